@@ -1,0 +1,1 @@
+//! Checks Chinwag scripts and compiles them to modules.

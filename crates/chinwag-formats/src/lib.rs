@@ -1,0 +1,1 @@
+//! Imports other dialogue formats as Chinwag scripts.

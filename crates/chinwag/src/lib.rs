@@ -1,0 +1,1 @@
+//! The Chinwag dialogue runtime: what a game links.
