@@ -1,1 +1,130 @@
 //! Imports other dialogue formats as Chinwag scripts.
+//!
+//! Each format has a folder here, and all of them write through [`writer`].
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use chinwag_syntax::{Diagnostic, Source};
+
+pub mod writer;
+
+/// A foreign file.
+#[derive(Clone, Debug)]
+pub struct Input {
+    /// The path as messages should name it.
+    pub path: String,
+    pub bytes: Vec<u8>,
+}
+
+impl Input {
+    /// The name of the module that this file becomes.
+    pub fn module(&self) -> &str {
+        Path::new(&self.path).file_stem().and_then(|stem| stem.to_str()).unwrap_or(&self.path)
+    }
+}
+
+/// A project made from foreign files. It is whole only if no diagnostic is an error.
+#[derive(Debug, Default)]
+pub struct Imported {
+    /// The scripts, each with a map from its lines to those of the foreign file.
+    pub sources: Vec<Source>,
+    /// The project's other files, such as the editor's layout: relative path, then text.
+    pub files: Vec<(String, String)>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Imported {
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+}
+
+/// A format that can be imported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Yack,
+    Adonthell,
+}
+
+impl Format {
+    pub const ALL: [Format; 2] = [Format::Yack, Format::Adonthell];
+
+    /// The format of a file, by its extension in any letter case, or else by how it opens.
+    pub fn of(path: &str, bytes: &[u8]) -> Option<Format> {
+        let extension = Path::new(path).extension().unwrap_or_default();
+        let named = |format: &Format| extension.eq_ignore_ascii_case(format.extension());
+        Self::ALL.into_iter().find(named).or_else(|| {
+            let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+            let is_adonthell = bytes.trim_ascii_start().starts_with(b"# Adonthell Dialogue");
+            is_adonthell.then_some(Format::Adonthell)
+        })
+    }
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Format::Yack => "yack",
+            Format::Adonthell => "adlg",
+        }
+    }
+
+    /// An importer gets all its files at once, since what they share must be declared alike.
+    fn import(self, inputs: &[&Input], project: &mut Imported) {
+        match self {
+            Format::Yack | Format::Adonthell => {
+                let refuse = |input: &&Input| refusal(input, "this format cannot be imported yet");
+                project.diagnostics.extend(inputs.iter().map(refuse));
+            }
+        }
+    }
+}
+
+/// The largest file that is imported: far above any real dialogue.
+pub const MAX_FILE_BYTES: usize = 64 << 20;
+
+/// Imports files as one project, with a module for each.
+pub fn import(inputs: &[Input]) -> Imported {
+    let mut project = Imported::default();
+    let mut modules = HashMap::new();
+    let mut accepted = Vec::new();
+    for input in inputs {
+        match admit(input, &mut modules) {
+            Ok(format) => accepted.push((format, input)),
+            Err(error) => project.diagnostics.push(*error),
+        }
+    }
+    for format in Format::ALL {
+        let own = accepted.iter().filter(|(of, _)| *of == format).map(|&(_, input)| input);
+        let own: Vec<_> = own.collect();
+        if !own.is_empty() {
+            format.import(&own, &mut project);
+        }
+    }
+    project
+}
+
+fn admit<'a>(
+    input: &'a Input,
+    modules: &mut HashMap<String, &'a str>,
+) -> Result<Format, Box<Diagnostic>> {
+    let Some(format) = Format::of(&input.path, &input.bytes) else {
+        let known = Format::ALL.map(|format| format!(".{}", format.extension())).join(", ");
+        let error = refusal(input, "this is not a format that can be imported");
+        return Err(error.with_help(format!("the formats are {known}")).into());
+    };
+    if input.bytes.len() > MAX_FILE_BYTES {
+        let cause = format!("the file is larger than the limit of {} MB", MAX_FILE_BYTES >> 20);
+        return Err(refusal(input, &cause).into());
+    }
+    // Some file systems ignore letter case, and there one script would overwrite the other.
+    if let Some(first) = modules.insert(input.module().to_lowercase(), &input.path) {
+        let cause = format!("this and {first} would both be the module `{}`", input.module());
+        return Err(refusal(input, &cause).with_help("rename one of the two files").into());
+    }
+    Ok(format)
+}
+
+/// An error about a file as a whole.
+fn refusal(input: &Input, cause: &str) -> Diagnostic {
+    Diagnostic::error(None, format!("{}: {cause}", input.path))
+}

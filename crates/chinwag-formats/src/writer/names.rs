@@ -1,0 +1,63 @@
+//! Foreign names as legal ones.
+
+use std::collections::HashMap;
+
+use chinwag_syntax::{is_keyword, is_name};
+
+/// Words that mean something in an expression, beyond those that start a row.
+const RESERVED: &str = "and or not true false then of per player npc speaker \
+    seen visits available offered random min max abs clamp floor ceil round sqrt pow \
+    int float text bool any bit_and bit_or bit_xor";
+
+/// The legal name that is closest to a foreign one.
+pub fn legal_name(foreign: &str) -> String {
+    let is_legal = |c: char| c == '_' || is_name(&format!("x{c}x")) && c != '.';
+    let words: Vec<_> = foreign.split(|c| !is_legal(c)).filter(|word| !word.is_empty()).collect();
+    let name = words.join("_");
+    if name.is_empty() {
+        "unnamed".to_owned()
+    } else if is_keyword(&name) || RESERVED.split(' ').any(|word| word == name) {
+        name + "_"
+    } else if is_name(&name) {
+        name
+    } else {
+        format!("_{name}")
+    }
+}
+
+/// The names taken in one scope, each with the last number that was added to it.
+#[derive(Clone, Debug, Default)]
+pub struct Names(HashMap<String, u32>);
+
+impl Names {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn contains(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
+    /// A legal name, close to the foreign one, that was not yet taken: `hub`, then `hub_2`.
+    pub fn fresh(&mut self, foreign: &str) -> String {
+        self.unique(legal_name(foreign))
+    }
+
+    /// The same for a name that may be dotted, such as that of a global or a query.
+    pub fn fresh_dotted(&mut self, foreign: &str) -> String {
+        self.unique(foreign.split('.').map(legal_name).collect::<Vec<_>>().join("."))
+    }
+
+    /// Takes a name that is legal already, or else the first free one with a number added.
+    pub fn unique(&mut self, wanted: String) -> String {
+        let mut number = self.0.get(&wanted).copied().unwrap_or(1);
+        let mut name = wanted.clone();
+        while self.contains(&name) {
+            number += 1;
+            name = format!("{wanted}_{number}");
+        }
+        self.0.insert(name.clone(), 1);
+        self.0.insert(wanted, number);
+        name
+    }
+}
