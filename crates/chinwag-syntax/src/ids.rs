@@ -1,0 +1,165 @@
+//! Statement ids: written as `[@id]`, or derived from a row's section and content.
+
+use std::collections::hash_map::Entry;
+use std::fmt;
+use std::io::Write;
+use std::ops::Deref;
+
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::{Assigned, AttributeKind, Override, Row, RowKind, Span, SyntaxError, Tree};
+
+const BASE_LEN: usize = 8;
+
+/// The part of a derived id that identical rows share.
+pub(crate) type Base = [u8; BASE_LEN];
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum RowId {
+    None,
+    Explicit(Span),
+    /// `twin` is 1 for the bare base, 2 for `base_2`, and so on.
+    Derived {
+        base: Base,
+        twin: u32,
+    },
+}
+
+/// A row's id, without the `@`. It reads as a `str` and allocates nothing.
+#[derive(Clone, Copy)]
+pub struct Id<'a>(Spelling<'a>);
+
+#[derive(Clone, Copy)]
+enum Spelling<'a> {
+    Written(&'a str),
+    Derived { bytes: [u8; 19], len: u8 },
+}
+
+impl Id<'_> {
+    fn derived(base: Base, twin: u32) -> Self {
+        let mut bytes = [0; 19];
+        bytes[..BASE_LEN].copy_from_slice(&base);
+        let mut spare = &mut bytes[BASE_LEN..];
+        if twin > 1 {
+            write!(spare, "_{twin}").expect("any u32 fits");
+        }
+        let len = 19 - spare.len() as u8;
+        Self(Spelling::Derived { bytes, len })
+    }
+}
+
+impl Deref for Id<'_> {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        match &self.0 {
+            Spelling::Written(id) => id,
+            Spelling::Derived { bytes, len } => {
+                str::from_utf8(&bytes[..*len as usize]).expect("derived ids are ASCII")
+            }
+        }
+    }
+}
+
+impl fmt::Display for Id<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.pad(self)
+    }
+}
+
+impl fmt::Debug for Id<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "@{self}")
+    }
+}
+
+impl Row {
+    /// Every statement and `reword` has an id. Unless the tree has errors, no two are the same.
+    pub fn id<'a>(&self, text: &'a str) -> Option<Id<'a>> {
+        match self.id {
+            RowId::None => None,
+            RowId::Explicit(span) => Some(Id(Spelling::Written(&text[span.range()]))),
+            RowId::Derived { base, twin } => Some(Id::derived(base, twin)),
+        }
+    }
+
+    /// Whether its id is written in the script.
+    pub fn has_explicit_id(&self) -> bool {
+        matches!(self.id, RowId::Explicit(_))
+    }
+}
+
+impl Tree {
+    /// Whether a row is translated, holds state or is resumed, and has no written id yet.
+    pub fn needs_stamp(&self, row: &Row) -> bool {
+        let by_kind = match row.kind {
+            RowKind::Line { .. } | RowKind::Choice { .. } => true,
+            RowKind::Call(_) | RowKind::Do(_) | RowKind::Offer(_) => true,
+            RowKind::Override { action, .. } => matches!(action, Override::Reword(_)),
+            RowKind::Set(set) => matches!(self[set].value, Assigned::Answer(_)),
+            RowKind::Pick(mode) => mode.has_memory(),
+            _ => false,
+        };
+        let is_once =
+            || self[row.attributes].iter().any(|a| matches!(a.kind, AttributeKind::Once { .. }));
+        matches!(row.id, RowId::Derived { .. }) && (by_kind || is_once())
+    }
+}
+
+/// Narrows the scope that ids are derived in: to a section, a use or an override's target.
+/// Saves depend on this and on [`derive`], so neither may change.
+pub(crate) fn scope(outer: u64, name: &str) -> u64 {
+    xxh3_64_with_seed(name.as_bytes(), outer)
+}
+
+pub(crate) fn derive(scope: u64, content: &str) -> RowId {
+    // With no vowels an id spells no word, and with a letter first no spreadsheet takes it for a number.
+    const ALPHABET: &[u8; 30] = b"bcdfghjklmnpqrstvwxz0123456789";
+    const LETTERS: u64 = 20;
+    let mut hash = xxh3_64_with_seed(content.as_bytes(), scope);
+    let base = std::array::from_fn(|place| {
+        let choices = if place == 0 { LETTERS } else { ALPHABET.len() as u64 };
+        let digit = hash % choices;
+        hash /= choices;
+        ALPHABET[digit as usize]
+    });
+    RowId::Derived { base, twin: 1 }
+}
+
+/// Reports ids that are written twice, and numbers the rows that derived the same id.
+///
+/// Twins take the free numbers in order. So writing one's id down frees nothing and takes
+/// nothing from the others.
+pub(crate) fn make_unique(text: &str, tree: &mut Tree) {
+    let written_count = tree.rows.iter().filter(|row| row.has_explicit_id()).count();
+    let mut written = FxHashMap::with_capacity_and_hasher(written_count, Default::default());
+    for row in &tree.rows {
+        let RowId::Explicit(span) = row.id else { continue };
+        match written.entry(&text[span.range()]) {
+            Entry::Vacant(free) => _ = free.insert(row.line),
+            Entry::Occupied(taken) => tree.errors.push(SyntaxError {
+                span,
+                message: format!(
+                    "the id `@{}` is already used on line {}",
+                    taken.key(),
+                    taken.get()
+                ),
+                help: Some(
+                    "if this is a copy, delete its id; `chinwag fmt` gives it a new one".into(),
+                ),
+            }),
+        }
+    }
+    let mut last_twin: FxHashMap<u64, u32> = FxHashMap::default();
+    last_twin.reserve(tree.rows.len() - written_count);
+    for row in &mut tree.rows {
+        let RowId::Derived { base, twin } = &mut row.id else { continue };
+        let last = last_twin.entry(u64::from_le_bytes(*base)).or_default();
+        *last += 1;
+        while written_count > 0 && written.contains_key(&*Id::derived(*base, *last)) {
+            *last += 1;
+        }
+        *twin = *last;
+    }
+}

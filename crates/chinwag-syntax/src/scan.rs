@@ -1,0 +1,184 @@
+//! The shapes of words and marks, shared by the parser and by what writes scripts.
+
+pub const ROW_KEYWORDS: &[&str] = &[
+    "global",
+    "var",
+    "let",
+    "param",
+    "query",
+    "command",
+    "extern",
+    "enum",
+    "character",
+    "phrase",
+    "use",
+    "patch",
+    "set",
+    "do",
+    "call",
+    "return",
+    "end",
+    "if",
+    "else",
+    "pick",
+    "menu",
+    "offer",
+    "on",
+];
+
+pub const ATTRIBUTE_KEYWORDS: &[&str] =
+    &["if", "once", "needs", "fallback", "say", "priority", "was"];
+
+/// The characters that a backslash makes plain in text.
+pub const ESCAPABLE: [char; 10] = ['\\', '{', '}', '<', '>', '[', ']', '-', '#', '［'];
+
+/// Each escape in a quoted string, and what it stands for.
+pub const STRING_ESCAPES: [(char, char); 5] =
+    [('"', '"'), ('\\', '\\'), ('n', '\n'), ('t', '\t'), ('r', '\r')];
+
+/// Whether a word has a meaning of its own in expressions.
+pub fn is_reserved(word: &str) -> bool {
+    is_connective(word) || matches!(word, "true" | "false" | "player" | "npc" | "speaker")
+}
+
+/// Whether a word is reserved and is no value.
+pub fn is_connective(word: &str) -> bool {
+    matches!(word, "and" | "or" | "not" | "if" | "then" | "else" | "of" | "per" | "do")
+}
+
+/// Direction marks and the byte-order mark.
+pub fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}')
+        || matches!(c, '\u{2066}'..='\u{2069}' | '\u{feff}')
+}
+
+#[inline]
+pub fn is_blank(c: char) -> bool {
+    c.is_whitespace() || (!c.is_ascii() && is_invisible(c))
+}
+
+#[inline]
+pub fn trim_start(text: &str) -> &str {
+    &text[run(text, is_blank)..]
+}
+
+#[inline]
+pub fn trim_end(text: &str) -> &str {
+    text.trim_end_matches(is_blank)
+}
+
+pub fn trim(text: &str) -> &str {
+    trim_end(trim_start(text))
+}
+
+/// The length in bytes of the leading characters that `belongs` accepts.
+#[inline]
+pub fn run(text: &str, belongs: impl Fn(char) -> bool) -> usize {
+    text.char_indices().find(|&(_, c)| !belongs(c)).map_or(text.len(), |(at, _)| at)
+}
+
+#[inline]
+pub fn is_name_start(c: char) -> bool {
+    c == '_' || unicode_ident::is_xid_start(c)
+}
+
+#[inline]
+pub fn is_name_char(c: char) -> bool {
+    unicode_ident::is_xid_continue(c)
+}
+
+/// The leading letters, digits and underscores.
+#[inline]
+pub fn word(text: &str) -> &str {
+    &text[..run(text, is_name_char)]
+}
+
+/// The length of the leading name, with its dotted parts.
+pub fn dotted_len(text: &str) -> usize {
+    let mut len = 0;
+    let mut next = Some(text);
+    while let Some(part) = next.filter(|part| part.starts_with(is_name_start)) {
+        len = text.len() - part.len() + word(part).len();
+        next = text[len..].strip_prefix('.');
+    }
+    len
+}
+
+/// The length of the leading speaker's name, as it may stand before a colon.
+#[inline]
+pub fn speaker_len(text: &str) -> usize {
+    if !text.starts_with(is_name_char) {
+        return 0;
+    }
+    let belongs = |c| is_name_char(c) || matches!(c, '.' | '\'' | '’' | '-') || is_blank(c);
+    trim_end(&text[..run(text, belongs)]).len()
+}
+
+/// The length of the leading words that an expression reads as one name: `Mr. O'Brien`, `Guard 2`.
+pub fn words_len(text: &str) -> usize {
+    let mut len = dotted_len(text);
+    if len == 0 || is_reserved(word(text)) {
+        return len;
+    }
+    loop {
+        let rest = &text[len..];
+        let next = match rest.strip_prefix(['\'', '’']) {
+            Some(joined) => joined,
+            None => trim_start(rest.strip_prefix(". ").unwrap_or(rest)),
+        };
+        let more = word(next);
+        if more.is_empty() || is_reserved(more) {
+            return len;
+        }
+        len = text.len() - next.len() + more.len();
+    }
+}
+
+/// The length of the leading path: words joined by `/`, `.` or `-`.
+pub fn path_len(text: &str) -> usize {
+    let mut len = word(text).len();
+    while len > 0 {
+        let rest = &text[len..];
+        let joint = if rest.starts_with(['/', '.']) { 1 } else { run(rest, |c| c == '-') };
+        match word(&rest[joint..]).len() {
+            0 => break,
+            more => len += joint + more,
+        }
+    }
+    len
+}
+
+/// What follows the target after a `->` in text, if there is one. In `1 -> 2` there is none.
+pub fn after_target(after_arrow: &str) -> Option<&str> {
+    let text = trim_start(after_arrow);
+    let (path, rest) = text.split_at(path_len(text));
+    match rest.strip_prefix('@').map(word) {
+        Some(id) if !id.is_empty() => Some(&rest[1 + id.len()..]),
+        _ => path.contains(is_name_start).then_some(rest),
+    }
+}
+
+/// Whether nothing is left of a row but attributes or a comment.
+pub fn is_tail(rest: &str) -> bool {
+    let rest = trim_start(rest);
+    rest.is_empty() || rest.starts_with('[') || rest.starts_with("//")
+}
+
+/// Whether what follows a `[` makes it an attribute, wherever it stands.
+pub fn opens_attribute(after_bracket: &str, takes_over: bool) -> bool {
+    let inside = trim_start(after_bracket);
+    let first = word(inside);
+    inside.starts_with(['#', '@', '＃', '＠'])
+        || ATTRIBUTE_KEYWORDS.contains(&first)
+        || (takes_over && first == "over")
+}
+
+/// Whether what follows a `<` makes it markup.
+pub fn opens_markup(after_angle: &str) -> bool {
+    after_angle.starts_with(|c: char| c == '/' || c.is_alphabetic())
+}
+
+/// What a `///` line says. Four slashes or more are only a comment.
+pub fn note(line: &str) -> Option<&str> {
+    line.strip_prefix("///").filter(|note| !note.starts_with('/')).map(trim_start)
+}

@@ -1,0 +1,133 @@
+//! How to write names and text in a script, and how to read them back.
+
+use crate::scan::{self, ESCAPABLE, ROW_KEYWORDS, STRING_ESCAPES};
+
+/// Whether a word starts a code row or is reserved in expressions.
+pub fn is_keyword(word: &str) -> bool {
+    ROW_KEYWORDS.contains(&word) || scan::is_reserved(word)
+}
+
+/// Whether a word can name anything: a variable, section, alias or variant. No keyword can.
+pub fn is_name(word: &str) -> bool {
+    word.starts_with(scan::is_name_start) && is_id(word) && !is_keyword(word)
+}
+
+/// Whether a word can follow `@`.
+pub fn is_id(word: &str) -> bool {
+    !word.is_empty() && word.chars().all(scan::is_name_char)
+}
+
+/// A string as it is written in code.
+pub fn quote(text: &str) -> String {
+    let mut out = String::from('"');
+    for c in text.chars() {
+        match STRING_ESCAPES.iter().find(|&&(_, meant)| meant == c) {
+            Some(&(written, _)) => out.extend(['\\', written]),
+            None => out.push(c),
+        }
+    }
+    out + "\""
+}
+
+/// A speaker's name as it is written before a colon, after `character` or in an expression:
+/// bare where that cannot be misread, and otherwise quoted.
+pub fn speaker_spelling(name: &str) -> String {
+    let is_bare = name.starts_with(|c| scan::is_name_start(c) && !c.is_lowercase())
+        && scan::words_len(name) == name.len()
+        && scan::dotted_len(name) == scan::word(name).len()
+        && name.split(scan::is_blank).eq(name.split(' ').filter(|word| !word.is_empty()));
+    if is_bare { name.to_owned() } else { quote(name) }
+}
+
+/// The whole text of a line, choice, phrase or reword that says exactly `text`.
+///
+/// What prose cannot hold (no text at all, blanks at either end, a carriage return) is written as
+/// a string in braces: `{" "}`.
+pub fn escape_text(text: &str) -> String {
+    if text.is_empty() {
+        return "{\"\"}".to_owned();
+    }
+    let (before, rest) = text.split_at(scan::run(text, scan::is_blank));
+    let (prose, after) = rest.split_at(scan::trim_end(rest).len());
+    [as_value(before), escape_fragment(prose), as_value(after)].concat()
+}
+
+/// Like [`escape_text`], for a piece between values or markup: blanks at its ends stay as they are.
+pub fn escape_fragment(text: &str) -> String {
+    escape(text, &[])
+}
+
+/// Like [`escape_fragment`], inside a case of a plural, ordinal or select form.
+pub fn escape_case(text: &str) -> String {
+    escape(text, &['#', '}'])
+}
+
+fn as_value(text: &str) -> String {
+    if text.is_empty() { String::new() } else { format!("{{{}}}", quote(text)) }
+}
+
+fn escape(text: &str, also_special: &[char]) -> String {
+    // Brackets at the very end would be attributes. A lone `]` may close an earlier fragment's `[`.
+    let last_brackets = scan::trim_end(text).strip_suffix(']').map(|before| {
+        before.rfind(['[', ']']).filter(|&at| before[at..].starts_with('[')).unwrap_or(before.len())
+    });
+    let mut out = String::with_capacity(text.len());
+    for (at, c) in text.char_indices() {
+        let rest = &text[at + c.len_utf8()..];
+        let is_special = match c {
+            '\n' => {
+                out.push_str("\\n");
+                continue;
+            }
+            '\r' => {
+                out.push_str(&as_value("\r"));
+                continue;
+            }
+            '{' => true,
+            '\\' => {
+                rest.chars().next().is_none_or(|c| ESCAPABLE.contains(&c) || "n\n\r".contains(c))
+            }
+            '<' => scan::opens_markup(rest),
+            '[' | '［' => scan::opens_attribute(rest, true),
+            '-' => rest.strip_prefix('>').is_some_and(may_be_jump),
+            _ => also_special.contains(&c),
+        };
+        if is_special || last_brackets == Some(at) {
+            out.push('\\');
+        }
+        out.push(c);
+    }
+    out
+}
+
+fn may_be_jump(after_arrow: &str) -> bool {
+    match scan::after_target(after_arrow) {
+        Some(rest) => scan::is_tail(rest) || rest.starts_with('('),
+        None => scan::trim_start(after_arrow).is_empty(),
+    }
+}
+
+/// Appends what a run of prose says.
+pub fn unescape_text(written: &str, out: &mut String) {
+    unescape(
+        written,
+        out,
+        |c| if c == 'n' { Some('\n') } else { ESCAPABLE.contains(&c).then_some(c) },
+    );
+}
+
+/// Appends what a string says, given the part between its quotes.
+pub fn unescape_quoted(written: &str, out: &mut String) {
+    unescape(written, out, |c| STRING_ESCAPES.iter().find(|pair| pair.0 == c).map(|pair| pair.1));
+}
+
+fn unescape(mut written: &str, out: &mut String, meaning: impl Fn(char) -> Option<char>) {
+    while let Some((plain, rest)) = written.split_once('\\') {
+        let mut after = rest.chars();
+        let meant = after.next().and_then(&meaning);
+        out.push_str(plain);
+        out.push(meant.unwrap_or('\\'));
+        written = if meant.is_some() { after.as_str() } else { rest };
+    }
+    out.push_str(written);
+}

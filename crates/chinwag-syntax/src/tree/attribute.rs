@@ -1,0 +1,57 @@
+//! The brackets at the end of a row.
+
+use super::{ExprId, Str};
+use crate::Span;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Attribute {
+    pub kind: AttributeKind,
+    /// With the brackets.
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum AttributeKind {
+    If(ExprId),
+    Once {
+        shown: bool,
+        per: Option<Per>,
+    },
+    Needs(ExprId),
+    Fallback,
+    /// `[say]` or `[say if condition]`
+    Say(Option<ExprId>),
+    Priority(i32),
+    Data(Pair),
+    /// Without the `@`.
+    Id(Span),
+    Was(Str),
+    /// On `reword` and `replace`: a fingerprint of the text beneath, when it was stamped.
+    Over(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Per {
+    Talk,
+    Npc,
+    Player,
+    Game,
+}
+
+/// `[#key: value]` on a row, or `key=value` in markup.
+#[derive(Clone, Copy, Debug)]
+pub struct Pair {
+    pub key: Span,
+    pub value: Constant,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Constant {
+    /// A key with no value.
+    Flag,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    /// Also digits that a number would not keep, such as `007`.
+    Text(Str),
+}

@@ -1,0 +1,231 @@
+//! Rows: statements, declarations, section headers and overrides.
+
+use super::{Attribute, Call, ExprId, List, Per, Ref, Str, Target, Text};
+use crate::Span;
+use crate::ids::RowId;
+use crate::scan::trim;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Row {
+    pub kind: RowKind,
+    /// From its first character to its last attribute: no indentation, comment or block.
+    pub span: Span,
+    /// Counted from 1.
+    pub line: u32,
+    /// The index after its block. A section's block is every row up to the next header.
+    pub end: u32,
+    /// Only those that its kind can take, each at most once (`[was]` and data: once for each name).
+    pub attributes: List<Attribute>,
+    /// The `///` lines above it, or empty. Read it with [`Row::note_lines`].
+    pub note: Span,
+    /// An error cut the row short, so parts of it may be missing.
+    pub broken: bool,
+    pub(crate) id: RowId,
+}
+
+impl Row {
+    /// The lines of its note, without their slashes.
+    pub fn note_lines<'a>(&self, text: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
+        text[self.note.range()].lines().filter_map(|line| crate::scan::note(trim(line)))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum RowKind {
+    /// Nothing could be made of it. Its block is still parsed.
+    Invalid,
+    Section {
+        name: Span,
+        params: List<Param>,
+    },
+
+    /// With `continues`, it is a `| text` row and `speaker` is copied from the line it continues.
+    Line {
+        speaker: Speaker,
+        continues: bool,
+        text: Text,
+    },
+    Choice {
+        text: Text,
+        target: Option<Ref<Target>>,
+    },
+    Jump(Ref<Target>),
+    Call(Ref<Target>),
+    Offer(Ref<Target>),
+    Return,
+    End {
+        outcome: Option<Str>,
+    },
+    If(ExprId),
+    ElseIf(ExprId),
+    Else,
+    Pick(PickMode),
+    Menu,
+    Set(Ref<Assignment>),
+    Do(Call),
+
+    OnEnd,
+    Variable(Ref<Variable>),
+    Function(Ref<Function>),
+    Enum {
+        name: Span,
+        variants: List<Span>,
+    },
+    Character(Ref<Character>),
+    Phrase {
+        name: Span,
+        text: Text,
+    },
+    Use(Ref<Use>),
+    Patch(Ref<Use>),
+
+    /// Stands directly under `use` or `patch`.
+    Override {
+        target: Ref<Target>,
+        action: Override,
+    },
+}
+
+impl RowKind {
+    /// Whether it is a step of play.
+    pub fn is_statement(&self) -> bool {
+        use RowKind::*;
+        !self.is_declaration() && !matches!(self, Invalid | Section { .. } | Override { .. })
+    }
+
+    /// Whether it declares something, and so has no effect on the flow around it.
+    pub fn is_declaration(&self) -> bool {
+        use RowKind::*;
+        matches!(self, OnEnd | Variable(_) | Function(_) | Character(_) | Use(_) | Patch(_))
+            || matches!(self, Enum { .. } | Phrase { .. })
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Speaker {
+    Narrator,
+    /// Bare words may also be a `speaker` value: `player`, `gossip.teller`.
+    Named(Str),
+    Value(ExprId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PickMode {
+    First,
+    Random,
+    Sequence,
+    Cycle,
+    Shuffle,
+    Best,
+}
+
+impl PickMode {
+    pub fn has_memory(self) -> bool {
+        !matches!(self, Self::First | Self::Random)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Override {
+    Reword(Text),
+    Replace,
+    Before,
+    After,
+    Extend,
+    /// The condition is the row's `[if]` attribute.
+    Guard,
+    Redirect(Ref<Target>),
+    Remove,
+}
+
+/// `set name of who += value`
+#[derive(Clone, Copy, Debug)]
+pub struct Assignment {
+    pub name: Span,
+    pub of: Option<ExprId>,
+    pub op: AssignOp,
+    pub value: Assigned,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AssignOp {
+    Set,
+    Add,
+    Subtract,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Assigned {
+    Value(ExprId),
+    /// `set x = do command()`, only with [`AssignOp::Set`].
+    Answer(Call),
+}
+
+/// `global name: ty = value per npc`, and its relatives.
+#[derive(Clone, Copy, Debug)]
+pub struct Variable {
+    pub kind: VariableKind,
+    pub name: Span,
+    /// An `extern` has a type, and a `param` a type or a value, unless the row is broken.
+    pub ty: Option<Span>,
+    /// Always present for `global`, `var` and `let`.
+    pub value: Option<ExprId>,
+    /// Only on `global` and `var`.
+    pub per: Option<Per>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum VariableKind {
+    Global,
+    Var,
+    Let,
+    Param,
+    Extern,
+}
+
+/// `query name(params) -> answer = stand_in`, or the same with `command`.
+#[derive(Clone, Copy, Debug)]
+pub struct Function {
+    pub kind: FunctionKind,
+    pub name: Span,
+    pub params: List<Param>,
+    /// The answer's type. A query has one, unless the row is broken.
+    pub answer: Option<Span>,
+    pub stand_in: Option<ExprId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FunctionKind {
+    Query,
+    Command,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Param {
+    pub name: Span,
+    pub ty: Span,
+    /// `args: any...`: only the last parameter of a query or command.
+    pub rest: bool,
+}
+
+/// `character name "display"`. Its data is in the row's attributes.
+#[derive(Clone, Copy, Debug)]
+pub struct Character {
+    pub name: Str,
+    pub display: Option<Str>,
+}
+
+/// `use module(bindings) as alias`. A `patch` has no bindings.
+#[derive(Clone, Copy, Debug)]
+pub struct Use {
+    pub module: Str,
+    pub bindings: List<Binding>,
+    pub alias: Option<Span>,
+}
+
+/// `param = value`
+#[derive(Clone, Copy, Debug)]
+pub struct Binding {
+    pub name: Span,
+    pub value: ExprId,
+}

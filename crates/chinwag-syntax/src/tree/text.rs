@@ -1,0 +1,81 @@
+//! What is said: prose, values, markup and plural forms.
+
+use super::{Constant, ExprId, List, Pair, Ref};
+use crate::Span;
+
+/// Unless its row is broken, each [`Part::Open`] is closed within the same list.
+pub type Text = List<Part>;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Part {
+    /// If `escaped`, read it with [`crate::unescape_text`].
+    Literal {
+        span: Span,
+        escaped: bool,
+    },
+    Value(ExprId),
+    /// `<b>`
+    Open(Ref<Tag>),
+    /// `</b>` or `</>`: closes the innermost open tag.
+    Close(Span),
+    /// `<pause 0.5/>`
+    Empty(Ref<Tag>),
+    Form(Ref<Form>),
+    /// `#`: the number of the innermost plural or ordinal form around it.
+    Count(Span),
+}
+
+/// `<name value key=value>`
+#[derive(Clone, Copy, Debug)]
+pub struct Tag {
+    pub span: Span,
+    pub name: Span,
+    pub value: Option<Constant>,
+    pub attributes: List<Pair>,
+}
+
+/// `{subject, plural, offset:1 one {..} other {..}}`
+#[derive(Clone, Copy, Debug)]
+pub struct Form {
+    pub kind: FormKind,
+    pub span: Span,
+    pub subject: ExprId,
+    pub offset: u32,
+    /// All different, and one is [`CaseKey::Other`], unless the row is broken.
+    pub cases: List<Case>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FormKind {
+    Plural,
+    Ordinal,
+    Select,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Case {
+    pub key: CaseKey,
+    pub key_span: Span,
+    pub text: Text,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum CaseKey {
+    /// `=0`, in a plural or ordinal form.
+    Exact(i64),
+    /// In a plural or ordinal form.
+    Category(PluralCategory),
+    /// In a `select`: a word, a number or a quoted text.
+    Word(super::Str),
+    Other,
+}
+
+/// CLDR's categories, but for `other`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PluralCategory {
+    Zero,
+    One,
+    Two,
+    Few,
+    Many,
+}
