@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
-use chinwag_syntax::{Origin, Source, SourceFile, speaker_spelling};
+use chinwag_syntax::{Origin, Source, SourceFile, is_name, speaker_spelling};
 
 mod attributes;
 mod expr;
@@ -24,6 +24,8 @@ pub enum Speaker {
     Player,
     Npc,
     Named(String),
+    /// A declared character, whose name needs no quotes even in lower case.
+    Declared(String),
 }
 
 /// A script, or a part of one, written row by row.
@@ -89,7 +91,8 @@ impl Writer {
             Speaker::Narrator => String::new(),
             Speaker::Player => "player".to_owned(),
             Speaker::Npc => "npc".to_owned(),
-            Speaker::Named(name) => speaker_spelling(name).to_string(),
+            Speaker::Declared(name) if is_name(name) => name.clone(),
+            Speaker::Named(name) | Speaker::Declared(name) => speaker_spelling(name),
         };
         self.statement(format_args!("{speaker}: {text}"), attributes);
     }

@@ -2,16 +2,15 @@
 
 use std::collections::HashMap;
 
-use chinwag_syntax::{is_keyword, is_name};
+use chinwag_syntax::{is_id, is_keyword, is_name};
 
-/// Words that mean something in an expression, beyond those that start a row.
-const RESERVED: &str = "and or not true false then of per player npc speaker \
-    seen visits available offered random min max abs clamp floor ceil round sqrt pow \
+/// The built-in functions and types, which are no keywords but would mislead as names.
+const RESERVED: &str = "seen visits available offered random min max abs clamp floor ceil round sqrt pow \
     int float text bool any bit_and bit_or bit_xor";
 
 /// The legal name that is closest to a foreign one.
 pub fn legal_name(foreign: &str) -> String {
-    let is_legal = |c: char| c == '_' || is_name(&format!("x{c}x")) && c != '.';
+    let is_legal = |c: char| is_id(c.encode_utf8(&mut [0; 4]));
     let words: Vec<_> = foreign.split(|c| !is_legal(c)).filter(|word| !word.is_empty()).collect();
     let name = words.join("_");
     if name.is_empty() {

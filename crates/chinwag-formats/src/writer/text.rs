@@ -2,11 +2,12 @@
 
 use std::fmt::{self, Display};
 
-use chinwag_syntax::escape_text;
+use chinwag_syntax::{escape_case, escape_fragment};
 
 use super::Expr;
 
 /// Text in which foreign words stay plain words, whatever characters they hold.
+/// Blanks at its two ends are not written.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Text(Vec<Piece>);
 
@@ -46,18 +47,24 @@ impl Text {
     pub fn push_select(&mut self, value: Expr, cases: Vec<(String, Text)>) {
         self.0.push(Piece::Select(value, cases));
     }
+
+    fn spelled(&self, escape: fn(&str) -> String) -> String {
+        let spell = |piece: &Piece| match piece {
+            Piece::Words(words) => escape(words),
+            Piece::Value(value) => format!("{{{value}}}"),
+            Piece::Select(value, cases) => {
+                let case = |(key, text): &(String, Text)| {
+                    format!(" {key} {{{}}}", text.spelled(escape_case))
+                };
+                format!("{{{value}, select,{}}}", cases.iter().map(case).collect::<String>())
+            }
+        };
+        self.0.iter().map(spell).collect()
+    }
 }
 
 impl Display for Text {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.0.iter().try_for_each(|piece| match piece {
-            Piece::Words(words) => write!(out, "{}", escape_text(words)),
-            Piece::Value(value) => write!(out, "{{{value}}}"),
-            Piece::Select(value, cases) => {
-                write!(out, "{{{value}, select,")?;
-                cases.iter().try_for_each(|(key, text)| write!(out, " {key} {{{text}}}"))?;
-                out.write_str("}")
-            }
-        })
+        out.write_str(self.spelled(escape_fragment).trim())
     }
 }
