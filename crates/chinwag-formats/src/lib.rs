@@ -8,6 +8,7 @@ use std::path::Path;
 use chinwag_syntax::{Diagnostic, Source};
 
 pub mod writer;
+mod yack;
 
 /// A foreign file.
 #[derive(Clone, Debug)]
@@ -71,7 +72,8 @@ impl Format {
     /// An importer gets all its files at once, since what they share must be declared alike.
     fn import(self, inputs: &[&Input], project: &mut Imported) {
         match self {
-            Format::Yack | Format::Adonthell => {
+            Format::Yack => yack::import(inputs, project),
+            Format::Adonthell => {
                 let refuse = |input: &&Input| refusal(input, "this format cannot be imported yet");
                 project.diagnostics.extend(inputs.iter().map(refuse));
             }

@@ -44,7 +44,12 @@ impl Names {
 
     /// The same for a name that may be dotted, such as that of a global or a query.
     pub fn fresh_dotted(&mut self, foreign: &str) -> String {
-        self.unique(foreign.split('.').map(legal_name).collect::<Vec<_>>().join("."))
+        // Only the first part could be taken for a word of the language.
+        let part = |(index, part): (usize, &str)| match index {
+            1.. if is_name(part) || is_keyword(part) => part.to_owned(),
+            _ => legal_name(part),
+        };
+        self.unique(foreign.split('.').enumerate().map(part).collect::<Vec<_>>().join("."))
     }
 
     /// Takes a name that is legal already, or else the first free one with a number added.

@@ -1,0 +1,64 @@
+//! Yack, the dialogue scripts of Thimbleweed Park and Delores, and their Lua dialect.
+//!
+//! A file is read into flat rows, code included. Small passes then rewrite those rows, types are
+//! inferred over all files together, and each file is written as one module.
+
+use std::sync::Arc;
+
+use chinwag_syntax::{Diagnostic, Place, SourceFile};
+
+use crate::{Imported, Input};
+
+mod calls;
+mod flow;
+mod init;
+mod labels;
+mod model;
+mod read;
+mod settings;
+mod speech;
+mod symbols;
+mod types;
+mod write;
+
+pub(crate) fn import(inputs: &[&Input], project: &mut Imported) {
+    let mut scripts: Vec<_> =
+        inputs.iter().enumerate().map(|(index, input)| read::read(input, index)).collect();
+    scripts.iter_mut().for_each(labels::resolve);
+    if !scripts.iter().any(|script| script.report.has_errors()) {
+        let cast = symbols::Cast::of(&scripts);
+        for script in &mut scripts {
+            speech::spell_out(script, &cast);
+            init::take_first_values(script, &cast);
+        }
+        calls::separate_commands(&mut scripts, &cast);
+        let symbols = symbols::Symbols::of(&mut scripts, cast);
+        project.sources.extend(scripts.iter_mut().map(|script| write::module(script, &symbols)));
+    }
+    for mut script in scripts {
+        script.report.diagnostics.sort_by_key(|it| it.place.as_ref().map(|place| place.span));
+        project.diagnostics.append(&mut script.report.diagnostics);
+    }
+}
+
+/// What there is to tell the writer about one file.
+struct Report {
+    file: Arc<SourceFile>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Report {
+    fn error(&mut self, line: u32, message: impl Into<String>, help: impl Into<String>) {
+        let place = Place::at_line(&self.file, line);
+        self.diagnostics.push(Diagnostic::error(place, message).with_help(help));
+    }
+
+    fn warn(&mut self, line: u32, message: impl Into<String>, help: impl Into<String>) {
+        let place = Place::at_line(&self.file, line);
+        self.diagnostics.push(Diagnostic::warning(place, message).with_help(help));
+    }
+
+    fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+}
