@@ -1,14 +1,18 @@
 //! The parser and formatter for Chinwag scripts.
 
 mod diagnostic;
+mod format;
 mod ids;
+mod parser;
 mod scan;
 mod source;
 mod spelling;
 mod tree;
 
 pub use diagnostic::{Diagnostic, Severity, closest};
+pub use format::format;
 pub use ids::Id;
+pub use parser::parse;
 pub use source::{Origin, Place, Source, SourceFile, Span};
 pub use spelling::{
     escape_case, escape_fragment, escape_text, is_id, is_keyword, is_name, quote, speaker_spelling,

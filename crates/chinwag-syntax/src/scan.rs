@@ -26,6 +26,10 @@ pub const ROW_KEYWORDS: &[&str] = &[
     "on",
 ];
 
+/// Keywords only directly under `use` or `patch`.
+pub const OVERRIDE_KEYWORDS: &[&str] =
+    &["reword", "replace", "before", "after", "extend", "guard", "redirect", "remove"];
+
 pub const ATTRIBUTE_KEYWORDS: &[&str] =
     &["if", "once", "needs", "fallback", "say", "priority", "was"];
 
@@ -181,4 +185,21 @@ pub fn opens_markup(after_angle: &str) -> bool {
 /// What a `///` line says. Four slashes or more are only a comment.
 pub fn note(line: &str) -> Option<&str> {
     line.strip_prefix("///").filter(|note| !note.starts_with('/')).map(trim_start)
+}
+
+/// The length of the leading string, with its quotes, unless it is never closed.
+pub fn string_len(code: &str) -> Option<usize> {
+    let mut bytes = code.bytes().enumerate().skip(1);
+    loop {
+        match bytes.next()? {
+            (at, b'"') => return Some(at + 1),
+            (_, b'\\') => _ = bytes.next(),
+            _ => {}
+        }
+    }
+}
+
+/// About how many columns an indentation takes.
+pub fn width(indent: &str) -> usize {
+    indent.chars().filter(|&c| !is_invisible(c)).map(|c| if c == '\t' { 4 } else { 1 }).sum()
 }

@@ -23,6 +23,10 @@ impl Span {
         self.start == self.end
     }
 
+    pub fn non_empty(self) -> Option<Self> {
+        (!self.is_empty()).then_some(self)
+    }
+
     /// From the start of this span to the end of `last`.
     pub fn to(self, last: Span) -> Self {
         Self { start: self.start, end: last.end }

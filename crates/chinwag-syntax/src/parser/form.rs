@@ -1,0 +1,117 @@
+//! Braces in text: values, and plural, ordinal and select forms.
+
+use super::text::Context;
+use super::{Parser, first_repeat};
+use crate::tree::*;
+use crate::{Span, scan};
+
+const MOST_NESTING: usize = 20;
+
+const KINDS: &[(&str, FormKind)] = &[
+    ("plural", FormKind::Plural),
+    ("selectordinal", FormKind::Ordinal),
+    ("select", FormKind::Select),
+];
+
+const CATEGORIES: &[(&str, CaseKey)] = &[
+    ("zero", CaseKey::Category(PluralCategory::Zero)),
+    ("one", CaseKey::Category(PluralCategory::One)),
+    ("two", CaseKey::Category(PluralCategory::Two)),
+    ("few", CaseKey::Category(PluralCategory::Few)),
+    ("many", CaseKey::Category(PluralCategory::Many)),
+    ("other", CaseKey::Other),
+];
+
+impl Parser<'_> {
+    pub(super) fn braces(&mut self, context: Context) -> Part {
+        const LITERAL_BRACE: &str = "if the brace is part of the text, write `\\{`";
+        let open = self.take(1);
+        if self.ahead().is_empty() || self.sees("}") {
+            self.expected("a value", LITERAL_BRACE);
+        }
+        let subject = self.expr();
+        if self.eat(",") {
+            return Part::Form(self.form(open, subject, context));
+        }
+        self.expect("}", LITERAL_BRACE);
+        Part::Value(subject)
+    }
+
+    fn form(&mut self, open: Span, subject: ExprId, outer: Context) -> Ref<Form> {
+        if outer.forms == MOST_NESTING {
+            let message =
+                format!("plural and select forms are nested more than {MOST_NESTING} deep");
+            self.fail(open, message, "split the text into several lines or phrases");
+        }
+        let kind = self.one_of(KINDS).unwrap_or(FormKind::Select);
+        self.expect(",", "for example: `{n, plural, one {# coin} other {# coins}}`");
+        let counts = kind != FormKind::Select;
+        let mut offset = 0;
+        if counts && self.eat_word("offset") {
+            self.expect(":", "for example: `offset:1`");
+            offset = self.integer();
+        }
+        let inner =
+            Context { forms: outer.forms + 1, has_count: outer.has_count || counts, ..outer };
+        let cases = self.list(|parser| {
+            while !parser.failed && !parser.eat("}") {
+                if scan::is_tail(parser.rest()) {
+                    parser.unclosed(open);
+                }
+                let case = parser.case(counts, inner);
+                parser.gather(case);
+            }
+        });
+        let span = self.since(open.start as usize);
+        self.check_cases(span, cases);
+        self.add(Form { kind, span, subject, offset, cases })
+    }
+
+    fn unclosed(&mut self, open: Span) {
+        self.fail(open, "this `{` is never closed", "add a `}` where it ends");
+    }
+
+    fn case(&mut self, counts: bool, context: Context) -> Case {
+        let start = self.next_start();
+        let key = if counts && self.eat("=") {
+            CaseKey::Exact(self.integer())
+        } else if counts {
+            self.one_of(CATEGORIES).unwrap_or(CaseKey::Other)
+        } else if self.eat_word("other") {
+            CaseKey::Other
+        } else {
+            let sign = usize::from(self.sees("-"));
+            let len = sign + scan::path_len(&self.ahead()[sign..]);
+            CaseKey::Word(self.quoted_or(len, "a case, such as `other {text}`"))
+        };
+        let key_span = self.since(start);
+        let open = self.next_token();
+        self.expect("{", "each case has its text in braces: `other {text}`");
+        let text = self.parts(context);
+        if !self.eat("}") {
+            self.unclosed(open);
+        }
+        Case { key, key_span, text }
+    }
+
+    fn check_cases(&mut self, form: Span, cases: List<Case>) {
+        let cases = &self.tree[cases];
+        let repeat = first_repeat(cases, |case| {
+            Some(match case.key {
+                CaseKey::Exact(number) => (Some(number), "".into()),
+                CaseKey::Word(word) => (None, word.value(self.text)),
+                _ => (None, self.written(case.key_span).into()),
+            })
+        });
+        if let Some(span) = repeat.map(|case| case.key_span) {
+            self.report(
+                span,
+                format!("the case {} is given twice", self.shown(span)),
+                "remove one",
+            );
+        } else if !cases.iter().any(|case| matches!(case.key, CaseKey::Other)) {
+            let help = "add `other {text}`, which is said when no other case fits";
+            self.fail(form, "this form has no `other` case", help);
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Which rows take which attributes.
+
+use crate::{AttributeKind, Override, RowKind};
+
+pub fn has_id(row: &RowKind) -> bool {
+    row.is_statement() || matches!(row, RowKind::Override { action: Override::Reword(_), .. })
+}
+
+/// Where an attribute belongs, if not on this row. A `row` of `None` is the module.
+pub fn misfit(
+    attribute: &AttributeKind,
+    row: Option<&RowKind>,
+    parent: Option<&RowKind>,
+) -> Option<&'static str> {
+    use RowKind::*;
+    let is = |test: fn(&RowKind) -> bool| row.is_some_and(test);
+    let action = |row: Option<&RowKind>| match row {
+        Some(&Override { action, .. }) => Some(action),
+        _ => None,
+    };
+    let is_reword = matches!(action(row), Some(self::Override::Reword(_)));
+    let is_statement = is(RowKind::is_statement);
+    let is_section = is(|row| matches!(row, Section { .. }));
+    let is_choice = is(|row| matches!(row, Choice { .. } | Menu));
+    let (fits, home) = match attribute {
+        AttributeKind::If(_) => (
+            is_statement || is_section || matches!(action(row), Some(self::Override::Guard)),
+            "`[if]` is for statements, sections and `guard`",
+        ),
+        AttributeKind::Once { shown: false, .. } => {
+            (is_statement || is_section, "`[once]` is for statements and sections")
+        }
+        AttributeKind::Once { .. } => (is_choice, "`[once shown]` is for choices; try `[once]`"),
+        AttributeKind::Needs(_) => (is_choice, "`[needs]` is for choices; try `[if]`"),
+        AttributeKind::Fallback => (is_choice, "`[fallback]` is for choices"),
+        AttributeKind::Say(_) => (is_choice, "`[say]` is for choices"),
+        AttributeKind::Priority(_) => {
+            // What an override inserts may land in a pick.
+            let may_be_picked = matches!(parent, Some(Pick(_) | Override { .. } | Invalid));
+            (
+                is_section || (is_statement && may_be_picked),
+                "`[priority]` is for sections, and for what stands directly under a `pick`",
+            )
+        }
+        AttributeKind::Data(_) => (
+            is_choice
+                || is_section
+                || is_reword
+                || row.is_none_or(|row| matches!(row, Line { .. } | Character(_))),
+            "data is for lines, choices, menus, sections, characters and modules",
+        ),
+        AttributeKind::Id(_) => (is(has_id), "an id is for statements and `reword`"),
+        AttributeKind::Was(_) => (
+            row.is_none_or(|row| matches!(row, Section { .. } | Use(_) | Variable(_))),
+            "`[was]` is for modules, uses, sections and variables",
+        ),
+        AttributeKind::Over(_) => (
+            is_reword || matches!(action(row), Some(self::Override::Replace)),
+            "`[over]` is for `reword` and `replace`",
+        ),
+    };
+    (!fits).then_some(home)
+}

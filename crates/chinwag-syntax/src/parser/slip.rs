@@ -1,0 +1,151 @@
+//! Guessing what a writer meant, and wording it.
+
+use super::Parser;
+use crate::scan::{self, ATTRIBUTE_KEYWORDS, OVERRIDE_KEYWORDS, ROW_KEYWORDS};
+use crate::{RowKind, Span, closest};
+
+pub const LITERAL_BRACKET: &str = "if the brackets are part of the text, write `\\[`";
+
+/// A piece of the script as a message quotes it: short, and with no control characters.
+pub fn shown(written: &str) -> String {
+    const MOST_CHARS: usize = 40;
+    let mut chars = written.chars().map(|c| if c.is_control() { '\u{fffd}' } else { c });
+    let start: String = chars.by_ref().take(MOST_CHARS).collect();
+    format!("`{start}{}`", if chars.next().is_some() { "…" } else { "" })
+}
+
+/// "`a`, `b` or `c`"
+pub fn either<'a>(words: impl Iterator<Item = &'a str>) -> String {
+    let mut words: Vec<_> = words.map(shown).collect();
+    let last = words.pop().unwrap_or_default();
+    format!("{} or {last}", words.join(", "))
+}
+
+/// A suggestion, or nothing.
+pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    closest(typed, known).map(|word| format!("did you mean `{word}`?")).unwrap_or_default()
+}
+
+/// The plain character that a full-width one looks like.
+fn half_width(c: char) -> Option<char> {
+    ('！'..='～').contains(&c).then(|| char::from((u32::from(c) - 0xfee0) as u8))
+}
+
+/// Help for code that starts with a habit from another language, keyboard or word processor.
+pub fn advice(code: &str) -> Option<String> {
+    let first = code.chars().next()?;
+    if let Some(plain) = half_width(first) {
+        return Some(format!("`{first}` is a full-width character; type `{plain}` instead"));
+    }
+    let advice = match first {
+        '&' => "write `and`",
+        '|' => "write `or`",
+        '!' if !code.starts_with("!=") => "write `not`",
+        '\'' | '‘' | '’' | '“' | '”' | '「' => {
+            "text goes in straight double quotes: \"like this\""
+        }
+        _ => return None,
+    };
+    Some(advice.to_owned())
+}
+
+fn is_assignment(row: &str) -> bool {
+    let name_len = scan::dotted_len(row);
+    let after_name = scan::trim_start(&row[name_len..]);
+    name_len > 0 && after_name.trim_start_matches(['+', '-']).starts_with('=')
+}
+
+impl Parser<'_> {
+    /// Fails a row that is neither text nor code.
+    #[cold]
+    pub(super) fn unknown_row(&mut self, start: usize) -> RowKind {
+        const HOW_TO_SPEAK: &str = "write `Name: text` for speech, or `: text` for narration";
+        let after_speaker = self.ahead();
+        let row = &self.text[start..self.end];
+        let first = scan::word(row);
+        let keyword = closest(first, ROW_KEYWORDS.iter().copied()).filter(|word| {
+            first.starts_with(char::is_lowercase) || first.eq_ignore_ascii_case(word)
+        });
+        let help = if after_speaker
+            .starts_with(|c| half_width(c).is_some_and(|c| ":*|=".contains(c)))
+        {
+            advice(after_speaker).unwrap_or_default()
+        } else if OVERRIDE_KEYWORDS.contains(&first) {
+            format!(
+                "`{first}` is an override, so it must be indented directly under `use` or `patch`"
+            )
+        } else if matches!(first, "elif" | "elseif" | "elsif") {
+            "did you mean `else if`?".to_owned()
+        } else if is_assignment(row) {
+            "to change a variable, start the line with `set`".to_owned()
+        } else if let Some(keyword) = keyword {
+            format!("did you mean `{keyword}`? Otherwise {HOW_TO_SPEAK}")
+        } else if row.starts_with('[') {
+            format!("attributes go at the end of the line that they belong to; {HOW_TO_SPEAK}")
+        } else if row.starts_with('=') {
+            "a section starts with `== name`".to_owned()
+        } else if row.starts_with(['#', '/']) {
+            "a comment starts with `//`".to_owned()
+        } else if row.starts_with(['-', '+', '•']) {
+            "a choice starts with `*`, and a jump with `->`".to_owned()
+        } else if row.contains(": ") {
+            "a speaker's name with other marks in it goes in quotes: `\"???\": text`".to_owned()
+        } else {
+            HOW_TO_SPEAK.to_owned()
+        };
+        let message = format!("{} is not a line, a choice or an instruction", shown(row));
+        self.fail(Span::new(start, self.end), message, &help);
+        RowKind::Invalid
+    }
+
+    /// Reports brackets, at `span`, that stand where attributes do and hold none.
+    #[cold]
+    pub(super) fn unknown_attribute(&mut self, span: Span, is_text: bool) {
+        let inside = scan::trim_start(&self.written(span)[1..]);
+        let known = || ATTRIBUTE_KEYWORDS.iter().copied();
+        let mut help = did_you_mean(scan::word(inside), known());
+        if help.is_empty() {
+            help = format!("an attribute starts with `#`, `@`, {}.", either(known()));
+        }
+        if is_text {
+            help += " To end the text with brackets, write `\\[`";
+        }
+        let message = format!("{} is not an attribute", self.shown(span));
+        self.report(span, message, help.trim_end_matches('.'));
+    }
+
+    /// Fails a row that goes on after it is complete.
+    #[cold]
+    pub(super) fn leftovers(&mut self, kind: Option<&RowKind>, is_text: bool) {
+        let left = self.ahead();
+        let span = Span::new(self.next_start(), self.end);
+        let after_attributes = self.text[..self.at].ends_with(']');
+        if left.starts_with("//") {
+            let help = "put the comment on a line of its own";
+            self.fail(span, "a comment cannot follow text", help);
+        } else if let Some(help) = advice(left).filter(|_| !is_text || left.starts_with('［')) {
+            self.fail(span, format!("did not expect {} here", shown(left)), &help);
+        } else if after_attributes {
+            let help = match kind {
+                Some(RowKind::Choice { .. }) if left.starts_with("->") => {
+                    "put the jump first: `* text -> target [once]`"
+                }
+                Some(_) if is_text => LITERAL_BRACKET,
+                Some(_) => "",
+                None => "narration starts with `:`",
+            };
+            let message = format!("attributes go at the very end, but {} follows", shown(left));
+            self.fail(span, message, help);
+        } else {
+            let help = match kind {
+                _ if left == ":" => "leave out the colon",
+                _ if left.starts_with(':') || left.contains(": ") => {
+                    "if this is speech, put the speaker's name in quotes: `\"name\": text`"
+                }
+                Some(RowKind::Section { .. }) => "a section's name is one word: `== old_mill`",
+                _ => "",
+            };
+            self.fail(span, format!("did not expect {} here", shown(left)), help);
+        }
+    }
+}

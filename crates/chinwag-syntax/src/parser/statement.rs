@@ -1,0 +1,203 @@
+//! Telling what kind of row this is; statements, overrides and targets.
+
+use super::text::Prose;
+use super::{Parser, slip};
+use crate::Span;
+use crate::scan::{self, OVERRIDE_KEYWORDS, ROW_KEYWORDS};
+use crate::tree::*;
+
+const PICK_MODES: &[(&str, PickMode)] = &[
+    ("first", PickMode::First),
+    ("random", PickMode::Random),
+    ("sequence", PickMode::Sequence),
+    ("cycle", PickMode::Cycle),
+    ("shuffle", PickMode::Shuffle),
+    ("best", PickMode::Best),
+];
+
+impl Parser<'_> {
+    pub(super) fn row_kind(&mut self) -> RowKind {
+        if self.blocks.holds_overrides() {
+            return self.override_row().unwrap_or(RowKind::Invalid);
+        }
+        let start = self.at;
+        match self.rest().as_bytes()[0] {
+            b'*' => self.choice(),
+            b'|' => self.continued_line(),
+            b'-' if self.eat("->") => {
+                self.target_with_args().map_or(RowKind::Invalid, RowKind::Jump)
+            }
+            b'a'..=b'z' if ROW_KEYWORDS.contains(&self.next_word()) => {
+                self.keyword_row().unwrap_or(RowKind::Invalid)
+            }
+            _ => match self.speaker() {
+                speaker if self.eat(":") => self.spoken(speaker, false),
+                _ => self.unknown_row(start),
+            },
+        }
+    }
+
+    fn speaker(&mut self) -> Speaker {
+        if let Some(name) = self.string() {
+            if name.span.range().len() == 2 {
+                self.report(
+                    name.span,
+                    "this speaker has no name",
+                    "narration starts with `:` alone",
+                );
+            }
+            return Speaker::Named(name);
+        }
+        if self.eat("{") {
+            let speaker = self.expr();
+            self.expect("}", "");
+            return Speaker::Value(speaker);
+        }
+        match scan::speaker_len(self.rest()) {
+            0 => Speaker::Narrator,
+            len => Speaker::Named(Str { span: self.take(len), quoted: false }),
+        }
+    }
+
+    fn spoken(&mut self, speaker: Speaker, continues: bool) -> RowKind {
+        RowKind::Line { speaker, continues, text: self.row_text(Prose::Line) }
+    }
+
+    fn continued_line(&mut self) -> RowKind {
+        let bar = self.take(1);
+        let speaker = self.blocks.speaker().unwrap_or_else(|| {
+            let message = "`|` continues a line, but no line comes before it in this block";
+            self.report(bar, message, "name the speaker: `Name: text`");
+            Speaker::Narrator
+        });
+        self.spoken(speaker, true)
+    }
+
+    fn choice(&mut self) -> RowKind {
+        self.take(1);
+        let text = self.row_text(Prose::Choice);
+        let target = if self.eat("->") { self.target_with_args() } else { None };
+        RowKind::Choice { text, target }
+    }
+
+    fn keyword_row(&mut self) -> Option<RowKind> {
+        let keyword = self.next_word();
+        let span = self.take(keyword.len());
+        if self.sees(":") && self.ahead().len() > 1 {
+            let message = format!("`{keyword}` is a keyword, so it cannot be a speaker as it is");
+            self.fail(span, message, &format!("put it in quotes: `\"{keyword}\": text`"));
+            return None;
+        }
+        Some(match keyword {
+            "set" => RowKind::Set(self.assignment()?),
+            "do" => RowKind::Do(self.command()?),
+            "call" => RowKind::Call(self.target_with_args()?),
+            "offer" => RowKind::Offer(self.target()?),
+            "return" => RowKind::Return,
+            "end" => RowKind::End { outcome: self.outcome() },
+            "if" => RowKind::If(self.expr()),
+            "else" if self.eat_word("if") => RowKind::ElseIf(self.expr()),
+            "else" => RowKind::Else,
+            "pick" => RowKind::Pick(self.one_of(PICK_MODES).unwrap_or(PickMode::First)),
+            "menu" => RowKind::Menu,
+            _ => self.declaration(keyword)?,
+        })
+    }
+
+    fn outcome(&mut self) -> Option<Str> {
+        if self.next_word() == "if" {
+            let span = self.next_token();
+            self.fail(span, "`if` cannot follow `end`", "a block ends where its indentation does; to end the talk on a condition, write `end [if condition]`");
+        }
+        let len = scan::path_len(self.ahead());
+        (len > 0 || self.sees("\"")).then(|| self.quoted_or(len, "an outcome"))
+    }
+
+    fn assignment(&mut self) -> Option<Ref<Assignment>> {
+        let name = self.dotted_name("the name of a variable").non_empty()?;
+        let of = self.eat_word("of").then(|| self.operand());
+        let op = if self.eat("+=") {
+            AssignOp::Add
+        } else if self.eat("-=") {
+            AssignOp::Subtract
+        } else {
+            if self.sees("==") || !self.eat("=") {
+                self.expected("`=`, `+=` or `-=`", "for example: `set gold = 1`");
+            }
+            AssignOp::Set
+        };
+        let value = match op == AssignOp::Set && self.eat_word("do") {
+            true => Assigned::Answer(self.command()?),
+            false => Assigned::Value(self.expr()),
+        };
+        Some(self.add(Assignment { name, of, op, value }))
+    }
+
+    fn command(&mut self) -> Option<Call> {
+        let name = self.dotted_name("the name of a command").non_empty()?;
+        if !self.sees("(") {
+            self.expected("`(`", "a command always has brackets: `do wave()`");
+        }
+        Some(Call { name, args: self.bracketed(Self::expr) })
+    }
+
+    fn override_row(&mut self) -> Option<RowKind> {
+        let keyword = self.next_word();
+        if !OVERRIDE_KEYWORDS.contains(&keyword) {
+            let known = || OVERRIDE_KEYWORDS.iter().copied();
+            let mut help = slip::did_you_mean(keyword, known());
+            if help.is_empty() {
+                help = format!("an override starts with {}", slip::either(known()));
+            }
+            let row = Span::new(self.at, self.end);
+            self.fail(row, "only overrides can stand directly under `use` or `patch`", &help);
+            return None;
+        }
+        self.take(keyword.len());
+        let target = self.target()?;
+        let action = match keyword {
+            "reword" => {
+                self.expect(":", "for example: `reword @greeting: Well met.`");
+                Override::Reword(self.row_text(Prose::Reword))
+            }
+            "redirect" => {
+                self.expect("->", "for example: `redirect @leave -> shop`");
+                Override::Redirect(self.target_with_args()?)
+            }
+            "replace" => Override::Replace,
+            "before" => Override::Before,
+            "after" => Override::After,
+            "extend" => Override::Extend,
+            "guard" => Override::Guard,
+            _ => Override::Remove,
+        };
+        Some(RowKind::Override { target, action })
+    }
+
+    pub(super) fn target(&mut self) -> Option<Ref<Target>> {
+        self.place().map(|target| self.add(target))
+    }
+
+    pub(super) fn target_with_args(&mut self) -> Option<Ref<Target>> {
+        let place = self.place()?;
+        let args = self.bracketed(Self::expr);
+        Some(self.add(Target { span: self.since(place.span.start as usize), args, ..place }))
+    }
+
+    fn place(&mut self) -> Option<Target> {
+        let path = self.take(scan::path_len(self.ahead()));
+        let id = if self.rest().starts_with('@') { Some(self.id()?) } else { None };
+        if path.is_empty() && id.is_none() {
+            self.expected("the name of a section, or an `@id`", "");
+            return None;
+        }
+        Some(Target { span: self.since(path.start as usize), path, id, args: List::default() })
+    }
+
+    /// `@id`, giving the part after the `@`.
+    pub(super) fn id(&mut self) -> Option<Span> {
+        self.take(1);
+        let len = scan::word(self.rest()).len();
+        self.take_some(len, "an id straight after `@`").non_empty()
+    }
+}
