@@ -7,6 +7,7 @@ use std::path::Path;
 
 use chinwag_syntax::{Diagnostic, Source};
 
+mod adonthell;
 pub mod writer;
 mod yack;
 
@@ -22,6 +23,16 @@ impl Input {
     /// The name of the module that this file becomes.
     pub fn module(&self) -> &str {
         Path::new(&self.path).file_stem().and_then(|stem| stem.to_str()).unwrap_or(&self.path)
+    }
+
+    /// The paths of the other files that this one uses, and that must be imported with it.
+    pub fn references(&self) -> Vec<String> {
+        match Format::of(&self.path, &self.bytes) {
+            Some(Format::Adonthell) if self.bytes.len() <= MAX_FILE_BYTES => {
+                adonthell::references(self)
+            }
+            _ => Vec::new(),
+        }
     }
 }
 
@@ -73,10 +84,7 @@ impl Format {
     fn import(self, inputs: &[&Input], project: &mut Imported) {
         match self {
             Format::Yack => yack::import(inputs, project),
-            Format::Adonthell => {
-                let refuse = |input: &&Input| refusal(input, "this format cannot be imported yet");
-                project.diagnostics.extend(inputs.iter().map(refuse));
-            }
+            Format::Adonthell => adonthell::import(inputs, project),
         }
     }
 }
