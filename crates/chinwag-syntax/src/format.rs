@@ -81,7 +81,7 @@ fn lay_out<'a>(body: &'a str, mut offset: usize, tree: &Tree) -> Vec<Line<'a>> {
             after_gap = true;
             continue;
         }
-        let content = rest.trim_end();
+        let content = rest.split_once('\r').map_or(rest, |(content, _)| content).trim_end();
         let width = scan::width(indent);
         let row = tree.rows.get(next_row).filter(|row| row.span.start as usize == start);
         let is_header = row.is_some_and(|row| matches!(row.kind, RowKind::Section { .. }));
