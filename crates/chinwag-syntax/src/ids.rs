@@ -1,12 +1,11 @@
 //! Statement ids: written as `[@id]`, or derived from a row's section and content.
 
-use std::collections::hash_map::Entry;
 use std::fmt;
 use std::io::Write;
 use std::ops::Deref;
 
-use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use rustc_hash::{FxHashMap, FxHashSet};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::{Assigned, AttributeKind, Override, Row, RowKind, Span, SyntaxError, Tree};
 
@@ -132,34 +131,43 @@ pub(crate) fn derive(scope: u64, content: &str) -> RowId {
 /// Twins take the free numbers in order. So writing one's id down frees nothing and takes
 /// nothing from the others.
 pub(crate) fn make_unique(text: &str, tree: &mut Tree) {
-    let written_count = tree.rows.iter().filter(|row| row.has_explicit_id()).count();
-    let mut written = FxHashMap::with_capacity_and_hasher(written_count, Default::default());
+    // Hashes of the ids keep the set small enough to stay in the processor's cache.
+    let mut taken = FxHashSet::with_capacity_and_hasher(tree.rows.len(), Default::default());
+    let mut take = |id: &[u8]| taken.insert(xxh3_64(id));
+    let mut all_differ = true;
     for row in &tree.rows {
-        let RowId::Explicit(span) = row.id else { continue };
-        match written.entry(&text[span.range()]) {
-            Entry::Vacant(free) => _ = free.insert(row.line),
-            Entry::Occupied(taken) => tree.errors.push(SyntaxError {
-                span,
-                message: format!(
-                    "the id `@{}` is already used on line {}",
-                    taken.key(),
-                    taken.get()
-                ),
-                help: Some(
-                    "if this is a copy, delete its id; `chinwag fmt` gives it a new one".into(),
-                ),
-            }),
+        if let RowId::Explicit(span) = row.id {
+            all_differ &= take(text[span.range()].as_bytes());
         }
     }
-    let mut last_twin: FxHashMap<u64, u32> = FxHashMap::default();
-    last_twin.reserve(tree.rows.len() - written_count);
+    if !all_differ {
+        report_repeats(text, tree);
+    }
+    let mut last_twin: FxHashMap<Base, u32> = FxHashMap::default();
     for row in &mut tree.rows {
-        let RowId::Derived { base, twin } = &mut row.id else { continue };
-        let last = last_twin.entry(u64::from_le_bytes(*base)).or_default();
-        *last += 1;
-        while written_count > 0 && written.contains_key(&*Id::derived(*base, *last)) {
+        if let RowId::Derived { base, twin } = &mut row.id
+            && !take(base)
+        {
+            let last = last_twin.entry(*base).or_insert(1);
             *last += 1;
+            while !take(Id::derived(*base, *last).as_bytes()) {
+                *last += 1;
+            }
+            *twin = *last;
         }
-        *twin = *last;
+    }
+}
+
+fn report_repeats(text: &str, tree: &mut Tree) {
+    let mut first_lines = FxHashMap::default();
+    for row in &tree.rows {
+        let RowId::Explicit(span) = row.id else { continue };
+        let id = &text[span.range()];
+        let first = *first_lines.entry(id).or_insert(row.line);
+        if first != row.line {
+            let message = format!("the id `@{id}` is already used on line {first}");
+            let help = "if this is a copy, delete its id; `chinwag fmt` gives it a new one";
+            tree.errors.push(SyntaxError { span, message, help: Some(help.into()) });
+        }
     }
 }

@@ -50,6 +50,16 @@ pub fn is_connective(word: &str) -> bool {
     matches!(word, "and" | "or" | "not" | "if" | "then" | "else" | "of" | "per" | "do")
 }
 
+/// A table that says which bytes are among `members`.
+pub const fn byte_set(mut members: &[u8]) -> [bool; 256] {
+    let mut table = [false; 256];
+    while let [byte, rest @ ..] = members {
+        table[*byte as usize] = true;
+        members = rest;
+    }
+    table
+}
+
 /// Direction marks and the byte-order mark.
 pub fn is_invisible(c: char) -> bool {
     matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}')
@@ -61,14 +71,27 @@ pub fn is_blank(c: char) -> bool {
     c.is_whitespace() || (!c.is_ascii() && is_invisible(c))
 }
 
-#[inline]
+#[inline(always)]
 pub fn trim_start(text: &str) -> &str {
+    // The parser asks before every token, and the answer is nearly always one of the first two.
+    match text.as_bytes() {
+        [] | [b'!'..=b'~', ..] => text,
+        [b' ', b'!'..=b'~', ..] => &text[1..],
+        _ => trim_any_start(text),
+    }
+}
+
+#[inline(never)]
+fn trim_any_start(text: &str) -> &str {
     &text[run(text, is_blank)..]
 }
 
 #[inline]
 pub fn trim_end(text: &str) -> &str {
-    text.trim_end_matches(is_blank)
+    match text.as_bytes() {
+        [.., b'!'..=b'~'] => text,
+        _ => text.trim_end_matches(is_blank),
+    }
 }
 
 pub fn trim(text: &str) -> &str {
@@ -76,9 +99,18 @@ pub fn trim(text: &str) -> &str {
 }
 
 /// The length in bytes of the leading characters that `belongs` accepts.
-#[inline]
+#[inline(always)]
 pub fn run(text: &str, belongs: impl Fn(char) -> bool) -> usize {
-    text.char_indices().find(|&(_, c)| !belongs(c)).map_or(text.len(), |(at, _)| at)
+    let ascii = text.bytes().take_while(|&byte| byte.is_ascii() && belongs(byte.into())).count();
+    if text.as_bytes().get(ascii).is_none_or(u8::is_ascii) {
+        return ascii;
+    }
+    ascii + run_of_any(&text[ascii..], belongs)
+}
+
+#[inline(never)]
+fn run_of_any(text: &str, belongs: impl Fn(char) -> bool) -> usize {
+    text.find(|c| !belongs(c)).unwrap_or(text.len())
 }
 
 #[inline]
@@ -88,7 +120,9 @@ pub fn is_name_start(c: char) -> bool {
 
 #[inline]
 pub fn is_name_char(c: char) -> bool {
-    unicode_ident::is_xid_continue(c)
+    static ASCII: [bool; 256] =
+        byte_set(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_");
+    if c.is_ascii() { ASCII[c as usize] } else { unicode_ident::is_xid_continue(c) }
 }
 
 /// The leading letters, digits and underscores.
@@ -171,10 +205,8 @@ pub fn is_tail(rest: &str) -> bool {
 /// Whether what follows a `[` makes it an attribute, wherever it stands.
 pub fn opens_attribute(after_bracket: &str, takes_over: bool) -> bool {
     let inside = trim_start(after_bracket);
-    let first = word(inside);
-    inside.starts_with(['#', '@', '＃', '＠'])
-        || ATTRIBUTE_KEYWORDS.contains(&first)
-        || (takes_over && first == "over")
+    let is_keyword = |first| ATTRIBUTE_KEYWORDS.contains(&first) || (takes_over && first == "over");
+    inside.starts_with(['#', '@', '＃', '＠']) || is_keyword(word(inside))
 }
 
 /// Whether what follows a `<` makes it markup.

@@ -63,10 +63,16 @@ impl<'a> Blocks<'a> {
 }
 
 /// A row's leading blanks, without direction marks.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default)]
 pub struct Indent<'a> {
     width: usize,
     blanks: Cow<'a, str>,
+}
+
+impl PartialEq for Indent<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.width == other.width && (self.width == 0 || self.blanks == other.blanks)
+    }
 }
 
 impl<'a> Indent<'a> {

@@ -5,19 +5,19 @@ use crate::scan::{self, STRING_ESCAPES};
 use crate::{Span, Str, SyntaxError};
 
 impl<'a> Parser<'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn rest(&self) -> &'a str {
         &self.text[self.at..self.end]
     }
 
     /// The rest of the row, from the next thing that is not blank.
-    #[inline]
+    #[inline(always)]
     pub(super) fn ahead(&self) -> &'a str {
         scan::trim_start(self.rest())
     }
 
     /// Where [`Self::ahead`] starts.
-    #[inline]
+    #[inline(always)]
     pub(super) fn next_start(&self) -> usize {
         self.end - self.ahead().len()
     }
@@ -35,7 +35,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads `len` bytes of what is ahead.
-    #[inline]
+    #[inline(always)]
     pub(super) fn take(&mut self, len: usize) -> Span {
         let start = self.next_start();
         self.at = start + len;
@@ -50,12 +50,12 @@ impl<'a> Parser<'a> {
         self.take(len)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn sees(&self, mark: &str) -> bool {
         self.ahead().starts_with(mark)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn eat(&mut self, mark: &str) -> bool {
         let seen = self.sees(mark);
         if seen {
@@ -75,8 +75,9 @@ impl<'a> Parser<'a> {
         scan::word(self.ahead())
     }
 
+    #[inline]
     pub(super) fn eat_word(&mut self, word: &str) -> bool {
-        self.next_word() == word && self.eat(word)
+        self.sees(word) && self.next_word() == word && self.eat(word)
     }
 
     /// Reads one of a few words, and gives what it stands for.
@@ -121,15 +122,17 @@ impl<'a> Parser<'a> {
     }
 
     /// A quoted string, if one is next. One that is never closed is empty.
+    #[inline]
     pub(super) fn string(&mut self) -> Option<Str> {
+        self.sees("\"").then(|| self.quotation())
+    }
+
+    fn quotation(&mut self) -> Str {
         let ahead = self.ahead();
-        if !ahead.starts_with('"') {
-            return None;
-        }
         let Some(len) = scan::string_len(ahead) else {
             let span = self.take(ahead.len());
             self.fail(span, "this quotation is never closed", "end it with `\"` on the same line");
-            return Some(Str::default());
+            return Str::default();
         };
         let span = self.take(len);
         let mut chars = ahead[..len].chars();
@@ -142,7 +145,7 @@ impl<'a> Parser<'a> {
                 break;
             }
         }
-        Some(Str { span, quoted: true })
+        Str { span, quoted: true }
     }
 
     /// The next word or character.

@@ -31,6 +31,9 @@ pub fn parse(text: &str) -> Tree {
         parser.report(Span::default(), message, "split it into several files");
         return parser.tree;
     }
+    // Growing the rows would copy them many times. The cap is for a file of blank lines.
+    let line_count = memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1;
+    parser.tree.rows.reserve(line_count.min(1 << 20));
     let mut start = 0;
     while start < text.len() {
         let rest = &text.as_bytes()[start..];

@@ -22,15 +22,16 @@ pub struct Context {
     pub has_count: bool,
 }
 
-/// The bytes that may start something other than plain prose. The last one starts `［`.
-const MAY_BE_SPECIAL: [bool; 256] = {
-    let (mut table, mut bytes) = ([false; 256], b"\\{}<[]-#\xef".as_slice());
-    while let [byte, rest @ ..] = bytes {
-        table[*byte as usize] = true;
-        bytes = rest;
-    }
-    table
-};
+/// The length of the leading bytes that can only be prose.
+fn plain_len(bytes: &[u8]) -> usize {
+    // `0xef` starts `［`.
+    static MAY_BE_SPECIAL: [bool; 256] = scan::byte_set(b"\\{}<[]-#\xef");
+    let may_be_special = |byte: &u8| MAY_BE_SPECIAL[usize::from(*byte)];
+    // One branch for eight bytes.
+    let is_plain = |chunk: &&[u8; 8]| !chunk.iter().map(may_be_special).fold(false, |a, b| a | b);
+    let chunked = 8 * bytes.as_chunks().0.iter().take_while(is_plain).count();
+    chunked + bytes[chunked..].iter().take_while(|byte| !may_be_special(byte)).count()
+}
 
 /// What has been passed over in one list of parts.
 #[derive(Default)]
@@ -117,8 +118,7 @@ impl Parser<'_> {
         let in_case = context.forms > 0;
         let takes_over = context.prose == Prose::Reword;
         loop {
-            let plain = self.rest().bytes().position(|byte| MAY_BE_SPECIAL[usize::from(byte)]);
-            self.at = plain.map_or(self.end, |len| self.at + len);
+            self.at += plain_len(self.rest().as_bytes());
             let mut chars = self.rest().chars();
             let Some(special) = chars.next() else { return };
             let after = chars.as_str();

@@ -81,7 +81,12 @@ impl Store {
     pub fn adopt<T: Stored>(&mut self, pending: &mut Store, mark: usize) -> List<T> {
         let (array, pending) = (T::array(self), T::array(pending));
         let start = array.len();
-        array.extend(pending.drain(mark..));
+        match pending[mark..] {
+            // Most lists hold one item, and a call to copy it costs more than the copy.
+            [only] => array.push(only),
+            ref items => array.extend_from_slice(items),
+        }
+        pending.truncate(mark);
         List::new(start, array.len())
     }
 }
