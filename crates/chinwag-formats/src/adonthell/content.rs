@@ -52,7 +52,11 @@ impl Content {
 
         let mut declarations = reader.scope.declarations();
         if reader.needs_python && !file.imports.is_blank() {
-            declarations.comment(&format!("The Python here needs:\n{}", file.imports.text.trim()));
+            declarations.blank();
+            declarations.comment(&format!(
+                "The Python that the game is sent needs:\n{}",
+                file.imports.text.trim()
+            ));
         }
         declarations.blank();
         declarations.append(methods);
@@ -163,6 +167,9 @@ impl Reader<'_> {
         for method in &mut methods {
             method.name.take_if(|name| !self.methods.insert(name.clone()));
         }
+        // Methods keep their names; phrases take what is left.
+        let names = methods.iter().rev().filter_map(|method| method.name.as_ref());
+        names.for_each(|name| _ = self.scope.name(Kind::Method, name));
         for method in methods.iter().rev() {
             match &method.name {
                 Some(name) => self.method(name, method, &mut phrases, &mut out),

@@ -6,7 +6,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use chinwag_syntax::{Diagnostic, Source};
+use chinwag_syntax::{Diagnostic, Source, is_name, quote};
 
 use crate::writer::Writer;
 use crate::{Imported, Input};
@@ -101,6 +101,7 @@ fn write_uses(project: &Project, at: usize, out: &mut Writer) {
     for (module, redirects) in redirects.iter().enumerate() {
         let (name, alias) = (&project.names[others[module]], &project.aliases[at][module]);
         out.at(facts.file.line(facts.file.modules[module].span));
+        let name = if is_name(name) { name.clone() } else { quote(name) };
         out.row(format_args!("use {name} as {alias}"));
         out.block(|out| redirects.iter().for_each(|row| out.row(row)));
     }
