@@ -1,1 +1,61 @@
-fn main() {}
+//! The `chinwag` command: files, the terminal and pipes. The work is done in the other crates.
+
+mod commands;
+mod files;
+mod json;
+mod options;
+mod player;
+mod project;
+mod protocol;
+mod report;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use commands::{build, check, completions, fmt, import, new, play};
+
+const AFTER_HELP: &str = "\
+To begin:
+  chinwag new my-story
+  chinwag play my-story
+
+Exit status: 0 fine, 1 the input has errors or a check failed, 2 wrong usage.";
+
+/// Write, play, check and build dialogue for games.
+#[derive(Parser)]
+#[command(name = "chinwag", version, after_help = AFTER_HELP, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    New(new::Args),
+    Play(play::Args),
+    Check(check::Args),
+    Fmt(fmt::Args),
+    Build(build::Args),
+    Import(import::Args),
+    Completions(completions::Args),
+}
+
+fn main() -> ExitCode {
+    let ran = match Cli::parse().command {
+        Command::New(args) => new::run(args),
+        Command::Play(args) => play::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Fmt(args) => fmt::run(args),
+        Command::Build(args) => build::run(args),
+        Command::Import(args) => import::run(args),
+        Command::Completions(args) => completions::run(args),
+    };
+    match ran {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            report::show(&failure.0);
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,91 @@
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use chinwag::Package;
+
+use super::Subject;
+use crate::files::{has_extension, identity, path_within, write_file};
+use crate::project::{COMPILED, SCRIPT};
+use crate::report::{Failure, ReportArgs, counted, gather};
+
+/// Compile a project for a game to load
+#[derive(clap::Args)]
+#[command(after_help = "\
+Scripts must be stamped first, with `chinwag fmt`.
+
+Examples:
+  chinwag build my-story -o game.wagc
+  chinwag build my-story --modules -o dialogue
+  chinwag build dragons --game game.wagc -o dragons.wagc")]
+pub struct Args {
+    #[command(flatten)]
+    subject: Subject,
+
+    /// The .wagc file to write; with --modules, the folder
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+
+    /// Write one file for each module, and leave the folder's other files alone
+    #[arg(long)]
+    modules: bool,
+
+    #[command(flatten)]
+    report: ReportArgs,
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    args.report.run(|report| {
+        let mut loader = args.subject.loader(Vec::new());
+        let mut build = loader.load()?;
+        let Some(story) = build.story else { return Err(Failure(build.diagnostics)) };
+        report.diagnostics = build.diagnostics;
+        let unstamped = loader.compiler().unstamped(args.subject.mod_name()?.as_deref());
+        if !unstamped.is_empty() {
+            return Err(Failure(unstamped));
+        }
+
+        let outputs = match (build.mods.pop(), args.modules) {
+            (Some(own), true) => loose_modules(&own.package, &args.output)?,
+            (None, true) => loose_modules(&build.game, &args.output)?,
+            (Some(own), false) => vec![(args.output.clone(), own.package.to_bytes())],
+            (None, false) => vec![(args.output.clone(), story.to_bytes())],
+        };
+        let inputs = loader.files().iter().map(|path| identity(path)).collect();
+        gather(outputs.iter().map(|(path, _)| admit(path, &inputs)))?;
+        for (path, bytes) in &outputs {
+            // A file that stays as it is gives a game's own build no reason to run again.
+            if !holds(path, bytes) {
+                write_file(path, bytes)?;
+            }
+            report.files.push(path.clone());
+        }
+        let size = counted(outputs.iter().map(|(_, bytes)| bytes.len()).sum(), "byte");
+        Ok(format!("Built {}: {}, {size}.", args.output.display(), counted(outputs.len(), "file")))
+    })
+}
+
+fn loose_modules(package: &Package, folder: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>, Failure> {
+    gather(package.modules.iter().map(|module| {
+        let alone = Package { modules: vec![module.clone()], start: package.start.clone() };
+        Ok((path_within(folder, &format!("{}.{COMPILED}", module.name()))?, alone.to_bytes()))
+    }))
+}
+
+fn admit(output: &Path, inputs: &HashSet<PathBuf>) -> Result<(), Failure> {
+    let (cause, help) = if inputs.contains(&identity(output)) {
+        ("the build reads this file, so it will not overwrite it", "give `-o` another name")
+    } else if has_extension(output, SCRIPT) {
+        ("this is a script's name", "a compiled file's name ends in .wagc")
+    } else if output.is_dir() {
+        ("this is a folder", "give `-o` a file's name, or add `--modules`")
+    } else {
+        return Ok(());
+    };
+    Err(Failure::about(output, cause).with_help(help))
+}
+
+fn holds(path: &Path, bytes: &[u8]) -> bool {
+    fs::metadata(path).is_ok_and(|old| old.len() == bytes.len() as u64)
+        && fs::read(path).is_ok_and(|old| old == bytes)
+}

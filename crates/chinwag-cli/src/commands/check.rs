@@ -1,0 +1,32 @@
+use super::{ModArgs, Subject};
+use crate::report::{Failure, ReportArgs, counted};
+
+/// Report every error and warning in a project
+#[derive(clap::Args)]
+#[command(after_help = "\
+Warnings alone leave the exit status at 0.
+
+Examples:
+  chinwag check my-story
+  chinwag check my-story --mod dragons --mod ghosts
+  chinwag check dragons --game game.wagc")]
+pub struct Args {
+    #[command(flatten)]
+    subject: Subject,
+
+    #[command(flatten)]
+    mods: ModArgs,
+
+    #[command(flatten)]
+    report: ReportArgs,
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    args.report.run(|report| {
+        let build = args.subject.loader(args.mods.mods).load()?;
+        report.diagnostics = build.diagnostics;
+        let packages = build.mods.iter().map(|added| &added.package).chain([&build.game]);
+        let modules = packages.map(|package| package.modules.len()).sum();
+        Ok(format!("No errors in {}.", counted(modules, "module")))
+    })
+}

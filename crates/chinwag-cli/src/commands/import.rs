@@ -1,0 +1,66 @@
+use std::path::PathBuf;
+
+use chinwag_compiler::{Compiler, Input, Settings};
+
+use crate::files::{path_within, write_file};
+use crate::project::{Reader, SCRIPT, foreign_files};
+use crate::report::{Failure, ReportArgs, counted, gather};
+
+/// Turn Yack (.yack) and Adonthell (.adlg) files into a project
+#[derive(clap::Args)]
+#[command(after_help = "\
+Files that share variables should be imported together. Those that they refer to come along.
+
+Examples:
+  chinwag import ferry.yack inn.yack -o my-story
+  chinwag import old-dialogues -o my-story --force")]
+pub struct Args {
+    /// Foreign files, or folders of them
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    /// The folder to write the scripts into
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+
+    /// Overwrite files that are already there
+    #[arg(long)]
+    force: bool,
+
+    #[command(flatten)]
+    report: ReportArgs,
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    args.report.run(|report| {
+        let paths = gather(args.files.iter().map(|path| foreign_files(path)))?.concat();
+        let mut reader = Reader::default();
+        let imported = reader.foreign(&paths)?;
+        report.diagnostics = reader.warnings;
+
+        let scripts = counted(imported.sources.len(), "script");
+        let mut compiler = Compiler::default();
+        let build = compiler.build(Input::Sources(imported.sources, Settings::default()), Vec::new());
+        if build.story.is_none() {
+            return Err(Failure(build.diagnostics));
+        }
+        report.diagnostics.extend(build.diagnostics);
+        let stamped = gather(compiler.format(None).into_iter().map(|(source, laid_out)| {
+            Ok((format!("{}.{SCRIPT}", source.module), laid_out.map_err(Failure)?))
+        }))?;
+
+        let outputs = gather(stamped.into_iter().chain(imported.files).map(|(name, text)| {
+            let path = path_within(&args.output, &name)?;
+            if !args.force && path.symlink_metadata().is_ok() {
+                let help = "give `-o` another folder, or add `--force` to overwrite it";
+                return Err(Failure::about(&path, "this file already exists").with_help(help));
+            }
+            Ok((path, text))
+        }))?;
+        for (path, text) in outputs {
+            write_file(&path, text)?;
+            report.files.push(path);
+        }
+        Ok(format!("Wrote {scripts} to {}.", args.output.display()))
+    })
+}

@@ -1,0 +1,92 @@
+//! Reading and writing files, with errors that name them.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use chinwag_syntax::{Diagnostic, Place, SourceFile, Span};
+
+use crate::report::Failure;
+
+pub const LARGEST_TEXT: usize = 256 << 20;
+pub const LARGEST_BINARY: usize = 1024 << 20;
+
+/// A whole file, of at most `limit` bytes.
+pub fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>, Failure> {
+    let unreadable = |cause| Failure::unreadable(path, &cause);
+    // Asked before opening, since opening a pipe may wait for ever.
+    let metadata = fs::metadata(path).map_err(unreadable)?;
+    if !metadata.is_file() {
+        return Err(Failure::about(path, "this is not a file"));
+    }
+    if metadata.len() > limit as u64 {
+        let cause = format!("the file is larger than the limit of {} MB", limit >> 20);
+        return Err(Failure::about(path, cause));
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    let file = File::open(path).map_err(unreadable)?;
+    file.take(limit as u64).read_to_end(&mut bytes).map_err(unreadable)?;
+    Ok(bytes)
+}
+
+/// A UTF-8 file, under a path that leads back to it.
+pub fn read_text(path: &Path) -> Result<Arc<SourceFile>, Failure> {
+    let name = path_text(path)?;
+    let text = String::from_utf8(read_file(path, LARGEST_TEXT)?).map_err(|error| {
+        let at = error.utf8_error().valid_up_to();
+        let file = SourceFile::new(name, String::from_utf8_lossy(error.as_bytes()));
+        let span = Span::new(at, at + char::REPLACEMENT_CHARACTER.len_utf8());
+        let error = Diagnostic::error(Place::new(&file, span), "this file is not UTF-8 text");
+        Failure::from(error.with_help("save it again, with the encoding set to UTF-8"))
+    })?;
+    Ok(SourceFile::new(name, text))
+}
+
+pub fn path_text(path: &Path) -> Result<&str, Failure> {
+    path.to_str().ok_or_else(|| Failure::about(path, "this name is not UTF-8 text; rename it"))
+}
+
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+/// The same for all paths that lead to one existing file.
+pub fn identity(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+}
+
+/// A path in `folder`, from a name that an input file chose and so may not lead out of it.
+pub fn path_within(folder: &Path, name: &str) -> Result<PathBuf, Failure> {
+    if Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
+        return Ok(folder.join(name));
+    }
+    Err(Failure::about(folder, format!("`{name}` would be written outside this folder")))
+}
+
+/// Writes a file whole or not at all, making its folder if need be. A file that exists keeps its
+/// permissions, and a link to it stays a link.
+pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Failure> {
+    replace(path, contents.as_ref())
+        .map_err(|cause| Failure::about(path, format!("this cannot be written: {cause}")))
+}
+
+fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let path = if path.is_symlink() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
+    let permissions = match fs::metadata(&path) {
+        Ok(old) if !old.is_file() => return Err(io::Error::other("it is not a file")),
+        Ok(old) if old.permissions().readonly() => return Err(io::Error::other("it is read-only")),
+        old => old.ok().map(|old| old.permissions()),
+    };
+    let folder = path.parent().unwrap_or(&path);
+    fs::create_dir_all(folder)?;
+    // Made as any new file is, since a temporary one would be private to its owner.
+    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    if let Some(permissions) = permissions {
+        draft.as_file().set_permissions(permissions)?;
+    }
+    draft.as_file_mut().write_all(contents)?;
+    draft.as_file().sync_all()?;
+    draft.persist(&path)?;
+    Ok(())
+}

@@ -1,0 +1,91 @@
+//! How a play begins, whether in the terminal or over the protocol.
+
+use std::str::FromStr;
+
+use chinwag::{Cast, Error, Story, Value, World};
+
+use crate::report::Failure;
+
+/// The name under which a save holds a talk that was given none.
+pub const UNNAMED_TALK: &str = "";
+
+#[derive(clap::Args, Clone, Debug)]
+pub struct PlayOptions {
+    /// Where to start: a module (orloth), section (orloth.hub) or statement (orloth@greeting)
+    #[arg(long, value_name = "PLACE")]
+    pub at: Option<String>,
+
+    /// The same seed and choices give the same play [default: random]
+    #[arg(long, value_name = "NUMBER")]
+    pub seed: Option<u64>,
+
+    /// Who is being talked to
+    #[arg(long, value_name = "NAME", default_value = Cast::default().npc)]
+    pub npc: String,
+
+    /// Who is choosing
+    #[arg(long, value_name = "NAME", default_value = Cast::default().player)]
+    pub player: String,
+
+    /// Give a variable a value first, such as gold=20 (repeatable)
+    #[arg(long = "set", value_name = "NAME=VALUE")]
+    pub sets: Vec<Assignment>,
+
+    /// Reload when a file is saved, and play on from the same line
+    #[arg(long, conflicts_with = "json")]
+    pub watch: bool,
+}
+
+impl PlayOptions {
+    pub fn cast(&self) -> Cast<'_> {
+        Cast { npc: &self.npc, player: &self.player }
+    }
+
+    /// A new playthrough, seeded, with every `--set` applied.
+    pub fn world(&self, story: &Story) -> Result<World, Failure> {
+        let mut world = World::new(story, self.seed.unwrap_or_else(|| fastrand::u64(..)));
+        for set in &self.sets {
+            set.apply(|name, value| world.set_for(name, value, self.cast()))
+                .map_err(|cause| Failure::new(format!("--set: {cause}")))?;
+        }
+        Ok(world)
+    }
+}
+
+/// `name=value`, as a person types it.
+#[derive(Clone, Debug)]
+pub struct Assignment {
+    pub name: String,
+    pub value: String,
+}
+
+impl FromStr for Assignment {
+    type Err = &'static str;
+
+    fn from_str(typed: &str) -> Result<Self, Self::Err> {
+        match typed.split_once('=') {
+            Some((name, value)) if !name.trim().is_empty() => {
+                Ok(Self { name: name.trim().to_owned(), value: value.trim().to_owned() })
+            }
+            _ => Err("write a name, `=` and a value, such as gold=20"),
+        }
+    }
+}
+
+impl Assignment {
+    /// Hands the value to `set`. If the variable wants text, then `007` and `true` are text too.
+    pub fn apply(&self, mut set: impl FnMut(&str, Value) -> Result<(), Error>) -> Result<(), Error> {
+        set(&self.name, parse_value(&self.value))
+            .or_else(|refusal| set(&self.name, self.value.as_str().into()).map_err(|_| refusal))
+    }
+}
+
+/// `true`, `false`, a number, `"quoted text"`, or else the text as it stands.
+pub fn parse_value(typed: &str) -> Value<'_> {
+    let float = || typed.parse().ok().filter(|float: &f64| float.is_finite());
+    (typed.parse().ok().map(Value::Bool))
+        .or_else(|| typed.parse().ok().map(Value::Int))
+        .or_else(|| float().map(Value::Float))
+        .or_else(|| serde_json::from_str::<String>(typed).ok().map(Value::from))
+        .unwrap_or(typed.into())
+}

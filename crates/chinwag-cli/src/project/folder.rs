@@ -1,0 +1,96 @@
+//! Finding a project's files.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use chinwag_formats::Format;
+use walkdir::{DirEntry, WalkDir};
+
+use super::{COMPILED, SCRIPT, SETTINGS_FILE};
+use crate::files::{has_extension, identity};
+use crate::report::Failure;
+
+/// The files under a folder that can be played, each kind sorted by path.
+#[derive(Default)]
+pub struct Listing {
+    pub scripts: Vec<PathBuf>,
+    pub foreign: Vec<PathBuf>,
+    pub compiled: Vec<PathBuf>,
+}
+
+impl Listing {
+    /// Leaves out what is hidden, and the files and folders whose [`identity`] is in `apart`.
+    pub fn of(folder: &Path, apart: &[PathBuf]) -> Result<Self, Failure> {
+        let is_apart = |path: &Path| {
+            apart.iter().any(|other| other.file_name() == path.file_name() && *other == identity(path))
+        };
+        let belongs = |entry: &DirEntry| {
+            entry.depth() == 0 || !(is_hidden(entry.path()) || is_apart(entry.path()))
+        };
+        let mut listing = Self::default();
+        let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
+        for entry in walk.into_iter().filter_entry(belongs) {
+            match entry {
+                Ok(entry) if entry.file_type().is_dir() => {}
+                Ok(entry) => listing.add(entry.path()),
+                Err(error) => match (error.path(), error.io_error()) {
+                    // A link back to a folder above holds nothing new.
+                    (_, None) => {}
+                    (Some(path), _) if is_hidden(path) => {}
+                    // A broken link is an error only if it is to be read.
+                    (Some(path), _) if path.is_symlink() && !path.exists() => listing.add(path),
+                    (path, Some(cause)) => {
+                        return Err(Failure::unreadable(path.unwrap_or(folder), cause));
+                    }
+                },
+            }
+        }
+        Ok(listing)
+    }
+
+    fn add(&mut self, path: &Path) {
+        let path = path.strip_prefix(".").unwrap_or(path);
+        if has_extension(path, SCRIPT) {
+            self.scripts.push(path.to_owned());
+        } else if has_extension(path, COMPILED) {
+            self.compiled.push(path.to_owned());
+        } else if Format::ALL.iter().any(|format| has_extension(path, format.extension())) {
+            self.foreign.push(path.to_owned());
+        }
+    }
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+/// The file itself, or the foreign files under a folder.
+pub fn foreign_files(path: &Path) -> Result<Vec<PathBuf>, Failure> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let found = Listing::of(path, &[])?.foreign;
+    if found.is_empty() {
+        return Err(Failure::about(path, "this folder holds no file that can be imported"));
+    }
+    Ok(found)
+}
+
+/// The nearest folder above a script with a settings file, or else its own if it has company.
+pub fn project_around(script: &Path) -> Option<PathBuf> {
+    let own_folder = script.parent().filter(|parent| *parent != Path::new(""));
+    let own_folder = own_folder.unwrap_or(Path::new("."));
+    let whole = identity(own_folder);
+    if let Some(root) = whole.ancestors().find(|folder| folder.join(SETTINGS_FILE).is_file()) {
+        let as_given = own_folder.ancestors().find(|folder| identity(&folder.join(".")) == root);
+        let root = as_given.unwrap_or(root);
+        return Some(if root == Path::new("") { ".".into() } else { root.to_owned() });
+    }
+    let holds_script = |folder: &Path| {
+        let mut paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        paths.any(|path| has_extension(&path, SCRIPT) && identity(&path) != identity(script))
+    };
+    let mut inner = fs::read_dir(own_folder).ok()?.flatten().map(|entry| entry.path());
+    (holds_script(own_folder) || inner.any(|path| !is_hidden(&path) && holds_script(&path)))
+        .then(|| own_folder.to_owned())
+}

@@ -1,0 +1,135 @@
+//! From the paths on a command line to a compiled story.
+
+mod folder;
+mod read;
+mod settings;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use chinwag::Story;
+use chinwag_compiler::{Build, Compiler, Input};
+use chinwag_syntax::Diagnostic;
+
+use crate::files::{self, has_extension, identity};
+use crate::report::{Failure, gather};
+
+pub use folder::foreign_files;
+pub use read::Reader;
+pub use settings::SETTINGS_FILE;
+
+pub const SCRIPT: &str = "wag";
+pub const COMPILED: &str = "wagc";
+
+/// A game and its mods on disk. Loading again compiles only what has changed.
+pub struct Loader {
+    game: PathBuf,
+    mods: Vec<PathBuf>,
+    compiler: Compiler,
+    files: Vec<PathBuf>,
+}
+
+impl Loader {
+    pub fn new(game: PathBuf, mods: Vec<PathBuf>) -> Self {
+        Self { game, mods, compiler: Compiler::default(), files: Vec::new() }
+    }
+
+    /// Reads and compiles. It fails only if something cannot be read or imported; mistakes in
+    /// scripts are among the build's diagnostics.
+    pub fn load(&mut self) -> Result<Build, Failure> {
+        if self.mods.is_empty() && has_extension(&self.game, COMPILED) && self.game.is_file() {
+            return self.load_image();
+        }
+        let names = mod_names(&self.mods)?;
+        let mut reader = Reader::apart_from(self.paths());
+        let inputs = gather(self.paths().map(|path| reader.read(path)));
+        self.files = reader.files;
+        let mut inputs = inputs?;
+        let game: Input = inputs.remove(0);
+
+        let mut build = self.compiler.build(game, names.into_iter().zip(inputs).collect());
+        build.diagnostics.splice(..0, reader.warnings);
+        if build.story.is_none() {
+            build.diagnostics.extend(self.folder_hint());
+        }
+        Ok(build)
+    }
+
+    /// As [`Self::load`], but any error fails. Returns the story and its warnings.
+    pub fn story(&mut self) -> Result<(Story, Vec<Diagnostic>), Failure> {
+        let Build { story, diagnostics, .. } = self.load()?;
+        match story {
+            Some(story) => Ok((story, diagnostics)),
+            None => Err(Failure(diagnostics)),
+        }
+    }
+
+    /// What to watch for changes: the paths as given, folders with all that is under them, and
+    /// the files outside those that the last load read.
+    pub fn watched_paths(&self) -> Vec<PathBuf> {
+        let is_outside = |file: &&Path| !self.paths().any(|path| file.starts_with(path));
+        let others = self.files.iter().map(PathBuf::as_path).filter(is_outside);
+        self.paths().chain(others).map(Path::to_owned).collect()
+    }
+
+    /// Every file that the last load read.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// The compiler, as the last load left it.
+    pub fn compiler(&self) -> &Compiler {
+        &self.compiler
+    }
+
+    fn paths(&self) -> impl Iterator<Item = &Path> {
+        std::iter::once(&self.game).chain(&self.mods).map(PathBuf::as_path)
+    }
+
+    /// A lone compiled file is loaded as a game would load it, with no linking if it needs none.
+    fn load_image(&mut self) -> Result<Build, Failure> {
+        self.files = vec![self.game.clone()];
+        let bytes = files::read_file(&self.game, files::LARGEST_BINARY)?;
+        let story = Story::from_bytes(bytes).map_err(|cause| match cause {
+            chinwag::Error::Link(issues) => {
+                let errors = issues.iter().filter(|issue| issue.is_error);
+                Failure(errors.flat_map(|issue| Failure::about(&self.game, issue).0).collect())
+            }
+            cause => Failure::about(&self.game, cause),
+        })?;
+        let warnings = story.issues().iter().map(|issue| Diagnostic::warning(None, issue.to_string()));
+        let diagnostics = warnings.collect();
+        Ok(Build { game: story.game(), story: Some(story), mods: Vec::new(), diagnostics })
+    }
+
+    /// A script that is well formed but fails alone most likely needs the rest of its project.
+    fn folder_hint(&self) -> Option<Diagnostic> {
+        if !has_extension(&self.game, SCRIPT) || !self.game.is_file() {
+            return None;
+        }
+        let project = folder::project_around(&self.game)?;
+        self.compiler.format(None).iter().all(|(_, laid_out)| laid_out.is_ok()).then(|| {
+            let script = self.game.display();
+            Diagnostic::warning(None, format!("{script} was read without the scripts around it"))
+                .with_help(format!("if it needs them, give the folder: `{}`", project.display()))
+        })
+    }
+}
+
+/// A mod is named by its folder, or by its file without the extension.
+pub fn mod_name(path: &Path) -> Result<String, Failure> {
+    let named = if path.file_name().is_some() { path.to_owned() } else { identity(path) };
+    let name = if named.is_dir() { named.file_name() } else { named.file_stem() };
+    let name = name.ok_or_else(|| Failure::about(path, "a mod needs a folder or file with a name"))?;
+    files::path_text(Path::new(name)).map(str::to_owned)
+}
+
+fn mod_names(paths: &[PathBuf]) -> Result<Vec<String>, Failure> {
+    let mut taken = HashMap::new();
+    gather(paths.iter().map(|path| {
+        let name = mod_name(path)?;
+        let Some(first) = taken.insert(name.clone(), path) else { return Ok(name) };
+        let cause = format!("this and {} would both be the mod `{name}`", first.display());
+        Err(Failure::about(path, cause).with_help("give each mod once, under a name of its own"))
+    }))
+}

@@ -1,0 +1,156 @@
+//! Turning each form of path into input for the compiler.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::path::{Path, PathBuf};
+
+use chinwag::Package;
+use chinwag_compiler::{Input, Settings};
+use chinwag_formats::Imported;
+use chinwag_syntax::{Diagnostic, Source};
+
+use super::folder::Listing;
+use super::{COMPILED, SCRIPT, SETTINGS_FILE, settings};
+use crate::files::{self, has_extension, identity, path_text};
+use crate::report::{Failure, gather};
+
+/// Reads projects, and remembers what it came across.
+#[derive(Default)]
+pub struct Reader {
+    pub files: Vec<PathBuf>,
+    pub warnings: Vec<Diagnostic>,
+    apart: Vec<PathBuf>,
+}
+
+impl Reader {
+    /// A reader for which these paths are projects of their own, even inside one another.
+    pub fn apart_from<'a>(paths: impl Iterator<Item = &'a Path>) -> Self {
+        Self { apart: paths.map(identity).collect(), ..Self::default() }
+    }
+
+    pub fn read(&mut self, path: &Path) -> Result<Input, Failure> {
+        let alone = [path.to_owned()];
+        let sources = if path.is_dir() {
+            return self.folder(path);
+        } else if has_extension(path, COMPILED) {
+            return self.compiled(&alone);
+        } else if has_extension(path, SCRIPT) {
+            self.scripts(path.parent().unwrap_or(path), &alone)?
+        } else {
+            self.foreign(&alone)?.sources
+        };
+        Ok(Input::Sources(sources, Settings::default()))
+    }
+
+    /// Imports files, with all that they refer to.
+    pub fn foreign(&mut self, paths: &[PathBuf]) -> Result<Imported, Failure> {
+        let mut waiting = VecDeque::from(paths.to_vec());
+        let (mut known, mut inputs) = (HashSet::new(), Vec::new());
+        while let Some(path) = waiting.pop_front() {
+            if !known.insert(identity(&path)) {
+                continue;
+            }
+            let input = foreign_input(&path);
+            // The importer reports a missing file, at the place that refers to it.
+            let references = input.iter().flat_map(|input| input.references()).map(PathBuf::from);
+            waiting.extend(references.filter(|path| path.is_file()));
+            inputs.push(input);
+            self.files.push(path);
+        }
+        let mut imported = chinwag_formats::import(&gather(inputs)?);
+        if imported.has_errors() {
+            return Err(Failure(imported.diagnostics));
+        }
+        self.warnings.append(&mut imported.diagnostics);
+        Ok(imported)
+    }
+
+    fn folder(&mut self, folder: &Path) -> Result<Input, Failure> {
+        let Listing { scripts, foreign, compiled } = Listing::of(folder, &self.apart)?;
+        let sources = if !scripts.is_empty() {
+            self.warn_of_unimported(&foreign, &scripts);
+            self.scripts(folder, &scripts)
+        } else if !foreign.is_empty() {
+            self.foreign(&foreign).map(|imported| imported.sources)
+        } else if !compiled.is_empty() {
+            return self.compiled(&compiled);
+        } else {
+            let failure = Failure::about(folder, "this folder holds no .wag script");
+            return Err(failure.with_help("`chinwag new FOLDER` starts a project"));
+        };
+        match (self.settings(folder), sources) {
+            (Ok(settings), Ok(sources)) => Ok(Input::Sources(sources, settings)),
+            (settings, sources) => {
+                let failures = settings.err().into_iter().chain(sources.err());
+                Err(Failure(failures.flat_map(|failure| failure.0).collect()))
+            }
+        }
+    }
+
+    fn settings(&mut self, folder: &Path) -> Result<Settings, Failure> {
+        let path = folder.join(SETTINGS_FILE);
+        if path.symlink_metadata().is_err() {
+            return Ok(Settings::default());
+        }
+        self.files.push(path.clone());
+        settings::parse(&files::read_text(&path)?)
+    }
+
+    fn scripts(&mut self, folder: &Path, paths: &[PathBuf]) -> Result<Vec<Source>, Failure> {
+        self.files.extend_from_slice(paths);
+        let folder = folder.strip_prefix(".").unwrap_or(folder);
+        let mut taken = HashMap::new();
+        gather(paths.iter().map(|path| {
+            let inner = path.strip_prefix(".").unwrap_or(path);
+            let inner = inner.strip_prefix(folder).unwrap_or(inner).with_extension("");
+            let module = path_text(&inner)?.replace(std::path::MAIN_SEPARATOR, "/");
+            // Some file systems ignore letter case, and there the project could not be kept.
+            if let Some(first) = taken.insert(module.to_lowercase(), path) {
+                let cause = format!("this and {} differ only in letter case", first.display());
+                return Err(Failure::about(path, cause).with_help("rename one of the two files"));
+            }
+            Ok(Source { module, file: files::read_text(path)?, origin: None })
+        }))
+    }
+
+    fn compiled(&mut self, paths: &[PathBuf]) -> Result<Input, Failure> {
+        self.files.extend_from_slice(paths);
+        let packages = gather(paths.iter().map(|path| {
+            let bytes = files::read_file(path, files::LARGEST_BINARY)?;
+            Package::from_bytes(bytes).map_err(|cause| Failure::about(path, cause))
+        }))?;
+        let (mut whole, mut homes) = (Package::default(), HashMap::new());
+        for (path, package) in paths.iter().zip(packages) {
+            for module in package.modules.iter().map(|module| module.name()) {
+                if let Some(earlier) = homes.insert(module.to_owned(), path) {
+                    let (path, earlier) = (path.display(), earlier.display());
+                    self.warn(format!("{path}: its module `{module}` replaces that of {earlier}"));
+                }
+            }
+            whole.merge(package);
+        }
+        Ok(Input::Compiled(whole))
+    }
+
+    fn warn_of_unimported(&mut self, foreign: &[PathBuf], scripts: &[PathBuf]) {
+        let stems: HashSet<_> = scripts.iter().map(|path| path.file_stem()).collect();
+        for path in foreign.iter().filter(|path| !stems.contains(&path.file_stem())) {
+            let cause = "a folder with .wag scripts plays only those; `chinwag import` converts it";
+            self.warn(format!("{} is left out: {cause}", path.display()));
+        }
+    }
+
+    fn warn(&mut self, message: String) {
+        self.warnings.push(Diagnostic::warning(None, message));
+    }
+}
+
+fn foreign_input(path: &Path) -> Result<chinwag_formats::Input, Failure> {
+    let bytes = files::read_file(path, chinwag_formats::MAX_FILE_BYTES)?;
+    let name = path_text(path)?;
+    if chinwag_formats::Format::of(name, &bytes).is_none() {
+        let foreign = chinwag_formats::Format::ALL.map(|format| format!(".{}", format.extension()));
+        let help = format!("scripts end in .wag, and these can be imported: {}", foreign.join(", "));
+        return Err(Failure::about(path, "this is not a kind of file that is read here").with_help(help));
+    }
+    Ok(chinwag_formats::Input { path: name.to_owned(), bytes })
+}

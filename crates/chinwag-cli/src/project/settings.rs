@@ -1,0 +1,48 @@
+//! A project's optional `chinwag.toml`.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use chinwag_compiler::Settings;
+use chinwag_syntax::{Diagnostic, Place, SourceFile, Span, closest};
+use toml::de::DeTable;
+
+use crate::report::{Failure, gather};
+
+pub const SETTINGS_FILE: &str = "chinwag.toml";
+const KEYS: [&str; 2] = ["start", "language"];
+
+pub fn parse(file: &Arc<SourceFile>) -> Result<Settings, Failure> {
+    let error = |span: Range<usize>, message: String, help: String| {
+        let place = Place::new(file, Span::new(span.start, span.end));
+        Failure::from(Diagnostic::error(place, message).with_help(help))
+    };
+    let table = DeTable::parse(&file.text).map_err(|cause| {
+        let help = "a setting looks like this: start = \"inn\"".into();
+        error(cause.span().unwrap_or_default(), cause.message().to_owned(), help)
+    })?;
+    let mut settings = Settings::default();
+    gather(table.get_ref().iter().map(|(key, value)| {
+        let name: &str = key.get_ref();
+        let text = |example: &str| {
+            let text = value.get_ref().as_str().filter(|text| !text.is_empty());
+            text.map(str::to_owned).ok_or_else(|| {
+                let help = format!("for example: {name} = \"{example}\"");
+                error(value.span(), format!("`{name}` must be a name in quotes"), help)
+            })
+        };
+        match name {
+            "start" => settings.start = Some(text("inn")?),
+            "language" => settings.language = text("en")?,
+            _ => {
+                let help = match closest(name, KEYS) {
+                    Some(meant) => format!("did you mean `{meant}`?"),
+                    None => format!("the settings are `{}`", KEYS.join("`, `")),
+                };
+                return Err(error(key.span(), format!("there is no setting `{name}`"), help));
+            }
+        }
+        Ok(())
+    }))?;
+    Ok(settings)
+}

@@ -1,0 +1,183 @@
+//! Replies, written straight from what the runtime lends.
+
+use std::collections::BTreeMap;
+
+use chinwag::{Call, Choice, Data, Error, Event, Markup, Passage, Story, Talk, Value};
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+pub enum Reply<'a> {
+    Event(Event<'a>),
+    Value(Value<'a>),
+    Ok,
+    List { story: &'a Story, variables: Vec<(String, Value<'a>)>, talks: Vec<&'a str> },
+    Data(Data<'a>),
+    Saved(String),
+    Loaded { at: Option<Event<'a>>, notes: Vec<String>, talks: &'a BTreeMap<String, Talk> },
+    Error(Error),
+}
+
+/// Adds `"key": value` pairs to a map that is being written.
+macro_rules! entries {
+    ($map:expr, { $($key:literal: $value:expr),* $(,)? }) => {{
+        $($map.serialize_entry($key, &$value)?;)*
+    }};
+}
+
+impl Serialize for Reply<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let mut map = out.serialize_map(None)?;
+        match self {
+            Self::Event(event) => write_event(&mut map, event)?,
+            Self::Value(value) => entries!(map, { "event": "value", "value": Json(value) }),
+            Self::Ok => entries!(map, { "event": "ok" }),
+            Self::List { story, variables, talks } => entries!(map, {
+                "event": "list",
+                "modules": List(|| story.modules()),
+                "start": story.default_start(),
+                "variables": Object(|| variables.iter().map(|(name, value)| (name, Json(value)))),
+                "talks": talks,
+            }),
+            Self::Data(data) => entries!(map, { "event": "data", "data": Json(*data) }),
+            Self::Saved(save) => entries!(map, { "event": "saved", "save": save }),
+            Self::Loaded { at, notes, talks } => entries!(map, {
+                "event": "loaded",
+                "at": at.map(Reply::Event),
+                "notes": notes,
+                "talks": Object(|| {
+                    talks.iter().map(|(name, talk)| (name, talk.waiting().map(Reply::Event)))
+                }),
+            }),
+            Self::Error(error) => entries!(map, {
+                "event": "error",
+                "message": error.to_string(),
+                "fault": matches!(error, Error::Fault(_)),
+            }),
+        }
+        map.end()
+    }
+}
+
+fn write_event<M: SerializeMap>(map: &mut M, event: &Event) -> Result<(), M::Error> {
+    match event {
+        Event::Line(line) => {
+            entries!(map, { "event": "line", "speaker": line.speaker() });
+            write_passage(map, line)?;
+            entries!(map, { "character": line.character(), "voice": line.voice() });
+        }
+        Event::Menu(menu) => entries!(map, {
+            "event": "menu",
+            "choices": List(|| menu.choices().map(Json)),
+            "data": Json(menu.data()),
+        }),
+        Event::Command(call) => write_call(map, "command", call)?,
+        Event::Query(call) => write_call(map, "query", call)?,
+        Event::End(outcome) => entries!(map, { "event": "end", "outcome": outcome }),
+    }
+    Ok(())
+}
+
+fn write_call<M: SerializeMap>(map: &mut M, event: &str, call: &Call) -> Result<(), M::Error> {
+    entries!(map, {
+        "event": event,
+        "name": call.name(),
+        "args": List(|| call.args().map(Json)),
+        "returns": call.returns(),
+    });
+    Ok(())
+}
+
+fn write_passage<M: SerializeMap>(map: &mut M, passage: &Passage) -> Result<(), M::Error> {
+    let text = passage.text();
+    let needs_counting = passage.markup().next().is_some() && !text.is_ascii();
+    let starts = needs_counting.then(|| Vec::from_iter(text.char_indices().map(|(at, _)| at)));
+    let scalars_before =
+        |byte| starts.as_ref().map_or(byte, |starts| starts.partition_point(|&at| at < byte));
+    let tags = || {
+        passage.markup().map(|markup| {
+            let (start, end) = (scalars_before(markup.range.start), scalars_before(markup.range.end));
+            Tag { markup, start, end }
+        })
+    };
+    entries!(map, {
+        "text": text,
+        "id": passage.id(),
+        "module": passage.module(),
+        "markup": List(tags),
+        "data": Json(passage.data()),
+    });
+    Ok(())
+}
+
+/// The protocol's spelling of one of the runtime's types.
+struct Json<T>(T);
+
+impl Serialize for Json<&Value<'_>> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Value::Bool(value) => value.serialize(out),
+            Value::Int(value) => value.serialize(out),
+            Value::Float(value) => value.serialize(out),
+            Value::Text(text) => text.serialize(out),
+        }
+    }
+}
+
+impl Serialize for Json<Value<'_>> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        Json(&self.0).serialize(out)
+    }
+}
+
+impl Serialize for Json<Data<'_>> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_map(self.0.iter().map(|(key, value)| (key, Json(value))))
+    }
+}
+
+impl Serialize for Json<Choice<'_>> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let mut map = out.serialize_map(None)?;
+        write_passage(&mut map, &self.0)?;
+        entries!(map, { "enabled": self.0.enabled() });
+        map.end()
+    }
+}
+
+/// A tag, with the Unicode scalar values that it covers.
+struct Tag<'a> {
+    markup: Markup<'a>,
+    start: usize,
+    end: usize,
+}
+
+impl Serialize for Tag<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let mut map = out.serialize_map(None)?;
+        entries!(map, {
+            "name": self.markup.name,
+            "start": self.start,
+            "end": self.end,
+            "value": self.markup.value.as_ref().map(Json),
+            "attributes": Json(self.markup.attributes),
+        });
+        map.end()
+    }
+}
+
+/// An array of what an iterator gives, with no copy made.
+struct List<F>(F);
+
+impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for List<F> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_seq(self.0())
+    }
+}
+
+/// As [`List`], for keys with values.
+struct Object<F>(F);
+
+impl<F: Fn() -> I, I: Iterator<Item = (K, V)>, K: Serialize, V: Serialize> Serialize for Object<F> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_map(self.0())
+    }
+}

@@ -1,0 +1,84 @@
+//! What a host may ask.
+
+use chinwag::{Error, Value};
+use serde::Deserialize;
+use serde_json::Value as Json;
+
+use super::refusal;
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verb {
+    Start,
+    Next,
+    Choose,
+    Answer,
+    Stop,
+    Get,
+    Set,
+    List,
+    Data,
+    Save,
+    Load,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum SaveFormat {
+    #[default]
+    Base64,
+    Json,
+}
+
+/// A field that is null counts as absent. An unknown one is refused, since it may be a slip.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Request {
+    #[serde(rename = "do")]
+    pub verb: Verb,
+    pub talk: Option<String>,
+    pub at: Option<String>,
+    pub npc: Option<String>,
+    pub player: Option<String>,
+    pub name: Option<String>,
+    pub save: Option<String>,
+    pub format: Option<SaveFormat>,
+    index: Option<Json>,
+    value: Option<Json>,
+}
+
+impl Request {
+    pub fn parse(line: &[u8]) -> Result<Self, Error> {
+        if !line.starts_with(b"{") {
+            return Err(refusal(r#"a request is a JSON object on one line, such as {"do":"next"}"#));
+        }
+        serde_json::from_slice(line)
+            .map_err(|cause| refusal(format!("the request cannot be read: {cause}")))
+    }
+
+    pub fn index(&self) -> Result<usize, Error> {
+        let index = needed(self.index.as_ref(), "index")?.as_u64();
+        index
+            .and_then(|index| index.try_into().ok())
+            .ok_or_else(|| refusal("`index` must be a whole number, counted from 0"))
+    }
+
+    pub fn value(&self) -> Result<Value<'_>, Error> {
+        let value = match &self.value {
+            Some(Json::Bool(value)) => Some(Value::Bool(*value)),
+            Some(Json::String(text)) => Some(text.as_str().into()),
+            Some(Json::Number(number)) => {
+                number.as_i64().map(Value::Int).or_else(|| number.as_f64().map(Value::Float))
+            }
+            _ => None,
+        };
+        value.ok_or_else(|| {
+            let whose = self.name.as_ref().map(|name| format!(" for `{name}`")).unwrap_or_default();
+            refusal(format!("the request needs a `value`{whose}: true, false, a number or a string"))
+        })
+    }
+}
+
+pub fn needed<T>(field: Option<T>, name: &str) -> Result<T, Error> {
+    field.ok_or_else(|| refusal(format!("the request needs `{name}`")))
+}
