@@ -1,1 +1,40 @@
 //! The Chinwag dialogue runtime: what a game links.
+//!
+//! A [`Story`] is loaded once and never changes. A [`World`] is one playthrough of it, and a
+//! [`Talk`] is one conversation in that world. The game pulls [`Event`]s from the talk:
+//!
+//! ```no_run
+#![doc = include_str!("../examples/play.rs")]
+//! ```
+//!
+//! A [`Save`] holds a world and its talks, and can be loaded into an edited story.
+//! The runtime has no threads, clocks, files or randomness of its own.
+
+#![warn(missing_docs)]
+
+mod cursor;
+mod error;
+mod event;
+#[doc(hidden)]
+pub mod format;
+mod link;
+#[doc(hidden)]
+pub mod linked;
+mod module;
+mod run;
+mod save;
+mod state;
+mod story;
+mod talk;
+mod value;
+mod world;
+
+pub use error::{Error, Fault, Location};
+pub use event::{Call, Choice, Data, Event, Line, Markup, Menu, Passage};
+pub use link::{Issue, IssueKind};
+pub use module::{Mod, Module, Package};
+pub use save::{Loaded, Save};
+pub use story::Story;
+pub use talk::Talk;
+pub use value::Value;
+pub use world::{Cast, World};

@@ -1,0 +1,242 @@
+//! Where a talk has got to. It is plain data too.
+
+use crate::format::{Pos, Run, Scope};
+use crate::linked::{At, Linked};
+use crate::state::{Keeper, Memory};
+use crate::value::Val;
+
+/// What is to happen at a position.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Phase {
+    /// The talk begins by going here.
+    Start,
+    /// Its conditions are tested, and it runs if they pass.
+    Test,
+    /// A `pick` has taken it, so it runs untested.
+    Run,
+    /// This line or spoken choice has been delivered.
+    Line,
+    /// This menu has been delivered, and waits for a choice.
+    Menu,
+    /// This choice was picked, and is to be spoken.
+    Echo,
+    /// Its block is next.
+    Block,
+    /// This command has been delivered, and has no answer.
+    Command,
+    /// This command has been delivered, and waits for its answer.
+    Awaiting,
+    /// This command's answer is to be stored.
+    Answered,
+    /// What follows it is next.
+    After,
+    /// The section is over. With no caller, the `on end` blocks run.
+    Return,
+    #[default]
+    Ended,
+}
+
+impl Phase {
+    /// Whether a statement is being worked out, and so may be waiting for a query.
+    #[inline(always)]
+    pub fn is_working_out(self) -> bool {
+        matches!(self, Self::Test | Self::Run | Self::Answered)
+    }
+}
+
+/// A caller that is waiting for a section to return.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Frame {
+    /// The `call` or `offer`.
+    pub at: Pos,
+    pub phase: Phase,
+    /// The caller's section, and where its parameters begin.
+    pub section: Pos,
+    pub base: usize,
+    /// For an `offer`, the menu that it offered.
+    pub offered: Pos,
+}
+
+/// What expressions can see of a talk.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Context {
+    pub npc: Val,
+    pub player: Val,
+    /// What is kept `per talk`.
+    pub memory: Memory,
+    /// The parameters of every section on the stack; the running one's begin at `base`.
+    pub locals: Vec<Val>,
+    pub base: usize,
+}
+
+impl Context {
+    pub fn new(npc: Val, player: Val) -> Self {
+        Self { npc, player, memory: Memory::new(), locals: Vec::new(), base: 0 }
+    }
+
+    /// For what is worked out with no talk.
+    pub fn nobody() -> Self {
+        Self::new(Val::EMPTY, Val::EMPTY)
+    }
+
+    /// Who keeps what has this scope, or `None` for the talk itself.
+    #[inline]
+    pub fn keeper<'a>(
+        &'a self,
+        story: &'a Linked,
+        scope: Scope,
+        of: Option<&'a Val>,
+    ) -> Option<Keeper<'a>> {
+        match scope {
+            Scope::Talk => None,
+            Scope::Playthrough | Scope::Game => Some(Keeper::World),
+            Scope::Npc => Some(Keeper::Npc(story.text(of.unwrap_or(&self.npc)))),
+            Scope::Player => Some(Keeper::Player(story.text(of.unwrap_or(&self.player)))),
+        }
+    }
+}
+
+/// A query that the present statement has put to the host.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Question {
+    pub global: u32,
+    /// In [`Dialogue::values`].
+    pub args: Run,
+    /// Absent for the last question, while the talk waits for it.
+    pub answer: Option<Val>,
+}
+
+/// What the present statement has asked and been told.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Dialogue {
+    pub questions: Vec<Question>,
+    pub values: Vec<Val>,
+    /// The arguments of calls that are being worked out, or of the delivered command.
+    pub stack: Vec<Val>,
+}
+
+impl Dialogue {
+    #[inline]
+    pub fn unanswered(&self) -> Option<&Question> {
+        self.questions.last().filter(|question| question.answer.is_none())
+    }
+
+    #[inline(always)]
+    pub fn forget(&mut self) {
+        if !self.questions.is_empty() {
+            self.questions.clear();
+            self.values.clear();
+        }
+    }
+}
+
+/// A range of a delivered text that a tag covers, or a `select` case that was taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Mark {
+    /// Counted from the text's first part.
+    pub part: u32,
+    pub start: u32,
+    pub end: u32,
+}
+
+/// A delivered line or choice.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Entry {
+    pub pos: Pos,
+    /// In the pool of this module, or with none in [`Shown::buffer`].
+    pub module: u32,
+    pub text: Run,
+    pub marks: Run,
+    /// The offers through which a choice came, outermost first, in [`Shown::routes`].
+    pub route: Run,
+    pub enabled: bool,
+    pub spoken: bool,
+    pub fallback: bool,
+    pub spent_by_showing: bool,
+}
+
+/// The waiting line or menu, as it was delivered. Its buffers are reused.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Shown {
+    pub entries: Vec<Entry>,
+    pub speaker: Option<Val>,
+    pub buffer: String,
+    pub marks: Vec<Mark>,
+    pub routes: Vec<Pos>,
+    /// What the menu's picks took, to be remembered on delivery.
+    pub taken: Vec<Pos>,
+}
+
+impl Shown {
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.entries.clear();
+        self.buffer.clear();
+        self.marks.clear();
+        self.routes.clear();
+        self.taken.clear();
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Cursor {
+    pub at: Pos,
+    pub phase: Phase,
+    /// The running section.
+    pub section: Pos,
+    pub frames: Vec<Frame>,
+    pub context: Context,
+    pub dialogue: Dialogue,
+    pub shown: Shown,
+    /// The instances with an `on end` that were entered, each with how many of them have run.
+    pub entered: Vec<(u32, u32)>,
+    pub reply: Option<Val>,
+    pub outcome: Option<Val>,
+}
+
+impl Cursor {
+    pub fn new(at: Pos, phase: Phase, context: Context) -> Self {
+        Self {
+            at,
+            phase,
+            section: Pos::NONE,
+            frames: Vec::new(),
+            context,
+            dialogue: Dialogue::default(),
+            shown: Shown::default(),
+            entered: Vec::new(),
+            reply: None,
+            outcome: None,
+        }
+    }
+
+    /// The menu whose end is the end of the running call.
+    #[inline(always)]
+    pub fn offered(&self) -> Pos {
+        self.frames.last().map_or(Pos::NONE, |frame| frame.offered)
+    }
+
+    /// Where the talk is, as a caller's place is kept.
+    pub fn top_frame(&self) -> Frame {
+        let Self { at, phase, section, .. } = *self;
+        Frame { at, phase, section, base: self.context.base, offered: Pos::NONE }
+    }
+
+    /// Makes the `on end` of a section's module due.
+    #[inline]
+    pub fn make_due(&mut self, section: At) {
+        let instance = section.pos.instance;
+        if section.code.on_ends().len() > 0 && self.entered.iter().all(|entry| entry.0 != instance)
+        {
+            self.entered.push((instance, 0));
+        }
+    }
+
+    /// Drops all calls and leaves only the `on end` blocks to run.
+    pub fn wind_up(&mut self) {
+        self.frames.clear();
+        self.dialogue.forget();
+        self.phase = Phase::Return;
+    }
+}

@@ -1,0 +1,82 @@
+//! The compiled format: tables of fixed-size records that are used in place.
+//!
+//! Nothing in a table is trusted. An index past the end reads as a zeroed record, which every
+//! reader treats as damage, and every walk over records is bounded.
+
+mod code;
+pub(crate) mod envelope;
+mod links;
+mod plural;
+mod tables;
+
+pub use code::*;
+pub use links::*;
+pub(crate) use plural::plural_category;
+pub use plural::{PLURAL_CATEGORIES, PluralOperand, PluralRange};
+pub use tables::{Bits, Code, CodeBuilder, Item, Links, LinksBuilder, Pool, Table};
+pub(crate) use tables::{put_block, take_block};
+
+#[cfg(target_endian = "big")]
+compile_error!("compiled stories are little-endian and are used in place");
+
+/// No node, expression or other record.
+pub const NONE: u32 = u32::MAX;
+
+/// Declares records that can be read from any bytes at any address.
+macro_rules! records {
+    ($($(#[$doc:meta])* $name:ident { $($(#[$note:meta])* $field:ident: $ty:ty,)* })*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[derive(bytemuck::Pod, bytemuck::Zeroable)]
+        #[repr(C, packed)]
+        pub struct $name { $($(#[$note])* pub $field: $ty,)* }
+    )*};
+}
+use records;
+
+/// Declares enums that are stored as one byte. An unknown byte reads as the first variant.
+macro_rules! byte_enums {
+    ($($(#[$doc:meta])* $name:ident { $($(#[$note:meta])* $variant:ident,)* })*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[repr(u8)]
+        pub enum $name { $($(#[$note])* $variant,)* }
+
+        impl $name {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            #[inline(always)]
+            pub fn from_byte(byte: u8) -> Self {
+                match byte {
+                    $(_ if byte == Self::$variant as u8 => Self::$variant,)*
+                    _ => Self::ALL[0],
+                }
+            }
+        }
+    )*};
+}
+use byte_enums;
+
+records! {
+    /// A range of bytes in a text pool, or of records in a table.
+    Run {
+        start: u32,
+        len: u32,
+    }
+}
+
+impl Run {
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, len: (end - start) as u32 }
+    }
+
+    #[inline]
+    pub fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..(self.start as usize).saturating_add(self.len as usize)
+    }
+}
+
+/// A short, portable hash of some wording, to tell whether it has changed.
+pub fn fingerprint(text: &str) -> u32 {
+    crc32fast::hash(text.as_bytes())
+}

@@ -1,0 +1,266 @@
+//! Sets of tables: reading them in place, and writing them.
+
+use std::ops::{Deref, Range};
+
+use bytemuck::Pod;
+
+use super::*;
+
+/// Records, read in place.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Table<'a, T>(&'a [T]);
+
+impl<'a, T: Pod> Table<'a, T> {
+    /// A record, or a zeroed one past the end.
+    #[inline(always)]
+    pub fn at(self, index: u32) -> T {
+        self.0.get(index as usize).copied().unwrap_or_else(T::zeroed)
+    }
+
+    #[inline(always)]
+    pub fn run(self, run: Run) -> &'a [T] {
+        self.0.get(run.range()).unwrap_or_default()
+    }
+
+    pub fn all(self) -> &'a [T] {
+        self.0
+    }
+}
+
+impl<T> Deref for Table<'_, T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        self.0
+    }
+}
+
+/// All of a set's text, end to end.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Pool<'a>(&'a str);
+
+impl<'a> Pool<'a> {
+    #[inline(always)]
+    pub fn at(self, run: Run) -> &'a str {
+        self.0.get(run.range()).unwrap_or_default()
+    }
+}
+
+/// Takes a length and that many bytes off the front.
+pub(crate) fn take_block<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
+    let (len, rest) = bytes.split_first_chunk()?;
+    let (block, rest) = rest.split_at_checked(u32::from_le_bytes(*len) as usize)?;
+    *bytes = rest;
+    Some(block)
+}
+
+pub(crate) fn put_block(out: &mut Vec<u8>, block: &[u8]) {
+    out.extend_from_slice(&(block.len() as u32).to_le_bytes());
+    out.extend_from_slice(block);
+}
+
+macro_rules! table_set {
+    ($(#[$doc:meta])* $name:ident, $builder:ident { $($(#[$note:meta])* $field:ident: $ty:ty,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default)]
+        pub struct $name<'a> {
+            $($(#[$note])* pub $field: Table<'a, $ty>,)*
+            pub text: Pool<'a>,
+        }
+
+        impl<'a> $name<'a> {
+            pub(crate) fn read(mut bytes: &'a [u8]) -> Option<Self> {
+                Some(Self {
+                    $($field: Table(bytemuck::try_cast_slice(take_block(&mut bytes)?).ok()?),)*
+                    text: Pool(simdutf8::basic::from_utf8(take_block(&mut bytes)?).ok()?),
+                })
+            }
+        }
+
+        #[doc = concat!("The tables of [`", stringify!($name), "`], while they are being written.")]
+        #[derive(Clone, Debug, Default)]
+        pub struct $builder {
+            $(pub $field: Vec<$ty>,)*
+            pub text: String,
+        }
+
+        impl $builder {
+            pub fn add_text(&mut self, text: &str) -> Run {
+                let start = self.text.len();
+                self.text.push_str(text);
+                Run::new(start, self.text.len())
+            }
+
+            pub(crate) fn to_bytes(&self) -> Vec<u8> {
+                let blocks: &[&[u8]] = &[$(bytemuck::cast_slice(&self.$field),)* self.text.as_bytes()];
+                let mut out = Vec::with_capacity(blocks.iter().map(|block| block.len() + 4).sum());
+                blocks.iter().for_each(|block| put_block(&mut out, block));
+                out
+            }
+        }
+    };
+}
+
+table_set! {
+    /// One compiled module.
+    Code, CodeBuilder {
+        header: Header,
+        nodes: Node,
+        /// For each node; empty where it has none. A section's is `=` and its first name, and a
+        /// phrase's is `:` and its name.
+        ids: Id,
+        /// A bit for each node that is spent by being seen.
+        once_bits: Bits,
+        /// Each node's source line, as a varint of its difference from the one before.
+        lines: u8,
+        details: Detail,
+        ops: Op,
+        /// Lists of numbers, each after its length. List 0 is empty.
+        lists: Item,
+        parts: Part,
+        data: Datum,
+        symbols: Symbol,
+        imports: Import,
+        plural_ranges: PluralRange,
+    }
+}
+
+table_set! {
+    /// How a story's modules are joined.
+    Links, LinksBuilder {
+        totals: Totals,
+        members: Member,
+        instances: Instance,
+        layers: Layer,
+        bindings: Binding,
+        splices: Splice,
+        /// What is visible everywhere, sorted by kind and name. The `global`s come first.
+        globals: Declared,
+        /// The `global`s, then the `var`s of each instance.
+        variables: Declared,
+    }
+}
+
+records! {
+    /// A number in a list.
+    Item {
+        value: u32,
+    }
+
+    /// A bit for each of 64 nodes.
+    Bits {
+        bits: u64,
+    }
+}
+
+impl<'a> Code<'a> {
+    pub fn header(&self) -> Header {
+        self.header.at(0)
+    }
+
+    pub fn name(&self) -> &'a str {
+        self.text.at(self.header().name)
+    }
+
+    #[inline]
+    pub fn list(&self, list: u32) -> impl ExactSizeIterator<Item = u32> + Clone + use<'a> {
+        let run = Run { start: list.wrapping_add(1), len: self.lists.at(list).value };
+        self.lists.run(run).iter().map(|item| item.value)
+    }
+
+    #[inline]
+    pub fn on_ends(&self) -> impl ExactSizeIterator<Item = u32> + use<'a> {
+        self.list(self.header.first().map_or(NONE, |header| header.on_ends))
+    }
+
+    /// The text of a constant.
+    pub fn constant_text(&self, op: u32) -> &'a str {
+        self.text.at(self.ops.at(op).run())
+    }
+
+    #[inline]
+    pub(crate) fn id_bytes(&self, node: u32) -> &'a [u8] {
+        let Some(id) = self.ids.all().get(node as usize) else { return &[] };
+        id.place().map_or_else(|| Id::unpadded(&id.bytes), |place| self.text.at(place).as_bytes())
+    }
+
+    pub fn id(&self, node: u32) -> &'a str {
+        std::str::from_utf8(self.id_bytes(node)).unwrap_or_default()
+    }
+
+    /// A fingerprint of a node's text as the writer typed it.
+    pub fn wording(&self, node: Node) -> u32 {
+        if node.has(Node::RICH) {
+            self.parts.at(node.a).b
+        } else {
+            fingerprint(self.text.at(Run { start: node.a, len: node.len.into() }))
+        }
+    }
+
+    /// The indices of all symbols of one kind.
+    pub fn symbols_of(&self, kind: SymbolKind) -> Range<u32> {
+        let ends = self.header().symbol_ends.map(|end| end.min(self.symbols.len() as u32));
+        let start = (kind as usize).checked_sub(1).map_or(0, |before| ends[before]);
+        start..ends[kind as usize].max(start)
+    }
+
+    pub fn symbol_name(&self, symbol: u32) -> &'a str {
+        self.text.at(self.symbols.at(symbol).name)
+    }
+
+    pub fn find_symbol(&self, kind: SymbolKind, name: &str) -> Option<u32> {
+        let range = self.symbols_of(kind);
+        let symbols = &self.symbols[range.start as usize..range.end as usize];
+        let found = symbols.binary_search_by(|symbol| self.text.at(symbol.name).cmp(name));
+        Some(range.start + found.ok()? as u32)
+    }
+
+    /// The symbol of a section's node.
+    pub fn section_symbol(&self, section: Node) -> Symbol {
+        self.symbols.at(self.symbols_of(SymbolKind::Section).start.wrapping_add(section.a))
+    }
+
+    /// The name, type and value of each argument of a `use` symbol.
+    pub fn use_arguments(&self, symbol: u32) -> impl Iterator<Item = (&'a str, &'a str, u32)> {
+        let mut items = self.list(self.nodes.at(self.symbols.at(symbol).value).a);
+        std::iter::from_fn(move || {
+            Some((
+                self.constant_text(items.next()?),
+                self.constant_text(items.next()?),
+                items.next()?,
+            ))
+        })
+    }
+
+    /// Whether the module can only play as a use.
+    pub fn needs_params(&self) -> bool {
+        self.symbols_of(SymbolKind::Param).any(|param| self.symbols.at(param).value == NONE)
+    }
+
+    pub(crate) fn decode_lines(&self) -> Vec<u32> {
+        let (mut rest, mut line) = (self.lines.all(), 0u32);
+        std::iter::from_fn(|| {
+            let step: i32;
+            (step, rest) = postcard::take_from_bytes(rest).ok()?;
+            line = line.wrapping_add_signed(step);
+            Some(line)
+        })
+        .collect()
+    }
+}
+
+impl CodeBuilder {
+    pub fn add_list(&mut self, items: &[u32]) -> u32 {
+        let list = self.lists.len() as u32;
+        self.lists.push(Item { value: items.len() as u32 });
+        self.lists.extend(items.iter().map(|&value| Item { value }));
+        list
+    }
+
+    /// Records the next node's source line, given that of the node before it.
+    pub fn add_line(&mut self, line: u32, previous: u32) {
+        let mut varint = [0; 5];
+        let step = line.wrapping_sub(previous) as i32;
+        self.lines.extend_from_slice(postcard::to_slice(&step, &mut varint).unwrap_or_default());
+    }
+}

@@ -1,0 +1,128 @@
+//! Checks that need the finished tree: cycles of offers, and insertions that cannot run.
+
+use rustc_hash::FxHashMap;
+
+use super::{GAME, Issue, IssueKind, Linker};
+use crate::format::*;
+use crate::linked::{At, Linked};
+
+impl Linker<'_> {
+    pub(super) fn audit(&mut self, story: &Linked) {
+        let mut finished = FxHashMap::default();
+        for (index, instance) in (0..).zip(story.links.instances.iter()) {
+            let code = story.code(instance.module);
+            for node in code.list(code.header().offers).filter(|_| instance.role() != Role::Dormant)
+            {
+                let offer = story.at(Pos { instance: index, node });
+                if offer.is_live() {
+                    self.follow_offers(offer, &mut finished);
+                }
+            }
+        }
+        let mut blocks: FxHashMap<Pos, FxHashMap<Pos, Pos>> = FxHashMap::default();
+        for (by, first) in std::mem::take(&mut self.edits.insertions) {
+            let inserted = story.at(first);
+            let Some(parent) = inserted.parent().filter(|_| inserted.is_live()) else { continue };
+            if let Some(&blocker) =
+                blocks.entry(parent.pos).or_insert_with(|| blocked_in(parent)).get(&first)
+            {
+                let message =
+                    "this insertion can never run: play does not get past the statement before it";
+                let issue =
+                    Issue::warning(IssueKind::Unreachable, self.location(by), message.into());
+                self.report(issue.with_other(self.location(blocker)));
+            }
+        }
+    }
+
+    /// A depth-first walk, in which `finished` is false for the menus on the present path.
+    fn follow_offers<'s>(&mut self, first: At<'s>, finished: &mut FxHashMap<Pos, bool>) {
+        let mut path: Vec<(At, Pos, Vec<At>)> = vec![(first, Pos::NONE, vec![first])];
+        while let Some((_, menu, offers)) = path.last_mut() {
+            let Some(offer) = offers.pop() else {
+                finished.insert(*menu, true);
+                path.pop();
+                continue;
+            };
+            let section = offer.target();
+            let Some(menu) = section.first_menu() else {
+                // An override may well have taken the last choice away.
+                if section.kind() == NodeKind::Section && section.instance.splices.len == 0 {
+                    let name =
+                        section.code.text.at(section.code.section_symbol(*section.node).name);
+                    let module = self.name(section.instance.module);
+                    let message = format!("`{name}` in `{module}` has no menu to offer");
+                    let issue = Issue::error(IssueKind::Skipped, self.location(offer.pos), message);
+                    self.report(issue.with_other(self.location(section.pos)));
+                }
+                continue;
+            };
+            match finished.get(&menu.pos) {
+                Some(true) => {}
+                Some(false) => {
+                    let steps = path.iter().skip_while(|step| step.1 != menu.pos).skip(1);
+                    self.report_offer_cycle(
+                        &steps.map(|step| step.0).chain([offer]).collect::<Vec<_>>(),
+                    );
+                }
+                None => {
+                    finished.insert(menu.pos, false);
+                    path.push((offer, menu.pos, offers_in(menu)));
+                }
+            }
+        }
+    }
+
+    fn report_offer_cycle(&mut self, offers: &[At]) {
+        let name = |offer: &At| {
+            let section = offer.target();
+            let name = section.code.text.at(section.code.section_symbol(*section.node).name);
+            format!("`{}.{name}`", self.name(section.instance.module))
+        };
+        let names: Vec<_> = offers.last().into_iter().chain(offers).map(name).collect();
+        let message =
+            format!("these menus offer each other in a circle: {}", names.join(" offers "));
+        // A mod that closes the circle is to blame, so that the game still loads.
+        let blamed = offers.iter().find(|offer| self.origin(offer.instance.module) != GAME);
+        if let Some(offer) = blamed.or(offers.last()) {
+            self.report(Issue::error(IssueKind::Cycle, self.location(offer.pos), message));
+        }
+    }
+}
+
+/// The children that play cannot get to from the one before, each with that one.
+fn blocked_in(parent: At) -> FxHashMap<Pos, Pos> {
+    let blocks = |before: &At| match parent.kind() {
+        NodeKind::Menu => false,
+        NodeKind::Pick => {
+            PickMode::from_byte(parent.node.a as u8) == PickMode::First
+                && before.kind().has_text()
+                && !before.node.has(Node::GUARDED)
+                && before.guards().next().is_none()
+        }
+        _ => before.always_leaves(),
+    };
+    let pairs = parent.children().zip(parent.children().skip(1));
+    pairs
+        .filter(|(before, _)| blocks(before))
+        .map(|(before, child)| (child.pos, before.pos))
+        .collect()
+}
+
+/// The offers among a menu's choices, those in its picks included.
+fn offers_in(menu: At) -> Vec<At> {
+    let mut items = vec![menu];
+    let mut next = 0;
+    while let Some(&holder) = items.get(next).filter(|_| next < menu.story.longest_walk) {
+        if holder.kind() != NodeKind::Offer {
+            items.extend(
+                holder
+                    .children()
+                    .filter(|item| matches!(item.kind(), NodeKind::Pick | NodeKind::Offer)),
+            );
+        }
+        next += 1;
+    }
+    items.retain(|item| item.kind() == NodeKind::Offer);
+    items
+}

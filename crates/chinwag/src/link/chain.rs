@@ -1,0 +1,143 @@
+//! Edits the order of statements without touching their modules, by recording splices.
+
+use std::iter::successors;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Linker;
+use crate::format::*;
+
+#[derive(Default)]
+pub(super) struct Edits {
+    splices: FxHashMap<Pos, Splice>,
+    /// Blocks whose statements have changed.
+    reshaped: FxHashSet<Pos>,
+    /// What took the place of each replaced statement.
+    pub replacements: FxHashMap<Pos, Vec<Pos>>,
+    /// The end of what the present layer has inserted after a statement or before a section.
+    pub tails: FxHashMap<Pos, Pos>,
+    /// The overrides that have rewritten each statement or section.
+    pub rewrites: FxHashMap<Pos, Vec<Pos>>,
+    /// Each insertion's override and first statement.
+    pub insertions: Vec<(Pos, Pos)>,
+}
+
+impl Linker<'_> {
+    pub(super) fn splice(&self, pos: Pos) -> Splice {
+        let edited = self.edits.splices.get(&pos).copied();
+        edited.unwrap_or_else(|| Splice::as_written(self.code_at(pos), pos))
+    }
+
+    pub(super) fn edit(&mut self, pos: Pos) -> &mut Splice {
+        let code = self.code_at(pos);
+        self.edits.splices.entry(pos).or_insert_with(|| Splice::as_written(code, pos))
+    }
+
+    /// Follows one of a splice's links for as long as it leads somewhere.
+    pub(super) fn follow(&self, first: Pos, link: fn(Splice) -> Pos) -> impl Iterator<Item = Pos> {
+        let existing = |pos: Pos| Some(pos).filter(|pos| pos.is_some());
+        successors(existing(first), move |&pos| existing(link(self.splice(pos))))
+            .take(self.longest_walk)
+    }
+
+    pub(super) fn is_removed(&self, pos: Pos) -> bool {
+        self.splice(pos).removed_by.is_some()
+    }
+
+    fn all_children(&self, parent: Pos) -> impl Iterator<Item = Pos> {
+        self.follow(self.splice(parent).first_child, |splice| splice.next)
+    }
+
+    pub(super) fn children(&self, parent: Pos) -> Vec<Pos> {
+        self.all_children(parent).filter(|&child| !self.is_removed(child)).collect()
+    }
+
+    /// The sibling before, even if it has been removed.
+    pub(super) fn previous(&self, pos: Pos) -> Option<Pos> {
+        let parent = self.splice(pos).parent;
+        let is_sibling = |&other: &Pos| self.splice(other).parent == parent;
+        // Starting from the sibling that was written before it saves a walk down a long block.
+        let before = self.follow(pos.at(pos.node.wrapping_sub(1)), |splice| splice.parent);
+        let written = before.take_while(|&other| other != parent).find(is_sibling);
+        let precedes = |&other: &Pos| self.splice(other).next == pos;
+        let nearby =
+            written.and_then(|written| self.follow(written, |splice| splice.next).find(precedes));
+        nearby
+            .or_else(|| self.all_children(parent).take_while(|&other| other != pos).find(precedes))
+    }
+
+    /// Puts statements into a block: after one of its children, or else first.
+    pub(super) fn insert(&mut self, parent: Pos, after: Option<Pos>, statements: &[Pos]) {
+        let mut next =
+            after.map_or(self.splice(parent).first_child, |after| self.splice(after).next);
+        for &statement in statements.iter().rev() {
+            let splice = self.edit(statement);
+            (splice.parent, splice.next) = (parent, next);
+            next = statement;
+        }
+        match after {
+            Some(after) => self.edit(after).next = next,
+            None => self.edit(parent).first_child = next,
+        }
+        self.edits.reshaped.insert(parent);
+    }
+
+    pub(super) fn append(&mut self, parent: Pos, statements: &[Pos]) {
+        self.insert(parent, self.all_children(parent).last(), statements);
+    }
+
+    pub(super) fn remove(&mut self, pos: Pos, by: Pos) {
+        self.edit(pos).removed_by = by;
+        self.edits.reshaped.insert(self.splice(pos).parent);
+    }
+
+    /// Makes menus what they would be if the result were written out: one with no choices left is
+    /// gone, and choices that have become neighbours are one menu.
+    pub(super) fn settle_menus(&mut self) {
+        let is_menu = |linker: &Self, pos: Pos| linker.node(pos).kind() == NodeKind::Menu;
+        let mut reshaped: Vec<Pos> =
+            self.edits.reshaped.drain().filter(|pos| pos.is_some()).collect();
+        reshaped.sort_unstable();
+        for &holder in &reshaped {
+            if is_menu(self, holder) && self.children(holder).is_empty() {
+                let by = self
+                    .all_children(holder)
+                    .next()
+                    .map_or(holder, |choice| self.splice(choice).removed_by);
+                self.remove(holder, by);
+            }
+        }
+        reshaped.extend(self.edits.reshaped.drain().filter(|pos| pos.is_some()));
+        reshaped.sort_unstable();
+        for block in reshaped {
+            if self.node(block).kind() == NodeKind::Pick {
+                continue;
+            }
+            let mut open_menu = None;
+            for statement in self.children(block) {
+                match open_menu {
+                    _ if !is_menu(self, statement) => open_menu = None,
+                    Some(menu) if self.node(statement).has(Node::IMPLIED) => {
+                        let choices: Vec<Pos> = self.all_children(statement).collect();
+                        self.append(menu, &choices);
+                        let merged = self.edit(statement);
+                        (merged.first_child, merged.removed_by, merged.successor) =
+                            (Pos::NONE, menu, menu);
+                    }
+                    _ => open_menu = Some(statement),
+                }
+            }
+        }
+    }
+
+    pub(super) fn write_splices(&mut self) {
+        let mut splices: Vec<(Pos, Splice)> = self.edits.splices.drain().collect();
+        splices.sort_unstable_by_key(|&(pos, _)| pos);
+        for own in splices.chunk_by(|a, b| a.0.instance == b.0.instance) {
+            let start = self.out.splices.len();
+            self.out.splices.extend(own.iter().map(|&(_, splice)| splice));
+            self.out.instances[own[0].0.instance as usize].splices =
+                Run::new(start, start + own.len());
+        }
+    }
+}

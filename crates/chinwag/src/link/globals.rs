@@ -1,0 +1,104 @@
+//! Merges the declarations that are visible everywhere.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Issue, IssueKind, Linker};
+use crate::Value;
+use crate::event::Data;
+use crate::format::*;
+
+type Name<'a> = (SymbolKind, &'a str);
+
+#[derive(Default)]
+pub(super) struct Globals<'a> {
+    index: FxHashMap<Name<'a>, u32>,
+    /// Reported once here, and not again by each importer.
+    disputed: FxHashSet<Name<'a>>,
+}
+
+impl<'a> Globals<'a> {
+    pub fn find(&self, kind: SymbolKind, name: &'a str) -> Option<u32> {
+        self.index.get(&(kind.namespace(), name)).copied()
+    }
+
+    pub fn is_disputed(&self, kind: SymbolKind, name: &'a str) -> bool {
+        self.disputed.contains(&(kind.namespace(), name))
+    }
+}
+
+impl<'a> Linker<'a> {
+    pub(super) fn merge_globals(&mut self) {
+        let mut first: FxHashMap<Name, Declared> = FxHashMap::default();
+        let mut merged = Vec::new();
+        for module in self.load_order() {
+            let code = self.code(module);
+            for symbol in 0..code.symbols_of(SymbolKind::Character).end {
+                let (kind, name) = (code.symbols.at(symbol).kind(), code.symbol_name(symbol));
+                // A module's shared instance has the module's own number.
+                let declared = Declared { instance: module, symbol };
+                match first.entry((kind.namespace(), name)) {
+                    Entry::Occupied(earlier) => self.check_agreement(*earlier.get(), declared),
+                    Entry::Vacant(entry) => merged.push((kind, name, *entry.insert(declared))),
+                }
+            }
+        }
+        merged.sort_unstable();
+        for (global, (kind, name, declared)) in (0..).zip(merged) {
+            self.globals.index.insert((kind.namespace(), name), global);
+            self.out.globals.push(declared);
+            if kind == SymbolKind::Global {
+                self.out.variables.push(declared);
+            }
+        }
+    }
+
+    fn check_agreement(&mut self, earlier: Declared, later: Declared) {
+        let read = |declared: Declared| {
+            let code = self.code(declared.instance);
+            (code, code.symbols.at(declared.symbol))
+        };
+        let ((old_code, old), (new_code, new)) = (read(earlier), read(later));
+        let is_character = new.kind() == SymbolKind::Character;
+        let difference = if old.kind != new.kind {
+            "kind"
+        } else if old_code.text.at(old.signature) != new_code.text.at(new.signature) {
+            match new.kind() {
+                SymbolKind::Character => "display name",
+                SymbolKind::Enum => "variants",
+                _ => "type",
+            }
+        } else if old.scope != new.scope {
+            "`per`"
+        } else if is_character
+            && !Data::of(old_code, old.value).iter().eq(Data::of(new_code, new.value).iter())
+        {
+            "data"
+        } else if !is_character && first_value(old_code, old) != first_value(new_code, new) {
+            "value"
+        } else {
+            return;
+        };
+        let name = new_code.text.at(new.name);
+        self.globals.disputed.insert((new.kind().namespace(), name));
+        let message = format!(
+            "`{name}` is declared in both `{}` and `{}`, and the two differ in their {difference}",
+            self.name(earlier.instance),
+            self.name(later.instance),
+        );
+        let issue =
+            Issue::error(IssueKind::Conflict, self.line_in(later.instance, new.line), message);
+        self.report(issue.with_other(self.line_in(earlier.instance, old.line)));
+    }
+}
+
+/// A constant, or the name of a phrase.
+fn first_value<'a>(code: &Code<'a>, symbol: Symbol) -> Option<Value<'a>> {
+    let op = code.ops.at(symbol.value);
+    match op.code() {
+        OpCode::Constant => Some(Value::constant(code, op)),
+        OpCode::Read => Some(code.text.at(code.imports.at(op.a).name).into()),
+        _ => None,
+    }
+}

@@ -1,0 +1,166 @@
+//! The order in which overrides apply: from the inside out, and patches beneath all users.
+
+use rustc_hash::FxHashMap;
+
+use super::bindings::Unbound;
+use super::{GAME, Issue, IssueKind, Linker};
+use crate::format::*;
+
+/// Patches of patches go no deeper.
+const MAX_PATCH_DEPTH: usize = 16;
+
+#[derive(Clone, Copy)]
+struct Patch {
+    /// Its place in load order.
+    order: usize,
+    module: u32,
+    node: u32,
+}
+
+type Patches = FxHashMap<u32, Vec<Patch>>;
+
+impl Linker<'_> {
+    pub(super) fn apply_layers(&mut self) {
+        let patches = self.collect_patches();
+        // A use always comes after its user, so backwards is from the inside out.
+        for user in (0..self.out.instances.len() as u32).rev() {
+            let instance = self.instance(user);
+            if instance.role() == Role::Dormant {
+                continue;
+            }
+            let code = self.code(instance.module);
+            for (used, symbol) in (instance.first_use..).zip(code.symbols_of(SymbolKind::Use)) {
+                self.edits.tails.clear();
+                self.apply_block(Pos { instance: user, node: code.symbols.at(symbol).value }, used);
+            }
+            self.edits.tails.clear();
+            self.apply_patches(&patches, user, 0, 0);
+        }
+        self.out.layers.sort_unstable();
+        self.settle_menus();
+    }
+
+    /// Every patch, under the module that it changes.
+    fn collect_patches(&mut self) -> Patches {
+        let mut patches = Patches::default();
+        let mut strays = Vec::new();
+        let mut fitting_origins = vec![];
+        let mut order = 0;
+        for module in self.load_order() {
+            let code = self.code(module);
+            for node in code.list(code.header().patches).filter(|_| !code.needs_params()) {
+                let name = code.constant_text(code.nodes.at(node).a);
+                let Some(patched) = self.find_module(module, name) else {
+                    strays.push((Pos { instance: module, node }, name));
+                    continue;
+                };
+                patches.entry(patched).or_default().push(Patch { order, module, node });
+                fitting_origins.push(self.origin(module));
+                order += 1;
+            }
+        }
+        for (patch, name) in strays {
+            let origin = self.origin(patch.instance);
+            let (kind, location) = (IssueKind::Unresolved, self.location(patch));
+            // A mod with no patch that fits has not merely fallen behind.
+            self.report(if origin == GAME || fitting_origins.binary_search(&origin).is_err() {
+                Issue::error(
+                    kind,
+                    location,
+                    self.not_found(patch.instance, &format!("the module `{name}`")),
+                )
+            } else {
+                let message = format!("this patch is skipped: the game has no module `{name}`");
+                Issue::warning(IssueKind::Skipped, location, message)
+            });
+        }
+        patches
+    }
+
+    fn apply_patches(&mut self, patches: &Patches, patched: u32, first_order: usize, depth: usize) {
+        let Some(own) = patches.get(&{ self.instance(patched).module }) else { return };
+        let due = &own[own.partition_point(|patch| patch.order < first_order)..];
+        for blocks in due.chunk_by(|a, b| a.module == b.module) {
+            let (module, last) = (blocks[0].module, blocks[blocks.len() - 1]);
+            if self.is_full() || depth > MAX_PATCH_DEPTH {
+                let line = self.location(Pos { instance: module, node: last.node }).line;
+                return self.report_too_large(module, line);
+            }
+            let instance = self.add_instance(Instance::new(Role::Layer, module, patched, NONE));
+            self.out.layers.push(Layer { patched, module, instance });
+            for patch in blocks {
+                self.apply_block(Pos { instance, node: patch.node }, patched);
+            }
+            self.apply_patches(patches, instance, last.order + 1, depth + 1);
+        }
+    }
+
+    /// Applies the overrides under a `use` or `patch` to the instance that it stands for.
+    fn apply_block(&mut self, block: Pos, subject: u32) {
+        if !block.is_some() {
+            return;
+        }
+        for by in self.children(block) {
+            match self.find_overridden(by, subject) {
+                Ok(target) => self.apply(by, target),
+                Err(Unbound::Quietly) => {}
+                Err(Unbound::Because(kind, message)) => {
+                    let owner = self.instance(subject).module;
+                    self.report_skipped(by, self.origin(owner), kind, message, None);
+                }
+            }
+        }
+    }
+
+    fn find_overridden(&self, by: Pos, subject: u32) -> Result<Pos, Unbound> {
+        let code = self.code_at(by);
+        let import = code.imports.at(code.details.at(self.node(by).detail).operand);
+        let (path, name) = (code.text.at(import.path), code.text.at(import.name));
+        let owner = self.descend(subject, path)?;
+        let target = self.find_target(owner, import.kind, name).or_else(|missing| {
+            // Like a jump, `before gossip` means the section at which that use starts.
+            let used = self
+                .used(owner, name)
+                .filter(|_| import.kind != Import::STATEMENT)
+                .ok_or(missing)?;
+            self.find_target(self.descend(used, "")?, import.kind, "")
+        })?;
+        // What a patch adds plays in its layers, and all else of its module plays outside them.
+        let nodes = self.code_at(target).nodes;
+        let written = std::iter::successors(Some(target.node), |&node| {
+            Some(nodes.at(node).parent).filter(|&parent| parent < node)
+        });
+        let root = target.at(written.last().unwrap_or(NONE));
+        let instance = self.instance(subject);
+        let belongs = match instance.role() {
+            Role::Layer => {
+                let patched = self.code_at(root).constant_text(self.node(root).a);
+                let parent = self.instance(instance.parent).module;
+                target.instance == subject
+                    && self.node(root).kind() == NodeKind::Patch
+                    && self.find_module(instance.module, patched) == Some(parent)
+            }
+            _ => self.node(root).kind() != NodeKind::Patch,
+        };
+        if belongs { Ok(target) } else { Err(Unbound::Quietly) }
+    }
+
+    /// An override that does not fit is an error within the game. If a mod is at either end, it
+    /// is skipped.
+    pub(super) fn report_skipped(
+        &mut self,
+        by: Pos,
+        other_origin: usize,
+        kind: IssueKind,
+        cause: String,
+        other: Option<Pos>,
+    ) {
+        let location = self.location(by);
+        let issue = if self.origin(self.module_of(by)) == GAME && other_origin == GAME {
+            Issue::error(kind, location, cause)
+        } else {
+            Issue::warning(kind, location, format!("this override is skipped: {cause}"))
+        };
+        self.report(Issue { other: other.map(|other| self.location(other)), ..issue });
+    }
+}

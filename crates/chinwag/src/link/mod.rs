@@ -1,0 +1,209 @@
+//! The linker: joins modules, gives each use its own state, and applies overrides.
+//!
+//! It reads a module's names and the statements that overrides touch, and nothing else, so its
+//! work does not grow with the amount of text.
+
+mod audit;
+mod bindings;
+mod chain;
+mod globals;
+mod instances;
+mod issue;
+mod layers;
+mod overrides;
+
+pub use issue::{Issue, IssueKind};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::error::refuse;
+use crate::format::*;
+use crate::linked::Linked;
+use crate::module::{Bytes, unreadable};
+use crate::story::Parts;
+use crate::{Error, Location, Mod, Module, Package, Story};
+
+/// The origin of the game's own modules. Mods count from 1, in load order.
+const GAME: usize = 0;
+
+struct Unit<'a> {
+    name: String,
+    module: &'a Module,
+    origin: usize,
+}
+
+#[derive(Default)]
+struct Linker<'a> {
+    /// Sorted by name.
+    units: Vec<Unit<'a>>,
+    out: LinksBuilder,
+    globals: globals::Globals<'a>,
+    edits: chain::Edits,
+    issues: Vec<Issue>,
+    reported: FxHashSet<Issue>,
+    /// What lies beneath each `reword` and `replace`, for `fmt` to stamp.
+    stamps: FxHashMap<(u32, u32), u32>,
+    linked_items: usize,
+    longest_walk: usize,
+}
+
+pub(crate) fn link(game: &Package, mods: &[Mod]) -> Result<Story, Error> {
+    let mut names = FxHashSet::default();
+    for Mod { name, .. } in mods {
+        if name.is_empty() || name.contains([':', '|', '@']) {
+            refuse!(
+                "`{name}` cannot be a mod's name, which needs some letters and no `:`, `|` or `@`"
+            );
+        } else if !names.insert(name) {
+            refuse!("two mods are named `{name}`");
+        }
+    }
+    let mut active: Vec<&Mod> = mods.iter().collect();
+    let mut left_out = Vec::new();
+    loop {
+        let mut parts = Linker::new(game, &active).run(game)?;
+        let blamed = |issue: &Issue| issue::mod_of(&issue.location.module).map(str::to_owned);
+        let errors = parts.issues.iter().filter(|issue| issue.is_error);
+        let Some(broken) = errors.clone().map(blamed).min() else {
+            left_out.append(&mut parts.issues);
+            return Story::new(Parts { issues: left_out, ..parts });
+        };
+        let Some(position) = active.iter().position(|each| Some(&each.name) == broken.as_ref())
+        else {
+            left_out.append(&mut parts.issues);
+            return Err(Error::Link(left_out));
+        };
+        let name = &active.remove(position).name;
+        left_out.extend(errors.filter(|issue| blamed(issue) == broken).map(|issue| Issue {
+            message: format!("the mod `{name}` is left out: {}", issue.message),
+            ..issue.clone()
+        }));
+    }
+}
+
+impl<'a> Linker<'a> {
+    fn new(game: &'a Package, mods: &[&'a Mod]) -> Self {
+        let mut units = Vec::new();
+        let packages = mods.iter().map(|each| (format!("{}:", each.name), &each.package));
+        for (origin, (prefix, package)) in
+            [(String::new(), game)].into_iter().chain(packages).enumerate()
+        {
+            let unit = |module: &'a Module| Unit {
+                name: [&prefix, module.name()].concat(),
+                module,
+                origin,
+            };
+            // Reversed, so that the last module of a name is the one that survives.
+            units.extend(package.modules.iter().rev().map(unit));
+        }
+        units.sort_by(|a, b| a.name.cmp(&b.name));
+        units.dedup_by(|a, b| a.name == b.name);
+        let longest_walk = units.iter().map(|unit| unit.module.code().nodes.len() * 2).sum();
+        Self { units, longest_walk, ..Self::default() }
+    }
+
+    fn run(mut self, game: &Package) -> Result<Parts, Error> {
+        for unit in &self.units {
+            let name = self.out.add_text(&unit.name);
+            self.out.members.push(Member { name });
+        }
+        self.out.totals.push(Totals::default());
+        self.merge_globals();
+        if self.expand_uses() {
+            self.apply_layers();
+            self.write_splices();
+            self.bind_imports();
+        }
+        let modules: Vec<_> = self.units.iter().map(|unit| unit.module.clone()).collect();
+        let links = self.out.to_bytes();
+        let tables = Links::read(&links).and_then(|links| Linked::new(&modules, links));
+        self.audit(&tables.ok_or_else(unreadable)?);
+        self.issues.sort_by(|a, b| a.location.cmp(&b.location));
+        let stamps = self.stamps.iter().map(|(&(module, node), &stamp)| {
+            (
+                self.units[module as usize].name.clone(),
+                self.units[module as usize].module.line_of(node),
+                stamp,
+            )
+        });
+        Ok(Parts {
+            stamps: stamps.collect(),
+            package: Package { modules, start: game.start.clone() },
+            links: Bytes::new(links),
+            issues: self.issues,
+        })
+    }
+
+    fn code(&self, module: u32) -> &'a Code<'a> {
+        self.units[module as usize].module.code()
+    }
+
+    fn name(&self, module: u32) -> &str {
+        &self.units[module as usize].name
+    }
+
+    fn origin(&self, module: u32) -> usize {
+        self.units[module as usize].origin
+    }
+
+    fn instance(&self, instance: u32) -> Instance {
+        self.out.instances[instance as usize]
+    }
+
+    fn module_of(&self, pos: Pos) -> u32 {
+        self.instance(pos.instance).module
+    }
+
+    fn code_at(&self, pos: Pos) -> &'a Code<'a> {
+        self.code(self.module_of(pos))
+    }
+
+    fn node(&self, pos: Pos) -> Node {
+        self.code_at(pos).nodes.at(pos.node)
+    }
+
+    /// Modules in load order: the game's, then each mod's.
+    fn load_order(&self) -> Vec<u32> {
+        let mut modules: Vec<u32> = (0..self.units.len() as u32).collect();
+        modules.sort_by_key(|&module| self.origin(module));
+        modules
+    }
+
+    /// The module that `user` means by a name: one of its own mod, or else of the game.
+    fn find_module(&self, user: u32, name: &str) -> Option<u32> {
+        let find =
+            |name: &str| self.units.binary_search_by(|unit| unit.name.as_str().cmp(name)).ok();
+        let own =
+            issue::mod_of(self.name(user)).and_then(|origin| find(&format!("{origin}:{name}")));
+        own.or_else(|| find(name)).map(|module| module as u32)
+    }
+
+    fn line_in(&self, module: u32, line: u32) -> Location {
+        let code = self.code(module);
+        let file = code.text.at(code.header().file).to_owned();
+        Location { module: self.name(module).to_owned(), file, line }
+    }
+
+    fn location(&self, pos: Pos) -> Location {
+        let module = self.module_of(pos);
+        self.line_in(module, self.units[module as usize].module.line_of(pos.node))
+    }
+
+    /// Reports an issue once, however many uses meet it.
+    fn report(&mut self, issue: Issue) {
+        if self.reported.insert(issue.clone()) {
+            self.issues.push(issue);
+        }
+    }
+
+    /// Explains that a name is missing; in a mod, the likely reason is the wrong game.
+    fn not_found(&self, user: u32, what: &str) -> String {
+        let user_name = self.name(user);
+        match self.origin(user) {
+            GAME => format!("`{user_name}` needs {what}, which the story does not have"),
+            _ => format!(
+                "`{user_name}` needs {what}, which this game does not have; \
+                 it was made for another game, or for another version"
+            ),
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! What each override does to its target.
+
+use super::issue::mod_of;
+use super::{GAME, Issue, IssueKind, Linker};
+use crate::format::NodeKind::*;
+use crate::format::*;
+
+impl Linker<'_> {
+    pub(super) fn apply(&mut self, by: Pos, named: Pos) {
+        let target = self.follow(named, |splice| splice.successor).last().unwrap_or(named);
+        let removed = self.follow(target, |splice| splice.parent).find(|&pos| self.is_removed(pos));
+        let (cause, culprit) = match removed {
+            Some(removed) => {
+                let remover = self.splice(removed).removed_by;
+                (format!("was removed by {}", self.author(remover)), remover)
+            }
+            None => match self.try_apply(by, named, target) {
+                Ok(()) => return,
+                Err(cause) => (cause.to_owned(), target),
+            },
+        };
+        let message = format!("{} {cause}", self.describe(named));
+        let origin = self.origin(self.module_of(culprit));
+        self.report_skipped(by, origin, IssueKind::Skipped, message, Some(culprit));
+    }
+
+    /// `named` is what the override names, and `target` what answers to that name by now.
+    fn try_apply(&mut self, by: Pos, named: Pos, target: Pos) -> Result<(), &'static str> {
+        let parent = self.splice(target).parent;
+        let root = self.follow(target, |splice| splice.parent).last().unwrap_or(target);
+        match (self.node(by).kind(), self.node(target).kind()) {
+            _ if !matches!(self.node(root).kind(), Section | OnEnd) => {
+                return Err("is not a statement that plays");
+            }
+            (Extend, Section) => {
+                let is_menu =
+                    |&pos: &Pos| self.node(pos).kind() == Menu && !self.children(pos).is_empty();
+                let menu = self
+                    .children(target)
+                    .into_iter()
+                    .find(is_menu)
+                    .ok_or("has no menu to extend")?;
+                let choices = self.choices_under(by).ok_or("can only be extended with choices")?;
+                self.append(menu, &choices);
+            }
+            (Extend, _) => return Err("is no section, so it cannot be extended"),
+            (Before, Section) => {
+                let statements = self.children(by);
+                self.insert_at_tail(by, target, target, None, &statements);
+            }
+            (Replace, Section) => {
+                self.note_rewrite(by, named, target);
+                self.children(target).into_iter().for_each(|statement| self.remove(statement, by));
+                self.append(target, &self.children(by));
+            }
+            (_, Section | OnEnd) => {
+                return Err("is a section, which only `before`, `replace` and `extend` take");
+            }
+            (Guard, _) => {
+                self.edit(by).guard = self.splice(target).guard;
+                self.edit(target).guard = by;
+            }
+            (_, Else) => return Err("is an `else`, which only `guard` takes"),
+            (Reword, Line | Choice) => {
+                self.note_rewrite(by, named, target);
+                self.edit(target).wording = by;
+            }
+            (Reword, _) => return Err("has no text to reword"),
+            (Before, _) => {
+                let statements = self.statements_beside(by, target)?;
+                self.insert(parent, self.previous(target), &statements);
+                self.edits.insertions.extend(statements.first().map(|&first| (by, first)));
+            }
+            (After, _) => {
+                let statements = self.statements_beside(by, target)?;
+                self.insert_at_tail(by, named, parent, self.group(named).pop(), &statements);
+            }
+            (Replace, _) => self.replace(by, named, target)?,
+            (Remove, _) => {
+                self.note_rewrite(by, named, target);
+                self.group(named).into_iter().for_each(|statement| self.remove(statement, by));
+            }
+            (Redirect, Jump | Call | Line | Choice) => {
+                self.note_rewrite(by, named, target);
+                self.redirect(by, target);
+            }
+            _ => return Err("is no jump, call, choice or line, so it cannot be redirected"),
+        }
+        Ok(())
+    }
+
+    fn replace(&mut self, by: Pos, named: Pos, target: Pos) -> Result<(), &'static str> {
+        let statements = self.statements_beside(by, target)?;
+        self.note_rewrite(by, named, target);
+        let old = self.group(named);
+        self.insert(self.splice(target).parent, old.last().copied(), &statements);
+        old.into_iter().for_each(|statement| self.remove(statement, by));
+        if let Some(&first) = statements.first() {
+            self.edit(target).successor = first;
+            if !self.node(first).has(Node::IMPLIED) {
+                self.edit(first).identity = self.splice(target).identity;
+            }
+        }
+        self.edits.replacements.insert(named, statements);
+        Ok(())
+    }
+
+    fn redirect(&mut self, by: Pos, target: Pos) {
+        let Some(jump) = self.children(by).pop() else { return };
+        let leaves = |&pos: &Pos| {
+            let node = self.node(pos);
+            node.kind().leaves() && !node.has(Node::GUARDED) && !self.splice(pos).guard.is_some()
+        };
+        let way_out = match self.node(target).kind() {
+            Jump | Call => Some(target),
+            _ => self.children(target).pop().filter(leaves),
+        };
+        match way_out {
+            Some(way_out) => self.edit(way_out).redirect = jump,
+            None => self.append(target, &[jump]),
+        }
+    }
+
+    /// Inserts after what this layer has already put at `key`, so that source and load order hold.
+    fn insert_at_tail(
+        &mut self,
+        by: Pos,
+        key: Pos,
+        parent: Pos,
+        after: Option<Pos>,
+        statements: &[Pos],
+    ) {
+        let (Some(&first), Some(&last)) = (statements.first(), statements.last()) else { return };
+        let tail = self.edits.tails.insert(key, last);
+        self.insert(parent, tail.or(after), statements);
+        self.edits.insertions.push((by, first));
+    }
+
+    /// The statements that stand in a statement's place by now.
+    fn group(&self, named: Pos) -> Vec<Pos> {
+        let (mut group, mut pending) = (Vec::new(), vec![named]);
+        for _ in 0..self.longest_walk {
+            let Some(pos) = pending.pop() else { break };
+            match self.edits.replacements.get(&pos) {
+                Some(statements) => pending.extend(statements.iter().rev()),
+                None => group.push(pos),
+            }
+        }
+        group
+    }
+
+    fn choices_under(&self, by: Pos) -> Option<Vec<Pos>> {
+        let &[menu] = self.children(by).as_slice() else { return None };
+        let node = self.node(menu);
+        (node.kind() == Menu && node.has(Node::IMPLIED)).then(|| self.children(menu))
+    }
+
+    /// An override's block, as it must be to stand beside a statement.
+    fn statements_beside(&self, by: Pos, target: Pos) -> Result<Vec<Pos>, &'static str> {
+        let holders = self.follow(self.splice(target).parent, |splice| splice.parent);
+        let mut kinds = holders.map(|holder| self.node(holder).kind()).peekable();
+        let is_in_pick = kinds.peek() == Some(&Pick);
+        if kinds.find(|&kind| kind != Pick) == Some(Menu) {
+            return self
+                .choices_under(by)
+                .ok_or("is in a menu, so only choices can stand beside it");
+        }
+        let statements = self.children(by);
+        if is_in_pick && statements.iter().any(|&pos| self.node(pos).kind() == Menu) {
+            return Err("is in a `pick` of other statements, so choices cannot stand beside it");
+        }
+        Ok(statements)
+    }
+
+    /// Reports a clash with another mod, and a change to the text beneath.
+    fn note_rewrite(&mut self, by: Pos, named: Pos, target: Pos) {
+        let (kind, origin) = (self.node(by).kind(), self.origin(self.module_of(by)));
+        let earlier = self.edits.rewrites.get(&named).map_or(&[][..], Vec::as_slice);
+        let is_foreign =
+            |&&other: &&Pos| ![GAME, origin].contains(&self.origin(self.module_of(other)));
+        let touches_same = |&&other: &&Pos| {
+            !matches!((kind, self.node(other).kind()), (Reword, Redirect) | (Redirect, Reword))
+        };
+        match earlier.iter().filter(is_foreign).rfind(touches_same) {
+            Some(&loser) if origin != GAME => {
+                let (first, second) = (self.author(loser), self.author(by));
+                let message = format!(
+                    "{first} and {second} both rewrite {}; {second} wins",
+                    self.describe(named)
+                );
+                let issue = Issue::warning(IssueKind::Conflict, self.location(by), message);
+                self.report(issue.with_other(self.location(loser)));
+            }
+            None if matches!(kind, Reword | Replace) => self.check_stamp(by, named, target),
+            _ => {}
+        }
+        self.edits.rewrites.entry(named).or_default().push(by);
+    }
+
+    fn check_stamp(&mut self, by: Pos, named: Pos, target: Pos) {
+        let (wording, code) = (self.splice(target).wording, self.code_at(target));
+        let own = self
+            .node(target)
+            .kind()
+            .has_text()
+            .then(|| self.code_at(wording).wording(self.node(wording)));
+        let end = if self.node(by).kind() == Replace { self.node(target).end } else { 0 };
+        let block = code.nodes.get(target.node as usize + 1..end as usize).unwrap_or_default();
+        let texts =
+            block.iter().filter(|node| node.kind().has_text()).map(|&node| code.wording(node));
+        let beneath = texts.fold(own.unwrap_or(0), |sum, text| sum.rotate_left(5) ^ text);
+
+        let stamp = self.code_at(by).details.at(self.node(by).detail).say;
+        if stamp == NONE {
+            self.stamps.entry((self.module_of(by), by.node)).or_insert(beneath);
+        } else if self.code_at(by).ops.at(stamp).a != beneath {
+            let message = format!(
+                "the text of {} has changed since this override was stamped",
+                self.describe(named)
+            );
+            let issue = Issue::warning(IssueKind::Stale, self.location(by), message);
+            self.report(issue.with_other(self.location(wording)));
+        }
+    }
+
+    fn describe(&self, pos: Pos) -> String {
+        let (code, node, module) =
+            (self.code_at(pos), self.node(pos), self.name(self.module_of(pos)));
+        match node.kind() {
+            Section => format!("`{}` in `{module}`", code.text.at(code.section_symbol(node).name)),
+            _ => format!("`@{}` in `{module}`", code.id(pos.node)),
+        }
+    }
+
+    fn author(&self, by: Pos) -> String {
+        let module = self.name(self.module_of(by));
+        mod_of(module).map_or_else(|| format!("`{module}`"), |origin| format!("the mod `{origin}`"))
+    }
+}

@@ -1,0 +1,244 @@
+//! Statements as they play, with all overrides applied.
+
+use std::iter::successors;
+
+use super::Linked;
+use crate::format::*;
+
+/// A node of one instance, with what is needed to read it.
+#[derive(Clone, Copy)]
+pub struct At<'s> {
+    pub story: &'s Linked<'s>,
+    pub code: &'s Code<'s>,
+    pub instance: &'s Instance,
+    pub splice: Option<&'s Splice>,
+    pub node: &'s Node,
+    pub pos: Pos,
+}
+
+impl<'s> Linked<'s> {
+    #[inline(always)]
+    pub fn at(&'s self, pos: Pos) -> At<'s> {
+        let instance = self.instance(pos.instance);
+        At::new(self, self.code(instance.module), instance, pos)
+    }
+
+    /// The section at which a talk with an instance starts.
+    pub fn start_of(&self, instance: u32) -> Pos {
+        Pos { instance, node: 0 }.at(self.code_of(instance).header().start)
+    }
+}
+
+impl<'s> At<'s> {
+    #[inline(always)]
+    fn new(story: &'s Linked<'s>, code: &'s Code<'s>, instance: &'s Instance, pos: Pos) -> Self {
+        static NO_NODE: Node = Node::DAMAGED;
+        let node = code.nodes.all().get(pos.node as usize).unwrap_or(&NO_NODE);
+        let splice =
+            if instance.splices.len == 0 { None } else { find_splice(story, instance, pos) };
+        Self { story, code, instance, splice, node, pos }
+    }
+
+    /// Another node, found faster if it is in the same instance.
+    #[inline(always)]
+    pub fn go(self, pos: Pos) -> Self {
+        if pos.instance == self.pos.instance {
+            Self::new(self.story, self.code, self.instance, pos)
+        } else {
+            self.story.at(pos)
+        }
+    }
+
+    #[inline(always)]
+    fn try_go(self, pos: Pos) -> Option<Self> {
+        if pos.is_some() { Some(self.go(pos)) } else { None }
+    }
+
+    #[inline(always)]
+    pub fn kind(self) -> NodeKind {
+        self.node.kind()
+    }
+
+    #[inline(always)]
+    pub fn detail(self) -> &'s Detail {
+        self.code.details.all().get(self.node.detail as usize).unwrap_or(&Detail::BARE)
+    }
+
+    #[inline(always)]
+    pub fn once(self) -> Option<Once> {
+        if self.node.has(Node::GUARDED) { Once::from_byte(self.detail().once) } else { None }
+    }
+
+    pub fn id(self) -> &'s str {
+        self.code.id(self.pos.node)
+    }
+
+    /// The next sibling, even if it has been removed.
+    #[inline(always)]
+    pub fn next(self) -> Option<Self> {
+        self.try_go(
+            self.splice.map_or_else(|| self.pos.written_next(*self.node), |splice| splice.next),
+        )
+    }
+
+    /// The first child, even if it has been removed.
+    #[inline(always)]
+    pub fn first_child(self) -> Option<Self> {
+        let written = || self.pos.written_first_child(*self.node);
+        self.try_go(self.splice.map_or_else(written, |splice| splice.first_child))
+    }
+
+    #[inline(always)]
+    pub fn parent(self) -> Option<Self> {
+        self.try_go(
+            self.splice.map_or_else(|| self.pos.at(self.node.parent), |splice| splice.parent),
+        )
+    }
+
+    /// The children that have not been removed.
+    #[inline(always)]
+    pub fn children(self) -> impl Iterator<Item = Self> + Clone {
+        let siblings = successors(self.first_child(), |child| child.next());
+        siblings.take(self.story.longest_walk).filter(|child| !child.is_removed())
+    }
+
+    /// This node, its parent, and so on up to a root.
+    #[inline]
+    pub fn lineage(self) -> impl Iterator<Item = Self> {
+        successors(Some(self), |node| node.parent()).take(self.story.longest_walk)
+    }
+
+    /// The section or `on end` that it is in.
+    pub fn root(self) -> Self {
+        self.lineage().last().unwrap_or(self)
+    }
+
+    /// The menu of which it is a choice, `offer` or `pick`.
+    #[inline]
+    pub fn menu(self) -> Option<Self> {
+        let holder = self.lineage().skip(1).find(|node| node.kind() != NodeKind::Pick);
+        holder.filter(|node| node.kind() == NodeKind::Menu)
+    }
+
+    /// The menu that `offer` and `extend` find in a section.
+    pub fn first_menu(self) -> Option<Self> {
+        self.children().find(|child| child.kind() == NodeKind::Menu)
+    }
+
+    /// The name and type of each parameter, if it is a section.
+    pub fn parameters(self) -> impl Iterator<Item = (&'s str, &'s str)> {
+        let is_section = self.kind() == NodeKind::Section;
+        let symbol =
+            if is_section { self.code.section_symbol(*self.node) } else { Symbol::default() };
+        split_names(self.code.text.at(symbol.parameters))
+            .zip(split_signature(self.code.text.at(symbol.signature)).0)
+    }
+
+    /// This `if` and each `else` after it.
+    pub fn branches(self) -> impl Iterator<Item = Self> {
+        successors(Some(self), |branch| branch.try_go(branch.pos.at(branch.node.a)))
+            .take(self.story.longest_walk)
+    }
+
+    /// The statement to which play passes when this one is done, or `None` at the end of a
+    /// section or of a choice from the `offered` menu.
+    #[inline(always)]
+    pub fn following(self, offered: Pos) -> Option<Self> {
+        let mut done = self;
+        for _ in 0..self.story.longest_walk {
+            let parent = done.parent()?;
+            match parent.kind() {
+                NodeKind::Menu if parent.pos == offered => return None,
+                NodeKind::Menu | NodeKind::Pick => {}
+                _ => {
+                    if let Some(next) = done.next().filter(|next| next.kind() != NodeKind::Else) {
+                        return Some(next);
+                    }
+                }
+            }
+            done = parent;
+        }
+        None
+    }
+
+    /// The first statement of its block.
+    #[inline(always)]
+    pub fn block(self) -> Option<Self> {
+        self.first_child().filter(|child| child.kind() != NodeKind::Else)
+    }
+
+    /// Whether an override removed or replaced this very node.
+    #[inline(always)]
+    pub fn is_removed(self) -> bool {
+        self.splice.is_some_and(|splice| splice.removed_by.is_some())
+    }
+
+    /// The statement that now answers to this one's id: itself, unless it was replaced.
+    pub fn successor(self) -> Self {
+        let heirs = successors(Some(self), |node| node.try_go(node.splice?.successor));
+        heirs.take(self.story.longest_walk).last().unwrap_or(self)
+    }
+
+    /// Whether it can play: it is in a section or `on end`, and nothing around it is removed.
+    pub fn is_live(self) -> bool {
+        matches!(self.root().kind(), NodeKind::Section | NodeKind::OnEnd)
+            && !self.lineage().any(At::is_removed)
+    }
+
+    /// Where a jump to this statement lands. If that is removed, play goes on to what follows.
+    pub fn landing(self) -> Self {
+        let heir = self.successor();
+        heir.lineage().filter(|node| node.is_removed()).last().map_or(heir, At::successor)
+    }
+
+    /// The node that holds its text.
+    #[inline(always)]
+    pub fn wording(self) -> Self {
+        self.splice.map_or(self, |splice| self.go(splice.wording))
+    }
+
+    /// The node under whose id it is marked and saved.
+    #[inline(always)]
+    pub fn identity(self) -> Self {
+        self.splice.map_or(self, |splice| self.go(splice.identity))
+    }
+
+    /// The jump that an override put in the place of this jump, call, `return` or `end`.
+    #[inline(always)]
+    pub fn redirect(self) -> Option<Self> {
+        self.try_go(self.splice?.redirect)
+    }
+
+    /// The `guard` overrides on it.
+    pub fn guards(self) -> impl Iterator<Item = Self> {
+        let guard_of = |node: &Self| node.try_go(node.splice?.guard);
+        successors(guard_of(&self), guard_of).take(self.story.longest_walk)
+    }
+
+    /// What a target in this node's code refers to.
+    #[inline(always)]
+    pub fn resolve(self, target: u32) -> Self {
+        if target & IMPORTED == 0 {
+            self.go(self.pos.at(target))
+        } else {
+            self.go(self.story.binding(self.instance, target & !IMPORTED).pos())
+        }
+    }
+
+    /// Where a jump, call or offer leads.
+    #[inline(always)]
+    pub fn target(self) -> Self {
+        let jump = self.redirect().unwrap_or(self);
+        jump.resolve(jump.node.a)
+    }
+
+    /// Whether play never gets past it.
+    pub fn always_leaves(self) -> bool {
+        self.kind().leaves() && !self.node.has(Node::GUARDED) && self.guards().next().is_none()
+    }
+}
+
+fn find_splice<'s>(story: &Linked<'s>, instance: &Instance, pos: Pos) -> Option<&'s Splice> {
+    let splices = story.links.splices.run(instance.splices);
+    Some(&splices[splices.binary_search_by_key(&{ pos.node }, |splice| splice.node).ok()?])
+}

@@ -1,0 +1,166 @@
+//! Moving between statements and sections: jumps, calls, returns and the end of a talk.
+
+use super::eval::{Flow, fault, out_of_fuel};
+use super::{Runner, Step};
+use crate::cursor::{Frame, Phase};
+use crate::format::*;
+use crate::linked::At;
+use crate::state::section_index;
+use crate::value::Val;
+
+pub(crate) const MAX_CALL_DEPTH: usize = 1000;
+
+impl<'r> Runner<'r, '_> {
+    #[inline(always)]
+    pub(super) fn after(&self, done: At<'r>) -> Step<'r> {
+        match done.following(self.talk.offered()) {
+            Some(next) => Step::Go(next, Phase::Test),
+            None => Step::Go(done, Phase::Return),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn into_block(&self, holder: At<'r>) -> Step<'r> {
+        holder.block().map_or_else(|| self.after(holder), |first| Step::Go(first, Phase::Test))
+    }
+
+    /// Runs a jump, call, `return` or `end`.
+    #[inline]
+    pub(super) fn leave(&mut self, here: At<'r>) -> Flow<Step<'r>> {
+        let way = here.redirect().unwrap_or(here);
+        let step = match (here.kind(), way.kind()) {
+            (NodeKind::Call, _) => self.call(here, way)?,
+            (_, NodeKind::Jump) => self.jump(way, way.resolve(way.node.a), way.detail().operand)?,
+            (_, NodeKind::Return) => Step::Go(here, Phase::Return),
+            _ => {
+                if way.node.a != NONE && self.talk.outcome.is_none() {
+                    self.talk.outcome =
+                        Some(Val::constant(way.instance.module, way.code.ops.at(way.node.a)));
+                }
+                self.talk.wind_up();
+                Step::Go(here, Phase::Return)
+            }
+        };
+        self.mark(here, None);
+        Ok(step)
+    }
+
+    /// Leaves a section's arguments on the stack. Phrases stay phrases.
+    #[inline]
+    fn work_out_args(&mut self, from: At<'r>, list: u32) -> Flow<()> {
+        for arg in from.code.list(list) {
+            let value = self.eval(from.pos).0.value(&from, arg)?;
+            self.talk.dialogue.stack.push(value);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn jump(&mut self, from: At<'r>, target: At<'r>, args: u32) -> Flow<Step<'r>> {
+        self.work_out_args(from, args)?;
+        let is_section = target.kind() == NodeKind::Section;
+        let landing = if is_section { target } else { target.landing() };
+        let section = if is_section { target } else { landing.root() };
+        if !self.talk.frames.is_empty() && self.unwind_to(section, is_section) {
+            return Ok(Step::Go(from, Phase::Return));
+        }
+        Ok(self.arrive(section, landing))
+    }
+
+    /// Drops the calls above a section that is waiting for one. Returns true if the section was
+    /// offered, so that the jump is that offer's return.
+    fn unwind_to(&mut self, section: At<'r>, is_entry: bool) -> bool {
+        let talk = &mut *self.talk;
+        self.allowance.fuel -= talk.frames.len() as i64 / 4;
+        for (depth, &frame) in talk.frames.iter().enumerate().rev() {
+            if is_entry
+                && frame.offered.is_some()
+                && section.go(frame.at).target().pos == section.pos
+            {
+                talk.frames.truncate(depth + 1);
+                return true;
+            }
+            if talk.section == section.pos {
+                break;
+            }
+            if frame.section == section.pos {
+                let callee_base =
+                    talk.frames.get(depth + 1).map_or(talk.context.base, |callee| callee.base);
+                talk.context.locals.truncate(callee_base);
+                (talk.section, talk.context.base) = (frame.section, frame.base);
+                talk.frames.truncate(depth);
+                break;
+            }
+        }
+        false
+    }
+
+    fn call(&mut self, site: At<'r>, way: At<'r>) -> Flow<Step<'r>> {
+        self.work_out_args(way, way.detail().operand)?;
+        if self.talk.frames.len() >= MAX_CALL_DEPTH {
+            let message = format!(
+                "calls nest more than {MAX_CALL_DEPTH} deep here; a loop needs `->`, not `call`"
+            );
+            return Err(fault(self.story, site.pos, message));
+        }
+        self.push_frame(site.pos, Pos::NONE);
+        let landing = site.target().landing();
+        Ok(self.arrive(landing.root(), landing))
+    }
+
+    pub(super) fn push_frame(&mut self, at: Pos, offered: Pos) {
+        let talk = &mut *self.talk;
+        talk.frames.push(Frame { at, phase: Phase::After, offered, ..talk.top_frame() });
+        (talk.section, talk.context.base) = (Pos::NONE, talk.context.locals.len());
+    }
+
+    /// Goes to a section, or to a statement in it.
+    #[inline]
+    fn arrive(&mut self, section: At<'r>, landing: At<'r>) -> Step<'r> {
+        let is_entry = landing.pos == section.pos;
+        if is_entry || self.talk.section != section.pos {
+            let talk = &mut *self.talk;
+            talk.context.locals.truncate(talk.context.base);
+            if !talk.dialogue.stack.is_empty() {
+                talk.context.locals.append(&mut talk.dialogue.stack);
+            }
+            self.enter(section);
+        }
+        if !is_entry {
+            return Step::Go(landing, Phase::Test);
+        }
+        self.world.visit(section_index(section));
+        self.mark(section, None);
+        self.into_block(section)
+    }
+
+    /// Makes a section the running one, and its module's `on end` due.
+    #[inline]
+    pub(super) fn enter(&mut self, section: At<'r>) {
+        if std::mem::replace(&mut self.talk.section, section.pos).instance != section.pos.instance {
+            self.talk.make_due(section);
+        }
+    }
+
+    pub(super) fn finish_section(&mut self, here: At<'r>) -> Flow<Step<'r>> {
+        if self.allowance.fuel < 0 {
+            return Err(out_of_fuel(self.story, here.pos));
+        }
+        let talk = &mut *self.talk;
+        if let Some(frame) = talk.frames.pop() {
+            talk.context.locals.truncate(talk.context.base);
+            (talk.section, talk.context.base) = (frame.section, frame.base);
+            return Ok(Step::Go(here.go(frame.at), frame.phase));
+        }
+        talk.context.locals.clear();
+        talk.context.base = 0;
+        for (instance, done) in talk.entered.iter_mut().rev() {
+            if let Some(node) = self.story.code_of(*instance).on_ends().nth(*done as usize) {
+                *done += 1;
+                talk.section = Pos { instance: *instance, node };
+                return Ok(Step::Go(here.go(talk.section), Phase::Block));
+            }
+        }
+        Ok(Step::Deliver(Phase::Ended))
+    }
+}

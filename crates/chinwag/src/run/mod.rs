@@ -1,0 +1,266 @@
+//! The interpreter: runs statements until there is something to deliver.
+//!
+//! Each statement is worked out first, with [`Eval`], and only then takes effect.
+
+mod arithmetic;
+mod eval;
+mod flow;
+mod marks;
+mod menu;
+mod select;
+mod text;
+
+pub(crate) use eval::{Allowance, Eval, Flow, Host, STATEMENT_FUEL, Stop};
+pub(crate) use flow::MAX_CALL_DEPTH;
+
+use crate::cursor::{Cursor, Entry, Phase, Shown};
+use crate::event::Call;
+use crate::format::*;
+use crate::linked::{At, Linked};
+use crate::state::{Slot, State};
+use crate::value::Val;
+
+pub(crate) struct Runner<'r, 'h> {
+    pub story: &'r Linked<'r>,
+    pub world: &'r mut State,
+    pub talk: &'r mut Cursor,
+    pub allowance: Allowance<'h>,
+}
+
+/// What the loop does next.
+enum Step<'r> {
+    Go(At<'r>, Phase),
+    /// The talk waits for the host, in this phase.
+    Deliver(Phase),
+}
+
+impl<'r, 'h> Runner<'r, 'h> {
+    #[inline]
+    pub fn new(
+        story: &'r Linked<'r>,
+        world: &'r mut State,
+        talk: &'r mut Cursor,
+        budget: u32,
+        host: Host<'h>,
+    ) -> Self {
+        let allowance =
+            Allowance { dice: world.dice, fuel: i64::from(budget) * STATEMENT_FUEL, host };
+        Self { story, world, talk, allowance }
+    }
+
+    /// An evaluator for a statement, and the buffers for what it shows.
+    #[inline(always)]
+    pub fn eval(&mut self, blamed: Pos) -> (Eval<'_, 'h>, &mut Shown) {
+        let Cursor { context, dialogue, shown, .. } = &mut *self.talk;
+        (Eval::new(self.story, self.world, context, dialogue, &mut self.allowance, blamed), shown)
+    }
+
+    #[inline]
+    pub fn run(&mut self) -> Flow<()> {
+        let (mut here, mut phase) = (self.story.at(self.talk.at), self.talk.phase);
+        if !phase.is_working_out() {
+            self.talk.dialogue.forget();
+        }
+        self.talk.dialogue.stack.clear();
+        let result = loop {
+            self.allowance.fuel -= STATEMENT_FUEL;
+            if self.allowance.fuel < 0 && phase == Phase::Test {
+                break Err(eval::out_of_fuel(self.story, here.pos));
+            }
+            match self.step(here, phase) {
+                Ok(Step::Go(next, next_phase)) => {
+                    self.world.dice = self.allowance.dice;
+                    // A `pick` and the child that it takes share their answers.
+                    if next_phase != Phase::Run {
+                        self.talk.dialogue.forget();
+                    }
+                    (here, phase) = (next, next_phase);
+                }
+                Ok(Step::Deliver(waiting)) => {
+                    self.world.dice = self.allowance.dice;
+                    phase = waiting;
+                    break Ok(());
+                }
+                Err(stop) => break Err(stop),
+            }
+        };
+        (self.talk.at, self.talk.phase) = (here.pos, phase);
+        result
+    }
+
+    #[inline(always)]
+    fn step(&mut self, here: At<'r>, phase: Phase) -> Flow<Step<'r>> {
+        match phase {
+            Phase::Test | Phase::Run => {
+                let is_branching =
+                    matches!(here.kind(), NodeKind::If | NodeKind::Pick | NodeKind::Choice);
+                if phase == Phase::Test && is_branching {
+                    return self.branch(here);
+                }
+                if phase == Phase::Test
+                    && here.is_conditional()
+                    && !self.eval(here.pos).0.passes(here, None)?
+                {
+                    return Ok(self.after(here));
+                }
+                self.perform(here)
+            }
+            Phase::Line | Phase::Block => Ok(self.into_block(here)),
+            Phase::Command | Phase::After => Ok(self.after(here)),
+            Phase::Echo => {
+                self.talk.shown.speaker = Some(self.talk.context.player.clone());
+                Ok(Step::Deliver(Phase::Line))
+            }
+            Phase::Answered => self.store_reply(here),
+            Phase::Start => self.jump(here, here, NONE),
+            Phase::Return => self.finish_section(here),
+            Phase::Menu | Phase::Awaiting | Phase::Ended => Ok(Step::Deliver(phase)),
+        }
+    }
+
+    /// Tests an `if`, a `pick`, or a choice that was jumped to.
+    fn branch(&mut self, here: At<'r>) -> Flow<Step<'r>> {
+        let menu = here.menu();
+        let selected =
+            self.eval(here.pos).0.select(here, menu.and_then(At::once))?.map(|taken| taken.pos);
+        let Some(taken) = selected.map(|pos| here.go(pos)) else { return Ok(self.after(here)) };
+        let child =
+            if taken.kind() == NodeKind::Else { taken.parent().unwrap_or(taken) } else { taken };
+        for holder in child.lineage().take_while(|holder| holder.pos != here.pos) {
+            let Some(pick) = holder.parent() else { break };
+            self.world.take(pick, holder);
+            self.mark(pick, None);
+        }
+        Ok(Step::Go(taken, Phase::Run))
+    }
+
+    #[inline(always)]
+    fn perform(&mut self, here: At<'r>) -> Flow<Step<'r>> {
+        match here.kind() {
+            NodeKind::Line => self.say(here),
+            NodeKind::Menu => self.open_menu(here),
+            NodeKind::Set => {
+                let assign = here.code.ops.at(here.node.a);
+                let value = self.eval(here.pos).0.value(&here, assign.b)?;
+                self.store(here, assign.a, value)?;
+                self.mark(here, None);
+                Ok(self.after(here))
+            }
+            NodeKind::Jump => self.leave(here),
+            _ => self.perform_uncommon(here),
+        }
+    }
+
+    #[inline(never)]
+    fn perform_uncommon(&mut self, here: At<'r>) -> Flow<Step<'r>> {
+        match here.kind() {
+            NodeKind::Call | NodeKind::Return | NodeKind::End => self.leave(here),
+            NodeKind::Do => self.command(here),
+            NodeKind::If | NodeKind::Else | NodeKind::Choice => {
+                self.mark(here, here.menu().and_then(At::once));
+                Ok(self.into_block(here))
+            }
+            // Only a jump gets to an offer, and it opens the menu that holds it.
+            NodeKind::Offer => {
+                Ok(here.menu().map_or_else(|| self.after(here), |menu| Step::Go(menu, Phase::Test)))
+            }
+            NodeKind::Pick => Ok(Step::Go(here, Phase::Test)),
+            _ => Err(eval::fault(self.story, here.pos, eval::DAMAGED.into())),
+        }
+    }
+
+    #[inline(always)]
+    fn say(&mut self, line: At<'r>) -> Flow<Step<'r>> {
+        let (mut eval, shown) = self.eval(line.pos);
+        shown.clear();
+        let mut entry = Entry::new(line.pos);
+        eval.write_line(line, &mut entry, shown)?;
+        shown.entries.push(entry);
+        self.mark(line, None);
+        Ok(Step::Deliver(Phase::Line))
+    }
+
+    fn open_menu(&mut self, menu: At<'r>) -> Flow<Step<'r>> {
+        let (mut eval, shown) = self.eval(menu.pos);
+        eval.build_menu(menu, shown)?;
+        if shown.entries.is_empty() {
+            return Ok(self.after(menu));
+        }
+        self.mark(menu, None);
+        self.mark_shown();
+        Ok(Step::Deliver(Phase::Menu))
+    }
+
+    fn command(&mut self, here: At<'r>) -> Flow<Step<'r>> {
+        self.eval(here.pos).0.push_args(&here, here.code.ops.at(here.node.a).b)?;
+        self.mark(here, None);
+        let answers = command_at(here, &self.talk.dialogue.stack).returns().is_some();
+        Ok(Step::Deliver(if answers { Phase::Awaiting } else { Phase::Command }))
+    }
+
+    fn store_reply(&mut self, here: At<'r>) -> Flow<Step<'r>> {
+        let place = here.detail().operand;
+        if let Some(reply) = self.talk.reply.clone().filter(|_| place != NONE) {
+            let ty = Type::from_byte(here.code.ops.at(place).mode);
+            let value = self.eval(here.pos).0.fitted(reply, ty)?;
+            self.store(here, place, value)?;
+        }
+        self.talk.reply = None;
+        Ok(self.after(here))
+    }
+
+    /// Writes to the variable or parameter that an expression reads.
+    #[inline(always)]
+    fn store(&mut self, here: At<'r>, place: u32, value: Val) -> Flow<()> {
+        let place = here.code.ops.at(place);
+        if place.code() == OpCode::Local {
+            let context = &mut self.talk.context;
+            if let Some(local) =
+                context.locals.get_mut(context.base.saturating_add(place.a as usize))
+            {
+                *local = value;
+            }
+            return Ok(());
+        }
+        let binding = self.story.binding(here.instance, place.a);
+        if binding.kind() == BindingKind::Cell {
+            self.world.set_cell(binding.a, &value);
+            return Ok(());
+        }
+        let whose = match place.code() {
+            OpCode::ReadOf => Some(self.eval(here.pos).0.plain_value(&here, place.b)?),
+            _ => None,
+        };
+        self.remember(
+            Scope::from_byte(binding.scope),
+            whose.as_ref(),
+            Slot::Variable(binding.a),
+            value,
+        );
+        Ok(())
+    }
+}
+
+impl<'r> Eval<'r, '_> {
+    /// Works out a line's speaker and text.
+    #[inline(always)]
+    pub fn write_line(&mut self, line: At<'r>, entry: &mut Entry, shown: &mut Shown) -> Flow<()> {
+        self.speaker = match line.detail().operand {
+            NONE => None,
+            speaker => Some(self.plain_value(&line, speaker)?),
+        };
+        self.write_entry(line, entry, shown)?;
+        shown.speaker = self.speaker.take();
+        Ok(())
+    }
+}
+
+/// The command that a `do` sends.
+pub(crate) fn command_at<'a>(statement: At<'a>, args: &'a [Val]) -> Call<'a> {
+    let import = statement.code.ops.at(statement.node.a).a;
+    Call {
+        story: statement.story,
+        global: statement.story.binding(statement.instance, import).a,
+        args,
+    }
+}

@@ -1,0 +1,145 @@
+//! Describes a position so that it can be found in an edited story, and finds it again.
+
+use rustc_hash::FxHashSet;
+
+use super::schema::Level;
+use crate::cursor::{Entry, Phase};
+use crate::format::*;
+use crate::linked::{At, Linked};
+
+/// How many names of following statements a save keeps.
+const FOLLOWERS: usize = 200;
+/// How many names a following menu, `pick` or `if` gets.
+const NAMES_OF_A_HOLDER: usize = 12;
+const LINES_ABOVE: usize = 3;
+
+pub(super) fn name(statement: At) -> String {
+    statement.story.place_name(statement.identity().pos)
+}
+
+/// The statement that answers to a name, if it can still play.
+pub(super) fn find<'s>(story: &'s Linked, name: &str) -> Option<At<'s>> {
+    Some(story.at(story.find_statement(name)?).successor()).filter(|found| found.is_live())
+}
+
+fn is_holder(statement: At) -> bool {
+    matches!(statement.kind(), NodeKind::Menu | NodeKind::Pick | NodeKind::If)
+}
+
+/// Adds names for a statement, best first, until there are `limit`.
+fn add_names(statement: At, names: &mut Vec<String>, limit: usize) {
+    // An id that the writer gave is surer than the contents, and a derived one less sure.
+    let is_sure = !is_holder(statement) || statement.node.has(Node::NAMED);
+    let own = (!statement.id().is_empty()).then(|| name(statement));
+    let (first, last) = if is_sure { (own, None) } else { (None, own) };
+    names.extend(first);
+    if is_holder(statement) {
+        let mut pending = vec![statement.children()];
+        while let Some(children) = pending.last_mut().filter(|_| names.len() < limit) {
+            match children.next() {
+                None => drop(pending.pop()),
+                Some(child) if is_holder(child) && pending.len() < NAMES_OF_A_HOLDER => {
+                    pending.push(child.children())
+                }
+                Some(child) if child.node.has(Node::TRACKED) => {
+                    names.push("^".repeat(pending.len()) + &name(child))
+                }
+                Some(_) => {}
+            }
+        }
+    }
+    names.extend(last);
+}
+
+/// `offered` is the menu at whose end the running call returns.
+pub(super) fn describe<'a>(statement: At, phase: Phase, offered: Pos) -> Level<'a> {
+    let mut level = Level { phase, ..Level::default() };
+    if matches!(phase, Phase::Return | Phase::Ended) {
+        return level;
+    }
+    add_names(statement, &mut level.at, FOLLOWERS);
+    let enters_block = matches!(phase, Phase::Line | Phase::Echo | Phase::Block)
+        && statement.kind() == NodeKind::Line;
+    let mut next =
+        statement.block().filter(|_| enters_block).or_else(|| statement.following(offered));
+    for _ in 0..FOLLOWERS {
+        let Some(follower) = next.filter(|_| level.then.len() < FOLLOWERS) else { break };
+        if !follower.is_removed() {
+            let limit = level.then.len() + NAMES_OF_A_HOLDER;
+            add_names(follower, &mut level.then, limit);
+            if follower.always_leaves() {
+                break;
+            }
+        }
+        next = follower.following(offered);
+    }
+    let above = (0..statement.pos.node)
+        .rev()
+        .take(FOLLOWERS)
+        .map(|node| statement.go(statement.pos.at(node)));
+    level.above =
+        above.filter(|other| other.kind().has_text()).take(LINES_ABOVE).map(name).collect();
+    level
+}
+
+/// The statement, or its holder, that a name from [`describe`] stands for.
+fn find_named<'s>(story: &'s Linked, name: &str) -> Option<At<'s>> {
+    let inner = name.trim_start_matches('^');
+    let mut found = find(story, inner)?;
+    for _ in 0..name.len() - inner.len() {
+        found = found.parent().filter(|&parent| is_holder(parent)).unwrap_or(found);
+    }
+    let is_holders = inner.len() < name.len();
+    Some(found.menu().filter(|_| is_holders).unwrap_or(found))
+}
+
+impl Level<'_> {
+    pub fn statement<'s>(&self, story: &'s Linked) -> Option<At<'s>> {
+        self.at.iter().find_map(|name| find_named(story, name))
+    }
+
+    /// The first survivor of what followed the statement.
+    pub fn survivor<'s>(&self, story: &'s Linked) -> Option<At<'s>> {
+        let above =
+            self.above.iter().find_map(|name| find(story, name)).map_or(Pos::NONE, |line| line.pos);
+        let is_behind =
+            |found: &At| found.pos.instance == above.instance && found.pos.node <= above.node;
+        self.then.iter().find_map(|name| {
+            let found = find_named(story, name)?;
+            // An unstamped twin that was added above has taken the id, and has run already.
+            let twin = || {
+                later_twins(name)
+                    .map_while(|twin| find_named(story, &twin))
+                    .find(|twin| !is_behind(twin))
+            };
+            let found = if is_behind(&found) { twin().unwrap_or(found) } else { found };
+            Some(found.menu().unwrap_or(found))
+        })
+    }
+}
+
+/// Identical statements are `id`, `id_2`, `id_3` and so on.
+fn later_twins(name: &str) -> impl Iterator<Item = String> {
+    let numbered =
+        name.rsplit_once('_').and_then(|(base, number)| Some((base, number.parse::<u16>().ok()?)));
+    let (base, number) = numbered.unwrap_or((name, 1));
+    (u32::from(number) + 1..).map(move |number| format!("{base}_{number}"))
+}
+
+/// The choices and offers of a menu, and of those that it offers, that are not among `shown`.
+pub(super) fn hidden_items(menu: At, shown: &[Entry]) -> Vec<String> {
+    let mut known: FxHashSet<Pos> = shown.iter().map(|entry| entry.pos).collect();
+    let (mut hidden, mut pending) = (Vec::new(), vec![menu]);
+    while let Some(holder) = pending.pop() {
+        for item in holder.children().filter(|item| known.insert(item.pos)) {
+            match item.kind() {
+                NodeKind::Pick => pending.push(item),
+                _ => hidden.push(name(item)),
+            }
+            if item.kind() == NodeKind::Offer {
+                pending.extend(item.target().first_menu());
+            }
+        }
+    }
+    hidden
+}

@@ -1,0 +1,108 @@
+//! Lists of statement ids. A save may hold one for every line, so they are packed.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::Module;
+use crate::format::{Code, Id, Run};
+
+/// Each id is eight bytes, as in a module. A long one follows an [`Id::pooled`] of its length.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Ids<'a>(Cow<'a, [u8]>);
+
+impl Ids<'_> {
+    pub fn with_capacity(ids: usize) -> Self {
+        Self(Vec::with_capacity(ids * size_of::<Id>()).into())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn byte_len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn push(&mut self, id: &[u8]) {
+        push_id(self.0.to_mut(), id);
+    }
+
+    /// Adds the nodes whose bits are set in a word of 64, the first being node `first`.
+    #[inline]
+    pub fn push_nodes(&mut self, code: &Code, first: u32, mut bits: u64) {
+        let bytes = self.0.to_mut();
+        while bits != 0 {
+            let node = first + bits.trailing_zeros();
+            bits &= bits - 1;
+            match code.ids.at(node) {
+                id if id.place().is_none() => bytes.extend_from_slice(&id.bytes),
+                _ => push_id(bytes, code.id_bytes(node)),
+            }
+        }
+    }
+
+    /// Each id, and for a short one its form in a module.
+    #[inline]
+    fn entries(&self) -> impl Iterator<Item = (Option<Id>, &[u8])> {
+        let mut rest = &self.0[..];
+        std::iter::from_fn(move || {
+            let bytes;
+            (bytes, rest) = rest.split_first_chunk()?;
+            let id = Id { bytes: *bytes };
+            let Some(long) = id.place() else { return Some((Some(id), Id::unpadded(bytes))) };
+            let text;
+            (text, rest) = rest.split_at_checked(long.len as usize)?;
+            Some((None, text))
+        })
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[u8]> {
+        self.entries().map(|entry| entry.1)
+    }
+
+    /// Calls `found` with each id's node. Ids are saved in source order, so until an edit breaks
+    /// that order a forward scan finds them, and the module needs no index.
+    #[inline]
+    pub fn find_in(&self, module: &Module, mut found: impl FnMut(&[u8], Option<u32>)) {
+        let code = module.code();
+        let mut unscanned = code.ids.iter().zip(0..);
+        for (short, id) in self.entries() {
+            let scanned = match short {
+                Some(short) => unscanned.find(|(other, _)| other.bytes == short.bytes),
+                None => unscanned
+                    .find(|&(other, node)| other.place().is_some() && code.id_bytes(node) == id),
+            };
+            found(id, scanned.map(|(_, node)| node).or_else(|| module.find_id(id)));
+        }
+    }
+}
+
+fn push_id(bytes: &mut Vec<u8>, id: &[u8]) {
+    let short = Id::inline(id);
+    bytes.extend_from_slice(&short.unwrap_or_else(|| Id::pooled(Run::new(0, id.len()))).bytes);
+    if short.is_none() {
+        bytes.extend_from_slice(id);
+    }
+}
+
+impl Serialize for Ids<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        if out.is_human_readable() {
+            out.collect_seq(self.iter().map(String::from_utf8_lossy))
+        } else {
+            out.serialize_bytes(&self.0)
+        }
+    }
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for Ids<'a> {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        if !input.is_human_readable() {
+            return <&[u8]>::deserialize(input).map(|bytes| Self(bytes.into()));
+        }
+        let mut ids = Self::default();
+        Vec::<String>::deserialize(input)?.iter().for_each(|id| ids.push(id.as_bytes()));
+        Ok(ids)
+    }
+}

@@ -1,0 +1,222 @@
+//! Turns saved records back into a story's indices, and sets aside what it does not know.
+
+use super::schema::*;
+use crate::format::*;
+use crate::linked::{At, Linked};
+use crate::state::{Keeper, Memory, Slot, State, spent_slot};
+use crate::value::Val;
+
+/// How many ids a note lists.
+const IDS_IN_A_NOTE: usize = 5;
+
+pub(super) struct Restorer<'r> {
+    pub story: &'r Linked<'r>,
+    pub notes: &'r mut Vec<String>,
+}
+
+/// Finds names that were saved in the order of a table, without searching while that order holds.
+struct InOrder(std::ops::Range<u32>);
+
+impl InOrder {
+    #[inline]
+    fn find(
+        &mut self,
+        is_it: impl Fn(u32) -> bool,
+        search: impl FnOnce() -> Option<u32>,
+    ) -> Option<u32> {
+        let found = self.0.clone().take(4).find(|&next| is_it(next)).or_else(search)?;
+        self.0.start = found + 1;
+        Some(found)
+    }
+}
+
+impl<'r> Restorer<'r> {
+    /// Returns the part of the record that the story does not know.
+    pub fn world_record<'a>(
+        &mut self,
+        record: &Record<'a>,
+        state: &mut State,
+    ) -> Option<Record<'a>> {
+        let keeper = match (&record.npc, &record.player) {
+            (Some(npc), _) => Keeper::Npc(&npc.0),
+            (_, Some(player)) => Keeper::Player(&player.0),
+            _ => Keeper::World,
+        };
+        let mut unknown =
+            self.sparse(record, keeper.scope(), |slot, binding, value| match binding {
+                Some(binding) => state.assign(binding, keeper, value),
+                None => state.remember(keeper, slot, value),
+            });
+        if let Some(instance) = self.instance_of(record) {
+            self.seen(record, instance, state, &mut unknown);
+            self.visits(record, instance, state, &mut unknown);
+        }
+        self.note_unknown(&unknown);
+        (!unknown.is_empty()).then_some(unknown)
+    }
+
+    pub fn talk_memory(&mut self, records: &[Record]) -> Memory {
+        let mut memory = Memory::new();
+        for record in records {
+            let unknown =
+                self.sparse(record, Scope::Talk, |slot, _, value| drop(memory.insert(slot, value)));
+            self.note_unknown(&unknown);
+        }
+        memory
+    }
+
+    fn instance_of(&self, record: &Record) -> Option<u32> {
+        self.story.find_instance(&record.module.as_ref()?.0)
+    }
+
+    pub fn value(&self, saved: &Saved, type_name: &str) -> Result<Val, String> {
+        let phrase = match saved {
+            Saved::Phrase { phrase, .. } => self.story.find_statement(phrase),
+            _ => None,
+        };
+        let phrase = phrase.filter(|&pos| self.story.at(pos).kind() == NodeKind::Phrase);
+        self.story.admit(phrase.map_or_else(|| saved.plain().into(), Val::Phrase), type_name)
+    }
+
+    /// Restores variables, marks and pick state, and returns the rest.
+    fn sparse<'a>(
+        &mut self,
+        record: &Record<'a>,
+        scope: Scope,
+        mut put: impl FnMut(Slot, Option<Binding>, Val),
+    ) -> Record<'a> {
+        let (story, instance) = (self.story, self.instance_of(record));
+        if record.module.is_some() && instance.is_none() {
+            return record.clone();
+        }
+        let (npc, player, module) =
+            (record.npc.clone(), record.player.clone(), record.module.clone());
+        let mut unknown = Record { npc, player, module, ..Record::default() };
+        let mut variables = InOrder(story.variables_of(instance));
+        for (name, saved) in &record.variables.0 {
+            let is_it = |variable| story.symbol_name(story.links.variables.at(variable)) == name.0;
+            let found = variables.find(is_it, || story.find_variable(instance, &name.0));
+            let binding = found.map(|variable| story.variable_binding(variable));
+            let Some(binding) = binding.filter(|binding| Scope::from_byte(binding.scope) == scope)
+            else {
+                unknown.variables.0.push((name.clone(), saved.clone()));
+                continue;
+            };
+            match self.value(saved, story.signature(story.links.variables.at(binding.a))) {
+                Ok(value) => put(Slot::Variable(binding.a), Some(binding), value),
+                Err(wanted) => self.notes.push(format!(
+                    "`{}` was saved as {} and must now be {wanted}, so it has its first value again",
+                    story.variable_name(binding.a),
+                    saved.plain().spelled(),
+                )),
+            }
+        }
+        let Some((instance, module)) =
+            instance.and_then(|index| Some((index, story.module(story.instance(index).module)?)))
+        else {
+            return unknown;
+        };
+        let find = |id: &[u8]| module.find_id(id).map(|node| story.at(Pos { instance, node }));
+        for id in record.marks.iter() {
+            match find(id) {
+                Some(statement) => {
+                    put(spent_slot(statement, mark_scope(statement, scope)), None, Val::Bool(true))
+                }
+                None => unknown.marks.push(id),
+            }
+        }
+        for (id, rank) in &record.taken.0 {
+            match find(id.0.as_bytes()) {
+                Some(child) => {
+                    put(Slot::Taken(child.identity().pos), None, Val::Int((*rank).into()))
+                }
+                None => unknown.taken.0.push((id.clone(), *rank)),
+            }
+        }
+        unknown
+    }
+
+    fn seen(&self, record: &Record, instance: u32, state: &mut State, unknown: &mut Record) {
+        let first = self.story.at(Pos { instance, node: 0 });
+        let Some(module) = self.story.module(first.instance.module) else { return };
+        let is_dormant = first.instance.role() == Role::Dormant;
+        for (ids, unknown) in
+            [(&record.seen, &mut unknown.seen), (&record.spent, &mut unknown.spent)]
+        {
+            ids.find_in(module, |id, node| match node.filter(|_| !is_dormant) {
+                Some(node) => state.see(first.go(first.pos.at(node))),
+                None => unknown.push(id),
+            });
+        }
+    }
+
+    fn visits<'a>(
+        &self,
+        record: &Record<'a>,
+        index: u32,
+        state: &mut State,
+        unknown: &mut Record<'a>,
+    ) {
+        let (instance, code) = (self.story.instance(index), self.story.code_of(index));
+        let symbols = code.symbols_of(SymbolKind::Section);
+        let mut sections = InOrder(symbols.clone());
+        for (name, visits) in &record.visits.0 {
+            let search = || self.story.find_symbol(index, SymbolKind::Section, &name.0);
+            match sections
+                .find(|symbol| code.symbol_name(symbol) == name.0, search)
+                .filter(|_| instance.plays_sections())
+            {
+                Some(symbol) => state.set_visits(
+                    instance.first_section.wrapping_add(symbol - symbols.start),
+                    (*visits).max(0),
+                ),
+                None => unknown.visits.0.push((name.clone(), *visits)),
+            }
+        }
+    }
+
+    fn note_unknown(&mut self, unknown: &Record) {
+        let module = unknown.module.as_ref().map(|module| &module.0);
+        let variables = unknown.variables.0.iter().map(|(name, _)| match module {
+            Some(module) => {
+                format!("the story has no variable `{module}.{}` like the saved one", name.0)
+            }
+            None => format!("the story has no variable `{}` like the saved one", name.0),
+        });
+        let statements = |what: &str, ids: Vec<&[u8]>| {
+            let named: Vec<_> = ids
+                .iter()
+                .take(IDS_IN_A_NOTE)
+                .map(|id| format!("`@{}`", String::from_utf8_lossy(id)))
+                .collect();
+            let more = if ids.len() > named.len() {
+                format!(" and {} more", ids.len() - named.len())
+            } else {
+                String::new()
+            };
+            let module = module.filter(|_| !ids.is_empty())?;
+            Some(format!(
+                "the story no longer knows the {what} of {}{more} in `{module}`",
+                named.join(", ")
+            ))
+        };
+        let marks =
+            statements("once-mark", unknown.spent.iter().chain(unknown.marks.iter()).collect());
+        let picks = statements(
+            "`pick` state",
+            unknown.taken.0.iter().map(|(id, _)| id.0.as_bytes()).collect(),
+        );
+        for note in variables.chain(marks).chain(picks) {
+            // Many npcs have the same state, and their records lie together.
+            if !self.notes.iter().rev().take(64).any(|earlier| *earlier == note) {
+                self.notes.push(note);
+            }
+        }
+    }
+}
+
+/// A mark of the world stays spent if its statement has become `per game`.
+fn mark_scope(statement: At, keeper: Scope) -> Scope {
+    let is_per_game = statement.once().is_some_and(|once| once.scope == Scope::Game);
+    if is_per_game && keeper == Scope::Playthrough { Scope::Game } else { keeper }
+}

@@ -1,0 +1,220 @@
+//! What a save holds. Everything is known by name or id, never by index.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::ids::Ids;
+use crate::cursor::{Mark, Phase};
+
+/// Text that is borrowed from the story when saving, and from the bytes when loading.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(super) struct Name<'a>(#[serde(borrow)] pub Cow<'a, str>);
+
+impl<'a, T: Into<Cow<'a, str>>> From<T> for Name<'a> {
+    fn from(text: T) -> Self {
+        Self(text.into())
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Contents<'a> {
+    /// In halves, because JSON numbers hold 53 bits.
+    pub dice: [u32; 2],
+    #[serde(borrow)]
+    pub world: Vec<Record<'a>>,
+    #[serde(borrow)]
+    pub talks: Vec<SavedTalk<'a>>,
+}
+
+/// The state of one instance, as one keeper has it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Record<'a> {
+    #[serde(borrow)]
+    pub npc: Option<Name<'a>>,
+    #[serde(borrow)]
+    pub player: Option<Name<'a>>,
+    /// Absent for the globals.
+    #[serde(borrow)]
+    pub module: Option<Name<'a>>,
+    #[serde(borrow)]
+    pub variables: Pairs<'a, Saved<'a>>,
+    /// Statements that have run, apart from those in `spent`.
+    #[serde(borrow)]
+    pub seen: Ids<'a>,
+    /// Statements with a plain `[once]` that have run.
+    #[serde(borrow)]
+    pub spent: Ids<'a>,
+    /// Once-marks of the other kinds.
+    #[serde(borrow)]
+    pub marks: Ids<'a>,
+    /// The children that picks have taken, with their ranks.
+    #[serde(borrow)]
+    pub taken: Pairs<'a, u32>,
+    #[serde(borrow)]
+    pub visits: Pairs<'a, i64>,
+}
+
+impl Record<'_> {
+    pub fn is_empty(&self) -> bool {
+        let lists = [&self.seen, &self.spent, &self.marks];
+        self.variables.0.len() + self.taken.0.len() + self.visits.0.len() == 0
+            && lists.iter().all(|ids| ids.is_empty())
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct SavedTalk<'a> {
+    pub name: String,
+    pub npc: String,
+    pub player: String,
+    #[serde(borrow)]
+    pub memory: Vec<Record<'a>>,
+    /// The callers, then the statement that the talk is at.
+    #[serde(borrow)]
+    pub stack: Vec<Level<'a>>,
+    pub shown: Vec<SavedEntry>,
+    /// The rest of the open menu, so that a new choice can be told from a hidden one.
+    pub hidden: Vec<String>,
+    pub speaker: Option<String>,
+    #[serde(borrow)]
+    pub questions: Vec<SavedCall<'a>>,
+    #[serde(borrow)]
+    pub command: Option<SavedCall<'a>>,
+    /// The modules whose `on end` is due, each with how many of its blocks have run.
+    pub entered: Vec<(String, u32)>,
+    pub outcome: Option<String>,
+}
+
+/// A position, with enough around it to find it again in an edited story.
+///
+/// Statements are named `instance@id`. Each `^` in front means "the menu, `pick` or `if` that
+/// holds this", for those have no lasting ids of their own.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Level<'a> {
+    pub phase: Phase,
+    /// Names for the statement itself.
+    pub at: Vec<String>,
+    /// Names for what follows it, nearest first.
+    pub then: Vec<String>,
+    /// The lines and choices written just above it, nearest first.
+    pub above: Vec<String>,
+    #[serde(borrow)]
+    pub parameters: Pairs<'a, Saved<'a>>,
+}
+
+/// A delivered line or choice.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct SavedEntry {
+    pub statement: String,
+    pub offered_by: Vec<String>,
+    /// A fingerprint of the wording that gave `text`.
+    pub wording: u32,
+    pub text: String,
+    pub markup: Vec<Mark>,
+    pub enabled: bool,
+    pub spoken: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct SavedCall<'a> {
+    pub name: String,
+    #[serde(borrow)]
+    pub args: Vec<Saved<'a>>,
+    #[serde(borrow)]
+    pub answer: Option<Saved<'a>>,
+}
+
+/// Declares a value that is bare in JSON and tagged in bytes.
+macro_rules! saved_value {
+    ($($variants:tt)*) => {
+        #[derive(Clone, Debug)]
+        pub(super) enum Saved<'a> {
+            Bool(bool),
+            Int(i64),
+            Float(f64),
+            Text(Name<'a>),
+            /// Named like a statement. Its text stands in if the phrase is deleted.
+            Phrase { phrase: String, text: String },
+        }
+
+        #[derive(Serialize, Deserialize)]
+        #[serde(remote = "Saved")]
+        enum Tagged<'a> { $($variants)* }
+
+        #[derive(Serialize, Deserialize)]
+        #[serde(remote = "Saved", untagged)]
+        enum Bare<'a> { $($variants)* }
+    };
+}
+saved_value!(Bool(bool), Int(i64), Float(f64), Text(#[serde(borrow)] Name<'a>), Phrase { phrase: String, text: String });
+
+impl Serialize for Saved<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        if out.is_human_readable() {
+            Bare::serialize(self, out)
+        } else {
+            Tagged::serialize(self, out)
+        }
+    }
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for Saved<'a> {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        if input.is_human_readable() {
+            Bare::deserialize(input)
+        } else {
+            Tagged::deserialize(input)
+        }
+    }
+}
+
+/// A map that keeps its order and costs no hashing.
+#[derive(Clone, Debug)]
+pub(super) struct Pairs<'a, V>(pub Vec<(Name<'a>, V)>);
+
+impl<V> Default for Pairs<'_, V> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<V: Serialize> Serialize for Pairs<'_, V> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_map(self.0.iter().map(|(name, value)| (name, value)))
+    }
+}
+
+impl<'de: 'a, 'a, V: Deserialize<'de>> Deserialize<'de> for Pairs<'a, V> {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        struct Collect<'a, V>(PhantomData<Pairs<'a, V>>);
+
+        impl<'de: 'a, 'a, V: Deserialize<'de>> Visitor<'de> for Collect<'a, V> {
+            type Value = Pairs<'a, V>;
+
+            fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+                out.write_str("names with their values")
+            }
+
+            fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<Self::Value, M::Error> {
+                let mut pairs = Vec::with_capacity(map.size_hint().unwrap_or(0).min(1 << 14));
+                while let Some(pair) = map.next_entry()? {
+                    pairs.push(pair);
+                }
+                Ok(Pairs(pairs))
+            }
+        }
+
+        input.deserialize_map(Collect(PhantomData))
+    }
+}

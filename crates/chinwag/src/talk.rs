@@ -1,0 +1,238 @@
+//! One conversation, as the host drives it.
+
+use std::fmt;
+
+use crate::cursor::{Cursor, Phase};
+use crate::error::refuse;
+use crate::event::{Call, Event, Line, Menu, Passage};
+use crate::format::NodeKind;
+use crate::run::{Host, Runner, Stop, command_at};
+use crate::{Cast, Error, Location, Story, Value, World};
+
+/// One conversation. Nothing happens in it until the host asks for the next event.
+///
+/// Any number may be open on one [`World`].
+#[derive(Clone)]
+pub struct Talk {
+    pub(crate) story: Story,
+    pub(crate) cursor: Cursor,
+}
+
+impl Talk {
+    /// Opens a talk at a module (`orloth`), a section (`orloth.hub`) or a statement
+    /// (`orloth@greeting`). With an empty name it opens at [`Story::default_start`].
+    pub fn start(world: &World, at: &str, cast: Cast) -> Result<Self, Error> {
+        let story = world.story();
+        let name = match (at, story.modules().next()) {
+            ("", None) => refuse!("the story has nothing to play"),
+            ("", Some(first)) => match story.default_start() {
+                Some(name) => name,
+                None => refuse!(
+                    "the story has several modules, so say where to start, such as `{first}`"
+                ),
+            },
+            _ => at,
+        };
+        let target = story.linked().at(story.linked().find_place(name)?);
+        let section = target.landing().root();
+        if section.kind() != NodeKind::Section || !section.instance.plays_sections() {
+            refuse!(
+                "a talk cannot start at `{name}`: it is not in a section, or its module needs a param"
+            );
+        }
+        if section.code.section_symbol(*section.node).parameters.len > 0 {
+            refuse!("a talk cannot start at `{name}`, because its section takes parameters");
+        }
+        Ok(Self {
+            story: story.clone(),
+            cursor: Cursor::new(target.pos, Phase::Start, cast.context()),
+        })
+    }
+
+    /// Plays on to the next event. Queries arrive as [`Event::Query`].
+    #[inline]
+    pub fn next(&mut self, world: &mut World) -> Result<Event<'_>, Error> {
+        self.next_with(world, |_| None)
+    }
+
+    /// As [`Self::next`], but `answer` is asked each query first. If it returns `None`, the query
+    /// arrives as an event, to be answered later.
+    #[inline]
+    pub fn next_with(
+        &mut self,
+        world: &mut World,
+        mut answer: impl FnMut(Call<'_>) -> Option<Value<'static>>,
+    ) -> Result<Event<'_>, Error> {
+        self.advance(world, &mut answer)?;
+        Ok(self.event().unwrap_or(Event::End(None)))
+    }
+
+    fn advance(&mut self, world: &mut World, host: Host) -> Result<(), Error> {
+        self.check_world(world)?;
+        if self.cursor.phase == Phase::Menu {
+            refuse!("the talk is waiting for a choice");
+        } else if let Some(call) = self.awaited() {
+            refuse!("the talk is waiting for the answer to `{call}`");
+        }
+        match Runner::new(
+            self.story.linked(),
+            &mut world.state,
+            &mut self.cursor,
+            world.budget,
+            host,
+        )
+        .run()
+        {
+            Ok(()) | Err(Stop::Ask) => Ok(()),
+            Err(Stop::Fault(fault)) => {
+                self.cursor =
+                    Cursor::new(self.cursor.at, Phase::Ended, self.cursor.context.clone());
+                Err(Error::Fault(fault))
+            }
+        }
+    }
+
+    /// Picks a choice of the waiting menu, counted from 0 with the disabled ones included.
+    pub fn choose(&mut self, world: &mut World, index: usize) -> Result<(), Error> {
+        self.check_world(world)?;
+        let entries = &self.cursor.shown.entries;
+        match entries.get(index) {
+            _ if self.cursor.phase != Phase::Menu => {
+                refuse!("the talk is not waiting for a choice")
+            }
+            None => refuse!(
+                "there is no choice {index}: the menu has {}, counted from 0",
+                entries.len()
+            ),
+            Some(entry) if !entry.enabled => refuse!("choice {index} is disabled"),
+            Some(&entry) => {
+                Runner::new(
+                    self.story.linked(),
+                    &mut world.state,
+                    &mut self.cursor,
+                    0,
+                    &mut |_| None,
+                )
+                .choose(entry);
+                Ok(())
+            }
+        }
+    }
+
+    /// Answers the waiting query or command. The value must fit its type.
+    pub fn answer<'v>(&mut self, value: impl Into<Value<'v>>) -> Result<(), Error> {
+        let Some(call) = self.awaited() else { refuse!("the talk is not waiting for an answer") };
+        let answer = Some(call.admit(value.into()).map_err(Error::Refused)?);
+        match self.cursor.dialogue.questions.last_mut().filter(|question| question.answer.is_none())
+        {
+            Some(question) => question.answer = answer,
+            None => (self.cursor.reply, self.cursor.phase) = (answer, Phase::Answered),
+        }
+        Ok(())
+    }
+
+    /// The player walks away. The events that follow are those of `on end`, then the end.
+    pub fn stop(&mut self) {
+        if !self.is_over() {
+            self.cursor.wind_up();
+        }
+    }
+
+    /// The event to show again after a load: the waiting line or menu, or the query or command
+    /// that still needs its answer. With `None`, go on with [`Self::next`].
+    pub fn waiting(&self) -> Option<Event<'_>> {
+        self.event().filter(|_| !matches!(self.cursor.phase, Phase::Command | Phase::Ended))
+    }
+
+    /// Whether the talk has delivered its end, or was stopped by a fault.
+    pub fn is_over(&self) -> bool {
+        self.cursor.phase == Phase::Ended
+    }
+
+    /// Who is taking part.
+    pub fn cast(&self) -> Cast<'_> {
+        let (story, context) = (self.story.linked(), &self.cursor.context);
+        Cast { npc: story.text(&context.npc), player: story.text(&context.player) }
+    }
+
+    /// The statement that the talk is at.
+    pub fn location(&self) -> Location {
+        self.story.linked().location(self.cursor.at)
+    }
+
+    /// As [`World::get`], as this talk sees it: with its cast and its `per talk` variables.
+    pub fn get(&self, world: &World, name: &str) -> Result<Value<'static>, Error> {
+        self.check_world(world)?;
+        world.read(name, &self.cursor.context)
+    }
+
+    /// As [`World::set`], with this talk's cast and its `per talk` variables.
+    pub fn set<'v>(
+        &mut self,
+        world: &mut World,
+        name: &str,
+        value: impl Into<Value<'v>>,
+    ) -> Result<(), Error> {
+        self.check_world(world)?;
+        let own = world.write(name, value.into(), &self.cursor.context)?;
+        self.cursor.context.memory.extend(own);
+        Ok(())
+    }
+
+    /// As [`World::variables`], as this talk sees them.
+    pub fn variables(&self, world: &World) -> Result<Vec<(String, Value<'static>)>, Error> {
+        self.check_world(world)?;
+        Ok(world.list(&self.cursor.context))
+    }
+
+    #[inline]
+    pub(crate) fn check_world(&self, world: &World) -> Result<(), Error> {
+        if !self.story.is(&world.story) {
+            refuse!("the talk and the world belong to different stories");
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn awaited(&self) -> Option<Call<'_>> {
+        let (story, dialogue) = (self.story.linked(), &self.cursor.dialogue);
+        match dialogue.unanswered() {
+            Some(question) => Some(Call {
+                story,
+                global: question.global,
+                args: &dialogue.values[question.args.range()],
+            }),
+            None if self.cursor.phase == Phase::Awaiting => {
+                Some(command_at(story.at(self.cursor.at), &dialogue.stack))
+            }
+            None => None,
+        }
+    }
+
+    /// The event that was delivered last, unless the host has acted on it.
+    #[inline]
+    pub(crate) fn event(&self) -> Option<Event<'_>> {
+        let (story, Cursor { at, shown, dialogue, outcome, .. }) =
+            (self.story.linked(), &self.cursor);
+        match self.cursor.phase {
+            Phase::Line => {
+                Some(Event::Line(Line(Passage { story, shown, entry: shown.entries.first()? })))
+            }
+            Phase::Menu => Some(Event::Menu(Menu { story, shown, pos: *at })),
+            Phase::Command | Phase::Awaiting => {
+                Some(Event::Command(command_at(story.at(*at), &dialogue.stack)))
+            }
+            Phase::Ended => Some(Event::End(outcome.as_ref().map(|outcome| story.text(outcome)))),
+            _ => self.awaited().map(Event::Query),
+        }
+    }
+}
+
+impl fmt::Debug for Talk {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Talk")
+            .field("at", &self.location())
+            .field("waiting", &self.waiting())
+            .finish()
+    }
+}

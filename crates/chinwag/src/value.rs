@@ -1,0 +1,175 @@
+//! Values, as the host sees them and as the runtime holds them.
+
+use std::borrow::Cow;
+use std::fmt::{self, Write};
+use std::sync::Arc;
+
+use crate::format::{Code, Op, Pos, Run, Type};
+
+/// A value that passes between a script and its host. Speakers and enum variants are text.
+#[derive(Clone, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub enum Value<'a> {
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Text(Cow<'a, str>),
+}
+
+impl Value<'_> {
+    /// The value, if it is a bool.
+    pub fn as_bool(&self) -> Option<bool> {
+        if let Self::Bool(value) = *self { Some(value) } else { None }
+    }
+
+    /// The value, if it is an int.
+    pub fn as_int(&self) -> Option<i64> {
+        if let Self::Int(value) = *self { Some(value) } else { None }
+    }
+
+    /// The value, if it is a number of either kind.
+    pub fn as_float(&self) -> Option<f64> {
+        if let Self::Float(value) = *self {
+            Some(value)
+        } else {
+            self.as_int().map(|int| int as f64)
+        }
+    }
+
+    /// The value, if it is text.
+    pub fn as_text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// The same value, borrowing nothing.
+    pub fn into_owned(self) -> Value<'static> {
+        match self {
+            Self::Bool(value) => Value::Bool(value),
+            Self::Int(value) => Value::Int(value),
+            Self::Float(value) => Value::Float(value),
+            Self::Text(text) => Value::Text(Cow::Owned(text.into_owned())),
+        }
+    }
+
+    /// The value as a script would spell it, for messages.
+    pub(crate) fn spelled(&self) -> String {
+        self.as_text().map_or_else(|| self.to_string(), |text| format!("{text:?}"))
+    }
+}
+
+impl<'a> Value<'a> {
+    pub(crate) fn constant(code: &Code<'a>, op: Op) -> Self {
+        match Val::from_bits(Type::from_byte(op.mode), op.bits()).scalar() {
+            Some(scalar) => scalar,
+            None => code.text.at(op.run()).into(),
+        }
+    }
+}
+
+/// As it would appear in a line. A float has at most six decimals, and no trailing zeros.
+impl fmt::Display for Value<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Bool(value) => value.fmt(out),
+            Self::Int(value) => value.fmt(out),
+            Self::Text(text) => out.pad(text),
+            Self::Float(value) => {
+                let mut digits = String::new();
+                push_float(&mut digits, *value);
+                out.pad(&digits)
+            }
+        }
+    }
+}
+
+pub(crate) fn push_float(out: &mut String, value: f64) {
+    let shown = if value.abs() <= 0.000_000_5 { 0.0 } else { value };
+    let _ = write!(out, "{shown:.6}");
+    out.truncate(out.trim_end_matches('0').trim_end_matches('.').len());
+}
+
+macro_rules! value_from {
+    ($($ty:ty => $variant:ident),*) => {$(
+        impl<'a> From<$ty> for Value<'a> {
+            fn from(value: $ty) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )*};
+}
+value_from!(bool => Bool, i32 => Int, i64 => Int, f64 => Float, &'a str => Text, String => Text);
+
+/// A value at run time. Text from the script stays in the story, so copying it is free.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Val {
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Literal {
+        module: u32,
+        text: Run,
+    },
+    // A thin pointer keeps every value at 16 bytes.
+    Text(Arc<String>),
+    /// Worked out only when it is shown, so that it follows edits to its wording.
+    Phrase(Pos),
+}
+
+impl Val {
+    pub const EMPTY: Self = Self::Literal { module: 0, text: Run { start: 0, len: 0 } };
+
+    /// A scalar of this type; for any other type, empty text.
+    #[inline(always)]
+    pub fn from_bits(ty: Type, bits: u64) -> Self {
+        match ty {
+            Type::Bool => Self::Bool(bits != 0),
+            Type::Int => Self::Int(bits as i64),
+            Type::Float => Self::Float(f64::from_bits(bits)),
+            _ => Self::EMPTY,
+        }
+    }
+
+    #[inline(always)]
+    pub fn to_bits(&self) -> u64 {
+        match *self {
+            Self::Bool(value) => value.into(),
+            Self::Int(value) => value as u64,
+            Self::Float(value) => value.to_bits(),
+            _ => 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn constant(module: u32, op: Op) -> Self {
+        match Type::from_byte(op.mode) {
+            ty if ty.is_scalar() => Self::from_bits(ty, op.bits()),
+            _ => Self::Literal { module, text: op.run() },
+        }
+    }
+
+    pub fn text(text: impl Into<String>) -> Self {
+        Self::Text(Arc::new(text.into()))
+    }
+
+    #[inline]
+    pub fn scalar(&self) -> Option<Value<'static>> {
+        match *self {
+            Self::Bool(value) => Some(Value::Bool(value)),
+            Self::Int(value) => Some(Value::Int(value)),
+            Self::Float(value) => Some(Value::Float(value)),
+            _ => None,
+        }
+    }
+}
+
+impl From<Value<'_>> for Val {
+    #[inline]
+    fn from(value: Value) -> Self {
+        match value {
+            Value::Bool(value) => Self::Bool(value),
+            Value::Int(value) => Self::Int(value),
+            Value::Float(value) => Self::Float(value),
+            Value::Text(text) => Self::text(text),
+        }
+    }
+}
