@@ -1,1 +1,28 @@
 //! Checks Chinwag scripts and compiles them to modules.
+//!
+//! ```
+//! use chinwag::{Cast, Event, Talk, World};
+//! use chinwag_compiler::{Source, compile};
+//!
+//! let story = compile(vec![Source::new("inn", "Ann: Come in.")]).story.unwrap();
+//! let mut world = World::new(&story, 1);
+//! let mut talk = Talk::start(&world, "inn", Cast::default())?;
+//! assert!(matches!(talk.next(&mut world)?, Event::Line(line) if line.text() == "Come in."));
+//! # Ok::<(), chinwag::Error>(())
+//! ```
+
+#![warn(missing_docs)]
+
+mod compiler;
+mod emit;
+mod explain;
+mod infer;
+mod interface;
+mod plural;
+mod project;
+mod scope;
+mod script;
+mod types;
+
+pub use chinwag_syntax::{Diagnostic, Source};
+pub use compiler::{Build, Compiler, Input, Settings, compile};

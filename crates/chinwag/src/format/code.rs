@@ -190,7 +190,6 @@ byte_enums! {
         /// Whoever speaks the line being worked out.
         Speaker,
         Not,
-        Negate,
         And,
         Or,
         Binary,

@@ -95,6 +95,7 @@ impl Binary {
         }
     }
 
+    /// The result, or the cause of a fault.
     pub fn apply(self, left: &Value, right: &Value) -> Outcome<'static> {
         let numbers = Number::of(left).and_then(|a| Ok((a, Number::of(right)?)));
         let order = match (left, right, &numbers) {

@@ -159,10 +159,6 @@ impl<'r, 'h> Eval<'r, 'h> {
             OpCode::Npc => self.context.npc.clone(),
             OpCode::Player => self.context.player.clone(),
             OpCode::Speaker => self.speaker.clone().unwrap_or(Val::EMPTY),
-            OpCode::Negate => {
-                let value = self.value(scope, op.a)?;
-                self.binary(Binary::Subtract, Val::Int(0), value)?
-            }
             OpCode::Conditional => {
                 let mut list = scope.code.list(op.b);
                 let taken = usize::from(!self.holds(scope, list.next().unwrap_or(NONE))?);

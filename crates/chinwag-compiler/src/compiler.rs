@@ -1,0 +1,177 @@
+//! Builds a game and its mods into a story.
+
+use std::sync::Arc;
+
+use chinwag::{Error, Issue, IssueKind, Mod, Package, Story};
+use chinwag_syntax::{Diagnostic, Source};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::explain::explain;
+use crate::interface::Interface;
+use crate::project::Project;
+use crate::script::Script;
+
+/// Past this many issues, the search for a close name is not worth its time.
+const SUGGESTED_ISSUES: usize = 100;
+
+/// What a project says about itself.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Settings {
+    /// The language that the scripts are written in, which decides their plural rules.
+    pub language: String,
+    /// Where a talk starts when the host names no place.
+    pub start: Option<String>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { language: "en".into(), start: None }
+    }
+}
+
+/// A game or a mod.
+#[derive(Clone, Debug)]
+pub enum Input {
+    /// Its scripts.
+    Sources(Vec<Source>, Settings),
+    /// Its compiled modules.
+    Compiled(Package),
+}
+
+/// The result of a build.
+#[derive(Clone, Debug)]
+pub struct Build {
+    /// Absent if any diagnostic is an error.
+    pub story: Option<Story>,
+    /// The game's modules. They are only fit to play if there is a story.
+    pub game: Package,
+    /// Each mod's modules.
+    pub mods: Vec<Mod>,
+    /// Every error and warning, by file and line.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Compiles some scripts with the default settings.
+pub fn compile(sources: Vec<Source>) -> Build {
+    Compiler::default().build(Input::Sources(sources, Settings::default()), Vec::new())
+}
+
+/// Remembers its last build, so that the next one redoes only what has changed.
+#[derive(Default)]
+pub struct Compiler {
+    /// The game's, under no name, and each mod's.
+    projects: FxHashMap<Option<String>, Project>,
+    /// The `over` stamp that is missing on each line of each module.
+    stamps: FxHashMap<(String, u32), u32>,
+}
+
+impl Compiler {
+    /// Compiles and links a game and its mods, given in load order.
+    pub fn build(&mut self, game: Input, mods: Vec<(String, Input)>) -> Build {
+        let mut earlier = std::mem::take(&mut self.projects);
+        let mut diagnostics = Vec::new();
+        let needs_interfaces = mods.iter().any(|(_, input)| matches!(input, Input::Sources(..)));
+        let mut compile = |name: Option<String>, input: Input, game: &[Arc<Interface>]| match input
+        {
+            Input::Compiled(package) => package,
+            Input::Sources(sources, settings) => {
+                let mut project = earlier.remove(&name).unwrap_or_default();
+                let package = project.compile(sources, &settings, game, &mut diagnostics);
+                self.projects.insert(name, project);
+                package
+            }
+        };
+        let game = compile(None, game, &[]);
+        let shipped = game.modules.iter().filter(|_| needs_interfaces);
+        let interfaces: Vec<_> =
+            shipped.map(|module| Arc::new(Interface::of_code(module.code()))).collect();
+        let compile_mod = |(name, input): (String, Input)| Mod {
+            package: compile(Some(name.clone()), input, &interfaces),
+            name,
+        };
+        let mods: Vec<Mod> = mods.into_iter().map(compile_mod).collect();
+
+        // Linking goes ahead in spite of errors, so that one run reports them all.
+        let linked = Story::link(&game, &mods);
+        match &linked {
+            Ok(story) => self.add_issues(story.issues(), &mut diagnostics),
+            Err(Error::Link(issues)) => self.add_issues(issues, &mut diagnostics),
+            Err(other) => diagnostics.push(Diagnostic::error(None, other.to_string())),
+        }
+        if let (Ok(story), Some(start)) = (&linked, &game.start)
+            && let Err(cause) =
+                chinwag::Talk::start(&chinwag::World::new(story, 0), start, Default::default())
+        {
+            diagnostics
+                .push(Diagnostic::error(None, format!("the `start` setting is wrong: {cause}")));
+        }
+        diagnostics.sort_by(|a, b| sort_key(a).cmp(&sort_key(b)));
+        let story = linked.ok().filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
+        let stamps = story.iter().flat_map(Story::missing_stamps);
+        self.stamps =
+            stamps.map(|(module, line, stamp)| ((module.clone(), *line), *stamp)).collect();
+        Build { story, game, mods, diagnostics }
+    }
+
+    /// An error for each file of the game, or of a mod, that `fmt` has yet to stamp.
+    pub fn unstamped(&self, mod_name: Option<&str>) -> Vec<Diagnostic> {
+        self.scripts(mod_name).filter_map(Script::unstamped).collect()
+    }
+
+    /// Each file of the game, or of a mod, laid out and stamped; or else its syntax errors.
+    pub fn format(&self, mod_name: Option<&str>) -> Vec<(Source, Result<String, Vec<Diagnostic>>)> {
+        let format = |Script { source, tree, .. }: &Script| {
+            let module =
+                mod_name.map_or(source.module.clone(), |name| format!("{name}:{}", source.module));
+            let over = |row: usize| {
+                self.stamps.get(&(module.clone(), source.shown_line(tree.rows[row].line))).copied()
+            };
+            let formatted = chinwag_syntax::format(&source.file.text, tree, over);
+            (
+                source.clone(),
+                formatted.map_err(|errors| {
+                    errors.iter().map(|error| error.diagnostic(source)).collect()
+                }),
+            )
+        };
+        self.scripts(mod_name).map(format).collect()
+    }
+
+    fn scripts(&self, mod_name: Option<&str>) -> impl Iterator<Item = &Script> {
+        self.projects.get(&mod_name.map(str::to_owned)).into_iter().flat_map(Project::scripts)
+    }
+
+    fn script(&self, module: &str) -> Option<&Script> {
+        let (origin, module) = module
+            .split_once(':')
+            .map_or((None, module), |(origin, module)| (Some(origin), module));
+        self.projects.get(&origin.map(str::to_owned))?.script(module)
+    }
+
+    /// Adds the linker's issues, apart from those that follow from an error already reported.
+    fn add_issues(&self, issues: &[Issue], diagnostics: &mut Vec<Diagnostic>) {
+        let line_of = |diagnostic: &Diagnostic| {
+            diagnostic.place.as_ref().map(|place| (place.file.path.clone(), place.line()))
+        };
+        let errors =
+            diagnostics.iter().filter(|diagnostic| diagnostic.is_error() && !issues.is_empty());
+        let wrong_lines: FxHashSet<_> = errors.filter_map(line_of).collect();
+        let is_unparsed =
+            |module: &str| self.script(module).is_some_and(|script| !script.tree.errors.is_empty());
+        for (count, issue) in issues.iter().enumerate() {
+            let other_end = match &issue.kind {
+                IssueKind::MissingTarget { module, .. } => Some(module),
+                _ => issue.other.as_ref().map(|other| &other.module),
+            };
+            let diagnostic = explain(issue, count < SUGGESTED_ISSUES, |module| self.script(module));
+            let is_repeated = line_of(&diagnostic).is_some_and(|line| wrong_lines.contains(&line));
+            if !is_repeated && !other_end.is_some_and(|module| is_unparsed(module)) {
+                diagnostics.push(diagnostic);
+            }
+        }
+    }
+}
+
+fn sort_key(diagnostic: &Diagnostic) -> Option<(&str, u32)> {
+    diagnostic.place.as_ref().map(|place| (place.file.path.as_str(), place.span.start))
+}

@@ -1,0 +1,301 @@
+//! What a name means in an expression, or before a line's colon.
+
+use chinwag::format::{Import, OpCode, Root, Scope as Per, SymbolKind};
+use chinwag_syntax::{ExprId, ExprKind, Span, Str, is_keyword};
+
+use super::target::{Lookup, Owner};
+use super::{Emitter, Typed};
+use crate::interface::speaker_name;
+use crate::scope::DeclId;
+use crate::types::Ty;
+
+const DECLARING_WORDS: [&str; 9] =
+    ["global", "var", "let", "param", "query", "command", "extern", "enum", "phrase"];
+
+/// A declared value, and the way to it.
+pub(super) struct Found {
+    pub id: DeclId,
+    /// Absent for what is visible everywhere.
+    owner: Option<Owner>,
+}
+
+impl<'a> Emitter<'_, 'a> {
+    /// A variable, `let`, param, phrase or extern, of this module or another.
+    pub(super) fn find_value(&self, path: &str) -> Lookup<Found> {
+        let (home, scope) = (self.home(), self.scope);
+        if let Some(index) = self.interface.find_value(path) {
+            return Lookup::Found(Found {
+                id: DeclId { module: self.module, index },
+                owner: Some(home),
+            });
+        }
+        if let Some(id) = scope.global(SymbolKind::Global, path) {
+            return Lookup::Found(Found { id, owner: None });
+        }
+        let Some((prefix, name)) = path.rsplit_once('.') else { return Lookup::Missing };
+        self.find_owner(prefix).and_then(|owner| {
+            match self.consult(owner.module).find_value(name) {
+                Some(index) => Lookup::Found(Found {
+                    id: DeclId { module: owner.module, index },
+                    owner: Some(owner),
+                }),
+                None => Lookup::Missing,
+            }
+        })
+    }
+
+    pub(super) fn import_global(&mut self, id: DeclId) -> u32 {
+        self.import_value(&Found { id, owner: None })
+    }
+
+    pub(super) fn import_value(&mut self, found: &Found) -> u32 {
+        let decl = self.scope.decl(found.id);
+        let import = match &found.owner {
+            Some(owner) => self.import_from(owner),
+            None => Import { root: Root::Global as u8, line: self.line, ..Import::default() },
+        };
+        let (name, signature) =
+            (self.out.text(&decl.name), self.out.text(self.scope.signature_of(found.id)));
+        self.out.import(Import { kind: decl.kind as u8, name, signature, ..import })
+    }
+
+    pub(super) fn read(&mut self, found: &Found) -> Typed<'a> {
+        self.reads.push(found.id);
+        let (import, ty) = (self.import_value(found), self.scope.type_of(found.id));
+        self.typed(OpCode::Read, ty.base() as u8, import, 0, ty)
+    }
+
+    pub(super) fn local(&mut self, name: &str) -> Option<Typed<'a>> {
+        let index = self.locals.iter().position(|local| local.0 == name)?;
+        let ty = self.locals[index].1;
+        Some(self.typed(OpCode::Local, ty.base() as u8, index as u32, 0, ty))
+    }
+
+    /// A name that has a value whatever is expected of it. Nothing is reported if it has none.
+    fn try_value(&mut self, span: Span) -> Option<Typed<'a>> {
+        let path = self.source(span);
+        if let Some(known) = self.local(path).or_else(|| self.known_names.get(path).copied()) {
+            return Some(known);
+        }
+        let typed = match (path, self.find_value(path)) {
+            ("player", _) => self.typed(OpCode::Player, 0, 0, 0, Ty::Speaker),
+            ("npc", _) => self.typed(OpCode::Npc, 0, 0, 0, Ty::Speaker),
+            ("speaker", _) if self.has_speaker => {
+                return Some(self.typed(OpCode::Speaker, 0, 0, 0, Ty::Speaker));
+            }
+            ("speaker", _) => {
+                return Some(self.error(
+                    span,
+                    "`speaker` only means someone in the text of a line or choice",
+                    (),
+                ));
+            }
+            (_, Lookup::Found(found)) => self.read(&found),
+            (_, Lookup::Missing) => return None,
+            (_, Lookup::Refused(refusal)) => return Some(self.refuse(span, refusal)),
+        };
+        self.known_names.insert(path, typed);
+        Some(typed)
+    }
+
+    /// Whether an expression's meaning depends on the type that is expected of it.
+    pub(super) fn is_bare_word(&self, expr: ExprId) -> bool {
+        match self.tree[expr].kind {
+            ExprKind::Words(_) | ExprKind::Text(_) => true,
+            ExprKind::Path(span) => {
+                let path = self.source(span);
+                let is_known = self.known_names.contains_key(path)
+                    || self.locals.iter().any(|local| local.0 == path);
+                !is_known
+                    && !is_keyword(path)
+                    && !path.contains('.')
+                    && matches!(self.find_value(path), Lookup::Missing)
+            }
+            _ => false,
+        }
+    }
+
+    pub(super) fn value_named(&mut self, span: Span, hint: Ty<'a>) -> Typed<'a> {
+        let (path, scope) = (self.source(span), self.scope);
+        if let Some(value) = self.try_value(span).or_else(|| self.variant(span, hint)) {
+            return value;
+        }
+        if scope.global(SymbolKind::Character, path).is_some() {
+            return self.constant(path.into(), Ty::Speaker);
+        }
+        if let Some((object, name)) = path.rsplit_once('.') {
+            let object_span = Span::new(span.start as usize, span.start as usize + object.len());
+            let character = scope
+                .global(SymbolKind::Character, object)
+                .map(|_| self.constant(object.into(), Ty::Speaker));
+            if let Some(object) = self.try_value(object_span).or(character) {
+                let speaker = self.convert(object, Ty::Speaker, object_span);
+                return self
+                    .field(speaker, Span::new(span.end as usize - name.len(), span.end as usize));
+            }
+        }
+        if hint == Ty::Speaker && !starts_in_lower_case(path) {
+            return self.literal_speaker(Str { span, quoted: false });
+        }
+        self.unknown_value(span, hint)
+    }
+
+    fn variant(&mut self, span: Span, hint: Ty<'a>) -> Option<Typed<'a>> {
+        let path = self.source(span);
+        let (named_enum, variant) =
+            path.split_once('.').map_or((None, path), |(name, variant)| (Some(name), variant));
+        let enums = self.scope.enums_with(variant);
+        let name = match (named_enum, hint, enums) {
+            (Some(name), ..) => *enums.iter().find(|&&other| other == name)?,
+            (_, Ty::Enum(name), _) if enums.contains(&name) => name,
+            (_, _, []) => return None,
+            (_, _, [only]) => only,
+            (_, _, [first, second, ..]) => {
+                let message = format!("both `{first}` and `{second}` have a `{variant}`");
+                return Some(self.error(
+                    span,
+                    message,
+                    format!("write `{first}.{variant}` or `{second}.{variant}`"),
+                ));
+            }
+        };
+        Some(self.constant(variant.into(), Ty::Enum(name)))
+    }
+
+    pub(super) fn unknown_value(&mut self, span: Span, hint: Ty<'a>) -> Typed<'a> {
+        let (path, scope) = (self.source(span), self.scope);
+        if let Some((prefix, name)) = path.rsplit_once('.')
+            && let Lookup::Found(owner) = self.find_owner(prefix)
+        {
+            let other = self.consult(owner.module);
+            let help = scope.suggest(name, other.values().iter().map(|decl| decl.name.as_str()));
+            return self.error(
+                span,
+                format!("the module `{}` has no variable or param `{name}`", other.module),
+                help,
+            );
+        }
+        let own = self.interface.values().iter().map(|decl| decl.name.as_str());
+        let known = own
+            .chain(self.locals.iter().map(|local| local.0))
+            .chain(scope.global_names(SymbolKind::Global));
+        let known =
+            known.chain(scope.variant_names()).chain(scope.global_names(SymbolKind::Character));
+        let help = scope
+            .suggest(path, known.chain(["true", "false", "player", "npc"]))
+            .unwrap_or_else(|| match hint {
+                _ if scope.global(SymbolKind::Query, path).is_some() => {
+                    format!("it needs brackets: `{path}(…)`")
+                }
+                Ty::Enum(name) => format!(
+                    "a `{name}` is one of: {}",
+                    scope.variants_of(name).collect::<Vec<_>>().join(", ")
+                ),
+                Ty::Text | Ty::Speaker => {
+                    format!("if it is meant as it stands, put it in quotes: \"{path}\"")
+                }
+                Ty::Bool => format!("declare it, as in `var {path} = false`"),
+                _ => format!("declare it, as in `var {path} = 0`"),
+            });
+        self.error(span, format!("nothing is named `{path}`"), help)
+    }
+
+    /// `trust of Erek`
+    pub(super) fn variable_of(&mut self, variable: Span, who: ExprId) -> Typed<'a> {
+        let who = self.expect(who, Ty::Speaker);
+        match self.find_value(self.source(variable)) {
+            Lookup::Found(found)
+                if matches!(self.scope.decl(found.id).scope, Per::Npc | Per::Player) =>
+            {
+                self.reads.push(found.id);
+                let (import, ty) = (self.import_value(&found), self.scope.type_of(found.id));
+                self.typed(OpCode::ReadOf, ty.base() as u8, import, who, ty)
+            }
+            Lookup::Found(_) => {
+                let message = format!("`{}` is the same for everyone", self.source(variable));
+                self.error(
+                    variable,
+                    message,
+                    "`of` needs a variable that is declared `per npc` or `per player`",
+                )
+            }
+            Lookup::Missing => self.unknown_value(variable, Ty::Unknown),
+            Lookup::Refused(refusal) => self.refuse(variable, refusal),
+        }
+    }
+
+    /// A speaker's display name, or some of their data.
+    pub(super) fn field(&mut self, speaker: u32, name: Span) -> Typed<'a> {
+        let key = self.source(name);
+        if key == "name" {
+            return self.typed(OpCode::Name, 0, speaker, 0, Ty::Text);
+        }
+        let Some(&ty) = self.scope.fields.get(key) else {
+            let help = self.scope.suggest(key, self.scope.fields.keys().copied().chain(["name"]));
+            let help = help
+                .unwrap_or_else(|| format!("give it to one, as in `character Mara [#{key}: …]`"));
+            return self.error(name, format!("no character has a `{key}`"), help);
+        };
+        let key = self.out.constant(key);
+        self.typed(OpCode::Field, ty.base() as u8, speaker, key, ty)
+    }
+
+    /// The name before a line's colon.
+    pub(super) fn line_speaker(&mut self, name: Str) -> u32 {
+        let written = self.source(name.span);
+        if let Some(&known) = self.known_speakers.get(written).filter(|_| self.locals.is_empty()) {
+            return known;
+        }
+        let errors = self.diagnostics.len();
+        let is_character = self.scope.global(SymbolKind::Character, written).is_some();
+        let speaker = match self.try_value(name.span) {
+            Some(value) if matches!(value.ty, Ty::Speaker | Ty::Unknown) => value,
+            Some(value) if starts_in_lower_case(written) && !is_character => {
+                let help = (value.ty == Ty::Text)
+                    .then(|| format!("to have it name the speaker, write `{{{written}}}:`"));
+                self.error(
+                    name.span,
+                    format!("`{written}` is {}, not a speaker", value.ty.described()),
+                    help,
+                )
+            }
+            _ => self.literal_speaker(name),
+        };
+        if self.locals.is_empty() && self.diagnostics.len() == errors {
+            self.known_speakers.insert(written, speaker.op);
+        }
+        speaker.op
+    }
+
+    /// A speaker who is named outright.
+    pub(super) fn literal_speaker(&mut self, written: Str) -> Typed<'a> {
+        let (name, scope) = (speaker_name(written, self.text), self.scope);
+        let is_suspect = scope.has_characters || !written.quoted && starts_in_lower_case(&name);
+        if !is_suspect || scope.global(SymbolKind::Character, &name).is_some() {
+            return self.constant((*name).into(), Ty::Speaker);
+        }
+        let values = self.interface.values().iter().map(|decl| decl.name.as_str());
+        let similar = scope.suggest(
+            &name,
+            scope.global_names(SymbolKind::Character).chain(values).chain(["player", "npc"]),
+        );
+        let keyword = || scope.suggest(name.split_once(' ')?.0, DECLARING_WORDS);
+        let help = similar.or_else(keyword).unwrap_or_else(|| match scope.has_characters {
+            true => format!("declare them with `character {}`", self.source(written.span)),
+            false => {
+                format!("start a speaker's name with a capital, or put it in quotes: \"{name}\"")
+            }
+        });
+        self.error(written.span, format!("`{name}` is not a known speaker"), help)
+    }
+
+    /// Forgets names that mean something else inside a patch.
+    pub(super) fn forget_names(&mut self) {
+        self.known_names.clear();
+        self.known_speakers.clear();
+    }
+}
+
+fn starts_in_lower_case(name: &str) -> bool {
+    name.starts_with(char::is_lowercase)
+}

@@ -1,0 +1,313 @@
+//! What a module shows to the others. Each is compiled against these, and never against a body.
+
+use chinwag::format::{Code, NONE, Scope, SymbolKind, Type};
+use chinwag_syntax::*;
+
+use crate::types::Ty;
+
+/// The name of the section that the statements before any header form.
+pub(crate) const START: &str = "start";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Decl {
+    pub kind: SymbolKind,
+    pub name: String,
+    /// As in a compiled symbol. For a value it is empty until its type has been inferred.
+    pub signature: String,
+    pub parameters: String,
+    pub scope: Scope,
+    /// For a param, that it has no default. For a section, that talks start there.
+    pub is_primary: bool,
+    /// A character's data.
+    pub fields: Vec<(String, Type)>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Interface {
+    pub module: String,
+    /// Sorted by kind, then by name.
+    pub decls: Vec<Decl>,
+}
+
+/// Where a declaration is written.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Site {
+    /// Absent for a `start` section with no header.
+    pub row: Option<usize>,
+    pub name: Span,
+}
+
+impl Interface {
+    pub fn of_code(code: &Code) -> Self {
+        let decls = code.symbols.iter().map(|symbol| {
+            let data = code.data.run(code.details.at(symbol.value).data).iter();
+            let fields = data.map(|datum| {
+                (code.text.at(datum.key).to_owned(), Type::from_byte(datum.value.mode))
+            });
+            Decl {
+                signature: code.text.at(symbol.signature).to_owned(),
+                parameters: code.text.at(symbol.parameters).to_owned(),
+                scope: symbol.scope(),
+                is_primary: match symbol.kind() {
+                    SymbolKind::Param => symbol.value == NONE,
+                    SymbolKind::Section => symbol.value == code.header().start,
+                    _ => false,
+                },
+                fields: fields.filter(|_| symbol.kind() == SymbolKind::Character).collect(),
+                ..Decl::new(symbol.kind(), code.text.at(symbol.name))
+            }
+        });
+        Self { module: code.name().to_owned(), decls: decls.collect() }
+    }
+
+    /// Also returns where each declaration is, and reports those that are made twice.
+    pub fn of_script(
+        source: &Source,
+        tree: &Tree,
+        errors: &mut Vec<Diagnostic>,
+    ) -> (Self, Vec<Site>) {
+        let text = &source.file.text;
+        let mut opening = tree.siblings(0..tree.rows.len()).map(|row| &tree.rows[row]);
+        let mut found = Vec::new();
+        if let Some(first) = opening.find(|row| row.kind.is_statement()) {
+            found.push((
+                Decl::new(SymbolKind::Section, START),
+                Site { row: None, name: first.span },
+            ));
+        }
+        for (index, row) in tree.rows.iter().enumerate().filter(|(_, row)| !row.kind.is_statement())
+        {
+            let declared = declared_by(row, tree, text).filter(|(decl, _)| !decl.name.is_empty());
+            found.extend(declared.map(|(decl, name)| (decl, Site { row: Some(index), name })));
+        }
+        let is_section = |entry: &(Decl, Site)| entry.0.kind == SymbolKind::Section;
+        let start = found.iter().position(|entry| is_section(entry) && entry.0.name == START);
+        if let Some(start) = start.or_else(|| found.iter().position(is_section)) {
+            found[start].0.is_primary = true;
+        }
+
+        let mut first_of_name = rustc_hash::FxHashMap::default();
+        first_of_name.reserve(found.len());
+        let mut order: Vec<usize> = Vec::with_capacity(found.len());
+        for (index, (decl, site)) in found.iter().enumerate() {
+            match *first_of_name.entry((rivals(decl.kind), decl.name.as_str())).or_insert(index) {
+                first if first == index => order.push(index),
+                first => errors.push(declared_twice(source, decl, *site, found[first].1)),
+            }
+        }
+        order.sort_unstable_by_key(|&index| (found[index].0.kind, found[index].0.name.as_str()));
+        let mut found: Vec<_> = found.into_iter().map(Some).collect();
+        let (decls, sites) = order.into_iter().filter_map(|index| found[index].take()).unzip();
+        (Self { module: source.module.clone(), decls }, sites)
+    }
+
+    pub fn range(&self, kind: SymbolKind) -> std::ops::Range<usize> {
+        self.decls.partition_point(|decl| decl.kind < kind)
+            ..self.decls.partition_point(|decl| decl.kind <= kind)
+    }
+
+    pub fn of_kind(&self, kind: SymbolKind) -> &[Decl] {
+        &self.decls[self.range(kind)]
+    }
+
+    pub fn find(&self, kind: SymbolKind, name: &str) -> Option<usize> {
+        self.decls.binary_search_by(|decl| (decl.kind, decl.name.as_str()).cmp(&(kind, name))).ok()
+    }
+
+    /// The `var`s, `let`s, params and phrases.
+    pub fn values(&self) -> &[Decl] {
+        &self.decls[self.range(SymbolKind::Var).start..self.range(SymbolKind::Phrase).end]
+    }
+
+    pub fn find_value(&self, name: &str) -> Option<usize> {
+        use SymbolKind::*;
+        [Var, Let, Param, Phrase].into_iter().find_map(|kind| self.find(kind, name))
+    }
+
+    /// What it makes visible everywhere.
+    pub fn globals(&self) -> &[Decl] {
+        &self.decls[..self.range(SymbolKind::Character).end]
+    }
+
+    pub fn start(&self) -> Option<usize> {
+        self.range(SymbolKind::Section).find(|&section| self.decls[section].is_primary)
+    }
+
+    pub fn required_param(&self) -> Option<&Decl> {
+        self.of_kind(SymbolKind::Param).iter().find(|param| param.is_primary)
+    }
+}
+
+impl Decl {
+    fn new(kind: SymbolKind, name: impl Into<String>) -> Self {
+        Self {
+            kind,
+            name: name.into(),
+            signature: String::new(),
+            parameters: String::new(),
+            scope: Scope::Playthrough,
+            is_primary: false,
+            fields: Vec::new(),
+        }
+    }
+
+    fn with_signature(self, signature: impl Into<String>) -> Self {
+        Self { signature: signature.into(), ..self }
+    }
+
+    fn with_parameters(self, params: &[Param], answer: Option<Span>, text: &str) -> Self {
+        let list = |spell: &dyn Fn(&Param) -> String| {
+            params.iter().map(spell).collect::<Vec<_>>().join(", ")
+        };
+        let types =
+            list(&|param| [&text[param.ty.range()], if param.rest { "..." } else { "" }].concat());
+        let answer =
+            answer.map_or(String::new(), |answer| format!(" -> {}", &text[answer.range()]));
+        Self {
+            parameters: list(&|param| text[param.name.range()].into()),
+            signature: format!("({types}){answer}"),
+            ..self
+        }
+    }
+
+    /// Whether its type comes from its value.
+    pub fn needs_inference(&self) -> bool {
+        self.signature.is_empty() && rivals(self.kind) == SymbolKind::Global
+    }
+}
+
+/// One kind for all those that cannot share a name within a module.
+fn rivals(kind: SymbolKind) -> SymbolKind {
+    match kind.namespace() {
+        SymbolKind::Var => SymbolKind::Global,
+        SymbolKind::Use => SymbolKind::Section,
+        other => other,
+    }
+}
+
+fn declared_twice(source: &Source, decl: &Decl, site: Site, first: Site) -> Diagnostic {
+    let error = Diagnostic::error(
+        source.place(site.name),
+        format!("`{}` is already taken in this file", decl.name),
+    );
+    match first.row {
+        None => error
+            .with_related(source.place(first.name), "statements before any section form `start`")
+            .with_help("move them into a section, or rename this one"),
+        Some(_) if decl.kind == SymbolKind::Use => error
+            .with_related(source.place(first.name), "first named here")
+            .with_help("give this use a name of its own with `as`"),
+        Some(_) => error
+            .with_related(source.place(first.name), "first named here")
+            .with_help("rename one of them"),
+    }
+}
+
+pub(crate) fn scope_of(per: Option<Per>) -> Scope {
+    match per {
+        None => Scope::Playthrough,
+        Some(Per::Talk) => Scope::Talk,
+        Some(Per::Npc) => Scope::Npc,
+        Some(Per::Player) => Scope::Player,
+        Some(Per::Game) => Scope::Game,
+    }
+}
+
+/// A speaker's name. Between bare words, any run of blanks is one space.
+pub(crate) fn speaker_name(name: Str, text: &str) -> std::borrow::Cow<'_, str> {
+    let written = name.value(text);
+    let is_tidy = name.quoted
+        || !written.contains("  ") && !written.contains(|c: char| c.is_whitespace() && c != ' ');
+    if is_tidy { written } else { written.split_whitespace().collect::<Vec<_>>().join(" ").into() }
+}
+
+pub(crate) fn constant_type(constant: Constant) -> Type {
+    match constant {
+        Constant::Flag | Constant::Bool(_) => Type::Bool,
+        Constant::Int(_) => Type::Int,
+        Constant::Float(_) => Type::Float,
+        Constant::Text(_) => Type::Text,
+    }
+}
+
+fn declared_by(row: &Row, tree: &Tree, text: &str) -> Option<(Decl, Span)> {
+    let named = |kind, name: Span| Decl::new(kind, &text[name.range()]);
+    Some(match row.kind {
+        RowKind::Section { name, params } if params.is_empty() => {
+            (named(SymbolKind::Section, name), name)
+        }
+        RowKind::Section { name, params } => {
+            (named(SymbolKind::Section, name).with_parameters(&tree[params], None, text), name)
+        }
+        RowKind::Variable(variable) => {
+            (variable_decl(tree[variable], tree, text), tree[variable].name)
+        }
+        RowKind::Function(function) => {
+            let Function { kind, name, params, answer, .. } = tree[function];
+            let kind =
+                if kind == FunctionKind::Query { SymbolKind::Query } else { SymbolKind::Command };
+            let decl = named(kind, name).with_parameters(&tree[params], answer, text);
+            (if row.broken { decl.with_signature("(?...) -> ?") } else { decl }, name)
+        }
+        RowKind::Enum { name, variants } => {
+            let variants: Vec<_> =
+                tree[variants].iter().map(|variant| &text[variant.range()]).collect();
+            (named(SymbolKind::Enum, name).with_signature(variants.join(", ")), name)
+        }
+        RowKind::Character(character) => {
+            let Character { name, display } = tree[character];
+            let own_name = speaker_name(name, text);
+            let fields = tree[row.attributes].iter().filter_map(|attribute| match attribute.kind {
+                AttributeKind::Data(pair) => {
+                    Some((text[pair.key.range()].to_owned(), constant_type(pair.value)))
+                }
+                _ => None,
+            });
+            let display = display.map_or(own_name.clone(), |display| display.value(text));
+            (
+                Decl {
+                    fields: fields.collect(),
+                    ..Decl::new(SymbolKind::Character, own_name).with_signature(display)
+                },
+                name.span,
+            )
+        }
+        RowKind::Phrase { name, .. } => {
+            (named(SymbolKind::Phrase, name).with_signature(Ty::Text.word()), name)
+        }
+        RowKind::Use(used) => {
+            let (module, alias) = (tree[used].module, tree[used].alias);
+            let path = module.value(text);
+            let name = alias.map_or_else(
+                || path.rsplit('/').next().unwrap_or_default(),
+                |alias| &text[alias.range()],
+            );
+            (Decl::new(SymbolKind::Use, name).with_signature(&*path), alias.unwrap_or(module.span))
+        }
+        _ => return None,
+    })
+}
+
+fn variable_decl(variable: Variable, tree: &Tree, text: &str) -> Decl {
+    let kind = match variable.kind {
+        VariableKind::Global => SymbolKind::Global,
+        VariableKind::Var => SymbolKind::Var,
+        VariableKind::Let => SymbolKind::Let,
+        VariableKind::Param => SymbolKind::Param,
+        VariableKind::Extern => SymbolKind::Extern,
+    };
+    let signature = match (variable.ty, variable.value.map(|value| tree[value].kind)) {
+        (Some(ty), _) => &text[ty.range()],
+        (_, Some(ExprKind::Bool(_))) => Ty::Bool.word(),
+        (_, Some(ExprKind::Int(_))) => Ty::Int.word(),
+        (_, Some(ExprKind::Float(_))) => Ty::Float.word(),
+        (_, Some(ExprKind::Text(_))) => Ty::Text.word(),
+        (_, Some(_)) => "",
+        (_, None) => Ty::Unknown.word(),
+    };
+    Decl {
+        scope: scope_of(variable.per),
+        is_primary: kind == SymbolKind::Param && variable.value.is_none(),
+        ..Decl::new(kind, &text[variable.name.range()]).with_signature(signature)
+    }
+}

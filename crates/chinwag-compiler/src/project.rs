@@ -1,0 +1,135 @@
+//! Compiles the scripts of one game or mod, and redoes only what an edit touches.
+
+use std::sync::Arc;
+
+use chinwag::{Module, Package};
+use chinwag_syntax::{Diagnostic, Source};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::Settings;
+use crate::emit::{Emitted, Emitter};
+use crate::infer::infer_types;
+use crate::interface::Interface;
+use crate::plural::PluralRules;
+use crate::scope::{DeclId, Scope};
+use crate::script::Script;
+
+struct File {
+    script: Script,
+    emitted: Option<Emitted>,
+}
+
+/// What every module was compiled against, apart from the interfaces that it looked into.
+#[derive(Default, PartialEq)]
+struct Common {
+    language: String,
+    inferred: Vec<(String, String)>,
+}
+
+#[derive(Default)]
+pub(crate) struct Project {
+    /// Sorted by module.
+    files: Vec<File>,
+    common: Common,
+    /// Its own, then its game's.
+    interfaces: Vec<Arc<Interface>>,
+}
+
+impl Project {
+    pub fn compile(
+        &mut self,
+        sources: Vec<Source>,
+        settings: &Settings,
+        game: &[Arc<Interface>],
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Package {
+        self.parse(sources, diagnostics);
+        let plurals = PluralRules::of(&settings.language).unwrap_or_else(|| {
+            let error = Diagnostic::error(
+                None,
+                format!("the `language` setting `{}` is no language tag", settings.language),
+            );
+            diagnostics.push(error.with_help("write one such as `en`, `pl` or `pt-BR`"));
+            PluralRules::english()
+        });
+        let own = self.files.iter().map(|file| &file.script.interface);
+        let interfaces: Vec<_> = own.chain(game).cloned().collect();
+        let (scripts, mut emitted): (Vec<_>, Vec<_>) =
+            self.files.iter_mut().map(|file| (&file.script, &mut file.emitted)).unzip();
+        let game: Vec<&Interface> = game.iter().map(|interface| &**interface).collect();
+        let mut scope = Scope::new(scripts.iter().map(|script| &*script.interface), &game, plurals);
+        diagnostics.extend(infer_types(&mut scope, &scripts));
+
+        let mut inferred: Vec<(&DeclId, _)> =
+            scope.inferred.iter().filter(|(id, _)| scope.decl(**id).needs_inference()).collect();
+        inferred.sort_unstable_by_key(|pair| pair.0);
+        let inferred = inferred
+            .into_iter()
+            .map(|(id, ty)| (scope.decl(*id).name.clone(), ty.word().to_owned()));
+        let common = Common { language: settings.language.clone(), inferred: inferred.collect() };
+        let changed =
+            changed_interfaces(&self.interfaces, &interfaces).filter(|_| common == self.common);
+
+        let mut modules = Vec::with_capacity(scripts.len());
+        for (index, (script, emitted)) in scripts.iter().zip(&mut emitted).enumerate() {
+            emitted.take_if(|old| {
+                changed.as_ref().is_none_or(|changed| !changed.is_disjoint(&old.consulted))
+            });
+            let emitted = emitted.get_or_insert_with(|| Emitter::new(&scope, script, index).emit());
+            diagnostics.extend(script.errors.iter().chain(&emitted.diagnostics).cloned());
+            modules.extend(emitted.module.as_ref().map(Module::clone));
+        }
+        (self.common, self.interfaces) = (common, interfaces);
+        Package { modules, start: settings.start.clone() }
+    }
+
+    fn parse(&mut self, mut sources: Vec<Source>, diagnostics: &mut Vec<Diagnostic>) {
+        sources.sort_by(|a, b| a.module.cmp(&b.module));
+        sources.dedup_by(|later, first| {
+            let is_same = later.module == first.module;
+            if is_same {
+                let message = format!(
+                    "this file and {} are both the module `{}`",
+                    first.shown_file().path,
+                    first.module
+                );
+                diagnostics.push(
+                    Diagnostic::error(later.place(Default::default()), message)
+                        .with_help("rename one of them"),
+                );
+            }
+            is_same
+        });
+        let old = self.files.drain(..).map(|file| (file.script.source.module.clone(), file));
+        let mut old: FxHashMap<String, File> = old.collect();
+        for source in sources {
+            let unchanged = old.remove(&source.module).filter(|file| file.script.is_of(&source));
+            self.files.push(
+                unchanged.unwrap_or_else(|| File { script: Script::parse(source), emitted: None }),
+            );
+        }
+    }
+
+    pub fn scripts(&self) -> impl Iterator<Item = &Script> {
+        self.files.iter().map(|file| &file.script)
+    }
+
+    pub fn script(&self, module: &str) -> Option<&Script> {
+        let found =
+            self.files.binary_search_by(|file| file.script.source.module.as_str().cmp(module));
+        Some(&self.files[found.ok()?].script)
+    }
+}
+
+/// The modules whose interfaces differ, or `None` if something that all can see has changed.
+fn changed_interfaces(old: &[Arc<Interface>], new: &[Arc<Interface>]) -> Option<FxHashSet<usize>> {
+    let mut changed = FxHashSet::default();
+    for (index, (old, new)) in old.iter().zip(new).enumerate().filter(|(_, (old, new))| old != new)
+    {
+        if old.module != new.module || old.globals() != new.globals() {
+            return None;
+        }
+        changed.insert(index);
+    }
+    (old.len() == new.len()).then_some(changed)
+}

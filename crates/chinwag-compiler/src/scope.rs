@@ -1,0 +1,162 @@
+//! Everything that the modules of one project can see of each other, and of their game.
+
+use std::cell::Cell;
+
+use chinwag::format::{SymbolKind, Type, split_names};
+use chinwag_syntax::closest;
+use rustc_hash::FxHashMap;
+
+use crate::interface::{Decl, Interface};
+use crate::plural::PluralRules;
+use crate::types::Ty;
+
+/// Each suggestion reads every name, so a flood of errors gets only so many.
+const SUGGESTIONS: u32 = 300;
+
+/// A declaration: its module's place in [`Scope::interfaces`], and its own in that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct DeclId {
+    pub module: usize,
+    pub index: usize,
+}
+
+pub(crate) struct Scope<'a> {
+    /// The project's own, then for a mod those of the game.
+    pub interfaces: Vec<&'a Interface>,
+    own_count: usize,
+    /// By whether they are the game's, and by name.
+    modules: FxHashMap<(bool, &'a str), usize>,
+    globals: FxHashMap<(SymbolKind, &'a str), DeclId>,
+    /// The enums that have each variant.
+    variants: FxHashMap<&'a str, Vec<&'a str>>,
+    /// The keys of characters' data.
+    pub fields: FxHashMap<&'a str, Ty<'a>>,
+    pub has_characters: bool,
+    pub inferred: FxHashMap<DeclId, Ty<'a>>,
+    pub plurals: PluralRules<'a>,
+    suggestions_left: Cell<u32>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(
+        own: impl Iterator<Item = &'a Interface>,
+        game: &[&'a Interface],
+        plurals: PluralRules<'a>,
+    ) -> Self {
+        let mut interfaces: Vec<_> = own.collect();
+        let own_count = interfaces.len();
+        interfaces.extend(game);
+        let mut scope = Self {
+            interfaces: interfaces.clone(),
+            own_count,
+            modules: FxHashMap::default(),
+            globals: FxHashMap::default(),
+            variants: FxHashMap::default(),
+            fields: FxHashMap::default(),
+            has_characters: false,
+            inferred: FxHashMap::default(),
+            plurals,
+            suggestions_left: Cell::new(SUGGESTIONS),
+        };
+        for (module, interface) in interfaces.into_iter().enumerate() {
+            scope.modules.insert((module >= own_count, &interface.module), module);
+            for (index, decl) in interface.globals().iter().enumerate() {
+                // The linker reports declarations that disagree.
+                let id = DeclId { module, index };
+                if *scope.globals.entry((decl.kind.namespace(), &decl.name)).or_insert(id) == id {
+                    scope.index_global(decl);
+                }
+            }
+        }
+        scope
+    }
+
+    fn index_global(&mut self, decl: &'a Decl) {
+        if decl.kind == SymbolKind::Enum {
+            split_names(&decl.signature)
+                .for_each(|variant| self.variants.entry(variant).or_default().push(&decl.name));
+        }
+        self.has_characters |= decl.kind == SymbolKind::Character;
+        for (key, ty) in &decl.fields {
+            let ty = Ty::named(Type::word(*ty));
+            self.fields
+                .entry(key)
+                .and_modify(|known| *known = known.join(ty).unwrap_or(Ty::Any))
+                .or_insert(ty);
+        }
+    }
+
+    pub fn decl(&self, id: DeclId) -> &'a Decl {
+        &self.interfaces[id.module].decls[id.index]
+    }
+
+    /// The module that `user` means by a name.
+    pub fn module(&self, user: usize, name: &str) -> Option<usize> {
+        let modules: &FxHashMap<(bool, &str), usize> = &self.modules;
+        let own = modules.get(&(false, name)).filter(|_| user < self.own_count);
+        own.or_else(|| modules.get(&(true, name))).copied()
+    }
+
+    pub fn module_names(&self) -> impl Iterator<Item = &'a str> + use<'a, '_> {
+        self.interfaces.iter().map(|interface| interface.module.as_str())
+    }
+
+    pub fn global(&self, kind: SymbolKind, name: &str) -> Option<DeclId> {
+        let globals: &FxHashMap<(SymbolKind, &str), DeclId> = &self.globals;
+        globals.get(&(kind.namespace(), name)).copied()
+    }
+
+    pub fn global_names(&self, kind: SymbolKind) -> impl Iterator<Item = &'a str> + use<'a, '_> {
+        self.globals.keys().filter(move |key| key.0 == kind.namespace()).map(|key| key.1)
+    }
+
+    pub fn enums_with(&self, variant: &str) -> &[&'a str] {
+        self.variants.get(variant).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn variant_names(&self) -> impl Iterator<Item = &'a str> + use<'a, '_> {
+        self.variants.keys().copied()
+    }
+
+    pub fn variants_of(&self, name: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        split_names(self.global(SymbolKind::Enum, name).map_or("", |id| &self.decl(id).signature))
+    }
+
+    /// The type that a word names. One that does not exist is reported where it is declared.
+    pub fn type_named(&self, word: &'a str) -> Ty<'a> {
+        match Ty::named(word) {
+            Ty::Enum(name) if self.global(SymbolKind::Enum, name).is_none() => Ty::Unknown,
+            ty => ty,
+        }
+    }
+
+    pub fn type_of(&self, id: DeclId) -> Ty<'a> {
+        match self.decl(id) {
+            decl if decl.needs_inference() => {
+                self.inferred.get(&id).copied().unwrap_or(Ty::Unknown)
+            }
+            decl => self.type_named(&decl.signature),
+        }
+    }
+
+    pub fn signature_of(&self, id: DeclId) -> &'a str {
+        let decl = self.decl(id);
+        if decl.needs_inference() { self.type_of(id).word() } else { &decl.signature }
+    }
+
+    pub fn is_own(&self, id: DeclId) -> bool {
+        id.module < self.own_count
+    }
+
+    /// "did you mean `x`?", if a known name is close.
+    pub fn suggest<'n>(
+        &self,
+        typed: &str,
+        known: impl IntoIterator<Item = &'n str>,
+    ) -> Option<String> {
+        self.suggestions_left.set(self.suggestions_left.get().checked_sub(1)?);
+        closest(typed, known)
+            .filter(|&name| name != typed)
+            .map(|name| format!("did you mean `{name}`?"))
+    }
+}
