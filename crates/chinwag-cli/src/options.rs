@@ -73,11 +73,15 @@ impl FromStr for Assignment {
 }
 
 impl Assignment {
-    /// Hands the value to `set`. If the variable wants text, then `007` and `true` are text too.
+    /// Hands the value to `set`, as [`give_typed`] does.
     pub fn apply(&self, mut set: impl FnMut(&str, Value) -> Result<(), Error>) -> Result<(), Error> {
-        set(&self.name, parse_value(&self.value))
-            .or_else(|refusal| set(&self.name, self.value.as_str().into()).map_err(|_| refusal))
+        give_typed(&self.value, |value| set(&self.name, value))
     }
+}
+
+/// Hands a typed value to `take`. If that wants text, then `007` and `true` are text too.
+pub fn give_typed<T>(typed: &str, mut take: impl FnMut(Value) -> Result<T, Error>) -> Result<T, Error> {
+    take(parse_value(typed)).or_else(|refusal| take(typed.into()).map_err(|_| refusal))
 }
 
 /// `true`, `false`, a number, `"quoted text"`, or else the text as it stands.

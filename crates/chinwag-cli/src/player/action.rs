@@ -1,0 +1,54 @@
+//! What the person playing can do, and how it is typed.
+
+use super::saves::DEFAULT_FILE;
+
+pub const COMMANDS: &str = "/vars [NAME], /set NAME VALUE, /save [FILE], /load [FILE], /back, /stop, /talk [MODULE], /quit";
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    /// Go on from a line or a pause.
+    Next,
+    /// A choice's number, an answer, or whom to talk to: whichever is being asked.
+    Reply(String),
+    /// List the variables whose names hold this text.
+    Variables(String),
+    Set(String, String),
+    Save(String),
+    Load(String),
+    Back,
+    Stop,
+    /// Start a talk here, or again if the name is empty.
+    Talk(String),
+    Help,
+    Quit,
+}
+
+impl Action {
+    /// Reads a typed row: a slash command, or else a reply.
+    pub fn parse(row: &str) -> Result<Self, String> {
+        let row = row.trim();
+        let Some(command) = row.strip_prefix('/') else { return Ok(Self::Reply(row.into())) };
+        let (word, rest) = command.split_once(char::is_whitespace).unwrap_or((command, ""));
+        let rest = rest.trim();
+        let file =
+            || if rest.is_empty() { DEFAULT_FILE } else { rest.trim_matches('"') }.to_owned();
+        Ok(match (word.to_lowercase().as_str(), rest) {
+            ("vars", _) => Self::Variables(rest.into()),
+            ("set", _) => {
+                let split = rest.find(|letter: char| letter == '=' || letter.is_whitespace());
+                let (name, value) = rest
+                    .split_at(split.ok_or("`/set` needs a name and a value, as in `/set gold 5`")?);
+                let value = value.trim_start();
+                Self::Set(name.into(), value.strip_prefix('=').unwrap_or(value).trim_start().into())
+            }
+            ("save", _) => Self::Save(file()),
+            ("load", _) => Self::Load(file()),
+            ("talk", _) => Self::Talk(rest.into()),
+            ("back", "") => Self::Back,
+            ("stop", "") => Self::Stop,
+            ("help", "") => Self::Help,
+            ("quit", "") => Self::Quit,
+            _ => return Err(format!("`{row}` is not a command; the commands are {COMMANDS}")),
+        })
+    }
+}

@@ -1,0 +1,38 @@
+//! `chinwag play`: a story in the terminal, with no game attached.
+
+mod action;
+mod look;
+mod moment;
+mod piped;
+mod prompt;
+mod saves;
+mod session;
+mod terminal;
+mod text;
+mod watch;
+
+use std::io::{self, IsTerminal};
+
+use crate::options::PlayOptions;
+use crate::project::Loader;
+use crate::report::{self, Failure};
+use session::{Pace, Session};
+use watch::Watch;
+
+pub fn run(mut loader: Loader, options: PlayOptions) -> Result<(), Failure> {
+    let (story, warnings) = loader.story()?;
+    report::show(&warnings);
+    let world = options.world(&story)?;
+    let watch = options.watch.then(|| Watch::new(loader)).transpose()?;
+    let is_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
+    let pace = if is_terminal { Pace::ByLine } else { Pace::Flowing };
+    let session = Session::new(world, options, pace).map_err(Failure::new)?;
+    if is_terminal {
+        return report::piped(terminal::play(session, watch));
+    }
+    match piped::play(session, watch) {
+        // The cause is in the transcript already.
+        Ok(false) => Err(Failure::default()),
+        played => report::piped(played.map(drop)),
+    }
+}

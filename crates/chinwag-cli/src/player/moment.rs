@@ -1,0 +1,78 @@
+//! Where play stands, and how that is carried into a changed story.
+
+use chinwag::{Event, Story, Talk, Value, World};
+
+/// All that going back restores.
+#[derive(Clone)]
+pub struct Moment {
+    pub world: World,
+    pub talk: Option<Talk>,
+    /// The talk at the line that led straight to the open menu. The two are shown again together.
+    pub lead_in: Option<Talk>,
+    /// Play just before the line on show, from which to find that line again if it loses its id.
+    pub approach: Option<(World, Talk)>,
+    /// Where the latest talk started.
+    pub at: String,
+    pub commands_sent: u64,
+    /// How many reloads came before its story.
+    pub edition: u64,
+}
+
+/// What a reload leaves to be done.
+pub struct Moved {
+    pub notes: Vec<String>,
+    /// If so, the talk's waiting event is an old one, and play must go on from it.
+    pub is_rewound: bool,
+}
+
+impl Moment {
+    pub fn new(world: World) -> Self {
+        Self {
+            world,
+            talk: None,
+            lead_in: None,
+            approach: None,
+            at: String::new(),
+            commands_sent: 0,
+            edition: 0,
+        }
+    }
+
+    pub fn move_into(&mut self, story: &Story, edition: u64) -> Moved {
+        self.edition = edition;
+        let is_at_line = |talk: &Talk| matches!(talk.waiting(), Some(Event::Line(_)));
+        let moved = |world: &World, talk: &Talk| {
+            let (mut world, mut talk) = (world.clone(), talk.clone());
+            let notes = world.reload(story, [&mut talk]).ok()?;
+            Some((world, talk, notes))
+        };
+        let line = self.lead_in.as_ref().or(self.talk.as_ref()).filter(|talk| is_at_line(talk));
+        let line =
+            line.map(|line| moved(&self.world, line).map(|moved| moved.1).filter(is_at_line));
+        let is_line_lost = matches!(line, Some(None));
+        self.lead_in = self.lead_in.take().and(line.flatten());
+
+        match self.approach.take().and_then(|(world, talk)| moved(&world, &talk)) {
+            // An unstamped line is known by its words. No command lies between here and its approach.
+            Some((world, talk, notes)) if is_line_lost => {
+                (self.world, self.talk) = (world, Some(talk));
+                Moved { notes, is_rewound: true }
+            }
+            approach => {
+                self.approach = approach.map(|(world, talk, _)| (world, talk));
+                let notes = self
+                    .world
+                    .reload(story, &mut self.talk)
+                    .unwrap_or_else(|error| vec![error.to_string()]);
+                Moved { notes, is_rewound: false }
+            }
+        }
+    }
+}
+
+/// Whether a menu comes next, with no command sent and no variable changed on the way. It is tried on copies.
+pub fn leads_to_menu(world: &World, talk: &Talk) -> bool {
+    let (mut later, mut ahead) = (world.clone(), talk.clone());
+    let next = ahead.next_with(&mut later, |query| query.stand_in().map(Value::into_owned));
+    matches!(next, Ok(Event::Menu(_))) && ahead.variables(&later) == talk.variables(world)
+}

@@ -1,0 +1,78 @@
+//! What play is waiting for.
+
+use chinwag::{Call, Menu};
+use crossterm::style::{ContentStyle, Stylize};
+
+use super::look;
+use super::text::Text;
+
+pub enum Prompt {
+    /// A line has been shown.
+    Line,
+    /// Many events have passed with nothing to ask. It lets a front end get out of an endless loop.
+    Pause,
+    Menu(Vec<Item>),
+    /// A query or command needs an answer: one of these, or if there are none, a typed one.
+    Answer(Vec<String>),
+    /// No talk is open. One can start at any of these places.
+    Whom(Vec<String>),
+}
+
+/// An entry of a list to pick from.
+#[derive(Clone)]
+pub struct Item {
+    pub text: Text,
+    pub enabled: bool,
+}
+
+impl Item {
+    pub fn named(name: &str) -> Self {
+        Self { text: Text::plain(name), enabled: true }
+    }
+
+    pub fn talk_to(at: &str) -> Self {
+        Self::named(&format!("Talk to {at}"))
+    }
+
+    /// Its text, which says so if it is disabled, as not every terminal can dim.
+    pub fn labelled(&self) -> Text {
+        self.text.clone().then(if self.enabled { "" } else { " (disabled)" }, ContentStyle::new())
+    }
+}
+
+impl Prompt {
+    pub fn menu(menu: Menu) -> Self {
+        let item = |choice: chinwag::Choice| Item {
+            text: look::passage(Text::default(), &choice, ContentStyle::new()),
+            enabled: choice.enabled(),
+        };
+        Self::Menu(menu.choices().map(item).collect())
+    }
+
+    pub fn answer(call: Call) -> Self {
+        Self::Answer(match call.returns() {
+            Some("bool") => vec!["true".into(), "false".into()],
+            _ => call.variants().map(str::to_owned).collect(),
+        })
+    }
+}
+
+/// The question for a call that has no stand-in.
+pub fn question(call: Call) -> Text {
+    let wanted = match call.returns().unwrap_or_default() {
+        "bool" => "true or false".into(),
+        "int" => "a whole number".into(),
+        "float" => "a number".into(),
+        "text" => "some text".into(),
+        "speaker" => "a speaker's name".into(),
+        "any" => "any value".into(),
+        _ => format!("one of {}", call.variants().collect::<Vec<_>>().join(", ")),
+    };
+    Text::plain(&format!("What does the game answer to {call}? "))
+        .then(&format!("({wanted})"), ContentStyle::new().dim())
+}
+
+/// The index of an item, from its typed number.
+pub fn numbered(typed: &str, count: usize) -> Option<usize> {
+    typed.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < count)
+}

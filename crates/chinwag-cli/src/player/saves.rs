@@ -1,0 +1,51 @@
+//! Save files.
+
+use std::path::Path;
+
+use chinwag::{Error, Loaded, Save, Story, Talk, World};
+
+use crate::files::{LARGEST_BINARY, has_extension, read_file, write_file};
+use crate::report::Failure;
+
+pub const DEFAULT_FILE: &str = "chinwag-save.json";
+
+/// The compact form is written to files with this extension.
+const COMPACT_EXTENSION: &str = "wags";
+
+/// Writes a save, in which the talk is named for where it started. Only a save is ever replaced.
+pub fn write(file: &str, world: &World, talk: Option<(&str, &Talk)>) -> Result<(), String> {
+    let path = Path::new(file);
+    if path.exists() {
+        let old = read_file(path, LARGEST_BINARY).map_err(message)?;
+        if let Some(cause) = parse(&old).err().filter(|_| !old.is_empty()) {
+            return Err(format!(
+                "{file} exists and is left as it is, so pick another name ({cause})"
+            ));
+        }
+    }
+    let save = Save::new(world, talk).map_err(|cause| cause.to_string())?;
+    let bytes = if has_extension(path, COMPACT_EXTENSION) {
+        save.to_bytes()
+    } else {
+        save.to_json().into_bytes()
+    };
+    write_file(path, bytes).map_err(message)
+}
+
+pub fn read(file: &str, story: &Story) -> Result<Loaded, String> {
+    let bytes = read_file(Path::new(file), LARGEST_BINARY).map_err(message)?;
+    Ok(parse(&bytes).map_err(|cause| format!("{file}: {cause}"))?.load(story))
+}
+
+fn message(failure: Failure) -> String {
+    failure.0.into_iter().map(|diagnostic| diagnostic.message).collect()
+}
+
+fn parse(bytes: &[u8]) -> Result<Save<'_>, Error> {
+    match std::str::from_utf8(bytes) {
+        Ok(text) if text.trim_start_matches('\u{feff}').trim_start().starts_with('{') => {
+            Save::from_json(text)
+        }
+        _ => Save::from_bytes(bytes),
+    }
+}
