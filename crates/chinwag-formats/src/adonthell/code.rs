@@ -8,7 +8,7 @@ use super::titles::title;
 use crate::writer::{Expr, Op, Text, Type, Writer};
 
 /// A longer value is kept in a variable, so that `a = a + a` cannot grow without bound.
-const MAX_SUBSTITUTED_LENGTH: usize = 200;
+const MAX_SUBSTITUTED_LENGTH: usize = 80;
 const MAX_PHRASES_IN_METHOD: usize = 50;
 
 /// Whose variable or method something is.

@@ -18,6 +18,19 @@ pub enum Value {
     Binary(Box<Value>, &'static str, Box<Value>),
 }
 
+impl Value {
+    fn depth(&self) -> usize {
+        1 + match self {
+            Value::Int(_) | Value::Text(_) | Value::Name(_) => 0,
+            Value::Field(inner, _) | Value::Not(inner) | Value::Negate(inner) => inner.depth(),
+            Value::Call(callee, args) => {
+                args.iter().map(Self::depth).fold(callee.depth(), Ord::max)
+            }
+            Value::Binary(left, _, right) => left.depth().max(right.depth()),
+        }
+    }
+}
+
 #[derive(Debug)]
 pub enum Statement {
     Assign(Value, Value),

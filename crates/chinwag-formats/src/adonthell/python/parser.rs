@@ -7,6 +7,8 @@ use super::tokens::{Row, Token, rows};
 use super::{Parsed, Statement, Value};
 
 const MAX_BLOCK_DEPTH: usize = 20;
+/// A translation may be twice as deep, and must stay within what a script allows.
+const MAX_VALUE_DEPTH: usize = 25;
 
 /// Binary operators, loosest first. Unlike in C, those on bits bind tighter than comparisons.
 const LEVELS: [&[&str]; 8] = [
@@ -130,7 +132,7 @@ impl<'a> Tokens<'a> {
             }
             left = Value::Binary(left.into(), op, self.value(level + 1)?.into());
         }
-        Some(left)
+        (left.depth() <= MAX_VALUE_DEPTH).then_some(left)
     }
 
     fn operand(&mut self) -> Option<Value> {

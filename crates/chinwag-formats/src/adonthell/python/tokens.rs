@@ -2,7 +2,7 @@
 
 use super::{Parsed, is_name_part};
 
-/// This also bounds how deep an expression goes.
+/// This also bounds how deep the parser goes.
 const MAX_TOKENS_IN_ROW: usize = 200;
 const TAB_WIDTH: usize = 8;
 
