@@ -202,6 +202,7 @@ impl Expr {
     pub fn truthy(self) -> Self {
         match (self.ty(), self) {
             (_, Expr::Int(value)) => Expr::Bool(value != 0),
+            (Type::Speaker, _) => Expr::Bool(true),
             (Type::Bool | Type::Any, condition) => condition,
             (ty, value) => value.binary(Op::NotEqual, ty.zero()),
         }

@@ -8,8 +8,8 @@ use crate::writer::{Names, Op};
 pub type Block = usize;
 
 pub struct Flow {
-    /// The remarks at the top of the file.
-    pub heading: Vec<Node>,
+    /// The remarks of a file that has no sections.
+    pub loose: Vec<Node>,
     pub sections: Vec<Section>,
     pub blocks: Vec<Vec<Node>>,
 }
@@ -60,10 +60,10 @@ pub fn shape(rows: &[Row], report: &mut Report) -> Flow {
             names.unique(label.clone());
         }
     }
-    let flow = Flow { heading: Vec::new(), sections: Vec::new(), blocks: vec![Vec::new()] };
+    let flow = Flow { loose: Vec::new(), sections: Vec::new(), blocks: vec![Vec::new()] };
     let mut builder = Builder { rows, report, flow, names, current: 0, open: Vec::new() };
     (0..rows.len()).for_each(|index| builder.add(index));
-    builder.flow.heading = std::mem::take(&mut builder.flow.blocks[0]);
+    builder.flow.loose = std::mem::take(&mut builder.flow.blocks[0]);
     builder.flow
 }
 
@@ -104,9 +104,8 @@ impl Builder<'_> {
     }
 
     fn begin_section(&mut self, name: String, line: u32) {
-        let mut remarks = Vec::new();
+        let remarks = self.take_last_remarks();
         if !self.flow.sections.is_empty() {
-            remarks = self.take_last_remarks();
             self.go_on(self.current, &name, line);
         }
         self.current = self.new_block();

@@ -39,10 +39,16 @@ pub fn resolve(script: &mut Script) {
     }
 }
 
-/// Makes a section of any rows before the first label.
+/// Sets the heading aside, and makes a section of any rows before the first label.
 fn label_opening(script: &mut Script) {
-    let Some(first) = script.rows.iter().position(|row| !row.is_remark()) else { return };
-    let Row { line, ref kind, .. } = script.rows[first];
+    let Some(first) = script.rows.iter().position(|row| !row.is_remark()) else {
+        if !script.report.has_errors() {
+            script.report.warn(1, "this file holds no dialogue", "its module has nothing to play");
+        }
+        return;
+    };
+    script.heading = script.rows.drain(..first).collect();
+    let Row { line, ref kind, .. } = script.rows[0];
     if matches!(kind, Kind::Label(_)) {
         return;
     }
@@ -52,7 +58,7 @@ fn label_opening(script: &mut Script) {
         script.report.warn(line, "nothing leads to the rows before the first label", help);
     }
     let label = if has_start { "opening" } else { START };
-    script.rows.insert(first, Row::new(line, Kind::Label(label.to_owned())));
+    script.rows.insert(0, Row::new(line, Kind::Label(label.to_owned())));
 }
 
 pub fn is_label(row: &Row, name: &str) -> bool {

@@ -9,6 +9,8 @@ pub const MAX_NESTING: usize = 32;
 pub struct Script {
     pub module: String,
     pub dialect: Dialect,
+    /// The remarks at the top of the file, once they are taken from the rows.
+    pub heading: Vec<Row>,
     pub rows: Vec<Row>,
     pub first_values: Vec<FirstValue>,
     /// The variables that code left to the host mentions, each with its line.

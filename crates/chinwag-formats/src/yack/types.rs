@@ -49,8 +49,9 @@ pub fn common(left: Type, right: Type) -> Type {
 
 /// The type of `left op right`, for an operator of arithmetic.
 pub fn reckoned(left: Type, op: Op, right: Type) -> Type {
+    let is_text = |ty| matches!(ty, Type::Text | Type::Speaker);
     match common(left, right) {
-        _ if op == Op::Add && (left == Type::Text || right == Type::Text) => Type::Text,
+        _ if op == Op::Add && (is_text(left) || is_text(right)) => Type::Text,
         Type::Bool => Type::Int,
         ty => ty,
     }

@@ -68,7 +68,7 @@ impl<'a> Cursor<'a> {
     pub fn comment(&mut self) -> &'a str {
         let marker = self.peek();
         let row = self.rest_of_row().trim_start_matches(|c| Some(c) == marker);
-        row.strip_prefix(' ').unwrap_or(row).trim_end()
+        row.strip_prefix(char::is_whitespace).unwrap_or(row).trim_end()
     }
 
     pub fn fault(&self, message: impl Into<String>, help: &'static str) -> Fault {

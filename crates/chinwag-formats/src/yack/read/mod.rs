@@ -28,19 +28,25 @@ pub fn read(input: &Input, index: usize) -> Script {
     let script = Script {
         module: input.module().to_owned(),
         dialect: dialect(&file.text),
+        heading: Vec::new(),
         rows: Vec::new(),
         first_values: Vec::new(),
         in_host_code: Vec::new(),
         report: Report { file: Arc::clone(&file), diagnostics: Vec::new() },
     };
     let mut reader = Reader { cursor: Cursor { text: &file.text, at: 0 }, index, script };
-    match file.text.find(|c| c == '\0' || is_damaged && c == char::REPLACEMENT_CHARACTER) {
-        Some(at) => reader.refuse(Fault {
-            at,
-            message: "this file is not UTF-8 text".to_owned(),
-            help: "save it again with the encoding UTF-8",
-        }),
-        None => reader.rows(),
+    let damage = file.text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_damaged);
+    let control = file.text.find(|c: char| c.is_control() && !c.is_whitespace());
+    match (damage, control) {
+        (Some(at), _) => {
+            let help = "save it again with the encoding UTF-8";
+            reader.refuse(Fault { at, message: "this file is not UTF-8 text".into(), help });
+        }
+        (_, Some(at)) => {
+            let help = "remove it; if there are many, save the file again as plain UTF-8 text";
+            reader.refuse(Fault { at, message: "there is a control character here".into(), help });
+        }
+        (None, None) => reader.rows(),
     }
     reader.script
 }

@@ -54,7 +54,8 @@ pub fn module(script: &mut Script, symbols: &Symbols) -> Source {
     let (init, others) = flow.sections.iter().partition::<Vec<_>, _>(|it| it.name == INIT);
     others.into_iter().chain(init).for_each(|section| module.section(section));
     let body = std::mem::take(&mut module.out);
-    module.nodes(&flow.heading);
+    script.heading.iter().for_each(|row| module.remark(row));
+    module.nodes(&flow.loose);
     module.declarations(&used, &script.first_values);
     module.out.append(body);
     module.out.finish(&script.module, &module.report.file)

@@ -18,6 +18,15 @@ fn convert(value: Expr, to: Type) -> Expr {
     }
 }
 
+/// One side of a sum or an ordering that is done in the given type.
+fn operand(value: Expr, ty: Type) -> Expr {
+    match (value.ty(), ty) {
+        (Type::Bool, Type::Any) => convert(value, Type::Int),
+        (Type::Speaker, _) => convert(value, Type::Text),
+        _ => convert(value, ty),
+    }
+}
+
 fn actor(name: &str) -> Expr {
     match symbols::speaker(name) {
         Speaker::Player => Expr::name("player", Type::Speaker),
@@ -95,11 +104,14 @@ impl Module<'_> {
                 }
                 return left.truthy().binary(op, right.truthy());
             }
-            Op::Equal | Op::NotEqual => common(left.ty(), right.ty()),
+            Op::Equal | Op::NotEqual => {
+                let ty = common(left.ty(), right.ty());
+                return convert(left, ty).binary(op, convert(right, ty));
+            }
             _ if op.is_comparison() => reckoned(left.ty(), Op::Subtract, right.ty()),
             _ => reckoned(left.ty(), op, right.ty()),
         };
-        convert(left, ty).binary(op, convert(right, ty))
+        operand(left, ty).binary(op, operand(right, ty))
     }
 
     pub(super) fn variable(&self, variable: &Variable) -> Expr {
@@ -126,7 +138,7 @@ impl Module<'_> {
             None => format!("set {variable} = {value}"),
             Some(op) => {
                 let ty = reckoned(variable.ty(), op, value.ty());
-                format!("set {variable} {op}= {}", convert(value, ty))
+                format!("set {variable} {op}= {}", operand(value, ty))
             }
         }
     }
@@ -143,8 +155,8 @@ impl Module<'_> {
             return self.joined_parts(&words);
         }
         let name = self.symbols.local_name(&format!("say_{number}"), &mut self.names);
-        let (text, id) = (self.text(&words), self.with_id(Attributes::new(), number));
-        self.helpers.at(self.line).statement(format_args!("phrase {name}: {text}"), &id);
+        let text = self.text(&words);
+        self.helpers.at(self.line).row(format_args!("phrase {name}: {text}"));
         Expr::name(name, Type::Text)
     }
 
@@ -180,12 +192,11 @@ impl Module<'_> {
             Some(animation) => attributes.data("animation", &Expr::text(animation)),
         };
         if let Some(number) = &words.number {
-            attributes = self.with_id(attributes.data("voice", &Expr::text(number)), number);
+            attributes = attributes.data("voice", &Expr::text(number));
+            if self.numbers.get(number.as_str()) == Some(&1) {
+                attributes = attributes.id(number);
+            }
         }
         (self.text(&words), attributes)
-    }
-
-    fn with_id(&self, attributes: Attributes, number: &str) -> Attributes {
-        if self.numbers.get(number) == Some(&1) { attributes.id(number) } else { attributes }
     }
 }
