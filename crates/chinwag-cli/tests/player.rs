@@ -118,6 +118,7 @@ fn input_may_be_untidy_and_may_end_at_any_time() {
 fn a_bad_row_is_named() {
     let inn = Project::of(INN);
     inn.refuses("\n3\n", "row 2 of the input: `3` is not a choice; give a number from 1 to 2");
+    inn.refuses("1\r2\r", "row 1 of the input: it holds a carriage return");
     inn.refuses("0\n", "row 1 of the input: `0` is not a choice");
     inn.refuses("1\n1\n", "row 2 of the input: choice 1, \"An ale.\", is disabled");
     inn.refuses("2\n1\n", "row 2 of the input: the talk is over");

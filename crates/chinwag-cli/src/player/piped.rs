@@ -66,6 +66,9 @@ fn take_row(session: &mut Session, row: io::Result<String>) -> Result<Option<Act
     if row.is_empty() {
         return Ok(None);
     }
+    if row.contains('\r') {
+        return Err("it holds a carriage return; save the input with LF or CRLF line ends".into());
+    }
     let action = Action::parse(row)?;
     session.act(&action)?;
     Ok(Some(action))

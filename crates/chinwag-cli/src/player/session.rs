@@ -98,7 +98,9 @@ impl Session {
         let before = self.now.clone();
         match action {
             Action::Quit => return Ok(()),
-            Action::Help => return self.report(&format!("commands: {COMMANDS}")),
+            Action::Help => {
+                return self.report(&format!("commands:\n{}", COMMANDS.replace(", ", "\n")));
+            }
             Action::Variables(part) => return self.list_variables(part),
             Action::Set(name, typed) => return self.set(name, typed),
             Action::Save(file) => {

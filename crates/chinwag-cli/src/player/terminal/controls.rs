@@ -138,7 +138,7 @@ impl Controls {
         rows
     }
 
-    /// As many keys as fit on one row. The last is never left out.
+    /// As many keys as fit on one row. The way out is the last to be left out.
     fn hint(&self, width: usize) -> Text {
         let anywhere = ["b back", "v variables", "s save", "l load", "x leave", "q quit", "? help"];
         let mut keys = match &self.mode {
@@ -151,7 +151,7 @@ impl Controls {
             Mode::Variables(..) => vec!["↑↓ Enter change", "type to search", "Esc close"],
         };
         while keys.len() > 1 && textwrap::core::display_width(&keys.join("  ")) > width {
-            keys.remove(keys.len() - 2);
+            keys.remove(keys.len().saturating_sub(3));
         }
         Text::dim(&keys.join("  "))
     }
