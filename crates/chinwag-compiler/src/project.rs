@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use chinwag::{Module, Package};
+use chinwag::Package;
 use chinwag_syntax::{Diagnostic, Source};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -77,7 +77,7 @@ impl Project {
             });
             let emitted = emitted.get_or_insert_with(|| Emitter::new(&scope, script, index).emit());
             diagnostics.extend(script.errors.iter().chain(&emitted.diagnostics).cloned());
-            modules.extend(emitted.module.as_ref().map(Module::clone));
+            modules.extend(emitted.module.clone());
         }
         (self.common, self.interfaces) = (common, interfaces);
         Package { modules, start: settings.start.clone() }

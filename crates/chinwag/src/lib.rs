@@ -26,6 +26,7 @@ mod save;
 mod state;
 mod story;
 mod talk;
+mod upcoming;
 mod value;
 mod world;
 
@@ -36,5 +37,6 @@ pub use module::{Mod, Module, Package};
 pub use save::{Loaded, Save};
 pub use story::Story;
 pub use talk::Talk;
+pub use upcoming::Upcoming;
 pub use value::Value;
 pub use world::{Cast, World};

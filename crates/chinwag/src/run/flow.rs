@@ -20,7 +20,7 @@ impl<'r> Runner<'r, '_> {
     }
 
     #[inline(always)]
-    pub(super) fn into_block(&self, holder: At<'r>) -> Step<'r> {
+    pub(super) fn enter_block(&self, holder: At<'r>) -> Step<'r> {
         holder.block().map_or_else(|| self.after(holder), |first| Step::Go(first, Phase::Test))
     }
 
@@ -131,7 +131,7 @@ impl<'r> Runner<'r, '_> {
         }
         self.world.visit(section_index(section));
         self.mark(section, None);
-        self.into_block(section)
+        self.enter_block(section)
     }
 
     /// Makes a section the running one, and its module's `on end` due.

@@ -105,7 +105,7 @@ impl<'r, 'h> Runner<'r, 'h> {
                 }
                 self.perform(here)
             }
-            Phase::Line | Phase::Block => Ok(self.into_block(here)),
+            Phase::Line | Phase::Block => Ok(self.enter_block(here)),
             Phase::Command | Phase::After => Ok(self.after(here)),
             Phase::Echo => {
                 self.talk.shown.speaker = Some(self.talk.context.player.clone());
@@ -158,7 +158,7 @@ impl<'r, 'h> Runner<'r, 'h> {
             NodeKind::Do => self.command(here),
             NodeKind::If | NodeKind::Else | NodeKind::Choice => {
                 self.mark(here, here.menu().and_then(At::once));
-                Ok(self.into_block(here))
+                Ok(self.enter_block(here))
             }
             // Only a jump gets to an offer, and it opens the menu that holds it.
             NodeKind::Offer => {
