@@ -1,0 +1,1 @@
+"""The stories that are measured, generated from a seed."""
