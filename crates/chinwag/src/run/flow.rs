@@ -97,18 +97,49 @@ impl<'r> Runner<'r, '_> {
 
     fn call(&mut self, site: At<'r>, way: At<'r>) -> Flow<Step<'r>> {
         self.work_out_args(way, way.detail().operand)?;
-        if self.talk.frames.len() >= MAX_CALL_DEPTH {
-            let message = format!(
-                "calls nest more than {MAX_CALL_DEPTH} deep here; a loop needs `->`, not `call`"
-            );
-            return Err(fault(self.story, site.pos, message));
-        }
+        self.check_depth(site)?;
         self.push_frame(site.pos, Pos::NONE);
         let landing = site.target().landing();
         Ok(self.arrive(landing.root(), landing))
     }
 
-    pub(super) fn push_frame(&mut self, at: Pos, offered: Pos) {
+    #[inline]
+    pub(super) fn check_depth(&self, site: At) -> Flow<()> {
+        if self.talk.frames.len() < MAX_CALL_DEPTH {
+            return Ok(());
+        }
+        let message = format!(
+            "calls and offers nest more than {MAX_CALL_DEPTH} deep here; a loop needs `->`"
+        );
+        Err(fault(self.story, site.pos, message))
+    }
+
+    /// Begins the call that a choice from an offered menu is. Menus may lead to each other for
+    /// ever, so an offer that comes round again with nothing left to do takes its old place.
+    pub(super) fn push_offer(&mut self, offer: At, menu: Pos) {
+        let talk = &mut *self.talk;
+        let is_last_deed = |depth: usize, site: At| {
+            site.following(
+                depth.checked_sub(1).map_or(Pos::NONE, |caller| talk.frames[caller].offered),
+            )
+            .is_none()
+        };
+        let idle = (0..talk.frames.len()).rev().take_while(|&depth| {
+            let site = talk.frames.get(depth + 1).map_or(offer, |callee| offer.go(callee.at));
+            talk.frames[depth].offered.is_some() && is_last_deed(depth + 1, site)
+        });
+        match idle.into_iter().find(|&depth| talk.frames[depth].at == offer.pos) {
+            Some(depth) => {
+                talk.context.base =
+                    talk.frames.get(depth + 1).map_or(talk.context.base, |callee| callee.base);
+                talk.context.locals.truncate(talk.context.base);
+                talk.frames.truncate(depth + 1);
+            }
+            None => self.push_frame(offer.pos, menu),
+        }
+    }
+
+    fn push_frame(&mut self, at: Pos, offered: Pos) {
         let talk = &mut *self.talk;
         talk.frames.push(Frame { at, phase: Phase::After, offered, ..talk.top_frame() });
         (talk.section, talk.context.base) = (Pos::NONE, talk.context.locals.len());

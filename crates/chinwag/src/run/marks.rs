@@ -61,7 +61,7 @@ impl<'r> Runner<'r, '_> {
             let offer = self.story.at(self.talk.shown.routes[step]);
             self.mark_item(offer);
             let section = offer.target();
-            self.push_frame(offer.pos, section.first_menu().map_or(Pos::NONE, |menu| menu.pos));
+            self.push_offer(offer, section.first_menu().map_or(Pos::NONE, |menu| menu.pos));
             self.enter(section);
         }
         self.mark_item(self.story.at(entry.pos));

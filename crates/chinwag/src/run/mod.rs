@@ -181,6 +181,7 @@ impl<'r, 'h> Runner<'r, 'h> {
     }
 
     fn open_menu(&mut self, menu: At<'r>) -> Flow<Step<'r>> {
+        self.check_depth(menu)?;
         let (mut eval, shown) = self.eval(menu.pos);
         eval.build_menu(menu, shown)?;
         if shown.entries.is_empty() {
