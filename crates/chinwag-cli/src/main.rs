@@ -13,7 +13,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{build, check, completions, fmt, import, new, play};
+use commands::{build, check, completions, flatten, fmt, import, new, play, tree};
 
 const AFTER_HELP: &str = "\
 To begin:
@@ -37,6 +37,8 @@ enum Command {
     Check(check::Args),
     Fmt(fmt::Args),
     Build(build::Args),
+    Flatten(flatten::Args),
+    Tree(tree::Args),
     Import(import::Args),
     Completions(completions::Args),
 }
@@ -48,6 +50,8 @@ fn main() -> ExitCode {
         Command::Check(args) => check::run(args),
         Command::Fmt(args) => fmt::run(args),
         Command::Build(args) => build::run(args),
+        Command::Flatten(args) => flatten::run(args),
+        Command::Tree(args) => tree::run(args),
         Command::Import(args) => import::run(args),
         Command::Completions(args) => completions::run(args),
     };

@@ -137,6 +137,10 @@ impl Compiler {
         self.scripts(mod_name).map(format).collect()
     }
 
+    pub(crate) fn projects(&self) -> impl Iterator<Item = &Project> {
+        self.projects.values()
+    }
+
     fn scripts(&self, mod_name: Option<&str>) -> impl Iterator<Item = &Script> {
         self.projects.get(&mod_name.map(str::to_owned)).into_iter().flat_map(Project::scripts)
     }

@@ -16,8 +16,10 @@
 mod compiler;
 mod emit;
 mod explain;
+mod flatten;
 mod infer;
 mod interface;
+mod outline;
 mod plural;
 mod project;
 mod scope;
@@ -26,3 +28,10 @@ mod types;
 
 pub use chinwag_syntax::{Diagnostic, Source};
 pub use compiler::{Build, Compiler, Input, Settings, compile};
+
+/// Runs the manual's Rust examples.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/runtime.md")]
+struct RuntimeManual;
+pub use flatten::{Flattened, ShownIds};
+pub use outline::{Change, Outline, Tie, outline};

@@ -7,7 +7,7 @@ use chinwag_syntax::{Diagnostic, Source};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Settings;
-use crate::emit::{Emitted, Emitter};
+use crate::emit::{Emitted, Emitter, Trace};
 use crate::infer::infer_types;
 use crate::interface::Interface;
 use crate::plural::PluralRules;
@@ -108,6 +108,26 @@ impl Project {
                 unchanged.unwrap_or_else(|| File { script: Script::parse(source), emitted: None }),
             );
         }
+    }
+
+    /// Each script of the last build, with its module and what its names mean.
+    pub fn traces(&self) -> Vec<(&Script, &chinwag::Module, Trace)> {
+        let scripts: Vec<&Script> = self.scripts().collect();
+        let game: Vec<&Interface> =
+            self.interfaces[scripts.len()..].iter().map(|interface| &**interface).collect();
+        let plurals = PluralRules::of(self.language()).unwrap_or_else(PluralRules::english);
+        let mut scope = Scope::new(scripts.iter().map(|script| &*script.interface), &game, plurals);
+        infer_types(&mut scope, &scripts);
+        let traces =
+            self.files.iter().enumerate().filter_map(|(index, File { script, emitted })| {
+                let module = emitted.as_ref()?.module.as_ref()?;
+                Some((script, module, Emitter::new(&scope, script, index).trace()))
+            });
+        traces.collect()
+    }
+
+    pub fn language(&self) -> &str {
+        &self.common.language
     }
 
     pub fn scripts(&self) -> impl Iterator<Item = &Script> {

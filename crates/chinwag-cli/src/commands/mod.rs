@@ -3,10 +3,12 @@
 pub mod build;
 pub mod check;
 pub mod completions;
+pub mod flatten;
 pub mod fmt;
 pub mod import;
 pub mod new;
 pub mod play;
+pub mod tree;
 
 use std::path::PathBuf;
 

@@ -3,7 +3,7 @@
 use chinwag::format::{Function, OpCode, SymbolKind, split_names, split_signature};
 use chinwag_syntax::{Call, ExprId, Span};
 
-use super::{Emitter, Typed};
+use super::{Emitter, Meaning, Typed};
 use crate::interface::Decl;
 use crate::types::Ty;
 
@@ -152,6 +152,7 @@ impl<'a> Emitter<'_, 'a> {
         }
         let (import, args) =
             (self.import_global(id), self.arguments(decl, &self.tree[call.args], span));
+        self.note_meaning(call.name, Meaning::Import(import));
         self.typed(
             OpCode::Ask,
             0,

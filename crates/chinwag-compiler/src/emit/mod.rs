@@ -9,6 +9,7 @@ mod overrides;
 mod statement;
 mod target;
 mod text;
+mod trace;
 
 use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
@@ -23,6 +24,7 @@ use crate::scope::{DeclId, Scope};
 use crate::script::Script;
 use crate::types::Ty;
 use output::Output;
+pub(crate) use trace::{Meaning, Trace};
 
 pub(crate) struct Emitted {
     pub module: Option<Module>,
@@ -90,6 +92,8 @@ pub(crate) struct Emitter<'s, 'a> {
     node_of_decl: Vec<u32>,
     fixups: Vec<(Fixup, target::Local)>,
     offers: Vec<u32>,
+    /// Only when a tool has asked for one.
+    trace: Option<Trace>,
 }
 
 impl<'s, 'a> Emitter<'s, 'a> {
@@ -119,14 +123,19 @@ impl<'s, 'a> Emitter<'s, 'a> {
             node_of_decl: Vec::new(),
             fixups: Vec::new(),
             offers: Vec::new(),
+            trace: None,
         }
     }
 
-    pub fn emit(mut self) -> Emitted {
+    fn emit_nodes(&mut self) {
         self.out.reserve(self.tree.rows.len(), self.text.len());
         self.node_of_row = vec![NONE; self.tree.rows.len()];
         self.node_of_decl = vec![NONE; self.interface.decls.len()];
         self.emit_module();
+    }
+
+    pub fn emit(mut self) -> Emitted {
+        self.emit_nodes();
         for (fixup, local) in std::mem::take(&mut self.fixups) {
             let node = match local {
                 target::Local::Section(decl) => self.node_of_decl[decl],

@@ -4,7 +4,7 @@ use chinwag::format::{Import, OpCode, Root, Scope as Per, SymbolKind};
 use chinwag_syntax::{ExprId, ExprKind, Span, Str, is_keyword};
 
 use super::target::{Lookup, Owner};
-use super::{Emitter, Typed};
+use super::{Emitter, Meaning, Typed};
 use crate::interface::speaker_name;
 use crate::scope::DeclId;
 use crate::types::Ty;
@@ -75,6 +75,7 @@ impl<'a> Emitter<'_, 'a> {
     fn try_value(&mut self, span: Span) -> Option<Typed<'a>> {
         let path = self.source(span);
         if let Some(known) = self.local(path).or_else(|| self.known_names.get(path).copied()) {
+            self.note_read(span, known.op);
             return Some(known);
         }
         let typed = match (path, self.find_value(path)) {
@@ -95,6 +96,7 @@ impl<'a> Emitter<'_, 'a> {
             (_, Lookup::Refused(refusal)) => return Some(self.refuse(span, refusal)),
         };
         self.known_names.insert(path, typed);
+        self.note_read(span, typed.op);
         Some(typed)
     }
 
@@ -209,6 +211,7 @@ impl<'a> Emitter<'_, 'a> {
             {
                 self.reads.push(found.id);
                 let (import, ty) = (self.import_value(&found), self.scope.type_of(found.id));
+                self.note_meaning(variable, Meaning::Import(import));
                 self.typed(OpCode::ReadOf, ty.base() as u8, import, who, ty)
             }
             Lookup::Found(_) => {
@@ -261,7 +264,7 @@ impl<'a> Emitter<'_, 'a> {
             }
             _ => self.literal_speaker(name),
         };
-        if self.locals.is_empty() && self.diagnostics.len() == errors {
+        if self.locals.is_empty() && self.diagnostics.len() == errors && self.trace.is_none() {
             self.known_speakers.insert(written, speaker.op);
         }
         speaker.op
@@ -270,6 +273,7 @@ impl<'a> Emitter<'_, 'a> {
     /// A speaker who is named outright.
     pub(super) fn literal_speaker(&mut self, written: Str) -> Typed<'a> {
         let (name, scope) = (speaker_name(written, self.text), self.scope);
+        self.note_meaning(written.span, Meaning::Speaker);
         let is_suspect = scope.has_characters || !written.quoted && starts_in_lower_case(&name);
         if !is_suspect || scope.global(SymbolKind::Character, &name).is_some() {
             return self.constant((*name).into(), Ty::Speaker);

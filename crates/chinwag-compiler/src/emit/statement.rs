@@ -312,6 +312,7 @@ impl<'a> Emitter<'_, 'a> {
         if let Some(place) =
             of.map(|who| self.variable_of(name, who)).or_else(|| self.local(self.source(name)))
         {
+            self.note_read(name, place.op);
             return (place, false);
         }
         let found = match self.find_value(self.source(name)) {

@@ -4,7 +4,7 @@ use chinwag::format::{IMPORTED, Import, NONE, Op, OpCode, Root, SymbolKind};
 use chinwag_syntax::{RowKind, Span, Target};
 use rustc_hash::FxHashMap;
 
-use super::{Emitter, Fixup, Typed};
+use super::{Emitter, Fixup, Meaning, Typed};
 use crate::interface::Decl;
 use crate::types::Ty;
 
@@ -309,6 +309,7 @@ impl<'a> Emitter<'_, 'a> {
         }
         // Not shared with equal operations, as its target may not be known yet.
         let op = self.out.code.ops.len() as u32;
+        self.note_meaning(target.span, Meaning::Asked(op));
         let target = self.link(&resolved, Fixup::Op(op));
         self.out.code.ops.push(Op::new(code, 0, target, 0));
         Typed { op, ty }
