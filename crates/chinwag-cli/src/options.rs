@@ -74,13 +74,19 @@ impl FromStr for Assignment {
 
 impl Assignment {
     /// Hands the value to `set`, as [`give_typed`] does.
-    pub fn apply(&self, mut set: impl FnMut(&str, Value) -> Result<(), Error>) -> Result<(), Error> {
+    pub fn apply(
+        &self,
+        mut set: impl FnMut(&str, Value) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         give_typed(&self.value, |value| set(&self.name, value))
     }
 }
 
 /// Hands a typed value to `take`. If that wants text, then `007` and `true` are text too.
-pub fn give_typed<T>(typed: &str, mut take: impl FnMut(Value) -> Result<T, Error>) -> Result<T, Error> {
+pub fn give_typed<T>(
+    typed: &str,
+    mut take: impl FnMut(Value) -> Result<T, Error>,
+) -> Result<T, Error> {
     take(parse_value(typed)).or_else(|refusal| take(typed.into()).map_err(|_| refusal))
 }
 

@@ -22,7 +22,9 @@ impl Listing {
     /// Leaves out what is hidden, and the files and folders whose [`identity`] is in `apart`.
     pub fn of(folder: &Path, apart: &[PathBuf]) -> Result<Self, Failure> {
         let is_apart = |path: &Path| {
-            apart.iter().any(|other| other.file_name() == path.file_name() && *other == identity(path))
+            apart
+                .iter()
+                .any(|other| other.file_name() == path.file_name() && *other == identity(path))
         };
         let belongs = |entry: &DirEntry| {
             entry.depth() == 0 || !(is_hidden(entry.path()) || is_apart(entry.path()))
@@ -87,7 +89,8 @@ pub fn project_around(script: &Path) -> Option<PathBuf> {
         return Some(if root == Path::new("") { ".".into() } else { root.to_owned() });
     }
     let holds_script = |folder: &Path| {
-        let mut paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        let mut paths =
+            fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
         paths.any(|path| has_extension(&path, SCRIPT) && identity(&path) != identity(script))
     };
     let mut inner = fs::read_dir(own_folder).ok()?.flatten().map(|entry| entry.path());

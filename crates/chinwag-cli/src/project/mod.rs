@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use chinwag::Story;
-use chinwag_compiler::{Build, Compiler, Input};
+use chinwag_compiler::{Build, Compiler};
 use chinwag_syntax::Diagnostic;
 
 use crate::files::{self, has_extension, identity};
@@ -45,12 +45,16 @@ impl Loader {
         let inputs = gather(self.paths().map(|path| reader.read(path)));
         self.files = reader.files;
         let mut inputs = inputs?;
-        let game: Input = inputs.remove(0);
+        let game = inputs.remove(0);
 
         let mut build = self.compiler.build(game, names.into_iter().zip(inputs).collect());
         build.diagnostics.splice(..0, reader.warnings);
-        if build.story.is_none() {
-            build.diagnostics.extend(self.folder_hint());
+        if let Some(error) = build.diagnostics.iter_mut().find(|diagnostic| diagnostic.is_error())
+            && let Some(project) = self.missed_project()
+        {
+            let earlier = error.help.take().map(|help| help + "; or, ").unwrap_or_default();
+            let hint = "if this script needs the others of its project, give the folder";
+            error.help = Some(format!("{earlier}{hint}: `{}`", project.display()));
         }
         Ok(build)
     }
@@ -97,22 +101,19 @@ impl Loader {
             }
             cause => Failure::about(&self.game, cause),
         })?;
-        let warnings = story.issues().iter().map(|issue| Diagnostic::warning(None, issue.to_string()));
+        let warnings =
+            story.issues().iter().map(|issue| Diagnostic::warning(None, issue.to_string()));
         let diagnostics = warnings.collect();
         Ok(Build { game: story.game(), story: Some(story), mods: Vec::new(), diagnostics })
     }
 
     /// A script that is well formed but fails alone most likely needs the rest of its project.
-    fn folder_hint(&self) -> Option<Diagnostic> {
+    fn missed_project(&self) -> Option<PathBuf> {
         if !has_extension(&self.game, SCRIPT) || !self.game.is_file() {
             return None;
         }
-        let project = folder::project_around(&self.game)?;
-        self.compiler.format(None).iter().all(|(_, laid_out)| laid_out.is_ok()).then(|| {
-            let script = self.game.display();
-            Diagnostic::warning(None, format!("{script} was read without the scripts around it"))
-                .with_help(format!("if it needs them, give the folder: `{}`", project.display()))
-        })
+        let is_well_formed = || self.compiler.format(None).iter().all(|(_, text)| text.is_ok());
+        folder::project_around(&self.game).filter(|_| is_well_formed())
     }
 }
 
@@ -120,7 +121,8 @@ impl Loader {
 pub fn mod_name(path: &Path) -> Result<String, Failure> {
     let named = if path.file_name().is_some() { path.to_owned() } else { identity(path) };
     let name = if named.is_dir() { named.file_name() } else { named.file_stem() };
-    let name = name.ok_or_else(|| Failure::about(path, "a mod needs a folder or file with a name"))?;
+    let name =
+        name.ok_or_else(|| Failure::about(path, "a mod needs a folder or file with a name"))?;
     files::path_text(Path::new(name)).map(str::to_owned)
 }
 

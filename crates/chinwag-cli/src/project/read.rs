@@ -149,8 +149,11 @@ fn foreign_input(path: &Path) -> Result<chinwag_formats::Input, Failure> {
     let name = path_text(path)?;
     if chinwag_formats::Format::of(name, &bytes).is_none() {
         let foreign = chinwag_formats::Format::ALL.map(|format| format!(".{}", format.extension()));
-        let help = format!("scripts end in .wag, and these can be imported: {}", foreign.join(", "));
-        return Err(Failure::about(path, "this is not a kind of file that is read here").with_help(help));
+        let help =
+            format!("scripts end in .wag, and these can be imported: {}", foreign.join(", "));
+        return Err(
+            Failure::about(path, "this is not a kind of file that is read here").with_help(help)
+        );
     }
     Ok(chinwag_formats::Input { path: name.to_owned(), bytes })
 }

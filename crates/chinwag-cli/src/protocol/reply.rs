@@ -94,7 +94,8 @@ fn write_passage<M: SerializeMap>(map: &mut M, passage: &Passage) -> Result<(), 
         |byte| starts.as_ref().map_or(byte, |starts| starts.partition_point(|&at| at < byte));
     let tags = || {
         passage.markup().map(|markup| {
-            let (start, end) = (scalars_before(markup.range.start), scalars_before(markup.range.end));
+            let (start, end) =
+                (scalars_before(markup.range.start), scalars_before(markup.range.end));
             Tag { markup, start, end }
         })
     };

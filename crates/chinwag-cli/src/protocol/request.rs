@@ -50,17 +50,20 @@ pub struct Request {
 impl Request {
     pub fn parse(line: &[u8]) -> Result<Self, Error> {
         if !line.starts_with(b"{") {
-            return Err(refusal(r#"a request is a JSON object on one line, such as {"do":"next"}"#));
+            return Err(refusal(
+                r#"a request is a JSON object on one line, such as {"do":"next"}"#,
+            ));
         }
         serde_json::from_slice(line)
             .map_err(|cause| refusal(format!("the request cannot be read: {cause}")))
     }
 
     pub fn index(&self) -> Result<usize, Error> {
-        let index = needed(self.index.as_ref(), "index")?.as_u64();
-        index
-            .and_then(|index| index.try_into().ok())
-            .ok_or_else(|| refusal("`index` must be a whole number, counted from 0"))
+        // Hosts whose only numbers are floats write `0.0`.
+        let index = needed(self.index.as_ref(), "index")?.as_f64();
+        let index = index.filter(|index| *index >= 0.0 && index.fract() == 0.0);
+        let wrong = || refusal("`index` must be a whole number, counted from 0");
+        index.map(|index| index as usize).ok_or_else(wrong)
     }
 
     pub fn value(&self) -> Result<Value<'_>, Error> {
@@ -74,7 +77,9 @@ impl Request {
         };
         value.ok_or_else(|| {
             let whose = self.name.as_ref().map(|name| format!(" for `{name}`")).unwrap_or_default();
-            refusal(format!("the request needs a `value`{whose}: true, false, a number or a string"))
+            refusal(format!(
+                "the request needs a `value`{whose}: true, false, a number or a string"
+            ))
         })
     }
 }

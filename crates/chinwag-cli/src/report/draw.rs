@@ -12,7 +12,7 @@ const MOST_RELATED: usize = 10;
 /// In characters, as are the next two.
 const LONGEST_MESSAGE: usize = 1000;
 const LONGEST_MARK: usize = 80;
-const CONTEXT: usize = 60;
+const CONTEXT: usize = 160;
 
 /// The text for a terminal or a log. It holds no control character of the user's.
 pub fn draw(diagnostics: &[Diagnostic], in_colour: bool) -> String {
@@ -41,13 +41,16 @@ fn groups(diagnostic: &Diagnostic) -> Vec<Group<'_>> {
 }
 
 /// The place's name, and the part of its first line that is around it.
-fn excerpt(place: &Place) -> [Element<'_>; 2] {
+fn excerpt(place: &Place) -> Vec<Element<'_>> {
     let (text, line) = (&place.file.text, place.file.line_span(place.line()).range());
-    let within = |offset: u32| text.floor_char_boundary((offset as usize).clamp(line.start, line.end));
+    let within =
+        |offset: u32| text.floor_char_boundary((offset as usize).clamp(line.start, line.end));
     let start = within(place.span.start);
     let end = within(place.span.end).max(start);
 
-    let mut shown = tail(&text[line.start..start], CONTEXT).into_owned();
+    let before = &text[line.start..start];
+    let mut shown = tail(before, CONTEXT).into_owned();
+    let keeps_columns = shown == before;
     let mark_start = shown.len();
     let marked = &text[start..end];
     shown += &head(marked, LONGEST_MARK);
@@ -56,9 +59,14 @@ fn excerpt(place: &Place) -> [Element<'_>; 2] {
         shown += &head(&text[end..line.end], CONTEXT);
     }
 
-    let (line, column) = (place.line() as usize, place.column() as usize);
-    let origin = Origin::path(printable(&place.file.path)).line(line).char_column(column);
-    [origin.into(), Snippet::source(shown).line_start(line).annotation(mark).into()]
+    let (path, line) = (printable(&place.file.path), place.line() as usize);
+    let snippet = Snippet::source(shown).line_start(line).annotation(mark);
+    if keeps_columns {
+        return vec![snippet.path(path).into()];
+    }
+    // A snippet would count the column in the shortened line.
+    let origin = Origin::path(path).line(line).char_column(place.column() as usize);
+    vec![origin.into(), snippet.into()]
 }
 
 fn sentence(text: &str) -> Cow<'_, str> {

@@ -11,7 +11,7 @@ use std::path::Path;
 use chinwag_syntax::Diagnostic;
 
 pub use draw::draw;
-pub use summary::{Report, ReportArgs};
+pub use summary::ReportArgs;
 
 /// Why a command stopped: the messages that have yet to be shown. The exit status is 1.
 #[derive(Debug, Default)]

@@ -1,0 +1,65 @@
+use crate::Folder;
+
+fn game() -> Folder {
+    Folder::with(&[
+        ("g/inn.wag", "use topics/tide as tide\ncall tide [@ask]\n"),
+        ("g/topics/tide.wag", ": Low water. [@low]\n"),
+        ("g/chinwag.toml", "start = \"inn\"\n"),
+    ])
+}
+
+#[test]
+fn a_built_file_plays_and_is_the_same_wherever_it_is_built() {
+    let folder = game();
+    folder.run(0, "build g -o out/game.wagc");
+    assert_eq!(folder.opening("out/game.wagc"), "Low water.");
+    let from_inside =
+        folder.command("build -o ../again.wagc").current_dir(folder.path("g")).output();
+    assert!(from_inside.unwrap().status.success());
+    let bytes = |name| std::fs::read(folder.path(name)).unwrap();
+    assert!(bytes("out/game.wagc") == bytes("again.wagc"));
+}
+
+#[test]
+fn loose_modules_leave_other_files_alone() {
+    let folder = game();
+    folder.write("out/notes.txt", "mine");
+    folder.run(0, "build g --modules -o out");
+    folder.write("h/topics/tide.wag", ": High water. [@low]\n");
+    folder.run(0, "build h --modules -o out");
+    assert_eq!(folder.opening("out"), "High water.");
+    assert_eq!(folder.read("out/notes.txt"), "mine");
+    folder.run(1, "check out/inn.wagc").tells(&["topics/tide"]);
+}
+
+#[test]
+fn errors_and_missing_ids_write_nothing() {
+    let folder = Folder::with(&[("new.wag", ": Hi.\n"), ("wrong.wag", "-> nowhere\n")]);
+    folder.run(1, "build new.wag -o a.wagc").tells(&["new.wag:1", "chinwag fmt"]);
+    folder.run(1, "build wrong.wag -o a.wagc").tells(&["nowhere"]);
+    assert!(!folder.path("a.wagc").exists());
+}
+
+#[test]
+fn an_input_is_never_overwritten() {
+    let folder = game();
+    folder.run(0, "build g -o game.wagc");
+    folder.write("m/m.wag", ": Extra. [@extra]\n");
+    for args in ["g -o g/../g/inn.wag", "g -o g/chinwag.toml", "m --game game.wagc -o game.wagc"] {
+        folder.run(1, &format!("build {args}")).tells(&["will not overwrite"]);
+    }
+    folder.run(1, "build g -o g").tells(&["--modules"]);
+    assert_eq!(folder.opening("g"), folder.opening("game.wagc"));
+}
+
+#[test]
+fn a_mod_is_built_against_a_compiled_game() {
+    let folder = game();
+    folder.run(0, "build g -o game.wagc");
+    std::fs::remove_dir_all(folder.path("g")).unwrap();
+    folder.write("storm/m.wag", "patch topics/tide\n    reword @low: A surge!\n");
+    folder.run(1, "build storm --game game.wagc -o storm.wagc").tells(&["chinwag fmt"]);
+    folder.run(0, "fmt storm --game game.wagc");
+    folder.run(0, "build storm --game game.wagc -o storm.wagc");
+    assert_eq!(folder.opening("game.wagc --mod storm.wagc"), "A surge!");
+}

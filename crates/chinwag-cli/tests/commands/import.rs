@@ -1,0 +1,51 @@
+use crate::Folder;
+
+pub const DOCK: &str = "=== start ===\npilot: \"All aboard.\"\n-> exit\n";
+
+#[test]
+fn an_import_is_stamped_and_plays_as_the_foreign_file_does() {
+    let folder = Folder::with(&[("old/dock.yack", DOCK), ("old/pier.YACK", DOCK)]);
+    folder.run(0, "import old -o g");
+    folder.run(0, "fmt g --check");
+    folder.run(0, "build old -o old.wagc");
+    for path in ["g", "old", "old.wagc", "old/pier.YACK"] {
+        assert_eq!(folder.opening(&format!("{path} --at pier")), "All aboard.");
+    }
+}
+
+#[test]
+fn files_are_overwritten_only_by_force() {
+    let folder =
+        Folder::with(&[("dock.yack", DOCK), ("pier.yack", DOCK), ("g/pier.wag", ": Mine.")]);
+    folder.run(1, "import dock.yack pier.yack -o g").tells(&["g/pier.wag", "--force"]);
+    assert!(folder.read("g/pier.wag") == ": Mine." && !folder.path("g/dock.wag").exists());
+    folder.run(0, "import dock.yack pier.yack -o g --force");
+    assert!(folder.read("g/pier.wag").contains("All aboard."));
+}
+
+#[test]
+fn an_error_points_into_the_foreign_file_and_nothing_is_written() {
+    let folder = Folder::with(&[("dock.yack", DOCK), ("bad.yack", "=== start ===\npilot: \"Oh\n")]);
+    folder.run(1, "import dock.yack bad.yack -o g").tells(&["bad.yack:2:"]);
+    assert!(!folder.path("g").exists());
+}
+
+#[test]
+fn a_foreign_file_among_scripts_is_not_dropped_silently() {
+    let folder = Folder::with(&[("g/dock.yack", DOCK), ("g/inn.wag", ": Hi.\n")]);
+    folder.run(0, "check g").tells(&["g/dock.yack is left out"]);
+    folder.run(0, "import g/dock.yack -o g");
+    assert_eq!(folder.run(0, "check g").told, "");
+}
+
+#[test]
+fn an_adonthell_dialogue_brings_its_modules() {
+    let folder = Folder::with(&[("old/ferry.adlg", "Module topics/tide.adlg Id 9 Pos 0 0 End")]);
+    folder.run(1, "import old/ferry.adlg -o g").tells(&["old/ferry.adlg:1:", "tide"]);
+    folder.write("old/topics/tide.adlg", b"Circle Type 2 Pos 0 0 Text \xa7Low water.\xa7 End");
+    folder.run(0, "import old/ferry.adlg -o g");
+    assert!(folder.path("g/tide.layout").exists());
+    for path in ["g", "old", "old/ferry.adlg"] {
+        assert_eq!(folder.opening(&format!("{path} --at ferry")), "Low water.");
+    }
+}
