@@ -3,6 +3,7 @@
 use std::fmt;
 use std::hash::BuildHasher;
 use std::ops::Range;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashTable;
@@ -10,7 +11,10 @@ use rustc_hash::FxBuildHasher;
 
 use crate::Error;
 use crate::format::envelope::COMPILED;
-use crate::format::{Code, CodeBuilder, put_block, take_block};
+use crate::format::{Code, CodeBuilder, Id, put_block, take_block};
+
+/// Building a module's index of ids costs about as much as scanning for this many.
+const SEARCHES_WITHOUT_INDEX: u32 = 50;
 
 /// Part of a buffer that several modules may share.
 #[derive(Clone)]
@@ -42,6 +46,7 @@ struct Compiled {
     // Plain play needs neither of these, so loading does not pay for them.
     nodes_by_id: OnceLock<HashTable<u32>>,
     lines: OnceLock<Vec<u32>>,
+    searches: AtomicU32,
 }
 
 /// One compiled script, not yet linked. Cloning it is cheap.
@@ -52,7 +57,8 @@ impl Module {
     fn read(bytes: Bytes) -> Result<Self, Error> {
         let code =
             CodeCell::try_new(bytes, |bytes| Code::read(bytes.get()).ok_or_else(unreadable))?;
-        Ok(Self(Arc::new(Compiled { code, nodes_by_id: OnceLock::new(), lines: OnceLock::new() })))
+        let (nodes_by_id, lines, searches) = Default::default();
+        Ok(Self(Arc::new(Compiled { code, nodes_by_id, lines, searches })))
     }
 
     /// The module's path in its project, without an extension.
@@ -79,6 +85,16 @@ impl Module {
     #[doc(hidden)]
     pub fn find_id(&self, id: &[u8]) -> Option<u32> {
         let code = self.code();
+        if let Some(short) =
+            Id::inline(id).filter(|_| !id.is_empty() && self.0.nodes_by_id.get().is_none())
+            && self.0.searches.fetch_add(1, Ordering::Relaxed) < SEARCHES_WITHOUT_INDEX
+        {
+            return code
+                .ids
+                .iter()
+                .position(|other| other.bytes == short.bytes)
+                .map(|node| node as u32);
+        }
         let hash = |&node: &u32| FxBuildHasher.hash_one(code.id_bytes(node));
         let index = self.0.nodes_by_id.get_or_init(|| {
             let mut index = HashTable::with_capacity(code.ids.len());

@@ -6,7 +6,7 @@ use crate::cursor::{Cursor, Phase};
 use crate::error::refuse;
 use crate::event::{Call, Event, Line, Menu, Passage};
 use crate::format::NodeKind;
-use crate::run::{Host, Runner, Stop, command_at};
+use crate::run::{Host, Runner, Stop, command_at, step_plainly};
 use crate::{Cast, Error, Location, Story, Value, World};
 
 /// One conversation. Nothing happens in it until the host asks for the next event.
@@ -63,12 +63,14 @@ impl Talk {
         world: &mut World,
         mut answer: impl FnMut(Call<'_>) -> Option<Value<'static>>,
     ) -> Result<Event<'_>, Error> {
-        self.advance(world, &mut answer)?;
+        self.check_world(world)?;
+        if !step_plainly(self.story.linked(), &mut world.state, &mut self.cursor) {
+            self.advance(world, &mut answer)?;
+        }
         Ok(self.event().unwrap_or(Event::End(None)))
     }
 
     fn advance(&mut self, world: &mut World, host: Host) -> Result<(), Error> {
-        self.check_world(world)?;
         if self.cursor.phase == Phase::Menu {
             refuse!("the talk is waiting for a choice");
         } else if let Some(call) = self.awaited() {
@@ -210,7 +212,7 @@ impl Talk {
     }
 
     /// The event that was delivered last, unless the host has acted on it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn event(&self) -> Option<Event<'_>> {
         let (story, Cursor { at, shown, dialogue, outcome, .. }) =
             (self.story.linked(), &self.cursor);

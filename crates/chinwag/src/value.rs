@@ -101,6 +101,7 @@ value_from!(bool => Bool, i32 => Int, i64 => Int, f64 => Float, &'a str => Text,
 
 /// A value at run time. Text from the script stays in the story, so copying it is free.
 #[derive(Clone, Debug, PartialEq)]
+#[repr(u32)]
 pub(crate) enum Val {
     Bool(bool),
     Int(i64),

@@ -349,6 +349,17 @@ impl Node {
         NodeKind::from_byte(self.kind)
     }
 
+    /// Given the node's own index.
+    #[inline(always)]
+    pub(crate) fn first_child(self, own: u32) -> u32 {
+        if self.end > own.saturating_add(1) { own + 1 } else { NONE }
+    }
+
+    #[inline(always)]
+    pub(crate) fn next(self) -> u32 {
+        if self.has(Self::LAST) { NONE } else { self.end }
+    }
+
     #[inline(always)]
     pub fn has(self, flag: u8) -> bool {
         self.flags & flag != 0

@@ -1,6 +1,6 @@
 //! The records that the linker writes: how modules are joined into one story.
 
-use super::{Code, NONE, Node, Run, Scope, Symbol, SymbolKind, byte_enums, records};
+use super::{Code, NONE, Run, Scope, Symbol, SymbolKind, byte_enums, records};
 
 records! {
     /// How much state a world holds.
@@ -123,17 +123,6 @@ impl Pos {
     pub fn at(self, node: u32) -> Self {
         if node == NONE { Self::NONE } else { Self { instance: self.instance, node } }
     }
-
-    #[inline(always)]
-    pub(crate) fn written_first_child(self, node: Node) -> Self {
-        let next = self.node.saturating_add(1);
-        self.at(if node.end > next { next } else { NONE })
-    }
-
-    #[inline(always)]
-    pub(crate) fn written_next(self, node: Node) -> Self {
-        self.at(if node.has(Node::LAST) { NONE } else { node.end })
-    }
 }
 
 impl Instance {
@@ -217,8 +206,8 @@ impl Splice {
         let node = code.nodes.at(pos.node);
         Self {
             node: pos.node,
-            first_child: pos.written_first_child(node),
-            next: pos.written_next(node),
+            first_child: pos.at(node.first_child(pos.node)),
+            next: pos.at(node.next()),
             parent: pos.at(node.parent),
             wording: pos,
             redirect: Pos::NONE,

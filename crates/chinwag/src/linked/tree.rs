@@ -50,6 +50,14 @@ impl<'s> At<'s> {
     }
 
     #[inline(always)]
+    fn own(self, node: u32) -> Option<Self> {
+        if node == NONE {
+            return None;
+        }
+        Some(Self::new(self.story, self.code, self.instance, Pos { node, ..self.pos }))
+    }
+
+    #[inline(always)]
     fn try_go(self, pos: Pos) -> Option<Self> {
         if pos.is_some() { Some(self.go(pos)) } else { None }
     }
@@ -76,30 +84,37 @@ impl<'s> At<'s> {
     /// The next sibling, even if it has been removed.
     #[inline(always)]
     pub fn next(self) -> Option<Self> {
-        self.try_go(
-            self.splice.map_or_else(|| self.pos.written_next(*self.node), |splice| splice.next),
-        )
+        match self.splice {
+            Some(splice) => self.try_go(splice.next),
+            None => self.own(self.node.next()),
+        }
     }
 
     /// The first child, even if it has been removed.
     #[inline(always)]
     pub fn first_child(self) -> Option<Self> {
-        let written = || self.pos.written_first_child(*self.node);
-        self.try_go(self.splice.map_or_else(written, |splice| splice.first_child))
+        match self.splice {
+            Some(splice) => self.try_go(splice.first_child),
+            None => self.own(self.node.first_child(self.pos.node)),
+        }
     }
 
     #[inline(always)]
     pub fn parent(self) -> Option<Self> {
-        self.try_go(
-            self.splice.map_or_else(|| self.pos.at(self.node.parent), |splice| splice.parent),
-        )
+        match self.splice {
+            Some(splice) => self.try_go(splice.parent),
+            None => self.own(self.node.parent),
+        }
     }
 
     /// The children that have not been removed.
     #[inline(always)]
-    pub fn children(self) -> impl Iterator<Item = Self> + Clone {
-        let siblings = successors(self.first_child(), |child| child.next());
-        siblings.take(self.story.longest_walk).filter(|child| !child.is_removed())
+    pub fn children(self) -> Children<'s> {
+        Children {
+            parent: self,
+            next: self.first_child().map_or(Pos::NONE, |child| child.pos),
+            left: self.story.longest_walk,
+        }
     }
 
     /// This node, its parent, and so on up to a root.
@@ -194,13 +209,13 @@ impl<'s> At<'s> {
     /// The node that holds its text.
     #[inline(always)]
     pub fn wording(self) -> Self {
-        self.splice.map_or(self, |splice| self.go(splice.wording))
+        if let Some(splice) = self.splice { self.go(splice.wording) } else { self }
     }
 
     /// The node under whose id it is marked and saved.
     #[inline(always)]
     pub fn identity(self) -> Self {
-        self.splice.map_or(self, |splice| self.go(splice.identity))
+        if let Some(splice) = self.splice { self.go(splice.identity) } else { self }
     }
 
     /// The jump that an override put in the place of this jump, call, `return` or `end`.
@@ -238,6 +253,33 @@ impl<'s> At<'s> {
     }
 }
 
+/// See [`At::children`].
+#[derive(Clone)]
+pub struct Children<'s> {
+    parent: At<'s>,
+    next: Pos,
+    left: usize,
+}
+
+impl<'s> Iterator for Children<'s> {
+    type Item = At<'s>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<At<'s>> {
+        loop {
+            let child = self.parent.try_go(self.next)?;
+            self.left = self.left.checked_sub(1)?;
+            self.next = child
+                .splice
+                .map_or(Pos { node: child.node.next(), ..child.pos }, |splice| splice.next);
+            if !child.is_removed() {
+                return Some(child);
+            }
+        }
+    }
+}
+
+#[inline(never)]
 fn find_splice<'s>(story: &Linked<'s>, instance: &Instance, pos: Pos) -> Option<&'s Splice> {
     let splices = story.links.splices.run(instance.splices);
     Some(&splices[splices.binary_search_by_key(&{ pos.node }, |splice| splice.node).ok()?])

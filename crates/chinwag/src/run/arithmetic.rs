@@ -97,21 +97,19 @@ impl Binary {
 
     /// The result, or the cause of a fault.
     pub fn apply(self, left: &Value, right: &Value) -> Outcome<'static> {
-        let numbers = Number::of(left).and_then(|a| Ok((a, Number::of(right)?)));
-        let order = match (left, right, &numbers) {
-            (Value::Text(a), Value::Text(b), _) => a.cmp(b),
-            (_, _, Ok((a, b))) => a.compare(*b),
-            _ if matches!(self, Self::Equal | Self::NotEqual) => Ordering::Less,
-            _ if self == Self::Add => Ordering::Less,
-            (_, _, Err(cause)) => return Err(cause.clone()),
+        let has_text = left.as_text().or(right.as_text()).is_some();
+        let order = match (left, right) {
+            (Value::Text(a), Value::Text(b)) => a.cmp(b),
+            _ if has_text && matches!(self, Self::Equal | Self::NotEqual | Self::Add) => Ordering::Less,
+            _ => Number::of(left)?.compare(Number::of(right)?),
         };
         if let Some(holds) = self.holds(order) {
             return Ok(holds.into());
         }
-        if self == Self::Add && numbers.is_err() {
+        if self == Self::Add && has_text {
             return Ok(format!("{left}{right}").into());
         }
-        match numbers? {
+        match (Number::of(left)?, Number::of(right)?) {
             (_, b) if b.float() == 0.0 && matches!(self, Self::Divide | Self::Remainder) => {
                 Err(BY_ZERO.into())
             }

@@ -10,8 +10,11 @@ use crate::state::{Dice, Slot, State, section_index};
 use crate::value::Val;
 use crate::{Fault, Value};
 
-/// How deep expressions, `let`s, picks and offers may nest, all told.
-const MAX_DEPTH: u32 = 700;
+/// How deep expressions, `let`s, phrases, picks and offers may nest, all told. So much fits a
+/// 2 MB stack even in a debug build.
+const MAX_LEVELS: u32 = 220;
+/// An operator needs less stack than the others, so this many count as one level.
+const OPERATORS_IN_A_LEVEL: u32 = 5;
 /// The longest text that a script can build, in bytes.
 pub(super) const MAX_TEXT: usize = 16 << 20;
 /// A statement costs this much fuel, and a step of an expression costs 1.
@@ -88,22 +91,33 @@ impl<'r, 'h> Eval<'r, 'h> {
     /// Does something one level deeper.
     #[inline(always)]
     pub fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
+        self.deeper(OPERATORS_IN_A_LEVEL, work)
+    }
+
+    #[inline(always)]
+    fn deeper<T>(&mut self, by: u32, work: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
         self.spend(1)?;
-        if self.depth >= MAX_DEPTH {
-            return Err(self.fault(format!("this nests more than {MAX_DEPTH} levels deep")));
+        if self.depth >= MAX_LEVELS * OPERATORS_IN_A_LEVEL {
+            return Err(self.too_deep());
         }
-        self.depth += 1;
+        self.depth += by;
         let result = work(self);
-        self.depth -= 1;
+        self.depth -= by;
         result
     }
 
+    #[cold]
+    fn too_deep(&self) -> Stop {
+        self.fault(format!("this nests more than {MAX_LEVELS} levels deep"))
+    }
+
     /// A condition; an absent one holds.
-    #[inline]
+    #[inline(always)]
     pub fn holds(&mut self, scope: &At<'r>, op: u32) -> Flow<bool> {
-        if op == NONE {
-            return Ok(true);
-        }
+        if op == NONE { Ok(true) } else { self.test(scope, op) }
+    }
+
+    fn test(&mut self, scope: &At<'r>, op: u32) -> Flow<bool> {
         match self.value(scope, op)? {
             Val::Bool(holds) => Ok(holds),
             other => self.plain(other).map(|plain| arithmetic::is_true(&self.story.value(&plain))),
@@ -114,24 +128,27 @@ impl<'r, 'h> Eval<'r, 'h> {
     #[inline(always)]
     pub fn value(&mut self, scope: &At<'r>, op: u32) -> Flow<Val> {
         let op = scope.code.ops.at(op);
-        match op.code() {
-            OpCode::Constant => return Ok(Val::constant(scope.instance.module, op)),
-            OpCode::Read => {
-                let binding = self.story.binding(scope.instance, op.a);
-                if binding.kind() == BindingKind::Cell {
-                    return Ok(Val::from_bits(
-                        Type::from_byte(binding.ty),
-                        self.world.cell(binding.a),
-                    ));
-                }
-            }
-            _ => {}
+        match self.leaf(scope, op) {
+            Some(value) => Ok(value),
+            None => self.compound(scope, op),
         }
-        self.compound(scope, op)
+    }
+
+    /// A constant, or a scalar variable of the playthrough.
+    #[inline(always)]
+    fn leaf(&self, scope: &At<'r>, op: Op) -> Option<Val> {
+        if op.code == OpCode::Constant as u8 {
+            return Some(Val::constant(scope.instance.module, op));
+        }
+        let binding =
+            (op.code == OpCode::Read as u8).then(|| self.story.binding(scope.instance, op.a))?;
+        let bits = || self.world.cell(binding.a);
+        (binding.kind() == BindingKind::Cell)
+            .then(|| Val::from_bits(Type::from_byte(binding.ty), bits()))
     }
 
     fn compound(&mut self, scope: &At<'r>, op: Op) -> Flow<Val> {
-        self.nested(|eval| match op.code() {
+        self.deeper(1, |eval| match op.code() {
             OpCode::Not => Ok(Val::Bool(!eval.holds(scope, op.a)?)),
             OpCode::And => Ok(Val::Bool(eval.holds(scope, op.a)? && eval.holds(scope, op.b)?)),
             OpCode::Or => Ok(Val::Bool(eval.holds(scope, op.a)? || eval.holds(scope, op.b)?)),
@@ -139,7 +156,7 @@ impl<'r, 'h> Eval<'r, 'h> {
                 let (left, right) = (eval.value(scope, op.a)?, eval.value(scope, op.b)?);
                 eval.binary(Binary::from_byte(op.mode), left, right)
             }
-            _ => eval.uncommon(scope, op),
+            _ => eval.deeper(OPERATORS_IN_A_LEVEL - 1, |eval| eval.uncommon(scope, op)),
         })
     }
 
@@ -245,16 +262,12 @@ impl<'r, 'h> Eval<'r, 'h> {
     }
 
     /// A value with no phrase left in it.
-    #[inline]
+    #[inline(always)]
     pub fn plain(&mut self, value: Val) -> Flow<Val> {
-        if let Val::Phrase(phrase) = value {
-            self.phrase_text(self.story.at(phrase))
-        } else {
-            Ok(value)
-        }
+        if let Val::Phrase(phrase) = value { self.phrase_text(phrase) } else { Ok(value) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn plain_value(&mut self, scope: &At<'r>, op: u32) -> Flow<Val> {
         let value = self.value(scope, op)?;
         self.plain(value)

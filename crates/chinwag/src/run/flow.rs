@@ -12,33 +12,36 @@ pub(crate) const MAX_CALL_DEPTH: usize = 1000;
 
 impl<'r> Runner<'r, '_> {
     #[inline(always)]
-    pub(super) fn after(&self, done: At<'r>) -> Step<'r> {
+    pub(super) fn after(&self, done: At<'r>) -> Step {
         match done.following(self.talk.offered()) {
-            Some(next) => Step::Go(next, Phase::Test),
-            None => Step::Go(done, Phase::Return),
+            Some(next) => Step::Go(next.pos, Phase::Test),
+            None => Step::Go(done.pos, Phase::Return),
         }
     }
 
     #[inline(always)]
-    pub(super) fn enter_block(&self, holder: At<'r>) -> Step<'r> {
-        holder.block().map_or_else(|| self.after(holder), |first| Step::Go(first, Phase::Test))
+    pub(super) fn enter_block(&self, holder: At<'r>) -> Step {
+        match holder.block() {
+            Some(first) => Step::Go(first.pos, Phase::Test),
+            None => self.after(holder),
+        }
     }
 
     /// Runs a jump, call, `return` or `end`.
     #[inline]
-    pub(super) fn leave(&mut self, here: At<'r>) -> Flow<Step<'r>> {
+    pub(super) fn leave(&mut self, here: At<'r>) -> Flow<Step> {
         let way = here.redirect().unwrap_or(here);
         let step = match (here.kind(), way.kind()) {
             (NodeKind::Call, _) => self.call(here, way)?,
             (_, NodeKind::Jump) => self.jump(way, way.resolve(way.node.a), way.detail().operand)?,
-            (_, NodeKind::Return) => Step::Go(here, Phase::Return),
+            (_, NodeKind::Return) => Step::Go(here.pos, Phase::Return),
             _ => {
                 if way.node.a != NONE && self.talk.outcome.is_none() {
                     self.talk.outcome =
                         Some(Val::constant(way.instance.module, way.code.ops.at(way.node.a)));
                 }
                 self.talk.wind_up();
-                Step::Go(here, Phase::Return)
+                Step::Go(here.pos, Phase::Return)
             }
         };
         self.mark(here, None);
@@ -55,14 +58,14 @@ impl<'r> Runner<'r, '_> {
         Ok(())
     }
 
-    #[inline]
-    pub(super) fn jump(&mut self, from: At<'r>, target: At<'r>, args: u32) -> Flow<Step<'r>> {
+    #[inline(always)]
+    pub(super) fn jump(&mut self, from: At<'r>, target: At<'r>, args: u32) -> Flow<Step> {
         self.work_out_args(from, args)?;
         let is_section = target.kind() == NodeKind::Section;
         let landing = if is_section { target } else { target.landing() };
         let section = if is_section { target } else { landing.root() };
         if !self.talk.frames.is_empty() && self.unwind_to(section, is_section) {
-            return Ok(Step::Go(from, Phase::Return));
+            return Ok(Step::Go(from.pos, Phase::Return));
         }
         Ok(self.arrive(section, landing))
     }
@@ -72,11 +75,10 @@ impl<'r> Runner<'r, '_> {
     fn unwind_to(&mut self, section: At<'r>, is_entry: bool) -> bool {
         let talk = &mut *self.talk;
         self.allowance.fuel -= talk.frames.len() as i64 / 4;
-        for (depth, &frame) in talk.frames.iter().enumerate().rev() {
-            if is_entry
-                && frame.offered.is_some()
-                && section.go(frame.at).target().pos == section.pos
-            {
+        let is_in_section = |menu| section.go(menu).parent().is_some_and(|it| it.pos == section.pos);
+        for depth in (0..talk.frames.len()).rev() {
+            let frame = talk.frames[depth];
+            if is_entry && frame.offered.is_some() && is_in_section(frame.offered) {
                 talk.frames.truncate(depth + 1);
                 return true;
             }
@@ -88,14 +90,14 @@ impl<'r> Runner<'r, '_> {
                     talk.frames.get(depth + 1).map_or(talk.context.base, |callee| callee.base);
                 talk.context.locals.truncate(callee_base);
                 (talk.section, talk.context.base) = (frame.section, frame.base);
+                // The waiting section may itself have been offered, by the next frame down.
                 talk.frames.truncate(depth);
-                break;
             }
         }
         false
     }
 
-    fn call(&mut self, site: At<'r>, way: At<'r>) -> Flow<Step<'r>> {
+    fn call(&mut self, site: At<'r>, way: At<'r>) -> Flow<Step> {
         self.work_out_args(way, way.detail().operand)?;
         self.check_depth(site)?;
         self.push_frame(site.pos, Pos::NONE);
@@ -146,8 +148,8 @@ impl<'r> Runner<'r, '_> {
     }
 
     /// Goes to a section, or to a statement in it.
-    #[inline]
-    fn arrive(&mut self, section: At<'r>, landing: At<'r>) -> Step<'r> {
+    #[inline(always)]
+    fn arrive(&mut self, section: At<'r>, landing: At<'r>) -> Step {
         let is_entry = landing.pos == section.pos;
         if is_entry || self.talk.section != section.pos {
             let talk = &mut *self.talk;
@@ -158,7 +160,7 @@ impl<'r> Runner<'r, '_> {
             self.enter(section);
         }
         if !is_entry {
-            return Step::Go(landing, Phase::Test);
+            return Step::Go(landing.pos, Phase::Test);
         }
         self.world.visit(section_index(section));
         self.mark(section, None);
@@ -173,7 +175,7 @@ impl<'r> Runner<'r, '_> {
         }
     }
 
-    pub(super) fn finish_section(&mut self, here: At<'r>) -> Flow<Step<'r>> {
+    pub(super) fn finish_section(&mut self, here: At<'r>) -> Flow<Step> {
         if self.allowance.fuel < 0 {
             return Err(out_of_fuel(self.story, here.pos));
         }
@@ -181,7 +183,7 @@ impl<'r> Runner<'r, '_> {
         if let Some(frame) = talk.frames.pop() {
             talk.context.locals.truncate(talk.context.base);
             (talk.section, talk.context.base) = (frame.section, frame.base);
-            return Ok(Step::Go(here.go(frame.at), frame.phase));
+            return Ok(Step::Go(frame.at, frame.phase));
         }
         talk.context.locals.clear();
         talk.context.base = 0;
@@ -189,7 +191,7 @@ impl<'r> Runner<'r, '_> {
             if let Some(node) = self.story.code_of(*instance).on_ends().nth(*done as usize) {
                 *done += 1;
                 talk.section = Pos { instance: *instance, node };
-                return Ok(Step::Go(here.go(talk.section), Phase::Block));
+                return Ok(Step::Go(talk.section, Phase::Block));
             }
         }
         Ok(Step::Deliver(Phase::Ended))

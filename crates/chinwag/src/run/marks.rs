@@ -72,13 +72,14 @@ impl<'r> Runner<'r, '_> {
     }
 
     /// Marks a choice or offer, and the picks that hold it.
-    #[inline]
+    #[inline(always)]
     fn mark_item(&mut self, item: At) {
-        for holder in item.lineage().skip(1) {
-            if holder.kind() != NodeKind::Pick {
-                return self.mark(item, holder.once());
-            }
-            self.mark(holder, None);
+        let mut holder = item.parent();
+        for _ in 0..self.story.longest_walk {
+            let Some(pick) = holder.filter(|holder| holder.kind() == NodeKind::Pick) else { break };
+            self.mark(pick, None);
+            holder = pick.parent();
         }
+        self.mark(item, holder.and_then(At::once));
     }
 }

@@ -23,7 +23,7 @@ impl<'r> Eval<'r, '_> {
     }
 
     /// Works out the texts of the entries from `first` on. Plain ones have theirs already.
-    #[inline]
+    #[inline(always)]
     pub fn write_choices(&mut self, first: usize, shown: &mut Shown) -> Flow<()> {
         for index in first..shown.entries.len() {
             let mut entry = shown.entries[index];
@@ -54,13 +54,44 @@ impl<'r> Eval<'r, '_> {
     ) -> Flow<()> {
         self.spend(STATEMENT_FUEL)?;
         self.offered = shown.entries.len() as u32;
+        if item.kind() != NodeKind::Choice {
+            return self.gather_indirectly(item.pos, menu.pos, route, shown);
+        }
+        if self.passes(item, menu.once())? {
+            self.add_choice(item, menu, route, shown)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Adds what a `pick` or an `offer` comes to.
+    #[inline(never)]
+    fn gather_indirectly(
+        &mut self,
+        item: Pos,
+        menu: Pos,
+        route: Run,
+        shown: &mut Shown,
+    ) -> Flow<()> {
+        let (item, menu) = (self.story.at(item), self.story.at(menu));
         let Some(taken) = self.select(item, menu.once())? else { return Ok(()) };
         if taken.pos != item.pos {
             shown.taken.push(taken.pos);
         }
-        if taken.kind() == NodeKind::Offer {
-            return self.gather_offer(taken, route, shown);
+        match taken.kind() {
+            NodeKind::Offer => self.gather_offer(taken, route, shown),
+            _ => self.add_choice(taken, menu, route, shown),
         }
+    }
+
+    #[inline(always)]
+    fn add_choice(
+        &mut self,
+        taken: At<'r>,
+        menu: At<'r>,
+        route: Run,
+        shown: &mut Shown,
+    ) -> Flow<()> {
         let mut entry = Entry { route, ..Entry::new(taken.pos) };
         entry.fallback = taken.node.has(Node::FALLBACK) || menu.node.has(Node::FALLBACK);
         entry.spent_by_showing = once_of(taken, menu.once()).is_some_and(|once| once.when_shown);

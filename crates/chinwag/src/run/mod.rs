@@ -13,7 +13,7 @@ mod text;
 pub(crate) use eval::{Allowance, Eval, Flow, Host, STATEMENT_FUEL, Stop};
 pub(crate) use flow::MAX_CALL_DEPTH;
 
-use crate::cursor::{Cursor, Entry, Phase, Shown};
+use crate::cursor::{Cursor, Phase, Shown};
 use crate::event::Call;
 use crate::format::*;
 use crate::linked::{At, Linked};
@@ -28,8 +28,8 @@ pub(crate) struct Runner<'r, 'h> {
 }
 
 /// What the loop does next.
-enum Step<'r> {
-    Go(At<'r>, Phase),
+enum Step {
+    Go(Pos, Phase),
     /// The talk waits for the host, in this phase.
     Deliver(Phase),
 }
@@ -55,29 +55,28 @@ impl<'r, 'h> Runner<'r, 'h> {
         (Eval::new(self.story, self.world, context, dialogue, &mut self.allowance, blamed), shown)
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn run(&mut self) -> Flow<()> {
         let (mut here, mut phase) = (self.story.at(self.talk.at), self.talk.phase);
-        if !phase.is_working_out() {
-            self.talk.dialogue.forget();
-        }
         self.talk.dialogue.stack.clear();
         let result = loop {
             self.allowance.fuel -= STATEMENT_FUEL;
             if self.allowance.fuel < 0 && phase == Phase::Test {
                 break Err(eval::out_of_fuel(self.story, here.pos));
             }
-            match self.step(here, phase) {
+            let step = self.step(&here, phase);
+            if step.is_ok() {
+                self.world.dice = self.allowance.dice;
+            }
+            match step {
                 Ok(Step::Go(next, next_phase)) => {
-                    self.world.dice = self.allowance.dice;
                     // A `pick` and the child that it takes share their answers.
                     if next_phase != Phase::Run {
                         self.talk.dialogue.forget();
                     }
-                    (here, phase) = (next, next_phase);
+                    (here, phase) = (here.go(next), next_phase);
                 }
                 Ok(Step::Deliver(waiting)) => {
-                    self.world.dice = self.allowance.dice;
                     phase = waiting;
                     break Ok(());
                 }
@@ -89,22 +88,31 @@ impl<'r, 'h> Runner<'r, 'h> {
     }
 
     #[inline(always)]
-    fn step(&mut self, here: At<'r>, phase: Phase) -> Flow<Step<'r>> {
-        match phase {
-            Phase::Test | Phase::Run => {
-                let is_branching =
-                    matches!(here.kind(), NodeKind::If | NodeKind::Pick | NodeKind::Choice);
-                if phase == Phase::Test && is_branching {
-                    return self.branch(here);
-                }
-                if phase == Phase::Test
-                    && here.is_conditional()
-                    && !self.eval(here.pos).0.passes(here, None)?
-                {
-                    return Ok(self.after(here));
-                }
-                self.perform(here)
+    fn step(&mut self, here: &At<'r>, phase: Phase) -> Flow<Step> {
+        if !matches!(phase, Phase::Test | Phase::Run) {
+            return self.go_on(*here, phase);
+        }
+        let kind = here.kind();
+        if phase == Phase::Test {
+            if matches!(kind, NodeKind::If | NodeKind::Pick | NodeKind::Choice) {
+                return self.branch(*here);
+            } else if here.is_conditional() && !self.eval(here.pos).0.passes(*here, None)? {
+                return Ok(self.after(*here));
             }
+        }
+        match kind {
+            NodeKind::Line => self.say(here),
+            NodeKind::Menu => self.open_menu(*here),
+            NodeKind::Set => self.assign(here),
+            NodeKind::Jump => self.leave(*here),
+            _ => self.perform_uncommon(*here),
+        }
+    }
+
+    /// Every phase but those in which a statement is run.
+    #[inline(never)]
+    fn go_on(&mut self, here: At<'r>, phase: Phase) -> Flow<Step> {
+        match phase {
             Phase::Line | Phase::Block => Ok(self.enter_block(here)),
             Phase::Command | Phase::After => Ok(self.after(here)),
             Phase::Echo => {
@@ -114,12 +122,13 @@ impl<'r, 'h> Runner<'r, 'h> {
             Phase::Answered => self.store_reply(here),
             Phase::Start => self.jump(here, here, NONE),
             Phase::Return => self.finish_section(here),
-            Phase::Menu | Phase::Awaiting | Phase::Ended => Ok(Step::Deliver(phase)),
+            _ => Ok(Step::Deliver(phase)),
         }
     }
 
     /// Tests an `if`, a `pick`, or a choice that was jumped to.
-    fn branch(&mut self, here: At<'r>) -> Flow<Step<'r>> {
+    #[inline(never)]
+    fn branch(&mut self, here: At<'r>) -> Flow<Step> {
         let menu = here.menu();
         let selected =
             self.eval(here.pos).0.select(here, menu.and_then(At::once))?.map(|taken| taken.pos);
@@ -131,28 +140,20 @@ impl<'r, 'h> Runner<'r, 'h> {
             self.world.take(pick, holder);
             self.mark(pick, None);
         }
-        Ok(Step::Go(taken, Phase::Run))
-    }
-
-    #[inline(always)]
-    fn perform(&mut self, here: At<'r>) -> Flow<Step<'r>> {
-        match here.kind() {
-            NodeKind::Line => self.say(here),
-            NodeKind::Menu => self.open_menu(here),
-            NodeKind::Set => {
-                let assign = here.code.ops.at(here.node.a);
-                let value = self.eval(here.pos).0.value(&here, assign.b)?;
-                self.store(here, assign.a, value)?;
-                self.mark(here, None);
-                Ok(self.after(here))
-            }
-            NodeKind::Jump => self.leave(here),
-            _ => self.perform_uncommon(here),
-        }
+        Ok(Step::Go(taken.pos, Phase::Run))
     }
 
     #[inline(never)]
-    fn perform_uncommon(&mut self, here: At<'r>) -> Flow<Step<'r>> {
+    fn assign(&mut self, here: &At<'r>) -> Flow<Step> {
+        let assign = here.code.ops.at(here.node.a);
+        let value = self.eval(here.pos).0.value(here, assign.b)?;
+        self.store(*here, assign.a, value)?;
+        self.mark(*here, None);
+        Ok(self.after(*here))
+    }
+
+    #[inline(never)]
+    fn perform_uncommon(&mut self, here: At<'r>) -> Flow<Step> {
         match here.kind() {
             NodeKind::Call | NodeKind::Return | NodeKind::End => self.leave(here),
             NodeKind::Do => self.command(here),
@@ -161,26 +162,26 @@ impl<'r, 'h> Runner<'r, 'h> {
                 Ok(self.enter_block(here))
             }
             // Only a jump gets to an offer, and it opens the menu that holds it.
-            NodeKind::Offer => {
-                Ok(here.menu().map_or_else(|| self.after(here), |menu| Step::Go(menu, Phase::Test)))
-            }
-            NodeKind::Pick => Ok(Step::Go(here, Phase::Test)),
+            NodeKind::Offer => Ok(here
+                .menu()
+                .map_or_else(|| self.after(here), |menu| Step::Go(menu.pos, Phase::Test))),
+            NodeKind::Pick => Ok(Step::Go(here.pos, Phase::Test)),
             _ => Err(eval::fault(self.story, here.pos, eval::DAMAGED.into())),
         }
     }
 
     #[inline(always)]
-    fn say(&mut self, line: At<'r>) -> Flow<Step<'r>> {
-        let (mut eval, shown) = self.eval(line.pos);
-        shown.clear();
-        let mut entry = Entry::new(line.pos);
-        eval.write_line(line, &mut entry, shown)?;
-        shown.entries.push(entry);
-        self.mark(line, None);
+    fn say(&mut self, line: &At<'r>) -> Flow<Step> {
+        if !self.talk.shown.show_plain(*line) {
+            let (mut eval, shown) = self.eval(line.pos);
+            eval.write_line(line, shown)?;
+        }
+        self.mark(*line, None);
         Ok(Step::Deliver(Phase::Line))
     }
 
-    fn open_menu(&mut self, menu: At<'r>) -> Flow<Step<'r>> {
+    #[inline(never)]
+    fn open_menu(&mut self, menu: At<'r>) -> Flow<Step> {
         self.check_depth(menu)?;
         let (mut eval, shown) = self.eval(menu.pos);
         eval.build_menu(menu, shown)?;
@@ -192,14 +193,14 @@ impl<'r, 'h> Runner<'r, 'h> {
         Ok(Step::Deliver(Phase::Menu))
     }
 
-    fn command(&mut self, here: At<'r>) -> Flow<Step<'r>> {
+    fn command(&mut self, here: At<'r>) -> Flow<Step> {
         self.eval(here.pos).0.push_args(&here, here.code.ops.at(here.node.a).b)?;
         self.mark(here, None);
         let answers = command_at(here, &self.talk.dialogue.stack).returns().is_some();
         Ok(Step::Deliver(if answers { Phase::Awaiting } else { Phase::Command }))
     }
 
-    fn store_reply(&mut self, here: At<'r>) -> Flow<Step<'r>> {
+    fn store_reply(&mut self, here: At<'r>) -> Flow<Step> {
         let place = here.detail().operand;
         if let Some(reply) = self.talk.reply.clone().filter(|_| place != NONE) {
             let ty = Type::from_byte(here.code.ops.at(place).mode);
@@ -242,18 +243,23 @@ impl<'r, 'h> Runner<'r, 'h> {
     }
 }
 
-impl<'r> Eval<'r, '_> {
-    /// Works out a line's speaker and text.
-    #[inline(always)]
-    pub fn write_line(&mut self, line: At<'r>, entry: &mut Entry, shown: &mut Shown) -> Flow<()> {
-        self.speaker = match line.detail().operand {
-            NONE => None,
-            speaker => Some(self.plain_value(&line, speaker)?),
-        };
-        self.write_entry(line, entry, shown)?;
-        shown.speaker = self.speaker.take();
-        Ok(())
+/// Most steps go from one plain line to the next, which needs nothing worked out and so no
+/// [`Runner`]. Returns whether this step was one; if not, it has gone as far as it could.
+#[inline(always)]
+pub(crate) fn step_plainly(story: &Linked, world: &mut State, talk: &mut Cursor) -> bool {
+    if !matches!(talk.phase, Phase::Line | Phase::Block) {
+        return false;
     }
+    let done = story.at(talk.at);
+    let Some(next) = done.block().or_else(|| done.following(talk.offered())) else { return false };
+    talk.dialogue.forget();
+    let is_said =
+        next.kind() == NodeKind::Line && !next.is_conditional() && talk.shown.show_plain(next);
+    if is_said {
+        world.see(next);
+    }
+    (talk.at, talk.phase) = (next.pos, if is_said { Phase::Line } else { Phase::Test });
+    is_said
 }
 
 /// The command that a `do` sends.

@@ -30,7 +30,7 @@ pub(super) fn once_of(statement: At, of_menu: Option<Once>) -> Option<Once> {
 
 impl<'r> Eval<'r, '_> {
     /// Whether a statement is there, unspent and allowed by its conditions.
-    #[inline]
+    #[inline(always)]
     pub fn passes(&mut self, statement: At<'r>, of_menu: Option<Once>) -> Flow<bool> {
         if once_of(statement, of_menu).is_some_and(|once| self.is_spent(statement, once)) {
             return Ok(false);
@@ -45,6 +45,7 @@ impl<'r> Eval<'r, '_> {
         if statement.splice.is_none() { Ok(true) } else { self.passes_guards(statement) }
     }
 
+    #[inline(never)]
     fn passes_guards(&mut self, statement: At<'r>) -> Flow<bool> {
         for guard in statement.guards() {
             self.blamed = guard.pos;
@@ -56,7 +57,7 @@ impl<'r> Eval<'r, '_> {
         Ok(true)
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_spent(&self, statement: At, once: Once) -> bool {
         let is_lasting = matches!(once.scope, Scope::Playthrough | Scope::Game);
         let is_seen = || match statement.kind() {
@@ -78,7 +79,7 @@ impl<'r> Eval<'r, '_> {
 
     /// What would run if this statement were taken: the statement itself, a branch of an `if`, or
     /// a child of a `pick`.
-    #[inline]
+    #[inline(always)]
     pub fn select(&mut self, statement: At<'r>, of_menu: Option<Once>) -> Flow<Option<At<'r>>> {
         match statement.kind() {
             NodeKind::If | NodeKind::Pick => self.select_within(statement, of_menu),
@@ -112,30 +113,31 @@ impl<'r> Eval<'r, '_> {
     }
 
     fn pick(&mut self, pick: At<'r>, of_menu: Option<Once>) -> Flow<Option<At<'r>>> {
-        let (mode, world) = (pick.pick_mode(), self.world);
-        // How many children lie up to and including the last one taken.
-        let passed = match mode {
-            PickMode::Sequence | PickMode::Cycle => (1..)
-                .zip(pick.children())
-                .filter(|&(_, child)| world.rank(child) > 0)
-                .last()
-                .map_or(0, |last| last.0),
-            _ => 0,
+        let passed = match pick.pick_mode() {
+            PickMode::First => 0,
+            PickMode::Sequence | PickMode::Cycle => self.world.passed(pick),
+            _ => return self.pick_by_score(pick, usize::MAX, of_menu),
         };
-        if matches!(mode, PickMode::First | PickMode::Sequence | PickMode::Cycle) {
-            let wrapped = if mode == PickMode::Cycle { passed } else { 0 };
-            for child in pick.children().skip(passed).chain(pick.children().take(wrapped)) {
-                if let Some(taken) = self.candidate(child, of_menu)? {
-                    return Ok(Some(taken));
-                }
-            }
-            if mode != PickMode::Sequence {
-                return Ok(None);
+        match self.pick_in_order(pick, passed, of_menu)? {
+            None if pick.pick_mode() == PickMode::Sequence => self.pick_by_score(pick, passed, of_menu),
+            taken => Ok(taken),
+        }
+    }
+
+    fn pick_in_order(&mut self, pick: At<'r>, passed: usize, of_menu: Option<Once>) -> Flow<Option<At<'r>>> {
+        let wrapped = if pick.pick_mode() == PickMode::Cycle { passed } else { 0 };
+        for child in pick.children().skip(passed).chain(pick.children().take(wrapped)) {
+            if let Some(taken) = self.candidate(child, of_menu)? {
+                return Ok(Some(taken));
             }
         }
+        Ok(None)
+    }
+
+    fn pick_by_score(&mut self, pick: At<'r>, contenders: usize, of_menu: Option<Once>) -> Flow<Option<At<'r>>> {
+        let (mode, world) = (pick.pick_mode(), self.world);
         // The candidate with the best score wins. Equals go to chance, or to the first.
         let (mut best, mut equals) = (None, 0);
-        let contenders = if mode == PickMode::Sequence { passed } else { usize::MAX };
         for (index, child) in (0..).zip(pick.children().take(contenders)) {
             let Some(taken) = self.candidate(child, of_menu)? else { continue };
             let score = match mode {
@@ -168,6 +170,12 @@ fn priority(child: At) -> i32 {
 }
 
 impl State {
+    /// How many children of a `pick` lie up to and including the last one taken.
+    fn passed(&self, pick: At) -> usize {
+        let taken = (1..).zip(pick.children()).filter(|&(_, child)| self.rank(child) > 0);
+        taken.last().map_or(0, |last| last.0)
+    }
+
     /// Records that a `pick` took a child. Ranks stay small, so play has finitely many states.
     pub(super) fn take(&mut self, pick: At, child: At) {
         let own = self.rank(child);

@@ -55,7 +55,41 @@ impl Entry {
     }
 }
 
+impl Shown {
+    /// Shows a line, if its speaker and text are constants.
+    #[inline(always)]
+    pub(super) fn show_plain(&mut self, line: At) -> bool {
+        let mut entry = Entry::new(line.pos);
+        let speaker = line.code.ops.all().get(line.detail().operand as usize);
+        if speaker.is_some_and(|op| op.code != OpCode::Constant as u8)
+            || !entry.borrow_text(line.wording())
+        {
+            return false;
+        }
+        self.speaker =
+            speaker.map(|op| Val::Literal { module: line.instance.module, text: op.run() });
+        self.entries.clear();
+        self.entries.push(entry);
+        true
+    }
+}
+
 impl<'r> Eval<'r, '_> {
+    /// Works out a line's speaker and text.
+    #[inline(never)]
+    pub(super) fn write_line(&mut self, line: &At<'r>, shown: &mut Shown) -> Flow<()> {
+        shown.clear();
+        self.speaker = match line.detail().operand {
+            NONE => None,
+            speaker => Some(self.plain_value(line, speaker)?),
+        };
+        let mut entry = Entry::new(line.pos);
+        self.write_entry(*line, &mut entry, shown)?;
+        shown.entries.push(entry);
+        shown.speaker = self.speaker.take();
+        Ok(())
+    }
+
     /// Gives an entry the text of its statement.
     #[inline]
     pub fn write_entry(
@@ -80,7 +114,8 @@ impl<'r> Eval<'r, '_> {
         Ok(())
     }
 
-    pub(super) fn phrase_text(&mut self, phrase: At<'r>) -> Flow<Val> {
+    pub(super) fn phrase_text(&mut self, phrase: Pos) -> Flow<Val> {
+        let phrase = self.story.at(phrase);
         let mut entry = Entry::new(phrase.pos);
         if entry.borrow_text(phrase) {
             return Ok(Val::Literal { module: entry.module, text: entry.text });

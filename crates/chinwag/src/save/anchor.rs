@@ -26,6 +26,11 @@ fn is_holder(statement: At) -> bool {
     matches!(statement.kind(), NodeKind::Menu | NodeKind::Pick | NodeKind::If)
 }
 
+/// Every item of a menu does, because a menu with no `menu` row has no id.
+fn names_its_holder(child: At) -> bool {
+    child.node.has(Node::TRACKED) || matches!(child.kind(), NodeKind::Offer | NodeKind::Pick)
+}
+
 /// Adds names for a statement, best first, until there are `limit`.
 fn add_names(statement: At, names: &mut Vec<String>, limit: usize) {
     // An id that the writer gave is surer than the contents, and a derived one less sure.
@@ -41,7 +46,7 @@ fn add_names(statement: At, names: &mut Vec<String>, limit: usize) {
                 Some(child) if is_holder(child) && pending.len() < NAMES_OF_A_HOLDER => {
                     pending.push(child.children())
                 }
-                Some(child) if child.node.has(Node::TRACKED) => {
+                Some(child) if names_its_holder(child) => {
                     names.push("^".repeat(pending.len()) + &name(child))
                 }
                 Some(_) => {}
@@ -93,7 +98,20 @@ fn find_named<'s>(story: &'s Linked, name: &str) -> Option<At<'s>> {
     Some(found.menu().filter(|_| is_holders).unwrap_or(found))
 }
 
+/// A section as `instance.name`.
+pub(super) fn section_name(section: At) -> String {
+    let name = section.code.text.at(section.code.section_symbol(*section.node).name);
+    [&section.story.instance_path(section.pos.instance), ".", name].concat()
+}
+
 impl Level<'_> {
+    /// The menu at whose end play comes back here, even if its `offer` is gone.
+    pub fn offered_menu<'s>(&self, story: &'s Linked, site: Option<At<'s>>) -> Option<At<'s>> {
+        let saved = story.find_place(self.offered.as_ref()?).ok().map(|pos| story.at(pos));
+        let offer = site.filter(|site| site.kind() == NodeKind::Offer);
+        saved.or(offer.map(At::target))?.first_menu()
+    }
+
     pub fn statement<'s>(&self, story: &'s Linked) -> Option<At<'s>> {
         self.at.iter().find_map(|name| find_named(story, name))
     }

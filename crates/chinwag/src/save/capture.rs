@@ -202,6 +202,8 @@ fn stack<'a>(world: &'a World, cursor: &'a Cursor) -> Vec<Level<'a>> {
             usize::MAX
         };
         level.parameters = Pairs(names.zip(values.take(own)).collect());
+        level.offered =
+            frame.offered.is_some().then(|| anchor::section_name(story.at(frame.offered).root()));
         levels.push(level);
         offered = frame.offered;
     }

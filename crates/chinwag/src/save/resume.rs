@@ -32,10 +32,7 @@ impl<'r> Restorer<'r> {
                 caller,
                 found.map(|site| (site, if is_waiting { caller.phase } else { Phase::After })),
             );
-            let offer = found.filter(|site| site.kind() == NodeKind::Offer);
-            let offered = offer
-                .and_then(|offer| offer.target().first_menu())
-                .map_or(Pos::NONE, |menu| menu.pos);
+            let offered = caller.offered_menu(self.story, found).map_or(Pos::NONE, |menu| menu.pos);
             cursor.frames.push(Frame { offered, ..cursor.top_frame() });
         }
 
@@ -94,6 +91,9 @@ impl<'r> Restorer<'r> {
         }
         cursor.section = section.pos;
         cursor.make_due(section);
+        if section.kind() == NodeKind::OnEnd {
+            count_on_ends(cursor, section);
+        }
         for (name, type_name) in section.parameters() {
             let saved = level.parameters.0.iter().find(|pair| pair.0.0 == name);
             let value = saved.and_then(|pair| self.value(&pair.1, type_name).ok());
@@ -168,5 +168,14 @@ impl<'r> Restorer<'r> {
                 });
             }
         }
+    }
+}
+
+/// Counts the blocks that have run from the running one, as others may have come or gone above it.
+fn count_on_ends(cursor: &mut Cursor, running: At) {
+    let index = running.code.on_ends().position(|node| node == running.pos.node);
+    let entered = cursor.entered.iter_mut().find(|entry| entry.0 == running.pos.instance);
+    if let Some((index, (_, done))) = index.zip(entered) {
+        *done = index as u32 + 1;
     }
 }

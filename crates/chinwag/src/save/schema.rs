@@ -107,6 +107,8 @@ pub(super) struct Level<'a> {
     pub then: Vec<String>,
     /// The lines and choices written just above it, nearest first.
     pub above: Vec<String>,
+    /// For an `offer`, the section that it offered.
+    pub offered: Option<String>,
     #[serde(borrow)]
     pub parameters: Pairs<'a, Saved<'a>>,
 }
