@@ -94,8 +94,8 @@ impl Compiler {
         // Linking goes ahead in spite of errors, so that one run reports them all.
         let linked = Story::link(&game, &mods);
         match &linked {
-            Ok(story) => self.add_issues(story.issues(), &mut diagnostics),
-            Err(Error::Link(issues)) => self.add_issues(issues, &mut diagnostics),
+            Ok(story) => self.add_issues(story.issues(), &game, &mods, &mut diagnostics),
+            Err(Error::Link(issues)) => self.add_issues(issues, &game, &mods, &mut diagnostics),
             Err(other) => diagnostics.push(Diagnostic::error(None, other.to_string())),
         }
         if let (Ok(story), Some(start)) = (&linked, &game.start)
@@ -153,12 +153,27 @@ impl Compiler {
     }
 
     /// Adds the linker's issues, apart from those that follow from an error already reported.
-    fn add_issues(&self, issues: &[Issue], diagnostics: &mut Vec<Diagnostic>) {
+    fn add_issues(
+        &self,
+        issues: &[Issue],
+        game: &Package,
+        mods: &[Mod],
+        diagnostics: &mut Vec<Diagnostic>,
+    ) {
+        if issues.is_empty() {
+            return;
+        }
+        let mut modules: Vec<_> =
+            game.modules.iter().map(|module| (module.name().to_owned(), module)).collect();
+        for Mod { name, package } in mods {
+            modules.extend(
+                package.modules.iter().map(|module| (format!("{name}:{}", module.name()), module)),
+            );
+        }
         let line_of = |diagnostic: &Diagnostic| {
             diagnostic.place.as_ref().map(|place| (place.file.path.clone(), place.line()))
         };
-        let errors =
-            diagnostics.iter().filter(|diagnostic| diagnostic.is_error() && !issues.is_empty());
+        let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
         let wrong_lines: FxHashSet<_> = errors.filter_map(line_of).collect();
         let is_unparsed =
             |module: &str| self.script(module).is_some_and(|script| !script.tree.errors.is_empty());
@@ -167,7 +182,8 @@ impl Compiler {
                 IssueKind::MissingTarget { module, .. } => Some(module),
                 _ => issue.other.as_ref().map(|other| &other.module),
             };
-            let diagnostic = explain(issue, count < SUGGESTED_ISSUES, |module| self.script(module));
+            let searched = if count < SUGGESTED_ISSUES { &modules[..] } else { &[] };
+            let diagnostic = explain(issue, searched, |module| self.script(module));
             let is_repeated = line_of(&diagnostic).is_some_and(|line| wrong_lines.contains(&line));
             if !is_repeated && !other_end.is_some_and(|module| is_unparsed(module)) {
                 diagnostics.push(diagnostic);

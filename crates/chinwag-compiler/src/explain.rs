@@ -1,14 +1,16 @@
 //! Turns the linker's issues into diagnostics that show the source.
 
-use chinwag::{Issue, IssueKind, Location};
-use chinwag_syntax::{Diagnostic, Place, RowKind, closest};
+use chinwag::format::{Code, Node, SymbolKind};
+use chinwag::{Issue, IssueKind, Location, Module};
+use chinwag_syntax::{Diagnostic, Place, closest};
 
 use crate::script::Script;
 
-/// `find` gives the script of a module, named as the linker names it.
+/// `find` gives the script of a module, named as the linker names it. Close names are sought
+/// in `modules`, which need no source.
 pub(crate) fn explain<'a>(
     issue: &Issue,
-    suggests: bool,
+    modules: &[(String, &Module)],
     find: impl Fn(&str) -> Option<&'a Script>,
 ) -> Diagnostic {
     let place = |location: &Location| {
@@ -27,7 +29,11 @@ pub(crate) fn explain<'a>(
         })
     });
     let (help, role) = match &issue.kind {
-        IssueKind::MissingTarget { module, target } => (find(module).filter(|_| suggests).and_then(|script| suggest_target(script, target)), ""),
+        IssueKind::MissingTarget { module, target } => {
+            let searched = modules.iter().find(|(name, _)| name == module);
+            (searched.and_then(|(_, module)| suggest_target(module.code(), target)), "")
+        }
+        IssueKind::MissingModule(name) => (suggest(name, modules.iter().map(|(name, _)| name.as_str())), ""),
         IssueKind::Stale => (
             Some("see that the override still fits, then delete its `[over …]` and run `chinwag fmt`".to_owned()),
             "the text beneath",
@@ -48,12 +54,15 @@ pub(crate) fn explain<'a>(
     }
 }
 
-fn suggest_target(script: &Script, target: &str) -> Option<String> {
-    let text = &script.source.file.text;
-    let names = script.tree.rows.iter().filter_map(|row| match row.kind {
-        RowKind::Section { name, .. } => Some(text[name.range()].to_owned()),
-        _ => row.id(text).filter(|_| row.has_explicit_id()).map(|id| format!("@{}", &*id)),
-    });
-    let names: Vec<String> = names.collect();
-    closest(target, names.iter().map(String::as_str)).map(|name| format!("did you mean `{name}`?"))
+fn suggest_target(code: &Code, target: &str) -> Option<String> {
+    let sections =
+        code.symbols_of(SymbolKind::Section).map(|section| code.symbol_name(section).to_owned());
+    let statements = (0..).zip(code.nodes.iter()).filter(|(_, node)| node.has(Node::TRACKED));
+    let names: Vec<String> =
+        sections.chain(statements.map(|(node, _)| format!("@{}", code.id(node)))).collect();
+    suggest(target, names.iter().map(String::as_str))
+}
+
+fn suggest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
+    closest(typed, known).map(|name| format!("did you mean `{name}`?"))
 }

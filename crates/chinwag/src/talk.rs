@@ -5,7 +5,7 @@ use std::fmt;
 use crate::cursor::{Cursor, Phase};
 use crate::error::refuse;
 use crate::event::{Call, Event, Line, Menu, Passage};
-use crate::format::NodeKind;
+use crate::format::{NodeKind, Role};
 use crate::run::{Host, Runner, Stop, command_at, step_plainly};
 use crate::{Cast, Error, Location, Story, Value, World};
 
@@ -35,10 +35,12 @@ impl Talk {
         };
         let target = story.linked().at(story.linked().find_place(name)?);
         let section = target.landing().root();
-        if section.kind() != NodeKind::Section || !section.instance.plays_sections() {
+        if section.instance.role() == Role::Dormant {
             refuse!(
-                "a talk cannot start at `{name}`: it is not in a section, or its module needs a param"
+                "a talk cannot start at `{name}`, because its module needs a param; start at a use of it"
             );
+        } else if section.kind() != NodeKind::Section || !section.instance.plays_sections() {
+            refuse!("a talk cannot start at `{name}`, because it is not in a section");
         }
         if section.code.section_symbol(*section.node).parameters.len > 0 {
             refuse!("a talk cannot start at `{name}`, because its section takes parameters");

@@ -149,6 +149,7 @@ impl<'s, 'a> Emitter<'s, 'a> {
         if self.uses_plurals {
             self.out.code.plural_ranges = self.scope.plurals.ranges().to_vec();
         }
+        self.drop_errors_on_broken_rows();
         let module = Module::from_code(&self.out.finish());
         if let Err(cause) = &module {
             self.diagnostics.push(Diagnostic::error(
@@ -161,6 +162,18 @@ impl<'s, 'a> Emitter<'s, 'a> {
             diagnostics: self.diagnostics,
             consulted: self.consulted.into_inner(),
         }
+    }
+
+    /// What is made of half a row would only mislead.
+    fn drop_errors_on_broken_rows(&mut self) {
+        if self.tree.errors.is_empty() || self.script.source.origin.is_some() {
+            return;
+        }
+        let broken: FxHashSet<u32> =
+            self.tree.rows.iter().filter(|row| row.broken).map(|row| row.line).collect();
+        self.diagnostics.retain(|error| {
+            error.place.as_ref().is_none_or(|place| !broken.contains(&place.line()))
+        });
     }
 
     fn source(&self, span: Span) -> &'a str {

@@ -12,6 +12,8 @@ use crate::types::Ty;
 const DECLARING_WORDS: [&str; 9] =
     ["global", "var", "let", "param", "query", "command", "extern", "enum", "phrase"];
 
+const MOST_USES_SEARCHED: usize = 50;
+
 /// A declared value, and the way to it.
 pub(super) struct Found {
     pub id: DeclId,
@@ -183,8 +185,9 @@ impl<'a> Emitter<'_, 'a> {
             .chain(scope.global_names(SymbolKind::Global));
         let known =
             known.chain(scope.variant_names()).chain(scope.global_names(SymbolKind::Character));
-        let help = scope
-            .suggest(path, known.chain(["true", "false", "player", "npc"]))
+        let help = self
+            .suggest_alias(path)
+            .or_else(|| scope.suggest(path, known.chain(["true", "false", "player", "npc"])))
             .unwrap_or_else(|| match hint {
                 _ if scope.global(SymbolKind::Query, path).is_some() => {
                     format!("it needs brackets: `{path}(…)`")
@@ -284,13 +287,31 @@ impl<'a> Emitter<'_, 'a> {
             scope.global_names(SymbolKind::Character).chain(values).chain(["player", "npc"]),
         );
         let keyword = || scope.suggest(name.split_once(' ')?.0, DECLARING_WORDS);
-        let help = similar.or_else(keyword).unwrap_or_else(|| match scope.has_characters {
-            true => format!("declare them with `character {}`", self.source(written.span)),
-            false => {
-                format!("start a speaker's name with a capital, or put it in quotes: \"{name}\"")
+        let help = self.suggest_alias(&name).or(similar).or_else(keyword).unwrap_or_else(|| {
+            match scope.has_characters {
+                true => format!("declare them with `character {}`", self.source(written.span)),
+                false => {
+                    format!(
+                        "start a speaker's name with a capital, or put it in quotes: \"{name}\""
+                    )
+                }
             }
         });
         self.error(written.span, format!("`{name}` is not a known speaker"), help)
+    }
+
+    /// For a name that belongs to a used or patched module, how to reach it.
+    fn suggest_alias(&self, name: &str) -> Option<String> {
+        let has = |module: usize| self.consult(module).find_value(name).is_some();
+        let patched = self.patching.as_ref().filter(|patch| has(patch.module));
+        if let Some(patch) = patched.filter(|patch| patch.alias.is_none()) {
+            return Some(format!("write `patch {} as it`, and `it.{name}` here", patch.name));
+        }
+        let uses = self.interface.of_kind(SymbolKind::Use).iter().take(MOST_USES_SEARCHED);
+        let mut uses =
+            uses.filter(|used| self.scope.module(self.module, &used.signature).is_some_and(has));
+        let alias = patched.and_then(|patch| patch.alias).or_else(|| Some(&uses.next()?.name))?;
+        Some(format!("did you mean `{alias}.{name}`?"))
     }
 
     /// Forgets names that mean something else inside a patch.

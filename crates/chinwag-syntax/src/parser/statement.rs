@@ -31,10 +31,25 @@ impl Parser<'_> {
                 self.keyword_row().unwrap_or(RowKind::Invalid)
             }
             _ => match self.speaker() {
+                Speaker::Named(name) if self.is_in_time_of_day() => {
+                    let message = "this line has no speaker: its first colon is part of a time";
+                    self.fail(
+                        name.span,
+                        message,
+                        "start narration with `:`, or name the speaker: `Name: text`",
+                    );
+                    RowKind::Invalid
+                }
                 speaker if self.eat(":") => self.spoken(speaker, false),
                 _ => self.unknown_row(start),
             },
         }
+    }
+
+    /// Whether the cursor is at the colon in `10:30`.
+    fn is_in_time_of_day(&self) -> bool {
+        let around = self.text.as_bytes().get(self.at - 1..self.at + 2);
+        matches!(around, Some([b'0'..=b'9', b':', b'0'..=b'9']))
     }
 
     fn speaker(&mut self) -> Speaker {

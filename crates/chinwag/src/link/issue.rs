@@ -26,6 +26,8 @@ pub struct Issue {
 pub enum IssueKind {
     /// A module or name is missing, or is not what its user was compiled against.
     Unresolved,
+    /// A patch names this module, and the story does not have it.
+    MissingModule(String),
     /// An override or jump names a statement or section that its module does not have.
     MissingTarget {
         /// The module that was searched.

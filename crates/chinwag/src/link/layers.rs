@@ -61,7 +61,7 @@ impl Linker<'_> {
         }
         for (patch, name) in strays {
             let origin = self.origin(patch.instance);
-            let (kind, location) = (IssueKind::Unresolved, self.location(patch));
+            let (kind, location) = (IssueKind::MissingModule(name.into()), self.location(patch));
             // A mod with no patch that fits has not merely fallen behind.
             self.report(if origin == GAME || fitting_origins.binary_search(&origin).is_err() {
                 Issue::error(
@@ -71,7 +71,7 @@ impl Linker<'_> {
                 )
             } else {
                 let message = format!("this patch is skipped: the game has no module `{name}`");
-                Issue::warning(IssueKind::Skipped, location, message)
+                Issue::warning(kind, location, message)
             });
         }
         patches
