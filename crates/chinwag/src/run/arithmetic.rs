@@ -100,7 +100,9 @@ impl Binary {
         let has_text = left.as_text().or(right.as_text()).is_some();
         let order = match (left, right) {
             (Value::Text(a), Value::Text(b)) => a.cmp(b),
-            _ if has_text && matches!(self, Self::Equal | Self::NotEqual | Self::Add) => Ordering::Less,
+            _ if has_text && matches!(self, Self::Equal | Self::NotEqual | Self::Add) => {
+                Ordering::Less
+            }
             _ => Number::of(left)?.compare(Number::of(right)?),
         };
         if let Some(holds) = self.holds(order) {

@@ -75,7 +75,8 @@ impl<'r> Runner<'r, '_> {
     fn unwind_to(&mut self, section: At<'r>, is_entry: bool) -> bool {
         let talk = &mut *self.talk;
         self.allowance.fuel -= talk.frames.len() as i64 / 4;
-        let is_in_section = |menu| section.go(menu).parent().is_some_and(|it| it.pos == section.pos);
+        let is_in_section =
+            |menu| section.go(menu).parent().is_some_and(|it| it.pos == section.pos);
         for depth in (0..talk.frames.len()).rev() {
             let frame = talk.frames[depth];
             if is_entry && frame.offered.is_some() && is_in_section(frame.offered) {

@@ -119,12 +119,19 @@ impl<'r> Eval<'r, '_> {
             _ => return self.pick_by_score(pick, usize::MAX, of_menu),
         };
         match self.pick_in_order(pick, passed, of_menu)? {
-            None if pick.pick_mode() == PickMode::Sequence => self.pick_by_score(pick, passed, of_menu),
+            None if pick.pick_mode() == PickMode::Sequence => {
+                self.pick_by_score(pick, passed, of_menu)
+            }
             taken => Ok(taken),
         }
     }
 
-    fn pick_in_order(&mut self, pick: At<'r>, passed: usize, of_menu: Option<Once>) -> Flow<Option<At<'r>>> {
+    fn pick_in_order(
+        &mut self,
+        pick: At<'r>,
+        passed: usize,
+        of_menu: Option<Once>,
+    ) -> Flow<Option<At<'r>>> {
         let wrapped = if pick.pick_mode() == PickMode::Cycle { passed } else { 0 };
         for child in pick.children().skip(passed).chain(pick.children().take(wrapped)) {
             if let Some(taken) = self.candidate(child, of_menu)? {
@@ -134,7 +141,12 @@ impl<'r> Eval<'r, '_> {
         Ok(None)
     }
 
-    fn pick_by_score(&mut self, pick: At<'r>, contenders: usize, of_menu: Option<Once>) -> Flow<Option<At<'r>>> {
+    fn pick_by_score(
+        &mut self,
+        pick: At<'r>,
+        contenders: usize,
+        of_menu: Option<Once>,
+    ) -> Flow<Option<At<'r>>> {
         let (mode, world) = (pick.pick_mode(), self.world);
         // The candidate with the best score wins. Equals go to chance, or to the first.
         let (mut best, mut equals) = (None, 0);
