@@ -233,9 +233,23 @@ impl<'a> Emitter<'_, 'a> {
         let op = self.expect(expr, ty);
         if self.diagnostics.len() == errors && op != NONE && !self.is_constant(op, takes_cast) {
             let help = "write a number, text, speaker, variant, phrase or param; for something that is worked out, use `let`";
-            self.error(self.tree[expr].span, "this must be a fixed value", help);
+            match self.certain_fault(op) {
+                Some(cause) => self.error(self.tree[expr].span, cause, ()),
+                None => self.error(self.tree[expr].span, "this must be a fixed value", help),
+            };
         }
         op
+    }
+
+    /// Why arithmetic on plain numbers could not be folded.
+    fn certain_fault(&self, index: u32) -> Option<String> {
+        let op = Some(self.out.op_at(index)).filter(|op| op.code() == OpCode::Binary)?;
+        match self.out.number(op.a).zip(self.out.number(op.b)) {
+            Some((left, right)) => {
+                chinwag::format::Binary::from_byte(op.mode).apply(&left, &right).err()
+            }
+            None => self.certain_fault(op.a).or_else(|| self.certain_fault(op.b)),
+        }
     }
 
     fn is_constant(&self, index: u32, takes_cast: bool) -> bool {
