@@ -2,4 +2,14 @@
 
 mod harness;
 
+mod errors;
 mod flow;
+mod host;
+mod limits;
+mod menus;
+mod picks;
+mod random;
+mod saved_state;
+mod saves;
+mod state;
+mod text;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use chinwag::{Data, Event, Passage, Save, Story, Talk, World};
+use chinwag::{Cast, Data, Event, Passage, Save, Story, Talk, World};
 
 use super::Project;
 
@@ -52,6 +52,17 @@ impl Game {
             current: String::new(),
             mode,
         }
+    }
+
+    /// A new game with one talk, at `main`.
+    pub fn started(story: &Story, seed: u64, mode: Mode) -> Self {
+        let mut game = Self::new(story, seed, mode);
+        game.restart(Cast::default());
+        game
+    }
+
+    pub fn restart(&mut self, cast: Cast) {
+        self.talks.insert(self.current.clone(), Talk::start(&self.world, "main", cast).unwrap());
     }
 
     pub fn talk(&mut self) -> (&mut Talk, &mut World) {

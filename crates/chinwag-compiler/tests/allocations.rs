@@ -1,0 +1,116 @@
+//! Once warm, a step allocates nothing.
+
+use std::hint::black_box;
+
+use chinwag::{Cast, Event, Passage, Talk, World};
+use chinwag_compiler::{Source, compile};
+
+const DECLARATIONS: &str = r#"
+character Ann "Ann Lee" [#gender: female]
+enum Mood: calm, angry
+global n = 0
+global share = 0.25
+var mood = calm
+var word = "rope"
+var trust = 0 per npc
+var debt = 0 per player
+var lap = 0 per talk
+var ok = false
+let rich = n > 5
+phrase rope: a rope
+extern Bank.open: bool
+query has(item: text) -> bool
+command give(item: text, count: int)
+command buy(item: text) -> bool
+== aside(count: int, what: text)
+Ann: {count} {what}
+== topics
+* Offered {n}.
+    call aside(n, word)
+offer inner
+== inner
+* Nested. -> inner
+"#;
+
+/// Plays a script in a loop, as a game would: it reads all of each event, and answers.
+fn assert_no_allocation(body: &str) {
+    let script = format!("set n = (n + 1) % 12\n{body}\n-> start{DECLARATIONS}");
+    let build = compile(vec![Source::new("main", script)]);
+    let story = build.story.unwrap_or_else(|| panic!("{}", build.diagnostics[0]));
+    let mut world = World::new(&story, 1);
+    let mut talk = Talk::start(&world, "main", Cast { npc: "Ann", player: "Bo" }).unwrap();
+    let mut play = || (0..1000).for_each(|turn| step(&mut talk, &mut world, turn));
+    play();
+    assert_eq!(allocation_counter::measure(play).count_total, 0, "{body}");
+}
+
+fn step(talk: &mut Talk, world: &mut World, turn: usize) {
+    match talk.next_with(world, |_| turn.is_multiple_of(2).then_some(true.into())).unwrap() {
+        Event::Line(line) => {
+            black_box(line.speaker());
+            read(&line);
+        }
+        Event::Menu(menu) => {
+            menu.choices().for_each(|choice| read(&choice));
+            let index = turn % menu.choices().len();
+            talk.choose(world, index).unwrap();
+        }
+        Event::Command(call) | Event::Query(call) => {
+            black_box((call.name(), call.args().last()));
+            if call.returns().is_some() {
+                talk.answer(turn.is_multiple_of(3)).unwrap();
+            }
+        }
+        Event::End(_) => panic!("the script loops"),
+    }
+}
+
+fn read(passage: &Passage) {
+    black_box((passage.text(), passage.id(), passage.markup().last(), passage.data().get("sad")));
+}
+
+#[test]
+fn the_counter_sees_allocations() {
+    assert_eq!(allocation_counter::measure(|| drop(black_box(vec![1]))).count_total, 1);
+}
+
+#[test]
+fn lines() {
+    assert_no_allocation("Ann: Plain. [#sad]\nnpc: Hello, {player}.");
+    assert_no_allocation(": {n} {share * n} {rich} {mood} {word} {random(1, 6)} {max(n, 3)}");
+    assert_no_allocation(
+        ": {n, plural, one {# coin} other {# coins}} {n, selectordinal, other {#th}}",
+    );
+    assert_no_allocation(": {share, plural, one {# mile} other {# miles}}");
+    assert_no_allocation("Ann: {speaker.name} {npc.gender, select, female {she} other {they}}");
+    assert_no_allocation(": <wave speed=2>so <b>{n}</b></wave><pause 0.5/>");
+    assert_no_allocation(": Take {rope}.\ncall aside(1, rope)");
+}
+
+#[test]
+fn menus_picks_and_calls() {
+    assert_no_allocation(
+        "* One {n}. [say]\n* Two. [if rich]\n* Three. [needs n >= 0]\n* Once. [once]",
+    );
+    assert_no_allocation("offer topics\n* Own.\n    call aside(2, \"pie\")");
+    for kind in ["first", "random", "sequence", "cycle", "shuffle", "best"] {
+        assert_no_allocation(&format!("pick {kind}\n  : A\n  : B\npick {kind}\n  * C\n  * D"));
+    }
+}
+
+#[test]
+fn commands_and_queries() {
+    assert_no_allocation(
+        "do give(word, n)\nset ok = do buy(\"ale\")\nset Bank.open = not Bank.open",
+    );
+    assert_no_allocation("* Key. [if has(\"key\")]\n* Other {has(word)}.");
+    assert_no_allocation("do give(rope, 1)\n: Hi. [if has(rope)]");
+}
+
+#[test]
+fn state_of_every_scope() {
+    assert_no_allocation(
+        "set trust += 1\nset trust of Ann -= 1\nset debt = n\nset lap = n\nset mood = angry\n\
+         set word = \"pie\"\n: Hi. [once per npc]\n: {trust} {debt} {lap} [if word == \"pie\"]",
+    );
+}

@@ -1,0 +1,239 @@
+//! Damaged saves, compiled files and scripts.
+
+use chinwag::{Cast, Error, Event, Save, Story, Talk, World};
+use fastrand::Rng;
+use serde_json::{Value as Json, json};
+
+use super::script::{Script, Shape};
+use super::{for_seeds, step};
+use crate::harness::{Game, Mode, Project, show};
+
+const HEADER_LEN: usize = 20;
+
+const SAMPLE: &str = r#"
+    [#zone: inn] [was tavern]
+    enum Mood: calm, angry
+    character Ann "Ann Lée" [#gender: female]
+    global mood = calm
+    global gold = 1.5 per player
+    var trust = 0 per npc [was faith]
+    var any_value: any = "é" per talk
+    let rich = gold * 2 > 1
+    phrase rope: {trust} ropes
+    extern Bank.open: bool = false
+    query has(item: text) -> bool = true
+    command buy(item: text, args: any...) -> bool
+    use topic(teller = Ann) as gossip
+        reword @mine: Cursed, <b>{gossip.teller}</b>.
+        after @mine
+            set trust of Ann += 1
+        guard @ask [if rich]
+        extend start
+            * More. -> hub(2)
+        replace @road
+            : Closed.
+    on end
+        Ann: Bye, {speaker.gender, select, female {lass} other {you}}. [once per npc]
+    == start
+    set any_value = rope
+    call hub(random(1, 3))
+    -> start
+    == hub(n: int) [priority 1]
+    pick shuffle
+        Ann: <wave speed=2>é{n, plural, one {# coin} other {# coins}}</wave> [#sad]
+        : {max(n, 2)} {mood} {any_value} {visits(hub)} [if Bank.open or has(rope)]
+    menu [say]
+    offer gossip
+    * Buy {rope}. [needs not seen(@a_long_identifier) or rich]
+        set any_value = do buy("ale", n, mood) [@a_long_identifier]
+    * Leave. [once shown per talk]
+        end glad
+    --- file topic
+    param teller: speaker
+    * Mine? [@ask]
+        teller: Flooded. [@mine]
+        teller: Wolves. [@road]
+"#;
+
+/// A game of the sample, a random way in.
+fn under_way(story: &Story, dice: &mut Rng) -> Game {
+    let mut game = Game::started(story, dice.u64(..), Mode::Plainly);
+    (0..dice.u8(..30)).for_each(|_| drop(step(&mut game, dice)));
+    game
+}
+
+fn damage(bytes: &mut [u8], dice: &mut Rng) {
+    for _ in 0..dice.u8(1..4) {
+        let at = dice.usize(..bytes.len());
+        match dice.u8(..5) {
+            0 => bytes[at] ^= 1 << dice.u8(..8),
+            1 => bytes[at] = dice.u8(..),
+            2 => bytes[at] = dice.u8(..12),
+            3 => bytes[at] = bytes[at].wrapping_add(dice.choice([1, 255]).unwrap()),
+            _ => bytes[at..].iter_mut().take(4).for_each(|byte| *byte = 255),
+        }
+    }
+}
+
+/// Damage that the checksum cannot show.
+fn forged(file: &[u8], dice: &mut Rng) -> Vec<u8> {
+    let mut file = file.to_vec();
+    let (header, contents) = file.split_at_mut(HEADER_LEN);
+    damage(contents, dice);
+    header[HEADER_LEN - 4..].copy_from_slice(&crc32fast::hash(contents).to_le_bytes());
+    file
+}
+
+/// Uses a world in every way. Anything may be refused.
+fn exercise(mut world: World, talks: Vec<(String, Talk)>, dice: &mut Rng) {
+    world.set_budget(200);
+    let fresh = Talk::start(&world, "main", Cast::default());
+    for mut talk in talks.into_iter().map(|talk| talk.1).chain(fresh) {
+        for count in 0..20 {
+            if let Some(Event::Line(line)) = talk.waiting().inspect(|&event| drop(show(event))) {
+                drop((line.voice(), line.location()));
+            }
+            _ = talk.answer(dice.bool());
+            _ = talk.choose(&mut world, dice.usize(..3));
+            _ = talk.next(&mut world).map(show);
+            if count % 8 == 7 {
+                let story = world.story().clone();
+                world.reload(&story, [&mut talk]).unwrap();
+            }
+        }
+        drop((talk.variables(&world), talk.location()));
+        let save = Save::new(&world, [("", &talk)]).unwrap();
+        Save::from_bytes(&save.to_bytes()).unwrap();
+        save.to_json();
+    }
+}
+
+#[test]
+fn a_cut_or_damaged_file_is_an_error() {
+    let story = Project::of(SAMPLE).story();
+    let game = under_way(&story, &mut Rng::with_seed(1));
+    type Reader = fn(&[u8]) -> Result<(), Error>;
+    let files: [(_, Reader); 3] = [
+        (game.save().to_bytes(), |bytes| Save::from_bytes(bytes).map(drop)),
+        (story.to_bytes(), |bytes| Story::from_bytes(bytes.to_vec()).map(drop)),
+        (story.game().to_bytes(), |bytes| Story::from_bytes(bytes.to_vec()).map(drop)),
+    ];
+    for (file, read) in files {
+        assert!((0..file.len()).all(|len| matches!(read(&file[..len]), Err(Error::Damaged(_)))));
+        assert!(read(&[&file[..], b"\n"].concat()).is_err());
+        for_seeds(500, |dice| {
+            let mut damaged = file.clone();
+            damage(&mut damaged, dice);
+            assert_eq!(read(&damaged).is_ok(), damaged == file);
+        });
+    }
+}
+
+#[test]
+fn cut_or_damaged_json_is_an_error_unless_it_still_says_the_same() {
+    let json = under_way(&Project::of(SAMPLE).story(), &mut Rng::with_seed(1)).save().to_json();
+    let mut cuts = json.trim_end().char_indices().map(|(len, _)| &json[..len]);
+    assert!(cuts.all(|cut| Save::from_json(cut).is_err()));
+    for_seeds(1000, |dice| {
+        let mut damaged = json.clone().into_bytes();
+        damage(&mut damaged, dice);
+        if let Ok(save) = Save::from_json(&String::from_utf8_lossy(&damaged)) {
+            assert_eq!(save.to_json(), json);
+        }
+    });
+}
+
+#[test]
+fn a_forged_compiled_file_never_panics() {
+    let story = Project::of(SAMPLE).story();
+    let save = under_way(&story, &mut Rng::with_seed(1)).save().to_bytes();
+    let files = [story.to_bytes(), story.game().to_bytes()];
+    for_seeds(600, |dice| {
+        let Ok(forged) = Story::from_bytes(forged(&files[dice.usize(..2)], dice)) else { return };
+        drop(Story::link(&forged.game(), &[]));
+        let loaded = Save::from_bytes(&save).unwrap().load(&forged);
+        exercise(loaded.world, loaded.talks, dice);
+    });
+}
+
+/// Puts an odd value, or a copy of another, somewhere in a JSON document.
+fn meddle(json: &mut Json, dice: &mut Rng) {
+    fn paths(json: &Json, path: String, all: &mut Vec<String>) {
+        let fields = json.as_object().into_iter().flatten().map(|(key, it)| (key.clone(), it));
+        let items =
+            (0..).map(|index: u32| index.to_string()).zip(json.as_array().into_iter().flatten());
+        fields.chain(items).for_each(|(key, inner)| paths(inner, format!("{path}/{key}"), all));
+        all.push(path);
+    }
+    let mut all = Vec::new();
+    paths(json, String::new(), &mut all);
+    let mut donors = all.iter().filter_map(|path| json.pointer(path));
+    let path = dice.choice(&all).unwrap();
+    let phases = "start test run line menu echo block command awaiting answered after return ended";
+    let value = match json.pointer(path).unwrap() {
+        _ if path.ends_with("phase") => json!(dice.choice(phases.split(' ').collect::<Vec<_>>())),
+        Json::Number(_) => {
+            dice.choice([json!(0), json!(1), json!(u32::MAX), json!(i64::MAX), json!(-1)]).unwrap()
+        }
+        Json::String(_) => {
+            json!(dice.choice(donors.filter(|it| it.is_string()).collect::<Vec<_>>()))
+        }
+        Json::Array(items) if dice.bool() => json!([&items[..], &items[..]].concat()),
+        Json::Array(items) => json!(items.iter().filter(|_| dice.bool()).collect::<Vec<_>>()),
+        _ => json!(donors.nth(dice.usize(..all.len()))),
+    };
+    *json.pointer_mut(path).unwrap() = value;
+}
+
+#[test]
+fn a_forged_save_never_panics() {
+    let story = Project::of(SAMPLE).story();
+    for_seeds(250, |dice| {
+        let game = under_way(&story, dice);
+        let bytes = forged(&game.save().to_bytes(), dice);
+        let mut json: Json = serde_json::from_str(&game.save().to_json()).unwrap();
+        json.as_object_mut().unwrap().remove("checksum");
+        (0..dice.u8(1..5)).for_each(|_| meddle(&mut json, dice));
+        for save in [Save::from_bytes(&bytes), Save::from_json(&json.to_string())].iter().flatten()
+        {
+            let loaded = save.load(&story);
+            exercise(loaded.world, loaded.talks, dice);
+        }
+    });
+}
+
+#[test]
+fn a_mangled_script_gives_a_story_or_an_error_with_a_place() {
+    let sample = Project::of(SAMPLE);
+    for_seeds(1000, |dice| {
+        let module = if dice.u8(..6) == 0 { "topic" } else { "main" };
+        let text = match dice.u8(..8) {
+            0 => Script::random(dice, Shape::Tangled).to_string(),
+            _ => sample.text(module).to_owned(),
+        };
+        let breaks: &[char] =
+            if dice.bool() { &['\n'] } else { &[' ', '\n', '(', ')', '{', '[', ']'] };
+        let mut pieces: Vec<&str> = text.split_inclusive(breaks).collect();
+        for _ in 0..dice.u8(1..4) {
+            let (at, other) = (dice.usize(..pieces.len()), dice.usize(..pieces.len()));
+            match dice.u8(..5) {
+                0 => drop(pieces.remove(at)),
+                1 => pieces.swap(at, other),
+                2 => pieces.insert(at, pieces[other]),
+                3 => pieces[at] = pieces[other],
+                _ => pieces.insert(
+                    at,
+                    dice.choice(["    ", "\n", "\"", "}", "@", ".", "é", "-"]).unwrap(),
+                ),
+            }
+        }
+        let mut project = sample.clone();
+        project.change(&format!("file {module}"), pieces.concat());
+        let build = project.build();
+        assert!(build.diagnostics.iter().all(|it| it.place.is_some()), "{:?}", build.diagnostics);
+        match build.story {
+            Some(story) => exercise(World::new(&story, 0), Vec::new(), dice),
+            None => assert!(build.diagnostics.iter().any(|it| it.to_string().contains("error"))),
+        }
+    });
+}

@@ -1,0 +1,87 @@
+//! Seeded tests over random scripts, edits and damage. `CHINWAG_EFFORT=50` runs 50 times as many.
+
+mod damage;
+mod edits;
+mod script;
+
+use chinwag::{Cast, Event, Story};
+use fastrand::Rng;
+
+use crate::harness::{Game, Mode, Project, show};
+use script::{Script, Shape};
+
+/// Runs a test for each of `count` seeds, and names the seed that fails.
+fn for_seeds(count: u64, test: impl Fn(&mut Rng)) {
+    let effort = std::env::var("CHINWAG_EFFORT").map_or(1, |effort| effort.parse().unwrap());
+    for seed in 0..count * effort {
+        let run = std::panic::AssertUnwindSafe(|| test(&mut Rng::with_seed(seed)));
+        assert!(std::panic::catch_unwind(run).is_ok(), "with seed {seed}");
+    }
+}
+
+/// Does one thing that a host might, and returns what was shown or picked.
+fn step(game: &mut Game, dice: &mut Rng) -> Option<String> {
+    let (talk, world) = game.talk();
+    let needs_answer = |event: &Event| matches!(event, Event::Query(_) | Event::Command(_));
+    match talk.waiting() {
+        _ if talk.is_over() => {
+            game.restart(Cast { npc: ["Ann", "Cy"][dice.usize(..2)], player: "Bo" })
+        }
+        _ if dice.u8(..60) == 0 => talk.stop(),
+        Some(Event::Menu(menu)) => {
+            let enabled = menu.choices().enumerate().filter(|(_, choice)| choice.enabled());
+            let (index, choice) = dice.choice(enabled.collect::<Vec<_>>()).unwrap();
+            let picked = format!("> pick {}", choice.text());
+            talk.choose(world, index).unwrap();
+            return Some(picked);
+        }
+        Some(event) if needs_answer(&event) => talk.answer(dice.bool()).unwrap(),
+        _ => return Some(talk.next(world).map_or_else(|_| "fault".into(), show)),
+    }
+    None
+}
+
+/// The transcript of 80 steps, and the save after them.
+fn walk(story: &Story, seed: u64, mode: Mode) -> (Vec<String>, String) {
+    let (mut game, mut dice) = (Game::started(story, seed, mode), Rng::with_seed(seed));
+    let rows = (0..80).filter_map(|_| {
+        game.pause();
+        game.world.set_budget(300);
+        step(&mut game, &mut dice)
+    });
+    (rows.collect(), game.save().to_json())
+}
+
+#[test]
+fn saving_at_every_step_changes_nothing() {
+    for_seeds(80, |dice| {
+        let script = Script::random(dice, Shape::Tangled).to_string();
+        let (project, seed) = (Project::of(&script), dice.u64(..));
+        let story = project.story();
+        let unsaved = walk(&story, seed, Mode::Plainly);
+        let mode = if dice.u8(..4) == 0 { Mode::ThroughJson } else { Mode::ThroughBytes };
+        assert_eq!(walk(&story, seed, mode), unsaved, "{script}");
+    });
+}
+
+#[test]
+fn fmt_is_idempotent_and_changes_no_transcript_or_save() {
+    for_seeds(80, |dice| {
+        let script = Script::random(dice, Shape::Tangled).to_string();
+        let (project, seed) = (Project::of(&script), dice.u64(..));
+        let formatted = project.formatted();
+        assert_eq!(formatted.formatted().text("main"), formatted.text("main"));
+        let (story, stamped) = (project.story(), formatted.story());
+        let unstamped = walk(&story, seed, Mode::Plainly).0;
+        assert_eq!(walk(&stamped, seed, Mode::Plainly).0, unstamped, "{script}");
+
+        let (mut game, mut dice) =
+            (Game::started(&story, seed, Mode::Plainly), Rng::with_seed(seed));
+        let back_and_forth = (0..80).filter_map(|count| {
+            assert_eq!(game.move_to([&story, &stamped][count % 2]), [""; 0], "{script}");
+            game.world.set_budget(300);
+            step(&mut game, &mut dice)
+        });
+        assert_eq!(back_and_forth.collect::<Vec<_>>(), unstamped, "{script}");
+    });
+}
