@@ -1,4 +1,5 @@
-//! Checks that need the finished tree: cycles of offers, and insertions that cannot run.
+//! Checks that need the finished tree: cycles of offers, jumps that cannot land, and insertions
+//! that cannot run.
 
 use rustc_hash::FxHashMap;
 
@@ -11,6 +12,9 @@ impl Linker<'_> {
         let mut finished = FxHashMap::default();
         for (index, instance) in (0..).zip(story.links.instances.iter()) {
             let code = story.code(instance.module);
+            if instance.role() != Role::Dormant {
+                self.check_landings(story.at(Pos { instance: index, node: 0 }));
+            }
             for node in code.list(code.header().offers).filter(|_| instance.role() != Role::Dormant)
             {
                 let offer = story.at(Pos { instance: index, node });
@@ -35,6 +39,41 @@ impl Linker<'_> {
         }
     }
 
+    /// The compiler sees no ids in other modules, so it cannot tell what a jump there lands on.
+    fn check_landings(&mut self, within: At) {
+        let obstacle = |landing: At| match landing.kind() {
+            NodeKind::Else => Some("it is an `else`; name its `if`, or a statement in it"),
+            NodeKind::Section => None,
+            _ => landing
+                .root()
+                .parameters()
+                .next()
+                .map(|_| "its section takes parameters; go to the section instead"),
+        };
+        let imports = (0..).zip(within.code.imports.iter());
+        let mut statements = imports
+            .filter(|(_, import)| import.kind == Import::STATEMENT && import.overridden == 0);
+        if statements.all(|(index, _)| obstacle(within.resolve(index | IMPORTED)).is_none()) {
+            return;
+        }
+        for node in 0..within.code.nodes.len() as u32 {
+            let leap = within.go(within.pos.at(node));
+            if !matches!(leap.kind(), NodeKind::Jump | NodeKind::Call) || !leap.is_live() {
+                continue;
+            }
+            let landing = leap.target();
+            let is_inside =
+                landing.root().pos == leap.root().pos && landing.kind() != NodeKind::Else;
+            if let Some(cause) = obstacle(landing).filter(|_| !is_inside) {
+                let message =
+                    format!("{} cannot be a target here: {cause}", self.describe(landing.pos));
+                let written = self.location(leap.redirect().unwrap_or(leap).pos);
+                let issue = Issue::error(IssueKind::Unresolved, written, message);
+                self.report(issue.with_other(self.location(landing.pos)));
+            }
+        }
+    }
+
     /// A depth-first walk, in which `finished` is false for the menus on the present path.
     fn follow_offers<'s>(&mut self, first: At<'s>, finished: &mut FxHashMap<Pos, bool>) {
         let mut path: Vec<(At, Pos, Vec<At>)> = vec![(first, Pos::NONE, vec![first])];
@@ -47,7 +86,12 @@ impl Linker<'_> {
             let section = offer.target();
             let Some(menu) = section.first_menu() else {
                 // An override may well have taken the last choice away.
-                if section.kind() == NodeKind::Section && section.instance.splices.len == 0 {
+                let mut statements =
+                    std::iter::successors(section.first_child(), |child| child.next())
+                        .take(self.longest_walk);
+                if section.kind() == NodeKind::Section
+                    && statements.all(|it| it.kind() != NodeKind::Menu)
+                {
                     let name =
                         section.code.text.at(section.code.section_symbol(*section.node).name);
                     let module = self.name(section.instance.module);
@@ -77,7 +121,7 @@ impl Linker<'_> {
         let name = |offer: &At| {
             let section = offer.target();
             let name = section.code.text.at(section.code.section_symbol(*section.node).name);
-            format!("`{}.{name}`", self.name(section.instance.module))
+            format!("`{}.{name}`", section.story.instance_path(section.pos.instance))
         };
         let names: Vec<_> = offers.last().into_iter().chain(offers).map(name).collect();
         let message =
@@ -92,13 +136,16 @@ impl Linker<'_> {
 
 /// The children that play cannot get to from the one before, each with that one.
 fn blocked_in(parent: At) -> FxHashMap<Pos, Pos> {
+    let is_certain = |at: At| !at.node.has(Node::GUARDED) && at.guards().next().is_none();
     let blocks = |before: &At| match parent.kind() {
         NodeKind::Menu => false,
         NodeKind::Pick => {
             PickMode::from_byte(parent.node.a as u8) == PickMode::First
                 && before.kind().has_text()
-                && !before.node.has(Node::GUARDED)
-                && before.guards().next().is_none()
+                && is_certain(*before)
+        }
+        _ if before.kind() == NodeKind::Line && is_certain(*before) => {
+            before.children().last().is_some_and(At::always_leaves)
         }
         _ => before.always_leaves(),
     };

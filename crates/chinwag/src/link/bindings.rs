@@ -18,7 +18,9 @@ impl Linker<'_> {
     pub(super) fn bind_imports(&mut self) {
         for index in 0..self.out.instances.len() as u32 {
             let instance = self.instance(index);
-            if instance.role() == Role::Dormant {
+            // A module that cannot play may still declare a global that begins as its phrase.
+            let is_dormant = instance.role() == Role::Dormant;
+            if is_dormant && instance.parent != NONE {
                 continue;
             }
             self.out.instances[index as usize].first_binding = self.out.bindings.len() as u32;
@@ -29,7 +31,7 @@ impl Linker<'_> {
                     Err(Unbound::Quietly)
                 };
                 let binding = bound.unwrap_or_else(|unbound| {
-                    if let Unbound::Because(kind, message) = unbound {
+                    if let (Unbound::Because(kind, message), false) = (unbound, is_dormant) {
                         self.report(Issue::error(
                             kind,
                             self.line_in(instance.module, import.line),
@@ -60,7 +62,8 @@ impl Linker<'_> {
             Root::Patched => return Err(Unbound::Quietly),
             Root::Module => self.shared_copy(user, text.at(import.module))?,
         };
-        let owner = self.descend(root, text.at(import.path))?;
+        let is_own_phrase = import.kind == SymbolKind::Phrase as u8 && import.path.len == 0;
+        let owner = if is_own_phrase { root } else { self.descend(root, text.at(import.path))? };
         let (module, name) = (self.instance(owner).module, text.at(import.name));
         let kind = SymbolKind::from_byte(import.kind);
         if import.kind == Import::STATEMENT || kind == SymbolKind::Section {

@@ -20,6 +20,8 @@ pub(super) struct Edits {
     pub rewrites: FxHashMap<Pos, Vec<Pos>>,
     /// Each insertion's override and first statement.
     pub insertions: Vec<(Pos, Pos)>,
+    /// The overrides that were not applied.
+    pub skipped: Vec<Pos>,
 }
 
 impl Linker<'_> {
@@ -44,7 +46,7 @@ impl Linker<'_> {
         self.splice(pos).removed_by.is_some()
     }
 
-    fn all_children(&self, parent: Pos) -> impl Iterator<Item = Pos> {
+    pub(super) fn all_children(&self, parent: Pos) -> impl Iterator<Item = Pos> {
         self.follow(self.splice(parent).first_child, |splice| splice.next)
     }
 
@@ -91,6 +93,22 @@ impl Linker<'_> {
         self.edits.reshaped.insert(self.splice(pos).parent);
     }
 
+    /// The last of the neighbouring menus that will settle into a section's first.
+    pub(super) fn end_of_first_menu(&self, section: Pos) -> Option<Pos> {
+        let mut statements = self.all_children(section).filter(|&pos| !self.is_removed(pos));
+        let first = statements.find(|&pos| self.node(pos).kind() == NodeKind::Menu)?;
+        Some(statements.take_while(|&menu| self.joins(first, menu)).last().unwrap_or(first))
+    }
+
+    /// Whether a statement is choices that belong to the menu before them. A guard on choices
+    /// that replaced a line is like a `menu` row, and holds for no others.
+    fn joins(&self, menu: Pos, statement: Pos) -> bool {
+        let is_implied =
+            |pos| self.node(pos).kind() == NodeKind::Menu && self.node(pos).has(Node::IMPLIED);
+        let is_guarded = |pos| is_implied(pos) && self.splice(pos).guard.is_some();
+        is_implied(statement) && !is_guarded(statement) && !is_guarded(menu)
+    }
+
     /// Makes menus what they would be if the result were written out: one with no choices left is
     /// gone, and choices that have become neighbours are one menu.
     pub(super) fn settle_menus(&mut self) {
@@ -113,19 +131,21 @@ impl Linker<'_> {
             if self.node(block).kind() == NodeKind::Pick {
                 continue;
             }
+            // The open menu, with its last choice.
             let mut open_menu = None;
             for statement in self.children(block) {
-                match open_menu {
-                    _ if !is_menu(self, statement) => open_menu = None,
-                    Some(menu) if self.node(statement).has(Node::IMPLIED) => {
+                open_menu = match open_menu {
+                    Some((menu, last)) if self.joins(menu, statement) => {
                         let choices: Vec<Pos> = self.all_children(statement).collect();
-                        self.append(menu, &choices);
+                        self.insert(menu, last, &choices);
                         let merged = self.edit(statement);
                         (merged.first_child, merged.removed_by, merged.successor) =
                             (Pos::NONE, menu, menu);
+                        Some((menu, choices.last().copied().or(last)))
                     }
-                    _ => open_menu = Some(statement),
-                }
+                    _ => is_menu(self, statement)
+                        .then(|| (statement, self.all_children(statement).last())),
+                };
             }
         }
     }

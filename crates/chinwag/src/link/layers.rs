@@ -11,8 +11,6 @@ const MAX_PATCH_DEPTH: usize = 16;
 
 #[derive(Clone, Copy)]
 struct Patch {
-    /// Its place in load order.
-    order: usize,
     module: u32,
     node: u32,
 }
@@ -34,18 +32,22 @@ impl Linker<'_> {
                 self.apply_block(Pos { instance: user, node: code.symbols.at(symbol).value }, used);
             }
             self.edits.tails.clear();
-            self.apply_patches(&patches, user, 0, 0);
+            self.apply_patches(&patches, user, &mut vec![]);
         }
         self.out.layers.sort_unstable();
         self.settle_menus();
+        // A jump to what a skipped override holds finds nothing there or after it, and returns.
+        for by in std::mem::take(&mut self.edits.skipped) {
+            let skipped = self.edit(by);
+            (skipped.removed_by, skipped.next) = (by, Pos::NONE);
+        }
     }
 
-    /// Every patch, under the module that it changes.
+    /// Every patch, under the module that it changes, in load order.
     fn collect_patches(&mut self) -> Patches {
         let mut patches = Patches::default();
         let mut strays = Vec::new();
         let mut fitting_origins = vec![];
-        let mut order = 0;
         for module in self.load_order() {
             let code = self.code(module);
             for node in code.list(code.header().patches).filter(|_| !code.needs_params()) {
@@ -54,9 +56,8 @@ impl Linker<'_> {
                     strays.push((Pos { instance: module, node }, name));
                     continue;
                 };
-                patches.entry(patched).or_default().push(Patch { order, module, node });
+                patches.entry(patched).or_default().push(Patch { module, node });
                 fitting_origins.push(self.origin(module));
-                order += 1;
             }
         }
         for (patch, name) in strays {
@@ -77,12 +78,14 @@ impl Linker<'_> {
         patches
     }
 
-    fn apply_patches(&mut self, patches: &Patches, patched: u32, first_order: usize, depth: usize) {
+    /// `beneath` are the modules whose layers lead here, which two that patch each other would repeat.
+    fn apply_patches(&mut self, patches: &Patches, patched: u32, beneath: &mut Vec<u32>) {
         let Some(own) = patches.get(&{ self.instance(patched).module }) else { return };
-        let due = &own[own.partition_point(|patch| patch.order < first_order)..];
-        for blocks in due.chunk_by(|a, b| a.module == b.module) {
+        for blocks in own.chunk_by(|a, b| a.module == b.module) {
             let (module, last) = (blocks[0].module, blocks[blocks.len() - 1]);
-            if self.is_full() || depth > MAX_PATCH_DEPTH {
+            if beneath.contains(&module) {
+                continue;
+            } else if self.is_full() || beneath.len() > MAX_PATCH_DEPTH {
                 let line = self.location(Pos { instance: module, node: last.node }).line;
                 return self.report_too_large(module, line);
             }
@@ -91,7 +94,9 @@ impl Linker<'_> {
             for patch in blocks {
                 self.apply_block(Pos { instance, node: patch.node }, patched);
             }
-            self.apply_patches(patches, instance, last.order + 1, depth + 1);
+            beneath.push(module);
+            self.apply_patches(patches, instance, beneath);
+            beneath.pop();
         }
     }
 
@@ -103,7 +108,7 @@ impl Linker<'_> {
         for by in self.children(block) {
             match self.find_overridden(by, subject) {
                 Ok(target) => self.apply(by, target),
-                Err(Unbound::Quietly) => {}
+                Err(Unbound::Quietly) => self.edits.skipped.push(by),
                 Err(Unbound::Because(kind, message)) => {
                     let owner = self.instance(subject).module;
                     self.report_skipped(by, self.origin(owner), kind, message, None);
@@ -142,7 +147,17 @@ impl Linker<'_> {
             }
             _ => self.node(root).kind() != NodeKind::Patch,
         };
-        if belongs { Ok(target) } else { Err(Unbound::Quietly) }
+        match self.node(by.at(self.node(by).parent)).kind() {
+            _ if belongs => Ok(target),
+            NodeKind::Patch => Err(Unbound::Quietly),
+            _ => {
+                let cause = "is part of a patch, so only a `patch` of that module can change it";
+                Err(Unbound::Because(
+                    IssueKind::Skipped,
+                    format!("{} {cause}", self.describe(target)),
+                ))
+            }
+        }
     }
 
     /// An override that does not fit is an error within the game. If a mod is at either end, it
@@ -155,6 +170,7 @@ impl Linker<'_> {
         cause: String,
         other: Option<Pos>,
     ) {
+        self.edits.skipped.push(by);
         let location = self.location(by);
         let issue = if self.origin(self.module_of(by)) == GAME && other_origin == GAME {
             Issue::error(kind, location, cause)

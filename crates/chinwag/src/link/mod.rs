@@ -67,8 +67,8 @@ pub(crate) fn link(game: &Package, mods: &[Mod]) -> Result<Story, Error> {
             left_out.append(&mut parts.issues);
             return Story::new(Parts { issues: left_out, ..parts });
         };
-        let Some(position) = active.iter().position(|each| Some(&each.name) == broken.as_ref())
-        else {
+        let named = active.iter().position(|each| Some(&each.name) == broken.as_ref());
+        let Some(position) = named.or_else(|| first_to_break(game, &active)) else {
             left_out.append(&mut parts.issues);
             return Err(Error::Link(left_out));
         };
@@ -78,6 +78,16 @@ pub(crate) fn link(game: &Package, mods: &[Mod]) -> Result<Story, Error> {
             ..issue.clone()
         }));
     }
+}
+
+/// The mod with which a game that is sound by itself first has an error in its own modules.
+fn first_to_break(game: &Package, mods: &[&Mod]) -> Option<usize> {
+    let is_broken = |count: &usize| {
+        let is_games = |issue: &Issue| issue::mod_of(&issue.location.module).is_none();
+        let parts = Linker::new(game, &mods[..*count]).run(game);
+        parts.is_ok_and(|parts| parts.issues.iter().any(|issue| issue.is_error && is_games(issue)))
+    };
+    (0..mods.len()).find(is_broken).unwrap_or(mods.len()).checked_sub(1)
 }
 
 impl<'a> Linker<'a> {

@@ -16,12 +16,26 @@ impl Linker<'_> {
             }
             None => match self.try_apply(by, named, target) {
                 Ok(()) => return,
-                Err(cause) => (cause.to_owned(), target),
+                Err(cause) => match self.remover_of_menu(by, target) {
+                    Some(remover) => {
+                        (format!("{cause}: {} took it away", self.author(remover)), remover)
+                    }
+                    None => (cause.to_owned(), target),
+                },
             },
         };
         let message = format!("{} {cause}", self.describe(named));
         let origin = self.origin(self.module_of(culprit));
         self.report_skipped(by, origin, IssueKind::Skipped, message, Some(culprit));
+    }
+
+    /// The override that left an `extend` without a menu.
+    fn remover_of_menu(&self, by: Pos, section: Pos) -> Option<Pos> {
+        if self.node(by).kind() != Extend || self.end_of_first_menu(section).is_some() {
+            return None;
+        }
+        let menus = self.all_children(section).filter(|&pos| self.node(pos).kind() == Menu);
+        menus.last().map(|menu| self.splice(menu).removed_by)
     }
 
     /// `named` is what the override names, and `target` what answers to that name by now.
@@ -33,13 +47,7 @@ impl Linker<'_> {
                 return Err("is not a statement that plays");
             }
             (Extend, Section) => {
-                let is_menu =
-                    |&pos: &Pos| self.node(pos).kind() == Menu && !self.children(pos).is_empty();
-                let menu = self
-                    .children(target)
-                    .into_iter()
-                    .find(is_menu)
-                    .ok_or("has no menu to extend")?;
+                let menu = self.end_of_first_menu(target).ok_or("has no menu to extend")?;
                 let choices = self.choices_under(by).ok_or("can only be extended with choices")?;
                 self.append(menu, &choices);
             }
@@ -223,7 +231,7 @@ impl Linker<'_> {
         }
     }
 
-    fn describe(&self, pos: Pos) -> String {
+    pub(super) fn describe(&self, pos: Pos) -> String {
         let (code, node, module) =
             (self.code_at(pos), self.node(pos), self.name(self.module_of(pos)));
         match node.kind() {

@@ -203,7 +203,15 @@ impl<'s> At<'s> {
     /// Where a jump to this statement lands. If that is removed, play goes on to what follows.
     pub fn landing(self) -> Self {
         let heir = self.successor();
-        heir.lineage().filter(|node| node.is_removed()).last().map_or(heir, At::successor)
+        let Some(gone) = heir.lineage().filter(|node| node.is_removed()).last() else {
+            return heir;
+        };
+        // If choices followed it, they may have joined the menu before it.
+        let has_joined =
+            |menu: &Self| menu.splice.is_some_and(|splice| splice.successor == splice.removed_by);
+        let onwards = successors(Some(gone.successor()), |node| node.next());
+        let mut removed = onwards.take(self.story.longest_walk).take_while(|it| it.is_removed());
+        removed.find(has_joined).unwrap_or(gone).successor()
     }
 
     /// The node that holds its text.
