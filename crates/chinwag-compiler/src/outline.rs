@@ -79,7 +79,9 @@ pub fn outline(story: &Story) -> Vec<Outline> {
 fn tie(story: &Linked, module: u32, node: u32, name: &str) -> Tie {
     // A module's shared instance has the module's own number.
     let block = story.at(Pos { instance: module, node });
-    let changes = block.children().map(|by| {
+    let written = (node + 1..block.node.end.min(block.code.nodes.len() as u32))
+        .map(|inner| block.go(block.pos.at(inner)));
+    let changes = written.filter(|by| { by.node.parent } == node).map(|by| {
         let import = by.code.imports.at(by.detail().operand);
         let joint = if import.kind == Import::STATEMENT { "@" } else { "." };
         let target = [by.code.text.at(import.path), joint, by.code.text.at(import.name)].concat();

@@ -5,6 +5,7 @@ mod check;
 mod docs;
 mod fmt;
 mod import;
+mod modules;
 mod new;
 mod protocol;
 

@@ -16,6 +16,7 @@ impl<'s> Flattener<'s> {
         if instance != self.root {
             self.write_title(instance)?;
         }
+        page.heading().for_each(|comment| self.write_row(0, comment));
         let in_source_order = |symbols: std::ops::Range<u32>| {
             let mut symbols: Vec<u32> = symbols.collect();
             symbols.sort_by_key(|&symbol| page.script.sites[symbol as usize].row);

@@ -13,7 +13,9 @@ use super::{Flattener, Written};
 impl<'s> Flattener<'s> {
     /// The flattened module itself is always entered, and first.
     fn notes_entry(&self, instance: u32) -> bool {
-        instance != self.root && self.story.code_of(instance).on_ends().len() > 0
+        instance != self.root
+            && self.story.instance(instance).plays_sections()
+            && self.story.code_of(instance).on_ends().len() > 0
     }
 
     pub(super) fn write_entering(&mut self, instance: u32, depth: usize) {
@@ -26,7 +28,9 @@ impl<'s> Flattener<'s> {
     /// The name by which a jump, call or offer gets to its landing.
     pub(super) fn entrance(&mut self, leap: At<'s>, landing: At<'s>) -> Written<String> {
         let (name, instance) = (self.target_name(landing), landing.root().pos.instance);
-        if leap.kind() == NodeKind::Offer {
+        if leap.kind() == NodeKind::Offer && landing.first_menu().is_none() {
+            return Ok(self.nothing(Space::Section));
+        } else if leap.kind() == NodeKind::Offer {
             self.found.offered.insert(landing.pos);
         } else if instance == self.section.instance || !self.notes_entry(instance) {
         } else if landing.kind() == NodeKind::Section {

@@ -16,7 +16,7 @@ use chinwag_syntax::{Diagnostic, Source};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Compiler;
-use names::Names;
+use names::{Names, Space};
 use page::Page;
 
 /// A module as one script that needs no other.
@@ -143,6 +143,7 @@ struct Findings {
     /// The sections that play enters from another instance, and those that are offered.
     entrances: FxHashSet<Pos>,
     offered: FxHashSet<Pos>,
+    needs_nothing: bool,
     /// Statements that play enters from another instance, and whether by a call.
     side_doors: Ordered<(Pos, bool)>,
     /// The copies of each `[once per game]` statement.
@@ -197,6 +198,11 @@ impl<'s> Flattener<'s> {
             }
             next += 1;
         }
+        if self.found.needs_nothing {
+            let (name, id) = (self.nothing(Space::Section), self.nothing(Space::Id));
+            self.write_gap();
+            self.write_row(0, &format!("== {name}\n{} [@{id}]", statements::never_runs(true)));
+        }
         if !self.is_rehearsal {
             self.write_endings()?;
         }
@@ -210,7 +216,7 @@ impl<'s> Flattener<'s> {
     }
 
     fn write_gap(&mut self) {
-        if !self.out.ends_with("\n\n") {
+        if !self.out.ends_with("\n\n") && self.out != "\n" {
             self.write_row(0, "");
         }
     }

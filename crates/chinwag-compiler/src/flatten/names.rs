@@ -109,7 +109,7 @@ impl<'s> Names<'s> {
                 } else {
                     words.extend(story.module_name(own.module).rsplit(['/', ':']).next());
                 }
-                let Role::Used = own.role() else { break };
+                let (Role::Used | Role::Layer) = own.role() else { break };
                 current = own.parent;
             }
             words.reverse();

@@ -79,12 +79,25 @@ impl<'s> Page<'s> {
     /// The comments and notes above a row, or with the index after the last row, below that.
     pub fn comments_above(&self, index: usize) -> impl Iterator<Item = &'s str> + use<'s> {
         let rows = &self.script.tree.rows;
-        let start = index.checked_sub(1).map_or(0, |before| self.after_line(rows[before].span));
+        let start = match index.checked_sub(1) {
+            Some(before) => self.after_line(rows[before].span),
+            None => self.heading_len(),
+        };
         let end = rows.get(index).map_or(self.text.len(), |row| row.span.start as usize);
-        self.text[start.min(end)..end].lines().filter_map(|line| {
-            let (before, _) = line.split_once("//")?;
-            (!before.contains('[')).then(|| line[before.len()..].trim_end())
-        })
+        comments_in(&self.text[start.min(end)..end])
+    }
+
+    /// The comments that open the file and stand apart from its first row.
+    pub fn heading(&self) -> impl Iterator<Item = &'s str> + use<'s> {
+        comments_in(&self.text[..self.heading_len()])
+    }
+
+    fn heading_len(&self) -> usize {
+        let Some(first) = self.script.tree.rows.first() else { return 0 };
+        let end = first.note.non_empty().unwrap_or(first.span).start as usize;
+        let lines = self.text[..end].split_inclusive('\n').rev();
+        let is_gap = |line: &&str| line.ends_with('\n') && line.trim().is_empty();
+        lines.skip_while(|line| !is_gap(line)).map(str::len).sum()
     }
 
     pub fn comment_after(&self, row: &Row) -> Option<&'s str> {
@@ -105,4 +118,12 @@ impl<'s> Page<'s> {
 
 pub(super) fn section_symbol(section: At) -> u32 {
     section.code.symbols_of(chinwag::format::SymbolKind::Section).start + section.node.a
+}
+
+fn comments_in(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter_map(|line| {
+        let (before, _) = line.split_once("//")?;
+        // The module's attributes are no row, and may hold slashes.
+        (!before.contains('[')).then(|| line[before.len()..].trim_end())
+    })
 }

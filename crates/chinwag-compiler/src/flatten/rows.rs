@@ -87,6 +87,9 @@ impl<'s> Flattener<'s> {
     }
 
     pub(super) fn target_name(&mut self, target: At<'s>) -> String {
+        if matches!(target.root().kind(), NodeKind::Use | NodeKind::Patch) {
+            return format!("@{}", self.nothing(Space::Id));
+        }
         self.include(target.root().pos.instance);
         if target.kind() == NodeKind::Section {
             let symbol = section_symbol(target);
@@ -94,6 +97,13 @@ impl<'s> Flattener<'s> {
         }
         self.found.anchors.insert(target.pos);
         format!("@{}", self.names.id(target.pos))
+    }
+
+    /// A section with an empty menu, or its one hidden choice. It stands for an offered menu whose
+    /// choices are all removed, and for a statement whose override was skipped.
+    pub(super) fn nothing(&mut self, space: Space) -> String {
+        self.found.needs_nothing = true;
+        self.names.for_instance(self.root, space as u32, space, "nothing")
     }
 
     /// Where a jump, call or offer leads, with its arguments.

@@ -2,11 +2,13 @@
 
 mod harness;
 
+mod corners;
 mod errors;
 mod flow;
 mod host;
 mod limits;
 mod menus;
+mod modules;
 mod picks;
 mod random;
 mod saved_state;

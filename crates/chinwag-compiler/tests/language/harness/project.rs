@@ -72,7 +72,7 @@ impl Project {
         &self.files.iter().find(|file| file.0 == module).expect("there is such a module").1
     }
 
-    fn build_with(&self, compiler: &mut Compiler) -> Build {
+    pub fn build_with(&self, compiler: &mut Compiler) -> Build {
         let input = |origin| Input::Sources(self.sources_of(origin), self.settings.clone());
         let mods = self.origins().into_iter().flatten();
         compiler.build(input(None), mods.map(|name| (name.into(), input(Some(name)))).collect())

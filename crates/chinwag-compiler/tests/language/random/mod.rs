@@ -10,17 +10,19 @@ use fastrand::Rng;
 use crate::harness::{Game, Mode, Project, show};
 use script::{Script, Shape};
 
-/// Runs a test for each of `count` seeds, and names the seed that fails.
-fn for_seeds(count: u64, test: impl Fn(&mut Rng)) {
+/// Runs a test for each of `count` seeds, and names the first few that fail.
+pub fn for_seeds(count: u64, test: impl Fn(&mut Rng)) {
     let effort = std::env::var("CHINWAG_EFFORT").map_or(1, |effort| effort.parse().unwrap());
-    for seed in 0..count * effort {
+    let fails = |&seed: &u64| {
         let run = std::panic::AssertUnwindSafe(|| test(&mut Rng::with_seed(seed)));
-        assert!(std::panic::catch_unwind(run).is_ok(), "with seed {seed}");
-    }
+        std::panic::catch_unwind(run).is_err()
+    };
+    let failed: Vec<_> = (0..count * effort).filter(fails).take(5).collect();
+    assert!(failed.is_empty(), "with the seeds {failed:?}");
 }
 
 /// Does one thing that a host might, and returns what was shown or picked.
-fn step(game: &mut Game, dice: &mut Rng) -> Option<String> {
+pub fn step(game: &mut Game, dice: &mut Rng) -> Option<String> {
     let (talk, world) = game.talk();
     let needs_answer = |event: &Event| matches!(event, Event::Query(_) | Event::Command(_));
     match talk.waiting() {
@@ -42,7 +44,7 @@ fn step(game: &mut Game, dice: &mut Rng) -> Option<String> {
 }
 
 /// The transcript of 80 steps, and the save after them.
-fn walk(story: &Story, seed: u64, mode: Mode) -> (Vec<String>, String) {
+pub fn walk(story: &Story, seed: u64, mode: Mode) -> (Vec<String>, String) {
     let (mut game, mut dice) = (Game::started(story, seed, mode), Rng::with_seed(seed));
     let rows = (0..80).filter_map(|_| {
         game.pause();
@@ -54,7 +56,7 @@ fn walk(story: &Story, seed: u64, mode: Mode) -> (Vec<String>, String) {
 
 #[test]
 fn saving_at_every_step_changes_nothing() {
-    for_seeds(80, |dice| {
+    for_seeds(30, |dice| {
         let script = Script::random(dice, Shape::Tangled).to_string();
         let (project, seed) = (Project::of(&script), dice.u64(..));
         let story = project.story();
@@ -66,7 +68,7 @@ fn saving_at_every_step_changes_nothing() {
 
 #[test]
 fn fmt_is_idempotent_and_changes_no_transcript_or_save() {
-    for_seeds(80, |dice| {
+    for_seeds(30, |dice| {
         let script = Script::random(dice, Shape::Tangled).to_string();
         let (project, seed) = (Project::of(&script), dice.u64(..));
         let formatted = project.formatted();

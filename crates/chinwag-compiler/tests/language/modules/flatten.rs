@@ -1,0 +1,203 @@
+//! How a flattened script reads, and what it could get wrong. All other cases are flattened too.
+
+use chinwag_compiler::{Compiler, Input, ShownIds};
+
+use super::{flattened, play, story_of};
+use crate::harness::Project;
+
+const INN: &str = "
+        [#music: inn]
+        global gold = 12
+        global unused = 0
+        // Ann knows everything.
+        use topics/rumours(teller = Ann) as gossip
+            /// Darkly.
+            reword @mine: Cursed.
+            guard @ask_road [if gold > 1 or false]
+            // The hook for the sword.
+            before @more
+                Cy: Buy a sword.
+            remove @weather
+        offer gossip // all that she knows
+        --- file topics/rumours
+        param teller: speaker
+        var asked = 0
+        * The mine? [@ask_mine]
+            /// He lost a cousin there.
+            teller: Flooded. [@mine]
+            | So they say.
+            | And worse. [@more]
+        // Wolves come later.
+        * The road? [if asked == 0] [@ask_road]
+        * The weather? [@weather]
+";
+
+#[test]
+fn it_reads_as_its_source_does_and_says_where_each_change_came_from() {
+    let expected = "\
+[#music: inn]
+// main, with all that it uses and every override applied.
+global gold = 12
+
+== start
+offer gossip_start // all that she knows
+
+// ---- gossip: topics/rumours, as used at main.wag:5 ----
+// Ann knows everything.
+param gossip_teller: speaker = Ann
+var gossip_asked = 0
+
+== gossip_start
+* The mine? [@gossip_ask_mine]
+    // reworded by main.wag:7
+    /// He lost a cousin there.
+    /// Darkly.
+    Ann: Cursed. [@gossip_mine]
+    | So they say.
+    // added by main.wag:10
+    // The hook for the sword.
+    Cy: Buy a sword.
+    Ann: And worse. [@gossip_more]
+// guarded by main.wag:8
+// Wolves come later.
+* The road? [if gossip_asked == 0 and (gold > 1 or false)] [@gossip_ask_road]
+// @weather removed by main.wag:12
+";
+    assert_eq!(flattened(&Project::of(INN), ShownIds::Needed).text, expected);
+}
+
+#[test]
+fn a_file_with_a_byte_order_mark_and_crlf_flattens_as_a_clean_one() {
+    let (clean, mut saved) = (Project::of(INN), Project::default());
+    for module in ["main", "topics/rumours"] {
+        let text = format!("\u{feff}{}", clean.text(module).replace('\n', "\r\n"));
+        saved.change(&format!("file {module}"), text);
+    }
+    assert_eq!(flattened(&saved, ShownIds::All).text, flattened(&clean, ShownIds::All).text);
+}
+
+#[test]
+fn the_ids_that_it_shows_are_those_that_overrides_take() {
+    let mut project = Project::of(INN);
+    let text = flattened(&project, ShownIds::All).text;
+    let rows = Vec::from_iter(text.lines().map(str::trim));
+    let unstamped =
+        rows.iter().position(|row| row.starts_with("| So they say. [@gossip_")).unwrap();
+    let name = rows[unstamped - 1].strip_prefix("// ").unwrap();
+    project.change("file fix", format!("patch main\n    reword {name}: Found.\n"));
+    assert!(flattened(&project, ShownIds::Needed).text.contains("| Found."));
+}
+
+#[test]
+fn no_name_is_captured_by_another() {
+    play(
+        "
+        var gold = 1
+        var calm = 2
+        var Ann: speaker = Cy
+        var topic_n = 3
+        use topic
+            after @line
+                : {purse} {topic_n} [@topic_line]
+        call topic.says(7, 8)
+        Ann: {gold} {calm}
+        == topic_says
+        : Never.
+        --- file topic
+        enum Mood: calm, angry
+        global gold = 100
+        global purse = 200
+        var n = 4 per npc
+        var mood = calm
+        == says(purse: int, topic_n: int)
+        set purse += 1
+        set n of Ann += 1
+        Ann: {gold} {purse} {topic_n} {n of Ann} {mood} [@line]
+        --- play
+        Ann: 100 8 8 5 calm
+        : 200 3
+        Cy: 1 2
+        ",
+    );
+}
+
+#[test]
+fn speakers_are_declared_once_a_mod_declares_one() {
+    play(
+        "
+        Old Man: Hello. [@line]
+        \"ferryman\": Hello.
+        --- file extra:changes
+        character Goose
+        patch main
+            before @line
+                Goose: Honk.
+        --- play
+        Goose: Honk.
+        Old Man: Hello.
+        ",
+    );
+}
+
+#[test]
+fn blocks_that_overrides_empty_still_compile() {
+    play(
+        "
+        use topic
+            remove @a
+            remove @b
+            remove @c
+            remove @d
+        -> topic
+        == other
+        * Offered.
+        --- file topic
+        if true
+            : A. [@a]
+        else
+            : B. [@b]
+        pick first
+            : C. [@c]
+            offer main.other
+        * Apart.
+        pick first
+            * D. [@d]
+        --- play
+        menu Offered.
+        > pick Offered.
+        menu Apart.
+        ",
+    );
+}
+
+#[test]
+fn a_mark_that_a_thousand_uses_share_takes_a_row_for_each() {
+    let uses: String = (0..1000).map(|n| format!("use topic as t{n}\ncall t{n}\n")).collect();
+    let project = Project::of(&format!("{uses}--- file topic\n: Secret. [once per game]"));
+    let flat = flattened(&project, ShownIds::Needed);
+    assert!(flat.text.len() < 300 * 1000);
+    story_of(&flat);
+}
+
+#[test]
+fn what_one_script_cannot_say_is_a_warning_at_its_source() {
+    let case = "use topic as a\nuse topic as b\n--- file topic\n* Psst. [once shown per game]";
+    let warnings = flattened(&Project::of(case), ShownIds::Needed).warnings;
+    assert_eq!(warnings.len(), 1);
+    assert!(warnings[0].to_string().starts_with("topic.wag:1:"), "{}", warnings[0]);
+}
+
+#[test]
+fn one_use_can_be_flattened_but_not_a_module_that_needs_params_or_has_no_source() {
+    let mut compiler = Compiler::default();
+    let story = Project::of(INN).build_with(&mut compiler).story.unwrap();
+    let flatten = |compiler: &Compiler, name| {
+        let flat = compiler.flatten(&story, name, ShownIds::Needed);
+        flat.map(|flat| flat.text).map_err(|error| error.to_string())
+    };
+    assert!(flatten(&compiler, "main.gossip").unwrap().contains("Ann: Cursed. [@mine]"));
+    assert!(flatten(&compiler, "topics/rumours").unwrap_err().contains("only plays as part"));
+    assert!(flatten(&compiler, "mian").unwrap_err().contains("did you mean `main`?"));
+    compiler.build(Input::Compiled(story.game()), Vec::new());
+    assert!(flatten(&compiler, "main").unwrap_err().contains("only its compiled form"));
+}

@@ -1,0 +1,357 @@
+//! Makes up projects: a tree of uses, with overrides, a patch and mods.
+
+use fastrand::Rng;
+
+use crate::harness::Project;
+
+const MODULES: [&str; 4] = ["main", "inn", "topics/gossip", "leaf"];
+const SECTIONS: [&str; 3] = ["start", "hub", "last"];
+const GLOBALS: &str = "global gold = 0\nquery has(n: int) -> bool\ncommand give(n: int)\n";
+
+/// Rows that stand or fall together.
+#[derive(Clone)]
+pub struct Piece {
+    pub text: String,
+    pub is_override: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct Town {
+    pub files: Vec<(String, Vec<Piece>)>,
+}
+
+/// What may be named from the module being written.
+#[derive(Clone, Default)]
+struct Reach {
+    /// Such as `a.b.`, for each instance; empty for the module itself.
+    paths: Vec<String>,
+    /// Such as `a.b@s3`, each with whether it is a choice.
+    ids: Vec<(String, bool)>,
+}
+
+impl Reach {
+    fn add(&mut self, alias: &str, used: &Reach) {
+        self.paths.extend(used.paths.iter().map(|path| format!("{alias}.{path}")));
+        let through =
+            |id: &str| format!("{alias}{}{id}", if id.starts_with('@') { "" } else { "." });
+        self.ids.extend(used.ids.iter().map(|(id, is_choice)| (through(id), *is_choice)));
+    }
+}
+
+struct Writer<'d> {
+    dice: &'d mut Rng,
+    count: u32,
+    reach: Reach,
+    /// The sections that can be offered without making a circle, as far as is known.
+    offerable: Vec<String>,
+    out: String,
+}
+
+impl Town {
+    /// A project that compiles. `main` may jump to the shared copy of `leaf`.
+    pub fn random(dice: &mut Rng) -> Self {
+        let mut writer = Writer {
+            dice,
+            count: 0,
+            reach: Reach::default(),
+            offerable: Vec::new(),
+            out: String::new(),
+        };
+        let (mut town, mut known) = (Self::default(), Vec::new());
+        for name in MODULES.into_iter().rev() {
+            town.files.push((name.into(), writer.module(name, &known)));
+            known.push((name, writer.reach.clone()));
+        }
+        for name in ["fix", "one:changes", "two:changes"] {
+            if writer.dice.bool() {
+                let (patched, reach) = writer.dice.choice(&known).unwrap().clone();
+                town.files.push((name.into(), writer.patch(patched, &reach)));
+                if name == "fix" && writer.dice.u8(..4) == 0 {
+                    writer.reach.ids.retain(|id| id.0.starts_with('@'));
+                    known
+                        .push((name, Reach { paths: vec![String::new()], ..writer.reach.clone() }));
+                }
+            }
+        }
+        while !town.drop_misfits() {}
+        town
+    }
+
+    pub fn project(&self) -> Project {
+        let mut project = Project::default();
+        for (name, pieces) in &self.files {
+            project
+                .change(&format!("file {name}"), pieces.iter().map(|piece| &*piece.text).collect());
+        }
+        project
+    }
+
+    /// Drops the overrides that are errors, or else any one. True if the project compiled.
+    pub fn drop_misfits(&mut self) -> bool {
+        let build = self.project().build();
+        let errors = Vec::from_iter(build.diagnostics.iter().filter(|it| it.is_error()));
+        let mut has_dropped = false;
+        for (_, pieces) in &mut self.files {
+            let text: String = pieces.iter().map(|piece| &*piece.text).collect();
+            let places = errors.iter().filter_map(|error| error.place.as_ref());
+            let starts =
+                Vec::from_iter(places.filter(|it| it.file.text == text).map(|it| it.span.start));
+            let mut end = 0;
+            pieces.retain(|piece| {
+                let range = end..end + piece.text.len() as u32;
+                end = range.end;
+                let is_wrong =
+                    piece.is_override && starts.iter().any(|start| range.contains(start));
+                has_dropped |= is_wrong;
+                !is_wrong
+            });
+        }
+        if let Some(error) = errors.first().filter(|_| !has_dropped) {
+            let mut files = self.files.iter_mut().rev().map(|file| &mut file.1);
+            let last = files.find_map(|pieces| {
+                Some(pieces.remove(pieces.iter().rposition(|it| it.is_override)?))
+            });
+            assert!(last.is_some(), "{error}\n{self}");
+        }
+        errors.is_empty()
+    }
+}
+
+impl std::fmt::Display for Town {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let project = self.project();
+        self.files
+            .iter()
+            .try_for_each(|(name, _)| write!(out, "--- file {name}\n{}", project.text(name)))
+    }
+}
+
+impl Writer<'_> {
+    fn one_of<T: Clone>(&mut self, items: &[T]) -> T {
+        items[self.dice.usize(..items.len())].clone()
+    }
+
+    fn piece(&mut self, is_override: bool) -> Piece {
+        Piece { text: std::mem::take(&mut self.out), is_override }
+    }
+
+    fn module(&mut self, name: &str, known: &[(&str, Reach)]) -> Vec<Piece> {
+        self.reach = Reach { paths: vec![String::new()], ids: Vec::new() };
+        let uses =
+            Vec::from_iter(["a", "b"].into_iter().filter(|_| !known.is_empty()).map(|alias| {
+                let used = self.one_of(known);
+                self.reach.add(alias, &used.1);
+                (alias, used)
+            }));
+        let own_paths = self.reach.paths.len();
+        if name == "main" {
+            self.out += GLOBALS;
+            self.reach.paths.push("leaf.".into());
+        }
+        self.offerable = self.reach.paths[1..].iter().map(|path| format!("{path}hub")).collect();
+        self.out +=
+            "param who: speaker = Ann\nvar n = 0\nlet odd = n % 2 == 1\nphrase word: w{n}\n";
+        for section in SECTIONS {
+            let attribute = self.one_of(&["", "", "", " [if odd]", " [once per game]"]);
+            self.out += &format!("== {section}{attribute}\n");
+            self.block(0, 3);
+            if section == "hub" {
+                self.choices(0);
+                self.block(0, 2);
+            }
+        }
+        for _ in 0..self.one_of(&[0, 0, 0, 1, 2]) {
+            self.out += "on end\n";
+            self.block(1, 2);
+        }
+        let mut pieces = vec![self.piece(false)];
+        let linkable = self.reach.ids.len();
+        for (alias, (used, reach)) in uses {
+            let who = self.one_of(&["", "(who = Cy)", "(who = who)", "(who = npc)"]);
+            self.out += &format!("use {used}{who} as {alias}\n");
+            pieces.push(self.piece(false));
+            pieces.extend(self.overrides(&reach));
+        }
+        // Only overrides may name what an override added, since it may be dropped.
+        let added = self.reach.ids.split_off(linkable);
+        self.reach.ids.extend(
+            added.into_iter().map(|(id, is_choice)| (id.replace("@s", "@added"), is_choice)),
+        );
+        self.reach.paths.truncate(own_paths);
+        pieces
+    }
+
+    fn patch(&mut self, patched: &str, reach: &Reach) -> Vec<Piece> {
+        self.reach = Reach { paths: vec![String::new()], ids: Vec::new() };
+        self.offerable.clear();
+        self.out += "var who: speaker = Dee\nvar n = 0\nlet odd = n > 1\nphrase word: patch\n";
+        self.out += "== start\n: Aside.\n== hub\n* Aside?\n== last\n";
+        self.reach.add("r", reach);
+        self.out += &format!("patch {patched} as r\n");
+        let mut pieces = vec![self.piece(false)];
+        pieces.extend(self.overrides(reach));
+        pieces
+    }
+
+    fn overrides(&mut self, used: &Reach) -> Vec<Piece> {
+        let count = if used.ids.is_empty() { 0 } else { self.dice.usize(..9) };
+        let one = |_| {
+            let own =
+                used.ids.iter().filter(|id| id.0.starts_with('@')).cloned().collect::<Vec<_>>();
+            let ids = if own.is_empty() || self.dice.u8(..3) == 0 { &used.ids } else { &own };
+            let (id, is_choice) = self.one_of(ids);
+            let (id, path) = (id.replace("@added", "@s"), self.one_of(&used.paths));
+            let (head, is_choice) = match self.dice.u8(..12) {
+                0 => (format!("reword {id}: {}", self.text()), None),
+                1 => (format!("guard {id} [if {}]", self.condition()), None),
+                2 => (format!("redirect {id} -> {}", self.target()), None),
+                3..6 => (format!("remove {id}"), None),
+                6 => (format!("extend {path}hub"), Some(true)),
+                7 => (
+                    format!(
+                        "{} {path}{}",
+                        self.one_of(&["before", "replace"]),
+                        self.one_of(&SECTIONS)
+                    ),
+                    Some(false),
+                ),
+                _ => (
+                    format!("{} {id}", self.one_of(&["before", "after", "replace"])),
+                    Some(is_choice),
+                ),
+            };
+            self.out += &format!("    {head}\n");
+            match is_choice {
+                Some(true) => self.choice(2),
+                Some(false) => self.block(2, 2),
+                None => {}
+            }
+            self.piece(true)
+        };
+        (0..count).map(one).collect()
+    }
+
+    fn text(&mut self) -> String {
+        self.count += 1;
+        let path = self.one_of(&self.reach.paths.clone());
+        let value = self.one_of(&["", "", "n", "word", "who"]);
+        if value.is_empty() {
+            format!("T{}", self.count)
+        } else {
+            format!("T{} {{{path}{value}}}", self.count)
+        }
+    }
+
+    fn statement_id(&mut self) -> Option<String> {
+        self.dice.choice(&self.reach.ids).map(|id| id.0.clone()).filter(|id| !id.contains("@added"))
+    }
+
+    fn section(&mut self) -> String {
+        self.one_of(&self.reach.paths.clone()) + self.one_of(&SECTIONS)
+    }
+
+    fn target(&mut self) -> String {
+        self.statement_id().filter(|_| self.dice.bool()).unwrap_or_else(|| self.section())
+    }
+
+    fn condition(&mut self) -> String {
+        match self.dice.u8(..6) {
+            0 => format!("not seen({})", self.target()),
+            1 => format!("visits({}) < 2 or odd", self.section()),
+            2 => format!("available({})", self.section()),
+            _ => self.one_of(&["not odd", "gold < 3", "has(n)", "random(0, 2) > 0"]).into(),
+        }
+    }
+
+    fn row(&mut self, depth: usize, head: &str, is_choice: bool) {
+        self.out += &("    ".repeat(depth) + head);
+        if self.dice.u8(..5) == 0 {
+            let condition = self.condition();
+            self.out += &format!(" [if {condition}]");
+        }
+        if self.dice.u8(..5) == 0 {
+            let once = self.one_of(&[
+                " [once]",
+                " [once per talk]",
+                " [once per game]",
+                " [once per npc]",
+            ]);
+            self.out += once;
+        }
+        if self.dice.u8(..4) > 0 {
+            self.count += 1;
+            self.out += &format!(" [@s{}]", self.count);
+            self.reach.ids.push((format!("@s{}", self.count), is_choice));
+        }
+        self.out += "\n";
+    }
+
+    fn choices(&mut self, depth: usize) {
+        if self.dice.u8(..5) == 0 {
+            self.row(depth, "menu", false);
+        }
+        (0..self.dice.u8(1..3)).for_each(|_| self.choice(depth));
+    }
+
+    fn choice(&mut self, depth: usize) {
+        let text = self.text();
+        match self.dice.u8(..8) {
+            0 | 1 if !self.offerable.is_empty() => {
+                let section = self.one_of(&self.offerable.clone());
+                self.row(depth, &format!("offer {section}"), true);
+            }
+            2 if depth < 3 => {
+                self.row(depth, "pick cycle", true);
+                self.row(depth + 1, &format!("* {text}"), true);
+                self.choice(depth + 1);
+            }
+            kind => {
+                let jump = if kind < 4 { format!(" -> {}", self.target()) } else { String::new() };
+                self.row(depth, &format!("* {text}{jump}"), true);
+                if depth < 3 && self.dice.bool() {
+                    self.block(depth + 1, 2);
+                }
+            }
+        }
+    }
+
+    fn block(&mut self, depth: usize, most: usize) {
+        let mut has_line = false;
+        for _ in 0..self.dice.usize(1..=most) {
+            match self.dice.u8(..if depth < 3 { 12 } else { 8 }) {
+                8 | 9 => self.choices(depth),
+                10 => {
+                    let head = format!("if {}", self.condition());
+                    self.row(depth, &head, false);
+                    self.block(depth + 1, 2);
+                    if self.dice.bool() {
+                        self.out += &("    ".repeat(depth) + "else\n");
+                        self.block(depth + 1, 1);
+                    }
+                }
+                11 => {
+                    let mode =
+                        self.one_of(&["first", "random", "sequence", "cycle", "shuffle", "best"]);
+                    self.row(depth, &format!("pick {mode}"), false);
+                    (0..2).for_each(|_| self.simple(depth + 1, &mut false));
+                }
+                _ => self.simple(depth, &mut has_line),
+            }
+        }
+    }
+
+    fn simple(&mut self, depth: usize, has_line: &mut bool) {
+        let head = match self.dice.u8(..12) {
+            0 => format!("-> {}", self.target()),
+            1..4 => format!("call {}", self.target()),
+            4 => self.one_of(&["do give(n)", "set gold += 1", "return", "end done"]).into(),
+            5 => format!("set {}n += 1", self.one_of(&self.reach.paths.clone())),
+            6 | 7 if *has_line => format!("| {}", self.text()),
+            _ => {
+                *has_line = true;
+                format!("{}: {}", self.one_of(&["who", "Bo", ""]), self.text())
+            }
+        };
+        self.row(depth, &head, false);
+    }
+}
