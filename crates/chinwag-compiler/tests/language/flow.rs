@@ -392,3 +392,18 @@ fn layout_does_not_matter() {
         "\u{feff}// A comment.\r\n== start // here\r\n\r\n\tAnn:   One // two  \r\n\t* Go\r\n\t\tvar x = 1\r\n\t\t: {x}\r\n\tvar y = 2\r\n\t* Stay\r\n--- play\nAnn: One // two\nmenu Go | Stay\n> pick Go\n: 1\nend",
     );
 }
+
+#[test]
+fn a_call_into_on_end_does_not_count_as_its_run() {
+    play(
+        r"
+        call @bye
+        on end
+            : Bye. [@bye]
+        --- play
+        : Bye.
+        : Bye.
+        end
+    ",
+    );
+}

@@ -63,6 +63,7 @@ pub(super) fn describe<'a>(statement: At, phase: Phase, offered: Pos) -> Level<'
         return level;
     }
     add_names(statement, &mut level.at, FOLLOWERS);
+    level.on_end = on_end_number(statement.root());
     let enters_block = matches!(phase, Phase::Line | Phase::Echo | Phase::Block)
         && statement.kind() == NodeKind::Line;
     let mut next =
@@ -96,6 +97,11 @@ fn find_named<'s>(story: &'s Linked, name: &str) -> Option<At<'s>> {
     }
     let is_holders = inner.len() < name.len();
     Some(found.menu().filter(|_| is_holders).unwrap_or(found))
+}
+
+/// Which of its module's `on end` blocks this is, counted from 1.
+pub(super) fn on_end_number(root: At) -> Option<u32> {
+    (1..).zip(root.code.on_ends()).find(|&(_, node)| node == root.pos.node).map(|found| found.0)
 }
 
 /// A section as `instance.name`.

@@ -114,14 +114,13 @@ pub(super) fn world(world: &World) -> Vec<Record<'_>> {
     let kept = world.kept.as_deref().and_then(|kept| postcard::from_bytes(kept).ok());
     let mut records: Vec<Record> = kept.unwrap_or_default();
     records.extend(own.by_instance.into_values());
-    for (name, memory) in &world.state.npcs {
+    for (name, memory) in world.state.npcs.by_name() {
         let theirs = Records::of(world, memory).by_instance.into_values();
-        records.extend(theirs.map(|record| Record { npc: Some(name.as_str().into()), ..record }));
+        records.extend(theirs.map(|record| Record { npc: Some(name.into()), ..record }));
     }
-    for (name, memory) in &world.state.players {
+    for (name, memory) in world.state.players.by_name() {
         let theirs = Records::of(world, memory).by_instance.into_values();
-        records
-            .extend(theirs.map(|record| Record { player: Some(name.as_str().into()), ..record }));
+        records.extend(theirs.map(|record| Record { player: Some(name.into()), ..record }));
     }
     records
 }

@@ -90,6 +90,8 @@ pub(super) fn line<'r>(runner: &mut Runner<'r, '_>, statement: At<'r>, saved: &S
 struct Known<'a> {
     /// By the offers that led to it, then the choice itself.
     shown: FxHashMap<Vec<Pos>, &'a SavedEntry>,
+    /// Each run of offers that led to one of those.
+    routes: FxHashSet<Vec<Pos>>,
     /// Every choice that it had, shown or not.
     choices: FxHashSet<Pos>,
 }
@@ -100,8 +102,11 @@ pub(super) fn menu<'r>(runner: &mut Runner<'r, '_>, menu: At<'r>, saved: &SavedT
     let route = |entry: &SavedEntry| {
         entry.offered_by.iter().chain([&entry.statement]).map(find).collect::<Option<_>>()
     };
+    let shown: FxHashMap<Vec<Pos>, _> =
+        saved.shown.iter().filter_map(|entry| Some((route(entry)?, entry))).collect();
     let known = Known {
-        shown: saved.shown.iter().filter_map(|entry| Some((route(entry)?, entry))).collect(),
+        routes: shown.keys().flat_map(|key| (1..key.len()).map(|end| key[..end].into())).collect(),
+        shown,
         choices: saved
             .hidden
             .iter()
@@ -114,7 +119,7 @@ pub(super) fn menu<'r>(runner: &mut Runner<'r, '_>, menu: At<'r>, saved: &SavedT
     let _ = known.regather(&mut eval, menu, menu, Run::default(), true, shown);
     // Only a new choice is marked as a fallback here: one that was shown stays.
     if shown.entries.iter().any(|entry| entry.enabled && !entry.fallback) {
-        shown.entries.retain(|entry| !entry.fallback);
+        shown.hide_fallbacks();
     }
     if !shown.entries.iter().any(|entry| entry.enabled) {
         return false;
@@ -160,6 +165,9 @@ impl Known<'_> {
                             && eval.offered_menu(item)?.is_some();
                         Ok(())
                     });
+                    if !is_open && !self.routes.contains(&key) {
+                        continue;
+                    }
                     let route = shown.extend_route(route, item.pos);
                     eval.nested(|eval| {
                         self.regather(eval, offered, offered, route, is_open, shown)

@@ -1,8 +1,8 @@
 //! Puts a saved talk back at its place, or as near after it as the story allows.
 
-use super::reopen;
 use super::restore::Restorer;
 use super::schema::*;
+use super::{anchor, reopen};
 use crate::cursor::{Context, Cursor, Frame, Phase, Question};
 use crate::event::Call;
 use crate::format::*;
@@ -91,8 +91,8 @@ impl<'r> Restorer<'r> {
         }
         cursor.section = section.pos;
         cursor.make_due(section);
-        if section.kind() == NodeKind::OnEnd {
-            count_on_ends(cursor, section);
+        if let Some(number) = level.on_end {
+            recount_on_ends(cursor, section, number);
         }
         for (name, type_name) in section.parameters() {
             let saved = level.parameters.0.iter().find(|pair| pair.0.0 == name);
@@ -171,11 +171,12 @@ impl<'r> Restorer<'r> {
     }
 }
 
-/// Counts the blocks that have run from the running one, as others may have come or gone above it.
-fn count_on_ends(cursor: &mut Cursor, running: At) {
-    let index = running.code.on_ends().position(|node| node == running.pos.node);
-    let entered = cursor.entered.iter_mut().find(|entry| entry.0 == running.pos.instance);
-    if let Some((index, (_, done))) = index.zip(entered) {
-        *done = index as u32 + 1;
+/// Keeps the count of `on end` blocks that have run in step with the running one, as others may
+/// have come or gone above it.
+fn recount_on_ends(cursor: &mut Cursor, running: At, saved_number: u32) {
+    let was_running = |entry: &&mut (u32, u32)| **entry == (running.pos.instance, saved_number);
+    let entered = cursor.entered.iter_mut().find(was_running);
+    if let Some((number, (_, done))) = anchor::on_end_number(running).zip(entered) {
+        *done = number;
     }
 }

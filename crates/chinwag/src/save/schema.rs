@@ -109,6 +109,8 @@ pub(super) struct Level<'a> {
     pub above: Vec<String>,
     /// For an `offer`, the section that it offered.
     pub offered: Option<String>,
+    /// Which of its module's `on end` blocks the statement is in, counted from 1.
+    pub on_end: Option<u32>,
     #[serde(borrow)]
     pub parameters: Pairs<'a, Saved<'a>>,
 }
