@@ -21,6 +21,7 @@ mod link;
 #[doc(hidden)]
 pub mod linked;
 mod module;
+mod people;
 mod run;
 mod save;
 mod state;

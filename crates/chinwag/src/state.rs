@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::format::{Binding, BindingKind, Pos, Scope};
 use crate::linked::At;
+use crate::people::People;
 use crate::value::Val;
 
 /// The key of something that is remembered sparsely.
@@ -38,7 +39,7 @@ impl Keeper<'_> {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) struct State {
     /// The bits of each scalar variable of the playthrough.
     pub cells: Vec<u64>,
@@ -46,8 +47,8 @@ pub(crate) struct State {
     pub seen: Vec<u64>,
     pub visits: Vec<u16>,
     pub memory: Memory,
-    pub npcs: BTreeMap<String, Memory>,
-    pub players: BTreeMap<String, Memory>,
+    pub npcs: People,
+    pub players: People,
     pub dice: Dice,
 }
 
@@ -62,14 +63,10 @@ impl State {
     }
 
     pub fn remember(&mut self, keeper: Keeper, slot: Slot, value: Val) {
-        let (people, name) = match keeper {
-            Keeper::World => return drop(self.memory.insert(slot, value)),
-            Keeper::Npc(name) => (&mut self.npcs, name),
-            Keeper::Player(name) => (&mut self.players, name),
-        };
-        match people.get_mut(name) {
-            Some(memory) => drop(memory.insert(slot, value)),
-            None => drop(people.insert(name.to_owned(), Memory::from([(slot, value)]))),
+        match keeper {
+            Keeper::World => drop(self.memory.insert(slot, value)),
+            Keeper::Npc(name) => self.npcs.remember(name, slot, value),
+            Keeper::Player(name) => self.players.remember(name, slot, value),
         }
     }
 

@@ -44,10 +44,11 @@ impl Talk {
     pub fn upcoming(&self, world: &World, lines_ahead: usize) -> Result<Vec<Upcoming>, Error> {
         self.check_world(world)?;
         let (mut lines, mut voices) = (Vec::new(), FxHashSet::default());
-        let mut branches = VecDeque::from([(world.clone(), self.clone(), 0, 0)]);
+        let mut branches = VecDeque::new();
+        branches.extend((lines_ahead > 0).then(|| (world.clone(), self.clone(), 0, 0)));
         let mut events = 0;
         while let Some((world, talk, passed, menus)) = branches.pop_front() {
-            for step in moves(talk.event()).into_iter().filter(|_| passed < lines_ahead) {
+            for step in moves(talk.event()) {
                 events += 1;
                 if events > MAX_EVENTS {
                     return Ok(lines);
@@ -77,7 +78,9 @@ impl Talk {
                         distance: passed + 1,
                     });
                 }
-                branches.push_back((world, talk, passed + 1, 0));
+                if passed + 1 < lines_ahead {
+                    branches.push_back((world, talk, passed + 1, 0));
+                }
             }
         }
         Ok(lines)

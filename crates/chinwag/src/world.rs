@@ -179,9 +179,7 @@ impl World {
             story.find_variable(None, name).map(|variable| story.variable_binding(variable));
         let found = global
             .or_else(|| name.rsplit_once('.').and_then(|(path, name)| in_module(path, name)))
-            .or_else(|| {
-                in_module(story.module_name(0), name).filter(|_| story.module_count() == 1)
-            });
+            .or_else(|| in_module(story.only_module()?, name));
         found.ok_or_else(|| Error::Refused(format!("the story has no variable named `{name}`")))
     }
 

@@ -117,7 +117,7 @@ impl<'a> Linked<'a> {
     }
 
     /// The module, section or statement that a host names. It may leave out a mod's name, and the
-    /// module's name if the story has only one.
+    /// module's name if the game has only one.
     pub fn find_place(&self, name: &str) -> Result<Pos, Error> {
         let modules = || (0..self.module_count()).map(|module| self.module_name(module));
         let in_mod = || {
@@ -126,14 +126,20 @@ impl<'a> Linked<'a> {
         };
         let in_only_module = || {
             let joint = if name.starts_with('@') { "" } else { "." };
-            let only = modules().next().filter(|_| self.module_count() == 1)?;
-            self.find_target(&[only, joint, name].concat())
+            self.find_target(&[self.only_module()?, joint, name].concat())
         };
-        match self.find_target(name).or_else(in_mod).or_else(in_only_module) {
+        match self.find_target(name).or_else(in_only_module).or_else(in_mod) {
             Some(pos) if pos.is_some() => Ok(pos),
             Some(_) => refuse!("`{name}` has nothing to play"),
             None => refuse!("the story has no module, section or statement named `{name}`"),
         }
+    }
+
+    /// The name of the game's module, if it has just one, whatever its mods add.
+    pub(crate) fn only_module(&self) -> Option<&'a str> {
+        let names = (0..self.module_count()).map(|module| self.module_name(module));
+        let mut own = names.filter(|name| !name.contains(':'));
+        own.next().filter(|_| own.next().is_none())
     }
 
     pub fn find_global(&self, kind: SymbolKind, name: &str) -> Option<u32> {

@@ -14,7 +14,7 @@ impl<'r> Eval<'r, '_> {
         self.gather(menu, Run::default(), shown)?;
         if shown.entries.iter().any(|entry| entry.fallback || !entry.enabled) {
             if shown.entries.iter().any(|entry| entry.enabled && !entry.fallback) {
-                shown.entries.retain(|entry| !entry.fallback);
+                shown.hide_fallbacks();
             } else if !shown.entries.iter().any(|entry| entry.enabled) {
                 shown.entries.clear();
             }
@@ -132,6 +132,15 @@ impl<'r> Eval<'r, '_> {
 }
 
 impl Shown {
+    /// A `pick` whose choice is hidden has not taken it.
+    pub fn hide_fallbacks(&mut self) {
+        let Self { entries, taken, .. } = self;
+        for hidden in entries.iter().filter(|entry| entry.fallback) {
+            taken.retain(|&pos| pos != hidden.pos);
+        }
+        entries.retain(|entry| !entry.fallback);
+    }
+
     pub fn extend_route(&mut self, route: Run, offer: Pos) -> Run {
         let start = self.routes.len();
         self.routes.extend_from_within(route.range());

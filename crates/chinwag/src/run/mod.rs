@@ -146,8 +146,16 @@ impl<'r, 'h> Runner<'r, 'h> {
     #[inline(never)]
     fn assign(&mut self, here: &At<'r>) -> Flow<Step> {
         let assign = here.code.ops.at(here.node.a);
+        let dice_before = self.allowance.dice;
         let value = self.eval(here.pos).0.value(here, assign.b)?;
-        self.store(*here, assign.a, value)?;
+        if self.allowance.dice != dice_before && begins_with_its_place(here.code, assign) {
+            // `trust of someone += 1` writes to whom it has read, even if chance chose them.
+            let dice_after = std::mem::replace(&mut self.allowance.dice, dice_before);
+            self.store(*here, assign.a, value)?;
+            self.allowance.dice = dice_after;
+        } else {
+            self.store(*here, assign.a, value)?;
+        }
         self.mark(*here, None);
         Ok(self.after(*here))
     }
@@ -241,6 +249,13 @@ impl<'r, 'h> Runner<'r, 'h> {
         );
         Ok(())
     }
+}
+
+/// Whether an assignment first reads what it writes, as `+=` and `-=` do.
+fn begins_with_its_place(code: &Code, assign: Op) -> bool {
+    let value = code.ops.at(assign.b);
+    let sum = if value.code() == OpCode::Fit { code.ops.at(value.a) } else { value };
+    sum.code() == OpCode::Binary && sum.a == assign.a
 }
 
 /// Most steps go from one plain line to the next, which needs nothing worked out and so no

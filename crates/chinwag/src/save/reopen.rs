@@ -10,12 +10,15 @@ use crate::linked::{At, Linked};
 use crate::run::{Eval, Flow, Runner};
 use crate::value::Val;
 
-/// The menu that holds the first survivor of the choices that were shown.
+/// The menu that holds most of the choices that were shown; of equals, the one with the first.
 pub(super) fn find_menu<'s>(story: &'s Linked, saved: &SavedTalk, level: &Level) -> Option<At<'s>> {
     let own_item = |entry: &SavedEntry| {
         anchor::find(story, entry.offered_by.first().unwrap_or(&entry.statement))?.menu()
     };
-    saved.shown.iter().find_map(own_item).or_else(|| level.statement(story))
+    let menus: Vec<At> = saved.shown.iter().filter_map(own_item).collect();
+    let mut counts: FxHashMap<Pos, usize> = FxHashMap::default();
+    menus.iter().for_each(|menu| *counts.entry(menu.pos).or_default() += 1);
+    menus.into_iter().rev().max_by_key(|menu| counts[&menu.pos]).or_else(|| level.statement(story))
 }
 
 /// Does some work with no host. If it needs a query or faults, it leaves no trace.

@@ -1,0 +1,56 @@
+//! What each npc or player remembers. A game may have thousands, and a snapshot copies few.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::state::{Memory, Slot};
+use crate::value::Val;
+
+/// How many memories a world keeps apart before it takes its own copy of them all.
+const MAX_CHANGED: usize = 64;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct People {
+    shared: Arc<BTreeMap<String, Memory>>,
+    /// Those that have changed while a snapshot held the shared ones.
+    changed: BTreeMap<String, Memory>,
+}
+
+impl People {
+    #[inline]
+    pub fn get(&self, name: &str) -> Option<&Memory> {
+        self.changed.get(name).or_else(|| self.shared.get(name))
+    }
+
+    pub fn remember(&mut self, name: &str, slot: Slot, value: Val) {
+        if Arc::strong_count(&self.shared) == 1 || self.changed.len() > MAX_CHANGED {
+            let own = Arc::make_mut(&mut self.shared);
+            own.extend(std::mem::take(&mut self.changed));
+            write(own, name, || None, slot, value);
+        } else {
+            write(&mut self.changed, name, || self.shared.get(name).cloned(), slot, value);
+        }
+    }
+
+    pub fn by_name(&self) -> BTreeMap<&str, &Memory> {
+        let mut all: BTreeMap<_, _> = self.shared.iter().map(|(name, it)| (&**name, it)).collect();
+        all.extend(self.changed.iter().map(|(name, it)| (&**name, it)));
+        all
+    }
+}
+
+/// Not by `entry`, which would allocate the name each time.
+fn write(
+    people: &mut BTreeMap<String, Memory>,
+    name: &str,
+    earlier: impl FnOnce() -> Option<Memory>,
+    slot: Slot,
+    value: Val,
+) {
+    match people.get_mut(name) {
+        Some(memory) => memory.insert(slot, value),
+        None => {
+            people.entry(name.into()).or_insert(earlier().unwrap_or_default()).insert(slot, value)
+        }
+    };
+}
