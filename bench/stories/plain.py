@@ -136,15 +136,11 @@ class Generator:
                 body=[self.line(npc)],
             )
         )
-        return Conversation(
-            id=name, next=f"conv_{index + 1}", greeting=greeting, choices=choices
-        )
+        return Conversation(id=name, next=f"conv_{index + 1}", greeting=greeting, choices=choices)
 
     def story(self) -> Story:
         flags = {name: self.rng.chance(50) for name in self.flags}
-        counters = {
-            name: self.rng.between(0, COUNTER_MODULUS - 1) for name in self.counters
-        }
+        counters = {name: self.rng.between(0, COUNTER_MODULUS - 1) for name in self.counters}
         conversations = [self.conversation(0)]
         while self.spoken < self.target:
             conversations.append(self.conversation(len(conversations)))

@@ -1,4 +1,4 @@
-"""Values and expressions, which ink, Yarn and Chinwag spell alike."""
+"""Values and expressions that several languages spell alike."""
 
 from .model import AddCounter, Condition, SetFlag
 
@@ -19,3 +19,8 @@ def assigned_value(statement: SetFlag | AddCounter, sigil: str = "") -> str:
         return literal(statement["value"])
     var = sigil + statement["var"]
     return f"({var} + {statement['amount']}) % {statement['modulus']}"
+
+
+def without_braces(text: str) -> str:
+    """For formats that cannot put a variable in a text."""
+    return text.replace("{", "").replace("}", "")

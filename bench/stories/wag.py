@@ -40,7 +40,9 @@ def emit_wag(story: Story, files: int = 1) -> dict[str, list[str]]:
         conversation["id"]: parts[index * files // len(conversations)]
         for index, conversation in enumerate(conversations)
     }
-    declared = [f"global {name} = {literal(value)}" for name, value in initial_values(story).items()]
+    declared = [
+        f"global {name} = {literal(value)}" for name, value in initial_values(story).items()
+    ]
     modules = {"story": declared}
     for conversation in conversations:
         module, onward = home[conversation["id"]], conversation["next"]

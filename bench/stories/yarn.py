@@ -1,6 +1,7 @@
 """The plain story as Yarn."""
 
 from collections.abc import Iterator
+from math import isqrt
 
 from .model import Statement, Story, initial_values
 from .spelling import assigned_value, expression, literal
@@ -43,3 +44,16 @@ def emit_yarn(story: Story) -> Iterator[str]:
         for choice in conversation["choices"]:
             jump = conversation["next"] if choice["exit"] else hub
             yield from yarn_node(choice["id"], choice["body"], jump)
+
+
+def yarn_files(story: Story) -> list[list[str]]:
+    """yarnspinner's compiler is quadratic both in a file's size and in the number of files.
+
+    This many files is near its best, and far better than one.
+    """
+    files: list[list[str]] = [[] for _ in range(1 + isqrt(story["spoken_lines"]) // 8)]
+    nodes = 0
+    for row in emit_yarn(story):
+        files[nodes % len(files)].append(row)
+        nodes += row == "==="
+    return files

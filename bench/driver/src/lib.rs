@@ -60,7 +60,7 @@ pub fn run<E: Engine>(job: &[&str]) -> Result {
     Ok(())
 }
 
-pub fn at_first_line<E: Engine>(content: &E::Content) -> Result<E> {
+fn at_first_line<E: Engine>(content: &E::Content) -> Result<E> {
     let (mut game, mut player) = (E::start(content)?, Player::default());
     game.step(&mut player)?;
     black_box(player);

@@ -1,7 +1,9 @@
 //! Chinwag, through its public API and with its default settings.
 
+mod edit;
 mod game;
 mod project;
+mod rich;
 
 use game::{Game, Mapped, Read};
 
@@ -9,6 +11,8 @@ fn main() -> driver::Result {
     driver::main(|form, job| match (form, job) {
         ("read", _) => driver::run::<Game<Read>>(job),
         ("mapped", _) => driver::run::<Game<Mapped>>(job),
+        ("rich", _) => driver::run::<rich::RichGame>(job),
+        ("edit", [folder, steps]) => edit::run(folder.as_ref(), steps.parse()?),
         ("stamp", [folder]) => project::stamp(folder.as_ref()),
         _ => Err("no such form; see bench/README.md".into()),
     })

@@ -1,0 +1,1 @@
+"""Installs the engines, measures them and reports."""

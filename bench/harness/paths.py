@@ -1,0 +1,17 @@
+"""Where things are."""
+
+from pathlib import Path
+
+BENCH = Path(__file__).resolve().parent.parent
+ROOT = BENCH.parent
+PEERS = BENCH / "peers"
+INSTALLED = BENCH / "installed"
+WORK = BENCH / "work"
+RESULTS = WORK / "results.json"
+PAGE = ROOT / "docs/performance.md"
+CHART = ROOT / "docs/performance.svg"
+
+RUNNER = BENCH / "target/release/chinwag-runner"
+FLOOR = BENCH / "target/release/floor"
+USAGE = BENCH / "target/release/usage"
+COMMAND = ROOT / "target/release/chinwag"

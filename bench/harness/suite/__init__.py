@@ -1,0 +1,25 @@
+"""What is measured of Chinwag alone."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from . import commands, runtime
+from .pair import Pair
+
+
+class Part(NamedTuple):
+    measure: Callable[[int, int], Iterator[Pair]]
+    # The headings of a pair's two figures.
+    columns: tuple[str, str]
+    needs_command: bool = False
+
+
+PARTS = {
+    "steadiness": Part(runtime.steadiness, ("first", "second")),
+    "rich": Part(runtime.rich, ("plain", "rich")),
+    "modules": Part(runtime.modules, ("copies", "uses")),
+    "edit": Part(runtime.edit, ("full build", "edit")),
+    "scale": Part(commands.scale, ("100k lines", "a million"), needs_command=True),
+    "import": Part(commands.importing, ("10k lines", "100k lines"), needs_command=True),
+    "protocol": Part(commands.protocol, ("Rust API", "`play --json`"), needs_command=True),
+}
