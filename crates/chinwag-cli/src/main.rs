@@ -3,6 +3,7 @@
 mod commands;
 mod files;
 mod json;
+mod listing;
 mod options;
 mod player;
 mod project;
@@ -13,7 +14,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{build, check, completions, flatten, fmt, import, new, play, tree};
+use commands::{build, check, completions, flatten, fmt, ids, import, new, play, tree};
 
 const AFTER_HELP: &str = "\
 To begin:
@@ -39,6 +40,7 @@ enum Command {
     Build(build::Args),
     Flatten(flatten::Args),
     Tree(tree::Args),
+    Ids(ids::Args),
     Import(import::Args),
     Completions(completions::Args),
 }
@@ -52,6 +54,7 @@ fn main() -> ExitCode {
         Command::Build(args) => build::run(args),
         Command::Flatten(args) => flatten::run(args),
         Command::Tree(args) => tree::run(args),
+        Command::Ids(args) => ids::run(args),
         Command::Import(args) => import::run(args),
         Command::Completions(args) => completions::run(args),
     };

@@ -2,7 +2,9 @@
 
 use std::str::FromStr;
 
-use chinwag::{Cast, Error, Story, Value, World};
+use chinwag::{Cast, Error, Story, Talk, Value, World};
+use chinwag_compiler::suggest_place;
+use chinwag_syntax::{Diagnostic, closest};
 
 use crate::report::Failure;
 
@@ -41,12 +43,24 @@ impl PlayOptions {
         Cast { npc: &self.npc, player: &self.player }
     }
 
-    /// A new playthrough, seeded, with every `--set` applied.
+    /// A new playthrough, seeded, with every `--set` applied. It fails if `--at` is no place.
     pub fn world(&self, story: &Story) -> Result<World, Failure> {
         let mut world = World::new(story, self.seed.unwrap_or_else(|| fastrand::u64(..)));
         for set in &self.sets {
-            set.apply(|name, value| world.set_for(name, value, self.cast()))
-                .map_err(|cause| Failure::new(format!("--set: {cause}")))?;
+            if let Err(cause) = set.apply(|name, value| world.set_for(name, value, self.cast())) {
+                let variables = world.variables(self.cast());
+                let meant = closest(&set.name, variables.iter().map(|(name, _)| name.as_str()));
+                let meant = meant.filter(|meant| *meant != set.name);
+                let help = meant.map(|meant| format!("did you mean `{meant}`?"));
+                let error = Diagnostic::error(None, format!("--set: {cause}"));
+                return Err(Diagnostic { help, ..error }.into());
+            }
+        }
+        if let Some(at) = &self.at
+            && let Err(cause) = Talk::start(&world, at, self.cast())
+        {
+            let error = Diagnostic::error(None, cause.to_string());
+            return Err(Diagnostic { help: suggest_place(story, at), ..error }.into());
         }
         Ok(world)
     }

@@ -297,3 +297,12 @@ fn watch_finds_an_unstamped_line_again_and_repeats_no_effect() {
     await_row(&player.out, "knocks = 1");
     assert!(player.child.wait().unwrap().success());
 }
+
+#[test]
+fn a_spoken_choice_shows_once_and_voice_keys_do_not_show() {
+    let project = Project::of("* Ale. [say] [#voice: a1]\nAnn: Here. [#voice: a2] [#glad]\n");
+    assert_eq!(
+        project.transcript("1\n"),
+        "  1. Ale.\n> Ale.\nAnn: Here. [#glad]\n(the talk ends)\n"
+    );
+}

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use chinwag::{Error, Issue, IssueKind, Mod, Package, Story};
-use chinwag_syntax::{Diagnostic, Source};
+use chinwag_syntax::{Diagnostic, Place, Source};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::explain::explain;
+use crate::explain::{explain, suggest_place};
 use crate::interface::Interface;
 use crate::project::Project;
 use crate::script::Script;
@@ -15,17 +15,21 @@ use crate::script::Script;
 const SUGGESTED_ISSUES: usize = 100;
 
 /// What a project says about itself.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Settings {
     /// The language that the scripts are written in, which decides their plural rules.
     pub language: String,
     /// Where a talk starts when the host names no place.
     pub start: Option<String>,
+    /// Where `language` is written, for messages.
+    pub language_place: Option<Place>,
+    /// Where `start` is written.
+    pub start_place: Option<Place>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { language: "en".into(), start: None }
+        Self { language: "en".into(), start: None, language_place: None, start_place: None }
     }
 }
 
@@ -81,6 +85,10 @@ impl Compiler {
                 package
             }
         };
+        let start_place = match &game {
+            Input::Sources(_, settings) => settings.start_place.clone(),
+            Input::Compiled(_) => None,
+        };
         let game = compile(None, game, &[]);
         let shipped = game.modules.iter().filter(|_| needs_interfaces);
         let interfaces: Vec<_> =
@@ -102,8 +110,9 @@ impl Compiler {
             && let Err(cause) =
                 chinwag::Talk::start(&chinwag::World::new(story, 0), start, Default::default())
         {
-            diagnostics
-                .push(Diagnostic::error(None, format!("the `start` setting is wrong: {cause}")));
+            let message = format!("the `start` setting is wrong: {cause}");
+            let help = suggest_place(story, start);
+            diagnostics.push(Diagnostic { help, ..Diagnostic::error(start_place, message) });
         }
         diagnostics.sort_by(|a, b| sort_key(a).cmp(&sort_key(b)));
         let story = linked.ok().filter(|_| !diagnostics.iter().any(Diagnostic::is_error));

@@ -1,7 +1,7 @@
 //! Turns the linker's issues into diagnostics that show the source.
 
 use chinwag::format::{Code, Node, SymbolKind};
-use chinwag::{Issue, IssueKind, Location, Module};
+use chinwag::{Issue, IssueKind, Location, Module, Story};
 use chinwag_syntax::{Diagnostic, Place, closest};
 
 use crate::script::Script;
@@ -33,7 +33,11 @@ pub(crate) fn explain<'a>(
             let searched = modules.iter().find(|(name, _)| name == module);
             (searched.and_then(|(_, module)| suggest_target(module.code(), target)), "")
         }
-        IssueKind::MissingModule(name) => (suggest(name, modules.iter().map(|(name, _)| name.as_str())), ""),
+        IssueKind::MissingModule(name) => {
+            let as_mod = || "if this is a mod, name its game with `--game`, or play the game with `--mod`".to_owned();
+            let help = suggest(name, modules.iter().map(|(name, _)| name.as_str()));
+            (help.or_else(|| (!issue.location.module.contains(':')).then(as_mod)), "")
+        }
         IssueKind::Stale => (
             Some("see that the override still fits, then delete its `[over …]` and run `chinwag fmt`".to_owned()),
             "the text beneath",
@@ -54,13 +58,37 @@ pub(crate) fn explain<'a>(
     }
 }
 
+/// A "did you mean" for a module, use, section or statement that the story does not have.
+pub fn suggest_place(story: &Story, typed: &str) -> Option<String> {
+    let linked = story.linked();
+    let module_like = |name: &str| {
+        closest(name, (0..linked.module_count()).map(|module| linked.module_name(module)))
+    };
+    let (path, last) = typed.split_at(typed.rfind(['.', '@']).unwrap_or(typed.len()));
+    let meant = match linked.find_instance(path) {
+        None => format!("{}{last}", module_like(path)?),
+        Some(_) if last.is_empty() => return None,
+        Some(_) if last.eq_ignore_ascii_case(".wag") => path.to_owned(),
+        Some(instance) => {
+            let code = linked.code_of(instance);
+            let mut names = targets(code);
+            names.extend(code.symbols_of(SymbolKind::Use).map(|it| code.symbol_name(it).into()));
+            let name = closest(last.trim_start_matches('.'), names.iter().map(String::as_str))?;
+            format!("{path}{}{name}", if name.starts_with('@') { "" } else { "." })
+        }
+    };
+    (meant != typed).then(|| format!("did you mean `{meant}`?"))
+}
+
 fn suggest_target(code: &Code, target: &str) -> Option<String> {
+    suggest(target, targets(code).iter().map(String::as_str))
+}
+
+fn targets(code: &Code) -> Vec<String> {
     let sections =
         code.symbols_of(SymbolKind::Section).map(|section| code.symbol_name(section).to_owned());
     let statements = (0..).zip(code.nodes.iter()).filter(|(_, node)| node.has(Node::TRACKED));
-    let names: Vec<String> =
-        sections.chain(statements.map(|(node, _)| format!("@{}", code.id(node)))).collect();
-    suggest(target, names.iter().map(String::as_str))
+    sections.chain(statements.map(|(node, _)| format!("@{}", code.id(node)))).collect()
 }
 
 fn suggest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {

@@ -28,6 +28,7 @@ mod types;
 
 pub use chinwag_syntax::{Diagnostic, Source};
 pub use compiler::{Build, Compiler, Input, Settings, compile};
+pub use explain::suggest_place;
 
 /// Runs the manual's Rust examples.
 #[cfg(doctest)]

@@ -46,7 +46,7 @@ impl Project {
         self.parse(sources, diagnostics);
         let plurals = PluralRules::of(&settings.language).unwrap_or_else(|| {
             let error = Diagnostic::error(
-                None,
+                settings.language_place.clone(),
                 format!("the `language` setting `{}` is no language tag", settings.language),
             );
             diagnostics.push(error.with_help("write one such as `en`, `pl` or `pt-BR`"));

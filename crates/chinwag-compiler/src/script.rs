@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use chinwag_syntax::{Diagnostic, Source, Tree, parse};
+use chinwag_syntax::{Diagnostic, Source, Tree, corrected_arrows, parse};
 
 use crate::interface::{Interface, Site};
 
@@ -21,6 +21,7 @@ impl Script {
         let tree = parse(&source.file.text);
         let mut errors: Vec<_> =
             tree.errors.iter().map(|error| error.diagnostic(&source)).collect();
+        errors.extend(corrected_arrows(&source, &tree));
         if let Some(sign) = source.module.chars().find(|sign| ":@|\n".contains(*sign)) {
             let message =
                 format!("a module's name cannot hold {sign:?}, as `{}` does", source.module);

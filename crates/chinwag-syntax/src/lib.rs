@@ -1,5 +1,6 @@
 //! The parser and formatter for Chinwag scripts.
 
+mod arrows;
 mod diagnostic;
 mod format;
 mod ids;
@@ -9,6 +10,7 @@ mod source;
 mod spelling;
 mod tree;
 
+pub use arrows::corrected_arrows;
 pub use diagnostic::{Diagnostic, Severity, closest};
 pub use format::format;
 pub use ids::Id;

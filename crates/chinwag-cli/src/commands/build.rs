@@ -38,6 +38,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
     args.report.run(|report| {
         let mut loader = args.subject.loader(Vec::new());
         let mut build = loader.load()?;
+        args.subject.hold_to_game(&mut build)?;
         let Some(story) = build.story else { return Err(Failure(build.diagnostics)) };
         report.diagnostics = build.diagnostics;
         let unstamped = loader.compiler().unstamped(args.subject.mod_name()?.as_deref());

@@ -23,7 +23,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     args.report.run(|report| {
-        let build = args.subject.loader(args.mods.mods).load()?;
+        let mut build = args.subject.loader(args.mods.mods).load()?;
+        args.subject.hold_to_game(&mut build)?;
         report.diagnostics = build.diagnostics;
         let packages = build.mods.iter().map(|added| &added.package).chain([&build.game]);
         let modules = packages.map(|package| package.modules.len()).sum();

@@ -5,12 +5,18 @@ pub mod check;
 pub mod completions;
 pub mod flatten;
 pub mod fmt;
+pub mod ids;
 pub mod import;
 pub mod new;
 pub mod play;
 pub mod tree;
 
+use std::collections::HashSet;
 use std::path::PathBuf;
+
+use chinwag::{Issue, IssueKind};
+use chinwag_compiler::Build;
+use chinwag_syntax::Severity;
 
 use crate::project::{Loader, mod_name};
 use crate::report::Failure;
@@ -47,6 +53,27 @@ impl Subject {
         let Some(game) = self.game.clone() else { return Loader::new(path, mods) };
         mods.push(path);
         Loader::new(game, mods)
+    }
+
+    /// A game skips a mod's override that does not fit it. To the mod's author, that is an error.
+    fn hold_to_game(&self, build: &mut Build) -> Result<(), Failure> {
+        let (Some(name), Some(story)) = (self.mod_name()?, &build.story) else { return Ok(()) };
+        let is_misfit = |issue: &&Issue| match issue.kind {
+            IssueKind::MissingTarget { .. } | IssueKind::MissingModule(_) => true,
+            // Another mod may be the cause.
+            IssueKind::Skipped => build.mods.len() == 1,
+            _ => false,
+        };
+        let prefix = format!("{name}:");
+        let own = story.issues().iter().filter(|issue| issue.location.module.starts_with(&prefix));
+        // With no source to show, a message begins with its place.
+        let misfits = own.filter(is_misfit).flat_map(|it| [it.message.clone(), it.to_string()]);
+        let misfits: HashSet<_> = misfits.collect();
+        for diagnostic in build.diagnostics.iter_mut().filter(|it| misfits.contains(&it.message)) {
+            diagnostic.severity = Severity::Error;
+            build.story = None;
+        }
+        Ok(())
     }
 
     fn mod_name(&self) -> Result<Option<String>, Failure> {

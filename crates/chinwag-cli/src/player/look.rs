@@ -100,13 +100,14 @@ fn named_colour(name: &str) -> Option<Color> {
     }))
 }
 
-/// `[#key: value]` attributes as a script has them, if there are any.
+/// `[#key: value]` attributes as a script has them, if there are any. A voice key is only noise.
 pub fn data(data: Data) -> Option<String> {
     let spell = |(key, value)| match value {
         Value::Bool(true) => format!("[#{key}]"),
         value => format!("[#{key}: {value}]"),
     };
-    Some(data.iter().map(spell).collect::<Vec<_>>().join(" ")).filter(|tags| !tags.is_empty())
+    let shown = data.iter().filter(|(key, _)| *key != "voice");
+    Some(shown.map(spell).collect::<Vec<_>>().join(" ")).filter(|tags| !tags.is_empty())
 }
 
 /// A value as it would be typed.

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use chinwag::format::NodeKind;
 use chinwag::{Error, Event, Location, Story, Talk, Value, World};
 use crossterm::style::{ContentStyle, Stylize};
 
@@ -310,6 +311,12 @@ impl Session {
                 None => talk.next(&mut self.now.world),
             };
             let wait = match event {
+                // The transcript already has a `[say]` choice, as it was picked.
+                Ok(Event::Line(line))
+                    if !is_repeat && line.statement().kind() == NodeKind::Choice =>
+                {
+                    None
+                }
                 Ok(Event::Line(line)) => {
                     self.output.push(Output::Text(self.palette.line(line)));
                     if !is_repeat {

@@ -78,6 +78,14 @@ pub fn foreign_files(path: &Path) -> Result<Vec<PathBuf>, Failure> {
     Ok(found)
 }
 
+/// The scripts in a folder's top few levels. It is only a guess at a project, and may be vast.
+pub fn scripts_near(folder: &Path) -> Vec<PathBuf> {
+    const LEVELS: usize = 4;
+    let walk = WalkDir::new(folder).max_depth(LEVELS).into_iter();
+    let visible = walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path()));
+    visible.flatten().map(DirEntry::into_path).filter(|path| has_extension(path, SCRIPT)).collect()
+}
+
 /// The nearest folder above a script with a settings file, or else its own if it has company.
 pub fn project_around(script: &Path) -> Option<PathBuf> {
     let own_folder = script.parent().filter(|parent| *parent != Path::new(""));

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use chinwag::Story;
-use chinwag_compiler::{Build, Compiler};
+use chinwag_compiler::{Build, Compiler, compile};
 use chinwag_syntax::Diagnostic;
 
 use crate::files::{self, has_extension, identity};
@@ -50,7 +50,7 @@ impl Loader {
         let mut build = self.compiler.build(game, names.into_iter().zip(inputs).collect());
         build.diagnostics.splice(..0, reader.warnings);
         if let Some(error) = build.diagnostics.iter_mut().find(|diagnostic| diagnostic.is_error())
-            && let Some(project) = self.missed_project()
+            && let Some(project) = self.missed_project(error)
         {
             let earlier = error.help.take().map(|help| help + "; or, ").unwrap_or_default();
             let hint = "if this script needs the others of its project, give the folder";
@@ -107,13 +107,19 @@ impl Loader {
         Ok(Build { game: story.game(), story: Some(story), mods: Vec::new(), diagnostics })
     }
 
-    /// A script that is well formed but fails alone most likely needs the rest of its project.
-    fn missed_project(&self) -> Option<PathBuf> {
+    /// The project around a lone script, if the error goes away when that is read with it.
+    fn missed_project(&self, error: &Diagnostic) -> Option<PathBuf> {
         if !has_extension(&self.game, SCRIPT) || !self.game.is_file() {
             return None;
         }
-        let is_well_formed = || self.compiler.format(None).iter().all(|(_, text)| text.is_ok());
-        folder::project_around(&self.game).filter(|_| is_well_formed())
+        let (place, project) = (error.place.as_ref()?, folder::project_around(&self.game)?);
+        let sources = Reader::default().scripts(&project, &folder::scripts_near(&project)).ok()?;
+        let stays = compile(sources)
+            .diagnostics
+            .into_iter()
+            .filter_map(|it| it.place)
+            .any(|other| other.span == place.span && other.file.text == place.file.text);
+        (!stays).then_some(project)
     }
 }
 

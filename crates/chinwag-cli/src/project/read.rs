@@ -95,7 +95,11 @@ impl Reader {
         settings::parse(&files::read_text(&path)?)
     }
 
-    fn scripts(&mut self, folder: &Path, paths: &[PathBuf]) -> Result<Vec<Source>, Failure> {
+    pub(super) fn scripts(
+        &mut self,
+        folder: &Path,
+        paths: &[PathBuf],
+    ) -> Result<Vec<Source>, Failure> {
         self.files.extend_from_slice(paths);
         let folder = folder.strip_prefix(".").unwrap_or(folder);
         let mut taken = HashMap::new();

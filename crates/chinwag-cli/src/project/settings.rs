@@ -13,9 +13,9 @@ pub const SETTINGS_FILE: &str = "chinwag.toml";
 const KEYS: [&str; 2] = ["start", "language"];
 
 pub fn parse(file: &Arc<SourceFile>) -> Result<Settings, Failure> {
+    let place = |span: Range<usize>| Place::new(file, Span::new(span.start, span.end));
     let error = |span: Range<usize>, message: String, help: String| {
-        let place = Place::new(file, Span::new(span.start, span.end));
-        Failure::from(Diagnostic::error(place, message).with_help(help))
+        Failure::from(Diagnostic::error(place(span), message).with_help(help))
     };
     let table = DeTable::parse(&file.text).map_err(|cause| {
         let help = "a setting looks like this: start = \"inn\"".into();
@@ -31,9 +31,10 @@ pub fn parse(file: &Arc<SourceFile>) -> Result<Settings, Failure> {
                 error(value.span(), format!("`{name}` must be a name in quotes"), help)
             })
         };
+        let written = Some(place(value.span()));
         match name {
-            "start" => settings.start = Some(text("inn")?),
-            "language" => settings.language = text("en")?,
+            "start" => (settings.start, settings.start_place) = (Some(text("inn")?), written),
+            "language" => (settings.language, settings.language_place) = (text("en")?, written),
             _ => {
                 let help = match closest(name, KEYS) {
                     Some(meant) => format!("did you mean `{meant}`?"),

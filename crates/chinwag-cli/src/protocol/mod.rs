@@ -6,8 +6,6 @@ mod session;
 
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 
-use chinwag::Talk;
-
 use crate::json::write_line;
 use crate::options::PlayOptions;
 use crate::project::Loader;
@@ -24,9 +22,6 @@ pub fn run(mut loader: Loader, options: PlayOptions) -> Result<(), Failure> {
     drop(loader);
     report::show(&warnings);
     let world = options.world(&story)?;
-    if let Some(at) = &options.at {
-        Talk::start(&world, at, options.cast())?;
-    }
     let input = BufReader::with_capacity(BUFFER, io::stdin().lock());
     let output = BufWriter::with_capacity(BUFFER, io::stdout().lock());
     report::piped(serve(Session::new(world, options), input, output))

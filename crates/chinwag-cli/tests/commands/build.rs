@@ -63,3 +63,17 @@ fn a_mod_is_built_against_a_compiled_game() {
     folder.run(0, "build storm --game game.wagc -o storm.wagc");
     assert_eq!(folder.opening("game.wagc --mod storm.wagc"), "A surge!");
 }
+
+#[test]
+fn a_missing_target_stops_the_mods_author_but_not_its_players() {
+    let folder = game();
+    folder.run(0, "build g -o game.wagc");
+    folder.write("storm/m.wag", "patch topics/tide\n    reword @lwo: A surge! [@surge]\n");
+    for command in ["check storm", "build storm -o storm.wagc"] {
+        let ran = folder.run(1, &format!("{command} --game game.wagc"));
+        ran.tells(&["error", "storm/m.wag:2", "did you mean `@low`?"]);
+    }
+    assert!(!folder.path("storm.wagc").exists());
+    assert_eq!(folder.opening("game.wagc --mod storm"), "Low water.");
+    folder.run(1, "play storm").tells(&["--mod"]);
+}

@@ -111,3 +111,42 @@ fn mods_load_in_order_and_need_names_of_their_own() {
     folder.run(0, "check g --mod g/loud --mod soft.wag").tells(&["warning", "loud", "soft"]);
     folder.run(1, "check g --mod soft.wag --mod soft.wag").tells(&["both be the mod `soft`"]);
 }
+
+#[test]
+fn a_slip_that_the_project_would_not_mend_does_not_point_to_it() {
+    let folder = Folder::with(&[("a.wag", "-> hubb\n== hub\n: Hi.\n"), ("b.wag", ": Other.\n")]);
+    assert!(!folder.run(1, "check a.wag").tells(&["`hub`"]).told.contains("give the folder"));
+}
+
+#[test]
+fn a_wrong_setting_is_shown_in_its_file() {
+    let folder = Folder::with(&[
+        ("g/maud.wag", ": Hi.\n"),
+        ("g/chinwag.toml", "start = \"muad\"\nlanguage = \"in French\"\n"),
+    ]);
+    folder.run(1, "check g").tells(&["toml:1:9", "did you mean `maud`?", "toml:2:12"]);
+}
+
+#[test]
+fn a_misspelt_place_or_variable_gets_a_suggestion() {
+    let folder = Folder::with(&[("maud.wag", "global gold = 1\n== hub\n: Hi. [@greet]\n")]);
+    for (option, meant) in [
+        ("--at maud.hubb", "maud.hub"),
+        ("--at maud.hubb --json", "maud.hub"),
+        ("--at muad.hub", "maud.hub"),
+        ("--at maud@gret", "maud@greet"),
+        ("--at maud.wag", "maud"),
+        ("--set glod=1", "gold"),
+    ] {
+        let ran = folder.run(1, &format!("play maud.wag {option}"));
+        ran.tells(&[&format!("did you mean `{meant}`?")]);
+    }
+    assert!(!folder.run(1, "play maud.wag --set gold=x").told.contains("did you mean"));
+}
+
+#[test]
+fn a_jump_that_was_autocorrected_is_noticed() {
+    let script = "* Go. → hub [once]\n* Dover → Calais\n== hub\n: Hi.\n";
+    let ran = Folder::with(&[("a.wag", script)]).run(0, "check a.wag");
+    assert!(ran.tells(&["a.wag:1", "`-> hub`"]).out.contains("(1 warning)"));
+}

@@ -4,6 +4,7 @@ mod build;
 mod check;
 mod docs;
 mod fmt;
+mod ids;
 mod import;
 mod modules;
 mod new;

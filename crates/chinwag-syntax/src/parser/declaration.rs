@@ -10,6 +10,10 @@ const A_TYPE: &str = "a type, such as `bool`, `int`, `float`, `text` or `speaker
 impl Parser<'_> {
     pub(super) fn section(&mut self) -> RowKind {
         self.take(2);
+        if self.sees("=") {
+            let header = Span::new(self.at - 2, self.end);
+            self.fail(header, "a section starts with just two `=`", "write `== name`");
+        }
         // A header that has no name still ends the section before it.
         let name = self.name("the section's name");
         let params = self.params();

@@ -1,6 +1,7 @@
 //! Guessing what a writer meant, and wording it.
 
 use super::Parser;
+use crate::arrows::CORRECTED_ARROWS;
 use crate::scan::{self, ATTRIBUTE_KEYWORDS, OVERRIDE_KEYWORDS, ROW_KEYWORDS};
 use crate::{RowKind, Span, closest};
 
@@ -40,6 +41,7 @@ pub fn advice(code: &str) -> Option<String> {
     let advice = match first {
         '&' => "write `and`",
         '|' => "write `or`",
+        '$' => "leave out the `$`",
         '!' if !code.starts_with("!=") => "write `not`",
         '\'' | '‘' | '’' | '“' | '”' | '「' => {
             "text goes in straight double quotes: \"like this\""
@@ -53,6 +55,17 @@ fn is_assignment(row: &str) -> bool {
     let name_len = scan::dotted_len(row);
     let after_name = scan::trim_start(&row[name_len..]);
     name_len > 0 && after_name.trim_start_matches(['+', '-']).starts_with('=')
+}
+
+/// Several plain words, the first in lower case.
+fn is_rest_of_sentence(row: &str) -> bool {
+    let is_prose = |c: char| c.is_alphabetic() || " ,.'’!?".contains(c);
+    row.starts_with(char::is_lowercase) && row.chars().all(is_prose) && row.split(' ').count() > 3
+}
+
+fn is_numbered(row: &str) -> bool {
+    let after_digits = row.trim_start_matches(|c: char| c.is_ascii_digit());
+    after_digits.len() < row.len() && after_digits.starts_with(['.', ')'])
 }
 
 impl Parser<'_> {
@@ -78,6 +91,11 @@ impl Parser<'_> {
             "did you mean `else if`?".to_owned()
         } else if is_assignment(row) {
             "to change a variable, start the line with `set`".to_owned()
+        } else if CORRECTED_ARROWS.iter().any(|arrow| row.starts_with(arrow)) {
+            "to jump, type a hyphen and `>`: `-> name`".to_owned()
+        } else if is_rest_of_sentence(row) {
+            "a line cannot go on in the next row; join the two, or start this one with `|`"
+                .to_owned()
         } else if let Some(keyword) = keyword {
             format!("did you mean `{keyword}`? Otherwise {HOW_TO_SPEAK}")
         } else if row.starts_with('[') {
@@ -86,7 +104,7 @@ impl Parser<'_> {
             "a section starts with `== name`".to_owned()
         } else if row.starts_with(['#', '/']) {
             "a comment starts with `//`".to_owned()
-        } else if row.starts_with(['-', '+', '•']) {
+        } else if row.starts_with(['-', '+', '•']) || is_numbered(row) {
             "a choice starts with `*`, and a jump with `->`".to_owned()
         } else if row.contains(": ") {
             "a speaker's name with other marks in it goes in quotes: `\"???\": text`".to_owned()
