@@ -8,6 +8,7 @@ use std::path::Path;
 use chinwag_syntax::{Diagnostic, Source};
 
 mod adonthell;
+pub mod strife;
 pub mod writer;
 mod yack;
 
