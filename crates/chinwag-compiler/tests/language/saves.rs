@@ -1,6 +1,6 @@
 //! Saves that are loaded into an edited story: where play goes on.
 
-use crate::harness::play;
+use crate::harness::{Game, Mode, Project, play, show};
 
 #[test]
 fn a_line_comes_back_as_shown_or_with_its_new_wording() {
@@ -333,6 +333,69 @@ fn a_menu_of_offers_alone_is_found_again() {
         ask ready()
         > answer true
         menu Ask.
+    ",
+    );
+}
+
+#[test]
+fn an_identical_statement_added_above_does_not_send_play_back() {
+    let mut project = Project::of(": Morning.\ncall wait\n: Evening.\n== wait\n: Time passes.");
+    let mut saved = Game::started(&project.story(), 0, Mode::Plainly);
+    let next = |game: &mut Game| {
+        let (talk, world) = game.talk();
+        show(talk.next(world).unwrap())
+    };
+    assert_eq!([next(&mut saved), next(&mut saved)], [": Morning.", ": Time passes."]);
+    project.edit(": Morning.", "call wait\n: Morning.");
+    for edited in [project.story(), project.formatted().story()] {
+        let mut game = saved.clone();
+        assert_eq!(game.move_to(&edited), [""; 0]);
+        assert_eq!(next(&mut game), ": Evening.");
+    }
+}
+
+#[test]
+fn an_offer_that_now_leads_elsewhere_still_gets_its_choice_back() {
+    play(
+        r"
+        offer topics [@offer]
+        : Back.
+        == topics
+        * Ask.
+            : Answer.
+            -> topics
+        == others
+        * Other.
+        --- play
+        menu Ask.
+        > pick Ask.
+        : Answer.
+        > edit offer topics => offer others
+        : Back.
+    ",
+    );
+}
+
+#[test]
+fn an_open_menu_is_found_after_its_first_choice_moved_to_an_earlier_one() {
+    play(
+        r"
+        global gold = 0
+        * Early. [@early]
+        set gold += 5
+        * Moved. [@moved]
+        * Stays. [@stays]
+        * Stays too. [@too]
+        : {gold}
+        --- play
+        menu Early.
+        > pick Early.
+        menu Moved. | Stays. | Stays too.
+        > edit * Moved. [@moved]\n =>
+        > edit [@early] => [@early]\n* Moved. [@moved]
+        again menu Stays. | Stays too.
+        > pick Stays.
+        : 5
     ",
     );
 }

@@ -63,6 +63,7 @@ pub(super) fn describe<'a>(statement: At, phase: Phase, offered: Pos) -> Level<'
         return level;
     }
     add_names(statement, &mut level.at, FOLLOWERS);
+    level.unstamped = !is_holder(statement) && !statement.node.has(Node::NAMED);
     level.on_end = on_end_number(statement.root());
     let enters_block = matches!(phase, Phase::Line | Phase::Echo | Phase::Block)
         && statement.kind() == NodeKind::Line;
@@ -119,16 +120,25 @@ impl Level<'_> {
     }
 
     pub fn statement<'s>(&self, story: &'s Linked) -> Option<At<'s>> {
-        self.at.iter().find_map(|name| find_named(story, name))
+        self.first_found(story, &self.at, self.unstamped)
     }
 
     /// The first survivor of what followed the statement.
     pub fn survivor<'s>(&self, story: &'s Linked) -> Option<At<'s>> {
+        self.first_found(story, &self.then, false).map(|found| found.menu().unwrap_or(found))
+    }
+
+    fn first_found<'s>(
+        &self,
+        story: &'s Linked,
+        names: &[String],
+        was_unstamped: bool,
+    ) -> Option<At<'s>> {
         let above =
             self.above.iter().find_map(|name| find(story, name)).map_or(Pos::NONE, |line| line.pos);
         let is_behind =
             |found: &At| found.pos.instance == above.instance && found.pos.node <= above.node;
-        self.then.iter().find_map(|name| {
+        names.iter().find_map(|name| {
             let found = find_named(story, name)?;
             // An unstamped twin that was added above has taken the id, and has run already.
             let twin = || {
@@ -136,8 +146,14 @@ impl Level<'_> {
                     .map_while(|twin| find_named(story, &twin))
                     .find(|twin| !is_behind(twin))
             };
-            let found = if is_behind(&found) { twin().unwrap_or(found) } else { found };
-            Some(found.menu().unwrap_or(found))
+            let is_stamped = || {
+                find(story, name.trim_start_matches('^')).is_some_and(|it| it.node.has(Node::NAMED))
+            };
+            Some(if is_behind(&found) && (was_unstamped || !is_stamped()) {
+                twin().unwrap_or(found)
+            } else {
+                found
+            })
         })
     }
 }

@@ -103,6 +103,8 @@ pub(super) struct Level<'a> {
     pub phase: Phase,
     /// Names for the statement itself.
     pub at: Vec<String>,
+    /// Whether its id was derived, and so may have passed to an identical statement.
+    pub unstamped: bool,
     /// Names for what follows it, nearest first.
     pub then: Vec<String>,
     /// The lines and choices written just above it, nearest first.
