@@ -237,6 +237,7 @@ impl Cursor {
     pub fn wind_up(&mut self) {
         self.frames.clear();
         self.dialogue.forget();
+        self.reply = None;
         self.phase = Phase::Return;
     }
 }

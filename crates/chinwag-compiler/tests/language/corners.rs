@@ -113,6 +113,41 @@ fn look_ahead_among_twenty_thousand_npcs() {
     assert_eq!(world.get("trust").unwrap(), 0.into());
 }
 
+#[test]
+fn an_answer_given_before_a_stop_is_not_taken_for_a_later_one() {
+    play(
+        r"
+        command buy() -> bool
+        command tip() -> int
+        var coins = 0
+        do buy()
+        on end
+            set coins = do tip()
+            : {coins}
+        --- play
+        do buy()
+        > answer true
+        > stop
+        do tip()
+        --- play
+        again do tip()
+        > answer 2
+        : 2
+    ",
+    );
+}
+
+#[test]
+fn thousands_of_insertions_at_one_place_keep_their_order() {
+    let pair = |n| format!(" before @last\n  set n += 1 [if n == {n}]\n extend start\n  * C{n}\n");
+    let overrides: String = (0..3000).map(pair).collect();
+    let menu: String = (0..3000).map(|n| format!(" | C{n}")).collect();
+    play(&format!(
+        "global n = 0\nuse base as it\n{overrides}-> it\n\
+         --- file base\n: {{n}} [@last]\n* Own\n--- play\n: 3000\nmenu Own{menu}"
+    ));
+}
+
 /// The compiler checks this one.
 const _: fn() = || {
     fn crosses_threads<T: Send + Sync + Debug>() {}

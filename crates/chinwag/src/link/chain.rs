@@ -12,6 +12,8 @@ pub(super) struct Edits {
     splices: FxHashMap<Pos, Splice>,
     /// Blocks whose statements have changed.
     reshaped: FxHashSet<Pos>,
+    /// By block and following statement, what was inserted there last. It saves a walk.
+    latest: FxHashMap<(Pos, Pos), Pos>,
     /// What took the place of each replaced statement.
     pub replacements: FxHashMap<Pos, Vec<Pos>>,
     /// The end of what the present layer has inserted after a statement or before a section.
@@ -62,16 +64,26 @@ impl Linker<'_> {
         let before = self.follow(pos.at(pos.node.wrapping_sub(1)), |splice| splice.parent);
         let written = before.take_while(|&other| other != parent).find(is_sibling);
         let precedes = |&other: &Pos| self.splice(other).next == pos;
-        let nearby =
-            written.and_then(|written| self.follow(written, |splice| splice.next).find(precedes));
-        nearby
-            .or_else(|| self.all_children(parent).take_while(|&other| other != pos).find(precedes))
+        let nearby = || {
+            written.and_then(|written| self.follow(written, |splice| splice.next).find(precedes))
+        };
+        let from_start =
+            || self.all_children(parent).take_while(|&other| other != pos).find(precedes);
+        self.inserted_before(parent, pos).or_else(nearby).or_else(from_start)
+    }
+
+    /// What was inserted last before `next`, or with none at the end, if it is still there.
+    fn inserted_before(&self, parent: Pos, next: Pos) -> Option<Pos> {
+        let latest = *self.edits.latest.get(&(parent, next))?;
+        let splice = self.splice(latest);
+        (splice.parent == parent && splice.next == next).then_some(latest)
     }
 
     /// Puts statements into a block: after one of its children, or else first.
     pub(super) fn insert(&mut self, parent: Pos, after: Option<Pos>, statements: &[Pos]) {
         let mut next =
             after.map_or(self.splice(parent).first_child, |after| self.splice(after).next);
+        self.edits.latest.extend(statements.last().map(|&last| ((parent, next), last)));
         for &statement in statements.iter().rev() {
             let splice = self.edit(statement);
             (splice.parent, splice.next) = (parent, next);
@@ -85,7 +97,8 @@ impl Linker<'_> {
     }
 
     pub(super) fn append(&mut self, parent: Pos, statements: &[Pos]) {
-        self.insert(parent, self.all_children(parent).last(), statements);
+        let last = self.inserted_before(parent, Pos::NONE);
+        self.insert(parent, last.or_else(|| self.all_children(parent).last()), statements);
     }
 
     pub(super) fn remove(&mut self, pos: Pos, by: Pos) {
