@@ -2,6 +2,11 @@
 
 use std::fmt;
 
+#[inline]
+fn mix(checksum: u32, byte: u8) -> u32 {
+    (checksum ^ u32::from(byte)).wrapping_mul(0x0100_0193)
+}
+
 /// Reads all that an engine delivers, and picks from its menus. It displays as its checksum.
 pub struct Player {
     checksum: u32,
@@ -17,7 +22,6 @@ impl Default for Player {
 impl Player {
     #[inline]
     pub fn read(&mut self, text: &str, end: u8) {
-        let mix = |sum: u32, byte: u8| (sum ^ u32::from(byte)).wrapping_mul(0x0100_0193);
         self.checksum = mix(text.bytes().fold(self.checksum, mix), end);
     }
 
