@@ -1,6 +1,5 @@
-use super::{ModArgs, PathArg};
+use super::{ModArgs, Subject};
 use crate::options::PlayOptions;
-use crate::project::Loader;
 use crate::report::Failure;
 use crate::{player, protocol};
 
@@ -14,7 +13,7 @@ Examples:
   echo '{\"do\":\"start\"}' | chinwag play my-story --json")]
 pub struct Args {
     #[command(flatten)]
-    path: PathArg,
+    subject: Subject,
 
     #[command(flatten)]
     options: PlayOptions,
@@ -28,6 +27,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let loader = Loader::new(args.path.path, args.mods.mods);
+    let loader = args.subject.loader(args.mods.mods);
     if args.json { protocol::run(loader, args.options) } else { player::run(loader, args.options) }
 }

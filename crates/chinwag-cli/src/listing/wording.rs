@@ -22,6 +22,9 @@ pub fn of(at: At) -> (&'static str, String) {
         NodeKind::End => ("end", nothing),
         NodeKind::Return => ("return", nothing),
         NodeKind::If => ("if", name(at, at.detail().condition)),
+        NodeKind::Else if at.detail().condition != NONE => {
+            ("else if", name(at, at.detail().condition))
+        }
         NodeKind::Else => ("else", nothing),
         NodeKind::Pick => ("pick", nothing),
         NodeKind::Menu => ("menu", nothing),
@@ -93,6 +96,9 @@ fn text(wording: At) -> String {
             PartKind::Plural => open(format!("{{{}, plural,", name(wording, part.a))),
             PartKind::Ordinal => open(format!("{{{}, selectordinal,", name(wording, part.a))),
             PartKind::Select => open(format!("{{{}, select,", name(wording, part.a))),
+            PartKind::Case if Type::from_byte(code.ops.at(part.a).mode) == Type::Int => {
+                open(format!(" ={} {{", name(wording, part.a)))
+            }
             PartKind::Case => open(format!(" {} {{", name(wording, part.a))),
             _ => String::new(),
         };

@@ -16,6 +16,8 @@ pub struct Listing {
     pub scripts: Vec<PathBuf>,
     pub foreign: Vec<PathBuf>,
     pub compiled: Vec<PathBuf>,
+    /// Such as `inn.wag.txt`: some editors add their own extension, and hide it.
+    pub misnamed: Vec<PathBuf>,
 }
 
 impl Listing {
@@ -58,6 +60,10 @@ impl Listing {
             self.compiled.push(path.to_owned());
         } else if Format::ALL.iter().any(|format| has_extension(path, format.extension())) {
             self.foreign.push(path.to_owned());
+        } else if has_extension(&path.with_extension(""), SCRIPT)
+            && ["txt", "rtf"].iter().any(|added| has_extension(path, added))
+        {
+            self.misnamed.push(path.to_owned());
         }
     }
 }

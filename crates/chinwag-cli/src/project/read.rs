@@ -65,7 +65,11 @@ impl Reader {
     }
 
     fn folder(&mut self, folder: &Path) -> Result<Input, Failure> {
-        let Listing { scripts, foreign, compiled } = Listing::of(folder, &self.apart)?;
+        let Listing { scripts, foreign, compiled, misnamed } = Listing::of(folder, &self.apart)?;
+        let advice = "save it as plain text, under a name that ends in .wag";
+        for path in &misnamed {
+            self.warn(format!("{} is left out: {advice}", path.display()));
+        }
         let sources = if !scripts.is_empty() {
             self.warn_of_unimported(&foreign, &scripts);
             self.scripts(folder, &scripts)
@@ -75,7 +79,10 @@ impl Reader {
             return self.compiled(&compiled);
         } else {
             let failure = Failure::about(folder, "this folder holds no .wag script");
-            return Err(failure.with_help("`chinwag new FOLDER` starts a project"));
+            return Err(failure.with_help(match misnamed.first() {
+                Some(path) => format!("if {} is one, {advice}", path.display()),
+                None => "`chinwag new FOLDER` starts a project".into(),
+            }));
         };
         match (self.settings(folder), sources) {
             (Ok(settings), Ok(sources)) => Ok(Input::Sources(sources, settings)),

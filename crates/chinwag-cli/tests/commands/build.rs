@@ -75,5 +75,6 @@ fn a_missing_target_stops_the_mods_author_but_not_its_players() {
     }
     assert!(!folder.path("storm.wagc").exists());
     assert_eq!(folder.opening("game.wagc --mod storm"), "Low water.");
+    assert_eq!(folder.opening("storm --game game.wagc"), "Low water.");
     folder.run(1, "play storm").tells(&["--mod"]);
 }

@@ -150,3 +150,11 @@ fn a_jump_that_was_autocorrected_is_noticed() {
     let ran = Folder::with(&[("a.wag", script)]).run(0, "check a.wag");
     assert!(ran.tells(&["a.wag:1", "`-> hub`"]).out.contains("(1 warning)"));
 }
+
+#[test]
+fn a_script_to_which_an_editor_added_txt_is_not_dropped_in_silence() {
+    let folder = Folder::with(&[("g/inn.wag.txt", ": Hi.\n")]);
+    folder.run(1, "check g").tells(&["g/inn.wag.txt", "ends in .wag"]);
+    folder.write("g/mill.wag", ": Hi.\n");
+    folder.run(0, "check g").tells(&["g/inn.wag.txt is left out"]);
+}

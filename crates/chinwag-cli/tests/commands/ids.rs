@@ -9,7 +9,7 @@ global n = 1
     who: <b>{n, plural, =0 {None} other {# {n}}}</b>! [@tide]
     if n > 1 [@high]
         set n = 2 [@rise]
-    else [@low]
+    else if n < 0 [@low]
         : Mud. [@mud]
 ";
 
@@ -46,11 +46,11 @@ patch inn
 patch inn    // inn.talk is sea
 == start  [talk.start]
     * Water?  [talk@ask]
-        who: {n, plural, 0 {None} other {# {n}}}!  [talk@tide]
+        who: {n, plural, =0 {None} other {# {n}}}!  [talk@tide]
         Ann: So.  [@so]
         if …  [talk@high]
             set n  [talk@rise]
-        else  [talk@low]
+        else if …  [talk@low]
 ";
     let folder = shipped();
     assert_eq!(folder.run(0, "ids game.wagc inn").out, expected);
