@@ -52,14 +52,18 @@ impl<'s> Flattener<'s> {
         let (story, code) = (self.story, self.story.code_of(instance));
         let (import, importer) = (code.imports.at(index), story.instance(instance));
         let (kind, name) = (SymbolKind::from_byte(import.kind), code.text.at(import.name));
+        // A patch has the variables of its module's shared copy.
+        let home_of = |instance| match story.instance(instance) {
+            layer if layer.role() == Role::Layer => layer.module,
+            _ => instance,
+        };
         let root = match Root::from_byte(import.root) {
             Root::Global => {
                 self.found.globals.add(story.find_global(kind, name)?);
                 return None;
             }
-            Root::Home if importer.role() == Role::Layer => importer.module,
-            Root::Home => instance,
-            Root::Patched => importer.parent,
+            Root::Home => home_of(instance),
+            Root::Patched => home_of(importer.parent),
             Root::Module => {
                 let module = code.text.at(import.module);
                 let origin = story.module_name(importer.module).split_once(':');

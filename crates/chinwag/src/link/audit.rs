@@ -44,6 +44,10 @@ impl Linker<'_> {
         let obstacle = |landing: At| match landing.kind() {
             NodeKind::Else => Some("it is an `else`; name its `if`, or a statement in it"),
             NodeKind::Section => None,
+            _ if matches!(landing.root().kind(), NodeKind::Use | NodeKind::Patch) => {
+                let cause = "it is a `reword` or part of a patch, and does not play by itself";
+                (!landing.landing().is_removed()).then_some(cause)
+            }
             _ => landing
                 .root()
                 .parameters()

@@ -65,6 +65,13 @@ impl Linker<'_> {
         let is_own_phrase = import.kind == SymbolKind::Phrase as u8 && import.path.len == 0;
         let owner = if is_own_phrase { root } else { self.descend(root, text.at(import.path))? };
         let (module, name) = (self.instance(owner).module, text.at(import.name));
+        // Only what a patch adds plays in its layer. The rest of its module is the shared copy's.
+        let is_added = import.kind == Import::STATEMENT
+            && self
+                .find_target(owner, import.kind, name)
+                .is_ok_and(|target| self.node(self.written_root(target)).kind() == NodeKind::Patch);
+        let owner =
+            if self.instance(owner).role() == Role::Layer && !is_added { module } else { owner };
         let kind = SymbolKind::from_byte(import.kind);
         if import.kind == Import::STATEMENT || kind == SymbolKind::Section {
             let target = self.find_target(owner, import.kind, name)?;

@@ -131,11 +131,7 @@ impl Linker<'_> {
             self.find_target(self.descend(used, "")?, import.kind, "")
         })?;
         // What a patch adds plays in its layers, and all else of its module plays outside them.
-        let nodes = self.code_at(target).nodes;
-        let written = std::iter::successors(Some(target.node), |&node| {
-            Some(nodes.at(node).parent).filter(|&parent| parent < node)
-        });
-        let root = target.at(written.last().unwrap_or(NONE));
+        let root = self.written_root(target);
         let instance = self.instance(subject);
         let belongs = match instance.role() {
             Role::Layer => {
@@ -147,7 +143,7 @@ impl Linker<'_> {
             }
             _ => self.node(root).kind() != NodeKind::Patch,
         };
-        match self.node(by.at(self.node(by).parent)).kind() {
+        match self.code_at(by).nodes.at(self.node(by).parent).kind() {
             _ if belongs => Ok(target),
             NodeKind::Patch => Err(Unbound::Quietly),
             _ => {
@@ -158,6 +154,15 @@ impl Linker<'_> {
                 ))
             }
         }
+    }
+
+    /// The section or declaration that a statement is written in, wherever it plays.
+    pub(super) fn written_root(&self, pos: Pos) -> Pos {
+        let nodes = self.code_at(pos).nodes;
+        let written = std::iter::successors(Some(pos.node), |&node| {
+            Some(nodes.at(node).parent).filter(|&parent| parent < node)
+        });
+        pos.at(written.last().unwrap_or(NONE))
     }
 
     /// An override that does not fit is an error within the game. If a mod is at either end, it

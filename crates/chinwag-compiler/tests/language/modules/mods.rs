@@ -88,10 +88,14 @@ fn what_a_patch_added_is_patched_through_the_module_that_added_it() {
         patch topic
             after @plain
                 : Added. [@added]
+        == aside
+        : Aside {visits(aside)}.
         --- file late:changes
-        patch fix
+        patch fix as f
             reword @added: Added, and modded.
             after @added
+                call fix.aside
+                call f.aside
                 : By the mod. [@by_mod]
         --- file late:more
         patch changes
@@ -99,6 +103,8 @@ fn what_a_patch_added_is_patched_through_the_module_that_added_it() {
         --- play
         : Plain.
         : Added, and modded.
+        : Aside 1.
+        : Aside 2.
         : By the mod, twice.
         end
         ",
@@ -266,12 +272,14 @@ fn a_call_into_an_override_that_was_skipped_returns_at_once() {
 }
 
 #[test]
-fn a_use_cannot_change_what_its_module_patches_into_another() {
+fn a_use_cannot_change_or_enter_what_its_module_patches_into_another() {
     check(
         "
         use fix
             remove @added
             //^ error: `@added` in `fix` is part of a patch
+        -> fix@added
+        //^ error: `@added` in `fix` cannot be a target
         --- file topic
         : Plain. [@plain]
         --- file fix

@@ -66,7 +66,7 @@ impl Town {
             if writer.dice.bool() {
                 let (patched, reach) = writer.dice.choice(&known).unwrap().clone();
                 town.files.push((name.into(), writer.patch(patched, &reach)));
-                if name == "fix" && writer.dice.u8(..4) == 0 {
+                if name == "fix" {
                     writer.reach.ids.retain(|id| id.0.starts_with('@'));
                     known
                         .push((name, Reach { paths: vec![String::new()], ..writer.reach.clone() }));
