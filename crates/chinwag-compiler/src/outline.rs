@@ -1,6 +1,6 @@
 //! Which module uses which, and what each overrides. It reads only compiled modules.
 
-use chinwag::format::{Code, Import, NodeKind, OpCode, Pos, SymbolKind, Type};
+use chinwag::format::{Code, IMPORTED, Import, NodeKind, OpCode, Pos, SymbolKind, Type};
 use chinwag::linked::Linked;
 use chinwag::{Location, Story, Value};
 use chinwag_syntax::quote;
@@ -124,8 +124,11 @@ fn spelled(code: &Code, op: u32, ty: &str) -> String {
     match (op.code(), Type::from_byte(op.mode)) {
         (OpCode::Npc, _) => "npc".into(),
         (OpCode::Player, _) => "player".into(),
-        (OpCode::Read, _) => {
-            let import = code.imports.at(op.a);
+        (OpCode::Section, _) if op.a & IMPORTED == 0 => {
+            code.text.at(code.section_symbol(code.nodes.at(op.a)).name).into()
+        }
+        (OpCode::Read | OpCode::Section, _) => {
+            let import = code.imports.at(op.a & !IMPORTED);
             let steps = [import.module, import.path, import.name].map(|step| code.text.at(step));
             steps.into_iter().filter(|step| !step.is_empty()).collect::<Vec<_>>().join(".")
         }

@@ -12,11 +12,14 @@ pub(crate) enum Ty<'a> {
     Float,
     Text,
     Speaker,
+    Section,
+    Tags,
     Enum(&'a str),
     Nothing,
 }
 
-pub(crate) const TYPE_WORDS: [&str; 6] = ["bool", "int", "float", "text", "speaker", "any"];
+pub(crate) const TYPE_WORDS: [&str; 8] =
+    ["bool", "int", "float", "text", "speaker", "section", "tags", "any"];
 
 impl<'a> Ty<'a> {
     pub fn named(word: &'a str) -> Self {
@@ -27,6 +30,8 @@ impl<'a> Ty<'a> {
             Type::Float => Self::Float,
             Type::Text => Self::Text,
             Type::Speaker => Self::Speaker,
+            Type::Section => Self::Section,
+            Type::Tags => Self::Tags,
             Type::Nothing => Self::Nothing,
             Type::Enum if word == Self::Unknown.word() => Self::Unknown,
             Type::Enum => Self::Enum(word),
@@ -50,6 +55,8 @@ impl<'a> Ty<'a> {
             Self::Float => Type::Float,
             Self::Text => Type::Text,
             Self::Speaker => Type::Speaker,
+            Self::Section => Type::Section,
+            Self::Tags => Type::Tags,
             Self::Enum(_) => Type::Enum,
             Self::Nothing => Type::Nothing,
         }
@@ -81,6 +88,7 @@ impl<'a> Ty<'a> {
             (Self::Any, _) | (_, Self::Any) => Some(Self::Any),
             (Self::Int, Self::Float) | (Self::Float, Self::Int) => Some(Self::Float),
             (Self::Text, Self::Speaker) | (Self::Speaker, Self::Text) => Some(Self::Text),
+            (Self::Text, Self::Tags) | (Self::Tags, Self::Text) => Some(Self::Tags),
             _ => None,
         }
     }

@@ -47,7 +47,7 @@ pub fn is_reserved(word: &str) -> bool {
 
 /// Whether a word is reserved and is no value.
 pub fn is_connective(word: &str) -> bool {
-    matches!(word, "and" | "or" | "not" | "if" | "then" | "else" | "of" | "per" | "do")
+    matches!(word, "and" | "or" | "not" | "if" | "then" | "else" | "of" | "in" | "per" | "do")
 }
 
 /// A table that says which bytes are among `members`.

@@ -108,7 +108,8 @@ fn likely_answers(call: Call) -> Vec<Value<'static>> {
     let mut answers: Vec<Value> = match Type::named(call.returns().unwrap_or_default()) {
         Type::Bool => vec![false.into(), true.into()],
         Type::Enum => call.variants().map(Value::from).collect(),
-        Type::Text | Type::Speaker => vec!["".into()],
+        Type::Text | Type::Speaker | Type::Tags => vec!["".into()],
+        Type::Section => Vec::new(),
         _ => [0, 1, HIGH].map(Value::from).into(),
     };
     answers.extend(call.stand_in().filter(|stand_in| !answers.contains(stand_in)));

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use crate::format::{Code, Op, Pos, Run, Type};
 
-/// A value that passes between a script and its host. Speakers and enum variants are text.
+/// A value that passes between a script and its host. Speakers, enum variants, sections
+/// (`module.section`) and tags (`a, b`) are text.
 #[derive(Clone, Debug, PartialEq)]
 #[allow(missing_docs)]
 pub enum Value<'a> {
@@ -114,6 +115,8 @@ pub(crate) enum Val {
     Text(Arc<String>),
     /// Worked out only when it is shown, so that it follows edits to its wording.
     Phrase(Pos),
+    /// Becomes its name when it is shown, saved or given to the host.
+    Section(Pos),
 }
 
 impl Val {

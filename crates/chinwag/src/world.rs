@@ -110,6 +110,40 @@ impl World {
         }
     }
 
+    /// Whether a name is that of a variable of type `tags`.
+    pub fn is_tags(&self, name: &str) -> bool {
+        self.find_tags(name).is_ok()
+    }
+
+    /// The tags in a variable of type `tags`, sorted and in lower case.
+    pub fn tags(&self, name: &str) -> Result<Vec<String>, Error> {
+        self.with_tags(name, |set| tags::each(set).map(str::to_owned).collect())
+    }
+
+    /// Whether a variable of type `tags` holds a tag, in any case.
+    pub fn has_tag(&self, name: &str, tag: &str) -> Result<bool, Error> {
+        self.with_tags(name, |set| tags::has(set, tag))
+    }
+
+    /// Sets or clears a tag, in any case. No script needs to mention it.
+    pub fn set_tag(&mut self, name: &str, tag: &str, is_set: bool) -> Result<(), Error> {
+        let changed = self.with_tags(name, |set| tags::changed(set, tag, is_set))?;
+        self.set(name, changed)
+    }
+
+    fn find_tags(&self, name: &str) -> Result<Binding, Error> {
+        match self.find(name)? {
+            binding if Type::from_byte(binding.ty) == Type::Tags => Ok(binding),
+            _ => refuse!("`{name}` is not a variable of type `tags`"),
+        }
+    }
+
+    fn with_tags<T>(&self, name: &str, work: impl FnOnce(&str) -> T) -> Result<T, Error> {
+        let binding = self.find_tags(name)?;
+        let set = self.evaluate(&Cast::default().context(), |eval| eval.read(binding, None));
+        Ok(work(self.story.linked().text(&set.unwrap_or(Val::EMPTY))))
+    }
+
     /// Every `global` and `var` with its value. One that is `per talk` has its first value.
     pub fn variables(&self, cast: Cast) -> Vec<(String, Value<'static>)> {
         self.list(&cast.context())

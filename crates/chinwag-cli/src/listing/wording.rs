@@ -44,6 +44,9 @@ pub fn section_name(section: At<'_>) -> &str {
 
 /// A place in another module or use is spelled in full, as `--at` takes it.
 fn destination(jump: At) -> String {
+    if let Some(way) = jump.computed_way() {
+        return format!("{{{}}}", name(way, way.node.a));
+    }
     let (story, target) = (jump.story, jump.target());
     let is_near = target.pos.instance == jump.root().pos.instance;
     let path = if is_near { "".into() } else { story.instance_path(target.pos.instance) };

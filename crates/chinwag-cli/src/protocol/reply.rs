@@ -2,18 +2,34 @@
 
 use std::collections::BTreeMap;
 
+use chinwag::format::tags;
 use chinwag::{Call, Choice, Data, Error, Event, Markup, Passage, Story, Talk, Value};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 pub enum Reply<'a> {
     Event(Event<'a>),
-    Value(Value<'a>),
+    Value(Held<'a>),
     Ok,
-    List { story: &'a Story, variables: Vec<(String, Value<'a>)>, talks: Vec<&'a str> },
+    List { story: &'a Story, variables: Vec<(String, Held<'a>)>, talks: Vec<&'a str> },
     Data(Data<'a>),
     Saved(String),
     Loaded { at: Option<Event<'a>>, notes: Vec<String>, talks: &'a BTreeMap<String, Talk> },
     Error(Error),
+}
+
+/// What a variable holds.
+pub struct Held<'a> {
+    pub value: Value<'a>,
+    pub is_tags: bool,
+}
+
+impl Serialize for Held<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match self.value.as_text().filter(|_| self.is_tags) {
+            Some(set) => out.collect_seq(tags::each(set)),
+            None => Json(&self.value).serialize(out),
+        }
+    }
 }
 
 /// Adds `"key": value` pairs to a map that is being written.
@@ -28,13 +44,13 @@ impl Serialize for Reply<'_> {
         let mut map = out.serialize_map(None)?;
         match self {
             Self::Event(event) => write_event(&mut map, event)?,
-            Self::Value(value) => entries!(map, { "event": "value", "value": Json(value) }),
+            Self::Value(value) => entries!(map, { "event": "value", "value": value }),
             Self::Ok => entries!(map, { "event": "ok" }),
             Self::List { story, variables, talks } => entries!(map, {
                 "event": "list",
                 "modules": List(|| story.modules()),
                 "start": story.default_start(),
-                "variables": Object(|| variables.iter().map(|(name, value)| (name, Json(value)))),
+                "variables": Object(|| variables.iter().map(|(name, value)| (name, value))),
                 "talks": talks,
             }),
             Self::Data(data) => entries!(map, { "event": "data", "data": Json(*data) }),

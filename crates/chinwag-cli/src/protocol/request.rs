@@ -41,6 +41,7 @@ pub struct Request {
     pub npc: Option<String>,
     pub player: Option<String>,
     pub name: Option<String>,
+    pub tag: Option<String>,
     pub save: Option<String>,
     pub format: Option<SaveFormat>,
     index: Option<Json>,
@@ -64,6 +65,13 @@ impl Request {
         let index = index.filter(|index| *index >= 0.0 && index.fract() == 0.0);
         let wrong = || refusal("`index` must be a whole number, counted from 0");
         index.map(|index| index as usize).ok_or_else(wrong)
+    }
+
+    /// The `value` for a variable of type `tags`, as a text with commas.
+    pub fn tags(&self) -> Result<Value<'_>, Error> {
+        let Some(Json::Array(tags)) = &self.value else { return self.value() };
+        let tags = tags.iter().map(Json::as_str).collect::<Option<Vec<_>>>();
+        Ok(tags.ok_or_else(|| refusal("each tag must be a string"))?.join(",").into())
     }
 
     pub fn value(&self) -> Result<Value<'_>, Error> {

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use chinwag::{Cast, Error, Save, Talk, World};
+use chinwag::format::tags;
+use chinwag::{Cast, Error, Save, Talk, Value, World};
 
 use super::refusal;
-use super::reply::Reply;
+use super::reply::{Held, Reply};
 use super::request::{Request, SaveFormat, Verb, needed};
 use crate::options::{PlayOptions, UNNAMED_TALK};
 
@@ -73,17 +74,39 @@ impl Session {
         talk.next(&mut self.world).map(Reply::Event)
     }
 
-    fn get(&mut self, name: &str, request: &Request) -> Result<Reply<'_>, Error> {
+    fn read(&mut self, name: &str, request: &Request) -> Result<Held<'static>, Error> {
         let variable = needed(request.name.as_deref(), "name")?;
         let value = match viewpoint(self.talks.get_mut(name), &self.defaults, request) {
             Viewpoint::Talk(talk) => talk.get(&self.world, variable),
             Viewpoint::Cast(cast) => self.world.get_for(variable, cast),
-        };
-        value.map(Reply::Value)
+        }?;
+        let is_tags = self.world.is_tags(variable);
+        if request.tag.is_some() && !is_tags {
+            return Err(refusal(format!("`{variable}` is not of type `tags`, so it has no `tag`")));
+        }
+        Ok(Held { value, is_tags })
+    }
+
+    fn get(&mut self, name: &str, request: &Request) -> Result<Reply<'_>, Error> {
+        let held = self.read(name, request)?;
+        Ok(Reply::Value(match request.tag.as_ref().zip(held.value.as_text()) {
+            Some((tag, set)) => Held { value: tags::has(set, tag).into(), is_tags: false },
+            None => held,
+        }))
     }
 
     fn set(&mut self, name: &str, request: &Request) -> Result<Reply<'_>, Error> {
-        let (variable, value) = (needed(request.name.as_deref(), "name")?, request.value()?);
+        let variable = needed(request.name.as_deref(), "name")?;
+        let value: Value = match &request.tag {
+            Some(tag) => {
+                let set = self.read(name, request)?.value.to_string();
+                let is_set = request.value().ok().and_then(|value| value.as_bool());
+                let wrong = || refusal("with `tag`, the `value` must be true or false");
+                tags::changed(&set, tag, is_set.ok_or_else(wrong)?).into()
+            }
+            None if self.world.is_tags(variable) => request.tags()?,
+            None => request.value()?,
+        };
         match viewpoint(self.talks.get_mut(name), &self.defaults, request) {
             Viewpoint::Talk(talk) => talk.set(&mut self.world, variable, value)?,
             Viewpoint::Cast(cast) => self.world.set_for(variable, value, cast)?,
@@ -96,6 +119,11 @@ impl Session {
             Viewpoint::Talk(talk) => talk.variables(&self.world)?,
             Viewpoint::Cast(cast) => self.world.variables(cast),
         };
+        let held = |(name, value): (String, _)| {
+            let is_tags = self.world.is_tags(&name);
+            (name, Held { value, is_tags })
+        };
+        let variables = variables.into_iter().map(held).collect();
         let talks = self.talks.keys().map(String::as_str).collect();
         Ok(Reply::List { story: self.world.story(), variables, talks })
     }

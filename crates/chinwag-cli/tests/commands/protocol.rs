@@ -189,3 +189,25 @@ fn markup_is_counted_in_scalar_values() {
         json!({"text": "🌊é ü \u{85}x", "speaker": "Zoë", "character": "Zoe", "markup": markup});
     exchange(&folder, "a.wag", json!([[{"do": "start"}, line]]));
 }
+
+#[test]
+fn tags_are_arrays_and_sections_are_strings() {
+    let script = "global clues: tags = \"Rope\"\nglobal page: section = hub\n== hub\n: {clues}\n";
+    exchange(
+        &Folder::with(&[("case.wag", script)]),
+        "case.wag",
+        json!([
+            [{"do": "list"}, {"variables": {"clues": ["rope"], "page": "case.hub"}}],
+            [{"do": "set", "name": "clues", "value": ["b", "A"]}, {"event": "ok"}],
+            [{"do": "set", "name": "clues", "tag": "Ünheard", "value": true}, {"event": "ok"}],
+            [{"do": "set", "name": "clues", "tag": "B", "value": false}, {"event": "ok"}],
+            [{"do": "get", "name": "clues", "tag": "üNHEARD"}, {"value": true}],
+            [{"do": "get", "name": "clues", "tag": "b"}, {"value": false}],
+            [{"do": "set", "name": "clues", "tag": "b", "value": 1}, {"event": "error"}],
+            [{"do": "set", "name": "clues", "value": [1]}, {"event": "error"}],
+            [{"do": "get", "name": "page", "tag": "b"}, {"event": "error"}],
+            [{"do": "get", "name": "clues"}, {"value": ["a", "ünheard"]}],
+            [{"do": "start"}, {"text": "a, ünheard"}],
+        ]),
+    );
+}

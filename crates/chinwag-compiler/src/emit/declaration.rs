@@ -200,6 +200,15 @@ impl<'a> Emitter<'_, 'a> {
                         "a global belongs to no use, so it cannot begin as a param",
                         "make it a `var`",
                     );
+                } else if kind == VariableKind::Global
+                    && self.out.op_at(op).code() == OpCode::Section
+                    && self.interface.required_param().is_some()
+                {
+                    self.error(
+                        self.tree[value].span,
+                        "a global belongs to no use, and this module only plays as one",
+                        "make it a `var`, or declare it in another module",
+                    );
                 }
                 op
             }
@@ -255,7 +264,7 @@ impl<'a> Emitter<'_, 'a> {
     fn is_constant(&self, index: u32, takes_cast: bool) -> bool {
         let op = self.out.op_at(index);
         match op.code() {
-            OpCode::Constant => true,
+            OpCode::Constant | OpCode::Section => true,
             OpCode::Npc | OpCode::Player => takes_cast,
             OpCode::Fit => self.is_constant(op.a, takes_cast),
             _ => matches!(self.reads_kind(index), Some(SymbolKind::Param | SymbolKind::Phrase)),

@@ -35,6 +35,7 @@ impl<'a> Emitter<'_, 'a> {
         match (found.ty, wanted, self.out.number(found.op)) {
             _ if found.ty == wanted || wanted.is_open() => found.op,
             (Ty::Unknown, ..) | (Ty::Speaker, Ty::Text, _) => found.op,
+            (Ty::Text | Ty::Any, Ty::Tags, _) => self.tags_from(found, span),
             (Ty::Int, Ty::Float, Some(Value::Int(int))) => self.out.constant(int as f64),
             (Ty::Int, Ty::Float, _)
             | (Ty::Any, Ty::Bool | Ty::Int | Ty::Float | Ty::Text | Ty::Speaker, _) => {
@@ -50,6 +51,7 @@ impl<'a> Emitter<'_, 'a> {
                     (Ty::Text, Ty::Speaker) => {
                         Some("`speaker(…)` turns text into a speaker".into())
                     }
+                    (Ty::Text, Ty::Section) => Some("write its name without quotes".into()),
                     (_, Ty::Enum(name)) => Some(format!(
                         "write one of: {}",
                         self.scope.variants_of(name).collect::<Vec<_>>().join(", ")
@@ -75,6 +77,15 @@ impl<'a> Emitter<'_, 'a> {
         let span = self.tree[expr].span;
         match self.tree[expr].kind {
             ExprKind::Invalid => Typed::UNKNOWN,
+            // `topics/old-shop.hub` was read as arithmetic.
+            ExprKind::Binary { op: BinaryOp::Divide | BinaryOp::Subtract, .. }
+                if hint == Ty::Section && !self.source(span).contains([' ', '(']) =>
+            {
+                self.section_value(span)
+            }
+            ExprKind::Path(path) if hint == Ty::Section && !self.holds_section(path) => {
+                self.section_value(path)
+            }
             ExprKind::Binary { op, left, right } => self.binary(op, left, right, span),
             ExprKind::Path(path) => self.value_named(path, hint),
             ExprKind::Call(call) => self.call(call, span),
@@ -172,6 +183,7 @@ impl<'a> Emitter<'_, 'a> {
                     Ty::Bool,
                 );
             }
+            BinaryOp::In => return self.membership(left, right),
             BinaryOp::Equal => Binary::Equal,
             BinaryOp::NotEqual => Binary::NotEqual,
             BinaryOp::Less => Binary::Less,
@@ -205,6 +217,10 @@ impl<'a> Emitter<'_, 'a> {
     ) -> Typed<'a> {
         let is_ordered = |ty: Ty| ty.is_number() || ty.is_open() || ty == Ty::Text;
         match left.ty.join(right.ty) {
+            Some(Ty::Tags) if operator <= Binary::NotEqual => {
+                let [left, right] = [left, right].map(|side| self.convert(side, Ty::Tags, span));
+                return self.typed(OpCode::Binary, operator as u8, left, right, Ty::Bool);
+            }
             Some(ty) if operator <= Binary::NotEqual || is_ordered(ty) => {}
             Some(ty) => {
                 _ = self.error(
@@ -240,6 +256,9 @@ impl<'a> Emitter<'_, 'a> {
         right: Typed<'a>,
         span: Span,
     ) -> Typed<'a> {
+        if left.ty == Ty::Tags && matches!(operator, Binary::Add | Binary::Subtract) {
+            return self.change_tags(operator, left, right, span);
+        }
         let fits =
             |ty: Ty| ty.is_number() || ty.is_open() || ty == Ty::Text && operator == Binary::Add;
         let Some(ty) = left.ty.join(right.ty).filter(|_| fits(left.ty) && fits(right.ty)) else {

@@ -7,6 +7,7 @@ mod name;
 mod output;
 mod overrides;
 mod statement;
+mod tags;
 mod target;
 mod text;
 mod trace;

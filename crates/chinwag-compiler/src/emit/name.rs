@@ -112,11 +112,27 @@ impl<'a> Emitter<'_, 'a> {
                     || self.locals.iter().any(|local| local.0 == path);
                 !is_known
                     && !is_keyword(path)
-                    && !path.contains('.')
+                    && path
+                        .rsplit_once('.')
+                        .is_none_or(|(owner, _)| matches!(self.find_owner(owner), Lookup::Found(_)))
                     && matches!(self.find_value(path), Lookup::Missing)
             }
             _ => false,
         }
+    }
+
+    /// Where a section is wanted, whether a name means a value. One of another type gives way to
+    /// a section of that name.
+    pub(super) fn holds_section(&self, name: Span) -> bool {
+        let path = self.source(name);
+        let local = self.locals.iter().find(|local| local.0 == path).map(|local| local.1);
+        let ty = local.or_else(|| match self.find_value(path) {
+            Lookup::Found(found) => Some(self.scope.type_of(found.id)),
+            _ => None,
+        });
+        ty.is_some_and(|ty| {
+            ty == Ty::Section || self.interface.find(SymbolKind::Section, path).is_none()
+        })
     }
 
     pub(super) fn value_named(&mut self, span: Span, hint: Ty<'a>) -> Typed<'a> {

@@ -234,6 +234,9 @@ impl<'a> Emitter<'_, 'a> {
 
     /// Resolves the target of a node that is about to be opened, and returns it with its arguments.
     fn destination(&mut self, target: Target) -> (u32, u32) {
+        if let Some(value) = target.value {
+            return (self.expect(value, Ty::Section), NONE);
+        }
         let Some(resolved) = self.resolve(target, true) else { return (NONE, NONE) };
         let args = match resolved.section {
             Some(section) => self.arguments(section, &self.tree[target.args], target.span),
@@ -248,18 +251,20 @@ impl<'a> Emitter<'_, 'a> {
     }
 
     fn leap(&mut self, kind: NodeKind, parent: u32, row: usize, target: Target) -> u32 {
-        let (target, args) = self.destination(target);
-        self.action(kind, parent, row, target, args)
+        let (way, args) = self.destination(target);
+        let node = self.action(kind, parent, row, way, args);
+        self.out.node(node).flags |= flags_of(target);
+        node
     }
 
     /// A jump that shares a row with the choice or `redirect` that it ends.
     pub(super) fn implied_jump(&mut self, parent: u32, id: &str, row: usize, target: Target) {
         self.move_to_row(row);
-        let (target, args) = self.destination(target);
+        let (way, args) = self.destination(target);
         let node = self.open_implied(NodeKind::Jump, parent, id, row);
         let detail = self.out.detail(Detail { operand: args, ..Detail::BARE });
         let node = self.out.node(node);
-        (node.a, node.detail) = (target, detail);
+        (node.a, node.detail, node.flags) = (way, detail, node.flags | flags_of(target));
     }
 
     fn assignment(&mut self, parent: u32, row: usize, assignment: Assignment) -> u32 {
@@ -431,4 +436,8 @@ impl<'a> Emitter<'_, 'a> {
             Run::new(start, self.out.code.data.len())
         }
     }
+}
+
+fn flags_of(target: Target) -> u8 {
+    if target.value.is_some() { Node::COMPUTED } else { 0 }
 }

@@ -204,6 +204,11 @@ impl<'a> Emitter<'_, 'a> {
                     _ if ["end", "END", "DONE", "exit"].contains(&written) => {
                         Some("to end the talk, write `end` on a line of its own".into())
                     }
+                    _ if matches!(self.find_value(written), Lookup::Found(found)
+                        if self.scope.type_of(found.id) == Ty::Section) =>
+                    {
+                        Some(format!("to go to the section that it holds, write `{{{written}}}`"))
+                    }
                     _ => (is_plain && noun == "section")
                         .then(|| format!("begin one with `== {written}`")),
                 });
@@ -307,10 +312,25 @@ impl<'a> Emitter<'_, 'a> {
                 "`seen(@id)` tells whether a statement has run",
             );
         }
+        self.naming_target(code, &resolved, target.span, ty)
+    }
+
+    /// A section as a value.
+    #[inline(never)]
+    pub(super) fn section_value(&mut self, path: Span) -> Typed<'a> {
+        let target = Target { span: path, path, id: None, value: None, args: Default::default() };
+        let Some(resolved) = self.resolve(target, true) else { return Typed::UNKNOWN };
+        if resolved.section.is_some_and(|section| !section.parameters.is_empty()) {
+            return self.error(path, "only a section with no parameters can be a value", ());
+        }
+        self.naming_target(OpCode::Section, &resolved, path, Ty::Section)
+    }
+
+    fn naming_target(&mut self, code: OpCode, to: &Resolved, span: Span, ty: Ty<'a>) -> Typed<'a> {
         // Not shared with equal operations, as its target may not be known yet.
         let op = self.out.code.ops.len() as u32;
-        self.note_meaning(target.span, Meaning::Asked(op));
-        let target = self.link(&resolved, Fixup::Op(op));
+        self.note_meaning(span, Meaning::Asked(op));
+        let target = self.link(to, Fixup::Op(op));
         self.out.code.ops.push(Op::new(code, 0, target, 0));
         Typed { op, ty }
     }

@@ -11,7 +11,7 @@ use super::Emitter;
 pub(crate) enum Meaning {
     /// A variable, `let`, param, phrase, extern, query or command, by its import.
     Import(u32),
-    /// The target of a `seen`, `visits` or `available`, by that operation.
+    /// The target of a `seen`, `visits` or `available`, or a section as a value, by its operation.
     Asked(u32),
     /// A parameter of the section.
     Local,

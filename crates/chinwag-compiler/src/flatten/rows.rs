@@ -31,7 +31,11 @@ impl<'s> Flattener<'s> {
                 }
                 Meaning::Asked(op) => {
                     let asker = self.story.at(Pos { instance, node: 0 });
-                    self.asked_name(asker.resolve(asker.code.ops.at(op).a)).or_else(|| {
+                    let op = asker.code.ops.at(op);
+                    if op.code() == OpCode::Section {
+                        self.found.entrances.insert(asker.resolve(op.a).pos);
+                    }
+                    self.asked_name(asker.resolve(op.a)).or_else(|| {
                         let start = page.text[..replaced.start].rfind("seen")?;
                         replaced = start..page.after(')', span.end);
                         Some("false".into())
@@ -114,7 +118,10 @@ impl<'s> Flattener<'s> {
     pub(super) fn destination(&mut self, leap: At<'s>) -> Written<String> {
         let way = leap.redirect().unwrap_or(leap);
         let page = self.page(way.pos.instance)?;
-        let name = self.entrance(leap, way.target().landing())?;
+        let name = match leap.computed_way() {
+            Some(_) => String::new(),
+            None => self.entrance(leap, way.target().landing())?,
+        };
         let Some(row) = page.row_of(way) else { return Ok(name) };
         let target = match row.kind {
             RowKind::Jump(target)

@@ -13,5 +13,7 @@ mod picks;
 mod random;
 mod saved_state;
 mod saves;
+mod section_values;
 mod state;
+mod tags;
 mod text;

@@ -38,6 +38,7 @@ fn operator(code: &str) -> Option<(BinaryOp, Grip, usize)> {
         _ => match scan::word(code) {
             "or" => (Or, Grip::Or, 2),
             "and" => (And, Grip::And, 3),
+            "in" => (In, Grip::Comparison, 2),
             _ => return None,
         },
     })

@@ -194,6 +194,13 @@ impl Parser<'_> {
     }
 
     pub(super) fn target_with_args(&mut self) -> Option<Ref<Target>> {
+        let start = self.next_start();
+        if self.eat("{") {
+            let value = Some(self.expr());
+            self.expect("}", "");
+            let (span, path) = (self.since(start), Span::new(start, start));
+            return Some(self.add(Target { span, path, id: None, value, args: List::default() }));
+        }
         let place = self.place()?;
         let args = self.bracketed(Self::expr);
         Some(self.add(Target { span: self.since(place.span.start as usize), args, ..place }))
@@ -206,7 +213,8 @@ impl Parser<'_> {
             self.expected("the name of a section, or an `@id`", "");
             return None;
         }
-        Some(Target { span: self.since(path.start as usize), path, id, args: List::default() })
+        let span = self.since(path.start as usize);
+        Some(Target { span, path, id, value: None, args: List::default() })
     }
 
     /// `@id`, giving the part after the `@`.

@@ -167,8 +167,13 @@ impl Parser<'_> {
     /// Whether the rest of the text is `-> target`.
     fn is_jump(&self, prose: Prose, passed: &mut Passed) -> bool {
         let Some(after_arrow) = self.rest().strip_prefix("->") else { return false };
+        let next = scan::trim_start(after_arrow);
+        if prose == Prose::Choice && next.starts_with('{') && self.at >= passed.searched_to {
+            let after = after_brackets(next, '{', '}');
+            passed.searched_to = self.end - after.map_or(0, str::len);
+            return after.is_some_and(scan::is_tail);
+        }
         let Some(rest) = scan::after_target(after_arrow) else {
-            let next = scan::trim_start(after_arrow);
             let is_attribute = |inside| scan::opens_attribute(inside, false);
             let lacks_target = next.is_empty() || next.strip_prefix('[').is_some_and(is_attribute);
             return prose == Prose::Choice && lacks_target;
@@ -176,22 +181,22 @@ impl Parser<'_> {
         if !rest.starts_with('(') || self.at < passed.searched_to {
             return scan::is_tail(rest);
         }
-        let after = after_arguments(rest);
+        let after = after_brackets(rest, '(', ')');
         passed.searched_to = self.end - after.map_or(0, str::len);
         after.map_or(prose == Prose::Choice, scan::is_tail)
     }
 }
 
-/// What follows the `)` that matches the leading `(`.
-fn after_arguments(mut code: &str) -> Option<&str> {
+/// What follows the bracket that closes the leading one.
+fn after_brackets(mut code: &str, open: char, close: char) -> Option<&str> {
     let mut depth = 0usize;
     loop {
-        code = &code[code.find(['(', ')', '"'])?..];
+        code = &code[code.find([open, close, '"'])?..];
         let mut len = 1;
-        match code.as_bytes()[0] {
-            b'(' => depth += 1,
-            b')' => depth -= 1,
-            _ => len = scan::string_len(code)?,
+        match code.chars().next()? {
+            '"' => len = scan::string_len(code)?,
+            bracket if bracket == open => depth += 1,
+            _ => depth -= 1,
         }
         code = &code[len..];
         if depth == 0 {

@@ -64,6 +64,7 @@ pub enum BinaryOp {
     LessOrEqual,
     Greater,
     GreaterOrEqual,
+    In,
     Add,
     Subtract,
     Multiply,
@@ -78,7 +79,7 @@ pub struct Call {
     pub args: List<ExprId>,
 }
 
-/// `path@id(args)`, with a path or an id or both.
+/// `path@id(args)`, with a path or an id or both; or else `{value}`.
 #[derive(Clone, Copy, Debug)]
 pub struct Target {
     pub span: Span,
@@ -86,6 +87,8 @@ pub struct Target {
     pub path: Span,
     /// Without the `@`.
     pub id: Option<Span>,
+    /// What stands in the braces of `-> {page}`.
+    pub value: Option<ExprId>,
     /// Only jumps, calls, choices and the far end of a `redirect` have any.
     pub args: List<ExprId>,
 }

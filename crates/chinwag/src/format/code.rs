@@ -136,7 +136,7 @@ byte_enums! {
         If,
         /// The next `else`.
         Else,
-        /// Its target: a node, or with [`IMPORTED`] an import.
+        /// Its target: a node, with [`IMPORTED`] an import, or see [`Node::COMPUTED`].
         Jump,
         /// Its target.
         Call,
@@ -212,6 +212,8 @@ byte_enums! {
         Field,
         /// Stores `b` in the place that `a` reads.
         Assign,
+        /// Target `a`, as a value.
+        Section,
     }
 
     Binary {
@@ -226,6 +228,9 @@ byte_enums! {
         LessOrEqual,
         Greater,
         GreaterOrEqual,
+        In,
+        AddTags,
+        RemoveTags,
     }
 
     Function {
@@ -283,6 +288,8 @@ byte_enums! {
         Enum,
         /// The answer of a command that has none.
         Nothing,
+        Section,
+        Tags,
     }
 
     /// For how long, or for whom, a variable or once-mark is kept.
@@ -340,6 +347,8 @@ impl Node {
     pub const LAST: u8 = 32;
     /// It is a menu, `pick` or `if` whose id the writer gave.
     pub const NAMED: u8 = 64;
+    /// It is a jump or call whose target is an expression.
+    pub const COMPUTED: u8 = 128;
 
     pub(crate) const DAMAGED: Self =
         Self { kind: 0, flags: Self::LAST, len: 0, parent: NONE, end: 0, a: NONE, detail: 0 };
@@ -547,7 +556,8 @@ impl Type {
     }
 
     pub fn word(self) -> &'static str {
-        ["any", "bool", "int", "float", "text", "speaker", "enum", ""][self as usize]
+        ["any", "bool", "int", "float", "text", "speaker", "enum", "", "section", "tags"]
+            [self as usize]
     }
 
     /// What fits the type, in a writer's words.
@@ -561,6 +571,8 @@ impl Type {
             Self::Speaker => "a speaker",
             Self::Enum => "an enum's variant",
             Self::Nothing => "nothing",
+            Self::Section => "a section",
+            Self::Tags => "a set of tags",
         }
     }
 

@@ -8,6 +8,7 @@ pub(crate) mod envelope;
 mod links;
 mod plural;
 mod tables;
+pub mod tags;
 
 pub use code::*;
 pub use links::*;

@@ -147,6 +147,11 @@ impl<'a> Linked<'a> {
             | (Type::Int, Val::Int(_))
             | (Type::Float, Val::Float(_)) => Ok(value),
             (Type::Text | Type::Speaker, _) if is_text => Ok(value),
+            (Type::Tags, _) if is_text => Ok(Val::text(tags::from_list(self.text(&value)))),
+            (Type::Section, _) => match self.find_plain_section(self.text(&value)) {
+                Some(section) if is_text => Ok(Val::Section(section)),
+                _ => Err("the name of a section that has no parameters".into()),
+            },
             (Type::Enum, _) if self.variants(type_name).any(|name| name == self.text(&value)) => {
                 Ok(value)
             }

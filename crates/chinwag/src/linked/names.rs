@@ -32,6 +32,13 @@ impl<'a> Linked<'a> {
         [&self.instance_path(pos.instance), "@", self.code_of(pos.instance).id(pos.node)].concat()
     }
 
+    /// A section as `instance.name`.
+    pub fn section_name(&self, pos: Pos) -> String {
+        let section = self.at(pos);
+        let name = section.code.text.at(section.code.section_symbol(*section.node).name);
+        [&self.instance_path(pos.instance), ".", name].concat()
+    }
+
     /// A variable as `gold` or `orloth.asked`.
     pub fn variable_name(&self, variable: u32) -> Cow<'a, str> {
         let declared = self.links.variables.at(variable);
@@ -107,13 +114,21 @@ impl<'a> Linked<'a> {
 
     fn find_target(&self, name: &str) -> Option<Pos> {
         let start = || self.find_instance(name).map(|instance| self.start_of(instance));
-        let section = || {
-            let (path, section) = name.rsplit_once('.')?;
-            let instance = self.find_instance(path)?;
-            let symbol = self.find_symbol(instance, SymbolKind::Section, section)?;
-            Some(Pos { instance, node: self.symbol(Declared { instance, symbol }).value })
-        };
-        start().or_else(section).or_else(|| self.find_statement(name))
+        start().or_else(|| self.find_section(name)).or_else(|| self.find_statement(name))
+    }
+
+    fn find_section(&self, name: &str) -> Option<Pos> {
+        let (path, section) = name.rsplit_once('.')?;
+        let instance = self.find_instance(path)?;
+        let symbol = self.find_symbol(instance, SymbolKind::Section, section)?;
+        Some(Pos { instance, node: self.symbol(Declared { instance, symbol }).value })
+    }
+
+    /// A section that can be a value.
+    pub(crate) fn find_plain_section(&self, name: &str) -> Option<Pos> {
+        let section = self.at(self.find_section(name).or_else(|| self.find_place(name).ok())?);
+        let is_plain = section.kind() == NodeKind::Section && section.parameters().next().is_none();
+        (is_plain && section.instance.plays_sections()).then_some(section.pos)
     }
 
     /// The module, section or statement that a host names. It may leave out a mod's name, and the

@@ -248,11 +248,16 @@ impl<'s> At<'s> {
         }
     }
 
-    /// Where a jump, call or offer leads.
+    /// For a jump or call that leads to a value, the node whose `a` is that expression.
+    pub fn computed_way(self) -> Option<Self> {
+        Some(self.redirect().unwrap_or(self)).filter(|way| way.node.has(Node::COMPUTED))
+    }
+
+    /// Where a jump, call or offer leads; nowhere, if only play can tell.
     #[inline(always)]
     pub fn target(self) -> Self {
         let jump = self.redirect().unwrap_or(self);
-        jump.resolve(jump.node.a)
+        if jump.node.has(Node::COMPUTED) { jump.go(Pos::NONE) } else { jump.resolve(jump.node.a) }
     }
 
     /// Whether play never gets past it.

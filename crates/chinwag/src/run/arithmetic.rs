@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::Value;
-use crate::format::{Binary, Function, Type};
+use crate::format::{Binary, Function, Type, tags};
 
 /// A value, or the cause of a fault.
 pub type Outcome<'a> = Result<Value<'a>, String>;
@@ -97,6 +97,14 @@ impl Binary {
 
     /// The result, or the cause of a fault.
     pub fn apply(self, left: &Value, right: &Value) -> Outcome<'static> {
+        let [first, second] = [left, right].map(|value| value.as_text().unwrap_or_default());
+        match self {
+            Self::In => return Ok(tags::has(second, first).into()),
+            Self::AddTags | Self::RemoveTags => {
+                return Ok(tags::changed(first, second, self == Self::AddTags).into());
+            }
+            _ => {}
+        }
         let has_text = left.as_text().or(right.as_text()).is_some();
         let order = match (left, right) {
             (Value::Text(a), Value::Text(b)) => a.cmp(b),

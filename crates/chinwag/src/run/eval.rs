@@ -195,6 +195,7 @@ impl<'r, 'h> Eval<'r, 'h> {
             },
             OpCode::Visits => Val::Int(self.visits(scope.resolve(op.a))),
             OpCode::Available => Val::Bool(self.is_available(scope.resolve(op.a))?),
+            OpCode::Section => Val::Section(scope.resolve(op.a).pos),
             OpCode::Offered => Val::Int(self.offered.into()),
             OpCode::Name | OpCode::Field => self.character_value(scope, op)?,
             _ => return Err(self.fault(DAMAGED)),
@@ -261,10 +262,23 @@ impl<'r, 'h> Eval<'r, 'h> {
         })
     }
 
-    /// A value with no phrase left in it.
+    /// A value that is no phrase or section.
     #[inline(always)]
     pub fn plain(&mut self, value: Val) -> Flow<Val> {
-        if let Val::Phrase(phrase) = value { self.phrase_text(phrase) } else { Ok(value) }
+        match value {
+            Val::Phrase(phrase) => self.phrase_text(phrase),
+            Val::Section(section) => Ok(Val::text(self.story.section_name(section))),
+            _ => Ok(value),
+        }
+    }
+
+    /// The section that the braces of `-> {page}` give.
+    #[inline(never)]
+    pub fn computed_target(&mut self, way: At<'r>) -> Flow<Pos> {
+        match self.value(&way, way.node.a)? {
+            Val::Section(section) => Ok(section),
+            _ => Err(self.fault("this value names no section")),
+        }
     }
 
     #[inline(always)]
@@ -298,6 +312,11 @@ impl<'r, 'h> Eval<'r, 'h> {
 
     #[inline(never)]
     fn general_binary(&mut self, operator: Binary, left: Val, right: Val) -> Flow<Val> {
+        if let (Val::Section(a), Val::Section(b)) = (&left, &right)
+            && let Some(holds) = operator.holds(a.cmp(b))
+        {
+            return Ok(Val::Bool(holds));
+        }
         let (left, right) = (self.plain(left)?, self.plain(right)?);
         // Long texts cost more, or a loop that builds one would outlast the budget by hours.
         self.spend((self.story.text(&left).len() + self.story.text(&right).len()) as i64 / 256)?;

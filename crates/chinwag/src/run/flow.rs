@@ -33,7 +33,10 @@ impl<'r> Runner<'r, '_> {
         let way = here.redirect().unwrap_or(here);
         let step = match (here.kind(), way.kind()) {
             (NodeKind::Call, _) => self.call(here, way)?,
-            (_, NodeKind::Jump) => self.jump(way, way.resolve(way.node.a), way.detail().operand)?,
+            (_, NodeKind::Jump) => {
+                let target = self.destination(way)?;
+                self.jump(way, target, way.detail().operand)?
+            }
             (_, NodeKind::Return) => Step::Go(here.pos, Phase::Return),
             _ => {
                 if way.node.a != NONE && self.talk.outcome.is_none() {
@@ -46,6 +49,14 @@ impl<'r> Runner<'r, '_> {
         };
         self.mark(here, None);
         Ok(step)
+    }
+
+    #[inline(always)]
+    fn destination(&mut self, way: At<'r>) -> Flow<At<'r>> {
+        if !way.node.has(Node::COMPUTED) {
+            return Ok(way.resolve(way.node.a));
+        }
+        Ok(way.go(self.eval(way.pos).0.computed_target(way)?))
     }
 
     /// Leaves a section's arguments on the stack. Phrases stay phrases.
@@ -99,10 +110,10 @@ impl<'r> Runner<'r, '_> {
     }
 
     fn call(&mut self, site: At<'r>, way: At<'r>) -> Flow<Step> {
+        let landing = self.destination(way)?.landing();
         self.work_out_args(way, way.detail().operand)?;
         self.check_depth(site)?;
         self.push_frame(site.pos, Pos::NONE);
-        let landing = site.target().landing();
         Ok(self.arrive(landing.root(), landing))
     }
 

@@ -109,7 +109,28 @@ impl<'r> Eval<'r, '_> {
         let selected = self.select(child, of_menu)?;
         let is_barred =
             selected.is_some() && matches!(child.kind(), NodeKind::Jump | NodeKind::Call);
-        Ok(if is_barred && !self.is_available(child.target())? { None } else { selected })
+        if !is_barred {
+            return Ok(selected);
+        }
+        let target = self.target_of(child)?;
+        Ok(if self.is_available(target)? { selected } else { None })
+    }
+
+    fn target_of(&mut self, leap: At<'r>) -> Flow<At<'r>> {
+        match leap.computed_way() {
+            Some(way) => Ok(way.go(self.computed_target(way)?)),
+            None => Ok(leap.target()),
+        }
+    }
+
+    /// A child's own priority, or else that of the section that it leads to.
+    fn priority(&mut self, child: At<'r>) -> Flow<i32> {
+        Ok(match child.detail().priority {
+            0 if matches!(child.kind(), NodeKind::Jump | NodeKind::Call) => {
+                self.target_of(child)?.detail().priority
+            }
+            priority => priority,
+        })
     }
 
     fn pick(&mut self, pick: At<'r>, of_menu: Option<Once>) -> Flow<Option<At<'r>>> {
@@ -154,7 +175,7 @@ impl<'r> Eval<'r, '_> {
             let Some(taken) = self.candidate(child, of_menu)? else { continue };
             let score = match mode {
                 PickMode::Sequence => (index, 0),
-                PickMode::Best => (priority(child), !world.rank(child)),
+                PickMode::Best => (self.priority(child)?, !world.rank(child)),
                 PickMode::Shuffle => (0, !world.rank(child)),
                 _ => (0, 0),
             };
@@ -168,16 +189,6 @@ impl<'r> Eval<'r, '_> {
             }
         }
         Ok(best.map(|(_, taken)| taken))
-    }
-}
-
-/// A child's own priority, or else that of the section that it leads to.
-fn priority(child: At) -> i32 {
-    match child.detail().priority {
-        0 if matches!(child.kind(), NodeKind::Jump | NodeKind::Call) => {
-            child.target().detail().priority
-        }
-        priority => priority,
     }
 }
 

@@ -105,12 +105,6 @@ pub(super) fn on_end_number(root: At) -> Option<u32> {
     (1..).zip(root.code.on_ends()).find(|&(_, node)| node == root.pos.node).map(|found| found.0)
 }
 
-/// A section as `instance.name`.
-pub(super) fn section_name(section: At) -> String {
-    let name = section.code.text.at(section.code.section_symbol(*section.node).name);
-    [&section.story.instance_path(section.pos.instance), ".", name].concat()
-}
-
 impl Level<'_> {
     /// The menu at whose end play comes back here, even if its `offer` is gone.
     pub fn offered_menu<'s>(&self, story: &'s Linked, site: Option<At<'s>>) -> Option<At<'s>> {

@@ -134,6 +134,7 @@ fn saved<'a>(world: &'a World, value: &Val) -> Saved<'a> {
         Val::Float(value) => Saved::Float(value),
         Val::Literal { module, text } => Saved::Text(story.code(module).text.at(text).into()),
         Val::Text(ref text) => Saved::Text(text.to_string().into()),
+        Val::Section(pos) => Saved::Text(story.section_name(pos).into()),
         Val::Phrase(pos) => {
             let text = world.evaluate(&Context::nobody(), |eval| {
                 eval.plain(value.clone()).unwrap_or(Val::EMPTY)
@@ -202,7 +203,7 @@ fn stack<'a>(world: &'a World, cursor: &'a Cursor) -> Vec<Level<'a>> {
         };
         level.parameters = Pairs(names.zip(values.take(own)).collect());
         level.offered =
-            frame.offered.is_some().then(|| anchor::section_name(story.at(frame.offered).root()));
+            frame.offered.is_some().then(|| story.section_name(story.at(frame.offered).root().pos));
         levels.push(level);
         offered = frame.offered;
     }

@@ -201,3 +201,45 @@ fn one_use_can_be_flattened_but_not_a_module_that_needs_params_or_has_no_source(
     compiler.build(Input::Compiled(story.game()), Vec::new());
     assert!(flatten(&compiler, "main").unwrap_err().contains("only its compiled form"));
 }
+
+#[test]
+fn a_section_value_keeps_its_use_and_enters_it() {
+    play(
+        r"
+        use topics/old-shop(leave = bye) as shop
+            redirect @stay -> {next}
+        global next: section = topics/old-shop.wares
+        call {next}
+        set next = shop.wares
+        : Changed. [if shop.wares == next]
+        call {next}
+        set next = bye
+        * In. -> {shop.door}
+        == bye
+        : Bye.
+        --- file topics/old-shop
+        param leave: section = wares
+        var door: section = hall
+        var sold = 0
+        == wares
+        set sold += 1
+        : Sold {sold}.
+        == hall
+        call {leave}
+        -> wares [@stay]
+        on end
+            : Closed after {sold}.
+        --- play
+        : Sold 1.
+        : Changed.
+        : Sold 1.
+        menu In.
+        > pick In.
+        : Bye.
+        : Bye.
+        : Closed after 1.
+        : Closed after 1.
+        end
+    ",
+    );
+}

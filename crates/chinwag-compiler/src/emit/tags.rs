@@ -1,0 +1,57 @@
+//! The type `tags`: making a set from text, testing it and changing it.
+
+use chinwag::format::{Binary, OpCode, tags};
+use chinwag_syntax::{ExprId, Span};
+
+use super::{Emitter, Typed};
+use crate::types::Ty;
+
+impl<'a> Emitter<'_, 'a> {
+    /// The set that a text names.
+    pub(super) fn tags_from(&mut self, list: Typed<'a>, span: Span) -> u32 {
+        let op = self.out.op_at(list.op);
+        if op.code() == OpCode::Constant && list.ty == Ty::Text {
+            let set = tags::from_list(&self.out.code.text[op.run().range()]);
+            return self.out.constant(set.as_str());
+        }
+        let empty = self.constant("".into(), Ty::Tags);
+        self.change_tags(Binary::Add, empty, list, span).op
+    }
+
+    /// `"murder" in clues`
+    #[inline(never)]
+    pub(super) fn membership(&mut self, list: ExprId, set: ExprId) -> Typed<'a> {
+        let found = self.expr(list, Ty::Text);
+        let list = self.tag_list(found, self.tree[list].span);
+        let found = self.expr(set, Ty::Tags);
+        if !matches!(found.ty, Ty::Tags | Ty::Unknown) {
+            let message = format!("`in` needs a set of tags, but this is {}", found.ty.described());
+            self.error(self.tree[set].span, message, "declare one, as in `var clues: tags = \"\"`");
+        }
+        self.typed(OpCode::Binary, Binary::In as u8, list, found.op, Ty::Bool)
+    }
+
+    /// `clues + "murder"`, or with `-`.
+    pub(super) fn change_tags(
+        &mut self,
+        operator: Binary,
+        set: Typed<'a>,
+        list: Typed<'a>,
+        span: Span,
+    ) -> Typed<'a> {
+        let operator = if operator == Binary::Add { Binary::AddTags } else { Binary::RemoveTags };
+        let list = self.tag_list(list, span);
+        self.typed(OpCode::Binary, operator as u8, set.op, list, Ty::Tags)
+    }
+
+    fn tag_list(&mut self, list: Typed<'a>, span: Span) -> u32 {
+        match list.ty {
+            Ty::Tags => list.op,
+            // Folded to lower case now, so that play need not.
+            Ty::Text if self.out.op_at(list.op).code() == OpCode::Constant => {
+                self.tags_from(list, span)
+            }
+            _ => self.convert(list, Ty::Text, span),
+        }
+    }
+}
