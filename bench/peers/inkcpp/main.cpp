@@ -47,8 +47,7 @@ class Player {
 
   void step(runner& game) {
     while (game->can_continue()) {
-      const std::string owned = game->getline();
-      const std::string_view line = owned;
+      const std::string_view line = game->getline_alloc();
       const size_t colon = line.find(':');
       if (colon == line.npos) continue;
       read(line.substr(0, colon), 0x1F);
