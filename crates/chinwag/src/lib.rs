@@ -16,6 +16,8 @@ mod cursor;
 mod error;
 mod event;
 #[doc(hidden)]
+pub mod explore;
+#[doc(hidden)]
 pub mod format;
 mod link;
 #[doc(hidden)]

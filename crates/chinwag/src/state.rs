@@ -8,7 +8,7 @@ use crate::people::People;
 use crate::value::Val;
 
 /// The key of something that is remembered sparsely.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Slot {
     Variable(u32),
     /// A once-mark that is not simply "has been seen".
@@ -135,7 +135,7 @@ impl State {
 }
 
 #[inline(always)]
-fn seen_bit(statement: At) -> (usize, u64) {
+pub(crate) fn seen_bit(statement: At) -> (usize, u64) {
     let At { instance, pos, .. } = statement.identity();
     (instance.first_mark_word as usize + pos.node as usize / 64, 1 << (pos.node % 64))
 }

@@ -73,20 +73,27 @@ impl Talk {
     }
 
     fn advance(&mut self, world: &mut World, host: Host) -> Result<(), Error> {
+        self.check_turn()?;
+        let story = self.story.linked();
+        let result =
+            Runner::new(story, &mut world.state, &mut self.cursor, world.budget, host).run();
+        self.settle(result)
+    }
+
+    #[inline]
+    pub(crate) fn check_turn(&self) -> Result<(), Error> {
         if self.cursor.phase == Phase::Menu {
             refuse!("the talk is waiting for a choice");
         } else if let Some(call) = self.awaited() {
             refuse!("the talk is waiting for the answer to `{call}`");
         }
-        match Runner::new(
-            self.story.linked(),
-            &mut world.state,
-            &mut self.cursor,
-            world.budget,
-            host,
-        )
-        .run()
-        {
+        Ok(())
+    }
+
+    /// A fault ends the talk.
+    #[inline]
+    pub(crate) fn settle(&mut self, result: Result<(), Stop>) -> Result<(), Error> {
+        match result {
             Ok(()) | Err(Stop::Ask) => Ok(()),
             Err(Stop::Fault(fault)) => {
                 self.cursor =

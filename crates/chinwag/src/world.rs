@@ -169,7 +169,7 @@ impl World {
         })
     }
 
-    fn read_binding(&self, binding: Binding, context: &Context) -> Flow<Value<'static>> {
+    pub(crate) fn read_binding(&self, binding: Binding, context: &Context) -> Flow<Value<'static>> {
         let value = self.evaluate(context, |eval| {
             eval.read(binding, None).and_then(|value| eval.plain(value))
         })?;
@@ -220,7 +220,8 @@ impl World {
     /// Works something out with no host, and leaves the dice as they are.
     pub(crate) fn evaluate<T>(&self, context: &Context, work: impl FnOnce(&mut Eval) -> T) -> T {
         let fuel = i64::from(DEFAULT_BUDGET) * STATEMENT_FUEL;
-        let allowance = &mut Allowance { dice: self.state.dice, fuel, host: &mut |_| None };
+        let allowance =
+            &mut Allowance { dice: self.state.dice, fuel, host: &mut |_| None, rigged: None };
         work(&mut Eval::new(
             self.story.linked(),
             &self.state,

@@ -188,7 +188,7 @@ impl<'a> Linked<'a> {
     }
 
     /// How to read a `let` or `param`.
-    pub(crate) fn constant_binding(&self, owner: u32, name: &str) -> Option<Binding> {
+    pub fn constant_binding(&self, owner: u32, name: &str) -> Option<Binding> {
         let (instance, code) = (self.instance(owner), self.code_of(owner));
         let derived = code
             .find_symbol(SymbolKind::Let, name)

@@ -157,7 +157,7 @@ pub(crate) fn fit<'a>(value: Value<'a>, ty: Type) -> Outcome<'a> {
 
 impl Function {
     /// Works out any function but `random`.
-    pub(crate) fn apply(self, args: &[Value]) -> Outcome<'static> {
+    pub fn apply(self, args: &[Value]) -> Outcome<'static> {
         let first = args.first().unwrap_or(&Value::Int(0));
         let number = |index: usize| Number::of(args.get(index).unwrap_or(first));
         let int = |index: usize| number(index)?.rounded(libm::trunc);

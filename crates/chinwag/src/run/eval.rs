@@ -38,6 +38,22 @@ pub(crate) struct Allowance<'h> {
     pub dice: Dice,
     pub fuel: i64,
     pub host: Host<'h>,
+    /// Stands in for the dice, which then only count the rolls.
+    pub rigged: Option<&'h mut dyn FnMut(u64, u64) -> u64>,
+}
+
+impl Allowance<'_> {
+    /// A number from 0 to `most`, both included.
+    pub fn roll(&mut self, most: u64) -> u64 {
+        match &mut self.rigged {
+            _ if most == 0 => 0,
+            None => self.dice.roll(most),
+            Some(rigged) => {
+                self.dice.0 += 1;
+                rigged(self.dice.0 - 1, most)
+            }
+        }
+    }
 }
 
 pub(crate) struct Eval<'r, 'h> {
@@ -343,9 +359,9 @@ impl<'r, 'h> Eval<'r, 'h> {
         }
         let args = held.each_ref().map(|arg| self.story.value(arg));
         match (Function::from_byte(op.mode), &args) {
-            (Function::Random, &[Value::Int(low), Value::Int(high), _]) if low <= high => Ok(
-                Val::Int(low.wrapping_add_unsigned(self.allowance.dice.roll(high.abs_diff(low)))),
-            ),
+            (Function::Random, &[Value::Int(low), Value::Int(high), _]) if low <= high => {
+                Ok(Val::Int(low.wrapping_add_unsigned(self.allowance.roll(high.abs_diff(low)))))
+            }
             (Function::Random, [low, high, _]) => {
                 Err(self.fault(format!("`random({low}, {high})` needs the lower number first")))
             }

@@ -43,8 +43,12 @@ impl<'r, 'h> Runner<'r, 'h> {
         budget: u32,
         host: Host<'h>,
     ) -> Self {
-        let allowance =
-            Allowance { dice: world.dice, fuel: i64::from(budget) * STATEMENT_FUEL, host };
+        let allowance = Allowance {
+            dice: world.dice,
+            fuel: i64::from(budget) * STATEMENT_FUEL,
+            host,
+            rigged: None,
+        };
         Self { story, world, talk, allowance }
     }
 
@@ -57,12 +61,21 @@ impl<'r, 'h> Runner<'r, 'h> {
 
     #[inline(never)]
     pub fn run(&mut self) -> Flow<()> {
+        self.run_until(|_| false)
+    }
+
+    /// `pauses_at` is asked before each statement is tested.
+    #[inline(always)]
+    pub fn run_until(&mut self, mut pauses_at: impl FnMut(At) -> bool) -> Flow<()> {
         let (mut here, mut phase) = (self.story.at(self.talk.at), self.talk.phase);
         self.talk.dialogue.stack.clear();
         let result = loop {
             self.allowance.fuel -= STATEMENT_FUEL;
             if self.allowance.fuel < 0 && phase == Phase::Test {
                 break Err(eval::out_of_fuel(self.story, here.pos));
+            }
+            if phase == Phase::Test && pauses_at(here) {
+                break Ok(());
             }
             let step = self.step(&here, phase);
             if step.is_ok() {

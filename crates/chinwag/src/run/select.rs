@@ -169,8 +169,8 @@ impl<'r> Eval<'r, '_> {
         of_menu: Option<Once>,
     ) -> Flow<Option<At<'r>>> {
         let (mode, world) = (pick.pick_mode(), self.world);
-        // The candidate with the best score wins. Equals go to chance, or to the first.
-        let (mut best, mut equals) = (None, 0);
+        // The candidates with the best score so far wait on the stack, for chance to choose one.
+        let (mut best, base) = (None, self.dialogue.stack.len());
         for (index, child) in (0..).zip(pick.children().take(contenders)) {
             let Some(taken) = self.candidate(child, of_menu)? else { continue };
             let score = match mode {
@@ -179,16 +179,20 @@ impl<'r> Eval<'r, '_> {
                 PickMode::Shuffle => (0, !world.rank(child)),
                 _ => (0, 0),
             };
-            match best {
-                Some((top, _)) if score < top || score == top && mode == PickMode::Best => continue,
-                Some((top, _)) if score == top => equals += 1,
-                _ => equals = 0,
+            if Some(score) > best {
+                best = Some(score);
+                self.dialogue.stack.truncate(base);
+            } else if Some(score) < best || mode == PickMode::Best {
+                continue;
             }
-            if equals == 0 || self.allowance.dice.roll(equals) == 0 {
-                best = Some((score, taken));
-            }
+            self.dialogue.stack.push(Val::Section(taken.pos));
         }
-        Ok(best.map(|(_, taken)| taken))
+        let equals = self.dialogue.stack.len() - base;
+        let chosen = self.allowance.roll(equals.saturating_sub(1) as u64) as usize;
+        Ok(match self.dialogue.stack.drain(base..).nth(chosen) {
+            Some(Val::Section(taken)) => Some(pick.go(taken)),
+            _ => None,
+        })
     }
 }
 

@@ -1,0 +1,1 @@
+//! Recorded tests, coverage and state search for Chinwag stories.

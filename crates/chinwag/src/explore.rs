@@ -1,0 +1,183 @@
+//! For tools that search or replay a story: play with chosen rolls, and states compared by what
+//! matters in them.
+
+use std::cell::RefCell;
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::format::*;
+use crate::linked::{At, Linked};
+use crate::run::Runner;
+use crate::state::{Dice, Memory, Slot, section_index};
+use crate::value::Val;
+use crate::{Call, Error, Event, Talk, Value, World};
+
+/// Decides all that the player does not.
+pub trait Fate {
+    /// A number from 0 to `most`, which is at least 1.
+    fn roll(&mut self, most: u64) -> u64;
+
+    fn answer(&mut self, query: Call) -> Value<'static>;
+
+    /// Called before each statement is tested. Returning true stops play there.
+    fn pauses_at(&mut self, _statement: At) -> bool {
+        false
+    }
+}
+
+impl Talk {
+    #[doc(hidden)]
+    /// As [`Self::next`], with `fate` in place of the dice and the host. `None` means it paused.
+    pub fn next_fated(
+        &mut self,
+        world: &mut World,
+        fate: &mut dyn Fate,
+    ) -> Result<Option<Event<'_>>, Error> {
+        self.check_world(world)?;
+        self.check_turn()?;
+        let (fate, mut rolls) = (RefCell::new(fate), Vec::new());
+        // A roll that is worked out twice comes out the same, as with real dice.
+        let mut rigged = |number: u64, most: u64| {
+            if rolls.len() as u64 <= number {
+                rolls.push(fate.borrow_mut().roll(most));
+            }
+            rolls.get(number as usize).map_or(0, |&roll| most.min(roll))
+        };
+        let mut host = |query: Call| Some(fate.borrow_mut().answer(query));
+        let dice = std::mem::replace(&mut world.state.dice, Dice(0));
+        let mut runner = Runner::new(
+            self.story.linked(),
+            &mut world.state,
+            &mut self.cursor,
+            world.budget,
+            &mut host,
+        );
+        runner.allowance.rigged = Some(&mut rigged);
+        let result = runner.run_until(|statement| fate.borrow_mut().pauses_at(statement));
+        world.state.dice = dice;
+        self.settle(result)?;
+        Ok(self.event())
+    }
+}
+
+impl World {
+    #[doc(hidden)]
+    /// The value of a variable or `let`, as a talk sees it. `None` if it needs the host, or faults.
+    pub fn peek(&self, binding: Binding, talk: Option<&Talk>) -> Option<Value<'static>> {
+        match talk {
+            Some(talk) => self.read_binding(binding, &talk.cursor.context).ok(),
+            None => self.read_binding(binding, &crate::Cast::default().context()).ok(),
+        }
+    }
+}
+
+/// Whole numbers outside this range count as its nearer end.
+pub type Bounds = (i64, i64);
+
+/// The parts of a state by which it is told from others.
+#[derive(Clone, Debug, Default)]
+pub struct Focus {
+    cells: Vec<(u32, Bounds)>,
+    variables: FxHashMap<u32, Bounds>,
+    seen: FxHashMap<usize, u64>,
+    marks: FxHashSet<Pos>,
+    visits: Vec<(u32, i64)>,
+}
+
+impl Focus {
+    pub fn add_variable(&mut self, story: &Linked, variable: u32, bounds: Bounds) {
+        let is_int = story.symbol(story.links.variables.at(variable)).ty() == Type::Int;
+        let bounds = if is_int { bounds } else { (i64::MIN, i64::MAX) };
+        match story.variable_binding(variable).kind() {
+            BindingKind::Cell => self.cells.push((variable, bounds)),
+            _ => _ = self.variables.insert(variable, bounds),
+        }
+    }
+
+    /// Whether the statement has ever run.
+    pub fn add_seen(&mut self, statement: At) {
+        let (word, bit) = crate::state::seen_bit(statement);
+        *self.seen.entry(word).or_default() |= bit;
+    }
+
+    /// The statement's once-mark of any scope, and its rank in a `pick`.
+    pub fn add_marks(&mut self, statement: At) {
+        let At { instance, pos, .. } = statement.identity();
+        self.marks.extend([pos, Pos { instance: instance.module, ..pos }]);
+    }
+
+    pub fn add_visits(&mut self, section: At, most: i64) {
+        self.visits.push((section_index(section), most));
+    }
+
+    /// Two states that hash alike play alike, if the focus holds all that their conditions read.
+    pub fn hash(&self, world: &World, talk: Option<&Talk>, out: &mut impl Hasher) {
+        let (story, state) = (world.story.linked(), &world.state);
+        for &(variable, (low, high)) in &self.cells {
+            out.write_i64((state.cell(variable) as i64).clamp(low, high));
+        }
+        for (&word, mask) in &self.seen {
+            out.write_u64(state.seen.get(word).map_or(0, |bits| bits & mask));
+        }
+        self.visits
+            .iter()
+            .for_each(|&(section, most)| out.write_i64(state.visits(section).min(most)));
+        self.hash_memory(story, "", &state.memory, out);
+        for people in [&state.npcs, &state.players] {
+            out.write_u8(0xFE);
+            people
+                .by_name()
+                .into_iter()
+                .for_each(|(name, memory)| self.hash_memory(story, name, memory, out));
+        }
+        let Some(cursor) = talk.map(|talk| &talk.cursor) else { return };
+        (cursor.at, cursor.phase as u8, cursor.section, cursor.frames.len(), &cursor.entered)
+            .hash(out);
+        cursor.frames.iter().for_each(|frame| (frame.at, frame.section, frame.base).hash(out));
+        let context = &cursor.context;
+        self.hash_memory(story, "talk", &context.memory, out);
+        for value in [
+            Some(&context.npc),
+            Some(&context.player),
+            cursor.reply.as_ref(),
+            cursor.outcome.as_ref(),
+        ] {
+            hash_value(story, value.unwrap_or(&Val::Bool(false)), out);
+        }
+        context.locals.iter().for_each(|local| hash_value(story, local, out));
+        if cursor.phase == crate::cursor::Phase::Menu {
+            for entry in cursor.shown.entries.iter().filter(|entry| entry.enabled) {
+                (entry.pos, &cursor.shown.routes[entry.route.range()]).hash(out);
+            }
+        }
+    }
+
+    fn hash_memory(&self, story: &Linked, keeper: &str, memory: &Memory, out: &mut impl Hasher) {
+        for (&slot, value) in memory {
+            let value = match (slot, value) {
+                (Slot::Variable(variable), _) => match (self.variables.get(&variable), value) {
+                    (Some(&(low, high)), &Val::Int(int)) => &Val::Int(int.clamp(low, high)),
+                    (Some(_), _) => value,
+                    (None, _) => continue,
+                },
+                (Slot::Spent(pos) | Slot::Taken(pos), _)
+                    if value.to_bits() > 0 && self.marks.contains(&pos) =>
+                {
+                    value
+                }
+                _ => continue,
+            };
+            (keeper, slot).hash(out);
+            hash_value(story, value, out);
+        }
+    }
+}
+
+fn hash_value(story: &Linked, value: &Val, out: &mut impl Hasher) {
+    match value {
+        Val::Literal { .. } | Val::Text(_) => (0u8, story.text(value)).hash(out),
+        Val::Phrase(pos) | Val::Section(pos) => (1u8, pos).hash(out),
+        _ => (2u8, std::mem::discriminant(value), value.to_bits()).hash(out),
+    }
+}
