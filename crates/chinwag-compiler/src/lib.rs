@@ -24,11 +24,13 @@ mod plural;
 mod project;
 mod scope;
 mod script;
+mod speakers;
 mod types;
 
 pub use chinwag_syntax::{Diagnostic, Source};
 pub use compiler::{Build, Compiler, Input, Settings, compile};
 pub use explain::suggest_place;
+pub use speakers::undeclared_speakers;
 
 /// Runs the manual's Rust examples.
 #[cfg(doctest)]

@@ -8,6 +8,9 @@ use std::path::Path;
 use chinwag_syntax::{Diagnostic, Source};
 
 mod adonthell;
+mod cast;
+mod d3;
+mod monogame;
 pub mod strife;
 pub mod writer;
 mod yack;
@@ -58,16 +61,22 @@ impl Imported {
 pub enum Format {
     Yack,
     Adonthell,
+    DialogTree,
+    MonoGame,
 }
 
 impl Format {
-    pub const ALL: [Format; 2] = [Format::Yack, Format::Adonthell];
+    pub const ALL: [Format; 4] =
+        [Format::Yack, Format::Adonthell, Format::DialogTree, Format::MonoGame];
 
     /// The format of a file, by its extension in any letter case, or else by how it opens.
     pub fn of(path: &str, bytes: &[u8]) -> Option<Format> {
         let extension = Path::new(path).extension().unwrap_or_default();
         let named = |format: &Format| extension.eq_ignore_ascii_case(format.extension());
         Self::ALL.into_iter().find(named).or_else(|| {
+            if bytes.starts_with(d3::SIGNATURE) {
+                return Some(Format::DialogTree);
+            }
             let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
             let is_adonthell = bytes.trim_ascii_start().starts_with(b"# Adonthell Dialogue");
             is_adonthell.then_some(Format::Adonthell)
@@ -78,7 +87,14 @@ impl Format {
         match self {
             Format::Yack => "yack",
             Format::Adonthell => "adlg",
+            Format::DialogTree => "d3",
+            Format::MonoGame => "json",
         }
+    }
+
+    /// For a format whose extension other files have too, a test of how a file opens.
+    pub fn telltale(self) -> Option<fn(&[u8]) -> bool> {
+        (self == Format::MonoGame).then_some(monogame::resembles)
     }
 
     /// An importer gets all its files at once, since what they share must be declared alike.
@@ -86,6 +102,8 @@ impl Format {
         match self {
             Format::Yack => yack::import(inputs, project),
             Format::Adonthell => adonthell::import(inputs, project),
+            Format::DialogTree => d3::import(inputs, project),
+            Format::MonoGame => monogame::import(inputs, project),
         }
     }
 }
@@ -110,6 +128,9 @@ pub fn import(inputs: &[Input]) -> Imported {
         if !own.is_empty() {
             format.import(&own, &mut project);
         }
+    }
+    if accepted.windows(2).any(|pair| pair[0].0 != pair[1].0) && !project.has_errors() {
+        cast::declare_speakers(&mut project.sources);
     }
     project
 }

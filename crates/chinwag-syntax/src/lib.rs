@@ -17,7 +17,7 @@ pub use ids::Id;
 pub use parser::parse;
 pub use source::{Origin, Place, Source, SourceFile, Span};
 pub use spelling::{
-    escape_case, escape_fragment, escape_text, is_id, is_keyword, is_name, quote, speaker_spelling,
-    unescape_quoted, unescape_text,
+    escape_case, escape_fragment, escape_text, is_blank, is_id, is_keyword, is_name, quote,
+    speaker_spelling, unescape_quoted, unescape_text,
 };
 pub use tree::*;

@@ -17,6 +17,11 @@ pub fn is_id(word: &str) -> bool {
     !word.is_empty() && word.chars().all(scan::is_name_char)
 }
 
+/// Whether a text is only blanks and direction marks, which a script takes for no text at all.
+pub fn is_blank(text: &str) -> bool {
+    scan::trim_start(text).is_empty()
+}
+
 /// A string as it is written in code.
 pub fn quote(text: &str) -> String {
     let mut out = String::from('"');

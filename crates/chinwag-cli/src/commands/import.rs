@@ -3,10 +3,10 @@ use std::path::PathBuf;
 use chinwag_compiler::{Compiler, Input, Settings};
 
 use crate::files::{path_within, write_file};
-use crate::project::{Reader, SCRIPT, foreign_files};
+use crate::project::{Reader, SCRIPT};
 use crate::report::{Failure, ReportArgs, counted, gather};
 
-/// Turn Yack (.yack) and Adonthell (.adlg) files into a project
+/// Turn Yack (.yack), Adonthell (.adlg), DialogTree (.d3) and MonoGame (.json) files into a project
 #[derive(clap::Args)]
 #[command(after_help = "\
 Files that share variables should be imported together. Those that they refer to come along.
@@ -33,8 +33,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     args.report.run(|report| {
-        let paths = gather(args.files.iter().map(|path| foreign_files(path)))?.concat();
         let mut reader = Reader::default();
+        let paths = gather(args.files.iter().map(|path| reader.foreign_files(path)))?.concat();
         let imported = reader.foreign(&paths)?;
         report.diagnostics = reader.warnings;
 

@@ -1,6 +1,7 @@
 //! Finding a project's files.
 
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use chinwag_formats::Format;
@@ -15,6 +16,8 @@ use crate::report::Failure;
 pub struct Listing {
     pub scripts: Vec<PathBuf>,
     pub foreign: Vec<PathBuf>,
+    /// Files with a foreign extension that hold something else, such as a game's other JSON.
+    pub unrelated: Vec<PathBuf>,
     pub compiled: Vec<PathBuf>,
     /// Such as `inn.wag.txt`: some editors add their own extension, and hide it.
     pub misnamed: Vec<PathBuf>,
@@ -58,8 +61,11 @@ impl Listing {
             self.scripts.push(path.to_owned());
         } else if has_extension(path, COMPILED) {
             self.compiled.push(path.to_owned());
-        } else if Format::ALL.iter().any(|format| has_extension(path, format.extension())) {
-            self.foreign.push(path.to_owned());
+        } else if let Some(format) =
+            Format::ALL.iter().find(|it| has_extension(path, it.extension()))
+        {
+            let is_foreign = format.telltale().is_none_or(|resembles| resembles(&opening(path)));
+            if is_foreign { &mut self.foreign } else { &mut self.unrelated }.push(path.to_owned());
         } else if has_extension(&path.with_extension(""), SCRIPT)
             && ["txt", "rtf"].iter().any(|added| has_extension(path, added))
         {
@@ -68,20 +74,18 @@ impl Listing {
     }
 }
 
-fn is_hidden(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+/// The first bytes of a file; none if it cannot be read.
+fn opening(path: &Path) -> Vec<u8> {
+    const ENOUGH: u64 = 64 << 10;
+    let mut bytes = Vec::new();
+    if path.is_file() {
+        _ = fs::File::open(path).and_then(|file| file.take(ENOUGH).read_to_end(&mut bytes));
+    }
+    bytes
 }
 
-/// The file itself, or the foreign files under a folder.
-pub fn foreign_files(path: &Path) -> Result<Vec<PathBuf>, Failure> {
-    if !path.is_dir() {
-        return Ok(vec![path.to_owned()]);
-    }
-    let found = Listing::of(path, &[])?.foreign;
-    if found.is_empty() {
-        return Err(Failure::about(path, "this folder holds no file that can be imported"));
-    }
-    Ok(found)
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
 /// The scripts in a folder's top few levels. It is only a guess at a project, and may be vast.

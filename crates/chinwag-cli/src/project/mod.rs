@@ -14,7 +14,6 @@ use chinwag_syntax::Diagnostic;
 use crate::files::{self, has_extension, identity};
 use crate::report::{Failure, gather};
 
-pub use folder::foreign_files;
 pub use read::Reader;
 pub use settings::SETTINGS_FILE;
 

@@ -41,6 +41,19 @@ impl Reader {
         Ok(Input::Sources(sources, Settings::default()))
     }
 
+    /// The file itself, or the foreign files under a folder.
+    pub fn foreign_files(&mut self, path: &Path) -> Result<Vec<PathBuf>, Failure> {
+        if !path.is_dir() {
+            return Ok(vec![path.to_owned()]);
+        }
+        let Listing { foreign, unrelated, .. } = Listing::of(path, &[])?;
+        if foreign.is_empty() {
+            return Err(Failure::about(path, "this folder holds no file that can be imported"));
+        }
+        self.warn_of_unrelated(&unrelated);
+        Ok(foreign)
+    }
+
     /// Imports files, with all that they refer to.
     pub fn foreign(&mut self, paths: &[PathBuf]) -> Result<Imported, Failure> {
         let mut waiting = VecDeque::from(paths.to_vec());
@@ -65,7 +78,8 @@ impl Reader {
     }
 
     fn folder(&mut self, folder: &Path) -> Result<Input, Failure> {
-        let Listing { scripts, foreign, compiled, misnamed } = Listing::of(folder, &self.apart)?;
+        let Listing { scripts, foreign, unrelated, compiled, misnamed } =
+            Listing::of(folder, &self.apart)?;
         let advice = "save it as plain text, under a name that ends in .wag";
         for path in &misnamed {
             self.warn(format!("{} is left out: {advice}", path.display()));
@@ -74,6 +88,7 @@ impl Reader {
             self.warn_of_unimported(&foreign, &scripts);
             self.scripts(folder, &scripts)
         } else if !foreign.is_empty() {
+            self.warn_of_unrelated(&unrelated);
             self.foreign(&foreign).map(|imported| imported.sources)
         } else if !compiled.is_empty() {
             return self.compiled(&compiled);
@@ -147,6 +162,12 @@ impl Reader {
         for path in foreign.iter().filter(|path| !stems.contains(&path.file_stem())) {
             let cause = "a folder with .wag scripts plays only those; `chinwag import` converts it";
             self.warn(format!("{} is left out: {cause}", path.display()));
+        }
+    }
+
+    fn warn_of_unrelated(&mut self, paths: &[PathBuf]) {
+        for path in paths.iter().map(|path| path.display()) {
+            self.warn(format!("{path} is left out: it looks like no conversation or list of NPCs"));
         }
     }
 

@@ -49,3 +49,31 @@ fn an_adonthell_dialogue_brings_its_modules() {
         assert_eq!(folder.opening(&format!("{path} --at ferry")), "Low water.");
     }
 }
+
+const HELLO: &str = r#"{"nodes": [{"text": "Hello.", "responses": null}]}"#;
+
+#[test]
+fn json_that_is_no_conversation_breaks_no_folder() {
+    let folder = Folder::with(&[
+        ("old/talks/1.json", HELLO),
+        ("old/quests/1.json", r#"{"steps": []}"#),
+        ("g/inn.wag", ": Hi.\n"),
+        ("g/package.json", "{ broken"),
+    ]);
+    assert_eq!(folder.run(0, "check g").told, "");
+    folder.run(0, "import old -o new").tells(&["quests/1.json is left out"]);
+    folder.run(1, "check old/quests/1.json").tells(&["neither a MonoGame conversation nor"]);
+    for path in ["new", "old", "old/talks/1.json"] {
+        assert_eq!(folder.opening(path), "Hello.");
+    }
+}
+
+#[test]
+fn a_format_with_characters_imports_beside_one_without() {
+    let folder = Folder::with(&[("dock.yack", DOCK), ("1.json", HELLO)]);
+    let circle = b"Circle Type 2 Pos 0 0 Text \xa7Low water.\xa7 NPC \xa7Old Tam\xa7 End";
+    folder.write("tide.adlg", circle);
+    folder.run(0, "import dock.yack tide.adlg 1.json -o g");
+    assert!(folder.read("g/tide.wag").contains("character Old Tam\n"));
+    assert_eq!(folder.opening("g --at tide"), "Low water.");
+}

@@ -7,11 +7,13 @@ use chinwag_syntax::{Origin, Source, SourceFile, is_name, speaker_spelling};
 
 mod attributes;
 mod expr;
+mod locales;
 mod names;
 mod text;
 
 pub use attributes::Attributes;
 pub use expr::{Expr, Op, Type};
+pub use locales::Locales;
 pub use names::{Names, legal_name};
 pub use text::Text;
 
@@ -79,6 +81,14 @@ impl Writer {
     /// A `///` row, for translators and actors, for each line of the text.
     pub fn note(&mut self, text: &str) {
         self.remark("///", text);
+    }
+
+    /// The module's own attributes, if it has any. They must be the first row.
+    pub fn module_attributes(&mut self, attributes: &Attributes) {
+        if !attributes.is_empty() {
+            self.row(attributes.to_string().trim_start());
+            self.blank();
+        }
     }
 
     /// Opens a section. `header` is its name, with any parameters.

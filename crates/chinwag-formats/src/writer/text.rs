@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use chinwag_syntax::{escape_case, escape_fragment};
+use chinwag_syntax::{escape_case, escape_fragment, is_blank};
 
 use super::Expr;
 
@@ -25,9 +25,14 @@ impl Text {
         text
     }
 
+    /// Plain words whose line breaks may be those of Windows.
+    pub fn lines(words: &str) -> Self {
+        Self::plain(words.replace("\r\n", "\n").trim())
+    }
+
     /// Whether there is nothing to show, which no line or choice may have.
     pub fn is_blank(&self) -> bool {
-        self.0.iter().all(|piece| matches!(piece, Piece::Words(words) if words.trim().is_empty()))
+        self.0.iter().all(|piece| matches!(piece, Piece::Words(words) if is_blank(words)))
     }
 
     pub fn push(&mut self, words: &str) {

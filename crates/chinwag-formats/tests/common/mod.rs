@@ -201,3 +201,22 @@ fn parse_value(spelled: &str) -> Value<'static> {
     let int = spelled.parse().map(Value::Int).ok();
     bool.or(int).or(spelled.parse().map(Value::Float).ok()).unwrap_or_else(text)
 }
+
+/// The first block of a language on a page of the manual.
+pub fn fenced(page: &str, language: &str) -> String {
+    let page = page.replace("\r\n", "\n");
+    let (_, rest) = page.split_once(&format!("```{language}\n")).unwrap();
+    rest.split_once("```").unwrap().0.to_owned()
+}
+
+pub fn messages(imported: &Imported) -> Vec<String> {
+    imported.diagnostics.iter().map(ToString::to_string).collect()
+}
+
+/// Each message must hold the words that stand in its place, of which ` … ` parts several runs.
+#[track_caller]
+pub fn assert_tells(imported: &Imported, wanted: &[&str]) {
+    let told = messages(imported);
+    let fits = |(told, wanted): (&String, &&str)| wanted.split(" … ").all(|it| told.contains(it));
+    assert!(told.len() == wanted.len() && told.iter().zip(wanted).all(fits), "{told:#?}");
+}

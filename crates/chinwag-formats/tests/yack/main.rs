@@ -42,12 +42,8 @@ fn assert_has_rows(wag: &str, rows: &[&str]) {
 
 #[test]
 fn the_manuals_example_imports_as_shown() {
-    let page = include_str!("../../../../docs/formats/yack.md").replace("\r\n", "\n");
-    let block = |language: &str| {
-        let (_, rest) = page.split_once(&format!("```{language}\n")).unwrap();
-        rest.split_once("```").unwrap().0
-    };
-    assert_eq!(wag(block("yack")), block("wag"));
+    let page = include_str!("../../../../docs/formats/yack.md");
+    assert_eq!(wag(&common::fenced(page, "yack")), common::fenced(page, "wag"));
 }
 
 #[test]
