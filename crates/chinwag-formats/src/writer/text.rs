@@ -15,6 +15,8 @@ pub struct Text(Vec<Piece>);
 enum Piece {
     Words(String),
     Value(Expr),
+    /// A tag, its value as spelled, and the words within.
+    Marked(&'static str, String, String),
     Select(Expr, Vec<(String, Text)>),
 }
 
@@ -43,6 +45,11 @@ impl Text {
         }
     }
 
+    /// `<tag value>words</tag>`, for a value that is a name or is quoted.
+    pub fn push_marked(&mut self, tag: &'static str, value: &str, words: &str) {
+        self.0.push(Piece::Marked(tag, value.to_owned(), words.to_owned()));
+    }
+
     /// `{value}`
     pub fn push_value(&mut self, value: Expr) {
         self.0.push(Piece::Value(value));
@@ -57,6 +64,7 @@ impl Text {
         let spell = |piece: &Piece| match piece {
             Piece::Words(words) => escape(words),
             Piece::Value(value) => format!("{{{value}}}"),
+            Piece::Marked(tag, value, words) => format!("<{tag} {value}>{}</{tag}>", escape(words)),
             Piece::Select(value, cases) => {
                 let case = |(key, text): &(String, Text)| {
                     format!(" {key} {{{}}}", text.spelled(escape_case))
