@@ -33,6 +33,10 @@ pub struct PlayOptions {
     #[arg(long = "set", value_name = "NAME=VALUE")]
     pub sets: Vec<Assignment>,
 
+    /// Start a Strife story holding an item, such as Coin=50 (repeatable)
+    #[arg(long = "item", value_name = "NAME=COUNT", conflicts_with = "json")]
+    pub items: Vec<Assignment>,
+
     /// Reload when a file is saved, and play on from the same line
     #[arg(long, conflicts_with = "json")]
     pub watch: bool,

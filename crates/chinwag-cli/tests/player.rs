@@ -306,3 +306,25 @@ fn a_spoken_choice_shows_once_and_voice_keys_do_not_show() {
         "  1. Ale.\n> Ale.\nAnn: Here. [#glad]\n(the talk ends)\n"
     );
 }
+
+const STRIFE_SHOP: &str = r#"namespace = "Strife";
+conversation { actor = 6; page { dialog = "Hello."; } }
+conversation { actor = 43; page { dialog = "Buying?"; drop = 301;
+    choice { text = "Patch"; giveitem = 125; nomessage = "No coin."; nextpage = 1;
+        cost { item = 168; amount = 10; } } } }"#;
+
+#[test]
+fn a_strife_inventory_is_saved_loaded_and_rolled_back() {
+    let project = Project(TempDir::new().unwrap());
+    project.write("SCRIPT01", STRIFE_SHOP);
+    let mut child = project.spawn(&["SCRIPT01", "--at", "43", "--item", "coin=25"]);
+    let moves = "1\n/save s.wags\n1\n/back\n/items\n/item Coin 0\n1\n/load s.wags\n/items\n/kill\n";
+    child.stdin.take().unwrap().write_all(moves.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    let out = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert!(out.starts_with("Rebel: Buying?\n  1. Patch for 10\n"), "{out}");
+    assert!(out.contains("(Coin -10, now 5)\n") && out.contains("No coin.\n"), "{out}");
+    assert_eq!(out.matches("Coin = 15\nHealth = 100\nMedPatch = 1\n").count(), 2, "{out}");
+    assert!(out.contains("(you kill Rebel1)\n(the alarm sounds)\n"), "{out}");
+}

@@ -19,6 +19,12 @@ pub enum Action {
     Stop,
     /// Start a talk here, or again if the name is empty.
     Talk(String),
+    /// List a Strife story's inventory.
+    Items,
+    /// Set how many of an item the player of a Strife story holds.
+    Item(String, String),
+    /// Kill the NPC of a Strife story, to see what it drops.
+    Kill,
     Help,
     Quit,
 }
@@ -32,15 +38,21 @@ impl Action {
         let rest = rest.trim();
         let file =
             || if rest.is_empty() { DEFAULT_FILE } else { rest.trim_matches('"') }.to_owned();
+        let pair = |action: fn(String, String) -> Self, usage: &'static str| {
+            let split = rest.find(|letter: char| letter == '=' || letter.is_whitespace());
+            let (name, value) = rest.split_at(split.ok_or(usage)?);
+            let value = value.trim_start();
+            let value = value.strip_prefix('=').unwrap_or(value).trim_start();
+            Ok::<_, &str>(action(name.into(), value.into()))
+        };
         Ok(match (word.to_lowercase().as_str(), rest) {
             ("vars", _) => Self::Variables(rest.into()),
-            ("set", _) => {
-                let split = rest.find(|letter: char| letter == '=' || letter.is_whitespace());
-                let (name, value) = rest
-                    .split_at(split.ok_or("`/set` needs a name and a value, as in `/set gold 5`")?);
-                let value = value.trim_start();
-                Self::Set(name.into(), value.strip_prefix('=').unwrap_or(value).trim_start().into())
+            ("set", _) => pair(Self::Set, "`/set` needs a name and a value, as in `/set gold 5`")?,
+            ("item", _) => {
+                pair(Self::Item, "`/item` needs a name and a count, as in `/item Coin 50`")?
             }
+            ("items", "") => Self::Items,
+            ("kill", "") => Self::Kill,
             ("save", _) => Self::Save(file()),
             ("load", _) => Self::Load(file()),
             ("talk", _) => Self::Talk(rest.into()),

@@ -1,11 +1,14 @@
 //! Where play stands, and how that is carried into a changed story.
 
 use chinwag::{Event, Story, Talk, Value, World};
+use chinwag_formats::strife::host::Host;
 
 /// All that going back restores.
 #[derive(Clone)]
 pub struct Moment {
     pub world: World,
+    /// The inventory of a Strife story.
+    pub host: Option<Host>,
     pub talk: Option<Talk>,
     /// The talk at the line that led straight to the open menu. The two are shown again together.
     pub lead_in: Option<Talk>,
@@ -26,9 +29,10 @@ pub struct Moved {
 }
 
 impl Moment {
-    pub fn new(world: World) -> Self {
+    pub fn new(world: World, host: Option<Host>) -> Self {
         Self {
             world,
+            host,
             talk: None,
             lead_in: None,
             approach: None,
@@ -71,8 +75,10 @@ impl Moment {
 }
 
 /// Whether a menu comes next, with no command sent and no variable changed on the way. It is tried on copies.
-pub fn leads_to_menu(world: &World, talk: &Talk) -> bool {
+pub fn leads_to_menu(world: &World, host: Option<&Host>, talk: &Talk) -> bool {
     let (mut later, mut ahead) = (world.clone(), talk.clone());
-    let next = ahead.next_with(&mut later, |query| query.stand_in().map(Value::into_owned));
+    let next = ahead.next_with(&mut later, |query| {
+        host.and_then(|host| host.answer(query)).or_else(|| query.stand_in().map(Value::into_owned))
+    });
     matches!(next, Ok(Event::Menu(_))) && ahead.variables(&later) == talk.variables(world)
 }

@@ -34,7 +34,12 @@ pub fn play(session: Session, mut watch: Option<Watch>) -> io::Result<bool> {
                     Ok(
                         None
                         | Some(
-                            Action::Variables(_) | Action::Set(..) | Action::Save(_) | Action::Help,
+                            Action::Variables(_)
+                            | Action::Set(..)
+                            | Action::Items
+                            | Action::Item(..)
+                            | Action::Save(_)
+                            | Action::Help,
                         ),
                     ) => false,
                     Ok(Some(_)) => true,

@@ -4,14 +4,15 @@ use std::collections::VecDeque;
 
 use chinwag::format::NodeKind;
 use chinwag::{Error, Event, Location, Story, Talk, Value, World};
+use chinwag_formats::strife::host::{Host, SAVED_HOST};
 use crossterm::style::{ContentStyle, Stylize};
 
 use super::action::{Action, COMMANDS};
 use super::look::{self, Palette};
 use super::moment::{Moment, leads_to_menu};
 use super::prompt::{self, Prompt};
-use super::saves;
 use super::text::Text;
+use super::{saves, strife};
 use crate::options::{PlayOptions, give_typed};
 
 /// How many steps can be taken back.
@@ -45,10 +46,15 @@ pub struct Session {
 
 impl Session {
     /// Starts a talk at `--at` or the story's default start, or else asks whom to talk to.
-    pub fn new(world: World, options: PlayOptions, pace: Pace) -> Result<Self, String> {
+    pub fn new(
+        world: World,
+        host: Option<Host>,
+        options: PlayOptions,
+        pace: Pace,
+    ) -> Result<Self, String> {
         let (story, at) = (world.story().clone(), options.at.clone());
         let mut session = Self {
-            now: Moment::new(world),
+            now: Moment::new(world, host),
             history: VecDeque::new(),
             prompt: Prompt::Pause,
             output: Vec::new(),
@@ -56,10 +62,10 @@ impl Session {
             pace,
             options,
         };
-        match at.as_deref().or(story.default_start()) {
+        match at.or_else(|| strife::default_start(&story)) {
             None if story.modules().next().is_some() => session.ask_whom(),
             at => {
-                session.open(at.unwrap_or_default())?;
+                session.open(&at.unwrap_or_default())?;
                 session.play_on();
             }
         }
@@ -73,6 +79,10 @@ impl Session {
     /// Where the latest talk started; empty before the first.
     pub fn latest_start(&self) -> &str {
         &self.now.at
+    }
+
+    pub fn is_strife(&self) -> bool {
+        self.now.host.is_some()
     }
 
     pub fn location(&self) -> Option<Location> {
@@ -90,6 +100,7 @@ impl Session {
         let mut variables =
             in_talk.unwrap_or_else(|| self.now.world.variables(self.options.cast()));
         variables.retain(|(name, _)| name.to_lowercase().contains(&part.to_lowercase()));
+        variables.retain(|(name, _)| name != SAVED_HOST);
         variables.sort_by(|left, right| left.0.cmp(&right.0));
         variables
     }
@@ -100,14 +111,30 @@ impl Session {
         match action {
             Action::Quit => return Ok(()),
             Action::Help => {
-                return self.report(&format!("commands:\n{}", COMMANDS.replace(", ", "\n")));
+                let more = self.now.host.as_ref().map(|_| strife::COMMANDS);
+                let all = [COMMANDS].into_iter().chain(more).collect::<Vec<_>>().join(", ");
+                return self.report(&format!("commands:\n{}", all.replace(", ", "\n")));
             }
             Action::Variables(part) => return self.list_variables(part),
             Action::Set(name, typed) => return self.set(name, typed),
+            Action::Items => {
+                let items = strife::items(&self.now.host)?;
+                self.output.extend(items.iter().map(|item| Output::Text(Text::plain(item))));
+                return if items.is_empty() { self.report("no items") } else { Ok(()) };
+            }
+            Action::Item(item, count) => {
+                let told = strife::set_item(&mut self.now.host, item, count)?;
+                return self.report(&told);
+            }
+            Action::Kill => {
+                let (actor, at) = strife::victim(&self.now.host)?;
+                self.start(&at)?;
+                self.note(&format!("you kill {actor}"));
+            }
             Action::Save(file) => {
                 saves::write(
                     file,
-                    &self.now.world,
+                    &strife::with_host(&self.now.world, &self.now.host)?,
                     self.now.talk.as_ref().map(|talk| (&*self.now.at, talk)),
                 )?;
                 return self.report(&format!("saved to {file}"));
@@ -166,14 +193,18 @@ impl Session {
 
     fn load(&mut self, file: &str) -> Result<(), String> {
         let loaded = saves::read(file, self.now.world.story())?;
+        self.now.host =
+            strife::loaded_host(&loaded.world).map_err(|cause| format!("{file}: {cause}"))?;
         self.note(&format!("loaded {file}"));
         loaded.notes.iter().for_each(|note| self.note(note));
         let mut open = loaded.talks.into_iter().filter(|(_, talk)| !talk.is_over());
         (self.now.world, self.now.talk) = (loaded.world, None);
         if let Some((name, talk)) = open.next() {
             // A game may give its talks any name.
-            let is_place =
-                Talk::start(&self.now.world, &name, talk.cast()).is_ok() && !name.is_empty();
+            let met =
+                self.now.host.clone().and_then(|mut it| it.meet(self.now.world.story(), &name));
+            let is_place = met.is_some()
+                || Talk::start(&self.now.world, &name, talk.cast()).is_ok() && !name.is_empty();
             self.now.at = if is_place { name } else { talk.location().module };
             self.now.talk = Some(talk);
         }
@@ -184,11 +215,18 @@ impl Session {
     }
 
     fn open(&mut self, at: &str) -> Result<(), String> {
+        let mut host = self.now.host.clone();
+        let met = host.as_mut().and_then(|host| host.meet(self.now.world.story(), at));
+        self.start(met.as_deref().unwrap_or(at))?;
+        (self.now.host, self.now.at) = (host, at.into());
+        Ok(())
+    }
+
+    fn start(&mut self, at: &str) -> Result<(), String> {
         self.now.talk = Some(
             Talk::start(&self.now.world, at, self.options.cast())
                 .map_err(|error| error.to_string())?,
         );
-        self.now.at = at.into();
         Ok(())
     }
 
@@ -283,8 +321,9 @@ impl Session {
 
     fn ask_whom(&mut self) {
         let latest = Some(&*self.now.at).filter(|at| !at.is_empty());
-        let others = self.now.world.story().modules().filter(|&module| Some(module) != latest);
-        self.prompt = Prompt::Whom(latest.into_iter().chain(others).map(str::to_owned).collect());
+        let places = strife::places(self.now.world.story());
+        let others = places.into_iter().filter(|place| Some(&**place) != latest);
+        self.prompt = Prompt::Whom(latest.map(str::to_owned).into_iter().chain(others).collect());
     }
 
     fn show_again(&mut self) {
@@ -308,7 +347,9 @@ impl Session {
                 (self.options.watch && !is_repeat).then(|| (self.now.world.clone(), talk.clone()));
             let event = match talk.waiting().filter(|_| is_repeat) {
                 Some(event) => Ok(event),
-                None => talk.next(&mut self.now.world),
+                None => {
+                    talk.next_with(&mut self.now.world, |it| self.now.host.as_ref()?.answer(it))
+                }
             };
             let wait = match event {
                 // The transcript already has a `[say]` choice, as it was picked.
@@ -322,7 +363,7 @@ impl Session {
                     if !is_repeat {
                         self.now.approach = approach;
                     }
-                    let is_lead_in = leads_to_menu(&self.now.world, &talk);
+                    let is_lead_in = leads_to_menu(&self.now.world, self.now.host.as_ref(), &talk);
                     self.now.lead_in = is_lead_in.then(|| talk.clone());
                     (!is_lead_in && self.pace == Pace::ByLine).then_some(Prompt::Line)
                 }
@@ -330,6 +371,17 @@ impl Session {
                     self.output
                         .extend(look::data(menu.data()).map(|data| Output::Text(Text::dim(&data))));
                     Some(Prompt::menu(menu))
+                }
+                Ok(Event::Command(call) | Event::Query(call))
+                    if let Some((answer, told)) = strife::perform(&mut self.now.host, call) =>
+                {
+                    told.iter().for_each(|effect| self.note(effect));
+                    if call.returns().is_some()
+                        && let Err(error) = talk.answer(answer)
+                    {
+                        return self.fault(&error);
+                    }
+                    None
                 }
                 Ok(event @ (Event::Command(call) | Event::Query(call))) => {
                     let is_command = matches!(event, Event::Command(_));

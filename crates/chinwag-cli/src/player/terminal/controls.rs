@@ -28,6 +28,7 @@ enum Purpose {
     Command,
     Save,
     Load,
+    Item,
     Set(String),
 }
 
@@ -37,11 +38,13 @@ pub struct Controls {
     file: String,
     /// Why the last action was refused. The next key clears it.
     refusal: Option<String>,
+    is_strife: bool,
 }
 
 impl Controls {
     pub fn new(session: &Session) -> Self {
-        Self { mode: Mode::of(session), file: DEFAULT_FILE.into(), refusal: None }
+        let (file, is_strife) = (DEFAULT_FILE.into(), session.is_strife());
+        Self { mode: Mode::of(session), file, refusal: None, is_strife }
     }
 
     /// Follows the session to what it now waits for.
@@ -89,6 +92,9 @@ impl Controls {
         self.mode = match letter {
             'b' => return Some(Action::Back),
             'x' => return Some(Action::Stop),
+            'i' if self.is_strife => return Some(Action::Items),
+            'k' if self.is_strife => return Some(Action::Kill),
+            'g' if self.is_strife => Mode::Typing(Purpose::Item, Field::default()),
             'q' => return Some(Action::Quit),
             '?' => return Some(Action::Help),
             'v' => Mode::variables(Field::default(), session),
@@ -106,6 +112,7 @@ impl Controls {
         let action = match purpose {
             Purpose::Answer => Action::parse(typed),
             Purpose::Command => Action::parse(&format!("/{typed}")),
+            Purpose::Item => Action::parse(&format!("/item {typed}")),
             Purpose::Save => Ok(Action::Save(typed.into())),
             Purpose::Load => Ok(Action::Load(typed.into())),
             Purpose::Set(name) => Ok(Action::Set(name.clone(), typed.into())),
@@ -141,6 +148,8 @@ impl Controls {
     /// As many keys as fit on one row. The way out is the last to be left out.
     fn hint(&self, width: usize) -> Text {
         let anywhere = ["b back", "v variables", "s save", "l load", "x leave", "q quit", "? help"];
+        let strife = if self.is_strife { &["i items", "g get", "k kill"][..] } else { &[] };
+        let anywhere = [strife, &anywhere].concat();
         let mut keys = match &self.mode {
             Mode::Reading => [&["Space next"][..], &anywhere].concat(),
             Mode::Picking(..) => [&["↑↓ Enter pick"][..], &anywhere].concat(),
@@ -196,6 +205,7 @@ impl Purpose {
         match self {
             Self::Answer => "> ".into(),
             Self::Command => "/".into(),
+            Self::Item => "Item and count, such as Coin 50: ".into(),
             Self::Save => "Save to: ".into(),
             Self::Load => "Load from: ".into(),
             Self::Set(name) => format!("{name} = "),

@@ -1,0 +1,82 @@
+//! The player as the game of a Strife story.
+
+use chinwag::{Call, Story, World};
+use chinwag_formats::strife::host::Host;
+
+use crate::options::PlayOptions;
+
+pub const COMMANDS: &str = "/items, /item NAME COUNT, /kill, /talk ACTOR";
+
+const NOT_STRIFE: &str = "only a Strife story has an inventory and NPCs to kill";
+
+/// The host that a play begins with, holding every `--item`.
+pub fn host(story: &Story, options: &PlayOptions) -> Result<Option<Host>, String> {
+    let mut host = Host::of(story);
+    for item in &options.items {
+        set_item(&mut host, &item.name, &item.value).map_err(|cause| format!("--item: {cause}"))?;
+    }
+    Ok(host)
+}
+
+/// Where talks can start: at each speaker of a Strife script, and at every other module.
+pub fn places(story: &Story) -> Vec<String> {
+    let others = story.modules().filter(|module| !Host::plays(story, module));
+    let places: Vec<_> = Host::speakers(story).into_iter().chain(others.map(Into::into)).collect();
+    if places.is_empty() { story.modules().map(Into::into).collect() } else { places }
+}
+
+/// Where to start unasked. Among several Strife speakers, none comes first.
+pub fn default_start(story: &Story) -> Option<String> {
+    match story.default_start() {
+        Some(start) if !Host::plays(story, start) => Some(start.into()),
+        _ if Host::of(story).is_none() => None,
+        _ => <[String; 1]>::try_from(places(story)).ok().map(|[only]| only),
+    }
+}
+
+pub fn items(host: &Option<Host>) -> Result<Vec<String>, String> {
+    let held = host.as_ref().ok_or(NOT_STRIFE)?.inventory();
+    Ok(held.map(|(item, count)| format!("{item} = {count}")).collect())
+}
+
+/// Sets a count, and tells of it.
+pub fn set_item(host: &mut Option<Host>, item: &str, typed: &str) -> Result<String, String> {
+    let host = host.as_mut().ok_or(NOT_STRIFE)?;
+    let count: u32 = (typed.parse())
+        .map_err(|_| format!("`{typed}` is not a count; give a whole number, such as 50"))?;
+    Ok(format!("{} is now {count}", host.set_count(item, count.into())))
+}
+
+/// Whom `/kill` kills, and the place that says what they drop.
+pub fn victim(host: &Option<Host>) -> Result<(String, String), String> {
+    let host = host.as_ref().ok_or(NOT_STRIFE)?;
+    Ok((host.actor.clone(), host.killing().ok_or("talk to someone first")?))
+}
+
+/// Carries out a call if it is Strife's. Gives its answer, and what to tell of it.
+pub fn perform(
+    host: &mut Option<Host>,
+    call: Call,
+) -> Option<(chinwag::Value<'static>, Vec<String>)> {
+    let host = host.as_mut()?;
+    let answer = host.answer(call).or_else(|| host.perform(call).map(Into::into))?;
+    let mut told: Vec<_> = host.take_effects().iter().map(ToString::to_string).collect();
+    if told.is_empty() && call.name() == "strife.drop" {
+        told.push("drops nothing".into());
+    }
+    Some((answer, told))
+}
+
+/// A world to save, which holds the host too.
+pub fn with_host(world: &World, host: &Option<Host>) -> Result<World, String> {
+    let mut world = world.clone();
+    host.iter().try_for_each(|host| host.store(&mut world)).map_err(|cause| cause.to_string())?;
+    Ok(world)
+}
+
+/// The host of a loaded world. A save that holds none starts with empty pockets.
+pub fn loaded_host(world: &World) -> Result<Option<Host>, String> {
+    let stored =
+        Host::stored(world).map_err(|cause| format!("its inventory is damaged: {cause}"))?;
+    Ok(stored.or_else(|| Host::of(world.story())))
+}
