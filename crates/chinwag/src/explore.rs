@@ -59,6 +59,23 @@ impl Talk {
         self.settle(result)?;
         Ok(self.event())
     }
+
+    #[doc(hidden)]
+    pub fn position(&self) -> Pos {
+        self.cursor.at
+    }
+}
+
+impl crate::Menu<'_> {
+    #[doc(hidden)]
+    pub fn position(&self) -> Pos {
+        self.pos
+    }
+}
+
+/// Converts a value of type `any`, as the runtime does.
+pub fn fit(value: Value<'static>, ty: Type) -> Result<Value<'static>, String> {
+    crate::run::fit(value, ty)
 }
 
 impl World {

@@ -59,7 +59,8 @@ impl Value<'_> {
 }
 
 impl<'a> Value<'a> {
-    pub(crate) fn constant(code: &Code<'a>, op: Op) -> Self {
+    #[doc(hidden)]
+    pub fn constant(code: &Code<'a>, op: Op) -> Self {
         match Val::from_bits(Type::from_byte(op.mode), op.bits()).scalar() {
             Some(scalar) => scalar,
             None => code.text.at(op.run()).into(),

@@ -132,7 +132,7 @@ impl World {
     }
 
     fn find_tags(&self, name: &str) -> Result<Binding, Error> {
-        match self.find(name)? {
+        match self.binding(name)? {
             binding if Type::from_byte(binding.ty) == Type::Tags => Ok(binding),
             _ => refuse!("`{name}` is not a variable of type `tags`"),
         }
@@ -159,7 +159,7 @@ impl World {
     }
 
     pub(crate) fn read(&self, name: &str, context: &Context) -> Result<Value<'static>, Error> {
-        self.read_binding(self.find(name)?, context).map_err(|stop| match stop {
+        self.read_binding(self.binding(name)?, context).map_err(|stop| match stop {
             Stop::Ask => Error::Refused(format!(
                 "`{name}` depends on a query, so only a talk can work it out"
             )),
@@ -183,7 +183,7 @@ impl World {
         value: Value,
         context: &Context,
     ) -> Result<Option<(Slot, Val)>, Error> {
-        let (story, binding) = (self.story.linked(), self.find(name)?);
+        let (story, binding) = (self.story.linked(), self.binding(name)?);
         if !matches!(binding.kind(), BindingKind::Cell | BindingKind::Stored) {
             refuse!("`{name}` is not a variable, so it cannot be set");
         }
@@ -200,7 +200,8 @@ impl World {
         Ok(None)
     }
 
-    fn find(&self, name: &str) -> Result<Binding, Error> {
+    #[doc(hidden)]
+    pub fn binding(&self, name: &str) -> Result<Binding, Error> {
         let story = self.story.linked();
         let in_module = |path: &str, name: &str| {
             let instance = story.find_instance(path)?;

@@ -10,6 +10,7 @@ mod menu;
 mod select;
 mod text;
 
+pub(crate) use arithmetic::fit;
 pub(crate) use eval::{Allowance, Eval, Flow, Host, STATEMENT_FUEL, Stop};
 pub(crate) use flow::MAX_CALL_DEPTH;
 
