@@ -119,8 +119,8 @@ impl Session {
             Viewpoint::Talk(talk) => talk.variables(&self.world)?,
             Viewpoint::Cast(cast) => self.world.variables(cast),
         };
-        let held = |(name, value): (String, _)| {
-            let is_tags = self.world.is_tags(&name);
+        let held = |(name, value): (String, Value<'static>)| {
+            let is_tags = value.as_text().is_some() && self.world.is_tags(&name);
             (name, Held { value, is_tags })
         };
         let variables = variables.into_iter().map(held).collect();
