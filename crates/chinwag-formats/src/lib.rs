@@ -10,10 +10,13 @@ use chinwag_syntax::{Diagnostic, Source};
 mod adonthell;
 mod cast;
 mod d3;
+mod disk;
 mod monogame;
 pub mod strife;
 pub mod writer;
 mod yack;
+
+pub use disk::Disk;
 
 /// A foreign file.
 #[derive(Clone, Debug)]
@@ -61,32 +64,38 @@ impl Imported {
 pub enum Format {
     Yack,
     Adonthell,
+    Strife,
     DialogTree,
     MonoGame,
 }
 
 impl Format {
-    pub const ALL: [Format; 4] =
-        [Format::Yack, Format::Adonthell, Format::DialogTree, Format::MonoGame];
+    pub const ALL: [Format; 5] =
+        [Format::Yack, Format::Adonthell, Format::DialogTree, Format::MonoGame, Format::Strife];
 
     /// The format of a file, by its extension in any letter case, or else by how it opens.
     pub fn of(path: &str, bytes: &[u8]) -> Option<Format> {
         let extension = Path::new(path).extension().unwrap_or_default();
         let named = |format: &Format| extension.eq_ignore_ascii_case(format.extension());
-        Self::ALL.into_iter().find(named).or_else(|| {
-            if bytes.starts_with(d3::SIGNATURE) {
-                return Some(Format::DialogTree);
-            }
-            let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-            let is_adonthell = bytes.trim_ascii_start().starts_with(b"# Adonthell Dialogue");
-            is_adonthell.then_some(Format::Adonthell)
-        })
+        Self::ALL
+            .into_iter()
+            .find(named)
+            .or_else(|| {
+                if bytes.starts_with(d3::SIGNATURE) {
+                    return Some(Format::DialogTree);
+                }
+                let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+                let is_adonthell = bytes.trim_ascii_start().starts_with(b"# Adonthell Dialogue");
+                is_adonthell.then_some(Format::Adonthell)
+            })
+            .or_else(|| strife::is_meant(path, bytes).then_some(Format::Strife))
     }
 
     pub fn extension(self) -> &'static str {
         match self {
             Format::Yack => "yack",
             Format::Adonthell => "adlg",
+            Format::Strife => "usdf",
             Format::DialogTree => "d3",
             Format::MonoGame => "json",
         }
@@ -98,10 +107,11 @@ impl Format {
     }
 
     /// An importer gets all its files at once, since what they share must be declared alike.
-    fn import(self, inputs: &[&Input], project: &mut Imported) {
+    fn import(self, inputs: &[&Input], options: &Options, disk: &dyn Disk, project: &mut Imported) {
         match self {
             Format::Yack => yack::import(inputs, project),
             Format::Adonthell => adonthell::import(inputs, project),
+            Format::Strife => strife::import(inputs, options, disk, project),
             Format::DialogTree => d3::import(inputs, project),
             Format::MonoGame => monogame::import(inputs, project),
         }
@@ -111,8 +121,30 @@ impl Format {
 /// The largest file that is imported: far above any real dialogue.
 pub const MAX_FILE_BYTES: usize = 64 << 20;
 
+/// The largest file of this kind that is imported, by its path and its first bytes.
+pub fn size_limit(path: &str, head: &[u8]) -> usize {
+    if strife::is_archive(path, head) { strife::MAX_ARCHIVE_BYTES } else { MAX_FILE_BYTES }
+}
+
+/// What the user may choose about an import.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// The rules for every Strife script, instead of those of its own dialect.
+    pub strife_rules: Option<strife::model::Rules>,
+}
+
 /// Imports files as one project, with a module for each.
 pub fn import(inputs: &[Input]) -> Imported {
+    import_with(inputs, &Options::default())
+}
+
+/// As [`import`], with options. Includes are found among the inputs.
+pub fn import_with(inputs: &[Input], options: &Options) -> Imported {
+    import_from(inputs, options, &inputs)
+}
+
+/// As [`import_with`], but includes are found on `disk`.
+pub fn import_from(inputs: &[Input], options: &Options, disk: &dyn Disk) -> Imported {
     let mut project = Imported::default();
     let mut modules = HashMap::new();
     let mut accepted = Vec::new();
@@ -126,7 +158,7 @@ pub fn import(inputs: &[Input]) -> Imported {
         let own = accepted.iter().filter(|(of, _)| *of == format).map(|&(_, input)| input);
         let own: Vec<_> = own.collect();
         if !own.is_empty() {
-            format.import(&own, &mut project);
+            format.import(&own, options, disk, &mut project);
         }
     }
     if accepted.windows(2).any(|pair| pair[0].0 != pair[1].0) && !project.has_errors() {
@@ -144,9 +176,14 @@ fn admit<'a>(
         let error = refusal(input, "this is not a format that can be imported");
         return Err(error.with_help(format!("the formats are {known}")).into());
     };
-    if input.bytes.len() > MAX_FILE_BYTES {
-        let cause = format!("the file is larger than the limit of {} MB", MAX_FILE_BYTES >> 20);
+    let limit = size_limit(&input.path, &input.bytes);
+    if input.bytes.len() > limit {
+        let cause = format!("the file is larger than the limit of {} MB", limit >> 20);
         return Err(refusal(input, &cause).into());
+    }
+    // An archive holds any number of modules, so this importer names its own.
+    if format == Format::Strife {
+        return Ok(format);
     }
     // Some file systems ignore letter case, and there one script would overwrite the other.
     if let Some(first) = modules.insert(input.module().to_lowercase(), &input.path) {

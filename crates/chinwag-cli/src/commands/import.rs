@@ -2,11 +2,12 @@ use std::path::PathBuf;
 
 use chinwag_compiler::{Compiler, Input, Settings};
 
+use super::ImportArgs;
 use crate::files::{path_within, write_file};
 use crate::project::{Reader, SCRIPT};
 use crate::report::{Failure, ReportArgs, counted, gather};
 
-/// Turn Yack (.yack), Adonthell (.adlg), DialogTree (.d3) and MonoGame (.json) files into a project
+/// Turn Yack, Adonthell, Strife, DialogTree and MonoGame files into a project
 #[derive(clap::Args)]
 #[command(after_help = "\
 Files that share variables should be imported together. Those that they refer to come along.
@@ -28,6 +29,9 @@ pub struct Args {
     force: bool,
 
     #[command(flatten)]
+    import: ImportArgs,
+
+    #[command(flatten)]
     report: ReportArgs,
 }
 
@@ -35,7 +39,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
     args.report.run(|report| {
         let mut reader = Reader::default();
         let paths = gather(args.files.iter().map(|path| reader.foreign_files(path)))?.concat();
-        let imported = reader.foreign(&paths)?;
+        reader.options = args.import.options();
+        let imported = reader.foreign(&paths, &args.files)?;
         report.diagnostics = reader.warnings;
 
         let scripts = counted(imported.sources.len(), "script");

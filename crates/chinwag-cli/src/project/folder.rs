@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use chinwag_formats::Format;
 use walkdir::{DirEntry, WalkDir};
 
-use super::{COMPILED, SCRIPT, SETTINGS_FILE};
+use super::{COMPILED, SCRIPT, SETTINGS_FILE, strife};
 use crate::files::{has_extension, identity};
 use crate::report::Failure;
 
@@ -21,6 +21,7 @@ pub struct Listing {
     pub compiled: Vec<PathBuf>,
     /// Such as `inn.wag.txt`: some editors add their own extension, and hide it.
     pub misnamed: Vec<PathBuf>,
+    pub others: Vec<PathBuf>,
 }
 
 impl Listing {
@@ -70,12 +71,20 @@ impl Listing {
             && ["txt", "rtf"].iter().any(|added| has_extension(path, added))
         {
             self.misnamed.push(path.to_owned());
+        } else {
+            self.others.push(path.to_owned());
         }
+    }
+
+    /// Adds the foreign files that no extension gives away. This opens every other file.
+    pub fn look_into_others(&mut self, folder: &Path) {
+        self.foreign.extend(self.others.extract_if(.., |path| strife::is_found(folder, path)));
+        self.foreign.sort();
     }
 }
 
 /// The first bytes of a file; none if it cannot be read.
-fn opening(path: &Path) -> Vec<u8> {
+pub fn opening(path: &Path) -> Vec<u8> {
     const ENOUGH: u64 = 64 << 10;
     let mut bytes = Vec::new();
     if path.is_file() {
@@ -84,7 +93,7 @@ fn opening(path: &Path) -> Vec<u8> {
     bytes
 }
 
-fn is_hidden(path: &Path) -> bool {
+pub(super) fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 

@@ -3,22 +3,29 @@
 mod folder;
 mod read;
 mod settings;
+mod stated;
+mod strife;
+mod tests;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use chinwag::Story;
 use chinwag_compiler::{Build, Compiler, compile};
+use chinwag_formats::Options;
 use chinwag_syntax::Diagnostic;
 
 use crate::files::{self, has_extension, identity};
 use crate::report::{Failure, gather};
 
-pub use read::Reader;
+pub use read::{Reader, read_input};
 pub use settings::SETTINGS_FILE;
+pub use stated::{Statement, host_uses, statements_in};
+pub use tests::{find_tests, tests_under};
 
 pub const SCRIPT: &str = "wag";
 pub const COMPILED: &str = "wagc";
+pub const TEST: &str = "wagtest";
 
 /// A game and its mods on disk. Loading again compiles only what has changed.
 pub struct Loader {
@@ -26,11 +33,23 @@ pub struct Loader {
     mods: Vec<PathBuf>,
     compiler: Compiler,
     files: Vec<PathBuf>,
+    options: Options,
 }
 
 impl Loader {
     pub fn new(game: PathBuf, mods: Vec<PathBuf>) -> Self {
-        Self { game, mods, compiler: Compiler::default(), files: Vec::new() }
+        Self {
+            game,
+            mods,
+            compiler: Compiler::default(),
+            files: Vec::new(),
+            options: Options::default(),
+        }
+    }
+
+    /// Sets how foreign files are imported.
+    pub fn importing(self, options: Options) -> Self {
+        Self { options, ..self }
     }
 
     /// Reads and compiles. It fails only if something cannot be read or imported; mistakes in
@@ -41,6 +60,7 @@ impl Loader {
         }
         let names = mod_names(&self.mods)?;
         let mut reader = Reader::apart_from(self.paths());
+        reader.options = self.options;
         let inputs = gather(self.paths().map(|path| reader.read(path)));
         self.files = reader.files;
         let mut inputs = inputs?;

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use chinwag::Package;
 use chinwag_compiler::{Input, Settings};
-use chinwag_formats::Imported;
+use chinwag_formats::{Imported, Options};
 use chinwag_syntax::{Diagnostic, Source};
 
-use super::folder::Listing;
+use super::folder::{Listing, opening};
+use super::strife::Includes;
 use super::{COMPILED, SCRIPT, SETTINGS_FILE, settings};
 use crate::files::{self, has_extension, identity, path_text};
 use crate::report::{Failure, gather};
@@ -18,6 +19,7 @@ use crate::report::{Failure, gather};
 pub struct Reader {
     pub files: Vec<PathBuf>,
     pub warnings: Vec<Diagnostic>,
+    pub options: Options,
     apart: Vec<PathBuf>,
 }
 
@@ -36,7 +38,7 @@ impl Reader {
         } else if has_extension(path, SCRIPT) {
             self.scripts(path.parent().unwrap_or(path), &alone)?
         } else {
-            self.foreign(&alone)?.sources
+            self.foreign(&alone, &alone)?.sources
         };
         Ok(Input::Sources(sources, Settings::default()))
     }
@@ -46,7 +48,9 @@ impl Reader {
         if !path.is_dir() {
             return Ok(vec![path.to_owned()]);
         }
-        let Listing { foreign, unrelated, .. } = Listing::of(path, &[])?;
+        let mut listing = Listing::of(path, &[])?;
+        listing.look_into_others(path);
+        let Listing { foreign, unrelated, .. } = listing;
         if foreign.is_empty() {
             return Err(Failure::about(path, "this folder holds no file that can be imported"));
         }
@@ -54,8 +58,8 @@ impl Reader {
         Ok(foreign)
     }
 
-    /// Imports files, with all that they refer to.
-    pub fn foreign(&mut self, paths: &[PathBuf]) -> Result<Imported, Failure> {
+    /// Imports files, with all that they refer to. `given` are the paths that the user typed.
+    pub fn foreign(&mut self, paths: &[PathBuf], given: &[PathBuf]) -> Result<Imported, Failure> {
         let mut waiting = VecDeque::from(paths.to_vec());
         let (mut known, mut inputs) = (HashSet::new(), Vec::new());
         while let Some(path) = waiting.pop_front() {
@@ -69,7 +73,10 @@ impl Reader {
             inputs.push(input);
             self.files.push(path);
         }
-        let mut imported = chinwag_formats::import(&gather(inputs)?);
+        let folders = given.iter().filter(|path| path.is_dir()).cloned().collect();
+        let disk = Includes { folders, ..Includes::default() };
+        let mut imported = chinwag_formats::import_from(&gather(inputs)?, &self.options, &disk);
+        self.files.extend(disk.files_read.take());
         if imported.has_errors() {
             return Err(Failure(imported.diagnostics));
         }
@@ -78,8 +85,11 @@ impl Reader {
     }
 
     fn folder(&mut self, folder: &Path) -> Result<Input, Failure> {
-        let Listing { scripts, foreign, unrelated, compiled, misnamed } =
-            Listing::of(folder, &self.apart)?;
+        let mut listing = Listing::of(folder, &self.apart)?;
+        if listing.scripts.is_empty() {
+            listing.look_into_others(folder);
+        }
+        let Listing { scripts, foreign, unrelated, compiled, misnamed, .. } = listing;
         let advice = "save it as plain text, under a name that ends in .wag";
         for path in &misnamed {
             self.warn(format!("{} is left out: {advice}", path.display()));
@@ -89,7 +99,7 @@ impl Reader {
             self.scripts(folder, &scripts)
         } else if !foreign.is_empty() {
             self.warn_of_unrelated(&unrelated);
-            self.foreign(&foreign).map(|imported| imported.sources)
+            self.foreign(&foreign, &[folder.to_owned()]).map(|imported| imported.sources)
         } else if !compiled.is_empty() {
             return self.compiled(&compiled);
         } else {
@@ -176,10 +186,16 @@ impl Reader {
     }
 }
 
-fn foreign_input(path: &Path) -> Result<chinwag_formats::Input, Failure> {
-    let bytes = files::read_file(path, chinwag_formats::MAX_FILE_BYTES)?;
+/// A foreign file of any kind.
+pub fn read_input(path: &Path) -> Result<chinwag_formats::Input, Failure> {
     let name = path_text(path)?;
-    if chinwag_formats::Format::of(name, &bytes).is_none() {
+    let bytes = files::read_file(path, chinwag_formats::size_limit(name, &opening(path)))?;
+    Ok(chinwag_formats::Input { path: name.to_owned(), bytes })
+}
+
+fn foreign_input(path: &Path) -> Result<chinwag_formats::Input, Failure> {
+    let input = read_input(path)?;
+    if chinwag_formats::Format::of(&input.path, &input.bytes).is_none() {
         let foreign = chinwag_formats::Format::ALL.map(|format| format!(".{}", format.extension()));
         let help =
             format!("scripts end in .wag, and these can be imported: {}", foreign.join(", "));
@@ -187,5 +203,5 @@ fn foreign_input(path: &Path) -> Result<chinwag_formats::Input, Failure> {
             Failure::about(path, "this is not a kind of file that is read here").with_help(help)
         );
     }
-    Ok(chinwag_formats::Input { path: name.to_owned(), bytes })
+    Ok(input)
 }

@@ -10,7 +10,7 @@ use toml::de::DeTable;
 use crate::report::{Failure, gather};
 
 pub const SETTINGS_FILE: &str = "chinwag.toml";
-const KEYS: [&str; 2] = ["start", "language"];
+const KEYS: [&str; 3] = ["start", "language", "verify"];
 
 pub fn parse(file: &Arc<SourceFile>) -> Result<Settings, Failure> {
     let place = |span: Range<usize>| Place::new(file, Span::new(span.start, span.end));
@@ -35,6 +35,8 @@ pub fn parse(file: &Arc<SourceFile>) -> Result<Settings, Failure> {
         match name {
             "start" => (settings.start, settings.start_place) = (Some(text("inn")?), written),
             "language" => (settings.language, settings.language_place) = (text("en")?, written),
+            // It is read by the commands that need it.
+            "verify" => {}
             _ => {
                 let help = match closest(name, KEYS) {
                     Some(meant) => format!("did you mean `{meant}`?"),

@@ -9,6 +9,7 @@ mod import;
 mod modules;
 mod new;
 mod protocol;
+mod strife;
 
 use std::fs;
 use std::io::{Seek, Write};

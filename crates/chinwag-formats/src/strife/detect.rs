@@ -42,7 +42,9 @@ pub(crate) fn is_meant(path: &str, bytes: &[u8]) -> bool {
         || lump_name(path) == MAP_DIALOGUE
         || map_number(&lump_name(path)).is_some()
         || Layout::ALL.into_iter().any(|layout| opens_as_page(head, layout))
-        || matches!(opening(head).as_slice(), [first, second, ..] if first == "namespace" && second == "=")
+        || opening(head, usize::MAX).windows(2).any(|pair| {
+            matches!((&*pair[0], &*pair[1]), ("namespace", "=") | ("conversation", "{"))
+        })
 }
 
 /// Whether a file that was come across in a folder is Strife's, by its first 64 KiB.
@@ -96,7 +98,8 @@ pub(super) fn may_be_text(head: &[u8]) -> bool {
 }
 
 fn opens_as_text(head: &[u8]) -> bool {
-    match Vec::from_iter(opening(head).iter().map(String::as_str)).as_slice() {
+    const TOKENS: usize = 9;
+    match Vec::from_iter(opening(head, TOKENS).iter().map(String::as_str)).as_slice() {
         ["conversation", "{", ..] | ["include", "=", "\"", ";", ..] => true,
         // A map's TEXTMAP opens with a namespace too.
         ["namespace", rest @ ..] => rest.contains(&"conversation") || rest.contains(&"include"),
@@ -104,11 +107,10 @@ fn opens_as_text(head: &[u8]) -> bool {
     }
 }
 
-/// The first few tokens in lower case, with a lone quotation mark for each text.
-fn opening(head: &[u8]) -> Vec<String> {
-    const TOKENS: usize = 9;
+/// The first tokens in lower case, with a lone quotation mark for each text.
+fn opening(head: &[u8], count: usize) -> Vec<String> {
     let text = decode_file(head);
-    let tokens = Tokens::new(&text).take(TOKENS);
+    let tokens = Tokens::new(&text).take(count);
     let spelled = tokens.map(|token| match token.kind {
         Kind::Text => "\"".to_owned(),
         _ => text[token.span.range()].to_ascii_lowercase(),

@@ -6,6 +6,7 @@ pub(super) const MAX_INNER_WAD_BYTES: usize = 128 << 20;
 pub(super) const MAX_ARCHIVE_ENTRIES: usize = 500_000;
 pub(super) const MAX_SCRIPT_BYTES: usize = 16 << 20;
 pub(super) const MAX_INCLUDE_DEPTH: usize = 32;
+pub(super) const MAX_LOADED_CONVERSATIONS: usize = 100_000;
 pub(super) const MAX_WARNINGS_PER_FILE: usize = 200;
 
 /// A quantity that all the files of an import draw on.
@@ -30,6 +31,7 @@ pub(super) struct Budget {
     pub scripts: Allowance,
     pub script_bytes: Allowance,
     pub keys: Allowance,
+    pub includes: Allowance,
     pub searched_bytes: Allowance,
 }
 
@@ -39,6 +41,7 @@ impl Default for Budget {
             scripts: Allowance { left: 2_000, limit: "2,000 scripts" },
             script_bytes: Allowance { left: 64 << 20, limit: "64 MB of scripts" },
             keys: Allowance { left: 1_000_000, limit: "1,000,000 keys and blocks" },
+            includes: Allowance { left: 50_000, limit: "50,000 includes" },
             searched_bytes: Allowance { left: 1 << 30, limit: "1024 MB unpacked from archives" },
         }
     }

@@ -28,6 +28,11 @@ impl Report {
         self.has_errors
     }
 
+    /// Whether anything more that is ignored will only be counted.
+    pub fn is_full(&self) -> bool {
+        self.diagnostics.len() >= MAX_WARNINGS_PER_FILE && (self.has_errors || !self.is_strict)
+    }
+
     pub fn error(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
         self.add(Diagnostic::error(self.place(span), message).with_help(help));
     }

@@ -91,28 +91,32 @@ fn rank(dialect: Dialect) -> usize {
     NAMESPACES.iter().position(|&(_, own)| own == dialect).unwrap_or(0)
 }
 
-/// The key that a word is, where it stands. Otherwise the cause, and what to do.
-pub fn find(
-    typed: &str,
-    is_block: bool,
-    scope: Scope,
-    dialect: Dialect,
-) -> Result<&'static Key, (String, String)> {
-    let known = KEYS.iter().find(|key| key.name.eq_ignore_ascii_case(typed));
+fn named(typed: &str) -> Option<&'static Key> {
+    KEYS.iter().find(|key| key.name.eq_ignore_ascii_case(typed))
+}
+
+/// The key that a word is, if it may stand here.
+pub fn find(typed: &str, is_block: bool, scope: Scope, dialect: Dialect) -> Option<&'static Key> {
+    named(typed).filter(|key| {
+        key.home == scope && rank(key.since) <= rank(dialect) && is_block == key.opens.is_some()
+    })
+}
+
+/// Why [`find`] finds nothing, and what to do.
+pub fn misfit(typed: &str, is_block: bool, scope: Scope, dialect: Dialect) -> (String, String) {
+    let known = named(typed);
     let Some(key) = known.filter(|key| key.home == scope) else {
-        return Err(stray(typed, is_block, scope, known));
+        return stray(typed, is_block, scope, known);
     };
     let name = key.name;
     if rank(key.since) > rank(dialect) {
         let (own, needed) = (NAMESPACES[rank(dialect)].0, NAMESPACES[rank(key.since)].0);
         let cause = format!("`{name}` is an extension that the {own} namespace does not have");
-        Err((cause, format!("remove it, or write the file for `namespace = \"{needed}\";`")))
-    } else if is_block == key.opens.is_some() {
-        Ok(key)
+        (cause, format!("remove it, or write the file for `namespace = \"{needed}\";`"))
     } else if is_block {
-        Err((format!("`{name}` is not a block"), format!("write `{name} = …;`")))
+        (format!("`{name}` is not a block"), format!("write `{name} = …;`"))
     } else {
-        Err((format!("`{name}` is a block and takes no `=`"), format!("write `{name} {{ … }}`")))
+        (format!("`{name}` is a block and takes no `=`"), format!("write `{name} {{ … }}`"))
     }
 }
 

@@ -6,8 +6,8 @@ use chinwag_syntax::{Diagnostic, SourceFile};
 
 use super::archive::Lump;
 use super::detect::{self, COMMON, MAP_DIALOGUE};
-use super::limits::{Allowance, MAX_INCLUDE_DEPTH};
-use super::model::{Dialect, Include, Role, Rules, Script};
+use super::limits::{Allowance, MAX_INCLUDE_DEPTH, MAX_LOADED_CONVERSATIONS};
+use super::model::{Dialect, Include, Role, Rules, Script, load_order};
 use super::report::{Report, quoted, refusal, remark};
 use crate::{Disk, Input, Options};
 use library::Library;
@@ -35,6 +35,7 @@ pub fn read(
     }
     reader.find_common();
     reader.settle_maps();
+    reader.check_spread();
     let Reader { scripts, mut diagnostics, .. } = reader;
     if let Some(input) = inputs.first()
         && scripts.is_empty()
@@ -93,6 +94,10 @@ impl Reader<'_> {
         let mut includes = std::mem::take(&mut script.includes);
         if loads_common(&script) {
             includes.retain(|include| !include.name.eq_ignore_ascii_case(COMMON));
+        }
+        if let Err(cause) = self.library.budget.includes.spend(includes.len()) {
+            report.error(includes[0].place.span, cause, "import less at once");
+            includes.clear();
         }
         let index = self.scripts.len();
         self.scripts.push(script);
@@ -165,6 +170,23 @@ impl Reader<'_> {
         }
     }
 
+    /// A module lists each conversation that its script loads, so sharing can multiply them.
+    fn check_spread(&mut self) {
+        let mut loaded = 0;
+        for (index, script) in self.scripts.iter().enumerate() {
+            let roots = script.common.into_iter().chain([index]);
+            loaded += roots.map(|root| load_order(&self.scripts, root).len()).sum::<usize>();
+            if loaded > MAX_LOADED_CONVERSATIONS {
+                let cause = format!(
+                    "with this, the scripts load more than the limit of {MAX_LOADED_CONVERSATIONS} conversations"
+                );
+                let help =
+                    "each counts once for every script that includes it; import less at once";
+                return self.diagnostics.push(refusal(&script.file.path, cause).with_help(help));
+            }
+        }
+    }
+
     /// A map loads one script: its DIALOGUE, or else DIALOGxy, or else SCRIPTxy.
     fn settle_maps(&mut self) {
         let mut order = Vec::from_iter(0..self.scripts.len());
@@ -203,7 +225,7 @@ pub(super) fn script_of(
 ) -> Option<(Script, Report)> {
     let Lump { path, name, bytes, .. } = lump;
     // Map editors leave such stubs, and engines pass over them.
-    if bytes.iter().all(|&byte| byte <= b' ') {
+    if bytes.iter().all(|&byte| byte == 0 || byte.is_ascii_whitespace()) {
         diagnostics.push(remark(path, "this is empty, so it is left out"));
         return None;
     }

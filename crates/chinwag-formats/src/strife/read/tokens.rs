@@ -108,7 +108,7 @@ pub fn decode_file(bytes: &[u8]) -> String {
 
 /// What a text token says.
 pub fn unquote(token: &str) -> String {
-    let inner = token[1..token.len() - 1].replace("\r\n", "\n");
+    let inner = token[1..token.len() - 1].replace("\r\n", "\n").replace('\r', "\n");
     let (mut rest, mut bytes) = (inner.as_bytes(), Vec::with_capacity(inner.len()));
     while let Some(byte) = rest.split_off_first() {
         if *byte != b'\\' {

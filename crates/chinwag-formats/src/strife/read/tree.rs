@@ -161,22 +161,27 @@ impl<'a> Parser<'a> {
                     "a key needs `=` after it, and a block needs `{`",
                 );
             }
-            let key = keys::find(self.spelling(word), is_block, scope, self.dialect);
-            match key.map(|key| (key.name, key.opens)) {
-                Ok((name, Some(inner))) => {
+            let (typed, dialect) = (self.spelling(word), self.dialect);
+            let misfit = || keys::misfit(typed, is_block, scope, dialect);
+            match keys::find(typed, is_block, scope, dialect).map(|key| (key.name, key.opens)) {
+                Some((name, Some(inner))) => {
                     let opened = Block { name, span: word.span, ..Block::default() };
                     block.blocks.push(self.block(inner, opened)?);
                 }
-                Ok((name, None)) => {
+                Some((name, None)) => {
                     let (value, span) = self.value(word.span)?;
                     self.set(&mut block, Setting { name, span: word.span.to(span), value });
                 }
-                Err((cause, help)) if is_block => {
+                None if is_block => {
+                    let (cause, help) = misfit();
                     self.skip_stray(Stop { span: word.span, cause, help }, scope)?;
                     return Ok(block);
                 }
-                Err((cause, help)) => {
+                None => {
                     self.value(word.span)?;
+                    // Looking for a close name is slow, and in vain if the message is left out.
+                    let (cause, help) =
+                        if self.report.is_full() { Default::default() } else { misfit() };
                     self.report.ignored(word.span, &cause, help);
                 }
             }
