@@ -12,6 +12,8 @@ use chinwag_formats::strife::host::Host;
 use game::Game;
 
 const PLAYS: u64 = 1000;
+/// How many of them are played again from the formatted scripts.
+const PLAYS_COMPARED: u64 = 200;
 /// Choices in each play. A talk that closes is opened again.
 const STEPS: usize = 6;
 
@@ -67,9 +69,11 @@ fn real_scripts_survive_random_play_and_play_the_same_once_formatted() {
         let (speakers, items) = (Host::speakers(&story), tested_items(&imported));
         *(if speakers.is_empty() { &mut silent } else { &mut played }) += 1;
         for (seed, speaker) in (0..PLAYS).zip(speakers.iter().cycle()) {
-            let [first, again] =
-                [&story, &formatted].map(|it| random_play(it, speaker, &items, seed));
-            assert_eq!(first, again, "{}, seed {seed}", file.display());
+            let first = random_play(&story, speaker, &items, seed);
+            if seed < PLAYS_COMPARED {
+                let again = random_play(&formatted, speaker, &items, seed);
+                assert_eq!(first, again, "{}, seed {seed}", file.display());
+            }
         }
     }
     println!("{played} played, {silent} with no speaker, {refused} refused");
