@@ -56,7 +56,7 @@ impl<'a> Library<'a> {
     fn add(&mut self, input: &Input, told: &mut Vec<Diagnostic>) -> Result<(), Box<Diagnostic>> {
         let path = plain(Path::new(&input.path));
         let folder = path.parent().unwrap_or(&path).to_owned();
-        let root = self.disk.folder_given(&path).map(|root| plain(root));
+        let root = self.disk.folder_given(&path).map(plain);
         if !detect::is_archive(&input.path, &input.bytes) {
             let root = root.unwrap_or(folder);
             let lump = self.add_file(&path, input.bytes.clone(), root);
