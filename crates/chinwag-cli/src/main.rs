@@ -14,7 +14,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{build, check, completions, flatten, fmt, ids, import, new, play, tree};
+use commands::{build, check, completions, flatten, fmt, ids, import, new, play, strife, test, tree};
 
 const AFTER_HELP: &str = "\
 To begin:
@@ -36,12 +36,14 @@ enum Command {
     New(new::Args),
     Play(play::Args),
     Check(check::Args),
+    Test(test::Args),
     Fmt(fmt::Args),
     Build(build::Args),
     Flatten(flatten::Args),
     Tree(tree::Args),
     Ids(ids::Args),
     Import(import::Args),
+    Strife(strife::Args),
     Completions(completions::Args),
 }
 
@@ -50,12 +52,14 @@ fn main() -> ExitCode {
         Command::New(args) => new::run(args),
         Command::Play(args) => play::run(args),
         Command::Check(args) => check::run(args),
+        Command::Test(args) => test::run(args),
         Command::Fmt(args) => fmt::run(args),
         Command::Build(args) => build::run(args),
         Command::Flatten(args) => flatten::run(args),
         Command::Tree(args) => tree::run(args),
         Command::Ids(args) => ids::run(args),
         Command::Import(args) => import::run(args),
+        Command::Strife(args) => strife::run(args),
         Command::Completions(args) => completions::run(args),
     };
     match ran {

@@ -40,6 +40,10 @@ pub struct PlayOptions {
     /// Reload when a file is saved, and play on from the same line
     #[arg(long, conflicts_with = "json")]
     pub watch: bool,
+
+    /// Write the play-through as a test, to a new .wagtest file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["json", "watch"])]
+    pub record: Option<std::path::PathBuf>,
 }
 
 impl PlayOptions {

@@ -5,6 +5,7 @@
 //! - A `wag` block is written to the path in its first row (`// town/baker.wag`), or else to a file
 //!   of its own. Its project, the first part of that path, must check with no error or warning,
 //!   unless a later command names that project.
+//! - A `wagtest` block is written to the path in its first row.
 //! - A `transcript` block holds `$ chinwag …` rows, each followed by all that it prints. With no
 //!   such row, it plays the latest `wag` block. A `> text` row picks that choice, and `…` stands
 //!   for any text.
@@ -95,7 +96,12 @@ impl Folder {
     fn assert_clean(&self, project: &str) {
         let (_, printed) = self.run(&format!("check {project} --json"), "");
         let report: Value = serde_json::from_str(&printed).unwrap();
-        assert_eq!(report["diagnostics"], Value::Array(Vec::new()), "in {project}");
+        // A fragment leaves the setting of its variables to a game that is not shown.
+        let is_excused = |diagnostic: &&Value| {
+            project.ends_with(".wag") && diagnostic["message"].to_string().contains("no script")
+        };
+        let mut diagnostics = report["diagnostics"].as_array().unwrap().iter();
+        assert_eq!(diagnostics.find(|it| !is_excused(it)), None, "in {project}");
     }
 
     fn assert_prints(&self, args: &str, expected: &str) {
@@ -133,6 +139,7 @@ fn run_page(page: &Path) -> usize {
                 latest = path.split('/').next().unwrap().to_owned();
                 unchecked.insert(latest.clone());
             }
+            "wagtest" => folder.write(&block.lines().next().unwrap()["// ".len()..], block),
             "transcript" if block.starts_with("$ ") => {
                 for command in format!("\n{block}").split("\n$ chinwag ").skip(1) {
                     let (args, expected) = command.split_once('\n').unwrap_or((command, ""));
@@ -188,6 +195,12 @@ fn the_example_and_its_mod_are_stamped_and_clean() {
         let (succeeded, printed) = folder.run(&format!("fmt --check {project}"), "");
         assert!(succeeded, "{printed}");
     }
+}
+
+#[test]
+fn the_examples_own_tests_pass() {
+    let (succeeded, printed) = Folder::with_examples().run(&format!("test {FERRY}"), "");
+    assert!(succeeded && printed.ends_with("2 tests passed.\n"), "{printed}");
 }
 
 #[test]

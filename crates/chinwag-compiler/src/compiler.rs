@@ -154,7 +154,12 @@ impl Compiler {
         self.projects.get(&mod_name.map(str::to_owned)).into_iter().flat_map(Project::scripts)
     }
 
-    fn script(&self, module: &str) -> Option<&Script> {
+    /// A line of the last build as the user wrote it, unless its module came compiled.
+    pub fn place(&self, location: &chinwag::Location) -> Option<Place> {
+        Some(Place::at_line(self.script(&location.module)?.source.shown_file(), location.line))
+    }
+
+    pub(crate) fn script(&self, module: &str) -> Option<&Script> {
         let (origin, module) = module
             .split_once(':')
             .map_or((None, module), |(origin, module)| (Some(origin), module));
@@ -201,6 +206,6 @@ impl Compiler {
     }
 }
 
-fn sort_key(diagnostic: &Diagnostic) -> Option<(&str, u32)> {
+pub(crate) fn sort_key(diagnostic: &Diagnostic) -> Option<(&str, u32)> {
     diagnostic.place.as_ref().map(|place| (place.file.path.as_str(), place.span.start))
 }

@@ -19,6 +19,7 @@ mod explain;
 mod flatten;
 mod infer;
 mod interface;
+mod lint;
 mod outline;
 mod plural;
 mod project;
@@ -30,6 +31,7 @@ mod types;
 pub use chinwag_syntax::{Diagnostic, Source};
 pub use compiler::{Build, Compiler, Input, Settings, compile};
 pub use explain::suggest_place;
+pub use lint::HostUses;
 pub use speakers::undeclared_speakers;
 
 /// Runs the manual's Rust examples.

@@ -1,1 +1,3 @@
 //! Recorded tests, coverage and state search for Chinwag stories.
+
+pub mod testing;

@@ -1,4 +1,9 @@
+use chinwag::Story;
+use chinwag_compiler::HostUses;
+use chinwag_formats::strife::host::{Host, KILLED_SECTION, SAVED_HOST};
+
 use super::{ModArgs, Subject};
+use crate::project::{host_uses, statements_in};
 use crate::report::{Failure, ReportArgs, counted};
 
 /// Report every error and warning in a project
@@ -23,11 +28,26 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     args.report.run(|report| {
-        let mut build = args.subject.loader(args.mods.mods).load()?;
+        let mut loader = args.subject.loader(args.mods.mods);
+        let mut build = loader.load()?;
         args.subject.hold_to_game(&mut build)?;
         report.diagnostics = build.diagnostics;
+        let mut host = host_uses(&statements_in(&args.subject.path.path)?);
+        if let Some(story) = &build.story {
+            add_strife_host(story, &mut host);
+            let only_mod = args.subject.mod_name()?;
+            report.diagnostics.extend(loader.compiler().lints(story, &host, only_mod.as_deref()));
+        }
         let packages = build.mods.iter().map(|added| &added.package).chain([&build.game]);
         let modules = packages.map(|package| package.modules.len()).sum();
         Ok(format!("No errors in {}.", counted(modules, "module")))
     })
+}
+
+/// An imported Strife story has parts that only its host uses.
+fn add_strife_host(story: &Story, host: &mut HostUses) {
+    for module in story.modules().filter(|module| Host::plays(story, module)) {
+        host.starts.push(format!("{module}.{KILLED_SECTION}"));
+        host.changes.push(SAVED_HOST.into());
+    }
 }

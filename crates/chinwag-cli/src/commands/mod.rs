@@ -9,6 +9,8 @@ pub mod ids;
 pub mod import;
 pub mod new;
 pub mod play;
+pub mod strife;
+pub mod test;
 pub mod tree;
 
 use std::collections::HashSet;
@@ -16,6 +18,8 @@ use std::path::PathBuf;
 
 use chinwag::{Issue, IssueKind};
 use chinwag_compiler::Build;
+use chinwag_formats::Options;
+use chinwag_formats::strife::model::Rules;
 use chinwag_syntax::Severity;
 
 use crate::project::{Loader, mod_name};
@@ -35,6 +39,29 @@ pub struct ModArgs {
     mods: Vec<PathBuf>,
 }
 
+#[derive(clap::Args)]
+pub struct ImportArgs {
+    /// Play Strife files by these rules [default: vanilla for binary and USDF, else gzdoom]
+    #[arg(long, value_name = "RULES", ignore_case = true)]
+    rules: Option<RulesArg>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum RulesArg {
+    Vanilla,
+    Gzdoom,
+}
+
+impl ImportArgs {
+    fn options(&self) -> Options {
+        let strife_rules = self.rules.map(|rules| match rules {
+            RulesArg::Vanilla => Rules::Vanilla,
+            RulesArg::Gzdoom => Rules::GzDoom,
+        });
+        Options { strife_rules }
+    }
+}
+
 /// The project that a command works on: a game, or a mod of one.
 #[derive(clap::Args)]
 pub struct Subject {
@@ -44,15 +71,17 @@ pub struct Subject {
     /// Treat PATH as a mod of this game, which may be source or a compiled .wagc
     #[arg(long, value_name = "GAME")]
     game: Option<PathBuf>,
+
+    #[command(flatten)]
+    import: ImportArgs,
 }
 
 impl Subject {
     /// If the subject is a mod, it is loaded after `mods`.
     fn loader(&self, mut mods: Vec<PathBuf>) -> Loader {
         let path = self.path.path.clone();
-        let Some(game) = self.game.clone() else { return Loader::new(path, mods) };
-        mods.push(path);
-        Loader::new(game, mods)
+        mods.extend(self.game.is_some().then(|| path.clone()));
+        Loader::new(self.game.clone().unwrap_or(path), mods).importing(self.import.options())
     }
 
     /// A game skips a mod's override that does not fit it. To the mod's author, that is an error.

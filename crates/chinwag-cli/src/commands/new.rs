@@ -6,10 +6,11 @@ use crate::files::write_file;
 use crate::project::SETTINGS_FILE;
 use crate::report::{Failure, ReportArgs};
 
-const STARTER: [(&str, &str); 3] = [
+const STARTER: [(&str, &str); 4] = [
     (SETTINGS_FILE, include_str!("../../starter/chinwag.toml")),
     ("bakery.wag", include_str!("../../starter/bakery.wag")),
     ("topics/weather.wag", include_str!("../../starter/topics/weather.wag")),
+    ("tests/bun.wagtest", include_str!("../../starter/tests/bun.wagtest")),
 ];
 
 /// Start a small project to play and change

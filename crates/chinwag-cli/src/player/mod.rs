@@ -8,6 +8,7 @@ mod prompt;
 mod saves;
 mod session;
 mod strife;
+mod tape;
 mod terminal;
 mod text;
 mod watch;
@@ -18,11 +19,13 @@ use crate::options::PlayOptions;
 use crate::project::Loader;
 use crate::report::{self, Failure};
 use session::{Pace, Session};
+use tape::Tape;
 use watch::Watch;
 
-pub fn run(mut loader: Loader, options: PlayOptions) -> Result<(), Failure> {
+pub fn run(mut loader: Loader, mut options: PlayOptions) -> Result<(), Failure> {
     let (story, warnings) = loader.story()?;
     report::show(&warnings);
+    let seed = *options.seed.get_or_insert_with(|| fastrand::u64(..));
     let host = strife::host(&story, &options).map_err(Failure::new)?;
     // An actor's name or number is no place, but the Strife host finds one for it.
     let is_actor = |at: &String| host.clone().is_some_and(|mut it| it.meet(&story, at).is_some());
@@ -31,7 +34,16 @@ pub fn run(mut loader: Loader, options: PlayOptions) -> Result<(), Failure> {
     let watch = options.watch.then(|| Watch::new(loader)).transpose()?;
     let is_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
     let pace = if is_terminal { Pace::ByLine } else { Pace::Flowing };
-    let session = Session::new(world, host, options, pace).map_err(Failure::new)?;
+    let (tape, file) = (Tape::new(&story, &options)?, options.record.clone());
+    let session = Session::new(world, host, tape.clone(), options, pace).map_err(Failure::new)?;
+    let record = || file.iter().try_for_each(|file| tape.write(file, &story, seed));
+    // A file that cannot be written is better known before the playing than after.
+    record()?;
+    let played = play(session, watch, is_terminal);
+    record().and(played)
+}
+
+fn play(session: Session, watch: Option<Watch>, is_terminal: bool) -> Result<(), Failure> {
     if is_terminal {
         return report::piped(terminal::play(session, watch));
     }

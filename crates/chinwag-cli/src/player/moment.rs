@@ -3,6 +3,8 @@
 use chinwag::{Event, Story, Talk, Value, World};
 use chinwag_formats::strife::host::Host;
 
+use super::tape::Tape;
+
 /// All that going back restores.
 #[derive(Clone)]
 pub struct Moment {
@@ -19,6 +21,7 @@ pub struct Moment {
     pub commands_sent: u64,
     /// How many reloads came before its story.
     pub edition: u64,
+    pub tape: Tape,
 }
 
 /// What a reload leaves to be done.
@@ -29,7 +32,7 @@ pub struct Moved {
 }
 
 impl Moment {
-    pub fn new(world: World, host: Option<Host>) -> Self {
+    pub fn new(world: World, host: Option<Host>, tape: Tape) -> Self {
         Self {
             world,
             host,
@@ -39,6 +42,7 @@ impl Moment {
             at: String::new(),
             commands_sent: 0,
             edition: 0,
+            tape,
         }
     }
 

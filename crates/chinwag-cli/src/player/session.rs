@@ -5,12 +5,14 @@ use std::collections::VecDeque;
 use chinwag::format::NodeKind;
 use chinwag::{Error, Event, Location, Story, Talk, Value, World};
 use chinwag_formats::strife::host::{Host, SAVED_HOST};
+use chinwag_verify::testing::Act;
 use crossterm::style::{ContentStyle, Stylize};
 
 use super::action::{Action, COMMANDS};
 use super::look::{self, Palette};
 use super::moment::{Moment, leads_to_menu};
 use super::prompt::{self, Prompt};
+use super::tape::Tape;
 use super::text::Text;
 use super::{saves, strife};
 use crate::options::{PlayOptions, give_typed};
@@ -49,12 +51,13 @@ impl Session {
     pub fn new(
         world: World,
         host: Option<Host>,
+        tape: Tape,
         options: PlayOptions,
         pace: Pace,
     ) -> Result<Self, String> {
         let (story, at) = (world.story().clone(), options.at.clone());
         let mut session = Self {
-            now: Moment::new(world, host),
+            now: Moment::new(world, host, tape),
             history: VecDeque::new(),
             prompt: Prompt::Pause,
             output: Vec::new(),
@@ -145,6 +148,7 @@ impl Session {
             Action::Load(file) => self.load(file)?,
             Action::Stop => {
                 self.now.talk.as_mut().ok_or("there is no talk to leave")?.stop();
+                self.now.tape.push(|| Act::Stop);
                 self.note("you leave");
             }
             Action::Talk(at) => self.talk_to(at)?,
@@ -177,6 +181,7 @@ impl Session {
     fn back(&mut self) -> Result<(), String> {
         let earlier = self.history.pop_back().ok_or("there is nothing to go back to")?;
         let later = std::mem::replace(&mut self.now, earlier);
+        self.now.tape.rewind();
         let has_sent = later.commands_sent > self.now.commands_sent;
         self.note(if has_sent {
             "back; commands that were already sent are not undone"
@@ -208,6 +213,7 @@ impl Session {
             self.now.at = if is_place { name } else { talk.location().module };
             self.now.talk = Some(talk);
         }
+        self.now.tape.load(&self.now.world, self.now.talk.as_ref());
         open.for_each(|(name, _)| {
             self.note(&format!("the save's other talk, `{name}`, is left out"))
         });
@@ -223,10 +229,11 @@ impl Session {
     }
 
     fn start(&mut self, at: &str) -> Result<(), String> {
-        self.now.talk = Some(
-            Talk::start(&self.now.world, at, self.options.cast())
-                .map_err(|error| error.to_string())?,
-        );
+        let talk = Talk::start(&self.now.world, at, self.options.cast());
+        if self.now.talk.replace(talk.map_err(|error| error.to_string())?).is_some() {
+            self.now.tape.load(&self.now.world, None);
+        }
+        self.now.tape.push(|| Act::Start(at.into()));
         Ok(())
     }
 
@@ -254,10 +261,13 @@ impl Session {
                     ));
                 }
                 talk.choose(&mut self.now.world, index).map_err(|error| error.to_string())?;
+                self.now.tape.push(|| Act::Choose(index));
                 choice.text.clone()
             }
             (Prompt::Answer(_), Some(talk)) => {
-                give_typed(typed, |value| talk.answer(value)).map_err(|error| error.to_string())?;
+                let tape = &mut self.now.tape;
+                give_typed(typed, |value| talk.answer(value.clone()).map(|()| tape.answer(&value)))
+                    .map_err(|error| error.to_string())?;
                 Text::plain(typed)
             }
             (Prompt::Whom(places), _) => {
@@ -293,14 +303,15 @@ impl Session {
 
     fn set(&mut self, name: &str, typed: &str) -> Result<(), String> {
         let cast = self.options.cast();
-        let Moment { world, talk, .. } = &mut self.now;
+        let Moment { world, talk, tape, .. } = &mut self.now;
         let given = give_typed(typed, |value| {
             let shown = look::value(&value);
             match talk {
-                Some(talk) => talk.set(world, name, value),
-                None => world.set_for(name, value, cast),
-            }
-            .map(|()| shown)
+                Some(talk) => talk.set(world, name, value.clone()),
+                None => world.set_for(name, value.clone(), cast),
+            }?;
+            tape.set(name, value);
+            Ok(shown)
         });
         let value = given.map_err(|error| error.to_string())?;
         // Rewinding to it would undo the change.
@@ -348,7 +359,14 @@ impl Session {
             let event = match talk.waiting().filter(|_| is_repeat) {
                 Some(event) => Ok(event),
                 None => {
-                    talk.next_with(&mut self.now.world, |it| self.now.host.as_ref()?.answer(it))
+                    let Moment { world, host, tape, .. } = &mut self.now;
+                    tape.push(|| Act::Next);
+                    talk.next_with(world, |query| {
+                        let answer = host.as_ref()?.answer(query)?;
+                        tape.answer(&answer);
+                        tape.push(|| Act::Next);
+                        Some(answer)
+                    })
                 }
             };
             let wait = match event {
@@ -376,6 +394,7 @@ impl Session {
                     if let Some((answer, told)) = strife::perform(&mut self.now.host, call) =>
                 {
                     told.iter().for_each(|effect| self.note(effect));
+                    self.now.tape.answer(&answer);
                     if call.returns().is_some()
                         && let Err(error) = talk.answer(answer)
                     {
@@ -394,6 +413,7 @@ impl Session {
                         }
                         (_, Some(stand_in)) => {
                             self.note(&format!("{verb} {call} -> {}", look::value(&stand_in)));
+                            self.now.tape.answer(&stand_in);
                             if let Err(error) = talk.answer(stand_in) {
                                 return self.fault(&error);
                             }

@@ -69,7 +69,7 @@ fn excerpt(place: &Place) -> Vec<Element<'_>> {
     vec![origin.into(), snippet.into()]
 }
 
-fn sentence(text: &str) -> Cow<'_, str> {
+pub(super) fn sentence(text: &str) -> Cow<'_, str> {
     head(text, LONGEST_MESSAGE)
 }
 

@@ -11,7 +11,7 @@ use std::path::Path;
 use chinwag_syntax::Diagnostic;
 
 pub use draw::draw;
-pub use summary::ReportArgs;
+pub use summary::{Report, ReportArgs};
 
 /// Why a command stopped: the messages that have yet to be shown. The exit status is 1.
 #[derive(Debug, Default)]
@@ -101,6 +101,11 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         if is_obeyed(letter) { shown.extend(letter.escape_default()) } else { shown.push(letter) }
     }
     shown.into()
+}
+
+/// The path of a location's file; if it came compiled, its name within its project.
+pub fn file_of(compiler: &chinwag_compiler::Compiler, location: &chinwag::Location) -> String {
+    compiler.place(location).map_or(location.file.clone(), |place| place.file.path.clone())
 }
 
 /// `1 error`, `2 errors`.

@@ -148,7 +148,7 @@ fn a_misspelt_place_or_variable_gets_a_suggestion() {
 fn a_jump_that_was_autocorrected_is_noticed() {
     let script = "* Go. → hub [once]\n* Dover → Calais\n== hub\n: Hi.\n";
     let ran = Folder::with(&[("a.wag", script)]).run(0, "check a.wag");
-    assert!(ran.tells(&["a.wag:1", "`-> hub`"]).out.contains("(1 warning)"));
+    assert!(ran.tells(&["a.wag:1", "`-> hub`"]).out.contains("(2 warnings)"));
 }
 
 #[test]

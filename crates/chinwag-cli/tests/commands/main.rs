@@ -6,10 +6,12 @@ mod docs;
 mod fmt;
 mod ids;
 mod import;
+mod lints;
 mod modules;
 mod new;
 mod protocol;
 mod strife;
+mod testing;
 
 use std::fs;
 use std::io::{Seek, Write};

@@ -5,6 +5,7 @@ fn a_new_project_is_clean_stamped_and_plays() {
     let folder = Folder::with(&[]);
     folder.run(0, "new deep/story");
     assert_eq!(folder.run(0, "check deep/story").told, "");
+    assert!(folder.run(0, "test deep/story").out.ends_with("1 test passed.\n"));
     folder.run(0, "fmt deep/story --check");
     assert_eq!(folder.opening("deep/story"), "The bakery smells of warm rye.");
 }

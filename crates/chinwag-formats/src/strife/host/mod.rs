@@ -26,7 +26,7 @@ pub const SIGIL: &str = "Sigil";
 /// The script's variable in which [`Host::store`] puts the host.
 pub const SAVED_HOST: &str = "strife.saved_host";
 
-pub(super) const KILLED_SECTION: &str = "killed";
+pub const KILLED_SECTION: &str = "killed";
 pub(super) const GOODBYE_SET: &str = "GOODBYE";
 pub(super) const HAVE_ENOUGH_KEY: &str = "TXT_HAVEENOUGH";
 pub(super) const NAMELESS: &str = "Person";

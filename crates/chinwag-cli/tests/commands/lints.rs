@@ -1,0 +1,159 @@
+//! The warnings of `check` that need no search.
+
+use crate::Folder;
+
+/// Each warning as `file:line message`.
+#[track_caller]
+fn warnings(files: &[(&str, &str)], args: &str) -> Vec<String> {
+    let report = Folder::with(files).run(0, &format!("check {args} --json")).json_lines().remove(0);
+    let row = |it: &serde_json::Value| {
+        let file = it["file"].as_str().unwrap().rsplit(['/', '\\']).next().unwrap();
+        format!("{file}:{} {}", it["line"], it["message"].as_str().unwrap())
+    };
+    report["diagnostics"].as_array().unwrap().iter().map(row).collect()
+}
+
+#[track_caller]
+fn of_script(script: &str) -> Vec<String> {
+    warnings(&[("a.wag", script)], "a.wag")
+}
+
+const NONE: [&str; 0] = [];
+
+#[test]
+fn a_section_that_only_leads_to_itself_is_unused() {
+    let script = ": Hi. [if not seen(attic)]\n== attic\n: Dust.\n-> attic\n";
+    assert_eq!(of_script(script), ["a.wag:2 nothing leads to the section `attic`"]);
+}
+
+#[test]
+fn every_way_into_a_section_counts() {
+    let script = "\
+var page: section = held
+call called
+call @inner
+offer offered
+set page = assigned
+-> {page}
+== held\n: A.\n== assigned\n: B.\n== called\n: C.\n== offered\n* D.
+== entered_midway\n: E. [@inner]\n== known_to_the_game [#bark]\n: F.\n";
+    assert_eq!(of_script(script), NONE);
+}
+
+#[test]
+fn variables_that_are_unused_or_never_set() {
+    let script = "\
+global idle = 0
+global fixed = 1
+global score = 0
+var bought = false
+var trust = 0 per npc
+let spare = 2
+command buy() -> bool
+set score = fixed
+set bought = do buy()
+set trust of Ann += 1
+: {bought} {trust}
+";
+    let expected = [
+        "a.wag:1 no script uses `idle`",
+        "a.wag:2 `fixed` is read, but no script sets it",
+        "a.wag:6 no script uses `spare`",
+    ];
+    assert_eq!(of_script(script), expected);
+}
+
+#[test]
+fn users_mods_and_the_settings_can_use_a_thing() {
+    let shop = "global night = false\nvar cost = 1\nvar stock = 1\n: {night} {cost} {stock} [@a]\n\
+                == sale\n: B.\n== cellar\n: C.\n== bark\n: D.\n";
+    let files = [
+        ("g/shop.wag", shop),
+        (
+            "g/inn.wag",
+            "use shop as s\n    after @a\n        set s.cost = 2\n        -> s.sale\n-> s\n",
+        ),
+        (
+            "g/chinwag.toml",
+            "[verify]\ntalk = [\"shop.bark,npc=Tom\"]\ngame-changes = \"night=true\"\n",
+        ),
+        (
+            "m/more.wag",
+            "patch shop as it\n    before @a\n        set it.stock = 0\n        call it.cellar\n",
+        ),
+    ];
+    assert_eq!(warnings(&files, "g --mod m"), NONE);
+    let alone = [
+        "shop.wag:3 `stock` is read, but no script sets it",
+        "shop.wag:7 nothing leads to the section `cellar`",
+    ];
+    assert_eq!(warnings(&files, "g"), alone);
+}
+
+#[test]
+fn code_after_a_way_out() {
+    let script = "* Go.\n    end\n    : One.\n    : Two.\n-> b\n* Three.\n== b\nreturn\n: Four.\n";
+    let lines = [3, 6, 9].map(|line| format!("a.wag:{line} play never gets here"));
+    assert_eq!(of_script(script), lines);
+}
+
+#[test]
+fn code_after_a_way_out_that_can_still_play() {
+    let script = "\
+pick random
+    -> b
+    -> c
+end [once]
+if seen(b)
+    end
+else
+    -> @back
+== b
+return
+: Reached by a jump. [@back]
+offer c
+== c
+end [@exit]
+* Offered.
+";
+    assert_eq!(of_script(script), NONE);
+    let files =
+        [("g/a.wag", "end [@exit]\n: Freed.\n"), ("g/b.wag", "use a\n    remove @exit\n-> a\n")];
+    assert_eq!(warnings(&files, "g"), NONE);
+}
+
+#[test]
+fn speakers_that_are_nearly_the_same() {
+    let lines = |names: &[&str]| {
+        of_script(&names.iter().map(|name| format!("{name}: Hi.\n")).collect::<String>())
+    };
+    for slip in ["Orlth", "Orolth", "Orlotth", "Orlath", "ORLOTH"] {
+        let expected = format!("a.wag:2 `{slip}` is very like `Orloth`");
+        assert_eq!(lines(&["Orloth", slip, "Orloth"]), [expected]);
+    }
+    assert_eq!(lines(&["Mr. Crake", "Mr Crake"]), ["a.wag:2 `Mr Crake` is very like `Mr. Crake`"]);
+    for (one, other) in
+        [("Guard 1", "Guard 2"), ("GuardA", "GuardB"), ("Jon", "Jan"), ("Mr Crake", "Mrs Crake")]
+    {
+        assert_eq!(lines(&[one, one, other]), NONE);
+    }
+    assert_eq!(lines(&["Mario", "Maria", "Mario", "Maria", "Mario", "Maria", "Mario"]), NONE);
+    assert_eq!(
+        of_script("character Mario\ncharacter Maria\nMario: A.\nMario: B.\nMaria: C.\n"),
+        NONE
+    );
+}
+
+#[test]
+fn only_check_warns_and_only_of_what_the_user_can_mend() {
+    let folder = Folder::with(&[
+        ("g/a.wag", "global idle = 0\n: Hi. [@hi]\n"),
+        ("m/b.wag", "patch a\n    after @hi\n        : More.\n"),
+        ("d.yack", ":start\nann: \"Hi.\"\n-> exit\n:attic\nann: \"Dust.\"\n"),
+    ]);
+    folder.run(0, "check g").tells(&["no script uses `idle`"]);
+    for args in ["build g -o g.wagc", "play g", "check g.wagc", "check m --game g", "check d.yack"]
+    {
+        assert_eq!(folder.run(0, args).told, "", "{args}");
+    }
+}

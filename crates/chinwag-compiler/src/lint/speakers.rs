@@ -1,0 +1,104 @@
+//! Speakers whose names are so alike that one is likely a slip for the other.
+
+use std::cmp::Reverse;
+
+use chinwag::format::{NodeKind, OpCode, SymbolKind};
+use chinwag::linked::Linked;
+use chinwag_syntax::{Diagnostic, closest};
+use rustc_hash::FxHashMap;
+
+use super::place_of;
+use crate::script::Script;
+
+/// In bytes. Longer names are not compared.
+const LONGEST_NAME: usize = 100;
+/// Shorter words differ by one letter too often: Jon and Jan.
+const SHORTEST_WORD: usize = 5;
+/// A name with more lines than this is taken to be meant, unless only case or marks set it apart.
+const MOST_LINES_OF_A_SLIP: usize = 2;
+
+struct Speaker<'a> {
+    name: &'a str,
+    lines: usize,
+    /// The module and node of the first line.
+    first: (u32, u32),
+}
+
+pub(super) fn near_duplicates<'a>(
+    linked: &Linked,
+    script_of: impl Fn(u32) -> Option<&'a Script>,
+) -> Vec<Diagnostic> {
+    let mut speakers = speakers_in(linked);
+    speakers.sort_by_key(|speaker| (Reverse(speaker.lines), speaker.first));
+    // Two names that are one slip apart are the same with at most one letter taken from each.
+    let mut commonest: FxHashMap<String, &Speaker> = FxHashMap::default();
+    let mut warnings = Vec::new();
+    for speaker in &speakers {
+        let folded = words(speaker.name).concat();
+        let shortened = folded
+            .char_indices()
+            .map(|(at, letter)| [&folded[..at], &folded[at + letter.len_utf8()..]].concat());
+        let keys: Vec<_> = [folded.clone()].into_iter().chain(shortened).collect();
+        let mut alike = keys.iter().filter_map(|key| commonest.get(key));
+        let Some(meant) = alike.find(|other| is_slip(speaker, other)) else {
+            keys.into_iter().for_each(|key| _ = commonest.entry(key).or_insert(speaker));
+            continue;
+        };
+        let place = |(module, node)| Some(place_of(linked, script_of(module)?, module, node));
+        let Some(own) = place(speaker.first) else { continue };
+        let (name, other) = (speaker.name, meant.name);
+        let mut warning = Diagnostic::warning(own, format!("`{name}` is very like `{other}`"))
+            .with_help("if they are two people, declare every speaker with `character`");
+        warning.related.extend(place(meant.first).map(|it| (it, format!("`{other}` speaks here"))));
+        warnings.push(warning);
+    }
+    warnings
+}
+
+/// Those who are named outright, and not declared.
+fn speakers_in<'a>(linked: &'a Linked) -> Vec<Speaker<'a>> {
+    let mut speakers = FxHashMap::default();
+    for module in 0..linked.module_count() {
+        let code = linked.code(module);
+        let nodes = (0..).zip(code.nodes.iter());
+        for (index, line) in nodes.filter(|(_, node)| node.kind() == NodeKind::Line) {
+            let op = code.details.at(line.detail).operand;
+            if code.ops.at(op).code() == OpCode::Constant {
+                let (name, first) = (code.constant_text(op), (module, index));
+                speakers.entry(name).or_insert(Speaker { name, lines: 0, first }).lines += 1;
+            }
+        }
+    }
+    let is_compared = |speaker: &Speaker| {
+        speaker.name.len() <= LONGEST_NAME
+            && speaker.name.contains(char::is_alphanumeric)
+            && linked.find_global(SymbolKind::Character, speaker.name).is_none()
+    };
+    speakers.into_values().filter(is_compared).collect()
+}
+
+fn words(name: &str) -> Vec<String> {
+    let words = name.split(|letter: char| letter.is_whitespace() || "_.-'’".contains(letter));
+    words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+}
+
+fn is_slip(rare: &Speaker, common: &Speaker) -> bool {
+    let (own, other) = (words(rare.name), words(common.name));
+    if own.concat() == other.concat() {
+        return true;
+    }
+    let is_rare = rare.lines <= MOST_LINES_OF_A_SLIP && rare.lines < common.lines;
+    let differing: Vec<_> = own.iter().zip(&other).filter(|(own, other)| own != other).collect();
+    let [(own_word, other_word)] = differing[..] else { return false };
+    // Guard1 and Guard2, or GuardA and GuardB, are told apart on purpose.
+    let is_numbered = |name: &str| {
+        name.contains(char::is_numeric)
+            || name.ends_with(char::is_uppercase) && name.contains(char::is_lowercase)
+    };
+    is_rare
+        && own.len() == other.len()
+        && !is_numbered(rare.name)
+        && !is_numbered(common.name)
+        && own_word.chars().count().max(other_word.chars().count()) >= SHORTEST_WORD
+        && closest(own_word, [other_word.as_str()]).is_some()
+}

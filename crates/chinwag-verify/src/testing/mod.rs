@@ -1,0 +1,15 @@
+//! Tests: play-throughs that are written down, and played again.
+
+mod align;
+mod coverage;
+mod file;
+mod record;
+mod run;
+mod spelling;
+mod stage;
+
+pub use coverage::Coverage;
+pub use file::Test;
+pub use record::{Act, transcribe};
+pub use run::{Edit, Misfit, Outcome};
+pub use spelling::{read_value, spell_value};

@@ -1,0 +1,180 @@
+//! How events and values are written in a test. Each fills one row, whatever its text holds.
+
+use std::fmt::Write;
+
+use chinwag::{Call, Data, Line, Markup, Passage, Value};
+use chinwag_syntax::speaker_spelling;
+
+/// Text with a backslash before each letter that `is_special`, given all from there on.
+fn escape(text: &str, is_special: impl Fn(&str) -> bool) -> String {
+    let mut out = String::with_capacity(text.len());
+    for (at, letter) in text.char_indices() {
+        let is_unseen = letter.is_control() || "\u{2028}\u{2029}\u{feff}".contains(letter);
+        match letter {
+            '\n' => out.push_str("\\n"),
+            _ if is_unseen => out.extend(letter.escape_unicode()),
+            _ if letter == '\\' || is_special(&text[at..]) => out.extend(['\\', letter]),
+            _ => out.push(letter),
+        }
+    }
+    out
+}
+
+/// Blanks around a row do not count, so one at either end of a text is spelled out.
+fn keep_blanks(mut text: String) -> String {
+    if let Some(last) = text.chars().next_back().filter(|last| last.is_whitespace()) {
+        text.pop();
+        text.extend(last.escape_unicode());
+    }
+    if let Some(first) = text.chars().next().filter(|first| first.is_whitespace()) {
+        text.replace_range(..first.len_utf8(), &first.escape_unicode().to_string());
+    }
+    text
+}
+
+pub(super) fn unescape(mut written: &str) -> Option<String> {
+    let mut text = String::new();
+    while let Some((plain, rest)) = written.split_once('\\') {
+        let first = rest.chars().next()?;
+        let (letter, rest) = match rest.strip_prefix("u{") {
+            Some(code) => {
+                let (code, rest) = code.split_once('}')?;
+                (char::from_u32(u32::from_str_radix(code, 16).ok()?)?, rest)
+            }
+            None if first == 'n' => ('\n', &rest[1..]),
+            None if first.is_ascii_punctuation() => (first, &rest[1..]),
+            None => return None,
+        };
+        text.push_str(plain);
+        text.push(letter);
+        written = rest;
+    }
+    Some(text + written)
+}
+
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", escape(text, |rest| rest.starts_with('"')))
+}
+
+/// The length of the quoted text at the start, with its quotes.
+fn quoted_len(written: &str) -> Option<usize> {
+    let mut letters = written.strip_prefix('"')?.char_indices();
+    loop {
+        match letters.next()? {
+            (at, '"') => return Some(at + 2),
+            (_, '\\') => _ = letters.next(),
+            _ => {}
+        }
+    }
+}
+
+fn is_bare(name: &str) -> bool {
+    let is_plain = |letter: char| letter.is_alphanumeric() || "_-./:@|".contains(letter);
+    !name.is_empty() && !name.contains("//") && name.chars().all(is_plain)
+}
+
+pub(super) fn spell_name(name: &str) -> String {
+    if is_bare(name) { name.to_owned() } else { quoted(name) }
+}
+
+pub(super) fn read_name(written: &str) -> Option<String> {
+    match quoted_len(written) {
+        Some(len) if len == written.len() => unescape(&written[1..len - 1]),
+        _ => is_bare(written).then(|| written.to_owned()),
+    }
+}
+
+/// A value as a test writes it. Its type and every digit are kept.
+pub fn spell_value(value: &Value) -> String {
+    match value {
+        Value::Text(text) => quoted(text),
+        Value::Float(float) => format!("{float:?}"),
+        _ => value.to_string(),
+    }
+}
+
+/// `true`, `false`, a number, `"quoted text"` or a single word.
+pub fn read_value(written: &str) -> Option<Value<'static>> {
+    let float = || written.parse().ok().filter(|float: &f64| float.is_finite());
+    (written.parse().ok().map(Value::Bool))
+        .or_else(|| written.parse().ok().map(Value::Int))
+        .or_else(|| float().map(Value::Float))
+        .or_else(|| read_name(written).map(Value::from))
+}
+
+/// The text of a line or choice, with its tags.
+pub(super) fn spell_text(passage: &Passage) -> String {
+    let is_special = |rest: &str| match rest.split_at_checked(1) {
+        Some(("<", rest)) => rest.starts_with(|next: char| next.is_alphabetic() || next == '/'),
+        Some(("[", rest)) => {
+            let inside = &rest[..rest.find(['[', ']']).unwrap_or(rest.len())];
+            inside.starts_with('#') || inside.contains('@') || inside == "disabled"
+        }
+        _ => false,
+    };
+    let text = passage.text();
+    let (mut out, mut written, mut open) = (String::new(), 0, Vec::<Markup>::new());
+    let mut write_up_to = |out: &mut String, end: usize| {
+        *out += &escape(text.get(written..end).unwrap_or_default(), is_special);
+        written = written.max(end);
+    };
+    for tag in passage.markup().map(Some).chain([None]) {
+        let start = tag.as_ref().map_or(text.len(), |tag| tag.range.start);
+        while let Some(outer) = open.pop_if(|outer| outer.range.end <= start) {
+            write_up_to(&mut out, outer.range.end);
+            _ = write!(out, "</{}>", outer.name);
+        }
+        write_up_to(&mut out, start);
+        let Some(tag) = tag else { break };
+        _ = write!(out, "<{}", tag.name);
+        out.extend(tag.value.iter().map(|value| format!(" {}", spell_value(value))));
+        let pairs = tag.attributes.iter();
+        out.extend(pairs.map(|(key, value)| format!(" {key}={}", spell_value(&value))));
+        out += if tag.range.is_empty() { "/>" } else { ">" };
+        open.extend(Some(tag).filter(|tag| !tag.range.is_empty()));
+    }
+    keep_blanks(out)
+}
+
+pub(super) fn spell_data(data: Data) -> String {
+    let spell = |(key, value)| match value {
+        Value::Bool(true) => format!(" [#{key}]"),
+        _ => format!(" [#{key}: {}]", spell_value(&value)),
+    };
+    data.iter().map(spell).collect()
+}
+
+pub(super) fn spell_line(line: &Line) -> String {
+    let spell =
+        |name: &str| if speaker_spelling(name) == name { name.into() } else { quoted(name) };
+    let speaker = line.character().map(spell).unwrap_or_default();
+    format!("{speaker}: {}{}", spell_text(line), spell_data(line.data())).trim_end().into()
+}
+
+/// `verb` is `do` or `ask`.
+pub(super) fn spell_call(verb: &str, call: Call) -> String {
+    let args: Vec<_> = call.args().map(|arg| spell_value(&arg)).collect();
+    format!("{verb} {}({})", call.name(), args.join(", "))
+}
+
+/// A row up to the closing bracket of its call, and the rest.
+pub(super) fn split_call(row: &str) -> Option<(&str, &str)> {
+    let mut at = 0;
+    loop {
+        at += row[at..].find(['"', ')'])?;
+        if row[at..].starts_with(')') {
+            return Some(row.split_at(at + 1));
+        }
+        at += quoted_len(&row[at..])?;
+    }
+}
+
+/// `text` is spelled already, and `place` is `instance@id`.
+pub(super) fn spell_pick(text: &str, place: &str) -> String {
+    let place = escape(place, |_| false).replace('[', "\\u{5b}").replace(']', "\\u{5d}");
+    format!("> {text} [{place}]")
+}
+
+pub(super) fn spell_fault(message: &str) -> String {
+    format!("fault {}", keep_blanks(escape(message, |_| false)))
+}
