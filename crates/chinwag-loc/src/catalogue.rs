@@ -1,0 +1,72 @@
+//! One language's translations, whatever file they came from.
+
+use chinwag_syntax::Place;
+
+#[derive(Clone, Debug, Default)]
+pub struct Catalogue {
+    /// The language that the file says it is in.
+    pub language: Option<String>,
+    /// Where it says so.
+    pub language_place: Option<Place>,
+    pub entries: Vec<Entry>,
+    /// Translations of texts that are no longer in the scripts. They are kept, and never played.
+    pub retired: Vec<Entry>,
+    /// A PO file's header entry, as it was read.
+    pub header: Option<Entry>,
+    /// Whether a PO file's lines end in CRLF.
+    pub has_crlf: bool,
+}
+
+/// One text. `source` and `translation` are spelled as in a script.
+#[derive(Clone, Debug, Default)]
+pub struct Entry {
+    /// Such as `topics/shop@greeting`.
+    pub key: String,
+    pub source: String,
+    /// Empty if there is none.
+    pub translation: String,
+    /// The translation needs another look. PO calls this fuzzy.
+    pub is_stale: bool,
+    /// The source that the translation was made for, if that has changed since.
+    pub old_source: Option<String>,
+    pub speaker: String,
+    /// The writer's notes, one on each line.
+    pub notes: String,
+    /// The line next to this one.
+    pub neighbour: String,
+    /// The script that holds the text.
+    pub script: String,
+    /// The translator's own remarks, one on each line.
+    pub comments: String,
+    /// PO flags other than `fuzzy`.
+    pub flags: Vec<String>,
+    /// Where the translation stands in the file that was read.
+    pub place: Option<Place>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Missing,
+    Stale,
+    Translated,
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Missing => "missing",
+            Self::Stale => "stale",
+            Self::Translated => "translated",
+        }
+    }
+}
+
+impl Entry {
+    pub fn status(&self) -> Status {
+        match (self.translation.is_empty(), self.is_stale) {
+            (true, _) => Status::Missing,
+            (false, true) => Status::Stale,
+            (false, false) => Status::Translated,
+        }
+    }
+}

@@ -1,0 +1,180 @@
+use std::mem::take;
+use std::sync::Arc;
+
+use chinwag_syntax::{Diagnostic, Place, SourceFile, Span};
+
+use super::{ESCAPES, field};
+use crate::{Catalogue, Entry};
+
+/// Reads a PO file, up to its first mistake. What the scripts supply (speaker, notes, neighbour
+/// and script) is not read back.
+pub fn read(file: &Arc<SourceFile>) -> Result<Catalogue, Diagnostic> {
+    let mut reader = Reader { file, catalogue: Catalogue::default(), draft: Draft::default() };
+    let text = file.text.trim_start_matches('\u{feff}');
+    reader.catalogue.has_crlf = text.split('\n').next().is_some_and(|line| line.ends_with('\r'));
+    let mut at = file.text.len() - text.len();
+    for line in text.split_inclusive(['\n', '\r']) {
+        let start = at + line.len() - line.trim_start().len();
+        let row = line.trim();
+        reader.row(row, Span::new(start, start + row.len()))?;
+        at += line.len();
+    }
+    reader.finish()?;
+    Ok(reader.catalogue)
+}
+
+struct Reader<'a> {
+    file: &'a Arc<SourceFile>,
+    catalogue: Catalogue,
+    draft: Draft,
+}
+
+/// The parts of an entry, in the order that they must come in.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+enum Part {
+    #[default]
+    Comments,
+    Key,
+    Source,
+    Translation,
+}
+
+#[derive(Default)]
+struct Draft {
+    entry: Entry,
+    part: Part,
+    /// The rows of that part.
+    span: Span,
+    is_retired: bool,
+    is_in_old_source: bool,
+}
+
+impl Reader<'_> {
+    fn row(&mut self, row: &str, span: Span) -> Result<(), Diagnostic> {
+        if let Some(rest) = row.strip_prefix("#~").filter(|rest| !rest.starts_with('|')) {
+            self.keyword_row(rest.trim_start(), span)?;
+            self.draft.is_retired |= !rest.is_empty();
+            Ok(())
+        } else if let Some(rest) = row.strip_prefix("#~").or(row.strip_prefix('#')) {
+            if self.draft.part == Part::Translation {
+                self.finish()?;
+            }
+            self.comment(rest, span)
+        } else {
+            self.keyword_row(row, span)
+        }
+    }
+
+    fn comment(&mut self, comment: &str, span: Span) -> Result<(), Diagnostic> {
+        let entry = &mut self.draft.entry;
+        if let Some(flags) = comment.strip_prefix(',') {
+            for flag in flags.split(',').map(str::trim).filter(|flag| !flag.is_empty()) {
+                if flag == "fuzzy" { entry.is_stale = true } else { entry.flags.push(flag.into()) }
+            }
+        } else if let Some(previous) = comment.strip_prefix('|') {
+            let (keyword, strings) = split_keyword(previous.trim_start());
+            if !keyword.is_empty() {
+                self.draft.is_in_old_source = keyword == "msgid";
+            }
+            if self.draft.is_in_old_source {
+                let read = unquote(strings, entry.old_source.get_or_insert_default());
+                read.map_err(|cause| self.error(span, cause))?;
+            }
+        } else if !comment.starts_with(['.', ':']) {
+            entry.comments.extend([comment.strip_prefix(' ').unwrap_or(comment), "\n"]);
+        }
+        Ok(())
+    }
+
+    fn keyword_row(&mut self, row: &str, span: Span) -> Result<(), Diagnostic> {
+        let (keyword, strings) = split_keyword(row);
+        match keyword {
+            "" if strings.is_empty() => return Ok(()),
+            "" if self.draft.part != Part::Comments => self.draft.span.end = span.end,
+            "msgctxt" => self.begin(Part::Key, span)?,
+            "msgid" => self.begin(Part::Source, span)?,
+            "msgstr" if self.draft.part == Part::Source => self.begin(Part::Translation, span)?,
+            "msgstr" => return Err(self.error(span, "this `msgstr` has no `msgid` above it")),
+            "msgid_plural" => {
+                let help = "write them in the text: {n, plural, one {…} other {…}}";
+                return Err(self.error(span, "PO's own plural forms are not used").with_help(help));
+            }
+            _ if row.starts_with("<<<<<<<") => {
+                return Err(self.error(span, "this file holds an unfinished merge conflict"));
+            }
+            _ => {
+                let help = "a row starts with `msgctxt`, `msgid`, `msgstr`, `#` or a quote";
+                return Err(self.error(span, "this is no row of a PO file").with_help(help));
+            }
+        }
+        let Draft { entry, part, .. } = &mut self.draft;
+        let text = match part {
+            Part::Comments | Part::Key => &mut entry.key,
+            Part::Source => &mut entry.source,
+            Part::Translation => &mut entry.translation,
+        };
+        unquote(strings, text).map_err(|cause| self.error(span, cause))
+    }
+
+    fn begin(&mut self, part: Part, span: Span) -> Result<(), Diagnostic> {
+        if part <= self.draft.part {
+            self.finish()?;
+        }
+        (self.draft.part, self.draft.span) = (part, span);
+        Ok(())
+    }
+
+    fn finish(&mut self) -> Result<(), Diagnostic> {
+        let Draft { mut entry, part, span, is_retired, .. } = take(&mut self.draft);
+        match part {
+            Part::Comments => return Ok(()),
+            Part::Key | Part::Source => return Err(self.error(span, "this entry has no `msgstr`")),
+            Part::Translation => entry.place = Some(Place::new(self.file, span)),
+        }
+        entry.comments.pop();
+        let catalogue = &mut self.catalogue;
+        if is_retired {
+            catalogue.retired.push(entry);
+        } else if entry.key.is_empty() && entry.source.is_empty() {
+            let language = entry.translation.lines().find_map(|line| field(line, "Language"));
+            catalogue.language = language.filter(|name| !name.is_empty()).map(str::to_owned);
+            catalogue.language_place = entry.place.clone();
+            catalogue.header = Some(entry);
+        } else {
+            catalogue.entries.push(entry);
+        }
+        Ok(())
+    }
+
+    fn error(&self, span: Span, cause: &str) -> Diagnostic {
+        Diagnostic::error(Place::new(self.file, span), cause)
+    }
+}
+
+fn split_keyword(row: &str) -> (&str, &str) {
+    let (keyword, strings) = row.split_at(row.find('"').unwrap_or(row.len()));
+    (keyword.trim_end(), strings)
+}
+
+/// Appends what a row's strings say.
+fn unquote(strings: &str, out: &mut String) -> Result<(), &'static str> {
+    const UNCLOSED: &str = "the closing quote is missing";
+    let mut letters = strings.chars();
+    while let Some(opening) = letters.find(|letter| !letter.is_whitespace()) {
+        if opening != '"' {
+            return Err("there are words outside the quotes; a quote in the text is written \\\"");
+        }
+        loop {
+            match letters.next().ok_or(UNCLOSED)? {
+                '"' => break,
+                '\\' => {
+                    let written = letters.next().ok_or(UNCLOSED)?;
+                    let escape = ESCAPES.iter().find(|escape| escape.0 == written);
+                    out.push(escape.ok_or("in a PO file, a backslash is written twice: \\\\")?.1);
+                }
+                letter => out.push(letter),
+            }
+        }
+    }
+    Ok(())
+}
