@@ -5,6 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use chinwag::Buffer;
 use chinwag_syntax::{Diagnostic, Place, SourceFile, Span};
 
 use crate::report::Failure;
@@ -14,6 +15,22 @@ pub const LARGEST_BINARY: usize = 1024 << 20;
 
 /// A whole file, of at most `limit` bytes.
 pub fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>, Failure> {
+    read_with(path, limit, |file, len| {
+        let mut bytes = Vec::with_capacity(len as usize);
+        file.take(limit as u64).read_to_end(&mut bytes).map(|_| bytes)
+    })
+}
+
+pub fn read_compiled(path: &Path) -> Result<Buffer, Failure> {
+    read_with(path, LARGEST_BINARY, Buffer::read)
+}
+
+/// Hands `read` an open file and its length.
+fn read_with<T>(
+    path: &Path,
+    limit: usize,
+    read: impl FnOnce(File, u64) -> io::Result<T>,
+) -> Result<T, Failure> {
     let unreadable = |cause| Failure::unreadable(path, &cause);
     // Asked before opening, since opening a pipe may wait for ever.
     let metadata = fs::metadata(path).map_err(unreadable)?;
@@ -24,10 +41,7 @@ pub fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>, Failure> {
         let cause = format!("the file is larger than the limit of {} MB", limit >> 20);
         return Err(Failure::about(path, cause));
     }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    let file = File::open(path).map_err(unreadable)?;
-    file.take(limit as u64).read_to_end(&mut bytes).map_err(unreadable)?;
-    Ok(bytes)
+    File::open(path).and_then(|file| read(file, metadata.len())).map_err(unreadable)
 }
 
 /// A UTF-8 file, under a path that leads back to it.

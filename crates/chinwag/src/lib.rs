@@ -12,6 +12,7 @@
 
 #![warn(missing_docs)]
 
+mod buffer;
 mod cursor;
 mod error;
 mod event;
@@ -33,6 +34,7 @@ mod upcoming;
 mod value;
 mod world;
 
+pub use buffer::Buffer;
 pub use error::{Error, Fault, Location};
 pub use event::{Call, Choice, Data, Event, Line, Markup, Menu, Passage};
 pub use link::{Issue, IssueKind};

@@ -11,10 +11,12 @@ use rustc_hash::FxBuildHasher;
 
 use crate::Error;
 use crate::format::envelope::COMPILED;
-use crate::format::{Code, CodeBuilder, Id, put_block, take_block};
+use crate::format::{Code, CodeBuilder, Id, blocks_len, put_block, take_block};
 
 /// Building a module's index of ids costs about as much as scanning for this many.
 const SEARCHES_WITHOUT_INDEX: u32 = 50;
+/// Scanning this many ids is as quick as asking an index.
+const IDS_WITHOUT_INDEX: usize = 128;
 
 /// Part of a buffer that several modules may share.
 #[derive(Clone)]
@@ -33,9 +35,15 @@ impl Bytes {
     }
 }
 
+/// Where a module's tables lie.
+enum Home {
+    File(Bytes),
+    Compiler(Box<CodeBuilder>),
+}
+
 self_cell::self_cell!(
     struct CodeCell {
-        owner: Bytes,
+        owner: Home,
         #[covariant]
         dependent: Code,
     }
@@ -54,9 +62,15 @@ struct Compiled {
 pub struct Module(Arc<Compiled>);
 
 impl Module {
-    fn read(bytes: Bytes) -> Result<Self, Error> {
-        let code =
-            CodeCell::try_new(bytes, |bytes| Code::read(bytes.get()).ok_or_else(unreadable))?;
+    fn new(home: Home) -> Result<Self, Error> {
+        let code = CodeCell::try_new(home, |home| {
+            let code = match home {
+                Home::File(bytes) => Code::read(bytes.get()),
+                Home::Compiler(code) => Some(code.tables())
+                    .filter(|code| u32::try_from(blocks_len(code.blocks())).is_ok()),
+            };
+            code.ok_or_else(unreadable)
+        })?;
         let (nodes_by_id, lines, searches) = Default::default();
         Ok(Self(Arc::new(Compiled { code, nodes_by_id, lines, searches })))
     }
@@ -67,8 +81,9 @@ impl Module {
     }
 
     #[doc(hidden)]
-    pub fn from_code(code: &CodeBuilder) -> Result<Self, Error> {
-        Self::read(Bytes::new(code.to_bytes()))
+    pub fn from_code(mut code: CodeBuilder) -> Result<Self, Error> {
+        code.shrink_to_fit();
+        Self::new(Home::Compiler(Box::new(code)))
     }
 
     #[doc(hidden)]
@@ -85,10 +100,12 @@ impl Module {
     #[doc(hidden)]
     pub fn find_id(&self, id: &[u8]) -> Option<u32> {
         let code = self.code();
-        if let Some(short) =
-            Id::inline(id).filter(|_| !id.is_empty() && self.0.nodes_by_id.get().is_none())
-            && self.0.searches.fetch_add(1, Ordering::Relaxed) < SEARCHES_WITHOUT_INDEX
-        {
+        let is_scanned = || {
+            code.ids.len() <= IDS_WITHOUT_INDEX
+                || self.0.nodes_by_id.get().is_none()
+                    && self.0.searches.fetch_add(1, Ordering::Relaxed) < SEARCHES_WITHOUT_INDEX
+        };
+        if let Some(short) = Id::inline(id).filter(|_| !id.is_empty() && is_scanned()) {
             return code
                 .ids
                 .iter()
@@ -154,7 +171,7 @@ impl Package {
         let (start, links) = blocks.next().zip(blocks.next()).ok_or_else(unreadable)?;
         let start = std::str::from_utf8(start.get()).map_err(|_| unreadable())?;
         let package = Self {
-            modules: blocks.map(Module::read).collect::<Result<_, _>>()?,
+            modules: blocks.map(Home::File).map(Module::new).collect::<Result<_, _>>()?,
             start: (!start.is_empty()).then(|| start.to_owned()),
         };
         Ok((package, (!links.range.is_empty()).then_some(links)))
@@ -162,10 +179,16 @@ impl Package {
 
     pub(crate) fn write(&self, links: &[u8]) -> Vec<u8> {
         let start = self.start.as_deref().unwrap_or_default().as_bytes();
-        let modules = self.modules.iter().map(|module| module.0.code.borrow_owner().get());
-        let blocks = [start, links].into_iter().chain(modules);
-        let mut file = COMPILED.begin(blocks.clone().map(|block| block.len() + 4).sum());
-        blocks.for_each(|block| put_block(&mut file, block));
+        let modules = self.modules.iter().map(|module| module.code().blocks());
+        let lengths = modules.len() * size_of::<u32>();
+        let blocks = [start, links].into_iter().chain(modules.clone().flatten());
+        let mut file = COMPILED.begin(lengths + blocks_len(blocks));
+        put_block(&mut file, start);
+        put_block(&mut file, links);
+        for tables in modules {
+            file.extend((blocks_len(tables.clone()) as u32).to_le_bytes());
+            tables.for_each(|table| put_block(&mut file, table));
+        }
         COMPILED.seal(file)
     }
 }

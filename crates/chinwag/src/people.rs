@@ -39,6 +39,12 @@ impl People {
     }
 }
 
+impl From<BTreeMap<String, Memory>> for People {
+    fn from(memories: BTreeMap<String, Memory>) -> Self {
+        Self { shared: memories.into(), changed: BTreeMap::new() }
+    }
+}
+
 /// Not by `entry`, which would allocate the name each time.
 fn write(
     people: &mut BTreeMap<String, Memory>,

@@ -29,16 +29,6 @@ pub(crate) enum Keeper<'a> {
     Player(&'a str),
 }
 
-impl Keeper<'_> {
-    pub fn scope(self) -> Scope {
-        match self {
-            Self::World => Scope::Playthrough,
-            Self::Npc(_) => Scope::Npc,
-            Self::Player(_) => Scope::Player,
-        }
-    }
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct State {
     /// The bits of each scalar variable of the playthrough.

@@ -32,7 +32,7 @@ pub struct Story(Arc<StoryCell>);
 
 impl Story {
     /// Loads a `.wagc` file, after checking that it is whole. The bytes are used in place, so
-    /// they may be a mapped file or `include_bytes!`.
+    /// they may be a [`Buffer`](crate::Buffer), a mapped file or `include_bytes!`.
     pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self, Error> {
         match Package::read(Bytes::new(bytes))? {
             (package, Some(links)) => {

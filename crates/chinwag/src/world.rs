@@ -64,9 +64,11 @@ impl World {
         let mut world = Self { story: story.clone(), state, budget: DEFAULT_BUDGET, kept: None };
         let variables = 0..linked.links.variables.len() as u32;
         world.state.cells = world.evaluate(&Context::nobody(), |eval| {
-            variables
-                .map(|variable| eval.first_value(variable).map_or(0, |value| value.to_bits()))
-                .collect()
+            let first_bits = |variable| match linked.variable_binding(variable).kind() {
+                BindingKind::Cell => eval.first_value(variable).map_or(0, |value| value.to_bits()),
+                _ => 0,
+            };
+            variables.map(first_bits).collect()
         });
         world
     }

@@ -112,7 +112,7 @@ impl Loader {
     /// A lone compiled file is loaded as a game would load it, with no linking if it needs none.
     fn load_image(&mut self) -> Result<Build, Failure> {
         self.files = vec![self.game.clone()];
-        let bytes = files::read_file(&self.game, files::LARGEST_BINARY)?;
+        let bytes = files::read_compiled(&self.game)?;
         let story = Story::from_bytes(bytes).map_err(|cause| match cause {
             chinwag::Error::Link(issues) => {
                 let errors = issues.iter().filter(|issue| issue.is_error);

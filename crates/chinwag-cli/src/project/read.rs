@@ -151,7 +151,7 @@ impl Reader {
     fn compiled(&mut self, paths: &[PathBuf]) -> Result<Input, Failure> {
         self.files.extend_from_slice(paths);
         let packages = gather(paths.iter().map(|path| {
-            let bytes = files::read_file(path, files::LARGEST_BINARY)?;
+            let bytes = files::read_compiled(path)?;
             Package::from_bytes(bytes).map_err(|cause| Failure::about(path, cause))
         }))?;
         let (mut whole, mut homes) = (Package::default(), HashMap::new());

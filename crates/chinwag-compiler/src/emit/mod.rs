@@ -151,7 +151,7 @@ impl<'s, 'a> Emitter<'s, 'a> {
             self.out.code.plural_ranges = self.scope.plurals.ranges().to_vec();
         }
         self.drop_errors_on_broken_rows();
-        let module = Module::from_code(&self.out.finish());
+        let module = Module::from_code(self.out.finish());
         if let Err(cause) = &module {
             self.diagnostics.push(Diagnostic::error(
                 self.script.source.place(Span::default()),

@@ -59,6 +59,11 @@ pub(crate) fn put_block(out: &mut Vec<u8>, block: &[u8]) {
     out.extend_from_slice(block);
 }
 
+/// How many bytes some blocks take, with their lengths.
+pub(crate) fn blocks_len<'a>(blocks: impl Iterator<Item = &'a [u8]>) -> usize {
+    blocks.map(|block| block.len() + size_of::<u32>()).sum()
+}
+
 macro_rules! table_set {
     ($(#[$doc:meta])* $name:ident, $builder:ident { $($(#[$note:meta])* $field:ident: $ty:ty,)* }) => {
         $(#[$doc])*
@@ -74,6 +79,11 @@ macro_rules! table_set {
                     $($field: Table(bytemuck::try_cast_slice(take_block(&mut bytes)?).ok()?),)*
                     text: Pool(simdutf8::basic::from_utf8(take_block(&mut bytes)?).ok()?),
                 })
+            }
+
+            /// Each table's bytes, in the order in which `read` takes them.
+            pub(crate) fn blocks(&self) -> impl Iterator<Item = &'a [u8]> + Clone + use<'a> {
+                [$(bytemuck::cast_slice(self.$field.0),)* self.text.0.as_bytes()].into_iter()
             }
         }
 
@@ -91,11 +101,13 @@ macro_rules! table_set {
                 Run::new(start, self.text.len())
             }
 
-            pub(crate) fn to_bytes(&self) -> Vec<u8> {
-                let blocks: &[&[u8]] = &[$(bytemuck::cast_slice(&self.$field),)* self.text.as_bytes()];
-                let mut out = Vec::with_capacity(blocks.iter().map(|block| block.len() + 4).sum());
-                blocks.iter().for_each(|block| put_block(&mut out, block));
-                out
+            pub(crate) fn tables(&self) -> $name<'_> {
+                $name { $($field: Table(&self.$field),)* text: Pool(&self.text) }
+            }
+
+            pub fn shrink_to_fit(&mut self) {
+                $(self.$field.shrink_to_fit();)*
+                self.text.shrink_to_fit();
             }
         }
     };
@@ -246,6 +258,15 @@ impl<'a> Code<'a> {
             Some(line)
         })
         .collect()
+    }
+}
+
+impl LinksBuilder {
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        let blocks = self.tables().blocks();
+        let mut out = Vec::with_capacity(blocks_len(blocks.clone()));
+        blocks.for_each(|block| put_block(&mut out, block));
+        out
     }
 }
 

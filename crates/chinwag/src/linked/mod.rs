@@ -1,7 +1,10 @@
 //! A story as the runtime and tools read it: modules, with the link tables over them.
 
 mod names;
+mod renames;
 mod tree;
+
+use std::sync::OnceLock;
 
 pub use tree::At;
 
@@ -23,6 +26,7 @@ pub struct Linked<'a> {
     /// No walk over siblings or parents is longer, unless the tables are damaged.
     pub(crate) longest_walk: usize,
     characters: &'a [Declared],
+    renames: OnceLock<renames::Renames>,
 }
 
 impl<'a> Linked<'a> {
@@ -36,6 +40,7 @@ impl<'a> Linked<'a> {
             links,
             longest_walk: nodes * 2,
             characters: &[],
+            renames: OnceLock::new(),
         };
         let globals = links.globals.all();
         let is_before = |global: &Declared| linked.symbol(*global).kind() < SymbolKind::Character;

@@ -6,25 +6,43 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::renames::Among;
 use super::{Linked, MAX_INSTANCES};
 use crate::Error;
 use crate::error::refuse;
 use crate::format::*;
 
+fn has_parent(instance: &Instance) -> bool {
+    matches!(instance.role(), Role::Used | Role::Layer)
+}
+
 impl<'a> Linked<'a> {
     pub fn instance_path(&self, instance: u32) -> Cow<'a, str> {
-        let mut steps = Vec::new();
-        let mut current = self.instance(instance);
-        while matches!(current.role(), Role::Used | Role::Layer) && steps.len() < MAX_INSTANCES {
-            steps.push(match current.role() {
-                Role::Used => (".", self.code_of(current.parent).symbol_name(current.symbol)),
-                _ => ("|", self.module_name(current.module)),
-            });
-            current = self.instance(current.parent);
+        if !has_parent(self.instance(instance)) {
+            return self.module_name(self.instance(instance).module).into();
         }
-        let mut path = Cow::Borrowed(self.module_name(current.module));
-        steps.iter().rev().for_each(|&(joint, name)| path.to_mut().extend([joint, name]));
-        path
+        let mut pieces: Vec<_> = self.path_backwards(instance).flatten().collect();
+        pieces.reverse();
+        pieces.concat().into()
+    }
+
+    pub(crate) fn has_path(&self, instance: u32, path: &str) -> bool {
+        let rest = self
+            .path_backwards(instance)
+            .try_fold(path, |rest, [name, joint]| rest.strip_suffix(name)?.strip_suffix(joint));
+        rest == Some("")
+    }
+
+    /// Each name in an instance's path with the joint before it, from the last to the first.
+    fn path_backwards(&self, instance: u32) -> impl Iterator<Item = [&'a str; 2]> {
+        let lineage = std::iter::successors(Some(self.instance(instance)), |instance| {
+            has_parent(instance).then(|| self.instance(instance.parent))
+        });
+        lineage.take(MAX_INSTANCES).map(|instance| match instance.role() {
+            Role::Used => [self.code_of(instance.parent).symbol_name(instance.symbol), "."],
+            Role::Layer => [self.module_name(instance.module), "|"],
+            _ => [self.module_name(instance.module), ""],
+        })
     }
 
     /// A statement as `instance@id`.
@@ -57,23 +75,14 @@ impl<'a> Linked<'a> {
 
     fn find_renamed_module(&self, name: &str) -> Option<u32> {
         let (origin, old) = name.split_at(name.find(':').map_or(0, |colon| colon + 1));
-        (0..self.module_count()).find(|&module| {
-            let code = self.code(module);
-            code.text.at(code.header().was).lines().any(|was| was == old)
-                && self.module_name(module).strip_suffix(code.name()) == Some(origin)
-        })
+        self.find_renamed(Among::Modules(origin), old)
     }
 
     /// A symbol by its present name, or else by an earlier one.
     pub fn find_symbol(&self, instance: u32, kind: SymbolKind, name: &str) -> Option<u32> {
-        let code = self.code_of(instance);
-        let was_named = |&symbol: &u32| self.was_named(Declared { instance, symbol }, name);
-        code.find_symbol(kind, name).or_else(|| code.symbols_of(kind).find(was_named))
-    }
-
-    fn was_named(&self, declared: Declared, name: &str) -> bool {
-        let was = self.symbol(declared).was;
-        was.len > 0 && self.code_of(declared.instance).text.at(was).lines().any(|old| old == name)
+        let module = self.instance(instance).module;
+        let renamed = || self.find_renamed(Among::Symbols(module, kind), name);
+        self.code(module).find_symbol(kind, name).or_else(renamed)
     }
 
     /// The instance that a `use` symbol stands for.
@@ -177,9 +186,7 @@ impl<'a> Linked<'a> {
     /// One of [`Self::variables_of`].
     pub fn find_variable(&self, instance: Option<u32>, name: &str) -> Option<u32> {
         let Some(instance) = instance else {
-            let was_named =
-                |&variable: &u32| self.was_named(self.links.variables.at(variable), name);
-            let renamed = || self.variables_of(None).find(was_named);
+            let renamed = || self.find_renamed(Among::Globals, name);
             return self.find_global(SymbolKind::Global, name).or_else(renamed);
         };
         let first_symbol = self.code_of(instance).symbols_of(SymbolKind::Var).start;

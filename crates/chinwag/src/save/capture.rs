@@ -1,10 +1,8 @@
 //! Turns a world and its talks from indices into names.
 
-use std::collections::BTreeMap;
-
-use super::anchor;
-use super::ids::Ids;
+use super::played::Played;
 use super::schema::*;
+use super::{anchor, compact};
 use crate::cursor::{Context, Cursor, Entry, Phase};
 use crate::event::{Call, Passage};
 use crate::format::*;
@@ -13,114 +11,138 @@ use crate::state::{Memory, Slot};
 use crate::value::Val;
 use crate::{Value, World};
 
-/// One keeper's records, by instance. The globals come first.
-struct Records<'a> {
-    world: &'a World,
-    by_instance: BTreeMap<Option<u32>, Record<'a>>,
+/// Something that goes into an instance's record.
+#[derive(Clone, Copy)]
+enum Item<'a> {
+    Remembered(&'a Slot, &'a Val),
+    /// A variable of the playthrough that is not in its memory.
+    Lasting(u32),
+    /// What has been seen and visited.
+    Progress(u32),
 }
 
-impl<'a> Records<'a> {
+/// One keeper's items, each with its instance. The globals have none.
+struct Items<'a> {
+    world: &'a World,
+    globals: u32,
+    items: Vec<(Option<u32>, Item<'a>)>,
+}
+
+impl<'a> Items<'a> {
     fn of(world: &'a World, memory: &'a Memory) -> Self {
-        let mut records = Self { world, by_instance: BTreeMap::new() };
-        let story = world.story.linked();
+        let globals = world.story.linked().variables_of(None).end;
+        let mut all = Self { world, globals, items: Vec::with_capacity(memory.len()) };
         for (slot, value) in memory {
-            match *slot {
-                Slot::Variable(variable) => records.add_variable(variable, saved(world, value)),
-                Slot::Spent(pos) => {
-                    records
-                        .record(Some(pos.instance))
-                        .marks
-                        .push(story.code_of(pos.instance).id_bytes(pos.node));
-                }
-                Slot::Taken(pos) if value.to_bits() > 0 => {
-                    let taken = (story.at(pos).id().into(), value.to_bits() as u32);
-                    records.record(Some(pos.instance)).taken.0.push(taken);
-                }
-                Slot::Taken(_) | Slot::Laps(_) => {}
-            }
+            let instance = match *slot {
+                Slot::Variable(variable) => all.owner(variable),
+                Slot::Spent(pos) => Some(pos.instance),
+                Slot::Taken(pos) if value.to_bits() > 0 => Some(pos.instance),
+                Slot::Taken(_) | Slot::Laps(_) => continue,
+            };
+            all.items.push((instance, Item::Remembered(slot, value)));
         }
-        records
+        all
     }
 
-    fn record(&mut self, instance: Option<u32>) -> &mut Record<'a> {
-        let module =
-            || instance.map(|instance| self.world.story.linked().instance_path(instance).into());
-        self.by_instance
-            .entry(instance)
-            .or_insert_with(|| Record { module: module(), ..Record::default() })
-    }
-
-    fn add_variable(&mut self, variable: u32, value: Saved<'a>) {
-        let story = self.world.story.linked();
-        let declared = story.links.variables.at(variable);
-        let instance =
-            (story.symbol(declared).kind() == SymbolKind::Var).then_some(declared.instance);
-        self.record(instance).variables.0.push((story.symbol_name(declared).into(), value));
+    fn owner(&self, variable: u32) -> Option<u32> {
+        let variables = self.world.story.linked().links.variables;
+        (variable >= self.globals).then(|| variables.at(variable).instance)
     }
 
     /// Every variable of the playthrough is saved, so that an edit to a first value does not
     /// change a game that is under way.
-    fn add_lasting_variables(&mut self) {
-        let (world, story) = (self.world, self.world.story.linked());
-        for variable in 0..story.links.variables.len() as u32 {
-            let binding = story.variable_binding(variable);
-            let is_untouched = || !world.state.memory.contains_key(&Slot::Variable(variable));
-            let value = if binding.kind() == BindingKind::Cell {
-                Val::from_bits(Type::from_byte(binding.ty), world.state.cell(variable))
-            } else if Scope::from_byte(binding.scope) == Scope::Playthrough && is_untouched() {
-                world.evaluate(&Context::nobody(), |eval| {
-                    eval.first_value(variable).unwrap_or(Val::EMPTY)
-                })
-            } else {
-                continue;
-            };
-            self.add_variable(variable, saved(world, &value));
+    fn add_whole_story(&mut self) {
+        let links = &self.world.story.linked().links;
+        self.items.reserve(links.variables.len() + links.instances.len());
+        for variable in 0..links.variables.len() as u32 {
+            self.items.push((self.owner(variable), Item::Lasting(variable)));
+        }
+        let instances = 0..links.instances.len() as u32;
+        self.items.extend(instances.map(|instance| (Some(instance), Item::Progress(instance))));
+    }
+
+    /// One for each instance that has anything to save. Each module is read just once.
+    fn records(&mut self) -> impl Iterator<Item = Record<'a>> {
+        let world = self.world;
+        self.items.sort_by_key(|item| item.0);
+        self.items.chunk_by(|one, next| one.0 == next.0).filter_map(|items| {
+            let mut record = Record::default();
+            items.iter().for_each(|&(_, item)| record.add(world, item));
+            let path = |instance| world.story.linked().instance_path(instance).into();
+            (!record.is_empty()).then(|| Record { module: items[0].0.map(path), ..record })
+        })
+    }
+}
+
+impl<'a> Record<'a> {
+    #[inline]
+    fn add(&mut self, world: &'a World, item: Item) {
+        let story = world.story.linked();
+        let mut add_variable = |variable, value: &Val| {
+            let name = story.symbol_name(story.links.variables.at(variable));
+            self.variables.0.push((name.into(), saved(world, value)));
+        };
+        match item {
+            Item::Remembered(&Slot::Variable(variable), value) => add_variable(variable, value),
+            Item::Remembered(&Slot::Spent(pos), _) => {
+                self.marks.push(story.code_of(pos.instance).id_bytes(pos.node))
+            }
+            Item::Remembered(&Slot::Taken(pos), rank) => {
+                let id = story.code_of(pos.instance).id(pos.node);
+                self.taken.0.push((id.into(), rank.to_bits() as u32))
+            }
+            Item::Remembered(Slot::Laps(_), _) => {}
+            Item::Lasting(variable) => {
+                if let Some(value) = lasting_value(world, variable) {
+                    add_variable(variable, &value);
+                }
+            }
+            Item::Progress(instance) => self.add_progress(world, *story.instance(instance)),
         }
     }
 
-    fn add_seen_and_visits(&mut self, index: u32, instance: Instance) {
-        let (state, code) = (&self.world.state, self.world.story.linked().code(instance.module));
+    fn add_progress(&mut self, world: &'a World, instance: Instance) {
+        let (state, code) = (&world.state, world.story.linked().code(instance.module));
         let words = Run { start: instance.first_mark_word, len: instance.mark_words(code) };
-        let words = state.seen.get(words.range()).unwrap_or_default();
-        let count = words.iter().map(|word| word.count_ones() as usize).sum();
-        let (mut seen, mut spent) = (Ids::with_capacity(count), Ids::default());
-        for (word, &bits) in (0..).zip(words).filter(|&(_, &bits)| bits != 0) {
-            let once = code.once_bits.at(word).bits;
-            seen.push_nodes(code, word * 64, bits & !once);
-            spent.push_nodes(code, word * 64, bits & once);
-        }
+        let seen = state.seen.get(words.range()).unwrap_or_default();
+        [self.seen, self.spent] = [false, true].map(|spent| Played::Bits { code, seen, spent });
         let sections = code.symbols_of(SymbolKind::Section).zip(0..instance.sections(code));
-        let counted = sections.map(|(symbol, section)| {
-            (symbol, state.visits(instance.first_section.wrapping_add(section)))
-        });
-        let visits = counted
-            .filter(|&(_, visits)| visits > 0)
-            .map(|(symbol, visits)| (code.symbol_name(symbol).into(), visits));
-        let visits = Pairs(visits.collect());
-        if count > 0 || !visits.0.is_empty() {
-            let record = self.record(Some(index));
-            (record.seen, record.spent, record.visits) = (seen, spent, visits);
+        self.visits.0.reserve_exact(sections.len());
+        for (symbol, section) in sections {
+            let visits = state.visits(instance.first_section.wrapping_add(section));
+            if visits > 0 {
+                self.visits.0.push((code.symbol_name(symbol).into(), visits));
+            }
         }
     }
 }
 
-pub(super) fn world(world: &World) -> Vec<Record<'_>> {
-    let mut own = Records::of(world, &world.state.memory);
-    own.add_lasting_variables();
-    for (index, &instance) in (0..).zip(world.story.linked().links.instances.iter()) {
-        own.add_seen_and_visits(index, instance);
+#[inline]
+fn lasting_value(world: &World, variable: u32) -> Option<Val> {
+    let binding = world.story.linked().variable_binding(variable);
+    if binding.kind() == BindingKind::Cell {
+        return Some(Val::from_bits(Type::from_byte(binding.ty), world.state.cell(variable)));
     }
+    let is_untouched = Scope::from_byte(binding.scope) == Scope::Playthrough
+        && !world.state.memory.contains_key(&Slot::Variable(variable));
+    is_untouched.then(|| {
+        world.evaluate(&Context::nobody(), |eval| eval.first_value(variable).unwrap_or(Val::EMPTY))
+    })
+}
+
+pub(super) fn world(world: &World) -> Vec<Record<'_>> {
     // What was kept comes first, so that the present state wins if both come to mean one thing.
-    let kept = world.kept.as_deref().and_then(|kept| postcard::from_bytes(kept).ok());
-    let mut records: Vec<Record> = kept.unwrap_or_default();
-    records.extend(own.by_instance.into_values());
+    let mut records = world.kept.as_deref().and_then(compact::decode).unwrap_or_default().world;
+    let mut own = Items::of(world, &world.state.memory);
+    own.add_whole_story();
+    records.extend(own.records());
     for (name, memory) in world.state.npcs.by_name() {
-        let theirs = Records::of(world, memory).by_instance.into_values();
-        records.extend(theirs.map(|record| Record { npc: Some(name.into()), ..record }));
+        let named = |record| Record { npc: Some(name.into()), ..record };
+        records.extend(Items::of(world, memory).records().map(named));
     }
     for (name, memory) in world.state.players.by_name() {
-        let theirs = Records::of(world, memory).by_instance.into_values();
-        records.extend(theirs.map(|record| Record { player: Some(name.into()), ..record }));
+        let named = |record| Record { player: Some(name.into()), ..record };
+        records.extend(Items::of(world, memory).records().map(named));
     }
     records
 }
@@ -165,7 +187,7 @@ pub(super) fn talk<'a>(world: &'a World, name: &str, cursor: &'a Cursor) -> Save
         name: name.to_owned(),
         npc: text(&context.npc),
         player: text(&context.player),
-        memory: Records::of(world, &context.memory).by_instance.into_values().collect(),
+        memory: Items::of(world, &context.memory).records().collect(),
         stack: stack(world, cursor),
         shown: entries.iter().map(|entry| shown_entry(world, cursor, entry)).collect(),
         hidden: if cursor.phase == Phase::Menu {

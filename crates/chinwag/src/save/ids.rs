@@ -5,41 +5,23 @@ use std::borrow::Cow;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::Module;
-use crate::format::{Code, Id, Run};
+use crate::format::{Id, Run};
 
 /// Each id is eight bytes, as in a module. A long one follows an [`Id::pooled`] of its length.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Ids<'a>(Cow<'a, [u8]>);
 
 impl Ids<'_> {
-    pub fn with_capacity(ids: usize) -> Self {
-        Self(Vec::with_capacity(ids * size_of::<Id>()).into())
-    }
-
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    pub fn byte_len(&self) -> usize {
-        self.0.len()
+    pub fn packed(&self) -> &[u8] {
+        &self.0
     }
 
     pub fn push(&mut self, id: &[u8]) {
         push_id(self.0.to_mut(), id);
-    }
-
-    /// Adds the nodes whose bits are set in a word of 64, the first being node `first`.
-    #[inline]
-    pub fn push_nodes(&mut self, code: &Code, first: u32, mut bits: u64) {
-        let bytes = self.0.to_mut();
-        while bits != 0 {
-            let node = first + bits.trailing_zeros();
-            bits &= bits - 1;
-            match code.ids.at(node) {
-                id if id.place().is_none() => bytes.extend_from_slice(&id.bytes),
-                _ => push_id(bytes, code.id_bytes(node)),
-            }
-        }
     }
 
     /// Each id, and for a short one its form in a module.
@@ -78,11 +60,17 @@ impl Ids<'_> {
     }
 }
 
-fn push_id(bytes: &mut Vec<u8>, id: &[u8]) {
+pub(super) fn push_id(bytes: &mut Vec<u8>, id: &[u8]) {
     let short = Id::inline(id);
     bytes.extend_from_slice(&short.unwrap_or_else(|| Id::pooled(Run::new(0, id.len()))).bytes);
     if short.is_none() {
         bytes.extend_from_slice(id);
+    }
+}
+
+impl<'a, T: Into<Cow<'a, [u8]>>> From<T> for Ids<'a> {
+    fn from(packed: T) -> Self {
+        Self(packed.into())
     }
 }
 

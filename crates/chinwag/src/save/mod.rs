@@ -2,9 +2,11 @@
 
 mod anchor;
 mod capture;
+mod compact;
 mod ids;
 #[cfg(feature = "json")]
 mod json;
+mod played;
 mod reopen;
 mod restore;
 mod resume;
@@ -54,18 +56,13 @@ impl<'a> Save<'a> {
 
     /// The compact form, with a version and a checksum.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let size = |record: &schema::Record| {
-            let named = record.variables.0.len() + record.visits.0.len();
-            record.seen.byte_len() + record.spent.byte_len() + named * 16
-        };
-        SAVE.seal(encode(&self.0, SAVE.begin(self.0.world.iter().map(size).sum::<usize>() + 2048)))
+        SAVE.seal(compact::encode(&self.0, SAVE.begin(compact::likely_len(&self.0))))
     }
 
     /// Reads the compact form, after checking that it is whole.
     pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, Error> {
-        postcard::from_bytes(SAVE.open(bytes)?)
-            .map(Self)
-            .map_err(|_| SAVE.damaged("its contents cannot be read"))
+        let contents = compact::decode(SAVE.open(bytes)?);
+        contents.map(Self).ok_or_else(|| SAVE.damaged("its contents cannot be read"))
     }
 
     /// Makes a new world and talks in a story, which may have been edited since.
@@ -73,12 +70,11 @@ impl<'a> Save<'a> {
         let mut world = World::new(story, 0);
         world.state.dice = Dice(u64::from(self.0.dice[0]) << 32 | u64::from(self.0.dice[1]));
         let mut notes = Vec::new();
-        let mut unknown = Vec::new();
         let mut restorer = restore::Restorer { story: story.linked(), notes: &mut notes };
-        for record in &self.0.world {
-            unknown.extend(restorer.world_record(record, &mut world.state));
-        }
-        world.kept = (!unknown.is_empty()).then(|| encode(&unknown, Vec::new()).into());
+        let unknown = restorer.world(&self.0.world, &mut world.state);
+        world.kept = (!unknown.is_empty()).then(|| {
+            compact::encode(&Contents { world: unknown, ..Contents::default() }, Vec::new()).into()
+        });
         let talk = |saved: &schema::SavedTalk| {
             let cursor = restorer.talk(saved, &mut world.state);
             (saved.name.clone(), Talk { story: story.clone(), cursor })
@@ -86,33 +82,6 @@ impl<'a> Save<'a> {
         let talks = self.0.talks.iter().map(talk).collect();
         Loaded { world, talks, notes }
     }
-}
-
-fn encode(value: &impl serde::Serialize, bytes: Vec<u8>) -> Vec<u8> {
-    /// Postcard's own `Extend` sink copies a byte at a time.
-    struct Append(Vec<u8>);
-
-    impl postcard::ser_flavors::Flavor for Append {
-        type Output = Vec<u8>;
-
-        #[inline]
-        fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
-            self.try_extend(&[byte])
-        }
-
-        #[inline]
-        fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
-            self.0.extend_from_slice(bytes);
-            Ok(())
-        }
-
-        fn finalize(self) -> postcard::Result<Vec<u8>> {
-            Ok(self.0)
-        }
-    }
-
-    postcard::serialize_with_flavor(value, Append(bytes))
-        .expect("every length is known, and a vector has room")
 }
 
 impl World {

@@ -1,9 +1,16 @@
 //! Turns saved records back into a story's indices, and sets aside what it does not know.
 
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::ids::Ids;
+use super::played::Played;
 use super::schema::*;
 use crate::format::*;
 use crate::linked::{At, Linked};
-use crate::state::{Keeper, Memory, Slot, State, spent_slot};
+use crate::people::People;
+use crate::state::{Memory, Slot, State, spent_slot};
 use crate::value::Val;
 
 /// How many ids a note lists.
@@ -12,6 +19,15 @@ const IDS_IN_A_NOTE: usize = 5;
 pub(super) struct Restorer<'r> {
     pub story: &'r Linked<'r>,
     pub notes: &'r mut Vec<String>,
+}
+
+/// What will become a [`Memory`], which is quicker to build all at once. Later entries win.
+type Gathered = Vec<(Slot, Val)>;
+
+fn people(gathered: BTreeMap<&str, Gathered>) -> People {
+    let known = gathered.into_iter().filter(|(_, entries)| !entries.is_empty());
+    let memories = known.map(|(name, entries)| (name.to_owned(), Memory::from_iter(entries)));
+    BTreeMap::from_iter(memories).into()
 }
 
 /// Finds names that were saved in the order of a table, without searching while that order holds.
@@ -31,42 +47,54 @@ impl InOrder {
 }
 
 impl<'r> Restorer<'r> {
-    /// Returns the part of the record that the story does not know.
-    pub fn world_record<'a>(
-        &mut self,
-        record: &Record<'a>,
-        state: &mut State,
-    ) -> Option<Record<'a>> {
-        let keeper = match (&record.npc, &record.player) {
-            (Some(npc), _) => Keeper::Npc(&npc.0),
-            (_, Some(player)) => Keeper::Player(&player.0),
-            _ => Keeper::World,
-        };
-        let mut unknown =
-            self.sparse(record, keeper.scope(), |slot, binding, value| match binding {
-                Some(binding) => state.assign(binding, keeper, value),
-                None => state.remember(keeper, slot, value),
+    /// Fills a new state, and returns the parts of the records that the story does not know.
+    pub fn world<'a>(&mut self, records: &[Record<'a>], state: &mut State) -> Vec<Record<'a>> {
+        let story = self.story;
+        let (mut own, mut npcs, mut players) = (Gathered::new(), BTreeMap::new(), BTreeMap::new());
+        // The world's records are in the order of the instances, and each npc's name them again.
+        let mut instances = InOrder(0..story.links.instances.len() as u32);
+        let mut found = FxHashMap::default();
+        let mut all_unknown = Vec::new();
+        for record in records {
+            let (scope, gathered) = match (&record.npc, &record.player) {
+                (Some(npc), _) => (Scope::Npc, npcs.entry(&*npc.0).or_default()),
+                (_, Some(player)) => (Scope::Player, players.entry(&*player.0).or_default()),
+                _ => (Scope::Playthrough, &mut own),
+            };
+            let instance = record.module.as_ref().and_then(|Name(path)| {
+                *found.entry(&**path).or_insert_with(|| {
+                    instances.find(|next| story.has_path(next, path), || story.find_instance(path))
+                })
             });
-        if let Some(instance) = self.instance_of(record) {
-            self.seen(record, instance, state, &mut unknown);
-            self.visits(record, instance, state, &mut unknown);
+            let put = |slot, binding: Option<Binding>, value| match binding {
+                Some(cell) if cell.kind() == BindingKind::Cell => state.set_cell(cell.a, &value),
+                _ => gathered.push((slot, value)),
+            };
+            let mut unknown = self.sparse(record, instance, scope, put);
+            if let Some(instance) = instance {
+                unknown.seen = self.see(&record.seen, instance, state);
+                unknown.spent = self.see(&record.spent, instance, state);
+                self.visits(record, instance, state, &mut unknown);
+            }
+            if !unknown.is_empty() {
+                self.note_unknown(&unknown);
+                all_unknown.push(unknown);
+            }
         }
-        self.note_unknown(&unknown);
-        (!unknown.is_empty()).then_some(unknown)
+        state.memory.append(&mut Memory::from_iter(own));
+        (state.npcs, state.players) = (people(npcs), people(players));
+        all_unknown
     }
 
     pub fn talk_memory(&mut self, records: &[Record]) -> Memory {
         let mut memory = Memory::new();
         for record in records {
-            let unknown =
-                self.sparse(record, Scope::Talk, |slot, _, value| drop(memory.insert(slot, value)));
+            let instance = record.module.as_ref().and_then(|it| self.story.find_instance(&it.0));
+            let put = |slot, _, value| drop(memory.insert(slot, value));
+            let unknown = self.sparse(record, instance, Scope::Talk, put);
             self.note_unknown(&unknown);
         }
         memory
-    }
-
-    fn instance_of(&self, record: &Record) -> Option<u32> {
-        self.story.find_instance(&record.module.as_ref()?.0)
     }
 
     pub fn value(&self, saved: &Saved, type_name: &str) -> Result<Val, String> {
@@ -82,10 +110,11 @@ impl<'r> Restorer<'r> {
     fn sparse<'a>(
         &mut self,
         record: &Record<'a>,
+        instance: Option<u32>,
         scope: Scope,
         mut put: impl FnMut(Slot, Option<Binding>, Val),
     ) -> Record<'a> {
-        let (story, instance) = (self.story, self.instance_of(record));
+        let story = self.story;
         if record.module.is_some() && instance.is_none() {
             return record.clone();
         }
@@ -102,7 +131,12 @@ impl<'r> Restorer<'r> {
                 unknown.variables.0.push((name.clone(), saved.clone()));
                 continue;
             };
-            match self.value(saved, story.signature(story.links.variables.at(binding.a))) {
+            let value = match (saved, Type::from_byte(binding.ty)) {
+                (&Saved::Bool(value), Type::Bool) => Ok(Val::Bool(value)),
+                (&Saved::Int(value), Type::Int) => Ok(Val::Int(value)),
+                _ => self.value(saved, story.signature(story.links.variables.at(binding.a))),
+            };
+            match value {
                 Ok(value) => put(Slot::Variable(binding.a), Some(binding), value),
                 Err(wanted) => self.notes.push(format!(
                     "`{}` was saved as {} and must now be {wanted}, so it has its first value again",
@@ -136,18 +170,19 @@ impl<'r> Restorer<'r> {
         unknown
     }
 
-    fn seen(&self, record: &Record, instance: u32, state: &mut State, unknown: &mut Record) {
-        let first = self.story.at(Pos { instance, node: 0 });
-        let Some(module) = self.story.module(first.instance.module) else { return };
-        let is_dormant = first.instance.role() == Role::Dormant;
-        for (ids, unknown) in
-            [(&record.seen, &mut unknown.seen), (&record.spent, &mut unknown.spent)]
-        {
+    /// Marks statements as seen, and returns those that the story does not know.
+    fn see<'a>(&self, played: &Played, instance: u32, state: &mut State) -> Played<'a> {
+        let (ids, mut unknown) = (played.ids(), Ids::default());
+        let module = self.story.module(self.story.instance(instance).module);
+        if let Some(module) = module.filter(|_| !ids.is_empty()) {
+            let first = self.story.at(Pos { instance, node: 0 });
+            let is_dormant = first.instance.role() == Role::Dormant;
             ids.find_in(module, |id, node| match node.filter(|_| !is_dormant) {
                 Some(node) => state.see(first.go(first.pos.at(node))),
                 None => unknown.push(id),
             });
         }
+        Played::Listed(unknown)
     }
 
     fn visits<'a>(
@@ -200,8 +235,8 @@ impl<'r> Restorer<'r> {
                 named.join(", ")
             ))
         };
-        let marks =
-            statements("once-mark", unknown.spent.iter().chain(unknown.marks.iter()).collect());
+        let spent = unknown.spent.ids();
+        let marks = statements("once-mark", spent.iter().chain(unknown.marks.iter()).collect());
         let picks = statements(
             "`pick` state",
             unknown.taken.0.iter().map(|(id, _)| id.0.as_bytes()).collect(),

@@ -8,6 +8,7 @@ use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::ids::Ids;
+use super::played::Played;
 use crate::cursor::{Mark, Phase};
 
 /// Text that is borrowed from the story when saving, and from the bytes when loading.
@@ -47,10 +48,10 @@ pub(super) struct Record<'a> {
     pub variables: Pairs<'a, Saved<'a>>,
     /// Statements that have run, apart from those in `spent`.
     #[serde(borrow)]
-    pub seen: Ids<'a>,
+    pub seen: Played<'a>,
     /// Statements with a plain `[once]` that have run.
     #[serde(borrow)]
-    pub spent: Ids<'a>,
+    pub spent: Played<'a>,
     /// Once-marks of the other kinds.
     #[serde(borrow)]
     pub marks: Ids<'a>,
@@ -63,9 +64,9 @@ pub(super) struct Record<'a> {
 
 impl Record<'_> {
     pub fn is_empty(&self) -> bool {
-        let lists = [&self.seen, &self.spent, &self.marks];
         self.variables.0.len() + self.taken.0.len() + self.visits.0.len() == 0
-            && lists.iter().all(|ids| ids.is_empty())
+            && self.seen.likely_len() + self.spent.likely_len() == 0
+            && self.marks.is_empty()
     }
 }
 

@@ -1,10 +1,10 @@
 //! A game that hosts a story.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::marker::PhantomData;
 use std::path::Path;
 
-use chinwag::{Cast, Event, Save, Story, Talk, World};
+use chinwag::{Buffer, Cast, Event, Save, Story, Talk, World};
 use driver::{Engine, Player, Result};
 
 use crate::project;
@@ -22,7 +22,8 @@ pub struct Mapped;
 
 impl Form for Read {
     fn open(built: &Path) -> Result<Story> {
-        Ok(Story::from_bytes(fs::read(built)?)?)
+        let file = File::open(built)?;
+        Ok(Story::from_bytes(Buffer::read(&file, file.metadata()?.len())?)?)
     }
 }
 

@@ -1,0 +1,60 @@
+//! Finds things by the names that they had before, so that old saves keep working.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use rustc_hash::FxHashMap;
+
+use super::Linked;
+use crate::format::*;
+
+/// What an earlier name is looked for among.
+#[derive(Clone, Copy, Hash)]
+pub(super) enum Among<'a> {
+    /// Those of a mod, given as `mod:`, or with no name those of the game.
+    Modules(&'a str),
+    Globals,
+    /// Those of one kind in one module.
+    Symbols(u32, SymbolKind),
+}
+
+/// The index of each renamed thing, under a hash of each earlier name. It holds no text, so a
+/// damaged file whose names overlap cannot make it huge.
+pub(super) type Renames = FxHashMap<u64, u32>;
+
+fn key(among: Among, name: &str) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one((among, name))
+}
+
+impl Linked<'_> {
+    pub(super) fn find_renamed(&self, among: Among, name: &str) -> Option<u32> {
+        let renames = self.renames.get_or_init(|| self.list_renames());
+        if renames.is_empty() { None } else { renames.get(&key(among, name)).copied() }
+    }
+
+    fn list_renames(&self) -> Renames {
+        let mut renames = Renames::default();
+        let mut add = |among: Among, code: &Code, was: Run, index| {
+            for name in code.text.at(was).lines() {
+                renames.entry(key(among, name)).or_insert(index);
+            }
+        };
+        for (module, code) in (0..).zip(&self.codes) {
+            if let Some(origin) = self.module_name(module).strip_suffix(code.name()) {
+                add(Among::Modules(origin), code, code.header().was, module);
+            }
+            for (index, symbol) in (0..).zip(code.symbols.iter()).filter(|it| it.1.was.len > 0) {
+                add(Among::Symbols(module, symbol.kind()), code, symbol.was, index);
+            }
+        }
+        for variable in self.variables_of(None) {
+            let declared = self.links.variables.at(variable);
+            add(
+                Among::Globals,
+                self.code_of(declared.instance),
+                self.symbol(declared).was,
+                variable,
+            );
+        }
+        renames
+    }
+}
