@@ -67,6 +67,9 @@ pub struct Compiler {
     projects: FxHashMap<Option<String>, Project>,
     /// The `over` stamp that is missing on each line of each module.
     stamps: FxHashMap<(String, u32), u32>,
+    /// What the last build made or was given.
+    game: Package,
+    mods: Vec<Mod>,
 }
 
 impl Compiler {
@@ -119,6 +122,7 @@ impl Compiler {
         let stamps = story.iter().flat_map(Story::missing_stamps);
         self.stamps =
             stamps.map(|(module, line, stamp)| ((module.clone(), *line), *stamp)).collect();
+        (self.game, self.mods) = (game.clone(), mods.clone());
         Build { story, game, mods, diagnostics }
     }
 
@@ -150,7 +154,18 @@ impl Compiler {
         self.projects.values()
     }
 
-    fn scripts(&self, mod_name: Option<&str>) -> impl Iterator<Item = &Script> {
+    /// The modules of the game or of a mod, and after a mod's the game's, with which are its own.
+    pub(crate) fn visible_modules(
+        &self,
+        mod_name: Option<&str>,
+    ) -> impl Iterator<Item = (bool, &chinwag::Module)> {
+        let own = self.mods.iter().find(|it| Some(it.name.as_str()) == mod_name);
+        let own = own.into_iter().flat_map(|it| &it.package.modules).map(|module| (true, module));
+        let is_game = mod_name.is_none();
+        own.chain(self.game.modules.iter().map(move |module| (is_game, module)))
+    }
+
+    pub(crate) fn scripts(&self, mod_name: Option<&str>) -> impl Iterator<Item = &Script> {
         self.projects.get(&mod_name.map(str::to_owned)).into_iter().flat_map(Project::scripts)
     }
 

@@ -26,6 +26,7 @@ mod project;
 mod scope;
 mod script;
 mod speakers;
+mod translate;
 mod types;
 
 pub use chinwag_syntax::{Diagnostic, Source};
@@ -33,6 +34,7 @@ pub use compiler::{Build, Compiler, Input, Settings, compile};
 pub use explain::suggest_place;
 pub use lint::HostUses;
 pub use speakers::undeclared_speakers;
+pub use translate::{Entry, Text, TextKind};
 
 /// Runs the manual's Rust examples.
 #[cfg(doctest)]

@@ -14,7 +14,7 @@ pub use arrows::corrected_arrows;
 pub use diagnostic::{Diagnostic, Severity, closest};
 pub use format::format;
 pub use ids::Id;
-pub use parser::parse;
+pub use parser::{parse, parse_text};
 pub use source::{Origin, Place, Source, SourceFile, Span};
 pub use spelling::{
     escape_case, escape_fragment, escape_text, is_blank, is_id, is_keyword, is_name, quote,

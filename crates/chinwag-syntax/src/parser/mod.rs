@@ -49,6 +49,23 @@ pub fn parse(text: &str) -> Tree {
     tree
 }
 
+/// Parses a text that stands alone, such as a translation. It has no attributes and no jump, so
+/// brackets and arrows at its end are prose.
+pub fn parse_text(text: &str) -> (Tree, Text) {
+    let end = scan::trim_end(text).len();
+    let mut parser = Parser { text, end, blocks: Blocks::new(), ..Parser::default() };
+    if text.len() > MOST_BYTES {
+        parser.report(Span::default(), "this text is larger than 1 GiB", "shorten it");
+        return (parser.tree, Text::default());
+    }
+    let parts = parser.row_text(text::Prose::Alone);
+    if !parser.failed && parser.next_start() < end {
+        let help = "leave attributes out, or write `\\[` if the bracket is part of the text";
+        parser.fail(Span::new(parser.at, end), "this looks like an attribute", help);
+    }
+    (parser.tree, parts)
+}
+
 #[derive(Default)]
 struct Parser<'a> {
     text: &'a str,

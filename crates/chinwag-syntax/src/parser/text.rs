@@ -11,6 +11,8 @@ pub enum Prose {
     Choice,
     Reword,
     Phrase,
+    /// On no row, so nothing can follow it.
+    Alone,
 }
 
 #[derive(Clone, Copy)]
@@ -105,6 +107,7 @@ impl Parser<'_> {
         if let Some(brackets) = passed.last_brackets
             && brackets.end as usize == self.at
             && context.forms == 0
+            && context.prose != Prose::Alone
             && !self.sees("->")
         {
             self.unknown_attribute(brackets, true);
@@ -127,7 +130,7 @@ impl Parser<'_> {
                 '}' if in_case => return,
                 '#' if context.has_count => return,
                 '<' if scan::opens_markup(after) => return,
-                '-' if !in_case && self.is_jump(context.prose, passed) => return,
+                '-' if !in_case && context.prose != Prose::Alone && self.is_jump(context.prose, passed) => return,
                 '[' | '［' if scan::opens_attribute(after, takes_over) => {
                     if in_case || special == '［' {
                         self.misplaced_attribute(special);

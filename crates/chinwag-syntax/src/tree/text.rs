@@ -25,6 +25,18 @@ pub enum Part {
     Count(Span),
 }
 
+impl Part {
+    /// Where it is written. A value's span leaves out its braces.
+    pub fn span(self, tree: &super::Tree) -> Span {
+        match self {
+            Self::Literal { span, .. } | Self::Close(span) | Self::Count(span) => span,
+            Self::Value(expr) => tree[expr].span,
+            Self::Open(tag) | Self::Empty(tag) => tree[tag].span,
+            Self::Form(form) => tree[form].span,
+        }
+    }
+}
+
 /// `<name value key=value>`
 #[derive(Clone, Copy, Debug)]
 pub struct Tag {

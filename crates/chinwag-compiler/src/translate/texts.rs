@@ -1,0 +1,168 @@
+//! Lists what there is to translate.
+
+use chinwag::format::{OpCode, SymbolKind};
+use chinwag_syntax::{Override, Part, Place, Row, RowKind, Span, Speaker, Tree, escape_text};
+use rustc_hash::FxHashSet;
+
+use super::CHARACTER;
+use crate::Compiler;
+use crate::script::Script;
+
+/// What a translatable text is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TextKind {
+    /// Something said or narrated.
+    Line,
+    /// Something that the player can pick.
+    Choice,
+    /// New words for another module's line or choice.
+    Reword,
+    /// A `phrase`.
+    Phrase,
+    /// The name under which a speaker is shown.
+    Character,
+}
+
+/// One piece of a project that a translator is given.
+#[derive(Clone, Debug)]
+pub struct Text {
+    /// `module@id`, `module@:phrase` or `character:Name`.
+    pub key: String,
+    /// What it is.
+    pub kind: TextKind,
+    /// As typed in the script, with escapes, braces and markup, and without attributes.
+    pub source: String,
+    /// Who says a line, as written. `None` for narration and for every other kind.
+    pub speaker: Option<String>,
+    /// The lines of its `///` note.
+    pub notes: Vec<String>,
+    /// Its row.
+    pub place: Place,
+    /// The line or choice that leads to it in its section, as `Speaker: text`, `: text` or `* text`.
+    pub before: Option<String>,
+}
+
+impl Compiler {
+    /// Every translatable text of the game, or of a mod, as of the last build: by module, and in
+    /// source order. A speaker that is not declared is listed ahead of its first line.
+    pub fn texts(&self, mod_name: Option<&str>) -> Vec<Text> {
+        let mut declared = FxHashSet::default();
+        for code in self.visible_modules(mod_name).map(|(_, module)| module.code()) {
+            declared.extend(code.symbols_of(SymbolKind::Character).map(|it| code.symbol_name(it)));
+        }
+        let (mut texts, mut named) = (Vec::new(), FxHashSet::default());
+        let own = self.visible_modules(mod_name).filter(|(is_own, _)| *is_own);
+        let modules: rustc_hash::FxHashMap<_, _> = own.map(|(_, it)| (it.name(), it)).collect();
+        for script in self.scripts(mod_name) {
+            let (tree, typed) = (&script.tree, script.source.file.text.as_str());
+            let module = modules.get(script.source.module.as_str());
+            // For each open block: where it ends, and the last thing said on the way to here.
+            let mut blocks: Vec<(usize, Option<&Row>)> = vec![(usize::MAX, None)];
+            for (index, row) in tree.rows.iter().enumerate().filter(|(_, row)| !row.broken) {
+                while blocks.pop_if(|block| block.0 <= index).is_some() {}
+                let before = blocks.last().and_then(|block| block.1);
+                let mut list_name = |name: &str, shown: &str, notes| {
+                    if named.insert(name.to_owned()) && !shown.trim().is_empty() {
+                        texts.push(Text {
+                            key: [CHARACTER, name].concat(),
+                            kind: TextKind::Character,
+                            source: escape_text(shown).to_string(),
+                            speaker: None,
+                            notes,
+                            place: script.source.place(row.span),
+                            before: None,
+                        });
+                    }
+                };
+                let notes = || row.note_lines(typed).map(str::to_owned).collect();
+                match row.kind {
+                    RowKind::Character(character) => {
+                        let (name, shown) = (tree[character].name, tree[character].display);
+                        list_name(&name.value(typed), &shown.unwrap_or(name).value(typed), notes());
+                    }
+                    RowKind::Line { speaker: Speaker::Named(name), .. }
+                        if !declared.contains(&*name.value(typed)) =>
+                    {
+                        let id = row.id(typed);
+                        let fixed = module.zip(id).and_then(|(it, id)| fixed_speaker(it, &id));
+                        fixed.into_iter().for_each(|name| list_name(name, name, Vec::new()));
+                    }
+                    _ => {}
+                }
+                if let Some((kind, id, source)) = words_of(script, row) {
+                    let is_played = matches!(kind, TextKind::Line | TextKind::Choice);
+                    texts.push(Text {
+                        key: format!("{}@{id}", script.source.module),
+                        kind,
+                        source: source.to_owned(),
+                        speaker: speaker_of(typed, tree, row),
+                        notes: notes(),
+                        place: script.source.place(row.span),
+                        before: before.filter(|_| is_played).and_then(|row| quoted(script, row)),
+                    });
+                }
+                let inner = match row.kind {
+                    RowKind::Line { .. } => {
+                        blocks.last_mut().into_iter().for_each(|block| block.1 = Some(row));
+                        Some(row)
+                    }
+                    RowKind::Choice { .. } => Some(row),
+                    RowKind::Section { .. } => None,
+                    kind if kind.is_declaration() => None,
+                    _ => before,
+                };
+                blocks.push((row.end as usize, inner));
+            }
+        }
+        texts
+    }
+}
+
+/// A line's speaker, unless that is a value.
+fn fixed_speaker<'a>(module: &'a chinwag::Module, id: &str) -> Option<&'a str> {
+    let code = module.code();
+    let speaker = code.details.at(code.nodes.at(module.find_id(id.as_bytes())?).detail).operand;
+    (code.ops.at(speaker).code() == OpCode::Constant).then(|| code.constant_text(speaker))
+}
+
+/// A row's kind of text, its id and its words.
+fn words_of<'a>(script: &'a Script, row: &Row) -> Option<(TextKind, String, &'a str)> {
+    let (tree, typed) = (&script.tree, script.source.file.text.as_str());
+    let id = || row.id(typed).map(|id| id.to_string());
+    let (kind, id, text) = match row.kind {
+        RowKind::Line { text, .. } => (TextKind::Line, id()?, text),
+        RowKind::Choice { text, .. } => (TextKind::Choice, id()?, text),
+        RowKind::Override { action: Override::Reword(text), .. } => (TextKind::Reword, id()?, text),
+        RowKind::Phrase { name, text } => {
+            (TextKind::Phrase, [":", &typed[name.range()]].concat(), text)
+        }
+        _ => return None,
+    };
+    let (first, last) = (tree[text].first()?, tree[text].last()?);
+    let Span { start, end } = first.span(tree).to(last.span(tree));
+    let (mut start, mut end) = (start as usize, end as usize);
+    // A value's span leaves out its braces.
+    if let Part::Value(_) = first {
+        start = typed[..start].rfind('{')?;
+    }
+    if let Part::Value(_) = last {
+        end += typed[end..].find('}')? + 1;
+    }
+    Some((kind, id, &typed[start..end]))
+}
+
+fn speaker_of(typed: &str, tree: &Tree, row: &Row) -> Option<String> {
+    match row.kind {
+        RowKind::Line { speaker: Speaker::Named(name), .. } => Some(name.value(typed).into()),
+        RowKind::Line { speaker: Speaker::Value(value), .. } => {
+            Some(format!("{{{}}}", &typed[tree[value].span.range()]))
+        }
+        _ => None,
+    }
+}
+
+fn quoted(script: &Script, row: &Row) -> Option<String> {
+    let (kind, _, words) = words_of(script, row)?;
+    let speaker = speaker_of(&script.source.file.text, &script.tree, row).unwrap_or_default();
+    Some(if kind == TextKind::Choice { format!("* {words}") } else { format!("{speaker}: {words}") })
+}
