@@ -1,5 +1,6 @@
 //! Where a talk has got to. It is plain data too.
 
+use crate::entered::Entered;
 use crate::format::{Pos, Run, Scope};
 use crate::linked::{At, Linked};
 use crate::state::{Keeper, Memory};
@@ -189,8 +190,7 @@ pub(crate) struct Cursor {
     pub context: Context,
     pub dialogue: Dialogue,
     pub shown: Shown,
-    /// The instances with an `on end` that were entered, each with how many of them have run.
-    pub entered: Vec<(u32, u32)>,
+    pub entered: Entered,
     pub reply: Option<Val>,
     pub outcome: Option<Val>,
 }
@@ -205,7 +205,7 @@ impl Cursor {
             context,
             dialogue: Dialogue::default(),
             shown: Shown::default(),
-            entered: Vec::new(),
+            entered: Entered::default(),
             reply: None,
             outcome: None,
         }
@@ -226,10 +226,8 @@ impl Cursor {
     /// Makes the `on end` of a section's module due.
     #[inline]
     pub fn make_due(&mut self, section: At) {
-        let instance = section.pos.instance;
-        if section.code.on_ends().len() > 0 && self.entered.iter().all(|entry| entry.0 != instance)
-        {
-            self.entered.push((instance, 0));
+        if section.code.on_ends().len() > 0 {
+            self.entered.add(section.pos.instance, 0);
         }
     }
 

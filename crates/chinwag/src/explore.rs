@@ -149,7 +149,7 @@ impl Focus {
                 .for_each(|(name, memory)| self.hash_memory(story, name, memory, out));
         }
         let Some(cursor) = talk.map(|talk| &talk.cursor) else { return };
-        (cursor.at, cursor.phase as u8, cursor.section, cursor.frames.len(), &cursor.entered)
+        (cursor.at, cursor.phase as u8, cursor.section, cursor.frames.len(), &cursor.entered.list)
             .hash(out);
         cursor.frames.iter().for_each(|frame| (frame.at, frame.section, frame.base).hash(out));
         let context = &cursor.context;

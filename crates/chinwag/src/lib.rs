@@ -14,6 +14,7 @@
 
 mod buffer;
 mod cursor;
+mod entered;
 mod error;
 mod event;
 #[doc(hidden)]

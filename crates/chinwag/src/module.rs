@@ -11,7 +11,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::Error;
 use crate::format::envelope::COMPILED;
-use crate::format::{Code, CodeBuilder, Id, blocks_len, put_block, take_block};
+use crate::format::{Code, CodeBuilder, Id, put_block, take_block};
 
 /// Building a module's index of ids costs about as much as scanning for this many.
 const SEARCHES_WITHOUT_INDEX: u32 = 50;
@@ -66,8 +66,9 @@ impl Module {
         let code = CodeCell::try_new(home, |home| {
             let code = match home {
                 Home::File(bytes) => Code::read(bytes.get()),
-                Home::Compiler(code) => Some(code.tables())
-                    .filter(|code| u32::try_from(blocks_len(code.blocks())).is_ok()),
+                Home::Compiler(code) => {
+                    Some(code.view()).filter(|code| u32::try_from(code.byte_len()).is_ok())
+                }
             };
             code.ok_or_else(unreadable)
         })?;
@@ -179,15 +180,15 @@ impl Package {
 
     pub(crate) fn write(&self, links: &[u8]) -> Vec<u8> {
         let start = self.start.as_deref().unwrap_or_default().as_bytes();
-        let modules = self.modules.iter().map(|module| module.code().blocks());
-        let lengths = modules.len() * size_of::<u32>();
-        let blocks = [start, links].into_iter().chain(modules.clone().flatten());
-        let mut file = COMPILED.begin(lengths + blocks_len(blocks));
+        let codes = self.modules.iter().map(Module::code);
+        let lengths =
+            [start.len(), links.len()].into_iter().chain(codes.clone().map(Code::byte_len));
+        let mut file = COMPILED.begin(lengths.map(|len| size_of::<u32>() + len).sum());
         put_block(&mut file, start);
         put_block(&mut file, links);
-        for tables in modules {
-            file.extend((blocks_len(tables.clone()) as u32).to_le_bytes());
-            tables.for_each(|table| put_block(&mut file, table));
+        for code in codes {
+            file.extend((code.byte_len() as u32).to_le_bytes());
+            code.write(&mut file);
         }
         COMPILED.seal(file)
     }

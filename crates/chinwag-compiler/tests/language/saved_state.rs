@@ -209,3 +209,19 @@ fn json_can_be_read_and_edited_by_hand() {
     let loaded = Save::from_json(&format!("\u{feff}{}", rows.join("\r\n"))).unwrap().load(&story);
     assert_eq!(loaded.world.get("gold"), Ok(99.into()));
 }
+
+#[test]
+fn thousands_of_variables_can_be_renamed_or_deleted_at_once() {
+    const COUNT: i64 = 5000;
+    let story = |declare: fn(i64) -> String| {
+        Project::of(&((0..COUNT).map(declare).collect::<String>() + ": Hi.")).story()
+    };
+    let old = story(|n| format!("global a{n} = {n}\nvar b{n} = {n}\nvar gone{n} = 1\n"));
+    let new = story(|n| format!("global c{n} = 0 [was a{n}]\nvar d{n} = 0 [was b{n}]\n"));
+    let loaded = Game::started(&old, 0, Mode::Plainly).save().load(&new);
+    assert_eq!(loaded.notes.len(), COUNT as usize);
+    for n in 0..COUNT {
+        assert_eq!(loaded.world.get(&format!("c{n}")), Ok(n.into()));
+        assert_eq!(loaded.world.get(&format!("main.d{n}")), Ok(n.into()));
+    }
+}

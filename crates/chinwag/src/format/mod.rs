@@ -12,10 +12,9 @@ pub mod tags;
 
 pub use code::*;
 pub use links::*;
-pub(crate) use plural::plural_category;
-pub use plural::{PLURAL_CATEGORIES, PluralOperand, PluralRange};
+pub use plural::{PLURAL_CATEGORIES, PluralOperand, PluralRange, plural_category};
 pub use tables::{Bits, Code, CodeBuilder, Item, Links, LinksBuilder, Pool, Table};
-pub(crate) use tables::{blocks_len, put_block, take_block};
+pub(crate) use tables::{put_block, take_block};
 
 #[cfg(target_endian = "big")]
 compile_error!("compiled stories are little-endian and are used in place");

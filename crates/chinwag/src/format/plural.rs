@@ -36,7 +36,7 @@ byte_enums! {
 }
 
 /// The category of a number, given as it is shown: digits with no trailing zeros after a point.
-pub(crate) fn plural_category(rules: &[PluralRange], ordinal: bool, shown: &str) -> &'static str {
+pub fn plural_category(rules: &[PluralRange], ordinal: bool, shown: &str) -> &'static str {
     let unsigned = shown.trim_start_matches('-');
     let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
     let number = |digits: &str| digits.parse::<u64>().unwrap_or(0);

@@ -59,11 +59,6 @@ pub(crate) fn put_block(out: &mut Vec<u8>, block: &[u8]) {
     out.extend_from_slice(block);
 }
 
-/// How many bytes some blocks take, with their lengths.
-pub(crate) fn blocks_len<'a>(blocks: impl Iterator<Item = &'a [u8]>) -> usize {
-    blocks.map(|block| block.len() + size_of::<u32>()).sum()
-}
-
 macro_rules! table_set {
     ($(#[$doc:meta])* $name:ident, $builder:ident { $($(#[$note:meta])* $field:ident: $ty:ty,)* }) => {
         $(#[$doc])*
@@ -74,15 +69,29 @@ macro_rules! table_set {
         }
 
         impl<'a> $name<'a> {
-            pub(crate) fn read(mut bytes: &'a [u8]) -> Option<Self> {
+            const TABLES: usize = [$(stringify!($field),)* "text"].len();
+
+            /// The tables' lengths come first, so that opening a set touches little of its memory.
+            pub(crate) fn read(bytes: &'a [u8]) -> Option<Self> {
+                let (lengths, mut rest) = bytes.split_at_checked(Self::TABLES * size_of::<u32>())?;
+                let mut lengths = lengths.as_chunks().0.iter();
+                let mut next = || rest.split_off(..u32::from_le_bytes(*lengths.next()?) as usize);
                 Some(Self {
-                    $($field: Table(bytemuck::try_cast_slice(take_block(&mut bytes)?).ok()?),)*
-                    text: Pool(simdutf8::basic::from_utf8(take_block(&mut bytes)?).ok()?),
+                    $($field: Table(bytemuck::try_cast_slice(next()?).ok()?),)*
+                    text: Pool(simdutf8::basic::from_utf8(next()?).ok()?),
                 })
             }
 
-            /// Each table's bytes, in the order in which `read` takes them.
-            pub(crate) fn blocks(&self) -> impl Iterator<Item = &'a [u8]> + Clone + use<'a> {
+            pub(crate) fn write(&self, out: &mut Vec<u8>) {
+                out.extend(self.tables().flat_map(|table| (table.len() as u32).to_le_bytes()));
+                self.tables().for_each(|table| out.extend_from_slice(table));
+            }
+
+            pub(crate) fn byte_len(&self) -> usize {
+                self.tables().map(|table| size_of::<u32>() + table.len()).sum()
+            }
+
+            fn tables(&self) -> impl Iterator<Item = &'a [u8]> + use<'a> {
                 [$(bytemuck::cast_slice(self.$field.0),)* self.text.0.as_bytes()].into_iter()
             }
         }
@@ -101,7 +110,7 @@ macro_rules! table_set {
                 Run::new(start, self.text.len())
             }
 
-            pub(crate) fn tables(&self) -> $name<'_> {
+            pub(crate) fn view(&self) -> $name<'_> {
                 $name { $($field: Table(&self.$field),)* text: Pool(&self.text) }
             }
 
@@ -263,9 +272,8 @@ impl<'a> Code<'a> {
 
 impl LinksBuilder {
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        let blocks = self.tables().blocks();
-        let mut out = Vec::with_capacity(blocks_len(blocks.clone()));
-        blocks.for_each(|block| put_block(&mut out, block));
+        let mut out = Vec::with_capacity(self.view().byte_len());
+        self.view().write(&mut out);
         out
     }
 }

@@ -199,12 +199,9 @@ impl<'r> Runner<'r, '_> {
         }
         talk.context.locals.clear();
         talk.context.base = 0;
-        for (instance, done) in talk.entered.iter_mut().rev() {
-            if let Some(node) = self.story.code_of(*instance).on_ends().nth(*done as usize) {
-                *done += 1;
-                talk.section = Pos { instance: *instance, node };
-                return Ok(Step::Go(talk.section, Phase::Block));
-            }
+        if let Some(block) = talk.entered.take_block(self.story) {
+            talk.section = block;
+            return Ok(Step::Go(block, Phase::Block));
         }
         Ok(Step::Deliver(Phase::Ended))
     }

@@ -1,154 +1,23 @@
 //! Turns a world and its talks from indices into names.
 
-use super::played::Played;
 use super::schema::*;
-use super::{anchor, compact};
+use super::{anchor, compact, records};
 use crate::cursor::{Context, Cursor, Entry, Phase};
 use crate::event::{Call, Passage};
 use crate::format::*;
 use crate::run::command_at;
-use crate::state::{Memory, Slot};
 use crate::value::Val;
 use crate::{Value, World};
-
-/// Something that goes into an instance's record.
-#[derive(Clone, Copy)]
-enum Item<'a> {
-    Remembered(&'a Slot, &'a Val),
-    /// A variable of the playthrough that is not in its memory.
-    Lasting(u32),
-    /// What has been seen and visited.
-    Progress(u32),
-}
-
-/// One keeper's items, each with its instance. The globals have none.
-struct Items<'a> {
-    world: &'a World,
-    globals: u32,
-    items: Vec<(Option<u32>, Item<'a>)>,
-}
-
-impl<'a> Items<'a> {
-    fn of(world: &'a World, memory: &'a Memory) -> Self {
-        let globals = world.story.linked().variables_of(None).end;
-        let mut all = Self { world, globals, items: Vec::with_capacity(memory.len()) };
-        for (slot, value) in memory {
-            let instance = match *slot {
-                Slot::Variable(variable) => all.owner(variable),
-                Slot::Spent(pos) => Some(pos.instance),
-                Slot::Taken(pos) if value.to_bits() > 0 => Some(pos.instance),
-                Slot::Taken(_) | Slot::Laps(_) => continue,
-            };
-            all.items.push((instance, Item::Remembered(slot, value)));
-        }
-        all
-    }
-
-    fn owner(&self, variable: u32) -> Option<u32> {
-        let variables = self.world.story.linked().links.variables;
-        (variable >= self.globals).then(|| variables.at(variable).instance)
-    }
-
-    /// Every variable of the playthrough is saved, so that an edit to a first value does not
-    /// change a game that is under way.
-    fn add_whole_story(&mut self) {
-        let links = &self.world.story.linked().links;
-        self.items.reserve(links.variables.len() + links.instances.len());
-        for variable in 0..links.variables.len() as u32 {
-            self.items.push((self.owner(variable), Item::Lasting(variable)));
-        }
-        let instances = 0..links.instances.len() as u32;
-        self.items.extend(instances.map(|instance| (Some(instance), Item::Progress(instance))));
-    }
-
-    /// One for each instance that has anything to save. Each module is read just once.
-    fn records(&mut self) -> impl Iterator<Item = Record<'a>> {
-        let world = self.world;
-        self.items.sort_by_key(|item| item.0);
-        self.items.chunk_by(|one, next| one.0 == next.0).filter_map(|items| {
-            let mut record = Record::default();
-            items.iter().for_each(|&(_, item)| record.add(world, item));
-            let path = |instance| world.story.linked().instance_path(instance).into();
-            (!record.is_empty()).then(|| Record { module: items[0].0.map(path), ..record })
-        })
-    }
-}
-
-impl<'a> Record<'a> {
-    #[inline]
-    fn add(&mut self, world: &'a World, item: Item) {
-        let story = world.story.linked();
-        let mut add_variable = |variable, value: &Val| {
-            let name = story.symbol_name(story.links.variables.at(variable));
-            self.variables.0.push((name.into(), saved(world, value)));
-        };
-        match item {
-            Item::Remembered(&Slot::Variable(variable), value) => add_variable(variable, value),
-            Item::Remembered(&Slot::Spent(pos), _) => {
-                self.marks.push(story.code_of(pos.instance).id_bytes(pos.node))
-            }
-            Item::Remembered(&Slot::Taken(pos), rank) => {
-                let id = story.code_of(pos.instance).id(pos.node);
-                self.taken.0.push((id.into(), rank.to_bits() as u32))
-            }
-            Item::Remembered(Slot::Laps(_), _) => {}
-            Item::Lasting(variable) => {
-                if let Some(value) = lasting_value(world, variable) {
-                    add_variable(variable, &value);
-                }
-            }
-            Item::Progress(instance) => self.add_progress(world, *story.instance(instance)),
-        }
-    }
-
-    fn add_progress(&mut self, world: &'a World, instance: Instance) {
-        let (state, code) = (&world.state, world.story.linked().code(instance.module));
-        let words = Run { start: instance.first_mark_word, len: instance.mark_words(code) };
-        let seen = state.seen.get(words.range()).unwrap_or_default();
-        [self.seen, self.spent] = [false, true].map(|spent| Played::Bits { code, seen, spent });
-        let sections = code.symbols_of(SymbolKind::Section).zip(0..instance.sections(code));
-        self.visits.0.reserve_exact(sections.len());
-        for (symbol, section) in sections {
-            let visits = state.visits(instance.first_section.wrapping_add(section));
-            if visits > 0 {
-                self.visits.0.push((code.symbol_name(symbol).into(), visits));
-            }
-        }
-    }
-}
-
-#[inline]
-fn lasting_value(world: &World, variable: u32) -> Option<Val> {
-    let binding = world.story.linked().variable_binding(variable);
-    if binding.kind() == BindingKind::Cell {
-        return Some(Val::from_bits(Type::from_byte(binding.ty), world.state.cell(variable)));
-    }
-    let is_untouched = Scope::from_byte(binding.scope) == Scope::Playthrough
-        && !world.state.memory.contains_key(&Slot::Variable(variable));
-    is_untouched.then(|| {
-        world.evaluate(&Context::nobody(), |eval| eval.first_value(variable).unwrap_or(Val::EMPTY))
-    })
-}
 
 pub(super) fn world(world: &World) -> Vec<Record<'_>> {
     // What was kept comes first, so that the present state wins if both come to mean one thing.
     let mut records = world.kept.as_deref().and_then(compact::decode).unwrap_or_default().world;
-    let mut own = Items::of(world, &world.state.memory);
-    own.add_whole_story();
-    records.extend(own.records());
-    for (name, memory) in world.state.npcs.by_name() {
-        let named = |record| Record { npc: Some(name.into()), ..record };
-        records.extend(Items::of(world, memory).records().map(named));
-    }
-    for (name, memory) in world.state.players.by_name() {
-        let named = |record| Record { player: Some(name.into()), ..record };
-        records.extend(Items::of(world, memory).records().map(named));
-    }
+    records::of_world(world, &mut records);
     records
 }
 
 #[inline]
-fn saved<'a>(world: &'a World, value: &Val) -> Saved<'a> {
+pub(super) fn saved<'a>(world: &'a World, value: &Val) -> Saved<'a> {
     let story = world.story.linked();
     match *value {
         Val::Bool(value) => Saved::Bool(value),
@@ -187,7 +56,7 @@ pub(super) fn talk<'a>(world: &'a World, name: &str, cursor: &'a Cursor) -> Save
         name: name.to_owned(),
         npc: text(&context.npc),
         player: text(&context.player),
-        memory: Items::of(world, &context.memory).records().collect(),
+        memory: records::of_talk(world, &context.memory),
         stack: stack(world, cursor),
         shown: entries.iter().map(|entry| shown_entry(world, cursor, entry)).collect(),
         hidden: if cursor.phase == Phase::Menu {
@@ -201,6 +70,7 @@ pub(super) fn talk<'a>(world: &'a World, name: &str, cursor: &'a Cursor) -> Save
             .then(|| call(command_at(story.at(cursor.at), &dialogue.stack), &cursor.reply)),
         entered: cursor
             .entered
+            .list
             .iter()
             .map(|&(instance, done)| (story.instance_path(instance).into(), done))
             .collect(),

@@ -7,6 +7,7 @@ mod ids;
 #[cfg(feature = "json")]
 mod json;
 mod played;
+mod records;
 mod reopen;
 mod restore;
 mod resume;

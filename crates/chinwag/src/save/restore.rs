@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
-
 use super::ids::Ids;
 use super::played::Played;
 use super::schema::*;
@@ -51,9 +49,8 @@ impl<'r> Restorer<'r> {
     pub fn world<'a>(&mut self, records: &[Record<'a>], state: &mut State) -> Vec<Record<'a>> {
         let story = self.story;
         let (mut own, mut npcs, mut players) = (Gathered::new(), BTreeMap::new(), BTreeMap::new());
-        // The world's records are in the order of the instances, and each npc's name them again.
         let mut instances = InOrder(0..story.links.instances.len() as u32);
-        let mut found = FxHashMap::default();
+        let (mut last_module, mut instance) = (&None, None);
         let mut all_unknown = Vec::new();
         for record in records {
             let (scope, gathered) = match (&record.npc, &record.player) {
@@ -61,11 +58,12 @@ impl<'r> Restorer<'r> {
                 (_, Some(player)) => (Scope::Player, players.entry(&*player.0).or_default()),
                 _ => (Scope::Playthrough, &mut own),
             };
-            let instance = record.module.as_ref().and_then(|Name(path)| {
-                *found.entry(&**path).or_insert_with(|| {
+            if record.module != *last_module {
+                last_module = &record.module;
+                instance = record.module.as_ref().and_then(|Name(path)| {
                     instances.find(|next| story.has_path(next, path), || story.find_instance(path))
-                })
-            });
+                });
+            }
             let put = |slot, binding: Option<Binding>, value| match binding {
                 Some(cell) if cell.kind() == BindingKind::Cell => state.set_cell(cell.a, &value),
                 _ => gathered.push((slot, value)),

@@ -20,8 +20,11 @@ impl<'r> Restorer<'r> {
         context.memory = self.talk_memory(&saved.memory);
         let mut cursor = Cursor::new(Pos::NONE, Phase::Ended, context);
         cursor.outcome = saved.outcome.as_ref().map(Val::text);
-        let entered = |(path, done): &(String, u32)| Some((self.story.find_instance(path)?, *done));
-        cursor.entered = saved.entered.iter().filter_map(entered).collect();
+        for (path, done) in &saved.entered {
+            if let Some(instance) = self.story.find_instance(path) {
+                cursor.entered.add(instance, *done);
+            }
+        }
 
         let Some((top, callers)) = saved.stack.split_last() else { return cursor };
         for caller in callers.iter().take(MAX_CALL_DEPTH) {
@@ -175,7 +178,7 @@ impl<'r> Restorer<'r> {
 /// have come or gone above it.
 fn recount_on_ends(cursor: &mut Cursor, running: At, saved_number: u32) {
     let was_running = |entry: &&mut (u32, u32)| **entry == (running.pos.instance, saved_number);
-    let entered = cursor.entered.iter_mut().find(was_running);
+    let entered = cursor.entered.list.iter_mut().find(was_running);
     if let Some((number, (_, done))) = anchor::on_end_number(running).zip(entered) {
         *done = number;
     }

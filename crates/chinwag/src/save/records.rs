@@ -1,0 +1,181 @@
+//! Turns what a world or talk remembers into a record for each instance and keeper.
+
+use super::capture::saved;
+use super::played::Played;
+use super::schema::{Name, Record};
+use crate::World;
+use crate::cursor::Context;
+use crate::format::*;
+use crate::state::{Keeper, Memory, Slot};
+use crate::value::Val;
+
+/// Something that goes into a record.
+#[derive(Clone, Copy)]
+enum Item<'a> {
+    Remembered(&'a Slot, &'a Val),
+    /// A variable of the playthrough, unless it is in the world's memory.
+    Lasting(u32),
+    /// What has been seen and visited in an instance.
+    Progress(u32),
+}
+
+/// Which record an item goes into.
+#[derive(Clone, Copy, PartialEq)]
+struct Address {
+    /// The globals have none.
+    instance: Option<u32>,
+    keeper: u32,
+}
+
+pub(super) fn of_world<'a>(world: &'a World, records: &mut Vec<Record<'a>>) {
+    let mut all = Items::new(world);
+    all.add_memory(Keeper::World, &world.state.memory);
+    all.add_whole_story();
+    for (name, memory) in world.state.npcs.by_name() {
+        all.add_memory(Keeper::Npc(name), memory);
+    }
+    for (name, memory) in world.state.players.by_name() {
+        all.add_memory(Keeper::Player(name), memory);
+    }
+    all.add_to(records);
+}
+
+pub(super) fn of_talk<'a>(world: &'a World, memory: &'a Memory) -> Vec<Record<'a>> {
+    let (mut all, mut records) = (Items::new(world), Vec::new());
+    all.add_memory(Keeper::World, memory);
+    all.add_to(&mut records);
+    records
+}
+
+struct Items<'a> {
+    world: &'a World,
+    globals: u32,
+    keepers: Vec<Keeper<'a>>,
+    items: Vec<(Address, Item<'a>)>,
+}
+
+impl<'a> Items<'a> {
+    fn new(world: &'a World) -> Self {
+        let globals = world.story.linked().variables_of(None).end;
+        Self { world, globals, keepers: Vec::new(), items: Vec::new() }
+    }
+
+    /// Adds an item for the latest keeper.
+    fn push(&mut self, instance: Option<u32>, item: Item<'a>) {
+        self.items.push((Address { instance, keeper: self.keepers.len() as u32 - 1 }, item));
+    }
+
+    fn add_memory(&mut self, keeper: Keeper<'a>, memory: &'a Memory) {
+        self.keepers.push(keeper);
+        for (slot, value) in memory {
+            let instance = match *slot {
+                Slot::Variable(variable) => self.owner(variable),
+                Slot::Spent(pos) => Some(pos.instance),
+                Slot::Taken(pos) if value.to_bits() > 0 => Some(pos.instance),
+                Slot::Taken(_) | Slot::Laps(_) => continue,
+            };
+            self.push(instance, Item::Remembered(slot, value));
+        }
+    }
+
+    fn owner(&self, variable: u32) -> Option<u32> {
+        let variables = self.world.story.linked().links.variables;
+        (variable >= self.globals).then(|| variables.at(variable).instance)
+    }
+
+    /// Every variable of the playthrough is saved, so that an edit to a first value does not
+    /// change a game that is under way.
+    fn add_whole_story(&mut self) {
+        let links = &self.world.story.linked().links;
+        self.items.reserve(links.variables.len() + links.instances.len());
+        for variable in 0..links.variables.len() as u32 {
+            self.push(self.owner(variable), Item::Lasting(variable));
+        }
+        for instance in 0..links.instances.len() as u32 {
+            self.push(Some(instance), Item::Progress(instance));
+        }
+    }
+
+    /// An instance's records lie together, so that saving and loading each read its module once.
+    fn add_to(mut self, records: &mut Vec<Record<'a>>) {
+        self.items.sort_by_key(|(address, _)| address.instance);
+        let by_record = self.items.chunk_by(|one, next| one.0 == next.0);
+        records.reserve(by_record.clone().count());
+        let mut last_instance = None;
+        for items in by_record {
+            let Address { instance, keeper } = items[0].0;
+            let mut record = Record::default();
+            items.iter().for_each(|&(_, item)| record.add(self.world, item));
+            if record.is_empty() {
+                continue;
+            }
+            match self.keepers[keeper as usize] {
+                Keeper::World => {}
+                Keeper::Npc(name) => record.npc = Some(name.into()),
+                Keeper::Player(name) => record.player = Some(name.into()),
+            }
+            record.module = match records.last().filter(|_| last_instance == Some(instance)) {
+                Some(last) => last.module.clone(),
+                None => instance.map(|it| Name(self.world.story.linked().instance_path(it))),
+            };
+            last_instance = Some(instance);
+            records.push(record);
+        }
+    }
+}
+
+impl<'a> Record<'a> {
+    #[inline]
+    fn add(&mut self, world: &'a World, item: Item) {
+        let story = world.story.linked();
+        let mut add_variable = |variable, value: &Val| {
+            let name = story.symbol_name(story.links.variables.at(variable));
+            self.variables.0.push((name.into(), saved(world, value)));
+        };
+        match item {
+            Item::Remembered(&Slot::Variable(variable), value) => add_variable(variable, value),
+            Item::Remembered(&Slot::Spent(pos), _) => {
+                self.marks.push(story.code_of(pos.instance).id_bytes(pos.node))
+            }
+            Item::Remembered(&Slot::Taken(pos), rank) => {
+                let id = story.code_of(pos.instance).id(pos.node);
+                self.taken.0.push((id.into(), rank.to_bits() as u32))
+            }
+            Item::Remembered(Slot::Laps(_), _) => {}
+            Item::Lasting(variable) => {
+                if let Some(value) = lasting_value(world, variable) {
+                    add_variable(variable, &value);
+                }
+            }
+            Item::Progress(instance) => self.add_progress(world, *story.instance(instance)),
+        }
+    }
+
+    fn add_progress(&mut self, world: &'a World, instance: Instance) {
+        let (state, code) = (&world.state, world.story.linked().code(instance.module));
+        let words = Run { start: instance.first_mark_word, len: instance.mark_words(code) };
+        let seen = state.seen.get(words.range()).unwrap_or_default();
+        [self.seen, self.spent] = [false, true].map(|spent| Played::Bits { code, seen, spent });
+        let sections = code.symbols_of(SymbolKind::Section).zip(0..instance.sections(code));
+        self.visits.0.reserve_exact(sections.len());
+        for (symbol, section) in sections {
+            let visits = state.visits(instance.first_section.wrapping_add(section));
+            if visits > 0 {
+                self.visits.0.push((code.symbol_name(symbol).into(), visits));
+            }
+        }
+    }
+}
+
+#[inline]
+fn lasting_value(world: &World, variable: u32) -> Option<Val> {
+    let binding = world.story.linked().variable_binding(variable);
+    if binding.kind() == BindingKind::Cell {
+        return Some(Val::from_bits(Type::from_byte(binding.ty), world.state.cell(variable)));
+    }
+    let is_untouched = Scope::from_byte(binding.scope) == Scope::Playthrough
+        && !world.state.memory.contains_key(&Slot::Variable(variable));
+    is_untouched.then(|| {
+        world.evaluate(&Context::nobody(), |eval| eval.first_value(variable).unwrap_or(Val::EMPTY))
+    })
+}
