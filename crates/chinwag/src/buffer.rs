@@ -30,9 +30,11 @@ cfg_select! {
         impl Buffer {
             fn zeroed(len: usize) -> io::Result<Self> {
                 const LARGE_PAGE: usize = 2 << 20;
-                // The room for alignment is never touched, so it takes no memory.
-                let memory = Memory::map_anon(len + LARGE_PAGE)?;
-                let start = memory.as_ptr().addr().wrapping_neg() % LARGE_PAGE;
+                // Large pages must be aligned. A small file gets no room for one, since some
+                // kernels would hand it out unasked.
+                let alignment = if len < LARGE_PAGE { 1 } else { LARGE_PAGE };
+                let memory = Memory::map_anon(len + alignment)?;
+                let start = memory.as_ptr().addr().wrapping_neg() % alignment;
                 // A kernel that declines this advice gives ordinary pages as they are needed.
                 _ = memory.advise_range(memmap2::Advice::HugePage, start, len - len % LARGE_PAGE);
                 _ = memory.advise_range(memmap2::Advice::PopulateWrite, start, len);
