@@ -1,0 +1,158 @@
+//! What `verify` is asked, and what it answers.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use chinwag::{Location, Value};
+
+use super::play::{Rules, Trail};
+
+/// How the game uses the story, and how long to search.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The talks that the game may start, any number of times and in any order. With none, every
+    /// module that can be started is assumed.
+    pub talks: Vec<Opening>,
+    /// The variables that the game may change between any two events.
+    pub changes: Vec<Change>,
+    pub questions: Vec<Question>,
+    pub time: Duration,
+    /// For the states that are kept, in bytes.
+    pub memory: usize,
+    pub threads: usize,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            talks: Vec::new(),
+            changes: Vec::new(),
+            questions: Vec::new(),
+            time: Duration::from_secs(30),
+            memory: 1 << 30,
+            threads: std::thread::available_parallelism().map_or(1, usize::from),
+        }
+    }
+}
+
+/// A way to start a talk.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Opening {
+    pub at: String,
+    pub npc: String,
+    pub player: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub variable: String,
+    /// With none, any value of its type.
+    pub values: Vec<Value<'static>>,
+}
+
+/// Can this be reached?
+#[derive(Clone, Debug)]
+pub enum Question {
+    /// A line or choice, as `module@id`.
+    Line(String),
+    /// The outcome that an `end` names.
+    Outcome(String),
+    /// A `let` of type bool, as `module.name`, having this value at some event. What must always
+    /// hold is a question whether it can be false.
+    Condition { name: String, value: bool },
+}
+
+#[derive(Clone, Debug)]
+pub enum Verdict {
+    Reached(Path),
+    /// Proved, under the report's assumptions.
+    Unreachable,
+    /// The budget ran out, or the search could not try every value.
+    Unknown,
+}
+
+/// A line, choice or reword.
+#[derive(Clone, Debug)]
+pub struct LineVerdict {
+    pub location: Location,
+    pub id: String,
+    pub is_choice: bool,
+    /// A choice is reached when a menu shows it, even disabled.
+    pub verdict: Verdict,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum FindingKind {
+    Fault,
+    /// Play goes round for ever with nothing delivered.
+    SilentLoop,
+    /// From here the talk can never end.
+    Trap,
+}
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub kind: FindingKind,
+    pub location: Location,
+    pub message: String,
+    pub path: Path,
+}
+
+#[derive(Clone, Debug)]
+pub struct Report {
+    /// A sentence for each thing that the verdicts take for granted.
+    pub assumptions: Vec<String>,
+    /// By module and line.
+    pub lines: Vec<LineVerdict>,
+    /// For each of [`Options::questions`].
+    pub answers: Vec<Verdict>,
+    pub findings: Vec<Finding>,
+    /// Whether it is proved that there are no faults or silent loops beyond the findings.
+    pub faults_are_decided: bool,
+    /// Whether it is proved that there are no traps beyond the findings.
+    pub traps_are_decided: bool,
+    /// How many states were played through.
+    pub states: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Progress {
+    pub lines: usize,
+    pub decided: usize,
+    pub states: u64,
+}
+
+/// A way from a new world to something that was found.
+#[derive(Clone)]
+pub struct Path {
+    pub(super) rules: Arc<Rules>,
+    pub(super) trail: Trail,
+    pub(super) end: super::replay::End,
+}
+
+impl std::fmt::Debug for Path {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.debug_list().entries(self.moves()).finish()
+    }
+}
+
+/// One thing that the host does along a [`Path`].
+#[derive(Clone, Debug, PartialEq)]
+pub enum Move {
+    Start(Opening),
+    /// Asks for the next event, with `Talk::next_fated`. These are its rolls, and the answers to
+    /// its queries. In a path to a fault or silent loop, the last one faults.
+    Next {
+        rolls: Vec<u64>,
+        answers: Vec<Value<'static>>,
+    },
+    Choose(usize),
+    /// Answers the command that was delivered.
+    Answer(Value<'static>),
+    /// Sets a variable, through the open talk if there is one. Between talks it is set for the
+    /// anonymous npc and player.
+    Set {
+        variable: String,
+        value: Value<'static>,
+    },
+}

@@ -1,0 +1,181 @@
+//! What the game is taken to do: which talks it starts, what it answers, and what it changes.
+
+use chinwag::format::*;
+use chinwag::linked::Linked;
+use chinwag::{Cast, Story, Value};
+
+use super::api::{Opening, Options};
+use super::reads::{Cell, constant};
+use super::survey::Survey;
+
+/// The values that are tried for an answer or a changed variable.
+#[derive(Clone, Debug)]
+pub(super) struct Domain {
+    pub values: Vec<Value<'static>>,
+    /// Whether every other value plays as one of these does.
+    pub is_exact: bool,
+}
+
+/// `cells` is where the value arrives, then where it is copied to.
+pub(super) fn domain(
+    story: &Linked,
+    survey: &Survey,
+    declared: Declared,
+    cells: &[Cell],
+) -> Domain {
+    let type_name = split_signature(story.signature(declared)).1;
+    let traits = || cells.iter().map(|&cell| survey.traits(cell));
+    let constants = || traits().flat_map(|traits| &traits.constants);
+    let ty = Type::named(type_name);
+    let mut is_exact = traits().all(|traits| !traits.is_opaque && !traits.rises && !traits.falls);
+    let mut numbers: Vec<f64> = constants().filter_map(Value::as_float).chain([0.0]).collect();
+    if !is_exact {
+        numbers.extend([2.0, 5.0, 10.0, 100.0, 1000.0]);
+    }
+    numbers.sort_by(f64::total_cmp);
+    numbers.dedup();
+    is_exact &= numbers.iter().all(|number| number.abs() < 1e15);
+    let near = |number: &f64| {
+        [
+            number.floor() as i64,
+            (number.floor() as i64).saturating_add(1),
+            (number.ceil() as i64).saturating_sub(1),
+        ]
+    };
+    let ints = numbers.iter().flat_map(near).map(Value::Int);
+    let between = numbers.windows(2).map(|pair| pair[0] / 2.0 + pair[1] / 2.0);
+    let floats = numbers
+        .iter()
+        .copied()
+        .chain(between)
+        .chain([numbers[0] - 1.0, numbers[numbers.len() - 1] + 1.0])
+        .map(Value::Float);
+    let longest =
+        constants().filter_map(|constant| Some(constant.as_text()?.len())).max().unwrap_or(0);
+    let others = ["".into(), format!("{:.<1$}", "other", longest + 1).into()];
+    let texts = constants().filter(|constant| constant.as_text().is_some()).cloned().chain(others);
+    let bools = [false, true].map(Value::Bool);
+
+    let mut values: Vec<Value<'static>> = match ty {
+        Type::Bool => bools.into(),
+        Type::Enum => story.variants(type_name).map(|variant| variant.to_owned().into()).collect(),
+        Type::Int => ints.collect(),
+        Type::Float => floats.collect(),
+        Type::Any => bools.into_iter().chain(ints).chain(floats).chain(texts).collect(),
+        Type::Section => survey
+            .reader
+            .section_values
+            .iter()
+            .map(|value| story.section_name(value.1).into())
+            .collect(),
+        _ => texts.collect(),
+    };
+    let mut known = rustc_hash::FxHashSet::default();
+    values.retain(|value| known.insert(format!("{value:?}")));
+    if !cells.iter().any(|&cell| survey.is_relevant(cell)) {
+        values.truncate(1);
+        return Domain { values, is_exact: true };
+    }
+    Domain {
+        values,
+        is_exact: matches!(ty, Type::Bool | Type::Enum)
+            || is_exact && !matches!(ty, Type::Section | Type::Tags),
+    }
+}
+
+/// Every module that can be started, each with an npc of its own: a character or other speaker
+/// whose name it bears, as `erek_start` does that of Erek Stonebreaker, or else the module's name.
+pub(super) fn openings(story: &Story) -> Vec<Opening> {
+    let linked = story.linked();
+    let characters = linked
+        .links
+        .globals
+        .iter()
+        .filter(|&&global| linked.symbol(global).kind() == SymbolKind::Character);
+    let mut people: Vec<String> =
+        characters.map(|&character| linked.symbol_name(character).to_owned()).collect();
+    (0..linked.module_count())
+        .for_each(|module| people.extend(speakers_in(linked, module, OpCode::ReadOf)));
+    let mut by_first_name = rustc_hash::FxHashMap::default();
+    for person in &people {
+        by_first_name
+            .entry(person.split(' ').next().unwrap_or_default().to_lowercase())
+            .or_insert(person);
+    }
+    let mut openings = Vec::new();
+    for name in story.modules() {
+        let stem = name.rsplit(['/', ':']).next().unwrap_or(name).to_lowercase();
+        let namesake = stem
+            .split(|letter: char| !letter.is_alphanumeric())
+            .find_map(|word| by_first_name.get(word));
+        let mut npcs = vec![namesake.map_or(name, |person| person.as_str()).to_owned()];
+        let mut players = vec![Cast::default().player.to_owned()];
+        let module = linked.find_instance(name).unwrap_or(0);
+        for (role, names) in [(OpCode::Npc, &mut npcs), (OpCode::Player, &mut players)] {
+            names.extend(speakers_in(linked, module, role));
+            names.sort();
+            names.dedup();
+        }
+        for (npc, player) in
+            npcs.iter().flat_map(|npc| players.iter().map(move |player| (npc, player)))
+        {
+            openings.push(Opening {
+                at: name.to_owned(),
+                npc: npc.clone(),
+                player: player.clone(),
+            });
+        }
+    }
+    let world = chinwag::World::new(story, 0);
+    openings.retain(|opening| chinwag::Talk::start(&world, &opening.at, Cast::default()).is_ok());
+    openings
+}
+
+/// The speakers that a module compares `npc` or `player` with, or names after `of`.
+fn speakers_in(story: &Linked, module: u32, role: OpCode) -> Vec<String> {
+    let scope = story.at(Pos { instance: module, node: 0 });
+    let is_role = |op: u32| scope.code.ops.at(op).code() == role;
+    let named = scope.code.ops.iter().filter_map(|op| match op.code() {
+        OpCode::ReadOf if role == OpCode::ReadOf => Some(op.b),
+        OpCode::Binary if role != OpCode::ReadOf && is_role(op.a) => Some(op.b),
+        OpCode::Binary if role != OpCode::ReadOf && is_role(op.b) => Some(op.a),
+        _ => None,
+    });
+    named.filter_map(|op| Some(constant(scope, op)?.as_text()?.to_owned())).collect()
+}
+
+/// What the verdicts take for granted, in a writer's words.
+pub(super) fn sentences(options: &Options, openings: &[Opening], has_host: bool) -> Vec<String> {
+    const LISTED: usize = 12;
+    let describe = |opening: &Opening| match (
+        opening.npc == opening.at,
+        opening.player == Cast::default().player,
+    ) {
+        (true, true) => opening.at.clone(),
+        (false, true) => format!("{} (with {})", opening.at, opening.npc),
+        (_, false) => format!("{} ({} with {})", opening.at, opening.player, opening.npc),
+    };
+    let mut talks: Vec<String> = openings.iter().take(LISTED).map(describe).collect();
+    talks
+        .extend((openings.len() > LISTED).then(|| format!("and {} more", openings.len() - LISTED)));
+    let changed: Vec<_> =
+        options.changes.iter().map(|change| format!("`{}`", change.variable)).collect();
+    let sentences = [
+        Some(format!(
+            "Talks start at {}: any number of times, in any order, and one at a time.",
+            talks.join(", ")
+        )),
+        options.talks.is_empty().then(|| "Each module is talked to as one npc of its own.".into()),
+        Some("The player does not walk away in mid-talk.".into()),
+        Some(match changed.is_empty() {
+            true => "The game changes no variable.".into(),
+            false => format!(
+                "Between any two events the game may change {}, and no other variable.",
+                changed.join(", ")
+            ),
+        }),
+        has_host
+            .then(|| "The game may answer each query and command in any way, each time.".into()),
+    ];
+    sentences.into_iter().flatten().collect()
+}

@@ -1,0 +1,184 @@
+//! Splits a story into parts that share no state, and picks the cells that bear on one line.
+
+use std::collections::VecDeque;
+
+use chinwag::format::{NodeKind, Pos, Scope};
+use chinwag::linked::{At, Linked};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::reads::Cell;
+use super::survey::{Survey, target_of};
+
+/// How many statements [`slice`] looks at.
+const MAX_STATEMENTS: usize = 5_000;
+
+/// Instances, and the state between them, that nothing else in the story can affect.
+#[derive(Default)]
+pub(super) struct Part {
+    pub instances: FxHashSet<u32>,
+    pub cells: Vec<Cell>,
+    /// Indices of [`Rules::openings`](super::play::Rules).
+    pub openings: Vec<u32>,
+}
+
+struct Groups(Vec<usize>);
+
+impl Groups {
+    fn find(&mut self, mut member: usize) -> usize {
+        while self.0[member] != member {
+            self.0[member] = self.0[self.0[member]];
+            member = self.0[member];
+        }
+        member
+    }
+
+    fn join(&mut self, a: usize, b: usize) {
+        if a.max(b) < self.0.len() {
+            let (a, b) = (self.find(a), self.find(b));
+            self.0[a] = b;
+        }
+    }
+}
+
+/// `starts` is the instance of each opening. `changed` are the variables that the game changes.
+pub(super) fn split(
+    story: &Linked,
+    survey: &Survey,
+    starts: &[u32],
+    changed: &[u32],
+    is_one: bool,
+) -> Vec<Part> {
+    let instances = story.links.instances.len();
+    let mut groups = Groups((0..instances + story.links.variables.len()).collect());
+    let member = |cell: Cell| match cell {
+        Cell::Variable(variable) => (survey.setters.contains_key(&variable)
+            || changed.contains(&variable))
+        .then_some(instances + variable as usize),
+        Cell::Seen(pos) | Cell::Spent(pos) | Cell::Ranks(pos) | Cell::Visits(pos) => {
+            Some(pos.instance as usize)
+        }
+        Cell::Query(_) => None,
+    };
+    for statement in survey.statements.iter().map(|&pos| story.at(pos)) {
+        let is_shared =
+            super::survey::once_of(statement).is_some_and(|once| once.scope == Scope::Game);
+        let target = target_of(statement).map(|target| target.pos.instance);
+        let shared = is_shared.then(|| statement.identity().instance.module);
+        for other in [statement.parent().map(|parent| parent.pos.instance), target, shared]
+            .into_iter()
+            .flatten()
+        {
+            groups.join(statement.pos.instance as usize, other as usize);
+        }
+    }
+    for (pos, cells) in &survey.controls {
+        cells
+            .iter()
+            .filter_map(|&cell| member(cell))
+            .for_each(|other| groups.join(pos.instance as usize, other));
+    }
+    for &cell in &survey.relevant {
+        match cell {
+            Cell::Variable(variable) => {
+                let setters = survey
+                    .setters
+                    .get(&variable)
+                    .into_iter()
+                    .flatten()
+                    .map(|pos| pos.instance as usize);
+                let sources = survey
+                    .sources
+                    .get(&variable)
+                    .into_iter()
+                    .flatten()
+                    .filter_map(|&source| member(source));
+                setters
+                    .chain(sources)
+                    .for_each(|other| groups.join(instances + variable as usize, other));
+            }
+            Cell::Spent(pos)
+                if story.at(pos).once().is_some_and(|once| once.scope == Scope::Game) =>
+            {
+                groups.join(pos.instance as usize, story.instance(pos.instance).module as usize);
+            }
+            _ => {}
+        }
+    }
+    // A section that is a value can be jumped to by whoever gets hold of it.
+    if is_one || !survey.reader.section_values.is_empty() {
+        (1..groups.0.len()).for_each(|other| groups.join(0, other));
+    }
+
+    let mut parts: FxHashMap<usize, Part> = FxHashMap::default();
+    for instance in 0..instances {
+        parts.entry(groups.find(instance)).or_default().instances.insert(instance as u32);
+    }
+    for (&cell, member) in survey.relevant.iter().filter_map(|cell| Some((cell, member(*cell)?))) {
+        if let Some(part) = groups
+            .0
+            .get(member)
+            .is_some()
+            .then(|| groups.find(member))
+            .and_then(|group| parts.get_mut(&group))
+        {
+            part.cells.push(cell);
+        }
+    }
+    for (opening, &instance) in (0..).zip(starts) {
+        parts.entry(groups.find(instance as usize)).or_default().openings.push(opening);
+    }
+    parts.into_values().collect()
+}
+
+/// Up to `width` cells that decide whether a statement runs, the nearest first: its own
+/// conditions, then those on the ways to it and on the statements that set what they read.
+pub(super) fn slice(story: &Linked, survey: &Survey, goal: Pos, width: usize) -> Vec<Cell> {
+    let (mut cells, mut known) = (Vec::new(), FxHashSet::from_iter([goal]));
+    let mut pending = VecDeque::from([goal]);
+    while let Some(pos) =
+        pending.pop_front().filter(|_| cells.len() < width && known.len() < MAX_STATEMENTS)
+    {
+        let around = if pos.is_some() { deciders(story.at(pos)) } else { vec![pos] };
+        let mut next: Vec<Pos> =
+            survey.ways_in.get(&story.at(pos).root().pos).cloned().unwrap_or_default();
+        let mut read: VecDeque<Cell> =
+            around.iter().filter_map(|pos| survey.controls.get(pos)).flatten().copied().collect();
+        while let Some(cell) = read.pop_front().filter(|_| cells.len() < width) {
+            if matches!(cell, Cell::Query(_)) || cells.contains(&cell) {
+                continue;
+            }
+            cells.push(cell);
+            match cell {
+                Cell::Variable(variable) => {
+                    next.extend(survey.setters.get(&variable).into_iter().flatten());
+                    read.extend(survey.sources.get(&variable).into_iter().flatten());
+                }
+                Cell::Seen(other) | Cell::Visits(other) => next.push(other),
+                _ => {}
+            }
+        }
+        pending.extend(next.into_iter().filter(|&other| known.insert(other)));
+    }
+    cells.sort_unstable();
+    cells
+}
+
+/// A statement, those that hold it, and those before them that can turn play aside.
+fn deciders(statement: At) -> Vec<Pos> {
+    let mut found: Vec<Pos> = statement.lineage().map(|holder| holder.pos).collect();
+    for own in statement.lineage() {
+        let Some(parent) = own.parent() else { break };
+        let earlier =
+            parent.children().take_while(|other| other.pos != own.pos).take(MAX_STATEMENTS);
+        let is_rival = |other: &At| match parent.kind() {
+            NodeKind::Pick => true,
+            NodeKind::Menu => false,
+            _ => other.kind().leaves() || matches!(other.kind(), NodeKind::If | NodeKind::Else),
+        };
+        found.extend(earlier.filter(is_rival).map(|other| other.pos));
+        if own.node.has(chinwag::format::Node::FALLBACK) {
+            found.extend(parent.children().map(|other| other.pos));
+        }
+    }
+    found
+}

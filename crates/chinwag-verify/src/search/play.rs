@@ -1,0 +1,360 @@
+//! One step of a search, on the real runtime: from one decision to the next.
+
+use std::sync::Arc;
+
+use chinwag::explore::{Fate, Focus};
+use chinwag::format::{Binding, NodeKind, Pos};
+use chinwag::linked::At;
+use chinwag::{Call, Error, Event, Location, Passage, Story, Talk, Value, World};
+use rustc_hash::{FxHashMap, FxHashSet};
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::api::{FindingKind, Move, Opening};
+use super::assume::Domain;
+
+/// A wider `random` is only sampled.
+const MAX_ROLLS: u64 = 1024;
+/// A step with no decision is cut after so many events, so that an endless speech is a cycle.
+const EVENTS_IN_A_STEP: u32 = 32;
+/// How often a long silence is checked for going in circles, in statements.
+const SILENCE_CHECK: u32 = 500;
+/// The runtime's own budget.
+const LONGEST_SILENCE: u32 = 1_000_000;
+
+/// Something to reach: a node of a module, or after those a question.
+pub(super) type Goal = u32;
+
+/// What the game may do, and what is being looked for.
+pub(super) struct Rules {
+    pub story: Story,
+    pub openings: Vec<(Opening, Talk)>,
+    /// Each variable's number and name, with one value that the game may give it.
+    pub changes: Vec<(u32, String, Value<'static>)>,
+    pub changes_are_exact: bool,
+    pub answers: FxHashMap<String, Domain>,
+    pub first_goals: Vec<Goal>,
+    pub outcomes: Vec<(String, Goal)>,
+    pub conditions: Vec<(Binding, bool, Goal)>,
+    /// All the state that matters.
+    pub focus: Focus,
+}
+
+#[derive(Clone)]
+pub(super) struct Play {
+    pub world: World,
+    pub talk: Option<Talk>,
+    /// False while a talk is paused between statements, where the game cannot act.
+    pub is_at_event: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Decision {
+    /// 0 for none, or else one more than the index of a change.
+    Change,
+    Opening,
+    /// Counted over the enabled choices.
+    Choice,
+    Chance,
+}
+
+pub(super) trait Decide {
+    /// A number below `count`, or `None` if there is none to try.
+    fn decide(&mut self, what: Decision, count: usize) -> Option<usize>;
+}
+
+/// What happened in a step.
+#[derive(Default)]
+pub(super) struct Log {
+    pub decisions: Vec<u32>,
+    /// Each with how many moves lead up to it.
+    pub goals: Vec<(Goal, usize)>,
+    /// The lines and menus that were delivered.
+    pub events: Vec<Pos>,
+    pub assignments: Vec<Pos>,
+    /// Some values could not be tried.
+    pub is_partial: bool,
+    /// Kept only for a replay, and across steps.
+    pub moves: Option<Vec<Move>>,
+    rolls: Vec<u64>,
+    answers: Vec<Value<'static>>,
+}
+
+impl Log {
+    fn record(&mut self, step: impl FnOnce(&mut Self) -> Move) {
+        if self.moves.is_some() {
+            let step = step(self);
+            self.moves.iter_mut().for_each(|moves| moves.push(step.clone()));
+        }
+    }
+
+    fn record_next(&mut self) {
+        self.record(|log| Move::Next {
+            rolls: std::mem::take(&mut log.rolls),
+            answers: std::mem::take(&mut log.answers),
+        });
+    }
+
+    fn reach(&mut self, goal: Goal) {
+        self.goals.push((goal, self.moves.as_ref().map_or(0, Vec::len)));
+    }
+}
+
+/// Why a step has no state after it.
+pub(super) enum Halt {
+    NothingToTry,
+    Found(FindingKind, Location, String),
+}
+
+struct Director<'a> {
+    rules: &'a Rules,
+    decider: &'a mut dyn Decide,
+    log: &'a mut Log,
+    has_gambled: bool,
+    events: u32,
+    statements: u32,
+}
+
+impl Director<'_> {
+    fn decide(&mut self, what: Decision, count: usize) -> Result<usize, Halt> {
+        let decision = self.decider.decide(what, count).ok_or(Halt::NothingToTry)?;
+        self.log.decisions.push(decision as u32);
+        Ok(decision)
+    }
+
+    fn gamble(&mut self, count: usize) -> usize {
+        self.has_gambled |= count > 1;
+        if count > 1 { self.decide(Decision::Chance, count).unwrap_or(0) } else { 0 }
+    }
+
+    fn host_value(&mut self, call: Call) -> Value<'static> {
+        let domain = self.rules.answers.get(call.name());
+        self.log.is_partial |= domain.is_none_or(|domain| !domain.is_exact);
+        let values = domain.map_or(&[][..], |domain| &domain.values);
+        values.get(self.gamble(values.len())).cloned().unwrap_or(Value::Bool(false))
+    }
+}
+
+impl Fate for Director<'_> {
+    fn roll(&mut self, most: u64) -> u64 {
+        let tried = most.min(MAX_ROLLS);
+        self.log.is_partial |= tried < most;
+        let roll =
+            (self.gamble(tried as usize + 1) as u128 * u128::from(most) / u128::from(tried)) as u64;
+        self.log.rolls.extend(self.log.moves.is_some().then_some(roll));
+        roll
+    }
+
+    fn answer(&mut self, query: Call) -> Value<'static> {
+        let answer = self.host_value(query);
+        self.log.answers.extend(self.log.moves.is_some().then(|| answer.clone()));
+        answer
+    }
+
+    fn pauses_at(&mut self, statement: At) -> bool {
+        self.statements += 1;
+        let is_long = self.events > EVENTS_IN_A_STEP || self.statements > SILENCE_CHECK;
+        let may_go_back = statement.kind().leaves()
+            || matches!(statement.kind(), NodeKind::Pick | NodeKind::Call);
+        let pauses = self.has_gambled || is_long && may_go_back;
+        if !pauses && statement.kind() == NodeKind::Set {
+            self.log.assignments.push(statement.pos);
+        }
+        pauses
+    }
+}
+
+impl Rules {
+    pub fn new_play(&self) -> Play {
+        Play { world: World::new(&self.story, 0), talk: None, is_at_event: true }
+    }
+
+    pub fn goal_of(&self, statement: At) -> Goal {
+        self.first_goals[statement.instance.module as usize] + statement.pos.node
+    }
+
+    /// Plays from one decision up to the next.
+    pub fn step(
+        &self,
+        play: &mut Play,
+        decider: &mut dyn Decide,
+        log: &mut Log,
+    ) -> Result<(), Halt> {
+        log.decisions.clear();
+        log.goals.clear();
+        log.events.clear();
+        log.assignments.clear();
+        log.is_partial = !self.changes_are_exact;
+        let mut director =
+            Director { rules: self, decider, log, has_gambled: false, events: 0, statements: 0 };
+        if play.is_at_event && !self.changes.is_empty() && self.change(play, &mut director)? {
+            return Ok(());
+        }
+        let talk = match &mut play.talk {
+            Some(talk) => talk,
+            None => {
+                let (opening, talk) =
+                    &self.openings[director.decide(Decision::Opening, self.openings.len())?];
+                director.log.record(|_| Move::Start(opening.clone()));
+                play.talk.insert(talk.clone())
+            }
+        };
+        if let Some(Event::Menu(menu)) = talk.waiting() {
+            let enabled = || menu.choices().enumerate().filter(|(_, choice)| choice.enabled());
+            let nth = director.decide(Decision::Choice, enabled().count())?;
+            let (index, _) = enabled().nth(nth).ok_or(Halt::NothingToTry)?;
+            director.log.record(|_| Move::Choose(index));
+            talk.choose(&mut play.world, index).map_err(|_| Halt::NothingToTry)?;
+        }
+        self.play_on(play, &mut director)
+    }
+
+    fn change(&self, play: &mut Play, director: &mut Director) -> Result<bool, Halt> {
+        let Some(index) = director.decide(Decision::Change, self.changes.len() + 1)?.checked_sub(1)
+        else {
+            return Ok(false);
+        };
+        let (_, name, value) = &self.changes[index];
+        let done = match &mut play.talk {
+            Some(talk) => talk.set(&mut play.world, name, value.clone()),
+            None => play.world.set(name, value.clone()),
+        };
+        done.map_err(|_| Halt::NothingToTry)?;
+        director.log.record(|_| Move::Set { variable: name.clone(), value: value.clone() });
+        self.check_conditions(play, director.log);
+        Ok(true)
+    }
+
+    fn play_on(&self, play: &mut Play, director: &mut Director) -> Result<(), Halt> {
+        let (mut silence, mut circled) = (0, FxHashSet::default());
+        while let Some(talk) = &mut play.talk {
+            director.statements = 0;
+            let event = talk.next_fated(&mut play.world, director).map_err(|error| {
+                director.log.record_next();
+                match error {
+                    Error::Fault(fault) => {
+                        Halt::Found(FindingKind::Fault, fault.location, fault.message)
+                    }
+                    _ => Halt::NothingToTry,
+                }
+            })?;
+            play.is_at_event = event.is_some();
+            let Some(event) = event else {
+                if director.has_gambled || director.events > EVENTS_IN_A_STEP {
+                    return Ok(());
+                }
+                silence += director.statements;
+                let location = talk.location();
+                if !circled.insert(play.key(&self.focus)) || silence > LONGEST_SILENCE {
+                    director.log.record_next();
+                    let message = "play goes round and round here without showing anything";
+                    return Err(Halt::Found(FindingKind::SilentLoop, location, message.into()));
+                }
+                continue;
+            };
+            (silence, director.events) = (0, director.events + 1);
+            circled.clear();
+            director.log.record_next();
+            self.note_event(event, director.log);
+            let (is_menu, is_end) =
+                (matches!(event, Event::Menu(_)), matches!(event, Event::End(_)));
+            if let Event::Command(call) = event
+                && call.returns().is_some()
+            {
+                let answer = director.host_value(call);
+                director.log.record(|_| Move::Answer(answer.clone()));
+                director.log.assignments.push(talk.position());
+                talk.answer(answer).map_err(|_| Halt::NothingToTry)?;
+            }
+            play.talk.take_if(|_| is_end);
+            self.check_conditions(play, director.log);
+            if is_menu || director.has_gambled || !self.changes.is_empty() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn note_event(&self, event: Event, log: &mut Log) {
+        let reach = |passage: &Passage, log: &mut Log| {
+            let statement = passage.statement();
+            log.reach(self.goal_of(statement));
+            if statement.splice.is_some() {
+                log.reach(self.goal_of(statement.wording()));
+            }
+            statement.pos
+        };
+        let pos = match event {
+            Event::Line(line) => Some(reach(&line, log)),
+            Event::Menu(menu) => {
+                menu.choices().for_each(|choice| _ = reach(&choice, log));
+                Some(menu.position())
+            }
+            Event::End(outcome) => {
+                self.outcomes
+                    .iter()
+                    .filter(|own| Some(own.0.as_str()) == outcome)
+                    .for_each(|own| log.reach(own.1));
+                None
+            }
+            _ => None,
+        };
+        log.events.extend(pos);
+    }
+
+    pub fn check_conditions(&self, play: &Play, log: &mut Log) {
+        for &(binding, wanted, goal) in &self.conditions {
+            if play.world.peek(binding, play.talk.as_ref()) == Some(Value::Bool(wanted)) {
+                log.reach(goal);
+            }
+        }
+    }
+}
+
+impl Play {
+    /// Equal for states that the focus cannot tell apart.
+    pub fn key(&self, focus: &Focus) -> u128 {
+        struct Bytes(Vec<u8>);
+
+        impl std::hash::Hasher for Bytes {
+            #[inline]
+            fn write(&mut self, bytes: &[u8]) {
+                self.0.extend_from_slice(bytes);
+            }
+
+            fn finish(&self) -> u64 {
+                xxh3_128(&self.0) as u64
+            }
+        }
+
+        let mut bytes = Bytes(Vec::with_capacity(1024));
+        bytes.0.push(self.is_at_event.into());
+        focus.hash(&self.world, self.talk.as_ref(), &mut bytes);
+        xxh3_128(&bytes.0)
+    }
+}
+
+/// The decisions from a new world to some state. Trails that begin alike share that part.
+#[derive(Clone, Default)]
+pub(super) struct Trail(Option<Arc<(Trail, Box<[u32]>)>>);
+
+impl Trail {
+    pub fn then(&self, decisions: &[u32]) -> Self {
+        Self(Some(Arc::new((self.clone(), decisions.into()))))
+    }
+
+    pub fn decisions(&self) -> Vec<u32> {
+        let links: Vec<_> =
+            std::iter::successors(self.0.as_ref(), |link| link.0.0.as_ref()).collect();
+        links.iter().rev().flat_map(|link| &link.1).copied().collect()
+    }
+}
+
+/// A long trail would overflow the stack if each link dropped the next.
+impl Drop for Trail {
+    fn drop(&mut self) {
+        let mut next = self.0.take();
+        while let Some((mut earlier, _)) = next.and_then(Arc::into_inner) {
+            next = earlier.0.take();
+        }
+    }
+}

@@ -1,0 +1,307 @@
+//! Proves that statements cannot be reached, by following every way through the story with most
+//! of the state left vague. It may reach what real play cannot, but never misses what that can.
+//!
+//! The first pass tracks nothing, and learns which values each cell can ever have. Later passes
+//! each track a few cells exactly.
+
+mod eval;
+mod flow;
+mod state;
+mod values;
+
+use std::borrow::Cow;
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use chinwag::format::{NONE, NodeKind, Pos, Scope};
+use chinwag::linked::{At, Linked};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Search;
+use super::graph::{forced, has_cycle, reaching};
+use super::reads::Cell;
+use state::Tracked;
+use values::Possible;
+
+/// With more openings than this, the prover does not tell their casts apart.
+const MAX_CASTS: usize = 32;
+
+/// What holds in every state.
+#[derive(Clone, Default)]
+pub(super) struct Facts {
+    /// The values of each cell that ever changes.
+    cells: FxHashMap<Cell, Possible>,
+    /// For each call or offer, the calls and offers within which it may run.
+    callers: FxHashMap<Pos, FxHashSet<Pos>>,
+    /// The instances with an `on end` that may be entered.
+    entered: FxHashSet<u32>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Fact {
+    Cell(Cell),
+    Callers(Pos),
+    Entered,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Point {
+    /// Between talks.
+    Idle,
+    Test,
+    Run,
+    Return,
+    /// The `on end` blocks are running.
+    Closing,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct State {
+    point: Point,
+    at: Pos,
+    /// The innermost call or offer.
+    caller: Pos,
+    /// The opening that began the talk.
+    cast: u32,
+    /// Which of [`Prover::worlds`].
+    world: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Edge {
+    Silent,
+    Delivered,
+    /// Delivered, and the player can always take it.
+    Chosen,
+}
+
+struct Prover<'s> {
+    search: &'s Search<'s>,
+    story: &'s Linked<'s>,
+    facts: Cow<'s, Facts>,
+    is_learning: bool,
+    knows_cast: bool,
+    tracked: Vec<Tracked>,
+
+    states: Vec<State>,
+    numbers: FxHashMap<State, u32>,
+    worlds: Vec<Arc<[Possible]>>,
+    world_numbers: FxHashMap<Arc<[Possible]>, u32>,
+    pending: VecDeque<u32>,
+    is_pending: Vec<bool>,
+    /// The statements that may run, and the choices that may be shown.
+    reached: FxHashSet<Pos>,
+    /// While learning: the states to look at again when a fact grows, and each state's ways on.
+    dependents: FxHashMap<Fact, FxHashSet<u32>>,
+    ways_on: Vec<Vec<(u32, Edge)>>,
+    faulty: FxHashSet<u32>,
+
+    // The state that is being looked at.
+    number: u32,
+    here: State,
+    current: Vec<Possible>,
+    edge: Edge,
+    may_fault: bool,
+    depth: u32,
+    fuel: u32,
+}
+
+/// Whether a statement is marked when it runs and at no other time.
+fn is_marked_plainly(statement: At) -> bool {
+    !matches!(statement.kind(), NodeKind::Pick | NodeKind::Offer | NodeKind::Menu)
+}
+
+impl<'s> Prover<'s> {
+    fn new(search: &'s Search<'s>, facts: Option<&'s Facts>) -> Self {
+        Self {
+            search,
+            story: search.story,
+            facts: facts.map_or_else(Cow::default, Cow::Borrowed),
+            is_learning: facts.is_none(),
+            knows_cast: facts.is_some() && search.rules.openings.len() <= MAX_CASTS,
+            tracked: Vec::new(),
+            states: Vec::new(),
+            numbers: FxHashMap::default(),
+            worlds: Vec::new(),
+            world_numbers: FxHashMap::default(),
+            pending: VecDeque::new(),
+            is_pending: Vec::new(),
+            reached: FxHashSet::default(),
+            dependents: FxHashMap::default(),
+            ways_on: Vec::new(),
+            faulty: FxHashSet::default(),
+            number: NONE,
+            here: State {
+                point: Point::Idle,
+                at: Pos::NONE,
+                caller: Pos::NONE,
+                cast: NONE,
+                world: 0,
+            },
+            current: Vec::new(),
+            edge: Edge::Silent,
+            may_fault: false,
+            depth: 0,
+            fuel: eval::EXPRESSION_STEPS,
+        }
+    }
+
+    fn track(&mut self, cell: Cell) {
+        let is_followed = match cell {
+            Cell::Variable(variable) => !self.search.changed.contains(&variable),
+            Cell::Query(_) | Cell::Ranks(_) => false,
+            _ => true,
+        };
+        let scope = self.scope_of(cell);
+        let owners: Vec<Option<Arc<str>>> = match scope {
+            Scope::Npc | Scope::Player => {
+                let openings = self.search.rules.openings.iter().filter(|_| self.knows_cast);
+                openings
+                    .map(|(opening, _)| {
+                        Some(
+                            if scope == Scope::Npc { &*opening.npc } else { &*opening.player }
+                                .into(),
+                        )
+                    })
+                    .collect()
+            }
+            _ => vec![None],
+        };
+        for tracked in owners.into_iter().map(|owner| Tracked { cell, owner }) {
+            if is_followed && !self.tracked.contains(&tracked) {
+                let first = self.first_value(cell);
+                self.current.push(first);
+                self.tracked.push(tracked);
+            }
+        }
+    }
+
+    /// Returns false if it gave up.
+    fn explore(&mut self, max_states: usize) -> bool {
+        self.go(Point::Idle, Pos::NONE, Pos::NONE);
+        for looked_at in 1usize.. {
+            let Some(number) = self.pending.pop_front() else { break };
+            let bytes = self.states.len() * 120 + self.worlds.len() * self.tracked.len() * 80;
+            if self.states.len() > max_states
+                || bytes > self.search.memory
+                || looked_at % 1024 == 0 && self.search.is_over()
+            {
+                return false;
+            }
+            self.is_pending[number as usize] = false;
+            (self.number, self.here) = (number, self.states[number as usize]);
+            self.current = self.worlds[self.here.world as usize].to_vec();
+            (self.edge, self.may_fault, self.fuel) = (Edge::Silent, false, eval::EXPRESSION_STEPS);
+            self.ways_on.get_mut(number as usize).into_iter().for_each(Vec::clear);
+            self.advance();
+            self.faulty.extend((self.may_fault && self.is_learning).then_some(number));
+        }
+        true
+    }
+
+    fn go(&mut self, point: Point, at: Pos, caller: Pos) {
+        let world = self.world_numbers.get(&self.current[..]).copied().unwrap_or_else(|| {
+            let world: Arc<[Possible]> = self.current[..].into();
+            self.world_numbers.insert(world.clone(), self.worlds.len() as u32);
+            self.worlds.push(world);
+            self.worlds.len() as u32 - 1
+        });
+        let state = State { point, at, caller, cast: self.here.cast, world };
+        let number = *self.numbers.entry(state).or_insert(self.states.len() as u32);
+        if number as usize == self.states.len() {
+            self.states.push(state);
+            self.is_pending.push(true);
+            self.pending.push_back(number);
+            self.ways_on.extend(self.is_learning.then(Vec::new));
+        }
+        if let Some(ways) = self.ways_on.get_mut(self.number as usize) {
+            ways.push((number, self.edge));
+        }
+    }
+
+    fn depend_on(&mut self, fact: Fact) {
+        if self.is_learning {
+            self.dependents.entry(fact).or_default().insert(self.number);
+        }
+    }
+
+    fn revisit(&mut self, fact: Fact) {
+        for &number in self.dependents.get(&fact).into_iter().flatten() {
+            if !std::mem::replace(&mut self.is_pending[number as usize], true) {
+                self.pending.push_back(number);
+            }
+        }
+    }
+
+    fn edges(&self, is_wanted: impl Fn(Edge) -> bool) -> Vec<(u32, u32)> {
+        let all = (0..)
+            .zip(&self.ways_on)
+            .flat_map(|(from, ways)| ways.iter().map(move |&(to, edge)| (from, to, edge)));
+        all.filter(|way| is_wanted(way.2)).map(|(from, to, _)| (from, to)).collect()
+    }
+
+    fn may_recurse(&self) -> bool {
+        let sites: FxHashMap<Pos, u32> = self.facts.callers.keys().copied().zip(0..).collect();
+        let within = |(site, callers): (&Pos, &'_ FxHashSet<Pos>)| {
+            callers
+                .iter()
+                .filter_map(|caller| Some((sites[site], *sites.get(caller)?)))
+                .collect::<Vec<_>>()
+        };
+        has_cycle(sites.len(), &self.facts.callers.iter().flat_map(within).collect::<Vec<_>>())
+    }
+}
+
+/// What the first pass finds.
+pub(super) struct Overview {
+    pub facts: Facts,
+    pub reached: FxHashSet<Pos>,
+    /// The lines and menus from which no way leads to the end of the talk.
+    pub doomed: FxHashSet<Pos>,
+    pub is_free_of_faults: bool,
+    pub is_free_of_traps: bool,
+}
+
+pub(super) fn overview(search: &Search) -> Option<Overview> {
+    let mut prover = Prover::new(search, None);
+    if !prover.explore(usize::MAX) {
+        return None;
+    }
+    let states = &prover.states;
+    let ends = |number: usize| matches!(states[number].point, Point::Idle | Point::Closing);
+    let all_edges = prover.edges(|_| true);
+    let may_end = reaching(
+        &all_edges,
+        (0..states.len())
+            .map(|number| ends(number) || prover.faulty.contains(&(number as u32)))
+            .collect(),
+    );
+    let places = |can_end: bool| {
+        (0..states.len())
+            .filter(|&number| may_end[number] == can_end)
+            .map(|number| states[number].at)
+            .collect::<FxHashSet<_>>()
+    };
+    let stops = (0..states.len()).map(|number| ends(number) || prover.ways_on[number].is_empty());
+    let must_end = forced(&all_edges, &prover.edges(|edge| edge == Edge::Chosen), stops.collect());
+    let may_circle = has_cycle(states.len(), &prover.edges(|edge| edge == Edge::Silent));
+    Some(Overview {
+        doomed: &places(false) - &places(true),
+        is_free_of_faults: prover.faulty.is_empty() && !may_circle && !prover.may_recurse(),
+        is_free_of_traps: !must_end.contains(&false),
+        reached: prover.reached,
+        facts: prover.facts.into_owned(),
+    })
+}
+
+/// All that may be reached when some cells are followed exactly, unless that takes too long.
+pub(super) fn reachable(
+    search: &Search,
+    facts: &Facts,
+    cells: &[Cell],
+    max_states: usize,
+) -> Option<FxHashSet<Pos>> {
+    let mut prover = Prover::new(search, Some(facts));
+    cells.iter().for_each(|&cell| prover.track(cell));
+    prover.explore(max_states).then_some(prover.reached)
+}

@@ -1,0 +1,92 @@
+//! Turns a trail of decisions into moves that a host can make, and into a shorter trail.
+
+use std::time::{Duration, Instant};
+
+use chinwag::Location;
+use chinwag::format::Pos;
+
+use super::api::{Move, Path};
+use super::play::{Decide, Decision, Goal, Halt, Log, Rules, Trail};
+
+const SHORTENING_TIME: Duration = Duration::from_millis(200);
+/// After its last decision, a path may take this many steps that need none.
+const FREE_STEPS: usize = 10_000;
+
+/// What a path leads to.
+#[derive(Clone, PartialEq)]
+pub(super) enum End {
+    Goal(Goal),
+    Fault(Location),
+    /// A line or menu from which no way out is written.
+    Event(Pos),
+    /// The very state that the trail ends in, after so many steps.
+    State(usize),
+}
+
+struct Tape<'a>(std::slice::Iter<'a, u32>);
+
+impl Decide for Tape<'_> {
+    fn decide(&mut self, _: Decision, count: usize) -> Option<usize> {
+        (*self.0.next()? as usize).checked_rem(count)
+    }
+}
+
+/// Returns the decisions of each step, if they lead to the end.
+fn replay(rules: &Rules, decisions: &[u32], end: &End, log: &mut Log) -> Option<Vec<Vec<u32>>> {
+    let (mut play, mut tape, mut steps) = (rules.new_play(), Tape(decisions.iter()), Vec::new());
+    let (mut result, mut free_steps) = (Ok(()), 0);
+    rules.check_conditions(&play, log);
+    while free_steps < FREE_STEPS {
+        let has_arrived = match (end, &result) {
+            (End::Goal(goal), _) => {
+                log.goals.iter().find(|hit| hit.0 == *goal).is_some_and(|&(_, moves)| {
+                    log.moves.iter_mut().for_each(|all| all.truncate(moves));
+                    true
+                })
+            }
+            (End::Fault(wanted), Err(Halt::Found(_, location, _))) => location == wanted,
+            (End::Event(pos), _) => log.events.contains(pos) && result.is_ok(),
+            (End::State(count), _) => steps.len() >= *count && tape.0.len() == 0,
+            _ => false,
+        };
+        if has_arrived {
+            return Some(steps);
+        }
+        result.ok()?;
+        result = rules.step(&mut play, &mut tape, log);
+        free_steps = if log.decisions.is_empty() { free_steps + 1 } else { 0 };
+        steps.push(log.decisions.clone());
+    }
+    None
+}
+
+impl Path {
+    /// What the host does, from a new world on.
+    pub fn moves(&self) -> Vec<Move> {
+        let mut log = Log::default();
+        log.moves = Some(Vec::new());
+        replay(&self.rules, &self.trail.decisions(), &self.end, &mut log);
+        log.moves.unwrap_or_default()
+    }
+
+    /// A path to the same end with its detours cut out, as far as a moment allows.
+    pub fn shortened(&self) -> Path {
+        let attempt =
+            |decisions: &[u32]| replay(&self.rules, decisions, &self.end, &mut Log::default());
+        let deadline = Instant::now() + SHORTENING_TIME;
+        let steps = attempt(&self.trail.decisions()).filter(|_| !matches!(self.end, End::State(_)));
+        let Some(mut steps) = steps else { return self.clone() };
+        let mut size = steps.len().div_ceil(2);
+        while size > 0 {
+            let mut start = 0;
+            while start + size <= steps.len() && Instant::now() < deadline {
+                match attempt(&[steps[..start].concat(), steps[start + size..].concat()].concat()) {
+                    Some(shorter) if shorter.len() < steps.len() => steps = shorter,
+                    _ => start += size.div_ceil(4),
+                }
+            }
+            size = if size > 8 { size * 2 / 3 } else { size - 1 };
+        }
+        Path { trail: Trail::default().then(&steps.concat()), ..self.clone() }
+    }
+}

@@ -1,0 +1,252 @@
+//! Guided random play: goes back to the states where something new was seen, and on from there.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
+
+use chinwag::format::Pos;
+use chinwag::linked::At;
+use chinwag::{Event, Value};
+use fastrand::Rng;
+use rustc_hash::FxHashSet;
+
+use super::Search;
+use super::exhaust::{Spot, Sweep};
+use super::play::{Decide, Decision, Halt, Log, Play};
+use super::reads::{Cell, assignment, variable_of};
+use super::replay::End;
+use super::survey::once_of;
+
+/// How much of a choice's block is looked through for lines that are still open.
+const NODES_LOOKED_AT: u32 = 64;
+/// After so many steps in one talk, it is checked for being a trap.
+const SUSPICIOUS_STEPS: usize = 60;
+const TRAP_CHECK_STEPS: usize = 2_000;
+const MAX_FEATURES: usize = 2_000_000;
+
+pub(super) struct Wanderer {
+    rng: Rng,
+    /// States that brought something new, each with how often it has been gone back to.
+    archive: Vec<(Spot, u32)>,
+    /// Each assignment, with the values that it has given.
+    features: FxHashSet<(Pos, i64)>,
+    /// Runs since a goal was last reached.
+    dry_runs: u32,
+    log: Log,
+}
+
+struct Whim<'a> {
+    rng: &'a mut Rng,
+    choice: Option<usize>,
+    changes: bool,
+}
+
+impl Decide for Whim<'_> {
+    fn decide(&mut self, what: Decision, count: usize) -> Option<usize> {
+        match what {
+            Decision::Change if !self.changes => Some(0),
+            Decision::Choice if self.choice.is_some() => self.choice,
+            _ => (count > 0).then(|| self.rng.usize(..count)),
+        }
+    }
+}
+
+impl Wanderer {
+    pub fn new(seed: u64) -> Self {
+        Self {
+            rng: Rng::with_seed(seed),
+            archive: Vec::new(),
+            features: FxHashSet::default(),
+            dry_runs: 0,
+            log: Log::default(),
+        }
+    }
+
+    pub fn wander(&mut self, search: &Search, until: Instant) {
+        while Instant::now() < until && !search.is_over() {
+            let open = search.board.open_goals();
+            let spot = self.starting_spot(search);
+            self.run(search, spot);
+            self.dry_runs = if search.board.open_goals() < open { 0 } else { self.dry_runs + 1 };
+        }
+    }
+
+    /// The least tried of a few kept states, the newest among them; or now and then a new world.
+    fn starting_spot(&mut self, search: &Search) -> Spot {
+        let kept = self.archive.len();
+        if kept == 0 || self.rng.u8(..6) == 0 {
+            return search.beginning.clone();
+        }
+        let newest = kept - 1 - self.rng.usize(..kept.min(4));
+        let few = [newest, self.rng.usize(..kept), self.rng.usize(..kept), self.rng.usize(..kept)];
+        let index = few.into_iter().min_by_key(|&index| self.archive[index].1).unwrap_or(0);
+        self.archive[index].1 += 1;
+        self.archive[index].0.clone()
+    }
+
+    fn keep(&mut self, search: &Search, spot: Spot) {
+        if self.archive.len() * search.play_bytes > search.memory.min(256 << 20) {
+            self.archive.swap_remove(self.rng.usize(..self.archive.len()));
+        }
+        self.archive.push((spot, 0));
+    }
+
+    fn run(&mut self, search: &Search, mut spot: Spot) {
+        let longest = (search.survey.statements.len() * 2).max(500) as f64;
+        let length = (8.0 * (longest / 8.0).powf(self.rng.f64())) as usize;
+        // A choice that is spent at once is never there when its lines' conditions come true.
+        let thrift = [0.0, 0.5, 0.9, 0.99][self.rng.usize(..4)];
+        let (mut decisions, mut steps_in_talk, mut is_doomed) = (Vec::new(), 0, false);
+        for step in 0..length {
+            if step % 256 == 255 && search.is_over() {
+                break;
+            }
+            let choice = self.consider_menu(search, &mut spot, &mut decisions, thrift);
+            let changes = self.rng.u8(..4) == 0;
+            let result = search.rules.step(
+                &mut spot.play,
+                &mut Whim { rng: &mut self.rng, choice, changes },
+                &mut self.log,
+            );
+            decisions.extend(&self.log.decisions);
+            spot.steps += 1;
+            steps_in_talk = if spot.play.talk.is_some() { steps_in_talk + 1 } else { 0 };
+            let doomed = self
+                .log
+                .events
+                .iter()
+                .copied()
+                .find(|pos| !is_doomed && search.doomed.contains(pos));
+            let is_new = search.board.has_news(&self.log)
+                | (self.dry_runs > 2 && self.has_new_value(search, &spot.play));
+            if is_new || doomed.is_some() || result.is_err() {
+                spot.trail = spot.trail.then(&std::mem::take(&mut decisions));
+            }
+            if !self.settle(search, &spot, result, is_new) {
+                break;
+            }
+            // Only the first is told, and only from a new world: all after it are as doomed.
+            if let Some(pos) = doomed.filter(|_| spot.steps == step + 1) {
+                search.board.find_trap(
+                    search.story.location(pos),
+                    spot.trail.clone(),
+                    End::Event(pos),
+                );
+            }
+            is_doomed |= doomed.is_some();
+        }
+        search.board.states.fetch_add(length as u64, Relaxed);
+        if steps_in_talk > SUSPICIOUS_STEPS
+            && !search.is_free_of_traps
+            && !is_doomed
+            && self.rng.u8(..4) == 0
+        {
+            spot.trail = spot.trail.then(&decisions);
+            search.exhaust(Sweep {
+                from: spot,
+                focus: &search.rules.focus,
+                is_exact: true,
+                openings: &[],
+                max_steps: TRAP_CHECK_STEPS,
+            });
+        }
+    }
+
+    /// Records what a step found. Returns whether play can go on.
+    fn settle(
+        &mut self,
+        search: &Search,
+        spot: &Spot,
+        result: Result<(), Halt>,
+        is_new: bool,
+    ) -> bool {
+        if is_new {
+            search.board.reach(&self.log, &spot.trail);
+        }
+        match result {
+            Ok(()) if is_new => self.keep(search, spot.clone()),
+            Ok(()) => {}
+            Err(Halt::Found(kind, location, message)) => {
+                search.board.find_fault(kind, location, message, spot.trail.clone());
+                return false;
+            }
+            Err(Halt::NothingToTry) => return false,
+        }
+        true
+    }
+
+    /// Tries on a copy each choice that has open lines under it, then returns one to take.
+    fn consider_menu(
+        &mut self,
+        search: &Search,
+        spot: &mut Spot,
+        decisions: &mut Vec<u32>,
+        thrift: f64,
+    ) -> Option<usize> {
+        let Event::Menu(menu) = spot.play.talk.as_ref()?.waiting()? else { return None };
+        let has_open_lines = |choice: At| {
+            let first = search.rules.goal_of(choice);
+            (1..(choice.node.end.saturating_sub(choice.pos.node)).min(NODES_LOOKED_AT))
+                .any(|node| search.board.is_open(first + node))
+        };
+        let mut best = (f64::MIN, None);
+        for (index, choice) in menu.choices().filter(|choice| choice.enabled()).enumerate() {
+            let is_spared = once_of(choice.statement()).is_some() && self.rng.f64() < thrift;
+            let score = self.rng.f64() - f64::from(is_spared);
+            if score > best.0 {
+                best = (score, Some(index));
+            }
+            if !has_open_lines(choice.statement()) {
+                continue;
+            }
+            let (mut play, mut whim) = (
+                spot.play.clone(),
+                Whim { rng: &mut self.rng, choice: Some(index), changes: false },
+            );
+            let result = search.rules.step(&mut play, &mut whim, &mut self.log);
+            if search.board.has_news(&self.log) {
+                spot.trail = spot.trail.then(&std::mem::take(decisions));
+                let aside = Spot {
+                    play,
+                    trail: spot.trail.then(&self.log.decisions),
+                    steps: spot.steps + 1,
+                };
+                self.settle(search, &aside, result, true);
+            }
+        }
+        best.1
+    }
+
+    /// Whether an assignment of this step gave a value that it never has, near those that count.
+    fn has_new_value(&mut self, search: &Search, play: &Play) -> bool {
+        let known = self.features.len();
+        for statement in self
+            .log
+            .assignments
+            .iter()
+            .map(|&pos| search.story.at(pos))
+            .filter(|_| known < MAX_FEATURES)
+        {
+            let variable =
+                assignment(statement).and_then(|(place, _)| variable_of(statement, place));
+            let Some(variable) =
+                variable.filter(|&variable| search.survey.is_relevant(Cell::Variable(variable)))
+            else {
+                continue;
+            };
+            let feature = match play
+                .world
+                .peek(search.story.variable_binding(variable), play.talk.as_ref())
+            {
+                Some(Value::Int(value)) => {
+                    let (low, high) = search.spans[variable as usize];
+                    value.clamp(low.saturating_sub(16), high.saturating_add(16))
+                }
+                Some(Value::Bool(value)) => value.into(),
+                Some(other) => i64::from(chinwag::format::fingerprint(&other.to_string()) % 256),
+                None => continue,
+            };
+            self.features.insert((statement.pos, feature));
+        }
+        self.features.len() > known
+    }
+}
