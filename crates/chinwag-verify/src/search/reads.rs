@@ -48,6 +48,7 @@ pub(super) struct Reader {
     /// The sections that are used as values, each with the instance that names it.
     pub section_values: Vec<(u32, Pos)>,
     cells: Vec<Cell>,
+    shown: Vec<Cell>,
     may_fault: bool,
     opened: FxHashSet<(Pos, u32)>,
     depth: u32,
@@ -116,8 +117,9 @@ impl Reader {
         work(self);
         let (cells, may_fault) =
             (std::mem::take(&mut self.cells), std::mem::take(&mut self.may_fault));
-        if may_fault {
-            cells.iter().for_each(|&cell| self.traits.entry(cell).or_default().is_opaque = true);
+        // What is only shown may still choose the case of a text that faults.
+        for cell in self.shown.drain(..).filter(|_| may_fault) {
+            self.traits.entry(cell).or_default().is_opaque = true;
         }
         (cells, may_fault)
     }
@@ -129,7 +131,8 @@ impl Reader {
             Use::Against(value) => {
                 self.traits.entry(cell).or_default().constants.push(value.clone())
             }
-            Use::Shown | Use::Truth => {}
+            Use::Shown => self.shown.push(cell),
+            Use::Truth => {}
         }
     }
 
@@ -208,13 +211,12 @@ impl Reader {
                     .any(|arg| is_any(scope, arg) || !is_total && constant(scope, arg).is_none());
                 self.list(scope, op.b, &Use::Opaque);
             }
+            OpCode::Fit if Type::from_byte(op.mode) == Type::Bool => {
+                self.expression(scope, op.a, &Use::Truth)
+            }
             OpCode::Fit => {
-                self.may_fault |= is_any(scope, op.a) && Type::from_byte(op.mode) != Type::Bool;
-                self.expression(
-                    scope,
-                    op.a,
-                    if Type::from_byte(op.mode) == Type::Bool { &Use::Truth } else { used },
-                );
+                self.may_fault |= is_any(scope, op.a);
+                self.expression(scope, op.a, if is_any(scope, op.a) { &Use::Opaque } else { used });
             }
             OpCode::Ask => {
                 // Equal arguments get one answer within a statement, so they matter too.

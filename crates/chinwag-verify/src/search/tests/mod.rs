@@ -82,7 +82,7 @@ fn for_random_stories(count: u64, mut check: impl FnMut(&Story, &brute::Truth, &
 
 #[test]
 fn verdicts_equal_those_of_a_brute_force_search_and_every_path_replays() {
-    for_random_stories(200, |story, truth, shown| {
+    for_random_stories(400, |story, truth, shown| {
         let options =
             Options { questions: vec![Question::Outcome("well".into())], ..Options::default() };
         let report = verify(story, &options, &|_| {}).unwrap();
@@ -125,7 +125,7 @@ fn verdicts_equal_those_of_a_brute_force_search_and_every_path_replays() {
 #[test]
 fn the_prover_never_rules_out_what_can_happen() {
     let mut refuted = 0;
-    for_random_stories(200, |story, truth, shown| {
+    for_random_stories(400, |story, truth, shown| {
         let (linked, options) = (story.linked(), Options::default());
         let (goals, survey) = (Goals::of(linked, &[]).unwrap(), Survey::of(linked, &[]));
         let board = Board::new(goals.count as usize, goals.chances(linked, &survey));
