@@ -11,6 +11,9 @@ use crate::writer::Names;
 
 pub fn separate_commands(scripts: &mut [Script], cast: &Cast) {
     let commands = commands(scripts);
+    if commands.is_empty() {
+        return;
+    }
     for (file, script) in scripts.iter_mut().enumerate() {
         for Row { line, mut kind, tags } in std::mem::take(&mut script.rows) {
             let mut hoist =

@@ -9,7 +9,8 @@ pub fn spell_out(script: &mut Script, cast: &Cast) {
     inline_scratch(&mut script.rows);
     let mut speech =
         Speech { dialect: script.dialect, report: &mut script.report, groups: 0, keys_told: false };
-    for mut row in std::mem::take(&mut script.rows) {
+    let room = Vec::with_capacity(script.rows.len());
+    for mut row in std::mem::replace(&mut script.rows, room) {
         let mut lines = Vec::new();
         match row.kind {
             Kind::Say { speaker, words } => speech.say(row.line, &speaker, words, &mut lines),
