@@ -7,7 +7,7 @@ from typing import NamedTuple, TypedDict
 
 from . import material
 from .engines import ENGINES, PEER_NAMES, Engine
-from .sampling import STEPS, Figures, Job, medians, progress
+from .sampling import COMPILE_LIMIT_SECONDS, STEPS, Figures, Job, medians, progress
 from .units import Unit
 
 
@@ -29,6 +29,8 @@ MEASURES = {
     "playthrough": Measure("size", 2, "One more playthrough"),
 }
 FLOOR_GOAL = 0.5
+# A load is short and is timed once in each process, so it gets this many times the runs.
+LOAD_RUNS = 3
 
 
 class Size(TypedDict):
@@ -53,7 +55,7 @@ def compile_job(engine: Engine, folder: Path) -> Job:
     earlier, built = ENGINES.get(engine.source), engine.built(folder)
     source = earlier.built(folder) if earlier else folder / engine.source
     command = [*engine.program, "read", "compile", source, built]
-    return Job(command, prepare=partial(material.remove, built))
+    return Job(command, prepare=partial(material.remove, built), limit=COMPILE_LIMIT_SECONDS)
 
 
 def engine_job(engine: Engine, name: str, folder: Path) -> Job:
@@ -84,7 +86,8 @@ def measure(engines: list[Engine], lines: int, seed: int, runs: int) -> Size:
         progress(f"{lines:,} lines: {name}")
         able = [engine for engine in engines if found[engine.name] and name in engine.jobs]
         jobs = [engine_job(engine, name, folder) for engine in able]
-        for engine, figures in zip(able, medians(jobs, runs), strict=True):
+        repeats = runs * LOAD_RUNS if name.startswith("load") else runs
+        for engine, figures in zip(able, medians(jobs, repeats), strict=True):
             if name == "load_mapped" and figures:
                 figures = {name: figures["load"]}
             found[engine.name] |= figures

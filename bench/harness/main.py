@@ -25,7 +25,13 @@ def parser() -> argparse.ArgumentParser:
     add, mode = options.add_argument, options.add_mutually_exclusive_group().add_argument
     add("--seed", type=int, default=1, metavar="N", help="which story to generate")
     add("--lines", type=positive, nargs="+", default=LINES, metavar="N", help="its sizes")
-    add("--runs", type=positive, default=RUNS, metavar="N", help="the most runs of each job")
+    add(
+        "--runs",
+        type=positive,
+        default=RUNS,
+        metavar="N",
+        help="the most runs of each job but loading",
+    )
     add("--json", action="store_true", help="print one object a line")
     mode(
         "--only",

@@ -13,9 +13,11 @@ STEPS = 200_000
 RESUMED_STEPS = 1000
 RUNS = 5
 # A job is not run again once its runs have taken this long.
-ENOUGH_SECONDS = 8
+ENOUGH_SECONDS = 4
 # By the wall clock: under a limit of CPU time, Linux counts that time only in whole ticks.
 LIMIT_SECONDS = 60
+# For the compilers in the comparison. The slowest that finishes at 100k lines needs under half.
+COMPILE_LIMIT_SECONDS = 25
 
 Figures = dict[str, float]
 
@@ -33,6 +35,7 @@ class Job:
     # Text that its output must hold.
     proof: str = ""
     prepare: Callable[[], object] | None = None
+    limit: int = LIMIT_SECONDS
 
     def __str__(self) -> str:
         return " ".join(map(str, self.command))
@@ -44,7 +47,7 @@ class Job:
         command = [str(word) for word in self.command]
         try:
             done = subprocess.run(
-                command, input=self.stdin, capture_output=True, text=True, timeout=LIMIT_SECONDS
+                command, input=self.stdin, capture_output=True, text=True, timeout=self.limit
             )
         except subprocess.TimeoutExpired:
             return None
@@ -55,7 +58,7 @@ class Job:
     def finish(self) -> str:
         """As `output`, for a job that others depend on."""
         if (output := self.output()) is None:
-            raise BenchError(f"`{self}` took over {LIMIT_SECONDS} s")
+            raise BenchError(f"`{self}` took over {self.limit} s")
         return output
 
     def checksum(self) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from .comparison import MEASURES, Rating, Size, goal, ratings, title
 from .engines import ENGINES
-from .sampling import LIMIT_SECONDS
+from .sampling import COMPILE_LIMIT_SECONDS, LIMIT_SECONDS
 from .suite import PARTS
 from .suite.pair import Pair
 from .units import count, spell, times
@@ -47,8 +47,10 @@ def figures_table(size: Size) -> str:
             name: spell(figures[name], measure.unit) if name in figures else "–"
             for name, measure in MEASURES.items()
         }
-        if "play" not in figures:
-            cells["play" if figures else "compile"] = f"over {LIMIT_SECONDS} s"
+        if not figures:
+            cells["compile"] = f"over {COMPILE_LIMIT_SECONDS} s"
+        elif "play" not in figures:
+            cells["play"] = f"over {LIMIT_SECONDS} s"
         return [engine, *cells.values()]
 
     heading = [f"{count(size['lines'])} lines", *(name.replace("_", " ") for name in MEASURES)]
