@@ -3,6 +3,7 @@
 mod align;
 mod coverage;
 mod file;
+mod path;
 mod record;
 mod run;
 mod spelling;

@@ -1,0 +1,267 @@
+//! Telling what a search has found, and what it has not settled.
+
+use chinwag::{Location, Story};
+use chinwag_compiler::Compiler;
+use chinwag_syntax::Diagnostic;
+use chinwag_verify::{Finding, FindingKind, LineVerdict, Path, Verdict};
+use serde_json::{Value as Json, json};
+
+use super::found::Found;
+use super::plan::Plan;
+use crate::project::Statement;
+use crate::report::{Failure, Report, counted, file_of};
+
+/// Making a path short takes time, so only the first few are.
+const MOST_SHORTENED: usize = 20;
+/// How many rows from the end of a play-through are shown.
+const MOST_ROWS: usize = 30;
+/// How many runs of undecided lines are named.
+const MOST_UNKNOWN: usize = 5;
+
+const SEARCH_FURTHER: &str = "allow more with `--time` or `--memory`; or narrow the search, with `--talk` or with values for `--game-changes`. A number or text that the game gives freely is only sampled, however long the search";
+
+pub struct Teller<'a> {
+    /// Without the mod of conditions, as `test` will play it.
+    story: &'a Story,
+    compiler: &'a Compiler,
+    found: Found,
+    report: &'a mut Report,
+    paths: usize,
+}
+
+/// A play-through as it is shown, and as JSON.
+struct Told(String, Json);
+
+fn word(verdict: &Verdict) -> &'static str {
+    match verdict {
+        Verdict::Reached(_) => "reached",
+        Verdict::Unreachable => "unreachable",
+        Verdict::Unknown => "unknown",
+    }
+}
+
+impl<'a> Teller<'a> {
+    pub fn new(
+        story: &'a Story,
+        compiler: &'a Compiler,
+        found: Found,
+        report: &'a mut Report,
+    ) -> Self {
+        Self { story, compiler, found, report, paths: 0 }
+    }
+
+    /// Returns the closing words.
+    pub fn tell(
+        mut self,
+        searched: &chinwag_verify::Report,
+        plan: &Plan,
+        project: &std::path::Path,
+    ) -> Result<String, Failure> {
+        let assumptions: String =
+            searched.assumptions.iter().map(|it| format!("  {it}\n")).collect();
+        self.report.say(&format!("Assumed:\n{assumptions}"))?;
+        let asked = plan.asked.iter().zip(&searched.answers);
+        let answers = asked.map(|(statement, verdict)| self.answer(statement, verdict));
+        let answers = answers.collect::<Result<Vec<_>, _>>()?;
+        let findings: Vec<_> = searched.findings.iter().map(|it| self.finding(it)).collect();
+        self.undecided(searched);
+        self.unreachable(&searched.lines);
+        self.found.remove_stale();
+
+        let line = |line: &LineVerdict| {
+            let LineVerdict { location, id, is_choice, verdict } = line;
+            json!({
+                "file": file_of(self.compiler, location), "line": location.line, "module": location.module,
+                "id": id, "choice": is_choice, "verdict": word(verdict),
+            })
+        };
+        if self.report.is_json {
+            let fields = [
+                ("assumptions", json!(searched.assumptions)),
+                ("lines", searched.lines.iter().map(line).collect()),
+                ("answers", answers.into()),
+                ("findings", findings.into()),
+                ("faults_decided", searched.faults_are_decided.into()),
+                ("traps_decided", searched.traps_are_decided.into()),
+                ("states", searched.states.into()),
+            ];
+            self.report.fields.extend(fields.map(|(name, value)| (name.into(), value)));
+        }
+        self.report.afterword = summary(searched);
+        if !self.report.files.is_empty() {
+            let [project, folder] = [project, &self.found.folder].map(|path| {
+                shlex::try_quote(&path.to_string_lossy()).unwrap_or_default().into_owned()
+            });
+            self.report.afterword += &format!("\nTo replay: chinwag test {project} {folder}");
+        }
+        Ok("All is well.".into())
+    }
+
+    fn error_at(&self, location: &Location, message: String) -> Diagnostic {
+        match self.compiler.place(location) {
+            Some(place) => Diagnostic::error(place, message),
+            None => Diagnostic::error(None, format!("{location}: {message}")),
+        }
+    }
+
+    /// Writes a path as a test.
+    fn play_through(&mut self, path: &Path, title: &str, about: &str) -> Told {
+        self.paths += 1;
+        let short = (self.paths <= MOST_SHORTENED).then(|| path.shortened());
+        let test = match short.as_ref().unwrap_or(path).to_test(self.story) {
+            Ok(test) => test,
+            Err(cause) => {
+                let shown = format!("The way there cannot be written as a test: {cause}");
+                return Told(shown, Json::Null);
+            }
+        };
+        let file = match self.found.write(title, about, &test) {
+            Ok(file) => Some(file),
+            Err(failure) => {
+                let help = "give another folder with `-o`";
+                let warning =
+                    |error: Diagnostic| Diagnostic::warning(None, error.message).with_help(help);
+                self.report.diagnostics.extend(failure.0.into_iter().map(warning));
+                None
+            }
+        };
+        self.report.files.extend(file.clone());
+        let file = file.map(|file| file.to_string_lossy().into_owned());
+        let shown = match &file {
+            Some(file) => format!("The way there, kept in {file}:\n{}", abridged(&test)),
+            None => format!("The way there:\n{}", abridged(&test)),
+        };
+        Told(shown, json!({"file": file, "text": test}))
+    }
+
+    fn answer(&mut self, statement: &Statement, verdict: &Verdict) -> Result<Json, Failure> {
+        let (key, text) = (statement.key, statement.text.trim());
+        let (yes, no) = match key {
+            "always" => ("can be false", "always holds"),
+            "reach-if" => ("can be true", "is never true"),
+            "reach-outcome" => ("can be a talk's outcome", "is never a talk's outcome"),
+            _ => ("can be reached", "can never be reached"),
+        };
+        let error = |message| Diagnostic::error(statement.place.clone(), message);
+        let (message, Told(shown, test)) = match verdict {
+            Verdict::Reached(path) => {
+                let message = format!("`{text}` {yes}");
+                let told = self.play_through(path, &format!("{key} {text}"), &message);
+                (message, told)
+            }
+            Verdict::Unreachable => (format!("`{text}` {no}"), Told(String::new(), Json::Null)),
+            Verdict::Unknown => {
+                (format!("it is not known whether `{text}` {yes}"), Told(String::new(), Json::Null))
+            }
+        };
+        let is_fine = word(verdict) == if key == "always" { "unreachable" } else { "reached" };
+        match verdict {
+            _ if is_fine => self.report.say(&format!("{message}.\n{shown}"))?,
+            Verdict::Unknown => {
+                self.report.diagnostics.push(error(message).with_help(SEARCH_FURTHER))
+            }
+            _ => self.report.add_with(error(message), &shown),
+        }
+        Ok(
+            json!({"kind": key, "text": text, "verdict": word(verdict), "ok": is_fine, "test": test}),
+        )
+    }
+
+    fn finding(&mut self, finding: &Finding) -> Json {
+        let Finding { kind, location, message, path } = finding;
+        let kind = match kind {
+            FindingKind::Fault => "fault",
+            FindingKind::SilentLoop => "loop",
+            FindingKind::Trap => "trap",
+        };
+        let title = format!("{kind} {} {}", location.module, location.line);
+        let Told(shown, test) = self.play_through(path, &title, &format!("{location}: {message}"));
+        let error = self.error_at(location, format!("a {kind}: {message}"));
+        self.report.add_with(error, &shown);
+        let file = file_of(self.compiler, location);
+        json!({"kind": kind, "message": message, "file": file, "line": location.line, "test": test})
+    }
+
+    fn unreachable(&mut self, lines: &[LineVerdict]) {
+        for run in runs(lines, "unreachable") {
+            let (first, last) = (&run[0], &run[run.len() - 1]);
+            let noun = if first.is_choice { "choice" } else { "line" };
+            let more = match run.len() - 1 {
+                0 => String::new(),
+                1 => format!(", nor can the next, on line {}", last.location.line),
+                more => format!(", nor can the next {more}, down to line {}", last.location.line),
+            };
+            let error =
+                self.error_at(&first.location, format!("this {noun} can never be seen{more}"));
+            let help = "if the game opens the way, say how with `--game-changes` or `--talk`";
+            self.report.diagnostics.push(error.with_help(help));
+        }
+    }
+
+    fn undecided(&mut self, searched: &chinwag_verify::Report) {
+        let unknown: Vec<_> = runs(&searched.lines, "unknown").collect();
+        if let Some(first) = unknown.first() {
+            let count = counted(unknown.iter().map(|run| run.len()).sum(), "line");
+            let message = format!("it is not known whether this can be seen ({count} undecided)");
+            let mut error = self.error_at(&first[0].location, message).with_help(SEARCH_FURTHER);
+            let others = unknown.iter().take(MOST_UNKNOWN).skip(1);
+            let places = others.filter_map(|run| self.compiler.place(&run[0].location));
+            error.related.extend(places.map(|place| (place, "also undecided".into())));
+            self.report.diagnostics.push(error);
+        }
+        let open = match (searched.faults_are_decided, searched.traps_are_decided) {
+            (true, true) => return,
+            (true, false) => "traps",
+            (false, true) => "faults and silent loops",
+            (false, false) => "faults, silent loops and traps",
+        };
+        let message = format!("{open} are not ruled out: the search could not try every state");
+        self.report.diagnostics.push(Diagnostic::error(None, message).with_help(SEARCH_FURTHER));
+    }
+}
+
+/// The runs of neighbouring lines that have this verdict.
+fn runs<'l>(lines: &'l [LineVerdict], verdict: &str) -> impl Iterator<Item = &'l [LineVerdict]> {
+    let key = |line: &'l LineVerdict| (&line.location.module, word(&line.verdict));
+    let mut start = 0;
+    let ends = (1..=lines.len())
+        .filter(move |&end| lines.get(end).is_none_or(|next| key(next) != key(&lines[end - 1])));
+    ends.map(move |end| &lines[std::mem::replace(&mut start, end)..end])
+        .filter(move |run| word(&run[0].verdict) == verdict)
+}
+
+/// A test's last rows, without the choices that were not picked.
+fn abridged(test: &str) -> String {
+    let rows: Vec<_> = test.lines().filter(|row| !row.is_empty()).collect();
+    let last_menu = rows.iter().rposition(|row| row.starts_with('>')).unwrap_or_default();
+    let kept = (0..).zip(rows).filter(|(index, row)| *index > last_menu || !row.starts_with('*'));
+    let rows: Vec<_> = kept.map(|(_, row)| row).collect();
+    let skipped = rows.len().saturating_sub(MOST_ROWS);
+    let opening = match skipped {
+        _ if rows.is_empty() => "    (it is so from the start)\n".into(),
+        0 => String::new(),
+        _ => format!("    ... {} before\n", counted(skipped, "row")),
+    };
+    rows[skipped..].iter().fold(opening, |text, row| text + "    " + row + "\n")
+}
+
+fn summary(searched: &chinwag_verify::Report) -> String {
+    let [reached, unreachable, unknown] = ["reached", "unreachable", "unknown"]
+        .map(|verdict| searched.lines.iter().filter(|line| word(&line.verdict) == verdict).count());
+    let tally = |is_trap: bool, is_decided: bool| {
+        let findings = searched.findings.iter();
+        match (findings.filter(|it| is_trap == (it.kind == FindingKind::Trap)).count(), is_decided)
+        {
+            (0, true) => "none".into(),
+            (0, false) => "none found, but not ruled out".into(),
+            (count, true) => count.to_string(),
+            (count, false) => format!("{count}, and more are not ruled out"),
+        }
+    };
+    format!(
+        "Lines: {reached} reached, {unreachable} unreachable, {unknown} unknown.\n\
+         Faults and silent loops: {}.\nTraps: {}.",
+        tally(false, searched.faults_are_decided),
+        tally(true, searched.traps_are_decided),
+    )
+}
