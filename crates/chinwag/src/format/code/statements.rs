@@ -1,0 +1,219 @@
+//! The records of statements.
+
+use super::Scope;
+use crate::format::{NONE, Run, byte_enums, records};
+
+records! {
+    /// A statement, or the root of a section, `on end`, phrase, use or patch.
+    /// Nodes are in source order, so a node's first child follows it.
+    Node {
+        kind: u8,
+        flags: u8,
+        /// The length of plain text.
+        len: u16,
+        parent: u32,
+        /// The index after the node's last descendant.
+        end: u32,
+        /// See [`NodeKind`].
+        a: u32,
+        detail: u32,
+    }
+
+    /// A node's attributes. Nodes with equal attributes share one.
+    Detail {
+        condition: u32,
+        /// A line's speaker, a choice's or menu's `needs`, the argument list of a jump or call,
+        /// the place for a command's answer, or the import that an override targets.
+        operand: u32,
+        /// Whether a picked choice is spoken. On a `reword` or `replace`, its `over` stamp.
+        say: u32,
+        priority: i32,
+        data: Run,
+        once: u8,
+    }
+
+    /// A statement's id: up to eight bytes padded with zeros, or `0xFF` and a place in the pool.
+    Id {
+        bytes: [u8; 8],
+    }
+}
+
+byte_enums! {
+    /// What a node is, and the meaning of [`Node::a`].
+    NodeKind {
+        Damaged,
+        /// Its number among the module's section symbols.
+        Section,
+        OnEnd,
+        /// Its text: an offset in the pool, or with [`Node::RICH`] its first part.
+        Line,
+        /// Its text.
+        Choice,
+        /// Its text.
+        Phrase,
+        Menu,
+        /// Its [`PickMode`].
+        Pick,
+        /// The first `else`. Each `else` is a child of its `if`, after the block.
+        If,
+        /// The next `else`.
+        Else,
+        /// Its target: a node, with [`IMPORTED`] an import, or see [`Node::COMPUTED`].
+        Jump,
+        /// Its target.
+        Call,
+        /// Its target.
+        Offer,
+        Return,
+        /// The outcome's expression.
+        End,
+        /// An [`OpCode::Assign`].
+        Set,
+        /// An [`OpCode::Ask`].
+        Do,
+        /// A list of each argument's name, type and value. Its children are overrides.
+        Use,
+        /// The constant that names the patched module. Its children are overrides.
+        Patch,
+        /// Its text.
+        Reword,
+        Replace,
+        Before,
+        After,
+        Extend,
+        Guard,
+        /// Its one child is the new jump.
+        Redirect,
+        Remove,
+    }
+
+    PickMode {
+        First,
+        Random,
+        Sequence,
+        Cycle,
+        Shuffle,
+        Best,
+    }
+}
+
+/// Set in a target that is an import, not a node of the same module.
+pub const IMPORTED: u32 = 1 << 31;
+
+impl Node {
+    /// The text is a run of parts.
+    pub const RICH: u8 = 1;
+    /// It has a condition or a once-mark.
+    pub const GUARDED: u8 = 2;
+    /// The world remembers that it was seen.
+    pub const TRACKED: u8 = 4;
+    pub const FALLBACK: u8 = 8;
+    /// It has no row of its own: a menu with no `menu` line, or the `->` at the end of a choice.
+    pub const IMPLIED: u8 = 16;
+    /// It has no later sibling.
+    pub const LAST: u8 = 32;
+    /// It is a menu, `pick` or `if` whose id the writer gave.
+    pub const NAMED: u8 = 64;
+    /// It is a jump or call whose target is an expression.
+    pub const COMPUTED: u8 = 128;
+
+    pub(crate) const DAMAGED: Self =
+        Self { kind: 0, flags: Self::LAST, len: 0, parent: NONE, end: 0, a: NONE, detail: 0 };
+
+    #[inline(always)]
+    pub fn kind(self) -> NodeKind {
+        NodeKind::from_byte(self.kind)
+    }
+
+    /// Given the node's own index.
+    #[inline(always)]
+    pub(crate) fn first_child(self, own: u32) -> u32 {
+        if self.end > own.saturating_add(1) { own + 1 } else { NONE }
+    }
+
+    #[inline(always)]
+    pub(crate) fn next(self) -> u32 {
+        if self.has(Self::LAST) { NONE } else { self.end }
+    }
+
+    #[inline(always)]
+    pub fn has(self, flag: u8) -> bool {
+        self.flags & flag != 0
+    }
+}
+
+impl NodeKind {
+    pub fn has_text(self) -> bool {
+        matches!(self, Self::Line | Self::Choice)
+    }
+
+    /// Whether play never goes on to the next statement.
+    pub fn leaves(self) -> bool {
+        matches!(self, Self::Jump | Self::Return | Self::End)
+    }
+}
+
+impl Detail {
+    /// No attributes. Every module's first detail is this one.
+    pub const BARE: Self = Self {
+        condition: NONE,
+        operand: NONE,
+        say: NONE,
+        priority: 0,
+        data: Run { start: 0, len: 0 },
+        once: 0,
+    };
+}
+
+/// When, and for whom, a statement is spent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Once {
+    pub scope: Scope,
+    pub when_shown: bool,
+}
+
+impl Once {
+    /// Whether having been seen does not tell the whole story.
+    #[inline]
+    pub fn needs_mark(self) -> bool {
+        self.when_shown || self.scope != Scope::Playthrough
+    }
+
+    pub fn to_byte(self) -> u8 {
+        (self.scope as u8) << 2 | u8::from(self.when_shown) << 1 | 1
+    }
+
+    #[inline]
+    pub fn from_byte(byte: u8) -> Option<Self> {
+        (byte != 0).then(|| Self { scope: Scope::from_byte(byte >> 2), when_shown: byte & 2 != 0 })
+    }
+}
+
+impl Id {
+    const POOLED: u8 = 0xFF;
+
+    /// The id itself, if it is short enough.
+    pub fn inline(id: &[u8]) -> Option<Self> {
+        let mut bytes = [0; 8];
+        bytes.get_mut(..id.len())?.copy_from_slice(id);
+        Some(Self { bytes })
+    }
+
+    pub fn pooled(place: Run) -> Self {
+        let bits = u64::from(place.start) << 32 | u64::from(place.len & 0xFF_FFFF) << 8;
+        Self { bytes: (bits | u64::from(Self::POOLED)).to_le_bytes() }
+    }
+
+    #[inline]
+    pub fn place(self) -> Option<Run> {
+        let bits = u64::from_le_bytes(self.bytes);
+        (self.bytes[0] == Self::POOLED)
+            .then_some(Run { start: (bits >> 32) as u32, len: bits as u32 >> 8 })
+    }
+
+    /// The bytes of an inline id, without their padding.
+    #[inline]
+    pub fn unpadded(bytes: &[u8; 8]) -> &[u8] {
+        &bytes[..8 - u64::from_le_bytes(*bytes).leading_zeros() as usize / 8]
+    }
+}

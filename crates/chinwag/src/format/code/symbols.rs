@@ -1,0 +1,218 @@
+//! The records of what a module declares and imports.
+
+use crate::format::{Run, byte_enums, records};
+
+records! {
+    /// What is known of the module as a whole.
+    Header {
+        name: Run,
+        /// The file that faults name.
+        file: Run,
+        /// Earlier names, one to a line.
+        was: Run,
+        /// The section at which a talk starts.
+        start: u32,
+        /// The [`Detail`] with the module's data.
+        detail: u32,
+        /// Lists of nodes that would otherwise need a search.
+        on_ends: u32,
+        patches: u32,
+        offers: u32,
+        /// For each [`SymbolKind`], where its symbols end.
+        symbol_ends: [u32; 12],
+    }
+
+    /// Something that the module declares. Symbols are sorted by kind, then by name.
+    Symbol {
+        kind: u8,
+        scope: u8,
+        /// The type of a value or of an answer.
+        ty: u8,
+        name: Run,
+        /// A value's type, `(int, text) -> bool`, an enum's variants, a character's display
+        /// name, or the module that a use refers to.
+        signature: Run,
+        /// The names of parameters, separated by `, `.
+        parameters: Run,
+        /// Earlier names, one to a line.
+        was: Run,
+        /// The node of a section, phrase or use, a character's [`Detail`], or else an expression:
+        /// the first value, definition, default or stand-in.
+        value: u32,
+        line: u32,
+    }
+
+    /// A name that the linker resolves for each instance of the module.
+    Import {
+        /// A [`SymbolKind`], or [`Import::STATEMENT`].
+        kind: u8,
+        root: u8,
+        /// Nonzero for the target of an override, which is looked up when that is applied.
+        overridden: u8,
+        /// For [`Root::Module`] and [`Root::Patched`].
+        module: Run,
+        /// The uses to go down through, separated by dots.
+        path: Run,
+        /// Empty for the section at which a module starts.
+        name: Run,
+        /// What the importer was compiled against.
+        signature: Run,
+        line: u32,
+    }
+}
+
+byte_enums! {
+    /// The type of a value.
+    Type {
+        Any,
+        Bool,
+        Int,
+        Float,
+        Text,
+        Speaker,
+        Enum,
+        /// The answer of a command that has none.
+        Nothing,
+        Section,
+        Tags,
+    }
+
+    /// For how long, or for whom, a variable or once-mark is kept.
+    Scope {
+        Playthrough,
+        Talk,
+        Npc,
+        Player,
+        /// Shared by all uses of the module.
+        Game,
+    }
+
+    SymbolKind {
+        Global,
+        Extern,
+        Query,
+        Command,
+        Enum,
+        Character,
+        Var,
+        Let,
+        Param,
+        Phrase,
+        Section,
+        Use,
+    }
+
+    /// Where the search for an [`Import`] begins.
+    Root {
+        /// Among what is visible everywhere.
+        Global,
+        /// At the importing module.
+        Home,
+        /// At the shared copy of a module.
+        Module,
+        /// At whichever use of a patched module is playing.
+        Patched,
+    }
+}
+
+impl Symbol {
+    pub fn kind(self) -> SymbolKind {
+        SymbolKind::from_byte(self.kind)
+    }
+
+    pub fn scope(self) -> Scope {
+        Scope::from_byte(self.scope)
+    }
+
+    pub fn ty(self) -> Type {
+        Type::from_byte(self.ty)
+    }
+}
+
+impl SymbolKind {
+    /// Whether it is visible in every module.
+    pub fn is_global(self) -> bool {
+        self <= Self::Character
+    }
+
+    /// The first of the kinds that cannot share a name.
+    pub fn namespace(self) -> Self {
+        match self {
+            Self::Extern => Self::Global,
+            Self::Command => Self::Query,
+            Self::Let | Self::Param | Self::Phrase => Self::Var,
+            other => other,
+        }
+    }
+
+    /// The word that declares it.
+    pub fn word(self) -> &'static str {
+        const WORDS: [&str; 12] = [
+            "global",
+            "extern",
+            "query",
+            "command",
+            "enum",
+            "character",
+            "var",
+            "let",
+            "param",
+            "phrase",
+            "section",
+            "use",
+        ];
+        WORDS[self as usize]
+    }
+}
+
+impl Import {
+    /// The `kind` of an import that names a statement by its id.
+    pub const STATEMENT: u8 = u8::MAX;
+}
+
+impl Type {
+    /// The type that a signature spells. Any other word names an enum.
+    pub fn named(word: &str) -> Self {
+        let plain = Self::ALL.iter().find(|&&ty| ty != Self::Enum && ty.word() == word);
+        plain.copied().unwrap_or(Self::Enum)
+    }
+
+    pub fn word(self) -> &'static str {
+        ["any", "bool", "int", "float", "text", "speaker", "enum", "", "section", "tags"]
+            [self as usize]
+    }
+
+    /// What fits the type, in a writer's words.
+    pub fn described(self) -> &'static str {
+        match self {
+            Self::Any => "any value",
+            Self::Bool => "true or false",
+            Self::Int => "a whole number",
+            Self::Float => "a number",
+            Self::Text => "text",
+            Self::Speaker => "a speaker",
+            Self::Enum => "an enum's variant",
+            Self::Nothing => "nothing",
+            Self::Section => "a section",
+            Self::Tags => "a set of tags",
+        }
+    }
+
+    /// Whether a value fits in 64 bits.
+    pub fn is_scalar(self) -> bool {
+        matches!(self, Self::Bool | Self::Int | Self::Float)
+    }
+}
+
+/// The parameter types and the answer type in `(int, text) -> bool`.
+/// A value's signature is all answer.
+pub fn split_signature(signature: &str) -> (impl Iterator<Item = &str>, &str) {
+    let callable = signature.strip_prefix('(').and_then(|rest| rest.split_once(')'));
+    let (parameters, answer) = callable.unwrap_or(("", signature));
+    (split_names(parameters), answer.trim_start_matches(" -> "))
+}
+
+/// The items of a list that is separated by `, `.
+pub fn split_names(names: &str) -> impl Iterator<Item = &str> {
+    names.split(", ").filter(|name| !name.is_empty())
+}
