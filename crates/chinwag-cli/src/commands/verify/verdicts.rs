@@ -94,7 +94,8 @@ impl<'a> Teller<'a> {
             });
             self.report.afterword += &format!("\nTo replay: chinwag test {project} {folder}");
         }
-        Ok("All is well.".into())
+        let is_decided = searched.faults_are_decided && searched.traps_are_decided;
+        Ok(if is_decided { "All is well." } else { "Nothing was found." }.into())
     }
 
     fn error_at(&self, location: &Location, message: String) -> Diagnostic {
@@ -216,7 +217,7 @@ impl<'a> Teller<'a> {
             (false, false) => "faults, silent loops and traps",
         };
         let message = format!("{open} are not ruled out: the search could not try every state");
-        self.report.diagnostics.push(Diagnostic::error(None, message).with_help(SEARCH_FURTHER));
+        self.report.diagnostics.push(Diagnostic::warning(None, message).with_help(SEARCH_FURTHER));
     }
 }
 
