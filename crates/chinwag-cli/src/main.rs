@@ -14,7 +14,10 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{build, check, completions, flatten, fmt, ids, import, new, play, strife, test, tree};
+use commands::{
+    build, check, completions, flatten, fmt, ids, import, loc, new, play, strife, test, tree,
+    verify, voice,
+};
 
 const AFTER_HELP: &str = "\
 To begin:
@@ -37,12 +40,15 @@ enum Command {
     Play(play::Args),
     Check(check::Args),
     Test(test::Args),
+    Verify(verify::Args),
     Fmt(fmt::Args),
     Build(build::Args),
     Flatten(flatten::Args),
     Tree(tree::Args),
     Ids(ids::Args),
     Import(import::Args),
+    Voice(voice::Args),
+    Loc(loc::Args),
     Strife(strife::Args),
     Completions(completions::Args),
 }
@@ -53,12 +59,15 @@ fn main() -> ExitCode {
         Command::Play(args) => play::run(args),
         Command::Check(args) => check::run(args),
         Command::Test(args) => test::run(args),
+        Command::Verify(args) => verify::run(args),
         Command::Fmt(args) => fmt::run(args),
         Command::Build(args) => build::run(args),
         Command::Flatten(args) => flatten::run(args),
         Command::Tree(args) => tree::run(args),
         Command::Ids(args) => ids::run(args),
         Command::Import(args) => import::run(args),
+        Command::Voice(args) => voice::run(args),
+        Command::Loc(args) => loc::run(args),
         Command::Strife(args) => strife::run(args),
         Command::Completions(args) => completions::run(args),
     };

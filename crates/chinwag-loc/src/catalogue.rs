@@ -15,6 +15,10 @@ pub struct Catalogue {
     pub header: Option<Entry>,
     /// Whether a PO file's lines end in CRLF.
     pub has_crlf: bool,
+    /// A sheet with no status column cannot say that a translation is no longer stale.
+    pub lacks_status: bool,
+    /// The tabs of a workbook that hold something other than translations.
+    pub other_tabs: Vec<String>,
 }
 
 /// One text. `source` and `translation` are spelled as in a script.
@@ -27,6 +31,8 @@ pub struct Entry {
     pub translation: String,
     /// The translation needs another look. PO calls this fuzzy.
     pub is_stale: bool,
+    /// Editing the translation is not enough to make it fresh: its mark must be cleared.
+    pub needs_approval: bool,
     /// The source that the translation was made for, if that has changed since.
     pub old_source: Option<String>,
     pub speaker: String,
@@ -40,6 +46,8 @@ pub struct Entry {
     pub comments: String,
     /// PO flags other than `fuzzy`.
     pub flags: Vec<String>,
+    /// The title and cell of each column that somebody added to a sheet.
+    pub added_cells: Vec<(String, String)>,
     /// Where the translation stands in the file that was read.
     pub place: Option<Place>,
 }
@@ -62,6 +70,11 @@ impl Status {
 }
 
 impl Entry {
+    /// The source that the translation translates.
+    pub fn made_for(&self) -> &str {
+        self.old_source.as_deref().filter(|_| self.is_stale).unwrap_or(&self.source)
+    }
+
     pub fn status(&self) -> Status {
         match (self.translation.is_empty(), self.is_stale) {
             (true, _) => Status::Missing,

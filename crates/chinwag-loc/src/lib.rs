@@ -2,7 +2,18 @@
 //! [`Catalogue`].
 
 mod catalogue;
+mod format;
+mod language;
+mod merge;
+pub mod pseudo;
+mod template;
+mod xliff;
 pub mod po;
 pub mod sheet;
+pub mod voice;
 
 pub use catalogue::{Catalogue, Entry, Status};
+pub use format::{Format, LARGEST_FILE};
+pub use language::is_same_language;
+pub use merge::Imported;
+pub use template::Template;

@@ -7,11 +7,14 @@ pub mod flatten;
 pub mod fmt;
 pub mod ids;
 pub mod import;
+pub mod loc;
 pub mod new;
 pub mod play;
 pub mod strife;
 pub mod test;
 pub mod tree;
+pub mod verify;
+pub mod voice;
 
 use std::collections::HashSet;
 use std::path::PathBuf;

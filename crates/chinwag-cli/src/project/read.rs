@@ -118,7 +118,7 @@ impl Reader {
         }
     }
 
-    fn settings(&mut self, folder: &Path) -> Result<Settings, Failure> {
+    pub fn settings(&mut self, folder: &Path) -> Result<Settings, Failure> {
         let path = folder.join(SETTINGS_FILE);
         if path.symlink_metadata().is_err() {
             return Ok(Settings::default());

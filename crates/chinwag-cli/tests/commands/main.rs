@@ -7,11 +7,14 @@ mod fmt;
 mod ids;
 mod import;
 mod lints;
+mod loc;
 mod modules;
 mod new;
 mod protocol;
 mod strife;
 mod testing;
+mod verify;
+mod voice;
 
 use std::fs;
 use std::io::{Seek, Write};

@@ -132,6 +132,7 @@ impl Reader<'_> {
             Part::Translation => entry.place = Some(Place::new(self.file, span)),
         }
         entry.comments.pop();
+        entry.needs_approval = entry.is_stale;
         let catalogue = &mut self.catalogue;
         if is_retired {
             catalogue.retired.push(entry);

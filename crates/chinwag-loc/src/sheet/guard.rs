@@ -6,6 +6,10 @@ pub fn guarded(text: &str) -> Cow<'_, str> {
     if needs_guard(text) { format!("'{text}").into() } else { text.into() }
 }
 
+pub fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| needs_guard(text)).unwrap_or(cell)
+}
+
 /// Apostrophes in front are looked past, so that taking one off always undoes [`guarded`].
 fn needs_guard(text: &str) -> bool {
     let text = text.trim_start_matches('\'').trim();

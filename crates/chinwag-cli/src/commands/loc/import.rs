@@ -1,0 +1,62 @@
+use std::path::PathBuf;
+
+use chinwag_loc::{Imported, po};
+use chinwag_syntax::Diagnostic;
+
+use super::project::{Project, read};
+use super::{language_tag, status};
+use crate::commands::Subject;
+use crate::files::write_file;
+use crate::report::{Failure, ReportArgs};
+
+/// Check a translator's file, and take it into the project
+#[derive(clap::Args)]
+#[command(allow_missing_positional = true)]
+pub struct Args {
+    #[command(flatten)]
+    subject: Subject,
+
+    /// A .po, .xlf, .xliff, .csv, .tsv, .txt or .xlsx file
+    file: PathBuf,
+
+    /// The language of the translations, such as de or pt-BR
+    #[arg(long, value_name = "LANG", value_parser = language_tag)]
+    lang: String,
+
+    #[command(flatten)]
+    report: ReportArgs,
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    args.report.run(|report| {
+        let file = read(&args.file, &args.lang)?;
+        for tab in &file.other_tabs {
+            let cause = format!("its tab `{tab}` is left out: it has no `id` and `translation`");
+            let message = format!("{}: {cause}", args.file.display());
+            report.diagnostics.push(Diagnostic::warning(None, message));
+        }
+        let project = Project::open(&args.subject)?;
+        let mut catalogue = project.catalogue(&args.lang)?;
+        // From here on, an entry with a place is one of the file's.
+        catalogue.entries.iter_mut().for_each(|entry| entry.place = None);
+        let Imported { added, changed, diagnostics } =
+            project.template.import(&mut catalogue, file);
+        report.diagnostics.extend(diagnostics);
+        // A translation of an older source may well name what is gone. It is not played.
+        let rows =
+            catalogue.entries.iter().filter(|it| it.place.is_some() && it.old_source.is_none());
+        report.diagnostics.extend(project.check(&args.lang, rows));
+        if report.diagnostics.iter().any(Diagnostic::is_error) {
+            report.afterword = "Nothing was imported.".into();
+            return Err(Failure::default());
+        }
+
+        let own_file = project.file_of(&args.lang);
+        write_file(&own_file, po::write(&catalogue))?;
+        report.fields.insert("added".into(), added.into());
+        report.fields.insert("changed".into(), changed.into());
+        let (path, tally) = (own_file.display().to_string(), status::tally(&catalogue));
+        report.files.push(own_file);
+        Ok(format!("Imported {added} new and {changed} changed. {path}: {tally}."))
+    })
+}

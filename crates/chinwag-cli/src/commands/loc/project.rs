@@ -1,0 +1,108 @@
+//! A project's texts, and the translations that it keeps.
+
+use std::path::{Path, PathBuf};
+
+use chinwag_loc::{Catalogue, Entry, LARGEST_FILE, Template, is_same_language};
+use chinwag_syntax::Diagnostic;
+
+use super::format_of;
+use crate::commands::Subject;
+use crate::files::{has_extension, path_text, read_file};
+use crate::project::{Loader, Reader};
+use crate::report::Failure;
+
+pub struct Project {
+    pub template: Template,
+    pub source_language: String,
+    pub locales: PathBuf,
+    loader: Loader,
+    mod_name: Option<String>,
+}
+
+impl Project {
+    pub fn open(subject: &Subject) -> Result<Self, Failure> {
+        let path = &subject.path.path;
+        let mut loader = subject.loader(Vec::new());
+        let build = loader.load()?;
+        if build.story.is_none() {
+            return Err(Failure(build.diagnostics));
+        }
+        let mod_name = subject.mod_name()?;
+        let unstamped = loader.compiler().unstamped(mod_name.as_deref());
+        if !unstamped.is_empty() {
+            return Err(Failure(unstamped));
+        }
+        let texts = loader.compiler().texts(mod_name.as_deref());
+        if !path.is_dir() || texts.is_empty() {
+            let help = "give the folder that holds the scripts; it keeps the translations too";
+            return Err(Failure::about(path, "this is no project with text").with_help(help));
+        }
+        let package = build.mods.last().map_or(&build.game, |own| &own.package);
+        Ok(Self {
+            template: Template::new(texts, package),
+            source_language: Reader::default().settings(path)?.language,
+            locales: path.strip_prefix(".").unwrap_or(path).join("locales"),
+            loader,
+            mod_name,
+        })
+    }
+
+    /// Each language that the project has, and its file.
+    pub fn languages(&self) -> Vec<(String, PathBuf)> {
+        let paths = std::fs::read_dir(&self.locales).into_iter().flatten().flatten();
+        let files = paths.map(|entry| entry.path()).filter(|path| has_extension(path, "po"));
+        let named = files.filter_map(|path| Some((path.file_stem()?.to_str()?.to_owned(), path)));
+        let mut languages: Vec<_> = named.filter(|(name, _)| !name.starts_with('.')).collect();
+        languages.sort();
+        languages
+    }
+
+    pub fn file_of(&self, language: &str) -> PathBuf {
+        let known = self.languages().into_iter().find(|(name, _)| is_same_language(name, language));
+        known.map_or_else(|| self.locales.join(format!("{language}.po")), |(_, path)| path)
+    }
+
+    /// The project's translations, brought up to date with its scripts.
+    pub fn catalogue(&self, language: &str) -> Result<Catalogue, Failure> {
+        let mut kept = read_if_there(&self.file_of(language), language)?.unwrap_or_default();
+        kept.language.get_or_insert_with(|| language.to_owned());
+        Ok(self.template.fill(kept))
+    }
+
+    /// What the compiler has to say about some translations.
+    pub fn check<'a>(
+        &self,
+        language: &str,
+        entries: impl Iterator<Item = &'a Entry>,
+    ) -> Vec<Diagnostic> {
+        let entries = Vec::from_iter(entries.map(|entry| chinwag_compiler::Entry {
+            key: entry.key.clone(),
+            source: entry.source.clone(),
+            text: entry.translation.clone(),
+            place: entry.place.clone(),
+        }));
+        self.loader.compiler().translate(self.mod_name.as_deref(), language, &entries).1
+    }
+}
+
+/// A file that is empty counts as none.
+pub fn read_if_there(path: &Path, language: &str) -> Result<Option<Catalogue>, Failure> {
+    match path.metadata() {
+        Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(None),
+        Ok(file) if file.is_file() && file.len() == 0 => Ok(None),
+        _ => read(path, language).map(Some),
+    }
+}
+
+pub fn read(path: &Path, language: &str) -> Result<Catalogue, Failure> {
+    let read = format_of(path)?.read(path_text(path)?, &read_file(path, LARGEST_FILE)?);
+    let catalogue = read.map_err(Failure)?;
+    match &catalogue.language {
+        Some(own) if !is_same_language(own, language) => {
+            let cause = format!("this file is for the language `{own}`, not `{language}`");
+            let help = "give another file or language; or, if the file is wrong, correct it here";
+            Err(Diagnostic::error(catalogue.language_place, cause).with_help(help).into())
+        }
+        _ => Ok(catalogue),
+    }
+}

@@ -1,0 +1,101 @@
+//! The kinds of translation file.
+
+use std::sync::Arc;
+
+use chinwag_syntax::{Diagnostic, Place, SourceFile, Span};
+use rustc_hash::FxHashMap;
+
+use crate::{Catalogue, Entry, po, sheet, xliff};
+
+/// In bytes, both on disk and unpacked.
+pub const LARGEST_FILE: usize = 256 << 20;
+const MOST_ERRORS: usize = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Po,
+    Xliff,
+    Csv,
+    Tsv,
+    Xlsx,
+}
+
+impl Format {
+    pub const EXTENSIONS: [(&str, Self); 7] = [
+        ("po", Self::Po),
+        ("xlf", Self::Xliff),
+        ("xliff", Self::Xliff),
+        ("csv", Self::Csv),
+        ("tsv", Self::Tsv),
+        ("txt", Self::Tsv),
+        ("xlsx", Self::Xlsx),
+    ];
+
+    /// Reads a file, which messages call `path`. No key in the result has two translations.
+    pub fn read(self, path: &str, bytes: &[u8]) -> Result<Catalogue, Vec<Diagnostic>> {
+        let read = match self {
+            Self::Po => decode(path, bytes).and_then(|file| po::read(&file)),
+            Self::Xliff => decode(path, bytes).and_then(|file| xliff::read(&file)),
+            Self::Csv | Self::Tsv => decode(path, bytes).and_then(|file| sheet::read_csv(&file)),
+            Self::Xlsx => sheet::read_xlsx(path, bytes),
+        };
+        let mut catalogue = read.map_err(|error| vec![error])?;
+        catalogue.entries.iter_mut().chain(&mut catalogue.retired).for_each(tidy);
+        let errors = clashes(&catalogue.entries);
+        if errors.is_empty() { Ok(catalogue) } else { Err(errors) }
+    }
+
+    /// It fails, with the cause, if the format cannot hold some text.
+    pub fn write(self, catalogue: &Catalogue, source_language: &str) -> Result<Vec<u8>, String> {
+        match self {
+            Self::Po => Ok(po::write(catalogue).into()),
+            Self::Xliff => xliff::write(catalogue, source_language).map(Vec::from),
+            Self::Csv => Ok(sheet::to_csv(&sheet::of(catalogue), b',')),
+            Self::Tsv => Ok(sheet::to_csv(&sheet::of(catalogue), b'\t')),
+            Self::Xlsx => sheet::to_xlsx(&[sheet::of(catalogue)]),
+        }
+    }
+}
+
+/// UTF-8, or what a byte-order mark says.
+fn decode(path: &str, bytes: &[u8]) -> Result<Arc<SourceFile>, Diagnostic> {
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    let is_wrong = |letter| letter == '\0' || is_damaged && letter == char::REPLACEMENT_CHARACTER;
+    let wrong = text.match_indices(is_wrong).next().map(|(at, it)| Span::new(at, at + it.len()));
+    let file = SourceFile::new(path, text);
+    let Some(span) = wrong else { return Ok(file) };
+    let error = Diagnostic::error(Place::new(&file, span), "this file is not UTF-8 text");
+    Err(error.with_help("save it again, with the encoding set to UTF-8"))
+}
+
+/// As in a script, blanks around a text mean nothing, and a line break is written `\n`.
+fn tidy(entry: &mut Entry) {
+    let texts = [&mut entry.key, &mut entry.source, &mut entry.translation];
+    for text in texts.into_iter().chain(&mut entry.old_source) {
+        let trimmed = text.trim_matches([' ', '\t', '\r', '\n']);
+        if chinwag_syntax::is_blank(trimmed) {
+            text.clear();
+        } else if trimmed.len() != text.len() || text.contains(['\r', '\n']) {
+            *text = trimmed.replace("\r\n", "\n").replace(['\r', '\n'], "\\n");
+        }
+    }
+}
+
+fn clashes(entries: &[Entry]) -> Vec<Diagnostic> {
+    let mut firsts = FxHashMap::default();
+    let translated = entries.iter().filter(|entry| !entry.translation.is_empty());
+    let errors = translated.filter_map(|entry| {
+        let error = |cause: String| Diagnostic::error(entry.place.clone(), cause);
+        if entry.key.is_empty() {
+            let help = "put back the id that was exported; in a PO file, that is `msgctxt`";
+            return Some(error("this translation has no id".into()).with_help(help));
+        }
+        let first: &Entry = firsts.entry(&entry.key).or_insert(entry);
+        (first.translation != entry.translation).then(|| {
+            let error = error(format!("`{}` has two different translations", entry.key));
+            let related = Vec::from_iter(first.place.clone().map(|it| (it, "the first".into())));
+            Diagnostic { related, ..error.with_help("delete one of them") }
+        })
+    });
+    errors.take(MOST_ERRORS).collect()
+}
