@@ -46,10 +46,7 @@ pub fn listings<'s>(story: &'s Linked<'s>, root: u32) -> Vec<Listing<'s>> {
 }
 
 fn rows<'s>(story: &'s Linked<'s>, instance: u32) -> Vec<Row<'s>> {
-    let code = story.code_of(instance);
-    let sections = code.symbols_of(SymbolKind::Section).map(|it| code.symbols.at(it).value);
-    let mut roots = Vec::from_iter(sections.chain(code.on_ends()));
-    roots.sort_unstable();
+    let roots = story.roots(instance);
     let roots = roots.into_iter().rev().map(|node| (story.at(Pos { instance, node }), 0));
     let (mut waiting, mut rows) = (Vec::from_iter(roots), Vec::new());
     while let Some((at, depth)) = waiting.pop() {

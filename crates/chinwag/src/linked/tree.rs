@@ -23,6 +23,15 @@ impl<'s> Linked<'s> {
         At::new(self, self.code(instance.module), instance, pos)
     }
 
+    /// The nodes of an instance's sections and `on end`s, in source order.
+    pub fn roots(&self, instance: u32) -> Vec<u32> {
+        let code = self.code_of(instance);
+        let sections = code.symbols_of(SymbolKind::Section).map(|it| code.symbols.at(it).value);
+        let mut roots = Vec::from_iter(sections.chain(code.on_ends()));
+        roots.sort_unstable();
+        roots
+    }
+
     /// The section at which a talk with an instance starts.
     pub fn start_of(&self, instance: u32) -> Pos {
         Pos { instance, node: 0 }.at(self.code_of(instance).header().start)
