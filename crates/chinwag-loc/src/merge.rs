@@ -54,6 +54,10 @@ impl Template {
                 add_lines(&mut own.comments, &row.comments);
                 continue;
             }
+            if row.old_source.is_some() && row.translation != own.translation {
+                let message = format!("this is stale: the script now says `{}`", own.source);
+                done.diagnostics.push(Diagnostic::warning(row.place.clone(), message));
+            }
             if own.translation.is_empty() {
                 done.added += 1;
             } else if row.translation != own.translation || row.is_stale != own.is_stale {
@@ -172,6 +176,10 @@ fn carried_over(text: &Entry, old: Entry) -> Entry {
 
 /// A row of a translator's file, given the project's `own` entry for that text.
 fn as_meant(own: &Entry, mut row: Entry, lacks_status: bool) -> Entry {
+    // An editor may change one kind of blank for another.
+    if row.source != own.source && row.source.split_whitespace().eq(own.source.split_whitespace()) {
+        row.source.clone_from(&own.source);
+    }
     let is_same = row.translation == own.translation;
     if is_same && (lacks_status && own.is_stale || row.source.is_empty() && row.is_stale) {
         (row.is_stale, row.old_source) = (own.is_stale, own.old_source.clone());

@@ -180,7 +180,7 @@ fn a_failed_import_names_the_cause_and_changes_nothing() {
 #[test]
 fn a_mod_keeps_its_own_translations_and_must_be_stamped() {
     let folder = inn();
-    folder.write("rude/inn.wag", "patch inn\n    reword @in: Go away.\n");
+    folder.write("rude/door.wag", "patch inn\n    reword @in: Go away.\n");
     folder.run(1, "loc status rude --game story").tells(&["chinwag fmt"]);
     folder.run(0, "fmt rude --game story");
     folder.run(0, "loc export rude --game story --lang de");
@@ -192,7 +192,7 @@ fn a_mod_keeps_its_own_translations_and_must_be_stamped() {
 fn the_pseudo_language_changes_only_prose() {
     assert_eq!(
         pseudo::translate("<b>Hello</b> {n, plural, one {# cat} other {# cats}}\\n"),
-        "\\[<b>Ĥéĺĺööö</b> {n, plural, one {# çááť} other {# çááťš~}}\\n~\\]"
+        "\\[<b>Ĥéĺĺööö</b> {n, plural, one {# çááť~} other {# çááťš~}}\\n~\\]"
     );
 }
 

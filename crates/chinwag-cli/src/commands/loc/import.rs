@@ -30,6 +30,9 @@ pub struct Args {
 pub fn run(args: Args) -> Result<(), Failure> {
     args.report.run(|report| {
         let file = read(&args.file, &args.lang)?;
+        if file.entries.is_empty() {
+            return Err(Failure::about(&args.file, "this file holds no rows to import"));
+        }
         for tab in &file.other_tabs {
             let cause = format!("its tab `{tab}` is left out: it has no `id` and `translation`");
             let message = format!("{}: {cause}", args.file.display());
