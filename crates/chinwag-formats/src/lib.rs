@@ -9,14 +9,17 @@ use chinwag_syntax::{Diagnostic, Source};
 
 mod adonthell;
 mod cast;
+mod circles;
 mod d3;
 mod disk;
 mod monogame;
+mod report;
 pub mod strife;
 pub mod writer;
 mod yack;
 
 pub use disk::Disk;
+use report::refusal;
 
 /// A foreign file.
 #[derive(Clone, Debug)]
@@ -173,27 +176,26 @@ fn admit<'a>(
 ) -> Result<Format, Box<Diagnostic>> {
     let Some(format) = Format::of(&input.path, &input.bytes) else {
         let known = Format::ALL.map(|format| format!(".{}", format.extension())).join(", ");
-        let error = refusal(input, "this is not a format that can be imported");
+        let error = refusal(&input.path, "this is not a format that can be imported");
         return Err(error.with_help(format!("the formats are {known}")).into());
     };
     let limit = size_limit(&input.path, &input.bytes);
     if input.bytes.len() > limit {
         let cause = format!("the file is larger than the limit of {} MB", limit >> 20);
-        return Err(refusal(input, &cause).into());
+        return Err(refusal(&input.path, cause).into());
     }
     // An archive holds any number of modules, so this importer names its own.
     if format == Format::Strife {
         return Ok(format);
     }
+    let module = match format {
+        Format::MonoGame => monogame::module(input),
+        _ => input.module().to_owned(),
+    };
     // Some file systems ignore letter case, and there one script would overwrite the other.
-    if let Some(first) = modules.insert(input.module().to_lowercase(), &input.path) {
-        let cause = format!("this and {first} would both be the module `{}`", input.module());
-        return Err(refusal(input, &cause).with_help("rename one of the two files").into());
+    if let Some(first) = modules.insert(module.to_lowercase(), &input.path) {
+        let cause = format!("this and {first} would both be the module `{module}`");
+        return Err(refusal(&input.path, cause).with_help("rename one of the two files").into());
     }
     Ok(format)
-}
-
-/// An error about a file as a whole.
-fn refusal(input: &Input, cause: &str) -> Diagnostic {
-    Diagnostic::error(None, format!("{}: {cause}", input.path))
 }

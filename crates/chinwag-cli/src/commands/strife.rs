@@ -153,6 +153,11 @@ fn pack(args: Pack) -> Result<(), Failure> {
             let input = read_input(path)?;
             Ok((slot.clone().unwrap_or_else(|| Slot::of_file(&input.path)), input))
         }))?;
+        let extension = args.output.extension().unwrap_or_default().to_ascii_lowercase();
+        if ["pk3", "ipk3", "pk7", "zip"].iter().any(|zip| extension == *zip) {
+            let help = "end the name in `.wad`, or add the script to the archive with a zip tool";
+            return Err(Failure::about(&args.output, "`pack` writes only WADs").with_help(help));
+        }
         let old = args.output.exists().then(|| read_input(&args.output)).transpose()?;
         let packed = strife::pack(old.as_ref(), &scripts, args.layout.get());
         write_file(&args.output, made(packed, &mut report.diagnostics)?)?;

@@ -102,10 +102,8 @@ impl Transcript {
                 }
                 Prompt::Menu(choices) if is_new_prompt => write_items(&mut out, choices)?,
                 Prompt::Whom(places) if is_new_prompt && self.session.latest_start().is_empty() => {
-                    write_items(
-                        &mut out,
-                        &places.iter().map(|at| Item::talk_to(at)).collect::<Vec<_>>(),
-                    )?;
+                    let items = places.iter().map(|at| Item::talk_to(&self.session.label(at)));
+                    write_items(&mut out, &items.collect::<Vec<_>>())?;
                 }
                 _ => {}
             }

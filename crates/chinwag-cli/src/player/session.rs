@@ -84,6 +84,12 @@ impl Session {
         &self.now.at
     }
 
+    /// A place as a list shows it.
+    pub fn label(&self, at: &str) -> String {
+        let name = Host::name_at(self.now.world.story(), at);
+        name.map_or_else(|| at.to_owned(), |name| format!("{at} ({name})"))
+    }
+
     pub fn is_strife(&self) -> bool {
         self.now.host.is_some()
     }
@@ -126,7 +132,8 @@ impl Session {
                 return if items.is_empty() { self.report("no items") } else { Ok(()) };
             }
             Action::Item(item, count) => {
-                let told = strife::set_item(&mut self.now.host, item, count)?;
+                let story = self.now.world.story();
+                let told = strife::set_item(story, &mut self.now.host, item, count)?;
                 return self.report(&told);
             }
             Action::Kill => {

@@ -13,7 +13,8 @@ const NOT_STRIFE: &str = "only a Strife story has an inventory and NPCs to kill"
 pub fn host(story: &Story, options: &PlayOptions) -> Result<Option<Host>, String> {
     let mut host = Host::of(story);
     for item in &options.items {
-        set_item(&mut host, &item.name, &item.value).map_err(|cause| format!("--item: {cause}"))?;
+        set_item(story, &mut host, &item.name, &item.value)
+            .map_err(|cause| format!("--item: {cause}"))?;
     }
     Ok(host)
 }
@@ -40,8 +41,16 @@ pub fn items(host: &Option<Host>) -> Result<Vec<String>, String> {
 }
 
 /// Sets a count, and tells of it.
-pub fn set_item(host: &mut Option<Host>, item: &str, typed: &str) -> Result<String, String> {
+pub fn set_item(
+    story: &Story,
+    host: &mut Option<Host>,
+    item: &str,
+    typed: &str,
+) -> Result<String, String> {
     let host = host.as_mut().ok_or(NOT_STRIFE)?;
+    if !Host::knows_item(story, item) {
+        return Err(format!("no item is called `{item}`; give a class name, as `Coin` for gold"));
+    }
     let count: u32 = (typed.parse())
         .map_err(|_| format!("`{typed}` is not a count; give a whole number, such as 50"))?;
     Ok(format!("{} is now {count}", host.set_count(item, count.into())))

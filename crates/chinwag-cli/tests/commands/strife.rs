@@ -40,6 +40,29 @@ fn the_commands_in_the_manual_run() {
     assert!(folder.feed(0, "play mod.wad", "1\n").out.contains("Come back with money."));
 }
 
+const TOWN: &str = r#"namespace = "ZDoom";
+conversation { id = 10; page { name = "\cfAda"; dialog = "Hot work."; } }
+conversation { id = 2; page { name = "Bo"; dialog = "Toll."; choice {
+    text = "Pay"; cost { item = "Shell_Bead"; amount = 1; } yesmessage = "Paid."; } } }"#;
+
+#[test]
+fn a_numbered_speaker_is_listed_and_found_by_name() {
+    let folder = Folder::with(&[("town.txt", TOWN)]);
+    let list = "  1. Talk to town.id_2 (Bo)\n  2. Talk to town.id_10 (Ada)\n";
+    assert_eq!(folder.feed(0, "play town.txt", "").out, list);
+    for at in ["ada", "town.Ada"] {
+        assert!(folder.feed(0, &format!("play town.txt --at {at}"), "").out.contains("Hot work."));
+    }
+}
+
+#[test]
+fn an_item_that_neither_strife_nor_the_story_has_is_refused() {
+    let folder = Folder::with(&[("town.txt", TOWN)]);
+    folder.feed(1, "play town.txt --item gold=5", "").tells(&["`gold`", "`Coin`"]);
+    let holding = "play town.txt --at 2 --item shell_bead=1 --item coin=1 --item stamina=10";
+    assert!(folder.feed(0, holding, "1\n").out.contains("Paid."));
+}
+
 #[test]
 fn nothing_is_overwritten_by_mistake() {
     let folder = with_shop();
@@ -52,6 +75,7 @@ fn nothing_is_overwritten_by_mistake() {
     for (command, wanted) in [
         ("pack SCRIPT02.usdf SCRIPT03.txt -o mod.wad", "SCRIPT03.txt:2:"),
         ("pack SCRIPT02.usdf -o notes.wad", "this is not a WAD"),
+        ("pack SCRIPT02.usdf -o mod.PK3", "writes only WADs"),
         ("compile SCRIPT02.usdf -o mod.wad", "`chinwag strife pack`"),
         ("compile SCRIPT02.usdf -o SCRIPT02.usdf", "overwrite the file that is read"),
         ("decompile mod.wad -o SCRIPT02.usdf", "--force"),

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use chinwag_syntax::{is_blank, is_name};
 
 use super::deck::{Answer, Card, Deck, Remark, quoted, tags_in};
+use crate::circles::circles;
 use crate::writer::Names;
 
 pub struct Links<'d> {
@@ -84,19 +85,14 @@ impl<'d> Links<'d> {
     }
 
     fn warn_of_endless_loops(&self, cards: &[Card], warnings: &mut Vec<Remark>) {
-        let mut reached_from = vec![None; cards.len()];
-        for first in 0..cards.len() {
-            let mut at = first;
-            while reached_from[at].is_none() {
-                reached_from[at] = Some(first);
-                let taken = cards[at].answers.iter().find(|answer| answer.is_textless());
-                let Some(taken) = taken.filter(|answer| answer.is_always_shown()) else { break };
-                at = self.target(at, taken);
-                if reached_from[at] == Some(first) {
-                    let cause = "answers with no text go round in a circle here, with no way out";
-                    warnings.push((taken.spot.clone(), cause.into()));
-                }
-            }
+        let taken = |card: usize| {
+            let first = cards[card].answers.iter().find(|answer| answer.is_textless());
+            first.filter(|answer| answer.is_always_shown())
+        };
+        let circles = circles(cards.len(), |card| Some(self.target(card, taken(card)?)));
+        for answer in circles.iter().filter_map(|circle| taken(*circle.last()?)) {
+            let cause = "answers with no text go round in a circle here, with no way out";
+            warnings.push((answer.spot.clone(), cause.into()));
         }
     }
 }

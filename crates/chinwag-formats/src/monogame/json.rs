@@ -2,33 +2,15 @@
 
 use std::borrow::Cow;
 use std::collections::HashSet;
-use std::sync::Arc;
 
-use chinwag_syntax::{Diagnostic, Place, SourceFile, Span};
+use chinwag_syntax::Span;
 use jsonc_parser::ast::{Object, ObjectProp, Value};
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions};
 
-/// A file, and what there is to tell about it.
-pub struct Report {
-    pub file: Arc<SourceFile>,
-    pub diagnostics: Vec<Diagnostic>,
-}
+use crate::report::Report;
 
 impl Report {
-    pub fn error(&mut self, span: Span, cause: impl Into<String>, help: &str) {
-        self.diagnostics
-            .push(Diagnostic::error(Place::new(&self.file, span), cause).with_help(help));
-    }
-
-    pub fn warn(&mut self, span: Span, cause: impl Into<String>) {
-        self.diagnostics.push(Diagnostic::warning(Place::new(&self.file, span), cause));
-    }
-
-    pub fn has_errors(&self) -> bool {
-        self.diagnostics.iter().any(Diagnostic::is_error)
-    }
-
     pub fn parse<'t>(&mut self, text: &'t str) -> Option<Value<'t>> {
         let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
         let help = "look for a missing comma, quote or bracket here or just before";
@@ -52,7 +34,7 @@ impl Report {
             if names.insert(property.name.as_str().to_lowercase()) {
                 kept.push(property);
             } else {
-                self.warn(
+                self.remark(
                     span(&property.name),
                     "this key comes again below, and only that one counts",
                 );

@@ -3,8 +3,9 @@
 //! A conversation becomes a [`tree`], which [`script`] writes. [`host`] declares what it asks of
 //! the game.
 
-use chinwag_syntax::{SourceFile, Span};
+use chinwag_syntax::Span;
 
+use crate::report::{Report, in_file_order};
 use crate::writer::{Names, Writer};
 use crate::{Imported, Input};
 
@@ -15,7 +16,6 @@ mod script;
 mod tree;
 
 use host::Functions;
-use json::Report;
 use tree::Conversation;
 
 enum Content {
@@ -25,10 +25,22 @@ enum Content {
 
 /// Whether the opening of a JSON file has the keys of a conversation or NPC list, even a broken one.
 pub(crate) fn resembles(opening: &[u8]) -> bool {
-    let text = encoding_rs::UTF_8.decode(opening).0.to_ascii_lowercase();
-    let has = |key: &str| text.contains(&format!("\"{key}\""));
+    let has = keys_in(opening);
     has("nodes") && (has("responses") || has("nodefunctiontype"))
         || has("entity") && has("entitytype")
+}
+
+/// The game numbers the files of each folder, so a list of NPCs makes way for a conversation.
+pub(crate) fn module(input: &Input) -> String {
+    let (stem, has) = (input.module(), keys_in(&input.bytes));
+    let is_numbered_list = stem.parse::<u32>().is_ok() && has("entity") && !has("nodes");
+    if is_numbered_list { format!("npcs_{stem}") } else { stem.to_owned() }
+}
+
+/// A test for a key, given in lower case.
+fn keys_in(bytes: &[u8]) -> impl Fn(&str) -> bool {
+    let text = encoding_rs::UTF_8.decode(bytes).0.to_ascii_lowercase();
+    move |key| text.contains(&format!("\"{key}\""))
 }
 
 pub(crate) fn import(inputs: &[&Input], imported: &mut Imported) {
@@ -44,19 +56,17 @@ pub(crate) fn import(inputs: &[&Input], imported: &mut Imported) {
             Content::Conversation(tree) => script::write(&tree, &functions, &mut report),
             Content::Characters(script) => script,
         });
-        imported.sources.extend(script.map(|it| it.finish(input.module(), &report.file)));
-        report.diagnostics.sort_by_key(|it| it.place.as_ref().map(|place| place.span));
-        imported.diagnostics.append(&mut report.diagnostics);
+        imported.sources.extend(script.map(|it| it.finish(&module(input), &report.file)));
+        imported.diagnostics.extend(in_file_order(report.diagnostics));
     }
 }
 
 fn read(input: &Input, characters: &mut Names) -> (Report, Option<Content>) {
-    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&input.bytes);
-    let file = SourceFile::new(&input.path, text.replace("\r\n", "\n").replace('\r', "\n"));
-    let mut report = Report { file: file.clone(), diagnostics: Vec::new() };
-    if let Some(at) = file.text.find('\u{fffd}').filter(|_| is_damaged) {
+    let (mut report, damage) = Report::of_text(input);
+    let file = report.file.clone();
+    if let Some(at) = damage {
         let cause = "the file is not UTF-8, so this letter and its like are lost; save it as UTF-8";
-        report.warn(Span::new(at, at + '\u{fffd}'.len_utf8()), cause);
+        report.remark(Span::new(at, at + '\u{fffd}'.len_utf8()), cause);
     }
     let content = report.parse(&file.text).and_then(|root| {
         if json::field(&root, "nodes").is_some() {

@@ -3,7 +3,8 @@
 use chinwag_syntax::{quote, speaker_spelling};
 use jsonc_parser::ast::Value;
 
-use super::json::{self, Report, field};
+use super::json::{self, field};
+use crate::report::Report;
 use crate::writer::{Attributes, Expr, Names, Writer};
 
 const ENTITY: &str = "Entity";
@@ -20,7 +21,7 @@ pub fn write(root: &Value, characters: &mut Names, report: &mut Report) -> Write
     let mut out = Writer::new();
     for object in json::items(root).unwrap_or_default() {
         let Some(entity @ Value::Object(_)) = field(object, ENTITY) else {
-            report.warn(json::opening(object), "this has no `Entity`, so it is no character");
+            report.remark(json::opening(object), "this has no `Entity`, so it is no character");
             continue;
         };
         let written = field(entity, NAME).and_then(json::text).unwrap_or_default();

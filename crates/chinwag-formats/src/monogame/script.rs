@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use chinwag_syntax::is_blank;
 
 use super::host::{Functions, Needs};
-use super::json::Report;
 use super::tree::{Call, Conversation, Node};
+use crate::report::Report;
 use crate::writer::{Attributes, Expr, Names, Speaker, Text, Writer};
 
 /// Where a function's answer waits to be tested.
@@ -117,7 +117,7 @@ impl<'a> Script<'a> {
     fn choice(&mut self, node: &'a Node, depth: usize) {
         let mut text = self.text(node);
         if text.is_blank() {
-            self.report.warn(node.span, "this response has no text, so it is a blank choice");
+            self.report.remark(node.span, "this response has no text, so it is a blank choice");
             text.push_value(Expr::text(""));
         }
         let attributes = Attributes::new().id(&node.id);
@@ -221,7 +221,7 @@ impl<'a> Script<'a> {
     fn set_aside(&mut self, nodes: &'a [Node], turn: Turn, why: &str) {
         let section = self.postpone(nodes, turn);
         let cause = format!("this never plays, as {why}; it is kept as the section `{section}`");
-        self.report.warn(nodes[0].span, cause);
+        self.report.remark(nodes[0].span, cause);
     }
 
     /// Gives nodes a section of their own, named after their first words.

@@ -3,7 +3,8 @@
 use chinwag_syntax::{Span, closest, is_blank};
 use jsonc_parser::ast::Value;
 
-use super::json::{self, Report, field};
+use super::json::{self, field};
+use crate::report::Report;
 use crate::writer::Names;
 
 const ROOT_KEYS: [&str; 3] = ["id", "nodes", "status"];
@@ -113,7 +114,9 @@ impl Reader<'_> {
     fn sort_into_branches(&mut self, node: &mut Node) {
         let mut branches: [Option<Vec<Node>>; 2] = [None, None];
         for child in std::mem::take(&mut node.responses) {
-            let Some(case) = child.case.or(child.spelled_case()) else {
+            // With no case of its own, "True" may be something that is said, as in a quiz.
+            let is_wrapper = node.has_pre_function() && matches!(&*child.text, "true" | "false");
+            let Some(case) = child.case.or(child.spelled_case().filter(|_| is_wrapper)) else {
                 node.responses.push(child);
                 continue;
             };
@@ -129,7 +132,7 @@ impl Reader<'_> {
         if node.has_pre_function() {
             for (_, case) in branches.iter().zip([true, false]).filter(|it| it.0.is_none()) {
                 let cause = format!("this node's pre-function has no response for {case}");
-                self.report.warn(node.span, cause);
+                self.report.remark(node.span, cause);
             }
         }
         if branches.iter().any(Option::is_some) {
@@ -149,7 +152,7 @@ impl Reader<'_> {
                 ("functionName", "this is never called, as `nodeFunctionType` is not 1 or 2")
             }
         };
-        self.report.warn(json::opening(field(node, key)?), cause);
+        self.report.remark(json::opening(field(node, key)?), cause);
         None
     }
 
@@ -163,8 +166,8 @@ impl Reader<'_> {
             Ok(0.0) => {}
             Ok(1.0) => return Some(true),
             Ok(2.0) => return Some(false),
-            Ok(_) => self.report.warn(span, format!("{cause}, so this counts as 0")),
-            Err(_) => self.report.error(span, cause, &format!("they mean {}", names.join(", "))),
+            Ok(_) => self.report.remark(span, format!("{cause}, so this counts as 0")),
+            Err(_) => self.report.error(span, cause, format!("they mean {}", names.join(", "))),
         }
         None
     }
@@ -198,7 +201,7 @@ impl Reader<'_> {
                 let hint = hint.map(|it| format!("; did you mean `{it}`?")).unwrap_or_default();
                 let cause =
                     format!("this key means nothing in a conversation, and is left out{hint}");
-                self.report.warn(json::span(&property.name), cause);
+                self.report.remark(json::span(&property.name), cause);
             }
         }
     }

@@ -49,10 +49,20 @@ pub(crate) fn is_meant(path: &str, bytes: &[u8]) -> bool {
 
 /// Whether a file that was come across in a folder is Strife's, by its first 64 KiB.
 pub fn is_found(path: &str, head: &[u8], length: usize) -> bool {
-    is_wad(head) || has_extension(path, &["pk3", "ipk3"]) || is_script(path, head, length)
+    let is_archive = is_wad(head) || has_extension(path, &["pk3", "ipk3"]);
+    (is_archive && !is_backup(path)) || is_script(path, head, length)
+}
+
+/// Map and text editors keep old copies beside a file: `map01.wad.backup2`, `inn.txt~`.
+fn is_backup(path: &str) -> bool {
+    let unnumbered = path.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    path.ends_with('~') || has_extension(unnumbered, &["bak", "backup", "autosave"])
 }
 
 pub(super) fn is_script(path: &str, head: &[u8], length: usize) -> bool {
+    if is_backup(path) {
+        return false;
+    }
     is_named_as_script(path)
         // Other games keep code under these names.
         || (is_binary(head) && is_script_lump(&lump_name(path)) && !is_archive(path, head))

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use chinwag_syntax::{Diagnostic, Place, SourceFile, Span};
 
 use super::limits::MAX_WARNINGS_PER_FILE;
+use crate::report::in_file_order;
+pub(super) use crate::report::refusal;
 
 pub(super) struct Report {
     pub file: Arc<SourceFile>,
@@ -61,19 +63,14 @@ impl Report {
     }
 
     /// The messages, in the order of the file.
-    pub fn finish(mut self) -> Vec<Diagnostic> {
-        self.diagnostics.sort_by_key(|it| it.place.as_ref().map(|place| place.span));
+    pub fn finish(self) -> Vec<Diagnostic> {
+        let mut told = in_file_order(self.diagnostics);
         if self.untold > 0 {
-            let message = format!("{}: {} more messages are left out", self.file.path, self.untold);
-            self.diagnostics.push(Diagnostic::warning(None, message));
+            let cause = format!("{} more messages are left out", self.untold);
+            told.push(remark(&self.file.path, cause));
         }
-        self.diagnostics
+        told
     }
-}
-
-/// An error about a file or lump as a whole.
-pub(super) fn refusal(path: &str, cause: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::error(None, format!("{path}: {cause}"))
 }
 
 /// A warning about a file or lump as a whole.

@@ -3,10 +3,7 @@
 //! A file is read into flat rows, code included. Small passes then rewrite those rows, types are
 //! inferred over all files together, and each file is written as one module.
 
-use std::sync::Arc;
-
-use chinwag_syntax::{Diagnostic, Place, SourceFile};
-
+use crate::report::{Report, in_file_order};
 use crate::{Imported, Input};
 
 mod calls;
@@ -35,30 +32,7 @@ pub(crate) fn import(inputs: &[&Input], project: &mut Imported) {
         let symbols = symbols::Symbols::of(&mut scripts, cast);
         project.sources.extend(scripts.iter_mut().map(|script| write::module(script, &symbols)));
     }
-    for mut script in scripts {
-        script.report.diagnostics.sort_by_key(|it| it.place.as_ref().map(|place| place.span));
-        project.diagnostics.append(&mut script.report.diagnostics);
-    }
-}
-
-/// What there is to tell the writer about one file.
-struct Report {
-    file: Arc<SourceFile>,
-    diagnostics: Vec<Diagnostic>,
-}
-
-impl Report {
-    fn error(&mut self, line: u32, message: impl Into<String>, help: impl Into<String>) {
-        let place = Place::at_line(&self.file, line);
-        self.diagnostics.push(Diagnostic::error(place, message).with_help(help));
-    }
-
-    fn warn(&mut self, line: u32, message: impl Into<String>, help: impl Into<String>) {
-        let place = Place::at_line(&self.file, line);
-        self.diagnostics.push(Diagnostic::warning(place, message).with_help(help));
-    }
-
-    fn has_errors(&self) -> bool {
-        self.diagnostics.iter().any(Diagnostic::is_error)
+    for script in scripts {
+        project.diagnostics.extend(in_file_order(script.report.diagnostics));
     }
 }

@@ -114,6 +114,23 @@ fn wrappers_may_spell_their_case_or_be_left_out() {
 }
 
 #[test]
+fn true_and_false_with_no_case_are_words() {
+    let quiz = "1||!Ask|Owls are mammals.\n 2|||True\n 3|||false";
+    let imported = import(&conversation(quiz));
+    assert_tells(&imported, &[]);
+    let wanted = "> start\nnpc: Owls are mammals.\n! Ask()\n* True | false\n> 1\nend";
+    assert_plays(&common::story(&imported), wanted);
+}
+
+#[test]
+fn a_list_of_npcs_may_have_the_number_of_a_conversation() {
+    let talk = conversation("1|||Hello.");
+    let imported = import_files(&[("NPCs/1.json", NPCS), ("Conversations/1.json", &talk)]);
+    assert_tells(&imported, &[]);
+    assert_eq!(Vec::from_iter(imported.sources.iter().map(|it| &*it.module)), ["npcs_1", "1"]);
+}
+
+#[test]
 fn the_manuals_example_imports_as_shown() {
     let imported = import(&common::fenced(MANUAL, "json"));
     assert_tells(&imported, &[]);

@@ -53,6 +53,48 @@ fn a_pk3_gives_its_files_maps_and_wads() {
 }
 
 #[test]
+fn a_folder_around_the_whole_mod_is_looked_through() {
+    let bytes = pk3(&[
+        ("Mod/maps/town.wad", &map_wad("MAP01", &saying("Own.", &["talk/inn.txt", "ROOT"]))),
+        ("Mod/talk/inn.txt", saying("Inn.", &[]).as_bytes()),
+        ("Mod/root.txt", saying("Root.", &[]).as_bytes()),
+    ]);
+    assert_eq!(said(&read_clean(&[input("mod.zip", bytes)]), 0), ["Inn.", "Root.", "Own."]);
+
+    let own = saying("Own.", &["talk/inn.txt"]);
+    let bytes =
+        pk3(&[("talk/own.txt", own.as_bytes()), ("talk/inn.txt", saying("Inn.", &[]).as_bytes())]);
+    assert_eq!(said(&read_clean(&[input("mod.pk3", bytes)]), 0), ["Inn.", "Own."]);
+}
+
+#[test]
+fn files_that_share_a_lump_name_are_each_found_by_path() {
+    let own = saying("Own.", &["villager_ada.txt", "villager_bo.txt", "VILLAGER"]);
+    let bytes = pk3(&[
+        ("DIALOG01.txt", own.as_bytes()),
+        ("villager_ada.txt", saying("Ada.", &[]).as_bytes()),
+        ("villager_bo.txt", saying("Bo.", &[]).as_bytes()),
+    ]);
+    assert_eq!(said(&read_clean(&[input("mod.pk3", bytes)]), 0), ["Ada.", "Bo.", "Own."]);
+}
+
+#[test]
+fn an_editors_backup_is_read_only_if_it_is_named() {
+    let text = saying("Old.", &[]);
+    let map = map_wad("MAP01", &text);
+    for (path, bytes) in [
+        ("map01.wad.backup2", &map[..]),
+        ("map01.wad.BAK", &map),
+        ("inn.txt~", text.as_bytes()),
+        ("DIALOG01.bak", text.as_bytes()),
+    ] {
+        assert!(!strife::is_found(path, bytes, bytes.len()), "{path}");
+        assert!(strife::is_found("kept", bytes, bytes.len()));
+        assert_eq!(said(&read_clean(&[input(path, bytes.to_vec())]), 0), ["Old."]);
+    }
+}
+
+#[test]
 fn a_map_loads_one_script() {
     let (lump, text) = (compiled(SHOP, Layout::Retail), saying("Hi.", &[]));
     let lumps = [("DIALOG01", text.as_bytes()), ("SCRIPT01", &lump), ("DIALOG01", text.as_bytes())];

@@ -68,6 +68,14 @@ fn a_negative_amount_is_free_in_vanilla_and_needs_one_in_gzdoom() {
 }
 
 #[test]
+fn a_cost_that_vanilla_never_asks_for_is_a_warning() {
+    let gate = [shop(6, "cost { item = 133; } cost { item = -1; amount = -1; }")];
+    let free = "3: in vanilla Strife, a cost with no amount, or one below 0, is always met";
+    assert_eq!(warnings(VANILLA, &gate), [free]);
+    assert!(warnings(GZDOOM, &[shop(6, "cost { item = 133; }")]).is_empty());
+}
+
+#[test]
 fn only_vanilla_logs_a_failure_and_gzdoom_says_no_only_for_a_real_first_cost() {
     let keys = format!("log = \"LOG7\"; {}", cost(168, 1));
     assert_eq!(deal(&keys, &[]), ["(log: LOG7, voice VOC7) / : No", ": No"]);

@@ -183,7 +183,7 @@ impl Mode {
             Prompt::Whom(places) => {
                 let talk = |at: &String| {
                     let again = if at == session.latest_start() { " again" } else { "" };
-                    (Item::talk_to(&format!("{at}{again}")), Action::Talk(at.clone()))
+                    (Item::talk_to(&(session.label(at) + again)), Action::Talk(at.clone()))
                 };
                 places.iter().map(talk).chain([(Item::named("Quit"), Action::Quit)]).unzip()
             }

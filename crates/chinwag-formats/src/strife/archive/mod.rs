@@ -23,7 +23,7 @@ pub(super) struct Lump {
     pub title: String,
     /// The map whose DIALOGUE it is.
     pub map: Option<String>,
-    /// The names by which an include in the same archive finds it.
+    /// The names by which an include in the same archive finds it: any paths, then any lump name.
     pub found_as: Vec<String>,
     pub bytes: Vec<u8>,
 }
@@ -58,7 +58,10 @@ pub(super) fn scripts(
     let (mut lumps, mut names) = (search.found, HashSet::new());
     lumps.reverse();
     lumps.retain(|lump| {
-        let is_last = names.insert((lump.map.clone(), lump.found_as.last().cloned()));
+        // Files whose names begin alike share a lump's name, yet each can be included by its path.
+        let is_loaded_by_name = detect::map_number(&lump.name).is_some();
+        let name = if is_loaded_by_name { lump.found_as.last() } else { lump.found_as.first() };
+        let is_last = names.insert((lump.map.clone(), name.cloned()));
         if !is_last {
             diagnostics.push(remark(&lump.path, "a later lump of the same name replaces this one"));
         }
@@ -114,22 +117,25 @@ impl Search<'_> {
             refusal(path, format!("this cannot be opened as a PK3: {cause}")).with_help(help)
         })?;
         check_count(zip.len()).map_err(|cause| refusal(path, cause))?;
-        let mut unopened = Vec::new();
-        for index in 0..zip.len() {
+        let name_of = |index| {
             let name = zip.name_for_index(index).and_then(Result::ok).unwrap_or_default();
-            let name = name.replace('\\', "/");
-            let own_path = format!("{path}/{name}");
-            // An archive made on a Mac has a hidden twin of each file.
-            if name.starts_with("__MACOSX/") {
-                continue;
-            }
+            (index, name.replace('\\', "/"))
+        };
+        // An archive made on a Mac has a hidden twin of each file.
+        let names = (0..zip.len()).map(name_of).filter(|it| !it.1.starts_with("__MACOSX/"));
+        let names: Vec<_> = names.collect();
+        let wrapper = wrapper(names.iter().map(|it| it.1.as_str()));
+        let mut unopened = Vec::new();
+        for &(index, ref whole) in &names {
+            let (own_path, name) = (format!("{path}/{whole}"), &whole[wrapper.len()..]);
             match zip.by_index(index) {
                 Ok(file) if !file.is_file() => {}
                 Ok(file) => {
                     let length = usize::try_from(file.size()).unwrap_or(usize::MAX);
-                    self.zipped(own_path, &name, Packed { file, length, bytes: Vec::new() })?;
+                    let file = Packed { file, length, bytes: Vec::new() };
+                    self.zipped(own_path, whole, name, file)?;
                 }
-                Err(cause) if is_inner_wad(&name) || is_surely_script(&name) => {
+                Err(cause) if is_inner_wad(name) || is_surely_script(name) => {
                     return Err(refusal(&own_path, unpacking_failed(cause)).into());
                 }
                 Err(cause) => unopened.push((own_path, cause)),
@@ -143,7 +149,14 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn zipped(&mut self, path: String, name: &str, mut file: Packed<impl Read>) -> Searched {
+    /// `name` is the file's `whole` name, less any folder that wraps the mod.
+    fn zipped(
+        &mut self,
+        path: String,
+        whole: &str,
+        name: &str,
+        mut file: Packed<impl Read>,
+    ) -> Searched {
         let refused = |cause| refusal(&path, cause);
         if is_inner_wad(name) {
             within(file.length, MAX_INNER_WAD_BYTES, "a WAD inside a PK3").map_err(refused)?;
@@ -158,7 +171,7 @@ impl Search<'_> {
         self.budget.admit_script(file.length).map_err(refused)?;
         file.unpack_all(self.budget).map_err(refused)?;
         let mut lump = Lump::named(path, name, file.bytes);
-        lump.found_as.push(name.to_lowercase());
+        lump.found_as.extend([whole, name].map(str::to_lowercase));
         if !name.contains('/') {
             lump.found_as.push(lump.name.clone());
         }
@@ -198,6 +211,13 @@ fn unpacking_failed(cause: impl std::fmt::Display) -> String {
 fn head_length(bytes: &[u8]) -> usize {
     let glance = &bytes[..bytes.len().min(GLANCE_BYTES)];
     if detect::may_be_text(glance) { HEAD_BYTES } else { GLANCE_BYTES }
+}
+
+/// The folder that holds every file, with its slash, as when a mod's folder is zipped whole.
+fn wrapper<'n>(mut names: impl Iterator<Item = &'n str>) -> &'n str {
+    let top = names.next().and_then(|name| name.split_inclusive('/').next()).unwrap_or_default();
+    let wraps = top.ends_with('/') && !top.eq_ignore_ascii_case("maps/");
+    if wraps && names.all(|name| name.starts_with(top)) { top } else { "" }
 }
 
 fn is_surely_script(name: &str) -> bool {

@@ -22,6 +22,7 @@ pub const STAMINA: &str = "Stamina";
 pub const ACCURACY: &str = "Accuracy";
 /// Its count is the number of pieces.
 pub const SIGIL: &str = "Sigil";
+const CONDITION: [&str; 5] = [HEALTH, ARMOR, STAMINA, ACCURACY, SIGIL];
 
 /// The script's variable in which [`Host::store`] puts the host.
 pub const SAVED_HOST: &str = "strife.saved_host";
@@ -155,7 +156,7 @@ impl Host {
 
     fn entry(&self, item: &str) -> String {
         let held = self.inventory.keys().map(String::as_str);
-        let mut known = held.chain([HEALTH, ARMOR, STAMINA, ACCURACY, SIGIL]);
+        let mut known = held.chain(CONDITION);
         let same = known.find(|name| name.eq_ignore_ascii_case(item));
         same.map_or_else(|| catalog::canonical(item), str::to_owned)
     }

@@ -1,9 +1,9 @@
 //! Where in a story the talk with an actor starts.
 
 use chinwag::Story;
-use chinwag::format::SymbolKind;
+use chinwag::format::{OpCode, SymbolKind, Type};
 
-use super::{Host, KILLED_SECTION, catalog, id_key};
+use super::{CONDITION, Host, KILLED_SECTION, catalog, id_key};
 use crate::strife::model::Rules;
 
 impl Host {
@@ -22,14 +22,39 @@ impl Host {
                 code.symbols_of(SymbolKind::Section).map(place)
             })
         };
-        let all = modules(story).flat_map(sections);
-        all.filter(|place| !keys(story, place).is_empty()).collect()
+        let in_order = |module| {
+            let mut own: Vec<_> =
+                sections(module).filter(|it| !keys(story, it).is_empty()).collect();
+            own.sort_by_cached_key(|place| id(story, place));
+            own
+        };
+        modules(story).flat_map(in_order).collect()
+    }
+
+    /// The name on the pages of a speaker whose section has only a number.
+    pub fn name_at(story: &Story, place: &str) -> Option<String> {
+        datum(story, place, "name").filter(|_| Self::plays(story, module_of(place)))
+    }
+
+    /// Whether an item is one of Strife's, or a mod's that the story names.
+    pub fn knows_item(story: &Story, item: &str) -> bool {
+        let (linked, is_it) = (story.linked(), |name: &str| name.eq_ignore_ascii_case(item));
+        let names_it = |instance| {
+            let code = linked.code_of(instance);
+            let constants = code.ops.iter().filter(|op| op.code() == OpCode::Constant);
+            constants
+                .filter(|op| op.mode == Type::Text as u8)
+                .any(|op| is_it(code.text.at(op.run())))
+        };
+        catalog::number(item).is_some()
+            || CONDITION.into_iter().any(is_it)
+            || story.modules().filter_map(|module| linked.find_instance(module)).any(names_it)
     }
 
     /// Turns to an NPC, and gives the place at which to start the talk.
     ///
-    /// `who` is a place, or an actor's class name, number or conversation id. Those may follow
-    /// the module of the map's script: `SCRIPT02.Medic`, `SCRIPT02.5`.
+    /// `who` is a place, or an actor's class name, number, conversation id or name. Those may
+    /// follow the module of the map's script: `SCRIPT02.Medic`, `SCRIPT02.5`.
     pub fn meet(&mut self, story: &Story, who: &str) -> Option<String> {
         let (named, actor) = who.rsplit_once('.').unwrap_or(("", who));
         let place = if story.data(who).is_ok() {
@@ -41,7 +66,10 @@ impl Host {
             }
             who.to_owned()
         } else {
-            self.look_up(story, named, actor)?
+            match self.look_up(story, named, actor) {
+                Some(place) => place,
+                None => return self.meet(story, &called(story, named, actor)?),
+            }
         };
         let module = modules(story).find(|&it| it == module_of(&place)).or(story.default_start());
         self.module = module.unwrap_or_default().to_owned();
@@ -84,6 +112,14 @@ impl Host {
     }
 }
 
+/// The first speaker with this name on its pages, in one module or in any.
+fn called(story: &Story, module: &str, name: &str) -> Option<String> {
+    Host::speakers(story).into_iter().find(|place| {
+        (module.is_empty() || module_of(place).eq_ignore_ascii_case(module))
+            && Host::name_at(story, place).is_some_and(|it| it.eq_ignore_ascii_case(name))
+    })
+}
+
 /// The modules that were made from Strife scripts.
 pub fn modules(story: &Story) -> impl Iterator<Item = &str> {
     story.modules().filter(|module| Host::plays(story, module))
@@ -100,8 +136,11 @@ fn module_of(place: &str) -> &str {
 
 /// The answers to `strife.actor()` that lead to a section.
 fn keys(story: &Story, place: &str) -> Vec<String> {
-    let id = datum(story, place, "id").and_then(|id| id.parse().ok()).map(id_key);
-    datum(story, place, "actor").into_iter().chain(id).collect()
+    datum(story, place, "actor").into_iter().chain(id(story, place).map(id_key)).collect()
+}
+
+fn id(story: &Story, place: &str) -> Option<i32> {
+    datum(story, place, "id")?.parse().ok()
 }
 
 fn datum(story: &Story, place: &str, key: &str) -> Option<String> {

@@ -161,7 +161,7 @@ impl Reader<'_> {
     fn number(&mut self, block: &Block, name: &str) -> Option<i32> {
         let setting = block.get(name)?;
         let Value::Number(number) = setting.value else {
-            let help = "write one of up to nine digits, with no quotation marks and no 0 in front";
+            let help = "write a number such as 10, with no quotation marks and no 0 in front";
             return self.mistyped(setting, "a whole number", help);
         };
         Some(number)

@@ -6,6 +6,7 @@ use chinwag_syntax::closest;
 
 use super::speakers::{Cast, PageId, Speaker, common_behind, first_page, is_vanilla_common};
 use super::{Report, needs};
+use crate::circles::circles;
 use crate::strife::model::{Choice, Link, Page, Rules, Script, Target, load_order};
 use crate::writer::Expr;
 
@@ -211,16 +212,8 @@ fn consequence<T>(found: Option<T>, otherwise: &str) -> &str {
 
 /// The engines hang if all the jumps of a circle are taken. Its last jump is then left out.
 fn break_cycles(nodes: &mut [Node], report: &mut Report) {
-    let mut reached_from = vec![None; nodes.len()];
-    for first in 0..nodes.len() {
-        let (mut path, mut at) = (Vec::new(), Some(first));
-        while let Some(node) = at.filter(|&node| reached_from[node].is_none()) {
-            reached_from[node] = Some(first);
-            path.push(node);
-            at = nodes[node].jump.as_ref().map(|jump| jump.1);
-        }
-        let Some(start) = path.iter().position(|&node| Some(node) == at) else { continue };
-        let Some((&last, others)) = path[start..].split_last() else { continue };
+    for circle in circles(nodes.len(), |node| nodes[node].jump.as_ref().map(|jump| jump.1)) {
+        let Some((&last, others)) = circle.split_last() else { continue };
         let (Some((mut own, target)), Some(link)) =
             (nodes[last].jump.take(), &nodes[last].page.link)
         else {

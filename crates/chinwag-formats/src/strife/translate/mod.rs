@@ -7,6 +7,7 @@ use chinwag_syntax::{Diagnostic, Place};
 
 use super::model::Script;
 use crate::Imported;
+use crate::report::in_file_order;
 
 mod choices;
 mod links;
@@ -33,8 +34,7 @@ pub(super) fn translate(scripts: &[Script], project: &mut Imported) {
     }
     for (index, (nodes, mut report)) in followed.into_iter().enumerate() {
         project.sources.push(module::write(scripts, &casts, index, &nodes, &mut report));
-        report.diagnostics.sort_by_key(|it| it.place.as_ref().map(|place| place.span));
-        project.diagnostics.append(&mut report.diagnostics);
+        project.diagnostics.extend(in_file_order(report.diagnostics));
     }
 }
 

@@ -89,6 +89,11 @@ pub fn shown(choice: &Choice, rules: Rules, report: &mut Report) -> Option<Expr>
 
 /// When a choice's costs are met; none if they always are.
 pub fn affordable(choice: &Choice, rules: Rules, report: &mut Report) -> Option<Expr> {
+    let is_free = |need: &&Need| rules == Rules::Vanilla && need.amount < 0;
+    for need in choice.costs.iter().filter(is_free).filter(|need| item(need, rules).is_some()) {
+        let cause = "in vanilla Strife, a cost with no amount, or one below 0, is always met";
+        report.warn(&need.place, cause, "write `amount = 1;`, or play with `--rules gzdoom`");
+    }
     let tests = choice.costs.iter().map(|need| held(need, rules, report)).collect();
     all(tests, &choice.place, report)
 }

@@ -63,6 +63,14 @@ impl Body<'_> {
         if let Some(id) = speaker.id {
             data = data.data("id", &Expr::Int(id.into()));
         }
+        // A number does not tell a reader who this is.
+        if speaker.actor.as_ref().is_none_or(|actor| actor.parse::<i32>().is_ok()) {
+            let own = nodes.iter().filter(|node| !node.is_borrowed);
+            let mut names = own.map(|node| words::uncoloured(&node.page.name).0);
+            if let Some(name) = names.find(|name| !name.is_empty()) {
+                data = data.data("name", &Expr::text(name));
+            }
+        }
         self.at(&speaker.place);
         if speaker.conversation.is_none() {
             self.out.comment("Whoever has no conversation says the first page of this script.");

@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
-use chinwag_syntax::{Diagnostic, Place, SourceFile, Span, closest};
+use chinwag_syntax::{Diagnostic, Place, Span, closest};
 
 use super::Report;
 use super::model::{Choice, Code, Dialect, Kind, Row, Script};
@@ -23,8 +23,8 @@ const DIRECTIVES: &str =
 
 /// Reads the file that is number `index` among those imported.
 pub fn read(input: &Input, index: usize) -> Script {
-    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&input.bytes);
-    let file = SourceFile::new(&input.path, text.replace("\r\n", "\n").replace('\r', "\n"));
+    let (report, damage) = Report::of_text(input);
+    let file = Arc::clone(&report.file);
     let script = Script {
         module: input.module().to_owned(),
         dialect: dialect(&file.text),
@@ -32,10 +32,9 @@ pub fn read(input: &Input, index: usize) -> Script {
         rows: Vec::new(),
         first_values: Vec::new(),
         in_host_code: Vec::new(),
-        report: Report { file: Arc::clone(&file), diagnostics: Vec::new() },
+        report,
     };
     let mut reader = Reader { cursor: Cursor { text: &file.text, at: 0 }, index, script };
-    let damage = file.text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_damaged);
     let control = file.text.find(|c: char| c.is_control() && !c.is_whitespace());
     match (damage, control) {
         (Some(at), _) => {

@@ -1,0 +1,67 @@
+//! What there is to tell the writer about a foreign file.
+
+use std::fmt::Display;
+use std::sync::Arc;
+
+use chinwag_syntax::{Diagnostic, Place, SourceFile, Span};
+
+use crate::Input;
+
+/// A line's number, or a span.
+pub trait Position {
+    fn within(self, file: &Arc<SourceFile>) -> Place;
+}
+
+impl Position for u32 {
+    fn within(self, file: &Arc<SourceFile>) -> Place {
+        Place::at_line(file, self)
+    }
+}
+
+impl Position for Span {
+    fn within(self, file: &Arc<SourceFile>) -> Place {
+        Place::new(file, self)
+    }
+}
+
+pub struct Report {
+    pub file: Arc<SourceFile>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Report {
+    /// Opens a text file. Also gives the offset of the first letter that was not UTF-8.
+    pub fn of_text(input: &Input) -> (Self, Option<usize>) {
+        let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&input.bytes);
+        let file = SourceFile::new(&input.path, text.replace("\r\n", "\n").replace('\r', "\n"));
+        let damage = file.text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_damaged);
+        (Self { file, diagnostics: Vec::new() }, damage)
+    }
+
+    pub fn error(&mut self, at: impl Position, cause: impl Into<String>, help: impl Into<String>) {
+        self.diagnostics.push(Diagnostic::error(at.within(&self.file), cause).with_help(help));
+    }
+
+    pub fn warn(&mut self, at: impl Position, cause: impl Into<String>, help: impl Into<String>) {
+        self.diagnostics.push(Diagnostic::warning(at.within(&self.file), cause).with_help(help));
+    }
+
+    /// A warning that needs no help.
+    pub fn remark(&mut self, at: impl Position, cause: impl Into<String>) {
+        self.diagnostics.push(Diagnostic::warning(at.within(&self.file), cause));
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+}
+
+pub fn in_file_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    diagnostics.sort_by_key(|it| it.place.as_ref().map(|place| place.span));
+    diagnostics
+}
+
+/// An error about a file or lump as a whole.
+pub fn refusal(path: &str, cause: impl Display) -> Diagnostic {
+    Diagnostic::error(None, format!("{path}: {cause}"))
+}
