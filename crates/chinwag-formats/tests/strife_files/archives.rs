@@ -90,7 +90,7 @@ fn an_editors_backup_is_read_only_if_it_is_named() {
     ] {
         assert!(!strife::is_found(path, bytes, bytes.len()), "{path}");
         assert!(strife::is_found("kept", bytes, bytes.len()));
-        assert_eq!(said(&read_clean(&[input(path, bytes.to_vec())]), 0), ["Old."]);
+        assert_eq!(said(&read_clean(&[input(path, bytes)]), 0), ["Old."]);
     }
 }
 
