@@ -89,6 +89,26 @@ impl World {
     }
 }
 
+/// Roughly how many bytes a copy of a world and its talk keeps alive.
+pub fn footprint(world: &World, talk: Option<&Talk>) -> usize {
+    const STRUCTS: usize = 1_500;
+    const ENTRY: usize = 64;
+    const MAP: usize = 400;
+    let weigh = |value: &Val| ENTRY + if let Val::Text(text) = value { text.len() } else { 0 };
+    let weigh_all = |memory: &Memory| MAP + memory.values().map(weigh).sum::<usize>();
+    let state = &world.state;
+    let in_talk = talk.map(|talk| &talk.cursor).map_or(0, |cursor| {
+        size_of_val(&cursor.frames[..])
+            + size_of_val(&cursor.shown.entries[..])
+            + cursor.shown.buffer.len()
+            + weigh_all(&cursor.context.memory)
+            + cursor.context.locals.iter().map(weigh).sum::<usize>()
+    });
+    let flat = (state.cells.len() + state.seen.len()) * 8 + state.visits.len() * 2;
+    let memories = state.npcs.held().chain(state.players.held()).chain([&state.memory]);
+    STRUCTS + flat + in_talk + memories.map(weigh_all).sum::<usize>()
+}
+
 /// Whole numbers outside this range count as its nearer end.
 pub type Bounds = (i64, i64);
 

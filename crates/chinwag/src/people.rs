@@ -32,6 +32,11 @@ impl People {
         }
     }
 
+    /// Every memory that is held, with the older copies of those that have changed.
+    pub fn held(&self) -> impl Iterator<Item = &Memory> {
+        self.shared.values().chain(self.changed.values())
+    }
+
     pub fn by_name(&self) -> BTreeMap<&str, &Memory> {
         let mut all: BTreeMap<_, _> = self.shared.iter().map(|(name, it)| (&**name, it)).collect();
         all.extend(self.changed.iter().map(|(name, it)| (&**name, it)));

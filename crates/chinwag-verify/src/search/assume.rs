@@ -5,8 +5,8 @@ use chinwag::linked::Linked;
 use chinwag::{Cast, Story, Value};
 
 use super::api::{Opening, Options};
-use super::reads::{Cell, constant};
-use super::survey::Survey;
+use super::reads::{Cell, constant, number};
+use super::survey::{Survey, plain_sections};
 
 /// The values that are tried for an answer or a changed variable.
 #[derive(Clone, Debug)]
@@ -28,7 +28,7 @@ pub(super) fn domain(
     let constants = || traits().flat_map(|traits| &traits.constants);
     let ty = Type::named(type_name);
     let mut is_exact = traits().all(|traits| !traits.is_opaque && !traits.rises && !traits.falls);
-    let mut numbers: Vec<f64> = constants().filter_map(Value::as_float).chain([0.0]).collect();
+    let mut numbers: Vec<f64> = constants().filter_map(number).chain([0.0]).collect();
     if !is_exact {
         numbers.extend([2.0, 5.0, 10.0, 100.0, 1000.0]);
     }
@@ -62,12 +62,7 @@ pub(super) fn domain(
         Type::Int => ints.collect(),
         Type::Float => floats.collect(),
         Type::Any => bools.into_iter().chain(ints).chain(floats).chain(texts).collect(),
-        Type::Section => survey
-            .reader
-            .section_values
-            .iter()
-            .map(|value| story.section_name(value.1).into())
-            .collect(),
+        Type::Section => plain_sections(story).map(|pos| story.section_name(pos).into()).collect(),
         _ => texts.collect(),
     };
     let mut known = rustc_hash::FxHashSet::default();
@@ -78,9 +73,21 @@ pub(super) fn domain(
     }
     Domain {
         values,
-        is_exact: matches!(ty, Type::Bool | Type::Enum)
-            || is_exact && !matches!(ty, Type::Section | Type::Tags),
+        is_exact: matches!(ty, Type::Bool | Type::Enum | Type::Section)
+            || is_exact && ty != Type::Tags,
     }
+}
+
+/// Whether an answer or a changed variable is a section, which may then be any in the story.
+pub(super) fn game_names_sections(story: &Story, options: &Options) -> bool {
+    let (linked, world) = (story.linked(), chinwag::World::new(story, 0));
+    let is_answered = |&global: &Declared| {
+        (SymbolKind::Extern..=SymbolKind::Command).contains(&linked.symbol(global).kind())
+            && split_signature(linked.signature(global)).1 == Type::Section.word()
+    };
+    let mut changed = options.changes.iter().filter_map(|it| world.binding(&it.variable).ok());
+    linked.links.globals.iter().any(is_answered)
+        || changed.any(|binding| Type::from_byte(binding.ty) == Type::Section)
 }
 
 /// Every module that can be started, each with an npc of its own: a character or other speaker
@@ -145,7 +152,12 @@ fn speakers_in(story: &Linked, module: u32, role: OpCode) -> Vec<String> {
 }
 
 /// What the verdicts take for granted, in a writer's words.
-pub(super) fn sentences(options: &Options, openings: &[Opening], has_host: bool) -> Vec<String> {
+pub(super) fn sentences(
+    options: &Options,
+    openings: &[Opening],
+    has_host: bool,
+    has_faults: bool,
+) -> Vec<String> {
     const LISTED: usize = 12;
     let describe = |opening: &Opening| match (
         opening.npc == opening.at,
@@ -176,6 +188,7 @@ pub(super) fn sentences(options: &Options, openings: &[Opening], has_host: bool)
         }),
         has_host
             .then(|| "The game may answer each query and command in any way, each time.".into()),
+        has_faults.then(|| "Nobody plays on after a fault or silent loop.".into()),
     ];
     sentences.into_iter().flatten().collect()
 }

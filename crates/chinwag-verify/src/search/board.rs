@@ -116,6 +116,11 @@ impl Board {
         }
     }
 
+    /// Whether findings may have been dropped.
+    pub fn is_full(&self) -> bool {
+        locked(&self.findings).len() >= MAX_FINDINGS
+    }
+
     pub fn find_fault(&self, kind: FindingKind, location: Location, message: String, trail: Trail) {
         self.find(kind, location.clone(), message, trail, End::Fault(location));
     }

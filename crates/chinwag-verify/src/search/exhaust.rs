@@ -100,11 +100,12 @@ impl Search<'_> {
         };
         let mut numbers = FxHashMap::from_iter([(sweep.from.play.key(sweep.focus), 0u32)]);
         let (mut states, mut edges) = (vec![visit(&sweep.from)], Vec::new());
-        let mut pending = VecDeque::from([(0, sweep.from)]);
+        let mut pending_bytes = sweep.from.play.bytes();
+        let mut pending = VecDeque::from([(0, pending_bytes, sweep.from)]);
         let (mut log, mut steps, mut extent) = (Log::default(), 0, Extent::Complete);
-        while let Some((number, spot)) = pending.pop_front() {
-            let bytes =
-                pending.len() * self.play_bytes + states.len() * BYTES_PER_STATE + edges.len() * 16;
+        while let Some((number, own_bytes, spot)) = pending.pop_front() {
+            pending_bytes -= own_bytes;
+            let bytes = pending_bytes + states.len() * BYTES_PER_STATE + edges.len() * 16;
             if steps > sweep.max_steps || bytes > self.memory || self.is_over() {
                 extent = Extent::Cut;
                 break;
@@ -130,7 +131,9 @@ impl Search<'_> {
                         if next as usize == states.len() {
                             let reached = Spot { play, trail: trail(), steps: spot.steps + 1 };
                             states.push(visit(&reached));
-                            pending.push_back((next, reached));
+                            let bytes = reached.play.bytes();
+                            pending_bytes += bytes;
+                            pending.push_back((next, bytes, reached));
                         }
                         edges.push((number, next));
                     }
@@ -138,7 +141,7 @@ impl Search<'_> {
                 steps += 1;
                 let (has_more, is_full) = (
                     odometer.turn(),
-                    branch >= MAX_BRANCHES || pending.len() * self.play_bytes > self.memory,
+                    branch >= MAX_BRANCHES || pending_bytes > self.memory || self.is_over(),
                 );
                 if log.is_partial || has_more && is_full {
                     (may_end, extent) = (true, Extent::Partial);

@@ -60,9 +60,8 @@ struct Search<'a> {
     doomed: FxHashSet<Pos>,
     is_free_of_faults: bool,
     is_free_of_traps: bool,
-    /// What one search may keep, and what one state takes, in bytes.
+    /// What one search may keep, in bytes.
     memory: usize,
-    play_bytes: usize,
     began: Instant,
     time: Duration,
     is_finished: AtomicBool,
@@ -106,7 +105,7 @@ fn run(
         .iter()
         .map(|&(binding, _, goal)| (goals::condition_place(goal), binding))
         .collect();
-    let survey = Survey::of(linked, &watched);
+    let survey = Survey::of(linked, &watched, assume::game_names_sections(story, options));
     if watched
         .iter()
         .any(|(place, _)| survey.controls[place].iter().any(|cell| matches!(cell, Cell::Query(_))))
@@ -246,9 +245,11 @@ impl<'a> Search<'a> {
                 }
                 rules.changes.push((variable, name.clone(), value));
             }
+            // The search sets it only for those who are talking.
+            rules.changes_are_exact &= !survey.reader.read_of_others.contains(&variable);
             changed.push(variable);
         }
-        let (totals, variables) = (linked.links.totals.at(0), linked.links.variables.len());
+        let variables = linked.links.variables.len();
         Ok(Self {
             story: linked,
             beginning: Spot { play: rules.new_play(), trail: Trail::default(), steps: 0 },
@@ -265,9 +266,6 @@ impl<'a> Search<'a> {
             is_free_of_traps: false,
             // Each thread has an archive, and one other search under way.
             memory: options.memory / (options.threads.max(1) * 3),
-            play_bytes: 2_500
-                + (variables + totals.mark_words as usize) * 8
-                + totals.sections as usize * 2,
             began,
             time: options.time,
             is_finished: false.into(),
@@ -277,6 +275,7 @@ impl<'a> Search<'a> {
     fn report(&self, options: &Options, goals: &Goals, is_complete: bool) -> Report {
         let path =
             |trail: &Trail, end: End| Path { rules: self.rules.clone(), trail: trail.clone(), end };
+        let has_all_findings = !self.board.is_full();
         let trails = locked(&self.board.trails);
         let verdict = |goal: Goal| match trails.get(&goal) {
             Some(trail) => Verdict::Reached(path(trail, End::Goal(goal))),
@@ -309,13 +308,15 @@ impl<'a> Search<'a> {
         findings.sort_by(|a, b| (&a.location, a.kind).cmp(&(&b.location, b.kind)));
         let openings: Vec<Opening> =
             self.rules.openings.iter().map(|opening| opening.0.clone()).collect();
+        let has_faults = findings.iter().any(|finding| finding.kind != FindingKind::Trap);
+        let has_host = !self.rules.answers.is_empty();
         Report {
-            assumptions: assume::sentences(options, &openings, !self.rules.answers.is_empty()),
+            assumptions: assume::sentences(options, &openings, has_host, has_faults),
             lines,
             answers: goals.questions.iter().map(|&goal| verdict(goal)).collect(),
             findings,
-            faults_are_decided: is_complete || self.is_free_of_faults,
-            traps_are_decided: is_complete || self.is_free_of_traps,
+            faults_are_decided: is_complete && has_all_findings || self.is_free_of_faults,
+            traps_are_decided: is_complete && has_all_findings || self.is_free_of_traps,
             states: self.board.states.load(Relaxed),
         }
     }

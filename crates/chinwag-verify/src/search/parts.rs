@@ -52,6 +52,7 @@ pub(super) fn split(
     let mut groups = Groups((0..instances + story.links.variables.len()).collect());
     let member = |cell: Cell| match cell {
         Cell::Variable(variable) => (survey.setters.contains_key(&variable)
+            || survey.sources.contains_key(&variable)
             || changed.contains(&variable))
         .then_some(instances + variable as usize),
         Cell::Seen(pos) | Cell::Spent(pos) | Cell::Ranks(pos) | Cell::Visits(pos) => {
@@ -104,8 +105,8 @@ pub(super) fn split(
             _ => {}
         }
     }
-    // A section that is a value can be jumped to by whoever gets hold of it.
-    if is_one || !survey.reader.section_values.is_empty() {
+    // A section or phrase that is a value is played by whoever gets hold of it.
+    if is_one || !survey.reader.section_values.is_empty() || survey.reader.passes_risky_phrase {
         (1..groups.0.len()).for_each(|other| groups.join(0, other));
     }
 

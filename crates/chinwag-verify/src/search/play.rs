@@ -195,7 +195,12 @@ impl Rules {
                 let (opening, talk) =
                     &self.openings[director.decide(Decision::Opening, self.openings.len())?];
                 director.log.record(|_| Move::Start(opening.clone()));
-                play.talk.insert(talk.clone())
+                let talk = play.talk.insert(talk.clone());
+                // Only now can the game set what belongs to this talk, or to its cast.
+                if !self.changes.is_empty() {
+                    return Ok(());
+                }
+                talk
             }
         };
         if let Some(Event::Menu(menu)) = talk.waiting() {
@@ -311,6 +316,10 @@ impl Rules {
 }
 
 impl Play {
+    pub fn bytes(&self) -> usize {
+        chinwag::explore::footprint(&self.world, self.talk.as_ref())
+    }
+
     /// Equal for states that the focus cannot tell apart.
     pub fn key(&self, focus: &Focus) -> u128 {
         struct Bytes(Vec<u8>);

@@ -2,7 +2,7 @@
 
 use chinwag::Value;
 use chinwag::format::*;
-use chinwag::linked::At;
+use chinwag::linked::{At, Linked};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Deeper than this, the runtime has faulted long since.
@@ -47,6 +47,10 @@ pub(super) struct Reader {
     pub traits: FxHashMap<Cell, Traits>,
     /// The sections that are used as values, each with the instance that names it.
     pub section_values: Vec<(u32, Pos)>,
+    /// The variables that are read with `of`.
+    pub read_of_others: FxHashSet<u32>,
+    /// A phrase that can fault is used as a value. It is worked out wherever that is shown.
+    pub passes_risky_phrase: bool,
     cells: Vec<Cell>,
     shown: Vec<Cell>,
     may_fault: bool,
@@ -69,6 +73,11 @@ pub(super) fn constant(scope: At, op: u32) -> Option<Value<'static>> {
     None
 }
 
+/// In a comparison, `true` is 1 and `false` is 0.
+pub(super) fn number(value: &Value) -> Option<f64> {
+    value.as_float().or(value.as_bool().map(f64::from))
+}
+
 /// Somewhere in an instance, to read its expressions from.
 pub(super) fn within(from: At<'_>, instance: u32) -> At<'_> {
     from.go(Pos { instance, node: 0 })
@@ -80,6 +89,12 @@ pub(super) fn variable_of(scope: At, place: u32) -> Option<u32> {
         .filter(|op| matches!(op.code(), OpCode::Read | OpCode::ReadOf))?;
     let binding = scope.story.binding(scope.instance, place.a);
     matches!(binding.kind(), BindingKind::Cell | BindingKind::Stored).then_some(binding.a)
+}
+
+/// Whether a cell is a variable that may hold a phrase.
+pub(super) fn holds_text(story: &Linked, cell: Cell) -> bool {
+    let Cell::Variable(variable) = cell else { return false };
+    matches!(story.symbol(story.links.variables.at(variable)).ty(), Type::Text | Type::Any)
 }
 
 /// The place that a `set` or `do` writes to, and the expression that gives the value.
@@ -184,6 +199,7 @@ impl Reader {
         match op.code() {
             OpCode::Read => self.binding(scope, op, used),
             OpCode::ReadOf => {
+                self.read_of_others.extend(variable_of(scope, index));
                 self.expression(scope, op.b, &Use::Opaque);
                 self.binding(scope, op, used);
             }
@@ -259,13 +275,21 @@ impl Reader {
                 }
             }
             BindingKind::Node if open(binding.pos()).is_some() => {
-                self.text(
-                    scope.go(binding.pos()),
-                    if *used == Use::Shown { used } else { &Use::Opaque },
-                );
+                self.phrase(scope.go(binding.pos()), used)
             }
             _ => {}
         }
+    }
+
+    fn phrase(&mut self, phrase: At, used: &Use) {
+        if *used == Use::Shown {
+            return self.text(phrase, used);
+        }
+        let first = self.cells.len();
+        self.text(phrase, &Use::Opaque);
+        // A phrase that shows a variable which holds that phrase never comes to an end.
+        let shows_text = self.cells[first..].iter().any(|&cell| holds_text(phrase.story, cell));
+        self.passes_risky_phrase |= self.may_fault || shows_text;
     }
 
     fn binary(&mut self, scope: At, op: Op) {

@@ -80,9 +80,8 @@ impl<'a> Schedule<'a> {
             self.parts.iter().zip(&extents).filter(|(_, extent)| **extent == Extent::Complete);
         let swept: rustc_hash::FxHashSet<u32> =
             complete.flat_map(|(part, _)| &part.instances).copied().collect();
-        self.search
-            .board
-            .refute(|chance| self.is_complete() || swept.contains(&{ chance.pos.instance }));
+        let is_complete = self.is_complete();
+        self.search.board.refute(|chance| is_complete || swept.contains(&{ chance.pos.instance }));
     }
 
     pub fn is_complete(&self) -> bool {

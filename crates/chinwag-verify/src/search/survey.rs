@@ -5,7 +5,9 @@ use chinwag::format::*;
 use chinwag::linked::{At, Linked};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::reads::{Cell, Reader, SMALL_STEP, Traits, Use, assignment, constant, variable_of};
+use super::reads::{
+    Cell, Reader, SMALL_STEP, Traits, Use, assignment, constant, holds_text, number, variable_of,
+};
 
 #[derive(Default)]
 pub(super) struct Survey {
@@ -36,7 +38,7 @@ pub(super) fn once_of(statement: At) -> Option<Once> {
 
 impl Survey {
     /// `watched` are `let`s whose values are asked about, each in a place of its own.
-    pub fn of(story: &Linked, watched: &[(Pos, Binding)]) -> Self {
+    pub fn of(story: &Linked, watched: &[(Pos, Binding)], game_names_sections: bool) -> Self {
         let mut survey = Self::default();
         let mut pending = Vec::new();
         for (index, instance) in (0..)
@@ -73,8 +75,14 @@ impl Survey {
                 survey.reader.collect(|reader| reader.expression(scope, value, &Use::Truth)).0,
             );
         }
+        if game_names_sections {
+            survey
+                .reader
+                .section_values
+                .extend(plain_sections(story).map(|pos| (pos.instance, pos)));
+        }
         survey.add_computed_ways(story);
-        survey.find_relevant();
+        survey.find_relevant(story);
         survey
     }
 
@@ -170,9 +178,13 @@ impl Survey {
         }
     }
 
-    fn find_relevant(&mut self) {
+    fn find_relevant(&mut self, story: &Linked) {
         let mut known = FxHashSet::default();
         let mut pending: Vec<Cell> = self.controls.values().flatten().copied().collect();
+        if self.reader.passes_risky_phrase {
+            let variables = (0..story.links.variables.len() as u32).map(Cell::Variable);
+            pending.extend(variables.filter(|&cell| holds_text(story, cell)));
+        }
         while let Some(cell) = pending.pop() {
             if let (true, Cell::Variable(variable)) = (known.insert(cell), cell) {
                 pending.extend(self.sources.get(&variable).into_iter().flatten());
@@ -194,7 +206,7 @@ impl Survey {
 
     /// Just beyond the least and greatest number that a cell is compared with.
     pub fn span(&self, cell: Cell) -> Bounds {
-        let numbers = self.traits(cell).constants.iter().filter_map(|constant| constant.as_float());
+        let numbers = self.traits(cell).constants.iter().filter_map(number);
         let (low, high) = numbers
             .fold((0.0f64, 0.0f64), |(low, high), number| (low.min(number), high.max(number)));
         ((low.floor() as i64).saturating_sub(1), (high.ceil() as i64).saturating_add(1))
@@ -226,6 +238,17 @@ impl Survey {
         }
         focus
     }
+}
+
+/// Every section that a value can hold.
+pub(super) fn plain_sections<'a>(story: &'a Linked) -> impl Iterator<Item = Pos> + 'a {
+    let instances = (0..).zip(story.links.instances.iter()).filter(|it| it.1.plays_sections());
+    let sections = instances.flat_map(|(instance, own)| {
+        let code = story.code(own.module);
+        let symbols = code.symbols_of(SymbolKind::Section);
+        symbols.map(move |symbol| Pos { instance, node: code.symbols.at(symbol).value })
+    });
+    sections.filter(|&pos| story.at(pos).parameters().next().is_none())
 }
 
 /// Where a statement leads; a place that is none, if that is worked out in play.

@@ -25,8 +25,9 @@ const MAX_FEATURES: usize = 2_000_000;
 
 pub(super) struct Wanderer {
     rng: Rng,
-    /// States that brought something new, each with how often it has been gone back to.
-    archive: Vec<(Spot, u32)>,
+    /// States that brought something new, each with how often it has been gone back to, and its size.
+    archive: Vec<(Spot, u32, usize)>,
+    archive_bytes: usize,
     /// Each assignment, with the values that it has given.
     features: FxHashSet<(Pos, i64)>,
     /// Runs since a goal was last reached.
@@ -55,6 +56,7 @@ impl Wanderer {
         Self {
             rng: Rng::with_seed(seed),
             archive: Vec::new(),
+            archive_bytes: 0,
             features: FxHashSet::default(),
             dry_runs: 0,
             log: Log::default(),
@@ -84,10 +86,12 @@ impl Wanderer {
     }
 
     fn keep(&mut self, search: &Search, spot: Spot) {
-        if self.archive.len() * search.play_bytes > search.memory.min(256 << 20) {
-            self.archive.swap_remove(self.rng.usize(..self.archive.len()));
+        while self.archive_bytes > search.memory.min(256 << 20) {
+            self.archive_bytes -= self.archive.swap_remove(self.rng.usize(..self.archive.len())).2;
         }
-        self.archive.push((spot, 0));
+        let bytes = spot.play.bytes();
+        self.archive_bytes += bytes;
+        self.archive.push((spot, 0, bytes));
     }
 
     fn run(&mut self, search: &Search, mut spot: Spot) {
@@ -96,10 +100,8 @@ impl Wanderer {
         // A choice that is spent at once is never there when its lines' conditions come true.
         let thrift = [0.0, 0.5, 0.9, 0.99][self.rng.usize(..4)];
         let (mut decisions, mut steps_in_talk, mut is_doomed) = (Vec::new(), 0, false);
-        for step in 0..length {
-            if step % 256 == 255 && search.is_over() {
-                break;
-            }
+        let first_step = spot.steps;
+        for step in (0..length).take_while(|step| step % 4 > 0 || !search.is_over()) {
             let choice = self.consider_menu(search, &mut spot, &mut decisions, thrift);
             let changes = self.rng.u8(..4) == 0;
             let result = search.rules.step(
@@ -122,6 +124,7 @@ impl Wanderer {
                 spot.trail = spot.trail.then(&std::mem::take(&mut decisions));
             }
             if !self.settle(search, &spot, result, is_new) {
+                steps_in_talk = 0;
                 break;
             }
             // Only the first is told, and only from a new world: all after it are as doomed.
@@ -134,7 +137,7 @@ impl Wanderer {
             }
             is_doomed |= doomed.is_some();
         }
-        search.board.states.fetch_add(length as u64, Relaxed);
+        search.board.states.fetch_add((spot.steps - first_step) as u64, Relaxed);
         if steps_in_talk > SUSPICIOUS_STEPS
             && !search.is_free_of_traps
             && !is_doomed
@@ -195,7 +198,7 @@ impl Wanderer {
             if score > best.0 {
                 best = (score, Some(index));
             }
-            if !has_open_lines(choice.statement()) {
+            if !has_open_lines(choice.statement()) || search.is_over() {
                 continue;
             }
             let (mut play, mut whim) = (

@@ -19,8 +19,17 @@ impl<'s> Prover<'s> {
 
     /// As the runtime tests a statement: unspent, and allowed by its condition and guards.
     pub(super) fn passes(&mut self, statement: At<'s>) -> Truth {
-        let unspent =
-            once_of(statement).map_or(Truth::of(true), |once| self.is_spent(statement, once).not());
+        self.passes_with(statement, once_of(statement))
+    }
+
+    /// As a `pick` tests a jump's target, which leaves out the `once` of a choice's menu.
+    pub(super) fn is_open(&mut self, target: At<'s>) -> Truth {
+        let landing = target.landing();
+        self.passes_with(landing, once_of(landing).and(landing.once()))
+    }
+
+    fn passes_with(&mut self, statement: At<'s>, once: Option<Once>) -> Truth {
+        let unspent = once.map_or(Truth::of(true), |once| self.is_spent(statement, once).not());
         let holders = [statement].into_iter().chain(statement.guards());
         let there = Truth::of(!statement.is_removed()).and(|| unspent);
         holders.fold(there, |so_far, holder| {
@@ -123,7 +132,7 @@ impl<'s> Prover<'s> {
             }
             OpCode::Seen => self.is_seen(scope.resolve(op.a)).into(),
             OpCode::Visits => self.read(Cell::Visits(scope.resolve(op.a).pos), None),
-            OpCode::Available => self.passes(scope.resolve(op.a).landing()).into(),
+            OpCode::Available => self.is_open(scope.resolve(op.a)).into(),
             OpCode::Section => Possible::just(Known::Section(scope.resolve(op.a).pos)),
             OpCode::Offered => Possible::Ints(0, u32::MAX.into()),
             OpCode::Name | OpCode::Field => {

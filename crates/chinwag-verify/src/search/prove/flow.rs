@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::values::{Known, Possible, Truth};
 use super::{Edge, Fact, Point, Prover, is_marked_plainly};
 use crate::search::reads::{Cell, assignment, variable_of};
-use crate::search::survey::once_of;
+use crate::search::survey::{once_of, plain_sections};
 
 /// Offers are not followed deeper, as the runtime faults before that.
 const MAX_OFFER_DEPTH: usize = 300;
@@ -145,11 +145,7 @@ impl<'s> Prover<'s> {
     }
 
     fn is_available(&mut self, leap: At<'s>) -> Truth {
-        if leap.computed_way().is_some() {
-            Truth::EITHER
-        } else {
-            self.passes(leap.target().landing())
-        }
+        if leap.computed_way().is_some() { Truth::EITHER } else { self.is_open(leap.target()) }
     }
 
     fn set(&mut self, cell: Cell, value: Possible) {
@@ -324,15 +320,7 @@ impl<'s> Prover<'s> {
             return values.iter().filter_map(section).collect();
         }
         self.may_fault = true;
-        let instances = (0..)
-            .zip(story.links.instances.iter())
-            .filter(|(_, instance)| instance.plays_sections());
-        let sections = instances.flat_map(|(instance, own)| {
-            let code = story.code(own.module);
-            code.symbols_of(SymbolKind::Section)
-                .map(move |symbol| story.at(Pos { instance, node: code.symbols.at(symbol).value }))
-        });
-        sections.collect()
+        plain_sections(story).map(|pos| story.at(pos)).collect()
     }
 
     /// A jump drops the calls above a section that is waiting, and is the return of an offer.

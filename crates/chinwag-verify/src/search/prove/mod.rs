@@ -184,7 +184,7 @@ impl<'s> Prover<'s> {
             let bytes = self.states.len() * 120 + self.worlds.len() * self.tracked.len() * 80;
             if self.states.len() > max_states
                 || bytes > self.search.memory
-                || looked_at % 1024 == 0 && self.search.is_over()
+                || looked_at % 1024 == 0 && self.is_late()
             {
                 return false;
             }
@@ -197,6 +197,12 @@ impl<'s> Prover<'s> {
             self.faulty.extend((self.may_fault && self.is_learning).then_some(number));
         }
         true
+    }
+
+    /// The first pass leaves half of the time for finding paths.
+    fn is_late(&self) -> bool {
+        let search = self.search;
+        search.is_over() || self.is_learning && search.began.elapsed() > search.time / 2
     }
 
     fn go(&mut self, point: Point, at: Pos, caller: Pos) {
@@ -285,9 +291,14 @@ pub(super) fn overview(search: &Search) -> Option<Overview> {
     let stops = (0..states.len()).map(|number| ends(number) || prover.ways_on[number].is_empty());
     let must_end = forced(&all_edges, &prover.edges(|edge| edge == Edge::Chosen), stops.collect());
     let may_circle = has_cycle(states.len(), &prover.edges(|edge| edge == Edge::Silent));
+    // A phrase that is held in a variable may fault wherever that is shown.
+    let knows_faults = !search.survey.reader.passes_risky_phrase;
     Some(Overview {
         doomed: &places(false) - &places(true),
-        is_free_of_faults: prover.faulty.is_empty() && !may_circle && !prover.may_recurse(),
+        is_free_of_faults: knows_faults
+            && prover.faulty.is_empty()
+            && !may_circle
+            && !prover.may_recurse(),
         is_free_of_traps: !must_end.contains(&false),
         reached: prover.reached,
         facts: prover.facts.into_owned(),

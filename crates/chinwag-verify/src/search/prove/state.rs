@@ -115,7 +115,11 @@ impl<'s> Prover<'s> {
         if self.is_learning {
             let old =
                 self.facts.cells.get(&cell).cloned().unwrap_or_else(|| self.first_value(cell));
-            let new = old.widen(&value);
+            let mut new = old.widen(&value);
+            // A counter that decides nothing is not worth following number by number.
+            if new != old && new.range().is_some() && !self.search.survey.is_relevant(cell) {
+                new = Possible::Ints(i64::MIN, i64::MAX);
+            }
             if new != old {
                 self.facts.to_mut().cells.insert(cell, new);
                 self.revisit(Fact::Cell(cell));

@@ -168,25 +168,25 @@ impl Possible {
         may_fault: &mut bool,
         operation: impl Fn(&[Value]) -> Result<Value<'static>, String>,
     ) -> Option<Self> {
-        let mut combinations: Vec<Vec<Value>> = vec![Vec::new()];
+        let (mut lists, mut count) = (Vec::with_capacity(operands.len()), 1);
         for operand in operands {
             let Self::Listed(known) = operand else { return None };
-            let values: Vec<Value> = known.iter().map(Known::value).collect::<Option<_>>()?;
-            if combinations.len() * values.len() > MAX_LISTED * 4 {
+            count *= known.len();
+            if count > MAX_LISTED * 4 || known.iter().any(|known| known.value().is_none()) {
                 return None;
             }
-            let extend = |earlier: &Vec<_>| {
-                values
-                    .iter()
-                    .map(|value| [&earlier[..], std::slice::from_ref(value)].concat())
-                    .collect::<Vec<_>>()
-            };
-            combinations = combinations.iter().flat_map(extend).collect();
+            lists.push(known);
         }
-        let results = combinations
-            .iter()
-            .filter_map(|values| operation(values).inspect_err(|_| *may_fault = true).ok());
-        let results: Vec<Known> = results.map(Known::from).collect();
+        let (mut values, mut results) = (Vec::new(), Vec::with_capacity(count));
+        for mut combination in 0..count {
+            values.clear();
+            for known in &lists {
+                values.extend(known[combination % known.len()].value());
+                combination /= known.len();
+            }
+            let result = operation(&values).inspect_err(|_| *may_fault = true);
+            results.extend(result.map(Known::from));
+        }
         // Text that keeps growing would otherwise fill the memory.
         let is_long =
             results.iter().any(|known| matches!(known, Known::Text(text) if text.len() > 4096));

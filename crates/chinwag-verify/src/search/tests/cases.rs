@@ -12,7 +12,7 @@ fn check(script: &str, options: Options) -> (Story, Report) {
 }
 
 /// The ids of the lines that are unreachable, and of those that are unknown.
-fn unreached(report: &Report) -> [Vec<&str>; 2] {
+pub(super) fn unreached(report: &Report) -> [Vec<&str>; 2] {
     let ids = |is: fn(&Verdict) -> bool| {
         report.lines.iter().filter(|line| is(&line.verdict)).map(|line| &*line.id).collect()
     };

@@ -1,5 +1,6 @@
 mod brute;
 mod cases;
+mod features;
 mod stories;
 
 use std::collections::{BTreeSet, VecDeque};
@@ -127,7 +128,7 @@ fn the_prover_never_rules_out_what_can_happen() {
     let mut refuted = 0;
     for_random_stories(400, |story, truth, shown| {
         let (linked, options) = (story.linked(), Options::default());
-        let (goals, survey) = (Goals::of(linked, &[]).unwrap(), Survey::of(linked, &[]));
+        let (goals, survey) = (Goals::of(linked, &[]).unwrap(), Survey::of(linked, &[], false));
         let board = Board::new(goals.count as usize, goals.chances(linked, &survey));
         let search = Search::new(story, &options, &goals, survey, &board, Instant::now()).unwrap();
         let overview = prove::overview(&search).unwrap();
