@@ -87,3 +87,22 @@ fn in_dialog_tree() {
 fn in_strife() {
     plant_in("strife/JimFlannigan1087+UACDR-Halloween-Hack");
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_line_of_wastes_edge_is_decided() {
+    let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus/adonthell");
+    let paths = fs::read_dir(corpus).unwrap().map(|entry| entry.unwrap().path());
+    let files: Vec<_> = paths.filter(|path| path.extension() == Some("adlg".as_ref())).collect();
+    let mut import = vec!["import", "-o", "g"];
+    import.extend(files.iter().map(|file| file.to_str().unwrap()));
+    let folder = TempDir::new().unwrap();
+    assert_eq!((files.len(), &report(folder.path(), &import)["ok"]), (12, &Json::Bool(true)));
+
+    let found = report(folder.path(), &["verify", "g", "--time", "120"]);
+    let lines = found["lines"].as_array().unwrap();
+    let count = |verdict: &str| lines.iter().filter(|line| line["verdict"] == verdict).count();
+    // The unreachable ones wait for values that only the rest of the game sets.
+    assert_eq!(["reached", "unreachable", "unknown"].map(count), [595, 125, 0]);
+    assert_eq!(found["findings"], serde_json::json!([]));
+}
