@@ -141,7 +141,26 @@ pub(crate) struct Mark {
     pub end: u32,
 }
 
-/// A delivered line or choice.
+/// A value that went into a delivered text, kept so that a translation can show it too.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Noted {
+    /// Which of the text's values it is.
+    pub key: u32,
+    pub value: Val,
+}
+
+/// How a delivered text reads in the story's language.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Told {
+    Source,
+    /// In the pool of a language file.
+    Plain { book: u32, text: Run },
+    /// In [`Shown::told_buffer`]. It was made from the parts of a language file, or with none
+    /// from the script's own.
+    Written { book: u32, first: u32, text: Run, marks: Run },
+}
+
+/// A delivered line or choice, in the source language.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Entry {
     pub pos: Pos,
@@ -149,6 +168,7 @@ pub(crate) struct Entry {
     pub module: u32,
     pub text: Run,
     pub marks: Run,
+    pub values: Run,
     /// The offers through which a choice came, outermost first, in [`Shown::routes`].
     pub route: Run,
     pub enabled: bool,
@@ -164,9 +184,14 @@ pub(crate) struct Shown {
     pub speaker: Option<Val>,
     pub buffer: String,
     pub marks: Vec<Mark>,
+    pub values: Vec<Noted>,
     pub routes: Vec<Pos>,
     /// What the menu's picks took, to be remembered on delivery.
     pub taken: Vec<Pos>,
+    /// For each entry, if the story has a translation.
+    pub told: Vec<Told>,
+    pub told_buffer: String,
+    pub told_marks: Vec<Mark>,
 }
 
 impl Shown {
@@ -175,6 +200,7 @@ impl Shown {
         self.entries.clear();
         self.buffer.clear();
         self.marks.clear();
+        self.values.clear();
         self.routes.clear();
         self.taken.clear();
     }

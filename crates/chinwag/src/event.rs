@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::{Deref, Range};
 
 use crate::Value;
-use crate::cursor::{Entry, Shown};
+use crate::cursor::{Entry, Shown, Told};
 use crate::format::*;
 use crate::linked::{At, Linked};
 use crate::value::Val;
@@ -31,16 +31,29 @@ pub struct Passage<'a> {
     pub(crate) story: &'a Linked<'a>,
     pub(crate) shown: &'a Shown,
     pub(crate) entry: &'a Entry,
+    /// Absent in the source language.
+    pub(crate) told: Option<&'a Told>,
 }
 
 impl<'a> Passage<'a> {
     /// The text, with values filled in and markup removed.
     #[inline]
     pub fn text(&self) -> &'a str {
-        match self.entry.module {
-            NONE => self.shown.buffer.get(self.entry.text.range()).unwrap_or_default(),
-            module => self.story.code(module).text.at(self.entry.text),
+        match (self.told, self.entry.module) {
+            (Some(&Told::Plain { book, text }), _) => {
+                self.book(book).map_or("", |code| code.text.at(text))
+            }
+            (Some(Told::Written { text, .. }), _) => {
+                self.shown.told_buffer.get(text.range()).unwrap_or_default()
+            }
+            (_, NONE) => self.shown.buffer.get(self.entry.text.range()).unwrap_or_default(),
+            (_, module) => self.story.code(module).text.at(self.entry.text),
         }
+    }
+
+    #[inline(always)]
+    fn book(&self, book: u32) -> Option<&'a Code<'a>> {
+        Some(&self.story.translation.as_ref()?.books.get(book as usize)?.code)
     }
 
     /// The statement's id, which is unique within [`Self::module`].
@@ -60,15 +73,12 @@ impl<'a> Passage<'a> {
 
     /// The statement's `[#key: value]` attributes.
     pub fn data(&self) -> Data<'a> {
-        let (statement, wording) = (self.statement(), self.statement().wording());
-        let own = Data::of(statement.code, statement.node.detail);
-        Data { over: Data::of(wording.code, wording.node.detail).under, ..own }
+        self.statement().data()
     }
 
     /// The tags, in the order in which they open.
     pub fn markup(&self) -> impl Iterator<Item = Markup<'a>> + use<'a> {
-        let code = self.statement().wording().code;
-        self.marked(PartKind::Open).filter_map(move |(part, range)| {
+        self.marked(PartKind::Open).filter_map(move |(code, part, range)| {
             let (tag, attributes) = code.data.run(part.run()).split_first()?;
             let has_value = tag.value.code() == OpCode::Constant;
             Some(Markup {
@@ -80,12 +90,22 @@ impl<'a> Passage<'a> {
         })
     }
 
-    fn marked(&self, kind: PartKind) -> impl Iterator<Item = (Part, Range<usize>)> + use<'a> {
+    fn marked(
+        &self,
+        kind: PartKind,
+    ) -> impl Iterator<Item = (&'a Code<'a>, Part, Range<usize>)> + use<'a> {
         let wording = self.statement().wording();
-        let marks = self.shown.marks.get(self.entry.marks.range()).unwrap_or_default();
-        marks.iter().filter_map(move |mark| {
-            let part = wording.code.parts.at(wording.node.a.wrapping_add(mark.part));
-            (part.kind() == kind).then_some((part, mark.start as usize..mark.end as usize))
+        let (code, first, marks) = match self.told {
+            Some(Told::Plain { .. }) => (wording.code, 0, None),
+            Some(&Told::Written { book, first, marks, .. }) => {
+                let marks = self.shown.told_marks.get(marks.range());
+                (self.book(book).unwrap_or(wording.code), first, marks)
+            }
+            _ => (wording.code, wording.node.a, self.shown.marks.get(self.entry.marks.range())),
+        };
+        marks.unwrap_or_default().iter().filter_map(move |mark| {
+            let part = code.parts.at(first.wrapping_add(mark.part));
+            (part.kind() == kind).then_some((code, part, mark.start as usize..mark.end as usize))
         })
     }
 
@@ -116,14 +136,27 @@ impl<'a> Line<'a> {
     /// The key of the line's recording: its `[#voice: …]`, or else `module/id`, then `.speaker`,
     /// then `.case` for each `select` branch that was taken.
     pub fn voice(&self) -> String {
-        let wording = self.statement().wording();
+        let cases = self.marked(PartKind::Case).map(|(code, case, _)| code.constant_text(case.a));
+        self.statement().voice(self.character().into_iter().chain(cases))
+    }
+}
+
+impl<'a> At<'a> {
+    /// A statement's data, with that of its `reword` laid over it.
+    pub fn data(self) -> Data<'a> {
+        let (own, wording) = (Data::of(self.code, self.node.detail), self.wording());
+        Data { over: Data::of(wording.code, wording.node.detail).under, ..own }
+    }
+
+    /// A statement's voice key, given its speaker, if any, and then each `select` case taken.
+    pub fn voice<'w>(self, words: impl Iterator<Item = &'w str>) -> String {
+        let wording = self.wording();
         if let Some(key) = Data::of(wording.code, wording.node.detail).get("voice") {
             return key.to_string();
         }
         let module = self.story.module_name(wording.instance.module).replace(':', "/");
-        let cases = self.marked(PartKind::Case).map(|(case, _)| wording.code.constant_text(case.a));
         let mut key = [&module, "/", wording.id()].concat();
-        for word in self.character().into_iter().chain(cases) {
+        for word in words {
             // The key is likely to become a file's name, and a speaker may come from the player.
             key.push('.');
             key.extend(
@@ -179,7 +212,8 @@ impl<'a> Menu<'a> {
     #[inline]
     pub fn choices(&self) -> impl ExactSizeIterator<Item = Choice<'a>> + Clone + use<'a> {
         let Self { story, shown, .. } = *self;
-        shown.entries.iter().map(move |entry| Choice(Passage { story, shown, entry }))
+        let entries = shown.entries.iter().enumerate();
+        entries.map(move |(at, entry)| Choice(Passage { story, shown, entry, told: shown.told.get(at) }))
     }
 
     /// The `[#key: value]` attributes of the `menu` line.

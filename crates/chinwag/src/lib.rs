@@ -21,6 +21,7 @@ mod event;
 pub mod explore;
 #[doc(hidden)]
 pub mod format;
+mod language;
 mod link;
 #[doc(hidden)]
 pub mod linked;
@@ -38,6 +39,7 @@ mod world;
 pub use buffer::Buffer;
 pub use error::{Error, Fault, Location};
 pub use event::{Call, Choice, Data, Event, Line, Markup, Menu, Passage};
+pub use language::Language;
 pub use link::{Issue, IssueKind};
 pub use module::{Mod, Module, Package};
 pub use save::{Loaded, Save};

@@ -5,17 +5,20 @@ use std::sync::Arc;
 
 use crate::event::Data;
 use crate::format::{Links, NONE, Role};
+use crate::language::Chosen;
 use crate::link::{self, Issue};
-use crate::linked::Linked;
+use crate::linked::{Linked, Translation};
 use crate::module::{Bytes, unreadable};
 use crate::{Error, Mod, Package};
 
+#[derive(Clone)]
 pub(crate) struct Parts {
     /// Every module, in the order of the link tables.
     pub package: Package,
     pub links: Bytes,
     pub issues: Vec<Issue>,
     pub stamps: Vec<(String, u32, u32)>,
+    pub chosen: Option<Chosen>,
 }
 
 self_cell::self_cell!(
@@ -36,7 +39,8 @@ impl Story {
     pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self, Error> {
         match Package::read(Bytes::new(bytes))? {
             (package, Some(links)) => {
-                Self::new(Parts { package, links, issues: Vec::new(), stamps: Vec::new() })
+                let (issues, stamps, chosen) = Default::default();
+                Self::new(Parts { package, links, issues, stamps, chosen })
             }
             (package, None) => Self::link(&package, &[]),
         }
@@ -53,9 +57,21 @@ impl Story {
     pub(crate) fn new(parts: Parts) -> Result<Self, Error> {
         let cell = StoryCell::try_new(parts, |parts| {
             let links = Links::read(parts.links.get()).ok_or_else(unreadable)?;
-            Linked::new(&parts.package.modules, links).ok_or_else(unreadable)
+            let mut linked = Linked::new(&parts.package.modules, links).ok_or_else(unreadable)?;
+            let chosen = parts.chosen.as_ref().filter(|chosen| !chosen.languages.is_empty());
+            linked.translation = chosen.map(|chosen| Translation::new(&linked, &chosen.languages));
+            Ok::<_, Error>(linked)
         })?;
         Ok(Self(Arc::new(cell)))
+    }
+
+    pub(crate) fn with(&self, chosen: Chosen) -> Self {
+        let parts = Parts { chosen: Some(chosen), ..self.0.borrow_owner().clone() };
+        Self::new(parts).expect("these tables have been read before")
+    }
+
+    pub(crate) fn chosen(&self) -> Option<&Chosen> {
+        self.0.borrow_owner().chosen.as_ref()
     }
 
     /// A `.wagc` file that needs no linking when it is loaded.
@@ -129,6 +145,12 @@ impl Story {
     #[inline]
     pub(crate) fn is(&self, other: &Story) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// Whether they differ in nothing but language.
+    #[cold]
+    pub(crate) fn has_scripts_of(&self, other: &Story) -> bool {
+        std::ptr::eq(self.0.borrow_owner().links.get(), other.0.borrow_owner().links.get())
     }
 }
 

@@ -6,7 +6,7 @@ use crate::cursor::{Cursor, Phase};
 use crate::error::refuse;
 use crate::event::{Call, Event, Line, Menu, Passage};
 use crate::format::{NodeKind, Role};
-use crate::run::{Host, Runner, Stop, command_at, step_plainly};
+use crate::run::{Host, Runner, Stop, command_at, retell, step_plainly};
 use crate::{Cast, Error, Location, Story, Value, World};
 
 /// One conversation. Nothing happens in it until the host asks for the next event.
@@ -65,11 +65,32 @@ impl Talk {
         world: &mut World,
         mut answer: impl FnMut(Call<'_>) -> Option<Value<'static>>,
     ) -> Result<Event<'_>, Error> {
-        self.check_world(world)?;
+        if !self.story.is(&world.story) {
+            self.follow(world)?;
+        }
         if !step_plainly(self.story.linked(), &mut world.state, &mut self.cursor) {
             self.advance(world, &mut answer)?;
         }
+        self.retell(world);
         Ok(self.event().unwrap_or(Event::End(None)))
+    }
+
+    /// Takes on the language of its world.
+    #[cold]
+    pub(crate) fn follow(&mut self, world: &World) -> Result<(), Error> {
+        self.check_world(world)?;
+        self.story = world.story.clone();
+        self.cursor.shown.told.clear();
+        self.retell(world);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(crate) fn retell(&mut self, world: &World) {
+        let story = self.story.linked();
+        if let Some(translation) = &story.translation {
+            retell(story, translation, &world.state, &mut self.cursor);
+        }
     }
 
     fn advance(&mut self, world: &mut World, host: Host) -> Result<(), Error> {
@@ -198,7 +219,7 @@ impl Talk {
 
     #[inline]
     pub(crate) fn check_world(&self, world: &World) -> Result<(), Error> {
-        if !self.story.is(&world.story) {
+        if !self.story.is(&world.story) && !self.story.has_scripts_of(&world.story) {
             refuse!("the talk and the world belong to different stories");
         }
         Ok(())
@@ -227,7 +248,8 @@ impl Talk {
             (self.story.linked(), &self.cursor);
         match self.cursor.phase {
             Phase::Line => {
-                Some(Event::Line(Line(Passage { story, shown, entry: shown.entries.first()? })))
+                let (entry, told) = (shown.entries.first()?, shown.told.first());
+                Some(Event::Line(Line(Passage { story, shown, entry, told })))
             }
             Phase::Menu => Some(Event::Menu(Menu { story, shown, pos: *at })),
             Phase::Command | Phase::Awaiting => {

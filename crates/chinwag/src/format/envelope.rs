@@ -12,6 +12,8 @@ pub(crate) struct Envelope {
 pub(crate) const COMPILED: Envelope =
     Envelope { magic: *b"WAGC", version: 1, noun: "compiled file" };
 pub(crate) const SAVE: Envelope = Envelope { magic: *b"WAGS", version: 1, noun: "save" };
+pub(crate) const LANGUAGE: Envelope =
+    Envelope { magic: *b"WAGL", version: 1, noun: "language file" };
 
 const HEADER_LEN: usize = 20;
 

@@ -5,15 +5,17 @@
 
 mod code;
 pub(crate) mod envelope;
+mod language;
 mod links;
 mod plural;
 mod tables;
 pub mod tags;
 
 pub use code::*;
+pub use language::*;
 pub use links::*;
 pub use plural::{PLURAL_CATEGORIES, PluralOperand, PluralRange, plural_category};
-pub use tables::{Bits, Code, CodeBuilder, Item, Links, LinksBuilder, Pool, Table};
+pub use tables::{Bits, Code, CodeBuilder, Item, Links, LinksBuilder, Phrasebook, PhrasebookBuilder, Pool, Table};
 pub(crate) use tables::{put_block, take_block};
 
 #[cfg(target_endian = "big")]

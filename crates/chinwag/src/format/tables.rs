@@ -162,6 +162,16 @@ table_set! {
     }
 }
 
+table_set! {
+    /// What a language file translates.
+    Phrasebook, PhrasebookBuilder {
+        modules: TranslatedModule,
+        texts: Translated,
+        names: TranslatedName,
+        blanks: Blank,
+    }
+}
+
 records! {
     /// A number in a list.
     Item {

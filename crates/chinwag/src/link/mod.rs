@@ -140,6 +140,7 @@ impl<'a> Linker<'a> {
             package: Package { modules, start: game.start.clone() },
             links: Bytes::new(links),
             issues: self.issues,
+            chosen: None,
         })
     }
 

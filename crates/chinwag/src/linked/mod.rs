@@ -2,10 +2,12 @@
 
 mod names;
 mod renames;
+mod translation;
 mod tree;
 
 use std::sync::OnceLock;
 
+pub(crate) use translation::Translation;
 pub use tree::At;
 
 use crate::format::*;
@@ -26,6 +28,7 @@ pub struct Linked<'a> {
     /// No walk over siblings or parents is longer, unless the tables are damaged.
     pub(crate) longest_walk: usize,
     characters: &'a [Declared],
+    pub(crate) translation: Option<Translation<'a>>,
     renames: OnceLock<renames::Renames>,
 }
 
@@ -40,6 +43,7 @@ impl<'a> Linked<'a> {
             links,
             longest_walk: nodes * 2,
             characters: &[],
+            translation: None,
             renames: OnceLock::new(),
         };
         let globals = links.globals.all();
@@ -109,7 +113,14 @@ impl<'a> Linked<'a> {
 
     /// What a speaker is called on screen.
     #[inline]
-    pub(crate) fn display_name<'s>(&'s self, speaker: &'s str) -> &'s str {
+    pub fn display_name<'s>(&'s self, speaker: &'s str) -> &'s str {
+        let translated = self.translation.as_ref().and_then(|it| it.name(speaker));
+        translated.unwrap_or_else(|| self.source_name(speaker))
+    }
+
+    /// The same in the source language.
+    #[inline]
+    pub(crate) fn source_name<'s>(&'s self, speaker: &'s str) -> &'s str {
         self.character(speaker)
             .map_or(speaker, |(module, symbol)| self.code(module).text.at(symbol.signature))
     }

@@ -67,7 +67,7 @@ impl<'a> Linked<'a> {
         }
     }
 
-    fn find_module_named(&self, name: &str) -> Option<u32> {
+    pub(super) fn find_module_named(&self, name: &str) -> Option<u32> {
         let found =
             self.links.members.binary_search_by(|member| self.links.text.at(member.name).cmp(name));
         found.ok().map(|module| module as u32)

@@ -372,21 +372,28 @@ impl<'r, 'h> Eval<'r, 'h> {
 
     fn character_value(&mut self, scope: &At<'r>, op: Op) -> Flow<Val> {
         let speaker = self.plain_value(scope, op.a)?;
-        let Some((module, symbol)) = self.story.character(self.story.text(&speaker)) else {
-            let is_name = op.code() == OpCode::Name;
-            return Ok(if is_name { speaker } else { Val::from_bits(Type::from_byte(op.mode), 0) });
-        };
-        if op.code() == OpCode::Name {
-            return Ok(Val::Literal { module, text: symbol.signature });
+        match op.code() {
+            OpCode::Name => Ok(self.name_of(speaker)),
+            _ => self.datum(&speaker, scope.code.constant_text(op.b), Type::from_byte(op.mode)),
         }
-        let (code, key) = (self.story.code(module), scope.code.constant_text(op.b));
-        let data = code.data.run(code.details.at(symbol.value).data);
-        match data.iter().find(|datum| code.text.at(datum.key) == key) {
-            Some(datum) => {
-                self.fitted(Val::constant(module, datum.value), Type::from_byte(op.mode))
-            }
-            None => Ok(Val::from_bits(Type::from_byte(op.mode), 0)),
+    }
+
+    /// A speaker's name as scripts see it, which is always in the source language.
+    pub(super) fn name_of(&self, speaker: Val) -> Val {
+        match self.story.character(self.story.text(&speaker)) {
+            Some((module, symbol)) => Val::Literal { module, text: symbol.signature },
+            None => speaker,
         }
+    }
+
+    pub(super) fn datum(&mut self, speaker: &Val, key: &str, ty: Type) -> Flow<Val> {
+        let found = self.story.character(self.story.text(speaker)).and_then(|(module, symbol)| {
+            let code = self.story.code(module);
+            let data = code.data.run(code.details.at(symbol.value).data);
+            let datum = data.iter().find(|datum| code.text.at(datum.key) == key)?;
+            Some(Val::constant(module, datum.value))
+        });
+        found.map_or(Ok(Val::from_bits(ty, 0)), |value| self.fitted(value, ty))
     }
 
     /// Puts arguments for the host on the stack, and returns where they begin.

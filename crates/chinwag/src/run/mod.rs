@@ -7,12 +7,14 @@ mod eval;
 mod flow;
 mod marks;
 mod menu;
+mod retell;
 mod select;
 mod text;
 
 pub(crate) use arithmetic::fit;
 pub(crate) use eval::{Allowance, Eval, Flow, Host, STATEMENT_FUEL, Stop};
 pub(crate) use flow::MAX_CALL_DEPTH;
+pub(crate) use retell::retell;
 
 use crate::cursor::{Cursor, Phase, Shown};
 use crate::event::Call;

@@ -3,23 +3,96 @@
 use std::fmt::Write;
 
 use super::eval::{DAMAGED, Eval, Flow, MAX_TEXT};
+use super::retell::Retold;
 use crate::Value;
-use crate::cursor::{Entry, Mark, Shown};
+use crate::cursor::{Entry, Mark, Noted, Shown};
 use crate::format::*;
 use crate::linked::At;
 use crate::value::{Val, push_float};
 
+/// The parts of a text: a script's own, or those of its translation.
+#[derive(Clone, Copy)]
+pub(super) struct Words<'r> {
+    /// The node that holds the script's text.
+    pub source: At<'r>,
+    pub code: &'r Code<'r>,
+    pub first: u32,
+    /// What a translation has in place of expressions.
+    pub blanks: Option<&'r Table<'r, Blank>>,
+    /// Tells its values from those of the phrases that it holds, and of an earlier wording.
+    pub key: u32,
+}
+
+impl<'r> Words<'r> {
+    /// `within` is the key of the value that holds a phrase, and otherwise 0.
+    #[inline(always)]
+    pub fn of(source: At<'r>, within: u32) -> Self {
+        let first = source.node.a;
+        let key = if within == 0 { 0 } else { within ^ source.code.parts.at(first).b };
+        Self { source, code: source.code, first, blanks: None, key }
+    }
+
+    /// The key of a value, by its part in the script's text. Saves hold these.
+    #[inline(always)]
+    pub fn key_of(&self, part: u32) -> u32 {
+        self.key.wrapping_mul(0x9E37_79B1).wrapping_add(part)
+    }
+}
+
+/// A value that goes into a text.
+pub(super) struct Shows {
+    pub value: Val,
+    pub key: u32,
+    /// Whether it is a speaker, whose name is wanted.
+    pub is_name: bool,
+}
+
+/// Where a text's values come from.
+pub(super) enum Filling<'p> {
+    /// They are worked out, and noted here.
+    Into(&'p mut Vec<Noted>),
+    /// They were noted before, and the text is being put into the story's language.
+    From(&'p [Noted]),
+}
+
 /// Where one text is being written.
-struct Page<'p> {
+pub(super) struct Page<'p> {
     buffer: &'p mut String,
     marks: &'p mut Vec<Mark>,
+    filling: Filling<'p>,
     start: usize,
     first_mark: usize,
 }
 
-impl Page<'_> {
+impl<'p> Page<'p> {
+    #[inline(always)]
+    pub fn new(buffer: &'p mut String, marks: &'p mut Vec<Mark>, filling: Filling<'p>) -> Self {
+        Self { start: buffer.len(), first_mark: marks.len(), buffer, marks, filling }
+    }
+
     fn len(&self) -> u32 {
         (self.buffer.len() - self.start) as u32
+    }
+
+    /// Its text and its marks.
+    #[inline(always)]
+    pub fn written(&self) -> (Run, Run) {
+        (Run::new(self.start, self.buffer.len()), Run::new(self.first_mark, self.marks.len()))
+    }
+
+    #[inline(always)]
+    fn is_retold(&self) -> bool {
+        matches!(self.filling, Filling::From(_))
+    }
+
+    #[inline(always)]
+    pub fn noted(&self) -> &'p [Noted] {
+        if let Filling::From(noted) = self.filling { noted } else { &[] }
+    }
+
+    #[inline(always)]
+    pub fn find(&self, key: u32) -> Option<&'p Noted> {
+        self.noted().iter().find(|noted| noted.key == key)
     }
 }
 
@@ -29,12 +102,13 @@ const OPEN: u32 = u32::MAX;
 impl Entry {
     #[inline(always)]
     pub(crate) fn new(pos: Pos) -> Self {
-        let (text, marks, route) = Default::default();
+        let (text, marks, values, route) = Default::default();
         Self {
             pos,
             module: NONE,
             text,
             marks,
+            values,
             route,
             enabled: true,
             spoken: false,
@@ -103,38 +177,55 @@ impl<'r> Eval<'r, '_> {
             return Ok(());
         }
         self.blamed = wording.pos;
-        let (start, first_mark) = (shown.buffer.len(), shown.marks.len());
-        self.write_text(
-            &wording,
-            &mut Page { buffer: &mut shown.buffer, marks: &mut shown.marks, start, first_mark },
-        )?;
-        entry.module = NONE;
-        entry.text = Run::new(start, shown.buffer.len());
-        entry.marks = Run::new(first_mark, shown.marks.len());
+        let Shown { buffer, marks, values, .. } = shown;
+        let first_value = values.len();
+        let mut page = Page::new(buffer, marks, Filling::Into(values));
+        self.write_text(&Words::of(wording, 0), &mut page)?;
+        (entry.text, entry.marks) = page.written();
+        (entry.module, entry.values) = (NONE, Run::new(first_value, values.len()));
         Ok(())
     }
 
+    /// A phrase as scripts and the host see it, which is always in the source language.
     pub(super) fn phrase_text(&mut self, phrase: Pos) -> Flow<Val> {
         let phrase = self.story.at(phrase);
         let mut entry = Entry::new(phrase.pos);
         if entry.borrow_text(phrase) {
             return Ok(Val::Literal { module: entry.module, text: entry.text });
         }
-        let (mut buffer, mut marks) = Default::default();
-        let mut page = Page { buffer: &mut buffer, marks: &mut marks, start: 0, first_mark: 0 };
-        self.nested(|eval| eval.write_text(&phrase, &mut page))?;
+        let (mut buffer, mut marks, mut values) = Default::default();
+        let mut page = Page::new(&mut buffer, &mut marks, Filling::Into(&mut values));
+        self.write_phrase(phrase.pos, 0, &mut page)?;
         Ok(Val::text(buffer))
     }
 
-    fn write_text(&mut self, wording: &At<'r>, page: &mut Page) -> Flow<()> {
-        let first = wording.node.a;
-        self.write_parts(
-            wording,
-            first.saturating_add(1),
-            wording.code.parts.at(first).a,
-            None,
-            page,
-        )?;
+    fn write_phrase(&mut self, phrase: Pos, key: u32, page: &mut Page) -> Flow<()> {
+        let phrase = self.story.at(phrase);
+        let words = match page.is_retold().then(|| self.translated(phrase, key)).flatten() {
+            Some(Retold::Parts(_, words)) => words,
+            Some(Retold::Plain(text)) => {
+                page.buffer.push_str(text);
+                return Ok(());
+            }
+            None if phrase.node.has(Node::RICH) => Words::of(phrase, key),
+            None => {
+                let text = Run { start: phrase.node.a, len: phrase.node.len.into() };
+                page.buffer.push_str(phrase.code.text.at(text));
+                return Ok(());
+            }
+        };
+        // The cases that a phrase takes are not the line's, so they leave no marks.
+        let (outer, marks) = (page.first_mark, page.marks.len());
+        page.first_mark = marks;
+        self.nested(|eval| eval.write_text(&words, page))?;
+        page.marks.truncate(marks);
+        page.first_mark = outer;
+        Ok(())
+    }
+
+    pub(super) fn write_text(&mut self, words: &Words<'r>, page: &mut Page) -> Flow<()> {
+        let end = words.code.parts.at(words.first).a;
+        self.write_parts(words, words.first.saturating_add(1), end, None, page)?;
         let is_closed = page.marks[page.first_mark..].iter().all(|mark| mark.end != OPEN);
         if is_closed { Ok(()) } else { Err(self.fault(DAMAGED)) }
     }
@@ -142,7 +233,7 @@ impl<'r> Eval<'r, '_> {
     /// `number` is what `#` stands for.
     fn write_parts(
         &mut self,
-        wording: &At<'r>,
+        words: &Words<'r>,
         start: u32,
         end: u32,
         number: Option<&Val>,
@@ -151,16 +242,16 @@ impl<'r> Eval<'r, '_> {
         let mut index = start;
         while index < end {
             self.spend(1)?;
-            let part = wording.code.parts.at(index);
+            let part = words.code.parts.at(index);
             match part.kind() {
-                PartKind::Literal => page.buffer.push_str(wording.code.text.at(part.run())),
+                PartKind::Literal => page.buffer.push_str(words.code.text.at(part.run())),
                 PartKind::Value => {
-                    let value = self.plain_value(wording, part.a)?;
-                    self.write_value(&value, page.buffer);
+                    let shows = self.fill(words, index, page)?;
+                    self.write_shown(shows, page)?;
                 }
                 PartKind::Number => self.write_value(number.unwrap_or(&Val::EMPTY), page.buffer),
                 PartKind::Open => page.marks.push(Mark {
-                    part: index - wording.node.a,
+                    part: index - words.first,
                     start: page.len(),
                     end: OPEN,
                 }),
@@ -171,7 +262,7 @@ impl<'r> Eval<'r, '_> {
                     innermost.ok_or_else(|| self.fault(DAMAGED))?.end = end;
                 }
                 PartKind::Plural | PartKind::Ordinal | PartKind::Select if part.b > index => {
-                    self.nested(|eval| eval.write_form(wording, index, number, page))?;
+                    self.nested(|eval| eval.write_form(words, index, number, page))?;
                     index = part.b - 1;
                 }
                 _ => return Err(self.fault(DAMAGED)),
@@ -180,6 +271,50 @@ impl<'r> Eval<'r, '_> {
                 return Err(self.too_long());
             }
             index += 1;
+        }
+        Ok(())
+    }
+
+    /// The value of a part.
+    #[inline(always)]
+    fn fill(&mut self, words: &Words<'r>, index: u32, page: &mut Page) -> Flow<Shows> {
+        let operand = words.code.parts.at(index).a;
+        if let Some(blanks) = words.blanks {
+            return self.fill_blank(words, blanks.at(operand), page);
+        }
+        let (part, op) = (index - words.first, words.code.ops.at(operand));
+        let key = words.key_of(part);
+        self.spend(page.noted().len() as i64 / 8)?;
+        let value = match page.find(key) {
+            Some(noted) => noted.value.clone(),
+            None => self.source_value(&words.source, part)?,
+        };
+        if let Filling::Into(noted) = &mut page.filling {
+            noted.push(Noted { key, value: value.clone() });
+        }
+        Ok(Shows { value, key, is_name: op.code == OpCode::Name as u8 })
+    }
+
+    /// Works out a part of a script's text. For a speaker's name, it gives the speaker.
+    #[inline(always)]
+    pub(super) fn source_value(&mut self, source: &At<'r>, part: u32) -> Flow<Val> {
+        let operand = source.code.parts.at(source.node.a.wrapping_add(part)).a;
+        let op = source.code.ops.at(operand);
+        self.value(source, if op.code == OpCode::Name as u8 { op.a } else { operand })
+    }
+
+    #[inline(always)]
+    fn write_shown(&mut self, shows: Shows, page: &mut Page) -> Flow<()> {
+        if let (Val::Phrase(phrase), false) = (&shows.value, shows.is_name) {
+            return self.write_phrase(*phrase, shows.key, page);
+        }
+        let value = self.plain(shows.value)?;
+        if !shows.is_name || value.scalar().is_some() {
+            self.write_value(&value, page.buffer);
+        } else if page.is_retold() {
+            page.buffer.push_str(self.story.display_name(self.story.text(&value)));
+        } else {
+            page.buffer.push_str(self.story.source_name(self.story.text(&value)));
         }
         Ok(())
     }
@@ -197,13 +332,15 @@ impl<'r> Eval<'r, '_> {
     /// Writes the case of a plural, ordinal or select that fits its value.
     fn write_form(
         &mut self,
-        wording: &At<'r>,
+        words: &Words<'r>,
         form: u32,
         outer: Option<&Val>,
         page: &mut Page,
     ) -> Flow<()> {
-        let (code, part) = (wording.code, wording.code.parts.at(form));
-        let value = self.plain_value(wording, part.a)?;
+        let (code, part) = (words.code, words.code.parts.at(form));
+        let Shows { value, is_name, .. } = self.fill(words, form, page)?;
+        let value = self.plain(value)?;
+        let value = if is_name { self.name_of(value) } else { value };
         let is_select = part.kind() == PartKind::Select;
         let offset = Some(code.parts.at(form + 1)).filter(|next| next.kind() == PartKind::Offset);
         let counted = if is_select {
@@ -239,9 +376,9 @@ impl<'r> Eval<'r, '_> {
 
         let Some(case) = case else { return Ok(()) };
         if is_select {
-            page.marks.push(Mark { part: case - wording.node.a, start: 0, end: 0 });
+            page.marks.push(Mark { part: case - words.first, start: 0, end: 0 });
         }
         let number = if is_select { outer } else { Some(&counted) };
-        self.write_parts(wording, case.saturating_add(1), code.parts.at(case).b, number, page)
+        self.write_parts(words, case.saturating_add(1), code.parts.at(case).b, number, page)
     }
 }

@@ -102,7 +102,7 @@ fn stack<'a>(world: &'a World, cursor: &'a Cursor) -> Vec<Level<'a>> {
     levels
 }
 
-fn shown_entry(world: &World, cursor: &Cursor, entry: &Entry) -> SavedEntry {
+fn shown_entry<'a>(world: &'a World, cursor: &Cursor, entry: &Entry) -> SavedEntry<'a> {
     let (story, shown) = (world.story.linked(), &cursor.shown);
     let wording = story.at(entry.pos).wording();
     SavedEntry {
@@ -112,8 +112,9 @@ fn shown_entry(world: &World, cursor: &Cursor, entry: &Entry) -> SavedEntry {
             .map(|&offer| anchor::name(story.at(offer)))
             .collect(),
         wording: wording.code.wording(*wording.node),
-        text: Passage { story, shown, entry }.text().to_owned(),
+        text: Passage { story, shown, entry, told: None }.text().to_owned(),
         markup: shown.marks[entry.marks.range()].to_vec(),
+        values: shown.values[entry.values.range()].iter().map(|noted| (noted.key, saved(world, &noted.value))).collect(),
         enabled: entry.enabled,
         spoken: entry.spoken,
     }

@@ -67,6 +67,7 @@ impl<'a> Save<'a> {
     }
 
     /// Makes a new world and talks in a story, which may have been edited since.
+    /// They are in the language of that story, whichever the save was made in.
     pub fn load(&self, story: &Story) -> Loaded {
         let mut world = World::new(story, 0);
         world.state.dice = Dice(u64::from(self.0.dice[0]) << 32 | u64::from(self.0.dice[1]));
@@ -78,7 +79,9 @@ impl<'a> Save<'a> {
         });
         let talk = |saved: &schema::SavedTalk| {
             let cursor = restorer.talk(saved, &mut world.state);
-            (saved.name.clone(), Talk { story: story.clone(), cursor })
+            let mut talk = Talk { story: story.clone(), cursor };
+            talk.retell(&world);
+            (saved.name.clone(), talk)
         };
         let talks = self.0.talks.iter().map(talk).collect();
         Loaded { world, talks, notes }
@@ -88,13 +91,15 @@ impl<'a> Save<'a> {
 impl World {
     /// Hot reload: moves this world and its open talks into a changed story, as a save and load
     /// would. Returns the notes of [`Loaded`]. Then show each talk's [`Talk::waiting`] again.
+    /// The world keeps its language, unless `story` has been given one.
     pub fn reload<'t>(
         &mut self,
         story: &Story,
         talks: impl IntoIterator<Item = &'t mut Talk>,
     ) -> Result<Vec<String>, Error> {
         let talks: Vec<&mut Talk> = talks.into_iter().collect();
-        let loaded = Save::new(self, talks.iter().map(|talk| ("", &**talk)))?.load(story);
+        let story = story.following(&self.story);
+        let loaded = Save::new(self, talks.iter().map(|talk| ("", &**talk)))?.load(&story);
         *self = World { budget: self.budget, ..loaded.world };
         talks.into_iter().zip(loaded.talks).for_each(|(talk, (_, moved))| *talk = moved);
         Ok(loaded.notes)

@@ -2,9 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::anchor;
 use super::schema::{Level, SavedEntry, SavedTalk};
-use crate::cursor::{Entry, Shown};
+use super::{anchor, restore};
+use crate::cursor::{Entry, Noted, Shown};
 use crate::format::*;
 use crate::linked::{At, Linked};
 use crate::run::{Eval, Flow, Runner};
@@ -61,7 +61,12 @@ fn reword<'r>(
         is_unchanged && saved.text.get(mark.start as usize..mark.end as usize).is_some()
     };
     shown.marks.extend(saved.markup.iter().filter(fits));
+    let first_value = shown.values.len();
+    shown.values.extend(saved.values.iter().filter(|_| is_unchanged).filter_map(|(key, value)| {
+        Some(Noted { key: *key, value: restore::value(eval.story, value, "any").ok()? })
+    }));
     Entry {
+        values: Run::new(first_value, shown.values.len()),
         text: Run::new(start, shown.buffer.len()),
         marks: Run::new(first_mark, shown.marks.len()),
         ..entry
@@ -92,7 +97,7 @@ pub(super) fn line<'r>(runner: &mut Runner<'r, '_>, statement: At<'r>, saved: &S
 /// What a save knows of its open menu.
 struct Known<'a> {
     /// By the offers that led to it, then the choice itself.
-    shown: FxHashMap<Vec<Pos>, &'a SavedEntry>,
+    shown: FxHashMap<Vec<Pos>, &'a SavedEntry<'a>>,
     /// Each run of offers that led to one of those.
     routes: FxHashSet<Vec<Pos>>,
     /// Every choice that it had, shown or not.

@@ -44,6 +44,16 @@ impl InOrder {
     }
 }
 
+#[inline]
+pub(super) fn value(story: &Linked, saved: &Saved, type_name: &str) -> Result<Val, String> {
+    let phrase = match saved {
+        Saved::Phrase { phrase, .. } => story.find_statement(phrase),
+        _ => None,
+    };
+    let phrase = phrase.filter(|&pos| story.at(pos).kind() == NodeKind::Phrase);
+    story.admit(phrase.map_or_else(|| saved.plain().into(), Val::Phrase), type_name)
+}
+
 impl<'r> Restorer<'r> {
     /// Fills a new state, and returns the parts of the records that the story does not know.
     pub fn world<'a>(&mut self, records: &[Record<'a>], state: &mut State) -> Vec<Record<'a>> {
@@ -96,12 +106,7 @@ impl<'r> Restorer<'r> {
     }
 
     pub fn value(&self, saved: &Saved, type_name: &str) -> Result<Val, String> {
-        let phrase = match saved {
-            Saved::Phrase { phrase, .. } => self.story.find_statement(phrase),
-            _ => None,
-        };
-        let phrase = phrase.filter(|&pos| self.story.at(pos).kind() == NodeKind::Phrase);
-        self.story.admit(phrase.map_or_else(|| saved.plain().into(), Val::Phrase), type_name)
+        value(self.story, saved, type_name)
     }
 
     /// Restores variables, marks and pick state, and returns the rest.

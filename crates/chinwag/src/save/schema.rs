@@ -81,7 +81,8 @@ pub(super) struct SavedTalk<'a> {
     /// The callers, then the statement that the talk is at.
     #[serde(borrow)]
     pub stack: Vec<Level<'a>>,
-    pub shown: Vec<SavedEntry>,
+    #[serde(borrow)]
+    pub shown: Vec<SavedEntry<'a>>,
     /// The rest of the open menu, so that a new choice can be told from a hidden one.
     pub hidden: Vec<String>,
     pub speaker: Option<String>,
@@ -118,16 +119,19 @@ pub(super) struct Level<'a> {
     pub parameters: Pairs<'a, Saved<'a>>,
 }
 
-/// A delivered line or choice.
+/// A delivered line or choice, in the source language.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct SavedEntry {
+pub(super) struct SavedEntry<'a> {
     pub statement: String,
     pub offered_by: Vec<String>,
     /// A fingerprint of the wording that gave `text`.
     pub wording: u32,
     pub text: String,
     pub markup: Vec<Mark>,
+    /// What went into `text`, from which it can be shown in another language.
+    #[serde(borrow)]
+    pub values: Vec<(u32, Saved<'a>)>,
     pub enabled: bool,
     pub spoken: bool,
 }

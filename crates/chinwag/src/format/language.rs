@@ -1,0 +1,63 @@
+//! The records of a language file. Its texts are parts in a [`Code`](super::Code) of their own,
+//! whose values are [`Blank`]s where a module's are expressions.
+
+use super::{Run, byte_enums, records};
+
+records! {
+    /// A module that has translations. Its texts follow those of the one before it.
+    TranslatedModule {
+        name: Run,
+        /// Zero if the file is a mod's, and the module is the game's.
+        is_own: u8,
+        texts: u32,
+    }
+
+    /// The translation of a line, choice, reword or phrase.
+    Translated {
+        id: Run,
+        /// Where that id was when the file was made, which is tried first.
+        node: u32,
+        /// The fingerprint of the source text.
+        wording: u32,
+        /// A place in the pool, or else a first part with a length of [`NONE`](super::NONE).
+        text: Run,
+    }
+
+    /// What a speaker is called.
+    TranslatedName {
+        speaker: Run,
+        /// The fingerprint of the name in the source.
+        wording: u32,
+        text: Run,
+    }
+
+    /// A value in a translation.
+    Blank {
+        origin: u8,
+        access: u8,
+        /// The type of the datum.
+        ty: u8,
+        /// A list of the source text's parts that have this value, counted from its first.
+        parts: u32,
+        /// The key of the datum.
+        key: Run,
+    }
+}
+
+byte_enums! {
+    /// Where a [`Blank`] gets its value.
+    BlankOrigin {
+        /// A part of the source text. If that shows a speaker's name, the value is the speaker.
+        Source,
+        Speaker,
+        Player,
+        Npc,
+    }
+
+    /// What a [`Blank`] takes from that value.
+    Access {
+        Itself,
+        Name,
+        Datum,
+    }
+}

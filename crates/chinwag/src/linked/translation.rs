@@ -1,0 +1,98 @@
+//! Which translation each text of a story has.
+
+use rustc_hash::FxHashMap;
+
+use super::{At, Linked};
+use crate::format::*;
+use crate::language::{Book, Language};
+
+/// Where a node's translation lies.
+#[derive(Clone, Copy)]
+pub(crate) struct Fit {
+    pub book: u32,
+    /// As [`Translated::text`].
+    pub text: Run,
+}
+
+/// The language files that are in use, matched against a story.
+pub(crate) struct Translation<'a> {
+    pub books: Vec<Book<'a>>,
+    /// By module, then by node. A node with none has a book of [`NONE`].
+    fits: Vec<Vec<Fit>>,
+    names: FxHashMap<&'a str, &'a str>,
+}
+
+impl<'a> Translation<'a> {
+    /// A later language wins.
+    pub fn new(story: &Linked<'a>, languages: &'a [Language]) -> Self {
+        let mut all = Self {
+            books: languages.iter().map(|language| *language.book()).collect(),
+            fits: vec![Vec::new(); story.module_count() as usize],
+            names: FxHashMap::default(),
+        };
+        for (book, language) in (0..).zip(languages) {
+            let Book { index, code, .. } = *language.book();
+            let mut texts = index.texts.all();
+            for module in index.modules.all() {
+                let Some((own, rest)) = texts.split_at_checked(module.texts as usize) else { break };
+                texts = rest;
+                let name = index.text.at(module.name);
+                let found = match &language.mod_name {
+                    Some(origin) if module.is_own != 0 => {
+                        story.find_module_named(&format!("{origin}:{name}"))
+                    }
+                    _ => story.find_module_named(name),
+                };
+                if let Some(module) = found {
+                    all.fit_module(story, module, book, own);
+                }
+            }
+            for name in index.names.all() {
+                let speaker = index.text.at(name.speaker);
+                if fingerprint(story.source_name(speaker)) == name.wording {
+                    all.names.insert(speaker, code.text.at(name.text));
+                }
+            }
+        }
+        all
+    }
+
+    fn fit_module(&mut self, story: &Linked, index: u32, book: u32, texts: &[Translated]) {
+        let Some(module) = story.module(index) else { return };
+        let (code, ids) = (module.code(), self.books[book as usize].index.text);
+        let fits = &mut self.fits[index as usize];
+        fits.resize(code.nodes.len(), Fit { book: NONE, text: Run::default() });
+        for text in texts {
+            let id = ids.at(text.id).as_bytes();
+            let node = Some(text.node).filter(|&node| code.id_bytes(node) == id);
+            if let Some(node) = node.or_else(|| module.find_id(id))
+                && let Some(fit) = fits.get_mut(node as usize)
+                && code.wording(code.nodes.at(node)) == text.wording
+            {
+                *fit = Fit { book, text: text.text };
+            }
+        }
+    }
+
+    /// The translation of a node that holds text.
+    #[inline(always)]
+    pub fn of(&self, wording: At) -> Option<Fit> {
+        let fits = self.fits.get(wording.instance.module as usize)?;
+        fits.get(wording.pos.node as usize).copied().filter(|fit| fit.book != NONE)
+    }
+
+    #[inline]
+    pub fn name(&self, speaker: &str) -> Option<&'a str> {
+        self.names.get(speaker).copied()
+    }
+}
+
+impl<'s> At<'s> {
+    /// For tools: the tables that hold this node's translation, and its [`Translated::text`].
+    pub fn translated(self) -> Option<(&'s Code<'s>, &'s Phrasebook<'s>, Run)> {
+        let translation = self.story.translation.as_ref()?;
+        let fit = translation.of(self)?;
+        let book = translation.books.get(fit.book as usize)?;
+        Some((&book.code, &book.index, fit.text))
+    }
+}
