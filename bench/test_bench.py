@@ -1,5 +1,6 @@
 """Small runs with a debug build, which show that the benchmark still measures the right game."""
 
+import json
 import tempfile
 import unittest
 from pathlib import Path
@@ -9,6 +10,7 @@ from harness.paths import BENCH
 from harness.sampling import RESUMED_STEPS, BenchError, Job
 from harness.tables import goals_table
 from stories.files import write_plain, write_project
+from stories.locks import LockGenerator
 from stories.plain import Generator
 from stories.reference import checksums
 from stories.rich import RichGenerator
@@ -16,6 +18,7 @@ from stories.wag import emit_wag
 
 RUNNER = BENCH / "target/debug/chinwag-runner"
 FLOOR = BENCH / "target/debug/floor"
+SEARCHER = BENCH / "target/debug/searcher"
 STEPS = 5000
 
 
@@ -53,6 +56,12 @@ class Runs(unittest.TestCase):
         unbroken = Job([RUNNER, "rich", "play", built, STEPS + RESUMED_STEPS]).checksum()
         job = Job([RUNNER, "rich", "play", built, STEPS], {"resumed": unbroken})
         self.assertTrue(job.figures())
+
+    def test_verify_and_random_play_count_the_same_lines(self) -> None:
+        built = self.build({"story": list(LockGenerator(1, seed=1).rows())})
+        found = json.loads(Job([SEARCHER, "verify", built, 30]).finish())
+        random = json.loads(Job([SEARCHER, "random", built, "0.1"]).finish())
+        self.assertEqual([found["reached"], random["reached"]], [found["lines"]] * 2)
 
 
 class Ratings(unittest.TestCase):

@@ -5,7 +5,7 @@ import json
 import subprocess
 import sys
 
-from . import comparison, install, results, tables
+from . import comparison, install, results, tables, verifying
 from .engines import ENGINES, with_their_compilers
 from .report import write_report
 from .sampling import RUNS, BenchError, progress
@@ -47,6 +47,7 @@ def parser() -> argparse.ArgumentParser:
         metavar="PART",
         help=f"measure Chinwag alone, in all parts or some: {', '.join(PARTS)}",
     )
+    mode("--verify", action="store_true", help="measure `chinwag verify` beside random play")
     mode("--report", action="store_true", help="put the last complete runs in docs/performance.md")
     return options
 
@@ -96,11 +97,24 @@ def suite(args: argparse.Namespace) -> None:
         results.keep({"suite": {**run, "parts": parts}})
 
 
+def verify(args: argparse.Namespace) -> None:
+    progress("building")
+    install.build_runner()
+    searches = list(verifying.measure(args.seed))
+    results.keep({"verify": {**results.conditions(args.seed, 1, ["rustc"]), "searches": searches}})
+    if args.json:
+        print(*map(json.dumps, searches), sep="\n")
+    else:
+        print(verifying.searches_table(searches))
+
+
 def main() -> None:
     args = parser().parse_args()
     try:
         if args.report:
             write_report(results.last())
+        elif args.verify:
+            verify(args)
         elif args.suite is None:
             compare(args)
         else:

@@ -8,6 +8,7 @@ from .paths import CHART, PAGE
 from .results import Conditions, Results
 from .sampling import BenchError
 from .tables import figures_table, goals_table, suite_table
+from .verifying import searches_table
 
 
 def caption(run: Conditions) -> str:
@@ -27,6 +28,8 @@ def write_report(results: Results) -> None:
     if suite := results.get("suite"):
         blocks["suite"] = caption(suite)
         blocks |= {part: suite_table(part, pairs) for part, pairs in suite["parts"].items()}
+    if verify := results.get("verify"):
+        blocks["verify"] = f"{caption(verify)}\n\n{searches_table(verify['searches'])}"
     for name, block in blocks.items():
         found = re.search(f"<!-- {name} -->\n(.*?)<!-- /{name} -->", page, re.DOTALL)
         if not found:

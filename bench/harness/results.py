@@ -11,6 +11,7 @@ from typing import TypedDict
 from .comparison import Size
 from .paths import RESULTS
 from .suite.pair import Pair
+from .verifying import Search
 
 
 class Conditions(TypedDict):
@@ -27,9 +28,14 @@ class Suite(Conditions):
     parts: dict[str, list[Pair]]
 
 
+class Verify(Conditions):
+    searches: list[Search]
+
+
 class Results(TypedDict, total=False):
     comparison: Comparison
     suite: Suite
+    verify: Verify
 
 
 def conditions(seed: int, runs: int, tools: list[str]) -> Conditions:
