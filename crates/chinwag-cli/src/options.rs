@@ -21,6 +21,10 @@ pub struct PlayOptions {
     #[arg(long, value_name = "NUMBER")]
     pub seed: Option<u64>,
 
+    /// Play in a translation, such as de or pt-BR; qps is a pseudo-language
+    #[arg(long, value_name = "LANGUAGE", conflicts_with = "record")]
+    pub lang: Option<String>,
+
     /// Who is being talked to
     #[arg(long, value_name = "NAME", default_value = Cast::default().npc)]
     pub npc: String,

@@ -165,8 +165,12 @@ impl Compiler {
         own.chain(self.game.modules.iter().map(move |module| (is_game, module)))
     }
 
+    pub(crate) fn project(&self, mod_name: Option<&str>) -> Option<&Project> {
+        self.projects.get(&mod_name.map(str::to_owned))
+    }
+
     pub(crate) fn scripts(&self, mod_name: Option<&str>) -> impl Iterator<Item = &Script> {
-        self.projects.get(&mod_name.map(str::to_owned)).into_iter().flat_map(Project::scripts)
+        self.project(mod_name).into_iter().flat_map(Project::scripts)
     }
 
     /// A line of the last build as the user wrote it, unless its module came compiled.
@@ -178,7 +182,7 @@ impl Compiler {
         let (origin, module) = module
             .split_once(':')
             .map_or((None, module), |(origin, module)| (Some(origin), module));
-        self.projects.get(&origin.map(str::to_owned))?.script(module)
+        self.project(origin)?.script(module)
     }
 
     /// Adds the linker's issues, apart from those that follow from an error already reported.

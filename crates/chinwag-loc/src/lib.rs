@@ -5,12 +5,12 @@ mod catalogue;
 mod format;
 mod language;
 mod merge;
-pub mod pseudo;
-mod template;
-mod xliff;
 pub mod po;
+pub mod pseudo;
 pub mod sheet;
+mod template;
 pub mod voice;
+mod xliff;
 
 pub use catalogue::{Catalogue, Entry, Status};
 pub use format::{Format, LARGEST_FILE};

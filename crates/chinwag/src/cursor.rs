@@ -154,10 +154,18 @@ pub(crate) struct Noted {
 pub(crate) enum Told {
     Source,
     /// In the pool of a language file.
-    Plain { book: u32, text: Run },
+    Plain {
+        book: u32,
+        text: Run,
+    },
     /// In [`Shown::told_buffer`]. It was made from the parts of a language file, or with none
     /// from the script's own.
-    Written { book: u32, first: u32, text: Run, marks: Run },
+    Written {
+        book: u32,
+        first: u32,
+        text: Run,
+        marks: Run,
+    },
 }
 
 /// A delivered line or choice, in the source language.

@@ -213,7 +213,9 @@ impl<'a> Menu<'a> {
     pub fn choices(&self) -> impl ExactSizeIterator<Item = Choice<'a>> + Clone + use<'a> {
         let Self { story, shown, .. } = *self;
         let entries = shown.entries.iter().enumerate();
-        entries.map(move |(at, entry)| Choice(Passage { story, shown, entry, told: shown.told.get(at) }))
+        entries.map(move |(at, entry)| {
+            Choice(Passage { story, shown, entry, told: shown.told.get(at) })
+        })
     }
 
     /// The `[#key: value]` attributes of the `menu` line.

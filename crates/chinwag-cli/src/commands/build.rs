@@ -3,10 +3,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use chinwag::Package;
+use chinwag_syntax::Diagnostic;
 
 use super::Subject;
 use crate::files::{has_extension, identity, path_within, write_file};
-use crate::project::{COMPILED, SCRIPT};
+use crate::project::{COMPILED, LANGUAGE, SCRIPT};
 use crate::report::{Failure, ReportArgs, counted, gather};
 
 /// Compile a project for a game to load
@@ -46,12 +47,28 @@ pub fn run(args: Args) -> Result<(), Failure> {
             return Err(Failure(unstamped));
         }
 
-        let outputs = match (build.mods.pop(), args.modules) {
+        let (translations, mistakes) = loader.translations(None);
+        if mistakes.iter().any(Diagnostic::is_error) {
+            return Err(Failure(mistakes));
+        }
+        report.diagnostics.extend(mistakes);
+
+        let mut outputs = match (build.mods.pop(), args.modules) {
             (Some(own), true) => loose_modules(&own.package, &args.output)?,
             (None, true) => loose_modules(&build.game, &args.output)?,
             (Some(own), false) => vec![(args.output.clone(), own.package.to_bytes())],
             (None, false) => vec![(args.output.clone(), story.to_bytes())],
         };
+        let own = args.subject.mod_name()?;
+        for translation in translations.into_iter().filter(|it| it.mod_name == own) {
+            let name = format!("{}.{LANGUAGE}", translation.language.tag());
+            let path = if args.modules {
+                path_within(&args.output, &name)?
+            } else {
+                args.output.with_extension(name)
+            };
+            outputs.extend(translation.bytes.map(|bytes| (path, bytes)));
+        }
         let inputs = loader.files().iter().map(|path| identity(path)).collect();
         gather(outputs.iter().map(|(path, _)| admit(path, &inputs)))?;
         for (path, bytes) in &outputs {

@@ -37,6 +37,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
             add_strife_host(story, &mut host);
             let only_mod = args.subject.mod_name()?;
             report.diagnostics.extend(loader.compiler().lints(story, &host, only_mod.as_deref()));
+            report.diagnostics.extend(loader.translations(None).1);
         }
         let packages = build.mods.iter().map(|added| &added.package).chain([&build.game]);
         let modules = packages.map(|package| package.modules.len()).sum();

@@ -27,6 +27,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let loader = args.subject.loader(args.mods.mods);
+    let loader = args.subject.loader(args.mods.mods).in_language(args.options.lang.clone());
     if args.json { protocol::run(loader, args.options) } else { player::run(loader, args.options) }
 }

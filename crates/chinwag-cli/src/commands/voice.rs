@@ -83,11 +83,12 @@ pub struct Args {
 pub fn run(args: Args) -> Result<(), Failure> {
     args.report.run(|report| {
         let mut loader = Loader::new(args.path.path.clone(), args.mods.mods.clone())
-            .importing(args.import.options());
+            .importing(args.import.options())
+            .in_language(args.lang.clone());
         let story;
         (story, report.diagnostics) = loader.story()?;
-        if let (Some(tag), None) = (&args.lang, story.language()) {
-            return Err(Failure::new(format!("--lang: no translation into `{tag}` is loaded")));
+        if let Some(tag) = args.lang.as_ref().filter(|tag| loader.languages(tag).0.is_empty()) {
+            return Err(Failure::new(format!("--lang: there is no translation into `{tag}`")));
         }
         let language = story.language().unwrap_or_default();
         let takes = args.takes(&story, loader.compiler(), report)?;

@@ -2,7 +2,7 @@
 
 use super::saves::DEFAULT_FILE;
 
-pub const COMMANDS: &str = "/vars [NAME], /set NAME VALUE, /save [FILE], /load [FILE], /back, /stop, /talk [MODULE], /quit";
+pub const COMMANDS: &str = "/vars [NAME], /set NAME VALUE, /save [FILE], /load [FILE], /lang LANGUAGE, /back, /stop, /talk [MODULE], /quit";
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
@@ -15,6 +15,8 @@ pub enum Action {
     Set(String, String),
     Save(String),
     Load(String),
+    /// Go on in another language.
+    Language(String),
     Back,
     Stop,
     /// Start a talk here, or again if the name is empty.
@@ -56,6 +58,7 @@ impl Action {
             ("save", _) => Self::Save(file()),
             ("load", _) => Self::Load(file()),
             ("talk", _) => Self::Talk(rest.into()),
+            ("lang", tag) if !tag.is_empty() => Self::Language(tag.into()),
             ("back", "") => Self::Back,
             ("stop", "") => Self::Stop,
             ("help", "") => Self::Help,

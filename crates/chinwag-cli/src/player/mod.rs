@@ -31,11 +31,13 @@ pub fn run(mut loader: Loader, mut options: PlayOptions) -> Result<(), Failure> 
     let is_actor = |at: &String| host.clone().is_some_and(|mut it| it.meet(&story, at).is_some());
     let at = options.at.clone().filter(|at| !is_actor(at));
     let world = PlayOptions { at, ..options.clone() }.world(&story)?;
+    let languages = loader.language_source();
     let watch = options.watch.then(|| Watch::new(loader)).transpose()?;
     let is_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
     let pace = if is_terminal { Pace::ByLine } else { Pace::Flowing };
     let (tape, file) = (Tape::new(&story, &options)?, options.record.clone());
-    let session = Session::new(world, host, tape.clone(), options, pace).map_err(Failure::new)?;
+    let session =
+        Session::new(world, host, tape.clone(), options, languages, pace).map_err(Failure::new)?;
     let record = || file.iter().try_for_each(|file| tape.write(file, &story, seed));
     // A file that cannot be written is better known before the playing than after.
     record()?;

@@ -16,6 +16,8 @@ use super::tape::Tape;
 use super::text::Text;
 use super::{saves, strife};
 use crate::options::{PlayOptions, give_typed};
+use crate::project::LanguageSource;
+use crate::report::Failure;
 
 /// How many steps can be taken back.
 const HISTORY: usize = 1000;
@@ -44,6 +46,7 @@ pub struct Session {
     palette: Palette,
     pace: Pace,
     options: PlayOptions,
+    languages: LanguageSource,
 }
 
 impl Session {
@@ -53,6 +56,7 @@ impl Session {
         host: Option<Host>,
         tape: Tape,
         options: PlayOptions,
+        languages: LanguageSource,
         pace: Pace,
     ) -> Result<Self, String> {
         let (story, at) = (world.story().clone(), options.at.clone());
@@ -64,6 +68,7 @@ impl Session {
             palette: Palette::default(),
             pace,
             options,
+            languages,
         };
         match at.or_else(|| strife::default_start(&story)) {
             None if story.modules().next().is_some() => session.ask_whom(),
@@ -150,6 +155,7 @@ impl Session {
                 return self.report(&format!("saved to {file}"));
             }
             Action::Back => return self.back(),
+            Action::Language(tag) => return self.switch_language(tag),
             Action::Next => {}
             Action::Reply(typed) => self.reply(typed)?,
             Action::Load(file) => self.load(file)?,
@@ -177,6 +183,18 @@ impl Session {
     pub fn reload(&mut self, story: &Story) {
         self.note("reloaded");
         self.move_into(story, self.now.edition + 1);
+    }
+
+    fn switch_language(&mut self, tag: &str) -> Result<(), String> {
+        if self.options.record.is_some() {
+            return Err("a test is recorded in the source language".into());
+        }
+        let first_cause =
+            |failure: Failure| failure.0.first().map(ToString::to_string).unwrap_or_default();
+        let (languages, warnings) = (self.languages)(tag).map_err(first_cause)?;
+        warnings.iter().for_each(|warning| self.note(&warning.to_string()));
+        self.move_into(&self.now.world.story().in_language(tag, &languages), self.now.edition + 1);
+        Ok(())
     }
 
     fn move_into(&mut self, story: &Story, edition: u64) {

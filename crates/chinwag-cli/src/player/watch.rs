@@ -10,7 +10,7 @@ use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::session::Session;
 use crate::files::{has_extension, identity};
-use crate::project::{COMPILED, Loader, SCRIPT, SETTINGS_FILE};
+use crate::project::{COMPILED, LANGUAGE, Loader, SCRIPT, SETTINGS_FILE};
 use crate::report::{self, Failure};
 
 /// How long a front end waits for input before it looks for changes.
@@ -85,8 +85,9 @@ impl Watch {
         let Some(inner) = within.filter(|inner| is_visible(inner)) else {
             return self.files.iter().any(|file| file == path);
         };
-        let mut extensions =
-            [SCRIPT, COMPILED].into_iter().chain(Format::ALL.map(|format| format.extension()));
+        let mut extensions = [SCRIPT, COMPILED, LANGUAGE, "po"]
+            .into_iter()
+            .chain(Format::ALL.map(|format| format.extension()));
         let held_a_script = || {
             self.loader.files().iter().any(|file| file.ancestors().any(|it| it.ends_with(inner)))
         };

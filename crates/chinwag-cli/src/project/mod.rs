@@ -1,6 +1,7 @@
 //! From the paths on a command line to a compiled story.
 
 mod folder;
+mod languages;
 mod read;
 mod settings;
 mod stated;
@@ -10,7 +11,7 @@ mod tests;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use chinwag::Story;
+use chinwag::{Language, Package, Story};
 use chinwag_compiler::{Build, Compiler, compile};
 use chinwag_formats::Options;
 use chinwag_syntax::Diagnostic;
@@ -18,6 +19,7 @@ use chinwag_syntax::Diagnostic;
 use crate::files::{self, has_extension, identity};
 use crate::report::{Failure, gather};
 
+pub use languages::{LANGUAGE, LOCALES, named_files};
 pub use read::{Reader, read_input};
 pub use settings::SETTINGS_FILE;
 pub use stated::{Statement, host_uses, statements_in};
@@ -27,6 +29,9 @@ pub const SCRIPT: &str = "wag";
 pub const COMPILED: &str = "wagc";
 pub const TEST: &str = "wagtest";
 
+/// Gives the translations for a language tag, and their warnings.
+pub type LanguageSource = Box<dyn Fn(&str) -> Result<(Vec<Language>, Vec<Diagnostic>), Failure>>;
+
 /// A game and its mods on disk. Loading again compiles only what has changed.
 pub struct Loader {
     game: PathBuf,
@@ -34,6 +39,11 @@ pub struct Loader {
     compiler: Compiler,
     files: Vec<PathBuf>,
     options: Options,
+    /// The language in which [`Self::story`] is shown.
+    language: Option<String>,
+    /// Of the last load: the game's and each mod's modules, and what else their imports gave.
+    packages: Vec<Package>,
+    imported_files: Vec<(usize, String, String)>,
 }
 
 impl Loader {
@@ -44,12 +54,29 @@ impl Loader {
             compiler: Compiler::default(),
             files: Vec::new(),
             options: Options::default(),
+            language: None,
+            packages: Vec::new(),
+            imported_files: Vec::new(),
         }
     }
 
     /// Sets how foreign files are imported.
     pub fn importing(self, options: Options) -> Self {
         Self { options, ..self }
+    }
+
+    pub fn in_language(self, language: Option<String>) -> Self {
+        Self { language, ..self }
+    }
+
+    /// Reads the same files again, for what to play a language with.
+    pub fn language_source(&self) -> LanguageSource {
+        let (game, mods, options) = (self.game.clone(), self.mods.clone(), self.options);
+        Box::new(move |tag| {
+            let mut loader = Self::new(game.clone(), mods.clone()).importing(options);
+            loader.story()?;
+            Ok(loader.languages(tag))
+        })
     }
 
     /// Reads and compiles. It fails only if something cannot be read or imported; mistakes in
@@ -61,13 +88,21 @@ impl Loader {
         let names = mod_names(&self.mods)?;
         let mut reader = Reader::apart_from(self.paths());
         reader.options = self.options;
-        let inputs = gather(self.paths().map(|path| reader.read(path)));
-        self.files = reader.files;
+        let mut imported_files = Vec::new();
+        let inputs = gather(self.paths().enumerate().map(|(index, path)| {
+            let input = reader.read(path);
+            imported_files
+                .extend(reader.imported_files.drain(..).map(|(name, text)| (index, name, text)));
+            input
+        }));
+        (self.files, self.imported_files) = (reader.files, imported_files);
         let mut inputs = inputs?;
         let game = inputs.remove(0);
 
         let mut build = self.compiler.build(game, names.into_iter().zip(inputs).collect());
         build.diagnostics.splice(..0, reader.warnings);
+        let mods = build.mods.iter().map(|added| &added.package);
+        self.packages = [&build.game].into_iter().chain(mods).cloned().collect();
         if let Some(error) = build.diagnostics.iter_mut().find(|diagnostic| diagnostic.is_error())
             && let Some(project) = self.missed_project(error)
         {
@@ -80,11 +115,12 @@ impl Loader {
 
     /// As [`Self::load`], but any error fails. Returns the story and its warnings.
     pub fn story(&mut self) -> Result<(Story, Vec<Diagnostic>), Failure> {
-        let Build { story, diagnostics, .. } = self.load()?;
-        match story {
-            Some(story) => Ok((story, diagnostics)),
-            None => Err(Failure(diagnostics)),
-        }
+        let Build { story, mut diagnostics, .. } = self.load()?;
+        let Some(story) = story else { return Err(Failure(diagnostics)) };
+        let Some(tag) = &self.language else { return Ok((story, diagnostics)) };
+        let (languages, warnings) = self.languages(tag);
+        diagnostics.extend(warnings);
+        Ok((story.in_language(tag, &languages), diagnostics))
     }
 
     /// What to watch for changes: the paths as given, folders with all that is under them, and
@@ -123,6 +159,7 @@ impl Loader {
         let warnings =
             story.issues().iter().map(|issue| Diagnostic::warning(None, issue.to_string()));
         let diagnostics = warnings.collect();
+        self.packages = vec![story.game()];
         Ok(Build { game: story.game(), story: Some(story), mods: Vec::new(), diagnostics })
     }
 

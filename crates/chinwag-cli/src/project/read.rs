@@ -18,6 +18,8 @@ use crate::report::{Failure, gather};
 #[derive(Default)]
 pub struct Reader {
     pub files: Vec<PathBuf>,
+    /// What imports gave besides scripts, such as translations: each path and text.
+    pub imported_files: Vec<(String, String)>,
     pub warnings: Vec<Diagnostic>,
     pub options: Options,
     apart: Vec<PathBuf>,
@@ -81,6 +83,7 @@ impl Reader {
             return Err(Failure(imported.diagnostics));
         }
         self.warnings.append(&mut imported.diagnostics);
+        self.imported_files.clone_from(&imported.files);
         Ok(imported)
     }
 

@@ -19,12 +19,13 @@ const BUFFER: usize = 64 << 10;
 
 pub fn run(mut loader: Loader, options: PlayOptions) -> Result<(), Failure> {
     let (story, warnings) = loader.story()?;
+    let languages = loader.language_source();
     drop(loader);
     report::show(&warnings);
     let world = options.world(&story)?;
     let input = BufReader::with_capacity(BUFFER, io::stdin().lock());
     let output = BufWriter::with_capacity(BUFFER, io::stdout().lock());
-    report::piped(serve(Session::new(world, options), input, output))
+    report::piped(serve(Session::new(world, options, languages), input, output))
 }
 
 fn serve(

@@ -14,6 +14,7 @@ pub enum Reply<'a> {
     Data(Data<'a>),
     Saved(String),
     Loaded { at: Option<Event<'a>>, notes: Vec<String>, talks: &'a BTreeMap<String, Talk> },
+    Language { at: Option<Event<'a>>, notes: Vec<String> },
     Error(Error),
 }
 
@@ -62,6 +63,11 @@ impl Serialize for Reply<'_> {
                 "talks": Object(|| {
                     talks.iter().map(|(name, talk)| (name, talk.waiting().map(Reply::Event)))
                 }),
+            }),
+            Self::Language { at, notes } => entries!(map, {
+                "event": "language",
+                "at": at.map(Reply::Event),
+                "notes": notes,
             }),
             Self::Error(error) => entries!(map, {
                 "event": "error",

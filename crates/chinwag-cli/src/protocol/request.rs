@@ -20,6 +20,7 @@ pub enum Verb {
     Data,
     Save,
     Load,
+    Language,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -42,6 +43,7 @@ pub struct Request {
     pub player: Option<String>,
     pub name: Option<String>,
     pub tag: Option<String>,
+    pub lang: Option<String>,
     pub save: Option<String>,
     pub format: Option<SaveFormat>,
     index: Option<Json>,

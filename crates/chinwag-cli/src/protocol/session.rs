@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use chinwag::format::tags;
 use chinwag::{Cast, Error, Save, Talk, Value, World};
+use chinwag_syntax::Diagnostic;
 
 use super::refusal;
 use super::reply::{Held, Reply};
 use super::request::{Request, SaveFormat, Verb, needed};
 use crate::options::{PlayOptions, UNNAMED_TALK};
+use crate::project::LanguageSource;
 
 pub struct Session {
     world: World,
@@ -17,11 +19,12 @@ pub struct Session {
     /// The talk that was played last. It is dropped, if over, once its reply has been written.
     played: Option<String>,
     defaults: PlayOptions,
+    languages: LanguageSource,
 }
 
 impl Session {
-    pub fn new(world: World, defaults: PlayOptions) -> Self {
-        Self { world, talks: BTreeMap::new(), played: None, defaults }
+    pub fn new(world: World, defaults: PlayOptions, languages: LanguageSource) -> Self {
+        Self { world, talks: BTreeMap::new(), played: None, defaults, languages }
     }
 
     pub fn handle(&mut self, request: Request) -> Result<Reply<'_>, Error> {
@@ -48,6 +51,7 @@ impl Session {
             }
             Verb::Save => self.save(request.format.unwrap_or_default()),
             Verb::Load => self.load(name, needed(request.save.as_deref(), "save")?),
+            Verb::Language => self.switch_language(name, needed(request.lang.as_deref(), "lang")?),
         }
     }
 
@@ -135,6 +139,19 @@ impl Session {
             SaveFormat::Base64 => BASE64_STANDARD.encode(save.to_bytes()),
             SaveFormat::Json => save.to_json(),
         }))
+    }
+
+    fn switch_language(&mut self, name: &str, tag: &str) -> Result<Reply<'_>, Error> {
+        let told = |messages: Vec<Diagnostic>| {
+            messages.iter().map(Diagnostic::to_string).collect::<Vec<_>>()
+        };
+        let (languages, warnings) =
+            (self.languages)(tag).map_err(|failure| refusal(told(failure.0).join("\n")))?;
+        self.world.set_language(tag, &languages, self.talks.values_mut())?;
+        Ok(Reply::Language {
+            at: self.talks.get(name).and_then(Talk::waiting),
+            notes: told(warnings),
+        })
     }
 
     fn load(&mut self, name: &str, save: &str) -> Result<Reply<'_>, Error> {

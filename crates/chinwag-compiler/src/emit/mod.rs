@@ -6,6 +6,7 @@ mod expr;
 mod name;
 mod output;
 mod overrides;
+mod parts;
 mod statement;
 mod tags;
 mod target;
@@ -24,7 +25,8 @@ use crate::interface::Interface;
 use crate::scope::{DeclId, Scope};
 use crate::script::Script;
 use crate::types::Ty;
-use output::Output;
+pub(crate) use output::Output;
+pub(crate) use parts::rich_wording;
 pub(crate) use trace::{Meaning, Trace};
 
 pub(crate) struct Emitted {

@@ -5,7 +5,7 @@ use chinwag::format::*;
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
-pub(super) struct Output {
+pub(crate) struct Output {
     pub code: CodeBuilder,
     texts: FxHashMap<Box<str>, Run>,
     ops: FxHashMap<Op, u32>,

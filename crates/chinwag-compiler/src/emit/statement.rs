@@ -427,7 +427,7 @@ impl<'a> Emitter<'_, 'a> {
         let start = self.out.code.data.len();
         for attribute in &self.tree[attributes] {
             if let AttributeKind::Data(pair) = attribute.kind {
-                self.push_datum(pair.key, Some(pair.value));
+                self.out.push_datum(pair.key, Some(pair.value), self.text);
             }
         }
         if self.out.code.data.len() == start {

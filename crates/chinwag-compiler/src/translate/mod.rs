@@ -1,11 +1,19 @@
 //! Checks a translation, and compiles it to a language file.
 
+mod lower;
 mod texts;
 
+use std::collections::BTreeMap;
+
+use chinwag::Language;
+use chinwag::format::*;
 use chinwag_syntax::{Diagnostic, Place};
+use lower::{Book, Mistake, Parsed};
+use rustc_hash::FxHashMap;
 pub use texts::{Text, TextKind};
 
 use crate::Compiler;
+use crate::plural::PluralRules;
 
 /// What the key of a speaker's name begins with.
 const CHARACTER: &str = "character:";
@@ -27,12 +35,108 @@ pub struct Entry {
 impl Compiler {
     /// Checks a translation of the game, or of a mod, against the last build. Gives the bytes of
     /// a `.wagl` file, which leaves out every entry that has an error.
+    /// A language whose tag begins with `qps` is a pseudo-language, with the source's plural rules.
     pub fn translate(
         &self,
-        _mod_name: Option<&str>,
-        _language: &str,
-        _entries: &[Entry],
+        mod_name: Option<&str>,
+        language: &str,
+        entries: &[Entry],
     ) -> (Vec<u8>, Vec<Diagnostic>) {
-        (Vec::new(), Vec::new())
+        let mut diagnostics = Vec::new();
+        let is_pseudo = language.to_lowercase().split(['-', '_']).next() == Some("qps");
+        let rules =
+            PluralRules::of(self.source_language().filter(|_| is_pseudo).unwrap_or(language));
+        let rules = rules.unwrap_or_else(|| {
+            let error = Diagnostic::error(
+                entries.first().and_then(|entry| entry.place.clone()),
+                format!("`{language}` is no language tag"),
+            );
+            diagnostics.push(
+                error.with_help("name a translation's file with one such as `de` or `pt-BR`"),
+            );
+            PluralRules::english()
+        });
+        let (mut modules, mut fields) = (FxHashMap::default(), FxHashMap::default());
+        for (is_own, module) in self.visible_modules(mod_name) {
+            modules.entry(module.name()).or_insert((is_own, module));
+            let code = module.code();
+            let characters = code
+                .symbols_of(SymbolKind::Character)
+                .map(|it| code.details.at(code.symbols.at(it).value));
+            for datum in characters.flat_map(|detail| code.data.run(detail.data)) {
+                let ty = Type::from_byte(datum.value.mode);
+                fields
+                    .entry(code.text.at(datum.key))
+                    .and_modify(|known| *known = if *known == ty { ty } else { Type::Any })
+                    .or_insert(ty);
+            }
+        }
+        let (mut book, mut texts) =
+            (Book::new(rules.ranges(), fields), BTreeMap::<_, Vec<_>>::new());
+        for entry in entries.iter().filter(|entry| !entry.text.trim().is_empty()) {
+            let found = entry.key.rsplit_once('@').and_then(|(module, id)| {
+                let &(is_own, module) = modules.get(module)?;
+                Some((is_own, module, id, module.find_id(id.as_bytes())?))
+            });
+            let added = match (entry.key.strip_prefix(CHARACTER), found) {
+                (Some(speaker), _) => add_name(&mut book, speaker, entry),
+                (_, Some((is_own, module, id, node))) => {
+                    let own = texts.entry((module.name(), is_own)).or_default();
+                    add_text(&mut book, module.code(), id, node, entry).map(|text| own.extend(text))
+                }
+                // Its text has been deleted, and it is kept in case that comes back.
+                _ => Ok(()),
+            };
+            if let Err((message, help)) = added {
+                let message = format!("in the translation of `{}`: {message}", entry.key);
+                diagnostics
+                    .push(Diagnostic { help, ..Diagnostic::error(entry.place.clone(), message) });
+            }
+        }
+        for ((name, is_own), own) in texts {
+            let name = book.index.add_text(name);
+            book.index.modules.push(TranslatedModule {
+                name,
+                is_own: is_own.into(),
+                texts: own.len() as u32,
+            });
+            book.index.texts.extend(own);
+        }
+        (Language::write(language, &book.index, &book.out.code), diagnostics)
     }
+
+    /// The language that the game's scripts are written in, unless the game came compiled.
+    pub fn source_language(&self) -> Option<&str> {
+        self.project(None).map(|project| project.language())
+    }
+}
+
+fn add_name(book: &mut Book, speaker: &str, entry: &Entry) -> Result<(), Mistake> {
+    let Some(source) = Parsed::of(&entry.source).ok().and_then(|source| source.plain()) else {
+        return Ok(());
+    };
+    let name = Parsed::of(&entry.text)?
+        .plain()
+        .ok_or_else(|| ("a name is plain text, with no values or markup".to_owned(), None))?;
+    let (speaker, text) = (book.index.add_text(speaker), book.out.code.add_text(&name));
+    book.index.names.push(TranslatedName { speaker, wording: fingerprint(&source), text });
+    Ok(())
+}
+
+/// Gives nothing if the entry was made for another wording.
+fn add_text(
+    book: &mut Book,
+    code: &Code,
+    id: &str,
+    index: u32,
+    entry: &Entry,
+) -> Result<Option<Translated>, Mistake> {
+    let node = code.nodes.at(index);
+    let wording = code.wording(node);
+    let Some(source) = Parsed::of(&entry.source).ok().filter(|source| source.wording() == wording)
+    else {
+        return Ok(None);
+    };
+    let text = book.add(code, node, &source, &Parsed::of(&entry.text)?)?;
+    Ok(Some(Translated { id: book.index.add_text(id), node: index, wording, text }))
 }

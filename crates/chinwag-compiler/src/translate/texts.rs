@@ -164,5 +164,9 @@ fn speaker_of(typed: &str, tree: &Tree, row: &Row) -> Option<String> {
 fn quoted(script: &Script, row: &Row) -> Option<String> {
     let (kind, _, words) = words_of(script, row)?;
     let speaker = speaker_of(&script.source.file.text, &script.tree, row).unwrap_or_default();
-    Some(if kind == TextKind::Choice { format!("* {words}") } else { format!("{speaker}: {words}") })
+    Some(if kind == TextKind::Choice {
+        format!("* {words}")
+    } else {
+        format!("{speaker}: {words}")
+    })
 }

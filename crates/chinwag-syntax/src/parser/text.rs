@@ -130,7 +130,12 @@ impl Parser<'_> {
                 '}' if in_case => return,
                 '#' if context.has_count => return,
                 '<' if scan::opens_markup(after) => return,
-                '-' if !in_case && context.prose != Prose::Alone && self.is_jump(context.prose, passed) => return,
+                '-' if !in_case
+                    && context.prose != Prose::Alone
+                    && self.is_jump(context.prose, passed) =>
+                {
+                    return;
+                }
                 '[' | '［' if scan::opens_attribute(after, takes_over) => {
                     if in_case || special == '［' {
                         self.misplaced_attribute(special);

@@ -15,7 +15,9 @@ pub use code::*;
 pub use language::*;
 pub use links::*;
 pub use plural::{PLURAL_CATEGORIES, PluralOperand, PluralRange, plural_category};
-pub use tables::{Bits, Code, CodeBuilder, Item, Links, LinksBuilder, Phrasebook, PhrasebookBuilder, Pool, Table};
+pub use tables::{
+    Bits, Code, CodeBuilder, Item, Links, LinksBuilder, Phrasebook, PhrasebookBuilder, Pool, Table,
+};
 pub(crate) use tables::{put_block, take_block};
 
 #[cfg(target_endian = "big")]

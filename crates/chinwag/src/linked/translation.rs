@@ -34,7 +34,9 @@ impl<'a> Translation<'a> {
             let Book { index, code, .. } = *language.book();
             let mut texts = index.texts.all();
             for module in index.modules.all() {
-                let Some((own, rest)) = texts.split_at_checked(module.texts as usize) else { break };
+                let Some((own, rest)) = texts.split_at_checked(module.texts as usize) else {
+                    break;
+                };
                 texts = rest;
                 let name = index.text.at(module.name);
                 let found = match &language.mod_name {

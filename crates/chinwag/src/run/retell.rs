@@ -45,7 +45,8 @@ fn write_all(story: &Linked, world: &State, talk: &mut Cursor) {
         &mut Allowance { dice: world.dice, fuel: FUEL, host: &mut |_| None, rigged: None };
     let (questions, arguments) = (dialogue.questions.len(), dialogue.values.len());
     let mut eval = Eval::new(story, world, context, dialogue, allowance, *at);
-    eval.speaker = if *phase == Phase::Menu { Some(context.player.clone()) } else { speaker.clone() };
+    eval.speaker =
+        if *phase == Phase::Menu { Some(context.player.clone()) } else { speaker.clone() };
     told_buffer.clear();
     told_marks.clear();
     for (entry, told) in entries.iter().zip(told).filter(|(_, told)| **told == Told::Source) {
@@ -89,7 +90,12 @@ impl<'r> Eval<'r, '_> {
     }
 
     /// The value of one of a translation's blanks.
-    pub(super) fn fill_blank(&mut self, words: &Words<'r>, blank: Blank, page: &Page) -> Flow<Shows> {
+    pub(super) fn fill_blank(
+        &mut self,
+        words: &Words<'r>,
+        blank: Blank,
+        page: &Page,
+    ) -> Flow<Shows> {
         let mut key = 0;
         let value = match BlankOrigin::from_byte(blank.origin) {
             BlankOrigin::Speaker => self.speaker.clone().unwrap_or(Val::EMPTY),

@@ -114,7 +114,10 @@ fn shown_entry<'a>(world: &'a World, cursor: &Cursor, entry: &Entry) -> SavedEnt
         wording: wording.code.wording(*wording.node),
         text: Passage { story, shown, entry, told: None }.text().to_owned(),
         markup: shown.marks[entry.marks.range()].to_vec(),
-        values: shown.values[entry.values.range()].iter().map(|noted| (noted.key, saved(world, &noted.value))).collect(),
+        values: shown.values[entry.values.range()]
+            .iter()
+            .map(|noted| (noted.key, saved(world, &noted.value)))
+            .collect(),
         enabled: entry.enabled,
         spoken: entry.spoken,
     }

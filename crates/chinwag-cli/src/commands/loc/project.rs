@@ -7,8 +7,8 @@ use chinwag_syntax::Diagnostic;
 
 use super::format_of;
 use crate::commands::Subject;
-use crate::files::{has_extension, path_text, read_file};
-use crate::project::{Loader, Reader};
+use crate::files::{path_text, read_file};
+use crate::project::{LOCALES, Loader, Reader, named_files};
 use crate::report::Failure;
 
 pub struct Project {
@@ -41,7 +41,7 @@ impl Project {
         Ok(Self {
             template: Template::new(texts, package),
             source_language: Reader::default().settings(path)?.language,
-            locales: path.strip_prefix(".").unwrap_or(path).join("locales"),
+            locales: path.strip_prefix(".").unwrap_or(path).join(LOCALES),
             loader,
             mod_name,
         })
@@ -49,12 +49,7 @@ impl Project {
 
     /// Each language that the project has, and its file.
     pub fn languages(&self) -> Vec<(String, PathBuf)> {
-        let paths = std::fs::read_dir(&self.locales).into_iter().flatten().flatten();
-        let files = paths.map(|entry| entry.path()).filter(|path| has_extension(path, "po"));
-        let named = files.filter_map(|path| Some((path.file_stem()?.to_str()?.to_owned(), path)));
-        let mut languages: Vec<_> = named.filter(|(name, _)| !name.starts_with('.')).collect();
-        languages.sort();
-        languages
+        named_files(&self.locales, "po")
     }
 
     pub fn file_of(&self, language: &str) -> PathBuf {
