@@ -30,6 +30,8 @@ pub(crate) enum Phase {
     Awaiting,
     /// This command's answer is to be stored.
     Answered,
+    /// As `Answered`, and then the talk is stopped.
+    Leaving,
     /// What follows it is next.
     After,
     /// The section is over. With no caller, the `on end` blocks run.
@@ -42,7 +44,7 @@ impl Phase {
     /// Whether a statement is being worked out, and so may be waiting for a query.
     #[inline(always)]
     pub fn is_working_out(self) -> bool {
-        matches!(self, Self::Test | Self::Run | Self::Answered)
+        matches!(self, Self::Test | Self::Run | Self::Answered | Self::Leaving)
     }
 }
 

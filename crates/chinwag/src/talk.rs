@@ -165,8 +165,14 @@ impl Talk {
 
     /// The player walks away. The events that follow are those of `on end`, then the end.
     pub fn stop(&mut self) {
-        if !self.is_over() {
-            self.cursor.wind_up();
+        match self.cursor.phase {
+            Phase::Ended => {}
+            // The game has acted on its answer, so the script must still learn of it.
+            Phase::Answered | Phase::Leaving => {
+                self.cursor.frames.clear();
+                self.cursor.phase = Phase::Leaving;
+            }
+            _ => self.cursor.wind_up(),
         }
     }
 

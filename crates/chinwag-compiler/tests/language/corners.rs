@@ -138,6 +138,25 @@ fn an_answer_given_before_a_stop_is_not_taken_for_a_later_one() {
 }
 
 #[test]
+fn an_answer_is_stored_even_if_the_talk_is_stopped_at_once() {
+    play(
+        r"
+        command buy() -> bool
+        var paid = false
+        set paid = do buy()
+        : Never said.
+        on end
+            : {paid}
+        --- play
+        do buy()
+        > answer true
+        > stop
+        : true
+    ",
+    );
+}
+
+#[test]
 fn thousands_of_insertions_at_one_place_keep_their_order() {
     let pair = |n| format!(" before @last\n  set n += 1 [if n == {n}]\n extend start\n  * C{n}\n");
     let overrides: String = (0..3000).map(pair).collect();

@@ -84,7 +84,8 @@ impl<'r> Eval<'r, '_> {
         }
     }
 
-    #[inline(always)]
+    // Offers recurse, and a debug build would carry this frame twice at each level.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn add_choice(
         &mut self,
         taken: At<'r>,

@@ -136,6 +136,7 @@ impl<'r, 'h> Runner<'r, 'h> {
                 Ok(Step::Deliver(Phase::Line))
             }
             Phase::Answered => self.store_reply(here),
+            Phase::Leaving => self.store_reply(here).map(|_| Step::Go(here.pos, Phase::Return)),
             Phase::Start => self.jump(here, here, NONE),
             Phase::Return => self.finish_section(here),
             _ => Ok(Step::Deliver(phase)),

@@ -45,7 +45,7 @@ pub(super) fn talk<'a>(world: &'a World, name: &str, cursor: &'a Cursor) -> Save
     };
     let shows = matches!(cursor.phase, Phase::Line | Phase::Echo | Phase::Menu);
     let entries = if shows { &cursor.shown.entries[..] } else { &[] };
-    let is_command = matches!(cursor.phase, Phase::Awaiting | Phase::Answered);
+    let is_command = matches!(cursor.phase, Phase::Awaiting | Phase::Answered | Phase::Leaving);
     let questions = dialogue.questions.iter().map(|question| {
         call(
             Call { story, global: question.global, args: &dialogue.values[question.args.range()] },

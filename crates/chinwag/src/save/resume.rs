@@ -122,10 +122,10 @@ impl<'r> Restorer<'r> {
             Phase::Menu if kind != NodeKind::Menu => Phase::Test,
             // It has been delivered, and is never shown again.
             Phase::Command => return Phase::After,
-            Phase::Awaiting | Phase::Answered
+            Phase::Awaiting | Phase::Answered | Phase::Leaving
                 if kind != NodeKind::Do || !self.command(statement, saved, cursor) =>
             {
-                Phase::After
+                if level.phase == Phase::Leaving { Phase::Return } else { Phase::After }
             }
             Phase::Test | Phase::Run if matches!(kind, NodeKind::Section | NodeKind::OnEnd) => {
                 Phase::Block
