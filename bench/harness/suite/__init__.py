@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from . import commands, runtime
+from . import commands, runtime, translation
 from .pair import Pair
 
 
@@ -21,5 +21,7 @@ PARTS = {
     "edit": Part(runtime.edit, ("full build", "edit")),
     "scale": Part(commands.scale, ("100k lines", "a million"), needs_command=True),
     "import": Part(commands.importing, ("10k lines", "100k lines"), needs_command=True),
+    "translation": Part(translation.playing, ("source", "translation"), needs_command=True),
+    "loc": Part(translation.exchanging, ("10k lines", "100k lines"), needs_command=True),
     "protocol": Part(commands.protocol, ("Rust API", "`play --json`"), needs_command=True),
 }

@@ -34,6 +34,17 @@ impl Form for Mapped {
     }
 }
 
+/// Read, and shown in the language whose file lies beside it.
+pub struct Translated;
+
+impl Form for Translated {
+    fn open(built: &Path) -> Result<Story> {
+        let language =
+            chinwag::Language::from_bytes(std::fs::read(built.with_extension("de.wagl"))?)?;
+        Ok(Read::open(built)?.in_language("de", &[language]))
+    }
+}
+
 pub struct Game<F> {
     pub world: World,
     pub talk: Talk,

@@ -5,12 +5,13 @@ mod game;
 mod project;
 mod rich;
 
-use game::{Game, Mapped, Read};
+use game::{Game, Mapped, Read, Translated};
 
 fn main() -> driver::Result {
     driver::main(|form, job| match (form, job) {
         ("read", _) => driver::run::<Game<Read>>(job),
         ("mapped", _) => driver::run::<Game<Mapped>>(job),
+        ("translated", _) => driver::run::<Game<Translated>>(job),
         ("rich", _) => driver::run::<rich::RichGame>(job),
         ("edit", [folder, steps]) => edit::run(folder.as_ref(), steps.parse()?),
         ("stamp", [folder]) => project::stamp(folder.as_ref()),
