@@ -176,6 +176,15 @@ fn a_switch_in_mid_talk_rolls_spends_and_asks_nothing() {
 }
 
 #[test]
+fn rolls_that_are_spelt_alike_keep_their_own_values() {
+    const ROLLS: &str = "{random(1, 999999)} and {random(1, 999999)}";
+    let entry = ["door@dice", ROLLS, &ROLLS.replace(" and ", " und ")];
+    let folder = inn(&format!(": {ROLLS} [@dice]\n"), "de", &[entry]);
+    let rolled = folder.opening("inn --seed 1");
+    says(&folder, "inn --seed 1 --lang de", &[&rolled.as_str().unwrap().replace("and", "und")]);
+}
+
+#[test]
 fn a_save_is_good_in_any_language() {
     let (folder, requests) = (dice_inn(), stretches().concat());
     for (from, to, format) in [("de", "en", None), ("en", "de", Some("json"))] {

@@ -272,7 +272,7 @@ impl<'a> Book<'a> {
     fn origin(&mut self, name: &str) -> Option<(Blank, bool, bool)> {
         let own = self.placeholders.iter_mut().find(|value| value.name == name).map(|value| {
             value.is_used = true;
-            &*value
+            value
         });
         let cast = |origin: BlankOrigin| {
             Some((Blank { origin: origin as u8, ..Blank::default() }, true, true))
@@ -282,11 +282,10 @@ impl<'a> Book<'a> {
             "player" => cast(BlankOrigin::Player),
             "npc" => cast(BlankOrigin::Npc),
             _ => own.map(|own| {
-                (
-                    Blank { parts: self.out.list(&own.parts), ..Blank::default() },
-                    own.is_speaker,
-                    own.is_no_number,
-                )
+                let parts = self.out.list(&own.parts);
+                // Two rolls that are spelt alike differ, so the next use prefers the next of them.
+                own.parts.rotate_left(1);
+                (Blank { parts, ..Blank::default() }, own.is_speaker, own.is_no_number)
             }),
         }
     }
