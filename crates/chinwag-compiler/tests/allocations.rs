@@ -2,8 +2,8 @@
 
 use std::hint::black_box;
 
-use chinwag::{Cast, Event, Passage, Talk, World};
-use chinwag_compiler::{Source, compile};
+use chinwag::{Cast, Event, Language, Passage, Story, Talk, World};
+use chinwag_compiler::{Compiler, Entry, Input, Settings, Source};
 
 const DECLARATIONS: &str = r#"
 character Ann "Ann Lee" [#gender: female]
@@ -32,12 +32,20 @@ offer inner
 * Nested. -> inner
 "#;
 
-/// Plays a script in a loop, as a game would: it reads all of each event, and answers.
-fn assert_no_allocation(body: &str) {
+fn looped(body: &str, compiler: &mut Compiler) -> Story {
     let script = format!("set n = (n + 1) % 12\n{body}\n-> start{DECLARATIONS}");
-    let build = compile(vec![Source::new("main", script)]);
-    let story = build.story.unwrap_or_else(|| panic!("{}", build.diagnostics[0]));
-    let mut world = World::new(&story, 1);
+    let sources = vec![Source::new("main", script)];
+    let build = compiler.build(Input::Sources(sources, Settings::default()), Vec::new());
+    build.story.unwrap_or_else(|| panic!("{}", build.diagnostics[0]))
+}
+
+fn assert_no_allocation(body: &str) {
+    assert_plays_without_allocation(&looped(body, &mut Compiler::default()), body);
+}
+
+/// Plays a script in a loop, as a game would: it reads all of each event, and answers.
+fn assert_plays_without_allocation(story: &Story, body: &str) {
+    let mut world = World::new(story, 1);
     let mut talk = Talk::start(&world, "main", Cast { npc: "Ann", player: "Bo" }).unwrap();
     let mut play = || (0..1000).for_each(|turn| step(&mut talk, &mut world, turn));
     play();
@@ -113,4 +121,25 @@ fn state_of_every_scope() {
         "set trust += 1\nset trust of Ann -= 1\nset debt = n\nset lap = n\nset mood = angry\n\
          set word = \"pie\"\n: Hi. [once per npc]\n: {trust} {debt} {lap} [if word == \"pie\"]",
     );
+}
+
+#[test]
+fn a_translation() {
+    let body = "Ann: Plain. [@a]\nAnn: <b>{rope}</b> {n, plural, other {#}} {player} [@b]\n\
+        : Untranslated {rope}.\n* One {n}. [say] [@c]\n* Two. [@d]";
+    let mut compiler = Compiler::default();
+    let story = looped(body, &mut compiler);
+    let entries = compiler.texts(None).into_iter().map(|it| Entry {
+        text: format!("訳{}", it.source),
+        key: it.key,
+        source: it.source,
+        place: None,
+    });
+    let (file, mistakes) = compiler.translate(None, "ja", &Vec::from_iter(entries));
+    assert!(mistakes.is_empty(), "{mistakes:?}");
+    let story = story.in_language("ja", &[Language::from_bytes(file).unwrap()]);
+    let mut world = World::new(&story, 1);
+    let mut talk = Talk::start(&world, "main", Cast::default()).unwrap();
+    assert!(matches!(talk.next(&mut world), Ok(Event::Line(line)) if line.text() == "訳Plain."));
+    assert_plays_without_allocation(&story, body);
 }

@@ -1,6 +1,7 @@
 //! Damaged saves, compiled files and scripts.
 
-use chinwag::{Cast, Error, Event, Save, Story, Talk, World};
+use chinwag::{Cast, Error, Event, Language, Save, Story, Talk, World};
+use chinwag_compiler::{Compiler, Entry};
 use fastrand::Rng;
 use serde_json::{Value as Json, json};
 
@@ -153,6 +154,32 @@ fn a_forged_compiled_file_never_panics() {
         drop(Story::link(&forged.game(), &[]));
         let loaded = Save::from_bytes(&save).unwrap().load(&forged);
         exercise(loaded.world, loaded.talks, dice);
+    });
+}
+
+#[test]
+fn a_cut_or_forged_language_file_never_panics() {
+    let mut compiler = Compiler::default();
+    let story = Project::of(SAMPLE).formatted().build_with(&mut compiler).story.unwrap();
+    let entries = compiler.texts(None).into_iter().map(|it| Entry {
+        text: format!("ü{}", it.source),
+        key: it.key,
+        source: it.source,
+        place: None,
+    });
+    let (file, mistakes) = compiler.translate(None, "de", &Vec::from_iter(entries));
+    assert!(mistakes.is_empty(), "{mistakes:?}");
+    let cut = |len| Language::from_bytes(file[..len].to_vec());
+    assert!((0..file.len()).all(|len| matches!(cut(len), Err(Error::Damaged(_)))));
+    let whole = story.in_language("de", &[cut(file.len()).unwrap()]);
+    let mut world = World::new(&whole, 0);
+    let mut talk = Talk::start(&world, "main", Cast::default()).unwrap();
+    let first = show(talk.next_with(&mut world, |_| Some(true.into())).unwrap());
+    assert!(first.contains('ü'), "{first}");
+    for_seeds(600, |dice| {
+        let Ok(language) = Language::from_bytes(forged(&file, dice)) else { return };
+        let story = story.in_language("de", &[language]);
+        exercise(World::new(&story, dice.u64(..)), Vec::new(), dice);
     });
 }
 
