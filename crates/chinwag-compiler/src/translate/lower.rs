@@ -1,9 +1,7 @@
 //! Checks one translated text against its source, and writes its parts.
 
 use chinwag::format::{self, *};
-use chinwag_syntax::{
-    self as syntax, CaseKey, ExprId, Form, FormKind, Part, RowKind, Tree, closest,
-};
+use chinwag_syntax::{self as syntax, CaseKey, ExprId, Form, FormKind, Part, Tree, closest};
 use rustc_hash::FxHashMap;
 
 use crate::emit::Output;
@@ -11,7 +9,7 @@ use crate::emit::Output;
 /// A form needs a case for each category that a number below this falls in.
 const COMMON_NUMBERS: i64 = 200;
 
-/// A text on its own, parsed as a line of narration.
+/// A text on its own.
 pub(super) struct Parsed {
     row: String,
     tree: Tree,
@@ -23,17 +21,11 @@ pub(super) type Mistake = (String, Option<String>);
 
 impl Parsed {
     pub fn of(text: &str) -> Result<Self, Mistake> {
-        let row = format!(": {}", text.trim().replace("\r\n", "\n").replace(['\n', '\r'], "\\n"));
-        let tree = syntax::parse(&row);
-        if let Some(error) = tree.errors.first() {
-            return Err((error.message.clone(), error.help.clone()));
-        }
-        match tree.rows.first().map(|row| (row.kind, row.attributes.is_empty())) {
-            Some((RowKind::Line { text, .. }, true)) => Ok(Self { row, tree, text }),
-            _ => Err((
-                "a translation takes no attributes".into(),
-                Some("write `\\[` for a bracket that is text".into()),
-            )),
+        let row = text.trim().replace("\r\n", "\n").replace(['\n', '\r'], "\\n");
+        let (tree, text) = syntax::parse_text(&row);
+        match tree.errors.first() {
+            Some(error) => Err((error.message.clone(), error.help.clone())),
+            None => Ok(Self { row, tree, text }),
         }
     }
 
@@ -51,7 +43,7 @@ impl Parsed {
 
     /// As [`Code::wording`] has it.
     pub fn wording(&self) -> u32 {
-        match self.plain().filter(|_| self.row.len() <= usize::from(u16::MAX) + 2) {
+        match self.plain().filter(|_| self.row.len() <= usize::from(u16::MAX)) {
             Some(words) => fingerprint(&words),
             None => crate::emit::rich_wording(self.parts(), &self.tree, &self.row),
         }
@@ -270,10 +262,8 @@ impl<'a> Book<'a> {
 
     /// Where a value comes from, whether it is a speaker, and whether it is sure to be no number.
     fn origin(&mut self, name: &str) -> Option<(Blank, bool, bool)> {
-        let own = self.placeholders.iter_mut().find(|value| value.name == name).map(|value| {
-            value.is_used = true;
-            value
-        });
+        let mut own = self.placeholders.iter_mut().find(|value| value.name == name);
+        own.iter_mut().for_each(|value| value.is_used = true);
         let cast = |origin: BlankOrigin| {
             Some((Blank { origin: origin as u8, ..Blank::default() }, true, true))
         };

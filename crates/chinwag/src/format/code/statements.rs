@@ -67,9 +67,9 @@ byte_enums! {
         Return,
         /// The outcome's expression.
         End,
-        /// An [`OpCode::Assign`].
+        /// An `OpCode::Assign`.
         Set,
-        /// An [`OpCode::Ask`].
+        /// An `OpCode::Ask`.
         Do,
         /// A list of each argument's name, type and value. Its children are overrides.
         Use,

@@ -12,7 +12,7 @@ records! {
         was: Run,
         /// The section at which a talk starts.
         start: u32,
-        /// The [`Detail`] with the module's data.
+        /// The `Detail` with the module's data.
         detail: u32,
         /// Lists of nodes that would otherwise need a search.
         on_ends: u32,
@@ -36,7 +36,7 @@ records! {
         parameters: Run,
         /// Earlier names, one to a line.
         was: Run,
-        /// The node of a section, phrase or use, a character's [`Detail`], or else an expression:
+        /// The node of a section, phrase or use, a character's `Detail`, or else an expression:
         /// the first value, definition, default or stand-in.
         value: u32,
         line: u32,
