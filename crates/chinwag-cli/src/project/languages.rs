@@ -64,8 +64,10 @@ impl Loader {
                 }
             }
             let mut catalogues = self.catalogues(index, path, &is_wanted);
+            // A pseudo-language is made from scripts, which a compiled file lacks.
+            let has_scripts = || !self.compiler.texts(origin.as_deref()).is_empty();
             catalogues.extend(
-                only.filter(|tag| pseudo::is_pseudo(tag))
+                only.filter(|tag| pseudo::is_pseudo(tag) && has_scripts())
                     .map(|tag| (tag.to_owned(), Ok(Catalogue::default()))),
             );
             let template =

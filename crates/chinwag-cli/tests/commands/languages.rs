@@ -293,6 +293,8 @@ fn the_pseudo_language_is_longer_and_keeps_values() {
     }
     assert_eq!(pseudo[1]["markup"][0]["name"], "b");
     assert!(pseudo[2]["text"].as_str().unwrap().contains('3'));
+    folder.run(0, "build inn -o game.wagc");
+    folder.run(0, "play game.wagc --lang qps").tells(&["no translation into `qps`"]);
 }
 
 #[test]
