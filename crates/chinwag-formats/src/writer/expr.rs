@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+pub use chinwag_syntax::BinaryOp as Op;
 use chinwag_syntax::quote;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,23 +53,6 @@ impl Display for Type {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Op {
-    Or,
-    And,
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-    Greater,
-    GreaterOrEqual,
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Remainder,
-}
-
 /// How tightly a kind of expression binds, loosest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Binding {
@@ -84,49 +68,15 @@ enum Binding {
     Atom,
 }
 
-impl Op {
-    pub fn is_comparison(self) -> bool {
-        self.spelling().1 == Binding::Compare
-    }
-
-    pub fn is_arithmetic(self) -> bool {
-        self.spelling().1 > Binding::Compare
-    }
-
-    fn opposite(self) -> Option<Op> {
-        Some(match self {
-            Op::Equal => Op::NotEqual,
-            Op::NotEqual => Op::Equal,
-            Op::Less => Op::GreaterOrEqual,
-            Op::LessOrEqual => Op::Greater,
-            Op::Greater => Op::LessOrEqual,
-            Op::GreaterOrEqual => Op::Less,
-            _ => return None,
-        })
-    }
-
-    fn spelling(self) -> (&'static str, Binding) {
-        match self {
-            Op::Or => ("or", Binding::Or),
-            Op::And => ("and", Binding::And),
-            Op::Equal => ("==", Binding::Compare),
-            Op::NotEqual => ("!=", Binding::Compare),
-            Op::Less => ("<", Binding::Compare),
-            Op::LessOrEqual => ("<=", Binding::Compare),
-            Op::Greater => (">", Binding::Compare),
-            Op::GreaterOrEqual => (">=", Binding::Compare),
-            Op::Add => ("+", Binding::Sum),
-            Op::Subtract => ("-", Binding::Sum),
-            Op::Multiply => ("*", Binding::Product),
-            Op::Divide => ("/", Binding::Product),
-            Op::Remainder => ("%", Binding::Product),
+impl From<Op> for Binding {
+    fn from(op: Op) -> Self {
+        match op {
+            Op::Or => Binding::Or,
+            Op::And => Binding::And,
+            Op::Add | Op::Subtract => Binding::Sum,
+            Op::Multiply | Op::Divide | Op::Remainder => Binding::Product,
+            _ => Binding::Compare,
         }
-    }
-}
-
-impl Display for Op {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(self.spelling().0)
     }
 }
 
@@ -232,7 +182,7 @@ impl Expr {
             Expr::Float(value) if value.is_sign_negative() => Binding::Negate,
             Expr::Of(..) => Binding::Of,
             Expr::Not(_) => Binding::Not,
-            Expr::Binary(_, op, _) => op.spelling().1,
+            Expr::Binary(_, op, _) => Binding::from(*op),
             Expr::If(_) => Binding::If,
             _ => Binding::Atom,
         }
@@ -264,7 +214,7 @@ impl Display for Expr {
             Expr::Not(inner) => write!(out, "not {}", inner.operand(|it| it >= Binding::Not)),
             Expr::Negate(inner) => write!(out, "-{}", inner.operand(|it| it > Binding::Negate)),
             Expr::Binary(left, op, right) => {
-                let own = op.spelling().1;
+                let own = Binding::from(*op);
                 let left = left.operand(|it| it > own || it == own && own != Binding::Compare);
                 let right = right.operand(|it| it > own || it == own && own <= Binding::And);
                 write!(out, "{left} {op} {right}")
