@@ -30,13 +30,21 @@ cfg_select! {
         impl Buffer {
             fn zeroed(len: usize) -> io::Result<Self> {
                 const LARGE_PAGE: usize = 2 << 20;
+                // One large page costs less than half as many bytes of small ones.
+                let in_large_pages = match len / (LARGE_PAGE / 2) {
+                    0 => 0,
+                    1 => LARGE_PAGE,
+                    _ => len - len % LARGE_PAGE,
+                };
                 // Large pages must be aligned. A small file gets no room for one, since some
                 // kernels would hand it out unasked.
-                let alignment = if len < LARGE_PAGE { 1 } else { LARGE_PAGE };
-                let memory = Memory::map_anon(len + alignment)?;
+                let alignment = if in_large_pages == 0 { 1 } else { LARGE_PAGE };
+                let memory = Memory::map_anon(len.max(in_large_pages) + alignment)?;
                 let start = memory.as_ptr().addr().wrapping_neg() % alignment;
                 // A kernel that declines this advice gives ordinary pages as they are needed.
-                _ = memory.advise_range(memmap2::Advice::HugePage, start, len - len % LARGE_PAGE);
+                if in_large_pages > 0 {
+                    _ = memory.advise_range(memmap2::Advice::HugePage, start, in_large_pages);
+                }
                 _ = memory.advise_range(memmap2::Advice::PopulateWrite, start, len);
                 Ok(Self { memory, range: start..start + len })
             }
@@ -73,7 +81,7 @@ mod tests {
     #[test]
     fn it_holds_just_what_was_asked_for() {
         let source: Vec<u8> = (0..=250).cycle().take(5 << 20).collect();
-        for len in [0, 1, 4096, (2 << 20) - 1, 2 << 20, (4 << 20) + 1] {
+        for len in [0, 1, 4096, 1 << 20, (2 << 20) - 1, 2 << 20, (4 << 20) + 1] {
             let buffer = Buffer::read(&source[..], len as u64).unwrap();
             assert!(buffer.as_ref() == &source[..len], "{len} bytes");
         }
