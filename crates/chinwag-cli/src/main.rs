@@ -19,6 +19,10 @@ use commands::{
     verify, voice,
 };
 
+// It takes memory from the system in large pages, which keeps a vast project's time linear.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const AFTER_HELP: &str = "\
 To begin:
   chinwag new my-story
