@@ -1,12 +1,10 @@
 //! The `chinwag` command: files, the terminal and pipes. The work is done in the other crates.
 
 mod commands;
-mod files;
 mod json;
 mod listing;
 mod options;
 mod player;
-mod project;
 mod protocol;
 mod report;
 

@@ -90,6 +90,21 @@ impl<'a> Passage<'a> {
         })
     }
 
+    /// As [`Self::markup`], with ranges counted as another language counts its strings.
+    pub fn markup_in(&self, units: Units) -> impl Iterator<Item = Markup<'a>> + use<'a> {
+        let text = self.text();
+        // Where each unit starts, in bytes.
+        let mut starts: Option<Vec<usize>> = None;
+        self.markup().map(move |markup| {
+            let starts = starts.get_or_insert_with(|| {
+                let each = |(at, letter)| std::iter::repeat_n(at, units.of(letter));
+                text.char_indices().flat_map(each).collect()
+            });
+            let before = |byte| starts.partition_point(|&at| at < byte);
+            Markup { range: before(markup.range.start)..before(markup.range.end), ..markup }
+        })
+    }
+
     fn marked(
         &self,
         kind: PartKind,
@@ -302,12 +317,34 @@ impl fmt::Debug for Call<'_> {
 pub struct Markup<'a> {
     /// The tag's name.
     pub name: &'a str,
-    /// The bytes of the text that it covers; empty if the tag closes itself.
+    /// The part of the text that it covers, in bytes or the [`Units`] that were asked for. It is
+    /// empty if the tag closes itself.
     pub range: Range<usize>,
     /// The value straight after the name.
     pub value: Option<Value<'a>>,
     /// Its `key=value` pairs.
     pub attributes: Data<'a>,
+}
+
+/// What a position in a text counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Units {
+    /// UTF-8 bytes, as in Rust and C.
+    Bytes,
+    /// UTF-16 code units, as in C# and JavaScript.
+    Utf16,
+    /// Unicode scalar values, as in GDScript and Python.
+    Scalars,
+}
+
+impl Units {
+    fn of(self, letter: char) -> usize {
+        match self {
+            Self::Bytes => letter.len_utf8(),
+            Self::Utf16 => letter.len_utf16(),
+            Self::Scalars => 1,
+        }
+    }
 }
 
 /// Keys with constant values. A key written alone has the value `true`.

@@ -3,11 +3,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use chinwag::Package;
+use chinwag_project::files::{has_extension, identity, path_within, write_file};
+use chinwag_project::{COMPILED, LANGUAGE, SCRIPT};
 use chinwag_syntax::Diagnostic;
 
 use super::Subject;
-use crate::files::{has_extension, identity, path_within, write_file};
-use crate::project::{COMPILED, LANGUAGE, SCRIPT};
 use crate::report::{Failure, ReportArgs, counted, gather};
 
 /// Compile a project for a game to load

@@ -1,9 +1,9 @@
 use chinwag::Story;
 use chinwag_compiler::HostUses;
 use chinwag_formats::strife::host::{Host, KILLED_SECTION, SAVED_HOST};
+use chinwag_project::{host_uses, statements_in};
 
 use super::{ModArgs, Subject};
-use crate::project::{host_uses, statements_in};
 use crate::report::{Failure, ReportArgs, counted};
 
 /// Report every error and warning in a project

@@ -1,9 +1,9 @@
 use std::io::{self, IsTerminal};
 
 use chinwag_compiler::ShownIds;
+use chinwag_project::Loader;
 
 use super::ModArgs;
-use crate::project::Loader;
 use crate::report::{Failure, print, printable, show};
 
 /// Print a module as it plays: one script, with all its uses and overrides in place

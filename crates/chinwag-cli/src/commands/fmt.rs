@@ -1,9 +1,9 @@
 use std::path::Path;
 
+use chinwag_project::files::write_file;
 use chinwag_syntax::{Diagnostic, Place, Source};
 
 use super::Subject;
-use crate::files::write_file;
 use crate::report::{Failure, ReportArgs, counted, gather};
 
 /// Lay out scripts, and stamp an id on each line that needs one

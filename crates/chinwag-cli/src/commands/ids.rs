@@ -1,10 +1,10 @@
 use chinwag_compiler::suggest_place;
+use chinwag_project::Loader;
 use chinwag_syntax::Diagnostic;
 use serde::Serialize;
 
 use super::{ModArgs, PathArg};
 use crate::listing::{Listing, Row, listings};
-use crate::project::Loader;
 use crate::report::{Failure, piped, print, printable, show};
 
 /// List sections and statements as they play, with the name that an override gives each

@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
 use chinwag_compiler::{Compiler, Input, Settings};
+use chinwag_project::files::{path_within, write_file};
+use chinwag_project::{Reader, SCRIPT};
 
 use super::ImportArgs;
-use crate::files::{path_within, write_file};
-use crate::project::{Reader, SCRIPT};
 use crate::report::{Failure, ReportArgs, counted, gather};
 
 /// Turn Yack, Adonthell, Strife, DialogTree and MonoGame files into a project

@@ -23,9 +23,9 @@ use chinwag::{Issue, IssueKind};
 use chinwag_compiler::Build;
 use chinwag_formats::Options;
 use chinwag_formats::strife::model::Rules;
+use chinwag_project::{Loader, mod_name};
 use chinwag_syntax::Severity;
 
-use crate::project::{Loader, mod_name};
 use crate::report::Failure;
 
 #[derive(clap::Args)]

@@ -2,8 +2,9 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
-use crate::files::write_file;
-use crate::project::SETTINGS_FILE;
+use chinwag_project::SETTINGS_FILE;
+use chinwag_project::files::write_file;
+
 use crate::report::{Failure, ReportArgs};
 
 const STARTER: [(&str, &str); 4] = [

@@ -2,10 +2,10 @@ use std::path::{Path, PathBuf};
 
 use chinwag_formats::strife::model::Layout;
 use chinwag_formats::strife::{self, Slot, Written};
+use chinwag_project::files::{identity, write_file};
+use chinwag_project::read_input;
 use chinwag_syntax::Diagnostic;
 
-use crate::files::{identity, write_file};
-use crate::project::read_input;
 use crate::report::{self, Failure, ReportArgs, counted, gather};
 
 /// Compile, decompile and pack Strife's own formats

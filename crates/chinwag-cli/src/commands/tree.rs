@@ -2,10 +2,10 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use chinwag::Location;
 use chinwag_compiler::{Change, Outline, Tie, outline};
+use chinwag_project::Loader;
 use serde_json::{Value as Json, json};
 
 use super::{ModArgs, PathArg};
-use crate::project::Loader;
 use crate::report::{Failure, piped, print, printable, show};
 
 /// A deeper module begins a tree of its own, so that rows stay short.

@@ -5,13 +5,13 @@ use chinwag::{Location, Story};
 use chinwag_compiler::Compiler;
 use chinwag_loc::sheet::{to_csv, to_xlsx};
 use chinwag_loc::voice::{self, Audit, Casting, Concern, Manifest, Script, Take, Wanted};
+use chinwag_project::files::{has_extension, path_within, read_text, write_file};
+use chinwag_project::{Loader, mod_name};
 use chinwag_syntax::{Diagnostic, Place};
 use serde_json::json;
 use walkdir::WalkDir;
 
 use super::{ImportArgs, ModArgs, PathArg};
-use crate::files::{has_extension, path_within, read_text, write_file};
-use crate::project::{Loader, mod_name};
 use crate::report::{Failure, Report, ReportArgs, counted, gather};
 
 const AUDIO: [&str; 12] =

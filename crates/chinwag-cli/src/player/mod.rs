@@ -16,8 +16,8 @@ mod watch;
 use std::io::{self, IsTerminal};
 
 use crate::options::PlayOptions;
-use crate::project::Loader;
 use crate::report::{self, Failure};
+use chinwag_project::Loader;
 use session::{Pace, Session};
 use tape::Tape;
 use watch::Watch;

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use chinwag::{Error, Loaded, Save, Story, Talk, World};
+use chinwag_project::files::{LARGEST_BINARY, has_extension, read_file, write_file};
 
-use crate::files::{LARGEST_BINARY, has_extension, read_file, write_file};
 use crate::report::Failure;
 
 pub const DEFAULT_FILE: &str = "chinwag-save.json";

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use chinwag::format::NodeKind;
 use chinwag::{Error, Event, Location, Story, Talk, Value, World};
 use chinwag_formats::strife::host::{Host, SAVED_HOST};
+use chinwag_project::LanguageSource;
 use chinwag_verify::testing::Act;
 use crossterm::style::{ContentStyle, Stylize};
 
@@ -16,7 +17,6 @@ use super::tape::Tape;
 use super::text::Text;
 use super::{saves, strife};
 use crate::options::{PlayOptions, give_typed};
-use crate::project::LanguageSource;
 use crate::report::Failure;
 
 /// How many steps can be taken back.

@@ -5,11 +5,11 @@ use std::path::Path;
 use std::rc::Rc;
 
 use chinwag::{Story, Talk, Value, World};
+use chinwag_project::TEST;
+use chinwag_project::files::{has_extension, write_file};
 use chinwag_verify::testing::{Act, transcribe};
 
-use crate::files::{has_extension, write_file};
 use crate::options::PlayOptions;
-use crate::project::TEST;
 use crate::report::Failure;
 
 /// A clone is a place on the same tape. The default one records nothing.

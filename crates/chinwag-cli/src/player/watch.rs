@@ -5,12 +5,12 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use chinwag_formats::Format;
+use chinwag_project::files::{has_extension, identity};
+use chinwag_project::{COMPILED, LANGUAGE, Loader, SCRIPT, SETTINGS_FILE};
 use notify::event::ModifyKind;
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::session::Session;
-use crate::files::{has_extension, identity};
-use crate::project::{COMPILED, LANGUAGE, Loader, SCRIPT, SETTINGS_FILE};
 use crate::report::{self, Failure};
 
 /// How long a front end waits for input before it looks for changes.

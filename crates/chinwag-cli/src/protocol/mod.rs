@@ -1,18 +1,19 @@
 //! `play --json`: another program is the game, over standard input and output.
 
+mod host;
 mod reply;
 mod request;
-mod session;
 
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 
+use chinwag_project::Loader;
+
 use crate::json::write_line;
 use crate::options::PlayOptions;
-use crate::project::Loader;
 use crate::report::{self, Failure};
+use host::Host;
 use reply::Reply;
 use request::Request;
-use session::Session;
 
 const LONGEST_REQUEST: usize = 256 << 20;
 const BUFFER: usize = 64 << 10;
@@ -25,11 +26,11 @@ pub fn run(mut loader: Loader, options: PlayOptions) -> Result<(), Failure> {
     let world = options.world(&story)?;
     let input = BufReader::with_capacity(BUFFER, io::stdin().lock());
     let output = BufWriter::with_capacity(BUFFER, io::stdout().lock());
-    report::piped(serve(Session::new(world, options, languages), input, output))
+    report::piped(serve(Host::new(world, options, languages), input, output))
 }
 
 fn serve(
-    mut session: Session,
+    mut host: Host,
     mut input: BufReader<impl Read>,
     mut output: impl Write,
 ) -> io::Result<()> {
@@ -52,7 +53,7 @@ fn serve(
         } else {
             Request::parse(text)
         };
-        let reply = request.and_then(|request| session.handle(request));
+        let reply = request.and_then(|request| host.handle(request));
         write_line(&mut output, &reply.unwrap_or_else(Reply::Error))?;
     }
 }

@@ -1,9 +1,7 @@
 //! Replies, written straight from what the runtime lends.
 
-use std::collections::BTreeMap;
-
 use chinwag::format::tags;
-use chinwag::{Call, Choice, Data, Error, Event, Markup, Passage, Story, Talk, Value};
+use chinwag::{Call, Choice, Data, Error, Event, Markup, Passage, Session, Story, Units, Value};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 pub enum Reply<'a> {
@@ -13,7 +11,7 @@ pub enum Reply<'a> {
     List { story: &'a Story, variables: Vec<(String, Held<'a>)>, talks: Vec<&'a str> },
     Data(Data<'a>),
     Saved(String),
-    Loaded { at: Option<Event<'a>>, notes: Vec<String>, talks: &'a BTreeMap<String, Talk> },
+    Loaded { at: Option<Event<'a>>, notes: Vec<String>, session: &'a Session },
     Language { at: Option<Event<'a>>, notes: Vec<String> },
     Error(Error),
 }
@@ -56,12 +54,12 @@ impl Serialize for Reply<'_> {
             }),
             Self::Data(data) => entries!(map, { "event": "data", "data": Json(*data) }),
             Self::Saved(save) => entries!(map, { "event": "saved", "save": save }),
-            Self::Loaded { at, notes, talks } => entries!(map, {
+            Self::Loaded { at, notes, session } => entries!(map, {
                 "event": "loaded",
                 "at": at.map(Reply::Event),
                 "notes": notes,
                 "talks": Object(|| {
-                    talks.iter().map(|(name, talk)| (name, talk.waiting().map(Reply::Event)))
+                    session.talks().map(|(name, talk)| (name, talk.waiting().map(Reply::Event)))
                 }),
             }),
             Self::Language { at, notes } => entries!(map, {
@@ -109,23 +107,11 @@ fn write_call<M: SerializeMap>(map: &mut M, event: &str, call: &Call) -> Result<
 }
 
 fn write_passage<M: SerializeMap>(map: &mut M, passage: &Passage) -> Result<(), M::Error> {
-    let text = passage.text();
-    let needs_counting = passage.markup().next().is_some() && !text.is_ascii();
-    let starts = needs_counting.then(|| Vec::from_iter(text.char_indices().map(|(at, _)| at)));
-    let scalars_before =
-        |byte| starts.as_ref().map_or(byte, |starts| starts.partition_point(|&at| at < byte));
-    let tags = || {
-        passage.markup().map(|markup| {
-            let (start, end) =
-                (scalars_before(markup.range.start), scalars_before(markup.range.end));
-            Tag { markup, start, end }
-        })
-    };
     entries!(map, {
-        "text": text,
+        "text": passage.text(),
         "id": passage.id(),
         "module": passage.module(),
-        "markup": List(tags),
+        "markup": List(|| passage.markup_in(Units::Scalars).map(Json)),
         "data": Json(passage.data()),
     });
     Ok(())
@@ -166,22 +152,15 @@ impl Serialize for Json<Choice<'_>> {
     }
 }
 
-/// A tag, with the Unicode scalar values that it covers.
-struct Tag<'a> {
-    markup: Markup<'a>,
-    start: usize,
-    end: usize,
-}
-
-impl Serialize for Tag<'_> {
+impl Serialize for Json<Markup<'_>> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         let mut map = out.serialize_map(None)?;
         entries!(map, {
-            "name": self.markup.name,
-            "start": self.start,
-            "end": self.end,
-            "value": self.markup.value.as_ref().map(Json),
-            "attributes": Json(self.markup.attributes),
+            "name": self.0.name,
+            "start": self.0.range.start,
+            "end": self.0.range.end,
+            "value": self.0.value.as_ref().map(Json),
+            "attributes": Json(self.0.attributes),
         });
         map.end()
     }

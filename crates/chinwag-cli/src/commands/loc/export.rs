@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 
 use chinwag_loc::{Format, pseudo};
+use chinwag_project::files::{identity, write_file};
 use chinwag_syntax::Diagnostic;
 
 use super::project::{Project, read_if_there};
 use super::{format_of, language_tag, status};
 use crate::commands::Subject;
-use crate::files::{identity, write_file};
 use crate::report::{Failure, ReportArgs, counted};
 
 /// Write a file for a translator, or bring one up to date

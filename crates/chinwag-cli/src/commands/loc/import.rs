@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 
 use chinwag_loc::{Imported, po};
+use chinwag_project::files::write_file;
 use chinwag_syntax::Diagnostic;
 
 use super::project::{Project, read};
 use super::{language_tag, status};
 use crate::commands::Subject;
-use crate::files::write_file;
 use crate::report::{Failure, ReportArgs};
 
 /// Check a translator's file, and take it into the project

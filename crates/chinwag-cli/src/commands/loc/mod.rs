@@ -8,8 +8,8 @@ mod status;
 use std::path::Path;
 
 use chinwag_loc::Format;
+use chinwag_project::files::has_extension;
 
-use crate::files::has_extension;
 use crate::report::Failure;
 
 /// Send text to translators, take it back, and see what is left

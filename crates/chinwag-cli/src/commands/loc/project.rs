@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use chinwag_loc::{Catalogue, Entry, LARGEST_FILE, Template, is_same_language};
+use chinwag_project::files::{path_text, read_file};
+use chinwag_project::{LOCALES, Loader, Reader, named_files};
 use chinwag_syntax::Diagnostic;
 
 use super::format_of;
 use crate::commands::Subject;
-use crate::files::{path_text, read_file};
-use crate::project::{LOCALES, Loader, Reader, named_files};
 use crate::report::Failure;
 
 pub struct Project {

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use chinwag::{Location, Story};
 use chinwag_compiler::Compiler;
+use chinwag_project::files::{has_extension, read_text, write_file};
+use chinwag_project::{TEST, find_tests};
 use chinwag_syntax::{Diagnostic, Place};
 use chinwag_verify::testing::{Coverage, Edit, Outcome, Test};
 use serde_json::{Value as Json, json};
 
 use super::{ModArgs, Subject};
-use crate::files::{has_extension, read_text, write_file};
-use crate::project::{TEST, find_tests};
 use crate::report::{Failure, Report, ReportArgs, counted, file_of};
 
 /// How many runs of unreached lines are listed for a person.

@@ -5,9 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use chinwag::format::fingerprint;
+use chinwag_project::files::{path_within, read_text, write_file};
+use chinwag_project::{Statement, TEST, tests_under};
 
-use crate::files::{path_within, read_text, write_file};
-use crate::project::{Statement, TEST, tests_under};
 use crate::report::{Failure, printable};
 
 /// It is hidden, so that its tests are not among the project's own.

@@ -5,11 +5,11 @@ mod verdicts;
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
+use chinwag_project::{Statement, statements_in};
 use chinwag_verify::Progress;
 use crossterm::terminal::{Clear, ClearType};
 
 use super::{ModArgs, Subject};
-use crate::project::{Statement, statements_in};
 use crate::report::{Failure, ReportArgs};
 use found::Found;
 use plan::Plan;

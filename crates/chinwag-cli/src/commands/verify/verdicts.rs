@@ -2,13 +2,13 @@
 
 use chinwag::{Location, Story};
 use chinwag_compiler::Compiler;
+use chinwag_project::Statement;
 use chinwag_syntax::Diagnostic;
 use chinwag_verify::{Finding, FindingKind, LineVerdict, Path, Verdict};
 use serde_json::{Value as Json, json};
 
 use super::found::Found;
 use super::plan::Plan;
-use crate::project::Statement;
 use crate::report::{Failure, Report, counted, file_of};
 
 /// Making a path short takes time, so only the first few are.

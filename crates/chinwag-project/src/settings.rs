@@ -7,7 +7,7 @@ use chinwag_compiler::Settings;
 use chinwag_syntax::{Diagnostic, Place, SourceFile, Span, closest};
 use toml::de::DeTable;
 
-use crate::report::{Failure, gather};
+use crate::{Failure, gather};
 
 pub const SETTINGS_FILE: &str = "chinwag.toml";
 const KEYS: [&str; 3] = ["start", "language", "verify"];

@@ -9,9 +9,9 @@ use chinwag_syntax::{Diagnostic, Place, SourceFile, Span, closest};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::SETTINGS_FILE;
+use crate::SETTINGS_FILE;
 use crate::files::read_text;
-use crate::report::{Failure, gather};
+use crate::{Failure, gather};
 
 /// Each key, with an example of its value.
 const KEYS: [(&str, &str); 9] = [

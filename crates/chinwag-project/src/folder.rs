@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use chinwag_formats::Format;
 use walkdir::{DirEntry, WalkDir};
 
-use super::{COMPILED, SCRIPT, SETTINGS_FILE, strife};
+use crate::Failure;
 use crate::files::{has_extension, identity};
-use crate::report::Failure;
+use crate::{COMPILED, SCRIPT, SETTINGS_FILE, strife};
 
 /// The files under a folder that can be played, each kind sorted by path.
 #[derive(Default)]
@@ -93,7 +93,7 @@ pub fn opening(path: &Path) -> Vec<u8> {
     bytes
 }
 
-pub(super) fn is_hidden(path: &Path) -> bool {
+pub(crate) fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 

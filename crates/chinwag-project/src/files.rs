@@ -8,7 +8,7 @@ use std::sync::Arc;
 use chinwag::Buffer;
 use chinwag_syntax::{Diagnostic, Place, SourceFile, Span};
 
-use crate::report::Failure;
+use crate::Failure;
 
 pub const LARGEST_TEXT: usize = 256 << 20;
 pub const LARGEST_BINARY: usize = 1024 << 20;

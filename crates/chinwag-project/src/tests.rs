@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::TEST;
-use super::folder::is_hidden;
+use crate::TEST;
 use crate::files::{has_extension, identity};
-use crate::report::{Failure, gather};
+use crate::folder::is_hidden;
+use crate::{Failure, gather};
 
 /// The tests that the filters pick, or with none all of the project's. A filter is a test file,
 /// a folder of them, or else a part of a test's path.

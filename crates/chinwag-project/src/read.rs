@@ -8,11 +8,11 @@ use chinwag_compiler::{Input, Settings};
 use chinwag_formats::{Imported, Options};
 use chinwag_syntax::{Diagnostic, Source};
 
-use super::folder::{Listing, opening};
-use super::strife::Includes;
-use super::{COMPILED, SCRIPT, SETTINGS_FILE, settings};
 use crate::files::{self, has_extension, identity, path_text};
-use crate::report::{Failure, gather};
+use crate::folder::{Listing, opening};
+use crate::strife::Includes;
+use crate::{COMPILED, SCRIPT, SETTINGS_FILE, settings};
+use crate::{Failure, gather};
 
 /// Reads projects, and remembers what it came across.
 #[derive(Default)]
@@ -130,7 +130,7 @@ impl Reader {
         settings::parse(&files::read_text(&path)?)
     }
 
-    pub(super) fn scripts(
+    pub(crate) fn scripts(
         &mut self,
         folder: &Path,
         paths: &[PathBuf],

@@ -7,9 +7,9 @@ use chinwag_compiler::Entry;
 use chinwag_loc::{Catalogue, Format, LARGEST_FILE, Status, Template, is_same_language, pseudo};
 use chinwag_syntax::{Diagnostic, Severity};
 
-use super::{COMPILED, Loader, mod_name};
+use crate::Failure;
 use crate::files::{has_extension, path_text, read_compiled, read_file};
-use crate::report::Failure;
+use crate::{COMPILED, Loader, mod_name};
 
 pub const LOCALES: &str = "locales";
 pub const LANGUAGE: &str = "wagl";

@@ -1,12 +1,4 @@
-//! From the paths on a command line to a compiled story.
-
-mod folder;
-mod languages;
-mod read;
-mod settings;
-mod stated;
-mod strife;
-mod tests;
+//! From the paths of a game and its mods to a compiled story.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -17,17 +9,7 @@ use chinwag_formats::Options;
 use chinwag_syntax::Diagnostic;
 
 use crate::files::{self, has_extension, identity};
-use crate::report::{Failure, gather};
-
-pub use languages::{LANGUAGE, LOCALES, named_files};
-pub use read::{Reader, read_input};
-pub use settings::SETTINGS_FILE;
-pub use stated::{Statement, host_uses, statements_in};
-pub use tests::{find_tests, tests_under};
-
-pub const SCRIPT: &str = "wag";
-pub const COMPILED: &str = "wagc";
-pub const TEST: &str = "wagtest";
+use crate::{COMPILED, Failure, Reader, SCRIPT, folder, gather};
 
 /// Gives the translations for a language tag, and their warnings.
 pub type LanguageSource = Box<dyn Fn(&str) -> Result<(Vec<Language>, Vec<Diagnostic>), Failure>>;
@@ -36,14 +18,14 @@ pub type LanguageSource = Box<dyn Fn(&str) -> Result<(Vec<Language>, Vec<Diagnos
 pub struct Loader {
     game: PathBuf,
     mods: Vec<PathBuf>,
-    compiler: Compiler,
+    pub(crate) compiler: Compiler,
     files: Vec<PathBuf>,
     options: Options,
     /// The language in which [`Self::story`] is shown.
     language: Option<String>,
     /// Of the last load: the game's and each mod's modules, and what else their imports gave.
-    packages: Vec<Package>,
-    imported_files: Vec<(usize, String, String)>,
+    pub(crate) packages: Vec<Package>,
+    pub(crate) imported_files: Vec<(usize, String, String)>,
 }
 
 impl Loader {
@@ -141,7 +123,7 @@ impl Loader {
         &self.compiler
     }
 
-    fn paths(&self) -> impl Iterator<Item = &Path> {
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
         std::iter::once(&self.game).chain(&self.mods).map(PathBuf::as_path)
     }
 

@@ -1,0 +1,28 @@
+//! Chinwag projects on disk: finding, reading and compiling their files, and writing files safely.
+//! The command, the editor and the Godot addon all load a project through this.
+
+mod failure;
+pub mod files;
+mod folder;
+mod languages;
+mod loader;
+mod read;
+mod settings;
+mod stated;
+mod strife;
+mod tests;
+
+pub use failure::{Failure, gather};
+pub use languages::{LANGUAGE, LOCALES, Translation, named_files};
+pub use loader::{LanguageSource, Loader, mod_name};
+pub use read::{Reader, read_input};
+pub use settings::SETTINGS_FILE;
+pub use stated::{Statement, host_uses, statements_in};
+pub use tests::{find_tests, tests_under};
+
+/// The extension of a script.
+pub const SCRIPT: &str = "wag";
+/// The extension of a compiled file.
+pub const COMPILED: &str = "wagc";
+/// The extension of a recorded test.
+pub const TEST: &str = "wagtest";
