@@ -59,6 +59,11 @@ impl Language {
         Self { mod_name: Some(name.into()), ..self }
     }
 
+    /// The file that it was loaded from.
+    pub fn as_bytes(&self) -> &[u8] {
+        self.book.borrow_owner().get()
+    }
+
     /// The language that it is in, such as `pt-BR`.
     pub fn tag(&self) -> &str {
         self.book().tag
