@@ -49,6 +49,11 @@ impl Session {
         self.index_of(name).map(|index| &self.talks[index].1)
     }
 
+    /// As [`Self::talk`], but a name that is not open is an error.
+    pub fn open_talk(&self, name: &str) -> Result<&Talk, Error> {
+        self.talk(name).ok_or_else(|| not_open(name))
+    }
+
     /// Opens a talk under a name, as [`Talk::start`]. Nothing is played until [`Self::next`].
     pub fn start(&mut self, name: &str, at: &str, cast: Cast) -> Result<(), Error> {
         if self.talk(name).is_some() {
@@ -104,7 +109,7 @@ impl Session {
 
     /// A variable as an open talk sees it; see [`Talk::get`].
     pub fn get_in(&self, name: &str, variable: &str) -> Result<Value<'static>, Error> {
-        self.talk(name).ok_or_else(|| not_open(name))?.get(&self.world, variable)
+        self.open_talk(name)?.get(&self.world, variable)
     }
 
     /// Changes a variable as an open talk sees it; see [`Talk::set`].

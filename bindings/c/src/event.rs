@@ -1,0 +1,138 @@
+//! Events, laid out for C. They point into the session, so delivering one allocates nothing.
+
+use std::ptr::null;
+
+use chinwag::{Call, Event, Value};
+
+use crate::value::{ChinwagText, ChinwagValue};
+
+/// What the game is to do next.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub enum ChinwagKind {
+    /// From `chinwag_waiting` alone: there is nothing to show again, so call `chinwag_next`.
+    ChinwagNothing = 0,
+    /// Show `text`, then call `chinwag_next`.
+    ChinwagLine = 1,
+    /// Show `choices`, then call `chinwag_choose`.
+    ChinwagMenu = 2,
+    /// Carry out `call`. If it `returns` something, give that to `chinwag_answer`.
+    ChinwagCommand = 3,
+    /// Look up `call`, change nothing, and call `chinwag_answer`.
+    ChinwagQuery = 4,
+    /// The talk is over.
+    ChinwagEnd = 5,
+}
+
+/// One entry of a menu.
+#[repr(C)]
+pub struct ChinwagChoice {
+    text: ChinwagText,
+    /// False if it is to be shown, but cannot be picked.
+    enabled: bool,
+}
+
+/// A command or query for the game.
+#[repr(C)]
+pub struct ChinwagCall {
+    name: ChinwagText,
+    /// The type of the answer, such as "int". It is absent if none is needed.
+    returns: ChinwagText,
+    args: *const ChinwagValue,
+    arg_count: usize,
+    /// The answer that the script suggests when no game is attached, or `CHINWAG_NONE`.
+    stand_in: ChinwagValue,
+}
+
+/// One event of a talk. The fields that its kind does not use are zero.
+#[repr(C)]
+pub struct ChinwagEvent {
+    kind: ChinwagKind,
+    /// A line's text, without markup; or the end's outcome, which may be absent.
+    text: ChinwagText,
+    /// The name to show with a line. It is absent in narration.
+    speaker: ChinwagText,
+    /// Who is speaking, as the script or the game names them. Use it to find a portrait.
+    character: ChinwagText,
+    /// A menu's choices, disabled ones included.
+    choices: *const ChinwagChoice,
+    choice_count: usize,
+    call: *const ChinwagCall,
+}
+
+impl ChinwagEvent {
+    pub(crate) const NOTHING: Self = Self {
+        kind: ChinwagKind::ChinwagNothing,
+        text: ChinwagText::NONE,
+        speaker: ChinwagText::NONE,
+        character: ChinwagText::NONE,
+        choices: null(),
+        choice_count: 0,
+        call: null(),
+    };
+}
+
+/// Holds the parts of the latest event that are not of a fixed size.
+#[derive(Default)]
+pub struct Lender {
+    choices: Vec<ChinwagChoice>,
+    args: Vec<ChinwagValue>,
+    /// Texts of arguments that were made for this call, and are nowhere in the session.
+    made: Vec<String>,
+    call: Option<ChinwagCall>,
+}
+
+impl Lender {
+    #[inline(always)]
+    pub fn event(&mut self, event: Option<Event>) -> ChinwagEvent {
+        let nothing = ChinwagEvent::NOTHING;
+        match event {
+            None => nothing,
+            Some(Event::Line(line)) => ChinwagEvent {
+                kind: ChinwagKind::ChinwagLine,
+                text: line.text().into(),
+                speaker: line.speaker().into(),
+                character: line.character().into(),
+                ..nothing
+            },
+            Some(Event::Menu(menu)) => {
+                self.choices.clear();
+                self.choices.extend(menu.choices().map(|choice| ChinwagChoice {
+                    text: choice.text().into(),
+                    enabled: choice.enabled(),
+                }));
+                let (choices, choice_count) = (self.choices.as_ptr(), self.choices.len());
+                ChinwagEvent { kind: ChinwagKind::ChinwagMenu, choices, choice_count, ..nothing }
+            }
+            Some(Event::Command(call)) => {
+                ChinwagEvent { kind: ChinwagKind::ChinwagCommand, call: self.call(call), ..nothing }
+            }
+            Some(Event::Query(call)) => {
+                ChinwagEvent { kind: ChinwagKind::ChinwagQuery, call: self.call(call), ..nothing }
+            }
+            Some(Event::End(outcome)) => {
+                ChinwagEvent { kind: ChinwagKind::ChinwagEnd, text: outcome.into(), ..nothing }
+            }
+        }
+    }
+
+    pub fn call(&mut self, call: Call) -> &ChinwagCall {
+        self.made.clear();
+        let mut lend = |value: Value| {
+            let lent = ChinwagValue::lend(&value);
+            if let Value::Text(std::borrow::Cow::Owned(text)) = value {
+                self.made.push(text);
+            }
+            lent
+        };
+        self.args.clear();
+        self.args.extend(call.args().map(&mut lend));
+        self.call.insert(ChinwagCall {
+            name: call.name().into(),
+            returns: call.returns().into(),
+            args: self.args.as_ptr(),
+            arg_count: self.args.len(),
+            stand_in: call.stand_in().map_or(ChinwagValue::NONE, lend),
+        })
+    }
+}

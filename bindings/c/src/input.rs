@@ -1,0 +1,69 @@
+//! Reading and checking what a caller passes.
+
+use std::ffi::{CStr, c_char};
+use std::mem::MaybeUninit;
+
+use chinwag::Cast;
+
+use crate::status::{Result, invalid};
+
+/// A `const char *` from the caller: null, or ending in NUL.
+#[repr(transparent)]
+#[derive(Clone, Copy)]
+pub struct Name(*const c_char);
+
+impl Name {
+    #[inline]
+    pub fn optional(&self, argument: &str) -> Result<Option<&str>> {
+        // SAFETY: the header asks for null or a string that ends in NUL and outlasts the call.
+        match unsafe { self.0.as_ref() } {
+            None => Ok(None),
+            // The usual name of a talk.
+            Some(0) => Ok(Some("")),
+            // SAFETY: as above.
+            Some(_) => utf8(unsafe { CStr::from_ptr(self.0) }.to_bytes(), argument).map(Some),
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, argument: &str) -> Result<&str> {
+        given(self.optional(argument)?, argument)
+    }
+}
+
+pub fn cast<'a>(npc: &'a Name, player: &'a Name) -> Result<Cast<'a>> {
+    let anonymous = Cast::default();
+    Ok(Cast {
+        npc: npc.optional("npc")?.unwrap_or(anonymous.npc),
+        player: player.optional("player")?.unwrap_or(anonymous.player),
+    })
+}
+
+pub fn utf8<'a>(bytes: &'a [u8], argument: &str) -> Result<&'a str> {
+    str::from_utf8(bytes).map_err(|_| invalid(argument, "is not UTF-8"))
+}
+
+#[inline]
+pub fn given<T>(pointer: Option<T>, argument: &str) -> Result<T> {
+    pointer.ok_or_else(|| invalid(argument, "is null"))
+}
+
+/// Where a new object is to go. It is null until then, so that a failed call leaves no stale pointer.
+pub fn cleared<T>(out: Option<&mut MaybeUninit<*mut T>>) -> Result<&mut *mut T> {
+    Ok(given(out, "out")?.write(std::ptr::null_mut()))
+}
+
+/// # Safety
+/// `items` must be null, or point to `count` items that last and stay unchanged for `'a`.
+pub unsafe fn slice<'a, T>(items: *const T, count: usize, argument: &str) -> Result<&'a [T]> {
+    if count == 0 {
+        Ok(&[])
+    } else if items.is_null() {
+        Err(invalid(argument, "is null"))
+    } else if count > isize::MAX as usize / size_of::<T>() {
+        Err(invalid(argument, "has an impossible length"))
+    } else {
+        // SAFETY: the caller's promise.
+        Ok(unsafe { std::slice::from_raw_parts(items, count) })
+    }
+}

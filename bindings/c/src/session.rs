@@ -1,0 +1,211 @@
+//! A playthrough as a whole: its saves, reloads, language and snapshots.
+
+use std::cell::{Ref, RefCell, RefMut};
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+
+use chinwag::{Save, Session, Value};
+
+use crate::event::Lender;
+use crate::files::{self, ChinwagLanguage, handle};
+use crate::input::{Name, cleared, given, slice};
+use crate::owned::{ChinwagBytes, ChinwagTexts, owned};
+use crate::status::{ChinwagStatus, Failure, Result, fail, guard, invalid};
+use crate::story::ChinwagStory;
+
+/// One playthrough of a story, with its open talks. Use it from one thread at a time.
+pub struct ChinwagSession {
+    /// It is borrowed while a query is being asked, which is how re-entry is noticed.
+    play: RefCell<Play>,
+    /// What `chinwag_get` last lent.
+    pub(crate) got: RefCell<Value<'static>>,
+}
+
+pub struct Play {
+    pub session: Session,
+    pub lender: Lender,
+}
+
+/// A `ChinwagSession *`. It is not `&mut`, since a callback may pass the same session again.
+#[repr(transparent)]
+#[derive(Clone, Copy)]
+pub struct Changing<'a>(Option<&'a ChinwagSession>);
+
+impl<'a> Changing<'a> {
+    #[inline]
+    pub fn get(self) -> Result<RefMut<'a, Play>> {
+        given(self.0, "session")?.play.try_borrow_mut().map_err(|_| busy())
+    }
+}
+
+pub fn reading(session: Option<&ChinwagSession>) -> Result<Ref<'_, Session>> {
+    let play = given(session, "session")?.play.try_borrow().map_err(|_| busy())?;
+    Ok(Ref::map(play, |play| &play.session))
+}
+
+#[cold]
+fn busy() -> Failure {
+    fail(ChinwagStatus::ChinwagRefused, "the session cannot be used while it is asking a query")
+}
+
+fn wrap(session: Session) -> *mut ChinwagSession {
+    let play = RefCell::new(Play { session, lender: Lender::default() });
+    handle(ChinwagSession { play, got: RefCell::new(Value::Bool(false)) })
+}
+
+/// Runs a change whose notes the caller may want.
+fn noting(
+    notes: Option<&mut MaybeUninit<*mut ChinwagTexts>>,
+    change: impl FnOnce() -> Result<Vec<String>>,
+) -> ChinwagStatus {
+    guard(|| {
+        let out = notes.map(|notes| notes.write(std::ptr::null_mut()));
+        let notes = change()?;
+        if let Some(out) = out {
+            *out = owned(|arena| arena.texts(notes));
+        }
+        Ok(())
+    })
+}
+
+/// A new playthrough. The same seed and choices give the same play on every platform.
+#[unsafe(no_mangle)]
+pub extern "C" fn chinwag_session_new(
+    story: Option<&ChinwagStory>,
+    seed: u64,
+    out: Option<&mut MaybeUninit<*mut ChinwagSession>>,
+) -> ChinwagStatus {
+    guard(|| {
+        let out = cleared(out)?;
+        *out = wrap(Session::new(&given(story, "story")?.0, seed));
+        Ok(())
+    })
+}
+
+/// Frees a session. Null is ignored. From inside its own query callback, this is refused.
+///
+/// # Safety
+/// A session may be freed only once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn chinwag_session_free(session: *mut ChinwagSession) -> ChinwagStatus {
+    guard(|| {
+        if !session.is_null() {
+            // SAFETY: it is a live handle.
+            drop(Changing(unsafe { session.as_ref() }).get()?);
+            // SAFETY: it came from `handle`, and no call further up the stack is using it.
+            drop(unsafe { Box::from_raw(session) });
+        }
+        Ok(())
+    })
+}
+
+/// A new handle to the story that is being played, in its present language.
+#[unsafe(no_mangle)]
+pub extern "C" fn chinwag_session_story(
+    session: Option<&ChinwagSession>,
+    out: Option<&mut MaybeUninit<*mut ChinwagStory>>,
+) -> ChinwagStatus {
+    guard(|| {
+        let out = cleared(out)?;
+        *out = handle(ChinwagStory(reading(session)?.world().story().clone()));
+        Ok(())
+    })
+}
+
+/// Sets how many statements may run between two events before a fault. It is a million at first.
+#[unsafe(no_mangle)]
+pub extern "C" fn chinwag_set_budget(session: Changing, statements: u32) -> ChinwagStatus {
+    guard(|| session.get().map(|mut play| play.session.world_mut().set_budget(statements)))
+}
+
+/// Saves the playthrough and every open talk.
+#[unsafe(no_mangle)]
+pub extern "C" fn chinwag_save(
+    session: Option<&ChinwagSession>,
+    out: Option<&mut MaybeUninit<*mut ChinwagBytes>>,
+) -> ChinwagStatus {
+    guard(|| {
+        let out = cleared(out)?;
+        let bytes = reading(session)?.save()?.to_bytes();
+        *out = owned(|arena| arena.bytes(&bytes));
+        Ok(())
+    })
+}
+
+/// Replaces the playthrough and its talks with a save's, in the present story and language.
+/// `notes` may be null; it gets a sentence for each thing that an edit to the story has moved.
+///
+/// # Safety
+/// `bytes` must point to `len` bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn chinwag_load(
+    session: Changing,
+    bytes: *const c_void,
+    len: usize,
+    notes: Option<&mut MaybeUninit<*mut ChinwagTexts>>,
+) -> ChinwagStatus {
+    noting(notes, || {
+        // SAFETY: the caller's promise.
+        let bytes = unsafe { slice(bytes.cast(), len, "bytes") }?;
+        Ok(session.get()?.session.load(&Save::from_bytes(bytes)?))
+    })
+}
+
+/// Moves the playthrough and its talks into a changed story, or one with other mods.
+/// `notes` is as for `chinwag_load`.
+#[unsafe(no_mangle)]
+pub extern "C" fn chinwag_reload(
+    session: Changing,
+    story: Option<&ChinwagStory>,
+    notes: Option<&mut MaybeUninit<*mut ChinwagTexts>>,
+) -> ChinwagStatus {
+    noting(notes, || Ok(session.get()?.session.reload(&given(story, "story")?.0)?))
+}
+
+/// Goes on in another language. Each text comes from the closest of `languages` that has it, or
+/// else from the script. Give mods' files after the game's.
+///
+/// # Safety
+/// `languages` must point to `count` handles.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn chinwag_set_language(
+    session: Changing,
+    tag: Name,
+    languages: *const Option<&ChinwagLanguage>,
+    count: usize,
+) -> ChinwagStatus {
+    guard(|| {
+        // SAFETY: the caller's promise.
+        let languages = unsafe { files::languages(languages, count) }?;
+        Ok(session.get()?.session.set_language(tag.get("tag")?, &languages)?)
+    })
+}
+
+/// A copy of a session, to roll back to or to play on its own.
+#[unsafe(no_mangle)]
+pub extern "C" fn chinwag_snapshot(
+    session: Option<&ChinwagSession>,
+    out: Option<&mut MaybeUninit<*mut ChinwagSession>>,
+) -> ChinwagStatus {
+    guard(|| {
+        let out = cleared(out)?;
+        *out = wrap(reading(session)?.clone());
+        Ok(())
+    })
+}
+
+/// Goes back to a snapshot, but stays in the present story and language. The snapshot can be used
+/// again. `notes` is as for `chinwag_load`.
+#[unsafe(no_mangle)]
+pub extern "C" fn chinwag_roll_back(
+    session: Changing,
+    snapshot: Option<&ChinwagSession>,
+    notes: Option<&mut MaybeUninit<*mut ChinwagTexts>>,
+) -> ChinwagStatus {
+    noting(notes, || {
+        if std::ptr::eq(given(session.0, "session")?, given(snapshot, "snapshot")?) {
+            return Err(invalid("snapshot", "is the session itself"));
+        }
+        Ok(session.get()?.session.roll_back(&*reading(snapshot)?)?)
+    })
+}

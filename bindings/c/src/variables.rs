@@ -1,0 +1,138 @@
+//! The game's access to variables and tags.
+
+use std::mem::MaybeUninit;
+
+use chinwag::Cast;
+
+use crate::input::{Name, cast, cleared, given};
+use crate::owned::{ChinwagPairs, ChinwagTexts, owned};
+use crate::session::{Changing, ChinwagSession, reading};
+use crate::status::{ChinwagStatus, Result, guard, invalid};
+use crate::value::ChinwagValue;
+
+/// Whose variables are meant, for those that are `per npc`, `per player` or `per talk`. Any field
+/// may be null, and so may a pointer to the whole.
+#[repr(C)]
+pub struct ChinwagScope {
+    /// An open talk. It has its own cast, so leave the other two null.
+    talk: Name,
+    npc: Name,
+    player: Name,
+}
+
+enum Whose<'a> {
+    Talk(&'a str),
+    Cast(Cast<'a>),
+}
+
+fn whose(scope: Option<&ChinwagScope>) -> Result<Whose<'_>> {
+    let Some(scope) = scope else { return Ok(Whose::Cast(Cast::default())) };
+    match (scope.talk.optional("scope.talk")?, cast(&scope.npc, &scope.player)?) {
+        (None, cast) => Ok(Whose::Cast(cast)),
+        (Some(talk), cast) if cast == Cast::default() => Ok(Whose::Talk(talk)),
+        _ => Err(invalid("scope", "names both a talk and a cast")),
+    }
+}
+
+/// The value of a global ("pence"), or of a module's variable ("tib.shop.cost"). A text is lent
+/// until the next `chinwag_get` on this session.
+#[unsafe(no_mangle)]
+pub extern "C" fn chinwag_get(
+    session: Option<&ChinwagSession>,
+    name: Name,
+    scope: Option<&ChinwagScope>,
+    value: Option<&mut MaybeUninit<ChinwagValue>>,
+) -> ChinwagStatus {
+    guard(|| {
+        let value = given(value, "value")?.write(ChinwagValue::NONE);
+        let (play, name) = (reading(session)?, name.get("name")?);
+        let mut got = given(session, "session")?.got.borrow_mut();
+        *got = match whose(scope)? {
+            Whose::Talk(talk) => play.get_in(talk, name)?,
+            Whose::Cast(cast) => play.world().get_for(name, cast)?,
+        };
+        *value = ChinwagValue::lend(&got);
+        Ok(())
+    })
+}
+
+/// Changes a variable. The value must fit its type.
+#[unsafe(no_mangle)]
+pub extern "C" fn chinwag_set(
+    session: Changing,
+    name: Name,
+    scope: Option<&ChinwagScope>,
+    value: Option<&ChinwagValue>,
+) -> ChinwagStatus {
+    guard(|| {
+        // Its text may be lent by the session that is about to change.
+        let (name, value) = (name.get("name")?, ChinwagValue::read(value)?.into_owned());
+        let session = &mut session.get()?.session;
+        Ok(match whose(scope)? {
+            Whose::Talk(talk) => session.set_in(talk, name, value),
+            Whose::Cast(cast) => session.world_mut().set_for(name, value, cast),
+        }?)
+    })
+}
+
+/// Every `global` and `var`, with its value.
+#[unsafe(no_mangle)]
+pub extern "C" fn chinwag_variables(
+    session: Option<&ChinwagSession>,
+    scope: Option<&ChinwagScope>,
+    out: Option<&mut MaybeUninit<*mut ChinwagPairs>>,
+) -> ChinwagStatus {
+    guard(|| {
+        let (out, session) = (cleared(out)?, reading(session)?);
+        let variables = match whose(scope)? {
+            Whose::Talk(talk) => session.open_talk(talk)?.variables(session.world())?,
+            Whose::Cast(cast) => session.world().variables(cast),
+        };
+        *out = owned(|arena| arena.pairs(variables));
+        Ok(())
+    })
+}
+
+/// The tags in a variable of type `tags`, sorted and in lower case.
+#[unsafe(no_mangle)]
+pub extern "C" fn chinwag_tags(
+    session: Option<&ChinwagSession>,
+    name: Name,
+    out: Option<&mut MaybeUninit<*mut ChinwagTexts>>,
+) -> ChinwagStatus {
+    guard(|| {
+        let out = cleared(out)?;
+        let tags = reading(session)?.world().tags(name.get("name")?)?;
+        *out = owned(|arena| arena.texts(tags));
+        Ok(())
+    })
+}
+
+/// Whether a variable of type `tags` holds a tag, in any letter case.
+#[unsafe(no_mangle)]
+pub extern "C" fn chinwag_has_tag(
+    session: Option<&ChinwagSession>,
+    name: Name,
+    tag: Name,
+    is_set: Option<&mut MaybeUninit<bool>>,
+) -> ChinwagStatus {
+    guard(|| {
+        let is_set = given(is_set, "is_set")?.write(false);
+        *is_set = reading(session)?.world().has_tag(name.get("name")?, tag.get("tag")?)?;
+        Ok(())
+    })
+}
+
+/// Sets or clears a tag, in any letter case.
+#[unsafe(no_mangle)]
+pub extern "C" fn chinwag_set_tag(
+    session: Changing,
+    name: Name,
+    tag: Name,
+    is_set: bool,
+) -> ChinwagStatus {
+    guard(|| {
+        let session = &mut session.get()?.session;
+        Ok(session.world_mut().set_tag(name.get("name")?, tag.get("tag")?, is_set)?)
+    })
+}
