@@ -19,3 +19,14 @@ mod story;
 mod talk;
 mod value;
 mod variables;
+
+/// For the few exports that the JavaScript binding adds.
+#[cfg(target_family = "wasm")]
+#[doc(hidden)]
+pub use {
+    event::ChinwagCall,
+    input::Name,
+    session::{ChinwagSession, reading},
+    status::{ChinwagStatus, guard},
+    talk::{ChinwagAsk, ChinwagReply},
+};

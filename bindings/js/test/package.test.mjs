@@ -1,0 +1,69 @@
+// The packed package, installed in an empty project, runs the code of the guide.
+
+import assert from "node:assert/strict";
+import { cpSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { Folder, launch, PACKAGE, ROOT, serve } from "./support.mjs";
+
+const MOST_BYTES = 150_000;
+
+const guide = readFileSync(join(ROOT, "docs/javascript.md"), "utf8");
+const blocks = (language) =>
+  Array.from(guide.matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms")), (it) => it[1]);
+
+const project = new Folder({ "package.json": '{ "type": "module" }' });
+const [packed] = JSON.parse(project.run("npm", "pack", "--json", "--ignore-scripts", PACKAGE));
+project.run("npm", "install", "--offline", "--no-audit", `./${packed.filename}`);
+cpSync(join(ROOT, "examples"), join(project.path, "examples"), { recursive: true });
+for (const row of blocks("sh").join("").trim().split("\n")) {
+  project.chinwag(...row.split(" ").slice(1));
+}
+const tool = (name, ...args) => project.run(join(PACKAGE, "node_modules/.bin", name), ...args);
+
+test("the whole tarball is within the size limit", (t) => {
+  t.diagnostic(`${packed.size} bytes`);
+  assert.ok(packed.size <= MOST_BYTES, `${packed.size} bytes`);
+});
+
+test("the guide's code prints what its comments say", () => {
+  const code = blocks("js").join("");
+  project.write("guide.js", code);
+  const expected = Array.from(code.matchAll(/^\/\/ (.*\n)/gm), (it) => it[1]).join("");
+  assert.equal(project.run("node", "guide.js"), expected);
+});
+
+test("the types tell events apart", () => {
+  project.write(
+    "typed.ts",
+    `import type { Talk } from "chinwag";
+    export type { Player } from "chinwag/player";
+    export function count(talk: Talk): number {
+      const event = talk.next();
+      // @ts-expect-error Only a menu has choices.
+      event.choices;
+      return event.type === "menu" ? event.choices.length : 0;
+    }`,
+  );
+  assert.equal(tool("tsc", "--strict", "--noEmit", "--module", "nodenext", "typed.ts"), "");
+});
+
+test("the guide's player works in a browser, as it is and bundled", async (t) => {
+  const [plain] = blocks("html");
+  const code = /<script.*?>(.*)<\/script>/s.exec(plain)[1];
+  const named = code.replace(/\.\/node_modules\/chinwag\/dist(.*)\/index\.js/g, "chinwag$1");
+  project.write("app.js", `import "chinwag/player.css";${named}`);
+  tool("esbuild", "app.js", "--bundle", "--format=esm", "--outdir=node_modules/chinwag/dist");
+  const bundled = '<script type="module" src="node_modules/chinwag/dist/app.js"></script>';
+
+  const browser = await launch();
+  t.after(() => browser.close());
+  for (const index of [plain, bundled]) {
+    const site = await serve(project.path, index);
+    t.after(site.close);
+    const page = await browser.newPage();
+    await page.goto(site.url);
+    await page.getByRole("button", { name: "Go down to the ferry." }).click();
+    assert.match(await page.getByRole("log").textContent(), /No ferry\./);
+  }
+});

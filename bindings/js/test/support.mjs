@@ -1,0 +1,68 @@
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { dirname, extname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const PACKAGE = fileURLToPath(new URL("..", import.meta.url));
+export const ROOT = join(PACKAGE, "../..");
+export const FERRY = join(ROOT, "examples/ferry");
+const CHINWAG = resolve(process.env.CARGO_TARGET_DIR ?? join(ROOT, "target"), "debug/chinwag");
+
+/** A folder outside the checkout, which lasts until the process ends. */
+export class Folder {
+  path = mkdtempSync(join(tmpdir(), "chinwag-"));
+
+  constructor(files = {}) {
+    process.once("exit", () => rmSync(this.path, { recursive: true }));
+    for (const [name, text] of Object.entries(files)) this.write(name, text);
+  }
+
+  write(name, text) {
+    mkdirSync(dirname(join(this.path, name)), { recursive: true });
+    writeFileSync(join(this.path, name), text);
+  }
+
+  read(name) {
+    return readFileSync(join(this.path, name));
+  }
+
+  run(program, ...args) {
+    return execFileSync(program, args, { cwd: this.path, encoding: "utf8", stdio: "pipe" });
+  }
+
+  chinwag(...args) {
+    return this.run(CHINWAG, ...args);
+  }
+}
+
+/** The `.wagc` file of one script, as the module `main`. */
+export function compile(script) {
+  const folder = new Folder({ "main.wag": script });
+  folder.chinwag("fmt");
+  folder.chinwag("build", "-o", "main.wagc");
+  return folder.read("main.wagc");
+}
+
+export async function launch() {
+  const { chromium } = await import("playwright-core");
+  const executablePath = execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
+  return chromium.launch({ executablePath });
+}
+
+const TYPES = { ".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css" };
+
+/** Serves a folder to this machine alone, with `index` as its front page. */
+export async function serve(folder, index) {
+  const server = createServer(async (request, response) => {
+    const { pathname } = new URL(request.url, "http://localhost");
+    const body = pathname === "/" ? index : await readFile(join(folder, pathname)).catch(() => {});
+    const type = TYPES[extname(pathname)] ?? "text/html; charset=utf-8";
+    response.writeHead(body === undefined ? 404 : 200, { "content-type": type }).end(body);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return { url: `http://127.0.0.1:${server.address().port}/`, close: () => server.close() };
+}
