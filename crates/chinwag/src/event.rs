@@ -124,6 +124,13 @@ impl<'a> Passage<'a> {
         })
     }
 
+    /// A quick test that the text has no markup and took no `select` branch. It may miss one.
+    #[doc(hidden)]
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        self.entry.marks.range().is_empty() && !matches!(self.told, Some(Told::Written { .. }))
+    }
+
     #[doc(hidden)]
     #[inline]
     pub fn statement(&self) -> At<'a> {
@@ -158,6 +165,7 @@ impl<'a> Line<'a> {
 
 impl<'a> At<'a> {
     /// A statement's data, with that of its `reword` laid over it.
+    #[inline]
     pub fn data(self) -> Data<'a> {
         let (own, wording) = (Data::of(self.code, self.node.detail), self.wording());
         Data { over: Data::of(wording.code, wording.node.detail).under, ..own }
@@ -165,12 +173,21 @@ impl<'a> At<'a> {
 
     /// A statement's voice key, given its speaker, if any, and then each `select` case taken.
     pub fn voice<'w>(self, words: impl Iterator<Item = &'w str>) -> String {
+        let mut key = String::with_capacity(48);
+        self.write_voice(words, &mut key);
+        key
+    }
+
+    /// Adds [`Self::voice`] to the end of `key`.
+    pub fn write_voice<'w>(self, words: impl Iterator<Item = &'w str>, key: &mut String) {
         let wording = self.wording();
-        if let Some(key) = Data::of(wording.code, wording.node.detail).get("voice") {
-            return key.to_string();
+        if let Some(own) = Data::of(wording.code, wording.node.detail).get("voice") {
+            return key.push_str(&own.to_string());
         }
-        let module = self.story.module_name(wording.instance.module).replace(':', "/");
-        let mut key = [&module, "/", wording.id()].concat();
+        let module = self.story.module_name(wording.instance.module);
+        key.extend(module.chars().map(|letter| if letter == ':' { '/' } else { letter }));
+        key.push('/');
+        key.push_str(wording.id());
         for word in words {
             // The key is likely to become a file's name, and a speaker may come from the player.
             key.push('.');
@@ -178,7 +195,6 @@ impl<'a> At<'a> {
                 word.chars().map(|letter| if letter.is_alphanumeric() { letter } else { '_' }),
             );
         }
-        key
     }
 }
 
@@ -356,8 +372,15 @@ pub struct Data<'a> {
 }
 
 impl<'a> Data<'a> {
+    #[inline]
     pub(crate) fn of(code: &'a Code<'a>, detail: u32) -> Self {
         Self { under: (code, code.data.run(code.details.at(detail).data)), over: (code, &[]) }
+    }
+
+    /// Whether it has no keys.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.under.1.is_empty() && self.over.1.is_empty()
     }
 
     /// Every key with its value.
@@ -373,7 +396,11 @@ impl<'a> Data<'a> {
     }
 
     /// The value of one key.
+    #[inline]
     pub fn get(&self, key: &str) -> Option<Value<'a>> {
+        if self.is_empty() {
+            return None;
+        }
         self.iter().find(|pair| pair.0 == key).map(|pair| pair.1)
     }
 }
