@@ -11,8 +11,16 @@ const TARGET: &str = "wasm32-unknown-unknown";
 const TOOLCHAIN: &str = "CHINWAG_WASM_TOOLCHAIN";
 const PAGE_SOURCES: &[&str] = &["src", "page/src", "page/package.json", "page/package-lock.json"];
 /// Given as settings, since a packaged crate has no workspace to hold a profile.
-const PROFILE: &[&str] =
-    &["opt-level='s'", "lto=true", "codegen-units=1", "panic='abort'", "strip=true", "debug=false"];
+const PROFILE: &[&str] = &[
+    "opt-level='s'",
+    "lto=true",
+    "codegen-units=1",
+    "panic='abort'",
+    "strip=true",
+    "debug=false",
+    // Its few functions run for every event.
+    "package.chinwag-web.opt-level=3",
+];
 
 fn main() {
     println!("cargo::rerun-if-changed=rust/build.rs");
@@ -55,7 +63,7 @@ fn build_wasm() -> Result<PathBuf, String> {
     cargo.env("CARGO_BUILD_BUILD_DIR", &target_dir).env("RUSTC", tool("RUSTC").get_program());
     // The outer build's flags are for another target.
     cargo.env("CARGO_ENCODED_RUSTFLAGS", "").env_remove("RUSTC_WORKSPACE_WRAPPER");
-    let built = run(&mut cargo);
+    let built = run(cargo.args(["--", "-Clink-arg=--compress-relocations"]));
 
     let wasm = target_dir.join(TARGET).join("release/chinwag_web.wasm");
     println!("cargo::rerun-if-changed=rust");

@@ -5,21 +5,22 @@
 use std::cell::RefCell;
 use std::ffi::c_void;
 
-use chinwag::{Event, Passage};
+use chinwag::linked::At;
+use chinwag::{Event, Line, Menu, Passage};
 use chinwag_c::{
     ChinwagAsk, ChinwagCall, ChinwagReply, ChinwagSession, ChinwagStatus, Name, guard, reading,
 };
 
 #[link(wasm_import_module = "chinwag")]
 unsafe extern "C" {
-    safe fn ask(query: &ChinwagCall, reply: &mut ChinwagReply);
+    safe fn ask(query: &ChinwagCall, reply: *mut c_void);
 }
 
 /// The callback for `chinwag_next_with`. JavaScript cannot make a function pointer of its own.
 #[unsafe(no_mangle)]
 pub extern "C" fn chinwag_web_ask() -> ChinwagAsk {
     extern "C" fn forward(_: *mut c_void, query: &ChinwagCall, reply: &mut ChinwagReply) {
-        ask(query, reply);
+        ask(query, std::ptr::from_mut(reply).cast());
     }
     Some(forward)
 }
@@ -29,67 +30,97 @@ pub extern "C" fn chinwag_web_ask() -> ChinwagAsk {
 #[derive(Default)]
 struct Joined {
     text: String,
-    /// In the order written: each text's length in UTF-16, and flags.
-    numbers: Vec<usize>,
+    /// Where each text ends.
+    ends: Vec<usize>,
+    /// A line's; or a menu's number of choices, the flags of each, and its own.
+    flags: Vec<usize>,
 }
+
+const HAS_DETAILS: usize = 1;
+const IS_SPOKEN: usize = 2;
+const IS_ENABLED: usize = 4;
 
 thread_local! {
     static JOINED: RefCell<Joined> = RefCell::default();
 }
 
 impl Joined {
-    #[inline]
+    #[inline(always)]
+    fn write(&mut self, write: impl FnOnce(&mut String)) {
+        write(&mut self.text);
+        self.ends.push(self.text.len());
+    }
+
+    #[inline(always)]
     fn text(&mut self, text: &str) {
-        self.text.push_str(text);
-        self.numbers.push(if text.is_ascii() { text.len() } else { text.encode_utf16().count() });
+        self.write(|joined| joined.push_str(text));
     }
 
-    #[inline]
-    fn flag(&mut self, flag: bool) {
-        self.numbers.push(flag.into());
-    }
-
-    fn passage(&mut self, passage: &Passage) {
-        self.flag(passage.data().iter().next().is_some() || passage.markup().next().is_some());
+    #[inline(always)]
+    fn passage<'a>(&mut self, passage: &Passage<'a>, flags: usize) -> At<'a> {
+        let statement = passage.statement();
+        let is_plain = passage.is_plain() && statement.data().is_empty();
+        self.flags.push(flags | if is_plain { 0 } else { HAS_DETAILS });
         self.text(passage.text());
-        self.text(passage.module());
-        self.text(passage.id());
+        self.text(statement.story.module_name(statement.instance.module));
+        self.text(statement.id());
+        statement
+    }
+
+    fn line(&mut self, line: Line) {
+        let character = line.character();
+        let statement = self.passage(&line, if character.is_some() { IS_SPOKEN } else { 0 });
+        if line.is_plain() {
+            self.write(|joined| statement.write_voice(character.into_iter(), joined));
+        } else {
+            self.text(&line.voice());
+        }
+        self.text(line.speaker().unwrap_or_default());
+        self.text(character.unwrap_or_default());
+    }
+
+    fn menu(&mut self, menu: Menu) {
+        self.flags.push(menu.choices().len());
+        for choice in menu.choices() {
+            self.passage(&choice, if choice.enabled() { IS_ENABLED } else { 0 });
+        }
+        self.flags.push(if menu.data().is_empty() { 0 } else { HAS_DETAILS });
+    }
+
+    fn count_in_utf16(&mut self) {
+        let (mut bytes, mut units) = (0, 0);
+        for end in &mut self.ends {
+            units += self.text[bytes..*end].encode_utf16().count();
+            bytes = std::mem::replace(end, units);
+        }
     }
 }
 
 /// Joins the texts of the talk's latest event, in the order that `src/reader.ts` reads them.
-/// `out` gets the text's address and length, and the numbers' address, lent until the next call.
+/// `out` gets the text's address and length, then where `ends` and `flags` are, lent until the next call.
 #[unsafe(no_mangle)]
 pub extern "C" fn chinwag_web_join(
     session: Option<&ChinwagSession>,
     talk: Name,
-    out: &mut [usize; 3],
+    out: &mut [usize; 4],
 ) -> ChinwagStatus {
     guard(|| {
         let session = reading(session)?;
         let event = session.delivered(talk.get("talk")?);
         JOINED.with_borrow_mut(|joined| {
             joined.text.clear();
-            joined.numbers.clear();
+            joined.ends.clear();
+            joined.flags.clear();
             match event {
-                Some(Event::Line(line)) => {
-                    joined.passage(&line);
-                    joined.text(&line.voice());
-                    joined.flag(line.character().is_some());
-                    joined.text(line.speaker().unwrap_or_default());
-                    joined.text(line.character().unwrap_or_default());
-                }
-                Some(Event::Menu(menu)) => {
-                    joined.numbers.push(menu.choices().len());
-                    for choice in menu.choices() {
-                        joined.passage(&choice);
-                        joined.flag(choice.enabled());
-                    }
-                    joined.flag(menu.data().iter().next().is_some());
-                }
+                Some(Event::Line(line)) => joined.line(line),
+                Some(Event::Menu(menu)) => joined.menu(menu),
                 _ => {}
             }
-            *out = [joined.text.as_ptr().addr(), joined.text.len(), joined.numbers.as_ptr().addr()];
+            if !joined.text.is_ascii() {
+                joined.count_in_utf16();
+            }
+            let Joined { text, ends, flags } = joined;
+            *out = [text.as_ptr().addr(), text.len(), ends.as_ptr().addr(), flags.as_ptr().addr()];
         });
         Ok(())
     })

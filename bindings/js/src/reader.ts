@@ -5,6 +5,7 @@ import type { Call, Choice, Line, Markup, Menu, TalkEvent, Value } from "./event
 import { type Memory, NO_DATA, VALUE_SIZE } from "./memory.js";
 
 const [LINE, MENU, COMMAND, QUERY, END] = [1, 2, 3, 4, 5];
+const [HAS_DETAILS, IS_SPOKEN, IS_ENABLED] = [1, 2, 4];
 const PLAIN = { data: NO_DATA, markup: Object.freeze<Markup[]>([]) };
 
 /** The event that a call wrote to `out`. */
@@ -39,7 +40,8 @@ class Joined {
   readonly #talk: Ptr;
   readonly #whole: string;
   #offset = 0;
-  #numbers: Ptr;
+  #nextEnd: Ptr;
+  #nextFlags: Ptr;
 
   constructor(memory: Memory, session: Ptr, talk: Ptr) {
     memory.check(memory.abi.chinwag_web_join(session, talk, memory.out));
@@ -47,41 +49,44 @@ class Joined {
     this.#session = session;
     this.#talk = talk;
     this.#whole = memory.text(memory.out);
-    this.#numbers = memory.word(memory.out + 8);
+    this.#nextEnd = memory.word(memory.out + 8);
+    this.#nextFlags = memory.word(memory.out + 12);
   }
 
   line(): Line {
-    const { data, markup } = this.#number() ? this.#extras() : PLAIN;
+    const flags = this.#flags();
+    const { data, markup } = flags & HAS_DETAILS ? this.#extras() : PLAIN;
     const text = this.#text();
     const module = this.#text();
     const id = this.#text();
     const voice = this.#text();
-    const isSpoken = this.#number();
-    const speaker = isSpoken ? this.#text() : undefined;
-    const character = isSpoken ? this.#text() : undefined;
+    const speaker = flags & IS_SPOKEN ? this.#text() : undefined;
+    const character = flags & IS_SPOKEN ? this.#text() : undefined;
     return { type: "line", speaker, character, text, markup, data, module, id, voice };
   }
 
   menu(): Menu {
     const choices: Choice[] = [];
-    for (let index = 0, count = this.#number(); index < count; index++) {
-      const { data, markup } = this.#number() ? this.#extras(index) : PLAIN;
+    for (let index = 0, count = this.#flags(); index < count; index++) {
+      const flags = this.#flags();
+      const { data, markup } = flags & HAS_DETAILS ? this.#extras(index) : PLAIN;
       const text = this.#text();
       const module = this.#text();
       const id = this.#text();
-      choices.push({ text, enabled: this.#number() !== 0, markup, data, module, id });
+      choices.push({ text, enabled: (flags & IS_ENABLED) !== 0, markup, data, module, id });
     }
-    return { type: "menu", choices, data: this.#number() ? this.#extras().data : NO_DATA };
+    return { type: "menu", choices, data: this.#flags() ? this.#extras().data : NO_DATA };
   }
 
-  #number(): number {
-    this.#numbers += 4;
-    return this.#memory.word(this.#numbers - 4);
+  #flags(): number {
+    this.#nextFlags += 4;
+    return this.#memory.word(this.#nextFlags - 4);
   }
 
   #text(): string {
     const start = this.#offset;
-    this.#offset += this.#number();
+    this.#offset = this.#memory.word(this.#nextEnd);
+    this.#nextEnd += 4;
     return this.#whole.slice(start, this.#offset);
   }
 

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use chinwag::Package;
 use chinwag_project::files::{has_extension, identity, path_within, write_file};
-use chinwag_project::{COMPILED, LANGUAGE, SCRIPT};
+use chinwag_project::{COMPILED, LANGUAGE, SCRIPT, mod_name};
 use chinwag_syntax::Diagnostic;
+use chinwag_web::{Page, Parts};
 
 use super::Subject;
 use crate::report::{Failure, ReportArgs, counted, gather};
 
-/// Compile a project for a game to load
+/// Compile a project for a game to load, or into a web page
 #[derive(clap::Args)]
 #[command(after_help = "\
 Scripts must be stamped first, with `chinwag fmt`.
@@ -18,12 +19,13 @@ Scripts must be stamped first, with `chinwag fmt`.
 Examples:
   chinwag build my-story -o game.wagc
   chinwag build my-story --modules -o dialogue
+  chinwag build my-story --html -o story.html
   chinwag build dragons --game game.wagc -o dragons.wagc")]
 pub struct Args {
     #[command(flatten)]
     subject: Subject,
 
-    /// The .wagc file to write; with --modules, the folder
+    /// The .wagc file to write; with --modules, the folder; with --html, the page
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 
@@ -31,12 +33,21 @@ pub struct Args {
     #[arg(long)]
     modules: bool,
 
+    /// Write one web page that plays the story, and needs no other file and no network
+    #[arg(long, conflicts_with = "modules")]
+    html: bool,
+
+    /// The page's title [default: the name of the project's folder or file]
+    #[arg(long, value_name = "TEXT", requires = "html", conflicts_with = "modules")]
+    title: Option<String>,
+
     #[command(flatten)]
     report: ReportArgs,
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
     args.report.run(|report| {
+        let page_parts = args.html.then(|| page_parts(&args.output)).transpose()?;
         let mut loader = args.subject.loader(Vec::new());
         let mut build = loader.load()?;
         args.subject.hold_to_game(&mut build)?;
@@ -54,13 +65,25 @@ pub fn run(args: Args) -> Result<(), Failure> {
         report.diagnostics.extend(mistakes);
 
         let mut outputs = match (build.mods.pop(), args.modules) {
+            _ if let Some(parts) = &page_parts => {
+                let languages = translations.iter();
+                let page = parts.html(&Page {
+                    title: &args.title.map_or_else(|| mod_name(&args.subject.path.path), Ok)?,
+                    story: &story.to_bytes(),
+                    source_language: loader.compiler().source_language().unwrap_or("und"),
+                    languages: languages
+                        .map(|it| (it.mod_name.as_deref(), it.language.as_bytes()))
+                        .collect(),
+                });
+                vec![(args.output.clone(), page.into_bytes())]
+            }
             (Some(own), true) => loose_modules(&own.package, &args.output)?,
             (None, true) => loose_modules(&build.game, &args.output)?,
             (Some(own), false) => vec![(args.output.clone(), own.package.to_bytes())],
             (None, false) => vec![(args.output.clone(), story.to_bytes())],
         };
         let own = args.subject.mod_name()?;
-        for translation in translations.into_iter().filter(|it| it.mod_name == own) {
+        for translation in translations.into_iter().filter(|it| !args.html && it.mod_name == own) {
             let name = format!("{}.{LANGUAGE}", translation.language.tag());
             let path = if args.modules {
                 path_within(&args.output, &name)?
@@ -81,6 +104,15 @@ pub fn run(args: Args) -> Result<(), Failure> {
         let size = counted(outputs.iter().map(|(_, bytes)| bytes.len()).sum(), "byte");
         Ok(format!("Built {}: {}, {size}.", args.output.display(), counted(outputs.len(), "file")))
     })
+}
+
+fn page_parts(output: &Path) -> Result<Parts, Failure> {
+    if !has_extension(output, "html") && !has_extension(output, "htm") {
+        let failure = Failure::about(output, "a browser would not open this as a page");
+        return Err(failure.with_help("give `-o` a name that ends in .html"));
+    }
+    let cause = "this chinwag was built without its web player";
+    Parts::built().map_err(|advice| Failure::about(output, cause).with_help(advice))
 }
 
 fn loose_modules(package: &Package, folder: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>, Failure> {

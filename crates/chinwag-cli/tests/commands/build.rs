@@ -78,3 +78,29 @@ fn a_missing_target_stops_the_mods_author_but_not_its_players() {
     assert_eq!(folder.opening("storm --game game.wagc"), "Low water.");
     folder.run(1, "play storm").tells(&["--mod"]);
 }
+
+/// `bindings/js/check` plays such pages in a browser.
+#[test]
+fn a_page_is_one_file_or_the_flag_says_what_to_install() {
+    let folder = game();
+    let command = "build g --html --title </script><b> -o out/page.html";
+    if chinwag_web::Parts::built().is_err() {
+        let told = folder.run(1, command).told;
+        assert!(told.contains("built without its web player"), "{told}");
+        assert!(told.contains("-p chinwag-web"), "{told}");
+        assert!(!folder.path("out").exists());
+        return;
+    }
+    folder.run(0, command);
+    assert_eq!(std::fs::read_dir(folder.path("out")).unwrap().count(), 1);
+    let page = folder.read("out/page.html");
+    assert!(page.contains("default-src 'none'") && !page.contains("</script><b>"));
+}
+
+#[test]
+fn a_page_needs_a_pages_name() {
+    let folder = game();
+    assert!(folder.run(1, "build g --html -o game.wagc").told.contains("ends in .html"));
+    assert!(folder.run(2, "build g --html --modules -o page.html").told.contains("--modules"));
+    assert!(folder.run(2, "build g --title Tide -o game.wagc").told.contains("--html"));
+}
