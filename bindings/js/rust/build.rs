@@ -63,7 +63,7 @@ fn build_wasm() -> Result<PathBuf, String> {
     cargo.env("CARGO_BUILD_BUILD_DIR", &target_dir).env("RUSTC", tool("RUSTC").get_program());
     // The outer build's flags are for another target.
     cargo.env("CARGO_ENCODED_RUSTFLAGS", "").env_remove("RUSTC_WORKSPACE_WRAPPER");
-    let built = run(cargo.args(["--", "-Clink-arg=--compress-relocations"]));
+    let built = run(cargo.args(["--", "-Cstrip=symbols", "-Clink-arg=--compress-relocations"]));
 
     let wasm = target_dir.join(TARGET).join("release/chinwag_web.wasm");
     println!("cargo::rerun-if-changed=rust");

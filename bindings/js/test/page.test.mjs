@@ -128,6 +128,12 @@ test("with no default start it offers the modules, and an endless talk waits", a
   assert.ok((await rows(page)).length > before);
 });
 
+test("a choice that is said is shown once", async (t) => {
+  const page = await open(t, build({ "main.wag": "* Hello. [say]\n    Ann: Hi.\n" }));
+  await page.keyboard.press("1");
+  assert.deepEqual(await rows(page), ["Hello.", "Ann Hi.", "The end"]);
+});
+
 test("a mod's page plays it in its game, with its languages", async (t) => {
   const page = await open(t, build({}, `${FERRY}-mods/goose`, "--game", FERRY));
   await page.keyboard.press("1");

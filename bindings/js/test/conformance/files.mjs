@@ -7,7 +7,7 @@ const [play, built, saveTo, loadFrom] = process.argv.slice(2);
 
 export const script = readFileSync(play, "utf8");
 export const files = {
-  built: (name) => readFileSync(join(built, name)),
-  load: (name) => readFileSync(join(loadFrom, name)),
+  built: (name) => new Uint8Array(readFileSync(join(built, name))),
+  load: (name) => new Uint8Array(readFileSync(join(loadFrom, name))),
   save: (name, bytes) => writeFileSync(join(saveTo, name), bytes),
 };
