@@ -1,0 +1,245 @@
+class_name ChinwagBox
+extends PanelContainer
+## A dialogue box for one talk of a [ChinwagDialogue]. Instantiate `box.tscn`.
+
+## The whole line is now visible.
+signal typed
+
+const ChoiceRow := preload("choice_row.gd")
+const VOICE_EXTENSIONS: PackedStringArray = ["ogg", "wav", "mp3"]
+## For a `<pause/>` that gives no time.
+const DEFAULT_PAUSE := 0.5
+## The share of the screen's height past which choices scroll.
+const TALLEST_MENU := 0.5
+
+@export var dialogue: ChinwagDialogue:
+	set(value):
+		_listen(false)
+		dialogue = value
+		_listen(true)
+@export var talk := ""
+## By a line's or its character's `[#portrait: name]`, or else by the character's name.
+@export var portraits: Dictionary[String, Texture2D] = {}
+## With 0, lines appear at once.
+@export var letters_per_second := 50.0
+## How a choice's `[#price: 4]` is shown.
+@export var price_format := "{price}"
+## Holds `KEY.ogg`, `.wav` or `.mp3` for each voice key, and other languages' as `de/KEY.ogg`.
+@export_dir var voice_folder := "res://voice"
+
+var _line: ChinwagLine
+var _rows: Array[ChoiceRow] = []
+var _pauses: Dictionary[int, float] = {}
+var _time_in_hand := 0.0
+
+@onready var _portrait: TextureRect = %Portrait
+@onready var _name: Label = %Name
+@onready var _text: ChinwagText = %Text
+@onready var _scroll: ScrollContainer = %Scroll
+@onready var _choices: Container = %Choices
+@onready var _more: Control = %More
+@onready var _voice: AudioStreamPlayer = %Voice
+
+
+func _ready() -> void:
+	_choices.minimum_size_changed.connect(_fit_choices)
+	_close()
+
+
+func _process(delta: float) -> void:
+	if not is_typing():
+		return
+	_time_in_hand += delta
+	while is_typing():
+		var at := _text.visible_characters
+		var wait: float = 1.0 / letters_per_second + _pauses.get(at, 0.0)
+		if _time_in_hand < wait:
+			break
+		_time_in_hand -= wait
+		if at + 1 >= _line.text.length():
+			_finish_typing()
+		else:
+			_text.visible_characters = at + 1
+
+
+func _gui_input(event: InputEvent) -> void:
+	_unhandled_input(event)
+
+
+func _unhandled_input(event: InputEvent) -> void:
+	if not is_visible_in_tree() or not event.is_pressed() or event.is_echo():
+		return
+	var number := _number_of(event)
+	var is_click: bool = event is InputEventMouseButton and event.button_index == MOUSE_BUTTON_LEFT
+	# Godot's own `ui_accept` has no button of a pad.
+	var is_pad: bool = event is InputEventJoypadButton and event.button_index == JOY_BUTTON_A
+	var is_accept := is_pad or event.is_action("ui_accept")
+	if _line and (is_click or is_accept):
+		accept_event()
+		proceed()
+	elif _rows and (number > 0 or is_accept):
+		accept_event()
+		for index: int in _rows.size():
+			if index + 1 == number or (is_accept and _rows[index].button.has_focus()):
+				_choose(index)
+				break
+
+
+func is_typing() -> bool:
+	return _line != null and _text.visible_characters >= 0
+
+
+## Shows the rest of the line, or if it is all there, goes on.
+func proceed() -> void:
+	if is_typing():
+		_finish_typing()
+	elif _line:
+		_leave_line()
+		dialogue.advance(talk)
+
+
+func _listen(is_on: bool) -> void:
+	if not is_instance_valid(dialogue):
+		return
+	var handlers: Dictionary[Signal, Callable] = {
+		dialogue.line_shown: _show_line,
+		dialogue.menu_shown: _show_menu,
+		dialogue.talk_ended: _on_talk_ended,
+		dialogue.restored: _on_restored,
+	}
+	for event: Signal in handlers:
+		if is_on:
+			event.connect(handlers[event])
+		else:
+			event.disconnect(handlers[event])
+
+
+func _show_line(line: ChinwagLine) -> void:
+	if line.talk != talk:
+		return
+	if not is_node_ready():
+		await ready
+	_open()
+	_line = line
+	_name.text = line.speaker
+	_name.visible = not line.speaker.is_empty()
+	var own := dialogue.session.character_data(line.character)
+	var key := str(line.data.get("portrait", own.get("portrait", line.character)))
+	_portrait.texture = portraits.get(key, portraits.get(line.character))
+	_portrait.visible = _portrait.texture != null
+	_text.show()
+	_text.show_text(line.text, line.markup)
+	_text.visible_characters = 0
+	_time_in_hand = 0.0
+	_pauses.clear()
+	for tag: ChinwagTag in line.markup:
+		if tag.name == "pause":
+			var seconds: float = (
+				tag.value if tag.value is float or tag.value is int else DEFAULT_PAUSE
+			)
+			_pauses[tag.start] = _pauses.get(tag.start, 0.0) + seconds
+	_speak(line.voice)
+	if letters_per_second <= 0.0:
+		_finish_typing()
+
+
+func _show_menu(menu: ChinwagMenu) -> void:
+	if menu.talk != talk:
+		return
+	if not is_node_ready():
+		await ready
+	_open()
+	var buttons: Array[Button] = []
+	for choice: ChinwagChoice in menu.choices:
+		var price := price_format.format(choice.data) if choice.data.has("price") else ""
+		var row := ChoiceRow.new(_rows.size() + 1, choice, price)
+		row.button.pressed.connect(_choose.bind(_rows.size()))
+		_rows.append(row)
+		_choices.add_child(row)
+		if choice.enabled:
+			buttons.append(row.button)
+	for index: int in buttons.size():
+		buttons[index].focus_neighbor_top = buttons[index - 1].get_path()
+		buttons[index - 1].focus_neighbor_bottom = buttons[index].get_path()
+	_scroll.show()
+	_scroll.scroll_vertical = 0
+	buttons[0].grab_focus()
+
+
+func _choose(index: int) -> void:
+	if index < _rows.size() and not _rows[index].button.disabled:
+		_clear_choices()
+		dialogue.choose(index, talk)
+
+
+func _finish_typing() -> void:
+	_text.visible_characters = -1
+	_more.show()
+	typed.emit()
+
+
+func _speak(key: String) -> void:
+	var tag := dialogue.language.replace("_", "-")
+	for folder: String in [tag, tag.get_slice("-", 0), ""]:
+		for extension: String in VOICE_EXTENSIONS:
+			var path := voice_folder.path_join(folder).path_join(key + "." + extension)
+			if ResourceLoader.exists(path, "AudioStream"):
+				_voice.stream = load(path)
+				_voice.play()
+				return
+
+
+func _on_talk_ended(_outcome: String, ended: String) -> void:
+	if ended == talk and is_node_ready():
+		_close()
+
+
+func _on_restored(_notes: PackedStringArray) -> void:
+	if is_node_ready():
+		_close()
+
+
+func _open() -> void:
+	_leave_line()
+	_clear_choices()
+	var server := TextServerManager.get_primary_interface()
+	var is_rtl := server.is_locale_right_to_left(dialogue.language.replace("-", "_"))
+	var direction := LAYOUT_DIRECTION_RTL if is_rtl else LAYOUT_DIRECTION_LTR
+	(%Contents as Control).layout_direction = direction if dialogue.language else layout_direction
+	show()
+
+
+func _close() -> void:
+	_leave_line()
+	_clear_choices()
+	for part: Control in [self, _portrait, _name, _text]:
+		part.hide()
+
+
+func _leave_line() -> void:
+	_line = null
+	_text.visible_characters = -1
+	_more.hide()
+	_voice.stop()
+
+
+func _clear_choices() -> void:
+	for row: ChoiceRow in _rows:
+		row.hide()
+		row.queue_free()
+	_rows.clear()
+	_scroll.hide()
+
+
+func _fit_choices() -> void:
+	var tallest := get_viewport_rect().size.y * TALLEST_MENU
+	_scroll.custom_minimum_size.y = minf(_choices.get_combined_minimum_size().y, tallest)
+
+
+## By a key's place, since some layouts need Shift for a digit.
+func _number_of(event: InputEvent) -> int:
+	var key := event as InputEventKey
+	for zero: Key in [KEY_0, KEY_KP_0]:
+		if key and key.physical_keycode > zero and key.physical_keycode <= zero + 9:
+			return key.physical_keycode - zero
+	return 0

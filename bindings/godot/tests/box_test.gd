@@ -1,0 +1,138 @@
+extends "suite.gd"
+
+const LINES := """
+character Ida "Ida Rusk"
+Ida: [b]a[/b] <b>🍺<color red>[img]x</></b>!
+| Hm. [#portrait: cross]
+: So.
+"""
+const MENU := """
+* Ale.
+    : ale
+* A [b]room[/b]. [needs false] [#price: 40]
+* Soup.
+    : soup
+"""
+
+var box: ChinwagBox
+
+
+func show_box(script: String, speed := 0.0) -> void:
+	play(script)
+	box = preload("res://addons/chinwag/box/box.tscn").instantiate()
+	box.dialogue = dialogue
+	box.letters_per_second = speed
+	box.price_format = "{price} gold"
+	box.portraits = {"Ida": PlaceholderTexture2D.new(), "cross": PlaceholderTexture2D.new()}
+	root.add_child(box)
+	dialogue.start()
+	await frames()
+
+
+func part(part_name: String) -> Node:
+	return box.get_node("%" + part_name)
+
+
+func middle_of_choice(index: int) -> Vector2:
+	return part("Choices").get_child(index).get_global_rect().get_center()
+
+
+func test_a_line_has_its_name_and_portrait_and_is_never_bbcode() -> void:
+	await show_box(LINES)
+	expect(part("Name").text, "Ida Rusk")
+	expect(part("Text").get_parsed_text(), "[b]a[/b] 🍺[img]x!")
+	expect(part("Portrait").texture, box.portraits.Ida)
+	await press(KEY_ENTER)
+	expect(part("Portrait").texture, box.portraits.cross)
+	await press_pad(JOY_BUTTON_A)
+	expect(part("Portrait").visible or part("Name").visible, false)
+	await click(box.get_global_rect().get_center())
+	expect(box.visible, false)
+
+
+func test_bold_and_italics_have_fonts_of_their_own() -> void:
+	await show_box(LINES)
+	expect(part("Text").get_theme_font("bold_font").variation_embolden > 0.0, true)
+	expect(part("Text").get_theme_font("italics_font").variation_transform.x.y > 0.0, true)
+
+
+func test_typing_honours_a_pause_and_can_be_skipped() -> void:
+	await show_box(": 🍺b<pause 2/>cd<pause 60/>e\n: Next.", 100.0)
+	await seconds(1.0)
+	expect(part("Text").visible_characters, 2)
+	await seconds(2.0)
+	expect(part("Text").visible_characters, 4)
+	await press(KEY_SPACE)
+	expect(box.is_typing(), false)
+	expect_heard(["🍺bcde"])
+	await press(KEY_SPACE)
+	await seconds(0.5)
+	expect_heard(["Next."])
+	expect(box.is_typing(), false)
+
+
+func test_choices_by_number() -> void:
+	await show_box(MENU)
+	var cells := part("Choices").get_child(1).get_child(1)
+	expect(cells.get_child(0).text, "2")
+	expect(cells.get_child(1).get_parsed_text(), "A [b]room[/b].")
+	expect(cells.get_child(2).text, "40 gold")
+	for key: Key in [KEY_2, KEY_9, KEY_KP_3]:
+		await press(key)
+	expect_heard(["menu", "soup"])
+
+
+func test_choices_by_arrows_skip_the_disabled() -> void:
+	await show_box(MENU)
+	await press(KEY_DOWN)
+	await press(KEY_ENTER)
+	expect_heard(["menu", "soup"])
+
+
+func test_choices_by_pad_wrap_round() -> void:
+	await show_box(MENU)
+	await press_pad(JOY_BUTTON_DPAD_UP)
+	await press_pad(JOY_BUTTON_A)
+	expect_heard(["menu", "soup"])
+
+
+func test_choices_by_mouse() -> void:
+	await show_box(MENU)
+	await click(middle_of_choice(1))
+	expect_heard(["menu"])
+	await click(middle_of_choice(2))
+	expect_heard(["soup"])
+
+
+func test_a_long_menu_stays_on_the_screen() -> void:
+	await show_box(
+		(
+			range(40)
+			. map(func(n: int) -> String: return "* Number %d.\n" % n)
+			. reduce(func(a: String, b: String) -> String: return a + b)
+		)
+	)
+	await press(KEY_UP)
+	expect(root.get_visible_rect().encloses(box.get_global_rect()), true)
+	expect(box.get_global_rect().has_point(middle_of_choice(39)), true)
+
+
+func test_arabic_runs_from_the_right() -> void:
+	await show_box("Ida: مرحبا")
+	expect(part("Portrait").global_position.x < part("Text").global_position.x, true)
+	dialogue.language = "ar-EG"
+	await frames()
+	expect(part("Portrait").global_position.x > part("Text").global_position.x, true)
+	expect(part("Text").is_layout_rtl(), true)
+
+
+func test_voice_plays_by_key_and_language() -> void:
+	await show_box("Ida: Hello. [@hello]\nIda: Unrecorded.")
+	expect(part("Voice").stream.resource_path, "res://voice/inn/hello.Ida.wav")
+	dialogue.language = "de-AT"
+	expect(part("Voice").stream.resource_path, "res://voice/de/inn/hello.Ida.wav")
+	expect(part("Voice").playing, true)
+	await press(KEY_ENTER)
+	expect(part("Voice").playing, false)
+	# The mixer lets go of a stream in its own time.
+	OS.delay_msec(200)

@@ -1,0 +1,24 @@
+extends "suite.gd"
+## Runs the guide's scripts, which `check` has written into an empty project.
+
+
+func test_the_guide_plays_its_story() -> void:
+	var inn: Node = load("res://inn.gd").new()
+	root.add_child(inn)
+	dialogue = inn.dialogue
+	listen()
+	await press(KEY_ENTER)
+	await press(KEY_ENTER)
+	await press(KEY_2)
+	await seconds(1.0)
+	expect_heard(["menu", "That leaves you 3."])
+	expect(inn.bag, ["ale"])
+
+	var slots: GDScript = load("res://slots.gd")
+	slots.save(dialogue)
+	dialogue.stop()
+	slots.restore(dialogue)
+	expect_heard(["end", "That leaves you 3."])
+
+	load("res://player_mods.gd").turn_on(dialogue)
+	expect_heard(["Only 3 left!"])
