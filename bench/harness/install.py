@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from .paths import BENCH, INSTALLED, PEERS, ROOT
+from .paths import BENCH, C_DRIVER, INSTALLED, NATIVE, PEERS, ROOT
 
 # The versions of the Rust peers are pinned in their manifests.
 INKJS_VERSION = "2.4.0"
@@ -31,6 +31,26 @@ def build_runner() -> None:
 
 def build_command() -> None:
     call(ROOT, "cargo", "build", "--release", "--quiet", "--package", "chinwag-cli")
+
+
+def build_native() -> None:
+    call(ROOT, "cargo", "build", "--release", "--quiet", "--package", "chinwag-c")
+
+
+def c_binding() -> None:
+    build_native()
+    library = [f"-I{ROOT / 'bindings/c/include'}", f"-L{NATIVE}", "-lchinwag_c"]
+    call(INSTALLED, "gcc", "-O2", BENCH / "bindings/c/main.c", *library, "-o", C_DRIVER)
+
+
+def csharp_binding() -> None:
+    build_native()
+    options = ["--configuration", "Release", "--disable-build-servers", "--verbosity", "quiet"]
+    call(BENCH / "bindings/csharp", "dotnet", "build", *options)
+
+
+def js_binding() -> None:
+    call(ROOT, ROOT / "bindings/js/build")
 
 
 def rust_peer(name: str, package: str, features: str = "") -> None:

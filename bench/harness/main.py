@@ -5,7 +5,7 @@ import json
 import subprocess
 import sys
 
-from . import comparison, install, results, tables, verifying
+from . import bindings, comparison, install, results, tables, verifying
 from .engines import ENGINES, with_their_compilers
 from .report import write_report
 from .sampling import RUNS, BenchError, progress
@@ -48,6 +48,7 @@ def parser() -> argparse.ArgumentParser:
         help=f"measure Chinwag alone, in all parts or some: {', '.join(PARTS)}",
     )
     mode("--verify", action="store_true", help="measure `chinwag verify` beside random play")
+    mode("--bindings", action="store_true", help="measure C, C# and JavaScript beside Rust")
     mode("--report", action="store_true", help="put the last complete runs in docs/performance.md")
     return options
 
@@ -108,6 +109,17 @@ def verify(args: argparse.Namespace) -> None:
         print(verifying.searches_table(searches))
 
 
+def through_bindings(args: argparse.Namespace) -> None:
+    progress("building and installing")
+    for step in dict.fromkeys(host.install for host in bindings.HOSTS.values()):
+        step()
+    sizes = [bindings.measure(lines, args.seed, args.runs) for lines in args.lines]
+    if args.lines == LINES:
+        run = results.conditions(args.seed, args.runs, ["rustc", "gcc", "dotnet", "mono", "node"])
+        results.keep({"bindings": {**run, "sizes": sizes}})
+    print("\n".join(map(json.dumps, sizes)) if args.json else bindings.all_tables(sizes))
+
+
 def main() -> None:
     args = parser().parse_args()
     try:
@@ -115,6 +127,8 @@ def main() -> None:
             write_report(results.last())
         elif args.verify:
             verify(args)
+        elif args.bindings:
+            through_bindings(args)
         elif args.suite is None:
             compare(args)
         else:

@@ -16,3 +16,7 @@ FLOOR = BENCH / "target/release/floor"
 USAGE = BENCH / "target/release/usage"
 SEARCHER = BENCH / "target/release/searcher"
 COMMAND = ROOT / "target/release/chinwag"
+
+NATIVE = ROOT / "target/release"
+C_DRIVER = INSTALLED / "chinwag-c"
+CSHARP_DRIVER = ROOT / "bindings/csharp/artifacts/bin/Bench/release/Bench.dll"

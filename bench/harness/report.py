@@ -2,6 +2,7 @@
 
 import re
 
+from .bindings import all_tables
 from .chart import Chart
 from .comparison import ratings
 from .paths import CHART, PAGE
@@ -30,6 +31,8 @@ def write_report(results: Results) -> None:
         blocks |= {part: suite_table(part, pairs) for part, pairs in suite["parts"].items()}
     if verify := results.get("verify"):
         blocks["verify"] = f"{caption(verify)}\n\n{searches_table(verify['searches'])}"
+    if bindings := results.get("bindings"):
+        blocks["bindings"] = f"{caption(bindings)}\n\n{all_tables(bindings['sizes'])}"
     for name, block in blocks.items():
         found = re.search(f"<!-- {name} -->\n(.*?)<!-- /{name} -->", page, re.DOTALL)
         if not found:

@@ -36,6 +36,7 @@ class Results(TypedDict, total=False):
     comparison: Comparison
     suite: Suite
     verify: Verify
+    bindings: Comparison
 
 
 def conditions(seed: int, runs: int, tools: list[str]) -> Conditions:
