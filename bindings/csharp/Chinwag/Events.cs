@@ -45,11 +45,11 @@ public interface IPassage
 public sealed class Line : TalkEvent, IPassage
 {
     [MethodImpl(Hot.Path)]
-    internal Line(Origin origin, in RawEvent raw) : base(origin)
+    internal Line(Origin origin, in RawEvent raw, Decoder decoder) : base(origin)
     {
-        Text = raw.Text.Read();
-        Speaker = raw.Speaker.ReadOptional();
-        Character = raw.Character.Is(raw.Speaker) ? Speaker : raw.Character.ReadOptional();
+        Text = decoder.Text(raw.Text);
+        Speaker = decoder.Name(raw.Speaker);
+        Character = raw.Character.Is(raw.Speaker) ? Speaker : decoder.Name(raw.Character);
     }
 
     /// <summary>The name to show, or null for narration.</summary>
@@ -84,10 +84,13 @@ public sealed class Line : TalkEvent, IPassage
 public sealed class Menu : TalkEvent
 {
     [MethodImpl(Hot.Path)]
-    internal unsafe Menu(Origin origin, in RawEvent raw) : base(origin)
+    internal unsafe Menu(Origin origin, in RawEvent raw, Decoder decoder) : base(origin)
     {
         var choices = new Choice[raw.ChoiceCount];
-        for (int i = 0; i < choices.Length; i++) choices[i] = new Choice(this, i, raw.Choices[i]);
+        for (int i = 0; i < choices.Length; i++)
+        {
+            choices[i] = new Choice(this, i, decoder.Text(raw.Choices[i].Text), raw.Choices[i].Enabled != 0);
+        }
         Choices = choices;
     }
 
@@ -112,8 +115,8 @@ public sealed class Choice : IPassage
     private Details? details;
 
     [MethodImpl(Hot.Path)]
-    internal Choice(Menu menu, int index, in RawChoice raw) =>
-        (this.menu, Index, Text, Enabled) = (menu, index, raw.Text.Read(), raw.Enabled != 0);
+    internal Choice(Menu menu, int index, string text, bool enabled) =>
+        (this.menu, Index, Text, Enabled) = (menu, index, text, enabled);
 
     /// <summary>What to give <see cref="Talk.Choose"/>.</summary>
     public int Index { get; }

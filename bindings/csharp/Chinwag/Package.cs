@@ -36,7 +36,7 @@ public sealed unsafe class Package : IDisposable
     /// <summary>Adds the modules of another package, in place of any with the same names.</summary>
     public void Merge(Package other)
     {
-        lock (Gate) Native.chinwag_package_merge(Handle, Arguments.Given(other, nameof(other)).Handle).Check();
+        lock (Gate) Native.chinwag_package_merge(Handle, Arguments.Open(other?.Handle, nameof(other))).Check();
     }
 
     /// <summary>Stories that were linked from it live on.</summary>

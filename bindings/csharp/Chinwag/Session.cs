@@ -31,6 +31,8 @@ public sealed unsafe partial class Session : IDisposable
     /// <summary>For use under <see cref="Gate"/>, where nothing can free it.</summary>
     internal IntPtr Pointer => Handle.IsClosed ? throw new ObjectDisposedException(nameof(Session)) : Handle.DangerousGetHandle();
 
+    internal Decoder Decoder { get; } = new();
+
     internal Stamps Stamps { get; } = new();
 
     /// <summary>Opens a talk. Nothing is played until <see cref="Talk.Next"/>.</summary>
@@ -85,7 +87,7 @@ public sealed unsafe partial class Session : IDisposable
     /// <returns>Notes, as from <see cref="Load"/>.</returns>
     public IReadOnlyList<string> Reload(Story story)
     {
-        lock (Gate) return Replaced(Native.chinwag_reload(Handle, Arguments.Given(story, nameof(story)).Handle, out var notes), notes);
+        lock (Gate) return Replaced(Native.chinwag_reload(Handle, Arguments.Open(story?.Handle, nameof(story)), out var notes), notes);
     }
 
     /// <summary>
@@ -114,7 +116,7 @@ public sealed unsafe partial class Session : IDisposable
     /// <returns>Notes, as from <see cref="Load"/>.</returns>
     public IReadOnlyList<string> RollBack(Snapshot snapshot)
     {
-        SessionHandle earlier = Arguments.Given(snapshot, nameof(snapshot)).Handle;
+        SessionHandle earlier = Arguments.Open(snapshot?.Handle, nameof(snapshot));
         lock (Gate)
         {
             lock (earlier) return Replaced(Native.chinwag_roll_back(Handle, earlier, out var notes), notes);

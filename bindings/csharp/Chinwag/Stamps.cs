@@ -14,7 +14,7 @@ internal sealed class Stamps
     [MethodImpl(Hot.Path)]
     public long Renew(string talk)
     {
-        if (talk != lastTalk && lastTalk is not null) others[lastTalk] = last;
+        if (lastTalk is not null && talk != lastTalk) others[lastTalk] = last;
         lastTalk = talk;
         return ++last;
     }

@@ -151,8 +151,8 @@ public sealed unsafe class Talk
         var origin = new Origin(this, stamp);
         return raw.Kind switch
         {
-            Kind.Line => new Line(origin, raw),
-            Kind.Menu => new Menu(origin, raw),
+            Kind.Line => new Line(origin, raw, session.Decoder),
+            Kind.Menu => new Menu(origin, raw, session.Decoder),
             Kind.Command => new Command(origin, raw.Call),
             Kind.Query => new Query(origin, raw.Call),
             _ => new End(raw.Text.ReadOptional()),

@@ -149,6 +149,17 @@ internal sealed class ApiTests(string built) : IDisposable
         Throws<ObjectDisposedException>(() => _ = line.Markup, "");
     }
 
+    public void SpeakersAreNotMistakenForEachOther()
+    {
+        foreach (string npc in Enumerable.Range(0, 600).Select(turn => new string('é', turn % 300) + turn % 7))
+        {
+            Talk talk = session.Start("yard@greet", npc);
+            var line = (Line)talk.Next();
+            Equal((npc, $"I am {npc}."), (line.Speaker, line.Text));
+            talk.Next();
+        }
+    }
+
     public void ThreadsTakeTurns()
     {
         Parallel.For(0, 400, turn =>

@@ -24,6 +24,10 @@ internal sealed unsafe class Arguments : IDisposable
     public static T Given<T>(T? value, string argument) where T : class =>
         value ?? throw new ArgumentNullException(argument);
 
+    /// <summary>For a call's second handle. If Mono finds it closed, it never releases the first.</summary>
+    public static T Open<T>(T? handle, string argument) where T : Handle =>
+        Given(handle, argument).IsClosed ? throw new ObjectDisposedException(argument) : handle!;
+
     // Mono 6 cannot pin a read-only span itself.
     public static ref byte Start(ReadOnlySpan<byte> bytes) => ref MemoryMarshal.GetReference(bytes);
 

@@ -1,4 +1,3 @@
-using System.Runtime.CompilerServices;
 using System.Text;
 
 // The native library fills these in.
@@ -14,7 +13,6 @@ internal unsafe struct RawText
     public byte* Ptr;
     public nuint Len;
 
-    [MethodImpl(Hot.Path)]
     public readonly string Read() => Len == 0 ? "" : Encoding.UTF8.GetString(Ptr, checked((int)Len));
 
     public readonly string? ReadOptional() => Ptr == null ? null : Read();
