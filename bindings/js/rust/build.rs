@@ -21,6 +21,12 @@ const PROFILE: &[&str] = &[
     // Its few functions run for every event.
     "package.chinwag-web.opt-level=3",
 ];
+const FLAGS: &[&str] = &[
+    "-Cstrip=symbols",
+    "-Clink-arg=--compress-relocations",
+    // A page under 2 GiB, so that JavaScript never sees an address as negative.
+    "-Clink-arg=--max-memory=2147418112",
+];
 
 fn main() {
     println!("cargo::rerun-if-changed=rust/build.rs");
@@ -63,7 +69,7 @@ fn build_wasm() -> Result<PathBuf, String> {
     cargo.env("CARGO_BUILD_BUILD_DIR", &target_dir).env("RUSTC", tool("RUSTC").get_program());
     // The outer build's flags are for another target.
     cargo.env("CARGO_ENCODED_RUSTFLAGS", "").env_remove("RUSTC_WORKSPACE_WRAPPER");
-    let built = run(cargo.args(["--", "-Cstrip=symbols", "-Clink-arg=--compress-relocations"]));
+    let built = run(cargo.arg("--").args(FLAGS));
 
     let wasm = target_dir.join(TARGET).join("release/chinwag_web.wasm");
     println!("cargo::rerun-if-changed=rust");

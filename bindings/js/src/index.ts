@@ -10,5 +10,9 @@ export type { WasmSource };
 
 /** Loads the WebAssembly, by default from beside this file. Await it once, before anything else. */
 export function init(source?: WasmSource): Promise<void> {
-  return start(() => source ?? new URL("./chinwag.wasm", import.meta.url));
+  const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+  return start(
+    () => source ?? new URL("./chinwag.wasm", import.meta.url),
+    (buffer) => (from, to) => decoder.decode(new Uint8Array(buffer, from, to - from)),
+  );
 }

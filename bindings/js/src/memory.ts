@@ -10,7 +10,9 @@ export const VALUE_SIZE = 32;
 export const NO_DATA: Data = Object.freeze(Object.create(null));
 
 const encoder = new TextEncoder();
-const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+/** Makes a function that reads UTF-8 from a buffer. Each platform has its own quickest way. */
+export type Decoding = (buffer: ArrayBuffer) => (start: number, end: number) => string;
 
 export class Memory {
   readonly abi: Abi;
@@ -19,13 +21,17 @@ export class Memory {
   /** What the calls in progress have allocated, innermost last. */
   readonly #owned: Ptr[] = [];
   readonly #emptyName: Ptr;
+  readonly #decoding: Decoding;
+  #decode: ReturnType<Decoding>;
   #buffer: ArrayBuffer;
   #words: Uint32Array;
 
-  constructor(abi: Abi) {
+  constructor(abi: Abi, decoding: Decoding) {
     this.abi = abi;
     this.#buffer = abi.memory.buffer;
     this.#words = new Uint32Array(this.#buffer);
+    this.#decoding = decoding;
+    this.#decode = decoding(this.#buffer);
     this.out = this.#room(64);
     this.#emptyName = this.#room(1);
   }
@@ -42,7 +48,7 @@ export class Memory {
 
   check(status: number): void {
     if (status === 0) return;
-    const start = this.abi.chinwag_error() >>> 0;
+    const start = this.abi.chinwag_error();
     const rest = new Uint8Array(this.#current, start);
     const message = this.decode(start, rest.indexOf(0));
     throw new ChinwagError(KINDS[status] ?? "refused", message);
@@ -71,7 +77,8 @@ export class Memory {
   }
 
   decode(start: Ptr, length: number): string {
-    return decoder.decode(new Uint8Array(this.#current, start, length));
+    if (this.#words.length === 0) this.#renewed();
+    return this.#decode(start, start + length);
   }
 
   text(at: Ptr): string {
@@ -191,6 +198,7 @@ export class Memory {
   #renewed(): Uint32Array {
     this.#buffer = this.abi.memory.buffer;
     this.#words = new Uint32Array(this.#buffer);
+    this.#decode = this.#decoding(this.#buffer);
     return this.#words;
   }
 }

@@ -3,10 +3,12 @@
 import type { Abi, Ptr } from "./abi.js";
 import { ChinwagError } from "./error.js";
 import type { Bytes } from "./events.js";
-import { Memory } from "./memory.js";
+import { type Decoding, Memory } from "./memory.js";
 
 /** `chinwag.wasm`: its address, its bytes, or the module compiled from them. */
 export type WasmSource = string | URL | Bytes | WebAssembly.Module;
+
+type Find = () => WasmSource | Promise<WasmSource>;
 
 /** Answers a query through `chinwag_reply`, or leaves it. It must not throw. */
 export type Asker = (memory: Memory, query: Ptr, reply: Ptr) => void;
@@ -22,15 +24,15 @@ let crash: ChinwagError | undefined;
 let starting: Promise<void> | undefined;
 
 /** Starts the module from what `find` gives, unless it has been started. */
-export function start(find: () => WasmSource | Promise<WasmSource>): Promise<void> {
-  starting ??= instantiate(find).catch((error: unknown) => {
+export function start(find: Find, decoding: Decoding): Promise<void> {
+  starting ??= instantiate(find, decoding).catch((error: unknown) => {
     starting = undefined;
     throw error;
   });
   return starting;
 }
 
-async function instantiate(find: () => WasmSource | Promise<WasmSource>): Promise<void> {
+async function instantiate(find: Find, decoding: Decoding): Promise<void> {
   let source = await find();
   if (typeof source === "string" || source instanceof URL) {
     const response = await fetch(source);
@@ -38,9 +40,9 @@ async function instantiate(find: () => WasmSource | Promise<WasmSource>): Promis
     source = await response.arrayBuffer();
   }
   const module = source instanceof WebAssembly.Module ? source : await WebAssembly.compile(source);
-  const ask = (query: Ptr, reply: Ptr) => asking.asker?.(started, query >>> 0, reply);
+  const ask = (query: Ptr, reply: Ptr) => asking.asker?.(started, query, reply);
   const { exports } = await WebAssembly.instantiate(module, { chinwag: { ask } });
-  const started = new Memory(exports as unknown as Abi);
+  const started = new Memory(exports as unknown as Abi, decoding);
   asking.callback = started.abi.chinwag_web_ask();
   memory = started;
 }

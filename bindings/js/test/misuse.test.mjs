@@ -208,7 +208,7 @@ test("memory may grow in the middle of a call", () => {
 test("running out of memory is an error, then and afterwards", () => {
   const session = new Session(story);
   const crashed = { name: "ChinwagError", kind: "crashed" };
-  enter().abi.memory.grow(65_536 - memorySize() / 65_536);
+  enter().abi.memory.grow(32_767 - memorySize() / 65_536);
   assert.throws(() => session.load(new Uint8Array(2 ** 30)), crashed);
   assert.throws(() => session.get("big"), crashed);
   session.dispose();
