@@ -39,7 +39,7 @@ public sealed partial class Session
     /// <summary>Lets the query or command of this name arrive as an event again.</summary>
     public void Unbind(string name)
     {
-        lock (Gate)
+        using (Gate.Enter())
         {
             Asking.Handlers.Remove(name);
             Commands.Remove(name);
@@ -62,7 +62,7 @@ public sealed partial class Session
 
     private void Bind(Dictionary<string, Func<Call, Value>> handlers, string name, Func<Call, Value> handler)
     {
-        lock (Gate) handlers[Arguments.Given(name, nameof(name))] = Arguments.Given(handler, nameof(handler));
+        using (Gate.Enter()) handlers[Arguments.Given(name, nameof(name))] = Arguments.Given(handler, nameof(handler));
     }
 }
 

@@ -20,7 +20,7 @@ public sealed unsafe partial class Session
     public IReadOnlyList<string> Tags(string name)
     {
         RawTexts* tags;
-        lock (Gate) Native.chinwag_tags(Handle, Arguments.Name(name, nameof(name)), out tags).Check();
+        using (Gate.Enter()) Native.chinwag_tags(Handle, Arguments.Name(name, nameof(name)), out tags).Check();
         return Results.Take(tags);
     }
 
@@ -28,7 +28,7 @@ public sealed unsafe partial class Session
     public bool HasTag(string name, string tag)
     {
         byte isSet;
-        lock (Gate) Native.chinwag_has_tag(Handle, Arguments.Name(name, nameof(name)), Arguments.Name(tag, nameof(tag)), out isSet).Check();
+        using (Gate.Enter()) Native.chinwag_has_tag(Handle, Arguments.Name(name, nameof(name)), Arguments.Name(tag, nameof(tag)), out isSet).Check();
         return isSet != 0;
     }
 
@@ -36,14 +36,14 @@ public sealed unsafe partial class Session
     public void SetTag(string name, string tag, bool isSet = true)
     {
         byte flag = isSet ? (byte)1 : (byte)0;
-        lock (Gate) Native.chinwag_set_tag(Handle, Arguments.Name(name, nameof(name)), Arguments.Name(tag, nameof(tag)), flag).Check();
+        using (Gate.Enter()) Native.chinwag_set_tag(Handle, Arguments.Name(name, nameof(name)), Arguments.Name(tag, nameof(tag)), flag).Check();
     }
 
     internal Value Get(string name, string? talk, string? npc, string? player)
     {
         using var arguments = new Arguments();
         RawScope scope = arguments.Scope(talk, npc, player);
-        lock (Gate)
+        using (Gate.Enter())
         {
             Native.chinwag_get(Handle, Arguments.Name(name, nameof(name)), &scope, out RawValue value).Check();
             return value.Read();
@@ -55,7 +55,7 @@ public sealed unsafe partial class Session
         using var arguments = new Arguments();
         RawScope scope = arguments.Scope(talk, npc, player);
         RawValue raw = arguments.Value(value);
-        lock (Gate) Native.chinwag_set(Handle, Arguments.Name(name, nameof(name)), &scope, &raw).Check();
+        using (Gate.Enter()) Native.chinwag_set(Handle, Arguments.Name(name, nameof(name)), &scope, &raw).Check();
     }
 
     internal Dictionary<string, Value> Variables(string? talk, string? npc, string? player)
@@ -63,7 +63,7 @@ public sealed unsafe partial class Session
         using var arguments = new Arguments();
         RawScope scope = arguments.Scope(talk, npc, player);
         RawPairs* variables;
-        lock (Gate) Native.chinwag_variables(Handle, &scope, out variables).Check();
+        using (Gate.Enter()) Native.chinwag_variables(Handle, &scope, out variables).Check();
         return Results.Take(variables);
     }
 }

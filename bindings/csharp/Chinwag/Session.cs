@@ -1,3 +1,4 @@
+using System.Runtime.CompilerServices;
 using Chinwag.Interop;
 
 namespace Chinwag;
@@ -9,7 +10,7 @@ public sealed unsafe partial class Session : IDisposable
     public Session(Story story, ulong seed)
     {
         Native.chinwag_session_new(Arguments.Given(story, nameof(story)).Handle, seed, out var handle).Check();
-        Handle = handle;
+        (Handle, Gate) = (handle, new Gate(handle));
     }
 
     /// <summary>The open talks, sorted by name.</summary>
@@ -18,18 +19,22 @@ public sealed unsafe partial class Session : IDisposable
         get
         {
             RawTexts* names;
-            lock (Gate) Native.chinwag_talks(Handle, out names).Check();
+            using (Gate.Enter()) Native.chinwag_talks(Handle, out names).Check();
             return Array.ConvertAll(Results.Take(names), GetTalk);
         }
     }
 
     internal SessionHandle Handle { get; }
 
-    /// <summary>Held while the native session is used, or what it has lent is read. That also keeps the handle alive.</summary>
-    internal object Gate => Handle;
+    /// <summary>Held while the native session is used, or what it has lent is read.</summary>
+    internal Gate Gate { get; }
 
     /// <summary>For use under <see cref="Gate"/>, where nothing can free it.</summary>
-    internal IntPtr Pointer => Handle.IsClosed ? throw new ObjectDisposedException(nameof(Session)) : Handle.DangerousGetHandle();
+    internal IntPtr Pointer
+    {
+        [MethodImpl(Hot.Path)]
+        get => Handle.IsClosed ? throw new ObjectDisposedException(nameof(Session)) : Handle.DangerousGetHandle();
+    }
 
     internal Decoder Decoder { get; } = new();
 
@@ -44,7 +49,7 @@ public sealed unsafe partial class Session : IDisposable
     {
         Talk talk = GetTalk(name);
         byte[]? other = Arguments.OptionalName(npc, nameof(npc)), chooser = Arguments.OptionalName(player, nameof(player));
-        lock (Gate) Native.chinwag_start(Handle, talk.NativeName, Arguments.Name(at, nameof(at)), other, chooser).Check();
+        using (Gate.Enter()) Native.chinwag_start(Handle, talk.NativeName, Arguments.Name(at, nameof(at)), other, chooser).Check();
         return talk;
     }
 
@@ -55,21 +60,21 @@ public sealed unsafe partial class Session : IDisposable
     public Story GetStory()
     {
         StoryHandle story;
-        lock (Gate) Native.chinwag_session_story(Handle, out story).Check();
+        using (Gate.Enter()) Native.chinwag_session_story(Handle, out story).Check();
         return new Story(story);
     }
 
     /// <summary>Sets how many statements may run between two events before a fault. It is a million at first.</summary>
     public void SetBudget(uint statements)
     {
-        lock (Gate) Native.chinwag_set_budget(Handle, statements).Check();
+        using (Gate.Enter()) Native.chinwag_set_budget(Handle, statements).Check();
     }
 
     /// <summary>Saves the playthrough and every open talk.</summary>
     public byte[] Save()
     {
         RawBytes* save;
-        lock (Gate) Native.chinwag_save(Handle, out save).Check();
+        using (Gate.Enter()) Native.chinwag_save(Handle, out save).Check();
         return Results.Take(save, bytes => bytes.Read());
     }
 
@@ -77,7 +82,7 @@ public sealed unsafe partial class Session : IDisposable
     /// <returns>A sentence for each thing that an edit to the story has moved.</returns>
     public IReadOnlyList<string> Load(ReadOnlySpan<byte> save)
     {
-        lock (Gate)
+        using (Gate.Enter())
         {
             fixed (byte* start = &Arguments.Start(save)) return Replaced(Native.chinwag_load(Handle, start, (nuint)save.Length, out var notes), notes);
         }
@@ -87,7 +92,7 @@ public sealed unsafe partial class Session : IDisposable
     /// <returns>Notes, as from <see cref="Load"/>.</returns>
     public IReadOnlyList<string> Reload(Story story)
     {
-        lock (Gate) return Replaced(Native.chinwag_reload(Handle, Arguments.Open(story?.Handle, nameof(story)), out var notes), notes);
+        using (Gate.Enter()) return Replaced(Native.chinwag_reload(Handle, Arguments.Open(story?.Handle, nameof(story)), out var notes), notes);
     }
 
     /// <summary>
@@ -97,7 +102,7 @@ public sealed unsafe partial class Session : IDisposable
     public void SetLanguage(string tag, params Language[] languages)
     {
         using var arguments = new Arguments();
-        lock (Gate)
+        using (Gate.Enter())
         {
             Native.chinwag_set_language(Handle, Arguments.Name(tag, nameof(tag)), arguments.Languages(languages), (nuint)languages.Length).Check();
             Stamps.ForgetAll();
@@ -108,7 +113,7 @@ public sealed unsafe partial class Session : IDisposable
     public Snapshot TakeSnapshot()
     {
         SessionHandle copy;
-        lock (Gate) Native.chinwag_snapshot(Handle, out copy).Check();
+        using (Gate.Enter()) Native.chinwag_snapshot(Handle, out copy).Check();
         return new Snapshot(copy);
     }
 
@@ -117,7 +122,7 @@ public sealed unsafe partial class Session : IDisposable
     public IReadOnlyList<string> RollBack(Snapshot snapshot)
     {
         SessionHandle earlier = Arguments.Open(snapshot?.Handle, nameof(snapshot));
-        lock (Gate)
+        using (Gate.Enter())
         {
             lock (earlier) return Replaced(Native.chinwag_roll_back(Handle, earlier, out var notes), notes);
         }
@@ -126,7 +131,7 @@ public sealed unsafe partial class Session : IDisposable
     /// <summary>Frees the playthrough. A bound query cannot do this.</summary>
     public void Dispose()
     {
-        lock (Gate)
+        using (Gate.Enter())
         {
             if (Asking.IsBusy) throw new InvalidOperationException("the session cannot be disposed of while it is asking a query");
             Handle.Dispose();

@@ -14,7 +14,8 @@ internal sealed class Stamps
     [MethodImpl(Hot.Path)]
     public long Renew(string talk)
     {
-        if (lastTalk is not null && talk != lastTalk) others[lastTalk] = last;
+        if (ReferenceEquals(talk, lastTalk)) return ++last;
+        if (lastTalk is not null) others[lastTalk] = last;
         lastTalk = talk;
         return ++last;
     }

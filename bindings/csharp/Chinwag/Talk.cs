@@ -13,6 +13,8 @@ public sealed unsafe class Talk
     private const int MostCommandsInARow = 100_000;
 
     private readonly Session session;
+    // As a local, Mono would clear it at every event.
+    private RawEvent raw;
 
     internal Talk(Session session, string name) =>
         (this.session, Name, NativeName) = (session, name, Arguments.Name(name, nameof(name)));
@@ -31,11 +33,10 @@ public sealed unsafe class Talk
     {
         get
         {
-            lock (session.Gate)
+            using (session.Gate.Enter())
             {
-                RawEvent raw;
-                Native.chinwag_waiting(session.Handle, NativeName, &raw).Check();
-                return raw.Kind == Kind.Nothing ? null : Read(raw, session.Stamps.CurrentOrNew(Name));
+                fixed (RawEvent* waiting = &raw) Native.chinwag_waiting(session.Handle, NativeName, waiting).Check();
+                return raw.Kind == Kind.Nothing ? null : Read(session.Stamps.CurrentOrNew(Name));
             }
         }
     }
@@ -49,7 +50,7 @@ public sealed unsafe class Talk
     [MethodImpl(Hot.Path)]
     public TalkEvent Next()
     {
-        lock (session.Gate)
+        using (session.Gate.Enter())
         {
             for (int carriedOut = 0; carriedOut < MostCommandsInARow; carriedOut++)
             {
@@ -70,7 +71,7 @@ public sealed unsafe class Talk
     public void Choose(int index)
     {
         if (index < 0) throw new ArgumentOutOfRangeException(nameof(index), "choices are counted from 0");
-        lock (session.Gate)
+        using (session.Gate.Enter())
         {
             fixed (byte* name = NativeName) Native.chinwag_choose(session.Pointer, name, (nuint)index).Check();
             session.Stamps.Renew(Name);
@@ -81,10 +82,10 @@ public sealed unsafe class Talk
     public void Answer(Value value)
     {
         using var arguments = new Arguments();
-        RawValue raw = arguments.Value(value);
-        lock (session.Gate)
+        RawValue given = arguments.Value(value);
+        using (session.Gate.Enter())
         {
-            Native.chinwag_answer(session.Handle, NativeName, &raw).Check();
+            Native.chinwag_answer(session.Handle, NativeName, &given).Check();
             session.Stamps.Renew(Name);
         }
     }
@@ -92,7 +93,7 @@ public sealed unsafe class Talk
     /// <summary>The player walks away. The events that follow are those of <c>on end</c>, then the end.</summary>
     public void Stop()
     {
-        lock (session.Gate)
+        using (session.Gate.Enter())
         {
             Native.chinwag_stop(session.Handle, NativeName).Check();
             session.Stamps.Renew(Name);
@@ -104,8 +105,8 @@ public sealed unsafe class Talk
     {
         if (linesAhead < 0) throw new ArgumentOutOfRangeException(nameof(linesAhead));
         RawUpcoming* lines;
-        lock (session.Gate) Native.chinwag_upcoming(session.Handle, NativeName, (nuint)linesAhead, out lines).Check();
-        return Results.Take(lines, raw => Results.List(raw.Items, raw.Count, line => new UpcomingLine(line)));
+        using (session.Gate.Enter()) Native.chinwag_upcoming(session.Handle, NativeName, (nuint)linesAhead, out lines).Check();
+        return Results.Take(lines, it => Results.List(it.Items, it.Count, line => new UpcomingLine(line)));
     }
 
     /// <summary>A variable as this talk sees it: with its cast, and its <c>per talk</c> variables.</summary>
@@ -120,7 +121,7 @@ public sealed unsafe class Talk
     internal Details Details(long stamp, int? choice)
     {
         RawDetails* details;
-        lock (session.Gate)
+        using (session.Gate.Enter())
         {
             if (!session.Stamps.IsCurrent(Name, stamp))
             {
@@ -129,24 +130,24 @@ public sealed unsafe class Talk
             if (choice is null) Native.chinwag_details(session.Handle, NativeName, Native.Utf16, out details).Check();
             else Native.chinwag_choice_details(session.Handle, NativeName, (nuint)choice, Native.Utf16, out details).Check();
         }
-        return Results.Take(details, raw => new Details(raw));
+        return Results.Take(details, it => new Details(it));
     }
 
     [MethodImpl(Hot.Path)]
     private TalkEvent Step(out long stamp)
     {
-        RawEvent raw;
         Status status;
-        fixed (byte* name = NativeName) status = session.Asking.Next(session.Pointer, name, &raw);
+        fixed (byte* name = NativeName)
+        fixed (RawEvent* next = &raw) status = session.Asking.Next(session.Pointer, name, next);
         if (status == Status.Fault || raw.Kind == Kind.End) session.Stamps.Forget(Name);
         stamp = raw.Kind is Kind.Nothing or Kind.End ? 0 : session.Stamps.Renew(Name);
         session.Asking.Rethrow();
         status.Check();
-        return Read(raw, stamp);
+        return Read(stamp);
     }
 
     [MethodImpl(Hot.Path)]
-    private TalkEvent Read(in RawEvent raw, long stamp)
+    private TalkEvent Read(long stamp)
     {
         var origin = new Origin(this, stamp);
         return raw.Kind switch
