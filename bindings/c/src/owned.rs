@@ -1,5 +1,6 @@
 //! Results that the caller owns. Each is one arena, so one function frees them all.
 
+use std::cell::OnceCell;
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 
@@ -42,7 +43,7 @@ pub struct ChinwagBytes {
 
 /// Aligned as strictly as any result, so that each lies straight after its arena.
 #[repr(C, align(16))]
-pub struct Arena(Bump);
+pub struct Arena(Bump, OnceCell<Vec<u8>>);
 
 #[repr(C)]
 struct Block<T> {
@@ -53,7 +54,7 @@ struct Block<T> {
 /// Builds a result for `chinwag_free`.
 pub fn owned<T: Copy>(build: impl FnOnce(&Arena) -> T) -> *mut T {
     const { assert!(std::mem::offset_of!(Block<T>, result) == size_of::<Arena>()) };
-    let arena = Arena(Bump::new());
+    let arena = Arena(Bump::new(), OnceCell::new());
     let block: *mut Block<T> =
         arena.0.alloc(Block { arena: MaybeUninit::uninit(), result: build(&arena) });
     // SAFETY: the block lies in the arena's heap memory, which stays put when the arena moves.
@@ -69,8 +70,10 @@ impl Arena {
         (items.as_ptr(), items.len())
     }
 
-    pub fn bytes(&self, bytes: &[u8]) -> ChinwagBytes {
-        ChinwagBytes { ptr: self.0.alloc_slice_copy(bytes).as_ptr(), len: bytes.len() }
+    /// Takes over a save, which is too large to be worth copying. An arena holds only one.
+    pub fn bytes(&self, bytes: Vec<u8>) -> ChinwagBytes {
+        let bytes = self.1.get_or_init(|| bytes);
+        ChinwagBytes { ptr: bytes.as_ptr(), len: bytes.len() }
     }
 
     /// A copy that is followed by NUL.

@@ -127,7 +127,7 @@ pub extern "C" fn chinwag_save(
     guard(|| {
         let out = cleared(out)?;
         let bytes = reading(session)?.save()?.to_bytes();
-        *out = owned(|arena| arena.bytes(&bytes));
+        *out = owned(|arena| arena.bytes(bytes));
         Ok(())
     })
 }
