@@ -7,6 +7,7 @@ const QUAY_START := 60.0
 const QUAY_END := 1000.0
 const TALKING_DISTANCE := 95.0
 const FAR_BANK := Vector2(1130, 268)
+const SAVE_PARTS := [TYPE_PACKED_BYTE_ARRAY, TYPE_PACKED_STRING_ARRAY, TYPE_FLOAT]
 
 var save_file := "user://ferry.save"
 var items := PackedStringArray()
@@ -71,23 +72,31 @@ func command_sound(sound: String) -> void:
 
 
 func save_game() -> void:
-	var file := ConfigFile.new()
-	file.set_value("game", "dialogue", dialogue.save())
-	file.set_value("game", "items", items)
-	file.set_value("game", "x", _player.position.x)
-	var result := file.save(save_file + ".new")
-	if result == OK:
+	var playthrough := dialogue.save()
+	if not playthrough:
+		return
+	var file := FileAccess.open(save_file + ".new", FileAccess.WRITE)
+	var result := ERR_FILE_CANT_WRITE
+	if file and file.store_buffer(var_to_bytes([playthrough, items, _player.position.x])):
+		file.close()
 		result = DirAccess.rename_absolute(save_file + ".new", save_file)
 	_announce(_word("saved") if result == OK else "%s: %s" % [save_file, error_string(result)])
 
 
 func load_game() -> void:
-	var file := ConfigFile.new()
-	if file.load(save_file) != OK:
+	if not FileAccess.file_exists(save_file):
 		_announce(_word("no save"))
-	elif dialogue.load_save(file.get_value("game", "dialogue", PackedByteArray())):
-		items = file.get_value("game", "items", PackedStringArray())
-		_goal = file.get_value("game", "x", QUAY_START)
+		return
+	# Unlike a ConfigFile, these bytes can hold no object, so a shared save can run no code.
+	var saved: Variant = bytes_to_var(FileAccess.get_file_as_bytes(save_file))
+	if (
+		saved is not Array
+		or saved.map(func(part: Variant) -> int: return typeof(part)) != SAVE_PARTS
+	):
+		_announce("%s: %s" % [save_file, error_string(ERR_FILE_CORRUPT)])
+	elif dialogue.load_save(saved[0]):
+		items = saved[1]
+		_goal = saved[2]
 		_player.position.x = _goal
 		_visiting = null
 

@@ -70,6 +70,15 @@ impl ChinwagSession {
         Some(object(talk, event))
     }
 
+    /// What a talk was waiting at in a snapshot, in the present story and language.
+    #[func]
+    fn waiting_in(&self, snapshot: Gd<ChinwagSnapshot>, talk: GString) -> Option<Gd<RefCounted>> {
+        let mut past = self.session.clone()?;
+        past.roll_back(&snapshot.bind().session).ok()?;
+        let event = past.talk(&talk.to_string())?.waiting()?;
+        Some(object(talk, event))
+    }
+
     #[func]
     fn choose(&mut self, talk: String, index: i64) -> bool {
         let index = usize::try_from(index)
@@ -228,7 +237,7 @@ impl ChinwagSession {
     }
 
     fn attempt<T>(&mut self, act: impl FnOnce(&mut Session) -> Result<T, Error>) -> Option<T> {
-        let closed = || Error::Refused("no story is loaded".into());
+        let closed = || Error::Refused("no story is loaded: `story` is unset or has errors".into());
         let result = self.session.as_mut().ok_or_else(closed).and_then(act);
         self.settle(result)
     }

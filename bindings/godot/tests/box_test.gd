@@ -1,5 +1,6 @@
 extends "suite.gd"
 
+const BOX := preload("res://addons/chinwag/box/box.tscn")
 const LINES := """
 character Ida "Ida Rusk"
 Ida: [b]a[/b] <b>🍺<color red>[img]x</></b>!
@@ -13,13 +14,14 @@ const MENU := """
 * Soup.
     : soup
 """
+const ASKING := "Ida: Ale? [@ask]\n* Yes. [@yes]\n    * Large. [@large]\n* No. [@no]"
 
 var box: ChinwagBox
 
 
 func show_box(script: String, speed := 0.0) -> void:
 	play(script)
-	box = preload("res://addons/chinwag/box/box.tscn").instantiate()
+	box = BOX.instantiate()
 	box.dialogue = dialogue
 	box.letters_per_second = speed
 	box.price_format = "{price} gold"
@@ -31,6 +33,10 @@ func show_box(script: String, speed := 0.0) -> void:
 
 func part(part_name: String) -> Node:
 	return box.get_node("%" + part_name)
+
+
+func shown_line() -> String:
+	return part("Text").get_parsed_text() if part("Text").is_visible_in_tree() else ""
 
 
 func middle_of_choice(index: int) -> Vector2:
@@ -136,3 +142,57 @@ func test_voice_plays_by_key_and_language() -> void:
 	expect(part("Voice").playing, false)
 	# The mixer lets go of a stream in its own time.
 	OS.delay_msec(200)
+
+
+func test_the_line_above_a_menu_follows_the_language_and_edits() -> void:
+	write("story/locales/de.po", 'msgctxt "inn@ask"\nmsgid "Ale?"\nmsgstr "Bier?"\n')
+	await show_box(ASKING)
+	await press(KEY_ENTER)
+	dialogue.language = "de"
+	expect(shown_line(), "Bier?")
+	dialogue.language = ""
+	write("story/inn.wag", ASKING.replace("Ale?", "More ale?"))
+	await seconds(0.5)
+	expect([shown_line(), part("Name").text, box.is_typing()], ["More ale?", "Ida", false])
+	write("story/inn.wag", ASKING.replace("Ale? [@ask]", "Unsaid. [@other]"))
+	await seconds(0.5)
+	expect([shown_line(), part("Scroll").is_visible_in_tree()], ["", true])
+
+
+func test_a_menu_has_no_line_from_before_a_load_or_a_choice() -> void:
+	await show_box(ASKING)
+	var at_line := dialogue.save()
+	await press(KEY_ENTER)
+	for leave: Callable in [
+		dialogue.load_save.bind(dialogue.save()), dialogue.choose.bind(0), press.bind(KEY_1)
+	]:
+		expect(shown_line(), "Ale?")
+		await leave.call()
+		expect([shown_line(), part("Scroll").is_visible_in_tree()], ["", true])
+		dialogue.load_save(at_line)
+		await press(KEY_ENTER)
+
+
+func test_a_box_joins_an_open_talk_and_closes_with_its_node() -> void:
+	await show_box(ASKING)
+	box.free()
+	box = BOX.instantiate()
+	box.dialogue = dialogue
+	root.add_child(box)
+	expect(shown_line(), "Ale?")
+	root.remove_child(box)
+	dialogue.advance()
+	root.add_child(box)
+	await frames()
+	expect(part("Scroll").is_visible_in_tree(), true)
+	dialogue.free()
+	await frames()
+	expect(box.visible, false)
+
+
+func test_a_click_does_not_finish_the_games_command() -> void:
+	await show_box("command wave()\n: Look.\ndo wave()\n: Waved.")
+	dialogue.call_requested.connect(func(request: ChinwagCall) -> void: heard.append(request.name))
+	dialogue.advance()
+	await press(KEY_ENTER)
+	expect_heard(["Look.", "wave"])

@@ -32,6 +32,9 @@ class Host:
 		await released
 		return sum == 2
 
+	func wait() -> Signal:
+		return released
+
 
 func open_shop() -> Host:
 	play(SHOP)
@@ -221,3 +224,42 @@ func test_a_story_that_starts_broken_plays_once_mended() -> void:
 	heard.clear()
 	dialogue.start()
 	expect_heard(["Mended."])
+
+
+func test_a_method_that_does_not_fit_stops_the_talk() -> void:
+	play('command give(item: text)\ndo give("ale")\n: Given.')
+	for unfit: Callable in [func() -> void: pass, func(_count: int) -> void: pass]:
+		dialogue.bind("give", unfit)
+		dialogue.start()
+		expect_logged("Invalid")
+		expect("`give` could not be called" in heard.pop_front(), true)
+		expect_heard(["end"])
+	dialogue.bind("give", (func(a: String, b: String) -> void: heard.append(a + b)).bind("!"))
+	dialogue.start()
+	expect_heard(["ale!", "Given."])
+
+
+func test_freeing_the_host_in_a_command_stops_the_talk() -> void:
+	play("command pay()\ndo pay()\n: Paid.")
+	var host := Host.new()
+	dialogue.bind("pay", host.wait)
+	dialogue.start()
+	var resume: Callable = host.released.get_connections()[0].callable
+	host.free()
+	await frames()
+	# Godot would leak the coroutines that were left waiting.
+	resume.call()
+	expect_heard(
+		["failed: `pay` was cut short, so the talk is stopped: its object was freed", "end"]
+	)
+
+
+func test_a_missing_story_or_start_is_named() -> void:
+	play(": Hello.")
+	var story := dialogue.story
+	dialogue.story = null
+	expect(dialogue.start(), false)
+	expect("`story` is unset" in heard[0], true)
+	dialogue.story = story
+	dialogue.advance()
+	expect("`start` it first" in heard[1], true)

@@ -82,3 +82,15 @@ func test_walking_up_languages_and_the_mod() -> void:
 	# The mixer lets go of a stream in its own time.
 	game.get_node("Chime").stop()
 	OS.delay_msec(200)
+
+
+func test_a_damaged_save_is_named_and_a_failed_one_overwrites_nothing() -> void:
+	await begin()
+	FileAccess.open(game.save_file, FileAccess.WRITE).store_buffer(var_to_bytes([1, 2, 3]))
+	await click_on("%Load")
+	expect(game.get_node("%Notice").text, game.save_file + ": File corrupt")
+	game.dialogue = ChinwagDialogue.new()
+	root.add_child(game.dialogue)
+	game.save_game()
+	expect_logged("`story` is unset")
+	expect(FileAccess.get_file_as_bytes(game.save_file), var_to_bytes([1, 2, 3]))

@@ -13,6 +13,8 @@ signal call_requested(request: ChinwagCall)
 signal talk_ended(outcome: String, talk: String)
 ## The playthrough, story or language has changed. Each open talk then shows its event again.
 signal restored(notes: PackedStringArray)
+## A load, rollback or restart has undone what was said. [signal restored] follows.
+signal rewound
 ## Something was refused, or a script is wrong. With no listener, it goes to Godot's output.
 signal failed(message: String)
 
@@ -56,7 +58,8 @@ var _due: Dictionary[String, Step] = {}
 var _signals: Array[Callable] = []
 ## The calls that the game has in hand, and those among them whose callback is yet to return.
 var _calls: Dictionary[String, ChinwagCall] = {}
-var _running: Dictionary[String, bool] = {}
+## The id of each such callback's object.
+var _running: Dictionary[String, int] = {}
 var _is_delivering := false
 var _linked: Array = []
 var _errors := PackedStringArray()
@@ -68,6 +71,10 @@ func _process(delta: float) -> void:
 	if hot_reload and _since_reload >= RELOAD_INTERVAL:
 		_since_reload = 0.0
 		_relink()
+	# Godot drops a freed object's coroutines, so the talk would wait for ever.
+	for talk: String in _running.keys():
+		if _running.get(talk) and not is_instance_id_valid(_running[talk]):
+			_give_up(_calls[talk], "was cut short", "its object was freed")
 	_deliver()
 
 
@@ -94,7 +101,8 @@ func start(at := "", talk := "", npc := "npc", player := "player") -> bool:
 
 ## Goes on from a line, or from a command that came by [signal call_requested].
 func advance(talk := "") -> void:
-	if not _running.has(talk):
+	# Reading `session` loads the story, so that a call before `start` is refused for that.
+	if session and not _running.has(talk):
 		_go_on(talk)
 
 
@@ -162,6 +170,7 @@ func _rewound(notes: PackedStringArray) -> bool:
 	_calls.clear()
 	_running.clear()
 	_due.clear()
+	_signals.append(rewound.emit)
 	_show_again(notes)
 	return true
 
@@ -214,11 +223,16 @@ func _carry_out(request: ChinwagCall) -> void:
 	var result: Variant = request.stand_in
 	_calls[talk] = request
 	if callback.is_valid():
-		_running[talk] = true
-		result = await callback.callv(request.args)
+		_running[talk] = callback.get_object_id()
+		var results := await _invoke(callback, request.args)
 		# A stop, load or rollback in the meantime has made the result void.
 		if _calls.get(talk) != request:
 			return
+		if not results:
+			var cause := "its method must take %s" % var_to_str(request.args)
+			_give_up(request, "could not be called", cause)
+			return
+		result = results[0]
 	elif call_requested.has_connections():
 		call_requested.emit(request)
 		return
@@ -230,13 +244,23 @@ func _carry_out(request: ChinwagCall) -> void:
 	var awaited := _session.waiting(talk) as ChinwagCall
 	if request.returns and awaited and awaited.name == request.name:
 		if not _session.answer(talk, result):
-			var cause := _session.error
-			_session.stop(talk)
-			_due[talk] = Step.NEXT
-			_fail("`%s` has no fit answer, so the talk is stopped: %s" % [request.name, cause])
+			_give_up(request, "has no fit answer", _session.error)
 			return
 	_due[talk] = Step.RESUME
 	_deliver()
+
+
+## Gives nothing if the arguments do not fit, which `callv` would pass over in silence.
+func _invoke(callback: Callable, args: Array) -> Array:
+	return [await callback.bindv(args).call()]
+
+
+func _give_up(request: ChinwagCall, trouble: String, cause: String) -> void:
+	_calls.erase(request.talk)
+	_running.erase(request.talk)
+	if _session.stop(request.talk):
+		_due[request.talk] = Step.NEXT
+	_fail("`%s` %s, so the talk is stopped: %s" % [request.name, trouble, cause])
 
 
 func _callback_for(request: ChinwagCall) -> Callable:

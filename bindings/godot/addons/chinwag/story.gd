@@ -52,6 +52,9 @@ func refresh() -> void:
 		var file := FileAccess.get_file_as_bytes(_folder().path_join(Projects.EXPORTED))
 		var contents: Array = bytes_to_var(file)
 		_take(contents[0], contents[1], 1)
+		errors = contents[2]
+		for error: String in errors:
+			push_error("Chinwag: this story was left out of the export: " + error)
 		_is_final = true
 	else:
 		var compiler := Projects.compiled(_folder())

@@ -17,6 +17,7 @@ const TALLEST_MENU := 0.5
 		_listen(false)
 		dialogue = value
 		_listen(true)
+		_catch_up()
 @export var talk := ""
 ## By a line's or its character's `[#portrait: name]`, or else by the character's name.
 @export var portraits: Dictionary[String, Texture2D] = {}
@@ -28,6 +29,9 @@ const TALLEST_MENU := 0.5
 @export_dir var voice_folder := "res://voice"
 
 var _line: ChinwagLine
+## The last line and its moment, from which it is drawn afresh above the menu that follows it.
+var _lead_in: ChinwagLine
+var _lead_in_moment: ChinwagSnapshot
 var _rows: Array[ChoiceRow] = []
 var _pauses: Dictionary[int, float] = {}
 var _time_in_hand := 0.0
@@ -41,12 +45,21 @@ var _time_in_hand := 0.0
 @onready var _voice: AudioStreamPlayer = %Voice
 
 
+func _enter_tree() -> void:
+	if not has_node("%Text"):
+		push_error("Chinwag: a bare ChinwagBox has no parts; instantiate `box/box.tscn`")
+	elif is_node_ready():
+		_catch_up.call_deferred()
+
+
 func _ready() -> void:
 	_choices.minimum_size_changed.connect(_fit_choices)
-	_close()
+	_catch_up()
 
 
 func _process(delta: float) -> void:
+	if visible and not is_instance_valid(dialogue):
+		_close()
 	if not is_typing():
 		return
 	_time_in_hand += delta
@@ -93,9 +106,11 @@ func is_typing() -> bool:
 func proceed() -> void:
 	if is_typing():
 		_finish_typing()
-	elif _line:
+	elif _line and is_instance_valid(dialogue):
 		_leave_line()
-		dialogue.advance(talk)
+		# The game may have gone on by itself, to a command that is not the box's to finish.
+		if dialogue.session.waiting(talk) is ChinwagLine:
+			dialogue.advance(talk)
 
 
 func _listen(is_on: bool) -> void:
@@ -106,6 +121,7 @@ func _listen(is_on: bool) -> void:
 		dialogue.menu_shown: _show_menu,
 		dialogue.talk_ended: _on_talk_ended,
 		dialogue.restored: _on_restored,
+		dialogue.rewound: _forget_lead_in,
 	}
 	for event: Signal in handlers:
 		if is_on:
@@ -114,13 +130,25 @@ func _listen(is_on: bool) -> void:
 			event.disconnect(handlers[event])
 
 
-func _show_line(line: ChinwagLine) -> void:
-	if line.talk != talk:
+## A talk may have begun without this box, as in an earlier scene.
+func _catch_up() -> void:
+	if not _is_live():
 		return
-	if not is_node_ready():
-		await ready
-	_open()
-	_line = line
+	_forget_lead_in()
+	_close()
+	if is_instance_valid(dialogue) and dialogue.is_talking(talk):
+		var event := dialogue.session.waiting(talk)
+		if event is ChinwagLine:
+			_show_line(event)
+		elif event is ChinwagMenu:
+			_show_menu(event)
+
+
+func _is_live() -> bool:
+	return is_node_ready() and is_inside_tree()
+
+
+func _draw_line(line: ChinwagLine) -> void:
 	_name.text = line.speaker
 	_name.visible = not line.speaker.is_empty()
 	var own := dialogue.session.character_data(line.character)
@@ -129,6 +157,16 @@ func _show_line(line: ChinwagLine) -> void:
 	_portrait.visible = _portrait.texture != null
 	_text.show()
 	_text.show_text(line.text, line.markup)
+
+
+func _show_line(line: ChinwagLine) -> void:
+	if line.talk != talk or not _is_live():
+		return
+	_open()
+	_line = line
+	_lead_in = line
+	_lead_in_moment = dialogue.snapshot()
+	_draw_line(line)
 	_text.visible_characters = 0
 	_time_in_hand = 0.0
 	_pauses.clear()
@@ -144,11 +182,13 @@ func _show_line(line: ChinwagLine) -> void:
 
 
 func _show_menu(menu: ChinwagMenu) -> void:
-	if menu.talk != talk:
+	if menu.talk != talk or not _is_live():
 		return
-	if not is_node_ready():
-		await ready
+	# The game has answered the last menu by itself.
+	if _rows:
+		_forget_lead_in()
 	_open()
+	_draw_lead_in()
 	var buttons: Array[Button] = []
 	for choice: ChinwagChoice in menu.choices:
 		var price := price_format.format(choice.data) if choice.data.has("price") else ""
@@ -163,11 +203,26 @@ func _show_menu(menu: ChinwagMenu) -> void:
 		buttons[index - 1].focus_neighbor_bottom = buttons[index].get_path()
 	_scroll.show()
 	_scroll.scroll_vertical = 0
-	buttons[0].grab_focus()
+	if buttons:
+		buttons[0].grab_focus()
+
+
+func _draw_lead_in() -> void:
+	_hide_line()
+	if _lead_in:
+		var line := dialogue.session.waiting_in(_lead_in_moment, talk) as ChinwagLine
+		if line and line.id == _lead_in.id:
+			_draw_line(line)
+
+
+func _forget_lead_in() -> void:
+	_lead_in = null
+	_lead_in_moment = null
 
 
 func _choose(index: int) -> void:
-	if index < _rows.size() and not _rows[index].button.disabled:
+	if is_instance_valid(dialogue) and index < _rows.size() and not _rows[index].button.disabled:
+		_forget_lead_in()
 		_clear_choices()
 		dialogue.choose(index, talk)
 
@@ -191,6 +246,7 @@ func _speak(key: String) -> void:
 
 func _on_talk_ended(_outcome: String, ended: String) -> void:
 	if ended == talk and is_node_ready():
+		_forget_lead_in()
 		_close()
 
 
@@ -212,7 +268,12 @@ func _open() -> void:
 func _close() -> void:
 	_leave_line()
 	_clear_choices()
-	for part: Control in [self, _portrait, _name, _text]:
+	_hide_line()
+	hide()
+
+
+func _hide_line() -> void:
+	for part: Control in [_portrait, _name, _text]:
 		part.hide()
 
 

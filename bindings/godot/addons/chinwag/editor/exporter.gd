@@ -40,14 +40,14 @@ func _export_project(folder: String) -> void:
 		return
 	_exported[folder] = true
 	var compiler := Projects.compiled(folder)
-	_tell(EditorExportPlatform.EXPORT_MESSAGE_ERROR, compiler.errors)
-	if compiler.errors:
-		return
-	_tell(EditorExportPlatform.EXPORT_MESSAGE_WARNING, compiler.unstamped())
-	var contents := var_to_bytes([compiler.bytes, compiler.translations])
-	add_file(folder.path_join(Projects.EXPORTED), contents, false)
-
-
-func _tell(kind: EditorExportPlatform.ExportMessageType, messages: PackedStringArray) -> void:
-	for message: String in messages:
-		get_export_platform().add_message(kind, "Chinwag", Projects.localized(message))
+	var errors := PackedStringArray()
+	for error: String in compiler.errors if compiler.errors else compiler.unstamped():
+		errors.append(Projects.localized(error))
+		get_export_platform().add_message(
+			EditorExportPlatform.EXPORT_MESSAGE_ERROR, "Chinwag", errors[-1]
+		)
+	# A plugin cannot stop an export, so the game gets the errors in place of the story.
+	var contents := [PackedByteArray(), [], errors]
+	if not errors:
+		contents = [compiler.bytes, compiler.translations, errors]
+	add_file(folder.path_join(Projects.EXPORTED), var_to_bytes(contents), false)
