@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use chinwag::{Error, Issue, IssueKind, Mod, Package, Story};
-use chinwag_syntax::{Diagnostic, Place, Source};
+use chinwag_syntax::{Diagnostic, Place, Source, Tree};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::explain::{explain, suggest_place};
@@ -70,6 +70,7 @@ pub struct Compiler {
     /// What the last build made or was given.
     game: Package,
     mods: Vec<Mod>,
+    linked: Option<Story>,
 }
 
 impl Compiler {
@@ -118,12 +119,23 @@ impl Compiler {
             diagnostics.push(Diagnostic { help, ..Diagnostic::error(start_place, message) });
         }
         diagnostics.sort_by(|a, b| sort_key(a).cmp(&sort_key(b)));
-        let story = linked.ok().filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
+        self.linked = linked.ok();
+        let story = self.linked.clone().filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
         let stamps = story.iter().flat_map(Story::missing_stamps);
         self.stamps =
             stamps.map(|(module, line, stamp)| ((module.clone(), *line), *stamp)).collect();
         (self.game, self.mods) = (game.clone(), mods.clone());
         Build { story, game, mods, diagnostics }
+    }
+
+    /// What the linker made of the last build, even if scripts had errors. It may be unfit to play.
+    pub fn linked(&self) -> Option<&Story> {
+        self.linked.as_ref()
+    }
+
+    /// A script of the last build, by its module's name in the story.
+    pub fn parsed(&self, module: &str) -> Option<(&Source, &Tree)> {
+        self.script(module).map(|script| (&script.source, &script.tree))
     }
 
     /// An error for each file of the game, or of a mod, that `fmt` has yet to stamp.

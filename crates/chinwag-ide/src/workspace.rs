@@ -1,0 +1,236 @@
+//! A project's scripts, kept compiled.
+
+use std::collections::BTreeMap;
+
+use chinwag::Story;
+use chinwag_compiler::{Compiler, HostUses, Input, Settings};
+use chinwag_syntax::{Diagnostic, Source, SourceFile, Tree};
+
+use crate::{TextEdit, apply_edits};
+
+/// Every script's text and the settings. Each change rebuilds what it touches, at once.
+#[derive(Default)]
+pub struct Workspace {
+    /// By file.
+    sources: BTreeMap<String, Source>,
+    settings: Settings,
+    host: HostUses,
+    game: Option<Game>,
+    compiler: Compiler,
+    diagnostics: Vec<Diagnostic>,
+    playable: Option<Story>,
+    revision: u64,
+}
+
+/// The game beneath a workspace that holds a mod.
+#[derive(Clone, Debug)]
+pub struct Game {
+    pub mod_name: String,
+    pub input: Input,
+}
+
+/// One parsed file.
+#[derive(Clone, Copy)]
+pub struct Script<'a> {
+    pub source: &'a Source,
+    pub tree: &'a Tree,
+}
+
+impl<'a> Script<'a> {
+    pub fn file(self) -> &'a str {
+        &self.source.file.path
+    }
+
+    pub fn text(self) -> &'a str {
+        &self.source.file.text
+    }
+}
+
+/// `topics/shop` for `topics/shop.wag`.
+pub fn module_of(file: &str) -> &str {
+    file.rsplit_once('.').map_or(file, |(module, _)| module)
+}
+
+/// The path in its project of a script that was read from disk, with its extension as it is there.
+pub fn file_of(source: &Source) -> String {
+    let extension = source.file.path.rsplit_once('.').map(|(_, extension)| extension);
+    let extension = extension.filter(|it| it.eq_ignore_ascii_case("wag")).unwrap_or("wag");
+    format!("{}.{extension}", source.module)
+}
+
+impl Workspace {
+    /// Builds a game from each file's path and text.
+    pub fn new(
+        files: impl IntoIterator<Item = (String, String)>,
+        settings: Settings,
+        host: HostUses,
+    ) -> Self {
+        Self::over(None, files, settings, host)
+    }
+
+    /// As [`Self::new`], but with a game the files are a mod of it.
+    pub fn over(
+        game: Option<Game>,
+        files: impl IntoIterator<Item = (String, String)>,
+        settings: Settings,
+        host: HostUses,
+    ) -> Self {
+        let mut workspace = Self { settings, host, game, ..Self::default() };
+        workspace.store(files.into_iter().map(|(file, text)| (file, Some(text))));
+        workspace.rebuild();
+        workspace
+    }
+
+    /// Builds files with the default settings.
+    pub fn of(files: &[(&str, &str)]) -> Self {
+        let files = files.iter().map(|&(file, text)| (file.to_owned(), text.to_owned()));
+        Self::new(files, Settings::default(), HostUses::default())
+    }
+
+    /// Adds a file, or changes its text.
+    pub fn set_file(&mut self, file: &str, text: impl Into<String>) {
+        self.update([(file.to_owned(), Some(text.into()))]);
+    }
+
+    pub fn remove_file(&mut self, file: &str) {
+        self.update([(file.to_owned(), None)]);
+    }
+
+    /// Sets or removes several files with one rebuild, or with none if nothing differs.
+    pub fn update(&mut self, changes: impl IntoIterator<Item = (String, Option<String>)>) {
+        if self.store(changes) {
+            self.rebuild();
+        }
+    }
+
+    pub fn set_settings(&mut self, settings: Settings, host: HostUses) {
+        (self.settings, self.host) = (settings, host);
+        self.rebuild();
+    }
+
+    /// The text that edits would give each file that they touch, where a new file starts empty.
+    /// `None` if they do not fit the texts.
+    pub fn edited(&self, edits: &[TextEdit]) -> Option<Vec<(String, String)>> {
+        let mut by_file: BTreeMap<&str, Vec<&TextEdit>> = BTreeMap::new();
+        edits.iter().for_each(|edit| by_file.entry(&edit.file).or_default().push(edit));
+        let edit = |(file, edits): (&str, _)| {
+            Some((file.to_owned(), apply_edits(self.text(file).unwrap_or_default(), edits)?))
+        };
+        by_file.into_iter().map(edit).collect()
+    }
+
+    /// A workspace of its own with some files changed, to see what edits would do. It is built anew.
+    pub fn with_files(&self, changed: Vec<(String, String)>) -> Self {
+        let Self { sources, settings, host, game, .. } = self;
+        let (sources, settings) = (sources.clone(), settings.clone());
+        let (host, game) = (host.clone(), game.clone());
+        let mut trial = Self { sources, settings, host, game, ..Self::default() };
+        trial.store(changed.into_iter().map(|(file, text)| (file, Some(text))));
+        trial.rebuild();
+        trial
+    }
+
+    fn store(&mut self, changes: impl IntoIterator<Item = (String, Option<String>)>) -> bool {
+        let mut has_changed = false;
+        for (file, text) in changes {
+            if self.text(&file) == text.as_deref() {
+                continue;
+            }
+            has_changed = true;
+            match text {
+                None => _ = self.sources.remove(&file),
+                Some(text) => {
+                    let module = module_of(&file).to_owned();
+                    let source =
+                        Source { module, file: SourceFile::new(&file, text), origin: None };
+                    self.sources.insert(file, source);
+                }
+            }
+        }
+        has_changed
+    }
+
+    fn rebuild(&mut self) {
+        let own = Input::Sources(self.sources.values().cloned().collect(), self.settings.clone());
+        let build = match self.game.clone() {
+            None => self.compiler.build(own, Vec::new()),
+            Some(Game { mod_name, input }) => self.compiler.build(input, vec![(mod_name, own)]),
+        };
+        self.diagnostics = build.diagnostics;
+        if let Some(story) = build.story {
+            self.diagnostics.extend(self.compiler.lints(&story, &self.host, self.mod_name()));
+            self.playable = Some(story);
+        }
+        self.revision += 1;
+    }
+
+    /// Goes up with every rebuild.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn host(&self) -> &HostUses {
+        &self.host
+    }
+
+    /// Present if the files are a mod.
+    pub fn mod_name(&self) -> Option<&str> {
+        self.game.as_ref().map(|game| game.mod_name.as_str())
+    }
+
+    /// Sorted.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.sources.keys().map(String::as_str)
+    }
+
+    pub fn text(&self, file: &str) -> Option<&str> {
+        self.sources.get(file).map(|source| source.file.text.as_str())
+    }
+
+    /// The name that the story gives to a file's module. A mod's begins with the mod's own name.
+    pub fn story_name(&self, file: &str) -> String {
+        let module = module_of(file);
+        self.mod_name().map_or_else(|| module.to_owned(), |name| format!("{name}:{module}"))
+    }
+
+    pub fn script(&self, file: &str) -> Option<Script<'_>> {
+        self.module(&self.story_name(file)).filter(|script| script.file() == file)
+    }
+
+    /// A script by its module's name in the story.
+    pub fn module(&self, name: &str) -> Option<Script<'_>> {
+        self.compiler.parsed(name).map(|(source, tree)| Script { source, tree })
+    }
+
+    /// Sorted by file.
+    pub fn scripts(&self) -> impl Iterator<Item = Script<'_>> {
+        self.files().filter_map(|file| self.script(file))
+    }
+
+    /// The errors and warnings of `chinwag check`, apart from those about translations.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// The last story that had no errors. It is of older texts while [`Self::has_errors`].
+    pub fn playable(&self) -> Option<&Story> {
+        self.playable.as_ref()
+    }
+
+    /// The story of the present texts, in spite of errors, unless they stopped the linker.
+    pub fn linked(&self) -> Option<&Story> {
+        self.compiler.linked()
+    }
+
+    pub fn compiler(&self) -> &Compiler {
+        &self.compiler
+    }
+}
