@@ -1,0 +1,359 @@
+//! What the editor draws.
+//!
+//! Everything has a *key*, which is the name that the runtime gives it:
+//!
+//! | key | names |
+//! |---|---|
+//! | `tib.hub`, `tib.shop.start` | a section: `Linked::section_name` |
+//! | `tib@leave`, `tib.shop@pitch` | a statement or `on end`: `Linked::place_name` |
+//! | `tib.shop` | a use: `Linked::instance_path` |
+//! | `tib#12` | a row with no id, such as a declaration, by its line. It lasts until the next edit |
+//!
+//! A statement that an override adds has the key of its author's instance, as it does in play.
+
+use serde::{Deserialize, Serialize};
+
+/// A dialogue, and the uses that have been descended into from it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct View {
+    /// The dialogue that was opened. Every edit is written to its file.
+    pub module: String,
+    /// The alias of each use on the way down.
+    pub path: Vec<String>,
+}
+
+/// One view, with every override applied.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Graph {
+    pub view: View,
+    /// The module on show: the last of the crumbs.
+    pub module: String,
+    pub file: String,
+    /// From the dialogue that was opened down to this view.
+    pub crumbs: Vec<Crumb>,
+    /// Sections in source order, then uses, then what lies outside.
+    pub nodes: Vec<Node>,
+    pub edges: Vec<Edge>,
+    /// Those of the module on show. Uses are nodes instead.
+    pub declarations: Vec<Declaration>,
+    /// Speakers to suggest, as `setSpeaker` takes them.
+    pub speakers: Vec<String>,
+    /// Overrides of this module whose target is gone. They can only be reverted.
+    pub strays: Vec<Layer>,
+}
+
+/// A step of the breadcrumbs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Crumb {
+    /// The use's alias, or at the top the module's name.
+    pub name: String,
+    pub module: String,
+    pub view: View,
+}
+
+/// A box on the canvas.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Node {
+    pub key: String,
+    pub kind: NodeKind,
+    /// A section's name, a use's alias, or the name of something outside.
+    pub name: String,
+    /// A section's parameters or a use's arguments, as written, without the brackets.
+    pub parameters: Option<String>,
+    /// Whether a talk with the module begins here.
+    pub is_start: bool,
+    pub condition: Option<String>,
+    pub once: Option<OnceMark>,
+    pub data: Vec<Datum>,
+    pub note: Option<String>,
+    pub file: String,
+    pub line: u32,
+    pub standing: Standing,
+    /// For a section, the overrides that name it. For a use, all that reach into it.
+    pub layers: Vec<Layer>,
+    pub statements: Vec<Statement>,
+    /// For a use or something outside: its module.
+    pub module: Option<String>,
+    /// The view that opening it leads to. A use of a missing module has none.
+    pub opens: Option<View>,
+    /// For a use: its sections, as ends for a link. Its start is first.
+    pub ports: Vec<Port>,
+    /// Its name in the layout file of the module on show.
+    pub layout_id: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum NodeKind {
+    Section,
+    /// An `on end` block.
+    OnEnd,
+    /// A used module.
+    Use,
+    /// Where links leave the view: a user of this module, or another module's shared copy.
+    Outside,
+}
+
+/// A section of a used module.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Port {
+    pub key: String,
+    pub name: String,
+}
+
+/// A row of a section, as it plays.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Statement {
+    pub key: String,
+    pub kind: StatementKind,
+    /// As `setSpeaker` takes it. Narration has none.
+    pub speaker: Option<String>,
+    /// Whether it is a `| text` row.
+    pub continues: bool,
+    /// What `setText` takes: the words of a line or choice with their `{values}` and markup, or
+    /// else the whole code, such as `set gold += 1` or `-> hub`. It holds no attributes.
+    pub text: String,
+    /// Where it leads, as written: for a jump, call, offer, choice or redirected line.
+    pub target: Option<String>,
+    /// Its own `[if]`. Guards are among the layers.
+    pub condition: Option<String>,
+    pub needs: Option<String>,
+    pub once: Option<OnceMark>,
+    /// Its other attributes as written, without brackets: `say`, `fallback`, `priority 2`.
+    pub flags: Vec<String>,
+    pub data: Vec<Datum>,
+    pub note: Option<String>,
+    /// The module and file that hold its row.
+    pub module: String,
+    pub file: String,
+    pub line: u32,
+    /// Whether its row has a syntax error, so that parts may be missing.
+    pub broken: bool,
+    pub standing: Standing,
+    /// The overrides that added, changed or removed it, innermost first.
+    pub layers: Vec<Layer>,
+    /// Its block.
+    pub children: Vec<Statement>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum StatementKind {
+    Line,
+    Choice,
+    Menu,
+    Offer,
+    Jump,
+    Call,
+    Return,
+    End,
+    If,
+    ElseIf,
+    Else,
+    Pick,
+    Set,
+    Do,
+    /// A row that could not be read. Its text is the row as written.
+    Invalid,
+}
+
+/// How a statement came to be as it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Standing {
+    /// Written in the dialogue that was opened.
+    Own,
+    /// As the used module has it.
+    Inherited,
+    /// Reworded, guarded or redirected, or standing in the place of a replaced statement.
+    Changed,
+    /// Inserted by an override.
+    Added,
+    /// Removed or replaced, or in a block that is. It no longer plays.
+    Removed,
+}
+
+/// One override.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Layer {
+    /// What `revert` takes.
+    pub key: String,
+    pub action: Action,
+    /// The module that wrote it.
+    pub module: String,
+    pub file: String,
+    pub line: u32,
+    /// Whether it stands under `patch`, and so applies to every use.
+    pub is_patch: bool,
+    /// A guard's condition, a redirect's target, or the words that a reword covers.
+    pub detail: Option<String>,
+    /// Whether it is in the dialogue that was opened, so that it can be reverted from here.
+    pub revertible: bool,
+}
+
+/// What an override does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Action {
+    Reword,
+    Replace,
+    Before,
+    After,
+    Extend,
+    Guard,
+    Redirect,
+    Remove,
+}
+
+/// `[once shown per npc]`
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct OnceMark {
+    pub shown: bool,
+    pub per: Option<OncePer>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum OncePer {
+    Talk,
+    Npc,
+    Player,
+    Game,
+}
+
+/// `[#key: value]`
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Datum {
+    pub key: String,
+    pub value: Option<String>,
+}
+
+/// An arrow.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Edge {
+    /// Unique in its graph.
+    pub key: String,
+    pub kind: EdgeKind,
+    /// The key of the node that it leaves.
+    pub from: String,
+    /// The statement that makes it, which `unlink` takes. If `from` is a use, it is inside that.
+    pub statement: String,
+    /// The key of the node that it enters.
+    pub to: String,
+    /// The section or statement that it names, which may be inside a use or outside.
+    pub target: String,
+    /// Words to show on it, where an end is hidden inside a use or outside.
+    pub label: Option<String>,
+    /// Whether a condition or once-mark stands on the statement or around it.
+    pub conditional: bool,
+    pub standing: Standing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum EdgeKind {
+    Jump,
+    Call,
+    Offer,
+    Choice,
+    Redirect,
+}
+
+/// A variable, character, param or the like.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Declaration {
+    /// `setText`, `setNote` and `delete` take it.
+    pub key: String,
+    /// The word that it starts with: `global`, `var`, `param`, `character` and so on.
+    pub keyword: String,
+    pub name: String,
+    /// Its code, without attributes.
+    pub text: String,
+    pub note: Option<String>,
+    pub file: String,
+    pub line: u32,
+}
+
+/// A row of the module tree.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct ModuleEntry {
+    /// A use's alias, or at the top the module's name.
+    pub name: String,
+    pub module: String,
+    /// Absent if the module does not exist.
+    pub file: Option<String>,
+    pub view: View,
+    /// How many uses it has: the rows under it.
+    pub uses: u32,
+    /// How many overrides its `use` holds.
+    pub overrides: u32,
+    /// Whether any module uses it.
+    pub is_used: bool,
+    /// What a new use of it can be given.
+    pub params: Vec<ModuleParam>,
+}
+
+/// A `param` of a module.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct ModuleParam {
+    pub name: String,
+    /// As written, if it is.
+    pub type_name: Option<String>,
+    /// Absent if the param is required.
+    pub default: Option<String>,
+}
+
+/// Where something is to be seen.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Located {
+    pub view: View,
+    /// The key of its node. A declaration has none.
+    pub node: Option<String>,
+    pub key: String,
+    pub file: String,
+    pub line: u32,
+}
+
+/// A match of a search.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Hit {
+    pub place: Located,
+    /// The section or use that it is in.
+    pub within: Option<String>,
+    pub speaker: Option<String>,
+    pub text: String,
+}
