@@ -1,0 +1,90 @@
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { after } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
+export const FERRY = join(ROOT, "examples/ferry");
+/** The command under test. CHINWAG names another than the debug build. */
+export const CHINWAG =
+  process.env.CHINWAG ??
+  resolve(process.env.CARGO_TARGET_DIR ?? join(ROOT, "target"), "debug/chinwag");
+const PATIENCE = 15_000;
+
+let launched;
+after(async () => (await launched)?.close());
+
+function browser() {
+  const executablePath = execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
+  launched ??= chromium.launch({ executablePath });
+  return launched;
+}
+
+/** Runs `check` until it stops throwing. */
+export async function eventually(check) {
+  for (const deadline = Date.now() + PATIENCE; ; await sleep(40)) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+/**
+ * Runs `chinwag edit` on a new project and opens it, until the test `t` ends. `files` maps names to
+ * texts, or is a folder to copy. The test fails if the page throws, breaks its content security
+ * policy, or asks any other origin for anything.
+ */
+export async function openEditor(t, files = {}, pageOptions = {}) {
+  const folder = mkdtempSync(join(tmpdir(), "chinwag-"));
+  const read = (name) => readFileSync(join(folder, name), "utf8");
+  const write = (name, text) => {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  };
+  if (typeof files === "string") cpSync(files, folder, { recursive: true });
+  else for (const [name, text] of Object.entries(files)) write(name, text);
+
+  const viewport = { width: 1500, height: 950 };
+  const page = await (await browser()).newPage({ viewport, ...pageOptions });
+  const server = spawn(CHINWAG, ["edit", folder, "--no-open"], {
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const exited = once(server, "exit");
+  const stop = () => server.kill() && exited;
+  const faults = [];
+  t.after(async () => {
+    await page.close();
+    await stop();
+    rmSync(folder, { recursive: true });
+    assert.deepEqual(faults, []);
+  });
+
+  const url = await printedUrl(server);
+  page.setDefaultTimeout(PATIENCE);
+  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("console", (message) => {
+    if (message.text().includes("Content Security Policy")) faults.push(message.text());
+  });
+  page.on("request", (request) => {
+    if (new URL(request.url()).origin !== url.origin) faults.push(`asked for ${request.url()}`);
+  });
+  await page.goto(url.href);
+  return { page, url, folder, read, write, stop };
+}
+
+async function printedUrl(server) {
+  for await (const row of createInterface(server.stdout)) {
+    const [url] = row.match(/http:\/\/\S+/) ?? [];
+    if (url) return new URL(url);
+  }
+  throw new Error("`chinwag edit` ended without printing its address");
+}
