@@ -4,6 +4,9 @@
 //! A file is named by its path in the project, with `/` between folders: `topics/shop.wag`.
 //! Offsets are in bytes, and count any byte-order mark.
 
+pub mod edit;
+pub mod graph;
+pub mod layout;
 mod text_edit;
 mod workspace;
 

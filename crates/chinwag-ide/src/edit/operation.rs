@@ -13,39 +13,87 @@ use crate::graph::OnceMark;
 pub enum Operation {
     /// Sets the words of a line or choice, the code of any other statement or of a declaration,
     /// or the parameters of a section or use.
-    SetText { key: String, text: String },
+    SetText {
+        key: String,
+        text: String,
+    },
     /// With no speaker, the line is narration.
-    SetSpeaker { key: String, speaker: Option<String> },
+    SetSpeaker {
+        key: String,
+        speaker: Option<String>,
+    },
     /// Of a statement or section. On an inherited statement, a new condition is a `guard`.
-    SetCondition { key: String, condition: Option<String> },
-    SetNeeds { key: String, needs: Option<String> },
+    SetCondition {
+        key: String,
+        condition: Option<String>,
+    },
+    SetNeeds {
+        key: String,
+        needs: Option<String>,
+    },
     /// Of a statement or section.
-    SetOnce { key: String, once: Option<OnceMark> },
-    SetNote { key: String, note: Option<String> },
-    Add { at: Spot, statement: NewStatement },
+    SetOnce {
+        key: String,
+        once: Option<OnceMark>,
+    },
+    SetNote {
+        key: String,
+        note: Option<String>,
+    },
+    Add {
+        at: Spot,
+        statement: NewStatement,
+    },
     /// Blanks in the name become `_`. With `from`, that statement or section is linked to it.
-    AddSection { name: String, from: Option<String> },
+    AddSection {
+        name: String,
+        from: Option<String>,
+    },
     /// A row of code such as `global gold = 5` or `character Ida`.
-    AddDeclaration { code: String },
+    AddDeclaration {
+        code: String,
+    },
     /// Deletes a statement and its block, a section, a use or a declaration.
     /// Plain links to it go too. If anything else needs it, the deletion is refused.
-    Delete { key: String },
+    Delete {
+        key: String,
+    },
     /// Moves a statement and its block, or a section before or after another.
-    Move { key: String, to: Spot },
+    Move {
+        key: String,
+        to: Spot,
+    },
     /// Makes a statement, or the end of a section, lead to a section, statement or use.
     /// Either end may be inside a use. With no `how`, an existing link keeps its kind, and a new
     /// one is a jump.
-    Link { from: String, to: String, how: Option<LinkKind> },
+    Link {
+        from: String,
+        to: String,
+        how: Option<LinkKind>,
+    },
     /// Takes away the link that a statement makes.
-    Unlink { key: String },
+    Unlink {
+        key: String,
+    },
     /// Drops in a module. The alias is by default the last part of its name.
-    AddUse { module: String, alias: Option<String>, arguments: Vec<Argument> },
+    AddUse {
+        module: String,
+        alias: Option<String>,
+        arguments: Vec<Argument>,
+    },
     /// Makes a script with an empty `start`. It needs no view.
-    CreateModule { name: String },
-    RenameSection { key: String, name: String },
+    CreateModule {
+        name: String,
+    },
+    RenameSection {
+        key: String,
+        name: String,
+    },
     /// Takes away one override by its layer's key, or by any other key all those that the opened
     /// dialogue has on that statement, section or use.
-    Revert { key: String },
+    Revert {
+        key: String,
+    },
 }
 
 /// A place among statements.
@@ -53,14 +101,22 @@ pub enum Operation {
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Spot {
-    Before { key: String },
+    Before {
+        key: String,
+    },
     /// After the statement and its block.
-    After { key: String },
+    After {
+        key: String,
+    },
     /// At the top of a section or block.
-    Start { key: String },
+    Start {
+        key: String,
+    },
     /// At the bottom of a section or block, but above a closing jump, `return` or `end`.
     /// A choice joins the last menu there.
-    End { key: String },
+    End {
+        key: String,
+    },
 }
 
 /// A statement to add.
