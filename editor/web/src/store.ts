@@ -1,18 +1,8 @@
 // What the panes share. Read it with `useEditor(selector)`, and change it with the functions below.
+// Statements go by their keys in the graph, which are the runtime's names: `tib.shop@pitch`.
 
 import { create } from "zustand";
-
-/** A dialogue, and the aliases of the uses that the writer has descended through. */
-export interface View {
-  module: string;
-  path: string[];
-}
-
-/** A statement, by the module that writes it and its id there. */
-export interface StatementRef {
-  module: string;
-  id: string;
-}
+import type { View } from "./api/types";
 
 /** A row of a script. `line` counts from 1. */
 export interface SourcePlace {
@@ -48,10 +38,10 @@ export interface EditorState {
   /** Where the text pane's cursor was last put, for the graph to follow. */
   cursor: SourcePlace | null;
   /** The statement that the playtest is at. */
-  lit: StatementRef | null;
-  /** The statements, by `statementKey`, that have been reached. Null hides coverage. */
+  lit: string | null;
+  /** The statements, by key, that have been reached. Null hides coverage. */
   covered: ReadonlySet<string> | null;
-  /** Findings, by `statementKey`. */
+  /** Findings, by key. */
   findings: ReadonlyMap<string, Mark[]>;
   /** A new object for each "play from here". `target` is a place where a talk can start. */
   playRequest: { target: string } | null;
@@ -76,15 +66,13 @@ export const useEditor = create<EditorState>(() => ({
 
 const set = useEditor.setState;
 
-export const statementKey = ({ module, id }: StatementRef): string => `${module}@${id}`;
-
 export const openView = (view: View): void => set({ view, selection: null });
 export const showPane = (pane: Pane): void => set({ pane });
 export const showSource = (source: SourcePlace): void => set({ source, pane: "text" });
 export const setCursor = (cursor: SourcePlace): void => set({ cursor });
 export const setRevision = (revision: number): void => set({ revision });
 export const setConnected = (connected: boolean): void => set({ connected });
-export const setLit = (lit: StatementRef | null): void => set({ lit });
+export const setLit = (lit: string | null): void => set({ lit });
 export const setCovered = (covered: ReadonlySet<string> | null): void => set({ covered });
 export const setFindings = (findings: ReadonlyMap<string, Mark[]>): void => set({ findings });
 export const playFrom = (target: string): void => set({ playRequest: { target }, pane: "play" });
