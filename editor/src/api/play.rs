@@ -1,0 +1,116 @@
+//! The playtest.
+
+use chinwag_ide::graph::Located;
+
+shared! {
+    /// Values are text, as a person types them.
+    #[serde(tag = "kind")]
+    pub enum PlayAction {
+        /// Begins in a new world, at a module or at the key of a section or statement.
+        Start { at: String },
+        /// Begins another talk in the same world.
+        Talk { at: String },
+        /// Starts again as before, with the same seed.
+        Restart,
+        /// Restarts with another seed and cast.
+        Setup { setup: PlaySetup },
+        Next,
+        Choose { index: u32 },
+        Answer { value: String },
+        /// The player walks away.
+        Leave,
+        Back,
+        Set { name: String, value: String },
+        /// With no tag, the scripts' own.
+        Language { tag: Option<String> },
+        /// Whether a call that has a stand-in is put to the writer all the same.
+        AskAlways { on: bool },
+        /// Plays the way to a finding of `verify`.
+        Replay { finding: u32 },
+    }
+
+    pub struct PlaySetup {
+        pub seed: u32,
+        pub npc: String,
+        pub player: String,
+    }
+
+    pub struct PlayState {
+        /// Where the latest talk began; absent before the first.
+        pub at: Option<String>,
+        pub setup: PlaySetup,
+        /// The latest entries.
+        pub transcript: Vec<Entry>,
+        pub prompt: Prompt,
+        /// The statement to light, and the view that shows it.
+        pub current: Option<Located>,
+        /// Where a talk can start.
+        pub places: Vec<String>,
+        pub can_go_back: bool,
+        pub asks_always: bool,
+        pub language: Option<String>,
+        pub languages: Vec<String>,
+        /// Whether the scripts have errors, so that this is the last story that had none.
+        pub is_outdated: bool,
+    }
+
+    /// What play is waiting for.
+    #[serde(tag = "kind", rename_all_fields = "camelCase")]
+    pub enum Prompt {
+        /// No talk is open.
+        Idle,
+        Next,
+        Menu { choices: Vec<Offered> },
+        /// The host must answer, with one of `options` if there are any.
+        Answer { call: String, returns: String, options: Vec<String>, stand_in: Option<String> },
+    }
+
+    pub struct Offered {
+        pub words: Words,
+        pub enabled: bool,
+    }
+
+    /// A paragraph of the transcript.
+    #[serde(tag = "kind")]
+    pub enum Entry {
+        /// `voice` is the path of its recording, if the project has one.
+        Line { speaker: Option<String>, words: Words, voice: Option<String> },
+        Picked { words: Words },
+        /// A command or query.
+        Call { text: String, answer: Option<String> },
+        Note { text: String },
+        Fault { text: String },
+    }
+
+    /// The text of a line or choice.
+    pub struct Words {
+        pub key: String,
+        pub pieces: Vec<Piece>,
+        pub data: Vec<String>,
+    }
+
+    /// A stretch of text, and the markup around it.
+    pub struct Piece {
+        pub text: String,
+        pub tags: Vec<Tag>,
+    }
+
+    pub struct Tag {
+        pub name: String,
+        pub value: Option<String>,
+    }
+
+    pub struct Variable {
+        pub name: String,
+        pub value: String,
+        pub is_bool: bool,
+        /// Whether it differs from its first value.
+        pub is_changed: bool,
+    }
+
+    pub struct Variables {
+        /// The first of those that match, with the changed ones leading.
+        pub shown: Vec<Variable>,
+        pub total: u32,
+    }
+}

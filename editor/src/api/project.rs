@@ -1,0 +1,99 @@
+//! The project, its files and edits to them.
+
+use std::collections::BTreeMap;
+
+use chinwag_ide::graph::Graph;
+
+shared! {
+    /// Counters that go up as things change.
+    #[derive(Copy, Default)]
+    pub struct Pulse {
+        /// Scripts, settings, translations, layout, and what can be undone.
+        pub project: u32,
+        pub play: u32,
+        /// The progress and findings of `verify`.
+        pub verify: u32,
+    }
+
+    /// Why a call was not carried out.
+    pub struct Refusal {
+        pub kind: RefusalKind,
+        pub message: String,
+    }
+
+    #[derive(Copy)]
+    pub enum RefusalKind {
+        /// The token, Host or Origin is wrong.
+        Denied,
+        /// It was meant for something that has changed since. Fetch that again.
+        Stale,
+        /// There is no such file, view or call.
+        Missing,
+        Refused,
+        /// A mistake of the editor's own.
+        Broken,
+    }
+
+    pub struct ProjectInfo {
+        pub name: String,
+        /// Whether one script was opened alone, so that no module can be added.
+        pub is_lone: bool,
+        /// Each script's path in the project, sorted.
+        pub files: Vec<String>,
+        /// The module to show first.
+        pub start: Option<String>,
+        /// The language that the scripts are written in.
+        pub language: String,
+        /// Errors first, and at most a thousand.
+        pub problems: Vec<Problem>,
+        pub errors: u32,
+        pub warnings: u32,
+        /// What undo and redo would do, if anything.
+        pub undo: Option<String>,
+        pub redo: Option<String>,
+    }
+
+    /// An error or warning.
+    pub struct Problem {
+        pub is_error: bool,
+        pub message: String,
+        pub help: Option<String>,
+        pub file: Option<String>,
+        /// Counted from 1; 0 if there is no file.
+        pub line: u32,
+    }
+
+    #[derive(Copy)]
+    pub struct Position {
+        pub x: f64,
+        pub y: f64,
+    }
+
+    pub struct GraphReply {
+        /// To hand back with an edit that is made on this graph.
+        pub revision: u32,
+        pub graph: Graph,
+        /// Where nodes have been moved to, by `layoutId`.
+        pub positions: BTreeMap<String, Position>,
+    }
+
+    pub struct EditReply {
+        /// The key of what was added or changed, to select.
+        pub key: Option<String>,
+        /// The files that were written.
+        pub files: Vec<String>,
+    }
+
+    /// A script as it is typed: with `\n` for line ends, and no byte-order mark.
+    pub struct FileText {
+        pub file: String,
+        pub text: String,
+    }
+
+    pub struct WriteReply {
+        /// What the file now holds. It has any changes that were made elsewhere meanwhile.
+        pub text: String,
+        /// Present if both changed the same lines. It tells the writer where each version is.
+        pub conflict: Option<String>,
+    }
+}

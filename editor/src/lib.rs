@@ -1,0 +1,3 @@
+//! The editor's server.
+
+pub mod api;

@@ -1,0 +1,51 @@
+/** Every call to the server. One that is not carried out throws an `ApiError`. */
+
+import { call, request } from "./transport";
+import type * as T from "./types";
+
+export { onChange } from "./changes";
+export { ApiError, messageOf } from "./transport";
+export type * from "./types";
+
+export const api = {
+  project: () => call<T.ProjectInfo>("project"),
+  /** The rows under a view in the module tree; with none, every module. */
+  modules: (under: T.View | null = null) => call<T.ModuleEntry[]>("modules", { under }),
+  graph: (view: T.View) => call<T.GraphReply>("graph", { view }),
+  search: (query: string) => call<T.Hit[]>("search", { query }),
+  /** Where the graph shows a key, as the playtest or a link names it. */
+  locateKey: (key: string) => call<T.Located | null>("locate-key", { key }),
+  /** What stands at a line of a file, counted from 1: in `view` if that shows it. */
+  locateLine: (file: string, line: number, view: T.View | null = null) =>
+    call<T.Located | null>("locate-line", { file, line, view }),
+
+  /**
+   * Writes at once. `revision` is that of the graph on which it was made: if what it names has
+   * changed since, it is refused as `stale`. `createModule` takes any view and revision.
+   */
+  edit: (view: T.View, operation: T.Operation, revision: number) =>
+    call<T.EditReply>("edit", { view, operation, revision }),
+  /** Remembers where nodes of the module on show are, by `layoutId`; null forgets one. */
+  moveNodes: (module: string, positions: Record<string, T.Position | null>) =>
+    call<null>("move-nodes", { module, positions }),
+  /** Spans graph edits, typing and moves. It is refused if it would undo another's change. */
+  undo: () => call<T.EditReply>("undo"),
+  redo: () => call<T.EditReply>("redo"),
+
+  readFile: (file: string) => call<T.FileText>("read-file", { file }),
+  /** `base` is the text that was typed over: the last that was read, or that a write gave back. */
+  writeFile: (file: string, base: string, text: string) =>
+    call<T.WriteReply>("write-file", { file, base, text }),
+
+  playState: () => call<T.PlayState>("play-state"),
+  play: (action: T.PlayAction) => call<T.PlayState>("play", { action }),
+  variables: (query: string) => call<T.Variables>("variables", { query }),
+  voice: async (file: string) => (await request("voice", { file })).blob(),
+
+  /** Coverage and findings for a view. Fetch again when any counter of the pulse changes. */
+  marks: (view: T.View) => call<T.Marks>("marks", { view }),
+  coverage: () => call<T.CoverageInfo>("coverage"),
+  verifyState: () => call<T.VerifyState>("verify-state"),
+  startVerify: () => call<null>("start-verify"),
+  stopVerify: () => call<null>("stop-verify"),
+};

@@ -1,0 +1,541 @@
+// Written by editor/examples/types.rs, from the types in Rust. Do not edit.
+
+/**
+ * What an override does.
+ */
+export type Action = "reword" | "replace" | "before" | "after" | "extend" | "guard" | "redirect" | "remove";
+
+/**
+ * The value for a param: code, or for a `text` or `speaker` also plain words.
+ */
+export type Argument = { name: string, value: string, };
+
+export type CoverageInfo = { lines: number, tested: number, played: number, tests: number,
+/**
+ * One for each test that does not pass.
+ */
+failures: Array<Problem>, };
+
+/**
+ * A step of the breadcrumbs.
+ */
+export type Crumb = {
+/**
+ * The use's alias, or at the top the module's name.
+ */
+name: string, module: string, view: View, };
+
+/**
+ * `[#key: value]`
+ */
+export type Datum = { key: string, value: string | null, };
+
+/**
+ * A variable, character, param or the like.
+ */
+export type Declaration = {
+/**
+ * `setText`, `setNote` and `delete` take it.
+ */
+key: string,
+/**
+ * The word that it starts with: `global`, `var`, `param`, `character` and so on.
+ */
+keyword: string, name: string,
+/**
+ * Its code, without attributes.
+ */
+text: string, note: string | null, file: string, line: number, };
+
+/**
+ * An arrow.
+ */
+export type Edge = {
+/**
+ * Unique in its graph.
+ */
+key: string, kind: EdgeKind,
+/**
+ * The key of the node that it leaves.
+ */
+from: string,
+/**
+ * The statement that makes it, which `unlink` takes. If `from` is a use, it is inside that.
+ */
+statement: string,
+/**
+ * The key of the node that it enters.
+ */
+to: string,
+/**
+ * The section or statement that it names, which may be inside a use or outside.
+ */
+target: string,
+/**
+ * Words to show on it, where an end is hidden inside a use or outside.
+ */
+label: string | null,
+/**
+ * Whether a condition or once-mark stands on the statement or around it.
+ */
+conditional: boolean, standing: Standing, };
+
+export type EdgeKind = "jump" | "call" | "offer" | "choice" | "redirect";
+
+export type EditReply = {
+/**
+ * The key of what was added or changed, to select.
+ */
+key: string | null,
+/**
+ * The files that were written.
+ */
+files: Array<string>, };
+
+/**
+ * A paragraph of the transcript.
+ */
+export type Entry = { "kind": "line", speaker: string | null, words: Words, voice: string | null, } | { "kind": "picked", words: Words, } | { "kind": "call", text: string, answer: string | null, } | { "kind": "note", text: string, } | { "kind": "fault", text: string, };
+
+/**
+ * A script as it is typed: with `\n` for line ends, and no byte-order mark.
+ */
+export type FileText = { file: string, text: string, };
+
+export type Finding = {
+/**
+ * What the playtest's `replay` takes.
+ */
+id: number, kind: FindingKind, message: string, file: string, line: number, canReplay: boolean, };
+
+export type FindingKind = "fault" | "loop" | "trap" | "unreachable" | "undecided" | "broken" | "holds";
+
+/**
+ * One view, with every override applied.
+ */
+export type Graph = { view: View,
+/**
+ * The module on show: the last of the crumbs.
+ */
+module: string, file: string,
+/**
+ * From the dialogue that was opened down to this view.
+ */
+crumbs: Array<Crumb>,
+/**
+ * Sections in source order, then uses, then what lies outside.
+ */
+nodes: Array<Node>, edges: Array<Edge>,
+/**
+ * Those of the module on show. Uses are nodes instead.
+ */
+declarations: Array<Declaration>,
+/**
+ * Speakers to suggest, as `setSpeaker` takes them.
+ */
+speakers: Array<string>,
+/**
+ * Overrides of this module whose target is gone. They can only be reverted.
+ */
+strays: Array<Layer>, };
+
+export type GraphReply = {
+/**
+ * To hand back with an edit that is made on this graph.
+ */
+revision: number, graph: Graph,
+/**
+ * Where nodes have been moved to, by `layoutId`.
+ */
+positions: { [key in string]: Position }, };
+
+/**
+ * A match of a search.
+ */
+export type Hit = { place: Located,
+/**
+ * The section or use that it is in.
+ */
+within: string | null, speaker: string | null, text: string, };
+
+/**
+ * One override.
+ */
+export type Layer = {
+/**
+ * What `revert` takes.
+ */
+key: string, action: Action,
+/**
+ * The module that wrote it.
+ */
+module: string, file: string, line: number,
+/**
+ * Whether it stands under `patch`, and so applies to every use.
+ */
+isPatch: boolean,
+/**
+ * A guard's condition, a redirect's target, or the words that a reword covers.
+ */
+detail: string | null,
+/**
+ * Whether it is in the dialogue that was opened, so that it can be reverted from here.
+ */
+revertible: boolean, };
+
+export type LinkKind = "jump" | "call" | "offer";
+
+/**
+ * Where something is to be seen.
+ */
+export type Located = { view: View,
+/**
+ * The key of its node. A declaration has none.
+ */
+node: string | null, key: string, file: string, line: number, };
+
+/**
+ * What is known of a statement. A text counts once, however many uses its module has.
+ */
+export type Mark = {
+/**
+ * Whether a recorded test shows it. Absent if it has no text, or there are no tests.
+ */
+tested: boolean | null,
+/**
+ * Whether a playtest has shown it.
+ */
+played: boolean,
+/**
+ * Those of `verify`.
+ */
+findings: Array<Finding>, };
+
+export type Marks = {
+/**
+ * By the key of a statement in the view that was asked for.
+ */
+byKey: { [key in string]: Mark }, };
+
+/**
+ * A row of the module tree.
+ */
+export type ModuleEntry = {
+/**
+ * A use's alias, or at the top the module's name.
+ */
+name: string, module: string,
+/**
+ * Absent if the module does not exist.
+ */
+file: string | null, view: View,
+/**
+ * How many uses it has: the rows under it.
+ */
+uses: number,
+/**
+ * How many overrides its `use` holds.
+ */
+overrides: number,
+/**
+ * Whether any module uses it.
+ */
+isUsed: boolean,
+/**
+ * What a new use of it can be given.
+ */
+params: Array<ModuleParam>, };
+
+/**
+ * A `param` of a module.
+ */
+export type ModuleParam = { name: string,
+/**
+ * As written, if it is.
+ */
+typeName: string | null,
+/**
+ * Absent if the param is required.
+ */
+default: string | null, };
+
+/**
+ * A statement to add.
+ */
+export type NewStatement = { "kind": "line", speaker: string | null, text: string, } | { "kind": "choice", text: string, once: boolean | null, } | { "kind": "code", code: string, };
+
+/**
+ * A box on the canvas.
+ */
+export type Node = { key: string, kind: NodeKind,
+/**
+ * A section's name, a use's alias, or the name of something outside.
+ */
+name: string,
+/**
+ * A section's parameters or a use's arguments, as written, without the brackets.
+ */
+parameters: string | null,
+/**
+ * Whether a talk with the module begins here.
+ */
+isStart: boolean, condition: string | null, once: OnceMark | null, data: Array<Datum>, note: string | null, file: string, line: number, standing: Standing,
+/**
+ * For a section, the overrides that name it. For a use, all that reach into it.
+ */
+layers: Array<Layer>, statements: Array<Statement>,
+/**
+ * For a use or something outside: its module.
+ */
+module: string | null,
+/**
+ * The view that opening it leads to. A use of a missing module has none.
+ */
+opens: View | null,
+/**
+ * For a use: its sections, as ends for a link. Its start is first.
+ */
+ports: Array<Port>,
+/**
+ * Its name in the layout file of the module on show.
+ */
+layoutId: string, };
+
+export type NodeKind = "section" | "onEnd" | "use" | "outside";
+
+export type Offered = { words: Words, enabled: boolean, };
+
+/**
+ * `[once shown per npc]`
+ */
+export type OnceMark = { shown: boolean, per: OncePer | null, };
+
+export type OncePer = "talk" | "npc" | "player" | "game";
+
+/**
+ * One gesture, made in a view. Keys are those of that view's graph.
+ *
+ * Inside a used module it writes an override in the dialogue that was opened.
+ */
+export type Operation = { "kind": "setText", key: string, text: string, } | { "kind": "setSpeaker", key: string, speaker: string | null, } | { "kind": "setCondition", key: string, condition: string | null, } | { "kind": "setNeeds", key: string, needs: string | null, } | { "kind": "setOnce", key: string, once: OnceMark | null, } | { "kind": "setNote", key: string, note: string | null, } | { "kind": "add", at: Spot, statement: NewStatement, } | { "kind": "addSection", name: string, from: string | null, } | { "kind": "addDeclaration", code: string, } | { "kind": "delete", key: string, } | { "kind": "move", key: string, to: Spot, } | { "kind": "link", from: string, to: string, how: LinkKind | null, } | { "kind": "unlink", key: string, } | { "kind": "addUse", module: string, alias: string | null, arguments: Array<Argument>, } | { "kind": "createModule", name: string, } | { "kind": "renameSection", key: string, name: string, } | { "kind": "revert", key: string, };
+
+/**
+ * A stretch of text, and the markup around it.
+ */
+export type Piece = { text: string, tags: Array<Tag>, };
+
+/**
+ * Values are text, as a person types them.
+ */
+export type PlayAction = { "kind": "start", at: string, } | { "kind": "talk", at: string, } | { "kind": "restart" } | { "kind": "setup", setup: PlaySetup, } | { "kind": "next" } | { "kind": "choose", index: number, } | { "kind": "answer", value: string, } | { "kind": "leave" } | { "kind": "back" } | { "kind": "set", name: string, value: string, } | { "kind": "language", tag: string | null, } | { "kind": "askAlways", on: boolean, } | { "kind": "replay", finding: number, };
+
+export type PlaySetup = { seed: number, npc: string, player: string, };
+
+export type PlayState = {
+/**
+ * Where the latest talk began; absent before the first.
+ */
+at: string | null, setup: PlaySetup,
+/**
+ * The latest entries.
+ */
+transcript: Array<Entry>, prompt: Prompt,
+/**
+ * The statement to light, and the view that shows it.
+ */
+current: Located | null,
+/**
+ * Where a talk can start.
+ */
+places: Array<string>, canGoBack: boolean, asksAlways: boolean, language: string | null, languages: Array<string>,
+/**
+ * Whether the scripts have errors, so that this is the last story that had none.
+ */
+isOutdated: boolean, };
+
+/**
+ * A section of a used module.
+ */
+export type Port = { key: string, name: string, };
+
+export type Position = { x: number, y: number, };
+
+/**
+ * An error or warning.
+ */
+export type Problem = { isError: boolean, message: string, help: string | null, file: string | null,
+/**
+ * Counted from 1; 0 if there is no file.
+ */
+line: number, };
+
+export type ProjectInfo = { name: string,
+/**
+ * Whether one script was opened alone, so that no module can be added.
+ */
+isLone: boolean,
+/**
+ * Each script's path in the project, sorted.
+ */
+files: Array<string>,
+/**
+ * The module to show first.
+ */
+start: string | null,
+/**
+ * The language that the scripts are written in.
+ */
+language: string,
+/**
+ * Errors first, and at most a thousand.
+ */
+problems: Array<Problem>, errors: number, warnings: number,
+/**
+ * What undo and redo would do, if anything.
+ */
+undo: string | null, redo: string | null, };
+
+/**
+ * What play is waiting for.
+ */
+export type Prompt = { "kind": "idle" } | { "kind": "next" } | { "kind": "menu", choices: Array<Offered>, } | { "kind": "answer", call: string, returns: string, options: Array<string>, standIn: string | null, };
+
+/**
+ * Counters that go up as things change.
+ */
+export type Pulse = {
+/**
+ * Scripts, settings, translations, layout, and what can be undone.
+ */
+project: number, play: number,
+/**
+ * The progress and findings of `verify`.
+ */
+verify: number, };
+
+/**
+ * Why a call was not carried out.
+ */
+export type Refusal = { kind: RefusalKind, message: string, };
+
+export type RefusalKind = "denied" | "stale" | "missing" | "refused" | "broken";
+
+/**
+ * A place among statements.
+ */
+export type Spot = { "kind": "before", key: string, } | { "kind": "after", key: string, } | { "kind": "start", key: string, } | { "kind": "end", key: string, };
+
+/**
+ * How a statement came to be as it is.
+ */
+export type Standing = "own" | "inherited" | "changed" | "added" | "removed";
+
+/**
+ * A row of a section, as it plays.
+ */
+export type Statement = { key: string, kind: StatementKind,
+/**
+ * As `setSpeaker` takes it. Narration has none.
+ */
+speaker: string | null,
+/**
+ * Whether it is a `| text` row.
+ */
+continues: boolean,
+/**
+ * What `setText` takes: the words of a line or choice with their `{values}` and markup, or
+ * else the whole code, such as `set gold += 1` or `-> hub`. It holds no attributes.
+ */
+text: string,
+/**
+ * Where it leads, as written: for a jump, call, offer, choice or redirected line.
+ */
+target: string | null,
+/**
+ * Its own `[if]`. Guards are among the layers.
+ */
+condition: string | null, needs: string | null, once: OnceMark | null,
+/**
+ * Its other attributes as written, without brackets: `say`, `fallback`, `priority 2`.
+ */
+flags: Array<string>, data: Array<Datum>, note: string | null,
+/**
+ * The module and file that hold its row.
+ */
+module: string, file: string, line: number,
+/**
+ * Whether its row has a syntax error, so that parts may be missing.
+ */
+broken: boolean, standing: Standing,
+/**
+ * The overrides that added, changed or removed it, innermost first.
+ */
+layers: Array<Layer>,
+/**
+ * Its block.
+ */
+children: Array<Statement>, };
+
+export type StatementKind = "line" | "choice" | "menu" | "offer" | "jump" | "call" | "return" | "end" | "if" | "elseIf" | "else" | "pick" | "set" | "do" | "invalid";
+
+export type Tag = { name: string, value: string | null, };
+
+export type Variable = { name: string, value: string, isBool: boolean,
+/**
+ * Whether it differs from its first value.
+ */
+isChanged: boolean, };
+
+export type Variables = {
+/**
+ * The first of those that match, with the changed ones leading.
+ */
+shown: Array<Variable>, total: number, };
+
+export type VerifyProgress = { lines: number, decided: number, states: number, };
+
+export type VerifyState = {
+/**
+ * Present while it runs.
+ */
+progress: VerifyProgress | null,
+/**
+ * Present once it has run: a sentence for what was and was not settled.
+ */
+summary: string | null, assumptions: Array<string>, findings: Array<Finding>,
+/**
+ * Why it could not run.
+ */
+problems: Array<Problem>,
+/**
+ * Whether the scripts have changed since.
+ */
+isOutdated: boolean, };
+
+/**
+ * A dialogue, and the uses that have been descended into from it.
+ */
+export type View = {
+/**
+ * The dialogue that was opened. Every edit is written to its file.
+ */
+module: string,
+/**
+ * The alias of each use on the way down.
+ */
+path: Array<string>, };
+
+/**
+ * The text of a line or choice.
+ */
+export type Words = { key: string, pieces: Array<Piece>, data: Array<string>, };
+
+export type WriteReply = {
+/**
+ * What the file now holds. It has any changes that were made elsewhere meanwhile.
+ */
+text: string,
+/**
+ * Present if both changed the same lines. It tells the writer where each version is.
+ */
+conflict: string | null, };
