@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::explain::{explain, suggest_place};
 use crate::interface::Interface;
 use crate::project::Project;
+use crate::rewording::Rewording;
 use crate::script::Script;
 
 /// Past this many issues, the search for a close name is not worth its time.
@@ -71,6 +72,7 @@ pub struct Compiler {
     game: Package,
     mods: Vec<Mod>,
     linked: Option<Story>,
+    rewording: Option<Rewording>,
 }
 
 impl Compiler {
@@ -104,7 +106,17 @@ impl Compiler {
         let mods: Vec<Mod> = mods.into_iter().map(compile_mod).collect();
 
         // Linking goes ahead in spite of errors, so that one run reports them all.
-        let linked = Story::link(&game, &mods);
+        let rewording = self.projects.get_mut(&None).and_then(|game| game.rewording.take());
+        let has_mods = !mods.is_empty() || !self.mods.is_empty();
+        let is_alike = |story: &&Story| {
+            !has_mods
+                && game.start == self.game.start
+                && game.modules.len() == self.game.modules.len()
+                && rewording.as_ref().is_some_and(|it| it.keeps_links(story))
+        };
+        let alike = self.linked.as_ref().filter(is_alike);
+        let linked = alike.map_or_else(|| Story::link(&game, &mods), |story| story.reworded(&game));
+        self.rewording = rewording.filter(|_| alike.is_some());
         match &linked {
             Ok(story) => self.add_issues(story.issues(), &game, &mods, &mut diagnostics),
             Err(Error::Link(issues)) => self.add_issues(issues, &game, &mods, &mut diagnostics),
@@ -133,6 +145,11 @@ impl Compiler {
         self.linked.as_ref()
     }
 
+    /// Present if the last build changed only some words, and so no lint's finding.
+    pub fn rewording(&self) -> Option<&Rewording> {
+        self.rewording.as_ref()
+    }
+
     /// A script of the last build, by its module's name in the story.
     pub fn parsed(&self, module: &str) -> Option<(&Source, &Tree)> {
         self.script(module).map(|script| (&script.source, &script.tree))
@@ -146,20 +163,25 @@ impl Compiler {
     /// Each file of the game, or of a mod, laid out and stamped; or else its syntax errors.
     pub fn format(&self, mod_name: Option<&str>) -> Vec<(Source, Result<String, Vec<Diagnostic>>)> {
         let format = |Script { source, tree, .. }: &Script| {
-            let module =
-                mod_name.map_or(source.module.clone(), |name| format!("{name}:{}", source.module));
-            let over = |row: usize| {
-                self.stamps.get(&(module.clone(), source.shown_line(tree.rows[row].line))).copied()
-            };
-            let formatted = chinwag_syntax::format(&source.file.text, tree, over);
-            (
-                source.clone(),
-                formatted.map_err(|errors| {
-                    errors.iter().map(|error| error.diagnostic(source)).collect()
-                }),
-            )
+            (source.clone(), self.format_script(mod_name, source, tree))
         };
         self.scripts(mod_name).map(format).collect()
+    }
+
+    /// As [`Self::format`], for one script of the last build.
+    pub fn format_script(
+        &self,
+        mod_name: Option<&str>,
+        source: &Source,
+        tree: &Tree,
+    ) -> Result<String, Vec<Diagnostic>> {
+        let module =
+            mod_name.map_or(source.module.clone(), |name| format!("{name}:{}", source.module));
+        let over = |row: usize| {
+            self.stamps.get(&(module.clone(), source.shown_line(tree.rows[row].line))).copied()
+        };
+        chinwag_syntax::format(&source.file.text, tree, over)
+            .map_err(|errors| errors.iter().map(|error| error.diagnostic(source)).collect())
     }
 
     pub(crate) fn projects(&self) -> impl Iterator<Item = &Project> {

@@ -11,6 +11,7 @@ use crate::emit::{Emitted, Emitter, Trace};
 use crate::infer::infer_types;
 use crate::interface::Interface;
 use crate::plural::PluralRules;
+use crate::rewording::Rewording;
 use crate::scope::{DeclId, Scope};
 use crate::script::Script;
 
@@ -33,6 +34,8 @@ pub(crate) struct Project {
     common: Common,
     /// Its own, then its game's.
     interfaces: Vec<Arc<Interface>>,
+    /// Present if that is all that the last build changed.
+    pub rewording: Option<Rewording>,
 }
 
 impl Project {
@@ -70,6 +73,8 @@ impl Project {
         let changed =
             changed_interfaces(&self.interfaces, &interfaces).filter(|_| common == self.common);
 
+        self.rewording.take_if(|_| changed.as_ref().is_none_or(|changed| !changed.is_empty()));
+
         let mut modules = Vec::with_capacity(scripts.len());
         for (index, (script, emitted)) in scripts.iter().zip(&mut emitted).enumerate() {
             emitted.take_if(|old| {
@@ -102,22 +107,37 @@ impl Project {
         });
         let old = self.files.drain(..).map(|file| (file.script.source.module.clone(), file));
         let mut old: FxHashMap<String, File> = old.collect();
+        let mut changes = 0;
+        self.rewording = None;
         for source in sources {
-            let unchanged = old.remove(&source.module).filter(|file| file.script.is_of(&source));
-            self.files.push(
-                unchanged.unwrap_or_else(|| File { script: Script::parse(source), emitted: None }),
-            );
+            let file = match old.remove(&source.module) {
+                Some(file) if file.script.is_of(&source) => file,
+                earlier => {
+                    let script = Script::parse(source);
+                    changes += 1;
+                    let only = earlier.filter(|_| changes == 1);
+                    self.rewording = only.and_then(|it| Rewording::between(&it.script, &script));
+                    File { script, emitted: None }
+                }
+            };
+            self.files.push(file);
         }
     }
 
-    /// Each script of the last build, with its module and what its names mean.
-    pub fn traces(&self) -> Vec<(&Script, &chinwag::Module, Trace)> {
+    /// What the scripts of the last build could see, and those scripts.
+    pub fn scope(&self) -> (Scope<'_>, Vec<&Script>) {
         let scripts: Vec<&Script> = self.scripts().collect();
         let game: Vec<&Interface> =
             self.interfaces[scripts.len()..].iter().map(|interface| &**interface).collect();
         let plurals = PluralRules::of(self.language()).unwrap_or_else(PluralRules::english);
         let mut scope = Scope::new(scripts.iter().map(|script| &*script.interface), &game, plurals);
         infer_types(&mut scope, &scripts);
+        (scope, scripts)
+    }
+
+    /// Each script of the last build, with its module and what its names mean.
+    pub fn traces(&self) -> Vec<(&Script, &chinwag::Module, Trace)> {
+        let (scope, _) = self.scope();
         let traces =
             self.files.iter().enumerate().filter_map(|(index, File { script, emitted })| {
                 let module = emitted.as_ref()?.module.as_ref()?;

@@ -97,6 +97,18 @@ impl<'a> Scope<'a> {
         own.or_else(|| modules.get(&(true, name))).copied()
     }
 
+    /// The module that is reached from `user` through uses, given as `gossip.inner`.
+    pub fn used(&self, user: usize, path: &str) -> Option<usize> {
+        path.split('.').filter(|alias| !alias.is_empty()).try_fold(user, |user, alias| {
+            let interface = self.interfaces[user];
+            self.module(user, &interface.decls[interface.find(SymbolKind::Use, alias)?].signature)
+        })
+    }
+
+    pub fn global_ids(&self) -> impl Iterator<Item = DeclId> {
+        self.globals.values().copied()
+    }
+
     pub fn module_names(&self) -> impl Iterator<Item = &'a str> + use<'a, '_> {
         self.interfaces.iter().map(|interface| interface.module.as_str())
     }

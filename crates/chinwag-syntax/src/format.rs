@@ -127,7 +127,7 @@ fn set_apart(lines: &mut [Line]) {
 
 /// Those that [`Tree::needs_stamp`], and those whose id a save could hold and an edit could move:
 /// the children of picks with memory, and identical `set` rows.
-fn rows_to_stamp(tree: &Tree) -> Vec<bool> {
+pub fn rows_to_stamp(tree: &Tree) -> Vec<bool> {
     let twinned: FxHashSet<_> = (tree.rows.iter())
         .filter_map(|row| match row.id {
             RowId::Derived { base, twin: 2.. } => Some(base),

@@ -54,6 +54,15 @@ impl Story {
         link::link(game, mods)
     }
 
+    /// This story's links over a game that the compiler knows to differ only in its words.
+    #[doc(hidden)]
+    pub fn reworded(&self, game: &Package) -> Result<Self, Error> {
+        let parts = self.0.borrow_owner().clone();
+        // Copied, since stories that share their tables are taken to share their scripts.
+        let links = Bytes::new(parts.links.get().to_vec());
+        Self::new(Parts { package: game.clone(), links, ..parts })
+    }
+
     pub(crate) fn new(parts: Parts) -> Result<Self, Error> {
         let cell = StoryCell::try_new(parts, |parts| {
             let links = Links::read(parts.links.get()).ok_or_else(unreadable)?;

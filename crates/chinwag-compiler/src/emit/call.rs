@@ -39,6 +39,10 @@ const FUNCTIONS: [(&str, Function, Shape); 18] = [
     ("bit_xor", Function::BitXor, Shape::Fixed(2, Ty::Int, Ty::Int)),
 ];
 
+pub(crate) fn built_in_functions<'a>() -> impl Iterator<Item = &'a str> {
+    FUNCTIONS.iter().map(|function| function.0).chain(["seen", "visits", "available", "offered"])
+}
+
 fn values(count: usize) -> String {
     match count {
         0 => "no values".into(),
@@ -114,12 +118,7 @@ impl<'a> Emitter<'_, 'a> {
     pub(super) fn host_call(&mut self, call: Call, wanted: SymbolKind, span: Span) -> Typed<'a> {
         let (name, scope) = (self.source(call.name), self.scope);
         let Some(id) = scope.global(wanted, name) else {
-            let built_in = FUNCTIONS.iter().map(|function| function.0).chain([
-                "seen",
-                "visits",
-                "available",
-                "offered",
-            ]);
+            let built_in = built_in_functions();
             let known =
                 scope.global_names(wanted).chain(built_in.filter(|_| wanted == SymbolKind::Query));
             let answer = if wanted == SymbolKind::Query { " -> bool" } else { "" };

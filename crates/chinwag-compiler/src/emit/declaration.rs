@@ -217,6 +217,7 @@ impl<'a> Emitter<'_, 'a> {
 
     fn check_type(&mut self, word: Span) -> Ty<'a> {
         let (name, scope) = (self.source(word), self.scope);
+        self.note_global(SymbolKind::Enum, word);
         if scope.type_named(name) == Ty::Unknown {
             let help = match name {
                 "string" | "str" => Some("did you mean `text`?".into()),

@@ -3,6 +3,7 @@
 mod call;
 mod declaration;
 mod expr;
+mod mentions;
 mod name;
 mod output;
 mod overrides;
@@ -25,6 +26,7 @@ use crate::interface::Interface;
 use crate::scope::{DeclId, Scope};
 use crate::script::Script;
 use crate::types::Ty;
+pub(crate) use call::built_in_functions;
 pub(crate) use output::Output;
 pub(crate) use parts::rich_wording;
 pub(crate) use trace::{Meaning, Trace};
@@ -51,6 +53,7 @@ impl Typed<'_> {
 /// The `patch` whose overrides are being compiled.
 #[derive(Clone)]
 struct Patching<'a> {
+    row: usize,
     module: usize,
     name: Cow<'a, str>,
     alias: Option<&'a str>,
@@ -97,6 +100,7 @@ pub(crate) struct Emitter<'s, 'a> {
     offers: Vec<u32>,
     /// Only when a tool has asked for one.
     trace: Option<Trace>,
+    notes: Option<mentions::Notes<'s>>,
 }
 
 impl<'s, 'a> Emitter<'s, 'a> {
@@ -127,6 +131,7 @@ impl<'s, 'a> Emitter<'s, 'a> {
             fixups: Vec::new(),
             offers: Vec::new(),
             trace: None,
+            notes: None,
         }
     }
 

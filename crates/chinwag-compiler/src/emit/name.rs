@@ -141,6 +141,7 @@ impl<'a> Emitter<'_, 'a> {
             return value;
         }
         if scope.global(SymbolKind::Character, path).is_some() {
+            self.note_global(SymbolKind::Character, span);
             return self.constant(path.into(), Ty::Speaker);
         }
         if let Some((object, name)) = path.rsplit_once('.') {
@@ -148,6 +149,7 @@ impl<'a> Emitter<'_, 'a> {
             let character = scope
                 .global(SymbolKind::Character, object)
                 .map(|_| self.constant(object.into(), Ty::Speaker));
+            self.note_global(SymbolKind::Character, object_span);
             if let Some(object) = self.try_value(object_span).or(character) {
                 let speaker = self.convert(object, Ty::Speaker, object_span);
                 return self
@@ -179,6 +181,7 @@ impl<'a> Emitter<'_, 'a> {
                 ));
             }
         };
+        self.note_variant(span, name, variant);
         Some(self.constant(variant.into(), Ty::Enum(name)))
     }
 
@@ -258,6 +261,7 @@ impl<'a> Emitter<'_, 'a> {
                 .unwrap_or_else(|| format!("give it to one, as in `character Mara [#{key}: …]`"));
             return self.error(name, format!("no character has a `{key}`"), help);
         };
+        self.note_field(name);
         let key = self.out.constant(key);
         self.typed(OpCode::Field, ty.base() as u8, speaker, key, ty)
     }

@@ -102,8 +102,12 @@ impl<'a> Emitter<'_, 'a> {
             self.error(patch.module.span, message, "move the patch to a file of its own");
         } else if let Some(module) = target {
             // A patch whose module is missing is the linker's to report: in a mod it is no error.
-            self.patching =
-                Some(Patching { module, name, alias: patch.alias.map(|alias| self.source(alias)) });
+            self.patching = Some(Patching {
+                row,
+                module,
+                name,
+                alias: patch.alias.map(|alias| self.source(alias)),
+            });
             self.forget_names();
             self.overrides(node, row);
             self.patching = None;

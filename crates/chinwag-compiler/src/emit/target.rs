@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Emitter, Fixup, Meaning, Typed};
 use crate::interface::Decl;
+use crate::scope::DeclId;
 use crate::types::Ty;
 
 /// An instance, as this module names it.
@@ -16,7 +17,7 @@ pub(super) struct Owner {
     /// The module at the root, unless that is this one.
     root_name: String,
     /// The uses to go down through.
-    path: String,
+    pub path: String,
 }
 
 pub(super) enum Lookup<T> {
@@ -150,6 +151,7 @@ impl<'a> Emitter<'_, 'a> {
                 .collect()
         });
         if let Some(&decl) = sections.get(path) {
+            self.note_declared(target.path, DeclId { module: self.module, index: decl });
             let section = &self.interface.decls[decl];
             // A patch runs apart from its module's sections, so it gets to them as others do.
             let place = if self.patching.is_some() {
@@ -179,6 +181,11 @@ impl<'a> Emitter<'_, 'a> {
             self.error(target.path, format!("the module `{}` has {lacks}", other.module), help);
             return None;
         };
+        if name.is_empty() {
+            self.note_owner(target.path);
+        } else {
+            self.note_declared(target.path, DeclId { module: owner.module, index: decl });
+        }
         let section = &other.decls[decl];
         Some(Resolved {
             place: Err(self.import_section(&owner, section, name)),
@@ -238,10 +245,13 @@ impl<'a> Emitter<'_, 'a> {
 
     fn statement_in(&mut self, path: &str, id: Span, path_span: Span) -> Option<Resolved<'a>> {
         let owner = self.found_owner(self.find_owner(path), path_span, "use or module")?;
+        self.note_owner(path_span);
+        self.note_statement(id, owner.module);
         self.import_statement(&owner, id)
     }
 
     fn own_statement(&mut self, id: Span, is_entered: bool) -> Option<Resolved<'a>> {
+        self.note_statement(id, self.module);
         let (name, rows) = (self.source(id), &self.tree.rows);
         let index = self.rows_by_id.get_or_init(|| self.index_rows());
         let Some(&(row, root)) = index.get(name) else {

@@ -39,6 +39,9 @@ impl Emitter<'_, '_> {
     pub(super) fn note_meaning(&mut self, span: Span, meaning: Meaning) {
         if let Some(trace) = &mut self.trace {
             trace.names.insert(span.start, (span, meaning));
+            if self.notes.is_some() {
+                self.note_mention(span, meaning);
+            }
         }
     }
 
