@@ -125,6 +125,8 @@ fn set_apart(lines: &mut [Line]) {
     lines[first].after_gap = true;
 }
 
+/// For each row, whether [`format()`] writes its id.
+///
 /// Those that [`Tree::needs_stamp`], and those whose id a save could hold and an edit could move:
 /// the children of picks with memory, and identical `set` rows.
 pub fn rows_to_stamp(tree: &Tree) -> Vec<bool> {
