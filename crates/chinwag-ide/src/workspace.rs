@@ -1,11 +1,13 @@
 //! A project's scripts, kept compiled.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use chinwag::Story;
 use chinwag_compiler::{Compiler, HostUses, Input, Settings};
 use chinwag_syntax::{Diagnostic, Source, SourceFile, Tree};
 
+use crate::graph::module::Census;
 use crate::{TextEdit, apply_edits};
 
 /// Every script's text and the settings. Each change rebuilds what it touches, at once.
@@ -20,6 +22,7 @@ pub struct Workspace {
     diagnostics: Vec<Diagnostic>,
     playable: Option<Story>,
     revision: u64,
+    census: OnceLock<Census>,
 }
 
 /// The game beneath a workspace that holds a mod.
@@ -161,7 +164,23 @@ impl Workspace {
             self.diagnostics.extend(self.compiler.lints(&story, &self.host, self.mod_name()));
             self.playable = Some(story);
         }
+        self.census = OnceLock::new();
         self.revision += 1;
+    }
+
+    /// Looks at the project with one file changed, and then puts everything back.
+    pub(crate) fn trying<T>(&mut self, file: &str, text: String, look: impl FnOnce(&Self) -> T) -> T {
+        let (revision, playable) = (self.revision, self.playable.clone());
+        let old = self.text(file).map(str::to_owned);
+        self.set_file(file, text);
+        let seen = look(self);
+        self.update([(file.to_owned(), old)]);
+        (self.revision, self.playable) = (revision, playable);
+        seen
+    }
+
+    pub(crate) fn census(&self) -> &Census {
+        self.census.get_or_init(|| Census::of(self))
     }
 
     /// Goes up with every rebuild.

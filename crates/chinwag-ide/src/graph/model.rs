@@ -5,7 +5,7 @@
 //! | key | names |
 //! |---|---|
 //! | `tib.hub`, `tib.shop.start` | a section: `Linked::section_name` |
-//! | `tib@leave`, `tib.shop@pitch` | a statement or `on end`: `Linked::place_name` |
+//! | `tib@leave`, `tib.shop@pitch` | a statement: `Linked::place_name` |
 //! | `tib.shop` | a use: `Linked::instance_path` |
 //! | `tib#12` | a row with no id, such as a declaration, by its line. It lasts until the next edit |
 //!
@@ -127,7 +127,7 @@ pub struct Statement {
     pub text: String,
     /// Where it leads, as written: for a jump, call, offer, choice or redirected line.
     pub target: Option<String>,
-    /// Its own `[if]`. Guards are among the layers.
+    /// Its `[if]` and its guards, joined by `and`.
     pub condition: Option<String>,
     pub needs: Option<String>,
     pub once: Option<OnceMark>,
@@ -139,7 +139,7 @@ pub struct Statement {
     pub module: String,
     pub file: String,
     pub line: u32,
-    /// Whether its row has a syntax error, so that parts may be missing.
+    /// Whether a syntax error cut its row short. Its kind is then `invalid`.
     pub broken: bool,
     pub standing: Standing,
     /// The overrides that added, changed or removed it, innermost first.

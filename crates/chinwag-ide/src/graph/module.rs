@@ -1,0 +1,151 @@
+//! Indices over scripts, each made when it is first wanted.
+
+use std::cell::OnceCell;
+
+use chinwag_syntax::{RowKind, VariableKind};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::row::RowRef;
+use crate::{Script, Workspace};
+
+pub(crate) struct Module<'a> {
+    /// Its name in the story.
+    pub name: String,
+    pub script: Script<'a>,
+    /// Whether statements stand above its first header.
+    pub has_headless_start: bool,
+    sections: FxHashMap<String, usize>,
+    uses: OnceCell<Vec<(String, RowRef<'a>)>>,
+    ids: OnceCell<FxHashMap<String, usize>>,
+    parents: OnceCell<Vec<Option<usize>>>,
+    values: OnceCell<FxHashSet<String>>,
+}
+
+impl<'a> Module<'a> {
+    pub fn new(name: String, script: Script<'a>) -> Self {
+        let mut sections = FxHashMap::default();
+        for header in outermost(script).filter(|row| is_header(*row)) {
+            sections.entry(header.name().unwrap_or_default()).or_insert(header.index);
+        }
+        let has_headless_start = outermost(script).any(RowRef::plays);
+        let (uses, ids, parents, values) = Default::default();
+        Self { name, script, has_headless_start, sections, uses, ids, parents, values }
+    }
+
+    pub fn row(&self, index: usize) -> RowRef<'a> {
+        RowRef { script: self.script, index }
+    }
+
+    /// The rows above the first header, and the headers.
+    pub fn outermost(&self) -> impl Iterator<Item = RowRef<'a>> + use<'a> {
+        outermost(self.script)
+    }
+
+    pub fn headers(&self) -> impl Iterator<Item = RowRef<'a>> + use<'a> {
+        self.outermost().filter(|row| is_header(*row))
+    }
+
+    pub fn header(&self, name: &str) -> Option<RowRef<'a>> {
+        self.sections.get(name).map(|&index| self.row(index))
+    }
+
+    /// Each `use` with its alias.
+    pub fn uses(&self) -> &[(String, RowRef<'a>)] {
+        self.uses.get_or_init(|| {
+            let uses = RowRef::all(self.script).filter(|row| matches!(row.kind(), RowKind::Use(_)));
+            uses.map(|row| (row.name().unwrap_or_default(), row)).collect()
+        })
+    }
+
+    pub fn use_named(&self, alias: &str) -> Option<RowRef<'a>> {
+        self.uses().iter().find(|(name, _)| name == alias).map(|&(_, row)| row)
+    }
+
+    pub fn statement(&self, id: &str) -> Option<RowRef<'a>> {
+        let ids = self.ids.get_or_init(|| {
+            let mut ids = FxHashMap::default();
+            for row in RowRef::all(self.script) {
+                row.id().map(|id| ids.entry(id.to_string()).or_insert(row.index));
+            }
+            ids
+        });
+        ids.get(id).map(|&index| self.row(index))
+    }
+
+    pub fn parent(&self, row: RowRef) -> Option<RowRef<'a>> {
+        let parents = self.parents.get_or_init(|| {
+            let mut parents = vec![None; self.script.tree.rows.len()];
+            for parent in RowRef::all(self.script) {
+                parent.children().for_each(|child| parents[child.index] = Some(parent.index));
+            }
+            parents
+        });
+        parents[row.index].map(|index| self.row(index))
+    }
+
+    /// A row, the row that it is under, and so on.
+    pub fn lineage(&self, row: RowRef<'a>) -> impl Iterator<Item = RowRef<'a>> {
+        std::iter::successors(Some(row), |&row| self.parent(row))
+    }
+
+    /// Whether it has a `var`, `let`, `param` or `phrase` of this name.
+    pub fn has_value(&self, name: &str) -> bool {
+        let values = self.values.get_or_init(|| {
+            let is_value = |row: &RowRef| match row.kind() {
+                RowKind::Variable(_) => !is_project_wide(*row),
+                kind => matches!(kind, RowKind::Phrase { .. }),
+            };
+            RowRef::all(self.script).filter(is_value).filter_map(RowRef::name).collect()
+        });
+        values.contains(name)
+    }
+
+    pub fn has_section(&self, name: &str) -> bool {
+        self.sections.contains_key(name) || name == "start" && self.has_headless_start
+    }
+}
+
+fn outermost(script: Script<'_>) -> impl Iterator<Item = RowRef<'_>> {
+    script.tree.siblings(0..script.tree.rows.len()).map(move |index| RowRef { script, index })
+}
+
+pub(crate) fn is_header(row: RowRef) -> bool {
+    matches!(row.kind(), RowKind::Section { .. })
+}
+
+fn is_project_wide(row: RowRef) -> bool {
+    let RowKind::Variable(variable) = row.kind() else { return false };
+    matches!(row.script.tree[variable].kind, VariableKind::Global | VariableKind::Extern)
+}
+
+/// The little that a graph needs from the whole project. It is taken once for each revision.
+#[derive(Default)]
+pub(crate) struct Census {
+    /// By the patched module's name as written: the module and row of each `patch`.
+    pub patches: FxHashMap<String, Vec<(String, usize)>>,
+    /// The modules that some `use` names, as written.
+    pub used: FxHashSet<String>,
+    pub characters: Vec<String>,
+    /// Globals and externs.
+    pub globals: FxHashSet<String>,
+}
+
+impl Census {
+    pub fn of(workspace: &Workspace) -> Self {
+        let mut census = Self::default();
+        for row in workspace.scripts().flat_map(RowRef::all) {
+            let module = || Some(row.used()?.module.value(row.script.text()).into_owned());
+            match row.kind() {
+                RowKind::Use(_) => census.used.extend(module()),
+                RowKind::Patch(_) => {
+                    let patches = census.patches.entry(module().unwrap_or_default()).or_default();
+                    patches.push((workspace.story_name(row.script.file()), row.index));
+                }
+                RowKind::Character(_) => census.characters.extend(row.name()),
+                _ if is_project_wide(row) => census.globals.extend(row.name()),
+                _ => {}
+            }
+        }
+        census
+    }
+}

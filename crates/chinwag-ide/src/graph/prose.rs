@@ -1,0 +1,94 @@
+//! Words as a writer types them, and as a script holds them.
+//!
+//! Typed words have `{values}` and markup, and `\` before `{`, `<` or `\` makes that plain.
+//! Everything else is itself: brackets, arrows and line breaks too.
+
+use chinwag_syntax::{Part, escape_fragment, parse_text, unescape_text};
+
+use super::row::RowRef;
+
+const SPECIAL: [char; 3] = ['{', '<', '\\'];
+
+/// The words of a line, choice or `reword`, as they would be typed.
+pub(crate) fn typed(row: RowRef) -> Option<String> {
+    let (text, range) = row.words()?;
+    let (source, mut done, mut typed) = (row.script.text(), range.start, String::new());
+    for part in &row.script.tree[text] {
+        let Part::Literal { span, .. } = *part else { continue };
+        let mut plain = String::new();
+        unescape_text(row.source(span), &mut plain);
+        typed += source.get(done..span.start as usize)?;
+        done = span.end as usize;
+        for (at, c) in plain.char_indices() {
+            let rest = &plain[at + c.len_utf8()..];
+            let is_special = match c {
+                '{' => true,
+                '<' => opens_tag(rest),
+                '\\' => rest.starts_with(SPECIAL) || rest.is_empty() && done < range.end,
+                _ => false,
+            };
+            typed.extend(is_special.then_some('\\').into_iter().chain([c]));
+        }
+    }
+    Some(typed + source.get(done..range.end).unwrap_or_default())
+}
+
+/// Typed words as a script holds them. Angle brackets that make no sound markup are plain.
+pub(crate) fn written(typed: &str) -> String {
+    let typed = typed.trim().replace("\r\n", "\n").replace('\r', "\n");
+    let with_markup = spell(&typed, true);
+    if parse_text(&with_markup).0.errors.is_empty() { with_markup } else { spell(&typed, false) }
+}
+
+fn spell(mut typed: &str, has_markup: bool) -> String {
+    let (mut written, mut plain) = (String::new(), String::new());
+    // One search that finds no end is enough, or a row of `{` would take its length squared.
+    let (mut has_values, mut has_tags) = (true, has_markup);
+    while let Some(c) = typed.chars().next() {
+        let rest = &typed[c.len_utf8()..];
+        let code = match c {
+            '{' if has_values => braces_len(typed).or_else(|| {
+                has_values = false;
+                None
+            }),
+            '<' if has_tags && opens_tag(rest) => {
+                let close = typed.find('>');
+                has_tags = close.is_some();
+                close.map(|close| close + 1)
+            }
+            _ => None,
+        };
+        if let Some(len) = code {
+            written += &escape_fragment(&std::mem::take(&mut plain));
+            written += &typed[..len].replace('\n', "\\n");
+            typed = &typed[len..];
+        } else if c == '\\' && rest.starts_with(SPECIAL) {
+            plain += &rest[..1];
+            typed = &rest[1..];
+        } else {
+            plain.push(c);
+            typed = rest;
+        }
+    }
+    written + &escape_fragment(&plain)
+}
+
+fn opens_tag(after_angle: &str) -> bool {
+    after_angle.starts_with(|c: char| c == '/' || c.is_alphabetic())
+}
+
+/// The length of the leading braces, if they close. At odd depths is code, which may hold strings.
+fn braces_len(text: &str) -> Option<usize> {
+    let (mut depth, mut in_string, mut chars) = (0, false, text.char_indices());
+    while let Some((at, c)) = chars.next() {
+        match c {
+            '\\' => _ = chars.next(),
+            '"' if depth % 2 == 1 => in_string = !in_string,
+            '{' if !in_string => depth += 1,
+            '}' if !in_string && depth == 1 => return Some(at + 1),
+            '}' if !in_string => depth -= 1,
+            _ => {}
+        }
+    }
+    None
+}

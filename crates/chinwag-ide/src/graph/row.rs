@@ -1,0 +1,247 @@
+//! Reading one row of a script.
+
+use std::ops::Range;
+
+use chinwag_syntax::*;
+
+use super::{Datum, OnceMark, OncePer};
+use crate::Script;
+
+/// A row, with its script.
+#[derive(Clone, Copy)]
+pub(crate) struct RowRef<'a> {
+    pub script: Script<'a>,
+    pub index: usize,
+}
+
+impl<'a> RowRef<'a> {
+    pub fn all(script: Script<'a>) -> impl Iterator<Item = Self> {
+        (0..script.tree.rows.len()).map(move |index| Self { script, index })
+    }
+
+    /// The last row that starts on or above a line.
+    pub fn up_to_line(script: Script<'a>, line: u32) -> Option<Self> {
+        let index = script.tree.rows.partition_point(|row| row.line <= line).checked_sub(1)?;
+        Some(Self { script, index })
+    }
+
+    pub fn at(self, index: usize) -> Self {
+        Self { index, ..self }
+    }
+
+    pub fn row(self) -> &'a Row {
+        &self.script.tree.rows[self.index]
+    }
+
+    pub fn kind(self) -> RowKind {
+        self.row().kind
+    }
+
+    pub fn line(self) -> u32 {
+        self.row().line
+    }
+
+    pub fn source(self, span: Span) -> &'a str {
+        &self.script.text()[span.range()]
+    }
+
+    pub fn id(self) -> Option<Id<'a>> {
+        self.row().id(self.script.text())
+    }
+
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        self.script.tree.children(self.index).map(move |index| self.at(index))
+    }
+
+    /// It and every row of its block.
+    pub fn with_block(self) -> impl Iterator<Item = Self> {
+        (self.index..self.row().end as usize).map(move |index| self.at(index))
+    }
+
+    /// Whether a section shows it among its statements.
+    pub fn plays(self) -> bool {
+        self.kind().is_statement() || matches!(self.kind(), RowKind::Invalid)
+    }
+
+    pub fn is_else(self) -> bool {
+        matches!(self.kind(), RowKind::Else | RowKind::ElseIf(_))
+    }
+
+    pub fn attributes(self) -> &'a [Attribute] {
+        &self.script.tree[self.row().attributes]
+    }
+
+    /// Its code before the attributes.
+    pub fn head(self) -> Range<usize> {
+        let Range { start, end } = self.row().span.range();
+        let end = self.attributes().first().map_or(end, |first| first.span.start as usize);
+        start..start + self.script.text()[start..end].trim_end().len()
+    }
+
+    pub fn code(self) -> &'a str {
+        &self.script.text()[if self.row().broken { self.row().span.range() } else { self.head() }]
+    }
+
+    /// The words of a line, choice or `reword`, and where they are.
+    pub fn words(self) -> Option<(Text, Range<usize>)> {
+        let (tree, head) = (self.script.tree, self.head());
+        let (text, lead_end, mark) = match self.kind() {
+            _ if self.row().broken => return None,
+            RowKind::Line { continues: true, text, .. } => (text, head.start, '|'),
+            RowKind::Line { speaker, text, .. } => match speaker {
+                Speaker::Narrator => (text, head.start, ':'),
+                Speaker::Named(name) => (text, name.span.end as usize, ':'),
+                Speaker::Value(value) => (text, tree[value].span.end as usize, ':'),
+            },
+            RowKind::Choice { text, .. } => (text, head.start, '*'),
+            RowKind::Override { target, action: Override::Reword(text) } => {
+                (text, tree[target].span.end as usize, ':')
+            }
+            _ => return None,
+        };
+        let source = self.script.text();
+        let end = match self.target() {
+            Some(target) => source[..target.span.start as usize].rfind("->")?,
+            None => head.end,
+        };
+        let start = lead_end + source.get(lead_end..end)?.find(mark)? + 1;
+        let start = end - source[start..end].trim_start().len();
+        Some((text, start..start + source[start..end].trim_end().len()))
+    }
+
+    /// Where a jump, call, offer, choice or `redirect` leads.
+    pub fn target(self) -> Option<Target> {
+        let target = match self.kind() {
+            RowKind::Jump(target) | RowKind::Call(target) | RowKind::Offer(target) => target,
+            RowKind::Choice { target, .. } => target?,
+            RowKind::Override { action: Override::Redirect(target), .. } => target,
+            _ => return None,
+        };
+        Some(self.script.tree[target])
+    }
+
+    pub fn target_code(self) -> Option<&'a str> {
+        self.target().map(|target| self.source(target.span))
+    }
+
+    pub fn action(self) -> Option<Override> {
+        if let RowKind::Override { action, .. } = self.kind() { Some(action) } else { None }
+    }
+
+    /// What a `use` or `patch` says.
+    pub fn used(self) -> Option<Use> {
+        match self.kind() {
+            RowKind::Use(used) | RowKind::Patch(used) => Some(self.script.tree[used]),
+            _ => None,
+        }
+    }
+
+    /// The name of a line's speaker, or a value in braces.
+    pub fn speaker(self) -> Option<String> {
+        match self.kind() {
+            RowKind::Line { speaker: Speaker::Named(name), .. } => {
+                Some(name.value(self.script.text()).into_owned())
+            }
+            _ => self.speaker_code(),
+        }
+    }
+
+    /// A line's speaker, as it is written before a colon.
+    pub fn speaker_code(self) -> Option<String> {
+        let RowKind::Line { speaker, .. } = self.kind() else { return None };
+        match speaker {
+            Speaker::Narrator => None,
+            Speaker::Named(name) => Some(self.source(name.span).to_owned()),
+            Speaker::Value(value) => Some(format!("{{{}}}", self.expression(value))),
+        }
+    }
+
+    pub fn expression(self, expression: ExprId) -> &'a str {
+        self.source(self.script.tree[expression].span)
+    }
+
+    /// What stands in an attribute's brackets.
+    pub fn inside(self, attribute: &Attribute) -> &'a str {
+        let written = self.source(attribute.span);
+        written[1..written.len() - 1].trim()
+    }
+
+    pub fn condition(self) -> Option<&'a str> {
+        let found = self.attributes().iter().find(|it| matches!(it.kind, AttributeKind::If(_)));
+        Some(self.inside(found?).split_once("if")?.1.trim())
+    }
+
+    pub fn needs(self) -> Option<&'a str> {
+        let found = self.attributes().iter().find(|it| matches!(it.kind, AttributeKind::Needs(_)));
+        Some(self.inside(found?).split_once("needs")?.1.trim())
+    }
+
+    pub fn once(self) -> Option<OnceMark> {
+        self.attributes().iter().find_map(|attribute| {
+            let AttributeKind::Once { shown, per } = attribute.kind else { return None };
+            let per = per.map(|per| match per {
+                Per::Talk => OncePer::Talk,
+                Per::Npc => OncePer::Npc,
+                Per::Player => OncePer::Player,
+                Per::Game => OncePer::Game,
+            });
+            Some(OnceMark { shown, per })
+        })
+    }
+
+    pub fn flags(self) -> Vec<String> {
+        use AttributeKind::*;
+        let flags = self.attributes().iter();
+        let flags = flags.filter(|it| matches!(it.kind, Fallback | Say(_) | Priority(_)));
+        flags.map(|flag| self.inside(flag).to_owned()).collect()
+    }
+
+    pub fn data(self) -> Vec<Datum> {
+        let datum = |attribute: &Attribute| {
+            let AttributeKind::Data(pair) = attribute.kind else { return None };
+            let value = self.inside(attribute).split_once(':');
+            let value = value.map(|(_, value)| value.trim().to_owned());
+            Some(Datum { key: self.source(pair.key).to_owned(), value })
+        };
+        self.attributes().iter().filter_map(datum).collect()
+    }
+
+    pub fn note(self) -> Option<String> {
+        let lines: Vec<_> = self.row().note_lines(self.script.text()).collect();
+        (!lines.is_empty()).then(|| lines.join("\n"))
+    }
+
+    /// The name that a section, use or other declaration gives.
+    pub fn name(self) -> Option<String> {
+        let (tree, text) = (self.script.tree, self.script.text());
+        let span = match self.kind() {
+            RowKind::Section { name, .. } => name,
+            RowKind::Enum { name, .. } | RowKind::Phrase { name, .. } => name,
+            RowKind::Variable(variable) => tree[variable].name,
+            RowKind::Function(function) => tree[function].name,
+            RowKind::Character(character) => return Some(tree[character].name.value(text).into()),
+            RowKind::Use(used) | RowKind::Patch(used) => match tree[used].alias {
+                Some(alias) => alias,
+                None => return tree[used].module.value(text).rsplit('/').next().map(Into::into),
+            },
+            _ => return None,
+        };
+        Some(self.source(span).to_owned())
+    }
+
+    /// Where a section's parameters or a use's arguments are, or would be, with their brackets.
+    pub fn brackets(self) -> Option<Range<usize>> {
+        let start = match self.kind() {
+            RowKind::Section { name, .. } => name.end,
+            RowKind::Use(used) => self.script.tree[used].module.span.end,
+            _ => return None,
+        } as usize;
+        let rest = self.script.text().get(start..self.head().end)?;
+        Some(start..start + rest.rfind(')').map_or(0, |close| close + 1))
+    }
+
+    pub fn parameters(self) -> Option<String> {
+        let written = self.script.text()[self.brackets()?].trim();
+        Some(written.strip_prefix('(')?.strip_suffix(')')?.trim().to_owned())
+    }
+}
