@@ -6,6 +6,7 @@
 
 pub mod edit;
 pub mod graph;
+pub mod language;
 pub mod layout;
 mod text_edit;
 mod workspace;

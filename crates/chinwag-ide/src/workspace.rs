@@ -20,6 +20,8 @@ pub struct Workspace {
     game: Option<Game>,
     compiler: Compiler,
     diagnostics: Vec<Diagnostic>,
+    /// Those of the last build, if it had no errors.
+    lints: Option<Vec<Diagnostic>>,
     playable: Option<Story>,
     revision: u64,
     census: OnceLock<Census>,
@@ -107,7 +109,7 @@ impl Workspace {
     }
 
     pub fn set_settings(&mut self, settings: Settings, host: HostUses) {
-        (self.settings, self.host) = (settings, host);
+        (self.settings, self.host, self.lints) = (settings, host, None);
         self.rebuild();
     }
 
@@ -160,8 +162,11 @@ impl Workspace {
             Some(Game { mod_name, input }) => self.compiler.build(input, vec![(mod_name, own)]),
         };
         self.diagnostics = build.diagnostics;
+        let earlier_lints = self.lints.take();
         if let Some(story) = build.story {
-            self.diagnostics.extend(self.compiler.lints(&story, &self.host, self.mod_name()));
+            let lints = self.lints(&story, earlier_lints);
+            self.diagnostics.extend_from_slice(&lints);
+            self.lints = Some(lints);
             self.playable = Some(story);
         }
         self.census = OnceLock::new();
@@ -181,6 +186,17 @@ impl Workspace {
 
     pub(crate) fn census(&self) -> &Census {
         self.census.get_or_init(|| Census::of(self))
+    }
+
+    fn lints(&self, story: &Story, earlier: Option<Vec<Diagnostic>>) -> Vec<Diagnostic> {
+        let mut starts = self.host.starts.iter().chain(&self.settings.start);
+        let starts_at_id = starts.any(|start| start.contains('@'));
+        let rewording = self.compiler.rewording().filter(|it| !(starts_at_id && it.moves_ids()));
+        let Some((rewording, mut lints)) = rewording.zip(earlier) else {
+            return self.compiler.lints(story, &self.host, self.mod_name());
+        };
+        lints.iter_mut().for_each(|lint| rewording.carry(lint));
+        lints
     }
 
     /// Goes up with every rebuild.

@@ -1,0 +1,300 @@
+//! What could be typed at a place.
+
+mod context;
+
+use std::collections::BTreeSet;
+
+use chinwag::format::{SymbolKind, split_names};
+use chinwag_compiler::{Declaration, Names};
+use chinwag_syntax::*;
+
+use super::hover::described;
+use super::index::Index;
+use super::{TextPosition, TextRange, TokenKind};
+use crate::{Script, Workspace};
+use context::{Wanted, wanted};
+
+pub(super) const FORMS: &[&str] = &["plural", "selectordinal", "select"];
+pub(super) const PICK_MODES: &[&str] = &["first", "random", "sequence", "cycle", "shuffle", "best"];
+const CAST: &[&str] = &["player", "npc"];
+
+shared! {
+    /// All that fits the place, whatever has been typed of it: the editor narrows it down.
+    pub struct Completions {
+        /// What has been typed, which an item replaces.
+        pub range: TextRange,
+        pub items: Vec<Completion>,
+    }
+
+    pub struct Completion {
+        pub text: String,
+        pub kind: TokenKind,
+        /// A type, or the row that an id names.
+        pub detail: Option<String>,
+    }
+}
+
+pub fn complete(workspace: &Workspace, file: &str, at: TextPosition) -> Option<Completions> {
+    let (index, script) = (Index::of(workspace)?, workspace.script(file)?);
+    let source = &script.source.file;
+    let end = at.offset(source);
+    let line = source.line_span(source.line_of(end)).start;
+    let before = script.written(Span { start: line, end });
+    let row = before.trim_start_matches(|it: char| is_blank(it.encode_utf8(&mut [0; 4])));
+    let around = rows_around(script, line, before.len() - row.len());
+    let holder = around.first().and_then(|row| match row.kind {
+        RowKind::Use(used) | RowKind::Patch(used) => Some(script.tree[used]),
+        _ => None,
+    });
+    let (wanted, typed) = wanted(row, holder.is_some())?;
+
+    let module = index.module_of(script);
+    let mut offer = Offer { index: &index, script, module: &module, around, items: Vec::new() };
+    match wanted {
+        Wanted::Row => offer.row_starts(),
+        Wanted::Words(words) => offer.words(words.iter().copied(), TokenKind::Keyword),
+        Wanted::Target => offer.targets(typed),
+        Wanted::Overridden { section, statement } => {
+            let used = index.names.module(&module, &holder?.module.value(script.text()))?;
+            let (path, within) = path_of(typed);
+            offer.places(index.names.used(used, path)?, path, within, section, statement);
+        }
+        Wanted::Module => offer.modules(),
+        Wanted::Param { module: used, bound } => {
+            let is_bound =
+                |name| bound.split(',').any(|it| it.split('=').next().map(str::trim) == Some(name));
+            let declared = index.names.declared_in(index.names.module(&module, used)?);
+            let free = declared.filter(|it| it.kind == SymbolKind::Param && !is_bound(it.name));
+            free.for_each(|param| offer.declared("", param, " = "));
+        }
+        Wanted::Type => {
+            offer.words(Names::types(), TokenKind::Type);
+            offer.visible(typed, |it| it.kind == SymbolKind::Enum);
+        }
+        Wanted::Value => offer.values(typed),
+        Wanted::Settable => {
+            use SymbolKind::*;
+            offer.locals();
+            offer.visible(typed, |it| matches!(it.kind, Global | Var | Extern | Use));
+        }
+        Wanted::Command => offer.visible(typed, |it| it.kind == SymbolKind::Command),
+    }
+    let mut items = offer.items;
+    items.sort_by(|a, b| a.text.cmp(&b.text));
+    items.dedup_by(|a, b| a.text == b.text);
+    let range = TextRange::of(source, Span { start: end - typed.len() as u32, end });
+    Some(Completions { range, items })
+}
+
+/// The rows whose blocks a row with some indentation would be in, from the inside out.
+fn rows_around(script: Script<'_>, line: u32, mut indent: usize) -> Vec<&Row> {
+    let rows = &script.tree.rows;
+    let mut around = Vec::new();
+    for row in rows[..rows.partition_point(|row| row.span.start < line)].iter().rev() {
+        let own = (row.span.start - script.source.file.line_span(row.line).start) as usize;
+        if let RowKind::Section { .. } = row.kind {
+            around.push(row);
+            break;
+        } else if own < indent {
+            around.push(row);
+            indent = own;
+        }
+    }
+    around
+}
+
+/// The finished steps of a half-typed path, and the mark that follows them.
+fn path_of(typed: &str) -> (&str, Option<char>) {
+    let mark = typed.rfind(['.', '@']);
+    mark.map_or(("", None), |at| (&typed[..at], typed[at..].chars().next()))
+}
+
+struct Offer<'a> {
+    index: &'a Index<'a>,
+    script: Script<'a>,
+    module: &'a str,
+    around: Vec<&'a Row>,
+    items: Vec<Completion>,
+}
+
+impl<'a> Offer<'a> {
+    fn add(&mut self, text: String, kind: TokenKind, detail: impl Into<Option<String>>) {
+        self.items.push(Completion { text, kind, detail: detail.into() });
+    }
+
+    fn words<'w>(&mut self, words: impl IntoIterator<Item = &'w str>, kind: TokenKind) {
+        words.into_iter().for_each(|word| self.add(word.to_owned(), kind, None));
+    }
+
+    fn declared(&mut self, path: &str, it: Declaration, after: &str) {
+        let name = match it.kind {
+            SymbolKind::Character => speaker_spelling(it.name),
+            _ => it.name.to_owned(),
+        };
+        let text = [path, if path.is_empty() { "" } else { "." }, &name, after].concat();
+        self.add(text, TokenKind::of_declared(it.kind), described(it));
+    }
+
+    /// The alias of the patch that the row is in, and its module.
+    fn patch(&self) -> Option<(&'a str, &'a str)> {
+        let patch = self.around.iter().find_map(|row| match row.kind {
+            RowKind::Patch(patch) => Some(self.script.tree[patch]),
+            _ => None,
+        })?;
+        let module = self.index.names.module(self.module, &patch.module.value(self.script.text()));
+        Some((self.script.written(patch.alias?), module?))
+    }
+
+    /// The module of the use or shared copy that a path names.
+    fn owner(&self, path: &str) -> Option<&'a str> {
+        let (names, (head, rest)) = (&self.index.names, path.split_once('.').unwrap_or((path, "")));
+        match self.patch().filter(|(alias, _)| *alias == head) {
+            Some((_, patched)) => names.used(patched, rest),
+            None => names.used(self.module, path).or_else(|| {
+                names
+                    .module(self.module, path)
+                    .or_else(|| names.used(names.module(self.module, head)?, rest))
+            }),
+        }
+    }
+
+    /// What is visible here, or after a dot what another module declares.
+    fn visible(&mut self, typed: &str, fits: impl Fn(&Declaration) -> bool) {
+        let (names, (path, _)) = (&self.index.names, path_of(typed));
+        names.globals().filter(&fits).for_each(|it| self.declared("", it, ""));
+        let members = self.owner(path).into_iter().flat_map(|owner| names.declared_in(owner));
+        for member in members.filter(|it| !it.kind.is_global() && fits(it)) {
+            self.declared(path, member, "");
+        }
+    }
+
+    fn locals(&mut self) {
+        let Some(RowKind::Section { params, .. }) = self.around.last().map(|row| row.kind) else {
+            return;
+        };
+        for param in &self.script.tree[params] {
+            let [name, ty] = [param.name, param.ty].map(|it| self.script.written(it).to_owned());
+            self.add(name, TokenKind::Variable, ty);
+        }
+    }
+
+    fn values(&mut self, typed: &str) {
+        let (names, (path, _)) = (&self.index.names, path_of(typed));
+        self.visible(typed, |it| it.kind != SymbolKind::Command);
+        for it in names.globals().filter(|it| it.kind == SymbolKind::Enum) {
+            let prefix = if it.name == path { format!("{path}.") } else { String::new() };
+            for variant in split_names(it.signature) {
+                self.add(format!("{prefix}{variant}"), TokenKind::Variant, it.name.to_owned());
+            }
+        }
+        let mut known = names.globals().chain(names.declared_in(self.module));
+        let is_speaker = CAST.contains(&path)
+            || path == "speaker"
+            || known.any(|it| {
+                it.name == path && (it.kind == SymbolKind::Character || it.signature == "speaker")
+            });
+        for key in names.fields().chain(["name"]).filter(|_| is_speaker) {
+            self.add(format!("{path}.{key}"), TokenKind::Data, None);
+        }
+        if path.is_empty() {
+            self.locals();
+            self.words(self.patch().map(|(alias, _)| alias), TokenKind::Module);
+            self.words(Names::built_in(), TokenKind::Function);
+            let words = ["true", "false", "not", "and", "or", "speaker"];
+            self.words(words.iter().chain(CAST).copied(), TokenKind::Keyword);
+        }
+    }
+
+    fn row_starts(&mut self) {
+        self.words(ROW_KEYWORDS.iter().copied(), TokenKind::Keyword);
+        let names = &self.index.names;
+        let mut speakers: BTreeSet<String> = CAST.iter().map(|&it| it.to_owned()).collect();
+        let visible = names.globals().chain(names.declared_in(self.module));
+        for it in visible.filter(|it| it.kind == SymbolKind::Character || it.signature == "speaker")
+        {
+            self.declared("", it, ": ");
+        }
+        // Once one is declared, all must be.
+        if !names.globals().any(|it| it.kind == SymbolKind::Character) {
+            let named = self.index.scripts().flat_map(|script| {
+                script.tree.rows.iter().filter_map(move |row| match row.kind {
+                    RowKind::Line { speaker: Speaker::Named(name), .. } => {
+                        Some(script.written(name.span))
+                    }
+                    _ => None,
+                })
+            });
+            let named: rustc_hash::FxHashSet<_> = named.collect();
+            let outright = named.into_iter().filter(|name| !name.starts_with(char::is_lowercase));
+            speakers.extend(outright.map(str::to_owned));
+        }
+        speakers.into_iter().for_each(|name| self.add(name + ": ", TokenKind::Speaker, None));
+    }
+
+    fn modules(&mut self) {
+        let own = &self.script.source.module;
+        for name in self.index.names.modules().filter(|name| name != own) {
+            let is_bare = name.split(['/', '-', '.']).all(is_id);
+            self.add(if is_bare { name.to_owned() } else { quote(name) }, TokenKind::Module, None);
+        }
+    }
+
+    fn targets(&mut self, typed: &str) {
+        let (path, mark) = path_of(typed);
+        if let Some(owner) = self.owner(path) {
+            self.places(owner, path, mark, true, mark.is_some());
+        }
+        if mark.is_none() {
+            self.words(self.patch().map(|(alias, _)| alias), TokenKind::Module);
+            self.modules();
+        }
+    }
+
+    /// What a path can go on to in a module.
+    fn places(
+        &mut self,
+        module: &str,
+        path: &str,
+        mark: Option<char>,
+        sections: bool,
+        statements: bool,
+    ) {
+        let fits = |it: &Declaration| {
+            mark != Some('@')
+                && (it.kind == SymbolKind::Use || sections && it.kind == SymbolKind::Section)
+        };
+        self.index
+            .names
+            .declared_in(module)
+            .filter(fits)
+            .for_each(|it| self.declared(path, it, ""));
+        if statements && mark != Some('.') {
+            self.ids(module, path);
+        }
+    }
+
+    fn ids(&mut self, module: &str, path: &str) {
+        let workspace = self.index.workspace;
+        if let Some(script) = workspace.module(module) {
+            // An id that is not written changes with its text, so it is nothing to build on.
+            let named =
+                script.tree.rows.iter().filter(|it| it.has_explicit_id() && it.kind.is_statement());
+            for (row, id) in named.filter_map(|row| Some((row, row.id(script.text())?))) {
+                let bare = Span { end: script.tree[row.attributes][0].span.start, ..row.span };
+                self.add(
+                    format!("{path}@{id}"),
+                    TokenKind::Id,
+                    script.written(bare).trim().to_owned(),
+                );
+            }
+        } else if let Some(linked) = workspace.linked().map(chinwag::Story::linked) {
+            let compiled = (0..linked.module_count()).find(|&it| linked.module_name(it) == module);
+            for code in compiled.map(|it| linked.code(it)).into_iter() {
+                let said = (0..).zip(code.nodes.iter()).filter(|(_, node)| node.kind().has_text());
+                for id in said.map(|(node, _)| code.id(node)).filter(|id| is_id(id)) {
+                    self.add(format!("{path}@{id}"), TokenKind::Id, None);
+                }
+            }
+        }
+    }
+}

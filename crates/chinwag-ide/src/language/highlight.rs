@@ -1,0 +1,223 @@
+//! Colours a script. The tree says what is prose, the compiler what names mean, and the rest is
+//! told by its shape.
+
+use std::ops::Range;
+
+use chinwag::format::SymbolKind;
+use chinwag_compiler::{Names, Symbol};
+use chinwag_syntax::*;
+
+use super::index::Index;
+use super::position::units;
+use crate::{Script, Workspace};
+
+shared! {
+    #[derive(Copy)]
+    pub enum TokenKind {
+        Comment,
+        Note,
+        Keyword,
+        Operator,
+        Number,
+        String,
+        /// Words that are said.
+        Text,
+        /// Words that can be picked.
+        Choice,
+        Markup,
+        Speaker,
+        Section,
+        Module,
+        Variable,
+        Function,
+        Type,
+        Variant,
+        Id,
+        Data,
+    }
+
+    /// It lies in one line.
+    #[derive(Copy)]
+    pub struct Token {
+        pub line: u32,
+        pub start: u32,
+        pub length: u32,
+        pub kind: TokenKind,
+    }
+}
+
+impl TokenKind {
+    pub(super) fn of_declared(kind: SymbolKind) -> Self {
+        match kind {
+            SymbolKind::Query | SymbolKind::Command => Self::Function,
+            SymbolKind::Enum => Self::Type,
+            SymbolKind::Character => Self::Speaker,
+            SymbolKind::Section => Self::Section,
+            SymbolKind::Use => Self::Module,
+            _ => Self::Variable,
+        }
+    }
+
+    fn of_symbol(symbol: &Symbol) -> Self {
+        match symbol {
+            Symbol::Module(_) => Self::Module,
+            Symbol::Declared { kind, .. } => Self::of_declared(*kind),
+            Symbol::Statement { .. } => Self::Id,
+            Symbol::Local { .. } => Self::Variable,
+            Symbol::Variant { .. } => Self::Variant,
+            Symbol::Field(_) => Self::Data,
+        }
+    }
+}
+
+type Painted = Vec<(Span, TokenKind)>;
+
+/// The tokens of some lines, counted from 0. They are in order, and do not overlap.
+pub fn highlight(workspace: &Workspace, file: &str, lines: Range<u32>) -> Vec<Token> {
+    let (Some(index), Some(script)) = (Index::of(workspace), workspace.script(file)) else {
+        return Vec::new();
+    };
+    let (file, mentions) = (&script.source.file, index.mentions(script));
+    let mut tokens = Vec::new();
+    for line in lines.start..lines.end.min(file.line_of(file.text.len() as u32)) {
+        let span = file.line_span(line + 1);
+        let row = script.row_from(span.end).map(|row| &script.tree.rows[row]);
+        let mut known =
+            row.filter(|row| row.line == line + 1).map_or(Vec::new(), |row| of_row(script, row));
+        let named = &mentions[mentions.partition_point(|it| it.span.start < span.start)..];
+        for mention in named.iter().take_while(|it| it.span.end <= span.end) {
+            let kind = TokenKind::of_symbol(&mention.symbol);
+            let start = mention.span.start - u32::from(kind == TokenKind::Id);
+            known.push((Span { start, ..mention.span }, kind));
+        }
+        let (mut done, mut column) = (span.start, 0);
+        for (span, kind) in fill_gaps(script, span, known) {
+            let start = column + units(script.written(Span { start: done, end: span.start }));
+            let length = units(script.written(span));
+            tokens.push(Token { line, start, length, kind });
+            (done, column) = (span.end, start + length);
+        }
+    }
+    tokens
+}
+
+fn of_row(script: Script, row: &Row) -> Painted {
+    let (tree, mut painted) = (script.tree, Vec::new());
+    match row.kind {
+        RowKind::Line { speaker, continues, text } => {
+            if let (Speaker::Named(name), false) = (speaker, continues) {
+                painted.push((name.span, TokenKind::Speaker));
+            }
+            of_text(tree, text, TokenKind::Text, &mut painted);
+        }
+        RowKind::Choice { text, .. } => of_text(tree, text, TokenKind::Choice, &mut painted),
+        RowKind::Phrase { text, .. } | RowKind::Override { action: Override::Reword(text), .. } => {
+            of_text(tree, text, TokenKind::Text, &mut painted);
+        }
+        RowKind::End { outcome: Some(name) } => painted.push((name.span, TokenKind::String)),
+        // It is most likely prose that is half typed.
+        RowKind::Invalid => {
+            let mut words = script.written(row.span).split_whitespace();
+            if !words.next().is_some_and(|word| is_keyword(word) || word.starts_with("->")) {
+                painted.push((row.span, TokenKind::Text));
+            }
+        }
+        _ => {}
+    }
+    for attribute in &tree[row.attributes] {
+        let kind = match attribute.kind {
+            AttributeKind::Data(_) => TokenKind::Data,
+            AttributeKind::Id(_) | AttributeKind::Was(_) | AttributeKind::Over(_) => TokenKind::Id,
+            _ => continue,
+        };
+        painted.push((attribute.span, kind));
+    }
+    painted
+}
+
+fn of_text(tree: &Tree, text: Text, prose: TokenKind, painted: &mut Painted) {
+    for &part in &tree[text] {
+        match part {
+            Part::Literal { span, .. } => painted.push((span, prose)),
+            Part::Value(_) => {}
+            Part::Count(span) => painted.push((span, TokenKind::Number)),
+            Part::Form(form) => {
+                for case in &tree[tree[form].cases] {
+                    painted.push((case.key_span, TokenKind::Variant));
+                    of_text(tree, case.text, prose, painted);
+                }
+            }
+            _ => painted.push((part.span(tree), TokenKind::Markup)),
+        }
+    }
+}
+
+/// Where two known spans overlap, the earlier wins.
+fn fill_gaps(script: Script, line: Span, mut known: Painted) -> Painted {
+    known.sort_by_key(|(span, _)| span.start);
+    let (mut painted, mut done) = (Vec::new(), line.start);
+    for (span, kind) in known {
+        if done <= span.start && span.start < span.end && span.end <= line.end {
+            of_code(script, Span { start: done, end: span.start }, &mut painted);
+            painted.push((span, kind));
+            done = span.end;
+        }
+    }
+    of_code(script, Span { start: done, end: line.end }, &mut painted);
+    painted
+}
+
+fn of_code(script: Script, gap: Span, painted: &mut Painted) {
+    let mut rest = script.written(gap);
+    while let Some(first) = rest.chars().next() {
+        let word = &rest[..rest.find(|it| !is_name_char(it)).unwrap_or(rest.len())];
+        let (len, kind) = match first {
+            _ if rest.starts_with("///") => (rest.len(), Some(TokenKind::Note)),
+            _ if rest.starts_with("//") => (rest.len(), Some(TokenKind::Comment)),
+            '"' => (string_len(rest).unwrap_or(rest.len()), Some(TokenKind::String)),
+            '0'..='9' => (word.len(), Some(TokenKind::Number)),
+            _ if !word.is_empty() => (word.len(), of_word(word)),
+            _ => (first.len_utf8(), first.is_ascii_punctuation().then_some(TokenKind::Operator)),
+        };
+        let start = gap.end as usize - rest.len();
+        let span = Span::new(start, start + len);
+        match (kind, painted.last_mut()) {
+            (Some(kind), Some(last)) if last.1 == kind && last.0.end == span.start => {
+                last.0.end = span.end;
+            }
+            _ => painted.extend(kind.map(|kind| (span, kind))),
+        }
+        rest = &rest[len..];
+    }
+}
+
+fn of_word(word: &str) -> Option<TokenKind> {
+    use super::completion::{FORMS, PICK_MODES};
+    let mut minor =
+        [OVERRIDE_KEYWORDS, ATTRIBUTE_KEYWORDS, FORMS, PICK_MODES].into_iter().flatten();
+    if is_keyword(word)
+        || minor.any(|it| *it == word)
+        || ["as", "shown", "talk", "game"].contains(&word)
+    {
+        Some(TokenKind::Keyword)
+    } else if Names::types().any(|it| it == word) {
+        Some(TokenKind::Type)
+    } else {
+        Names::built_in().any(|it| it == word).then_some(TokenKind::Function)
+    }
+}
+
+pub(super) fn is_name_char(letter: char) -> bool {
+    is_id(letter.encode_utf8(&mut [0; 4]))
+}
+
+/// The length of the string that a text starts with, if that is closed.
+pub(super) fn string_len(text: &str) -> Option<usize> {
+    let mut is_escaped = true;
+    let closes = |&(_, letter): &(usize, char)| {
+        let closes = letter == '"' && !is_escaped;
+        is_escaped = letter == '\\' && !is_escaped;
+        closes
+    };
+    text.char_indices().find(closes).map(|(at, _)| at + 1)
+}

@@ -1,0 +1,199 @@
+//! Why a rename would break a save, the game or the scripts.
+
+use chinwag::format::SymbolKind;
+use chinwag_compiler::Symbol;
+use chinwag_syntax::*;
+use rustc_hash::FxHashMap;
+
+use crate::language::index::{Index, home_of, may_name, name_of};
+use crate::{Script, Workspace};
+
+pub(super) fn check_symbol(index: &Index, symbol: &Symbol) -> Result<(), String> {
+    let name = name_of(symbol);
+    let declarations = index.declarations(symbol);
+    let is_games = declarations.iter().any(|(script, _)| !index.is_own(*script))
+        || declarations.is_empty() && index.declaration(symbol).is_some();
+    let kind = match symbol {
+        Symbol::Declared { kind, .. } => Some(*kind),
+        _ => None,
+    };
+    let cause = match (symbol, kind) {
+        (Symbol::Module(_), _) => {
+            "a module is named by its file. Rename that, and put `[was old]` on its first row"
+        }
+        (Symbol::Statement { .. }, _) => {
+            "saves, translations and recordings know a statement by its id"
+        }
+        (Symbol::Variant { .. }, _) => "saves and the game hold a variant as text",
+        (Symbol::Field(_), _) => "the game and translations read a character's data by its key",
+        _ if is_games => "it belongs to the game, not to this mod",
+        (_, Some(SymbolKind::Section)) if name == "start" => {
+            "talks begin at the section of this name"
+        }
+        (_, Some(SymbolKind::Phrase)) if stores(index, "text") => {
+            "a saved variable may hold this phrase by its name, and a phrase takes no `[was]`"
+        }
+        (_, Some(SymbolKind::Character))
+            if stores(index, "speaker") || index.scripts().any(keeps_state_by_speaker) =>
+        {
+            "saves of this project hold speakers by name. To change only what players see, give the `character` a shown name"
+        }
+        (_, Some(SymbolKind::Character)) if index.scripts().any(|it| selects_on(it, name)) => {
+            "a `select` has a case of this name"
+        }
+        _ => return check_errors(index.workspace, name),
+    };
+    Err(format!("`{name}` cannot be renamed: {cause}"))
+}
+
+/// A row with an error may hide a mention.
+fn check_errors(workspace: &Workspace, name: &str) -> Result<(), String> {
+    let errors = workspace.diagnostics().iter().filter(|it| it.is_error());
+    let mut places = errors.filter_map(|error| error.place.as_ref());
+    match places.find(|at| workspace.script(&at.file.path).is_some_and(|it| may_name(it, name))) {
+        Some(at) => Err(format!("first mend the error at {}:{}", at.file.path, at.line())),
+        None => Ok(()),
+    }
+}
+
+/// Whether a variable or a section's parameter can hold a type.
+fn stores(index: &Index, ty: &str) -> bool {
+    let mut own = index.workspace.files().map(|file| index.workspace.story_name(file));
+    own.any(|module| {
+        index.names.declared_in(&module).any(|it| {
+            matches!(it.kind, SymbolKind::Global | SymbolKind::Var | SymbolKind::Section)
+                && it.signature.split([' ', ',', '(', ')']).any(|word| word == ty || word == "any")
+        })
+    })
+}
+
+fn keeps_state_by_speaker(script: Script) -> bool {
+    let is_personal = |per| matches!(per, Some(Per::Npc | Per::Player));
+    script.tree.rows.iter().any(|row| {
+        let mut attributes = script.tree[row.attributes].iter();
+        matches!(row.kind, RowKind::Variable(it) if is_personal(script.tree[it].per))
+            || attributes
+                .any(|it| matches!(it.kind, AttributeKind::Once { per, .. } if is_personal(per)))
+    })
+}
+
+fn selects_on(script: Script, name: &str) -> bool {
+    fn in_text(script: Script, text: Text, name: &str) -> bool {
+        script.tree[text].iter().any(|&part| {
+            let Part::Form(form) = part else { return false };
+            script.tree[script.tree[form].cases].iter().any(|case| {
+                matches!(case.key, CaseKey::Word(word) if word.value(script.text()) == name)
+                    || in_text(script, case.text, name)
+            })
+        })
+    }
+    script.tree.rows.iter().any(|row| match row.kind {
+        RowKind::Line { text, .. }
+        | RowKind::Choice { text, .. }
+        | RowKind::Phrase { text, .. }
+        | RowKind::Override { action: Override::Reword(text), .. } => in_text(script, text, name),
+        _ => false,
+    })
+}
+
+pub(super) fn check_name(index: &Index, symbol: &Symbol, new: &str) -> Result<(), String> {
+    use SymbolKind::*;
+    let is_fit = match symbol {
+        Symbol::Declared { kind: Character, .. } => !is_blank(new),
+        Symbol::Declared { kind: Global | Extern | Query | Command, .. } => {
+            new.split('.').all(is_name)
+        }
+        _ => is_name(new),
+    };
+    if !is_fit {
+        return Err(format!("`{new}` is no name: use letters, digits and `_`, and no keyword"));
+    }
+    if matches!(symbol, Symbol::Declared { kind: Section, .. }) && new == "start" {
+        return Err("talks would then begin at this section".into());
+    }
+    let after = with_name(symbol, symbol, new);
+    if index.declaration(&after).is_some() || index.mentions_of(&after).next().is_some() {
+        return Err(format!("`{new}` is already taken"));
+    }
+    let declarations = index.declarations(symbol);
+    let own_rows: Vec<_> =
+        declarations.iter().filter_map(|(it, at)| it.row_holding(at.start)).collect();
+    let is_rival = |row: &Row| {
+        own_rows.iter().all(|own| {
+            !std::ptr::eq(*own, row)
+                && std::mem::discriminant(&own.kind) == std::mem::discriminant(&row.kind)
+        })
+    };
+    let is_near = |it: &Script| home_of(symbol).is_none_or(|home| home == index.module_of(*it));
+    for script in index.scripts().filter(is_near).filter(|&it| may_name(it, new)) {
+        let was_new = |it: &Attribute| matches!(it.kind, AttributeKind::Was(name) if name.value(script.text()) == new);
+        let mut rivals = script.tree.rows.iter().filter(|row| is_rival(row));
+        if let Some(row) = rivals.find(|row| script.tree[row.attributes].iter().any(was_new)) {
+            return Err(format!(
+                "old saves mean something else by `{new}`: see {}:{}",
+                script.file(),
+                row.line
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// What `symbol` is once `renamed` has its new name.
+fn with_name(symbol: &Symbol, renamed: &Symbol, new: &str) -> Symbol {
+    let (is_it, mut symbol) = (symbol == renamed, symbol.clone());
+    match (&mut symbol, renamed) {
+        (Symbol::Declared { name, .. } | Symbol::Local { name, .. }, _) if is_it => {
+            *name = new.into()
+        }
+        (Symbol::Variant { of, .. }, Symbol::Declared { kind: SymbolKind::Enum, name, .. })
+            if of == name =>
+        {
+            *of = new.into()
+        }
+        _ => {}
+    }
+    symbol
+}
+
+/// The scripts must have no new error, and every name must mean what it did.
+pub(super) fn check_result(
+    index: &Index,
+    renamed: &Workspace,
+    symbol: &Symbol,
+    new: &str,
+) -> Result<(), String> {
+    let errors = |it: &Workspace| -> Vec<_> {
+        let errors = it.diagnostics().iter().filter(|it| it.is_error());
+        errors
+            .map(|it| {
+                (it.place.as_ref().map(|at| (at.file.path.clone(), at.line())), it.to_string())
+            })
+            .collect()
+    };
+    let known: rustc_hash::FxHashSet<_> =
+        errors(index.workspace).into_iter().map(|it| it.0).collect();
+    if let Some((_, error)) = errors(renamed).into_iter().find(|it| !known.contains(&it.0)) {
+        return Err(format!("the new name would cause this: {error}"));
+    }
+    let after = Index::of(renamed).ok_or("the scripts would be lost")?;
+    for (old, edited) in
+        index.workspace.scripts().zip(renamed.scripts()).filter(|it| may_name(it.1, new))
+    {
+        let mut balance: FxHashMap<Symbol, i32> = FxHashMap::default();
+        let before =
+            index.mentions(old).into_iter().map(|it| (with_name(&it.symbol, symbol, new), 1));
+        for (symbol, count) in
+            before.chain(after.mentions(edited).into_iter().map(|it| (it.symbol, -1)))
+        {
+            *balance.entry(symbol).or_default() += count;
+        }
+        if balance
+            .iter()
+            .any(|(symbol, &count)| count != 0 && !matches!(symbol, Symbol::Statement { .. }))
+        {
+            return Err(format!("`{new}` already means something else in {}", old.file()));
+        }
+    }
+    Ok(())
+}
