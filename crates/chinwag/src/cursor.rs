@@ -42,7 +42,7 @@ pub(crate) enum Phase {
 
 impl Phase {
     /// Whether a statement is being worked out, and so may be waiting for a query.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn is_working_out(self) -> bool {
         matches!(self, Self::Test | Self::Run | Self::Answered | Self::Leaving)
     }
@@ -125,7 +125,7 @@ impl Dialogue {
         self.questions.last().filter(|question| question.answer.is_none())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn forget(&mut self) {
         if !self.questions.is_empty() {
             self.questions.clear();
@@ -205,7 +205,7 @@ pub(crate) struct Shown {
 }
 
 impl Shown {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn clear(&mut self) {
         self.entries.clear();
         self.buffer.clear();
@@ -248,7 +248,7 @@ impl Cursor {
     }
 
     /// The menu whose end is the end of the running call.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn offered(&self) -> Pos {
         self.frames.last().map_or(Pos::NONE, |frame| frame.offered)
     }

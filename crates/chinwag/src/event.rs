@@ -51,7 +51,7 @@ impl<'a> Passage<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn book(&self, book: u32) -> Option<&'a Code<'a>> {
         Some(&self.story.translation.as_ref()?.books.get(book as usize)?.code)
     }
@@ -185,17 +185,24 @@ impl<'a> At<'a> {
             return key.push_str(&own.to_string());
         }
         let module = self.story.module_name(wording.instance.module);
-        key.extend(module.chars().map(|letter| if letter == ':' { '/' } else { letter }));
+        push_mended(key, module, |letter| letter != ':', '/');
         key.push('/');
         key.push_str(wording.id());
         for word in words {
             // The key is likely to become a file's name, and a speaker may come from the player.
             key.push('.');
-            key.extend(
-                word.chars().map(|letter| if letter.is_alphanumeric() { letter } else { '_' }),
-            );
+            push_mended(key, word, char::is_alphanumeric, '_');
         }
     }
+}
+
+/// Adds a word, with `stand_in` for each letter that is not fit. Nearly every word goes in whole.
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+fn push_mended(key: &mut String, word: &str, is_fit: impl Fn(char) -> bool, stand_in: char) {
+    if word.bytes().all(|byte| byte.is_ascii() && is_fit(byte.into())) {
+        return key.push_str(word);
+    }
+    key.extend(word.chars().map(|letter| if is_fit(letter) { letter } else { stand_in }));
 }
 
 /// One entry of a menu.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::format::envelope::LANGUAGE;
 use crate::format::*;
 use crate::module::Bytes;
+use crate::order;
 use crate::{Error, Story, Talk, World};
 
 /// The tables of one language file.
@@ -118,7 +119,8 @@ impl Story {
     #[must_use]
     pub fn in_language(&self, tag: &str, languages: &[Language]) -> Story {
         let mut languages: Vec<_> = languages.iter().filter(|it| it.serves(tag)).cloned().collect();
-        languages.sort_by_key(|language| comparable(language.tag()).len());
+        let precision = |language: &Language| comparable(language.tag()).len();
+        order::sort(&mut languages, |a, b| precision(a).cmp(&precision(b)));
         self.with(Chosen { tag: tag.to_owned(), languages })
     }
 

@@ -26,6 +26,7 @@ mod link;
 #[doc(hidden)]
 pub mod linked;
 mod module;
+mod order;
 mod people;
 mod run;
 mod save;

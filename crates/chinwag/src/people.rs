@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use crate::order;
 use crate::state::{Memory, Slot};
 use crate::value::Val;
 
@@ -37,9 +38,10 @@ impl People {
         self.shared.values().chain(self.changed.values())
     }
 
-    pub fn by_name(&self) -> BTreeMap<&str, &Memory> {
-        let mut all: BTreeMap<_, _> = self.shared.iter().map(|(name, it)| (&**name, it)).collect();
-        all.extend(self.changed.iter().map(|(name, it)| (&**name, it)));
+    pub fn by_name(&self) -> Vec<(&String, &Memory)> {
+        let unchanged = self.shared.iter().filter(|(name, _)| !self.changed.contains_key(*name));
+        let mut all = Vec::from_iter(unchanged.chain(&self.changed));
+        order::sort(&mut all, |a, b| a.0.cmp(b.0));
         all
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::error::refuse;
 use crate::event::{Call, Event};
+use crate::order;
 use crate::{Cast, Error, Language, Save, Story, Talk, Value, World};
 
 /// A [`World`] that owns its open [`Talk`]s, each under a name. With one talk at a time, `""` will do.
@@ -133,7 +134,7 @@ impl Session {
     pub fn load(&mut self, save: &Save) -> Vec<String> {
         let mut loaded = save.load(self.world.story());
         loaded.talks.retain(|(_, talk)| !talk.is_over());
-        loaded.talks.sort_by(|a, b| a.0.cmp(&b.0));
+        order::sort(&mut loaded.talks, |a, b| a.0.cmp(&b.0));
         self.world = World { budget: self.world.budget, ..loaded.world };
         self.talks = loaded.talks;
         loaded.notes

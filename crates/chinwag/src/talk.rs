@@ -85,7 +85,7 @@ impl Talk {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn retell(&mut self, world: &World) {
         let story = self.story.linked();
         if let Some(translation) = &story.translation {
@@ -248,7 +248,7 @@ impl Talk {
     }
 
     /// The event that was delivered last, unless the host has acted on it.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn event(&self) -> Option<Event<'_>> {
         let (story, Cursor { at, shown, dialogue, outcome, .. }) =
             (self.story.linked(), &self.cursor);

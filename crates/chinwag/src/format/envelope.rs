@@ -1,5 +1,6 @@
 //! What every binary file begins with: its kind, version, length and checksum.
 
+use super::checksum::crc32;
 use crate::Error;
 
 /// A kind of binary file.
@@ -30,7 +31,7 @@ impl Envelope {
         header[..4].copy_from_slice(&self.magic);
         header[4..8].copy_from_slice(&self.version.to_le_bytes());
         header[8..16].copy_from_slice(&(contents.len() as u64).to_le_bytes());
-        header[16..].copy_from_slice(&crc32fast::hash(contents).to_le_bytes());
+        header[16..].copy_from_slice(&crc32(contents).to_le_bytes());
         bytes
     }
 
@@ -51,7 +52,7 @@ impl Envelope {
         match (contents.len() as u64).cmp(&number(&header[8..16])) {
             std::cmp::Ordering::Less => Err(self.damaged("it is cut short")),
             std::cmp::Ordering::Greater => Err(self.damaged("there are stray bytes at its end")),
-            _ if u64::from(crc32fast::hash(contents)) != number(&header[16..]) => {
+            _ if u64::from(crc32(contents)) != number(&header[16..]) => {
                 Err(self.damaged("its checksum does not match"))
             }
             _ => Ok(contents),

@@ -3,6 +3,7 @@
 //! Nothing in a table is trusted. An index past the end reads as a zeroed record, which every
 //! reader treats as damage, and every walk over records is bounded.
 
+mod checksum;
 mod code;
 pub(crate) mod envelope;
 mod language;
@@ -82,5 +83,5 @@ impl Run {
 
 /// A short, portable hash of some wording, to tell whether it has changed.
 pub fn fingerprint(text: &str) -> u32 {
-    crc32fast::hash(text.as_bytes())
+    checksum::crc32(text.as_bytes())
 }

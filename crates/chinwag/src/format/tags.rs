@@ -5,6 +5,7 @@
 use std::borrow::Cow;
 
 use super::split_names;
+use crate::order;
 
 const JOINT: &str = ", ";
 
@@ -16,7 +17,7 @@ fn named_in(list: &str) -> impl Iterator<Item = Cow<'_, str>> {
 
 fn sorted(list: &str) -> Vec<Cow<'_, str>> {
     let mut tags = Vec::from_iter(named_in(list));
-    tags.sort_unstable();
+    order::sort_unstable(&mut tags, Ord::cmp);
     tags.dedup();
     tags
 }

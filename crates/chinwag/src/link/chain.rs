@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Linker;
 use crate::format::*;
+use crate::order;
 
 #[derive(Default)]
 pub(super) struct Edits {
@@ -128,7 +129,7 @@ impl Linker<'_> {
         let is_menu = |linker: &Self, pos: Pos| linker.node(pos).kind() == NodeKind::Menu;
         let mut reshaped: Vec<Pos> =
             self.edits.reshaped.drain().filter(|pos| pos.is_some()).collect();
-        reshaped.sort_unstable();
+        order::sort_unstable(&mut reshaped, Ord::cmp);
         for &holder in &reshaped {
             if is_menu(self, holder) && self.children(holder).is_empty() {
                 let by = self
@@ -139,7 +140,7 @@ impl Linker<'_> {
             }
         }
         reshaped.extend(self.edits.reshaped.drain().filter(|pos| pos.is_some()));
-        reshaped.sort_unstable();
+        order::sort_unstable(&mut reshaped, Ord::cmp);
         for block in reshaped {
             if self.node(block).kind() == NodeKind::Pick {
                 continue;
@@ -165,7 +166,7 @@ impl Linker<'_> {
 
     pub(super) fn write_splices(&mut self) {
         let mut splices: Vec<(Pos, Splice)> = self.edits.splices.drain().collect();
-        splices.sort_unstable_by_key(|&(pos, _)| pos);
+        order::sort_unstable(&mut splices, |a, b| a.0.cmp(&b.0));
         for own in splices.chunk_by(|a, b| a.0.instance == b.0.instance) {
             let start = self.out.splices.len();
             self.out.splices.extend(own.iter().map(|&(_, splice)| splice));

@@ -8,6 +8,7 @@ use super::{Issue, IssueKind, Linker};
 use crate::Value;
 use crate::event::Data;
 use crate::format::*;
+use crate::order;
 
 type Name<'a> = (SymbolKind, &'a str);
 
@@ -44,7 +45,7 @@ impl<'a> Linker<'a> {
                 }
             }
         }
-        merged.sort_unstable();
+        order::sort_unstable(&mut merged, Ord::cmp);
         for (global, (kind, name, declared)) in (0..).zip(merged) {
             self.globals.index.insert((kind.namespace(), name), global);
             self.out.globals.push(declared);

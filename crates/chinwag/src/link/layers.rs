@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::bindings::Unbound;
 use super::{GAME, Issue, IssueKind, Linker};
 use crate::format::*;
+use crate::order;
 
 /// Patches of patches go no deeper.
 const MAX_PATCH_DEPTH: usize = 16;
@@ -34,7 +35,7 @@ impl Linker<'_> {
             self.edits.tails.clear();
             self.apply_patches(&patches, user, &mut vec![]);
         }
-        self.out.layers.sort_unstable();
+        order::sort_unstable(&mut self.out.layers, Ord::cmp);
         self.settle_menus();
         // A jump to what a skipped override holds finds nothing there or after it, and returns.
         for by in std::mem::take(&mut self.edits.skipped) {

@@ -19,6 +19,7 @@ use crate::error::refuse;
 use crate::format::*;
 use crate::linked::Linked;
 use crate::module::{Bytes, unreadable};
+use crate::order;
 use crate::story::Parts;
 use crate::{Error, Location, Mod, Module, Package, Story};
 
@@ -105,7 +106,7 @@ impl<'a> Linker<'a> {
             // Reversed, so that the last module of a name is the one that survives.
             units.extend(package.modules.iter().rev().map(unit));
         }
-        units.sort_by(|a, b| a.name.cmp(&b.name));
+        order::sort(&mut units, |a, b| a.name.cmp(&b.name));
         units.dedup_by(|a, b| a.name == b.name);
         let longest_walk = units.iter().map(|unit| unit.module.code().nodes.len() * 2).sum();
         Self { units, longest_walk, ..Self::default() }
@@ -127,7 +128,7 @@ impl<'a> Linker<'a> {
         let links = self.out.to_bytes();
         let tables = Links::read(&links).and_then(|links| Linked::new(&modules, links));
         self.audit(&tables.ok_or_else(unreadable)?);
-        self.issues.sort_by(|a, b| a.location.cmp(&b.location));
+        order::sort(&mut self.issues, |a, b| a.location.cmp(&b.location));
         let stamps = self.stamps.iter().map(|(&(module, node), &stamp)| {
             (
                 self.units[module as usize].name.clone(),
@@ -175,7 +176,7 @@ impl<'a> Linker<'a> {
     /// Modules in load order: the game's, then each mod's.
     fn load_order(&self) -> Vec<u32> {
         let mut modules: Vec<u32> = (0..self.units.len() as u32).collect();
-        modules.sort_by_key(|&module| self.origin(module));
+        order::sort(&mut modules, |&a, &b| self.origin(a).cmp(&self.origin(b)));
         modules
     }
 

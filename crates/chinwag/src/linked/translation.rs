@@ -77,7 +77,7 @@ impl<'a> Translation<'a> {
     }
 
     /// The translation of a node that holds text.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn of(&self, wording: At) -> Option<Fit> {
         let fits = self.fits.get(wording.instance.module as usize)?;
         fits.get(wording.pos.node as usize).copied().filter(|fit| fit.book != NONE)

@@ -4,6 +4,7 @@ use std::iter::successors;
 
 use super::Linked;
 use crate::format::*;
+use crate::order;
 
 /// A node of one instance, with what is needed to read it.
 #[derive(Clone, Copy)]
@@ -17,7 +18,7 @@ pub struct At<'s> {
 }
 
 impl<'s> Linked<'s> {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn at(&'s self, pos: Pos) -> At<'s> {
         let instance = self.instance(pos.instance);
         At::new(self, self.code(instance.module), instance, pos)
@@ -28,7 +29,7 @@ impl<'s> Linked<'s> {
         let code = self.code_of(instance);
         let sections = code.symbols_of(SymbolKind::Section).map(|it| code.symbols.at(it).value);
         let mut roots = Vec::from_iter(sections.chain(code.on_ends()));
-        roots.sort_unstable();
+        order::sort_unstable(&mut roots, Ord::cmp);
         roots
     }
 
@@ -39,7 +40,7 @@ impl<'s> Linked<'s> {
 }
 
 impl<'s> At<'s> {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn new(story: &'s Linked<'s>, code: &'s Code<'s>, instance: &'s Instance, pos: Pos) -> Self {
         static NO_NODE: Node = Node::DAMAGED;
         let node = code.nodes.all().get(pos.node as usize).unwrap_or(&NO_NODE);
@@ -49,7 +50,7 @@ impl<'s> At<'s> {
     }
 
     /// Another node, found faster if it is in the same instance.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn go(self, pos: Pos) -> Self {
         if pos.instance == self.pos.instance {
             Self::new(self.story, self.code, self.instance, pos)
@@ -58,7 +59,7 @@ impl<'s> At<'s> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn own(self, node: u32) -> Option<Self> {
         if node == NONE {
             return None;
@@ -66,22 +67,22 @@ impl<'s> At<'s> {
         Some(Self::new(self.story, self.code, self.instance, Pos { node, ..self.pos }))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn try_go(self, pos: Pos) -> Option<Self> {
         if pos.is_some() { Some(self.go(pos)) } else { None }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn kind(self) -> NodeKind {
         self.node.kind()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn detail(self) -> &'s Detail {
         self.code.details.all().get(self.node.detail as usize).unwrap_or(&Detail::BARE)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn once(self) -> Option<Once> {
         if self.node.has(Node::GUARDED) { Once::from_byte(self.detail().once) } else { None }
     }
@@ -91,7 +92,7 @@ impl<'s> At<'s> {
     }
 
     /// The next sibling, even if it has been removed.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn next(self) -> Option<Self> {
         match self.splice {
             Some(splice) => self.try_go(splice.next),
@@ -100,7 +101,7 @@ impl<'s> At<'s> {
     }
 
     /// The first child, even if it has been removed.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn first_child(self) -> Option<Self> {
         match self.splice {
             Some(splice) => self.try_go(splice.first_child),
@@ -108,7 +109,7 @@ impl<'s> At<'s> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn parent(self) -> Option<Self> {
         match self.splice {
             Some(splice) => self.try_go(splice.parent),
@@ -117,7 +118,7 @@ impl<'s> At<'s> {
     }
 
     /// The children that have not been removed.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn children(self) -> Children<'s> {
         Children {
             parent: self,
@@ -166,7 +167,7 @@ impl<'s> At<'s> {
 
     /// The statement to which play passes when this one is done, or `None` at the end of a
     /// section or of a choice from the `offered` menu.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn following(self, offered: Pos) -> Option<Self> {
         let mut done = self;
         for _ in 0..self.story.longest_walk {
@@ -186,13 +187,13 @@ impl<'s> At<'s> {
     }
 
     /// The first statement of its block.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn block(self) -> Option<Self> {
         self.first_child().filter(|child| child.kind() != NodeKind::Else)
     }
 
     /// Whether an override removed or replaced this very node.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn is_removed(self) -> bool {
         self.splice.is_some_and(|splice| splice.removed_by.is_some())
     }
@@ -224,19 +225,19 @@ impl<'s> At<'s> {
     }
 
     /// The node that holds its text.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn wording(self) -> Self {
         if let Some(splice) = self.splice { self.go(splice.wording) } else { self }
     }
 
     /// The node under whose id it is marked and saved.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn identity(self) -> Self {
         if let Some(splice) = self.splice { self.go(splice.identity) } else { self }
     }
 
     /// The jump that an override put in the place of this jump, call, `return` or `end`.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn redirect(self) -> Option<Self> {
         self.try_go(self.splice?.redirect)
     }
@@ -248,7 +249,7 @@ impl<'s> At<'s> {
     }
 
     /// What a target in this node's code refers to.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn resolve(self, target: u32) -> Self {
         if target & IMPORTED == 0 {
             self.go(self.pos.at(target))
@@ -263,7 +264,7 @@ impl<'s> At<'s> {
     }
 
     /// Where a jump, call or offer leads; nowhere, if only play can tell.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn target(self) -> Self {
         let jump = self.redirect().unwrap_or(self);
         if jump.node.has(Node::COMPUTED) { jump.go(Pos::NONE) } else { jump.resolve(jump.node.a) }
@@ -286,7 +287,7 @@ pub struct Children<'s> {
 impl<'s> Iterator for Children<'s> {
     type Item = At<'s>;
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn next(&mut self) -> Option<At<'s>> {
         loop {
             let child = self.parent.try_go(self.next)?;

@@ -70,7 +70,7 @@ fn finite(value: f64) -> Outcome<'static> {
 
 impl Binary {
     /// For a comparison, whether it holds.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn holds(self, order: Ordering) -> Option<bool> {
         Some(match self {
             Self::Equal => order.is_eq(),
@@ -84,7 +84,7 @@ impl Binary {
     }
 
     /// For arithmetic, the result unless it faults.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn on_ints(self, a: i64, b: i64) -> Option<i64> {
         match self {
             Self::Add => a.checked_add(b),

@@ -71,7 +71,7 @@ pub(crate) struct Eval<'r, 'h> {
 }
 
 impl<'r, 'h> Eval<'r, 'h> {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn new(
         story: &'r Linked<'r>,
         world: &'r State,
@@ -98,19 +98,19 @@ impl<'r, 'h> Eval<'r, 'h> {
         fault(self.story, self.blamed, message.into())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn spend(&mut self, fuel: i64) -> Flow<()> {
         self.allowance.fuel -= fuel;
         if self.allowance.fuel < 0 { Err(out_of_fuel(self.story, self.blamed)) } else { Ok(()) }
     }
 
     /// Does something one level deeper.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
         self.deeper(OPERATORS_IN_A_LEVEL, work)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn deeper<T>(&mut self, by: u32, work: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
         self.spend(1)?;
         if self.depth >= MAX_LEVELS * OPERATORS_IN_A_LEVEL {
@@ -128,7 +128,7 @@ impl<'r, 'h> Eval<'r, 'h> {
     }
 
     /// A condition; an absent one holds.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn holds(&mut self, scope: &At<'r>, op: u32) -> Flow<bool> {
         if op == NONE { Ok(true) } else { self.test(scope, op) }
     }
@@ -141,7 +141,7 @@ impl<'r, 'h> Eval<'r, 'h> {
     }
 
     /// An expression, whose names are those of the instance that `scope` is in.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn value(&mut self, scope: &At<'r>, op: u32) -> Flow<Val> {
         let op = scope.code.ops.at(op);
         match self.leaf(scope, op) {
@@ -151,7 +151,7 @@ impl<'r, 'h> Eval<'r, 'h> {
     }
 
     /// A constant, or a scalar variable of the playthrough.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn leaf(&self, scope: &At<'r>, op: Op) -> Option<Val> {
         if op.code == OpCode::Constant as u8 {
             return Some(Val::constant(scope.instance.module, op));
@@ -279,7 +279,7 @@ impl<'r, 'h> Eval<'r, 'h> {
     }
 
     /// A value that is no phrase or section.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn plain(&mut self, value: Val) -> Flow<Val> {
         match value {
             Val::Phrase(phrase) => self.phrase_text(phrase),
@@ -297,7 +297,7 @@ impl<'r, 'h> Eval<'r, 'h> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn plain_value(&mut self, scope: &At<'r>, op: u32) -> Flow<Val> {
         let value = self.value(scope, op)?;
         self.plain(value)
@@ -315,7 +315,7 @@ impl<'r, 'h> Eval<'r, 'h> {
         self.fault(format!("this text has grown past {} MiB", MAX_TEXT >> 20))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn binary(&mut self, operator: Binary, left: Val, right: Val) -> Flow<Val> {
         if let (&Val::Int(a), &Val::Int(b)) = (&left, &right) {
             let compared = operator.holds(a.cmp(&b)).map(Val::Bool);

@@ -11,7 +11,7 @@ use crate::value::Val;
 pub(crate) const MAX_CALL_DEPTH: usize = 1000;
 
 impl<'r> Runner<'r, '_> {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn after(&self, done: At<'r>) -> Step {
         match done.following(self.talk.offered()) {
             Some(next) => Step::Go(next.pos, Phase::Test),
@@ -19,7 +19,7 @@ impl<'r> Runner<'r, '_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn enter_block(&self, holder: At<'r>) -> Step {
         match holder.block() {
             Some(first) => Step::Go(first.pos, Phase::Test),
@@ -51,7 +51,7 @@ impl<'r> Runner<'r, '_> {
         Ok(step)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn destination(&mut self, way: At<'r>) -> Flow<At<'r>> {
         if !way.node.has(Node::COMPUTED) {
             return Ok(way.resolve(way.node.a));
@@ -69,7 +69,7 @@ impl<'r> Runner<'r, '_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn jump(&mut self, from: At<'r>, target: At<'r>, args: u32) -> Flow<Step> {
         self.work_out_args(from, args)?;
         let is_section = target.kind() == NodeKind::Section;
@@ -160,7 +160,7 @@ impl<'r> Runner<'r, '_> {
     }
 
     /// Goes to a section, or to a statement in it.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn arrive(&mut self, section: At<'r>, landing: At<'r>) -> Step {
         let is_entry = landing.pos == section.pos;
         if is_entry || self.talk.section != section.pos {

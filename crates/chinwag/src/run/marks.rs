@@ -21,7 +21,7 @@ impl<'r> Runner<'r, '_> {
     }
 
     /// Records that a statement ran, or that a choice was picked.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn mark(&mut self, statement: At, of_menu: Option<Once>) {
         if statement.node.has(Node::TRACKED) || statement.identity().pos != statement.pos {
             self.world.see(statement);
@@ -72,7 +72,7 @@ impl<'r> Runner<'r, '_> {
     }
 
     /// Marks a choice or offer, and the picks that hold it.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn mark_item(&mut self, item: At) {
         let mut holder = item.parent();
         for _ in 0..self.story.longest_walk {

@@ -23,7 +23,7 @@ impl<'r> Eval<'r, '_> {
     }
 
     /// Works out the texts of the entries from `first` on. Plain ones have theirs already.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn write_choices(&mut self, first: usize, shown: &mut Shown) -> Flow<()> {
         for index in first..shown.entries.len() {
             let mut entry = shown.entries[index];
@@ -44,7 +44,7 @@ impl<'r> Eval<'r, '_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn gather_item(
         &mut self,
         item: At<'r>,

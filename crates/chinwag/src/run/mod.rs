@@ -56,7 +56,7 @@ impl<'r, 'h> Runner<'r, 'h> {
     }
 
     /// An evaluator for a statement, and the buffers for what it shows.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn eval(&mut self, blamed: Pos) -> (Eval<'_, 'h>, &mut Shown) {
         let Cursor { context, dialogue, shown, .. } = &mut *self.talk;
         (Eval::new(self.story, self.world, context, dialogue, &mut self.allowance, blamed), shown)
@@ -68,7 +68,7 @@ impl<'r, 'h> Runner<'r, 'h> {
     }
 
     /// `pauses_at` is asked before each statement is tested.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn run_until(&mut self, mut pauses_at: impl FnMut(At) -> bool) -> Flow<()> {
         let (mut here, mut phase) = (self.story.at(self.talk.at), self.talk.phase);
         self.talk.dialogue.stack.clear();
@@ -103,7 +103,7 @@ impl<'r, 'h> Runner<'r, 'h> {
         result
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn step(&mut self, here: &At<'r>, phase: Phase) -> Flow<Step> {
         if !matches!(phase, Phase::Test | Phase::Run) {
             return self.go_on(*here, phase);
@@ -195,7 +195,7 @@ impl<'r, 'h> Runner<'r, 'h> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn say(&mut self, line: &At<'r>) -> Flow<Step> {
         if !self.talk.shown.show_plain(*line) {
             let (mut eval, shown) = self.eval(line.pos);
@@ -237,7 +237,7 @@ impl<'r, 'h> Runner<'r, 'h> {
     }
 
     /// Writes to the variable or parameter that an expression reads.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn store(&mut self, here: At<'r>, place: u32, value: Val) -> Flow<()> {
         let place = here.code.ops.at(place);
         if place.code() == OpCode::Local {
@@ -277,7 +277,7 @@ fn begins_with_its_place(code: &Code, assign: Op) -> bool {
 
 /// Most steps go from one plain line to the next, which needs nothing worked out and so no
 /// [`Runner`]. Returns whether this step was one; if not, it has gone as far as it could.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(crate) fn step_plainly(story: &Linked, world: &mut State, talk: &mut Cursor) -> bool {
     if !matches!(talk.phase, Phase::Line | Phase::Block) {
         return false;

@@ -14,7 +14,7 @@ use crate::value::Val;
 /// Only a damaged file needs more, and then the source text is shown.
 const FUEL: i64 = 100_000 * STATEMENT_FUEL;
 
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(crate) fn retell(story: &Linked, translation: &Translation, world: &State, talk: &mut Cursor) {
     let Shown { entries, told, .. } = &mut talk.shown;
     told.clear();

@@ -8,7 +8,7 @@ use crate::value::Val;
 
 impl At<'_> {
     /// Whether there is anything to test before it runs.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn is_conditional(self) -> bool {
         self.node.has(Node::GUARDED) || self.splice.is_some()
     }
@@ -19,7 +19,7 @@ impl At<'_> {
 }
 
 /// A statement's own `once`, or for a choice its menu's.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(super) fn once_of(statement: At, of_menu: Option<Once>) -> Option<Once> {
     match statement.kind() {
         NodeKind::Menu => None,
@@ -30,7 +30,7 @@ pub(super) fn once_of(statement: At, of_menu: Option<Once>) -> Option<Once> {
 
 impl<'r> Eval<'r, '_> {
     /// Whether a statement is there, unspent and allowed by its conditions.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn passes(&mut self, statement: At<'r>, of_menu: Option<Once>) -> Flow<bool> {
         if once_of(statement, of_menu).is_some_and(|once| self.is_spent(statement, once)) {
             return Ok(false);
@@ -57,7 +57,7 @@ impl<'r> Eval<'r, '_> {
         Ok(true)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn is_spent(&self, statement: At, once: Once) -> bool {
         let is_lasting = matches!(once.scope, Scope::Playthrough | Scope::Game);
         let is_seen = || match statement.kind() {
@@ -79,7 +79,7 @@ impl<'r> Eval<'r, '_> {
 
     /// What would run if this statement were taken: the statement itself, a branch of an `if`, or
     /// a child of a `pick`.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn select(&mut self, statement: At<'r>, of_menu: Option<Once>) -> Flow<Option<At<'r>>> {
         match statement.kind() {
             NodeKind::If | NodeKind::Pick => self.select_within(statement, of_menu),

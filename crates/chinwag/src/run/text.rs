@@ -25,7 +25,7 @@ pub(super) struct Words<'r> {
 
 impl<'r> Words<'r> {
     /// `within` is the key of the value that holds a phrase, and otherwise 0.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn of(source: At<'r>, within: u32) -> Self {
         let first = source.node.a;
         let key = if within == 0 { 0 } else { within ^ source.code.parts.at(first).b };
@@ -33,7 +33,7 @@ impl<'r> Words<'r> {
     }
 
     /// The key of a value, by its part in the script's text. Saves hold these.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn key_of(&self, part: u32) -> u32 {
         self.key.wrapping_mul(0x9E37_79B1).wrapping_add(part)
     }
@@ -65,7 +65,7 @@ pub(super) struct Page<'p> {
 }
 
 impl<'p> Page<'p> {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn new(buffer: &'p mut String, marks: &'p mut Vec<Mark>, filling: Filling<'p>) -> Self {
         Self { start: buffer.len(), first_mark: marks.len(), buffer, marks, filling }
     }
@@ -75,22 +75,22 @@ impl<'p> Page<'p> {
     }
 
     /// Its text and its marks.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn written(&self) -> (Run, Run) {
         (Run::new(self.start, self.buffer.len()), Run::new(self.first_mark, self.marks.len()))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn is_retold(&self) -> bool {
         matches!(self.filling, Filling::From(_))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn noted(&self) -> &'p [Noted] {
         if let Filling::From(noted) = self.filling { noted } else { &[] }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn find(&self, key: u32) -> Option<&'p Noted> {
         self.noted().iter().find(|noted| noted.key == key)
     }
@@ -100,7 +100,7 @@ impl<'p> Page<'p> {
 const OPEN: u32 = u32::MAX;
 
 impl Entry {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn new(pos: Pos) -> Self {
         let (text, marks, values, route) = Default::default();
         Self {
@@ -118,7 +118,7 @@ impl Entry {
     }
 
     /// Points at a node's text, if that is plain.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn borrow_text(&mut self, wording: At) -> bool {
         let is_plain = !wording.node.has(Node::RICH);
         if is_plain {
@@ -131,7 +131,7 @@ impl Entry {
 
 impl Shown {
     /// Shows a line, if its speaker and text are constants.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn show_plain(&mut self, line: At) -> bool {
         let mut entry = Entry::new(line.pos);
         let speaker = line.code.ops.all().get(line.detail().operand as usize);
@@ -276,7 +276,7 @@ impl<'r> Eval<'r, '_> {
     }
 
     /// The value of a part.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn fill(&mut self, words: &Words<'r>, index: u32, page: &mut Page) -> Flow<Shows> {
         let operand = words.code.parts.at(index).a;
         if let Some(blanks) = words.blanks {
@@ -296,14 +296,14 @@ impl<'r> Eval<'r, '_> {
     }
 
     /// Works out a part of a script's text. For a speaker's name, it gives the speaker.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn source_value(&mut self, source: &At<'r>, part: u32) -> Flow<Val> {
         let operand = source.code.parts.at(source.node.a.wrapping_add(part)).a;
         let op = source.code.ops.at(operand);
         self.value(source, if op.code == OpCode::Name as u8 { op.a } else { operand })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn write_shown(&mut self, shows: Shows, page: &mut Page) -> Flow<()> {
         if let (Val::Phrase(phrase), false) = (&shows.value, shows.is_name) {
             return self.write_phrase(*phrase, shows.key, page);

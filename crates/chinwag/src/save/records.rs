@@ -6,6 +6,7 @@ use super::schema::{Name, Record};
 use crate::World;
 use crate::cursor::Context;
 use crate::format::*;
+use crate::order;
 use crate::state::{Keeper, Memory, Slot};
 use crate::value::Val;
 
@@ -98,7 +99,7 @@ impl<'a> Items<'a> {
 
     /// An instance's records lie together, so that saving and loading each read its module once.
     fn add_to(mut self, records: &mut Vec<Record<'a>>) {
-        self.items.sort_by_key(|(address, _)| address.instance);
+        order::sort(&mut self.items, |a, b| a.0.instance.cmp(&b.0.instance));
         let by_record = self.items.chunk_by(|one, next| one.0 == next.0);
         records.reserve(by_record.clone().count());
         let mut last_instance = None;

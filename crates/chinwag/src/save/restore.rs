@@ -7,6 +7,7 @@ use super::played::Played;
 use super::schema::*;
 use crate::format::*;
 use crate::linked::{At, Linked};
+use crate::order;
 use crate::people::People;
 use crate::state::{Memory, Slot, State, spent_slot};
 use crate::value::Val;
@@ -24,8 +25,8 @@ type Gathered = Vec<(Slot, Val)>;
 
 fn people(gathered: BTreeMap<&str, Gathered>) -> People {
     let known = gathered.into_iter().filter(|(_, entries)| !entries.is_empty());
-    let memories = known.map(|(name, entries)| (name.to_owned(), Memory::from_iter(entries)));
-    BTreeMap::from_iter(memories).into()
+    let memories = known.map(|(name, entries)| (name.to_owned(), order::map_of(entries)));
+    order::map_of(memories).into()
 }
 
 /// Finds names that were saved in the order of a table, without searching while that order holds.
@@ -89,7 +90,7 @@ impl<'r> Restorer<'r> {
                 all_unknown.push(unknown);
             }
         }
-        state.memory.append(&mut Memory::from_iter(own));
+        order::add_all(&mut state.memory, own);
         (state.npcs, state.players) = (people(npcs), people(players));
         all_unknown
     }
