@@ -12,17 +12,19 @@ const TOOLCHAIN: &str = "CHINWAG_WASM_TOOLCHAIN";
 const PAGE_SOURCES: &[&str] = &["src", "page/src", "page/package.json", "page/package-lock.json"];
 /// Given as settings, since a packaged crate has no workspace to hold a profile.
 const PROFILE: &[&str] = &[
-    "opt-level='s'",
+    "opt-level='z'",
     "lto=true",
     "codegen-units=1",
     "panic='abort'",
     "strip=true",
     "debug=false",
     // Its few functions run for every event.
-    "package.chinwag-web.opt-level=3",
+    "package.chinwag-web.opt-level='s'",
 ];
 const FLAGS: &[&str] = &[
     "-Cstrip=symbols",
+    // Level `z` leaves even the smallest accessors as calls. Inlining them costs 4 kB.
+    "-Cllvm-args=-inline-threshold=40",
     "-Clink-arg=--compress-relocations",
     // A page under 2 GiB, so that JavaScript never sees an address as negative.
     "-Clink-arg=--max-memory=2147418112",

@@ -30,7 +30,7 @@ pub extern "C" fn chinwag_web_ask() -> ChinwagAsk {
 #[derive(Default)]
 struct Joined {
     text: String,
-    /// Where each text ends.
+    /// 0, and then where each text ends.
     ends: Vec<usize>,
     /// A line's; or a menu's number of choices, the flags of each, and its own.
     flags: Vec<usize>,
@@ -44,19 +44,15 @@ thread_local! {
     static JOINED: RefCell<Joined> = RefCell::default();
 }
 
+// These stay apart, since an engine takes far longer to optimise one large function than its parts.
 impl Joined {
-    #[inline(always)]
-    fn write(&mut self, write: impl FnOnce(&mut String)) {
-        write(&mut self.text);
+    #[inline(never)]
+    fn text(&mut self, text: &str) {
+        self.text.push_str(text);
         self.ends.push(self.text.len());
     }
 
-    #[inline(always)]
-    fn text(&mut self, text: &str) {
-        self.write(|joined| joined.push_str(text));
-    }
-
-    #[inline(always)]
+    #[inline(never)]
     fn passage<'a>(&mut self, passage: &Passage<'a>, flags: usize) -> At<'a> {
         let statement = passage.statement();
         let is_plain = passage.is_plain() && statement.data().is_empty();
@@ -71,7 +67,8 @@ impl Joined {
         let character = line.character();
         let statement = self.passage(&line, if character.is_some() { IS_SPOKEN } else { 0 });
         if line.is_plain() {
-            self.write(|joined| statement.write_voice(character.into_iter(), joined));
+            statement.write_voice(character.into_iter(), &mut self.text);
+            self.ends.push(self.text.len());
         } else {
             self.text(&line.voice());
         }
@@ -87,6 +84,7 @@ impl Joined {
         self.flags.push(if menu.data().is_empty() { 0 } else { HAS_DETAILS });
     }
 
+    #[inline(never)]
     fn count_in_utf16(&mut self) {
         let (mut bytes, mut units) = (0, 0);
         for end in &mut self.ends {
@@ -110,6 +108,7 @@ pub extern "C" fn chinwag_web_join(
         JOINED.with_borrow_mut(|joined| {
             joined.text.clear();
             joined.ends.clear();
+            joined.ends.push(0);
             joined.flags.clear();
             match event {
                 Some(Event::Line(line)) => joined.line(line),

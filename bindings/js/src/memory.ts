@@ -50,7 +50,7 @@ export class Memory {
     if (status === 0) return;
     const start = this.abi.chinwag_error();
     const rest = new Uint8Array(this.#current, start);
-    const message = this.decode(start, rest.indexOf(0));
+    const message = this.#decode(start, start + rest.indexOf(0));
     throw new ChinwagError(KINDS[status] ?? "refused", message);
   }
 
@@ -67,22 +67,23 @@ export class Memory {
     return result;
   }
 
+  /** Good until the next call: when the memory grows, every older view of it becomes empty. */
+  get words(): Uint32Array {
+    return this.#words.length === 0 ? this.#renewed() : this.#words;
+  }
+
   word(at: Ptr): number {
-    // When the memory grows, every older view of it becomes empty.
-    return this.#words[at >>> 2] ?? this.#renewed()[at >>> 2] ?? 0;
+    return this.words[at >>> 2] ?? 0;
   }
 
   flag(at: Ptr): boolean {
     return (this.word(at) & 0xff) !== 0;
   }
 
-  decode(start: Ptr, length: number): string {
-    if (this.#words.length === 0) this.#renewed();
-    return this.#decode(start, start + length);
-  }
-
   text(at: Ptr): string {
-    return this.decode(this.word(at), this.word(at + 4));
+    const { words } = this;
+    const start = words[at >>> 2] ?? 0;
+    return this.#decode(start, start + (words[(at + 4) >>> 2] ?? 0));
   }
 
   optionalText(at: Ptr): string | undefined {

@@ -6,9 +6,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { Folder, launch, PACKAGE, ROOT, serve } from "./support.mjs";
 
-const GOAL_BYTES = 150_000;
 /** A little over its present size. Lower it as the package shrinks. */
-const MOST_BYTES = 360_000;
+const MOST_BYTES = 250_000;
 
 const guide = readFileSync(join(ROOT, "docs/javascript.md"), "utf8");
 const blocks = (language) =>
@@ -25,12 +24,6 @@ const tool = (name, ...args) => project.run(join(PACKAGE, "node_modules/.bin", n
 
 test("the tarball has not grown", () => {
   assert.ok(packed.size <= MOST_BYTES, `${packed.size} bytes`);
-});
-
-test("the tarball meets its goal of 150 kB", {
-  todo: "the WebAssembly alone is twice that",
-}, () => {
-  assert.ok(packed.size <= GOAL_BYTES, `${packed.size} bytes`);
 });
 
 test("the guide's code prints what its comments say", () => {
