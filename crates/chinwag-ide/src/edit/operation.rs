@@ -149,3 +149,20 @@ pub struct Argument {
     pub name: String,
     pub value: String,
 }
+
+impl Operation {
+    /// Whether a speaker that it brings in should be declared, where characters are.
+    pub(super) fn may_name_speakers(&self) -> bool {
+        use Operation::*;
+        matches!(self, SetSpeaker { .. } | AddUse { .. } | AddDeclaration { .. })
+            || matches!(self, Add { statement: NewStatement::Line { .. }, .. })
+    }
+}
+
+impl Spot {
+    pub(super) fn key(&self) -> &str {
+        let (Self::Before { key } | Self::After { key } | Self::Start { key } | Self::End { key }) =
+            self;
+        key
+    }
+}

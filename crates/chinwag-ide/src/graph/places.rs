@@ -97,10 +97,6 @@ impl<'a> Site<'a> {
     pub fn lineage(&self) -> impl Iterator<Item = Self> {
         self.instance.module.lineage(self.row).map(|row| self.instance.site(row))
     }
-
-    pub fn is(&self, other: &Self) -> bool {
-        self.index == other.index && self.instance.name == other.instance.name
-    }
 }
 
 /// What a key names.

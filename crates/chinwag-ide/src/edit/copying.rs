@@ -1,0 +1,164 @@
+//! Changes that no smaller override can make: the statement is replaced by a changed copy.
+
+use chinwag_syntax::{AttributeKind, RowKind};
+use rustc_hash::FxHashSet;
+
+use super::draft::Line;
+use super::editor::{Editor, Picked, not_overridable, overridden_code, own};
+use super::names::Piece;
+use super::parts::{Field, Parts, lead, read};
+use super::{Done, Refusal, refuse};
+use crate::graph::row::RowRef;
+use crate::graph::stage::all_of;
+
+/// A statement as the opened dialogue would write it.
+pub(super) struct Shape {
+    pub parts: Parts,
+    pub note: Option<String>,
+    /// What goes below its block.
+    pub ending: Vec<Line>,
+}
+
+impl<'a> Editor<'a> {
+    /// Changes a row: in place if it is the dialogue's own, and otherwise by a `replace`.
+    pub fn reshape(&mut self, picked: &Picked<'a>, change: impl FnOnce(&mut Parts)) -> Done {
+        let Some(row) = picked.own_row() else {
+            return self.replace(picked, |shape| change(&mut shape.parts));
+        };
+        if row.row().broken {
+            refuse!("This row has an error. Mend its text first.")
+        }
+        let mut parts = Parts::of(row);
+        change(&mut parts);
+        self.draft.rewrite(row, &parts.to_string());
+        self.draft.focus(row);
+        Ok(())
+    }
+
+    pub fn replace(&mut self, picked: &Picked<'a>, change: impl FnOnce(&mut Shape)) -> Done {
+        let whole = picked.at(picked.stage.first_branch(picked.index));
+        let address = self.address(&whole)?;
+        if picked.is_section() {
+            return Err(not_overridable(picked.author(), "section headers"));
+        }
+        let mut shape = self.shape(picked)?;
+        change(&mut shape);
+        let lines = self.copy(&whole, &mut Some((picked.index, shape)), true)?;
+        self.add_override(&address, "replace", "", lines);
+        Ok(())
+    }
+
+    /// The lines of a statement as it plays, with `changed` for one of its rows. The dialogue's
+    /// overrides within it are worked in, and so deleted. Its id lives on if it `has_heir`.
+    pub fn copy(
+        &mut self,
+        whole: &Picked<'a>,
+        changed: &mut Option<(usize, Shape)>,
+        has_heir: bool,
+    ) -> Result<Vec<Line>, Refusal> {
+        let scripts = whole.stage.instance.lineage().map(|instance| instance.module.script);
+        let named: FxHashSet<_> = scripts.flat_map(RowRef::all).flat_map(named_ids).collect();
+        let mut lines = Vec::new();
+        for branch in whole.stage.with_branches(whole.index) {
+            let heir = has_heir.then_some(whole.index);
+            lines.extend(self.copy_rows(&whole.at(branch), changed, heir, &named)?);
+        }
+        Ok(lines)
+    }
+
+    fn copy_rows(
+        &mut self,
+        picked: &Picked<'a>,
+        changed: &mut Option<(usize, Shape)>,
+        heir: Option<usize>,
+        named: &FxHashSet<&str>,
+    ) -> Result<Vec<Line>, Refusal> {
+        let id = picked.row().and_then(RowRef::id);
+        if let Some(id) = id.filter(|id| named.contains(&**id))
+            && heir != Some(picked.index)
+            && !picked.is_own()
+        {
+            let module = &picked.author().module.script.source.module;
+            refuse!(
+                "That needs a copy of `@{id}`, which other rows refer to and would then miss. \
+                 Change it in `{module}` itself."
+            )
+        }
+        let changed_shape = changed.take_if(|(index, _)| *index == picked.index);
+        let is_focus = changed_shape.is_some();
+        let shape = changed_shape.map_or_else(|| self.shape(picked), |(_, shape)| Ok(shape))?;
+        let mut lines = note_lines(shape.note.as_deref());
+        let mut line = Line::new(shape.parts.to_string());
+        (line.is_focus, line.was) = (is_focus, picked.own_row().map(|row| row.index));
+        lines.push(line);
+
+        let children = picked.children.iter().flat_map(|&it| picked.stage.items[it].layers());
+        picked.changes.iter().chain(children).filter_map(own).for_each(|by| self.draft.delete(by));
+        let mut block = Vec::new();
+        for child in picked.stage.live_children(picked.index) {
+            block.extend(self.copy_rows(&picked.at(child), changed, None, named)?);
+        }
+        block.extend(shape.ending);
+        lines.extend(self.draft.nested(block));
+        Ok(lines)
+    }
+
+    pub fn shape(&self, picked: &Picked<'a>) -> Result<Shape, Refusal> {
+        let (Some(row), Some(wording)) = (picked.row(), picked.wording()) else {
+            refuse!("That can only be done to a statement.")
+        };
+        if !picked.is_own() {
+            self.address(picked)?;
+        }
+        let author = picked.author();
+        let code = self.respelled(author, Piece::Row, row.source(row.row().span));
+        let mut parts = read(&code, Parts::of).unwrap_or_default();
+        if let RowKind::Line { .. } = row.kind() {
+            parts.lead = self.respelled(author, Piece::Lead, &lead(row.speaker_code().as_deref()));
+        }
+        if let Some((_, words)) = wording.words() {
+            let words = &wording.script.text()[words];
+            parts.body = self.respelled(&wording.instance, Piece::Words, words);
+        }
+        for by in picked.rewords() {
+            let data =
+                by.attributes().iter().filter(|it| matches!(it.kind, AttributeKind::Data(_)));
+            data.for_each(|datum| parts.set_datum(by.inside(datum)));
+        }
+        let conditions: Vec<_> = (picked.conditions())
+            .map(|(site, condition)| self.respelled(&site.instance, Piece::Condition, condition))
+            .collect();
+        parts.set_condition(all_of(conditions.iter().map(String::as_str)).as_deref());
+        if !picked.is_own() {
+            parts.set(Field::Id, None);
+        }
+        let mut ending = Vec::new();
+        if let Some(by) = &picked.redirect {
+            let to =
+                self.respelled(&by.instance, Piece::Target, by.target_code().unwrap_or_default());
+            match row.kind() {
+                RowKind::Choice { .. } => parts.link = format!(" -> {to}"),
+                RowKind::Line { .. } => ending.push(Line::new(format!("-> {to}"))),
+                RowKind::Call(_) => parts.body = format!("call {to}"),
+                _ => parts.body = format!("-> {to}"),
+            }
+        }
+        Ok(Shape { parts, note: picked.note(), ending })
+    }
+}
+
+pub(super) fn note_lines(note: Option<&str>) -> Vec<Line> {
+    let lines = note.into_iter().flat_map(str::lines).flat_map(|line| line.split('\r'));
+    lines.map(|line| Line::new(format!("/// {line}").trim_end())).collect()
+}
+
+/// The ids that a row jumps to or asks about.
+fn named_ids(row: RowRef<'_>) -> impl Iterator<Item = &str> {
+    let code = row.source(row.row().span);
+    let code =
+        overridden_code(row).and_then(|it| code.split_once(it)).map_or(code, |(_, rest)| rest);
+    let mentions = code.match_indices('@').filter(move |&(at, _)| !code[..at].ends_with('['));
+    mentions.filter_map(move |(at, _)| {
+        code[at + 1..].split(|c: char| !chinwag_syntax::is_id(c.encode_utf8(&mut [0; 4]))).next()
+    })
+}

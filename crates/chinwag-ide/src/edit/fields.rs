@@ -1,0 +1,260 @@
+//! Setting a row's words, speaker, conditions, once-mark and note.
+
+use chinwag_syntax::{AttributeKind, RowKind, is_blank, speaker_spelling};
+
+use super::copying::note_lines;
+use super::draft::{Line, indent};
+use super::editor::{Editor, Picked, own};
+use super::names::Piece;
+use super::parts::{self, Field, Parts, lead, one_row, read};
+use super::{Done, Refusal, refuse};
+use crate::graph::module::Module;
+use crate::graph::places::Instance;
+use crate::graph::row::RowRef;
+use crate::graph::stage::{all_of, binds_loosely};
+use crate::graph::{OnceMark, OncePer, prose};
+
+impl<'a> Editor<'a> {
+    pub fn set_text(&mut self, key: &str, text: &str) -> Done {
+        if let Some(row) = self.declaration(key)? {
+            return self.set_declaration(row, text);
+        }
+        let picked = self.pick(key)?;
+        let (Some(wording), false) = (picked.wording(), picked.is_section()) else {
+            return match picked.own_row() {
+                Some(header) => self.set_declaration(header, text),
+                None => self.replace(&picked, |_| {}),
+            };
+        };
+        let Some(old) = prose::typed(wording.row) else { return self.set_code(&picked, text) };
+        if is_blank(text) {
+            refuse!("This needs some words. To do without it, delete it.")
+        } else if old == text.trim() {
+            return Ok(());
+        }
+        let words =
+            self.typed_over(&picked, &wording.instance, Piece::Words, &prose::written(text));
+        if picked.is_own() {
+            return self.reshape(&picked, |parts| parts.body = words);
+        }
+        let Some(reword) = own(wording) else {
+            return self.put_override(&picked, None, "reword", &format!(": {words}"));
+        };
+        self.focus = Some(picked.key.clone());
+        let has_data =
+            reword.attributes().iter().any(|it| matches!(it.kind, AttributeKind::Data(_)));
+        if self.words_beneath(&picked) == Some(words.clone())
+            && !has_data
+            && reword.note().is_none()
+        {
+            self.draft.delete(reword);
+        } else {
+            let mut parts = Parts::of(reword);
+            parts.body = words;
+            self.draft.rewrite(reword, &parts.to_string());
+        }
+        Ok(())
+    }
+
+    /// The words that a statement has without the dialogue's `reword`.
+    fn words_beneath(&self, picked: &Picked<'a>) -> Option<String> {
+        let mut wordings = picked.rewords().rev().chain(picked.place.site());
+        let beneath = wordings.find(|by| own(by).is_none())?;
+        let words = &beneath.script.text()[beneath.words()?.1];
+        Some(self.respelled(&beneath.instance, Piece::Words, words))
+    }
+
+    fn set_code(&mut self, picked: &Picked<'a>, typed: &str) -> Done {
+        let author = picked.redirect.as_ref().map_or(picked.author(), |by| &by.instance);
+        let code = self.statement_code(picked, author, typed)?;
+        if let Some(row) = picked.own_row().filter(|row| row.row().broken) {
+            self.draft.rewrite(row, &code);
+            self.draft.focus(row);
+            return Ok(());
+        }
+        if self.shape(picked)?.parts.body == code {
+            return Ok(());
+        }
+        let bare_link = read(&code, |row| {
+            let is_alike = matches!(
+                (picked.kind(), row.kind()),
+                (Some(RowKind::Jump(_)), RowKind::Jump(_))
+                    | (Some(RowKind::Call(_)), RowKind::Call(_))
+            );
+            row.target_code().filter(|_| is_alike && row.attributes().is_empty()).map(str::to_owned)
+        });
+        match bare_link.flatten().filter(|_| !picked.is_own()) {
+            Some(target) => self.redirect(picked, &target),
+            None => self.reshape(picked, |parts| parts.body = code),
+        }
+    }
+
+    /// One typed statement, as the opened dialogue must write it.
+    pub fn statement_code(
+        &self,
+        at: &Picked<'a>,
+        author: &Instance<'a>,
+        typed: &str,
+    ) -> Result<String, Refusal> {
+        let code = one_row(typed);
+        let read = read(&code, |row| {
+            (row.plays(), row.row().broken || row.row().span.end as usize == code.len())
+        });
+        match read {
+            Some((true, true)) => Ok(self.typed_over(at, author, Piece::Row, &code)),
+            Some((true, false)) => {
+                refuse!("A comment cannot be part of a statement. Write a note instead.")
+            }
+            _ => refuse!("Write a statement, such as `set gold += 1`, `if gold > 0` or `end`."),
+        }
+    }
+
+    pub fn set_speaker(&mut self, key: &str, speaker: Option<&str>) -> Done {
+        let picked = self.pick(key)?;
+        let Some(row) = picked.row().filter(|row| matches!(row.kind(), RowKind::Line { .. }))
+        else {
+            refuse!("Only a line has a speaker.")
+        };
+        if row.speaker().unwrap_or_default() == speaker.unwrap_or_default().trim() {
+            return Ok(());
+        }
+        let lead = self.typed_over(
+            &picked,
+            picked.author(),
+            Piece::Lead,
+            &self.lead_for(&picked, speaker)?,
+        );
+        self.reshape(&picked, |parts| parts.lead = lead)
+    }
+
+    /// The start of a line near `at`, for a typed speaker.
+    pub fn lead_for(&self, at: &Picked<'a>, speaker: Option<&str>) -> Result<String, Refusal> {
+        let Some(name) = speaker.map(one_row).filter(|name| !is_blank(name)) else {
+            return Ok(lead(None));
+        };
+        let is_parameter = |header: RowRef| match header.kind() {
+            RowKind::Section { params, .. } => {
+                header.script.tree[params].iter().any(|param| header.source(param.name) == name)
+            }
+            _ => false,
+        };
+        let is_value = name.starts_with('{') && name.ends_with('}')
+            || at.stage.instance.lineage().any(|instance| self.is_value(&instance.module, &name))
+            || at.stage.root(at.index).row().is_some_and(is_parameter);
+        let lead = lead(Some(&if is_value { name.clone() } else { speaker_spelling(&name) }));
+        match read(&format!("{lead}x"), |row| row.words().map(|(_, words)| words.start)) {
+            Some(Some(start)) if start == lead.len() => Ok(lead),
+            _ => refuse!("`{name}` is neither a name nor a value in braces."),
+        }
+    }
+
+    /// Whether a name means a value in a module, and so must not be quoted.
+    pub fn is_value(&self, module: &Module, name: &str) -> bool {
+        matches!(name, "player" | "npc")
+            || module.has_value(name)
+            || name.split_once('.').is_some_and(|(alias, _)| module.use_named(alias).is_some())
+            || self.places.workspace.census().globals.contains(name)
+    }
+
+    pub fn set_condition(&mut self, key: &str, typed: Option<&str>) -> Done {
+        let (picked, typed) = (self.pick(key)?, parts::condition(typed)?);
+        if all_of(picked.conditions().map(|(_, condition)| condition)) == typed {
+            return Ok(());
+        }
+        let beneath: Vec<_> = picked.conditions().filter(|(by, _)| own(by).is_none()).collect();
+        let author = beneath.first().map_or(&self.home, |(by, _)| &by.instance).clone();
+        let written = |editor: &Self, author, code: &str| {
+            editor.typed_over(&picked, author, Piece::Condition, code)
+        };
+        let shown = all_of(beneath.iter().map(|&(_, condition)| condition));
+        let Some(added) = narrowing(shown.as_deref(), typed.as_deref())
+            .filter(|_| !picked.is_own() && !picked.is_section())
+        else {
+            let condition = typed.map(|typed| written(self, &author, &typed));
+            return self.reshape(&picked, |parts| parts.set_condition(condition.as_deref()));
+        };
+        let mut guards = picked.guards().filter_map(own);
+        if let Some(added) = added {
+            let rest = format!(" [if {}]", written(self, &self.home, added));
+            self.put_override(&picked, guards.next(), "guard", &rest)?;
+        }
+        guards.for_each(|guard| self.draft.delete(guard));
+        self.focus = Some(picked.key.clone());
+        Ok(())
+    }
+
+    pub fn set_needs(&mut self, key: &str, typed: Option<&str>) -> Done {
+        let (picked, typed) = (self.pick(key)?, parts::condition(typed)?);
+        if picked.row().and_then(RowRef::needs) == typed.as_deref() {
+            return Ok(());
+        }
+        let needs =
+            typed.map(|typed| self.typed_over(&picked, picked.author(), Piece::Condition, &typed));
+        self.reshape(&picked, |parts| {
+            parts.set(Field::Needs, needs.map(|it| format!("needs {it}")).as_deref())
+        })
+    }
+
+    pub fn set_once(&mut self, key: &str, once: Option<OnceMark>) -> Done {
+        let picked = self.pick(key)?;
+        if picked.row().and_then(RowRef::once) == once {
+            return Ok(());
+        }
+        let inside = once.map(|OnceMark { shown, per }| {
+            let per = per.map_or("", |per| match per {
+                OncePer::Talk => " per talk",
+                OncePer::Npc => " per npc",
+                OncePer::Player => " per player",
+                OncePer::Game => " per game",
+            });
+            ["once", if shown { " shown" } else { "" }, per].concat()
+        });
+        self.reshape(&picked, |parts| parts.set(Field::Once, inside.as_deref()))
+    }
+
+    pub fn set_note(&mut self, key: &str, note: Option<&str>) -> Done {
+        let note = note.map(str::trim).filter(|note| !note.is_empty());
+        if let Some(row) = self.declaration(key)? {
+            self.write_note(row, note);
+            self.draft.focus(row);
+            return Ok(());
+        }
+        let picked = self.pick(key)?;
+        self.focus = Some(picked.key.clone());
+        if picked.note().as_deref() == note {
+            return Ok(());
+        }
+        let reword = picked.wording().and_then(own);
+        match (picked.own_row().or(reword), self.words_beneath(&picked)) {
+            (Some(row), _) if row.note().is_some() || note.is_some() => self.write_note(row, note),
+            // A note on a `reword` is for its own translators and actor.
+            (None, Some(words)) if note.is_some() => {
+                let address = self.address(&picked)?;
+                let mut lines = note_lines(note);
+                lines.push(Line::new(format!("reword {}: {words}", address.target)));
+                self.draft.append(address.block, lines);
+            }
+            (_, Some(_)) => refuse!(
+                "This note is inherited. You can write another over it, but not take it away."
+            ),
+            _ => return self.replace(&picked, |shape| shape.note = note.map(str::to_owned)),
+        }
+        Ok(())
+    }
+
+    fn write_note(&mut self, row: RowRef, note: Option<&str>) {
+        self.draft.delete_note(row);
+        self.draft.insert(row.line(), indent(row), note_lines(note));
+    }
+}
+
+/// What a guard must add to the condition `beneath` to give `wanted`, if a guard can do that.
+fn narrowing<'t>(beneath: Option<&str>, wanted: Option<&'t str>) -> Option<Option<&'t str>> {
+    let Some(beneath) = beneath else { return Some(wanted) };
+    if wanted? == beneath {
+        return Some(None);
+    }
+    let bracketed = wanted?.strip_prefix(&format!("({beneath})"));
+    let added = bracketed.or(wanted?.strip_prefix(beneath))?.strip_prefix(" and ")?;
+    (!binds_loosely(wanted?)).then_some(Some(added))
+}

@@ -1,0 +1,176 @@
+//! Making and breaking links.
+
+use chinwag_syntax::RowKind;
+
+use super::draft::Line;
+use super::editor::{Editor, Picked, own};
+use super::parts::Parts;
+use super::placing::{Side, end_of, reachable_children};
+use super::{Done, LinkKind, Refusal, refuse};
+use crate::graph::places::Place;
+use crate::graph::prose;
+use crate::graph::row::RowRef;
+
+impl LinkKind {
+    fn code(self, target: &str) -> String {
+        match self {
+            Self::Jump => format!("-> {target}"),
+            Self::Call => format!("call {target}"),
+            Self::Offer => format!("offer {target}"),
+        }
+    }
+
+    fn of(row: RowKind) -> Option<Self> {
+        match row {
+            RowKind::Jump(_) => Some(Self::Jump),
+            RowKind::Call(_) => Some(Self::Call),
+            RowKind::Offer(_) => Some(Self::Offer),
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Editor<'a> {
+    pub fn link(&mut self, from: &str, to: &str, how: Option<LinkKind>) -> Done {
+        let target = self.target_for(&self.place(to)?)?;
+        self.link_to(from, &target, how)
+    }
+
+    /// How the opened dialogue names a place that it goes to.
+    fn target_for(&mut self, place: &Place<'a>) -> Result<String, Refusal> {
+        let instance = place.instance();
+        let root = (instance.view.module != self.home.view.module).then_some(&instance.view.module);
+        let mut path: Vec<_> = root.into_iter().chain(&instance.view.path).cloned().collect();
+        let row = place.site().map(|site| site.row);
+        if !row.is_some_and(|row| matches!(row.kind(), RowKind::Use(_))) {
+            let picked = self.pick_any(place)?;
+            if picked.stage.is_removed(picked.index) {
+                refuse!("That statement has been removed, so nothing can lead to it.")
+            } else if instance.is_patch {
+                refuse!("A patch adds that statement, so only the patch can lead to it.")
+            }
+        }
+        if let Some((row, id)) = row.and_then(|row| Some((row, row.id()?))) {
+            if let Some(line) = self.draft.line_mut(row.line()).filter(|_| path.is_empty()) {
+                line.is_named = true;
+            }
+            return Ok(format!("{}@{id}", path.join(".")));
+        }
+        let Some(name) = place.name() else {
+            refuse!("An `on end` block plays by itself, so nothing can lead to it.")
+        };
+        if path.is_empty() || name != "start" {
+            path.push(name);
+        }
+        Ok(path.join("."))
+    }
+
+    /// A link from a use leaves from the end of the section at which it starts.
+    pub fn link_to(&mut self, from: &str, target: &str, how: Option<LinkKind>) -> Done {
+        let place = self.within_reach(from)?;
+        let from = match place.site().filter(|site| matches!(site.kind(), RowKind::Use(_))) {
+            None => self.pick(from)?,
+            Some(used) => match self.places.subject(used).and_then(|used| used.start()) {
+                Some(start) => self.pick(&start.key())?,
+                None => refuse!("That module has nothing to play, so no link can leave it."),
+            },
+        };
+        self.link_from(&from, target, how)
+    }
+
+    fn link_from(&mut self, from: &Picked<'a>, target: &str, how: Option<LinkKind>) -> Done {
+        let old = from.kind().and_then(LinkKind::of);
+        let how = how.or(old).unwrap_or(LinkKind::Jump);
+        let (code, is_jump) = (how.code(target), how == LinkKind::Jump);
+        let lines = vec![Line::focused(&code)];
+        let is_pick = |it: &Picked| matches!(it.kind(), Some(RowKind::Pick(_)));
+        let leaves = |it: &Picked| is_jump && it.always_leaves();
+        let way_out = reachable_children(from).pop().filter(|last| leaves(last) && !is_pick(from));
+        let is_in_pick = from.parent.is_some_and(|parent| is_pick(&from.at(parent)));
+        match from.kind() {
+            _ if old == Some(how) && how != LinkKind::Offer && !from.is_own() => {
+                self.redirect(from, target)
+            }
+            Some(
+                RowKind::Jump(_)
+                | RowKind::Call(_)
+                | RowKind::Offer(_)
+                | RowKind::Return
+                | RowKind::End { .. },
+            ) => self.reshape(from, |parts| parts.body = code),
+            Some(RowKind::Line { .. } | RowKind::Choice { .. }) if is_jump && !from.is_own() => {
+                match way_out.filter(Picked::is_own) {
+                    Some(way_out) => self.link_from(&way_out, target, Some(how)),
+                    None => self.redirect(from, target),
+                }
+            }
+            _ if let Some(way_out) = way_out => self.link_from(&way_out, target, Some(how)),
+            Some(RowKind::Choice { .. }) if is_jump => {
+                self.reshape(from, |parts| parts.link = format!(" {code}"))
+            }
+            Some(RowKind::Choice { .. }) if how == LinkKind::Offer => {
+                self.fill(&(Side::After, from.clone()), lines)
+            }
+            // A link below a line would be followed even when the line is not said.
+            Some(RowKind::Line { .. })
+                if from.children.is_empty() && !from.is_conditional() && !is_in_pick =>
+            {
+                self.link_below(from, target, how)
+            }
+            _ if from.takes_block() => {
+                self.fill(&end_of(from.clone(), how == LinkKind::Offer), lines)
+            }
+            _ => self.link_below(from, target, how),
+        }
+    }
+
+    fn link_below(&mut self, from: &Picked<'a>, target: &str, how: LinkKind) -> Done {
+        let stage = &from.stage;
+        let next = stage.onwards(from.index).iter().skip(1).find(|&&next| !stage.is_removed(next));
+        match next.map(|&next| from.at(next)) {
+            Some(next) if next.always_leaves() && how == LinkKind::Jump => {
+                self.link_from(&next, target, Some(how))
+            }
+            _ => self.fill(&(Side::After, from.clone()), vec![Line::focused(how.code(target))]),
+        }
+    }
+
+    pub fn redirect(&mut self, from: &Picked<'a>, target: &str) -> Done {
+        let way_out = from.at(from.stage.way_out(from.index));
+        let old = way_out.redirect.as_ref().and_then(own);
+        self.put_override(from, old, "redirect", &format!(" -> {target}"))
+    }
+
+    pub fn unlink(&mut self, key: &str) -> Done {
+        let picked = self.pick(key)?;
+        let Some(link) = picked.link() else {
+            refuse!("This leads nowhere, so there is no link to take away.")
+        };
+        if let Some(row) = own(link) {
+            self.cut_link(row);
+            return Ok(());
+        }
+        match picked.kind() {
+            _ if picked.is_own() => refuse!("A patch in {} makes this link.", link.script.file()),
+            Some(RowKind::Line { .. } | RowKind::Choice { .. }) => self.replace(&picked, |shape| {
+                shape.parts.link.clear();
+                shape.ending.clear();
+            }),
+            _ => self.put_override(&picked, None, "remove", ""),
+        }
+    }
+
+    /// Takes the link out of one of the dialogue's own rows.
+    pub fn cut_link(&mut self, row: RowRef) {
+        if !matches!(row.kind(), RowKind::Choice { .. }) {
+            return self.draft.delete(row);
+        }
+        let mut parts = Parts::of(row);
+        parts.link.clear();
+        // With no arrow after them, words that end in brackets would be read as an attribute.
+        if let Some(typed) = prose::typed(row).filter(|typed| typed.ends_with(']')) {
+            parts.body = prose::written(&typed);
+        }
+        self.draft.rewrite(row, &parts.to_string());
+    }
+}

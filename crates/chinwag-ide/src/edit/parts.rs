@@ -1,0 +1,125 @@
+//! A row's code, in the pieces that can be changed apart.
+
+use std::fmt;
+
+use chinwag_syntax::{AttributeKind, Source, parse};
+
+use super::{Refusal, refuse};
+use crate::Script;
+use crate::graph::row::RowRef;
+
+/// The kinds of attribute, in the order in which new ones are placed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Field {
+    If,
+    Needs,
+    Once,
+    Other,
+    Id,
+}
+
+/// Put together, they are the row to the byte.
+#[derive(Default)]
+pub(super) struct Parts {
+    /// What comes before the words: `Maud: `, `* `.
+    pub lead: String,
+    /// The words, or all the code of a row that has none.
+    pub body: String,
+    /// A choice's ` -> target`.
+    pub link: String,
+    /// Each with the blanks before it.
+    attributes: Vec<(Field, String)>,
+}
+
+impl Parts {
+    pub fn of(row: RowRef) -> Self {
+        let (text, head) = (row.script.text(), row.head());
+        let body = row.words().map_or(head.clone(), |(_, words)| words);
+        let mut done = head.end;
+        let attributes = row.attributes().iter().map(|attribute| {
+            let field = match attribute.kind {
+                AttributeKind::If(_) => Field::If,
+                AttributeKind::Needs(_) => Field::Needs,
+                AttributeKind::Once { .. } => Field::Once,
+                AttributeKind::Id(_) => Field::Id,
+                _ => Field::Other,
+            };
+            let start = std::mem::replace(&mut done, attribute.span.end as usize);
+            (field, text[start..done].to_owned())
+        });
+        Self {
+            lead: text[head.start..body.start].to_owned(),
+            link: text[body.end..head.end].to_owned(),
+            body: text[body].to_owned(),
+            attributes: attributes.collect(),
+        }
+    }
+
+    /// Sets what stands in an attribute's brackets, or takes the attribute away.
+    pub fn set(&mut self, field: Field, inside: Option<&str>) {
+        let old = self.attributes.iter().position(|&(kind, _)| kind == field);
+        match (old, inside) {
+            (Some(old), None) => _ = self.attributes.remove(old),
+            (Some(old), Some(inside)) => self.attributes[old].1 = format!(" [{inside}]"),
+            (None, Some(inside)) => self.add(field, inside),
+            (None, None) => {}
+        }
+    }
+
+    pub fn set_condition(&mut self, condition: Option<&str>) {
+        self.set(Field::If, condition.map(|condition| format!("if {condition}")).as_deref());
+    }
+
+    /// Sets `[#key]` or `[#key: value]`, given what stands in its brackets.
+    pub fn set_datum(&mut self, inside: &str) {
+        let key = |code: &str| {
+            let code = code.trim_start().trim_start_matches('[');
+            code.split([':', ']']).next().unwrap_or_default().trim().to_owned()
+        };
+        self.attributes.retain(|(_, old)| key(old) != key(inside));
+        self.add(Field::Other, inside);
+    }
+
+    fn add(&mut self, field: Field, inside: &str) {
+        let later = self.attributes.iter().position(|&(kind, _)| kind > field);
+        self.attributes
+            .insert(later.unwrap_or(self.attributes.len()), (field, format!(" [{inside}]")));
+    }
+}
+
+impl fmt::Display for Parts {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}{}{}", self.lead, self.body, self.link)?;
+        self.attributes.iter().try_for_each(|(_, attribute)| out.write_str(attribute))
+    }
+}
+
+/// The start of a line, for a speaker as it is written.
+pub(super) fn lead(speaker: Option<&str>) -> String {
+    format!("{}: ", speaker.unwrap_or_default())
+}
+
+/// Reads code as a row that stands alone. `None` if it is blank or a comment.
+pub(super) fn read<T>(code: &str, look: impl FnOnce(RowRef) -> T) -> Option<T> {
+    let (source, tree) = (Source::new("", code), parse(code));
+    RowRef::all(Script { source: &source, tree: &tree }).next().map(look)
+}
+
+/// Typed code, with nothing in it that could start another row.
+pub(super) fn one_row(typed: &str) -> String {
+    let lines = typed.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty());
+    lines.collect::<Vec<_>>().join(" ")
+}
+
+/// A typed condition that is sure to stay within its brackets. A blank one is none.
+pub(super) fn condition(typed: Option<&str>) -> Result<Option<String>, Refusal> {
+    let Some(typed) = typed.map(one_row).filter(|typed| !typed.is_empty()) else { return Ok(None) };
+    let code = format!("return [if {typed}]");
+    if let Some(error) = parse(&code).errors.first() {
+        return Err(Refusal::because(&error.message, error.help.as_deref()));
+    }
+    match read(&code, |row| row.condition() == Some(&typed)) {
+        Some(true) => Ok(Some(typed)),
+        _ => refuse!("`{typed}` is not one condition."),
+    }
+}

@@ -1,0 +1,111 @@
+//! What every edit owes to the rows around it: their speakers and their ids.
+
+use chinwag_syntax::{RowKind, Source, Span, Tree, parse, rows_to_stamp};
+
+use super::draft::{Draft, Line};
+use super::parts::lead;
+use crate::graph::places::Instance;
+use crate::graph::row::RowRef;
+use crate::{Script, Workspace};
+
+/// The draft as it now reads.
+pub(super) struct Reading {
+    source: Source,
+    tree: Tree,
+}
+
+impl Reading {
+    fn of(draft: &Draft) -> Self {
+        let source = Source::new("", draft.text());
+        Self { tree: parse(&source.file.text), source }
+    }
+
+    fn script(&self) -> Script<'_> {
+        Script { source: &self.source, tree: &self.tree }
+    }
+
+    /// Lets `change` alter each row's line, and reads the draft again if it says that it has.
+    fn revise(self, draft: &mut Draft, mut change: impl FnMut(RowRef, &mut Line) -> bool) -> Self {
+        let (mut lines, mut has_changed) = (draft.lines(), false);
+        for row in RowRef::all(self.script()) {
+            has_changed |= change(row, lines[row.line() as usize - 1]);
+        }
+        if has_changed { Self::of(draft) } else { self }
+    }
+
+    /// Writes the `[over]` that is missing on each new override, by its line.
+    pub fn stamp_overrides(self, draft: &mut Draft, stamps: &[(u32, u32)]) {
+        let mut lines = draft.lines();
+        for &(number, stamp) in stamps {
+            let Some(row) = RowRef::up_to_line(self.script(), number) else { continue };
+            let line = &mut lines[row.line() as usize - 1];
+            if line.is_written {
+                add_attribute(row, line, &format!("over {stamp:08x}"));
+            }
+        }
+    }
+
+    /// The key of the row that is to be selected.
+    pub fn focus(&self, draft: &mut Draft, home: &Instance) -> Option<String> {
+        let number = draft.lines().iter().position(|line| line.is_focus)? as u32 + 1;
+        let (row, home) = (RowRef::up_to_line(self.script(), number)?, &home.name);
+        Some(match (row.id(), row.kind()) {
+            (Some(id), _) => format!("{home}@{id}"),
+            (_, RowKind::Section { .. } | RowKind::Use(_)) => format!("{home}.{}", row.name()?),
+            _ => format!("{home}#{number}"),
+        })
+    }
+}
+
+pub(super) fn tidy(draft: &mut Draft, old: Script, workspace: &Workspace) -> Reading {
+    draft.end_lines();
+    let was = |line: &Line| line.was.map(|index| RowRef { script: old, index });
+    let reading = Reading::of(draft)
+        .revise(draft, |row, line| was(line).is_some_and(|old| keep_speaker(old, row, line)));
+
+    let stamps = rows_to_stamp(&reading.tree);
+    let is_mentioned = |id: &str| {
+        let mention = format!("@{id}");
+        workspace.scripts().any(|script| script.text().contains(&mention))
+    };
+    let reading = reading.revise(draft, |row, line| {
+        let old = was(line).filter(|old| !old.row().broken && !row.row().broken);
+        let (Some(old_id), Some(id)) = (old.and_then(RowRef::id), row.id()) else { return false };
+        let is_lost = *old_id != *id && !row.row().has_explicit_id();
+        is_lost
+            && (stamps[row.index] || line.is_named || is_mentioned(&old_id))
+            && add_attribute(row, line, &format!("@{old_id}"))
+    });
+
+    let stamps = rows_to_stamp(&reading.tree);
+    reading.revise(draft, |row, line| {
+        let is_due = line.is_named || line.is_written && stamps[row.index];
+        let id = row.id().filter(|_| is_due && !row.row().has_explicit_id() && !row.row().broken);
+        id.is_some_and(|id| add_attribute(row, line, &format!("@{id}")))
+    })
+}
+
+/// Names the speaker of a `| text` row that would now be someone else's, or no one's.
+fn keep_speaker(old: RowRef, row: RowRef, line: &mut Line) -> bool {
+    let continues = |row: RowRef| matches!(row.kind(), RowKind::Line { continues: true, .. });
+    let is_orphan = || {
+        let bar = Span::new(row.head().start, row.head().start + 1);
+        row.script.tree.errors.iter().any(|error| error.span == bar)
+    };
+    if !continues(old) || !continues(row) || old.speaker() == row.speaker() && !is_orphan() {
+        return false;
+    }
+    let Some((_, words)) = row.words() else { return false };
+    let bar = column(row, row.head().start)..column(row, words.start);
+    line.text.replace_range(bar, &lead(old.speaker_code().as_deref()));
+    true
+}
+
+fn add_attribute(row: RowRef, line: &mut Line, inside: &str) -> bool {
+    line.text.insert_str(column(row, row.row().span.end as usize), &format!(" [{inside}]"));
+    true
+}
+
+fn column(row: RowRef, offset: usize) -> usize {
+    offset - row.script.source.file.line_span(row.line()).start as usize
+}
