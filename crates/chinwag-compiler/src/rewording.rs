@@ -13,6 +13,7 @@ pub struct Rewording {
     module: String,
     old: Arc<SourceFile>,
     new: Arc<SourceFile>,
+    line: u32,
     /// Where the run ended.
     end: u32,
     /// Derived ids that have come or gone with the words.
@@ -38,6 +39,7 @@ impl Rewording {
             module: new.source.module.clone(),
             old: old.source.file.clone(),
             new: new.source.file.clone(),
+            line: old.source.file.line_of(was.start),
             end: was.end,
             moved_ids: moved.map(|id| id.to_string()).collect(),
         })
@@ -47,8 +49,14 @@ impl Rewording {
     /// override, and ids only where they are imported.
     pub(crate) fn keeps_links(&self, story: &Story) -> bool {
         let linked = story.linked();
-        let is_overridden = linked.links.instances.iter().any(|instance| {
-            instance.splices.len > 0 && linked.module_name(instance.module) == self.module
+        let spliced = linked.links.instances.iter().filter(|instance| instance.splices.len > 0);
+        let mut spliced = spliced.filter(|it| linked.module_name(it.module) == self.module);
+        let is_overridden = spliced.any(|instance| {
+            let Some(module) = linked.module(instance.module) else { return true };
+            linked.links.splices.run(instance.splices).iter().any(|splice| {
+                let mut block = splice.node..module.code().nodes.at(splice.node).end;
+                block.any(|node| module.line_of(node) == self.line)
+            })
         });
         let imports_moved_id = |module: u32| {
             let code = linked.code(module);

@@ -113,6 +113,20 @@ impl Workspace {
         self.rebuild();
     }
 
+    /// Takes a whole new reading of the project, and compiles only what differs.
+    pub fn reset(
+        &mut self,
+        game: Option<Game>,
+        files: BTreeMap<String, String>,
+        settings: Settings,
+        host: HostUses,
+    ) {
+        self.sources.retain(|file, _| files.contains_key(file));
+        self.store(files.into_iter().map(|(file, text)| (file, Some(text))));
+        self.game = game;
+        self.set_settings(settings, host);
+    }
+
     /// The text that edits would give each file that they touch, where a new file starts empty.
     /// `None` if they do not fit the texts.
     pub fn edited(&self, edits: &[TextEdit]) -> Option<Vec<(String, String)>> {

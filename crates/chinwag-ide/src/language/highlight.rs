@@ -7,8 +7,10 @@ use chinwag::format::SymbolKind;
 use chinwag_compiler::{Names, Symbol};
 use chinwag_syntax::*;
 
+use super::TextRange;
 use super::index::Index;
 use super::position::units;
+use crate::graph::row::RowRef;
 use crate::{Script, Workspace};
 
 shared! {
@@ -44,6 +46,17 @@ shared! {
         pub length: u32,
         pub kind: TokenKind,
     }
+}
+
+/// What each line, choice and `reword` among some lines says, with its values and markup. An editor
+/// gives each its own direction, so that right-to-left words do not turn the code around them.
+pub fn prose(workspace: &Workspace, file: &str, lines: Range<u32>) -> Vec<TextRange> {
+    let rows = workspace.script(file).into_iter().flat_map(RowRef::all);
+    let said = rows.filter(|it| lines.contains(&(it.row().line - 1))).filter_map(|it| {
+        let (_, words) = it.words()?;
+        Some(TextRange::of(&it.script.source.file, Span::new(words.start, words.end)))
+    });
+    said.collect()
 }
 
 impl TokenKind {

@@ -26,7 +26,7 @@ mod rename;
 
 pub use completion::{Completion, Completions, complete};
 pub use format::format;
-pub use highlight::{Token, TokenKind, highlight};
+pub use highlight::{Token, TokenKind, highlight, prose};
 pub use hover::{Hover, HoverPart, hover};
 pub use navigation::{definition, references};
 pub use outline::{Heading, outline};

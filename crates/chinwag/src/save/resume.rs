@@ -97,8 +97,10 @@ impl<'r> Restorer<'r> {
         if let Some(number) = level.on_end {
             recount_on_ends(cursor, section, number);
         }
-        for (name, type_name) in section.parameters() {
-            let saved = level.parameters.0.iter().find(|pair| pair.0.0 == name);
+        for (place, (name, type_name)) in section.parameters().enumerate() {
+            let pairs = &level.parameters.0;
+            let renamed = pairs.get(place).filter(|it| section.parameters().all(|p| it.0.0 != p.0));
+            let saved = pairs.iter().find(|pair| pair.0.0 == name).or(renamed);
             let value = saved.and_then(|pair| self.value(&pair.1, type_name).ok());
             cursor
                 .context

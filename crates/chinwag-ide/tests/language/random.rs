@@ -1,0 +1,195 @@
+//! Seeded properties, on a small project that has most of the language.
+
+use chinwag::{Cast, Event, Save, Story, Talk, World};
+use chinwag_ide::Workspace;
+use chinwag_ide::language::*;
+use fastrand::Rng;
+
+use crate::{SHOP, TIB};
+
+const MAIN: &str = "\
+global gold = 3
+var trust = 0 per npc
+var page: section = hub
+var spare = 0
+let rich = gold > 4 or has(\"gem\")
+enum Mood: calm, cross
+var mood: Mood = Mood.calm
+query has(item: text) -> bool
+use tib
+    after shop@buy
+        * Haggle {gold}. [once]
+            set gold += tib.shop.price
+    redirect shop@shut -> hub
+patch topics/shop as it
+    before closed
+        Ann: Sold {it.sold}, 語 😀. [once]
+
+== start
+Ann: I have <b>{gold, plural, one {# coin} other {# coins}}</b>. [once]
+-> {page}
+
+== hub
+set trust += 1
+if has(\"key\") and trust of npc > 1
+    Ann: Twin {trust}.
+    Ann: Twin {trust}.
+pick cycle
+    set gold += 1
+    call count(2)
+* Shop. -> tib
+* Brag, {mood}. [once] [if rich]
+    set mood = cross
+* Wait {visits(hub)}. [@wait]
+-> hub
+
+== count(n: int)
+Ann: Counting {n}. [if seen(@wait)]
+-> count(n - 1) [if n > 0]
+
+== lost
+end
+Ann: Never said.
+";
+const FILES: [(&str, &str); 3] = [("main.wag", MAIN), ("tib.wag", TIB), ("topics/shop.wag", SHOP)];
+
+fn damaged(text: &str, dice: &mut Rng) -> String {
+    let marks: Vec<_> = "{}[]()<>\"\\@.:*|=-/, \t\n\r#a😀\u{feff}\u{200f}".chars().collect();
+    let mut letters: Vec<_> = text.chars().collect();
+    for _ in 0..dice.usize(1..25) {
+        let at = dice.usize(..=letters.len());
+        let end = (at + dice.usize(..6)).min(letters.len());
+        letters.splice(at..end, dice.choice(&marks).copied().filter(|_| dice.bool()));
+    }
+    letters.into_iter().collect()
+}
+
+fn positions(text: &str) -> impl Iterator<Item = TextPosition> {
+    (0..).zip(text.split('\n').chain([""])).flat_map(|(line, text)| {
+        (0..text.encode_utf16().count() as u32 + 2)
+            .map(move |character| TextPosition { line, character })
+    })
+}
+
+#[test]
+fn no_query_panics_anywhere_in_damaged_scripts() {
+    for seed in 0..60 {
+        let (mut workspace, mut dice) = (Workspace::of(&FILES), Rng::with_seed(seed));
+        let (file, text) = FILES[seed as usize % FILES.len()];
+        let text = damaged(text, &mut dice);
+        workspace.set_file(file, &text);
+        problems(&workspace, file);
+        outline(&workspace, file);
+        format(&workspace, file);
+        let tokens = highlight(&workspace, file, 0..u32::MAX);
+        assert!(
+            tokens.is_sorted_by(|a, b| (a.line, a.start + a.length) <= (b.line, b.start)),
+            "{text}"
+        );
+        // Each position of the first few; a sample of the rest, to keep this quick.
+        for at in positions(&text).filter(|_| seed < 3 || dice.u8(..12) == 0) {
+            complete(&workspace, file, at);
+            hover(&workspace, file, at);
+            definition(&workspace, file, at);
+            references(&workspace, file, at, true);
+            _ = rename(&workspace, file, at, "fresh");
+        }
+    }
+}
+
+/// Plays some steps, and gives what was shown, with its ids.
+fn play(world: &mut World, talk: &mut Talk, steps: usize, dice: &mut Rng) -> Vec<String> {
+    let step = |_| {
+        if talk.is_over() {
+            *talk = Talk::start(world, "main", Cast::default()).unwrap();
+        }
+        match talk.waiting() {
+            Some(Event::Menu(menu)) => {
+                talk.choose(world, dice.usize(..menu.choices().count())).unwrap()
+            }
+            Some(Event::Query(_)) => talk.answer(dice.bool()).unwrap(),
+            _ => {}
+        }
+        match talk.next(world).unwrap() {
+            Event::Line(line) => format!("{} {}", line.id(), line.text()),
+            Event::Menu(menu) => menu.choices().map(|it| it.text().to_owned()).collect(),
+            _ => String::new(),
+        }
+    };
+    (0..steps).map(step).collect()
+}
+
+fn from_the_start(story: &Story, steps: usize, seed: u64) -> (Vec<String>, Vec<u8>) {
+    let mut world = World::new(story, seed);
+    let mut talk = Talk::start(&world, "main", Cast::default()).unwrap();
+    let shown = play(&mut world, &mut talk, steps, &mut Rng::with_seed(seed));
+    (shown, Save::new(&world, [("talk", &talk)]).unwrap().to_bytes())
+}
+
+fn from_a_save(story: &Story, save: &[u8], seed: u64) -> Vec<String> {
+    let mut loaded = Save::from_bytes(save).unwrap().load(story);
+    assert!(loaded.notes.is_empty(), "{:?}", loaded.notes);
+    play(&mut loaded.world, &mut loaded.talks[0].1, 40, &mut Rng::with_seed(seed))
+}
+
+#[test]
+fn renames_change_neither_play_nor_an_old_save() {
+    let old = Workspace::of(&FILES);
+    let old = old.playable().unwrap_or_else(|| panic!("{:?}", problems(&old, "main.wag")));
+    let mut made = 0;
+    for seed in 0..40 {
+        let (mut workspace, mut dice) = (Workspace::of(&FILES), Rng::with_seed(seed));
+        for round in 0..6 {
+            let file = FILES[dice.usize(..5).saturating_sub(2)].0;
+            let mut names = highlight(&workspace, file, 0..u32::MAX);
+            use TokenKind::*;
+            names.retain(|it| matches!(it.kind, Variable | Section | Module | Type));
+            let name = dice.choice(names).unwrap();
+            let at = TextPosition { line: name.line, character: name.start };
+            let Ok(renaming) = rename(&workspace, file, at, &format!("name_{round}")) else {
+                continue;
+            };
+            let edited = workspace.edited(&renaming.edits).unwrap();
+            workspace.update(edited.into_iter().map(|(file, text)| (file, Some(text))));
+            made += 1;
+        }
+        assert!(!workspace.has_errors());
+        let new = workspace.playable().unwrap();
+        for steps in [dice.usize(1..15), dice.usize(15..60), 80] {
+            let (shown, save) = from_the_start(old, steps, seed);
+            assert_eq!(from_the_start(new, steps, seed).0, shown, "seed {seed}");
+            assert_eq!(from_a_save(new, &save, seed), from_a_save(old, &save, seed), "seed {seed}");
+        }
+    }
+    assert!(made > 150, "{made}");
+}
+
+#[test]
+fn an_edited_workspace_is_the_same_as_a_new_one() {
+    let summary = |it: &Workspace| {
+        let placed = it.files().flat_map(|file| problems(it, file));
+        (Vec::from_iter(placed), it.linked().map(Story::to_bytes))
+    };
+    let (mut dice, mut shortcuts) = (Rng::with_seed(1), 0);
+    for _ in 0..200 {
+        let mut workspace = Workspace::of(&FILES);
+        for _ in 0..4 {
+            let file = FILES[dice.usize(..5).saturating_sub(2)].0;
+            let mut text = workspace.text(file).unwrap().to_owned();
+            let (at, _) = dice.choice(Vec::from_iter(text.match_indices(['.', ' ']))).unwrap();
+            text.insert_str(at, dice.choice(["x", "語", " so", " ", "{gold}", "\\n"]).unwrap());
+            let earlier = workspace.text(file).unwrap().to_owned();
+            workspace.set_file(file, text);
+            shortcuts += usize::from(workspace.compiler().rewording().is_some());
+            assert!(
+                summary(&workspace) == summary(&workspace.with_files(Vec::new())),
+                "{:?}",
+                workspace.text(file)
+            );
+            if workspace.has_errors() {
+                workspace.set_file(file, earlier);
+            }
+        }
+    }
+    assert!(shortcuts > 15, "{shortcuts}");
+}
