@@ -1,0 +1,57 @@
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { test } from "node:test";
+import oniguruma from "vscode-oniguruma";
+import textmate from "vscode-textmate";
+
+const read = (path, encoding) => readFileSync(new URL(path, import.meta.url), encoding);
+
+await oniguruma.loadWASM(read("../node_modules/vscode-oniguruma/release/onig.wasm"));
+const grammar = await new textmate.Registry({
+  onigLib: Promise.resolve(oniguruma),
+  loadGrammar: async () => JSON.parse(read("../syntaxes/chinwag.tmLanguage.json", "utf8")),
+}).loadGrammar("source.chinwag");
+
+/** The innermost scope at the first `piece` of a row. */
+function scopeAt(row, piece) {
+  const { tokens } = grammar.tokenizeLine(row, textmate.INITIAL);
+  return tokens.find((token) => token.endIndex > row.indexOf(piece)).scopes.at(-1);
+}
+
+for (const [row, scopes] of [
+  ["/// Softly.", { Softly: "comment.line.doc" }],
+  ["== hub(n: int) [once]", { hub: "entity.name.function", int: "support.type", once: "keyword" }],
+  ['var s = "a // b" // why', { var: "storage", "// b": "string", why: "comment" }],
+  ["Old Man: if 3 // so", { Man: "entity.name.type", if: "source", 3: "source", so: "source" }],
+  [
+    "語り手: <b>{gold}</b> [@x]",
+    { 語: "entity.name.type", "<b>": "entity.name.tag", "@": "comment" },
+  ],
+  ['"a: b": \\{x} [#k: 1]', { b: "entity.name.type", x: "source", k: "entity.other" }],
+  [": {n, plural, one {# if}}", { plural: "keyword", "#": "constant", if: "meta.case" }],
+  ["  * [Lie] Go -> a.b [if n]", { Lie: "source", "a.b": "entity.name.function", if: "keyword" }],
+  ["use topics/shop(n = 2) as s", { topics: "entity.name.namespace", 2: "constant.numeric" }],
+  ["    reword shop@hi: Not so.", { "@hi": "entity.name.function", Not: "source" }],
+  ["    guard @hi [if not x]", { guard: "keyword", not: "keyword" }],
+  ["guard: Halt.", { guard: "entity.name.type" }],
+]) {
+  test(row, () => {
+    for (const [piece, scope] of Object.entries(scopes)) {
+      assert.ok(scopeAt(row, piece).startsWith(scope), `${piece} is ${scopeAt(row, piece)}`);
+    }
+  });
+}
+
+test("no row, however it is cut short, colours the next", () => {
+  const folder = "../../../examples/ferry/";
+  const files = readdirSync(new URL(folder, import.meta.url), { recursive: true });
+  const scripts = files.filter((file) => file.endsWith(".wag"));
+  const rows = scripts.flatMap((file) => read(folder + file, "utf8").split("\n"));
+  assert.ok(rows.length > 50);
+  for (const row of rows) {
+    for (let end = row.length; end > 0; end -= 3) {
+      const { ruleStack } = grammar.tokenizeLine(row.slice(0, end), textmate.INITIAL);
+      assert.equal(ruleStack.depth, 1, row.slice(0, end));
+    }
+  }
+});
