@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use chinwag::{Cast, Error, Story, Talk, Value, World};
 use chinwag_compiler::suggest_place;
+use chinwag_playtest::typed::give_typed;
 use chinwag_syntax::{Diagnostic, closest};
 
 use crate::report::Failure;
@@ -106,22 +107,4 @@ impl Assignment {
     ) -> Result<(), Error> {
         give_typed(&self.value, |value| set(&self.name, value))
     }
-}
-
-/// Hands a typed value to `take`. If that wants text, then `007` and `true` are text too.
-pub fn give_typed<T>(
-    typed: &str,
-    mut take: impl FnMut(Value) -> Result<T, Error>,
-) -> Result<T, Error> {
-    take(parse_value(typed)).or_else(|refusal| take(typed.into()).map_err(|_| refusal))
-}
-
-/// `true`, `false`, a number, `"quoted text"`, or else the text as it stands.
-pub fn parse_value(typed: &str) -> Value<'_> {
-    let float = || typed.parse().ok().filter(|float: &f64| float.is_finite());
-    (typed.parse().ok().map(Value::Bool))
-        .or_else(|| typed.parse().ok().map(Value::Int))
-        .or_else(|| float().map(Value::Float))
-        .or_else(|| serde_json::from_str::<String>(typed).ok().map(Value::from))
-        .unwrap_or(typed.into())
 }

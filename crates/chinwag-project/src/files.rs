@@ -81,11 +81,20 @@ pub fn path_within(folder: &Path, name: &str) -> Result<PathBuf, Failure> {
 /// Writes a file whole or not at all, making its folder if need be. A file that exists keeps its
 /// permissions, and a link to it stays a link.
 pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Failure> {
-    replace(path, contents.as_ref())
+    write_file_if(path, contents.as_ref(), || true).map(drop)
+}
+
+/// As [`write_file`], but `is_wanted` is asked at the last moment. Returns its answer.
+pub fn write_file_if(
+    path: &Path,
+    contents: &[u8],
+    is_wanted: impl FnOnce() -> bool,
+) -> Result<bool, Failure> {
+    replace(path, contents, is_wanted)
         .map_err(|cause| Failure::about(path, format!("this cannot be written: {cause}")))
 }
 
-fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
+fn replace(path: &Path, contents: &[u8], is_wanted: impl FnOnce() -> bool) -> io::Result<bool> {
     let path = if path.is_symlink() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
     let permissions = match fs::metadata(&path) {
         Ok(old) if !old.is_file() => return Err(io::Error::other("it is not a file")),
@@ -101,6 +110,9 @@ fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     }
     draft.as_file_mut().write_all(contents)?;
     draft.as_file().sync_all()?;
+    if !is_wanted() {
+        return Ok(false);
+    }
     draft.persist(&path)?;
-    Ok(())
+    Ok(true)
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use chinwag::{Language, Package};
-use chinwag_compiler::Entry;
+use chinwag_compiler::{Compiler, Entry};
 use chinwag_loc::{Catalogue, Format, LARGEST_FILE, Status, Template, is_same_language, pseudo};
 use chinwag_syntax::{Diagnostic, Severity};
 
@@ -114,9 +114,6 @@ impl Loader {
         path: &Path,
         is_wanted: &dyn Fn(&str) -> bool,
     ) -> Vec<(String, Result<Catalogue, Failure>)> {
-        let read = |file: &Path| {
-            Format::Po.read(path_text(file)?, &read_file(file, LARGEST_FILE)?).map_err(Failure)
-        };
         let on_disk =
             named_files(&path.join(LOCALES), "po").into_iter().filter(|(tag, _)| is_wanted(tag));
         let imported = self.imported_files.iter().filter(|file| file.0 == index).filter_map(
@@ -129,8 +126,40 @@ impl Loader {
                 Some((tag.to_owned(), Format::Po.read(name, text.as_bytes()).map_err(Failure)))
             },
         );
-        on_disk.map(|(tag, file)| (tag, read(&file))).chain(imported).collect()
+        on_disk.map(|(tag, file)| (tag, read_catalogue(&file))).chain(imported).collect()
     }
+}
+
+fn read_catalogue(file: &Path) -> Result<Catalogue, Failure> {
+    Format::Po.read(path_text(file)?, &read_file(file, LARGEST_FILE)?).map_err(Failure)
+}
+
+/// As [`Loader::languages`], for a game that `compiler` has just built. `files` are its PO files,
+/// each with its language.
+pub fn languages_of(
+    compiler: &Compiler,
+    game: &Package,
+    files: &[(String, PathBuf)],
+    wanted: &str,
+) -> (Vec<Language>, Vec<Diagnostic>) {
+    let template = Template::new(compiler.texts(None), game);
+    let served = files.iter().filter(|(tag, _)| serves(tag, wanted));
+    let catalogues = served.map(|(tag, file)| (tag.as_str(), read_catalogue(file)));
+    let made_up = pseudo::is_pseudo(wanted).then(|| (wanted, Ok(Catalogue::default())));
+    let (mut languages, mut diagnostics) = (Vec::new(), Vec::new());
+    for (tag, catalogue) in catalogues.chain(made_up) {
+        let compiled = catalogue.and_then(|catalogue| {
+            let entries = entries(&template, catalogue, tag, false);
+            let (bytes, mistakes) = compiler.translate(None, tag, &entries);
+            diagnostics.extend(mistakes);
+            Ok(Language::from_bytes(bytes)?)
+        });
+        match compiled {
+            Ok(language) => languages.push(language),
+            Err(failure) => diagnostics.extend(failure.0),
+        }
+    }
+    (languages, diagnostics)
 }
 
 /// `game.de.wagl` for `game.wagc`, or every one in a folder.

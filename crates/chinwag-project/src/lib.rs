@@ -11,14 +11,19 @@ mod settings;
 mod stated;
 mod strife;
 mod tests;
+#[cfg(feature = "watch")]
+mod watch;
 
 pub use failure::{Failure, gather};
-pub use languages::{LANGUAGE, LOCALES, Translation, named_files};
+pub use folder::project_around;
+pub use languages::{LANGUAGE, LOCALES, Translation, languages_of, named_files};
 pub use loader::{LanguageSource, Loader, mod_name};
 pub use read::{Reader, read_input};
 pub use settings::SETTINGS_FILE;
 pub use stated::{Statement, host_uses, statements_in};
 pub use tests::{find_tests, tests_under};
+#[cfg(feature = "watch")]
+pub use watch::Watcher;
 
 /// The extension of a script.
 pub const SCRIPT: &str = "wag";

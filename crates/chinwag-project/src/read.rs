@@ -121,6 +121,24 @@ impl Reader {
         }
     }
 
+    /// The scripts of a folder, or a lone one, for an editor: it goes on past what cannot be read.
+    pub fn readable_scripts(&mut self, path: &Path) -> (Vec<Source>, Failure) {
+        let (folder, paths) = match Listing::of(path, &self.apart) {
+            _ if !path.exists() => return Default::default(),
+            Ok(listing) if path.is_dir() => (path, listing.scripts),
+            Ok(_) => (path.parent().unwrap_or(path), vec![path.to_owned()]),
+            Err(failure) => return (Vec::new(), failure),
+        };
+        let (mut sources, mut failures) = (Vec::new(), Vec::new());
+        for path in paths {
+            match self.scripts(folder, &[path]) {
+                Ok(source) => sources.extend(source),
+                Err(failure) => failures.extend(failure.0),
+            }
+        }
+        (sources, Failure(failures))
+    }
+
     pub fn settings(&mut self, folder: &Path) -> Result<Settings, Failure> {
         let path = folder.join(SETTINGS_FILE);
         if path.symlink_metadata().is_err() {

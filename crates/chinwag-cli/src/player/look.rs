@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use chinwag::{Data, Line, Markup, Passage, Value};
+use chinwag::{Line, Markup, Passage};
+use chinwag_playtest::wording::data;
 use crossterm::style::{Color, ContentStyle, Stylize};
 
 use super::text::Text;
@@ -98,23 +99,6 @@ fn named_colour(name: &str) -> Option<Color> {
         "grey" | "gray" => 244,
         _ => return None,
     }))
-}
-
-/// `[#key: value]` attributes as a script has them, if there are any. A voice key is only noise.
-pub fn data(data: Data) -> Option<String> {
-    let spell = |(key, value)| match value {
-        Value::Bool(true) => format!("[#{key}]"),
-        value => format!("[#{key}: {value}]"),
-    };
-    let shown = data.iter().filter(|(key, _)| *key != "voice");
-    Some(shown.map(spell).collect::<Vec<_>>().join(" ")).filter(|tags| !tags.is_empty())
-}
-
-/// A value as it would be typed.
-pub fn value(value: &Value) -> String {
-    value
-        .as_text()
-        .map_or_else(|| value.to_string(), |text| serde_json::Value::from(text).to_string())
 }
 
 #[cfg(test)]

@@ -2,7 +2,6 @@
 
 mod action;
 mod look;
-mod moment;
 mod piped;
 mod prompt;
 mod saves;

@@ -1,6 +1,7 @@
 //! What play is waiting for.
 
 use chinwag::{Call, Menu};
+use chinwag_playtest::typed::answers_to;
 use crossterm::style::{ContentStyle, Stylize};
 
 use super::look;
@@ -50,10 +51,7 @@ impl Prompt {
     }
 
     pub fn answer(call: Call) -> Self {
-        Self::Answer(match call.returns() {
-            Some("bool") => vec!["true".into(), "false".into()],
-            _ => call.variants().map(str::to_owned).collect(),
-        })
+        Self::Answer(answers_to(call))
     }
 }
 

@@ -5,18 +5,20 @@ use std::collections::VecDeque;
 use chinwag::format::NodeKind;
 use chinwag::{Error, Event, Location, Story, Talk, Value, World};
 use chinwag_formats::strife::host::{Host, SAVED_HOST};
+use chinwag_playtest::strife::{default_start, perform, places};
+use chinwag_playtest::typed::{as_typed, give_typed};
+use chinwag_playtest::{Moment, leads_to_menu, wording};
 use chinwag_project::LanguageSource;
 use chinwag_verify::testing::Act;
 use crossterm::style::{ContentStyle, Stylize};
 
 use super::action::{Action, COMMANDS};
-use super::look::{self, Palette};
-use super::moment::{Moment, leads_to_menu};
+use super::look::Palette;
 use super::prompt::{self, Prompt};
 use super::tape::Tape;
 use super::text::Text;
 use super::{saves, strife};
-use crate::options::{PlayOptions, give_typed};
+use crate::options::PlayOptions;
 use crate::report::Failure;
 
 /// How many steps can be taken back.
@@ -39,8 +41,8 @@ pub enum Output {
 }
 
 pub struct Session {
-    now: Moment,
-    history: VecDeque<Moment>,
+    now: Moment<Tape>,
+    history: VecDeque<Moment<Tape>>,
     prompt: Prompt,
     output: Vec<Output>,
     palette: Palette,
@@ -70,7 +72,7 @@ impl Session {
             options,
             languages,
         };
-        match at.or_else(|| strife::default_start(&story)) {
+        match at.or_else(|| default_start(&story)) {
             None if story.modules().next().is_some() => session.ask_whom(),
             at => {
                 session.open(&at.unwrap_or_default())?;
@@ -320,8 +322,7 @@ impl Session {
     fn list_variables(&mut self, part: &str) -> Result<(), String> {
         let variables = self.variables(part);
         for (name, value) in &variables {
-            self.output
-                .push(Output::Text(Text::plain(&format!("{name} = {}", look::value(value)))));
+            self.output.push(Output::Text(Text::plain(&format!("{name} = {}", as_typed(value)))));
         }
         if variables.is_empty() { self.report("no variables") } else { Ok(()) }
     }
@@ -330,7 +331,7 @@ impl Session {
         let cast = self.options.cast();
         let Moment { world, talk, tape, .. } = &mut self.now;
         let given = give_typed(typed, |value| {
-            let shown = look::value(&value);
+            let shown = as_typed(&value);
             match talk {
                 Some(talk) => talk.set(world, name, value.clone()),
                 None => world.set_for(name, value.clone(), cast),
@@ -357,7 +358,7 @@ impl Session {
 
     fn ask_whom(&mut self) {
         let latest = Some(&*self.now.at).filter(|at| !at.is_empty());
-        let places = strife::places(self.now.world.story());
+        let places = places(self.now.world.story());
         let others = places.into_iter().filter(|place| Some(&**place) != latest);
         self.prompt = Prompt::Whom(latest.map(str::to_owned).into_iter().chain(others).collect());
     }
@@ -411,12 +412,13 @@ impl Session {
                     (!is_lead_in && self.pace == Pace::ByLine).then_some(Prompt::Line)
                 }
                 Ok(Event::Menu(menu)) => {
-                    self.output
-                        .extend(look::data(menu.data()).map(|data| Output::Text(Text::dim(&data))));
+                    self.output.extend(
+                        wording::data(menu.data()).map(|data| Output::Text(Text::dim(&data))),
+                    );
                     Some(Prompt::menu(menu))
                 }
                 Ok(Event::Command(call) | Event::Query(call))
-                    if let Some((answer, told)) = strife::perform(&mut self.now.host, call) =>
+                    if let Some((answer, told)) = perform(&mut self.now.host, call) =>
                 {
                     told.iter().for_each(|effect| self.note(effect));
                     self.now.tape.answer(&answer);
@@ -437,7 +439,7 @@ impl Session {
                             None
                         }
                         (_, Some(stand_in)) => {
-                            self.note(&format!("{verb} {call} -> {}", look::value(&stand_in)));
+                            self.note(&format!("{verb} {call} -> {}", as_typed(&stand_in)));
                             self.now.tape.answer(&stand_in);
                             if let Err(error) = talk.answer(stand_in) {
                                 return self.fault(&error);

@@ -1,6 +1,6 @@
 //! The player as the game of a Strife story.
 
-use chinwag::{Call, Story, World};
+use chinwag::{Story, World};
 use chinwag_formats::strife::host::Host;
 
 use crate::options::PlayOptions;
@@ -17,22 +17,6 @@ pub fn host(story: &Story, options: &PlayOptions) -> Result<Option<Host>, String
             .map_err(|cause| format!("--item: {cause}"))?;
     }
     Ok(host)
-}
-
-/// Where talks can start: at each speaker of a Strife script, and at every other module.
-pub fn places(story: &Story) -> Vec<String> {
-    let others = story.modules().filter(|module| !Host::plays(story, module));
-    let places: Vec<_> = Host::speakers(story).into_iter().chain(others.map(Into::into)).collect();
-    if places.is_empty() { story.modules().map(Into::into).collect() } else { places }
-}
-
-/// Where to start unasked. Among several Strife speakers, none comes first.
-pub fn default_start(story: &Story) -> Option<String> {
-    match story.default_start() {
-        Some(start) if !Host::plays(story, start) => Some(start.into()),
-        _ if Host::of(story).is_none() => None,
-        _ => <[String; 1]>::try_from(places(story)).ok().map(|[only]| only),
-    }
 }
 
 pub fn items(host: &Option<Host>) -> Result<Vec<String>, String> {
@@ -60,20 +44,6 @@ pub fn set_item(
 pub fn victim(host: &Option<Host>) -> Result<(String, String), String> {
     let host = host.as_ref().ok_or(NOT_STRIFE)?;
     Ok((host.actor.clone(), host.killing().ok_or("talk to someone first")?))
-}
-
-/// Carries out a call if it is Strife's. Gives its answer, and what to tell of it.
-pub fn perform(
-    host: &mut Option<Host>,
-    call: Call,
-) -> Option<(chinwag::Value<'static>, Vec<String>)> {
-    let host = host.as_mut()?;
-    let answer = host.answer(call).or_else(|| host.perform(call).map(Into::into))?;
-    let mut told: Vec<_> = host.take_effects().iter().map(ToString::to_string).collect();
-    if told.is_empty() && call.name() == "strife.drop" {
-        told.push("drops nothing".into());
-    }
-    Some((answer, told))
 }
 
 /// A world to save, which holds the host too.

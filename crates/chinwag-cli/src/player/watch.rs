@@ -1,14 +1,11 @@
 //! `--watch`: noticing that a story's files have changed.
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use chinwag_formats::Format;
 use chinwag_project::files::{has_extension, identity};
-use chinwag_project::{COMPILED, LANGUAGE, Loader, SCRIPT, SETTINGS_FILE};
-use notify::event::ModifyKind;
-use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use chinwag_project::{COMPILED, LANGUAGE, Loader, SCRIPT, SETTINGS_FILE, Watcher};
 
 use super::session::Session;
 use crate::report::{self, Failure};
@@ -16,13 +13,9 @@ use crate::report::{self, Failure};
 /// How long a front end waits for input before it looks for changes.
 pub const POLL: Duration = Duration::from_millis(25);
 
-/// An editor saves in several steps, so files must be left alone this long before they are read.
-const SETTLE: Duration = Duration::from_millis(40);
-
 pub struct Watch {
     loader: Loader,
-    watcher: RecommendedWatcher,
-    events: Receiver<notify::Result<Event>>,
+    watcher: Watcher,
     /// Watched with all that is under them.
     folders: Vec<PathBuf>,
     /// Watched through their folders, so that they may be replaced by a rename.
@@ -31,10 +24,8 @@ pub struct Watch {
 
 impl Watch {
     pub fn new(loader: Loader) -> Result<Self, Failure> {
-        let (sender, events) = mpsc::channel();
-        let watcher = notify::recommended_watcher(sender)
-            .map_err(|cause| Failure::new(format!("files cannot be watched: {cause}")))?;
-        let mut watch = Self { loader, watcher, events, folders: Vec::new(), files: Vec::new() };
+        let mut watch =
+            Self { loader, watcher: Watcher::new()?, folders: Vec::new(), files: Vec::new() };
         watch.follow_loader()?;
         Ok(watch)
     }
@@ -44,14 +35,11 @@ impl Watch {
             if !path.exists() || self.folders.contains(&path) || self.files.contains(&path) {
                 continue;
             }
-            let watched = match path.parent().filter(|_| !path.is_dir()) {
-                None => self.watcher.watch(&path, RecursiveMode::Recursive),
-                Some(_) if self.folders.iter().any(|folder| path.starts_with(folder)) => Ok(()),
-                Some(parent) => self.watcher.watch(parent, RecursiveMode::NonRecursive),
-            };
-            watched.map_err(|cause| {
-                Failure::about(&path, format!("this cannot be watched: {cause}"))
-            })?;
+            match path.parent().filter(|_| !path.is_dir()) {
+                None => self.watcher.add(&path, true)?,
+                Some(_) if self.folders.iter().any(|folder| path.starts_with(folder)) => {}
+                Some(parent) => self.watcher.add(parent, false)?,
+            }
             if path.is_dir() { self.folders.push(path) } else { self.files.push(path) }
         }
         Ok(())
@@ -59,23 +47,7 @@ impl Watch {
 
     /// Returns at once if nothing has changed, and otherwise when the changes have stopped.
     pub fn has_changed(&self) -> bool {
-        let mut settled_at = None;
-        loop {
-            let patience = settled_at
-                .map_or(Duration::ZERO, |at: Instant| at.saturating_duration_since(Instant::now()));
-            match self.events.recv_timeout(patience) {
-                Ok(Ok(event)) if self.matters(&event) => settled_at = Some(Instant::now() + SETTLE),
-                Ok(_) => {}
-                Err(_) => return settled_at.is_some(),
-            }
-        }
-    }
-
-    fn matters(&self, event: &Event) -> bool {
-        let is_read =
-            matches!(event.kind, EventKind::Access(_) | EventKind::Modify(ModifyKind::Metadata(_)));
-        event.need_rescan()
-            || !is_read && event.paths.iter().any(|path| self.is_part_of_story(path))
+        self.watcher.has_changed(Duration::ZERO, |path| self.is_part_of_story(path))
     }
 
     fn is_part_of_story(&self, path: &Path) -> bool {

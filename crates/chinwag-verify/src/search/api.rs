@@ -1,6 +1,7 @@
 //! What `verify` is asked, and what it answers.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use chinwag::{Location, Value};
@@ -20,6 +21,8 @@ pub struct Options {
     /// For the states that are kept, in bytes.
     pub memory: usize,
     pub threads: usize,
+    /// Set it from another thread to end the search, as if its time were up.
+    pub stop: Arc<AtomicBool>,
 }
 
 impl Default for Options {
@@ -31,6 +34,7 @@ impl Default for Options {
             time: Duration::from_secs(30),
             memory: 1 << 30,
             threads: std::thread::available_parallelism().map_or(1, usize::from),
+            stop: Arc::default(),
         }
     }
 }

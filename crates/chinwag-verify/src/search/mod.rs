@@ -65,11 +65,14 @@ struct Search<'a> {
     began: Instant,
     time: Duration,
     is_finished: AtomicBool,
+    stop: Arc<AtomicBool>,
 }
 
 impl Search<'_> {
     fn is_over(&self) -> bool {
-        self.is_finished.load(Relaxed) || self.began.elapsed() > self.time
+        self.is_finished.load(Relaxed)
+            || self.stop.load(Relaxed)
+            || self.began.elapsed() > self.time
     }
 }
 
@@ -269,6 +272,7 @@ impl<'a> Search<'a> {
             began,
             time: options.time,
             is_finished: false.into(),
+            stop: options.stop.clone(),
         })
     }
 

@@ -1,10 +1,10 @@
 mod found;
-mod plan;
 mod verdicts;
 
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
+use chinwag_playtest::Plan;
 use chinwag_project::{Statement, statements_in};
 use chinwag_verify::Progress;
 use crossterm::terminal::{Clear, ClearType};
@@ -12,7 +12,6 @@ use crossterm::terminal::{Clear, ClearType};
 use super::{ModArgs, Subject};
 use crate::report::{Failure, ReportArgs};
 use found::Found;
-use plan::Plan;
 use verdicts::Teller;
 
 /// Search every way to play: find dead lines, faults, loops and traps

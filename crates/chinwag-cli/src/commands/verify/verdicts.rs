@@ -2,13 +2,14 @@
 
 use chinwag::{Location, Story};
 use chinwag_compiler::Compiler;
+use chinwag_playtest::Plan;
+use chinwag_playtest::wording::{self, runs, summary, word};
 use chinwag_project::Statement;
 use chinwag_syntax::Diagnostic;
 use chinwag_verify::{Finding, FindingKind, LineVerdict, Path, Verdict};
 use serde_json::{Value as Json, json};
 
 use super::found::Found;
-use super::plan::Plan;
 use crate::report::{Failure, Report, counted, file_of};
 
 /// Making a path short takes time, so only the first few are.
@@ -31,14 +32,6 @@ pub struct Teller<'a> {
 
 /// A play-through as it is shown, and as JSON.
 struct Told(String, Json);
-
-fn word(verdict: &Verdict) -> &'static str {
-    match verdict {
-        Verdict::Reached(_) => "reached",
-        Verdict::Unreachable => "unreachable",
-        Verdict::Unknown => "unknown",
-    }
-}
 
 impl<'a> Teller<'a> {
     pub fn new(
@@ -137,25 +130,12 @@ impl<'a> Teller<'a> {
 
     fn answer(&mut self, statement: &Statement, verdict: &Verdict) -> Result<Json, Failure> {
         let (key, text) = (statement.key, statement.text.trim());
-        let (yes, no) = match key {
-            "always" => ("can be false", "always holds"),
-            "reach-if" => ("can be true", "is never true"),
-            "reach-outcome" => ("can be a talk's outcome", "is never a talk's outcome"),
-            _ => ("can be reached", "can never be reached"),
-        };
         let error = |message| Diagnostic::error(statement.place.clone(), message);
-        let (message, Told(shown, test)) = match verdict {
-            Verdict::Reached(path) => {
-                let message = format!("`{text}` {yes}");
-                let told = self.play_through(path, &format!("{key} {text}"), &message);
-                (message, told)
-            }
-            Verdict::Unreachable => (format!("`{text}` {no}"), Told(String::new(), Json::Null)),
-            Verdict::Unknown => {
-                (format!("it is not known whether `{text}` {yes}"), Told(String::new(), Json::Null))
-            }
+        let (message, is_fine) = wording::answer(statement, verdict);
+        let Told(shown, test) = match verdict {
+            Verdict::Reached(path) => self.play_through(path, &format!("{key} {text}"), &message),
+            _ => Told(String::new(), Json::Null),
         };
-        let is_fine = word(verdict) == if key == "always" { "unreachable" } else { "reached" };
         match verdict {
             _ if is_fine => self.report.say(&format!("{message}.\n{shown}"))?,
             Verdict::Unknown => {
@@ -185,15 +165,7 @@ impl<'a> Teller<'a> {
 
     fn unreachable(&mut self, lines: &[LineVerdict]) {
         for run in runs(lines, "unreachable") {
-            let (first, last) = (&run[0], &run[run.len() - 1]);
-            let noun = if first.is_choice { "choice" } else { "line" };
-            let more = match run.len() - 1 {
-                0 => String::new(),
-                1 => format!(", nor can the next, on line {}", last.location.line),
-                more => format!(", nor can the next {more}, down to line {}", last.location.line),
-            };
-            let error =
-                self.error_at(&first.location, format!("this {noun} can never be seen{more}"));
+            let error = self.error_at(&run[0].location, wording::never_seen(run));
             let help = "if the game opens the way, say how with `--game-changes` or `--talk`";
             self.report.diagnostics.push(error.with_help(help));
         }
@@ -221,16 +193,6 @@ impl<'a> Teller<'a> {
     }
 }
 
-/// The runs of neighbouring lines that have this verdict.
-fn runs<'l>(lines: &'l [LineVerdict], verdict: &str) -> impl Iterator<Item = &'l [LineVerdict]> {
-    let key = |line: &'l LineVerdict| (&line.location.module, word(&line.verdict));
-    let mut start = 0;
-    let ends = (1..=lines.len())
-        .filter(move |&end| lines.get(end).is_none_or(|next| key(next) != key(&lines[end - 1])));
-    ends.map(move |end| &lines[std::mem::replace(&mut start, end)..end])
-        .filter(move |run| word(&run[0].verdict) == verdict)
-}
-
 /// A test's last rows, without the choices that were not picked.
 fn abridged(test: &str) -> String {
     let rows: Vec<_> = test.lines().filter(|row| !row.is_empty()).collect();
@@ -244,25 +206,4 @@ fn abridged(test: &str) -> String {
         _ => format!("    ... {} before\n", counted(skipped, "row")),
     };
     rows[skipped..].iter().fold(opening, |text, row| text + "    " + row + "\n")
-}
-
-fn summary(searched: &chinwag_verify::Report) -> String {
-    let [reached, unreachable, unknown] = ["reached", "unreachable", "unknown"]
-        .map(|verdict| searched.lines.iter().filter(|line| word(&line.verdict) == verdict).count());
-    let tally = |is_trap: bool, is_decided: bool| {
-        let findings = searched.findings.iter();
-        match (findings.filter(|it| is_trap == (it.kind == FindingKind::Trap)).count(), is_decided)
-        {
-            (0, true) => "none".into(),
-            (0, false) => "none found, but not ruled out".into(),
-            (count, true) => count.to_string(),
-            (count, false) => format!("{count}, and more are not ruled out"),
-        }
-    };
-    format!(
-        "Lines: {reached} reached, {unreachable} unreachable, {unknown} unknown.\n\
-         Faults and silent loops: {}.\nTraps: {}.",
-        tally(false, searched.faults_are_decided),
-        tally(true, searched.traps_are_decided),
-    )
 }

@@ -1,11 +1,11 @@
 //! The rows below the transcript, and what keys do there.
 
+use chinwag_playtest::typed::as_typed;
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::field::Field;
 use super::list::List;
 use crate::player::action::Action;
-use crate::player::look;
 use crate::player::prompt::{Item, Prompt};
 use crate::player::saves::DEFAULT_FILE;
 use crate::player::session::Session;
@@ -194,7 +194,7 @@ impl Mode {
     fn variables(filter: Field, session: &Session) -> Self {
         let variables = session.variables(&filter.text);
         let variables: Vec<_> =
-            variables.into_iter().map(|(name, value)| (name, look::value(&value))).collect();
+            variables.into_iter().map(|(name, value)| (name, as_typed(&value))).collect();
         let items = variables.iter().map(|(name, value)| Item::named(&format!("{name} = {value}")));
         Self::Variables(filter, List::new(items.collect(), false), variables)
     }

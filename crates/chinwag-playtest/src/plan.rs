@@ -5,12 +5,11 @@ use std::time::Duration;
 use chinwag::format::{NodeKind, SymbolKind};
 use chinwag::{Cast, Story, Talk, Value, World};
 use chinwag_compiler::{Build, Compiler, Input, Settings, Source, suggest_place};
-use chinwag_project::Statement;
+use chinwag_project::{Failure, Statement, gather};
 use chinwag_syntax::{Diagnostic, Place, Span, closest};
 use chinwag_verify::{Change, Opening, Options, Question};
 
-use crate::options::give_typed;
-use crate::report::{Failure, gather};
+use crate::typed::give_typed;
 
 /// The mod in which each condition is a module with one `let`. No folder can have this name.
 const CONDITIONS: &str = "verify/conditions";

@@ -3,11 +3,9 @@
 use chinwag::{Event, Story, Talk, Value, World};
 use chinwag_formats::strife::host::Host;
 
-use super::tape::Tape;
-
 /// All that going back restores.
 #[derive(Clone)]
-pub struct Moment {
+pub struct Moment<Tape> {
     pub world: World,
     /// The inventory of a Strife story.
     pub host: Option<Host>,
@@ -21,6 +19,7 @@ pub struct Moment {
     pub commands_sent: u64,
     /// How many reloads came before its story.
     pub edition: u64,
+    /// The place in whatever record the front end keeps.
     pub tape: Tape,
 }
 
@@ -31,7 +30,7 @@ pub struct Moved {
     pub is_rewound: bool,
 }
 
-impl Moment {
+impl<Tape> Moment<Tape> {
     pub fn new(world: World, host: Option<Host>, tape: Tape) -> Self {
         Self {
             world,
