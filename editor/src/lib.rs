@@ -1,3 +1,15 @@
-//! The editor's server.
+//! The server behind `chinwag edit`. It owns the files, and answers the page's calls from
+//! `chinwag-ide`, the runtime and `chinwag-verify`.
 
 pub mod api;
+mod app;
+mod calls;
+mod checks;
+mod gate;
+mod page;
+mod play;
+mod project;
+mod server;
+
+pub use page::check_page;
+pub use server::Server;

@@ -3,6 +3,7 @@
 mod commands;
 mod json;
 mod listing;
+mod lsp;
 mod options;
 mod player;
 mod protocol;
@@ -13,7 +14,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use commands::{
-    build, check, completions, flatten, fmt, ids, import, loc, new, play, strife, test, tree,
+    build, check, completions, edit, flatten, fmt, ids, import, loc, new, play, strife, test, tree,
     verify, voice,
 };
 
@@ -39,6 +40,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     New(new::Args),
+    Edit(edit::Args),
     Play(play::Args),
     Check(check::Args),
     Test(test::Args),
@@ -52,12 +54,14 @@ enum Command {
     Voice(voice::Args),
     Loc(loc::Args),
     Strife(strife::Args),
+    Lsp(lsp::Args),
     Completions(completions::Args),
 }
 
 fn main() -> ExitCode {
     let ran = match Cli::parse().command {
         Command::New(args) => new::run(args),
+        Command::Edit(args) => edit::run(args),
         Command::Play(args) => play::run(args),
         Command::Check(args) => check::run(args),
         Command::Test(args) => test::run(args),
@@ -71,6 +75,7 @@ fn main() -> ExitCode {
         Command::Voice(args) => voice::run(args),
         Command::Loc(args) => loc::run(args),
         Command::Strife(args) => strife::run(args),
+        Command::Lsp(args) => lsp::run(args),
         Command::Completions(args) => completions::run(args),
     };
     match ran {

@@ -14,7 +14,31 @@ macro_rules! shared {
 mod checks;
 mod play;
 mod project;
+mod text;
 
 pub use checks::*;
 pub use play::*;
 pub use project::*;
+pub use text::*;
+
+impl Refusal {
+    pub(crate) fn new(kind: RefusalKind, message: impl ToString) -> Self {
+        Self { kind, message: message.to_string() }
+    }
+
+    pub(crate) fn because(message: impl ToString) -> Self {
+        Self::new(RefusalKind::Refused, message)
+    }
+}
+
+impl From<chinwag_project::Failure> for Refusal {
+    fn from(failure: chinwag_project::Failure) -> Self {
+        Self::because(Vec::from_iter(failure.0.into_iter().map(|it| it.message)).join("; "))
+    }
+}
+
+impl From<chinwag::Error> for Refusal {
+    fn from(error: chinwag::Error) -> Self {
+        Self::because(error)
+    }
+}

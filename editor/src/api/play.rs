@@ -15,6 +15,8 @@ shared! {
         /// Restarts with another seed and cast.
         Setup { setup: PlaySetup },
         Next,
+        /// Plays on until something is asked.
+        Skip,
         Choose { index: u32 },
         Answer { value: String },
         /// The player walks away.
@@ -109,7 +111,7 @@ shared! {
     }
 
     pub struct Variables {
-        /// The first of those that match, with the changed ones leading.
+        /// Those that match, by name. If they are too many, the changed ones are kept.
         pub shown: Vec<Variable>,
         pub total: u32,
     }

@@ -1,0 +1,111 @@
+//! Each call of `web/src/api/index.ts`.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use chinwag_ide::edit::Operation;
+use chinwag_ide::graph::View;
+use chinwag_ide::language::{self, TextPosition};
+use serde::{Deserialize, Serialize};
+
+use crate::api::{PlayAction, Position, Refusal, RefusalKind, TextMarks};
+use crate::app::{App, Desk};
+use crate::project::Way;
+
+const MOST_HITS: usize = 200;
+
+pub struct Reply {
+    pub media_type: &'static str,
+    pub bytes: Vec<u8>,
+}
+
+impl Reply {
+    pub fn json(value: &impl Serialize) -> Self {
+        let bytes = serde_json::to_vec(value).expect("every key is text");
+        Self { media_type: "application/json", bytes }
+    }
+}
+
+pub fn parse<'a, T: Deserialize<'a>>(body: &'a [u8]) -> Result<T, Refusal> {
+    serde_json::from_slice(body)
+        .map_err(|cause| Refusal::because(format!("The call cannot be read: {cause}")))
+}
+
+pub fn answer(app: &Arc<App>, name: &str, body: &[u8]) -> Result<Reply, Refusal> {
+    /// Reads the named fields of the body, and gives the value as JSON.
+    macro_rules! call {
+        (|$($field:ident: $type:ty),*| $value:expr) => {{
+            #[derive(Deserialize)]
+            struct Fields { $($field: $type),* }
+            let Fields { $($field),* } = parse(body)?;
+            Reply::json(&$value)
+        }};
+    }
+    Ok(match name {
+        "project" => Reply::json(&app.with(|it| it.project.info())),
+        "modules" => call!(|under: Option<View>| {
+            app.with(|it| it.project.workspace.module_tree(under.as_ref()))
+        }),
+        "graph" => call!(|view: View| app.with(|it| it.project.graph(&view))?),
+        "search" => {
+            call!(|query: String| app.with(|it| it.project.workspace.search(&query, MOST_HITS)))
+        }
+        "locate-key" => call!(|key: String| app.with(|it| it.project.workspace.locate(&key))),
+        "locate-line" => call!(|file: String, line: u32, view: Option<View>| {
+            app.with(|it| it.project.locate_line(view.as_ref(), &file, line))
+        }),
+
+        "edit" => call!(|view: View, operation: Operation, revision: u32| {
+            app.with(|it| it.project.edit(&view, &operation, revision))?
+        }),
+        "move-nodes" => call!(|module: String, positions: BTreeMap<String, Option<Position>>| {
+            app.with(|it| it.project.move_nodes(&module, &positions))?
+        }),
+        "undo" => Reply::json(&app.with(|it| it.project.retrace(Way::Undo))?),
+        "redo" => Reply::json(&app.with(|it| it.project.retrace(Way::Redo))?),
+        "read-file" => call!(|file: String| app.with(|it| it.project.read_script(&file))?),
+        "write-file" => call!(|file: String, base: String, text: String| {
+            app.with(|it| it.project.write_script(&file, &base, &text))?
+        }),
+        "text-marks" => call!(|file: String, from: u32, to: u32| {
+            app.with(|it| TextMarks::of(&it.project.workspace, &file, from..to))
+        }),
+        "complete" => call!(|file: String, at: TextPosition| {
+            app.with(|it| language::complete(&it.project.workspace, &file, at))
+        }),
+        "hover" => call!(|file: String, at: TextPosition| {
+            app.with(|it| language::hover(&it.project.workspace, &file, at))
+        }),
+        "definition" => call!(|file: String, at: TextPosition| {
+            app.with(|it| language::definition(&it.project.workspace, &file, at))
+        }),
+
+        "play-state" => Reply::json(&app.with(|it| it.playtest.state(&it.project))),
+        "play" => call!(|action: PlayAction| {
+            let moves = match action {
+                PlayAction::Replay { finding } => app.way_to(finding)?,
+                _ => Vec::new(),
+            };
+            app.with(|Desk { project, playtest }| {
+                playtest.act(project, action, moves).map(|()| playtest.state(project))
+            })?
+        }),
+        "variables" => call!(|query: String| app.with(|it| it.playtest.variables(&query))),
+        "voice" => {
+            #[derive(Deserialize)]
+            struct Fields {
+                file: String,
+            }
+            let Fields { file } = parse(body)?;
+            let (media_type, bytes) = app.with(|it| it.project.folder.clone()).recording(&file)?;
+            Reply { media_type, bytes }
+        }
+
+        "marks" => call!(|view: View| app.marks(&view)),
+        "coverage" => Reply::json(&app.coverage()),
+        "verify-state" => Reply::json(&app.verify_state()),
+        "start-verify" => Reply::json(&app.start_verify()?),
+        "stop-verify" => Reply::json(&app.stop_verify()),
+        _ => return Err(Refusal::new(RefusalKind::Missing, "There is no such call.")),
+    })
+}

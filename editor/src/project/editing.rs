@@ -1,0 +1,186 @@
+//! Every change that the editor makes to files.
+
+use std::collections::BTreeMap;
+
+use chinwag_ide::edit::Operation;
+use chinwag_ide::graph::View;
+use chinwag_ide::layout::{self, Point};
+
+use super::history::{Swap, TYPING};
+use super::merge::{as_typed, merge};
+use super::{Project, Way, is_script};
+use crate::api::{EditReply, FileText, Position, Refusal, RefusalKind, WriteReply};
+
+/// How often a change is worked out, if another program keeps getting there first.
+const ATTEMPTS: usize = 3;
+
+fn label(operation: &Operation) -> &'static str {
+    use Operation::*;
+    match operation {
+        Add { .. } | AddSection { .. } | AddDeclaration { .. } | AddUse { .. } => "addition",
+        CreateModule { .. } => "new module",
+        Delete { .. } => "deletion",
+        Move { .. } => "reordering",
+        Link { .. } | Unlink { .. } => "change of link",
+        RenameSection { .. } => "renaming",
+        Revert { .. } => "revert",
+        _ => "edit",
+    }
+}
+
+fn check_is_script(file: &str) -> Result<(), Refusal> {
+    is_script(file).then_some(()).ok_or_else(|| Refusal::because(format!("`{file}` is no script.")))
+}
+
+fn files_of(swaps: &[Swap]) -> Vec<String> {
+    swaps.iter().map(|swap| swap.file.clone()).collect()
+}
+
+impl Project {
+    /// Makes all of the swaps or none. If a file is not as expected, returns its name.
+    fn swap(&mut self, swaps: &[Swap]) -> Result<Option<String>, Refusal> {
+        let folder = &self.folder;
+        for (done, Swap { file, old, new }) in swaps.iter().enumerate() {
+            let written = folder.replace(file, old.as_deref(), new.as_deref());
+            if !matches!(written, Ok(true)) {
+                for Swap { file, old, new } in &swaps[..done] {
+                    _ = folder.replace(file, new.as_deref(), old.as_deref());
+                }
+                self.sync();
+                return Ok(written.map(|_| Some(file.clone()))?);
+            }
+        }
+        let (scripts, layouts): (Vec<_>, Vec<_>) = (swaps.iter())
+            .map(|swap| (swap.file.clone(), swap.new.clone()))
+            .partition(|(file, _)| is_script(file));
+        for (file, text) in layouts {
+            self.others.layouts.remove(&file);
+            self.others.layouts.extend(text.map(|text| (file, text)));
+        }
+        self.take_in(scripts);
+        self.version += 1;
+        Ok(None)
+    }
+
+    /// Works out a change and writes it, as a step that can be undone.
+    fn commit<T>(
+        &mut self,
+        label: &'static str,
+        mut work_out: impl FnMut(&mut Self) -> Result<(Vec<Swap>, T), Refusal>,
+    ) -> Result<T, Refusal> {
+        for _ in 0..ATTEMPTS {
+            let (mut swaps, result) = work_out(self)?;
+            swaps.retain(|swap| swap.old != swap.new);
+            if swaps.is_empty() {
+                return Ok(result);
+            } else if self.swap(&swaps)?.is_none() {
+                self.history.record(label, swaps);
+                return Ok(result);
+            }
+        }
+        Err(Refusal::new(RefusalKind::Stale, "Another program is changing that file. Try again."))
+    }
+
+    pub fn edit(
+        &mut self,
+        view: &View,
+        operation: &Operation,
+        revision: u32,
+    ) -> Result<EditReply, Refusal> {
+        self.commit(label(operation), |it| {
+            if !it.shown.still_fits(&it.workspace, view, operation, revision) {
+                let why = "That has just been changed elsewhere, so your edit was not made.";
+                return Err(Refusal::new(RefusalKind::Stale, why));
+            }
+            let change = it.workspace.plan(view, operation).map_err(|it| Refusal::because(it.0))?;
+            let edited = it.workspace.edited(&change.edits).ok_or_else(|| {
+                Refusal::new(RefusalKind::Broken, "The edit does not fit its file.")
+            })?;
+            let swap = |(file, new): (String, String)| Swap {
+                old: it.workspace.text(&file).map(str::to_owned),
+                new: Some(new),
+                file,
+            };
+            let mut swaps: Vec<_> = edited.into_iter().map(swap).collect();
+            if let Some((from, to)) = &change.renamed
+                && let Some(graph) = it.shown.graph(&it.workspace, view)
+            {
+                let file = layout::file_beside(&graph.file);
+                let old = it.folder.read(&file)?;
+                let new = old.as_ref().map(|text| layout::renamed(text, from, to));
+                swaps.extend((old != new).then_some(Swap { file, old, new }));
+            }
+            let files = files_of(&swaps);
+            Ok((swaps, EditReply { key: change.focus, files }))
+        })
+    }
+
+    pub fn move_nodes(
+        &mut self,
+        module: &str,
+        positions: &BTreeMap<String, Option<Position>>,
+    ) -> Result<(), Refusal> {
+        let gone = || Refusal::new(RefusalKind::Missing, "That module is no longer there.");
+        let file = layout::file_beside(self.workspace.module(module).ok_or_else(gone)?.file());
+        let point = |at: Position| Point { x: at.x.round() as i32, y: at.y.round() as i32 };
+        self.commit("move", |it| {
+            let old = it.folder.read(&file)?;
+            let moves = positions.iter().map(|(id, at)| (id.as_str(), at.map(point)));
+            let new = Some(layout::moved(old.as_deref().unwrap_or_default(), moves))
+                .filter(|new| old.is_some() || !layout::read(new).is_empty());
+            Ok((vec![Swap { file: file.clone(), old, new }], ()))
+        })
+    }
+
+    pub fn retrace(&mut self, way: Way) -> Result<EditReply, Refusal> {
+        let verb = ["undo", "redo"][way as usize];
+        let nothing = || Refusal::because(format!("There is nothing to {verb}."));
+        let swaps = self.history.next(way).ok_or_else(nothing)?.swaps.clone();
+        if let Some(file) = self.swap(&swaps)? {
+            self.history.forget(way, &file);
+            self.version += 1;
+            let why = format!("Cannot {verb}: another program has changed {file} since.");
+            return Err(Refusal::new(RefusalKind::Stale, why));
+        }
+        self.history.turn(way);
+        Ok(EditReply { key: None, files: files_of(&swaps) })
+    }
+
+    pub fn read_script(&self, file: &str) -> Result<FileText, Refusal> {
+        self.folder.path(file)?;
+        check_is_script(file)?;
+        let gone = || Refusal::new(RefusalKind::Missing, format!("There is no script `{file}`."));
+        Ok(FileText {
+            file: file.into(),
+            text: as_typed(self.workspace.text(file).ok_or_else(gone)?),
+        })
+    }
+
+    pub fn write_script(
+        &mut self,
+        file: &str,
+        base: &str,
+        typed: &str,
+    ) -> Result<WriteReply, Refusal> {
+        check_is_script(file)?;
+        self.commit(TYPING, |it| {
+            let old = it.folder.read(file)?;
+            let (new, conflict) = match &old {
+                Some(old) => {
+                    let merged = merge(base, typed, old);
+                    let conflict = merged.conflict.map(|line| format!(
+                        "The lines that you were typing in {file} were changed elsewhere too. \
+                         That version stands, and yours is kept as a comment at line {line}."
+                    ));
+                    (merged.text, conflict)
+                }
+                None if base.is_empty() => (typed.to_owned(), None),
+                None => (typed.to_owned(), Some(format!(
+                    "{file} was deleted or renamed as you typed. It is back, so that nothing is lost."
+                ))),
+            };
+            let reply = WriteReply { text: as_typed(&new), conflict };
+            Ok((vec![Swap { file: file.into(), old, new: Some(new) }], reply))
+        })
+    }
+}

@@ -1,0 +1,91 @@
+//! What can be undone and redone.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+const MOST_STEPS: usize = 1000;
+const MOST_BYTES: usize = 256 << 20;
+/// Typing with no longer a pause than this is one step.
+const PAUSE: Duration = Duration::from_millis(1500);
+
+pub const TYPING: &str = "typing";
+
+#[derive(Clone, Copy)]
+pub enum Way {
+    Undo,
+    Redo,
+}
+
+/// A file's text before and after. With none, the file does not exist.
+#[derive(Clone)]
+pub struct Swap {
+    pub file: String,
+    pub old: Option<String>,
+    pub new: Option<String>,
+}
+
+/// The swaps that take back something that was done.
+pub struct Step {
+    pub label: &'static str,
+    pub swaps: Vec<Swap>,
+}
+
+impl Step {
+    pub fn reversing(label: &'static str, swaps: Vec<Swap>) -> Self {
+        let reversed = |Swap { file, old, new }| Swap { file, old: new, new: old };
+        Self { label, swaps: swaps.into_iter().rev().map(reversed).collect() }
+    }
+
+    fn bytes(&self) -> usize {
+        self.swaps.iter().flat_map(|it| it.old.iter().chain(&it.new)).map(String::len).sum()
+    }
+}
+
+#[derive(Default)]
+pub struct History {
+    /// By [`Way`], with the next step first.
+    steps: [VecDeque<Step>; 2],
+    typed_at: Option<Instant>,
+}
+
+impl History {
+    pub fn next(&self, way: Way) -> Option<&Step> {
+        self.steps[way as usize].front()
+    }
+
+    pub fn record(&mut self, label: &'static str, swaps: Vec<Swap>) {
+        let step = Step::reversing(label, swaps);
+        let [undo, redo] = &mut self.steps;
+        redo.clear();
+        let typed_at = std::mem::replace(&mut self.typed_at, (label == TYPING).then(Instant::now));
+        if label == TYPING
+            && typed_at.is_some_and(|at| at.elapsed() < PAUSE)
+            && let (Some([last]), [next]) =
+                (undo.front_mut().map(|it| &mut *it.swaps), &*step.swaps)
+            && (&last.file, &last.old) == (&next.file, &next.new)
+        {
+            return last.old.clone_from(&next.old);
+        }
+        undo.push_front(step);
+        let mut bytes = 0;
+        let affordable = undo.iter().take(MOST_STEPS).take_while(|step| {
+            bytes += step.bytes();
+            bytes <= MOST_BYTES
+        });
+        undo.truncate(affordable.count().max(1));
+    }
+
+    /// Notes that the next step has been taken.
+    pub fn turn(&mut self, way: Way) {
+        self.typed_at = None;
+        if let Some(Step { label, swaps }) = self.steps[way as usize].pop_front() {
+            self.steps[1 - way as usize].push_front(Step::reversing(label, swaps));
+        }
+    }
+
+    /// Drops a file's steps, so that they do not block those of other files.
+    pub fn forget(&mut self, way: Way, file: &str) {
+        self.typed_at = None;
+        self.steps[way as usize].retain(|step| step.swaps.iter().all(|swap| swap.file != file));
+    }
+}
