@@ -89,7 +89,8 @@ impl<'a> Editor<'a> {
         let shape = changed_shape.map_or_else(|| self.shape(picked), |(_, shape)| Ok(shape))?;
         let mut lines = note_lines(shape.note.as_deref());
         let mut line = Line::new(shape.parts.to_string());
-        (line.is_focus, line.was) = (is_focus, picked.own_row().map(|row| row.index));
+        line.is_focus = is_focus && !shape.ending.iter().any(|added| added.is_focus);
+        line.was = picked.own_row().map(|row| row.index);
         lines.push(line);
 
         let children = picked.children.iter().flat_map(|&it| picked.stage.items[it].layers());
@@ -130,7 +131,9 @@ impl<'a> Editor<'a> {
             .collect();
         parts.set_condition(all_of(conditions.iter().map(String::as_str)).as_deref());
         if !picked.is_own() {
-            parts.set(Field::Id, None);
+            // The words of the dialogue's own `reword` keep their translations.
+            let id = own(wording).and_then(RowRef::id).map(|id| format!("@{id}"));
+            parts.set(Field::Id, id.as_deref());
         }
         let mut ending = Vec::new();
         if let Some(by) = &picked.redirect {

@@ -114,7 +114,7 @@ pub(super) fn one_row(typed: &str) -> String {
 /// A typed condition that is sure to stay within its brackets. A blank one is none.
 pub(super) fn condition(typed: Option<&str>) -> Result<Option<String>, Refusal> {
     let Some(typed) = typed.map(one_row).filter(|typed| !typed.is_empty()) else { return Ok(None) };
-    let code = format!("return [if {typed}]");
+    let code = format!("* x [if {typed}]");
     if let Some(error) = parse(&code).errors.first() {
         return Err(Refusal::because(&error.message, error.help.as_deref()));
     }

@@ -1,0 +1,17 @@
+use chinwag_ide::layout::{Point, moved, read, renamed};
+
+#[test]
+fn keeps_rows_sorted_and_those_that_it_does_not_know() {
+    let text =
+        moved("chinwag layout 1\nn7 80 -40\nzoom: 2\n", [("hub", Some(Point { x: 1, y: -2 }))]);
+    assert_eq!(text, "chinwag layout 1\nhub 1 -2\nn7 80 -40\nzoom: 2\n");
+    assert_eq!(moved(&text, [("hub", None)]), "chinwag layout 1\nn7 80 -40\nzoom: 2\n");
+    assert_eq!(read(&renamed(&text, "hub", "yard"))["yard"], Point { x: 1, y: -2 });
+}
+
+#[test]
+fn reads_past_marks_line_ends_and_a_merge() {
+    let text = "\u{feff}chinwag layout 1\r\n<<<<<<< ours\r\na 1 1\r\n=======\r\na 2 2\r\nb 3 3\r\n>>>>>>> fix 1 2\r\n";
+    assert_eq!(read(text).len(), 2);
+    assert_eq!(moved(text, []), "\u{feff}chinwag layout 1\r\na 2 2\r\nb 3 3\r\n");
+}

@@ -1,0 +1,13 @@
+//! The graph, and what gestures on it do to the scripts.
+
+mod adding;
+mod deleting;
+mod drawing;
+mod fields;
+mod finding;
+mod layout;
+mod linking;
+mod moving;
+mod overriding;
+mod random;
+mod support;

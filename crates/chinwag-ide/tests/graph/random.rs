@@ -1,0 +1,340 @@
+//! Random gestures are refused, or do what they said and break nothing.
+
+use chinwag::format::NodeKind as Played;
+use chinwag::linked::At;
+use fastrand::Rng;
+
+use crate::support::*;
+
+const WORDS: &[&str] = &[
+    "Hi.",
+    "a [once]",
+    "[x]",
+    "go -> start",
+    "a\nb",
+    "<b>b</b>",
+    "日本語",
+    "שלום",
+    "x\\",
+    "* y",
+    "{1 + 1}",
+];
+const SPEAKERS: &[&str] = &["Maud", "Old Man", "if", "player", "x: y"];
+const CONDITIONS: &[&str] = &["true", "1 > 2 or true", "", "nonsense", "x]"];
+const CODE: &[&str] = &[
+    "end",
+    "return",
+    "if true",
+    "else",
+    "else if false",
+    "pick cycle",
+    "menu",
+    "-> start",
+    "?",
+    "== x",
+];
+
+fn any<T: Clone>(rng: &mut Rng, items: &[T]) -> T {
+    items[rng.usize(..items.len())].clone()
+}
+
+fn block(rng: &mut Rng, depth: usize) -> String {
+    let indent = "    ".repeat(depth);
+    let statement = |_| {
+        let row = any(
+            rng,
+            &[
+                "Maud: Hi {n}.",
+                "Maud: A.\n| B.",
+                "* Ask",
+                "* Go -> more",
+                "if n > 0",
+                "set n += 1",
+                "call more",
+                "/// Note.\n: C. [once]",
+            ],
+        );
+        let has_block = row.starts_with("if") || row.starts_with('*') && depth < 2 && rng.bool();
+        let block = match has_block {
+            true if depth < 2 => block(rng, depth + 1),
+            true => format!("{indent}    end\n"),
+            false => String::new(),
+        };
+        let otherwise = if row.starts_with("if") && rng.bool() {
+            format!("{indent}else\n{indent}    return\n")
+        } else {
+            String::new()
+        };
+        format!("{indent}{}\n{block}{otherwise}", row.replace('\n', &format!("\n{indent}")))
+    };
+    (0..3).map(statement).collect()
+}
+
+/// `c` uses `b`, which uses `a` twice, as people save them.
+fn generated(rng: &mut Rng) -> Project {
+    let files = [("a.wag", ""), ("b.wag", "use a\nuse a as z\n"), ("c.wag", "// C.\nuse b\n")].map(
+        |(file, uses)| {
+            let header = any(rng, &["== start\n", "== start\n", ""]);
+            let text =
+                format!("{uses}var n = 0\n\n{header}{}\n== more\n{}", block(rng, 0), block(rng, 0));
+            let text = text
+                .replace("    ", any(rng, &["\t", "  ", "    "]))
+                .replace('\n', any(rng, &["\n", "\r\n"]));
+            (
+                file,
+                [any(rng, &["", "\u{feff}"]), if rng.bool() { text.trim_end() } else { &text }]
+                    .concat(),
+            )
+        },
+    );
+    Project::of(&files.each_ref().map(|(file, text)| (*file, text.as_str())))
+}
+
+fn any_view(rng: &mut Rng, project: &Project) -> View {
+    let mut view = any(rng, &project.0.module_tree(None)).view;
+    while let Some(used) =
+        rng.choice(project.0.module_tree(Some(&view))).filter(|_| rng.u8(..4) > 0)
+    {
+        view = used.view;
+    }
+    view
+}
+
+fn any_operation(rng: &mut Rng, graph: &Graph) -> Operation {
+    let nodes = graph
+        .nodes
+        .iter()
+        .flat_map(|node| node.ports.iter().map(|port| &port.key).chain([&node.key]));
+    let mut keys: Vec<_> =
+        nodes.chain(statements(graph).into_iter().map(|it| &it.key)).cloned().collect();
+    keys.push(format!("{}@gone", graph.view.module));
+    let (key, other) = (any(rng, &keys), any(rng, &keys));
+    let spot = any(rng, &[before, after, start, end])(&other);
+    let (words, name) = (any(rng, WORDS), format!("s{}", rng.u8(..)));
+    match rng.u8(..22) {
+        0 | 1 => set_text(&key, words),
+        2 => set_speaker(&key, any(rng, SPEAKERS)),
+        3 | 4 => set_condition(&key, any(rng, CONDITIONS)),
+        5 => SetNeeds { key, needs: Some(any(rng, CONDITIONS).into()) },
+        6 => SetOnce { key, once: rng.bool().then(OnceMark::default) },
+        7 => SetNote { key, note: rng.bool().then(|| words.into()) },
+        8 | 9 => line(spot, any(rng, SPEAKERS), words),
+        10 => choice(spot, words),
+        11 => code(spot, any(rng, CODE)),
+        12 => AddSection { name, from: rng.bool().then_some(key) },
+        13 => delete(&key),
+        14 | 15 => Move { key, to: spot },
+        16 | 17 => Link {
+            from: key,
+            to: other,
+            how: any(rng, &[None, None, Some(LinkKind::Call), Some(LinkKind::Offer)]),
+        },
+        18 => Unlink { key: rng.choice(&graph.edges).map_or(key, |edge| edge.statement.clone()) },
+        19 => revert(&key),
+        20 => RenameSection { key, name },
+        _ => {
+            AddUse { module: any(rng, &["a", "b", "crake"]).into(), alias: None, arguments: vec![] }
+        }
+    }
+}
+
+fn check_effect(project: &Project, old: &Graph, operation: &Operation, focus: Option<&str>) {
+    let new = project.0.graph(&old.view).unwrap();
+    let live = |graph: &Graph, key: &str| {
+        statements(graph)
+            .into_iter()
+            .find(|it| it.key == key && it.standing != Standing::Removed)
+            .cloned()
+    };
+    let has_words = |it: &Statement| matches!(it.kind, StatementKind::Line | StatementKind::Choice);
+    let count = |graph| {
+        statements(graph)
+            .iter()
+            .filter(|it| has_words(it) && it.standing != Standing::Removed)
+            .count()
+    };
+    let focused = || live(&new, focus.unwrap()).unwrap();
+    let given = |typed: &Option<String>| typed.clone().filter(|typed| !typed.is_empty());
+    match operation {
+        SetText { key, text } if let Some(old) = live(old, key).filter(has_words) => {
+            let new = live(&new, key).unwrap();
+            assert_eq!(
+                (&new.text, new.speaker, new.once, new.target),
+                (text, old.speaker, old.once, old.target)
+            );
+        }
+        SetSpeaker { key, speaker } => {
+            assert_eq!(live(&new, focus.unwrap_or(key)).unwrap().speaker, *speaker);
+            assert_eq!(count(&new), count(old));
+        }
+        SetCondition { key, condition } if live(old, key).is_some() => {
+            assert_eq!(live(&new, focus.unwrap_or(key)).unwrap().condition, given(condition));
+        }
+        SetNeeds { needs, .. } if focus.is_some() => assert_eq!(focused().needs, given(needs)),
+        SetOnce { key, once } if focus.is_some() && live(old, key).is_some() => {
+            assert_eq!(focused().once, *once)
+        }
+        SetNote { key, note: note @ Some(_) } if live(old, key).is_some() => {
+            assert_eq!(focused().note, *note)
+        }
+        Add {
+            at,
+            statement: NewStatement::Line { text, .. } | NewStatement::Choice { text, .. },
+        } if let Before { key } | After { key } | Start { key } | End { key } = at
+            && project.0.locate(key).is_some_and(|it| it.view == old.view) =>
+        {
+            assert_eq!((&focused().text, count(&new)), (text, count(old) + 1));
+        }
+        Delete { key } if live(old, key).is_some_and(|it| has_words(&it)) => {
+            assert!(live(&new, key).is_none())
+        }
+        Move { key, to: Before { key: next } }
+            if key != next && live(old, key).is_some() && live(old, next).is_some() =>
+        {
+            let order = |key: &str| statements(&new).iter().position(|it| it.key == key);
+            assert!(order(&focused().key) < order(next));
+            assert_eq!(count(&new), count(old));
+        }
+        Link { from, to, .. } if live(old, from).is_some() && live(old, to).is_some() => {
+            let lands = |edge: &Edge| edge.target == *to || live(&new, to).is_none();
+            assert!(new.edges.iter().any(lands));
+        }
+        Unlink { key } if let Some(edge) = old.edges.iter().find(|it| it.statement == *key) => {
+            let is_own = |graph: &Graph| {
+                graph
+                    .edges
+                    .iter()
+                    .filter(|it| it.kind == edge.kind && it.target == edge.target)
+                    .count()
+            };
+            assert!(is_own(&new) < is_own(old));
+        }
+        _ => {}
+    }
+}
+
+/// The graph must have the lines, choices and links that the linker has, in the same order.
+fn check_against_linker(project: &Project, view: &View) {
+    fn played(at: At, rows: &mut Vec<String>) {
+        if matches!(at.kind(), Played::Line | Played::Choice) {
+            rows.push(at.story.place_name(at.pos));
+        }
+        at.children().for_each(|child| played(child, rows));
+    }
+    let (story, graph) = (project.0.linked().unwrap().linked(), project.0.graph(view).unwrap());
+    // A module with a required param plays only where it is used.
+    if view.module.starts_with("topics/") {
+        return;
+    }
+    let instance =
+        story.find_instance(&[&[view.module.clone()], &view.path[..]].concat().join(".")).unwrap();
+    let mut rows = Vec::new();
+    for node in story.roots(instance) {
+        played(story.at(chinwag::format::Pos { instance, node }), &mut rows);
+    }
+    let shown = statements(&graph).into_iter().filter(|it| {
+        matches!(it.kind, StatementKind::Line | StatementKind::Choice)
+            && it.standing != Standing::Removed
+    });
+    assert_eq!(shown.map(|it| it.key.clone()).collect::<Vec<_>>(), rows);
+}
+
+/// Tells what was being done if a check fails.
+struct Witness(String);
+
+impl Drop for Witness {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            eprintln!("{}", self.0);
+        }
+    }
+}
+
+fn exercise(mut project: Project, rng: &mut Rng, steps: usize) -> usize {
+    assert!(!project.0.has_errors(), "{:?}", project.0.diagnostics());
+    let mut done = 0;
+    for _ in 0..steps {
+        let view = any_view(rng, &project);
+        let (graph, old) = (project.0.graph(&view).unwrap(), project.texts());
+        let operation = any_operation(rng, &graph);
+        let mut witness =
+            Witness(format!("{operation:?} in {view:?}\n{}", project.text(&view.module)));
+        let Ok(change) = project.attempt(&view, &operation) else {
+            assert_eq!(project.texts(), old);
+            continue;
+        };
+        witness.0 += &format!("\nbecame\n{}", project.text(&view.module));
+        done += 1;
+        assert!(!project.0.has_errors(), "{:?}", project.0.diagnostics());
+        for ((file, old), (_, new)) in old.iter().zip(project.texts()) {
+            assert!(
+                *old == new
+                    || *file == graph.crumbs[0].module.clone() + ".wag"
+                    || change.renamed.is_some()
+            );
+            assert_eq!(old.starts_with('\u{feff}'), new.starts_with('\u{feff}'));
+            assert!(!old.contains("\r\n") || !new.replace("\r\n", "").contains('\n'));
+        }
+        // The view may have led through a use that is now renamed or deleted.
+        if matches!(operation, RenameSection { .. } | Delete { .. })
+            && project.0.graph(&view).is_none()
+        {
+            continue;
+        }
+        check_effect(&project, &graph, &operation, change.focus.as_deref());
+        check_against_linker(&project, &view);
+    }
+    done
+}
+
+fn seeds() -> std::ops::Range<u64> {
+    0..std::env::var("CHINWAG_SEEDS").map_or(6, |count| count.parse().unwrap())
+}
+
+#[test]
+fn on_the_ferry() {
+    for seed in seeds() {
+        assert!(exercise(Project::ferry(), &mut Rng::with_seed(seed), 80) > 15);
+    }
+}
+
+#[test]
+fn on_generated_projects() {
+    for seed in seeds() {
+        let rng = &mut Rng::with_seed(seed);
+        assert!(exercise(generated(rng), rng, 200) > 30);
+    }
+}
+
+#[test]
+fn on_damaged_scripts() {
+    for seed in seeds() {
+        let rng = &mut Rng::with_seed(seed);
+        let mut project = generated(rng);
+        for _ in 0..100 {
+            let (file, mut text) = any(rng, &project.texts());
+            let at = text.floor_char_boundary(rng.usize(..=text.len()));
+            text.insert_str(
+                at,
+                any(
+                    rng,
+                    &["[", "\n", " ", "{", "\r", "\u{200f}", "\"", "->", "é", "@", "\nuse c\n"],
+                ),
+            );
+            project.0.set_file(&file, text);
+            let view = any_view(rng, &project);
+            let Some(graph) = project.0.graph(&view) else { continue };
+            let operation = any_operation(rng, &graph);
+            let _witness =
+                Witness(format!("{operation:?} in {view:?}\n{}", project.text(&view.module)));
+            let slips = |project: &Project| {
+                project.0.scripts().map(|it| it.tree.errors.len()).sum::<usize>()
+            };
+            let old = slips(&project);
+            if project.attempt(&view, &operation).is_ok() {
+                assert!(slips(&project) <= old);
+            }
+            project.0.search("a", 50);
+        }
+    }
+}
