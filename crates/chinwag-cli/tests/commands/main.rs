@@ -9,6 +9,7 @@ mod import;
 mod languages;
 mod lints;
 mod loc;
+mod lsp;
 mod modules;
 mod new;
 mod protocol;

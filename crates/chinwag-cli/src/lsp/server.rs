@@ -1,0 +1,186 @@
+//! The open files, their projects, and what the editor has been told is wrong with them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use chinwag_ide::language::{TextLocation, TextProblem, TextRange};
+use chinwag_project::SETTINGS_FILE;
+use lsp_server::{Message, Notification};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::buffer::{Buffer, Change};
+use super::project::{Project, project_of};
+use super::uri::{path_of, uri_of};
+
+#[derive(Default)]
+pub struct Server {
+    pub outbox: Vec<Message>,
+    game: Option<PathBuf>,
+    folders: Vec<PathBuf>,
+    buffers: BTreeMap<PathBuf, Buffer>,
+    /// The project of each buffer.
+    homes: BTreeMap<PathBuf, PathBuf>,
+    projects: BTreeMap<PathBuf, Project>,
+    /// The buffers whose text their projects have yet to see.
+    typed_in: BTreeSet<PathBuf>,
+    to_read: BTreeSet<PathBuf>,
+    published: BTreeMap<PathBuf, Vec<Value>>,
+}
+
+pub const WARNING: u8 = 2;
+
+impl Server {
+    pub fn new(game: Option<PathBuf>) -> Self {
+        Self { game, ..Self::default() }
+    }
+
+    pub fn add_folders(&mut self, folders: &Value) {
+        let folders = folders.as_array().into_iter().flatten();
+        self.folders.extend(folders.filter_map(|folder| path_of(folder["uri"].as_str()?)));
+    }
+
+    pub fn tell(&mut self, method: &str, params: Value) {
+        self.outbox.push(Notification::new(method.into(), params).into());
+    }
+
+    pub fn notice(&mut self, Notification { method, params }: Notification) {
+        if self.follow(&method, &params).is_none() {
+            let message =
+                format!("`{method}` was ignored: it names no open file, or is incomplete");
+            self.tell("window/logMessage", json!({"type": WARNING, "message": message}));
+        }
+    }
+
+    fn follow(&mut self, method: &str, params: &Value) -> Option<()> {
+        let document = &params["textDocument"];
+        let (uri, version) = (document["uri"].as_str(), document["version"].as_i64().unwrap_or(0));
+        let path = uri.and_then(path_of);
+        match method {
+            "textDocument/didOpen" => {
+                let (path, text) = (path?, document["text"].as_str()?.to_owned());
+                self.buffers.insert(path.clone(), Buffer { uri: uri?.into(), version, text });
+                self.find_home(&path);
+                self.to_read.extend(self.homes.get(&path).cloned());
+                self.typed_in.insert(path);
+            }
+            "textDocument/didChange" => {
+                let changes = Vec::<Change>::deserialize(&params["contentChanges"]).ok()?;
+                let buffer = self.buffers.get_mut(path.as_ref()?)?;
+                changes.into_iter().for_each(|change| buffer.apply(change));
+                buffer.version = version;
+                self.typed_in.extend(path);
+            }
+            "textDocument/didClose" => {
+                self.buffers.remove(path.as_ref()?)?;
+                self.to_read.extend(self.homes.remove(&path?));
+            }
+            "workspace/didChangeWorkspaceFolders" => self.add_folders(&params["event"]["added"]),
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn find_home(&mut self, script: &Path) {
+        let home = project_of(script, &self.folders);
+        if !self.projects.contains_key(&home) {
+            self.projects.insert(home.clone(), Project::new(home.clone(), self.game.as_deref()));
+        }
+        let earlier = self.homes.insert(script.to_owned(), home.clone());
+        if earlier.as_ref() != Some(&home) {
+            self.to_read.extend(earlier.into_iter().chain([home]));
+        }
+    }
+
+    /// Compiles what has changed in the editor or on disk, and publishes what is now wrong.
+    pub fn catch_up(&mut self) {
+        let changed = self.projects.values().filter(|project| project.has_changed());
+        self.to_read.extend(changed.map(|project| project.path.clone()));
+        if self.to_read.is_empty() && self.typed_in.is_empty() {
+            return;
+        }
+        if !self.to_read.is_empty() {
+            // A settings file may have come or gone.
+            Vec::from_iter(self.buffers.keys().cloned()).iter().for_each(|it| self.find_home(it));
+            self.projects.retain(|path, _| self.homes.values().any(|home| home == path));
+        }
+        let (to_read, typed_in) =
+            (std::mem::take(&mut self.to_read), std::mem::take(&mut self.typed_in));
+        for (home, project) in &mut self.projects {
+            let is_read = to_read.contains(home);
+            let buffers = self.buffers.iter().filter(|(path, _)| {
+                self.homes.get(*path) == Some(home) && (is_read || typed_in.contains(*path))
+            });
+            let texts =
+                buffers.filter_map(|(path, it)| Some((project.file(path)?, it.text.clone())));
+            let texts: Vec<_> = texts.collect();
+            if is_read {
+                project.read(texts);
+            } else {
+                project.workspace.update(texts.into_iter().map(|(file, text)| (file, Some(text))));
+            }
+        }
+        self.publish(typed_in);
+    }
+
+    /// Tells of the files whose problems differ, and of those in `due` in any case.
+    fn publish(&mut self, mut due: BTreeSet<PathBuf>) {
+        let mut found: BTreeMap<PathBuf, Vec<Value>> = BTreeMap::new();
+        for (home, project) in &self.projects {
+            let first_open = self.homes.iter().find(|it| it.1 == home).map(|it| it.0.clone());
+            for diagnostic in project.troubles.iter().chain(project.workspace.diagnostics()) {
+                let path = diagnostic.place.as_ref().map(|at| project.folder().join(&at.file.path));
+                let path = path.or(first_open.clone()).unwrap_or(home.join(SETTINGS_FILE));
+                let problem = self.problem(project, &path, TextProblem::of(diagnostic));
+                let known = found.entry(path).or_default();
+                // A game's problem is also one of each of its mods.
+                if self.projects.len() == 1 || !known.contains(&problem) {
+                    known.push(problem);
+                }
+            }
+        }
+        let paths = found.keys().chain(self.published.keys());
+        due.extend(paths.filter(|&path| found.get(path) != self.published.get(path)).cloned());
+        for path in due {
+            let diagnostics = found.get(&path).map_or(&[][..], Vec::as_slice);
+            let mut params = json!({"uri": self.uri(&path), "diagnostics": diagnostics});
+            if let Some(buffer) = self.buffers.get(&path) {
+                params["version"] = buffer.version.into();
+            }
+            self.tell("textDocument/publishDiagnostics", params);
+        }
+        self.published = found;
+    }
+
+    fn problem(&self, project: &Project, path: &Path, problem: TextProblem) -> Value {
+        let TextProblem { range, is_error, message, help, related } = problem;
+        let related = related
+            .iter()
+            .map(|(at, role)| json!({"location": self.location(project, at), "message": role}));
+        json!({
+            "range": self.range(path, range),
+            "severity": if is_error { 1 } else { WARNING },
+            "source": "chinwag",
+            "message": Vec::from_iter([message].into_iter().chain(help)).join("\n"),
+            "relatedInformation": Vec::from_iter(related),
+        })
+    }
+
+    pub fn open(&self, path: &Path) -> Option<(&Buffer, &Project)> {
+        self.buffers.get(path).zip(self.projects.get(self.homes.get(path)?))
+    }
+
+    pub fn uri(&self, path: &Path) -> String {
+        self.buffers.get(path).map_or_else(|| uri_of(path), |buffer| buffer.uri.clone())
+    }
+
+    pub fn range(&self, path: &Path, range: TextRange) -> TextRange {
+        let Some(buffer) = self.buffers.get(path) else { return range };
+        TextRange { start: buffer.outward(range.start), end: buffer.outward(range.end) }
+    }
+
+    pub fn location(&self, project: &Project, at: &TextLocation) -> Value {
+        let path = project.folder().join(&at.file);
+        json!({"uri": self.uri(&path), "range": self.range(&path, at.range)})
+    }
+}
