@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use chinwag_editor::api::*;
-use chinwag_ide::{edit, graph};
+use chinwag_ide::{edit, graph, language};
 use ts_rs::{Config, TS, TypeVisitor};
 
 #[derive(Default)]
@@ -48,6 +48,9 @@ fn main() {
         Marks,
         CoverageInfo,
         VerifyState,
+        TextMarks,
+        language::Completions,
+        language::Hover,
         graph::ModuleEntry,
         graph::Hit,
         edit::Operation,

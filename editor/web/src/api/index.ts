@@ -36,6 +36,14 @@ export const api = {
   /** `base` is the text that was typed over: the last that was read, or that a write gave back. */
   writeFile: (file: string, base: string, text: string) =>
     call<T.WriteReply>("write-file", { file, base, text }),
+  /** For the lines from `from` up to `to`, counted from 0. */
+  textMarks: (file: string, from: number, to: number) =>
+    call<T.TextMarks>("text-marks", { file, from, to }),
+  complete: (file: string, at: T.TextPosition) =>
+    call<T.Completions | null>("complete", { file, at }),
+  hover: (file: string, at: T.TextPosition) => call<T.Hover | null>("hover", { file, at }),
+  definition: (file: string, at: T.TextPosition) =>
+    call<T.TextLocation[]>("definition", { file, at }),
 
   playState: () => call<T.PlayState>("play-state"),
   play: (action: T.PlayAction) => call<T.PlayState>("play", { action }),

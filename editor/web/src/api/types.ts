@@ -10,6 +10,21 @@ export type Action = "reword" | "replace" | "before" | "after" | "extend" | "gua
  */
 export type Argument = { name: string, value: string, };
 
+export type Completion = { text: string, kind: TokenKind,
+/**
+ * A type, or the row that an id names.
+ */
+detail: string | null, };
+
+/**
+ * All that fits the place, whatever has been typed of it: the editor narrows it down.
+ */
+export type Completions = {
+/**
+ * What has been typed, which an item replaces.
+ */
+range: TextRange, items: Array<Completion>, };
+
 export type CoverageInfo = { lines: number, tested: number, played: number, tests: number,
 /**
  * One for each test that does not pass.
@@ -157,6 +172,13 @@ export type Hit = { place: Located,
  * The section or use that it is in.
  */
 within: string | null, speaker: string | null, text: string, };
+
+export type Hover = { range: TextRange, parts: Array<HoverPart>, };
+
+/**
+ * Plain words, and perhaps some script beneath them.
+ */
+export type HoverPart = { words: string, script: string | null, };
 
 /**
  * One override.
@@ -327,7 +349,7 @@ export type Piece = { text: string, tags: Array<Tag>, };
 /**
  * Values are text, as a person types them.
  */
-export type PlayAction = { "kind": "start", at: string, } | { "kind": "talk", at: string, } | { "kind": "restart" } | { "kind": "setup", setup: PlaySetup, } | { "kind": "next" } | { "kind": "choose", index: number, } | { "kind": "answer", value: string, } | { "kind": "leave" } | { "kind": "back" } | { "kind": "set", name: string, value: string, } | { "kind": "language", tag: string | null, } | { "kind": "askAlways", on: boolean, } | { "kind": "replay", finding: number, };
+export type PlayAction = { "kind": "start", at: string, } | { "kind": "talk", at: string, } | { "kind": "restart" } | { "kind": "setup", setup: PlaySetup, } | { "kind": "next" } | { "kind": "skip" } | { "kind": "choose", index: number, } | { "kind": "answer", value: string, } | { "kind": "leave" } | { "kind": "back" } | { "kind": "set", name: string, value: string, } | { "kind": "language", tag: string | null, } | { "kind": "askAlways", on: boolean, } | { "kind": "replay", finding: number, };
 
 export type PlaySetup = { seed: number, npc: string, player: string, };
 
@@ -452,7 +474,7 @@ text: string,
  */
 target: string | null,
 /**
- * Its own `[if]`. Guards are among the layers.
+ * Its `[if]` and its guards, joined by `and`.
  */
 condition: string | null, needs: string | null, once: OnceMark | null,
 /**
@@ -464,7 +486,7 @@ flags: Array<string>, data: Array<Datum>, note: string | null,
  */
 module: string, file: string, line: number,
 /**
- * Whether its row has a syntax error, so that parts may be missing.
+ * Whether a syntax error cut its row short. Its kind is then `invalid`.
  */
 broken: boolean, standing: Standing,
 /**
@@ -480,6 +502,38 @@ export type StatementKind = "line" | "choice" | "menu" | "offer" | "jump" | "cal
 
 export type Tag = { name: string, value: string | null, };
 
+export type TextLocation = { file: string, range: TextRange, };
+
+export type TextMarks = { tokens: Array<Token>,
+/**
+ * What is said, which has a direction of its own.
+ */
+prose: Array<TextRange>,
+/**
+ * Those of the whole file, up to a thousand.
+ */
+problems: Array<TextProblem>, };
+
+/**
+ * Both count from 0.
+ */
+export type TextPosition = { line: number, character: number, };
+
+export type TextProblem = { range: TextRange, isError: boolean, message: string, help: string | null,
+/**
+ * Other places involved, each with its part in the matter.
+ */
+related: Array<[TextLocation, string]>, };
+
+export type TextRange = { start: TextPosition, end: TextPosition, };
+
+/**
+ * It lies in one line.
+ */
+export type Token = { line: number, start: number, length: number, kind: TokenKind, };
+
+export type TokenKind = "comment" | "note" | "keyword" | "operator" | "number" | "string" | "text" | "choice" | "markup" | "speaker" | "section" | "module" | "variable" | "function" | "type" | "variant" | "id" | "data";
+
 export type Variable = { name: string, value: string, isBool: boolean,
 /**
  * Whether it differs from its first value.
@@ -488,7 +542,7 @@ isChanged: boolean, };
 
 export type Variables = {
 /**
- * The first of those that match, with the changed ones leading.
+ * Those that match, by name. If they are too many, the changed ones are kept.
  */
 shown: Array<Variable>, total: number, };
 
