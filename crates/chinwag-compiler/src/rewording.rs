@@ -86,7 +86,7 @@ impl Rewording {
     }
 }
 
-/// The run of prose that holds or ends at an offset.
+/// The last run of prose that starts by an offset, in the row there.
 fn prose_at(script: &Script, at: u32) -> Option<Span> {
     let rows = &script.tree.rows;
     let index = rows.partition_point(|row| row.span.start <= at).checked_sub(1)?;
@@ -97,8 +97,8 @@ fn prose_at(script: &Script, at: u32) -> Option<Span> {
     if around.any(|row| matches!(row.kind, RowKind::Override { .. })) {
         return None;
     }
-    script.tree[text].iter().find_map(|part| match *part {
-        Part::Literal { span, .. } if span.start <= at && at <= span.end => Some(span),
+    script.tree[text].iter().rev().find_map(|part| match *part {
+        Part::Literal { span, .. } if span.start <= at => Some(span),
         _ => None,
     })
 }

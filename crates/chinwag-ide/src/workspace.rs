@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use chinwag::Story;
 use chinwag_compiler::{Compiler, HostUses, Input, Settings};
+use chinwag_formats::strife::host::Host;
 use chinwag_syntax::{Diagnostic, Source, SourceFile, Tree};
 
 use crate::graph::module::Census;
@@ -188,7 +189,12 @@ impl Workspace {
     }
 
     /// Looks at the project with one file changed, and then puts everything back.
-    pub(crate) fn trying<T>(&mut self, file: &str, text: String, look: impl FnOnce(&Self) -> T) -> T {
+    pub(crate) fn trying<T>(
+        &mut self,
+        file: &str,
+        text: String,
+        look: impl FnOnce(&Self) -> T,
+    ) -> T {
         let (revision, playable) = (self.revision, self.playable.clone());
         let old = self.text(file).map(str::to_owned);
         self.set_file(file, text);
@@ -207,7 +213,9 @@ impl Workspace {
         let starts_at_id = starts.any(|start| start.contains('@'));
         let rewording = self.compiler.rewording().filter(|it| !(starts_at_id && it.moves_ids()));
         let Some((rewording, mut lints)) = rewording.zip(earlier) else {
-            return self.compiler.lints(story, &self.host, self.mod_name());
+            let mut host = self.host.clone();
+            Host::add_uses(story, &mut host);
+            return self.compiler.lints(story, &host, self.mod_name());
         };
         lints.iter_mut().for_each(|lint| rewording.carry(lint));
         lints

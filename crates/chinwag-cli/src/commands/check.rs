@@ -1,6 +1,4 @@
-use chinwag::Story;
-use chinwag_compiler::HostUses;
-use chinwag_formats::strife::host::{Host, KILLED_SECTION, SAVED_HOST};
+use chinwag_formats::strife::host::Host;
 use chinwag_project::{host_uses, statements_in};
 
 use super::{ModArgs, Subject};
@@ -34,7 +32,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         report.diagnostics = build.diagnostics;
         let mut host = host_uses(&statements_in(&args.subject.path.path)?);
         if let Some(story) = &build.story {
-            add_strife_host(story, &mut host);
+            Host::add_uses(story, &mut host);
             let only_mod = args.subject.mod_name()?;
             report.diagnostics.extend(loader.compiler().lints(story, &host, only_mod.as_deref()));
             report.diagnostics.extend(loader.translations(None).1);
@@ -43,12 +41,4 @@ pub fn run(args: Args) -> Result<(), Failure> {
         let modules = packages.map(|package| package.modules.len()).sum();
         Ok(format!("No errors in {}.", counted(modules, "module")))
     })
-}
-
-/// An imported Strife story has parts that only its host uses.
-fn add_strife_host(story: &Story, host: &mut HostUses) {
-    for module in story.modules().filter(|module| Host::plays(story, module)) {
-        host.starts.push(format!("{module}.{KILLED_SECTION}"));
-        host.changes.push(SAVED_HOST.into());
-    }
 }

@@ -104,7 +104,7 @@ impl<'a> Index<'a> {
         self.search(symbol, self.scripts())
     }
 
-    fn search(
+    pub fn search(
         &self,
         symbol: &Symbol,
         scripts: impl Iterator<Item = Script<'a>>,

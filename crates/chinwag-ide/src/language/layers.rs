@@ -2,7 +2,7 @@
 
 use chinwag::format::SymbolKind;
 use chinwag_compiler::Symbol;
-use chinwag_syntax::RowKind;
+use chinwag_syntax::{Row, RowKind};
 
 use super::index::Index;
 use crate::Script;
@@ -56,7 +56,9 @@ pub(super) fn layers_on<'a>(index: &Index<'a>, symbol: &Symbol) -> Vec<Layer<'a>
     ) {
         return Vec::new();
     }
-    let mentions = index.mentions_of(symbol);
+    let overrides = |row: &Row| matches!(row.kind, RowKind::Override { .. });
+    let overriding = index.scripts().filter(|script| script.tree.rows.iter().any(overrides));
+    let mentions = index.search(symbol, overriding);
     let mut layers: Vec<_> =
         mentions.filter_map(|(script, it)| Layer::at(index, script, it.span.start)).collect();
     layers.sort_by_key(|layer| (layer.steps.len(), layer.is_patch));

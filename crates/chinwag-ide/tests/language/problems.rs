@@ -23,8 +23,8 @@ fn they_follow_edits_to_other_files() {
 
 #[test]
 fn warnings_outlive_a_rewording_that_needs_no_link() {
-    let mut workspace = Workspace::of(&[("a.wag", "A: Hi.\nvar spare = 0")]);
-    workspace.set_file("a.wag", "A: Hi there.\nvar spare = 0");
+    let mut workspace = Workspace::of(&[("a.wag", "A: Hi. [@a]\nvar spare = 0")]);
+    workspace.set_file("a.wag", "A: Hi. Ho. [@a]\nvar spare = 0");
     assert!(workspace.compiler().rewording().is_some());
     assert_eq!(listed(&workspace, "a.wag"), [(1, 4, false)]);
 }

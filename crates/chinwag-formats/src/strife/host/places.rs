@@ -3,13 +3,21 @@
 use chinwag::Story;
 use chinwag::format::{OpCode, SymbolKind, Type};
 
-use super::{CONDITION, Host, KILLED_SECTION, catalog, id_key};
+use super::{CONDITION, Host, KILLED_SECTION, SAVED_HOST, catalog, id_key};
 use crate::strife::model::Rules;
 
 impl Host {
     /// Whether a module was made from a Strife script.
     pub fn plays(story: &Story, module: &str) -> bool {
         rules(story, module).is_some()
+    }
+
+    /// Adds the parts of an imported story that only this host uses.
+    pub fn add_uses(story: &Story, uses: &mut chinwag_compiler::HostUses) {
+        for module in story.modules().filter(|module| Self::plays(story, module)) {
+            uses.starts.push(format!("{module}.{KILLED_SECTION}"));
+            uses.changes.push(SAVED_HOST.into());
+        }
     }
 
     /// Every section at which a speaker's conversation opens, as `module.section`.
