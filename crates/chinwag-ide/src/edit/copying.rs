@@ -8,8 +8,8 @@ use super::editor::{Editor, Picked, not_overridable, overridden_code, own};
 use super::names::Piece;
 use super::parts::{Field, Parts, lead, read};
 use super::{Done, Refusal, refuse};
+use crate::graph::item::all_of;
 use crate::graph::row::RowRef;
-use crate::graph::stage::all_of;
 
 /// A statement as the opened dialogue would write it.
 pub(super) struct Shape {

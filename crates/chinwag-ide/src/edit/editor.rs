@@ -9,10 +9,11 @@ use super::draft::{Draft, Line};
 use super::{Done, Refusal, refuse};
 use crate::Workspace;
 use crate::graph::View;
+use crate::graph::item::Item;
 use crate::graph::module::is_header;
 use crate::graph::places::{Instance, Place, Places, Site};
 use crate::graph::row::RowRef;
-use crate::graph::stage::{Item, Stage};
+use crate::graph::stage::Stage;
 
 pub(super) struct Editor<'a> {
     pub places: Places<'a>,

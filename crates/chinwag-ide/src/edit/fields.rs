@@ -8,10 +8,10 @@ use super::editor::{Editor, Picked, own};
 use super::names::Piece;
 use super::parts::{self, Field, Parts, lead, one_row, read};
 use super::{Done, Refusal, refuse};
+use crate::graph::item::{all_of, binds_loosely};
 use crate::graph::module::Module;
 use crate::graph::places::Instance;
 use crate::graph::row::RowRef;
-use crate::graph::stage::{all_of, binds_loosely};
 use crate::graph::{OnceMark, OncePer, prose};
 
 impl<'a> Editor<'a> {

@@ -5,12 +5,13 @@ use std::rc::Rc;
 
 use chinwag_syntax::{Override, RowKind};
 
+use super::item::all_of;
 use super::model::*;
 use super::module::is_header;
 use super::places::{Instance, Place, Places, Site};
 use super::prose::typed;
 use super::row::RowRef;
-use super::stage::{Stage, all_of};
+use super::stage::Stage;
 
 pub(super) struct Drawing<'s, 'a> {
     pub places: &'s Places<'a>,

@@ -3,12 +3,26 @@
 use std::ops::Range;
 
 use chinwag_syntax::RowKind;
+use serde::{Deserialize, Serialize};
 
+use super::View;
 use super::module::is_header;
 use super::places::{Place, Places, Site};
 use super::row::RowRef;
-use super::{Located, View};
 use crate::{Workspace, module_of};
+
+/// Where something is to be seen.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Located {
+    pub view: View,
+    /// The key of its node. A declaration has none.
+    pub node: Option<String>,
+    pub key: String,
+    pub file: String,
+    pub line: u32,
+}
 
 impl Workspace {
     /// Where to show a key, such as the runtime's name for a position.

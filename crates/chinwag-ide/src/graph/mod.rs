@@ -2,6 +2,7 @@
 
 mod draw;
 mod edges;
+pub(crate) mod item;
 mod locate;
 mod model;
 pub(crate) mod module;
@@ -12,7 +13,10 @@ pub(crate) mod row;
 mod search;
 pub(crate) mod stage;
 
+pub use locate::Located;
 pub use model::*;
+pub use module_tree::{ModuleEntry, ModuleParam};
+pub use search::Hit;
 
 use crate::Workspace;
 

@@ -1,12 +1,46 @@
 //! Who uses what, a level at a time.
 
 use chinwag_syntax::{RowKind, VariableKind};
+use serde::{Deserialize, Serialize};
 
+use super::View;
 use super::module::Module;
 use super::places::Places;
 use super::row::RowRef;
-use super::{ModuleEntry, ModuleParam, View};
 use crate::Workspace;
+
+/// A row of the module tree.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct ModuleEntry {
+    /// A use's alias, or at the top the module's name.
+    pub name: String,
+    pub module: String,
+    /// Absent if the module does not exist.
+    pub file: Option<String>,
+    pub view: View,
+    /// How many uses it has: the rows under it.
+    pub uses: u32,
+    /// How many overrides its `use` holds.
+    pub overrides: u32,
+    /// Whether any module uses it.
+    pub is_used: bool,
+    /// What a new use of it can be given.
+    pub params: Vec<ModuleParam>,
+}
+
+/// A `param` of a module.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct ModuleParam {
+    pub name: String,
+    /// As written, if it is.
+    pub type_name: Option<String>,
+    /// Absent if the param is required.
+    pub default: Option<String>,
+}
 
 impl Workspace {
     /// The rows of the module tree under a view, or with none every module of the project.

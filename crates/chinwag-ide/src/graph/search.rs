@@ -1,10 +1,24 @@
 //! Finds words, speakers and names anywhere in a project.
 
-use super::Hit;
+use serde::{Deserialize, Serialize};
+
+use super::Located;
 use super::places::{Place, Places};
 use super::prose::typed;
 use super::row::RowRef;
 use crate::Workspace;
+
+/// A match of a search.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Hit {
+    pub place: Located,
+    /// The section or use that it is in.
+    pub within: Option<String>,
+    pub speaker: Option<String>,
+    pub text: String,
+}
 
 impl Workspace {
     /// Up to `limit` rows whose text, speaker or name holds every word of the query, in any case.

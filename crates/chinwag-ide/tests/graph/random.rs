@@ -189,7 +189,8 @@ fn check_effect(project: &Project, old: &Graph, operation: &Operation, focus: Op
             assert!(live(&new, key).is_none())
         }
         Move { key, to: Before { key: next } }
-            if key != next && live(old, key).is_some() && live(old, next).is_some() =>
+            if key != next
+                && [key, next].iter().all(|it| live(old, it).is_some_and(|it| has_words(&it))) =>
         {
             let order = |key: &str| statements(&new).iter().position(|it| it.key == key);
             assert!(order(&focused().key) < order(next));

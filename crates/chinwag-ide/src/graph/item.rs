@@ -1,0 +1,98 @@
+//! A statement, with what its layers have done to it.
+
+use chinwag_syntax::{BinaryOp, ExprKind, Override, RowKind, parse};
+
+use super::places::{Place, Site};
+use super::row::RowRef;
+
+/// A section, `on end` or statement.
+pub(crate) struct Item<'a> {
+    pub place: Place<'a>,
+    pub key: String,
+    pub parent: Option<usize>,
+    /// Removed ones too.
+    pub children: Vec<usize>,
+    /// The override whose block it is written in.
+    pub origin: Option<Site<'a>>,
+    /// The overrides that changed or removed it, innermost first.
+    pub changes: Vec<Site<'a>>,
+    /// The `redirect` that decides where it leads.
+    pub redirect: Option<Site<'a>>,
+    pub(super) is_removed: bool,
+    /// What a `replace` put in its place.
+    pub(super) replacement: Vec<usize>,
+}
+
+impl<'a> Item<'a> {
+    pub fn row(&self) -> Option<RowRef<'a>> {
+        self.place.site().map(|site| site.row)
+    }
+
+    pub fn kind(&self) -> Option<RowKind> {
+        self.row().map(RowRef::kind)
+    }
+
+    pub fn rewords(&self) -> impl DoubleEndedIterator<Item = &Site<'a>> {
+        self.changes.iter().filter(|by| matches!(by.action(), Some(Override::Reword(_))))
+    }
+
+    pub fn guards(&self) -> impl Iterator<Item = &Site<'a>> {
+        self.changes.iter().filter(|by| matches!(by.action(), Some(Override::Guard)))
+    }
+
+    /// The row that holds its words.
+    pub fn wording(&self) -> Option<&Site<'a>> {
+        self.rewords().next_back().or(self.place.site())
+    }
+
+    /// The row that says where it leads.
+    pub fn link(&self) -> Option<&Site<'a>> {
+        self.redirect.as_ref().or(self.place.site()).filter(|site| site.target().is_some())
+    }
+
+    /// The rows that put a condition on it: its own, then guards.
+    pub fn conditions(&self) -> impl Iterator<Item = (&Site<'a>, &'a str)> {
+        let rows = self.place.site().into_iter().chain(self.guards());
+        rows.filter_map(|site| Some((site, site.condition()?)))
+    }
+
+    pub fn note(&self) -> Option<String> {
+        self.rewords().rev().chain(self.place.site()).find_map(|site| site.note())
+    }
+
+    pub fn is_conditional(&self) -> bool {
+        self.conditions().next().is_some() || self.row().and_then(RowRef::once).is_some()
+    }
+
+    pub fn always_leaves(&self) -> bool {
+        matches!(self.kind(), Some(RowKind::Jump(_) | RowKind::Return | RowKind::End { .. }))
+            && !self.is_conditional()
+    }
+
+    pub fn is_else(&self) -> bool {
+        self.row().is_some_and(RowRef::is_else)
+    }
+
+    pub fn layers(&self) -> impl Iterator<Item = &Site<'a>> {
+        self.origin.iter().chain(&self.changes)
+    }
+}
+
+/// Several conditions as one.
+pub(crate) fn all_of<'c>(conditions: impl IntoIterator<Item = &'c str>) -> Option<String> {
+    let conditions: Vec<_> = conditions.into_iter().collect();
+    let operand = |condition: &&str| match conditions.len() > 1 && binds_loosely(condition) {
+        true => format!("({condition})"),
+        false => (*condition).to_owned(),
+    };
+    let operands: Vec<_> = conditions.iter().map(operand).collect();
+    (!operands.is_empty()).then(|| operands.join(" and "))
+}
+
+/// Whether a condition needs brackets to stand beside an `and`.
+pub(crate) fn binds_loosely(condition: &str) -> bool {
+    let code = format!("if {condition} and x");
+    let tree = parse(&code);
+    let Some(RowKind::If(whole)) = tree.rows.first().map(|row| row.kind) else { return true };
+    !matches!(tree[whole].kind, ExprKind::Binary { op: BinaryOp::And, .. })
+}
