@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::draft::Line;
 use super::editor::{Editor, Picked, not_overridable, overridden_code, own};
-use super::names::Piece;
+use super::names::{Piece, check_parameters};
 use super::parts::{Field, Parts, lead, read};
 use super::{Done, Refusal, refuse};
 use crate::graph::item::all_of;
@@ -93,7 +93,7 @@ impl<'a> Editor<'a> {
         line.was = picked.own_row().map(|row| row.index);
         lines.push(line);
 
-        let children = picked.children.iter().flat_map(|&it| picked.stage.items[it].layers());
+        let children = picked.children.iter().flat_map(|&it| picked.stage.layers(it));
         picked.changes.iter().chain(children).filter_map(own).for_each(|by| self.draft.delete(by));
         let mut block = Vec::new();
         for child in picked.stage.live_children(picked.index) {
@@ -113,6 +113,9 @@ impl<'a> Editor<'a> {
         }
         let author = picked.author();
         let code = self.respelled(author, Piece::Row, row.source(row.row().span));
+        if !picked.is_own() {
+            check_parameters(picked, &code)?;
+        }
         let mut parts = read(&code, Parts::of).unwrap_or_default();
         if let RowKind::Line { .. } = row.kind() {
             parts.lead = self.respelled(author, Piece::Lead, &lead(row.speaker_code().as_deref()));

@@ -61,6 +61,13 @@ impl<'a> Picked<'a> {
         self.row().is_none_or(is_header)
     }
 
+    /// Whether its section has a parameter of this name.
+    pub fn has_parameter(&self, name: &str) -> bool {
+        let Some(header) = self.stage.root(self.index).row() else { return false };
+        let RowKind::Section { params, .. } = header.kind() else { return false };
+        header.script.tree[params].iter().any(|param| header.source(param.name) == name)
+    }
+
     pub fn takes_block(&self) -> bool {
         use RowKind::*;
         self.parent.is_none()

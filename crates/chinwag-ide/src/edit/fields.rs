@@ -5,7 +5,7 @@ use chinwag_syntax::{AttributeKind, RowKind, is_blank, speaker_spelling};
 use super::copying::note_lines;
 use super::draft::{Line, indent};
 use super::editor::{Editor, Picked, own};
-use super::names::Piece;
+use super::names::{Piece, check_parameters};
 use super::parts::{self, Field, Parts, lead, one_row, read};
 use super::{Done, Refusal, refuse};
 use crate::graph::item::{all_of, binds_loosely};
@@ -37,6 +37,7 @@ impl<'a> Editor<'a> {
         if picked.is_own() {
             return self.reshape(&picked, |parts| parts.body = words);
         }
+        check_parameters(&picked, &format!(": {words}"))?;
         let Some(reword) = own(wording) else {
             return self.put_override(&picked, None, "reword", &format!(": {words}"));
         };
@@ -132,15 +133,9 @@ impl<'a> Editor<'a> {
         let Some(name) = speaker.map(one_row).filter(|name| !is_blank(name)) else {
             return Ok(lead(None));
         };
-        let is_parameter = |header: RowRef| match header.kind() {
-            RowKind::Section { params, .. } => {
-                header.script.tree[params].iter().any(|param| header.source(param.name) == name)
-            }
-            _ => false,
-        };
         let is_value = name.starts_with('{') && name.ends_with('}')
             || at.stage.instance.lineage().any(|instance| self.is_value(&instance.module, &name))
-            || at.stage.root(at.index).row().is_some_and(is_parameter);
+            || at.has_parameter(&name);
         let lead = lead(Some(&if is_value { name.clone() } else { speaker_spelling(&name) }));
         match read(&format!("{lead}x"), |row| row.words().map(|(_, words)| words.start)) {
             Some(Some(start)) if start == lead.len() => Ok(lead),

@@ -4,6 +4,7 @@ use chinwag_syntax::*;
 
 use super::editor::{Editor, Picked};
 use super::parts::read;
+use super::{Done, refuse};
 use crate::graph::module::Module;
 use crate::graph::places::Instance;
 use crate::graph::row::RowRef;
@@ -101,6 +102,27 @@ impl<'a> Editor<'a> {
             Mention::Place(_) => is_place,
             Mention::Value(_) => module.has_value(head) || is_place && !is_shared(),
         }
+    }
+}
+
+/// An override cannot read its target's section parameters, and would take a variable of the same
+/// name for one without a word.
+pub(super) fn check_parameters(at: &Picked, code: &str) -> Done {
+    let parameter = read(code, |row| {
+        let mut mentions = Mentions { tree: row.script.tree, found: Vec::new() };
+        mentions.row(row.row());
+        let mut names = mentions.found.into_iter().filter_map(|mention| match mention {
+            Mention::Value(name) => row.source(name).split('.').next().map(str::to_owned),
+            Mention::Place(_) => None,
+        });
+        names.find(|name| at.has_parameter(name))
+    });
+    match parameter.flatten() {
+        Some(name) => refuse!(
+            "`{name}` is a parameter of this section, which an override cannot read. \
+             Do without it, or open the module itself."
+        ),
+        None => Ok(()),
     }
 }
 

@@ -65,7 +65,10 @@ impl<'a> Editor<'a> {
                     .filter(reaches)
                     .collect()
             }
-            _ => self.pick_any(&place)?.layers().filter_map(own).collect(),
+            _ => {
+                let picked = self.pick_any(&place)?;
+                picked.stage.layers(picked.index).filter_map(own).collect()
+            }
         };
         let Some(&first) = overrides.first() else {
             refuse!("`{}` has no override here to revert.", self.home.view.module)

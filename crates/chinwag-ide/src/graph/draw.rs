@@ -95,7 +95,7 @@ impl<'a> Drawing<'_, 'a> {
         Node {
             is_start: start.as_ref() == Some(&item.key),
             standing: self.stage.standing(index),
-            layers: item.layers().filter_map(|by| self.layer(by)).collect(),
+            layers: self.stage.layers(index).filter_map(|by| self.layer(by)).collect(),
             statements: item.children.iter().filter_map(|&child| self.statement(child)).collect(),
             ..node_at(&item.place, kind)
         }
@@ -152,8 +152,9 @@ impl<'a> Drawing<'_, 'a> {
             line: row.line(),
             broken: row.row().broken,
             standing: self.stage.standing(index),
-            layers: item
-                .layers()
+            layers: self
+                .stage
+                .layers(index)
                 .filter_map(|by| self.layer(by))
                 .map(|mut layer| {
                     if layer.action == Action::Reword {

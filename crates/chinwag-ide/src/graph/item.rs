@@ -72,10 +72,6 @@ impl<'a> Item<'a> {
     pub fn is_else(&self) -> bool {
         self.row().is_some_and(RowRef::is_else)
     }
-
-    pub fn layers(&self) -> impl Iterator<Item = &Site<'a>> {
-        self.origin.iter().chain(&self.changes)
-    }
 }
 
 /// Several conditions as one.

@@ -142,7 +142,8 @@ pub struct Statement {
     /// Whether a syntax error cut its row short. Its kind is then `invalid`.
     pub broken: bool,
     pub standing: Standing,
-    /// The overrides that added, changed or removed it, innermost first.
+    /// The overrides that added, changed or removed it, innermost first. One that adds or removes
+    /// a whole block is named only at its top.
     pub layers: Vec<Layer>,
     /// Its block.
     pub children: Vec<Statement>,

@@ -77,6 +77,14 @@ impl<'a> Stage<'a> {
         }
     }
 
+    /// The overrides that bear on an item. One that adds a whole block is named only at its top.
+    pub fn layers(&self, index: usize) -> impl Iterator<Item = &Site<'a>> {
+        let item = &self.items[index];
+        let holder = item.origin.as_ref().and_then(|_| item.place.site()?.lineage().nth(1));
+        let is_top = holder.is_some_and(|holder| holder.action().is_some());
+        item.origin.iter().filter(move |_| is_top).chain(&item.changes)
+    }
+
     pub fn live_children(&self, item: usize) -> impl DoubleEndedIterator<Item = usize> {
         self.items[item].children.iter().copied().filter(|&child| !self.items[child].is_removed)
     }

@@ -113,3 +113,13 @@ fn refuses_a_copy_that_would_strand_a_reference() {
     );
     project.refuses("m.a", delete("m.a.start"), "Open `a`");
 }
+
+#[test]
+fn never_takes_a_variable_for_a_sections_parameter() {
+    let mut project = Project::of(&[
+        ("a.wag", "== say(n: int)\n: {n} [@a]\n"),
+        ("m.wag", "use a\nvar n = 1\n-> a.say(2)\n"),
+    ]);
+    project.refuses("m.a", set_text("m.a@a", "{n}!"), "parameter");
+    project.refuses("m.a", set_speaker("m.a@a", "Ann"), "parameter");
+}

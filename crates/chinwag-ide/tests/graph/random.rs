@@ -227,8 +227,9 @@ fn check_against_linker(project: &Project, view: &View) {
     if view.module.starts_with("topics/") {
         return;
     }
-    let instance =
-        story.find_instance(&[&[view.module.clone()], &view.path[..]].concat().join(".")).unwrap();
+    let instance = story
+        .find_instance(&[std::slice::from_ref(&view.module), &view.path[..]].concat().join("."))
+        .unwrap();
     let mut rows = Vec::new();
     for node in story.roots(instance) {
         played(story.at(chinwag::format::Pos { instance, node }), &mut rows);
