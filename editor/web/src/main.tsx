@@ -1,7 +1,27 @@
+import "@xyflow/react/dist/base.css";
 import "./styles/theme.css";
 import "./styles/base.css";
+import "./styles/shell.css";
+import "./styles/dialogs.css";
+import "./styles/canvas.css";
+import "./styles/cards.css";
+import "./styles/rows.css";
+import "./styles/chips.css";
 import { createRoot } from "react-dom/client";
+import { onPageKey } from "./editing/commands";
+import { useDraft } from "./editing/draft";
+import { connect } from "./project";
 import { App } from "./shell/App";
+import { keepAddress } from "./shell/address";
+import { followPlay } from "./shell/followPlay";
+
+keepAddress();
+connect();
+followPlay();
+addEventListener("keydown", onPageKey);
+addEventListener("beforeunload", (event) => {
+  if (useDraft.getState().draft?.typed.text) event.preventDefault();
+});
 
 const root = document.getElementById("root");
 if (root) createRoot(root).render(<App />);

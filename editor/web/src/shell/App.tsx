@@ -1,6 +1,56 @@
+import { ReactFlowProvider } from "@xyflow/react";
 import type { ReactNode } from "react";
+import { Panel, PanelGroup, PanelResizeHandle } from "react-resizable-panels";
+import { DialogHost } from "../dialogs/Dialog";
+import { Canvas } from "../graph/Canvas";
+import { Inspector } from "../inspector/Inspector";
+import { type Shown, useProject } from "../project";
+import { ModuleTree } from "../tree/ModuleTree";
+import { OverrideBanner, Toasts, Trouble, Welcome } from "./notices";
 import { SidePanes } from "./SidePanes";
+import { TopBar } from "./TopBar";
 
 export function App(): ReactNode {
-  return <SidePanes />;
+  const isLoaded = useProject((state) => state.info !== null);
+  const shown = useProject((state) => state.shown);
+  return (
+    <div className="app">
+      <TopBar />
+      <Trouble />
+      {shown ? <Desk shown={shown} /> : isLoaded && <Welcome />}
+      <DialogHost />
+      <Toasts />
+    </div>
+  );
+}
+
+function Desk({ shown }: { shown: Shown }): ReactNode {
+  return (
+    <PanelGroup direction="horizontal" autoSaveId="chinwag-desk">
+      <Panel defaultSize={16} minSize={10} collapsible>
+        <PanelGroup direction="vertical" autoSaveId="chinwag-left">
+          <Panel defaultSize={44} minSize={10}>
+            <ModuleTree />
+          </Panel>
+          <PanelResizeHandle className="divider" aria-label="Resize the module tree" />
+          <Panel minSize={10}>
+            <Inspector shown={shown} />
+          </Panel>
+        </PanelGroup>
+      </Panel>
+      <PanelResizeHandle className="divider" aria-label="Resize the left panes" />
+      <Panel minSize={20}>
+        <main>
+          <OverrideBanner graph={shown.graph} />
+          <ReactFlowProvider>
+            <Canvas shown={shown} />
+          </ReactFlowProvider>
+        </main>
+      </Panel>
+      <PanelResizeHandle className="divider" aria-label="Resize the right panes" />
+      <Panel defaultSize={24} minSize={14} collapsible>
+        <SidePanes />
+      </Panel>
+    </PanelGroup>
+  );
 }

@@ -1,0 +1,247 @@
+// Every command, with its keys. The keyboard, the buttons and the help sheet all read this table.
+
+import {
+  ArrowDown,
+  ArrowUp,
+  Braces,
+  CornerDownRight,
+  FilePlus,
+  FileText,
+  FoldVertical,
+  IndentDecrease,
+  IndentIncrease,
+  Keyboard,
+  Link,
+  ListPlus,
+  type LucideIcon,
+  MessageSquarePlus,
+  Network,
+  PackagePlus,
+  Pencil,
+  Play,
+  Plus,
+  Redo2,
+  Scan,
+  Search,
+  Trash2,
+  Undo2,
+  Unlink,
+  ZoomIn,
+  ZoomOut,
+} from "lucide-react";
+import type { KeyboardEvent as CanvasKey } from "react";
+import { showDialog } from "../dialogs/Dialog";
+import { askForModule, askForName, askForSection } from "../dialogs/forms";
+import { Help } from "../dialogs/Help";
+import { askForLink, askForSearch, askWhichModule } from "../dialogs/pickers";
+import { focusCanvas, order, setOpen } from "../graph/canvasState";
+import { blockOf, holdsRows, type Item, sibling } from "../graph/outline";
+import { canLink } from "../graph/Row";
+import { itemAt, reveal, selected, useProject } from "../project";
+import { openView, playFrom, showSource } from "../store";
+import { addRow, editRow, type Kind } from "./draft";
+import { chordOf } from "./keys";
+import { ascend, follow, isOpen, retrace, step } from "./navigate";
+import { attempt, complain, perform, travel } from "./perform";
+
+export interface Command {
+  label: string;
+  keys: string[];
+  icon?: LucideIcon;
+  /** What it would do with this selection, if anything. */
+  on: (item: Item | undefined) => (() => unknown) | false | null | undefined;
+}
+
+const always = (run: () => unknown) => () => run;
+const isLive = (item: Item): boolean => (item.row ?? item.node).standing !== "removed";
+const hasRows = (item: Item): boolean => holdsRows(item.node) && isLive(item);
+
+export function open(item: Item): void {
+  if (item.row) editRow(item);
+  else if (item.node.opens) openView(item.node.opens);
+  else if (item.node.kind === "section") askForName(item.node);
+}
+
+const adding = (kind: Kind, inside = false): Command["on"] => {
+  return (item = itemAt(useProject.getState().shown?.graph.nodes[0]?.key ?? null)) =>
+    item && hasRows(item) && (() => addRow(item, kind, item.row && !inside ? "after" : "end"));
+};
+
+const moving = (by: 1 | -1): Command["on"] => {
+  return (item) => {
+    const other = item?.row && sibling(item, by);
+    const kind = by < 0 ? "before" : "after";
+    return other && (() => attempt({ kind: "move", key: item.key, to: { kind, key: other.key } }));
+  };
+};
+
+async function remove(item: Item): Promise<void> {
+  const near = sibling(item, 1) ?? sibling(item, -1) ?? item.parent;
+  await perform({ kind: "delete", key: item.key });
+  // An inherited row stays in sight, struck through.
+  const next = itemAt(item.key) ?? itemAt(near?.key ?? null);
+  if (next) reveal(next.key);
+}
+
+function foldAll(): void {
+  const cards = useProject.getState().shown?.graph.nodes.map((it) => it.key) ?? [];
+  setOpen(cards, !cards.some(isOpen));
+}
+
+const ANYWHERE = {
+  search: { label: "Search", keys: ["Ctrl+K"], icon: Search, on: always(askForSearch) },
+  undo: { label: "Undo", keys: ["Ctrl+Z"], icon: Undo2, on: always(() => travel("undo")) },
+  redo: {
+    label: "Redo",
+    keys: ["Ctrl+Shift+Z", "Ctrl+Y"],
+    icon: Redo2,
+    on: always(() => travel("redo")),
+  },
+  graph: { label: "Go to the graph", keys: ["Ctrl+G"], on: always(focusCanvas) },
+  help: { label: "Keys", keys: ["?"], icon: Keyboard, on: always(() => showDialog(<Help />)) },
+} satisfies Record<string, Command>;
+
+const MOVING = {
+  down: { label: "Next row", keys: ["↓"], on: (it) => () => step(it, 1) },
+  up: { label: "Row before", keys: ["↑"], on: (it) => () => step(it, -1) },
+  nextCard: { label: "Next card", keys: ["PageDown"], on: (it) => () => step(it, 1, true) },
+  lastCard: { label: "Card before", keys: ["PageUp"], on: (it) => () => step(it, -1, true) },
+  follow: { label: "Follow the link", keys: ["→"], on: (it) => it && (() => follow(it)) },
+  retrace: { label: "Go back along a link", keys: ["←"], on: (it) => it && (() => retrace(it)) },
+  ascend: { label: "Leave the used module", keys: ["Escape"], on: always(ascend) },
+  fold: {
+    label: "Fold or unfold the card",
+    keys: ["Space"],
+    on: (it) => it && (() => setOpen(it.node.key, !isOpen(it.node.key))),
+  },
+  foldAll: {
+    label: "Fold or unfold all",
+    keys: ["Shift+Space"],
+    icon: FoldVertical,
+    on: always(foldAll),
+  },
+  fit: { label: "Show everything", keys: ["F"], icon: Scan, on: always(() => order("fit")) },
+  zoomIn: { label: "Zoom in", keys: ["+", "="], icon: ZoomIn, on: always(() => order("zoomIn")) },
+  zoomOut: { label: "Zoom out", keys: ["-"], icon: ZoomOut, on: always(() => order("zoomOut")) },
+  tidy: { label: "Tidy", keys: ["Shift+T"], icon: Network, on: always(() => order("tidy")) },
+  source: {
+    label: "Show in the text",
+    keys: ["T"],
+    icon: FileText,
+    on: (it) => {
+      const at = it?.row ?? it?.node;
+      return at && (() => showSource({ file: at.file, line: at.line }));
+    },
+  },
+  play: {
+    label: "Play from here",
+    keys: ["P"],
+    icon: Play,
+    on: (it) => it && it.node.kind !== "onEnd" && isLive(it) && (() => playFrom(it.key)),
+  },
+} satisfies Record<string, Command>;
+
+const WRITING = {
+  open: {
+    label: "Edit, rename or open",
+    keys: ["Enter", "F2"],
+    icon: Pencil,
+    on: (it) => it && isLive(it) && (() => open(it)),
+  },
+  line: { label: "Add a line", keys: ["A"], icon: MessageSquarePlus, on: adding("line") },
+  reply: {
+    label: "Add a line inside",
+    keys: ["Shift+A"],
+    icon: CornerDownRight,
+    on: adding("line", true),
+  },
+  choice: { label: "Add a choice", keys: ["C", "*"], icon: ListPlus, on: adding("choice") },
+  code: { label: "Add code", keys: ["/"], icon: Braces, on: adding("code") },
+  condition: {
+    label: "Edit the condition",
+    keys: ["I"],
+    on: (it) => it && (() => document.querySelector<HTMLElement>(".inspector input")?.focus()),
+  },
+  link: {
+    label: "Link",
+    keys: ["L"],
+    icon: Link,
+    on: (it) => it && (it.row ? canLink(it.row) : hasRows(it)) && (() => askForLink(it.key)),
+  },
+  unlink: {
+    label: "Unlink",
+    keys: ["Shift+L"],
+    icon: Unlink,
+    on: (it) => !!it?.row?.target && (() => attempt({ kind: "unlink", key: it.key })),
+  },
+  raise: { label: "Move up", keys: ["Alt+↑"], icon: ArrowUp, on: moving(-1) },
+  lower: { label: "Move down", keys: ["Alt+↓"], icon: ArrowDown, on: moving(1) },
+  indent: {
+    label: "Move into the row above",
+    keys: ["]"],
+    icon: IndentIncrease,
+    on: (it) => {
+      const above = it?.row && itemAt(sibling(it, -1)?.key ?? null);
+      if (!above) return null;
+      const last = blockOf(above).at(-1);
+      const to = { kind: last ? "after" : "start", key: (last ?? above).key } as const;
+      return () => attempt({ kind: "move", key: it.key, to });
+    },
+  },
+  outdent: {
+    label: "Move out of its block",
+    keys: ["["],
+    icon: IndentDecrease,
+    on: (it) => {
+      const key = it?.parent?.row?.key;
+      return !!key && (() => attempt({ kind: "move", key: it.key, to: { kind: "after", key } }));
+    },
+  },
+  delete: {
+    label: "Delete",
+    keys: ["Delete", "Backspace"],
+    icon: Trash2,
+    on: (it) =>
+      it && it.node.kind !== "outside" && isLive(it) && (() => remove(it).catch(complain)),
+  },
+  revert: {
+    label: "Revert its overrides",
+    keys: ["R"],
+    on: (it) =>
+      it &&
+      (it.row ?? it.node).layers.some((layer) => layer.revertible) &&
+      (() => attempt({ kind: "revert", key: it.key })),
+  },
+  section: { label: "New section", keys: ["S"], icon: Plus, on: always(() => askForSection()) },
+  use: { label: "Use a module", keys: ["U"], icon: PackagePlus, on: always(askWhichModule) },
+  module: { label: "New module", keys: ["M"], icon: FilePlus, on: always(askForModule) },
+} satisfies Record<string, Command>;
+
+export const GROUPS: Record<string, Record<string, Command>> = {
+  "Moving about": MOVING,
+  Writing: WRITING,
+  Anywhere: ANYWHERE,
+};
+
+export const COMMANDS = { ...ANYWHERE, ...MOVING, ...WRITING };
+export type CommandId = keyof typeof COMMANDS;
+
+function dispatch(commands: Command[], event: KeyboardEvent | CanvasKey): void {
+  const chord = chordOf(event);
+  const run = commands.find((it) => it.keys.includes(chord))?.on(selected());
+  if (!run) return;
+  event.preventDefault();
+  run();
+}
+
+export function onCanvasKey(event: CanvasKey): void {
+  dispatch(Object.values({ ...MOVING, ...WRITING }), event);
+}
+
+export function onPageKey(event: KeyboardEvent): void {
+  const within = (what: string) => event.target instanceof Element && event.target.closest(what);
+  if (event.defaultPrevented || within("dialog")) return;
+  // A field has its own undo, and its own use for "?".
+  const isTyping = within("input:not([type=checkbox]), textarea, [contenteditable]");
+  dispatch(isTyping ? [ANYWHERE.search, ANYWHERE.graph] : Object.values(ANYWHERE), event);
+}

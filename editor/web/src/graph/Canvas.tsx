@@ -1,0 +1,119 @@
+import { Background, MiniMap, ReactFlow, useViewportStore, ViewportPortal } from "@xyflow/react";
+import { type DragEvent, type ReactNode, useMemo } from "react";
+import { askForUse } from "../dialogs/forms";
+import { onCanvasKey } from "../editing/commands";
+import { DraftEditor } from "../editing/DraftEditor";
+import { useDraft } from "../editing/draft";
+import { type Shown, select, viewKey } from "../project";
+import { useEditor } from "../store";
+import { MODULE_TYPE } from "../tree/ModuleTree";
+import { Arrows } from "./Arrows";
+import { Card, type CardNode, GAP } from "./Card";
+import { useCanvas } from "./canvasState";
+import { DragLine } from "./drag";
+import { Toolbar } from "./Toolbar";
+import { useBoxes } from "./useBoxes";
+import { leastZoom, useCamera, viewports } from "./useCamera";
+
+const NODE_TYPES = { card: Card };
+/** Below this zoom, rows cannot be read and each card shows its name large. */
+const FAR = 0.42;
+
+export function Canvas({ shown }: { shown: Shown }): ReactNode {
+  const picture = useBoxes(shown);
+  const { boxes, shapes } = picture;
+  const draft = useDraft((state) => state.draft);
+  const selection = useEditor((state) => state.selection);
+  const isFar = useViewportStore((state) => state.transform[2] < FAR);
+
+  const [home, span] = [boxes.get(draft?.card ?? ""), shapes.get(draft?.card ?? "")?.rows.get(GAP)];
+  const gap =
+    home && span
+      ? {
+          x: home.x + span.indent + 4,
+          y: home.y + span.top,
+          width: home.width - span.indent - 8,
+          height: span.height,
+        }
+      : null;
+  useCamera(shown, picture, gap);
+
+  const nodes = useMemo(() => {
+    return shown.graph.nodes.flatMap((node): CardNode[] => {
+      const box = boxes.get(node.key);
+      if (!box) return [];
+      const { x, y, width, height } = box;
+      const sized = { position: { x, y }, width, measured: { width, height }, handles: [] };
+      return [
+        { id: node.key, type: "card", data: node, dragHandle: "header, .far-name", ...sized },
+      ];
+    });
+  }, [shown, boxes]);
+
+  function onDrop(event: DragEvent): void {
+    const module = event.dataTransfer.getData(MODULE_TYPE);
+    if (module) void askForUse(module, { x: event.clientX, y: event.clientY });
+  }
+
+  return (
+    <div className="stage">
+      <div
+        id="canvas"
+        className={isFar ? "far" : undefined}
+        role="application"
+        aria-label="Dialogue graph. Press ? for its keys."
+        aria-activedescendant={selection ? `item-${selection}` : undefined}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the keys for all its rows.
+        tabIndex={0}
+        onKeyDown={onCanvasKey}
+        onDragOver={(event) =>
+          event.dataTransfer.types.includes(MODULE_TYPE) && event.preventDefault()
+        }
+        onDrop={onDrop}
+      >
+        <ReactFlow
+          nodes={nodes}
+          nodeTypes={NODE_TYPES}
+          minZoom={leastZoom(shown)}
+          maxZoom={2}
+          panOnScroll
+          panOnScrollSpeed={1}
+          zoomOnDoubleClick={false}
+          onlyRenderVisibleElements
+          disableKeyboardA11y
+          nodesFocusable={false}
+          elementsSelectable={false}
+          deleteKeyCode={null}
+          selectionKeyCode={null}
+          panActivationKeyCode={null}
+          proOptions={{ hideAttribution: true }}
+          onPaneClick={() => select(null)}
+          onMoveEnd={(_, viewport) => viewports.set(viewKey(shown.graph.view), viewport)}
+          onNodeMouseEnter={(_, { id }) => useCanvas.setState({ hovered: id })}
+          onNodeMouseLeave={() => useCanvas.setState({ hovered: null })}
+          onNodeDrag={(_, { id, position }) => picture.hold(id, position)}
+          onNodeDragStop={(_, { id, position }) => picture.drop(id, position)}
+        >
+          <Background gap={22} />
+          <ViewportPortal>
+            <Arrows shown={shown} boxes={boxes} shapes={shapes} />
+          </ViewportPortal>
+          {nodes.length > 2 && (
+            <MiniMap<CardNode>
+              pannable
+              zoomable
+              width={170}
+              height={104}
+              ariaLabel="Minimap"
+              nodeBorderRadius={14}
+              nodeClassName={({ data }) => (data.isStart ? "start" : data.kind)}
+            />
+          )}
+        </ReactFlow>
+      </div>
+      <Toolbar />
+      {draft && <DraftEditor draft={draft} gap={gap} />}
+      <DragLine />
+    </div>
+  );
+}

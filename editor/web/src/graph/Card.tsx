@@ -1,0 +1,182 @@
+import type { Node as FlowNode, NodeProps } from "@xyflow/react";
+import { ArrowUpRight, ChevronDown, ChevronRight, Package, Plus } from "lucide-react";
+import { memo, type ReactNode, useLayoutEffect, useRef } from "react";
+import type { Node } from "../api";
+import { open } from "../editing/commands";
+import { addRow, type Draft, useDraft } from "../editing/draft";
+import { select, useProject } from "../project";
+import { useEditor } from "../store";
+import { isLarge, setOpen, setShape, shapeKey, useCanvas } from "./canvasState";
+import { LinkDot, useLanding } from "./drag";
+import { INDENT, type Span } from "./geometry/estimate";
+import { Conditions, LayerTags, Troubles } from "./marks";
+import { holdsRows, type Item, isWithin } from "./outline";
+import { Ports } from "./Ports";
+import { Row } from "./Row";
+
+export type CardNode = FlowNode<Node, "card">;
+
+/** Stands for the row that is being typed, among a card's spans. */
+export const GAP = " gap";
+
+const KINDS = { section: "Section", onEnd: "Block", use: "Used module", outside: "Outside" };
+
+export const Card = memo(
+  function Card({ data: node }: NodeProps<CardNode>): ReactNode {
+    const item = useProject((state) => state.shown?.items.get(node.key));
+    const startsFolded = useProject((state) => isLarge(state.shown));
+    const isOpen = useCanvas((state) => state.opened.get(node.key) ?? !startsFolded);
+    const isSelected = useEditor((state) => state.selection === node.key);
+    const holdsLit = useHoldsLit(node);
+    const landing = useLanding(node.key);
+    const place = useDraft(({ draft }) => (draft?.card === node.key ? draft.place : null));
+    const element = useRef<HTMLDivElement>(null);
+
+    useLayoutEffect(() => {
+      const card = element.current;
+      if (!card) return;
+      const measure = (): void => {
+        const rows = new Map<string, Span>();
+        for (const it of card.querySelectorAll<HTMLElement>("[data-key], .gap")) {
+          const indent = Number(it.dataset.depth ?? 0) * INDENT;
+          rows.set(it.dataset.key ?? GAP, { top: it.offsetTop, height: it.offsetHeight, indent });
+        }
+        setShape(shapeKey(node.key, isOpen), { height: card.offsetHeight, rows });
+      };
+      measure();
+      const observer = new ResizeObserver(measure);
+      observer.observe(card);
+      return () => observer.disconnect();
+    });
+
+    if (!item) return null;
+    return (
+      <div
+        ref={element}
+        role="tree"
+        aria-label={`${KINDS[node.kind]} ${node.name}`}
+        className={`card ${node.kind}`}
+        data-key={node.key}
+        data-standing={node.standing}
+        data-selected={isSelected || undefined}
+        data-lit={holdsLit || undefined}
+        data-landing={landing}
+      >
+        <Header item={item} isOpen={isOpen} isSelected={isSelected} />
+        {isOpen && node.kind === "use" && <Ports node={node} />}
+        {isOpen && holdsRows(node) && <Rows card={item} place={place} />}
+        <div className="far-name" aria-hidden="true">
+          <bdi>{node.name.replaceAll("_", " ")}</bdi>
+        </div>
+      </div>
+    );
+  },
+  (before, after) => before.data === after.data,
+);
+
+function useHoldsLit(node: Node): boolean {
+  const items = useProject((state) => state.shown?.items);
+  return useEditor(({ lit }) => {
+    if (lit === null) return false;
+    const item = items?.get(lit);
+    return item ? item.node.key === node.key : node.kind === "use" && isWithin(lit, node);
+  });
+}
+
+function Header(props: { item: Item; isOpen: boolean; isSelected: boolean }): ReactNode {
+  const { item, isOpen } = props;
+  const { node } = item;
+  const rows = useProject((state) => state.shown?.rows.get(node.key));
+  return (
+    <header
+      id={`item-${node.key}`}
+      role="treeitem"
+      aria-selected={props.isSelected}
+      aria-expanded={isOpen}
+      onClick={() => select(node.key)}
+      onDoubleClick={() => open(item)}
+    >
+      <div className="title">
+        {node.kind !== "outside" && (
+          <button
+            type="button"
+            className="quiet fold nodrag"
+            tabIndex={-1}
+            aria-label={isOpen ? "Fold" : "Unfold"}
+            onClick={() => setOpen(node.key, !isOpen)}
+            onDoubleClick={(event) => event.stopPropagation()}
+          >
+            {isOpen ? <ChevronDown /> : <ChevronRight />}
+          </button>
+        )}
+        {node.kind === "use" && <Package />}
+        <bdi className="name" title={node.name}>
+          {node.name}
+          {node.kind === "section" && node.parameters && <code>({node.parameters})</code>}
+        </bdi>
+        {node.isStart && <span className="chip start">begins here</span>}
+        {node.standing === "inherited" && holdsRows(node) && <InheritedFrom />}
+        {!isOpen && holdsRows(node) && <span className="muted count">{rows?.length}</span>}
+        {node.opens && (
+          <button
+            type="button"
+            className="quiet enter nodrag"
+            tabIndex={-1}
+            aria-label={`Open ${node.name}`}
+            onClick={() => open(item)}
+          >
+            Open <ArrowUpRight />
+          </button>
+        )}
+      </div>
+      <div className="details">
+        <Conditions of={node} />
+        {node.kind !== "use" && <LayerTags layers={node.layers} />}
+        {node.kind !== "outside" && <Troubles of={node} />}
+      </div>
+      {node.kind === "section" && <LinkDot from={node.key} />}
+    </header>
+  );
+}
+
+function InheritedFrom(): ReactNode {
+  const module = useProject((state) => state.shown?.graph.module);
+  return <span className="origin">from {module}</span>;
+}
+
+function Rows({ card, place }: { card: Item; place: Draft["place"] | null }): ReactNode {
+  const rows = useProject((state) => state.shown?.rows.get(card.key)) ?? [];
+  const shown: ReactNode[] = rows.map((it) => <Row key={it.key} item={it} />);
+  const anchor = place?.key === card.key ? card : rows.find((it) => it.key === place?.key);
+  if (place && anchor) {
+    const index = rows.indexOf(anchor);
+    const beyond = rows.findIndex((it, at) => at > index && it.depth <= anchor.depth);
+    const past = beyond < 0 ? rows.length : beyond;
+    const at = { over: index, before: index, start: index + 1, after: past, end: past }[place.kind];
+    const depth = anchor.depth + Number(place.kind === "start" || place.kind === "end");
+    shown.splice(at, Number(place.kind === "over"), <Gap key={GAP} depth={depth} />);
+  }
+  return (
+    <div className="rows">
+      {shown}
+      <div className="adders nodrag nopan" data-always={(rows.length === 0 && !place) || undefined}>
+        {(["line", "choice", "code"] as const).map((kind) => (
+          <button
+            key={kind}
+            type="button"
+            tabIndex={-1}
+            aria-label={`Add ${kind}`}
+            onClick={() => addRow(card, kind, "end")}
+          >
+            <Plus /> {kind}
+          </button>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+function Gap({ depth }: { depth: number }): ReactNode {
+  const height = useDraft((state) => state.height);
+  return <div className="gap" data-depth={depth} style={{ height }} />;
+}

@@ -1,0 +1,91 @@
+import { CornerDownRight } from "lucide-react";
+import { memo, type ReactNode } from "react";
+import type { Statement } from "../api";
+
+import { editRow } from "../editing/draft";
+import { follow } from "../editing/navigate";
+import { select } from "../project";
+import { useEditor } from "../store";
+import { Grip, LinkDot, useLanding } from "./drag";
+import { INDENT } from "./geometry/estimate";
+import { Conditions, Coverage, LayerTags, Troubles } from "./marks";
+import type { Item } from "./outline";
+
+const LINKABLE: Statement["kind"][] = ["line", "choice", "jump", "call", "offer", "set", "do"];
+
+export const canLink = (row: Statement): boolean =>
+  LINKABLE.includes(row.kind) && row.standing !== "removed";
+
+export const Row = memo(function Row({ item }: { item: Item }): ReactNode {
+  const { key, row, depth } = item;
+  const isSelected = useEditor((state) => state.selection === key);
+  const isLit = useEditor((state) => state.lit === key);
+  const landing = useLanding(key);
+  if (!row) return null;
+  const hasWords = row.kind === "line" || row.kind === "choice";
+  return (
+    // biome-ignore lint/a11y: the canvas holds the focus, and takes the keys.
+    <div
+      id={`item-${key}`}
+      role="treeitem"
+      aria-level={depth + 2}
+      aria-selected={isSelected}
+      aria-current={isLit ? "step" : undefined}
+      aria-description={row.standing === "own" ? row.kind : `${row.standing} ${row.kind}`}
+      className={`row ${hasWords ? row.kind : "code"}`}
+      data-key={key}
+      data-depth={depth}
+      data-standing={row.standing}
+      data-landing={landing}
+      onClick={() => select(key)}
+      onDoubleClick={() => editRow(item)}
+    >
+      {row.standing !== "removed" && <Grip row={key} />}
+      <span className="guides" style={{ width: depth * INDENT }} />
+      <div className="body">
+        {row.note && (
+          <div className="note" dir="auto">
+            {row.note}
+          </div>
+        )}
+        <Words row={row} />
+        <div className="details">
+          <Conditions of={row} />
+          {hasWords && row.target && (
+            <button
+              type="button"
+              className="chip target"
+              tabIndex={-1}
+              title={`Go to ${row.target}`}
+              onClick={(event) => {
+                event.stopPropagation();
+                follow(item);
+              }}
+            >
+              <CornerDownRight />
+              <bdi>{row.target}</bdi>
+            </button>
+          )}
+          <LayerTags layers={row.layers} />
+          <Troubles of={row} />
+        </div>
+      </div>
+      {hasWords && row.standing !== "removed" && <Coverage of={key} />}
+      {canLink(row) && <LinkDot from={key} />}
+    </div>
+  );
+});
+
+export function Words({ row }: { row: Statement }): ReactNode {
+  if (row.kind !== "line" && row.kind !== "choice") {
+    return <code className={`words ${row.kind}`}>{row.text}</code>;
+  }
+  // The speaker is isolated, so the words alone decide which way the row runs.
+  return (
+    <div className={row.kind === "line" && !row.speaker ? "words narration" : "words"} dir="auto">
+      {row.speaker && <bdi className="speaker">{row.speaker}</bdi>}
+      {row.speaker && " "}
+      {row.text}
+    </div>
+  );
+}

@@ -1,0 +1,91 @@
+// Where cards go.
+
+import dagre from "@dagrejs/dagre";
+import type { Edge } from "../../api/types";
+import { type Box, bottom, overlap, type Point, right } from "./box";
+
+const COLUMN_GAP = 84;
+const ROW_GAP = 36;
+const LEAST_GAP = 16;
+/** Past these, dagre takes seconds, and its picture is no clearer than a table. */
+const MOST_CARDS = 150;
+const MOST_LINKS = 400;
+
+export type Boxes = ReadonlyMap<string, Box>;
+
+/** Lays cards out afresh, so that play runs from left to right. The first card leads. */
+export function arrange(boxes: Boxes, edges: Edge[]): Map<string, Point> {
+  if (boxes.size > MOST_CARDS || edges.length > MOST_LINKS) return inColumns(boxes);
+  const graph = new dagre.graphlib.Graph();
+  graph.setGraph({ rankdir: "LR", ranksep: COLUMN_GAP, nodesep: ROW_GAP, edgesep: 10 });
+  for (const [key, { width, height }] of boxes) graph.setNode(key, { width, height });
+  for (const { from, to } of onward(boxes, edges)) graph.setEdge(from, to, {});
+  dagre.layout(graph);
+  return new Map(
+    [...boxes].map(([key, { width, height }]) => {
+      const { x, y } = graph.node(key);
+      return [key, { x: Math.round(x - width / 2), y: Math.round(y - height / 2) }];
+    }),
+  );
+}
+
+/**
+ * The links that take play further from the start, or sideways and down the script. Ranking by
+ * these alone keeps a talk that loops through its hubs from being strung out in one long row.
+ */
+function onward(boxes: Boxes, edges: Edge[]): Edge[] {
+  const depths = new Map<string, number>();
+  for (const root of boxes.keys()) {
+    if (depths.has(root)) continue;
+    depths.set(root, 0);
+    const queue = [root];
+    for (const key of queue) {
+      for (const { from, to } of edges) {
+        if (from !== key || depths.has(to)) continue;
+        depths.set(to, (depths.get(key) ?? 0) + 1);
+        queue.push(to);
+      }
+    }
+  }
+  return edges.filter(({ from, to }) => (depths.get(from) ?? 0) < (depths.get(to) ?? 0));
+}
+
+function inColumns(boxes: Boxes): Map<string, Point> {
+  const perColumn = Math.ceil(Math.sqrt(boxes.size * 3));
+  const next = { x: 0, y: 0 };
+  const places = new Map<string, Point>();
+  for (const [key, box] of boxes) {
+    places.set(key, { ...next });
+    next.y += box.height + ROW_GAP;
+    if (places.size % perColumn === 0) Object.assign(next, { x: next.x + 424, y: 0 });
+  }
+  return places;
+}
+
+/** A free place for a new card: beside the one that leads to it, or else under the others. */
+export function freePlace(box: Box, beside: Box | undefined, others: Box[]): Point {
+  const first = others[0] ?? { x: 0, y: 0 };
+  const wish = beside ? { x: right(beside) + COLUMN_GAP, y: beside.y } : first;
+  const sorted = others.toSorted((a, b) => a.y - b.y);
+  const { x, y } = slideDown({ ...box, x: wish.x, y: wish.y }, sorted, ROW_GAP);
+  return { x, y };
+}
+
+/** Pushes cards down just enough that none covers another, as one grows or is dropped. */
+export function separate(boxes: Boxes): Boxes {
+  const settled = new Map<string, Box>();
+  let near: Box[] = [];
+  for (const [key, box] of [...boxes].sort(([, a], [, b]) => a.y - b.y)) {
+    near = near.filter((it) => bottom(it) + LEAST_GAP > box.y).sort((a, b) => a.y - b.y);
+    const moved = slideDown(box, near, LEAST_GAP);
+    near.push(moved);
+    settled.set(key, moved);
+  }
+  return settled;
+}
+
+function slideDown(box: Box, fromTheTop: Box[], gap: number): Box {
+  const moved = { ...box };
+  for (const other of fromTheTop) if (overlap(moved, other, gap)) moved.y = bottom(other) + gap;
+  return moved;
+}

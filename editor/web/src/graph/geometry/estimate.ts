@@ -1,0 +1,53 @@
+// Cards are laid out before they are drawn, and most are never drawn. These follow cards.css.
+
+import type { Node, Statement } from "../../api/types";
+
+export const HEADER_HEIGHT = 36;
+export const INDENT = 14;
+const LINE_HEIGHT = 19;
+const ROW_PADDING = 6;
+const FOOTER_HEIGHT = 10;
+const LETTER_WIDTH = 6.7;
+
+/** Where a row lies in its card. */
+export interface Span {
+  top: number;
+  height: number;
+  indent: number;
+}
+
+export interface Shape {
+  height: number;
+  rows: ReadonlyMap<string, Span>;
+}
+
+export const widthOf = ({ kind }: Node): number => (kind === "outside" ? 220 : 340);
+
+export function estimate(node: Node, isOpen: boolean): Shape {
+  const rows = new Map<string, Span>();
+  let top = HEADER_HEIGHT;
+  if (!isOpen) return { height: top, rows };
+  const add = (key: string, lines: number, indent: number): void => {
+    const height = lines * LINE_HEIGHT + ROW_PADDING;
+    rows.set(key, { top, height, indent });
+    top += height;
+  };
+  const addBlock = (block: Statement[], indent: number): void => {
+    for (const row of block) {
+      add(row.key, linesOf(row, (widthOf(node) - 44 - indent) / LETTER_WIDTH), indent);
+      addBlock(row.children, indent + INDENT);
+    }
+  };
+  if (node.kind === "use") add("", node.parameters ? 3 : 1, 0);
+  for (const port of node.ports) add(port.key, 1, 0);
+  addBlock(node.statements, 0);
+  return { height: top + FOOTER_HEIGHT, rows };
+}
+
+function linesOf(row: Statement, lettersInLine: number): number {
+  const words = (row.speaker?.length ?? 0) + row.text.length + (row.once ? 8 : 0);
+  const target = row.kind === "choice" ? row.target : null;
+  const marks = [row.condition, row.needs, target, row.note].filter((it) => it !== null);
+  const lengths = [words, ...marks.map((it) => it.length + 4)];
+  return lengths.reduce((sum, it) => sum + Math.ceil(it / lettersInLine), row.layers.length);
+}

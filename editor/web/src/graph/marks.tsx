@@ -1,0 +1,125 @@
+// The small signs on cards and rows.
+
+import {
+  Check,
+  CircleDashed,
+  CircleX,
+  Lock,
+  type LucideIcon,
+  Minus,
+  Pencil,
+  Plus,
+  TriangleAlert,
+  Undo2,
+} from "lucide-react";
+import type { ReactNode } from "react";
+import type { Action, Layer, Node, OnceMark, Statement } from "../api";
+import { attempt } from "../editing/perform";
+import { placeOf, useProject } from "../project";
+import { showSource, useEditor } from "../store";
+
+export const ACTIONS: Record<Action, [LucideIcon, string]> = {
+  reword: [Pencil, "reworded"],
+  replace: [Pencil, "replaced"],
+  guard: [Pencil, "guarded"],
+  redirect: [Pencil, "redirected"],
+  before: [Plus, "added"],
+  after: [Plus, "added"],
+  extend: [Plus, "added"],
+  remove: [Minus, "removed"],
+};
+
+export const onceLabel = ({ shown, per }: OnceMark): string =>
+  `once${shown ? " shown" : ""}${per ? ` per ${per}` : ""}`;
+
+export function Conditions({ of }: { of: Node | Statement }): ReactNode {
+  const { needs = null, flags = [] } = "flags" in of ? of : {};
+  const data = of.data.map(({ key, value }) => (value ? `#${key}: ${value}` : `#${key}`));
+  return (
+    <>
+      {of.condition && <code className="chip condition">if {of.condition}</code>}
+      {needs && (
+        <code className="chip condition">
+          <Lock /> needs {needs}
+        </code>
+      )}
+      {of.once && <span className="chip once">{onceLabel(of.once)}</span>}
+      {[...flags, ...data].map((it) => (
+        <span key={it} className="chip">
+          {it}
+        </span>
+      ))}
+    </>
+  );
+}
+
+export function LayerTags({ layers }: { layers: Layer[] }): ReactNode {
+  return layers.map((layer) => {
+    const [Icon, done] = ACTIONS[layer.action];
+    return (
+      <span key={layer.key} className={`chip layer ${layer.action}`} title={layer.detail ?? done}>
+        <Icon />
+        <span>
+          {done} by {layer.module}
+          {layer.isPatch && " (patch)"}
+          {layer.action === "guard" && <code> if {layer.detail}</code>}
+        </span>
+        {layer.revertible && (
+          <button
+            type="button"
+            className="nodrag"
+            tabIndex={-1}
+            title="Revert"
+            aria-label={`Revert: ${done} by ${layer.module}`}
+            onClick={() => attempt({ kind: "revert", key: layer.key })}
+          >
+            <Undo2 />
+          </button>
+        )}
+      </span>
+    );
+  });
+}
+
+/** What `check` and `verify` have to say about a row. */
+export function Troubles({ of }: { of: Node | Statement }): ReactNode {
+  const problems = useProject((state) => state.problems.get(placeOf(of))) ?? [];
+  const findings = useEditor((state) => state.findings.get(of.key)) ?? [];
+  const troubles = [
+    ...problems.map(({ isError, message, help }) => {
+      return {
+        isError,
+        message,
+        hint: help,
+        act: () => showSource({ file: of.file, line: of.line }),
+      };
+    }),
+    ...findings.map(({ severity, message, replay }) => {
+      return { isError: severity === "error", message, hint: replay && "Replay", act: replay };
+    }),
+  ];
+  return [...new Map(troubles.map((it) => [it.message, it])).values()].map((it) => (
+    <button
+      key={it.message}
+      type="button"
+      className={it.isError ? "chip trouble error" : "chip trouble"}
+      tabIndex={-1}
+      title={it.hint ?? undefined}
+      onClick={it.act}
+    >
+      {it.isError ? <CircleX /> : <TriangleAlert />}
+      {it.message}
+    </button>
+  ));
+}
+
+export function Coverage({ of }: { of: string }): ReactNode {
+  const isCovered = useEditor((state) => state.covered?.has(of));
+  if (isCovered === undefined) return null;
+  const label = isCovered ? "Covered" : "Not covered";
+  return (
+    <span className="coverage" role="img" aria-label={label} title={label} data-covered={isCovered}>
+      {isCovered ? <Check /> : <CircleDashed />}
+    </span>
+  );
+}

@@ -1,0 +1,117 @@
+// A card stays where it was first put, for as long as the page is open, unless it is moved.
+
+import { useReactFlow } from "@xyflow/react";
+import { useEffect, useMemo, useRef, useState } from "react";
+import { api, type Node } from "../api";
+import { complain } from "../editing/perform";
+import { refresh, type Shown, viewKey } from "../project";
+import { isLarge, shapeKey, useCanvas } from "./canvasState";
+import { arrange, type Boxes, freePlace, separate } from "./geometry/arrange";
+import type { Box, Point } from "./geometry/box";
+import { estimate, type Shape, widthOf } from "./geometry/estimate";
+
+/** By view, then by card. */
+const firstPlaces = new Map<string, Map<string, Point>>();
+
+export interface Picture {
+  boxes: Boxes;
+  shapes: ReadonlyMap<string, Shape>;
+  /** Shows a card at a point, while it is dragged. */
+  hold: (card: string, at: Point) => void;
+  drop: (card: string, at: Point) => void;
+  tidy: () => Promise<void>;
+}
+
+export function useBoxes(shown: Shown): Picture {
+  const { graph, positions } = shown;
+  const opened = useCanvas((state) => state.opened);
+  const measured = useCanvas((state) => state.shapes);
+  const [held, setHeld] = useState<{ card: string; at: Point } | null>(null);
+  const [tidied, setTidied] = useState(0);
+  const landed = useRef<Node>(null);
+  const view = viewKey(graph.view);
+
+  const guesses = useMemo(() => {
+    return graph.nodes.map((node) => {
+      const isOpen = opened.get(node.key) ?? !isLarge(shown);
+      return { node, key: shapeKey(node.key, isOpen), guess: estimate(node, isOpen) };
+    });
+  }, [shown, graph, opened]);
+  const shapes = useMemo(
+    () => new Map(guesses.map(({ node, key, guess }) => [node.key, measured.get(key) ?? guess])),
+    [guesses, measured],
+  );
+
+  const { screenToFlowPosition } = useReactFlow();
+  // biome-ignore lint/correctness/useExhaustiveDependencies: tidying empties `firstPlaces`.
+  const boxes = useMemo(() => {
+    const boxOf = (node: Node, at?: Point): Box => {
+      const height = shapes.get(node.key)?.height ?? 0;
+      return { x: at?.x ?? 0, y: at?.y ?? 0, width: widthOf(node), height };
+    };
+    const places =
+      firstPlaces.get(view) ??
+      arrange(new Map(startFirst(graph.nodes).map((it) => [it.key, boxOf(it)])), graph.edges);
+    firstPlaces.set(view, places);
+
+    const placed = new Map<string, Box>();
+    for (const node of graph.nodes) {
+      const saved = Object.hasOwn(positions, node.layoutId) ? positions[node.layoutId] : undefined;
+      const at = held?.card === node.key ? held.at : (saved ?? places.get(node.key));
+      if (at) placed.set(node.key, boxOf(node, at));
+    }
+    const fresh = graph.nodes.filter((node) => !placed.has(node.key));
+    const gone = [...places.keys()].filter((key) => !shown.items.has(key));
+    for (const node of fresh) {
+      const { dropped } = useCanvas.getState();
+      const linked = graph.edges.find((it) => it.to === node.key && placed.has(it.from));
+      // One card gone and one come is a card renamed.
+      const vacated = fresh.length === 1 && gone.length === 1 ? places.get(gone[0] ?? "") : null;
+      const at = dropped
+        ? screenToFlowPosition(dropped)
+        : (vacated ?? freePlace(boxOf(node), placed.get(linked?.from ?? ""), [...placed.values()]));
+      if (dropped) landed.current = node;
+      places.set(node.key, at);
+      placed.set(node.key, boxOf(node, at));
+    }
+    if (fresh.length > 0) for (const key of gone) places.delete(key);
+    const settled = separate(placed);
+    const dragged = held && placed.get(held.card);
+    return dragged ? new Map(settled).set(held.card, dragged) : settled;
+  }, [shown, shapes, held, tidied]);
+
+  const save = (moves: Record<string, Point | null>): Promise<void> =>
+    api.moveNodes(graph.module, moves).then(refresh, complain);
+
+  // A card that was asked for at a point counts as moved there.
+  useEffect(() => {
+    const node = landed.current;
+    const at = node && firstPlaces.get(view)?.get(node.key);
+    landed.current = null;
+    if (!at) return;
+    useCanvas.setState({ dropped: null });
+    void save({ [node.layoutId]: rounded(at) });
+  });
+
+  return {
+    boxes,
+    shapes,
+    hold: (card, at) => setHeld({ card, at }),
+    drop(card, at) {
+      const id = shown.items.get(card)?.node.layoutId;
+      const moves = id ? { [id]: rounded(at) } : {};
+      void save(moves).then(() => setHeld((now) => (now?.card === card ? null : now)));
+    },
+    async tidy() {
+      const moved = graph.nodes.filter((it) => Object.hasOwn(positions, it.layoutId));
+      if (moved.length > 0) await save(Object.fromEntries(moved.map((it) => [it.layoutId, null])));
+      firstPlaces.delete(view);
+      setTidied((count) => count + 1);
+    },
+  };
+}
+
+const startFirst = (nodes: Node[]): Node[] =>
+  nodes.toSorted((a, b) => Number(b.isStart) - Number(a.isStart));
+
+const rounded = ({ x, y }: Point): Point => ({ x: Math.round(x), y: Math.round(y) });

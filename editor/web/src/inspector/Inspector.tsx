@@ -1,0 +1,175 @@
+import { type ReactNode, useRef } from "react";
+import type { Graph, OnceMark, OncePer, Operation } from "../api";
+import { CommandButton } from "../editing/CommandButton";
+import type { CommandId } from "../editing/commands";
+import { attempt, perform } from "../editing/perform";
+import type { Item } from "../graph/outline";
+import { itemAt, type Shown, select } from "../project";
+import { useEditor } from "../store";
+import { Field } from "./Field";
+import { Layers } from "./Layers";
+
+const FOR_ROWS: CommandId[] = [
+  "line",
+  "choice",
+  "code",
+  "reply",
+  "raise",
+  "lower",
+  "outdent",
+  "indent",
+];
+const FOR_ALL: CommandId[] = ["play", "open", "link", "unlink", "source", "delete"];
+const PERS: OncePer[] = ["talk", "npc", "player", "game"];
+const TITLES: Record<string, string> = { elseIf: "else if", onEnd: "on end", use: "used module" };
+
+export function Inspector({ shown }: { shown: Shown }): ReactNode {
+  const selection = useEditor((state) => state.selection);
+  const last = useRef<Item>(undefined);
+  // If another program takes the row away, its fields stay while they are being typed in.
+  const isTyping = document.activeElement?.closest(".inspector .field");
+  const kept = isTyping && last.current?.key === selection ? last.current : undefined;
+  const item = shown.items.get(selection ?? "") ?? kept;
+  last.current = item;
+  return (
+    <section className="inspector" aria-label="Inspector">
+      {item ? <Details key={item.key} item={item} /> : <Declarations graph={shown.graph} />}
+    </section>
+  );
+}
+
+function Details({ item }: { item: Item }): ReactNode {
+  const { key, node, row } = item;
+  const subject = row ?? node;
+  const isLive = subject.standing !== "removed";
+  const takesMarks = isLive && (row !== null || node.kind === "section");
+  async function save(operation: Operation): Promise<void> {
+    const changed = await perform(operation);
+    if (useEditor.getState().selection === key && itemAt(changed)) select(changed);
+  }
+  return (
+    <>
+      <h2>
+        {TITLES[subject.kind] ?? subject.kind}{" "}
+        <bdi className="muted">{row ? row.text : node.name}</bdi>
+      </h2>
+      <div className="actions" role="toolbar" aria-label="Selection">
+        {[...FOR_ALL, ...(row ? FOR_ROWS : [])].map((id) => (
+          <CommandButton key={id} id={id} item={item} />
+        ))}
+      </div>
+      {takesMarks && (
+        <Field
+          label="Only if"
+          hint="gold > 5"
+          value={subject.condition}
+          save={(condition) => save({ kind: "setCondition", key, condition })}
+        />
+      )}
+      {isLive && row?.kind === "choice" && (
+        <Field
+          label="Disabled unless"
+          value={row.needs}
+          save={(needs) => save({ kind: "setNeeds", key, needs })}
+        />
+      )}
+      {takesMarks && <Once item={item} />}
+      {isLive && !row && (node.kind === "use" || node.kind === "section") && (
+        <Field
+          label={node.kind === "use" ? "Arguments" : "Parameters"}
+          value={node.parameters}
+          save={(text) => save({ kind: "setText", key, text: text ?? "" })}
+        />
+      )}
+      {takesMarks && (
+        <Field
+          label="Note for translators and actors"
+          isProse
+          value={subject.note}
+          save={(note) => save({ kind: "setNote", key, note })}
+        />
+      )}
+      <Layers title="Overrides" layers={subject.layers} />
+    </>
+  );
+}
+
+function Once({ item: { key, row, node } }: { item: Item }): ReactNode {
+  const { once } = row ?? node;
+  const set = (mark: OnceMark | null): void => attempt({ kind: "setOnce", key, once: mark });
+  return (
+    <div className="once-mark">
+      <label>
+        <input
+          type="checkbox"
+          checked={once !== null}
+          onChange={() => set(once ? null : { shown: false, per: null })}
+        />
+        Once
+      </label>
+      {once && (
+        <select
+          aria-label="How often"
+          value={once.per ?? ""}
+          onChange={({ target }) =>
+            set({ ...once, per: PERS.find((it) => it === target.value) ?? null })
+          }
+        >
+          <option value="">in all</option>
+          {PERS.map((per) => (
+            <option key={per} value={per}>
+              per {per}
+            </option>
+          ))}
+        </select>
+      )}
+      {once && row?.kind === "choice" && (
+        <label title="Spent as soon as a menu shows it">
+          <input
+            type="checkbox"
+            checked={once.shown}
+            onChange={() => set({ ...once, shown: !once.shown })}
+          />
+          shown
+        </label>
+      )}
+    </div>
+  );
+}
+
+const MOST_DECLARATIONS = 200;
+
+function Declarations({ graph }: { graph: Graph }): ReactNode {
+  const { declarations, strays, view } = graph;
+  return (
+    <>
+      <h2>
+        Declarations <bdi className="muted">{graph.module}</bdi>
+      </h2>
+      {declarations.slice(0, MOST_DECLARATIONS).map(({ key, keyword, name, text }) => (
+        <Field
+          key={`${graph.module} ${keyword} ${name}`}
+          label={`${keyword} ${name}`}
+          hidesLabel
+          value={text}
+          save={(code) =>
+            perform(code ? { kind: "setText", key, text: code } : { kind: "delete", key })
+          }
+        />
+      ))}
+      {declarations.length > MOST_DECLARATIONS && (
+        <p className="muted">The rest are in the text.</p>
+      )}
+      {view.path.length === 0 && (
+        <Field
+          label="New declaration"
+          hidesLabel
+          hint="Add one: global gold = 5"
+          value={null}
+          save={(code) => perform({ kind: "addDeclaration", code: code ?? "" })}
+        />
+      )}
+      <Layers title="Overrides whose target is gone" layers={strays} />
+    </>
+  );
+}
