@@ -490,7 +490,8 @@ module: string, file: string, line: number,
  */
 broken: boolean, standing: Standing,
 /**
- * The overrides that added, changed or removed it, innermost first.
+ * The overrides that added, changed or removed it, innermost first. One that adds or removes
+ * a whole block is named only at its top.
  */
 layers: Array<Layer>,
 /**
