@@ -54,7 +54,14 @@ impl Shown {
         let Some((old, new)) = self.kept(view, revision).zip(self.graph(workspace, view)) else {
             return false;
         };
-        keys.iter().all(|key| likeness(&old, key).is_some_and(|it| Some(it) == likeness(&new, key)))
+        // What is inside a thing matters only if it would go with it.
+        let ignored: &[_] = match operation {
+            Operation::Delete { .. } | Operation::Revert { .. } => &["line"],
+            _ => &["line", "statements", "children"],
+        };
+        keys.iter().all(|key| {
+            likeness(&old, key, ignored).is_some_and(|it| Some(it) == likeness(&new, key, ignored))
+        })
     }
 }
 
@@ -71,8 +78,8 @@ pub fn all_of(statements: &[Statement]) -> Vec<&Statement> {
     statements.iter().flat_map(|it| [it].into_iter().chain(all_of(&it.children))).collect()
 }
 
-/// All that a writer saw of the thing with a key, wherever in its file it has moved to.
-fn likeness(graph: &Graph, key: &str) -> Option<Json> {
+/// All that a writer saw of the thing with a key, without some fields.
+fn likeness(graph: &Graph, key: &str, ignored: &[&str]) -> Option<Json> {
     use serde_json::json;
     let rows = || graph.nodes.iter().flat_map(|node| all_of(&node.statements));
     let statement = || {
@@ -96,16 +103,16 @@ fn likeness(graph: &Graph, key: &str) -> Option<Json> {
         .or_else(|| {
             graph.nodes.iter().flat_map(|it| &it.ports).find(|it| it.key == key).map(|it| json!(it))
         })?;
-    forget_lines(&mut found);
+    forget(&mut found, ignored);
     Some(found)
 }
 
-fn forget_lines(value: &mut Json) {
+fn forget(value: &mut Json, ignored: &[&str]) {
     match value {
-        Json::Array(items) => items.iter_mut().for_each(forget_lines),
+        Json::Array(items) => items.iter_mut().for_each(|it| forget(it, ignored)),
         Json::Object(fields) => {
-            fields.remove("line");
-            fields.values_mut().for_each(forget_lines);
+            fields.retain(|name, _| !ignored.contains(&name.as_str()));
+            fields.values_mut().for_each(|it| forget(it, ignored));
         }
         _ => {}
     }

@@ -1,0 +1,134 @@
+use super::*;
+
+const INN: &str = "Ida: One. [@one]\nIda: Two. [@two]\nIda: Three. [@three]\n";
+
+fn revision(editor: &Editor) -> Value {
+    editor.call("graph", json!({"view": view("inn")}))["revision"].take()
+}
+
+fn edit(operation: Value, revision: &Value) -> Value {
+    json!({"view": view("inn"), "operation": operation, "revision": revision})
+}
+
+fn set_text(key: &str, text: &str) -> Value {
+    json!({"kind": "setText", "key": key, "text": text})
+}
+
+#[test]
+fn another_programs_changes_are_told_of() {
+    let editor = Editor::new(&[("inn.wag", INN)]);
+    let until =
+        |field: &str, wanted: Value| editor.until("project", json!({}), |it| it[field] == wanted);
+    editor.write("topics/rain.wag", "Ida: Rain.\n");
+    until("files", json!(["inn.wag", "topics/rain.wag"]));
+    fs::rename(editor.path("topics"), editor.path("talk")).unwrap();
+    until("files", json!(["inn.wag", "talk/rain.wag"]));
+    editor.write("chinwag.toml", "start = \"talk/rain\"\n");
+    until("start", json!("talk/rain"));
+    editor.write("chinwag.toml", "\nstrat = 1\n");
+    let problem = &until("errors", json!(1))["problems"][0];
+    assert_eq!((&problem["file"], &problem["line"]), (&json!("chinwag.toml"), &json!(2)));
+    fs::remove_file(editor.path("talk/rain.wag")).unwrap();
+    until("files", json!(["inn.wag"]));
+    editor.write("inn.layout", "start 5 6\n");
+    editor.until("graph", json!({"view": view("inn")}), |it| it["positions"]["start"]["y"] == 6.0);
+}
+
+#[test]
+fn typing_merges_with_an_outside_edit() {
+    let editor = Editor::new(&[("inn.wag", INN)]);
+    let saved = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    editor.write("inn.wag", &saved(&INN.replace("One", "Theirs")));
+    let typed = json!({"file": "inn.wag", "base": INN, "text": INN.replace("Two", "Mine")});
+    let both = INN.replace("One", "Theirs").replace("Two", "Mine");
+    assert_eq!(editor.call("write-file", typed), json!({"text": both, "conflict": null}));
+    assert_eq!(editor.read("inn.wag"), saved(&both));
+}
+
+#[test]
+fn a_conflict_keeps_both_versions_and_says_so() {
+    let editor = Editor::new(&[("inn.wag", INN)]);
+    editor.write("inn.wag", &INN.replace("Two", "Theirs"));
+    let typed = json!({"file": "inn.wag", "base": INN, "text": INN.replace("Two", "Mine")});
+    let reply = editor.call("write-file", typed.clone());
+    assert!(reply["conflict"].as_str().unwrap().contains("line 3"));
+    let text = editor.read("inn.wag");
+    assert!(text.contains("\nIda: Theirs. [@two]\n") && text.contains("\n// Ida: Mine. [@two]\n"));
+    assert_eq!(editor.call("project", json!({}))["errors"], 0);
+
+    fs::remove_file(editor.path("inn.wag")).unwrap();
+    assert!(editor.call("write-file", typed)["conflict"].as_str().unwrap().contains("deleted"));
+    assert!(editor.read("inn.wag").contains("Mine"));
+}
+
+#[test]
+fn a_script_that_cannot_be_read_is_never_written_over() {
+    let editor = Editor::new(&[("inn.wag", INN)]);
+    fs::write(editor.path("inn.wag"), b"Ida: Caf\xe9.\n").unwrap();
+    editor.refusal("write-file", json!({"file": "inn.wag", "base": INN, "text": "Hi."}));
+    editor.until("project", json!({}), |it| it["problems"].to_string().contains("not UTF-8"));
+    assert_eq!(fs::read(editor.path("inn.wag")).unwrap(), b"Ida: Caf\xe9.\n");
+}
+
+#[test]
+fn an_edit_on_an_old_graph_finds_its_statement_or_is_refused() {
+    let editor = Editor::new(&[("inn.wag", INN)]);
+    let old = revision(&editor);
+    let outside = format!("Ida: Zero. [@zero]\n{}", INN.replace("Two", "Theirs"));
+    editor.write("inn.wag", &outside);
+    assert_eq!(editor.refusal("edit", edit(set_text("inn@two", "Mine."), &old)), "stale");
+    editor.call("edit", edit(set_text("inn@three", "Mine."), &old));
+    assert_eq!(editor.read("inn.wag"), outside.replace("Three", "Mine"));
+}
+
+#[test]
+fn a_key_that_now_names_another_row_is_refused() {
+    let editor = Editor::new(&[("inn.wag", "global a = 1\nIda: Yes.\n")]);
+    let reply = editor.call("graph", json!({"view": view("inn")}));
+    let outside = "global b = 2\nglobal a = 1\nIda: Yes.\nIda: No.\nIda: Yes.\n";
+    editor.write("inn.wag", outside);
+    let graph = &reply["graph"];
+    for key in [&graph["declarations"][0]["key"], &graph["nodes"][0]["statements"][0]["key"]] {
+        let delete = edit(json!({"kind": "delete", "key": key}), &reply["revision"]);
+        assert_eq!(editor.refusal("edit", delete), "stale");
+    }
+    assert_eq!(editor.read("inn.wag"), outside);
+}
+
+#[test]
+fn undo_spans_the_graph_the_text_and_the_layout() {
+    let editor = Editor::new(&[("inn.wag", INN)]);
+    let files = || ["inn.wag", "inn.layout", "new.wag"].map(|it| fs::read(editor.path(it)).ok());
+    let mut states = vec![files()];
+    editor.call("edit", edit(set_text("inn@one", "Uno."), &revision(&editor)));
+    states.push(files());
+    editor.call("move-nodes", json!({"module": "inn", "positions": {"start": {"x": 1.4, "y": 2}}}));
+    states.push(files());
+    editor.retype("inn.wag", "Ida: Typed.\n");
+    states.push(files());
+    editor.call("edit", edit(json!({"kind": "createModule", "name": "new"}), &json!(0)));
+    states.push(files());
+    assert!(states[4].iter().all(Option::is_some));
+
+    for (call, index) in
+        [3, 2, 1, 0].map(|it| ("undo", it)).into_iter().chain((1..5).map(|it| ("redo", it)))
+    {
+        editor.call(call, json!({}));
+        assert_eq!(files(), states[index], "{call} to {index}");
+    }
+    editor.refusal("redo", json!({}));
+}
+
+#[test]
+fn undo_refuses_to_take_back_anothers_change() {
+    let editor = Editor::new(&[("inn.wag", INN), ("pub.wag", "Old.\n")]);
+    editor.retype("pub.wag", "New.\n");
+    editor.retype("inn.wag", "Ida: Mine.\n");
+    editor.write("inn.wag", "Ida: Mine, and theirs.\n");
+    assert_eq!(editor.refusal("undo", json!({})), "stale");
+    editor.call("undo", json!({}));
+    assert_eq!(
+        [editor.read("inn.wag"), editor.read("pub.wag")],
+        ["Ida: Mine, and theirs.\n", "Old.\n"]
+    );
+}
