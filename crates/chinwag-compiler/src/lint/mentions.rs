@@ -1,7 +1,5 @@
 //! All that a story's modules name, whether or not that code can play.
 
-use std::collections::BTreeSet;
-
 use chinwag::Story;
 use chinwag::format::*;
 use chinwag::linked::Linked;
@@ -25,16 +23,20 @@ pub(super) struct Mentions<'a> {
     pub set: FxHashSet<Named<'a>>,
     /// The sections that are named from outside themselves, or hold a statement that is.
     pub named_roots: FxHashSet<Spot>,
-    /// Where jumps and calls lead.
-    pub landings: BTreeSet<Spot>,
+    /// Where jumps and calls lead, for each module.
+    landings: Vec<Vec<u32>>,
     pub offered: FxHashSet<Spot>,
     /// Removed, replaced or guarded in some use.
     pub overridden: FxHashSet<Spot>,
+    /// For each of the story's variables, whether it is in `used`, and in `set`.
+    noted: Vec<[bool; 2]>,
 }
 
 impl<'a> Mentions<'a> {
     pub fn of(story: &'a Story, host: &'a HostUses) -> Self {
         let (linked, mut mentions) = (story.linked(), Self::default());
+        mentions.landings.resize(linked.module_count() as usize, Vec::new());
+        mentions.noted.resize(linked.links.variables.len(), [false; 2]);
         let modules = (0..linked.module_count()).map(|module| (linked.module_name(module), module));
         let modules = modules.collect();
         for module in 0..linked.module_count() {
@@ -49,7 +51,7 @@ impl<'a> Mentions<'a> {
         let starts = host.starts.iter().map(String::as_str).chain(story.default_start());
         for start in starts.filter_map(|name| linked.find_place(name).ok()) {
             let spot = (linked.instance(start.instance).module, start.node);
-            mentions.landings.insert(spot);
+            mentions.add_landing(spot);
             mentions.named_roots.insert(root_of(linked, spot));
         }
         for name in &host.changes {
@@ -63,13 +65,36 @@ impl<'a> Mentions<'a> {
                 mentions.set.insert(named);
             }
         }
+        mentions.landings.iter_mut().for_each(|nodes| nodes.sort_unstable());
         mentions
+    }
+
+    pub fn lands_in(&self, module: u32, nodes: std::ops::Range<u32>) -> bool {
+        let landings = &self.landings[module as usize];
+        let first = landings.get(landings.partition_point(|&node| node < nodes.start));
+        first.is_some_and(|node| nodes.contains(node))
+    }
+
+    fn add_landing(&mut self, (module, node): Spot) {
+        self.landings.get_mut(module as usize).into_iter().for_each(|nodes| nodes.push(node));
+    }
+
+    /// Most imports are of a variable that has been met before, and its number says so quickly.
+    fn add_value(&mut self, namer: &Namer<'a, '_>, import: u32, is_set: bool) {
+        let binding = namer.binding(import);
+        if matches!(binding.kind(), BindingKind::Cell | BindingKind::Stored)
+            && let Some(noted) = self.noted.get_mut(binding.a as usize)
+            && std::mem::replace(&mut noted[usize::from(is_set)], true)
+        {
+            return;
+        }
+        if is_set { &mut self.set } else { &mut self.used }.extend(namer.value(import));
     }
 
     fn add_module(&mut self, namer: &Namer<'a, '_>) {
         let (linked, module) = (namer.linked, namer.module);
         let code = linked.code(module);
-        self.used.extend((0..code.imports.len() as u32).filter_map(|import| namer.value(import)));
+        (0..code.imports.len() as u32).for_each(|import| self.add_value(namer, import, false));
         let mut root = NONE;
         for (index, node) in (0..).zip(code.nodes.iter()) {
             if node.parent == NONE {
@@ -80,7 +105,7 @@ impl<'a> Mentions<'a> {
                 NodeKind::Do => code.details.at(node.detail).operand,
                 NodeKind::Jump | NodeKind::Call | NodeKind::Offer if !node.has(Node::COMPUTED) => {
                     let Some(target) = namer.target(node.a) else { continue };
-                    self.landings.insert(target);
+                    self.add_landing(target);
                     self.offered.extend((node.kind() == NodeKind::Offer).then_some(target));
                     let section = root_of(linked, target);
                     self.named_roots.extend((section != (module, root)).then_some(section));
@@ -90,7 +115,7 @@ impl<'a> Mentions<'a> {
             };
             let place = code.ops.at(place);
             if matches!(place.code(), OpCode::Read | OpCode::ReadOf) {
-                self.set.extend(namer.value(place.a));
+                self.add_value(namer, place.a, true);
             }
         }
         // Asking whether a section was seen does not lead there, but holding it as a value may.
@@ -113,6 +138,11 @@ struct Namer<'a, 'm> {
 }
 
 impl<'a> Namer<'a, '_> {
+    /// What an import is to the module's shared instance, which has the module's own number.
+    fn binding(&self, import: u32) -> Binding {
+        self.linked.binding(self.linked.instance(self.module), import)
+    }
+
     fn module_named(&self, user: u32, name: &str) -> Option<u32> {
         let origin = self.linked.module_name(user).split_once(':');
         let own = origin.and_then(|(origin, _)| self.modules.get(&*format!("{origin}:{name}")));
@@ -144,6 +174,10 @@ impl<'a> Namer<'a, '_> {
     fn target(&self, target: u32) -> Option<Spot> {
         if target & IMPORTED == 0 {
             return Some((self.module, target));
+        }
+        let binding = self.binding(target & !IMPORTED);
+        if binding.kind() == BindingKind::Node {
+            return Some((self.linked.instance(binding.a).module, binding.b));
         }
         let own = self.linked.code(self.module);
         let import = own.imports.at(target & !IMPORTED);

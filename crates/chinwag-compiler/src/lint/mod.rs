@@ -125,7 +125,7 @@ impl Linter<'_> {
             if parent.kind() == NodeKind::Pick
                 || next.kind() == NodeKind::Else
                 || is_offered
-                || mentions.landings.range((module, exit.end)..(module, next.end)).next().is_some()
+                || mentions.lands_in(module, exit.end..next.end)
             {
                 return None;
             }

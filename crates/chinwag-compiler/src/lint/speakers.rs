@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use chinwag::format::{NodeKind, OpCode, SymbolKind};
+use chinwag::format::{NONE, NodeKind, OpCode, SymbolKind};
 use chinwag::linked::Linked;
 use chinwag_syntax::{Diagnostic, closest};
 use rustc_hash::FxHashMap;
@@ -60,12 +60,19 @@ fn speakers_in<'a>(linked: &'a Linked) -> Vec<Speaker<'a>> {
     let mut speakers = FxHashMap::default();
     for module in 0..linked.module_count() {
         let code = linked.code(module);
+        // Many lines share a detail, so each name is looked up once for all of those.
+        let mut tallies = vec![(0, NONE); code.details.len()];
         let nodes = (0..).zip(code.nodes.iter());
         for (index, line) in nodes.filter(|(_, node)| node.kind() == NodeKind::Line) {
-            let op = code.details.at(line.detail).operand;
-            if code.ops.at(op).code() == OpCode::Constant {
-                let (name, first) = (code.constant_text(op), (module, index));
-                speakers.entry(name).or_insert(Speaker { name, lines: 0, first }).lines += 1;
+            if let Some((lines, first)) = tallies.get_mut(line.detail as usize) {
+                (*lines, *first) = (*lines + 1, index.min(*first));
+            }
+        }
+        for (detail, (lines, first)) in code.details.iter().zip(tallies).filter(|it| it.1.0 > 0) {
+            if code.ops.at(detail.operand).code() == OpCode::Constant {
+                let (name, first) = (code.constant_text(detail.operand), (module, first));
+                let speaker = speakers.entry(name).or_insert(Speaker { name, lines: 0, first });
+                (speaker.lines, speaker.first) = (speaker.lines + lines, speaker.first.min(first));
             }
         }
     }
