@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from . import commands, runtime, translation
+from . import commands, editor, runtime, translation
 from .pair import Pair
 
 
@@ -19,6 +19,7 @@ PARTS = {
     "rich": Part(runtime.rich, ("plain", "rich")),
     "modules": Part(runtime.modules, ("copies", "uses")),
     "edit": Part(runtime.edit, ("full build", "edit")),
+    "editor": Part(editor.editor, ("yardstick", "editor"), needs_command=True),
     "scale": Part(commands.scale, ("100k lines", "a million"), needs_command=True),
     "import": Part(commands.importing, ("10k lines", "100k lines"), needs_command=True),
     "translation": Part(translation.playing, ("source", "translation"), needs_command=True),
