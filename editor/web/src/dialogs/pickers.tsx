@@ -38,25 +38,22 @@ export function askWhichModule(): void {
   showDialog(<Picker title="Use a module" hint="Module" find={find} />);
 }
 
-/** Sections and uses, and then, for a query, the rows of this view. */
-function endsOf(
-  graphs: Graph[],
-  withRows: boolean,
-): { key: string; label: string; detail: string }[] {
-  const cards = graphs.flatMap(({ nodes, module }) =>
-    nodes.flatMap(({ key, kind, name, ports, ...node }) => {
-      if (kind === "section") return [{ key, label: name, detail: module }];
-      const detail = node.module ?? "";
-      return ports.map((it) => ({ key: it.key, label: `${name} › ${it.name}`, detail }));
-    }),
-  );
-  const items = withRows ? graphs.flatMap((it) => [...outlineOf(it).items.values()]) : [];
-  const rows = items.flatMap(({ key, row, node }) =>
-    row?.kind === "line" || row?.kind === "choice"
+type End = Omit<Option, "pick"> & { key: string };
+
+function sectionsOf({ nodes, module }: Graph): End[] {
+  return nodes.flatMap(({ key, kind, name, ports, module: used }) => {
+    if (kind === "section") return { key, label: name, detail: module };
+    return ports.map((it) => ({ key: it.key, label: `${name} › ${it.name}`, detail: used ?? "" }));
+  });
+}
+
+function rowsOf(graph: Graph): End[] {
+  return [...outlineOf(graph).items.values()].flatMap(({ key, row, node }) => {
+    const hasWords = row?.kind === "line" || row?.kind === "choice";
+    return hasWords && row.standing !== "removed"
       ? { key, label: row.text, detail: node.name }
-      : [],
-  );
-  return [...new Map([...cards, ...rows].map((it) => [it.key, it])).values()];
+      : [];
+  });
 }
 
 export function askForLink(from: string): void {
@@ -67,13 +64,17 @@ export function askForLink(from: string): void {
   const above = Promise.all(graph.crumbs.slice(0, -1).map((it) => api.graph(it.view)));
   const find = async (query: string): Promise<Option[]> => {
     const graphs = [graph, ...(await above).map((it) => it.graph)];
-    const ends = endsOf(graphs, query !== "").filter((it) => matches(it.label, query));
-    const options: Option[] = ends
-      .toSorted((a, b) => Number(b.label === query) - Number(a.label === query))
-      .map((it) => ({ ...it, pick: () => attempt({ kind: "link", from, to: it.key, how }) }));
-    if (!query || ends.some((it) => it.label === query)) return options;
+    const offer = (ends: End[]): Option[] =>
+      [...new Map(ends.map((it) => [it.key, it])).values()]
+        .filter((it) => it.key !== from && matches(it.label, query))
+        .sort((a, b) => Number(b.label === query) - Number(a.label === query))
+        .map((it) => ({ ...it, pick: () => attempt({ kind: "link", from, to: it.key, how }) }));
+    const sections = offer(graphs.flatMap(sectionsOf));
+    if (!query) return sections;
     const pick = () => createSection(query, from).then((write) => write(), complain);
-    return [...options.slice(0, 50), { label: query, detail: "new section", pick }];
+    const fresh =
+      sections[0]?.label === query ? [] : [{ label: query, detail: "new section", pick }];
+    return [...sections.slice(0, 50), ...fresh, ...offer(graphs.flatMap(rowsOf))];
   };
   showDialog(
     <Picker title="Link" hint="A section, a line, or a new name" find={find}>

@@ -2,7 +2,7 @@
 
 import { useReactFlow } from "@xyflow/react";
 import { useEffect, useMemo, useRef, useState } from "react";
-import { api, type Node } from "../api";
+import { api, type Graph, type Node } from "../api";
 import { complain } from "../editing/perform";
 import { refresh, type Shown, viewKey } from "../project";
 import { isLarge, shapeKey, useCanvas } from "./canvasState";
@@ -51,7 +51,7 @@ export function useBoxes(shown: Shown): Picture {
     };
     const places =
       firstPlaces.get(view) ??
-      arrange(new Map(startFirst(graph.nodes).map((it) => [it.key, boxOf(it)])), graph.edges);
+      arrange(new Map(leadersFirst(graph).map((it) => [it.key, boxOf(it)])), graph.edges);
     firstPlaces.set(view, places);
 
     const placed = new Map<string, Box>();
@@ -111,7 +111,12 @@ export function useBoxes(shown: Shown): Picture {
   };
 }
 
-const startFirst = (nodes: Node[]): Node[] =>
-  nodes.toSorted((a, b) => Number(b.isStart) - Number(a.isStart));
+/** Where play comes in from outside, then the start, then the rest. */
+function leadersFirst({ nodes, edges }: Graph): Node[] {
+  const leads = ({ kind, key }: Node): boolean =>
+    kind === "outside" && edges.some((it) => it.from === key);
+  const rank = (node: Node): number => (leads(node) ? 2 : Number(node.isStart));
+  return nodes.toSorted((a, b) => rank(b) - rank(a));
+}
 
 const rounded = ({ x, y }: Point): Point => ({ x: Math.round(x), y: Math.round(y) });

@@ -61,7 +61,7 @@ function Details({ item }: { item: Item }): ReactNode {
       {takesMarks && (
         <Field
           label="Only if"
-          hint="gold > 5"
+          hint="always"
           value={subject.condition}
           save={(condition) => save({ kind: "setCondition", key, condition })}
         />

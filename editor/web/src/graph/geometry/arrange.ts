@@ -17,7 +17,9 @@ export type Boxes = ReadonlyMap<string, Box>;
 export function arrange(boxes: Boxes, edges: Edge[]): Map<string, Point> {
   if (boxes.size > MOST_CARDS || edges.length > MOST_LINKS) return inColumns(boxes);
   const graph = new dagre.graphlib.Graph();
-  graph.setGraph({ rankdir: "LR", ranksep: COLUMN_GAP, nodesep: ROW_GAP, edgesep: 10 });
+  // The more arrows, the more lanes they need between the columns.
+  const ranksep = COLUMN_GAP + Math.min(Math.max(edges.length - 12, 0) * 2, 70);
+  graph.setGraph({ rankdir: "LR", ranksep, nodesep: ROW_GAP, edgesep: 10 });
   for (const [key, { width, height }] of boxes) graph.setNode(key, { width, height });
   for (const { from, to } of onward(boxes, edges)) graph.setEdge(from, to, {});
   dagre.layout(graph);

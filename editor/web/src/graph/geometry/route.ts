@@ -29,7 +29,7 @@ export function route(from: End, to: End, cards: Box[], lane: number): Route {
   const tail = { x: end.x - heading * ARROW, y: end.y };
   const head = `M${end.x} ${end.y}L${tail.x} ${end.y - 4.5}v9z`;
   if (!isAhead && !isBehind) {
-    const x = Math.max(start.x, end.x) + 22 + (lane % 4) * LANE;
+    const x = Math.max(start.x, end.x) + 16 + (lane % 4) * LANE;
     return { line: rounded([start, { x, y: start.y }, { x, y: end.y }, tail]), head, start, end };
   }
 
@@ -41,7 +41,7 @@ export function route(from: End, to: End, cards: Box[], lane: number): Route {
     const nextX = column?.x ?? east.x;
     const y = column ? passage(column.cards, at.y, east.y, lane) : east.y;
     // Turn in the gutter before the column, each lane at its own distance.
-    const x = nextX - Math.min(nextX - at.x, 84) * (0.24 + (lane % 7) * 0.07);
+    const x = nextX - Math.min(nextX - at.x, 150) * (0.16 + ((lane * 4) % 9) * 0.055);
     if (y !== at.y) points.push({ x, y: at.y }, { x, y });
     at = { x: column?.right ?? east.x, y };
   }

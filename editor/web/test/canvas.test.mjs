@@ -1,0 +1,70 @@
+import assert from "node:assert/strict";
+import test from "node:test";
+import { card, drag, expectFile, row, words } from "./graph.mjs";
+import { eventually, openEditor } from "./support.mjs";
+
+const INN =
+  "== start\nIda: One. [@one]\nIda: Two. [@two]\n-> yard\n\n== yard\nIda: Hens. [@hens]\n";
+
+test("a row is dragged, and that is undone and redone", async (t) => {
+  const editor = await openEditor(t, { "inn.wag": INN });
+  const { page } = editor;
+  await drag(page, row(page, "One.").locator(".grip"), row(page, "Two."));
+  await expectFile(editor, "inn.wag", /Two\.\nIda: One\./);
+  await page.keyboard.press("Control+z");
+  await eventually(() => assert.equal(editor.read("inn.wag"), INN));
+  await page.getByLabel("Redo").click();
+  await expectFile(editor, "inn.wag", /Two\.\nIda: One\./);
+});
+
+test("cards stay put over an edit, are remembered when moved, and can be tidied", async (t) => {
+  const editor = await openEditor(t, { "inn.wag": INN });
+  const { page } = editor;
+  const yard = card(page, "Section yard");
+  const place = () => yard.evaluate((it) => it.parentElement.style.transform);
+  const first = await place();
+  await row(page, "One.").dblclick();
+  await words(page).fill("A much longer line, which makes its card taller. ".repeat(4));
+  await page.keyboard.press("Enter");
+  await row(page, "longer").waitFor();
+  assert.equal(await place(), first);
+
+  await drag(page, yard.locator(".name"), { x: 800, y: 600 });
+  await expectFile(editor, "inn.layout", /yard -?\d+ -?\d+/);
+  const [, x, y] = editor.read("inn.layout").match(/yard (\S+) (\S+)/);
+  await page.reload();
+  assert.equal(await place(), `translate(${x}px, ${y}px)`);
+  await page.getByLabel("Tidy").click();
+  await eventually(async () => assert.notEqual(await place(), `translate(${x}px, ${y}px)`));
+  await page.keyboard.press("Control+z");
+  await eventually(async () => assert.equal(await place(), `translate(${x}px, ${y}px)`));
+});
+
+test("a large module starts folded, and only what is in sight is drawn", async (t) => {
+  const section = (_, n) => `== s${n}\nIda: Verse ${n} here.\n-> s${(n + 1) % 2000}\n`;
+  const { page } = await openEditor(t, {
+    "epic.wag": Array.from({ length: 2000 }, section).join(""),
+  });
+  await card(page, "Section s0").waitFor();
+  assert.ok((await page.locator(".card").count()) < 200);
+  assert.equal(await page.locator(".card .row").count(), 0);
+  await page.keyboard.press("Control+k");
+  await page.keyboard.type("verse 1777\n");
+  await row(page, "Verse 1777").waitFor();
+});
+
+test("errors show on their rows, the theme switches, and a stopped server is announced", async (t) => {
+  const editor = await openEditor(
+    t,
+    { "inn.wag": "== start\n-> nowhere\n" },
+    { colorScheme: "dark" },
+  );
+  const { page } = editor;
+  await row(page, "-> nowhere").locator(".trouble.error").waitFor();
+  const colour = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  const dark = await colour();
+  await page.getByLabel("Theme: system").click();
+  assert.notEqual(await colour(), dark);
+  await editor.stop();
+  await page.getByRole("alert").getByText("The editor has stopped").waitFor();
+});

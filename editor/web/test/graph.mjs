@@ -1,0 +1,26 @@
+// Finds and handles things on the canvas.
+
+import assert from "node:assert/strict";
+import { eventually } from "./support.mjs";
+
+export const card = (page, name) => page.getByRole("tree", { name, exact: true });
+export const row = (within, text) => within.locator(".card .row").filter({ hasText: text });
+export const draft = (page) => page.locator(".draft");
+export const words = (page) => draft(page).getByLabel("Text");
+
+/** Waits until a file, without its ids and fingerprints, matches. */
+export function expectFile({ read }, name, expected) {
+  return eventually(() => {
+    const text = read(name).replace(/ \[(@|over )\w+\]/g, "");
+    if (expected instanceof RegExp) assert.match(text, expected);
+    else assert.equal(text, expected);
+  });
+}
+
+export async function drag(page, from, to) {
+  await from.hover();
+  await page.mouse.down();
+  const { x, y, width = 0, height = 0 } = to.boundingBox ? await to.boundingBox() : to;
+  await page.mouse.move(x + width / 2, y + height * 0.7, { steps: 5 });
+  await page.mouse.up();
+}
