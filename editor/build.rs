@@ -16,7 +16,8 @@ const SOURCES: &[&str] = &[
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     // Clippy has an OUT_DIR of its own, and nothing that it builds is run.
-    let built = if true { Err("build without Clippy".into()) } else { npm_build("web", SOURCES) };
+    let built =
+        if cfg!(clippy) { Err("build without Clippy".into()) } else { npm_build("web", SOURCES) };
     let source = match built {
         Ok(folder) => {
             let files = ["index.html", "editor.js", "editor.css"]

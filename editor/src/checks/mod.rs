@@ -8,7 +8,8 @@ use std::collections::{BTreeMap, HashMap};
 use chinwag::format::NodeKind;
 use chinwag::linked::At;
 use chinwag::{Location, Story};
-use chinwag_ide::graph::{Action, StatementKind, View};
+use chinwag_ide::graph::{Action, Node, StatementKind, View};
+use chinwag_ide::module_of;
 
 pub use coverage::Tested;
 pub use verify::Verifier;
@@ -96,6 +97,15 @@ impl App {
             };
             if mark != Mark::default() {
                 by_key.insert(statement.key.clone(), mark);
+            }
+        }
+        // A section that is only implied has no row of its own.
+        let has_row = |node: &&Node| node.statements.first().is_none_or(|it| it.line != node.line);
+        for node in graph.nodes.iter().filter(has_row) {
+            let findings =
+                verified.about(rows.written(module_of(&node.file), node.line).as_ref(), false);
+            if !findings.is_empty() {
+                by_key.insert(node.key.clone(), Mark { findings, ..Mark::default() });
             }
         }
         Marks { by_key }

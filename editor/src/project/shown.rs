@@ -8,7 +8,9 @@ use chinwag_ide::edit::Operation;
 use chinwag_ide::graph::{Graph, Statement, View};
 use serde_json::Value as Json;
 
-const MOST_KEPT: usize = 8;
+const MOST_KEPT: usize = 16;
+/// A graph with more nodes than this takes so much memory that only the one before it is kept.
+const LARGE: usize = 1000;
 
 #[derive(Default)]
 pub struct Shown {
@@ -33,7 +35,7 @@ impl Shown {
     pub fn graph(&mut self, workspace: &Workspace, view: &View) -> Option<Arc<Graph>> {
         self.kept(view, self.revision).or_else(|| {
             let graph = Arc::new(workspace.graph(view)?);
-            self.graphs.truncate(MOST_KEPT - 1);
+            self.graphs.truncate(if graph.nodes.len() > LARGE { 1 } else { MOST_KEPT - 1 });
             self.graphs.push_front((self.revision, graph.clone()));
             Some(graph)
         })

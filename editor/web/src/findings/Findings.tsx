@@ -24,8 +24,8 @@ export function Findings(): ReactNode {
   return (
     <div className="findings">
       <Problems />
-      {verify && <Verify state={verify} />}
       <Coverage source={source} setSource={setSource} />
+      {verify && <Verify state={verify} />}
     </div>
   );
 }

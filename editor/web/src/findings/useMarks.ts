@@ -11,7 +11,8 @@ function markOf(finding: Finding): Mark {
   const { title, severity } = KINDS[finding.kind];
   return {
     severity: severity === "error" ? "error" : "warning",
-    message: `${title}: ${finding.message}`,
+    // One with no replay is about a run of lines, each of which gets the mark.
+    message: finding.canReplay ? `${title}: ${finding.message}` : title,
     ...(finding.canReplay && { replay: () => replay(finding) }),
   };
 }
