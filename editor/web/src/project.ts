@@ -115,11 +115,29 @@ async function nearest(view: View | null, start: string | null): Promise<GraphRe
   });
 }
 
+let editing: Promise<unknown> = Promise.resolve();
+
+/** Runs an edit and shows its result. The news of that change then needs no second fetch. */
+export function afterEdits<T>(send: () => Promise<T>): Promise<T> {
+  const done = editing.then(async () => {
+    const reply = await send();
+    await refresh();
+    return reply;
+  });
+  editing = done.catch(() => {});
+  return done;
+}
+
 export function connect(): void {
   onChange(
     ({ project }) => {
       const { revision, connected } = useEditor.getState();
-      if (project !== revision || !connected || !useProject.getState().info) void refresh();
+      if (!connected || !useProject.getState().info) void refresh();
+      else if (project !== revision) {
+        void editing.then(() => {
+          if ((useProject.getState().shown?.revision ?? -1) < project) void refresh();
+        });
+      }
       setRevision(project);
       setConnected(true);
       useProject.setState({ trouble: null });

@@ -146,3 +146,13 @@ test("Arabic runs right to left, and an input method keeps its Enter", async (t)
   await page.keyboard.press("Enter");
   await expectFile(editor, "inn.wag", "== start\nIda: こんばんは\n");
 });
+
+test("typing goes on inside a new `if`, in place of the row that it came with", async (t) => {
+  const editor = await openEditor(t, { "inn.wag": `global rich = true\n${INN}` });
+  const { page } = editor;
+  await row(page, "Mind the step.").click();
+  await page.keyboard.press("/");
+  await draft(page).waitFor();
+  await page.keyboard.type("if rich\n:This way, sir.\n");
+  await expectFile(editor, "inn.wag", /\nif rich\n {4}Ida: This way, sir\.\n$/);
+});

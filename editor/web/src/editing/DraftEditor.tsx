@@ -11,7 +11,12 @@ const OPENERS: Record<string, Kind> = { "*": "choice", "/": "code", ":": "line" 
 const PROMPTS = { line: "What is said", choice: "What the player picks", code: "set gold += 1" };
 
 /** Floats over the gap that a card leaves for it, or at the canvas's foot if that gap is gone. */
-export function DraftEditor({ draft, gap }: { draft: Draft; gap: Box | null }): ReactNode {
+export function DraftEditor({ gap }: { gap: Box | null }): ReactNode {
+  const draft = useDraft((state) => state.draft);
+  return draft && <Fields draft={draft} gap={gap} />;
+}
+
+function Fields({ draft, gap }: { draft: Draft; gap: Box | null }): ReactNode {
   const { x, y, zoom } = useViewport();
   const speakers = useProject((state) => state.shown?.graph.speakers);
   const frame = useRef<HTMLFieldSetElement>(null);

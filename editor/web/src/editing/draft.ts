@@ -6,7 +6,7 @@ import { messageOf, type NewStatement, type Spot, type Statement, type View } fr
 import { focusCanvas, setOpen } from "../graph/canvasState";
 import type { Item } from "../graph/outline";
 import { itemAt, select, useProject } from "../project";
-import { perform } from "./perform";
+import { complain, perform } from "./perform";
 
 export type Kind = NewStatement["kind"];
 
@@ -33,6 +33,8 @@ export interface Draft {
   sent: { typed: Typed; next: Next }[];
   /** Typed after a row that was then refused. They come back one by one. */
   held: Typed[];
+  /** The row that a new `if` or `pick` came with, which gives way to the first that is typed. */
+  filler: Statement | null;
   error: string | null;
   /** Counts the rows, for the fields to know a new one. */
   turn: number;
@@ -64,7 +66,7 @@ async function begin(item: Item, place: Place, typed: Typed): Promise<void> {
   if (current() || !view) return;
   const around = aroundOf(place.kind === "start" || place.kind === "end" ? item : item.parent);
   setOpen(item.node.key, true);
-  const fresh = { sent: [], held: [], error: null, turn: 0 };
+  const fresh = { sent: [], held: [], filler: null, error: null, turn: 0 };
   useDraft.setState({ draft: { view, card: item.node.key, place, typed, around, ...fresh } });
 }
 
@@ -132,6 +134,9 @@ async function send(): Promise<void> {
     } catch (error) {
       return refuse(messageOf(error));
     }
+    if (key && draft.filler && itemAt(draft.filler.key)?.row?.text === draft.filler.text) {
+      await perform({ kind: "delete", key: draft.filler.key }, draft.view).catch(complain);
+    }
     // Escape may have ended this draft meanwhile.
     const sent = current()?.sent;
     if (sent?.[0] !== draft.sent[0]) return;
@@ -142,7 +147,15 @@ async function send(): Promise<void> {
       return discard();
     }
     if (key) select(key);
-    update({ sent: sent.slice(1), place: placeAfter(draft.place, key, next) });
+    const isNewCode = typed.kind === "code" && draft.place.kind !== "over";
+    const filler = (isNewCode && itemAt(key)?.row?.children[0]) || null;
+    const around = current()?.around ?? [];
+    update({
+      sent: sent.slice(1),
+      place: placeAfter(draft.place, key, filler ? "inside" : next),
+      around: filler && next !== "inside" ? [...around, typed.kind] : around,
+      filler,
+    });
   }
 }
 

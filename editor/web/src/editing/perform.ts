@@ -1,26 +1,14 @@
 // Sends edits, one at a time, and shows what came of them.
 
-import { api, type EditReply, messageOf, type Operation, type View } from "../api";
-import { itemAt, refresh, reveal, useProject } from "../project";
+import { api, messageOf, type Operation, type View } from "../api";
+import { afterEdits, itemAt, reveal, useProject } from "../project";
 import { toast } from "../store";
-
-let queue: Promise<unknown> = Promise.resolve();
-
-function inTurn(send: () => Promise<EditReply>): Promise<EditReply> {
-  const done = queue.then(async () => {
-    const reply = await send();
-    await refresh();
-    return reply;
-  });
-  queue = done.catch(() => {});
-  return done;
-}
 
 /** Resolves, once the graph shows it, to the key of what was changed. A refusal throws. */
 export async function perform(operation: Operation, view?: View): Promise<string | null> {
   const now = () => useProject.getState().shown;
   const madeIn = view ?? now()?.graph.view ?? { module: "", path: [] };
-  return (await inTurn(() => api.edit(madeIn, operation, now()?.revision ?? 0))).key;
+  return (await afterEdits(() => api.edit(madeIn, operation, now()?.revision ?? 0))).key;
 }
 
 export async function performAndShow(operation: Operation): Promise<string | null> {
@@ -37,7 +25,7 @@ export function attempt(operation: Operation): void {
 }
 
 export function travel(way: "undo" | "redo"): void {
-  inTurn(api[way]).then(({ key, files }) => {
+  afterEdits(api[way]).then(({ key, files }) => {
     if (key && itemAt(key)) reveal(key);
     toast(`${way === "undo" ? "Undid" : "Redid"} a change to ${files.join(", ")}.`);
   }, complain);

@@ -19,14 +19,16 @@ const NODE_TYPES = { card: Card };
 /** Below this zoom, rows cannot be read and each card shows its name large. */
 const FAR = 0.42;
 
+const classInMinimap = ({ data }: CardNode): string => (data.isStart ? "start" : data.kind);
+
 export function Canvas({ shown }: { shown: Shown }): ReactNode {
   const picture = useBoxes(shown);
   const { boxes, shapes } = picture;
-  const draft = useDraft((state) => state.draft);
+  const typingIn = useDraft((state) => state.draft?.card ?? "");
   const selection = useEditor((state) => state.selection);
   const isFar = useViewportStore((state) => state.transform[2] < FAR);
 
-  const [home, span] = [boxes.get(draft?.card ?? ""), shapes.get(draft?.card ?? "")?.rows.get(GAP)];
+  const [home, span] = [boxes.get(typingIn), shapes.get(typingIn)?.rows.get(GAP)];
   const gap =
     home && span
       ? {
@@ -106,13 +108,13 @@ export function Canvas({ shown }: { shown: Shown }): ReactNode {
               height={104}
               ariaLabel="Minimap"
               nodeBorderRadius={14}
-              nodeClassName={({ data }) => (data.isStart ? "start" : data.kind)}
+              nodeClassName={classInMinimap}
             />
           )}
         </ReactFlow>
       </div>
       <Toolbar />
-      {draft && <DraftEditor draft={draft} gap={gap} />}
+      <DraftEditor gap={gap} />
       <DragLine />
     </div>
   );

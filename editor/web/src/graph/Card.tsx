@@ -19,6 +19,9 @@ export type CardNode = FlowNode<Node, "card">;
 /** Stands for the row that is being typed, among a card's spans. */
 export const GAP = " gap";
 
+/** A row that is added at the end goes above one of these. */
+const CLOSERS: unknown[] = ["jump", "return", "end"];
+
 const KINDS = { section: "Section", onEnd: "Block", use: "Used module", outside: "Outside" };
 
 export const Card = memo(
@@ -152,7 +155,11 @@ function Rows({ card, place }: { card: Item; place: Draft["place"] | null }): Re
     const index = rows.indexOf(anchor);
     const beyond = rows.findIndex((it, at) => at > index && it.depth <= anchor.depth);
     const past = beyond < 0 ? rows.length : beyond;
-    const at = { over: index, before: index, start: index + 1, after: past, end: past }[place.kind];
+    const last = rows[past - 1];
+    const isClosed =
+      last?.parent === anchor && CLOSERS.includes(last.row?.kind) && !last.row?.condition;
+    const end = past - Number(isClosed);
+    const at = { over: index, before: index, start: index + 1, after: past, end }[place.kind];
     const depth = anchor.depth + Number(place.kind === "start" || place.kind === "end");
     shown.splice(at, Number(place.kind === "over"), <Gap key={GAP} depth={depth} />);
   }

@@ -37,7 +37,7 @@ export function useCamera(shown: Shown, picture: Picture, gap: Box | null): void
     const atStart = start && Math.max(MARGIN, (height - start.height * zoom) / 2) - start.y * zoom;
     void flow.setViewport({
       x: Math.max(MARGIN, (width - wide * zoom) / 2) - x * zoom,
-      y: tall * zoom < height ? Math.min(centred, 110 - y * zoom) : (atStart ?? MARGIN - y * zoom),
+      y: Math.min(tall * zoom < height ? centred : (atStart ?? MARGIN - y * zoom), 90 - y * zoom),
       zoom,
     });
   }

@@ -1,10 +1,16 @@
 import { ReactFlowProvider } from "@xyflow/react";
-import type { ReactNode } from "react";
-import { Panel, PanelGroup, PanelResizeHandle } from "react-resizable-panels";
+import { type ReactNode, useEffect, useRef } from "react";
+import {
+  type ImperativePanelHandle,
+  Panel,
+  PanelGroup,
+  PanelResizeHandle,
+} from "react-resizable-panels";
 import { DialogHost } from "../dialogs/Dialog";
 import { Canvas } from "../graph/Canvas";
 import { Inspector } from "../inspector/Inspector";
 import { type Shown, useProject } from "../project";
+import { useEditor } from "../store";
 import { ModuleTree } from "../tree/ModuleTree";
 import { OverrideBanner, Toasts, Trouble, Welcome } from "./notices";
 import { SidePanes } from "./SidePanes";
@@ -25,6 +31,12 @@ export function App(): ReactNode {
 }
 
 function Desk({ shown }: { shown: Shown }): ReactNode {
+  const side = useRef<ImperativePanelHandle>(null);
+  useEffect(() => {
+    return useEditor.subscribe(({ pane, playRequest }, before) => {
+      if (pane !== before.pane || playRequest !== before.playRequest) side.current?.expand();
+    });
+  }, []);
   return (
     <PanelGroup direction="horizontal" autoSaveId="chinwag-desk">
       <Panel defaultSize={16} minSize={10} collapsible>
@@ -48,7 +60,7 @@ function Desk({ shown }: { shown: Shown }): ReactNode {
         </main>
       </Panel>
       <PanelResizeHandle className="divider" aria-label="Resize the right panes" />
-      <Panel defaultSize={24} minSize={14} collapsible>
+      <Panel ref={side} defaultSize={24} minSize={14} collapsible>
         <SidePanes />
       </Panel>
     </PanelGroup>
