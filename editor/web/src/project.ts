@@ -117,7 +117,7 @@ async function nearest(view: View | null, start: string | null): Promise<GraphRe
 
 let editing: Promise<unknown> = Promise.resolve();
 
-/** Runs an edit and shows its result. The news of that change then needs no second fetch. */
+/** Sends an edit once those before it are on show, and resolves once it is on show too. */
 export function afterEdits<T>(send: () => Promise<T>): Promise<T> {
   const done = editing.then(async () => {
     const reply = await send();
@@ -132,12 +132,7 @@ export function connect(): void {
   onChange(
     ({ project }) => {
       const { revision, connected } = useEditor.getState();
-      if (!connected || !useProject.getState().info) void refresh();
-      else if (project !== revision) {
-        void editing.then(() => {
-          if ((useProject.getState().shown?.revision ?? -1) < project) void refresh();
-        });
-      }
+      if (project !== revision || !connected || !useProject.getState().info) void refresh();
       setRevision(project);
       setConnected(true);
       useProject.setState({ trouble: null });

@@ -28,7 +28,7 @@ export type Pane = "play" | "text" | "findings";
 export interface EditorState {
   /** Null until the project has loaded, and while it has no module. */
   view: View | null;
-  /** The server's count of changes to the project. Fetch again when it moves. */
+  /** The pulse's count of changes, which is not a graph's revision. Fetch again when it moves. */
   revision: number;
   connected: boolean;
   /** The row that is selected in the graph. */
