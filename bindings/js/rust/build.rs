@@ -54,7 +54,7 @@ fn build() -> Result<(PathBuf, PathBuf), String> {
     let libraries = run(tool("RUSTC").args(["--print", "target-libdir", "--target", TARGET]));
     if !libraries.is_ok_and(|folder| PathBuf::from(folder).is_dir()) {
         return Err(format!(
-            "install Node.js 20 or later if you have none, and run `rustup target add {TARGET}` \
+            "install Node.js 20.19 or later if you have none, and run `rustup target add {TARGET}` \
              (or set {TOOLCHAIN} to the bin folder of a Rust that has that target)"
         ));
     }

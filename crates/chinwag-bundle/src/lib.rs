@@ -13,7 +13,7 @@ use std::{env, fs, io};
 pub fn npm_build(project: &str, sources: &[&str]) -> Result<PathBuf, String> {
     sources.iter().for_each(|source| println!("cargo::rerun-if-changed={source}"));
     let npm = || Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });
-    run(npm().arg("--version")).map_err(|_| "install Node.js 20 or later, with npm")?;
+    run(npm().arg("--version")).map_err(|_| "install Node.js 20.19 or later, with npm")?;
 
     let stage = out_dir().join("npm");
     let on_disk = |error: io::Error| format!("make {} writable ({error})", stage.display());

@@ -40,9 +40,9 @@ pub use rewording::Rewording;
 pub use speakers::undeclared_speakers;
 pub use translate::{Entry, Text, TextKind};
 
-/// Runs the manual's Rust examples.
+/// Runs the manual's Rust examples, through a link so that the packaged crate has them too.
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/runtime.md")]
+#[doc = include_str!("../runtime.md")]
 struct RuntimeManual;
 pub use flatten::{Flattened, ShownIds};
 pub use outline::{Change, Outline, Tie, outline};
