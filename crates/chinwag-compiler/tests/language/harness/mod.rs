@@ -11,10 +11,12 @@
 
 mod game;
 mod project;
+mod show;
 mod transcript;
 
-pub use game::{Game, Mode, show};
+pub use game::{Game, Mode};
 pub use project::Project;
+pub use show::show;
 
 /// Plays a case in every [`Mode`].
 #[track_caller]

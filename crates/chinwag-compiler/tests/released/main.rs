@@ -1,0 +1,139 @@
+//! Files that earlier releases wrote, and that every later one must open.
+//!
+//! Nothing under a release's folder is ever made again or edited: a failure here means that players'
+//! saves or games would break. The scripts are kept unstamped, and were stamped only for the build,
+//! so compiling them afresh also holds derived ids to what they were.
+
+#[path = "../language/harness/show.rs"]
+mod show;
+
+use std::path::Path;
+
+use chinwag::{Cast, Event, Language, Mod, Package, Save, Session, Story};
+use chinwag_compiler::{Compiler, Input, Settings, Source};
+
+const TALK: &str = "door";
+/// Each save, and the row of `modded.txt` that it was waiting at, counted from 1.
+const SAVES: [(&str, usize); 6] =
+    [("call", 17), ("menu", 32), ("command", 34), ("line", 45), ("query", 58), ("ending", 74)];
+
+fn bytes(name: &str) -> Vec<u8> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/0.1");
+    std::fs::read(folder.join(name)).unwrap_or_else(|cause| panic!("{name}: {cause}"))
+}
+
+fn text(name: &str) -> String {
+    String::from_utf8(bytes(name)).unwrap()
+}
+
+fn rows(name: &str) -> Vec<String> {
+    text(name).lines().map(str::to_owned).collect()
+}
+
+fn package(name: &str) -> Package {
+    Package::from_bytes(bytes(name)).unwrap()
+}
+
+fn loose_modules() -> Package {
+    let mut game = package("modules/lighthouse.wagc");
+    game.merge(package("modules/topics/directions.wagc"));
+    game
+}
+
+fn scripts(folder: &str, modules: &[&str], start: Option<&str>) -> Input {
+    let source = |module: &&str| Source::new(*module, text(&format!("{folder}/{module}.wag")));
+    let settings = Settings { start: start.map(str::to_owned), ..Settings::default() };
+    Input::Sources(modules.iter().map(source).collect(), settings)
+}
+
+/// The game and its mod as they were shipped, and as today's compiler makes them.
+fn games_and_mods() -> (Vec<Package>, Vec<Mod>) {
+    let game = scripts("game", &["lighthouse", "topics/directions"], Some("lighthouse"));
+    let lamps = scripts("lamps", &["lamps"], None);
+    let mut afresh = Compiler::default().build(game, vec![("lamps".into(), lamps)]);
+    assert!(afresh.story.is_some(), "{:?}", afresh.diagnostics);
+    afresh.mods.push(Mod { name: "lamps".into(), package: package("lamps.wagc") });
+    (vec![package("game.wagc"), loose_modules(), afresh.game], afresh.mods)
+}
+
+fn plain_stories() -> Vec<Story> {
+    let linked = games_and_mods().0.into_iter().map(|game| Story::link(&game, &[]).unwrap());
+    linked.chain([Story::from_bytes(bytes("game.wagc")).unwrap()]).collect()
+}
+
+fn modded_stories() -> Vec<Story> {
+    let (games, mods) = games_and_mods();
+    let pairs = games.iter().flat_map(|game| mods.chunks(1).map(move |lamps| (game, lamps)));
+    pairs.map(|(game, lamps)| Story::link(game, lamps).unwrap()).collect()
+}
+
+fn started(story: &Story) -> Session {
+    let mut session = Session::new(story, 2);
+    session.start(TALK, "", Cast { npc: "Edda", player: "Robin" }).unwrap();
+    session.next(TALK).unwrap();
+    session
+}
+
+/// Shows the waiting event, and unless it is the end, goes on to the next.
+fn step(session: &mut Session) -> String {
+    let event = session.delivered(TALK).unwrap();
+    let mut row = show::show(event);
+    match event {
+        Event::Line(line) => row += &format!("  ({})", line.voice()),
+        Event::Menu(menu) => {
+            let first = menu.choices().position(|choice| choice.enabled()).unwrap();
+            session.choose(TALK, first).unwrap();
+        }
+        Event::Command(call) | Event::Query(call) => {
+            if let Some(answer) = call.stand_in().map(|it| it.into_owned()) {
+                session.answer(TALK, answer).unwrap();
+            }
+        }
+        Event::End(_) => return row,
+    }
+    session.next(TALK).unwrap();
+    row
+}
+
+#[track_caller]
+fn plays_on(mut session: Session, transcript: &[String]) {
+    assert_eq!(transcript.last().unwrap(), "end parted");
+    transcript.iter().for_each(|row| assert_eq!(&step(&mut session), row));
+}
+
+#[test]
+fn the_game_plays() {
+    plain_stories().iter().for_each(|story| plays_on(started(story), &rows("plain.txt")));
+}
+
+#[test]
+fn the_mod_fits_the_game() {
+    for story in modded_stories() {
+        assert!(story.issues().is_empty(), "{:?}", story.issues());
+        plays_on(started(&story), &rows("modded.txt"));
+    }
+}
+
+#[test]
+fn the_language_fits_the_game() {
+    let german = [Language::from_bytes(bytes("game.de.wagl")).unwrap()];
+    for story in plain_stories() {
+        plays_on(started(&story.in_language("de", &german)), &rows("german.txt"));
+    }
+}
+
+#[test]
+fn each_save_plays_on() {
+    let (stories, transcript) = (modded_stories(), rows("modded.txt"));
+    for (name, row) in SAVES {
+        let compact = bytes(&format!("saves/{name}.wags"));
+        let json = text(&format!("saves/{name}.json"));
+        for save in [Save::from_bytes(&compact).unwrap(), Save::from_json(&json).unwrap()] {
+            for story in &stories {
+                let mut session = Session::new(story, 0);
+                assert_eq!(session.load(&save), [""; 0], "{name}");
+                plays_on(session, &transcript[row - 1..]);
+            }
+        }
+    }
+}
