@@ -125,6 +125,8 @@ impl Talk {
     }
 
     /// Picks a choice of the waiting menu, counted from 0 with the disabled ones included.
+    ///
+    /// If another talk has spent that `[once]` choice meanwhile, the menu comes again without it.
     pub fn choose(&mut self, world: &mut World, index: usize) -> Result<(), Error> {
         self.check_world(world)?;
         let entries = &self.cursor.shown.entries;

@@ -175,6 +175,28 @@ fn several_talks_share_a_world_and_keep_their_own_places() {
 }
 
 #[test]
+fn a_once_choice_that_two_talks_show_plays_for_the_first_to_pick_it() {
+    play(
+        "
+        * Take the ring. [once]
+            : Taken.
+        * Leave.
+        --- play
+        menu Take the ring. | Leave.
+        > talk other
+        menu Take the ring. | Leave.
+        > pick Take the ring.
+        : Taken.
+        > talk
+        > pick Take the ring.
+        menu Leave.
+        > pick Leave.
+        end
+    ",
+    );
+}
+
+#[test]
 fn a_call_out_of_turn_is_refused_and_changes_nothing() {
     let project =
         Project::of("query ready() -> bool\n: Hi.\n* Go. [if ready()]\n* No. [needs false]");

@@ -54,9 +54,15 @@ impl<'r> Runner<'r, '_> {
         }
     }
 
-    /// Takes an enabled choice of the waiting menu.
+    /// Takes an enabled choice of the waiting menu. If it is no longer there, the menu opens anew.
     #[inline]
     pub(crate) fn choose(&mut self, entry: Entry) {
+        if self.was_spent_meanwhile(self.story.at(entry.pos)) {
+            self.talk.shown.clear();
+            self.talk.dialogue.forget();
+            self.talk.phase = Phase::Run;
+            return;
+        }
         for step in entry.route.range() {
             let offer = self.story.at(self.talk.shown.routes[step]);
             self.mark_item(offer);
@@ -69,6 +75,13 @@ impl<'r> Runner<'r, '_> {
         talk.shown.entries.clear();
         talk.shown.entries.push(entry);
         (talk.at, talk.phase) = (entry.pos, if entry.spoken { Phase::Echo } else { Phase::Block });
+    }
+
+    /// Whether another talk has picked a `[once]` choice since this one showed it.
+    #[inline]
+    fn was_spent_meanwhile(&mut self, choice: At) -> bool {
+        once_of(choice, choice.menu().and_then(At::once))
+            .is_some_and(|once| !once.when_shown && self.eval(choice.pos).0.is_spent(choice, once))
     }
 
     /// Marks a choice or offer, and the picks that hold it.

@@ -58,7 +58,7 @@ impl<'r> Eval<'r, '_> {
     }
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn is_spent(&self, statement: At, once: Once) -> bool {
+    pub fn is_spent(&self, statement: At, once: Once) -> bool {
         let is_lasting = matches!(once.scope, Scope::Playthrough | Scope::Game);
         let is_seen = || match statement.kind() {
             NodeKind::Section => self.visits(statement) > 0,
