@@ -1,0 +1,5 @@
+//! The Yack reader.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| chinwag_fuzz::import("main.yack", bytes));
