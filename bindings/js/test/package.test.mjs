@@ -67,3 +67,21 @@ test("the guide's player works in a browser, as it is and bundled", async (t) =>
     assert.match(await page.getByRole("log").textContent(), /No ferry\./);
   }
 });
+
+test("of two players on a page, a key picks only in the one that has the focus", async (t) => {
+  const index = blocks("html")[0].replace(/new Player.*/, "$&$&");
+  const site = await serve(project.path, index);
+  t.after(site.close);
+  const browser = await launch();
+  t.after(() => browser.close());
+  const page = await browser.newPage();
+  await page.goto(site.url);
+  const logs = page.getByRole("log");
+  const haveMoved = async () => (await logs.allTextContents()).map((it) => /No ferry\./.test(it));
+  await logs.nth(1).waitFor();
+  await page.keyboard.press("1");
+  assert.deepEqual(await haveMoved(), [false, false]);
+  await logs.nth(1).click();
+  await page.keyboard.press("1");
+  assert.deepEqual(await haveMoved(), [false, true]);
+});

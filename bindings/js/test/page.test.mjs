@@ -71,6 +71,23 @@ test("a change of language rewords the whole transcript, and lasts", async (t) =
   assert.deepEqual(await rows(page), english);
 });
 
+test("a change of language adds nothing to a live region, and the next move does", async (t) => {
+  const page = await open(t, ferry);
+  await page.keyboard.press("1");
+  await page.evaluate(() => {
+    globalThis.heard = [];
+    new MutationObserver((changes) => {
+      const live = changes.filter(({ target }) => target.closest("[aria-live]"));
+      heard.push(...live.flatMap(({ addedNodes }) => [...addedNodes].map((it) => it.textContent)));
+    }).observe(document.body, { childList: true, subtree: true });
+  });
+  await page.getByLabel("Language").selectOption("de");
+  assert.deepEqual(await page.evaluate("heard"), []);
+  const before = (await rows(page)).length;
+  await page.locator("li button").first().click();
+  assert.deepEqual(await page.evaluate("heard"), (await rows(page)).slice(before));
+});
+
 test("a script and a title that are full of HTML stay text", async (t) => {
   const html = "</script><img src=x onerror=alert(1)><!-- &amp; $& {{contents}}";
   const escaped = html.replace(/[<{}]/g, "\\$&");

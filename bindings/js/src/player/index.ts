@@ -27,7 +27,8 @@ export class Player {
   readonly #status = make("p", { className: "chinwag-note", role: "status", ...OWN_WORDS });
   readonly #back = button(() => this.#act(() => this.#reading.back()), "Back");
   readonly #languages = make("select", { ariaLabel: "Language" });
-  readonly #root = make("section", { className: "chinwag" });
+  // A click anywhere in it takes the focus, and so the keys.
+  readonly #root = make("section", { className: "chinwag", tabIndex: -1 });
   readonly #listening = new AbortController();
 
   constructor(parent: Element, story: Story, options: PlayerOptions = {}) {
@@ -44,6 +45,7 @@ export class Player {
     this.#languages.hidden = tags.size < 2;
     this.#languages.onchange = () => {
       reading.setLanguage(this.#languages.value);
+      this.#transcript.showQuietly(reading.entries);
       this.#draw();
       this.#prompt.scrollIntoView({ block: "nearest" });
     };
@@ -100,7 +102,8 @@ export class Player {
   #press(key: KeyboardEvent): void {
     const target = key.target;
     if (!(target instanceof Element) || target.matches("input")) return;
-    if (target !== document.body && !this.#root.contains(target)) return;
+    const isAlone = document.querySelectorAll("section.chinwag").length === 1;
+    if (!this.#root.contains(target) && !(isAlone && target === document.body)) return;
     if (key.ctrlKey || key.metaKey || key.altKey || key.repeat) return;
     // The key's place serves a layout whose top row types something else.
     const digit = /^[1-9]$/.exec(key.key)?.[0] ?? /^Digit([1-9])$/.exec(key.code)?.[1];

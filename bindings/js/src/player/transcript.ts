@@ -7,7 +7,7 @@ const HUE_STEP = 137.5;
 
 /** The talk so far, as a live region. Rows stay in place, so a screen reader hears only new ones. */
 export class Transcript {
-  readonly element = make("div", {
+  element = make("div", {
     className: "chinwag-transcript",
     role: "log",
     ariaLive: "polite",
@@ -32,6 +32,15 @@ export class Transcript {
       previous = row;
     }
     return first;
+  }
+
+  /** For rows that were heard already: a live region does not announce what it arrives with. */
+  showQuietly(entries: readonly Entry[]): void {
+    const old = this.element;
+    this.element = old.cloneNode() as HTMLDivElement;
+    this.#rows.clear();
+    this.show(entries);
+    old.replaceWith(this.element);
   }
 
   #draw(entry: Entry): HTMLElement {
