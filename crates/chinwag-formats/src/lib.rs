@@ -14,6 +14,7 @@ mod d3;
 mod disk;
 mod monogame;
 mod report;
+mod scan;
 pub mod strife;
 pub mod writer;
 mod yack;

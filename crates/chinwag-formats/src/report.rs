@@ -6,6 +6,7 @@ use std::sync::Arc;
 use chinwag_syntax::{Diagnostic, Place, SourceFile, Span};
 
 use crate::Input;
+use crate::scan::with_plain_line_ends;
 
 /// A line's number, or a span.
 pub trait Position {
@@ -33,7 +34,7 @@ impl Report {
     /// Opens a text file. Also gives the offset of the first letter that was not UTF-8.
     pub fn of_text(input: &Input) -> (Self, Option<usize>) {
         let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&input.bytes);
-        let file = SourceFile::new(&input.path, text.replace("\r\n", "\n").replace('\r', "\n"));
+        let file = SourceFile::new(&input.path, with_plain_line_ends(&text));
         let damage = file.text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_damaged);
         (Self { file, diagnostics: Vec::new() }, damage)
     }
@@ -64,4 +65,9 @@ pub fn in_file_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
 /// An error about a file or lump as a whole.
 pub fn refusal(path: &str, cause: impl Display) -> Diagnostic {
     Diagnostic::error(None, format!("{path}: {cause}"))
+}
+
+/// A warning about a file or lump as a whole.
+pub fn remark(path: &str, cause: impl Display) -> Diagnostic {
+    Diagnostic::warning(None, format!("{path}: {cause}"))
 }

@@ -71,7 +71,7 @@ impl Status {
 
 impl Entry {
     /// The source that the translation translates.
-    pub fn made_for(&self) -> &str {
+    pub(crate) fn made_for(&self) -> &str {
         self.old_source.as_deref().filter(|_| self.is_stale).unwrap_or(&self.source)
     }
 

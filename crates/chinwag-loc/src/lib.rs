@@ -3,7 +3,6 @@
 
 mod catalogue;
 mod format;
-mod language;
 mod merge;
 pub mod po;
 pub mod pseudo;
@@ -14,6 +13,5 @@ mod xliff;
 
 pub use catalogue::{Catalogue, Entry, Status};
 pub use format::{Format, LARGEST_FILE};
-pub use language::is_same_language;
 pub use merge::Imported;
 pub use template::Template;

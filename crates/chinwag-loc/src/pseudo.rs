@@ -1,5 +1,6 @@
 //! A made-up language that shows which text will not fit, and which is not translated at all.
 
+use chinwag::format::language_tag;
 use chinwag_syntax::{Part, RowKind, Span, Text, Tree, parse};
 
 const PLAIN: &str = "acdeghiklnorstuwyzACDEGHIKLNORSTUWYZ";
@@ -9,7 +10,7 @@ const GROWTH: usize = 4;
 
 /// `qps`, which the standard leaves for private use, or Windows' `qps-ploc`.
 pub fn is_pseudo(language: &str) -> bool {
-    ["qps", "qps-ploc"].iter().any(|name| crate::is_same_language(name, language))
+    ["qps", "qps-ploc"].iter().any(|name| language_tag::is_same(name, language))
 }
 
 /// A text, spelled as in a script: accented, 40% longer and in brackets. Only its prose changes.

@@ -1,6 +1,7 @@
 //! Values as a person types them.
 
 use chinwag::{Call, Error, Value};
+use chinwag_verify::testing::read_scalar;
 
 /// Hands a typed value to `take`. If that wants text, then `007` and `true` are text too.
 pub fn give_typed<T>(
@@ -12,10 +13,7 @@ pub fn give_typed<T>(
 
 /// `true`, `false`, a number, `"quoted text"`, or else the text as it stands.
 fn parse_value(typed: &str) -> Value<'_> {
-    let float = || typed.parse().ok().filter(|float: &f64| float.is_finite());
-    (typed.parse().ok().map(Value::Bool))
-        .or_else(|| typed.parse().ok().map(Value::Int))
-        .or_else(|| float().map(Value::Float))
+    read_scalar(typed)
         .or_else(|| serde_json::from_str::<String>(typed).ok().map(Value::from))
         .unwrap_or(typed.into())
 }

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use chinwag::format::language_tag::serves;
 use chinwag::{Language, Package};
 use chinwag_compiler::{Compiler, Entry};
-use chinwag_loc::{Catalogue, Format, LARGEST_FILE, Status, Template, is_same_language, pseudo};
+use chinwag_loc::{Catalogue, Format, LARGEST_FILE, Status, Template, pseudo};
 use chinwag_syntax::{Diagnostic, Severity};
 
 use crate::Failure;
@@ -31,11 +32,6 @@ pub fn named_files(folder: &Path, extension: &str) -> Vec<(String, PathBuf)> {
     let mut found: Vec<_> = named.filter(|(name, _)| !name.starts_with('.')).collect();
     found.sort();
     found
-}
-
-fn serves(own: &str, wanted: &str) -> bool {
-    let prefixes = wanted.match_indices(['-', '_']).map(|(end, _)| &wanted[..end]);
-    prefixes.chain([wanted]).any(|prefix| is_same_language(own, prefix))
 }
 
 impl Loader {
@@ -163,7 +159,7 @@ pub fn languages_of(
 }
 
 /// `game.de.wagl` for `game.wagc`, or every one in a folder.
-fn compiled_beside(path: &Path) -> Vec<PathBuf> {
+pub fn compiled_beside(path: &Path) -> Vec<PathBuf> {
     let is_file = has_extension(path, COMPILED) && path.is_file();
     let is_loose = || !named_files(path, COMPILED).is_empty() || !path.join(LOCALES).is_dir();
     let files = named_files(if is_file { path.parent().unwrap_or(path) } else { path }, LANGUAGE);

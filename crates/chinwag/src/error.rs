@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::Issue;
+use crate::format::Code;
 
 /// Why the runtime could not do what it was asked.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +37,12 @@ pub struct Location {
     pub file: String,
     /// Counted from 1.
     pub line: u32,
+}
+
+impl Location {
+    pub(crate) fn new(module: &str, code: &Code, line: u32) -> Self {
+        Self { module: module.to_owned(), file: code.text.at(code.header().file).to_owned(), line }
+    }
 }
 
 impl fmt::Display for Location {

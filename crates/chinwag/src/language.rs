@@ -72,8 +72,7 @@ impl Language {
 
     /// Whether it is used for a player who asks for this language: `pt` is for `pt` and `pt_br`.
     pub fn serves(&self, tag: &str) -> bool {
-        let (wanted, own) = (comparable(tag), comparable(self.tag()));
-        wanted.strip_prefix(&own).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
+        language_tag::serves(self.tag().trim(), tag.trim())
     }
 
     pub(crate) fn book(&self) -> &Book<'_> {
@@ -98,10 +97,6 @@ impl fmt::Debug for Language {
     }
 }
 
-fn comparable(tag: &str) -> String {
-    tag.trim().to_lowercase().replace('_', "-")
-}
-
 /// The language that a host has asked for.
 #[derive(Clone)]
 pub(crate) struct Chosen {
@@ -119,7 +114,7 @@ impl Story {
     #[must_use]
     pub fn in_language(&self, tag: &str, languages: &[Language]) -> Story {
         let mut languages: Vec<_> = languages.iter().filter(|it| it.serves(tag)).cloned().collect();
-        let precision = |language: &Language| comparable(language.tag()).len();
+        let precision = |language: &Language| language_tag::key(language.tag().trim()).len();
         order::sort(&mut languages, |a, b| precision(a).cmp(&precision(b)));
         self.with(Chosen { tag: tag.to_owned(), languages })
     }

@@ -1,6 +1,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use chinwag::format::language_tag;
 use chinwag::{Location, Story};
 use chinwag_compiler::Compiler;
 use chinwag_loc::sheet::{to_csv, to_xlsx};
@@ -162,7 +163,7 @@ impl Args {
 
     fn manifest_path(&self) -> PathBuf {
         let project = &self.path.path;
-        let language = self.lang.as_ref().map(|tag| tag.to_lowercase().replace('_', "-") + ".");
+        let language = self.lang.as_ref().map(|tag| language_tag::key(tag) + ".");
         let name = format!("voice.{}jsonl", language.unwrap_or_default());
         match &self.manifest {
             Some(path) => path.clone(),

@@ -1,9 +1,12 @@
 //! Checks one script against the interfaces, and writes its compiled module in the same pass.
 
+mod assignment;
+mod attribute;
 mod call;
 mod declaration;
 mod expr;
 mod mentions;
+mod menu;
 mod name;
 mod output;
 mod overrides;

@@ -6,6 +6,7 @@ use chinwag_syntax::{Diagnostic, Place, SourceFile, Span};
 
 use super::lexer::{Lexer, Token};
 use crate::Input;
+use crate::scan::with_plain_line_ends;
 
 /// The editor puts every node on a grid, and the order of followers depends on it.
 const GRID: i32 = 20;
@@ -246,9 +247,7 @@ impl<'a> Reader<'a> {
 
     fn text(&mut self, keyword: &str) -> Result<Field> {
         match self.token()? {
-            (Token::Text(text), span) => {
-                Ok(Field { text: text.replace("\r\n", "\n").replace('\r', "\n"), span })
-            }
+            (Token::Text(text), span) => Ok(Field { text: with_plain_line_ends(text), span }),
             (_, span) => {
                 Err(self
                     .error(span, format!("`{keyword}` must be followed by a text between two §")))

@@ -125,7 +125,7 @@ pub struct Page {
 }
 
 /// The character that opens a colour code.
-pub const COLOUR: char = '\u{1c}';
+pub(super) const COLOUR: char = '\u{1c}';
 
 #[derive(Clone, Debug)]
 pub struct Choice {
@@ -189,16 +189,9 @@ pub enum Special {
     Name(String),
 }
 
-impl Conversation {
-    /// The index of the first page with this label, in any letter case.
-    pub fn page_labelled(&self, label: &str) -> Option<usize> {
-        self.pages.iter().position(|page| page.label.eq_ignore_ascii_case(label))
-    }
-}
-
 impl Page {
     /// The choices that an engine offers, before any `require` or `exclude`.
-    pub fn choices_by(&self, rules: Rules) -> impl Iterator<Item = &Choice> {
+    pub(super) fn choices_by(&self, rules: Rules) -> impl Iterator<Item = &Choice> {
         let is_vanilla = rules == Rules::Vanilla;
         (self.choices.iter())
             .take_while(move |choice| !(is_vanilla && choice.give == Some(Item::Number(0))))

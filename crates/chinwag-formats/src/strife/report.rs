@@ -6,7 +6,7 @@ use chinwag_syntax::{Diagnostic, Place, SourceFile, Span};
 
 use super::limits::MAX_WARNINGS_PER_FILE;
 use crate::report::in_file_order;
-pub(super) use crate::report::refusal;
+pub(super) use crate::report::{refusal, remark};
 
 pub(super) struct Report {
     pub file: Arc<SourceFile>,
@@ -71,11 +71,6 @@ impl Report {
         }
         told
     }
-}
-
-/// A warning about a file or lump as a whole.
-pub(super) fn remark(path: &str, cause: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::warning(None, format!("{path}: {cause}"))
 }
 
 /// A word from a file, cut to a length that suits a message.

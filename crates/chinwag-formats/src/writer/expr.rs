@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 pub use chinwag_syntax::BinaryOp as Op;
-use chinwag_syntax::quote;
+use chinwag_syntax::{Grip, quote};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Type {
@@ -50,33 +50,6 @@ impl Display for Type {
             Type::Speaker => "speaker",
             Type::Any => "any",
         })
-    }
-}
-
-/// How tightly a kind of expression binds, loosest first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Binding {
-    If,
-    Or,
-    And,
-    Not,
-    Compare,
-    Sum,
-    Product,
-    Negate,
-    Of,
-    Atom,
-}
-
-impl From<Op> for Binding {
-    fn from(op: Op) -> Self {
-        match op {
-            Op::Or => Binding::Or,
-            Op::And => Binding::And,
-            Op::Add | Op::Subtract => Binding::Sum,
-            Op::Multiply | Op::Divide | Op::Remainder => Binding::Product,
-            _ => Binding::Compare,
-        }
     }
 }
 
@@ -176,21 +149,21 @@ impl Expr {
         }
     }
 
-    fn binding(&self) -> Binding {
+    fn grip(&self) -> Grip {
         match self {
-            Expr::Int(..0) | Expr::Negate(_) => Binding::Negate,
-            Expr::Float(value) if value.is_sign_negative() => Binding::Negate,
-            Expr::Of(..) => Binding::Of,
-            Expr::Not(_) => Binding::Not,
-            Expr::Binary(_, op, _) => Binding::from(*op),
-            Expr::If(_) => Binding::If,
-            _ => Binding::Atom,
+            Expr::Int(..0) | Expr::Negate(_) => Grip::Negate,
+            Expr::Float(value) if value.is_sign_negative() => Grip::Negate,
+            Expr::Of(..) => Grip::Of,
+            Expr::Not(_) => Grip::Not,
+            Expr::Binary(_, op, _) => op.grip(),
+            Expr::If(_) => Grip::If,
+            _ => Grip::Atom,
         }
     }
 
-    /// The expression, in parentheses unless `bare` accepts its binding.
-    fn operand(&self, bare: impl Fn(Binding) -> bool) -> impl Display {
-        let (open, close) = if bare(self.binding()) { ("", "") } else { ("(", ")") };
+    /// The expression, in parentheses unless `bare` accepts its grip.
+    fn operand(&self, bare: impl Fn(Grip) -> bool) -> impl Display {
+        let (open, close) = if bare(self.grip()) { ("", "") } else { ("(", ")") };
         fmt::from_fn(move |out| write!(out, "{open}{self}{close}"))
     }
 }
@@ -209,20 +182,20 @@ impl Display for Expr {
                 write!(out, "{name}({})", args.join(", "))
             }
             Expr::Of(variable, someone) => {
-                write!(out, "{variable} of {}", someone.operand(|it| it > Binding::Of))
+                write!(out, "{variable} of {}", someone.operand(|it| it > Grip::Of))
             }
-            Expr::Not(inner) => write!(out, "not {}", inner.operand(|it| it >= Binding::Not)),
-            Expr::Negate(inner) => write!(out, "-{}", inner.operand(|it| it > Binding::Negate)),
+            Expr::Not(inner) => write!(out, "not {}", inner.operand(|it| it >= Grip::Not)),
+            Expr::Negate(inner) => write!(out, "-{}", inner.operand(|it| it > Grip::Negate)),
             Expr::Binary(left, op, right) => {
-                let own = Binding::from(*op);
-                let left = left.operand(|it| it > own || it == own && own != Binding::Compare);
-                let right = right.operand(|it| it > own || it == own && own <= Binding::And);
+                let own = op.grip();
+                let left = left.operand(|it| it > own || it == own && own != Grip::Comparison);
+                let right = right.operand(|it| it > own || it == own && own <= Grip::And);
                 write!(out, "{left} {op} {right}")
             }
             Expr::If(parts) => {
                 let [condition, then, otherwise] = &**parts;
                 let [condition, then] =
-                    [condition, then].map(|part| part.operand(|it| it > Binding::If));
+                    [condition, then].map(|part| part.operand(|it| it > Grip::If));
                 write!(out, "if {condition} then {then} else {otherwise}")
             }
         }

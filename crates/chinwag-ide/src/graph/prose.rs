@@ -3,7 +3,7 @@
 //! Typed words have `{values}` and markup, and `\` before `{`, `<` or `\` makes that plain.
 //! Everything else is itself: brackets, arrows and line breaks too.
 
-use chinwag_syntax::{Part, escape_fragment, parse_text, unescape_text};
+use chinwag_syntax::{Part, escape_fragment, opens_markup, parse_text, unescape_text};
 
 use super::row::RowRef;
 
@@ -23,7 +23,7 @@ pub(crate) fn typed(row: RowRef) -> Option<String> {
             let rest = &plain[at + c.len_utf8()..];
             let is_special = match c {
                 '{' => true,
-                '<' => opens_tag(rest),
+                '<' => opens_markup(rest),
                 '\\' => rest.starts_with(SPECIAL) || rest.is_empty() && done < range.end,
                 _ => false,
             };
@@ -51,7 +51,7 @@ fn spell(mut typed: &str, has_markup: bool) -> String {
                 has_values = false;
                 None
             }),
-            '<' if has_tags && opens_tag(rest) => {
+            '<' if has_tags && opens_markup(rest) => {
                 let close = typed.find('>');
                 has_tags = close.is_some();
                 close.map(|close| close + 1)
@@ -71,10 +71,6 @@ fn spell(mut typed: &str, has_markup: bool) -> String {
         }
     }
     written + &escape_fragment(&plain)
-}
-
-fn opens_tag(after_angle: &str) -> bool {
-    after_angle.starts_with(|c: char| c == '/' || c.is_alphabetic())
 }
 
 /// The length of the leading braces, if they close. At odd depths is code, which may hold strings.

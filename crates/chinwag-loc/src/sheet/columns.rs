@@ -1,10 +1,11 @@
 //! A catalogue as rows, and rows as a catalogue.
 
+use chinwag::format::language_tag;
 use chinwag_syntax::{Diagnostic, Place};
 use rustc_hash::FxHashMap;
 
 use super::Sheet;
-use crate::{Catalogue, Entry, Status, is_same_language};
+use crate::{Catalogue, Entry, Status};
 
 /// How far down a sheet its header may be.
 pub const HEADER_WITHIN: usize = 100;
@@ -143,7 +144,7 @@ impl Header {
             (own, None) => {
                 (to.language, to.language_place) = (Some(own.into()), Some(place.clone()))
             }
-            (own, Some(first)) if is_same_language(own, first) => {}
+            (own, Some(first)) if language_tag::is_same(own, first) => {}
             (own, Some(first)) => {
                 let cause =
                     format!("this row's language is `{own}`, but those above are `{first}`");

@@ -1,13 +1,14 @@
 use std::mem::take;
 use std::sync::Arc;
 
+use chinwag::format::language_tag;
 use chinwag_syntax::{Diagnostic, Place, SourceFile, Span};
 use quick_xml::XmlVersion;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
 use super::{PREVIOUS, REMOVED, STALE, TRANSLATOR};
-use crate::{Catalogue, Entry, is_same_language};
+use crate::{Catalogue, Entry};
 
 const DEEPEST: usize = 100;
 
@@ -199,7 +200,7 @@ impl Reader {
     fn set_language(&mut self, language: Option<String>, place: &Place) -> Result<(), String> {
         let Some(own) = language.filter(|name| !name.is_empty()) else { return Ok(()) };
         match &self.catalogue.language {
-            Some(first) if is_same_language(first, &own) => {}
+            Some(first) if language_tag::is_same(first, &own) => {}
             Some(first) => return Err(format!("this file holds both `{first}` and `{own}`")),
             None => {
                 self.catalogue.language = Some(own);

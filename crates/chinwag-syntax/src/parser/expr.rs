@@ -9,36 +9,25 @@ const MOST_NESTING: usize = 100;
 const LONGEST_CHAIN: usize = 500;
 const MOST_HEIGHT: usize = LONGEST_CHAIN + MOST_NESTING;
 
-/// How tightly an operator holds its operands.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Grip {
-    None,
-    Or,
-    And,
-    Comparison,
-    Sum,
-    Product,
-}
-
-fn operator(code: &str) -> Option<(BinaryOp, Grip, usize)> {
+fn operator(code: &str) -> Option<(BinaryOp, usize)> {
     use BinaryOp::*;
     Some(match code.as_bytes() {
         [b'/', b'/', ..] | [b'-', b'>', ..] => return None,
-        [b'=', b'=', ..] => (Equal, Grip::Comparison, 2),
-        [b'!', b'=', ..] => (NotEqual, Grip::Comparison, 2),
-        [b'<', b'=', ..] => (LessOrEqual, Grip::Comparison, 2),
-        [b'>', b'=', ..] => (GreaterOrEqual, Grip::Comparison, 2),
-        [b'<', ..] => (Less, Grip::Comparison, 1),
-        [b'>', ..] => (Greater, Grip::Comparison, 1),
-        [b'+', ..] => (Add, Grip::Sum, 1),
-        [b'-', ..] => (Subtract, Grip::Sum, 1),
-        [b'*', ..] => (Multiply, Grip::Product, 1),
-        [b'/', ..] => (Divide, Grip::Product, 1),
-        [b'%', ..] => (Remainder, Grip::Product, 1),
+        [b'=', b'=', ..] => (Equal, 2),
+        [b'!', b'=', ..] => (NotEqual, 2),
+        [b'<', b'=', ..] => (LessOrEqual, 2),
+        [b'>', b'=', ..] => (GreaterOrEqual, 2),
+        [b'<', ..] => (Less, 1),
+        [b'>', ..] => (Greater, 1),
+        [b'+', ..] => (Add, 1),
+        [b'-', ..] => (Subtract, 1),
+        [b'*', ..] => (Multiply, 1),
+        [b'/', ..] => (Divide, 1),
+        [b'%', ..] => (Remainder, 1),
         _ => match scan::word(code) {
-            "or" => (Or, Grip::Or, 2),
-            "and" => (And, Grip::And, 3),
-            "in" => (In, Grip::Comparison, 2),
+            "or" => (Or, 2),
+            "and" => (And, 3),
+            "in" => (In, 2),
             _ => return None,
         },
     })
@@ -46,7 +35,7 @@ fn operator(code: &str) -> Option<(BinaryOp, Grip, usize)> {
 
 impl Parser<'_> {
     pub(super) fn expr(&mut self) -> ExprId {
-        let expr = self.nested(|parser| parser.tighter_than(Grip::None));
+        let expr = self.nested(|parser| parser.tighter_than(Grip::If));
         if self.sees("=") {
             let span = self.next_token();
             self.fail(
@@ -104,10 +93,10 @@ impl Parser<'_> {
     fn tighter_than(&mut self, floor: Grip) -> ExprId {
         let start = self.next_start();
         let mut left = self.prefixed(floor);
-        let mut previous = Grip::None;
+        let mut previous = Grip::If;
         let mut chain = 0;
-        while let Some((op, grip, len)) = operator(self.ahead()).filter(|found| found.1 > floor) {
-            let sign = self.take(len);
+        while let Some((op, len)) = operator(self.ahead()).filter(|(op, _)| op.grip() > floor) {
+            let (sign, grip) = (self.take(len), op.grip());
             chain += 1;
             if chain > LONGEST_CHAIN {
                 let message =
@@ -127,7 +116,7 @@ impl Parser<'_> {
     fn prefixed(&mut self, floor: Grip) -> ExprId {
         let start = self.next_start();
         let word = self.next_word();
-        let kind = if word == "if" && floor == Grip::None {
+        let kind = if word == "if" && floor == Grip::If {
             self.conditional()
         } else if word == "not" && floor <= Grip::And {
             self.take(word.len());

@@ -74,9 +74,34 @@ pub enum BinaryOp {
     Remainder,
 }
 
+/// How tightly a kind of expression holds its operands, loosest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Grip {
+    If,
+    Or,
+    And,
+    Not,
+    Comparison,
+    Sum,
+    Product,
+    Negate,
+    Of,
+    Atom,
+}
+
 impl BinaryOp {
+    pub fn grip(self) -> Grip {
+        match self {
+            Self::Or => Grip::Or,
+            Self::And => Grip::And,
+            Self::Add | Self::Subtract => Grip::Sum,
+            Self::Multiply | Self::Divide | Self::Remainder => Grip::Product,
+            _ => Grip::Comparison,
+        }
+    }
+
     pub fn is_arithmetic(self) -> bool {
-        matches!(self, Self::Add | Self::Subtract | Self::Multiply | Self::Divide | Self::Remainder)
+        self.grip() >= Grip::Sum
     }
 
     pub fn is_comparison(self) -> bool {

@@ -18,7 +18,8 @@ pub use store::{List, Ref};
 pub(crate) use store::{Store, Stored};
 pub use text::*;
 
-use crate::{Diagnostic, Source, Span, unescape_quoted};
+use crate::spelling::unescape_quoted;
+use crate::{Diagnostic, Source, Span};
 
 #[derive(Clone, Debug, Default)]
 pub struct Tree {

@@ -120,7 +120,7 @@ pub enum PickMode {
 }
 
 impl PickMode {
-    pub fn has_memory(self) -> bool {
+    pub(crate) fn has_memory(self) -> bool {
         !matches!(self, Self::First | Self::Random)
     }
 }

@@ -13,4 +13,4 @@ pub use coverage::Coverage;
 pub use file::Test;
 pub use record::{Act, transcribe};
 pub use run::{Edit, Misfit, Outcome};
-pub use spelling::{read_value, spell_value};
+pub use spelling::read_scalar;

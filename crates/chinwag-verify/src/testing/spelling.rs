@@ -84,22 +84,26 @@ pub(super) fn read_name(written: &str) -> Option<String> {
     }
 }
 
+/// `true`, `false` or a finite number.
+pub fn read_scalar(written: &str) -> Option<Value<'static>> {
+    let float = || written.parse().ok().filter(|float: &f64| float.is_finite());
+    (written.parse().ok().map(Value::Bool))
+        .or_else(|| written.parse().ok().map(Value::Int))
+        .or_else(|| float().map(Value::Float))
+}
+
+/// `true`, `false`, a number, `"quoted text"` or a single word.
+pub(super) fn read_value(written: &str) -> Option<Value<'static>> {
+    read_scalar(written).or_else(|| read_name(written).map(Value::from))
+}
+
 /// A value as a test writes it. Its type and every digit are kept.
-pub fn spell_value(value: &Value) -> String {
+pub(super) fn spell_value(value: &Value) -> String {
     match value {
         Value::Text(text) => quoted(text),
         Value::Float(float) => format!("{float:?}"),
         _ => value.to_string(),
     }
-}
-
-/// `true`, `false`, a number, `"quoted text"` or a single word.
-pub fn read_value(written: &str) -> Option<Value<'static>> {
-    let float = || written.parse().ok().filter(|float: &f64| float.is_finite());
-    (written.parse().ok().map(Value::Bool))
-        .or_else(|| written.parse().ok().map(Value::Int))
-        .or_else(|| float().map(Value::Float))
-        .or_else(|| read_name(written).map(Value::from))
 }
 
 /// The text of a line or choice, with its tags.

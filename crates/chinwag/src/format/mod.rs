@@ -7,6 +7,7 @@ mod checksum;
 mod code;
 pub(crate) mod envelope;
 mod language;
+pub mod language_tag;
 mod links;
 mod plural;
 mod tables;
@@ -17,7 +18,7 @@ pub use language::*;
 pub use links::*;
 pub use plural::{PLURAL_CATEGORIES, PluralOperand, PluralRange, plural_category};
 pub use tables::{
-    Bits, Code, CodeBuilder, Item, Links, LinksBuilder, Phrasebook, PhrasebookBuilder, Pool, Table,
+    Bits, Code, CodeBuilder, Item, Links, LinksBuilder, Phrasebook, PhrasebookBuilder, Table,
 };
 pub(crate) use tables::{put_block, take_block};
 

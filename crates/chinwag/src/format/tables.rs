@@ -264,7 +264,7 @@ impl<'a> Code<'a> {
     }
 
     /// Whether the module can only play as a use.
-    pub fn needs_params(&self) -> bool {
+    pub(crate) fn needs_params(&self) -> bool {
         self.symbols_of(SymbolKind::Param).any(|param| self.symbols.at(param).value == NONE)
     }
 

@@ -190,9 +190,7 @@ impl<'a> Linker<'a> {
     }
 
     fn line_in(&self, module: u32, line: u32) -> Location {
-        let code = self.code(module);
-        let file = code.text.at(code.header().file).to_owned();
-        Location { module: self.name(module).to_owned(), file, line }
+        Location::new(self.name(module), self.code(module), line)
     }
 
     fn location(&self, pos: Pos) -> Location {

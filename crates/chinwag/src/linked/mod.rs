@@ -15,9 +15,9 @@ use crate::value::{Val, Value};
 use crate::{Location, Module};
 
 /// The most instances that a story may have.
-pub const MAX_INSTANCES: usize = 1_000_000;
+pub(crate) const MAX_INSTANCES: usize = 1_000_000;
 /// The most statements, variables or imports that a story may have, counted once for each use.
-pub const MAX_LINKED_ITEMS: usize = 100_000_000;
+pub(crate) const MAX_LINKED_ITEMS: usize = 100_000_000;
 
 /// The modules of a story, and the tables that join them.
 pub struct Linked<'a> {
@@ -184,8 +184,6 @@ impl<'a> Linked<'a> {
     }
 
     pub fn location_in(&self, module: u32, line: u32) -> Location {
-        let code = self.code(module);
-        let file = code.text.at(code.header().file).to_owned();
-        Location { module: self.module_name(module).to_owned(), file, line }
+        Location::new(self.module_name(module), self.code(module), line)
     }
 }

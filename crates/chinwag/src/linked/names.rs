@@ -58,7 +58,7 @@ impl<'a> Linked<'a> {
     }
 
     /// A variable as `gold` or `orloth.asked`.
-    pub fn variable_name(&self, variable: u32) -> Cow<'a, str> {
+    pub(crate) fn variable_name(&self, variable: u32) -> Cow<'a, str> {
         let declared = self.links.variables.at(variable);
         let name = self.symbol_name(declared);
         match self.symbol(declared).kind() {
@@ -173,7 +173,7 @@ impl<'a> Linked<'a> {
     }
 
     /// The `var`s of an instance, or with no instance the `global`s.
-    pub fn variables_of(&self, instance: Option<u32>) -> Range<u32> {
+    pub(crate) fn variables_of(&self, instance: Option<u32>) -> Range<u32> {
         let Some(instance) = instance.map(|instance| self.instance(instance)) else {
             let is_variable = |&global: &Declared| self.symbol(global).kind() == SymbolKind::Global;
             return 0..self.links.globals.partition_point(is_variable) as u32;
@@ -184,7 +184,7 @@ impl<'a> Linked<'a> {
     }
 
     /// One of [`Self::variables_of`].
-    pub fn find_variable(&self, instance: Option<u32>, name: &str) -> Option<u32> {
+    pub(crate) fn find_variable(&self, instance: Option<u32>, name: &str) -> Option<u32> {
         let Some(instance) = instance else {
             let renamed = || self.find_renamed(Among::Globals, name);
             return self.find_global(SymbolKind::Global, name).or_else(renamed);

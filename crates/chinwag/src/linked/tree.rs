@@ -34,7 +34,7 @@ impl<'s> Linked<'s> {
     }
 
     /// The section at which a talk with an instance starts.
-    pub fn start_of(&self, instance: u32) -> Pos {
+    pub(crate) fn start_of(&self, instance: u32) -> Pos {
         Pos { instance, node: 0 }.at(self.code_of(instance).header().start)
     }
 }

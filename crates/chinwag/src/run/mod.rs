@@ -4,9 +4,11 @@
 
 mod arithmetic;
 mod eval;
+mod expression;
 mod flow;
 mod marks;
 mod menu;
+mod query;
 mod retell;
 mod select;
 mod text;

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use chinwag_loc::{Catalogue, Entry, LARGEST_FILE, Template, is_same_language};
+use chinwag::format::language_tag;
+use chinwag_loc::{Catalogue, Entry, LARGEST_FILE, Template};
 use chinwag_project::files::{path_text, read_file};
 use chinwag_project::{LOCALES, Loader, Reader, named_files};
 use chinwag_syntax::Diagnostic;
@@ -53,7 +54,8 @@ impl Project {
     }
 
     pub fn file_of(&self, language: &str) -> PathBuf {
-        let known = self.languages().into_iter().find(|(name, _)| is_same_language(name, language));
+        let known =
+            self.languages().into_iter().find(|(name, _)| language_tag::is_same(name, language));
         known.map_or_else(|| self.locales.join(format!("{language}.po")), |(_, path)| path)
     }
 
@@ -93,7 +95,7 @@ pub fn read(path: &Path, language: &str) -> Result<Catalogue, Failure> {
     let read = format_of(path)?.read(path_text(path)?, &read_file(path, LARGEST_FILE)?);
     let catalogue = read.map_err(Failure)?;
     match &catalogue.language {
-        Some(own) if !is_same_language(own, language) => {
+        Some(own) if !language_tag::is_same(own, language) => {
             let cause = format!("this file is for the language `{own}`, not `{language}`");
             let help = "give another file or language; or, if the file is wrong, correct it here";
             Err(Diagnostic::error(catalogue.language_place, cause).with_help(help).into())

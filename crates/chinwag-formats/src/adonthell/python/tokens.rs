@@ -1,6 +1,7 @@
 //! Python code as rows of tokens.
 
 use super::{Parsed, is_name_part};
+use crate::scan::leading;
 
 /// This also bounds how deep the parser goes.
 const MAX_TOKENS_IN_ROW: usize = 200;
@@ -113,7 +114,7 @@ fn text(code: &mut &str, quote: char) -> Option<String> {
 }
 
 fn take<'a>(code: &mut &'a str, belongs: impl Fn(char) -> bool) -> &'a str {
-    let (taken, rest) = code.split_at(code.find(|c| !belongs(c)).unwrap_or(code.len()));
+    let (taken, rest) = code.split_at(leading(code, belongs).len());
     *code = rest;
     taken
 }

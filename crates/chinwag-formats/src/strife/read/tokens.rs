@@ -3,6 +3,7 @@
 use chinwag_syntax::Span;
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
+use crate::scan::{leading, with_plain_line_ends};
 use crate::strife::model::COLOUR;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,7 +68,7 @@ impl Iterator for Tokens<'_> {
                 });
             } else {
                 let in_word = |letter: char| letter.is_alphanumeric() || "_.".contains(letter);
-                return Some(match rest.find(|letter| !in_word(letter)).unwrap_or(rest.len()) {
+                return Some(match leading(rest, in_word).len() {
                     0 => self.advance(Kind::Mark(first), first.len_utf8()),
                     length => self.advance(Kind::Word, length),
                 });
@@ -108,7 +109,7 @@ pub fn decode_file(bytes: &[u8]) -> String {
 
 /// What a text token says.
 pub fn unquote(token: &str) -> String {
-    let inner = token[1..token.len() - 1].replace("\r\n", "\n").replace('\r', "\n");
+    let inner = with_plain_line_ends(&token[1..token.len() - 1]);
     let (mut rest, mut bytes) = (inner.as_bytes(), Vec::with_capacity(inner.len()));
     while let Some(byte) = rest.split_off_first() {
         if *byte != b'\\' {

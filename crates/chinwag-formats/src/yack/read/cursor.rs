@@ -1,5 +1,7 @@
 //! A position in the text of a file.
 
+use crate::scan::leading;
+
 /// Why a row cannot be read: where, the cause, and what to do.
 pub struct Fault {
     pub at: usize,
@@ -31,8 +33,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn take_while(&mut self, belongs: impl Fn(char) -> bool) -> &'a str {
-        let rest = self.rest();
-        let taken = &rest[..rest.find(|c| !belongs(c)).unwrap_or(rest.len())];
+        let taken = leading(self.rest(), belongs);
         self.at += taken.len();
         taken
     }

@@ -213,7 +213,7 @@ impl Id {
 
     /// The bytes of an inline id, without their padding.
     #[inline]
-    pub fn unpadded(bytes: &[u8; 8]) -> &[u8] {
+    pub(crate) fn unpadded(bytes: &[u8; 8]) -> &[u8] {
         &bytes[..8 - u64::from_le_bytes(*bytes).leading_zeros() as usize / 8]
     }
 }

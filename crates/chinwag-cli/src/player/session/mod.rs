@@ -1,13 +1,15 @@
 //! A sitting of play, whichever front end shows it: actions go in, and a transcript comes out.
 
+mod events;
+mod variables;
+
 use std::collections::VecDeque;
 
-use chinwag::format::NodeKind;
-use chinwag::{Error, Event, Location, Story, Talk, Value, World};
-use chinwag_formats::strife::host::{Host, SAVED_HOST};
-use chinwag_playtest::strife::{default_start, perform, places};
-use chinwag_playtest::typed::{as_typed, give_typed};
-use chinwag_playtest::{Moment, leads_to_menu, wording};
+use chinwag::{Location, Story, Talk, World};
+use chinwag_formats::strife::host::Host;
+use chinwag_playtest::Moment;
+use chinwag_playtest::strife::default_start;
+use chinwag_playtest::typed::give_typed;
 use chinwag_project::LanguageSource;
 use chinwag_verify::testing::Act;
 use crossterm::style::{ContentStyle, Stylize};
@@ -108,17 +110,6 @@ impl Session {
     /// What has been added to the transcript since the last call.
     pub fn take_output(&mut self) -> Vec<Output> {
         std::mem::take(&mut self.output)
-    }
-
-    /// The variables whose names hold `part`, sorted.
-    pub fn variables(&self, part: &str) -> Vec<(String, Value<'static>)> {
-        let in_talk = self.now.talk.as_ref().and_then(|talk| talk.variables(&self.now.world).ok());
-        let mut variables =
-            in_talk.unwrap_or_else(|| self.now.world.variables(self.options.cast()));
-        variables.retain(|(name, _)| name.to_lowercase().contains(&part.to_lowercase()));
-        variables.retain(|(name, _)| name != SAVED_HOST);
-        variables.sort_by(|left, right| left.0.cmp(&right.0));
-        variables
     }
 
     /// Carries out an action. One that is refused changes nothing. Quitting is up to the front end.
@@ -319,34 +310,6 @@ impl Session {
         Ok(())
     }
 
-    fn list_variables(&mut self, part: &str) -> Result<(), String> {
-        let variables = self.variables(part);
-        for (name, value) in &variables {
-            self.output.push(Output::Text(Text::plain(&format!("{name} = {}", as_typed(value)))));
-        }
-        if variables.is_empty() { self.report("no variables") } else { Ok(()) }
-    }
-
-    fn set(&mut self, name: &str, typed: &str) -> Result<(), String> {
-        let cast = self.options.cast();
-        let Moment { world, talk, tape, .. } = &mut self.now;
-        let given = give_typed(typed, |value| {
-            let shown = as_typed(&value);
-            match talk {
-                Some(talk) => talk.set(world, name, value.clone()),
-                None => world.set_for(name, value.clone(), cast),
-            }?;
-            tape.set(name, value);
-            Ok(shown)
-        });
-        let value = given.map_err(|error| error.to_string())?;
-        // Rewinding to it would undo the change.
-        self.now.approach = None;
-        let is_menu = matches!(self.prompt, Prompt::Menu(_));
-        let caveat = if is_menu { "; the open menu stays as it was offered" } else { "" };
-        self.report(&format!("{name} is now {value}{caveat}"))
-    }
-
     pub fn note(&mut self, note: &str) {
         self.output.push(Output::Text(Text::dim(&format!("({note})"))));
     }
@@ -354,122 +317,5 @@ impl Session {
     fn report(&mut self, note: &str) -> Result<(), String> {
         self.note(note);
         Ok(())
-    }
-
-    fn ask_whom(&mut self) {
-        let latest = Some(&*self.now.at).filter(|at| !at.is_empty());
-        let places = places(self.now.world.story());
-        let others = places.into_iter().filter(|place| Some(&**place) != latest);
-        self.prompt = Prompt::Whom(latest.map(str::to_owned).into_iter().chain(others).collect());
-    }
-
-    fn show_again(&mut self) {
-        if let Some(Event::Line(line)) = self.now.lead_in.as_ref().and_then(Talk::waiting) {
-            self.output.push(Output::Text(self.palette.line(line)));
-        }
-        self.play(true);
-    }
-
-    fn play_on(&mut self) {
-        self.play(false);
-    }
-
-    /// Plays until there is something to wait for, beginning with the waiting event if `again`.
-    fn play(&mut self, mut again: bool) {
-        let Some(mut talk) = self.now.talk.take() else { return self.ask_whom() };
-        self.prompt = Prompt::Pause;
-        for _ in 0..EVENTS_BETWEEN_PAUSES {
-            let is_repeat = std::mem::take(&mut again) && talk.waiting().is_some();
-            let approach =
-                (self.options.watch && !is_repeat).then(|| (self.now.world.clone(), talk.clone()));
-            let event = match talk.waiting().filter(|_| is_repeat) {
-                Some(event) => Ok(event),
-                None => {
-                    let Moment { world, host, tape, .. } = &mut self.now;
-                    tape.push(|| Act::Next);
-                    talk.next_with(world, |query| {
-                        let answer = host.as_ref()?.answer(query)?;
-                        tape.answer(&answer);
-                        tape.push(|| Act::Next);
-                        Some(answer)
-                    })
-                }
-            };
-            let wait = match event {
-                // The transcript already has a `[say]` choice, as it was picked.
-                Ok(Event::Line(line))
-                    if !is_repeat && line.statement().kind() == NodeKind::Choice =>
-                {
-                    None
-                }
-                Ok(Event::Line(line)) => {
-                    self.output.push(Output::Text(self.palette.line(line)));
-                    if !is_repeat {
-                        self.now.approach = approach;
-                    }
-                    let is_lead_in = leads_to_menu(&self.now.world, self.now.host.as_ref(), &talk);
-                    self.now.lead_in = is_lead_in.then(|| talk.clone());
-                    (!is_lead_in && self.pace == Pace::ByLine).then_some(Prompt::Line)
-                }
-                Ok(Event::Menu(menu)) => {
-                    self.output.extend(
-                        wording::data(menu.data()).map(|data| Output::Text(Text::dim(&data))),
-                    );
-                    Some(Prompt::menu(menu))
-                }
-                Ok(Event::Command(call) | Event::Query(call))
-                    if let Some((answer, told)) = perform(&mut self.now.host, call) =>
-                {
-                    told.iter().for_each(|effect| self.note(effect));
-                    self.now.tape.answer(&answer);
-                    if call.returns().is_some()
-                        && let Err(error) = talk.answer(answer)
-                    {
-                        return self.fault(&error);
-                    }
-                    None
-                }
-                Ok(event @ (Event::Command(call) | Event::Query(call))) => {
-                    let is_command = matches!(event, Event::Command(_));
-                    self.now.commands_sent += u64::from(is_command);
-                    let verb = if is_command { "do" } else { "ask" };
-                    match (call.returns(), call.stand_in().map(Value::into_owned)) {
-                        (None, _) => {
-                            self.note(&format!("{verb} {call}"));
-                            None
-                        }
-                        (_, Some(stand_in)) => {
-                            self.note(&format!("{verb} {call} -> {}", as_typed(&stand_in)));
-                            self.now.tape.answer(&stand_in);
-                            if let Err(error) = talk.answer(stand_in) {
-                                return self.fault(&error);
-                            }
-                            None
-                        }
-                        (_, None) => {
-                            self.output.push(Output::Text(prompt::question(call)));
-                            Some(Prompt::answer(call))
-                        }
-                    }
-                }
-                Ok(Event::End(outcome)) => {
-                    self.note(&outcome.map_or("the talk ends".into(), |outcome| {
-                        format!("the talk ends: {outcome}")
-                    }));
-                    return self.ask_whom();
-                }
-                Err(error) => return self.fault(&error),
-            };
-            if let Some(prompt) = wait {
-                self.prompt = prompt;
-                break;
-            }
-        }
-        self.now.talk = Some(talk);
-    }
-
-    fn fault(&mut self, error: &Error) {
-        self.output.push(Output::Fault(error.to_string()));
-        self.ask_whom();
     }
 }

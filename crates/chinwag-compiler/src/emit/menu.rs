@@ -1,0 +1,141 @@
+//! Menus, which neighbouring choices and offers form, and picks.
+
+use std::iter::Peekable;
+
+use chinwag::format::{self, NONE, NodeKind};
+use chinwag_syntax::{PickMode, RowKind, Target};
+
+use super::{Emitter, Fixup};
+
+impl<'a> Emitter<'_, 'a> {
+    /// The menu that `row` opens, with those of the next `rows` that belong to it.
+    pub(super) fn menu(
+        &mut self,
+        parent: u32,
+        row: usize,
+        rows: &mut Peekable<impl Iterator<Item = usize>>,
+    ) {
+        let tree = self.tree;
+        let is_in_pick = self.out.node(parent).kind() == NodeKind::Pick;
+        let (menu, first) = match tree.rows[row].kind {
+            RowKind::Menu => (self.open_statement(NodeKind::Menu, parent, row, NONE), None),
+            _ => (self.open_implied(NodeKind::Menu, parent, "", row), Some(row)),
+        };
+        first.into_iter().for_each(|item| self.menu_item(menu, menu, item));
+        while let Some(item) = rows.next_if(|&row| !is_in_pick && self.is_menu_item(row)) {
+            self.menu_item(menu, menu, item);
+        }
+        self.out.close(menu);
+        if self.out.node(menu).end == menu + 1 && tree.errors.is_empty() {
+            self.error(
+                tree.rows[row].span,
+                "this menu has no choices",
+                "put them on the lines below, indented as far as `menu`",
+            );
+        }
+    }
+
+    fn statements_in(&self, row: usize) -> impl Iterator<Item = usize> + use<'a> {
+        let tree = self.tree;
+        tree.children(row).filter(|&child| tree.rows[child].kind.is_statement())
+    }
+
+    pub(super) fn is_menu_item(&self, row: usize) -> bool {
+        match self.tree.rows[row].kind {
+            RowKind::Choice { .. } | RowKind::Offer(_) => true,
+            // An `offer` may also be one alternative among other statements.
+            RowKind::Pick(_) => {
+                let mut others = self
+                    .statements_in(row)
+                    .filter(|&child| !matches!(self.tree.rows[child].kind, RowKind::Offer(_)));
+                others.next().map_or(self.statements_in(row).next().is_some(), |first| {
+                    self.is_menu_item(first)
+                })
+            }
+            _ => false,
+        }
+    }
+
+    fn menu_item(&mut self, menu: u32, parent: u32, row: usize) {
+        let node = match self.tree.rows[row].kind {
+            RowKind::Choice { text, target } => {
+                let node = self.open_statement(NodeKind::Choice, parent, row, NONE);
+                let common = self.out.node(menu).detail;
+                if self.once_of(node).is_none() {
+                    self.note_once(node, self.out.code.details[common as usize].once);
+                }
+                self.spoken_text(node, text);
+                self.block(node, self.tree.children(row));
+                if let Some(target) = target {
+                    let id = format!(
+                        ">{}",
+                        self.tree.rows[row].id(self.text).as_deref().unwrap_or_default()
+                    );
+                    self.implied_jump(node, &id, row, self.tree[target]);
+                }
+                node
+            }
+            RowKind::Offer(target) => {
+                let node = self.open_statement(NodeKind::Offer, parent, row, NONE);
+                self.offer(node, self.tree[target]);
+                node
+            }
+            RowKind::Pick(mode) if self.is_menu_item(row) => {
+                let node = self.open_pick(parent, row, mode);
+                self.statements_in(row).for_each(|child| self.menu_item(menu, node, child));
+                node
+            }
+            _ => return self.mixed_pick(row),
+        };
+        self.out.close(node);
+    }
+
+    fn mixed_pick(&mut self, row: usize) {
+        let help = "a `pick` of choices is one place in a menu; give the other statements a `pick` of their own";
+        self.error(
+            self.tree.rows[row].span,
+            "a `pick` cannot hold both choices and other statements",
+            help,
+        );
+    }
+
+    /// Opens a `pick` that is no part of a menu.
+    pub(super) fn pick_of_statements(&mut self, parent: u32, index: usize, mode: PickMode) -> u32 {
+        let is_choice = |&child: &usize| {
+            !matches!(self.tree.rows[child].kind, RowKind::Offer(_)) && self.is_menu_item(child)
+        };
+        self.statements_in(index)
+            .find(is_choice)
+            .into_iter()
+            .for_each(|choice| self.mixed_pick(choice));
+        self.open_pick(parent, index, mode)
+    }
+
+    fn open_pick(&mut self, parent: u32, row: usize, mode: PickMode) -> u32 {
+        let node = self.open_statement(NodeKind::Pick, parent, row, NONE);
+        self.out.node(node).a = match mode {
+            PickMode::First => format::PickMode::First,
+            PickMode::Random => format::PickMode::Random,
+            PickMode::Sequence => format::PickMode::Sequence,
+            PickMode::Cycle => format::PickMode::Cycle,
+            PickMode::Shuffle => format::PickMode::Shuffle,
+            PickMode::Best => format::PickMode::Best,
+        } as u32;
+        node
+    }
+
+    fn offer(&mut self, node: u32, target: Target) {
+        match self.resolve(target, true) {
+            Some(resolved)
+                if resolved.section.is_some_and(|section| section.parameters.is_empty()) =>
+            {
+                self.out.node(node).a = self.link(&resolved, Fixup::Node(node));
+                self.offers.push(node);
+            }
+            Some(_) => {
+                _ = self.error(target.span, "only a section with no parameters can be offered", ())
+            }
+            None => {}
+        }
+    }
+}

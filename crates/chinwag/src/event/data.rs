@@ -1,0 +1,64 @@
+//! The `[#key: value]` attributes of statements, and the pairs in a tag.
+
+use std::fmt;
+
+use crate::Value;
+use crate::format::{Code, Datum};
+use crate::linked::At;
+
+/// Keys with constant values. A key written alone has the value `true`.
+#[derive(Clone, Copy)]
+pub struct Data<'a> {
+    pub(super) under: (&'a Code<'a>, &'a [Datum]),
+    /// A reword's own data, which wins.
+    pub(super) over: (&'a Code<'a>, &'a [Datum]),
+}
+
+impl<'a> Data<'a> {
+    #[inline]
+    pub(crate) fn of(code: &'a Code<'a>, detail: u32) -> Self {
+        Self { under: (code, code.data.run(code.details.at(detail).data)), over: (code, &[]) }
+    }
+
+    /// Whether it has no keys.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.under.1.is_empty() && self.over.1.is_empty()
+    }
+
+    /// Every key with its value.
+    pub fn iter(&self) -> impl Iterator<Item = (&'a str, Value<'a>)> + use<'a> {
+        let pairs = |(code, data): (&'a Code<'a>, &'a [Datum])| {
+            data.iter()
+                .map(move |datum| (code.text.at(datum.key), Value::constant(code, datum.value)))
+        };
+        let over = self.over;
+        pairs(self.under)
+            .filter(move |(key, _)| pairs(over).all(|other| other.0 != *key))
+            .chain(pairs(over))
+    }
+
+    /// The value of one key.
+    #[inline]
+    pub fn get(&self, key: &str) -> Option<Value<'a>> {
+        if self.is_empty() {
+            return None;
+        }
+        self.iter().find(|pair| pair.0 == key).map(|pair| pair.1)
+    }
+}
+
+impl fmt::Debug for Data<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_map().entries(self.iter()).finish()
+    }
+}
+
+impl<'a> At<'a> {
+    /// A statement's data, with that of its `reword` laid over it.
+    #[inline]
+    pub fn data(self) -> Data<'a> {
+        let (own, wording) = (Data::of(self.code, self.node.detail), self.wording());
+        Data { over: Data::of(wording.code, wording.node.detail).under, ..own }
+    }
+}

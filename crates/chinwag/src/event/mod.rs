@@ -1,0 +1,122 @@
+//! What a talk delivers. Events borrow from the talk and the story, so they cost no allocation.
+
+mod call;
+mod data;
+mod passage;
+mod voice;
+
+use std::fmt;
+use std::ops::Deref;
+
+pub use call::Call;
+pub use data::Data;
+pub use passage::{Markup, Passage, Units};
+
+use crate::cursor::Shown;
+use crate::format::{PartKind, Pos};
+use crate::linked::Linked;
+
+/// The next thing for the host to do.
+#[derive(Clone, Copy, Debug)]
+pub enum Event<'a> {
+    /// Show a line, then ask for the next event.
+    Line(Line<'a>),
+    /// Show choices, then call [`Talk::choose`](crate::Talk::choose).
+    Menu(Menu<'a>),
+    /// Carry something out. If it [`returns`](Call::returns) a value, give that to
+    /// [`Talk::answer`](crate::Talk::answer).
+    Command(Call<'a>),
+    /// Look something up, change nothing, and call [`Talk::answer`](crate::Talk::answer).
+    Query(Call<'a>),
+    /// The talk is over, with the outcome that its `end` named.
+    End(Option<&'a str>),
+}
+
+/// Something that is said or narrated.
+#[derive(Clone, Copy)]
+pub struct Line<'a>(pub(crate) Passage<'a>);
+
+impl<'a> Line<'a> {
+    /// The name to show, or `None` for narration.
+    #[inline]
+    pub fn speaker(&self) -> Option<&'a str> {
+        self.character().map(|character| self.0.story.display_name(character))
+    }
+
+    /// Who is speaking, as the script or the host names them. Use it to find a portrait.
+    #[inline]
+    pub fn character(&self) -> Option<&'a str> {
+        self.0.shown.speaker.as_ref().map(|speaker| self.0.story.text(speaker))
+    }
+
+    /// The key of the line's recording: its `[#voice: …]`, or else `module/id`, then `.speaker`,
+    /// then `.case` for each `select` branch that was taken.
+    pub fn voice(&self) -> String {
+        let cases = self.marked(PartKind::Case).map(|(code, case, _)| code.constant_text(case.a));
+        self.statement().voice(self.character().into_iter().chain(cases))
+    }
+}
+
+/// One entry of a menu.
+#[derive(Clone, Copy)]
+pub struct Choice<'a>(Passage<'a>);
+
+impl Choice<'_> {
+    /// False if it is to be shown, but cannot be picked.
+    #[inline]
+    pub fn enabled(&self) -> bool {
+        self.0.entry.enabled
+    }
+}
+
+macro_rules! passages {
+    ($($name:ident),*) => {$(
+        impl<'a> Deref for $name<'a> {
+            type Target = Passage<'a>;
+
+            #[inline]
+            fn deref(&self) -> &Passage<'a> {
+                &self.0
+            }
+        }
+
+        impl fmt::Debug for $name<'_> {
+            fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+                out.debug_tuple(stringify!($name)).field(&self.text()).finish()
+            }
+        }
+    )*};
+}
+passages!(Line, Choice);
+
+/// Choices to pick from. At least one is enabled.
+#[derive(Clone, Copy)]
+pub struct Menu<'a> {
+    pub(crate) story: &'a Linked<'a>,
+    pub(crate) shown: &'a Shown,
+    pub(crate) pos: Pos,
+}
+
+impl<'a> Menu<'a> {
+    /// The choices in order, disabled ones included.
+    #[inline]
+    pub fn choices(&self) -> impl ExactSizeIterator<Item = Choice<'a>> + Clone + use<'a> {
+        let Self { story, shown, .. } = *self;
+        let entries = shown.entries.iter().enumerate();
+        entries.map(move |(at, entry)| {
+            Choice(Passage { story, shown, entry, told: shown.told.get(at) })
+        })
+    }
+
+    /// The `[#key: value]` attributes of the `menu` line.
+    pub fn data(&self) -> Data<'a> {
+        let menu = self.story.at(self.pos);
+        Data::of(menu.code, menu.node.detail)
+    }
+}
+
+impl fmt::Debug for Menu<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_list().entries(self.choices()).finish()
+    }
+}
