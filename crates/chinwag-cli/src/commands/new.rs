@@ -44,6 +44,6 @@ pub fn run(args: Args) -> Result<(), Failure> {
         }
         let name = folder.to_string_lossy();
         let word = shlex::try_quote(&name).unwrap_or_default();
-        Ok(format!("Made {name}. To play it: chinwag play {word}"))
+        Ok(format!("Made {name}. Try `chinwag play {word}` or `chinwag edit {word}`."))
     })
 }

@@ -41,7 +41,11 @@ pub fn run(mut loader: Loader, mut options: PlayOptions) -> Result<(), Failure> 
     // A file that cannot be written is better known before the playing than after.
     record()?;
     let played = play(session, watch, is_terminal);
-    record().and(played)
+    record()?;
+    if let Some(file) = &file {
+        anstream::eprintln!("Recorded {}.", report::printable(&file.to_string_lossy()));
+    }
+    played
 }
 
 fn play(session: Session, watch: Option<Watch>, is_terminal: bool) -> Result<(), Failure> {

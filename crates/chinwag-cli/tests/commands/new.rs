@@ -3,7 +3,8 @@ use crate::Folder;
 #[test]
 fn a_new_project_is_clean_stamped_and_plays() {
     let folder = Folder::with(&[]);
-    folder.run(0, "new deep/story");
+    let out = folder.run(0, "new deep/story").out;
+    assert!(out.contains("`chinwag play deep/story` or `chinwag edit deep/story`"), "{out}");
     assert_eq!(folder.run(0, "check deep/story").told, "");
     assert!(folder.run(0, "test deep/story").out.ends_with("1 test passed.\n"));
     folder.run(0, "fmt deep/story --check");

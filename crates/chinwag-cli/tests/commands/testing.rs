@@ -48,7 +48,8 @@ fn inn(script: &str, test: &str) -> Folder {
 #[track_caller]
 fn record(folder: &Folder, args: &str, input: &str) -> String {
     _ = std::fs::remove_file(folder.path("new.wagtest"));
-    folder.feed(0, &format!("play {args} --record new.wagtest"), input);
+    let ran = folder.feed(0, &format!("play {args} --record new.wagtest"), input);
+    ran.tells(&["Recorded new.wagtest."]);
     folder.run(0, &format!("test {} new.wagtest", args.split(' ').next().unwrap()));
     folder.read("new.wagtest")
 }
