@@ -57,9 +57,10 @@ public sealed unsafe class Talk
                 TalkEvent next = Step(out long stamp);
                 if (next is not Command command || !session.Commands.TryGetValue(command.Name, out var handler)) return next;
                 Value answer = handler(command);
-                // The handler may itself have answered, stopped the talk or loaded a save.
-                if (command.Returns is null || !session.Stamps.IsCurrent(Name, stamp)) continue;
-                if (answer.Kind == ValueKind.None) return command;
+                // The handler may itself have answered, stopped the talk, changed language or loaded a save.
+                TalkEvent? waiting = !session.Stamps.IsCurrent(Name, stamp) ? Waiting : command.Returns is null ? null : command;
+                if (waiting is null) continue;
+                if (answer.Kind == ValueKind.None || (waiting as Command)?.Name != command.Name) return waiting;
                 Answer(answer);
             }
             throw new ChinwagException($"the script sent {MostCommandsInARow} commands with no line or menu; `Stop` the talk");

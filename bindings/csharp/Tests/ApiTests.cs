@@ -112,6 +112,27 @@ internal sealed class ApiTests(string built) : IDisposable
         Equal(true, talk.Next() is End);
     }
 
+    public void ACommandThatChangesLanguageKeepsItsAnswer()
+    {
+        session.BindCommand("temper", command =>
+        {
+            session.SetLanguage("de");
+            return true;
+        });
+        Equal("It is true.", session.Start("forge.quench").Next().ToString());
+    }
+
+    public void ACommandThatLoadsASaveGivesItsWaitingLine()
+    {
+        Talk talk = session.Start("forge");
+        talk.Next();
+        byte[] save = session.Save();
+        talk.Stop();
+        talk.Next();
+        session.BindCommand("ring", (int times) => { session.Load(save); });
+        Equal("open", (session.Start("forge.toll").Next() as Line)?.Id);
+    }
+
     public void BadArgumentsAreRefused()
     {
         Throws<ArgumentNullException>(() => session.Get(null!), "name");

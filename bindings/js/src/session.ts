@@ -126,14 +126,14 @@ export class Session extends Resource {
 
   /** Replaces the playthrough with a save's. Returns a note for each thing that an edit has moved. */
   load(save: Bytes): string[] {
-    return this.#texts((memory, abi, self) =>
+    return this.#replace((memory, abi, self) =>
       abi.chinwag_load(self, ...memory.putBytes(save), memory.out),
     );
   }
 
   /** Moves into a changed story, or one with other mods. Returns notes, as `load` does. */
   reload(story: Story): string[] {
-    return this.#texts((memory, abi, self) =>
+    return this.#replace((memory, abi, self) =>
       abi.chinwag_reload(self, pointerOf(story, Story, "Story"), memory.out),
     );
   }
@@ -155,13 +155,19 @@ export class Session extends Resource {
 
   /** Goes back to a clone, but stays in the present story and language. Returns notes, as `load` does. */
   rollBack(snapshot: Session): string[] {
-    return this.#texts((memory, abi, self) =>
+    return this.#replace((memory, abi, self) =>
       abi.chinwag_roll_back(self, pointerOf(snapshot, Session, "Session"), memory.out),
     );
   }
 
   #call<Result>(work: (memory: Memory, abi: Abi, self: Ptr) => Result): Result {
     return call((memory, abi) => work(memory, abi, this.handle.pointer));
+  }
+
+  #replace(work: (memory: Memory, abi: Abi, self: Ptr) => number): string[] {
+    const notes = this.#texts(work);
+    this.handle.replacements++;
+    return notes;
   }
 
   #texts(work: (memory: Memory, abi: Abi, self: Ptr) => number): string[] {

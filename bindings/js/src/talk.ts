@@ -34,8 +34,13 @@ export class Talk {
       if (event.type !== "command") return event;
       const handler = handlerOf(this.#handlers.commands, event.name);
       if (!handler) return event;
+      const { replacements } = this.#session;
       const result = handler(...event.args);
-      if (event.returns) this.answer(result as Value);
+      if (!event.returns && replacements === this.#session.replacements) continue;
+      // The handler may itself have answered, stopped the talk or loaded a save.
+      const waiting = this.waiting;
+      if (waiting?.type === "command" && waiting.name === event.name) this.answer(result as Value);
+      else if (waiting) return waiting;
     }
     const cause = `the script sent ${MOST_COMMANDS_IN_A_ROW} commands and nothing else`;
     throw new ChinwagError("refused", cause);

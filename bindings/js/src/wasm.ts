@@ -86,6 +86,8 @@ const forgotten = new FinalizationRegistry<[Free, Ptr]>(([free, pointer]) => {
 
 /** Owns an object in the module, until it is disposed or collected. */
 export class Handle {
+  /** How often a load, reload or rollback has replaced what it points to. */
+  replacements = 0;
   #pointer: Ptr;
   readonly #noun: string;
   readonly #free: Free;

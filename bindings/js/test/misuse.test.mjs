@@ -129,6 +129,18 @@ test("commands go to their own handlers, and a loop of them ends", () => {
   assert.throws(() => spinning.next(), refused(/100000 commands/));
 });
 
+test("a command's handler may load a save, roll back or stop the talk", () => {
+  const earlier = new Session(story, { queries });
+  const line = earlier.start().next();
+  for (const goBack of [(it) => it.load(earlier.save()), (it) => it.rollBack(earlier)]) {
+    const session = new Session(story, { commands: { toString: () => goBack(session) } });
+    assert.deepEqual(session.start("main.spin").next(), line);
+  }
+  const { talk } = atMenu({ commands: { haggle: () => talk.stop() } });
+  talk.choose(0);
+  assert.equal(talk.next().type, "end");
+});
+
 test("an event stays as it was", () => {
   const { session, talk, line, menu } = atMenu();
   const before = JSON.stringify([line, menu]);
