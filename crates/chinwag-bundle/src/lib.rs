@@ -61,7 +61,8 @@ pub fn broken(said: String) -> String {
 pub fn how_to_rebuild() -> String {
     let name = env::var("CARGO_PKG_NAME").unwrap_or_default();
     let flag = if env::var("PROFILE").is_ok_and(|it| it == "release") { " --release" } else { "" };
-    format!("install chinwag again (in a checkout, run `cargo clean{flag} -p {name}` first)")
+    let clean = format!("cargo clean{flag} -p {name}");
+    format!("install chinwag again with `--force` (in a checkout, run `{clean}` first)")
 }
 
 fn copy(from: &Path, to: &Path) -> io::Result<()> {
