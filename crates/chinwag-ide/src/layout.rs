@@ -29,6 +29,11 @@ pub fn read(text: &str) -> BTreeMap<String, Point> {
     rows(text).filter_map(place).map(|(id, point)| (id.to_owned(), point)).collect()
 }
 
+/// Whether a file of that name is another program's, which must not be written over.
+pub fn is_foreign(text: &str) -> bool {
+    !text.contains(HEADER) && rows(text).any(|row| place(row).is_none())
+}
+
 /// A layout with some nodes moved, or with no point forgotten. Rows about anything else stay.
 pub fn moved<'a>(text: &str, moves: impl IntoIterator<Item = (&'a str, Option<Point>)>) -> String {
     let mut places = read(text);
@@ -60,7 +65,7 @@ pub fn renamed(text: &str, old: &str, new: &str) -> String {
 
 fn rows(text: &str) -> impl Iterator<Item = &str> {
     let is_leftover = |row: &str| CONFLICT_MARKS.iter().any(|mark| row.starts_with(mark));
-    let rows = text.lines().map(|row| row.trim_start_matches('\u{feff}').trim());
+    let rows = text.split(['\r', '\n']).map(|row| row.trim_start_matches('\u{feff}').trim());
     rows.filter(move |row| !row.is_empty() && *row != HEADER && !is_leftover(row))
 }
 

@@ -35,6 +35,8 @@ shared! {
     }
 
     pub struct ProjectInfo {
+        /// The pulse's `project`. While it stands, so does every graph.
+        pub version: u32,
         pub name: String,
         /// Whether one script was opened alone, so that no module can be added.
         pub is_lone: bool,

@@ -125,6 +125,10 @@ impl Project {
         let point = |at: Position| Point { x: at.x.round() as i32, y: at.y.round() as i32 };
         self.commit("move", |it| {
             let old = it.folder.read(&file)?;
+            if old.as_deref().is_some_and(layout::is_foreign) {
+                let why = format!("The move cannot be remembered: {file} is another program's.");
+                return Err(Refusal::because(why));
+            }
             let moves = positions.iter().map(|(id, at)| (id.as_str(), at.map(point)));
             let new = Some(layout::moved(old.as_deref().unwrap_or_default(), moves))
                 .filter(|new| old.is_some() || !layout::read(new).is_empty());

@@ -218,6 +218,7 @@ impl Project {
             Some(linked.location(place).module)
         });
         ProjectInfo {
+            version: self.version,
             name: self.folder.name(),
             is_lone: self.folder.is_lone(),
             files: self.workspace.files().map(str::to_owned).collect(),

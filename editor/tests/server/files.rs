@@ -132,3 +132,12 @@ fn undo_refuses_to_take_back_anothers_change() {
         ["Ida: Mine, and theirs.\n", "Old.\n"]
     );
 }
+
+#[test]
+fn another_programs_layout_is_not_written_over() {
+    let foreign = "<panes>\n  <left/>\n</panes>\n";
+    let editor = Editor::new(&[("inn.wag", INN), ("inn.layout", foreign)]);
+    let moved = json!({"module": "inn", "positions": {"start": {"x": 1, "y": 2}}});
+    assert_eq!(editor.refusal("move-nodes", moved), "refused");
+    assert_eq!(editor.read("inn.layout"), foreign);
+}

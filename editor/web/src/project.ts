@@ -89,6 +89,10 @@ const isOffline = (error: unknown): boolean =>
 async function load(): Promise<void> {
   const { view } = useEditor.getState();
   const info = await api.project();
+  const { info: known, shown } = useProject.getState();
+  const isOnShow = view && shown && viewKey(view) === viewKey(shown.graph.view);
+  if (isOnShow && known?.version === info.version) return;
+
   const problems = new Map<string, Problem[]>();
   for (const it of info.problems) {
     problems.set(placeOf(it), [...(problems.get(placeOf(it)) ?? []), it]);

@@ -24,3 +24,13 @@ export async function drag(page, from, to) {
   await page.mouse.move(x + width / 2, y + height * 0.7, { steps: 5 });
   await page.mouse.up();
 }
+
+/** Keeps edits from the server until the returned function is called. */
+export async function holdEdits(page) {
+  let release;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  await page.route("**/api/edit", (route) => released.then(() => route.continue()));
+  return release;
+}

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { card, drag, expectFile, row, words } from "./graph.mjs";
+import { card, drag, expectFile, holdEdits, row, words } from "./graph.mjs";
 import { openEditor } from "./support.mjs";
 
 const A = "== start\nIda: Rain again. [@rain]\nIda: Good for ducks. [@ducks]\n";
@@ -59,4 +59,21 @@ test("a module is dropped in, and a link is dragged to it from another", async (
   await drag(page, dot, card(page, "Used module b").locator(".row"));
   await expectFile(editor, "c.wag", /use a as weather\n {4}redirect @ducks -> b/);
   assert.equal(editor.read("a.wag"), A);
+});
+
+test("a double click on a revert leaves the next override alone", async (t) => {
+  const kept = "    remove @ducks\n\n== start\n-> a\n";
+  const editor = await openEditor(t, {
+    ...START,
+    "a.wag": A,
+    "c.wag": `global wet = true\nuse a\n    guard @rain [if wet]\n${kept}`,
+  });
+  const { page } = editor;
+  await page.getByLabel("Open a").click();
+  await row(page, "Rain again.").click();
+  const release = await holdEdits(page);
+  await page.getByRole("button", { name: "Revert", exact: true }).dblclick();
+  release();
+  await page.getByText("your edit was not made").waitFor();
+  assert.equal(editor.read("c.wag"), `global wet = true\nuse a\n${kept}`);
 });

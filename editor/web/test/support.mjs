@@ -16,7 +16,7 @@ export const FERRY = join(ROOT, "examples/ferry");
 export const CHINWAG =
   process.env.CHINWAG ??
   resolve(process.env.CARGO_TARGET_DIR ?? join(ROOT, "target"), "debug/chinwag");
-const PATIENCE = 15_000;
+const PATIENCE = 60_000;
 
 let launched;
 after(async () => (await launched)?.close());

@@ -19,10 +19,10 @@ async function openText(t, files) {
   const { page } = editor;
   await page.getByRole("tab", { name: "Text" }).click();
   const row = (text) => page.locator(".cm-line", { hasText: text });
-  const typeAfter = async (text, typed, delay = 0) => {
+  const typeAfter = async (text, typed) => {
     await row(text).click();
     await page.keyboard.press("End");
-    await page.keyboard.type(typed, { delay });
+    await page.keyboard.type(typed);
   };
   const shown = async () => (await page.locator(".cm-line").allTextContents()).join("\n");
   return { ...editor, row, typeAfter, shown };
@@ -35,7 +35,8 @@ test("typing is saved with the file's own line ends, coloured, checked and drawn
   await eventually(() =>
     assert.equal(read("inn.wag"), saved.replace("[@hello]", "$&\r\nCy: 😀 語 {silver}")),
   );
-  assert.equal(await page.locator(".cm-lintRange-error").textContent(), "silver");
+  const underlined = () => page.locator(".cm-lintRange-error").allTextContents();
+  await eventually(async () => assert.deepEqual(await underlined(), ["silver"]));
   await page.locator(".wag-speaker", { hasText: "Cy" }).waitFor();
   await page.locator(".react-flow__node", { hasText: "😀 語" }).waitFor();
 });
@@ -43,11 +44,9 @@ test("typing is saved with the file's own line ends, coloured, checked and drawn
 test("completion, hover and go-to-definition", async (t) => {
   const { page, read, row, typeAfter } = await openText(t, { "inn.wag": INN, "yard.wag": YARD });
   await typeAfter("Come in.", "\ncall yard@g");
-  await page.getByRole("option", { name: /Mind the geese/ }).waitFor();
-  await eventually(async () => {
-    await page.keyboard.press("ArrowDown");
-    await page.getByRole("option", { selected: true }).waitFor({ timeout: 200 });
-  });
+  // A list for fewer letters stays in sight, disabled, until the next has come.
+  const list = page.locator(".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled)");
+  await list.getByRole("option", { name: /Mind the geese/ }).waitFor();
   await page.keyboard.press("Tab");
   await eventually(() => assert.match(read("inn.wag"), /\ncall yard@geese\n/));
 
@@ -81,11 +80,17 @@ test("an outside edit during typing appears at once, and nothing is lost", async
     await new Promise((later) => setTimeout(later, 150));
     await route.continue();
   });
-  const sentence = "Ann: The quick brown fox jumps over the lazy dog, and then does it all again.";
-  const typing = typeAfter("Come in.", `\n${sentence}`, 40);
-  await row("// Above.").waitFor();
-  assert.ok(!(await shown()).includes(sentence), "it should appear while typing goes on");
-  await typing;
+  let sentence = "Ann: Sing";
+  await typeAfter("Come in.", `\n${sentence}`);
+  const sing = () => {
+    sentence += " la";
+    return page.keyboard.type(" la", { delay: 40 });
+  };
+  await eventually(async () => {
+    await sing();
+    assert.equal(await row("// Above.").count(), 1, "it should appear while typing goes on");
+  });
+  await sing();
 
   const merged = `// Above.\n${INN.replace("[@hello]", `$&\n${sentence}`)}// Below.\n`;
   await eventually(() => assert.equal(read("inn.wag"), merged));

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { draft, expectFile, row, words } from "./graph.mjs";
+import { draft, expectFile, holdEdits, row, words } from "./graph.mjs";
 import { openEditor } from "./support.mjs";
 
 const INN = "== start\nIda: Evening. [@hello]\nIda: Mind the step.\n";
@@ -11,6 +11,8 @@ test("a branching dialogue is written from nothing, and played", async (t) => {
   await page.getByRole("button", { name: "Write the first dialogue" }).click();
   await page.keyboard.type("inn\n");
   await draft(page).waitFor();
+  const frame = await page.locator(".react-flow__viewport").getAttribute("style");
+  assert.match(frame, /scale\(1\)/, "a lone card should be at full size");
   // With no pauses, so that most rows are typed before the last has been saved.
   await page.keyboard.type("Ida: What will it be?\n*Ale.");
   await page.keyboard.press("Control+Enter");
@@ -38,11 +40,7 @@ test("a refusal says why, and keeps that row and those typed after it", async (t
   await row(page, "Mind the step.").click();
   await page.keyboard.press("/");
   await draft(page).waitFor();
-  let release;
-  const isTyped = new Promise((resolve) => {
-    release = resolve;
-  });
-  await page.route("**/api/edit", (route) => isTyped.then(() => route.continue()));
+  const release = await holdEdits(page);
   await page.keyboard.type("set = =\n:Later.");
   release();
   await draft(page).getByRole("alert").waitFor();
@@ -155,4 +153,45 @@ test("typing goes on inside a new `if`, in place of the row that it came with", 
   await draft(page).waitFor();
   await page.keyboard.type("if rich\n:This way, sir.\n");
   await expectFile(editor, "inn.wag", /\nif rich\n {4}Ida: This way, sir\.\n$/);
+});
+
+test("Escape drops the row in the fields, but none that was entered", async (t) => {
+  const editor = await openEditor(t, { "inn.wag": INN });
+  const { page } = editor;
+  await row(page, "Mind the step.").click();
+  await page.keyboard.press("a");
+  await draft(page).waitFor();
+  const release = await holdEdits(page);
+  await page.keyboard.type(":One.\n:Two.\n:Thr");
+  await page.keyboard.press("Escape");
+  release();
+  await draft(page).waitFor({ state: "detached" });
+  await expectFile(editor, "inn.wag", /step\.\nIda: One\.\nIda: Two\.\n$/);
+});
+
+test("a speaker that was changed elsewhere meanwhile is not replaced unasked", async (t) => {
+  const editor = await openEditor(t, { "inn.wag": INN });
+  const { page } = editor;
+  await row(page, "Evening.").dblclick();
+  await draft(page).getByLabel("Speaker").fill("Bo");
+  editor.write("inn.wag", "== start\nCook: Evening. [@hello]\nCook: Soup.\n");
+  await row(page, "Soup.").waitFor();
+  await words(page).press("Enter");
+  await draft(page).getByText("Meanwhile this became “Cook”").waitFor();
+  await words(page).press("Enter");
+  await expectFile(editor, "inn.wag", /Bo: Evening/);
+});
+
+test("an edit fetches the graph once", async (t) => {
+  const { page } = await openEditor(t, { "inn.wag": INN });
+  await row(page, "Evening.").click();
+  let fetches = 0;
+  page.on("request", (request) => {
+    if (request.url().endsWith("/api/graph")) fetches++;
+  });
+  await page.keyboard.press("Delete");
+  await row(page, "Evening.").waitFor({ state: "detached" });
+  await page.keyboard.press("Control+z");
+  await page.getByText("Undid a change").waitFor();
+  assert.equal(fetches, 2);
 });

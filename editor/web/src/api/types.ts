@@ -391,7 +391,11 @@ export type Problem = { isError: boolean, message: string, help: string | null, 
  */
 line: number, };
 
-export type ProjectInfo = { name: string,
+export type ProjectInfo = {
+/**
+ * The pulse's `project`. While it stands, so does every graph.
+ */
+version: number, name: string,
 /**
  * Whether one script was opened alone, so that no module can be added.
  */

@@ -3,7 +3,7 @@ import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useRef 
 import { focusCanvas } from "../graph/canvasState";
 import type { Box } from "../graph/geometry/box";
 import { useProject } from "../project";
-import { type Draft, discard, enter, finish, isClosing, type Kind, type, useDraft } from "./draft";
+import { cancel, type Draft, enter, finish, isClosing, type Kind, type, useDraft } from "./draft";
 import { isComposing } from "./keys";
 
 const KINDS: Kind[] = ["line", "choice", "code"];
@@ -60,7 +60,7 @@ function Fields({ draft, gap }: { draft: Draft; gap: Box | null }): ReactNode {
     const atStart = isNew && typed.text === "" && (inSpeaker ? isUntouched : typed.kind !== "line");
     const opened = atStart ? OPENERS[event.key] : undefined;
     if (event.key === "Escape") {
-      discard();
+      cancel();
       focusCanvas();
     } else if (inSpeaker && (event.key === ":" || (event.key === "Enter" && !isUntouched))) {
       textField.current?.focus({ preventScroll: true });

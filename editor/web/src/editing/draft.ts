@@ -88,9 +88,23 @@ export function type(change: Partial<Typed>): void {
   if (draft) update({ typed: { ...draft.typed, ...change } });
 }
 
-export function discard(): void {
+function discard(): void {
   useDraft.setState({ draft: null });
 }
+
+/** Drops what is in the fields. Rows that have been entered are still written. */
+export function cancel(): void {
+  const draft = current();
+  if (!draft || draft.sent.length === 0) discard();
+  else if (!isClosing(draft)) {
+    const typed = { ...draft.typed, text: "" };
+    update({ typed, held: [], sent: [...draft.sent, { typed, next: "stop" }] });
+  }
+}
+
+addEventListener("beforeunload", (event) => {
+  if (current()?.typed.text || current()?.sent.length) event.preventDefault();
+});
 
 export const isClosing = (draft: Draft): boolean => draft.sent.at(-1)?.next === "stop";
 
@@ -137,9 +151,7 @@ async function send(): Promise<void> {
     if (key && draft.filler && itemAt(draft.filler.key)?.row?.text === draft.filler.text) {
       await perform({ kind: "delete", key: draft.filler.key }, draft.view).catch(complain);
     }
-    // Escape may have ended this draft meanwhile.
-    const sent = current()?.sent;
-    if (sent?.[0] !== draft.sent[0]) return;
+    const sent = current()?.sent ?? [];
     if (next === "stop") {
       const isTyping = document.activeElement?.closest(".draft");
       if (key && isTyping) select(key);
@@ -203,9 +215,10 @@ async function write({ view, place, card }: Draft, typed: Typed): Promise<string
 
   let { key, was } = place;
   const now = item.row ? typedOf(item.row) : was;
-  if (text !== was.text && now.text !== was.text) {
-    update({ place: { ...place, was: { ...was, text: now.text } } });
-    throw new Error(`Meanwhile this became “${now.text}”. Enter replaces that; Escape keeps it.`);
+  for (const part of ["text", "speaker"] as const) {
+    if (typed[part] === was[part] || now[part] === was[part]) continue;
+    update({ place: { ...place, was: { ...was, [part]: now[part] } } });
+    throw new Error(`Meanwhile this became “${now[part]}”. Enter replaces that; Escape keeps it.`);
   }
   // Each step is noted, so that a refusal of the next does not have it done twice.
   const note = (changed: string | null, change: Partial<Typed>): void => {

@@ -8,7 +8,10 @@ import { toast } from "../store";
 export async function perform(operation: Operation, view?: View): Promise<string | null> {
   const now = () => useProject.getState().shown;
   const madeIn = view ?? now()?.graph.view ?? { module: "", path: [] };
-  return (await afterEdits(() => api.edit(madeIn, operation, now()?.revision ?? 0))).key;
+  // Once a thing has gone, its key may name the next, which a second click must not take too.
+  const seen = operation.kind === "delete" || operation.kind === "revert" ? now() : null;
+  const send = () => api.edit(madeIn, operation, (seen ?? now())?.revision ?? 0);
+  return (await afterEdits(send)).key;
 }
 
 export async function performAndShow(operation: Operation): Promise<string | null> {

@@ -9,6 +9,7 @@ import { HEADER_HEIGHT } from "./geometry/estimate";
 import type { Picture } from "./useBoxes";
 
 const MARGIN = 36;
+const TOOLBAR = 30;
 const LEGIBLE = 0.75;
 
 export const viewports = new Map<string, Viewport>();
@@ -30,10 +31,11 @@ export function useCamera(shown: Shown, picture: Picture, gap: Box | null): void
       boxes.reduce((it, box) => Math.min(it, of(box)), boxes[0] ? Infinity : 0);
     const [x, y] = [least((it) => it.x), least((it) => it.y)];
     const [wide, tall] = [-least((it) => -right(it)) - x, -least((it) => -bottom(it)) - y];
-    const fitting = Math.min(1, (width - 2 * MARGIN) / wide, (height - 2 * MARGIN) / tall);
+    const room = height - TOOLBAR;
+    const fitting = Math.min(1, (width - 2 * MARGIN) / wide, (room - 2 * MARGIN) / tall);
     const zoom = Math.max(fitting, leastZoom);
     const start = picture.boxes.get(shown.graph.nodes.find((it) => it.isStart)?.key ?? "");
-    const centred = (height - tall * zoom) / 2 - y * zoom;
+    const centred = (room - tall * zoom) / 2 - y * zoom;
     const atStart = start && Math.max(MARGIN, (height - start.height * zoom) / 2) - start.y * zoom;
     void flow.setViewport({
       x: Math.max(MARGIN, (width - wide * zoom) / 2) - x * zoom,

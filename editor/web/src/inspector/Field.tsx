@@ -53,6 +53,7 @@ export function Field({ label, hidesLabel, value, hint, isProse, save }: Props):
         dir={isProse ? "auto" : "ltr"}
         spellCheck={isProse ?? false}
         placeholder={hint}
+        title={value ?? undefined}
         value={typed?.text ?? value ?? ""}
         onChange={({ target }) => {
           isSettled.current = false;

@@ -51,7 +51,7 @@ function Desk({ shown }: { shown: Shown }): ReactNode {
         </PanelGroup>
       </Panel>
       <PanelResizeHandle className="divider" aria-label="Resize the left panes" />
-      <Panel minSize={20}>
+      <Panel defaultSize={60} minSize={20}>
         <main>
           <OverrideBanner graph={shown.graph} />
           <ReactFlowProvider>

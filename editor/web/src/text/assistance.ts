@@ -5,6 +5,7 @@ import {
   autocompletion,
   type CompletionContext,
   type CompletionResult,
+  completionStatus,
   moveCompletionSelection,
   selectedCompletion,
 } from "@codemirror/autocomplete";
@@ -29,6 +30,7 @@ export function assistance(subject: Subject): Extension {
     autocompletion({
       override: [(context) => complete(subject, context)],
       selectOnOpen: false,
+      interactionDelay: 0,
       icons: false,
       optionClass: (option) => `wag-${option.type}`,
     }),
@@ -48,9 +50,10 @@ export function assistance(subject: Subject): Extension {
   ];
 }
 
+/** While the list is being fetched, Tab does nothing, rather than indent the row. */
 function acceptFirst(view: EditorView): boolean {
   if (!selectedCompletion(view.state)) moveCompletionSelection(true)(view);
-  return acceptCompletion(view) || selectedCompletion(view.state) !== null;
+  return acceptCompletion(view) || completionStatus(view.state) !== null;
 }
 
 async function complete(
