@@ -5,6 +5,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use chinwag_compiler::Settings;
 use chinwag_syntax::{Diagnostic, Source};
 
 mod adonthell;
@@ -18,9 +19,11 @@ mod scan;
 pub mod strife;
 pub mod writer;
 mod yack;
+mod yarn;
 
 pub use disk::Disk;
 use report::refusal;
+pub use yarn::Saliency;
 
 /// A foreign file.
 #[derive(Clone, Debug)]
@@ -54,6 +57,8 @@ pub struct Imported {
     pub sources: Vec<Source>,
     /// The project's other files, such as the editor's layout: relative path, then text.
     pub files: Vec<(String, String)>,
+    /// What `chinwag.toml` says, if that is among the files.
+    pub settings: Settings,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -71,19 +76,24 @@ pub enum Format {
     Strife,
     DialogTree,
     MonoGame,
+    Yarn,
 }
 
 impl Format {
-    pub const ALL: [Format; 5] =
-        [Format::Yack, Format::Adonthell, Format::DialogTree, Format::MonoGame, Format::Strife];
+    pub const ALL: [Format; 6] =
+        [Format::Yack, Format::Adonthell, Format::DialogTree, Format::MonoGame, Format::Yarn, Format::Strife];
 
-    /// The format of a file, by its extension in any letter case, or else by how it opens.
-    pub fn of(path: &str, bytes: &[u8]) -> Option<Format> {
-        let extension = Path::new(path).extension().unwrap_or_default();
+    /// The format that a file's extension names, in any letter case.
+    pub fn named_by(path: &Path) -> Option<Format> {
+        let extension = path.extension()?;
         let named = |format: &Format| extension.eq_ignore_ascii_case(format.extension());
-        Self::ALL
-            .into_iter()
-            .find(named)
+        let is_yarn = extension.eq_ignore_ascii_case(yarn::PROJECT_EXTENSION);
+        Self::ALL.into_iter().find(named).or(is_yarn.then_some(Format::Yarn))
+    }
+
+    /// The format of a file, by its extension, or else by how it opens.
+    pub fn of(path: &str, bytes: &[u8]) -> Option<Format> {
+        Self::named_by(Path::new(path))
             .or_else(|| {
                 if bytes.starts_with(d3::SIGNATURE) {
                     return Some(Format::DialogTree);
@@ -102,6 +112,7 @@ impl Format {
             Format::Strife => "usdf",
             Format::DialogTree => "d3",
             Format::MonoGame => "json",
+            Format::Yarn => "yarn",
         }
     }
 
@@ -118,6 +129,7 @@ impl Format {
             Format::Strife => strife::import(inputs, options, disk, project),
             Format::DialogTree => d3::import(inputs, project),
             Format::MonoGame => monogame::import(inputs, project),
+            Format::Yarn => yarn::import(inputs, options, disk, project),
         }
     }
 }
@@ -135,6 +147,8 @@ pub fn size_limit(path: &str, head: &[u8]) -> usize {
 pub struct Options {
     /// The rules for every Strife script, instead of those of its own dialect.
     pub strife_rules: Option<strife::model::Rules>,
+    /// The strategy that a Yarn game sets in its own code.
+    pub yarn_saliency: Saliency,
 }
 
 /// Imports files as one project, with a module for each.
@@ -185,8 +199,8 @@ fn admit<'a>(
         let cause = format!("the file is larger than the limit of {} MB", limit >> 20);
         return Err(refusal(&input.path, cause).into());
     }
-    // An archive holds any number of modules, so this importer names its own.
-    if format == Format::Strife {
+    // An archive or project holds any number of modules, so these importers name their own.
+    if matches!(format, Format::Strife | Format::Yarn) {
         return Ok(format);
     }
     let module = match format {

@@ -62,9 +62,7 @@ impl Listing {
             self.scripts.push(path.to_owned());
         } else if has_extension(path, COMPILED) {
             self.compiled.push(path.to_owned());
-        } else if let Some(format) =
-            Format::ALL.iter().find(|it| has_extension(path, it.extension()))
-        {
+        } else if let Some(format) = Format::named_by(path) {
             let is_foreign = format.telltale().is_none_or(|resembles| resembles(&opening(path)));
             if is_foreign { &mut self.foreign } else { &mut self.unrelated }.push(path.to_owned());
         } else if has_extension(&path.with_extension(""), SCRIPT)

@@ -40,7 +40,8 @@ impl Reader {
         } else if has_extension(path, SCRIPT) {
             self.scripts(path.parent().unwrap_or(path), &alone)?
         } else {
-            self.foreign(&alone, &alone)?.sources
+            let imported = self.foreign(&alone, &alone)?;
+            return Ok(Input::Sources(imported.sources, imported.settings));
         };
         Ok(Input::Sources(sources, Settings::default()))
     }
@@ -102,7 +103,12 @@ impl Reader {
             self.scripts(folder, &scripts)
         } else if !foreign.is_empty() {
             self.warn_of_unrelated(&unrelated);
-            self.foreign(&foreign, &[folder.to_owned()]).map(|imported| imported.sources)
+            match self.foreign(&foreign, &[folder.to_owned()]) {
+                Ok(imported) if folder.join(SETTINGS_FILE).symlink_metadata().is_err() => {
+                    return Ok(Input::Sources(imported.sources, imported.settings));
+                }
+                imported => imported.map(|imported| imported.sources),
+            }
         } else if !compiled.is_empty() {
             return self.compiled(&compiled);
         } else {

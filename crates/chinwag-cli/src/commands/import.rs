@@ -1,13 +1,13 @@
 use std::path::PathBuf;
 
-use chinwag_compiler::{Compiler, Input, Settings};
+use chinwag_compiler::{Compiler, Input};
 use chinwag_project::files::{path_within, write_file};
 use chinwag_project::{Reader, SCRIPT};
 
 use super::ImportArgs;
 use crate::report::{Failure, ReportArgs, counted, gather};
 
-/// Turn Yack, Adonthell, Strife, DialogTree and MonoGame files into a project
+/// Turn Yarn Spinner, Yack, Adonthell, Strife, DialogTree and MonoGame files into a project
 #[derive(clap::Args)]
 #[command(after_help = "\
 Files that share variables should be imported together. Those that they refer to come along.
@@ -46,7 +46,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         let scripts = counted(imported.sources.len(), "script");
         let mut compiler = Compiler::default();
         let build =
-            compiler.build(Input::Sources(imported.sources, Settings::default()), Vec::new());
+            compiler.build(Input::Sources(imported.sources, imported.settings), Vec::new());
         if build.story.is_none() {
             return Err(Failure(build.diagnostics));
         }

@@ -22,8 +22,8 @@ use std::path::PathBuf;
 
 use chinwag::{Issue, IssueKind};
 use chinwag_compiler::Build;
-use chinwag_formats::Options;
 use chinwag_formats::strife::model::Rules;
+use chinwag_formats::{Options, Saliency};
 use chinwag_project::{Loader, mod_name};
 use chinwag_syntax::Severity;
 
@@ -48,6 +48,17 @@ pub struct ImportArgs {
     /// Play Strife files by these rules [default: vanilla for binary and USDF, else gzdoom]
     #[arg(long, value_name = "RULES", ignore_case = true)]
     rules: Option<RulesArg>,
+
+    /// How Yarn's line and node groups choose [default: least-recent]
+    #[arg(long, value_name = "STRATEGY", ignore_case = true)]
+    saliency: Option<SaliencyArg>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum SaliencyArg {
+    First,
+    Best,
+    LeastRecent,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -62,7 +73,12 @@ impl ImportArgs {
             RulesArg::Vanilla => Rules::Vanilla,
             RulesArg::Gzdoom => Rules::GzDoom,
         });
-        Options { strife_rules }
+        let yarn_saliency = match self.saliency {
+            Some(SaliencyArg::First) => Saliency::First,
+            Some(SaliencyArg::Best) => Saliency::Best,
+            Some(SaliencyArg::LeastRecent) | None => Saliency::LeastRecent,
+        };
+        Options { strife_rules, yarn_saliency }
     }
 }
 

@@ -17,7 +17,8 @@ enum Piece {
     Value(Expr),
     /// A tag, its value as spelled, and the words within.
     Marked(&'static str, String, String),
-    Select(Expr, Vec<(String, Text)>),
+    Spelled(String),
+    Form(&'static str, Expr, Vec<(String, Text)>),
 }
 
 impl Text {
@@ -57,7 +58,17 @@ impl Text {
 
     /// `{value, select, key {text} other {text}}`; the last key must be `other`.
     pub fn push_select(&mut self, value: Expr, cases: Vec<(String, Text)>) {
-        self.0.push(Piece::Select(value, cases));
+        self.push_form("select", value, cases);
+    }
+
+    /// The same with any kind of form: `select`, `plural` or `selectordinal`.
+    pub fn push_form(&mut self, kind: &'static str, value: Expr, cases: Vec<(String, Text)>) {
+        self.0.push(Piece::Form(kind, value, cases));
+    }
+
+    /// What is in Chinwag's spelling already: a tag, or the `#` of a plural.
+    pub fn push_spelled(&mut self, spelled: &str) {
+        self.0.push(Piece::Spelled(spelled.to_owned()));
     }
 
     fn spelled(&self, escape: fn(&str) -> String) -> String {
@@ -65,11 +76,12 @@ impl Text {
             Piece::Words(words) => escape(words),
             Piece::Value(value) => format!("{{{value}}}"),
             Piece::Marked(tag, value, words) => format!("<{tag} {value}>{}</{tag}>", escape(words)),
-            Piece::Select(value, cases) => {
+            Piece::Spelled(spelled) => spelled.clone(),
+            Piece::Form(kind, value, cases) => {
                 let case = |(key, text): &(String, Text)| {
                     format!(" {key} {{{}}}", text.spelled(escape_case))
                 };
-                format!("{{{value}, select,{}}}", cases.iter().map(case).collect::<String>())
+                format!("{{{value}, {kind},{}}}", cases.iter().map(case).collect::<String>())
             }
         };
         self.0.iter().map(spell).collect()

@@ -65,11 +65,13 @@ fn plays(path: &str, bytes: &[u8], seed: u64) -> bool {
         for _ in 0..30 {
             match talk.next(&mut world) {
                 Ok(Event::Menu(menu)) => {
-                    let index = dice.usize(..menu.choices().count());
+                    let enabled = menu.choices().enumerate().filter(|it| it.1.enabled());
+                    let index = dice.choice(Vec::from_iter(enabled)).unwrap().0;
                     talk.choose(&mut world, index).unwrap();
                 }
                 Ok(Event::Query(call) | Event::Command(call)) => match call.returns() {
                     Some("bool") => talk.answer(dice.bool()).unwrap(),
+                    Some("float") => talk.answer(dice.f64()).unwrap(),
                     Some(_) => talk.answer("words").unwrap(),
                     None => {}
                 },

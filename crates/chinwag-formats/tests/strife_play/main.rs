@@ -45,7 +45,7 @@ fn link(page: i32) -> String {
 }
 
 fn import(rules: Rules, inputs: &[Input]) -> Imported {
-    import_with(inputs, &Options { strife_rules: Some(rules) })
+    import_with(inputs, &Options { strife_rules: Some(rules), ..Options::default() })
 }
 
 #[track_caller]

@@ -1,0 +1,95 @@
+//! Yarn Spinner 2 and 3.
+//!
+//! Files are read into trees. Types and the ways between nodes are then worked out over all files
+//! together, and each file is written as one module.
+
+use std::sync::Arc;
+
+use chinwag_syntax::{Diagnostic, Place, SourceFile, Span, quote};
+
+use crate::report::Report;
+use crate::{Disk, Imported, Input, Options};
+
+mod flow;
+mod lines;
+mod markup;
+mod model;
+mod project;
+mod read;
+mod types;
+mod write;
+
+pub(crate) use project::EXTENSION as PROJECT_EXTENSION;
+
+/// How a line group or node group chooses among the members that may play.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Saliency {
+    /// The first that is written.
+    First,
+    /// The one with the most conditions.
+    Best,
+    /// The one that played longest ago; of those that never did, the best.
+    #[default]
+    LeastRecent,
+}
+
+type Outcome<T> = Result<T, Box<Diagnostic>>;
+
+fn error(place: &Place, cause: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(place.clone(), cause)
+}
+
+fn warning(place: &Place, cause: impl Into<String>) -> Diagnostic {
+    Diagnostic::warning(place.clone(), cause)
+}
+
+fn open(input: &Input) -> Outcome<Arc<SourceFile>> {
+    let (Report { file, .. }, damage) = Report::of_text(input);
+    let Some(at) = damage.or_else(|| file.text.find('\0')) else { return Ok(file) };
+    let error = error(&Place::new(&file, Span::new(at, at)), "this file is not UTF-8 text");
+    Err(error.with_help("save it again, with the encoding set to UTF-8").into())
+}
+
+pub(crate) fn import(inputs: &[&Input], options: &Options, disk: &dyn Disk, out: &mut Imported) {
+    let mut log = Vec::new();
+    convert(inputs, options.yarn_saliency, disk, out, &mut log);
+    log.sort_by_cached_key(|it| it.place.as_ref().map(|at| (at.file.path.clone(), at.span)));
+    out.diagnostics.extend(log);
+}
+
+/// Stops after the first stage that finds an error.
+fn convert(
+    inputs: &[&Input],
+    saliency: Saliency,
+    disk: &dyn Disk,
+    out: &mut Imported,
+    log: &mut Vec<Diagnostic>,
+) -> Option<()> {
+    let unless_failed = |log: &[Diagnostic]| (!log.iter().any(Diagnostic::is_error)).then_some(());
+    let project = project::gather(inputs, disk, log).map_err(|it| log.push(*it)).ok()?;
+    let scripts: Vec<_> = project.scripts.iter().map(|file| read::script(file, log)).collect();
+    unless_failed(log)?;
+
+    if scripts.iter().all(|script| script.nodes.is_empty()) {
+        let empty =
+            |it: &model::Script| error(&Place::at_line(&it.file, 1), "this file has no nodes");
+        log.extend(scripts.iter().map(empty));
+    }
+    lines::check(&scripts, log);
+    let flow = flow::Flow::of(&scripts, log);
+    let types = types::Types::of(&scripts, &project.functions, log);
+    unless_failed(log)?;
+
+    write::project(&scripts, &flow, &types, &project.strings, saliency, out, log);
+    let mut settings = String::new();
+    if let Some(start) = flow.start() {
+        settings += &format!("start = {}\n", quote(&start));
+        out.settings.start = Some(start);
+    }
+    if let Some(language) = project.language {
+        settings += &format!("language = {}\n", quote(&language));
+        out.settings.language = language;
+    }
+    out.files.extend((!settings.is_empty()).then(|| ("chinwag.toml".to_owned(), settings)));
+    Some(())
+}

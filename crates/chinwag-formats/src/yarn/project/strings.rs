@@ -1,0 +1,86 @@
+//! A strings file: one language's text for each `#line:` id, as CSV.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use chinwag_syntax::{Diagnostic, Place, SourceFile};
+
+use crate::yarn::markup::Atom;
+use crate::yarn::{Outcome, error, warning};
+
+/// How far down the header may be.
+const TITLE_ROWS: usize = 100;
+
+pub struct Strings {
+    pub language: String,
+    /// By id, without its `line:`.
+    pub texts: BTreeMap<String, (Place, Vec<Atom>)>,
+}
+
+impl Strings {
+    pub fn read(
+        language: &str,
+        file: &Arc<SourceFile>,
+        log: &mut Vec<Diagnostic>,
+    ) -> Outcome<Self> {
+        let table = b",;\t".iter().find_map(|&delimiter| {
+            let mut reader = csv::ReaderBuilder::new();
+            reader.delimiter(delimiter).has_headers(false).flexible(true);
+            let mut rows = reader.from_reader(file.text.as_bytes()).into_records().flatten();
+            let columns = rows.by_ref().take(TITLE_ROWS).find_map(|row| {
+                let column = |name| row.iter().position(|it| it.trim().eq_ignore_ascii_case(name));
+                Some((column("id")?, column("text")?, row.len()))
+            })?;
+            Some((columns, rows))
+        });
+        let Some(((id, text, width), rows)) = table else {
+            let cause = "this has no header row with the columns `id` and `text`";
+            return Err(error(&Place::at_line(file, 1), cause).into());
+        };
+        let mut texts = BTreeMap::new();
+        for row in rows.filter(|row| row.iter().any(|cell| !cell.trim().is_empty())) {
+            let start = row.position().map_or(0, |it| it.byte() as usize);
+            let gap = file.text.bytes().skip(start).take_while(|&byte| byte == b'\n').count();
+            let place = Place::at_line(file, file.line_of((start + gap) as u32));
+            let key = row.get(id).unwrap_or_default().trim();
+            let key = key.strip_prefix("line:").unwrap_or(key);
+            match row.get(text).map(str::trim) {
+                _ if row.iter().skip(width).any(|cell| !cell.trim().is_empty()) => {
+                    log.push(error(&place, "this row has more cells than the header"))
+                }
+                Some(text) if text.contains('\n') && row.len() < width => {
+                    log.push(error(&place, "a quote in this row is never closed"))
+                }
+                None => log.push(warning(&place, "this row is left out: it has too few cells")),
+                Some("") => {}
+                Some(text) => {
+                    let old = texts.insert(key.to_owned(), (place.clone(), atoms(text)));
+                    if old.is_some_and(|old| old.1 != texts[key].1) {
+                        log.push(error(&place, format!("`line:{key}` has two translations")));
+                    }
+                }
+            }
+        }
+        Ok(Self { language: language.to_owned(), texts })
+    }
+}
+
+/// Here `{0}` is the line's first value, and only what markup would misread is escaped.
+fn atoms(mut text: &str) -> Vec<Atom> {
+    let mut atoms = Vec::new();
+    while let Some(c) = text.chars().next() {
+        let rest = &text[c.len_utf8()..];
+        let digits = || rest.bytes().take_while(u8::is_ascii_digit).count();
+        let (atom, len) = match (c, rest.chars().next()) {
+            ('\\', Some(next @ ('[' | ']' | ':' | '\\'))) => (Atom::Escaped(next), 1),
+            ('{', _) if rest[digits()..].starts_with('}') => match rest[..digits()].parse() {
+                Ok(index) => (Atom::Value(index), digits() + 1),
+                Err(_) => (Atom::Char(c), 0),
+            },
+            _ => (Atom::Char(c), 0),
+        };
+        atoms.push(atom);
+        text = &rest[len..];
+    }
+    atoms
+}

@@ -1,0 +1,144 @@
+//! Reads a `.yarn` file: its hashtags, then nodes of headers and a body.
+
+use std::mem::take;
+use std::sync::Arc;
+
+use chinwag_syntax::{Diagnostic, Place, SourceFile};
+
+use super::model::{Guard, Node, Script, Statement};
+use super::{Outcome, error};
+use cursor::Cursor;
+use rows::{Row, RowKind};
+
+mod blocks;
+mod cursor;
+mod expressions;
+mod rows;
+
+const TAB_WIDTH: usize = 8;
+const MOST_MESSAGES: usize = 1000;
+
+pub fn script(file: &Arc<SourceFile>, log: &mut Vec<Diagnostic>) -> Script {
+    let mut rows = file.text.split_inclusive('\n').scan(0, |next, row| {
+        let at = std::mem::replace(next, *next + row.len());
+        Some(Cursor { file, at, end: at + row.strip_suffix('\n').unwrap_or(row).len() })
+    });
+    let (tags, nodes, last_comments) = Default::default();
+    let mut script = Script { file: file.clone(), tags, nodes, last_comments };
+    if let Err(error) = nodes_into(&mut script, &mut rows, log) {
+        log.push(*error);
+    }
+    script
+}
+
+fn nodes_into<'a>(
+    script: &mut Script,
+    rows: &mut impl Iterator<Item = Cursor<'a>>,
+    log: &mut Vec<Diagnostic>,
+) -> Outcome<()> {
+    let (mut open, mut comments): (Option<Node>, _) = (None, Vec::new());
+    while let Some(mut row) = rows.next() {
+        while !row.ahead().is_empty() {
+            let place = row.place();
+            if let Some(comment) = row.comment() {
+                comments.push(comment);
+            } else if open.is_none() && row.rest().starts_with('#') {
+                script.tags.push(row.hashtag()?);
+            } else if row.eat("---") {
+                let Some(mut node) = open.take().filter(|node| !node.title.is_empty()) else {
+                    return Err(error(&place, "this node has no `title:` header").into());
+                };
+                node.comments = take(&mut comments);
+                node.body = body(&node.place, rows, log)?;
+                script.nodes.push(node);
+            } else {
+                let (title, headers, when, comments, body) = Default::default();
+                let new = Node { title, place, headers, when, comments, body };
+                header(&mut row, open.get_or_insert(new))?;
+            }
+        }
+    }
+    script.last_comments = comments;
+    match open {
+        Some(node) => Err(error(&node.place, "this node has no body; start it with `---`").into()),
+        None => Ok(()),
+    }
+}
+
+fn header(row: &mut Cursor, node: &mut Node) -> Outcome<()> {
+    let whole = row.clone();
+    let key = row.take_while(|c| c != ':' && !c.is_whitespace());
+    if !row.eat(":") {
+        return whole.expected("a header, such as `title: Start`, or `---`");
+    }
+    let value = row.ahead().trim_end();
+    match key {
+        "when" if row.eat("always") => node.when.push(Guard::default()),
+        "when" if row.eat("once") => node.when.push(row.once()?),
+        "when" if value.is_empty() => return whole.fail("this `when` has no condition"),
+        "when" => node.when.push(row.condition()?),
+        "title" if !node.title.is_empty() => return whole.fail("this node has a title already"),
+        "title" => {
+            let title = value.split_once("//").map_or(value, |it| it.0);
+            (node.title, node.place) = (title.trim_end().to_owned(), whole.place());
+            row.at += title.len();
+        }
+        _ => {
+            node.headers.push((key.to_owned(), Some(value.to_owned())));
+            row.at = row.end;
+        }
+    }
+    if row.ahead().is_empty() || row.rest().starts_with("//") {
+        return Ok(());
+    }
+    row.expected("the end of the line")
+}
+
+/// Reads up to `===`. An error in a row is logged, and reading goes on.
+fn body<'a>(
+    title: &Place,
+    cursors: &mut impl Iterator<Item = Cursor<'a>>,
+    log: &mut Vec<Diagnostic>,
+) -> Outcome<Vec<Statement>> {
+    let (mut rows, mut comments) = (Vec::<Row>::new(), Vec::new());
+    let (mut gap, mut is_sound) = (None, true);
+    for mut row in cursors {
+        let blanks = row.take_while(char::is_whitespace);
+        let indent = blanks.chars().map(|c| if c == '\t' { TAB_WIDTH } else { 1 }).sum();
+        if row.rest().is_empty() {
+            gap = Some(gap.map_or(indent, |least: usize| least.min(indent)));
+        }
+        let earlier = rows.len();
+        while !row.ahead().is_empty() {
+            let (place, follows) = (row.place(), rows.len() > earlier);
+            // Yarn passes hashtags after a command to nobody.
+            let tags = (follows && row.rest().starts_with('#')).then(|| row.take_while(|_| true));
+            if let Some(comment) = tags.map(str::to_owned).or_else(|| row.comment()) {
+                let own = rows.last_mut().filter(|_| follows).map(|row| &mut row.comments);
+                own.unwrap_or(&mut comments).push(comment);
+            } else if row.eat("===") {
+                comments.extend(row.comment());
+                if !row.rest().chars().all(|c| c == '=' || c.is_whitespace()) {
+                    return row.expected("the end of the line");
+                }
+                rows.push(Row { place, indent: 0, gap, comments, kind: RowKind::Close("===") });
+                let body = if is_sound { blocks::body(rows) } else { Ok(Vec::new()) };
+                return Ok(body.map_err(|error| log.push(*error)).unwrap_or_default());
+            } else {
+                match row.row(log) {
+                    Ok(kind) => {
+                        let (gap, comments) = (gap.take(), take(&mut comments));
+                        rows.push(Row { place, indent, gap, comments, kind });
+                    }
+                    Err(error) if log.len() >= MOST_MESSAGES => return Err(error),
+                    Err(error) => {
+                        log.push(*error);
+                        is_sound = false;
+                        break;
+                    }
+                }
+            }
+        }
+    }
+    Err(error(title, "this node is never closed with `===`").into())
+}

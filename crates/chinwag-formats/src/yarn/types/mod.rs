@@ -1,0 +1,163 @@
+//! The types of variables and of the game's functions, inferred from their use in all files.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use chinwag_syntax::{Diagnostic, Place};
+use petgraph::graph::DiGraph;
+
+use super::error;
+use super::model::{Expr, Kind, Script, Statement, nodes, statements};
+pub use enums::Enum;
+pub use numbers::is_whole;
+
+pub mod builtins;
+mod enums;
+mod infer;
+mod numbers;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ty {
+    Bool,
+    Number,
+    Text,
+    Enum(usize),
+}
+
+impl Ty {
+    pub fn named(name: &str) -> Option<Ty> {
+        match &*name.to_lowercase() {
+            "bool" | "boolean" => Some(Ty::Bool),
+            "number" => Some(Ty::Number),
+            "string" => Some(Ty::Text),
+            _ => None,
+        }
+    }
+}
+
+/// What a project's definitions say of one of the game's functions.
+#[derive(Default)]
+pub struct Signature {
+    pub params: Vec<Option<Ty>>,
+    pub answer: Option<Ty>,
+}
+
+pub struct Variable<'a> {
+    /// Its declaration, or else its first use.
+    pub first: &'a Expr,
+    /// Its declared value.
+    pub value: Option<&'a Expr>,
+}
+
+impl Variable<'_> {
+    pub fn is_smart(&self) -> bool {
+        self.value.is_some_and(|value| !value.is_literal())
+    }
+}
+
+struct Function {
+    answer: usize,
+    params: Vec<usize>,
+    /// Whether the definitions name it. If so, they alone say what it takes.
+    is_defined: bool,
+}
+
+#[derive(Default)]
+pub struct Types<'a> {
+    pub variables: BTreeMap<&'a str, Variable<'a>>,
+    pub enums: Vec<Enum<'a>>,
+    pub enum_names: HashMap<&'a str, usize>,
+    pub fractional: HashSet<&'a str>,
+    /// The functions whose answer is used somewhere.
+    pub queries: HashSet<&'a str>,
+    functions: HashMap<&'a str, Function>,
+    /// Sets of slots that have one type. Each slot leads towards the one that stands for its set.
+    parents: Vec<usize>,
+    known: Vec<Option<Ty>>,
+    /// What can be judged only once all plain uses are known.
+    deferred: Vec<&'a Expr>,
+    sums: Vec<&'a Expr>,
+    log: Vec<Diagnostic>,
+}
+
+impl<'a> Types<'a> {
+    pub fn of(
+        scripts: &'a [Script],
+        defined: &'a HashMap<String, Signature>,
+        log: &mut Vec<Diagnostic>,
+    ) -> Self {
+        let all: Vec<_> = nodes(scripts).flat_map(|(_, node)| statements(&node.body)).collect();
+        let mut types = Self { fractional: numbers::fractional(&all), ..Self::default() };
+        for (name, signature) in defined {
+            let params = signature.params.iter().map(|&ty| types.slot(ty)).collect();
+            let answer = types.slot(signature.answer);
+            types.functions.insert(name, Function { answer, params, is_defined: true });
+        }
+        all.iter().for_each(|statement| types.declare(statement));
+        if types.log.is_empty() {
+            // Declarations go first, so that a clash is blamed on the use.
+            let (first, rest): (Vec<_>, Vec<_>) =
+                all.iter().partition(|it| matches!(it.kind, Kind::Declare(..)));
+            first.into_iter().chain(rest).for_each(|statement| types.statement(statement));
+            let when = nodes(scripts).flat_map(|(_, node)| &node.when).flat_map(|it| &it.condition);
+            when.for_each(|condition| types.expect(condition, Ty::Bool));
+            types.settle();
+            types.check_smart_variables();
+        }
+        log.append(&mut types.log);
+        types
+    }
+
+    /// None if only the game knows.
+    pub fn of_expr(&self, expr: &Expr) -> Option<Ty> {
+        self.known[expr.slot.get()]
+    }
+
+    fn fail(&mut self, place: &Place, cause: impl Into<String>) {
+        self.log.push(error(place, cause));
+    }
+
+    fn declare(&mut self, statement: &'a Statement) {
+        match &statement.kind {
+            Kind::Enum(name, _) if self.enum_names.contains_key(&**name) => {
+                self.fail(&statement.place, format!("the enum `{name}` is declared twice"))
+            }
+            Kind::Enum(name, cases) => match Enum::new(&statement.place, name, cases) {
+                Ok(new) => {
+                    self.enum_names.insert(name, self.enums.len());
+                    self.enums.push(new);
+                }
+                Err(error) => self.log.push(*error),
+            },
+            Kind::Declare(first, value, _) => {
+                first.slot.set(self.slot(None));
+                let name = first.name();
+                if let Some(old) =
+                    self.variables.insert(name, Variable { first, value: Some(value) })
+                {
+                    let error = error(&first.place, format!("`${name}` is declared twice"));
+                    self.log.push(error.with_related(old.first.place.clone(), "it is also here"));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn check_smart_variables(&mut self) {
+        let mut graph = DiGraph::<&Expr, ()>::new();
+        let smart = || self.variables.iter().filter(|it| it.1.is_smart());
+        let nodes: HashMap<_, _> =
+            smart().map(|(name, it)| (*name, graph.add_node(it.first))).collect();
+        for (name, value) in smart().filter_map(|(name, it)| Some((name, it.value?))) {
+            value.walk(&mut |expr| {
+                if let Some(&used) = nodes.get(expr.name()) {
+                    graph.add_edge(nodes[name], used, ());
+                }
+            });
+        }
+        if let Err(circle) = petgraph::algo::toposort(&graph, None) {
+            let variable = graph[circle.node_id()];
+            let cause = format!("the smart variable `${}` depends on itself", variable.name());
+            self.fail(&variable.place, cause);
+        }
+    }
+}

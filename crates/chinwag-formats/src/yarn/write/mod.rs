@@ -1,0 +1,127 @@
+//! Writes each file as a module: what it is first to use, then its sections.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use chinwag_syntax::{Diagnostic, Place, is_id};
+
+use super::Saliency;
+use super::flow::Flow;
+use super::model::{Script, Tag};
+use super::project::Strings;
+use super::types::Types;
+use crate::Imported;
+use crate::writer::{Attributes, Expr, Locales, Names, Writer};
+use declarations::{GameCall, Symbols};
+
+mod calls;
+mod declarations;
+mod sections;
+mod statements;
+mod text;
+mod values;
+
+struct Translator<'a> {
+    flow: &'a Flow<'a>,
+    types: &'a Types<'a>,
+    strings: &'a [Strings],
+    saliency: Saliency,
+    symbols: Symbols<'a>,
+    /// By keyword, `command` or `query`, and name.
+    game_calls: BTreeMap<(&'static str, String), GameCall>,
+    /// The ids that each module has taken, and what became of Yarn's.
+    ids: Vec<Names>,
+    line_ids: HashMap<&'a str, String>,
+    locales: Locales,
+    /// Each language and speaker whose name is translated.
+    speakers: HashSet<(&'a str, String)>,
+    module: usize,
+    section: usize,
+    out: Writer,
+    log: &'a mut Vec<Diagnostic>,
+}
+
+pub fn project<'a>(
+    scripts: &'a [Script],
+    flow: &'a Flow<'a>,
+    types: &'a Types<'a>,
+    strings: &'a [Strings],
+    saliency: Saliency,
+    imported: &mut Imported,
+    log: &'a mut Vec<Diagnostic>,
+) {
+    let mut translator = Translator {
+        flow,
+        types,
+        strings,
+        saliency,
+        symbols: Symbols::new(scripts, flow, types, log),
+        game_calls: BTreeMap::new(),
+        ids: Vec::new(),
+        line_ids: HashMap::new(),
+        locales: Locales::default(),
+        speakers: HashSet::new(),
+        module: 0,
+        section: 0,
+        out: Writer::new(),
+        log,
+    };
+    translator.take_line_ids(scripts);
+    let mut bodies: Vec<_> = scripts.iter().map(|_| Writer::new()).collect();
+    for (index, section) in flow.sections.iter().enumerate() {
+        (translator.section, translator.module) = (index, section.module);
+        std::mem::swap(&mut translator.out, &mut bodies[section.module]);
+        translator.write_section();
+        std::mem::swap(&mut translator.out, &mut bodies[section.module]);
+    }
+    let heads = translator.heads(scripts);
+    for (index, (mut out, body)) in heads.into_iter().zip(bodies).enumerate() {
+        out.blank();
+        out.append(body);
+        out.blank();
+        scripts[index].last_comments.iter().for_each(|comment| out.comment(comment));
+        imported.sources.push(out.finish(&flow.modules[index], &scripts[index].file));
+    }
+    imported.files.extend(translator.locales.into_files());
+}
+
+impl Translator<'_> {
+    fn at(&mut self, place: &Place) -> &mut Writer {
+        self.out.at(place.line())
+    }
+
+    /// A name of a module, as the one being written must spell it.
+    fn path(&self, module: usize, name: &str) -> String {
+        if module == self.module {
+            return name.to_owned();
+        }
+        format!("{}.{name}", self.flow.modules[module])
+    }
+
+    fn target(&self, section: usize) -> String {
+        let section = &self.flow.sections[section];
+        self.path(section.module, &section.name)
+    }
+}
+
+/// The words with `_` for whatever an id or key cannot hold.
+fn as_id(words: &str) -> String {
+    let legal = |c: char| if is_id(c.encode_utf8(&mut [0; 4])) { c } else { '_' };
+    words.chars().map(legal).collect()
+}
+
+/// Adds hashtags or headers as data. A key that is `taken`, or repeated, gets a number.
+fn with_data(mut attributes: Attributes, tags: &[Tag], taken: &[&str]) -> Attributes {
+    let mut keys = Names::new();
+    if !tags.is_empty() {
+        taken.iter().for_each(|&key| _ = keys.unique(key.to_owned()));
+    }
+    for (key, value) in tags {
+        let lead = if key.starts_with(char::is_alphabetic) { "" } else { "_" };
+        let key = keys.unique(format!("{lead}{}", as_id(key)));
+        attributes = match value {
+            Some(value) => attributes.data(&key, &Expr::text(value)),
+            None => attributes.with(format_args!("#{key}")),
+        };
+    }
+    attributes
+}

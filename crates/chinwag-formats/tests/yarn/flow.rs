@@ -1,0 +1,65 @@
+use super::assert_plays;
+
+#[test]
+fn a_jump_forgets_every_detour() {
+    let body =
+        "<<detour Inn>>\nBack.\n<<detour Cellar>>\nNever.\n== Cellar\n<<jump Inn>>\n== Inn\nAle.";
+    assert_plays(body, ": Ale.\n: Back.\n: Ale.\nend");
+}
+
+#[test]
+fn jumps_out_of_detours_do_not_pile_up() {
+    let body = "<<detour Lap>>\nNever.\n== Lap\n<<set $laps += 1>>\n<<if $laps < 3000>>\n<<jump Lap>>\n<<endif>>\n{$laps}";
+    assert_plays(body, ": 3000\nend");
+}
+
+#[test]
+fn a_visit_counts_once_the_node_is_left() {
+    let body = "<<declare $knows = visited(\"Start\")>>\n{$knows}\n<<detour Ask>>\n<<jump Ask>>\n\
+                == Ask\n{visited_count(\"Start\")} {visited_count(\"Ask\")} {$knows}";
+    assert_plays(body, ": False\n: 0 0 False\n: 1 1 True\nend");
+}
+
+#[test]
+fn a_variable_can_name_a_node() {
+    let body = "<<set $to = \"Inn\">>\n<<detour {$to}>>\n<<set $to = \"Moon\">>\n<<jump {$to}>>\n== Inn\nAle.";
+    assert_plays(body, ": Ale.\nend unknown_node");
+}
+
+#[test]
+fn a_menu_with_nothing_to_pick_is_still_shown() {
+    let body = "-> Knock <<once>>\n    <<jump Start>>\n-> Ring <<if false>>\n\n-> Leave";
+    assert_plays(body, "* Knock | (Ring)\n> 0\n* (Knock) | (Ring) | …\n> 2\n* Leave");
+}
+
+#[test]
+fn groups_try_the_most_particular_member_first() {
+    let body = "=> Any\n=> Rare <<once if true>>\n<<detour Chat>>\n\
+                == Chat; when: always\nHm.\n== Chat; when: 1 < 2\nWell.";
+    assert_plays(body, ": Rare\n: Well.\nend\n> start\n: Any\n: Hm.\nend");
+}
+
+#[test]
+fn once_and_empty_branches() {
+    let body =
+        "<<once>>\n<<else>>\nAgain.\n<<endonce>>\n<<if false>>\n<<else>>\nAlways.\n<<endif>>";
+    assert_plays(body, ": Always.\nend\n> start\n: Again.\n: Always.\nend");
+}
+
+#[test]
+fn numbers_and_logic_follow_yarn() {
+    let body = "<<set $a = 7>>\n<<set $b = $a>>\n<<set $a /= 2>>\n\
+                {$a} {$b / 2} {7.9 % 4} {true or false and false} {true xor true} {inc(1.5)} \
+                {decimal(2.25)} {round_places(1.256, 2)} {dice(1)} {number(\"4\")} {bool(\"True\")}";
+    assert_plays(body, ": 3.5 3.5 3 False False 2 0.25 1.26 1 4 True");
+}
+
+#[test]
+fn the_game_gets_arguments_and_raw_values() {
+    let body = "<<enum Tide>>\n<<case Low = \"ebb\">>\n<<case High = \"flood\">>\n<<endenum>>\n\
+                <<set $tide = .High>>\n<<show {$tide} \"two words\" \"3\" 007 2 true a{1}>>\n\
+                <<if is_safe($tide)>>\nGo.\n<<endif>>";
+    let transcript = "! show(\"flood\", \"two words\", \"3\", \"007\", 2, true, \"a1\")\n\
+                      ? is_safe(\"flood\") = true\n: Go.";
+    assert_plays(body, transcript);
+}

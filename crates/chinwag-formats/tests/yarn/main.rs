@@ -1,0 +1,51 @@
+//! Yarn scripts, imported and played.
+
+#[path = "../common/mod.rs"]
+mod common;
+#[path = "../common/mutation.rs"]
+mod mutation;
+
+mod damage;
+mod flow;
+mod projects;
+mod text;
+
+use chinwag_formats::{Imported, Input};
+
+const MANUAL: &str = include_str!("../../../../docs/formats/yarn.md");
+
+fn input(path: &str, text: &str) -> Input {
+    Input { path: path.into(), bytes: text.into() }
+}
+
+/// The node `Start` with this body. After a row `== Title` comes another node's.
+fn import(body: &str) -> Imported {
+    let nodes = format!("Start\n{body}");
+    let node = |node: &str| {
+        let (headers, body) = node.split_once('\n').unwrap();
+        format!("title: {}\n---\n{body}\n===\n", headers.replace("; ", "\n"))
+    };
+    chinwag_formats::import(&[input("a.yarn", &nodes.split("\n== ").map(node).collect::<String>())])
+}
+
+#[track_caller]
+fn assert_plays(body: &str, transcript: &str) {
+    let imported = import(body);
+    common::assert_tells(&imported, &[]);
+    common::assert_plays(&common::formatted_story(&imported), &format!("> start\n{transcript}"));
+}
+
+#[test]
+fn the_manuals_example_is_true() {
+    let imported = chinwag_formats::import(&[input("ferry.yarn", &common::fenced(MANUAL, "yarn"))]);
+    assert_eq!(imported.sources[0].file.text, common::fenced(MANUAL, "wag"));
+    common::story(&imported);
+}
+
+#[test]
+fn a_mark_and_crlf_change_nothing() {
+    let script = common::fenced(MANUAL, "yarn");
+    let saved = format!("\u{feff}{}", script.replace('\n', "\r\n"));
+    let imported = chinwag_formats::import(&[input("ferry.YARN", &saved)]);
+    assert_eq!(imported.sources[0].file.text, common::fenced(MANUAL, "wag"));
+}

@@ -1,0 +1,55 @@
+use super::{assert_plays, common, import};
+
+#[track_caller]
+fn assert_becomes(line: &str, row: &str) {
+    let imported = import(line);
+    common::story(&imported);
+    assert_eq!(imported.sources[0].file.text.lines().last(), Some(row));
+}
+
+#[test]
+fn markup_nests() {
+    assert_becomes(
+        "[a]1[b x=\"p q\"]2[/a]3[/] [pause=5/] 4",
+        ": <a>1<b x=\"p q\">2</b></a><b x=\"p q\">3</b> <pause 5/>4",
+    );
+    assert_plays("[nomarkup][b]<i>[/nomarkup] \\[once\\]", ": [b]<i> [once]");
+}
+
+#[test]
+fn forms_choose_their_words() {
+    let body = "<<set $n = 2>>\n[plural value={$n} one=\"an eel\" other=\"% eels\"/], \
+                [ordinal value={$n} two=\"%nd\" other=\"%th\"/], [select value={$n} 2=\"pair\"/]";
+    assert_plays(body, ": 2 eels, 2nd, pair");
+}
+
+#[test]
+fn speakers_are_found() {
+    let body = "<<set $who = \"Bo\">>\nold tom: A\n{$who}: B\nSir {$who}: C\nNote\\: D\n\
+                [character name=\"Ida\"]Ida says [/character]E";
+    assert_plays(body, "old tom: A\nBo: B\nSir Bo: C\n: Note: D\nIda: E");
+}
+
+#[test]
+fn ids_and_hashtags_are_kept() {
+    assert_becomes(
+        "Hi #line:a-1 #sad #mood:low",
+        ": Hi [#sad] [#mood: \"low\"] [#voice: \"a-1\"] [@a_1]",
+    );
+    assert_becomes("Hi #line:a\nHi #shadow:a", ": Hi [#shadow: \"a\"] [#voice: \"a\"] [@a_shadow]");
+}
+
+#[test]
+fn what_cannot_be_kept_is_told() {
+    let imported =
+        import("[wave size={1}]A[/wave]\n[oops\n<<fade-in 2>>\n<<set $end = 1>>\n<<jump Moon>>");
+    let wanted = [
+        "a.yarn:3:1: warning … is left out",
+        "a.yarn:4:1: warning … stays text",
+        "a.yarn:5:1: warning … run_command",
+        "a.yarn:6:7: warning … `end_`",
+        "a.yarn:7:8: warning … no node `Moon`",
+    ];
+    common::assert_tells(&imported, &wanted);
+    common::story(&imported);
+}
