@@ -1,9 +1,11 @@
 //! Reading and writing files, with errors that name them.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use chinwag::Buffer;
 use chinwag_syntax::{Diagnostic, Place, SourceFile, Span};
@@ -12,6 +14,11 @@ use crate::Failure;
 
 pub const LARGEST_TEXT: usize = 256 << 20;
 pub const LARGEST_BINARY: usize = 1024 << 20;
+
+/// How a file's name begins until it is whole. It is hidden, and so no part of a project.
+const DRAFT: &str = ".chinwag-draft-";
+/// A younger draft may belong to a command that is still running.
+const ABANDONED_AFTER: Duration = Duration::from_secs(60);
 
 /// A whole file, of at most `limit` bytes.
 pub fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>, Failure> {
@@ -103,8 +110,10 @@ fn replace(path: &Path, contents: &[u8], is_wanted: impl FnOnce() -> bool) -> io
     };
     let folder = path.parent().unwrap_or(&path);
     fs::create_dir_all(folder)?;
+    sweep_drafts(folder);
     // Made as any new file is, since a temporary one would be private to its owner.
-    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    let mut draft =
+        tempfile::Builder::new().prefix(DRAFT).make_in(folder, |path| File::create_new(path))?;
     if let Some(permissions) = permissions {
         draft.as_file().set_permissions(permissions)?;
     }
@@ -115,4 +124,20 @@ fn replace(path: &Path, contents: &[u8], is_wanted: impl FnOnce() -> bool) -> io
     }
     draft.persist(&path)?;
     Ok(true)
+}
+
+/// Deletes the drafts that killed commands have left, on the first write to each folder.
+fn sweep_drafts(folder: &Path) {
+    static SWEPT: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    if !SWEPT.lock().is_ok_and(|mut swept| swept.insert(folder.to_owned())) {
+        return;
+    }
+    let age = |entry: &fs::DirEntry| entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().as_encoded_bytes().starts_with(DRAFT.as_bytes())
+            && age(&entry).is_some_and(|age| age > ABANDONED_AFTER)
+        {
+            _ = fs::remove_file(entry.path());
+        }
+    }
 }

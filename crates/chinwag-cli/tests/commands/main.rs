@@ -6,6 +6,7 @@ mod docs;
 mod fmt;
 mod ids;
 mod import;
+mod killed;
 mod languages;
 mod lints;
 mod loc;
