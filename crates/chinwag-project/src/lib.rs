@@ -16,7 +16,7 @@ mod watch;
 
 pub use failure::{Failure, gather};
 pub use folder::project_around;
-pub use languages::{LANGUAGE, LOCALES, Translation, languages_of, named_files};
+pub use languages::{LANGUAGE, LOCALES, Translation, compiled_beside, languages_of, named_files};
 pub use loader::{LanguageSource, Loader, mod_name};
 pub use read::{Reader, read_input};
 pub use settings::SETTINGS_FILE;

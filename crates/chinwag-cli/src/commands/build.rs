@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use chinwag::Package;
 use chinwag_project::files::{has_extension, identity, path_within, write_file};
-use chinwag_project::{COMPILED, LANGUAGE, SCRIPT, mod_name};
+use chinwag_project::{COMPILED, LANGUAGE, SCRIPT, compiled_beside, mod_name};
 use chinwag_syntax::Diagnostic;
 use chinwag_web::{Page, Parts};
 
@@ -101,9 +101,24 @@ pub fn run(args: Args) -> Result<(), Failure> {
             }
             report.files.push(path.clone());
         }
+        if !args.html {
+            report.diagnostics.extend(stray_languages(&args.output, &report.files));
+        }
         let size = counted(outputs.iter().map(|(_, bytes)| bytes.len()).sum(), "byte");
         Ok(format!("Built {}: {}, {size}.", args.output.display(), counted(outputs.len(), "file")))
     })
+}
+
+/// They are not deleted, since nothing tells a dropped language from a translator's own build.
+fn stray_languages(output: &Path, written: &[PathBuf]) -> Vec<Diagnostic> {
+    let written: HashSet<_> = written.iter().map(|path| identity(path)).collect();
+    let strays = compiled_beside(output).into_iter().filter(|it| !written.contains(&identity(it)));
+    let warning = |path: PathBuf| {
+        let cause = "the project has no such language, but this file is still loaded with it";
+        Diagnostic::warning(None, format!("{}: {cause}", path.display()))
+            .with_help("if you have dropped the language, delete the file")
+    };
+    strays.map(warning).collect()
 }
 
 fn page_parts(output: &Path) -> Result<Parts, Failure> {

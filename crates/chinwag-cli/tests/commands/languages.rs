@@ -257,6 +257,18 @@ fn build_writes_a_file_for_each_language() {
 }
 
 #[test]
+fn build_warns_of_the_file_of_a_dropped_language() {
+    for (output, file) in [("game.wagc", "game.de.wagl"), ("loose --modules", "loose/de.wagl")] {
+        let (folder, build) = (german_inn(), format!("build inn -o {output}"));
+        folder.write("other.fr.wagl", "");
+        assert!(!folder.run(0, &build).told.contains(".wagl"));
+        std::fs::remove_file(folder.path("inn/locales/de.po")).unwrap();
+        folder.run(0, &build).tells(&[file, "is still loaded"]);
+        assert!(folder.path(file).exists());
+    }
+}
+
+#[test]
 fn a_mod_translates_its_own_lines_and_the_games() {
     let folder = german_inn();
     folder.write("pets/dog.wag", "patch door\n    before @hello\n        : Woof. [@woof]\n");
