@@ -70,7 +70,7 @@ fn build_wasm() -> Result<PathBuf, String> {
     cargo.args(PROFILE.iter().map(|setting| format!("--config=profile.release.{setting}")));
     cargo.env("CARGO_BUILD_BUILD_DIR", &target_dir).env("RUSTC", tool("RUSTC").get_program());
     // The outer build's flags are for another target.
-    cargo.env("CARGO_ENCODED_RUSTFLAGS", "").env_remove("RUSTC_WORKSPACE_WRAPPER");
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", anonymous_paths()).env_remove("RUSTC_WORKSPACE_WRAPPER");
     let built = run(cargo.arg("--").args(FLAGS));
 
     let wasm = target_dir.join(TARGET).join("release/chinwag_web.wasm");
@@ -81,6 +81,14 @@ fn build_wasm() -> Result<PathBuf, String> {
         println!("cargo::rerun-if-changed={}", source.replace('\0', " "));
     }
     built.map(|_| wasm).map_err(broken)
+}
+
+/// Flags that keep the builder's folders out of panic locations, which every page would publish.
+fn anonymous_paths() -> String {
+    let named = ["CARGO_HOME", "RUSTUP_HOME"].map(|name| env::var_os(name).map(PathBuf::from));
+    let folders = [env::home_dir()].into_iter().chain(named).flatten();
+    let flags = folders.map(|folder| format!("--remap-path-prefix={}=~", folder.display()));
+    flags.collect::<Vec<_>>().join("\x1f")
 }
 
 /// `CARGO` or `RUSTC`, from the chosen toolchain.

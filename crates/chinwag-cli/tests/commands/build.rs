@@ -95,6 +95,9 @@ fn a_page_is_one_file_or_the_flag_says_what_to_install() {
     assert_eq!(std::fs::read_dir(folder.path("out")).unwrap().count(), 1);
     let page = folder.read("out/page.html");
     assert!(page.contains("default-src 'none'") && !page.contains("</script><b>"));
+
+    let wasm = String::from_utf8_lossy(chinwag_web::Parts::built().unwrap().wasm);
+    assert!(!wasm.contains(env!("CARGO_HOME")), "the page names the builder's folders");
 }
 
 #[test]
