@@ -80,8 +80,14 @@ pub enum Format {
 }
 
 impl Format {
-    pub const ALL: [Format; 6] =
-        [Format::Yack, Format::Adonthell, Format::DialogTree, Format::MonoGame, Format::Yarn, Format::Strife];
+    pub const ALL: [Format; 6] = [
+        Format::Yack,
+        Format::Adonthell,
+        Format::DialogTree,
+        Format::MonoGame,
+        Format::Yarn,
+        Format::Strife,
+    ];
 
     /// The format that a file's extension names, in any letter case.
     pub fn named_by(path: &Path) -> Option<Format> {

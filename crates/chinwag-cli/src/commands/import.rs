@@ -45,8 +45,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
 
         let scripts = counted(imported.sources.len(), "script");
         let mut compiler = Compiler::default();
-        let build =
-            compiler.build(Input::Sources(imported.sources, imported.settings), Vec::new());
+        let build = compiler.build(Input::Sources(imported.sources, imported.settings), Vec::new());
         if build.story.is_none() {
             return Err(Failure(build.diagnostics));
         }

@@ -204,6 +204,9 @@ pub fn speech(
         after_blank = atom.is_blank();
     }
     builder.close_from(0);
+    if builder.warnings.len() >= MOST_WARNINGS {
+        builder.warnings.push("after so many faults, any further markup here stays text".into());
+    }
     builder.warnings.dedup();
     log.extend(builder.warnings.into_iter().map(|cause| warning(place, cause)));
     builder.speech

@@ -49,6 +49,7 @@ fn translations_that_do_not_fit_are_told() {
         &imported,
         &["de.csv:3:1: warning … the same", "de.csv:4:1: warning … no line"],
     );
+    common::assert_tells(&import(PROJECT, "id,text\nline:a,\n"), &["holds no translation"]);
     common::assert_tells(&import(PROJECT, "a,b\n"), &["de.csv:1:1: error … no header"]);
 }
 

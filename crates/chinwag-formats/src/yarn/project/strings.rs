@@ -61,6 +61,9 @@ impl Strings {
                 }
             }
         }
+        if texts.is_empty() {
+            log.push(warning(&Place::at_line(file, 1), "this file holds no translation"));
+        }
         Ok(Self { language: language.to_owned(), texts })
     }
 }

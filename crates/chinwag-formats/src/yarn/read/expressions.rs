@@ -104,7 +104,8 @@ impl Cursor<'_> {
             match self.take_while(|c| c.is_ascii_digit() || c == '.').parse::<f64>() {
                 Ok(number) if number <= f32::MAX.into() => ExprKind::Number(number),
                 _ => {
-                    return Cursor { at: start, ..*self }.fail("this is not a number Yarn can hold");
+                    return Cursor { at: start, ..*self }
+                        .fail("this is not a number Yarn can hold");
                 }
             }
         } else if self.eat("\"") {
