@@ -15,3 +15,12 @@ fn reads_past_marks_line_ends_and_a_merge() {
     assert_eq!(read(text).len(), 2);
     assert_eq!(moved(text, []), "\u{feff}chinwag layout 1\r\na 2 2\r\nb 3 3\r\n");
 }
+
+#[test]
+fn any_line_ending_parts_the_rows() {
+    let clean = "chinwag layout 1\nhub 1 2\nstart 3 4\n";
+    assert_eq!(read(clean).len(), 2);
+    for ending in ["\r\n", "\r"] {
+        assert_eq!(read(&clean.replace('\n', ending)), read(clean));
+    }
+}
