@@ -2,7 +2,7 @@
 
 use chinwag::format::{Code, Node, SymbolKind};
 use chinwag::{Issue, IssueKind, Location, Module, Story};
-use chinwag_syntax::{Diagnostic, Place, closest};
+use chinwag_syntax::{Diagnostic, Place, closest, did_you_mean};
 
 use crate::script::Script;
 
@@ -35,7 +35,7 @@ pub(crate) fn explain<'a>(
         }
         IssueKind::MissingModule(name) => {
             let as_mod = || "if this is a mod, name its game with `--game`, or play the game with `--mod`".to_owned();
-            let help = suggest(name, modules.iter().map(|(name, _)| name.as_str()));
+            let help = did_you_mean(name, modules.iter().map(|(name, _)| name.as_str()));
             (help.or_else(|| (!issue.location.module.contains(':')).then(as_mod)), "")
         }
         IssueKind::Stale => (
@@ -81,7 +81,7 @@ pub fn suggest_place(story: &Story, typed: &str) -> Option<String> {
 }
 
 fn suggest_target(code: &Code, target: &str) -> Option<String> {
-    suggest(target, targets(code).iter().map(String::as_str))
+    did_you_mean(target, targets(code).iter().map(String::as_str))
 }
 
 fn targets(code: &Code) -> Vec<String> {
@@ -89,8 +89,4 @@ fn targets(code: &Code) -> Vec<String> {
         code.symbols_of(SymbolKind::Section).map(|section| code.symbol_name(section).to_owned());
     let statements = (0..).zip(code.nodes.iter()).filter(|(_, node)| node.has(Node::TRACKED));
     sections.chain(statements.map(|(node, _)| format!("@{}", code.id(node)))).collect()
-}
-
-fn suggest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
-    closest(typed, known).map(|name| format!("did you mean `{name}`?"))
 }

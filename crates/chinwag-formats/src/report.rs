@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
-use chinwag_syntax::{Diagnostic, Place, SourceFile, Span};
+use chinwag_syntax::{Diagnostic, Place, SourceFile, Span, did_you_mean};
 
 use crate::Input;
 use crate::scan::with_plain_line_ends;
@@ -60,6 +60,11 @@ impl Report {
 pub fn in_file_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     diagnostics.sort_by_key(|it| it.place.as_ref().map(|place| place.span));
     diagnostics
+}
+
+/// A suggestion to put at the end of a cause, or nothing.
+pub fn hint<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    did_you_mean(typed, known).map(|help| format!("; {help}")).unwrap_or_default()
 }
 
 /// An error about a file or lump as a whole.

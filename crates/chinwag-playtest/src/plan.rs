@@ -6,7 +6,7 @@ use chinwag::format::{NodeKind, SymbolKind};
 use chinwag::{Cast, Story, Talk, Value, World};
 use chinwag_compiler::{Build, Compiler, Input, Settings, Source, suggest_place};
 use chinwag_project::{Failure, Statement, gather};
-use chinwag_syntax::{Diagnostic, Place, Span, closest};
+use chinwag_syntax::{Diagnostic, Place, Span, did_you_mean};
 use chinwag_verify::{Change, Opening, Options, Question};
 
 use crate::typed::give_typed;
@@ -189,11 +189,8 @@ fn change(world: &World, statement: &Statement) -> Result<Change, Failure> {
     };
     world.get(name).and_then(&mut admit).map_err(|cause| {
         let variables = world.variables(Cast::default());
-        let meant = closest(name, variables.iter().map(|(name, _)| name.as_str()));
-        let failure = statement.error(cause);
-        meant
-            .into_iter()
-            .fold(failure, |it, meant| it.with_help(format!("did you mean `{meant}`?")))
+        let help = did_you_mean(name, variables.iter().map(|(name, _)| name.as_str()));
+        help.into_iter().fold(statement.error(cause), |failure, help| failure.with_help(help))
     })?;
     let typed = values.split_terminator(',').map(|typed| give_typed(typed.trim(), &mut admit));
     let values = gather(typed.map(|value| value.map_err(|cause| statement.error(cause))))?;

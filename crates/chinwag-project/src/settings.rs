@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use chinwag_compiler::Settings;
-use chinwag_syntax::{Diagnostic, Place, SourceFile, Span, closest};
+use chinwag_syntax::{Diagnostic, Place, SourceFile, Span, did_you_mean};
 use toml::de::DeTable;
 
 use crate::{Failure, gather};
@@ -38,10 +38,8 @@ pub fn parse(file: &Arc<SourceFile>) -> Result<Settings, Failure> {
             // It is read by the commands that need it.
             "verify" => {}
             _ => {
-                let help = match closest(name, KEYS) {
-                    Some(meant) => format!("did you mean `{meant}`?"),
-                    None => format!("the settings are `{}`", KEYS.join("`, `")),
-                };
+                let help = did_you_mean(name, KEYS)
+                    .unwrap_or_else(|| format!("the settings are `{}`", KEYS.join("`, `")));
                 return Err(error(key.span(), format!("there is no setting `{name}`"), help));
             }
         }

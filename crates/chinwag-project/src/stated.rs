@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use chinwag_compiler::HostUses;
-use chinwag_syntax::{Diagnostic, Place, SourceFile, Span, closest};
+use chinwag_syntax::{Diagnostic, Place, SourceFile, Span, did_you_mean};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -86,10 +86,8 @@ fn read_entry(
 ) -> Result<Vec<Statement>, Failure> {
     let Some(&(key, example)) = KEYS.iter().find(|known| known.0 == name) else {
         let names = KEYS.map(|known| known.0);
-        let help = match closest(name, names) {
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None => format!("its settings are `{}`", names.join("`, `")),
-        };
+        let help = did_you_mean(name, names)
+            .unwrap_or_else(|| format!("its settings are `{}`", names.join("`, `")));
         let message = format!("`[verify]` has no setting `{name}`");
         return Err(Diagnostic::error(place(file, name_span), message).with_help(help).into());
     };

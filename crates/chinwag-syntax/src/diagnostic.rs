@@ -63,6 +63,11 @@ impl fmt::Display for Diagnostic {
     }
 }
 
+/// A help that offers the [`closest`] name, if there is one.
+pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    closest(typed, known).map(|meant| format!("did you mean `{meant}`?"))
+}
+
 /// The known name that `typed` is most likely a slip for.
 pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST_NAME: usize = 200;

@@ -11,7 +11,7 @@ mod spelling;
 mod tree;
 
 pub use arrows::corrected_arrows;
-pub use diagnostic::{Diagnostic, Severity, closest};
+pub use diagnostic::{Diagnostic, Severity, closest, did_you_mean};
 pub use format::{format, rows_to_stamp};
 pub use ids::Id;
 pub use parser::{parse, parse_text};

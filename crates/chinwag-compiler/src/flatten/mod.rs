@@ -80,8 +80,8 @@ fn find_root(story: &Linked, name: &str) -> Written<u32> {
         story.find_instance(modules().rfind(own)?)
     };
     let Some(root) = story.find_instance(name).or_else(in_mod) else {
-        let help = chinwag_syntax::closest(name, modules())
-            .map_or("`chinwag tree` lists them".into(), |close| format!("did you mean `{close}`?"));
+        let help = chinwag_syntax::did_you_mean(name, modules())
+            .unwrap_or("`chinwag tree` lists them".into());
         return refuse(format!("the story has no module or use named `{name}`"), help);
     };
     match story.instance(root).role() {

@@ -1,10 +1,10 @@
 //! A conversation as a tree, with the wrappers of true and false branches taken out.
 
-use chinwag_syntax::{Span, closest, is_blank};
+use chinwag_syntax::{Span, is_blank};
 use jsonc_parser::ast::Value;
 
 use super::json::{self, field};
-use crate::report::Report;
+use crate::report::{Report, hint};
 use crate::writer::Names;
 
 const ROOT_KEYS: [&str; 3] = ["id", "nodes", "status"];
@@ -197,8 +197,7 @@ impl Reader<'_> {
         for property in self.report.properties(object) {
             let key = property.name.as_str();
             if !key.starts_with('$') && !known.iter().any(|it| it.eq_ignore_ascii_case(key)) {
-                let hint = closest(key, known.iter().copied());
-                let hint = hint.map(|it| format!("; did you mean `{it}`?")).unwrap_or_default();
+                let hint = hint(key, known.iter().copied());
                 let cause =
                     format!("this key means nothing in a conversation, and is left out{hint}");
                 self.report.remark(json::span(&property.name), cause);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use chinwag_syntax::closest;
+use chinwag_syntax::did_you_mean;
 
 use super::Report;
 use super::model::{Choice, Code, Kind, MAX_NESTING, Row, Script};
@@ -97,11 +97,10 @@ impl Labels {
         }
         if label != "exit" {
             let known = self.0.keys().map(String::as_str).chain(["exit"]);
-            let guess = (report.diagnostics.len() < MOST_GUESSES).then(|| closest(label, known));
-            let help = match guess.flatten() {
-                Some(guess) => format!("did you mean `{guess}`?"),
-                None => "add the label, or end the talk with `-> exit`".to_owned(),
-            };
+            let guess =
+                (report.diagnostics.len() < MOST_GUESSES).then(|| did_you_mean(label, known));
+            let help =
+                guess.flatten().unwrap_or("add the label, or end the talk with `-> exit`".into());
             report.error(line, format!("there is no label `{label}` in this file"), help);
         }
         None

@@ -3,7 +3,7 @@
 mod read;
 mod write;
 
-pub use read::read;
+pub(crate) use read::read;
 pub use write::write;
 
 /// The letter after a backslash, and what it means.

@@ -88,7 +88,8 @@ impl<'a> Parser<'a> {
             Some(_) => _ = self.take(typed.len()),
             None => {
                 let known = || words.iter().map(|&(word, _)| word);
-                self.expected(&slip::either(known()), &slip::did_you_mean(typed, known()));
+                let help = crate::did_you_mean(typed, known()).unwrap_or_default();
+                self.expected(&slip::either(known()), &help);
             }
         }
         found.map(|&(_, meaning)| meaning)

@@ -3,7 +3,7 @@
 use super::Parser;
 use crate::arrows::CORRECTED_ARROWS;
 use crate::scan::{self, ATTRIBUTE_KEYWORDS, OVERRIDE_KEYWORDS, ROW_KEYWORDS};
-use crate::{RowKind, Span, closest};
+use crate::{RowKind, Span, closest, did_you_mean};
 
 pub const LITERAL_BRACKET: &str = "if the brackets are part of the text, write `\\[`";
 
@@ -20,11 +20,6 @@ pub fn either<'a>(words: impl Iterator<Item = &'a str>) -> String {
     let mut words: Vec<_> = words.map(shown).collect();
     let last = words.pop().unwrap_or_default();
     format!("{} or {last}", words.join(", "))
-}
-
-/// A suggestion, or nothing.
-pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    closest(typed, known).map(|word| format!("did you mean `{word}`?")).unwrap_or_default()
 }
 
 /// The plain character that a full-width one looks like.
@@ -121,7 +116,7 @@ impl Parser<'_> {
     pub(super) fn unknown_attribute(&mut self, span: Span, is_text: bool) {
         let inside = scan::trim_start(&self.written(span)[1..]);
         let known = || ATTRIBUTE_KEYWORDS.iter().copied();
-        let mut help = did_you_mean(scan::word(inside), known());
+        let mut help = did_you_mean(scan::word(inside), known()).unwrap_or_default();
         if help.is_empty() {
             help = format!("an attribute starts with `#`, `@`, {}.", either(known()));
         }

@@ -160,7 +160,7 @@ impl Parser<'_> {
         let keyword = self.next_word();
         if !OVERRIDE_KEYWORDS.contains(&keyword) {
             let known = || OVERRIDE_KEYWORDS.iter().copied();
-            let mut help = slip::did_you_mean(keyword, known());
+            let mut help = crate::did_you_mean(keyword, known()).unwrap_or_default();
             if help.is_empty() {
                 help = format!("an override starts with {}", slip::either(known()));
             }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use chinwag::Value;
-use chinwag_syntax::{Diagnostic, Place, SourceFile, closest};
+use chinwag_syntax::{Diagnostic, Place, SourceFile, did_you_mean};
 
 use super::spelling::{read_name, read_value, split_call, unescape};
 
@@ -145,13 +145,12 @@ fn is_comment(text: &str) -> bool {
 }
 
 fn unknown(word: &str) -> Slip {
-    let help = match closest(word, KEYWORDS) {
-        Some(meant) => format!("did you mean `{meant}`?"),
-        None => format!(
+    let help = did_you_mean(word, KEYWORDS).unwrap_or_else(|| {
+        format!(
             "a row is `Name: text`, `* choice` or `> pick`, or starts with one of: {}",
             KEYWORDS.join(", ")
-        ),
-    };
+        )
+    });
     ("this is not a row of a test".into(), help)
 }
 

@@ -2,11 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use chinwag_syntax::closest;
-
 use super::speakers::{Cast, PageId, Speaker, common_behind, first_page, is_vanilla_common};
 use super::{Report, needs};
 use crate::circles::circles;
+use crate::report::hint;
 use crate::strife::model::{Choice, Link, Page, Rules, Script, Target, load_order};
 use crate::writer::Expr;
 
@@ -176,8 +175,7 @@ impl<'a> Links<'a> {
     fn suggest(&mut self, from: PageId, label: &str) -> String {
         self.suggestions += 1;
         let labels = from.conversation(self.scripts).pages.iter().map(|page| page.label.as_str());
-        let meant = (self.suggestions <= MAX_SUGGESTIONS).then(|| closest(label, labels)).flatten();
-        meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default()
+        if self.suggestions <= MAX_SUGGESTIONS { hint(label, labels) } else { String::new() }
     }
 
     /// The page that the engine finds for a number, counted from 1.

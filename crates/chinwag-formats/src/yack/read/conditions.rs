@@ -1,6 +1,6 @@
 //! The brackets after a row.
 
-use chinwag_syntax::closest;
+use chinwag_syntax::did_you_mean;
 
 use super::Reader;
 use super::cursor::Fault;
@@ -43,10 +43,10 @@ impl Reader<'_> {
             return true;
         }
         let Some(&(_, once)) = ONCE_KINDS.iter().find(|(name, _)| *name == word) else {
-            if let Some(keyword) = closest(&word, ONCE_KINDS.iter().map(|it| it.0).chain([RANDOM]))
-            {
+            let keywords = ONCE_KINDS.iter().map(|it| it.0).chain([RANDOM]);
+            if let Some(help) = did_you_mean(&word, keywords) {
                 let message = format!("`{}` is read as a value of the game", token.text);
-                self.script.report.warn(line, message, format!("did you mean `{keyword}`?"));
+                self.script.report.warn(line, message, help);
             }
             return false;
         };

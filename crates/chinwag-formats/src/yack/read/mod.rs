@@ -3,11 +3,12 @@
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
-use chinwag_syntax::{Diagnostic, Place, Span, closest};
+use chinwag_syntax::{Diagnostic, Place, Span};
 
 use super::Report;
 use super::model::{Choice, Code, Dialect, Kind, Row, Script};
 use crate::Input;
+use crate::report::hint;
 use cursor::{Cursor, Fault, is_word_char};
 use tokens::{Class, Token, Until};
 
@@ -262,8 +263,8 @@ impl<'a> Reader<'a> {
                 tokens => self.host_command(&name, tokens),
             },
             _ => {
-                let guess = closest(word, DIRECTIVES.split(' ')).filter(|_| !word.is_empty());
-                let guess = guess.map(|it| format!("; did you mean `{it}`?")).unwrap_or_default();
+                let guess =
+                    if word.is_empty() { String::new() } else { hint(word, DIRECTIVES.split(' ')) };
                 let help = "a row is a label, `speaker: \"text\"`, a numbered choice, `-> label`, \
                     code or a directive";
                 return Err(start.fault(format!("this is not a row of a Yack script{guess}"), help));

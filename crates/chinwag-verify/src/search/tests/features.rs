@@ -4,6 +4,7 @@ use chinwag_compiler::Source;
 
 use super::cases::unreached;
 use super::*;
+use crate::search::replay::End;
 
 fn story_of(modules: &[(&str, &str)]) -> Story {
     let build = compile(modules.iter().map(|&(name, script)| Source::new(name, script)).collect());

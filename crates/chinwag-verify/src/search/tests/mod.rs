@@ -6,7 +6,7 @@ mod stories;
 use std::collections::{BTreeSet, VecDeque};
 
 use chinwag::explore::Fate;
-use chinwag::{Call, Event, Passage, Value};
+use chinwag::{Call, Cast, Event, Passage, Talk, Value, World};
 use chinwag_compiler::compile;
 
 use super::*;

@@ -1,0 +1,125 @@
+//! Turns the options into the rules of a search.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use chinwag::format::{BindingKind, SymbolKind, split_signature};
+use chinwag::{Cast, Error, Story, Talk, World};
+use rustc_hash::FxHashSet;
+
+use super::board::Board;
+use super::exhaust::Spot;
+use super::goals::Goals;
+use super::play::{Rules, Trail};
+use super::reads::Cell;
+use super::survey::Survey;
+use super::{Change, Opening, Options, Search, assume};
+
+impl<'a> Search<'a> {
+    pub(super) fn new(
+        story: &'a Story,
+        options: &Options,
+        goals: &Goals,
+        survey: Survey,
+        board: &'a Board,
+        began: Instant,
+    ) -> Result<Self, Error> {
+        let (linked, world) = (story.linked(), World::new(story, 0));
+        let openings =
+            if options.talks.is_empty() { assume::openings(story) } else { options.talks.clone() };
+        let start = |opening: Opening| {
+            let talk = Talk::start(
+                &world,
+                &opening.at,
+                Cast { npc: &opening.npc, player: &opening.player },
+            )?;
+            Ok((opening, talk))
+        };
+        let mut rules = Rules {
+            story: story.clone(),
+            openings: openings.into_iter().map(start).collect::<Result<_, Error>>()?,
+            changes: Vec::new(),
+            changes_are_exact: true,
+            answers: Default::default(),
+            first_goals: goals.firsts.clone(),
+            outcomes: goals.outcomes.clone(),
+            conditions: goals.conditions.clone(),
+            focus: survey.focus(linked, survey.relevant.iter().copied()),
+        };
+        for (global, &declared) in (0..).zip(linked.links.globals.iter()) {
+            let is_asked = (SymbolKind::Extern..=SymbolKind::Command)
+                .contains(&linked.symbol(declared).kind());
+            if is_asked && !split_signature(linked.signature(declared)).1.is_empty() {
+                let copies = survey
+                    .copies
+                    .get(&global)
+                    .into_iter()
+                    .flatten()
+                    .map(|&variable| Cell::Variable(variable));
+                let domain = assume::domain(
+                    linked,
+                    &survey,
+                    declared,
+                    &[Cell::Query(global)].into_iter().chain(copies).collect::<Vec<_>>(),
+                );
+                rules.answers.insert(linked.symbol_name(declared).to_owned(), domain);
+            }
+        }
+        let (mut changed, mut freely_changed) = (Vec::new(), Vec::new());
+        for Change { variable: name, values } in &options.changes {
+            let binding = Some(world.binding(name)?).filter(|binding| {
+                matches!(binding.kind(), BindingKind::Cell | BindingKind::Stored)
+            });
+            let variable = binding
+                .ok_or_else(|| {
+                    Error::Refused(format!(
+                        "`{name}` is not a variable, so the game cannot change it"
+                    ))
+                })?
+                .a;
+            let mut values = values.clone();
+            if values.is_empty() {
+                let domain = assume::domain(
+                    linked,
+                    &survey,
+                    linked.links.variables.at(variable),
+                    &[Cell::Variable(variable)],
+                );
+                (values, rules.changes_are_exact) =
+                    (domain.values, rules.changes_are_exact && domain.is_exact);
+                freely_changed.push(variable);
+            }
+            for value in values {
+                if let Some((_, talk)) = rules.openings.first() {
+                    talk.clone().set(&mut world.clone(), name, value.clone())?;
+                }
+                rules.changes.push((variable, name.clone(), value));
+            }
+            // The search sets it only for those who are talking.
+            rules.changes_are_exact &= !survey.reader.read_of_others.contains(&variable);
+            changed.push(variable);
+        }
+        let variables = linked.links.variables.len();
+        Ok(Self {
+            story: linked,
+            beginning: Spot { play: rules.new_play(), trail: Trail::default(), steps: 0 },
+            rules: Arc::new(rules),
+            spans: (0..variables as u32)
+                .map(|variable| survey.span(Cell::Variable(variable)))
+                .collect(),
+            survey,
+            board,
+            changed,
+            freely_changed,
+            doomed: FxHashSet::default(),
+            is_free_of_faults: false,
+            is_free_of_traps: false,
+            // Each thread has an archive, and one other search under way.
+            memory: options.memory / (options.threads.max(1) * 3),
+            began,
+            time: options.time,
+            is_finished: false.into(),
+            stop: options.stop.clone(),
+        })
+    }
+}
