@@ -41,7 +41,7 @@ fn loose_modules() -> Package {
 }
 
 fn scripts(folder: &str, modules: &[&str], start: Option<&str>) -> Input {
-    let source = |module: &&str| Source::new(*module, text(&format!("{folder}/{module}.wag")));
+    let source = |module: &&str| Source::new(module, text(&format!("{folder}/{module}.wag")));
     let settings = Settings { start: start.map(str::to_owned), ..Settings::default() };
     Input::Sources(modules.iter().map(source).collect(), settings)
 }

@@ -1,7 +1,7 @@
 //! Turns a gesture on the graph into edits of the scripts.
 //!
-//! An operation changes a [`draft`] of the opened dialogue's file. [`upkeep`] then keeps the ids and
-//! speakers around it, and a [`trial`] refuses it if the compiler finds a new error anywhere.
+//! An operation changes a `draft` of the opened dialogue's file. `upkeep` then keeps the ids and
+//! speakers around it, and a `trial` refuses it if the compiler finds a new error anywhere.
 
 mod copying;
 mod declaring;
