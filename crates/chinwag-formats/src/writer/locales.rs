@@ -21,6 +21,21 @@ impl Locales {
 
     /// `statement` is `module@id`.
     pub fn add(&mut self, language: &str, statement: &str, source: &Text, translation: &Text) {
+        self.entry(language, statement, [source, translation], "");
+    }
+
+    /// A translation that was made from an older wording of its source.
+    pub fn add_stale(
+        &mut self,
+        language: &str,
+        statement: &str,
+        source: &Text,
+        translation: &Text,
+    ) {
+        self.entry(language, statement, [source, translation], "#, fuzzy\n");
+    }
+
+    fn entry(&mut self, language: &str, statement: &str, texts: [&Text; 2], flags: &str) {
         let (_, file) = self.0.entry(Self::key(language)).or_insert_with(|| {
             let name = file_stem(language);
             let header = format!(
@@ -29,8 +44,9 @@ impl Locales {
             );
             (format!("locales/{name}.po"), header)
         });
-        let [source, translation] = [source, translation].map(|text| quote(&text.to_string()));
-        _ = writeln!(file, "\nmsgctxt {}\nmsgid {source}\nmsgstr {translation}", quote(statement));
+        let [source, translation] = texts.map(|text| quote(&text.to_string()));
+        let statement = quote(statement);
+        _ = writeln!(file, "\n{flags}msgctxt {statement}\nmsgid {source}\nmsgstr {translation}");
     }
 
     /// Each file's path in the project, and its text.

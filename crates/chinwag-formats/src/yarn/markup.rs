@@ -48,6 +48,19 @@ pub fn trim(atoms: &[Atom]) -> &[Atom] {
     trim_start(&atoms[..atoms.len() - atoms.iter().rev().take_while(|it| it.is_blank()).count()])
 }
 
+/// As in a strings file: values are numbered, and only markup's own escapes are left.
+pub fn listed(atoms: &[Atom]) -> String {
+    let mut text = String::with_capacity(atoms.len());
+    for &atom in atoms {
+        match atom {
+            Atom::Escaped(c @ ('[' | ']' | ':')) => text.extend(['\\', c]),
+            Atom::Char(c) | Atom::Escaped(c) => text.push(c),
+            Atom::Value(index) => text += &format!("{{{index}}}"),
+        }
+    }
+    text
+}
+
 fn plain(atoms: &[Atom]) -> Vec<Part> {
     let mut parts = Vec::new();
     atoms.iter().for_each(|atom| atom.add_to(&mut parts));

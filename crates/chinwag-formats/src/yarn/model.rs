@@ -105,6 +105,8 @@ pub struct Case {
 pub struct Line {
     pub place: Place,
     pub speech: Speech,
+    /// The text as a strings file has it.
+    pub listed: String,
     pub values: Vec<Expr>,
     pub guard: Guard,
     pub id: Option<String>,

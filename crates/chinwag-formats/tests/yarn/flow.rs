@@ -49,7 +49,7 @@ fn once_and_empty_branches() {
 #[test]
 fn numbers_and_logic_follow_yarn() {
     let body = "<<set $a = 7>>\n<<set $b = $a>>\n<<set $a /= 2>>\n\
-                {$a} {$b / 2} {7.9 % 4} {true or false and false} {true xor true} {inc(1.5)} \
+                {$a} {$b / 2} {6.9 % 4} {true or false and false} {true xor true} {inc(1.5)} \
                 {decimal(2.25)} {round_places(1.256, 2)} {dice(1)} {number(\"4\")} {bool(\"True\")}";
     assert_plays(body, ": 3.5 3.5 3 False False 2 0.25 1.26 1 4 True");
 }
@@ -62,4 +62,9 @@ fn the_game_gets_arguments_and_raw_values() {
     let transcript = "! show(\"flood\", \"two words\", \"3\", \"007\", 2, true, \"a1\")\n\
                       ? is_safe(\"flood\") = true\n: Go.";
     assert_plays(body, transcript);
+}
+
+#[test]
+fn a_remainder_rounds_both_sides() {
+    assert_plays("<<set $a = 7.9>>\n<<set $a %= 2.9>>\n{$a} {-4.6 % 3} {dice(0.9)}", ": 2 -2 1");
 }

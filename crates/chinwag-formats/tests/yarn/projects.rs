@@ -14,6 +14,7 @@ fn import(project: &str, strings: &str) -> Imported {
             "title: Start\n---\nCook: {1} eel, {2} pies. #line:a\n<<jump Inn>>\n===\n",
         ),
         input("game/more/inn.yarn", "title: Inn\n---\nAle. #line:b\n===\n"),
+        input("game/sign.yarn", "title: Sign\n---\n[b]Café[/b] \\#1 \\[shut\\]  #line:c\n===\n"),
         input("game/old/inn.yarn", "broken"),
         input("game/de.csv", strings),
         input("secret.csv", "id,text\n"),
@@ -63,5 +64,23 @@ fn a_broken_project_is_refused() {
         (&PROJECT.replace("de.csv", "fr.csv"), "there is no file"),
     ] {
         common::assert_tells(&import(project, ""), &[words]);
+    }
+}
+
+#[test]
+fn a_translation_of_older_words_is_stale() {
+    let stale = |rows: &str, told: &[&str]| {
+        let imported = import(PROJECT, &format!("id,text,lock\n{rows}"));
+        common::assert_tells(&imported, told);
+        let entries = imported.files[0].1.split("#, fuzzy\n").skip(1);
+        entries.map(|it| it.lines().take(3).collect::<Vec<_>>().join(" ")).collect::<Vec<_>>()
+    };
+    let current = "line:a,Koch: {0} {1},1673b6a4\nline:b,Bier.,\nline:c,Zu,E9162682\n";
+    assert!(stale(current, &[]).is_empty());
+    for row in ["line:b,Bier.,413fb757", "line:b,(NEEDS UPDATE) (NEEDS UPDATE) Bier.,1d08e16b"] {
+        assert_eq!(
+            stale(row, &["de.csv:2:1: warning … stale"]),
+            [r#"msgctxt "inn@b" msgid "Ale." msgstr "Bier.""#]
+        );
     }
 }

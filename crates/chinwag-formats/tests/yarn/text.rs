@@ -41,15 +41,29 @@ fn ids_and_hashtags_are_kept() {
 
 #[test]
 fn what_cannot_be_kept_is_told() {
-    let imported =
-        import("[wave size={1}]A[/wave]\n[oops\n<<fade-in 2>>\n<<set $end = 1>>\n<<jump Moon>>");
+    let imported = import(
+        "[wave size={1}]A[/wave]\n[oops\n<<fade-in 2>>\n<<set $end = 1>>\n<<jump Moon>>\n<<fade-in>>",
+    );
     let wanted = [
         "a.yarn:3:1: warning … is left out",
         "a.yarn:4:1: warning … stays text",
-        "a.yarn:5:1: warning … run_command",
+        "a.yarn:5:1: warning … fade-in … run_command",
         "a.yarn:6:7: warning … `end_`",
         "a.yarn:7:8: warning … no node `Moon`",
     ];
     common::assert_tells(&imported, &wanted);
     common::story(&imported);
+}
+
+#[test]
+fn a_number_with_a_point_is_a_float() {
+    assert_becomes("<<declare $depth = 0.0>>", "global depth = 0.0");
+    assert_becomes("<<declare $depth = 0>>", "global depth = 0");
+}
+
+#[test]
+fn only_an_empty_tags_header_is_dropped() {
+    let imported = import("A\n== Inn; tags: \nB\n== Yard; tags: wet\nC");
+    let text = &imported.sources[0].file.text;
+    assert!(text.contains("== Inn\n") && text.contains("== Yard [#tags: \"wet\"]\n"), "{text}");
 }

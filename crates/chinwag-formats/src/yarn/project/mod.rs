@@ -11,7 +11,7 @@ use super::types::{Signature, Ty};
 use super::{Outcome, error, open, warning};
 use crate::{Disk, Input};
 use files::{Files, tidy};
-pub use strings::Strings;
+pub use strings::{Strings, Translation};
 
 mod files;
 mod strings;

@@ -4,17 +4,47 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use chinwag_syntax::{Diagnostic, Place, SourceFile};
+use sha2::{Digest, Sha256};
 
 use crate::yarn::markup::Atom;
+use crate::yarn::model::Line;
 use crate::yarn::{Outcome, error, warning};
 
 /// How far down the header may be.
 const TITLE_ROWS: usize = 100;
+/// Yarn's tools put this before a translation when they renew its lock.
+const OUTDATED: &str = "(NEEDS UPDATE)";
 
 pub struct Strings {
     pub language: String,
     /// By id, without its `line:`.
-    pub texts: BTreeMap<String, (Place, Vec<Atom>)>,
+    pub texts: BTreeMap<String, Translation>,
+}
+
+pub struct Translation {
+    pub place: Place,
+    pub atoms: Vec<Atom>,
+    /// The start of the SHA-256 of the text that was translated.
+    lock: Option<u32>,
+    is_outdated: bool,
+}
+
+impl Translation {
+    fn new(place: &Place, text: &str, lock: Option<&str>) -> Self {
+        let words = text.rsplit(OUTDATED).next().filter(|_| text.starts_with(OUTDATED));
+        Self {
+            place: place.clone(),
+            atoms: atoms(words.unwrap_or(text).trim()),
+            lock: lock.and_then(|lock| u32::from_str_radix(lock.trim(), 16).ok()),
+            is_outdated: words.is_some(),
+        }
+    }
+
+    /// Whether it was made from other words than the line has now.
+    pub fn is_stale(&self, line: &Line) -> bool {
+        let hash = || Sha256::digest(&line.listed);
+        self.is_outdated || self.lock.is_some_and(|lock| !hash().starts_with(&lock.to_be_bytes()))
+    }
 }
 
 impl Strings {
@@ -29,11 +59,11 @@ impl Strings {
             let mut rows = reader.from_reader(file.text.as_bytes()).into_records().flatten();
             let columns = rows.by_ref().take(TITLE_ROWS).find_map(|row| {
                 let column = |name| row.iter().position(|it| it.trim().eq_ignore_ascii_case(name));
-                Some((column("id")?, column("text")?, row.len()))
+                Some((column("id")?, column("text")?, column("lock"), row.len()))
             })?;
             Some((columns, rows))
         });
-        let Some(((id, text, width), rows)) = table else {
+        let Some(((id, text, lock, width), rows)) = table else {
             let cause = "this has no header row with the columns `id` and `text`";
             return Err(error(&Place::at_line(file, 1), cause).into());
         };
@@ -54,8 +84,9 @@ impl Strings {
                 None => log.push(warning(&place, "this row is left out: it has too few cells")),
                 Some("") => {}
                 Some(text) => {
-                    let old = texts.insert(key.to_owned(), (place.clone(), atoms(text)));
-                    if old.is_some_and(|old| old.1 != texts[key].1) {
+                    let own = Translation::new(&place, text, lock.and_then(|at| row.get(at)));
+                    let old = texts.insert(key.to_owned(), own);
+                    if old.is_some_and(|old| old.atoms != texts[key].atoms) {
                         log.push(error(&place, format!("`line:{key}` has two translations")));
                     }
                 }

@@ -83,6 +83,8 @@ fn header(row: &mut Cursor, node: &mut Node) -> Outcome<()> {
             (node.title, node.place) = (title.trim_end().to_owned(), whole.place());
             row.at += title.len();
         }
+        // Editors give every node this header.
+        "tags" if value.is_empty() => {}
         _ => {
             node.headers.push((key.to_owned(), Some(value.to_owned())));
             row.at = row.end;

@@ -177,8 +177,8 @@ impl Cursor<'_> {
             return Err(error(&place, "this line has no text").into());
         }
         let speech = markup::speech(atoms, !is_option, &place, log);
-        let (guard, tags) = (Guard::default(), Vec::new());
-        let mut line = Line { place, speech, values, guard, id: None, shadow: None, tags };
+        let (listed, guard, tags) = (markup::listed(atoms), Guard::default(), Vec::new());
+        let mut line = Line { place, speech, listed, values, guard, id: None, shadow: None, tags };
         while !self.ahead().is_empty() && !self.rest().starts_with("//") {
             self.line_suffix(&mut line)?;
         }

@@ -40,7 +40,11 @@ pub fn fractional<'a>(statements: &[&'a Statement]) -> HashSet<&'a str> {
 /// If not, it gathers the variables whose fractions it would pass on.
 fn makes_fraction<'a>(expr: &'a Expr, sources: &mut Vec<&'a str>) -> bool {
     match &expr.kind {
-        ExprKind::Number(number) => !is_whole(*number),
+        ExprKind::Number(number) => {
+            // Whoever writes `0.0` expects fractions, if only from the game.
+            let written = &expr.place.file.text[expr.place.span.range()];
+            !is_whole(*number) || written.contains('.')
+        }
         ExprKind::Variable(name) => {
             sources.push(name);
             false

@@ -3,7 +3,7 @@
 use chinwag_syntax::Place;
 
 use super::Translator;
-use super::values::{chain, converted, joined, number, spelled};
+use super::values::{chain, converted, joined, nearest, number, spelled};
 use crate::writer::{Expr, Op, Type, legal_name};
 use crate::yarn::flow::Role;
 use crate::yarn::model::{self, Part};
@@ -29,7 +29,7 @@ fn builtin(name: &str, args: &[Expr]) -> Option<Expr> {
     let whole = |name: &str, value: Expr| Expr::call(name, [value], Type::Int);
     Some(match (name, args) {
         ("random", _) => random_fraction(),
-        ("dice", _) => random(Expr::Int(1), arg(0)),
+        ("dice", _) => random(Expr::Int(1), nearest(arg(0))),
         ("random_range", _) => random(arg(0), arg(1)),
         ("random_range_float", [Expr::Int(_) | Expr::Float(_) | Expr::Name(..), _]) => {
             let width = arg(1).binary(Op::Subtract, arg(0));
@@ -162,9 +162,13 @@ impl Translator<'_> {
                 (&**name, words[1..].iter().map(argument).collect())
             }
             _ => {
-                let cause =
-                    format!("this cannot be a command's name, so `{BY_TEXT}` gets it all as text");
-                self.log.push(warning(place, cause));
+                let name = joined(&words[0], &values).to_string();
+                if self.commands_by_text.insert(name.clone()) {
+                    let cause = format!(
+                        "{name} cannot be a command's name, so `{BY_TEXT}` gets each use as text"
+                    );
+                    self.log.push(warning(place, cause));
+                }
                 let (blank, quote) = (Part::Words(" ".into()), Part::Words("\"".into()));
                 let parts = words.iter().flat_map(|word| [&blank].into_iter().chain(word)).skip(1);
                 let is_quote = |part: &Part| matches!(part, Part::Words(words) if words.is_empty());

@@ -28,6 +28,8 @@ struct Translator<'a> {
     symbols: Symbols<'a>,
     /// By keyword, `command` or `query`, and name.
     game_calls: BTreeMap<(&'static str, String), GameCall>,
+    /// The commands whose names cannot be kept, each of which is told once.
+    commands_by_text: HashSet<String>,
     /// The ids that each module has taken, and what became of Yarn's.
     ids: Vec<Names>,
     line_ids: HashMap<&'a str, String>,
@@ -56,6 +58,7 @@ pub fn project<'a>(
         saliency,
         symbols: Symbols::new(scripts, flow, types, log),
         game_calls: BTreeMap::new(),
+        commands_by_text: HashSet::new(),
         ids: Vec::new(),
         line_ids: HashMap::new(),
         locales: Locales::default(),

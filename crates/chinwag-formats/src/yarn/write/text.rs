@@ -8,6 +8,7 @@ use super::values::{converted, joined};
 use super::{Translator, as_id, with_data};
 use crate::writer::{Attributes, Expr, Names, Speaker, Text, Type};
 use crate::yarn::model::{Line, Part, Script};
+use crate::yarn::project::Translation;
 use crate::yarn::{lines, markup, warning};
 
 pub struct Wording {
@@ -25,7 +26,9 @@ impl<'a> Translator<'a> {
             }
             self.ids.push(taken);
         }
-        for (id, (place, _)) in self.strings.iter().flat_map(|strings| &strings.texts) {
+        for (id, Translation { place, .. }) in
+            self.strings.iter().flat_map(|strings| &strings.texts)
+        {
             if !self.line_ids.contains_key(&**id) {
                 self.log
                     .push(warning(place, format!("this is left out: no line has `#line:{id}`")));
@@ -63,7 +66,9 @@ impl<'a> Translator<'a> {
     fn translate(&mut self, line: &Line, id: &str, source: &Wording, values: &[Expr]) {
         let Some(key) = line.id.as_ref().or(line.shadow.as_ref()) else { return };
         for strings in self.strings {
-            let Some((place, atoms)) = strings.texts.get(key) else { continue };
+            let Some(row @ Translation { place, atoms, .. }) = strings.texts.get(key) else {
+                continue;
+            };
             let speech = markup::speech(atoms, !line.speech.speaker.is_empty(), place, self.log);
             if shown(&speech.parts) != shown(&line.speech.parts) {
                 let cause = "this is left out: it must hold the same `{…}` as its source line";
@@ -73,6 +78,14 @@ impl<'a> Translator<'a> {
             }
             let (language, text) = (&*strings.language, whole_text(&speech.parts, values));
             let statement = format!("{}@{id}", self.flow.modules[self.module]);
+            if row.is_stale(line) {
+                let cause = "this translates an older wording, so it is imported as stale";
+                let related = line.place.clone();
+                self.log.push(warning(place, cause).with_related(related, "the source is here"));
+                self.locales.add_stale(language, &statement, &source.text, &text);
+                // Its speaker may be another's by now.
+                continue;
+            }
             self.locales.add(language, &statement, &source.text, &text);
             if let (Expr::Text(name), [Part::Words(own)]) = (&source.speaker, &speech.speaker[..])
                 && self.speakers.insert((language, name.clone()))

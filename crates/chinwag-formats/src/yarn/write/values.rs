@@ -19,14 +19,19 @@ pub fn converted(value: Expr, ty: Type) -> Expr {
     }
 }
 
-/// Yarn's `/` keeps the fraction, and its `%` drops it first.
+/// Where Yarn needs a whole number, it takes the nearest.
+pub fn nearest(value: Expr) -> Expr {
+    if value.ty() == Type::Int { value } else { Expr::call("round", [value], Type::Int) }
+}
+
+/// Yarn's `/` keeps the fraction, and its `%` rounds both sides first.
 pub fn arithmetic(left: Expr, op: Op, right: Expr) -> Expr {
     match (op, left.ty(), &right) {
         (Op::Divide, Type::Int, Expr::Int(_)) => left.binary(op, converted(right, Type::Float)),
         (Op::Divide, Type::Int, _) if right.ty() == Type::Int => {
             converted(left, Type::Float).binary(op, right)
         }
-        (Op::Remainder, ..) => converted(left, Type::Int).binary(op, converted(right, Type::Int)),
+        (Op::Remainder, ..) => nearest(left).binary(op, nearest(right)),
         _ => left.binary(op, right),
     }
 }
