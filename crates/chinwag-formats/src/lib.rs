@@ -1,6 +1,6 @@
 //! Imports other dialogue formats as Chinwag scripts.
 //!
-//! Each format has a folder here, and all of them write through [`writer`].
+//! Each format has a folder here, and all of them write through `writer`.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -17,7 +17,7 @@ mod monogame;
 mod report;
 mod scan;
 pub mod strife;
-pub mod writer;
+mod writer;
 mod yack;
 mod yarn;
 

@@ -12,7 +12,7 @@ use chinwag_syntax::{Diagnostic, Place, SourceFile, Span};
 
 use crate::Failure;
 
-pub const LARGEST_TEXT: usize = 256 << 20;
+const LARGEST_TEXT: usize = 256 << 20;
 pub const LARGEST_BINARY: usize = 1024 << 20;
 
 /// How a file's name begins until it is whole. It is hidden, and so no part of a project.
@@ -28,7 +28,7 @@ pub fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>, Failure> {
     })
 }
 
-pub fn read_compiled(path: &Path) -> Result<Buffer, Failure> {
+pub(crate) fn read_compiled(path: &Path) -> Result<Buffer, Failure> {
     read_with(path, LARGEST_BINARY, Buffer::read)
 }
 

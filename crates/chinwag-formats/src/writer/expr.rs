@@ -131,10 +131,6 @@ impl Expr {
         }
     }
 
-    pub fn is_literal(&self) -> bool {
-        matches!(self, Expr::Bool(_) | Expr::Int(_) | Expr::Float(_) | Expr::Text(_))
-    }
-
     pub fn ty(&self) -> Type {
         match self {
             Expr::Bool(_) | Expr::Not(_) => Type::Bool,

@@ -107,11 +107,6 @@ impl Writer {
         self.statement(format_args!("{speaker}: {text}"), attributes);
     }
 
-    /// Another line by the speaker of the line before.
-    pub fn next_line(&mut self, text: &Text, attributes: &Attributes) {
-        self.statement(format_args!("| {text}"), attributes);
-    }
-
     pub fn choice(&mut self, text: &Text, target: Option<&str>, attributes: &Attributes) {
         match target {
             Some(target) => self.statement(format_args!("* {text} -> {target}"), attributes),
