@@ -110,7 +110,7 @@ pub struct Page {
     pub panel: String,
     /// A teaser's voice number is spelled out here, as `VOC<n>`.
     pub voice: String,
-    /// Escapes are undone in all texts, and the colour escape `\c` is [`COLOUR`].
+    /// Escapes are undone in all texts, and the colour escape `\c` is `COLOUR`.
     pub dialog: String,
     pub goodbye: String,
     pub userstring: String,
@@ -120,7 +120,7 @@ pub struct Page {
     pub link: Option<Link>,
     /// A binary lump's slots, less the empty ones at the end.
     pub if_items: Vec<Need>,
-    /// All that are written. [`Page::choices_by`] gives those that are offered.
+    /// All that are written. `Page::choices_by` gives those that are offered.
     pub choices: Vec<Choice>,
 }
 
