@@ -184,8 +184,8 @@ impl Compiler {
             .map_err(|errors| errors.iter().map(|error| error.diagnostic(source)).collect())
     }
 
-    pub(crate) fn projects(&self) -> impl Iterator<Item = &Project> {
-        self.projects.values()
+    pub(crate) fn projects(&self) -> impl Iterator<Item = (Option<&str>, &Project)> {
+        self.projects.iter().map(|(mod_name, project)| (mod_name.as_deref(), project))
     }
 
     /// The modules of the game or of a mod, and after a mod's the game's, with which are its own.

@@ -23,7 +23,7 @@ impl<'s> Page<'s> {
     /// A page for each of a story's modules that the compiler built.
     pub fn of_story(compiler: &'s Compiler, story: &Linked) -> Vec<Option<Self>> {
         let mut pages = FxHashMap::default();
-        for project in compiler.projects() {
+        for (mod_name, project) in compiler.projects() {
             for (script, module, trace) in project.traces() {
                 let mut row_of_node = vec![NONE; module.code().nodes.len()];
                 for (row, &node) in (0..).zip(&trace.node_of_row).filter(|pair| *pair.1 != NONE) {
@@ -31,10 +31,11 @@ impl<'s> Page<'s> {
                 }
                 let (text, language) = (&script.source.file.text, project.language());
                 let page = Self { script, text, trace, language, row_of_node };
-                pages.insert(module.code().nodes.as_ptr(), page);
+                let prefix = mod_name.map(|name| format!("{name}:")).unwrap_or_default();
+                pages.insert(prefix + module.name(), page);
             }
         }
-        let page = |module| pages.remove(&story.code(module).nodes.as_ptr());
+        let page = |module| pages.remove(story.module_name(module));
         (0..story.module_count()).map(page).collect()
     }
 

@@ -243,3 +243,20 @@ fn a_section_value_keeps_its_use_and_enters_it() {
     ",
     );
 }
+
+#[test]
+fn files_that_hold_only_declarations_are_told_apart() {
+    play(
+        "
+        Ann: {gold} and {fame}.
+        --- file cast
+        global gold = 1
+        --- file engine
+        command shake()
+        --- file world
+        global fame = 7
+        --- play
+        Ann: 1 and 7.
+        ",
+    );
+}

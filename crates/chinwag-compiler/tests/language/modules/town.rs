@@ -6,7 +6,16 @@ use crate::harness::Project;
 
 const MODULES: [&str; 4] = ["main", "inn", "topics/gossip", "leaf"];
 const SECTIONS: [&str; 3] = ["start", "hub", "last"];
-const GLOBALS: &str = "global gold = 0\nquery has(n: int) -> bool\ncommand give(n: int)\n";
+const GLOBALS: [&str; 6] = [
+    "global gold = 0\n",
+    "global fame = 7\n",
+    "query has(n: int) -> bool\n",
+    "command give(n: int)\n",
+    "enum Mood: calm, angry\n",
+    "global mood = calm\n",
+];
+/// Files that hold only declarations, or nothing. They sort before, among and after the others.
+const PLAIN_FILES: [&str; 4] = ["cast", "engine/calls", "state", "world"];
 
 /// Rows that stand or fall together.
 #[derive(Clone)]
@@ -44,6 +53,7 @@ struct Writer<'d> {
     reach: Reach,
     /// The sections that can be offered without making a circle, as far as is known.
     offerable: Vec<String>,
+    overridden: Vec<(String, bool)>,
     out: String,
 }
 
@@ -55,12 +65,19 @@ impl Town {
             count: 0,
             reach: Reach::default(),
             offerable: Vec::new(),
+            overridden: Vec::new(),
             out: String::new(),
         };
         let (mut town, mut known) = (Self::default(), Vec::new());
         for name in MODULES.into_iter().rev() {
             town.files.push((name.into(), writer.module(name, &known)));
             known.push((name, writer.reach.clone()));
+        }
+        let homes = GLOBALS.map(|_| writer.dice.usize(..PLAIN_FILES.len()));
+        for (index, name) in PLAIN_FILES.into_iter().enumerate() {
+            let own = GLOBALS.iter().zip(homes).filter(|&(_, home)| home == index);
+            writer.out.extend(own.map(|(&row, _)| row));
+            town.files.push((name.into(), vec![writer.piece(false)]));
         }
         for name in ["fix", "one:changes", "two:changes"] {
             if writer.dice.bool() {
@@ -145,7 +162,6 @@ impl Writer<'_> {
             }));
         let own_paths = self.reach.paths.len();
         if name == "main" {
-            self.out += GLOBALS;
             self.reach.paths.push("leaf.".into());
         }
         self.offerable = self.reach.paths[1..].iter().map(|path| format!("{path}hub")).collect();
@@ -199,13 +215,17 @@ impl Writer<'_> {
             let own =
                 used.ids.iter().filter(|id| id.0.starts_with('@')).cloned().collect::<Vec<_>>();
             let ids = if own.is_empty() || self.dice.u8(..3) == 0 { &used.ids } else { &own };
-            let (id, is_choice) = self.one_of(ids);
+            // Layers interact only where they meet, so targets are often taken again.
+            let again = self.overridden.iter().rfind(|id| ids.contains(id)).cloned();
+            let (id, is_choice) = again.filter(|_| self.dice.bool()).unwrap_or(self.one_of(ids));
+            self.overridden.push((id.clone(), is_choice));
             let (id, path) = (id.replace("@added", "@s"), self.one_of(&used.paths));
-            let (head, is_choice) = match self.dice.u8(..12) {
+            let (head, is_choice) = match self.dice.u8(..15) {
                 0 => (format!("reword {id}: {}", self.text()), None),
-                1 => (format!("guard {id} [if {}]", self.condition()), None),
+                1 | 12 | 13 => (format!("guard {id} [if {}]", self.condition()), None),
                 2 => (format!("redirect {id} -> {}", self.target()), None),
                 3..6 => (format!("remove {id}"), None),
+                14 => (format!("replace {id}"), Some(is_choice)),
                 6 => (format!("extend {path}hub"), Some(true)),
                 7 => (
                     format!(
@@ -235,7 +255,10 @@ impl Writer<'_> {
         self.count += 1;
         let path = self.one_of(&self.reach.paths.clone());
         let value = self.one_of(&["", "", "n", "word", "who"]);
-        if value.is_empty() {
+        if self.dice.u8(..8) == 0 {
+            let global = self.one_of(&["gold", "fame", "mood"]);
+            format!("T{} {{{global}}}", self.count)
+        } else if value.is_empty() {
             format!("T{}", self.count)
         } else {
             format!("T{} {{{path}{value}}}", self.count)
