@@ -102,6 +102,7 @@ impl<'s> Flattener<'s> {
         let mut inner = Block { depth: block.depth + 1, ..Block::default() };
         let mut on_row = None;
         let head = match (at.kind(), row.kind) {
+            _ if at.is_group() => format!("if {}", self.conditions(at, None)?),
             (NodeKind::Call, _) => format!("call {}", self.destination(at)?),
             (NodeKind::Offer, _) => {
                 self.check_offer(at, block.is_entrance)?;
@@ -177,7 +178,7 @@ impl<'s> Flattener<'s> {
         }
         let is_branch =
             row.is_some_and(|row| matches!(row.kind, RowKind::If(_) | RowKind::ElseIf(_)));
-        if !is_branch && (at.kind() != NodeKind::Jump || index.is_some()) {
+        if !is_branch && !at.is_group() && (at.kind() != NodeKind::Jump || index.is_some()) {
             text += &self.condition_attribute(at)?;
         }
         if let Some(row) = row {
@@ -233,6 +234,7 @@ impl<'s> Flattener<'s> {
         let holder = Some(written_parent(at)).filter(|holder| !holder.node.has(Node::IMPLIED));
         let holder = holder.unwrap_or_else(|| written_parent(written_parent(at)));
         let layer = Some(holder).filter(|holder| holder.kind() >= NodeKind::Reword);
+        let layer = if at.is_group() { Some(at) } else { layer };
         let is_new = layer.map(|layer| layer.pos) != block.layer;
         block.layer = layer.map(|layer| layer.pos);
         let reword = Some(at.wording()).filter(|wording| wording.pos != at.pos);
@@ -240,7 +242,7 @@ impl<'s> Flattener<'s> {
         for by in changes.chain(at.redirect().map(written_parent)) {
             let verb = match by.kind() {
                 NodeKind::Reword => "reworded",
-                NodeKind::Replace => "replaced",
+                NodeKind::Replace | NodeKind::If => "replaced",
                 NodeKind::Guard => "guarded",
                 NodeKind::Redirect => "redirected",
                 _ => "added",

@@ -17,6 +17,12 @@ pub(super) struct Edits {
     latest: FxHashMap<(Pos, Pos), Pos>,
     /// What took the place of each replaced statement.
     pub replacements: FxHashMap<Pos, Vec<Pos>>,
+    /// The other way round: the statement whose place each of those took.
+    pub predecessors: FxHashMap<Pos, Pos>,
+    /// Each `replace` of a statement, with that statement, in the order applied.
+    pub replaced: Vec<(Pos, Pos)>,
+    /// Each override of a mod, with the statement that it names, and one that it changed or added.
+    pub of_mods: Vec<(Pos, Pos, Pos)>,
     /// The end of what the present layer has inserted after a statement or before a section.
     pub tails: FxHashMap<Pos, Pos>,
     /// The overrides that have rewritten each statement or section.
@@ -102,6 +108,21 @@ impl Linker<'_> {
         self.insert(parent, last.or_else(|| self.all_children(parent).last()), statements);
     }
 
+    /// Makes a run of siblings the block of `holder`, which takes their place.
+    pub(super) fn enclose(&mut self, first: Pos, last: Pos, holder: Pos) {
+        let (parent, before) = (self.splice(first).parent, self.previous(first));
+        let mut run = Vec::from_iter(self.follow(first, |it| it.next).take_while(|&it| it != last));
+        run.push(last);
+        let rest = self.splice(last).next;
+        match before {
+            Some(before) => self.edit(before).next = rest,
+            None => self.edit(parent).first_child = rest,
+        }
+        self.edit(holder).first_child = Pos::NONE;
+        self.insert(holder, None, &run);
+        self.insert(parent, before, &[holder]);
+    }
+
     pub(super) fn remove(&mut self, pos: Pos, by: Pos) {
         self.edit(pos).removed_by = by;
         self.edits.reshaped.insert(self.splice(pos).parent);
@@ -119,7 +140,7 @@ impl Linker<'_> {
     fn joins(&self, menu: Pos, statement: Pos) -> bool {
         let is_implied =
             |pos| self.node(pos).kind() == NodeKind::Menu && self.node(pos).has(Node::IMPLIED);
-        let is_guarded = |pos| is_implied(pos) && self.splice(pos).guard.is_some();
+        let is_guarded = |pos| is_implied(pos) && self.is_guarded(pos);
         is_implied(statement) && !is_guarded(statement) && !is_guarded(menu)
     }
 

@@ -36,6 +36,8 @@ impl Linker<'_> {
             self.apply_patches(&patches, user, &mut vec![]);
         }
         order::sort_unstable(&mut self.out.layers, Ord::cmp);
+        self.report_buried();
+        self.hand_on_guards();
         self.settle_menus();
         // A jump to what a skipped override holds finds nothing there or after it, and returns.
         for by in std::mem::take(&mut self.edits.skipped) {

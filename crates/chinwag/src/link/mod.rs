@@ -7,6 +7,7 @@ mod audit;
 mod bindings;
 mod chain;
 mod globals;
+mod guards;
 mod instances;
 mod issue;
 mod layers;

@@ -1,5 +1,7 @@
 //! What each override does to its target.
 
+use rustc_hash::FxHashMap;
+
 use super::issue::mod_of;
 use super::{GAME, Issue, IssueKind, Linker};
 use crate::format::NodeKind::*;
@@ -15,7 +17,7 @@ impl Linker<'_> {
                 (format!("was removed by {}", self.author(remover)), remover)
             }
             None => match self.try_apply(by, named, target) {
-                Ok(()) => return,
+                Ok(()) => return self.note_applied(by, named, target),
                 Err(cause) => match self.remover_of_menu(by, target) {
                     Some(remover) => {
                         (format!("{cause}: {} took it away", self.author(remover)), remover)
@@ -64,10 +66,8 @@ impl Linker<'_> {
             (_, Section | OnEnd) => {
                 return Err("is a section, which only `before`, `replace` and `extend` take");
             }
-            (Guard, _) => {
-                self.edit(by).guard = self.splice(target).guard;
-                self.edit(target).guard = by;
-            }
+            (Guard, _) if self.group(named).contains(&target) => self.guard(by, named),
+            (Guard, _) => self.guard(by, target),
             (_, Else) => return Err("is an `else`, which only `guard` takes"),
             (Reword, Line | Choice) => {
                 self.note_rewrite(by, named, target);
@@ -109,7 +109,9 @@ impl Linker<'_> {
                 self.edit(first).identity = self.splice(target).identity;
             }
         }
+        self.edits.predecessors.extend(statements.iter().map(|&heir| (heir, named)));
         self.edits.replacements.insert(named, statements);
+        self.edits.replaced.push((by, named));
         Ok(())
     }
 
@@ -117,7 +119,7 @@ impl Linker<'_> {
         let Some(jump) = self.children(by).pop() else { return };
         let leaves = |&pos: &Pos| {
             let node = self.node(pos);
-            node.kind().leaves() && !node.has(Node::GUARDED) && !self.splice(pos).guard.is_some()
+            node.kind().leaves() && !node.has(Node::GUARDED) && !self.is_guarded(pos)
         };
         let way_out = match self.node(target).kind() {
             Jump | Call => Some(target),
@@ -145,7 +147,7 @@ impl Linker<'_> {
     }
 
     /// The statements that stand in a statement's place by now.
-    fn group(&self, named: Pos) -> Vec<Pos> {
+    pub(super) fn group(&self, named: Pos) -> Vec<Pos> {
         let (mut group, mut pending) = (Vec::new(), vec![named]);
         for _ in 0..self.longest_walk {
             let Some(pos) = pending.pop() else { break };
@@ -178,6 +180,51 @@ impl Linker<'_> {
             return Err("is in a `pick` of other statements, so choices cannot stand beside it");
         }
         Ok(statements)
+    }
+
+    /// Keeps what a mod's override changed or added, for [`Self::report_buried`].
+    fn note_applied(&mut self, by: Pos, named: Pos, target: Pos) {
+        if self.origin(self.module_of(by)) == GAME {
+            return;
+        }
+        let first = by.at(by.node.saturating_add(1));
+        let touched = match self.node(by).kind() {
+            Reword | Guard | Redirect | Remove => target,
+            // Choices that joined another menu have left their own behind.
+            _ if self.node(first).kind() == Menu && self.node(first).has(Node::IMPLIED) => {
+                first.at(first.node.saturating_add(1))
+            }
+            _ => first,
+        };
+        self.edits.of_mods.push((by, named, touched));
+    }
+
+    /// Reports each override of a mod that lies within what a later mod replaced or removed.
+    pub(super) fn report_buried(&mut self) {
+        let applied = std::mem::take(&mut self.edits.of_mods);
+        let targets: FxHashMap<Pos, Pos> = applied.iter().map(|it| (it.0, it.1)).collect();
+        for (by, named, touched) in applied {
+            let heir = self.follow(touched, |splice| splice.successor).last().unwrap_or(touched);
+            let removers = self.follow(heir, |it| it.parent).map(|it| self.splice(it).removed_by);
+            let Some(remover) = removers.filter(|by| by.is_some()).last() else { continue };
+            let Some(&removed) = targets.get(&remover) else { continue };
+            // An override of the very same statement has been reported as a clash, or was meant.
+            let is_same = removed == touched || removed == named && !self.is_section(named);
+            let origin = |pos| self.origin(self.module_of(pos));
+            if !is_same && origin(by) != origin(remover) && self.node(by).kind() != Remove {
+                let message = format!(
+                    "this override is lost: {} takes away {}, which holds it",
+                    self.author(remover),
+                    self.describe(removed)
+                );
+                let issue = Issue::warning(IssueKind::Conflict, self.location(by), message);
+                self.report(issue.with_other(self.location(remover)));
+            }
+        }
+    }
+
+    fn is_section(&self, pos: Pos) -> bool {
+        self.node(pos).kind() == Section
     }
 
     /// Reports a clash with another mod, and a change to the text beneath.

@@ -44,8 +44,11 @@ impl<'s> At<'s> {
     fn new(story: &'s Linked<'s>, code: &'s Code<'s>, instance: &'s Instance, pos: Pos) -> Self {
         static NO_NODE: Node = Node::DAMAGED;
         let node = code.nodes.all().get(pos.node as usize).unwrap_or(&NO_NODE);
-        let splice =
-            if instance.splices.len == 0 { None } else { find_splice(story, instance, pos) };
+        let (splice, node) = if instance.splices.len == 0 {
+            (None, node)
+        } else {
+            spliced(story, instance, pos, node)
+        };
         Self { story, code, instance, splice, node, pos }
     }
 
@@ -198,6 +201,11 @@ impl<'s> At<'s> {
         self.splice.is_some_and(|splice| splice.removed_by.is_some())
     }
 
+    /// Whether it is a `replace` of a guarded statement, which plays as an `if` around its block.
+    pub fn is_group(self) -> bool {
+        self.kind() == NodeKind::If && self.node.has(Node::IMPLIED)
+    }
+
     /// The statement that now answers to this one's id: itself, unless it was replaced.
     pub fn successor(self) -> Self {
         let heirs = successors(Some(self), |node| node.try_go(node.splice?.successor));
@@ -214,7 +222,11 @@ impl<'s> At<'s> {
     pub fn landing(self) -> Self {
         let heir = self.successor();
         let Some(gone) = heir.lineage().filter(|node| node.is_removed()).last() else {
-            return heir;
+            // A jump to a replaced statement must pass the guards that were on it.
+            let beside = self.parent().map(|parent| parent.pos);
+            let groups =
+                heir.lineage().skip(1).take_while(|it| it.is_group() && Some(it.pos) != beside);
+            return groups.last().unwrap_or(heir);
         };
         // If choices followed it, they may have joined the menu before it.
         let has_joined =
@@ -302,8 +314,18 @@ impl<'s> Iterator for Children<'s> {
     }
 }
 
+/// A node's splice, and the node that it plays as.
 #[inline(never)]
-fn find_splice<'s>(story: &Linked<'s>, instance: &Instance, pos: Pos) -> Option<&'s Splice> {
+fn spliced<'s>(
+    story: &Linked<'s>,
+    instance: &Instance,
+    pos: Pos,
+    node: &'s Node,
+) -> (Option<&'s Splice>, &'s Node) {
+    static GROUP: Node = Node::GROUP;
     let splices = story.links.splices.run(instance.splices);
-    Some(&splices[splices.binary_search_by_key(&{ pos.node }, |splice| splice.node).ok()?])
+    let found = splices.binary_search_by_key(&{ pos.node }, |splice| splice.node);
+    let splice = found.ok().map(|index| &splices[index]);
+    let is_group = node.kind() == NodeKind::Replace && splice.is_some_and(|it| it.guard.is_some());
+    (splice, if is_group { &GROUP } else { node })
 }

@@ -28,7 +28,9 @@ fn is_holder(statement: At) -> bool {
 
 /// Every item of a menu does, because a menu with no `menu` row has no id.
 fn names_its_holder(child: At) -> bool {
-    child.node.has(Node::TRACKED) || matches!(child.kind(), NodeKind::Offer | NodeKind::Pick)
+    child.node.has(Node::TRACKED)
+        || child.parent().is_some_and(At::is_group)
+        || matches!(child.kind(), NodeKind::Offer | NodeKind::Pick)
 }
 
 /// Adds names for a statement, best first, until there are `limit`.

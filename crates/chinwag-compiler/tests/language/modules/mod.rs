@@ -2,6 +2,7 @@
 
 mod compiled;
 mod flatten;
+mod guards;
 mod mods;
 mod overrides;
 mod random;

@@ -120,6 +120,10 @@ impl Node {
     pub(crate) const DAMAGED: Self =
         Self { kind: 0, flags: Self::LAST, len: 0, parent: NONE, end: 0, a: NONE, detail: 0 };
 
+    /// What a `replace` with guards plays as: an `if` that has no condition of its own.
+    pub(crate) const GROUP: Self =
+        Self { kind: NodeKind::If as u8, flags: Self::IMPLIED, ..Self::DAMAGED };
+
     #[inline(always)]
     pub fn kind(self) -> NodeKind {
         NodeKind::from_byte(self.kind)
