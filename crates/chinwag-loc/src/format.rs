@@ -58,10 +58,11 @@ impl Format {
 }
 
 /// UTF-8, or what a byte-order mark says.
-fn decode(path: &str, bytes: &[u8]) -> Result<Arc<SourceFile>, Diagnostic> {
+pub fn decode(path: &str, bytes: &[u8]) -> Result<Arc<SourceFile>, Diagnostic> {
     let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
     let is_wrong = |letter| letter == '\0' || is_damaged && letter == char::REPLACEMENT_CHARACTER;
-    let wrong = text.match_indices(is_wrong).next().map(|(at, it)| Span::new(at, at + it.len()));
+    let wrong = (is_damaged || text.contains('\0')).then(|| text.match_indices(is_wrong).next());
+    let wrong = wrong.flatten().map(|(at, it)| Span::new(at, at + it.len()));
     let file = SourceFile::new(path, text);
     let Some(span) = wrong else { return Ok(file) };
     let error = Diagnostic::error(Place::new(&file, span), "this file is not UTF-8 text");

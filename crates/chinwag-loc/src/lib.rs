@@ -12,6 +12,6 @@ pub mod voice;
 mod xliff;
 
 pub use catalogue::{Catalogue, Entry, Status};
-pub use format::{Format, LARGEST_FILE};
+pub use format::{Format, LARGEST_FILE, decode};
 pub use merge::Imported;
 pub use template::Template;

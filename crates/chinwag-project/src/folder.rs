@@ -9,7 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::Failure;
 use crate::files::{has_extension, identity};
-use crate::{COMPILED, SCRIPT, SETTINGS_FILE, strife};
+use crate::{COMPILED, SCRIPT, strife};
 
 /// The files under a folder that can be played, each kind sorted by path.
 #[derive(Default)]
@@ -103,16 +103,10 @@ pub fn scripts_near(folder: &Path) -> Vec<PathBuf> {
     visible.flatten().map(DirEntry::into_path).filter(|path| has_extension(path, SCRIPT)).collect()
 }
 
-/// The nearest folder above a script with a settings file, or else its own if it has company.
+/// A guess at the project of a script that has no settings file: its folder, if it has company.
 pub fn project_around(script: &Path) -> Option<PathBuf> {
     let own_folder = script.parent().filter(|parent| *parent != Path::new(""));
     let own_folder = own_folder.unwrap_or(Path::new("."));
-    let whole = identity(own_folder);
-    if let Some(root) = whole.ancestors().find(|folder| folder.join(SETTINGS_FILE).is_file()) {
-        let as_given = own_folder.ancestors().find(|folder| identity(&folder.join(".")) == root);
-        let root = as_given.unwrap_or(root);
-        return Some(if root == Path::new("") { ".".into() } else { root.to_owned() });
-    }
     let holds_script = |folder: &Path| {
         let mut paths =
             fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());

@@ -9,7 +9,7 @@ use chinwag_formats::Options;
 use chinwag_syntax::Diagnostic;
 
 use crate::files::{self, has_extension, identity};
-use crate::{COMPILED, Failure, Reader, SCRIPT, folder, gather};
+use crate::{COMPILED, Failure, Reader, SCRIPT, folder, gather, project_for};
 
 /// Gives the translations for a language tag, and their warnings.
 pub type LanguageSource = Box<dyn Fn(&str) -> Result<(Vec<Language>, Vec<Diagnostic>), Failure>>;
@@ -18,6 +18,7 @@ pub type LanguageSource = Box<dyn Fn(&str) -> Result<(Vec<Language>, Vec<Diagnos
 pub struct Loader {
     game: PathBuf,
     mods: Vec<PathBuf>,
+    start: Option<String>,
     pub(crate) compiler: Compiler,
     files: Vec<PathBuf>,
     options: Options,
@@ -29,10 +30,12 @@ pub struct Loader {
 }
 
 impl Loader {
+    /// A script as `game` stands for its project. As a mod, it is read alone.
     pub fn new(game: PathBuf, mods: Vec<PathBuf>) -> Self {
         Self {
-            game,
+            game: project_for(&game),
             mods,
+            start: None,
             compiler: Compiler::default(),
             files: Vec::new(),
             options: Options::default(),
@@ -45,6 +48,11 @@ impl Loader {
     /// Sets how foreign files are imported.
     pub fn importing(self, options: Options) -> Self {
         Self { options, ..self }
+    }
+
+    /// Sets where a talk starts by default, in place of the project's own setting.
+    pub fn starting_at(self, start: Option<String>) -> Self {
+        Self { start, ..self }
     }
 
     pub fn in_language(self, language: Option<String>) -> Self {
@@ -83,6 +91,11 @@ impl Loader {
 
         let mut build = self.compiler.build(game, names.into_iter().zip(inputs).collect());
         build.diagnostics.splice(..0, reader.warnings);
+        // Set after the build, since a script at which no talk can start is no mistake in itself.
+        if self.start.is_some() && build.story.is_some() && build.game.start != self.start {
+            build.game.start.clone_from(&self.start);
+            build.story = Some(Story::link(&build.game, &build.mods)?);
+        }
         let mods = build.mods.iter().map(|added| &added.package);
         self.packages = [&build.game].into_iter().chain(mods).cloned().collect();
         if let Some(error) = build.diagnostics.iter_mut().find(|diagnostic| diagnostic.is_error())

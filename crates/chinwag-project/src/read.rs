@@ -10,6 +10,7 @@ use chinwag_syntax::{Diagnostic, Source};
 
 use crate::files::{self, has_extension, identity, path_text};
 use crate::folder::{Listing, opening};
+use crate::member::module_name;
 use crate::strife::Includes;
 use crate::{COMPILED, SCRIPT, SETTINGS_FILE, settings};
 use crate::{Failure, gather};
@@ -165,7 +166,7 @@ impl Reader {
         gather(paths.iter().map(|path| {
             let inner = path.strip_prefix(".").unwrap_or(path);
             let inner = inner.strip_prefix(folder).unwrap_or(inner).with_extension("");
-            let module = path_text(&inner)?.replace(std::path::MAIN_SEPARATOR, "/");
+            let module = module_name(path_text(&inner)?);
             // Some file systems ignore letter case, and there the project could not be kept.
             if let Some(first) = taken.insert(module.to_lowercase(), path) {
                 let cause = format!("this and {} differ only in letter case", first.display());

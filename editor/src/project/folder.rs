@@ -5,20 +5,25 @@ use std::io::ErrorKind;
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 use chinwag_ide::{layout, module_of};
-use chinwag_project::files::{has_extension, path_text, read_text, write_file_if};
-use chinwag_project::{COMPILED, Failure, Reader, SCRIPT, TEST, named_files};
+use chinwag_project::files::{has_extension, path_text, read_text, replace_text};
+use chinwag_project::{COMPILED, Failure, Member, Reader, SCRIPT, TEST, named_files};
 use walkdir::{DirEntry, WalkDir};
 
 #[derive(Clone)]
 pub struct Folder {
     /// With every link followed.
     root: PathBuf,
-    /// The script, if one was opened alone.
+    /// The script, if one that is in no project was opened.
     lone: Option<String>,
+    /// The module to show first, if the project was opened by one of its scripts.
+    pub start: Option<String>,
 }
 
 impl Folder {
     pub fn open(path: &Path) -> Result<Self, Failure> {
+        if let Some(Member { project, module }) = Member::of(path) {
+            return Ok(Self { start: Some(module), ..Self::open(&project)? });
+        }
         let whole = fs::canonicalize(path).map_err(|cause| {
             Failure::unreadable(path, &cause)
                 .with_help("give a project, a .wag script, or an empty folder to begin in")
@@ -40,9 +45,9 @@ impl Folder {
                 return Err(if has_extension(path, COMPILED) { compiled() } else { foreign() });
             }
             let lone = Some(path_text(Path::new(name))?.to_owned());
-            return Ok(Self { root: parent.to_owned(), lone });
+            return Ok(Self { root: parent.to_owned(), lone, start: None });
         }
-        let folder = Self { root: whole, lone: None };
+        let folder = Self { root: whole, lone: None, start: None };
         if folder.list().any(|file| file.is_ok_and(|it| has_extension(it.as_ref(), SCRIPT))) {
             Ok(folder)
         } else if Reader::default().foreign_files(path).is_ok() {
@@ -168,7 +173,7 @@ impl Folder {
     ) -> Result<bool, Failure> {
         let path = self.path(file)?;
         match new {
-            Some(text) => write_file_if(&path, text.as_bytes(), || self.holds(file, old)),
+            Some(text) => replace_text(&path, old, text),
             None if !self.holds(file, old) => Ok(false),
             None => fs::remove_file(&path)
                 .map(|()| true)

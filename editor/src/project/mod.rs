@@ -222,8 +222,8 @@ impl Project {
             name: self.folder.name(),
             is_lone: self.folder.is_lone(),
             files: self.workspace.files().map(str::to_owned).collect(),
-            start: start
-                .filter(|module| self.workspace.module(module).is_some())
+            start: (self.folder.start.clone().into_iter().chain(start))
+                .find(|module| self.workspace.module(module).is_some())
                 .or_else(|| self.workspace.files().next().map(|file| module_of(file).to_owned())),
             language: self.workspace.settings().language.clone(),
             problems: first.chain(then).take(MOST_PROBLEMS).collect(),

@@ -30,7 +30,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         let mut build = loader.load()?;
         args.subject.hold_to_game(&mut build)?;
         report.diagnostics = build.diagnostics;
-        let mut host = host_uses(&statements_in(&args.subject.path.path)?);
+        let mut host = host_uses(&statements_in(&args.subject.project())?);
         if let Some(story) = &build.story {
             Host::add_uses(story, &mut host);
             let only_mod = args.subject.mod_name()?;

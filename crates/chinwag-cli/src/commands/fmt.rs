@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use chinwag_project::files::write_file;
+use chinwag_project::files::rewrite;
 use chinwag_syntax::{Diagnostic, Place, Source};
 
 use super::Subject;
@@ -31,7 +31,10 @@ pub fn run(args: Args) -> Result<(), Failure> {
     args.report.run(|report| {
         let mut loader = args.subject.loader(Vec::new());
         loader.load()?;
-        let scripts = loader.compiler().format(args.subject.mod_name()?.as_deref());
+        let mut scripts = loader.compiler().format(args.subject.mod_name()?.as_deref());
+        if let Some(member) = args.subject.member() {
+            scripts.retain(|(source, _)| source.module == member.module);
+        }
         if scripts.iter().all(|(source, _)| source.origin.is_some()) {
             let failure = Failure::about(&args.subject.path.path, "only .wag scripts are laid out");
             return Err(failure.with_help("`chinwag import` turns a foreign file into one"));
@@ -45,7 +48,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
             if args.check {
                 report.diagnostics.push(first_change(&source, &laid_out));
             } else {
-                write_file(path, laid_out)?;
+                rewrite(&source.file, &laid_out)?;
             }
             report.files.push(path.to_owned());
             Ok(())

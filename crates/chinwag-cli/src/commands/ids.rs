@@ -1,5 +1,5 @@
 use chinwag_compiler::suggest_place;
-use chinwag_project::Loader;
+use chinwag_project::{Loader, Member};
 use chinwag_syntax::Diagnostic;
 use serde::Serialize;
 
@@ -19,7 +19,7 @@ pub struct Args {
     #[command(flatten)]
     path: PathArg,
 
-    /// A module (orloth), or one of its uses (orloth.gossip) [default: every module]
+    /// A module (orloth), or one of its uses (orloth.gossip) [default: all in PATH]
     module: Option<String>,
 
     #[command(flatten)]
@@ -36,10 +36,11 @@ struct Everything<'s> {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
+    let module = args.module.or_else(|| Some(Member::of(&args.path.path)?.module));
     let (story, warnings) = Loader::new(args.path.path, args.mods.mods).story()?;
     show(&warnings);
     let linked = story.linked();
-    let roots = match &args.module {
+    let roots = match &module {
         // A module's shared instance has the module's own number.
         None => Vec::from_iter(0..linked.module_count()),
         Some(name) => vec![linked.find_instance(name).ok_or_else(|| {

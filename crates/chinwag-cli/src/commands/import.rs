@@ -1,7 +1,8 @@
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use chinwag_compiler::{Compiler, Input};
-use chinwag_project::files::{path_within, write_file};
+use chinwag_project::files::{Target, identity, path_within};
 use chinwag_project::{Reader, SCRIPT};
 
 use super::ImportArgs;
@@ -41,6 +42,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         let paths = gather(args.files.iter().map(|path| reader.foreign_files(path)))?.concat();
         reader.options = args.import.options();
         let imported = reader.foreign(&paths, &args.files)?;
+        let inputs: HashSet<_> = reader.files.iter().map(|path| identity(path)).collect();
         report.diagnostics = reader.warnings;
 
         let scripts = counted(imported.sources.len(), "script");
@@ -56,15 +58,17 @@ pub fn run(args: Args) -> Result<(), Failure> {
 
         let outputs = gather(stamped.into_iter().chain(imported.files).map(|(name, text)| {
             let path = path_within(&args.output, &name)?;
-            if !args.force && path.symlink_metadata().is_ok() {
-                let help = "give `-o` another folder, or add `--force` to overwrite it";
-                return Err(Failure::about(&path, "this file already exists").with_help(help));
+            if inputs.contains(&identity(&path)) {
+                let cause = "the import reads this file, so it will not overwrite it";
+                return Err(Failure::about(&path, cause).with_help("give `-o` another folder"));
             }
-            Ok((path, text))
+            let help = "give `-o` another folder, or add `--force` to overwrite it";
+            let vacant = || Target::vacant(&path).map_err(|failure| failure.with_help(help));
+            Ok((if args.force { Target::look(&path) } else { vacant() }?, text))
         }))?;
-        for (path, text) in outputs {
-            write_file(&path, text)?;
-            report.files.push(path);
+        for (mut target, text) in outputs {
+            target.write(text)?;
+            report.files.push(target.path().to_owned());
         }
         Ok(format!("Wrote {scripts} to {}.", args.output.display()))
     })

@@ -24,7 +24,8 @@ use chinwag::{Issue, IssueKind};
 use chinwag_compiler::Build;
 use chinwag_formats::strife::model::Rules;
 use chinwag_formats::{Options, Saliency};
-use chinwag_project::{Loader, mod_name};
+use chinwag_project::files::identity;
+use chinwag_project::{Loader, Member, mod_name};
 use chinwag_syntax::Severity;
 
 use crate::report::Failure;
@@ -97,9 +98,29 @@ pub struct Subject {
 }
 
 impl Subject {
+    /// If PATH is a script within a project. A mod's script may lie in its game's folder, and is
+    /// still no part of the game.
+    fn member(&self) -> Option<Member> {
+        let holds_game = |member: &Member| {
+            self.game.as_ref().is_some_and(|it| identity(it).starts_with(identity(&member.project)))
+        };
+        Member::of(&self.path.path).filter(|member| !holds_game(member))
+    }
+
+    /// What is read: PATH, or the project that it is a script of.
+    fn project(&self) -> PathBuf {
+        self.member().map_or_else(|| self.path.path.clone(), |member| member.project)
+    }
+
+    /// The story's name for PATH, if that is a script within a project.
+    fn start(&self) -> Result<Option<String>, Failure> {
+        let prefix = self.mod_name()?.map(|name| name + ":").unwrap_or_default();
+        Ok(self.member().map(|member| prefix + &member.module))
+    }
+
     /// If the subject is a mod, it is loaded after `mods`.
     fn loader(&self, mut mods: Vec<PathBuf>) -> Loader {
-        let path = self.path.path.clone();
+        let path = self.project();
         mods.extend(self.game.is_some().then(|| path.clone()));
         Loader::new(self.game.clone().unwrap_or(path), mods).importing(self.import.options())
     }
@@ -126,6 +147,6 @@ impl Subject {
     }
 
     fn mod_name(&self) -> Result<Option<String>, Failure> {
-        self.game.as_ref().map(|_| mod_name(&self.path.path)).transpose()
+        self.game.as_ref().map(|_| mod_name(&self.project())).transpose()
     }
 }

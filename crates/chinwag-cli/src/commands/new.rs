@@ -3,7 +3,7 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use chinwag_project::SETTINGS_FILE;
-use chinwag_project::files::write_file;
+use chinwag_project::files::Target;
 
 use crate::report::{Failure, ReportArgs};
 
@@ -39,7 +39,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         }
         for (name, text) in STARTER {
             let path = folder.join(name);
-            write_file(&path, text)?;
+            Target::vacant(&path)?.write(text)?;
             report.files.push(path);
         }
         let name = folder.to_string_lossy();

@@ -28,5 +28,6 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let loader = args.subject.loader(args.mods.mods).in_language(args.options.lang.clone());
+    let loader = loader.starting_at(args.subject.start()?);
     if args.json { protocol::run(loader, args.options) } else { player::run(loader, args.options) }
 }

@@ -2,11 +2,24 @@ use std::path::{Path, PathBuf};
 
 use chinwag_formats::strife::model::Layout;
 use chinwag_formats::strife::{self, Slot, Written};
-use chinwag_project::files::{identity, write_file};
+use chinwag_project::files::{Kind, Target, Turn, decode, identity};
 use chinwag_project::read_input;
 use chinwag_syntax::Diagnostic;
 
 use crate::report::{self, Failure, ReportArgs, counted, gather};
+
+const LUMP: Kind = Kind {
+    noun: "a binary Strife script",
+    extension: "lmp",
+    recognises: |bytes| !is_text(bytes) && strife::is_found("SCRIPT00", bytes, bytes.len()),
+};
+const TEXT: Kind = Kind { noun: "text", extension: "usdf", recognises: is_text };
+/// Packing reads the old file, and says what is wrong with one that is no WAD.
+const WAD: Kind = Kind { noun: "a WAD", extension: "wad", recognises: |_| true };
+
+fn is_text(bytes: &[u8]) -> bool {
+    !bytes.contains(&0) || decode(Path::new(""), bytes).is_ok()
+}
 
 /// Compile, decompile and pack Strife's own formats
 #[derive(clap::Args)]
@@ -123,7 +136,7 @@ fn compile(args: Compile) -> Result<(), Failure> {
             let failure = Failure::about(&args.output, "`compile` writes one lump, not an archive");
             return Err(failure.with_help("`chinwag strife pack` puts a script into a WAD"));
         }
-        write_file(&args.output, bytes)?;
+        Target::of_kind(&args.output, &LUMP)?.write(bytes)?;
         report.files.push(args.output.clone());
         Ok(format!("Wrote {}.", args.output.display()))
     })
@@ -139,11 +152,11 @@ fn decompile(args: Decompile) -> Result<(), Failure> {
     let Some(output) = &args.output else { return report::print(text) };
     spare(&args.file, output)?;
     // It may be the source that the lump was made from, with its comments.
-    if !args.force && output.symlink_metadata().is_ok() {
+    if !args.force {
         let help = "give `-o` another file, or add `--force` to overwrite it";
-        return Err(Failure::about(output, "this file already exists").with_help(help));
+        Target::vacant(output).map_err(|failure| failure.with_help(help))?;
     }
-    write_file(output, text)
+    Target::of_kind(output, &TEXT)?.write(text)
 }
 
 fn pack(args: Pack) -> Result<(), Failure> {
@@ -158,9 +171,11 @@ fn pack(args: Pack) -> Result<(), Failure> {
             let help = "end the name in `.wad`, or add the script to the archive with a zip tool";
             return Err(Failure::about(&args.output, "`pack` writes only WADs").with_help(help));
         }
+        let _turn = Turn::take(&args.output)?;
+        let mut target = Target::of_kind(&args.output, &WAD)?;
         let old = args.output.exists().then(|| read_input(&args.output)).transpose()?;
         let packed = strife::pack(old.as_ref(), &scripts, args.layout.get());
-        write_file(&args.output, made(packed, &mut report.diagnostics)?)?;
+        target.write(made(packed, &mut report.diagnostics)?)?;
         report.files.push(args.output.clone());
         Ok(format!("Packed {} into {}.", counted(scripts.len(), "lump"), args.output.display()))
     })

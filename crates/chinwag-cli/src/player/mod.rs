@@ -34,16 +34,17 @@ pub fn run(mut loader: Loader, mut options: PlayOptions) -> Result<(), Failure> 
     let watch = options.watch.then(|| Watch::new(loader)).transpose()?;
     let is_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
     let pace = if is_terminal { Pace::ByLine } else { Pace::Flowing };
-    let (tape, file) = (Tape::new(&story, &options)?, options.record.clone());
+    let mut file = options.record.as_deref().map(tape::new_test).transpose()?;
+    let tape = Tape::new(&story, &options)?;
     let session =
         Session::new(world, host, tape.clone(), options, languages, pace).map_err(Failure::new)?;
-    let record = || file.iter().try_for_each(|file| tape.write(file, &story, seed));
+    let mut record = || file.iter_mut().try_for_each(|file| tape.write(file, &story, seed));
     // A file that cannot be written is better known before the playing than after.
     record()?;
     let played = play(session, watch, is_terminal);
     record()?;
     if let Some(file) = &file {
-        anstream::eprintln!("Recorded {}.", report::printable(&file.to_string_lossy()));
+        anstream::eprintln!("Recorded {}.", report::printable(&file.path().to_string_lossy()));
     }
     played
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use chinwag::{Error, Loaded, Save, Story, Talk, World};
-use chinwag_project::files::{LARGEST_BINARY, has_extension, read_file, write_file};
+use chinwag_project::files::{Kind, LARGEST_BINARY, Target, has_extension, read_file};
 
 use crate::report::Failure;
 
@@ -11,25 +11,20 @@ pub const DEFAULT_FILE: &str = "chinwag-save.json";
 
 /// The compact form is written to files with this extension.
 const COMPACT_EXTENSION: &str = "wags";
+const SAVE: Kind =
+    Kind { noun: "a save", extension: COMPACT_EXTENSION, recognises: |bytes| parse(bytes).is_ok() };
 
 /// Writes a save, in which the talk is named for where it started. Only a save is ever replaced.
 pub fn write(file: &str, world: &World, talk: Option<(&str, &Talk)>) -> Result<(), String> {
     let path = Path::new(file);
-    if path.exists() {
-        let old = read_file(path, LARGEST_BINARY).map_err(message)?;
-        if let Some(cause) = parse(&old).err().filter(|_| !old.is_empty()) {
-            return Err(format!(
-                "{file} exists and is left as it is, so pick another name ({cause})"
-            ));
-        }
-    }
+    let mut target = Target::of_kind(path, &SAVE).map_err(message)?;
     let save = Save::new(world, talk).map_err(|cause| cause.to_string())?;
     let bytes = if has_extension(path, COMPACT_EXTENSION) {
         save.to_bytes()
     } else {
         save.to_json().into_bytes()
     };
-    write_file(path, bytes).map_err(message)
+    target.write(bytes).map_err(message)
 }
 
 pub fn read(file: &str, story: &Story) -> Result<Loaded, String> {

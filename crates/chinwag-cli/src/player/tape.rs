@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use chinwag::{Story, Talk, Value, World};
 use chinwag_project::TEST;
-use chinwag_project::files::{has_extension, write_file};
+use chinwag_project::files::{Target, has_extension};
 use chinwag_verify::testing::{Act, transcribe};
 
 use crate::options::PlayOptions;
@@ -19,15 +19,19 @@ pub struct Tape {
     len: usize,
 }
 
+/// The new file that a recording goes to.
+pub fn new_test(path: &Path) -> Result<Target, Failure> {
+    if !has_extension(path, TEST) {
+        return Err(Failure::about(path, format!("a test's name must end in .{TEST}")));
+    }
+    Target::vacant(path).map_err(|it| it.with_help("record under another name, or delete it first"))
+}
+
 impl Tape {
     /// A tape that begins with the cast and each `--set`.
     pub fn new(story: &Story, options: &PlayOptions) -> Result<Self, Failure> {
-        let Some(path) = &options.record else { return Ok(Self::default()) };
-        if !has_extension(path, TEST) {
-            return Err(Failure::about(path, format!("a test's name must end in .{TEST}")));
-        } else if path.symlink_metadata().is_ok() {
-            let help = "record under another name, or delete it first";
-            return Err(Failure::about(path, "this file exists already").with_help(help));
+        if options.record.is_none() {
+            return Ok(Self::default());
         }
         let mut tape = Self { acts: Some(Rc::default()), len: 0 };
         tape.push(|| Act::cast(options.cast()));
@@ -65,8 +69,8 @@ impl Tape {
         self.acts.iter().for_each(|acts| acts.borrow_mut().truncate(self.len));
     }
 
-    pub fn write(&self, path: &Path, story: &Story, seed: u64) -> Result<(), Failure> {
+    pub fn write(&self, file: &mut Target, story: &Story, seed: u64) -> Result<(), Failure> {
         let Some(acts) = &self.acts else { return Ok(()) };
-        write_file(path, transcribe(story, Some(seed), &acts.borrow())?)
+        file.write(transcribe(story, Some(seed), &acts.borrow())?)
     }
 }

@@ -267,7 +267,7 @@ fn a_row_that_cannot_be_read_is_named() {
 #[test]
 fn a_recording_replaces_no_file() {
     let folder = inn(INN, ALE);
-    folder.run(1, "play g --record g/t.wagtest").tells(&["exists already"]);
+    folder.run(1, "play g --record g/t.wagtest").tells(&["already exists"]);
     folder.run(1, "play g --record notes.txt").tells(&["must end in .wagtest"]);
     assert_eq!(folder.read("g/t.wagtest"), ALE);
 }

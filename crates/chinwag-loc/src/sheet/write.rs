@@ -1,4 +1,4 @@
-use rust_xlsxwriter::{Format, FormatAlign, Workbook, XlsxError};
+use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, FormatAlign, Workbook, XlsxError};
 use rustc_hash::FxHashSet;
 
 use super::guard::guarded;
@@ -43,6 +43,9 @@ pub fn to_xlsx(sheets: &[Sheet]) -> Result<Vec<u8>, String> {
     let heading = text.clone().set_bold();
     let (mut book, mut names) = (Workbook::new(), FxHashSet::default());
     let failed = |cause: XlsxError| cause.to_string();
+    // With today's date in it, the same rows would never give the same bytes.
+    let made = ExcelDateTime::from_ymd(2000, 1, 1).map_err(failed)?;
+    book.set_properties(&DocProperties::new().set_creation_datetime(&made));
     for sheet in sheets {
         let tab = book.add_worksheet();
         tab.set_name(tab_name(&sheet.name, &mut names)).map_err(failed)?;

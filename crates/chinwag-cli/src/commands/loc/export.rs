@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use chinwag_loc::{Format, pseudo};
-use chinwag_project::files::{identity, write_file};
+use chinwag_project::files::{Target, Turn, identity};
 use chinwag_syntax::Diagnostic;
 
 use super::project::{Project, read_if_there};
@@ -30,9 +30,11 @@ pub struct Args {
 pub fn run(args: Args) -> Result<(), Failure> {
     args.report.run(|report| {
         let project = Project::open(&args.subject)?;
+        let _turn = Turn::take(&args.subject.project())?;
         let own_file = project.file_of(&args.lang);
         let output = args.output.as_ref().unwrap_or(&own_file);
         let format = format_of(output)?;
+        let mut target = Target::look(output)?;
         let about_language = project.check(&args.lang, std::iter::empty());
         if about_language.iter().any(Diagnostic::is_error) {
             return Err(Failure(about_language));
@@ -72,7 +74,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
             }
         }
         let bytes = format.write(&catalogue, &project.source_language);
-        write_file(output, bytes.map_err(|cause| Failure::about(output, cause))?)?;
+        target.write(bytes.map_err(|cause| Failure::about(output, cause))?)?;
         report.files.push(output.clone());
         Ok(format!("Wrote {}: {}.", output.display(), status::tally(&catalogue)))
     })

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use chinwag_loc::{Imported, po};
-use chinwag_project::files::write_file;
+use chinwag_project::files::{Target, Turn};
 use chinwag_syntax::Diagnostic;
 
 use super::project::{Project, read};
@@ -39,6 +39,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
             report.diagnostics.push(Diagnostic::warning(None, message));
         }
         let project = Project::open(&args.subject)?;
+        let _turn = Turn::take(&args.subject.project())?;
+        let mut target = Target::look(&project.file_of(&args.lang))?;
         let mut catalogue = project.catalogue(&args.lang)?;
         // From here on, an entry with a place is one of the file's.
         catalogue.entries.iter_mut().for_each(|entry| entry.place = None);
@@ -55,7 +57,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         }
 
         let own_file = project.file_of(&args.lang);
-        write_file(&own_file, po::write(&catalogue))?;
+        target.write(po::write(&catalogue))?;
         report.fields.insert("added".into(), added.into());
         report.fields.insert("changed".into(), changed.into());
         let (path, tally) = (own_file.display().to_string(), status::tally(&catalogue));

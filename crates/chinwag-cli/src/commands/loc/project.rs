@@ -22,7 +22,7 @@ pub struct Project {
 
 impl Project {
     pub fn open(subject: &Subject) -> Result<Self, Failure> {
-        let path = &subject.path.path;
+        let path = &subject.project();
         let mut loader = subject.loader(Vec::new());
         let build = loader.load()?;
         if build.story.is_none() {

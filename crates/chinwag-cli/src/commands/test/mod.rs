@@ -4,7 +4,7 @@ use std::path::Path;
 
 use chinwag::{Location, Story};
 use chinwag_compiler::Compiler;
-use chinwag_project::files::{has_extension, read_text, write_file};
+use chinwag_project::files::{has_extension, read_text, rewrite};
 use chinwag_project::{TEST, find_tests};
 use chinwag_syntax::{Diagnostic, Place};
 use chinwag_verify::testing::{Coverage, Edit, Outcome, Test};
@@ -45,7 +45,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let project = &args.subject.path.path;
+    let project = &args.subject.project();
     args.report.run(|report| {
         if has_extension(project, TEST) {
             let help = format!("name its story first: `chinwag test PATH {}`", project.display());
@@ -96,7 +96,7 @@ impl Runner<'_> {
         }
         let diff = diff::diff(&test, &outcome.edits);
         if let Some(text) = test.updated(&outcome).filter(|_| self.updates) {
-            write_file(path, text)?;
+            rewrite(&test.file, &text)?;
             self.report.files.push(path.to_owned());
             self.report.say(&format!("Updated {}:\n{}", path.display(), diff::shortened(&diff)))?;
             return Ok(("updated", diff));

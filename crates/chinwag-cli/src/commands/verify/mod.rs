@@ -88,7 +88,7 @@ impl Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let project = &args.subject.path.path;
+    let project = &args.subject.project();
     args.report.run(|report| {
         let mut loader = args.subject.loader(args.mods.mods.clone());
         let mut build = loader.load()?;
