@@ -53,6 +53,12 @@ impl ChinwagSession {
         self.attempt(|session| session.set_language(&tag, &languages?)).is_some()
     }
 
+    /// The tags of the translations that are in use, the closest first.
+    #[func]
+    fn translations(&self) -> PackedStringArray {
+        strings(self.story().into_iter().flat_map(Story::translations).map(Language::tag))
+    }
+
     #[func]
     fn start(&mut self, talk: String, at: String, npc: String, player: String) -> bool {
         self.attempt(|it| it.start(&talk, &at, Cast { npc: &npc, player: &player })).is_some()

@@ -20,6 +20,7 @@ mod flatten;
 mod infer;
 mod interface;
 mod lint;
+pub mod locale;
 mod names;
 mod outline;
 mod plural;

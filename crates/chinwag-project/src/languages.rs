@@ -1,9 +1,10 @@
 //! The translations of a game and its mods: PO files beside scripts, `.wagl` beside compiled files.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use chinwag::format::language_tag::serves;
 use chinwag::{Language, Package};
+use chinwag_compiler::locale::{self, serves};
 use chinwag_compiler::{Compiler, Entry};
 use chinwag_loc::{Catalogue, Format, LARGEST_FILE, Status, Template, pseudo};
 use chinwag_syntax::{Diagnostic, Severity};
@@ -55,7 +56,7 @@ impl Loader {
                 let read = read_compiled(&file).and_then(|bytes| {
                     Language::from_bytes(bytes).map_err(|cause| Failure::about(&file, cause))
                 });
-                if read.as_ref().map_or(true, |language| is_wanted(language.tag())) {
+                if read.as_ref().map_or(true, |it| only.is_none_or(|tag| it.serves(tag))) {
                     add(read.map(|language| (language, None)), &mut diagnostics);
                 }
             }
@@ -88,7 +89,8 @@ impl Loader {
 
     /// What to play a language with. Whatever is wrong is a warning, and shows in the source language.
     pub fn languages(&self, tag: &str) -> (Vec<Language>, Vec<Diagnostic>) {
-        let (found, mut warnings) = self.translations(Some(tag));
+        let (mut found, mut warnings) = self.translations(Some(tag));
+        found.retain(|it| it.language.serves(tag));
         warnings.iter_mut().for_each(|warning| warning.severity = Severity::Warning);
         if found.is_empty() && !self.compiler.source_language().is_some_and(|own| serves(own, tag))
         {
@@ -122,7 +124,18 @@ impl Loader {
                 Some((tag.to_owned(), Format::Po.read(name, text.as_bytes()).map_err(Failure)))
             },
         );
-        on_disk.map(|(tag, file)| (tag, read_catalogue(&file))).chain(imported).collect()
+        let mut built = HashMap::new();
+        let on_disk = on_disk.map(|(tag, file)| {
+            let read = match built.insert(locale::file_name(&tag), file.clone()) {
+                None => read_catalogue(&file),
+                Some(first) => {
+                    let cause = format!("{} is for the same language", first.display());
+                    Err(Failure::about(&file, cause).with_help("keep one of the two"))
+                }
+            };
+            (tag, read)
+        });
+        on_disk.chain(imported).collect()
     }
 }
 

@@ -13,14 +13,19 @@ use crate::{Error, Story, Talk, World};
 #[derive(Clone, Copy)]
 pub(crate) struct Book<'a> {
     pub tag: &'a str,
+    pub audience: Audience<'a>,
     pub index: Phrasebook<'a>,
     pub code: Code<'a>,
 }
 
 impl<'a> Book<'a> {
-    fn read(mut contents: &'a [u8]) -> Option<Self> {
+    fn read(mut contents: &'a [u8], version: u64) -> Option<Self> {
         Some(Self {
             tag: std::str::from_utf8(take_block(&mut contents)?).ok()?,
+            audience: match version {
+                1 => Audience::default(),
+                _ => Audience::read(take_block(&mut contents)?)?,
+            },
             index: Phrasebook::read(take_block(&mut contents)?)?,
             code: Code::read(contents)?,
         })
@@ -48,7 +53,8 @@ impl Language {
     /// Loads a `.wagl` file, after checking that it is whole. The bytes are used in place.
     pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self, Error> {
         let book = BookCell::try_new(Bytes::new(bytes), |bytes| {
-            let book = Book::read(LANGUAGE.open(bytes.get())?);
+            let (contents, version) = LANGUAGE.open_with_version(bytes.get())?;
+            let book = Book::read(contents, version);
             book.ok_or_else(|| LANGUAGE.damaged("its tables cannot be read"))
         })?;
         Ok(Self { book: Arc::new(book), mod_name: None })
@@ -70,9 +76,14 @@ impl Language {
         self.book().tag
     }
 
-    /// Whether it is used for a player who asks for this language: `pt` is for `pt` and `pt_br`.
+    /// Whether it is used for a player who asks for this language: `pt` is for `pt_br`, and
+    /// `zh-Hant` is for `zh-TW`, but `zh` is not.
     pub fn serves(&self, tag: &str) -> bool {
-        language_tag::serves(self.tag().trim(), tag.trim())
+        self.fit(tag).is_some()
+    }
+
+    fn fit(&self, tag: &str) -> Option<u32> {
+        language_tag::fit(self.tag(), self.book().audience, tag)
     }
 
     pub(crate) fn book(&self) -> &Book<'_> {
@@ -80,10 +91,18 @@ impl Language {
     }
 
     #[doc(hidden)]
-    pub fn write(tag: &str, index: &PhrasebookBuilder, code: &CodeBuilder) -> Vec<u8> {
-        let (index, code) = (index.view(), code.view());
-        let mut file = LANGUAGE.begin(tag.len() + 8 + index.byte_len() + code.byte_len());
+    pub fn write(
+        tag: &str,
+        audience: &AudienceBuilder,
+        index: &PhrasebookBuilder,
+        code: &CodeBuilder,
+    ) -> Vec<u8> {
+        let (audience, index, code) = (audience.view(), index.view(), code.view());
+        let tables = audience.byte_len() + index.byte_len() + code.byte_len();
+        let mut file = LANGUAGE.begin(tag.len() + 12 + tables);
         put_block(&mut file, tag.as_bytes());
+        file.extend((audience.byte_len() as u32).to_le_bytes());
+        audience.write(&mut file);
         file.extend((index.byte_len() as u32).to_le_bytes());
         index.write(&mut file);
         code.write(&mut file);
@@ -108,20 +127,24 @@ pub(crate) struct Chosen {
 impl Story {
     /// The same story, shown in a language. Scripts and saves are shared with this one.
     ///
-    /// Each text comes from the closest of `languages` that has it: `pt-BR`, then `pt`, then the
-    /// script. Of two files with one tag the later wins, so give mods' files after the game's.
+    /// Each text comes from the closest of `languages` that has it: `es-MX`, `es-419`, `es`, then
+    /// the script. Of two files with one tag the later wins, so give mods' files after the game's.
     /// The time that this takes grows with the number of texts, so keep the result.
     #[must_use]
     pub fn in_language(&self, tag: &str, languages: &[Language]) -> Story {
         let mut languages: Vec<_> = languages.iter().filter(|it| it.serves(tag)).cloned().collect();
-        let precision = |language: &Language| language_tag::key(language.tag().trim()).len();
-        order::sort(&mut languages, |a, b| precision(a).cmp(&precision(b)));
+        order::sort(&mut languages, |a, b| a.fit(tag).cmp(&b.fit(tag)));
         self.with(Chosen { tag: tag.to_owned(), languages })
     }
 
     /// The tag that was given to [`Self::in_language`] or [`World::set_language`].
     pub fn language(&self) -> Option<&str> {
         self.chosen().map(|chosen| chosen.tag.as_str())
+    }
+
+    /// The translations that serve its [language](Self::language), the closest first.
+    pub fn translations(&self) -> impl Iterator<Item = &Language> {
+        self.chosen().into_iter().flat_map(|chosen| chosen.languages.iter().rev())
     }
 
     /// In the language of another story, unless it has one of its own.

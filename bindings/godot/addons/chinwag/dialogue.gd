@@ -34,7 +34,7 @@ const STEPS_AT_ONCE := 10_000
 	set(value):
 		mods = value
 		_relink()
-## A tag such as `pt-BR`. If it is empty, the scripts' own text is shown.
+## A tag such as `pt-BR` or `zh_TW`. If it is empty, the scripts' own text is shown.
 @export var language := "":
 	set(value):
 		language = value

@@ -112,6 +112,45 @@ fn a_region_falls_back_to_its_language_and_then_to_the_source() {
 }
 
 #[test]
+fn a_player_gets_their_own_script_from_scripts_and_from_builds() {
+    let folder = inn(": One. [@a]\n: Two. [@b]\n", "zh", &[["door@b", "Two.", "两"]]);
+    folder.write("inn/locales/zh-Hant.po", po(&[["door@a", "One.", "壹"]]));
+    folder.write("inn/locales/sr@latin.po", po(&[["door@a", "One.", "Jedan."]]));
+    folder.run(0, "build inn -o game.wagc");
+    folder.run(0, "build inn -o loose --modules");
+    assert!(folder.path("game.sr-Latn.wagl").exists());
+    for game in ["inn", "game.wagc", "loose"] {
+        says(&folder, &format!("{game} --lang zh_TW"), &["壹", "Two."]);
+        says(&folder, &format!("{game} --lang zh-CN"), &["One.", "两"]);
+        says(&folder, &format!("{game} --lang sr-ME"), &["Jedan.", "Two."]);
+        let replies = folder.host(game, &[ask("start"), switch("sr-RS")]);
+        assert!(replies[1]["notes"].to_string().contains("no translation into `sr-RS`"));
+    }
+    folder.write("inn/locales/sr-Latn.po", po(&[]));
+    folder.run(1, "check inn").tells(&["sr-Latn.po is for the same language"]);
+}
+
+#[test]
+fn a_file_may_spell_its_language_as_its_tool_does() {
+    let headed = |tag: &str| {
+        po(&[["door@a", "One.", "Eins."]])
+            .replace("Content-", &format!("Language: {tag}\\nContent-"))
+    };
+    let folder = inn(": One. [@a]\n", "de-AT", &[]);
+    folder.write("inn/locales/de.po", headed("de_DE.UTF-8"));
+    folder.run(0, "loc status inn");
+    folder.run(0, "loc export inn --lang de -o de.xlf");
+    assert!(folder.read("de.xlf").contains(r#"target-language="de-DE""#));
+    folder.run(0, "loc import inn de.xlf --lang de");
+    for other in ["de_AT", "nl"] {
+        folder.write("back.po", headed(other));
+        folder.run(1, "loc import inn back.po --lang de").tells(&[other, "not `de`"]);
+    }
+    folder.run(0, "loc export inn --lang sr@latin -o sr.xlf");
+    assert!(folder.read("sr.xlf").contains(r#"target-language="sr-Latn""#));
+}
+
+#[test]
 fn names_phrases_and_markup_are_translated() {
     let folder = german_inn();
     says(&folder, "inn --lang de", &IN_GERMAN);

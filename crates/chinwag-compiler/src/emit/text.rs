@@ -82,7 +82,10 @@ impl<'a> Emitter<'_, 'a> {
             CaseKey::Exact(_) | CaseKey::Other => {}
             CaseKey::Category(category) => {
                 let (name, plurals) = (PLURAL_CATEGORIES[category as usize], &self.scope.plurals);
-                if !plurals.uses(form == FormKind::Ordinal, category as u8) {
+                if let Some(lack) = plurals.lack(form == FormKind::Ordinal, name) {
+                    let place = self.script.source.place(case.key_span).into();
+                    self.diagnostics.push(Diagnostic { place, ..lack });
+                } else if !plurals.uses(form == FormKind::Ordinal, category as u8) {
                     let message = format!(
                         "no number is `{name}` in the language `{}`, so this case is never shown",
                         plurals.language

@@ -1,10 +1,13 @@
 //! Checks one translated text against its source, and writes its parts.
 
 use chinwag::format::{self, *};
-use chinwag_syntax::{self as syntax, CaseKey, ExprId, Form, FormKind, Part, Tree, closest};
+use chinwag_syntax::{
+    self as syntax, CaseKey, Diagnostic, ExprId, Form, FormKind, Part, Tree, closest,
+};
 use rustc_hash::FxHashMap;
 
 use crate::emit::Output;
+use crate::plural::PluralRules;
 
 /// A form needs a case for each category that a number below this falls in.
 const COMMON_NUMBERS: i64 = 200;
@@ -89,6 +92,9 @@ struct Placeholder {
 pub(super) struct Book<'a> {
     pub out: Output,
     pub index: PhrasebookBuilder,
+    /// About the text that was last added.
+    pub warning: Option<Diagnostic>,
+    rules: &'a PluralRules<'a>,
     /// The category of each common number, as a count and as an ordinal.
     categories: [Vec<&'static str>; 2],
     /// The keys of characters' data.
@@ -97,17 +103,19 @@ pub(super) struct Book<'a> {
 }
 
 impl<'a> Book<'a> {
-    pub fn new(rules: &[PluralRange], fields: FxHashMap<&'a str, Type>) -> Self {
+    pub fn new(rules: &'a PluralRules<'a>, fields: FxHashMap<&'a str, Type>) -> Self {
         let mut out = Output::new();
-        out.code.plural_ranges = rules.to_vec();
+        out.code.plural_ranges = rules.ranges().to_vec();
         let categories = |ordinal| {
             (0..COMMON_NUMBERS)
-                .map(|number| plural_category(rules, ordinal, &number.to_string()))
+                .map(|number| plural_category(rules.ranges(), ordinal, &number.to_string()))
                 .collect()
         };
         Self {
             out,
             index: Default::default(),
+            warning: None,
+            rules,
             categories: [false, true].map(categories),
             fields,
             placeholders: Vec::new(),
@@ -190,6 +198,17 @@ impl<'a> Book<'a> {
     fn form(&mut self, text: &Parsed, form: Form, allows_markup: bool) -> Result<(), Mistake> {
         let (subject, cases) = (text.spelling(form.subject), &text.tree[form.cases]);
         let blank = self.blank(&subject, Some(form.kind))?;
+        let lack = cases.iter().find_map(|case| match case.key {
+            CaseKey::Category(own) => {
+                self.rules.lack(form.kind == FormKind::Ordinal, PLURAL_CATEGORIES[own as usize])
+            }
+            _ => None,
+        });
+        match lack {
+            Some(error) if error.is_error() => return Err((error.message, error.help)),
+            Some(warning) => self.warning = Some(warning),
+            None => {}
+        }
         let is_given = |number: i64, category: &str| {
             cases.iter().any(|case| match case.key {
                 CaseKey::Exact(exact) => exact == number + i64::from(form.offset),

@@ -12,8 +12,8 @@ use lower::{Book, Mistake, Parsed};
 use rustc_hash::FxHashMap;
 pub use texts::{Text, TextKind};
 
-use crate::Compiler;
 use crate::plural::PluralRules;
+use crate::{Compiler, locale};
 
 /// What the key of a speaker's name begins with.
 const CHARACTER: &str = "character:";
@@ -43,7 +43,7 @@ impl Compiler {
         entries: &[Entry],
     ) -> (Vec<u8>, Vec<Diagnostic>) {
         let mut diagnostics = Vec::new();
-        let is_pseudo = language.to_lowercase().split(['-', '_']).next() == Some("qps");
+        let is_pseudo = language_tag::Tag::of(language).language == "qps";
         let rules =
             PluralRules::of(self.source_language().filter(|_| is_pseudo).unwrap_or(language));
         let rules = rules.unwrap_or_else(|| {
@@ -71,8 +71,7 @@ impl Compiler {
                     .or_insert(ty);
             }
         }
-        let (mut book, mut texts) =
-            (Book::new(rules.ranges(), fields), BTreeMap::<_, Vec<_>>::new());
+        let (mut book, mut texts) = (Book::new(&rules, fields), BTreeMap::<_, Vec<_>>::new());
         for entry in entries.iter().filter(|entry| !entry.text.trim().is_empty()) {
             let found = entry.key.rsplit_once('@').and_then(|(module, id)| {
                 let &(is_own, module) = modules.get(module)?;
@@ -87,6 +86,8 @@ impl Compiler {
                 // Its text has been deleted, and it is kept in case that comes back.
                 _ => Ok(()),
             };
+            let warning = book.warning.take();
+            diagnostics.extend(warning.map(|it| Diagnostic { place: entry.place.clone(), ..it }));
             if let Err((message, help)) = added {
                 let message = format!("in the translation of `{}`: {message}", entry.key);
                 diagnostics
@@ -102,7 +103,11 @@ impl Compiler {
             });
             book.index.texts.extend(own);
         }
-        (Language::write(language, &book.index, &book.out.code), diagnostics)
+        let audience = locale::audience(language, self.project(mod_name).map(|it| it.language()));
+        (
+            Language::write(&locale::file_name(language), &audience, &book.index, &book.out.code),
+            diagnostics,
+        )
     }
 
     /// The language that the game's scripts are written in, unless the game came compiled.

@@ -7,6 +7,7 @@ mod errors;
 mod flow;
 mod host;
 mod limits;
+mod locales;
 mod menus;
 mod modules;
 mod picks;

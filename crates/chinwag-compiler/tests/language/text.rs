@@ -166,7 +166,7 @@ fn plural_categories_are_those_of_cldr() {
         let story = Project::of(&format!("{script}{language}")).story();
         let mut game = Game::started(&story, 0, Mode::Plainly);
         let (talk, world) = game.talk();
-        let locale = language.parse::<icu_provider::DataLocale>().unwrap().into_locale();
+        let locale = language.parse::<icu_locale_core::Locale>().unwrap();
         let cardinal = PluralRules::try_new_cardinal((&locale).into()).unwrap();
         let ordinal = PluralRules::try_new_ordinal((&locale).into()).unwrap();
         for number in &numbers {

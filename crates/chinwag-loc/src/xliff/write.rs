@@ -1,13 +1,15 @@
 use std::fmt::Write;
 
+use chinwag_compiler::locale;
 use quick_xml::escape::escape;
 
 use super::{PREVIOUS, REMOVED, STALE, TRANSLATOR};
 use crate::{Catalogue, Entry, Status};
 
 pub fn write(catalogue: &Catalogue, source_language: &str) -> Result<String, String> {
-    let from = escape(source_language);
-    let to = escape(catalogue.language.as_deref().unwrap_or_default());
+    let tag = |typed: &str| escape(locale::standard(typed).unwrap_or_else(|| typed.to_owned()));
+    let from = tag(source_language);
+    let to = tag(catalogue.language.as_deref().unwrap_or_default());
     let mut out = format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
          <xliff version=\"1.2\" xmlns=\"urn:oasis:names:tc:xliff:document:1.2\">\n\

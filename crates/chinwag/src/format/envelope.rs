@@ -6,6 +6,7 @@ use crate::Error;
 /// A kind of binary file.
 pub(crate) struct Envelope {
     magic: [u8; 4],
+    /// The format that is written. Every earlier one is read too.
     pub version: u32,
     pub noun: &'static str,
 }
@@ -14,7 +15,7 @@ pub(crate) const COMPILED: Envelope =
     Envelope { magic: *b"WAGC", version: 1, noun: "compiled file" };
 pub(crate) const SAVE: Envelope = Envelope { magic: *b"WAGS", version: 1, noun: "save" };
 pub(crate) const LANGUAGE: Envelope =
-    Envelope { magic: *b"WAGL", version: 1, noun: "language file" };
+    Envelope { magic: *b"WAGL", version: 2, noun: "language file" };
 
 const HEADER_LEN: usize = 20;
 
@@ -37,6 +38,10 @@ impl Envelope {
 
     /// The contents, once they are known to be whole.
     pub fn open<'a>(&self, bytes: &'a [u8]) -> Result<&'a [u8], Error> {
+        self.open_with_version(bytes).map(|(contents, _)| contents)
+    }
+
+    pub fn open_with_version<'a>(&self, bytes: &'a [u8]) -> Result<(&'a [u8], u64), Error> {
         if bytes.is_empty() {
             return Err(self.damaged("it is empty"));
         }
@@ -48,19 +53,20 @@ impl Envelope {
             .ok_or_else(|| self.damaged("it is cut short"))?;
         let number =
             |field: &[u8]| field.iter().rev().fold(0, |sum, &byte| sum << 8 | u64::from(byte));
-        self.check_version(number(&header[4..8]))?;
+        let version = number(&header[4..8]);
+        self.check_version(version)?;
         match (contents.len() as u64).cmp(&number(&header[8..16])) {
             std::cmp::Ordering::Less => Err(self.damaged("it is cut short")),
             std::cmp::Ordering::Greater => Err(self.damaged("there are stray bytes at its end")),
             _ if u64::from(crc32(contents)) != number(&header[16..]) => {
                 Err(self.damaged("its checksum does not match"))
             }
-            _ => Ok(contents),
+            _ => Ok((contents, version)),
         }
     }
 
     pub fn check_version(&self, version: u64) -> Result<(), Error> {
-        if version == u64::from(self.version) {
+        if (1..=u64::from(self.version)).contains(&version) {
             return Ok(());
         }
         Err(Error::Damaged(format!(

@@ -4,6 +4,14 @@
 use super::{Run, byte_enums, records};
 
 records! {
+    /// A tag that a player may ask for. One with no region holds for every region not listed.
+    ServedTag {
+        /// A language and perhaps a script and a region, in lower case and joined by `-`.
+        tag: Run,
+        /// Of two files the closer is tried first. Zero if this one is not to be used.
+        closeness: u8,
+    }
+
     /// A module that has translations. Its texts follow those of the one before it.
     TranslatedModule {
         name: Run,

@@ -18,7 +18,8 @@ pub use language::*;
 pub use links::*;
 pub use plural::{PLURAL_CATEGORIES, PluralOperand, PluralRange, plural_category};
 pub use tables::{
-    Bits, Code, CodeBuilder, Item, Links, LinksBuilder, Phrasebook, PhrasebookBuilder, Table,
+    Audience, AudienceBuilder, Bits, Code, CodeBuilder, Item, Links, LinksBuilder, Phrasebook,
+    PhrasebookBuilder, Table,
 };
 pub(crate) use tables::{put_block, take_block};
 

@@ -39,7 +39,14 @@ byte_enums! {
 pub fn plural_category(rules: &[PluralRange], ordinal: bool, shown: &str) -> &'static str {
     let unsigned = shown.trim_start_matches('-');
     let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
-    let number = |digits: &str| digits.parse::<u64>().unwrap_or(0);
+    // A longer number keeps its last digits, and stays above every range.
+    const LONG: u64 = 10_u64.pow(18);
+    let number = |digits: &str| {
+        digits.bytes().fold(0, |sum: u64, digit| {
+            let sum = sum % LONG * 10 + u64::from(digit & 15) + sum / LONG * LONG;
+            if sum < LONG { sum } else { LONG + sum % LONG }
+        })
+    };
     let contains = |range: &PluralRange| {
         let value = match PluralOperand::from_byte(range.operand) {
             PluralOperand::Exponent => 0,

@@ -110,7 +110,7 @@ macro_rules! table_set {
                 Run::new(start, self.text.len())
             }
 
-            pub(crate) fn view(&self) -> $name<'_> {
+            pub fn view(&self) -> $name<'_> {
                 $name { $($field: Table(&self.$field),)* text: Pool(&self.text) }
             }
 
@@ -301,5 +301,12 @@ impl CodeBuilder {
         let mut varint = [0; 5];
         let step = line.wrapping_sub(previous) as i32;
         self.lines.extend_from_slice(postcard::to_slice(&step, &mut varint).unwrap_or_default());
+    }
+}
+
+table_set! {
+    /// The players whom a language file serves.
+    Audience, AudienceBuilder {
+        tags: ServedTag,
     }
 }

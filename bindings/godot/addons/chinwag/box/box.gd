@@ -235,7 +235,11 @@ func _finish_typing() -> void:
 
 func _speak(key: String) -> void:
 	var tag := dialogue.language.replace("_", "-")
-	for folder: String in [tag, tag.get_slice("-", 0), ""]:
+	var folders: Array[String] = [tag]
+	for translation: String in dialogue.session.translations():
+		folders.append_array([translation, translation.replace("_", "-")])
+	folders.append_array([tag.get_slice("-", 0), ""])
+	for folder: String in folders:
 		for extension: String in VOICE_EXTENSIONS:
 			var path := voice_folder.path_join(folder).path_join(key + "." + extension)
 			if ResourceLoader.exists(path, "AudioStream"):

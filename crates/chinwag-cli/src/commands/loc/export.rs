@@ -4,7 +4,7 @@ use chinwag_loc::{Format, pseudo};
 use chinwag_project::files::{Target, Turn, identity};
 use chinwag_syntax::Diagnostic;
 
-use super::project::{Project, read_if_there};
+use super::project::Project;
 use super::{format_of, language_tag, status};
 use crate::commands::Subject;
 use crate::report::{Failure, ReportArgs, counted};
@@ -53,7 +53,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
                 let cause = format!("this language is kept in {}", own_file.display());
                 return Err(Failure::about(output, cause).with_help("leave out `-o`"));
             }
-            let file = read_if_there(output, &args.lang).map_err(|mut failure| {
+            let file = project.read_if_there(output, &args.lang).map_err(|mut failure| {
                 let cause = "this is left as it is, as it may hold work that would be lost";
                 failure.0.extend(Failure::about(output, cause).0);
                 failure.with_help("give `-o` another name")

@@ -4,7 +4,7 @@ use chinwag_loc::{Imported, po};
 use chinwag_project::files::{Target, Turn};
 use chinwag_syntax::Diagnostic;
 
-use super::project::{Project, read};
+use super::project::Project;
 use super::{language_tag, status};
 use crate::commands::Subject;
 use crate::report::{Failure, ReportArgs};
@@ -29,7 +29,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     args.report.run(|report| {
-        let file = read(&args.file, &args.lang)?;
+        let project = Project::open(&args.subject)?;
+        let file = project.read(&args.file, &args.lang)?;
         if file.entries.is_empty() {
             return Err(Failure::about(&args.file, "this file holds no rows to import"));
         }
@@ -38,7 +39,6 @@ pub fn run(args: Args) -> Result<(), Failure> {
             let message = format!("{}: {cause}", args.file.display());
             report.diagnostics.push(Diagnostic::warning(None, message));
         }
-        let project = Project::open(&args.subject)?;
         let _turn = Turn::take(&args.subject.project())?;
         let mut target = Target::look(&project.file_of(&args.lang))?;
         let mut catalogue = project.catalogue(&args.lang)?;

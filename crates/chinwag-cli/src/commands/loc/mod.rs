@@ -55,6 +55,7 @@ fn language_tag(typed: &str) -> Result<String, &'static str> {
     let is_part = |part: &str| {
         (1..=8).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_alphanumeric())
     };
+    let typed = chinwag_compiler::locale::file_name(typed);
     let is_tag = typed.split(['-', '_']).all(is_part);
-    if is_tag { Ok(typed.to_owned()) } else { Err("write a language tag, such as de or pt-BR") }
+    if is_tag { Ok(typed) } else { Err("write a language tag, such as de or pt-BR") }
 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use chinwag::format::language_tag;
+use chinwag_compiler::locale;
 use chinwag_loc::{Catalogue, Entry, LARGEST_FILE, Template};
 use chinwag_project::files::{path_text, read_file};
 use chinwag_project::{LOCALES, Loader, Reader, named_files};
@@ -54,14 +55,14 @@ impl Project {
     }
 
     pub fn file_of(&self, language: &str) -> PathBuf {
-        let known =
-            self.languages().into_iter().find(|(name, _)| language_tag::is_same(name, language));
+        let same = self.languages().into_iter().filter(|(name, _)| locale::is_same(name, language));
+        let known = same.min_by_key(|(name, _)| !language_tag::is_same(name, language));
         known.map_or_else(|| self.locales.join(format!("{language}.po")), |(_, path)| path)
     }
 
     /// The project's translations, brought up to date with its scripts.
     pub fn catalogue(&self, language: &str) -> Result<Catalogue, Failure> {
-        let mut kept = read_if_there(&self.file_of(language), language)?.unwrap_or_default();
+        let mut kept = self.read_if_there(&self.file_of(language), language)?.unwrap_or_default();
         kept.language.get_or_insert_with(|| language.to_owned());
         Ok(self.template.fill(kept))
     }
@@ -80,26 +81,29 @@ impl Project {
         }));
         self.loader.compiler().translate(self.mod_name.as_deref(), language, &entries).1
     }
-}
 
-/// A file that is empty counts as none.
-pub fn read_if_there(path: &Path, language: &str) -> Result<Option<Catalogue>, Failure> {
-    match path.metadata() {
-        Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(None),
-        Ok(file) if file.is_file() && file.len() == 0 => Ok(None),
-        _ => read(path, language).map(Some),
-    }
-}
-
-pub fn read(path: &Path, language: &str) -> Result<Catalogue, Failure> {
-    let read = format_of(path)?.read(path_text(path)?, &read_file(path, LARGEST_FILE)?);
-    let catalogue = read.map_err(Failure)?;
-    match &catalogue.language {
-        Some(own) if !language_tag::is_same(own, language) => {
-            let cause = format!("this file is for the language `{own}`, not `{language}`");
-            let help = "give another file or language; or, if the file is wrong, correct it here";
-            Err(Diagnostic::error(catalogue.language_place, cause).with_help(help).into())
+    /// A file that is empty counts as none.
+    pub fn read_if_there(&self, path: &Path, language: &str) -> Result<Option<Catalogue>, Failure> {
+        match path.metadata() {
+            Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(None),
+            Ok(file) if file.is_file() && file.len() == 0 => Ok(None),
+            _ => self.read(path, language).map(Some),
         }
-        _ => Ok(catalogue),
+    }
+
+    pub fn read(&self, path: &Path, language: &str) -> Result<Catalogue, Failure> {
+        let read = format_of(path)?.read(path_text(path)?, &read_file(path, LARGEST_FILE)?);
+        let catalogue = read.map_err(Failure)?;
+        let languages = self.languages();
+        let kept = Vec::from_iter(languages.iter().map(|(name, _)| name.as_str()));
+        match &catalogue.language {
+            Some(own) if !locale::is_for(own, language, &kept) => {
+                let cause = format!("this file is for the language `{own}`, not `{language}`");
+                let help =
+                    "give another file or language; or, if the file is wrong, correct it here";
+                Err(Diagnostic::error(catalogue.language_place, cause).with_help(help).into())
+            }
+            _ => Ok(catalogue),
+        }
     }
 }

@@ -1,0 +1,62 @@
+"""Prints facts.tsv from an unpacked `cldr-core` package: `extract.py FOLDER > facts.tsv`."""
+
+import json
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+
+def supplemental(package: Path, name: str) -> Any:
+    return json.loads((package / f"supplemental/{name}.json").read_bytes())["supplemental"]
+
+
+def facts(package: Path) -> Iterator[tuple[str, str, str]]:
+    """Each is a kind, a tag, and what holds for that tag."""
+    aliases = supplemental(package, "aliases")["metadata"]["alias"]
+    for old, new in aliases["languageAlias"].items():
+        if "-" not in old:
+            yield "alias", old, new["_replacement"].lower()
+    for old, new in aliases["territoryAlias"].items():
+        if len(old) == 2:
+            yield "region-alias", old, new["_replacement"].split()[0].lower()
+
+    for tag, full in supplemental(package, "likelySubtags")["likelySubtags"].items():
+        language, script, _ = full.lower().split("-")
+        if tag.split("-")[0] != "und" and (script != "latn" or tag != language):
+            if all(len(part) != 4 for part in tag.split("-")):
+                yield "script", tag, script
+
+    # The regions that a language and script stand for: `de-DE`, `zh-Hant-TW`.
+    for tag in json.loads((package / "defaultContent.json").read_bytes())["defaultContent"]:
+        language, _, region = tag.rpartition("-")
+        if len(region) != 4:
+            yield "home", language, region.lower()
+
+    parents = supplemental(package, "parentLocales")["parentLocales"]["parentLocale"]
+    for tag, parent in parents.items():
+        if "-" in parent and parent.split("-")[0] == tag.split("-")[0]:
+            yield "parent", tag, parent.lower().split("-")[-1]
+
+    for file, kind in ("plurals", "cardinal"), ("ordinals", "ordinal"):
+        for tag, rules in supplemental(package, file)[f"plurals-type-{kind}"].items():
+            categories = "zero", "one", "two", "few", "many"
+            found = (rules.get(f"pluralRule-count-{it}", "") for it in categories)
+            if tag != "und":
+                yield kind, tag, ";".join(rule.split("@")[0].strip() for rule in found)
+
+
+def main() -> None:
+    package = Path(sys.argv[1])
+    version = json.loads((package / "package.json").read_bytes())["version"]
+    rows: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+    for kind, tag, value in facts(package):
+        rows[kind, value].append(tag.lower())
+    print(f"# Made by extract.py from CLDR {version}. © Unicode, Inc., under the Unicode License v3.")
+    print("# A row is a kind of fact, its value, and the tags for which it holds.")
+    for (kind, value), tags in sorted(rows.items()):
+        print(kind, value, " ".join(sorted(tags)), sep="\t")
+
+
+main()
