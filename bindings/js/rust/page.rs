@@ -16,6 +16,15 @@ pub struct Page<'a> {
     pub languages: Vec<(Option<&'a str>, &'a [u8])>,
 }
 
+impl Page<'_> {
+    /// Whether a file is a page that [`Parts::html`] wrote.
+    pub fn is_one(bytes: &[u8]) -> bool {
+        let page = String::from_utf8_lossy(bytes);
+        page.contains(r#"<script type="application/json" id="contents">"#)
+            && page.contains(r#""wasm":"AGFzbQ"#)
+    }
+}
+
 /// What the build script made.
 pub struct Parts {
     /// The runtime.

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::module_of;
+use crate::stem_of;
 
 const HEADER: &str = "chinwag layout 1";
 const CONFLICT_MARKS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
@@ -21,7 +21,7 @@ pub struct Point {
 
 /// The layout file of a script.
 pub fn file_beside(script: &str) -> String {
-    format!("{}.layout", module_of(script))
+    format!("{}.layout", stem_of(script))
 }
 
 /// Each node's place, by its `layout_id`. Of two rows for one node, as a merge leaves, the last holds.

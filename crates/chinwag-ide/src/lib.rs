@@ -12,4 +12,4 @@ mod text_edit;
 mod workspace;
 
 pub use text_edit::{TextEdit, apply_edits};
-pub use workspace::{Game, Script, Workspace, file_of, module_of};
+pub use workspace::{Game, Script, Workspace, module_of, stem_of};

@@ -1,12 +1,12 @@
 //! A project's scripts, kept compiled.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::OnceLock;
 
 use chinwag::Story;
 use chinwag_compiler::{Compiler, HostUses, Input, Settings};
 use chinwag_formats::strife::host::Host;
-use chinwag_syntax::{Diagnostic, Source, SourceFile, Tree};
+use chinwag_syntax::{Diagnostic, Place, Source, SourceFile, Tree, composed};
 
 use crate::graph::module::Census;
 use crate::{TextEdit, apply_edits};
@@ -53,15 +53,13 @@ impl<'a> Script<'a> {
 }
 
 /// `topics/shop` for `topics/shop.wag`.
-pub fn module_of(file: &str) -> &str {
-    file.rsplit_once('.').map_or(file, |(module, _)| module)
+pub fn module_of(file: &str) -> String {
+    composed(stem_of(file)).into_owned()
 }
 
-/// The path in its project of a script that was read from disk, with its extension as it is there.
-pub fn file_of(source: &Source) -> String {
-    let extension = source.file.path.rsplit_once('.').map(|(_, extension)| extension);
-    let extension = extension.filter(|it| it.eq_ignore_ascii_case("wag")).unwrap_or("wag");
-    format!("{}.{extension}", source.module)
+/// As [`module_of`], but in the normal form that the file's name has on disk.
+pub fn stem_of(file: &str) -> &str {
+    file.rsplit_once('.').map_or(file, |(stem, _)| stem)
 }
 
 impl Workspace {
@@ -160,7 +158,7 @@ impl Workspace {
             match text {
                 None => _ = self.sources.remove(&file),
                 Some(text) => {
-                    let module = module_of(&file).to_owned();
+                    let module = module_of(&file);
                     let source =
                         Source { module, file: SourceFile::new(&file, text), origin: None };
                     self.sources.insert(file, source);
@@ -170,15 +168,33 @@ impl Workspace {
         has_changed
     }
 
+    /// One script for each module, and an error for each other file that would be the same one.
+    fn distinct_sources(&self) -> (Vec<Source>, Vec<Diagnostic>) {
+        let (mut homes, mut sources, mut clashes) = (HashMap::new(), Vec::new(), Vec::new());
+        for (file, source) in &self.sources {
+            let Some(first) = homes.insert(&source.module, file) else {
+                sources.push(source.clone());
+                continue;
+            };
+            let cause = format!("this and {first} would both be the module `{}`", source.module);
+            let error = Diagnostic::error(Place::at_line(&source.file, 1), cause);
+            clashes.push(error.with_help("rename one of the two files"));
+        }
+        (sources, clashes)
+    }
+
     fn rebuild(&mut self) {
-        let own = Input::Sources(self.sources.values().cloned().collect(), self.settings.clone());
+        let (sources, clashes) = self.distinct_sources();
+        let own = Input::Sources(sources, self.settings.clone());
         let build = match self.game.clone() {
             None => self.compiler.build(own, Vec::new()),
             Some(Game { mod_name, input }) => self.compiler.build(input, vec![(mod_name, own)]),
         };
         self.diagnostics = build.diagnostics;
+        let story = build.story.filter(|_| clashes.is_empty());
+        self.diagnostics.extend(clashes);
         let earlier_lints = self.lints.take();
-        if let Some(story) = build.story {
+        if let Some(story) = story {
             let lints = self.lints(&story, earlier_lints);
             self.diagnostics.extend_from_slice(&lints);
             self.lints = Some(lints);
@@ -251,7 +267,7 @@ impl Workspace {
     /// The name that the story gives to a file's module. A mod's begins with the mod's own name.
     pub fn story_name(&self, file: &str) -> String {
         let module = module_of(file);
-        self.mod_name().map_or_else(|| module.to_owned(), |name| format!("{name}:{module}"))
+        self.mod_name().map(|name| format!("{name}:{module}")).unwrap_or(module)
     }
 
     pub fn script(&self, file: &str) -> Option<Script<'_>> {

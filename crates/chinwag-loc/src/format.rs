@@ -1,5 +1,6 @@
 //! The kinds of translation file.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use chinwag_syntax::{Diagnostic, Place, SourceFile, Span};
@@ -71,6 +72,9 @@ pub fn decode(path: &str, bytes: &[u8]) -> Result<Arc<SourceFile>, Diagnostic> {
 
 /// As in a script, blanks around a text mean nothing, and a line break is written `\n`.
 fn tidy(entry: &mut Entry) {
+    if let Cow::Owned(key) = chinwag_syntax::composed(&entry.key) {
+        entry.key = key;
+    }
     let texts = [&mut entry.key, &mut entry.source, &mut entry.translation];
     for text in texts.into_iter().chain(&mut entry.old_source) {
         let trimmed = text.trim_matches([' ', '\t', '\r', '\n']);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use chinwag::{Language, Package, Story};
 use chinwag_compiler::{Build, Compiler, compile};
 use chinwag_formats::Options;
-use chinwag_syntax::Diagnostic;
+use chinwag_syntax::{Diagnostic, composed};
 
 use crate::files::{self, has_extension, identity};
 use crate::{COMPILED, Failure, Reader, SCRIPT, folder, gather, project_for};
@@ -180,7 +180,7 @@ pub fn mod_name(path: &Path) -> Result<String, Failure> {
     let name = if named.is_dir() { named.file_name() } else { named.file_stem() };
     let name =
         name.ok_or_else(|| Failure::about(path, "a mod needs a folder or file with a name"))?;
-    files::path_text(Path::new(name)).map(str::to_owned)
+    files::path_text(Path::new(name)).map(|name| composed(name).into_owned())
 }
 
 fn mod_names(paths: &[PathBuf]) -> Result<Vec<String>, Failure> {

@@ -2,6 +2,8 @@
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
+use chinwag_syntax::composed;
+
 use crate::files::{has_extension, identity};
 use crate::folder::is_hidden;
 use crate::{SCRIPT, SETTINGS_FILE};
@@ -40,7 +42,7 @@ pub fn project_for(path: &Path) -> PathBuf {
 
 /// From a script's path in its project, without the extension.
 pub(crate) fn module_name(inner: &str) -> String {
-    inner.replace(MAIN_SEPARATOR, "/")
+    composed(inner).replace(MAIN_SEPARATOR, "/")
 }
 
 /// A folder above a script, in the terms that the script was named in, for short messages.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use chinwag::Package;
 use chinwag_compiler::{Input, Settings};
 use chinwag_formats::{Imported, Options};
-use chinwag_syntax::{Diagnostic, Source};
+use chinwag_syntax::{Diagnostic, Source, composed};
 
 use crate::files::{self, has_extension, identity, path_text};
 use crate::folder::{Listing, opening};
@@ -167,9 +167,11 @@ impl Reader {
             let inner = path.strip_prefix(".").unwrap_or(path);
             let inner = inner.strip_prefix(folder).unwrap_or(inner).with_extension("");
             let module = module_name(path_text(&inner)?);
-            // Some file systems ignore letter case, and there the project could not be kept.
+            // Some file systems ignore letter case or normal form, and there the project could not be kept.
             if let Some(first) = taken.insert(module.to_lowercase(), path) {
-                let cause = format!("this and {} differ only in letter case", first.display());
+                let is_same = composed(path_text(first)?) == composed(path_text(path)?);
+                let what = if is_same { "how their accents are stored" } else { "letter case" };
+                let cause = format!("this and {} differ only in {what}", first.display());
                 return Err(Failure::about(path, cause).with_help("rename one of the two files"));
             }
             Ok(Source { module, file: files::read_text(path)?, origin: None })

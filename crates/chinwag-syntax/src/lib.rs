@@ -15,7 +15,7 @@ pub use diagnostic::{Diagnostic, Severity, closest, did_you_mean};
 pub use format::{format, rows_to_stamp};
 pub use ids::Id;
 pub use parser::{parse, parse_text};
-pub use scan::{ATTRIBUTE_KEYWORDS, OVERRIDE_KEYWORDS, ROW_KEYWORDS, opens_markup};
+pub use scan::{ATTRIBUTE_KEYWORDS, OVERRIDE_KEYWORDS, ROW_KEYWORDS, composed, opens_markup};
 pub use source::{Origin, Place, Source, SourceFile, Span};
 pub use spelling::{
     escape_case, escape_fragment, escape_text, is_blank, is_id, is_keyword, is_name, quote,

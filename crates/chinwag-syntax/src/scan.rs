@@ -1,5 +1,9 @@
 //! The shapes of words and marks, shared by the parser and by what writes scripts.
 
+use std::borrow::Cow;
+
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
 pub const ROW_KEYWORDS: &[&str] = &[
     "global",
     "var",
@@ -39,6 +43,12 @@ pub const ESCAPABLE: [char; 10] = ['\\', '{', '}', '<', '>', '[', ']', '-', '#',
 /// Each escape in a quoted string, and what it stands for.
 pub const STRING_ESCAPES: [(char, char); 5] =
     [('"', '"'), ('\\', '\\'), ('n', '\n'), ('t', '\t'), ('r', '\r')];
+
+/// A name in the one Unicode form in which names are compared.
+#[inline]
+pub fn composed(name: &str) -> Cow<'_, str> {
+    if name.is_ascii() || is_nfc(name) { name.into() } else { name.nfc().collect() }
+}
 
 /// Whether a word has a meaning of its own in expressions.
 pub fn is_reserved(word: &str) -> bool {

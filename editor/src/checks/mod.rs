@@ -103,7 +103,7 @@ impl App {
         let has_row = |node: &&Node| node.statements.first().is_none_or(|it| it.line != node.line);
         for node in graph.nodes.iter().filter(has_row) {
             let findings =
-                verified.about(rows.written(module_of(&node.file), node.line).as_ref(), false);
+                verified.about(rows.written(&module_of(&node.file), node.line).as_ref(), false);
             if !findings.is_empty() {
                 by_key.insert(node.key.clone(), Mark { findings, ..Mark::default() });
             }

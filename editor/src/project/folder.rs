@@ -4,7 +4,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
-use chinwag_ide::{layout, module_of};
+use chinwag_ide::{layout, stem_of};
 use chinwag_project::files::{has_extension, path_text, read_text, replace_text};
 use chinwag_project::{COMPILED, Failure, Member, Reader, SCRIPT, TEST, named_files};
 use walkdir::{DirEntry, WalkDir};
@@ -81,7 +81,7 @@ impl Folder {
         match (&self.lone, name.to_str()) {
             (None, _) => name.components().all(is_plain),
             (Some(script), Some(text)) if name.components().count() == 1 => {
-                let stem = format!("{}.", module_of(script));
+                let stem = format!("{}.", stem_of(script));
                 text == script
                     || text == layout::file_beside(script)
                     || text.starts_with(&stem) && has_extension(name, TEST)

@@ -224,7 +224,7 @@ impl Project {
             files: self.workspace.files().map(str::to_owned).collect(),
             start: (self.folder.start.clone().into_iter().chain(start))
                 .find(|module| self.workspace.module(module).is_some())
-                .or_else(|| self.workspace.files().next().map(|file| module_of(file).to_owned())),
+                .or_else(|| self.workspace.files().next().map(module_of)),
             language: self.workspace.settings().language.clone(),
             problems: first.chain(then).take(MOST_PROBLEMS).collect(),
             errors,

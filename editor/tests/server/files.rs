@@ -141,3 +141,16 @@ fn another_programs_layout_is_not_written_over() {
     assert_eq!(editor.refusal("move-nodes", moved), "refused");
     assert_eq!(editor.read("inn.layout"), foreign);
 }
+
+#[test]
+fn a_script_in_utf16_stays_so() {
+    let editor = Editor::new(&[("inn.wag", INN)]);
+    let wide = |text: &str| {
+        Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes))
+    };
+    fs::write(editor.path("inn.wag"), wide(&INN.replace("One", "Öne"))).unwrap();
+    let typed = json!({"file": "inn.wag", "base": INN, "text": INN.replace("Two", "😀")});
+    editor.call("write-file", typed);
+    let both = INN.replace("One", "Öne").replace("Two", "😀");
+    assert_eq!(fs::read(editor.path("inn.wag")).unwrap(), wide(&both));
+}

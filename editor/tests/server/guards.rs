@@ -110,6 +110,14 @@ fn a_lone_script_does_not_open_its_neighbours() {
 }
 
 #[test]
+fn a_script_of_a_project_opens_all_of_it_and_is_shown_first() {
+    let files = [INN, ("talk/cafe\u{301}.wag", ": Hot."), ("chinwag.toml", "start = \"inn\"")];
+    let project = Editor::at("talk/cafe\u{301}.wag", &files).call("project", json!({}));
+    assert_eq!(project["files"], json!(["inn.wag", "talk/cafe\u{301}.wag"]));
+    assert_eq!(project["start"], "talk/caf\u{e9}");
+}
+
+#[test]
 fn bad_calls_are_refused_and_the_server_goes_on() {
     let editor = Editor::new(&[INN]);
     assert_eq!(editor.post("graph", "{").status, 400);

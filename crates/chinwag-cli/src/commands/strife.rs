@@ -1,5 +1,6 @@
 use std::path::{Path, PathBuf};
 
+use chinwag_formats::Input;
 use chinwag_formats::strife::model::Layout;
 use chinwag_formats::strife::{self, Slot, Written};
 use chinwag_project::files::{Kind, Target, Turn, decode, identity};
@@ -11,7 +12,10 @@ use crate::report::{self, Failure, ReportArgs, counted, gather};
 const LUMP: Kind = Kind {
     noun: "a binary Strife script",
     extension: "lmp",
-    recognises: |bytes| !is_text(bytes) && strife::is_found("SCRIPT00", bytes, bytes.len()),
+    recognises: |bytes| {
+        let lump = Input { path: "SCRIPT00".into(), bytes: bytes.into() };
+        !is_text(bytes) && strife::decompile(&lump).0.is_some()
+    },
 };
 const TEXT: Kind = Kind { noun: "text", extension: "usdf", recognises: is_text };
 /// Packing reads the old file, and says what is wrong with one that is no WAD.

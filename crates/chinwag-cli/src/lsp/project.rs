@@ -6,13 +6,13 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::time::Duration;
 
 use chinwag_compiler::{Input, Settings};
-use chinwag_ide::{Game, Workspace, file_of};
+use chinwag_ide::{Game, Workspace};
 use chinwag_project::files::{has_extension, identity};
 use chinwag_project::{
     COMPILED, Failure, Reader, SCRIPT, SETTINGS_FILE, Watcher, host_uses, mod_name, project_around,
     statements_in,
 };
-use chinwag_syntax::Diagnostic;
+use chinwag_syntax::{Diagnostic, Source};
 
 pub struct Project {
     /// A folder, or a lone script.
@@ -103,7 +103,9 @@ impl Project {
         troubles.extend(self.watcher.as_ref().err().into_iter().flat_map(|it| it.0.clone()));
         self.troubles = troubles;
 
-        let saved = sources.iter().map(|source| (file_of(source), source.file.text.clone()));
+        let saved = sources.iter().filter_map(|Source { file, .. }| {
+            Some((self.file(file.path.as_ref())?, file.text.clone()))
+        });
         let files: BTreeMap<_, _> = saved.chain(unsaved).collect();
         self.workspace.reset(game, files, settings, host_uses(&statements));
     }

@@ -17,7 +17,15 @@ const SAVE: Kind =
 /// Writes a save, in which the talk is named for where it started. Only a save is ever replaced.
 pub fn write(file: &str, world: &World, talk: Option<(&str, &Talk)>) -> Result<(), String> {
     let path = Path::new(file);
-    let mut target = Target::of_kind(path, &SAVE).map_err(message)?;
+    let mut target = Target::of_kind(path, &SAVE).map_err(|refusal| {
+        let old = read_file(path, LARGEST_BINARY).unwrap_or_default();
+        match parse(&old).err().filter(|_| !old.is_empty()) {
+            Some(cause) => {
+                format!("{file} exists and is left as it is, so pick another name ({cause})")
+            }
+            None => message(refusal),
+        }
+    })?;
     let save = Save::new(world, talk).map_err(|cause| cause.to_string())?;
     let bytes = if has_extension(path, COMPACT_EXTENSION) {
         save.to_bytes()

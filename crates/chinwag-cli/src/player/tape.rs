@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use chinwag::{Story, Talk, Value, World};
 use chinwag_project::TEST;
-use chinwag_project::files::{Target, has_extension};
+use chinwag_project::files::{Target, has_extension, unused_name};
 use chinwag_verify::testing::{Act, transcribe};
 
 use crate::options::PlayOptions;
@@ -71,6 +71,11 @@ impl Tape {
 
     pub fn write(&self, file: &mut Target, story: &Story, seed: u64) -> Result<(), Failure> {
         let Some(acts) = &self.acts else { return Ok(()) };
-        file.write(transcribe(story, Some(seed), &acts.borrow())?)
+        let test = transcribe(story, Some(seed), &acts.borrow())?;
+        // Someone has written there during the play, which cannot be had again.
+        if file.has_changed() {
+            *file = Target::vacant(&unused_name(file.path()))?;
+        }
+        file.write(test)
     }
 }

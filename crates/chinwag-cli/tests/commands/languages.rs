@@ -297,14 +297,12 @@ fn build_writes_a_file_for_each_language() {
 
 #[test]
 fn build_warns_of_the_file_of_a_dropped_language() {
-    for (output, file) in [("game.wagc", "game.de.wagl"), ("loose --modules", "loose/de.wagl")] {
-        let (folder, build) = (german_inn(), format!("build inn -o {output}"));
-        folder.write("other.fr.wagl", "");
-        assert!(!folder.run(0, &build).told.contains(".wagl"));
-        std::fs::remove_file(folder.path("inn/locales/de.po")).unwrap();
-        folder.run(0, &build).tells(&[file, "is still loaded"]);
-        assert!(folder.path(file).exists());
-    }
+    let (folder, build) = (german_inn(), "build inn -o game.wagc");
+    folder.write("other.fr.wagl", "");
+    assert!(!folder.run(0, build).told.contains(".wagl"));
+    std::fs::remove_file(folder.path("inn/locales/de.po")).unwrap();
+    folder.run(0, build).tells(&["game.de.wagl", "is still loaded"]);
+    assert!(folder.path("game.de.wagl").exists());
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The real binary, run in scratch folders.
 
+mod booth;
 mod build;
 mod check;
 mod docs;
@@ -11,10 +12,13 @@ mod languages;
 mod lints;
 mod loc;
 mod lsp;
+mod members;
 mod modules;
 mod new;
+mod outputs;
 mod protocol;
 mod strife;
+mod takes;
 mod testing;
 mod verify;
 mod voice;

@@ -44,7 +44,7 @@ impl Workspace {
         let viewed = view.and_then(|view| places.viewed(view));
         let mut on_show = viewed.iter().flat_map(|viewed| viewed.lineage());
         let instance = on_show.find(|it| it.module.script.file() == file).cloned();
-        let instance = instance.or_else(|| places.shared(module_of(file)))?;
+        let instance = instance.or_else(|| places.shared(&module_of(file)))?;
         Some(places.located(Place::Row(instance.site(row))))
     }
 

@@ -7,22 +7,19 @@ use chinwag_syntax::{Diagnostic, Place, SourceFile};
 use super::columns::{Cell, HEADER_WITHIN, Header, MOST_COLUMNS, MOST_ROWS, no_header, too_large};
 use crate::{Catalogue, LARGEST_FILE};
 
+pub const DATE: &str = "a date or time";
+
 type Book<'a> = Xlsx<Cursor<&'a [u8]>>;
 /// The rows that hold anything, each with its number, counted from 1.
 type Rows = Vec<(u32, Vec<Cell>)>;
 
 /// Reads every tab that has a header. In a place, the line is the row's number.
 pub fn read_xlsx(path: &str, bytes: &[u8]) -> Result<Catalogue, Diagnostic> {
-    check_unpacked_size(path, bytes)?;
-    let mut book = Book::new(Cursor::new(bytes)).map_err(|cause| damaged(path, cause))?;
     let (mut catalogue, mut has_header) = (Catalogue::default(), false);
-    let mut room = Room { rows: MOST_ROWS, bytes: LARGEST_FILE };
-    let tabs = book.sheet_names();
-    for tab in &tabs {
-        let rows = rows(&mut book, tab, &mut room).map_err(|cause| damaged(path, cause))?;
-        let rows = rows.ok_or_else(|| too_large(path))?;
+    let tabs = tabs(path, bytes)?;
+    for (tab, rows) in &tabs {
         let name = if tabs.len() == 1 { path.to_owned() } else { format!("{path} ({tab})") };
-        let file = SourceFile::new(name, as_lines(&rows));
+        let file = SourceFile::new(name, as_lines(rows));
         let mut placed = rows.iter().map(|(row, cells)| (cells, Place::at_line(&file, *row)));
         let mut top = placed.by_ref().take(HEADER_WITHIN);
         match top.find_map(|(cells, place)| Header::of(cells, &place).transpose()).transpose()? {
@@ -35,6 +32,18 @@ pub fn read_xlsx(path: &str, bytes: &[u8]) -> Result<Catalogue, Diagnostic> {
         }
     }
     if has_header { Ok(catalogue) } else { Err(no_header(path)) }
+}
+
+/// Each tab's name and rows.
+pub fn tabs(path: &str, bytes: &[u8]) -> Result<Vec<(String, Rows)>, Diagnostic> {
+    check_unpacked_size(path, bytes)?;
+    let mut book = Book::new(Cursor::new(bytes)).map_err(|cause| damaged(path, cause))?;
+    let mut room = Room { rows: MOST_ROWS, bytes: LARGEST_FILE };
+    let tabs = book.sheet_names().into_iter().map(|tab| {
+        let rows = rows(&mut book, &tab, &mut room).map_err(|cause| damaged(path, cause))?;
+        Ok((tab, rows.ok_or_else(|| too_large(path))?))
+    });
+    tabs.collect()
 }
 
 /// A small archive can unpack to any size, whatever it declares.
@@ -99,10 +108,8 @@ fn cell(value: &DataRef) -> Option<Cell> {
         DataRef::Float(number) => (number.to_string(), Some("a number")),
         DataRef::Bool(truth) => (truth.to_string(), Some("true or false")),
         DataRef::Error(error) => (error.to_string(), Some("a failed formula")),
-        DataRef::DateTime(date) => (date.to_string(), Some("a date or time")),
-        DataRef::DateTimeIso(date) | DataRef::DurationIso(date) => {
-            (date.clone(), Some("a date or time"))
-        }
+        DataRef::DateTime(date) => (date.to_string(), Some(DATE)),
+        DataRef::DateTimeIso(date) | DataRef::DurationIso(date) => (date.clone(), Some(DATE)),
     };
     (!text.is_empty()).then_some(Cell { text, turned_into })
 }

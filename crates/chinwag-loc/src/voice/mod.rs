@@ -1,13 +1,19 @@
 //! Recording scripts for actors, and the state of their recordings.
 
+mod audit;
 mod manifest;
+mod printed;
 mod reading;
+mod refresh;
 mod script;
 mod takes;
 mod values;
 mod walk;
 mod words;
 
-pub use manifest::{Audit, Manifest, Outdated, Wanted};
+pub use audit::{Audio, Audit, Outdated, Recording, Wanted};
+pub use manifest::Manifest;
+pub use printed::Printed;
+pub use refresh::Refreshed;
 pub use script::{Script, scripts};
 pub use takes::{Casting, Concern, Plan, Take, plan};

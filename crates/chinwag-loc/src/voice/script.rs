@@ -10,7 +10,8 @@ use super::Take;
 use super::reading::shown_name;
 use crate::sheet::Sheet;
 
-const COLUMNS: [(&str, u16); 6] =
+/// The key comes first.
+pub(super) const COLUMNS: [(&str, u16); 6] =
     [("file", 32), ("speaker", 14), ("cue", 40), ("direction", 32), ("line", 60), ("source", 20)];
 /// In characters, of which each may take four of a file name's 255 bytes.
 const LONGEST_STEM: usize = 56;

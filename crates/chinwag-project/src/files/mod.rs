@@ -5,12 +5,13 @@ mod turn;
 mod write;
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use chinwag::Buffer;
 use chinwag_syntax::SourceFile;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use crate::Failure;
 
@@ -61,6 +62,32 @@ pub fn read_text(path: &Path) -> Result<Arc<SourceFile>, Failure> {
 /// UTF-8, or what a byte-order mark says. The mark is no part of the text.
 pub fn decode(path: &Path, bytes: &[u8]) -> Result<Arc<SourceFile>, Failure> {
     Ok(chinwag_loc::decode(path_text(path)?, bytes)?)
+}
+
+/// Tells one file's contents from another's. It is stored, so it must never change.
+pub fn checksum(bytes: &[u8]) -> String {
+    format!("{:016x}", xxh3_64(bytes))
+}
+
+/// The [`checksum`] of a file of any size.
+pub fn checksum_of_file(path: &Path) -> Result<String, Failure> {
+    read_with(path, usize::MAX, |file, _| {
+        let (mut reader, mut sum) = (BufReader::with_capacity(1 << 16, file), Xxh3::new());
+        while let part @ [_, ..] = reader.fill_buf()? {
+            let length = part.len();
+            sum.update(part);
+            reader.consume(length);
+        }
+        Ok(format!("{:016x}", sum.digest()))
+    })
+}
+
+/// This path if nothing has it, or else the first free one of `name.2.ext`, `name.3.ext`…
+pub fn unused_name(path: &Path) -> PathBuf {
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    let numbered = (2_u64..).map(|number| path.with_extension(format!("{number}.{extension}")));
+    let mut names = std::iter::once(path.to_owned()).chain(numbered);
+    names.find(|it| it.symlink_metadata().is_err()).expect("a folder's files are finite")
 }
 
 pub fn path_text(path: &Path) -> Result<&str, Failure> {

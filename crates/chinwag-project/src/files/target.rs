@@ -95,9 +95,12 @@ impl Target {
         Ok(())
     }
 
+    pub fn has_changed(&self) -> bool {
+        !Self::look(&self.path).is_ok_and(|now| now.seen == self.seen)
+    }
+
     fn write_unless_changed(&self, contents: &[u8]) -> Result<bool, Failure> {
-        let is_as_seen = || Self::look(&self.path).is_ok_and(|now| now.seen == self.seen);
-        write_file_if(&self.path, contents, is_as_seen)
+        write_file_if(&self.path, contents, || !self.has_changed())
     }
 }
 

@@ -18,6 +18,13 @@ const MOST_REFUSALS: u32 = 20;
 pub struct Turn(Option<(File, PathBuf)>);
 
 impl Turn {
+    /// As [`Self::take`], in a folder that is made if need be.
+    pub fn in_new_folder(folder: &Path) -> Result<Self, Failure> {
+        let unmade = |cause| Failure::about(folder, format!("this cannot be a folder: {cause}"));
+        fs::create_dir_all(folder).map_err(unmade)?;
+        Self::take(folder)
+    }
+
     /// Waits for a turn in a folder, or in that of a file. Where nothing can be locked, work goes
     /// on, and the later of two writes is refused by its [`Target`](super::Target).
     pub fn take(place: &Path) -> Result<Self, Failure> {

@@ -1,15 +1,24 @@
+mod ledger;
+
 use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use chinwag::Package;
-use chinwag_project::files::{has_extension, identity, path_within, write_file};
+use chinwag::{Cast, Package, Talk, World};
+use chinwag_project::files::{Kind, Target, Turn, has_extension, identity, path_within};
 use chinwag_project::{COMPILED, LANGUAGE, SCRIPT, compiled_beside, mod_name};
 use chinwag_syntax::Diagnostic;
 use chinwag_web::{Page, Parts};
 
 use super::Subject;
 use crate::report::{Failure, ReportArgs, counted, gather};
+use ledger::Ledger;
+
+const STORY_FILE: Kind =
+    Kind { noun: "a compiled file", extension: COMPILED, recognises: |it| it.starts_with(b"WAGC") };
+const LANGUAGE_FILE: Kind =
+    Kind { noun: "a language file", extension: LANGUAGE, recognises: |it| it.starts_with(b"WAGL") };
+const PAGE: Kind =
+    Kind { noun: "a page that was built", extension: "html", recognises: Page::is_one };
 
 /// Compile a project for a game to load, or into a web page
 #[derive(clap::Args)]
@@ -29,7 +38,7 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 
-    /// Write one file for each module, and leave the folder's other files alone
+    /// Write one file for each module, and remove those of modules that are gone
     #[arg(long)]
     modules: bool,
 
@@ -48,11 +57,18 @@ pub struct Args {
 pub fn run(args: Args) -> Result<(), Failure> {
     args.report.run(|report| {
         let page_parts = args.html.then(|| page_parts(&args.output)).transpose()?;
-        let mut loader = args.subject.loader(Vec::new());
+        // Loose modules must agree on the start, however they were built.
+        let start = args.subject.start()?.filter(|_| !args.modules);
+        let mut loader = args.subject.loader(Vec::new()).starting_at(start.clone());
         let mut build = loader.load()?;
         args.subject.hold_to_game(&mut build)?;
         let Some(story) = build.story else { return Err(Failure(build.diagnostics)) };
         report.diagnostics = build.diagnostics;
+        if let Some(start) = start.filter(|_| args.html || args.subject.game.is_none()) {
+            let help = format!("give the project's folder: `{}`", args.subject.project().display());
+            Talk::start(&World::new(&story, 0), &start, Cast::default())
+                .map_err(|cause| Failure::from(cause).with_help(help))?;
+        }
         let unstamped = loader.compiler().unstamped(args.subject.mod_name()?.as_deref());
         if !unstamped.is_empty() {
             return Err(Failure(unstamped));
@@ -68,7 +84,10 @@ pub fn run(args: Args) -> Result<(), Failure> {
             _ if let Some(parts) = &page_parts => {
                 let languages = translations.iter();
                 let page = parts.html(&Page {
-                    title: &args.title.map_or_else(|| mod_name(&args.subject.path.path), Ok)?,
+                    title: &args
+                        .title
+                        .clone()
+                        .map_or_else(|| mod_name(&args.subject.project()), Ok)?,
                     story: &story.to_bytes(),
                     source_language: loader.compiler().source_language().unwrap_or("und"),
                     languages: languages
@@ -77,12 +96,12 @@ pub fn run(args: Args) -> Result<(), Failure> {
                 });
                 vec![(args.output.clone(), page.into_bytes())]
             }
-            (Some(own), true) => loose_modules(&own.package, &args.output)?,
-            (None, true) => loose_modules(&build.game, &args.output)?,
+            (Some(own), true) => loose_modules(&own.package, &args)?,
+            (None, true) => loose_modules(&build.game, &args)?,
             (Some(own), false) => vec![(args.output.clone(), own.package.to_bytes())],
             (None, false) => vec![(args.output.clone(), story.to_bytes())],
         };
-        let own = args.subject.mod_name()?;
+        let (own, stories) = (args.subject.mod_name()?, outputs.len());
         for translation in translations.into_iter().filter(|it| !args.html && it.mod_name == own) {
             let name = format!("{}.{LANGUAGE}", translation.language.tag());
             let path = if args.modules {
@@ -93,20 +112,42 @@ pub fn run(args: Args) -> Result<(), Failure> {
             outputs.extend(translation.bytes.map(|bytes| (path, bytes)));
         }
         let inputs = loader.files().iter().map(|path| identity(path)).collect();
-        gather(outputs.iter().map(|(path, _)| admit(path, &inputs)))?;
-        for (path, bytes) in &outputs {
-            // A file that stays as it is gives a game's own build no reason to run again.
-            if !holds(path, bytes) {
-                write_file(path, bytes)?;
-            }
+        let target = |index: usize| {
+            let kind = if args.html { &PAGE } else { &STORY_FILE };
+            admit(&outputs[index].0, if index < stories { kind } else { &LANGUAGE_FILE }, &inputs)
+        };
+        let _turn = args.modules.then(|| Turn::in_new_folder(&args.output)).transpose()?;
+        gather((0..outputs.len()).map(|index| target(index).map(drop)))?;
+        // First, since to some file systems a file that goes and one that comes may be the same.
+        if args.modules {
+            report.diagnostics.extend(clear_folder(&args, &outputs, &build.game, &inputs)?);
+        }
+        for (index, (path, bytes)) in outputs.iter().enumerate() {
+            target(index)?.write(bytes.as_slice())?;
             report.files.push(path.clone());
         }
-        if !args.html {
+        if !args.html && !args.modules {
             report.diagnostics.extend(stray_languages(&args.output, &report.files));
         }
         let size = counted(outputs.iter().map(|(_, bytes)| bytes.len()).sum(), "byte");
         Ok(format!("Built {}: {}, {size}.", args.output.display(), counted(outputs.len(), "file")))
     })
+}
+
+/// Removes the files that the project no longer makes, and notes those that it does.
+fn clear_folder(
+    args: &Args,
+    outputs: &[(PathBuf, Vec<u8>)],
+    game: &Package,
+    inputs: &HashSet<PathBuf>,
+) -> Result<Vec<Diagnostic>, Failure> {
+    let mut ledger = Ledger::open(&args.output, &args.subject.project())?;
+    // One script says nothing of which others there are.
+    if has_extension(&args.subject.path.path, SCRIPT) {
+        return ledger.amend(outputs).map(|()| Vec::new());
+    }
+    let warnings = ledger.clear(outputs, game.start.as_deref(), inputs)?;
+    ledger.write(outputs).map(|()| warnings)
 }
 
 /// They are not deleted, since nothing tells a dropped language from a translator's own build.
@@ -130,27 +171,24 @@ fn page_parts(output: &Path) -> Result<Parts, Failure> {
     Parts::built().map_err(|advice| Failure::about(output, cause).with_help(advice))
 }
 
-fn loose_modules(package: &Package, folder: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>, Failure> {
-    gather(package.modules.iter().map(|module| {
+/// A script that is named alone gives only its own.
+fn loose_modules(package: &Package, args: &Args) -> Result<Vec<(PathBuf, Vec<u8>)>, Failure> {
+    let (folder, member) = (&args.output, args.subject.member());
+    let modules = package.modules.iter();
+    let wanted = modules.filter(|it| member.as_ref().is_none_or(|own| own.module == it.name()));
+    gather(wanted.map(|module| {
         let alone = Package { modules: vec![module.clone()], start: package.start.clone() };
         Ok((path_within(folder, &format!("{}.{COMPILED}", module.name()))?, alone.to_bytes()))
     }))
 }
 
-fn admit(output: &Path, inputs: &HashSet<PathBuf>) -> Result<(), Failure> {
+fn admit(output: &Path, kind: &Kind, inputs: &HashSet<PathBuf>) -> Result<Target, Failure> {
     let (cause, help) = if inputs.contains(&identity(output)) {
         ("the build reads this file, so it will not overwrite it", "give `-o` another name")
-    } else if has_extension(output, SCRIPT) {
-        ("this is a script's name", "a compiled file's name ends in .wagc")
     } else if output.is_dir() {
         ("this is a folder", "give `-o` a file's name, or add `--modules`")
     } else {
-        return Ok(());
+        return Target::of_kind(output, kind);
     };
     Err(Failure::about(output, cause).with_help(help))
-}
-
-fn holds(path: &Path, bytes: &[u8]) -> bool {
-    fs::metadata(path).is_ok_and(|old| old.len() == bytes.len() as u64)
-        && fs::read(path).is_ok_and(|old| old == bytes)
 }

@@ -1,22 +1,27 @@
+mod audio;
+mod booth;
+
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use chinwag::format::language_tag;
 use chinwag::{Location, Story};
 use chinwag_compiler::Compiler;
-use chinwag_loc::sheet::{to_csv, to_xlsx};
-use chinwag_loc::voice::{self, Audit, Casting, Concern, Manifest, Script, Take, Wanted};
-use chinwag_project::files::{has_extension, path_within, read_text, write_file};
-use chinwag_project::{Loader, mod_name};
+use chinwag_loc::voice::{self, Audio, Audit, Casting, Concern, Manifest, Script, Take, Wanted};
+use chinwag_project::files::{Kind, Target, Turn, decode};
+use chinwag_project::{Loader, Member, mod_name, named_files, project_for};
 use chinwag_syntax::{Diagnostic, Place};
 use serde_json::json;
-use walkdir::WalkDir;
 
 use super::{ImportArgs, ModArgs, PathArg};
 use crate::report::{Failure, Report, ReportArgs, counted, gather};
 
-const AUDIO: [&str; 12] =
-    ["wav", "ogg", "oga", "opus", "mp3", "flac", "m4a", "aac", "aif", "aiff", "wem", "lmp"];
+const MANIFEST: Kind = Kind {
+    noun: "a voice manifest",
+    extension: "jsonl",
+    // Reading it tells where it is wrong.
+    recognises: |_| true,
+};
 
 /// Write a recording script for each actor, and check the recordings
 #[derive(clap::Args)]
@@ -47,7 +52,7 @@ pub struct Args {
     #[arg(long, requires = "audio")]
     accept_all: bool,
 
-    /// Write nothing, and fail if a recording is missing or made for older text
+    /// Write nothing, and fail if a recording is missing or may be of other words
     #[arg(long, requires = "audio", conflicts_with_all = ["output", "accept", "accept_all"])]
     check: bool,
 
@@ -101,32 +106,45 @@ pub fn run(args: Args) -> Result<(), Failure> {
             return Ok(closing + " Write their scripts with `-o DIR`.");
         }
 
-        let (path, wanted) = (args.manifest_path(), Wanted::of(&takes));
-        let before = read_manifest(&path)?;
+        let wanted = Wanted::of(&takes);
+        let files = args.audio.as_deref().map(audio::recordings).transpose()?;
+        let path = args.manifest.clone().unwrap_or(args.manifest_of(&project_for(&args.path.path)));
+        let _turn = (!args.check).then(|| Turn::take(&path)).transpose()?;
+        let mut target = Target::of_kind(&path, &MANIFEST)?;
+        let before = read_manifest(&target)?;
         let mut manifest = before.clone();
-        let audit = args.audio.as_ref().map(|folder| args.audit(folder, &wanted, &mut manifest));
+        // A script that was once voiced outside its project has a manifest of its own.
+        if let Some(member) = Member::of(&args.path.path).filter(|_| args.manifest.is_none()) {
+            let own = Target::look(&args.manifest_of(&args.path.path))?;
+            manifest.take_in(read_manifest(&own)?, &member.module);
+        }
+        manifest.follow_renames(&wanted);
+        let audio = files.map(|files| Audio::of(&wanted, files));
+        if let Some(audio) = audio.as_ref().filter(|_| args.manifest.is_none()) {
+            other_languages(&path).for_each(|other| manifest.learn_from(&other, audio));
+        }
+        let audit = audio.map(|audio| args.audit(&audio, &wanted, &mut manifest));
         let audit = audit.transpose()?;
         let mut outputs = Vec::new();
         if let Some(folder) = &args.output {
-            manifest.note_export(&wanted, audit.as_ref());
-            outputs = gather(scripts.iter().map(|it| files_of(it, folder, language)))?.concat();
+            manifest.note_export(&wanted);
+            outputs = gather(scripts.iter().map(|it| booth::Files::of(it, folder, language)))?;
             closing += &format!(" The scripts are in {}.", folder.display());
         }
         // The manifest goes first, so that no script is handed out without its texts on record.
         if manifest != before && !args.check {
-            write_file(&path, manifest.to_text())
-                .map_err(|failure| failure.with_help("keep it elsewhere with `--manifest FILE`"))?;
+            target.write(manifest.to_text()).map_err(|failure| match target.has_changed() {
+                true => failure,
+                false => failure.with_help("keep it elsewhere with `--manifest FILE`"),
+            })?;
             report.files.push(path);
         }
-        for (path, bytes) in outputs {
-            write_file(&path, bytes)?;
-            report.files.push(path);
-        }
+        gather(outputs.into_iter().map(|files| files.write(report)))?;
         if let Some(audit) = audit {
-            closing += &list(&audit, report);
-            if args.check && audit.missing.len() + audit.outdated.len() > 0 {
+            closing += &audio::list(&audit, report);
+            if args.check && audit.missing.len() + audit.outdated.len() + audit.unknown.len() > 0 {
                 report.closing = Some(closing);
-                return Err(Failure::new("some recordings are missing or made for older text"));
+                return Err(Failure::new("some recordings are missing or may be of other words"));
             }
         }
         Ok(closing)
@@ -161,35 +179,31 @@ impl Args {
         Ok(plan.takes)
     }
 
-    fn manifest_path(&self) -> PathBuf {
-        let project = &self.path.path;
+    fn manifest_of(&self, project: &Path) -> PathBuf {
         let language = self.lang.as_ref().map(|tag| language_tag::key(tag) + ".");
         let name = format!("voice.{}jsonl", language.unwrap_or_default());
-        match &self.manifest {
-            Some(path) => path.clone(),
-            None if project.is_dir() => project.join(name),
-            None => project.with_extension(name),
-        }
+        if project.is_dir() { project.join(name) } else { project.with_extension(name) }
     }
 
     fn audit(
         &self,
-        folder: &Path,
+        audio: &Audio,
         wanted: &Wanted,
         manifest: &mut Manifest,
     ) -> Result<Audit, Failure> {
-        let files = recordings(folder)?;
         let mut accepted = self.accept.clone();
         if self.accept_all {
-            accepted.extend(manifest.audit(wanted, &files).outdated.into_iter().map(|it| it.key));
+            let outdated = manifest.audit(wanted, audio, true).outdated;
+            accepted.extend(outdated.into_iter().map(|it| it.key));
         }
         gather(accepted.iter().map(|key| {
-            manifest.accept(wanted, key).then_some(()).ok_or_else(|| {
-                Failure::new(format!("--accept: no line has the voice key `{key}`"))
-                    .with_help("give the key as it is listed, with no extension")
+            manifest.accept(wanted, audio, key).map_err(|cause| {
+                Failure::new(format!("--accept: {cause}"))
+                    .with_help("give a key that is listed as outdated, with no extension")
             })
         }))?;
-        Ok(manifest.audit(wanted, &files))
+        // A check notes nothing, so what it took on trust today it would trust after any rewording.
+        Ok(manifest.audit(wanted, audio, !self.check))
     }
 }
 
@@ -202,47 +216,23 @@ fn warning(Concern { location, message, help, other }: Concern, compiler: &Compi
     warning
 }
 
-fn read_manifest(path: &Path) -> Result<Manifest, Failure> {
-    if !path.exists() {
-        return Ok(Manifest::default());
-    }
-    let file = read_text(path)?;
+fn read_manifest(target: &Target) -> Result<Manifest, Failure> {
+    let file = decode(target.path(), target.seen())?;
     Manifest::parse(&file.text).map_err(|(line, cause)| {
-        let help = "keep one row for each key, with the text that its recording was made for";
+        let help = "delete what is no row; after a merge, keep the rows of both sides";
         Diagnostic::error(Place::at_line(&file, line), cause).with_help(help).into()
     })
 }
 
-/// The audio files under a folder, by their paths in it.
-fn recordings(folder: &Path) -> Result<Vec<String>, Failure> {
-    if !folder.is_dir() {
-        return Err(Failure::about(folder, "there is no such folder"));
-    }
-    let is_shown = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+/// The manifests beside this one that differ only in language. Each tells its own errors when used.
+fn other_languages(manifest: &Path) -> impl Iterator<Item = Manifest> {
+    let story = |path: &Path| Some(path.file_name()?.to_str()?.rsplit_once("voice.")?.0.to_owned());
+    let beside = named_files(manifest.parent().unwrap_or(manifest), MANIFEST.extension);
+    let is_other = move |path: &PathBuf| {
+        path.file_name() != manifest.file_name() && story(path) == story(manifest)
     };
-    let mut files = Vec::new();
-    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
-    for entry in walk.into_iter().filter_entry(is_shown) {
-        let entry = entry.map_err(|cause| Failure::about(folder, cause))?;
-        let path = entry.path().strip_prefix(folder).unwrap_or(entry.path());
-        if entry.file_type().is_file() && AUDIO.iter().any(|it| has_extension(path, it)) {
-            files.push(Vec::from_iter(path.iter().map(|part| part.to_string_lossy())).join("/"));
-        }
-    }
-    Ok(files)
-}
-
-fn files_of(
-    script: &Script,
-    folder: &Path,
-    language: &str,
-) -> Result<Vec<(PathBuf, Vec<u8>)>, Failure> {
-    let path = |extension: &str| path_within(folder, &format!("{}.{extension}", script.stem));
-    let (sheet, book) = (script.sheet(), path("xlsx")?);
-    let csv = to_csv(&sheet, b',');
-    let xlsx = to_xlsx(&[sheet]).map_err(|cause| Failure::about(&book, cause))?;
-    Ok(vec![(book, xlsx), (path("csv")?, csv), (path("html")?, script.page(language).into())])
+    let others = beside.into_iter().map(|(_, path)| path).filter(is_other);
+    others.flat_map(|path| read_manifest(&Target::look(&path)?))
 }
 
 fn describe(scripts: &[Script], report: &mut Report) {
@@ -264,25 +254,4 @@ fn describe(scripts: &[Script], report: &mut Report) {
         })
     });
     report.fields.insert("actors".into(), actors.collect());
-}
-
-/// Lists what is wrong with the audio, and returns a sentence that sums it up.
-fn list(audit: &Audit, report: &mut Report) -> String {
-    let Audit { current, missing, outdated, orphaned } = audit;
-    report.fields.insert("audio".into(), json!(audit));
-    let rows = &mut report.afterword;
-    rows.extend(missing.iter().map(|key| format!("missing   {key}\n")));
-    rows.extend(orphaned.iter().map(|file| format!("orphaned  {file}\n")));
-    rows.extend(
-        outdated
-            .iter()
-            .map(|it| format!("outdated  {}\n    was: {}\n    now: {}\n", it.key, it.was, it.now)),
-    );
-    if !outdated.is_empty() {
-        *rows += "Once a line has been recorded again, say so with `--accept KEY`.\n";
-    }
-    let (missing, outdated, orphaned) = (missing.len(), outdated.len(), orphaned.len());
-    format!(
-        " Audio: {current} current, {missing} missing, {outdated} outdated, {orphaned} orphaned."
-    )
 }
