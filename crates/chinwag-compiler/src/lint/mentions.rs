@@ -9,8 +9,8 @@ use super::HostUses;
 
 /// A module, and one of its nodes.
 type Spot = (u32, u32);
-/// A variable or `let`, by its module (a global has none) and its name.
-type Named<'a> = (u32, &'a str);
+/// A variable, `let` or param, by its module (a global has none) and its name.
+pub(super) type Named<'a> = (u32, &'a str);
 
 pub(super) fn value(module: u32, kind: SymbolKind, name: &str) -> Named<'_> {
     (if kind == SymbolKind::Global { NONE } else { module }, name)
@@ -37,8 +37,7 @@ impl<'a> Mentions<'a> {
         let (linked, mut mentions) = (story.linked(), Self::default());
         mentions.landings.resize(linked.module_count() as usize, Vec::new());
         mentions.noted.resize(linked.links.variables.len(), [false; 2]);
-        let modules = (0..linked.module_count()).map(|module| (linked.module_name(module), module));
-        let modules = modules.collect();
+        let modules = modules_by_name(linked);
         for module in 0..linked.module_count() {
             mentions.add_module(&Namer { linked, modules: &modules, module });
         }
@@ -124,17 +123,21 @@ impl<'a> Mentions<'a> {
     }
 }
 
-fn root_of(linked: &Linked, (module, node): Spot) -> Spot {
+pub(super) fn modules_by_name<'a>(linked: &Linked<'a>) -> FxHashMap<&'a str, u32> {
+    (0..linked.module_count()).map(|module| (linked.module_name(module), module)).collect()
+}
+
+pub(super) fn root_of(linked: &Linked, (module, node): Spot) -> Spot {
     let nodes = linked.code(module).nodes;
     let parent = |&node: &u32| Some(nodes.at(node).parent).filter(|&parent| parent < node);
     (module, std::iter::successors(Some(node), parent).last().unwrap_or(node))
 }
 
 /// Follows one module's imports by name, so that the work does not grow with its uses.
-struct Namer<'a, 'm> {
-    linked: &'a Linked<'a>,
-    modules: &'m FxHashMap<&'a str, u32>,
-    module: u32,
+pub(super) struct Namer<'a, 'm> {
+    pub linked: &'a Linked<'a>,
+    pub modules: &'m FxHashMap<&'a str, u32>,
+    pub module: u32,
 }
 
 impl<'a> Namer<'a, '_> {
@@ -143,7 +146,7 @@ impl<'a> Namer<'a, '_> {
         self.linked.binding(self.linked.instance(self.module), import)
     }
 
-    fn module_named(&self, user: u32, name: &str) -> Option<u32> {
+    pub fn module_named(&self, user: u32, name: &str) -> Option<u32> {
         let origin = self.linked.module_name(user).split_once(':');
         let own = origin.and_then(|(origin, _)| self.modules.get(&*format!("{origin}:{name}")));
         own.or_else(|| self.modules.get(name)).copied()
@@ -163,15 +166,15 @@ impl<'a> Namer<'a, '_> {
         })
     }
 
-    fn value(&self, import: u32) -> Option<Named<'a>> {
+    pub fn value(&self, import: u32) -> Option<Named<'a>> {
         let code = self.linked.code(self.module);
         let import = code.imports.at(import);
-        let kinds = [SymbolKind::Global, SymbolKind::Var, SymbolKind::Let];
+        let kinds = [SymbolKind::Global, SymbolKind::Var, SymbolKind::Let, SymbolKind::Param];
         let kind = kinds.into_iter().find(|&kind| kind as u8 == import.kind)?;
         Some(value(self.owner(import)?, kind, code.text.at(import.name)))
     }
 
-    fn target(&self, target: u32) -> Option<Spot> {
+    pub fn target(&self, target: u32) -> Option<Spot> {
         if target & IMPORTED == 0 {
             return Some((self.module, target));
         }

@@ -2,6 +2,7 @@
 
 mod mentions;
 mod speakers;
+mod untranslatable;
 
 use chinwag::Story;
 use chinwag::format::{Code, NONE, Node, NodeKind, Pos, SymbolKind};
@@ -26,11 +27,7 @@ impl Compiler {
     /// named, and never compiled or imported code.
     pub fn lints(&self, story: &Story, host: &HostUses, only_mod: Option<&str>) -> Vec<Diagnostic> {
         let linked = story.linked();
-        let script_of = |module: u32| {
-            let name = linked.module_name(module);
-            let is_wanted = only_mod.is_none() || only_mod == name.split_once(':').map(|it| it.0);
-            self.script(name).filter(|script| is_wanted && script.source.origin.is_none())
-        };
+        let script_of = |module| self.linted_script(linked, module, only_mod);
         let mentions = Mentions::of(story, host);
         let mut warnings = speakers::near_duplicates(linked, script_of);
         let mut globals = rustc_hash::FxHashSet::default();
@@ -49,6 +46,17 @@ impl Compiler {
         }
         warnings.sort_by(|a, b| crate::compiler::sort_key(a).cmp(&crate::compiler::sort_key(b)));
         warnings
+    }
+
+    fn linted_script(
+        &self,
+        linked: &Linked,
+        module: u32,
+        only_mod: Option<&str>,
+    ) -> Option<&Script> {
+        let name = linked.module_name(module);
+        let is_wanted = only_mod.is_none() || only_mod == name.split_once(':').map(|it| it.0);
+        self.script(name).filter(|script| is_wanted && script.source.origin.is_none())
     }
 }
 

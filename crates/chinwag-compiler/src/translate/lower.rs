@@ -52,9 +52,8 @@ impl Parsed {
         }
     }
 
-    /// An expression without its blanks, by which source and translation are matched.
     fn spelling(&self, expr: ExprId) -> String {
-        self.row[self.tree[expr].span.range()].split_whitespace().collect()
+        self.row[self.tree[expr].span.range()].to_owned()
     }
 
     /// Each value in the order of the compiled parts, and whether the player gets to see it.
@@ -77,9 +76,16 @@ impl Parsed {
     }
 }
 
+/// An expression without its blanks, by which source and translation are matched.
+fn squeezed(written: &str) -> String {
+    written.split_whitespace().collect()
+}
+
 /// A value of the source text.
 #[derive(Default)]
 struct Placeholder {
+    written: String,
+    /// As [`squeezed`] has it.
     name: String,
     parts: Vec<u32>,
     is_shown: bool,
@@ -141,8 +147,8 @@ impl<'a> Book<'a> {
             }
         };
         match self.placeholders.iter().find(|value| value.is_shown && !value.is_used) {
-            Some(Placeholder { name, .. }) => Err((
-                format!("the translation leaves out `{{{name}}}`"),
+            Some(Placeholder { written, .. }) => Err((
+                format!("the translation leaves out `{{{written}}}`"),
                 Some("put it where it belongs in the sentence".into()),
             )),
             None => Ok(text),
@@ -160,14 +166,16 @@ impl<'a> Book<'a> {
             )
         };
         let compiled = (0..).zip(code.parts.all().iter().skip(node.a as usize)).filter(has_value);
-        for ((name, is_shown), (index, part)) in values.into_iter().zip(compiled) {
-            let known =
-                self.placeholders.iter().position(|other| other.name == name).unwrap_or_else(
-                    || {
-                        self.placeholders.push(Placeholder { name, ..Placeholder::default() });
-                        self.placeholders.len() - 1
-                    },
-                );
+        for ((written, is_shown), (index, part)) in values.into_iter().zip(compiled) {
+            let name = squeezed(&written);
+            let known = self
+                .placeholders
+                .iter()
+                .position(|other| other.name == name)
+                .unwrap_or_else(|| {
+                    self.placeholders.push(Placeholder { written, name, ..Placeholder::default() });
+                    self.placeholders.len() - 1
+                });
             let (placeholder, op) = (&mut self.placeholders[known], code.ops.at(part.a));
             placeholder.parts.push(index);
             placeholder.is_shown |= is_shown;
@@ -237,7 +245,8 @@ impl<'a> Book<'a> {
     }
 
     /// A value of the source, a member of the cast, or the name or data of either.
-    fn blank(&mut self, name: &str, form: Option<FormKind>) -> Result<u32, Mistake> {
+    fn blank(&mut self, written: &str, form: Option<FormKind>) -> Result<u32, Mistake> {
+        let name = &*squeezed(written);
         let counts = matches!(form, Some(FormKind::Plural | FormKind::Ordinal));
         let (owner, key) = name.rsplit_once('.').unwrap_or((name, ""));
         let whole = self.origin(name).map(|found| (found, ""));
@@ -246,9 +255,14 @@ impl<'a> Book<'a> {
         {
             Some(found) => found,
             None => {
-                let known = self.placeholders.iter().map(|value| value.name.as_str());
+                let known = self.placeholders.iter().map(|value| value.written.as_str());
                 let listed: Vec<_> = known.clone().map(|name| format!("`{{{name}}}`")).collect();
-                let help = match closest(name, known) {
+                let help = match closest(written, known.clone()) {
+                    _ if name.contains('"') && known.clone().any(|it| it.contains('"')) => format!(
+                        "words in quotes cannot be translated, so keep {} as it is; the writer \
+                         can put the words in a `phrase` or a `select`",
+                        listed.join(", ")
+                    ),
                     Some(meant) => format!("did you mean `{{{meant}}}`?"),
                     None if listed.is_empty() => "write `\\{` for a brace that is text".into(),
                     None => format!(
@@ -256,7 +270,7 @@ impl<'a> Book<'a> {
                         listed.join(", ")
                     ),
                 };
-                return Err((format!("the source text has no `{{{name}}}`"), Some(help)));
+                return Err((format!("the source text has no `{{{written}}}`"), Some(help)));
             }
         };
         if !matches!(key, "" | "name") {
@@ -269,7 +283,7 @@ impl<'a> Book<'a> {
                 (Access::Datum as u8, *ty as u8, self.out.text(key));
         } else if counts && is_no_number {
             return Err((
-                format!("`{name}` is not a number, so it has no plural"),
+                format!("`{written}` is not a number, so it has no plural"),
                 Some("`select` chooses by any other value".into()),
             ));
         } else if is_speaker && (form.is_none() || key == "name") {
