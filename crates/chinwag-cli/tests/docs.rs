@@ -6,6 +6,7 @@
 //!   of its own. Its project, the first part of that path, must check with no error or warning,
 //!   unless a later command names that project.
 //! - A `wagtest` block is written to the path in its first row.
+//! - A `csv` block is written to the path after that word (`csv de.csv`).
 //! - A `transcript` block holds `$ chinwag …` rows, each followed by all that it prints. With no
 //!   such row, it plays the latest `wag` block. A `> text` row picks that choice, and `…` stands
 //!   for any text.
@@ -148,7 +149,13 @@ fn run_page(page: &Path) -> usize {
                 }
             }
             "transcript" => folder.assert_prints(&format!("play {latest}"), block),
-            _ => continue,
+            _ => {
+                language
+                    .strip_prefix("csv ")
+                    .into_iter()
+                    .for_each(|path| folder.write(path, block));
+                continue;
+            }
         }
         count += 1;
     }

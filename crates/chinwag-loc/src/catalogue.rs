@@ -2,6 +2,8 @@
 
 use chinwag_syntax::Place;
 
+use crate::Revision;
+
 #[derive(Clone, Debug, Default)]
 pub struct Catalogue {
     /// The language that the file says it is in.
@@ -35,6 +37,8 @@ pub struct Entry {
     pub needs_approval: bool,
     /// The source that the translation was made for, if that has changed since.
     pub old_source: Option<String>,
+    /// In the project, each state that it has been in. In an export, the one that it started from.
+    pub revisions: Vec<Revision>,
     pub speaker: String,
     /// The writer's notes, one on each line.
     pub notes: String,
@@ -73,6 +77,15 @@ impl Entry {
     /// The source that the translation translates.
     pub(crate) fn made_for(&self) -> &str {
         self.old_source.as_deref().filter(|_| self.is_stale).unwrap_or(&self.source)
+    }
+
+    /// Whether only its status says that it is stale. A `removed` status must not hide that.
+    pub(crate) fn is_draft(&self) -> bool {
+        self.is_stale && self.old_source.is_none()
+    }
+
+    pub(crate) fn repeats_source(&self) -> bool {
+        self.translation == self.made_for()
     }
 
     pub fn status(&self) -> Status {

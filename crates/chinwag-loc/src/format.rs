@@ -22,8 +22,9 @@ pub enum Format {
 }
 
 impl Format {
-    pub const EXTENSIONS: [(&str, Self); 7] = [
+    pub const EXTENSIONS: [(&str, Self); 8] = [
         ("po", Self::Po),
+        ("pot", Self::Po),
         ("xlf", Self::Xliff),
         ("xliff", Self::Xliff),
         ("csv", Self::Csv),

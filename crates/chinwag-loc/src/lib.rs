@@ -6,12 +6,16 @@ mod format;
 mod merge;
 pub mod po;
 pub mod pseudo;
+mod revision;
 pub mod sheet;
+mod shortfall;
 mod template;
 pub mod voice;
 mod xliff;
 
 pub use catalogue::{Catalogue, Entry, Status};
 pub use format::{Format, LARGEST_FILE, decode};
-pub use merge::Imported;
+pub use merge::{Imported, Side};
+pub use revision::Revision;
+pub use shortfall::Shortfall;
 pub use template::Template;

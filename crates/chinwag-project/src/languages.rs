@@ -22,6 +22,8 @@ pub struct Translation {
     pub language: Language,
     /// Its `.wagl` file, if it has just been compiled.
     pub bytes: Option<Vec<u8>>,
+    /// Of each of its texts, if it has just been compiled.
+    pub statuses: Vec<Status>,
 }
 
 /// The files in a folder that have an extension, each with its stem. Sorted.
@@ -43,12 +45,12 @@ impl Loader {
         let is_wanted = |tag: &str| only.is_none_or(|wanted| serves(tag, wanted));
         for (index, (path, package)) in self.paths().zip(&self.packages).enumerate() {
             let origin = mod_name(path).ok().filter(|_| index > 0);
-            let mut add = |read: Result<(Language, Option<Vec<u8>>), Failure>,
+            let mut add = |read: Result<(Language, Option<Vec<u8>>, Vec<Status>), Failure>,
                            diagnostics: &mut Vec<_>| match read {
-                Ok((language, bytes)) => {
+                Ok((language, bytes, statuses)) => {
                     let language =
                         origin.iter().fold(language, |language, name| language.of_mod(name));
-                    found.push(Translation { mod_name: origin.clone(), language, bytes });
+                    found.push(Translation { mod_name: origin.clone(), language, bytes, statuses });
                 }
                 Err(failure) => diagnostics.extend(failure.0),
             };
@@ -57,7 +59,7 @@ impl Loader {
                     Language::from_bytes(bytes).map_err(|cause| Failure::about(&file, cause))
                 });
                 if read.as_ref().map_or(true, |it| only.is_none_or(|tag| it.serves(tag))) {
-                    add(read.map(|language| (language, None)), &mut diagnostics);
+                    add(read.map(|language| (language, None, Vec::new())), &mut diagnostics);
                 }
             }
             let mut catalogues = self.catalogues(index, path, &is_wanted);
@@ -71,7 +73,10 @@ impl Loader {
                 (!catalogues.is_empty()).then(|| self.template(origin.as_deref(), package));
             for (template, (tag, catalogue)) in template.iter().cycle().zip(catalogues) {
                 let compiled = catalogue.and_then(|catalogue| {
-                    let entries = entries(template, catalogue, &tag, origin.is_some());
+                    let catalogue = template.fill(catalogue);
+                    let statuses = catalogue.statuses();
+                    diagnostics.extend(catalogue.left_behind());
+                    let entries = entries(catalogue, &tag, origin.is_some());
                     let (bytes, mistakes) =
                         self.compiler.translate(origin.as_deref(), &tag, &entries);
                     diagnostics.extend(mistakes);
@@ -79,6 +84,7 @@ impl Loader {
                         Language::from_bytes(bytes.clone())
                             .map_err(|cause| Failure::about(path, cause))?,
                         Some(bytes),
+                        statuses,
                     ))
                 });
                 add(compiled, &mut diagnostics);
@@ -158,7 +164,7 @@ pub fn languages_of(
     let (mut languages, mut diagnostics) = (Vec::new(), Vec::new());
     for (tag, catalogue) in catalogues.chain(made_up) {
         let compiled = catalogue.and_then(|catalogue| {
-            let entries = entries(&template, catalogue, tag, false);
+            let entries = entries(template.fill(catalogue), tag, false);
             let (bytes, mistakes) = compiler.translate(None, tag, &entries);
             diagnostics.extend(mistakes);
             Ok(Language::from_bytes(bytes)?)
@@ -186,8 +192,8 @@ pub fn compiled_beside(path: &Path) -> Vec<PathBuf> {
 }
 
 /// The translations that are fit to play. A mod's may be of its game's texts too.
-fn entries(template: &Template, catalogue: Catalogue, tag: &str, is_mod: bool) -> Vec<Entry> {
-    let Catalogue { mut entries, retired, .. } = template.fill(catalogue);
+fn entries(catalogue: Catalogue, tag: &str, is_mod: bool) -> Vec<Entry> {
+    let Catalogue { mut entries, retired, .. } = catalogue;
     for entry in
         entries.iter_mut().filter(|entry| pseudo::is_pseudo(tag) && entry.translation.is_empty())
     {

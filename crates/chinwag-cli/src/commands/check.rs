@@ -35,7 +35,13 @@ pub fn run(args: Args) -> Result<(), Failure> {
             Host::add_uses(story, &mut host);
             let only_mod = args.subject.mod_name()?;
             report.diagnostics.extend(loader.compiler().lints(story, &host, only_mod.as_deref()));
-            report.diagnostics.extend(loader.translations(None).1);
+            let (translations, mistakes) = loader.translations(None);
+            report.diagnostics.extend(mistakes);
+            if !translations.is_empty() {
+                report
+                    .diagnostics
+                    .extend(loader.compiler().untranslatable(story, only_mod.as_deref()));
+            }
         }
         let packages = build.mods.iter().map(|added| &added.package).chain([&build.game]);
         let modules = packages.map(|package| package.modules.len()).sum();

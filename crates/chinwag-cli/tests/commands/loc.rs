@@ -178,6 +178,136 @@ fn a_failed_import_names_the_cause_and_changes_nothing() {
 }
 
 #[test]
+fn build_tells_what_is_not_ready_and_a_check_fails_on_it() {
+    let folder = inn();
+    folder.run(0, "loc status story --check");
+    folder.export("de.csv");
+    folder.translate("de.csv", &["Herein.", "Setz dich.", "Danke."]);
+    folder.take_in(0, "de.csv");
+    folder.write("story/inn.wag", INN.replace("Sit down", "Sit"));
+    folder
+        .run(0, "build story -o game.wagc")
+        .tells(&["`de` ships with 2 texts", "1 stale, 1 missing"]);
+    folder.run(1, "loc status story --check").tells(&["1 stale, 1 missing, 0 clashing"]);
+
+    folder.write("story/inn.wag", INN);
+    folder.write("name.csv", "id,translation\ncharacter:Ann,Anne\n");
+    folder.take_in(0, "name.csv");
+    folder.run(0, "loc export story --lang de-AT");
+    assert_eq!(folder.run(0, "build story -o game.wagc").told, "");
+    folder.run(0, "loc status story --check --lang de-AT");
+    folder.translate("de.csv", &["Komm rein."]);
+    folder.take_in(0, "de.csv").tells(&["clash"]);
+    folder.run(1, "loc status story --check").tells(&["0 stale, 0 missing, 1 clashing"]);
+    folder.take_in(0, "de.csv --prefer project");
+    folder.run(0, "loc status story --check");
+}
+
+#[test]
+fn a_bare_sheet_from_before_a_rewording_is_stale() {
+    let folder = inn();
+    folder.export("de.xlsx");
+    folder.write("story/inn.wag", INN.replace("Come in", "Get out"));
+    folder.write("bare.csv", "id,translation\ninn@in,Herein.\ninn@sit,Setz dich.\n");
+    let ran = folder.take_in(0, "bare.csv");
+    assert!(ran.tells(&["bare.csv:2", "reworded"]).out.contains("1 translated, 1 stale"));
+}
+
+#[test]
+fn a_line_that_leaves_its_translation_behind_is_told_of() {
+    let folder = inn();
+    folder.write("a.csv", "id,translation\ninn@sit,Setz dich.\n");
+    folder.take_in(0, "a.csv");
+    folder.write("story/inn.wag", "call bar [@call]\n");
+    folder.write("story/bar.wag", "Ann: Sit down. [@sit]\n");
+    for command in ["check story", "build story -o game.wagc"] {
+        folder.run(0, command).tells(&["`bar@sit` has no translation", "as `inn@sit`"]);
+    }
+    folder.write(KEPT, folder.read(KEPT).replace("inn@sit", "bar@sit"));
+    assert_eq!(folder.opening("story --at bar --lang de"), "Setz dich.");
+}
+
+#[test]
+fn a_template_has_the_texts_alone_and_replaces_no_work() {
+    let folder = inn();
+    folder.write("a.csv", "id,translation\ninn@in,Herein.\n");
+    folder.take_in(0, "a.csv");
+    folder.run(1, "loc export story -o a.csv").tells(&["--lang"]);
+    folder.export("inn.pot");
+    folder.run(0, "loc export story -o inn.pot");
+    assert_eq!(folder.translations("inn.pot"), ["", "", ""]);
+    assert_eq!(folder.catalogue("inn.pot").language, None);
+    folder.translate("inn.pot", &["", "Setz dich."]);
+    folder.run(1, "loc export story -o inn.pot").tells(&["would lose"]);
+    assert!(folder.take_in(0, "inn.pot").out.contains("2 translated"));
+}
+
+#[test]
+fn words_that_cannot_be_translated_are_told_of_however_they_are_shown() {
+    let script = r#"global wet = true
+global drink = "ale"
+global key = "hidden"
+var pet = "cat" per npc
+let meal = "hot " + drink
+enum Mood: calm, angry
+var mood = calm
+phrase rope: a {"long"} rope
+use stall(ware = "fish", keeper = Oda) as stall
+    reword @cry: {"reworded"}
+set drink = "mead" [if key == "compared"]
+Ann: {if wet then "soaked" else "dry"}{", "}{meal} {pet of Ann} {mood} {rope}
+: {key, select, other {{"nested"}}} {text(rope)}
+* {"choice"} -> say("argument", "unshown")
+== say(words: text, other: text)
+: {words} [if other == "x"]
+"#;
+    let stall = "param ware = \"wares\"\nparam keeper: speaker\nkeeper: {ware} [@cry]\n";
+    let crew = "character Ida [#rank: captain] [#home: sea]\nIda: {speaker.rank}\n";
+    let folder = Folder::with(&[
+        ("story/inn.wag", script),
+        ("story/stall.wag", stall),
+        ("crew/a.wag", crew),
+    ]);
+    let told = |project: &str| {
+        let report = folder.run(0, &format!("check {project} --json")).json_lines().remove(0);
+        let messages = report["diagnostics"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| it["message"].as_str().unwrap());
+        let named = messages.filter(|it| it.contains("translated"));
+        let mut words = Vec::from_iter(named.map(|it| it.split(['"', '`']).nth(1).unwrap()));
+        words.sort();
+        words.join("|")
+    };
+    assert_eq!(told("story"), "");
+    ["story", "crew"].iter().for_each(|it| folder.write(&format!("{it}/locales/de.po"), ""));
+    let wanted =
+        "Oda|ale|argument|cat|choice|dry|fish|hot |long|mead|nested|reworded|rope|soaked|wares";
+    assert_eq!([told("story"), told("crew")], [wanted, "captain"]);
+    folder.run(0, "fmt story");
+    for command in ["build story -o game.wagc", "loc export story --lang de", "loc status story"] {
+        folder.run(0, command).tells(&["story/inn.wag:2:16", "`phrase some_name: ale`"]);
+    }
+}
+
+#[test]
+fn a_translator_who_translates_a_string_is_told_why_that_fails() {
+    let script = "var wet = true\n: {if wet then \"soaked\" else \"dry\"} [@a]\n";
+    let sheet = "id\ttranslation\ninn@a\t{if wet then \"nass\" else \"trocken\"}\n";
+    let folder = Folder::with(&[("story/inn.wag", script), ("a.tsv", sheet)]);
+    folder.take_in(1, "a.tsv").tells(&["keep `{if wet then \"soaked\" else \"dry\"}`", "`phrase`"]);
+
+    folder.write(
+        "story/inn.wag",
+        "var wet = true\n: {wet, select, true {soaked} other {dry}} [@a]\n",
+    );
+    folder.write("a.tsv", "id\ttranslation\ninn@a\t{wet, select, true {nass} other {trocken}}\n");
+    folder.take_in(0, "a.tsv");
+    assert_eq!(folder.opening("story --lang de"), "nass");
+}
+
+#[test]
 fn a_mod_keeps_its_own_translations_and_must_be_stamped() {
     let folder = inn();
     folder.write("rude/door.wag", "patch inn\n    reword @in: Go away.\n");
@@ -206,6 +336,9 @@ fn other_tools_read_our_files_and_we_read_theirs() {
     assert_whole(&folder, "wrapped.po");
     assert_whole(&folder, "toolkit.po");
     folder.export("de.xlf");
+    folder.export("inn.pot");
+    folder.tool("msgmerge de.po inn.pot -o merged.po");
+    assert_whole(&folder, "merged.po");
     folder.tool("pogrep -e .* de.xlf toolkit.xlf");
     assert_whole(&folder, "toolkit.xlf");
     folder.write("story/inn.wag", "Ann: Changed. [@0]\n");

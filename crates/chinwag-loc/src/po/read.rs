@@ -4,7 +4,7 @@ use std::sync::Arc;
 use chinwag_syntax::{Diagnostic, Place, SourceFile, Span};
 
 use super::{ESCAPES, field};
-use crate::{Catalogue, Entry};
+use crate::{Catalogue, Entry, Revision};
 
 /// Reads a PO file, up to its first mistake. What the scripts supply (speaker, notes, neighbour
 /// and script) is not read back.
@@ -47,6 +47,9 @@ struct Draft {
     span: Span,
     is_retired: bool,
     is_in_old_source: bool,
+    /// The bytes of the key, source, translation and old source. A letter that is written as
+    /// escapes may be split between rows.
+    texts: [Vec<u8>; 4],
 }
 
 impl Reader<'_> {
@@ -67,7 +70,7 @@ impl Reader<'_> {
 
     fn comment(&mut self, comment: &str, span: Span) -> Result<(), Diagnostic> {
         let entry = &mut self.draft.entry;
-        if let Some(flags) = comment.strip_prefix(',') {
+        if let Some(flags) = comment.strip_prefix([',', '=']) {
             for flag in flags.split(',').map(str::trim).filter(|flag| !flag.is_empty()) {
                 if flag == "fuzzy" { entry.is_stale = true } else { entry.flags.push(flag.into()) }
             }
@@ -77,10 +80,12 @@ impl Reader<'_> {
                 self.draft.is_in_old_source = keyword == "msgid";
             }
             if self.draft.is_in_old_source {
-                let read = unquote(strings, entry.old_source.get_or_insert_default());
+                let read = unquote(strings, &mut self.draft.texts[3]);
                 read.map_err(|cause| self.error(span, cause))?;
             }
-        } else if !comment.starts_with(['.', ':']) {
+        } else if let Some(note) = comment.strip_prefix('.') {
+            entry.revisions.extend(Revision::all_in(note));
+        } else if !comment.starts_with(':') {
             entry.comments.extend([comment.strip_prefix(' ').unwrap_or(comment), "\n"]);
         }
         Ok(())
@@ -107,11 +112,11 @@ impl Reader<'_> {
                 return Err(self.error(span, "this is no row of a PO file").with_help(help));
             }
         }
-        let Draft { entry, part, .. } = &mut self.draft;
-        let text = match part {
-            Part::Comments | Part::Key => &mut entry.key,
-            Part::Source => &mut entry.source,
-            Part::Translation => &mut entry.translation,
+        let [key, source, translation, _] = &mut self.draft.texts;
+        let text = match self.draft.part {
+            Part::Comments | Part::Key => key,
+            Part::Source => source,
+            Part::Translation => translation,
         };
         unquote(strings, text).map_err(|cause| self.error(span, cause))
     }
@@ -125,12 +130,19 @@ impl Reader<'_> {
     }
 
     fn finish(&mut self) -> Result<(), Diagnostic> {
-        let Draft { mut entry, part, span, is_retired, .. } = take(&mut self.draft);
+        let Draft { mut entry, part, span, is_retired, texts, .. } = take(&mut self.draft);
         match part {
             Part::Comments => return Ok(()),
             Part::Key | Part::Source => return Err(self.error(span, "this entry has no `msgstr`")),
             Part::Translation => entry.place = Some(Place::new(self.file, span)),
         }
+        let [Ok(key), Ok(source), Ok(translation), Ok(old_source)] = texts.map(String::from_utf8)
+        else {
+            let error = self.error(span, "the escapes in this entry do not spell UTF-8 text");
+            return Err(error.with_help("write the letters themselves, and a backslash as \\\\"));
+        };
+        (entry.key, entry.source, entry.translation) = (key, source, translation);
+        entry.old_source = Some(old_source).filter(|old| !old.is_empty());
         entry.comments.pop();
         entry.needs_approval = entry.is_stale;
         let catalogue = &mut self.catalogue;
@@ -157,25 +169,41 @@ fn split_keyword(row: &str) -> (&str, &str) {
     (keyword.trim_end(), strings)
 }
 
+const UNCLOSED: &str = "the closing quote is missing";
+
 /// Appends what a row's strings say.
-fn unquote(strings: &str, out: &mut String) -> Result<(), &'static str> {
-    const UNCLOSED: &str = "the closing quote is missing";
-    let mut letters = strings.chars();
-    while let Some(opening) = letters.find(|letter| !letter.is_whitespace()) {
-        if opening != '"' {
-            return Err("there are words outside the quotes; a quote in the text is written \\\"");
-        }
-        loop {
-            match letters.next().ok_or(UNCLOSED)? {
-                '"' => break,
-                '\\' => {
-                    let written = letters.next().ok_or(UNCLOSED)?;
-                    let escape = ESCAPES.iter().find(|escape| escape.0 == written);
-                    out.push(escape.ok_or("in a PO file, a backslash is written twice: \\\\")?.1);
-                }
-                letter => out.push(letter),
-            }
-        }
+fn unquote(mut strings: &str, out: &mut Vec<u8>) -> Result<(), &'static str> {
+    const OUTSIDE: &str = "there are words outside the quotes; a quote in the text is written \\\"";
+    while !strings.is_empty() {
+        let mut rest = strings.strip_prefix('"').ok_or(OUTSIDE)?;
+        strings = loop {
+            let (plain, special) = rest.split_at(rest.find(['"', '\\']).ok_or(UNCLOSED)?);
+            out.extend(plain.bytes());
+            let Some(escape) = special.strip_prefix('\\') else { break special[1..].trim_start() };
+            let (byte, len) = unescape(escape)?;
+            out.push(byte);
+            rest = &escape[len..];
+        };
     }
     Ok(())
+}
+
+/// The byte that the text after a backslash stands for, and how much of the text says so.
+fn unescape(text: &str) -> Result<(u8, usize), &'static str> {
+    const UNKNOWN: &str = "in a PO file, a backslash is written twice: \\\\";
+    let (start, radix, most_digits) = match text.chars().next().ok_or(UNCLOSED)? {
+        '0'..='7' => (0, 8, 3),
+        'x' => (1, 16, 2),
+        written => {
+            let escape = ESCAPES.iter().find(|escape| escape.0 == written);
+            return Ok((escape.ok_or(UNKNOWN)?.1 as u8, 1));
+        }
+    };
+    let digits = text[start..].chars().take(most_digits).take_while(|it| it.is_digit(radix));
+    let end = start + digits.count();
+    match u8::from_str_radix(&text[start..end], radix) {
+        Ok(byte @ 1..) => Ok((byte, end)),
+        _ if end == start => Err(UNKNOWN),
+        _ => Err("an escape by number must be from \\1 to \\377; a backslash is written \\\\"),
+    }
 }

@@ -1,5 +1,5 @@
 use super::{ESCAPES, field};
-use crate::{Catalogue, Entry};
+use crate::{Catalogue, Entry, Revision, revision};
 
 /// A catalogue as a PO file. Texts are not wrapped, so one edit changes one line.
 pub fn write(catalogue: &Catalogue) -> String {
@@ -42,6 +42,8 @@ fn write_entry(entry: &Entry, is_retired: bool, out: &mut String) {
     write_comments("#. Speaker:", &entry.speaker, out);
     write_comments("#.", &entry.notes, out);
     write_comments("#. Neighbouring line:", &entry.neighbour, out);
+    let revisions = Revision::spell(&entry.revisions);
+    write_comments(&format!("#. {}", revision::LABEL), &revisions, out);
     write_comments("#:", &entry.script, out);
     let flags = entry.flags.iter().map(String::as_str);
     let flags: Vec<_> = entry.is_stale.then_some("fuzzy").into_iter().chain(flags).collect();

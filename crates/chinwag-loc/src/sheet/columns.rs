@@ -5,7 +5,7 @@ use chinwag_syntax::{Diagnostic, Place};
 use rustc_hash::FxHashMap;
 
 use super::Sheet;
-use crate::{Catalogue, Entry, Status};
+use crate::{Catalogue, Entry, Revision, Status};
 
 /// How far down a sheet its header may be.
 pub const HEADER_WITHIN: usize = 100;
@@ -13,6 +13,36 @@ pub const MOST_ROWS: usize = 2_000_000;
 pub const MOST_COLUMNS: usize = 256;
 const REVIEW: &str = "review";
 const REMOVED: &str = "removed";
+/// How the statuses begin by which people and tools mark unfinished work, in letters alone.
+const DRAFTS: [&str; 27] = [
+    "draft",
+    "fuzzy",
+    "needs",
+    "notdone",
+    "notready",
+    "nottranslated",
+    "unfinished",
+    "untranslated",
+    "unconfirmed",
+    "incomplete",
+    "initial",
+    "inprogress",
+    "inreview",
+    "pending",
+    "wip",
+    "todo",
+    "toreview",
+    "tocheck",
+    "tobe",
+    "forreview",
+    "awaiting",
+    "waiting",
+    "rejected",
+    "machine",
+    "mt",
+    "suggest",
+    "outdated",
+];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Column {
@@ -26,10 +56,11 @@ enum Column {
     OldSource,
     Comments,
     Language,
+    Revision,
 }
 
 /// In the order of [`Column`], each with its title and width.
-const COLUMNS: [(Column, &str, u16); 10] = [
+const COLUMNS: [(Column, &str, u16); 11] = [
     (Column::Id, "id", 26),
     (Column::Speaker, "speaker", 14),
     (Column::Notes, "notes", 26),
@@ -40,6 +71,7 @@ const COLUMNS: [(Column, &str, u16); 10] = [
     (Column::OldSource, "old source", 32),
     (Column::Comments, "translator remarks", 26),
     (Column::Language, "language", 10),
+    (Column::Revision, "revision", 24),
 ];
 
 pub fn of(catalogue: &Catalogue) -> Sheet {
@@ -51,7 +83,10 @@ pub fn of(catalogue: &Catalogue) -> Sheet {
         Status::Stale if entry.needs_approval => (entry, REVIEW),
         status => (entry, status.name()),
     });
-    for (entry, status) in current.chain(catalogue.retired.iter().map(|entry| (entry, REMOVED))) {
+    let retired =
+        catalogue.retired.iter().map(|it| (it, if it.is_draft() { REVIEW } else { REMOVED }));
+    for (entry, status) in current.chain(retired) {
+        let revisions = Revision::spell(&entry.revisions);
         let mut row = Vec::from(COLUMNS.map(|(column, ..)| {
             String::from(match column {
                 Column::Id => &entry.key,
@@ -64,6 +99,7 @@ pub fn of(catalogue: &Catalogue) -> Sheet {
                 Column::OldSource => entry.old_source.as_deref().unwrap_or_default(),
                 Column::Comments => &entry.comments,
                 Column::Language => language,
+                Column::Revision => &revisions,
             })
         }));
         for (title, cell) in &entry.added_cells {
@@ -152,8 +188,7 @@ impl Header {
             }
         }
 
-        let status = text(Column::Status).to_lowercase();
-        let needs_approval = [REVIEW, "needs review", "fuzzy"].contains(&status.as_str());
+        let status = letters(text(Column::Status));
         let old_source = Some(text(Column::OldSource)).filter(|old| !old.is_empty());
         let is_added =
             |&(at, cell): &(usize, &Cell)| !cell.text.is_empty() && !self.known.contains(&Some(at));
@@ -162,20 +197,24 @@ impl Header {
             (title.unwrap_or_else(|| format!("column {}", at + 1)), cell.text.clone())
         };
         let is_removed = status == REMOVED;
-        let entry = Entry {
+        let needs_approval = is_draft(&status) || is_removed && old_source.is_some();
+        let mut entry = Entry {
             key: text(Column::Id).trim().into(),
             source: text(Column::Source).into(),
             translation: text(Column::Translation).into(),
-            is_stale: needs_approval
-                || status == Status::Stale.name()
-                || is_removed && old_source.is_some(),
+            is_stale: needs_approval || status == Status::Stale.name(),
             needs_approval,
             old_source: old_source.map(str::to_owned),
+            revisions: Revision::all_in(text(Column::Revision)).collect(),
             comments: text(Column::Comments).replace("\r\n", "\n"),
             added_cells: cells.iter().enumerate().filter(is_added).map(titled).collect(),
             place: Some(place),
             ..Entry::default()
         };
+        // Somebody's own column may have that title.
+        if entry.revisions.is_empty() && !text(Column::Revision).is_empty() {
+            entry.added_cells.push(("own revision".into(), text(Column::Revision).into()));
+        }
         to.lacks_status |= !self.has(Column::Status);
         if is_removed { &mut to.retired } else { &mut to.entries }.push(entry);
         Ok(())
@@ -193,10 +232,15 @@ pub fn too_large(path: &str) -> Diagnostic {
     Diagnostic::error(None, format!("{path}: the sheet is larger than the limit of {limits}"))
 }
 
+fn letters(text: &str) -> String {
+    text.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+fn is_draft(status: &str) -> bool {
+    [REVIEW, "check"].contains(&status) || DRAFTS.iter().any(|start| status.starts_with(start))
+}
+
 fn column_titled(title: &str) -> Option<Column> {
-    let letters = |title: &str| -> String {
-        title.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-    };
     let title = letters(title);
     let is_titled = |own: &str| own.bytes().filter(|&byte| byte != b' ').eq(title.bytes());
     COLUMNS.iter().find(|(_, own, _)| is_titled(own)).map(|&(column, ..)| column)

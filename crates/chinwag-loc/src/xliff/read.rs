@@ -7,8 +7,9 @@ use quick_xml::XmlVersion;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
-use super::{PREVIOUS, REMOVED, STALE, TRANSLATOR};
-use crate::{Catalogue, Entry};
+use super::state::{REMOVED, is_draft};
+use super::{PREVIOUS, TRANSLATOR};
+use crate::{Catalogue, Entry, Revision};
 
 const DEEPEST: usize = 100;
 
@@ -54,6 +55,8 @@ enum Field {
     Translation,
     OldSource,
     Comments,
+    /// Notes and context, wherever a tool has put them. The revision is among them.
+    Context,
 }
 
 #[derive(Default)]
@@ -63,7 +66,7 @@ struct Reader {
     has_root: bool,
     entry: Entry,
     is_retired: bool,
-    is_approved: bool,
+    context: String,
     /// Whether some segment of the unit has no translation.
     has_gap: bool,
     /// The lengths of source and translation when the segment opened.
@@ -107,7 +110,6 @@ impl Reader {
                 let key = names.iter().flatten().find(|name| name.contains(['@', ':']));
                 self.entry.key = key.or(names[0].as_ref()).cloned().unwrap_or_default();
                 self.entry.place = Some(place.clone());
-                self.is_approved = is("approved", "yes")?;
                 Role::Unit
             }
             (Role::Outer, _) => {
@@ -116,9 +118,10 @@ impl Reader {
             }
             (Role::Unit, "segment" | "ignorable") => {
                 self.segment_start = (self.entry.source.len(), self.entry.translation.len());
+                self.add_state(get("state")?, get("subState")?);
                 if name == "segment" { Role::Segment } else { Role::Ignorable }
             }
-            (Role::Unit, "notes") => Role::Notes,
+            (Role::Unit, "notes" | "context-group") => Role::Notes,
             (Role::Unit, "alt-trans") if is("alttranstype", PREVIOUS)? => Role::Previous,
             (Role::Previous, "source") if self.entry.old_source.is_none() => {
                 Role::Text(Field::OldSource)
@@ -128,7 +131,7 @@ impl Reader {
                 if get("order")?.is_some() {
                     return Err("this unit's segments are reordered; join them into one".into());
                 }
-                self.set_state(&get("state")?.unwrap_or_default());
+                self.add_state(get("state")?, get("state-qualifier")?);
                 self.entry.place = Some(place.clone());
                 Role::Text(Field::Translation)
             }
@@ -138,6 +141,11 @@ impl Reader {
                 self.entry.comments.extend((!self.entry.comments.is_empty()).then_some('\n'));
                 Role::Text(Field::Comments)
             }
+            (Role::Unit | Role::Notes, "note" | "context") => {
+                self.context.push(' ');
+                Role::Text(Field::Context)
+            }
+            (Role::Text(Field::Context), _) => parent,
             (Role::Text(_), "mrk" | "sm" | "em") => parent,
             (Role::Text(_), "ph" | "bpt" | "ept" | "it") if get("dataRef")?.is_none() => parent,
             (Role::Text(_), _) => {
@@ -162,11 +170,13 @@ impl Reader {
             }
             Some(Role::Unit) => {
                 let mut entry = take(&mut self.entry);
+                entry.revisions.extend(Revision::all_in(&take(&mut self.context)));
                 if take(&mut self.has_gap) && !entry.translation.trim().is_empty() {
                     return Err(format!("only some segments of `{}` are translated", entry.key));
                 }
                 if take(&mut self.is_retired) {
                     entry.is_stale = entry.old_source.is_some();
+                    entry.needs_approval = entry.is_stale;
                     self.catalogue.retired.push(entry);
                 } else {
                     self.catalogue.entries.push(entry);
@@ -185,16 +195,17 @@ impl Reader {
             Field::Translation => &mut entry.translation,
             Field::OldSource => entry.old_source.get_or_insert_default(),
             Field::Comments => &mut entry.comments,
+            Field::Context => &mut self.context,
         }
         .push_str(text);
     }
 
-    fn set_state(&mut self, state: &str) {
-        // An editor that knows no states leaves `needs-translation` on what it has translated.
-        let is_stale = state.starts_with("needs-") && state != "needs-translation";
-        self.entry.is_stale = is_stale && !self.is_approved;
-        self.entry.needs_approval = self.entry.is_stale && state != STALE;
-        self.is_retired = state == REMOVED;
+    /// A unit is a draft if any of its segments is.
+    fn add_state(&mut self, state: Option<String>, detail: Option<String>) {
+        let [state, detail] = [state, detail].map(Option::unwrap_or_default);
+        self.entry.is_stale |= is_draft(&state, &detail);
+        self.entry.needs_approval = self.entry.is_stale;
+        self.is_retired |= state == REMOVED;
     }
 
     fn set_language(&mut self, language: Option<String>, place: &Place) -> Result<(), String> {

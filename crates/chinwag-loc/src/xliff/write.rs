@@ -3,8 +3,9 @@ use std::fmt::Write;
 use chinwag_compiler::locale;
 use quick_xml::escape::escape;
 
-use super::{PREVIOUS, REMOVED, STALE, TRANSLATOR};
-use crate::{Catalogue, Entry, Status};
+use super::state::{REMOVED, STALE, TRANSLATED};
+use super::{PREVIOUS, TRANSLATOR};
+use crate::{Catalogue, Entry, Revision, Status, revision};
 
 pub fn write(catalogue: &Catalogue, source_language: &str) -> Result<String, String> {
     let tag = |typed: &str| escape(locale::standard(typed).unwrap_or_else(|| typed.to_owned()));
@@ -17,12 +18,15 @@ pub fn write(catalogue: &Catalogue, source_language: &str) -> Result<String, Str
          source-language=\"{from}\" target-language=\"{to}\">\n<body>\n"
     );
     let current = catalogue.entries.iter().map(|entry| match entry.status() {
-        Status::Missing => (entry, "", "needs-translation"),
-        Status::Stale if entry.needs_approval => (entry, "", "needs-adaptation"),
+        // An editor that knows no states would leave `needs-translation` on what it translates.
+        Status::Missing => (entry, "", ""),
         Status::Stale => (entry, "", STALE),
-        Status::Translated => (entry, " approved=\"yes\"", "translated"),
+        Status::Translated => (entry, " approved=\"yes\"", TRANSLATED),
     });
-    let retired = catalogue.retired.iter().map(|entry| (entry, " translate=\"no\"", REMOVED));
+    let retired = catalogue
+        .retired
+        .iter()
+        .map(|entry| (entry, " translate=\"no\"", if entry.is_draft() { STALE } else { REMOVED }));
     for (entry, attribute, state) in current.chain(retired) {
         let unit = unit(entry, attribute, state);
         let is_barred = |it: &char| matches!(it, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}');
@@ -37,14 +41,17 @@ pub fn write(catalogue: &Catalogue, source_language: &str) -> Result<String, Str
 
 fn unit(entry: &Entry, attribute: &str, state: &str) -> String {
     let [key, source, target] = [&entry.key, &entry.source, &entry.translation].map(escape);
+    let state = if state.is_empty() { String::new() } else { format!(" state=\"{state}\"") };
     let mut out = format!(
         "  <trans-unit id=\"{key}\" xml:space=\"preserve\"{attribute}>\n    \
-         <source>{source}</source>\n    <target state=\"{state}\">{target}</target>\n"
+         <source>{source}</source>\n    <target{state}>{target}</target>\n"
     );
+    let (label, revisions) = (format!("{} ", revision::LABEL), Revision::spell(&entry.revisions));
     let notes = [
         ("developer", "Speaker: ", &entry.speaker),
         ("developer", "", &entry.notes),
         ("developer", "Neighbouring line: ", &entry.neighbour),
+        ("developer", &*label, &revisions),
         (TRANSLATOR, "", &entry.comments),
     ];
     for (from, label, note) in notes.into_iter().filter(|(.., note)| !note.is_empty()) {

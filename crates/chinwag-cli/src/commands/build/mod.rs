@@ -4,13 +4,15 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use chinwag::{Cast, Package, Talk, World};
+use chinwag_loc::{Shortfall, Status, pseudo};
 use chinwag_project::files::{Kind, Target, Turn, has_extension, identity, path_within};
 use chinwag_project::{COMPILED, LANGUAGE, SCRIPT, compiled_beside, mod_name};
 use chinwag_syntax::Diagnostic;
 use chinwag_web::{Page, Parts};
+use serde_json::json;
 
 use super::Subject;
-use crate::report::{Failure, ReportArgs, counted, gather};
+use crate::report::{Failure, Report, ReportArgs, counted, gather};
 use ledger::Ledger;
 
 const STORY_FILE: Kind =
@@ -79,6 +81,14 @@ pub fn run(args: Args) -> Result<(), Failure> {
             return Err(Failure(mistakes));
         }
         report.diagnostics.extend(mistakes);
+        let own = args.subject.mod_name()?;
+        let own_languages =
+            translations.iter().filter(|it| it.mod_name == own && it.bytes.is_some());
+        let statuses = Vec::from_iter(own_languages.map(|it| (it.language.tag(), &*it.statuses)));
+        if !statuses.is_empty() {
+            report.diagnostics.extend(loader.compiler().untranslatable(&story, own.as_deref()));
+        }
+        report_shortfalls(&statuses, loader.compiler().source_language().unwrap_or("und"), report);
 
         let mut outputs = match (build.mods.pop(), args.modules) {
             _ if let Some(parts) = &page_parts => {
@@ -101,7 +111,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
             (Some(own), false) => vec![(args.output.clone(), own.package.to_bytes())],
             (None, false) => vec![(args.output.clone(), story.to_bytes())],
         };
-        let (own, stories) = (args.subject.mod_name()?, outputs.len());
+        let stories = outputs.len();
         for translation in translations.into_iter().filter(|it| !args.html && it.mod_name == own) {
             let name = format!("{}.{LANGUAGE}", translation.language.tag());
             let path = if args.modules {
@@ -148,6 +158,24 @@ fn clear_folder(
     }
     let warnings = ledger.clear(outputs, game.start.as_deref(), inputs)?;
     ledger.write(outputs).map(|()| warnings)
+}
+
+fn report_shortfalls(languages: &[(&str, &[Status])], source_language: &str, report: &mut Report) {
+    let mut described = Vec::new();
+    for &(language, _) in languages.iter().filter(|(tag, _)| !pseudo::is_pseudo(tag)) {
+        let shortfall = Shortfall::of(language, source_language, languages);
+        let Shortfall { stale, missing } = shortfall;
+        described.push(json!({"language": language, "stale": stale, "missing": missing}));
+        if shortfall.total() > 0 {
+            let texts = counted(shortfall.total(), "text");
+            let message = format!(
+                "`{language}` ships with {texts} in the source language: {stale} stale, {missing} missing"
+            );
+            let help = "`chinwag loc status` lists them, and with `--check` fails on them";
+            report.diagnostics.push(Diagnostic::warning(None, message).with_help(help));
+        }
+    }
+    report.fields.insert("languages".into(), described.into());
 }
 
 /// They are not deleted, since nothing tells a dropped language from a translator's own build.

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use chinwag_loc::{Imported, po};
+use chinwag_loc::{Imported, Side, po};
 use chinwag_project::files::{Target, Turn};
 use chinwag_syntax::Diagnostic;
 
@@ -23,8 +23,18 @@ pub struct Args {
     #[arg(long, value_name = "LANG", value_parser = language_tag)]
     lang: String,
 
+    /// Where two translations clash, the one to use [default: keep both, and ask]
+    #[arg(long, value_name = "SIDE")]
+    prefer: Option<Prefer>,
+
     #[command(flatten)]
     report: ReportArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Prefer {
+    File,
+    Project,
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
@@ -44,12 +54,15 @@ pub fn run(args: Args) -> Result<(), Failure> {
         let mut catalogue = project.catalogue(&args.lang)?;
         // From here on, an entry with a place is one of the file's.
         catalogue.entries.iter_mut().for_each(|entry| entry.place = None);
-        let Imported { added, changed, diagnostics } =
-            project.template.import(&mut catalogue, file);
+        let prefer = args.prefer.map(|prefer| match prefer {
+            Prefer::File => Side::File,
+            Prefer::Project => Side::Project,
+        });
+        let Imported { added, changed, clashes, diagnostics } =
+            project.template.import(&mut catalogue, file, prefer);
         report.diagnostics.extend(diagnostics);
-        // A translation of an older source may well name what is gone. It is not played.
-        let rows =
-            catalogue.entries.iter().filter(|it| it.place.is_some() && it.old_source.is_none());
+        // A stale translation may well name what is gone, or be unfinished. It is not played.
+        let rows = catalogue.entries.iter().filter(|it| it.place.is_some() && !it.is_stale);
         report.diagnostics.extend(project.check(&args.lang, rows));
         if report.diagnostics.iter().any(Diagnostic::is_error) {
             report.afterword = "Nothing was imported.".into();
@@ -60,6 +73,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         target.write(po::write(&catalogue))?;
         report.fields.insert("added".into(), added.into());
         report.fields.insert("changed".into(), changed.into());
+        report.fields.insert("clashes".into(), clashes.into());
         let (path, tally) = (own_file.display().to_string(), status::tally(&catalogue));
         report.files.push(own_file);
         Ok(format!("Imported {added} new and {changed} changed. {path}: {tally}."))

@@ -20,7 +20,8 @@ A project keeps each language in locales/LANG.po. Scripts must be stamped, with 
 Examples:
   chinwag loc export my-story --lang de -o de.xlsx
   chinwag loc import my-story de.xlsx --lang de
-  chinwag loc status my-story")]
+  chinwag loc export my-story -o my-story.pot
+  chinwag loc status my-story --check")]
 pub struct Args {
     #[command(subcommand)]
     command: Command,

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use chinwag::Story;
 use chinwag::format::language_tag;
 use chinwag_compiler::locale;
 use chinwag_loc::{Catalogue, Entry, LARGEST_FILE, Template};
@@ -18,6 +19,7 @@ pub struct Project {
     pub source_language: String,
     pub locales: PathBuf,
     loader: Loader,
+    story: Story,
     mod_name: Option<String>,
 }
 
@@ -26,9 +28,7 @@ impl Project {
         let path = &subject.project();
         let mut loader = subject.loader(Vec::new());
         let build = loader.load()?;
-        if build.story.is_none() {
-            return Err(Failure(build.diagnostics));
-        }
+        let Some(story) = build.story else { return Err(Failure(build.diagnostics)) };
         let mod_name = subject.mod_name()?;
         let unstamped = loader.compiler().unstamped(mod_name.as_deref());
         if !unstamped.is_empty() {
@@ -45,6 +45,7 @@ impl Project {
             source_language: Reader::default().settings(path)?.language,
             locales: path.strip_prefix(".").unwrap_or(path).join(LOCALES),
             loader,
+            story,
             mod_name,
         })
     }
@@ -65,6 +66,11 @@ impl Project {
         let mut kept = self.read_if_there(&self.file_of(language), language)?.unwrap_or_default();
         kept.language.get_or_insert_with(|| language.to_owned());
         Ok(self.template.fill(kept))
+    }
+
+    /// Warnings of the words that a translator is not given.
+    pub fn untranslatable(&self) -> Vec<Diagnostic> {
+        self.loader.compiler().untranslatable(&self.story, self.mod_name.as_deref())
     }
 
     /// What the compiler has to say about some translations.

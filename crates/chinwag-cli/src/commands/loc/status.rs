@@ -1,6 +1,8 @@
 use std::fmt::Write;
 
-use chinwag_loc::{Catalogue, Entry, Status};
+use chinwag_compiler::locale::serves;
+use chinwag_loc::{Catalogue, Entry, Shortfall, Status, pseudo};
+use chinwag_syntax::Diagnostic;
 use serde_json::{Value as Json, json};
 
 use super::language_tag;
@@ -21,6 +23,10 @@ pub struct Args {
     #[arg(long, value_name = "LANG", value_parser = language_tag)]
     lang: Option<String>,
 
+    /// Fail if any text is stale or missing, or has translations that clash
+    #[arg(long)]
+    check: bool,
+
     #[command(flatten)]
     report: ReportArgs,
 }
@@ -32,11 +38,20 @@ pub fn run(args: Args) -> Result<(), Failure> {
             Some(language) => (vec![language.clone()], usize::MAX),
             None => (project.languages().into_iter().map(|it| it.0).collect(), MOST_LISTED),
         };
+        let mut clashes = Vec::new();
         let described = gather(languages.iter().map(|language| {
             let catalogue = project.catalogue(language)?;
+            clashes.push(clashing(&catalogue).count());
+            report.diagnostics.extend(catalogue.left_behind());
             report.say(&listing(language, &catalogue, most))?;
             Ok(if report.is_json { described(&project, language, &catalogue) } else { Json::Null })
         }))?;
+        if args.check {
+            report.diagnostics.extend(unfinished(&project, &languages, &clashes)?);
+        }
+        if !languages.is_empty() {
+            report.diagnostics.extend(project.untranslatable());
+        }
         let texts = project.template.entries.len();
         report.fields.insert("texts".into(), texts.into());
         report.fields.insert("languages".into(), described.into());
@@ -49,10 +64,39 @@ pub fn run(args: Args) -> Result<(), Failure> {
     })
 }
 
+/// An error for each language that is not ready to ship. `clashes` has a count for each.
+fn unfinished(
+    project: &Project,
+    languages: &[String],
+    clashes: &[usize],
+) -> Result<Vec<Diagnostic>, Failure> {
+    let mut tags = languages.to_vec();
+    let is_fallback =
+        |tag: &String| !languages.contains(tag) && languages.iter().any(|it| serves(tag, it));
+    tags.extend(project.languages().into_iter().map(|it| it.0).filter(is_fallback));
+    let statuses = gather(tags.iter().map(|tag| Ok(project.catalogue(tag)?.statuses())))?;
+    let all = Vec::from_iter(tags.iter().zip(&statuses).map(|(tag, it)| (&**tag, &**it)));
+    let error = |(language, &clashes): (&String, &usize)| {
+        let Shortfall { stale, missing } = Shortfall::of(language, &project.source_language, &all);
+        let counts = format!("{stale} stale, {missing} missing, {clashes} clashing");
+        (stale + missing + clashes > 0 && !pseudo::is_pseudo(language))
+            .then(|| Diagnostic::error(None, format!("`{language}` is not finished: {counts}")))
+    };
+    Ok(languages.iter().zip(clashes).filter_map(error).collect())
+}
+
+fn clashing(catalogue: &Catalogue) -> impl Iterator<Item = &Entry> {
+    catalogue.entries.iter().filter(|entry| entry.rivals().next().is_some())
+}
+
 /// `3 translated, 1 stale, 0 missing`
 pub fn tally(catalogue: &Catalogue) -> String {
     let count = |status: Status| format!("{} {}", with(catalogue, status).count(), status.name());
-    [Status::Translated, Status::Stale, Status::Missing].map(count).join(", ")
+    let tally = [Status::Translated, Status::Stale, Status::Missing].map(count).join(", ");
+    match clashing(catalogue).count() {
+        0 => tally,
+        clashes => format!("{tally}, {clashes} clashing"),
+    }
 }
 
 fn with(catalogue: &Catalogue, status: Status) -> impl Iterator<Item = &Entry> {
@@ -71,6 +115,10 @@ fn listing(language: &str, catalogue: &Catalogue, most: usize) -> String {
             _ = writeln!(out, "  and {more} more; `--lang {language}` lists them");
         }
     }
+    for entry in clashing(catalogue) {
+        _ = writeln!(out, "  clash    {}  {}", entry.key, entry.translation);
+        entry.rivals().for_each(|rival| _ = writeln!(out, "           or: {rival}"));
+    }
     out
 }
 
@@ -87,12 +135,17 @@ fn described(project: &Project, language: &str, catalogue: &Catalogue) -> Json {
             "line": text.place.as_ref().map(|place| place.line()),
         })
     });
+    let clashes = clashing(catalogue).map(|entry| {
+        let others = Vec::from_iter(entry.rivals());
+        json!({"id": entry.key, "translation": entry.translation, "others": others})
+    });
     json!({
         "language": language,
         "translated": with(catalogue, Status::Translated).count(),
         "stale": with(catalogue, Status::Stale).count(),
         "missing": with(catalogue, Status::Missing).count(),
         "removed": catalogue.retired.len(),
+        "clashes": Vec::from_iter(clashes),
         "to_do": Vec::from_iter(wanting),
     })
 }

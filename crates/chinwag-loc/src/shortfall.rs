@@ -1,0 +1,62 @@
+//! What a player of each language would read in the source language.
+
+use chinwag_compiler::locale::serves;
+use chinwag_syntax::Diagnostic;
+use rustc_hash::FxHashMap;
+
+use crate::{Catalogue, Entry, Status};
+
+/// The texts that neither a language nor any that it falls back to has ready.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Shortfall {
+    pub stale: usize,
+    pub missing: usize,
+}
+
+impl Shortfall {
+    /// `all` has each of the project's languages, with the status of each text in one order.
+    /// A variant of the source language, such as `en-GB`, lacks nothing that it leaves out.
+    pub fn of(language: &str, source_language: &str, all: &[(&str, &[Status])]) -> Self {
+        let serving = Vec::from_iter(all.iter().filter(|(tag, _)| serves(tag, language)));
+        let texts = serving.iter().map(|(_, statuses)| statuses.len()).max().unwrap_or(0);
+        let is_variant = serves(source_language, language);
+        let mut shortfall = Self::default();
+        for at in 0..texts {
+            let has = |status| serving.iter().any(|(_, it)| it.get(at) == Some(&status));
+            match (has(Status::Translated), has(Status::Stale)) {
+                (true, _) => {}
+                (false, true) => shortfall.stale += 1,
+                (false, false) => shortfall.missing += usize::from(!is_variant),
+            }
+        }
+        shortfall
+    }
+
+    pub fn total(self) -> usize {
+        self.stale + self.missing
+    }
+}
+
+impl Catalogue {
+    pub fn statuses(&self) -> Vec<Status> {
+        self.entries.iter().map(Entry::status).collect()
+    }
+
+    /// A warning for each missing text whose words are translated under an id that is gone, as
+    /// when a line moves to another script. The catalogue is one that `Template::fill` made.
+    pub fn left_behind(&self) -> Vec<Diagnostic> {
+        let retired = self.retired.iter().filter(|it| it.status() == Status::Translated);
+        let retired: FxHashMap<_, _> = retired.map(|it| (&it.source, it)).collect();
+        let missing = self.entries.iter().filter(|it| it.status() == Status::Missing);
+        let warning = |text: &Entry| {
+            let (old, new) = (retired.get(&text.source)?, &text.key);
+            let message = format!(
+                "`{new}` has no translation, but its words are translated here, as `{}`",
+                old.key
+            );
+            let help = format!("if the text has moved, change this entry's `msgctxt` to \"{new}\"");
+            Some(Diagnostic::warning(old.place.clone(), message).with_help(help))
+        };
+        missing.filter_map(warning).collect()
+    }
+}
