@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use chinwag_compiler::Settings;
-use chinwag_syntax::{Diagnostic, Source};
+use chinwag_syntax::{Diagnostic, Source, composed};
 
 mod adonthell;
 mod cast;
@@ -35,8 +35,9 @@ pub struct Input {
 
 impl Input {
     /// The name of the module that this file becomes.
-    pub fn module(&self) -> &str {
-        Path::new(&self.path).file_stem().and_then(|stem| stem.to_str()).unwrap_or(&self.path)
+    pub fn module(&self) -> String {
+        let stem = Path::new(&self.path).file_stem().and_then(|stem| stem.to_str());
+        composed(stem.unwrap_or(&self.path)).into_owned()
     }
 
     /// The paths of the other files that this one uses, and that must be imported with it.
@@ -211,7 +212,7 @@ fn admit<'a>(
     }
     let module = match format {
         Format::MonoGame => monogame::module(input),
-        _ => input.module().to_owned(),
+        _ => input.module(),
     };
     // Some file systems ignore letter case, and there one script would overwrite the other.
     if let Some(first) = modules.insert(module.to_lowercase(), &input.path) {

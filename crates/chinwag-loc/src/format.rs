@@ -36,9 +36,11 @@ impl Format {
     /// Reads a file, which messages call `path`. No key in the result has two translations.
     pub fn read(self, path: &str, bytes: &[u8]) -> Result<Catalogue, Vec<Diagnostic>> {
         let read = match self {
-            Self::Po => decode(path, bytes).and_then(|file| po::read(&file)),
-            Self::Xliff => decode(path, bytes).and_then(|file| xliff::read(&file)),
-            Self::Csv | Self::Tsv => decode(path, bytes).and_then(|file| sheet::read_csv(&file)),
+            Self::Po => decode_plain(path, bytes).and_then(|file| po::read(&file)),
+            Self::Xliff => decode_plain(path, bytes).and_then(|file| xliff::read(&file)),
+            Self::Csv | Self::Tsv => {
+                decode_plain(path, bytes).and_then(|file| sheet::read_csv(&file))
+            }
             Self::Xlsx => sheet::read_xlsx(path, bytes),
         };
         let mut catalogue = read.map_err(|error| vec![error])?;
@@ -62,12 +64,19 @@ impl Format {
 /// UTF-8, or what a byte-order mark says.
 pub fn decode(path: &str, bytes: &[u8]) -> Result<Arc<SourceFile>, Diagnostic> {
     let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
-    let is_wrong = |letter| letter == '\0' || is_damaged && letter == char::REPLACEMENT_CHARACTER;
-    let wrong = (is_damaged || text.contains('\0')).then(|| text.match_indices(is_wrong).next());
-    let wrong = wrong.flatten().map(|(at, it)| Span::new(at, at + it.len()));
     let file = SourceFile::new(path, text);
-    let Some(span) = wrong else { return Ok(file) };
-    let error = Diagnostic::error(Place::new(&file, span), "this file is not UTF-8 text");
+    if is_damaged { without(char::REPLACEMENT_CHARACTER, file) } else { Ok(file) }
+}
+
+/// As [`decode`], but UTF-16 with no mark is refused, by its zeros.
+fn decode_plain(path: &str, bytes: &[u8]) -> Result<Arc<SourceFile>, Diagnostic> {
+    without('\0', decode(path, bytes)?)
+}
+
+fn without(wrong: char, file: Arc<SourceFile>) -> Result<Arc<SourceFile>, Diagnostic> {
+    let Some(at) = file.text.find(wrong) else { return Ok(file) };
+    let place = Place::new(&file, Span::new(at, at + wrong.len_utf8()));
+    let error = Diagnostic::error(place, "this file is not UTF-8 text");
     Err(error.with_help("save it again, with the encoding set to UTF-8"))
 }
 

@@ -22,7 +22,7 @@ const TEXT: Kind = Kind { noun: "text", extension: "usdf", recognises: is_text }
 const WAD: Kind = Kind { noun: "a WAD", extension: "wad", recognises: |_| true };
 
 fn is_text(bytes: &[u8]) -> bool {
-    !bytes.contains(&0) || decode(Path::new(""), bytes).is_ok()
+    !bytes.contains(&0) || decode(Path::new(""), bytes).is_ok_and(|file| !file.text.contains('\0'))
 }
 
 /// Compile, decompile and pack Strife's own formats

@@ -107,6 +107,8 @@ fn a_files_name_means_the_same_in_any_normal_form() {
     ]);
     assert_eq!(folder.opening(&format!("g --at {composed} --lang de")), "Heiß.");
     assert_eq!(folder.opening(&format!("g --mod {apart} --at {composed}:m")), "More.");
+    folder.write(&format!("{apart}.yack"), ":start\nann: \"Hi.\"\n");
+    assert!(folder.run(0, &format!("ids {apart}.yack")).out.contains(composed));
     folder.write(&format!("g/{composed}.wag"), ": Cold. [@cold]\n");
     // To some file systems the two names are one file.
     match fs::read_dir(folder.path("g")).unwrap().count() {

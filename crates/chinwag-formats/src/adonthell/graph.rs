@@ -59,7 +59,7 @@ impl Index {
         for (at, module) in file.modules.iter().enumerate() {
             errors
                 .extend(index.modules.insert(module.id, at).map(|_| twice(module.id, module.span)));
-            match files.get(&module.stem().to_lowercase()) {
+            match files.get(&chinwag_syntax::composed(module.stem()).to_lowercase()) {
                 Some(&other) => index.module_files.push(other),
                 None => {
                     let cause = format!("this uses {}, which is not being imported", module.path);

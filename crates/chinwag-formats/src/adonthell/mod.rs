@@ -59,7 +59,7 @@ fn link(inputs: &[&Input], messages: &mut Vec<Diagnostic>) -> Option<(Project, V
     let mut vocabulary = Vocabulary::new();
     let (contents, speeches) =
         files.iter().map(|file| Content::of(file, &mut vocabulary, messages)).unzip();
-    let names = inputs.iter().map(|input| input.module().to_owned()).collect();
+    let names = inputs.iter().map(|input| input.module()).collect();
     Some((Project::link(names, files, speeches, &mut vocabulary, messages)?, contents))
 }
 

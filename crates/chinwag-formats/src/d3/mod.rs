@@ -23,9 +23,9 @@ pub(crate) fn import(inputs: &[&Input], imported: &mut Imported) {
         let mut warnings = Vec::new();
         match Deck::read(&input.bytes, &mut warnings) {
             Ok(deck) => {
-                let script = script::write(&deck, input.module(), &mut locales, &mut warnings);
+                let script = script::write(&deck, &input.module(), &mut locales, &mut warnings);
                 let file = listing(input, warnings.iter().map(|it| &it.0).chain(deck.spots()));
-                imported.sources.push(script.finish(input.module(), &file));
+                imported.sources.push(script.finish(&input.module(), &file));
                 warnings.sort_by_key(|(spot, _)| spot.byte);
                 let told = warnings.iter().map(|it| tell(&file, it, Diagnostic::warning));
                 imported.diagnostics.extend(told);

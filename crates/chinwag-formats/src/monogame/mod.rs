@@ -34,7 +34,7 @@ pub(crate) fn resembles(opening: &[u8]) -> bool {
 pub(crate) fn module(input: &Input) -> String {
     let (stem, has) = (input.module(), keys_in(&input.bytes));
     let is_numbered_list = stem.parse::<u32>().is_ok() && has("entity") && !has("nodes");
-    if is_numbered_list { format!("npcs_{stem}") } else { stem.to_owned() }
+    if is_numbered_list { format!("npcs_{stem}") } else { stem }
 }
 
 /// A test for a key, given in lower case.

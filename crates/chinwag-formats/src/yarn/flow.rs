@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use chinwag_syntax::{Diagnostic, Place};
+use chinwag_syntax::{Diagnostic, Place, composed};
 
 use super::error;
 use super::model::{Expr, ExprKind, Kind, Node, Script, nodes, statements};
@@ -61,7 +61,7 @@ impl<'a> Flow<'a> {
         let (mut flow, mut modules) = (Self::default(), Names::new());
         for script in scripts {
             let stem = Path::new(&script.file.path).file_stem().unwrap_or_default();
-            let name = legal_name(&stem.to_string_lossy());
+            let name = legal_name(&composed(&stem.to_string_lossy()));
             // Some file systems ignore letter case.
             let lower = name.to_lowercase();
             flow.modules.push(name + &modules.unique(lower.clone())[lower.len()..]);

@@ -27,7 +27,7 @@ pub fn read(input: &Input, index: usize) -> Script {
     let (report, damage) = Report::of_text(input);
     let file = Arc::clone(&report.file);
     let script = Script {
-        module: input.module().to_owned(),
+        module: input.module(),
         dialect: dialect(&file.text),
         heading: Vec::new(),
         rows: Vec::new(),
