@@ -26,6 +26,9 @@ pub struct Translation {
     pub statuses: Vec<Status>,
 }
 
+/// A [`Translation`] that has yet to be given its mod.
+type Loaded = (Language, Option<Vec<u8>>, Vec<Status>);
+
 /// The files in a folder that have an extension, each with its stem. Sorted.
 pub fn named_files(folder: &Path, extension: &str) -> Vec<(String, PathBuf)> {
     let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
@@ -45,8 +48,7 @@ impl Loader {
         let is_wanted = |tag: &str| only.is_none_or(|wanted| serves(tag, wanted));
         for (index, (path, package)) in self.paths().zip(&self.packages).enumerate() {
             let origin = mod_name(path).ok().filter(|_| index > 0);
-            let mut add = |read: Result<(Language, Option<Vec<u8>>, Vec<Status>), Failure>,
-                           diagnostics: &mut Vec<_>| match read {
+            let mut add = |read: Result<Loaded, Failure>, diagnostics: &mut Vec<_>| match read {
                 Ok((language, bytes, statuses)) => {
                     let language =
                         origin.iter().fold(language, |language, name| language.of_mod(name));
