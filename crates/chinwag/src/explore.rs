@@ -13,6 +13,9 @@ use crate::state::{Dice, Memory, Slot, section_index};
 use crate::value::Val;
 use crate::{Call, Error, Event, Talk, Value, World};
 
+/// How deep calls and offers may nest.
+pub const MAX_CALL_DEPTH: usize = crate::run::MAX_CALL_DEPTH;
+
 /// Decides all that the player does not.
 pub trait Fate {
     /// A number from 0 to `most`, which is at least 1.
@@ -185,7 +188,7 @@ impl Focus {
         context.locals.iter().for_each(|local| hash_value(story, local, out));
         if cursor.phase == crate::cursor::Phase::Menu {
             for entry in cursor.shown.entries.iter().filter(|entry| entry.enabled) {
-                (entry.pos, &cursor.shown.routes[entry.route.range()]).hash(out);
+                (entry.pos, entry.spoken, &cursor.shown.routes[entry.route.range()]).hash(out);
             }
         }
     }

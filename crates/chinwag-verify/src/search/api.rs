@@ -12,10 +12,13 @@ use super::play::{Rules, Trail};
 #[derive(Clone, Debug)]
 pub struct Options {
     /// The talks that the game may start, any number of times and in any order. With none, every
-    /// module that can be started is assumed.
+    /// module that can be started is assumed, and see [`Verdict::Assumed`].
     pub talks: Vec<Opening>,
     /// The variables that the game may change between any two events.
     pub changes: Vec<Change>,
+    /// The queries, commands and changed variables that are sure to come right in time, so that a
+    /// talk which waits for one is not trapped.
+    pub awaited: Vec<String>,
     pub questions: Vec<Question>,
     pub time: Duration,
     /// For the states that are kept, in bytes.
@@ -30,6 +33,7 @@ impl Default for Options {
         Self {
             talks: Vec::new(),
             changes: Vec::new(),
+            awaited: Vec::new(),
             questions: Vec::new(),
             time: Duration::from_secs(30),
             memory: 1 << 30,
@@ -69,10 +73,24 @@ pub enum Question {
 #[derive(Clone, Debug)]
 pub enum Verdict {
     Reached(Path),
+    /// Reached only by way of a talk at `start`, which may not be a place where the game starts one.
+    Assumed {
+        start: String,
+        path: Path,
+    },
     /// Proved, under the report's assumptions.
     Unreachable,
     /// The budget ran out, or the search could not try every value.
     Unknown,
+}
+
+impl Verdict {
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Reached(path) | Self::Assumed { path, .. } => Some(path),
+            Self::Unreachable | Self::Unknown => None,
+        }
+    }
 }
 
 /// A line, choice or reword.
@@ -92,6 +110,17 @@ pub enum FindingKind {
     SilentLoop,
     /// From here the talk can never end.
     Trap,
+    /// It cannot end while the game keeps to the answers with which it began, and sends no command
+    /// that might change them.
+    HeldTrap,
+    /// It cannot end until the game changes an answer or a variable, which it may well do.
+    Wait,
+}
+
+impl FindingKind {
+    pub fn is_fault(self) -> bool {
+        matches!(self, Self::Fault | Self::SilentLoop)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -117,6 +146,21 @@ pub struct Report {
     pub traps_are_decided: bool,
     /// How many states were played through.
     pub states: u64,
+    pub limits: Limits,
+    /// The talks that are not guesses, as a `talk` setting states them.
+    pub sure_talks: Vec<String>,
+    /// Play contradicted a proof, which is a fault in this crate. Nothing in the report rests on it.
+    pub has_clash: bool,
+}
+
+/// What kept a search from deciding more.
+#[derive(Clone, Debug, Default)]
+pub struct Limits {
+    /// It had more to try when its time was up.
+    pub time: bool,
+    pub memory: bool,
+    /// The queries, commands and variables that have too many values to try them all.
+    pub sampled: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug)]

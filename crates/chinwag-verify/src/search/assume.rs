@@ -1,11 +1,11 @@
-//! What the game is taken to do: which talks it starts, what it answers, and what it changes.
+//! What the game is taken to do: what it answers, and what it changes.
 
 use chinwag::format::*;
 use chinwag::linked::Linked;
 use chinwag::{Cast, Story, Value};
 
 use super::api::{Opening, Options};
-use super::reads::{Cell, constant, number};
+use super::reads::{Cell, number};
 use super::survey::{Survey, plain_sections};
 
 /// The values that are tried for an answer or a changed variable.
@@ -52,7 +52,7 @@ pub(super) fn domain(
         .map(Value::Float);
     let longest =
         constants().filter_map(|constant| Some(constant.as_text()?.len())).max().unwrap_or(0);
-    let others = ["".into(), format!("{:.<1$}", "other", longest + 1).into()];
+    let others = ["".into(), ("other".to_owned() + &".".repeat(longest.saturating_sub(4))).into()];
     let texts = constants().filter(|constant| constant.as_text().is_some()).cloned().chain(others);
     let bools = [false, true].map(Value::Bool);
 
@@ -90,71 +90,10 @@ pub(super) fn game_names_sections(story: &Story, options: &Options) -> bool {
         || changed.any(|binding| Type::from_byte(binding.ty) == Type::Section)
 }
 
-/// Every module that can be started, each with an npc of its own: a character or other speaker
-/// whose name it bears, as `erek_start` does that of Erek Stonebreaker, or else the module's name.
-pub(super) fn openings(story: &Story) -> Vec<Opening> {
-    let linked = story.linked();
-    let characters = linked
-        .links
-        .globals
-        .iter()
-        .filter(|&&global| linked.symbol(global).kind() == SymbolKind::Character);
-    let mut people: Vec<String> =
-        characters.map(|&character| linked.symbol_name(character).to_owned()).collect();
-    (0..linked.module_count())
-        .for_each(|module| people.extend(speakers_in(linked, module, OpCode::ReadOf)));
-    let mut by_first_name = rustc_hash::FxHashMap::default();
-    for person in &people {
-        by_first_name
-            .entry(person.split(' ').next().unwrap_or_default().to_lowercase())
-            .or_insert(person);
-    }
-    let mut openings = Vec::new();
-    for name in story.modules() {
-        let stem = name.rsplit(['/', ':']).next().unwrap_or(name).to_lowercase();
-        let namesake = stem
-            .split(|letter: char| !letter.is_alphanumeric())
-            .find_map(|word| by_first_name.get(word));
-        let mut npcs = vec![namesake.map_or(name, |person| person.as_str()).to_owned()];
-        let mut players = vec![Cast::default().player.to_owned()];
-        let module = linked.find_instance(name).unwrap_or(0);
-        for (role, names) in [(OpCode::Npc, &mut npcs), (OpCode::Player, &mut players)] {
-            names.extend(speakers_in(linked, module, role));
-            names.sort();
-            names.dedup();
-        }
-        for (npc, player) in
-            npcs.iter().flat_map(|npc| players.iter().map(move |player| (npc, player)))
-        {
-            openings.push(Opening {
-                at: name.to_owned(),
-                npc: npc.clone(),
-                player: player.clone(),
-            });
-        }
-    }
-    let world = chinwag::World::new(story, 0);
-    openings.retain(|opening| chinwag::Talk::start(&world, &opening.at, Cast::default()).is_ok());
-    openings
-}
-
-/// The speakers that a module compares `npc` or `player` with, or names after `of`.
-fn speakers_in(story: &Linked, module: u32, role: OpCode) -> Vec<String> {
-    let scope = story.at(Pos { instance: module, node: 0 });
-    let is_role = |op: u32| scope.code.ops.at(op).code() == role;
-    let named = scope.code.ops.iter().filter_map(|op| match op.code() {
-        OpCode::ReadOf if role == OpCode::ReadOf => Some(op.b),
-        OpCode::Binary if role != OpCode::ReadOf && is_role(op.a) => Some(op.b),
-        OpCode::Binary if role != OpCode::ReadOf && is_role(op.b) => Some(op.a),
-        _ => None,
-    });
-    named.filter_map(|op| Some(constant(scope, op)?.as_text()?.to_owned())).collect()
-}
-
 /// What the verdicts take for granted, in a writer's words.
 pub(super) fn sentences(
     options: &Options,
-    openings: &[Opening],
+    (sure, guessed): (&[Opening], &[Opening]),
     has_host: bool,
     has_faults: bool,
 ) -> Vec<String> {
@@ -167,16 +106,22 @@ pub(super) fn sentences(
         (false, true) => format!("{} (with {})", opening.at, opening.npc),
         (_, false) => format!("{} ({} with {})", opening.at, opening.player, opening.npc),
     };
-    let mut talks: Vec<String> = openings.iter().take(LISTED).map(describe).collect();
-    talks
-        .extend((openings.len() > LISTED).then(|| format!("and {} more", openings.len() - LISTED)));
+    let list = |openings: &[Opening]| {
+        let more =
+            (openings.len() > LISTED).then(|| format!("and {} more", openings.len() - LISTED));
+        Vec::from_iter(openings.iter().take(LISTED).map(describe).chain(more)).join(", ")
+    };
+    let awaited: Vec<_> = options.awaited.iter().map(|name| format!("`{name}`")).collect();
     let changed: Vec<_> =
         options.changes.iter().map(|change| format!("`{}`", change.variable)).collect();
     let sentences = [
         Some(format!(
             "Talks start at {}: any number of times, in any order, and one at a time.",
-            talks.join(", ")
+            list(sure)
         )),
+        (!guessed.is_empty()).then(|| {
+            format!("They may also start at {}; what depends on that is reported.", list(guessed))
+        }),
         options.talks.is_empty().then(|| "Each module is talked to as one npc of its own.".into()),
         Some("The player does not walk away in mid-talk.".into()),
         Some(match changed.is_empty() {
@@ -188,6 +133,8 @@ pub(super) fn sentences(
         }),
         has_host
             .then(|| "The game may answer each query and command in any way, each time.".into()),
+        (!awaited.is_empty())
+            .then(|| format!("A talk that waits for {} is let go in time.", awaited.join(", "))),
         has_faults.then(|| "Nobody plays on after a fault or silent loop.".into()),
     ];
     sentences.into_iter().flatten().collect()

@@ -1,7 +1,9 @@
 //! What all the searches have found so far. Threads share it.
+//!
+//! Play is the judge of proofs: one that rules out anything that is played loses all its claims.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicU64, AtomicUsize};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use chinwag::Location;
@@ -14,45 +16,89 @@ use super::replay::End;
 
 /// More findings than this are not kept.
 const MAX_FINDINGS: usize = 1_000;
+const PLAYED: u8 = 1;
+const EVERY_PROOF: u8 = Proof::Prover as u8 | Proof::Sweep as u8;
 
 pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Proof {
+    Prover = 2,
+    Sweep = 4,
 }
 
 /// One place at which a goal could be reached. A module's line has one in each of its uses.
 pub(super) struct Chance {
     pub pos: Pos,
     pub goal: Goal,
-    is_refuted: AtomicBool,
+    /// [`PLAYED`], and each [`Proof`] that rules it out.
+    flags: AtomicU8,
+}
+
+impl Chance {
+    pub fn is_played(&self) -> bool {
+        self.flags.load(Relaxed) & PLAYED != 0
+    }
+
+    fn refuters(&self) -> u8 {
+        self.flags.load(Relaxed) & EVERY_PROOF
+    }
+}
+
+/// 0 is for a goal that has not been reached. A way that needs no guessed start is the best.
+fn worth(log: &Log) -> u8 {
+    if log.guessed.is_some() { 1 } else { 2 }
 }
 
 type Findings = FxHashMap<(FindingKind, Location), (String, Trail, End)>;
 
 pub(super) struct Board {
+    /// Sorted by goal and place.
     pub chances: Vec<Chance>,
+    /// Where each goal's chances begin, and then their number.
+    firsts: Vec<usize>,
     /// For each goal, how many of its chances are not refuted; 0 once it is decided.
     open_chances: Vec<AtomicU32>,
     open_goals: AtomicUsize,
-    pub trails: Mutex<FxHashMap<Goal, Trail>>,
+    /// For each goal, the [`worth`] of its trail.
+    worths: Vec<AtomicU8>,
+    /// Each with the guessed opening that it needs. The lock also guards the counts above.
+    pub trails: Mutex<FxHashMap<Goal, (Trail, Option<u32>)>>,
+    distrusted: AtomicU8,
     pub findings: Mutex<Findings>,
+    /// A finding was dropped, or given up on.
+    pub lacks_findings: AtomicBool,
     pub states: AtomicU64,
 }
 
 impl Board {
-    pub fn new(goals: usize, chances: Vec<(Pos, Goal)>) -> Self {
-        let mut counts = vec![0; goals];
-        chances.iter().for_each(|&(_, goal)| counts[goal as usize] += 1);
-        Self {
+    pub fn new(goals: usize, mut chances: Vec<(Pos, Goal)>) -> Self {
+        chances.sort_unstable_by_key(|&(pos, goal)| (goal, pos));
+        chances.dedup();
+        let first_of = |goal| chances.partition_point(|chance| (chance.1 as usize) < goal);
+        let board = Self {
+            firsts: (0..=goals).map(first_of).collect(),
             chances: chances
                 .into_iter()
-                .map(|(pos, goal)| Chance { pos, goal, is_refuted: false.into() })
+                .map(|(pos, goal)| Chance { pos, goal, flags: 0.into() })
                 .collect(),
-            open_goals: counts.iter().filter(|&&count| count > 0).count().into(),
-            open_chances: counts.into_iter().map(AtomicU32::new).collect(),
+            open_chances: (0..goals).map(|_| 0.into()).collect(),
+            open_goals: 0.into(),
+            worths: (0..goals).map(|_| 0.into()).collect(),
             trails: Mutex::default(),
+            distrusted: 0.into(),
             findings: Mutex::default(),
+            lacks_findings: false.into(),
             states: 0.into(),
-        }
+        };
+        board.reopen();
+        board
+    }
+
+    fn chances_of(&self, goal: Goal) -> &[Chance] {
+        &self.chances[self.firsts[goal as usize]..self.firsts[goal as usize + 1]]
     }
 
     #[inline]
@@ -65,40 +111,96 @@ impl Board {
     }
 
     pub fn open_chances(&self) -> impl Iterator<Item = &Chance> {
-        self.chances
-            .iter()
-            .filter(|chance| self.is_open(chance.goal) && !chance.is_refuted.load(Relaxed))
+        self.chances.iter().filter(|chance| self.is_open(chance.goal) && chance.refuters() == 0)
     }
 
+    /// Holds the proofs to a step of real play. Returns whether it has anything for [`Self::reach`].
     #[inline]
-    pub fn has_news(&self, log: &Log) -> bool {
-        log.goals.iter().any(|&(goal, _)| self.is_open(goal))
+    pub fn witness(&self, log: &Log) -> bool {
+        let mut has_news = false;
+        for hit in &log.goals {
+            let is_better = self.worths[hit.goal as usize].load(Relaxed) < worth(log);
+            let chances = self.chances_of(hit.goal);
+            let refuters = match chances.binary_search_by_key(&hit.pos, |chance| chance.pos) {
+                Ok(index) if chances[index].is_played() => 0,
+                Ok(index) => chances[index].flags.fetch_or(PLAYED, Relaxed) & EVERY_PROOF,
+                Err(_) if hit.pos != Pos::NONE || chances.is_empty() => EVERY_PROOF,
+                // An outcome does not tell which `end` gave it.
+                Err(_) if is_better && chances.iter().all(|chance| chance.refuters() != 0) => {
+                    chances.iter().fold(0, |all, chance| all | chance.refuters())
+                }
+                Err(_) => 0,
+            };
+            self.withdraw(refuters);
+            has_news |= is_better;
+        }
+        has_news
     }
 
     /// Records the goals of a step, at the end of a trail.
     pub fn reach(&self, log: &Log, trail: &Trail) {
-        for &(goal, _) in log.goals.iter().filter(|hit| self.is_open(hit.0)) {
-            locked(&self.trails).entry(goal).or_insert_with(|| trail.clone());
+        let mut trails = locked(&self.trails);
+        for goal in log.goals.iter().map(|hit| hit.goal) {
+            if self.worths[goal as usize].fetch_max(worth(log), Relaxed) < worth(log) {
+                trails.insert(goal, (trail.clone(), log.guessed));
+            }
             if self.open_chances[goal as usize].swap(0, Relaxed) > 0 {
                 self.open_goals.fetch_sub(1, Relaxed);
             }
         }
     }
 
-    /// Records that the chances which are `impossible` are so. Returns how many were open.
-    pub fn refute(&self, impossible: impl Fn(&Chance) -> bool) -> usize {
-        let refuted = self
-            .open_chances()
-            .filter(|chance| impossible(chance) && !chance.is_refuted.swap(true, Relaxed));
-        let close = |chance: &Chance| {
-            if self.open_chances[chance.goal as usize]
-                .fetch_update(Relaxed, Relaxed, |count| count.checked_sub(1))
-                == Ok(1)
-            {
+    /// Records that the chances which are `impossible` are so, unless play has shown otherwise.
+    pub fn refute(&self, proof: Proof, impossible: impl Fn(&Chance) -> bool) {
+        let guard = locked(&self.trails);
+        if !self.trusts(proof) {
+            return;
+        }
+        for chance in self.chances.iter().filter(|chance| impossible(chance)) {
+            let before = chance.flags.fetch_or(proof as u8, Relaxed);
+            let open = &self.open_chances[chance.goal as usize];
+            if before & PLAYED != 0 {
+                drop(guard);
+                return self.distrust(proof);
+            } else if before == 0 && open.load(Relaxed) > 0 && open.fetch_sub(1, Relaxed) == 1 {
                 self.open_goals.fetch_sub(1, Relaxed);
             }
-        };
-        refuted.map(close).count()
+        }
+    }
+
+    pub fn trusts(&self, proof: Proof) -> bool {
+        self.distrusted.load(Relaxed) & proof as u8 == 0
+    }
+
+    /// Play has contradicted a proof.
+    pub fn distrust(&self, proof: Proof) {
+        self.withdraw(proof as u8);
+    }
+
+    #[inline]
+    fn withdraw(&self, proofs: u8) {
+        if proofs != 0 && self.distrusted.fetch_or(proofs, Relaxed) & proofs != proofs {
+            self.forget(proofs);
+        }
+    }
+
+    /// Forgets what was ruled out, for a search that has more ways to start.
+    pub fn reopen(&self) {
+        self.forget(EVERY_PROOF);
+    }
+
+    #[cold]
+    fn forget(&self, proofs: u8) {
+        let trails = locked(&self.trails);
+        self.chances.iter().for_each(|chance| _ = chance.flags.fetch_and(!proofs, Relaxed));
+        let mut open_goals = 0;
+        for (goal, count) in (0..).zip(&self.open_chances) {
+            let open = self.chances_of(goal).iter().filter(|chance| chance.refuters() == 0).count();
+            let open = if trails.contains_key(&goal) { 0 } else { open };
+            count.store(open as u32, Relaxed);
+            open_goals += usize::from(open > 0);
+        }
+        self.open_goals.store(open_goals, Relaxed);
     }
 
     /// Keeps the first path to each finding.
@@ -113,12 +215,9 @@ impl Board {
         let mut findings = locked(&self.findings);
         if findings.len() < MAX_FINDINGS {
             findings.entry((kind, location)).or_insert((message, trail, end));
+        } else {
+            self.lacks_findings.store(true, Relaxed);
         }
-    }
-
-    /// Whether findings may have been dropped.
-    pub fn is_full(&self) -> bool {
-        locked(&self.findings).len() >= MAX_FINDINGS
     }
 
     pub fn find_fault(&self, kind: FindingKind, location: Location, message: String, trail: Trail) {
@@ -126,12 +225,7 @@ impl Board {
     }
 
     pub fn find_trap(&self, location: Location, trail: Trail, end: End) {
-        self.find(
-            FindingKind::Trap,
-            location,
-            "once play is here, the talk can never end".into(),
-            trail,
-            end,
-        );
+        let message = "once play is here, the talk can never end".into();
+        self.find(FindingKind::Trap, location, message, trail, end);
     }
 }

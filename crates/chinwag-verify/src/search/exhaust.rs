@@ -8,7 +8,9 @@ use chinwag::format::Pos;
 use rustc_hash::FxHashMap;
 
 use super::Search;
-use super::graph::reaching;
+use super::api::FindingKind;
+use super::graph::{circles, reaching};
+use super::holds::{Held, Holds};
 use super::play::{Decide, Decision, Halt, Log, Play, Trail};
 use super::replay::End;
 
@@ -84,6 +86,20 @@ struct Visited {
     is_menu: bool,
     /// The talk is over or can end by a fault, or not every way on is known.
     may_end: bool,
+    /// The same, whatever answers the game keeps to.
+    is_open_ended: bool,
+    is_idle: bool,
+}
+
+impl Visited {
+    /// A loop is named at its first menu, if it has one.
+    fn rank(&self) -> (bool, Pos, u32) {
+        (!self.is_menu, self.at, self.steps)
+    }
+
+    fn end(&self) -> End {
+        End::State(self.steps as usize)
+    }
 }
 
 impl Search<'_> {
@@ -97,32 +113,43 @@ impl Search<'_> {
                 Some(chinwag::Event::Menu(_))
             ),
             may_end: true,
+            is_open_ended: true,
+            is_idle: spot.play.talk.is_none(),
         };
         let mut numbers = FxHashMap::from_iter([(sweep.from.play.key(sweep.focus), 0u32)]);
         let (mut states, mut edges) = (vec![visit(&sweep.from)], Vec::new());
         let mut pending_bytes = sweep.from.play.bytes();
         let mut pending = VecDeque::from([(0, pending_bytes, sweep.from)]);
         let (mut log, mut steps, mut extent) = (Log::default(), 0, Extent::Complete);
+        let has_game = !self.rules.answers.is_empty() || !self.rules.changes.is_empty();
+        let mut holds = (sweep.is_exact && has_game).then(Holds::new);
+        log.questions = holds.is_some().then(FxHashMap::default);
         while let Some((number, own_bytes, spot)) = pending.pop_front() {
             pending_bytes -= own_bytes;
-            let bytes = pending_bytes + states.len() * BYTES_PER_STATE + edges.len() * 16;
+            let bytes = pending_bytes
+                + states.len() * BYTES_PER_STATE
+                + edges.len() * 16
+                + holds.as_ref().map_or(0, Holds::bytes);
+            self.lacks_memory.fetch_or(bytes > self.memory, Relaxed);
             if steps > sweep.max_steps || bytes > self.memory || self.is_over() {
                 extent = Extent::Cut;
                 break;
             }
             let mut odometer = Odometer { openings: sweep.openings, digits: Vec::new(), used: 0 };
             let mut may_end = spot.play.talk.is_none();
+            let mut is_open_ended = may_end;
             for branch in 1.. {
                 let mut play = spot.play.clone();
                 let result = self.rules.step(&mut play, &mut odometer, &mut log);
                 let trail = || spot.trail.then(&log.decisions);
-                if self.board.has_news(&log) {
+                if self.board.witness(&log) {
                     self.board.reach(&log, &trail());
                 }
                 match result {
                     Err(Halt::NothingToTry) => {}
                     Err(Halt::Found(kind, location, message)) => {
                         may_end = true;
+                        holds.iter_mut().for_each(|holds| holds.add(number, &log, None));
                         self.board.find_fault(kind, location, message, trail());
                     }
                     Ok(()) => {
@@ -136,6 +163,7 @@ impl Search<'_> {
                             pending.push_back((next, bytes, reached));
                         }
                         edges.push((number, next));
+                        holds.iter_mut().for_each(|holds| holds.add(number, &log, Some(next)));
                     }
                 }
                 steps += 1;
@@ -146,45 +174,54 @@ impl Search<'_> {
                 if log.is_partial || has_more && is_full {
                     (may_end, extent) = (true, Extent::Partial);
                 }
+                is_open_ended |= log.is_open_ended || has_more && is_full;
                 if !has_more || is_full {
                     break;
                 }
             }
             states[number as usize].may_end = may_end;
+            states[number as usize].is_open_ended = is_open_ended;
         }
         self.board.states.fetch_add(steps as u64, Relaxed);
         if sweep.is_exact {
-            self.report_traps(&states, &edges);
+            let can_end = reaching(&edges, states.iter().map(|state| state.may_end).collect());
+            for circle in circles(&edges, &can_end) {
+                let own = circle.into_iter().map(|state| &states[state]);
+                if let Some(state) = own.min_by_key(|state| state.rank()) {
+                    let location = self.story.location(state.at);
+                    self.board.find_trap(location, state.trail.clone(), state.end());
+                }
+            }
+            if let Some(holds) = holds {
+                let ends = states.iter().zip(can_end).map(|it| it.0.is_open_ended || !it.1);
+                let idle = states.iter().map(|state| state.is_idle).collect();
+                let (found, is_all) = holds.find(ends.collect(), idle, |it| states[it].rank());
+                found.iter().for_each(|held| self.report_held(held, &states[held.state], &log));
+                self.board.lacks_findings.fetch_or(!is_all && extent == Extent::Complete, Relaxed);
+            }
         }
         extent
     }
 
-    /// Reports each loop that cannot be left, at its first menu if it has one.
-    fn report_traps(&self, states: &[Visited], edges: &[(u32, u32)]) {
-        let can_end = reaching(edges, states.iter().map(|state| state.may_end).collect());
-        let mut onward = vec![None; states.len()];
-        // The latest state is followed, which leads past choices that can be spent.
-        edges.iter().for_each(|&(from, to)| {
-            onward[from as usize] = onward[from as usize].max(Some(to as usize))
-        });
-        let mut walk_of = vec![usize::MAX; states.len()];
-        for first in (0..states.len()).filter(|&state| !can_end[state]) {
-            let mut walk = Vec::new();
-            let mut next = Some(first);
-            while let Some(state) = next.filter(|&state| walk_of[state] == usize::MAX) {
-                walk_of[state] = first;
-                walk.push(state);
-                next = onward[state];
-            }
-            let cycle =
-                walk.iter().skip_while(|&&state| Some(state) != next).map(|&state| &states[state]);
-            if let Some(state) = cycle.min_by_key(|state| (!state.is_menu, state.at, state.steps)) {
-                self.board.find_trap(
-                    self.story.location(state.at),
-                    state.trail.clone(),
-                    End::State(state.steps as usize),
-                );
-            }
-        }
+    fn report_held(&self, held: &Held, state: &Visited, log: &Log) {
+        let spell = |(question, answer): &(u64, u32)| {
+            let (name, written) = log.questions.as_ref()?.get(question)?;
+            let value = self.rules.answers.get(name)?.values.get(*answer as usize)?;
+            let value = value.as_text().map_or_else(|| value.to_string(), chinwag_syntax::quote);
+            Some(format!("`{written}` with {value}"))
+        };
+        let mut answers: Vec<_> = held.answers.iter().filter_map(spell).collect();
+        answers.sort();
+        let unless = match answers.is_empty() {
+            true => "unless the game changes a variable or an answer".into(),
+            false => format!("while the game answers {}", answers.join(" and ")),
+        };
+        self.board.find(
+            if held.is_unprompted { FindingKind::HeldTrap } else { FindingKind::Wait },
+            self.story.location(state.at),
+            format!("once play is here, the talk cannot end {unless}"),
+            state.trail.clone(),
+            state.end(),
+        );
     }
 }

@@ -48,7 +48,44 @@ pub(super) fn forced(
 }
 
 pub(super) fn has_cycle(nodes: usize, edges: &[(u32, u32)]) -> bool {
-    let mut is_end = vec![true; nodes];
-    edges.iter().for_each(|&(from, _)| is_end[from as usize] = false);
-    forced(edges, &[], is_end).contains(&false)
+    longest_path(nodes, edges).is_none()
+}
+
+/// How many nodes the longest path has, unless there is a cycle.
+pub(super) fn longest_path(nodes: usize, edges: &[(u32, u32)]) -> Option<usize> {
+    let mut unsettled = vec![0u32; nodes];
+    edges.iter().for_each(|&(from, _)| unsettled[from as usize] += 1);
+    let backwards = Backwards::of(edges.iter().copied());
+    let mut layer: Vec<usize> = (0..nodes).filter(|&node| unsettled[node] == 0).collect();
+    let mut layers = 0;
+    while !layer.is_empty() {
+        let settles = |&from: &usize| {
+            unsettled[from] -= 1;
+            unsettled[from] == 0
+        };
+        layer = layer.iter().flat_map(|&node| backwards.before(node)).filter(settles).collect();
+        layers += 1;
+    }
+    unsettled.iter().all(|&count| count == 0).then_some(layers)
+}
+
+/// The cycles into which the nodes that cannot end lead.
+pub(super) fn circles(edges: &[(u32, u32)], can_end: &[bool]) -> Vec<Vec<usize>> {
+    let mut onward = vec![None; can_end.len()];
+    // The latest node is followed, which leads past choices that can be spent.
+    for &(from, to) in edges {
+        onward[from as usize] = onward[from as usize].max(Some(to as usize));
+    }
+    let (mut is_met, mut circles) = (can_end.to_vec(), Vec::new());
+    for first in 0..can_end.len() {
+        let (mut walk, mut next) = (Vec::new(), Some(first));
+        while let Some(node) = next.filter(|&node| !is_met[node]) {
+            is_met[node] = true;
+            walk.push(node);
+            next = onward[node];
+        }
+        let start = walk.iter().position(|&node| Some(node) == next);
+        circles.extend(start.map(|start| walk.split_off(start)));
+    }
+    circles
 }

@@ -9,6 +9,7 @@ mod board;
 mod exhaust;
 mod goals;
 mod graph;
+mod holds;
 mod parts;
 mod play;
 mod prove;
@@ -17,7 +18,9 @@ mod replay;
 mod report;
 mod schedule;
 mod setup;
+mod starts;
 mod survey;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod wander;
@@ -34,23 +37,35 @@ use chinwag::{Error, Story};
 use rustc_hash::FxHashSet;
 
 pub use api::*;
-use board::Board;
+use board::{Board, Proof};
 use exhaust::Spot;
 use goals::Goals;
 use play::{Log, Rules, Trail};
 use reads::Cell;
 use schedule::{FIRST_SWEEP_STEPS, Schedule};
+use starts::Starts;
+pub use starts::talks_at;
 use survey::Survey;
 
 /// The prover and the survey recurse over long expressions.
 const STACK_BYTES: usize = 256 << 20;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
-/// What all the searches share.
+/// What is asked, and what is known before and across the searches.
+struct Inquiry<'a> {
+    story: &'a Story,
+    options: &'a Options,
+    goals: Goals,
+    survey: Survey,
+    starts: Starts,
+    board: Board,
+}
+
+/// What all the ways of searching share, for one set of starts.
 struct Search<'a> {
     story: &'a Linked<'a>,
     rules: Arc<Rules>,
-    survey: Survey,
+    survey: &'a Survey,
     board: &'a Board,
     beginning: Spot,
     /// The variables that the game changes, and those of them that it may give any value.
@@ -63,6 +78,11 @@ struct Search<'a> {
     is_free_of_traps: bool,
     /// What one search may keep, in bytes.
     memory: usize,
+    lacks_memory: AtomicBool,
+    /// The queries, commands and variables of whose values only some are tried.
+    sampled: Vec<String>,
+    /// No search with more starts follows.
+    is_last: bool,
     began: Instant,
     time: Duration,
     is_finished: AtomicBool,
@@ -70,6 +90,14 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
+    fn proves_no_faults(&self) -> bool {
+        self.is_free_of_faults && self.board.trusts(Proof::Prover)
+    }
+
+    fn proves_no_traps(&self) -> bool {
+        self.is_free_of_traps && self.board.trusts(Proof::Prover)
+    }
+
     fn is_over(&self) -> bool {
         self.is_finished.load(Relaxed)
             || self.stop.load(Relaxed)
@@ -77,14 +105,15 @@ impl Search<'_> {
     }
 }
 
-/// Searches a story's states. It fails only if the options name something that is not there.
+/// Searches a story's states. It fails only if the story is damaged, or the options name something
+/// that is not there.
 pub fn verify(
     story: &Story,
     options: &Options,
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Report, Error> {
     std::thread::scope(|scope| {
-        let search = spawn(scope, || run(story, options, progress))?;
+        let search = spawn(scope, || Inquiry::new(story, options)?.run(progress))?;
         search.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
@@ -97,59 +126,82 @@ fn spawn<'scope, T: Send + 'scope>(
     thread.map_err(|cause| Error::Refused(format!("the search could not be started: {cause}")))
 }
 
-fn run(
-    story: &Story,
-    options: &Options,
-    progress: &(dyn Fn(Progress) + Sync),
-) -> Result<Report, Error> {
-    let (began, linked) = (Instant::now(), story.linked());
-    let goals = Goals::of(linked, &options.questions)?;
-    let watched: Vec<_> = goals
-        .conditions
-        .iter()
-        .map(|&(binding, _, goal)| (goals::condition_place(goal), binding))
-        .collect();
-    let survey = Survey::of(linked, &watched, assume::game_names_sections(story, options));
-    if watched
-        .iter()
-        .any(|(place, _)| survey.controls[place].iter().any(|cell| matches!(cell, Cell::Query(_))))
-    {
-        return Err(Error::Refused(
+impl<'a> Inquiry<'a> {
+    fn new(story: &'a Story, options: &'a Options) -> Result<Self, Error> {
+        let linked = story.linked();
+        tables::check(linked)?;
+        let goals = Goals::of(linked, &options.questions)?;
+        let watched: Vec<_> = goals
+            .conditions
+            .iter()
+            .map(|&(binding, _, goal)| (goals::condition_place(goal), binding))
+            .collect();
+        let survey = Survey::of(linked, &watched, assume::game_names_sections(story, options));
+        let mut watched_cells = watched.iter().flat_map(|(place, _)| &survey.controls[place]);
+        let refusal = if survey.reader.has_given_up {
+            "an expression is too large to search, or the compiled file is damaged"
+        } else if watched_cells.any(|cell| matches!(cell, Cell::Query(_))) {
             "a condition to verify cannot use a query or `extern`, since only the game knows those"
-                .into(),
-        ));
+        } else if survey.watches_dice {
+            "a condition to verify cannot use `random`"
+        } else {
+            let starts = match options.talks.is_empty() {
+                true => Starts::of(story, &survey),
+                false => Starts { sure: options.talks.clone(), guessed: Vec::new() },
+            };
+            let board = Board::new(goals.count as usize, goals.chances(linked, &survey));
+            return Ok(Self { story, options, goals, survey, starts, board });
+        };
+        Err(Error::Refused(refusal.into()))
     }
-    let board = Board::new(goals.count as usize, goals.chances(linked, &survey));
-    let mut search = Search::new(story, options, &goals, survey, &board, began)?;
-    let mut log = Log::default();
-    search.rules.check_conditions(&search.beginning.play, &mut log);
-    board.reach(&log, &Trail::default());
 
-    let overview = prove::overview(&search).map(|overview| {
-        board.refute(|chance| !overview.reached.contains(&chance.pos));
-        (search.is_free_of_faults, search.is_free_of_traps) =
-            (overview.is_free_of_faults, overview.is_free_of_traps);
-        search.doomed = overview.doomed;
-        overview.facts
-    });
-    let starts: Vec<u32> =
-        search.rules.openings.iter().map(|opening| opening.1.position().instance).collect();
-    let parts = parts::split(linked, &search.survey, &starts, &search.changed, !watched.is_empty());
-    let schedule = Schedule::new(&search, &parts, overview.as_ref());
-    // A small story is settled here, with the shortest paths and the same ones every time.
-    for part in (0..parts.len()).take_while(|_| began.elapsed() < options.time / 4) {
-        schedule.sweep(part, FIRST_SWEEP_STEPS);
+    /// Searches first from the sure starts alone, to tell what depends on the guessed ones.
+    fn run(&self, progress: &(dyn Fn(Progress) + Sync)) -> Result<Report, Error> {
+        let (began, time, threads) = (Instant::now(), self.options.time, self.options.threads);
+        if !self.starts.guessed.is_empty() {
+            Search::new(self, false, time / 2)?.run(threads, progress)?;
+            self.board.reopen();
+        }
+        let mut search = Search::new(self, true, time.saturating_sub(began.elapsed()))?;
+        let is_complete = search.run(threads, progress)?;
+        Ok(search.report(self, is_complete))
     }
-    schedule.refute_swept();
+}
 
-    if !schedule.is_complete() {
-        let lines = (0..linked.module_count())
-            .flat_map(|module| linked.code(module).nodes.iter())
+impl Search<'_> {
+    /// Returns whether every state was tried.
+    fn run(&mut self, threads: usize, progress: &(dyn Fn(Progress) + Sync)) -> Result<bool, Error> {
+        let (story, board, mut log) = (self.story, self.board, Log::default());
+        self.rules.check_conditions(&self.beginning.play, &mut log);
+        if board.witness(&log) {
+            board.reach(&log, &Trail::default());
+        }
+        let facts = prove::overview(self).map(|overview| {
+            board.refute(Proof::Prover, |chance| !overview.reached.contains(&chance.pos));
+            (self.is_free_of_faults, self.is_free_of_traps) =
+                (overview.is_free_of_faults, overview.is_free_of_traps);
+            self.doomed = overview.doomed;
+            overview.facts
+        });
+        let starts: Vec<u32> =
+            self.rules.openings.iter().map(|opening| opening.1.position().instance).collect();
+        let is_one = !self.rules.conditions.is_empty();
+        let parts = parts::split(story, self.survey, &starts, &self.changed, is_one);
+        let schedule = &Schedule::new(self, &parts, facts.as_ref());
+        // A small story is settled here, with the shortest paths and the same ones every time.
+        for part in (0..parts.len()).take_while(|_| self.began.elapsed() < self.time / 4) {
+            schedule.sweep(part, FIRST_SWEEP_STEPS);
+        }
+        schedule.refute_swept();
+        if schedule.is_complete() {
+            return Ok(true);
+        }
+        let lines = (0..story.module_count())
+            .flat_map(|module| story.code(module).nodes.iter())
             .filter(|node| goals::has_verdict(**node))
             .count();
         std::thread::scope(|scope| {
-            let schedule = &schedule;
-            let workers: Result<Vec<_>, _> = (0..options.threads.max(1) as u64)
+            let workers: Result<Vec<_>, _> = (0..threads.max(1) as u64)
                 .map(|seed| spawn(scope, move || schedule.work(seed)))
                 .collect();
             while workers
@@ -161,10 +213,10 @@ fn run(
                     decided: lines.saturating_sub(board.open_goals()),
                     states: board.states.load(Relaxed),
                 });
-                std::thread::sleep(PROGRESS_INTERVAL.min(began.elapsed() / 8));
+                std::thread::sleep(PROGRESS_INTERVAL.min(self.began.elapsed() / 8));
             }
             workers.map(drop)
         })?;
+        Ok(schedule.is_complete())
     }
-    Ok(search.report(options, &goals, schedule.is_complete()))
 }

@@ -1,16 +1,18 @@
 //! One step of a search, on the real runtime: from one decision to the next.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use chinwag::explore::{Fate, Focus};
 use chinwag::format::{Binding, NodeKind, Pos};
 use chinwag::linked::At;
 use chinwag::{Call, Error, Event, Location, Passage, Story, Talk, Value, World};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::api::{FindingKind, Move, Opening};
 use super::assume::Domain;
+use super::goals::condition_place;
 
 /// A wider `random` is only sampled.
 const MAX_ROLLS: u64 = 1024;
@@ -28,6 +30,10 @@ pub(super) type Goal = u32;
 pub(super) struct Rules {
     pub story: Story,
     pub openings: Vec<(Opening, Talk)>,
+    /// The openings from this one on are guesses.
+    pub sure_openings: usize,
+    /// The queries, commands and variables that are sure to come right in time.
+    pub awaited: FxHashSet<String>,
     /// Each variable's number and name, with one value that the game may give it.
     pub changes: Vec<(u32, String, Value<'static>)>,
     pub changes_are_exact: bool,
@@ -45,6 +51,8 @@ pub(super) struct Play {
     pub talk: Option<Talk>,
     /// False while a talk is paused between statements, where the game cannot act.
     pub is_at_event: bool,
+    /// The latest opening on the way here that is only a guess.
+    pub guessed: Option<u32>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,7 +62,9 @@ pub(super) enum Decision {
     Opening,
     /// Counted over the enabled choices.
     Choice,
-    Chance,
+    Roll,
+    /// The game's answer to the question that has this hash.
+    Answer(u64),
 }
 
 pub(super) trait Decide {
@@ -62,17 +72,35 @@ pub(super) trait Decide {
     fn decide(&mut self, what: Decision, count: usize) -> Option<usize>;
 }
 
+pub(super) struct Hit {
+    pub goal: Goal,
+    /// Where it was reached; none for an outcome.
+    pub pos: Pos,
+    /// How many moves lead up to it.
+    pub moves: usize,
+}
+
 /// What happened in a step.
 #[derive(Default)]
 pub(super) struct Log {
     pub decisions: Vec<u32>,
-    /// Each with how many moves lead up to it.
-    pub goals: Vec<(Goal, usize)>,
+    pub goals: Vec<Hit>,
+    /// As [`Play::guessed`].
+    pub guessed: Option<u32>,
+    /// The decisions that are answers which the game may keep to: each one's place, and question.
+    pub asked: Vec<(usize, u64)>,
+    /// Kept only if wanted, and across steps: each question's name, and how it is written.
+    pub questions: Option<FxHashMap<u64, (String, String)>>,
+    pub sends_command: bool,
+    /// The game changed a variable, which it need not have done.
+    pub is_unbidden: bool,
     /// The lines and menus that were delivered.
     pub events: Vec<Pos>,
     pub assignments: Vec<Pos>,
     /// Some values could not be tried.
     pub is_partial: bool,
+    /// Some of those are sure to come up in time.
+    pub is_open_ended: bool,
     /// Kept only for a replay, and across steps.
     pub moves: Option<Vec<Move>>,
     rolls: Vec<u64>,
@@ -94,8 +122,8 @@ impl Log {
         });
     }
 
-    fn reach(&mut self, goal: Goal) {
-        self.goals.push((goal, self.moves.as_ref().map_or(0, Vec::len)));
+    fn reach(&mut self, goal: Goal, pos: Pos) {
+        self.goals.push(Hit { goal, pos, moves: self.moves.as_ref().map_or(0, Vec::len) });
     }
 }
 
@@ -121,31 +149,55 @@ impl Director<'_> {
         Ok(decision)
     }
 
-    fn gamble(&mut self, count: usize) -> usize {
+    fn gamble(&mut self, what: Decision, count: usize) -> usize {
         self.has_gambled |= count > 1;
-        if count > 1 { self.decide(Decision::Chance, count).unwrap_or(0) } else { 0 }
+        if count > 1 { self.decide(what, count).unwrap_or(0) } else { 0 }
     }
 
-    fn host_value(&mut self, call: Call) -> Value<'static> {
+    fn host_value(&mut self, call: Call, is_query: bool) -> Value<'static> {
         let domain = self.rules.answers.get(call.name());
-        self.log.is_partial |= domain.is_none_or(|domain| !domain.is_exact);
+        let is_sampled = domain.is_none_or(|domain| !domain.is_exact);
+        let is_awaited = self.rules.awaited.contains(call.name());
+        self.log.is_partial |= is_sampled;
+        self.log.is_open_ended |= is_sampled && is_awaited;
         let values = domain.map_or(&[][..], |domain| &domain.values);
-        values.get(self.gamble(values.len())).cloned().unwrap_or(Value::Bool(false))
+        // States are not told apart by a command's arguments.
+        let (question, place) = (hash_of(call, is_query), self.log.decisions.len());
+        let index = self.gamble(Decision::Answer(question), values.len());
+        if self.log.decisions.len() > place && !is_awaited {
+            self.log.asked.push((place, question));
+            if let Some(questions) = &mut self.log.questions {
+                let name = || call.name().to_owned();
+                let written = || if is_query { call.to_string() } else { name() };
+                questions.entry(question).or_insert_with(|| (name(), written()));
+            }
+        }
+        values.get(index).cloned().unwrap_or(Value::Bool(false))
     }
+}
+
+fn hash_of(call: Call, with_args: bool) -> u64 {
+    let mut hasher = FxHasher::default();
+    call.name().hash(&mut hasher);
+    for arg in call.args().filter(|_| with_args) {
+        (arg.as_text(), arg.as_bool(), arg.as_float().map(f64::to_bits)).hash(&mut hasher);
+    }
+    hasher.finish()
 }
 
 impl Fate for Director<'_> {
     fn roll(&mut self, most: u64) -> u64 {
         let tried = most.min(MAX_ROLLS);
         self.log.is_partial |= tried < most;
-        let roll =
-            (self.gamble(tried as usize + 1) as u128 * u128::from(most) / u128::from(tried)) as u64;
+        self.log.is_open_ended |= tried < most;
+        let roll = (self.gamble(Decision::Roll, tried as usize + 1) as u128 * u128::from(most)
+            / u128::from(tried)) as u64;
         self.log.rolls.extend(self.log.moves.is_some().then_some(roll));
         roll
     }
 
     fn answer(&mut self, query: Call) -> Value<'static> {
-        let answer = self.host_value(query);
+        let answer = self.host_value(query, true);
         self.log.answers.extend(self.log.moves.is_some().then(|| answer.clone()));
         answer
     }
@@ -165,7 +217,7 @@ impl Fate for Director<'_> {
 
 impl Rules {
     pub fn new_play(&self) -> Play {
-        Play { world: World::new(&self.story, 0), talk: None, is_at_event: true }
+        Play { world: World::new(&self.story, 0), talk: None, is_at_event: true, guessed: None }
     }
 
     pub fn goal_of(&self, statement: At) -> Goal {
@@ -183,7 +235,11 @@ impl Rules {
         log.goals.clear();
         log.events.clear();
         log.assignments.clear();
+        log.asked.clear();
+        (log.guessed, log.sends_command, log.is_unbidden) = (play.guessed, false, false);
         log.is_partial = !self.changes_are_exact;
+        log.is_open_ended =
+            log.is_partial && self.changes.iter().any(|change| self.awaited.contains(&change.1));
         let mut director =
             Director { rules: self, decider, log, has_gambled: false, events: 0, statements: 0 };
         if play.is_at_event && !self.changes.is_empty() && self.change(play, &mut director)? {
@@ -192,8 +248,12 @@ impl Rules {
         let talk = match &mut play.talk {
             Some(talk) => talk,
             None => {
-                let (opening, talk) =
-                    &self.openings[director.decide(Decision::Opening, self.openings.len())?];
+                let index = director.decide(Decision::Opening, self.openings.len())?;
+                let (opening, talk) = &self.openings[index];
+                if index >= self.sure_openings {
+                    play.guessed = Some(index as u32);
+                    director.log.guessed = play.guessed;
+                }
                 director.log.record(|_| Move::Start(opening.clone()));
                 let talk = play.talk.insert(talk.clone());
                 // Only now can the game set what belongs to this talk, or to its cast.
@@ -224,6 +284,7 @@ impl Rules {
             None => play.world.set(name, value.clone()),
         };
         done.map_err(|_| Halt::NothingToTry)?;
+        director.log.is_unbidden = !self.awaited.contains(name);
         director.log.record(|_| Move::Set { variable: name.clone(), value: value.clone() });
         self.check_conditions(play, director.log);
         Ok(true)
@@ -262,10 +323,11 @@ impl Rules {
             self.note_event(event, director.log);
             let (is_menu, is_end) =
                 (matches!(event, Event::Menu(_)), matches!(event, Event::End(_)));
+            director.log.sends_command |= matches!(event, Event::Command(_));
             if let Event::Command(call) = event
                 && call.returns().is_some()
             {
-                let answer = director.host_value(call);
+                let answer = director.host_value(call, false);
                 director.log.record(|_| Move::Answer(answer.clone()));
                 director.log.assignments.push(talk.position());
                 talk.answer(answer).map_err(|_| Halt::NothingToTry)?;
@@ -282,9 +344,9 @@ impl Rules {
     fn note_event(&self, event: Event, log: &mut Log) {
         let reach = |passage: &Passage, log: &mut Log| {
             let statement = passage.statement();
-            log.reach(self.goal_of(statement));
+            log.reach(self.goal_of(statement), statement.pos);
             if statement.splice.is_some() {
-                log.reach(self.goal_of(statement.wording()));
+                log.reach(self.goal_of(statement.wording()), statement.pos);
             }
             statement.pos
         };
@@ -298,7 +360,7 @@ impl Rules {
                 self.outcomes
                     .iter()
                     .filter(|own| Some(own.0.as_str()) == outcome)
-                    .for_each(|own| log.reach(own.1));
+                    .for_each(|own| log.reach(own.1, Pos::NONE));
                 None
             }
             _ => None,
@@ -308,8 +370,10 @@ impl Rules {
 
     pub fn check_conditions(&self, play: &Play, log: &mut Log) {
         for &(binding, wanted, goal) in &self.conditions {
-            if play.world.peek(binding, play.talk.as_ref()) == Some(Value::Bool(wanted)) {
-                log.reach(goal);
+            // One that faults does not hold.
+            let holds = play.world.peek(binding, play.talk.as_ref()) == Some(Value::Bool(true));
+            if holds == wanted {
+                log.reach(goal, condition_place(goal));
             }
         }
     }
@@ -324,7 +388,7 @@ impl Play {
     pub fn key(&self, focus: &Focus) -> u128 {
         struct Bytes(Vec<u8>);
 
-        impl std::hash::Hasher for Bytes {
+        impl Hasher for Bytes {
             #[inline]
             fn write(&mut self, bytes: &[u8]) {
                 self.0.extend_from_slice(bytes);

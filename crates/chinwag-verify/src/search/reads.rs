@@ -7,6 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Deeper than this, the runtime has faulted long since.
 pub(super) const MAX_DEPTH: u32 = 2_000;
+/// How many parts one statement's expressions may have, with all that they name written out.
+const MAX_STEPS: u32 = 4_000_000;
 /// A step no larger than this takes too long to overflow for anyone to see it.
 pub(super) const SMALL_STEP: f64 = 1e9;
 
@@ -51,6 +53,11 @@ pub(super) struct Reader {
     pub read_of_others: FxHashSet<u32>,
     /// A phrase that can fault is used as a value. It is worked out wherever that is shown.
     pub passes_risky_phrase: bool,
+    /// Something that was read rolls the dice.
+    pub rolls: bool,
+    /// An expression was too large to read, so nothing else here can be relied on.
+    pub has_given_up: bool,
+    steps: u32,
     cells: Vec<Cell>,
     shown: Vec<Cell>,
     may_fault: bool,
@@ -129,6 +136,7 @@ impl Reader {
         if !self.opened.is_empty() {
             self.opened = FxHashSet::default();
         }
+        self.steps = 0;
         work(self);
         let (cells, may_fault) =
             (std::mem::take(&mut self.cells), std::mem::take(&mut self.may_fault));
@@ -191,9 +199,12 @@ impl Reader {
 
     pub fn expression(&mut self, scope: At, index: u32, used: &Use) {
         self.may_fault |= self.depth >= MAX_DEPTH;
-        if index == NONE || self.depth >= MAX_DEPTH {
+        self.has_given_up |= self.steps > MAX_STEPS;
+        if index == NONE || self.depth >= MAX_DEPTH || self.has_given_up {
             return;
         }
+        // So deep, the runtime faults. Only a circle in a damaged file goes there very often.
+        self.steps += if self.depth + 1 == MAX_DEPTH { MAX_DEPTH } else { 1 };
         self.depth += 1;
         let op = scope.code.ops.at(index);
         match op.code() {
@@ -222,6 +233,7 @@ impl Reader {
                     Function::from_byte(op.mode),
                     Min | Max | Clamp | Text | Bool | BitAnd | BitOr | BitXor
                 );
+                self.rolls |= Function::from_byte(op.mode) == Random;
                 let mut args = scope.code.list(op.b);
                 self.may_fault |= args
                     .any(|arg| is_any(scope, arg) || !is_total && constant(scope, arg).is_none());

@@ -39,8 +39,8 @@ fn replay(rules: &Rules, decisions: &[u32], end: &End, log: &mut Log) -> Option<
     while free_steps < FREE_STEPS {
         let has_arrived = match (end, &result) {
             (End::Goal(goal), _) => {
-                log.goals.iter().find(|hit| hit.0 == *goal).is_some_and(|&(_, moves)| {
-                    log.moves.iter_mut().for_each(|all| all.truncate(moves));
+                log.goals.iter().find(|hit| hit.goal == *goal).is_some_and(|hit| {
+                    log.moves.iter_mut().for_each(|all| all.truncate(hit.moves));
                     true
                 })
             }
@@ -71,8 +71,14 @@ impl Path {
 
     /// A path to the same end with its detours cut out, as far as a moment allows.
     pub fn shortened(&self) -> Path {
-        let attempt =
-            |decisions: &[u32]| replay(&self.rules, decisions, &self.end, &mut Log::default());
+        let mut guessed = None;
+        // A cut must not turn a decision into a guessed start.
+        let mut attempt = |decisions: &[u32]| {
+            let mut log = Log::default();
+            let steps = replay(&self.rules, decisions, &self.end, &mut log)?;
+            let before = *guessed.get_or_insert(log.guessed);
+            (log.guessed.is_none() || log.guessed == before).then_some(steps)
+        };
         let deadline = Instant::now() + SHORTENING_TIME;
         let steps = attempt(&self.trail.decisions()).filter(|_| !matches!(self.end, End::State(_)));
         let Some(mut steps) = steps else { return self.clone() };

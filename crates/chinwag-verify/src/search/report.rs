@@ -2,24 +2,35 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use chinwag::Location;
 use chinwag::format::{NodeKind, Pos};
 
 use super::api::*;
-use super::board::locked;
-use super::goals::{self, Goals};
+use super::board::{Proof, locked};
+use super::goals;
 use super::play::{Goal, Trail};
 use super::replay::End;
-use super::{Search, assume};
+use super::{Inquiry, Search, assume, talks_at};
 
 impl Search<'_> {
-    pub(super) fn report(&self, options: &Options, goals: &Goals, is_complete: bool) -> Report {
+    pub(super) fn report(&self, inquiry: &Inquiry, is_complete: bool) -> Report {
+        let Inquiry { story, options, goals, starts, board, .. } = inquiry;
+        let found = locked(&board.findings);
+        let has_faults = found.keys().any(|(kind, _)| kind.is_fault());
+        let has_traps = found.keys().any(|(kind, _)| !kind.is_fault());
+        if has_faults && self.is_free_of_faults || has_traps && self.is_free_of_traps {
+            board.distrust(Proof::Prover);
+        }
         let path =
             |trail: &Trail, end: End| Path { rules: self.rules.clone(), trail: trail.clone(), end };
-        let has_all_findings = !self.board.is_full();
         let trails = locked(&self.board.trails);
         let verdict = |goal: Goal| match trails.get(&goal) {
-            Some(trail) => Verdict::Reached(path(trail, End::Goal(goal))),
-            None if self.board.is_open(goal) => Verdict::Unknown,
+            Some((trail, None)) => Verdict::Reached(path(trail, End::Goal(goal))),
+            Some((trail, Some(opening))) => Verdict::Assumed {
+                start: self.rules.openings[*opening as usize].0.at.clone(),
+                path: path(trail, End::Goal(goal)),
+            },
+            None if board.is_open(goal) => Verdict::Unknown,
             None => Verdict::Unreachable,
         };
         let mut lines = Vec::new();
@@ -37,8 +48,19 @@ impl Search<'_> {
             );
         }
         lines.sort_by(|a, b| a.location.cmp(&b.location));
-        let found = locked(&self.board.findings);
-        let findings = found.iter().map(|((kind, location), (message, trail, end))| Finding {
+        let stands = |end: &End| match end {
+            End::Event(_) => board.trusts(Proof::Prover),
+            End::State(_) => board.trusts(Proof::Sweep),
+            _ => true,
+        };
+        // Of the traps at one place, only the surest is told.
+        let is_surest = |(kind, location): &(FindingKind, Location)| {
+            let surer =
+                [FindingKind::Trap, FindingKind::HeldTrap].into_iter().filter(|it| it < kind);
+            surer.filter_map(|it| found.get(&(it, location.clone()))).all(|it| !stands(&it.2))
+        };
+        let told = found.iter().filter(|(key, finding)| stands(&finding.2) && is_surest(key));
+        let findings = told.map(|((kind, location), (message, trail, end))| Finding {
             kind: *kind,
             location: location.clone(),
             message: message.clone(),
@@ -46,18 +68,32 @@ impl Search<'_> {
         });
         let mut findings: Vec<Finding> = findings.collect();
         findings.sort_by(|a, b| (&a.location, a.kind).cmp(&(&b.location, b.kind)));
-        let openings: Vec<Opening> =
-            self.rules.openings.iter().map(|opening| opening.0.clone()).collect();
-        let has_faults = findings.iter().any(|finding| finding.kind != FindingKind::Trap);
+        let is_swept =
+            is_complete && board.trusts(Proof::Sweep) && !board.lacks_findings.load(Relaxed);
+        let mut sure_places: Vec<_> = starts.sure.iter().map(|it| it.at.as_str()).collect();
+        sure_places.dedup();
+        let limits = Limits {
+            time: !is_complete && !self.is_finished.load(Relaxed),
+            memory: self.lacks_memory.load(Relaxed),
+            sampled: self.sampled.clone(),
+        };
         let has_host = !self.rules.answers.is_empty();
         Report {
-            assumptions: assume::sentences(options, &openings, has_host, has_faults),
+            assumptions: assume::sentences(
+                options,
+                (&starts.sure, &starts.guessed),
+                has_host,
+                has_faults,
+            ),
             lines,
             answers: goals.questions.iter().map(|&goal| verdict(goal)).collect(),
             findings,
-            faults_are_decided: is_complete && has_all_findings || self.is_free_of_faults,
-            traps_are_decided: is_complete && has_all_findings || self.is_free_of_traps,
-            states: self.board.states.load(Relaxed),
+            faults_are_decided: is_swept || self.proves_no_faults(),
+            traps_are_decided: is_swept || self.proves_no_traps(),
+            states: board.states.load(Relaxed),
+            limits,
+            sure_talks: talks_at(story, sure_places),
+            has_clash: !board.trusts(Proof::Prover) || !board.trusts(Proof::Sweep),
         }
     }
 }

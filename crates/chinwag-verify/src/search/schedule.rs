@@ -10,7 +10,7 @@ use chinwag::format::Pos;
 use rustc_hash::FxHashMap;
 
 use super::Search;
-use super::board::locked;
+use super::board::{Proof, locked};
 use super::exhaust::{Extent, Sweep};
 use super::parts::{Part, slice};
 use super::play::Goal;
@@ -81,7 +81,9 @@ impl<'a> Schedule<'a> {
         let swept: rustc_hash::FxHashSet<u32> =
             complete.flat_map(|(part, _)| &part.instances).copied().collect();
         let is_complete = self.is_complete();
-        self.search.board.refute(|chance| is_complete || swept.contains(&{ chance.pos.instance }));
+        self.search.board.refute(Proof::Sweep, |chance| {
+            !chance.is_played() && (is_complete || swept.contains(&{ chance.pos.instance }))
+        });
     }
 
     pub fn is_complete(&self) -> bool {
@@ -95,7 +97,7 @@ impl<'a> Schedule<'a> {
         while !search.is_over() {
             let open = search.board.open_goals();
             wanderer.wander(search, Instant::now() + turn);
-            let found = open - search.board.open_goals();
+            let found = open.saturating_sub(search.board.open_goals());
             let began = Instant::now();
             if found * 200 <= open && !search.is_over() {
                 self.do_jobs(began + TURN);
@@ -155,9 +157,10 @@ impl<'a> Schedule<'a> {
         }
         queue.tried.insert(cells.clone(), usize::MAX);
         drop(queue);
-        let reached = self.facts.and_then(|facts| prove::reachable(search, facts, &cells, limit));
+        let facts = self.facts.filter(|_| search.board.trusts(Proof::Prover));
+        let reached = facts.and_then(|facts| prove::reachable(search, facts, &cells, limit));
         if let Some(reached) = &reached {
-            search.board.refute(|chance| !reached.contains(&chance.pos));
+            search.board.refute(Proof::Prover, |chance| !reached.contains(&chance.pos));
         }
         let mut is_cut = reached.is_none();
         if search.board.is_open(goal) {
@@ -185,7 +188,8 @@ impl<'a> Schedule<'a> {
         let is_finished = if search.board.open_goals() == 0 {
             let decided_at = *queue.all_decided_at.get_or_insert_with(Instant::now);
             let has_thought = decided_at.elapsed() > AFTERTHOUGHT.max(decided_at - search.began);
-            is_swept || has_thought || search.is_free_of_faults && search.is_free_of_traps
+            let is_proved = search.proves_no_faults() && search.proves_no_traps();
+            is_swept || has_thought || is_proved || !search.is_last
         } else {
             is_swept && queue.round > LAST_SLICING_ROUND
         };

@@ -1,32 +1,28 @@
 //! Turns the options into the rules of a search.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use chinwag::format::{BindingKind, SymbolKind, split_signature};
-use chinwag::{Cast, Error, Story, Talk, World};
+use chinwag::{Cast, Error, Talk, World};
 use rustc_hash::FxHashSet;
 
-use super::board::Board;
 use super::exhaust::Spot;
-use super::goals::Goals;
 use super::play::{Rules, Trail};
 use super::reads::Cell;
-use super::survey::Survey;
-use super::{Change, Opening, Options, Search, assume};
+use super::{Change, Inquiry, Opening, Search, assume};
 
 impl<'a> Search<'a> {
+    /// A search that has this much time, with or without the guessed starts.
     pub(super) fn new(
-        story: &'a Story,
-        options: &Options,
-        goals: &Goals,
-        survey: Survey,
-        board: &'a Board,
-        began: Instant,
+        inquiry: &'a Inquiry,
+        with_guesses: bool,
+        time: Duration,
     ) -> Result<Self, Error> {
+        let Inquiry { story, options, goals, survey, starts, board } = inquiry;
         let (linked, world) = (story.linked(), World::new(story, 0));
-        let openings =
-            if options.talks.is_empty() { assume::openings(story) } else { options.talks.clone() };
+        let guessed = starts.guessed.iter().filter(|_| with_guesses);
+        let openings = starts.sure.iter().chain(guessed).cloned();
         let start = |opening: Opening| {
             let talk = Talk::start(
                 &world,
@@ -36,8 +32,10 @@ impl<'a> Search<'a> {
             Ok((opening, talk))
         };
         let mut rules = Rules {
-            story: story.clone(),
-            openings: openings.into_iter().map(start).collect::<Result<_, Error>>()?,
+            story: (*story).clone(),
+            openings: openings.map(start).collect::<Result<_, Error>>()?,
+            sure_openings: starts.sure.len(),
+            awaited: options.awaited.iter().cloned().collect(),
             changes: Vec::new(),
             changes_are_exact: true,
             answers: Default::default(),
@@ -58,13 +56,15 @@ impl<'a> Search<'a> {
                     .map(|&variable| Cell::Variable(variable));
                 let domain = assume::domain(
                     linked,
-                    &survey,
+                    survey,
                     declared,
                     &[Cell::Query(global)].into_iter().chain(copies).collect::<Vec<_>>(),
                 );
                 rules.answers.insert(linked.symbol_name(declared).to_owned(), domain);
             }
         }
+        let inexact = rules.answers.iter().filter(|(_, domain)| !domain.is_exact);
+        let mut sampled: Vec<String> = inexact.map(|(name, _)| name.clone()).collect();
         let (mut changed, mut freely_changed) = (Vec::new(), Vec::new());
         for Change { variable: name, values } in &options.changes {
             let binding = Some(world.binding(name)?).filter(|binding| {
@@ -81,10 +81,11 @@ impl<'a> Search<'a> {
             if values.is_empty() {
                 let domain = assume::domain(
                     linked,
-                    &survey,
+                    survey,
                     linked.links.variables.at(variable),
                     &[Cell::Variable(variable)],
                 );
+                sampled.extend((!domain.is_exact).then(|| name.clone()));
                 (values, rules.changes_are_exact) =
                     (domain.values, rules.changes_are_exact && domain.is_exact);
                 freely_changed.push(variable);
@@ -99,6 +100,7 @@ impl<'a> Search<'a> {
             rules.changes_are_exact &= !survey.reader.read_of_others.contains(&variable);
             changed.push(variable);
         }
+        sampled.sort();
         let variables = linked.links.variables.len();
         Ok(Self {
             story: linked,
@@ -116,8 +118,11 @@ impl<'a> Search<'a> {
             is_free_of_traps: false,
             // Each thread has an archive, and one other search under way.
             memory: options.memory / (options.threads.max(1) * 3),
-            began,
-            time: options.time,
+            lacks_memory: false.into(),
+            sampled,
+            is_last: with_guesses || starts.guessed.is_empty(),
+            began: Instant::now(),
+            time,
             is_finished: false.into(),
             stop: options.stop.clone(),
         })

@@ -24,6 +24,8 @@ pub(super) struct Survey {
     pub ways_in: FxHashMap<Pos, Vec<Pos>>,
     /// The cells that can change what is played, or make it fault. Sorted.
     pub relevant: Vec<Cell>,
+    /// A watched `let` rolls the dice.
+    pub watches_dice: bool,
     pub reader: Reader,
 }
 
@@ -67,6 +69,7 @@ impl Survey {
                 survey.sources.entry(variable).or_default().extend(cells);
             }
         }
+        survey.reader.rolls = false;
         for &(place, binding) in watched {
             let scope = story.at(Pos { instance: binding.a, node: 0 });
             let value = scope.code.symbols.at(binding.b).value;
@@ -75,6 +78,7 @@ impl Survey {
                 survey.reader.collect(|reader| reader.expression(scope, value, &Use::Truth)).0,
             );
         }
+        survey.watches_dice = survey.reader.rolls;
         if game_names_sections {
             survey
                 .reader

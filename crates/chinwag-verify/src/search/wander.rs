@@ -10,6 +10,7 @@ use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
 use super::Search;
+use super::board::Proof;
 use super::exhaust::{Spot, Sweep};
 use super::play::{Decide, Decision, Halt, Log, Play};
 use super::reads::{Cell, assignment, variable_of};
@@ -39,13 +40,18 @@ struct Whim<'a> {
     rng: &'a mut Rng,
     choice: Option<usize>,
     changes: bool,
+    /// With this, the game keeps to its answers.
+    habit: Option<u64>,
 }
 
 impl Decide for Whim<'_> {
     fn decide(&mut self, what: Decision, count: usize) -> Option<usize> {
-        match what {
-            Decision::Change if !self.changes => Some(0),
-            Decision::Choice if self.choice.is_some() => self.choice,
+        match (what, self.habit) {
+            (Decision::Change, _) if !self.changes => Some(0),
+            (Decision::Answer(question), Some(habit)) => {
+                Some(Rng::with_seed(question ^ habit).usize(..count))
+            }
+            (Decision::Choice, _) if self.choice.is_some() => self.choice,
             _ => (count > 0).then(|| self.rng.usize(..count)),
         }
     }
@@ -101,12 +107,13 @@ impl Wanderer {
         let thrift = [0.0, 0.5, 0.9, 0.99][self.rng.usize(..4)];
         let (mut decisions, mut steps_in_talk, mut is_doomed) = (Vec::new(), 0, false);
         let first_step = spot.steps;
+        let habit = (self.rng.u8(..4) == 0).then(|| self.rng.u64(..));
         for step in (0..length).take_while(|step| step % 4 > 0 || !search.is_over()) {
             let choice = self.consider_menu(search, &mut spot, &mut decisions, thrift);
-            let changes = self.rng.u8(..4) == 0;
+            let changes = habit.is_none() && self.rng.u8(..4) == 0;
             let result = search.rules.step(
                 &mut spot.play,
-                &mut Whim { rng: &mut self.rng, choice, changes },
+                &mut Whim { rng: &mut self.rng, choice, changes, habit },
                 &mut self.log,
             );
             decisions.extend(&self.log.decisions);
@@ -118,7 +125,7 @@ impl Wanderer {
                 .iter()
                 .copied()
                 .find(|pos| !is_doomed && search.doomed.contains(pos));
-            let is_new = search.board.has_news(&self.log)
+            let is_new = search.board.witness(&self.log)
                 | (self.dry_runs > 2 && self.has_new_value(search, &spot.play));
             if is_new || doomed.is_some() || result.is_err() {
                 spot.trail = spot.trail.then(&std::mem::take(&mut decisions));
@@ -136,10 +143,13 @@ impl Wanderer {
                 );
             }
             is_doomed |= doomed.is_some();
+            if is_doomed && spot.play.talk.is_none() {
+                search.board.distrust(Proof::Prover);
+            }
         }
         search.board.states.fetch_add((spot.steps - first_step) as u64, Relaxed);
         if steps_in_talk > SUSPICIOUS_STEPS
-            && !search.is_free_of_traps
+            && !search.proves_no_traps()
             && !is_doomed
             && self.rng.u8(..4) == 0
         {
@@ -203,10 +213,10 @@ impl Wanderer {
             }
             let (mut play, mut whim) = (
                 spot.play.clone(),
-                Whim { rng: &mut self.rng, choice: Some(index), changes: false },
+                Whim { rng: &mut self.rng, choice: Some(index), changes: false, habit: None },
             );
             let result = search.rules.step(&mut play, &mut whim, &mut self.log);
-            if search.board.has_news(&self.log) {
+            if search.board.witness(&self.log) {
                 spot.trail = spot.trail.then(&std::mem::take(decisions));
                 let aside = Spot {
                     play,

@@ -11,6 +11,8 @@ use crate::search::survey::once_of;
 
 /// How many steps one statement's expressions may take before they are given up on.
 pub(super) const EXPRESSION_STEPS: u32 = 20_000;
+/// Up to this depth of expressions, picks and offers, the runtime's own limit is surely not met.
+const SAFE_DEPTH: u32 = 64;
 
 impl<'s> Prover<'s> {
     pub(super) fn holds(&mut self, scope: At<'s>, op: u32) -> Truth {
@@ -82,14 +84,22 @@ impl<'s> Prover<'s> {
     }
 
     pub(super) fn value(&mut self, scope: At<'s>, op: u32) -> Possible {
-        if self.depth >= MAX_DEPTH || self.fuel == 0 {
+        let Some(fuel) = self.fuel.checked_sub(1) else {
             self.may_fault = true;
             return Possible::Anything;
-        }
-        (self.depth, self.fuel) = (self.depth + 1, self.fuel - 1);
-        let value = self.operate(scope, scope.code.ops.at(op));
+        };
+        self.fuel = fuel;
+        self.deeper(|prover| prover.operate(scope, scope.code.ops.at(op)))
+            .unwrap_or(Possible::Anything)
+    }
+
+    /// Does something one level deeper, unless the runtime has surely faulted by then.
+    pub(super) fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        self.may_fault |= self.depth >= SAFE_DEPTH;
+        self.depth += 1;
+        let result = (self.depth <= MAX_DEPTH).then(|| work(self));
         self.depth -= 1;
-        value
+        result
     }
 
     fn operate(&mut self, scope: At<'s>, op: Op) -> Possible {

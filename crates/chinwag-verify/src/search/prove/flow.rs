@@ -3,15 +3,12 @@
 
 use chinwag::format::*;
 use chinwag::linked::At;
-use rustc_hash::FxHashSet;
 
 use super::values::{Known, Possible, Truth};
+use super::ways::Leap;
 use super::{Edge, Fact, Point, Prover, is_marked_plainly};
 use crate::search::reads::{Cell, assignment, variable_of};
 use crate::search::survey::{once_of, plain_sections};
-
-/// Offers are not followed deeper, as the runtime faults before that.
-const MAX_OFFER_DEPTH: usize = 300;
 
 /// What may run in a statement's place, each with whether it is sure to.
 type Selection<'s> = Vec<(At<'s>, bool)>;
@@ -57,41 +54,6 @@ impl<'s> Prover<'s> {
         self.go(Point::Idle, Pos::NONE, Pos::NONE);
     }
 
-    fn callers_of(&mut self, site: Pos) -> Vec<Pos> {
-        self.depend_on(Fact::Callers(site));
-        self.facts.callers.get(&site).into_iter().flatten().copied().collect()
-    }
-
-    fn add_caller(&mut self, site: Pos, caller: Pos) {
-        if self.is_learning && self.facts.to_mut().callers.entry(site).or_default().insert(caller) {
-            self.revisit(Fact::Callers(site));
-        }
-    }
-
-    fn return_to(&mut self, site: Pos) {
-        if !site.is_some() {
-            return self.go(Point::Closing, Pos::NONE, Pos::NONE);
-        }
-        self.callers_of(site)
-            .into_iter()
-            .for_each(|caller| self.after(self.story.at(site), caller));
-    }
-
-    /// The menu at whose end a call from this site returns.
-    fn offered_by(&self, site: Pos) -> Option<At<'s>> {
-        Some(self.story.at(site))
-            .filter(|site| site.kind() == NodeKind::Offer)?
-            .target()
-            .first_menu()
-    }
-
-    fn after(&mut self, done: At<'s>, caller: Pos) {
-        match done.following(self.offered_by(caller).map_or(Pos::NONE, |menu| menu.pos)) {
-            Some(next) => self.go(Point::Test, next.pos, caller),
-            None => self.go(Point::Return, Pos::NONE, caller),
-        }
-    }
-
     fn enter_block(&mut self, holder: At<'s>, caller: Pos) {
         match holder.block() {
             Some(first) => self.go(Point::Test, first.pos, caller),
@@ -101,6 +63,19 @@ impl<'s> Prover<'s> {
 
     /// Adds what may be taken, and returns whether anything is.
     fn select(&mut self, statement: At<'s>, is_in_pick: bool, taken: &mut Selection<'s>) -> Truth {
+        if statement.kind() != NodeKind::Pick {
+            return self.select_within(statement, is_in_pick, taken);
+        }
+        self.deeper(|prover| prover.select_within(statement, is_in_pick, taken))
+            .unwrap_or(Truth::EITHER)
+    }
+
+    fn select_within(
+        &mut self,
+        statement: At<'s>,
+        is_in_pick: bool,
+        taken: &mut Selection<'s>,
+    ) -> Truth {
         let (first, kind) = (taken.len(), statement.kind());
         let mut passes = if kind == NodeKind::If {
             Truth::of(!statement.is_removed())
@@ -145,7 +120,10 @@ impl<'s> Prover<'s> {
     }
 
     fn is_available(&mut self, leap: At<'s>) -> Truth {
-        if leap.computed_way().is_some() { Truth::EITHER } else { self.is_open(leap.target()) }
+        let Some(way) = leap.computed_way() else { return self.is_open(leap.target()) };
+        // A target's conditions may fault.
+        self.computed_targets(way).into_iter().for_each(|target| _ = self.is_open(target));
+        Truth::EITHER
     }
 
     fn set(&mut self, cell: Cell, value: Possible) {
@@ -155,8 +133,10 @@ impl<'s> Prover<'s> {
     fn mark(&mut self, statement: At<'s>) {
         let (own, yes) = (statement.identity().pos, || Possible::just(Known::Bool(true)));
         for cell in [Cell::Seen(own), Cell::Spent(own)] {
-            let is_made = cell == Cell::Seen(own)
-                || once_of(statement).is_some_and(|once| once.scope == Scope::Talk);
+            let is_made = match cell {
+                Cell::Seen(_) => statement.node.has(Node::TRACKED) || own != statement.pos,
+                _ => once_of(statement).is_some_and(|once| once.scope == Scope::Talk),
+            };
             if is_made && is_marked_plainly(statement) && self.search.survey.is_relevant(cell) {
                 self.set(cell, yes());
             }
@@ -180,12 +160,13 @@ impl<'s> Prover<'s> {
             NodeKind::Offer => {
                 here.menu().into_iter().for_each(|menu| self.go(Point::Test, menu.pos, caller))
             }
-            _ => {
+            NodeKind::If | NodeKind::Else | NodeKind::Choice => {
                 self.mark(here);
                 // A choice may be spoken.
                 self.check_conditions();
                 self.enter_block(here, caller);
             }
+            _ => self.may_fault = true,
         }
     }
 
@@ -266,7 +247,8 @@ impl<'s> Prover<'s> {
                 let enabled = there
                     .and(|| self.holds(menu, menu.detail().operand))
                     .and(|| self.holds(item, item.detail().operand));
-                self.holds(item, item.detail().say);
+                let sayer = if item.detail().say == NONE { menu } else { item };
+                self.holds(sayer, sayer.detail().say);
                 choices.push((item, caller, enabled));
                 continue;
             }
@@ -276,10 +258,12 @@ impl<'s> Prover<'s> {
                 self.add_caller(item.pos, caller);
                 self.note_entered(item.target());
                 // An offer that is met twice has given its choices already.
-                self.may_fault |= offers.len() >= MAX_OFFER_DEPTH;
                 if !offers.contains(&item.pos) {
                     offers.push(item.pos);
-                    self.gather(offered, item.pos, !is_open.may_fail, choices, offers);
+                    let is_sure = !is_open.may_fail;
+                    self.deeper(|prover| {
+                        prover.gather(offered, item.pos, is_sure, choices, offers)
+                    });
                 }
             }
         }
@@ -305,8 +289,14 @@ impl<'s> Prover<'s> {
             if here.kind() == NodeKind::Call {
                 self.add_caller(here.pos, caller);
                 self.arrive(target, here.pos);
-            } else {
-                self.jump(here, target, caller);
+                continue;
+            }
+            for leap in self.leaps(here, target, caller) {
+                self.current.clone_from(&before);
+                match leap {
+                    Leap::Arrives(within) => self.arrive(target, within),
+                    Leap::Returns(offer) => self.go(Point::Return, Pos::NONE, offer),
+                }
             }
         }
     }
@@ -317,33 +307,11 @@ impl<'s> Prover<'s> {
             let section = |known: &Known| {
                 if let Known::Section(pos) = known { Some(story.at(*pos)) } else { None }
             };
+            self.may_fault |= values.iter().any(|known| section(known).is_none());
             return values.iter().filter_map(section).collect();
         }
         self.may_fault = true;
         plain_sections(story).map(|pos| story.at(pos)).collect()
-    }
-
-    /// A jump drops the calls above a section that is waiting, and is the return of an offer.
-    fn jump(&mut self, from: At<'s>, target: At<'s>, caller: Pos) {
-        let (section, before) = (target.landing().root().pos, self.current.clone());
-        let (mut pending, mut known) = (vec![caller], FxHashSet::from_iter([caller]));
-        while let Some(site) = pending.pop() {
-            self.current.clone_from(&before);
-            let offered = self.offered_by(site).and_then(At::parent);
-            if offered.is_some_and(|offered| offered.pos == target.pos) {
-                self.go(Point::Return, Pos::NONE, site);
-            } else if !site.is_some() || from.root().pos == section {
-                self.arrive(target, caller);
-            } else if self.story.at(site).root().pos == section {
-                for outer in self.callers_of(site) {
-                    self.current.clone_from(&before);
-                    self.arrive(target, outer);
-                }
-            } else {
-                pending
-                    .extend(self.callers_of(site).into_iter().filter(|&outer| known.insert(outer)));
-            }
-        }
     }
 
     fn arrive(&mut self, target: At<'s>, caller: Pos) {
@@ -386,8 +354,9 @@ impl<'s> Prover<'s> {
     fn check_conditions(&mut self) {
         let may_fault = self.may_fault;
         for &(binding, wanted, goal) in &self.search.rules.conditions {
+            (self.may_fault, self.fuel) = (false, super::eval::EXPRESSION_STEPS);
             let truth = self.derived(binding).truth();
-            if if wanted { truth.may_hold } else { truth.may_fail } {
+            if if wanted { truth.may_hold } else { truth.may_fail || self.may_fault } {
                 self.reached.insert(crate::search::goals::condition_place(goal));
             }
         }

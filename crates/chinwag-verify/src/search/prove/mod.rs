@@ -8,17 +8,19 @@ mod eval;
 mod flow;
 mod state;
 mod values;
+mod ways;
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use chinwag::explore::MAX_CALL_DEPTH;
 use chinwag::format::{NONE, NodeKind, Pos, Scope};
 use chinwag::linked::{At, Linked};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Search;
-use super::graph::{forced, has_cycle, reaching};
+use super::graph::{forced, has_cycle, longest_path, reaching};
 use super::reads::Cell;
 use state::Tracked;
 use values::Possible;
@@ -246,7 +248,7 @@ impl<'s> Prover<'s> {
         all.filter(|way| is_wanted(way.2)).map(|(from, to, _)| (from, to)).collect()
     }
 
-    fn may_recurse(&self) -> bool {
+    fn may_nest_too_deep(&self) -> bool {
         let sites: FxHashMap<Pos, u32> = self.facts.callers.keys().copied().zip(0..).collect();
         let within = |(site, callers): (&Pos, &'_ FxHashSet<Pos>)| {
             callers
@@ -254,7 +256,8 @@ impl<'s> Prover<'s> {
                 .filter_map(|caller| Some((sites[site], *sites.get(caller)?)))
                 .collect::<Vec<_>>()
         };
-        has_cycle(sites.len(), &self.facts.callers.iter().flat_map(within).collect::<Vec<_>>())
+        let edges: Vec<_> = self.facts.callers.iter().flat_map(within).collect();
+        longest_path(sites.len(), &edges).is_none_or(|nodes| nodes >= MAX_CALL_DEPTH)
     }
 }
 
@@ -298,7 +301,7 @@ pub(super) fn overview(search: &Search) -> Option<Overview> {
         is_free_of_faults: knows_faults
             && prover.faulty.is_empty()
             && !may_circle
-            && !prover.may_recurse(),
+            && !prover.may_nest_too_deep(),
         is_free_of_traps: !must_end.contains(&false),
         reached: prover.reached,
         facts: prover.facts.into_owned(),

@@ -1,15 +1,19 @@
 //! A plain search of every state, event by event, that shares none of the real one's reasoning.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hasher};
 
 use chinwag::explore::{Fate, Focus};
-use chinwag::format::{NodeKind, Pos};
+use chinwag::format::{NodeKind, OpCode, Pos};
 use chinwag::{Call, Cast, Event, Passage, Story, Talk, Value, World};
 
+use super::Opening;
 use super::stories::LARGEST_CONSTANT;
 
 const MAX_STATES: usize = 1_500;
+const MAX_STEPS: usize = 4 * MAX_STATES;
+/// More than this before one event, and play may be gambling in a silent loop.
+const MAX_DECISIONS: usize = 16;
 
 #[derive(Default)]
 pub struct Truth {
@@ -19,11 +23,19 @@ pub struct Truth {
     pub fault_lines: BTreeSet<(String, u32)>,
     pub has_silent_loop: bool,
     pub has_trap: bool,
+    /// There is a trap if the game always gives some answers.
+    pub has_held_trap: bool,
+    /// Every state was tried. If not, traps were not looked for.
+    pub is_whole: bool,
     pub ends_well: bool,
 }
 
 /// Follows given decisions, and takes the first option of each one after those.
-struct Script(Vec<(u64, u64)>, usize);
+/// It notes each question, with its answer and how many it has.
+struct Script(Vec<(u64, u64)>, usize, Vec<Answered>);
+
+type Answered = (String, u64, u64);
+type Edge = (usize, usize, Vec<Answered>);
 
 impl Script {
     fn decide(&mut self, count: u64) -> u64 {
@@ -41,9 +53,13 @@ impl Fate for Script {
     }
 
     fn answer(&mut self, query: Call) -> Value<'static> {
+        let count = if query.returns() == Some("int") { LARGEST_CONSTANT as u64 + 2 } else { 2 };
+        let answer = self.decide(count);
+        self.2.push((query.to_string(), answer, count));
         match query.returns() {
-            Some("int") => Value::Int(self.decide(LARGEST_CONSTANT as u64 + 2) as i64),
-            _ => Value::Bool(self.decide(2) == 1),
+            Some("int") => Value::Int(answer as i64),
+            Some("bool") => Value::Bool(answer == 1),
+            _ => query.variants().nth(answer as usize).unwrap().to_owned().into(),
         }
     }
 }
@@ -54,43 +70,46 @@ fn everything(story: &Story) -> Focus {
         focus.add_variable(linked, variable, (i64::MIN, LARGEST_CONSTANT + 1))
     });
     for instance in 0..linked.links.instances.len() as u32 {
-        for node in (0..linked.code_of(instance).nodes.len() as u32)
-            .map(|node| linked.at(Pos { instance, node }))
-        {
-            focus.add_marks(node);
+        let (code, scope) = (linked.code_of(instance), linked.at(Pos { instance, node: 0 }));
+        let nodes = (0..code.nodes.len() as u32).map(|node| linked.at(Pos { instance, node }));
+        nodes.clone().for_each(|node| focus.add_marks(node));
+        let asked = code.ops.iter().filter(|op| matches!(op.code(), OpCode::Seen | OpCode::Visits));
+        let spent = nodes.filter(|node| node.once().or_else(|| node.menu()?.once()).is_some());
+        for node in asked.map(|op| scope.resolve(op.a)).chain(spent) {
             match node.kind() {
                 NodeKind::Section => focus.add_visits(node, 2),
-                _ if node.once().is_some() || node.id().len() == 2 => focus.add_seen(node),
-                _ => {}
+                _ => focus.add_seen(node),
             }
         }
     }
     focus
 }
 
-/// `None` if the story has too many states.
-pub fn search(story: &Story) -> Option<Truth> {
-    let (focus, mut truth, modules) =
-        (everything(story), Truth::default(), story.modules().collect::<Vec<_>>());
+pub fn search(story: &Story, openings: &[Opening]) -> Truth {
+    let (focus, mut truth, mut steps) = (everything(story), Truth::default(), 0);
     let mut first = World::new(story, 0);
     first.set_budget(300);
     let mut states: Vec<(World, Option<Talk>)> = vec![(first, None)];
     let (mut numbers, mut edges, mut can_end) = (HashMap::new(), Vec::new(), Vec::new());
     while let Some(from) = states.get(can_end.len()).cloned() {
-        let (number, mut script, mut ends) =
-            (can_end.len(), Script(Vec::new(), 0), from.1.is_none());
+        let (number, mut script, ends) =
+            (can_end.len(), Script(Vec::new(), 0, Vec::new()), from.1.is_none());
         loop {
             let (mut world, talk) = from.clone();
             let mut talk = talk.unwrap_or_else(|| {
-                let at = modules[script.decide(modules.len() as u64) as usize];
-                Talk::start(&world, at, Cast { npc: at, ..Cast::default() }).unwrap()
+                let Opening { at, npc, player } =
+                    &openings[script.decide(openings.len() as u64) as usize];
+                Talk::start(&world, at, Cast { npc, player }).unwrap()
             });
             let is_allowed = match talk.waiting() {
                 Some(Event::Menu(menu)) => {
                     let index = script.decide(menu.choices().len() as u64);
                     talk.choose(&mut world, index as usize).is_ok()
                 }
-                Some(Event::Command(_)) => talk.answer(script.decide(2) == 1).is_ok(),
+                Some(Event::Command(call)) => {
+                    let answer = script.answer(call);
+                    talk.answer(answer).is_ok()
+                }
                 _ => true,
             };
             if is_allowed && truth.play(&mut world, &mut talk, &mut script) {
@@ -99,28 +118,44 @@ pub fn search(story: &Story) -> Option<Truth> {
                 focus.hash(&world, talk.as_ref(), &mut hasher);
                 let next = *numbers.entry(hasher.finish()).or_insert(states.len());
                 states.extend((next == states.len()).then_some((world, talk)));
-                edges.push((number, next));
-            } else {
-                ends |= is_allowed;
+                edges.push((number, next, std::mem::take(&mut script.2)));
+            } else if is_allowed {
+                // A fault ends the talk, as the first state has none.
+                edges.push((number, 0, std::mem::take(&mut script.2)));
+            }
+            steps += 1;
+            if steps > MAX_STEPS || states.len() > MAX_STATES || script.1 > MAX_DECISIONS {
+                return truth;
             }
             while script.0.pop_if(|(digit, count)| *digit + 1 == *count).is_some() {}
             let Some(last) = script.0.last_mut() else { break };
             (last.0, script.1) = (last.0 + 1, 0);
         }
         can_end.push(ends);
-        if states.len() > MAX_STATES {
-            return None;
-        }
     }
-    while edges
-        .iter()
-        .rev()
-        .filter(|&&(from, to)| can_end[to] && !std::mem::replace(&mut can_end[from], true))
-        .count()
-        > 0
-    {}
-    truth.has_trap = can_end.contains(&false);
-    Some(truth)
+    truth.is_whole = true;
+    truth.has_trap = is_trapped(&edges, can_end.clone(), &BTreeMap::new());
+    let asked = edges.iter().flat_map(|edge| &edge.2);
+    let questions: BTreeMap<&str, u64> = asked.map(|it| (it.0.as_str(), it.2)).collect();
+    truth.has_held_trap = (0..questions.values().product()).any(|mut digits: u64| {
+        let mut next = |count| {
+            let answer = digits % count;
+            digits /= count;
+            answer
+        };
+        let held = questions.iter().map(|(&question, &count)| (question, next(count))).collect();
+        is_trapped(&edges, can_end.clone(), &held)
+    });
+    truth
+}
+
+fn is_trapped(edges: &[Edge], mut can_end: Vec<bool>, held: &BTreeMap<&str, u64>) -> bool {
+    let fits = |it: &Answered| held.get(it.0.as_str()).is_none_or(|&answer| answer == it.1);
+    let open: Vec<_> = edges.iter().rev().filter(|edge| edge.2.iter().all(fits)).collect();
+    let mut grows =
+        |edge: &&&Edge| can_end[edge.1] && !std::mem::replace(&mut can_end[edge.0], true);
+    while open.iter().filter(&mut grows).count() > 0 {}
+    can_end.contains(&false)
 }
 
 impl Truth {

@@ -7,7 +7,7 @@ use super::*;
 fn check(script: &str, options: Options) -> (Story, Report) {
     let build = compile(vec![Source::new("a", script)]);
     let story = build.story.unwrap_or_else(|| panic!("{}", build.diagnostics[0]));
-    let report = verify(&story, &options, &|_| {}).unwrap();
+    let report = searched(&story, &options);
     (story, report)
 }
 
@@ -23,7 +23,7 @@ pub(super) fn unreached(report: &Report) -> [Vec<&str>; 2] {
 }
 
 /// Forty switches, so that no sweep can finish.
-fn switches() -> String {
+pub(super) fn switches() -> String {
     let declared: String = (0..40).map(|n| format!("var on{n} = false\n")).collect();
     let flips: String = (0..40)
         .map(|n| format!("* Flip {n}.\n    set on{n} = not on{n}\n    : Lit {n}. [if on{n}]\n"))

@@ -1,4 +1,4 @@
-//! Parts of the language that the random stories leave out.
+//! Parts of the language, and of the options, that each need care.
 
 use chinwag_compiler::Source;
 
@@ -16,48 +16,42 @@ fn changing(variable: &str, values: &[Value<'static>]) -> Options {
     Options { changes, ..brief() }
 }
 
-fn brief() -> Options {
+pub(super) fn brief() -> Options {
     Options { time: Duration::from_secs(4), ..Options::default() }
 }
 
 /// Also checks that every path replays, and that the prover denies nothing that was found.
 fn search(modules: &[(&str, &str)], options: Options) -> Report {
     let story = story_of(modules);
-    let report = verify(&story, &options, &|_| {}).unwrap();
-    let linked = story.linked();
-    let (goals, survey) = (
-        Goals::of(linked, &[]).unwrap(),
-        Survey::of(linked, &[], assume::game_names_sections(&story, &options)),
-    );
-    let board = Board::new(goals.count as usize, goals.chances(linked, &survey));
-    let unhurried = Options { time: Duration::MAX, ..options };
-    let search = Search::new(&story, &unhurried, &goals, survey, &board, Instant::now()).unwrap();
+    let report = searched(&story, &options);
+    let inquiry = Inquiry::new(&story, &options).unwrap();
+    let (board, search) = (&inquiry.board, Search::new(&inquiry, true, Duration::MAX).unwrap());
     let overview = prove::overview(&search).unwrap();
     let exact = prove::reachable(&search, &overview.facts, &search.survey.relevant, 20_000);
     for reached in [&overview.reached].into_iter().chain(&exact) {
-        board.refute(|chance| !reached.contains(&chance.pos));
+        board.refute(Proof::Prover, |chance| !reached.contains(&chance.pos));
     }
     for line in &report.lines {
-        let Verdict::Reached(path) = &line.verdict else { continue };
+        let Some(path) = line.verdict.path() else { continue };
         let name = (line.location.module.clone(), line.id.clone());
         assert!(replay(&story, path).1.unwrap().contains(&name), "{name:?}");
         assert!(matches!(path.end, End::Goal(goal) if board.is_open(goal)), "{name:?} is denied");
     }
-    for fault in report.findings.iter().filter(|finding| finding.kind != FindingKind::Trap) {
+    for fault in report.findings.iter().filter(|finding| finding.kind.is_fault()) {
         assert!(replay(&story, &fault.path).1.is_err() && !overview.is_free_of_faults, "{fault:?}");
     }
     report
 }
 
 /// Every line is reached but those with the id `never`, and nothing goes wrong.
-fn assert_exact(modules: &[(&str, &str)], options: Options) {
+pub(super) fn assert_exact(modules: &[(&str, &str)], options: Options) {
     let report = search(modules, options);
     let never = report.lines.iter().map(|line| &*line.id).filter(|id| *id == "never");
     assert_eq!(unreached(&report), [never.collect(), vec![]], "{modules:?}");
     assert!(report.findings.is_empty(), "{:?}", report.findings);
 }
 
-fn fault_lines(modules: &[(&str, &str)]) -> Vec<u32> {
+pub(super) fn fault_lines(modules: &[(&str, &str)]) -> Vec<u32> {
     search(modules, brief()).findings.iter().map(|finding| finding.location.line).collect()
 }
 
@@ -84,7 +78,7 @@ fn true_counts_as_one() {
 #[test]
 fn the_game_may_name_any_section() {
     let modules = [("a", "query next() -> section\n-> {next()}"), ("b", ": B.\n== far\n: Far.")];
-    assert_exact(&modules, brief());
+    assert_exact(&modules, Options { awaited: vec!["next".into()], ..brief() });
     let script = "global page: section = one\nvar n = 0\n== start\npick first\n    -> {page}\n\
                   * Stay.\n* Up.\n    set n = 1\n== one\n: One.\n== two [if n == 1]\n: Two.";
     assert_exact(&[("a", script)], changing("page", &["a.two".into()]));

@@ -1,6 +1,10 @@
+mod assumptions;
 mod brute;
 mod cases;
+mod census;
+mod damage;
 mod features;
+mod proofs;
 mod stories;
 
 use std::collections::{BTreeSet, VecDeque};
@@ -63,34 +67,71 @@ fn replay(story: &Story, path: &Path) -> (World, Result<Vec<(String, String)>, E
     (world, last)
 }
 
-/// Each random story that compiles and is small enough, with the truth about it.
-fn for_random_stories(count: u64, mut check: impl FnMut(&Story, &brute::Truth, &str)) {
-    let effort: u64 = std::env::var("CHINWAG_EFFORT").map_or(1, |effort| effort.parse().unwrap());
-    let mut checked = 0;
-    for seed in 0..count * effort {
+/// A search in which play contradicts no proof.
+fn searched(story: &Story, options: &Options) -> Report {
+    let report = verify(story, options, &|_| {}).unwrap();
+    assert!(!report.has_clash, "play contradicted a proof");
+    report
+}
+
+/// Runs on a stack as large as a search's.
+fn deeply<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    std::thread::scope(|scope| spawn(scope, work).unwrap().join().unwrap())
+}
+
+fn effort() -> u64 {
+    std::env::var("CHINWAG_EFFORT").map_or(1, |effort| effort.parse().unwrap())
+}
+
+/// Each random story that compiles, with the truth about it as far as that can be found. `check`
+/// returns whether it could check the story, and those that it can must use the whole language.
+fn for_random_stories(
+    count: u64,
+    mut check: impl FnMut(&Inquiry, &brute::Truth, &str) -> bool + Send,
+) {
+    let (mut checked, mut census) = (0, census::Census::default());
+    let options =
+        Options { questions: vec![Question::Outcome("well".into())], ..Options::default() };
+    for seed in 0..count * effort() {
         let sources = stories::story(seed);
-        let shown = sources.iter().fold(format!("seed {seed}"), |shown, source| {
-            format!("{shown}\n// {}{}", source.module, source.file.text)
+        let shown = sources.iter().skip(1).fold(format!("seed {seed}"), |shown, source| {
+            format!("{shown}\n// {}\n{}", source.module, source.file.text)
         });
-        let Some(story) = compile(sources).story else { continue };
-        let Some(truth) = brute::search(&story) else { continue };
-        check(&story, &truth, &shown);
-        checked += 1;
+        let build = compile(sources);
+        let Some(story) = build.story else {
+            println!(
+                "seed {seed}: {}",
+                build.diagnostics.iter().find(|it| it.is_error()).unwrap().message
+            );
+            continue;
+        };
+        let inquiry = Inquiry::new(&story, &options).unwrap();
+        let truth =
+            brute::search(&story, &[&inquiry.starts.sure[..], &inquiry.starts.guessed].concat());
+        if deeply(|| check(&inquiry, &truth, &shown)) {
+            census.add(&story);
+            checked += 1;
+        }
     }
     println!("{checked} stories checked");
-    assert!(checked * 2 > count * effort, "only {checked} stories were checked");
+    assert!(checked * 2 > count * effort(), "only {checked} stories were checked");
+    assert_eq!(census.missing(), BTreeSet::new(), "no story that was checked has these");
 }
 
 #[test]
 fn verdicts_equal_those_of_a_brute_force_search_and_every_path_replays() {
-    for_random_stories(400, |story, truth, shown| {
-        let options =
-            Options { questions: vec![Question::Outcome("well".into())], ..Options::default() };
-        let report = verify(story, &options, &|_| {}).unwrap();
+    for_random_stories(400, |inquiry, truth, shown| {
+        if !truth.is_whole {
+            return false;
+        }
+        let (story, report) = (inquiry.story, inquiry.run(&|_| {}).unwrap());
+        assert!(!report.has_clash, "{shown}");
+        let is_guessing = !inquiry.starts.guessed.is_empty();
+        let sure = is_guessing.then(|| brute::search(story, &inquiry.starts.sure));
         for line in &report.lines {
             let name = (line.location.module.clone(), line.id.clone());
             match &line.verdict {
-                Verdict::Reached(path) => assert!(
+                Verdict::Reached(path) | Verdict::Assumed { path, .. } => assert!(
                     replay(story, path).1.unwrap().contains(&name),
                     "{name:?} {path:?} {shown}"
                 ),
@@ -98,66 +139,67 @@ fn verdicts_equal_those_of_a_brute_force_search_and_every_path_replays() {
                 Verdict::Unknown => panic!("{} is unknown in {shown}", line.location),
             }
             assert_eq!(
-                matches!(line.verdict, Verdict::Reached(_)),
-                truth.lines.contains(&name),
+                (line.verdict.path().is_some(), matches!(line.verdict, Verdict::Reached(_))),
+                (truth.lines.contains(&name), sure.as_ref().unwrap_or(truth).lines.contains(&name)),
                 "{} in {shown}",
                 line.location
             );
         }
-        assert_eq!(matches!(report.answers[0], Verdict::Reached(_)), truth.ends_well, "{shown}");
+        assert_eq!(report.answers[0].path().is_some(), truth.ends_well, "{shown}");
         let of_kind = |kind| report.findings.iter().filter(move |finding| finding.kind == kind);
         let faults = of_kind(FindingKind::Fault)
             .map(|fault| (fault.location.module.clone(), fault.location.line));
         assert_eq!(faults.collect::<BTreeSet<_>>(), truth.fault_lines, "{shown}");
         assert_eq!(of_kind(FindingKind::SilentLoop).count() > 0, truth.has_silent_loop, "{shown}");
         assert_eq!(of_kind(FindingKind::Trap).count() > 0, truth.has_trap, "{shown}");
+        let has_any_trap = report.findings.iter().any(|finding| !finding.kind.is_fault());
+        assert_eq!(has_any_trap, truth.has_held_trap, "{shown}");
         assert!(report.faults_are_decided && report.traps_are_decided, "{shown}");
         for finding in &report.findings {
             assert_eq!(
                 replay(story, &finding.path.shortened()).1.is_err(),
-                finding.kind != FindingKind::Trap,
+                finding.kind.is_fault(),
                 "{finding:?} {shown}"
             );
         }
+        true
     });
 }
 
 /// Small stories are settled by a sweep, so the prover is tried apart.
 #[test]
-fn the_prover_never_rules_out_what_can_happen() {
+fn the_prover_never_rules_out_what_happens_in_random_stories() {
     let mut refuted = 0;
-    for_random_stories(400, |story, truth, shown| {
-        let (linked, options) = (story.linked(), Options::default());
-        let (goals, survey) = (Goals::of(linked, &[]).unwrap(), Survey::of(linked, &[], false));
-        let board = Board::new(goals.count as usize, goals.chances(linked, &survey));
-        let search = Search::new(story, &options, &goals, survey, &board, Instant::now()).unwrap();
+    for_random_stories(400, |inquiry, truth, shown| {
+        let (linked, board) = (inquiry.story.linked(), &inquiry.board);
+        let search = Search::new(inquiry, true, Duration::MAX).unwrap();
         let overview = prove::overview(&search).unwrap();
-        assert!(!overview.is_free_of_traps || !truth.has_trap, "{shown}");
+        assert!(!overview.is_free_of_traps || !truth.has_held_trap, "{shown}");
         assert!(
             !overview.is_free_of_faults || truth.fault_lines.is_empty() && !truth.has_silent_loop,
             "{shown}"
         );
+        let missed = truth.places.iter().find(|pos| !overview.reached.contains(pos));
+        assert_eq!(missed.map(|&pos| linked.location(pos)), None, "{shown}");
         let unseen = board.chances.iter().filter(|chance| {
             !truth.places.contains(&chance.pos) && overview.reached.contains(&chance.pos)
         });
         let slices = unseen.take(2).flat_map(|chance| {
-            [2, 8].map(|width| parts::slice(linked, &search.survey, chance.pos, width))
+            [2, 8].map(|width| parts::slice(linked, search.survey, chance.pos, width))
         });
-        for cells in slices.chain([Vec::new()]) {
+        for cells in slices.chain([search.survey.relevant.clone()]) {
             let Some(reached) = prove::reachable(&search, &overview.facts, &cells, 5_000) else {
                 continue;
             };
-            let missed = truth
-                .places
-                .iter()
-                .find(|&pos| !reached.contains(pos) || !overview.reached.contains(pos));
+            let missed = truth.places.iter().find(|&pos| !reached.contains(pos));
             assert!(
                 missed.is_none(),
                 "{:?} with {cells:?} in {shown}",
                 missed.map(|&pos| linked.location(pos))
             );
-            refuted += overview.reached.len() - reached.len();
+            refuted += overview.reached.difference(&reached).count();
         }
+        true
     });
     assert!(refuted > 0, "following cells exactly never proved anything more");
 }
