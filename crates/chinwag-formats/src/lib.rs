@@ -16,6 +16,7 @@ mod disk;
 mod monogame;
 mod report;
 mod scan;
+mod starts;
 pub mod strife;
 mod writer;
 mod yack;
@@ -60,6 +61,8 @@ pub struct Imported {
     pub files: Vec<(String, String)>,
     /// What `chinwag.toml` says, if that is among the files.
     pub settings: Settings,
+    /// The places at which the game starts talks, as far as the files tell.
+    pub talks: Vec<String>,
     pub diagnostics: Vec<Diagnostic>,
 }
 

@@ -33,6 +33,9 @@ impl Plan {
             Self { story: story.clone(), options: Options::default(), asked: Vec::new() };
         let world = World::new(story, 0);
         gather(statements.iter().map(|statement| plan.add(&world, statement)))?;
+        let awaited = statements.iter().filter(|statement| statement.key == "waits-for");
+        let awaited = awaited.map(|statement| awaited_name(story, &plan.options, statement));
+        plan.options.awaited = gather(awaited)?;
         plan.compile_conditions(build)?;
         Ok(plan)
     }
@@ -172,6 +175,26 @@ fn opening(world: &World, statement: &Statement) -> Result<Opening, Failure> {
     Talk::start(world, whole, cast)
         .map_err(|cause| no_place(world.story(), statement, at, cause))?;
     Ok(Opening { at: at.into(), npc: cast.npc.into(), player: cast.player.into() })
+}
+
+fn awaited_name(
+    story: &Story,
+    options: &Options,
+    statement: &Statement,
+) -> Result<String, Failure> {
+    let (linked, name) = (story.linked(), statement.text.trim());
+    let host_kinds = SymbolKind::Extern..=SymbolKind::Command;
+    let asked =
+        linked.links.globals.iter().filter(|&&it| host_kinds.contains(&linked.symbol(it).kind()));
+    let changed = options.changes.iter().map(|change| change.variable.as_str());
+    let names: Vec<_> = asked.map(|&it| linked.symbol_name(it)).chain(changed).collect();
+    if names.contains(&name) {
+        return Ok(name.into());
+    }
+    let help = did_you_mean(name, names).unwrap_or_else(|| {
+        "name a query or command, or a variable that is under `game-changes`".into()
+    });
+    Err(statement.error(format!("the game neither answers nor changes `{name}`")).with_help(help))
 }
 
 fn change(world: &World, statement: &Statement) -> Result<Change, Failure> {

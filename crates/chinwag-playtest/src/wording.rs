@@ -17,6 +17,7 @@ pub fn data(data: Data) -> Option<String> {
 pub fn word(verdict: &Verdict) -> &'static str {
     match verdict {
         Verdict::Reached(_) => "reached",
+        Verdict::Assumed { .. } => "assumed",
         Verdict::Unreachable => "unreachable",
         Verdict::Unknown => "unknown",
     }
@@ -47,6 +48,24 @@ pub fn never_seen(run: &[LineVerdict]) -> String {
     format!("this {noun} can never be seen{more}")
 }
 
+/// For a run of lines that were reached only from a guessed start.
+pub fn only_assumed(run: &[LineVerdict]) -> String {
+    let (first, last) = (&run[0], &run[run.len() - 1]);
+    let subject = match run.len() {
+        1 => format!("this {} was", if first.is_choice { "choice" } else { "line" }),
+        count => format!("these {count} lines, down to line {}, were", last.location.line),
+    };
+    format!("{subject} seen only {}", assuming(&first.verdict))
+}
+
+fn assuming(verdict: &Verdict) -> String {
+    let Verdict::Assumed { start, .. } = verdict else { return String::new() };
+    format!("by assuming that the game starts a talk at `{start}`")
+}
+
+pub const CLASH: &str =
+    "play contradicted a proof, so the proof was set aside. The verdicts do not rest on it";
+
 /// The answer to a stated question, and whether it is the one that was hoped for.
 pub fn answer(statement: &Statement, verdict: &Verdict) -> (String, bool) {
     let (key, text) = (statement.key, statement.text.trim());
@@ -58,29 +77,40 @@ pub fn answer(statement: &Statement, verdict: &Verdict) -> (String, bool) {
     };
     let message = match verdict {
         Verdict::Reached(_) => format!("`{text}` {yes}"),
+        Verdict::Assumed { .. } => format!("`{text}` {yes}, but only {}", assuming(verdict)),
         Verdict::Unreachable => format!("`{text}` {no}"),
         Verdict::Unknown => format!("it is not known whether `{text}` {yes}"),
     };
-    (message, word(verdict) == if key == "always" { "unreachable" } else { "reached" })
+    let is_fine = match key {
+        "always" => matches!(verdict, Verdict::Unreachable),
+        _ => verdict.path().is_some(),
+    };
+    (message, is_fine)
 }
 
 pub fn summary(searched: &chinwag_verify::Report) -> String {
-    let [reached, unreachable, unknown] = ["reached", "unreachable", "unknown"]
+    let [reached, assumed, unreachable, unknown] = ["reached", "assumed", "unreachable", "unknown"]
         .map(|verdict| searched.lines.iter().filter(|line| word(&line.verdict) == verdict).count());
-    let tally = |is_trap: bool, is_decided: bool| {
-        let findings = searched.findings.iter();
-        match (findings.filter(|it| is_trap == (it.kind == FindingKind::Trap)).count(), is_decided)
-        {
-            (0, true) => "none".into(),
-            (0, false) => "none found, but not ruled out".into(),
-            (count, true) => count.to_string(),
-            (count, false) => format!("{count}, and more are not ruled out"),
-        }
+    let assumed = if assumed > 0 { format!(" {assumed} assumed,") } else { String::new() };
+    let count =
+        |is: fn(FindingKind) -> bool| searched.findings.iter().filter(|it| is(it.kind)).count();
+    let tally = |found: Option<String>, is_decided: bool| match (found, is_decided) {
+        (None, true) => "none".into(),
+        (None, false) => "none found, but not ruled out".into(),
+        (Some(found), true) => found,
+        (Some(found), false) => format!("{found}, and more are not ruled out"),
+    };
+    let faults = Some(count(FindingKind::is_fault)).filter(|&it| it > 0).map(|it| it.to_string());
+    let traps = match (count(|kind| !kind.is_fault()), count(|kind| kind == FindingKind::Wait)) {
+        (0, _) => None,
+        (all, 0) => Some(all.to_string()),
+        (all, waits) if all == waits => Some(format!("{waits} that the game may open")),
+        (all, waits) => Some(format!("{all}, of which the game may open {waits}")),
     };
     format!(
-        "Lines: {reached} reached, {unreachable} unreachable, {unknown} unknown.\n\
+        "Lines: {reached} reached,{assumed} {unreachable} unreachable, {unknown} unknown.\n\
          Faults and silent loops: {}.\nTraps: {}.",
-        tally(false, searched.faults_are_decided),
-        tally(true, searched.traps_are_decided),
+        tally(faults, searched.faults_are_decided),
+        tally(traps, searched.traps_are_decided),
     )
 }

@@ -22,7 +22,7 @@ pub use loader::{LanguageSource, Loader, mod_name};
 pub use member::{Member, project_for};
 pub use read::{Reader, read_input};
 pub use settings::SETTINGS_FILE;
-pub use stated::{Statement, host_uses, statements_in};
+pub use stated::{Statement, host_uses, statements_in, table_of_talks};
 pub use tests::{find_tests, tests_under};
 #[cfg(feature = "watch")]
 pub use watch::Watcher;

@@ -27,6 +27,7 @@ pub struct Loader {
     /// Of the last load: the game's and each mod's modules, and what else their imports gave.
     pub(crate) packages: Vec<Package>,
     pub(crate) imported_files: Vec<(usize, String, String)>,
+    imported_talks: Vec<String>,
 }
 
 impl Loader {
@@ -42,6 +43,7 @@ impl Loader {
             language: None,
             packages: Vec::new(),
             imported_files: Vec::new(),
+            imported_talks: Vec::new(),
         }
     }
 
@@ -79,13 +81,18 @@ impl Loader {
         let mut reader = Reader::apart_from(self.paths());
         reader.options = self.options;
         let mut imported_files = Vec::new();
+        let mut imported_talks = Vec::new();
         let inputs = gather(self.paths().enumerate().map(|(index, path)| {
             let input = reader.read(path);
+            if index == 0 {
+                imported_talks = std::mem::take(&mut reader.imported_talks);
+            }
             imported_files
                 .extend(reader.imported_files.drain(..).map(|(name, text)| (index, name, text)));
             input
         }));
         (self.files, self.imported_files) = (reader.files, imported_files);
+        self.imported_talks = imported_talks;
         let mut inputs = inputs?;
         let game = inputs.remove(0);
 
@@ -129,6 +136,11 @@ impl Loader {
     /// Every file that the last load read.
     pub fn files(&self) -> &[PathBuf] {
         &self.files
+    }
+
+    /// If the game is foreign files, where it starts talks.
+    pub fn imported_talks(&self) -> &[String] {
+        &self.imported_talks
     }
 
     /// The compiler, as the last load left it.

@@ -21,6 +21,8 @@ pub struct Reader {
     pub files: Vec<PathBuf>,
     /// What imports gave besides scripts, such as translations: each path and text.
     pub imported_files: Vec<(String, String)>,
+    /// Where the imported files' game starts talks.
+    pub imported_talks: Vec<String>,
     pub warnings: Vec<Diagnostic>,
     pub options: Options,
     apart: Vec<PathBuf>,
@@ -86,6 +88,7 @@ impl Reader {
         }
         self.warnings.append(&mut imported.diagnostics);
         self.imported_files.clone_from(&imported.files);
+        self.imported_talks.clone_from(&imported.talks);
         Ok(imported)
     }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use chinwag_compiler::HostUses;
-use chinwag_syntax::{Diagnostic, Place, SourceFile, Span, did_you_mean};
+use chinwag_syntax::{Diagnostic, Place, SourceFile, Span, did_you_mean, quote};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -14,9 +14,10 @@ use crate::files::read_text;
 use crate::{Failure, gather};
 
 /// Each key, with an example of its value.
-const KEYS: [(&str, &str); 9] = [
+const KEYS: [(&str, &str); 10] = [
     ("talk", "[\"inn\", \"guard,npc=Tom\"]"),
     ("game-changes", "[\"gold\", \"hour=6,22\"]"),
+    ("waits-for", "[\"door_is_open\"]"),
     ("always", "[\"gold >= 0\"]"),
     ("reach", "[\"inn@greeting\"]"),
     ("reach-outcome", "[\"victory\"]"),
@@ -109,6 +110,13 @@ fn read_entry(
         };
         Ok(Statement { key, text, place })
     }))
+}
+
+/// A `[verify]` table that states these talks.
+pub fn table_of_talks(talks: &[String]) -> String {
+    let rows: String = talks.iter().map(|talk| format!("    {},\n", quote(talk))).collect();
+    let about = "Where the game starts talks, as far as the imported files tell. Delete any that it never starts.";
+    format!("[verify]\n# {about}\ntalk = [\n{rows}]\n")
 }
 
 pub fn host_uses(statements: &[Statement]) -> HostUses {

@@ -78,25 +78,30 @@ impl Verified {
             let (message, is_fine) = wording::answer(statement, verdict);
             let kind = match verdict {
                 Verdict::Unknown => FindingKind::Undecided,
+                Verdict::Assumed { .. } if is_fine => FindingKind::Undecided,
                 _ if is_fine => FindingKind::Holds,
                 _ => FindingKind::Broken,
             };
-            let way = if let Verdict::Reached(path) = verdict { Some(path) } else { None };
+            let way = verdict.path();
             self.add((kind, message), (SETTINGS_FILE, statement.place.line()), Vec::new(), way);
         }
         for chinwag_verify::Finding { kind, location, message, path } in &report.findings {
             let kind = match kind {
                 chinwag_verify::FindingKind::Fault => FindingKind::Fault,
                 chinwag_verify::FindingKind::SilentLoop => FindingKind::Loop,
-                chinwag_verify::FindingKind::Trap => FindingKind::Trap,
+                chinwag_verify::FindingKind::Trap | chinwag_verify::FindingKind::HeldTrap => {
+                    FindingKind::Trap
+                }
+                chinwag_verify::FindingKind::Wait => FindingKind::Undecided,
             };
             let marked = rows.at(location).into_iter().collect();
             self.add((kind, message.clone()), place(location), marked, Some(path));
         }
-        for verdict in ["unreachable", "unknown"] {
+        for verdict in ["unreachable", "assumed", "unknown"] {
             for run in wording::runs(&report.lines, verdict) {
                 let told = match verdict {
                     "unreachable" => (FindingKind::Unreachable, wording::never_seen(run)),
+                    "assumed" => (FindingKind::Undecided, wording::only_assumed(run)),
                     _ => {
                         (FindingKind::Undecided, "it is not known whether this can be seen".into())
                     }
@@ -107,6 +112,7 @@ impl Verified {
         }
         self.summary = Some(wording::summary(report));
         self.assumptions.clone_from(&report.assumptions);
+        self.assumptions.extend(report.has_clash.then(|| format!("Note: {}.", wording::CLASH)));
     }
 }
 

@@ -1,9 +1,12 @@
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use chinwag::Story;
 use chinwag_compiler::{Compiler, Input};
 use chinwag_project::files::{Target, identity, path_within};
-use chinwag_project::{Reader, SCRIPT};
+use chinwag_project::{Reader, SCRIPT, SETTINGS_FILE, statements_in, table_of_talks};
+use chinwag_syntax::{Diagnostic, quote};
+use chinwag_verify::talks_at;
 
 use super::ImportArgs;
 use crate::report::{Failure, ReportArgs, counted, gather};
@@ -48,15 +51,16 @@ pub fn run(args: Args) -> Result<(), Failure> {
         let scripts = counted(imported.sources.len(), "script");
         let mut compiler = Compiler::default();
         let build = compiler.build(Input::Sources(imported.sources, imported.settings), Vec::new());
-        if build.story.is_none() {
-            return Err(Failure(build.diagnostics));
-        }
+        let Some(story) = build.story else { return Err(Failure(build.diagnostics)) };
         report.diagnostics.extend(build.diagnostics);
         let stamped = gather(compiler.format(None).into_iter().map(|(source, laid_out)| {
             Ok((format!("{}.{SCRIPT}", source.module), laid_out.map_err(Failure)?))
         }))?;
 
-        let outputs = gather(stamped.into_iter().chain(imported.files).map(|(name, text)| {
+        let (mut files, talks) =
+            (imported.files, talks_at(&story, imported.talks.iter().map(String::as_str)));
+        report.diagnostics.extend(add_talks(&talks, &story, &args.output, &mut files));
+        let outputs = gather(stamped.into_iter().chain(files).map(|(name, text)| {
             let path = path_within(&args.output, &name)?;
             if inputs.contains(&identity(&path)) {
                 let cause = "the import reads this file, so it will not overwrite it";
@@ -72,4 +76,37 @@ pub fn run(args: Args) -> Result<(), Failure> {
         }
         Ok(format!("Wrote {scripts} to {}.", args.output.display()))
     })
+}
+
+/// Puts the talks in the settings. A folder that has settings or scripts of its own has talks that
+/// are not known here, so it gets a warning instead.
+fn add_talks(
+    talks: &[String],
+    story: &Story,
+    folder: &Path,
+    files: &mut Vec<(String, String)>,
+) -> Option<Diagnostic> {
+    let (linked, path) = (story.linked(), folder.join(SETTINGS_FILE));
+    let (scripts, _) = Reader::default().readable_scripts(folder);
+    let has_others = scripts.iter().any(|script| linked.find_instance(&script.module).is_none());
+    match files.iter_mut().find(|file| file.0 == SETTINGS_FILE) {
+        _ if talks.is_empty() || has_others => {}
+        Some(settings) => {
+            settings.1 += &format!("\n{}", table_of_talks(talks));
+            return None;
+        }
+        None if path.symlink_metadata().is_err() => {
+            files.push((SETTINGS_FILE.into(), table_of_talks(talks)));
+            return None;
+        }
+        None => {}
+    }
+    let stated = statements_in(folder).unwrap_or_default();
+    let is_stated = |talk: &String| stated.iter().any(|it| it.key == "talk" && it.text == *talk);
+    let missing: Vec<_> =
+        talks.iter().filter(|talk| !is_stated(talk)).map(|it| quote(it)).collect();
+    let message = format!("{} does not say where the imported talks start", path.display());
+    let help =
+        format!("for `verify`, add these to `talk` under `[verify]`: {}", missing.join(", "));
+    (!missing.is_empty()).then(|| Diagnostic::warning(None, message).with_help(help))
 }

@@ -176,3 +176,68 @@ fn a_mistake_is_shown_where_it_was_stated() {
     folder.write("g/chinwag.toml", "[verify]\ngame_changes = [\"gold\"]\ntime = \"long\"\n");
     folder.run(1, "check g").tells(&["did you mean `game-changes`?", "chinwag.toml:3:8"]);
 }
+
+#[test]
+fn nothing_is_called_well_that_rests_on_a_guessed_start() {
+    let folder = Folder::with(&[
+        ("g/town.wag", "global fame = 0\npick first\n    call gifts.ring\n    : Hush.\n"),
+        ("g/gifts.wag", "== ring [if fame > 5]\n: A ring. [@ring]\n"),
+    ]);
+    let ran = folder.run(0, "verify g");
+    ran.tells(&["starts a talk at `gifts`", "g/gifts.wag:2", "talk = [\"town\"]"]);
+    assert!(ran.out.contains("1 assumed") && !ran.out.contains("All is well"), "{}", ran.out);
+    assert_eq!(verify(&folder, 0, "g --reach gifts@ring")["answers"][0]["verdict"], "assumed");
+    folder.run(1, "verify g --talk town").tells(&["can never be seen", "g/gifts.wag:2"]);
+    assert!(folder.run(0, "verify g --talk town --talk gifts").out.ends_with("All is well.\n"));
+}
+
+#[test]
+fn nothing_is_called_well_that_rests_on_an_answer() {
+    let script = "query lit() -> bool\ncommand knock()\n* Wait. -> start\n* Go. [if lit()]\n";
+    let folder = Folder::with(&[("a.wag", script), ("b.wag", &format!("do knock()\n{script}"))]);
+    folder.run(1, "verify a.wag -o out").tells(&["a trap", "`lit()` with false", "waits-for"]);
+    folder.run(0, "test a.wag out");
+    let ran = folder.run(0, "verify b.wag");
+    ran.tells(&["a wait", "b.wag:4"]);
+    assert!(!ran.out.contains("All is well"), "{}", ran.out);
+    assert!(folder.run(0, "verify a.wag --waits-for lit").out.ends_with("All is well.\n"));
+    folder.run(1, "verify a.wag --waits-for litt").tells(&["did you mean `lit`?"]);
+}
+
+#[test]
+fn more_time_is_not_advised_for_values_that_are_only_sampled() {
+    let folder = Folder::with(&[("a.wag", "query n() -> int\n: Hit. [if n() % 9973 == 4321]\n")]);
+    let report = verify(&folder, 1, "a.wag").to_string();
+    assert!(report.contains("only some values of `n`") && !report.contains("--time"), "{report}");
+}
+
+#[test]
+fn foreign_files_say_where_talks_start_whether_imported_or_not() {
+    let node = |title: &str, body: &str| format!("title: {title}\n---\n{body}\n===\n");
+    let yarn = node("Start", "Hi.\n<<jump Next>>")
+        + &node("Next", "On.")
+        + &node("Sign", "Keep out.")
+        + &node("Tick", "-> More\n    <<jump Tock>>\n-> Stop")
+        + &node("Tock", "Tock.\n<<jump Tick>>");
+    let yack = "=== start ===\nann: \"Hi.\"\n=== more ===\nann: \"On.\"\n-> exit\n=== sign ===\nann: \"Out.\"\n";
+    for (name, text, talks) in [
+        ("a.yarn", yarn.as_str(), "\"a.Start\",\n    \"a.Sign\",\n    \"a.Tick\",\n]"),
+        ("a.yack", yack, "\"a.start\",\n    \"a.sign\",\n]"),
+    ] {
+        let folder = Folder::with(&[(name, text)]);
+        folder.run(0, &format!("import {name} -o g"));
+        assert!(folder.read("g/chinwag.toml").contains(talks), "{}", folder.read("g/chinwag.toml"));
+        for path in [name, "g"] {
+            assert!(folder.run(0, &format!("verify {path}")).out.ends_with("All is well.\n"));
+        }
+        folder.run(1, &format!("verify {name} --talk a"));
+    }
+}
+
+#[test]
+fn an_import_leaves_a_projects_own_settings_alone() {
+    let (yack, settings) = ("=== start ===\nann: \"Hi.\"\n", "language = \"de\"\n");
+    let folder = Folder::with(&[("a.yack", yack), ("g/chinwag.toml", settings)]);
+    folder.run(0, "import a.yack -o g --force").tells(&["add these to `talk`", "\"a.start\""]);
+    assert_eq!(folder.read("g/chinwag.toml"), settings);
+}

@@ -8,6 +8,7 @@ use std::path::Path;
 
 use chinwag_syntax::{Diagnostic, Source, is_name, quote};
 
+use crate::starts::starts;
 use crate::writer::Writer;
 use crate::{Imported, Input};
 
@@ -42,6 +43,11 @@ pub(crate) fn import(inputs: &[&Input], imported: &mut Imported) {
             imported.sources.push(script(&project, at, content, &mut messages));
             imported.files.push((format!("{}.layout", project.names[at]), layout(&project, at)));
         }
+        let uses = project.indexes.iter().enumerate();
+        let ways =
+            uses.flat_map(|(user, it)| it.module_files.iter().map(move |&used| (user, used)));
+        let talks = starts(project.names.len(), None, ways).into_iter();
+        imported.talks.extend(talks.map(|at| project.names[at].clone()));
     }
     imported.diagnostics.append(&mut messages);
 }

@@ -6,6 +6,7 @@ use chinwag_syntax::{is_blank, is_name};
 
 use super::deck::{Answer, Card, Deck, Remark, quoted, tags_in};
 use crate::circles::circles;
+use crate::starts::starts;
 use crate::writer::Names;
 
 pub struct Links<'d> {
@@ -46,6 +47,16 @@ impl<'d> Links<'d> {
             "" => 0,
             id => self.by_id.get(id).copied().unwrap_or(card),
         }
+    }
+
+    /// The first card, and those that no answer leads to but that the game can name.
+    pub fn talks(&self, cards: &[Card], module: &str) -> Vec<String> {
+        let ways = cards.iter().enumerate().flat_map(|(index, card)| {
+            card.answers.iter().map(move |answer| (index, self.target(index, answer)))
+        });
+        let starts = starts(cards.len(), cards.first().map(|_| 0), ways).into_iter();
+        let named = starts.filter(|&index| self.owns_id(index, &cards[index]));
+        named.map(|index| format!("{module}.{}", self.sections[index])).collect()
     }
 
     pub fn owns_id(&self, index: usize, card: &Card) -> bool {

@@ -23,7 +23,10 @@ pub(crate) fn import(inputs: &[&Input], imported: &mut Imported) {
         let mut warnings = Vec::new();
         match Deck::read(&input.bytes, &mut warnings) {
             Ok(deck) => {
-                let script = script::write(&deck, &input.module(), &mut locales, &mut warnings);
+                let links = links::Links::of(&deck, &mut warnings);
+                imported.talks.extend(links.talks(&deck.cards, &input.module()));
+                let script =
+                    script::write(&deck, links, &input.module(), &mut locales, &mut warnings);
                 let file = listing(input, warnings.iter().map(|it| &it.0).chain(deck.spots()));
                 imported.sources.push(script.finish(&input.module(), &file));
                 warnings.sort_by_key(|(spot, _)| spot.byte);

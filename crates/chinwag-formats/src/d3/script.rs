@@ -27,12 +27,17 @@ struct Script<'a> {
     warnings: &'a mut Vec<Remark>,
 }
 
-pub fn write(deck: &Deck, module: &str, locales: &mut Locales, told: &mut Vec<Remark>) -> Writer {
+pub fn write(
+    deck: &Deck,
+    links: Links,
+    module: &str,
+    locales: &mut Locales,
+    told: &mut Vec<Remark>,
+) -> Writer {
     let mut wordings = deck.cards.iter().flat_map(|card| {
         card.text.iter().chain(card.answers.iter().flat_map(|answer| &answer.text))
     });
     let language = wordings.next().map_or(NO_LANGUAGE, |wording| &wording.language);
-    let links = Links::of(deck, told);
     let (ids, out) = (Names::new(), Writer::new());
     let mut script =
         Script { module, language, links, ids, out, sends_data: false, locales, warnings: told };

@@ -52,6 +52,9 @@ pub(crate) fn import(inputs: &[&Input], imported: &mut Imported) {
         }
     }
     for (input, (mut report, content)) in inputs.iter().zip(files) {
+        imported
+            .talks
+            .extend(matches!(content, Some(Content::Conversation(_))).then(|| module(input)));
         let script = content.map(|content| match content {
             Content::Conversation(tree) => script::write(&tree, &functions, &mut report),
             Content::Characters(script) => script,

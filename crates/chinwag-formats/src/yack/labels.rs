@@ -10,6 +10,8 @@ use crate::writer::{Names, legal_name};
 
 pub const START: &str = "start";
 pub const INIT: &str = "init";
+/// Holds the rows before the first label, if the file has its own `start`.
+pub const OPENING: &str = "opening";
 
 /// Beyond this many errors, looking for a near label would only cost time.
 const MOST_GUESSES: usize = 100;
@@ -57,7 +59,7 @@ fn label_opening(script: &mut Script) {
         let help = "they are kept as the section `opening`; move them under `start` to play them";
         script.report.warn(line, "nothing leads to the rows before the first label", help);
     }
-    let label = if has_start { "opening" } else { START };
+    let label = if has_start { OPENING } else { START };
     script.rows.insert(0, Row::new(line, Kind::Label(label.to_owned())));
 }
 

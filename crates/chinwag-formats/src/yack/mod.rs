@@ -15,6 +15,7 @@ mod read;
 mod settings;
 mod speech;
 mod symbols;
+mod talks;
 mod types;
 mod write;
 
@@ -30,7 +31,12 @@ pub(crate) fn import(inputs: &[&Input], project: &mut Imported) {
         }
         calls::separate_commands(&mut scripts, &cast);
         let symbols = symbols::Symbols::of(&mut scripts, cast);
-        project.sources.extend(scripts.iter_mut().map(|script| write::module(script, &symbols)));
+        for script in &mut scripts {
+            flow::fold_ifs_into_menus(&mut script.rows);
+            let flow = flow::shape(&script.rows, &mut script.report);
+            project.talks.extend(talks::of(script, &flow));
+            project.sources.push(write::module(script, &flow, &symbols));
+        }
     }
     for script in scripts {
         project.diagnostics.extend(in_file_order(script.report.diagnostics));

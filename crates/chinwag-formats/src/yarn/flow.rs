@@ -8,6 +8,7 @@ use chinwag_syntax::{Diagnostic, Place, composed};
 
 use super::error;
 use super::model::{Expr, ExprKind, Kind, Node, Script, nodes, statements};
+use crate::starts::starts;
 use crate::writer::{Names, legal_name};
 
 /// The most detours that are followed in search of nodes that ask about their callers.
@@ -87,10 +88,17 @@ impl<'a> Flow<'a> {
         target.fixed_text().map_or(self.switches[usize::from(is_detour)], |it| self.find(&it))
     }
 
-    /// The node `Start`, or else the first.
-    pub fn start(&self) -> Option<String> {
-        let section = &self.sections[self.find("Start").or(Some(self.in_order.first()?.1))?];
-        Some(format!("{}.{}", self.modules[section.module], section.name))
+    /// The node `Start`, or else the first; then those that no node names.
+    pub fn talks(&self) -> Vec<String> {
+        let usual = self.find("Start").or(self.in_order.first().map(|it| it.1));
+        let is_named = |index: usize| !matches!(self.sections[index].role, Role::Switch);
+        let named = self.sections.iter().enumerate().filter(|it| is_named(it.0));
+        let ways = named.flat_map(|(from, it)| {
+            it.jumps.iter().chain(&it.detours).chain(&it.members).map(move |&to| (from, to))
+        });
+        let place = |it: &Section| format!("{}.{}", self.modules[it.module], it.name);
+        let starts = starts(self.sections.len(), usual, ways).into_iter();
+        starts.map(|index| place(&self.sections[index])).collect()
     }
 
     fn add(&mut self, role: Role<'a>, place: &Place, module: usize, name: &str) -> usize {

@@ -82,7 +82,8 @@ fn convert(
 
     write::project(&scripts, &flow, &types, &project.strings, saliency, out, log);
     let mut settings = String::new();
-    if let Some(start) = flow.start() {
+    let talks = flow.talks();
+    if let Some(start) = talks.first().cloned() {
         settings += &format!("start = {}\n", quote(&start));
         out.settings.start = Some(start);
     }
@@ -90,6 +91,7 @@ fn convert(
         settings += &format!("language = {}\n", quote(&language));
         out.settings.language = language;
     }
+    out.talks.extend(talks);
     out.files.extend((!settings.is_empty()).then(|| ("chinwag.toml".to_owned(), settings)));
     Some(())
 }

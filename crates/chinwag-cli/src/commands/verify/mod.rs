@@ -1,3 +1,4 @@
+mod advice;
 mod found;
 mod verdicts;
 
@@ -6,7 +7,7 @@ use std::path::PathBuf;
 
 use chinwag_playtest::Plan;
 use chinwag_project::{Statement, statements_in};
-use chinwag_verify::Progress;
+use chinwag_verify::{Progress, talks_at};
 use crossterm::terminal::{Clear, ClearType};
 
 use super::{ModArgs, Subject};
@@ -27,13 +28,17 @@ pub struct Args {
     #[command(flatten)]
     subject: Subject,
 
-    /// A talk that the game may start, at any time (repeatable) [default: every module]
+    /// A talk that the game may start, at any time (repeatable) [default: inferred from the scripts]
     #[arg(long, value_name = "AT[,npc=NAME][,player=NAME]")]
     talk: Vec<String>,
 
     /// A variable that the game may change, to these values or to any (repeatable)
     #[arg(long, value_name = "NAME[=VALUE,…]")]
     game_changes: Vec<String>,
+
+    /// A query, command or changed variable that is sure to come right in time (repeatable)
+    #[arg(long, value_name = "NAME")]
+    waits_for: Vec<String>,
 
     /// A condition that must always hold (repeatable)
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
@@ -75,6 +80,7 @@ impl Args {
         let lists = [
             ("talk", &self.talk),
             ("game-changes", &self.game_changes),
+            ("waits-for", &self.waits_for),
             ("always", &self.always),
             ("reach", &self.reach),
             ("reach-outcome", &self.reach_outcome),
@@ -96,13 +102,21 @@ pub fn run(args: Args) -> Result<(), Failure> {
         report.diagnostics = std::mem::take(&mut build.diagnostics);
         let mut statements = statements_in(project)?;
         statements.extend(args.statements());
+        if statements.iter().all(|statement| statement.key != "talk") {
+            let talks = talks_at(&story, loader.imported_talks().iter().map(String::as_str));
+            statements.extend(talks.iter().map(|talk| Statement::of_flag("talk", talk)));
+        }
         let found = Found::new(project, args.output.as_deref(), &statements)?;
         let plan = Plan::new(&story, build, &statements)?;
 
         let searched = chinwag_verify::verify(&plan.story, &plan.options, &show_progress);
         draw_status("");
         let compiler = loader.compiler();
-        Teller::new(&story, compiler, found, report).tell(&searched?, &plan, project)
+        let searched = searched.map_err(|cause| match cause {
+            chinwag::Error::Damaged(_) => Failure::about(project, cause),
+            cause => cause.into(),
+        })?;
+        Teller::new(&story, compiler, found, report).tell(&searched, &plan, project)
     })
 }
 

@@ -5,10 +5,11 @@ use chinwag_compiler::Compiler;
 use chinwag_playtest::Plan;
 use chinwag_playtest::wording::{self, runs, summary, word};
 use chinwag_project::Statement;
-use chinwag_syntax::Diagnostic;
-use chinwag_verify::{Finding, FindingKind, LineVerdict, Path, Verdict};
+use chinwag_syntax::{Diagnostic, Severity};
+use chinwag_verify::{Finding, FindingKind, Limits, LineVerdict, Path, Verdict};
 use serde_json::{Value as Json, json};
 
+use super::advice;
 use super::found::Found;
 use crate::report::{Failure, Report, counted, file_of};
 
@@ -18,8 +19,6 @@ const MOST_SHORTENED: usize = 20;
 const MOST_ROWS: usize = 30;
 /// How many runs of undecided lines are named.
 const MOST_UNKNOWN: usize = 5;
-
-const SEARCH_FURTHER: &str = "allow more with `--time` or `--memory`; or narrow the search, with `--talk` or with values for `--game-changes`. A number or text that the game gives freely is only sampled, however long the search";
 
 pub struct Teller<'a> {
     /// Without the mod of conditions, as `test` will play it.
@@ -54,10 +53,11 @@ impl<'a> Teller<'a> {
             searched.assumptions.iter().map(|it| format!("  {it}\n")).collect();
         self.report.say(&format!("Assumed:\n{assumptions}"))?;
         let asked = plan.asked.iter().zip(&searched.answers);
-        let answers = asked.map(|(statement, verdict)| self.answer(statement, verdict));
+        let answers = asked.map(|(statement, verdict)| self.answer(statement, verdict, searched));
         let answers = answers.collect::<Result<Vec<_>, _>>()?;
         let findings: Vec<_> = searched.findings.iter().map(|it| self.finding(it)).collect();
         self.undecided(searched);
+        self.assumed(searched);
         self.unreachable(&searched.lines);
         self.found.remove_stale();
 
@@ -87,8 +87,17 @@ impl<'a> Teller<'a> {
             });
             self.report.afterword += &format!("\nTo replay: chinwag test {project} {folder}");
         }
-        let is_decided = searched.faults_are_decided && searched.traps_are_decided;
-        Ok(if is_decided { "All is well." } else { "Nothing was found." }.into())
+        let mut verdicts = searched.lines.iter().map(|line| &line.verdict).chain(&searched.answers);
+        let closing = if verdicts.any(|it| matches!(it, Verdict::Assumed { .. }))
+            || !searched.findings.is_empty()
+        {
+            "Whether anything is wrong depends on what the game does: see the warnings."
+        } else if searched.faults_are_decided && searched.traps_are_decided {
+            "All is well."
+        } else {
+            "Nothing was found."
+        };
+        Ok(closing.into())
     }
 
     fn error_at(&self, location: &Location, message: String) -> Diagnostic {
@@ -96,6 +105,10 @@ impl<'a> Teller<'a> {
             Some(place) => Diagnostic::error(place, message),
             None => Diagnostic::error(None, format!("{location}: {message}")),
         }
+    }
+
+    fn warning_at(&self, location: &Location, message: String) -> Diagnostic {
+        Diagnostic { severity: Severity::Warning, ..self.error_at(location, message) }
     }
 
     /// Writes a path as a test.
@@ -128,19 +141,29 @@ impl<'a> Teller<'a> {
         Told(shown, json!({"file": file, "text": test}))
     }
 
-    fn answer(&mut self, statement: &Statement, verdict: &Verdict) -> Result<Json, Failure> {
+    fn answer(
+        &mut self,
+        statement: &Statement,
+        verdict: &Verdict,
+        searched: &chinwag_verify::Report,
+    ) -> Result<Json, Failure> {
         let (key, text) = (statement.key, statement.text.trim());
         let error = |message| Diagnostic::error(statement.place.clone(), message);
         let (message, is_fine) = wording::answer(statement, verdict);
-        let Told(shown, test) = match verdict {
-            Verdict::Reached(path) => self.play_through(path, &format!("{key} {text}"), &message),
-            _ => Told(String::new(), Json::Null),
+        let Told(shown, test) = match verdict.path() {
+            Some(path) => self.play_through(path, &format!("{key} {text}"), &message),
+            None => Told(String::new(), Json::Null),
         };
         match verdict {
-            _ if is_fine => self.report.say(&format!("{message}.\n{shown}"))?,
-            Verdict::Unknown => {
-                self.report.diagnostics.push(error(message).with_help(SEARCH_FURTHER))
+            Verdict::Assumed { .. } if is_fine => {
+                let warning = Diagnostic::warning(statement.place.clone(), message);
+                self.report.add_with(warning.with_help(advice::state_talks(searched)), &shown)
             }
+            _ if is_fine => self.report.say(&format!("{message}.\n{shown}"))?,
+            Verdict::Unknown => self
+                .report
+                .diagnostics
+                .push(error(message).with_help(advice::further(&searched.limits))),
             _ => self.report.add_with(error(message), &shown),
         }
         Ok(
@@ -153,12 +176,18 @@ impl<'a> Teller<'a> {
         let kind = match kind {
             FindingKind::Fault => "fault",
             FindingKind::SilentLoop => "loop",
-            FindingKind::Trap => "trap",
+            FindingKind::Trap | FindingKind::HeldTrap => "trap",
+            FindingKind::Wait => "wait",
         };
         let title = format!("{kind} {} {}", location.module, location.line);
         let Told(shown, test) = self.play_through(path, &title, &format!("{location}: {message}"));
-        let error = self.error_at(location, format!("a {kind}: {message}"));
-        self.report.add_with(error, &shown);
+        let told = format!("a {kind}: {message}");
+        let diagnostic = match finding.kind {
+            FindingKind::Wait => self.warning_at(location, told).with_help(advice::WAITING),
+            FindingKind::HeldTrap => self.error_at(location, told).with_help(advice::WAITING),
+            _ => self.error_at(location, told),
+        };
+        self.report.add_with(diagnostic, &shown);
         let file = file_of(self.compiler, location);
         json!({"kind": kind, "message": message, "file": file, "line": location.line, "test": test})
     }
@@ -171,12 +200,26 @@ impl<'a> Teller<'a> {
         }
     }
 
+    fn assumed(&mut self, searched: &chinwag_verify::Report) {
+        let help = advice::state_talks(searched);
+        for run in runs(&searched.lines, "assumed") {
+            let warning = self.warning_at(&run[0].location, wording::only_assumed(run));
+            self.report.diagnostics.push(warning.with_help(&help));
+        }
+    }
+
     fn undecided(&mut self, searched: &chinwag_verify::Report) {
+        if searched.has_clash {
+            let help = "this is a fault in Chinwag, and not in the story: please report it";
+            self.report.diagnostics.push(Diagnostic::warning(None, wording::CLASH).with_help(help));
+        }
         let unknown: Vec<_> = runs(&searched.lines, "unknown").collect();
         if let Some(first) = unknown.first() {
             let count = counted(unknown.iter().map(|run| run.len()).sum(), "line");
             let message = format!("it is not known whether this can be seen ({count} undecided)");
-            let mut error = self.error_at(&first[0].location, message).with_help(SEARCH_FURTHER);
+            let mut error = self
+                .error_at(&first[0].location, message)
+                .with_help(advice::further(&searched.limits));
             let others = unknown.iter().take(MOST_UNKNOWN).skip(1);
             let places = others.filter_map(|run| self.compiler.place(&run[0].location));
             error.related.extend(places.map(|place| (place, "also undecided".into())));
@@ -189,7 +232,12 @@ impl<'a> Teller<'a> {
             (false, false) => "faults, silent loops and traps",
         };
         let message = format!("{open} are not ruled out: the search could not try every state");
-        self.report.diagnostics.push(Diagnostic::warning(None, message).with_help(SEARCH_FURTHER));
+        // A story whose lines take up all the time has far too many states.
+        let limits =
+            Limits { time: searched.limits.time && unknown.is_empty(), ..searched.limits.clone() };
+        self.report
+            .diagnostics
+            .push(Diagnostic::warning(None, message).with_help(advice::further(&limits)));
     }
 }
 

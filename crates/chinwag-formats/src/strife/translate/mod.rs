@@ -5,6 +5,7 @@
 
 use chinwag_syntax::{Diagnostic, Place};
 
+use super::host::KILLED_SECTION;
 use super::model::Script;
 use crate::Imported;
 use crate::report::in_file_order;
@@ -34,6 +35,8 @@ pub(super) fn translate(scripts: &[Script], project: &mut Imported) {
     }
     for (index, (nodes, mut report)) in followed.into_iter().enumerate() {
         project.sources.push(module::write(scripts, &casts, index, &nodes, &mut report));
+        let module = &scripts[index].module;
+        project.talks.extend([module.clone(), format!("{module}.{KILLED_SECTION}")]);
         project.diagnostics.extend(in_file_order(report.diagnostics));
     }
 }

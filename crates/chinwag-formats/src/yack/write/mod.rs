@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use chinwag_syntax::Source;
 
 use super::Report;
-use super::flow::{self, Block, Flow, Node, Section};
+use super::flow::{Block, Flow, Node, Section};
 use super::labels::INIT;
 use super::model::{Code, Kind, Once, Row, Scope, Script, Tags, Words};
 use super::settings::Setting;
@@ -41,11 +41,9 @@ struct Module<'a> {
     slots_filled: Expr,
 }
 
-pub fn module(script: &mut Script, symbols: &Symbols) -> Source {
+pub fn module(script: &mut Script, flow: &Flow, symbols: &Symbols) -> Source {
     let used = symbols.used_by(script);
-    flow::fold_ifs_into_menus(&mut script.rows);
-    let flow = flow::shape(&script.rows, &mut script.report);
-    let mut module = Module::new(&script.rows, &flow, symbols, &mut script.report);
+    let mut module = Module::new(&script.rows, flow, symbols, &mut script.report);
     for (symbol, _) in &used {
         module.names.unique(symbols.name_and_type(symbol).0.to_owned());
     }

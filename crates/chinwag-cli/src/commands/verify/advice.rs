@@ -1,0 +1,37 @@
+//! What to do about a verdict that is open, or that rests on an assumption.
+
+use chinwag_syntax::quote;
+use chinwag_verify::{Limits, Report};
+
+/// How many names a piece of advice lists.
+const MOST_NAMED: usize = 6;
+
+pub const WAITING: &str = "give the player a way out; or, if the game is sure to relent, list the query, command or variable under `waits-for`";
+
+fn listed(names: impl ExactSizeIterator<Item = String>) -> String {
+    let more = (names.len() > MOST_NAMED).then(|| "…".to_owned());
+    Vec::from_iter(names.take(MOST_NAMED).chain(more)).join(", ")
+}
+
+/// Names only what would let the search decide more.
+pub fn further(Limits { time, memory, sampled }: &Limits) -> String {
+    let names = listed(sampled.iter().map(|name| format!("`{name}`")));
+    let advice = [
+        time.then(|| "time ran out: allow more with `--time`".into()),
+        memory.then(|| "memory ran out: allow more with `--memory`".into()),
+        (!sampled.is_empty()).then(|| {
+            format!("only some values of {names} can be tried, however long the search: compare them with constants alone, or list a variable's values in `--game-changes`")
+        }),
+        sampled.is_empty().then(|| {
+            "there are too many states or rolls to try them all; fewer talks in `--talk` make fewer".into()
+        }),
+    ];
+    Vec::from_iter(advice.into_iter().flatten()).join("; ")
+}
+
+pub fn state_talks(searched: &Report) -> String {
+    let sure = listed(searched.sure_talks.iter().map(|talk| quote(talk)));
+    format!(
+        "say where the game starts talks: put `talk = [{sure}]` under `[verify]` in chinwag.toml, and add this place only if it is one"
+    )
+}
