@@ -216,7 +216,7 @@ fn foreign_files_say_where_talks_start_whether_imported_or_not() {
     let node = |title: &str, body: &str| format!("title: {title}\n---\n{body}\n===\n");
     let yarn = node("Start", "Hi.\n<<jump Next>>")
         + &node("Next", "On.")
-        + &node("Sign", "Keep out.")
+        + &node("Sign", "<<declare $lit = true>>\n-> Read <<if $lit>>")
         + &node("Tick", "-> More\n    <<jump Tock>>\n-> Stop")
         + &node("Tock", "Tock.\n<<jump Tick>>");
     let yack = "=== start ===\nann: \"Hi.\"\n=== more ===\nann: \"On.\"\n-> exit\n=== sign ===\nann: \"Out.\"\n";

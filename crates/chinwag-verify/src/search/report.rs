@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use chinwag::Location;
-use chinwag::format::{NodeKind, Pos};
+use chinwag::format::{Code, Node, NodeKind, Pos};
 
 use super::api::*;
 use super::board::{Proof, locked};
@@ -36,16 +36,18 @@ impl Search<'_> {
         let mut lines = Vec::new();
         for module in 0..self.story.module_count() {
             let code = self.story.code(module);
-            lines.extend(
-                (0..).zip(code.nodes.iter()).filter(|(_, node)| goals::has_verdict(**node)).map(
-                    |(index, node)| LineVerdict {
+            for (index, node) in (0..).zip(code.nodes.iter()).filter(|it| goals::has_verdict(*it.1))
+            {
+                let verdict = verdict(goals.firsts[module as usize] + index);
+                if verdict.path().is_some() || !is_spare(code, node) {
+                    lines.push(LineVerdict {
                         location: self.story.location(Pos { instance: module, node: index }),
                         id: code.id(index).to_owned(),
                         is_choice: node.kind() == NodeKind::Choice,
-                        verdict: verdict(goals.firsts[module as usize] + index),
-                    },
-                ),
-            );
+                        verdict,
+                    });
+                }
+            }
         }
         lines.sort_by(|a, b| a.location.cmp(&b.location));
         let stands = |end: &End| match end {
@@ -96,4 +98,10 @@ impl Search<'_> {
             has_clash: !board.trusts(Proof::Prover) || !board.trusts(Proof::Sweep),
         }
     }
+}
+
+/// Whether it is the choice that an import adds, in case a menu has nothing to pick.
+fn is_spare(code: &Code, node: &Node) -> bool {
+    let mut data = code.data.run(code.details.at(node.detail).data).iter();
+    node.has(Node::FALLBACK) && data.any(|datum| code.text.at(datum.key) == "no_option")
 }

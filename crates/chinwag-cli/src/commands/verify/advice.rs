@@ -23,7 +23,7 @@ pub fn further(Limits { time, memory, sampled }: &Limits) -> String {
             format!("only some values of {names} can be tried, however long the search: compare them with constants alone, or list a variable's values in `--game-changes`")
         }),
         sampled.is_empty().then(|| {
-            "there are too many states or rolls to try them all; fewer talks in `--talk` make fewer".into()
+            "the story has too many states or rolls to try them all".into()
         }),
     ];
     Vec::from_iter(advice.into_iter().flatten()).join("; ")
