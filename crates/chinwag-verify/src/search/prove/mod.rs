@@ -319,3 +319,24 @@ pub(super) fn reachable(
     cells.iter().for_each(|&cell| prover.track(cell));
     prover.explore(max_states).then_some(prover.reached)
 }
+
+/// Each line, menu or choice, with each that may come next, or with none if the talk may end.
+#[cfg(test)]
+pub(super) fn successions(search: &Search) -> FxHashSet<(Pos, Pos)> {
+    let mut prover = Prover::new(search, None);
+    assert!(prover.explore(usize::MAX));
+    let mut pairs = FxHashSet::default();
+    for (first, from) in prover.states.iter().enumerate().filter(|it| it.1.point == Point::Run) {
+        let (mut pending, mut known) = (vec![first], FxHashSet::default());
+        while let Some(number) = pending.pop() {
+            for &(next, _) in prover.ways_on[number].iter().filter(|way| known.insert(way.0)) {
+                let State { point, at, .. } = prover.states[next as usize];
+                let is_stop = point == Point::Idle
+                    || point == Point::Run && search.story.at(at).kind() == NodeKind::Line;
+                pairs.extend(matches!(point, Point::Idle | Point::Run).then_some((from.at, at)));
+                pending.extend((!is_stop).then_some(next as usize));
+            }
+        }
+    }
+    pairs
+}

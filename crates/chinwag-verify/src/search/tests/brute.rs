@@ -20,6 +20,8 @@ pub struct Truth {
     /// By module and id.
     pub lines: BTreeSet<(String, String)>,
     pub places: BTreeSet<Pos>,
+    /// The places of each event and the next; none for the talk's end.
+    pub successions: BTreeSet<(Pos, Pos)>,
     pub fault_lines: BTreeSet<(String, u32)>,
     pub has_silent_loop: bool,
     pub has_trap: bool,
@@ -114,6 +116,8 @@ pub fn search(story: &Story, openings: &[Opening]) -> Truth {
             };
             if is_allowed && truth.play(&mut world, &mut talk, &mut script) {
                 let talk = Some(talk).filter(|talk| !talk.is_over());
+                let place = talk.as_ref().map_or(Pos::NONE, Talk::position);
+                truth.successions.extend(from.1.as_ref().map(|before| (before.position(), place)));
                 let mut hasher = DefaultHasher::new();
                 focus.hash(&world, talk.as_ref(), &mut hasher);
                 let next = *numbers.entry(hasher.finish()).or_insert(states.len());

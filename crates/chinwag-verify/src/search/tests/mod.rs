@@ -181,6 +181,9 @@ fn the_prover_never_rules_out_what_happens_in_random_stories() {
         );
         let missed = truth.places.iter().find(|pos| !overview.reached.contains(pos));
         assert_eq!(missed.map(|&pos| linked.location(pos)), None, "{shown}");
+        let successions = prove::successions(&search);
+        let missed = truth.successions.iter().find(|pair| !successions.contains(pair));
+        assert_eq!(missed.map(|it| [it.0, it.1].map(|pos| linked.location(pos))), None, "{shown}");
         let unseen = board.chances.iter().filter(|chance| {
             !truth.places.contains(&chance.pos) && overview.reached.contains(&chance.pos)
         });

@@ -362,8 +362,13 @@ impl Writer {
     fn choice(&mut self, depth: usize, is_in_pick: bool) {
         let row = format!("* {}", self.words()) + &self.one_of(&["", "", "", "", "", " -> s$"]);
         self.named(depth, &row, Kind::Choice, is_in_pick);
-        if self.rng.u8(..3) > 0 {
-            self.statement(depth + 1);
+        match (self.rng.u8(..6), self.later()) {
+            (0 | 1, _) => {}
+            // Offered choices that call are where a jump has the most to unwind.
+            (2, Some(section)) => {
+                self.named(depth + 1, &format!("call {section}"), Kind::Leap, false)
+            }
+            _ => self.statement(depth + 1),
         }
     }
 
