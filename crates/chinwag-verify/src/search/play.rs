@@ -220,8 +220,10 @@ impl Rules {
         Play { world: World::new(&self.story, 0), talk: None, is_at_event: true, guessed: None }
     }
 
-    pub fn goal_of(&self, statement: At) -> Goal {
-        self.first_goals[statement.instance.module as usize] + statement.pos.node
+    /// A damaged menu may show a statement that is not there.
+    pub fn goal_of(&self, statement: At) -> Option<Goal> {
+        let first = self.first_goals.get(statement.instance.module as usize)?;
+        (statement.kind() != NodeKind::Damaged).then(|| first + statement.pos.node)
     }
 
     /// Plays from one decision up to the next.
@@ -344,9 +346,9 @@ impl Rules {
     fn note_event(&self, event: Event, log: &mut Log) {
         let reach = |passage: &Passage, log: &mut Log| {
             let statement = passage.statement();
-            log.reach(self.goal_of(statement), statement.pos);
-            if statement.splice.is_some() {
-                log.reach(self.goal_of(statement.wording()), statement.pos);
+            let wording = statement.splice.map(|_| statement.wording());
+            for text in [statement].into_iter().chain(wording) {
+                self.goal_of(text).into_iter().for_each(|goal| log.reach(goal, statement.pos));
             }
             statement.pos
         };

@@ -149,7 +149,7 @@ impl<'a> Schedule<'a> {
     /// be reached, and failing that to find a real way to it.
     fn try_slice(&self, pos: Pos, goal: Goal, round: u32) {
         let search = self.search;
-        let cells = slice(search.story, &search.survey, pos, 1 << round.min(LAST_SLICING_ROUND));
+        let cells = slice(search.story, search.survey, pos, 1 << round.min(LAST_SLICING_ROUND));
         let limit = (search.survey.statements.len() * 8 + 20_000) << round.min(16);
         let mut queue = locked(&self.queue);
         if queue.tried.get(&cells).is_some_and(|&earlier| earlier >= limit) {

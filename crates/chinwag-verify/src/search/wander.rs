@@ -197,7 +197,7 @@ impl Wanderer {
     ) -> Option<usize> {
         let Event::Menu(menu) = spot.play.talk.as_ref()?.waiting()? else { return None };
         let has_open_lines = |choice: At| {
-            let first = search.rules.goal_of(choice);
+            let Some(first) = search.rules.goal_of(choice) else { return false };
             (1..(choice.node.end.saturating_sub(choice.pos.node)).min(NODES_LOOKED_AT))
                 .any(|node| search.board.is_open(first + node))
         };

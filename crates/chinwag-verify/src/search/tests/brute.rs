@@ -90,7 +90,8 @@ fn everything(story: &Story) -> Focus {
 pub fn search(story: &Story, openings: &[Opening]) -> Truth {
     let (focus, mut truth, mut steps) = (everything(story), Truth::default(), 0);
     let mut first = World::new(story, 0);
-    first.set_budget(300);
+    // Enough to return from the deepest calls, which is no silent loop.
+    first.set_budget(8 * chinwag::explore::MAX_CALL_DEPTH as u32);
     let mut states: Vec<(World, Option<Talk>)> = vec![(first, None)];
     let (mut numbers, mut edges, mut can_end) = (HashMap::new(), Vec::new(), Vec::new());
     while let Some(from) = states.get(can_end.len()).cloned() {
