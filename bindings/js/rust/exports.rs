@@ -5,6 +5,7 @@
 use std::cell::RefCell;
 use std::ffi::c_void;
 
+use chinwag::format::forms::{self, Form};
 use chinwag::linked::At;
 use chinwag::{Event, Line, Menu, Passage};
 use chinwag_c::{
@@ -14,6 +15,30 @@ use chinwag_c::{
 #[link(wasm_import_module = "chinwag")]
 unsafe extern "C" {
     safe fn ask(query: &ChinwagCall, reply: *mut c_void);
+    /// Writes a text in a normal form to `out`, and gives its length.
+    fn normalize(
+        text: *const u8,
+        len: usize,
+        is_composed: bool,
+        out: *mut u8,
+        room: usize,
+    ) -> usize;
+}
+
+/// Has the runtime use JavaScript's Unicode tables, so that the module need not carry its own.
+#[unsafe(no_mangle)]
+pub extern "C" fn chinwag_web_start() {
+    forms::lend(|text, form| {
+        // Unicode promises that neither form makes a text more than three times as long.
+        let mut out = vec![0; text.len() * 3];
+        let is_composed = form == Form::Composed;
+        // SAFETY: each pointer is good for the length that follows it.
+        let len = unsafe {
+            normalize(text.as_ptr(), text.len(), is_composed, out.as_mut_ptr(), out.len())
+        };
+        out.truncate(len);
+        String::from_utf8(out).unwrap_or_default()
+    });
 }
 
 /// The callback for `chinwag_next_with`. JavaScript cannot make a function pointer of its own.

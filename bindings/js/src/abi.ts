@@ -12,6 +12,7 @@ export interface Abi {
   chinwag_alloc(len: number): Ptr;
   chinwag_free(result: Ptr): void;
   chinwag_error(): Ptr;
+  chinwag_web_start(): void;
   chinwag_web_ask(): Ptr;
   chinwag_web_join(session: Ptr, talk: Ptr, out: Ptr): Status;
 

@@ -86,6 +86,13 @@ export class Memory {
     return this.#decode(start, start + (words[(at + 4) >>> 2] ?? 0));
   }
 
+  /** Writes a text to `out` in a Unicode normal form, and returns its length there. */
+  normalize(at: Ptr, length: number, isComposed: number, out: Ptr, room: number): number {
+    const into = new Uint8Array(this.#current, out, room);
+    const text = this.#decode(at, at + length).normalize(isComposed ? "NFC" : "NFD");
+    return encoder.encodeInto(text, into).written;
+  }
+
   optionalText(at: Ptr): string | undefined {
     return this.word(at) === 0 ? undefined : this.text(at);
   }

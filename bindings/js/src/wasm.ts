@@ -41,8 +41,10 @@ async function instantiate(find: Find, decoding: Decoding): Promise<void> {
   }
   const module = source instanceof WebAssembly.Module ? source : await WebAssembly.compile(source);
   const ask = (query: Ptr, reply: Ptr) => asking.asker?.(started, query, reply);
-  const { exports } = await WebAssembly.instantiate(module, { chinwag: { ask } });
-  const started = new Memory(exports as unknown as Abi, decoding);
+  const normalize: Memory["normalize"] = (...given) => started.normalize(...given);
+  const { exports } = await WebAssembly.instantiate(module, { chinwag: { ask, normalize } });
+  const started: Memory = new Memory(exports as unknown as Abi, decoding);
+  started.abi.chinwag_web_start();
   asking.callback = started.abi.chinwag_web_ask();
   memory = started;
 }

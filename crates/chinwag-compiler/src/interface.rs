@@ -1,6 +1,6 @@
 //! What a module shows to the others. Each is compiled against these, and never against a body.
 
-use chinwag::format::{Code, NONE, Scope, SymbolKind, Type};
+use chinwag::format::{Code, NONE, Scope, SymbolKind, Type, forms};
 use chinwag_syntax::*;
 
 use crate::types::Ty;
@@ -18,6 +18,8 @@ pub(crate) struct Decl {
     pub scope: Scope,
     /// For a param, that it has no default. For a section, that talks start there.
     pub is_primary: bool,
+    /// A character's name as it is declared. Voice keys hold it, so it is not composed.
+    pub spelling: String,
     /// A character's data.
     pub fields: Vec<(String, Type)>,
 }
@@ -57,7 +59,9 @@ impl Interface {
                 ..Decl::new(symbol.kind(), code.text.at(symbol.name))
             }
         });
-        Self { module: code.name().to_owned(), decls: decls.collect() }
+        let mut decls = Vec::from_iter(decls.map(Decl::composed));
+        decls.sort_by(|a, b| (a.kind, &a.name).cmp(&(b.kind, &b.name)));
+        Self { module: code.name().to_owned(), decls }
     }
 
     /// Also returns where each declaration is, and reports those that are made twice.
@@ -78,7 +82,9 @@ impl Interface {
         for (index, row) in tree.rows.iter().enumerate().filter(|(_, row)| !row.kind.is_statement())
         {
             let declared = declared_by(row, tree, text).filter(|(decl, _)| !decl.name.is_empty());
-            found.extend(declared.map(|(decl, name)| (decl, Site { row: Some(index), name })));
+            found.extend(
+                declared.map(|(decl, name)| (decl.composed(), Site { row: Some(index), name })),
+            );
         }
         let is_section = |entry: &(Decl, Site)| entry.0.kind == SymbolKind::Section;
         let start = found.iter().position(|entry| is_section(entry) && entry.0.name == START);
@@ -147,8 +153,27 @@ impl Decl {
             parameters: String::new(),
             scope: Scope::Playthrough,
             is_primary: false,
+            spelling: String::new(),
             fields: Vec::new(),
         }
+    }
+
+    /// With every name in it in the form in which names are compared.
+    fn composed(mut self) -> Self {
+        let is_character = self.kind == SymbolKind::Character;
+        if is_character {
+            self.spelling.clone_from(&self.name);
+        }
+        // A character's signature is the name to show, which is text.
+        let signature = (!is_character).then_some(&mut self.signature);
+        let keys = self.fields.iter_mut().map(|field| &mut field.0);
+        for name in [&mut self.name, &mut self.parameters].into_iter().chain(signature).chain(keys)
+        {
+            if let std::borrow::Cow::Owned(composed) = forms::composed(name) {
+                *name = composed;
+            }
+        }
+        self
     }
 
     fn with_signature(self, signature: impl Into<String>) -> Self {

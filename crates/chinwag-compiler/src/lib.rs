@@ -14,6 +14,7 @@
 #![warn(missing_docs)]
 
 mod compiler;
+mod composed;
 mod emit;
 mod explain;
 mod flatten;

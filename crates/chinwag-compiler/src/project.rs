@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use chinwag::Package;
+use chinwag::format::forms;
 use chinwag_syntax::{Diagnostic, Source};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -155,9 +156,10 @@ impl Project {
     }
 
     pub fn script(&self, module: &str) -> Option<&Script> {
-        let found =
-            self.files.binary_search_by(|file| file.script.source.module.as_str().cmp(module));
-        Some(&self.files[found.ok()?].script)
+        let found = forms::find(module, |module| {
+            self.files.binary_search_by(|file| file.script.source.module.as_str().cmp(module)).ok()
+        });
+        Some(&self.files[found?].script)
     }
 }
 

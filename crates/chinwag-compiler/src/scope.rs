@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use chinwag::format::{SymbolKind, Type, split_names};
+use chinwag::format::{SymbolKind, Type, forms, split_names};
 use chinwag_syntax::closest;
 use rustc_hash::FxHashMap;
 
@@ -93,8 +93,8 @@ impl<'a> Scope<'a> {
     /// The module that `user` means by a name.
     pub fn module(&self, user: usize, name: &str) -> Option<usize> {
         let modules: &FxHashMap<(bool, &str), usize> = &self.modules;
-        let own = modules.get(&(false, name)).filter(|_| user < self.own_count);
-        own.or_else(|| modules.get(&(true, name))).copied()
+        let find = |is_games| forms::find(name, |name| modules.get(&(is_games, name)).copied());
+        find(false).filter(|_| user < self.own_count).or_else(|| find(true))
     }
 
     /// The module that is reached from `user` through uses, given as `gossip.inner`.

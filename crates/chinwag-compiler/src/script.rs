@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use chinwag_syntax::{Diagnostic, Source, Tree, corrected_arrows, parse};
+use chinwag_syntax::{Diagnostic, Source, Tree, parse};
 
+use crate::composed::Composed;
 use crate::interface::{Interface, Site};
 
 pub(crate) struct Script {
     pub source: Source,
     pub tree: Tree,
+    pub composed: Composed,
     pub interface: Arc<Interface>,
     /// For each of the interface's declarations.
     pub sites: Vec<Site>,
@@ -21,7 +23,6 @@ impl Script {
         let tree = parse(&source.file.text);
         let mut errors: Vec<_> =
             tree.errors.iter().map(|error| error.diagnostic(&source)).collect();
-        errors.extend(corrected_arrows(&source, &tree));
         if let Some(sign) = source.module.chars().find(|sign| ":@|\n".contains(*sign)) {
             let message =
                 format!("a module's name cannot hold {sign:?}, as `{}` does", source.module);
@@ -31,7 +32,8 @@ impl Script {
             );
         }
         let (interface, sites) = Interface::of_script(&source, &tree, &mut errors);
-        Self { source, tree, interface: Arc::new(interface), sites, errors }
+        let composed = Composed::of(&source.file.text);
+        Self { source, tree, composed, interface: Arc::new(interface), sites, errors }
     }
 
     pub fn is_of(&self, source: &Source) -> bool {

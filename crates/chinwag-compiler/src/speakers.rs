@@ -1,6 +1,6 @@
 //! Finds the speakers that a project would have to declare.
 
-use chinwag::format::SymbolKind;
+use chinwag::format::{SymbolKind, forms};
 use chinwag_syntax::{Source, Str};
 use rustc_hash::FxHashSet;
 
@@ -29,8 +29,8 @@ pub fn undeclared_speakers(sources: &[Source]) -> Vec<Vec<String>> {
         speakers
             .map(|(span, _)| Str { span, quoted: text[span.range()].starts_with('"') })
             .map(|written| speaker_name(written, text).into_owned())
-            .filter(|name| scope.global(SymbolKind::Character, name).is_none())
-            .filter(|name| known.insert(name.clone()))
+            .filter(|name| scope.global(SymbolKind::Character, &forms::composed(name)).is_none())
+            .filter(|name| known.insert(forms::composed(name).into_owned()))
             .collect()
     };
     scripts.iter().enumerate().map(of_script).collect()

@@ -1,34 +1,87 @@
-//! Jumps that a word processor has turned into text.
+//! Jumps that have turned into text, through a word processor's arrow or words after the target.
 
-use std::collections::HashSet;
+use std::ops::Range;
 
-use crate::{Diagnostic, Part, RowKind, Source, Tree};
+use crate::lookalike::{is_dash, is_hidden, is_quote};
+use crate::scan;
 
-/// What autocorrection makes of `->`.
-pub(crate) const CORRECTED_ARROWS: [&str; 5] = ["→", "–>", "—>", "➔", "⟶"];
+const LONGEST_SHAFT: usize = 3;
 
-/// A warning for each choice that ends with such an arrow and the name of a section in its file.
-/// Any other arrow may well be meant as text.
-pub fn corrected_arrows(source: &Source, tree: &Tree) -> Vec<Diagnostic> {
-    let script = &source.file.text;
-    let suspects = Vec::from_iter(tree.rows.iter().filter_map(|row| {
-        let RowKind::Choice { text, target: None } = row.kind else { return None };
-        let Part::Literal { span, .. } = *tree[text].last()? else { return None };
-        let words = Some(&script[span.range()]).filter(|words| !words.is_ascii())?;
-        let split = |&arrow: &&'static str| Some((span, arrow, words.rsplit_once(arrow)?.1.trim()));
-        CORRECTED_ARROWS.iter().find_map(split)
-    }));
-    if suspects.is_empty() {
-        return Vec::new();
+/// An arrow in one character. Word's own are in the private use area, as letters of Wingdings.
+fn is_whole_arrow(c: char) -> bool {
+    matches!(c, '→' | '↦' | '⇒' | '⇢' | '⇨' | '⇾' | '➔' | '➙'..='➤' | '⟶' | '⟹' | '⭢' | '⮕' | '￫')
+        || matches!(
+            c,
+            '\u{f0ae}' | '\u{f0de}' | '\u{f0e0}' | '\u{f0e8}' | '🡒' | '🡢' | '🡪' | '🡲' | '🡺'
+        )
+}
+
+fn is_head(c: char) -> bool {
+    matches!(c, '>' | '＞')
+}
+
+fn is_shaft(c: char) -> bool {
+    is_dash(c) || is_hidden(c) || matches!(c, '=' | '＝' | 'ー')
+}
+
+/// Whether a text starts with anything that is typed or pasted for `->`.
+pub(crate) fn starts_with_arrow(text: &str) -> bool {
+    let shaft: usize =
+        text.chars().take(LONGEST_SHAFT).take_while(|&c| is_shaft(c)).map(char::len_utf8).sum();
+    let rest = &text[shaft..];
+    match shaft {
+        0 => rest.starts_with(is_whole_arrow),
+        _ => rest.strip_prefix(' ').unwrap_or(rest).starts_with(is_head),
     }
-    let sections = HashSet::<&str>::from_iter(tree.rows.iter().filter_map(|row| match row.kind {
-        RowKind::Section { name, .. } => Some(&script[name.range()]),
-        _ => None,
-    }));
-    let warn = |(span, arrow, name)| {
-        let message = format!("`{arrow} {name}` is shown to the player, and is no jump");
-        Diagnostic::warning(source.place(span), message)
-            .with_help(format!("to jump, type a hyphen and `>`: `-> {name}`"))
-    };
-    suspects.into_iter().filter(|(_, _, name)| sections.contains(name)).map(warn).collect()
+}
+
+fn last_arrow(words: &str) -> Option<Range<usize>> {
+    // Nearly every text ends here.
+    if words.is_ascii() && !words.as_bytes().contains(&b'>') {
+        return None;
+    }
+    let (at, head) = words.char_indices().rfind(|&(_, c)| is_head(c) || is_whole_arrow(c))?;
+    let mut start = at;
+    if is_head(head) {
+        let before = words[..at].strip_suffix(' ').unwrap_or(&words[..at]);
+        let shaft = before.char_indices().rev().take(LONGEST_SHAFT);
+        start = shaft.take_while(|&(_, c)| is_shaft(c)).last()?.0;
+    }
+    Some(start..at + head.len_utf8())
+}
+
+/// The end of a text that has the shape of a jump. It is one if its target exists.
+#[derive(Debug)]
+pub struct StrayJump {
+    /// Where the arrow is in the text.
+    pub arrow: Range<usize>,
+    /// Several words are joined by `_`.
+    pub target: String,
+    /// Whether only the arrow and one word follow a whole sentence, as in `Go. → mill`.
+    pub stands_apart: bool,
+}
+
+impl StrayJump {
+    /// `words` are as a script holds them.
+    pub fn in_text(words: &str) -> Option<Self> {
+        let arrow = last_arrow(words)?;
+        let (before, after) = (&words[..arrow.start], &words[arrow.end..]);
+        if scan::ends_with_escape(before) || after.contains(['{', '}', '<']) {
+            return None;
+        }
+        let after = after.replace(|c| is_hidden(c) || matches!(c, '\u{fe0f}' | '\u{200d}'), "");
+        let after = after.trim_start_matches(|c| scan::is_blank(c) || is_quote(c) || c == '>');
+        let rest = scan::after_target(after)?;
+        let (path, more) = (&after[..after.len() - rest.len()], scan::trim_start(rest));
+        let is_alone = !rest.contains(char::is_alphanumeric);
+        let target = if is_alone || more.starts_with(['(', '#', ';']) || scan::word(more) == "if" {
+            path.to_owned()
+        } else if more.chars().all(|c| scan::is_name_char(c) || c == ' ') {
+            after.split_whitespace().collect::<Vec<_>>().join("_")
+        } else {
+            return None;
+        };
+        let ends_sentence = scan::trim_end(before).ends_with(['.', '!', '?', '。', '！', '？']);
+        Some(Self { arrow, target, stands_apart: is_alone && ends_sentence })
+    }
 }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use rustc_hash::FxHashSet;
 
 use crate::ids::RowId;
-use crate::{AttributeKind, Override, RowKind, SyntaxError, Tree, scan};
+use crate::{AttributeKind, Override, RowKind, SyntaxError, Tree, is_break, scan};
 
 /// Formats the script that `tree` was parsed from, unless it has syntax errors.
 ///
@@ -82,6 +82,9 @@ fn lay_out<'a>(body: &'a str, mut offset: usize, tree: &Tree) -> Vec<Line<'a>> {
             continue;
         }
         let content = rest.split_once('\r').map_or(rest, |(content, _)| content).trim_end();
+        // A break may end a row, but no id can follow it.
+        let words = scan::trim_end(content);
+        let content = if content[words.len()..].contains(is_break) { words } else { content };
         let width = scan::width(indent);
         let row = tree.rows.get(next_row).filter(|row| row.span.start as usize == start);
         let is_header = row.is_some_and(|row| matches!(row.kind, RowKind::Section { .. }));

@@ -7,7 +7,7 @@ use std::ops::Deref;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::{Assigned, AttributeKind, Override, Row, RowKind, Span, SyntaxError, Tree};
+use crate::{Assigned, AttributeKind, Override, Row, RowKind, Span, SyntaxError, Tree, scan};
 
 const BASE_LEN: usize = 8;
 
@@ -116,7 +116,7 @@ pub(crate) fn derive(scope: u64, content: &str) -> RowId {
     // With no vowels an id spells no word, and with a letter first no spreadsheet takes it for a number.
     const ALPHABET: &[u8; 30] = b"bcdfghjklmnpqrstvwxz0123456789";
     const LETTERS: u64 = 20;
-    let mut hash = xxh3_64_with_seed(content.as_bytes(), scope);
+    let mut hash = xxh3_64_with_seed(crate::unguarded(content).as_bytes(), scope);
     let base = std::array::from_fn(|place| {
         let choices = if place == 0 { LETTERS } else { ALPHABET.len() as u64 };
         let digit = hash % choices;
@@ -137,7 +137,7 @@ pub(crate) fn make_unique(text: &str, tree: &mut Tree) {
     let mut all_differ = true;
     for row in &tree.rows {
         if let RowId::Explicit(span) = row.id {
-            all_differ &= take(text[span.range()].as_bytes());
+            all_differ &= take(scan::composed(&text[span.range()]).as_bytes());
         }
     }
     if !all_differ {
@@ -163,7 +163,7 @@ fn report_repeats(text: &str, tree: &mut Tree) {
     for row in &tree.rows {
         let RowId::Explicit(span) = row.id else { continue };
         let id = &text[span.range()];
-        let first = *first_lines.entry(id).or_insert(row.line);
+        let first = *first_lines.entry(scan::composed(id)).or_insert(row.line);
         if first != row.line {
             let message = format!("the id `@{id}` is already used on line {first}");
             let help = "if this is a copy, delete its id; `chinwag fmt` gives it a new one";

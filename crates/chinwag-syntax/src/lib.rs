@@ -4,21 +4,25 @@ mod arrows;
 mod diagnostic;
 mod format;
 mod ids;
+mod lookalike;
 mod parser;
 mod scan;
 mod source;
 mod spelling;
 mod tree;
 
-pub use arrows::corrected_arrows;
+pub use arrows::StrayJump;
 pub use diagnostic::{Diagnostic, Severity, closest, did_you_mean};
 pub use format::{format, rows_to_stamp};
 pub use ids::Id;
+pub use lookalike::is_break;
 pub use parser::{parse, parse_text};
-pub use scan::{ATTRIBUTE_KEYWORDS, OVERRIDE_KEYWORDS, ROW_KEYWORDS, composed, opens_markup};
+pub use scan::{
+    ATTRIBUTE_KEYWORDS, OVERRIDE_KEYWORDS, ROW_KEYWORDS, composed, is_name_char, opens_markup,
+};
 pub use source::{Origin, Place, Source, SourceFile, Span};
 pub use spelling::{
-    escape_case, escape_fragment, escape_text, is_blank, is_id, is_keyword, is_name, quote,
-    speaker_spelling, unescape_text,
+    escape_case, escape_fragment, escape_text, guarded, guarded_choice, is_blank, is_id,
+    is_keyword, is_name, quote, speaker_spelling, unescape_text, unguarded,
 };
 pub use tree::*;

@@ -40,9 +40,24 @@ pub const ATTRIBUTE_KEYWORDS: &[&str] =
 /// The characters that a backslash makes plain in text.
 pub const ESCAPABLE: [char; 10] = ['\\', '{', '}', '<', '>', '[', ']', '-', '#', '［'];
 
+/// Words that start a writer's note to self, and so are speakers only in quotes.
+pub const REMINDERS: [&str; 2] = ["TODO", "FIXME"];
+
 /// Each escape in a quoted string, and what it stands for.
 pub const STRING_ESCAPES: [(char, char); 5] =
     [('"', '"'), ('\\', '\\'), ('n', '\n'), ('t', '\t'), ('r', '\r')];
+
+/// The character that a backslash in text escapes, given what follows the backslash.
+pub fn escaped(rest: &str) -> Option<char> {
+    let first = rest.chars().next()?;
+    (first == 'n' || ESCAPABLE.contains(&first) || crate::lookalike::takes_guard(rest))
+        .then_some(first)
+}
+
+/// Whether a text ends with a backslash that no other escapes.
+pub fn ends_with_escape(text: &str) -> bool {
+    (text.len() - text.trim_end_matches('\\').len()) % 2 == 1
+}
 
 /// A name in the one Unicode form in which names are compared.
 #[inline]

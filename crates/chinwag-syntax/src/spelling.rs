@@ -1,6 +1,10 @@
 //! How to write names and text in a script, and how to read them back.
 
-use crate::scan::{self, ESCAPABLE, ROW_KEYWORDS, STRING_ESCAPES};
+use std::borrow::Cow;
+
+use crate::StrayJump;
+use crate::lookalike::{self, is_break, takes_guard};
+use crate::scan::{self, REMINDERS, ROW_KEYWORDS, STRING_ESCAPES};
 
 /// Whether a word starts a code row or is reserved in expressions.
 pub fn is_keyword(word: &str) -> bool {
@@ -28,6 +32,7 @@ pub fn quote(text: &str) -> String {
     for c in text.chars() {
         match STRING_ESCAPES.iter().find(|&&(_, meant)| meant == c) {
             Some(&(written, _)) => out.extend(['\\', written]),
+            None if is_break(c) => out.extend(['\\', c]),
             None => out.push(c),
         }
     }
@@ -38,6 +43,7 @@ pub fn quote(text: &str) -> String {
 /// bare where that cannot be misread, and otherwise quoted.
 pub fn speaker_spelling(name: &str) -> String {
     let is_bare = name.starts_with(|c| scan::is_name_start(c) && !c.is_lowercase())
+        && !REMINDERS.contains(&name)
         && scan::words_len(name) == name.len()
         && scan::dotted_len(name) == scan::word(name).len()
         && name.split(scan::is_blank).eq(name.split(' ').filter(|word| !word.is_empty()));
@@ -54,7 +60,39 @@ pub fn escape_text(text: &str) -> String {
     }
     let (before, rest) = text.split_at(scan::run(text, scan::is_blank));
     let (prose, after) = rest.split_at(scan::trim_end(rest).len());
-    [as_value(before), escape_fragment(prose), as_value(after)].concat()
+    guarded([as_value(before), escape_fragment(prose), as_value(after)].concat())
+}
+
+/// A whole text that was put together from fragments, with its end kept from reading as a jump.
+pub fn guarded(mut written: String) -> String {
+    if let Some(jump) = StrayJump::in_text(&written) {
+        written.insert(jump.arrow.start, '\\');
+    }
+    written
+}
+
+/// A whole text as a choice must hold it.
+pub fn guarded_choice(written: String) -> String {
+    match lookalike::starts_with_spare_star(&written) {
+        true => as_value("*") + &written[1..],
+        false => written,
+    }
+}
+
+/// Part of a script without the backslashes that only say that a lookalike is text. This is what
+/// ids and fingerprints are made from, and what translators are given.
+pub fn unguarded(written: &str) -> Cow<'_, str> {
+    let (mut out, mut done, mut escaped_at) = (String::new(), 0, None);
+    for at in memchr::memchr_iter(b'\\', written.as_bytes()) {
+        if escaped_at != Some(at) {
+            escaped_at = Some(at + 1);
+            if takes_guard(&written[at + 1..]) {
+                out += &written[done..at];
+                done = at + 1;
+            }
+        }
+    }
+    if done == 0 { written.into() } else { (out + &written[done..]).into() }
 }
 
 /// Like [`escape_text`], for a piece between values or markup: blanks at its ends stay as they are.
@@ -90,12 +128,14 @@ fn escape(text: &str, also_special: &[char]) -> String {
             }
             '{' => true,
             '\\' => {
-                rest.chars().next().is_none_or(|c| ESCAPABLE.contains(&c) || "n\n\r".contains(c))
+                rest.is_empty() || rest.starts_with(['\n', '\r']) || scan::escaped(rest).is_some()
             }
-            '<' => scan::opens_markup(rest),
+            '<' if scan::opens_markup(rest) => true,
+            '/' | '<' => lookalike::opens_comment(&text[..at], &text[at..]),
+            '｛' => lookalike::opens_wide_value(&text[at..]),
             '[' | '［' => scan::opens_attribute(rest, true),
             '-' => rest.strip_prefix('>').is_some_and(may_be_jump),
-            _ => also_special.contains(&c),
+            _ => also_special.contains(&c) || is_break(c),
         };
         if is_special || last_brackets == Some(at) {
             out.push('\\');
@@ -114,22 +154,25 @@ fn may_be_jump(after_arrow: &str) -> bool {
 
 /// Appends what a run of prose says.
 pub fn unescape_text(written: &str, out: &mut String) {
-    unescape(
-        written,
-        out,
-        |c| if c == 'n' { Some('\n') } else { ESCAPABLE.contains(&c).then_some(c) },
-    );
+    unescape(written, out, |rest| scan::escaped(rest).map(|c| if c == 'n' { '\n' } else { c }));
 }
 
 /// Appends what a string says, given the part between its quotes.
 pub fn unescape_quoted(written: &str, out: &mut String) {
-    unescape(written, out, |c| STRING_ESCAPES.iter().find(|pair| pair.0 == c).map(|pair| pair.1));
+    unescape(written, out, |rest| string_escape(rest.chars().next()?));
 }
 
-fn unescape(mut written: &str, out: &mut String, meaning: impl Fn(char) -> Option<char>) {
+/// What a character stands for after a backslash in a string.
+pub fn string_escape(written: char) -> Option<char> {
+    let listed = STRING_ESCAPES.iter().find(|pair| pair.0 == written).map(|pair| pair.1);
+    listed.or(is_break(written).then_some(written))
+}
+
+/// `meaning` is given all that follows a backslash.
+fn unescape(mut written: &str, out: &mut String, meaning: impl Fn(&str) -> Option<char>) {
     while let Some((plain, rest)) = written.split_once('\\') {
-        let mut after = rest.chars();
-        let meant = after.next().and_then(&meaning);
+        let (mut after, meant) = (rest.chars(), meaning(rest));
+        after.next();
         out.push_str(plain);
         out.push(meant.unwrap_or('\\'));
         written = if meant.is_some() { after.as_str() } else { rest };

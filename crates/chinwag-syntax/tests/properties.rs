@@ -16,6 +16,7 @@ const PIECES: &[&str] = &[
     "[", "]", "{", "}", "<", ">", "(", ")", "\\", "\"", "#", "@", "-", "->", "/", "//", "///", ":",
     "*", "|", "=", "==", ",", ".", "'", " ", " ", "\t", "\n", "\r", "［", "：", "\u{3000}", "\u{200f}",
     "\u{feff}", "👋", "שלום", "a", "n", "B", "1", "if", "of", "once", "over", "end", "other", "[@a]",
+    "/*", "<!--", "→", "=>", "–", "｛a｝", "\u{b}", "\u{2028}", "\u{200b}", "[[a]]", "* ",
 ];
 
 fn noise() -> impl Strategy<Value = String> {
@@ -128,10 +129,11 @@ proptest! {
     fn escaped_text_reads_back(texts in vec(noise(), 8)) {
         for text in texts {
             let escaped = escape_text(&text);
+            prop_assert!(StrayJump::in_text(&escaped).is_none(), "{escaped:?}");
             let scripts = [
                 format!("Ann: {escaped}"),
-                format!("* {escaped} [once]"),
-                format!("* {escaped} -> a"),
+                format!("* {} [once]", guarded_choice(escaped.clone())),
+                format!("* {} -> a", guarded_choice(escaped.clone())),
                 format!("phrase a: {escaped}"),
                 format!("use a\n  reword @b: {escaped}"),
                 format!(": {{\"\"}}{}{{\"\"}}", escape_fragment(&text)),

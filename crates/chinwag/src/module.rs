@@ -11,7 +11,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::Error;
 use crate::format::envelope::COMPILED;
-use crate::format::{Code, CodeBuilder, Id, put_block, take_block};
+use crate::format::{Code, CodeBuilder, Id, forms, put_block, take_block};
 
 /// Building a module's index of ids costs about as much as scanning for this many.
 const SEARCHES_WITHOUT_INDEX: u32 = 50;
@@ -100,6 +100,10 @@ impl Module {
 
     #[doc(hidden)]
     pub fn find_id(&self, id: &[u8]) -> Option<u32> {
+        forms::find(str::from_utf8(id).ok()?, |id| self.find_exact_id(id.as_bytes()))
+    }
+
+    fn find_exact_id(&self, id: &[u8]) -> Option<u32> {
         let code = self.code();
         let is_scanned = || {
             code.ids.len() <= IDS_WITHOUT_INDEX

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use crate::format::forms;
 use crate::order;
 use crate::state::{Memory, Slot};
 use crate::value::Val;
@@ -20,10 +21,12 @@ pub(crate) struct People {
 impl People {
     #[inline]
     pub fn get(&self, name: &str) -> Option<&Memory> {
+        let name = &*forms::composed(name);
         self.changed.get(name).or_else(|| self.shared.get(name))
     }
 
     pub fn remember(&mut self, name: &str, slot: Slot, value: Val) {
+        let name = &*forms::composed(name);
         if Arc::strong_count(&self.shared) == 1 || self.changed.len() > MAX_CHANGED {
             let own = Arc::make_mut(&mut self.shared);
             own.extend(std::mem::take(&mut self.changed));

@@ -22,7 +22,8 @@ for (const [row, scopes] of [
   ["/// Softly.", { Softly: "comment.line.doc" }],
   ["== hub(n: int) [once]", { hub: "entity.name.function", int: "support.type", once: "keyword" }],
   ['var s = "a // b" // why', { var: "storage", "// b": "string", why: "comment" }],
-  ["Old Man: if 3 // so", { Man: "entity.name.type", if: "source", 3: "source", so: "source" }],
+  ["Old Man: if 3 // so", { Man: "entity.name.type", if: "source", 3: "source", "//": "invalid" }],
+  ["Ida: a \\// b https://c", { "// b": "constant.character.escape", "//c": "source" }],
   [
     "語り手: <b>{gold}</b> [@x]",
     { 語: "entity.name.type", "<b>": "entity.name.tag", "@": "comment" },

@@ -145,10 +145,10 @@ fn a_misspelt_place_or_variable_gets_a_suggestion() {
 }
 
 #[test]
-fn a_jump_that_was_autocorrected_is_noticed() {
+fn a_jump_that_was_autocorrected_is_refused() {
     let script = "* Go. → hub [once]\n* Dover → Calais\n== hub\n: Hi.\n";
-    let ran = Folder::with(&[("a.wag", script)]).run(0, "check a.wag");
-    assert!(ran.tells(&["a.wag:1", "`-> hub`"]).out.contains("(2 warnings)"));
+    let ran = Folder::with(&[("a.wag", script)]).run(1, "check a.wag");
+    assert!(!ran.tells(&["a.wag:1", "`-> hub`"]).told.contains("a.wag:2"));
 }
 
 #[test]

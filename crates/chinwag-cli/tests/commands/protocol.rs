@@ -178,7 +178,7 @@ fn a_save_in_either_format_replaces_every_talk() {
 #[test]
 fn markup_is_counted_in_scalar_values() {
     let script =
-        "character Zoe \"Zoë\"\nZoe: 🌊é <color red>ü<pause 0.5/></> <wave by=2>\u{85}x</>\n";
+        "character Zoe \"Zoë\"\nZoe: 🌊é <color red>ü<pause 0.5/></> <wave by=2>\\\u{85}x</>\n";
     let folder = Folder::with(&[("a.wag", script)]);
     let markup = json!([
         {"name": "color", "start": 3, "end": 4, "value": "red", "attributes": {}},

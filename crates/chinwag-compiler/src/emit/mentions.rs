@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use chinwag::format::SymbolKind;
+use chinwag::format::{SymbolKind, forms};
 use chinwag_syntax::{AttributeKind, Row, RowKind, Span, Str, Target, Use};
 
 use super::target::Lookup;
@@ -15,16 +15,6 @@ pub(super) struct Notes<'s> {
     story_names: &'s [String],
     /// By where each starts.
     found: BTreeMap<u32, Mention>,
-}
-
-/// The last `len` bytes of a span.
-fn tail(span: Span, len: usize) -> Span {
-    Span::new(span.end as usize - len, span.end as usize)
-}
-
-/// A dotted path without its last part.
-fn head(path: Span, last: &str) -> Span {
-    Span { end: path.end.saturating_sub(last.len() as u32 + 1).max(path.start), ..path }
 }
 
 impl<'s, 'a> Emitter<'s, 'a> {
@@ -65,9 +55,9 @@ impl<'s, 'a> Emitter<'s, 'a> {
     #[inline]
     pub(super) fn note_declared(&mut self, path: Span, id: DeclId) {
         if self.notes.is_some() {
-            let name = &self.scope.decl(id).name;
-            self.note_owner(head(path, name));
-            self.add(tail(path, name.len()), self.symbol_of(id), false);
+            let (owner, name) = self.split_path(path, self.scope.decl(id).name.split('.').count());
+            self.note_owner(owner);
+            self.add(name, self.symbol_of(id), false);
         }
     }
 
@@ -96,7 +86,7 @@ impl<'s, 'a> Emitter<'s, 'a> {
             }
             Meaning::Speaker => {
                 let name = speaker_name(Str { span, quoted: written.starts_with('"') }, self.text);
-                let (kind, name) = (SymbolKind::Character, name.into_owned());
+                let (kind, name) = (SymbolKind::Character, forms::composed(&name).into_owned());
                 self.add(span, Symbol::Declared { module: None, kind, name }, false);
             }
             Meaning::Asked(_) => {}
@@ -142,12 +132,9 @@ impl<'s, 'a> Emitter<'s, 'a> {
     #[inline]
     pub(super) fn note_variant(&mut self, path: Span, of: &str, name: &str) {
         if self.notes.is_some() {
-            self.note_global(SymbolKind::Enum, head(path, name));
-            self.add(
-                tail(path, name.len()),
-                Symbol::Variant { of: of.into(), name: name.into() },
-                false,
-            );
+            let (owner, variant) = self.split_path(path, 1);
+            self.note_global(SymbolKind::Enum, owner);
+            self.add(variant, Symbol::Variant { of: of.into(), name: name.into() }, false);
         }
     }
 
@@ -219,14 +206,12 @@ impl<'s, 'a> Emitter<'s, 'a> {
 
     fn note_overridden(&mut self, target: Target, mut module: usize) {
         let mut start = target.path.start as usize;
-        for step in self.source(target.path).split('.').filter(|step| !step.is_empty()) {
+        for step in self.text[target.path.range()].split('.').filter(|step| !step.is_empty()) {
             let span = Span::new(start, start + step.len());
             if span.end == target.path.end && target.id.is_none() {
                 return self.note_member(span, module, SymbolKind::Section);
             }
-            let Some(inner) =
-                self.scope.used(module, step).filter(|_| self.text.get(span.range()) == Some(step))
-            else {
+            let Some(inner) = self.scope.used(module, self.source(span)) else {
                 return;
             };
             self.note_member(span, module, SymbolKind::Use);

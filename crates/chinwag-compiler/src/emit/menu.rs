@@ -65,6 +65,9 @@ impl<'a> Emitter<'_, 'a> {
                     self.note_once(node, self.out.code.details[common as usize].once);
                 }
                 self.spoken_text(node, text);
+                if target.is_none() {
+                    self.check_stray_jump(text, true);
+                }
                 self.block(node, self.tree.children(row));
                 if let Some(target) = target {
                     let id = format!(

@@ -12,6 +12,7 @@ mod output;
 mod overrides;
 mod parts;
 mod statement;
+mod stray_jump;
 mod tags;
 mod target;
 mod text;
@@ -187,8 +188,17 @@ impl<'s, 'a> Emitter<'s, 'a> {
         });
     }
 
+    /// A name, or other code, in the form in which names are compared.
     fn source(&self, span: Span) -> &'a str {
-        &self.text[span.range()]
+        self.script.composed.at(self.text, span)
+    }
+
+    /// The parts of a dotted path before and after its last `count` names.
+    fn split_path(&self, path: Span, count: usize) -> (Span, Span) {
+        let dot = self.text[path.range()].rmatch_indices('.').nth(count - 1);
+        let dot = dot.map(|(at, _)| path.start + at as u32);
+        let tail = Span { start: dot.map_or(path.start, |dot| dot + 1), ..path };
+        (Span { end: dot.unwrap_or(path.start), ..path }, tail)
     }
 
     fn diagnostic(

@@ -1,6 +1,6 @@
 //! What a name means in an expression, or before a line's colon.
 
-use chinwag::format::{Import, OpCode, Root, Scope as Per, SymbolKind};
+use chinwag::format::{Import, OpCode, Root, Scope as Per, SymbolKind, forms};
 use chinwag_syntax::{ExprId, ExprKind, Span, Str, is_keyword};
 
 use super::target::{Lookup, Owner};
@@ -136,24 +136,21 @@ impl<'a> Emitter<'_, 'a> {
     }
 
     pub(super) fn value_named(&mut self, span: Span, hint: Ty<'a>) -> Typed<'a> {
-        let (path, scope) = (self.source(span), self.scope);
+        let path = self.source(span);
         if let Some(value) = self.try_value(span).or_else(|| self.variant(span, hint)) {
             return value;
         }
-        if scope.global(SymbolKind::Character, path).is_some() {
+        if let Some(character) = self.character(path) {
             self.note_global(SymbolKind::Character, span);
-            return self.constant(path.into(), Ty::Speaker);
+            return character;
         }
-        if let Some((object, name)) = path.rsplit_once('.') {
-            let object_span = Span::new(span.start as usize, span.start as usize + object.len());
-            let character = scope
-                .global(SymbolKind::Character, object)
-                .map(|_| self.constant(object.into(), Ty::Speaker));
+        if let Some((object, _)) = path.rsplit_once('.') {
+            let (object_span, key) = self.split_path(span, 1);
+            let character = self.character(object);
             self.note_global(SymbolKind::Character, object_span);
             if let Some(object) = self.try_value(object_span).or(character) {
                 let speaker = self.convert(object, Ty::Speaker, object_span);
-                return self
-                    .field(speaker, Span::new(span.end as usize - name.len(), span.end as usize));
+                return self.field(speaker, key);
             }
         }
         if hint == Ty::Speaker && !starts_in_lower_case(path) {
@@ -268,8 +265,8 @@ impl<'a> Emitter<'_, 'a> {
 
     /// The name before a line's colon.
     pub(super) fn line_speaker(&mut self, name: Str) -> u32 {
-        let written = self.source(name.span);
-        if let Some(&known) = self.known_speakers.get(written).filter(|_| self.locals.is_empty()) {
+        let (typed, written) = (&self.text[name.span.range()], self.source(name.span));
+        if let Some(&known) = self.known_speakers.get(typed).filter(|_| self.locals.is_empty()) {
             return known;
         }
         let errors = self.diagnostics.len();
@@ -288,9 +285,15 @@ impl<'a> Emitter<'_, 'a> {
             _ => self.literal_speaker(name),
         };
         if self.locals.is_empty() && self.diagnostics.len() == errors && self.trace.is_none() {
-            self.known_speakers.insert(written, speaker.op);
+            self.known_speakers.insert(typed, speaker.op);
         }
         speaker.op
+    }
+
+    /// A declared speaker, spelled as in the declaration.
+    fn character(&mut self, name: &str) -> Option<Typed<'a>> {
+        let declared = self.scope.decl(self.scope.global(SymbolKind::Character, name)?);
+        Some(self.constant(declared.spelling.as_str().into(), Ty::Speaker))
     }
 
     /// A speaker who is named outright.
@@ -298,7 +301,9 @@ impl<'a> Emitter<'_, 'a> {
         let (name, scope) = (speaker_name(written, self.text), self.scope);
         self.note_meaning(written.span, Meaning::Speaker);
         let is_suspect = scope.has_characters || !written.quoted && starts_in_lower_case(&name);
-        if !is_suspect || scope.global(SymbolKind::Character, &name).is_some() {
+        if let Some(character) = self.character(&forms::composed(&name)) {
+            return character;
+        } else if !is_suspect {
             return self.constant((*name).into(), Ty::Speaker);
         }
         let values = self.interface.values().iter().map(|decl| decl.name.as_str());

@@ -133,7 +133,10 @@ impl<'a> Emitter<'_, 'a> {
             let import = self.overridden(self.tree[target]);
             let node = self.open_statement(kind, parent, index, import);
             match action {
-                Override::Reword(text) => self.spoken_text(node, text),
+                Override::Reword(text) => {
+                    self.spoken_text(node, text);
+                    self.check_stray_jump(text, false);
+                }
                 Override::Redirect(destination) => {
                     let id = format!(
                         ">{}>{}",

@@ -1,7 +1,7 @@
 //! Writes the parts of a text that need no names. Scripts and translations share this.
 
 use chinwag::Value;
-use chinwag::format::{self, Datum, Op, PLURAL_CATEGORIES, PartKind, Run, fingerprint};
+use chinwag::format::{self, Datum, Op, PLURAL_CATEGORIES, PartKind, Run, fingerprint, forms};
 use chinwag_syntax::*;
 
 use super::Output;
@@ -11,7 +11,7 @@ pub(crate) fn rich_wording(parts: &[Part], tree: &Tree, typed: &str) -> u32 {
     let whole =
         parts.first().zip(parts.last()).map(|(first, last)| first.span(tree).to(last.span(tree)));
     // The braces around a lone value are not in its span, and it must differ from that word.
-    !fingerprint(whole.map_or("", |whole| &typed[whole.range()]))
+    !fingerprint(&unguarded(whole.map_or("", |whole| &typed[whole.range()])))
 }
 
 impl Output {
@@ -67,7 +67,7 @@ impl Output {
             Constant::Float(value) => value.into(),
             Constant::Text(text) => Value::Text(text.value(typed)),
         });
-        let key = self.text(&typed[key.range()]);
+        let key = self.text(&forms::composed(&typed[key.range()]));
         let value = value.map_or(Op::default(), |value| self.constant_op(&value));
         self.code.data.push(Datum { key, value });
     }

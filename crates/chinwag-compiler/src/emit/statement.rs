@@ -62,6 +62,7 @@ impl Emitter<'_, '_> {
                 }
                 let node = self.open_statement(NodeKind::Line, parent, index, speaker);
                 self.spoken_text(node, text);
+                self.check_stray_jump(text, false);
                 node
             }
             RowKind::Pick(mode) => self.pick_of_statements(parent, index, mode),

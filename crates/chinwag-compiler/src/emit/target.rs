@@ -1,6 +1,6 @@
 //! Finds the module, section or statement that a path leads to.
 
-use chinwag::format::{IMPORTED, Import, NONE, Op, OpCode, Root, SymbolKind};
+use chinwag::format::{IMPORTED, Import, NONE, Op, OpCode, Root, SymbolKind, forms};
 use chinwag_syntax::{RowKind, Span, Target};
 use rustc_hash::FxHashMap;
 
@@ -275,7 +275,9 @@ impl<'a> Emitter<'_, 'a> {
                 "its section takes parameters; go to the section instead"
             }
             (_, Some(RowKind::Patch(patch))) => match &self.patching {
-                Some(own) if own.name == self.tree[patch].module.value(self.text) => "",
+                Some(own) if forms::same(&own.name, &self.tree[patch].module.value(self.text)) => {
+                    ""
+                }
                 _ => "it is part of a patch, so only a patch of the same module can name it",
             },
             _ if self.patching.is_some() => return self.import_statement(&self.home(), id),
@@ -288,12 +290,12 @@ impl<'a> Emitter<'_, 'a> {
         Some(Resolved { place: Ok(Local::Row(row)), section: None })
     }
 
-    fn index_rows(&self) -> RowIndex {
+    pub(super) fn index_rows(&self) -> RowIndex {
         let (mut index, mut roots) = (RowIndex::default(), Vec::<usize>::new());
         for (at, row) in self.tree.rows.iter().enumerate() {
             while roots.pop_if(|&mut root| self.tree.rows[root].end as usize <= at).is_some() {}
             if let Some(id) = row.id(self.text).filter(|_| row.has_explicit_id()) {
-                index.insert(id.to_string(), (at, roots.last().copied()));
+                index.insert(forms::composed(&id).into_owned(), (at, roots.last().copied()));
             } else if row.kind.is_declaration() || matches!(row.kind, RowKind::Section { .. }) {
                 roots.push(at);
             }

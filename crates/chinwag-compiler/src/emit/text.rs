@@ -12,7 +12,7 @@ impl<'a> Emitter<'_, 'a> {
         if let &[Part::Literal { span, escaped }] = parts
             && span.range().len() <= u16::MAX.into()
         {
-            let run = self.out.literal(self.source(span), escaped);
+            let run = self.out.literal(&self.text[span.range()], escaped);
             let node = self.out.node(node);
             (node.a, node.len) = (run.start, run.len as u16);
             return;
@@ -98,7 +98,8 @@ impl<'a> Emitter<'_, 'a> {
                 }
             }
             CaseKey::Word(word) => {
-                let word = word.value(self.text);
+                let typed = word.value(self.text);
+                let word = format::forms::composed(&typed);
                 let possible: Vec<&str> = match subject {
                     Ty::Enum(name) => self.scope.variants_of(name).collect(),
                     Ty::Bool => vec!["true", "false"],

@@ -74,7 +74,7 @@ impl<'s> Page<'s> {
     }
 
     pub fn source(&self, span: Span) -> &'s str {
-        &self.text[span.range()]
+        self.script.composed.at(self.text, span)
     }
 
     /// The comments and notes above a row, or with the index after the last row, below that.

@@ -7,7 +7,8 @@ use chinwag::format::{
 };
 use chinwag::linked::At;
 use chinwag_syntax::{
-    AttributeKind, BinaryOp, ExprId, ExprKind, Row, RowKind, Span, Speaker, speaker_spelling,
+    AttributeKind, BinaryOp, ExprId, ExprKind, Row, RowKind, Span, Speaker, guarded,
+    guarded_choice, speaker_spelling,
 };
 
 use super::names::Space;
@@ -197,7 +198,9 @@ impl<'s> Flattener<'s> {
             }
             _ => head.start + 1..head.end,
         };
-        self.splice(wording.pos.instance, range)
+        // An arrow that was plain text in its own module may name a section in this one.
+        let words = guarded(self.splice(wording.pos.instance, range)?);
+        Ok(if statement.kind() == NodeKind::Choice { guarded_choice(words) } else { words })
     }
 
     /// A condition, and whether it needs brackets beside an `and`.

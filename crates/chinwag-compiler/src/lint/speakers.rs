@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use chinwag::format::{NONE, NodeKind, OpCode, SymbolKind};
+use chinwag::format::{NONE, NodeKind, OpCode, SymbolKind, forms};
 use chinwag::linked::Linked;
 use chinwag_syntax::{Diagnostic, closest};
 use rustc_hash::FxHashMap;
@@ -47,8 +47,15 @@ pub(super) fn near_duplicates<'a>(
         let place = |(module, node)| Some(place_of(linked, script_of(module)?, module, node));
         let Some(own) = place(speaker.first) else { continue };
         let (name, other) = (speaker.name, meant.name);
-        let mut warning = Diagnostic::warning(own, format!("`{name}` is very like `{other}`"))
-            .with_help("if they are two people, declare every speaker with `character`");
+        let help = match forms::same(name, other) {
+            true => {
+                "their accents are stored differently, so the game gets two spellings; \
+                copy one over the other, or declare every speaker with `character`"
+            }
+            false => "if they are two people, declare every speaker with `character`",
+        };
+        let mut warning =
+            Diagnostic::warning(own, format!("`{name}` is very like `{other}`")).with_help(help);
         warning.related.extend(place(meant.first).map(|it| (it, format!("`{other}` speaks here"))));
         warnings.push(warning);
     }
@@ -85,6 +92,7 @@ fn speakers_in<'a>(linked: &'a Linked) -> Vec<Speaker<'a>> {
 }
 
 fn words(name: &str) -> Vec<String> {
+    let name = forms::composed(name);
     let words = name.split(|letter: char| letter.is_whitespace() || "_.-'’".contains(letter));
     words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
 }

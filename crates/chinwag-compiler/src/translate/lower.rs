@@ -53,7 +53,7 @@ impl Parsed {
     }
 
     fn spelling(&self, expr: ExprId) -> String {
-        self.row[self.tree[expr].span.range()].to_owned()
+        forms::composed(&self.row[self.tree[expr].span.range()]).into_owned()
     }
 
     /// Each value in the order of the compiled parts, and whether the player gets to see it.

@@ -74,7 +74,7 @@ impl Compiler {
         let (mut book, mut texts) = (Book::new(&rules, fields), BTreeMap::<_, Vec<_>>::new());
         for entry in entries.iter().filter(|entry| !entry.text.trim().is_empty()) {
             let found = entry.key.rsplit_once('@').and_then(|(module, id)| {
-                let &(is_own, module) = modules.get(module)?;
+                let &(is_own, module) = forms::find(module, |name| modules.get(name))?;
                 Some((is_own, module, id, module.find_id(id.as_bytes())?))
             });
             let added = match (entry.key.strip_prefix(CHARACTER), found) {

@@ -1,7 +1,9 @@
 //! Lists what there is to translate.
 
-use chinwag::format::{OpCode, SymbolKind};
-use chinwag_syntax::{Override, Part, Place, Row, RowKind, Span, Speaker, Tree, escape_text};
+use chinwag::format::{OpCode, SymbolKind, forms};
+use chinwag_syntax::{
+    Override, Part, Place, Row, RowKind, Span, Speaker, Tree, escape_text, unguarded,
+};
 use rustc_hash::FxHashSet;
 
 use super::CHARACTER;
@@ -48,7 +50,10 @@ impl Compiler {
     pub fn texts(&self, mod_name: Option<&str>) -> Vec<Text> {
         let mut declared = FxHashSet::default();
         for code in self.visible_modules(mod_name).map(|(_, module)| module.code()) {
-            declared.extend(code.symbols_of(SymbolKind::Character).map(|it| code.symbol_name(it)));
+            declared.extend(
+                code.symbols_of(SymbolKind::Character)
+                    .map(|it| forms::composed(code.symbol_name(it))),
+            );
         }
         let (mut texts, mut named) = (Vec::new(), FxHashSet::default());
         let own = self.visible_modules(mod_name).filter(|(is_own, _)| *is_own);
@@ -62,11 +67,12 @@ impl Compiler {
                 while blocks.pop_if(|block| block.0 <= index).is_some() {}
                 let before = blocks.last().and_then(|block| block.1);
                 let mut list_name = |name: &str, shown: &str, notes| {
-                    if named.insert(name.to_owned()) && !shown.trim().is_empty() {
+                    if named.insert(forms::composed(name).into_owned()) && !shown.trim().is_empty()
+                    {
                         texts.push(Text {
                             key: [CHARACTER, name].concat(),
                             kind: TextKind::Character,
-                            source: escape_text(shown).to_string(),
+                            source: unguarded(&escape_text(shown)).into(),
                             speaker: None,
                             notes,
                             place: script.source.place(row.span),
@@ -81,7 +87,7 @@ impl Compiler {
                         list_name(&name.value(typed), &shown.unwrap_or(name).value(typed), notes());
                     }
                     RowKind::Line { speaker: Speaker::Named(name), .. }
-                        if !declared.contains(&*name.value(typed)) =>
+                        if !declared.contains(&*forms::composed(&name.value(typed))) =>
                     {
                         let id = row.id(typed);
                         let fixed = module.zip(id).and_then(|(it, id)| fixed_speaker(it, &id));
@@ -94,7 +100,7 @@ impl Compiler {
                     texts.push(Text {
                         key: format!("{}@{id}", script.source.module),
                         kind,
-                        source: source.to_owned(),
+                        source: unguarded(source).into(),
                         speaker: speaker_of(typed, tree, row),
                         notes: notes(),
                         place: script.source.place(row.span),

@@ -389,7 +389,7 @@ fn visits_count_entries_and_outgrow_sixteen_bits() {
 #[test]
 fn layout_does_not_matter() {
     play(
-        "\u{feff}// A comment.\r\n== start // here\r\n\r\n\tAnn:   One // two  \r\n\t* Go\r\n\t\tvar x = 1\r\n\t\t: {x}\r\n\tvar y = 2\r\n\t* Stay\r\n--- play\nAnn: One // two\nmenu Go | Stay\n> pick Go\n: 1\nend",
+        "\u{feff}// A comment.\r\n== start // here\r\n\r\n\tAnn:   One \\// two  \r\n\t* Go\r\n\t\tvar x = 1\r\n\t\t: {x}\r\n\tvar y = 2\r\n\t* Stay\r\n--- play\nAnn: One // two\nmenu Go | Stay\n> pick Go\n: 1\nend",
     );
 }
 

@@ -57,7 +57,7 @@ fn special_signs_can_be_escaped_and_are_otherwise_text() {
     play(
         r#"
         : \{a\} \<b\> \\ \[if x\] a\nb c:\d } 3 < 4 <3 # \#
-        : [Persuade] Let me in. // said aloud
+        : [Persuade] Let me in. \// said aloud
         : Go \-> north
         * Left -> right, or so. \[x\]
         --- play

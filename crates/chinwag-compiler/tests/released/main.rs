@@ -137,3 +137,26 @@ fn each_save_plays_on() {
         }
     }
 }
+
+/// Every accent in that script, and in the name `café` that its file had, is a character of its own.
+#[test]
+fn decomposed_names_are_found_by_composed_ones() {
+    let script = text("decomposed/script.wag").replace("// five", "\\// five");
+    let afresh = chinwag_compiler::compile(vec![Source::new("café", script)]).story.unwrap();
+    let german = [Language::from_bytes(bytes("decomposed/game.de.wagl")).unwrap()];
+    let json = text("decomposed/save.json");
+    for story in [Story::from_bytes(bytes("decomposed/game.wagc")).unwrap(), afresh] {
+        let mut world = chinwag::World::new(&story, 0);
+        assert_eq!(world.has_tag("clés", "clé, red key"), Ok(true));
+        world.set_tag("clés", "clé", false).unwrap();
+        assert_eq!(world.tags("clés").unwrap(), ["red key"]);
+        world.set("goût", "léger").unwrap();
+
+        let mut session = Session::new(&story.in_language("de", &german), 0);
+        assert_eq!(session.load(&Save::from_json(&json).unwrap()), [""; 0]);
+        session.start(TALK, "café.entrée", Cast::default()).unwrap();
+        let Event::Line(line) = session.next(TALK).unwrap() else { panic!("no line") };
+        assert_eq!((line.speaker(), line.text()), (Some("Zora"), "5 true 1 true 2 // fünf"));
+        assert!(line.voice().ends_with("/xwz7mdm1.Zoe_"), "{}", line.voice());
+    }
+}

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use chinwag_syntax::quote;
+use chinwag_syntax::{quote, unguarded};
 
 use super::Text;
 
@@ -44,7 +44,9 @@ impl Locales {
             );
             (format!("locales/{name}.po"), header)
         });
-        let [source, translation] = texts.map(|text| quote(&text.to_string()));
+        // A translation needs no guards, and a PO string cannot hold the one that `quote` gives a break.
+        let [source, translation] =
+            texts.map(|text| unguarded(&quote(&unguarded(&text.to_string()))).into_owned());
         let statement = quote(statement);
         _ = writeln!(file, "\n{flags}msgctxt {statement}\nmsgid {source}\nmsgstr {translation}");
     }

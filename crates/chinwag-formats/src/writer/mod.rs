@@ -3,7 +3,9 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
-use chinwag_syntax::{Origin, Source, SourceFile, is_name, speaker_spelling};
+use chinwag_syntax::{
+    Origin, Source, SourceFile, guarded_choice, is_break, is_name, speaker_spelling,
+};
 
 mod attributes;
 mod expr;
@@ -108,6 +110,7 @@ impl Writer {
     }
 
     pub fn choice(&mut self, text: &Text, target: Option<&str>, attributes: &Attributes) {
+        let text = guarded_choice(text.to_string());
         match target {
             Some(target) => self.statement(format_args!("* {text} -> {target}"), attributes),
             None => self.statement(format_args!("* {text}"), attributes),
@@ -152,7 +155,7 @@ impl Writer {
     }
 
     fn remark(&mut self, marker: &str, text: &str) {
-        for line in text.lines().flat_map(|line| line.split('\r')) {
+        for line in text.lines().flat_map(|line| line.split(|c| c == '\r' || is_break(c))) {
             self.row(format_args!("{marker} {line}"));
         }
     }

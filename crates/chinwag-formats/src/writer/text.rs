@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use chinwag_syntax::{escape_case, escape_fragment, is_blank};
+use chinwag_syntax::{escape_case, escape_fragment, guarded, is_blank};
 
 use super::Expr;
 
@@ -90,6 +90,15 @@ impl Text {
 
 impl Display for Text {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(self.spelled(escape_fragment).trim())
+        // Trimmed before it is escaped, as a break at either end would leave its backslash behind.
+        let is_edge = |c: char| c.is_whitespace() && !matches!(c, '\n' | '\r');
+        let mut pieces = self.0.clone();
+        if let Some(Piece::Words(first)) = pieces.first_mut() {
+            *first = first.trim_start_matches(is_edge).into();
+        }
+        if let Some(Piece::Words(last)) = pieces.last_mut() {
+            *last = last.trim_end_matches(is_edge).into();
+        }
+        out.write_str(&guarded(Self(pieces).spelled(escape_fragment).trim().into()))
     }
 }

@@ -139,6 +139,15 @@ fn a_translation_is_escaped_as_a_script_is_and_its_language_is_no_path() {
 }
 
 #[test]
+fn text_that_a_script_would_refuse_stays_text_and_keeps_its_translation() {
+    let text = "Up // or\u{2028}down. → a";
+    let outline = format!("card a | en: {text} | fr: Haut // bas");
+    plays(&outline, &format!("> start\nnpc: {text}\nend a"));
+    let entry = format!("msgid \"{text}\"\nmsgstr \"Haut // bas\"\n");
+    assert!(import(&outline).files[0].1.ends_with(&entry));
+}
+
+#[test]
 fn a_talk_starts_at_the_first_card_or_at_any_by_its_id() {
     plays(
         "card 7 | en: Seven.\ncard start | en: Not first.\ncard end | en: A keyword.",

@@ -175,5 +175,5 @@ fn comments_of_every_dialect_carry_over() {
     let wag = wag(script);
     let found: Vec<_> = wag.lines().filter_map(|row| row.trim().strip_prefix("// ")).collect();
     assert_eq!(found, comments);
-    assert_has_rows(&wag, &["ann: a -- b // c"]);
+    assert_has_rows(&wag, &["ann: a -- b \\// c"]);
 }

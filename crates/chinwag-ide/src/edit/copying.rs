@@ -154,7 +154,10 @@ impl<'a> Editor<'a> {
 }
 
 pub(super) fn note_lines(note: Option<&str>) -> Vec<Line> {
-    let lines = note.into_iter().flat_map(str::lines).flat_map(|line| line.split('\r'));
+    let lines = note
+        .into_iter()
+        .flat_map(str::lines)
+        .flat_map(|line| line.split(|c| c == '\r' || chinwag_syntax::is_break(c)));
     lines.map(|line| Line::new(format!("/// {line}").trim_end())).collect()
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use chinwag_syntax::{AttributeKind, Source, parse};
+use chinwag_syntax::{AttributeKind, Source, is_break, parse};
 
 use super::{Refusal, refuse};
 use crate::Script;
@@ -107,7 +107,10 @@ pub(super) fn read<T>(code: &str, look: impl FnOnce(RowRef) -> T) -> Option<T> {
 
 /// Typed code, with nothing in it that could start another row.
 pub(super) fn one_row(typed: &str) -> String {
-    let lines = typed.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty());
+    let lines = typed
+        .split(|c| matches!(c, '\r' | '\n') || is_break(c))
+        .map(str::trim)
+        .filter(|line| !line.is_empty());
     lines.collect::<Vec<_>>().join(" ")
 }
 

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 
+use chinwag::format::forms;
 use chinwag_syntax::{RowKind, VariableKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -46,7 +47,7 @@ impl<'a> Module<'a> {
     }
 
     pub fn header(&self, name: &str) -> Option<RowRef<'a>> {
-        self.sections.get(name).map(|&index| self.row(index))
+        forms::find(name, |name| self.sections.get(name)).map(|&index| self.row(index))
     }
 
     /// Each `use` with its alias.
@@ -58,7 +59,7 @@ impl<'a> Module<'a> {
     }
 
     pub fn use_named(&self, alias: &str) -> Option<RowRef<'a>> {
-        self.uses().iter().find(|(name, _)| name == alias).map(|&(_, row)| row)
+        self.uses().iter().find(|(name, _)| forms::same(name, alias)).map(|&(_, row)| row)
     }
 
     pub fn statement(&self, id: &str) -> Option<RowRef<'a>> {
@@ -69,7 +70,7 @@ impl<'a> Module<'a> {
             }
             ids
         });
-        ids.get(id).map(|&index| self.row(index))
+        forms::find(id, |id| ids.get(id)).map(|&index| self.row(index))
     }
 
     pub fn parent(&self, row: RowRef) -> Option<RowRef<'a>> {
@@ -97,11 +98,11 @@ impl<'a> Module<'a> {
             };
             RowRef::all(self.script).filter(is_value).filter_map(RowRef::name).collect()
         });
-        values.contains(name)
+        forms::find(name, |name| values.get(name)).is_some()
     }
 
     pub fn has_section(&self, name: &str) -> bool {
-        self.sections.contains_key(name) || name == "start" && self.has_headless_start
+        self.header(name).is_some() || name == "start" && self.has_headless_start
     }
 }
 
@@ -134,7 +135,8 @@ impl Census {
     pub fn of(workspace: &Workspace) -> Self {
         let mut census = Self::default();
         for row in workspace.scripts().flat_map(RowRef::all) {
-            let module = || Some(row.used()?.module.value(row.script.text()).into_owned());
+            let module =
+                || Some(forms::composed(&row.used()?.module.value(row.script.text())).into_owned());
             match row.kind() {
                 RowKind::Use(_) => census.used.extend(module()),
                 RowKind::Patch(_) => {

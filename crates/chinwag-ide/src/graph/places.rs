@@ -151,6 +151,7 @@ impl<'a> Places<'a> {
 
     /// In a mod, its own modules hide the game's.
     pub fn module(&self, name: &str) -> Option<Rc<Module<'a>>> {
+        let name = &*chinwag::format::forms::composed(name);
         let own = self.workspace.mod_name().map(|origin| format!("{origin}:{name}"));
         own.into_iter().chain([name.to_owned()]).find_map(|name| {
             let script = self.workspace.module(&name)?;

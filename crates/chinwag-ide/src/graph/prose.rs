@@ -3,7 +3,10 @@
 //! Typed words have `{values}` and markup, and `\` before `{`, `<` or `\` makes that plain.
 //! Everything else is itself: brackets, arrows and line breaks too.
 
-use chinwag_syntax::{Part, escape_fragment, opens_markup, parse_text, unescape_text};
+use chinwag_syntax::{
+    Part, escape_fragment, guarded, guarded_choice, is_break, opens_markup, parse_text,
+    unescape_text,
+};
 
 use super::row::RowRef;
 
@@ -30,14 +33,17 @@ pub(crate) fn typed(row: RowRef) -> Option<String> {
             typed.extend(is_special.then_some('\\').into_iter().chain([c]));
         }
     }
-    Some(typed + source.get(done..range.end).unwrap_or_default())
+    typed += source.get(done..range.end).unwrap_or_default();
+    let starred = typed.strip_prefix("{\"*\"}").map(|rest| format!("*{rest}"));
+    Some(starred.filter(|starred| guarded_choice(starred.clone()) == typed).unwrap_or(typed))
 }
 
 /// Typed words as a script holds them. Angle brackets that make no sound markup are plain.
 pub(crate) fn written(typed: &str) -> String {
-    let typed = typed.trim().replace("\r\n", "\n").replace('\r', "\n");
+    let typed = typed.trim().replace("\r\n", "\n").replace(|c| c == '\r' || is_break(c), "\n");
     let with_markup = spell(&typed, true);
-    if parse_text(&with_markup).0.errors.is_empty() { with_markup } else { spell(&typed, false) }
+    let is_sound = parse_text(&with_markup).0.errors.is_empty();
+    guarded_choice(guarded(if is_sound { with_markup } else { spell(&typed, false) }))
 }
 
 fn spell(mut typed: &str, has_markup: bool) -> String {

@@ -61,7 +61,7 @@ impl Parser<'_> {
                 AttributeKind::Was(old) => old.span,
                 _ => Span::default(),
             };
-            Some((std::mem::discriminant(&attribute.kind), self.written(name)))
+            Some((std::mem::discriminant(&attribute.kind), scan::composed(self.written(name))))
         });
         if let Some(&Attribute { kind, span }) = repeat {
             let help = match kind {
@@ -155,6 +155,9 @@ impl Parser<'_> {
         } else {
             written.parse().ok().map(Constant::Int)
         };
+        if value.is_none() && !text.quoted && !self.is_alone {
+            self.check_bare_text(text.span);
+        }
         value.unwrap_or(Constant::Text(text))
     }
 }

@@ -62,7 +62,7 @@ impl<'a> Blocks<'a> {
     }
 }
 
-/// A row's leading blanks, without direction marks.
+/// A row's leading blanks, without direction marks. A non-breaking space counts as a space.
 #[derive(Clone, Default)]
 pub struct Indent<'a> {
     width: usize,
@@ -80,7 +80,10 @@ impl<'a> Indent<'a> {
         let blanks = if written.is_ascii() {
             written.into()
         } else {
-            written.replace(scan::is_invisible, "").into()
+            written
+                .replace(scan::is_invisible, "")
+                .replace(['\u{a0}', '\u{2007}', '\u{202f}'], " ")
+                .into()
         };
         Self { width: scan::width(written), blanks }
     }

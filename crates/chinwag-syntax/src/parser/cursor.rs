@@ -1,8 +1,8 @@
 //! Reading words and marks from the current row, and reporting errors.
 
 use super::{Parser, slip};
-use crate::scan::{self, STRING_ESCAPES};
-use crate::{Span, Str, SyntaxError};
+use crate::spelling::string_escape;
+use crate::{Span, Str, SyntaxError, scan};
 
 impl<'a> Parser<'a> {
     #[inline(always)]
@@ -139,7 +139,7 @@ impl<'a> Parser<'a> {
         let mut chars = ahead[..len].chars();
         while chars.any(|c| c == '\\') {
             let escaped = chars.next().unwrap_or('\\');
-            if !STRING_ESCAPES.iter().any(|&(known, _)| known == escaped) {
+            if string_escape(escaped).is_none() {
                 let escape = slip::shown(&format!("\\{escaped}"));
                 let message = format!("{escape} has no meaning inside quotes");
                 self.report(span, message, "write `\\\\` for a backslash");

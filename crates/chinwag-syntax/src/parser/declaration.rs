@@ -125,7 +125,8 @@ impl Parser<'_> {
     where
         Tree: std::ops::Index<List<T>, Output = [T]>,
     {
-        let repeat = first_repeat(&self.tree[list], |item| Some(self.written(name(item))));
+        let repeat =
+            first_repeat(&self.tree[list], |item| Some(scan::composed(self.written(name(item)))));
         if let Some(span) = repeat.map(&name) {
             self.report(span, format!("{} is given twice", self.shown(span)), "remove one");
         }

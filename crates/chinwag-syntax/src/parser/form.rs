@@ -99,7 +99,7 @@ impl Parser<'_> {
         let repeat = first_repeat(cases, |case| {
             Some(match case.key {
                 CaseKey::Exact(number) => (Some(number), "".into()),
-                CaseKey::Word(word) => (None, word.value(self.text)),
+                CaseKey::Word(word) => (None, scan::composed(&word.value(self.text)).into_owned()),
                 _ => (None, self.written(case.key_span).into()),
             })
         });

@@ -81,7 +81,7 @@ impl Parser<'_> {
             self.fail(span, format!("{} closes nothing", self.shown(span)), help);
         } else if let Some(open) = self.open_tags.pop().map(|open| self.written(open))
             && !name.is_empty()
-            && open != self.written(name)
+            && scan::composed(open) != scan::composed(self.written(name))
         {
             let open = slip::shown(&format!("<{open}>"));
             let message =

@@ -10,15 +10,16 @@ mod declaration;
 mod expr;
 mod form;
 mod markup;
+mod pasted;
 mod placement;
 mod slip;
+mod speaker;
 mod statement;
 mod text;
 
-use crate::Span;
 use crate::ids::{self, RowId};
-use crate::scan;
 use crate::tree::*;
+use crate::{Span, lookalike, scan};
 use block::{Blocks, Indent};
 
 const MOST_BYTES: usize = 1 << 30;
@@ -34,6 +35,7 @@ pub fn parse(text: &str) -> Tree {
     // Growing the rows would copy them many times. The cap is for a file of blank lines.
     let line_count = memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1;
     parser.tree.rows.reserve(line_count.min(1 << 20));
+    parser.has_breaks = lookalike::has_breaks(text);
     let mut start = 0;
     while start < text.len() {
         let rest = &text.as_bytes()[start..];
@@ -53,7 +55,8 @@ pub fn parse(text: &str) -> Tree {
 /// brackets and arrows at its end are prose.
 pub fn parse_text(text: &str) -> (Tree, Text) {
     let end = scan::trim_end(text).len();
-    let mut parser = Parser { text, end, blocks: Blocks::new(), ..Parser::default() };
+    let mut parser =
+        Parser { text, end, is_alone: true, blocks: Blocks::new(), ..Parser::default() };
     if text.len() > MOST_BYTES {
         parser.report(Span::default(), "this text is larger than 1 GiB", "shorten it");
         return (parser.tree, Text::default());
@@ -73,6 +76,10 @@ struct Parser<'a> {
     /// The items of lists that are not complete yet.
     pending: Store,
     blocks: Blocks<'a>,
+    /// Whether the text is on no row, where no lookalike could be meant as syntax.
+    is_alone: bool,
+    /// Whether any line needs searching for a word processor's breaks.
+    has_breaks: bool,
     line: u32,
     /// The `///` lines since the last row.
     note: Span,
@@ -98,6 +105,9 @@ impl<'a> Parser<'a> {
         self.errors_on_line = 0;
         if content.is_empty() {
             return;
+        }
+        if self.has_breaks {
+            self.check_breaks(start);
         }
         if first_break < self.end {
             self.report(

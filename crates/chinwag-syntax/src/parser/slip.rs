@@ -1,16 +1,21 @@
 //! Guessing what a writer meant, and wording it.
 
 use super::Parser;
-use crate::arrows::CORRECTED_ARROWS;
+use crate::arrows::starts_with_arrow;
+use crate::lookalike::{half_width, is_break, is_bullet, is_dash, is_hidden, is_quote};
 use crate::scan::{self, ATTRIBUTE_KEYWORDS, OVERRIDE_KEYWORDS, ROW_KEYWORDS};
 use crate::{RowKind, Span, closest, did_you_mean};
 
 pub const LITERAL_BRACKET: &str = "if the brackets are part of the text, write `\\[`";
 
-/// A piece of the script as a message quotes it: short, and with no control characters.
+/// A piece of the script as a message quotes it: short, and with what cannot be seen spelled out.
 pub fn shown(written: &str) -> String {
     const MOST_CHARS: usize = 40;
-    let mut chars = written.chars().map(|c| if c.is_control() { '\u{fffd}' } else { c });
+    let mut chars = written.chars().map(|c| match c {
+        _ if is_hidden(c) || is_break(c) => format!("<U+{:04X}>", u32::from(c)),
+        _ if c.is_control() => '\u{fffd}'.into(),
+        _ => c.into(),
+    });
     let start: String = chars.by_ref().take(MOST_CHARS).collect();
     format!("`{start}{}`", if chars.next().is_some() { "…" } else { "" })
 }
@@ -22,14 +27,15 @@ pub fn either<'a>(words: impl Iterator<Item = &'a str>) -> String {
     format!("{} or {last}", words.join(", "))
 }
 
-/// The plain character that a full-width one looks like.
-fn half_width(c: char) -> Option<char> {
-    ('！'..='～').contains(&c).then(|| char::from((u32::from(c) - 0xfee0) as u8))
-}
-
 /// Help for code that starts with a habit from another language, keyboard or word processor.
 pub fn advice(code: &str) -> Option<String> {
     let first = code.chars().next()?;
+    if is_hidden(first) {
+        return Some(format!("{} is invisible; delete it", shown(&code[..first.len_utf8()])));
+    }
+    if !code.starts_with("->") && starts_with_arrow(code) {
+        return Some("for an arrow, type a hyphen and `>`: `->`".to_owned());
+    }
     if let Some(plain) = half_width(first) {
         return Some(format!("`{first}` is a full-width character; type `{plain}` instead"));
     }
@@ -38,7 +44,15 @@ pub fn advice(code: &str) -> Option<String> {
         '|' => "write `or`",
         '$' => "leave out the `$`",
         '!' if !code.starts_with("!=") => "write `not`",
-        '\'' | '‘' | '’' | '“' | '”' | '「' => {
+        '≥' => "write `>=`",
+        '≤' => "write `<=`",
+        '≠' => "write `!=`",
+        '×' => "write `*`",
+        '÷' => "write `/`",
+        '…' => "write `...`",
+        '、' | '،' => "write `,`",
+        _ if first != '-' && is_dash(first) => "this is a dash; type a hyphen: `-`",
+        _ if first != '"' && is_quote(first) => {
             "text goes in straight double quotes: \"like this\""
         }
         _ => return None,
@@ -75,7 +89,7 @@ impl Parser<'_> {
             first.starts_with(char::is_lowercase) || first.eq_ignore_ascii_case(word)
         });
         let help = if after_speaker
-            .starts_with(|c| half_width(c).is_some_and(|c| ":*|=".contains(c)))
+            .starts_with(|c| is_hidden(c) || half_width(c).is_some_and(|c| ":*|=/".contains(c)))
         {
             advice(after_speaker).unwrap_or_default()
         } else if OVERRIDE_KEYWORDS.contains(&first) {
@@ -86,7 +100,7 @@ impl Parser<'_> {
             "did you mean `else if`?".to_owned()
         } else if is_assignment(row) {
             "to change a variable, start the line with `set`".to_owned()
-        } else if CORRECTED_ARROWS.iter().any(|arrow| row.starts_with(arrow)) {
+        } else if starts_with_arrow(row) {
             "to jump, type a hyphen and `>`: `-> name`".to_owned()
         } else if is_rest_of_sentence(row) {
             "a line cannot go on in the next row; join the two, or start this one with `|`"
@@ -99,8 +113,10 @@ impl Parser<'_> {
             "a section starts with `== name`".to_owned()
         } else if row.starts_with(['#', '/']) {
             "a comment starts with `//`".to_owned()
-        } else if row.starts_with(['-', '+', '•']) || is_numbered(row) {
+        } else if row.starts_with(|c| c == '+' || is_dash(c) || is_bullet(c)) || is_numbered(row) {
             "a choice starts with `*`, and a jump with `->`".to_owned()
+        } else if row.starts_with(|c| c != '"' && is_quote(c)) && row.contains(':') {
+            format!("a speaker's name goes in straight double quotes; {HOW_TO_SPEAK}")
         } else if row.contains(": ") {
             "a speaker's name with other marks in it goes in quotes: `\"???\": text`".to_owned()
         } else {
@@ -116,7 +132,9 @@ impl Parser<'_> {
     pub(super) fn unknown_attribute(&mut self, span: Span, is_text: bool) {
         let inside = scan::trim_start(&self.written(span)[1..]);
         let known = || ATTRIBUTE_KEYWORDS.iter().copied();
-        let mut help = did_you_mean(scan::word(inside), known()).unwrap_or_default();
+        let hidden = inside.find(is_hidden).and_then(|at| advice(&inside[at..]));
+        let mut help =
+            hidden.or_else(|| did_you_mean(scan::word(inside), known())).unwrap_or_default();
         if help.is_empty() {
             help = format!("an attribute starts with `#`, `@`, {}.", either(known()));
         }
@@ -136,7 +154,9 @@ impl Parser<'_> {
         if left.starts_with("//") {
             let help = "put the comment on a line of its own";
             self.fail(span, "a comment cannot follow text", help);
-        } else if let Some(help) = advice(left).filter(|_| !is_text || left.starts_with('［')) {
+        } else if let Some(help) =
+            advice(left).filter(|_| !is_text || left.starts_with(|c| c == '［' || is_hidden(c)))
+        {
             self.fail(span, format!("did not expect {} here", shown(left)), &help);
         } else if after_attributes {
             let help = match kind {

@@ -31,46 +31,10 @@ impl Parser<'_> {
                 self.keyword_row().unwrap_or(RowKind::Invalid)
             }
             _ => match self.speaker() {
-                Speaker::Named(name) if self.is_in_time_of_day() => {
-                    let message = "this line has no speaker: its first colon is part of a time";
-                    self.fail(
-                        name.span,
-                        message,
-                        "start narration with `:`, or name the speaker: `Name: text`",
-                    );
-                    RowKind::Invalid
-                }
+                speaker if self.refuses_speaker(speaker, start) => RowKind::Invalid,
                 speaker if self.eat(":") => self.spoken(speaker, false),
                 _ => self.unknown_row(start),
             },
-        }
-    }
-
-    /// Whether the cursor is at the colon in `10:30`.
-    fn is_in_time_of_day(&self) -> bool {
-        let around = self.text.as_bytes().get(self.at - 1..self.at + 2);
-        matches!(around, Some([b'0'..=b'9', b':', b'0'..=b'9']))
-    }
-
-    fn speaker(&mut self) -> Speaker {
-        if let Some(name) = self.string() {
-            if name.span.range().len() == 2 {
-                self.report(
-                    name.span,
-                    "this speaker has no name",
-                    "narration starts with `:` alone",
-                );
-            }
-            return Speaker::Named(name);
-        }
-        if self.eat("{") {
-            let speaker = self.expr();
-            self.expect("}", "");
-            return Speaker::Value(speaker);
-        }
-        match scan::speaker_len(self.rest()) {
-            0 => Speaker::Narrator,
-            len => Speaker::Named(Str { span: self.take(len), quoted: false }),
         }
     }
 
@@ -89,8 +53,9 @@ impl Parser<'_> {
     }
 
     fn choice(&mut self) -> RowKind {
-        self.take(1);
+        let star = self.take(1);
         let text = self.row_text(Prose::Choice);
+        self.check_choice(star);
         let target = if self.eat("->") { self.target_with_args() } else { None };
         RowKind::Choice { text, target }
     }

@@ -1,8 +1,7 @@
 //! Prose, and where it ends.
 
 use super::Parser;
-use crate::scan::{self, ESCAPABLE};
-use crate::{Part, Span, Text};
+use crate::{Part, Span, Text, lookalike, scan};
 
 /// The kind of row that a text is on.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,8 +25,8 @@ pub struct Context {
 
 /// The length of the leading bytes that can only be prose.
 fn plain_len(bytes: &[u8]) -> usize {
-    // `0xef` starts `［`.
-    static MAY_BE_SPECIAL: [bool; 256] = scan::byte_set(b"\\{}<[]-#\xef");
+    // `0xef` starts `［` and `｛`.
+    static MAY_BE_SPECIAL: [bool; 256] = scan::byte_set(b"\\{}<[]-#/\xef");
     let may_be_special = |byte: &u8| MAY_BE_SPECIAL[usize::from(*byte)];
     // One branch for eight bytes.
     let is_plain = |chunk: &&[u8; 8]| !chunk.iter().map(may_be_special).fold(false, |a, b| a | b);
@@ -120,6 +119,7 @@ impl Parser<'_> {
     fn pass_prose(&mut self, context: Context, passed: &mut Passed) {
         let in_case = context.forms > 0;
         let takes_over = context.prose == Prose::Reword;
+        let start = self.at;
         loop {
             self.at += plain_len(self.rest().as_bytes());
             let mut chars = self.rest().chars();
@@ -130,6 +130,16 @@ impl Parser<'_> {
                 '}' if in_case => return,
                 '#' if context.has_count => return,
                 '<' if scan::opens_markup(after) => return,
+                '/' | '<'
+                    if !in_case
+                        && !self.is_alone
+                        && lookalike::opens_comment(&self.text[start..self.at], self.rest()) =>
+                {
+                    self.comment_in_text();
+                }
+                '｛' if !self.is_alone && lookalike::opens_wide_value(self.rest()) => {
+                    self.wide_value();
+                }
                 '-' if !in_case
                     && context.prose != Prose::Alone
                     && self.is_jump(context.prose, passed) =>
@@ -144,11 +154,17 @@ impl Parser<'_> {
                 }
                 '[' => passed.open_bracket = Some(self.at),
                 ']' => {
-                    let open = passed.open_bracket.take();
+                    // The links of other tools: `[[Go|mill]]`.
+                    let inner = passed.last_brackets.filter(|inner| inner.end as usize == self.at);
+                    let outer =
+                        inner.and_then(|it| self.text[..it.start as usize].strip_suffix('['));
+                    let outer =
+                        outer.filter(|before| !scan::ends_with_escape(before)).map(str::len);
+                    let open = passed.open_bracket.take().or(outer);
                     passed.last_brackets = open.map(|open| Span::new(open, self.at + 1));
                 }
                 '\\' => {
-                    if let Some(c) = chars.next().filter(|c| *c == 'n' || ESCAPABLE.contains(c)) {
+                    if let Some(c) = scan::escaped(after) {
                         self.at += c.len_utf8();
                         passed.escaped = true;
                         passed.open_bracket.take_if(|_| matches!(c, '[' | ']'));

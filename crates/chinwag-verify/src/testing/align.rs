@@ -1,7 +1,9 @@
 //! Plays the stretch between two of the host's moves, though the story may have changed in it.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 
+use chinwag::format::forms;
 use chinwag::{Call, Error, Value};
 use rustc_hash::FxHashMap;
 
@@ -14,11 +16,13 @@ const MOST_NEW_ROWS: usize = 10_000;
 
 /// For each call as it is spelled, the rows that name it and their answers, in order.
 #[derive(Clone, Default)]
-pub(super) struct Answers<'t>(FxHashMap<&'t str, VecDeque<(usize, Option<&'t Value<'static>>)>>);
+pub(super) struct Answers<'t>(
+    FxHashMap<Cow<'t, str>, VecDeque<(usize, Option<&'t Value<'static>>)>>,
+);
 
 impl<'t> Answers<'t> {
     pub fn add(&mut self, call: &'t str, row: usize, answer: Option<&'t Value<'static>>) {
-        self.0.entry(call).or_default().push_back((row, answer));
+        self.0.entry(forms::composed(call)).or_default().push_back((row, answer));
     }
 
     /// The first row whose answer was not asked for.
@@ -28,7 +32,7 @@ impl<'t> Answers<'t> {
     }
 
     fn take(&mut self, spelled: &str, call: Call) -> Option<Value<'static>> {
-        match self.0.get_mut(spelled).and_then(VecDeque::pop_front) {
+        match self.0.get_mut(&*forms::composed(spelled)).and_then(VecDeque::pop_front) {
             Some((_, answer)) => answer.cloned(),
             None => call.stand_in().map(Value::into_owned),
         }

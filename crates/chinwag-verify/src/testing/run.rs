@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use chinwag::format::Pos;
+use chinwag::format::{Pos, forms};
 use chinwag::{Error, Location, Story, Value};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
@@ -195,7 +195,9 @@ impl Run<'_> {
         played: &[String],
     ) -> usize {
         let (mut next, mut parting) = (rows.start, None);
-        for step in capture_diff_slices(Algorithm::Myers, expected, played) {
+        let [wanted, got] = [expected, played]
+            .map(|rows| Vec::from_iter(rows.iter().map(|row| forms::composed(row))));
+        for step in capture_diff_slices(Algorithm::Myers, &wanted, &got) {
             let (tag, old, new) = step.as_tag_tuple();
             let is_same = tag == DiffTag::Equal;
             if !is_same {
@@ -234,7 +236,10 @@ impl Run<'_> {
             Input::Expect(name, wanted) => {
                 let value = stage.get(name).map_err(refused)?;
                 let is_float = [&value, wanted].iter().any(|it| matches!(it, Value::Float(_)));
-                let is_same = value == *wanted || is_float && value.as_float() == wanted.as_float();
+                let texts = value.as_text().zip(wanted.as_text());
+                let is_same = value == *wanted
+                    || texts.is_some_and(|(a, b)| forms::same(a, b))
+                    || is_float && value.as_float() == wanted.as_float();
                 return Ok((!is_same).then(|| assignment("expect", name, &value)));
             }
             Input::Pick(text, name) => {
@@ -243,8 +248,11 @@ impl Run<'_> {
                     .map_err(|cause| misfit(row, cause, pickable(&menu)))?;
                 stage.choose(index).map_err(refused)?;
                 let choice = &menu[index];
-                let is_same = (*text == choice.text || text.is_empty() && !self.completes)
-                    && name.as_ref().map_or(!self.completes, |name| *name == choice.name);
+                let is_same = (forms::same(text, &choice.text)
+                    || text.is_empty() && !self.completes)
+                    && name
+                        .as_ref()
+                        .map_or(!self.completes, |name| forms::same(name, &choice.name));
                 return Ok((!is_same).then(|| choice.pick_row()));
             }
         }
@@ -270,7 +278,7 @@ fn find_choice(
     let fits = |&index: &usize| match (named, known) {
         (Some(named), _) => index == named,
         (None, Some(pos)) => menu[index].pos == pos,
-        (None, None) => menu[index].text == text,
+        (None, None) => forms::same(&menu[index].text, text),
     };
     match (0..menu.len()).filter(fits).collect::<Vec<_>>()[..] {
         [] => Err("this choice is not in the menu"),

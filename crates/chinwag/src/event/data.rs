@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::Value;
-use crate::format::{Code, Datum};
+use crate::format::{Code, Datum, forms};
 use crate::linked::At;
 
 /// Keys with constant values. A key written alone has the value `true`.
@@ -44,7 +44,7 @@ impl<'a> Data<'a> {
         if self.is_empty() {
             return None;
         }
-        self.iter().find(|pair| pair.0 == key).map(|pair| pair.1)
+        self.iter().find(|pair| forms::same(pair.0, key)).map(|pair| pair.1)
     }
 }
 

@@ -175,9 +175,9 @@ impl Binding {
         name: &str,
         param: Symbol,
     ) -> Self {
-        match user
-            .and_then(|user| user.use_arguments(instance.symbol).find(|passed| passed.0 == name))
-        {
+        match user.and_then(|user| {
+            user.use_arguments(instance.symbol).find(|passed| super::forms::same(passed.0, name))
+        }) {
             Some((_, _, value)) => Self::new(BindingKind::Constant, instance.parent, value),
             None => Self::new(BindingKind::Constant, owner, param.value),
         }

@@ -6,6 +6,7 @@
 mod checksum;
 mod code;
 pub(crate) mod envelope;
+pub mod forms;
 mod language;
 pub mod language_tag;
 mod links;

@@ -242,8 +242,10 @@ impl<'a> Code<'a> {
     pub fn find_symbol(&self, kind: SymbolKind, name: &str) -> Option<u32> {
         let range = self.symbols_of(kind);
         let symbols = &self.symbols[range.start as usize..range.end as usize];
-        let found = symbols.binary_search_by(|symbol| self.text.at(symbol.name).cmp(name));
-        Some(range.start + found.ok()? as u32)
+        let found = super::forms::find(name, |name| {
+            symbols.binary_search_by(|symbol| self.text.at(symbol.name).cmp(name)).ok()
+        });
+        Some(range.start + found? as u32)
     }
 
     /// The symbol of a section's node.

@@ -129,7 +129,7 @@ impl Linker<'_> {
     ) -> Result<(), Unbound> {
         let expected = self.code(user).text.at(import.signature);
         let found = self.code(owner).text.at(symbol.signature);
-        if expected == found && import.kind == symbol.kind {
+        if forms::same(expected, found) && import.kind == symbol.kind {
             return Ok(());
         }
         let name = self.code(owner).text.at(symbol.name);

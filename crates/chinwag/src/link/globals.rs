@@ -1,5 +1,6 @@
 //! Merges the declarations that are visible everywhere.
 
+use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -10,7 +11,11 @@ use crate::event::Data;
 use crate::format::*;
 use crate::order;
 
-type Name<'a> = (SymbolKind, &'a str);
+type Name<'a> = (SymbolKind, Cow<'a, str>);
+
+fn key(kind: SymbolKind, name: &str) -> Name<'_> {
+    (kind.namespace(), forms::composed(name))
+}
 
 #[derive(Default)]
 pub(super) struct Globals<'a> {
@@ -21,11 +26,11 @@ pub(super) struct Globals<'a> {
 
 impl<'a> Globals<'a> {
     pub fn find(&self, kind: SymbolKind, name: &'a str) -> Option<u32> {
-        self.index.get(&(kind.namespace(), name)).copied()
+        self.index.get(&key(kind, name)).copied()
     }
 
     pub fn is_disputed(&self, kind: SymbolKind, name: &'a str) -> bool {
-        self.disputed.contains(&(kind.namespace(), name))
+        self.disputed.contains(&key(kind, name))
     }
 }
 
@@ -39,7 +44,7 @@ impl<'a> Linker<'a> {
                 let (kind, name) = (code.symbols.at(symbol).kind(), code.symbol_name(symbol));
                 // A module's shared instance has the module's own number.
                 let declared = Declared { instance: module, symbol };
-                match first.entry((kind.namespace(), name)) {
+                match first.entry(key(kind, name)) {
                     Entry::Occupied(earlier) => self.check_agreement(*earlier.get(), declared),
                     Entry::Vacant(entry) => merged.push((kind, name, *entry.insert(declared))),
                 }
@@ -47,7 +52,7 @@ impl<'a> Linker<'a> {
         }
         order::sort_unstable(&mut merged, Ord::cmp);
         for (global, (kind, name, declared)) in (0..).zip(merged) {
-            self.globals.index.insert((kind.namespace(), name), global);
+            self.globals.index.insert(key(kind, name), global);
             self.out.globals.push(declared);
             if kind == SymbolKind::Global {
                 self.out.variables.push(declared);
@@ -64,7 +69,7 @@ impl<'a> Linker<'a> {
         let is_character = new.kind() == SymbolKind::Character;
         let difference = if old.kind != new.kind {
             "kind"
-        } else if old_code.text.at(old.signature) != new_code.text.at(new.signature) {
+        } else if !forms::same(old_code.text.at(old.signature), new_code.text.at(new.signature)) {
             match new.kind() {
                 SymbolKind::Character => "display name",
                 SymbolKind::Enum => "variants",
@@ -82,7 +87,7 @@ impl<'a> Linker<'a> {
             return;
         };
         let name = new_code.text.at(new.name);
-        self.globals.disputed.insert((new.kind().namespace(), name));
+        self.globals.disputed.insert(key(new.kind(), name));
         let message = format!(
             "`{name}` is declared in both `{}` and `{}`, and the two differ in their {difference}",
             self.name(earlier.instance),

@@ -154,7 +154,7 @@ impl Linker<'_> {
             .filter(|&param| code.symbols.at(param).value == NONE);
         match required
             .map(|param| code.symbol_name(param))
-            .find(|&name| passed().all(|given| given.0 != name))
+            .find(|&name| passed().all(|given| !forms::same(given.0, name)))
         {
             Some(name) => {
                 Err(format!("`{used}` needs the param `{name}`, which `{user}` does not pass"))

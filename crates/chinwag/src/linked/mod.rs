@@ -106,8 +106,11 @@ impl<'a> Linked<'a> {
     /// A character's module and symbol.
     #[inline]
     pub(crate) fn character(&self, name: &str) -> Option<(u32, Symbol)> {
-        let found = self.characters.binary_search_by(|&other| self.symbol_name(other).cmp(name));
-        let character = self.characters[found.ok()?];
+        let characters = Some(&self.characters).filter(|all| !all.is_empty())?;
+        let found = forms::find(name, |name| {
+            characters.binary_search_by(|&other| self.symbol_name(other).cmp(name)).ok()
+        });
+        let character = characters[found?];
         Some((character.instance, self.symbol(character)))
     }
 
@@ -168,11 +171,13 @@ impl<'a> Linked<'a> {
                 Some(section) if is_text => Ok(Val::Section(section)),
                 _ => Err("the name of a section that has no parameters".into()),
             },
-            (Type::Enum, _) if self.variants(type_name).any(|name| name == self.text(&value)) => {
-                Ok(value)
-            }
             (Type::Enum, _) => {
-                Err(format!("one of {}", self.variants(type_name).collect::<Vec<_>>().join(", ")))
+                let variants = || self.variants(type_name);
+                match variants().find(|name| forms::same(name, self.text(&value))) {
+                    Some(name) if name == self.text(&value) => Ok(value),
+                    Some(name) => Ok(Val::text(name)),
+                    None => Err(format!("one of {}", variants().collect::<Vec<_>>().join(", "))),
+                }
             }
             (ty, _) => Err(ty.described().into()),
         }

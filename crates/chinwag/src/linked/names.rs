@@ -68,9 +68,10 @@ impl<'a> Linked<'a> {
     }
 
     pub(super) fn find_module_named(&self, name: &str) -> Option<u32> {
-        let found =
-            self.links.members.binary_search_by(|member| self.links.text.at(member.name).cmp(name));
-        found.ok().map(|module| module as u32)
+        let found = forms::find(name, |name| {
+            self.links.members.binary_search_by(|it| self.links.text.at(it.name).cmp(name)).ok()
+        });
+        found.map(|module| module as u32)
     }
 
     fn find_renamed_module(&self, name: &str) -> Option<u32> {
@@ -168,8 +169,10 @@ impl<'a> Linked<'a> {
 
     pub fn find_global(&self, kind: SymbolKind, name: &str) -> Option<u32> {
         let key = |&global: &Declared| (self.symbol(global).kind(), self.symbol_name(global));
-        let found = self.links.globals.binary_search_by(|global| key(global).cmp(&(kind, name)));
-        found.ok().map(|global| global as u32)
+        let found = forms::find(name, |name| {
+            self.links.globals.binary_search_by(|global| key(global).cmp(&(kind, name))).ok()
+        });
+        found.map(|global| global as u32)
     }
 
     /// The `var`s of an instance, or with no instance the `global`s.

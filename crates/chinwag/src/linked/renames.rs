@@ -22,7 +22,7 @@ pub(super) enum Among<'a> {
 pub(super) type Renames = FxHashMap<u64, u32>;
 
 fn key(among: Among, name: &str) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one((among, name))
+    BuildHasherDefault::<DefaultHasher>::default().hash_one((among, forms::composed(name)))
 }
 
 impl Linked<'_> {

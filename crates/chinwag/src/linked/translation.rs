@@ -1,5 +1,7 @@
 //! Which translation each text of a story has.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 
 use super::{At, Linked};
@@ -19,7 +21,7 @@ pub(crate) struct Translation<'a> {
     pub books: Vec<Book<'a>>,
     /// By module, then by node. A node with none has a book of [`NONE`].
     fits: Vec<Vec<Fit>>,
-    names: FxHashMap<&'a str, &'a str>,
+    names: FxHashMap<Cow<'a, str>, &'a str>,
 }
 
 impl<'a> Translation<'a> {
@@ -52,7 +54,7 @@ impl<'a> Translation<'a> {
             for name in index.names.all() {
                 let speaker = index.text.at(name.speaker);
                 if fingerprint(story.source_name(speaker)) == name.wording {
-                    all.names.insert(speaker, code.text.at(name.text));
+                    all.names.insert(forms::composed(speaker), code.text.at(name.text));
                 }
             }
         }
@@ -85,7 +87,7 @@ impl<'a> Translation<'a> {
 
     #[inline]
     pub fn name(&self, speaker: &str) -> Option<&'a str> {
-        self.names.get(speaker).copied()
+        self.names.get(&*forms::composed(speaker)).copied()
     }
 }
 

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::Value;
-use crate::format::{Binary, Function, Type, tags};
+use crate::format::{Binary, Function, Type, forms, tags};
 
 /// A value, or the cause of a fault.
 pub type Outcome<'a> = Result<Value<'a>, String>;
@@ -107,7 +107,7 @@ impl Binary {
         }
         let has_text = left.as_text().or(right.as_text()).is_some();
         let order = match (left, right) {
-            (Value::Text(a), Value::Text(b)) => a.cmp(b),
+            (Value::Text(a), Value::Text(b)) => forms::composed(a).cmp(&forms::composed(b)),
             _ if has_text && matches!(self, Self::Equal | Self::NotEqual | Self::Add) => {
                 Ordering::Less
             }

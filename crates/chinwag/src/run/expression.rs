@@ -268,7 +268,7 @@ impl<'r> Eval<'r, '_> {
         let found = self.story.character(self.story.text(speaker)).and_then(|(module, symbol)| {
             let code = self.story.code(module);
             let data = code.data.run(code.details.at(symbol.value).data);
-            let datum = data.iter().find(|datum| code.text.at(datum.key) == key)?;
+            let datum = data.iter().find(|datum| forms::same(code.text.at(datum.key), key))?;
             Some(Val::constant(module, datum.value))
         });
         found.map_or(Ok(Val::from_bits(ty, 0)), |value| self.fitted(value, ty))

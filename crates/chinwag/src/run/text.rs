@@ -370,7 +370,7 @@ impl<'r> Eval<'r, '_> {
         };
         let exact = self.story.value(&value).as_float();
         let case = find(&|case| exact.is_some() && case.as_float() == exact)
-            .or_else(|| find(&|case| case.as_text() == Some(key)))
+            .or_else(|| find(&|case| case.as_text().is_some_and(|case| forms::same(case, key))))
             .or_else(|| find(&|case| case.as_text() == Some("other")));
         page.buffer.truncate(key_start);
 

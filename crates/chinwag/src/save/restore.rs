@@ -1,5 +1,6 @@
 //! Turns saved records back into a story's indices, and sets aside what it does not know.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::ids::Ids;
@@ -23,9 +24,9 @@ pub(super) struct Restorer<'r> {
 /// What will become a [`Memory`], which is quicker to build all at once. Later entries win.
 type Gathered = Vec<(Slot, Val)>;
 
-fn people(gathered: BTreeMap<&str, Gathered>) -> People {
+fn people(gathered: BTreeMap<Cow<str>, Gathered>) -> People {
     let known = gathered.into_iter().filter(|(_, entries)| !entries.is_empty());
-    let memories = known.map(|(name, entries)| (name.to_owned(), order::map_of(entries)));
+    let memories = known.map(|(name, entries)| (name.into_owned(), order::map_of(entries)));
     order::map_of(memories).into()
 }
 
@@ -65,8 +66,10 @@ impl<'r> Restorer<'r> {
         let mut all_unknown = Vec::new();
         for record in records {
             let (scope, gathered) = match (&record.npc, &record.player) {
-                (Some(npc), _) => (Scope::Npc, npcs.entry(&*npc.0).or_default()),
-                (_, Some(player)) => (Scope::Player, players.entry(&*player.0).or_default()),
+                (Some(npc), _) => (Scope::Npc, npcs.entry(forms::composed(&npc.0)).or_default()),
+                (_, Some(player)) => {
+                    (Scope::Player, players.entry(forms::composed(&player.0)).or_default())
+                }
                 _ => (Scope::Playthrough, &mut own),
             };
             if record.module != *last_module {

@@ -100,7 +100,7 @@ impl<'r> Restorer<'r> {
         for (place, (name, type_name)) in section.parameters().enumerate() {
             let pairs = &level.parameters.0;
             let renamed = pairs.get(place).filter(|it| section.parameters().all(|p| it.0.0 != p.0));
-            let saved = pairs.iter().find(|pair| pair.0.0 == name).or(renamed);
+            let saved = pairs.iter().find(|pair| forms::same(&pair.0.0, name)).or(renamed);
             let value = saved.and_then(|pair| self.value(&pair.1, type_name).ok());
             cursor
                 .context
@@ -142,8 +142,11 @@ impl<'r> Restorer<'r> {
     /// Restores a command that answers, if the statement still sends it.
     fn command(&self, statement: At, saved: &SavedTalk, cursor: &mut Cursor) -> bool {
         let call = command_at(statement, &[]);
-        let Some((saved, returns)) =
-            saved.command.as_ref().filter(|saved| saved.name == call.name()).zip(call.returns())
+        let Some((saved, returns)) = saved
+            .command
+            .as_ref()
+            .filter(|saved| forms::same(&saved.name, call.name()))
+            .zip(call.returns())
         else {
             return false;
         };

@@ -260,3 +260,24 @@ fn files_that_hold_only_declarations_are_told_apart() {
         ",
     );
 }
+
+#[test]
+fn text_stays_text_among_the_sections_of_another_module() {
+    super::play(
+        r"
+        use road
+            reword @go: * Onward
+        == start
+        call road
+        -> mill
+        == mill
+        : Here.
+        --- file road
+        : Town → mill
+        * Go. [@go]
+        --- play
+        : Town → mill
+        menu * Onward
+    ",
+    );
+}

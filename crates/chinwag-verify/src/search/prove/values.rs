@@ -61,7 +61,7 @@ impl From<Value<'_>> for Known {
             Value::Bool(value) => Self::Bool(value),
             Value::Int(value) => Self::Int(value),
             Value::Float(value) => Self::Float(value.to_bits()),
-            Value::Text(text) => Self::Text(text.into()),
+            Value::Text(text) => Self::Text(chinwag::format::forms::composed(&text).into()),
         }
     }
 }

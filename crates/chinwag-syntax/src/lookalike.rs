@@ -1,0 +1,77 @@
+//! What is typed or pasted in place of syntax, and what hides among it.
+
+use crate::{arrows, scan};
+
+/// How far back a word is searched for the signs of an address.
+const LONGEST_ADDRESS: usize = 256;
+
+/// The line and page breaks of word processors, which end no row.
+pub fn is_break(c: char) -> bool {
+    matches!(c, '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+/// Whether [`is_break`] holds anywhere. It is many times quicker than asking.
+pub fn has_breaks(text: &str) -> bool {
+    let has = |wide: &str| memchr::memmem::find(text.as_bytes(), wide.as_bytes()).is_some();
+    memchr::memchr2(0xb, 0xc, text.as_bytes()).is_some()
+        || !text.is_ascii() && ["\u{85}", "\u{2028}", "\u{2029}"].into_iter().any(has)
+}
+
+/// Soft hyphens and blanks of no width. They are part of prose, so they are never trimmed.
+pub fn is_hidden(c: char) -> bool {
+    matches!(c, '\u{1f}' | '\u{ad}' | '\u{180e}' | '\u{200b}' | '\u{2060}'..='\u{2064}')
+}
+
+pub fn is_dash(c: char) -> bool {
+    matches!(c, '-' | '\u{2010}'..='\u{2015}' | '−' | '﹣' | '－')
+}
+
+pub fn is_quote(c: char) -> bool {
+    matches!(c, '"' | '\'' | '‘'..='‟' | '«' | '»' | '‹' | '›' | '「'..='』' | '＂' | '″')
+}
+
+pub fn is_bullet(c: char) -> bool {
+    matches!(c, '•' | '‣' | '⁃' | '·' | '・' | '∗' | '■'..='◦' | '\u{f0a7}' | '\u{f0b7}')
+}
+
+/// The plain character that a full-width one looks like.
+pub fn half_width(c: char) -> Option<char> {
+    ('！'..='～').contains(&c).then(|| char::from((u32::from(c) - 0xfee0) as u8))
+}
+
+/// Whether `rest` starts what would be a comment in code or in another tool, given the prose
+/// `before` it. The slashes of an address or a path do not.
+pub fn opens_comment(before: &str, rest: &str) -> bool {
+    let word = || before.chars().rev().take(LONGEST_ADDRESS).take_while(|&c| !scan::is_blank(c));
+    match rest.as_bytes() {
+        [b'/', b'/', b'/', ..] => word().next().is_none(),
+        [b'/', b'/', ..] => !before.ends_with(':') && word().all(|c| c != '/'),
+        [b'/', b'*', ..] => word().next().is_none(),
+        _ => rest.starts_with("<!--"),
+    }
+}
+
+/// Whether a text starts with a name in full-width braces.
+pub fn opens_wide_value(text: &str) -> bool {
+    text.strip_prefix('｛').map(scan::trim_start).is_some_and(|inside| {
+        let (name, rest) = inside.split_at(scan::dotted_len(inside));
+        name.starts_with(|c: char| c.is_ascii()) && scan::trim_start(rest).starts_with(['｝', '}'])
+    })
+}
+
+/// Whether a choice's text starts as the next star of `* * nested` or `* * *` does.
+pub fn starts_with_spare_star(text: &str) -> bool {
+    let words = text.trim_start_matches(['*', ' ']);
+    text.starts_with('*')
+        && (words.is_empty()
+            || text[..text.len() - words.len()].ends_with(' ') && !words.contains('*'))
+}
+
+/// Whether a backslash before `rest` is a *guard*: it says that a lookalike is meant as text.
+/// Ids and fingerprints leave guards out, so adding one costs no save or translation.
+pub fn takes_guard(rest: &str) -> bool {
+    rest.starts_with("//")
+        || rest.starts_with("/*")
+        || rest.starts_with(|c| is_break(c) || c == '｛')
+        || !rest.starts_with('-') && arrows::starts_with_arrow(rest)
+}
