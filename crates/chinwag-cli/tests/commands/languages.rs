@@ -368,3 +368,12 @@ fn the_machines_locale_changes_nothing() {
         }
     }
 }
+
+#[test]
+fn a_translation_outlives_a_guard_and_another_form_of_its_key() {
+    let po = "msgctxt \"a@cle\u{301}\"\nmsgid \"<b>Up</b> // down\"\nmsgstr \"<b>Auf</b> // ab\"\n";
+    let folder =
+        Folder::with(&[("g/a.wag", ": <b>Up</b> \\// down [@clé]\n"), ("g/locales/de.po", po)]);
+    assert!(folder.run(0, "loc status g").out.contains("1 translated, 0 stale, 0 missing"));
+    assert!(folder.run(0, "play g --lang de").out.contains("Auf // ab"));
+}

@@ -8,6 +8,7 @@ mod verdict;
 
 use std::mem::take;
 
+use chinwag::format::forms::{self, composed};
 use rustc_hash::FxHashMap;
 
 use crate::revision::source_print;
@@ -32,19 +33,21 @@ impl Template {
 
     /// Takes from a catalogue the entry for each text, and the entries that are for none.
     fn match_up(&self, catalogue: &mut Catalogue) -> (Vec<Option<Entry>>, Vec<Entry>) {
-        let index: FxHashMap<&str, usize> =
-            self.entries.iter().enumerate().map(|(at, text)| (text.key.as_str(), at)).collect();
+        let index: FxHashMap<_, usize> =
+            self.entries.iter().enumerate().map(|(at, text)| (composed(&text.key), at)).collect();
         let position = |key: &str| {
-            index.get(key).copied().or_else(|| {
+            index.get(&*composed(key)).copied().or_else(|| {
                 let (module, id) = key.rsplit_once('@')?;
-                index.get(format!("{}@{id}", self.renames.get(module)?).as_str()).copied()
+                let module = forms::find(module, |name| self.renames.get(name))?;
+                index.get(&*composed(&format!("{module}@{id}"))).copied()
             })
         };
         let mut found: Vec<Option<Entry>> = vec![None; self.entries.len()];
         let mut unknown = Vec::new();
         // The first to claim a text gets it: an entry under its present name, or the newest retired.
-        let (present, former): (Vec<_>, Vec<_>) =
-            take(&mut catalogue.entries).into_iter().partition(|it| index.contains_key(&*it.key));
+        let (present, former): (Vec<_>, Vec<_>) = take(&mut catalogue.entries)
+            .into_iter()
+            .partition(|it| index.contains_key(&*composed(&it.key)));
         let live = present.into_iter().chain(former).map(|entry| (entry, false));
         let retired = take(&mut catalogue.retired).into_iter().rev().map(|entry| (entry, true));
         for (mut entry, is_retired) in live.chain(retired) {
