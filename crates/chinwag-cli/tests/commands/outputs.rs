@@ -144,7 +144,6 @@ fn outgrown() -> Folder {
     folder.write("extra/attic.wag", ": Dust. [@dust]\n");
     folder.run(0, "build g --modules -o out");
     folder.run(0, "build extra --modules -o out");
-    folder.run(0, "build extra/attic.wag -o out/whole.wagc");
     fs::remove_file(folder.path("g/old/cellar.wag")).unwrap();
     fs::remove_file(folder.path("g/locales/de.po")).unwrap();
     folder
@@ -152,27 +151,50 @@ fn outgrown() -> Folder {
 
 #[test]
 fn loose_modules_that_are_no_longer_made_go_and_others_stay() {
-    for case in ["same", "moved", "no ledger"] {
+    let folder = outgrown();
+    let has = |file: &str| folder.path("out").join(file).exists();
+    folder.run(0, "build g/inn.wag --modules -o out");
+    assert!(has("old/cellar.wagc"));
+    folder.run(0, "build g --modules -o out");
+    assert!(!has("old") && !has("de.wagl"));
+    assert!(has("inn.wagc") && has("attic.wagc"));
+}
+
+#[test]
+fn a_loose_module_that_is_not_known_as_the_project_s_stays_with_a_warning() {
+    for (from, to, project) in [("g", "h", "h"), ("out/.chinwag-built", "gone", "g")] {
         let folder = outgrown();
-        let project = if case == "moved" { "h" } else { "g" };
-        fs::rename(folder.path("g"), folder.path(project)).unwrap();
-        if case == "no ledger" {
-            fs::remove_file(folder.path("out/.chinwag-built")).unwrap();
-        }
-        let has = |file: &str| folder.path("out").join(file).exists();
-        folder.run(0, &format!("build {project}/inn.wag --modules -o out"));
-        assert!(has("old/cellar.wagc"), "{case}");
-        folder.run(0, &format!("build {project} --modules -o out"));
-        assert!(!has("old") && !has("de.wagl"), "{case}");
-        assert!(has("inn.wagc") && has("attic.wagc") && has("whole.wagc"), "{case}");
-        assert_eq!(has(".chinwag-removed/old/cellar.wagc"), case != "same", "{case}");
-        if case != "same" {
-            fs::rename(folder.path("out/.chinwag-removed/de.wagl"), folder.path("out/de.wagl"))
-                .unwrap();
-            folder.run(0, &format!("build {project} --modules -o out")).tells(&["still loaded"]);
-            assert!(has("de.wagl"), "{case}");
+        fs::rename(folder.path(from), folder.path(to)).unwrap();
+        for _ in 0..2 {
+            let built = folder.run(0, &format!("build {project} --modules -o out"));
+            built.tells(&["cellar.wagc", "de.wagl", "still loaded"]);
+            assert!(folder.path("out/old/cellar.wagc").exists());
         }
     }
+}
+
+#[test]
+fn a_second_project_replaces_one_loose_module_and_leaves_the_rest() {
+    for is_first_gone in [false, true] {
+        let folder = game();
+        folder.write("g/yard.wag", "call inn [@in]\n");
+        folder.write("h/inn.wag", "Ann: Go away. [@a]\n");
+        folder.run(0, "build g --modules -o out");
+        if is_first_gone {
+            fs::remove_dir_all(folder.path("g")).unwrap();
+        }
+        folder.run(0, "build h --modules -o out");
+        assert!(folder.path("out/yard.wagc").exists() && folder.path("out/de.wagl").exists());
+    }
+}
+
+#[test]
+fn a_language_that_replaces_another_project_s_is_reported() {
+    let folder = game();
+    folder.write("h/yard.wag", "Ann: Mind the step. [@a]\n");
+    folder.run(0, "loc export h --lang de");
+    folder.run(0, "build g --modules -o out");
+    folder.run(0, "build h --modules -o out").tells(&["de.wagl", "replaces the translations"]);
 }
 
 #[test]

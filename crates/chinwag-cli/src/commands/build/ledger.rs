@@ -5,20 +5,16 @@ use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use chinwag::Package;
-use chinwag_project::files::{
-    Target, checksum, checksum_of_file, has_extension, identity, path_within, unused_name,
-};
+use chinwag_project::files::{Target, checksum, checksum_of_file, has_extension, identity};
 use chinwag_project::{COMPILED, LANGUAGE, SCRIPT, compiled_beside};
-use chinwag_syntax::{Diagnostic, composed};
+use chinwag_syntax::Diagnostic;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use crate::report::Failure;
 
-/// Both are hidden, and so never loaded.
+/// It is hidden, and so never loaded.
 const FILE: &str = ".chinwag-built";
-const SET_ASIDE: &str = ".chinwag-removed";
 
 /// One row of the ledger, as JSON.
 #[derive(Serialize, Deserialize)]
@@ -52,80 +48,54 @@ impl Ledger {
     }
 
     /// Clears away what the project once built here, apart from `outputs`. Call it before they are
-    /// written. `start` is the project's setting, and `inputs` are the files that the build read.
+    /// written. `inputs` are the files that the build read.
     pub fn clear(
         &mut self,
         outputs: &[(PathBuf, Vec<u8>)],
-        start: Option<&str>,
         inputs: &HashSet<PathBuf>,
     ) -> Result<Vec<Diagnostic>, Failure> {
         let made: HashSet<_> = outputs.iter().map(|(path, _)| self.name_of(path)).collect();
-        let predecessor = self.predecessor(outputs);
         let mut warnings = Vec::new();
-        let mut warn = |path: &Path, cause: &str, help: String| {
-            let message = format!("{}: {cause}", path.display());
-            warnings.push(Diagnostic::warning(None, message).with_help(help));
-        };
         for path in self.loaded_files() {
             let name = self.name_of(&path);
             if made.contains(&name) || inputs.contains(&identity(&path)) {
                 continue;
             }
             let row = self.rows.get(&name);
-            let owner = row.map(|row| &row.project);
-            let is_intact = match row {
-                Some(row) => checksum_of_file(&path)? == row.checksum,
-                None => true,
-            };
-            let is_own = owner.is_some_and(|owner| self.is_own(owner));
-            let kin = predecessor
-                .as_ref()
-                .filter(|it| is_intact && it.may_have_built(self, &path, owner));
-            if is_own && is_intact {
-                self.remove(&path, None)?;
-            } else if kin.is_some_and(|it| start.is_some() || it.start.is_none()) {
-                let aside = unused_name(&path_within(&self.folder.join(SET_ASIDE), &name)?);
-                self.remove(&path, Some(&aside))?;
-                let cause = "the project no longer makes this, so it is not loaded any more";
-                let help = format!("if it is wanted, move it back from {}", aside.display());
-                warn(&path, cause, help);
-            } else if is_own || kin.is_some() || row.is_none() && self.may_be_left_over(&path) {
+            if let Some(row) = row.filter(|row| self.is_own(&row.project))
+                && checksum_of_file(&path)? == row.checksum
+            {
+                self.remove(&path)?;
+            } else if row.is_none_or(|row| !self.is_neighbour(&row.project)) {
+                // A project that has moved cannot be told from one that replaces some modules.
                 let cause = "the project does not make this, but it is still loaded with it";
-                warn(&path, cause, "if it is not wanted, delete it".into());
+                warnings.push(warning(&path, cause).with_help("if it is not wanted, delete it"));
             }
         }
         self.rows.retain(|name, _| self.folder.join(name).exists());
         Ok(warnings)
     }
 
-    /// Notes the outputs as the project's.
-    pub fn write(mut self, outputs: &[(PathBuf, Vec<u8>)]) -> Result<(), Failure> {
-        outputs.iter().for_each(|(path, bytes)| self.note(path, bytes));
-        self.save()
-    }
-
-    /// As [`Self::write`], for a part of the project. A file that is replaced keeps its owner, or
-    /// its lack of one, so that the next whole build still knows which files it succeeds.
-    pub fn amend(mut self, outputs: &[(PathBuf, Vec<u8>)]) -> Result<(), Failure> {
+    /// Notes the outputs as the project's. It warns of each language that was another project's,
+    /// since a folder has one file for a language.
+    pub fn write(mut self, outputs: &[(PathBuf, Vec<u8>)]) -> Result<Vec<Diagnostic>, Failure> {
+        let mut warnings = Vec::new();
         for (path, bytes) in outputs {
-            let name = self.name_of(path);
-            match self.rows.get_mut(&name) {
-                Some(row) => row.checksum = checksum(bytes),
-                None if path.exists() => {}
-                None => self.note(path, bytes),
+            let (file, project) = (self.name_of(path), self.project.clone());
+            let row = Row { file: file.clone(), project, checksum: checksum(bytes) };
+            if let Some(old) = self.rows.insert(file, row)
+                && has_extension(path, LANGUAGE)
+                && self.is_neighbour(&old.project)
+            {
+                let other = self.folder.join(old.project);
+                let cause = format!("this replaces the translations of {}", other.display());
+                let help = "a folder has one file for each language, so keep it in one project";
+                warnings.push(warning(path, &cause).with_help(help));
             }
         }
-        self.save()
-    }
-
-    fn note(&mut self, path: &Path, bytes: &[u8]) {
-        let (file, project) = (self.name_of(path), self.project.clone());
-        self.rows.insert(file.clone(), Row { file, project, checksum: checksum(bytes) });
-    }
-
-    fn save(mut self) -> Result<(), Failure> {
         let rows = self.rows.values().flat_map(serde_json::to_string);
-        self.target.write(String::from_iter(rows.map(|row| row + "\n")))
+        self.target.write(String::from_iter(rows.map(|row| row + "\n")))?;
+        Ok(warnings)
     }
 
     /// Whether an owner is the project, or a script in it that was built alone.
@@ -134,9 +104,9 @@ impl Ledger {
         owner == self.project || has_extension(owner.as_ref(), SCRIPT) && is_within()
     }
 
-    /// Whether a file that is nobody's is worth a warning.
-    fn may_be_left_over(&self, path: &Path) -> bool {
-        has_extension(path, LANGUAGE) || self.rows.is_empty() && self.loose_module(path).is_some()
+    /// Whether an owner is another project, which is still there to look after its files.
+    fn is_neighbour(&self, owner: &str) -> bool {
+        !self.is_own(owner) && self.folder.join(owner).exists()
     }
 
     fn name_of(&self, path: &Path) -> String {
@@ -154,36 +124,8 @@ impl Ledger {
         modules.chain(compiled_beside(&self.folder)).collect()
     }
 
-    /// The build whose modules these outputs replace, unless it is known as some project's.
-    fn predecessor(&self, outputs: &[(PathBuf, Vec<u8>)]) -> Option<Predecessor> {
-        let is_gone = |project: &String| !self.folder.join(project).exists();
-        outputs.iter().find_map(|(path, _)| {
-            let project = self.rows.get(&self.name_of(path)).map(|row| row.project.clone());
-            if !project.as_ref().is_none_or(is_gone) {
-                return None;
-            }
-            Some(Predecessor { project, start: self.loose_module(path)?.start })
-        })
-    }
-
-    /// The file's contents, if they are just what `--modules` would put under its name.
-    fn loose_module(&self, path: &Path) -> Option<Package> {
-        let bytes = Target::look(path).ok()?.seen().to_vec();
-        let package = Package::from_bytes(bytes.clone()).ok()?;
-        let [module] = &package.modules[..] else { return None };
-        let is_in_place =
-            composed(&self.name_of(&path.with_extension(""))) == composed(module.name());
-        // A whole game is longer, by its link tables.
-        (is_in_place && package.to_bytes() == bytes).then_some(package)
-    }
-
-    fn remove(&self, path: &Path, aside: Option<&Path>) -> Result<(), Failure> {
-        let removed = match aside {
-            None => fs::remove_file(path),
-            Some(aside) => (aside.parent().map_or(Ok(()), fs::create_dir_all))
-                .and_then(|()| fs::rename(path, aside)),
-        };
-        removed.map_err(|cause| {
+    fn remove(&self, path: &Path) -> Result<(), Failure> {
+        fs::remove_file(path).map_err(|cause| {
             Failure::about(path, format!("this is no longer built, but cannot be removed: {cause}"))
         })?;
         // Only an empty folder can be removed so.
@@ -193,18 +135,8 @@ impl Ledger {
     }
 }
 
-/// An earlier build that is probably of this project: one that kept no ledger, or one from where
-/// the project used to be. Since that is not certain, its files are never deleted.
-struct Predecessor {
-    project: Option<String>,
-    start: Option<String>,
-}
-
-impl Predecessor {
-    fn may_have_built(&self, ledger: &Ledger, path: &Path, owner: Option<&String>) -> bool {
-        let is_alike = || ledger.loose_module(path).is_some_and(|it| it.start == self.start);
-        owner == self.project.as_ref() && (has_extension(path, LANGUAGE) || is_alike())
-    }
+fn warning(path: &Path, cause: &str) -> Diagnostic {
+    Diagnostic::warning(None, format!("{}: {cause}", path.display()))
 }
 
 fn spelled(path: &Path) -> String {

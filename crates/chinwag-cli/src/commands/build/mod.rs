@@ -130,7 +130,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         gather((0..outputs.len()).map(|index| target(index).map(drop)))?;
         // First, since to some file systems a file that goes and one that comes may be the same.
         if args.modules {
-            report.diagnostics.extend(clear_folder(&args, &outputs, &build.game, &inputs)?);
+            report.diagnostics.extend(clear_folder(&args, &outputs, &inputs)?);
         }
         for (index, (path, bytes)) in outputs.iter().enumerate() {
             target(index)?.write(bytes.as_slice())?;
@@ -148,16 +148,14 @@ pub fn run(args: Args) -> Result<(), Failure> {
 fn clear_folder(
     args: &Args,
     outputs: &[(PathBuf, Vec<u8>)],
-    game: &Package,
     inputs: &HashSet<PathBuf>,
 ) -> Result<Vec<Diagnostic>, Failure> {
     let mut ledger = Ledger::open(&args.output, &args.subject.project())?;
     // One script says nothing of which others there are.
-    if has_extension(&args.subject.path.path, SCRIPT) {
-        return ledger.amend(outputs).map(|()| Vec::new());
-    }
-    let warnings = ledger.clear(outputs, game.start.as_deref(), inputs)?;
-    ledger.write(outputs).map(|()| warnings)
+    let is_part = has_extension(&args.subject.path.path, SCRIPT);
+    let mut warnings = if is_part { Vec::new() } else { ledger.clear(outputs, inputs)? };
+    warnings.extend(ledger.write(outputs)?);
+    Ok(warnings)
 }
 
 fn report_shortfalls(languages: &[(&str, &[Status])], source_language: &str, report: &mut Report) {
