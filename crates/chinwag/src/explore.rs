@@ -6,11 +6,10 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::format::*;
-use crate::linked::{At, Linked};
 use crate::run::Runner;
-use crate::state::{Dice, Memory, Slot, section_index};
+use crate::state::{Dice, Memory, Phase, Slot};
 use crate::value::Val;
+use crate::view::{At, BaseType, Linked, Pos, Scope, Source};
 use crate::{Call, Error, Event, Talk, Value, World};
 
 /// How deep calls and offers may nest.
@@ -76,18 +75,13 @@ impl crate::Menu<'_> {
     }
 }
 
-/// Converts a value of type `any`, as the runtime does.
-pub fn fit(value: Value<'static>, ty: Type) -> Result<Value<'static>, String> {
-    crate::run::fit(value, ty)
-}
-
 impl World {
     #[doc(hidden)]
     /// The value of a variable or `let`, as a talk sees it. `None` if it needs the host, or faults.
-    pub fn peek(&self, binding: Binding, talk: Option<&Talk>) -> Option<Value<'static>> {
+    pub fn peek(&self, source: Source, talk: Option<&Talk>) -> Option<Value<'static>> {
         match talk {
-            Some(talk) => self.read_binding(binding, &talk.cursor.context).ok(),
-            None => self.read_binding(binding, &crate::Cast::default().context()).ok(),
+            Some(talk) => self.read_source(source, &talk.cursor.context).ok(),
+            None => self.read_source(source, &crate::Cast::default().context()).ok(),
         }
     }
 }
@@ -107,7 +101,7 @@ pub fn footprint(world: &World, talk: Option<&Talk>) -> usize {
             + weigh_all(&cursor.context.memory)
             + cursor.context.locals.iter().map(weigh).sum::<usize>()
     });
-    let flat = (state.cells.len() + state.seen.len()) * 8 + state.visits.len() * 2;
+    let flat = (state.cells.len() + state.seen.len()) * 8 + state.visits.len() * 4;
     let memories = state.npcs.held().chain(state.players.held()).chain([&state.memory]);
     STRUCTS + flat + in_talk + memories.map(weigh_all).sum::<usize>()
 }
@@ -127,28 +121,28 @@ pub struct Focus {
 
 impl Focus {
     pub fn add_variable(&mut self, story: &Linked, variable: u32, bounds: Bounds) {
-        let is_int = story.symbol(story.links.variables.at(variable)).ty() == Type::Int;
-        let bounds = if is_int { bounds } else { (i64::MIN, i64::MAX) };
-        match story.variable_binding(variable).kind() {
-            BindingKind::Cell => self.cells.push((variable, bounds)),
-            _ => _ = self.variables.insert(variable, bounds),
+        let variable = story.variable(variable);
+        let bounds = if variable.ty == BaseType::Int { bounds } else { (i64::MIN, i64::MAX) };
+        if variable.is_cell() {
+            self.cells.push((variable.index, bounds));
+        } else {
+            self.variables.insert(variable.index, bounds);
         }
     }
 
     /// Whether the statement has ever run.
     pub fn add_seen(&mut self, statement: At) {
-        let (word, bit) = crate::state::seen_bit(statement);
+        let (word, bit) = statement.seen_bit();
         *self.seen.entry(word).or_default() |= bit;
     }
 
     /// The statement's once-mark of any scope, and its rank in a `pick`.
     pub fn add_marks(&mut self, statement: At) {
-        let At { instance, pos, .. } = statement.identity();
-        self.marks.extend([pos, Pos { instance: instance.module, ..pos }]);
+        self.marks.extend([Scope::Playthrough, Scope::Game].map(|it| statement.mark_key(it)));
     }
 
     pub fn add_visits(&mut self, section: At, most: i64) {
-        self.visits.push((section_index(section), most));
+        self.visits.push((section.visit_index(), most));
     }
 
     /// Two states that hash alike play alike, if the focus holds all that their conditions read.
@@ -186,7 +180,7 @@ impl Focus {
             hash_value(story, value.unwrap_or(&Val::Bool(false)), out);
         }
         context.locals.iter().for_each(|local| hash_value(story, local, out));
-        if cursor.phase == crate::cursor::Phase::Menu {
+        if cursor.phase == Phase::Menu {
             for entry in cursor.shown.entries.iter().filter(|entry| entry.enabled) {
                 (entry.pos, entry.spoken, &cursor.shown.routes[entry.route.range()]).hash(out);
             }

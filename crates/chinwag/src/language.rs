@@ -4,8 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::format::envelope::LANGUAGE;
+use crate::format::module::Bytes;
 use crate::format::*;
-use crate::module::Bytes;
 use crate::order;
 use crate::{Error, Story, Talk, World};
 

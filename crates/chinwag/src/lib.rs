@@ -13,8 +13,6 @@
 #![warn(missing_docs)]
 
 mod buffer;
-mod cursor;
-mod entered;
 mod error;
 mod event;
 #[doc(hidden)]
@@ -23,11 +21,7 @@ pub mod explore;
 pub mod format;
 mod language;
 mod link;
-#[doc(hidden)]
-pub mod linked;
-mod module;
 mod order;
-mod people;
 mod run;
 mod save;
 mod session;
@@ -36,18 +30,19 @@ mod story;
 mod talk;
 mod upcoming;
 mod value;
+pub mod view;
 mod world;
 
 pub use buffer::Buffer;
-pub use error::{Error, Fault, Location};
-pub use event::{Call, Choice, Data, Event, Line, Markup, Menu, Passage, Units};
+pub use error::{Error, Fault, Issue, IssueKind, Location};
+pub use event::{Call, Choice, Event, Line, Markup, Menu, Passage, Units};
+pub use format::module::{Mod, Module, Package};
 pub use language::Language;
-pub use link::{Issue, IssueKind};
-pub use module::{Mod, Module, Package};
 pub use save::{Loaded, Save};
 pub use session::Session;
 pub use story::Story;
 pub use talk::Talk;
 pub use upcoming::Upcoming;
 pub use value::Value;
+pub use view::Data;
 pub use world::{Cast, World};

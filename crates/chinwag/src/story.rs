@@ -3,22 +3,16 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::event::Data;
-use crate::format::{Links, NONE, Role};
+use crate::error::{Error, Issue};
+use crate::format::Links;
+use crate::format::module::{Bytes, Mod, Package, unreadable};
 use crate::language::Chosen;
-use crate::link::{self, Issue};
-use crate::linked::{Linked, Translation};
-use crate::module::{Bytes, unreadable};
-use crate::{Error, Mod, Package};
+use crate::link::{self, Joined};
+use crate::view::{Data, Linked, Role, Translation};
 
-#[derive(Clone)]
-pub(crate) struct Parts {
-    /// Every module, in the order of the link tables.
-    pub package: Package,
-    pub links: Bytes,
-    pub issues: Vec<Issue>,
-    pub stamps: Vec<(String, u32, u32)>,
-    pub chosen: Option<Chosen>,
+struct Parts {
+    joined: Joined,
+    chosen: Option<Chosen>,
 }
 
 self_cell::self_cell!(
@@ -39,8 +33,7 @@ impl Story {
     pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self, Error> {
         match Package::read(Bytes::new(bytes))? {
             (package, Some(links)) => {
-                let (issues, stamps, chosen) = Default::default();
-                Self::new(Parts { package, links, issues, stamps, chosen })
+                Self::new(Joined { package, links, issues: Vec::new(), stamps: Vec::new() }, None)
             }
             (package, None) => Self::link(&package, &[]),
         }
@@ -51,22 +44,23 @@ impl Story {
     /// Only a mistake in the game itself is an error. An override that does not fit across mods
     /// is skipped, and a mod that does not fit at all is left out: see [`Self::issues`].
     pub fn link(game: &Package, mods: &[Mod]) -> Result<Self, Error> {
-        link::link(game, mods)
+        Self::new(link::link(game, mods)?, None)
     }
 
     /// This story's links over a game that the compiler knows to differ only in its words.
     #[doc(hidden)]
     pub fn reworded(&self, game: &Package) -> Result<Self, Error> {
-        let parts = self.0.borrow_owner().clone();
         // Copied, since stories that share their tables are taken to share their scripts.
-        let links = Bytes::new(parts.links.get().to_vec());
-        Self::new(Parts { package: game.clone(), links, ..parts })
+        let links = Bytes::new(self.joined().links.get().to_vec());
+        let joined = Joined { package: game.clone(), links, ..self.joined().clone() };
+        Self::new(joined, self.chosen().cloned())
     }
 
-    pub(crate) fn new(parts: Parts) -> Result<Self, Error> {
-        let cell = StoryCell::try_new(parts, |parts| {
-            let links = Links::read(parts.links.get()).ok_or_else(unreadable)?;
-            let mut linked = Linked::new(&parts.package.modules, links).ok_or_else(unreadable)?;
+    fn new(joined: Joined, chosen: Option<Chosen>) -> Result<Self, Error> {
+        let cell = StoryCell::try_new(Parts { joined, chosen }, |parts| {
+            let Joined { package, links, .. } = &parts.joined;
+            let links = Links::read(links.get()).ok_or_else(unreadable)?;
+            let mut linked = Linked::new(&package.modules, links).ok_or_else(unreadable)?;
             let chosen = parts.chosen.as_ref().filter(|chosen| !chosen.languages.is_empty());
             linked.translation = chosen.map(|chosen| Translation::new(&linked, &chosen.languages));
             Ok::<_, Error>(linked)
@@ -75,8 +69,11 @@ impl Story {
     }
 
     pub(crate) fn with(&self, chosen: Chosen) -> Self {
-        let parts = Parts { chosen: Some(chosen), ..self.0.borrow_owner().clone() };
-        Self::new(parts).expect("these tables have been read before")
+        Self::new(self.joined().clone(), Some(chosen)).expect("these tables have been read before")
+    }
+
+    fn joined(&self) -> &Joined {
+        &self.0.borrow_owner().joined
     }
 
     pub(crate) fn chosen(&self) -> Option<&Chosen> {
@@ -85,13 +82,12 @@ impl Story {
 
     /// A `.wagc` file that needs no linking when it is loaded.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let parts = self.0.borrow_owner();
-        parts.package.write(parts.links.get())
+        self.joined().package.write(self.joined().links.get())
     }
 
     /// The game's own modules, to link again with other mods.
     pub fn game(&self) -> Package {
-        let (package, linked) = (&self.0.borrow_owner().package, self.linked());
+        let (package, linked) = (&self.joined().package, self.linked());
         let modules = (0..).zip(&package.modules);
         let own = modules.filter(|&(index, module)| linked.module_name(index) == module.name());
         Package { modules: own.map(|(_, module)| module.clone()).collect(), ..package.clone() }
@@ -100,16 +96,14 @@ impl Story {
     /// What the linker has to report: skipped overrides, conflicts, stale rewords and mods that
     /// were left out.
     pub fn issues(&self) -> &[Issue] {
-        &self.0.borrow_owner().issues
+        &self.joined().issues
     }
 
     /// The modules at which a talk can start, sorted by name.
     pub fn modules(&self) -> impl Iterator<Item = &str> {
-        let linked = self.linked();
-        (0..linked.module_count())
-            .filter(|&module| linked.instance(module).role() == Role::Shared)
-            .filter(|&module| linked.code(module).header().start != NONE)
-            .map(|module| linked.module_name(module))
+        let shared = self.linked().instances().take(self.linked().module_count() as usize);
+        let startable = shared.filter(|it| it.role() == Role::Shared && it.start().is_some());
+        startable.map(|instance| instance.module_name())
     }
 
     /// Where a talk starts when the host names no place: the project's `start` setting, or else
@@ -119,33 +113,30 @@ impl Story {
             let mut own = self.modules().filter(|name| !name.contains(':'));
             own.next().filter(|_| own.next().is_none())
         };
-        self.0.borrow_owner().package.start.as_deref().or_else(only)
+        self.joined().package.start.as_deref().or_else(only)
     }
 
     /// The data of a module (`orloth`), section (`orloth.hub`) or statement (`orloth@greeting`).
     pub fn data(&self, at: &str) -> Result<Data<'_>, Error> {
         let linked = self.linked();
         if let Some(instance) = linked.find_instance(at) {
-            let code = linked.code_of(instance);
-            return Ok(Data::of(code, code.header().detail));
+            return Ok(linked.instance(instance).data());
         }
-        let found = linked.at(linked.find_place(at)?);
-        Ok(Data::of(found.code, found.node.detail))
+        Ok(linked.at(linked.find_place(at)?).own_data())
     }
 
     /// The data of a declared character, by its name in the script.
     pub fn character_data(&self, character: &str) -> Option<Data<'_>> {
-        let (module, symbol) = self.linked().character(character)?;
-        Some(Data::of(self.linked().code(module), symbol.value))
+        Some(self.linked().character(character)?.data())
     }
 
     /// For each `reword` and `replace` with no `over` stamp: its module, its line, and the stamp.
     #[doc(hidden)]
     pub fn missing_stamps(&self) -> &[(String, u32, u32)] {
-        &self.0.borrow_owner().stamps
+        &self.joined().stamps
     }
 
-    #[doc(hidden)]
+    /// What it says, for tools.
     #[inline]
     pub fn linked(&self) -> &Linked<'_> {
         self.0.borrow_dependent()
@@ -159,7 +150,7 @@ impl Story {
     /// Whether they differ in nothing but language.
     #[cold]
     pub(crate) fn has_scripts_of(&self, other: &Story) -> bool {
-        std::ptr::eq(self.0.borrow_owner().links.get(), other.0.borrow_owner().links.get())
+        std::ptr::eq(self.joined().links.get(), other.joined().links.get())
     }
 }
 

@@ -2,12 +2,14 @@
 
 use std::fmt;
 
-use crate::cursor::{Cursor, Phase};
-use crate::error::refuse;
+use crate::error::{Error, Location, refuse};
 use crate::event::{Call, Event, Line, Menu, Passage};
-use crate::format::{NodeKind, Role};
 use crate::run::{Host, Runner, Stop, command_at, retell, step_plainly};
-use crate::{Cast, Error, Location, Story, Value, World};
+use crate::state::{Cursor, Phase};
+use crate::story::Story;
+use crate::value::Value;
+use crate::view::Role;
+use crate::world::{Cast, World};
 
 /// One conversation. Nothing happens in it until the host asks for the next event.
 ///
@@ -35,14 +37,14 @@ impl Talk {
         };
         let target = story.linked().at(story.linked().find_place(name)?);
         let section = target.landing().root();
-        if section.instance.role() == Role::Dormant {
+        if section.instance().role() == Role::Dormant {
             refuse!(
                 "a talk cannot start at `{name}`, because its module needs a param; start at a use of it"
             );
-        } else if section.kind() != NodeKind::Section || !section.instance.plays_sections() {
+        } else if !section.is_section() || !section.instance().plays_sections() {
             refuse!("a talk cannot start at `{name}`, because it is not in a section");
         }
-        if section.code.section_symbol(*section.node).parameters.len > 0 {
+        if section.parameters().next().is_some() {
             refuse!("a talk cannot start at `{name}`, because its section takes parameters");
         }
         Ok(Self {
@@ -85,11 +87,11 @@ impl Talk {
         Ok(())
     }
 
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     pub(crate) fn retell(&mut self, world: &World) {
         let story = self.story.linked();
-        if let Some(translation) = &story.translation {
-            retell(story, translation, &world.state, &mut self.cursor);
+        if story.translation.is_some() {
+            retell(story, &world.state, &mut self.cursor);
         }
     }
 
@@ -157,8 +159,7 @@ impl Talk {
     pub fn answer<'v>(&mut self, value: impl Into<Value<'v>>) -> Result<(), Error> {
         let Some(call) = self.awaited() else { refuse!("the talk is not waiting for an answer") };
         let answer = Some(call.admit(value.into()).map_err(Error::Refused)?);
-        match self.cursor.dialogue.questions.last_mut().filter(|question| question.answer.is_none())
-        {
+        match self.cursor.questions.asked.last_mut().filter(|question| question.answer.is_none()) {
             Some(question) => question.answer = answer,
             None => (self.cursor.reply, self.cursor.phase) = (answer, Phase::Answered),
         }
@@ -235,24 +236,24 @@ impl Talk {
 
     #[inline]
     fn awaited(&self) -> Option<Call<'_>> {
-        let (story, dialogue) = (self.story.linked(), &self.cursor.dialogue);
-        match dialogue.unanswered() {
+        let (story, questions) = (self.story.linked(), &self.cursor.questions);
+        match questions.unanswered() {
             Some(question) => Some(Call {
                 story,
                 global: question.global,
-                args: &dialogue.values[question.args.range()],
+                args: &questions.values[question.args.range()],
             }),
             None if self.cursor.phase == Phase::Awaiting => {
-                Some(command_at(story.at(self.cursor.at), &dialogue.stack))
+                command_at(story.at(self.cursor.at), &questions.stack)
             }
             None => None,
         }
     }
 
     /// The event that was delivered last, unless the host has acted on it.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     pub(crate) fn event(&self) -> Option<Event<'_>> {
-        let (story, Cursor { at, shown, dialogue, outcome, .. }) =
+        let (story, Cursor { at, shown, questions, outcome, .. }) =
             (self.story.linked(), &self.cursor);
         match self.cursor.phase {
             Phase::Line => {
@@ -261,7 +262,7 @@ impl Talk {
             }
             Phase::Menu => Some(Event::Menu(Menu { story, shown, pos: *at })),
             Phase::Command | Phase::Awaiting => {
-                Some(Event::Command(command_at(story.at(*at), &dialogue.stack)))
+                command_at(story.at(*at), &questions.stack).map(Event::Command)
             }
             Phase::Ended => Some(Event::End(outcome.as_ref().map(|outcome| story.text(outcome)))),
             _ => self.awaited().map(Event::Query),

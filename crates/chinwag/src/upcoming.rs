@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
-use crate::format::Type;
+use crate::view::Type;
 use crate::{Call, Error, Event, Talk, Value, World};
 
 /// Look-ahead stops after this many events. The nearest are looked at first.
@@ -105,12 +105,12 @@ fn moves(waiting: Option<Event>) -> Vec<Move> {
 
 fn likely_answers(call: Call) -> Vec<Value<'static>> {
     const HIGH: i64 = 1_000_000;
-    let mut answers: Vec<Value> = match Type::named(call.returns().unwrap_or_default()) {
+    let mut answers: Vec<Value> = match call.answer_type().unwrap_or(Type::Nothing) {
         Type::Bool => vec![false.into(), true.into()],
-        Type::Enum => call.variants().map(Value::from).collect(),
+        Type::Enum(_) => call.variants().map(Value::from).collect(),
         Type::Text | Type::Speaker | Type::Tags => vec!["".into()],
-        Type::Section => Vec::new(),
-        _ => [0, 1, HIGH].map(Value::from).into(),
+        Type::Any | Type::Int | Type::Float => [0, 1, HIGH].map(Value::from).into(),
+        Type::Section | Type::Nothing | Type::Unknown => Vec::new(),
     };
     answers.extend(call.stand_in().filter(|stand_in| !answers.contains(stand_in)));
     answers.into_iter().map(Value::into_owned).collect()

@@ -3,13 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::cursor::{Context, Dialogue};
-use crate::error::refuse;
-use crate::format::*;
+use crate::error::{Error, refuse};
 use crate::run::{Allowance, Eval, Flow, STATEMENT_FUEL, Stop};
-use crate::state::{Dice, Slot, State};
-use crate::value::Val;
-use crate::{Error, Story, Value};
+use crate::state::{Context, Dice, Questions, Slot, State};
+use crate::story::Story;
+use crate::value::{Val, Value};
+use crate::view::{BaseType, Pos, Source, Variable, tags};
 
 const DEFAULT_BUDGET: u32 = 1_000_000;
 
@@ -51,25 +50,24 @@ impl World {
     /// A new playthrough. The same seed and choices give the same play on every platform.
     pub fn new(story: &Story, seed: u64) -> Self {
         let linked = story.linked();
-        let totals = linked.links.totals.at(0);
+        let (seen_words, sections) = linked.state_size();
         let state = State {
             cells: Vec::new(),
-            seen: vec![0; totals.mark_words as usize],
-            visits: vec![0; totals.sections as usize],
+            seen: vec![0; seen_words],
+            visits: vec![0; sections],
             memory: Default::default(),
             npcs: Default::default(),
             players: Default::default(),
             dice: Dice(seed),
         };
         let mut world = Self { story: story.clone(), state, budget: DEFAULT_BUDGET, kept: None };
-        let variables = 0..linked.links.variables.len() as u32;
-        world.state.cells = world.evaluate(&Context::nobody(), |eval| {
-            let first_bits = |variable| match linked.variable_binding(variable).kind() {
-                BindingKind::Cell => eval.first_value(variable).map_or(0, |value| value.to_bits()),
-                _ => 0,
-            };
-            variables.map(first_bits).collect()
-        });
+        let nobody = Context::nobody();
+        let first_bits = |variable: Variable| {
+            let first = variable.is_cell().then(|| linked.declaration_of(variable.index).value());
+            let value = first.flatten().and_then(|it| world.held(Source::Param(it), &nobody).ok());
+            value.map_or(0, |value| value.to_bits())
+        };
+        world.state.cells = linked.variables().map(first_bits).collect();
         world
     }
 
@@ -133,16 +131,18 @@ impl World {
         self.set(name, changed)
     }
 
-    fn find_tags(&self, name: &str) -> Result<Binding, Error> {
-        match self.binding(name)? {
-            binding if Type::from_byte(binding.ty) == Type::Tags => Ok(binding),
-            _ => refuse!("`{name}` is not a variable of type `tags`"),
-        }
+    fn find_tags(&self, name: &str) -> Result<Variable, Error> {
+        let Source::Variable(variable @ Variable { ty: BaseType::Tags, .. }) =
+            self.story.linked().find_value(name)?
+        else {
+            refuse!("`{name}` is not a variable of type `tags`")
+        };
+        Ok(variable)
     }
 
     fn with_tags<T>(&self, name: &str, work: impl FnOnce(&str) -> T) -> Result<T, Error> {
-        let binding = self.find_tags(name)?;
-        let set = self.evaluate(&Cast::default().context(), |eval| eval.read(binding, None));
+        let source = Source::Variable(self.find_tags(name)?);
+        let set = self.held(source, &Cast::default().context());
         Ok(work(self.story.linked().text(&set.unwrap_or(Val::EMPTY))))
     }
 
@@ -153,28 +153,28 @@ impl World {
 
     pub(crate) fn list(&self, context: &Context) -> Vec<(String, Value<'static>)> {
         let story = self.story.linked();
-        let named = |variable| {
-            let value = self.read_binding(story.variable_binding(variable), context).ok()?;
-            Some((story.variable_name(variable).into_owned(), value))
+        let named = |variable: Variable| {
+            let value = self.read_source(Source::Variable(variable), context).ok()?;
+            Some((story.variable_name(variable.index).into_owned(), value))
         };
-        (0..story.links.variables.len() as u32).filter_map(named).collect()
+        story.variables().filter_map(named).collect()
     }
 
     pub(crate) fn read(&self, name: &str, context: &Context) -> Result<Value<'static>, Error> {
-        self.read_binding(self.binding(name)?, context).map_err(|stop| match stop {
-            Stop::Ask => Error::Refused(format!(
-                "`{name}` depends on a query, so only a talk can work it out"
-            )),
-            Stop::Fault(fault) => {
-                Error::Refused(format!("`{name}` cannot be worked out: {}", fault.message))
-            }
-        })
+        self.read_source(self.story.linked().find_value(name)?, context).map_err(
+            |stop| match stop {
+                Stop::Ask => Error::Refused(format!(
+                    "`{name}` depends on a query, so only a talk can work it out"
+                )),
+                Stop::Fault(fault) => {
+                    Error::Refused(format!("`{name}` cannot be worked out: {}", fault.message))
+                }
+            },
+        )
     }
 
-    pub(crate) fn read_binding(&self, binding: Binding, context: &Context) -> Flow<Value<'static>> {
-        let value = self.evaluate(context, |eval| {
-            eval.read(binding, None).and_then(|value| eval.plain(value))
-        })?;
+    pub(crate) fn read_source(&self, source: Source, context: &Context) -> Flow<Value<'static>> {
+        let value = self.evaluate(source, context, |eval, value| eval.plain(value))?;
         Ok(self.story.linked().value(&value).into_owned())
     }
 
@@ -185,54 +185,40 @@ impl World {
         value: Value,
         context: &Context,
     ) -> Result<Option<(Slot, Val)>, Error> {
-        let (story, binding) = (self.story.linked(), self.binding(name)?);
-        if !matches!(binding.kind(), BindingKind::Cell | BindingKind::Stored) {
-            refuse!("`{name}` is not a variable, so it cannot be set");
-        }
-        let admitted =
-            story.admit(value.clone().into(), story.signature(story.links.variables.at(binding.a)));
+        let story = self.story.linked();
+        let Source::Variable(variable) = story.find_value(name)? else {
+            refuse!("`{name}` is not a variable, so it cannot be set")
+        };
+        let admitted = story.admit(value.clone().into(), story.declaration_of(variable.index).ty());
         let value = match admitted {
             Ok(value) => value,
             Err(wanted) => refuse!("`{name}` must be {wanted}, not {}", value.spelled()),
         };
-        match context.keeper(story, Scope::from_byte(binding.scope), None) {
-            None => return Ok(Some((Slot::Variable(binding.a), value))),
-            Some(keeper) => self.state.assign(binding, keeper, value),
+        match context.keeper(story, variable.scope, None) {
+            None => return Ok(Some((Slot::Variable(variable.index), value))),
+            Some(keeper) => self.state.assign(variable, keeper, value),
         }
         Ok(None)
     }
 
-    #[doc(hidden)]
-    pub fn binding(&self, name: &str) -> Result<Binding, Error> {
-        let story = self.story.linked();
-        let in_module = |path: &str, name: &str| {
-            let instance = story.find_instance(path)?;
-            let variable = story.find_variable(Some(instance), name);
-            variable
-                .map(|variable| story.variable_binding(variable))
-                .or_else(|| story.constant_binding(instance, name))
-        };
-        let global =
-            story.find_variable(None, name).map(|variable| story.variable_binding(variable));
-        let found = global
-            .or_else(|| name.rsplit_once('.').and_then(|(path, name)| in_module(path, name)))
-            .or_else(|| in_module(story.only_module()?, name));
-        found.ok_or_else(|| Error::Refused(format!("the story has no variable named `{name}`")))
+    /// As [`Self::read_source`], but a phrase or section stays what it is.
+    pub(crate) fn held(&self, source: Source, context: &Context) -> Flow<Val> {
+        self.evaluate(source, context, |_, value| Ok(value))
     }
 
-    /// Works something out with no host, and leaves the dice as they are.
-    pub(crate) fn evaluate<T>(&self, context: &Context, work: impl FnOnce(&mut Eval) -> T) -> T {
+    /// Reads with no host, and leaves the dice as they are.
+    fn evaluate(
+        &self,
+        source: Source,
+        context: &Context,
+        then: impl FnOnce(&mut Eval, Val) -> Flow<Val>,
+    ) -> Flow<Val> {
         let fuel = i64::from(DEFAULT_BUDGET) * STATEMENT_FUEL;
         let allowance =
             &mut Allowance { dice: self.state.dice, fuel, host: &mut |_| None, rigged: None };
-        work(&mut Eval::new(
-            self.story.linked(),
-            &self.state,
-            context,
-            &mut Dialogue::default(),
-            allowance,
-            Pos::NONE,
-        ))
+        let (story, questions) = (self.story.linked(), &mut Questions::default());
+        let eval = &mut Eval::new(story, &self.state, context, questions, allowance, Pos::NONE);
+        eval.read(source, None).and_then(|value| then(eval, value))
     }
 }
 

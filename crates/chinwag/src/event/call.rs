@@ -2,10 +2,8 @@
 
 use std::fmt;
 
-use crate::Value;
-use crate::format::*;
-use crate::linked::Linked;
-use crate::value::Val;
+use crate::value::{Val, Value};
+use crate::view::{Declared, Linked, SymbolKind, Type};
 
 /// A command or query for the host. An `extern` is read by a query and set by a command.
 #[derive(Clone, Copy)]
@@ -16,13 +14,13 @@ pub struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
-    fn declared(&self) -> Declared {
-        self.story.links.globals.at(self.global)
+    fn declared(&self) -> Declared<'a> {
+        self.story.global(self.global)
     }
 
     /// The name under which the script declares it.
     pub fn name(&self) -> &'a str {
-        self.story.symbol_name(self.declared())
+        self.declared().name()
     }
 
     /// The arguments, in order.
@@ -39,9 +37,20 @@ impl<'a> Call<'a> {
     /// The type of the answer, if one is needed: `bool`, `int`, `float`, `text`, `speaker`, `any`
     /// or an enum's name.
     pub fn returns(&self) -> Option<&'a str> {
-        let is_extern = self.story.symbol(self.declared()).kind() == SymbolKind::Extern;
-        let answer = split_signature(self.story.signature(self.declared())).1;
-        (!answer.is_empty() && (self.args.is_empty() || !is_extern)).then_some(answer)
+        self.answer_type().map(Type::spelling)
+    }
+
+    pub(crate) fn answer_type(&self) -> Option<Type<'a>> {
+        let is_setting = self.declared().kind() == SymbolKind::Extern && !self.args.is_empty();
+        Some(self.declared().ty()).filter(|&ty| ty != Type::Nothing && !is_setting)
+    }
+
+    /// Checks the host's answer.
+    pub(crate) fn admit(&self, answer: Value) -> Result<Val, String> {
+        let ty = self.answer_type().unwrap_or(Type::Nothing);
+        self.story.admit(answer.clone().into(), ty).map_err(|wanted| {
+            format!("the answer to `{self}` must be {wanted}, not {}", answer.spelled())
+        })
     }
 
     /// If the answer is an enum, the texts that it may be.
@@ -51,10 +60,7 @@ impl<'a> Call<'a> {
 
     /// The answer that the script suggests for when no game is attached.
     pub fn stand_in(&self) -> Option<Value<'a>> {
-        let code = self.story.code_of(self.declared().instance);
-        let op = code.ops.at(self.story.symbol(self.declared()).value);
-        (op.code() == OpCode::Constant && self.returns().is_some())
-            .then(|| Value::constant(code, op))
+        self.answer_type().and(self.declared().value()?.literal())
     }
 }
 

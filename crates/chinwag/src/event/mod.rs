@@ -1,20 +1,16 @@
 //! What a talk delivers. Events borrow from the talk and the story, so they cost no allocation.
 
 mod call;
-mod data;
 mod passage;
-mod voice;
 
 use std::fmt;
 use std::ops::Deref;
 
 pub use call::Call;
-pub use data::Data;
 pub use passage::{Markup, Passage, Units};
 
-use crate::cursor::Shown;
-use crate::format::{PartKind, Pos};
-use crate::linked::Linked;
+use crate::state::Shown;
+use crate::view::{Data, Linked, Pos};
 
 /// The next thing for the host to do.
 #[derive(Clone, Copy, Debug)]
@@ -52,7 +48,8 @@ impl<'a> Line<'a> {
     /// The key of the line's recording: its `[#voice: …]`, or else `module/id`, then `.speaker`,
     /// then `.case` for each `select` branch that was taken.
     pub fn voice(&self) -> String {
-        let cases = self.marked(PartKind::Case).map(|(code, case, _)| code.constant_text(case.a));
+        let (text, marks) = self.marks();
+        let cases = marks.iter().filter_map(|mark| text.case_at(mark.part));
         self.statement().voice(self.character().into_iter().chain(cases))
     }
 }
@@ -110,8 +107,7 @@ impl<'a> Menu<'a> {
 
     /// The `[#key: value]` attributes of the `menu` line.
     pub fn data(&self) -> Data<'a> {
-        let menu = self.story.at(self.pos);
-        Data::of(menu.code, menu.node.detail)
+        self.story.at(self.pos).data()
     }
 }
 

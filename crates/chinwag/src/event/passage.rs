@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::Data;
-use crate::Value;
-use crate::cursor::{Entry, Shown, Told};
-use crate::format::*;
-use crate::linked::{At, Linked};
+use crate::error::Location;
+use crate::format::NONE;
+use crate::state::{Entry, Mark, Shown, Told};
+use crate::value::Value;
+use crate::view::{At, Data, Linked, Tag, Text};
 
 /// The text of a line or choice, and what goes with it.
 #[derive(Clone, Copy)]
@@ -23,20 +23,13 @@ impl<'a> Passage<'a> {
     #[inline]
     pub fn text(&self) -> &'a str {
         match (self.told, self.entry.module) {
-            (Some(&Told::Plain { book, text }), _) => {
-                self.book(book).map_or("", |code| code.text.at(text))
-            }
+            (Some(&Told::Plain { book, text }), _) => self.story.translated_words(book, text),
             (Some(Told::Written { text, .. }), _) => {
                 self.shown.told_buffer.get(text.range()).unwrap_or_default()
             }
             (_, NONE) => self.shown.buffer.get(self.entry.text.range()).unwrap_or_default(),
-            (_, module) => self.story.code(module).text.at(self.entry.text),
+            (_, module) => self.story.pooled(module, self.entry.text),
         }
-    }
-
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn book(&self, book: u32) -> Option<&'a Code<'a>> {
-        Some(&self.story.translation.as_ref()?.books.get(book as usize)?.code)
     }
 
     /// The statement's id, which is unique within [`Self::module`].
@@ -46,11 +39,11 @@ impl<'a> Passage<'a> {
 
     /// The module in which the statement is written.
     pub fn module(&self) -> &'a str {
-        self.story.module_name(self.statement().instance.module)
+        self.statement().instance().module_name()
     }
 
     /// The file and line at which the statement is written.
-    pub fn location(&self) -> crate::Location {
+    pub fn location(&self) -> Location {
         self.story.location(self.entry.pos)
     }
 
@@ -61,15 +54,10 @@ impl<'a> Passage<'a> {
 
     /// The tags, in the order in which they open.
     pub fn markup(&self) -> impl Iterator<Item = Markup<'a>> + use<'a> {
-        self.marked(PartKind::Open).filter_map(move |(code, part, range)| {
-            let (tag, attributes) = code.data.run(part.run()).split_first()?;
-            let has_value = tag.value.code() == OpCode::Constant;
-            Some(Markup {
-                name: code.text.at(tag.key),
-                range,
-                value: has_value.then(|| Value::constant(code, tag.value)),
-                attributes: Data { under: (code, attributes), over: (code, &[]) },
-            })
+        let (text, marks) = self.marks();
+        marks.iter().filter_map(move |mark| {
+            let Tag { name, value, attributes } = text.tag_at(mark.part)?;
+            Some(Markup { name, range: mark.start as usize..mark.end as usize, value, attributes })
         })
     }
 
@@ -88,23 +76,18 @@ impl<'a> Passage<'a> {
         })
     }
 
-    pub(super) fn marked(
-        &self,
-        kind: PartKind,
-    ) -> impl Iterator<Item = (&'a Code<'a>, Part, Range<usize>)> + use<'a> {
-        let wording = self.statement().wording();
-        let (code, first, marks) = match self.told {
-            Some(Told::Plain { .. }) => (wording.code, 0, None),
-            Some(&Told::Written { book, first, marks, .. }) => {
-                let marks = self.shown.told_marks.get(marks.range());
-                (self.book(book).unwrap_or(wording.code), first, marks)
+    /// The tags and `select` cases of what is shown, with the text whose parts they name.
+    pub(super) fn marks(&self) -> (Text<'a>, &'a [Mark]) {
+        let text = self.statement().text();
+        let (text, marks) = match self.told {
+            Some(Told::Plain { .. }) => (text, None),
+            Some(&Told::Written { is_translated, marks, .. }) => {
+                let told = text.translated().filter(|_| is_translated).unwrap_or(text);
+                (told, self.shown.told_marks.get(marks.range()))
             }
-            _ => (wording.code, wording.node.a, self.shown.marks.get(self.entry.marks.range())),
+            Some(Told::Source) | None => (text, self.shown.marks.get(self.entry.marks.range())),
         };
-        marks.unwrap_or_default().iter().filter_map(move |mark| {
-            let part = code.parts.at(first.wrapping_add(mark.part));
-            (part.kind() == kind).then_some((code, part, mark.start as usize..mark.end as usize))
-        })
+        (text, marks.unwrap_or_default())
     }
 
     /// A quick test that the text has no markup and took no `select` branch. It may miss one.

@@ -1,7 +1,7 @@
 //! What every binary file begins with: its kind, version, length and checksum.
 
 use super::checksum::crc32;
-use crate::Error;
+use crate::error::Error;
 
 /// A kind of binary file.
 pub(crate) struct Envelope {

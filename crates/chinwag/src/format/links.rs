@@ -1,6 +1,6 @@
 //! The records that the linker writes: how modules are joined into one story.
 
-use super::{Code, NONE, Run, Scope, Symbol, SymbolKind, byte_enums, records};
+use super::{BaseType, Code, NONE, Run, Scope, Symbol, SymbolKind, byte_enums, records};
 
 records! {
     /// How much state a world holds.
@@ -113,13 +113,13 @@ byte_enums! {
 impl Pos {
     pub const NONE: Self = Self { instance: NONE, node: NONE };
 
-    #[inline(always)]
+    #[inline]
     pub fn is_some(self) -> bool {
         self.node != NONE
     }
 
     /// Another node of the same instance.
-    #[inline(always)]
+    #[inline]
     pub fn at(self, node: u32) -> Self {
         if node == NONE { Self::NONE } else { Self { instance: self.instance, node } }
     }
@@ -183,18 +183,23 @@ impl Binding {
         }
     }
 
+    #[inline]
+    pub(crate) fn is_cell(ty: BaseType, scope: Scope) -> bool {
+        ty.is_scalar() && scope == Scope::Playthrough
+    }
+
     pub(crate) fn variable(variable: u32, symbol: Symbol) -> Self {
-        let is_cell = symbol.ty().is_scalar() && symbol.scope() == Scope::Playthrough;
+        let is_cell = Self::is_cell(symbol.ty(), symbol.scope());
         let kind = if is_cell { BindingKind::Cell } else { BindingKind::Stored };
         Self { ty: symbol.ty, scope: symbol.scope, ..Self::new(kind, variable, 0) }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn kind(self) -> BindingKind {
         BindingKind::from_byte(self.kind)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn pos(self) -> Pos {
         Pos { instance: self.a, node: self.b }
     }

@@ -6,10 +6,11 @@
 mod checksum;
 mod code;
 pub(crate) mod envelope;
-pub mod forms;
+pub(crate) mod ids;
 mod language;
 pub mod language_tag;
 mod links;
+pub(crate) mod module;
 mod plural;
 mod tables;
 pub mod tags;
@@ -53,7 +54,7 @@ macro_rules! byte_enums {
         impl $name {
             pub const ALL: &[Self] = &[$(Self::$variant,)*];
 
-            #[inline(always)]
+            #[inline]
             pub fn from_byte(byte: u8) -> Self {
                 match byte {
                     $(_ if byte == Self::$variant as u8 => Self::$variant,)*

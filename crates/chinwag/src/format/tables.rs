@@ -5,6 +5,7 @@ use std::ops::{Deref, Range};
 use bytemuck::Pod;
 
 use super::*;
+use crate::error::Location;
 
 /// Records, read in place.
 #[derive(Clone, Copy, Debug, Default)]
@@ -12,12 +13,12 @@ pub struct Table<'a, T>(&'a [T]);
 
 impl<'a, T: Pod> Table<'a, T> {
     /// A record, or a zeroed one past the end.
-    #[inline(always)]
+    #[inline]
     pub fn at(self, index: u32) -> T {
         self.0.get(index as usize).copied().unwrap_or_else(T::zeroed)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn run(self, run: Run) -> &'a [T] {
         self.0.get(run.range()).unwrap_or_default()
     }
@@ -40,7 +41,7 @@ impl<T> Deref for Table<'_, T> {
 pub struct Pool<'a>(&'a str);
 
 impl<'a> Pool<'a> {
-    #[inline(always)]
+    #[inline]
     pub fn at(self, run: Run) -> &'a str {
         self.0.get(run.range()).unwrap_or_default()
     }
@@ -195,8 +196,21 @@ impl<'a> Code<'a> {
 
     #[inline]
     pub fn list(&self, list: u32) -> impl ExactSizeIterator<Item = u32> + Clone + use<'a> {
-        let run = Run { start: list.wrapping_add(1), len: self.lists.at(list).value };
-        self.lists.run(run).iter().map(|item| item.value)
+        self.items(list).iter().map(|item| item.value)
+    }
+
+    #[inline]
+    pub(crate) fn items(&self, list: u32) -> &'a [Item] {
+        self.lists.run(Run { start: list.wrapping_add(1), len: self.lists.at(list).value })
+    }
+
+    /// A line of its script. `name` is the module's name in the story.
+    pub(crate) fn location(&self, name: &str, line: u32) -> Location {
+        Location {
+            module: name.to_owned(),
+            file: self.text.at(self.header().file).to_owned(),
+            line,
+        }
     }
 
     #[inline]

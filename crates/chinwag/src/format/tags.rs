@@ -4,7 +4,6 @@
 
 use std::borrow::Cow;
 
-use super::{forms, split_names};
 use crate::order;
 
 const JOINT: &str = ", ";
@@ -116,5 +115,5 @@ pub fn from_list(list: &str) -> String {
 
 /// Each tag of a set, in order.
 pub fn each(set: &str) -> impl Iterator<Item = &str> {
-    split_names(set)
+    set.split(", ").filter(|tag| !tag.is_empty())
 }

@@ -5,19 +5,15 @@ use rustc_hash::FxHashMap;
 
 use super::{GAME, Issue, IssueKind, Linker};
 use crate::format::*;
-use crate::linked::{At, Linked};
+use crate::view::{At, Destination, Linked, Statement};
 
 impl Linker<'_> {
     pub(super) fn audit(&mut self, story: &Linked) {
         let mut finished = FxHashMap::default();
-        for (index, instance) in (0..).zip(story.links.instances.iter()) {
-            let code = story.code(instance.module);
-            if instance.role() != Role::Dormant {
-                self.check_landings(story.at(Pos { instance: index, node: 0 }));
-            }
-            for node in code.list(code.header().offers).filter(|_| instance.role() != Role::Dormant)
-            {
-                let offer = story.at(Pos { instance: index, node });
+        for instance in story.instances().filter(|instance| instance.role() != Role::Dormant) {
+            self.check_landings(instance.at(0));
+            let code = self.code(instance.module());
+            for offer in code.list(code.header().offers).map(|node| instance.at(node)) {
                 if offer.is_live() {
                     self.follow_offers(offer, &mut finished);
                 }
@@ -41,37 +37,34 @@ impl Linker<'_> {
 
     /// The compiler sees no ids in other modules, so it cannot tell what a jump there lands on.
     fn check_landings(&mut self, within: At) {
-        let obstacle = |landing: At| match landing.kind() {
-            NodeKind::Else => Some("it is an `else`; name its `if`, or a statement in it"),
-            NodeKind::Section => None,
-            _ if matches!(landing.root().kind(), NodeKind::Use | NodeKind::Patch) => {
+        let obstacle = |landing: At| {
+            let root = landing.root();
+            if landing.is_else() {
+                Some("it is an `else`; name its `if`, or a statement in it")
+            } else if landing.is_section() || !landing.pos.is_some() {
+                None
+            } else if !root.is_section() && !root.is_on_end() {
                 let cause = "it is a `reword` or part of a patch, and does not play by itself";
                 (!landing.landing().is_removed()).then_some(cause)
+            } else {
+                let cause = "its section takes parameters; go to the section instead";
+                root.parameters().next().map(|_| cause)
             }
-            _ => landing
-                .root()
-                .parameters()
-                .next()
-                .map(|_| "its section takes parameters; go to the section instead"),
         };
-        let imports = (0..).zip(within.code.imports.iter());
+        let imports = (0..).zip(self.code_at(within.pos).imports.all());
         let mut statements = imports
             .filter(|(_, import)| import.kind == Import::STATEMENT && import.overridden == 0);
         if statements.all(|(index, _)| obstacle(within.resolve(index | IMPORTED)).is_none()) {
             return;
         }
-        for node in 0..within.code.nodes.len() as u32 {
-            let leap = within.go(within.pos.at(node));
-            if !matches!(leap.kind(), NodeKind::Jump | NodeKind::Call) || !leap.is_live() {
-                continue;
-            }
-            let landing = leap.target();
-            let is_inside =
-                landing.root().pos == leap.root().pos && landing.kind() != NodeKind::Else;
-            if let Some(cause) = obstacle(landing).filter(|_| !is_inside) {
+        for leap in within.instance().written() {
+            let (Statement::Jump(way) | Statement::Call(way)) = leap.statement() else { continue };
+            let Destination::Fixed(landing) = way.destination() else { continue };
+            let is_inside = landing.root().pos == leap.root().pos && !landing.is_else();
+            if let Some(cause) = obstacle(landing).filter(|_| !is_inside && leap.is_live()) {
                 let message =
                     format!("{} cannot be a target here: {cause}", self.describe(landing.pos));
-                let written = self.location(leap.redirect().unwrap_or(leap).pos);
+                let written = self.location(way.written.pos);
                 let issue = Issue::error(IssueKind::Unresolved, written, message);
                 self.report(issue.with_other(self.location(landing.pos)));
             }
@@ -87,18 +80,16 @@ impl Linker<'_> {
                 path.pop();
                 continue;
             };
-            let section = offer.target();
+            let Statement::Offer { section } = offer.statement() else { continue };
             let Some(menu) = section.first_menu() else {
                 // An override may well have taken the last choice away.
                 let mut statements =
                     std::iter::successors(section.first_child(), |child| child.next())
                         .take(self.longest_walk);
-                if section.kind() == NodeKind::Section
-                    && statements.all(|it| it.kind() != NodeKind::Menu)
+                if let Some(declared) = section.section()
+                    && statements.all(|it| !it.is_menu())
                 {
-                    let name =
-                        section.code.text.at(section.code.section_symbol(*section.node).name);
-                    let module = self.name(section.instance.module);
+                    let (name, module) = (declared.name(), declared.instance.module_name());
                     let message = format!("`{name}` in `{module}` has no menu to offer");
                     let issue = Issue::error(IssueKind::Skipped, self.location(offer.pos), message);
                     self.report(issue.with_other(self.location(section.pos)));
@@ -123,15 +114,14 @@ impl Linker<'_> {
 
     fn report_offer_cycle(&mut self, offers: &[At]) {
         let name = |offer: &At| {
-            let section = offer.target();
-            let name = section.code.text.at(section.code.section_symbol(*section.node).name);
-            format!("`{}.{name}`", section.story.instance_path(section.pos.instance))
+            let section = offer.offered().map_or(Pos::NONE, |offered| offered.section.pos);
+            format!("`{}`", offer.story.section_name(section))
         };
         let names: Vec<_> = offers.last().into_iter().chain(offers).map(name).collect();
         let message =
             format!("these menus offer each other in a circle: {}", names.join(" offers "));
         // A mod that closes the circle is to blame, so that the game still loads.
-        let blamed = offers.iter().find(|offer| self.origin(offer.instance.module) != GAME);
+        let blamed = offers.iter().find(|offer| self.origin(offer.instance().module()) != GAME);
         if let Some(offer) = blamed.or(offers.last()) {
             self.report(Issue::error(IssueKind::Cycle, self.location(offer.pos), message));
         }
@@ -140,18 +130,13 @@ impl Linker<'_> {
 
 /// The children that play cannot get to from the one before, each with that one.
 fn blocked_in(parent: At) -> FxHashMap<Pos, Pos> {
-    let is_certain = |at: At| !at.node.has(Node::GUARDED) && at.guards().next().is_none();
-    let blocks = |before: &At| match parent.kind() {
-        NodeKind::Menu => false,
-        NodeKind::Pick => {
-            PickMode::from_byte(parent.node.a as u8) == PickMode::First
-                && before.kind().has_text()
-                && is_certain(*before)
+    let blocks = |before: &At| {
+        if let Statement::Pick { mode } = parent.statement() {
+            return mode == PickMode::First && before.has_text() && before.is_certain();
         }
-        _ if before.kind() == NodeKind::Line && is_certain(*before) => {
-            before.children().last().is_some_and(At::always_leaves)
-        }
-        _ => before.always_leaves(),
+        let is_said = before.is_line() && before.is_certain();
+        let last = if is_said { before.children().last() } else { Some(*before) };
+        !parent.is_menu() && last.is_some_and(At::always_leaves)
     };
     let pairs = parent.children().zip(parent.children().skip(1));
     pairs
@@ -165,15 +150,11 @@ fn offers_in(menu: At) -> Vec<At> {
     let mut items = vec![menu];
     let mut next = 0;
     while let Some(&holder) = items.get(next).filter(|_| next < menu.story.longest_walk) {
-        if holder.kind() != NodeKind::Offer {
-            items.extend(
-                holder
-                    .children()
-                    .filter(|item| matches!(item.kind(), NodeKind::Pick | NodeKind::Offer)),
-            );
+        if !holder.is_offer() {
+            items.extend(holder.children().filter(|item| item.is_pick() || item.is_offer()));
         }
         next += 1;
     }
-    items.retain(|item| item.kind() == NodeKind::Offer);
+    items.retain(|item| item.is_offer());
     items
 }

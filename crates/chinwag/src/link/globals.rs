@@ -6,10 +6,10 @@ use std::collections::hash_map::Entry;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Issue, IssueKind, Linker};
-use crate::Value;
-use crate::event::Data;
 use crate::format::*;
 use crate::order;
+use crate::value::Value;
+use crate::view::Data;
 
 type Name<'a> = (SymbolKind, Cow<'a, str>);
 

@@ -2,7 +2,7 @@
 
 use super::{Issue, IssueKind, Linker};
 use crate::format::*;
-use crate::linked::{MAX_INSTANCES, MAX_LINKED_ITEMS};
+use crate::view::{MAX_INSTANCES, MAX_LINKED_ITEMS};
 
 /// A `use`: its symbol, and the module that it refers to unless that was reported as wrong.
 type Use = (u32, Option<u32>);

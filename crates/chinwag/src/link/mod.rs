@@ -9,20 +9,27 @@ mod chain;
 mod globals;
 mod guards;
 mod instances;
-mod issue;
 mod layers;
 mod overrides;
 
-pub use issue::{Issue, IssueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::error::refuse;
+use crate::error::{Error, Issue, IssueKind, Location, refuse};
+use crate::format::module::{Bytes, Mod, Module, Package, unreadable};
 use crate::format::*;
-use crate::linked::Linked;
-use crate::module::{Bytes, unreadable};
 use crate::order;
-use crate::story::Parts;
-use crate::{Error, Location, Mod, Module, Package, Story};
+use crate::view::Linked;
+
+/// Modules with the tables that join them.
+#[derive(Clone)]
+pub(crate) struct Joined {
+    /// Every module, in the order of the link tables.
+    pub package: Package,
+    pub links: Bytes,
+    pub issues: Vec<Issue>,
+    /// The module, line and fingerprint of each `[over]` that is missing.
+    pub stamps: Vec<(String, u32, u32)>,
+}
 
 /// The origin of the game's own modules. Mods count from 1, in load order.
 const GAME: usize = 0;
@@ -48,7 +55,7 @@ struct Linker<'a> {
     longest_walk: usize,
 }
 
-pub(crate) fn link(game: &Package, mods: &[Mod]) -> Result<Story, Error> {
+pub(crate) fn link(game: &Package, mods: &[Mod]) -> Result<Joined, Error> {
     let mut names = FxHashSet::default();
     for Mod { name, .. } in mods {
         if name.is_empty() || name.contains([':', '|', '@']) {
@@ -63,11 +70,11 @@ pub(crate) fn link(game: &Package, mods: &[Mod]) -> Result<Story, Error> {
     let mut left_out = Vec::new();
     loop {
         let mut parts = Linker::new(game, &active).run(game)?;
-        let blamed = |issue: &Issue| issue::mod_of(&issue.location.module).map(str::to_owned);
+        let blamed = |issue: &Issue| mod_of(&issue.location.module).map(str::to_owned);
         let errors = parts.issues.iter().filter(|issue| issue.is_error);
         let Some(broken) = errors.clone().map(blamed).min() else {
             left_out.append(&mut parts.issues);
-            return Story::new(Parts { issues: left_out, ..parts });
+            return Ok(Joined { issues: left_out, ..parts });
         };
         let named = active.iter().position(|each| Some(&each.name) == broken.as_ref());
         let Some(position) = named.or_else(|| first_to_break(game, &active)) else {
@@ -82,10 +89,15 @@ pub(crate) fn link(game: &Package, mods: &[Mod]) -> Result<Story, Error> {
     }
 }
 
+/// The name of the mod that a module belongs to.
+fn mod_of(module: &str) -> Option<&str> {
+    module.split_once(':').map(|(origin, _)| origin)
+}
+
 /// The mod with which a game that is sound by itself first has an error in its own modules.
 fn first_to_break(game: &Package, mods: &[&Mod]) -> Option<usize> {
     let is_broken = |count: &usize| {
-        let is_games = |issue: &Issue| issue::mod_of(&issue.location.module).is_none();
+        let is_games = |issue: &Issue| mod_of(&issue.location.module).is_none();
         let parts = Linker::new(game, &mods[..*count]).run(game);
         parts.is_ok_and(|parts| parts.issues.iter().any(|issue| issue.is_error && is_games(issue)))
     };
@@ -113,7 +125,7 @@ impl<'a> Linker<'a> {
         Self { units, longest_walk, ..Self::default() }
     }
 
-    fn run(mut self, game: &Package) -> Result<Parts, Error> {
+    fn run(mut self, game: &Package) -> Result<Joined, Error> {
         for unit in &self.units {
             let name = self.out.add_text(&unit.name);
             self.out.members.push(Member { name });
@@ -137,12 +149,11 @@ impl<'a> Linker<'a> {
                 stamp,
             )
         });
-        Ok(Parts {
+        Ok(Joined {
             stamps: stamps.collect(),
             package: Package { modules, start: game.start.clone() },
             links: Bytes::new(links),
             issues: self.issues,
-            chosen: None,
         })
     }
 
@@ -185,14 +196,12 @@ impl<'a> Linker<'a> {
     fn find_module(&self, user: u32, name: &str) -> Option<u32> {
         let exact =
             |name: &str| self.units.binary_search_by(|unit| unit.name.as_str().cmp(name)).ok();
-        let find = |name: &str| forms::find(name, exact);
-        let own =
-            issue::mod_of(self.name(user)).and_then(|origin| find(&format!("{origin}:{name}")));
+        let own = mod_of(self.name(user)).and_then(|origin| find(&format!("{origin}:{name}")));
         own.or_else(|| find(name)).map(|module| module as u32)
     }
 
     fn line_in(&self, module: u32, line: u32) -> Location {
-        Location::new(self.name(module), self.code(module), line)
+        self.code(module).location(self.name(module), line)
     }
 
     fn location(&self, pos: Pos) -> Location {

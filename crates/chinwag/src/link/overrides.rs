@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::issue::mod_of;
-use super::{GAME, Issue, IssueKind, Linker};
+use super::{GAME, Issue, IssueKind, Linker, mod_of};
 use crate::format::NodeKind::*;
 use crate::format::*;
 

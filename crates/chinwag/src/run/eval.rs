@@ -1,13 +1,11 @@
 //! What a statement is worked out with, and the limits on that. Nothing changes the world then, so
 //! a statement that has to wait for the host can simply be worked out again.
 
-use crate::cursor::{Context, Dialogue};
+use crate::error::Fault;
 use crate::event::Call;
-use crate::format::Pos;
-use crate::linked::Linked;
-use crate::state::{Dice, State};
-use crate::value::Val;
-use crate::{Fault, Value};
+use crate::state::{Context, Dice, Questions, State};
+use crate::value::{Val, Value};
+use crate::view::{Linked, Pos};
 
 /// How deep expressions, `let`s, phrases, picks and offers may nest, all told. So much fits a
 /// 2 MB stack even in a debug build.
@@ -59,7 +57,7 @@ pub(crate) struct Eval<'r, 'h> {
     pub story: &'r Linked<'r>,
     pub world: &'r State,
     pub context: &'r Context,
-    pub dialogue: &'r mut Dialogue,
+    pub questions: &'r mut Questions,
     pub allowance: &'r mut Allowance<'h>,
     /// The statement that a fault names.
     pub blamed: Pos,
@@ -70,12 +68,12 @@ pub(crate) struct Eval<'r, 'h> {
 }
 
 impl<'r, 'h> Eval<'r, 'h> {
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     pub fn new(
         story: &'r Linked<'r>,
         world: &'r State,
         context: &'r Context,
-        dialogue: &'r mut Dialogue,
+        questions: &'r mut Questions,
         allowance: &'r mut Allowance<'h>,
         blamed: Pos,
     ) -> Self {
@@ -83,7 +81,7 @@ impl<'r, 'h> Eval<'r, 'h> {
             story,
             world,
             context,
-            dialogue,
+            questions,
             allowance,
             blamed,
             speaker: None,
@@ -97,19 +95,19 @@ impl<'r, 'h> Eval<'r, 'h> {
         fault(self.story, self.blamed, message.into())
     }
 
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     pub fn spend(&mut self, fuel: i64) -> Flow<()> {
         self.allowance.fuel -= fuel;
         if self.allowance.fuel < 0 { Err(out_of_fuel(self.story, self.blamed)) } else { Ok(()) }
     }
 
     /// Does something one level deeper.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     pub fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
         self.deeper(OPERATORS_IN_A_LEVEL, work)
     }
 
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     pub(super) fn deeper<T>(
         &mut self,
         by: u32,

@@ -1,128 +1,125 @@
 //! The values of expressions, and of the names in them.
 
-use super::arithmetic::{self, Outcome};
 use super::eval::{DAMAGED, Eval, Flow, MAX_TEXT, OPERATORS_IN_A_LEVEL, Stop};
-use crate::Value;
-use crate::format::*;
-use crate::linked::At;
-use crate::state::{Slot, section_index};
-use crate::value::Val;
+use crate::state::Slot;
+use crate::value::{Outcome, Val, Value, is_true};
+use crate::view::{
+    At, BaseType, Binary, Declared, Destination, Expr, Exprs, Function, Leaf, Operation, Scope,
+    Source, Term, Variable,
+};
 
 impl<'r> Eval<'r, '_> {
     /// A condition; an absent one holds.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub fn holds(&mut self, scope: &At<'r>, op: u32) -> Flow<bool> {
-        if op == NONE { Ok(true) } else { self.test(scope, op) }
+    #[inline]
+    pub fn holds(&mut self, condition: Option<Expr<'r>>) -> Flow<bool> {
+        condition.map_or(Ok(true), |condition| self.test(condition))
     }
 
-    fn test(&mut self, scope: &At<'r>, op: u32) -> Flow<bool> {
-        match self.value(scope, op)? {
-            Val::Bool(holds) => Ok(holds),
-            other => self.plain(other).map(|plain| arithmetic::is_true(&self.story.value(&plain))),
+    fn test(&mut self, condition: Expr<'r>) -> Flow<bool> {
+        let value = self.value(condition)?;
+        if let Val::Bool(holds) = value {
+            return Ok(holds);
+        }
+        self.plain(value).map(|plain| is_true(&self.story.value(&plain)))
+    }
+
+    #[inline]
+    pub fn value(&mut self, expr: Expr<'r>) -> Flow<Val> {
+        match expr.leaf() {
+            Some(Leaf::Constant(value)) => Ok(value),
+            Some(Leaf::Cell(variable, ty)) => Ok(Val::from_bits(ty, self.world.cell(variable))),
+            None => self.compound(expr),
         }
     }
 
-    /// An expression, whose names are those of the instance that `scope` is in.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub fn value(&mut self, scope: &At<'r>, op: u32) -> Flow<Val> {
-        let op = scope.code.ops.at(op);
-        match self.leaf(scope, op) {
-            Some(value) => Ok(value),
-            None => self.compound(scope, op),
-        }
-    }
-
-    /// A constant, or a scalar variable of the playthrough.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn leaf(&self, scope: &At<'r>, op: Op) -> Option<Val> {
-        if op.code == OpCode::Constant as u8 {
-            return Some(Val::constant(scope.instance.module, op));
-        }
-        let binding =
-            (op.code == OpCode::Read as u8).then(|| self.story.binding(scope.instance, op.a))?;
-        let bits = || self.world.cell(binding.a);
-        (binding.kind() == BindingKind::Cell)
-            .then(|| Val::from_bits(Type::from_byte(binding.ty), bits()))
-    }
-
-    fn compound(&mut self, scope: &At<'r>, op: Op) -> Flow<Val> {
-        self.deeper(1, |eval| match op.code() {
-            OpCode::Not => Ok(Val::Bool(!eval.holds(scope, op.a)?)),
-            OpCode::And => Ok(Val::Bool(eval.holds(scope, op.a)? && eval.holds(scope, op.b)?)),
-            OpCode::Or => Ok(Val::Bool(eval.holds(scope, op.a)? || eval.holds(scope, op.b)?)),
-            OpCode::Binary => {
-                let (left, right) = (eval.value(scope, op.a)?, eval.value(scope, op.b)?);
-                eval.binary(Binary::from_byte(op.mode), left, right)
+    /// Operators chain far deeper than all else, so their frame on the stack is kept small.
+    fn compound(&mut self, expr: Expr<'r>) -> Flow<Val> {
+        self.deeper(1, |eval| match expr.operation() {
+            Some((Operation::Not, operand, _)) => Ok(Val::Bool(!eval.test(operand)?)),
+            Some((Operation::And, left, right)) => {
+                Ok(Val::Bool(eval.test(left)? && eval.test(right)?))
             }
-            _ => eval.deeper(OPERATORS_IN_A_LEVEL - 1, |eval| eval.uncommon(scope, op)),
+            Some((Operation::Or, left, right)) => {
+                Ok(Val::Bool(eval.test(left)? || eval.test(right)?))
+            }
+            Some((Operation::Binary(operator), left, right)) => {
+                let (left, right) = (eval.value(left)?, eval.value(right)?);
+                eval.binary(operator, left, right)
+            }
+            None => eval.deeper(OPERATORS_IN_A_LEVEL - 1, |eval| eval.uncommon(expr)),
         })
     }
 
     #[inline(never)]
-    fn uncommon(&mut self, scope: &At<'r>, op: Op) -> Flow<Val> {
-        Ok(match op.code() {
-            OpCode::Read => self.read(self.story.binding(scope.instance, op.a), None)?,
-            OpCode::ReadOf => {
-                let whose = self.plain_value(scope, op.b)?;
-                self.read(self.story.binding(scope.instance, op.a), Some(&whose))?
+    fn uncommon(&mut self, expr: Expr<'r>) -> Flow<Val> {
+        match expr.term() {
+            Term::Read { source, whose, .. } => {
+                let whose = whose.map(|who| self.plain_value(who)).transpose()?;
+                self.read(source, whose.as_ref())
             }
-            OpCode::Local => {
+            Term::Local { index, ty } => {
                 let passed =
-                    self.context.locals.get(self.context.base.saturating_add(op.a as usize));
-                passed.cloned().unwrap_or_else(|| Val::from_bits(Type::from_byte(op.mode), 0))
+                    self.context.locals.get(self.context.base.saturating_add(index as usize));
+                Ok(passed.cloned().unwrap_or_else(|| Val::from_bits(ty, 0)))
             }
-            OpCode::Npc => self.context.npc.clone(),
-            OpCode::Player => self.context.player.clone(),
-            OpCode::Speaker => self.speaker.clone().unwrap_or(Val::EMPTY),
-            OpCode::Conditional => {
-                let mut list = scope.code.list(op.b);
-                let taken = usize::from(!self.holds(scope, list.next().unwrap_or(NONE))?);
-                self.value(scope, list.nth(taken).unwrap_or(NONE))?
+            Term::Npc => Ok(self.context.npc.clone()),
+            Term::Player => Ok(self.context.player.clone()),
+            Term::Speaker => Ok(self.speaker.clone().unwrap_or(Val::EMPTY)),
+            Term::Conditional { condition, then, otherwise } => self
+                .test(condition)
+                .and_then(|holds| self.value(if holds { then } else { otherwise })),
+            Term::Function { function, args } => self.function(function, args),
+            Term::Fit { value, ty } => self.value(value).and_then(|value| self.fitted(value, ty)),
+            Term::Ask(call) => {
+                self.push_args(call.args).and_then(|base| self.ask(call.global, base))
             }
-            OpCode::Function => self.function(scope, op)?,
-            OpCode::Fit => self.fit(scope, op)?,
-            OpCode::Ask => {
-                let base = self.push_args(scope, op.b)?;
-                self.ask(self.story.binding(scope.instance, op.a).a, base)?
+            Term::Seen(target) => Ok(Val::Bool(self.is_seen(target))),
+            Term::Visits(section) => Ok(Val::Int(self.world.visits(section.visit_index()))),
+            Term::Available(target) => self.is_available(target).map(Val::Bool),
+            Term::Offered => Ok(Val::Int(self.offered.into())),
+            Term::Section(section) => Ok(Val::Section(section.pos)),
+            Term::ShownName(speaker) => self.plain_value(speaker).map(|who| self.name_of(who)),
+            Term::Datum { speaker, key, ty } => {
+                self.plain_value(speaker).and_then(|who| self.datum(&who, key, ty))
             }
-            OpCode::Seen => match scope.resolve(op.a) {
-                section if section.kind() == NodeKind::Section => {
-                    Val::Bool(self.visits(section) > 0)
-                }
-                statement => Val::Bool(self.world.is_seen(statement)),
-            },
-            OpCode::Visits => Val::Int(self.visits(scope.resolve(op.a))),
-            OpCode::Available => Val::Bool(self.is_available(scope.resolve(op.a))?),
-            OpCode::Section => Val::Section(scope.resolve(op.a).pos),
-            OpCode::Offered => Val::Int(self.offered.into()),
-            OpCode::Name | OpCode::Field => self.character_value(scope, op)?,
-            _ => return Err(self.fault(DAMAGED)),
-        })
+            // The callers have dealt with all of these but damage.
+            Term::Constant(_)
+            | Term::Not(_)
+            | Term::And(..)
+            | Term::Or(..)
+            | Term::Binary { .. }
+            | Term::Damaged => Err(self.fault(DAMAGED)),
+        }
     }
 
-    pub fn visits(&self, section: At) -> i64 {
-        self.world.visits(section_index(section))
+    /// Whether a statement has run, or a section been entered.
+    #[inline]
+    pub fn is_seen(&self, target: At) -> bool {
+        if target.is_section() {
+            self.world.visits(target.visit_index()) > 0
+        } else {
+            self.world.is_seen(target)
+        }
     }
 
-    /// A variable, param, `let`, extern or phrase.
-    pub fn read(&mut self, binding: Binding, whose: Option<&Val>) -> Flow<Val> {
-        let within = |instance| self.story.at(Pos { instance, node: 0 });
-        match binding.kind() {
-            BindingKind::Cell => {
-                Ok(Val::from_bits(Type::from_byte(binding.ty), self.world.cell(binding.a)))
+    pub fn read(&mut self, source: Source<'r>, whose: Option<&Val>) -> Flow<Val> {
+        match source {
+            Source::Variable(variable) if variable.is_cell() => {
+                Ok(Val::from_bits(variable.ty, self.world.cell(variable.index)))
             }
-            BindingKind::Stored => {
-                match self.recall(Scope::from_byte(binding.scope), whose, Slot::Variable(binding.a))
-                {
+            Source::Variable(variable) => {
+                match self.recall(variable.scope, whose, Slot::Variable(variable.index)) {
                     Some(value) => Ok(value.clone()),
-                    None => self.first_value(binding.a),
+                    None => self.first_value(variable),
                 }
             }
-            BindingKind::Constant => self.value(&within(binding.a), binding.b),
-            BindingKind::Derived => self.derived(within(binding.a), binding.b),
-            BindingKind::Host => self.ask(binding.a, self.dialogue.stack.len()),
-            BindingKind::Node => Ok(Val::Phrase(binding.pos())),
-            BindingKind::Unbound => Err(self.fault(DAMAGED)),
+            Source::Param(value) => self.value(value),
+            Source::Let { declared, value } => {
+                self.value(value).map_err(|stop| naming_let(stop, declared))
+            }
+            Source::Extern(global) => self.ask(global, self.questions.stack.len()),
+            Source::Phrase(phrase) => Ok(Val::Phrase(phrase.pos)),
+            Source::Unbound => Err(self.fault(DAMAGED)),
         }
     }
 
@@ -139,49 +136,40 @@ impl<'r> Eval<'r, '_> {
         }
     }
 
-    pub fn first_value(&mut self, variable: u32) -> Flow<Val> {
-        let declared = self.story.links.variables.at(variable);
-        let scope = self.story.at(Pos { instance: declared.instance, node: 0 });
-        self.value(&scope, scope.code.symbols.at(declared.symbol).value)
-    }
-
-    fn derived(&mut self, scope: At<'r>, symbol: u32) -> Flow<Val> {
-        const WITHIN: &str = ", while working out `";
-        let declared = scope.code.symbols.at(symbol);
-        self.value(&scope, declared.value).map_err(|mut stop| {
-            if let Stop::Fault(fault) = &mut stop
-                && !fault.message.contains(WITHIN)
-            {
-                let location = self.story.location_in(scope.instance.module, declared.line);
-                fault.message +=
-                    &format!("{WITHIN}{}` at {location}", scope.code.symbol_name(symbol));
-            }
-            stop
-        })
+    fn first_value(&mut self, variable: Variable) -> Flow<Val> {
+        let first = self.story.declaration_of(variable.index).value();
+        self.value(first.ok_or_else(|| self.fault(DAMAGED))?)
     }
 
     /// A value that is no phrase or section.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     pub fn plain(&mut self, value: Val) -> Flow<Val> {
         match value {
             Val::Phrase(phrase) => self.phrase_text(phrase),
             Val::Section(section) => Ok(Val::text(self.story.section_name(section))),
-            _ => Ok(value),
+            Val::Bool(_) | Val::Int(_) | Val::Float(_) | Val::Literal { .. } | Val::Text(_) => {
+                Ok(value)
+            }
         }
     }
 
-    /// The section that the braces of `-> {page}` give.
-    #[inline(never)]
-    pub fn computed_target(&mut self, way: At<'r>) -> Flow<Pos> {
-        match self.value(&way, way.node.a)? {
-            Val::Section(section) => Ok(section),
-            _ => Err(self.fault("this value names no section")),
+    /// What a jump or call names, or the section that the braces of `-> {page}` give.
+    #[inline]
+    pub fn target(&mut self, destination: Destination<'r>) -> Flow<At<'r>> {
+        match destination {
+            Destination::Fixed(target) => Ok(target),
+            Destination::Computed(section) => {
+                let Val::Section(section) = self.value(section)? else {
+                    return Err(self.fault("this value names no section"));
+                };
+                Ok(self.story.at(section))
+            }
         }
     }
 
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub fn plain_value(&mut self, scope: &At<'r>, op: u32) -> Flow<Val> {
-        let value = self.value(scope, op)?;
+    #[inline]
+    pub fn plain_value(&mut self, expr: Expr<'r>) -> Flow<Val> {
+        let value = self.value(expr)?;
         self.plain(value)
     }
 
@@ -193,7 +181,7 @@ impl<'r> Eval<'r, '_> {
         }
     }
 
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     fn binary(&mut self, operator: Binary, left: Val, right: Val) -> Flow<Val> {
         if let (&Val::Int(a), &Val::Int(b)) = (&left, &right) {
             let compared = operator.holds(a.cmp(&b)).map(Val::Bool);
@@ -217,26 +205,21 @@ impl<'r> Eval<'r, '_> {
         self.settle(operator.apply(&self.story.value(&left), &self.story.value(&right)))
     }
 
-    fn fit(&mut self, scope: &At<'r>, op: Op) -> Flow<Val> {
-        let value = self.value(scope, op.a)?;
-        self.fitted(value, Type::from_byte(op.mode))
-    }
-
-    pub fn fitted(&mut self, value: Val, ty: Type) -> Flow<Val> {
+    pub fn fitted(&mut self, value: Val, ty: BaseType) -> Flow<Val> {
         if value.scalar().is_none() && !ty.is_scalar() {
             return Ok(value);
         }
         let value = self.plain(value)?;
-        self.settle(arithmetic::fit(self.story.value(&value), ty))
+        self.settle(ty.fit(self.story.value(&value)))
     }
 
-    fn function(&mut self, scope: &At<'r>, op: Op) -> Flow<Val> {
+    fn function(&mut self, function: Function, args: Exprs<'r>) -> Flow<Val> {
         let mut held = [Val::EMPTY, Val::EMPTY, Val::EMPTY];
-        for (slot, arg) in held.iter_mut().zip(scope.code.list(op.b)) {
-            *slot = self.plain_value(scope, arg)?;
+        for (slot, arg) in held.iter_mut().zip(args) {
+            *slot = self.plain_value(arg)?;
         }
         let args = held.each_ref().map(|arg| self.story.value(arg));
-        match (Function::from_byte(op.mode), &args) {
+        match (function, &args) {
             (Function::Random, &[Value::Int(low), Value::Int(high), _]) if low <= high => {
                 Ok(Val::Int(low.wrapping_add_unsigned(self.allowance.roll(high.abs_diff(low)))))
             }
@@ -248,29 +231,24 @@ impl<'r> Eval<'r, '_> {
         }
     }
 
-    fn character_value(&mut self, scope: &At<'r>, op: Op) -> Flow<Val> {
-        let speaker = self.plain_value(scope, op.a)?;
-        match op.code() {
-            OpCode::Name => Ok(self.name_of(speaker)),
-            _ => self.datum(&speaker, scope.code.constant_text(op.b), Type::from_byte(op.mode)),
-        }
-    }
-
     /// A speaker's name as scripts see it, which is always in the source language.
     pub(super) fn name_of(&self, speaker: Val) -> Val {
-        match self.story.character(self.story.text(&speaker)) {
-            Some((module, symbol)) => Val::Literal { module, text: symbol.signature },
-            None => speaker,
-        }
+        self.story.held_name(self.story.text(&speaker)).unwrap_or(speaker)
     }
 
-    pub(super) fn datum(&mut self, speaker: &Val, key: &str, ty: Type) -> Flow<Val> {
-        let found = self.story.character(self.story.text(speaker)).and_then(|(module, symbol)| {
-            let code = self.story.code(module);
-            let data = code.data.run(code.details.at(symbol.value).data);
-            let datum = data.iter().find(|datum| forms::same(code.text.at(datum.key), key))?;
-            Some(Val::constant(module, datum.value))
-        });
+    pub(super) fn datum(&mut self, speaker: &Val, key: &str, ty: BaseType) -> Flow<Val> {
+        let found = self.story.held_datum(self.story.text(speaker), key);
         found.map_or(Ok(Val::from_bits(ty, 0)), |value| self.fitted(value, ty))
     }
+}
+
+/// A fault is blamed on the statement that was running, so it also names the innermost `let`.
+fn naming_let(mut stop: Stop, declared: Declared) -> Stop {
+    const WITHIN: &str = ", while working out `";
+    if let Stop::Fault(fault) = &mut stop
+        && !fault.message.contains(WITHIN)
+    {
+        fault.message += &format!("{WITHIN}{}` at {}", declared.name(), declared.location());
+    }
+    stop
 }

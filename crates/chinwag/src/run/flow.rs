@@ -2,16 +2,13 @@
 
 use super::eval::{Flow, fault, out_of_fuel};
 use super::{Runner, Step};
-use crate::cursor::{Frame, Phase};
-use crate::format::*;
-use crate::linked::At;
-use crate::state::section_index;
-use crate::value::Val;
+use crate::state::{Frame, Phase};
+use crate::view::{At, Destination, Expr, Pos, Way};
 
 pub(crate) const MAX_CALL_DEPTH: usize = 1000;
 
 impl<'r> Runner<'r, '_> {
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     pub(super) fn after(&self, done: At<'r>) -> Step {
         match done.following(self.talk.offered()) {
             Some(next) => Step::Go(next.pos, Phase::Test),
@@ -19,7 +16,7 @@ impl<'r> Runner<'r, '_> {
         }
     }
 
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     pub(super) fn enter_block(&self, holder: At<'r>) -> Step {
         match holder.block() {
             Some(first) => Step::Go(first.pos, Phase::Test),
@@ -27,58 +24,43 @@ impl<'r> Runner<'r, '_> {
         }
     }
 
-    /// Runs a jump, call, `return` or `end`.
+    pub(super) fn end(&mut self, here: Pos, outcome: Option<Expr>) -> Step {
+        // An `on end` may `end` too, and the first outcome stands.
+        self.talk.outcome = self.talk.outcome.take().or_else(|| outcome?.held());
+        self.talk.wind_up();
+        Step::Go(here, Phase::Return)
+    }
+
+    /// Gives the target, and leaves its arguments on the stack. Phrases stay phrases.
     #[inline]
-    pub(super) fn leave(&mut self, here: At<'r>) -> Flow<Step> {
-        let way = here.redirect().unwrap_or(here);
-        let step = match (here.kind(), way.kind()) {
-            (NodeKind::Call, _) => self.call(here, way)?,
-            (_, NodeKind::Jump) => {
-                let target = self.destination(way)?;
-                self.jump(way, target, way.detail().operand)?
-            }
-            (_, NodeKind::Return) => Step::Go(here.pos, Phase::Return),
-            _ => {
-                if way.node.a != NONE && self.talk.outcome.is_none() {
-                    self.talk.outcome =
-                        Some(Val::constant(way.instance.module, way.code.ops.at(way.node.a)));
-                }
-                self.talk.wind_up();
-                Step::Go(here.pos, Phase::Return)
+    fn work_out(&mut self, way: Way<'r>) -> Flow<At<'r>> {
+        let target = match way.destination() {
+            Destination::Fixed(target) => target,
+            computed @ Destination::Computed(_) => {
+                way.written.go(self.eval(way.written.pos).0.target(computed)?.pos)
             }
         };
-        self.mark(here, None);
-        Ok(step)
-    }
-
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn destination(&mut self, way: At<'r>) -> Flow<At<'r>> {
-        if !way.node.has(Node::COMPUTED) {
-            return Ok(way.resolve(way.node.a));
+        for arg in way.args() {
+            let value = self.eval(arg.pos).0.value(arg)?;
+            self.talk.questions.stack.push(value);
         }
-        Ok(way.go(self.eval(way.pos).0.computed_target(way)?))
+        Ok(target)
     }
 
-    /// Leaves a section's arguments on the stack. Phrases stay phrases.
     #[inline]
-    fn work_out_args(&mut self, from: At<'r>, list: u32) -> Flow<()> {
-        for arg in from.code.list(list) {
-            let value = self.eval(from.pos).0.value(&from, arg)?;
-            self.talk.dialogue.stack.push(value);
-        }
-        Ok(())
+    pub(super) fn take_way(&mut self, way: Way<'r>) -> Flow<Step> {
+        self.work_out(way).map(|target| self.jump(way.written.pos, target))
     }
 
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub(super) fn jump(&mut self, from: At<'r>, target: At<'r>, args: u32) -> Flow<Step> {
-        self.work_out_args(from, args)?;
-        let is_section = target.kind() == NodeKind::Section;
+    #[inline]
+    pub(super) fn jump(&mut self, from: Pos, target: At<'r>) -> Step {
+        let is_section = target.is_section();
         let landing = if is_section { target } else { target.landing() };
         let section = if is_section { target } else { landing.root() };
         if !self.talk.frames.is_empty() && self.unwind_to(section, is_section) {
-            return Ok(Step::Go(from.pos, Phase::Return));
+            return Step::Go(from, Phase::Return);
         }
-        Ok(self.arrive(section, landing))
+        self.arrive(section, landing)
     }
 
     /// Drops the calls above a section that is waiting for one. Returns true if the section was
@@ -109,9 +91,9 @@ impl<'r> Runner<'r, '_> {
         false
     }
 
-    fn call(&mut self, site: At<'r>, way: At<'r>) -> Flow<Step> {
-        let landing = self.destination(way)?.landing();
-        self.work_out_args(way, way.detail().operand)?;
+    #[inline(never)]
+    pub(super) fn call(&mut self, site: At<'r>, way: Way<'r>) -> Flow<Step> {
+        let landing = self.work_out(way)?.landing();
         self.check_depth(site)?;
         self.push_frame(site.pos, Pos::NONE);
         Ok(self.arrive(landing.root(), landing))
@@ -160,22 +142,23 @@ impl<'r> Runner<'r, '_> {
     }
 
     /// Goes to a section, or to a statement in it.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     fn arrive(&mut self, section: At<'r>, landing: At<'r>) -> Step {
         let is_entry = landing.pos == section.pos;
         if is_entry || self.talk.section != section.pos {
             let talk = &mut *self.talk;
             talk.context.locals.truncate(talk.context.base);
-            if !talk.dialogue.stack.is_empty() {
-                talk.context.locals.append(&mut talk.dialogue.stack);
+            if !talk.questions.stack.is_empty() {
+                talk.context.locals.append(&mut talk.questions.stack);
             }
             self.enter(section);
         }
         if !is_entry {
             return Step::Go(landing.pos, Phase::Test);
         }
-        self.world.visit(section_index(section));
-        self.mark(section, None);
+        let index = section.visit_index();
+        self.world.set_visits(index, self.world.visits(index) + 1);
+        self.mark(section, section.own_once());
         self.enter_block(section)
     }
 

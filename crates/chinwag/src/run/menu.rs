@@ -1,10 +1,9 @@
 //! Builds a menu from its choices, picks and offers.
 
 use super::eval::{Eval, Flow, STATEMENT_FUEL};
-use super::select::once_of;
-use crate::cursor::{Entry, Shown};
-use crate::format::*;
-use crate::linked::At;
+use crate::format::{NONE, Run};
+use crate::state::{Entry, Shown};
+use crate::view::{At, ChoiceRules, Offered, Pos};
 
 impl<'r> Eval<'r, '_> {
     /// Fills `shown` with a menu's choices. It is left empty if none is enabled.
@@ -13,17 +12,13 @@ impl<'r> Eval<'r, '_> {
         shown.clear();
         self.gather(menu, Run::default(), shown)?;
         if shown.entries.iter().any(|entry| entry.fallback || !entry.enabled) {
-            if shown.entries.iter().any(|entry| entry.enabled && !entry.fallback) {
-                shown.hide_fallbacks();
-            } else if !shown.entries.iter().any(|entry| entry.enabled) {
-                shown.entries.clear();
-            }
+            shown.settle();
         }
         self.write_choices(0, shown)
     }
 
     /// Works out the texts of the entries from `first` on. Plain ones have theirs already.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     pub fn write_choices(&mut self, first: usize, shown: &mut Shown) -> Flow<()> {
         for index in first..shown.entries.len() {
             let mut entry = shown.entries[index];
@@ -44,7 +39,7 @@ impl<'r> Eval<'r, '_> {
         Ok(())
     }
 
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     pub fn gather_item(
         &mut self,
         item: At<'r>,
@@ -54,10 +49,10 @@ impl<'r> Eval<'r, '_> {
     ) -> Flow<()> {
         self.spend(STATEMENT_FUEL)?;
         self.offered = shown.entries.len() as u32;
-        if item.kind() != NodeKind::Choice {
+        if !item.is_choice() {
             return self.gather_indirectly(item.pos, menu.pos, route, shown);
         }
-        if self.passes(item, menu.once())? {
+        if self.passes(item, menu.own_once())? {
             self.add_choice(item, menu, route, shown)
         } else {
             Ok(())
@@ -74,18 +69,17 @@ impl<'r> Eval<'r, '_> {
         shown: &mut Shown,
     ) -> Flow<()> {
         let (item, menu) = (self.story.at(item), self.story.at(menu));
-        let Some(taken) = self.select(item, menu.once())? else { return Ok(()) };
+        let Some(taken) = self.select(item, menu.own_once())? else { return Ok(()) };
         if taken.pos != item.pos {
             shown.taken.push(taken.pos);
         }
-        match taken.kind() {
-            NodeKind::Offer => self.gather_offer(taken, route, shown),
-            _ => self.add_choice(taken, menu, route, shown),
+        if taken.is_offer() {
+            return self.gather_offer(taken, route, shown);
         }
+        self.add_choice(taken, menu, route, shown)
     }
 
-    // Offers recurse, and a debug build would carry this frame twice at each level.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn add_choice(
         &mut self,
         taken: At<'r>,
@@ -94,26 +88,15 @@ impl<'r> Eval<'r, '_> {
         shown: &mut Shown,
     ) -> Flow<()> {
         let mut entry = Entry { route, ..Entry::new(taken.pos) };
-        entry.fallback = taken.node.has(Node::FALLBACK) || menu.node.has(Node::FALLBACK);
-        entry.spent_by_showing = once_of(taken, menu.once()).is_some_and(|once| once.when_shown);
-        let (own, common) = (taken.detail(), menu.detail());
-        if own.operand & common.operand & own.say & common.say != NONE {
-            self.blamed = taken.pos;
-            entry.enabled =
-                self.holds(&menu, common.operand)? && self.holds(&taken, own.operand)?;
-            entry.spoken = self.is_spoken(taken, menu)?;
-        }
-        entry.borrow_text(taken.wording());
+        let ChoiceRules { needs, say, is_fallback } = taken.choice_rules(menu);
+        entry.fallback = is_fallback;
+        entry.spent_by_showing = taken.once_under(menu.own_once()).is_some_and(|it| it.when_shown);
+        self.blamed = taken.pos;
+        entry.enabled = self.holds(needs[0])? && self.holds(needs[1])?;
+        entry.spoken = say.is_some() && self.holds(say)?;
+        entry.borrow_text(taken);
         shown.entries.push(entry);
         Ok(())
-    }
-
-    pub fn is_spoken(&mut self, choice: At<'r>, menu: At<'r>) -> Flow<bool> {
-        match (choice.detail().say, menu.detail().say) {
-            (NONE, NONE) => Ok(false),
-            (NONE, common) => self.holds(&menu, common),
-            (own, _) => self.holds(&choice, own),
-        }
     }
 
     #[inline(never)]
@@ -126,20 +109,24 @@ impl<'r> Eval<'r, '_> {
 
     /// The menu that an offer adds, if its conditions and those of its section pass.
     pub fn offered_menu(&mut self, offer: At<'r>) -> Flow<Option<At<'r>>> {
-        let section = offer.target();
-        let Some(menu) = section.first_menu() else { return Ok(None) };
+        let Some(Offered { section, menu }) = offer.offered() else { return Ok(None) };
         Ok((self.passes(section, None)? && self.passes(menu, None)?).then_some(menu))
     }
 }
 
 impl Shown {
-    /// A `pick` whose choice is hidden has not taken it.
-    pub fn hide_fallbacks(&mut self) {
+    /// Hides the fallbacks if an ordinary choice is enabled, and all if none is enabled.
+    pub fn settle(&mut self) {
         let Self { entries, taken, .. } = self;
-        for hidden in entries.iter().filter(|entry| entry.fallback) {
-            taken.retain(|&pos| pos != hidden.pos);
+        if entries.iter().any(|entry| entry.enabled && !entry.fallback) {
+            // A `pick` whose choice is hidden has not taken it.
+            for hidden in entries.iter().filter(|entry| entry.fallback) {
+                taken.retain(|&pos| pos != hidden.pos);
+            }
+            entries.retain(|entry| !entry.fallback);
+        } else if !entries.iter().any(|entry| entry.enabled) {
+            entries.clear();
         }
-        entries.retain(|entry| !entry.fallback);
     }
 
     pub fn extend_route(&mut self, route: Run, offer: Pos) -> Run {

@@ -2,7 +2,6 @@
 //!
 //! Each statement is worked out first, with [`Eval`], and only then takes effect.
 
-mod arithmetic;
 mod eval;
 mod expression;
 mod flow;
@@ -13,17 +12,14 @@ mod retell;
 mod select;
 mod text;
 
-pub(crate) use arithmetic::fit;
 pub(crate) use eval::{Allowance, Eval, Flow, Host, STATEMENT_FUEL, Stop};
 pub(crate) use flow::MAX_CALL_DEPTH;
 pub(crate) use retell::retell;
 
-use crate::cursor::{Cursor, Phase, Shown};
 use crate::event::Call;
-use crate::format::*;
-use crate::linked::{At, Linked};
-use crate::state::{Slot, State};
+use crate::state::{Cursor, Phase, Shown, Slot, State};
 use crate::value::Val;
+use crate::view::{At, Expr, HostCall, Linked, Place, Pos, Statement, Term};
 
 pub(crate) struct Runner<'r, 'h> {
     pub story: &'r Linked<'r>,
@@ -48,20 +44,16 @@ impl<'r, 'h> Runner<'r, 'h> {
         budget: u32,
         host: Host<'h>,
     ) -> Self {
-        let allowance = Allowance {
-            dice: world.dice,
-            fuel: i64::from(budget) * STATEMENT_FUEL,
-            host,
-            rigged: None,
-        };
+        let fuel = i64::from(budget) * STATEMENT_FUEL;
+        let allowance = Allowance { dice: world.dice, fuel, host, rigged: None };
         Self { story, world, talk, allowance }
     }
 
     /// An evaluator for a statement, and the buffers for what it shows.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     pub fn eval(&mut self, blamed: Pos) -> (Eval<'_, 'h>, &mut Shown) {
-        let Cursor { context, dialogue, shown, .. } = &mut *self.talk;
-        (Eval::new(self.story, self.world, context, dialogue, &mut self.allowance, blamed), shown)
+        let Cursor { context, questions, shown, .. } = &mut *self.talk;
+        (Eval::new(self.story, self.world, context, questions, &mut self.allowance, blamed), shown)
     }
 
     #[inline(never)]
@@ -70,10 +62,10 @@ impl<'r, 'h> Runner<'r, 'h> {
     }
 
     /// `pauses_at` is asked before each statement is tested.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     pub fn run_until(&mut self, mut pauses_at: impl FnMut(At) -> bool) -> Flow<()> {
         let (mut here, mut phase) = (self.story.at(self.talk.at), self.talk.phase);
-        self.talk.dialogue.stack.clear();
+        self.talk.questions.stack.clear();
         let result = loop {
             self.allowance.fuel -= STATEMENT_FUEL;
             if self.allowance.fuel < 0 && phase == Phase::Test {
@@ -83,6 +75,7 @@ impl<'r, 'h> Runner<'r, 'h> {
                 break Ok(());
             }
             let step = self.step(&here, phase);
+            // A statement that has to wait is worked out again, and must then roll the same.
             if step.is_ok() {
                 self.world.dice = self.allowance.dice;
             }
@@ -90,7 +83,7 @@ impl<'r, 'h> Runner<'r, 'h> {
                 Ok(Step::Go(next, next_phase)) => {
                     // A `pick` and the child that it takes share their answers.
                     if next_phase != Phase::Run {
-                        self.talk.dialogue.forget();
+                        self.talk.questions.forget();
                     }
                     (here, phase) = (here.go(next), next_phase);
                 }
@@ -105,26 +98,46 @@ impl<'r, 'h> Runner<'r, 'h> {
         result
     }
 
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     fn step(&mut self, here: &At<'r>, phase: Phase) -> Flow<Step> {
         if !matches!(phase, Phase::Test | Phase::Run) {
             return self.go_on(*here, phase);
         }
-        let kind = here.kind();
         if phase == Phase::Test {
-            if matches!(kind, NodeKind::If | NodeKind::Pick | NodeKind::Choice) {
+            if here.is_if() || here.is_pick() || here.is_choice() {
                 return self.branch(*here);
             } else if here.is_conditional() && !self.eval(here.pos).0.passes(*here, None)? {
                 return Ok(self.after(*here));
             }
         }
-        match kind {
-            NodeKind::Line => self.say(here),
-            NodeKind::Menu => self.open_menu(*here),
-            NodeKind::Set => self.assign(here),
-            NodeKind::Jump => self.leave(*here),
-            _ => self.perform_uncommon(*here),
-        }
+        let step = match here.statement() {
+            Statement::Line { speaker, .. } => self.say(here, speaker)?,
+            Statement::Menu => return self.open_menu(*here),
+            Statement::Set { place, value } => {
+                self.assign(place, value)?;
+                self.after(*here)
+            }
+            Statement::Do { call, .. } => self.command(here.pos, call)?,
+            Statement::Jump(way) => self.take_way(way)?,
+            Statement::Call(way) => self.call(*here, way)?,
+            Statement::Return => Step::Go(here.pos, Phase::Return),
+            Statement::End { outcome } => self.end(here.pos, outcome),
+            Statement::If | Statement::Else | Statement::Choice { .. } => {
+                self.mark(*here, here.once());
+                return Ok(self.enter_block(*here));
+            }
+            // Only a jump gets to an offer, and it opens the menu that holds it.
+            Statement::Offer { .. } => {
+                let menu = here.menu().map(|menu| Step::Go(menu.pos, Phase::Test));
+                return Ok(menu.unwrap_or_else(|| self.after(*here)));
+            }
+            Statement::Pick { .. } => return Ok(Step::Go(here.pos, Phase::Test)),
+            Statement::Section | Statement::OnEnd | Statement::Inert => {
+                return Err(eval::fault(self.story, here.pos, eval::DAMAGED.into()));
+            }
+        };
+        self.mark(*here, here.own_once());
+        Ok(step)
     }
 
     /// Every phase but those in which a statement is run.
@@ -139,71 +152,49 @@ impl<'r, 'h> Runner<'r, 'h> {
             }
             Phase::Answered => self.store_reply(here),
             Phase::Leaving => self.store_reply(here).map(|_| Step::Go(here.pos, Phase::Return)),
-            Phase::Start => self.jump(here, here, NONE),
+            Phase::Start => Ok(self.jump(here.pos, here)),
             Phase::Return => self.finish_section(here),
-            _ => Ok(Step::Deliver(phase)),
+            Phase::Test | Phase::Run | Phase::Menu | Phase::Awaiting | Phase::Ended => {
+                Ok(Step::Deliver(phase))
+            }
         }
     }
 
     /// Tests an `if`, a `pick`, or a choice that was jumped to.
     #[inline(never)]
     fn branch(&mut self, here: At<'r>) -> Flow<Step> {
-        let menu = here.menu();
-        let selected =
-            self.eval(here.pos).0.select(here, menu.and_then(At::once))?.map(|taken| taken.pos);
+        let of_menu = here.menu().and_then(At::own_once);
+        let selected = self.eval(here.pos).0.select(here, of_menu)?.map(|taken| taken.pos);
         let Some(taken) = selected.map(|pos| here.go(pos)) else { return Ok(self.after(here)) };
-        let child =
-            if taken.kind() == NodeKind::Else { taken.parent().unwrap_or(taken) } else { taken };
+        let child = if taken.is_else() { taken.parent().unwrap_or(taken) } else { taken };
         for holder in child.lineage().take_while(|holder| holder.pos != here.pos) {
             let Some(pick) = holder.parent() else { break };
             self.world.take(pick, holder);
-            self.mark(pick, None);
+            self.mark(pick, pick.own_once());
         }
         Ok(Step::Go(taken.pos, Phase::Run))
     }
 
     #[inline(never)]
-    fn assign(&mut self, here: &At<'r>) -> Flow<Step> {
-        let assign = here.code.ops.at(here.node.a);
+    fn assign(&mut self, place: Expr<'r>, value: Expr<'r>) -> Flow<()> {
         let dice_before = self.allowance.dice;
-        let value = self.eval(here.pos).0.value(here, assign.b)?;
-        if self.allowance.dice != dice_before && begins_with_its_place(here.code, assign) {
-            // `trust of someone += 1` writes to whom it has read, even if chance chose them.
-            let dice_after = std::mem::replace(&mut self.allowance.dice, dice_before);
-            self.store(*here, assign.a, value)?;
-            self.allowance.dice = dice_after;
-        } else {
-            self.store(*here, assign.a, value)?;
+        let result = self.eval(place.pos).0.value(value)?;
+        if self.allowance.dice == dice_before || !begins_with(value, place) {
+            return self.store(place, result);
         }
-        self.mark(*here, None);
-        Ok(self.after(*here))
+        // `trust of someone += 1` writes to whom it has read, even if chance chose them.
+        let dice_after = std::mem::replace(&mut self.allowance.dice, dice_before);
+        self.store(place, result)?;
+        self.allowance.dice = dice_after;
+        Ok(())
     }
 
-    #[inline(never)]
-    fn perform_uncommon(&mut self, here: At<'r>) -> Flow<Step> {
-        match here.kind() {
-            NodeKind::Call | NodeKind::Return | NodeKind::End => self.leave(here),
-            NodeKind::Do => self.command(here),
-            NodeKind::If | NodeKind::Else | NodeKind::Choice => {
-                self.mark(here, here.menu().and_then(At::once));
-                Ok(self.enter_block(here))
-            }
-            // Only a jump gets to an offer, and it opens the menu that holds it.
-            NodeKind::Offer => Ok(here
-                .menu()
-                .map_or_else(|| self.after(here), |menu| Step::Go(menu.pos, Phase::Test))),
-            NodeKind::Pick => Ok(Step::Go(here.pos, Phase::Test)),
-            _ => Err(eval::fault(self.story, here.pos, eval::DAMAGED.into())),
-        }
-    }
-
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn say(&mut self, line: &At<'r>) -> Flow<Step> {
+    #[inline]
+    fn say(&mut self, line: &At<'r>, speaker: Option<Expr<'r>>) -> Flow<Step> {
         if !self.talk.shown.show_plain(*line) {
             let (mut eval, shown) = self.eval(line.pos);
-            eval.write_line(line, shown)?;
+            eval.write_line(*line, speaker, shown)?;
         }
-        self.mark(*line, None);
         Ok(Step::Deliver(Phase::Line))
     }
 
@@ -215,80 +206,75 @@ impl<'r, 'h> Runner<'r, 'h> {
         if shown.entries.is_empty() {
             return Ok(self.after(menu));
         }
-        self.mark(menu, None);
+        self.mark(menu, menu.once_under(None));
         self.mark_shown();
         Ok(Step::Deliver(Phase::Menu))
     }
 
-    fn command(&mut self, here: At<'r>) -> Flow<Step> {
-        self.eval(here.pos).0.push_args(&here, here.code.ops.at(here.node.a).b)?;
-        self.mark(here, None);
-        let answers = command_at(here, &self.talk.dialogue.stack).returns().is_some();
-        Ok(Step::Deliver(if answers { Phase::Awaiting } else { Phase::Command }))
+    #[inline(never)]
+    fn command(&mut self, here: Pos, call: HostCall<'r>) -> Flow<Step> {
+        self.eval(here).0.push_args(call.args)?;
+        let sent =
+            Call { story: self.story, global: call.global, args: &self.talk.questions.stack };
+        Ok(Step::Deliver(if sent.returns().is_some() { Phase::Awaiting } else { Phase::Command }))
     }
 
     fn store_reply(&mut self, here: At<'r>) -> Flow<Step> {
-        let place = here.detail().operand;
-        if let Some(reply) = self.talk.reply.clone().filter(|_| place != NONE) {
-            let ty = Type::from_byte(here.code.ops.at(place).mode);
+        if let Statement::Do { answer_to: Some(place), .. } = here.statement()
+            && let Some(ty) = place.place().map(Place::ty)
+            && let Some(reply) = self.talk.reply.clone()
+        {
             let value = self.eval(here.pos).0.fitted(reply, ty)?;
-            self.store(here, place, value)?;
+            self.store(place, value)?;
         }
         self.talk.reply = None;
         Ok(self.after(here))
     }
 
     /// Writes to the variable or parameter that an expression reads.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn store(&mut self, here: At<'r>, place: u32, value: Val) -> Flow<()> {
-        let place = here.code.ops.at(place);
-        if place.code() == OpCode::Local {
-            let context = &mut self.talk.context;
-            if let Some(local) =
-                context.locals.get_mut(context.base.saturating_add(place.a as usize))
-            {
-                *local = value;
+    #[inline]
+    fn store(&mut self, place: Expr<'r>, value: Val) -> Flow<()> {
+        match place.place() {
+            Some(Place::Variable { variable, .. }) if variable.is_cell() => {
+                self.world.set_cell(variable.index, &value);
             }
-            return Ok(());
+            Some(Place::Variable { variable, whose }) => {
+                let whose = whose.map(|who| self.eval(place.pos).0.plain_value(who)).transpose()?;
+                self.remember(
+                    variable.scope,
+                    whose.as_ref(),
+                    Slot::Variable(variable.index),
+                    value,
+                );
+            }
+            Some(Place::Local { index, .. }) => {
+                let context = &mut self.talk.context;
+                let local = context.locals.get_mut(context.base.saturating_add(index as usize));
+                local.into_iter().for_each(|local| *local = value.clone());
+            }
+            None => return Err(eval::fault(self.story, place.pos, eval::DAMAGED.into())),
         }
-        let binding = self.story.binding(here.instance, place.a);
-        if binding.kind() == BindingKind::Cell {
-            self.world.set_cell(binding.a, &value);
-            return Ok(());
-        }
-        let whose = match place.code() {
-            OpCode::ReadOf => Some(self.eval(here.pos).0.plain_value(&here, place.b)?),
-            _ => None,
-        };
-        self.remember(
-            Scope::from_byte(binding.scope),
-            whose.as_ref(),
-            Slot::Variable(binding.a),
-            value,
-        );
         Ok(())
     }
 }
 
-/// Whether an assignment first reads what it writes, as `+=` and `-=` do.
-fn begins_with_its_place(code: &Code, assign: Op) -> bool {
-    let value = code.ops.at(assign.b);
-    let sum = if value.code() == OpCode::Fit { code.ops.at(value.a) } else { value };
-    sum.code() == OpCode::Binary && sum.a == assign.a
+/// Whether an assignment's value first reads its place, as that of `+=` and `-=` does.
+fn begins_with(value: Expr, place: Expr) -> bool {
+    let sum = if let Term::Fit { value, .. } = value.term() { value } else { value };
+    matches!(sum.term(), Term::Binary { left, .. } if left == place)
 }
 
 /// Most steps go from one plain line to the next, which needs nothing worked out and so no
 /// [`Runner`]. Returns whether this step was one; if not, it has gone as far as it could.
-#[cfg_attr(not(target_family = "wasm"), inline(always))]
+#[inline]
 pub(crate) fn step_plainly(story: &Linked, world: &mut State, talk: &mut Cursor) -> bool {
     if !matches!(talk.phase, Phase::Line | Phase::Block) {
         return false;
     }
     let done = story.at(talk.at);
     let Some(next) = done.block().or_else(|| done.following(talk.offered())) else { return false };
-    talk.dialogue.forget();
-    let is_said =
-        next.kind() == NodeKind::Line && !next.is_conditional() && talk.shown.show_plain(next);
+    talk.questions.forget();
+    let is_said = next.is_line() && !next.is_conditional() && talk.shown.show_plain(next);
     if is_said {
         world.see(next);
     }
@@ -296,12 +282,8 @@ pub(crate) fn step_plainly(story: &Linked, world: &mut State, talk: &mut Cursor)
     is_said
 }
 
-/// The command that a `do` sends.
-pub(crate) fn command_at<'a>(statement: At<'a>, args: &'a [Val]) -> Call<'a> {
-    let import = statement.code.ops.at(statement.node.a).a;
-    Call {
-        story: statement.story,
-        global: statement.story.binding(statement.instance, import).a,
-        args,
-    }
+/// The command that a statement sends, if it is a `do`.
+pub(crate) fn command_at<'a>(statement: At<'a>, args: &'a [Val]) -> Option<Call<'a>> {
+    let Statement::Do { call, .. } = statement.statement() else { return None };
+    Some(Call { story: statement.story, global: call.global, args })
 }

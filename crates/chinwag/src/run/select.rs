@@ -1,55 +1,32 @@
 //! Decides what may run: conditions, once-marks, and the child that a `pick` takes.
 
 use super::eval::{Eval, Flow, STATEMENT_FUEL};
-use crate::format::*;
-use crate::linked::At;
-use crate::state::{Slot, State, spent_slot};
+use crate::state::{Slot, State};
 use crate::value::Val;
-
-impl At<'_> {
-    /// Whether there is anything to test before it runs.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub(crate) fn is_conditional(self) -> bool {
-        self.node.has(Node::GUARDED) || self.splice.is_some()
-    }
-
-    pub(crate) fn pick_mode(self) -> PickMode {
-        PickMode::from_byte(self.node.a as u8)
-    }
-}
-
-/// A statement's own `once`, or for a choice its menu's.
-#[cfg_attr(not(target_family = "wasm"), inline(always))]
-pub(super) fn once_of(statement: At, of_menu: Option<Once>) -> Option<Once> {
-    match statement.kind() {
-        NodeKind::Menu => None,
-        NodeKind::Choice => statement.once().or(of_menu),
-        _ => statement.once(),
-    }
-}
+use crate::view::{At, Once, PickMode, Scope, Statement};
 
 impl<'r> Eval<'r, '_> {
     /// Whether a statement is there, unspent and allowed by its conditions.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     pub fn passes(&mut self, statement: At<'r>, of_menu: Option<Once>) -> Flow<bool> {
-        if once_of(statement, of_menu).is_some_and(|once| self.is_spent(statement, once)) {
+        if statement.once_under(of_menu).is_some_and(|once| self.is_spent(statement, once)) {
             return Ok(false);
         }
         if !statement.is_conditional() {
             return Ok(true);
         }
         self.blamed = statement.pos;
-        if statement.is_removed() || !self.holds(&statement, statement.detail().condition)? {
+        if statement.is_removed() || !self.holds(statement.condition())? {
             return Ok(false);
         }
-        if statement.splice.is_none() { Ok(true) } else { self.passes_guards(statement) }
+        if statement.is_overridden() { self.passes_guards(statement) } else { Ok(true) }
     }
 
     #[inline(never)]
     fn passes_guards(&mut self, statement: At<'r>) -> Flow<bool> {
         for guard in statement.guards() {
             self.blamed = guard.pos;
-            if !self.holds(&guard, guard.detail().condition)? {
+            if !self.holds(guard.condition())? {
                 return Ok(false);
             }
         }
@@ -57,16 +34,11 @@ impl<'r> Eval<'r, '_> {
         Ok(true)
     }
 
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     pub fn is_spent(&self, statement: At, once: Once) -> bool {
         let is_lasting = matches!(once.scope, Scope::Playthrough | Scope::Game);
-        let is_seen = || match statement.kind() {
-            NodeKind::Section => self.visits(statement) > 0,
-            _ => self.world.is_seen(statement),
-        };
-        is_lasting && is_seen()
-            || once.needs_mark()
-                && self.recall(once.scope, None, spent_slot(statement, once.scope)).is_some()
+        let mark = || self.recall(once.scope, None, Slot::Spent(statement.mark_key(once.scope)));
+        is_lasting && self.is_seen(statement) || once.needs_mark() && mark().is_some()
     }
 
     /// Whether the conditions on a target pass.
@@ -79,20 +51,20 @@ impl<'r> Eval<'r, '_> {
 
     /// What would run if this statement were taken: the statement itself, a branch of an `if`, or
     /// a child of a `pick`.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     pub fn select(&mut self, statement: At<'r>, of_menu: Option<Once>) -> Flow<Option<At<'r>>> {
-        match statement.kind() {
-            NodeKind::If | NodeKind::Pick => self.select_within(statement, of_menu),
-            _ => Ok(self.passes(statement, of_menu)?.then_some(statement)),
+        if statement.is_if() || statement.is_pick() {
+            return self.select_within(statement, of_menu);
         }
+        Ok(self.passes(statement, of_menu)?.then_some(statement))
     }
 
     fn select_within(&mut self, statement: At<'r>, of_menu: Option<Once>) -> Flow<Option<At<'r>>> {
-        if statement.kind() == NodeKind::Pick {
+        if let Statement::Pick { mode } = statement.statement() {
             if !self.passes(statement, None)? {
                 return Ok(None);
             }
-            return self.nested(|eval| eval.pick(statement, of_menu));
+            return self.nested(|eval| eval.pick(statement, mode, of_menu));
         }
         for branch in statement.branches().filter(|_| !statement.is_removed()) {
             self.spend(1)?;
@@ -106,90 +78,82 @@ impl<'r> Eval<'r, '_> {
     /// As [`Self::select`], and a jump or call must also find its section available.
     fn candidate(&mut self, child: At<'r>, of_menu: Option<Once>) -> Flow<Option<At<'r>>> {
         self.spend(STATEMENT_FUEL)?;
-        let selected = self.select(child, of_menu)?;
-        let is_barred =
-            selected.is_some() && matches!(child.kind(), NodeKind::Jump | NodeKind::Call);
-        if !is_barred {
-            return Ok(selected);
-        }
-        let target = self.target_of(child)?;
-        Ok(if self.is_available(target)? { selected } else { None })
+        let Some(selected) = self.select(child, of_menu)? else { return Ok(None) };
+        let Some(target) = self.target_of(child)? else { return Ok(Some(selected)) };
+        Ok(self.is_available(target)?.then_some(selected))
     }
 
-    fn target_of(&mut self, leap: At<'r>) -> Flow<At<'r>> {
-        match leap.computed_way() {
-            Some(way) => Ok(way.go(self.computed_target(way)?)),
-            None => Ok(leap.target()),
-        }
+    fn target_of(&mut self, leap: At<'r>) -> Flow<Option<At<'r>>> {
+        let (Statement::Jump(way) | Statement::Call(way)) = leap.statement() else {
+            return Ok(None);
+        };
+        self.target(way.destination()).map(Some)
     }
 
     /// A child's own priority, or else that of the section that it leads to.
     fn priority(&mut self, child: At<'r>) -> Flow<i32> {
-        Ok(match child.detail().priority {
-            0 if matches!(child.kind(), NodeKind::Jump | NodeKind::Call) => {
-                self.target_of(child)?.detail().priority
-            }
-            priority => priority,
-        })
-    }
-
-    fn pick(&mut self, pick: At<'r>, of_menu: Option<Once>) -> Flow<Option<At<'r>>> {
-        let passed = match pick.pick_mode() {
-            PickMode::First => 0,
-            PickMode::Sequence | PickMode::Cycle => self.world.passed(pick),
-            _ => return self.pick_by_score(pick, usize::MAX, of_menu),
-        };
-        match self.pick_in_order(pick, passed, of_menu)? {
-            None if pick.pick_mode() == PickMode::Sequence => {
-                self.pick_by_score(pick, passed, of_menu)
-            }
-            taken => Ok(taken),
+        match child.priority() {
+            0 => Ok(self.target_of(child)?.map_or(0, At::priority)),
+            own => Ok(own),
         }
     }
 
-    fn pick_in_order(
+    fn pick(
         &mut self,
         pick: At<'r>,
-        passed: usize,
+        mode: PickMode,
         of_menu: Option<Once>,
     ) -> Flow<Option<At<'r>>> {
-        let wrapped = if pick.pick_mode() == PickMode::Cycle { passed } else { 0 };
+        let passed = match mode {
+            PickMode::First => 0,
+            PickMode::Sequence | PickMode::Cycle => self.world.passed(pick),
+            PickMode::Random | PickMode::Shuffle | PickMode::Best => {
+                return self.pick_by_score(pick, mode, usize::MAX, of_menu);
+            }
+        };
+        let wrapped = if mode == PickMode::Cycle { passed } else { 0 };
         for child in pick.children().skip(passed).chain(pick.children().take(wrapped)) {
             if let Some(taken) = self.candidate(child, of_menu)? {
                 return Ok(Some(taken));
             }
         }
-        Ok(None)
+        // A sequence that has run out stays with the last child that passes.
+        if mode == PickMode::Sequence {
+            self.pick_by_score(pick, mode, passed, of_menu)
+        } else {
+            Ok(None)
+        }
     }
 
     fn pick_by_score(
         &mut self,
         pick: At<'r>,
+        mode: PickMode,
         contenders: usize,
         of_menu: Option<Once>,
     ) -> Flow<Option<At<'r>>> {
-        let (mode, world) = (pick.pick_mode(), self.world);
+        let world = self.world;
         // The candidates with the best score so far wait on the stack, for chance to choose one.
-        let (mut best, base) = (None, self.dialogue.stack.len());
+        let (mut best, base) = (None, self.questions.stack.len());
         for (index, child) in (0..).zip(pick.children().take(contenders)) {
             let Some(taken) = self.candidate(child, of_menu)? else { continue };
             let score = match mode {
                 PickMode::Sequence => (index, 0),
                 PickMode::Best => (self.priority(child)?, !world.rank(child)),
                 PickMode::Shuffle => (0, !world.rank(child)),
-                _ => (0, 0),
+                PickMode::First | PickMode::Cycle | PickMode::Random => (0, 0),
             };
             if Some(score) > best {
                 best = Some(score);
-                self.dialogue.stack.truncate(base);
+                self.questions.stack.truncate(base);
             } else if Some(score) < best || mode == PickMode::Best {
                 continue;
             }
-            self.dialogue.stack.push(Val::Section(taken.pos));
+            self.questions.stack.push(Val::Section(taken.pos));
         }
-        let equals = self.dialogue.stack.len() - base;
+        let equals = self.questions.stack.len() - base;
         let chosen = self.allowance.roll(equals.saturating_sub(1) as u64) as usize;
-        Ok(match self.dialogue.stack.drain(base..).nth(chosen) {
+        Ok(match self.questions.stack.drain(base..).nth(chosen) {
             Some(Val::Section(taken)) => Some(pick.go(taken)),
             _ => None,
         })
@@ -205,10 +169,11 @@ impl State {
 
     /// Records that a `pick` took a child. Ranks stay small, so play has finitely many states.
     pub(super) fn take(&mut self, pick: At, child: At) {
+        let Statement::Pick { mode } = pick.statement() else { return };
         let own = self.rank(child);
         let ranks = || pick.children().map(|other| self.rank(other));
         // In a shuffle, 2 is the latest, which a new round does not begin with.
-        let (starts_afresh, new_rank) = match pick.pick_mode() {
+        let (starts_afresh, new_rank) = match mode {
             PickMode::First | PickMode::Random => return,
             PickMode::Sequence => (false, 1),
             PickMode::Cycle => {
@@ -225,11 +190,15 @@ impl State {
                 continue;
             };
             let old = rank.to_bits();
-            *rank = Val::Int(match pick.pick_mode() {
+            *rank = Val::Int(match mode {
                 _ if starts_afresh => 0,
                 PickMode::Shuffle => old.min(1),
                 PickMode::Best if own > 0 && old > own => old - 1,
-                _ => old,
+                PickMode::First
+                | PickMode::Random
+                | PickMode::Sequence
+                | PickMode::Cycle
+                | PickMode::Best => old,
             } as i64);
         }
         self.memory.insert(Slot::Taken(child.identity().pos), Val::Int(new_rank as i64));

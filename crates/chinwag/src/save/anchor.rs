@@ -3,9 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::schema::Level;
-use crate::cursor::{Entry, Phase};
-use crate::format::*;
-use crate::linked::{At, Linked};
+use crate::state::{Entry, Phase};
+use crate::view::{At, Linked, Pos};
 
 /// How many names of following statements a save keeps.
 const FOLLOWERS: usize = 200;
@@ -23,20 +22,18 @@ pub(super) fn find<'s>(story: &'s Linked, name: &str) -> Option<At<'s>> {
 }
 
 fn is_holder(statement: At) -> bool {
-    matches!(statement.kind(), NodeKind::Menu | NodeKind::Pick | NodeKind::If)
+    statement.is_menu() || statement.is_pick() || statement.is_if()
 }
 
 /// Every item of a menu does, because a menu with no `menu` row has no id.
 fn names_its_holder(child: At) -> bool {
-    child.node.has(Node::TRACKED)
-        || child.parent().is_some_and(At::is_group)
-        || matches!(child.kind(), NodeKind::Offer | NodeKind::Pick)
+    child.is_remembered() || child.is_offer() || child.is_pick()
 }
 
 /// Adds names for a statement, best first, until there are `limit`.
 fn add_names(statement: At, names: &mut Vec<String>, limit: usize) {
     // An id that the writer gave is surer than the contents, and a derived one less sure.
-    let is_sure = !is_holder(statement) || statement.node.has(Node::NAMED);
+    let is_sure = !is_holder(statement) || statement.is_named();
     let own = (!statement.id().is_empty()).then(|| name(statement));
     let (first, last) = if is_sure { (own, None) } else { (None, own) };
     names.extend(first);
@@ -65,10 +62,10 @@ pub(super) fn describe<'a>(statement: At, phase: Phase, offered: Pos) -> Level<'
         return level;
     }
     add_names(statement, &mut level.at, FOLLOWERS);
-    level.unstamped = !is_holder(statement) && !statement.node.has(Node::NAMED);
+    level.unstamped = !is_holder(statement) && !statement.is_named();
     level.on_end = on_end_number(statement.root());
-    let enters_block = matches!(phase, Phase::Line | Phase::Echo | Phase::Block)
-        && statement.kind() == NodeKind::Line;
+    let enters_block =
+        matches!(phase, Phase::Line | Phase::Echo | Phase::Block) && statement.is_line();
     let mut next =
         statement.block().filter(|_| enters_block).or_else(|| statement.following(offered));
     for _ in 0..FOLLOWERS {
@@ -86,8 +83,7 @@ pub(super) fn describe<'a>(statement: At, phase: Phase, offered: Pos) -> Level<'
         .rev()
         .take(FOLLOWERS)
         .map(|node| statement.go(statement.pos.at(node)));
-    level.above =
-        above.filter(|other| other.kind().has_text()).take(LINES_ABOVE).map(name).collect();
+    level.above = above.filter(|other| other.has_text()).take(LINES_ABOVE).map(name).collect();
     level
 }
 
@@ -104,15 +100,17 @@ fn find_named<'s>(story: &'s Linked, name: &str) -> Option<At<'s>> {
 
 /// Which of its module's `on end` blocks this is, counted from 1.
 pub(super) fn on_end_number(root: At) -> Option<u32> {
-    (1..).zip(root.code.on_ends()).find(|&(_, node)| node == root.pos.node).map(|found| found.0)
+    (1..)
+        .zip(root.instance().on_ends())
+        .find(|(_, block)| block.pos == root.pos)
+        .map(|found| found.0)
 }
 
 impl Level<'_> {
     /// The menu at whose end play comes back here, even if its `offer` is gone.
     pub fn offered_menu<'s>(&self, story: &'s Linked, site: Option<At<'s>>) -> Option<At<'s>> {
         let saved = story.find_place(self.offered.as_ref()?).ok().map(|pos| story.at(pos));
-        let offer = site.filter(|site| site.kind() == NodeKind::Offer);
-        saved.or(offer.map(At::target))?.first_menu()
+        saved.map_or_else(|| Some(site?.offered()?.menu), At::first_menu)
     }
 
     pub fn statement<'s>(&self, story: &'s Linked) -> Option<At<'s>> {
@@ -142,9 +140,8 @@ impl Level<'_> {
                     .map_while(|twin| find_named(story, &twin))
                     .find(|twin| !is_behind(twin))
             };
-            let is_stamped = || {
-                find(story, name.trim_start_matches('^')).is_some_and(|it| it.node.has(Node::NAMED))
-            };
+            let is_stamped =
+                || find(story, name.trim_start_matches('^')).is_some_and(|it| it.is_named());
             Some(if is_behind(&found) && (was_unstamped || !is_stamped()) {
                 twin().unwrap_or(found)
             } else {
@@ -168,12 +165,11 @@ pub(super) fn hidden_items(menu: At, shown: &[Entry]) -> Vec<String> {
     let (mut hidden, mut pending) = (Vec::new(), vec![menu]);
     while let Some(holder) = pending.pop() {
         for item in holder.children().filter(|item| known.insert(item.pos)) {
-            match item.kind() {
-                NodeKind::Pick => pending.push(item),
-                _ => hidden.push(name(item)),
-            }
-            if item.kind() == NodeKind::Offer {
-                pending.extend(item.target().first_menu());
+            if item.is_pick() {
+                pending.push(item);
+            } else {
+                hidden.push(name(item));
+                pending.extend(item.offered().map(|offered| offered.menu));
             }
         }
     }

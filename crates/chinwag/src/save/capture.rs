@@ -2,11 +2,11 @@
 
 use super::schema::*;
 use super::{anchor, compact, records};
-use crate::cursor::{Context, Cursor, Entry, Phase};
 use crate::event::{Call, Passage};
-use crate::format::*;
 use crate::run::command_at;
+use crate::state::{Context, Cursor, Entry, Phase};
 use crate::value::Val;
+use crate::view::{Pos, Source};
 use crate::{Value, World};
 
 pub(super) fn world(world: &World) -> Vec<Record<'_>> {
@@ -23,20 +23,19 @@ pub(super) fn saved<'a>(world: &'a World, value: &Val) -> Saved<'a> {
         Val::Bool(value) => Saved::Bool(value),
         Val::Int(value) => Saved::Int(value),
         Val::Float(value) => Saved::Float(value),
-        Val::Literal { module, text } => Saved::Text(story.code(module).text.at(text).into()),
+        Val::Literal { module, text } => Saved::Text(story.pooled(module, text).into()),
         Val::Text(ref text) => Saved::Text(text.to_string().into()),
         Val::Section(pos) => Saved::Text(story.section_name(pos).into()),
         Val::Phrase(pos) => {
-            let text = world.evaluate(&Context::nobody(), |eval| {
-                eval.plain(value.clone()).unwrap_or(Val::EMPTY)
-            });
-            Saved::Phrase { phrase: story.place_name(pos), text: story.text(&text).to_owned() }
+            let text = world.read_source(Source::Phrase(story.at(pos)), &Context::nobody());
+            let text = text.map(|text| text.to_string()).unwrap_or_default();
+            Saved::Phrase { phrase: story.place_name(pos), text }
         }
     }
 }
 
 pub(super) fn talk<'a>(world: &'a World, name: &str, cursor: &'a Cursor) -> SavedTalk<'a> {
-    let (story, context, dialogue) = (world.story.linked(), &cursor.context, &cursor.dialogue);
+    let (story, context, questions) = (world.story.linked(), &cursor.context, &cursor.questions);
     let text = |value: &Val| story.text(value).to_owned();
     let call = |call: Call, answer: &Option<Val>| SavedCall {
         name: call.name().to_owned(),
@@ -46,9 +45,9 @@ pub(super) fn talk<'a>(world: &'a World, name: &str, cursor: &'a Cursor) -> Save
     let shows = matches!(cursor.phase, Phase::Line | Phase::Echo | Phase::Menu);
     let entries = if shows { &cursor.shown.entries[..] } else { &[] };
     let is_command = matches!(cursor.phase, Phase::Awaiting | Phase::Answered | Phase::Leaving);
-    let questions = dialogue.questions.iter().map(|question| {
+    let asked = questions.asked.iter().map(|question| {
         call(
-            Call { story, global: question.global, args: &dialogue.values[question.args.range()] },
+            Call { story, global: question.global, args: &questions.values[question.args.range()] },
             &question.answer,
         )
     });
@@ -65,14 +64,15 @@ pub(super) fn talk<'a>(world: &'a World, name: &str, cursor: &'a Cursor) -> Save
             Vec::new()
         },
         speaker: cursor.shown.speaker.as_ref().filter(|_| cursor.phase == Phase::Line).map(text),
-        questions: questions.collect(),
-        command: is_command
-            .then(|| call(command_at(story.at(cursor.at), &dialogue.stack), &cursor.reply)),
+        questions: asked.collect(),
+        command: command_at(story.at(cursor.at), &questions.stack)
+            .filter(|_| is_command)
+            .map(|sent| call(sent, &cursor.reply)),
         entered: cursor
             .entered
             .list
             .iter()
-            .map(|&(instance, done)| (story.instance_path(instance).into(), done))
+            .map(|&(instance, done)| (story.instance(instance).path().into(), done))
             .collect(),
         outcome: cursor.outcome.as_ref().map(text),
     }
@@ -104,14 +104,13 @@ fn stack<'a>(world: &'a World, cursor: &'a Cursor) -> Vec<Level<'a>> {
 
 fn shown_entry<'a>(world: &'a World, cursor: &Cursor, entry: &Entry) -> SavedEntry<'a> {
     let (story, shown) = (world.story.linked(), &cursor.shown);
-    let wording = story.at(entry.pos).wording();
     SavedEntry {
         statement: anchor::name(story.at(entry.pos)),
         offered_by: shown.routes[entry.route.range()]
             .iter()
             .map(|&offer| anchor::name(story.at(offer)))
             .collect(),
-        wording: wording.code.wording(*wording.node),
+        wording: story.at(entry.pos).text().fingerprint(),
         text: Passage { story, shown, entry, told: None }.text().to_owned(),
         markup: shown.marks[entry.marks.range()].to_vec(),
         values: shown.values[entry.values.range()]

@@ -3,7 +3,6 @@
 mod anchor;
 mod capture;
 mod compact;
-mod ids;
 #[cfg(feature = "json")]
 mod json;
 mod played;

@@ -2,20 +2,14 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::ids::{Ids, push_id};
-use crate::format::{Code, Id};
+use crate::format::ids::{Ids, SeenBits};
 
 /// Some statements of one instance. In the compact form these lists follow all else, so that they
 /// can go from the world's bits into the save's bytes with no copy between.
 #[derive(Clone, Debug)]
 pub(super) enum Played<'a> {
     Listed(Ids<'a>),
-    /// Of the nodes whose bits are set, either those that being seen has spent, or the others.
-    Bits {
-        code: &'a Code<'a>,
-        seen: &'a [u64],
-        spent: bool,
-    },
+    Bits(SeenBits<'a>),
 }
 
 impl Default for Played<'_> {
@@ -36,35 +30,17 @@ impl Played<'_> {
 
     /// How many bytes it packs into, if no id is long.
     pub fn likely_len(&self) -> usize {
-        let mut len = 0;
-        self.for_each_word(|_, _, bits| len += bits.count_ones() as usize * size_of::<Id>());
-        if let Self::Listed(ids) = self { ids.packed().len() } else { len }
+        match self {
+            Self::Listed(ids) => ids.packed().len(),
+            Self::Bits(bits) => bits.likely_len(),
+        }
     }
 
     /// Appends the bytes of its [`Ids`].
     pub fn pack(&self, out: &mut Vec<u8>) {
-        if let Self::Listed(ids) = self {
-            out.extend_from_slice(ids.packed());
-        }
-        self.for_each_word(|code, first, mut bits| {
-            while bits != 0 {
-                let node = first + bits.trailing_zeros();
-                bits &= bits - 1;
-                match code.ids.at(node) {
-                    id if id.place().is_none() => out.extend_from_slice(&id.bytes),
-                    _ => push_id(out, code.id_bytes(node)),
-                }
-            }
-        });
-    }
-
-    /// Gives the bits of 64 nodes at a time, with the number of the first.
-    #[inline]
-    fn for_each_word(&self, mut visit: impl FnMut(&Code, u32, u64)) {
-        let &Self::Bits { code, seen, spent } = self else { return };
-        for (word, &bits) in (0..).zip(seen).filter(|&(_, &bits)| bits != 0) {
-            let once = code.once_bits.at(word).bits;
-            visit(code, word * 64, bits & if spent { once } else { !once });
+        match self {
+            Self::Listed(ids) => out.extend_from_slice(ids.packed()),
+            Self::Bits(bits) => bits.pack(out),
         }
     }
 }

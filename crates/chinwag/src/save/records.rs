@@ -4,11 +4,11 @@ use super::capture::saved;
 use super::played::Played;
 use super::schema::{Name, Record};
 use crate::World;
-use crate::cursor::Context;
-use crate::format::*;
+use crate::format::ids::SeenBits;
 use crate::order;
-use crate::state::{Keeper, Memory, Slot};
+use crate::state::{Context, Keeper, Memory, Slot};
 use crate::value::Val;
+use crate::view::{Instance, Scope, Source, SymbolKind};
 
 /// Something that goes into a record.
 #[derive(Clone, Copy)]
@@ -73,26 +73,27 @@ impl<'a> Items<'a> {
                 Slot::Variable(variable) => self.owner(variable),
                 Slot::Spent(pos) => Some(pos.instance),
                 Slot::Taken(pos) if value.to_bits() > 0 => Some(pos.instance),
-                Slot::Taken(_) | Slot::Laps(_) => continue,
+                Slot::Taken(_) => continue,
             };
             self.push(instance, Item::Remembered(slot, value));
         }
     }
 
     fn owner(&self, variable: u32) -> Option<u32> {
-        let variables = self.world.story.linked().links.variables;
-        (variable >= self.globals).then(|| variables.at(variable).instance)
+        let story = self.world.story.linked();
+        (variable >= self.globals).then(|| story.declaration_of(variable).instance.index)
     }
 
     /// Every variable of the playthrough is saved, so that an edit to a first value does not
     /// change a game that is under way.
     fn add_whole_story(&mut self) {
-        let links = &self.world.story.linked().links;
-        self.items.reserve(links.variables.len() + links.instances.len());
-        for variable in 0..links.variables.len() as u32 {
+        let story = self.world.story.linked();
+        let (variables, instances) = (story.variables().len(), story.instances().len());
+        self.items.reserve(variables + instances);
+        for variable in 0..variables as u32 {
             self.push(self.owner(variable), Item::Lasting(variable));
         }
-        for instance in 0..links.instances.len() as u32 {
+        for instance in 0..instances as u32 {
             self.push(Some(instance), Item::Progress(instance));
         }
     }
@@ -117,7 +118,7 @@ impl<'a> Items<'a> {
             }
             record.module = match records.last().filter(|_| last_instance == Some(instance)) {
                 Some(last) => last.module.clone(),
-                None => instance.map(|it| Name(self.world.story.linked().instance_path(it))),
+                None => instance.map(|it| Name(self.world.story.linked().instance(it).path())),
             };
             last_instance = Some(instance);
             records.push(record);
@@ -130,53 +131,55 @@ impl<'a> Record<'a> {
     fn add(&mut self, world: &'a World, item: Item) {
         let story = world.story.linked();
         let mut add_variable = |variable, value: &Val| {
-            let name = story.symbol_name(story.links.variables.at(variable));
+            let name = story.declaration_of(variable).name();
             self.variables.0.push((name.into(), saved(world, value)));
         };
         match item {
             Item::Remembered(&Slot::Variable(variable), value) => add_variable(variable, value),
             Item::Remembered(&Slot::Spent(pos), _) => {
-                self.marks.push(story.code_of(pos.instance).id_bytes(pos.node))
+                self.marks.push(story.at(pos).id().as_bytes())
             }
             Item::Remembered(&Slot::Taken(pos), rank) => {
-                let id = story.code_of(pos.instance).id(pos.node);
+                let id = story.at(pos).id();
                 self.taken.0.push((id.into(), rank.to_bits() as u32))
             }
-            Item::Remembered(Slot::Laps(_), _) => {}
             Item::Lasting(variable) => {
                 if let Some(value) = lasting_value(world, variable) {
                     add_variable(variable, &value);
                 }
             }
-            Item::Progress(instance) => self.add_progress(world, *story.instance(instance)),
+            Item::Progress(instance) => self.add_progress(world, story.instance(instance)),
         }
     }
 
-    fn add_progress(&mut self, world: &'a World, instance: Instance) {
-        let (state, code) = (&world.state, world.story.linked().code(instance.module));
-        let words = Run { start: instance.first_mark_word, len: instance.mark_words(code) };
-        let seen = state.seen.get(words.range()).unwrap_or_default();
-        [self.seen, self.spent] = [false, true].map(|spent| Played::Bits { code, seen, spent });
-        let sections = code.symbols_of(SymbolKind::Section).zip(0..instance.sections(code));
+    fn add_progress(&mut self, world: &'a World, instance: Instance<'a>) {
+        let Some(module) = instance.story.module(instance.module()) else { return };
+        let words = world.state.seen.get(instance.seen_words()).unwrap_or_default();
+        [self.seen, self.spent] =
+            [false, true].map(|spent| Played::Bits(SeenBits { module, words, spent }));
+        if !instance.plays_sections() {
+            return;
+        }
+        let (sections, index_of) =
+            (instance.declarations(SymbolKind::Section), instance.visit_indices());
         self.visits.0.reserve_exact(sections.len());
-        for (symbol, section) in sections {
-            let visits = state.visits(instance.first_section.wrapping_add(section));
+        for section in sections {
+            let visits = world.state.visits(index_of(section.index));
             if visits > 0 {
-                self.visits.0.push((code.symbol_name(symbol).into(), visits));
+                self.visits.0.push((section.name().into(), visits));
             }
         }
     }
 }
 
 #[inline]
-fn lasting_value(world: &World, variable: u32) -> Option<Val> {
-    let binding = world.story.linked().variable_binding(variable);
-    if binding.kind() == BindingKind::Cell {
-        return Some(Val::from_bits(Type::from_byte(binding.ty), world.state.cell(variable)));
+fn lasting_value(world: &World, index: u32) -> Option<Val> {
+    let variable = world.story.linked().variable(index);
+    if variable.is_cell() {
+        return Some(Val::from_bits(variable.ty, world.state.cell(index)));
     }
-    let is_untouched = Scope::from_byte(binding.scope) == Scope::Playthrough
-        && !world.state.memory.contains_key(&Slot::Variable(variable));
-    is_untouched.then(|| {
-        world.evaluate(&Context::nobody(), |eval| eval.first_value(variable).unwrap_or(Val::EMPTY))
-    })
+    let is_untouched = variable.scope == Scope::Playthrough
+        && !world.state.memory.contains_key(&Slot::Variable(index));
+    is_untouched
+        .then(|| world.held(Source::Variable(variable), &Context::nobody()).unwrap_or(Val::EMPTY))
 }

@@ -4,11 +4,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::schema::{Level, SavedEntry, SavedTalk};
 use super::{anchor, restore};
-use crate::cursor::{Entry, Noted, Shown};
-use crate::format::*;
-use crate::linked::{At, Linked};
+use crate::format::Run;
 use crate::run::{Eval, Flow, Runner};
+use crate::state::{Entry, Mark, Noted, Shown};
 use crate::value::Val;
+use crate::view::{At, Linked, Offered, Pos, Statement, Type};
 
 /// The menu that holds most of the choices that were shown; of equals, the one with the first.
 pub(super) fn find_menu<'s>(story: &'s Linked, saved: &SavedTalk, level: &Level) -> Option<At<'s>> {
@@ -32,8 +32,8 @@ fn attempt<'r, 'h>(
     if !succeeded {
         shown.entries.truncate(entries);
         shown.taken.truncate(taken);
-        eval.dialogue.stack.clear();
-        eval.dialogue.questions.pop_if(|question| question.answer.is_none());
+        eval.questions.stack.clear();
+        eval.questions.asked.pop_if(|question| question.answer.is_none());
     }
     succeeded
 }
@@ -47,9 +47,8 @@ fn reword<'r>(
 ) -> Entry {
     let mut entry =
         Entry { enabled: saved.enabled, spoken: saved.spoken, ..Entry::new(statement.pos) };
-    let wording = statement.wording();
-    let is_unchanged =
-        wording.node.has(Node::RICH) && wording.code.wording(*wording.node) == saved.wording;
+    let text = statement.text();
+    let is_unchanged = text.plain().is_none() && text.fingerprint() == saved.wording;
     if !is_unchanged
         && attempt(eval, shown, |eval, shown| eval.write_entry(statement, &mut entry, shown))
     {
@@ -57,13 +56,13 @@ fn reword<'r>(
     }
     let (start, first_mark) = (shown.buffer.len(), shown.marks.len());
     shown.buffer.push_str(&saved.text);
-    let fits = |mark: &&crate::cursor::Mark| {
+    let fits = |mark: &&Mark| {
         is_unchanged && saved.text.get(mark.start as usize..mark.end as usize).is_some()
     };
     shown.marks.extend(saved.markup.iter().filter(fits));
     let first_value = shown.values.len();
     shown.values.extend(saved.values.iter().filter(|_| is_unchanged).filter_map(|(key, value)| {
-        Some(Noted { key: *key, value: restore::value(eval.story, value, "any").ok()? })
+        Some(Noted { key: *key, value: restore::value(eval.story, value, Type::Any).ok()? })
     }));
     Entry {
         values: Run::new(first_value, shown.values.len()),
@@ -75,18 +74,16 @@ fn reword<'r>(
 
 pub(super) fn line<'r>(runner: &mut Runner<'r, '_>, statement: At<'r>, saved: &SavedTalk) {
     let (mut eval, shown) = runner.eval(statement.pos);
-    let speaker = statement.detail().operand;
-    eval.speaker = match statement.code.ops.at(speaker) {
-        _ if statement.kind() == NodeKind::Choice => Some(eval.context.player.clone()),
-        _ if speaker == NONE => None,
+    if let Statement::Line { speaker: Some(speaker), .. } = statement.statement() {
         // The writer may have given the line to someone else.
-        op if op.code() == OpCode::Constant => Some(Val::constant(statement.instance.module, op)),
-        _ => saved.speaker.as_ref().map(Val::text),
-    };
-    if speaker != NONE && eval.speaker.is_none() {
-        attempt(&mut eval, shown, |eval, _| {
-            eval.plain_value(&statement, speaker).map(|who| eval.speaker = Some(who))
-        });
+        eval.speaker = speaker.held().or(saved.speaker.as_ref().map(Val::text));
+        if eval.speaker.is_none() {
+            attempt(&mut eval, shown, |eval, _| {
+                eval.plain_value(speaker).map(|who| eval.speaker = Some(who))
+            });
+        }
+    } else if statement.is_choice() {
+        eval.speaker = Some(eval.context.player.clone());
     }
     let entry =
         reword(&mut eval, statement, saved.shown.first().unwrap_or(&SavedEntry::default()), shown);
@@ -126,10 +123,8 @@ pub(super) fn menu<'r>(runner: &mut Runner<'r, '_>, menu: At<'r>, saved: &SavedT
     eval.speaker = Some(eval.context.player.clone());
     let _ = known.regather(&mut eval, menu, menu, Run::default(), true, shown);
     // Only a new choice is marked as a fallback here: one that was shown stays.
-    if shown.entries.iter().any(|entry| entry.enabled && !entry.fallback) {
-        shown.hide_fallbacks();
-    }
-    if !shown.entries.iter().any(|entry| entry.enabled) {
+    shown.settle();
+    if shown.entries.is_empty() {
         return false;
     }
     runner.mark_shown();
@@ -152,20 +147,17 @@ impl Known<'_> {
             eval.spend(1)?;
             let key: Vec<Pos> =
                 shown.routes[route.range()].iter().copied().chain([item.pos]).collect();
-            match (item.kind(), self.shown.get(&key)) {
-                (NodeKind::Choice, Some(saved)) => {
+            match (self.shown.get(&key).filter(|_| item.is_choice()), item.offered()) {
+                (Some(saved), _) => {
                     let mut entry = Entry { route, ..reword(eval, item, saved, shown) };
-                    let is_settled = |at: At| {
-                        at.detail().say == NONE
-                            || at.code.ops.at(at.detail().say).code() == OpCode::Constant
-                    };
-                    if is_settled(item) && is_settled(menu) {
-                        entry.spoken = eval.is_spoken(item, menu)?;
+                    // A `[say]` that has come or gone takes effect, unless it has to be worked out.
+                    let say = item.choice_rules(menu).say;
+                    if say.is_none_or(|say| say.literal().is_some()) {
+                        entry.spoken = say.is_some() && eval.holds(say)?;
                     }
                     shown.entries.push(entry);
                 }
-                (NodeKind::Offer, _) => {
-                    let Some(offered) = item.target().first_menu() else { continue };
+                (_, Some(Offered { menu: offered, .. })) => {
                     let mut is_open = false;
                     attempt(eval, shown, |eval, _| {
                         is_open = may_gain
@@ -181,7 +173,7 @@ impl Known<'_> {
                         self.regather(eval, offered, offered, route, is_open, shown)
                     })?;
                 }
-                (NodeKind::Pick, _) if self.knows_any_in(eval, item)? => {
+                _ if item.is_pick() && self.knows_any_in(eval, item)? => {
                     eval.nested(|eval| self.regather(eval, item, menu, route, false, shown))?;
                 }
                 _ if may_gain && !self.choices.contains(&item.pos) => {
@@ -195,9 +187,8 @@ impl Known<'_> {
 
     fn knows_any_in<'r>(&self, eval: &mut Eval<'r, '_>, pick: At<'r>) -> Flow<bool> {
         for child in pick.children() {
-            let is_pick = child.kind() == NodeKind::Pick;
             if self.choices.contains(&child.pos)
-                || is_pick && eval.nested(|eval| self.knows_any_in(eval, child))?
+                || child.is_pick() && eval.nested(|eval| self.knows_any_in(eval, child))?
             {
                 return Ok(true);
             }

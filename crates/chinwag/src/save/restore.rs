@@ -3,15 +3,13 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use super::ids::Ids;
 use super::played::Played;
 use super::schema::*;
-use crate::format::*;
-use crate::linked::{At, Linked};
+use crate::format::ids::Ids;
 use crate::order;
-use crate::people::People;
-use crate::state::{Memory, Slot, State, spent_slot};
+use crate::state::{Memory, People, Slot, State};
 use crate::value::Val;
+use crate::view::{At, BaseType, Linked, Pos, Role, Scope, SymbolKind, Type, Variable};
 
 /// How many ids a note lists.
 const IDS_IN_A_NOTE: usize = 5;
@@ -47,13 +45,13 @@ impl InOrder {
 }
 
 #[inline]
-pub(super) fn value(story: &Linked, saved: &Saved, type_name: &str) -> Result<Val, String> {
+pub(super) fn value(story: &Linked, saved: &Saved, ty: Type) -> Result<Val, String> {
     let phrase = match saved {
         Saved::Phrase { phrase, .. } => story.find_statement(phrase),
         _ => None,
     };
-    let phrase = phrase.filter(|&pos| story.at(pos).kind() == NodeKind::Phrase);
-    story.admit(phrase.map_or_else(|| saved.plain().into(), Val::Phrase), type_name)
+    let phrase = phrase.filter(|&pos| story.at(pos).is_phrase());
+    story.admit(phrase.map_or_else(|| saved.plain().into(), Val::Phrase), ty)
 }
 
 impl<'r> Restorer<'r> {
@@ -61,7 +59,7 @@ impl<'r> Restorer<'r> {
     pub fn world<'a>(&mut self, records: &[Record<'a>], state: &mut State) -> Vec<Record<'a>> {
         let story = self.story;
         let (mut own, mut npcs, mut players) = (Gathered::new(), BTreeMap::new(), BTreeMap::new());
-        let mut instances = InOrder(0..story.links.instances.len() as u32);
+        let mut instances = InOrder(0..story.instances().len() as u32);
         let (mut last_module, mut instance) = (&None, None);
         let mut all_unknown = Vec::new();
         for record in records {
@@ -75,11 +73,14 @@ impl<'r> Restorer<'r> {
             if record.module != *last_module {
                 last_module = &record.module;
                 instance = record.module.as_ref().and_then(|Name(path)| {
-                    instances.find(|next| story.has_path(next, path), || story.find_instance(path))
+                    instances.find(
+                        |next| story.instance(next).has_path(path),
+                        || story.find_instance(path),
+                    )
                 });
             }
-            let put = |slot, binding: Option<Binding>, value| match binding {
-                Some(cell) if cell.kind() == BindingKind::Cell => state.set_cell(cell.a, &value),
+            let put = |slot, variable: Option<Variable>, value| match variable {
+                Some(cell) if cell.is_cell() => state.set_cell(cell.index, &value),
                 _ => gathered.push((slot, value)),
             };
             let mut unknown = self.sparse(record, instance, scope, put);
@@ -109,8 +110,8 @@ impl<'r> Restorer<'r> {
         memory
     }
 
-    pub fn value(&self, saved: &Saved, type_name: &str) -> Result<Val, String> {
-        value(self.story, saved, type_name)
+    pub fn value(&self, saved: &Saved, ty: Type) -> Result<Val, String> {
+        value(self.story, saved, ty)
     }
 
     /// Restores variables, marks and pick state, and returns the rest.
@@ -119,7 +120,7 @@ impl<'r> Restorer<'r> {
         record: &Record<'a>,
         instance: Option<u32>,
         scope: Scope,
-        mut put: impl FnMut(Slot, Option<Binding>, Val),
+        mut put: impl FnMut(Slot, Option<Variable>, Val),
     ) -> Record<'a> {
         let story = self.story;
         if record.module.is_some() && instance.is_none() {
@@ -130,39 +131,40 @@ impl<'r> Restorer<'r> {
         let mut unknown = Record { npc, player, module, ..Record::default() };
         let mut variables = InOrder(story.variables_of(instance));
         for (name, saved) in &record.variables.0 {
-            let is_it = |variable| story.symbol_name(story.links.variables.at(variable)) == name.0;
+            let is_it = |variable| story.declaration_of(variable).name() == name.0;
             let found = variables.find(is_it, || story.find_variable(instance, &name.0));
-            let binding = found.map(|variable| story.variable_binding(variable));
-            let Some(binding) = binding.filter(|binding| Scope::from_byte(binding.scope) == scope)
+            let Some(variable) = found.map(|it| story.variable(it)).filter(|it| it.scope == scope)
             else {
                 unknown.variables.0.push((name.clone(), saved.clone()));
                 continue;
             };
-            let value = match (saved, Type::from_byte(binding.ty)) {
-                (&Saved::Bool(value), Type::Bool) => Ok(Val::Bool(value)),
-                (&Saved::Int(value), Type::Int) => Ok(Val::Int(value)),
-                _ => self.value(saved, story.signature(story.links.variables.at(binding.a))),
+            let value = match (saved, variable.ty) {
+                (&Saved::Bool(value), BaseType::Bool) => Ok(Val::Bool(value)),
+                (&Saved::Int(value), BaseType::Int) => Ok(Val::Int(value)),
+                _ => self.value(saved, story.declaration_of(variable.index).ty()),
             };
             match value {
-                Ok(value) => put(Slot::Variable(binding.a), Some(binding), value),
+                Ok(value) => put(Slot::Variable(variable.index), Some(variable), value),
                 Err(wanted) => self.notes.push(format!(
                     "`{}` was saved as {} and must now be {wanted}, so it has its first value again",
-                    story.variable_name(binding.a),
+                    story.variable_name(variable.index),
                     saved.plain().spelled(),
                 )),
             }
         }
         let Some((instance, module)) =
-            instance.and_then(|index| Some((index, story.module(story.instance(index).module)?)))
+            instance.and_then(|index| Some((index, story.module(story.instance(index).module())?)))
         else {
             return unknown;
         };
         let find = |id: &[u8]| module.find_id(id).map(|node| story.at(Pos { instance, node }));
         for id in record.marks.iter() {
             match find(id) {
-                Some(statement) => {
-                    put(spent_slot(statement, mark_scope(statement, scope)), None, Val::Bool(true))
-                }
+                Some(statement) => put(
+                    Slot::Spent(statement.mark_key(mark_scope(statement, scope))),
+                    None,
+                    Val::Bool(true),
+                ),
                 None => unknown.marks.push(id),
             }
         }
@@ -180,10 +182,10 @@ impl<'r> Restorer<'r> {
     /// Marks statements as seen, and returns those that the story does not know.
     fn see<'a>(&self, played: &Played, instance: u32, state: &mut State) -> Played<'a> {
         let (ids, mut unknown) = (played.ids(), Ids::default());
-        let module = self.story.module(self.story.instance(instance).module);
+        let module = self.story.module(self.story.instance(instance).module());
         if let Some(module) = module.filter(|_| !ids.is_empty()) {
             let first = self.story.at(Pos { instance, node: 0 });
-            let is_dormant = first.instance.role() == Role::Dormant;
+            let is_dormant = first.instance().role() == Role::Dormant;
             ids.find_in(module, |id, node| match node.filter(|_| !is_dormant) {
                 Some(node) => state.see(first.go(first.pos.at(node))),
                 None => unknown.push(id),
@@ -199,19 +201,17 @@ impl<'r> Restorer<'r> {
         state: &mut State,
         unknown: &mut Record<'a>,
     ) {
-        let (instance, code) = (self.story.instance(index), self.story.code_of(index));
-        let symbols = code.symbols_of(SymbolKind::Section);
-        let mut sections = InOrder(symbols.clone());
+        let instance = self.story.instance(index);
+        let (all, index_of) =
+            (instance.declarations(SymbolKind::Section), instance.visit_indices());
+        let first = all.clone().next().map_or(0, |section| section.index);
+        let mut sections = InOrder(first..first + all.len() as u32);
         for (name, visits) in &record.visits.0 {
-            let search = || self.story.find_symbol(index, SymbolKind::Section, &name.0);
-            match sections
-                .find(|symbol| code.symbol_name(symbol) == name.0, search)
-                .filter(|_| instance.plays_sections())
-            {
-                Some(symbol) => state.set_visits(
-                    instance.first_section.wrapping_add(symbol - symbols.start),
-                    (*visits).max(0),
-                ),
+            let search =
+                || Some(self.story.find_declared(index, SymbolKind::Section, &name.0)?.index);
+            let found = sections.find(|next| instance.declaration(next).name() == name.0, search);
+            match found.filter(|_| instance.plays_sections()) {
+                Some(section) => state.set_visits(index_of(section), *visits),
                 None => unknown.visits.0.push((name.clone(), *visits)),
             }
         }

@@ -3,13 +3,13 @@
 use super::restore::Restorer;
 use super::schema::*;
 use super::{anchor, reopen};
-use crate::cursor::{Context, Cursor, Frame, Phase, Question};
 use crate::event::Call;
-use crate::format::*;
-use crate::linked::At;
+use crate::format::Run;
 use crate::run::{MAX_CALL_DEPTH, Runner, command_at};
 use crate::state::State;
+use crate::state::{Context, Cursor, Frame, Phase, Question};
 use crate::value::Val;
+use crate::view::{At, Pos, SymbolKind, Type};
 
 /// How many statements may be looked at to show a line or menu again.
 const BUDGET: u32 = 1_000_000;
@@ -97,15 +97,12 @@ impl<'r> Restorer<'r> {
         if let Some(number) = level.on_end {
             recount_on_ends(cursor, section, number);
         }
-        for (place, (name, type_name)) in section.parameters().enumerate() {
+        for (place, (name, ty)) in section.parameters().enumerate() {
             let pairs = &level.parameters.0;
             let renamed = pairs.get(place).filter(|it| section.parameters().all(|p| it.0.0 != p.0));
-            let saved = pairs.iter().find(|pair| forms::same(&pair.0.0, name)).or(renamed);
-            let value = saved.and_then(|pair| self.value(&pair.1, type_name).ok());
-            cursor
-                .context
-                .locals
-                .push(value.unwrap_or_else(|| Val::from_bits(Type::named(type_name), 0)));
+            let saved = pairs.iter().find(|pair| pair.0.0 == name).or(renamed);
+            let value = saved.and_then(|pair| self.value(&pair.1, ty).ok());
+            cursor.context.locals.push(value.unwrap_or_else(|| Val::from_bits(ty.base(), 0)));
         }
     }
 
@@ -117,19 +114,22 @@ impl<'r> Restorer<'r> {
         saved: &SavedTalk,
         cursor: &mut Cursor,
     ) -> Phase {
-        let kind = statement.kind();
         let changed = match level.phase {
-            Phase::Line if !kind.has_text() => Phase::Test,
-            Phase::Echo if kind != NodeKind::Choice => Phase::Test,
-            Phase::Menu if kind != NodeKind::Menu => Phase::Test,
+            Phase::Line if !statement.has_text() => Phase::Test,
+            Phase::Echo if !statement.is_choice() => Phase::Test,
+            Phase::Menu if !statement.is_menu() => Phase::Test,
             // It has been delivered, and is never shown again.
             Phase::Command => return Phase::After,
             Phase::Awaiting | Phase::Answered | Phase::Leaving
-                if kind != NodeKind::Do || !self.command(statement, saved, cursor) =>
+                if !self.command(statement, saved, cursor) =>
             {
-                if level.phase == Phase::Leaving { Phase::Return } else { Phase::After }
+                if level.phase == Phase::Leaving {
+                    Phase::Return
+                } else {
+                    Phase::After
+                }
             }
-            Phase::Test | Phase::Run if matches!(kind, NodeKind::Section | NodeKind::OnEnd) => {
+            Phase::Test | Phase::Run if statement.is_section() || statement.is_on_end() => {
                 Phase::Block
             }
             phase => return phase,
@@ -141,37 +141,37 @@ impl<'r> Restorer<'r> {
 
     /// Restores a command that answers, if the statement still sends it.
     fn command(&self, statement: At, saved: &SavedTalk, cursor: &mut Cursor) -> bool {
-        let call = command_at(statement, &[]);
+        let Some(call) = command_at(statement, &[]) else { return false };
         let Some((saved, returns)) = saved
             .command
             .as_ref()
-            .filter(|saved| forms::same(&saved.name, call.name()))
-            .zip(call.returns())
+            .filter(|saved| saved.name == call.name())
+            .zip(call.answer_type())
         else {
             return false;
         };
-        cursor.dialogue.stack = saved.args.iter().map(|arg| arg.plain().into()).collect();
+        cursor.questions.stack = saved.args.iter().map(|arg| arg.plain().into()).collect();
         cursor.reply = saved.answer.as_ref().and_then(|answer| self.value(answer, returns).ok());
         cursor.reply.is_some() == saved.answer.is_some()
     }
 
     /// Restores what the statement has asked. A query that is gone or changed is forgotten.
     fn questions(&self, saved: &SavedTalk, cursor: &mut Cursor) {
-        let (story, dialogue) = (self.story, &mut cursor.dialogue);
+        let (story, questions) = (self.story, &mut cursor.questions);
         for (index, call) in saved.questions.iter().enumerate() {
             let find = |kind| story.find_global(kind, &call.name);
             let Some(global) = find(SymbolKind::Query).or_else(|| find(SymbolKind::Extern)) else {
                 continue;
             };
-            let returns = Call { story, global, args: &[] }.returns().unwrap_or_default();
+            let returns = Call { story, global, args: &[] }.answer_type().unwrap_or(Type::Nothing);
             let answer = call.answer.as_ref().and_then(|answer| self.value(answer, returns).ok());
             let may_wait = index + 1 == saved.questions.len() && cursor.phase.is_working_out();
             if answer.is_some() || call.answer.is_none() && may_wait {
-                let start = dialogue.values.len();
-                dialogue.values.extend(call.args.iter().map(|arg| Val::from(arg.plain())));
-                dialogue.questions.push(Question {
+                let start = questions.values.len();
+                questions.values.extend(call.args.iter().map(|arg| Val::from(arg.plain())));
+                questions.asked.push(Question {
                     global,
-                    args: Run::new(start, dialogue.values.len()),
+                    args: Run::new(start, questions.values.len()),
                     answer,
                 });
             }

@@ -7,9 +7,9 @@ use std::marker::PhantomData;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::ids::Ids;
 use super::played::Played;
-use crate::cursor::{Mark, Phase};
+use crate::format::ids::Ids;
+use crate::state::{Mark, Phase};
 
 /// Text that is borrowed from the story when saving, and from the bytes when loading.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

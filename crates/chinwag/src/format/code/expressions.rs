@@ -1,13 +1,13 @@
 //! The records of expressions, and of the texts that hold them.
 
-use super::Type;
+use super::BaseType;
 use crate::format::{Run, byte_enums, records};
 
 records! {
     /// One step of an expression.
     Op {
         code: u8,
-        /// A [`Type`], [`Binary`] or [`Function`]; see [`OpCode`].
+        /// A [`BaseType`], [`Binary`] or [`Function`]; see [`OpCode`].
         mode: u8,
         a: u32,
         b: u32,
@@ -138,37 +138,43 @@ impl Op {
     }
 
     /// A bool, int or float, given as its 64 bits.
-    pub fn number(ty: Type, bits: u64) -> Self {
+    pub fn number(ty: BaseType, bits: u64) -> Self {
         Self::new(OpCode::Constant, ty as u8, bits as u32, (bits >> 32) as u32)
     }
 
     pub fn text(text: Run) -> Self {
-        Self::new(OpCode::Constant, Type::Text as u8, text.start, text.len)
+        Self::new(OpCode::Constant, BaseType::Text as u8, text.start, text.len)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn code(self) -> OpCode {
         OpCode::from_byte(self.code)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn bits(self) -> u64 {
         u64::from(self.a) | u64::from(self.b) << 32
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn run(self) -> Run {
         Run { start: self.a, len: self.b }
     }
 }
 
 impl Part {
-    #[inline(always)]
+    /// Whether its `a` is an expression, or in a language file a blank.
+    pub fn has_value(self) -> bool {
+        use PartKind::*;
+        matches!(self.kind(), Value | Plural | Ordinal | Select)
+    }
+
+    #[inline]
     pub fn kind(self) -> PartKind {
         PartKind::from_byte(self.kind)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn run(self) -> Run {
         Run { start: self.a, len: self.b }
     }

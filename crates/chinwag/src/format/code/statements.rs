@@ -124,23 +124,23 @@ impl Node {
     pub(crate) const GROUP: Self =
         Self { kind: NodeKind::If as u8, flags: Self::IMPLIED, ..Self::DAMAGED };
 
-    #[inline(always)]
+    #[inline]
     pub fn kind(self) -> NodeKind {
         NodeKind::from_byte(self.kind)
     }
 
     /// Given the node's own index.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn first_child(self, own: u32) -> u32 {
         if self.end > own.saturating_add(1) { own + 1 } else { NONE }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn next(self) -> u32 {
         if self.has(Self::LAST) { NONE } else { self.end }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn has(self, flag: u8) -> bool {
         self.flags & flag != 0
     }

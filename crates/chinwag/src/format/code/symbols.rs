@@ -62,8 +62,8 @@ records! {
 }
 
 byte_enums! {
-    /// The type of a value.
-    Type {
+    /// What a value is held as: its [`Type`](crate::view::Type), less any name or arguments.
+    BaseType {
         Any,
         Bool,
         Int,
@@ -124,8 +124,8 @@ impl Symbol {
         Scope::from_byte(self.scope)
     }
 
-    pub fn ty(self) -> Type {
-        Type::from_byte(self.ty)
+    pub fn ty(self) -> BaseType {
+        BaseType::from_byte(self.ty)
     }
 }
 
@@ -170,7 +170,7 @@ impl Import {
     pub const STATEMENT: u8 = u8::MAX;
 }
 
-impl Type {
+impl BaseType {
     /// The type that a signature spells. Any other word names an enum.
     pub fn named(word: &str) -> Self {
         let plain = Self::ALL.iter().find(|&&ty| ty != Self::Enum && ty.word() == word);
@@ -204,6 +204,8 @@ impl Type {
     }
 }
 
+pub use {BaseType as Type, split_list as split_names};
+
 /// The parameter types and the answer type in `(int, text) -> bool`.
 /// A value's signature is all answer.
 pub fn split_signature(signature: &str) -> (impl Iterator<Item = &str>, &str) {
@@ -212,7 +214,17 @@ pub fn split_signature(signature: &str) -> (impl Iterator<Item = &str>, &str) {
     (split_names(parameters), answer.trim_start_matches(" -> "))
 }
 
-/// The items of a list that is separated by `, `.
-pub fn split_names(names: &str) -> impl Iterator<Item = &str> {
-    names.split(", ").filter(|name| !name.is_empty())
+/// The items of a list that is separated by `, `. A comma within `<…>` is part of its item, so that
+/// a type can have arguments.
+pub fn split_list(mut rest: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let mut depth = 0u32;
+        let end = rest.bytes().position(|byte| {
+            depth = (depth + u32::from(byte == b'<')).saturating_sub(u32::from(byte == b'>'));
+            byte == b',' && depth == 0
+        });
+        let (item, after) = rest.split_at(end.unwrap_or(rest.len()));
+        rest = after.strip_prefix(',').unwrap_or(after).trim_start();
+        Some(item).filter(|item| !item.is_empty())
+    })
 }

@@ -25,13 +25,13 @@ fn key(among: Among, name: &str) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one((among, forms::composed(name)))
 }
 
-impl Linked<'_> {
-    pub(super) fn find_renamed(&self, among: Among, name: &str) -> Option<u32> {
+impl<'a> Linked<'a> {
+    pub(super) fn find_renamed(&'a self, among: Among, name: &str) -> Option<u32> {
         let renames = self.renames.get_or_init(|| self.list_renames());
         if renames.is_empty() { None } else { renames.get(&key(among, name)).copied() }
     }
 
-    fn list_renames(&self) -> Renames {
+    fn list_renames(&'a self) -> Renames {
         let mut renames = Renames::default();
         let mut add = |among: Among, code: &Code, was: Run, index| {
             for name in code.text.at(was).lines() {
@@ -47,13 +47,8 @@ impl Linked<'_> {
             }
         }
         for variable in self.variables_of(None) {
-            let declared = self.links.variables.at(variable);
-            add(
-                Among::Globals,
-                self.code_of(declared.instance),
-                self.symbol(declared).was,
-                variable,
-            );
+            let declared = self.declaration_of(variable);
+            add(Among::Globals, declared.code, declared.symbol().was, variable);
         }
         renames
     }

@@ -1,10 +1,10 @@
 //! Where a talk has got to. It is plain data too.
 
-use crate::entered::Entered;
-use crate::format::{Pos, Run, Scope};
-use crate::linked::{At, Linked};
-use crate::state::{Keeper, Memory};
+use super::entered::Entered;
+use super::{Keeper, Memory};
+use crate::format::Run;
 use crate::value::Val;
+use crate::view::{At, Linked, Pos, Scope};
 
 /// What is to happen at a position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -42,7 +42,7 @@ pub(crate) enum Phase {
 
 impl Phase {
     /// Whether a statement is being worked out, and so may be waiting for a query.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     pub fn is_working_out(self) -> bool {
         matches!(self, Self::Test | Self::Run | Self::Answered | Self::Leaving)
     }
@@ -104,7 +104,7 @@ impl Context {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Question {
     pub global: u32,
-    /// In [`Dialogue::values`].
+    /// In [`Questions::values`].
     pub args: Run,
     /// Absent for the last question, while the talk waits for it.
     pub answer: Option<Val>,
@@ -112,23 +112,23 @@ pub(crate) struct Question {
 
 /// What the present statement has asked and been told.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Dialogue {
-    pub questions: Vec<Question>,
+pub(crate) struct Questions {
+    pub asked: Vec<Question>,
     pub values: Vec<Val>,
     /// The arguments of calls that are being worked out, or of the delivered command.
     pub stack: Vec<Val>,
 }
 
-impl Dialogue {
+impl Questions {
     #[inline]
     pub fn unanswered(&self) -> Option<&Question> {
-        self.questions.last().filter(|question| question.answer.is_none())
+        self.asked.last().filter(|question| question.answer.is_none())
     }
 
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     pub fn forget(&mut self) {
-        if !self.questions.is_empty() {
-            self.questions.clear();
+        if !self.asked.is_empty() {
+            self.asked.clear();
             self.values.clear();
         }
     }
@@ -160,11 +160,10 @@ pub(crate) enum Told {
         book: u32,
         text: Run,
     },
-    /// In [`Shown::told_buffer`]. It was made from the parts of a language file, or with none
-    /// from the script's own.
+    /// In [`Shown::told_buffer`]. It was made from a translation, or else from the script's own
+    /// text, for the sake of a phrase or name in it.
     Written {
-        book: u32,
-        first: u32,
+        is_translated: bool,
         text: Run,
         marks: Run,
     },
@@ -205,7 +204,7 @@ pub(crate) struct Shown {
 }
 
 impl Shown {
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     pub fn clear(&mut self) {
         self.entries.clear();
         self.buffer.clear();
@@ -224,7 +223,7 @@ pub(crate) struct Cursor {
     pub section: Pos,
     pub frames: Vec<Frame>,
     pub context: Context,
-    pub dialogue: Dialogue,
+    pub questions: Questions,
     pub shown: Shown,
     pub entered: Entered,
     pub reply: Option<Val>,
@@ -239,7 +238,7 @@ impl Cursor {
             section: Pos::NONE,
             frames: Vec::new(),
             context,
-            dialogue: Dialogue::default(),
+            questions: Questions::default(),
             shown: Shown::default(),
             entered: Entered::default(),
             reply: None,
@@ -248,7 +247,7 @@ impl Cursor {
     }
 
     /// The menu whose end is the end of the running call.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     pub fn offered(&self) -> Pos {
         self.frames.last().map_or(Pos::NONE, |frame| frame.offered)
     }
@@ -262,7 +261,7 @@ impl Cursor {
     /// Makes the `on end` of a section's module due.
     #[inline]
     pub fn make_due(&mut self, section: At) {
-        if section.code.on_ends().len() > 0 {
+        if section.has_on_end() {
             self.entered.add(section.pos.instance, 0);
         }
     }
@@ -270,7 +269,7 @@ impl Cursor {
     /// Drops all calls and leaves only the `on end` blocks to run.
     pub fn wind_up(&mut self) {
         self.frames.clear();
-        self.dialogue.forget();
+        self.questions.forget();
         self.reply = None;
         self.phase = Phase::Return;
     }

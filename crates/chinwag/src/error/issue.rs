@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Location;
+use super::Location;
 
 /// Something that did not fit when modules were joined.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -50,15 +50,15 @@ pub enum IssueKind {
 }
 
 impl Issue {
-    pub(super) fn error(kind: IssueKind, location: Location, message: String) -> Self {
+    pub(crate) fn error(kind: IssueKind, location: Location, message: String) -> Self {
         Self { kind, is_error: true, location, message, other: None }
     }
 
-    pub(super) fn warning(kind: IssueKind, location: Location, message: String) -> Self {
+    pub(crate) fn warning(kind: IssueKind, location: Location, message: String) -> Self {
         Self { is_error: false, ..Self::error(kind, location, message) }
     }
 
-    pub(super) fn with_other(self, other: Location) -> Self {
+    pub(crate) fn with_other(self, other: Location) -> Self {
         Self { other: Some(other), ..self }
     }
 }
@@ -68,9 +68,4 @@ impl fmt::Display for Issue {
         write!(out, "{}: {}", self.location, self.message)?;
         self.other.iter().try_for_each(|other| write!(out, " (see {other})"))
     }
-}
-
-/// The name of the mod that a module belongs to.
-pub(super) fn mod_of(module: &str) -> Option<&str> {
-    module.split_once(':').map(|(origin, _)| origin)
 }

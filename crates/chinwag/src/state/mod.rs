@@ -1,11 +1,16 @@
 //! What a playthrough remembers. It is plain data, indexed by the story's link tables.
 
+mod cursor;
+mod entered;
+mod people;
+
 use std::collections::BTreeMap;
 
-use crate::format::{Binding, BindingKind, Pos, Scope};
-use crate::linked::At;
-use crate::people::People;
+pub(crate) use cursor::*;
+pub(crate) use people::People;
+
 use crate::value::Val;
+use crate::view::{At, Pos, Variable};
 
 /// The key of something that is remembered sparsely.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -15,8 +20,6 @@ pub(crate) enum Slot {
     Spent(Pos),
     /// A child that its `pick` has taken, with its rank.
     Taken(Pos),
-    /// How many times a section's 16-bit visit count has wrapped.
-    Laps(u32),
 }
 
 pub(crate) type Memory = BTreeMap<Slot, Val>;
@@ -35,7 +38,8 @@ pub(crate) struct State {
     pub cells: Vec<u64>,
     /// A bit for each node of each instance.
     pub seen: Vec<u64>,
-    pub visits: Vec<u16>,
+    /// For each section of each instance.
+    pub visits: Vec<u32>,
     pub memory: Memory,
     pub npcs: People,
     pub players: People,
@@ -60,34 +64,35 @@ impl State {
         }
     }
 
-    pub fn assign(&mut self, variable: Binding, keeper: Keeper, value: Val) {
-        match variable.kind() {
-            BindingKind::Cell => self.set_cell(variable.a, &value),
-            _ => self.remember(keeper, Slot::Variable(variable.a), value),
+    pub fn assign(&mut self, variable: Variable, keeper: Keeper, value: Val) {
+        if variable.is_cell() {
+            self.set_cell(variable.index, &value);
+        } else {
+            self.remember(keeper, Slot::Variable(variable.index), value);
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn cell(&self, variable: u32) -> u64 {
         self.cells.get(variable as usize).copied().unwrap_or(0)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn set_cell(&mut self, variable: u32, value: &Val) {
         if let Some(cell) = self.cells.get_mut(variable as usize) {
             *cell = value.to_bits();
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_seen(&self, statement: At) -> bool {
-        let (word, bit) = seen_bit(statement);
+        let (word, bit) = statement.seen_bit();
         self.seen.get(word).is_some_and(|word| word & bit != 0)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn see(&mut self, statement: At) {
-        let (word, bit) = seen_bit(statement);
+        let (word, bit) = statement.seen_bit();
         if let Some(word) = self.seen.get_mut(word) {
             *word |= bit;
         }
@@ -95,26 +100,13 @@ impl State {
 
     #[inline]
     pub fn visits(&self, section: u32) -> i64 {
-        let laps = self.memory.get(&Slot::Laps(section)).map_or(0, Val::to_bits);
-        (laps << 16 | u64::from(self.visits.get(section as usize).copied().unwrap_or(0))) as i64
+        self.visits.get(section as usize).map_or(0, |&count| count.into())
     }
 
     #[inline]
     pub fn set_visits(&mut self, section: u32, visits: i64) {
         if let Some(count) = self.visits.get_mut(section as usize) {
-            *count = visits as u16;
-        }
-        if visits >> 16 > 0 {
-            self.memory.insert(Slot::Laps(section), Val::Int(visits >> 16));
-        }
-    }
-
-    #[inline(always)]
-    pub fn visit(&mut self, section: u32) {
-        match self.visits.get_mut(section as usize) {
-            Some(&mut u16::MAX) => self.set_visits(section, self.visits(section).saturating_add(1)),
-            Some(count) => *count += 1,
-            None => {}
+            *count = visits.clamp(0, u32::MAX.into()) as u32;
         }
     }
 
@@ -122,25 +114,6 @@ impl State {
     pub fn rank(&self, child: At) -> u64 {
         self.memory.get(&Slot::Taken(child.identity().pos)).map_or(0, Val::to_bits)
     }
-}
-
-#[inline(always)]
-pub(crate) fn seen_bit(statement: At) -> (usize, u64) {
-    let At { instance, pos, .. } = statement.identity();
-    (instance.first_mark_word as usize + pos.node as usize / 64, 1 << (pos.node % 64))
-}
-
-/// The index of a section's visit count.
-#[inline(always)]
-pub(crate) fn section_index(section: At) -> u32 {
-    section.instance.first_section.wrapping_add(section.node.a)
-}
-
-/// Where a once-mark of this scope is kept.
-pub(crate) fn spent_slot(statement: At, scope: Scope) -> Slot {
-    let At { instance, pos, .. } = statement.identity();
-    // A module's shared instance has the module's own number.
-    Slot::Spent(if scope == Scope::Game { Pos { instance: instance.module, ..pos } } else { pos })
 }
 
 /// SplitMix64: the same rolls on every platform.

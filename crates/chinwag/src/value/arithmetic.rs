@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
-use crate::Value;
-use crate::format::{Binary, Function, Type, forms, tags};
+use super::Value;
+use crate::format::{BaseType, Binary, Function, tags};
 
 /// A value, or the cause of a fault.
 pub type Outcome<'a> = Result<Value<'a>, String>;
@@ -70,7 +70,7 @@ fn finite(value: f64) -> Outcome<'static> {
 
 impl Binary {
     /// For a comparison, whether it holds.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     pub(crate) fn holds(self, order: Ordering) -> Option<bool> {
         Some(match self {
             Self::Equal => order.is_eq(),
@@ -84,7 +84,7 @@ impl Binary {
     }
 
     /// For arithmetic, the result unless it faults.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline]
     pub(crate) fn on_ints(self, a: i64, b: i64) -> Option<i64> {
         match self {
             Self::Add => a.checked_add(b),
@@ -142,16 +142,28 @@ pub(crate) fn is_true(value: &Value) -> bool {
     Number::of(value).map_or_else(|_| value.as_text() != Some(""), |number| number.float() != 0.0)
 }
 
-/// Converts a value of type `any`, where nothing is lost by that.
-pub(crate) fn fit<'a>(value: Value<'a>, ty: Type) -> Outcome<'a> {
-    match (ty, Number::of(&value)) {
-        (Type::Any, _) | (Type::Text | Type::Speaker, Err(_)) => Ok(value),
-        (Type::Bool, _) => Ok(is_true(&value).into()),
-        (Type::Float, Ok(number)) => Ok(number.float().into()),
-        (Type::Int, Ok(number)) if number.float().fract() == 0.0 => {
-            Ok(number.rounded(libm::trunc)?.into())
+impl BaseType {
+    /// Converts a value of type `any`, where nothing is lost by that; or gives the cause of a fault.
+    pub fn fit(self, value: Value<'_>) -> Outcome<'_> {
+        let number = Number::of(&value).ok();
+        let wrong =
+            || format!("{} is needed here, but this is {}", self.described(), value.spelled());
+        match self {
+            Self::Any => Ok(value),
+            Self::Text | Self::Speaker if number.is_none() => Ok(value),
+            Self::Bool => Ok(is_true(&value).into()),
+            Self::Float => Ok(number.ok_or_else(wrong)?.float().into()),
+            Self::Int => {
+                let whole = number.filter(|number| number.float().fract() == 0.0);
+                Ok(whole.ok_or_else(wrong)?.rounded(libm::trunc)?.into())
+            }
+            Self::Text
+            | Self::Speaker
+            | Self::Enum
+            | Self::Nothing
+            | Self::Section
+            | Self::Tags => Err(wrong()),
         }
-        _ => Err(format!("{} is needed here, but this is {}", ty.described(), value.spelled())),
     }
 }
 

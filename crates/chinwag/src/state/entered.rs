@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::format::Pos;
-use crate::linked::Linked;
+use crate::view::{Linked, Pos};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Entered {
@@ -32,9 +31,9 @@ impl Entered {
     pub fn take_block(&mut self, story: &Linked) -> Option<Pos> {
         loop {
             let (instance, done) = &mut self.list[*self.unfinished.last()?];
-            if let Some(node) = story.code_of(*instance).on_ends().nth(*done as usize) {
+            if let Some(block) = story.instance(*instance).on_ends().nth(*done as usize) {
                 *done += 1;
-                return Some(Pos { instance: *instance, node });
+                return Some(block.pos);
             }
             self.unfinished.pop();
         }

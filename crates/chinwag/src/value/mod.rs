@@ -1,10 +1,14 @@
 //! Values, as the host sees them and as the runtime holds them.
 
+mod arithmetic;
+
 use std::borrow::Cow;
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
-use crate::format::{Code, Op, Pos, Run, Type};
+pub(crate) use arithmetic::{Outcome, is_true};
+
+use crate::format::{BaseType, Code, Op, Pos, Run};
 
 /// A value that passes between a script and its host. Speakers, enum variants, sections
 /// (`module.section`) and tags (`a, b`) are text.
@@ -61,7 +65,7 @@ impl Value<'_> {
 impl<'a> Value<'a> {
     #[doc(hidden)]
     pub fn constant(code: &Code<'a>, op: Op) -> Self {
-        match Val::from_bits(Type::from_byte(op.mode), op.bits()).scalar() {
+        match Val::from_bits(BaseType::from_byte(op.mode), op.bits()).scalar() {
             Some(scalar) => scalar,
             None => code.text.at(op.run()).into(),
         }
@@ -124,17 +128,17 @@ impl Val {
     pub const EMPTY: Self = Self::Literal { module: 0, text: Run { start: 0, len: 0 } };
 
     /// A scalar of this type; for any other type, empty text.
-    #[inline(always)]
-    pub fn from_bits(ty: Type, bits: u64) -> Self {
+    #[inline]
+    pub fn from_bits(ty: BaseType, bits: u64) -> Self {
         match ty {
-            Type::Bool => Self::Bool(bits != 0),
-            Type::Int => Self::Int(bits as i64),
-            Type::Float => Self::Float(f64::from_bits(bits)),
+            BaseType::Bool => Self::Bool(bits != 0),
+            BaseType::Int => Self::Int(bits as i64),
+            BaseType::Float => Self::Float(f64::from_bits(bits)),
             _ => Self::EMPTY,
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn to_bits(&self) -> u64 {
         match *self {
             Self::Bool(value) => value.into(),
@@ -144,9 +148,9 @@ impl Val {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn constant(module: u32, op: Op) -> Self {
-        match Type::from_byte(op.mode) {
+        match BaseType::from_byte(op.mode) {
             ty if ty.is_scalar() => Self::from_bits(ty, op.bits()),
             _ => Self::Literal { module, text: op.run() },
         }

@@ -1,9 +1,10 @@
 //! What can go wrong.
 
+mod issue;
+
 use std::fmt;
 
-use crate::Issue;
-use crate::format::Code;
+pub use issue::{Issue, IssueKind};
 
 /// Why the runtime could not do what it was asked.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,12 +38,6 @@ pub struct Location {
     pub file: String,
     /// Counted from 1.
     pub line: u32,
-}
-
-impl Location {
-    pub(crate) fn new(module: &str, code: &Code, line: u32) -> Self {
-        Self { module: module.to_owned(), file: code.text.at(code.header().file).to_owned(), line }
-    }
 }
 
 impl fmt::Display for Location {

@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::format::forms;
+use super::{Memory, Slot};
 use crate::order;
-use crate::state::{Memory, Slot};
 use crate::value::Val;
 
 /// How many memories a world keeps apart before it takes its own copy of them all.

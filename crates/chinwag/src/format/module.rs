@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use crate::Error;
+use crate::error::Error;
 use crate::format::envelope::COMPILED;
 use crate::format::{Code, CodeBuilder, Id, forms, put_block, take_block};
 

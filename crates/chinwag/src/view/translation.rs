@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-use super::{At, Linked};
+use super::Linked;
 use crate::format::*;
 use crate::language::{Book, Language};
 
@@ -26,7 +26,7 @@ pub(crate) struct Translation<'a> {
 
 impl<'a> Translation<'a> {
     /// A later language wins.
-    pub fn new(story: &Linked<'a>, languages: &'a [Language]) -> Self {
+    pub fn new(story: &Linked, languages: &'a [Language]) -> Self {
         let mut all = Self {
             books: languages.iter().map(|language| *language.book()).collect(),
             fits: vec![Vec::new(); story.module_count() as usize],
@@ -79,10 +79,9 @@ impl<'a> Translation<'a> {
     }
 
     /// The translation of a node that holds text.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub fn of(&self, wording: At) -> Option<Fit> {
-        let fits = self.fits.get(wording.instance.module as usize)?;
-        fits.get(wording.pos.node as usize).copied().filter(|fit| fit.book != NONE)
+    #[inline]
+    pub fn of(&self, module: u32, node: u32) -> Option<Fit> {
+        self.fits.get(module as usize)?.get(node as usize).copied().filter(|fit| fit.book != NONE)
     }
 
     #[inline]
@@ -91,12 +90,20 @@ impl<'a> Translation<'a> {
     }
 }
 
-impl<'s> At<'s> {
-    /// For tools: the tables that hold this node's translation, and its [`Translated::text`].
-    pub fn translated(self) -> Option<(&'s Code<'s>, &'s Phrasebook<'s>, Run)> {
-        let translation = self.story.translation.as_ref()?;
-        let fit = translation.of(self)?;
-        let book = translation.books.get(fit.book as usize)?;
-        Some((&book.code, &book.index, fit.text))
+impl<'s> Linked<'s> {
+    /// The language file and the place in it of a statement's translation, unless that has parts.
+    /// With parts it is `Some(None)`.
+    #[inline]
+    pub(crate) fn plain_translation(&self, statement: super::At) -> Option<Option<(u32, Run)>> {
+        let wording = statement.wording();
+        let fit = self.translation.as_ref()?.of(wording.instance.module, wording.pos.node)?;
+        Some((fit.text.len != NONE).then_some((fit.book, fit.text)))
+    }
+
+    /// Some of a language file's pool of text.
+    #[inline]
+    pub(crate) fn translated_words(&self, book: u32, text: Run) -> &'s str {
+        let book = self.translation.as_ref().and_then(|it| it.books.get(book as usize));
+        book.map_or("", |book| book.code.text.at(text))
     }
 }

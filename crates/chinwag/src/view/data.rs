@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use crate::Value;
-use crate::format::{Code, Datum, forms};
-use crate::linked::At;
+use super::At;
+use crate::format::{Code, Datum};
+use crate::value::Value;
 
 /// Keys with constant values. A key written alone has the value `true`.
 #[derive(Clone, Copy)]
@@ -17,7 +17,12 @@ pub struct Data<'a> {
 impl<'a> Data<'a> {
     #[inline]
     pub(crate) fn of(code: &'a Code<'a>, detail: u32) -> Self {
-        Self { under: (code, code.data.run(code.details.at(detail).data)), over: (code, &[]) }
+        Self::listed(code, code.data.run(code.details.at(detail).data))
+    }
+
+    #[inline]
+    pub(super) fn listed(code: &'a Code<'a>, data: &'a [Datum]) -> Self {
+        Self { under: (code, data), over: (code, &[]) }
     }
 
     /// Whether it has no keys.
@@ -58,7 +63,12 @@ impl<'a> At<'a> {
     /// A statement's data, with that of its `reword` laid over it.
     #[inline]
     pub fn data(self) -> Data<'a> {
-        let (own, wording) = (Data::of(self.code, self.node.detail), self.wording());
-        Data { over: Data::of(wording.code, wording.node.detail).under, ..own }
+        Data { over: self.wording().own_data().under, ..self.own_data() }
+    }
+
+    /// The data that is written on it.
+    #[inline]
+    pub fn own_data(self) -> Data<'a> {
+        Data::of(self.code, self.node.detail)
     }
 }

@@ -4,12 +4,12 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::Module;
-use crate::format::{Id, Run};
+use super::module::Module;
+use super::{Id, Run};
 
 /// Each id is eight bytes, as in a module. A long one follows an [`Id::pooled`] of its length.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Ids<'a>(Cow<'a, [u8]>);
+pub(crate) struct Ids<'a>(Cow<'a, [u8]>);
 
 impl Ids<'_> {
     pub fn is_empty(&self) -> bool {
@@ -60,7 +60,48 @@ impl Ids<'_> {
     }
 }
 
-pub(super) fn push_id(bytes: &mut Vec<u8>, id: &[u8]) {
+/// Some nodes of a module, as the bits of a world. Either those are meant that being seen has
+/// spent, or the others.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SeenBits<'a> {
+    pub module: &'a Module,
+    pub words: &'a [u64],
+    pub spent: bool,
+}
+
+impl SeenBits<'_> {
+    /// How many bytes they pack into, if no id is long.
+    pub fn likely_len(self) -> usize {
+        self.words().map(|(_, bits)| bits.count_ones() as usize * size_of::<Id>()).sum()
+    }
+
+    /// Appends the bytes of their [`Ids`].
+    pub fn pack(self, out: &mut Vec<u8>) {
+        let code = self.module.code();
+        for (first, mut bits) in self.words() {
+            while bits != 0 {
+                let node = first + bits.trailing_zeros();
+                bits &= bits - 1;
+                match code.ids.at(node) {
+                    id if id.place().is_none() => out.extend_from_slice(&id.bytes),
+                    _ => push_id(out, code.id_bytes(node)),
+                }
+            }
+        }
+    }
+
+    /// The bits of 64 nodes at a time, with the number of the first.
+    #[inline]
+    fn words(self) -> impl Iterator<Item = (u32, u64)> {
+        let once_bits = self.module.code().once_bits;
+        (0..).zip(self.words).filter(|&(_, &bits)| bits != 0).map(move |(word, &bits)| {
+            let once = once_bits.at(word).bits;
+            (word * 64, bits & if self.spent { once } else { !once })
+        })
+    }
+}
+
+fn push_id(bytes: &mut Vec<u8>, id: &[u8]) {
     let short = Id::inline(id);
     bytes.extend_from_slice(&short.unwrap_or_else(|| Id::pooled(Run::new(0, id.len()))).bytes);
     if short.is_none() {

@@ -1,7 +1,6 @@
 //! The keys of recordings.
 
-use super::Data;
-use crate::linked::At;
+use super::At;
 
 impl At<'_> {
     /// A statement's voice key, given its speaker, if any, and then each `select` case taken.
@@ -14,7 +13,7 @@ impl At<'_> {
     /// Adds [`Self::voice`] to the end of `key`.
     pub fn write_voice<'w>(self, words: impl Iterator<Item = &'w str>, key: &mut String) {
         let wording = self.wording();
-        if let Some(own) = Data::of(wording.code, wording.node.detail).get("voice") {
+        if let Some(own) = wording.own_data().get("voice") {
             return key.push_str(&own.to_string());
         }
         let module = self.story.module_name(wording.instance.module);
@@ -30,7 +29,7 @@ impl At<'_> {
 }
 
 /// Adds a word, with `stand_in` for each letter that is not fit. Nearly every word goes in whole.
-#[cfg_attr(not(target_family = "wasm"), inline(always))]
+#[inline]
 fn push_mended(key: &mut String, word: &str, is_fit: impl Fn(char) -> bool, stand_in: char) {
     if word.bytes().all(|byte| byte.is_ascii() && is_fit(byte.into())) {
         return key.push_str(word);

@@ -1,0 +1,134 @@
+//! The rules of flow: where play goes next, and what a menu takes from its rows.
+//!
+//! The interpreter, saves and the prover all ask here. A second copy of one of these rules would
+//! sooner or later prove something that play contradicts.
+
+use std::iter::successors;
+
+use super::{At, Expr, Statement};
+use crate::format::{Node, Once, Pos};
+
+/// How a choice is shown, from its own attributes and those of its `menu` row.
+#[derive(Clone, Copy)]
+pub struct ChoiceRules<'s> {
+    /// It is disabled unless both hold: the menu's `[needs]`, then its own.
+    pub needs: [Option<Expr<'s>>; 2],
+    /// Whether it is spoken when picked.
+    pub say: Option<Expr<'s>>,
+    /// It is shown only if no ordinary choice is enabled.
+    pub is_fallback: bool,
+}
+
+/// What an `offer` brings in. Its choices are gathered if the section and then the menu pass.
+#[derive(Clone, Copy)]
+pub struct Offered<'s> {
+    /// The section that it names.
+    pub section: At<'s>,
+    /// That section's first menu.
+    pub menu: At<'s>,
+}
+
+impl<'s> At<'s> {
+    /// The statement to which play passes when this one is done, or `None` at the end of a
+    /// section or of a choice from the `offered` menu.
+    #[inline]
+    pub fn following(self, offered: Pos) -> Option<Self> {
+        let mut done = self;
+        for _ in 0..self.story.longest_walk {
+            let parent = done.parent()?;
+            if parent.is_menu() && parent.pos == offered {
+                return None;
+            }
+            // Only one child of a menu or `pick` plays, and only one branch of an `if`.
+            if !parent.is_menu()
+                && !parent.is_pick()
+                && let Some(next) = done.next().filter(|next| !next.is_else())
+            {
+                return Some(next);
+            }
+            done = parent;
+        }
+        None
+    }
+
+    /// The first statement of its block.
+    #[inline]
+    pub fn block(self) -> Option<Self> {
+        self.first_child().filter(|child| !child.is_else())
+    }
+
+    /// Where a jump to this statement lands. If that is removed, play goes on to what follows.
+    pub fn landing(self) -> Self {
+        let heir = self.successor();
+        let Some(gone) = heir.lineage().filter(|node| node.is_removed()).last() else {
+            // A jump to a replaced statement must pass the guards that were on it.
+            let beside = self.parent().map(|parent| parent.pos);
+            let is_around = |it: &Self| it.is_group() && Some(it.pos) != beside;
+            return heir.lineage().skip(1).take_while(is_around).last().unwrap_or(heir);
+        };
+        // If choices followed it, they may have joined the menu before it.
+        let has_joined =
+            |menu: &Self| menu.splice.is_some_and(|splice| splice.successor == splice.removed_by);
+        let onwards = successors(Some(gone.successor()), |node| node.next());
+        let mut removed = onwards.take(self.story.longest_walk).take_while(|it| it.is_removed());
+        removed.find(has_joined).unwrap_or(gone).successor()
+    }
+
+    /// Whether it runs whenever play gets to it: it has no condition, `once` or guard.
+    pub fn is_certain(self) -> bool {
+        !self.node.has(Node::GUARDED) && self.guards().next().is_none()
+    }
+
+    /// Whether play never gets past it.
+    pub fn always_leaves(self) -> bool {
+        self.statement().leaves() && self.is_certain()
+    }
+
+    /// When it is spent. A choice with no `[once]` has its menu's, and a menu is never spent.
+    pub fn once(self) -> Option<Once> {
+        self.once_under(self.menu().and_then(At::own_once))
+    }
+
+    /// As [`Self::once`], for a caller that has the menu's at hand.
+    #[inline]
+    pub fn once_under(self, of_menu: Option<Once>) -> Option<Once> {
+        if self.is_menu() { None } else { self.own_once().or(of_menu.filter(|_| self.is_choice())) }
+    }
+
+    /// The menu of which it is a choice, `offer` or `pick`.
+    #[inline]
+    pub fn menu(self) -> Option<Self> {
+        self.lineage().skip(1).find(|node| !node.is_pick()).filter(|holder| holder.is_menu())
+    }
+
+    /// The menu that `offer` and `extend` find in a section.
+    pub fn first_menu(self) -> Option<Self> {
+        self.children().find(|child| child.is_menu())
+    }
+
+    /// What it brings in, if it is an `offer` of a section that has a menu left.
+    pub fn offered(self) -> Option<Offered<'s>> {
+        let Statement::Offer { section } = self.statement() else { return None };
+        Some(Offered { section, menu: section.first_menu()? })
+    }
+
+    /// How it is shown as a choice of `menu`, which is the menu that it is written in.
+    #[inline]
+    pub fn choice_rules(self, menu: Self) -> ChoiceRules<'s> {
+        ChoiceRules {
+            needs: [menu.needs(), self.needs()],
+            say: self.say().or(menu.say()),
+            is_fallback: self.node.has(Node::FALLBACK) || menu.node.has(Node::FALLBACK),
+        }
+    }
+
+    #[inline]
+    pub(super) fn needs(self) -> Option<Expr<'s>> {
+        self.optional_expr(self.detail().operand)
+    }
+
+    #[inline]
+    pub(super) fn say(self) -> Option<Expr<'s>> {
+        self.optional_expr(self.detail().say)
+    }
+}

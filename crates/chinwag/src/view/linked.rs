@@ -1,0 +1,219 @@
+//! The modules of a story with the link tables over them, and what is visible everywhere.
+
+use std::sync::OnceLock;
+
+use super::{Declared, Instance, Translation, Type, Variable, renames};
+use crate::error::Location;
+use crate::format::module::Module;
+use crate::format::{self as raw, *};
+use crate::value::{Val, Value};
+
+/// The most instances that a story may have.
+pub(crate) const MAX_INSTANCES: usize = 1_000_000;
+/// The most statements, variables or imports that a story may have, counted once for each use.
+pub(crate) const MAX_LINKED_ITEMS: usize = 100_000_000;
+
+/// A whole story, from [`Story::linked`](crate::Story::linked).
+pub struct Linked<'a> {
+    modules: &'a [Module],
+    pub(super) codes: Vec<Code<'a>>,
+    no_code: Code<'a>,
+    pub links: Links<'a>,
+    /// No walk over siblings or parents is longer, unless the tables are damaged.
+    pub(crate) longest_walk: usize,
+    /// Where the characters begin among the globals.
+    first_character: usize,
+    pub(crate) translation: Option<Translation<'a>>,
+    pub(super) renames: OnceLock<renames::Renames>,
+}
+
+impl<'a> Linked<'a> {
+    pub(crate) fn new(modules: &'a [Module], links: Links<'a>) -> Option<Self> {
+        let codes: Vec<_> = modules.iter().map(|module| *module.code()).collect();
+        let nodes: usize = codes.iter().map(|code| code.nodes.len()).sum();
+        let mut linked = Self {
+            modules,
+            codes,
+            no_code: Code::default(),
+            links,
+            longest_walk: nodes * 2,
+            first_character: 0,
+            translation: None,
+            renames: OnceLock::new(),
+        };
+        let is_before = |&global: &raw::Declared| {
+            let code = linked.code(linked.instance_record(global.instance).module);
+            code.symbols.at(global.symbol).kind() < SymbolKind::Character
+        };
+        linked.first_character = links.globals.partition_point(is_before);
+        // A world is allocated from these numbers, so they alone are checked ahead of use.
+        let totals = links.totals.at(0);
+        let is_sane = totals.mark_words as usize <= MAX_LINKED_ITEMS / 64 + MAX_INSTANCES
+            && totals.sections as usize <= MAX_LINKED_ITEMS
+            && links.members.len() == modules.len();
+        is_sane.then_some(linked)
+    }
+
+    /// How many modules it has. They are numbered in the order of their names.
+    pub fn module_count(&self) -> u32 {
+        self.codes.len() as u32
+    }
+
+    /// A module, by its number.
+    pub fn module(&self, module: u32) -> Option<&'a Module> {
+        self.modules.get(module as usize)
+    }
+
+    /// For a mod's module, `mod:module`.
+    pub fn module_name(&self, module: u32) -> &'a str {
+        self.links.text.at(self.links.members.at(module).name)
+    }
+
+    #[inline]
+    pub fn code(&self, module: u32) -> &Code<'a> {
+        self.codes.get(module as usize).unwrap_or(&self.no_code)
+    }
+
+    #[inline]
+    pub fn instance_record(&self, instance: u32) -> &'a raw::Instance {
+        static NO_INSTANCE: raw::Instance = raw::Instance::DAMAGED;
+        self.links.instances.all().get(instance as usize).unwrap_or(&NO_INSTANCE)
+    }
+
+    #[inline]
+    pub fn binding(&self, instance: &raw::Instance, import: u32) -> Binding {
+        self.links.bindings.at(instance.first_binding.wrapping_add(import))
+    }
+
+    /// An instance, by its number.
+    #[inline]
+    pub fn instance(&'a self, index: u32) -> Instance<'a> {
+        Instance { story: self, index }
+    }
+
+    /// Every instance, by number.
+    pub fn instances(&'a self) -> impl ExactSizeIterator<Item = Instance<'a>> + Clone {
+        (0..self.links.instances.len() as u32).map(|index| self.instance(index))
+    }
+
+    #[inline]
+    pub(super) fn declared(&'a self, declared: raw::Declared) -> Declared<'a> {
+        self.instance(declared.instance).declaration(declared.symbol)
+    }
+
+    /// Something that is visible everywhere, by its number.
+    #[inline]
+    pub fn global(&'a self, index: u32) -> Declared<'a> {
+        self.declared(self.links.globals.at(index))
+    }
+
+    /// All that is visible everywhere, by number: sorted by kind and then by name.
+    pub fn globals(&'a self) -> impl ExactSizeIterator<Item = Declared<'a>> + Clone {
+        self.links.globals.all().iter().map(|&global| self.declared(global))
+    }
+
+    /// A variable, by its number.
+    #[inline]
+    pub fn variable(&'a self, index: u32) -> Variable {
+        let symbol = self.declaration_of(index).symbol();
+        Variable { index, ty: symbol.ty(), scope: symbol.scope() }
+    }
+
+    /// Every variable, by number: the `global`s, then the `var`s of each instance.
+    pub fn variables(&'a self) -> impl ExactSizeIterator<Item = Variable> + Clone {
+        (0..self.links.variables.len() as u32).map(|index| self.variable(index))
+    }
+
+    /// The declaration of a variable, by that one's number.
+    #[inline]
+    pub fn declaration_of(&'a self, variable: u32) -> Declared<'a> {
+        self.declared(self.links.variables.at(variable))
+    }
+
+    /// The declaration of a speaker, if there is one.
+    #[inline]
+    pub fn character(&'a self, name: &str) -> Option<Declared<'a>> {
+        let characters = &self.links.globals[self.first_character..];
+        let found = characters.binary_search_by(|&other| self.declared(other).name().cmp(name));
+        Some(self.declared(characters[found.ok()?]))
+    }
+
+    /// What a speaker is called on screen.
+    #[inline]
+    pub fn display_name(&'a self, speaker: &'a str) -> &'a str {
+        let translated = self.translation.as_ref().and_then(|it| it.name(speaker));
+        translated.unwrap_or_else(|| self.source_name(speaker))
+    }
+
+    /// The same in the source language.
+    #[inline]
+    pub(crate) fn source_name(&'a self, speaker: &'a str) -> &'a str {
+        self.character(speaker).map_or(speaker, |character| character.definition())
+    }
+
+    /// The variants of an enum.
+    pub fn variants(&'a self, name: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        let declared = self.find_global(SymbolKind::Enum, name).map(|index| self.global(index));
+        declared.into_iter().flat_map(|declared| declared.variants())
+    }
+
+    /// The text of a value that is no scalar or phrase.
+    #[inline]
+    pub(crate) fn text<'s>(&'s self, value: &'s Val) -> &'s str {
+        match value {
+            Val::Literal { module, text } => self.code(*module).text.at(*text),
+            Val::Text(text) => text,
+            Val::Bool(_) | Val::Int(_) | Val::Float(_) | Val::Phrase(_) | Val::Section(_) => "",
+        }
+    }
+
+    /// A value that is no phrase, as the host sees it.
+    #[inline]
+    pub(crate) fn value<'s>(&'s self, value: &'s Val) -> Value<'s> {
+        value.scalar().unwrap_or_else(|| self.text(value).into())
+    }
+
+    /// Checks a value from outside against a type. The error says what would fit.
+    pub(crate) fn admit(&'a self, value: Val, ty: Type) -> Result<Val, String> {
+        let (scalar, text) = (value.scalar(), self.text(&value));
+        let number = scalar.as_ref().and_then(Value::as_float);
+        if number.is_some_and(|number| !number.is_finite()) {
+            return Err("a finite number".into());
+        }
+        let is_text = scalar.is_none();
+        let admitted = match ty {
+            Type::Any => Some(value.clone()),
+            Type::Bool => scalar.and_then(|it| it.as_bool()).map(Val::Bool),
+            Type::Float => number.map(Val::Float),
+            Type::Int => {
+                // JavaScript and Lua have one kind of number.
+                let whole = number.filter(|it| it.fract() == 0.0 && it.abs() < 9e15);
+                scalar.and_then(|it| it.as_int()).or(whole.map(|it| it as i64)).map(Val::Int)
+            }
+            Type::Text | Type::Speaker => is_text.then(|| value.clone()),
+            Type::Tags => is_text.then(|| Val::text(tags::from_list(text))),
+            Type::Section => {
+                let section = self.find_plain_section(text).filter(|_| is_text);
+                let wanted = || "the name of a section that has no parameters".into();
+                return section.map(Val::Section).ok_or_else(wanted);
+            }
+            Type::Enum(name) if self.variants(name).any(|it| it == text) => Some(value.clone()),
+            Type::Enum(name) => {
+                return Err(format!("one of {}", Vec::from_iter(self.variants(name)).join(", ")));
+            }
+            Type::Nothing | Type::Unknown => None,
+        };
+        admitted.ok_or_else(|| ty.base().described().into())
+    }
+
+    /// Where a statement is written.
+    pub fn location(&self, pos: Pos) -> Location {
+        let module = self.instance_record(pos.instance).module;
+        self.location_in(module, self.module(module).map_or(1, |module| module.line_of(pos.node)))
+    }
+
+    /// A line of a module's script.
+    pub fn location_in(&self, module: u32, line: u32) -> Location {
+        self.code(module).location(self.module_name(module), line)
+    }
+}

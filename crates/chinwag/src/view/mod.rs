@@ -1,0 +1,71 @@
+//! A compiled story as typed values: the one way in for the interpreter and for every tool.
+//!
+//! The tables of a compiled file are packed records whose fields mean something else for each kind.
+//! Only this module decodes them. It lends small `Copy` handles that borrow from the tables, and
+//! each handle opens into an enum with named fields:
+//!
+//! | handle | opens, with | into |
+//! |---|---|---|
+//! | [`At`], a statement as it plays, with its overrides applied | [`At::statement`] | [`Statement`] |
+//! | [`Expr`] | [`Expr::term`] | [`Term`] |
+//! | [`Text`] | [`Text::pieces`] | [`Piece`] |
+//! | [`Declaration`] | [`Declaration::ty`] | [`Type`] |
+//!
+//! Match these enums in full. A lint denies `_ =>`, so that a new kind lists every place that must
+//! decide what it means. A tool that took a new kind for a harmless one would be silently wrong.
+//!
+//! ```
+//! use chinwag::view::{Linked, Statement};
+//!
+//! /// Every command that a story's own sections send at their top level.
+//! fn commands<'s>(story: &'s Linked<'s>) -> Vec<&'s str> {
+//!     let statements = story.instances().flat_map(|it| it.roots()).flat_map(|root| root.children());
+//!     let sent = statements.filter_map(|at| match at.statement() {
+//!         Statement::Do { call, .. } => Some(story.global(call.global).name()),
+//!         _ => None,
+//!     });
+//!     sent.collect()
+//! }
+//! ```
+//!
+//! Files are untrusted. Damage opens as [`Statement::Inert`], [`Term::Damaged`] or
+//! [`Piece::Damaged`], and no iterator here runs for ever. Damage can still make a statement or
+//! expression contain itself, so whatever recurses must bound its own depth.
+//!
+//! The view follows the compiled format, and may change in any release.
+
+mod data;
+mod declaration;
+mod expr;
+mod flow;
+mod instance;
+mod linked;
+mod names;
+mod renames;
+mod shortcuts;
+mod statement;
+mod text;
+mod transition;
+mod translation;
+mod tree;
+mod types;
+mod voice;
+mod wording;
+
+pub use data::Data;
+pub use declaration::{Declaration, Declared};
+pub use expr::{Expr, Exprs, HostCall, Place, Source, Term, Variable};
+pub use flow::{ChoiceRules, Offered};
+pub use instance::Instance;
+pub use linked::Linked;
+pub(crate) use linked::{MAX_INSTANCES, MAX_LINKED_ITEMS};
+pub(crate) use shortcuts::{Leaf, Operation};
+pub use statement::{Destination, Statement, Way};
+pub use text::{Aspect, Case, Form, FormKind, Hole, Origin, Piece, Pieces, Tag, Text};
+pub(crate) use translation::Translation;
+pub use tree::{At, Children};
+pub use types::{Signature, Type};
+
+pub use crate::format::{
+    BaseType, Binary, Function, Once, PickMode, Pos, Role, Scope, SymbolKind, fingerprint, tags,
+};

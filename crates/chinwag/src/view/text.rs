@@ -1,0 +1,384 @@
+//! The texts of lines, choices and phrases, in the script's words or a translation's.
+
+use super::{At, Data, Expr};
+use crate::format::{
+    Access, BaseType, Binary, Blank, BlankOrigin, Code, Item, NONE, Node, OpCode, Part, PartKind,
+    Run, Table, plural_category,
+};
+use crate::value::Value;
+
+/// The words of a line, choice or phrase.
+#[derive(Clone, Copy)]
+pub struct Text<'s> {
+    /// Stands for the statement or `reword` that holds the script's words. Its `op` is their
+    /// first part.
+    source: Expr<'s>,
+    code: &'s Code<'s>,
+    /// What a translation has in place of expressions.
+    blanks: Option<&'s Table<'s, Blank>>,
+    /// A place in the pool, or with a length of [`NONE`] the first part.
+    body: Run,
+}
+
+/// One piece of a text.
+#[derive(Clone)]
+pub enum Piece<'s> {
+    /// Words that are shown as they are.
+    Literal(&'s str),
+    /// `{value}`.
+    Value(Hole<'s>),
+    /// The `#` of the nearest plural or ordinal.
+    Number,
+    /// A tag opens. One that closes itself is followed at once by its [`Piece::Close`].
+    Open {
+        /// For [`Text::tag_at`].
+        part: u32,
+    },
+    /// The innermost tag closes.
+    Close,
+    /// A `plural`, `selectordinal` or `select`.
+    Form(Form<'s>),
+    /// It cannot be read, and is a fault in play.
+    Damaged,
+}
+
+/// A value that a text shows or chooses by.
+#[derive(Clone, Copy)]
+pub struct Hole<'s> {
+    /// Where it comes from.
+    pub origin: Origin<'s>,
+    /// What is taken from it.
+    pub aspect: Aspect<'s>,
+    /// The script's own part, or those of the script that a translation's blank stands for.
+    parts: (u32, &'s [Item]),
+}
+
+/// Where a [`Hole`] gets its value.
+#[derive(Clone, Copy)]
+pub enum Origin<'s> {
+    /// An expression of the script's text. If that shows a speaker, it is the speaker.
+    Script(Expr<'s>),
+    /// Whoever says the line, named by a translation of its own accord.
+    Speaker,
+    /// The player, likewise.
+    Player,
+    /// The npc, likewise.
+    Npc,
+}
+
+/// What a [`Hole`] takes from its value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Aspect<'s> {
+    /// The value itself.
+    Whole,
+    /// A speaker's shown name.
+    Name,
+    /// One of a speaker's data, which a translation asks for.
+    Datum {
+        /// Its key.
+        key: &'s str,
+        /// What it is held as.
+        ty: BaseType,
+    },
+}
+
+/// A wording that is chosen by a value.
+#[derive(Clone, Copy)]
+pub struct Form<'s> {
+    text: Text<'s>,
+    index: u32,
+    /// Never past the end of what holds it, so that even damaged cases cannot overlap.
+    end: u32,
+    /// How it chooses.
+    pub kind: FormKind,
+}
+
+/// How a [`Form`] chooses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FormKind {
+    /// By a number's plural category.
+    Plural,
+    /// By a number's ordinal category.
+    Ordinal,
+    /// By the value itself.
+    Select,
+}
+
+/// One wording of a [`Form`].
+#[derive(Clone)]
+pub struct Case<'s> {
+    /// What it matches: the number of `=2`, or else a word.
+    pub key: Value<'s>,
+    /// For [`Text::case_at`].
+    pub part: u32,
+    /// Its wording.
+    pub pieces: Pieces<'s>,
+}
+
+/// A markup tag.
+#[derive(Clone, Debug)]
+pub struct Tag<'s> {
+    /// Its name.
+    pub name: &'s str,
+    /// The value straight after the name.
+    pub value: Option<Value<'s>>,
+    /// Its `key=value` pairs.
+    pub attributes: Data<'s>,
+}
+
+/// The pieces of a text or case, without those inside its forms.
+#[derive(Clone, Copy)]
+pub struct Pieces<'s> {
+    text: Text<'s>,
+    next: u32,
+    end: u32,
+}
+
+impl<'s> At<'s> {
+    /// The words of a line, choice, phrase or `reword`, in the source language. Where a `reword`
+    /// lies on it, they are that one's.
+    #[inline]
+    pub fn text(self) -> Text<'s> {
+        let wording = self.wording();
+        let len = if wording.node.has(Node::RICH) { NONE } else { wording.node.len.into() };
+        let body = Run { start: wording.node.a, len };
+        Text { source: wording.expr(body.start), code: wording.code, blanks: None, body }
+    }
+}
+
+impl<'s> Text<'s> {
+    /// The statement or `reword` in which the script's words stand.
+    #[inline]
+    pub fn holder(self) -> At<'s> {
+        self.source.statement()
+    }
+
+    /// A hash of the script's words as they were typed, which changes when they do.
+    pub fn fingerprint(self) -> u32 {
+        self.source.code.wording(*self.holder().node)
+    }
+
+    /// The same text in the story's language, if it has a translation that is not stale.
+    #[inline]
+    pub fn translated(self) -> Option<Self> {
+        let translation = self.source.story.translation.as_ref()?;
+        let fit = translation.of(self.source.instance.module, self.source.pos.node)?;
+        let book = translation.books.get(fit.book as usize)?;
+        Some(Self { code: &book.code, blanks: Some(&book.index.blanks), body: fit.text, ..self })
+    }
+
+    /// Its words, if it has no values, forms or markup.
+    #[inline]
+    pub fn plain(self) -> Option<&'s str> {
+        (self.body.len != NONE).then(|| self.code.text.at(self.body))
+    }
+
+    /// Its pieces. A plain text is one literal.
+    #[inline]
+    pub fn pieces(self) -> Pieces<'s> {
+        if self.body.len != NONE {
+            return Pieces { text: self, next: 0, end: 1 };
+        }
+        self.between(self.body.start, self.part(self.body.start).a)
+    }
+
+    /// Every form, at any depth.
+    pub fn forms(self) -> impl Iterator<Item = Form<'s>> {
+        self.pieces().forms()
+    }
+
+    /// Every expression of the script that it shows or chooses by, at any depth.
+    pub fn expressions(self) -> impl Iterator<Item = Expr<'s>> {
+        let holes = self.pieces().all_parts().filter(move |&index| self.part(index).has_value());
+        holes.filter_map(move |index| self.hole(index).expr())
+    }
+
+    /// The tag that a [`Piece::Open`] opens.
+    pub fn tag_at(self, part: u32) -> Option<Tag<'s>> {
+        let open = self.numbered(part, PartKind::Open)?;
+        let (tag, attributes) = self.code.data.run(open.run()).split_first()?;
+        let has_value = tag.value.code() == OpCode::Constant;
+        Some(Tag {
+            name: self.code.text.at(tag.key),
+            value: has_value.then(|| Value::constant(self.code, tag.value)),
+            attributes: Data::listed(self.code, attributes),
+        })
+    }
+
+    /// The word of a `select`'s case, by its [`Case::part`].
+    pub fn case_at(self, part: u32) -> Option<&'s str> {
+        Some(self.code.constant_text(self.numbered(part, PartKind::Case)?.a))
+    }
+
+    /// Parts are numbered from their text's first, so that a save's marks fit any build.
+    fn numbered(self, part: u32, kind: PartKind) -> Option<Part> {
+        let found = self.part(self.body.start.wrapping_add(part));
+        (self.body.len == NONE && found.kind() == kind).then_some(found)
+    }
+
+    #[inline]
+    fn part(self, index: u32) -> Part {
+        self.code.parts.at(index)
+    }
+
+    #[inline]
+    fn between(self, opening: u32, end: u32) -> Pieces<'s> {
+        let end = end.min(self.code.parts.len() as u32);
+        Pieces { text: self, next: opening.saturating_add(1), end }
+    }
+
+    #[inline]
+    fn hole(self, index: u32) -> Hole<'s> {
+        let of_script = |part: u32, others| {
+            let written = self.source.code.parts.at(self.source.op.wrapping_add(part));
+            let expr = self.source.with(written.a);
+            let is_name = expr.record().code() == OpCode::Name;
+            let (expr, aspect) = if is_name {
+                (expr.with(expr.record().a), Aspect::Name)
+            } else {
+                (expr, Aspect::Whole)
+            };
+            Hole { origin: Origin::Script(expr), aspect, parts: (part, others) }
+        };
+        let Some(blanks) = self.blanks else { return of_script(index - self.body.start, &[]) };
+        let blank = blanks.at(self.part(index).a);
+        let own = |origin| Hole { origin, aspect: Aspect::Whole, parts: (0, &[]) };
+        let hole = match BlankOrigin::from_byte(blank.origin) {
+            BlankOrigin::Speaker => own(Origin::Speaker),
+            BlankOrigin::Player => own(Origin::Player),
+            BlankOrigin::Npc => own(Origin::Npc),
+            BlankOrigin::Source => match self.code.items(blank.parts).split_first() {
+                Some((first, others)) => of_script(first.value, others),
+                None => Hole { origin: Origin::Script(self.source.with(NONE)), ..own(Origin::Npc) },
+            },
+        };
+        let aspect = match Access::from_byte(blank.access) {
+            Access::Itself => Aspect::Whole,
+            Access::Name => Aspect::Name,
+            Access::Datum => Aspect::Datum {
+                key: self.code.text.at(blank.key),
+                ty: BaseType::from_byte(blank.ty),
+            },
+        };
+        Hole { aspect, ..hole }
+    }
+
+    #[inline]
+    fn form(self, index: u32, limit: u32) -> Option<Form<'s>> {
+        let kind = match self.part(index).kind() {
+            PartKind::Plural => FormKind::Plural,
+            PartKind::Ordinal => FormKind::Ordinal,
+            PartKind::Select => FormKind::Select,
+            PartKind::Start
+            | PartKind::Literal
+            | PartKind::Value
+            | PartKind::Open
+            | PartKind::Close
+            | PartKind::Offset
+            | PartKind::Case
+            | PartKind::Number => return None,
+        };
+        let end = self.part(index).b.min(limit);
+        (end > index).then_some(Form { text: self, index, end, kind })
+    }
+}
+
+impl<'s> Pieces<'s> {
+    fn all_parts(self) -> std::ops::Range<u32> {
+        if self.text.body.len == NONE { self.next..self.end } else { 0..0 }
+    }
+
+    /// Every form among them, at any depth.
+    pub fn forms(self) -> impl Iterator<Item = Form<'s>> {
+        self.all_parts().filter_map(move |index| self.text.form(index, self.end))
+    }
+}
+
+impl<'s> Iterator for Pieces<'s> {
+    type Item = Piece<'s>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Piece<'s>> {
+        let (text, index) = (self.text, Some(self.next).filter(|&next| next < self.end)?);
+        self.next += 1;
+        if let Some(plain) = text.plain() {
+            return Some(Piece::Literal(plain));
+        }
+        let part = text.part(index);
+        Some(match part.kind() {
+            PartKind::Literal => Piece::Literal(text.code.text.at(part.run())),
+            PartKind::Value => Piece::Value(text.hole(index)),
+            PartKind::Number => Piece::Number,
+            PartKind::Open => Piece::Open { part: index - text.body.start },
+            PartKind::Close => Piece::Close,
+            PartKind::Plural | PartKind::Ordinal | PartKind::Select => {
+                self.next = self.next.max(part.b);
+                text.form(index, self.end).map_or(Piece::Damaged, Piece::Form)
+            }
+            PartKind::Start | PartKind::Offset | PartKind::Case => Piece::Damaged,
+        })
+    }
+}
+
+impl<'s> Hole<'s> {
+    /// Its expression, unless a translation names it of its own accord.
+    pub fn expr(self) -> Option<Expr<'s>> {
+        if let Origin::Script(expr) = self.origin { Some(expr) } else { None }
+    }
+
+    /// The parts of the script's text that have this value. Play notes values under these numbers.
+    #[inline]
+    pub(crate) fn parts(self) -> impl Iterator<Item = u32> + Clone {
+        [self.parts.0].into_iter().chain(self.parts.1.iter().map(|item| item.value))
+    }
+}
+
+impl<'s> Form<'s> {
+    /// The value that chooses.
+    #[inline]
+    pub fn subject(self) -> Hole<'s> {
+        self.text.hole(self.index)
+    }
+
+    fn offset(self) -> Option<u32> {
+        Some(self.text.part(self.index + 1))
+            .filter(|it| it.kind() == PartKind::Offset)
+            .map(|it| it.a)
+    }
+
+    /// Its cases, as they are written.
+    pub fn cases(self) -> impl Iterator<Item = Case<'s>> + Clone {
+        let Self { text, end, .. } = self;
+        let first = self.index + 1 + u32::from(self.offset().is_some());
+        let next =
+            move |&case: &u32| Some(text.part(case).b).filter(|&next| case < next && next < end);
+        std::iter::successors(Some(first).filter(|&first| first < end), next).map(move |index| {
+            Case {
+                key: Value::constant(text.code, text.code.ops.at(text.part(index).a)),
+                part: index - text.body.start,
+                pieces: text.between(index, text.part(index).b.min(end)),
+            }
+        })
+    }
+
+    /// What `#` stands for in a plural or ordinal with this value; or the cause of a fault.
+    pub fn counted(self, value: &Value) -> Result<Value<'static>, String> {
+        Binary::Subtract.apply(value, &Value::Int(self.offset().unwrap_or(0).into()))
+    }
+
+    /// The case for a value: an exact number's, or else its word's or category's, or else `other`.
+    /// `shown` is the value as a line would show it, or for a plural or ordinal, the count.
+    pub fn case_for(self, value: &Value, shown: &str) -> Option<Case<'s>> {
+        let rules = &self.text.code.plural_ranges;
+        let word = match self.kind {
+            FormKind::Select => shown,
+            FormKind::Plural => plural_category(rules, false, shown),
+            FormKind::Ordinal => plural_category(rules, true, shown),
+        };
+        let number = value.as_float();
+        let find = |matches: &dyn Fn(&Value) -> bool| self.cases().find(|case| matches(&case.key));
+        find(&|key| number.is_some() && key.as_float() == number)
+            .or_else(|| find(&|key| key.as_text() == Some(word)))
+            .or_else(|| find(&|key| key.as_text() == Some("other")))
+    }
+}

@@ -1,0 +1,108 @@
+//! Types, and how a compiled file spells them.
+
+use std::fmt;
+
+use crate::format::{BaseType, split_list};
+
+/// The type of a variable, parameter or answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type<'s> {
+    /// Any value, checked during play.
+    Any,
+    /// `true` or `false`.
+    Bool,
+    /// A whole number.
+    Int,
+    /// A number with decimals.
+    Float,
+    /// A string or a phrase.
+    Text,
+    /// Someone who can say a line.
+    Speaker,
+    /// A section with no parameters.
+    Section,
+    /// A set of tags.
+    Tags,
+    /// A variant of the enum of this name.
+    Enum(&'s str),
+    /// The answer of a command that gives none.
+    Nothing,
+    /// Of something whose script has an error. No story that plays has it.
+    Unknown,
+}
+
+impl<'s> Type<'s> {
+    /// The type that is spelled so. Any word but a built-in type's names an enum.
+    pub fn named(spelling: &'s str) -> Self {
+        match BaseType::named(spelling) {
+            BaseType::Any => Self::Any,
+            BaseType::Bool => Self::Bool,
+            BaseType::Int => Self::Int,
+            BaseType::Float => Self::Float,
+            BaseType::Text => Self::Text,
+            BaseType::Speaker => Self::Speaker,
+            BaseType::Section => Self::Section,
+            BaseType::Tags => Self::Tags,
+            BaseType::Nothing => Self::Nothing,
+            BaseType::Enum if spelling == Self::Unknown.spelling() => Self::Unknown,
+            BaseType::Enum => Self::Enum(spelling),
+        }
+    }
+
+    /// As a script spells it.
+    pub fn spelling(self) -> &'s str {
+        if let Self::Enum(name) = self {
+            return name;
+        }
+        if self == Self::Unknown { "?" } else { self.base().word() }
+    }
+
+    /// How its values are held.
+    pub fn base(self) -> BaseType {
+        match self {
+            Self::Unknown | Self::Any => BaseType::Any,
+            Self::Bool => BaseType::Bool,
+            Self::Int => BaseType::Int,
+            Self::Float => BaseType::Float,
+            Self::Text => BaseType::Text,
+            Self::Speaker => BaseType::Speaker,
+            Self::Section => BaseType::Section,
+            Self::Tags => BaseType::Tags,
+            Self::Enum(_) => BaseType::Enum,
+            Self::Nothing => BaseType::Nothing,
+        }
+    }
+}
+
+impl fmt::Display for Type<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(self.spelling())
+    }
+}
+
+/// What something takes and gives, spelled `(int, any...) -> bool`. A value's is all answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Signature<'s> {
+    parameters: &'s str,
+    /// The type of a value, or of a query's or command's answer.
+    pub answer: Type<'s>,
+}
+
+impl<'s> Signature<'s> {
+    /// Reads the spelling.
+    pub fn parse(spelling: &'s str) -> Self {
+        let callable = spelling.strip_prefix('(').and_then(|rest| rest.split_once(')'));
+        let (parameters, answer) = callable.unwrap_or(("", spelling));
+        Self { parameters, answer: Type::named(answer.trim_start_matches(" -> ")) }
+    }
+
+    /// The type of each parameter.
+    pub fn parameters(self) -> impl Iterator<Item = Type<'s>> {
+        split_list(self.parameters).map(|ty| Type::named(ty.trim_end_matches("...")))
+    }
+
+    /// Whether the last parameter takes any number of arguments.
+    pub fn is_variadic(self) -> bool {
+        self.parameters.ends_with("...")
+    }
+}
