@@ -16,7 +16,7 @@ use crate::{Call, Error, Event, Talk, Value, World};
 pub const MAX_CALL_DEPTH: usize = crate::run::MAX_CALL_DEPTH;
 
 /// Decides all that the player does not.
-pub trait Fate {
+pub trait Decisions {
     /// A number from 0 to `most`, which is at least 1.
     fn roll(&mut self, most: u64) -> u64;
 
@@ -31,10 +31,10 @@ pub trait Fate {
 impl Talk {
     #[doc(hidden)]
     /// As [`Self::next`], with `fate` in place of the dice and the host. `None` means it paused.
-    pub fn next_fated(
+    pub fn next_decided(
         &mut self,
         world: &mut World,
-        fate: &mut dyn Fate,
+        fate: &mut dyn Decisions,
     ) -> Result<Option<Event<'_>>, Error> {
         self.check_world(world)?;
         self.check_turn()?;

@@ -19,7 +19,6 @@ mod event;
 pub mod explore;
 #[doc(hidden)]
 pub mod format;
-mod language;
 mod link;
 mod order;
 mod run;
@@ -36,8 +35,8 @@ mod world;
 pub use buffer::Buffer;
 pub use error::{Error, Fault, Issue, IssueKind, Location};
 pub use event::{Call, Choice, Event, Line, Markup, Menu, Passage, Units};
+pub use format::language_file::Language;
 pub use format::module::{Mod, Module, Package};
-pub use language::Language;
 pub use save::{Loaded, Save};
 pub use session::Session;
 pub use story::Story;

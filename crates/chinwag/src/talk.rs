@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::error::{Error, Location, refuse};
 use crate::event::{Call, Event, Line, Menu, Passage};
+use crate::format::language_file::Language;
 use crate::run::{Host, Runner, Stop, command_at, retell, step_plainly};
 use crate::state::{Cursor, Phase};
 use crate::story::Story;
@@ -267,6 +268,23 @@ impl Talk {
             Phase::Ended => Some(Event::End(outcome.as_ref().map(|outcome| story.text(outcome)))),
             _ => self.awaited().map(Event::Query),
         }
+    }
+}
+
+impl World {
+    /// Goes on in another language, chosen as by [`Story::in_language`]. Nothing is rolled, spent
+    /// or asked again. Then show each talk's [`Talk::waiting`] again. An open talk that is not
+    /// passed changes over at its next event.
+    pub fn set_language<'t>(
+        &mut self,
+        tag: &str,
+        languages: &[Language],
+        talks: impl IntoIterator<Item = &'t mut Talk>,
+    ) -> Result<(), Error> {
+        let talks: Vec<&mut Talk> = talks.into_iter().collect();
+        talks.iter().try_for_each(|talk| talk.check_world(self))?;
+        self.story = self.story.in_language(tag, languages);
+        talks.into_iter().try_for_each(|talk| talk.follow(self))
     }
 }
 

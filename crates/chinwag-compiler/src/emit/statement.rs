@@ -198,6 +198,6 @@ impl Emitter<'_, '_> {
     }
 }
 
-fn flags_of(target: Target) -> u8 {
+fn flags_of(target: Target) -> u16 {
     if target.value.is_some() { Node::COMPUTED } else { 0 }
 }

@@ -1,21 +1,31 @@
 //! What every binary file begins with: its kind, version, length and checksum.
 
+use std::borrow::Cow;
+
 use super::checksum::crc32;
+use super::sets::Bytes;
+use super::v1;
 use crate::error::Error;
+
+/// Changes only if a file cannot be read by filling in what it lacks.
+pub(crate) const FORMAT: u16 = 2;
+/// Goes up with each release that adds a kind, flag, table or field. A file from a later revision
+/// is refused, since what it says would be passed over in silence.
+const REVISION: u16 = 0;
 
 /// A kind of binary file.
 pub(crate) struct Envelope {
     magic: [u8; 4],
-    /// The format that is written. Every earlier one is read too.
-    pub version: u32,
-    pub noun: &'static str,
+    noun: &'static str,
+    from_format_1: fn(&[u8]) -> Option<Vec<u8>>,
 }
 
 pub(crate) const COMPILED: Envelope =
-    Envelope { magic: *b"WAGC", version: 1, noun: "compiled file" };
-pub(crate) const SAVE: Envelope = Envelope { magic: *b"WAGS", version: 1, noun: "save" };
+    Envelope { magic: *b"WAGC", noun: "compiled file", from_format_1: v1::compiled };
+pub(crate) const SAVE: Envelope =
+    Envelope { magic: *b"WAGS", noun: "save", from_format_1: v1::save };
 pub(crate) const LANGUAGE: Envelope =
-    Envelope { magic: *b"WAGL", version: 2, noun: "language file" };
+    Envelope { magic: *b"WAGL", noun: "language file", from_format_1: v1::language };
 
 const HEADER_LEN: usize = 20;
 
@@ -30,18 +40,23 @@ impl Envelope {
     pub fn seal(&self, mut bytes: Vec<u8>) -> Vec<u8> {
         let (header, contents) = bytes.split_at_mut(HEADER_LEN);
         header[..4].copy_from_slice(&self.magic);
-        header[4..8].copy_from_slice(&self.version.to_le_bytes());
+        header[4..8].copy_from_slice([FORMAT, REVISION].map(u16::to_le_bytes).as_flattened());
         header[8..16].copy_from_slice(&(contents.len() as u64).to_le_bytes());
         header[16..].copy_from_slice(&crc32(contents).to_le_bytes());
         bytes
     }
 
-    /// The contents, once they are known to be whole.
-    pub fn open<'a>(&self, bytes: &'a [u8]) -> Result<&'a [u8], Error> {
-        self.open_with_version(bytes).map(|(contents, _)| contents)
+    /// The blocks of a file that consists of them.
+    pub fn blocks(&self, file: &Bytes) -> Result<Vec<Bytes>, Error> {
+        let contents = match self.open(file.get())? {
+            Cow::Borrowed(contents) => file.tail(contents.len()),
+            Cow::Owned(upgraded) => Bytes::new(upgraded),
+        };
+        contents.blocks().ok_or_else(|| self.unreadable())
     }
 
-    pub fn open_with_version<'a>(&self, bytes: &'a [u8]) -> Result<(&'a [u8], u64), Error> {
+    /// The contents in today's format, once they are known to be whole.
+    pub fn open<'a>(&self, bytes: &'a [u8]) -> Result<Cow<'a, [u8]>, Error> {
         if bytes.is_empty() {
             return Err(self.damaged("it is empty"));
         }
@@ -53,27 +68,41 @@ impl Envelope {
             .ok_or_else(|| self.damaged("it is cut short"))?;
         let number =
             |field: &[u8]| field.iter().rev().fold(0, |sum, &byte| sum << 8 | u64::from(byte));
-        let version = number(&header[4..8]);
-        self.check_version(version)?;
+        let format = number(&header[4..6]);
+        self.check_version(format, number(&header[6..8]))?;
         match (contents.len() as u64).cmp(&number(&header[8..16])) {
             std::cmp::Ordering::Less => Err(self.damaged("it is cut short")),
             std::cmp::Ordering::Greater => Err(self.damaged("there are stray bytes at its end")),
             _ if u64::from(crc32(contents)) != number(&header[16..]) => {
                 Err(self.damaged("its checksum does not match"))
             }
-            _ => Ok((contents, version)),
+            _ if format == 1 => {
+                (self.from_format_1)(contents).map(Cow::Owned).ok_or_else(|| self.unreadable())
+            }
+            _ => Ok(contents.into()),
         }
     }
 
-    pub fn check_version(&self, version: u64) -> Result<(), Error> {
-        if (1..=u64::from(self.version)).contains(&version) {
+    pub fn check_version(&self, format: u64, revision: u64) -> Result<(), Error> {
+        let (own_format, own_revision) = (u64::from(FORMAT), u64::from(REVISION));
+        if (format, revision) == (1, 0) || format == own_format && revision <= own_revision {
             return Ok(());
         }
+        let spelled = |format, revision| match revision {
+            0 => format!("{format}"),
+            _ => format!("{format}.{revision}"),
+        };
         Err(Error::Damaged(format!(
-            "this {} is in format {version}, and this Chinwag reads format {}: \
+            "this {} is in format {}, and this Chinwag reads formats 1 to {}: \
              it is from a newer release, or damaged",
-            self.noun, self.version
+            self.noun,
+            spelled(format, revision),
+            spelled(own_format, own_revision),
         )))
+    }
+
+    pub fn unreadable(&self) -> Error {
+        self.damaged("its contents cannot be read")
     }
 
     pub fn damaged(&self, cause: impl std::fmt::Display) -> Error {

@@ -2,28 +2,34 @@
 //!
 //! Nothing in a table is trusted. An index past the end reads as a zeroed record, which every
 //! reader treats as damage, and every walk over records is bounded.
+//!
+//! Files outlive releases. So add a table, a record's field or an enum's variant only at the end,
+//! with zero meaning what files without it meant, and raise `REVISION` in `envelope.rs`.
 
 mod checksum;
 mod code;
 pub(crate) mod envelope;
 pub(crate) mod ids;
 mod language;
+pub(crate) mod language_file;
 pub mod language_tag;
 mod links;
 pub(crate) mod module;
 mod plural;
+pub(crate) mod sets;
 mod tables;
 pub mod tags;
+mod v1;
 
 pub use code::*;
 pub use language::*;
 pub use links::*;
 pub use plural::{PLURAL_CATEGORIES, PluralOperand, PluralRange, plural_category};
+pub use sets::Table;
 pub use tables::{
     Audience, AudienceBuilder, Bits, Code, CodeBuilder, Item, Links, LinksBuilder, Phrasebook,
-    PhrasebookBuilder, Table,
+    PhrasebookBuilder,
 };
-pub(crate) use tables::{put_block, take_block};
 
 #[cfg(target_endian = "big")]
 compile_error!("compiled stories are little-endian and are used in place");

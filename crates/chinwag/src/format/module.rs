@@ -2,38 +2,22 @@
 
 use std::fmt;
 use std::hash::BuildHasher;
-use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
+use super::envelope::COMPILED;
+use super::sets::{Bytes, put_block};
+use super::tables::{Preface, PrefaceBuilder};
+use super::{Code, CodeBuilder, Id, Links};
 use crate::error::Error;
-use crate::format::envelope::COMPILED;
-use crate::format::{Code, CodeBuilder, Id, forms, put_block, take_block};
 
 /// Building a module's index of ids costs about as much as scanning for this many.
 const SEARCHES_WITHOUT_INDEX: u32 = 50;
 /// Scanning this many ids is as quick as asking an index.
 const IDS_WITHOUT_INDEX: usize = 128;
-
-/// Part of a buffer that several modules may share.
-#[derive(Clone)]
-pub(crate) struct Bytes {
-    buffer: Arc<dyn AsRef<[u8]> + Send + Sync>,
-    range: Range<usize>,
-}
-
-impl Bytes {
-    pub fn new(buffer: impl AsRef<[u8]> + Send + Sync + 'static) -> Self {
-        Self { range: 0..buffer.as_ref().len(), buffer: Arc::new(buffer) }
-    }
-
-    pub fn get(&self) -> &[u8] {
-        (*self.buffer).as_ref().get(self.range.clone()).unwrap_or_default()
-    }
-}
 
 /// Where a module's tables lie.
 enum Home {
@@ -165,41 +149,37 @@ impl Package {
 
     /// The package, and its link tables if it was linked ahead of time.
     pub(crate) fn read(file: Bytes) -> Result<(Self, Option<Bytes>), Error> {
-        let mut rest = COMPILED.open(file.get())?;
-        let mut blocks = Vec::new();
-        while !rest.is_empty() {
-            let len = take_block(&mut rest).ok_or_else(unreadable)?.len();
-            let end = file.range.end - rest.len();
-            blocks.push(Bytes { buffer: file.buffer.clone(), range: end - len..end });
-        }
-        let mut blocks = blocks.into_iter();
-        let (start, links) = blocks.next().zip(blocks.next()).ok_or_else(unreadable)?;
-        let start = std::str::from_utf8(start.get()).map_err(|_| unreadable())?;
-        let package = Self {
-            modules: blocks.map(Home::File).map(Module::new).collect::<Result<_, _>>()?,
-            start: (!start.is_empty()).then(|| start.to_owned()),
-        };
-        Ok((package, (!links.range.is_empty()).then_some(links)))
+        let mut blocks = COMPILED.blocks(&file)?.into_iter();
+        let (preface, links) = blocks.next().zip(blocks.next()).ok_or_else(unreadable)?;
+        let current = |set: Bytes, sizes| set.widened(sizes).ok_or_else(unreadable);
+        let preface = current(preface, Preface::SIZES)?;
+        let preface = Preface::read(preface.get()).ok_or_else(unreadable)?;
+        let start = Some(preface.text.at(preface.starts.at(0))).filter(|start| !start.is_empty());
+        let modules = blocks.map(|code| Module::new(Home::File(current(code, Code::SIZES)?)));
+        let package =
+            Self { modules: modules.collect::<Result<_, _>>()?, start: start.map(Into::into) };
+        let links = (!links.get().is_empty()).then(|| current(links, Links::SIZES));
+        Ok((package, links.transpose()?))
     }
 
     pub(crate) fn write(&self, links: &[u8]) -> Vec<u8> {
-        let start = self.start.as_deref().unwrap_or_default().as_bytes();
+        let mut preface = PrefaceBuilder::default();
+        let start = preface.add_text(self.start.as_deref().unwrap_or_default());
+        preface.starts.push(start);
         let codes = self.modules.iter().map(Module::code);
-        let lengths =
-            [start.len(), links.len()].into_iter().chain(codes.clone().map(Code::byte_len));
+        let lengths = [preface.view().byte_len(), links.len()]
+            .into_iter()
+            .chain(codes.clone().map(Code::byte_len));
         let mut file = COMPILED.begin(lengths.map(|len| size_of::<u32>() + len).sum());
-        put_block(&mut file, start);
-        put_block(&mut file, links);
-        for code in codes {
-            file.extend((code.byte_len() as u32).to_le_bytes());
-            code.write(&mut file);
-        }
+        put_block(&mut file, |out| preface.view().write(out));
+        put_block(&mut file, |out| out.extend_from_slice(links));
+        codes.for_each(|code| put_block(&mut file, |out| code.write(out)));
         COMPILED.seal(file)
     }
 }
 
 pub(crate) fn unreadable() -> Error {
-    COMPILED.damaged("its tables cannot be read")
+    COMPILED.unreadable()
 }
 
 /// A package that is loaded after the game, and may change it.

@@ -1,126 +1,17 @@
-//! Sets of tables: reading them in place, and writing them.
+//! The tables of each kind of file.
 
-use std::ops::{Deref, Range};
+use std::ops::Range;
 
-use bytemuck::Pod;
-
+use super::sets::{Pool, Table, table_set, tables_in, write_set};
 use super::*;
 use crate::error::Location;
 
-/// Records, read in place.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Table<'a, T>(&'a [T]);
-
-impl<'a, T: Pod> Table<'a, T> {
-    /// A record, or a zeroed one past the end.
-    #[inline]
-    pub fn at(self, index: u32) -> T {
-        self.0.get(index as usize).copied().unwrap_or_else(T::zeroed)
+table_set! {
+    /// What a compiled file says of itself.
+    Preface, PrefaceBuilder {
+        /// One, which may be empty: the place where a talk starts by default.
+        starts: Run,
     }
-
-    #[inline]
-    pub fn run(self, run: Run) -> &'a [T] {
-        self.0.get(run.range()).unwrap_or_default()
-    }
-
-    pub fn all(self) -> &'a [T] {
-        self.0
-    }
-}
-
-impl<T> Deref for Table<'_, T> {
-    type Target = [T];
-
-    fn deref(&self) -> &[T] {
-        self.0
-    }
-}
-
-/// All of a set's text, end to end.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Pool<'a>(&'a str);
-
-impl<'a> Pool<'a> {
-    #[inline]
-    pub fn at(self, run: Run) -> &'a str {
-        self.0.get(run.range()).unwrap_or_default()
-    }
-}
-
-/// Takes a length and that many bytes off the front.
-pub(crate) fn take_block<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
-    let (len, rest) = bytes.split_first_chunk()?;
-    let (block, rest) = rest.split_at_checked(u32::from_le_bytes(*len) as usize)?;
-    *bytes = rest;
-    Some(block)
-}
-
-pub(crate) fn put_block(out: &mut Vec<u8>, block: &[u8]) {
-    out.extend_from_slice(&(block.len() as u32).to_le_bytes());
-    out.extend_from_slice(block);
-}
-
-macro_rules! table_set {
-    ($(#[$doc:meta])* $name:ident, $builder:ident { $($(#[$note:meta])* $field:ident: $ty:ty,)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Default)]
-        pub struct $name<'a> {
-            $($(#[$note])* pub $field: Table<'a, $ty>,)*
-            pub text: Pool<'a>,
-        }
-
-        impl<'a> $name<'a> {
-            const TABLES: usize = [$(stringify!($field),)* "text"].len();
-
-            /// The tables' lengths come first, so that opening a set touches little of its memory.
-            pub(crate) fn read(bytes: &'a [u8]) -> Option<Self> {
-                let (lengths, mut rest) = bytes.split_at_checked(Self::TABLES * size_of::<u32>())?;
-                let mut lengths = lengths.as_chunks().0.iter();
-                let mut next = || rest.split_off(..u32::from_le_bytes(*lengths.next()?) as usize);
-                Some(Self {
-                    $($field: Table(bytemuck::try_cast_slice(next()?).ok()?),)*
-                    text: Pool(simdutf8::basic::from_utf8(next()?).ok()?),
-                })
-            }
-
-            pub(crate) fn write(&self, out: &mut Vec<u8>) {
-                out.extend(self.tables().flat_map(|table| (table.len() as u32).to_le_bytes()));
-                self.tables().for_each(|table| out.extend_from_slice(table));
-            }
-
-            pub(crate) fn byte_len(&self) -> usize {
-                self.tables().map(|table| size_of::<u32>() + table.len()).sum()
-            }
-
-            fn tables(&self) -> impl Iterator<Item = &'a [u8]> + use<'a> {
-                [$(bytemuck::cast_slice(self.$field.0),)* self.text.0.as_bytes()].into_iter()
-            }
-        }
-
-        #[doc = concat!("The tables of [`", stringify!($name), "`], while they are being written.")]
-        #[derive(Clone, Debug, Default)]
-        pub struct $builder {
-            $(pub $field: Vec<$ty>,)*
-            pub text: String,
-        }
-
-        impl $builder {
-            pub fn add_text(&mut self, text: &str) -> Run {
-                let start = self.text.len();
-                self.text.push_str(text);
-                Run::new(start, self.text.len())
-            }
-
-            pub fn view(&self) -> $name<'_> {
-                $name { $($field: Table(&self.$field),)* text: Pool(&self.text) }
-            }
-
-            pub fn shrink_to_fit(&mut self) {
-                $(self.$field.shrink_to_fit();)*
-                self.text.shrink_to_fit();
-            }
-        }
-    };
 }
 
 table_set! {
@@ -160,6 +51,13 @@ table_set! {
         globals: Declared,
         /// The `global`s, then the `var`s of each instance.
         variables: Declared,
+    }
+}
+
+table_set! {
+    /// The players whom a language file serves.
+    Audience, AudienceBuilder {
+        tags: ServedTag,
     }
 }
 
@@ -317,12 +215,5 @@ impl CodeBuilder {
         let mut varint = [0; 5];
         let step = line.wrapping_sub(previous) as i32;
         self.lines.extend_from_slice(postcard::to_slice(&step, &mut varint).unwrap_or_default());
-    }
-}
-
-table_set! {
-    /// The players whom a language file serves.
-    Audience, AudienceBuilder {
-        tags: ServedTag,
     }
 }

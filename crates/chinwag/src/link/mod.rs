@@ -15,7 +15,8 @@ mod overrides;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::{Error, Issue, IssueKind, Location, refuse};
-use crate::format::module::{Bytes, Mod, Module, Package, unreadable};
+use crate::format::module::{Mod, Module, Package, unreadable};
+use crate::format::sets::Bytes;
 use crate::format::*;
 use crate::order;
 use crate::view::Linked;

@@ -2,7 +2,7 @@
 
 use super::played::Played;
 use super::schema::{Contents, Record};
-use crate::format::take_block;
+use crate::format::sets::{put_block, take_block};
 
 /// Enough for nearly any save, so that its buffer need not grow.
 pub(super) fn likely_len(contents: &Contents) -> usize {
@@ -18,11 +18,7 @@ pub(super) fn encode(contents: &Contents, bytes: Vec<u8>) -> Vec<u8> {
     let mut bytes = postcard::serialize_with_flavor(contents, Append(bytes))
         .expect("every length is known, and a vector has room");
     for list in contents.world.iter().flat_map(|record| [&record.seen, &record.spent]) {
-        bytes.extend(0u32.to_le_bytes());
-        let start = bytes.len();
-        list.pack(&mut bytes);
-        let len = (bytes.len() - start) as u32;
-        bytes[start - size_of::<u32>()..start].copy_from_slice(&len.to_le_bytes());
+        put_block(&mut bytes, |out| list.pack(out));
     }
     bytes
 }

@@ -4,8 +4,9 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::schema::Contents;
-use super::{SAVE, Save};
+use super::{Held, Save};
 use crate::Error;
+use crate::format::envelope::{FORMAT, SAVE};
 use crate::format::fingerprint;
 
 const VERSION_KEY: &str = "chinwag_save";
@@ -14,10 +15,10 @@ const CHECKSUM_KEY: &str = "checksum";
 impl Save<'_> {
     /// The readable form. To edit one by hand, delete its `checksum`.
     pub fn to_json(&self) -> String {
-        let mut json = serde_json::to_value(&self.0).expect("every key is text");
+        let mut json = serde_json::to_value(self.contents()).expect("every key is text");
         drop_empty_fields(&mut json);
         json[CHECKSUM_KEY] = checksum(&mut json).into();
-        json[VERSION_KEY] = SAVE.version.into();
+        json[VERSION_KEY] = FORMAT.into();
         format!("{json:#}\n")
     }
 
@@ -27,15 +28,18 @@ impl Save<'_> {
             .map_err(|cause| SAVE.damaged(cause))?;
         let mut take = |key| json.as_object_mut()?.remove(key);
         let version = take(VERSION_KEY).and_then(|version| version.as_u64());
-        SAVE.check_version(
-            version.ok_or_else(|| Error::Damaged("this is not a Chinwag save".into()))?,
-        )?;
+        let format = version.ok_or_else(|| Error::Damaged("this is not a Chinwag save".into()))?;
+        // It needs no revision, since a field that is not known here is refused by its name.
+        SAVE.check_version(format, 0)?;
         if take(CHECKSUM_KEY).is_some_and(|stated| stated != checksum(&mut json)) {
             return Err(
                 SAVE.damaged("its checksum does not match (if you edited it, delete `checksum`)")
             );
         }
-        Contents::deserialize(json).map(Save).map_err(|cause| SAVE.damaged(cause))
+        <Contents as Deserialize>::deserialize(json)
+            .map(Held::Read)
+            .map(Save)
+            .map_err(|cause| SAVE.damaged(cause))
     }
 }
 

@@ -3,6 +3,7 @@
 mod anchor;
 mod capture;
 mod compact;
+mod growable;
 #[cfg(feature = "json")]
 mod json;
 mod played;
@@ -11,6 +12,8 @@ mod reopen;
 mod restore;
 mod resume;
 mod schema;
+
+use std::borrow::Cow;
 
 use crate::format::envelope::SAVE;
 use crate::state::Dice;
@@ -22,7 +25,14 @@ use schema::Contents;
 /// Loaded into the same story, play goes on exactly as it would have. Loaded into an edited one,
 /// it resumes at the same statement or the first that followed it, and repeats no effect.
 #[derive(Clone, Debug)]
-pub struct Save<'a>(Contents<'a>);
+pub struct Save<'a>(Held<'a>);
+
+#[derive(Clone, Debug)]
+enum Held<'a> {
+    Read(Contents<'a>),
+    /// The bytes that an old save has become. Contents borrow from theirs, so cannot be kept here.
+    Upgraded(Vec<u8>),
+}
 
 /// What a save becomes in a story.
 #[derive(Debug)]
@@ -47,32 +57,43 @@ impl<'a> Save<'a> {
             talk.check_world(world)?;
             Ok(capture::talk(world, name, &talk.cursor))
         });
-        Ok(Self(Contents {
+        Ok(Self(Held::Read(Contents {
             dice: [(world.state.dice.0 >> 32) as u32, world.state.dice.0 as u32],
             world: capture::world(world),
             talks: talks.collect::<Result<_, _>>()?,
-        }))
+        })))
+    }
+
+    fn contents(&self) -> Cow<'_, Contents<'_>> {
+        match &self.0 {
+            Held::Read(contents) => Cow::Borrowed(contents),
+            Held::Upgraded(bytes) => Cow::Owned(compact::decode(bytes).unwrap_or_default()),
+        }
     }
 
     /// The compact form, with a version and a checksum.
     pub fn to_bytes(&self) -> Vec<u8> {
-        SAVE.seal(compact::encode(&self.0, SAVE.begin(compact::likely_len(&self.0))))
+        let contents = self.contents();
+        SAVE.seal(compact::encode(&contents, SAVE.begin(compact::likely_len(&contents))))
     }
 
     /// Reads the compact form, after checking that it is whole.
     pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, Error> {
-        let contents = compact::decode(SAVE.open(bytes)?);
-        contents.map(Self).ok_or_else(|| SAVE.damaged("its contents cannot be read"))
+        let held = match SAVE.open(bytes)? {
+            Cow::Borrowed(bytes) => compact::decode(bytes).map(Held::Read),
+            Cow::Owned(bytes) => compact::decode(&bytes).is_some().then_some(Held::Upgraded(bytes)),
+        };
+        held.map(Self).ok_or_else(|| SAVE.unreadable())
     }
 
     /// Makes a new world and talks in a story, which may have been edited since.
     /// They are in the language of that story, whichever the save was made in.
     pub fn load(&self, story: &Story) -> Loaded {
-        let mut world = World::new(story, 0);
-        world.state.dice = Dice(u64::from(self.0.dice[0]) << 32 | u64::from(self.0.dice[1]));
+        let (mut world, contents) = (World::new(story, 0), self.contents());
+        world.state.dice = Dice(u64::from(contents.dice[0]) << 32 | u64::from(contents.dice[1]));
         let mut notes = Vec::new();
         let mut restorer = restore::Restorer { story: story.linked(), notes: &mut notes };
-        let unknown = restorer.world(&self.0.world, &mut world.state);
+        let unknown = restorer.world(&contents.world, &mut world.state);
         world.kept = (!unknown.is_empty()).then(|| {
             compact::encode(&Contents { world: unknown, ..Contents::default() }, Vec::new()).into()
         });
@@ -82,7 +103,7 @@ impl<'a> Save<'a> {
             talk.retell(&world);
             (saved.name.clone(), talk)
         };
-        let talks = self.0.talks.iter().map(talk).collect();
+        let talks = contents.talks.iter().map(talk).collect();
         Loaded { world, talks, notes }
     }
 }

@@ -1,4 +1,6 @@
 //! What a save holds. Everything is known by name or id, never by index.
+//!
+//! Add a field or a variant only at the end. A save from before that has the field's default.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -7,6 +9,7 @@ use std::marker::PhantomData;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::growable::growable;
 use super::played::Played;
 use crate::format::ids::Ids;
 use crate::state::{Mark, Phase};
@@ -22,44 +25,42 @@ impl<'a, T: Into<Cow<'a, str>>> From<T> for Name<'a> {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct Contents<'a> {
-    /// In halves, because JSON numbers hold 53 bits.
-    pub dice: [u32; 2],
-    #[serde(borrow)]
-    pub world: Vec<Record<'a>>,
-    #[serde(borrow)]
-    pub talks: Vec<SavedTalk<'a>>,
-}
+growable! {
+    Contents {
+        /// In halves, because JSON numbers hold 53 bits.
+        dice: [u32; 2],
+        #[serde(borrow)]
+        world: Vec<Record<'a>>,
+        #[serde(borrow)]
+        talks: Vec<SavedTalk<'a>>,
+    }
 
-/// The state of one instance, as one keeper has it.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct Record<'a> {
-    #[serde(borrow)]
-    pub npc: Option<Name<'a>>,
-    #[serde(borrow)]
-    pub player: Option<Name<'a>>,
-    /// Absent for the globals.
-    #[serde(borrow)]
-    pub module: Option<Name<'a>>,
-    #[serde(borrow)]
-    pub variables: Pairs<'a, Saved<'a>>,
-    /// Statements that have run, apart from those in `spent`.
-    #[serde(borrow)]
-    pub seen: Played<'a>,
-    /// Statements with a plain `[once]` that have run.
-    #[serde(borrow)]
-    pub spent: Played<'a>,
-    /// Once-marks of the other kinds.
-    #[serde(borrow)]
-    pub marks: Ids<'a>,
-    /// The children that picks have taken, with their ranks.
-    #[serde(borrow)]
-    pub taken: Pairs<'a, u32>,
-    #[serde(borrow)]
-    pub visits: Pairs<'a, i64>,
+    /// The state of one instance, as one keeper has it.
+    Record {
+        #[serde(borrow)]
+        npc: Option<Name<'a>>,
+        #[serde(borrow)]
+        player: Option<Name<'a>>,
+        /// Absent for the globals.
+        #[serde(borrow)]
+        module: Option<Name<'a>>,
+        #[serde(borrow)]
+        variables: Pairs<'a, Saved<'a>>,
+        /// Statements that have run, apart from those in `spent`.
+        #[serde(borrow)]
+        seen: Played<'a>,
+        /// Statements with a plain `[once]` that have run.
+        #[serde(borrow)]
+        spent: Played<'a>,
+        /// Once-marks of the other kinds.
+        #[serde(borrow)]
+        marks: Ids<'a>,
+        /// The children that picks have taken, with their ranks.
+        #[serde(borrow)]
+        taken: Pairs<'a, u32>,
+        #[serde(borrow)]
+        visits: Pairs<'a, i64>,
+    }
 }
 
 impl Record<'_> {
@@ -70,80 +71,74 @@ impl Record<'_> {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct SavedTalk<'a> {
-    pub name: String,
-    pub npc: String,
-    pub player: String,
-    #[serde(borrow)]
-    pub memory: Vec<Record<'a>>,
-    /// The callers, then the statement that the talk is at.
-    #[serde(borrow)]
-    pub stack: Vec<Level<'a>>,
-    #[serde(borrow)]
-    pub shown: Vec<SavedEntry<'a>>,
-    /// The rest of the open menu, so that a new choice can be told from a hidden one.
-    pub hidden: Vec<String>,
-    pub speaker: Option<String>,
-    #[serde(borrow)]
-    pub questions: Vec<SavedCall<'a>>,
-    #[serde(borrow)]
-    pub command: Option<SavedCall<'a>>,
-    /// The modules whose `on end` is due, each with how many of its blocks have run.
-    pub entered: Vec<(String, u32)>,
-    pub outcome: Option<String>,
-}
+growable! {
+    SavedTalk {
+        name: String,
+        npc: String,
+        player: String,
+        #[serde(borrow)]
+        memory: Vec<Record<'a>>,
+        /// The callers, then the statement that the talk is at.
+        #[serde(borrow)]
+        stack: Vec<Level<'a>>,
+        #[serde(borrow)]
+        shown: Vec<SavedEntry<'a>>,
+        /// The rest of the open menu, so that a new choice can be told from a hidden one.
+        hidden: Vec<String>,
+        speaker: Option<String>,
+        #[serde(borrow)]
+        questions: Vec<SavedCall<'a>>,
+        #[serde(borrow)]
+        command: Option<SavedCall<'a>>,
+        /// The modules whose `on end` is due, each with how many of its blocks have run.
+        entered: Vec<(String, u32)>,
+        outcome: Option<String>,
+    }
 
-/// A position, with enough around it to find it again in an edited story.
-///
-/// Statements are named `instance@id`. Each `^` in front means "the menu, `pick` or `if` that
-/// holds this", for those have no lasting ids of their own.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct Level<'a> {
-    pub phase: Phase,
-    /// Names for the statement itself.
-    pub at: Vec<String>,
-    /// Whether its id was derived, and so may have passed to an identical statement.
-    pub unstamped: bool,
-    /// Names for what follows it, nearest first.
-    pub then: Vec<String>,
-    /// The lines and choices written just above it, nearest first.
-    pub above: Vec<String>,
-    /// For an `offer`, the section that it offered.
-    pub offered: Option<String>,
-    /// Which of its module's `on end` blocks the statement is in, counted from 1.
-    pub on_end: Option<u32>,
-    #[serde(borrow)]
-    pub parameters: Pairs<'a, Saved<'a>>,
-}
+    /// A position, with enough around it to find it again in an edited story.
+    ///
+    /// Statements are named `instance@id`. Each `^` in front means "the menu, `pick` or `if` that
+    /// holds this", for those have no lasting ids of their own.
+    Level {
+        phase: Phase,
+        /// Names for the statement itself.
+        at: Vec<String>,
+        /// Whether its id was derived, and so may have passed to an identical statement.
+        unstamped: bool,
+        /// Names for what follows it, nearest first.
+        then: Vec<String>,
+        /// The lines and choices written just above it, nearest first.
+        above: Vec<String>,
+        /// For an `offer`, the section that it offered.
+        offered: Option<String>,
+        /// Which of its module's `on end` blocks the statement is in, counted from 1.
+        on_end: Option<u32>,
+        #[serde(borrow)]
+        parameters: Pairs<'a, Saved<'a>>,
+    }
 
-/// A delivered line or choice, in the source language.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct SavedEntry<'a> {
-    pub statement: String,
-    pub offered_by: Vec<String>,
-    /// A fingerprint of the wording that gave `text`.
-    pub wording: u32,
-    pub text: String,
-    pub markup: Vec<Mark>,
-    /// What went into `text`, from which it can be shown in another language.
-    #[serde(borrow)]
-    pub values: Vec<(u32, Saved<'a>)>,
-    pub enabled: bool,
-    pub spoken: bool,
-}
+    /// A delivered line or choice, in the source language.
+    SavedEntry {
+        statement: String,
+        offered_by: Vec<String>,
+        /// A fingerprint of the wording that gave `text`.
+        wording: u32,
+        text: String,
+        markup: Vec<Mark>,
+        /// What went into `text`, from which it can be shown in another language.
+        #[serde(borrow)]
+        values: Vec<(u32, Saved<'a>)>,
+        enabled: bool,
+        spoken: bool,
+    }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct SavedCall<'a> {
-    pub name: String,
-    #[serde(borrow)]
-    pub args: Vec<Saved<'a>>,
-    #[serde(borrow)]
-    pub answer: Option<Saved<'a>>,
+    SavedCall {
+        name: String,
+        #[serde(borrow)]
+        args: Vec<Saved<'a>>,
+        #[serde(borrow)]
+        answer: Option<Saved<'a>>,
+    }
 }
 
 /// Declares a value that is bare in JSON and tagged in bytes.

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 
 use super::Linked;
+use crate::format::language_file::{Book, Language};
 use crate::format::*;
-use crate::language::{Book, Language};
 
 /// Where a node's translation lies.
 #[derive(Clone, Copy)]

@@ -8,7 +8,7 @@ records! {
     /// Nodes are in source order, so a node's first child follows it.
     Node {
         kind: u8,
-        flags: u8,
+        flags: u16,
         /// The length of plain text.
         len: u16,
         parent: u32,
@@ -102,20 +102,20 @@ pub const IMPORTED: u32 = 1 << 31;
 
 impl Node {
     /// The text is a run of parts.
-    pub const RICH: u8 = 1;
+    pub const RICH: u16 = 1;
     /// It has a condition or a once-mark.
-    pub const GUARDED: u8 = 2;
+    pub const GUARDED: u16 = 2;
     /// The world remembers that it was seen.
-    pub const TRACKED: u8 = 4;
-    pub const FALLBACK: u8 = 8;
+    pub const TRACKED: u16 = 4;
+    pub const FALLBACK: u16 = 8;
     /// It has no row of its own: a menu with no `menu` line, or the `->` at the end of a choice.
-    pub const IMPLIED: u8 = 16;
+    pub const IMPLIED: u16 = 16;
     /// It has no later sibling.
-    pub const LAST: u8 = 32;
+    pub const LAST: u16 = 32;
     /// It is a menu, `pick` or `if` whose id the writer gave.
-    pub const NAMED: u8 = 64;
+    pub const NAMED: u16 = 64;
     /// It is a jump or call whose target is an expression.
-    pub const COMPUTED: u8 = 128;
+    pub const COMPUTED: u16 = 128;
 
     pub(crate) const DAMAGED: Self =
         Self { kind: 0, flags: Self::LAST, len: 0, parent: NONE, end: 0, a: NONE, detail: 0 };
@@ -141,7 +141,7 @@ impl Node {
     }
 
     #[inline]
-    pub fn has(self, flag: u8) -> bool {
+    pub fn has(self, flag: u16) -> bool {
         self.flags & flag != 0
     }
 }

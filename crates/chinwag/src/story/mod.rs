@@ -1,12 +1,16 @@
 //! A linked story.
 
+mod language;
+
 use std::fmt;
 use std::sync::Arc;
 
+use language::Chosen;
+
 use crate::error::{Error, Issue};
 use crate::format::Links;
-use crate::format::module::{Bytes, Mod, Package, unreadable};
-use crate::language::Chosen;
+use crate::format::module::{Mod, Package, unreadable};
+use crate::format::sets::Bytes;
 use crate::link::{self, Joined};
 use crate::view::{Data, Linked, Role, Translation};
 
@@ -68,7 +72,7 @@ impl Story {
         Ok(Self(Arc::new(cell)))
     }
 
-    pub(crate) fn with(&self, chosen: Chosen) -> Self {
+    fn with(&self, chosen: Chosen) -> Self {
         Self::new(self.joined().clone(), Some(chosen)).expect("these tables have been read before")
     }
 
@@ -76,7 +80,7 @@ impl Story {
         &self.0.borrow_owner().joined
     }
 
-    pub(crate) fn chosen(&self) -> Option<&Chosen> {
+    fn chosen(&self) -> Option<&Chosen> {
         self.0.borrow_owner().chosen.as_ref()
     }
 
