@@ -88,7 +88,7 @@ impl Talk {
         Ok(())
     }
 
-    #[inline]
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     pub(crate) fn retell(&mut self, world: &World) {
         let story = self.story.linked();
         if story.translation.is_some() {
@@ -252,7 +252,7 @@ impl Talk {
     }
 
     /// The event that was delivered last, unless the host has acted on it.
-    #[inline]
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     pub(crate) fn event(&self) -> Option<Event<'_>> {
         let (story, Cursor { at, shown, questions, outcome, .. }) =
             (self.story.linked(), &self.cursor);

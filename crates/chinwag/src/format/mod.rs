@@ -9,6 +9,7 @@
 mod checksum;
 mod code;
 pub(crate) mod envelope;
+pub mod forms;
 pub(crate) mod ids;
 mod language;
 pub(crate) mod language_file;

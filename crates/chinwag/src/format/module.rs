@@ -13,6 +13,7 @@ use super::sets::{Bytes, put_block};
 use super::tables::{Preface, PrefaceBuilder};
 use super::{Code, CodeBuilder, Id, Links};
 use crate::error::Error;
+use crate::format::forms;
 
 /// Building a module's index of ids costs about as much as scanning for this many.
 const SEARCHES_WITHOUT_INDEX: u32 = 50;

@@ -4,6 +4,7 @@
 
 use std::borrow::Cow;
 
+use super::forms;
 use crate::order;
 
 const JOINT: &str = ", ";

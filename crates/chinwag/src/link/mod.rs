@@ -197,6 +197,7 @@ impl<'a> Linker<'a> {
     fn find_module(&self, user: u32, name: &str) -> Option<u32> {
         let exact =
             |name: &str| self.units.binary_search_by(|unit| unit.name.as_str().cmp(name)).ok();
+        let find = |name: &str| forms::find(name, exact);
         let own = mod_of(self.name(user)).and_then(|origin| find(&format!("{origin}:{name}")));
         own.or_else(|| find(name)).map(|module| module as u32)
     }

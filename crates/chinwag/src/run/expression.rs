@@ -23,7 +23,7 @@ impl<'r> Eval<'r, '_> {
         self.plain(value).map(|plain| is_true(&self.story.value(&plain)))
     }
 
-    #[inline]
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     pub fn value(&mut self, expr: Expr<'r>) -> Flow<Val> {
         match expr.leaf() {
             Some(Leaf::Constant(value)) => Ok(value),

@@ -39,7 +39,7 @@ impl<'r> Eval<'r, '_> {
         Ok(())
     }
 
-    #[inline]
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     pub fn gather_item(
         &mut self,
         item: At<'r>,
@@ -79,7 +79,7 @@ impl<'r> Eval<'r, '_> {
         self.add_choice(taken, menu, route, shown)
     }
 
-    #[inline]
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     fn add_choice(
         &mut self,
         taken: At<'r>,

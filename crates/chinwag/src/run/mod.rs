@@ -266,7 +266,7 @@ fn begins_with(value: Expr, place: Expr) -> bool {
 
 /// Most steps go from one plain line to the next, which needs nothing worked out and so no
 /// [`Runner`]. Returns whether this step was one; if not, it has gone as far as it could.
-#[inline]
+#[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
 pub(crate) fn step_plainly(story: &Linked, world: &mut State, talk: &mut Cursor) -> bool {
     if !matches!(talk.phase, Phase::Line | Phase::Block) {
         return false;

@@ -7,7 +7,7 @@ use crate::view::{At, Once, PickMode, Scope, Statement};
 
 impl<'r> Eval<'r, '_> {
     /// Whether a statement is there, unspent and allowed by its conditions.
-    #[inline]
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     pub fn passes(&mut self, statement: At<'r>, of_menu: Option<Once>) -> Flow<bool> {
         if statement.once_under(of_menu).is_some_and(|once| self.is_spent(statement, once)) {
             return Ok(false);

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use super::played::Played;
 use super::schema::*;
+use crate::format::forms;
 use crate::format::ids::Ids;
 use crate::order;
 use crate::state::{Memory, People, Slot, State};

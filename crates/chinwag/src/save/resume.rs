@@ -5,6 +5,7 @@ use super::schema::*;
 use super::{anchor, reopen};
 use crate::event::Call;
 use crate::format::Run;
+use crate::format::forms;
 use crate::run::{MAX_CALL_DEPTH, Runner, command_at};
 use crate::state::State;
 use crate::state::{Context, Cursor, Frame, Phase, Question};
@@ -100,7 +101,7 @@ impl<'r> Restorer<'r> {
         for (place, (name, ty)) in section.parameters().enumerate() {
             let pairs = &level.parameters.0;
             let renamed = pairs.get(place).filter(|it| section.parameters().all(|p| it.0.0 != p.0));
-            let saved = pairs.iter().find(|pair| pair.0.0 == name).or(renamed);
+            let saved = pairs.iter().find(|pair| forms::same(&pair.0.0, name)).or(renamed);
             let value = saved.and_then(|pair| self.value(&pair.1, ty).ok());
             cursor.context.locals.push(value.unwrap_or_else(|| Val::from_bits(ty.base(), 0)));
         }
@@ -145,7 +146,7 @@ impl<'r> Restorer<'r> {
         let Some((saved, returns)) = saved
             .command
             .as_ref()
-            .filter(|saved| saved.name == call.name())
+            .filter(|saved| forms::same(&saved.name, call.name()))
             .zip(call.answer_type())
         else {
             return false;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Memory, Slot};
+use crate::format::forms;
 use crate::order;
 use crate::value::Val;
 

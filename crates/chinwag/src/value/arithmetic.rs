@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::Value;
+use crate::format::forms;
 use crate::format::{BaseType, Binary, Function, tags};
 
 /// A value, or the cause of a fault.

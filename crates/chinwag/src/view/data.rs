@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::At;
+use crate::format::forms;
 use crate::format::{Code, Datum};
 use crate::value::Value;
 

@@ -133,9 +133,12 @@ impl<'a> Linked<'a> {
     /// The declaration of a speaker, if there is one.
     #[inline]
     pub fn character(&'a self, name: &str) -> Option<Declared<'a>> {
-        let characters = &self.links.globals[self.first_character..];
-        let found = characters.binary_search_by(|&other| self.declared(other).name().cmp(name));
-        Some(self.declared(characters[found.ok()?]))
+        let characters =
+            Some(&self.links.globals[self.first_character..]).filter(|it| !it.is_empty())?;
+        let found = forms::find(name, |name| {
+            characters.binary_search_by(|&other| self.declared(other).name().cmp(name)).ok()
+        });
+        Some(self.declared(characters[found?]))
     }
 
     /// What a speaker is called on screen.
@@ -197,9 +200,11 @@ impl<'a> Linked<'a> {
                 let wanted = || "the name of a section that has no parameters".into();
                 return section.map(Val::Section).ok_or_else(wanted);
             }
-            Type::Enum(name) if self.variants(name).any(|it| it == text) => Some(value.clone()),
             Type::Enum(name) => {
-                return Err(format!("one of {}", Vec::from_iter(self.variants(name)).join(", ")));
+                let variant = self.variants(name).find(|variant| forms::same(variant, text));
+                let wanted =
+                    || format!("one of {}", Vec::from_iter(self.variants(name)).join(", "));
+                return variant.map(Val::text).ok_or_else(wanted);
             }
             Type::Nothing | Type::Unknown => None,
         };

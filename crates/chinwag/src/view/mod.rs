@@ -67,5 +67,6 @@ pub use tree::{At, Children};
 pub use types::{Signature, Type};
 
 pub use crate::format::{
-    BaseType, Binary, Function, Once, PickMode, Pos, Role, Scope, SymbolKind, fingerprint, tags,
+    BaseType, Binary, Function, Once, PickMode, Pos, Role, Scope, SymbolKind, fingerprint, forms,
+    language_tag, tags,
 };

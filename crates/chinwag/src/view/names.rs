@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::renames::Among;
 use super::{At, Declared, Linked, Source};
 use crate::error::{Error, refuse};
-use crate::format::{Binding, Pos, Role, SymbolKind};
+use crate::format::{Binding, Pos, Role, SymbolKind, forms};
 
 impl<'a> Linked<'a> {
     /// A statement as `instance@id`.
@@ -34,9 +34,10 @@ impl<'a> Linked<'a> {
     }
 
     pub(super) fn find_module_named(&self, name: &str) -> Option<u32> {
-        let found =
-            self.links.members.binary_search_by(|member| self.links.text.at(member.name).cmp(name));
-        found.ok().map(|module| module as u32)
+        let found = forms::find(name, |name| {
+            self.links.members.binary_search_by(|it| self.links.text.at(it.name).cmp(name)).ok()
+        });
+        found.map(|module| module as u32)
     }
 
     fn find_renamed_module(&'a self, name: &str) -> Option<u32> {
@@ -137,9 +138,13 @@ impl<'a> Linked<'a> {
     /// The number of something that is visible everywhere.
     pub fn find_global(&'a self, kind: SymbolKind, name: &str) -> Option<u32> {
         let key = |global: Declared<'a>| (global.kind(), global.name());
-        let found =
-            self.links.globals.binary_search_by(|&it| key(self.declared(it)).cmp(&(kind, name)));
-        found.ok().map(|global| global as u32)
+        let found = forms::find(name, |name| {
+            self.links
+                .globals
+                .binary_search_by(|&it| key(self.declared(it)).cmp(&(kind, name)))
+                .ok()
+        });
+        found.map(|global| global as u32)
     }
 
     /// The `var`s of an instance, or with no instance the `global`s.

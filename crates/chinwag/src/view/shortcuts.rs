@@ -4,7 +4,9 @@
 use std::ops::Range;
 
 use super::{At, Expr, Instance, Linked};
-use crate::format::{BaseType, Binary, BindingKind, Node, OpCode, Pos, Run, Scope, SymbolKind};
+use crate::format::{
+    BaseType, Binary, BindingKind, Node, OpCode, Pos, Run, Scope, SymbolKind, forms,
+};
 use crate::value::Val;
 
 /// An expression that needs nothing worked out.
@@ -149,7 +151,7 @@ impl<'s> Linked<'s> {
     pub(crate) fn held_datum(&'s self, speaker: &str, key: &str) -> Option<Val> {
         let character = self.character(speaker)?;
         let (code, data) = character.data().under;
-        let datum = data.iter().find(|datum| code.text.at(datum.key) == key)?;
+        let datum = data.iter().find(|datum| forms::same(code.text.at(datum.key), key))?;
         Some(Val::constant(character.instance.module(), datum.value))
     }
 }

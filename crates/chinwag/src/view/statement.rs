@@ -165,7 +165,7 @@ macro_rules! kind_tests {
 
 impl<'s> At<'s> {
     /// What it does.
-    #[inline]
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     pub fn statement(self) -> Statement<'s> {
         use NodeKind::*;
         let a = self.node.a;

@@ -3,7 +3,7 @@
 use super::{At, Data, Expr};
 use crate::format::{
     Access, BaseType, Binary, Blank, BlankOrigin, Code, Item, NONE, Node, OpCode, Part, PartKind,
-    Run, Table, plural_category,
+    Run, Table, forms, plural_category,
 };
 use crate::value::Value;
 
@@ -378,7 +378,7 @@ impl<'s> Form<'s> {
         let number = value.as_float();
         let find = |matches: &dyn Fn(&Value) -> bool| self.cases().find(|case| matches(&case.key));
         find(&|key| number.is_some() && key.as_float() == number)
-            .or_else(|| find(&|key| key.as_text() == Some(word)))
+            .or_else(|| find(&|key| key.as_text().is_some_and(|key| forms::same(key, word))))
             .or_else(|| find(&|key| key.as_text() == Some("other")))
     }
 }

@@ -100,7 +100,7 @@ impl<'s> At<'s> {
     }
 
     /// The first child, even if it has been removed.
-    #[inline]
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     pub fn first_child(self) -> Option<Self> {
         match self.splice {
             Some(splice) => self.try_go(splice.first_child),
@@ -108,7 +108,7 @@ impl<'s> At<'s> {
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     pub fn parent(self) -> Option<Self> {
         match self.splice {
             Some(splice) => self.try_go(splice.parent),
