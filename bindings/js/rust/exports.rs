@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use std::ffi::c_void;
 
 use chinwag::format::forms::{self, Form};
-use chinwag::linked::At;
+use chinwag::view::At;
 use chinwag::{Event, Line, Menu, Passage};
 use chinwag_c::{
     ChinwagAsk, ChinwagCall, ChinwagReply, ChinwagSession, ChinwagStatus, Name, guard, reading,

@@ -1,7 +1,7 @@
 //! Which module uses which, and what each overrides. It reads only compiled modules.
 
 use chinwag::format::{Code, IMPORTED, Import, NodeKind, OpCode, Pos, SymbolKind, Type};
-use chinwag::linked::Linked;
+use chinwag::view::Linked;
 use chinwag::{Location, Story, Value};
 use chinwag_syntax::quote;
 

@@ -215,3 +215,14 @@ fn hash_value(story: &Linked, value: &Val, out: &mut impl Hasher) {
         _ => (2u8, std::mem::discriminant(value), value.to_bits()).hash(out),
     }
 }
+
+impl World {
+    #[doc(hidden)]
+    pub fn peek_binding(
+        &self,
+        binding: crate::format::Binding,
+        talk: Option<&Talk>,
+    ) -> Option<Value<'static>> {
+        self.peek(self.story.linked().source(binding), talk)
+    }
+}

@@ -6,7 +6,7 @@ mod verify;
 use std::collections::{BTreeMap, HashMap};
 
 use chinwag::format::NodeKind;
-use chinwag::linked::At;
+use chinwag::view::At;
 use chinwag::{Location, Story};
 use chinwag_ide::graph::{Action, Node, StatementKind, View};
 use chinwag_ide::module_of;

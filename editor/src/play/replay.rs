@@ -2,7 +2,7 @@
 
 use std::vec::IntoIter;
 
-use chinwag::explore::Fate;
+use chinwag::explore::Decisions;
 use chinwag::{Call, Cast, Error, Value};
 use chinwag_playtest::typed::as_typed;
 use chinwag_verify::{Move, Opening};
@@ -17,7 +17,7 @@ struct Scripted {
     asked: Vec<Entry>,
 }
 
-impl Fate for Scripted {
+impl Decisions for Scripted {
     fn roll(&mut self, _most: u64) -> u64 {
         self.rolls.next().unwrap_or(0)
     }
@@ -43,7 +43,7 @@ impl Stage {
                 let mut talk = self.now.talk.take().ok_or_else(no_talk)?;
                 let (rolls, answers) = (rolls.into_iter(), answers.into_iter());
                 let mut fate = Scripted { rolls, answers, asked: Vec::new() };
-                let event = talk.next_fated(&mut self.now.world, &mut fate);
+                let event = talk.next_decided(&mut self.now.world, &mut fate);
                 self.transcript.append(&mut fate.asked);
                 self.now.tape = self.transcript.len();
                 let prompt =

@@ -3,7 +3,7 @@
 mod wording;
 
 use chinwag::format::{Node, NodeKind, Pos, Role, SymbolKind};
-use chinwag::linked::{At, Linked};
+use chinwag::view::{At, Linked};
 use serde::Serialize;
 
 /// The rows of a module, or of one of its uses.
@@ -34,10 +34,10 @@ pub fn listings<'s>(story: &'s Linked<'s>, root: u32) -> Vec<Listing<'s>> {
     while let Some(instance) = waiting.pop() {
         listings.push(Listing {
             name: story.instance_path(instance).into_owned(),
-            module: story.module_name(story.instance(instance).module),
+            module: story.module_name(story.instance_record(instance).module),
             rows: rows(story, instance),
         });
-        if story.instance(instance).plays_sections() {
+        if story.instance_record(instance).plays_sections() {
             let uses = story.code_of(instance).symbols_of(SymbolKind::Use);
             waiting.extend(uses.rev().map(|symbol| story.used_instance(instance, symbol)));
         }
@@ -68,7 +68,7 @@ fn row(at: At<'_>, depth: usize) -> Row<'_> {
     let (mut top, mut aliases) = (at.instance, Vec::new());
     while top.role() == Role::Used {
         aliases.push(story.code_of(top.parent).symbol_name(top.symbol));
-        top = story.instance(top.parent);
+        top = story.instance_record(top.parent);
     }
     aliases.reverse();
     let target = match at.kind() {

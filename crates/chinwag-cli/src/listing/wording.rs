@@ -1,7 +1,7 @@
 //! Enough of a compiled statement's words to recognise it. Markup and sums are left out.
 
 use chinwag::format::{NONE, Node, NodeKind, OpCode, PartKind, Run, Type};
-use chinwag::linked::At;
+use chinwag::view::At;
 
 const LEFT_OUT: &str = "…";
 

@@ -1,7 +1,7 @@
 //! Writes each instance's declarations and sections, and what is visible everywhere.
 
 use chinwag::format::{Declared, Pos, Role, SymbolKind, split_names};
-use chinwag::linked::At;
+use chinwag::view::At;
 use chinwag_syntax::{RowKind, Str, is_id, speaker_spelling};
 use rustc_hash::FxHashSet;
 
@@ -24,7 +24,7 @@ impl<'s> Flattener<'s> {
         };
         let sections = code.symbols_of(SymbolKind::Section);
         // A module with a required param is only ever asked for the phrase that a global begins as.
-        let plays = self.story.instance(instance).plays_sections();
+        let plays = self.story.instance_record(instance).plays_sections();
         let first = code.symbols_of(if plays { SymbolKind::Var } else { SymbolKind::Phrase }).start;
         for symbol in in_source_order(first..sections.start) {
             let declared = Declared { instance, symbol };
@@ -51,14 +51,14 @@ impl<'s> Flattener<'s> {
     }
 
     fn write_title(&mut self, instance: u32) -> Written {
-        let (story, own) = (self.story, self.story.instance(instance));
+        let (story, own) = (self.story, self.story.instance_record(instance));
         let (prefix, module) = (self.names.prefix(instance), story.module_name(own.module));
         if own.role() != Role::Used {
             self.write_row(0, &format!("// ---- {prefix}: the shared copy of {module} ----"));
             return Ok(());
         }
         let line = story.symbol(Declared { instance: own.parent, symbol: own.symbol }).line;
-        let place = story.location_in(story.instance(own.parent).module, line);
+        let place = story.location_in(story.instance_record(own.parent).module, line);
         self.write_row(0, &format!("// ---- {prefix}: {module}, as used at {place} ----"));
         if let Some(row) = self.page(own.parent)?.script.sites[own.symbol as usize].row {
             self.write_stray_comments(own.parent, row, 0);
@@ -96,7 +96,7 @@ impl<'s> Flattener<'s> {
 
     /// What a use passes for a param.
     fn passed_value(&mut self, param: Declared) -> Written<Option<String>> {
-        let used = self.story.instance(param.instance);
+        let used = self.story.instance_record(param.instance);
         if used.role() != Role::Used || self.story.symbol(param).kind() != SymbolKind::Param {
             return Ok(None);
         }

@@ -4,7 +4,7 @@
 //! stack of those that are due in `per talk` variables. Each of its own `on end` runs the top one.
 
 use chinwag::format::{Node, NodeKind, Pos};
-use chinwag::linked::At;
+use chinwag::view::At;
 
 use super::names::Space;
 use super::statements::never_runs;
@@ -14,7 +14,7 @@ impl<'s> Flattener<'s> {
     /// The flattened module itself is always entered, and first.
     fn notes_entry(&self, instance: u32) -> bool {
         instance != self.root
-            && self.story.instance(instance).plays_sections()
+            && self.story.instance_record(instance).plays_sections()
             && self.story.code_of(instance).on_ends().len() > 0
     }
 
@@ -74,7 +74,7 @@ impl<'s> Flattener<'s> {
         let mut endings = Vec::new();
         for &instance in &self.found.instances.items {
             let nodes = self.story.code_of(instance).on_ends();
-            if nodes.len() > 0 && self.story.instance(instance).plays_sections() {
+            if nodes.len() > 0 && self.story.instance_record(instance).plays_sections() {
                 let rows = self.page(instance)?.on_end_rows();
                 endings.extend(nodes.map(|node| self.story.at(Pos { instance, node })).zip(rows));
             }

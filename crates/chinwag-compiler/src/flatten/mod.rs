@@ -11,7 +11,7 @@ mod statements;
 
 use chinwag::Story;
 use chinwag::format::{Pos, Role};
-use chinwag::linked::{At, Linked};
+use chinwag::view::{At, Linked};
 use chinwag_syntax::{Diagnostic, Source};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -84,7 +84,7 @@ fn find_root(story: &Linked, name: &str) -> Written<u32> {
             .unwrap_or("`chinwag tree` lists them".into());
         return refuse(format!("the story has no module or use named `{name}`"), help);
     };
-    match story.instance(root).role() {
+    match story.instance_record(root).role() {
         Role::Shared | Role::Used => Ok(root),
         _ => refuse(
             format!("`{name}` only plays as part of another module"),
@@ -171,7 +171,7 @@ impl<'s> Flattener<'s> {
     }
 
     fn page(&self, instance: u32) -> Written<&'s Page<'s>> {
-        let module = self.story.instance(instance).module;
+        let module = self.story.instance_record(instance).module;
         match self.pages.get(module as usize) {
             Some(Some(page)) => Ok(page),
             _ => refuse(

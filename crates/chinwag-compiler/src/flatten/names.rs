@@ -1,7 +1,7 @@
 //! Gives everything in the flattened script a readable name that means nothing else there.
 
 use chinwag::format::{Declared, Pos, Role, SymbolKind, split_names};
-use chinwag::linked::Linked;
+use chinwag::view::Linked;
 use chinwag_syntax::{is_id, is_keyword, is_name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -103,7 +103,7 @@ impl<'s> Names<'s> {
         self.give(Key::Prefix(instance), Space::Prefix, |_| {
             let (mut words, mut current) = (Vec::new(), instance);
             while current != root && words.len() < MOST_ALIASES {
-                let own = story.instance(current);
+                let own = story.instance_record(current);
                 if own.role() == Role::Used {
                     words.push(story.code_of(own.parent).symbol_name(own.symbol));
                 } else {

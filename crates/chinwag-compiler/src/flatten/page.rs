@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use chinwag::format::{NONE, Node, NodeKind};
-use chinwag::linked::{At, Linked};
+use chinwag::view::{At, Linked};
 use chinwag_syntax::{Attribute, Row, RowKind, Span};
 use rustc_hash::FxHashMap;
 

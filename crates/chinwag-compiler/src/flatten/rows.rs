@@ -5,7 +5,7 @@ use std::ops::Range;
 use chinwag::format::{
     BindingKind, Declared, NodeKind, Once, OpCode, Pos, Role, Root, Scope, SymbolKind,
 };
-use chinwag::linked::At;
+use chinwag::view::At;
 use chinwag_syntax::{
     AttributeKind, BinaryOp, ExprId, ExprKind, Row, RowKind, Span, Speaker, guarded,
     guarded_choice, speaker_spelling,
@@ -27,7 +27,9 @@ impl<'s> Flattener<'s> {
                 Meaning::Import(import) => self.value_name(instance, import),
                 Meaning::Local => Some(self.names.local(page.source(span))),
                 Meaning::Speaker => {
-                    self.found.speakers.add((self.story.instance(instance).module, span.start));
+                    self.found
+                        .speakers
+                        .add((self.story.instance_record(instance).module, span.start));
                     None
                 }
                 Meaning::Asked(op) => {
@@ -55,10 +57,10 @@ impl<'s> Flattener<'s> {
     /// Absent for what is visible everywhere, which keeps its name.
     fn value_name(&mut self, instance: u32, index: u32) -> Option<String> {
         let (story, code) = (self.story, self.story.code_of(instance));
-        let (import, importer) = (code.imports.at(index), story.instance(instance));
+        let (import, importer) = (code.imports.at(index), story.instance_record(instance));
         let (kind, name) = (SymbolKind::from_byte(import.kind), code.text.at(import.name));
         // A patch has the variables of its module's shared copy.
-        let home_of = |instance| match story.instance(instance) {
+        let home_of = |instance| match story.instance_record(instance) {
             layer if layer.role() == Role::Layer => layer.module,
             _ => instance,
         };
@@ -162,7 +164,7 @@ impl<'s> Flattener<'s> {
         };
         // Each step leads to a user, or to another param of one module.
         for _ in 0..story.links.bindings.len() {
-            let binding = story.binding(story.instance(instance), import);
+            let binding = story.binding(story.instance_record(instance), import);
             let (code, is_param) =
                 (story.code_of(binding.a), binding.kind() == BindingKind::Constant);
             match code.ops.at(binding.b) {
@@ -240,8 +242,8 @@ impl<'s> Flattener<'s> {
     fn shared_mark(&mut self, at: At<'s>) -> Written<Option<String>> {
         let once = match at.kind() {
             NodeKind::Menu => None,
-            NodeKind::Choice => at.once().or(at.menu().and_then(At::once)),
-            _ => at.once(),
+            NodeKind::Choice => at.own_once().or(at.menu().and_then(At::own_once)),
+            _ => at.own_once(),
         };
         let Some(Once { scope: Scope::Game, when_shown }) = once else { return Ok(None) };
         let original = Pos { instance: at.identity().instance.module, ..at.identity().pos };

@@ -3,7 +3,7 @@
 use std::iter::successors;
 
 use chinwag::format::{Node, NodeKind, Pos, Role};
-use chinwag::linked::At;
+use chinwag::view::At;
 use chinwag_syntax::{Row, RowKind};
 
 use super::{Flattener, ShownIds, Written, refuse};

@@ -2,7 +2,7 @@
 
 use chinwag::Story;
 use chinwag::format::*;
-use chinwag::linked::Linked;
+use chinwag::view::Linked;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::HostUses;
@@ -49,13 +49,13 @@ impl<'a> Mentions<'a> {
 
         let starts = host.starts.iter().map(String::as_str).chain(story.default_start());
         for start in starts.filter_map(|name| linked.find_place(name).ok()) {
-            let spot = (linked.instance(start.instance).module, start.node);
+            let spot = (linked.instance_record(start.instance).module, start.node);
             mentions.add_landing(spot);
             mentions.named_roots.insert(root_of(linked, spot));
         }
         for name in &host.changes {
             let in_module = name.rsplit_once('.').and_then(|(path, name)| {
-                Some((linked.instance(linked.find_instance(path)?).module, name))
+                Some((linked.instance_record(linked.find_instance(path)?).module, name))
             });
             let in_only_module = (linked.module_count() == 1).then_some((0, name.as_str()));
             for named in [(NONE, name.as_str())].into_iter().chain(in_module).chain(in_only_module)
@@ -143,7 +143,7 @@ pub(super) struct Namer<'a, 'm> {
 impl<'a> Namer<'a, '_> {
     /// What an import is to the module's shared instance, which has the module's own number.
     fn binding(&self, import: u32) -> Binding {
-        self.linked.binding(self.linked.instance(self.module), import)
+        self.linked.binding(self.linked.instance_record(self.module), import)
     }
 
     pub fn module_named(&self, user: u32, name: &str) -> Option<u32> {
@@ -180,7 +180,7 @@ impl<'a> Namer<'a, '_> {
         }
         let binding = self.binding(target & !IMPORTED);
         if binding.kind() == BindingKind::Node {
-            return Some((self.linked.instance(binding.a).module, binding.b));
+            return Some((self.linked.instance_record(binding.a).module, binding.b));
         }
         let own = self.linked.code(self.module);
         let import = own.imports.at(target & !IMPORTED);

@@ -6,7 +6,7 @@ mod untranslatable;
 
 use chinwag::Story;
 use chinwag::format::{Code, NONE, Node, NodeKind, Pos, SymbolKind};
-use chinwag::linked::Linked;
+use chinwag::view::Linked;
 use chinwag_syntax::{Diagnostic, Place};
 
 use crate::Compiler;

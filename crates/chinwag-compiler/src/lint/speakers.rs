@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use chinwag::format::{NONE, NodeKind, OpCode, SymbolKind, forms};
-use chinwag::linked::Linked;
+use chinwag::view::Linked;
 use chinwag_syntax::{Diagnostic, closest};
 use rustc_hash::FxHashMap;
 

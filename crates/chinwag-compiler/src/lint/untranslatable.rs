@@ -5,7 +5,7 @@
 
 use chinwag::Story;
 use chinwag::format::*;
-use chinwag::linked::Linked;
+use chinwag::view::Linked;
 use chinwag_syntax::{Diagnostic, Place, Span, quote};
 use rustc_hash::{FxHashMap, FxHashSet};
 

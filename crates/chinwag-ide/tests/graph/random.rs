@@ -1,7 +1,7 @@
 //! Random gestures are refused, or do what they said and break nothing.
 
 use chinwag::format::NodeKind as Played;
-use chinwag::linked::At;
+use chinwag::view::At;
 use fastrand::Rng;
 
 use crate::support::*;

@@ -1,7 +1,7 @@
 //! The ways in which one speaker may have to read one text.
 
 use chinwag::format::{Op, OpCode, Part, PartKind, plural_category};
-use chinwag::linked::At;
+use chinwag::view::At;
 use chinwag::{Story, Value};
 
 use super::values::Holder;

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use std::path::{Component, Path};
 
 use chinwag::format::{NONE, NodeKind};
-use chinwag::linked::At;
+use chinwag::view::At;
 use chinwag::{Cast, Location, Story, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 

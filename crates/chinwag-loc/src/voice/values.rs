@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use chinwag::Value;
 use chinwag::format::{BindingKind, NONE, NodeKind, Op, OpCode, Pos, Type};
-use chinwag::linked::{At, Linked};
+use chinwag::view::{At, Linked};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::walk::Step;

@@ -1,7 +1,7 @@
 //! Every statement that can play, in the order of the scripts.
 
 use chinwag::format::{NodeKind, Pos, SymbolKind};
-use chinwag::linked::{At, Linked};
+use chinwag::view::{At, Linked};
 
 /// A statement, and the line or choice that leads up to it in its section.
 #[derive(Clone, Copy)]
@@ -14,7 +14,7 @@ pub struct Step<'s> {
 pub fn steps<'s>(story: &'s Linked<'s>) -> Vec<Step<'s>> {
     let (mut waiting, mut steps) = (Vec::from_iter((0..story.module_count()).rev()), Vec::new());
     while let Some(instance) = waiting.pop() {
-        if !story.instance(instance).plays_sections() {
+        if !story.instance_record(instance).plays_sections() {
             continue;
         }
         for root in story.roots(instance) {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use chinwag::Value;
 use chinwag::format::*;
-use chinwag::linked::At;
+use chinwag::view::At;
 
 use super::values::{Expr, Holder};
 

@@ -1,7 +1,7 @@
 //! What the game is taken to do: what it answers, and what it changes.
 
 use chinwag::format::*;
-use chinwag::linked::Linked;
+use chinwag::view::Linked;
 use chinwag::{Cast, Story, Value};
 
 use super::api::{Opening, Options};
@@ -85,7 +85,10 @@ pub(super) fn game_names_sections(story: &Story, options: &Options) -> bool {
         (SymbolKind::Extern..=SymbolKind::Command).contains(&linked.symbol(global).kind())
             && split_signature(linked.signature(global)).1 == Type::Section.word()
     };
-    let mut changed = options.changes.iter().filter_map(|it| world.binding(&it.variable).ok());
+    let mut changed = options
+        .changes
+        .iter()
+        .filter_map(|it| world.story().linked().binding_named(&it.variable).ok());
     linked.links.globals.iter().any(is_answered)
         || changed.any(|binding| Type::from_byte(binding.ty) == Type::Section)
 }

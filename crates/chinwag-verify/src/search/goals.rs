@@ -2,7 +2,7 @@
 
 use chinwag::Error;
 use chinwag::format::*;
-use chinwag::linked::Linked;
+use chinwag::view::Linked;
 
 use super::api::Question;
 use super::play::Goal;

@@ -32,7 +32,7 @@ use std::time::{Duration, Instant};
 
 use chinwag::explore::Bounds;
 use chinwag::format::Pos;
-use chinwag::linked::Linked;
+use chinwag::view::Linked;
 use chinwag::{Error, Story};
 use rustc_hash::FxHashSet;
 

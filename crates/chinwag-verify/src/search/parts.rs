@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use chinwag::format::{NodeKind, Pos, Scope};
-use chinwag::linked::{At, Linked};
+use chinwag::view::{At, Linked};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::reads::Cell;
@@ -98,9 +98,12 @@ pub(super) fn split(
                     .for_each(|other| groups.join(instances + variable as usize, other));
             }
             Cell::Spent(pos)
-                if story.at(pos).once().is_some_and(|once| once.scope == Scope::Game) =>
+                if story.at(pos).own_once().is_some_and(|once| once.scope == Scope::Game) =>
             {
-                groups.join(pos.instance as usize, story.instance(pos.instance).module as usize);
+                groups.join(
+                    pos.instance as usize,
+                    story.instance_record(pos.instance).module as usize,
+                );
             }
             _ => {}
         }

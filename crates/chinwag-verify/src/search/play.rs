@@ -3,9 +3,9 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use chinwag::explore::{Fate, Focus};
+use chinwag::explore::{Decisions, Focus};
 use chinwag::format::{Binding, NodeKind, Pos};
-use chinwag::linked::At;
+use chinwag::view::At;
 use chinwag::{Call, Error, Event, Location, Passage, Story, Talk, Value, World};
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use xxhash_rust::xxh3::xxh3_128;
@@ -185,7 +185,7 @@ fn hash_of(call: Call, with_args: bool) -> u64 {
     hasher.finish()
 }
 
-impl Fate for Director<'_> {
+impl Decisions for Director<'_> {
     fn roll(&mut self, most: u64) -> u64 {
         let tried = most.min(MAX_ROLLS);
         self.log.is_partial |= tried < most;
@@ -296,7 +296,7 @@ impl Rules {
         let (mut silence, mut circled) = (0, FxHashSet::default());
         while let Some(talk) = &mut play.talk {
             director.statements = 0;
-            let event = talk.next_fated(&mut play.world, director).map_err(|error| {
+            let event = talk.next_decided(&mut play.world, director).map_err(|error| {
                 director.log.record_next();
                 match error {
                     Error::Fault(fault) => {
@@ -373,7 +373,8 @@ impl Rules {
     pub fn check_conditions(&self, play: &Play, log: &mut Log) {
         for &(binding, wanted, goal) in &self.conditions {
             // One that faults does not hold.
-            let holds = play.world.peek(binding, play.talk.as_ref()) == Some(Value::Bool(true));
+            let holds =
+                play.world.peek_binding(binding, play.talk.as_ref()) == Some(Value::Bool(true));
             if holds == wanted {
                 log.reach(goal, condition_place(goal));
             }

@@ -2,7 +2,7 @@
 
 use chinwag::Value;
 use chinwag::format::*;
-use chinwag::linked::{At, Linked};
+use chinwag::view::{At, Linked};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Deeper than this, the runtime has faulted long since.
@@ -180,7 +180,7 @@ impl Reader {
     pub fn availability(&mut self, target: At) {
         let target = target.landing();
         if target.pos.is_some() && self.opened.insert((target.pos, NONE)) {
-            self.conditions(target, target.once());
+            self.conditions(target, target.own_once());
         }
     }
 

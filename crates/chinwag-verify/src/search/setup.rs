@@ -67,7 +67,7 @@ impl<'a> Search<'a> {
         let mut sampled: Vec<String> = inexact.map(|(name, _)| name.clone()).collect();
         let (mut changed, mut freely_changed) = (Vec::new(), Vec::new());
         for Change { variable: name, values } in &options.changes {
-            let binding = Some(world.binding(name)?).filter(|binding| {
+            let binding = Some(world.story().linked().binding_named(name)?).filter(|binding| {
                 matches!(binding.kind(), BindingKind::Cell | BindingKind::Stored)
             });
             let variable = binding

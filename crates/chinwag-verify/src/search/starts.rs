@@ -1,7 +1,7 @@
 //! Where the game is taken to start talks, and with whom, if the project does not say.
 
 use chinwag::format::*;
-use chinwag::linked::Linked;
+use chinwag::view::Linked;
 use chinwag::{Cast, Story, Talk, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -44,7 +44,7 @@ impl Starts {
 
 /// The modules at whose start another one enters, or that another uses and never enters.
 fn shared_modules(story: &Linked, survey: &Survey) -> FxHashSet<u32> {
-    let module = |instance: u32| story.instance(instance).module;
+    let module = |instance: u32| story.instance_record(instance).module;
     let author = |way: Pos| story.at(way).redirect().map_or(way, |it| it.pos).instance;
     let ways = survey.ways_in.iter().flat_map(|(&to, ways)| ways.iter().map(move |&it| (it, to)));
     let ways = ways.map(|(way, section)| (author(way), section));
@@ -106,7 +106,7 @@ impl Casting {
     fn openings(&self, at: &str) -> Vec<Opening> {
         let linked = self.world.story().linked();
         let Ok(talk) = Talk::start(&self.world, at, Cast::default()) else { return Vec::new() };
-        let module = linked.instance(talk.position().instance).module;
+        let module = linked.instance_record(talk.position().instance).module;
         let name = linked.module_name(module);
         let stem = name.rsplit(['/', ':']).next().unwrap_or(name).to_lowercase();
         let mut words = stem.split(|letter: char| !letter.is_alphanumeric());

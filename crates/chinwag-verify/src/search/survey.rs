@@ -2,7 +2,7 @@
 
 use chinwag::explore::{Bounds, Focus};
 use chinwag::format::*;
-use chinwag::linked::{At, Linked};
+use chinwag::view::{At, Linked};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::reads::{
@@ -33,8 +33,8 @@ pub(super) struct Survey {
 pub(super) fn once_of(statement: At) -> Option<Once> {
     match statement.kind() {
         NodeKind::Menu => None,
-        NodeKind::Choice => statement.once().or_else(|| statement.menu()?.once()),
-        _ => statement.once(),
+        NodeKind::Choice => statement.own_once().or_else(|| statement.menu()?.own_once()),
+        _ => statement.own_once(),
     }
 }
 

@@ -3,7 +3,7 @@
 
 use chinwag::Error;
 use chinwag::format::*;
-use chinwag::linked::Linked;
+use chinwag::view::Linked;
 use rustc_hash::FxHashSet;
 
 pub(super) fn check(story: &Linked) -> Result<(), Error> {
@@ -33,7 +33,7 @@ fn instances_fit(story: &Linked) -> bool {
     let (instances, modules) = (story.links.instances, story.module_count());
     let nodes: usize = instances.iter().map(|it| story.code(it.module).nodes.len()).sum();
     let totals = story.links.totals.at(0);
-    (0..modules).all(|module| story.instance(module).module == module)
+    (0..modules).all(|module| story.instance_record(module).module == module)
         && instances.iter().all(|instance| instance.module < modules)
         && totals.sections.max(totals.mark_words) as usize <= nodes
 }

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use chinwag::format::Pos;
-use chinwag::linked::At;
+use chinwag::view::At;
 use chinwag::{Event, Value};
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
@@ -248,7 +248,7 @@ impl Wanderer {
             };
             let feature = match play
                 .world
-                .peek(search.story.variable_binding(variable), play.talk.as_ref())
+                .peek_binding(search.story.variable_binding(variable), play.talk.as_ref())
             {
                 Some(Value::Int(value)) => {
                     let (low, high) = search.spans[variable as usize];

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use chinwag::format::{Pos, Role};
-use chinwag::linked::At;
+use chinwag::view::At;
 use chinwag::{Location, Story};
 use rustc_hash::FxHashSet;
 

@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
-use chinwag::explore::Fate;
+use chinwag::explore::Decisions;
 use chinwag::format::Pos;
-use chinwag::linked::At;
+use chinwag::view::At;
 use chinwag::{Call, Cast, Error, Event, Location, Save, Story, Talk, Value, World};
 
 use super::spelling::*;
@@ -138,7 +138,7 @@ impl Stage {
             Ok(talk.waiting())
         } else if let Some(rolls) = self.rolls.take() {
             let mut fate = Rigged { rolls: rolls.into(), host, rows: &mut out.rows, refusal: None };
-            let event = talk.next_fated(&mut self.world, &mut fate);
+            let event = talk.next_decided(&mut self.world, &mut fate);
             if !fate.rolls.is_empty() {
                 fate.refuse("the story no longer makes as many rolls as the `roll` row has".into());
             }
@@ -206,7 +206,7 @@ impl Rigged<'_, '_> {
     }
 }
 
-impl Fate for Rigged<'_, '_> {
+impl Decisions for Rigged<'_, '_> {
     fn roll(&mut self, most: u64) -> u64 {
         let roll = self.rolls.pop_front().unwrap_or(0);
         if roll > most {

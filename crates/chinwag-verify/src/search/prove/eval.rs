@@ -2,7 +2,7 @@
 
 use chinwag::Value;
 use chinwag::format::*;
-use chinwag::linked::At;
+use chinwag::view::At;
 
 use super::Prover;
 use super::values::{Known, Possible, Truth};
@@ -27,7 +27,7 @@ impl<'s> Prover<'s> {
     /// As a `pick` tests a jump's target, which leaves out the `once` of a choice's menu.
     pub(super) fn is_open(&mut self, target: At<'s>) -> Truth {
         let landing = target.landing();
-        self.passes_with(landing, once_of(landing).and(landing.once()))
+        self.passes_with(landing, once_of(landing).and(landing.own_once()))
     }
 
     fn passes_with(&mut self, statement: At<'s>, once: Option<Once>) -> Truth {
@@ -154,7 +154,7 @@ impl<'s> Prover<'s> {
     }
 
     pub(super) fn fit(&mut self, value: Possible, ty: Type) -> Possible {
-        let fit = |values: &[Value]| chinwag::explore::fit(values[0].clone().into_owned(), ty);
+        let fit = |values: &[Value]| ty.fit(values[0].clone().into_owned());
         match Possible::combine(std::slice::from_ref(&value), &mut self.may_fault, fit) {
             Some(fitted) => fitted,
             None if ty == Type::Any || ty == Type::Int && value.range().is_some() => value,

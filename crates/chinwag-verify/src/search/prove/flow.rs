@@ -2,7 +2,7 @@
 //! which way that goes it takes both.
 
 use chinwag::format::*;
-use chinwag::linked::At;
+use chinwag::view::At;
 
 use super::values::{Known, Possible, Truth};
 use super::ways::Leap;

@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use chinwag::explore::MAX_CALL_DEPTH;
 use chinwag::format::{NONE, NodeKind, Pos, Scope};
-use chinwag::linked::{At, Linked};
+use chinwag::view::{At, Linked};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Search;

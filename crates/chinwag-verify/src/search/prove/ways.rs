@@ -2,7 +2,7 @@
 //! calls; the prover has only the innermost, and for each call all those that may lie below it.
 
 use chinwag::format::{NodeKind, Pos};
-use chinwag::linked::At;
+use chinwag::view::At;
 use rustc_hash::FxHashSet;
 
 use super::{Fact, Point, Prover};

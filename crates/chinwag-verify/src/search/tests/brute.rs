@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hasher};
 
-use chinwag::explore::{Fate, Focus};
+use chinwag::explore::{Decisions, Focus};
 use chinwag::format::{NodeKind, OpCode, Pos};
 use chinwag::{Call, Cast, Event, Passage, Story, Talk, Value, World};
 
@@ -49,7 +49,7 @@ impl Script {
     }
 }
 
-impl Fate for Script {
+impl Decisions for Script {
     fn roll(&mut self, most: u64) -> u64 {
         self.decide(most + 1)
     }
@@ -76,7 +76,8 @@ fn everything(story: &Story) -> Focus {
         let nodes = (0..code.nodes.len() as u32).map(|node| linked.at(Pos { instance, node }));
         nodes.clone().for_each(|node| focus.add_marks(node));
         let asked = code.ops.iter().filter(|op| matches!(op.code(), OpCode::Seen | OpCode::Visits));
-        let spent = nodes.filter(|node| node.once().or_else(|| node.menu()?.once()).is_some());
+        let spent =
+            nodes.filter(|node| node.own_once().or_else(|| node.menu()?.own_once()).is_some());
         for node in asked.map(|op| scope.resolve(op.a)).chain(spent) {
             match node.kind() {
                 NodeKind::Section => focus.add_visits(node, 2),
@@ -166,7 +167,7 @@ fn is_trapped(edges: &[Edge], mut can_end: Vec<bool>, held: &BTreeMap<&str, u64>
 impl Truth {
     /// Returns false on a fault.
     fn play(&mut self, world: &mut World, talk: &mut Talk, script: &mut Script) -> bool {
-        match talk.next_fated(world, script) {
+        match talk.next_decided(world, script) {
             Ok(Some(Event::Line(line))) => self.see(&line),
             Ok(Some(Event::Menu(menu))) => menu.choices().for_each(|choice| self.see(&choice)),
             Ok(Some(Event::End(outcome))) => self.ends_well |= outcome == Some("well"),

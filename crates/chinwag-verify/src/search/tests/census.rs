@@ -24,7 +24,7 @@ impl Census {
         for (instance, own) in (0..).zip(linked.links.instances.iter()) {
             let code = linked.code(own.module);
             self.note("role", own.role());
-            self.note("role within", (own.role(), linked.instance(own.parent).role()));
+            self.note("role within", (own.role(), linked.instance_record(own.parent).role()));
             code.parts.iter().for_each(|part| self.note("part", part.kind()));
             for symbol in code.symbols.iter() {
                 self.note("symbol", symbol.kind());
@@ -42,10 +42,12 @@ impl Census {
                 let (kind, detail) = (at.kind(), at.detail());
                 self.note("node", kind);
                 at.parent().iter().for_each(|parent| self.note("within", (kind, parent.kind())));
-                at.once().iter().for_each(|once| self.note("once", (once.scope, once.when_shown)));
+                at.own_once()
+                    .iter()
+                    .for_each(|once| self.note("once", (once.scope, once.when_shown)));
                 let attributes = [
                     ("if", detail.condition != NONE),
-                    ("once", at.once().is_some()),
+                    ("once", at.own_once().is_some()),
                     ("needs", detail.operand != NONE),
                     ("say", detail.say != NONE),
                     ("priority", detail.priority != 0),

@@ -9,7 +9,7 @@ mod stories;
 
 use std::collections::{BTreeSet, VecDeque};
 
-use chinwag::explore::Fate;
+use chinwag::explore::Decisions;
 use chinwag::{Call, Cast, Event, Passage, Talk, Value, World};
 use chinwag_compiler::compile;
 
@@ -24,7 +24,7 @@ fn names_of(passage: &Passage) -> [(String, String); 2] {
 
 struct Recorded(VecDeque<u64>, VecDeque<Value<'static>>);
 
-impl Fate for Recorded {
+impl Decisions for Recorded {
     fn roll(&mut self, _: u64) -> u64 {
         self.0.pop_front().expect("the path has this roll")
     }
@@ -52,7 +52,7 @@ fn replay(story: &Story, path: &Path) -> (World, Result<Vec<(String, String)>, E
             (Move::Set { variable, value }, None) => world.set(&variable, value).unwrap(),
             (Move::Next { rolls, answers }, Some(talk)) => {
                 last = talk
-                    .next_fated(&mut world, &mut Recorded(rolls.into(), answers.into()))
+                    .next_decided(&mut world, &mut Recorded(rolls.into(), answers.into()))
                     .map(|event| match event {
                         Some(Event::Line(line)) => names_of(&line).into(),
                         Some(Event::Menu(menu)) => {
