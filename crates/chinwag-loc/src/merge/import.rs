@@ -11,6 +11,8 @@ use super::{carried_over, prune_retired};
 use crate::revision::source_print;
 use crate::{Catalogue, Entry, Template};
 
+const TO_FINISH: &str = "once it is ready, mark it as `translated`, and import it again";
+
 /// Whose translation is played, where both have changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
@@ -123,7 +125,7 @@ impl Import {
             (Verdict::Draft, _) => {
                 own.remark(DRAFT, theirs);
                 stays("this one is marked as a draft")
-                    .with_help("it is kept in the remarks; mark it as done, and import it again")
+                    .with_help(format!("it is kept in the remarks; {TO_FINISH}"))
             }
             (Verdict::Outdated, _) => {
                 own.remark(EARLIER, theirs);
@@ -209,7 +211,7 @@ fn not_played(row: &Entry, made_for: MadeFor) -> Diagnostic {
         .with_help("export again; if the translation fits, clear its status and import that"),
         MadeFor::Present => {
             warning(format!("`{}` is marked as a draft, so it will not be played", row.key))
-                .with_help("mark it as done, and import it again")
+                .with_help(TO_FINISH)
         }
     }
 }

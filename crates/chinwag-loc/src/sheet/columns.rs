@@ -13,36 +13,10 @@ pub const MOST_ROWS: usize = 2_000_000;
 pub const MOST_COLUMNS: usize = 256;
 const REVIEW: &str = "review";
 const REMOVED: &str = "removed";
-/// How the statuses begin by which people and tools mark unfinished work, in letters alone.
-const DRAFTS: [&str; 27] = [
-    "draft",
-    "fuzzy",
-    "needs",
-    "notdone",
-    "notready",
-    "nottranslated",
-    "unfinished",
-    "untranslated",
-    "unconfirmed",
-    "incomplete",
-    "initial",
-    "inprogress",
-    "inreview",
-    "pending",
-    "wip",
-    "todo",
-    "toreview",
-    "tocheck",
-    "tobe",
-    "forreview",
-    "awaiting",
-    "waiting",
-    "rejected",
-    "machine",
-    "mt",
-    "suggest",
-    "outdated",
-];
+/// The statuses of work that is ready, in letters alone. People have countless words for unfinished
+/// work, in every language, so any other status counts as one of those.
+const READY: &str = "translated done ok okay yes ready finished complete completed final approved \
+    accepted confirmed reviewed checked proofread verified signedoff fixed corrected edited updated";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Column {
@@ -197,7 +171,7 @@ impl Header {
             (title.unwrap_or_else(|| format!("column {}", at + 1)), cell.text.clone())
         };
         let is_removed = status == REMOVED;
-        let needs_approval = is_draft(&status) || is_removed && old_source.is_some();
+        let needs_approval = is_draft(text(Column::Status)) || is_removed && old_source.is_some();
         let mut entry = Entry {
             key: text(Column::Id).trim().into(),
             source: text(Column::Source).into(),
@@ -237,7 +211,9 @@ fn letters(text: &str) -> String {
 }
 
 fn is_draft(status: &str) -> bool {
-    [REVIEW, "check"].contains(&status) || DRAFTS.iter().any(|start| status.starts_with(start))
+    let exported = ["", REMOVED, Status::Missing.name(), Status::Stale.name()];
+    let word = letters(status);
+    status.contains('?') || !READY.split(' ').chain(exported).any(|it| it == word)
 }
 
 fn column_titled(title: &str) -> Option<Column> {

@@ -80,6 +80,7 @@ fn the_statuses_of_a_sheet() {
     assert!(["", "missing", "translated", "OK", "done", "Reviewed"].into_iter().all(is_live));
     let drafts = ["review", "DRAFT", "Needs work", "needs-review", "in progress", "To do", "MT"];
     assert!(!drafts.into_iter().any(is_live));
+    assert!(!["not reviewed", "Entwurf", "下書き", "?", "OK?"].into_iter().any(is_live));
 }
 
 #[test]
