@@ -43,7 +43,13 @@ pub fn half_width(c: char) -> Option<char> {
 /// `before` it. The slashes of an address or a path do not.
 pub fn opens_comment(before: &str, rest: &str) -> bool {
     let word = || before.chars().rev().take(LONGEST_ADDRESS).take_while(|&c| !scan::is_blank(c));
+    // `Duck./* later */`
+    let follows_sentence = || {
+        let after = rest.trim_start_matches(['/', '*']).chars().next();
+        before.ends_with(['.', '!', '?']) && after.is_none_or(scan::is_blank)
+    };
     match rest.as_bytes() {
+        [b'/', b'/' | b'*', ..] if follows_sentence() => true,
         [b'/', b'/', b'/', ..] => word().next().is_none(),
         [b'/', b'/', ..] => !before.ends_with(':') && word().all(|c| c != '/'),
         [b'/', b'*', ..] => word().next().is_none(),

@@ -34,6 +34,9 @@ fn a_comment_in_text_is_refused() {
         "phrase p: a rope // or a chain",
         "use a\n  reword @b: Duck. // why",
         "Ida: Duck. /* later */",
+        "Ida: Duck./* later */",
+        "Ida: Duck!/// softly",
+        "Ida: Duck and/or run.// later",
         "Ida: Duck. <!-- later -->",
     ];
     refuses(&rows, "a comment cannot follow text");
