@@ -18,9 +18,11 @@ pub struct Member {
 impl Member {
     /// `None` for any other path, and for a script that the project skips because it is hidden.
     pub fn of(script: &Path) -> Option<Self> {
-        if !has_extension(script, SCRIPT) || !script.is_file() {
-            return None;
-        }
+        (has_extension(script, SCRIPT) && script.is_file()).then(|| Self::at(script))?
+    }
+
+    /// What a script at this path would be, whether or not there is one yet.
+    pub fn at(script: &Path) -> Option<Self> {
         // A project may link to a folder outside it, and a link outside may lead into a project.
         let as_given = std::path::absolute(script).ok()?;
         let real = identity(as_given.parent()?).join(script.file_name()?);

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use chinwag::Story;
 use chinwag_compiler::{Compiler, Input};
 use chinwag_project::files::{Target, identity, path_within};
-use chinwag_project::{Reader, SCRIPT, SETTINGS_FILE, statements_in, table_of_talks};
+use chinwag_project::{Member, Reader, SCRIPT, SETTINGS_FILE, statements_in, table_of_talks};
 use chinwag_syntax::{Diagnostic, quote};
 use chinwag_verify::talks_at;
 
@@ -78,33 +78,36 @@ pub fn run(args: Args) -> Result<(), Failure> {
     })
 }
 
-/// Puts the talks in the settings. A folder that has settings or scripts of its own has talks that
-/// are not known here, so it gets a warning instead.
+/// Puts the talks in the settings. A folder that has settings or scripts of its own, or lies within
+/// a project, has talks that are not known here, so it gets a warning instead.
 fn add_talks(
     talks: &[String],
     story: &Story,
     folder: &Path,
     files: &mut Vec<(String, String)>,
 ) -> Option<Diagnostic> {
-    let (linked, path) = (story.linked(), folder.join(SETTINGS_FILE));
     let (scripts, _) = Reader::default().readable_scripts(folder);
-    let has_others = scripts.iter().any(|script| linked.find_instance(&script.module).is_none());
+    let has_others = scripts.iter().any(|it| story.linked().find_instance(&it.module).is_none());
+    // Settings in a project's subfolder would cut its scripts off from that project.
+    let member = Member::at(&folder.join("_"));
     match files.iter_mut().find(|file| file.0 == SETTINGS_FILE) {
         _ if talks.is_empty() || has_others => {}
         Some(settings) => {
             settings.1 += &format!("\n{}", table_of_talks(talks));
             return None;
         }
-        None if path.symlink_metadata().is_err() => {
+        None if member.is_none() => {
             files.push((SETTINGS_FILE.into(), table_of_talks(talks)));
             return None;
         }
         None => {}
     }
-    let stated = statements_in(folder).unwrap_or_default();
+    let project = member.as_ref().map_or(folder, |it| &it.project);
+    let prefix = member.as_ref().and_then(|it| it.module.strip_suffix('_')).unwrap_or_default();
+    let (path, stated) = (project.join(SETTINGS_FILE), statements_in(project).unwrap_or_default());
     let is_stated = |talk: &String| stated.iter().any(|it| it.key == "talk" && it.text == *talk);
-    let missing: Vec<_> =
-        talks.iter().filter(|talk| !is_stated(talk)).map(|it| quote(it)).collect();
+    let talks = talks.iter().map(|talk| format!("{prefix}{talk}"));
+    let missing = Vec::from_iter(talks.filter(|talk| !is_stated(talk)).map(|it| quote(&it)));
     let message = format!("{} does not say where the imported talks start", path.display());
     let help =
         format!("for `verify`, add these to `talk` under `[verify]`: {}", missing.join(", "));

@@ -239,5 +239,7 @@ fn an_import_leaves_a_projects_own_settings_alone() {
     let (yack, settings) = ("=== start ===\nann: \"Hi.\"\n", "language = \"de\"\n");
     let folder = Folder::with(&[("a.yack", yack), ("g/chinwag.toml", settings)]);
     folder.run(0, "import a.yack -o g --force").tells(&["add these to `talk`", "\"a.start\""]);
+    folder.run(0, "import a.yack -o g/old").tells(&["add these to `talk`", "\"old/a.start\""]);
     assert_eq!(folder.read("g/chinwag.toml"), settings);
+    assert!(!folder.path("g/old/chinwag.toml").exists());
 }
