@@ -6,7 +6,7 @@ use chinwag::format::{NodeKind, SymbolKind};
 use chinwag::{Cast, Story, Talk, Value, World};
 use chinwag_compiler::{Build, Compiler, Input, Settings, Source, suggest_place};
 use chinwag_project::{Failure, Statement, gather};
-use chinwag_syntax::{Diagnostic, Place, Span, did_you_mean};
+use chinwag_syntax::{Diagnostic, Place, Span, composed, did_you_mean};
 use chinwag_verify::{Change, Opening, Options, Question};
 
 use crate::typed::give_typed;
@@ -44,7 +44,7 @@ impl Plan {
         let (options, text) = (&mut self.options, statement.text.trim());
         let question = match statement.key {
             "reach" => Question::Line(line(world.story(), statement)?),
-            "reach-outcome" => Question::Outcome(text.into()),
+            "reach-outcome" => Question::Outcome(composed(text).into()),
             "always" | "reach-if" if text.contains(['\n', '\r']) => {
                 return Err(statement.error("a condition must fit on one row"));
             }
@@ -182,7 +182,7 @@ fn awaited_name(
     options: &Options,
     statement: &Statement,
 ) -> Result<String, Failure> {
-    let (linked, name) = (story.linked(), statement.text.trim());
+    let (linked, name) = (story.linked(), &*composed(statement.text.trim()));
     let host_kinds = SymbolKind::Extern..=SymbolKind::Command;
     let asked =
         linked.links.globals.iter().filter(|&&it| host_kinds.contains(&linked.symbol(it).kind()));
@@ -199,7 +199,7 @@ fn awaited_name(
 
 fn change(world: &World, statement: &Statement) -> Result<Change, Failure> {
     let (name, values) = statement.text.split_once('=').unwrap_or((&statement.text, ""));
-    let (name, mut trial) = (name.trim(), world.clone());
+    let (name, mut trial) = (&*composed(name.trim()), world.clone());
     // Only a talk can set what is `per talk`.
     let start = |module| Talk::start(world, module, Cast::default()).ok();
     let mut talk = world.story().modules().find_map(start);

@@ -178,6 +178,16 @@ fn a_mistake_is_shown_where_it_was_stated() {
 }
 
 #[test]
+fn what_is_stated_names_the_same_in_any_normal_form() {
+    let script = "global offen_ü = false\nquery grün() -> bool\n\
+        * Wait. -> start\n* Go. [if offen_ü and grün()]\nend müde\n";
+    let folder = Folder::with(&[("a.wag", script)]);
+    let flags = "--game-changes offen_ü --waits-for offen_ü --waits-for grün --reach-outcome müde";
+    let ran = folder.run(0, &format!("verify a.wag {}", flags.replace('ü', "u\u{308}")));
+    assert!(ran.out.ends_with("All is well.\n"), "{}", ran.out);
+}
+
+#[test]
 fn nothing_is_called_well_that_rests_on_a_guessed_start() {
     let folder = Folder::with(&[
         ("g/town.wag", "global fame = 0\npick first\n    call gifts.ring\n    : Hush.\n"),
