@@ -178,6 +178,38 @@ fn a_failed_import_names_the_cause_and_changes_nothing() {
 }
 
 #[test]
+fn letters_that_an_encoding_has_spoiled_are_no_correction() {
+    for (kept, returned, status) in [
+        ("Да.", "??.", 1),
+        ("Proszę wejść.", "Prosze wej?c.", 1),
+        ("Schön.", "Sch\u{fffd}n.", 1),
+        ("Schön.", "SchÃ¶n.", 1),
+        ("Schön.", "Sch√∂n.", 1),
+        ("Да.", "Р”Р°.", 1),
+        ("", "?? ?????.", 1),
+        ("Да.", "Ясно.", 0),
+        ("Wie…", "Wie?", 0),
+        ("好吗", "好?", 0),
+        ("Schon.", "Schön?", 0),
+        ("", "???", 0),
+        ("", "Comment ????", 0),
+    ] {
+        let folder = inn();
+        folder.export("de.csv");
+        folder.translate("de.csv", &[kept]);
+        folder.take_in(0, "de.csv");
+        folder.export("de.csv");
+        folder.translate("de.csv", &[returned]);
+        let ran = folder.take_in(status, "de.csv");
+        assert_eq!(ran.told.contains("wrong encoding"), status == 1, "{returned}");
+        assert_eq!(folder.translations(KEPT)[0], if status == 1 { kept } else { returned });
+    }
+    let folder = inn();
+    folder.write("a.csv", "ï»¿id,translation\ninn@in,SchÃ¶n.\n");
+    folder.take_in(1, "a.csv").tells(&["wrong encoding"]);
+}
+
+#[test]
 fn build_tells_what_is_not_ready_and_a_check_fails_on_it() {
     let folder = inn();
     folder.run(0, "loc status story --check");

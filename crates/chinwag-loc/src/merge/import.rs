@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::remarks::{CLASHING, DRAFT, EARLIER};
 use super::verdict::{Judged, MadeFor, Verdict, judge};
-use super::{carried_over, prune_retired};
+use super::{carried_over, garbled, prune_retired};
 use crate::revision::source_print;
 use crate::{Catalogue, Entry, Template};
 
@@ -74,6 +74,9 @@ struct Import {
 
 impl Import {
     fn merge(&mut self, own: &mut Entry, row: Entry) {
+        if let Some(error) = garbled::refusal(own, &row) {
+            return self.done.diagnostics.push(error);
+        }
         let Judged { row, made_for, verdict } = judge(own, row, self.lacks_status);
         own.add_remarks_of(&row);
         let (key, ours, theirs) = (&row.key, own.translation.clone(), &row.translation);

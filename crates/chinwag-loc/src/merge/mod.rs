@@ -2,6 +2,7 @@
 //! translation is dropped: one whose text is gone is retired.
 
 mod export;
+mod garbled;
 mod import;
 mod remarks;
 mod verdict;

@@ -11,6 +11,8 @@ use crate::{Catalogue, Entry, Revision, Status};
 pub const HEADER_WITHIN: usize = 100;
 pub const MOST_ROWS: usize = 2_000_000;
 pub const MOST_COLUMNS: usize = 256;
+/// A byte-order mark, to a spreadsheet that takes the file for Western European.
+const MISREAD_MARK: &str = "ï»¿";
 const REVIEW: &str = "review";
 const REMOVED: &str = "removed";
 /// The statuses of work that is ready, in letters alone. People have countless words for unfinished
@@ -110,6 +112,11 @@ impl Header {
         let mut repeated = None;
         for (at, cell) in cells.iter().enumerate() {
             let title = cell.text.trim();
+            if title.starts_with(MISREAD_MARK) {
+                let cause = "this sheet's letters have been garbled by a wrong encoding";
+                let help = "open the export again, with the encoding set to UTF-8";
+                return Err(Diagnostic::error(place.clone(), cause).with_help(help));
+            }
             if let Some(column) = column_titled(title)
                 && header.known[column as usize].replace(at).is_some()
             {
