@@ -87,6 +87,17 @@ impl Entry {
         self.old_source.is_some() || self.revisions.iter().any(|it| it.source != source)
     }
 
+    /// Notes an earlier source that only another language's entry has met.
+    pub(crate) fn note_rewording_of(&mut self, other: &Entry) {
+        let sources = other.revisions.iter().map(|it| it.source);
+        let mut sources = sources.chain(other.old_source.as_deref().map(source_print));
+        let present = source_print(&self.source);
+        if let Some(source) = sources.find(|&it| it != present && !self.was_reworded()) {
+            let earlier = Revision { number: 0, source, words: fingerprint(""), is_stale: false };
+            self.revisions.insert(0, earlier);
+        }
+    }
+
     /// Whether its translation has taken the place of another.
     pub(crate) fn was_corrected(&self) -> bool {
         let plain = [fingerprint(""), fingerprint(&self.translation)];

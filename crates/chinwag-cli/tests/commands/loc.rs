@@ -246,6 +246,25 @@ fn a_bare_sheet_from_before_a_rewording_is_stale() {
 }
 
 #[test]
+fn a_bare_sheet_for_a_new_language_is_dated_by_the_others() {
+    let sheet = "id,translation\ninn@in,Herein.\ninn@sit,Setz dich.\n";
+    let folder = inn();
+    folder.run(0, "loc export story --lang fr");
+    folder.write("story/inn.wag", INN.replace("Come in", "Get out"));
+    folder.write("bare.csv", sheet);
+    for _ in 0..2 {
+        let ran = folder.take_in(0, "bare.csv");
+        assert!(ran.out.contains("1 translated, 1 stale"), "{}", ran.out);
+        assert!(!ran.told.contains("no note"), "{}", ran.told);
+    }
+
+    let folder = inn();
+    folder.write("bare.csv", sheet);
+    let ran = folder.take_in(0, "bare.csv");
+    assert!(ran.tells(&["translate `Come in.`", "no note", "1 more"]).out.contains("2 translated"));
+}
+
+#[test]
 fn a_line_that_leaves_its_translation_behind_is_told_of() {
     let folder = inn();
     folder.write("a.csv", "id,translation\ninn@sit,Setz dich.\n");

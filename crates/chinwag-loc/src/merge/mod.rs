@@ -1,6 +1,7 @@
 //! Bringing the scripts, the project's translations and a translator's file together. No
 //! translation is dropped: one whose text is gone is retired.
 
+mod bare;
 mod export;
 mod garbled;
 mod import;

@@ -52,6 +52,9 @@ pub fn run(args: Args) -> Result<(), Failure> {
         let _turn = Turn::take(&args.subject.project())?;
         let mut target = Target::look(&project.file_of(&args.lang))?;
         let mut catalogue = project.catalogue(&args.lang)?;
+        let others = project.languages().into_iter().filter(|(_, path)| path != target.path());
+        let others = others.filter_map(|(language, _)| project.catalogue(&language).ok());
+        report.diagnostics.extend(catalogue.date_bare_rows(&file, others));
         // From here on, an entry with a place is one of the file's.
         catalogue.entries.iter_mut().for_each(|entry| entry.place = None);
         let prefer = args.prefer.map(|prefer| match prefer {

@@ -1,0 +1,53 @@
+//! Rows with neither source nor revision, for texts of which their language's file has no note.
+
+use chinwag::format::forms::composed;
+use chinwag_syntax::Diagnostic;
+use rustc_hash::FxHashMap;
+
+use crate::{Catalogue, Entry};
+
+impl Catalogue {
+    /// Learns from the project's `others` which of those texts have been reworded, and warns of the
+    /// rows of `file` about which none can tell. All but `file` are as `Template::fill` made them.
+    pub fn date_bare_rows(
+        &mut self,
+        file: &Catalogue,
+        others: impl Iterator<Item = Catalogue>,
+    ) -> Option<Diagnostic> {
+        let is_bare = |row: &&Entry| {
+            row.source.is_empty() && row.revisions.is_empty() && !row.translation.is_empty()
+        };
+        let bare = file.entries.iter().filter(is_bare);
+        let bare: FxHashMap<_, _> = bare.map(|row| (composed(&row.key), row)).collect();
+        // Only an entry that was read from a file has a place.
+        let mut is_known = Vec::from_iter(self.entries.iter().map(|it| it.place.is_some()));
+        if bare.is_empty() || !is_known.contains(&false) {
+            return None;
+        }
+        for other in others {
+            for ((own, other), is_known) in
+                self.entries.iter_mut().zip(other.entries).zip(&mut is_known)
+            {
+                if own.place.is_none() && other.place.is_some() {
+                    own.note_rewording_of(&other);
+                    *is_known = true;
+                }
+            }
+        }
+        let unknown = self.entries.iter().zip(is_known).filter(|(_, is_known)| !is_known);
+        let mut rows = unknown.filter_map(|(own, _)| Some((own, *bare.get(&composed(&own.key))?)));
+        let (own, row) = rows.next()?;
+        let more = match rows.count() {
+            0 => String::new(),
+            more => format!("; so it is with {more} more"),
+        };
+        let message = format!(
+            "this is taken to translate `{}`, but the row has no source, and the project has no \
+             note of its export{more}",
+            own.source
+        );
+        let help =
+            "if the scripts have been reworded since the sheet was made, export again and compare";
+        Some(Diagnostic::warning(row.place.clone(), message).with_help(help))
+    }
+}
