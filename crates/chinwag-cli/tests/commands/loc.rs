@@ -279,6 +279,19 @@ fn a_line_that_leaves_its_translation_behind_is_told_of() {
 }
 
 #[test]
+fn a_po_file_made_from_xliff_has_its_ids_as_references() {
+    let folder = Folder::with(&[("story/inn.wag", "Zoë: Yes. [@a]\nZoë: Yes. [@é]\n")]);
+    let entries = [
+        "#: character:Zo%C3%AB\nmsgid \"Zoë\"\nmsgstr \"Zoe\"\n",
+        "#: inn@a\nmsgid \"Yes.\"\nmsgstr \"Ja.\"\n",
+        "#: inn@%C3%A9\nmsgctxt \"inn@%C3%A9\"\nmsgid \"Yes.\"\nmsgstr \"Doch.\"\n",
+    ];
+    folder.write("a.po", entries.join("\n"));
+    assert!(folder.take_in(0, "a.po").out.contains("3 translated"));
+    assert_eq!(folder.translations(KEPT), ["Ja.", "Doch."]);
+}
+
+#[test]
 fn a_template_has_the_texts_alone_and_replaces_no_work() {
     let folder = inn();
     folder.write("a.csv", "id,translation\ninn@in,Herein.\n");
@@ -392,6 +405,8 @@ fn other_tools_read_our_files_and_we_read_theirs() {
     assert_whole(&folder, "merged.po");
     folder.tool("pogrep -e .* de.xlf toolkit.xlf");
     assert_whole(&folder, "toolkit.xlf");
+    folder.tool("xliff2po de.xlf converted.po");
+    assert_whole(&folder, "converted.po");
     folder.write("story/inn.wag", "Ann: Changed. [@0]\n");
     folder.run(0, "loc export story --lang de");
     folder.tool(&format!("msgfmt -c {KEPT} -o de.mo"));

@@ -2,6 +2,7 @@ use std::mem::take;
 use std::sync::Arc;
 
 use chinwag_syntax::{Diagnostic, Place, SourceFile, Span};
+use percent_encoding::percent_decode_str;
 
 use super::{ESCAPES, field};
 use crate::{Catalogue, Entry, Revision};
@@ -85,7 +86,13 @@ impl Reader<'_> {
             }
         } else if let Some(note) = comment.strip_prefix('.') {
             entry.revisions.extend(Revision::all_in(note));
-        } else if !comment.starts_with(':') {
+        } else if let Some(reference) = comment.strip_prefix(':') {
+            // Translate Toolkit puts an XLIFF unit's id here.
+            let id = percent_decode_str(reference.trim()).decode_utf8_lossy();
+            if id.contains('@') && !id.ends_with(".wag") || id.starts_with("character:") {
+                entry.key = id.into();
+            }
+        } else {
             entry.comments.extend([comment.strip_prefix(' ').unwrap_or(comment), "\n"]);
         }
         Ok(())
@@ -141,7 +148,11 @@ impl Reader<'_> {
             let error = self.error(span, "the escapes in this entry do not spell UTF-8 text");
             return Err(error.with_help("write the letters themselves, and a backslash as \\\\"));
         };
-        (entry.key, entry.source, entry.translation) = (key, source, translation);
+        // To keep equal sources apart, that tool repeats the reference as the context.
+        if !key.is_empty() && percent_decode_str(&key).decode_utf8_lossy() != entry.key {
+            entry.key = key;
+        }
+        (entry.source, entry.translation) = (source, translation);
         entry.old_source = Some(old_source).filter(|old| !old.is_empty());
         entry.comments.pop();
         entry.needs_approval = entry.is_stale;
