@@ -145,6 +145,34 @@ fn speakers_that_are_nearly_the_same() {
 }
 
 #[test]
+fn narration_that_holds_a_colon_is_no_speaker() {
+    for row in [
+        "The sign says: keep out",
+        "Ann said to him: “Go.”",
+        "You have two choices: Fight or run.",
+        "Only one thing is left: a spoon.",
+        "Sur la porte on lit\u{a0}: défense d’entrer",
+    ] {
+        let name = row.split(':').next().unwrap().trim();
+        let expected =
+            format!("a.wag:1 this reads like narration, but `{name}` would be its speaker");
+        assert_eq!(of_script(row), [expected]);
+        assert_eq!(of_script(&format!(": {row}")), NONE);
+    }
+    for script in [
+        "Old man: hey",
+        "Man in the hat: Good day.",
+        "Lady of the Lake: …and so on.",
+        "Voice from the well: hello\nVoice from the well: down here",
+        "He Who Waits: Soon.",
+        "\"The sign says\": keep out",
+        "character \"Simon says\"\nSimon says: Jump.",
+    ] {
+        assert_eq!(of_script(script), NONE, "{script}");
+    }
+}
+
+#[test]
 fn only_check_warns_and_only_of_what_the_user_can_mend() {
     let folder = Folder::with(&[
         ("g/a.wag", "global idle = 0\n: Hi. [@hi]\n"),

@@ -29,7 +29,7 @@ impl Compiler {
         let linked = story.linked();
         let script_of = |module| self.linted_script(linked, module, only_mod);
         let mentions = Mentions::of(story, host);
-        let mut warnings = speakers::near_duplicates(linked, script_of);
+        let mut warnings = speakers::slips(linked, script_of);
         let mut globals = rustc_hash::FxHashSet::default();
         for module in 0..linked.module_count() {
             if let Some(script) = script_of(module) {

@@ -1,10 +1,10 @@
-//! Speakers whose names are so alike that one is likely a slip for the other.
+//! Speakers who are likely slips: for another name, or for the start of a sentence.
 
 use std::cmp::Reverse;
 
 use chinwag::format::{NONE, NodeKind, OpCode, SymbolKind, forms};
 use chinwag::view::Linked;
-use chinwag_syntax::{Diagnostic, closest};
+use chinwag_syntax::{Diagnostic, Place, closest};
 use rustc_hash::FxHashMap;
 
 use super::place_of;
@@ -16,6 +16,9 @@ const LONGEST_NAME: usize = 100;
 const SHORTEST_WORD: usize = 5;
 /// A name with more lines than this is taken to be meant, unless only case or marks set it apart.
 const MOST_LINES_OF_A_SLIP: usize = 2;
+/// English words that lead up to a colon in narration, and that no name holds.
+const TELLING: &str = "says said reads asks asked replies replied answers answered whispers \
+    whispered shouts shouted mutters muttered adds added writes wrote thinks saying follows";
 
 struct Speaker<'a> {
     name: &'a str,
@@ -24,15 +27,17 @@ struct Speaker<'a> {
     first: (u32, u32),
 }
 
-pub(super) fn near_duplicates<'a>(
+pub(super) fn slips<'a>(
     linked: &Linked,
     script_of: impl Fn(u32) -> Option<&'a Script>,
 ) -> Vec<Diagnostic> {
+    let place = |(module, node)| Some(place_of(linked, script_of(module)?, module, node));
     let mut speakers = speakers_in(linked);
     speakers.sort_by_key(|speaker| (Reverse(speaker.lines), speaker.first));
     // Two names that are one slip apart are the same with at most one letter taken from each.
     let mut commonest: FxHashMap<String, &Speaker> = FxHashMap::default();
-    let mut warnings = Vec::new();
+    let phrases = speakers.iter().filter(|speaker| speaker.name.contains(' '));
+    let mut warnings = Vec::from_iter(phrases.filter_map(|it| narration(it, place(it.first)?)));
     for speaker in &speakers {
         let folded = words(speaker.name).concat();
         let shortened = folded
@@ -44,7 +49,6 @@ pub(super) fn near_duplicates<'a>(
             keys.into_iter().for_each(|key| _ = commonest.entry(key).or_insert(speaker));
             continue;
         };
-        let place = |(module, node)| Some(place_of(linked, script_of(module)?, module, node));
         let Some(own) = place(speaker.first) else { continue };
         let (name, other) = (speaker.name, meant.name);
         let help = match forms::same(name, other) {
@@ -60,6 +64,25 @@ pub(super) fn near_duplicates<'a>(
         warnings.push(warning);
     }
     warnings
+}
+
+/// Warns of a speaker whose first `row` reads as one sentence, with a colon in it.
+fn narration(speaker: &Speaker, row: Place) -> Option<Diagnostic> {
+    let name = speaker.name;
+    let after = row.file.text[row.span.range()].strip_prefix(name)?;
+    let text = after.trim_start().strip_prefix(':')?.trim_start();
+    let words = Vec::from_iter(name.split_whitespace());
+    let (first, last) = (words.first()?, words.last()?);
+    let tells = words.iter().any(|word| TELLING.split(' ').any(|verb| verb == *word));
+    let runs_on = words.len() > 2 && text.starts_with(char::is_lowercase);
+    let has_subject = ["I", "You", "He", "She", "It", "We", "They", "There"].contains(first);
+    let is_sentence =
+        speaker.lines == 1 && last.starts_with(char::is_lowercase) && (runs_on || has_subject);
+    (tells || is_sentence).then(|| {
+        let message = format!("this reads like narration, but `{name}` would be its speaker");
+        let help = format!("start narration with `: `, or if it is a speaker write `\"{name}\":`");
+        Diagnostic::warning(row.clone(), message).with_help(help)
+    })
 }
 
 /// Those who are named outright, and not declared.
