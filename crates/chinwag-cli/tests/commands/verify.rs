@@ -253,3 +253,12 @@ fn an_import_leaves_a_projects_own_settings_alone() {
     assert_eq!(folder.read("g/chinwag.toml"), settings);
     assert!(!folder.path("g/old/chinwag.toml").exists());
 }
+
+#[test]
+fn a_dead_line_names_the_variables_that_only_the_game_could_set() {
+    let script =
+        "global lit = false\nglobal met = false\nset met = true\n: Light. [if lit and met]\n";
+    let folder = Folder::with(&[("a.wag", script)]);
+    folder.run(1, "verify a.wag").tells(&["no script sets `lit`\n"]);
+    folder.run(0, "verify a.wag --game-changes lit");
+}

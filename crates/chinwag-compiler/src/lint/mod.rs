@@ -48,6 +48,17 @@ impl Compiler {
         warnings
     }
 
+    /// The globals that scripts read, but that neither they nor the game are known to set.
+    pub fn never_set(story: &Story, host: &HostUses) -> Vec<String> {
+        let mentions = Mentions::of(story, host);
+        let unset = mentions.used.difference(&mentions.set).filter(|&&(module, name)| {
+            module == NONE && story.linked().find_global(SymbolKind::Global, name).is_some()
+        });
+        let mut names = Vec::from_iter(unset.map(|&(_, name)| name.to_owned()));
+        names.sort();
+        names
+    }
+
     fn linted_script(
         &self,
         linked: &Linked,

@@ -35,3 +35,11 @@ pub fn state_talks(searched: &Report) -> String {
         "say where the game starts talks: put `talk = [{sure}]` under `[verify]` in chinwag.toml, and add this place only if it is one"
     )
 }
+
+pub fn open_the_way(never_set: &[String]) -> String {
+    let advice = "if the game opens the way, say how with `--game-changes` or `--talk`";
+    match listed(never_set.iter().map(|name| format!("`{name}`"))) {
+        names if names.is_empty() => advice.into(),
+        names => format!("{advice}; no script sets {names}"),
+    }
+}

@@ -6,7 +6,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use chinwag_playtest::Plan;
-use chinwag_project::{Statement, statements_in};
+use chinwag_project::{Statement, host_uses, statements_in};
 use chinwag_verify::{Progress, talks_at};
 use crossterm::terminal::{Clear, ClearType};
 
@@ -116,7 +116,12 @@ pub fn run(args: Args) -> Result<(), Failure> {
             chinwag::Error::Damaged(_) => Failure::about(project, cause),
             cause => cause.into(),
         })?;
-        Teller::new(&story, compiler, found, report).tell(&searched, &plan, project)
+        Teller::new(&story, compiler, found, report).tell(
+            &searched,
+            &plan,
+            &host_uses(&statements),
+            project,
+        )
     })
 }
 

@@ -1,7 +1,7 @@
 //! Telling what a search has found, and what it has not settled.
 
 use chinwag::{Location, Story};
-use chinwag_compiler::Compiler;
+use chinwag_compiler::{Compiler, HostUses};
 use chinwag_playtest::Plan;
 use chinwag_playtest::wording::{self, runs, summary, word};
 use chinwag_project::Statement;
@@ -47,6 +47,7 @@ impl<'a> Teller<'a> {
         mut self,
         searched: &chinwag_verify::Report,
         plan: &Plan,
+        host: &HostUses,
         project: &std::path::Path,
     ) -> Result<String, Failure> {
         let assumptions: String =
@@ -58,7 +59,7 @@ impl<'a> Teller<'a> {
         let findings: Vec<_> = searched.findings.iter().map(|it| self.finding(it)).collect();
         self.undecided(searched);
         self.assumed(searched);
-        self.unreachable(&searched.lines);
+        self.unreachable(&searched.lines, host);
         self.found.remove_stale();
 
         let line = |line: &LineVerdict| {
@@ -192,11 +193,11 @@ impl<'a> Teller<'a> {
         json!({"kind": kind, "message": message, "file": file, "line": location.line, "test": test})
     }
 
-    fn unreachable(&mut self, lines: &[LineVerdict]) {
+    fn unreachable(&mut self, lines: &[LineVerdict], host: &HostUses) {
+        let help = advice::open_the_way(&Compiler::never_set(self.story, host));
         for run in runs(lines, "unreachable") {
             let error = self.error_at(&run[0].location, wording::never_seen(run));
-            let help = "if the game opens the way, say how with `--game-changes` or `--talk`";
-            self.report.diagnostics.push(error.with_help(help));
+            self.report.diagnostics.push(error.with_help(&help));
         }
     }
 
