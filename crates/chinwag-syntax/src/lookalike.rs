@@ -65,6 +65,15 @@ pub fn opens_wide_value(text: &str) -> bool {
     })
 }
 
+/// Whether a text starts with an attribute in the brackets that a Chinese keyboard types for `[`.
+/// Those are common in prose, so only what starts in ASCII counts.
+pub fn opens_wide_attribute(text: &str) -> bool {
+    text.strip_prefix('【').is_some_and(|inside| {
+        let name = scan::trim_start(inside).trim_start_matches(['#', '@']);
+        scan::opens_attribute(inside, false) && name.starts_with(|c: char| c.is_ascii_alphabetic())
+    })
+}
+
 /// Whether a choice's text starts as the next star of `* * nested` or `* * *` does.
 pub fn starts_with_spare_star(text: &str) -> bool {
     let words = text.trim_start_matches(['*', ' ']);
@@ -79,5 +88,6 @@ pub fn takes_guard(rest: &str) -> bool {
     rest.starts_with("//")
         || rest.starts_with("/*")
         || rest.starts_with(|c| is_break(c) || c == '｛')
+        || opens_wide_attribute(rest)
         || !rest.starts_with('-') && arrows::starts_with_arrow(rest)
 }

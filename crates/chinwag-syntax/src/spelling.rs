@@ -133,6 +133,7 @@ fn escape(text: &str, also_special: &[char]) -> String {
             '<' if scan::opens_markup(rest) => true,
             '/' | '<' => lookalike::opens_comment(&text[..at], &text[at..]),
             '｛' => lookalike::opens_wide_value(&text[at..]),
+            '【' => lookalike::opens_wide_attribute(&text[at..]),
             '[' | '［' => scan::opens_attribute(rest, true),
             '-' => rest.strip_prefix('>').is_some_and(may_be_jump),
             _ => also_special.contains(&c) || is_break(c),

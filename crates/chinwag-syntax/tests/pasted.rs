@@ -96,6 +96,7 @@ fn marks_from_other_tools_get_their_advice() {
     refuses(&["* Go --> mill", "* Go —-> mill"], "just one hyphen");
     refuses(&["* [[Go|mill]]", "Ida: Hi. [[mill]]"], "is not an attribute");
     refuses(&["Ida: ｛gold｝ left"], "full-width");
+    refuses(&["* 走 【once】", "Ida: 好【if a > 1】", "Ida: 好【#sad】 [@a]"], "full-width");
     refuses(&["=> mill", "\u{f0e0} mill", "– > mill", "－＞ mill"], "type a hyphen and `>`");
     refuses(&["◦ Go", "\u{f0b7}\tGo", "– Go"], "a choice starts with `*`");
     refuses(&["set a = –4", "set a –= 4"], "type a hyphen");
@@ -127,7 +128,9 @@ fn non_breaking_spaces_indent_as_spaces_do() {
 
 #[test]
 fn a_guard_makes_text_and_changes_no_id() {
-    for text in ["a // b", "a /* b", "a → b", "a => b", "a –> b", "｛a｝", "a\u{2028}b"] {
+    for text in
+        ["a // b", "a /* b", "a → b", "a => b", "a –> b", "｛a｝", "a【once】", "a\u{2028}b"]
+    {
         let guarded = escape_text(text);
         assert_ne!(guarded, text);
         assert_eq!(outline(&format!(": {guarded}")), format!("narrator says ‹{text}›\n"));

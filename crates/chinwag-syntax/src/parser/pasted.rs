@@ -36,6 +36,23 @@ impl Parser<'_> {
         self.report(span, "this looks like a value, but its brace is full-width", help);
     }
 
+    /// Checks the brackets that end the text from `start`.
+    #[cold]
+    pub(super) fn check_wide_attribute(&mut self, start: usize) {
+        let text = &self.text[start..self.at];
+        let Some((before, brackets)) = text.rfind('【').map(|at| text.split_at(at)) else {
+            return;
+        };
+        if lookalike::opens_wide_attribute(brackets)
+            && !brackets.contains(['{', '}'])
+            && !scan::ends_with_escape(before)
+        {
+            let help = "type `[` and `]` for an attribute, or `\\【` if this is part of the text";
+            let message = "this looks like an attribute, but its brackets are full-width";
+            self.report(self.since(start + before.len()), message, help);
+        }
+    }
+
     /// Checks the text between a choice's star and the cursor.
     #[inline]
     pub(super) fn check_choice(&mut self, star: Span) {

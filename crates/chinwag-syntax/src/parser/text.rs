@@ -58,6 +58,9 @@ impl Parser<'_> {
             };
             self.report(Span::new(start, self.end), message, help);
         }
+        if !self.is_alone && scan::trim_end(&self.text[start..self.at]).ends_with('】') {
+            self.check_wide_attribute(start);
+        }
         if prose != Prose::Choice && self.sees("->") {
             self.misplaced_jump(prose);
         }
