@@ -7,7 +7,7 @@ use chinwag_syntax::{PickMode, RowKind, Target};
 
 use super::{Emitter, Fixup};
 
-impl<'a> Emitter<'_, 'a> {
+impl Emitter<'_, '_> {
     /// The menu that `row` opens, with those of the next `rows` that belong to it.
     pub(super) fn menu(
         &mut self,
@@ -22,7 +22,7 @@ impl<'a> Emitter<'_, 'a> {
             _ => (self.open_implied(NodeKind::Menu, parent, "", row), Some(row)),
         };
         first.into_iter().for_each(|item| self.menu_item(menu, menu, item));
-        while let Some(item) = rows.next_if(|&row| !is_in_pick && self.is_menu_item(row)) {
+        while let Some(item) = rows.next_if(|&row| !is_in_pick && self.tree.is_menu_item(row)) {
             self.menu_item(menu, menu, item);
         }
         self.out.close(menu);
@@ -32,27 +32,6 @@ impl<'a> Emitter<'_, 'a> {
                 "this menu has no choices",
                 "put them on the lines below, indented as far as `menu`",
             );
-        }
-    }
-
-    fn statements_in(&self, row: usize) -> impl Iterator<Item = usize> + use<'a> {
-        let tree = self.tree;
-        tree.children(row).filter(|&child| tree.rows[child].kind.is_statement())
-    }
-
-    pub(super) fn is_menu_item(&self, row: usize) -> bool {
-        match self.tree.rows[row].kind {
-            RowKind::Choice { .. } | RowKind::Offer(_) => true,
-            // An `offer` may also be one alternative among other statements.
-            RowKind::Pick(_) => {
-                let mut others = self
-                    .statements_in(row)
-                    .filter(|&child| !matches!(self.tree.rows[child].kind, RowKind::Offer(_)));
-                others.next().map_or(self.statements_in(row).next().is_some(), |first| {
-                    self.is_menu_item(first)
-                })
-            }
-            _ => false,
         }
     }
 
@@ -83,9 +62,9 @@ impl<'a> Emitter<'_, 'a> {
                 self.offer(node, self.tree[target]);
                 node
             }
-            RowKind::Pick(mode) if self.is_menu_item(row) => {
+            RowKind::Pick(mode) if self.tree.is_menu_item(row) => {
                 let node = self.open_pick(parent, row, mode);
-                self.statements_in(row).for_each(|child| self.menu_item(menu, node, child));
+                self.tree.statements_in(row).for_each(|child| self.menu_item(menu, node, child));
                 node
             }
             _ => return self.mixed_pick(row),
@@ -105,9 +84,11 @@ impl<'a> Emitter<'_, 'a> {
     /// Opens a `pick` that is no part of a menu.
     pub(super) fn pick_of_statements(&mut self, parent: u32, index: usize, mode: PickMode) -> u32 {
         let is_choice = |&child: &usize| {
-            !matches!(self.tree.rows[child].kind, RowKind::Offer(_)) && self.is_menu_item(child)
+            !matches!(self.tree.rows[child].kind, RowKind::Offer(_))
+                && self.tree.is_menu_item(child)
         };
-        self.statements_in(index)
+        self.tree
+            .statements_in(index)
             .find(is_choice)
             .into_iter()
             .for_each(|choice| self.mixed_pick(choice));

@@ -12,7 +12,7 @@ impl Emitter<'_, '_> {
         let tree = self.tree;
         let mut rows = rows.filter(|&row| !tree.rows[row].kind.is_declaration()).peekable();
         while let Some(row) = rows.next() {
-            if matches!(tree.rows[row].kind, RowKind::Menu) || self.is_menu_item(row) {
+            if matches!(tree.rows[row].kind, RowKind::Menu) || self.tree.is_menu_item(row) {
                 self.menu(parent, row, &mut rows);
             } else if let RowKind::If(condition) = tree.rows[row].kind {
                 let first = self.branch(NodeKind::If, parent, row, Some(condition));

@@ -30,6 +30,18 @@ pub enum AttributeKind {
     Over(u32),
 }
 
+impl AttributeKind {
+    /// The expression that it holds, if any.
+    pub fn condition(self) -> Option<ExprId> {
+        use AttributeKind::*;
+        match self {
+            If(condition) | Needs(condition) => Some(condition),
+            Say(condition) => condition,
+            Once { .. } | Fallback | Priority(_) | Data(_) | Id(_) | Was(_) | Over(_) => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Per {
     Talk,

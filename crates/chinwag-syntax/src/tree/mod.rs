@@ -7,6 +7,7 @@ mod expr;
 mod row;
 mod store;
 mod text;
+mod visit;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -17,6 +18,7 @@ pub use row::*;
 pub use store::{List, Ref};
 pub(crate) use store::{Store, Stored};
 pub use text::*;
+pub use visit::Node;
 
 use crate::spelling::unescape_quoted;
 use crate::{Diagnostic, Source, Span};
@@ -42,6 +44,25 @@ impl Tree {
     /// The indices of the rows directly in a row's block or section.
     pub fn children(&self, row: usize) -> impl Iterator<Item = usize> + Clone {
         self.siblings(row + 1..self.rows[row].end as usize)
+    }
+
+    /// Whether a row joins its neighbours in a menu: a choice, an offer, or a `pick` of those.
+    ///
+    /// An `offer` may also be one alternative among other statements, so a `pick` goes by its first
+    /// statement that is no offer. An empty `pick` is in no menu.
+    pub fn is_menu_item(&self, row: usize) -> bool {
+        let is_offer = |&row: &usize| matches!(self.rows[row].kind, RowKind::Offer(_));
+        if let RowKind::Pick(_) = self.rows[row].kind {
+            let mut statements = self.statements_in(row);
+            let deciding = statements.clone().find(|row| !is_offer(row));
+            return deciding.or(statements.next()).is_some_and(|row| self.is_menu_item(row));
+        }
+        is_offer(&row) || matches!(self.rows[row].kind, RowKind::Choice { .. })
+    }
+
+    /// Those of a row's [children](Self::children) that are steps of play.
+    pub fn statements_in(&self, row: usize) -> impl Iterator<Item = usize> + Clone {
+        self.children(row).filter(|&child| self.rows[child].kind.is_statement())
     }
 }
 
