@@ -1,12 +1,72 @@
-//! Enough of an expression's or text's words for a writer to recognise it. Compiled code keeps no
-//! source, so sums are left out, and so is markup.
+//! Enough of a statement's, expression's or text's words for a writer to recognise it. Compiled
+//! code keeps no source, so sums are left out, and so is markup.
 
 use std::fmt::{self, Display};
 
-use super::{Aspect, Expr, FormKind, Hole, Origin, Piece, Pieces, Term, Text};
+use super::{Aspect, At, Destination, Expr, FormKind, Hole, Origin, Piece, Pieces};
+use super::{Statement, Term, Text};
 
 /// Deeper than the compiler lets forms nest.
 const DEEPEST: usize = 64;
+
+impl At<'_> {
+    /// A word for its kind, and its text or what it names.
+    pub fn summary(self) -> (&'static str, String) {
+        use Statement::*;
+        let words = |expr: Option<Expr>| expr.map(|it| it.to_string()).unwrap_or_default();
+        match self.statement() {
+            Section => ("section", self.section().map_or("", |it| it.name()).into()),
+            OnEnd => ("on end", String::new()),
+            Line { text, .. } => ("line", text.to_string()),
+            Menu => ("menu", String::new()),
+            Choice { text } => ("choice", text.to_string()),
+            Offer { section } => ("offer", self.name_for(Destination::Fixed(section))),
+            Pick { .. } => ("pick", String::new()),
+            If => ("if", self.condition().map_or("…".into(), |it| it.to_string())),
+            Else if self.condition().is_some() => ("else if", words(self.condition())),
+            Else => ("else", String::new()),
+            Jump(way) => ("jump", self.name_for(way.destination())),
+            Call(way) => ("call", self.name_for(way.destination())),
+            Return => ("return", String::new()),
+            End { outcome } => ("end", words(outcome)),
+            Set { place, .. } => ("set", place.to_string()),
+            Do { call, .. } => ("do", self.story.global(call.global).name().into()),
+            Inert => ("statement", String::new()),
+        }
+    }
+
+    /// A place in another module or use is spelled in full, as a host names it.
+    fn name_for(self, destination: Destination) -> String {
+        let target = match destination {
+            Destination::Fixed(target) => target,
+            Destination::Computed(section) => return format!("{{{section}}}"),
+        };
+        match (target.section(), target.pos.instance == self.root().pos.instance) {
+            (Some(section), true) => section.name().into(),
+            (Some(_), false) => self.story.section_name(target.pos),
+            (None, true) => format!("@{}", target.id()),
+            (None, false) => self.story.place_name(target.pos),
+        }
+    }
+}
+
+/// One row, much as in a script, with no attributes or arguments.
+impl Display for At<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let (kind, words) = self.summary();
+        if let Statement::Line { speaker: Some(speaker), .. } = self.statement() {
+            speaker.fmt(out)?;
+        }
+        let sign = match kind {
+            "line" => ":",
+            "section" => "==",
+            "choice" => "*",
+            "jump" => "->",
+            keyword => keyword,
+        };
+        out.write_str(format!("{sign} {words}").trim_end())
+    }
+}
 
 /// A name or literal as it is written, and `…` for anything more. A name from another module has
 /// its path before it with `{:#}`.
@@ -15,21 +75,9 @@ impl Display for Expr<'_> {
         use Term::*;
         let inner =
             if let Fit { value, .. } | ShownName(value) = self.term() { value } else { *self };
-        let import = |out: &mut fmt::Formatter, index| {
-            let import = inner.code.imports.at(index);
-            let path = [import.module, import.path].map(|step| inner.code.text.at(step));
-            let shows_path = out.alternate();
-            for step in path.into_iter().filter(|step| shows_path && !step.is_empty()) {
-                write!(out, "{step}.")?;
-            }
-            out.write_str(inner.code.text.at(import.name))
-        };
         match inner.term() {
             Constant(value) => value.fmt(out),
-            Read { .. } | Ask(_) => import(out, inner.record().a),
-            Section(_) if inner.record().a & crate::format::IMPORTED != 0 => {
-                import(out, inner.record().a & !crate::format::IMPORTED)
-            }
+            Read { .. } | Ask(_) | Section(_) if let Some(name) = inner.import() => name.fmt(out),
             Section(section) => out.write_str(section.section().map_or("…", |it| it.name())),
             Local { index, .. } => {
                 let parameter = inner.statement().root().parameters().nth(index as usize);
@@ -38,7 +86,9 @@ impl Display for Expr<'_> {
             Npc => out.write_str("npc"),
             Player => out.write_str("player"),
             Speaker => out.write_str("speaker"),
-            Not(_)
+            Read { .. }
+            | Ask(_)
+            | Not(_)
             | And(..)
             | Or(..)
             | Binary { .. }
