@@ -1,4 +1,4 @@
-//! Translation and voice files. Every translation format is read into, and written from, one
+//! Translation files. Every translation format is read into, and written from, one
 //! [`Catalogue`].
 
 mod catalogue;
@@ -10,7 +10,6 @@ mod revision;
 pub mod sheet;
 mod shortfall;
 mod template;
-pub mod voice;
 mod xliff;
 
 pub use catalogue::{Catalogue, Entry, Status};

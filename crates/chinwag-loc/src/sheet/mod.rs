@@ -1,15 +1,14 @@
 //! Rows of text as CSV and XLSX. No cell ever becomes a formula, number or date.
 
 mod columns;
-pub(crate) mod grid;
+pub mod grid;
 mod guard;
 mod read_csv;
 mod read_xlsx;
 mod write;
 
 pub(crate) use columns::of;
-pub(crate) use guard::{guarded, unguarded};
+pub use guard::{guarded, unguarded};
 pub(crate) use read_csv::read_csv;
 pub(crate) use read_xlsx::read_xlsx;
-pub(crate) use write::write_csv;
-pub use write::{Sheet, to_csv, to_xlsx};
+pub use write::{Sheet, to_csv, to_xlsx, write_csv};

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use chinwag_loc::voice::{Audit, Recording};
 use chinwag_project::files::{checksum_of_file, has_extension};
+use chinwag_voice::{Audit, Recording};
 use serde_json::json;
 use walkdir::WalkDir;
 

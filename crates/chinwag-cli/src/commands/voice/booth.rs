@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use chinwag_loc::voice::{Printed, Script};
 use chinwag_project::files::{Kind, Target, path_text, path_within, unused_name};
 use chinwag_syntax::Diagnostic;
+use chinwag_voice::{Printed, Script};
 
 use crate::report::{Failure, Report};
 

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use chinwag::format::language_tag;
 use chinwag::{Location, Story};
 use chinwag_compiler::Compiler;
-use chinwag_loc::voice::{self, Audio, Audit, Casting, Concern, Manifest, Script, Take, Wanted};
 use chinwag_project::files::{Kind, Target, Turn, decode};
 use chinwag_project::{Loader, Member, mod_name, named_files, project_for};
 use chinwag_syntax::{Diagnostic, Place};
+use chinwag_voice::{Audio, Audit, Casting, Concern, Manifest, Script, Take, Wanted};
 use serde_json::json;
 
 use super::{ImportArgs, ModArgs, PathArg};
@@ -98,7 +98,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         }
         let language = story.language().unwrap_or_default();
         let takes = args.takes(&story, loader.compiler(), report)?;
-        let scripts = voice::scripts(&story, &takes);
+        let scripts = chinwag_voice::scripts(&story, &takes);
         describe(&scripts, report);
         let actors = counted(scripts.len(), "actor");
         let mut closing = format!("{} for {actors}.", counted(takes.len(), "recording"));
@@ -174,7 +174,7 @@ impl Args {
         let casting =
             Casting { npcs: npcs.clone(), players: players.clone(), speakers: speakers.clone() };
         let note = |module: &str, id: &str| notes.get(&format!("{module}@{id}")).cloned();
-        let plan = voice::plan(story, &casting, &note);
+        let plan = chinwag_voice::plan(story, &casting, &note);
         report.diagnostics.extend(plan.concerns.into_iter().map(|it| warning(it, compiler)));
         Ok(plan.takes)
     }

@@ -4,8 +4,8 @@ use chinwag::format::{Op, OpCode, Part, PartKind, plural_category};
 use chinwag::view::At;
 use chinwag::{Story, Value};
 
-use super::values::Holder;
-use super::words::{Aspect, Operand, Words};
+use crate::values::Holder;
+use crate::words::{Aspect, Operand, Words};
 
 /// The most readings that one line may have for one speaker.
 pub const MOST_READINGS: usize = 1024;

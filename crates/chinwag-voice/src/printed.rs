@@ -34,12 +34,12 @@ impl Printed {
         Self { speaker: text_of(&page, "<h1", "</h1>"), rows }
     }
 
-    pub(super) fn has_row(&self, key: &str) -> bool {
+    pub(crate) fn has_row(&self, key: &str) -> bool {
         self.rows.contains_key(key)
     }
 
     /// Whether this is what a key's cell held.
-    pub(super) fn has(&self, key: &str, title: &str, text: &str) -> bool {
+    pub(crate) fn has(&self, key: &str, title: &str, text: &str) -> bool {
         match title {
             "speaker" => text == self.speaker,
             // The page leaves it out.

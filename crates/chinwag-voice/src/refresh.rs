@@ -5,11 +5,11 @@ use std::collections::VecDeque;
 use chinwag_syntax::{Diagnostic, composed};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::audit::likenesses;
-use super::printed::Printed;
-use super::script::{COLUMNS, Script};
-use crate::sheet::grid::{self, Grid, Held, cell_at};
-use crate::sheet::{Sheet, guarded, to_csv, to_xlsx, unguarded, write_csv};
+use crate::audit::likenesses;
+use crate::printed::Printed;
+use crate::script::{COLUMNS, Script};
+use chinwag_loc::sheet::grid::{self, Grid, Held, cell_at};
+use chinwag_loc::sheet::{Sheet, guarded, to_csv, to_xlsx, unguarded, write_csv};
 
 /// The column that takes what was typed into one of the script's own.
 const NOTES: &str = "notes";
@@ -30,7 +30,7 @@ impl Script<'_> {
         if old.is_empty() {
             return Ok(to_csv(&self.sheet(), b','));
         }
-        let read = grid::csv(&crate::decode(path, old)?, is_header)?;
+        let read = grid::csv(&chinwag_loc::decode(path, old)?, is_header)?;
         let (before, separator) = read.ok_or_else(|| not_a_script(path))?;
         let after = refreshed(&before, self.sheet().rows, printed, |text| guarded(&text).into());
         if is_same(&before, &after) {

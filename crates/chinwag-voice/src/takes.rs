@@ -9,9 +9,9 @@ use chinwag::view::At;
 use chinwag::{Cast, Location, Story, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::reading::{MOST_READINGS, Reader, Reading, overview, readings, shown_name};
-use super::values::{Assignments, Expr, Holder};
-use super::walk::{Step, steps};
+use crate::reading::{MOST_READINGS, Reader, Reading, overview, readings, shown_name};
+use crate::values::{Assignments, Expr, Holder};
+use crate::walk::{Step, steps};
 
 /// The speakers that only the game knows.
 #[derive(Clone, Debug, Default)]

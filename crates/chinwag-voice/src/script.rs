@@ -6,12 +6,12 @@ use chinwag::Story;
 use quick_xml::escape::escape;
 use rustc_hash::FxHashSet;
 
-use super::Take;
-use super::reading::shown_name;
-use crate::sheet::Sheet;
+use crate::Take;
+use crate::reading::shown_name;
+use chinwag_loc::sheet::Sheet;
 
 /// The key comes first.
-pub(super) const COLUMNS: [(&str, u16); 6] =
+pub(crate) const COLUMNS: [(&str, u16); 6] =
     [("file", 32), ("speaker", 14), ("cue", 40), ("direction", 32), ("line", 60), ("source", 20)];
 /// In characters, of which each may take four of a file name's 255 bytes.
 const LONGEST_STEM: usize = 56;

@@ -6,8 +6,8 @@ use chinwag_syntax::composed;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::manifest::Entry;
-use super::{Manifest, Take};
+use crate::manifest::Entry;
+use crate::{Manifest, Take};
 
 /// A file in the audio folder.
 pub struct Recording {
@@ -224,7 +224,7 @@ impl Entry {
 }
 
 /// A key without its module, and without its speaker.
-pub(super) fn likenesses(key: &str) -> [[Option<&str>; 4]; 2] {
+pub(crate) fn likenesses(key: &str) -> [[Option<&str>; 4]; 2] {
     let (module, name) = key.rsplit_once('/').unwrap_or(("", key));
     let mut parts = name.splitn(3, '.');
     let (id, speaker, cases) = (parts.next(), parts.next(), parts.next());

@@ -8,7 +8,7 @@ use chinwag::format::{BindingKind, NONE, NodeKind, Op, OpCode, Pos, Type};
 use chinwag::view::{At, Linked};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::walk::Step;
+use crate::walk::Step;
 
 /// A longer chain of params and `let`s is taken to vary.
 const LONGEST_CHAIN: usize = 256;

@@ -6,7 +6,7 @@ use chinwag::Value;
 use chinwag::format::*;
 use chinwag::view::At;
 
-use super::values::{Expr, Holder};
+use crate::values::{Expr, Holder};
 
 #[derive(Clone, Copy)]
 pub struct Words<'s> {

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 /// One JSON object on each line, sorted by key, so that branches merge.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Manifest(pub(super) BTreeMap<String, Entry>);
+pub struct Manifest(pub(crate) BTreeMap<String, Entry>);
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     /// Whether a file has been seen. If not, the texts have only gone out in scripts.
     pub recorded: bool,
     /// None is ever forgotten, since a take of any may yet arrive.
@@ -19,7 +19,7 @@ pub(super) struct Entry {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Wording {
+pub(crate) struct Wording {
     pub text: String,
     /// The checksums of the recordings that are known to be of it.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
