@@ -1,6 +1,6 @@
 //! A made-up language that shows which text will not fit, and which is not translated at all.
 
-use chinwag::format::language_tag;
+use chinwag::view::language_tag;
 use chinwag_syntax::{Part, RowKind, Span, Text, Tree, parse};
 
 const PLAIN: &str = "acdeghiklnorstuwyzACDEGHIKLNORSTUWYZ";

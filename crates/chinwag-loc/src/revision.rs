@@ -3,7 +3,7 @@
 
 use std::fmt;
 
-use chinwag::format::fingerprint;
+use chinwag::view::fingerprint;
 
 use crate::Entry;
 

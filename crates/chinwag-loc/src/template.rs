@@ -19,9 +19,8 @@ impl Template {
     /// `package` holds the modules that the texts are in.
     pub fn new(texts: Vec<Text>, package: &Package) -> Self {
         let mut renames = FxHashMap::default();
-        for code in package.modules.iter().map(|module| module.code()) {
-            let former = code.text.at(code.header().was).lines();
-            renames.extend(former.map(|name| (name.to_owned(), code.name().to_owned())));
+        for module in &package.modules {
+            renames.extend(module.former_names().map(|old| (old.into(), module.name().into())));
         }
         // A former name that is in use again means the module that has it now.
         package.modules.iter().for_each(|module| _ = renames.remove(module.name()));

@@ -9,7 +9,6 @@ mod script;
 mod takes;
 mod values;
 mod walk;
-mod words;
 
 pub use audit::{Audio, Audit, Outdated, Recording, Wanted};
 pub use manifest::Manifest;

@@ -1,11 +1,13 @@
 //! The ways in which one speaker may have to read one text.
 
-use chinwag::format::{Op, OpCode, Part, PartKind, plural_category};
-use chinwag::view::At;
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
+use chinwag::view::{
+    Aspect, At, Form, FormKind, Hole, Origin, Piece, Pieces, Source, Term, Text, Type,
+};
 use chinwag::{Story, Value};
 
 use crate::values::Holder;
-use crate::words::{Aspect, Operand, Words};
 
 /// The most readings that one line may have for one speaker.
 pub const MOST_READINGS: usize = 1024;
@@ -37,7 +39,7 @@ pub struct Reader<'r> {
 pub fn readings<'s>(story: &'s Story, at: At<'s>, reader: Reader) -> Option<Vec<Reading<'s>>> {
     let (mut readings, mut turns) = (Vec::new(), Vec::new());
     while readings.len() < MOST_READINGS {
-        let mut pass = Pass::new(story, at.wording(), reader, Some(turns));
+        let mut pass = Pass::new(story, at, reader, Some(turns));
         pass.read();
         turns = pass.turns.unwrap_or_default();
         readings.push(pass.reading);
@@ -53,7 +55,7 @@ pub fn readings<'s>(story: &'s Story, at: At<'s>, reader: Reader) -> Option<Vec<
 
 /// The whole text, with the cases that are still open side by side.
 pub fn overview<'s>(story: &'s Story, at: At<'s>, reader: Reader) -> String {
-    let mut pass = Pass::new(story, at.wording(), reader, None);
+    let mut pass = Pass::new(story, at, reader, None);
     pass.read();
     pass.reading.text
 }
@@ -66,79 +68,65 @@ struct Turn {
 
 struct Pass<'s, 'r> {
     story: &'s Story,
-    words: Words<'s>,
+    text: Text<'s>,
     reader: Reader<'r>,
     /// Absent in an overview.
     turns: Option<Vec<Turn>>,
     turns_passed: usize,
     /// The value that this reading gives to each subject, so that two forms on one agree.
-    assumed: Vec<((Holder, Aspect<'s>), String)>,
+    assumed: Vec<((Holder, Aspect<'s>), Value<'s>)>,
     tags: Vec<(String, usize)>,
     depth: usize,
     reading: Reading<'s>,
 }
 
 impl<'s, 'r> Pass<'s, 'r> {
-    fn new(
-        story: &'s Story,
-        wording: At<'s>,
-        reader: Reader<'r>,
-        turns: Option<Vec<Turn>>,
-    ) -> Self {
+    fn new(story: &'s Story, at: At<'s>, reader: Reader<'r>, turns: Option<Vec<Turn>>) -> Self {
         let (assumed, tags, reading) = Default::default();
-        let words = Words::of(wording);
-        Self { story, words, reader, turns, turns_passed: 0, assumed, tags, depth: 0, reading }
+        let text = in_language(at);
+        Self { story, text, reader, turns, turns_passed: 0, assumed, tags, depth: 0, reading }
     }
 
     fn read(&mut self) {
-        match self.words.plain() {
-            Some(text) => self.reading.text += text,
-            None => self.write(self.words.parts(), "#"),
-        }
+        self.write(self.text.pieces(), "#");
     }
 
     /// `number` is what `#` stands for.
-    fn write(&mut self, mut parts: std::ops::Range<u32>, number: &str) {
-        while let Some(index) = parts.next() {
-            let (code, part) = (self.words.code, self.words.part(index));
-            match part.kind() {
-                PartKind::Literal => self.reading.text += code.text.at(part.run()),
-                PartKind::Number => self.reading.text += number,
-                PartKind::Value => {
-                    let shown = self.fixed(self.words.operand(index)).map(|it| it.to_string());
-                    let shown = shown.unwrap_or_else(|| self.variable(index));
+    fn write(&mut self, pieces: Pieces<'s>, number: &str) {
+        for piece in pieces {
+            match piece {
+                Piece::Literal(words) => self.reading.text += words,
+                Piece::Number => self.reading.text += number,
+                Piece::Value(hole) => {
+                    let hole = plainest(hole);
+                    let shown = self.fixed(hole).map(|it| it.to_string());
+                    let shown = shown.unwrap_or_else(|| self.variable(hole));
                     self.reading.text += &shown;
                 }
-                PartKind::Open => self.open_tag(part),
-                PartKind::Close => self.close_tag(),
-                PartKind::Plural | PartKind::Ordinal | PartKind::Select if self.depth < DEEPEST => {
+                Piece::Open { part } => self.open_tag(part),
+                Piece::Close => self.close_tag(),
+                Piece::Form(form) if self.depth < DEEPEST => {
                     self.depth += 1;
-                    match part.kind() {
-                        PartKind::Select => self.select(index, number),
-                        _ => self.plural(index),
+                    match form.kind {
+                        FormKind::Select => self.select(form, number),
+                        FormKind::Plural | FormKind::Ordinal => self.plural(form),
                     }
                     self.depth -= 1;
-                    parts.start = parts.start.max(part.b);
                 }
-                _ => {}
+                Piece::Form(_) | Piece::Damaged => {}
             }
         }
     }
 
-    fn variable(&mut self, part: u32) -> String {
-        let name = self.words.operand(part).name();
-        self.reading.variables.push(name.clone());
-        format!("{{{name}}}")
+    fn variable(&mut self, hole: Hole) -> String {
+        self.reading.variables.push(hole.to_string());
+        format!("{{{hole}}}")
     }
 
-    fn open_tag(&mut self, part: Part) {
-        let code = self.words.code;
-        let Some(tag) = code.data.run(part.run()).first() else { return };
-        let mut name = code.text.at(tag.key).to_owned();
-        if tag.value.code() == OpCode::Constant {
-            name += &format!(" {}", Value::constant(code, tag.value));
-        }
-        self.tags.push((name, self.reading.text.len()));
+    fn open_tag(&mut self, part: u32) {
+        let Some(tag) = self.text.tag_at(part) else { return };
+        let value = tag.value.map(|value| format!(" {value}")).unwrap_or_default();
+        self.tags.push((format!("{}{value}", tag.name), self.reading.text.len()));
     }
 
     fn close_tag(&mut self) {
@@ -152,30 +140,25 @@ impl<'s, 'r> Pass<'s, 'r> {
     }
 
     /// A value that is the same whenever this reader reads this text.
-    fn fixed(&self, Operand { holder, expr, aspect }: Operand<'s>) -> Option<Value<'static>> {
+    fn fixed(&self, hole: Hole<'s>) -> Option<Value<'static>> {
+        let holder = Holder::of_origin(hole.origin);
         let whole = if holder == Holder::Speaker || Some(holder) == self.reader.holder {
             self.reader.name.unwrap_or_default().into()
+        } else if let Term::Read { source: Source::Phrase(phrase), .. } =
+            hole.expr()?.resolved().term()
+        {
+            in_language(phrase).plain()?.into()
         } else {
-            let phrase = || Words::of(expr?.phrase()?).plain().map(Value::from);
-            expr?.constant().or_else(phrase)?
+            hole.expr()?.constant()?
         };
-        Some(match aspect {
+        Some(match hole.aspect {
             Aspect::Whole => whole.into_owned(),
             Aspect::Name => shown_name(self.story, &whole.to_string()).into(),
-            Aspect::Datum(key, ty) => {
+            Aspect::Datum { key, ty } => {
                 let data = self.story.character_data(&whole.to_string());
-                let nothing = || Value::constant(self.words.code, Op::number(ty, 0));
-                data.and_then(|data| data.get(key)).unwrap_or_else(nothing).into_owned()
+                data.and_then(|data| data.get(key)).unwrap_or(ty.zero()).into_owned()
             }
         })
-    }
-
-    /// The case that play takes for a value with this key.
-    fn case_for(&self, form: u32, exact: Option<f64>, key: &str) -> Option<u32> {
-        let cases = self.words.cases(form);
-        let exact = cases.iter().find(|case| exact.is_some() && case.1.as_float() == exact);
-        let named = |key| cases.iter().find(|case| case.1.as_text() == Some(key));
-        exact.or_else(|| named(key)).or_else(|| named(OTHER)).map(|case| case.0)
     }
 
     /// Which of some ways this reading takes.
@@ -188,46 +171,38 @@ impl<'s, 'r> Pass<'s, 'r> {
         Some(turns[self.turns_passed - 1].taken)
     }
 
-    fn select(&mut self, form: u32, number: &str) {
-        let operand = self.words.operand(form);
-        let (value, is_fixed) = match self.fixed(operand) {
-            Some(value) => (value.to_string(), true),
-            None => match self.assume(form) {
-                Some(value) => (value, false),
-                None => return self.side_by_side(form, number),
-            },
+    fn select(&mut self, form: Form<'s>, number: &str) {
+        let hole = plainest(form.subject());
+        let fixed = self.fixed(hole);
+        let is_fixed = fixed.is_some();
+        let Some(value) = fixed.or_else(|| self.assume(hole)) else {
+            return self.side_by_side(form, number);
         };
-        let Some(case) = self.case_for(form, value.parse().ok(), &value) else { return };
-        let word = self.words.code.constant_text(self.words.part(case).a);
+        let Some(case) = form.case_for(&value, &value.to_string()) else { return };
+        let word = self.text.case_at(case.part).unwrap_or_default();
         self.reading.cases.push(word);
-        let direction = (!is_fixed).then(|| format!("when {} is {word}", operand.name()));
+        let direction = (!is_fixed).then(|| format!("when {hole} is {word}"));
         if direction.as_ref() != self.reading.directions.last() {
             self.reading.directions.extend(direction);
         }
-        self.write(self.words.inside(case), number);
-    }
-
-    fn subject(&self, form: u32) -> (Holder, Aspect<'s>) {
-        let operand = self.words.operand(form);
-        (operand.holder, operand.aspect)
+        self.write(case.pieces, number);
     }
 
     /// A value for a `select`'s subject, from those that any `select` of the text tells apart.
-    fn assume(&mut self, form: u32) -> Option<String> {
+    fn assume(&mut self, hole: Hole<'s>) -> Option<Value<'s>> {
         self.turns.as_ref()?;
-        let subject = self.subject(form);
+        let subject_of = |hole: Hole<'s>| (Holder::of_origin(hole.origin), hole.aspect);
+        let subject = subject_of(hole);
         if let Some((_, value)) = self.assumed.iter().find(|assumed| assumed.0 == subject) {
             return Some(value.clone());
         }
-        let is_alike = |&index: &u32| {
-            self.words.part(index).kind() == PartKind::Select && self.subject(index) == subject
-        };
-        let alike = self.words.parts().filter(is_alike);
-        let cases = alike.flat_map(|form| self.words.cases(form)).map(|case| case.1.to_string());
-        let mut values = Vec::from_iter(cases.filter(|value| value != OTHER));
-        values.sort();
+        let selects = self.text.forms().filter(is_select);
+        let alike = selects.filter(|form| subject_of(plainest(form.subject())) == subject);
+        let keys = alike.flat_map(Form::cases).map(|case| case.key);
+        let mut values = Vec::from_iter(keys.filter(|key| key.as_text() != Some(OTHER)));
+        values.sort_by_cached_key(Value::to_string);
         values.dedup();
-        if !self.words.operand(form).is_one_of(&values) {
+        if !is_one_of(hole, &values) {
             values.push(OTHER.into());
         }
         let value = values.swap_remove(self.turn(values.len())?);
@@ -235,38 +210,66 @@ impl<'s, 'r> Pass<'s, 'r> {
         Some(value)
     }
 
-    fn plural(&mut self, form: u32) {
-        let part = self.words.part(form);
-        if let Some(exact) = self.fixed(self.words.operand(form)).and_then(|value| value.as_float())
+    fn plural(&mut self, form: Form<'s>) {
+        let hole = plainest(form.subject());
+        if let Some(value) = self.fixed(hole)
+            && let Ok(number) = form.counted(&value).map(|count| count.to_string())
         {
-            let offset =
-                Some(self.words.part(form + 1)).filter(|next| next.kind() == PartKind::Offset);
-            let number = Value::Float(exact - offset.map_or(0.0, |it| it.a.into())).to_string();
-            let rules = &self.words.code.plural_ranges;
-            let category = plural_category(rules, part.kind() == PartKind::Ordinal, &number);
-            if let Some(case) = self.case_for(form, Some(exact), category) {
-                self.write(self.words.inside(case), &number);
+            if let Some(case) = form.case_for(&value, &number) {
+                self.write(case.pieces, &number);
             }
             return;
         }
-        let (number, cases) = (self.variable(form), self.words.cases(form));
+        let number = self.variable(hole);
         // The number then decides which `select` is met, and so the key.
-        let holds_select =
-            self.words.inside(form).any(|it| self.words.part(it).kind() == PartKind::Select);
-        match holds_select.then(|| self.turn(cases.len())).flatten().and_then(|it| cases.get(it)) {
-            Some(case) => self.write(self.words.inside(case.0), &number),
+        let holds_select = form.cases().any(|case| case.pieces.forms().any(|it| is_select(&it)));
+        let taken = holds_select.then(|| self.turn(form.cases().count())).flatten();
+        match taken.and_then(|taken| form.cases().nth(taken)) {
+            Some(case) => self.write(case.pieces, &number),
             None => self.side_by_side(form, &number),
         }
     }
 
-    fn side_by_side(&mut self, form: u32, number: &str) {
+    fn side_by_side(&mut self, form: Form<'s>, number: &str) {
         self.reading.text.push('{');
-        for (index, (case, _)) in self.words.cases(form).into_iter().enumerate() {
+        for (index, case) in form.cases().enumerate() {
             self.reading.text += if index == 0 { "" } else { " | " };
-            self.write(self.words.inside(case), number);
+            self.write(case.pieces, number);
         }
         self.reading.text.push('}');
     }
+}
+
+fn in_language(at: At<'_>) -> Text<'_> {
+    at.text().translated().unwrap_or(at.text())
+}
+
+fn is_select(form: &Form) -> bool {
+    form.kind == FormKind::Select
+}
+
+/// A speaker's name or datum as an aspect of that speaker, even from behind a `let`. The reader
+/// may be that speaker, and then the value is known.
+fn plainest(mut hole: Hole<'_>) -> Hole<'_> {
+    let behind =
+        hole.expr().filter(|_| hole.aspect == Aspect::Whole).map(|it| it.resolved().term());
+    if let Some(Term::ShownName(speaker)) = behind {
+        (hole.origin, hole.aspect) = (Origin::Script(speaker), Aspect::Name);
+    } else if let Some(Term::Datum { speaker, key, ty }) = behind {
+        (hole.origin, hole.aspect) = (Origin::Script(speaker), Aspect::Datum { key, ty });
+    }
+    hole
+}
+
+/// Whether it is a bool or enum that can have no value but these.
+fn is_one_of(hole: Hole, values: &[Value]) -> bool {
+    let Some(expr) = hole.expr().filter(|_| hole.aspect == Aspect::Whole) else { return false };
+    let is_listed = |word: &str| values.iter().any(|listed| listed.to_string() == word);
+    if let Some(Type::Enum(name)) = expr.declared_type() {
+        let mut variants = expr.statement().story.variants(name).peekable();
+        return variants.peek().is_some() && variants.all(is_listed);
+    }
+    expr.declared_type() == Some(Type::Bool) && is_listed("true") && is_listed("false")
 }
 
 pub fn shown_name(story: &Story, speaker: &str) -> String {

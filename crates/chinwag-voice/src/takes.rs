@@ -4,13 +4,12 @@ use std::collections::BTreeSet;
 use std::collections::hash_map::Entry;
 use std::path::{Component, Path};
 
-use chinwag::format::{NONE, NodeKind};
-use chinwag::view::At;
+use chinwag::view::{At, Expr, Statement};
 use chinwag::{Cast, Location, Story, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::reading::{MOST_READINGS, Reader, Reading, overview, readings, shown_name};
-use crate::values::{Assignments, Expr, Holder};
+use crate::values::{Assignments, Holder};
 use crate::walk::{Step, steps};
 
 /// The speakers that only the game knows.
@@ -80,25 +79,15 @@ pub fn plan<'s>(
 }
 
 fn is_spoken(at: At) -> bool {
-    let says = |node: At| node.detail().say != NONE;
-    match at.kind() {
-        NodeKind::Line => true,
-        NodeKind::Choice => says(at) || at.menu().is_some_and(says),
-        _ => false,
-    }
+    at.is_line() || at.is_choice() && at.choice_rules(at.menu().unwrap_or(at)).say.is_some()
 }
 
 fn speaker_of(line: At<'_>) -> Option<Expr<'_>> {
-    let op = line.detail().operand;
-    (line.kind() == NodeKind::Line && op != NONE).then_some(Expr { scope: line, op })
+    if let Statement::Line { speaker, .. } = line.statement() { speaker } else { None }
 }
 
 fn holder_of(at: At) -> Option<Holder> {
-    if at.kind() == NodeKind::Choice {
-        Some(Holder::Player)
-    } else {
-        speaker_of(at).map(Expr::holder)
-    }
+    if at.is_choice() { Some(Holder::Player) } else { speaker_of(at).map(Holder::of) }
 }
 
 struct Planner<'s> {
@@ -119,7 +108,7 @@ impl<'s> Planner<'s> {
         let (speakers, doubt) = self.speakers(at);
         let (cue_speaker, cue) = cue.map(|cue| self.cue(cue)).unwrap_or_default();
         let common = self.directions(at).chain(doubt).collect::<Vec<_>>();
-        let location = at.story.location(at.wording().pos);
+        let location = at.wording().location();
         for speaker in speakers {
             let reader = Reader { name: speaker.as_deref(), holder: holder_of(at) };
             let Some(readings) = readings(self.story, at, reader) else {
@@ -186,10 +175,7 @@ impl<'s> Planner<'s> {
         };
         let Some(speaker) = speaker_of(at) else {
             let players = cast(&casting.players, nobody.player).into_iter().map(Some);
-            return (
-                if at.kind() == NodeKind::Line { vec![None] } else { players.collect() },
-                None,
-            );
+            return (if at.is_line() { vec![None] } else { players.collect() }, None);
         };
         let found = self.assignments.speakers(speaker);
         let mut names: BTreeSet<String> = found.named.clone();
@@ -211,7 +197,7 @@ impl<'s> Planner<'s> {
             let message = "only the game knows who may say this, so some recordings are not listed";
             self.warn(at, message.into(), "name each of them, as in `--speaker Guard`", None);
         }
-        let doubt = (found.varies || found.is_open).then(|| format!("as `{}`", speaker.name()));
+        let doubt = (found.varies || found.is_open).then(|| format!("as `{speaker}`"));
         (names.into_iter().map(Some).collect(), doubt)
     }
 
@@ -220,8 +206,8 @@ impl<'s> Planner<'s> {
         let name = speaker.and_then(Expr::constant).map(|name| name.to_string());
         let label = match (&name, speaker) {
             (Some(name), _) => shown_name(self.story, name),
-            (None, Some(speaker)) => speaker.name().into(),
-            _ if cue.kind() == NodeKind::Choice => "*".into(),
+            (None, Some(speaker)) => speaker.to_string(),
+            _ if cue.is_choice() => "*".into(),
             _ => String::new(),
         };
         (label, overview(self.story, cue, Reader { name: name.as_deref(), holder: None }))
@@ -229,7 +215,7 @@ impl<'s> Planner<'s> {
 
     /// The note, of the `reword` if that has one, and the data.
     fn directions(&self, at: At<'s>) -> impl Iterator<Item = String> + use<'s> {
-        let note = |at: At| (self.note)(at.story.module_name(at.instance.module), at.id());
+        let note = |at: At| (self.note)(at.instance().module_name(), at.id());
         let data = at.data().iter().filter(|(key, _)| *key != "voice");
         let data = data.map(|(key, value)| match value {
             Value::Bool(true) => key.to_owned(),
@@ -240,8 +226,8 @@ impl<'s> Planner<'s> {
 
     fn warn(&mut self, at: At, message: String, help: &'static str, other: Option<Location>) {
         let wording = at.wording();
-        if self.told.insert((help, Some((wording.instance.module, wording.pos.node)))) {
-            let location = at.story.location(wording.pos);
+        if self.told.insert((help, Some((wording.instance().module(), wording.pos.node)))) {
+            let location = wording.location();
             self.plan.concerns.push(Concern { location, message, help, other });
         }
     }

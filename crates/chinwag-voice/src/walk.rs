@@ -1,6 +1,5 @@
 //! Every statement that can play, in the order of the scripts.
 
-use chinwag::format::{NodeKind, Pos, SymbolKind};
 use chinwag::view::{At, Linked};
 
 /// A statement, and the line or choice that leads up to it in its section.
@@ -12,16 +11,13 @@ pub struct Step<'s> {
 
 /// Each module's statements, then those of its uses.
 pub fn steps<'s>(story: &'s Linked<'s>) -> Vec<Step<'s>> {
-    let (mut waiting, mut steps) = (Vec::from_iter((0..story.module_count()).rev()), Vec::new());
+    let shared = (0..story.module_count()).map(|module| story.instance(module));
+    let (mut waiting, mut steps) = (Vec::from_iter(shared.rev()), Vec::new());
     while let Some(instance) = waiting.pop() {
-        if !story.instance_record(instance).plays_sections() {
-            continue;
+        if instance.plays_sections() {
+            instance.roots().into_iter().for_each(|root| add_steps(root, &mut steps));
+            waiting.extend(instance.uses().rev());
         }
-        for root in story.roots(instance) {
-            add_steps(story.at(Pos { instance, node: root }), &mut steps);
-        }
-        let uses = story.code_of(instance).symbols_of(SymbolKind::Use);
-        waiting.extend(uses.rev().map(|symbol| story.used_instance(instance, symbol)));
     }
     steps
 }
@@ -34,16 +30,16 @@ fn add_steps<'s>(root: At<'s>, steps: &mut Vec<Step<'s>>) {
             open.pop();
             continue;
         };
-        if *are_rivals || at.kind() == NodeKind::Else {
+        if *are_rivals || at.is_else() {
             cue = *opening_cue;
         }
         steps.push(Step { at, cue });
-        if at.kind().has_text() {
+        if at.has_text() {
             cue = Some(at);
         } else if at.always_leaves() {
             // What follows this block is reached some other way.
             cue = open.iter().rev().nth(1).and_then(|outer| outer.2);
         }
-        open.push((at.children(), matches!(at.kind(), NodeKind::Menu | NodeKind::Pick), cue));
+        open.push((at.children(), at.is_menu() || at.is_pick(), cue));
     }
 }

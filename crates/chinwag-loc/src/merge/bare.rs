@@ -1,6 +1,6 @@
 //! Rows with neither source nor revision, for texts of which their language's file has no note.
 
-use chinwag::format::forms::composed;
+use chinwag::view::forms::composed;
 use chinwag_syntax::Diagnostic;
 use rustc_hash::FxHashMap;
 

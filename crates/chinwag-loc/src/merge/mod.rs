@@ -10,7 +10,7 @@ mod verdict;
 
 use std::mem::take;
 
-use chinwag::format::forms::{self, composed};
+use chinwag::view::forms::{self, composed};
 use rustc_hash::FxHashMap;
 
 use crate::revision::source_print;

@@ -1,7 +1,7 @@
 //! What one row of a translator's file means, given the project's entry and the revision that both
 //! started from.
 
-use chinwag::format::fingerprint;
+use chinwag::view::fingerprint;
 
 use super::carried_over;
 use crate::revision::{Revision, source_print};

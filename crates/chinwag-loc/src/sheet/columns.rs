@@ -1,6 +1,6 @@
 //! A catalogue as rows, and rows as a catalogue.
 
-use chinwag::format::language_tag;
+use chinwag::view::language_tag;
 use chinwag_syntax::{Diagnostic, Place};
 use rustc_hash::FxHashMap;
 

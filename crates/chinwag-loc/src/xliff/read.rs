@@ -1,7 +1,7 @@
 use std::mem::take;
 use std::sync::Arc;
 
-use chinwag::format::language_tag;
+use chinwag::view::language_tag;
 use chinwag_syntax::{Diagnostic, Place, SourceFile, Span};
 use quick_xml::XmlVersion;
 use quick_xml::escape::unescape;

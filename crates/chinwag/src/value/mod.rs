@@ -72,6 +72,13 @@ impl<'a> Value<'a> {
     }
 }
 
+impl BaseType {
+    /// What a character has for a datum that it lacks.
+    pub fn zero(self) -> Value<'static> {
+        Val::from_bits(self, 0).scalar().unwrap_or("".into())
+    }
+}
+
 /// As it would appear in a line. A float has at most six decimals, and no trailing zeros.
 impl fmt::Display for Value<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {

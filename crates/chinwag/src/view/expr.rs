@@ -347,6 +347,12 @@ impl<'s> Expr<'s> {
         std::iter::successors(Some(self), behind).take(LONGEST_CHAIN).last().unwrap_or(self)
     }
 
+    /// The type with which its name is declared, if it is a name and nothing more.
+    pub fn declared_type(self) -> Option<super::Type<'s>> {
+        let read = Some(self.record()).filter(|op| op.code() == OpCode::Read)?;
+        Some(super::Type::named(self.code.text.at(self.code.imports.at(read.a).signature)))
+    }
+
     /// Its value, if that is written out.
     #[inline]
     pub fn literal(self) -> Option<Value<'s>> {
