@@ -18,6 +18,7 @@ mod report;
 mod scan;
 mod starts;
 pub mod strife;
+mod tokens;
 mod writer;
 mod yack;
 mod yarn;

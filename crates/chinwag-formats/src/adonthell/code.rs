@@ -289,7 +289,7 @@ fn set_row(variable: Expr, value: Expr) -> String {
 fn comparison(sign: &str) -> Option<Op> {
     Some(match sign {
         "==" => Op::Equal,
-        "!=" | "<>" => Op::NotEqual,
+        "!=" => Op::NotEqual,
         "<" => Op::Less,
         "<=" => Op::LessOrEqual,
         ">" => Op::Greater,

@@ -5,21 +5,22 @@ use std::slice::Iter;
 
 use super::tokens::{Row, Token, rows};
 use super::{Parsed, Statement, Value};
+use crate::tokens::{Levels, TokenCursor};
 
 const MAX_BLOCK_DEPTH: usize = 20;
 /// A translation may be twice as deep, and must stay within what a script allows.
 const MAX_VALUE_DEPTH: usize = 25;
 
-/// Binary operators, loosest first. Unlike in C, those on bits bind tighter than comparisons.
-const LEVELS: [&[&str]; 8] = [
-    &["or"],
-    &["and"],
-    &["==", "!=", "<>", "<", "<=", ">", ">="],
-    &["|"],
-    &["^"],
-    &["&"],
-    &["+", "-"],
-    &["*"],
+/// Unlike in C, the operators on bits bind tighter than comparisons.
+const LEVELS: &Levels<&str> = &[
+    &[("or", "or")],
+    &[("and", "and")],
+    &[("==", "=="), ("!= <>", "!="), ("<", "<"), ("<=", "<="), (">", ">"), (">=", ">=")],
+    &[("|", "|")],
+    &[("^", "^")],
+    &[("&", "&")],
+    &[("+", "+"), ("-", "-")],
+    &[("*", "*")],
 ];
 const COMPARISON: usize = 2;
 
@@ -51,7 +52,7 @@ fn block(rows: &mut Peekable<Iter<Row>>, depth: usize) -> Option<Vec<Statement>>
             continue;
         }
         let body = |rows: &mut Peekable<Iter<Row>>, mut tokens: Tokens| {
-            tokens.expect(":")?;
+            tokens.require(":")?;
             if !tokens.0.is_empty() {
                 return tokens.simple_statements();
             }
@@ -84,6 +85,13 @@ fn continuation<'a>(
 
 struct Tokens<'a>(&'a [Token]);
 
+impl TokenCursor for Tokens<'_> {
+    fn eat(&mut self, token: &str) -> bool {
+        matches!(self.0, [Token::Symbol(next), ..] if *next == token)
+            && self.0.split_off_first().is_some()
+    }
+}
+
 impl<'a> Tokens<'a> {
     /// The statements up to the end of the row.
     fn simple_statements(mut self) -> Option<Vec<Statement>> {
@@ -93,7 +101,7 @@ impl<'a> Tokens<'a> {
                 statements.push(self.simple_statement()?);
             }
             if !self.0.is_empty() {
-                self.expect(";")?;
+                self.require(";")?;
             }
         }
         Some(statements)
@@ -104,7 +112,7 @@ impl<'a> Tokens<'a> {
             return self.value(0).map(Statement::Return);
         }
         let left = self.value(0)?;
-        match (self.eat_any(&["=", "+=", "-=", "*=", "&=", "|=", "^="]), left) {
+        match (self.eat_any("= += -= *= &= |= ^="), left) {
             (Some("="), left) => Some(Statement::Assign(left, self.value(0)?)),
             (Some(sign), left) => {
                 let value = Value::Binary(left.clone().into(), &sign[..1], self.value(0)?.into());
@@ -117,22 +125,20 @@ impl<'a> Tokens<'a> {
 
     /// An expression whose operators are at `loosest` in [`LEVELS`], or tighter.
     fn value(&mut self, loosest: usize) -> Option<Value> {
-        let mut left = if loosest <= COMPARISON && self.eat("not") {
+        let first = if loosest <= COMPARISON && self.eat("not") {
             Value::Not(self.value(COMPARISON)?.into())
         } else {
             self.operand()?
         };
         let mut last_level = None;
-        while let Some((level, op)) =
-            (loosest..LEVELS.len()).find_map(|level| Some((level, self.eat_any(LEVELS[level])?)))
-        {
+        let value = self.operators(LEVELS, loosest, first, |tokens, left, op, level| {
             // `a < b < c` does not mean `(a < b) < c`.
             if last_level.replace(level) == Some(COMPARISON) && level == COMPARISON {
-                return None;
+                return Err(());
             }
-            left = Value::Binary(left.into(), op, self.value(level + 1)?.into());
-        }
-        (left.depth() <= MAX_VALUE_DEPTH).then_some(left)
+            Ok(Value::Binary(left.into(), op, tokens.value(level + 1).ok_or(())?.into()))
+        });
+        value.ok().filter(|value| value.depth() <= MAX_VALUE_DEPTH)
     }
 
     fn operand(&mut self) -> Option<Value> {
@@ -146,49 +152,25 @@ impl<'a> Tokens<'a> {
             Token::Symbol("-") => return Some(Value::Negate(self.operand()?.into())),
             Token::Symbol("(") => {
                 let inner = self.value(0)?;
-                self.expect(")").map(|()| inner)?
+                self.require(")").map(|()| inner)?
             }
             Token::Symbol(_) => return None,
         };
         loop {
-            value = match self.eat_any(&[".", "("]) {
+            value = match self.eat_any(". (") {
                 Some(".") => Value::Field(value.into(), self.name()?.to_owned()),
-                Some(_) => Value::Call(value.into(), self.arguments()?),
+                Some(_) => {
+                    let args = self.arguments(|tokens| tokens.value(0).ok_or(()), |_| Err(()));
+                    Value::Call(value.into(), args.ok()?)
+                }
                 None => return Some(value),
             };
         }
-    }
-
-    fn arguments(&mut self) -> Option<Vec<Value>> {
-        let mut args = Vec::new();
-        while !self.eat(")") {
-            if !args.is_empty() {
-                self.expect(",")?;
-            }
-            args.push(self.value(0)?);
-        }
-        Some(args)
     }
 
     fn name(&mut self) -> Option<&'a str> {
         let [Token::Name(name), rest @ ..] = self.0 else { return None };
         self.0 = rest;
         Some(name)
-    }
-
-    fn eat_any(&mut self, symbols: &[&str]) -> Option<&'static str> {
-        let [Token::Symbol(symbol), rest @ ..] = self.0 else { return None };
-        symbols.contains(symbol).then(|| {
-            self.0 = rest;
-            *symbol
-        })
-    }
-
-    fn eat(&mut self, symbol: &str) -> bool {
-        self.eat_any(&[symbol]).is_some()
-    }
-
-    fn expect(&mut self, symbol: &str) -> Option<()> {
-        self.eat(symbol).then_some(())
     }
 }

@@ -2,6 +2,7 @@
 
 use super::builtins;
 use super::tokens::{Class, Token};
+use crate::tokens::{self, Levels, TokenCursor};
 use crate::writer::{Op, Type};
 use crate::yack::model::{Code, Dialect, Variable, Words};
 
@@ -16,26 +17,24 @@ pub fn is_control_word(token: &Token) -> bool {
     CONTROL_WORDS.split(' ').any(|word| word == token.text)
 }
 
-/// How tightly an operator binds, and what it is. Lua's `..` is none of Chinwag's.
-pub fn operator(text: &str) -> Option<(u8, Option<Op>)> {
-    let (binding, op) = match text {
-        "||" | "or" => (1, Op::Or),
-        "&&" | "and" => (2, Op::And),
-        "==" => (3, Op::Equal),
-        "!=" | "~=" => (3, Op::NotEqual),
-        "<" => (4, Op::Less),
-        "<=" => (4, Op::LessOrEqual),
-        ">" => (4, Op::Greater),
-        ">=" => (4, Op::GreaterOrEqual),
-        ".." => return Some((5, None)),
-        "+" => (6, Op::Add),
-        "-" => (6, Op::Subtract),
-        "*" => (7, Op::Multiply),
-        "/" => (7, Op::Divide),
-        "%" => (7, Op::Remainder),
-        _ => return None,
-    };
-    Some((binding, Some(op)))
+/// Lua's `..` is none of Chinwag's operators.
+const LEVELS: &Levels<Option<Op>> = &[
+    &[("|| or", Some(Op::Or))],
+    &[("&& and", Some(Op::And))],
+    &[("==", Some(Op::Equal)), ("!= ~=", Some(Op::NotEqual))],
+    &[
+        ("<", Some(Op::Less)),
+        ("<=", Some(Op::LessOrEqual)),
+        (">", Some(Op::Greater)),
+        (">=", Some(Op::GreaterOrEqual)),
+    ],
+    &[("..", None)],
+    &[("+", Some(Op::Add)), ("-", Some(Op::Subtract))],
+    &[("*", Some(Op::Multiply)), ("/", Some(Op::Divide)), ("%", Some(Op::Remainder))],
+];
+
+pub fn operator(sign: &str) -> Option<Option<Op>> {
+    tokens::operator(LEVELS, sign)
 }
 
 pub struct Parser<'a> {
@@ -46,6 +45,12 @@ pub struct Parser<'a> {
     pub depth: usize,
 }
 
+impl TokenCursor for Parser<'_> {
+    fn eat(&mut self, token: &str) -> bool {
+        self.peek() == token && self.take().is_some()
+    }
+}
+
 impl<'a> Parser<'a> {
     pub fn peek(&self) -> &'a str {
         self.rest.first().map_or("", |token| token.text)
@@ -53,14 +58,6 @@ impl<'a> Parser<'a> {
 
     pub fn take(&mut self) -> Option<&'a Token<'a>> {
         self.rest.split_off_first()
-    }
-
-    pub fn eat(&mut self, text: &str) -> bool {
-        self.peek() == text && self.take().is_some()
-    }
-
-    pub fn expect(&mut self, text: &str) -> Option<()> {
-        self.eat(text).then_some(())
     }
 
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
@@ -76,25 +73,23 @@ impl<'a> Parser<'a> {
     }
 
     pub fn expression(&mut self) -> Option<Code> {
-        let first = self.operators(1)?;
+        let first = self.chain(0)?;
         if !self.eat("?") {
             return Some(first);
         }
         let then = self.nested(Self::expression)?;
-        self.expect(":")?;
+        self.require(":")?;
         Some(Code::Either(Box::new([first, then, self.nested(Self::expression)?])))
     }
 
-    fn operators(&mut self, loosest: u8) -> Option<Code> {
+    fn chain(&mut self, loosest: usize) -> Option<Code> {
         self.nested(|parser| {
-            let mut left = parser.unary()?;
-            while let Some((binding, op)) = operator(parser.peek()).filter(|it| it.0 >= loosest) {
-                parser.take();
-                parser.descend()?;
-                let right = parser.operators(binding + 1)?;
-                left = parser.binary(left, op, right);
-            }
-            Some(left)
+            let first = parser.unary()?;
+            let chain = parser.operators(LEVELS, loosest, first, |parser, left, op, level| {
+                let right = parser.descend().and_then(|()| parser.chain(level + 1));
+                right.map(|right| parser.binary(left, op, right)).ok_or(())
+            });
+            chain.ok()
         })
     }
 
@@ -130,7 +125,7 @@ impl<'a> Parser<'a> {
 
     fn primary(&mut self) -> Option<Code> {
         if let Some(variable) = self.macro_variable() {
-            return self.expect(")").map(|()| Code::Variable(variable));
+            return self.require(")").map(|()| Code::Variable(variable));
         }
         let token = self.take()?;
         match (&token.class, token.text) {
@@ -162,11 +157,11 @@ impl<'a> Parser<'a> {
     }
 
     fn say(&mut self) -> Option<Code> {
-        self.expect("(")?;
+        self.require("(")?;
         let digits = self.take()?.text;
-        self.expect(",")?;
+        self.require(",")?;
         let Class::String(string) = &self.take()?.class else { return None };
-        self.expect(")")?;
+        self.require(")")?;
         let mut words = Words::of(Code::text(string));
         words.set_number(digits);
         digits.bytes().all(|digit| digit.is_ascii_digit()).then_some(Code::Text(words))
@@ -181,13 +176,7 @@ impl<'a> Parser<'a> {
         if !self.eat("(") {
             return Some(Code::Variable(Variable::Path(path)));
         }
-        let mut args = Vec::new();
-        while !self.eat(")") {
-            if !args.is_empty() {
-                self.expect(",")?;
-            }
-            args.push(self.expression()?);
-        }
+        let args = self.arguments(|parser| parser.expression().ok_or(()), |_| Err(())).ok()?;
         Some(builtins::call(path, args))
     }
 }

@@ -3,6 +3,7 @@
 use super::Reader;
 use super::expressions::{Parser, is_control_word, operator};
 use super::tokens::{Token, Tokens};
+use crate::tokens::TokenCursor;
 use crate::writer::Op;
 use crate::yack::model::{Code, Kind, Row, Tags, Variable};
 
@@ -135,14 +136,14 @@ impl Parser<'_> {
         self.statements_until(&["elseif", "else", "end"], out)?;
         while self.eat("elseif") {
             out.push((Kind::ElseIf, Tags::test(self.expression()?)));
-            self.expect("then")?;
+            self.require("then")?;
             self.statements_until(&["elseif", "else", "end"], out)?;
         }
         if self.eat("else") {
             out.push((Kind::Else, Tags::default()));
             self.statements_until(&["end"], out)?;
         }
-        self.expect("end")
+        self.require("end")
     }
 
     fn braced_branches(&mut self, out: &mut Parsed) -> Option<()> {
@@ -168,14 +169,14 @@ impl Parser<'_> {
             return self.statement(out);
         }
         self.statements_until(&["}"], out)?;
-        self.expect("}")
+        self.require("}")
     }
 
     fn simple_statement(&mut self) -> Option<Kind> {
         let from = self.rest;
         if let Some(variable) = self.macro_variable().filter(|_| self.eat(",")) {
             let value = self.expression()?;
-            return self.expect(")").map(|()| set(variable, None, value));
+            return self.require(")").map(|()| set(variable, None, value));
         }
         self.rest = from;
         let prefix = if matches!(self.peek(), "++" | "--") { self.take() } else { None };
@@ -195,7 +196,7 @@ impl Parser<'_> {
             "<-" => Kind::Set { variable, op: None, value: self.expression()?, declares: true },
             mark @ ("*=" | "/=" | "%=") => {
                 let (old, operand) = (Code::Variable(variable.clone()), self.expression()?);
-                set(variable, None, self.binary(old, operator(&mark[..1])?.1, operand))
+                set(variable, None, self.binary(old, operator(&mark[..1])?, operand))
             }
             _ => return None,
         })

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use chinwag_syntax::{Place, SourceFile, Span};
 
+use crate::scan::leading;
+use crate::tokens::TokenCursor;
 use crate::yarn::{Outcome, error};
 
 #[derive(Clone)]
@@ -15,6 +17,20 @@ pub struct Cursor<'a> {
 
 pub fn is_word_char(c: char) -> bool {
     c == '_' || c.is_alphanumeric() || !(c.is_ascii() || c.is_whitespace())
+}
+
+impl TokenCursor for Cursor<'_> {
+    /// Passes a sign, or a whole word, if it is next.
+    fn eat(&mut self, token: &str) -> bool {
+        let is_cut = |after: &str| token.ends_with(is_word_char) && after.starts_with(is_word_char);
+        let is_next = self.ahead().strip_prefix(token).is_some_and(|after| !is_cut(after));
+        self.at += if is_next { token.len() } else { 0 };
+        is_next
+    }
+
+    fn at_end(&mut self) -> bool {
+        self.ahead().starts_with(">>") || self.rest().starts_with("//")
+    }
 }
 
 impl<'a> Cursor<'a> {
@@ -29,22 +45,13 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
-        let rest = self.rest();
-        let taken = &rest[..rest.find(|c| !wanted(c)).unwrap_or(rest.len())];
+        let taken = leading(self.rest(), wanted);
         self.at += taken.len();
         taken
     }
 
     pub fn next_char(&mut self) -> Option<char> {
         self.rest().chars().next().inspect(|c| self.at += c.len_utf8())
-    }
-
-    /// Passes a sign, or a whole word, if it is next.
-    pub fn eat(&mut self, token: &str) -> bool {
-        let is_cut = |after: &str| token.ends_with(is_word_char) && after.starts_with(is_word_char);
-        let is_next = self.ahead().strip_prefix(token).is_some_and(|after| !is_cut(after));
-        self.at += if is_next { token.len() } else { 0 };
-        is_next
     }
 
     pub fn expect(&mut self, token: &str) -> Outcome<()> {

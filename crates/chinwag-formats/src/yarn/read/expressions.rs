@@ -1,6 +1,7 @@
 //! Yarn's expressions.
 
 use super::cursor::{Cursor, is_word_char};
+use crate::tokens::{Levels, TokenCursor};
 use crate::writer::Op;
 use crate::yarn::Outcome;
 use crate::yarn::model::{Expr, ExprKind, Guard};
@@ -8,8 +9,8 @@ use crate::yarn::model::{Expr, ExprKind, Guard};
 /// How many operators, calls and brackets may stand above a value.
 const DEEPEST: usize = 64;
 
-/// The operators, loosest first. `xor` is the one that Chinwag lacks.
-const LEVELS: [&[(&str, Option<Op>)]; 5] = [
+/// `xor` is the one operator that Chinwag lacks.
+const LEVELS: &Levels<Option<Op>> = &[
     &[("and &&", Some(Op::And)), ("or ||", Some(Op::Or)), ("xor ^", None)],
     &[("== is eq", Some(Op::Equal)), ("!= neq", Some(Op::NotEqual))],
     &[
@@ -56,32 +57,20 @@ impl Cursor<'_> {
         Ok(())
     }
 
-    fn operator(&mut self, loosest: usize) -> Option<(usize, Option<Op>)> {
-        let ahead = self.ahead();
-        if ahead.is_empty() || ahead.starts_with(">>") || ahead.starts_with("//") {
-            return None;
-        }
-        LEVELS.iter().enumerate().skip(loosest).find_map(|(level, operators)| {
-            let found = operators.iter().find(|it| it.0.split(' ').any(|sign| self.eat(sign)));
-            Some((level, found?.1))
-        })
-    }
-
     fn binary(&mut self, loosest: usize, depth: usize) -> Outcome<Measured> {
-        let (mut left, mut height) = self.unary(depth)?;
-        while let Some((level, op)) = self.operator(loosest) {
-            let (right, right_height) = self.binary(level + 1, depth + 1)?;
-            height = height.max(right_height) + 1;
-            self.check_depth(height)?;
-            let place = self.since(left.place.span.start as usize);
+        let first = self.unary(depth)?;
+        self.operators(LEVELS, loosest, first, |row, (left, left_height), op, level| {
+            let (right, right_height) = row.binary(level + 1, depth + 1)?;
+            let height = left_height.max(right_height) + 1;
+            row.check_depth(height)?;
+            let place = row.since(left.place.span.start as usize);
             let pair = Box::new([left, right]);
             let kind = match op {
                 Some(op) => ExprKind::Binary(op, pair),
                 None => ExprKind::Xor(pair),
             };
-            left = Expr::new(place, kind);
-        }
-        Ok((left, height))
+            Ok((Expr::new(place, kind), height))
+        })
     }
 
     fn unary(&mut self, depth: usize) -> Outcome<Measured> {
@@ -131,16 +120,10 @@ impl Cursor<'_> {
         } else if !self.eat("(") {
             return before.fail(format!("`{name}` is not a value; a variable starts with `$`"));
         }
-        let mut args = Vec::new();
-        while !self.eat(")") {
-            if !args.is_empty() && !self.eat(",") {
-                return self.expected("`,` or `)`");
-            }
-            let (arg, own) = self.binary(0, depth + 1)?;
-            *height = own.max(*height);
-            args.push(arg);
-        }
-        Ok(ExprKind::Call(name, args))
+        let args =
+            self.arguments(|row| row.binary(0, depth + 1), |row| row.expected("`,` or `)`"))?;
+        *height = args.iter().map(|arg| arg.1).max().unwrap_or(0);
+        Ok(ExprKind::Call(name, args.into_iter().map(|arg| arg.0).collect()))
     }
 
     fn string(&mut self) -> Outcome<String> {

@@ -7,6 +7,7 @@ use chinwag_syntax::{Diagnostic, Place, SourceFile};
 
 use super::model::{Guard, Node, Script, Statement};
 use super::{Outcome, error};
+use crate::tokens::TokenCursor;
 use cursor::Cursor;
 use rows::{Row, RowKind};
 

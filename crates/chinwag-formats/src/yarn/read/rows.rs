@@ -3,6 +3,7 @@
 use chinwag_syntax::{Diagnostic, Place};
 
 use super::cursor::Cursor;
+use crate::tokens::TokenCursor;
 use crate::writer::Op;
 use crate::yarn::markup::{self, Atom};
 use crate::yarn::model::{Case, Expr, ExprKind, Guard, Kind, Line, Part, Tag};
