@@ -490,7 +490,7 @@ enum ChinwagStatus chinwag_waiting(struct ChinwagSession* session,
 enum ChinwagStatus chinwag_talks(const struct ChinwagSession *session, struct ChinwagTexts **out);
 
 // The value of a global ("pence"), or of a module's variable ("tib.shop.cost"). A text is lent
-// until the next `chinwag_get` on this session.
+// until the session has been changed and `chinwag_get` is called on it again.
 enum ChinwagStatus chinwag_get(const struct ChinwagSession *session,
                                const char* name,
                                const struct ChinwagScope *scope,

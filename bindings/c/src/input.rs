@@ -1,6 +1,7 @@
 //! Reading and checking what a caller passes.
 
 use std::ffi::{CStr, c_char};
+use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
 use chinwag::Cast;
@@ -10,9 +11,9 @@ use crate::status::{Result, invalid};
 /// A `const char *` from the caller: null, or ending in NUL.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct Name(*const c_char);
+pub struct Name<'a>(*const c_char, PhantomData<&'a CStr>);
 
-impl Name {
+impl Name<'_> {
     #[inline]
     pub fn optional(&self, argument: &str) -> Result<Option<&str>> {
         // SAFETY: the header asks for null or a string that ends in NUL and outlasts the call.

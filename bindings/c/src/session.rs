@@ -1,10 +1,11 @@
 //! A playthrough as a whole: its saves, reloads, language and snapshots.
 
-use std::cell::{Ref, RefCell, RefMut};
+use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 
 use chinwag::{Save, Session, Value};
+use rustc_hash::FxHashSet;
 
 use crate::event::Lender;
 use crate::files::{self, ChinwagLanguage, handle};
@@ -12,13 +13,31 @@ use crate::input::{Name, cleared, given, slice};
 use crate::owned::{ChinwagBytes, ChinwagTexts, owned};
 use crate::status::{ChinwagStatus, Failure, Result, fail, guard, invalid};
 use crate::story::ChinwagStory;
+use crate::value::ChinwagValue;
 
 /// One playthrough of a story, with its open talks. Use it from one thread at a time.
 pub struct ChinwagSession {
     /// It is borrowed while a query is being asked, which is how re-entry is noticed.
     play: RefCell<Play>,
-    /// What `chinwag_get` last lent.
-    pub(crate) got: RefCell<Value<'static>>,
+    /// Each text that `chinwag_get` has lent of one state of play.
+    lent: RefCell<FxHashSet<String>>,
+    /// Whether play may have left that state.
+    has_changed: Cell<bool>,
+}
+
+impl ChinwagSession {
+    /// Reading a `const` session must not take away what an earlier reading lent, so a text goes
+    /// only once the session has been changed.
+    pub(crate) fn lend(&self, value: Value) -> ChinwagValue {
+        let mut lent = self.lent.borrow_mut();
+        if self.has_changed.take() {
+            lent.clear();
+        }
+        let Some(text) = value.as_text() else { return ChinwagValue::lend(&value) };
+        // The set keeps the copy that it has, to which earlier values point.
+        lent.insert(text.to_owned());
+        ChinwagValue::lend(&lent.get(text).map_or("", String::as_str).into())
+    }
 }
 
 pub struct Play {
@@ -34,7 +53,9 @@ pub struct Changing<'a>(Option<&'a ChinwagSession>);
 impl<'a> Changing<'a> {
     #[inline]
     pub fn get(self) -> Result<RefMut<'a, Play>> {
-        given(self.0, "session")?.play.try_borrow_mut().map_err(|_| busy())
+        let session = given(self.0, "session")?;
+        session.has_changed.set(true);
+        session.play.try_borrow_mut().map_err(|_| busy())
     }
 }
 
@@ -50,7 +71,7 @@ fn busy() -> Failure {
 
 fn wrap(session: Session) -> *mut ChinwagSession {
     let play = RefCell::new(Play { session, lender: Lender::default() });
-    handle(ChinwagSession { play, got: RefCell::new(Value::Bool(false)) })
+    handle(ChinwagSession { play, lent: RefCell::default(), has_changed: Cell::new(false) })
 }
 
 /// Runs a change whose notes the caller may want.

@@ -17,7 +17,7 @@ pub struct ChinwagStory(pub Story);
 #[repr(C)]
 pub struct ChinwagMod<'a> {
     /// The name of its file, without the extension. Its modules are known as `name:module`.
-    name: Name,
+    name: Name<'a>,
     package: Option<&'a ChinwagPackage>,
 }
 

@@ -10,7 +10,7 @@ use crate::input::{Name, cast, cleared, given};
 use crate::owned::{ChinwagTexts, owned};
 use crate::session::{Changing, ChinwagSession, Play, reading};
 use crate::status::{ChinwagStatus, guard};
-use crate::value::ChinwagValue;
+use crate::value::GivenValue;
 
 /// Where a query callback puts its answer.
 pub struct ChinwagReply(Option<Value<'static>>);
@@ -72,10 +72,10 @@ pub extern "C" fn chinwag_next_with(
 #[unsafe(no_mangle)]
 pub extern "C" fn chinwag_reply(
     reply: Option<&mut ChinwagReply>,
-    value: Option<&ChinwagValue>,
+    value: GivenValue,
 ) -> ChinwagStatus {
     guard(|| {
-        given(reply, "reply")?.0 = Some(ChinwagValue::read(value)?.into_owned());
+        given(reply, "reply")?.0 = Some(value.read()?);
         Ok(())
     })
 }
@@ -91,11 +91,10 @@ pub extern "C" fn chinwag_choose(session: Changing, talk: Name, index: usize) ->
 pub extern "C" fn chinwag_answer(
     session: Changing,
     talk: Name,
-    value: Option<&ChinwagValue>,
+    value: GivenValue,
 ) -> ChinwagStatus {
     guard(|| {
-        // Its text may be lent by the very event that this answers.
-        let value = ChinwagValue::read(value)?.into_owned();
+        let value = value.read()?;
         Ok(session.get()?.session.answer(talk.get("talk")?, value)?)
     })
 }

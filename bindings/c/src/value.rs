@@ -78,10 +78,17 @@ impl ChinwagValue {
             }
         }
     }
+}
 
-    /// Reads a caller's value.
-    pub(crate) fn read(value: Option<&Self>) -> Result<Value<'_>> {
-        let value = given(value, "value")?;
+/// A `const ChinwagValue *` from the caller. Only a foreign caller can make one, so a value that
+/// this library lent, whose text may be gone, cannot be read back by mistake.
+#[repr(transparent)]
+pub struct GivenValue<'a>(Option<&'a ChinwagValue>);
+
+impl GivenValue<'_> {
+    /// A copy, since its text may be lent by the session or event that the call will change.
+    pub fn read(self) -> Result<Value<'static>> {
+        let value = given(self.0, "value")?;
         Ok(match value.r#type {
             CHINWAG_BOOL => Value::Bool(value.boolean),
             CHINWAG_INT => Value::Int(value.integer),
@@ -89,7 +96,7 @@ impl ChinwagValue {
             CHINWAG_TEXT => {
                 // SAFETY: the header asks that a text's bytes outlast the call.
                 let bytes = unsafe { slice(value.text.ptr.cast(), value.text.len, "value.text") }?;
-                Value::Text(utf8(bytes, "value.text")?.into())
+                Value::Text(utf8(bytes, "value.text")?.to_owned().into())
             }
             _ => return Err(invalid("value.type", "is not bool, int, float or text")),
         })

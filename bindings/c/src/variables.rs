@@ -8,16 +8,16 @@ use crate::input::{Name, cast, cleared, given};
 use crate::owned::{ChinwagPairs, ChinwagTexts, owned};
 use crate::session::{Changing, ChinwagSession, reading};
 use crate::status::{ChinwagStatus, Result, guard, invalid};
-use crate::value::ChinwagValue;
+use crate::value::{ChinwagValue, GivenValue};
 
 /// Whose variables are meant, for those that are `per npc`, `per player` or `per talk`. Any field
 /// may be null, and so may a pointer to the whole.
 #[repr(C)]
-pub struct ChinwagScope {
+pub struct ChinwagScope<'a> {
     /// An open talk. It has its own cast, so leave the other two null.
-    talk: Name,
-    npc: Name,
-    player: Name,
+    talk: Name<'a>,
+    npc: Name<'a>,
+    player: Name<'a>,
 }
 
 enum Whose<'a> {
@@ -25,7 +25,7 @@ enum Whose<'a> {
     Cast(Cast<'a>),
 }
 
-fn whose(scope: Option<&ChinwagScope>) -> Result<Whose<'_>> {
+fn whose<'a>(scope: Option<&'a ChinwagScope>) -> Result<Whose<'a>> {
     let Some(scope) = scope else { return Ok(Whose::Cast(Cast::default())) };
     match (scope.talk.optional("scope.talk")?, cast(&scope.npc, &scope.player)?) {
         (None, cast) => Ok(Whose::Cast(cast)),
@@ -35,7 +35,7 @@ fn whose(scope: Option<&ChinwagScope>) -> Result<Whose<'_>> {
 }
 
 /// The value of a global ("pence"), or of a module's variable ("tib.shop.cost"). A text is lent
-/// until the next `chinwag_get` on this session.
+/// until the session has been changed and `chinwag_get` is called on it again.
 #[unsafe(no_mangle)]
 pub extern "C" fn chinwag_get(
     session: Option<&ChinwagSession>,
@@ -46,12 +46,11 @@ pub extern "C" fn chinwag_get(
     guard(|| {
         let value = given(value, "value")?.write(ChinwagValue::NONE);
         let (play, name) = (reading(session)?, name.get("name")?);
-        let mut got = given(session, "session")?.got.borrow_mut();
-        *got = match whose(scope)? {
+        let got = match whose(scope)? {
             Whose::Talk(talk) => play.get_in(talk, name)?,
             Whose::Cast(cast) => play.world().get_for(name, cast)?,
         };
-        *value = ChinwagValue::lend(&got);
+        *value = given(session, "session")?.lend(got);
         Ok(())
     })
 }
@@ -62,11 +61,10 @@ pub extern "C" fn chinwag_set(
     session: Changing,
     name: Name,
     scope: Option<&ChinwagScope>,
-    value: Option<&ChinwagValue>,
+    value: GivenValue,
 ) -> ChinwagStatus {
     guard(|| {
-        // Its text may be lent by the session that is about to change.
-        let (name, value) = (name.get("name")?, ChinwagValue::read(value)?.into_owned());
+        let (name, value) = (name.get("name")?, value.read()?);
         let session = &mut session.get()?.session;
         Ok(match whose(scope)? {
             Whose::Talk(talk) => session.set_in(talk, name, value),

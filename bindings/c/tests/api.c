@@ -143,6 +143,17 @@ static void units_tags_and_budget(const ChinwagStory *story) {
     chinwag_free(details);
   }
 
+  // Reading takes nothing away from an earlier reading, and nor does a change alone.
+  const ChinwagSession *viewed = session;
+  ChinwagValue sign, marks, again, inn = chinwag_text("Inn");
+  OK(chinwag_get(viewed, "sign", NULL, &sign));
+  OK(chinwag_get(viewed, "marks", NULL, &marks));
+  OK(chinwag_get(viewed, "sign", NULL, &again));
+  OK(chinwag_set(session, "sign", NULL, &inn));
+  CHECK(chinwag_is(sign.text, "Forge") && chinwag_is(again.text, "Forge"));
+  OK(chinwag_get(viewed, "sign", NULL, &sign));
+  CHECK(chinwag_is(sign.text, "Inn"));
+
   ChinwagTexts *tags;
   OK(chinwag_tags(session, "marks", &tags));
   ChinwagValue iron;
