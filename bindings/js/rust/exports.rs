@@ -5,8 +5,8 @@
 use std::cell::RefCell;
 use std::ffi::c_void;
 
-use chinwag::format::forms::{self, Form};
 use chinwag::view::At;
+use chinwag::view::forms::{self, Form};
 use chinwag::{Event, Line, Menu, Passage};
 use chinwag_c::{
     ChinwagAsk, ChinwagCall, ChinwagReply, ChinwagSession, ChinwagStatus, Name, guard, reading,
@@ -83,7 +83,7 @@ impl Joined {
         let is_plain = passage.is_plain() && statement.data().is_empty();
         self.flags.push(flags | if is_plain { 0 } else { HAS_DETAILS });
         self.text(passage.text());
-        self.text(statement.story.module_name(statement.instance.module));
+        self.text(statement.instance().module_name());
         self.text(statement.id());
         statement
     }

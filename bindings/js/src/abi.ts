@@ -4,9 +4,6 @@
 export type Ptr = number;
 type Status = number;
 
-export const COPY = 0;
-export const UTF16 = 1;
-
 export interface Abi {
   memory: WebAssembly.Memory;
   chinwag_alloc(len: number): Ptr;

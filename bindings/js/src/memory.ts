@@ -1,12 +1,16 @@
-// Moves values in and out of the module. The offsets are those of the C structs on wasm32.
+// Moves values in and out of the module.
 
 import type { Abi, Ptr } from "./abi.js";
 import { ChinwagError, type ErrorKind } from "./error.js";
 import type { Bytes, Data, Value } from "./events.js";
+import * as c from "./layout.js";
 
-const [BOOL, INT, FLOAT, TEXT] = [1, 2, 3, 4];
-const KINDS: Record<number, ErrorKind> = { 3: "fault", 4: "damaged", 5: "link", 6: "crashed" };
-export const VALUE_SIZE = 32;
+const KINDS: Record<number, ErrorKind> = {
+  [c.FAULT]: "fault",
+  [c.DAMAGED]: "damaged",
+  [c.LINK]: "link",
+  [c.PANIC]: "crashed",
+};
 export const NO_DATA: Data = Object.freeze(Object.create(null));
 
 const encoder = new TextEncoder();
@@ -32,7 +36,7 @@ export class Memory {
     this.#words = new Uint32Array(this.#buffer);
     this.#decoding = decoding;
     this.#decode = decoding(this.#buffer);
-    this.out = this.#room(64);
+    this.out = this.#room(Math.max(c.Event.size, c.Value.size));
     this.#emptyName = this.#room(1);
   }
 
@@ -47,7 +51,7 @@ export class Memory {
   }
 
   check(status: number): void {
-    if (status === 0) return;
+    if (status === c.OK) return;
     const start = this.abi.chinwag_error();
     const rest = new Uint8Array(this.#current, start);
     const message = this.#decode(start, start + rest.indexOf(0));
@@ -82,8 +86,8 @@ export class Memory {
 
   text(at: Ptr): string {
     const { words } = this;
-    const start = words[at >>> 2] ?? 0;
-    return this.#decode(start, start + (words[(at + 4) >>> 2] ?? 0));
+    const start = words[(at + c.Text.ptr) >>> 2] ?? 0;
+    return this.#decode(start, start + (words[(at + c.Text.len) >>> 2] ?? 0));
   }
 
   /** Writes a text to `out` in a Unicode normal form, and returns its length there. */
@@ -94,36 +98,41 @@ export class Memory {
   }
 
   optionalText(at: Ptr): string | undefined {
-    return this.word(at) === 0 ? undefined : this.text(at);
+    return this.word(at + c.Text.ptr) === 0 ? undefined : this.text(at);
   }
 
   bytes(at: Ptr): Uint8Array<ArrayBuffer> {
-    return new Uint8Array(this.#current, this.word(at), this.word(at + 4)).slice();
+    return new Uint8Array(
+      this.#current,
+      this.word(at + c.Bytes.ptr),
+      this.word(at + c.Bytes.len),
+    ).slice();
   }
 
+  /** Every list is a pointer and then a count, as a list of texts is. */
   list<Item>(at: Ptr, itemSize: number, read: (at: Ptr) => Item): Item[] {
     const items: Item[] = [];
-    const [first, count] = [this.word(at), this.word(at + 4)];
+    const [first, count] = [this.word(at + c.Texts.items), this.word(at + c.Texts.count)];
     while (items.length < count) items.push(read(first + items.length * itemSize));
     return items;
   }
 
   texts(at: Ptr): string[] {
-    return this.list(at, 8, (item) => this.text(item));
+    return this.list(at, c.Text.size, (item) => this.text(item));
   }
 
   value(at: Ptr): Value | undefined {
-    switch (this.word(at)) {
-      case BOOL:
-        return this.flag(at + 4);
-      case INT: {
-        const whole = new DataView(this.#current).getBigInt64(at + 8, true);
+    switch (this.word(at + c.Value.type)) {
+      case c.BOOL:
+        return this.flag(at + c.Value.boolean);
+      case c.INT: {
+        const whole = new DataView(this.#current).getBigInt64(at + c.Value.integer, true);
         return Number.isSafeInteger(Number(whole)) ? Number(whole) : whole;
       }
-      case FLOAT:
-        return new DataView(this.#current).getFloat64(at + 16, true);
-      case TEXT:
-        return this.text(at + 24);
+      case c.FLOAT:
+        return new DataView(this.#current).getFloat64(at + c.Value.real, true);
+      case c.TEXT:
+        return this.text(at + c.Value.text);
       default:
         return undefined;
     }
@@ -132,8 +141,8 @@ export class Memory {
   /** With no prototype, so that a key such as `constructor` means only what the script says. */
   data(at: Ptr): Data {
     const data: Record<string, Value | undefined> = Object.create(null);
-    this.list(at, 8 + VALUE_SIZE, (pair) => {
-      data[this.text(pair)] = this.value(pair + 8);
+    this.list(at, c.Pair.size, (pair) => {
+      data[this.text(pair + c.Pair.name)] = this.value(pair + c.Pair.value);
     });
     return data;
   }
@@ -168,24 +177,24 @@ export class Memory {
   }
 
   putValue(value: Value): Ptr {
-    const struct = new DataView(new ArrayBuffer(VALUE_SIZE));
+    const struct = new DataView(new ArrayBuffer(c.Value.size));
     if (typeof value === "boolean") {
-      struct.setUint8(0, BOOL);
-      struct.setUint8(4, Number(value));
+      struct.setUint8(c.Value.type, c.BOOL);
+      struct.setUint8(c.Value.boolean, Number(value));
     } else if (typeof value === "string") {
       const [at, length] = this.putBytes(encoder.encode(value));
-      struct.setUint8(0, TEXT);
-      struct.setUint32(24, at, true);
-      struct.setUint32(28, length, true);
+      struct.setUint8(c.Value.type, c.TEXT);
+      struct.setUint32(c.Value.text + c.Text.ptr, at, true);
+      struct.setUint32(c.Value.text + c.Text.len, length, true);
     } else if (typeof value === "bigint" || Number.isSafeInteger(value)) {
       if (BigInt.asIntN(64, BigInt(value)) !== BigInt(value)) {
         throw new ChinwagError("refused", `${value} is too large for a whole number`);
       }
-      struct.setUint8(0, INT);
-      struct.setBigInt64(8, BigInt(value), true);
+      struct.setUint8(c.Value.type, c.INT);
+      struct.setBigInt64(c.Value.integer, BigInt(value), true);
     } else if (typeof value === "number") {
-      struct.setUint8(0, FLOAT);
-      struct.setFloat64(16, value, true);
+      struct.setUint8(c.Value.type, c.FLOAT);
+      struct.setFloat64(c.Value.real, value, true);
     } else {
       throw new TypeError("a value must be a boolean, number, bigint or string");
     }

@@ -1,10 +1,10 @@
 // Copies an event out of the module, whole, so that nothing later can change it.
 
-import { type Ptr, UTF16 } from "./abi.js";
+import type { Ptr } from "./abi.js";
 import type { Call, Choice, Line, Markup, Menu, TalkEvent, Value } from "./events.js";
-import { type Memory, NO_DATA, VALUE_SIZE } from "./memory.js";
+import * as c from "./layout.js";
+import { type Memory, NO_DATA } from "./memory.js";
 
-const [LINE, MENU, COMMAND, QUERY, END] = [1, 2, 3, 4, 5];
 const [HAS_DETAILS, IS_SPOKEN, IS_ENABLED] = [1, 2, 4];
 const NO_MARKUP = Object.freeze<Markup[]>([]);
 
@@ -12,27 +12,30 @@ type Extras = Pick<Line, "data" | "markup">;
 
 /** The event that a call wrote to `out`. */
 export function readEvent(memory: Memory, session: Ptr, talk: Ptr): TalkEvent | undefined {
-  const kind = memory.word(memory.out);
-  if (kind === LINE) return readLine(memory, session, talk);
-  if (kind === MENU) return readMenu(memory, session, talk);
-  if (kind === END) return { type: "end", outcome: memory.optionalText(memory.out + 4) };
-  if (kind !== COMMAND && kind !== QUERY) return undefined;
-  const call = readCall(memory, memory.word(memory.out + 36));
-  const variants = call.returns ? memory.texts(details(memory, session, talk) + 40) : [];
-  return { type: kind === COMMAND ? "command" : "query", ...call, variants };
+  const kind = memory.word(memory.out + c.Event.kind);
+  if (kind === c.LINE) return readLine(memory, session, talk);
+  if (kind === c.MENU) return readMenu(memory, session, talk);
+  if (kind === c.END)
+    return { type: "end", outcome: memory.optionalText(memory.out + c.Event.text) };
+  if (kind !== c.COMMAND && kind !== c.QUERY) return undefined;
+  const call = readCall(memory, memory.word(memory.out + c.Event.call));
+  const variants = call.returns
+    ? memory.texts(details(memory, session, talk) + c.Details.variants)
+    : [];
+  return { type: kind === c.COMMAND ? "command" : "query", ...call, variants };
 }
 
 export function readCall(memory: Memory, at: Ptr): Omit<Call, "type" | "variants"> {
   return {
-    name: memory.text(at),
-    returns: memory.optionalText(at + 8),
-    args: memory.list(at + 16, VALUE_SIZE, (arg) => memory.value(arg) as Value),
-    standIn: memory.value(at + 24),
+    name: memory.text(at + c.Call.name),
+    returns: memory.optionalText(at + c.Call.returns),
+    args: memory.list(at + c.Call.args, c.Value.size, (arg) => memory.value(arg) as Value),
+    standIn: memory.value(at + c.Call.stand_in),
   };
 }
 
 function details(memory: Memory, session: Ptr, talk: Ptr): Ptr {
-  return memory.result(memory.abi.chinwag_details(session, talk, UTF16, memory.out));
+  return memory.result(memory.abi.chinwag_details(session, talk, c.UTF16, memory.out));
 }
 
 // These readers index one view of the memory. Each call to `word` would be inlined, and the
@@ -96,13 +99,15 @@ function extras(memory: Memory, session: Ptr, talk: Ptr, choice?: number): Extra
   const found =
     choice === undefined
       ? details(memory, session, talk)
-      : memory.result(memory.abi.chinwag_choice_details(session, talk, choice, UTF16, memory.out));
-  const markup = memory.list(found + 32, 56, (at) => ({
-    name: memory.text(at),
-    start: memory.word(at + 8),
-    end: memory.word(at + 12),
-    value: memory.value(at + 16),
-    attributes: memory.data(at + 48),
+      : memory.result(
+          memory.abi.chinwag_choice_details(session, talk, choice, c.UTF16, memory.out),
+        );
+  const markup = memory.list(found + c.Details.markup, c.Markup.size, (at) => ({
+    name: memory.text(at + c.Markup.name),
+    start: memory.word(at + c.Markup.start),
+    end: memory.word(at + c.Markup.end),
+    value: memory.value(at + c.Markup.value),
+    attributes: memory.data(at + c.Markup.attributes),
   }));
-  return { data: memory.data(found + 24), markup };
+  return { data: memory.data(found + c.Details.data), markup };
 }

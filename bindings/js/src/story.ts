@@ -1,5 +1,6 @@
-import { COPY, type Ptr } from "./abi.js";
+import type { Ptr } from "./abi.js";
 import type { Bytes, Data } from "./events.js";
+import * as c from "./layout.js";
 import type { Memory } from "./memory.js";
 import { pointerOf, Resource } from "./resource.js";
 import { call, Handle } from "./wasm.js";
@@ -37,7 +38,7 @@ export class Story extends Resource {
   /** Loads a `.wagc` file, after checking that it is whole. */
   static load(file: Bytes): Story {
     return call((memory, abi) =>
-      Story.adopt(memory, abi.chinwag_story_load(...memory.putBytes(file), COPY, memory.out)),
+      Story.adopt(memory, abi.chinwag_story_load(...memory.putBytes(file), c.COPY, memory.out)),
     );
   }
 
@@ -50,7 +51,7 @@ export class Story extends Resource {
       const packages: Ptr[] = [];
       const merged = (files: readonly Bytes[]): Ptr => {
         const [first, ...rest] = (Array.isArray(files) ? files : []).map((file: Bytes) => {
-          const status = abi.chinwag_package_load(...memory.putBytes(file), COPY, memory.out);
+          const status = abi.chinwag_package_load(...memory.putBytes(file), c.COPY, memory.out);
           const loaded = memory.handle(status);
           packages.push(loaded);
           return loaded;
@@ -73,26 +74,26 @@ export class Story extends Resource {
 
   /** The modules at which a talk can start, sorted. */
   get modules(): string[] {
-    return this.#info((memory, info) => memory.texts(info));
+    return this.#info((memory, info) => memory.texts(info + c.StoryInfo.modules));
   }
 
   /** Where a talk starts when no place is named. */
   get defaultStart(): string | undefined {
-    return this.#info((memory, info) => memory.optionalText(info + 8));
+    return this.#info((memory, info) => memory.optionalText(info + c.StoryInfo.default_start));
   }
 
   /** The tag that was given to `inLanguage`, or to a session's `setLanguage`. */
   get language(): string | undefined {
-    return this.#info((memory, info) => memory.optionalText(info + 16));
+    return this.#info((memory, info) => memory.optionalText(info + c.StoryInfo.language));
   }
 
   /** Skipped overrides, conflicts, stale rewords, and mods that were left out. */
   get issues(): Issue[] {
     return this.#info((memory, info) =>
-      memory.list(info + 24, 20, (at) => ({
-        message: memory.text(at),
-        module: memory.text(at + 8),
-        isError: memory.flag(at + 16),
+      memory.list(info + c.StoryInfo.issues, c.Issue.size, (at) => ({
+        message: memory.text(at + c.Issue.message),
+        module: memory.text(at + c.Issue.module),
+        isError: memory.flag(at + c.Issue.is_error),
       })),
     );
   }
@@ -141,7 +142,7 @@ export class Language extends Resource {
   static load(file: Bytes, mod?: string): Language {
     return call((memory, abi) => {
       const owner = memory.putOptionalName(mod);
-      const status = abi.chinwag_language_load(...memory.putBytes(file), COPY, owner, memory.out);
+      const status = abi.chinwag_language_load(...memory.putBytes(file), c.COPY, owner, memory.out);
       return new Language(new Handle(memory.handle(status), "language", freeLanguage));
     });
   }

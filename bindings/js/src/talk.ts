@@ -2,6 +2,7 @@ import type { Ptr } from "./abi.js";
 import { ChinwagError } from "./error.js";
 import type { TalkEvent, Upcoming, Value } from "./events.js";
 import { type Handlers, handlerOf } from "./handlers.js";
+import * as c from "./layout.js";
 import { type Memory, wholeNumber } from "./memory.js";
 import { readCall, readEvent } from "./reader.js";
 import { getVariable, setVariable } from "./variables.js";
@@ -79,11 +80,11 @@ export class Talk {
     const depth = wholeNumber(linesAhead, "the number of lines");
     return this.#call((memory, session, talk) => {
       const lines = memory.result(memory.abi.chinwag_upcoming(session, talk, depth, memory.out));
-      return memory.list(lines, 28, (at) => ({
-        voice: memory.text(at),
-        character: memory.optionalText(at + 8),
-        text: memory.text(at + 16),
-        distance: memory.word(at + 24),
+      return memory.list(lines, c.UpcomingLine.size, (at) => ({
+        voice: memory.text(at + c.UpcomingLine.voice),
+        character: memory.optionalText(at + c.UpcomingLine.character),
+        text: memory.text(at + c.UpcomingLine.text),
+        distance: memory.word(at + c.UpcomingLine.distance),
       }));
     });
   }
