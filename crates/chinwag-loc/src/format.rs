@@ -8,8 +8,6 @@ use rustc_hash::FxHashMap;
 
 use crate::{Catalogue, Entry, po, sheet, xliff};
 
-/// In bytes, both on disk and unpacked.
-pub const LARGEST_FILE: usize = 256 << 20;
 const MOST_ERRORS: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -12,8 +12,8 @@ mod shortfall;
 mod template;
 mod xliff;
 
-pub use catalogue::{Catalogue, Entry, Status};
-pub use format::{Format, LARGEST_FILE, decode};
+pub use catalogue::{Catalogue, Entry, LARGEST_FILE, Status};
+pub use format::{Format, decode};
 pub use merge::{Imported, Side};
 pub use revision::Revision;
 pub use shortfall::Shortfall;

@@ -5,8 +5,6 @@ use std::fmt;
 
 use chinwag::view::fingerprint;
 
-use crate::Entry;
-
 /// What comes before the marks, where they are written as a note.
 pub(crate) const LABEL: &str = "Revision:";
 
@@ -22,15 +20,6 @@ pub struct Revision {
 }
 
 impl Revision {
-    pub(crate) fn of(entry: &Entry) -> Self {
-        Self {
-            number: entry.revisions.last().map_or(1, |last| last.number.saturating_add(1)),
-            source: source_print(&entry.source),
-            words: fingerprint(&entry.translation),
-            is_stale: entry.is_stale && !entry.translation.is_empty(),
-        }
-    }
-
     pub(crate) fn is_like(&self, other: &Self) -> bool {
         Self { number: other.number, ..*self } == *other
     }
@@ -64,43 +53,4 @@ impl fmt::Display for Revision {
 /// An editor may change one kind of blank for another, so all count alike.
 pub(crate) fn source_print(source: &str) -> u32 {
     fingerprint(&Vec::from_iter(source.split_whitespace()).join(" "))
-}
-
-impl Entry {
-    /// Adds its present state to its revisions, unless that is the last already.
-    pub(crate) fn note_revision(&mut self) {
-        let present = Revision::of(self);
-        let is_noted = self.revisions.last().is_some_and(|last| last.is_like(&present));
-        if !is_noted && !self.source.is_empty() {
-            self.revisions.push(present);
-        }
-    }
-
-    /// Whether a row's translation is known not to be the one that was exported.
-    pub(crate) fn is_edited(&self) -> bool {
-        self.revisions.last().is_some_and(|base| base.words != fingerprint(&self.translation))
-    }
-
-    /// Whether the project has known the text with another source.
-    pub(crate) fn was_reworded(&self) -> bool {
-        let source = source_print(&self.source);
-        self.old_source.is_some() || self.revisions.iter().any(|it| it.source != source)
-    }
-
-    /// Notes an earlier source that only another language's entry has met.
-    pub(crate) fn note_rewording_of(&mut self, other: &Entry) {
-        let sources = other.revisions.iter().map(|it| it.source);
-        let mut sources = sources.chain(other.old_source.as_deref().map(source_print));
-        let present = source_print(&self.source);
-        if let Some(source) = sources.find(|&it| it != present && !self.was_reworded()) {
-            let earlier = Revision { number: 0, source, words: fingerprint(""), is_stale: false };
-            self.revisions.insert(0, earlier);
-        }
-    }
-
-    /// Whether its translation has taken the place of another.
-    pub(crate) fn was_corrected(&self) -> bool {
-        let plain = [fingerprint(""), fingerprint(&self.translation)];
-        self.revisions.iter().any(|it| !plain.contains(&it.words))
-    }
 }
