@@ -135,7 +135,7 @@ fn cut_or_damaged_json_is_an_error_unless_it_still_says_the_same() {
     let json = under_way(&Project::of(SAMPLE).story(), &mut Rng::with_seed(1)).save().to_json();
     let mut cuts = json.trim_end().char_indices().map(|(len, _)| &json[..len]);
     assert!(cuts.all(|cut| Save::from_json(cut).is_err()));
-    for_seeds(400, |dice| {
+    for_seeds(1000, |dice| {
         let mut damaged = json.clone().into_bytes();
         damage(&mut damaged, dice);
         if let Ok(save) = Save::from_json(&String::from_utf8_lossy(&damaged)) {
@@ -149,7 +149,7 @@ fn a_forged_compiled_file_never_panics() {
     let story = Project::of(SAMPLE).story();
     let save = under_way(&story, &mut Rng::with_seed(1)).save().to_bytes();
     let files = [story.to_bytes(), story.game().to_bytes()];
-    for_seeds(300, |dice| {
+    for_seeds(600, |dice| {
         let Ok(forged) = Story::from_bytes(forged(&files[dice.usize(..2)], dice)) else { return };
         drop(Story::link(&forged.game(), &[]));
         let loaded = Save::from_bytes(&save).unwrap().load(&forged);
@@ -215,7 +215,7 @@ fn meddle(json: &mut Json, dice: &mut Rng) {
 #[test]
 fn a_forged_save_never_panics() {
     let story = Project::of(SAMPLE).story();
-    for_seeds(120, |dice| {
+    for_seeds(250, |dice| {
         let game = under_way(&story, dice);
         let bytes = forged(&game.save().to_bytes(), dice);
         let mut json: Json = serde_json::from_str(&game.save().to_json()).unwrap();
@@ -232,7 +232,7 @@ fn a_forged_save_never_panics() {
 #[test]
 fn a_mangled_script_gives_a_story_or_an_error_with_a_place() {
     let sample = Project::of(SAMPLE);
-    for_seeds(400, |dice| {
+    for_seeds(1000, |dice| {
         let module = if dice.u8(..6) == 0 { "topic" } else { "main" };
         let text = match dice.u8(..8) {
             0 => Script::random(dice, Shape::Tangled).to_string(),

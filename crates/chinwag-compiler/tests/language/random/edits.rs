@@ -52,7 +52,7 @@ fn edit(script: &mut Script, dice: &mut Rng) {
 
 #[test]
 fn no_spent_choice_returns_and_no_effect_repeats() {
-    for_seeds(25, |dice| {
+    for_seeds(60, |dice| {
         let mut script = Script::random(dice, Shape::OneWay);
         if dice.bool() {
             stamp(&mut script);
@@ -94,7 +94,7 @@ fn no_spent_choice_returns_and_no_effect_repeats() {
 
 #[test]
 fn rewording_every_stamped_line_changes_only_the_words() {
-    for_seeds(15, |dice| {
+    for_seeds(40, |dice| {
         let mut script = Script::random(dice, Shape::Tangled);
         stamp(&mut script);
         let text = script.to_string();
