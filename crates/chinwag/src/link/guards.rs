@@ -31,6 +31,10 @@ impl Linker<'_> {
             let (Some(&first), Some(&last)) = (heirs.first(), heirs.last()) else { continue };
             let holder = self.node(self.splice(first).parent).kind();
             if first == last || matches!(holder, NodeKind::Menu | NodeKind::Pick) {
+                // A guard on an `if` alone would only send play to its `else`.
+                let is_else = |&pos: &Pos| self.node(pos).kind() == NodeKind::Else;
+                let children = heirs.iter().flat_map(|&heir| self.all_children(heir));
+                heirs.extend(Vec::from_iter(children.filter(is_else)));
                 heirs.into_iter().for_each(|heir| self.add_guards(heir, guard));
             } else {
                 // Tested once for all, or an heir could change the answer for the next.

@@ -34,6 +34,18 @@ fn a_guard_is_tested_once_for_a_replacement_of_several_statements() {
 }
 
 #[test]
+fn a_guard_holds_for_every_branch_of_a_replacement() {
+    in_either_order(
+        "global ok = false\n: Gift. [@gift]\n: Bye.",
+        [
+            "  guard @gift [if ok]",
+            "  replace @gift\n    if ok\n      : Yes.\n    else\n      : No.",
+        ],
+        ": Bye.\nend",
+    );
+}
+
+#[test]
 fn a_guard_that_asks_the_game_can_be_saved_while_it_waits() {
     in_either_order(
         "query rich() -> bool\n: Gift. [@gift]\n: Bye.",
