@@ -1,5 +1,7 @@
 //! Damaged saves, compiled files and scripts.
 
+use std::cell::Cell;
+
 use chinwag::{Cast, Error, Event, Language, Save, Story, Talk, World};
 use chinwag_compiler::{Compiler, Entry};
 use fastrand::Rng;
@@ -85,14 +87,31 @@ fn forged(file: &[u8], dice: &mut Rng) -> Vec<u8> {
     file
 }
 
-/// Uses a world in every way. Anything may be refused.
-fn exercise(mut world: World, talks: Vec<(String, Talk)>, dice: &mut Rng) {
+/// Runs `forge` for many seeds. A test of damage proves nothing if the damage stops at the door, so
+/// at least this share of the runs must load what was forged, and show a line from it.
+#[track_caller]
+fn enough_play(count: u64, percent: u64, forge: impl Fn(&mut Rng) -> Option<bool>) {
+    let (runs, played) = (Cell::new(0), Cell::new(0));
+    for_seeds(count, |dice| {
+        runs.set(runs.get() + 1);
+        played.set(played.get() + u64::from(forge(dice) == Some(true)));
+    });
+    let (runs, played) = (runs.get(), played.get());
+    println!("{played} of {runs} forged files played");
+    assert!(played * 100 >= runs * percent, "only {played} of {runs} forged files played");
+}
+
+/// Uses a world in every way, and tells whether a line was shown. Anything may be refused.
+fn exercise(mut world: World, talks: Vec<(String, Talk)>, dice: &mut Rng) -> bool {
+    let mut has_spoken = false;
     world.set_budget(200);
-    let fresh = Talk::start(&world, "main", Cast::default());
+    let fresh = Talk::start(&world, "main", Cast::default())
+        .or_else(|_| Talk::start(&world, "", Cast::default()));
     for mut talk in talks.into_iter().map(|talk| talk.1).chain(fresh) {
         for count in 0..20 {
             if let Some(Event::Line(line)) = talk.waiting().inspect(|&event| drop(show(event))) {
                 drop((line.voice(), line.location()));
+                has_spoken = true;
             }
             _ = talk.answer(dice.bool());
             _ = talk.choose(&mut world, dice.usize(..3));
@@ -107,6 +126,7 @@ fn exercise(mut world: World, talks: Vec<(String, Talk)>, dice: &mut Rng) {
         Save::from_bytes(&save.to_bytes()).unwrap();
         save.to_json();
     }
+    has_spoken
 }
 
 #[test]
@@ -149,12 +169,39 @@ fn a_forged_compiled_file_never_panics() {
     let story = Project::of(SAMPLE).story();
     let save = under_way(&story, &mut Rng::with_seed(1)).save().to_bytes();
     let files = [story.to_bytes(), story.game().to_bytes()];
-    for_seeds(600, |dice| {
-        let Ok(forged) = Story::from_bytes(forged(&files[dice.usize(..2)], dice)) else { return };
+    enough_play(600, 60, |dice| {
+        let forged = Story::from_bytes(forged(&files[dice.usize(..2)], dice)).ok()?;
         drop(Story::link(&forged.game(), &[]));
         let loaded = Save::from_bytes(&save).unwrap().load(&forged);
-        exercise(loaded.world, loaded.talks, dice);
+        Some(exercise(loaded.world, loaded.talks, dice))
     });
+}
+
+#[test]
+fn a_forged_file_of_format_1_never_panics() {
+    let game = &include_bytes!("../../released/0.1/game.wagc")[..];
+    let save = &include_bytes!("../../released/0.1/saves/menu.wags")[..];
+    let language = &include_bytes!("../../released/0.1/game.de.wagl")[..];
+    for damaged in [game, save, language] {
+        enough_play(200, 30, |dice| {
+            let [game, save, language] = [game, save, language]
+                .map(|file| if file == damaged { forged(file, dice) } else { file.to_vec() });
+            let languages = [Language::from_bytes(language).ok()?];
+            let story = Story::from_bytes(game).ok()?.in_language("de", &languages);
+            let loaded = Save::from_bytes(&save).ok()?.load(&story);
+            Some(exercise(loaded.world, loaded.talks, dice))
+        });
+    }
+}
+
+#[test]
+fn a_file_from_a_later_revision_or_format_is_refused() {
+    let file = Project::of(SAMPLE).story().to_bytes();
+    for (version, spelled) in [([2, 0, 1, 0], "format 2.1,"), ([3, 0, 0, 0], "format 3,")] {
+        let later = [&file[..4], &version, &file[8..]].concat();
+        let message = Story::from_bytes(later).unwrap_err().to_string();
+        assert!(message.contains(spelled) && message.contains("newer release"), "{message}");
+    }
 }
 
 #[test]
@@ -176,10 +223,9 @@ fn a_cut_or_forged_language_file_never_panics() {
     let mut talk = Talk::start(&world, "main", Cast::default()).unwrap();
     let first = show(talk.next_with(&mut world, |_| Some(true.into())).unwrap());
     assert!(first.contains('ü'), "{first}");
-    for_seeds(600, |dice| {
-        let Ok(language) = Language::from_bytes(forged(&file, dice)) else { return };
-        let story = story.in_language("de", &[language]);
-        exercise(World::new(&story, dice.u64(..)), Vec::new(), dice);
+    enough_play(600, 40, |dice| {
+        let story = story.in_language("de", &[Language::from_bytes(forged(&file, dice)).ok()?]);
+        Some(exercise(World::new(&story, dice.u64(..)), Vec::new(), dice))
     });
 }
 
@@ -215,17 +261,20 @@ fn meddle(json: &mut Json, dice: &mut Rng) {
 #[test]
 fn a_forged_save_never_panics() {
     let story = Project::of(SAMPLE).story();
-    for_seeds(250, |dice| {
-        let game = under_way(&story, dice);
-        let bytes = forged(&game.save().to_bytes(), dice);
-        let mut json: Json = serde_json::from_str(&game.save().to_json()).unwrap();
+    let play = |save: Save, dice: &mut Rng| {
+        let loaded = save.load(&story);
+        exercise(loaded.world, loaded.talks, dice)
+    };
+    enough_play(250, 20, |dice| {
+        let bytes = forged(&under_way(&story, dice).save().to_bytes(), dice);
+        Some(play(Save::from_bytes(&bytes).ok()?, dice))
+    });
+    enough_play(250, 30, |dice| {
+        let mut json: Json =
+            serde_json::from_str(&under_way(&story, dice).save().to_json()).unwrap();
         json.as_object_mut().unwrap().remove("checksum");
         (0..dice.u8(1..5)).for_each(|_| meddle(&mut json, dice));
-        for save in [Save::from_bytes(&bytes), Save::from_json(&json.to_string())].iter().flatten()
-        {
-            let loaded = save.load(&story);
-            exercise(loaded.world, loaded.talks, dice);
-        }
+        Some(play(Save::from_json(&json.to_string()).ok()?, dice))
     });
 }
 
@@ -259,7 +308,7 @@ fn a_mangled_script_gives_a_story_or_an_error_with_a_place() {
         let build = project.build();
         assert!(build.diagnostics.iter().all(|it| it.place.is_some()), "{:?}", build.diagnostics);
         match build.story {
-            Some(story) => exercise(World::new(&story, 0), Vec::new(), dice),
+            Some(story) => _ = exercise(World::new(&story, 0), Vec::new(), dice),
             None => assert!(build.diagnostics.iter().any(|it| it.to_string().contains("error"))),
         }
     });
