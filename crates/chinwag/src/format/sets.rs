@@ -188,6 +188,7 @@ macro_rules! table_set {
                 $name { text: Pool(&self.text), $($field: Table(&self.$field),)* }
             }
 
+            #[allow(dead_code, reason = "only a set that is kept needs it")]
             pub fn shrink_to_fit(&mut self) {
                 self.text.shrink_to_fit();
                 $(self.$field.shrink_to_fit();)*
