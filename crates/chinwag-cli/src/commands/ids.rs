@@ -4,7 +4,7 @@ use chinwag_syntax::Diagnostic;
 use serde::Serialize;
 
 use super::{ModArgs, PathArg};
-use crate::listing::{Listing, Row, listings};
+use crate::listing::{Listing, listings};
 use crate::report::{Failure, piped, print, printable, show};
 
 /// List sections and statements as they play, with the name that an override gives each
@@ -49,7 +49,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
             error.with_help(help.unwrap_or("leave the name out to list them all".into()))
         })?],
     };
-    let listings = Vec::from_iter(roots.into_iter().flat_map(|root| listings(linked, root)));
+    let listings =
+        Vec::from_iter(roots.into_iter().flat_map(|root| listings(linked.instance(root))));
     if args.json {
         let out = &mut std::io::stdout().lock();
         return piped(crate::json::write_line(out, &Everything { listings }));
@@ -63,7 +64,7 @@ fn page(Listing { name, module, rows }: &Listing) -> String {
     let usage = if name == module { String::new() } else { format!("    // {name} is {module}") };
     let mut page = format!("{}\n", printable(&format!("patch {own_patch}{usage}")));
     for row in rows {
-        let mut words = "    ".repeat(row.depth) + &spelled(row);
+        let mut words = "    ".repeat(row.depth) + &row.at.to_string();
         if let Some(target) = &row.target {
             words += &format!("  [{target}]");
             if row.patch != own_patch {
@@ -73,15 +74,4 @@ fn page(Listing { name, module, rows }: &Listing) -> String {
         page.extend([&*printable(&words), "\n"]);
     }
     page
-}
-
-fn spelled(Row { kind, speaker, text, .. }: &Row) -> String {
-    let start = match *kind {
-        "line" => &format!("{}:", speaker.as_deref().unwrap_or_default()),
-        "section" => "==",
-        "choice" => "*",
-        "jump" => "->",
-        keyword => keyword,
-    };
-    format!("{start} {text}").trim_end().to_owned()
 }
