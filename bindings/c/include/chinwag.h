@@ -467,7 +467,7 @@ enum ChinwagStatus chinwag_next_with(struct ChinwagSession* session,
                                      struct ChinwagEvent *event);
 
 // Gives the answer, from inside a `ChinwagAsk`. The value is copied.
-enum ChinwagStatus chinwag_reply(struct ChinwagReply *reply, const struct ChinwagValue *value);
+enum ChinwagStatus chinwag_reply(struct ChinwagReply *reply, const struct ChinwagValue* value);
 
 // Picks a choice of the waiting menu, counted from 0 with the disabled ones included.
 enum ChinwagStatus chinwag_choose(struct ChinwagSession* session, const char* talk, size_t index);
@@ -475,7 +475,7 @@ enum ChinwagStatus chinwag_choose(struct ChinwagSession* session, const char* ta
 // Answers the waiting query or command. The value must fit its type.
 enum ChinwagStatus chinwag_answer(struct ChinwagSession* session,
                                   const char* talk,
-                                  const struct ChinwagValue *value);
+                                  const struct ChinwagValue* value);
 
 // The player walks away. The events that follow are those of `on end`, then the end.
 enum ChinwagStatus chinwag_stop(struct ChinwagSession* session, const char* talk);
@@ -500,7 +500,7 @@ enum ChinwagStatus chinwag_get(const struct ChinwagSession *session,
 enum ChinwagStatus chinwag_set(struct ChinwagSession* session,
                                const char* name,
                                const struct ChinwagScope *scope,
-                               const struct ChinwagValue *value);
+                               const struct ChinwagValue* value);
 
 // Every `global` and `var`, with its value.
 enum ChinwagStatus chinwag_variables(const struct ChinwagSession *session,
