@@ -4,10 +4,10 @@ use std::mem::MaybeUninit;
 
 use chinwag::{Data, Event, Passage, Units};
 
-use crate::input::{Name, cleared};
+use crate::input::Name;
 use crate::owned::{Arena, ChinwagPairs, ChinwagTexts, owned};
 use crate::session::{ChinwagSession, reading};
-use crate::status::{ChinwagStatus, Result, fail, guard, invalid};
+use crate::status::{ChinwagStatus, Result, fail, invalid, making};
 use crate::value::{ChinwagText, ChinwagValue};
 
 /// What a position in a text counts.
@@ -114,12 +114,12 @@ pub extern "C" fn chinwag_details(
     units: ChinwagUnits,
     out: Option<&mut MaybeUninit<*mut ChinwagDetails>>,
 ) -> ChinwagStatus {
-    guard(|| {
-        let (out, session, units) = (cleared(out)?, reading(session)?, known(units)?);
+    making(out, || {
+        let (session, units) = (reading(session)?, known(units)?);
         let Some(event) = session.delivered(talk.get("talk")?) else {
             return Err(fail(ChinwagStatus::ChinwagRefused, "the talk has no event waiting"));
         };
-        *out = owned(|arena| match event {
+        Ok(owned(|arena| match event {
             Event::Line(line) => ChinwagDetails {
                 voice: arena.text(&*line.voice()),
                 ..ChinwagDetails::of_passage(arena, &line, units)
@@ -130,8 +130,7 @@ pub extern "C" fn chinwag_details(
                 ..ChinwagDetails::of_data(arena, None)
             },
             Event::End(_) => ChinwagDetails::of_data(arena, None),
-        });
-        Ok(())
+        }))
     })
 }
 
@@ -144,8 +143,8 @@ pub extern "C" fn chinwag_choice_details(
     units: ChinwagUnits,
     out: Option<&mut MaybeUninit<*mut ChinwagDetails>>,
 ) -> ChinwagStatus {
-    guard(|| {
-        let (out, session, units) = (cleared(out)?, reading(session)?, known(units)?);
+    making(out, || {
+        let (session, units) = (reading(session)?, known(units)?);
         let Some(Event::Menu(menu)) = session.delivered(talk.get("talk")?) else {
             return Err(fail(
                 ChinwagStatus::ChinwagRefused,
@@ -154,8 +153,7 @@ pub extern "C" fn chinwag_choice_details(
         };
         let choice = menu.choices().nth(index);
         let choice = choice.ok_or_else(|| invalid("index", "is past the menu's last choice"))?;
-        *out = owned(|arena| ChinwagDetails::of_passage(arena, &choice, units));
-        Ok(())
+        Ok(owned(|arena| ChinwagDetails::of_passage(arena, &choice, units)))
     })
 }
 
@@ -168,10 +166,10 @@ pub extern "C" fn chinwag_upcoming(
     lines_ahead: usize,
     out: Option<&mut MaybeUninit<*mut ChinwagUpcoming>>,
 ) -> ChinwagStatus {
-    guard(|| {
-        let (out, session) = (cleared(out)?, reading(session)?);
+    making(out, || {
+        let session = reading(session)?;
         let lines = session.open_talk(talk.get("talk")?)?.upcoming(session.world(), lines_ahead)?;
-        *out = owned(|arena| {
+        Ok(owned(|arena| {
             let (items, count) = arena.list(lines.iter().map(|line| ChinwagUpcomingLine {
                 voice: arena.text(&*line.voice),
                 character: arena.text(line.character.as_deref()),
@@ -179,7 +177,6 @@ pub extern "C" fn chinwag_upcoming(
                 distance: line.distance,
             }));
             ChinwagUpcoming { items, count }
-        });
-        Ok(())
+        }))
     })
 }

@@ -5,10 +5,9 @@ use std::mem::MaybeUninit;
 
 use chinwag::{Buffer, Language, Package, Story};
 
-use crate::input::{Name, cleared, given, slice};
+use crate::input::{Name, given, slice};
 use crate::owned::{ChinwagTexts, owned};
-use crate::status::{ChinwagStatus, Result, guard, invalid};
-use crate::story::ChinwagStory;
+use crate::status::{ChinwagStatus, Result, guard, invalid, making};
 
 /// What becomes of the bytes of a compiled file.
 pub type ChinwagKeep = u32;
@@ -17,6 +16,9 @@ pub const CHINWAG_COPY: ChinwagKeep = 0;
 /// They are used in place, as suits embedded or mapped bytes. They must stay unchanged until every
 /// handle that was made from them, sessions included, has been freed.
 pub const CHINWAG_BORROW: ChinwagKeep = 1;
+
+/// Everything that a game's scripts say. It never changes, so threads may share it.
+pub struct ChinwagStory(pub Story);
 
 /// Compiled modules that are not yet linked: a game, part of one, or a mod.
 pub struct ChinwagPackage(pub Package);
@@ -80,11 +82,9 @@ pub unsafe extern "C" fn chinwag_story_load(
     keep: ChinwagKeep,
     out: Option<&mut MaybeUninit<*mut ChinwagStory>>,
 ) -> ChinwagStatus {
-    guard(|| {
-        let out = cleared(out)?;
+    making(out, || {
         // SAFETY: the caller's promise.
-        *out = handle(ChinwagStory(Story::from_bytes(unsafe { File::new(bytes, len, keep) }?)?));
-        Ok(())
+        Ok(handle(ChinwagStory(Story::from_bytes(unsafe { File::new(bytes, len, keep) }?)?)))
     })
 }
 
@@ -99,12 +99,10 @@ pub unsafe extern "C" fn chinwag_package_load(
     keep: ChinwagKeep,
     out: Option<&mut MaybeUninit<*mut ChinwagPackage>>,
 ) -> ChinwagStatus {
-    guard(|| {
-        let out = cleared(out)?;
+    making(out, || {
         // SAFETY: the caller's promise.
         let file = unsafe { File::new(bytes, len, keep) }?;
-        *out = handle(ChinwagPackage(Package::from_bytes(file)?));
-        Ok(())
+        Ok(handle(ChinwagPackage(Package::from_bytes(file)?)))
     })
 }
 
@@ -133,10 +131,9 @@ pub extern "C" fn chinwag_package_modules(
     package: Option<&ChinwagPackage>,
     out: Option<&mut MaybeUninit<*mut ChinwagTexts>>,
 ) -> ChinwagStatus {
-    guard(|| {
-        let (out, package) = (cleared(out)?, given(package, "package")?);
-        *out = owned(|arena| arena.texts(package.0.modules.iter().map(chinwag::Module::name)));
-        Ok(())
+    making(out, || {
+        let package = given(package, "package")?;
+        Ok(owned(|arena| arena.texts(package.0.modules.iter().map(chinwag::Module::name))))
     })
 }
 
@@ -158,12 +155,11 @@ pub unsafe extern "C" fn chinwag_language_load(
     mod_name: Name,
     out: Option<&mut MaybeUninit<*mut ChinwagLanguage>>,
 ) -> ChinwagStatus {
-    guard(|| {
-        let (out, owner) = (cleared(out)?, mod_name.optional("mod_name")?);
+    making(out, || {
+        let owner = mod_name.optional("mod_name")?;
         // SAFETY: the caller's promise.
         let language = Language::from_bytes(unsafe { File::new(bytes, len, keep) }?)?;
-        *out = handle(ChinwagLanguage(owner.into_iter().fold(language, Language::of_mod)));
-        Ok(())
+        Ok(handle(ChinwagLanguage(owner.into_iter().fold(language, Language::of_mod))))
     })
 }
 

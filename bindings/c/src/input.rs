@@ -2,7 +2,6 @@
 
 use std::ffi::{CStr, c_char};
 use std::marker::PhantomData;
-use std::mem::MaybeUninit;
 
 use chinwag::Cast;
 
@@ -47,11 +46,6 @@ pub fn utf8<'a>(bytes: &'a [u8], argument: &str) -> Result<&'a str> {
 #[inline]
 pub fn given<T>(pointer: Option<T>, argument: &str) -> Result<T> {
     pointer.ok_or_else(|| invalid(argument, "is null"))
-}
-
-/// Where a new object is to go. It is null until then, so that a failed call leaves no stale pointer.
-pub fn cleared<T>(out: Option<&mut MaybeUninit<*mut T>>) -> Result<&mut *mut T> {
-    Ok(given(out, "out")?.write(std::ptr::null_mut()))
 }
 
 /// # Safety

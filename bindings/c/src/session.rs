@@ -8,11 +8,10 @@ use chinwag::{Save, Session, Value};
 use rustc_hash::FxHashSet;
 
 use crate::event::Lender;
-use crate::files::{self, ChinwagLanguage, handle};
-use crate::input::{Name, cleared, given, slice};
+use crate::files::{self, ChinwagLanguage, ChinwagStory, handle};
+use crate::input::{Name, given, slice};
 use crate::owned::{ChinwagBytes, ChinwagTexts, owned};
-use crate::status::{ChinwagStatus, Failure, Result, fail, guard, invalid};
-use crate::story::ChinwagStory;
+use crate::status::{ChinwagStatus, Failure, Result, fail, guard, invalid, making};
 use crate::value::ChinwagValue;
 
 /// One playthrough of a story, with its open talks. Use it from one thread at a time.
@@ -96,11 +95,7 @@ pub extern "C" fn chinwag_session_new(
     seed: u64,
     out: Option<&mut MaybeUninit<*mut ChinwagSession>>,
 ) -> ChinwagStatus {
-    guard(|| {
-        let out = cleared(out)?;
-        *out = wrap(Session::new(&given(story, "story")?.0, seed));
-        Ok(())
-    })
+    making(out, || Ok(wrap(Session::new(&given(story, "story")?.0, seed))))
 }
 
 /// Frees a session. Null is ignored. From inside its own query callback, this is refused.
@@ -126,11 +121,7 @@ pub extern "C" fn chinwag_session_story(
     session: Option<&ChinwagSession>,
     out: Option<&mut MaybeUninit<*mut ChinwagStory>>,
 ) -> ChinwagStatus {
-    guard(|| {
-        let out = cleared(out)?;
-        *out = handle(ChinwagStory(reading(session)?.world().story().clone()));
-        Ok(())
-    })
+    making(out, || Ok(handle(ChinwagStory(reading(session)?.world().story().clone()))))
 }
 
 /// Sets how many statements may run between two events before a fault. It is a million at first.
@@ -145,11 +136,9 @@ pub extern "C" fn chinwag_save(
     session: Option<&ChinwagSession>,
     out: Option<&mut MaybeUninit<*mut ChinwagBytes>>,
 ) -> ChinwagStatus {
-    guard(|| {
-        let out = cleared(out)?;
+    making(out, || {
         let bytes = reading(session)?.save()?.to_bytes();
-        *out = owned(|arena| arena.bytes(bytes));
-        Ok(())
+        Ok(owned(|arena| arena.bytes(bytes)))
     })
 }
 
@@ -208,11 +197,7 @@ pub extern "C" fn chinwag_snapshot(
     session: Option<&ChinwagSession>,
     out: Option<&mut MaybeUninit<*mut ChinwagSession>>,
 ) -> ChinwagStatus {
-    guard(|| {
-        let out = cleared(out)?;
-        *out = wrap(reading(session)?.clone());
-        Ok(())
-    })
+    making(out, || Ok(wrap(reading(session)?.clone())))
 }
 
 /// Goes back to a snapshot, but stays in the present story and language. The snapshot can be used

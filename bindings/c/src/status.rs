@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::cell::RefCell;
 use std::ffi::{CString, c_char};
+use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use chinwag::Error;
@@ -71,6 +72,18 @@ pub fn guard(work: impl FnOnce() -> Result) -> ChinwagStatus {
         Ok(Err(failure)) => failure.0,
         Err(payload) => panicked(payload).0,
     }
+}
+
+/// The body of a function that makes something. `out` is null until then, so that a failed call
+/// leaves no stale pointer.
+pub fn making<T>(
+    out: Option<&mut MaybeUninit<*mut T>>,
+    make: impl FnOnce() -> Result<*mut T>,
+) -> ChinwagStatus {
+    guard(|| {
+        let out = out.ok_or_else(|| invalid("out", "is null"))?.write(std::ptr::null_mut());
+        make().map(|made| *out = made)
+    })
 }
 
 #[cold]

@@ -4,14 +4,11 @@ use std::mem::MaybeUninit;
 
 use chinwag::{Issue, Mod, Story};
 
-use crate::files::{self, ChinwagLanguage, ChinwagPackage, handle};
-use crate::input::{Name, cleared, given, slice};
+use crate::files::{self, ChinwagLanguage, ChinwagPackage, ChinwagStory, handle};
+use crate::input::{Name, given, slice};
 use crate::owned::{Arena, ChinwagPairs, ChinwagTexts, owned};
-use crate::status::{ChinwagStatus, Result, guard};
+use crate::status::{ChinwagStatus, Result, making};
 use crate::value::ChinwagText;
-
-/// Everything that a game's scripts say. It never changes, so threads may share it.
-pub struct ChinwagStory(pub Story);
 
 /// A package that is loaded after the game, and may change it.
 #[repr(C)]
@@ -67,15 +64,14 @@ pub unsafe extern "C" fn chinwag_story_link(
     count: usize,
     out: Option<&mut MaybeUninit<*mut ChinwagStory>>,
 ) -> ChinwagStatus {
-    guard(|| {
-        let (out, game) = (cleared(out)?, given(game, "game")?);
+    making(out, || {
+        let game = given(game, "game")?;
         // SAFETY: the caller's promise.
         let mods = unsafe { slice(mods, count, "mods") }?.iter().map(|each| {
             let package = given(each.package, "mods[i].package")?.0.clone();
             Ok(Mod { name: each.name.get("mods[i].name")?.to_owned(), package })
         });
-        *out = handle(ChinwagStory(Story::link(&game.0, &mods.collect::<Result<Vec<_>>>()?)?));
-        Ok(())
+        Ok(handle(ChinwagStory(Story::link(&game.0, &mods.collect::<Result<Vec<_>>>()?)?)))
     })
 }
 
@@ -91,12 +87,11 @@ pub unsafe extern "C" fn chinwag_story_in_language(
     count: usize,
     out: Option<&mut MaybeUninit<*mut ChinwagStory>>,
 ) -> ChinwagStatus {
-    guard(|| {
-        let (out, story) = (cleared(out)?, given(story, "story")?);
+    making(out, || {
+        let story = given(story, "story")?;
         // SAFETY: the caller's promise.
         let languages = unsafe { files::languages(languages, count) }?;
-        *out = handle(ChinwagStory(story.0.in_language(tag.get("tag")?, &languages)));
-        Ok(())
+        Ok(handle(ChinwagStory(story.0.in_language(tag.get("tag")?, &languages))))
     })
 }
 
@@ -106,9 +101,9 @@ pub extern "C" fn chinwag_story_info(
     story: Option<&ChinwagStory>,
     out: Option<&mut MaybeUninit<*mut ChinwagStoryInfo>>,
 ) -> ChinwagStatus {
-    guard(|| {
-        let (out, story) = (cleared(out)?, &given(story, "story")?.0);
-        *out = owned(|arena| {
+    making(out, || {
+        let story = &given(story, "story")?.0;
+        Ok(owned(|arena| {
             let (issues, issue_count) =
                 arena.list(story.issues().iter().map(|it| issue(arena, it)));
             ChinwagStoryInfo {
@@ -118,8 +113,7 @@ pub extern "C" fn chinwag_story_info(
                 issues,
                 issue_count,
             }
-        });
-        Ok(())
+        }))
     })
 }
 
@@ -130,11 +124,10 @@ pub extern "C" fn chinwag_story_data(
     at: Name,
     out: Option<&mut MaybeUninit<*mut ChinwagPairs>>,
 ) -> ChinwagStatus {
-    guard(|| {
-        let (out, story) = (cleared(out)?, given(story, "story")?);
+    making(out, || {
+        let story = given(story, "story")?;
         let data = story.0.data(at.get("at")?)?;
-        *out = owned(|arena| arena.pairs(data.iter()));
-        Ok(())
+        Ok(owned(|arena| arena.pairs(data.iter())))
     })
 }
 
@@ -145,11 +138,10 @@ pub extern "C" fn chinwag_story_character_data(
     character: Name,
     out: Option<&mut MaybeUninit<*mut ChinwagPairs>>,
 ) -> ChinwagStatus {
-    guard(|| {
-        let (out, story) = (cleared(out)?, given(story, "story")?);
+    making(out, || {
+        let story = given(story, "story")?;
         let data = story.0.character_data(character.get("character")?);
-        *out = owned(|arena| arena.pairs(data.iter().flat_map(|data| data.iter())));
-        Ok(())
+        Ok(owned(|arena| arena.pairs(data.iter().flat_map(|data| data.iter()))))
     })
 }
 

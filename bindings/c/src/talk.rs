@@ -6,10 +6,10 @@ use std::mem::MaybeUninit;
 use chinwag::{Talk, Value};
 
 use crate::event::{ChinwagCall, ChinwagEvent};
-use crate::input::{Name, cast, cleared, given};
+use crate::input::{Name, cast, given};
 use crate::owned::{ChinwagTexts, owned};
 use crate::session::{Changing, ChinwagSession, Play, reading};
-use crate::status::{ChinwagStatus, guard};
+use crate::status::{ChinwagStatus, guard, making};
 use crate::value::GivenValue;
 
 /// Where a query callback puts its answer.
@@ -127,9 +127,8 @@ pub extern "C" fn chinwag_talks(
     session: Option<&ChinwagSession>,
     out: Option<&mut MaybeUninit<*mut ChinwagTexts>>,
 ) -> ChinwagStatus {
-    guard(|| {
-        let (out, session) = (cleared(out)?, reading(session)?);
-        *out = owned(|arena| arena.texts(session.talks().map(|(name, _)| name)));
-        Ok(())
+    making(out, || {
+        let session = reading(session)?;
+        Ok(owned(|arena| arena.texts(session.talks().map(|(name, _)| name))))
     })
 }

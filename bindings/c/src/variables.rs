@@ -4,10 +4,10 @@ use std::mem::MaybeUninit;
 
 use chinwag::Cast;
 
-use crate::input::{Name, cast, cleared, given};
+use crate::input::{Name, cast, given};
 use crate::owned::{ChinwagPairs, ChinwagTexts, owned};
 use crate::session::{Changing, ChinwagSession, reading};
-use crate::status::{ChinwagStatus, Result, guard, invalid};
+use crate::status::{ChinwagStatus, Result, guard, invalid, making};
 use crate::value::{ChinwagValue, GivenValue};
 
 /// Whose variables are meant, for those that are `per npc`, `per player` or `per talk`. Any field
@@ -80,14 +80,13 @@ pub extern "C" fn chinwag_variables(
     scope: Option<&ChinwagScope>,
     out: Option<&mut MaybeUninit<*mut ChinwagPairs>>,
 ) -> ChinwagStatus {
-    guard(|| {
-        let (out, session) = (cleared(out)?, reading(session)?);
+    making(out, || {
+        let session = reading(session)?;
         let variables = match whose(scope)? {
             Whose::Talk(talk) => session.open_talk(talk)?.variables(session.world())?,
             Whose::Cast(cast) => session.world().variables(cast),
         };
-        *out = owned(|arena| arena.pairs(variables));
-        Ok(())
+        Ok(owned(|arena| arena.pairs(variables)))
     })
 }
 
@@ -98,11 +97,9 @@ pub extern "C" fn chinwag_tags(
     name: Name,
     out: Option<&mut MaybeUninit<*mut ChinwagTexts>>,
 ) -> ChinwagStatus {
-    guard(|| {
-        let out = cleared(out)?;
+    making(out, || {
         let tags = reading(session)?.world().tags(name.get("name")?)?;
-        *out = owned(|arena| arena.texts(tags));
-        Ok(())
+        Ok(owned(|arena| arena.texts(tags)))
     })
 }
 
