@@ -9,8 +9,8 @@ use chinwag_ide::language::{self, TextPosition};
 use serde::{Deserialize, Serialize};
 
 use crate::api::{PlayAction, Position, Refusal, RefusalKind, TextMarks};
-use crate::app::{App, Desk};
-use crate::project::Way;
+use crate::app::{App, EditorState};
+use crate::project::Direction;
 
 const MOST_HITS: usize = 200;
 
@@ -61,8 +61,8 @@ pub fn answer(app: &Arc<App>, name: &str, body: &[u8]) -> Result<Reply, Refusal>
         "move-nodes" => call!(|module: String, positions: BTreeMap<String, Option<Position>>| {
             app.with(|it| it.project.move_nodes(&module, &positions))?
         }),
-        "undo" => Reply::json(&app.with(|it| it.project.retrace(Way::Undo))?),
-        "redo" => Reply::json(&app.with(|it| it.project.retrace(Way::Redo))?),
+        "undo" => Reply::json(&app.with(|it| it.project.retrace(Direction::Undo))?),
+        "redo" => Reply::json(&app.with(|it| it.project.retrace(Direction::Redo))?),
         "read-file" => call!(|file: String| app.with(|it| it.project.read_script(&file))?),
         "write-file" => call!(|file: String, base: String, text: String| {
             app.with(|it| it.project.write_script(&file, &base, &text))?
@@ -86,7 +86,7 @@ pub fn answer(app: &Arc<App>, name: &str, body: &[u8]) -> Result<Reply, Refusal>
                 PlayAction::Replay { finding } => app.way_to(finding)?,
                 _ => Vec::new(),
             };
-            app.with(|Desk { project, playtest }| {
+            app.with(|EditorState { project, playtest }| {
                 playtest.act(project, action, moves).map(|()| playtest.state(project))
             })?
         }),

@@ -7,7 +7,7 @@ use chinwag_project::Failure;
 use subtle::ConstantTimeEq;
 
 use crate::api::{Refusal, RefusalKind};
-use crate::app::locked;
+use crate::threads::locked;
 
 pub struct Gate {
     hosts: Vec<String>,

@@ -4,12 +4,13 @@
 pub mod api;
 mod app;
 mod calls;
-mod checks;
 mod gate;
 mod page;
 mod play;
 mod project;
 mod server;
+mod threads;
+mod written;
 
 pub use page::check_page;
 pub use server::Server;

@@ -18,12 +18,11 @@ use crate::app::App;
 use crate::calls::{self, Reply};
 use crate::gate::Gate;
 use crate::page;
+use crate::threads::STACK_BYTES;
 
 const LARGEST_REQUEST: usize = 64 << 20;
 /// How long a call for changes waits before it says that there are none.
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
-/// As much as a main thread has, which is what the compiler's limits of nesting assume.
-pub const STACK_BYTES: usize = 8 << 20;
 
 /// Inline styles are for CodeMirror, which writes its own. None of them can load anything.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; \
@@ -166,8 +165,8 @@ mod tests {
 
         let doomed = app.clone();
         let broken = runtime.block_on(sheltered(move || {
-            doomed.with(|desk| {
-                desk.project.workspace.set_file("inn.wag", "Half done.");
+            doomed.with(|state| {
+                state.project.workspace.set_file("inn.wag", "Half done.");
                 panic!("on purpose")
             })
         }));

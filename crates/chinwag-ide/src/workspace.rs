@@ -5,7 +5,6 @@ use std::sync::OnceLock;
 
 use chinwag::Story;
 use chinwag_compiler::{Compiler, HostUses, Input, Settings};
-use chinwag_formats::strife::host::Host;
 use chinwag_syntax::{Diagnostic, Place, Source, SourceFile, Tree, composed};
 
 use crate::graph::module::Census;
@@ -230,7 +229,7 @@ impl Workspace {
         let rewording = self.compiler.rewording().filter(|it| !(starts_at_id && it.moves_ids()));
         let Some((rewording, mut lints)) = rewording.zip(earlier) else {
             let mut host = self.host.clone();
-            Host::add_uses(story, &mut host);
+            chinwag_stand_in::for_story(story).add_uses(story, &mut host);
             return self.compiler.lints(story, &host, self.mod_name());
         };
         lints.iter_mut().for_each(|lint| rewording.carry(lint));

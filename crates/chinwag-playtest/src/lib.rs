@@ -2,9 +2,12 @@
 
 mod moment;
 mod plan;
-pub mod strife;
+mod playtest;
+mod transcript;
 pub mod typed;
 pub mod wording;
 
-pub use moment::{Moment, Moved, leads_to_menu};
+pub use moment::Moment;
 pub use plan::Plan;
+pub use playtest::{EVENTS_BETWEEN_PAUSES, Pace, Playtest};
+pub use transcript::{Answer, Happening, Transcript};

@@ -1,51 +1,62 @@
 //! Where play stands, and how that is carried into a changed story.
 
 use chinwag::{Event, Story, Talk, Value, World};
-use chinwag_formats::strife::host::Host;
+use chinwag_stand_in::{StandIn, for_story};
 
 /// All that going back restores.
 #[derive(Clone)]
-pub struct Moment<Tape> {
+pub struct Moment {
     pub world: World,
-    /// The inventory of a Strife story.
-    pub host: Option<Host>,
+    pub game: Box<dyn StandIn>,
     pub talk: Option<Talk>,
     /// The talk at the line that led straight to the open menu. The two are shown again together.
-    pub lead_in: Option<Talk>,
+    pub(crate) lead_in: Option<Talk>,
     /// Play just before the line on show, from which to find that line again if it loses its id.
-    pub approach: Option<(World, Talk)>,
+    pub(crate) approach: Option<(World, Talk)>,
     /// Where the latest talk started.
     pub at: String,
-    pub commands_sent: u64,
+    pub(crate) commands_sent: u64,
     /// How many reloads came before its story.
-    pub edition: u64,
-    /// The place in whatever record the front end keeps.
-    pub tape: Tape,
+    pub(crate) edition: u64,
+    /// The transcript's mark from before the event on show, which may be shown again.
+    pub settled: usize,
+    /// In a snapshot, how many acts had been recorded.
+    pub(crate) recorded: usize,
 }
 
 /// What a reload leaves to be done.
-pub struct Moved {
+pub(crate) struct Moved {
     pub notes: Vec<String>,
     /// If so, the talk's waiting event is an old one, and play must go on from it.
     pub is_rewound: bool,
 }
 
-impl<Tape> Moment<Tape> {
-    pub fn new(world: World, host: Option<Host>, tape: Tape) -> Self {
+impl Moment {
+    pub(crate) fn new(world: World) -> Self {
         Self {
+            game: for_story(world.story()),
             world,
-            host,
             talk: None,
             lead_in: None,
             approach: None,
             at: String::new(),
             commands_sent: 0,
             edition: 0,
-            tape,
+            settled: 0,
+            recorded: 0,
         }
     }
 
-    pub fn move_into(&mut self, story: &Story, edition: u64) -> Moved {
+    /// Goes on in a loaded world, with no talk open. If it holds no game, that begins afresh.
+    pub fn enter(&mut self, world: World) -> Result<(), String> {
+        let mut game = for_story(world.story());
+        game.restore(&world)?;
+        (self.world, self.game) = (world, game);
+        (self.talk, self.lead_in, self.approach) = (None, None, None);
+        Ok(())
+    }
+
+    pub(crate) fn move_into(&mut self, story: &Story, edition: u64) -> Moved {
         self.edition = edition;
         let is_at_line = |talk: &Talk| matches!(talk.waiting(), Some(Event::Line(_)));
         let moved = |world: &World, talk: &Talk| {
@@ -75,13 +86,13 @@ impl<Tape> Moment<Tape> {
             }
         }
     }
-}
 
-/// Whether a menu comes next, with no command sent and no variable changed on the way. It is tried on copies.
-pub fn leads_to_menu(world: &World, host: Option<&Host>, talk: &Talk) -> bool {
-    let (mut later, mut ahead) = (world.clone(), talk.clone());
-    let next = ahead.next_with(&mut later, |query| {
-        host.and_then(|host| host.answer(query)).or_else(|| query.stand_in().map(Value::into_owned))
-    });
-    matches!(next, Ok(Event::Menu(_))) && ahead.variables(&later) == talk.variables(world)
+    /// Whether a menu comes next, with no command sent and no variable changed on the way. It is tried on copies.
+    pub(crate) fn leads_to_menu(&self, talk: &Talk) -> bool {
+        let (mut later, mut ahead) = (self.world.clone(), talk.clone());
+        let next = ahead.next_with(&mut later, |query| {
+            self.game.answer(query).or_else(|| query.stand_in().map(Value::into_owned))
+        });
+        matches!(next, Ok(Event::Menu(_))) && ahead.variables(&later) == talk.variables(&self.world)
+    }
 }

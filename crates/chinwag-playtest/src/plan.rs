@@ -1,8 +1,10 @@
 //! From what is stated to what the search is asked.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use std::time::Duration;
 
-use chinwag::format::{NodeKind, SymbolKind};
+use chinwag::view::{self, Expr, SymbolKind, Term};
 use chinwag::{Cast, Story, Talk, Value, World};
 use chinwag_compiler::{Build, Compiler, Input, Settings, Source, suggest_place};
 use chinwag_project::{Failure, Statement, gather};
@@ -99,17 +101,22 @@ impl Plan {
             None => return Err(Failure(built.diagnostics)),
         }
         let linked = self.story.linked();
-        let host_kinds = [SymbolKind::Query as u8, SymbolKind::Extern as u8];
         gather(sources.iter().zip(statements).map(|(source, statement)| {
             let instance = linked.find_instance(&format!("{CONDITIONS}:{}", source.module));
-            let mut imports = instance.iter().flat_map(|&it| linked.code_of(it).imports.all());
-            match imports.any(|import| host_kinds.contains(&import.kind)) {
+            let lets =
+                instance.iter().flat_map(|&it| linked.instance(it).declarations(SymbolKind::Let));
+            match lets.filter_map(|it| it.value()).any(asks_the_game) {
                 true => Err(statement.error("a condition cannot use a query or an `extern`")),
                 false => Ok(()),
             }
         }))
         .map(drop)
     }
+}
+
+fn asks_the_game(expr: Expr) -> bool {
+    matches!(expr.term(), Term::Ask(_) | Term::Read { source: view::Source::Extern(_), .. })
+        || expr.operands().into_iter().any(asks_the_game)
 }
 
 fn module_of(question: usize) -> String {
@@ -148,8 +155,8 @@ fn no_place(story: &Story, statement: &Statement, at: &str, cause: chinwag::Erro
 fn line(story: &Story, statement: &Statement) -> Result<String, Failure> {
     let (linked, name) = (story.linked(), statement.text.trim());
     let pos = linked.find_place(name).map_err(|cause| no_place(story, statement, name, cause))?;
-    let kind = linked.at(pos).kind();
-    if !kind.has_text() && kind != NodeKind::Reword {
+    let at = linked.at(pos);
+    if !at.has_text() && !at.is_reword() {
         let help = "name one as `module@id`, which `chinwag ids` lists; for a section, use `--reach-if \"seen(module.section)\"`";
         return Err(statement.error(format!("`{name}` is not a line or choice")).with_help(help));
     }
@@ -184,10 +191,9 @@ fn awaited_name(
 ) -> Result<String, Failure> {
     let (linked, name) = (story.linked(), &*composed(statement.text.trim()));
     let host_kinds = SymbolKind::Extern..=SymbolKind::Command;
-    let asked =
-        linked.links.globals.iter().filter(|&&it| host_kinds.contains(&linked.symbol(it).kind()));
+    let asked = linked.globals().filter(|it| host_kinds.contains(&it.kind()));
     let changed = options.changes.iter().map(|change| change.variable.as_str());
-    let names: Vec<_> = asked.map(|&it| linked.symbol_name(it)).chain(changed).collect();
+    let names: Vec<_> = asked.map(|it| it.name()).chain(changed).collect();
     if names.contains(&name) {
         return Ok(name.into());
     }

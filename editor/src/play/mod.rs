@@ -1,32 +1,30 @@
 //! The playtest, on the real runtime. It follows the project as that is edited.
 
-mod acts;
-mod replay;
-mod stage;
+mod transcript;
 mod words;
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashMap, HashSet};
 
-use chinwag::{Cast, Language, Story, World};
-use chinwag_formats::strife::host::SAVED_HOST;
-use chinwag_playtest::typed::{as_typed, give_typed};
-use chinwag_playtest::{Moment, strife};
+use chinwag::{Cast, Error, Event, Language, Story, World};
+use chinwag_playtest::typed::{answers_to, as_typed, give_typed};
+use chinwag_playtest::{Pace, Playtest};
 use chinwag_project::languages_of;
-use chinwag_verify::Move;
+use chinwag_verify::{Move, Opening};
 
-use crate::api::{Entry, PlayAction, PlaySetup, PlayState, Prompt, Refusal, Variable, Variables};
-use crate::checks::Written;
-use crate::project::{Project, Stamps};
-use stage::{Pace, Stage};
+use crate::api::{
+    Entry, Offered, PlayAction, PlaySetup, PlayState, Prompt, Refusal, Variable, Variables,
+};
+use crate::project::{OpenProject, Stamps};
+use crate::written::Written;
+use transcript::Entries;
+use words::words;
 
-/// How many steps can be taken back.
-const HISTORY: usize = 1000;
 const MOST_ENTRIES: usize = 400;
 const MOST_VARIABLES: usize = 200;
 const PSEUDO_LANGUAGE: &str = "qps";
 
 #[derive(Default)]
-pub struct Playtest {
+pub struct PlayPane {
     /// Goes up with every action.
     pub version: u32,
     /// The texts that any playthrough has shown.
@@ -39,11 +37,9 @@ pub struct Playtest {
     story: Option<Story>,
     /// What the story was made from: a revision, PO files and a language.
     made_from: (u32, Stamps, Option<String>),
-    edition: u64,
     /// Where a restart begins.
     start: String,
-    stage: Option<Stage>,
-    history: VecDeque<Moment<usize>>,
+    play: Option<Playtest<Entries>>,
 }
 
 impl Default for PlaySetup {
@@ -59,13 +55,13 @@ impl PlaySetup {
     }
 }
 
-impl Playtest {
+impl PlayPane {
     pub fn abandon(&mut self) {
         *self = Self { version: self.version + 1, ..Self::default() };
     }
 
     /// Brings play into the project's last good story.
-    fn follow(&mut self, project: &Project) {
+    fn follow(&mut self, project: &OpenProject) {
         let wanted =
             (project.revision(), project.others.translations.clone(), self.language.clone());
         let workspace = &project.workspace;
@@ -89,11 +85,11 @@ impl Playtest {
             }
             None => story.clone(),
         };
-        (self.made_from, self.edition) = (wanted, self.edition + 1);
-        if let Some(stage) = &mut self.stage {
-            stage.move_into(&story, self.edition);
+        self.made_from = wanted;
+        if let Some(play) = &mut self.play {
+            play.move_into(&story);
             if !notes.is_empty() {
-                stage.show_again(notes);
+                play.show_again(&notes);
             }
         }
         self.story = Some(story);
@@ -102,7 +98,7 @@ impl Playtest {
     /// `way` is for a replay.
     pub fn act(
         &mut self,
-        project: &Project,
+        project: &OpenProject,
         action: PlayAction,
         way: Vec<Move>,
     ) -> Result<(), Refusal> {
@@ -115,7 +111,7 @@ impl Playtest {
             PlayAction::Restart => self.begin(self.start.clone()),
             PlayAction::Setup { setup } => {
                 self.setup = setup;
-                if self.stage.is_some() { self.begin(self.start.clone()) } else { Ok(()) }
+                if self.play.is_some() { self.begin(self.start.clone()) } else { Ok(()) }
             }
             PlayAction::Language { tag } => {
                 self.language = tag;
@@ -123,113 +119,103 @@ impl Playtest {
             }
             PlayAction::AskAlways { on } => {
                 self.asks_always = on;
-                self.stage.iter_mut().for_each(|stage| stage.asks_always = on);
+                self.play.iter_mut().for_each(|play| play.asks_always = on);
                 Ok(())
             }
             PlayAction::Replay { .. } => self.replay(way),
-            PlayAction::Back => self.back(),
-            PlayAction::Set { name, value } => Ok(self.stage()?.set_typed(&name, &value, cast)?),
-            PlayAction::Next | PlayAction::Skip if self.stage()?.prompt != Prompt::Next => {
+            PlayAction::Back => match self.play.as_mut().is_some_and(Playtest::back) {
+                true => Ok(()),
+                false => Err(Refusal::because("There is nothing to go back to.")),
+            },
+            PlayAction::Set { name, value } => {
+                let play = self.started()?;
+                let note =
+                    format!("{name} is now {}.", as_typed(&play.set_typed(&name, &value, cast)?));
+                if !play.is_at_menu() {
+                    play.show_again(&[note]);
+                } else if !play.offer_anew(std::slice::from_ref(&note)) {
+                    play.show_again(&[format!("{note} The open menu stays as it was offered.")]);
+                }
+                Ok(())
+            }
+            PlayAction::Next | PlayAction::Skip if prompt(self.started()?) != Prompt::Next => {
                 Err(Refusal::because("Play is not waiting at a line."))
             }
             PlayAction::Next => self.advance(Pace::ByLine, |_| Ok(())),
             PlayAction::Skip => self.advance(Pace::Flowing, |_| Ok(())),
             PlayAction::Choose { index } => {
-                self.advance(Pace::ByLine, |it| it.choose(index as usize))
+                self.advance(Pace::ByLine, |play| play.choose(index as usize))
             }
-            PlayAction::Answer { value } => self.advance(Pace::ByLine, |stage| {
-                stage.give(|stage, talk| give_typed(&value, |value| stage.answer(talk, value)))
-            }),
-            PlayAction::Leave => self.advance(Pace::ByLine, |stage| {
-                stage.give(|stage, talk| {
-                    talk.stop();
-                    stage.note("You leave.");
-                    Ok(())
-                })
-            }),
-            PlayAction::Talk { at } => self.advance(Pace::ByLine, |stage| {
-                stage.open(&at, cast).map(|()| stage.note(format!("Talking to {at}.")))
-            }),
+            PlayAction::Answer { value } => {
+                self.advance(Pace::ByLine, |play| give_typed(&value, |value| play.answer(value)))
+            }
+            PlayAction::Leave => {
+                self.advance(Pace::ByLine, |play| play.leave().map(|()| play.note("You leave.")))
+            }
+            PlayAction::Talk { at } => self.advance(Pace::ByLine, |play| talk_to(play, &at, cast)),
         }
     }
 
-    fn stage(&mut self) -> Result<&mut Stage, Refusal> {
-        self.stage.as_mut().ok_or_else(|| Refusal::because("Start a playtest first."))
+    fn started(&mut self) -> Result<&mut Playtest<Entries>, Refusal> {
+        self.play.as_mut().ok_or_else(|| Refusal::because("Start a playtest first."))
     }
 
-    fn new_stage(&self) -> Result<Stage, Refusal> {
+    fn new_play(&self) -> Result<Playtest<Entries>, Refusal> {
         let story = self.story.as_ref();
         let story = story.ok_or_else(|| Refusal::because("Mend the errors first, then play."))?;
-        Ok(Stage::new(story, self.setup.seed.into(), self.edition, self.asks_always))
+        let mut play = Playtest::new(World::new(story, self.setup.seed.into()), Entries::default());
+        play.asks_always = self.asks_always;
+        Ok(play)
     }
 
     fn begin(&mut self, at: String) -> Result<(), Refusal> {
-        let mut stage = self.new_stage()?;
-        stage.open(&at, self.setup.cast())?;
-        stage.play(Pace::ByLine);
-        (self.stage, self.start) = (Some(stage), at);
-        self.history.clear();
+        let mut play = self.new_play()?;
+        play.talk_to(&at, self.setup.cast())?;
+        play.play_on();
+        (self.play, self.start) = (Some(play), at);
         Ok(())
-    }
-
-    fn remember(&mut self, moment: Moment<usize>) {
-        self.history.truncate(HISTORY - 1);
-        self.history.push_front(moment);
     }
 
     fn advance(
         &mut self,
         pace: Pace,
-        act: impl FnOnce(&mut Stage) -> Result<(), chinwag::Error>,
+        act: impl FnOnce(&mut Playtest<Entries>) -> Result<(), Error>,
     ) -> Result<(), Refusal> {
-        let stage = self.stage()?;
-        let before = stage.now.clone();
-        act(stage)?;
-        (stage.now.lead_in, stage.now.approach) = (None, None);
-        stage.play(pace);
-        self.remember(before);
+        let play = self.started()?;
+        let before = play.snapshot();
+        act(play)?;
+        play.remember(before);
+        play.pace = pace;
+        play.play_on();
+        play.pace = Pace::ByLine;
         Ok(())
     }
 
-    fn back(&mut self) -> Result<(), Refusal> {
-        let earlier = self.history.pop_front();
-        let earlier = earlier.ok_or_else(|| Refusal::because("There is nothing to go back to."))?;
-        let stage = self.stage()?;
-        let later = std::mem::replace(&mut stage.now, earlier);
-        stage.current = None;
-        if later.edition == stage.now.edition {
-            stage.show_again(Vec::new());
-        } else {
-            stage.move_into(later.world.story(), later.edition);
-        }
-        Ok(())
-    }
-
+    /// Plays the way to something that `verify` found.
     fn replay(&mut self, way: Vec<Move>) -> Result<(), Refusal> {
-        let mut stage = self.new_stage()?;
-        self.history.clear();
+        let mut play = self.new_play()?;
         for step in way {
-            let is_a_stop = stage.now.talk.as_ref().is_some_and(|talk| talk.waiting().is_some());
-            if is_a_stop && !matches!(step, Move::Set { .. }) {
-                self.remember(stage.now.clone());
+            if play.waiting().is_some() && !matches!(step, Move::Set { .. }) {
+                play.remember(play.snapshot());
             }
-            if let Err(cause) = stage.make(step) {
-                let note = format!("The story has changed, so the replay stops here: {cause}.");
-                stage.show_again(vec![note]);
+            if let Err(cause) = make(&mut play, step) {
+                play.show_again(&[format!(
+                    "The story has changed, so the replay stops here: {cause}."
+                )]);
                 break;
             }
         }
-        self.start.clone_from(&stage.now.at);
-        self.stage = Some(stage);
+        self.start.clone_from(&play.now.at);
+        self.play = Some(play);
         Ok(())
     }
 
-    pub fn state(&mut self, project: &Project) -> PlayState {
+    pub fn state(&mut self, project: &OpenProject) -> PlayState {
         self.follow(project);
-        self.played.extend(self.stage.iter_mut().flat_map(|stage| stage.shown.drain()));
-        let (stage, translations) = (self.stage.as_ref(), project.translations());
+        self.played.extend(self.play.iter_mut().flat_map(|play| play.transcript.shown.drain()));
+        let (play, translations) = (self.play.as_ref(), project.translations());
         let tags: Vec<_> = translations.iter().map(|(tag, _)| tag.as_str()).collect();
-        let entries = stage.map_or(&[][..], |stage| &stage.transcript);
+        let entries = play.map_or(&[][..], |play| &play.transcript.all);
         let mut transcript = entries[entries.len().saturating_sub(MOST_ENTRIES)..].to_vec();
         for entry in &mut transcript {
             if let Entry::Line { voice, .. } = entry {
@@ -239,13 +225,18 @@ impl Playtest {
             }
         }
         PlayState {
-            at: stage.map(|stage| stage.now.at.clone()),
+            at: play.map(|play| play.now.at.clone()),
             setup: self.setup.clone(),
             transcript,
-            prompt: stage.map_or(Prompt::Idle, |stage| stage.prompt.clone()),
-            current: stage.and_then(|stage| project.workspace.locate(stage.current.as_ref()?)),
-            places: self.story.as_ref().map(strife::places).unwrap_or_default(),
-            can_go_back: !self.history.is_empty(),
+            prompt: play.map_or(Prompt::Idle, prompt),
+            current: play
+                .and_then(|play| project.workspace.locate(play.transcript.current.as_ref()?)),
+            places: self
+                .story
+                .iter()
+                .flat_map(|it| chinwag_stand_in::for_story(it).places(it))
+                .collect(),
+            can_go_back: play.is_some_and(Playtest::can_go_back),
             asks_always: self.asks_always,
             language: self.language.clone(),
             languages: tags.into_iter().chain([PSEUDO_LANGUAGE]).map(str::to_owned).collect(),
@@ -254,12 +245,10 @@ impl Playtest {
     }
 
     pub fn variables(&self, query: &str) -> Variables {
-        let Some(stage) = &self.stage else { return Variables { shown: Vec::new(), total: 0 } };
-        let (cast, query) = (self.setup.cast(), query.to_lowercase());
-        let first = World::new(stage.now.world.story(), 0).variables(cast);
+        let Some(play) = &self.play else { return Variables { shown: Vec::new(), total: 0 } };
+        let first = World::new(play.now.world.story(), 0).variables(self.setup.cast());
         let first: HashMap<_, _> = first.into_iter().collect();
-        let mut shown: Vec<_> = (stage.variables(cast).into_iter())
-            .filter(|(name, _)| name != SAVED_HOST && name.to_lowercase().contains(&query))
+        let mut shown: Vec<_> = (play.variables(query, self.setup.cast()).into_iter())
             .map(|(name, value)| Variable {
                 value: as_typed(&value),
                 is_bool: value.as_bool().is_some(),
@@ -268,9 +257,54 @@ impl Playtest {
             })
             .collect();
         let total = shown.len() as u32;
-        shown.sort_by(|a, b| (!a.is_changed, &a.name).cmp(&(!b.is_changed, &b.name)));
+        shown.sort_by_key(|it| !it.is_changed);
         shown.truncate(MOST_VARIABLES);
         shown.sort_by(|a, b| a.name.cmp(&b.name));
         Variables { shown, total }
     }
+}
+
+fn prompt(play: &Playtest<Entries>) -> Prompt {
+    match play.waiting() {
+        _ if play.now.talk.is_none() => Prompt::Idle,
+        Some(Event::Menu(menu)) => {
+            let choices =
+                menu.choices().map(|it| Offered { words: words(&it), enabled: it.enabled() });
+            Prompt::Menu { choices: choices.collect() }
+        }
+        Some(Event::Command(call) | Event::Query(call)) if let Some(returns) = call.returns() => {
+            Prompt::Answer {
+                call: call.to_string(),
+                returns: returns.into(),
+                options: answers_to(call),
+                stand_in: call.stand_in().as_ref().map(as_typed),
+            }
+        }
+        _ => Prompt::Next,
+    }
+}
+
+fn talk_to(play: &mut Playtest<Entries>, at: &str, cast: Cast) -> Result<(), Error> {
+    play.talk_to(at, cast).map(|()| play.note(&format!("Talking to {at}.")))
+}
+
+fn make(play: &mut Playtest<Entries>, step: Move) -> Result<(), Error> {
+    match step {
+        Move::Start(Opening { at, npc, player }) => {
+            talk_to(play, &at, Cast { npc: &npc, player: &player })?;
+        }
+        Move::Next { rolls, answers } => return play.step_with(rolls, answers),
+        Move::Choose(index) => play.choose(index)?,
+        Move::Answer(value) => play.answer(value)?,
+        Move::Set { variable, value } => {
+            let text = format!("The game sets {variable} to {}.", as_typed(&value));
+            play.set(&variable, value, Cast::default())?;
+            // It goes before the event on show, which may yet be taken back.
+            play.transcript.all.insert(play.now.settled, Entry::Note { text });
+            play.now.settled += 1;
+            return Ok(());
+        }
+    }
+    play.settle();
+    Ok(())
 }

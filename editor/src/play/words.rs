@@ -1,12 +1,12 @@
 //! Lines and choices, for the page to show.
 
 use chinwag::Passage;
+use chinwag::view::At;
 use chinwag_playtest::wording;
 
 use crate::api::{Piece, Tag, Words};
 
-pub fn key_of(passage: &Passage) -> String {
-    let statement = passage.statement();
+pub fn key_of(statement: At) -> String {
     statement.story.place_name(statement.pos)
 }
 
@@ -26,7 +26,7 @@ pub fn words(passage: &Passage) -> Words {
             .collect(),
     };
     Words {
-        key: key_of(passage),
+        key: key_of(passage.statement()),
         pieces: cuts.windows(2).map(piece).collect(),
         data: wording::data(passage.data()).into_iter().collect(),
     }

@@ -8,7 +8,7 @@ use chinwag_ide::layout::{self, Point};
 
 use super::history::{Swap, TYPING};
 use super::merge::{as_typed, merge};
-use super::{Project, Way, is_script};
+use super::{Direction, OpenProject, is_script};
 use crate::api::{EditReply, FileText, Position, Refusal, RefusalKind, WriteReply};
 
 /// How often a change is worked out, if another program keeps getting there first.
@@ -36,7 +36,7 @@ fn files_of(swaps: &[Swap]) -> Vec<String> {
     swaps.iter().map(|swap| swap.file.clone()).collect()
 }
 
-impl Project {
+impl OpenProject {
     /// Makes all of the swaps or none. If a file is not as expected, returns its name.
     fn swap(&mut self, swaps: &[Swap]) -> Result<Option<String>, Refusal> {
         let folder = &self.folder;
@@ -136,17 +136,17 @@ impl Project {
         })
     }
 
-    pub fn retrace(&mut self, way: Way) -> Result<EditReply, Refusal> {
-        let verb = ["undo", "redo"][way as usize];
+    pub fn retrace(&mut self, direction: Direction) -> Result<EditReply, Refusal> {
+        let verb = ["undo", "redo"][direction as usize];
         let nothing = || Refusal::because(format!("There is nothing to {verb}."));
-        let swaps = self.history.next(way).ok_or_else(nothing)?.swaps.clone();
+        let swaps = self.history.next(direction).ok_or_else(nothing)?.swaps.clone();
         if let Some(file) = self.swap(&swaps)? {
-            self.history.forget(way, &file);
+            self.history.forget(direction, &file);
             self.version += 1;
             let why = format!("Cannot {verb}: another program has changed {file} since.");
             return Err(Refusal::new(RefusalKind::Stale, why));
         }
-        self.history.turn(way);
+        self.history.turn(direction);
         Ok(EditReply { key: None, files: files_of(&swaps) })
     }
 

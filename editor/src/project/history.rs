@@ -11,7 +11,7 @@ const PAUSE: Duration = Duration::from_millis(1500);
 pub const TYPING: &str = "typing";
 
 #[derive(Clone, Copy)]
-pub enum Way {
+pub enum Direction {
     Undo,
     Redo,
 }
@@ -43,14 +43,14 @@ impl Step {
 
 #[derive(Default)]
 pub struct History {
-    /// By [`Way`], with the next step first.
+    /// By [`Direction`], with the next step first.
     steps: [VecDeque<Step>; 2],
     typed_at: Option<Instant>,
 }
 
 impl History {
-    pub fn next(&self, way: Way) -> Option<&Step> {
-        self.steps[way as usize].front()
+    pub fn next(&self, direction: Direction) -> Option<&Step> {
+        self.steps[direction as usize].front()
     }
 
     pub fn record(&mut self, label: &'static str, swaps: Vec<Swap>) {
@@ -76,16 +76,17 @@ impl History {
     }
 
     /// Notes that the next step has been taken.
-    pub fn turn(&mut self, way: Way) {
+    pub fn turn(&mut self, direction: Direction) {
         self.typed_at = None;
-        if let Some(Step { label, swaps }) = self.steps[way as usize].pop_front() {
-            self.steps[1 - way as usize].push_front(Step::reversing(label, swaps));
+        if let Some(Step { label, swaps }) = self.steps[direction as usize].pop_front() {
+            self.steps[1 - direction as usize].push_front(Step::reversing(label, swaps));
         }
     }
 
     /// Drops a file's steps, so that they do not block those of other files.
-    pub fn forget(&mut self, way: Way, file: &str) {
+    pub fn forget(&mut self, direction: Direction, file: &str) {
         self.typed_at = None;
-        self.steps[way as usize].retain(|step| step.swaps.iter().all(|swap| swap.file != file));
+        self.steps[direction as usize]
+            .retain(|step| step.swaps.iter().all(|swap| swap.file != file));
     }
 }

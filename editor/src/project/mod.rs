@@ -21,8 +21,8 @@ use chinwag_project::{
 use chinwag_syntax::Diagnostic;
 
 pub use folder::Folder;
+pub use history::Direction;
 use history::History;
-pub use history::Way;
 use shown::Shown;
 pub use shown::all_of;
 use voice::Recordings;
@@ -46,7 +46,7 @@ pub struct Others {
     problems: Vec<Problem>,
 }
 
-pub struct Project {
+pub struct OpenProject {
     pub folder: Folder,
     pub workspace: Workspace,
     pub others: Others,
@@ -121,7 +121,7 @@ impl Folder {
     }
 }
 
-impl Project {
+impl OpenProject {
     pub fn open(folder: Folder) -> Self {
         let mut project = Self {
             folder,
@@ -229,8 +229,8 @@ impl Project {
             problems: first.chain(then).take(MOST_PROBLEMS).collect(),
             errors,
             warnings,
-            undo: self.history.next(Way::Undo).map(|step| step.label.to_owned()),
-            redo: self.history.next(Way::Redo).map(|step| step.label.to_owned()),
+            undo: self.history.next(Direction::Undo).map(|step| step.label.to_owned()),
+            redo: self.history.next(Direction::Redo).map(|step| step.label.to_owned()),
         }
     }
 

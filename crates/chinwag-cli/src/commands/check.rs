@@ -1,4 +1,3 @@
-use chinwag_formats::strife::host::Host;
 use chinwag_project::{host_uses, statements_in};
 
 use super::{ModArgs, Subject};
@@ -32,7 +31,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         report.diagnostics = build.diagnostics;
         let mut host = host_uses(&statements_in(&args.subject.project())?);
         if let Some(story) = &build.story {
-            Host::add_uses(story, &mut host);
+            chinwag_stand_in::for_story(story).add_uses(story, &mut host);
             let only_mod = args.subject.mod_name()?;
             report.diagnostics.extend(loader.compiler().lints(story, &host, only_mod.as_deref()));
             let (translations, mistakes) = loader.translations(None);

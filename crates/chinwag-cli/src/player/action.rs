@@ -3,6 +3,8 @@
 use super::saves::DEFAULT_FILE;
 
 pub const COMMANDS: &str = "/vars [NAME], /set NAME VALUE, /save [FILE], /load [FILE], /lang LANGUAGE, /back, /stop, /talk [MODULE], /quit";
+/// For a story whose stand-in game has an inventory.
+pub const ITEM_COMMANDS: &str = "/items, /item NAME COUNT, /kill, /talk ACTOR";
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {

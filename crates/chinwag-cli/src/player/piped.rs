@@ -3,33 +3,36 @@
 use std::io::{self, Write};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 
+use chinwag_playtest::EVENTS_BETWEEN_PAUSES;
+
 use super::action::Action;
 use super::prompt::{Item, Prompt};
-use super::session::{EVENTS_BETWEEN_PAUSES, Output, Session};
+use super::session::Session;
 use super::text::Text;
+use super::transcript::Output;
 use super::watch::{POLL, Watch};
 
 /// A story that goes on for longer than this without asking anything is taken to be in a loop.
 const MAX_EVENTS_IN_A_ROW: usize = 1_000_000;
 
 /// Plays until the input ends. Returns whether that went without a fault or a bad row.
-pub fn play(session: Session, mut watch: Option<Watch>) -> io::Result<bool> {
-    let mut transcript = Transcript { session, is_sound: true };
+pub fn play(session: &mut Session, mut watch: Option<Watch>) -> io::Result<bool> {
+    let mut printer = Printer { session, is_sound: true };
     let rows = read_rows();
     let mut number = 0;
-    let mut goes_on = transcript.catch_up(true)?;
+    let mut goes_on = printer.catch_up(true)?;
     while goes_on {
         let is_new_prompt = match rows.recv_timeout(POLL) {
             Err(RecvTimeoutError::Disconnected) => break,
             Err(RecvTimeoutError::Timeout) => {
                 match watch.as_mut().filter(|watch| watch.has_changed()) {
-                    Some(watch) => watch.reload(&mut transcript.session),
+                    Some(watch) => watch.reload(printer.session),
                     None => continue,
                 }
             }
             Ok(row) => {
                 number += 1;
-                match take_row(&mut transcript.session, row) {
+                match take_row(printer.session, row) {
                     Ok(Some(Action::Quit)) => break,
                     Ok(
                         None
@@ -44,15 +47,15 @@ pub fn play(session: Session, mut watch: Option<Watch>) -> io::Result<bool> {
                     ) => false,
                     Ok(Some(_)) => true,
                     Err(cause) => {
-                        transcript.fail(&format!("row {number} of the input: {cause}"));
+                        printer.fail(&format!("row {number} of the input: {cause}"));
                         break;
                     }
                 }
             }
         };
-        goes_on = transcript.catch_up(is_new_prompt)?;
+        goes_on = printer.catch_up(is_new_prompt)?;
     }
-    Ok(transcript.is_sound)
+    Ok(printer.is_sound)
 }
 
 /// On a thread, so that files can be watched while no row comes.
@@ -79,12 +82,12 @@ fn take_row(session: &mut Session, row: io::Result<String>) -> Result<Option<Act
     Ok(Some(action))
 }
 
-struct Transcript {
-    session: Session,
+struct Printer<'s> {
+    session: &'s mut Session,
     is_sound: bool,
 }
 
-impl Transcript {
+impl Printer<'_> {
     /// Prints all up to the next question. Returns false if none ever comes.
     fn catch_up(&mut self, is_new_prompt: bool) -> io::Result<bool> {
         let mut out = io::BufWriter::new(io::stdout().lock());
@@ -100,7 +103,7 @@ impl Transcript {
                     self.session.act(&Action::Next).map_err(io::Error::other)?;
                     continue;
                 }
-                Prompt::Menu(choices) if is_new_prompt => write_items(&mut out, choices)?,
+                Prompt::Menu(choices) if is_new_prompt => write_items(&mut out, &choices)?,
                 Prompt::Whom(places) if is_new_prompt && self.session.latest_start().is_empty() => {
                     let items = places.iter().map(|at| Item::talk_to(&self.session.label(at)));
                     write_items(&mut out, &items.collect::<Vec<_>>())?;
@@ -110,8 +113,13 @@ impl Transcript {
             return out.flush().map(|()| true);
         }
         out.flush()?;
-        let place =
-            self.session.location().map_or(String::new(), |location| format!("{location}: "));
+        let place = self
+            .session
+            .play
+            .now
+            .talk
+            .as_ref()
+            .map_or(String::new(), |it| format!("{}: ", it.location()));
         self.fail(&format!("{place}play has gone on for a million events with no menu or end; this loop needs a way out"));
         Ok(false)
     }

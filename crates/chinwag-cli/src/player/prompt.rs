@@ -1,7 +1,6 @@
 //! What play is waiting for.
 
 use chinwag::{Call, Menu};
-use chinwag_playtest::typed::answers_to;
 use crossterm::style::{ContentStyle, Stylize};
 
 use super::look;
@@ -48,10 +47,6 @@ impl Prompt {
             enabled: choice.enabled(),
         };
         Self::Menu(menu.choices().map(item).collect())
-    }
-
-    pub fn answer(call: Call) -> Self {
-        Self::Answer(answers_to(call))
     }
 }
 

@@ -82,7 +82,7 @@ impl Watch {
             }
             Err(failure) => {
                 report::show(&failure.0);
-                session.note("not reloaded; play goes on with the old story");
+                session.play.note("not reloaded; play goes on with the old story");
             }
         }
         loaded.is_ok()

@@ -1,7 +1,7 @@
 //! What each request does to the session.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use chinwag::format::tags;
+use chinwag::view::tags;
 use chinwag::{Cast, Error, Save, Session, Talk, Value, World};
 use chinwag_project::LanguageSource;
 use chinwag_syntax::Diagnostic;

@@ -1,6 +1,6 @@
 //! Replies, written straight from what the runtime lends.
 
-use chinwag::format::tags;
+use chinwag::view::tags;
 use chinwag::{Call, Choice, Data, Error, Event, Markup, Passage, Session, Story, Units, Value};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 

@@ -8,7 +8,6 @@ use crate::{Disk, Imported, Input, Options};
 
 mod archive;
 mod detect;
-pub mod host;
 mod layout;
 mod limits;
 pub mod model;
@@ -17,6 +16,7 @@ mod report;
 mod translate;
 mod write;
 
+pub use chinwag_stand_in::strife as host;
 pub(crate) use detect::is_meant;
 pub use detect::{is_archive, is_found};
 pub(crate) use limits::MAX_ARCHIVE_BYTES;

@@ -5,12 +5,7 @@ use std::sync::Arc;
 
 use chinwag_syntax::{Place, SourceFile};
 
-/// Whose behaviour a script is played by.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rules {
-    Vanilla,
-    GzDoom,
-}
+pub use super::host::Rules;
 
 /// The two sizes of binary page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

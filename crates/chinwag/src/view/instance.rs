@@ -115,6 +115,14 @@ impl<'s> Instance<'s> {
         self.code().symbols_of(kind).map(move |index| self.declaration(index))
     }
 
+    /// Every text that its module's expressions spell out, such as the `"key"` of `has("key")`.
+    pub fn text_constants(self) -> impl Iterator<Item = &'s str> {
+        use crate::format::{BaseType, OpCode};
+        let code = self.code();
+        let constants = code.ops.iter().filter(|op| op.code() == OpCode::Constant);
+        constants.filter(|op| op.mode == BaseType::Text as u8).map(|op| code.text.at(op.run()))
+    }
+
     /// The instances that it uses, sorted by alias.
     pub fn uses(self) -> impl DoubleEndedIterator<Item = Self> {
         self.declarations(SymbolKind::Use)

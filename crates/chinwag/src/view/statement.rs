@@ -220,6 +220,11 @@ impl<'s> At<'s> {
         self.node.kind().has_text()
     }
 
+    /// Whether it is a `reword`, which holds a text but is no line or choice itself.
+    pub fn is_reword(self) -> bool {
+        self.node.kind() == NodeKind::Reword
+    }
+
     /// Whether it is a `phrase`.
     pub fn is_phrase(self) -> bool {
         self.node.kind() == NodeKind::Phrase

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use chinwag::Story;
-use chinwag::format::language_tag;
+use chinwag::view::language_tag;
 use chinwag_compiler::locale;
 use chinwag_loc::{Catalogue, Entry, LARGEST_FILE, Template};
 use chinwag_project::files::{path_text, read_file};

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use chinwag::format::fingerprint;
+use chinwag::view::fingerprint;
 use chinwag_project::files::{path_within, read_text, write_file};
 use chinwag_project::{Statement, TEST, tests_under};
 

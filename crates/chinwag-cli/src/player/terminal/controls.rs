@@ -38,13 +38,13 @@ pub struct Controls {
     file: String,
     /// Why the last action was refused. The next key clears it.
     refusal: Option<String>,
-    is_strife: bool,
+    has_items: bool,
 }
 
 impl Controls {
     pub fn new(session: &Session) -> Self {
-        let (file, is_strife) = (DEFAULT_FILE.into(), session.is_strife());
-        Self { mode: Mode::of(session), file, refusal: None, is_strife }
+        let (file, has_items) = (DEFAULT_FILE.into(), session.has_items());
+        Self { mode: Mode::of(session), file, refusal: None, has_items }
     }
 
     /// Follows the session to what it now waits for.
@@ -92,9 +92,9 @@ impl Controls {
         self.mode = match letter {
             'b' => return Some(Action::Back),
             'x' => return Some(Action::Stop),
-            'i' if self.is_strife => return Some(Action::Items),
-            'k' if self.is_strife => return Some(Action::Kill),
-            'g' if self.is_strife => Mode::Typing(Purpose::Item, Field::default()),
+            'i' if self.has_items => return Some(Action::Items),
+            'k' if self.has_items => return Some(Action::Kill),
+            'g' if self.has_items => Mode::Typing(Purpose::Item, Field::default()),
             'q' => return Some(Action::Quit),
             '?' => return Some(Action::Help),
             'v' => Mode::variables(Field::default(), session),
@@ -148,8 +148,8 @@ impl Controls {
     /// As many keys as fit on one row. The way out is the last to be left out.
     fn hint(&self, width: usize) -> Text {
         let anywhere = ["b back", "v variables", "s save", "l load", "x leave", "q quit", "? help"];
-        let strife = if self.is_strife { &["i items", "g get", "k kill"][..] } else { &[] };
-        let anywhere = [strife, &anywhere].concat();
+        let items = if self.has_items { &["i items", "g get", "k kill"][..] } else { &[] };
+        let anywhere = [items, &anywhere].concat();
         let mut keys = match &self.mode {
             Mode::Reading => [&["Space next"][..], &anywhere].concat(),
             Mode::Picking(..) => [&["↑↓ Enter pick"][..], &anywhere].concat(),

@@ -13,20 +13,21 @@ use crossterm::event::{self, Event, KeyEventKind};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::action::Action;
-use super::session::{Output, Session};
+use super::session::Session;
 use super::text::Text;
+use super::transcript::Output;
 use super::watch::{POLL, Watch};
 use controls::{Controls, KEYS};
 use screen::Screen;
 
-pub fn play(mut session: Session, mut watch: Option<Watch>) -> io::Result<()> {
+pub fn play(session: &mut Session, mut watch: Option<Watch>) -> io::Result<()> {
     // Returning, rather than dying at once, is what restores the terminal.
     let is_interrupted = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM] {
         signal_hook::flag::register(signal, is_interrupted.clone())?;
     }
     let screen = Screen::open()?;
-    let mut controls = Controls::new(&session);
+    let mut controls = Controls::new(session);
     let mut is_stale = true;
     while !is_interrupted.load(Ordering::Relaxed) {
         if std::mem::take(&mut is_stale) {
@@ -38,7 +39,7 @@ pub fn play(mut session: Session, mut watch: Option<Watch>) -> io::Result<()> {
             is_stale = true;
             let Event::Key(key) = event::read()? else { continue };
             match (key.kind != KeyEventKind::Release)
-                .then(|| controls.press(key, &session))
+                .then(|| controls.press(key, session))
                 .flatten()
             {
                 None => {}
@@ -48,15 +49,15 @@ pub fn play(mut session: Session, mut watch: Option<Watch>) -> io::Result<()> {
                         screen.draw(&[Text::dim(KEYS)], &[])?;
                     }
                     match session.act(&action) {
-                        Ok(()) => controls.reset(&session),
+                        Ok(()) => controls.reset(session),
                         Err(cause) => controls.refuse(cause),
                     }
                 }
             }
         } else if let Some(watch) = watch.as_mut().filter(|watch| watch.has_changed()) {
             is_stale = true;
-            if screen.lend(|| watch.reload(&mut session))? {
-                controls.reset(&session);
+            if screen.lend(|| watch.reload(session))? {
+                controls.reset(session);
             }
         }
     }

@@ -12,12 +12,12 @@ use chinwag_playtest::{Plan, wording};
 use chinwag_project::{Failure, SETTINGS_FILE, Statement};
 use chinwag_verify::{Move, Path, Progress, Report, Verdict};
 
-use super::{Rows, Written};
+use super::App;
 use crate::api::{
     Finding, FindingKind, Problem, Refusal, RefusalKind, VerifyProgress, VerifyState,
 };
-use crate::app::{App, locked};
-use crate::server::STACK_BYTES;
+use crate::threads::{STACK_BYTES, locked};
+use crate::written::{Rows, Written};
 
 const MOST_LISTED: usize = 500;
 
@@ -123,8 +123,8 @@ impl App {
     }
 
     pub fn start_verify(self: &Arc<Self>) -> Result<(), Refusal> {
-        let (story, stated, revision, folder) = self.with(|desk| {
-            let it = &desk.project;
+        let (story, stated, revision, folder) = self.with(|state| {
+            let it = &state.project;
             let is_sound = !it.workspace.has_errors() && it.settings_problems.is_empty();
             let story = it.workspace.playable().filter(|_| is_sound).cloned();
             (story, it.stated.clone(), it.revision(), it.folder.clone())

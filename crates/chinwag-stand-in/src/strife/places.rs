@@ -1,10 +1,9 @@
 //! Where in a story the talk with an actor starts.
 
 use chinwag::Story;
-use chinwag::format::{OpCode, SymbolKind, Type};
+use chinwag::view::SymbolKind;
 
-use super::{CONDITION, Host, KILLED_SECTION, SAVED_HOST, catalog, id_key};
-use crate::strife::model::Rules;
+use super::{CONDITION, Host, KILLED_SECTION, Rules, catalog, id_key};
 
 impl Host {
     /// Whether a module was made from a Strife script.
@@ -12,23 +11,13 @@ impl Host {
         rules(story, module).is_some()
     }
 
-    /// Adds the parts of an imported story that only this host uses.
-    pub fn add_uses(story: &Story, uses: &mut chinwag_compiler::HostUses) {
-        for module in story.modules().filter(|module| Self::plays(story, module)) {
-            uses.starts.push(format!("{module}.{KILLED_SECTION}"));
-            uses.changes.push(SAVED_HOST.into());
-        }
-    }
-
     /// Every section at which a speaker's conversation opens, as `module.section`.
     pub fn speakers(story: &Story) -> Vec<String> {
         let linked = story.linked();
         let sections = |module| {
-            let code = linked.find_instance(module).map(|instance| linked.code_of(instance));
-            code.into_iter().flat_map(move |code| {
-                let place = move |section| format!("{module}.{}", code.symbol_name(section));
-                code.symbols_of(SymbolKind::Section).map(place)
-            })
+            let instance = linked.find_instance(module).map(|index| linked.instance(index));
+            let sections = instance.into_iter().flat_map(|it| it.declarations(SymbolKind::Section));
+            sections.map(move |section| format!("{module}.{}", section.name()))
         };
         let in_order = |module| {
             let mut own: Vec<_> =
@@ -47,13 +36,7 @@ impl Host {
     /// Whether an item is one of Strife's, or a mod's that the story names.
     pub fn knows_item(story: &Story, item: &str) -> bool {
         let (linked, is_it) = (story.linked(), |name: &str| name.eq_ignore_ascii_case(item));
-        let names_it = |instance| {
-            let code = linked.code_of(instance);
-            let constants = code.ops.iter().filter(|op| op.code() == OpCode::Constant);
-            constants
-                .filter(|op| op.mode == Type::Text as u8)
-                .any(|op| is_it(code.text.at(op.run())))
-        };
+        let names_it = |index| linked.instance(index).text_constants().any(is_it);
         catalog::number(item).is_some()
             || CONDITION.into_iter().any(is_it)
             || story.modules().filter_map(|module| linked.find_instance(module)).any(names_it)

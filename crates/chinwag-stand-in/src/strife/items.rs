@@ -1,8 +1,7 @@
 //! Testing, giving, taking and dropping items.
 
 use super::catalog::{self, AMMO, Ammo, BULLETS, COIN, Kind};
-use super::{ACCURACY, ARMOR, Effect, HEALTH, Host, SIGIL, STAMINA};
-use crate::strife::model::Rules;
+use super::{ACCURACY, ARMOR, Effect, HEALTH, Host, Rules, SIGIL, STAMINA};
 
 const SATCHEL: &str = "AmmoSatchel";
 const TOWN_MAP: i64 = 2;

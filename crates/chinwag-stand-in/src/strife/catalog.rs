@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use crate::strife::model::Rules;
+use super::Rules;
 
 pub const COIN: &str = "Coin";
 pub const BULLETS: &str = "ClipOfBullets";

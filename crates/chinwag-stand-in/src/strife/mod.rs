@@ -5,12 +5,11 @@ use std::collections::BTreeMap;
 use chinwag::{Call, Story, Value, World};
 use serde::{Deserialize, Serialize};
 
-use super::model::Rules;
-
-pub(super) mod catalog;
+pub mod catalog;
 mod effect;
 mod items;
 mod places;
+mod playtest;
 mod stand_ins;
 
 pub use effect::Effect;
@@ -28,19 +27,18 @@ const CONDITION: [&str; 5] = [HEALTH, ARMOR, STAMINA, ACCURACY, SIGIL];
 pub const SAVED_HOST: &str = "strife.saved_host";
 
 pub const KILLED_SECTION: &str = "killed";
-pub(super) const GOODBYE_SET: &str = "GOODBYE";
-pub(super) const HAVE_ENOUGH_KEY: &str = "TXT_HAVEENOUGH";
-pub(super) const NAMELESS: &str = "Person";
+pub const GOODBYE_SET: &str = "GOODBYE";
+pub const HAVE_ENOUGH_KEY: &str = "TXT_HAVEENOUGH";
+pub const NAMELESS: &str = "Person";
 
 /// How `strife.actor()` names an NPC that the map gave a conversation id.
-pub(super) fn id_key(id: i32) -> String {
+pub fn id_key(id: i32) -> String {
     format!("id {id}")
 }
 
 /// Answers the queries and carries out the commands of Strife stories. It is plain data.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Host {
-    #[serde(with = "SavedRules")]
     pub rules: Rules,
     /// Who is being talked to, as `strife.actor()` answers. [`Self::meet`] sets it.
     pub actor: String,
@@ -55,9 +53,9 @@ pub struct Host {
     effects: Vec<Effect>,
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Rules")]
-enum SavedRules {
+/// Whose behaviour a script is played by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Rules {
     Vanilla,
     GzDoom,
 }

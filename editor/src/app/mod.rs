@@ -1,34 +1,35 @@
 //! All that the server holds, shared by every tab.
 
+mod coverage;
+mod marks;
+mod verify;
+
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
 use chinwag_project::{Failure, Watcher};
 use tokio::sync::watch;
 
 use crate::api::Pulse;
-use crate::checks::{Tested, Verifier};
-use crate::play::Playtest;
-use crate::project::{Folder, Project};
-use crate::server::STACK_BYTES;
-
-pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+use crate::play::PlayPane;
+use crate::project::{Folder, OpenProject};
+use crate::threads::{STACK_BYTES, locked};
+use coverage::Tested;
+use verify::Verifier;
 
 /// What one call at a time works on.
-pub struct Desk {
-    pub project: Project,
-    pub playtest: Playtest,
+pub struct EditorState {
+    pub project: OpenProject,
+    pub playtest: PlayPane,
 }
 
 /// Slow work has locks of its own, so that it never holds up an edit.
 pub struct App {
-    desk: Mutex<Desk>,
-    pub tested: Mutex<Arc<Tested>>,
-    pub verifier: Mutex<Verifier>,
+    state: Mutex<EditorState>,
+    tested: Mutex<Arc<Tested>>,
+    verifier: Mutex<Verifier>,
     pub pulse: watch::Sender<Pulse>,
 }
 
@@ -38,9 +39,12 @@ impl App {
         // Watched before it is read, so that no change falls between the two.
         let mut watcher = Watcher::new()?;
         watcher.add(folder.root(), !folder.is_lone())?;
-        let desk = Desk { project: Project::open(folder.clone()), playtest: Playtest::default() };
+        let state = EditorState {
+            project: OpenProject::open(folder.clone()),
+            playtest: PlayPane::default(),
+        };
         let app = Arc::new(Self {
-            desk: desk.into(),
+            state: state.into(),
             tested: Mutex::default(),
             verifier: Mutex::default(),
             pulse: watch::Sender::default(),
@@ -53,17 +57,17 @@ impl App {
         Ok(app)
     }
 
-    /// Works at the desk, and tells every tab if that changed anything.
-    pub fn with<T>(&self, work: impl FnOnce(&mut Desk) -> T) -> T {
-        let mut desk = locked(&self.desk);
-        if self.desk.is_poisoned() {
+    /// Works on the project and its playtest, and tells every tab if that changed anything.
+    pub fn with<T>(&self, work: impl FnOnce(&mut EditorState) -> T) -> T {
+        let mut state = locked(&self.state);
+        if self.state.is_poisoned() {
             // A panic may have left anything half done, but the files are whole.
-            desk.project.reopen();
-            desk.playtest.abandon();
-            self.desk.clear_poison();
+            state.project.reopen();
+            state.playtest.abandon();
+            self.state.clear_poison();
         }
-        let result = work(&mut desk);
-        let now = (desk.project.version, desk.playtest.version);
+        let result = work(&mut state);
+        let now = (state.project.version, state.playtest.version);
         self.pulse.send_if_modified(|pulse| {
             let before = (pulse.project, pulse.play);
             (pulse.project, pulse.play) = now;
@@ -78,7 +82,7 @@ fn follow_disk(app: &Weak<App>, watcher: &Watcher, folder: &Folder) {
         let has_changed = watcher.has_changed(Duration::from_secs(1), |path| folder.shows(path));
         let Some(app) = app.upgrade() else { return };
         if has_changed {
-            _ = catch_unwind(AssertUnwindSafe(|| app.with(|desk| desk.project.sync())));
+            _ = catch_unwind(AssertUnwindSafe(|| app.with(|state| state.project.sync())));
         }
     }
 }

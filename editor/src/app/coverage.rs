@@ -8,10 +8,11 @@ use chinwag_project::Failure;
 use chinwag_project::files::read_text;
 use chinwag_verify::testing::{Coverage, Test};
 
-use super::{Rows, Written};
+use super::App;
 use crate::api::{CoverageInfo, Problem};
-use crate::app::{App, locked};
 use crate::project::{Folder, Stamps};
+use crate::threads::locked;
+use crate::written::{Rows, Written};
 
 #[derive(Default)]
 pub struct Tested {
