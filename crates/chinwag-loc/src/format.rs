@@ -6,7 +6,9 @@ use std::sync::Arc;
 use chinwag_syntax::{Diagnostic, Place, SourceFile, Span};
 use rustc_hash::FxHashMap;
 
-use crate::{Catalogue, Entry, po, sheet, xliff};
+#[cfg(feature = "sheets")]
+use crate::sheet;
+use crate::{Catalogue, Entry, po, xliff};
 
 const MOST_ERRORS: usize = 1000;
 
@@ -14,12 +16,16 @@ const MOST_ERRORS: usize = 1000;
 pub enum Format {
     Po,
     Xliff,
+    #[cfg(feature = "sheets")]
     Csv,
+    #[cfg(feature = "sheets")]
     Tsv,
+    #[cfg(feature = "sheets")]
     Xlsx,
 }
 
 impl Format {
+    #[cfg(feature = "sheets")]
     pub const EXTENSIONS: [(&str, Self); 8] = [
         ("po", Self::Po),
         ("pot", Self::Po),
@@ -36,9 +42,11 @@ impl Format {
         let read = match self {
             Self::Po => decode_plain(path, bytes).and_then(|file| po::read(&file)),
             Self::Xliff => decode_plain(path, bytes).and_then(|file| xliff::read(&file)),
+            #[cfg(feature = "sheets")]
             Self::Csv | Self::Tsv => {
                 decode_plain(path, bytes).and_then(|file| sheet::read_csv(&file))
             }
+            #[cfg(feature = "sheets")]
             Self::Xlsx => sheet::read_xlsx(path, bytes),
         };
         let mut catalogue = read.map_err(|error| vec![error])?;
@@ -52,8 +60,11 @@ impl Format {
         match self {
             Self::Po => Ok(po::write(catalogue).into()),
             Self::Xliff => xliff::write(catalogue, source_language).map(Vec::from),
+            #[cfg(feature = "sheets")]
             Self::Csv => Ok(sheet::to_csv(&sheet::of(catalogue), b',')),
+            #[cfg(feature = "sheets")]
             Self::Tsv => Ok(sheet::to_csv(&sheet::of(catalogue), b'\t')),
+            #[cfg(feature = "sheets")]
             Self::Xlsx => sheet::to_xlsx(&[sheet::of(catalogue)]),
         }
     }

@@ -7,6 +7,7 @@ mod merge;
 pub mod po;
 pub mod pseudo;
 mod revision;
+#[cfg(feature = "sheets")]
 pub mod sheet;
 mod shortfall;
 mod template;

@@ -1,23 +1,18 @@
 //! Finding a project's files.
 
 use std::fs;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use chinwag_formats::Format;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::Failure;
 use crate::files::{has_extension, identity};
-use crate::{COMPILED, SCRIPT, strife};
+use crate::{COMPILED, SCRIPT};
 
-/// The files under a folder that can be played, each kind sorted by path.
+/// The files under a folder, each kind sorted by path.
 #[derive(Default)]
 pub struct Listing {
     pub scripts: Vec<PathBuf>,
-    pub foreign: Vec<PathBuf>,
-    /// Files with a foreign extension that hold something else, such as a game's other JSON.
-    pub unrelated: Vec<PathBuf>,
     pub compiled: Vec<PathBuf>,
     /// Such as `inn.wag.txt`: some editors add their own extension, and hide it.
     pub misnamed: Vec<PathBuf>,
@@ -62,9 +57,6 @@ impl Listing {
             self.scripts.push(path.to_owned());
         } else if has_extension(path, COMPILED) {
             self.compiled.push(path.to_owned());
-        } else if let Some(format) = Format::named_by(path) {
-            let is_foreign = format.telltale().is_none_or(|resembles| resembles(&opening(path)));
-            if is_foreign { &mut self.foreign } else { &mut self.unrelated }.push(path.to_owned());
         } else if has_extension(&path.with_extension(""), SCRIPT)
             && ["txt", "rtf"].iter().any(|added| has_extension(path, added))
         {
@@ -73,22 +65,6 @@ impl Listing {
             self.others.push(path.to_owned());
         }
     }
-
-    /// Adds the foreign files that no extension gives away. This opens every other file.
-    pub fn look_into_others(&mut self, folder: &Path) {
-        self.foreign.extend(self.others.extract_if(.., |path| strife::is_found(folder, path)));
-        self.foreign.sort();
-    }
-}
-
-/// The first bytes of a file; none if it cannot be read.
-pub fn opening(path: &Path) -> Vec<u8> {
-    const ENOUGH: u64 = 64 << 10;
-    let mut bytes = Vec::new();
-    if path.is_file() {
-        _ = fs::File::open(path).and_then(|file| file.take(ENOUGH).read_to_end(&mut bytes));
-    }
-    bytes
 }
 
 pub(crate) fn is_hidden(path: &Path) -> bool {

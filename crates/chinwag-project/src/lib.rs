@@ -4,23 +4,25 @@
 mod failure;
 pub mod files;
 mod folder;
-mod languages;
 mod loader;
 mod member;
 mod read;
 mod settings;
 mod stated;
-mod strife;
 mod tests;
 #[cfg(feature = "watch")]
 mod watch;
 
 pub use failure::{Failure, gather};
 pub use folder::project_around;
-pub use languages::{LANGUAGE, LOCALES, Translation, compiled_beside, languages_of, named_files};
+pub use loader::languages::{
+    LANGUAGE, LOCALES, Translation, compiled_beside, languages_of, named_files,
+};
 pub use loader::{LanguageSource, Loader, mod_name};
 pub use member::{Member, project_for};
-pub use read::{Reader, read_input};
+pub use read::Reader;
+#[cfg(feature = "import")]
+pub use read::foreign::read_input;
 pub use settings::SETTINGS_FILE;
 pub use stated::{Statement, host_uses, statements_in, table_of_talks};
 pub use tests::{find_tests, tests_under};

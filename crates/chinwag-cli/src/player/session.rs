@@ -34,7 +34,8 @@ impl Session {
         let story = play.now.world.story();
         let at = options.at.clone().or_else(|| play.now.game.default_start(story));
         if at.is_some() || story.modules().next().is_none() {
-            play.talk_to(&at.unwrap_or_default(), options.cast()).map_err(Failure::new)?;
+            play.talk_to(&at.unwrap_or_default(), options.cast())
+                .map_err(|cause| Failure::new(cause.to_string()))?;
             play.play_on();
         }
         Ok(Self { play, options, languages })

@@ -81,23 +81,24 @@ fn a_missing_target_stops_the_mods_author_but_not_its_players() {
 
 /// `bindings/js/check` plays such pages in a browser.
 #[test]
-fn a_page_is_one_file_or_the_flag_says_what_to_install() {
+#[ignore = "needs npm and the WebAssembly target; .ci/run runs it"]
+fn a_page_is_one_file() {
     let folder = game();
-    let command = "build g --html --title </script><b> -o out/page.html";
-    if chinwag_web::Parts::built().is_err() {
-        let told = folder.run(1, command).told;
-        assert!(told.contains("built without its web player"), "{told}");
-        assert!(told.contains("-p chinwag-web"), "{told}");
-        assert!(!folder.path("out").exists());
-        return;
-    }
-    folder.run(0, command);
+    folder.run(0, "build g --html --title </script><b> -o out/page.html");
     assert_eq!(std::fs::read_dir(folder.path("out")).unwrap().count(), 1);
     let page = folder.read("out/page.html");
     assert!(page.contains("default-src 'none'") && !page.contains("</script><b>"));
 
     let wasm = String::from_utf8_lossy(chinwag_web::Parts::built().unwrap().wasm);
     assert!(!wasm.contains(env!("CARGO_HOME")), "the page names the builder's folders");
+}
+
+#[test]
+fn the_flag_says_what_to_install_exactly_if_there_is_no_web_player() {
+    let (folder, is_missing) = (game(), chinwag_web::Parts::built().is_err());
+    let told = folder.run(is_missing.into(), "build g --html -o out/page.html").told;
+    let advises = told.contains("built without its web player") && told.contains("-p chinwag-web");
+    assert_eq!((advises, folder.path("out").exists()), (is_missing, !is_missing), "{told}");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use chinwag_loc::{Format, LARGEST_FILE, po, pseudo};
 use chinwag_project::files::{Target, Turn, has_extension, identity, path_text, read_file};
 use chinwag_syntax::Diagnostic;
 
-use super::project::Project;
+use super::project::TranslatedProject;
 use super::{format_of, language_tag, status};
 use crate::commands::Subject;
 use crate::report::{Failure, ReportArgs, counted};
@@ -29,7 +29,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     args.report.run(|report| {
-        let project = Project::open(&args.subject)?;
+        let project = TranslatedProject::open(&args.subject)?;
         let _turn = Turn::take(&args.subject.project())?;
         report.diagnostics.extend(project.untranslatable());
         if let Some(output) = args.output.as_ref().filter(|path| has_extension(path, "pot")) {
@@ -103,7 +103,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
 }
 
 /// A template holds no work, so one that does is not written over.
-fn write_template(project: &Project, output: &Path) -> Result<(), Failure> {
+fn write_template(project: &TranslatedProject, output: &Path) -> Result<(), Failure> {
     let mut target = Target::look(output)?;
     if output.exists() {
         let old = Format::Po.read(path_text(output)?, &read_file(output, LARGEST_FILE)?);

@@ -4,7 +4,7 @@ use chinwag_loc::{Imported, Side, po};
 use chinwag_project::files::{Target, Turn};
 use chinwag_syntax::Diagnostic;
 
-use super::project::Project;
+use super::project::TranslatedProject;
 use super::{language_tag, status};
 use crate::commands::Subject;
 use crate::report::{Failure, ReportArgs};
@@ -39,7 +39,7 @@ enum Prefer {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     args.report.run(|report| {
-        let project = Project::open(&args.subject)?;
+        let project = TranslatedProject::open(&args.subject)?;
         let file = project.read(&args.file, &args.lang)?;
         if file.entries.is_empty() {
             return Err(Failure::about(&args.file, "this file holds no rows to import"));

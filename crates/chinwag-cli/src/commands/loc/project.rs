@@ -14,7 +14,7 @@ use super::format_of;
 use crate::commands::Subject;
 use crate::report::Failure;
 
-pub struct Project {
+pub struct TranslatedProject {
     pub template: Template,
     pub source_language: String,
     pub locales: PathBuf,
@@ -23,7 +23,7 @@ pub struct Project {
     mod_name: Option<String>,
 }
 
-impl Project {
+impl TranslatedProject {
     pub fn open(subject: &Subject) -> Result<Self, Failure> {
         let path = &subject.project();
         let mut loader = subject.loader(Vec::new());

@@ -6,7 +6,7 @@ use chinwag_syntax::Diagnostic;
 use serde_json::{Value as Json, json};
 
 use super::language_tag;
-use super::project::Project;
+use super::project::TranslatedProject;
 use crate::commands::Subject;
 use crate::report::{Failure, ReportArgs, counted, gather};
 
@@ -33,7 +33,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     args.report.run(|report| {
-        let project = Project::open(&args.subject)?;
+        let project = TranslatedProject::open(&args.subject)?;
         let (languages, most) = match &args.lang {
             Some(language) => (vec![language.clone()], usize::MAX),
             None => (project.languages().into_iter().map(|it| it.0).collect(), MOST_LISTED),
@@ -66,7 +66,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
 
 /// An error for each language that is not ready to ship. `clashes` has a count for each.
 fn unfinished(
-    project: &Project,
+    project: &TranslatedProject,
     languages: &[String],
     clashes: &[usize],
 ) -> Result<Vec<Diagnostic>, Failure> {
@@ -122,7 +122,7 @@ fn listing(language: &str, catalogue: &Catalogue, most: usize) -> String {
     out
 }
 
-fn described(project: &Project, language: &str, catalogue: &Catalogue) -> Json {
+fn described(project: &TranslatedProject, language: &str, catalogue: &Catalogue) -> Json {
     let texts = catalogue.entries.iter().zip(&project.template.entries);
     let wanting = texts.filter(|(entry, _)| entry.status() != Status::Translated);
     let wanting = wanting.map(|(entry, text)| {

@@ -1,22 +1,25 @@
 //! Turning each form of path into input for the compiler.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+#[cfg(feature = "import")]
+pub mod foreign;
+#[cfg(feature = "import")]
+mod strife;
+
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use chinwag::Package;
 use chinwag_compiler::{Input, Settings};
-use chinwag_formats::{Imported, Options};
 use chinwag_syntax::{Diagnostic, Source, composed};
 
 use crate::files::{self, has_extension, identity, path_text};
-use crate::folder::{Listing, opening};
+use crate::folder::Listing;
 use crate::member::module_name;
-use crate::strife::Includes;
 use crate::{COMPILED, SCRIPT, SETTINGS_FILE, settings};
 use crate::{Failure, gather};
 
 /// Reads projects, and remembers what it came across.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Reader {
     pub files: Vec<PathBuf>,
     /// What imports gave besides scripts, such as translations: each path and text.
@@ -24,8 +27,9 @@ pub struct Reader {
     /// Where the imported files' game starts talks.
     pub imported_talks: Vec<String>,
     pub warnings: Vec<Diagnostic>,
-    pub options: Options,
-    apart: Vec<PathBuf>,
+    #[cfg(feature = "import")]
+    pub options: chinwag_formats::Options,
+    pub(crate) apart: Vec<PathBuf>,
 }
 
 impl Reader {
@@ -43,85 +47,44 @@ impl Reader {
         } else if has_extension(path, SCRIPT) {
             self.scripts(path.parent().unwrap_or(path), &alone)?
         } else {
-            let imported = self.foreign(&alone, &alone)?;
-            return Ok(Input::Sources(imported.sources, imported.settings));
+            #[cfg(feature = "import")]
+            return self.foreign(&alone, &alone).map(|it| Input::Sources(it.sources, it.settings));
+            #[cfg(not(feature = "import"))]
+            return Err(Failure::about(path, "this is neither a .wag script nor a compiled file"));
         };
         Ok(Input::Sources(sources, Settings::default()))
     }
 
-    /// The file itself, or the foreign files under a folder.
-    pub fn foreign_files(&mut self, path: &Path) -> Result<Vec<PathBuf>, Failure> {
-        if !path.is_dir() {
-            return Ok(vec![path.to_owned()]);
-        }
-        let mut listing = Listing::of(path, &[])?;
-        listing.look_into_others(path);
-        let Listing { foreign, unrelated, .. } = listing;
-        if foreign.is_empty() {
-            return Err(Failure::about(path, "this folder holds no file that can be imported"));
-        }
-        self.warn_of_unrelated(&unrelated);
-        Ok(foreign)
-    }
-
-    /// Imports files, with all that they refer to. `given` are the paths that the user typed.
-    pub fn foreign(&mut self, paths: &[PathBuf], given: &[PathBuf]) -> Result<Imported, Failure> {
-        let mut waiting = VecDeque::from(paths.to_vec());
-        let (mut known, mut inputs) = (HashSet::new(), Vec::new());
-        while let Some(path) = waiting.pop_front() {
-            if !known.insert(identity(&path)) {
-                continue;
-            }
-            let input = foreign_input(&path);
-            // The importer reports a missing file, at the place that refers to it.
-            let references = input.iter().flat_map(|input| input.references()).map(PathBuf::from);
-            waiting.extend(references.filter(|path| path.is_file()));
-            inputs.push(input);
-            self.files.push(path);
-        }
-        let folders = given.iter().filter(|path| path.is_dir()).cloned().collect();
-        let disk = Includes { folders, ..Includes::default() };
-        let mut imported = chinwag_formats::import_from(&gather(inputs)?, &self.options, &disk);
-        self.files.extend(disk.files_read.take());
-        if imported.has_errors() {
-            return Err(Failure(imported.diagnostics));
-        }
-        self.warnings.append(&mut imported.diagnostics);
-        self.imported_files.clone_from(&imported.files);
-        self.imported_talks.clone_from(&imported.talks);
-        Ok(imported)
-    }
-
     fn folder(&mut self, folder: &Path) -> Result<Input, Failure> {
-        let mut listing = Listing::of(folder, &self.apart)?;
-        if listing.scripts.is_empty() {
-            listing.look_into_others(folder);
-        }
-        let Listing { scripts, foreign, unrelated, compiled, misnamed, .. } = listing;
+        let listing = Listing::of(folder, &self.apart)?;
+        let Listing { scripts, compiled, misnamed, .. } = &listing;
         let advice = "save it as plain text, under a name that ends in .wag";
-        for path in &misnamed {
+        for path in misnamed {
             self.warn(format!("{} is left out: {advice}", path.display()));
         }
-        let sources = if !scripts.is_empty() {
-            self.warn_of_unimported(&foreign, &scripts);
-            self.scripts(folder, &scripts)
-        } else if !foreign.is_empty() {
-            self.warn_of_unrelated(&unrelated);
-            match self.foreign(&foreign, &[folder.to_owned()]) {
-                Ok(imported) if folder.join(SETTINGS_FILE).symlink_metadata().is_err() => {
-                    return Ok(Input::Sources(imported.sources, imported.settings));
-                }
-                imported => imported.map(|imported| imported.sources),
-            }
+        #[cfg(feature = "import")]
+        if let Some(imported) = self.foreign_folder(folder, &listing) {
+            return imported;
+        }
+        if !scripts.is_empty() {
+            let sources = self.scripts(folder, scripts);
+            self.with_settings(folder, sources)
         } else if !compiled.is_empty() {
-            return self.compiled(&compiled);
+            self.compiled(compiled)
         } else {
             let failure = Failure::about(folder, "this folder holds no .wag script");
-            return Err(failure.with_help(match misnamed.first() {
+            Err(failure.with_help(match misnamed.first() {
                 Some(path) => format!("if {} is one, {advice}", path.display()),
                 None => "`chinwag new FOLDER` starts a project".into(),
-            }));
-        };
+            }))
+        }
+    }
+
+    fn with_settings(
+        &mut self,
+        folder: &Path,
+        sources: Result<Vec<Source>, Failure>,
+    ) -> Result<Input, Failure> {
         match (self.settings(folder), sources) {
             (Ok(settings), Ok(sources)) => Ok(Input::Sources(sources, settings)),
             (settings, sources) => {
@@ -200,41 +163,7 @@ impl Reader {
         Ok(Input::Compiled(whole))
     }
 
-    fn warn_of_unimported(&mut self, foreign: &[PathBuf], scripts: &[PathBuf]) {
-        let stems: HashSet<_> = scripts.iter().map(|path| path.file_stem()).collect();
-        for path in foreign.iter().filter(|path| !stems.contains(&path.file_stem())) {
-            let cause = "a folder with .wag scripts plays only those; `chinwag import` converts it";
-            self.warn(format!("{} is left out: {cause}", path.display()));
-        }
-    }
-
-    fn warn_of_unrelated(&mut self, paths: &[PathBuf]) {
-        for path in paths.iter().map(|path| path.display()) {
-            self.warn(format!("{path} is left out: it looks like no conversation or list of NPCs"));
-        }
-    }
-
     fn warn(&mut self, message: String) {
         self.warnings.push(Diagnostic::warning(None, message));
     }
-}
-
-/// A foreign file of any kind.
-pub fn read_input(path: &Path) -> Result<chinwag_formats::Input, Failure> {
-    let name = path_text(path)?;
-    let bytes = files::read_file(path, chinwag_formats::size_limit(name, &opening(path)))?;
-    Ok(chinwag_formats::Input { path: name.to_owned(), bytes })
-}
-
-fn foreign_input(path: &Path) -> Result<chinwag_formats::Input, Failure> {
-    let input = read_input(path)?;
-    if chinwag_formats::Format::of(&input.path, &input.bytes).is_none() {
-        let foreign = chinwag_formats::Format::ALL.map(|format| format!(".{}", format.extension()));
-        let help =
-            format!("scripts end in .wag, and these can be imported: {}", foreign.join(", "));
-        return Err(
-            Failure::about(path, "this is not a kind of file that is read here").with_help(help)
-        );
-    }
-    Ok(input)
 }

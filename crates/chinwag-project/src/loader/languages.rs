@@ -9,9 +9,10 @@ use chinwag_compiler::{Compiler, Entry};
 use chinwag_loc::{Catalogue, Format, LARGEST_FILE, Status, Template, pseudo};
 use chinwag_syntax::{Diagnostic, Severity};
 
+use super::{Loader, mod_name};
+use crate::COMPILED;
 use crate::Failure;
 use crate::files::{has_extension, path_text, read_compiled, read_file};
-use crate::{COMPILED, Loader, mod_name};
 
 pub const LOCALES: &str = "locales";
 pub const LANGUAGE: &str = "wagl";

@@ -1,11 +1,12 @@
 //! From the paths of a game and its mods to a compiled story.
 
+pub mod languages;
+
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use chinwag::{Language, Package, Story};
 use chinwag_compiler::{Build, Compiler, compile};
-use chinwag_formats::Options;
 use chinwag_syntax::{Diagnostic, composed};
 
 use crate::files::{self, has_extension, identity};
@@ -19,14 +20,15 @@ pub struct Loader {
     game: PathBuf,
     mods: Vec<PathBuf>,
     start: Option<String>,
-    pub(crate) compiler: Compiler,
+    compiler: Compiler,
     files: Vec<PathBuf>,
-    options: Options,
+    /// Each load reads with a copy of it.
+    reader: Reader,
     /// The language in which [`Self::story`] is shown.
     language: Option<String>,
     /// Of the last load: the game's and each mod's modules, and what else their imports gave.
-    pub(crate) packages: Vec<Package>,
-    pub(crate) imported_files: Vec<(usize, String, String)>,
+    packages: Vec<Package>,
+    imported_files: Vec<(usize, String, String)>,
     imported_talks: Vec<String>,
 }
 
@@ -39,7 +41,7 @@ impl Loader {
             start: None,
             compiler: Compiler::default(),
             files: Vec::new(),
-            options: Options::default(),
+            reader: Reader::default(),
             language: None,
             packages: Vec::new(),
             imported_files: Vec::new(),
@@ -48,8 +50,10 @@ impl Loader {
     }
 
     /// Sets how foreign files are imported.
-    pub fn importing(self, options: Options) -> Self {
-        Self { options, ..self }
+    #[cfg(feature = "import")]
+    pub fn importing(mut self, options: chinwag_formats::Options) -> Self {
+        self.reader.options = options;
+        self
     }
 
     /// Sets where a talk starts by default, in place of the project's own setting.
@@ -63,9 +67,10 @@ impl Loader {
 
     /// Reads the same files again, for what to play a language with.
     pub fn language_source(&self) -> LanguageSource {
-        let (game, mods, options) = (self.game.clone(), self.mods.clone(), self.options);
+        let (game, mods, reader) = (self.game.clone(), self.mods.clone(), self.reader.clone());
         Box::new(move |tag| {
-            let mut loader = Self::new(game.clone(), mods.clone()).importing(options);
+            let mut loader =
+                Self { reader: reader.clone(), ..Self::new(game.clone(), mods.clone()) };
             loader.story()?;
             Ok(loader.languages(tag))
         })
@@ -78,8 +83,8 @@ impl Loader {
             return self.load_image();
         }
         let names = mod_names(&self.mods)?;
-        let mut reader = Reader::apart_from(self.paths());
-        reader.options = self.options;
+        let mut reader = self.reader.clone();
+        reader.apart = self.paths().map(identity).collect();
         let mut imported_files = Vec::new();
         let mut imported_talks = Vec::new();
         let inputs = gather(self.paths().enumerate().map(|(index, path)| {
@@ -148,7 +153,7 @@ impl Loader {
         &self.compiler
     }
 
-    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
+    fn paths(&self) -> impl Iterator<Item = &Path> {
         std::iter::once(&self.game).chain(&self.mods).map(PathBuf::as_path)
     }
 

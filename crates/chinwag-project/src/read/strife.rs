@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use chinwag_formats::{Disk, MAX_FILE_BYTES, strife};
 
+use super::foreign::opening;
 use crate::files::{identity, read_file};
-use crate::folder::opening;
 
 /// Reads includes, from within the folders that the user gave.
 #[derive(Default)]

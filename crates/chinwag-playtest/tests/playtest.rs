@@ -1,0 +1,165 @@
+//! The playtest, under a transcript that is only added to and one that is redrawn.
+
+use chinwag::{Cast, Story, World};
+use chinwag_compiler::{Source, compile};
+use chinwag_playtest::{Answer, EVENTS_BETWEEN_PAUSES, Happening, Pace, Playtest, Transcript};
+use chinwag_verify::testing::transcribe;
+
+#[derive(Default)]
+struct Rows<const IS_REDRAWN: bool>(Vec<String>);
+
+impl<const IS_REDRAWN: bool> Transcript for Rows<IS_REDRAWN> {
+    const IS_REDRAWN: bool = IS_REDRAWN;
+
+    fn add(&mut self, happening: Happening) {
+        self.0.push(match happening {
+            Happening::Line(line) => line.text().into(),
+            Happening::Menu { menu, .. } => {
+                format!("{:?}", Vec::from_iter(menu.choices().map(|it| it.text().to_owned())))
+            }
+            Happening::Picked(choice) => format!("> {}", choice.text()),
+            Happening::Question { call, .. } => format!("{call}?"),
+            Happening::Call { verb, call, answer } => match answer {
+                Answer::NotNeeded => format!("{verb} {call}"),
+                Answer::Declared(value) => format!("{verb} {call}: {value}, as declared"),
+                Answer::Given(value) => format!("{verb} {call}: {value}"),
+            },
+            Happening::Note(note) => format!("({note})"),
+            Happening::Back { has_sent } => format!("back, has sent: {has_sent}"),
+            Happening::End { .. } => "end".into(),
+            Happening::Fault { error, .. } => format!("fault: {error}"),
+        });
+    }
+
+    fn mark(&self) -> usize {
+        self.0.len()
+    }
+
+    fn take_back_to(&mut self, mark: usize) {
+        if IS_REDRAWN {
+            self.0.truncate(mark);
+        }
+    }
+}
+
+type Printed = Playtest<Rows<false>>;
+type Redrawn = Playtest<Rows<true>>;
+
+fn story(script: &str) -> Story {
+    let build = compile(vec![Source::new("ferry", script)]);
+    build.story.unwrap_or_else(|| panic!("{:?}", build.diagnostics))
+}
+
+fn opened<T: Transcript + Default>(script: &str) -> Playtest<T> {
+    let mut play = Playtest::new(World::new(&story(script), 1), T::default());
+    play.recording = Some(Vec::new());
+    play.talk_to("ferry", Cast::default()).unwrap();
+    play
+}
+
+fn started<T: Transcript + Default>(script: &str) -> Playtest<T> {
+    let mut play = opened(script);
+    play.play_on();
+    play
+}
+
+fn choose<T: Transcript>(play: &mut Playtest<T>, index: usize) {
+    let before = play.snapshot();
+    play.choose(index).unwrap();
+    play.remember(before);
+    play.play_on();
+}
+
+const FERRY: &str = "\
+global fare = 0
+command ring()
+Ann: Crossing?
+* Yes.
+    do ring()
+    Ann: Aboard.
+* No.
+    Ann: Stay, then.
+* I have paid. [if fare > 0]
+";
+const OFFERED: &str = r#"["Yes.", "No."]"#;
+
+#[test]
+fn a_line_that_leads_to_a_menu_is_shown_with_it() {
+    let play: Printed = started(FERRY);
+    assert_eq!(play.transcript.0, ["Crossing?", OFFERED]);
+}
+
+#[test]
+fn going_back_shows_the_menu_again_and_owns_up_to_commands() {
+    let (mut printed, mut redrawn): (Printed, Redrawn) = (started(FERRY), started(FERRY));
+    assert!(!printed.back());
+    choose(&mut printed, 0);
+    choose(&mut redrawn, 0);
+    assert!(printed.back() && redrawn.back());
+    let again = ["> Yes.", "do ring()", "Aboard.", "back, has sent: true", "Crossing?", OFFERED];
+    assert_eq!(printed.transcript.0[2..], again);
+    assert_eq!(redrawn.transcript.0, ["Crossing?", OFFERED]);
+}
+
+#[test]
+fn a_step_that_is_taken_back_is_not_recorded() {
+    let mut play: Printed = started(FERRY);
+    choose(&mut play, 0);
+    play.back();
+    choose(&mut play, 1);
+    let test = transcribe(play.now.world.story(), Some(1), &play.recording.unwrap()).unwrap();
+    assert!(test.contains("Stay, then.") && !test.contains("Aboard."), "{test}");
+}
+
+#[test]
+fn going_back_stays_in_the_edited_story() {
+    let mut play: Redrawn = started(FERRY);
+    choose(&mut play, 1);
+    play.move_into(&story(
+        &FERRY.replace("Stay, then.", "Walk, then.").replace("Crossing", "Over"),
+    ));
+    assert_eq!(play.transcript.0.last().unwrap(), "Walk, then.");
+    play.back();
+    assert_eq!(play.transcript.0, ["Over?", OFFERED]);
+}
+
+#[test]
+fn only_a_redrawn_menu_is_offered_anew_after_a_variable_is_set() {
+    let (mut printed, mut redrawn): (Printed, Redrawn) = (started(FERRY), started(FERRY));
+    printed.set_typed("fare", "2", Cast::default()).unwrap();
+    redrawn.set_typed("fare", "2", Cast::default()).unwrap();
+    assert!(!printed.offer_anew(&[]) && redrawn.offer_anew(&[]));
+    assert_eq!(redrawn.transcript.0, ["Crossing?", r#"["Yes.", "No.", "I have paid."]"#]);
+    assert_eq!(printed.variables("FAR", Cast::default()), [("fare".into(), 2.into())]);
+}
+
+#[test]
+fn a_stand_in_value_answers_unless_the_writer_wants_to() {
+    let script = "query tide() -> int = 3\nAnn: {tide()} feet.\n";
+    let play: Printed = started(script);
+    assert_eq!(play.transcript.0, ["ask tide(): 3, as declared", "3 feet."]);
+
+    let mut play: Printed = opened(script);
+    play.asks_always = true;
+    play.play_on();
+    assert!(play.answer("high".into()).is_err());
+    play.answer(9.into()).unwrap();
+    play.play_on();
+    assert_eq!(play.transcript.0, ["tide()?", "ask tide(): 9", "9 feet."]);
+}
+
+#[test]
+fn an_endless_talk_pauses() {
+    let mut play: Printed = opened("== row\nAnn: Pull.\n-> row\n");
+    play.pace = Pace::Flowing;
+    play.play_on();
+    assert!(play.is_paused);
+    assert_eq!(play.transcript.0.len(), EVENTS_BETWEEN_PAUSES);
+}
+
+#[test]
+fn a_fault_closes_the_talk() {
+    let mut play: Printed = started("global oars = 0\nAnn: {4 / oars} each.\n");
+    assert!(play.transcript.0[0].starts_with("fault: "), "{:?}", play.transcript.0);
+    assert!(play.leave().is_err());
+}
