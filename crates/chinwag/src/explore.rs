@@ -30,23 +30,23 @@ pub trait Decisions {
 
 impl Talk {
     #[doc(hidden)]
-    /// As [`Self::next`], with `fate` in place of the dice and the host. `None` means it paused.
+    /// As [`Self::next`], with `decisions` in place of the dice and the host. `None` means it paused.
     pub fn next_decided(
         &mut self,
         world: &mut World,
-        fate: &mut dyn Decisions,
+        decisions: &mut dyn Decisions,
     ) -> Result<Option<Event<'_>>, Error> {
         self.check_world(world)?;
         self.check_turn()?;
-        let (fate, mut rolls) = (RefCell::new(fate), Vec::new());
+        let (decisions, mut rolls) = (RefCell::new(decisions), Vec::new());
         // A roll that is worked out twice comes out the same, as with real dice.
         let mut rigged = |number: u64, most: u64| {
             if rolls.len() as u64 <= number {
-                rolls.push(fate.borrow_mut().roll(most));
+                rolls.push(decisions.borrow_mut().roll(most));
             }
             rolls.get(number as usize).map_or(0, |&roll| most.min(roll))
         };
-        let mut host = |query: Call| Some(fate.borrow_mut().answer(query));
+        let mut host = |query: Call| Some(decisions.borrow_mut().answer(query));
         let dice = std::mem::replace(&mut world.state.dice, Dice(0));
         let mut runner = Runner::new(
             self.story.linked(),
@@ -56,7 +56,7 @@ impl Talk {
             &mut host,
         );
         runner.allowance.rigged = Some(&mut rigged);
-        let result = runner.run_until(|statement| fate.borrow_mut().pauses_at(statement));
+        let result = runner.run_until(|statement| decisions.borrow_mut().pauses_at(statement));
         world.state.dice = dice;
         self.settle(result)?;
         Ok(self.event())
@@ -189,18 +189,18 @@ impl Focus {
 
     fn hash_memory(&self, story: &Linked, keeper: &str, memory: &Memory, out: &mut impl Hasher) {
         for (&slot, value) in memory {
-            let value = match (slot, value) {
-                (Slot::Variable(variable), _) => match (self.variables.get(&variable), value) {
+            let value = match slot {
+                Slot::Variable(variable) => match (self.variables.get(&variable), value) {
                     (Some(&(low, high)), &Val::Int(int)) => &Val::Int(int.clamp(low, high)),
                     (Some(_), _) => value,
                     (None, _) => continue,
                 },
-                (Slot::Spent(pos) | Slot::Taken(pos), _)
+                Slot::Spent(pos) | Slot::Taken(pos)
                     if value.to_bits() > 0 && self.marks.contains(&pos) =>
                 {
                     value
                 }
-                _ => continue,
+                Slot::Spent(_) | Slot::Taken(_) => continue,
             };
             (keeper, slot).hash(out);
             hash_value(story, value, out);
@@ -212,17 +212,8 @@ fn hash_value(story: &Linked, value: &Val, out: &mut impl Hasher) {
     match value {
         Val::Literal { .. } | Val::Text(_) => (0u8, story.text(value)).hash(out),
         Val::Phrase(pos) | Val::Section(pos) => (1u8, pos).hash(out),
-        _ => (2u8, std::mem::discriminant(value), value.to_bits()).hash(out),
-    }
-}
-
-impl World {
-    #[doc(hidden)]
-    pub fn peek_binding(
-        &self,
-        binding: crate::format::Binding,
-        talk: Option<&Talk>,
-    ) -> Option<Value<'static>> {
-        self.peek(self.story.linked().source(binding), talk)
+        Val::Bool(_) | Val::Int(_) | Val::Float(_) => {
+            (2u8, std::mem::discriminant(value), value.to_bits()).hash(out)
+        }
     }
 }

@@ -188,7 +188,7 @@ impl std::fmt::Debug for Path {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Move {
     Start(Opening),
-    /// Asks for the next event, with `Talk::next_fated`. These are its rolls, and the answers to
+    /// Asks for the next event, with `Talk::next_decided`. These are its rolls, and the answers to
     /// its queries. In a path to a fault or silent loop, the last one faults.
     Next {
         rolls: Vec<u64>,

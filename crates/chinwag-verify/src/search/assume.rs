@@ -1,8 +1,7 @@
 //! What the game is taken to do: what it answers, and what it changes.
 
-use chinwag::format::*;
-use chinwag::view::Linked;
-use chinwag::{Cast, Story, Value};
+use chinwag::view::{Declared, Linked, Source, SymbolKind, Type};
+use chinwag::{Cast, Value};
 
 use super::api::{Opening, Options};
 use super::reads::{Cell, number};
@@ -17,17 +16,11 @@ pub(super) struct Domain {
 }
 
 /// `cells` is where the value arrives, then where it is copied to.
-pub(super) fn domain(
-    story: &Linked,
-    survey: &Survey,
-    declared: Declared,
-    cells: &[Cell],
-) -> Domain {
-    let type_name = split_signature(story.signature(declared)).1;
-    let traits = || cells.iter().map(|&cell| survey.traits(cell));
-    let constants = || traits().flat_map(|traits| &traits.constants);
-    let ty = Type::named(type_name);
-    let mut is_exact = traits().all(|traits| !traits.is_opaque && !traits.rises && !traits.falls);
+pub(super) fn domain(survey: &Survey, declared: Declared, cells: &[Cell]) -> Domain {
+    let story = declared.instance.story;
+    let usage = || cells.iter().map(|&cell| survey.usage(cell));
+    let constants = || usage().flat_map(|usage| &usage.constants);
+    let mut is_exact = usage().all(|usage| !usage.is_opaque && !usage.rises && !usage.falls);
     let mut numbers: Vec<f64> = constants().filter_map(number).chain([0.0]).collect();
     if !is_exact {
         numbers.extend([2.0, 5.0, 10.0, 100.0, 1000.0]);
@@ -35,35 +28,31 @@ pub(super) fn domain(
     numbers.sort_by(f64::total_cmp);
     numbers.dedup();
     is_exact &= numbers.iter().all(|number| number.abs() < 1e15);
-    let near = |number: &f64| {
-        [
-            number.floor() as i64,
-            (number.floor() as i64).saturating_add(1),
-            (number.ceil() as i64).saturating_sub(1),
-        ]
+    let near = |it: &f64| {
+        let (floor, ceil) = (it.floor() as i64, it.ceil() as i64);
+        [floor, floor.saturating_add(1), ceil.saturating_sub(1)]
     };
     let ints = numbers.iter().flat_map(near).map(Value::Int);
     let between = numbers.windows(2).map(|pair| pair[0] / 2.0 + pair[1] / 2.0);
-    let floats = numbers
-        .iter()
-        .copied()
-        .chain(between)
-        .chain([numbers[0] - 1.0, numbers[numbers.len() - 1] + 1.0])
-        .map(Value::Float);
+    let beyond = [numbers[0] - 1.0, numbers[numbers.len() - 1] + 1.0];
+    let floats = numbers.iter().copied().chain(between).chain(beyond).map(Value::Float);
     let longest =
         constants().filter_map(|constant| Some(constant.as_text()?.len())).max().unwrap_or(0);
     let others = ["".into(), ("other".to_owned() + &".".repeat(longest.saturating_sub(4))).into()];
     let texts = constants().filter(|constant| constant.as_text().is_some()).cloned().chain(others);
     let bools = [false, true].map(Value::Bool);
 
-    let mut values: Vec<Value<'static>> = match ty {
-        Type::Bool => bools.into(),
-        Type::Enum => story.variants(type_name).map(|variant| variant.to_owned().into()).collect(),
-        Type::Int => ints.collect(),
-        Type::Float => floats.collect(),
-        Type::Any => bools.into_iter().chain(ints).chain(floats).chain(texts).collect(),
-        Type::Section => plain_sections(story).map(|pos| story.section_name(pos).into()).collect(),
-        _ => texts.collect(),
+    let (mut values, is_exact): (Vec<Value<'static>>, _) = match declared.ty() {
+        Type::Bool => (bools.into(), true),
+        Type::Enum(name) => (story.variants(name).map(|it| it.to_owned().into()).collect(), true),
+        Type::Section => {
+            (plain_sections(story).map(|it| story.section_name(it.pos).into()).collect(), true)
+        }
+        Type::Int => (ints.collect(), is_exact),
+        Type::Float => (floats.collect(), is_exact),
+        Type::Any => (bools.into_iter().chain(ints).chain(floats).chain(texts).collect(), is_exact),
+        Type::Text | Type::Speaker => (texts.collect(), is_exact),
+        Type::Tags | Type::Nothing | Type::Unknown => (texts.collect(), false),
     };
     let mut known = rustc_hash::FxHashSet::default();
     values.retain(|value| known.insert(format!("{value:?}")));
@@ -71,26 +60,27 @@ pub(super) fn domain(
         values.truncate(1);
         return Domain { values, is_exact: true };
     }
-    Domain {
-        values,
-        is_exact: matches!(ty, Type::Bool | Type::Enum | Type::Section)
-            || is_exact && ty != Type::Tags,
-    }
+    Domain { values, is_exact }
+}
+
+/// The queries, commands and externs that the game answers, each with its number.
+pub(super) fn answered<'s>(story: &'s Linked) -> impl Iterator<Item = (u32, Declared<'s>)> {
+    use SymbolKind::*;
+    (0..).zip(story.globals()).filter(|(_, global)| match global.kind() {
+        Extern | Query | Command => global.ty() != Type::Nothing,
+        Global | Enum | Character | Var | Let | Param | Phrase | Section | Use => false,
+    })
 }
 
 /// Whether an answer or a changed variable is a section, which may then be any in the story.
-pub(super) fn game_names_sections(story: &Story, options: &Options) -> bool {
-    let (linked, world) = (story.linked(), chinwag::World::new(story, 0));
-    let is_answered = |&global: &Declared| {
-        (SymbolKind::Extern..=SymbolKind::Command).contains(&linked.symbol(global).kind())
-            && split_signature(linked.signature(global)).1 == Type::Section.word()
-    };
-    let mut changed = options
-        .changes
-        .iter()
-        .filter_map(|it| world.story().linked().binding_named(&it.variable).ok());
-    linked.links.globals.iter().any(is_answered)
-        || changed.any(|binding| Type::from_byte(binding.ty) == Type::Section)
+pub(super) fn game_names_sections(story: &Linked, options: &Options) -> bool {
+    let changed = options.changes.iter().filter_map(|change| {
+        let Ok(Source::Variable(variable)) = story.find_value(&change.variable) else {
+            return None;
+        };
+        Some(story.declaration_of(variable.index))
+    });
+    answered(story).map(|it| it.1).chain(changed).any(|it| it.ty() == Type::Section)
 }
 
 /// What the verdicts take for granted, in a writer's words.

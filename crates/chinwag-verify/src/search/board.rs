@@ -7,11 +7,12 @@ use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicU64, AtomicUsize}
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use chinwag::Location;
-use chinwag::format::Pos;
+use chinwag::view::Pos;
 use rustc_hash::FxHashMap;
 
 use super::api::FindingKind;
-use super::play::{Goal, Log, Trail};
+use super::goals::Goal;
+use super::play::{Log, Trail};
 use super::replay::End;
 
 /// More findings than this are not kept.
@@ -30,14 +31,14 @@ pub(super) enum Proof {
 }
 
 /// One place at which a goal could be reached. A module's line has one in each of its uses.
-pub(super) struct Chance {
+pub(super) struct GoalPlace {
     pub pos: Pos,
     pub goal: Goal,
     /// [`PLAYED`], and each [`Proof`] that rules it out.
     flags: AtomicU8,
 }
 
-impl Chance {
+impl GoalPlace {
     pub fn is_played(&self) -> bool {
         self.flags.load(Relaxed) & PLAYED != 0
     }
@@ -55,12 +56,12 @@ fn worth(log: &Log) -> u8 {
 type Findings = FxHashMap<(FindingKind, Location), (String, Trail, End)>;
 
 pub(super) struct Board {
-    /// Sorted by goal and place.
-    pub chances: Vec<Chance>,
-    /// Where each goal's chances begin, and then their number.
+    /// Sorted by goal and position.
+    pub places: Vec<GoalPlace>,
+    /// Where each goal's places begin, and then their number.
     firsts: Vec<usize>,
-    /// For each goal, how many of its chances are not refuted; 0 once it is decided.
-    open_chances: Vec<AtomicU32>,
+    /// For each goal, how many of its places are not refuted; 0 once it is decided.
+    open_places: Vec<AtomicU32>,
     open_goals: AtomicUsize,
     /// For each goal, the [`worth`] of its trail.
     worths: Vec<AtomicU8>,
@@ -74,17 +75,17 @@ pub(super) struct Board {
 }
 
 impl Board {
-    pub fn new(goals: usize, mut chances: Vec<(Pos, Goal)>) -> Self {
-        chances.sort_unstable_by_key(|&(pos, goal)| (goal, pos));
-        chances.dedup();
-        let first_of = |goal| chances.partition_point(|chance| (chance.1 as usize) < goal);
+    pub fn new(goals: usize, mut places: Vec<(Pos, Goal)>) -> Self {
+        places.sort_unstable_by_key(|&(pos, goal)| (goal, pos));
+        places.dedup();
+        let first_of = |goal| places.partition_point(|place| (place.1 as usize) < goal);
         let board = Self {
             firsts: (0..=goals).map(first_of).collect(),
-            chances: chances
+            places: places
                 .into_iter()
-                .map(|(pos, goal)| Chance { pos, goal, flags: 0.into() })
+                .map(|(pos, goal)| GoalPlace { pos, goal, flags: 0.into() })
                 .collect(),
-            open_chances: (0..goals).map(|_| 0.into()).collect(),
+            open_places: (0..goals).map(|_| 0.into()).collect(),
             open_goals: 0.into(),
             worths: (0..goals).map(|_| 0.into()).collect(),
             trails: Mutex::default(),
@@ -97,21 +98,21 @@ impl Board {
         board
     }
 
-    fn chances_of(&self, goal: Goal) -> &[Chance] {
-        &self.chances[self.firsts[goal as usize]..self.firsts[goal as usize + 1]]
+    fn places_of(&self, goal: Goal) -> &[GoalPlace] {
+        &self.places[self.firsts[goal as usize]..self.firsts[goal as usize + 1]]
     }
 
     #[inline]
     pub fn is_open(&self, goal: Goal) -> bool {
-        self.open_chances.get(goal as usize).is_some_and(|count| count.load(Relaxed) > 0)
+        self.open_places.get(goal as usize).is_some_and(|count| count.load(Relaxed) > 0)
     }
 
     pub fn open_goals(&self) -> usize {
         self.open_goals.load(Relaxed)
     }
 
-    pub fn open_chances(&self) -> impl Iterator<Item = &Chance> {
-        self.chances.iter().filter(|chance| self.is_open(chance.goal) && chance.refuters() == 0)
+    pub fn open_places(&self) -> impl Iterator<Item = &GoalPlace> {
+        self.places.iter().filter(|place| self.is_open(place.goal) && place.refuters() == 0)
     }
 
     /// Holds the proofs to a step of real play. Returns whether it has anything for [`Self::reach`].
@@ -120,14 +121,14 @@ impl Board {
         let mut has_news = false;
         for hit in &log.goals {
             let is_better = self.worths[hit.goal as usize].load(Relaxed) < worth(log);
-            let chances = self.chances_of(hit.goal);
-            let refuters = match chances.binary_search_by_key(&hit.pos, |chance| chance.pos) {
-                Ok(index) if chances[index].is_played() => 0,
-                Ok(index) => chances[index].flags.fetch_or(PLAYED, Relaxed) & EVERY_PROOF,
-                Err(_) if hit.pos != Pos::NONE || chances.is_empty() => EVERY_PROOF,
+            let places = self.places_of(hit.goal);
+            let refuters = match places.binary_search_by_key(&hit.pos, |place| place.pos) {
+                Ok(index) if places[index].is_played() => 0,
+                Ok(index) => places[index].flags.fetch_or(PLAYED, Relaxed) & EVERY_PROOF,
+                Err(_) if hit.pos != Pos::NONE || places.is_empty() => EVERY_PROOF,
                 // An outcome does not tell which `end` gave it.
-                Err(_) if is_better && chances.iter().all(|chance| chance.refuters() != 0) => {
-                    chances.iter().fold(0, |all, chance| all | chance.refuters())
+                Err(_) if is_better && places.iter().all(|place| place.refuters() != 0) => {
+                    places.iter().fold(0, |all, place| all | place.refuters())
                 }
                 Err(_) => 0,
             };
@@ -144,21 +145,21 @@ impl Board {
             if self.worths[goal as usize].fetch_max(worth(log), Relaxed) < worth(log) {
                 trails.insert(goal, (trail.clone(), log.guessed));
             }
-            if self.open_chances[goal as usize].swap(0, Relaxed) > 0 {
+            if self.open_places[goal as usize].swap(0, Relaxed) > 0 {
                 self.open_goals.fetch_sub(1, Relaxed);
             }
         }
     }
 
-    /// Records that the chances which are `impossible` are so, unless play has shown otherwise.
-    pub fn refute(&self, proof: Proof, impossible: impl Fn(&Chance) -> bool) {
+    /// Records that the places which are `impossible` are so, unless play has shown otherwise.
+    pub fn refute(&self, proof: Proof, impossible: impl Fn(&GoalPlace) -> bool) {
         let guard = locked(&self.trails);
         if !self.trusts(proof) {
             return;
         }
-        for chance in self.chances.iter().filter(|chance| impossible(chance)) {
-            let before = chance.flags.fetch_or(proof as u8, Relaxed);
-            let open = &self.open_chances[chance.goal as usize];
+        for place in self.places.iter().filter(|place| impossible(place)) {
+            let before = place.flags.fetch_or(proof as u8, Relaxed);
+            let open = &self.open_places[place.goal as usize];
             if before & PLAYED != 0 {
                 drop(guard);
                 return self.distrust(proof);
@@ -192,10 +193,10 @@ impl Board {
     #[cold]
     fn forget(&self, proofs: u8) {
         let trails = locked(&self.trails);
-        self.chances.iter().for_each(|chance| _ = chance.flags.fetch_and(!proofs, Relaxed));
+        self.places.iter().for_each(|place| _ = place.flags.fetch_and(!proofs, Relaxed));
         let mut open_goals = 0;
-        for (goal, count) in (0..).zip(&self.open_chances) {
-            let open = self.chances_of(goal).iter().filter(|chance| chance.refuters() == 0).count();
+        for (goal, count) in (0..).zip(&self.open_places) {
+            let open = self.places_of(goal).iter().filter(|place| place.refuters() == 0).count();
             let open = if trails.contains_key(&goal) { 0 } else { open };
             count.store(open as u32, Relaxed);
             open_goals += usize::from(open > 0);

@@ -4,13 +4,14 @@ use std::collections::VecDeque;
 use std::sync::atomic::Ordering::Relaxed;
 
 use chinwag::explore::Focus;
-use chinwag::format::Pos;
+use chinwag::view::Pos;
+use chinwag::{Event, Talk};
 use rustc_hash::FxHashMap;
 
 use super::Search;
 use super::api::FindingKind;
 use super::graph::{circles, reaching};
-use super::holds::{Held, Holds};
+use super::holds::{AnswerGraph, Held};
 use super::play::{Decide, Decision, Halt, Log, Play, Trail};
 use super::replay::End;
 
@@ -21,7 +22,7 @@ const BYTES_PER_STATE: usize = 200;
 
 /// Where a search begins, and how far it may go.
 pub(super) struct Sweep<'a> {
-    pub from: Spot,
+    pub from: Waypoint,
     pub focus: &'a Focus,
     /// Whether the focus holds all that matters, so that what is not found is not there.
     pub is_exact: bool,
@@ -31,7 +32,7 @@ pub(super) struct Sweep<'a> {
 
 /// A state, and the way to it.
 #[derive(Clone)]
-pub(super) struct Spot {
+pub(super) struct Waypoint {
     pub play: Play,
     pub trail: Trail,
     pub steps: usize,
@@ -92,6 +93,19 @@ struct Visited {
 }
 
 impl Visited {
+    fn of(point: &Waypoint) -> Self {
+        let talk = point.play.talk.as_ref();
+        Self {
+            trail: point.trail.clone(),
+            steps: point.steps as u32,
+            at: talk.map_or(Pos::NONE, Talk::position),
+            is_menu: matches!(talk.and_then(Talk::waiting), Some(Event::Menu(_))),
+            may_end: true,
+            is_open_ended: true,
+            is_idle: talk.is_none(),
+        }
+    }
+
     /// A loop is named at its first menu, if it has one.
     fn rank(&self) -> (bool, Pos, u32) {
         (!self.is_menu, self.at, self.steps)
@@ -104,44 +118,32 @@ impl Visited {
 
 impl Search<'_> {
     pub(super) fn exhaust(&self, sweep: Sweep) -> Extent {
-        let visit = |spot: &Spot| Visited {
-            trail: spot.trail.clone(),
-            steps: spot.steps as u32,
-            at: spot.play.talk.as_ref().map_or(Pos::NONE, |talk| talk.position()),
-            is_menu: matches!(
-                spot.play.talk.as_ref().and_then(|talk| talk.waiting()),
-                Some(chinwag::Event::Menu(_))
-            ),
-            may_end: true,
-            is_open_ended: true,
-            is_idle: spot.play.talk.is_none(),
-        };
         let mut numbers = FxHashMap::from_iter([(sweep.from.play.key(sweep.focus), 0u32)]);
-        let (mut states, mut edges) = (vec![visit(&sweep.from)], Vec::new());
+        let (mut states, mut edges) = (vec![Visited::of(&sweep.from)], Vec::new());
         let mut pending_bytes = sweep.from.play.bytes();
         let mut pending = VecDeque::from([(0, pending_bytes, sweep.from)]);
         let (mut log, mut steps, mut extent) = (Log::default(), 0, Extent::Complete);
         let has_game = !self.rules.answers.is_empty() || !self.rules.changes.is_empty();
-        let mut holds = (sweep.is_exact && has_game).then(Holds::new);
+        let mut holds = (sweep.is_exact && has_game).then(AnswerGraph::new);
         log.questions = holds.is_some().then(FxHashMap::default);
-        while let Some((number, own_bytes, spot)) = pending.pop_front() {
+        while let Some((number, own_bytes, point)) = pending.pop_front() {
             pending_bytes -= own_bytes;
             let bytes = pending_bytes
                 + states.len() * BYTES_PER_STATE
                 + edges.len() * 16
-                + holds.as_ref().map_or(0, Holds::bytes);
+                + holds.as_ref().map_or(0, AnswerGraph::bytes);
             self.lacks_memory.fetch_or(bytes > self.memory, Relaxed);
             if steps > sweep.max_steps || bytes > self.memory || self.is_over() {
                 extent = Extent::Cut;
                 break;
             }
             let mut odometer = Odometer { openings: sweep.openings, digits: Vec::new(), used: 0 };
-            let mut may_end = spot.play.talk.is_none();
+            let mut may_end = point.play.talk.is_none();
             let mut is_open_ended = may_end;
             for branch in 1.. {
-                let mut play = spot.play.clone();
+                let mut play = point.play.clone();
                 let result = self.rules.step(&mut play, &mut odometer, &mut log);
-                let trail = || spot.trail.then(&log.decisions);
+                let trail = || point.trail.then(&log.decisions);
                 if self.board.witness(&log) {
                     self.board.reach(&log, &trail());
                 }
@@ -156,8 +158,8 @@ impl Search<'_> {
                         let next =
                             *numbers.entry(play.key(sweep.focus)).or_insert(states.len() as u32);
                         if next as usize == states.len() {
-                            let reached = Spot { play, trail: trail(), steps: spot.steps + 1 };
-                            states.push(visit(&reached));
+                            let reached = Waypoint { play, trail: trail(), steps: point.steps + 1 };
+                            states.push(Visited::of(&reached));
                             let bytes = reached.play.bytes();
                             pending_bytes += bytes;
                             pending.push_back((next, bytes, reached));
@@ -167,10 +169,9 @@ impl Search<'_> {
                     }
                 }
                 steps += 1;
-                let (has_more, is_full) = (
-                    odometer.turn(),
-                    branch >= MAX_BRANCHES || pending_bytes > self.memory || self.is_over(),
-                );
+                let has_more = odometer.turn();
+                let is_full =
+                    branch >= MAX_BRANCHES || pending_bytes > self.memory || self.is_over();
                 if log.is_partial || has_more && is_full {
                     (may_end, extent) = (true, Extent::Partial);
                 }

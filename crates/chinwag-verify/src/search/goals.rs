@@ -1,59 +1,69 @@
 //! Numbers everything that is to be reached, and finds the places at which each could be.
 
 use chinwag::Error;
-use chinwag::format::*;
-use chinwag::view::Linked;
+use chinwag::view::{At, Instance, Linked, Pos, Source, Statement};
 
 use super::api::Question;
-use super::play::Goal;
 use super::survey::Survey;
 
-#[derive(Default)]
+/// Something to reach: a statement of a module, or after those a question.
+pub(super) type Goal = u32;
+
+#[derive(Clone, Default)]
 pub(super) struct Goals {
-    /// The goal of each module's first node.
-    pub firsts: Vec<Goal>,
+    /// The goal of each module's first statement, and then that of the first question.
+    firsts: Vec<Goal>,
     pub count: Goal,
     /// The goal of each question.
     pub questions: Vec<Goal>,
-    pub outcomes: Vec<(String, Goal)>,
-    pub conditions: Vec<(Binding, bool, Goal)>,
+    outcomes: Vec<(String, Goal)>,
+    pub conditions: Vec<Condition>,
 }
 
-/// A condition has no place in the story, so it gets one outside it.
-pub(super) fn condition_place(goal: Goal) -> Pos {
-    Pos { instance: NONE - 1 - goal, node: NONE }
+/// A `let`, by its instance and declaration, that is to have some value.
+#[derive(Clone, Copy)]
+pub(super) struct Condition {
+    declared: (u32, u32),
+    pub wanted: bool,
+    pub goal: Goal,
+}
+
+impl Condition {
+    /// It has no place in the story, so it gets one outside it.
+    pub fn place(self) -> Pos {
+        Pos { instance: u32::MAX - 1 - self.goal, ..Pos::NONE }
+    }
+
+    pub fn source<'s>(self, story: &'s Linked) -> Source<'s> {
+        let declared = story.instance(self.declared.0).declaration(self.declared.1);
+        declared.value().map_or(Source::Unbound, |value| Source::Let { declared, value })
+    }
 }
 
 impl Goals {
     pub fn of(story: &Linked, questions: &[Question]) -> Result<Self, Error> {
-        let mut goals = Self::default();
-        for module in 0..story.module_count() {
+        let mut goals = Self { firsts: vec![0], ..Self::default() };
+        for module in modules(story) {
+            goals.count += module.written().len() as Goal;
             goals.firsts.push(goals.count);
-            goals.count += story.code(module).nodes.len() as Goal;
         }
         for question in questions {
             let mut goal = goals.count;
             match question {
                 Question::Line(name) => {
-                    let line = story.at(story.find_place(name)?);
-                    if !has_verdict(*line.node) {
-                        return Err(Error::Refused(format!("`{name}` is not a line or choice")));
-                    }
-                    goal = goals.firsts[line.instance.module as usize] + line.pos.node;
+                    let line = Some(story.at(story.find_place(name)?)).filter(has_verdict);
+                    let refusal = || Error::Refused(format!("`{name}` is not a line or choice"));
+                    goal = line.and_then(|line| goals.of_written(line)).ok_or_else(refusal)?;
                 }
                 Question::Outcome(name) => goals.outcomes.push((name.clone(), goal)),
                 Question::Condition { name, value } => {
-                    let found = name.rsplit_once('.').and_then(|(path, name)| {
-                        story.constant_binding(story.find_instance(path)?, name)
-                    });
-                    let found = found.filter(|binding| binding.kind() == BindingKind::Derived);
-                    goals.conditions.push((
-                        found.ok_or_else(|| {
-                            Error::Refused(format!("the story has no `let` named `{name}`"))
-                        })?,
-                        *value,
-                        goal,
-                    ));
+                    let Ok(Source::Let { declared, .. }) = story.find_value(name) else {
+                        return Err(Error::Refused(format!(
+                            "the story has no `let` named `{name}`"
+                        )));
+                    };
+                    let declared = (declared.instance.index, declared.index);
+                    goals.conditions.push(Condition { declared, wanted: *value, goal });
                 }
             }
             goals.questions.push(goal);
@@ -62,34 +72,48 @@ impl Goals {
         Ok(goals)
     }
 
-    pub fn chances(&self, story: &Linked, survey: &Survey) -> Vec<(Pos, Goal)> {
-        let mut chances: Vec<_> =
-            self.conditions.iter().map(|&(_, _, goal)| (condition_place(goal), goal)).collect();
-        for statement in survey.statements.iter().map(|&pos| story.at(pos)) {
-            let wording = Some(statement.wording()).filter(|wording| wording.pos != statement.pos);
-            for text in
-                [statement].into_iter().chain(wording).filter(|_| statement.kind().has_text())
+    /// A damaged menu may show a statement that is not there.
+    pub fn of_written(&self, statement: At) -> Option<Goal> {
+        let &[first, end] =
+            self.firsts.get(statement.instance().module() as usize..)?.first_chunk()?;
+        first.checked_add(statement.pos.node).filter(|&goal| goal < end)
+    }
+
+    /// What showing a line or choice reaches: itself, and its `reword`.
+    pub fn of_shown(&self, statement: At) -> impl Iterator<Item = Goal> {
+        let reword = Some(statement.wording()).filter(|it| it.pos != statement.pos);
+        self.of_written(statement).into_iter().chain(reword.and_then(|it| self.of_written(it)))
+    }
+
+    pub fn of_outcome(&self, outcome: Option<&str>) -> impl Iterator<Item = Goal> {
+        self.outcomes.iter().filter(move |it| Some(it.0.as_str()) == outcome).map(|it| it.1)
+    }
+
+    pub fn places(&self, story: &Linked, survey: &Survey) -> Vec<(Pos, Goal)> {
+        let mut places = Vec::from_iter(self.conditions.iter().map(|it| (it.place(), it.goal)));
+        for at in survey.statements.iter().map(|&pos| story.at(pos)) {
+            if at.has_text() {
+                places.extend(self.of_shown(at).map(|goal| (at.pos, goal)));
+            } else if let Statement::End { outcome: Some(outcome) } = at.statement()
+                && let Some(outcome) = outcome.literal()
             {
-                chances.push((
-                    statement.pos,
-                    self.firsts[text.instance.module as usize] + text.pos.node,
-                ));
-            }
-            if statement.kind() == NodeKind::End
-                && statement.node.a != NONE
-                && statement.redirect().is_none()
-            {
-                let named = self
-                    .outcomes
-                    .iter()
-                    .filter(|outcome| outcome.0 == statement.code.constant_text(statement.node.a));
-                chances.extend(named.map(|outcome| (statement.pos, outcome.1)));
+                places.extend(self.of_outcome(outcome.as_text()).map(|goal| (at.pos, goal)));
             }
         }
-        chances
+        places
     }
 }
 
-pub(super) fn has_verdict(node: Node) -> bool {
-    node.kind().has_text() || node.kind() == NodeKind::Reword
+/// The shared copy of each module.
+pub(super) fn modules<'s>(story: &'s Linked) -> impl Iterator<Item = Instance<'s>> {
+    story.instances().take(story.module_count() as usize)
+}
+
+/// Each line, choice and `reword`, once however many uses its module has.
+pub(super) fn lines<'s>(story: &'s Linked) -> impl Iterator<Item = At<'s>> {
+    modules(story).flat_map(Instance::written).filter(has_verdict)
+}
+
+fn has_verdict(statement: &At) -> bool {
+    statement.has_text() || statement.is_reword()
 }

@@ -22,19 +22,19 @@ pub(super) fn reaching(edges: &[(u32, u32)], marked: Vec<bool>) -> Vec<bool> {
 }
 
 /// The nodes from which a marked one is sure to be reached: by one `chosen` edge that leads to
-/// such a node, or because they have `fated` edges and all of those do.
+/// such a node, or because they have `unchosen` edges and all of those do.
 pub(super) fn forced(
-    fated: &[(u32, u32)],
+    unchosen: &[(u32, u32)],
     chosen: &[(u32, u32)],
     mut marked: Vec<bool>,
 ) -> Vec<bool> {
     let mut unsettled = vec![0u32; marked.len()];
-    fated.iter().for_each(|&(from, _)| unsettled[from as usize] += 1);
-    let (fated, chosen) =
-        (Backwards::of(fated.iter().copied()), Backwards::of(chosen.iter().copied()));
+    unchosen.iter().for_each(|&(from, _)| unsettled[from as usize] += 1);
+    let (unchosen, chosen) =
+        (Backwards::of(unchosen.iter().copied()), Backwards::of(chosen.iter().copied()));
     let mut pending: Vec<usize> = (0..marked.len()).filter(|&node| marked[node]).collect();
     while let Some(node) = pending.pop() {
-        let settled = fated.before(node).filter(|&from| {
+        let settled = unchosen.before(node).filter(|&from| {
             unsettled[from] -= 1;
             unsettled[from] == 0
         });

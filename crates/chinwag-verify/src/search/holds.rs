@@ -22,7 +22,7 @@ struct Way {
 }
 
 /// The steps of a sweep, split at the game's answers.
-pub(super) struct Holds {
+pub(super) struct AnswerGraph {
     /// For each gate, its question.
     questions: Vec<u64>,
     ways: Vec<Way>,
@@ -40,7 +40,7 @@ pub(super) struct Held {
     pub is_unprompted: bool,
 }
 
-impl Holds {
+impl AnswerGraph {
     pub fn new() -> Self {
         Self { questions: vec![0], ways: Vec::new(), last: (FAULT, Vec::new()), spine: Vec::new() }
     }
@@ -85,7 +85,8 @@ impl Holds {
             .for_each(|way| (way.from, way.to) = (number(way.from), number(way.to)));
         ends.extend((0..self.questions.len()).map(|gate| gate == 0));
         let tries = (WORK / self.ways.len().max(1)).clamp(8, 2_000);
-        let mut trial = Trial { holds: &self, states, ends, held: FxHashMap::default(), tries };
+        let mut trial =
+            HeldAnswers { holds: &self, states, ends, held: FxHashMap::default(), tries };
         let mut found = Vec::new();
         while let Some(can_end) = trial.find_answers() {
             let (before, unprompted) = (found.len(), trial.unprompted(&idle));
@@ -111,15 +112,15 @@ impl Holds {
     }
 }
 
-struct Trial<'a> {
-    holds: &'a Holds,
+struct HeldAnswers<'a> {
+    holds: &'a AnswerGraph,
     states: usize,
     ends: Vec<bool>,
     held: FxHashMap<u64, u32>,
     tries: usize,
 }
 
-impl Trial<'_> {
+impl HeldAnswers<'_> {
     fn question_of(&self, way: &Way) -> Option<u64> {
         Some(self.holds.questions[(way.from as usize).checked_sub(self.states)?])
     }

@@ -20,7 +20,6 @@ mod schedule;
 mod setup;
 mod starts;
 mod survey;
-mod tables;
 #[cfg(test)]
 mod tests;
 mod wander;
@@ -31,14 +30,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use chinwag::explore::Bounds;
-use chinwag::format::Pos;
-use chinwag::view::Linked;
+use chinwag::view::{Linked, Pos};
 use chinwag::{Error, Story};
 use rustc_hash::FxHashSet;
 
 pub use api::*;
 use board::{Board, Proof};
-use exhaust::Spot;
+use exhaust::Waypoint;
 use goals::Goals;
 use play::{Log, Rules, Trail};
 use reads::Cell;
@@ -67,7 +65,7 @@ struct Search<'a> {
     rules: Arc<Rules>,
     survey: &'a Survey,
     board: &'a Board,
-    beginning: Spot,
+    beginning: Waypoint,
     /// The variables that the game changes, and those of them that it may give any value.
     changed: Vec<u32>,
     freely_changed: Vec<u32>,
@@ -129,15 +127,12 @@ fn spawn<'scope, T: Send + 'scope>(
 impl<'a> Inquiry<'a> {
     fn new(story: &'a Story, options: &'a Options) -> Result<Self, Error> {
         let linked = story.linked();
-        tables::check(linked)?;
+        linked.check_soundness()?;
         let goals = Goals::of(linked, &options.questions)?;
-        let watched: Vec<_> = goals
-            .conditions
-            .iter()
-            .map(|&(binding, _, goal)| (goals::condition_place(goal), binding))
-            .collect();
-        let survey = Survey::of(linked, &watched, assume::game_names_sections(story, options));
-        let mut watched_cells = watched.iter().flat_map(|(place, _)| &survey.controls[place]);
+        let names_sections = assume::game_names_sections(linked, options);
+        let survey = Survey::of(linked, &goals.conditions, names_sections);
+        let mut watched_cells =
+            goals.conditions.iter().flat_map(|it| &survey.controls[&it.place()]);
         let refusal = if survey.reader.has_given_up {
             "an expression is too large to search, or the compiled file is damaged"
         } else if watched_cells.any(|cell| matches!(cell, Cell::Query(_))) {
@@ -149,7 +144,7 @@ impl<'a> Inquiry<'a> {
                 true => Starts::of(story, &survey),
                 false => Starts { sure: options.talks.clone(), guessed: Vec::new() },
             };
-            let board = Board::new(goals.count as usize, goals.chances(linked, &survey));
+            let board = Board::new(goals.count as usize, goals.places(linked, &survey));
             return Ok(Self { story, options, goals, survey, starts, board });
         };
         Err(Error::Refused(refusal.into()))
@@ -177,7 +172,7 @@ impl Search<'_> {
             board.reach(&log, &Trail::default());
         }
         let facts = prove::overview(self).map(|overview| {
-            board.refute(Proof::Prover, |chance| !overview.reached.contains(&chance.pos));
+            board.refute(Proof::Prover, |place| !overview.reached.contains(&place.pos));
             (self.is_free_of_faults, self.is_free_of_traps) =
                 (overview.is_free_of_faults, overview.is_free_of_traps);
             self.doomed = overview.doomed;
@@ -185,7 +180,7 @@ impl Search<'_> {
         });
         let starts: Vec<u32> =
             self.rules.openings.iter().map(|opening| opening.1.position().instance).collect();
-        let is_one = !self.rules.conditions.is_empty();
+        let is_one = !self.rules.goals.conditions.is_empty();
         let parts = parts::split(story, self.survey, &starts, &self.changed, is_one);
         let schedule = &Schedule::new(self, &parts, facts.as_ref());
         // A small story is settled here, with the shortest paths and the same ones every time.
@@ -196,26 +191,17 @@ impl Search<'_> {
         if schedule.is_complete() {
             return Ok(true);
         }
-        let lines = (0..story.module_count())
-            .flat_map(|module| story.code(module).nodes.iter())
-            .filter(|node| goals::has_verdict(**node))
-            .count();
+        let lines = goals::lines(story).count();
         std::thread::scope(|scope| {
-            let workers: Result<Vec<_>, _> = (0..threads.max(1) as u64)
-                .map(|seed| spawn(scope, move || schedule.work(seed)))
-                .collect();
-            while workers
-                .as_ref()
-                .is_ok_and(|workers| workers.iter().any(|worker| !worker.is_finished()))
-            {
-                progress(Progress {
-                    lines,
-                    decided: lines.saturating_sub(board.open_goals()),
-                    states: board.states.load(Relaxed),
-                });
+            let workers =
+                (0..threads.max(1) as u64).map(|it| spawn(scope, move || schedule.work(it)));
+            let workers = workers.collect::<Result<Vec<_>, Error>>()?;
+            while workers.iter().any(|worker| !worker.is_finished()) {
+                let decided = lines.saturating_sub(board.open_goals());
+                progress(Progress { lines, decided, states: board.states.load(Relaxed) });
                 std::thread::sleep(PROGRESS_INTERVAL.min(self.began.elapsed() / 8));
             }
-            workers.map(drop)
+            Ok::<_, Error>(())
         })?;
         Ok(schedule.is_complete())
     }

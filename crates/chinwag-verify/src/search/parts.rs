@@ -2,12 +2,11 @@
 
 use std::collections::VecDeque;
 
-use chinwag::format::{NodeKind, Pos, Scope};
-use chinwag::view::{At, Linked};
+use chinwag::view::{At, Destination, Linked, Once, Pos, Scope};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::reads::Cell;
-use super::survey::{Survey, target_of};
+use super::survey::Survey;
 
 /// How many statements [`slice`] looks at.
 const MAX_STATEMENTS: usize = 5_000;
@@ -48,8 +47,8 @@ pub(super) fn split(
     changed: &[u32],
     is_one: bool,
 ) -> Vec<Part> {
-    let instances = story.links.instances.len();
-    let mut groups = Groups((0..instances + story.links.variables.len()).collect());
+    let instances = story.instances().len();
+    let mut groups = Groups((0..instances + story.variables().len()).collect());
     let member = |cell: Cell| match cell {
         Cell::Variable(variable) => (survey.setters.contains_key(&variable)
             || survey.sources.contains_key(&variable)
@@ -60,52 +59,33 @@ pub(super) fn split(
         }
         Cell::Query(_) => None,
     };
-    for statement in survey.statements.iter().map(|&pos| story.at(pos)) {
-        let is_shared =
-            super::survey::once_of(statement).is_some_and(|once| once.scope == Scope::Game);
-        let target = target_of(statement).map(|target| target.pos.instance);
-        let shared = is_shared.then(|| statement.identity().instance.module);
-        for other in [statement.parent().map(|parent| parent.pos.instance), target, shared]
-            .into_iter()
-            .flatten()
-        {
-            groups.join(statement.pos.instance as usize, other as usize);
+    let is_shared = |once: Option<Once>| once.is_some_and(|once| once.scope == Scope::Game);
+    for at in survey.statements.iter().map(|&pos| story.at(pos)) {
+        let target = at.statement().exit().and_then(|exit| match exit {
+            Destination::Fixed(target) => Some(target),
+            // Sections that are values join all, below.
+            Destination::Computed(_) => None,
+        });
+        let shared = is_shared(at.once()).then(|| at.identity().instance().module());
+        for other in at.parent().iter().chain(&target).map(|it| it.pos.instance).chain(shared) {
+            groups.join(at.pos.instance as usize, other as usize);
         }
     }
     for (pos, cells) in &survey.controls {
-        cells
-            .iter()
-            .filter_map(|&cell| member(cell))
-            .for_each(|other| groups.join(pos.instance as usize, other));
+        for other in cells.iter().filter_map(|&cell| member(cell)) {
+            groups.join(pos.instance as usize, other);
+        }
     }
     for &cell in &survey.relevant {
-        match cell {
-            Cell::Variable(variable) => {
-                let setters = survey
-                    .setters
-                    .get(&variable)
-                    .into_iter()
-                    .flatten()
-                    .map(|pos| pos.instance as usize);
-                let sources = survey
-                    .sources
-                    .get(&variable)
-                    .into_iter()
-                    .flatten()
-                    .filter_map(|&source| member(source));
-                setters
-                    .chain(sources)
-                    .for_each(|other| groups.join(instances + variable as usize, other));
+        if let Cell::Variable(variable) = cell {
+            let setters = survey.setters_of(variable).map(|pos| pos.instance as usize);
+            for other in setters.chain(survey.sources_of(variable).filter_map(member)) {
+                groups.join(instances + variable as usize, other);
             }
-            Cell::Spent(pos)
-                if story.at(pos).own_once().is_some_and(|once| once.scope == Scope::Game) =>
-            {
-                groups.join(
-                    pos.instance as usize,
-                    story.instance_record(pos.instance).module as usize,
-                );
-            }
-            _ => {}
+        } else if let Cell::Spent(pos) = cell
+            && is_shared(story.at(pos).own_once())
+        {
+            groups.join(pos.instance as usize, story.instance(pos.instance).module() as usize);
         }
     }
     // A section or phrase that is a value is played by whoever gets hold of it.
@@ -117,14 +97,10 @@ pub(super) fn split(
     for instance in 0..instances {
         parts.entry(groups.find(instance)).or_default().instances.insert(instance as u32);
     }
-    for (&cell, member) in survey.relevant.iter().filter_map(|cell| Some((cell, member(*cell)?))) {
-        if let Some(part) = groups
-            .0
-            .get(member)
-            .is_some()
-            .then(|| groups.find(member))
-            .and_then(|group| parts.get_mut(&group))
-        {
+    let members = groups.0.len();
+    for &cell in &survey.relevant {
+        let group = member(cell).filter(|&it| it < members).map(|it| groups.find(it));
+        if let Some(part) = group.and_then(|group| parts.get_mut(&group)) {
             part.cells.push(cell);
         }
     }
@@ -154,11 +130,11 @@ pub(super) fn slice(story: &Linked, survey: &Survey, goal: Pos, width: usize) ->
             cells.push(cell);
             match cell {
                 Cell::Variable(variable) => {
-                    next.extend(survey.setters.get(&variable).into_iter().flatten());
-                    read.extend(survey.sources.get(&variable).into_iter().flatten());
+                    next.extend(survey.setters_of(variable));
+                    read.extend(survey.sources_of(variable));
                 }
                 Cell::Seen(other) | Cell::Visits(other) => next.push(other),
-                _ => {}
+                Cell::Query(_) | Cell::Spent(_) | Cell::Ranks(_) => {}
             }
         }
         pending.extend(next.into_iter().filter(|&other| known.insert(other)));
@@ -174,13 +150,10 @@ fn deciders(statement: At) -> Vec<Pos> {
         let Some(parent) = own.parent() else { break };
         let earlier =
             parent.children().take_while(|other| other.pos != own.pos).take(MAX_STATEMENTS);
-        let is_rival = |other: &At| match parent.kind() {
-            NodeKind::Pick => true,
-            NodeKind::Menu => false,
-            _ => other.kind().leaves() || matches!(other.kind(), NodeKind::If | NodeKind::Else),
-        };
+        let turns_aside = |it: &At| it.statement().leaves() || it.is_if() || it.is_else();
+        let is_rival = |other: &At| parent.is_pick() || !parent.is_menu() && turns_aside(other);
         found.extend(earlier.filter(is_rival).map(|other| other.pos));
-        if own.node.has(chinwag::format::Node::FALLBACK) {
+        if own.is_fallback() {
             found.extend(parent.children().map(|other| other.pos));
         }
     }

@@ -4,15 +4,14 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use chinwag::explore::{Decisions, Focus};
-use chinwag::format::{Binding, NodeKind, Pos};
-use chinwag::view::At;
-use chinwag::{Call, Error, Event, Location, Passage, Story, Talk, Value, World};
+use chinwag::view::{At, Place, Pos, Statement};
+use chinwag::{Call, Error, Event, Location, Story, Talk, Value, World};
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::api::{FindingKind, Move, Opening};
 use super::assume::Domain;
-use super::goals::condition_place;
+use super::goals::{Goal, Goals};
 
 /// A wider `random` is only sampled.
 const MAX_ROLLS: u64 = 1024;
@@ -22,9 +21,6 @@ const EVENTS_IN_A_STEP: u32 = 32;
 const SILENCE_CHECK: u32 = 500;
 /// The runtime's own budget.
 const LONGEST_SILENCE: u32 = 1_000_000;
-
-/// Something to reach: a node of a module, or after those a question.
-pub(super) type Goal = u32;
 
 /// What the game may do, and what is being looked for.
 pub(super) struct Rules {
@@ -38,9 +34,7 @@ pub(super) struct Rules {
     pub changes: Vec<(u32, String, Value<'static>)>,
     pub changes_are_exact: bool,
     pub answers: FxHashMap<String, Domain>,
-    pub first_goals: Vec<Goal>,
-    pub outcomes: Vec<(String, Goal)>,
-    pub conditions: Vec<(Binding, bool, Goal)>,
+    pub goals: Goals,
     /// All the state that matters.
     pub focus: Focus,
 }
@@ -96,7 +90,8 @@ pub(super) struct Log {
     pub is_unbidden: bool,
     /// The lines and menus that were delivered.
     pub events: Vec<Pos>,
-    pub assignments: Vec<Pos>,
+    /// Each statement that wrote to a variable, with that one's number.
+    pub assignments: Vec<(Pos, u32)>,
     /// Some values could not be tried.
     pub is_partial: bool,
     /// Some of those are sure to come up in time.
@@ -122,6 +117,15 @@ impl Log {
         });
     }
 
+    fn note_assignment(&mut self, at: At) {
+        if let Statement::Set { place, .. } | Statement::Do { answer_to: Some(place), .. } =
+            at.statement()
+            && let Some(Place::Variable { variable, .. }) = place.place()
+        {
+            self.assignments.push((at.pos, variable.index));
+        }
+    }
+
     fn reach(&mut self, goal: Goal, pos: Pos) {
         self.goals.push(Hit { goal, pos, moves: self.moves.as_ref().map_or(0, Vec::len) });
     }
@@ -133,7 +137,7 @@ pub(super) enum Halt {
     Found(FindingKind, Location, String),
 }
 
-struct Director<'a> {
+struct Stepper<'a> {
     rules: &'a Rules,
     decider: &'a mut dyn Decide,
     log: &'a mut Log,
@@ -142,7 +146,7 @@ struct Director<'a> {
     statements: u32,
 }
 
-impl Director<'_> {
+impl Stepper<'_> {
     fn decide(&mut self, what: Decision, count: usize) -> Result<usize, Halt> {
         let decision = self.decider.decide(what, count).ok_or(Halt::NothingToTry)?;
         self.log.decisions.push(decision as u32);
@@ -185,7 +189,7 @@ fn hash_of(call: Call, with_args: bool) -> u64 {
     hasher.finish()
 }
 
-impl Decisions for Director<'_> {
+impl Decisions for Stepper<'_> {
     fn roll(&mut self, most: u64) -> u64 {
         let tried = most.min(MAX_ROLLS);
         self.log.is_partial |= tried < most;
@@ -205,11 +209,11 @@ impl Decisions for Director<'_> {
     fn pauses_at(&mut self, statement: At) -> bool {
         self.statements += 1;
         let is_long = self.events > EVENTS_IN_A_STEP || self.statements > SILENCE_CHECK;
-        let may_go_back = statement.kind().leaves()
-            || matches!(statement.kind(), NodeKind::Pick | NodeKind::Call);
-        let pauses = self.has_gambled || is_long && may_go_back;
-        if !pauses && statement.kind() == NodeKind::Set {
-            self.log.assignments.push(statement.pos);
+        let opened = statement.statement();
+        let may_go_back = || opened.leaves() || opened.exit().is_some() || statement.is_pick();
+        let pauses = self.has_gambled || is_long && may_go_back();
+        if !pauses && matches!(opened, Statement::Set { .. }) {
+            self.log.note_assignment(statement);
         }
         pauses
     }
@@ -218,12 +222,6 @@ impl Decisions for Director<'_> {
 impl Rules {
     pub fn new_play(&self) -> Play {
         Play { world: World::new(&self.story, 0), talk: None, is_at_event: true, guessed: None }
-    }
-
-    /// A damaged menu may show a statement that is not there.
-    pub fn goal_of(&self, statement: At) -> Option<Goal> {
-        let first = self.first_goals.get(statement.instance.module as usize)?;
-        (statement.kind() != NodeKind::Damaged).then(|| first + statement.pos.node)
     }
 
     /// Plays from one decision up to the next.
@@ -242,21 +240,21 @@ impl Rules {
         log.is_partial = !self.changes_are_exact;
         log.is_open_ended =
             log.is_partial && self.changes.iter().any(|change| self.awaited.contains(&change.1));
-        let mut director =
-            Director { rules: self, decider, log, has_gambled: false, events: 0, statements: 0 };
-        if play.is_at_event && !self.changes.is_empty() && self.change(play, &mut director)? {
+        let mut stepper =
+            Stepper { rules: self, decider, log, has_gambled: false, events: 0, statements: 0 };
+        if play.is_at_event && !self.changes.is_empty() && self.change(play, &mut stepper)? {
             return Ok(());
         }
         let talk = match &mut play.talk {
             Some(talk) => talk,
             None => {
-                let index = director.decide(Decision::Opening, self.openings.len())?;
+                let index = stepper.decide(Decision::Opening, self.openings.len())?;
                 let (opening, talk) = &self.openings[index];
                 if index >= self.sure_openings {
                     play.guessed = Some(index as u32);
-                    director.log.guessed = play.guessed;
+                    stepper.log.guessed = play.guessed;
                 }
-                director.log.record(|_| Move::Start(opening.clone()));
+                stepper.log.record(|_| Move::Start(opening.clone()));
                 let talk = play.talk.insert(talk.clone());
                 // Only now can the game set what belongs to this talk, or to its cast.
                 if !self.changes.is_empty() {
@@ -267,16 +265,16 @@ impl Rules {
         };
         if let Some(Event::Menu(menu)) = talk.waiting() {
             let enabled = || menu.choices().enumerate().filter(|(_, choice)| choice.enabled());
-            let nth = director.decide(Decision::Choice, enabled().count())?;
+            let nth = stepper.decide(Decision::Choice, enabled().count())?;
             let (index, _) = enabled().nth(nth).ok_or(Halt::NothingToTry)?;
-            director.log.record(|_| Move::Choose(index));
+            stepper.log.record(|_| Move::Choose(index));
             talk.choose(&mut play.world, index).map_err(|_| Halt::NothingToTry)?;
         }
-        self.play_on(play, &mut director)
+        self.play_on(play, &mut stepper)
     }
 
-    fn change(&self, play: &mut Play, director: &mut Director) -> Result<bool, Halt> {
-        let Some(index) = director.decide(Decision::Change, self.changes.len() + 1)?.checked_sub(1)
+    fn change(&self, play: &mut Play, stepper: &mut Stepper) -> Result<bool, Halt> {
+        let Some(index) = stepper.decide(Decision::Change, self.changes.len() + 1)?.checked_sub(1)
         else {
             return Ok(false);
         };
@@ -286,57 +284,53 @@ impl Rules {
             None => play.world.set(name, value.clone()),
         };
         done.map_err(|_| Halt::NothingToTry)?;
-        director.log.is_unbidden = !self.awaited.contains(name);
-        director.log.record(|_| Move::Set { variable: name.clone(), value: value.clone() });
-        self.check_conditions(play, director.log);
+        stepper.log.is_unbidden = !self.awaited.contains(name);
+        stepper.log.record(|_| Move::Set { variable: name.clone(), value: value.clone() });
+        self.check_conditions(play, stepper.log);
         Ok(true)
     }
 
-    fn play_on(&self, play: &mut Play, director: &mut Director) -> Result<(), Halt> {
+    fn play_on(&self, play: &mut Play, stepper: &mut Stepper) -> Result<(), Halt> {
         let (mut silence, mut circled) = (0, FxHashSet::default());
         while let Some(talk) = &mut play.talk {
-            director.statements = 0;
-            let event = talk.next_decided(&mut play.world, director).map_err(|error| {
-                director.log.record_next();
-                match error {
-                    Error::Fault(fault) => {
-                        Halt::Found(FindingKind::Fault, fault.location, fault.message)
-                    }
-                    _ => Halt::NothingToTry,
-                }
+            stepper.statements = 0;
+            let event = talk.next_decided(&mut play.world, stepper).map_err(|error| {
+                stepper.log.record_next();
+                let Error::Fault(fault) = error else { return Halt::NothingToTry };
+                Halt::Found(FindingKind::Fault, fault.location, fault.message)
             })?;
             play.is_at_event = event.is_some();
             let Some(event) = event else {
-                if director.has_gambled || director.events > EVENTS_IN_A_STEP {
+                if stepper.has_gambled || stepper.events > EVENTS_IN_A_STEP {
                     return Ok(());
                 }
-                silence += director.statements;
+                silence += stepper.statements;
                 let location = talk.location();
                 if !circled.insert(play.key(&self.focus)) || silence > LONGEST_SILENCE {
-                    director.log.record_next();
+                    stepper.log.record_next();
                     let message = "play goes round and round here without showing anything";
                     return Err(Halt::Found(FindingKind::SilentLoop, location, message.into()));
                 }
                 continue;
             };
-            (silence, director.events) = (0, director.events + 1);
+            (silence, stepper.events) = (0, stepper.events + 1);
             circled.clear();
-            director.log.record_next();
-            self.note_event(event, director.log);
+            stepper.log.record_next();
+            self.note_event(event, stepper.log);
             let (is_menu, is_end) =
                 (matches!(event, Event::Menu(_)), matches!(event, Event::End(_)));
-            director.log.sends_command |= matches!(event, Event::Command(_));
+            stepper.log.sends_command |= matches!(event, Event::Command(_));
             if let Event::Command(call) = event
                 && call.returns().is_some()
             {
-                let answer = director.host_value(call, false);
-                director.log.record(|_| Move::Answer(answer.clone()));
-                director.log.assignments.push(talk.position());
+                let answer = stepper.host_value(call, false);
+                stepper.log.record(|_| Move::Answer(answer.clone()));
+                stepper.log.note_assignment(self.story.linked().at(talk.position()));
                 talk.answer(answer).map_err(|_| Halt::NothingToTry)?;
             }
             play.talk.take_if(|_| is_end);
-            self.check_conditions(play, director.log);
-            if is_menu || director.has_gambled || !self.changes.is_empty() {
+            self.check_conditions(play, stepper.log);
+            if is_menu || stepper.has_gambled || !self.changes.is_empty() {
                 break;
             }
         }
@@ -344,39 +338,31 @@ impl Rules {
     }
 
     fn note_event(&self, event: Event, log: &mut Log) {
-        let reach = |passage: &Passage, log: &mut Log| {
-            let statement = passage.statement();
-            let wording = statement.splice.map(|_| statement.wording());
-            for text in [statement].into_iter().chain(wording) {
-                self.goal_of(text).into_iter().for_each(|goal| log.reach(goal, statement.pos));
-            }
-            statement.pos
+        let reach = |shown: At, log: &mut Log| {
+            self.goals.of_shown(shown).for_each(|goal| log.reach(goal, shown.pos));
         };
-        let pos = match event {
-            Event::Line(line) => Some(reach(&line, log)),
+        match event {
+            Event::Line(line) => {
+                reach(line.statement(), log);
+                log.events.push(line.statement().pos);
+            }
             Event::Menu(menu) => {
-                menu.choices().for_each(|choice| _ = reach(&choice, log));
-                Some(menu.position())
+                menu.choices().for_each(|choice| reach(choice.statement(), log));
+                log.events.push(menu.position());
             }
             Event::End(outcome) => {
-                self.outcomes
-                    .iter()
-                    .filter(|own| Some(own.0.as_str()) == outcome)
-                    .for_each(|own| log.reach(own.1, Pos::NONE));
-                None
+                self.goals.of_outcome(outcome).for_each(|it| log.reach(it, Pos::NONE))
             }
-            _ => None,
-        };
-        log.events.extend(pos);
+            Event::Command(_) | Event::Query(_) => {}
+        }
     }
 
     pub fn check_conditions(&self, play: &Play, log: &mut Log) {
-        for &(binding, wanted, goal) in &self.conditions {
+        for condition in &self.goals.conditions {
+            let value = play.world.peek(condition.source(self.story.linked()), play.talk.as_ref());
             // One that faults does not hold.
-            let holds =
-                play.world.peek_binding(binding, play.talk.as_ref()) == Some(Value::Bool(true));
-            if holds == wanted {
-                log.reach(goal, condition_place(goal));
+            if (value == Some(Value::Bool(true))) == condition.wanted {
+                log.reach(condition.goal, condition.place());
             }
         }
     }

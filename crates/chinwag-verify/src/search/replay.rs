@@ -3,10 +3,11 @@
 use std::time::{Duration, Instant};
 
 use chinwag::Location;
-use chinwag::format::Pos;
+use chinwag::view::Pos;
 
 use super::api::{Move, Path};
-use super::play::{Decide, Decision, Goal, Halt, Log, Rules, Trail};
+use super::goals::Goal;
+use super::play::{Decide, Decision, Halt, Log, Rules, Trail};
 
 const SHORTENING_TIME: Duration = Duration::from_millis(200);
 /// After its last decision, a path may take this many steps that need none.
@@ -23,9 +24,9 @@ pub(super) enum End {
     State(usize),
 }
 
-struct Tape<'a>(std::slice::Iter<'a, u32>);
+struct Recording<'a>(std::slice::Iter<'a, u32>);
 
-impl Decide for Tape<'_> {
+impl Decide for Recording<'_> {
     fn decide(&mut self, _: Decision, count: usize) -> Option<usize> {
         (*self.0.next()? as usize).checked_rem(count)
     }
@@ -33,7 +34,8 @@ impl Decide for Tape<'_> {
 
 /// Returns the decisions of each step, if they lead to the end.
 fn replay(rules: &Rules, decisions: &[u32], end: &End, log: &mut Log) -> Option<Vec<Vec<u32>>> {
-    let (mut play, mut tape, mut steps) = (rules.new_play(), Tape(decisions.iter()), Vec::new());
+    let (mut play, mut recording, mut steps) =
+        (rules.new_play(), Recording(decisions.iter()), Vec::new());
     let (mut result, mut free_steps) = (Ok(()), 0);
     rules.check_conditions(&play, log);
     while free_steps < FREE_STEPS {
@@ -46,14 +48,14 @@ fn replay(rules: &Rules, decisions: &[u32], end: &End, log: &mut Log) -> Option<
             }
             (End::Fault(wanted), Err(Halt::Found(_, location, _))) => location == wanted,
             (End::Event(pos), _) => log.events.contains(pos) && result.is_ok(),
-            (End::State(count), _) => steps.len() >= *count && tape.0.len() == 0,
+            (End::State(count), _) => steps.len() >= *count && recording.0.len() == 0,
             _ => false,
         };
         if has_arrived {
             return Some(steps);
         }
         result.ok()?;
-        result = rules.step(&mut play, &mut tape, log);
+        result = rules.step(&mut play, &mut recording, log);
         free_steps = if log.decisions.is_empty() { free_steps + 1 } else { 0 };
         steps.push(log.decisions.clone());
     }

@@ -3,12 +3,12 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use chinwag::Location;
-use chinwag::format::{Code, Node, NodeKind, Pos};
+use chinwag::view::At;
 
 use super::api::*;
 use super::board::{Proof, locked};
-use super::goals;
-use super::play::{Goal, Trail};
+use super::goals::{self, Goal};
+use super::play::Trail;
 use super::replay::End;
 use super::{Inquiry, Search, assume, talks_at};
 
@@ -34,26 +34,18 @@ impl Search<'_> {
             None => Verdict::Unreachable,
         };
         let mut lines = Vec::new();
-        for module in 0..self.story.module_count() {
-            let code = self.story.code(module);
-            for (index, node) in (0..).zip(code.nodes.iter()).filter(|it| goals::has_verdict(*it.1))
-            {
-                let verdict = verdict(goals.firsts[module as usize] + index);
-                if verdict.path().is_some() || !is_spare(code, node) {
-                    lines.push(LineVerdict {
-                        location: self.story.location(Pos { instance: module, node: index }),
-                        id: code.id(index).to_owned(),
-                        is_choice: node.kind() == NodeKind::Choice,
-                        verdict,
-                    });
-                }
+        for at in goals::lines(self.story) {
+            let verdict = goals.of_written(at).map_or(Verdict::Unknown, verdict);
+            if verdict.path().is_some() || !is_spare(at) {
+                let (location, id) = (at.location(), at.id().to_owned());
+                lines.push(LineVerdict { location, id, is_choice: at.is_choice(), verdict });
             }
         }
         lines.sort_by(|a, b| a.location.cmp(&b.location));
         let stands = |end: &End| match end {
             End::Event(_) => board.trusts(Proof::Prover),
             End::State(_) => board.trusts(Proof::Sweep),
-            _ => true,
+            End::Goal(_) | End::Fault(_) => true,
         };
         // Of the traps at one place, only the surest is told.
         let is_surest = |(kind, location): &(FindingKind, Location)| {
@@ -101,7 +93,6 @@ impl Search<'_> {
 }
 
 /// Whether it is the choice that an import adds, in case a menu has nothing to pick.
-fn is_spare(code: &Code, node: &Node) -> bool {
-    let mut data = code.data.run(code.details.at(node.detail).data).iter();
-    node.has(Node::FALLBACK) && data.any(|datum| code.text.at(datum.key) == "no_option")
+fn is_spare(choice: At) -> bool {
+    choice.is_fallback() && choice.own_data().get("no_option").is_some()
 }

@@ -6,14 +6,14 @@ use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use chinwag::format::Pos;
+use chinwag::view::Pos;
 use rustc_hash::FxHashMap;
 
 use super::Search;
 use super::board::{Proof, locked};
 use super::exhaust::{Extent, Sweep};
+use super::goals::Goal;
 use super::parts::{Part, slice};
-use super::play::Goal;
 use super::prove::{self, Facts};
 use super::reads::Cell;
 use super::wander::Wanderer;
@@ -81,8 +81,8 @@ impl<'a> Schedule<'a> {
         let swept: rustc_hash::FxHashSet<u32> =
             complete.flat_map(|(part, _)| &part.instances).copied().collect();
         let is_complete = self.is_complete();
-        self.search.board.refute(Proof::Sweep, |chance| {
-            !chance.is_played() && (is_complete || swept.contains(&{ chance.pos.instance }))
+        self.search.board.refute(Proof::Sweep, |place| {
+            !place.is_played() && (is_complete || swept.contains(&{ place.pos.instance }))
         });
     }
 
@@ -131,13 +131,9 @@ impl<'a> Schedule<'a> {
         if queue.jobs.is_empty() && queue.running == 0 {
             queue.round += 1;
             let open =
-                self.search.board.open_chances().map(|chance| Job::Slice(chance.pos, chance.goal));
-            let cut = locked(&self.extents)
-                .iter()
-                .enumerate()
-                .filter(|part| *part.1 == Extent::Cut)
-                .map(|part| Job::Sweep(part.0))
-                .collect::<Vec<_>>();
+                self.search.board.open_places().map(|place| Job::Slice(place.pos, place.goal));
+            let extents = locked(&self.extents);
+            let cut = (0..extents.len()).filter(|&it| extents[it] == Extent::Cut).map(Job::Sweep);
             queue.jobs = open.chain(cut).collect();
         }
         let job = queue.jobs.pop_front()?;
@@ -160,7 +156,7 @@ impl<'a> Schedule<'a> {
         let facts = self.facts.filter(|_| search.board.trusts(Proof::Prover));
         let reached = facts.and_then(|facts| prove::reachable(search, facts, &cells, limit));
         if let Some(reached) = &reached {
-            search.board.refute(Proof::Prover, |chance| !reached.contains(&chance.pos));
+            search.board.refute(Proof::Prover, |place| !reached.contains(&place.pos));
         }
         let mut is_cut = reached.is_none();
         if search.board.is_open(goal) {

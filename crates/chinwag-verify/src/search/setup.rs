@@ -3,11 +3,11 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use chinwag::format::{BindingKind, SymbolKind, split_signature};
+use chinwag::view::{Source, Variable};
 use chinwag::{Cast, Error, Talk, World};
 use rustc_hash::FxHashSet;
 
-use super::exhaust::Spot;
+use super::exhaust::Waypoint;
 use super::play::{Rules, Trail};
 use super::reads::Cell;
 use super::{Change, Inquiry, Opening, Search, assume};
@@ -24,12 +24,8 @@ impl<'a> Search<'a> {
         let guessed = starts.guessed.iter().filter(|_| with_guesses);
         let openings = starts.sure.iter().chain(guessed).cloned();
         let start = |opening: Opening| {
-            let talk = Talk::start(
-                &world,
-                &opening.at,
-                Cast { npc: &opening.npc, player: &opening.player },
-            )?;
-            Ok((opening, talk))
+            let cast = Cast { npc: &opening.npc, player: &opening.player };
+            Talk::start(&world, &opening.at, cast).map(|talk| (opening, talk))
         };
         let mut rules = Rules {
             story: (*story).clone(),
@@ -39,52 +35,28 @@ impl<'a> Search<'a> {
             changes: Vec::new(),
             changes_are_exact: true,
             answers: Default::default(),
-            first_goals: goals.firsts.clone(),
-            outcomes: goals.outcomes.clone(),
-            conditions: goals.conditions.clone(),
+            goals: goals.clone(),
             focus: survey.focus(linked, survey.relevant.iter().copied()),
         };
-        for (global, &declared) in (0..).zip(linked.links.globals.iter()) {
-            let is_asked = (SymbolKind::Extern..=SymbolKind::Command)
-                .contains(&linked.symbol(declared).kind());
-            if is_asked && !split_signature(linked.signature(declared)).1.is_empty() {
-                let copies = survey
-                    .copies
-                    .get(&global)
-                    .into_iter()
-                    .flatten()
-                    .map(|&variable| Cell::Variable(variable));
-                let domain = assume::domain(
-                    linked,
-                    survey,
-                    declared,
-                    &[Cell::Query(global)].into_iter().chain(copies).collect::<Vec<_>>(),
-                );
-                rules.answers.insert(linked.symbol_name(declared).to_owned(), domain);
-            }
+        for (global, declared) in assume::answered(linked) {
+            let copies = survey.copies.get(&global).into_iter().flatten();
+            let mut cells = vec![Cell::Query(global)];
+            cells.extend(copies.map(|&variable| Cell::Variable(variable)));
+            rules.answers.insert(declared.name().into(), assume::domain(survey, declared, &cells));
         }
         let inexact = rules.answers.iter().filter(|(_, domain)| !domain.is_exact);
         let mut sampled: Vec<String> = inexact.map(|(name, _)| name.clone()).collect();
         let (mut changed, mut freely_changed) = (Vec::new(), Vec::new());
         for Change { variable: name, values } in &options.changes {
-            let binding = Some(world.story().linked().binding_named(name)?).filter(|binding| {
-                matches!(binding.kind(), BindingKind::Cell | BindingKind::Stored)
-            });
-            let variable = binding
-                .ok_or_else(|| {
-                    Error::Refused(format!(
-                        "`{name}` is not a variable, so the game cannot change it"
-                    ))
-                })?
-                .a;
+            let Source::Variable(Variable { index: variable, .. }) = linked.find_value(name)?
+            else {
+                let cause = format!("`{name}` is not a variable, so the game cannot change it");
+                return Err(Error::Refused(cause));
+            };
             let mut values = values.clone();
             if values.is_empty() {
-                let domain = assume::domain(
-                    linked,
-                    survey,
-                    linked.links.variables.at(variable),
-                    &[Cell::Variable(variable)],
-                );
+                let declared = linked.declaration_of(variable);
+                let domain = assume::domain(survey, declared, &[Cell::Variable(variable)]);
                 sampled.extend((!domain.is_exact).then(|| name.clone()));
                 (values, rules.changes_are_exact) =
                     (domain.values, rules.changes_are_exact && domain.is_exact);
@@ -101,14 +73,11 @@ impl<'a> Search<'a> {
             changed.push(variable);
         }
         sampled.sort();
-        let variables = linked.links.variables.len();
         Ok(Self {
             story: linked,
-            beginning: Spot { play: rules.new_play(), trail: Trail::default(), steps: 0 },
+            beginning: Waypoint { play: rules.new_play(), trail: Trail::default(), steps: 0 },
             rules: Arc::new(rules),
-            spans: (0..variables as u32)
-                .map(|variable| survey.span(Cell::Variable(variable)))
-                .collect(),
+            spans: linked.variables().map(|it| survey.span(Cell::Variable(it.index))).collect(),
             survey,
             board,
             changed,

@@ -1,12 +1,11 @@
 //! Where the game is taken to start talks, and with whom, if the project does not say.
 
-use chinwag::format::*;
-use chinwag::view::Linked;
+use chinwag::view::{Expr, Instance, Linked, Pos, Role, Scope, SymbolKind, Term};
 use chinwag::{Cast, Story, Talk, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::api::Opening;
-use super::reads::constant;
+use super::goals::modules;
 use super::survey::Survey;
 
 pub(super) struct Starts {
@@ -22,8 +21,12 @@ impl Starts {
         let (linked, shared) = (story.linked(), shared_modules(story.linked(), survey));
         let module = |name| linked.find_instance(name).unwrap_or(0);
         let is_own = |name| !shared.contains(&module(name));
-        let has_start =
-            |name| linked.code(module(name)).find_symbol(SymbolKind::Section, "start").is_some();
+        let has_start = |name| {
+            linked
+                .instance(module(name))
+                .declarations(SymbolKind::Section)
+                .any(|it| it.name() == "start")
+        };
         let place = |name| linked.find_place(name).ok();
         let default = story.default_start().and_then(place);
         let mut places: Vec<&str> = story.modules().collect();
@@ -44,7 +47,7 @@ impl Starts {
 
 /// The modules at whose start another one enters, or that another uses and never enters.
 fn shared_modules(story: &Linked, survey: &Survey) -> FxHashSet<u32> {
-    let module = |instance: u32| story.instance_record(instance).module;
+    let module = |instance: u32| story.instance(instance).module();
     let author = |way: Pos| story.at(way).redirect().map_or(way, |it| it.pos).instance;
     let ways = survey.ways_in.iter().flat_map(|(&to, ways)| ways.iter().map(move |&it| (it, to)));
     let ways = ways.map(|(way, section)| (author(way), section));
@@ -53,11 +56,11 @@ fn shared_modules(story: &Linked, survey: &Survey) -> FxHashSet<u32> {
         let own = module(section.instance);
         if own != module(from) {
             entered.insert(own);
-            shared.extend((story.code(own).header().start == section.node).then_some(own));
+            shared.extend(story.at(section).section().filter(|it| it.is_start()).map(|_| own));
         }
     }
-    let used = story.links.instances.iter().filter(|instance| instance.role() == Role::Used);
-    shared.extend(used.map(|instance| instance.module).filter(|it| !entered.contains(it)));
+    let used = story.instances().filter(|instance| instance.role() == Role::Used);
+    shared.extend(used.map(Instance::module).filter(|it| !entered.contains(it)));
     shared
 }
 
@@ -65,14 +68,12 @@ fn shared_modules(story: &Linked, survey: &Survey) -> FxHashSet<u32> {
 /// which is left out if no script could tell. So is a place at which no talk can start.
 pub fn talks_at<'a>(story: &Story, places: impl IntoIterator<Item = &'a str>) -> Vec<String> {
     let (linked, casting) = (story.linked(), Casting::of(story));
-    let keeps_per_npc = |module| {
-        let code = linked.code(module);
-        let mut onces = code.details.iter().filter_map(|detail| Once::from_byte(detail.once));
-        code.symbols.iter().any(|symbol| symbol.scope() == Scope::Npc)
-            || onces.any(|once| once.scope == Scope::Npc)
-            || !speakers_in(linked, module, OpCode::Npc).is_empty()
+    let keeps_per_npc = |module: Instance| {
+        module.written().filter_map(|it| it.own_once()).any(|once| once.scope == Scope::Npc)
+            || !compared_with(module, is_npc).is_empty()
     };
-    let tells_npcs = (0..linked.module_count()).any(keeps_per_npc);
+    let tells_npcs =
+        linked.variables().any(|it| it.scope == Scope::Npc) || modules(linked).any(keeps_per_npc);
     let state = |Opening { mut at, npc, player }| {
         at.extend(tells_npcs.then(|| format!(",npc={npc}")));
         at.extend((player != Cast::default().player).then(|| format!(",player={player}")));
@@ -89,12 +90,13 @@ struct Casting {
 impl Casting {
     fn of(story: &Story) -> Self {
         let linked = story.linked();
-        let globals = linked.links.globals.iter();
-        let characters = globals.filter(|&&it| linked.symbol(it).kind() == SymbolKind::Character);
-        let owners =
-            (0..linked.module_count()).flat_map(|it| speakers_in(linked, it, OpCode::ReadOf));
+        let characters = linked.globals().filter(|it| it.kind() == SymbolKind::Character);
+        let owners = modules(linked).flat_map(Instance::all_expressions).filter_map(|expr| {
+            let Term::Read { whose, .. } = expr.term() else { return None };
+            speaker_in(whose?)
+        });
         let mut by_first_name = FxHashMap::default();
-        for person in characters.map(|&it| linked.symbol_name(it).to_owned()).chain(owners) {
+        for person in characters.map(|it| it.name().to_owned()).chain(owners) {
             let first_name = person.split(' ').next().unwrap_or_default().to_lowercase();
             by_first_name.entry(first_name).or_insert(person);
         }
@@ -106,40 +108,43 @@ impl Casting {
     fn openings(&self, at: &str) -> Vec<Opening> {
         let linked = self.world.story().linked();
         let Ok(talk) = Talk::start(&self.world, at, Cast::default()) else { return Vec::new() };
-        let module = linked.instance_record(talk.position().instance).module;
-        let name = linked.module_name(module);
+        let module = linked.instance(talk.position().instance).shared();
+        let name = module.module_name();
         let stem = name.rsplit(['/', ':']).next().unwrap_or(name).to_lowercase();
         let mut words = stem.split(|letter: char| !letter.is_alphanumeric());
         let namesake = words.find_map(|word| self.by_first_name.get(word));
-        let candidates = |usual: &str, role| {
-            let mut names = speakers_in(linked, module, role);
+        let candidates = |usual: &str, is_role: fn(Expr) -> bool| {
+            let mut names = compared_with(module, is_role);
             names.push(usual.to_owned());
             names.sort();
             names.dedup();
             names
         };
-        let npcs = candidates(namesake.map_or(name, String::as_str), OpCode::Npc);
-        let players = candidates(Cast::default().player, OpCode::Player);
+        let npcs = candidates(namesake.map_or(name, String::as_str), is_npc);
+        let players = candidates(Cast::default().player, |it| matches!(it.term(), Term::Player));
         let pairs = npcs.iter().flat_map(|npc| players.iter().map(move |player| (npc, player)));
-        pairs
-            .map(|(npc, player)| Opening {
-                at: at.into(),
-                npc: npc.clone(),
-                player: player.clone(),
-            })
-            .collect()
+        let opening = |(npc, player): (&String, &String)| Opening {
+            at: at.into(),
+            npc: npc.clone(),
+            player: player.clone(),
+        };
+        pairs.map(opening).collect()
     }
 }
 
-/// The speakers that a module compares `npc` or `player` with, or names after `of`.
-fn speakers_in(story: &Linked, module: u32, role: OpCode) -> Vec<String> {
-    let scope = story.at(Pos { instance: module, node: 0 });
-    let is_role = |op: u32| scope.code.ops.at(op).code() == role;
-    let named = scope.code.ops.iter().filter_map(|op| match op.code() {
-        OpCode::ReadOf if role == OpCode::ReadOf => Some(op.b),
-        OpCode::Binary if role != OpCode::ReadOf && is_role(op.a) => Some(op.b),
-        OpCode::Binary if role != OpCode::ReadOf && is_role(op.b) => Some(op.a),
-        _ => None,
-    });
-    named.filter_map(|op| Some(constant(scope, op)?.as_text()?.to_owned())).collect()
+fn is_npc(expr: Expr) -> bool {
+    matches!(expr.term(), Term::Npc)
+}
+
+fn speaker_in(expr: Expr) -> Option<String> {
+    Some(expr.constant()?.as_text()?.to_owned())
+}
+
+/// The speakers that a module compares `npc`, or `player`, with.
+fn compared_with(module: Instance, is_role: fn(Expr) -> bool) -> Vec<String> {
+    let other_side = |expr: Expr| {
+        let Term::Binary { left, right, .. } = expr.term() else { return None };
+        speaker_in([(left, right), (right, left)].into_iter().find(|it| is_role(it.0))?.1)
+    };
+    module.all_expressions().filter_map(other_side).collect()
 }

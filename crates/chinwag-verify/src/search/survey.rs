@@ -1,13 +1,14 @@
 //! One pass over the story: what each statement depends on, and which state matters at all.
 
 use chinwag::explore::{Bounds, Focus};
-use chinwag::format::*;
-use chinwag::view::{At, Linked};
+use chinwag::view::{
+    At, BaseType, Binary, ChoiceRules, Destination, Expr, HostCall, Linked, PickMode, Place, Pos,
+    Source, Statement, SymbolKind, Term, Type,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::reads::{
-    Cell, Reader, SMALL_STEP, Traits, Use, assignment, constant, holds_text, number, variable_of,
-};
+use super::goals::Condition;
+use super::reads::{Cell, Reader, SMALL_STEP, Usage, Use, holds_text, number};
 
 #[derive(Default)]
 pub(super) struct Survey {
@@ -22,6 +23,8 @@ pub(super) struct Survey {
     pub copies: FxHashMap<u32, Vec<u32>>,
     /// The jumps, calls and offers that lead into each section.
     pub ways_in: FxHashMap<Pos, Vec<Pos>>,
+    /// The jumps and calls that lead to whatever section a value holds.
+    computed_ways: Vec<Pos>,
     /// The cells that can change what is played, or make it fault. Sorted.
     pub relevant: Vec<Cell>,
     /// A watched `let` rolls the dice.
@@ -29,156 +32,139 @@ pub(super) struct Survey {
     pub reader: Reader,
 }
 
-/// A statement's `once`, or for a choice with none its menu's.
-pub(super) fn once_of(statement: At) -> Option<Once> {
-    match statement.kind() {
-        NodeKind::Menu => None,
-        NodeKind::Choice => statement.own_once().or_else(|| statement.menu()?.own_once()),
-        _ => statement.own_once(),
-    }
+/// What an assignment stores.
+#[derive(Clone, Copy)]
+enum Given<'s> {
+    Value(Expr<'s>),
+    Answer(HostCall<'s>),
 }
 
 impl Survey {
-    /// `watched` are `let`s whose values are asked about, each in a place of its own.
-    pub fn of(story: &Linked, watched: &[(Pos, Binding)], game_names_sections: bool) -> Self {
+    pub fn of(story: &Linked, watched: &[Condition], game_names_sections: bool) -> Self {
         let mut survey = Self::default();
-        let mut pending = Vec::new();
-        for (index, instance) in (0..)
-            .zip(story.links.instances.iter())
-            .filter(|(_, instance)| instance.plays_sections())
-        {
-            let code = story.code(instance.module);
-            let sections =
-                code.symbols_of(SymbolKind::Section).map(|symbol| code.symbols.at(symbol).value);
-            pending.extend(
-                sections.chain(code.on_ends()).map(|node| story.at(Pos { instance: index, node })),
-            );
+        for instance in story.instances().filter(|it| it.plays_sections()) {
+            let mut pending = instance.roots();
             while let Some(holder) = pending.pop() {
-                let first = pending.len();
+                holder.children().for_each(|statement| survey.add(statement));
                 pending.extend(holder.children());
-                pending[first..].iter().for_each(|&statement| survey.add(statement));
             }
         }
-        for variable in 0..story.links.variables.len() as u32 {
-            let declared = story.links.variables.at(variable);
-            let scope = story.at(Pos { instance: declared.instance, node: 0 });
-            let (cells, _) = survey.reader.collect(|reader| {
-                reader.expression(scope, story.symbol(declared).value, &Use::Opaque)
-            });
+        for variable in story.variables().map(|it| it.index) {
+            let cells =
+                survey.reader.cells_of(story.declaration_of(variable).value(), &Use::Opaque);
             if !cells.is_empty() {
                 survey.sources.entry(variable).or_default().extend(cells);
             }
         }
         survey.reader.rolls = false;
-        for &(place, binding) in watched {
-            let scope = story.at(Pos { instance: binding.a, node: 0 });
-            let value = scope.code.symbols.at(binding.b).value;
-            survey.controls.insert(
-                place,
-                survey.reader.collect(|reader| reader.expression(scope, value, &Use::Truth)).0,
-            );
+        for condition in watched {
+            let read = |reader: &mut Reader| reader.source(condition.source(story), &Use::Truth);
+            survey.controls.insert(condition.place(), survey.reader.collect(read).0);
         }
         survey.watches_dice = survey.reader.rolls;
         if game_names_sections {
-            survey
-                .reader
-                .section_values
-                .extend(plain_sections(story).map(|pos| (pos.instance, pos)));
+            let sections = plain_sections(story).map(|it| (it.pos.instance, it.pos));
+            survey.reader.section_values.extend(sections);
         }
         survey.add_computed_ways(story);
         survey.find_relevant(story);
         survey
     }
 
-    fn add(&mut self, statement: At) {
-        self.statements.push(statement.pos);
-        let (mut controls, _) = self.reader.collect(|reader| read_controls(reader, statement));
-        let (shown, may_fault) = self.reader.collect(|reader| read_shown(reader, statement));
-        // The search asks every query, but only tries all answers to those that matter.
-        controls.extend(shown.into_iter().filter(|_| may_fault));
-        if let Some((place, value)) = assignment(statement) {
-            self.add_assignment(statement, place, value, &mut controls);
+    fn add(&mut self, at: At) {
+        use Statement::*;
+        self.statements.push(at.pos);
+        let reader = &mut self.reader;
+        let mut controls = reader.collect(|reader| reader.conditions(at, at.once())).0;
+        controls.extend(match at.statement() {
+            Line { speaker, text } => reader.risks_of(Some(text), speaker),
+            Choice { text } => {
+                let ChoiceRules { needs, say, .. } = at.choice_rules(at.menu().unwrap_or(at));
+                let tested = reader.cells_of(needs.into_iter().flatten().chain(say), &Use::Truth);
+                [tested, reader.risks_of(Some(text), None)].concat()
+            }
+            Pick { mode: PickMode::First | PickMode::Random } => Vec::new(),
+            Pick { .. } => vec![Cell::Ranks(at.pos)],
+            Jump(way) | Call(way) => reader.cells_of(way.args(), &Use::Opaque),
+            Set { place, value } => self.add_assignment(at, place, Given::Value(value)),
+            Do { call, answer_to } => {
+                // The search asks every query, but only tries all answers to those that matter.
+                let risks = reader.risks_of(None, call.args);
+                let stored = answer_to.map(|it| self.add_assignment(at, it, Given::Answer(call)));
+                [risks, stored.unwrap_or_default()].concat()
+            }
+            Section | OnEnd | Menu | Offer { .. } | If | Else | Return | End { .. } | Inert => {
+                Vec::new()
+            }
+        });
+        match at.statement().exit() {
+            Some(Destination::Fixed(target)) => {
+                self.ways_in.entry(target.arrival().section.pos).or_default().push(at.pos);
+                if at.is_offer() || at.parent().is_some_and(At::is_pick) {
+                    controls.extend(self.reader.collect(|reader| reader.availability(target)).0);
+                }
+            }
+            Some(Destination::Computed(section)) => {
+                self.computed_ways.push(at.pos);
+                controls.extend(self.reader.cells_of([section], &Use::Opaque));
+            }
+            None => {}
         }
         if !controls.is_empty() {
-            self.controls.insert(statement.pos, controls);
-        }
-        if let Some(target) = target_of(statement).filter(|target| target.pos.is_some()) {
-            self.ways_in.entry(target.landing().root().pos).or_default().push(statement.pos);
+            self.controls.insert(at.pos, controls);
         }
     }
 
-    fn add_assignment(&mut self, statement: At, place: u32, value: u32, controls: &mut Vec<Cell>) {
-        let (place_op, op) = (statement.code.ops.at(place), statement.code.ops.at(value));
-        if place_op.code() == OpCode::ReadOf {
-            controls.extend(
-                self.reader
-                    .collect(|reader| reader.expression(statement, place_op.b, &Use::Opaque))
-                    .0,
-            );
-        }
-        let Some(variable) = variable_of(statement, place) else {
-            return controls.extend(
-                self.reader.collect(|reader| reader.expression(statement, value, &Use::Opaque)).0,
-            );
+    /// Returns the cells that matter even if the place does not.
+    fn add_assignment(&mut self, at: At, place: Expr, given: Given) -> Vec<Cell> {
+        let read_wholly = |reader: &mut Reader| match given {
+            Given::Value(value) => reader.expression(value, &Use::Opaque),
+            Given::Answer(call) => reader.ask(call, &Use::Opaque),
         };
-        self.setters.entry(variable).or_default().push(statement.pos);
-        let is_sum = op.code() == OpCode::Binary
-            && op.a == place
-            && Binary::from_byte(op.mode) <= Binary::Subtract;
-        let step = constant(statement, op.b).and_then(|step| step.as_int());
-        if let Some(step) = step.filter(|&step| {
-            is_sum
-                && (step as f64).abs() <= SMALL_STEP
-                && Type::from_byte(place_op.mode) == Type::Int
-        }) {
-            let traits = self.reader.traits.entry(Cell::Variable(variable)).or_default();
-            let rises = (step > 0) == (Binary::from_byte(op.mode) == Binary::Add);
-            *(if rises { &mut traits.rises } else { &mut traits.falls }) = true;
-            return;
+        let (variable, mut controls) = match place.place() {
+            Some(Place::Variable { variable, whose }) => {
+                (variable, self.reader.cells_of(whose, &Use::Opaque))
+            }
+            Some(Place::Local { .. }) | None => return self.reader.collect(read_wholly).0,
+        };
+        self.setters.entry(variable.index).or_default().push(at.pos);
+        if let Some(rises) = given.counts_up(place).filter(|_| variable.ty == BaseType::Int) {
+            let usage = self.reader.usage.entry(Cell::Variable(variable.index)).or_default();
+            *(if rises { &mut usage.rises } else { &mut usage.falls }) = true;
+            return controls;
         }
-        let answer = statement.story.binding(statement.instance, op.a);
-        let is_answer =
-            matches!(op.code(), OpCode::Ask | OpCode::Read) && answer.kind() == BindingKind::Host;
-        let answer_type =
-            || statement.story.symbol(statement.story.links.globals.at(answer.a)).ty();
-        let is_copy = is_answer
-            && (answer_type() != Type::Any || Type::from_byte(place_op.mode) == Type::Any);
-        let (cells, may_fault) = self.reader.collect(|reader| match (is_copy, statement.kind()) {
-            (true, NodeKind::Do) => reader.note(Cell::Query(answer.a), &Use::Shown),
-            _ => reader.expression(
-                statement,
-                value,
-                if is_copy { &Use::Shown } else { &Use::Opaque },
-            ),
+        let fits =
+            |&it: &u32| at.story.global(it).ty() != Type::Any || variable.ty == BaseType::Any;
+        let copied = given.asked().filter(fits);
+        let (cells, may_fault) = self.reader.collect(|reader| match (copied, given) {
+            (None, _) => read_wholly(reader),
+            (Some(_), Given::Value(value)) => reader.expression(value, &Use::Shown),
+            (Some(global), Given::Answer(_)) => reader.note(Cell::Query(global), &Use::Shown),
         });
-        if is_copy {
-            self.copies.entry(answer.a).or_default().push(variable);
+        if let Some(global) = copied {
+            self.copies.entry(global).or_default().push(variable.index);
         }
-        controls.extend(cells.iter().filter(|_| may_fault || is_answer && !is_copy));
-        self.sources.entry(variable).or_default().extend(cells);
+        controls.extend(cells.iter().filter(|_| may_fault || given.asked() != copied));
+        self.sources.entry(variable.index).or_default().extend(cells);
+        controls
     }
 
     /// A jump to a value may lead to any section that is used as one.
     fn add_computed_ways(&mut self, story: &Linked) {
-        let is_computed =
-            |pos: &&Pos| target_of(story.at(**pos)).is_some_and(|target| !target.pos.is_some());
-        let computed: Vec<Pos> = self.statements.iter().filter(is_computed).copied().collect();
-        let sections: FxHashSet<Pos> =
-            self.reader.section_values.iter().map(|value| value.1).collect();
+        let sections = FxHashSet::from_iter(self.reader.section_values.iter().map(|it| it.1));
         let (mut reads, mut by_instance) = (Vec::new(), FxHashMap::<u32, Vec<Pos>>::default());
-        computed.iter().for_each(|jump| by_instance.entry(jump.instance).or_default().push(*jump));
+        for &jump in &self.computed_ways {
+            by_instance.entry(jump.instance).or_default().push(jump);
+        }
         for section in sections {
             reads.extend(self.reader.collect(|reader| reader.availability(story.at(section))).0);
-            self.ways_in
-                .entry(section)
-                .or_default()
-                .extend(by_instance.get(&{ section.instance }).into_iter().flatten().take(8));
+            let nearby = by_instance.get(&{ section.instance }).into_iter().flatten().take(8);
+            self.ways_in.entry(section).or_default().extend(nearby);
         }
-        for jump in computed
-            .into_iter()
-            .filter(|&jump| story.at(jump).parent().is_some_and(|it| it.kind() == NodeKind::Pick))
-        {
-            self.controls.entry(jump).or_default().extend(&reads);
+        for &jump in &self.computed_ways {
+            if story.at(jump).parent().is_some_and(At::is_pick) {
+                self.controls.entry(jump).or_default().extend(&reads);
+            }
         }
     }
 
@@ -186,31 +172,39 @@ impl Survey {
         let mut known = FxHashSet::default();
         let mut pending: Vec<Cell> = self.controls.values().flatten().copied().collect();
         if self.reader.passes_risky_phrase {
-            let variables = (0..story.links.variables.len() as u32).map(Cell::Variable);
+            let variables = story.variables().map(|it| Cell::Variable(it.index));
             pending.extend(variables.filter(|&cell| holds_text(story, cell)));
         }
         while let Some(cell) = pending.pop() {
             if let (true, Cell::Variable(variable)) = (known.insert(cell), cell) {
-                pending.extend(self.sources.get(&variable).into_iter().flatten());
+                pending.extend(self.sources_of(variable));
             }
         }
         self.relevant = known.into_iter().collect();
         self.relevant.sort_unstable();
     }
 
+    pub fn setters_of(&self, variable: u32) -> impl Iterator<Item = Pos> {
+        self.setters.get(&variable).into_iter().flatten().copied()
+    }
+
+    pub fn sources_of(&self, variable: u32) -> impl Iterator<Item = Cell> {
+        self.sources.get(&variable).into_iter().flatten().copied()
+    }
+
     pub fn is_relevant(&self, cell: Cell) -> bool {
         self.relevant.binary_search(&cell).is_ok()
     }
 
-    pub fn traits(&self, cell: Cell) -> &Traits {
-        static NONE: Traits =
-            Traits { constants: Vec::new(), is_opaque: false, rises: false, falls: false };
-        self.reader.traits.get(&cell).unwrap_or(&NONE)
+    pub fn usage(&self, cell: Cell) -> &Usage {
+        static NONE: Usage =
+            Usage { constants: Vec::new(), is_opaque: false, rises: false, falls: false };
+        self.reader.usage.get(&cell).unwrap_or(&NONE)
     }
 
     /// Just beyond the least and greatest number that a cell is compared with.
     pub fn span(&self, cell: Cell) -> Bounds {
-        let numbers = self.traits(cell).constants.iter().filter_map(number);
+        let numbers = self.usage(cell).constants.iter().filter_map(number);
         let (low, high) = numbers
             .fold((0.0f64, 0.0f64), |(low, high), number| (low.min(number), high.max(number)));
         ((low.floor() as i64).saturating_sub(1), (high.ceil() as i64).saturating_add(1))
@@ -218,11 +212,11 @@ impl Survey {
 
     /// Past these, a counter that only moves away cannot be told from the bound.
     fn bounds(&self, cell: Cell) -> Bounds {
-        let (traits, (low, high)) = (self.traits(cell), self.span(cell));
-        let is_exact = !traits.is_opaque && high < 1 << 53 && low > -(1 << 53);
+        let (usage, (low, high)) = (self.usage(cell), self.span(cell));
+        let is_exact = !usage.is_opaque && high < 1 << 53 && low > -(1 << 53);
         (
-            if is_exact && !traits.rises { low } else { i64::MIN },
-            if is_exact && !traits.falls { high } else { i64::MAX },
+            if is_exact && !usage.rises { low } else { i64::MIN },
+            if is_exact && !usage.falls { high } else { i64::MAX },
         )
     }
 
@@ -244,63 +238,33 @@ impl Survey {
     }
 }
 
+impl Given<'_> {
+    /// If it only adds a small whole number to `place`, or takes one from it, whether that rises.
+    fn counts_up(self, place: Expr) -> Option<bool> {
+        let Self::Value(value) = self else { return None };
+        let Term::Binary { operator, left, right } = value.term() else { return None };
+        let step = right.constant()?.as_int().filter(|&it| (it as f64).abs() <= SMALL_STEP)?;
+        let is_sum = left == place && matches!(operator, Binary::Add | Binary::Subtract);
+        is_sum.then_some((step > 0) == (operator == Binary::Add))
+    }
+
+    /// The query, command or extern, if it is nothing but the game's answer to one.
+    fn asked(self) -> Option<u32> {
+        let term = match self {
+            Self::Answer(call) => return Some(call.global),
+            Self::Value(value) => value.term(),
+        };
+        let (Term::Ask(HostCall { global, .. })
+        | Term::Read { source: Source::Extern(global), .. }) = term
+        else {
+            return None;
+        };
+        Some(global)
+    }
+}
+
 /// Every section that a value can hold.
-pub(super) fn plain_sections<'a>(story: &'a Linked) -> impl Iterator<Item = Pos> + 'a {
-    let instances = (0..).zip(story.links.instances.iter()).filter(|it| it.1.plays_sections());
-    let sections = instances.flat_map(|(instance, own)| {
-        let code = story.code(own.module);
-        let symbols = code.symbols_of(SymbolKind::Section);
-        symbols.map(move |symbol| Pos { instance, node: code.symbols.at(symbol).value })
-    });
-    sections.filter(|&pos| story.at(pos).parameters().next().is_none())
-}
-
-/// Where a statement leads; a place that is none, if that is worked out in play.
-pub(super) fn target_of(statement: At) -> Option<At> {
-    let leads = matches!(statement.kind(), NodeKind::Jump | NodeKind::Call | NodeKind::Offer);
-    (leads || statement.redirect().is_some()).then(|| statement.target())
-}
-
-fn read_controls(reader: &mut Reader, statement: At) {
-    let (kind, detail) = (statement.kind(), statement.detail());
-    reader.conditions(statement, once_of(statement));
-    match kind {
-        NodeKind::Choice | NodeKind::Menu => {
-            [detail.operand, detail.say]
-                .into_iter()
-                .for_each(|op| reader.expression(statement, op, &Use::Truth));
-        }
-        NodeKind::Pick
-            if !matches!(
-                PickMode::from_byte(statement.node.a as u8),
-                PickMode::First | PickMode::Random
-            ) =>
-        {
-            reader.note(Cell::Ranks(statement.pos), &Use::Truth);
-        }
-        _ => {}
-    }
-    let Some(target) = target_of(statement) else { return };
-    let way = statement.redirect().unwrap_or(statement);
-    reader.list(way, way.detail().operand, &Use::Opaque);
-    if way.node.has(Node::COMPUTED) {
-        reader.expression(way, way.node.a, &Use::Opaque);
-    } else if kind == NodeKind::Offer
-        || statement.parent().is_some_and(|parent| parent.kind() == NodeKind::Pick)
-    {
-        reader.availability(target);
-    }
-}
-
-fn read_shown(reader: &mut Reader, statement: At) {
-    match statement.kind() {
-        NodeKind::Line | NodeKind::Choice => reader.text(statement.wording(), &Use::Shown),
-        NodeKind::Do => {
-            reader.list(statement, statement.code.ops.at(statement.node.a).b, &Use::Shown)
-        }
-        _ => {}
-    }
-    if statement.kind() == NodeKind::Line {
-        reader.expression(statement, statement.detail().operand, &Use::Shown);
-    }
+pub(super) fn plain_sections<'s>(story: &'s Linked) -> impl Iterator<Item = At<'s>> {
+    let sections = story.instances().flat_map(|it| it.declarations(SymbolKind::Section));
+    sections.map(|it| it.statement()).filter(|it| it.is_plain_section())
 }

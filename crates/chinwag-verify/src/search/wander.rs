@@ -3,19 +3,17 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-use chinwag::format::Pos;
-use chinwag::view::At;
+use chinwag::view::{At, Pos, Source, fingerprint};
 use chinwag::{Event, Value};
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
 use super::Search;
 use super::board::Proof;
-use super::exhaust::{Spot, Sweep};
+use super::exhaust::{Sweep, Waypoint};
 use super::play::{Decide, Decision, Halt, Log, Play};
-use super::reads::{Cell, assignment, variable_of};
+use super::reads::Cell;
 use super::replay::End;
-use super::survey::once_of;
 
 /// How much of a choice's block is looked through for lines that are still open.
 const NODES_LOOKED_AT: u32 = 64;
@@ -27,7 +25,7 @@ const MAX_FEATURES: usize = 2_000_000;
 pub(super) struct Wanderer {
     rng: Rng,
     /// States that brought something new, each with how often it has been gone back to, and its size.
-    archive: Vec<(Spot, u32, usize)>,
+    archive: Vec<(Waypoint, u32, usize)>,
     archive_bytes: usize,
     /// Each assignment, with the values that it has given.
     features: FxHashSet<(Pos, i64)>,
@@ -36,7 +34,7 @@ pub(super) struct Wanderer {
     log: Log,
 }
 
-struct Whim<'a> {
+struct RandomDecider<'a> {
     rng: &'a mut Rng,
     choice: Option<usize>,
     changes: bool,
@@ -44,7 +42,7 @@ struct Whim<'a> {
     habit: Option<u64>,
 }
 
-impl Decide for Whim<'_> {
+impl Decide for RandomDecider<'_> {
     fn decide(&mut self, what: Decision, count: usize) -> Option<usize> {
         match (what, self.habit) {
             (Decision::Change, _) if !self.changes => Some(0),
@@ -72,14 +70,14 @@ impl Wanderer {
     pub fn wander(&mut self, search: &Search, until: Instant) {
         while Instant::now() < until && !search.is_over() {
             let open = search.board.open_goals();
-            let spot = self.starting_spot(search);
-            self.run(search, spot);
+            let point = self.starting_point(search);
+            self.run(search, point);
             self.dry_runs = if search.board.open_goals() < open { 0 } else { self.dry_runs + 1 };
         }
     }
 
     /// The least tried of a few kept states, the newest among them; or now and then a new world.
-    fn starting_spot(&mut self, search: &Search) -> Spot {
+    fn starting_point(&mut self, search: &Search) -> Waypoint {
         let kept = self.archive.len();
         if kept == 0 || self.rng.u8(..6) == 0 {
             return search.beginning.clone();
@@ -91,71 +89,61 @@ impl Wanderer {
         self.archive[index].0.clone()
     }
 
-    fn keep(&mut self, search: &Search, spot: Spot) {
+    fn keep(&mut self, search: &Search, point: Waypoint) {
         while self.archive_bytes > search.memory.min(256 << 20) {
             self.archive_bytes -= self.archive.swap_remove(self.rng.usize(..self.archive.len())).2;
         }
-        let bytes = spot.play.bytes();
+        let bytes = point.play.bytes();
         self.archive_bytes += bytes;
-        self.archive.push((spot, 0, bytes));
+        self.archive.push((point, 0, bytes));
     }
 
-    fn run(&mut self, search: &Search, mut spot: Spot) {
+    fn run(&mut self, search: &Search, mut point: Waypoint) {
         let longest = (search.survey.statements.len() * 2).max(500) as f64;
         let length = (8.0 * (longest / 8.0).powf(self.rng.f64())) as usize;
         // A choice that is spent at once is never there when its lines' conditions come true.
         let thrift = [0.0, 0.5, 0.9, 0.99][self.rng.usize(..4)];
         let (mut decisions, mut steps_in_talk, mut is_doomed) = (Vec::new(), 0, false);
-        let first_step = spot.steps;
+        let first_step = point.steps;
         let habit = (self.rng.u8(..4) == 0).then(|| self.rng.u64(..));
         for step in (0..length).take_while(|step| step % 4 > 0 || !search.is_over()) {
-            let choice = self.consider_menu(search, &mut spot, &mut decisions, thrift);
+            let choice = self.consider_menu(search, &mut point, &mut decisions, thrift);
             let changes = habit.is_none() && self.rng.u8(..4) == 0;
-            let result = search.rules.step(
-                &mut spot.play,
-                &mut Whim { rng: &mut self.rng, choice, changes, habit },
-                &mut self.log,
-            );
+            let mut decider = RandomDecider { rng: &mut self.rng, choice, changes, habit };
+            let result = search.rules.step(&mut point.play, &mut decider, &mut self.log);
             decisions.extend(&self.log.decisions);
-            spot.steps += 1;
-            steps_in_talk = if spot.play.talk.is_some() { steps_in_talk + 1 } else { 0 };
-            let doomed = self
-                .log
-                .events
-                .iter()
-                .copied()
-                .find(|pos| !is_doomed && search.doomed.contains(pos));
+            point.steps += 1;
+            steps_in_talk = if point.play.talk.is_some() { steps_in_talk + 1 } else { 0 };
+            let mut events = self.log.events.iter().copied();
+            let doomed = events.find(|pos| !is_doomed && search.doomed.contains(pos));
             let is_new = search.board.witness(&self.log)
-                | (self.dry_runs > 2 && self.has_new_value(search, &spot.play));
+                | (self.dry_runs > 2 && self.has_new_value(search, &point.play));
             if is_new || doomed.is_some() || result.is_err() {
-                spot.trail = spot.trail.then(&std::mem::take(&mut decisions));
+                point.trail = point.trail.then(&std::mem::take(&mut decisions));
             }
-            if !self.settle(search, &spot, result, is_new) {
+            if !self.settle(search, &point, result, is_new) {
                 steps_in_talk = 0;
                 break;
             }
             // Only the first is told, and only from a new world: all after it are as doomed.
-            if let Some(pos) = doomed.filter(|_| spot.steps == step + 1) {
-                search.board.find_trap(
-                    search.story.location(pos),
-                    spot.trail.clone(),
-                    End::Event(pos),
-                );
+            if let Some(pos) = doomed.filter(|_| point.steps == step + 1) {
+                let location = search.story.location(pos);
+                search.board.find_trap(location, point.trail.clone(), End::Event(pos));
             }
             is_doomed |= doomed.is_some();
-            if is_doomed && spot.play.talk.is_none() {
+            if is_doomed && point.play.talk.is_none() {
                 search.board.distrust(Proof::Prover);
             }
         }
-        search.board.states.fetch_add((spot.steps - first_step) as u64, Relaxed);
+        search.board.states.fetch_add((point.steps - first_step) as u64, Relaxed);
         if steps_in_talk > SUSPICIOUS_STEPS
             && !search.proves_no_traps()
             && !is_doomed
             && self.rng.u8(..4) == 0
         {
-            spot.trail = spot.trail.then(&decisions);
+            point.trail = point.trail.then(&decisions);
             search.exhaust(Sweep {
-                from: spot,
+                from: point,
                 focus: &search.rules.focus,
                 is_exact: true,
                 openings: &[],
@@ -168,42 +156,39 @@ impl Wanderer {
     fn settle(
         &mut self,
         search: &Search,
-        spot: &Spot,
+        point: &Waypoint,
         result: Result<(), Halt>,
         is_new: bool,
     ) -> bool {
         if is_new {
-            search.board.reach(&self.log, &spot.trail);
+            search.board.reach(&self.log, &point.trail);
         }
-        match result {
-            Ok(()) if is_new => self.keep(search, spot.clone()),
-            Ok(()) => {}
-            Err(Halt::Found(kind, location, message)) => {
-                search.board.find_fault(kind, location, message, spot.trail.clone());
-                return false;
-            }
-            Err(Halt::NothingToTry) => return false,
+        let goes_on = result.is_ok();
+        if let Err(Halt::Found(kind, location, message)) = result {
+            search.board.find_fault(kind, location, message, point.trail.clone());
+        } else if goes_on && is_new {
+            self.keep(search, point.clone());
         }
-        true
+        goes_on
     }
 
     /// Tries on a copy each choice that has open lines under it, then returns one to take.
     fn consider_menu(
         &mut self,
         search: &Search,
-        spot: &mut Spot,
+        point: &mut Waypoint,
         decisions: &mut Vec<u32>,
         thrift: f64,
     ) -> Option<usize> {
-        let Event::Menu(menu) = spot.play.talk.as_ref()?.waiting()? else { return None };
+        let Event::Menu(menu) = point.play.talk.as_ref()?.waiting()? else { return None };
         let has_open_lines = |choice: At| {
-            let Some(first) = search.rules.goal_of(choice) else { return false };
-            (1..(choice.node.end.saturating_sub(choice.pos.node)).min(NODES_LOOKED_AT))
+            let Some(first) = search.rules.goals.of_written(choice) else { return false };
+            (1..=choice.written_inside().min(NODES_LOOKED_AT))
                 .any(|node| search.board.is_open(first + node))
         };
         let mut best = (f64::MIN, None);
         for (index, choice) in menu.choices().filter(|choice| choice.enabled()).enumerate() {
-            let is_spared = once_of(choice.statement()).is_some() && self.rng.f64() < thrift;
+            let is_spared = choice.statement().once().is_some() && self.rng.f64() < thrift;
             let score = self.rng.f64() - f64::from(is_spared);
             if score > best.0 {
                 best = (score, Some(index));
@@ -211,19 +196,14 @@ impl Wanderer {
             if !has_open_lines(choice.statement()) || search.is_over() {
                 continue;
             }
-            let (mut play, mut whim) = (
-                spot.play.clone(),
-                Whim { rng: &mut self.rng, choice: Some(index), changes: false, habit: None },
-            );
-            let result = search.rules.step(&mut play, &mut whim, &mut self.log);
+            let (mut play, choice) = (point.play.clone(), Some(index));
+            let mut decider =
+                RandomDecider { rng: &mut self.rng, choice, changes: false, habit: None };
+            let result = search.rules.step(&mut play, &mut decider, &mut self.log);
             if search.board.witness(&self.log) {
-                spot.trail = spot.trail.then(&std::mem::take(decisions));
-                let aside = Spot {
-                    play,
-                    trail: spot.trail.then(&self.log.decisions),
-                    steps: spot.steps + 1,
-                };
-                self.settle(search, &aside, result, true);
+                point.trail = point.trail.then(&std::mem::take(decisions));
+                let (trail, steps) = (point.trail.then(&self.log.decisions), point.steps + 1);
+                self.settle(search, &Waypoint { play, trail, steps }, result, true);
             }
         }
         best.1
@@ -232,33 +212,21 @@ impl Wanderer {
     /// Whether an assignment of this step gave a value that it never has, near those that count.
     fn has_new_value(&mut self, search: &Search, play: &Play) -> bool {
         let known = self.features.len();
-        for statement in self
-            .log
-            .assignments
-            .iter()
-            .map(|&pos| search.story.at(pos))
-            .filter(|_| known < MAX_FEATURES)
-        {
-            let variable =
-                assignment(statement).and_then(|(place, _)| variable_of(statement, place));
-            let Some(variable) =
-                variable.filter(|&variable| search.survey.is_relevant(Cell::Variable(variable)))
-            else {
+        for &(pos, variable) in &self.log.assignments {
+            if known >= MAX_FEATURES || !search.survey.is_relevant(Cell::Variable(variable)) {
                 continue;
-            };
-            let feature = match play
-                .world
-                .peek_binding(search.story.variable_binding(variable), play.talk.as_ref())
-            {
+            }
+            let source = Source::Variable(search.story.variable(variable));
+            let feature = match play.world.peek(source, play.talk.as_ref()) {
                 Some(Value::Int(value)) => {
                     let (low, high) = search.spans[variable as usize];
                     value.clamp(low.saturating_sub(16), high.saturating_add(16))
                 }
                 Some(Value::Bool(value)) => value.into(),
-                Some(other) => i64::from(chinwag::format::fingerprint(&other.to_string()) % 256),
+                Some(other) => i64::from(fingerprint(&other.to_string()) % 256),
                 None => continue,
             };
-            self.features.insert((statement.pos, feature));
+            self.features.insert((pos, feature));
         }
         self.features.len() > known
     }

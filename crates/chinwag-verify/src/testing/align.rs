@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::collections::VecDeque;
 
-use chinwag::format::forms;
+use chinwag::view::forms;
 use chinwag::{Call, Error, Value};
 use rustc_hash::FxHashMap;
 
-use super::stage::{Played, Stage};
+use super::playthrough::{Played, Playthrough};
 
 /// How far past its expected end a stretch is searched for its last row.
 const LOOKAHEAD: usize = 100;
@@ -39,9 +39,9 @@ impl<'t> Answers<'t> {
     }
 
     /// Plays until there are this many rows, or play halts.
-    fn play(&mut self, stage: &mut Stage, rows: usize, out: &mut Played) -> Result<(), Error> {
-        while out.rows.len() < rows && !stage.is_halted() {
-            stage.step(&mut |spelled, call| self.take(spelled, call), out)?;
+    fn play(&mut self, game: &mut Playthrough, rows: usize, out: &mut Played) -> Result<(), Error> {
+        while out.rows.len() < rows && !game.is_halted() {
+            game.step(&mut |spelled, call| self.take(spelled, call), out)?;
         }
         Ok(())
     }
@@ -49,12 +49,12 @@ impl<'t> Answers<'t> {
     /// Plays to the next menu or the end.
     pub fn play_to_halt(
         &mut self,
-        stage: &mut Stage,
+        game: &mut Playthrough,
         expected: usize,
         out: &mut Played,
     ) -> Result<(), Error> {
-        self.play(stage, expected + MOST_NEW_ROWS, out)?;
-        if stage.is_halted() {
+        self.play(game, expected + MOST_NEW_ROWS, out)?;
+        if game.is_halted() {
             return Ok(());
         }
         out.rows.truncate(expected + LOOKAHEAD);
@@ -64,12 +64,12 @@ impl<'t> Answers<'t> {
     /// Plays as far as the last expected row, or else as many rows as were expected.
     pub fn play_through(
         &mut self,
-        stage: &mut Stage,
+        game: &mut Playthrough,
         expected: &[String],
         out: &mut Played,
     ) -> Result<(), Error> {
         let Some(last) = expected.last() else { return Ok(()) };
-        let (mut answers, mut ahead, mut tried) = (self.clone(), stage.clone(), Played::default());
+        let (mut answers, mut ahead, mut tried) = (self.clone(), game.clone(), Played::default());
         // A refusal is met again below, if it lies within the stretch.
         let fits = answers.play(&mut ahead, expected.len(), &mut tried);
         if fits.is_ok() && tried.rows != expected {
@@ -77,6 +77,6 @@ impl<'t> Answers<'t> {
         }
         let ends = (1..).zip(&tried.rows).filter(|(_, row)| *row == last).map(|(end, _)| end);
         let end = ends.min_by_key(|end: &usize| end.abs_diff(expected.len()));
-        self.play(stage, end.unwrap_or(expected.len()), out)
+        self.play(game, end.unwrap_or(expected.len()), out)
     }
 }

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use chinwag::format::{Pos, Role};
-use chinwag::view::At;
+use chinwag::view::{At, Instance, Pos, Role};
 use chinwag::{Location, Story};
 use rustc_hash::FxHashSet;
 
@@ -14,7 +13,7 @@ pub struct Coverage(FxHashSet<(u32, u32)>);
 /// The module and node at which a statement's text is written.
 fn written_at(statement: At) -> (u32, u32) {
     let wording = statement.wording();
-    (wording.instance.module, wording.pos.node)
+    (wording.instance().module(), wording.pos.node)
 }
 
 impl Coverage {
@@ -25,15 +24,9 @@ impl Coverage {
     /// Every text that the story plays, by module and line, and whether it was shown.
     pub fn lines(&self, story: &Story) -> Vec<(Location, bool)> {
         let linked = story.linked();
-        let mut texts = BTreeSet::new();
-        let instances = (0..).zip(linked.links.instances.iter());
-        for (instance, record) in instances.filter(|(_, record)| record.role() != Role::Dormant) {
-            let nodes = 0..linked.code(record.module).nodes.len() as u32;
-            let statements = nodes.map(|node| linked.at(Pos { instance, node }));
-            texts.extend(
-                statements.filter(|it| it.kind().has_text() && it.is_live()).map(written_at),
-            );
-        }
+        let awake = linked.instances().filter(|it| it.role() != Role::Dormant);
+        let live = awake.flat_map(Instance::written).filter(|it| it.has_text() && it.is_live());
+        let texts = BTreeSet::from_iter(live.map(written_at));
         // A module's shared instance has the module's own number.
         let line = |(instance, node)| {
             (linked.location(Pos { instance, node }), self.0.contains(&(instance, node)))

@@ -4,10 +4,10 @@ mod align;
 mod coverage;
 mod file;
 mod path;
+mod playthrough;
 mod record;
 mod run;
 mod spelling;
-mod stage;
 
 pub use coverage::Coverage;
 pub use file::Test;

@@ -2,9 +2,9 @@
 
 use chinwag::{Cast, Error, Story, Talk, Value, World};
 
+use super::playthrough::{Played, Playthrough};
 use super::run::assignment;
 use super::spelling::spell_name;
-use super::stage::{Played, Stage};
 
 /// One thing that the host did.
 #[derive(Clone, Debug)]
@@ -42,8 +42,8 @@ impl Act {
 /// Plays the acts in a new world, and returns the test of that. It ends by expecting each variable
 /// that has changed. With no seed, all rolls must be forced.
 pub fn transcribe(story: &Story, seed: Option<u64>, mut acts: &[Act]) -> Result<String, Error> {
-    let mut stage = Stage::new(story, seed.unwrap_or_default());
-    let first_values: rustc_hash::FxHashMap<_, _> = stage.variables().into_iter().collect();
+    let mut game = Playthrough::new(story, seed.unwrap_or_default());
+    let first_values: rustc_hash::FxHashMap<_, _> = game.variables().into_iter().collect();
     let mut out = Played::default();
     out.rows.extend(seed.map(|seed| format!("seed {seed}")));
     // A test plays on after these, which the host did not.
@@ -57,47 +57,47 @@ pub fn transcribe(story: &Story, seed: Option<u64>, mut acts: &[Act]) -> Result<
             rows.push(String::new());
         }
         match act {
-            Act::Cast { .. } if stage.is_open() => {}
+            Act::Cast { .. } if game.is_open() => {}
             Act::Cast { npc, player } => {
-                let roles = [("npc", &mut stage.npc, npc), ("player", &mut stage.player, player)];
+                let roles = [("npc", &mut game.npc, npc), ("player", &mut game.player, player)];
                 for (role, old, new) in roles.into_iter().filter(|(_, old, new)| old != new) {
                     old.clone_from(new);
                     rows.push(format!("{role} {}", spell_name(new)));
                 }
             }
             Act::Start(at) => {
-                stage.start(at)?;
+                game.start(at)?;
                 rows.push(format!("talk {}", spell_name(at)));
             }
             Act::Roll(rolls) => {
                 let spelled: Vec<_> = rolls.iter().map(u64::to_string).collect();
                 rows.push(format!("roll {}", spelled.join(", ")).trim_end().into());
-                stage.rolls = Some(rolls.clone());
+                game.rolls = Some(rolls.clone());
             }
             Act::Choose(choice) => {
-                rows.extend(stage.menu().get(*choice).map(|choice| choice.pick_row()));
-                stage.choose(*choice)?;
+                rows.extend(game.menu().get(*choice).map(|choice| choice.pick_row()));
+                game.choose(*choice)?;
             }
             Act::Set(name, value) => {
-                stage.set(name, value.clone())?;
+                game.set(name, value.clone())?;
                 rows.push(assignment("set", name, value));
             }
             Act::Stop => {
-                stage.stop();
+                game.stop();
                 rows.push("stop".into());
             }
             Act::Load(save) => {
-                stage.load(save)?;
+                game.load(save)?;
                 rows.push(format!("load {save}"));
             }
             Act::Next | Act::Answer(_) => {}
         }
-        if matches!(act, Act::Next) || stage.repeats() {
+        if matches!(act, Act::Next) || game.repeats() {
             let mut answers = answers_at_start(&acts[index + 1..]);
-            stage.step(&mut |_, _| answers.next(), &mut out)?;
+            game.step(&mut |_, _| answers.next(), &mut out)?;
         }
     }
-    let variables = stage.variables().into_iter();
+    let variables = game.variables().into_iter();
     let changed = variables.filter(|(name, value)| first_values.get(name) != Some(value));
     out.rows.extend(changed.map(|(name, value)| assignment("expect", &name, &value)));
     out.rows.pop_if(|row| row.is_empty());
@@ -106,8 +106,6 @@ pub fn transcribe(story: &Story, seed: Option<u64>, mut acts: &[Act]) -> Result<
 
 /// It makes no difference whether a variable is set just before an answer or just after.
 fn answers_at_start(acts: &[Act]) -> impl Iterator<Item = Value<'static>> {
-    acts.iter().filter(|act| !matches!(act, Act::Set(..))).map_while(|act| match act {
-        Act::Answer(answer) => Some(answer.clone()),
-        _ => None,
-    })
+    let acts = acts.iter().filter(|act| !matches!(act, Act::Set(..)));
+    acts.map_while(|act| if let Act::Answer(answer) = act { Some(answer.clone()) } else { None })
 }

@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use chinwag::format::{Pos, forms};
+use chinwag::view::{Pos, forms};
 use chinwag::{Error, Location, Story, Value};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::align::Answers;
 use super::coverage::Coverage;
 use super::file::{Input, Output, Row, Test};
+use super::playthrough::{MenuChoice, Played, Playthrough, answered};
 use super::spelling::{spell_name, spell_value};
-use super::stage::{Offered, Played, Stage, answered};
 
 /// How many choices a message lists.
 const MOST_LISTED: usize = 10;
@@ -49,8 +49,8 @@ impl Test {
     /// Plays it in a new world, and notes the lines that it reaches. With `completes`, a pick that
     /// lacks its text or its id counts as a change.
     pub fn run(&self, story: &Story, coverage: &mut Coverage, completes: bool) -> Outcome {
-        let stage = Stage::new(story, self.seed);
-        let mut run = Run { test: self, story, stage, edits: Vec::new(), coverage, completes };
+        let game = Playthrough::new(story, self.seed);
+        let mut run = Run { test: self, story, game, edits: Vec::new(), coverage, completes };
         let misfit = run.all().err();
         Outcome { edits: run.edits, misfit }
     }
@@ -86,7 +86,7 @@ impl Test {
 struct Run<'t> {
     test: &'t Test,
     story: &'t Story,
-    stage: Stage,
+    game: Playthrough,
     edits: Vec<Edit>,
     coverage: &'t mut Coverage,
     completes: bool,
@@ -101,9 +101,8 @@ const MEND: &str = "mend the test from this row on, or record it again";
 impl Run<'_> {
     fn all(&mut self) -> Result<(), Misfit> {
         let (rows, mut start, mut previous) = (&self.test.rows, 0, None);
-        let inputs = rows.iter().enumerate().filter_map(|(index, row)| match row {
-            Row::Input(input) => Some((index, Some(input))),
-            _ => None,
+        let inputs = rows.iter().enumerate().filter_map(|(index, row)| {
+            if let Row::Input(input) = row { Some((index, Some(input))) } else { None }
         });
         for (index, input) in inputs.chain([(rows.len(), None)]) {
             self.stretch(start..index, previous, input)?;
@@ -133,12 +132,11 @@ impl Run<'_> {
         let (mut last, mut expects_fault) = (None, false);
         for index in rows.clone() {
             let Row::Output(output) = &self.test.rows[index] else { continue };
-            expected.push(match output {
-                Output::Call(call, answer) => {
-                    answers.add(call, index, answer.as_ref());
-                    answered(call.clone(), answer.as_ref())
-                }
-                _ => self.test.text(index).to_owned(),
+            expected.push(if let Output::Call(call, answer) = output {
+                answers.add(call, index, answer.as_ref());
+                answered(call.clone(), answer.as_ref())
+            } else {
+                self.test.text(index).to_owned()
             });
             indices.push(index);
             expects_fault |= matches!(output, Output::Fault);
@@ -157,9 +155,9 @@ impl Run<'_> {
         };
         let mut played = Played::default();
         let result = if goes_to_halt {
-            answers.play_to_halt(&mut self.stage, expected.len(), &mut played)
+            answers.play_to_halt(&mut self.game, expected.len(), &mut played)
         } else {
-            answers.play_through(&mut self.stage, &expected, &mut played)
+            answers.play_through(&mut self.game, &expected, &mut played)
         };
         self.coverage.add(self.story, &played.shown);
         let parting = self.compare(rows.clone(), &indices, &expected, &played.rows);
@@ -217,24 +215,24 @@ impl Run<'_> {
     /// Returns the row as it would now be written, if that differs.
     fn act(&mut self, row: usize, input: &Input) -> Result<Option<String>, Misfit> {
         let refused = |refusal: Error| misfit(row, refusal, MEND);
-        let stage = &mut self.stage;
+        let game = &mut self.game;
         match input {
-            Input::Npc(_) | Input::Player(_) | Input::Talk(_) if stage.is_open() => {
+            Input::Npc(_) | Input::Player(_) | Input::Talk(_) if game.is_open() => {
                 let help = "pick from its menu, or leave it with a `stop` row";
                 return Err(misfit(row, "the talk before this row has not ended", help));
             }
-            Input::Pick(..) | Input::Stop | Input::Roll(_) if !stage.is_open() => {
+            Input::Pick(..) | Input::Stop | Input::Roll(_) if !game.is_open() => {
                 return Err(misfit(row, "no talk is open at this row", MEND));
             }
-            Input::Npc(name) => stage.npc.clone_from(name),
-            Input::Player(name) => stage.player.clone_from(name),
-            Input::Talk(at) => stage.start(at).map_err(refused)?,
-            Input::Stop => stage.stop(),
-            Input::Roll(rolls) => stage.rolls = Some(rolls.clone()),
-            Input::Load(save) => stage.load(save).map_err(refused)?,
-            Input::Set(name, value) => stage.set(name, value.clone()).map_err(refused)?,
+            Input::Npc(name) => game.npc.clone_from(name),
+            Input::Player(name) => game.player.clone_from(name),
+            Input::Talk(at) => game.start(at).map_err(refused)?,
+            Input::Stop => game.stop(),
+            Input::Roll(rolls) => game.rolls = Some(rolls.clone()),
+            Input::Load(save) => game.load(save).map_err(refused)?,
+            Input::Set(name, value) => game.set(name, value.clone()).map_err(refused)?,
             Input::Expect(name, wanted) => {
-                let value = stage.get(name).map_err(refused)?;
+                let value = game.get(name).map_err(refused)?;
                 let is_float = [&value, wanted].iter().any(|it| matches!(it, Value::Float(_)));
                 let texts = value.as_text().zip(wanted.as_text());
                 let is_same = value == *wanted
@@ -243,10 +241,10 @@ impl Run<'_> {
                 return Ok((!is_same).then(|| assignment("expect", name, &value)));
             }
             Input::Pick(text, name) => {
-                let menu = stage.menu();
+                let menu = game.menu();
                 let index = find_choice(self.story, &menu, text, name.as_deref())
                     .map_err(|cause| misfit(row, cause, pickable(&menu)))?;
-                stage.choose(index).map_err(refused)?;
+                game.choose(index).map_err(refused)?;
                 let choice = &menu[index];
                 let is_same = (forms::same(text, &choice.text)
                     || text.is_empty() && !self.completes)
@@ -267,7 +265,7 @@ pub(super) fn assignment(verb: &str, name: &str, value: &Value) -> String {
 /// By its id. Only if the story has no such id does its text decide.
 fn find_choice(
     story: &Story,
-    menu: &[Offered],
+    menu: &[MenuChoice],
     text: &str,
     name: Option<&str>,
 ) -> Result<usize, &'static str> {
@@ -288,7 +286,7 @@ fn find_choice(
     }
 }
 
-fn pickable(menu: &[Offered]) -> String {
+fn pickable(menu: &[MenuChoice]) -> String {
     let enabled = menu.iter().filter(|choice| choice.enabled).take(MOST_LISTED);
     let rows: Vec<_> = enabled.map(|choice| format!("`{}`", choice.pick_row())).collect();
     format!("what can be picked here: {}", rows.join(", "))

@@ -102,7 +102,7 @@ pub(super) fn spell_value(value: &Value) -> String {
     match value {
         Value::Text(text) => quoted(text),
         Value::Float(float) => format!("{float:?}"),
-        _ => value.to_string(),
+        Value::Bool(_) | Value::Int(_) => value.to_string(),
     }
 }
 
@@ -143,7 +143,9 @@ pub(super) fn spell_text(passage: &Passage) -> String {
 pub(super) fn spell_data(data: Data) -> String {
     let spell = |(key, value)| match value {
         Value::Bool(true) => format!(" [#{key}]"),
-        _ => format!(" [#{key}: {}]", spell_value(&value)),
+        Value::Bool(_) | Value::Int(_) | Value::Float(_) | Value::Text(_) => {
+            format!(" [#{key}: {}]", spell_value(&value))
+        }
     };
     data.iter().map(spell).collect()
 }

@@ -3,7 +3,7 @@
 use super::eval::{Flow, fault, out_of_fuel};
 use super::{Runner, Step};
 use crate::state::{Frame, Phase};
-use crate::view::{At, Destination, Expr, Pos, Way};
+use crate::view::{Arrival, At, Destination, Expr, Leap, Pos, Way};
 
 pub(crate) const MAX_CALL_DEPTH: usize = 1000;
 
@@ -54,49 +54,37 @@ impl<'r> Runner<'r, '_> {
 
     #[inline]
     pub(super) fn jump(&mut self, from: Pos, target: At<'r>) -> Step {
-        let is_section = target.is_section();
-        let landing = if is_section { target } else { target.landing() };
-        let section = if is_section { target } else { landing.root() };
-        if !self.talk.frames.is_empty() && self.unwind_to(section, is_section) {
+        let arrival = target.arrival();
+        if !self.talk.frames.is_empty() && self.unwind(arrival) == Some(Leap::Returns) {
             return Step::Go(from, Phase::Return);
         }
-        self.arrive(section, landing)
+        self.arrive(arrival)
     }
 
-    /// Drops the calls above a section that is waiting for one. Returns true if the section was
-    /// offered, so that the jump is that offer's return.
-    fn unwind_to(&mut self, section: At<'r>, is_entry: bool) -> bool {
+    /// Drops the calls above the one in which a jump goes on.
+    fn unwind(&mut self, arrival: Arrival<'r>) -> Option<Leap> {
         let talk = &mut *self.talk;
         self.allowance.fuel -= talk.frames.len() as i64 / 4;
-        let is_in_section =
-            |menu| section.go(menu).parent().is_some_and(|it| it.pos == section.pos);
-        for depth in (0..talk.frames.len()).rev() {
-            let frame = talk.frames[depth];
-            if is_entry && frame.offered.is_some() && is_in_section(frame.offered) {
-                talk.frames.truncate(depth + 1);
-                return true;
-            }
-            if talk.section == section.pos {
-                break;
-            }
-            if frame.section == section.pos {
-                let callee_base =
-                    talk.frames.get(depth + 1).map_or(talk.context.base, |callee| callee.base);
-                talk.context.locals.truncate(callee_base);
-                (talk.section, talk.context.base) = (frame.section, frame.base);
-                // The waiting section may itself have been offered, by the next frame down.
-                talk.frames.truncate(depth);
-            }
+        let (depth, leap) = (0..=talk.frames.len()).rev().find_map(|depth| {
+            let running = talk.frames.get(depth).map_or(talk.section, |frame| frame.section);
+            let offered = talk.frames[..depth].last().map_or(Pos::NONE, |caller| caller.offered);
+            Some((depth, arrival.leap_in(running, offered)?))
+        })?;
+        if let Some(&Frame { section, base, .. }) = talk.frames.get(depth) {
+            let callee = talk.frames.get(depth + 1);
+            talk.context.locals.truncate(callee.map_or(talk.context.base, |callee| callee.base));
+            (talk.section, talk.context.base) = (section, base);
+            talk.frames.truncate(depth);
         }
-        false
+        Some(leap)
     }
 
     #[inline(never)]
     pub(super) fn call(&mut self, site: At<'r>, way: Way<'r>) -> Flow<Step> {
-        let landing = self.work_out(way)?.landing();
+        let arrival = self.work_out(way)?.arrival();
         self.check_depth(site)?;
         self.push_frame(site.pos, Pos::NONE);
-        Ok(self.arrive(landing.root(), landing))
+        Ok(self.arrive(arrival))
     }
 
     #[inline]
@@ -114,15 +102,10 @@ impl<'r> Runner<'r, '_> {
     /// ever, so an offer that comes round again with nothing left to do takes its old place.
     pub(super) fn push_offer(&mut self, offer: At, menu: Pos) {
         let talk = &mut *self.talk;
-        let is_last_deed = |depth: usize, site: At| {
-            site.following(
-                depth.checked_sub(1).map_or(Pos::NONE, |caller| talk.frames[caller].offered),
-            )
-            .is_none()
-        };
         let idle = (0..talk.frames.len()).rev().take_while(|&depth| {
             let site = talk.frames.get(depth + 1).map_or(offer, |callee| offer.go(callee.at));
-            talk.frames[depth].offered.is_some() && is_last_deed(depth + 1, site)
+            talk.frames[depth].offered.is_some()
+                && site.following(talk.frames[depth].offered).is_none()
         });
         match idle.into_iter().find(|&depth| talk.frames[depth].at == offer.pos) {
             Some(depth) => {
@@ -143,8 +126,8 @@ impl<'r> Runner<'r, '_> {
 
     /// Goes to a section, or to a statement in it.
     #[inline]
-    fn arrive(&mut self, section: At<'r>, landing: At<'r>) -> Step {
-        let is_entry = landing.pos == section.pos;
+    fn arrive(&mut self, arrival: Arrival<'r>) -> Step {
+        let (Arrival { section, landing }, is_entry) = (arrival, arrival.is_entry());
         if is_entry || self.talk.section != section.pos {
             let talk = &mut *self.talk;
             talk.context.locals.truncate(talk.context.base);

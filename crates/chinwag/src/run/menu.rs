@@ -3,7 +3,7 @@
 use super::eval::{Eval, Flow, STATEMENT_FUEL};
 use crate::format::{NONE, Run};
 use crate::state::{Entry, Shown};
-use crate::view::{At, ChoiceRules, Offered, Pos};
+use crate::view::{At, ChoiceRules, Pos, Showing};
 
 impl<'r> Eval<'r, '_> {
     /// Fills `shown` with a menu's choices. It is left empty if none is enabled.
@@ -109,8 +109,13 @@ impl<'r> Eval<'r, '_> {
 
     /// The menu that an offer adds, if its conditions and those of its section pass.
     pub fn offered_menu(&mut self, offer: At<'r>) -> Flow<Option<At<'r>>> {
-        let Some(Offered { section, menu }) = offer.offered() else { return Ok(None) };
-        Ok((self.passes(section, None)? && self.passes(menu, None)?).then_some(menu))
+        let Some(offered) = offer.offered() else { return Ok(None) };
+        for gate in offered.gates() {
+            if !self.passes(gate, None)? {
+                return Ok(None);
+            }
+        }
+        Ok(Some(offered.menu))
     }
 }
 
@@ -118,14 +123,16 @@ impl Shown {
     /// Hides the fallbacks if an ordinary choice is enabled, and all if none is enabled.
     pub fn settle(&mut self) {
         let Self { entries, taken, .. } = self;
-        if entries.iter().any(|entry| entry.enabled && !entry.fallback) {
-            // A `pick` whose choice is hidden has not taken it.
-            for hidden in entries.iter().filter(|entry| entry.fallback) {
-                taken.retain(|&pos| pos != hidden.pos);
+        match Showing::of(entries.iter().filter(|it| it.enabled).map(|it| it.fallback)) {
+            Showing::Nothing => entries.clear(),
+            Showing::All => {}
+            Showing::Ordinary => {
+                // A `pick` whose choice is hidden has not taken it.
+                for hidden in entries.iter().filter(|entry| entry.fallback) {
+                    taken.retain(|&pos| pos != hidden.pos);
+                }
+                entries.retain(|entry| !entry.fallback);
             }
-            entries.retain(|entry| !entry.fallback);
-        } else if !entries.iter().any(|entry| entry.enabled) {
-            entries.clear();
         }
     }
 

@@ -84,10 +84,7 @@ impl<'r> Eval<'r, '_> {
     }
 
     fn target_of(&mut self, leap: At<'r>) -> Flow<Option<At<'r>>> {
-        let (Statement::Jump(way) | Statement::Call(way)) = leap.statement() else {
-            return Ok(None);
-        };
-        self.target(way.destination()).map(Some)
+        leap.pick_target().map(|target| self.target(target)).transpose()
     }
 
     /// A child's own priority, or else that of the section that it leads to.

@@ -5,7 +5,7 @@
 
 use std::iter::successors;
 
-use super::{At, Expr, Statement};
+use super::{At, Destination, Expr, Statement};
 use crate::format::{Node, Once, Pos};
 
 /// How a choice is shown, from its own attributes and those of its `menu` row.
@@ -28,7 +28,90 @@ pub struct Offered<'s> {
     pub menu: At<'s>,
 }
 
+impl<'s> Offered<'s> {
+    /// What must pass, in the order in which play tests it.
+    #[inline]
+    pub fn gates(self) -> [At<'s>; 2] {
+        [self.section, self.menu]
+    }
+}
+
+/// Which of its gathered choices a menu shows.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Showing {
+    /// None is enabled, so play goes on below the menu.
+    Nothing,
+    /// Only fallbacks are enabled.
+    All,
+    /// An ordinary choice is enabled, which hides the fallbacks.
+    Ordinary,
+}
+
+impl Showing {
+    /// Given, for each enabled choice, whether it is a fallback.
+    #[inline]
+    pub fn of(enabled: impl Iterator<Item = bool>) -> Self {
+        let each = enabled.map(|is_fallback| if is_fallback { Self::All } else { Self::Ordinary });
+        each.max().unwrap_or(Self::Nothing)
+    }
+}
+
+/// Where a jump or call gets to.
+#[derive(Clone, Copy)]
+pub struct Arrival<'s> {
+    /// The section that then runs.
+    pub section: At<'s>,
+    /// That section itself, or a statement in it.
+    pub landing: At<'s>,
+}
+
+/// What a jump comes to in one of the calls that are under way. Those above that one are dropped.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Leap {
+    /// It goes on at its landing.
+    Arrives,
+    /// It is the return of the offer that began this call.
+    Returns,
+}
+
+impl Arrival<'_> {
+    /// Whether the section is entered at its top, which is a visit.
+    #[inline]
+    pub fn is_entry(self) -> bool {
+        self.landing.pos == self.section.pos
+    }
+
+    /// What a jump comes to in a call whose section is `running`, and whose menu is `offered` if an
+    /// offer began it. Ask each call from the innermost outwards; the first answer stands. With no
+    /// answer, the jump arrives in the innermost.
+    #[inline]
+    pub fn leap_in(self, running: Pos, offered: Pos) -> Option<Leap> {
+        let section = self.section;
+        let is_offered = || section.go(offered).parent().is_some_and(|it| it.pos == section.pos);
+        if offered.is_some() && self.is_entry() && is_offered() {
+            return Some(Leap::Returns);
+        }
+        (running == section.pos).then_some(Leap::Arrives)
+    }
+}
+
 impl<'s> At<'s> {
+    /// Where a jump or call that names it gets to.
+    #[inline]
+    pub fn arrival(self) -> Arrival<'s> {
+        if self.is_section() {
+            return Arrival { section: self, landing: self };
+        }
+        let landing = self.landing();
+        Arrival { section: landing.root(), landing }
+    }
+
+    /// What must be available for a `pick` to take it: where it leads, if it is a jump or call.
+    #[inline]
+    pub fn pick_target(self) -> Option<Destination<'s>> {
+        self.statement().exit().filter(|_| !self.is_offer())
+    }
+
     /// The statement to which play passes when this one is done, or `None` at the end of a
     /// section or of a choice from the `offered` menu.
     #[inline]
@@ -118,8 +201,14 @@ impl<'s> At<'s> {
         ChoiceRules {
             needs: [menu.needs(), self.needs()],
             say: self.say().or(menu.say()),
-            is_fallback: self.node.has(Node::FALLBACK) || menu.node.has(Node::FALLBACK),
+            is_fallback: self.is_fallback() || menu.is_fallback(),
         }
+    }
+
+    /// Whether `[fallback]` is written on it.
+    #[inline]
+    pub fn is_fallback(self) -> bool {
+        self.node.has(Node::FALLBACK)
     }
 
     #[inline]

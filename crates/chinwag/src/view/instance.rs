@@ -143,6 +143,12 @@ impl<'s> Instance<'s> {
         (0..self.code().nodes.len() as u32).map(move |node| first.go(Pos { node, ..first.pos }))
     }
 
+    /// Every expression that is written in its module, and every part of each, in no useful order.
+    pub fn all_expressions(self) -> impl Iterator<Item = super::Expr<'s>> {
+        let first = self.at(0);
+        (0..self.code().ops.len() as u32).map(move |op| first.expr(op))
+    }
+
     /// Its sections and `on end`s, in source order.
     pub fn roots(self) -> Vec<At<'s>> {
         let sections = self.declarations(SymbolKind::Section).map(Declared::statement);

@@ -126,6 +126,11 @@ impl<'s> At<'s> {
         }
     }
 
+    /// How many statements are written inside it. They follow it in [`Instance::written`].
+    pub fn written_inside(self) -> u32 {
+        self.node.end.saturating_sub(self.pos.node).saturating_sub(1)
+    }
+
     /// This node, its parent, and so on up to a root.
     #[inline]
     pub fn lineage(self) -> impl Iterator<Item = Self> {

@@ -20,7 +20,7 @@ pub fn run(story: &Story, seconds: f64) -> Result {
 
 /// How many lines and choices are shown in so much CPU time. The story is one module.
 fn reach(story: &Story, life: u64, seconds: f64) -> Result<usize> {
-    let mut shown = vec![false; story.linked().code(0).nodes.len()];
+    let mut shown = vec![false; story.linked().instance(0).written().len()];
     let mut show = |passage: &Passage| shown[passage.statement().pos.node as usize] = true;
     let (mut rng, mut world) = (fastrand::Rng::with_seed(1), World::new(story, 0));
     let opening = Talk::start(&world, "", Cast::default())?;

@@ -1,13 +1,13 @@
 //! Works out what an expression or condition may come to.
 
 use chinwag::Value;
-use chinwag::format::*;
-use chinwag::view::At;
+use chinwag::view::{
+    At, BaseType, Binary, Expr, Function, HostCall, Once, Scope, Source, Term, Text, Type,
+};
 
-use super::Prover;
 use super::values::{Known, Possible, Truth};
-use crate::search::reads::{Cell, MAX_DEPTH, values_in, within};
-use crate::search::survey::once_of;
+use super::{Prover, is_marked_plainly};
+use crate::search::reads::{Cell, MAX_DEPTH, counted_in};
 
 /// How many steps one statement's expressions may take before they are given up on.
 pub(super) const EXPRESSION_STEPS: u32 = 20_000;
@@ -15,82 +15,70 @@ pub(super) const EXPRESSION_STEPS: u32 = 20_000;
 const SAFE_DEPTH: u32 = 64;
 
 impl<'s> Prover<'s> {
-    pub(super) fn holds(&mut self, scope: At<'s>, op: u32) -> Truth {
-        if op == NONE { Truth::of(true) } else { self.value(scope, op).truth() }
+    /// Whether all of some conditions hold, tested in order.
+    pub(super) fn holds(&mut self, conditions: impl IntoIterator<Item = Expr<'s>>) -> Truth {
+        let all = conditions.into_iter();
+        all.fold(Truth::of(true), |so_far, next| so_far.and(|| self.value(next).truth()))
     }
 
     /// As the runtime tests a statement: unspent, and allowed by its condition and guards.
-    pub(super) fn passes(&mut self, statement: At<'s>) -> Truth {
-        self.passes_with(statement, once_of(statement))
-    }
-
-    /// As a `pick` tests a jump's target, which leaves out the `once` of a choice's menu.
-    pub(super) fn is_open(&mut self, target: At<'s>) -> Truth {
-        let landing = target.landing();
-        self.passes_with(landing, once_of(landing).and(landing.own_once()))
-    }
-
-    fn passes_with(&mut self, statement: At<'s>, once: Option<Once>) -> Truth {
+    pub(super) fn passes(&mut self, statement: At<'s>, once: Option<Once>) -> Truth {
         let unspent = once.map_or(Truth::of(true), |once| self.is_spent(statement, once).not());
-        let holders = [statement].into_iter().chain(statement.guards());
-        let there = Truth::of(!statement.is_removed()).and(|| unspent);
-        holders.fold(there, |so_far, holder| {
-            so_far.and(|| self.holds(holder, holder.detail().condition))
-        })
+        Truth::of(!statement.is_removed())
+            .and(|| unspent)
+            .and(|| self.holds(statement.conditions()))
+    }
+
+    /// As `available` tests a target, which leaves out the `once` of a choice's menu.
+    pub(super) fn is_available(&mut self, target: At<'s>) -> Truth {
+        let landing = target.landing();
+        self.passes(landing, landing.once_under(None))
     }
 
     fn is_spent(&mut self, statement: At<'s>, once: Once) -> Truth {
         match once.scope {
-            _ if once.when_shown => Truth::EITHER,
-            Scope::Playthrough => self.is_seen(statement),
-            Scope::Talk if super::is_marked_plainly(statement) => {
+            Scope::Playthrough if !once.when_shown => self.is_seen(statement),
+            Scope::Talk if !once.when_shown && is_marked_plainly(statement) => {
                 self.read(Cell::Spent(statement.identity().pos), None).truth()
             }
-            _ => Truth::EITHER,
+            Scope::Playthrough | Scope::Talk | Scope::Npc | Scope::Player | Scope::Game => {
+                Truth::EITHER
+            }
         }
     }
 
     fn is_seen(&mut self, statement: At<'s>) -> Truth {
-        match statement.kind() {
-            NodeKind::Section => {
-                let visits = self.read(Cell::Visits(statement.pos), None);
-                Possible::binary(Binary::Greater, visits, Possible::just(Known::Int(0)), &mut false)
-                    .truth()
-            }
-            _ if super::is_marked_plainly(statement.successor()) => {
-                self.read(Cell::Seen(statement.identity().pos), None).truth()
-            }
-            _ => Truth::EITHER,
+        if statement.is_section() {
+            let visits = self.read(Cell::Visits(statement.pos), None);
+            Possible::binary(Binary::Greater, visits, Possible::int(0), &mut false).truth()
+        } else if is_marked_plainly(statement.successor()) {
+            self.read(Cell::Seen(statement.identity().pos), None).truth()
+        } else {
+            Truth::EITHER
         }
     }
 
     /// Works out a text's values, for the faults that they may hold.
-    pub(super) fn show(&mut self, wording: At<'s>) {
-        for part in values_in(wording) {
-            let value = self.value(wording, part.a);
-            if matches!(part.kind(), PartKind::Plural | PartKind::Ordinal) {
-                Possible::binary(
-                    Binary::Subtract,
-                    value,
-                    Possible::just(Known::Int(0)),
-                    &mut self.may_fault,
-                );
-            }
+    pub(super) fn show(&mut self, text: Text<'s>) {
+        self.values(text.expressions());
+        for counted in self.values(counted_in(text)) {
+            Possible::binary(Binary::Subtract, counted, Possible::int(0), &mut self.may_fault);
         }
     }
 
-    pub(super) fn values(&mut self, scope: At<'s>, list: u32) -> Vec<Possible> {
-        scope.code.list(list).map(|op| self.value(scope, op)).collect()
+    pub(super) fn values(&mut self, all: impl IntoIterator<Item = Expr<'s>>) -> Vec<Possible> {
+        all.into_iter().map(|expr| self.value(expr)).collect()
     }
 
-    pub(super) fn value(&mut self, scope: At<'s>, op: u32) -> Possible {
-        let Some(fuel) = self.fuel.checked_sub(1) else {
-            self.may_fault = true;
-            return Possible::Anything;
-        };
+    pub(super) fn value(&mut self, expr: Expr<'s>) -> Possible {
+        let Some(fuel) = self.fuel.checked_sub(1) else { return self.give_up() };
         self.fuel = fuel;
-        self.deeper(|prover| prover.operate(scope, scope.code.ops.at(op)))
-            .unwrap_or(Possible::Anything)
+        self.deeper(|prover| prover.operate(expr.term())).unwrap_or(Possible::Anything)
+    }
+
+    pub(super) fn give_up(&mut self) -> Possible {
+        self.may_fault = true;
+        Possible::Anything
     }
 
     /// Does something one level deeper, unless the runtime has surely faulted by then.
@@ -102,66 +90,62 @@ impl<'s> Prover<'s> {
         result
     }
 
-    fn operate(&mut self, scope: At<'s>, op: Op) -> Possible {
-        match op.code() {
-            OpCode::Constant => Possible::just(Value::constant(scope.code, op)),
-            OpCode::Read => self.binding(scope, op, None),
-            OpCode::ReadOf => {
-                let whose = self.value(scope, op.b);
-                self.binding(scope, op, Some(whose))
+    fn operate(&mut self, term: Term<'s>) -> Possible {
+        match term {
+            Term::Constant(value) => Possible::just(value),
+            Term::Read { source, whose, .. } => {
+                let whose = whose.map(|who| self.value(who));
+                self.source(source, whose)
             }
-            OpCode::Npc | OpCode::Player => self.cast_member(op.code() == OpCode::Npc),
-            OpCode::Not => self.holds(scope, op.a).not().into(),
-            OpCode::And => self.holds(scope, op.a).and(|| self.holds(scope, op.b)).into(),
-            OpCode::Or => {
-                self.holds(scope, op.a).not().and(|| self.holds(scope, op.b).not()).not().into()
+            Term::Local { ty, .. } => Possible::of_type(ty),
+            Term::Npc => self.cast_member(true),
+            Term::Player => self.cast_member(false),
+            Term::Speaker => Possible::Anything,
+            Term::Not(value) => self.holds([value]).not().into(),
+            Term::And(left, right) => self.holds([left, right]).into(),
+            Term::Or(left, right) => {
+                self.holds([left]).not().and(|| self.holds([right]).not()).not().into()
             }
-            OpCode::Binary => {
-                let (left, right) = (self.value(scope, op.a), self.value(scope, op.b));
-                Possible::binary(Binary::from_byte(op.mode), left, right, &mut self.may_fault)
+            Term::Binary { operator, left, right } => {
+                Possible::binary(operator, self.value(left), self.value(right), &mut self.may_fault)
             }
-            OpCode::Conditional => {
-                let mut parts = scope.code.list(op.b);
-                let truth = self.holds(scope, parts.next().unwrap_or(NONE));
-                let taken = parts.zip([truth.may_hold, truth.may_fail]).filter(|part| part.1);
-                taken.fold(Possible::NOTHING, |so_far, (part, _)| {
-                    so_far.join(&self.value(scope, part))
-                })
+            Term::Conditional { condition, then, otherwise } => {
+                let Truth { may_hold, may_fail } = self.holds([condition]);
+                let taken =
+                    may_hold.then_some(then).into_iter().chain(may_fail.then_some(otherwise));
+                taken.fold(Possible::NOTHING, |so_far, part| so_far.join(&self.value(part)))
             }
-            OpCode::Function => {
-                let args = self.values(scope, op.b);
-                self.function(Function::from_byte(op.mode), &args)
+            Term::Function { function, args } => {
+                let args = self.values(args);
+                self.function(function, &args)
             }
-            OpCode::Fit => {
-                let value = self.value(scope, op.a);
-                self.fit(value, Type::from_byte(op.mode))
+            Term::Fit { value, ty } => {
+                let value = self.value(value);
+                self.fit(value, ty)
             }
-            OpCode::Ask => {
-                self.values(scope, op.b);
-                self.binding(scope, op, None)
-            }
-            OpCode::Seen => self.is_seen(scope.resolve(op.a)).into(),
-            OpCode::Visits => self.read(Cell::Visits(scope.resolve(op.a).pos), None),
-            OpCode::Available => self.is_open(scope.resolve(op.a)).into(),
-            OpCode::Section => Possible::just(Known::Section(scope.resolve(op.a).pos)),
-            OpCode::Offered => Possible::Ints(0, u32::MAX.into()),
-            OpCode::Name | OpCode::Field => {
-                self.value(scope, op.a);
+            Term::Ask(call) => self.ask(call),
+            Term::Seen(target) => self.is_seen(target).into(),
+            Term::Visits(section) => self.read(Cell::Visits(section.pos), None),
+            Term::Available(target) => self.is_available(target).into(),
+            Term::Section(section) => Possible::just(Known::Section(section.pos)),
+            Term::Offered => Possible::Ints(0, u32::MAX.into()),
+            Term::ShownName(speaker) | Term::Datum { speaker, .. } => {
+                self.value(speaker);
                 Possible::Anything
             }
-            _ => self.any_of_type(Type::from_byte(op.mode).word()),
+            Term::Damaged => self.give_up(),
         }
     }
 
-    pub(super) fn fit(&mut self, value: Possible, ty: Type) -> Possible {
+    pub(super) fn fit(&mut self, value: Possible, ty: BaseType) -> Possible {
         let fit = |values: &[Value]| ty.fit(values[0].clone().into_owned());
         match Possible::combine(std::slice::from_ref(&value), &mut self.may_fault, fit) {
             Some(fitted) => fitted,
-            None if ty == Type::Any || ty == Type::Int && value.range().is_some() => value,
+            None if ty == BaseType::Any || ty == BaseType::Int && value.range().is_some() => value,
             None => {
                 self.may_fault |=
-                    ty != Type::Bool && (ty != Type::Float || value.range().is_none());
-                self.any_of_type(ty.word())
+                    ty != BaseType::Bool && (ty != BaseType::Float || value.range().is_none());
+                Possible::of_type(ty)
             }
         }
     }
@@ -192,42 +176,31 @@ impl<'s> Prover<'s> {
                 Possible::Ints(i64::MIN, i64::MAX)
             }
             (Function::Bool, _) => Truth::EITHER.into(),
-            _ => {
-                self.may_fault |= function != Function::Text;
+            (Function::Text, _) => Possible::Anything,
+            _ => self.give_up(),
+        }
+    }
+
+    pub(super) fn ask(&mut self, call: HostCall<'s>) -> Possible {
+        self.values(call.args);
+        self.any_of_type(self.story.global(call.global).ty())
+    }
+
+    pub(super) fn source(&mut self, source: Source<'s>, whose: Option<Possible>) -> Possible {
+        match source {
+            Source::Variable(variable) => self.read(Cell::Variable(variable.index), whose),
+            Source::Param(value) | Source::Let { value, .. } => self.value(value),
+            Source::Extern(global) => self.any_of_type(self.story.global(global).ty()),
+            Source::Phrase(phrase) => {
+                self.show(phrase.text());
                 Possible::Anything
             }
+            Source::Unbound => self.give_up(),
         }
     }
 
-    pub(super) fn binding(&mut self, scope: At<'s>, op: Op, whose: Option<Possible>) -> Possible {
-        let binding = self.story.binding(scope.instance, op.a);
-        match binding.kind() {
-            BindingKind::Cell | BindingKind::Stored => self.read(Cell::Variable(binding.a), whose),
-            BindingKind::Constant => self.value(within(scope, binding.a), binding.b),
-            BindingKind::Derived => self.derived(binding),
-            BindingKind::Host => self.any_of_type(
-                split_signature(self.story.signature(self.story.links.globals.at(binding.a))).1,
-            ),
-            _ => {
-                self.show(scope.go(binding.pos()));
-                Possible::Anything
-            }
-        }
-    }
-
-    pub(super) fn derived(&mut self, binding: Binding) -> Possible {
-        let owner = self.story.at(Pos { instance: binding.a, node: 0 });
-        self.value(owner, owner.code.symbols.at(binding.b).value)
-    }
-
-    pub(super) fn any_of_type(&self, name: &str) -> Possible {
-        match Type::named(name) {
-            Type::Bool => Truth::EITHER.into(),
-            Type::Int => Possible::Ints(i64::MIN, i64::MAX),
-            Type::Enum if name != Type::Enum.word() => Possible::any_of(
-                self.story.variants(name).map(|variant| Known::Text(variant.into())),
-            ),
-            _ => Possible::Anything,
-        }
+    pub(super) fn any_of_type(&self, ty: Type) -> Possible {
+        let Type::Enum(name) = ty else { return Possible::of_type(ty.base()) };
+        Possible::any_of(self.story.variants(name).map(|variant| Known::Text(variant.into())))
     }
 }

@@ -1,14 +1,26 @@
-//! Every way that play may go on from a state. It mirrors the runtime, and where it cannot know
-//! which way that goes it takes both.
+//! Every way that play may go on from a state. The rules are the view's, which the runtime follows
+//! too; where the prover cannot know which way they lead, it takes both.
 
-use chinwag::format::*;
-use chinwag::view::At;
+use chinwag::view::{
+    Arrival, At, Binary, ChoiceRules, Destination, Expr, Leap, PickMode, Place, Pos, Scope,
+    Showing, Statement, Way,
+};
 
+use super::eval::EXPRESSION_STEPS;
 use super::values::{Known, Possible, Truth};
-use super::ways::Leap;
-use super::{Edge, Fact, Point, Prover, is_marked_plainly};
-use crate::search::reads::{Cell, assignment, variable_of};
-use crate::search::survey::{once_of, plain_sections};
+use super::{Edge, Fact, NONE, Point, Prover, is_marked_plainly};
+use crate::search::reads::Cell;
+use crate::search::survey::plain_sections;
+
+/// A choice that a menu may show.
+struct Gathered<'s> {
+    choice: At<'s>,
+    /// The call or offer within which it runs.
+    caller: Pos,
+    /// Whether it is there and enabled.
+    enabled: Truth,
+    is_fallback: bool,
+}
 
 /// What may run in a statement's place, each with whether it is sure to.
 type Selection<'s> = Vec<(At<'s>, bool)>;
@@ -37,7 +49,7 @@ impl<'s> Prover<'s> {
         for (index, (_, talk)) in (0..).zip(&self.search.rules.openings) {
             self.current.clone_from(&before);
             self.here.cast = if self.knows_cast { index } else { NONE };
-            self.arrive(self.story.at(talk.position()), Pos::NONE);
+            self.arrive(self.story.at(talk.position()).arrival(), Pos::NONE);
         }
     }
 
@@ -46,9 +58,7 @@ impl<'s> Prover<'s> {
         self.edge = Edge::Delivered;
         self.depend_on(Fact::Entered);
         for instance in self.facts.entered.iter().copied().collect::<Vec<_>>() {
-            for node in self.story.code_of(instance).on_ends() {
-                self.enter_block(self.story.at(Pos { instance, node }), Pos::NONE);
-            }
+            self.story.instance(instance).on_ends().for_each(|it| self.enter_block(it, Pos::NONE));
         }
         self.forget_talk();
         self.go(Point::Idle, Pos::NONE, Pos::NONE);
@@ -63,67 +73,73 @@ impl<'s> Prover<'s> {
 
     /// Adds what may be taken, and returns whether anything is.
     fn select(&mut self, statement: At<'s>, is_in_pick: bool, taken: &mut Selection<'s>) -> Truth {
-        if statement.kind() != NodeKind::Pick {
-            return self.select_within(statement, is_in_pick, taken);
+        use Statement::*;
+        match statement.statement() {
+            If => {
+                let there = Truth::of(!statement.is_removed());
+                self.select_among(there, statement.branches(), true, false, taken)
+            }
+            Pick { mode } => {
+                let select = |prover: &mut Self| {
+                    let passes = prover.passes(statement, statement.once());
+                    let is_in_order = mode == PickMode::First;
+                    prover.select_among(passes, statement.children(), is_in_order, true, taken)
+                };
+                self.deeper(select).unwrap_or(Truth::EITHER)
+            }
+            Section
+            | OnEnd
+            | Line { .. }
+            | Menu
+            | Choice { .. }
+            | Offer { .. }
+            | Else
+            | Jump(_)
+            | Call(_)
+            | Return
+            | End { .. }
+            | Set { .. }
+            | Do { .. }
+            | Inert => self.select_itself(statement, is_in_pick, taken),
         }
-        self.deeper(|prover| prover.select_within(statement, is_in_pick, taken))
-            .unwrap_or(Truth::EITHER)
     }
 
-    fn select_within(
+    fn select_itself(&mut self, at: At<'s>, is_in_pick: bool, taken: &mut Selection<'s>) -> Truth {
+        let target = at.pick_target().filter(|_| is_in_pick);
+        let passes = self.passes(at, at.once()).and(|| match target {
+            None => Truth::of(true),
+            Some(Destination::Fixed(target)) => self.is_available(target),
+            Some(computed @ Destination::Computed(_)) => {
+                // A target's conditions may fault.
+                self.targets(computed).into_iter().for_each(|it| _ = self.is_available(it));
+                Truth::EITHER
+            }
+        });
+        taken.extend(passes.may_hold.then_some((at, !passes.may_fail)));
+        passes
+    }
+
+    /// Among the branches of an `if`, or the children of a `pick`, which itself `passes`.
+    fn select_among(
         &mut self,
-        statement: At<'s>,
-        is_in_pick: bool,
+        passes: Truth,
+        options: impl Iterator<Item = At<'s>>,
+        is_in_order: bool,
+        is_pick: bool,
         taken: &mut Selection<'s>,
     ) -> Truth {
-        let (first, kind) = (taken.len(), statement.kind());
-        let mut passes = if kind == NodeKind::If {
-            Truth::of(!statement.is_removed())
-        } else {
-            self.passes(statement)
-        };
-        if is_in_pick && matches!(kind, NodeKind::Jump | NodeKind::Call) {
-            passes = passes.and(|| self.is_available(statement));
-        }
-        let options: Vec<At> = match kind {
-            _ if !passes.may_hold => return passes,
-            NodeKind::If => statement.branches().collect(),
-            NodeKind::Pick => statement.children().collect(),
-            _ => {
-                taken.push((statement, !passes.may_fail));
-                return passes;
-            }
-        };
-        let is_in_order =
-            kind == NodeKind::If || PickMode::from_byte(statement.node.a as u8) == PickMode::First;
-        let mut may_take_none = true;
-        for option in options {
-            let option_passes = if kind == NodeKind::Pick {
-                self.select(option, true, taken)
-            } else {
-                self.passes(option)
-            };
-            taken.extend(
-                (kind == NodeKind::If && option_passes.may_hold)
-                    .then_some((option, !option_passes.may_fail)),
-            );
-            may_take_none &= option_passes.may_fail;
+        let (first, mut may_take_none) = (taken.len(), true);
+        for option in options.take_while(|_| passes.may_hold) {
+            let select = if is_pick { Self::select } else { Self::select_itself };
+            may_take_none &= select(self, option, is_pick, taken).may_fail;
             if is_in_order && !may_take_none {
                 break;
             }
         }
-        let truth =
-            Truth { may_hold: taken.len() > first, may_fail: passes.may_fail || may_take_none };
-        let is_sure = taken.len() == first + 1 && !truth.may_fail;
+        let may_fail = passes.may_fail || passes.may_hold && may_take_none;
+        let is_sure = taken.len() == first + 1 && !may_fail;
         taken[first..].iter_mut().for_each(|option| option.1 &= is_sure);
-        truth
-    }
-
-    fn is_available(&mut self, leap: At<'s>) -> Truth {
-        let Some(way) = leap.computed_way() else { return self.is_open(leap.target()) };
-        // A target's conditions may fault.
-        self.computed_targets(way).into_iter().for_each(|target| _ = self.is_open(target));
-        Truth::EITHER
+        Truth { may_hold: taken.len() > first, may_fail }
     }
 
     fn set(&mut self, cell: Cell, value: Possible) {
@@ -131,42 +147,61 @@ impl<'s> Prover<'s> {
     }
 
     fn mark(&mut self, statement: At<'s>) {
-        let (own, yes) = (statement.identity().pos, || Possible::just(Known::Bool(true)));
-        for cell in [Cell::Seen(own), Cell::Spent(own)] {
-            let is_made = match cell {
-                Cell::Seen(_) => statement.node.has(Node::TRACKED) || own != statement.pos,
-                _ => once_of(statement).is_some_and(|once| once.scope == Scope::Talk),
-            };
+        let own = statement.identity().pos;
+        let is_per_talk = statement.once().is_some_and(|once| once.scope == Scope::Talk);
+        let marks = [(Cell::Seen(own), statement.is_remembered()), (Cell::Spent(own), is_per_talk)];
+        for (cell, is_made) in marks {
             if is_made && is_marked_plainly(statement) && self.search.survey.is_relevant(cell) {
-                self.set(cell, yes());
+                self.set(cell, Truth::of(true).into());
             }
         }
     }
 
     fn run(&mut self, here: At<'s>, caller: Pos) {
         self.reached.insert(here.pos);
-        match here.kind() {
-            NodeKind::Line => {
-                self.holds(here, here.detail().operand);
-                self.show(here.wording());
+        match here.statement() {
+            Statement::Line { speaker, text } => {
+                self.values(speaker);
+                self.show(text);
                 self.deliver(here);
                 self.enter_block(here, caller);
             }
-            NodeKind::Menu => self.menu(here, caller),
-            NodeKind::Set | NodeKind::Do => self.assign(here, caller),
-            NodeKind::Jump | NodeKind::Call | NodeKind::Return | NodeKind::End => {
-                self.leave(here, caller)
+            Statement::Menu => self.menu(here, caller),
+            Statement::Set { place, value } => {
+                let value = self.value(value);
+                self.assign(here, Some(place), value, caller);
             }
-            NodeKind::Offer => {
+            Statement::Do { call, answer_to } => {
+                let mut answer = self.ask(call);
+                self.deliver(here);
+                let ty = answer_to.and_then(Expr::place).map(Place::ty);
+                if let Some(ty) = ty.filter(|ty| ty.is_scalar()) {
+                    answer = self.fit(answer, ty);
+                }
+                self.assign(here, answer_to, answer, caller);
+            }
+            Statement::Jump(way) => self.take_way(here, way, false, caller),
+            Statement::Call(way) => self.take_way(here, way, true, caller),
+            Statement::Return => {
+                self.mark(here);
+                self.go(Point::Return, Pos::NONE, caller);
+            }
+            Statement::End { .. } => {
+                self.mark(here);
+                self.go(Point::Closing, Pos::NONE, Pos::NONE);
+            }
+            Statement::Offer { .. } => {
                 here.menu().into_iter().for_each(|menu| self.go(Point::Test, menu.pos, caller))
             }
-            NodeKind::If | NodeKind::Else | NodeKind::Choice => {
+            Statement::If | Statement::Else | Statement::Choice { .. } => {
                 self.mark(here);
                 // A choice may be spoken.
                 self.check_conditions();
                 self.enter_block(here, caller);
             }
-            _ => self.may_fault = true,
+            Statement::Section | Statement::OnEnd | Statement::Pick { .. } | Statement::Inert => {
+                self.may_fault = true
+            }
         }
     }
 
@@ -176,22 +211,16 @@ impl<'s> Prover<'s> {
         self.edge = Edge::Delivered;
     }
 
-    fn assign(&mut self, here: At<'s>, caller: Pos) {
-        let is_command = here.kind() == NodeKind::Do;
-        if is_command {
-            self.values(here, here.code.ops.at(here.node.a).b);
-            self.deliver(here);
-        }
-        let Some((place, value)) = assignment(here) else { return self.after(here, caller) };
-        let (place_op, mut value) = (here.code.ops.at(place), self.value(here, value));
-        let whose = (place_op.code() == OpCode::ReadOf).then(|| self.value(here, place_op.b));
-        if is_command && Type::from_byte(place_op.mode).is_scalar() {
-            value = self.fit(value, Type::from_byte(place_op.mode));
-        }
+    fn assign(&mut self, here: At<'s>, place: Option<Expr<'s>>, value: Possible, caller: Pos) {
+        let written = place.and_then(Expr::place).and_then(|place| match place {
+            Place::Variable { variable, whose } => Some((variable, self.values(whose).pop())),
+            // A parameter is always taken to have any value.
+            Place::Local { .. } => None,
+        });
         self.mark(here);
-        let variable = variable_of(here, place).filter(|_| value != Possible::NOTHING);
-        let Some(variable) = variable else { return self.after(here, caller) };
-        for after in self.write(Cell::Variable(variable), whose, value) {
+        let written = written.filter(|_| value != Possible::NOTHING);
+        let Some((variable, whose)) = written else { return self.after(here, caller) };
+        for after in self.write(Cell::Variable(variable.index), whose, value) {
             self.current = after;
             self.after(here, caller);
         }
@@ -200,26 +229,19 @@ impl<'s> Prover<'s> {
     fn menu(&mut self, menu: At<'s>, caller: Pos) {
         let mut choices = Vec::new();
         self.gather(menu, caller, true, &mut choices, &mut Vec::new());
-        let is_fallback = |choice: At| {
-            choice.node.has(Node::FALLBACK)
-                || choice.menu().is_some_and(|menu| menu.node.has(Node::FALLBACK))
-        };
-        if choices.iter().any(|&(choice, _, enabled)| !enabled.may_fail && !is_fallback(choice)) {
-            choices.retain(|choice| !is_fallback(choice.0));
+        let surely_enabled = choices.iter().filter(|it| !it.enabled.may_fail);
+        match Showing::of(surely_enabled.map(|it| it.is_fallback)) {
+            Showing::Nothing => self.after(menu, caller),
+            Showing::All => {}
+            Showing::Ordinary => choices.retain(|it| !it.is_fallback),
         }
-        if choices.iter().all(|choice| choice.2.may_fail) {
-            self.after(menu, caller);
-        }
-        if choices.iter().any(|choice| choice.2.may_hold) {
+        if choices.iter().any(|it| it.enabled.may_hold) {
             self.deliver(menu);
-            for (choice, caller, enabled) in choices {
+            for Gathered { choice, caller, enabled, is_fallback } in choices {
                 self.reached.insert(choice.pos);
-                self.show(choice.wording());
-                self.edge = if enabled.may_fail || is_fallback(choice) {
-                    Edge::Delivered
-                } else {
-                    Edge::Chosen
-                };
+                self.show(choice.text());
+                let is_sure = !enabled.may_fail && !is_fallback;
+                self.edge = if is_sure { Edge::Chosen } else { Edge::Delivered };
                 if enabled.may_hold {
                     self.go(Point::Run, choice.pos, caller);
                 }
@@ -227,124 +249,101 @@ impl<'s> Prover<'s> {
         }
     }
 
-    /// Adds each choice that may be shown: its caller, and whether it is there and enabled.
     fn gather(
         &mut self,
         menu: At<'s>,
         caller: Pos,
         is_sure: bool,
-        choices: &mut Vec<(At<'s>, Pos, Truth)>,
+        choices: &mut Vec<Gathered<'s>>,
         offers: &mut Vec<Pos>,
     ) {
         let mut selection = Vec::new();
         for item in menu.children() {
-            self.fuel = super::eval::EXPRESSION_STEPS;
+            self.fuel = EXPRESSION_STEPS;
             self.select(item, false, &mut selection);
         }
         for (item, is_there) in selection {
             let there = Truth { may_hold: true, may_fail: !(is_sure && is_there) };
-            if item.kind() != NodeKind::Offer {
-                let enabled = there
-                    .and(|| self.holds(menu, menu.detail().operand))
-                    .and(|| self.holds(item, item.detail().operand));
-                let sayer = if item.detail().say == NONE { menu } else { item };
-                self.holds(sayer, sayer.detail().say);
-                choices.push((item, caller, enabled));
-                continue;
+            if !item.is_offer() {
+                let ChoiceRules { needs, say, is_fallback } = item.choice_rules(menu);
+                let enabled = there.and(|| self.holds(needs.into_iter().flatten()));
+                self.values(say);
+                choices.push(Gathered { choice: item, caller, enabled, is_fallback });
             }
-            let Some(offered) = item.target().first_menu() else { continue };
-            let is_open = there.and(|| self.passes(item.target())).and(|| self.passes(offered));
+            let Some(offered) = item.offered() else { continue };
+            let gates = offered.gates().into_iter();
+            let is_open = gates.fold(there, |so_far, it| so_far.and(|| self.passes(it, it.once())));
             if is_open.may_hold {
                 self.add_caller(item.pos, caller);
-                self.note_entered(item.target());
+                self.note_entered(offered.section);
                 // An offer that is met twice has given its choices already.
                 if !offers.contains(&item.pos) {
                     offers.push(item.pos);
                     let is_sure = !is_open.may_fail;
-                    self.deeper(|prover| {
-                        prover.gather(offered, item.pos, is_sure, choices, offers)
-                    });
+                    self.deeper(|it| it.gather(offered.menu, item.pos, is_sure, choices, offers));
                 }
             }
         }
     }
 
-    fn leave(&mut self, here: At<'s>, caller: Pos) {
-        let way = here.redirect().unwrap_or(here);
-        let targets: Vec<At> = match way.kind() {
-            NodeKind::Return | NodeKind::End => Vec::new(),
-            _ if !way.node.has(Node::COMPUTED) => vec![here.target()],
-            _ => self.computed_targets(way),
-        };
-        self.values(way, way.detail().operand);
+    fn take_way(&mut self, here: At<'s>, way: Way<'s>, is_call: bool, caller: Pos) {
+        let targets = self.targets(way.destination());
+        self.values(way.args());
         self.mark(here);
-        match way.kind() {
-            NodeKind::Return => self.go(Point::Return, Pos::NONE, caller),
-            NodeKind::End => self.go(Point::Closing, Pos::NONE, Pos::NONE),
-            _ => {}
-        }
         let before = self.current.clone();
-        for target in targets {
-            self.current.clone_from(&before);
-            if here.kind() == NodeKind::Call {
+        for arrival in targets.into_iter().map(At::arrival) {
+            let leaps = if is_call {
                 self.add_caller(here.pos, caller);
-                self.arrive(target, here.pos);
-                continue;
-            }
-            for leap in self.leaps(here, target, caller) {
+                vec![(Leap::Arrives, here.pos)]
+            } else {
+                self.leaps(here, arrival, caller)
+            };
+            for (leap, within) in leaps {
                 self.current.clone_from(&before);
                 match leap {
-                    Leap::Arrives(within) => self.arrive(target, within),
-                    Leap::Returns(offer) => self.go(Point::Return, Pos::NONE, offer),
+                    Leap::Arrives => self.arrive(arrival, within),
+                    Leap::Returns => self.go(Point::Return, Pos::NONE, within),
                 }
             }
         }
     }
 
-    fn computed_targets(&mut self, way: At<'s>) -> Vec<At<'s>> {
-        let story = self.story;
-        if let Possible::Listed(values) = self.value(way, way.node.a) {
-            let section = |known: &Known| {
-                if let Known::Section(pos) = known { Some(story.at(*pos)) } else { None }
-            };
-            self.may_fault |= values.iter().any(|known| section(known).is_none());
-            return values.iter().filter_map(section).collect();
-        }
-        self.may_fault = true;
-        plain_sections(story).map(|pos| story.at(pos)).collect()
+    fn targets(&mut self, destination: Destination<'s>) -> Vec<At<'s>> {
+        let (story, value) = match destination {
+            Destination::Fixed(target) => return vec![target],
+            Destination::Computed(section) => (self.story, self.value(section)),
+        };
+        let Possible::Listed(values) = value else {
+            self.may_fault = true;
+            return plain_sections(story).collect();
+        };
+        let section = |known: &Known| {
+            if let Known::Section(pos) = known { Some(story.at(*pos)) } else { None }
+        };
+        self.may_fault |= values.iter().any(|known| section(known).is_none());
+        values.iter().filter_map(section).collect()
     }
 
-    fn arrive(&mut self, target: At<'s>, caller: Pos) {
-        let landing = target.landing();
-        self.note_entered(landing.root());
-        if landing.kind() != NodeKind::Section {
-            return if landing.pos.is_some() {
-                self.go(Point::Test, landing.pos, caller)
-            } else {
-                self.go(Point::Return, Pos::NONE, caller)
-            };
+    fn arrive(&mut self, arrival: Arrival<'s>, caller: Pos) {
+        let Arrival { section, landing } = arrival;
+        self.note_entered(section);
+        if !arrival.is_entry() {
+            return self.go(Point::Test, landing.pos, caller);
         }
-        let visits = Cell::Visits(landing.pos);
+        let visits = Cell::Visits(section.pos);
         if self.search.survey.is_relevant(visits) {
-            let more = Possible::binary(
-                Binary::Add,
-                self.read(visits, None),
-                Possible::just(Known::Int(1)),
-                &mut false,
-            );
-            let more = more
-                .range()
-                .filter(|range| range.0 < range.1)
-                .map_or(more, |(low, high)| Possible::Ints(low, high));
-            self.set(visits, more);
+            let before = self.read(visits, None);
+            let more = Possible::binary(Binary::Add, before, Possible::int(1), &mut false);
+            let range = more.range().filter(|range| range.0 < range.1);
+            self.set(visits, range.map_or(more, |(low, high)| Possible::Ints(low, high)));
         }
-        self.mark(landing);
-        self.enter_block(landing, caller);
+        self.mark(section);
+        self.enter_block(section, caller);
     }
 
     fn note_entered(&mut self, section: At<'s>) {
         if self.is_learning
-            && section.code.on_ends().len() > 0
+            && section.instance().on_ends().len() > 0
             && self.facts.to_mut().entered.insert(section.pos.instance)
         {
             self.revisit(Fact::Entered);
@@ -353,11 +352,11 @@ impl<'s> Prover<'s> {
 
     fn check_conditions(&mut self) {
         let may_fault = self.may_fault;
-        for &(binding, wanted, goal) in &self.search.rules.conditions {
-            (self.may_fault, self.fuel) = (false, super::eval::EXPRESSION_STEPS);
-            let truth = self.derived(binding).truth();
-            if if wanted { truth.may_hold } else { truth.may_fail || self.may_fault } {
-                self.reached.insert(crate::search::goals::condition_place(goal));
+        for condition in &self.search.rules.goals.conditions {
+            (self.may_fault, self.fuel) = (false, EXPRESSION_STEPS);
+            let truth = self.source(condition.source(self.story), None).truth();
+            if if condition.wanted { truth.may_hold } else { truth.may_fail || self.may_fault } {
+                self.reached.insert(condition.place());
             }
         }
         self.may_fault = may_fault;

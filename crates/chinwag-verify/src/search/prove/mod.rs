@@ -15,8 +15,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use chinwag::explore::MAX_CALL_DEPTH;
-use chinwag::format::{NONE, NodeKind, Pos, Scope};
-use chinwag::view::{At, Linked};
+use chinwag::view::{At, Linked, Pos, Scope, Statement};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Search;
@@ -27,6 +26,8 @@ use values::Possible;
 
 /// With more openings than this, the prover does not tell their casts apart.
 const MAX_CASTS: usize = 32;
+/// In place of the number of a state or opening.
+const NONE: u32 = u32::MAX;
 
 /// What holds in every state.
 #[derive(Clone, Default)]
@@ -110,7 +111,12 @@ struct Prover<'s> {
 
 /// Whether a statement is marked when it runs and at no other time.
 fn is_marked_plainly(statement: At) -> bool {
-    !matches!(statement.kind(), NodeKind::Pick | NodeKind::Offer | NodeKind::Menu)
+    use Statement::*;
+    match statement.statement() {
+        Section | OnEnd | Line { .. } | Choice { .. } | If | Else | Set { .. } | Do { .. } => true,
+        Jump(_) | Call(_) | Return | End { .. } | Inert => true,
+        Pick { .. } | Offer { .. } | Menu => false,
+    }
 }
 
 impl<'s> Prover<'s> {
@@ -152,22 +158,15 @@ impl<'s> Prover<'s> {
         let is_followed = match cell {
             Cell::Variable(variable) => !self.search.changed.contains(&variable),
             Cell::Query(_) | Cell::Ranks(_) => false,
-            _ => true,
+            Cell::Seen(_) | Cell::Spent(_) | Cell::Visits(_) => true,
         };
         let scope = self.scope_of(cell);
         let owners: Vec<Option<Arc<str>>> = match scope {
             Scope::Npc | Scope::Player => {
                 let openings = self.search.rules.openings.iter().filter(|_| self.knows_cast);
-                openings
-                    .map(|(opening, _)| {
-                        Some(
-                            if scope == Scope::Npc { &*opening.npc } else { &*opening.player }
-                                .into(),
-                        )
-                    })
-                    .collect()
+                openings.map(|it| Some(it.0.member(scope == Scope::Npc))).collect()
             }
-            _ => vec![None],
+            Scope::Playthrough | Scope::Talk | Scope::Game => vec![None],
         };
         for tracked in owners.into_iter().map(|owner| Tracked { cell, owner }) {
             if is_followed && !self.tracked.contains(&tracked) {
@@ -250,13 +249,10 @@ impl<'s> Prover<'s> {
 
     fn may_nest_too_deep(&self) -> bool {
         let sites: FxHashMap<Pos, u32> = self.facts.callers.keys().copied().zip(0..).collect();
-        let within = |(site, callers): (&Pos, &'_ FxHashSet<Pos>)| {
-            callers
-                .iter()
-                .filter_map(|caller| Some((sites[site], *sites.get(caller)?)))
-                .collect::<Vec<_>>()
-        };
-        let edges: Vec<_> = self.facts.callers.iter().flat_map(within).collect();
+        let mut edges = Vec::new();
+        for (site, callers) in &self.facts.callers {
+            edges.extend(callers.iter().filter_map(|it| Some((sites[site], *sites.get(it)?))));
+        }
         longest_path(sites.len(), &edges).is_none_or(|nodes| nodes >= MAX_CALL_DEPTH)
     }
 }
@@ -331,8 +327,8 @@ pub(super) fn successions(search: &Search) -> FxHashSet<(Pos, Pos)> {
         while let Some(number) = pending.pop() {
             for &(next, _) in prover.ways_on[number].iter().filter(|way| known.insert(way.0)) {
                 let State { point, at, .. } = prover.states[next as usize];
-                let is_stop = point == Point::Idle
-                    || point == Point::Run && search.story.at(at).kind() == NodeKind::Line;
+                let is_stop =
+                    point == Point::Idle || point == Point::Run && search.story.at(at).is_line();
                 pairs.extend(matches!(point, Point::Idle | Point::Run).then_some((from.at, at)));
                 pending.extend((!is_stop).then_some(next as usize));
             }

@@ -3,10 +3,11 @@
 
 use std::sync::Arc;
 
-use chinwag::format::{NONE, Pos, Scope, Type};
+use chinwag::view::{BaseType, Scope};
 
-use super::values::{Known, Possible};
-use super::{Fact, Prover};
+use super::values::{Known, Possible, Truth};
+use super::{Fact, NONE, Prover};
+use crate::search::Opening;
 use crate::search::reads::Cell;
 
 /// A tracked value with more possibilities is not split into a state for each.
@@ -21,59 +22,53 @@ pub(super) struct Tracked {
     pub owner: Option<Arc<str>>,
 }
 
+impl Opening {
+    pub(super) fn member(&self, is_npc: bool) -> Arc<str> {
+        if is_npc { &*self.npc } else { &*self.player }.into()
+    }
+}
+
 impl<'s> Prover<'s> {
     pub(super) fn scope_of(&self, cell: Cell) -> Scope {
         match cell {
-            Cell::Variable(variable) => {
-                Scope::from_byte(self.story.variable_binding(variable).scope)
-            }
+            Cell::Variable(variable) => self.story.variable(variable).scope,
             Cell::Spent(_) => Scope::Talk,
-            _ => Scope::Playthrough,
+            Cell::Query(_) | Cell::Seen(_) | Cell::Ranks(_) | Cell::Visits(_) => Scope::Playthrough,
         }
     }
 
     pub(super) fn first_value(&mut self, cell: Cell) -> Possible {
         match cell {
-            Cell::Variable(variable) => {
-                let declared = self.story.links.variables.at(variable);
-                let first = self.value(
-                    self.story.at(Pos { instance: declared.instance, node: 0 }),
-                    self.story.symbol(declared).value,
-                );
-                if !self.search.changed.contains(&variable) {
-                    return first;
-                }
-                let changes =
-                    self.search.rules.changes.iter().filter(|change| change.0 == variable);
-                match self.search.freely_changed.contains(&variable)
-                    || self.story.symbol(declared).ty() > Type::Nothing
-                {
-                    true => self.any_of_type(self.story.signature(declared)),
-                    false => first.join(&self.fit_all(
-                        changes.map(|change| change.2.clone().into()).collect(),
-                        declared,
-                    )),
-                }
-            }
-            Cell::Visits(_) => Possible::just(Known::Int(0)),
-            _ => Possible::just(Known::Bool(false)),
+            Cell::Variable(variable) => self.unassigned(variable),
+            Cell::Visits(_) => Possible::int(0),
+            Cell::Seen(_) | Cell::Spent(_) => Truth::of(false).into(),
+            Cell::Query(_) | Cell::Ranks(_) => Possible::Anything,
         }
     }
 
-    fn fit_all(&mut self, values: Vec<Known>, declared: chinwag::format::Declared) -> Possible {
-        match self.story.symbol(declared).ty() {
-            ty if ty.is_scalar() => self.fit(Possible::any_of(values), ty),
-            _ => Possible::any_of(values),
+    /// A variable's first value, and all that the game may give it.
+    fn unassigned(&mut self, variable: u32) -> Possible {
+        use BaseType::*;
+        let (search, declared) = (self.search, self.story.declaration_of(variable));
+        let first = self.values(declared.value()).pop().unwrap_or(Possible::Anything);
+        if !search.changed.contains(&variable) {
+            return first;
+        } else if search.freely_changed.contains(&variable) {
+            return self.any_of_type(declared.ty());
+        }
+        let changes = search.rules.changes.iter().filter(|change| change.0 == variable);
+        let given = Possible::any_of(changes.map(|change| change.2.clone().into()));
+        match declared.ty().base() {
+            ty @ (Bool | Int | Float) => first.join(&self.fit(given, ty)),
+            Any | Text | Speaker | Enum => first.join(&given),
+            // The runtime makes something else of the text that the game gives.
+            Section | Tags | Nothing => Possible::Anything,
         }
     }
 
     pub(super) fn cast_member(&self, is_npc: bool) -> Possible {
-        match self.search.rules.openings.get(self.here.cast as usize) {
-            Some((opening, _)) => Possible::just(Known::Text(
-                if is_npc { &*opening.npc } else { &*opening.player }.into(),
-            )),
-            None => Possible::Anything,
-        }
+        let opening = self.search.rules.openings.get(self.here.cast as usize);
+        opening.map_or(Possible::Anything, |it| Possible::just(Known::Text(it.0.member(is_npc))))
     }
 
     /// The tracked places that a cell may mean, and whether it is sure to be the one.
@@ -84,15 +79,16 @@ impl<'s> Prover<'s> {
         if all.is_empty() || !matches!(scope, Scope::Npc | Scope::Player) {
             return (all, true);
         }
-        match whose.unwrap_or_else(|| self.cast_member(scope == Scope::Npc)) {
-            Possible::Listed(owners) if owners.len() == 1 => {
-                let is_theirs = |&place: &usize| {
-                    self.tracked[place].owner.clone().map(Known::Text).as_ref() == owners.first()
-                };
-                (all.into_iter().filter(is_theirs).collect(), true)
-            }
-            _ => (all, false),
+        if let Possible::Listed(owners) =
+            whose.unwrap_or_else(|| self.cast_member(scope == Scope::Npc))
+            && let [owner] = &owners[..]
+        {
+            let is_theirs = |&it: &usize| {
+                self.tracked[it].owner.clone().map(Known::Text).as_ref() == Some(owner)
+            };
+            return (all.into_iter().filter(is_theirs).collect(), true);
         }
+        (all, false)
     }
 
     pub(super) fn read(&mut self, cell: Cell, whose: Option<Possible>) -> Possible {
@@ -130,7 +126,7 @@ impl<'s> Prover<'s> {
             Possible::Listed(values) if values.len() <= MAX_SPLIT && !places.is_empty() => {
                 values.into_iter().map(Possible::just).collect()
             }
-            value => vec![value],
+            Possible::Listed(_) | Possible::Ints(..) | Possible::Anything => vec![value],
         };
         let after = |value: Possible| {
             let mut after = self.current.clone();
@@ -146,16 +142,16 @@ impl<'s> Prover<'s> {
     /// Lumps together the numbers that are far from any that the cell is compared with.
     fn bounded(&self, cell: Cell, value: Possible) -> Possible {
         let Some((low, high)) = value.range() else { return value };
-        let (traits, (least, most)) =
-            (self.search.survey.traits(cell), self.search.survey.span(cell));
-        let margin = if traits.is_opaque || traits.rises && traits.falls { MARGIN } else { 0 };
+        let (usage, (least, most)) =
+            (self.search.survey.usage(cell), self.search.survey.span(cell));
+        let margin = if usage.is_opaque || usage.rises && usage.falls { MARGIN } else { 0 };
         let (least, most) = (least.saturating_sub(margin), most.saturating_add(margin));
         let is_kept = |number: i64| least < number && number < most;
         // A counter that comes from afar is followed exactly for as long as it comes nearer.
         let is_nearing = low == high
-            && !traits.is_opaque
-            && traits.rises != traits.falls
-            && (low >= most) == traits.falls;
+            && !usage.is_opaque
+            && usage.rises != usage.falls
+            && (low >= most) == usage.falls;
         if is_kept(low) && is_kept(high) || is_nearing && low.unsigned_abs() < 2_000 {
             return value;
         }

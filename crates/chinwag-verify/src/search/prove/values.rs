@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use chinwag::Value;
-use chinwag::format::{Binary, Pos};
+use chinwag::explore::Bounds;
+use chinwag::view::{BaseType, Binary, Pos, forms};
 
 use crate::search::reads::SMALL_STEP;
 
@@ -61,7 +62,7 @@ impl From<Value<'_>> for Known {
             Value::Bool(value) => Self::Bool(value),
             Value::Int(value) => Self::Int(value),
             Value::Float(value) => Self::Float(value.to_bits()),
-            Value::Text(text) => Self::Text(chinwag::format::forms::composed(&text).into()),
+            Value::Text(text) => Self::Text(forms::composed(&text).into()),
         }
     }
 }
@@ -80,13 +81,8 @@ impl Known {
 
 impl From<Truth> for Possible {
     fn from(truth: Truth) -> Self {
-        Self::Listed(
-            [(truth.may_fail, false), (truth.may_hold, true)]
-                .into_iter()
-                .filter(|it| it.0)
-                .map(|it| Known::Bool(it.1))
-                .collect(),
-        )
+        let values = [truth.may_fail.then_some(false), truth.may_hold.then_some(true)];
+        Self::Listed(values.into_iter().flatten().map(Known::Bool).collect())
     }
 }
 
@@ -95,6 +91,19 @@ impl Possible {
 
     pub fn just(value: impl Into<Known>) -> Self {
         Self::Listed(vec![value.into()])
+    }
+
+    pub fn int(value: i64) -> Self {
+        Self::just(Known::Int(value))
+    }
+
+    pub fn of_type(ty: BaseType) -> Self {
+        use BaseType::*;
+        match ty {
+            Bool => Truth::EITHER.into(),
+            Int => Self::Ints(i64::MIN, i64::MAX),
+            Any | Float | Text | Speaker | Enum | Nothing | Section | Tags => Self::Anything,
+        }
     }
 
     pub fn any_of(values: impl IntoIterator<Item = Known>) -> Self {
@@ -152,13 +161,8 @@ impl Possible {
             Known::Text(text) => !text.is_empty(),
             Known::Section(_) => true,
         };
-        match self {
-            Self::Listed(values) => Truth {
-                may_hold: values.iter().any(is_true),
-                may_fail: !values.iter().all(is_true),
-            },
-            _ => Truth::EITHER,
-        }
+        let Self::Listed(values) = self else { return Truth::EITHER };
+        Truth { may_hold: values.iter().any(is_true), may_fail: !values.iter().all(is_true) }
     }
 
     /// Applies one of the runtime's own operations to every combination, if they are few.
@@ -211,57 +215,54 @@ impl Possible {
             };
             return if operator == Binary::Equal { same } else { same.not() }.into();
         }
-        let is_comparison = (Binary::Equal..=Binary::In).contains(&operator);
-        let Some((a, b)) = operands[0].range().zip(operands[1].range()) else {
-            *may_fault |= !is_equality && operator < Binary::In;
-            return if is_comparison { Truth::EITHER.into() } else { Self::Anything };
-        };
-        let less =
-            |a: (i64, i64), b: (i64, i64)| Truth { may_hold: a.0 < b.1, may_fail: a.1 >= b.0 };
-        let equal = Truth { may_hold: a.0 <= b.1 && b.0 <= a.1, may_fail: a.0 != a.1 || a != b };
-        match operator {
-            Binary::Equal => equal.into(),
-            Binary::NotEqual => equal.not().into(),
-            Binary::Less => less(a, b).into(),
-            Binary::Greater => less(b, a).into(),
-            Binary::LessOrEqual => less(b, a).not().into(),
-            Binary::GreaterOrEqual => less(a, b).not().into(),
-            _ => range_arithmetic(operator, a, b, may_fault),
+        match operands[0].range().zip(operands[1].range()) {
+            Some((a, b)) => on_ranges(operator, a, b, may_fault),
+            None => on_anything(operator, may_fault),
         }
     }
 }
 
-fn range_arithmetic(
-    operator: Binary,
-    a: (i64, i64),
-    b: (i64, i64),
-    may_fault: &mut bool,
-) -> Possible {
-    let is_small =
-        |range: (i64, i64)| (range.0 as f64).abs().max((range.1 as f64).abs()) <= SMALL_STEP;
+fn on_anything(operator: Binary, may_fault: &mut bool) -> Possible {
+    use Binary::*;
+    let (result, is_total) = match operator {
+        Equal | NotEqual | In => (Truth::EITHER.into(), true),
+        Less | LessOrEqual | Greater | GreaterOrEqual => (Truth::EITHER.into(), false),
+        AddTags | RemoveTags => (Possible::Anything, true),
+        Add | Subtract | Multiply | Divide | Remainder => (Possible::Anything, false),
+    };
+    *may_fault |= !is_total;
+    result
+}
+
+fn on_ranges(operator: Binary, a: Bounds, b: Bounds, may_fault: &mut bool) -> Possible {
+    let less = |a: Bounds, b: Bounds| Truth { may_hold: a.0 < b.1, may_fail: a.1 >= b.0 };
+    let equal = Truth { may_hold: a.0 <= b.1 && b.0 <= a.1, may_fail: a.0 != a.1 || a != b };
+    let is_large = |range: Bounds| (range.0 as f64).abs().max((range.1 as f64).abs()) > SMALL_STEP;
     let corners = |work: fn(i64, i64) -> i64| {
-        let corners = [work(a.0, b.0), work(a.0, b.1), work(a.1, b.0), work(a.1, b.1)];
-        Possible::Ints(
-            corners.into_iter().fold(i64::MAX, i64::min),
-            corners.into_iter().fold(i64::MIN, i64::max),
-        )
+        let mut corners = [work(a.0, b.0), work(a.0, b.1), work(a.1, b.0), work(a.1, b.1)];
+        corners.sort_unstable();
+        Possible::Ints(corners[0], corners[3])
     };
     let may_be_zero = b.0 <= 0 && 0 <= b.1;
-    *may_fault |= match operator {
-        Binary::Add | Binary::Subtract => !is_small(a) && !is_small(b),
-        Binary::Multiply => !is_small(a) || !is_small(b),
-        _ => may_be_zero,
-    };
-    match operator {
-        Binary::Add => corners(i64::saturating_add),
-        Binary::Subtract => corners(i64::saturating_sub),
-        Binary::Multiply => corners(i64::saturating_mul),
-        Binary::Divide if !may_be_zero => corners(i64::saturating_div),
+    let (result, is_risky) = match operator {
+        Binary::Equal => (equal.into(), false),
+        Binary::NotEqual => (equal.not().into(), false),
+        Binary::Less => (less(a, b).into(), false),
+        Binary::Greater => (less(b, a).into(), false),
+        Binary::LessOrEqual => (less(b, a).not().into(), false),
+        Binary::GreaterOrEqual => (less(a, b).not().into(), false),
+        Binary::Add => (corners(i64::saturating_add), is_large(a) && is_large(b)),
+        Binary::Subtract => (corners(i64::saturating_sub), is_large(a) && is_large(b)),
+        Binary::Multiply => (corners(i64::saturating_mul), is_large(a) || is_large(b)),
+        Binary::Divide if may_be_zero => (Possible::of_type(BaseType::Int), true),
+        Binary::Divide => (corners(i64::saturating_div), false),
         Binary::Remainder => {
             let most = b.0.saturating_abs().max(b.1.saturating_abs());
-            let most = if most == i64::MAX { most } else { most - 1 };
-            Possible::Ints(a.0.clamp(-most.max(0), 0), a.1.clamp(0, most.max(0)))
+            let most = if most == i64::MAX { most } else { (most - 1).max(0) };
+            (Possible::Ints(a.0.clamp(-most, 0), a.1.clamp(0, most)), may_be_zero)
         }
-        _ => Possible::Ints(i64::MIN, i64::MAX),
-    }
+        Binary::In | Binary::AddTags | Binary::RemoveTags => (Possible::Anything, true),
+    };
+    *may_fault |= is_risky;
+    result
 }

@@ -13,7 +13,7 @@ fn assumed(start: Option<&str>, modules: &[(&str, &str)]) -> Vec<String> {
     let tell = |line: &LineVerdict| match &line.verdict {
         Verdict::Reached(_) => None,
         Verdict::Assumed { start, .. } => Some(format!("{} from {start}", line.id)),
-        _ => Some(line.id.clone()),
+        Verdict::Unreachable | Verdict::Unknown => Some(line.id.clone()),
     };
     searched(&story.unwrap(), &Options::default()).lines.iter().filter_map(tell).collect()
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hasher};
 
 use chinwag::explore::{Decisions, Focus};
-use chinwag::format::{NodeKind, OpCode, Pos};
+use chinwag::view::{Pos, Term};
 use chinwag::{Call, Cast, Event, Passage, Story, Talk, Value, World};
 
 use super::Opening;
@@ -68,21 +68,19 @@ impl Decisions for Script {
 
 fn everything(story: &Story) -> Focus {
     let (linked, mut focus) = (story.linked(), Focus::default());
-    (0..linked.links.variables.len() as u32).for_each(|variable| {
-        focus.add_variable(linked, variable, (i64::MIN, LARGEST_CONSTANT + 1))
-    });
-    for instance in 0..linked.links.instances.len() as u32 {
-        let (code, scope) = (linked.code_of(instance), linked.at(Pos { instance, node: 0 }));
-        let nodes = (0..code.nodes.len() as u32).map(|node| linked.at(Pos { instance, node }));
-        nodes.clone().for_each(|node| focus.add_marks(node));
-        let asked = code.ops.iter().filter(|op| matches!(op.code(), OpCode::Seen | OpCode::Visits));
-        let spent =
-            nodes.filter(|node| node.own_once().or_else(|| node.menu()?.own_once()).is_some());
-        for node in asked.map(|op| scope.resolve(op.a)).chain(spent) {
-            match node.kind() {
-                NodeKind::Section => focus.add_visits(node, 2),
-                _ => focus.add_seen(node),
-            }
+    for variable in linked.variables() {
+        focus.add_variable(linked, variable.index, (i64::MIN, LARGEST_CONSTANT + 1));
+    }
+    for instance in linked.instances() {
+        instance.written().for_each(|at| focus.add_marks(at));
+        let asked = instance.all_expressions().filter_map(|expr| {
+            if let Term::Seen(at) | Term::Visits(at) = expr.term() { Some(at) } else { None }
+        });
+        let spent = instance
+            .written()
+            .filter(|at| at.own_once().or_else(|| at.menu()?.own_once()).is_some());
+        for at in asked.chain(spent) {
+            if at.is_section() { focus.add_visits(at, 2) } else { focus.add_seen(at) }
         }
     }
     focus

@@ -1,107 +1,156 @@
-//! Which parts of the language some stories have used, as read from their compiled form.
+//! Which parts of the language some stories have used.
 
 use std::collections::BTreeSet;
 use std::fmt::Debug;
 
 use chinwag::Story;
-use chinwag::format::*;
+use chinwag::view::*;
+
+/// Rows that the view shows only by their effects.
+const ROWS: &str = "phrase use patch reword replace before after extend guard redirect remove";
+
+/// Names an enum's kinds. A new one must be listed, and is then missed until the stories use it.
+macro_rules! kinds {
+    ($all:ident, $name_of:ident, $enum:ident: $($kind:ident)*) => {
+        const $all: &[&str] = &[$(stringify!($kind)),*];
+
+        fn $name_of(value: &$enum) -> &'static str {
+            match value { $($enum::$kind { .. } => stringify!($kind),)* }
+        }
+    };
+}
+
+kinds!(STATEMENTS, statement_kind, Statement:
+    Section OnEnd Line Menu Choice Offer Pick If Else Jump Call Return End Set Do Inert);
+kinds!(TERMS, term_kind, Term:
+    Constant Read Local Npc Player Speaker Not And Or Binary Conditional Function Fit Ask Seen
+    Visits Available Offered Section ShownName Datum Damaged);
+kinds!(SOURCES, source_kind, Source: Variable Param Let Extern Phrase Unbound);
+kinds!(PIECES, piece_kind, Piece: Literal Value Number Open Close Form Damaged);
+kinds!(FORMS, form_kind, FormKind: Plural Ordinal Select);
 
 #[derive(Default)]
 pub struct Census(BTreeSet<String>);
 
-/// Every variant of a kind, so that a new one is missed until the stories use it.
-fn all<T: Debug>(group: &str, from_byte: fn(u8) -> T) -> Vec<String> {
-    (0..=u8::MAX).map(|byte| format!("{group} {:?}", from_byte(byte))).collect()
+fn entry(group: &str, what: impl Debug) -> String {
+    format!("{group} {what:?}").replace('"', "")
+}
+
+fn all(group: &str, kinds: impl IntoIterator<Item: Debug>) -> Vec<String> {
+    kinds.into_iter().map(|kind| entry(group, kind)).collect()
 }
 
 impl Census {
     fn note(&mut self, group: &str, what: impl Debug) {
-        self.0.insert(format!("{group} {what:?}"));
+        self.0.insert(entry(group, what));
     }
 
-    pub fn add(&mut self, story: &Story) {
-        let linked = story.linked();
-        for (instance, own) in (0..).zip(linked.links.instances.iter()) {
-            let code = linked.code(own.module);
-            self.note("role", own.role());
-            self.note("role within", (own.role(), linked.instance_record(own.parent).role()));
-            code.parts.iter().for_each(|part| self.note("part", part.kind()));
-            for symbol in code.symbols.iter() {
-                self.note("symbol", symbol.kind());
+    pub fn add(&mut self, story: &Story, scripts: &str) {
+        let words = scripts.lines().filter_map(|row| row.split_whitespace().next());
+        words.for_each(|word| self.note("row", word));
+        for instance in story.linked().instances() {
+            self.note("role", instance.role());
+            if let Some(parent) = instance.parent() {
+                self.note("role within", (instance.role(), parent.role()));
             }
-            for op in code.ops.iter() {
-                self.note("op", op.code());
-                match op.code() {
-                    OpCode::Binary => self.note("binary", Binary::from_byte(op.mode)),
-                    OpCode::Function => self.note("function", Function::from_byte(op.mode)),
-                    OpCode::Read => self.note("type", Type::from_byte(op.mode)),
-                    _ => {}
-                }
+            for &kind in SymbolKind::ALL {
+                instance.declarations(kind).take(1).for_each(|_| self.note("symbol", kind));
             }
-            for at in (0..code.nodes.len() as u32).map(|node| linked.at(Pos { instance, node })) {
-                let (kind, detail) = (at.kind(), at.detail());
-                self.note("node", kind);
-                at.parent().iter().for_each(|parent| self.note("within", (kind, parent.kind())));
-                at.own_once()
-                    .iter()
-                    .for_each(|once| self.note("once", (once.scope, once.when_shown)));
-                let attributes = [
-                    ("if", detail.condition != NONE),
-                    ("once", at.own_once().is_some()),
-                    ("needs", detail.operand != NONE),
-                    ("say", detail.say != NONE),
-                    ("priority", detail.priority != 0),
-                    ("fallback", at.node.has(Node::FALLBACK)),
-                    ("computed", at.node.has(Node::COMPUTED)),
-                ];
-                attributes.iter().filter(|it| it.1).for_each(|it| self.note(it.0, kind));
-                match kind {
-                    NodeKind::Pick => self.note("pick", PickMode::from_byte(at.node.a as u8)),
-                    NodeKind::Jump => self.note("jump to", at.target().kind()),
-                    _ => {}
-                }
+            instance.all_expressions().for_each(|expr| self.add_term(expr.term()));
+            instance.written().for_each(|at| self.add_statement(at));
+        }
+    }
+
+    fn add_term(&mut self, term: Term) {
+        self.note("term", term_kind(&term));
+        if let Term::Binary { operator, .. } = term {
+            self.note("binary", operator);
+        } else if let Term::Function { function, .. } = term {
+            self.note("function", function);
+        } else if let Term::Read { source, whose, ty } = term {
+            self.note("source", source_kind(&source));
+            self.note("type", ty);
+            self.note("of", whose.is_some());
+        }
+    }
+
+    fn add_pieces(&mut self, pieces: Pieces) {
+        for piece in pieces {
+            self.note("piece", piece_kind(&piece));
+            if let Piece::Form(form) = piece {
+                self.note("form", form_kind(&form.kind));
+                self.note("offset", form.counted(&0.into()) != Ok(0.into()));
+                form.cases().for_each(|case| self.add_pieces(case.pieces));
             }
+        }
+    }
+
+    fn add_statement(&mut self, at: At) {
+        let kind_of = |at: At| statement_kind(&at.statement());
+        let (statement, kind, rules) = (at.statement(), kind_of(at), at.choice_rules(at));
+        self.note("statement", kind);
+        at.parent().into_iter().for_each(|parent| self.note("within", (kind, kind_of(parent))));
+        at.own_once().into_iter().for_each(|once| self.note("once", (once.scope, once.when_shown)));
+        statement.text().into_iter().for_each(|text| self.add_pieces(text.pieces()));
+        let attributes = [
+            ("if", at.condition().is_some()),
+            ("once", at.own_once().is_some()),
+            ("needs", rules.needs[1].is_some()),
+            ("say", rules.say.is_some()),
+            ("priority", at.priority() != 0),
+            ("fallback", at.is_fallback()),
+            ("group", at.is_group() && at.children().count() > 1),
+        ];
+        attributes.iter().filter(|it| it.1).for_each(|it| self.note(it.0, kind));
+        if let Statement::Pick { mode } = statement {
+            self.note("pick", mode);
+        }
+        match statement.exit() {
+            Some(Destination::Fixed(target)) => self.note(&format!("{kind} to"), kind_of(target)),
+            Some(Destination::Computed(_)) => self.note("computed", kind),
+            None => {}
         }
     }
 
     pub fn missing(&self) -> BTreeSet<String> {
-        use NodeKind::*;
         let mut wanted = [
-            all("role", Role::from_byte),
-            all("part", PartKind::from_byte),
-            all("symbol", SymbolKind::from_byte),
-            all("op", OpCode::from_byte),
-            all("binary", Binary::from_byte),
-            all("function", Function::from_byte),
-            all("type", Type::from_byte),
-            all("node", NodeKind::from_byte),
-            all("pick", PickMode::from_byte),
+            all("role", Role::ALL),
+            all("symbol", SymbolKind::ALL),
+            all("binary", Binary::ALL),
+            all("function", Function::ALL),
+            all("type", BaseType::ALL),
+            all("pick", PickMode::ALL),
+            all("statement", STATEMENTS),
+            all("term", TERMS),
+            all("source", SOURCES),
+            all("piece", PIECES),
+            all("form", FORMS),
+            all("role within", [(Role::Used, Role::Used), (Role::Layer, Role::Used)]),
+            all("once", Scope::ALL.iter().flat_map(|scope| [(scope, false), (scope, true)])),
+            all("within", [("Offer", "Menu"), ("Pick", "Menu"), ("Choice", "Pick")]),
         ]
         .concat();
-        wanted.retain(|it| !it.ends_with("Damaged") && it != "type Nothing");
-        wanted.extend(["Used", "Layer"].map(|role| format!("role within ({role}, Used)")));
-        for scope in (0..=u8::MAX).map(Scope::from_byte) {
-            wanted.extend([false, true].map(|shown| format!("once {:?}", (scope, shown))));
+        wanted.retain(|it| !["Damaged", "Unbound", "Nothing"].iter().any(|no| it.ends_with(no)));
+        for holder in "Section OnEnd Line Choice If Else Pick".split(' ') {
+            let held = "Line Set Do Jump Call Return End If Pick Menu".split(' ');
+            let pairs = held.map(|kind| (kind, holder)).filter(|&pair| pair != ("Menu", "Pick"));
+            wanted.extend(all("within", pairs));
         }
-        let statements = [Line, Set, Do, Jump, Call, Return, End, If, Pick, Menu];
-        for holder in [Section, OnEnd, Line, Choice, If, Else, Pick] {
-            let held = statements.iter().filter(|&&kind| (kind, holder) != (Menu, Pick));
-            wanted.extend(held.map(|kind| format!("within {:?}", (kind, holder))));
-        }
-        let pairs = [(Offer, Menu), (Pick, Menu), (Choice, Pick)];
-        wanted.extend(pairs.map(|pair| format!("within {pair:?}")));
-        let by_kind: [(&str, &[NodeKind]); 8] = [
-            ("if", &[Section, Line, Choice, Menu, Offer, Pick, Jump, Call, Set, Do, Return, End]),
-            ("once", &[Section, Line, Choice, Menu, Offer, Pick, If, Jump, Call, Set]),
-            ("needs", &[Choice, Menu]),
-            ("say", &[Choice, Menu]),
-            ("fallback", &[Choice, Menu]),
-            ("priority", &[Section, Line, Choice]),
-            ("computed", &[Jump, Call]),
-            ("jump to", &[Section, Line, Choice, Offer, Pick, If, Call]),
-        ];
-        for (group, kinds) in by_kind {
-            wanted.extend(kinds.iter().map(|kind| format!("{group} {kind:?}")));
+        for (group, kinds) in [
+            ("row", ROWS),
+            ("if", "Section Line Choice Menu Offer Pick Jump Call Set Do Return End"),
+            ("once", "Section Line Choice Menu Offer Pick If Jump Call Set"),
+            ("needs", "Choice Menu"),
+            ("say", "Choice Menu"),
+            ("fallback", "Choice Menu"),
+            ("priority", "Section Line Choice"),
+            ("computed", "Jump Call"),
+            ("Jump to", "Section Line Choice Offer Pick If Call"),
+            ("group", "If"),
+            ("of", "true"),
+            ("offset", "true"),
+        ] {
+            wanted.extend(all(group, kinds.split(' ')));
         }
         wanted.into_iter().filter(|it| !self.0.contains(it)).collect()
     }

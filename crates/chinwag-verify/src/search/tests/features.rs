@@ -29,7 +29,7 @@ fn search(modules: &[(&str, &str)], options: Options) -> Report {
     let overview = prove::overview(&search).unwrap();
     let exact = prove::reachable(&search, &overview.facts, &search.survey.relevant, 20_000);
     for reached in [&overview.reached].into_iter().chain(&exact) {
-        board.refute(Proof::Prover, |chance| !reached.contains(&chance.pos));
+        board.refute(Proof::Prover, |place| !reached.contains(&place.pos));
     }
     for line in &report.lines {
         let Some(path) = line.verdict.path() else { continue };

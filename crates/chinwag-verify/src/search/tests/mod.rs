@@ -19,7 +19,7 @@ use super::*;
 fn names_of(passage: &Passage) -> [(String, String); 2] {
     let statement = passage.statement();
     [statement, statement.wording()]
-        .map(|at| (at.story.module_name(at.instance.module).to_owned(), at.id().to_owned()))
+        .map(|at| (at.instance().module_name().to_owned(), at.id().to_owned()))
 }
 
 struct Recorded(VecDeque<u64>, VecDeque<Value<'static>>);
@@ -109,7 +109,7 @@ fn for_random_stories(
         let truth =
             brute::search(&story, &[&inquiry.starts.sure[..], &inquiry.starts.guessed].concat());
         if deeply(|| check(&inquiry, &truth, &shown)) {
-            census.add(&story);
+            census.add(&story, &shown);
             checked += 1;
         }
     }
@@ -184,11 +184,11 @@ fn the_prover_never_rules_out_what_happens_in_random_stories() {
         let successions = prove::successions(&search);
         let missed = truth.successions.iter().find(|pair| !successions.contains(pair));
         assert_eq!(missed.map(|it| [it.0, it.1].map(|pos| linked.location(pos))), None, "{shown}");
-        let unseen = board.chances.iter().filter(|chance| {
-            !truth.places.contains(&chance.pos) && overview.reached.contains(&chance.pos)
+        let unseen = board.places.iter().filter(|place| {
+            !truth.places.contains(&place.pos) && overview.reached.contains(&place.pos)
         });
-        let slices = unseen.take(2).flat_map(|chance| {
-            [2, 8].map(|width| parts::slice(linked, search.survey, chance.pos, width))
+        let slices = unseen.take(2).flat_map(|place| {
+            [2, 8].map(|width| parts::slice(linked, search.survey, place.pos, width))
         });
         for cells in slices.chain([search.survey.relevant.clone()]) {
             let Some(reached) = prove::reachable(&search, &overview.facts, &cells, 5_000) else {

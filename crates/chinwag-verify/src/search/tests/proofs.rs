@@ -52,8 +52,8 @@ fn play_wins_over_a_wrong_proof_which_then_proves_nothing() {
     assert!(honest.faults_are_decided && honest.traps_are_decided);
 
     let inquiry = Inquiry::new(&story, &options).unwrap();
-    let first = inquiry.board.chances[0].pos;
-    inquiry.board.refute(Proof::Prover, |chance| chance.pos == first);
+    let first = inquiry.board.places[0].pos;
+    inquiry.board.refute(Proof::Prover, |place| place.pos == first);
     let report = inquiry.run(&|_| {}).unwrap();
     assert!(report.has_clash && matches!(report.lines[0].verdict, Verdict::Reached(_)));
     assert!(unreached(&report)[0].is_empty() && unreached(&report)[1].contains(&"dead"));

@@ -210,6 +210,11 @@ impl Writer {
                 self.choice(2, false);
             }
             word @ 4..=7 if !is_in_pick => {
+                // A guarded `replace` of several statements plays as an `if` around them.
+                if word == 5 {
+                    let condition = self.themes[0].0.replace(['#', '$'], "1");
+                    self.row(1, &format!("guard {id} [if {condition}]"));
+                }
                 let word = ["replace", "replace", "before", "after"][usize::from(word - 4)];
                 self.row(1, &format!("{word} {id}"));
                 if *kind == Kind::Choice { self.choice(2, false) } else { self.block(2) }

@@ -3,8 +3,7 @@
 use std::collections::VecDeque;
 
 use chinwag::explore::Decisions;
-use chinwag::format::Pos;
-use chinwag::view::At;
+use chinwag::view::{At, Pos};
 use chinwag::{Call, Cast, Error, Event, Location, Save, Story, Talk, Value, World};
 
 use super::spelling::*;
@@ -22,7 +21,7 @@ pub(super) struct Played {
 }
 
 #[derive(Clone)]
-pub(super) struct Stage {
+pub(super) struct Playthrough {
     pub world: World,
     pub npc: String,
     pub player: String,
@@ -34,7 +33,7 @@ pub(super) struct Stage {
 }
 
 /// A choice of the open menu.
-pub(super) struct Offered {
+pub(super) struct MenuChoice {
     pub text: String,
     pub pos: Pos,
     /// `instance@id`, and `*2` for its second place in one menu.
@@ -42,13 +41,13 @@ pub(super) struct Offered {
     pub enabled: bool,
 }
 
-impl Offered {
+impl MenuChoice {
     pub fn pick_row(&self) -> String {
         spell_pick(&self.text, &self.name)
     }
 }
 
-impl Stage {
+impl Playthrough {
     pub fn new(story: &Story, seed: u64) -> Self {
         let Cast { npc, player } = Cast::default();
         let (world, npc, player) = (World::new(story, seed), npc.into(), player.into());
@@ -111,7 +110,7 @@ impl Stage {
         in_talk.unwrap_or_else(|| self.world.variables(self.cast()))
     }
 
-    pub fn menu(&self) -> Vec<Offered> {
+    pub fn menu(&self) -> Vec<MenuChoice> {
         let Some(Event::Menu(menu)) = self.talk.as_ref().and_then(Talk::waiting) else {
             return Vec::new();
         };
@@ -122,7 +121,7 @@ impl Stage {
                 1 => story.place_name(pos),
                 count => format!("{}*{count}", story.place_name(pos)),
             };
-            Offered { text: spell_text(&choice), pos, name, enabled: choice.enabled() }
+            MenuChoice { text: spell_text(&choice), pos, name, enabled: choice.enabled() }
         });
         offered.collect()
     }
@@ -137,12 +136,14 @@ impl Stage {
         let event = if std::mem::take(&mut self.is_repeat) {
             Ok(talk.waiting())
         } else if let Some(rolls) = self.rolls.take() {
-            let mut fate = Rigged { rolls: rolls.into(), host, rows: &mut out.rows, refusal: None };
-            let event = talk.next_decided(&mut self.world, &mut fate);
-            if !fate.rolls.is_empty() {
-                fate.refuse("the story no longer makes as many rolls as the `roll` row has".into());
+            let mut rigged =
+                Rigged { rolls: rolls.into(), host, rows: &mut out.rows, refusal: None };
+            let event = talk.next_decided(&mut self.world, &mut rigged);
+            if !rigged.rolls.is_empty() {
+                rigged
+                    .refuse("the story no longer makes as many rolls as the `roll` row has".into());
             }
-            fate.refusal.map_or(event, |refusal| Err(Error::Refused(refusal)))
+            rigged.refusal.map_or(event, |refusal| Err(Error::Refused(refusal)))
         } else {
             talk.next(&mut self.world).map(Some)
         };
