@@ -1,219 +1,142 @@
 //! Writes each instance's declarations and sections, and what is visible everywhere.
 
-use chinwag::format::{Declared, Pos, Role, SymbolKind, split_names};
-use chinwag::view::At;
-use chinwag_syntax::{RowKind, Str, is_id, speaker_spelling};
-use rustc_hash::FxHashSet;
+use chinwag::view::{At, Declared, Instance, SymbolKind, Type};
+use chinwag_syntax::{RowKind, speaker_spelling};
 
-use super::names::Space;
+use super::names::{Key, values};
+use super::page::SourceRow;
+use super::statements::Block;
 use super::{Flattener, Written};
-use crate::interface::speaker_name;
 
 impl<'s> Flattener<'s> {
-    pub(super) fn write_instance(&mut self, instance: u32) -> Written {
-        let (page, code) = (self.page(instance)?, self.story.code_of(instance));
-        self.write_gap();
-        if instance != self.root {
-            self.write_title(instance)?;
+    /// The module's attributes, and the declarations that belong to no one instance.
+    pub(super) fn write_preamble(&mut self) -> Written {
+        let (story, page) = (self.root.story, self.page(self.root)?);
+        let attributes = page.script.tree[page.script.tree.module_attributes].iter();
+        let attributes = Vec::from_iter(attributes.map(|attribute| page.source(attribute.span)));
+        if !attributes.is_empty() {
+            self.write(0, &attributes.join(" "));
         }
-        page.heading().for_each(|comment| self.write_row(0, comment));
-        let in_source_order = |symbols: std::ops::Range<u32>| {
-            let mut symbols: Vec<u32> = symbols.collect();
-            symbols.sort_by_key(|&symbol| page.script.sites[symbol as usize].row);
-            symbols
-        };
-        let sections = code.symbols_of(SymbolKind::Section);
+        let path = self.root.path();
+        self.write(0, &format!("// {path}, with all that it uses and every override applied."));
+        if page.language != crate::Settings::default().language {
+            self.write(0, &format!("// It needs the setting `language = {:?}`.", page.language));
+        }
+        if self.root.start().is_none() && self.found.instances.iter().any(|it| it.start().is_some())
+        {
+            let first = SourceRow { page, instance: self.root, index: Some(0) };
+            self.warn(
+                first,
+                "this module has nothing to play; a talk with the flattened script \
+                starts in what it uses",
+            );
+        }
+        for global in story.globals() {
+            // The host may name any character as the npc, or any variant in an answer.
+            let is_for_host = matches!(global.kind(), SymbolKind::Character | SymbolKind::Enum);
+            if is_for_host || self.found.globals.contains(global.name()) {
+                self.write_declaration(global)?;
+            }
+        }
+        // A game that declares no characters has speakers who need declaring beside a mod's.
+        if story.globals().any(|global| global.kind() == SymbolKind::Character) {
+            for name in
+                self.found.speakers.clone().iter().filter(|it| story.character(it).is_none())
+            {
+                self.write(0, &format!("character {}", speaker_spelling(name)));
+            }
+        }
+        for (mark, copies) in self.found.copies.clone().into_iter().filter(|it| it.1.len() > 1) {
+            let seen = copies.into_iter().map(|it| format!("seen({})", self.name_of(story.at(it))));
+            let (seen, name) =
+                (Vec::from_iter(seen), self.names.helper_at(story.at(mark), "spent"));
+            self.write(0, &format!("let {name} = {}", any_of(&seen)));
+        }
+        Ok(())
+    }
+
+    pub(super) fn write_instance(&mut self, instance: Instance<'s>) -> Written {
+        let (page, module) = (self.page(instance)?, instance.module_name());
+        let prefix = self.names.prefix(instance);
+        if let Some(prefix) = prefix.strip_suffix('_') {
+            let what = match instance.made_by() {
+                Some(used) => format!("{module}, as used at {}", used.location()),
+                None => format!("the shared copy of {module}"),
+            };
+            self.write(0, &format!("\n// ---- {prefix}: {what} ----"));
+            if let Some(used) = instance.made_by() {
+                self.write_stray_comments(0, self.page(used.instance)?.declaring(used));
+            }
+        }
+        page.heading().for_each(|comment| self.write(0, comment));
         // A module with a required param is only ever asked for the phrase that a global begins as.
-        let plays = self.story.instance_record(instance).plays_sections();
-        let first = code.symbols_of(if plays { SymbolKind::Var } else { SymbolKind::Phrase }).start;
-        for symbol in in_source_order(first..sections.start) {
-            let declared = Declared { instance, symbol };
-            let name = self.names.symbol(declared);
-            self.write_declaration(declared, Some(name))?;
-        }
-        if !plays {
-            return Ok(());
-        }
-        for symbol in in_source_order(code.symbols_of(SymbolKind::Use)) {
-            self.include(self.story.used_instance(instance, symbol));
-        }
-        for symbol in in_source_order(sections) {
-            self.write_section(
-                self.story.at(Pos { instance, node: code.symbols.at(symbol).value }),
-            )?;
-        }
-        if self.is_rehearsal {
-            code.on_ends()
-                .try_for_each(|node| self.write_body(self.story.at(Pos { instance, node }), 0))?;
-        }
-        self.write_stray_comments(instance, page.script.tree.rows.len(), 0);
-        Ok(())
-    }
-
-    fn write_title(&mut self, instance: u32) -> Written {
-        let (story, own) = (self.story, self.story.instance_record(instance));
-        let (prefix, module) = (self.names.prefix(instance), story.module_name(own.module));
-        if own.role() != Role::Used {
-            self.write_row(0, &format!("// ---- {prefix}: the shared copy of {module} ----"));
-            return Ok(());
-        }
-        let line = story.symbol(Declared { instance: own.parent, symbol: own.symbol }).line;
-        let place = story.location_in(story.instance_record(own.parent).module, line);
-        self.write_row(0, &format!("// ---- {prefix}: {module}, as used at {place} ----"));
-        if let Some(row) = self.page(own.parent)?.script.sites[own.symbol as usize].row {
-            self.write_stray_comments(own.parent, row, 0);
+        let plays = instance.plays_sections();
+        let own = values(instance).filter(|it| plays || it.kind() == SymbolKind::Phrase);
+        let mut own = Vec::from_iter(own);
+        own.sort_by_key(|&declared| page.declaring(declared).index);
+        own.into_iter().try_for_each(|declared| self.write_declaration(declared))?;
+        if plays {
+            let uses = instance.ties().into_iter().filter_map(|tie| tie.used);
+            uses.for_each(|used| self.include(used.used()));
+            instance.roots().into_iter().try_for_each(|root| self.write_root(root))?;
+            let end = SourceRow { page, instance, index: Some(page.script.tree.rows.len()) };
+            self.write_stray_comments(0, end);
         }
         Ok(())
     }
 
-    /// With no new name, the declaration keeps its own.
-    pub(super) fn write_declaration(
-        &mut self,
-        declared: Declared,
-        name: Option<String>,
-    ) -> Written {
-        let (instance, page) = (declared.instance, self.page(declared.instance)?);
-        let site = page.script.sites[declared.symbol as usize];
-        let Some(row) = site.row.map(|row| page.row(row)) else { return Ok(()) };
-        let mut text = match (self.passed_value(declared)?, name) {
-            (Some(value), Some(name)) => {
-                format!("param {name}: {} = {value}", self.story.signature(declared))
-            }
-            (_, Some(name)) => {
-                let end =
-                    if instance == self.root { row.span.end as usize } else { page.head(row).end };
-                let keyword = page.text[row.span.start as usize..site.name.start as usize].trim();
-                let rest = self.splice(instance, site.name.end as usize..end)?;
-                format!("{keyword} {name}{}{rest}", if rest.starts_with(':') { "" } else { " " })
-            }
-            (_, None) => self.splice(instance, row.span.range())?,
+    fn write_declaration(&mut self, declared: Declared<'s>) -> Written {
+        let row = self.page(declared.instance)?.declaring(declared);
+        let (head, site) = (row.head(), row.page.script.sites[declared.index as usize]);
+        if let Some(value) = declared.value() {
+            self.check_value(row, value, declared.ty() == Type::Section);
+        } else if declared.kind() == SymbolKind::Phrase {
+            let text = declared.statement().text();
+            self.check_language(row, text)?;
+            text.expressions().into_iter().for_each(|value| self.check_value(row, value, false));
+        }
+        let text = if declared.kind().is_global() {
+            self.splice(row, row.get().map_or(head, |row| row.span.range()))
+        } else if let Some(value) = self.passed_value(declared)? {
+            format!("param {}: {} = {value}", self.names.of(declared), declared.ty())
+        } else {
+            let rest = self.splice(row, site.name.end as usize..head.end);
+            let gap = if rest.starts_with(':') { "" } else { " " };
+            format!("{} {}{gap}{rest}", declared.kind().word(), self.names.of(declared))
         };
-        text.extend(page.comment_after(row).into_iter().flat_map(|comment| [" ", comment]));
-        self.write_comments(instance, site.row, 0)?;
-        self.write_row(0, &text);
+        self.write_commented(0, row, None, text);
         Ok(())
     }
 
     /// What a use passes for a param.
-    fn passed_value(&mut self, param: Declared) -> Written<Option<String>> {
-        let used = self.story.instance_record(param.instance);
-        if used.role() != Role::Used || self.story.symbol(param).kind() != SymbolKind::Param {
+    fn passed_value(&mut self, param: Declared<'s>) -> Written<Option<String>> {
+        let Some(used) = param.instance.made_by() else { return Ok(None) };
+        let row = self.page(used.instance)?.declaring(used);
+        let (RowKind::Use(tie), tree) = (row.kind(), &row.page.script.tree) else {
             return Ok(None);
-        }
-        let (page, name) = (self.page(used.parent)?, self.story.symbol_name(param));
-        let tree = &page.script.tree;
-        let row = page.script.sites[used.symbol as usize].row.map(|row| page.row(row).kind);
-        let Some(RowKind::Use(row)) = row else { return Ok(None) };
+        };
         let passed =
-            tree[tree[row].bindings].iter().find(|binding| page.source(binding.name) == name);
-        passed.map(|binding| self.splice(used.parent, tree[binding.value].span.range())).transpose()
+            tree[tree[tie].bindings].iter().find(|it| row.page.source(it.name) == param.name());
+        Ok(passed.map(|passed| self.splice(row, tree[passed.value].span.range())))
     }
 
-    fn write_section(&mut self, section: At<'s>) -> Written {
-        let (instance, page) = (section.pos.instance, self.page(section.pos.instance)?);
-        let mut header = format!("== {}", self.target_name(section));
-        let parameters =
-            section.parameters().map(|(name, ty)| format!("{}: {ty}", self.names.local(name)));
-        let parameters = parameters.collect::<Vec<_>>().join(", ");
+    /// A section or `on end`.
+    fn write_root(&mut self, root: At<'s>) -> Written {
+        let mut head = match root.section() {
+            Some(section) => format!("== {}", self.names.of(section)),
+            None if self.stacks_endings() => format!("== {}", self.names.helper_at(root, "on_end")),
+            None => "on end".into(),
+        };
+        let local = |(name, ty)| format!("{}: {ty}", self.names.give(self.root, Key::Local, name));
+        let parameters = Vec::from_iter(root.parameters().map(local));
         if !parameters.is_empty() {
-            header += &format!("({parameters})");
+            head += &format!("({})", parameters.join(", "));
         }
-        if let Some(row) = page.row_of(section) {
-            header += &self.condition_attribute(section)?;
-            header += &self.other_attributes(section, row)?;
-            header.extend(page.comment_after(row).into_iter().flat_map(|comment| [" ", comment]));
-        }
-        self.write_gap();
-        self.write_comments(instance, page.index_of(section), 0)?;
-        self.write_row(0, &header);
-        if self.found.entrances.contains(&section.pos) {
-            self.write_entering(instance, 0);
-        }
-        self.write_body(section, 0)
-    }
-
-    /// The copies of each `[once per game]` statement that has several.
-    fn shared_marks(&self) -> Vec<Vec<Pos>> {
-        let mut shared =
-            Vec::from_iter(self.found.copies.values().filter(|copies| copies.len() > 1).cloned());
-        shared.sort_unstable();
-        shared
-    }
-
-    pub(super) fn name_shared_marks(&mut self) {
-        let statements = self.shared_marks().concat();
-        self.found.anchors.extend(statements);
-    }
-
-    /// The module's attributes, and the declarations that `body` needs.
-    pub(super) fn write_preamble(&mut self, body: &str) -> Written<String> {
-        let (story, page) = (self.story, self.page(self.root)?);
-        let attributes = page.script.tree[page.script.tree.module_attributes].iter();
-        let attributes: Vec<_> = attributes.map(|attribute| page.source(attribute.span)).collect();
-        if !attributes.is_empty() {
-            self.write_row(0, &attributes.join(" "));
-        }
-        self.write_row(
-            0,
-            &format!(
-                "// {}, with all that it uses and every override applied.",
-                story.instance_path(self.root)
-            ),
-        );
-        if page.language != crate::Settings::default().language {
-            self.write_row(
-                0,
-                &format!("// It needs the setting `language = {:?}`.", page.language),
-            );
-        }
-        let globals = (0..).zip(story.links.globals.iter().copied());
-        let of_kind =
-            |kind| globals.clone().filter(move |&(_, global)| story.symbol(global).kind() == kind);
-        for (index, global) in globals.clone() {
-            // The host may name any character as the npc.
-            if self.found.globals.contains(index)
-                || story.symbol(global).kind() == SymbolKind::Character
-            {
-                self.write_declaration(global, None)?;
-            }
-        }
-        if of_kind(SymbolKind::Character).next().is_some() {
-            self.declare_speakers();
-        }
-        let written = self.out.clone();
-        let is_gap = |letter: char| !is_id(letter.encode_utf8(&mut [0; 4]));
-        let words: FxHashSet<&str> = body.split(is_gap).chain(written.split(is_gap)).collect();
-        for (_, global) in of_kind(SymbolKind::Enum) {
-            let mut names = split_names(story.signature(global)).chain([story.symbol_name(global)]);
-            if names.any(|name| words.contains(name)) {
-                self.write_declaration(global, None)?;
-            }
-        }
-        for copies in self.shared_marks() {
-            let name = self.names.for_statement(copies[0], Space::Value, "spent");
-            let seen: Vec<_> = copies
-                .iter()
-                .map(|&copy| format!("seen({})", self.target_name(story.at(copy))))
-                .collect();
-            self.write_row(0, &format!("let {name} = {}", any_of(&seen)));
-        }
-        Ok(std::mem::take(&mut self.out))
-    }
-
-    /// A game that declares no characters has speakers who need declaring beside a mod's.
-    fn declare_speakers(&mut self) {
-        let mut declared = FxHashSet::default();
-        for (module, start) in self.found.speakers.items.clone() {
-            let Ok(page) = self.page(module) else { continue };
-            let span = page.trace.names[&start].0;
-            let name =
-                speaker_name(Str { span, quoted: page.source(span).starts_with('"') }, page.text);
-            if self.story.find_global(SymbolKind::Character, &name).is_none()
-                && declared.insert(name.clone())
-            {
-                self.write_row(0, &format!("character {}", speaker_spelling(&name)));
-            }
-        }
+        let depth = usize::from(head == "on end");
+        self.write(0, "");
+        self.write_row(root, head, &mut Block::default())?;
+        self.write_entering(root, 0);
+        self.write_block(root, &mut Block::at_depth(depth))
     }
 }
 

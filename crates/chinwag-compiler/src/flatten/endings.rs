@@ -1,153 +1,154 @@
-//! Keeps each use's `on end` to talks that entered that use, and keeps the order.
+//! Keeps each use's `on end` to the talks that entered that use, and keeps their order.
 //!
 //! One script's `on end` blocks all run. So each block becomes a section, and the script keeps a
 //! stack of those that are due in `per talk` variables. Each of its own `on end` runs the top one.
+//!
+//! Every section of such a use begins by putting its blocks on the stack. A jump to one of its
+//! statements, or an offer of its menu, passes no such row, so it goes through a *door*: a small
+//! section that notes the entry and leads on.
 
-use chinwag::format::{Node, NodeKind, Pos};
-use chinwag::view::At;
+use std::cmp::Reverse;
 
-use super::names::Space;
-use super::statements::never_runs;
-use super::{Flattener, Written};
+use chinwag::view::{At, Instance};
+
+use super::Flattener;
+use super::names::Key;
+
+/// Play faults before it has gathered a menu through this many offers.
+const MOST_OFFERS: usize = 256;
 
 impl<'s> Flattener<'s> {
     /// The flattened module itself is always entered, and first.
-    fn notes_entry(&self, instance: u32) -> bool {
-        instance != self.root
-            && self.story.instance_record(instance).plays_sections()
-            && self.story.code_of(instance).on_ends().len() > 0
+    fn notes_entry(&self, instance: Instance) -> bool {
+        instance.index != self.root.index
+            && instance.plays_sections()
+            && instance.on_ends().len() > 0
     }
 
-    pub(super) fn write_entering(&mut self, instance: u32, depth: usize) {
-        if self.notes_entry(instance) {
-            let entered = self.names.for_instance(instance, 0, Space::Section, "entered");
-            self.write_row(depth, &format!("call {entered}"));
-        }
+    pub(super) fn stacks_endings(&self) -> bool {
+        self.found.instances.iter().any(|&instance| self.notes_entry(instance))
     }
 
-    /// The name by which a jump, call or offer gets to its landing.
-    pub(super) fn entrance(&mut self, leap: At<'s>, landing: At<'s>) -> Written<String> {
-        let (name, instance) = (self.target_name(landing), landing.root().pos.instance);
-        if leap.kind() == NodeKind::Offer && landing.first_menu().is_none() {
-            return Ok(self.nothing(Space::Section));
-        } else if leap.kind() == NodeKind::Offer {
-            self.found.offered.insert(landing.pos);
-        } else if instance == self.section.instance || !self.notes_entry(instance) {
-        } else if landing.kind() == NodeKind::Section {
-            self.found.entrances.insert(landing.pos);
+    /// The row with which the block of a section, `on end` or offered choice must begin.
+    pub(super) fn write_entering(&mut self, at: At<'s>, depth: usize) {
+        let instance = at.instance();
+        let row = if at.is_section() && self.notes_entry(instance) {
+            format!("call {}", self.names.helper(instance, "entered"))
+        } else if at.is_on_end() && self.stacks_endings() {
+            let next = match instance.on_ends().find(|other| other.pos > at.pos) {
+                Some(next) => self.names.helper_at(next, "on_end"),
+                None if self.notes_entry(instance) => self.names.helper(instance, "ending_beneath"),
+                None => self.nothing().0,
+            };
+            format!("set {} = {next}", self.names.helper(self.root, "ending_due"))
+        } else if at.is_choice()
+            && at.menu().is_some_and(|it| self.found.heights.contains_key(&it.pos))
+        {
+            format!("call {}", self.names.helper(self.root, "note_offers"))
         } else {
-            let is_tested = landing.is_removed()
-                || landing.node.has(Node::GUARDED)
-                || landing.guards().next().is_some();
-            if is_tested && leap.parent().is_some_and(|parent| parent.kind() == NodeKind::Pick) {
-                let message = "this leads into a use that has an `on end`; in the flattened script, \
-                    the `pick` does not test the conditions of the statement that it leads to";
-                self.warn(leap, message)?;
-            }
-            let door = (landing.pos, leap.kind() == NodeKind::Call);
-            self.found.side_doors.add(door);
-            return Ok(self.door_name(door));
-        }
-        Ok(name)
+            return;
+        };
+        self.write(depth, &row);
     }
 
-    fn door_name(&mut self, (landing, is_call): (Pos, bool)) -> String {
-        self.names.for_statement(
-            landing,
-            Space::Section,
-            if is_call { "call_to" } else { "jump_to" },
-        )
+    /// The name by which a jump, call or offer gets to its target.
+    pub(super) fn entrance(&mut self, leap: At<'s>, target: At<'s>) -> String {
+        let (name, home) = (self.name_of(target.landing()), target.landing().root().instance());
+        let is_noted =
+            home.index == leap.root().pos.instance || target.is_section() && !leap.is_offer();
+        if is_noted || !self.notes_entry(home) {
+            return name;
+        }
+        self.found.doors.insert(leap.pos, target);
+        self.names.helper_at(leap, "door")
     }
 
-    /// No row runs in a menu that only passes another's choices on, so no row can note the entry.
-    pub(super) fn check_offer(&mut self, offer: At<'s>, is_offered: bool) -> Written {
-        let instance = self.section.instance;
-        if is_offered && self.notes_entry(instance) && offer.target().pos.instance != instance {
-            let message = "this menu is itself offered, and its module has an `on end`; in the \
-                flattened script, a choice from this `offer` does not count as entering the module";
-            self.warn(offer, message)?;
+    pub(super) fn write_endings(&mut self) {
+        if !self.stacks_endings() {
+            return;
         }
-        Ok(())
-    }
-
-    pub(super) fn write_endings(&mut self) -> Written {
-        let mut endings = Vec::new();
-        for &instance in &self.found.instances.items {
-            let nodes = self.story.code_of(instance).on_ends();
-            if nodes.len() > 0 && self.story.instance_record(instance).plays_sections() {
-                let rows = self.page(instance)?.on_end_rows();
-                endings.extend(nodes.map(|node| self.story.at(Pos { instance, node })).zip(rows));
-            }
-        }
-        if endings.iter().any(|(ending, _)| ending.pos.instance != self.root) {
-            self.write_stack(&endings)?;
-        } else {
-            for (ending, row) in endings {
-                self.write_gap();
-                self.write_comments(self.root, Some(row), 0)?;
-                self.write_row(0, "on end");
-                self.write_body(ending, 1)?;
-                if ending.children().next().is_none() {
-                    self.write_row(1, never_runs(false));
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Blocks are numbered from 1, and `due` is the one on top.
-    fn write_stack(&mut self, endings: &[(At<'s>, usize)]) -> Written {
-        let due = self.names.for_instance(self.root, 0, Space::Value, "ending_due");
-        let next = self.names.for_instance(self.root, 0, Space::Section, "next_ending");
-        let mut sections = Vec::new();
-        for own in endings.chunk_by(|a, b| a.0.pos.instance == b.0.pos.instance) {
-            let instance = own[0].0.pos.instance;
-            let mut beneath = "0".to_owned();
-            if instance != self.root {
-                beneath = self.names.for_instance(instance, 0, Space::Value, "ending_beneath");
-                let entered = self.names.for_instance(instance, 0, Space::Section, "entered");
-                self.write_gap();
-                self.write_row(0, &format!("== {entered}\nvar {beneath} = 0 per talk"));
-                self.write_row(0, "if true [once per talk]");
-                self.write_row(1, &format!("set {beneath} = {due}"));
-                self.write_row(1, &format!("set {due} = {}", sections.len() + 1));
-            }
-            for (count, &(ending, row)) in (1..).zip(own) {
-                let name =
-                    self.names.for_instance(instance, count as u32, Space::Section, "on_end");
-                let after = if count < own.len() {
-                    (sections.len() + 2).to_string()
-                } else {
-                    beneath.clone()
-                };
-                self.write_gap();
-                self.write_comments(instance, Some(row), 0)?;
-                self.write_row(0, &format!("== {name}\nset {due} = {after}"));
-                self.write_body(ending, 0)?;
-                sections.push(name);
-            }
-        }
-        for (landing, is_call) in self.found.side_doors.items.clone() {
-            let (name, landing) = (self.door_name((landing, is_call)), self.story.at(landing));
-            let target = self.target_name(landing);
-            self.write_gap();
-            self.write_row(0, &format!("== {name}"));
-            self.write_entering(landing.root().pos.instance, 0);
-            self.write_row(0, &format!("{} {target}", if is_call { "call" } else { "->" }));
-        }
-        self.write_gap();
-        self.write_row(
+        let due = self.names.helper(self.root, "ending_due");
+        let (nothing, mut count) = (self.nothing().0, self.root.on_ends().len());
+        self.write(
             0,
-            "// Runs the `on end` of each use that the talk entered, the latest first.",
+            "\n// ---- Runs the `on end` of each use that a talk entered, the latest first ----",
         );
-        let first = u8::from(endings[0].0.pos.instance == self.root);
-        self.write_row(0, &format!("== {next}\nvar {due} = {first} per talk"));
-        for (number, name) in (1..).zip(&sections) {
-            self.write_row(0, &format!("-> {name} [if {due} == {number}]"));
+        let first = self.root.on_ends().next().map(|first| self.names.helper_at(first, "on_end"));
+        self.write(
+            0,
+            &format!("var {due}: section = {} per talk", first.unwrap_or(nothing.clone())),
+        );
+        for instance in self.found.instances.clone() {
+            let Some(first) = instance.on_ends().next().filter(|_| self.notes_entry(instance))
+            else {
+                continue;
+            };
+            let [entered, beneath] =
+                ["entered", "ending_beneath"].map(|it| self.names.helper(instance, it));
+            let first = self.names.helper_at(first, "on_end");
+            self.write(0, &format!("\n== {entered}\nvar {beneath}: section = {nothing} per talk"));
+            self.write(
+                0,
+                &format!(
+                    "if true [once per talk]\n    set {beneath} = {due}\n    set {due} = {first}"
+                ),
+            );
+            count += instance.on_ends().len();
         }
-        for _ in &sections {
-            self.write_row(0, &format!("on end\n    -> {next} [if {due} > 0]"));
+        let note = self.write_doors();
+        for _ in 0..count {
+            self.write(0, &format!("\non end\n{note}    -> {{{due}}}"));
         }
-        Ok(())
+    }
+
+    /// Returns the row with which an `on end` learns of a choice whose block never began.
+    fn write_doors(&mut self) -> String {
+        let (mut notes, noting) = (Vec::new(), self.names.helper(self.root, "noting_offers"));
+        for (leap, target) in self.found.doors.clone() {
+            let (leap, landing) = (target.go(leap), target.landing());
+            let (door, name) = (self.names.helper_at(leap, "door"), self.name_of(landing));
+            let entered = self.names.helper(landing.root().instance(), "entered");
+            if let Some(offered) = leap.offered() {
+                // The game may stop the talk before a picked choice runs any row. All that picking
+                // leaves behind is a spent `once`, so the menu is first offered under one. Only a
+                // `pick` can ask whether that is spent, and the menu is shut while it does.
+                let id = self.names.give(leap.instance(), Key::Id(leap.pos.node), "door");
+                self.write(0, &format!("\n== {door}\nmenu [if not {noting}]\npick first"));
+                self.write(1, &format!("offer {name} [once per talk] [{id}]\n    offer {name}"));
+                let note = format!("pick first\n    call {id}\n    call {entered}");
+                notes.push((Reverse(self.height(offered.menu, MOST_OFFERS)), note));
+            } else {
+                let (priority, verb) =
+                    (target.priority(), if leap.statement().leaves() { "->" } else { "call" });
+                self.write(0, &format!("\n== {door} [priority {priority}]"));
+                self.write(0, &format!("call {entered}\n{verb} {name}"));
+            }
+        }
+        if notes.is_empty() {
+            return String::new();
+        }
+        // One choice may come through several offers, and enters the outermost first.
+        notes.sort();
+        let name = self.names.helper(self.root, "note_offers");
+        self.write(0, &format!("\n== {name}\nvar {noting} = false per talk\nset {noting} = true"));
+        notes.iter().for_each(|(_, note)| self.write(0, note));
+        self.write(0, &format!("set {noting} = false"));
+        format!("    call {name}\n")
+    }
+
+    /// How many offers deep a menu goes on.
+    fn height(&mut self, menu: At<'s>, most: usize) -> usize {
+        if let Some(&known) = self.found.heights.get(&menu.pos) {
+            return known;
+        }
+        let (mut items, mut height) = (Vec::from_iter(menu.children()), 0);
+        while let Some(item) = items.pop().filter(|_| most > 0) {
+            items.extend(item.children().filter(|_| item.is_pick()));
+            if let Some(offered) = item.offered() {
+                height = height.max(1 + self.height(offered.menu, most - 1));
+            }
+        }
+        self.found.heights.insert(menu.pos, height);
+        height
     }
 }

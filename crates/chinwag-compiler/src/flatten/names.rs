@@ -1,9 +1,8 @@
 //! Gives everything in the flattened script a readable name that means nothing else there.
 
-use chinwag::format::{Declared, Pos, Role, SymbolKind, split_names};
-use chinwag::view::Linked;
+use chinwag::view::{At, Declared, Instance, SymbolKind};
 use chinwag_syntax::{is_id, is_keyword, is_name};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::page::Page;
 use crate::emit::Meaning;
@@ -11,160 +10,100 @@ use crate::emit::Meaning;
 /// A name holds no more of the aliases that lead to its use, however deep that is.
 const MOST_ALIASES: usize = 3;
 
+/// What is named within an instance.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Space {
-    Value,
-    Section,
-    Id,
-    Prefix,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Key<'s> {
-    Prefix(u32),
-    Symbol(Declared),
-    Statement(Pos),
-    Local(&'s str),
-    /// Something that only the flattened script has.
-    Helper(Pos, &'static str),
+pub(super) enum Key {
+    Declaration(u32),
+    Id(u32),
+    /// A section's parameter.
+    Local,
+    /// Something that only the flattened script has. The number tells several apart.
+    Helper(u32),
 }
 
 pub(super) struct Names<'s> {
-    story: &'s Linked<'s>,
-    root: u32,
-    given: FxHashMap<Key<'s>, String>,
-    taken: FxHashSet<(Space, String)>,
-    last_number: FxHashMap<(Space, String), u32>,
+    root: Instance<'s>,
+    given: FxHashMap<(u32, Key, &'s str), String>,
+    /// Each name, or `@` and an id, with how often it has been wished for. Sections and variables
+    /// are kept apart too, since a section may be a value.
+    taken: FxHashMap<String, u32>,
 }
 
 impl<'s> Names<'s> {
-    pub fn new(story: &'s Linked<'s>, pages: &[Option<Page>], root: u32) -> Self {
-        let (given, taken, last_number) = Default::default();
-        let mut names = Self { story, root, given, taken, last_number };
+    pub fn new(root: Instance<'s>, pages: &[Option<Page>]) -> Self {
+        let mut names = Self { root, given: FxHashMap::default(), taken: FxHashMap::default() };
+        // The module's own sections go first, so that a host finds them where they were.
+        root.declarations(SymbolKind::Section).for_each(|section| drop(names.of(section)));
         // A variable hides whatever else has its name, which another module may need.
-        for &global in story.links.globals.iter() {
-            match story.symbol(global).kind() {
-                SymbolKind::Query | SymbolKind::Command => continue,
-                SymbolKind::Enum => {
-                    split_names(story.signature(global)).for_each(|name| names.reserve(name));
-                }
-                _ => {}
-            }
-            names.reserve(story.symbol_name(global));
+        let is_called =
+            |it: &Declared| matches!(it.kind(), SymbolKind::Query | SymbolKind::Command);
+        let globals = root.story.globals().filter(|global| !is_called(global));
+        let speakers = pages.iter().flatten().flat_map(|page| {
+            let named = page.names.values().filter(|name| matches!(name.1, Meaning::Speaker));
+            named.map(|name| page.source(name.0).trim_matches('"'))
+        });
+        for name in globals.flat_map(|it| it.variants().chain([it.name()])).chain(speakers) {
+            names.taken.insert(name.split('.').next().unwrap_or(name).into(), 1);
         }
-        for page in pages.iter().flatten() {
-            for &(span, meaning) in page.trace.names.values() {
-                if let Meaning::Speaker = meaning {
-                    names.reserve(page.source(span).trim_matches('"'));
-                }
-            }
-        }
-        // The module's own names go first, and so stay as they are.
-        let code = story.code_of(root);
-        for symbol in
-            code.symbols_of(SymbolKind::Var).start..code.symbols_of(SymbolKind::Section).end
-        {
-            names.symbol(Declared { instance: root, symbol });
-        }
-        for node in (0..code.nodes.len() as u32).filter(|&node| is_id(code.id(node))) {
-            names.id(Pos { instance: root, node });
-        }
+        values(root).for_each(|value| drop(names.of(value)));
+        root.written().filter(|at| is_id(at.id())).for_each(|at| drop(names.id(at)));
         names
     }
 
-    fn reserve(&mut self, name: &str) {
-        let head = name.split('.').next().unwrap_or(name);
-        self.taken.insert((Space::Value, head.to_owned()));
-    }
-
-    fn give(
-        &mut self,
-        key: Key<'s>,
-        space: Space,
-        wish: impl FnOnce(&mut Self) -> String,
-    ) -> String {
-        if let Some(name) = self.given.get(&key) {
+    /// The same for the same arguments, and different for all others.
+    pub fn give(&mut self, instance: Instance, key: Key, word: &'s str) -> String {
+        if let Some(name) = self.given.get(&(instance.index, key, word)) {
             return name.clone();
         }
-        let wish = wish(self);
+        let sign = if matches!(key, Key::Id(_)) { "@" } else { "" };
+        let wish = [sign, &self.prefix(instance), word].concat();
         let mut name = wish.clone();
-        while space != Space::Id && is_keyword(&name) || !self.taken.insert((space, name.clone())) {
-            let number = self.last_number.entry((space, wish.clone())).or_insert(1);
-            *number += 1;
-            name = format!("{wish}_{number}");
+        while is_keyword(&name) || self.taken.contains_key(&name) {
+            let count = self.taken.entry(wish.clone()).or_insert(1);
+            *count += 1;
+            name = format!("{wish}_{count}");
         }
-        self.given.insert(key, name.clone());
+        self.taken.insert(name.clone(), 1);
+        self.given.insert((instance.index, key, word), name.clone());
         name
     }
 
-    /// What the names of an instance begin with.
-    pub fn prefix(&mut self, instance: u32) -> String {
-        let (story, root) = (self.story, self.root);
-        self.give(Key::Prefix(instance), Space::Prefix, |_| {
-            let (mut words, mut current) = (Vec::new(), instance);
-            while current != root && words.len() < MOST_ALIASES {
-                let own = story.instance_record(current);
-                if own.role() == Role::Used {
-                    words.push(story.code_of(own.parent).symbol_name(own.symbol));
-                } else {
-                    words.extend(story.module_name(own.module).rsplit(['/', ':']).next());
-                }
-                let (Role::Used | Role::Layer) = own.role() else { break };
-                current = own.parent;
-            }
-            words.reverse();
-            let is_unfit = |letter: char| !is_id(letter.encode_utf8(&mut [0; 4]));
-            let prefix = words.join("_").replace(is_unfit, "_");
-            if is_name(&prefix) { prefix } else { format!("use_{prefix}") }
-        })
-    }
-
-    fn within(&mut self, instance: u32, name: &str) -> String {
-        if instance == self.root {
-            name.into()
-        } else {
-            format!("{}_{name}", self.prefix(instance))
+    /// What the names of an instance begin with: `day_way_`.
+    pub fn prefix(&self, instance: Instance) -> String {
+        let mut prefix = String::new();
+        let lineage = instance.lineage().take_while(|it| it.index != self.root.index);
+        for step in lineage.take(MOST_ALIASES) {
+            let module = step.module_name().rsplit(['/', ':']).next().unwrap_or_default();
+            prefix = format!("{}_{prefix}", step.made_by().map_or(module, |used| used.name()));
         }
+        let prefix = prefix.replace(|letter: char| !is_id(letter.encode_utf8(&mut [0; 4])), "_");
+        if prefix.is_empty() || is_name(&prefix) { prefix } else { format!("use_{prefix}") }
     }
 
     /// A section, variable, `let`, param or phrase.
-    pub fn symbol(&mut self, declared: Declared) -> String {
-        let (story, is_section) =
-            (self.story, self.story.symbol(declared).kind() == SymbolKind::Section);
-        let space = if is_section { Space::Section } else { Space::Value };
-        self.give(Key::Symbol(declared), space, |names| {
-            names.within(declared.instance, story.symbol_name(declared))
-        })
+    pub fn of(&mut self, declared: Declared<'s>) -> String {
+        self.give(declared.instance, Key::Declaration(declared.index), declared.name())
     }
 
-    pub fn id(&mut self, pos: Pos) -> String {
-        let id = Some(self.story.at(pos).id()).filter(|id| is_id(id)).unwrap_or("here");
-        self.give(Key::Statement(pos), Space::Id, |names| names.within(pos.instance, id))
+    /// With its `@`.
+    pub fn id(&mut self, at: At<'s>) -> String {
+        let id = Some(at.id()).filter(|id| is_id(id)).unwrap_or("here");
+        self.give(at.instance(), Key::Id(at.pos.node), id)
     }
 
-    /// A section's parameter.
-    pub fn local(&mut self, name: &'s str) -> String {
-        self.give(Key::Local(name), Space::Value, |_| name.into())
+    /// Something that the script keeps for an instance.
+    pub fn helper(&mut self, instance: Instance, word: &'static str) -> String {
+        self.give(instance, Key::Helper(0), word)
     }
 
-    /// Something that the flattened script keeps for a statement.
-    pub fn for_statement(&mut self, pos: Pos, space: Space, word: &'static str) -> String {
-        self.give(Key::Helper(pos, word), space, |names| {
-            let id = names.story.at(pos).id().trim_start_matches('=');
-            let name = format!("{word}_{}", names.within(pos.instance, id));
-            if is_name(&name) { name } else { word.into() }
-        })
+    /// Something that the script keeps for a statement.
+    pub fn helper_at(&mut self, at: At, word: &'static str) -> String {
+        self.give(at.instance(), Key::Helper(at.pos.node), word)
     }
+}
 
-    /// Something that the flattened script keeps for an instance; `number` tells several apart.
-    pub fn for_instance(
-        &mut self,
-        instance: u32,
-        number: u32,
-        space: Space,
-        word: &'static str,
-    ) -> String {
-        let key = Key::Helper(Pos { instance, node: number }, word);
-        self.give(key, space, |names| names.within(instance, word))
-    }
+/// The declarations of which each instance has its own, but for sections and uses.
+pub(super) fn values(instance: Instance<'_>) -> impl Iterator<Item = Declared<'_>> {
+    let kinds = [SymbolKind::Var, SymbolKind::Let, SymbolKind::Param, SymbolKind::Phrase];
+    kinds.into_iter().flat_map(move |kind| instance.declarations(kind))
 }

@@ -1,70 +1,56 @@
-//! One module's source, and the way from its compiled nodes back to its rows.
+//! One module's source, and the way from its statements and declarations back to their rows.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use chinwag::format::{NONE, Node, NodeKind};
-use chinwag::view::{At, Linked};
+use chinwag::view::{At, Declared, Instance, Linked};
 use chinwag_syntax::{Attribute, Row, RowKind, Span};
 use rustc_hash::FxHashMap;
 
 use crate::Compiler;
-use crate::emit::Trace;
+use crate::emit::Meaning;
 use crate::script::Script;
 
 pub(super) struct Page<'s> {
     pub script: &'s Script,
     pub text: &'s str,
-    pub trace: Trace,
     pub language: &'s str,
-    row_of_node: Vec<u32>,
+    /// What each name stands for, by where it starts.
+    pub names: BTreeMap<u32, (Span, Meaning)>,
+    row_of_node: FxHashMap<u32, usize>,
 }
 
 impl<'s> Page<'s> {
     /// A page for each of a story's modules that the compiler built.
-    pub fn of_story(compiler: &'s Compiler, story: &Linked) -> Vec<Option<Self>> {
-        let mut pages = FxHashMap::default();
+    pub fn of_story(compiler: &'s Compiler, story: &'s Linked<'s>) -> Vec<Option<Self>> {
+        let mut traced = FxHashMap::default();
         for (mod_name, project) in compiler.projects() {
+            let prefix = mod_name.map(|name| format!("{name}:")).unwrap_or_default();
             for (script, module, trace) in project.traces() {
-                let mut row_of_node = vec![NONE; module.code().nodes.len()];
-                for (row, &node) in (0..).zip(&trace.node_of_row).filter(|pair| *pair.1 != NONE) {
-                    row_of_node[node as usize] = row;
-                }
-                let (text, language) = (&script.source.file.text, project.language());
-                let page = Self { script, text, trace, language, row_of_node };
-                let prefix = mod_name.map(|name| format!("{name}:")).unwrap_or_default();
-                pages.insert(prefix + module.name(), page);
+                traced.insert(prefix.clone() + module.name(), (script, project.language(), trace));
             }
         }
-        let page = |module| pages.remove(story.module_name(module));
-        (0..story.module_count()).map(page).collect()
-    }
-
-    pub fn row(&self, index: usize) -> &'s Row {
-        &self.script.tree.rows[index]
-    }
-
-    /// The row of a node. The jump at the end of a choice or `redirect` shares that row.
-    pub fn index_of(&self, at: At) -> Option<usize> {
-        let node = match at.kind() {
-            NodeKind::Section => return self.script.sites[section_symbol(at) as usize].row,
-            NodeKind::Jump if at.node.has(Node::IMPLIED) => at.node.parent,
-            _ => at.pos.node,
+        let page = |shared: Instance| {
+            let (script, language, trace) = traced.remove(shared.module_name())?;
+            let mut row_of_node = FxHashMap::from_iter(trace.node_of_row.into_iter().zip(0..));
+            let rows = script.tree.rows.iter().zip(0..);
+            let on_ends = rows.filter(|(row, _)| matches!(row.kind, RowKind::OnEnd));
+            row_of_node.extend(shared.on_ends().zip(on_ends).map(|(at, row)| (at.pos.node, row.1)));
+            let text = &script.source.file.text;
+            Some(Self { script, text, language, names: trace.names, row_of_node })
         };
-        self.row_of_node.get(node as usize).filter(|&&row| row != NONE).map(|&row| row as usize)
+        story.instances().take(story.module_count() as usize).map(page).collect()
     }
 
-    pub fn row_of(&self, at: At) -> Option<&'s Row> {
-        self.index_of(at).map(|index| self.row(index))
+    pub fn row_of(&'s self, at: At<'s>) -> SourceRow<'s> {
+        let index = self.row_of_node.get(&{ at.pos.node }).copied();
+        let statement = SourceRow { page: self, instance: at.instance(), index };
+        at.section().map_or(statement, |section| self.declaring(section))
     }
 
-    pub fn attributes(&self, row: &Row) -> &'s [Attribute] {
-        &self.script.tree[row.attributes]
-    }
-
-    /// A row without its attributes.
-    pub fn head(&self, row: &Row) -> Range<usize> {
-        let end = self.attributes(row).first().map_or(row.span.end, |first| first.span.start);
-        row.span.start as usize..end as usize
+    pub fn declaring(&'s self, declared: Declared<'s>) -> SourceRow<'s> {
+        let index = self.script.sites[declared.index as usize].row;
+        SourceRow { page: self, instance: declared.instance, index }
     }
 
     /// The offset after the next `sign`.
@@ -75,17 +61,6 @@ impl<'s> Page<'s> {
 
     pub fn source(&self, span: Span) -> &'s str {
         self.script.composed.at(self.text, span)
-    }
-
-    /// The comments and notes above a row, or with the index after the last row, below that.
-    pub fn comments_above(&self, index: usize) -> impl Iterator<Item = &'s str> + use<'s> {
-        let rows = &self.script.tree.rows;
-        let start = match index.checked_sub(1) {
-            Some(before) => self.after_line(rows[before].span),
-            None => self.heading_len(),
-        };
-        let end = rows.get(index).map_or(self.text.len(), |row| row.span.start as usize);
-        comments_in(&self.text[start.min(end)..end])
     }
 
     /// The comments that open the file and stand apart from its first row.
@@ -101,24 +76,58 @@ impl<'s> Page<'s> {
         lines.skip_while(|line| !is_gap(line)).map(str::len).sum()
     }
 
-    pub fn comment_after(&self, row: &Row) -> Option<&'s str> {
-        let rest = &self.text[row.span.end as usize..self.after_line(row.span)];
-        rest.find("//").map(|start| rest[start..].trim_end())
-    }
-
-    fn after_line(&self, span: Span) -> usize {
+    fn line_end(&self, span: Span) -> usize {
         let end = span.end as usize;
         self.text[end..].find('\n').map_or(self.text.len(), |at| end + at + 1)
     }
-
-    pub fn on_end_rows(&self) -> impl Iterator<Item = usize> + use<'s> {
-        let rows = self.script.tree.rows.iter().enumerate();
-        rows.filter(|(_, row)| matches!(row.kind, RowKind::OnEnd)).map(|(index, _)| index)
-    }
 }
 
-pub(super) fn section_symbol(section: At) -> u32 {
-    section.code.symbols_of(chinwag::format::SymbolKind::Section).start + section.node.a
+/// A row, as one instance reads it.
+#[derive(Clone, Copy)]
+pub(super) struct SourceRow<'s> {
+    pub page: &'s Page<'s>,
+    pub instance: Instance<'s>,
+    /// What is implied has none. The end of the file has the one after the last row's.
+    pub index: Option<usize>,
+}
+
+impl<'s> SourceRow<'s> {
+    pub fn get(self) -> Option<&'s Row> {
+        self.page.script.tree.rows.get(self.index?)
+    }
+
+    pub fn kind(self) -> RowKind {
+        self.get().map_or(RowKind::Invalid, |row| row.kind)
+    }
+
+    pub fn attributes(self) -> &'s [Attribute] {
+        self.get().map_or(&[], |row| &self.page.script.tree[row.attributes])
+    }
+
+    /// All but its attributes.
+    pub fn head(self) -> Range<usize> {
+        let whole = self.get().map_or(0..0, |row| row.span.range());
+        whole.start..self.attributes().first().map_or(whole.end, |first| first.span.start as usize)
+    }
+
+    /// The comments and notes above it.
+    pub fn comments(self) -> impl Iterator<Item = &'s str> {
+        let page = self.page;
+        let end = self.get().map_or(page.text.len(), |row| row.span.start as usize);
+        let start = match self.index {
+            None => end,
+            Some(0) => page.heading_len(),
+            Some(index) => page.line_end(page.script.tree.rows[index - 1].span),
+        };
+        comments_in(&page.text[start.min(end)..end])
+    }
+
+    /// The comment at its end.
+    pub fn remark(self) -> Option<&'s str> {
+        let span = self.get()?.span;
+        let rest = &self.page.text[span.end as usize..self.page.line_end(span)];
+        rest.find("//").map(|start| rest[start..].trim_end())
+    }
 }
 
 fn comments_in(text: &str) -> impl Iterator<Item = &str> {

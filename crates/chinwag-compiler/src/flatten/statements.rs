@@ -1,12 +1,14 @@
 //! Writes blocks of statements, in the order that overrides have left them in.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use std::iter::successors;
 
-use chinwag::format::{Node, NodeKind, Pos, Role};
-use chinwag::view::At;
-use chinwag_syntax::{Row, RowKind};
+use chinwag::view::{Action, At, Pos, Role, Statement};
+use chinwag_syntax::RowKind;
 
-use super::{Flattener, ShownIds, Written, refuse};
+use super::page::SourceRow;
+use super::{Flattener, ShownIds, Written, refusal};
 
 /// No script may nest deeper.
 const MOST_DEPTH: usize = 200;
@@ -20,249 +22,185 @@ pub(super) struct Block {
     /// The override that brought the latest statement.
     layer: Option<Pos>,
     is_after_menu: bool,
-    /// Its choices are offered from elsewhere, so picking one enters this instance.
-    is_entrance: bool,
+}
+
+impl Block {
+    pub fn at_depth(depth: usize) -> Self {
+        Self { depth, ..Self::default() }
+    }
 }
 
 impl<'s> Flattener<'s> {
-    /// The statements of a section or `on end`.
-    pub(super) fn write_body(&mut self, root: At<'s>, depth: usize) -> Written {
-        self.section = root.pos;
-        self.write_children(root, &mut Block { depth, ..Block::default() }, None)
-    }
-
-    /// Writes all the children but an `else`, and but the jump that is on its choice's row.
-    fn write_children(
-        &mut self,
-        parent: At<'s>,
-        block: &mut Block,
-        on_row: Option<Pos>,
-    ) -> Written {
+    /// Writes all the children but an `else`.
+    pub(super) fn write_block(&mut self, parent: At<'s>, block: &mut Block) -> Written {
         if block.depth > MOST_DEPTH {
-            let place = self.story.location(parent.pos);
+            let place = parent.location();
             let message =
                 format!("{place}: with its overrides, this nests more than {MOST_DEPTH} deep");
-            return refuse(message, "move the inner part to its own section");
+            return Err(refusal(message, "move the inner part to its own section"));
         }
-        let is_offered = self.found.offered.contains(&parent.pos);
-        let offered_menu = is_offered.then(|| parent.first_menu()).flatten().map(|menu| menu.pos);
-        for child in successors(parent.first_child(), |child| child.next()) {
-            match child.kind() {
-                NodeKind::Else => break,
-                _ if Some(child.pos) == on_row => {}
-                _ if child.is_removed() => self.write_removed(child, block),
-                NodeKind::Menu => {
-                    block.is_entrance = Some(child.pos) == offered_menu;
-                    self.write_menu(child, block)?;
-                    block.is_entrance = false;
-                }
-                _ => self.write_statement(child, block)?,
+        for child in successors(parent.first_child(), |it| it.next()).take_while(|it| !it.is_else())
+        {
+            if child.is_removed() {
+                self.write_removed(child, block);
+            } else {
+                self.write_statement(child, block)?;
             }
+        }
+        // These blocks may not be empty, and a `pick` of nothing but offers would join a menu.
+        let needs_row =
+            parent.is_if() || parent.is_else() || parent.is_pick() || parent.is_on_end();
+        if needs_row && parent.children().all(|it| it.is_else() || parent.is_pick() && it.is_menu())
+        {
+            self.write(block.depth, never_runs(parent.menu().is_some()));
         }
         Ok(())
     }
 
     fn write_removed(&mut self, gone: At<'s>, block: &mut Block) {
-        let remover = gone.splice.map(|splice| gone.go(splice.removed_by));
-        if let Some(by) = remover.filter(|by| by.kind() == NodeKind::Remove) {
+        if let Some(by) = gone.removed_by().filter(|by| by.action == Action::Remove) {
             let what =
                 if gone.id().is_empty() { "a menu".into() } else { format!("@{}", gone.id()) };
-            self.write_row(
-                block.depth,
-                &format!("// {what} removed by {}", self.story.location(by.pos)),
-            );
+            self.write(block.depth, &format!("// {what} removed by {}", by.at.location()));
             block.layer = None;
         }
         if self.found.anchors.contains(&gone.pos) {
-            let row =
-                format!("{} [@{}]", never_runs(gone.menu().is_some()), self.names.id(gone.pos));
-            self.write_row(block.depth, "// A jump here goes on to what follows.");
-            self.write_row(block.depth, &row);
+            let row = format!("{} [{}]", never_runs(gone.menu().is_some()), self.names.id(gone));
+            self.write(block.depth, "// A jump here goes on to what follows.");
+            self.write(block.depth, &row);
             block.is_after_menu = false;
         }
     }
 
+    fn write_statement(&mut self, at: At<'s>, block: &mut Block) -> Written {
+        let (row, mut inner) = (self.row(at)?, Block::at_depth(block.depth + 1));
+        let head = match at.statement() {
+            Statement::Menu => return self.write_menu(at, block),
+            Statement::Line { speaker, .. } => {
+                let (speaker, text) = (self.speaker(row, speaker), self.wording(at)?);
+                let continues = matches!(row.kind(), RowKind::Line { continues: true, .. });
+                inner.speaker = Some(speaker.clone());
+                let before = block.speaker.replace(speaker.clone());
+                if continues && before == inner.speaker {
+                    format!("| {text}")
+                } else {
+                    format!("{speaker}: {text}")
+                }
+            }
+            Statement::Choice { .. } => format!("* {}", self.wording(at)?),
+            Statement::Offer { .. } if at.offered().is_none() => {
+                format!("offer {}", self.nothing().0)
+            }
+            Statement::Offer { section } => format!("offer {}", self.entrance(at, section)),
+            Statement::Jump(way) => format!("-> {}", self.destination(at, way)?),
+            Statement::Call(way) => format!("call {}", self.destination(at, way)?),
+            Statement::If => "if".into(),
+            Statement::Else => "else".into(),
+            Statement::Pick { .. }
+            | Statement::Return
+            | Statement::End { .. }
+            | Statement::Set { .. }
+            | Statement::Do { .. } => self.splice(row, row.head()),
+            Statement::Section | Statement::OnEnd | Statement::Inert => return Ok(()),
+        };
+        self.write_row(at, head, block)?;
+        block.is_after_menu = false;
+        self.write_entering(at, inner.depth);
+        self.write_block(at, &mut inner)?;
+        let mut later_branches = at.is_if().then(|| at.branches().skip(1)).into_iter().flatten();
+        later_branches.try_for_each(|branch| self.write_statement(branch, block))
+    }
+
     fn write_menu(&mut self, menu: At<'s>, block: &mut Block) -> Written {
-        let is_in_pick = menu.parent().is_some_and(|parent| parent.kind() == NodeKind::Pick);
-        let needs_row = !menu.node.has(Node::IMPLIED)
-            || block.is_after_menu && !is_in_pick
-            || menu.guards().next().is_some()
-            || self.found.anchors.contains(&menu.pos);
-        if needs_row {
-            self.write_own_row(menu, "menu".into(), block)?;
+        let would_join = block.is_after_menu && !menu.parent().is_some_and(At::is_pick);
+        let is_anchor = self.found.anchors.contains(&menu.pos);
+        if !menu.is_implied() || !menu.is_certain() || would_join || is_anchor {
+            self.write_row(menu, "menu".into(), block)?;
         }
-        self.write_children(menu, block, None)?;
+        self.write_block(menu, block)?;
         block.is_after_menu = true;
         Ok(())
     }
 
-    fn write_statement(&mut self, at: At<'s>, block: &mut Block) -> Written {
-        let page = self.page(at.pos.instance)?;
-        let Some(row) = page.row_of(at) else { return Ok(()) };
-        let mut inner = Block { depth: block.depth + 1, ..Block::default() };
-        let mut on_row = None;
-        let head = match (at.kind(), row.kind) {
-            _ if at.is_group() => format!("if {}", self.conditions(at, None)?),
-            (NodeKind::Call, _) => format!("call {}", self.destination(at)?),
-            (NodeKind::Offer, _) => {
-                self.check_offer(at, block.is_entrance)?;
-                format!("offer {}", self.destination(at)?)
-            }
-            (kind, _) if kind == NodeKind::Jump || at.redirect().is_some() => {
-                format!("-> {}", self.destination(at)?)
-            }
-            (_, RowKind::Line { speaker, continues, .. }) => {
-                let (speaker, text) = (self.speaker(at.pos.instance, speaker)?, self.wording(at)?);
-                let continues = continues && block.speaker.as_ref() == Some(&speaker);
-                let head =
-                    if continues { format!("| {text}") } else { format!("{speaker}: {text}") };
-                block.speaker = Some(speaker);
-                inner.speaker.clone_from(&block.speaker);
-                head
-            }
-            (NodeKind::Choice, _) => {
-                let is_on_row =
-                    |last: &At| last.kind() == NodeKind::Jump && last.node.has(Node::IMPLIED);
-                let mut head = format!("* {}", self.wording(at)?);
-                if let Some(jump) = at.children().last().filter(is_on_row) {
-                    self.write_changes(jump, block);
-                    head += &format!(" -> {}", self.destination(jump)?);
-                    on_row = Some(jump.pos);
-                }
-                head
-            }
-            (_, RowKind::If(condition)) => format!("if {}", self.conditions(at, Some(condition))?),
-            (_, RowKind::ElseIf(condition)) => {
-                format!("else if {}", self.conditions(at, Some(condition))?)
-            }
-            _ => self.splice(at.pos.instance, page.head(row))?,
+    /// Writes the head of a statement with its attributes, and with what stands above it.
+    pub(super) fn write_row(&mut self, at: At<'s>, mut text: String, block: &mut Block) -> Written {
+        let row = self.row(at)?;
+        let row = SourceRow { index: row.index.filter(|_| !at.is_implied()), ..row };
+        self.check_values(row, at);
+        self.write_changes(at, block)?;
+        text += &match self.conditions(at, row)? {
+            none if none.is_empty() => none,
+            all if at.is_if() => format!(" {all}"),
+            all if at.is_else() => format!(" if {all}"),
+            all => format!(" [if {all}]"),
         };
-        self.write_own_row(at, head, block)?;
-        block.is_after_menu = false;
-
-        match at.kind() {
-            NodeKind::Pick => inner.is_entrance = block.is_entrance,
-            NodeKind::Choice if block.is_entrance => {
-                self.write_entering(self.section.instance, inner.depth)
+        text += &self.attributes(at, row)?;
+        if at.parent().is_some() {
+            let shows_all = self.ids == ShownIds::All && row.index.is_some();
+            if shows_all && at.pos.instance != self.root.index {
+                self.write(block.depth, &format!("// {}", self.override_name(at)));
             }
-            _ => {}
-        }
-        self.write_children(at, &mut inner, on_row)?;
-        // A `pick` with nothing but offers would become a place in a menu.
-        let is_empty = match at.kind() {
-            NodeKind::Pick => at.children().all(|child| child.kind() == NodeKind::Menu),
-            NodeKind::If | NodeKind::Else => {
-                at.children().all(|child| child.kind() == NodeKind::Else)
+            let has_own = row.get().is_some_and(|row| row.has_explicit_id());
+            if shows_all || has_own || self.found.anchors.contains(&at.pos) {
+                text += &format!(" [{}]", self.names.id(at));
             }
-            _ => false,
-        };
-        if is_empty {
-            self.write_row(
-                inner.depth,
-                never_runs(at.kind() == NodeKind::Pick && at.menu().is_some()),
-            );
         }
-        let mut later_branches =
-            (at.kind() == NodeKind::If).then(|| at.branches().skip(1)).into_iter().flatten();
-        later_branches.try_for_each(|branch| self.write_statement(branch, block))
-    }
-
-    /// Writes a row with its attributes, and with what stands above it.
-    fn write_own_row(&mut self, at: At<'s>, mut text: String, block: &mut Block) -> Written {
-        let page = self.page(at.pos.instance)?;
-        let index = page.index_of(at).filter(|_| !at.node.has(Node::IMPLIED));
-        let row = index.map(|index| page.row(index));
-        self.write_changes(at, block);
-        if self.ids == ShownIds::All && index.is_some() && at.pos.instance != self.root {
-            self.write_row(block.depth, &format!("// {}", self.override_name(at)));
-        }
-        let is_branch =
-            row.is_some_and(|row| matches!(row.kind, RowKind::If(_) | RowKind::ElseIf(_)));
-        if !is_branch && !at.is_group() && (at.kind() != NodeKind::Jump || index.is_some()) {
-            text += &self.condition_attribute(at)?;
-        }
-        if let Some(row) = row {
-            text += &self.other_attributes(at, row)?;
-        }
-        let shows_id = |row: &Row| self.ids == ShownIds::All || row.has_explicit_id();
-        if row.is_some_and(shows_id) || self.found.anchors.contains(&at.pos) {
-            text += &format!(" [@{}]", self.names.id(at.pos));
-        }
-        let wording = Some(at.wording()).filter(|wording| wording.pos != at.pos);
-        for source in index.map(|_| at).into_iter().chain(wording) {
-            let row = self.page(source.pos.instance)?.index_of(source);
-            self.write_comments(source.pos.instance, row, block.depth)?;
-        }
-        text.extend(
-            row.and_then(|row| page.comment_after(row))
-                .into_iter()
-                .flat_map(|comment| [" ", comment]),
-        );
-        self.write_row(block.depth, &text);
+        let reword = Some(self.row(at.wording())?).filter(|_| at.wording().pos != at.pos);
+        self.write_commented(block.depth, row, reword, text);
         Ok(())
     }
 
-    pub(super) fn condition_attribute(&mut self, at: At<'s>) -> Written<String> {
-        let conditions = self.conditions(at, None)?;
-        Ok(if conditions.is_empty() { conditions } else { format!(" [if {conditions}]") })
-    }
-
-    pub(super) fn write_comments(
+    pub(super) fn write_commented(
         &mut self,
-        instance: u32,
-        row: Option<usize>,
         depth: usize,
-    ) -> Written {
-        let page = self.page(instance)?;
-        let comments = row.into_iter().flat_map(|row| page.comments_above(row));
-        comments.for_each(|comment| self.write_row(depth, comment));
-        Ok(())
+        row: SourceRow,
+        reword: Option<SourceRow>,
+        mut text: String,
+    ) {
+        let comments = row.comments().chain(reword.into_iter().flat_map(SourceRow::comments));
+        comments.for_each(|comment| self.write(depth, comment));
+        text.extend(row.remark().into_iter().flat_map(|remark| [" ", remark]));
+        self.write(depth, &text);
     }
 
     /// The comments of a row that is itself left out. Its notes would pass to another row.
-    pub(super) fn write_stray_comments(&mut self, instance: u32, index: usize, depth: usize) {
-        let Ok(page) = self.page(instance) else { return };
-        let after = page.script.tree.rows.get(index).and_then(|row| page.comment_after(row));
-        for comment in page.comments_above(index).chain(after) {
-            self.write_row(depth, &format!("//{}", comment.trim_start_matches('/')));
+    pub(super) fn write_stray_comments(&mut self, depth: usize, row: SourceRow) {
+        for comment in row.comments().chain(row.remark()) {
+            self.write(depth, &format!("//{}", comment.trim_start_matches('/')));
         }
     }
 
     /// Says which overrides brought or changed a statement.
-    fn write_changes(&mut self, at: At<'s>, block: &mut Block) {
-        let written_parent = |node: At<'s>| node.go(node.pos.at(node.node.parent));
-        let holder = Some(written_parent(at)).filter(|holder| !holder.node.has(Node::IMPLIED));
-        let holder = holder.unwrap_or_else(|| written_parent(written_parent(at)));
-        let layer = Some(holder).filter(|holder| holder.kind() >= NodeKind::Reword);
-        let layer = if at.is_group() { Some(at) } else { layer };
-        let is_new = layer.map(|layer| layer.pos) != block.layer;
-        block.layer = layer.map(|layer| layer.pos);
+    fn write_changes(&mut self, at: At<'s>, block: &mut Block) -> Written {
+        let layer = at.as_override().or(at.added_by()).map(|by| by.at);
+        let before = std::mem::replace(&mut block.layer, layer.map(|layer| layer.pos));
         let reword = Some(at.wording()).filter(|wording| wording.pos != at.pos);
-        let changes = layer.filter(|_| is_new).into_iter().chain(reword).chain(at.guards());
-        for by in changes.chain(at.redirect().map(written_parent)) {
-            let verb = match by.kind() {
-                NodeKind::Reword => "reworded",
-                NodeKind::Replace | NodeKind::If => "replaced",
-                NodeKind::Guard => "guarded",
-                NodeKind::Redirect => "redirected",
-                _ => "added",
+        let redirect = at.redirect().and_then(At::written_parent);
+        let changes = [layer.filter(|_| before != block.layer), reword, redirect];
+        for by in changes.into_iter().flatten().chain(at.guards()).filter_map(At::as_override) {
+            let verb = match by.action {
+                Action::Reword => "reworded",
+                Action::Replace => "replaced",
+                Action::Guard => "guarded",
+                Action::Redirect => "redirected",
+                Action::Remove => "removed",
+                Action::Before | Action::After | Action::Extend => "added",
             };
-            self.write_row(block.depth, &format!("// {verb} by {}", self.story.location(by.pos)));
-            let row = self.page(by.pos.instance).ok().and_then(|page| page.index_of(by));
-            if let Some(row) = row.filter(|_| by.kind() != NodeKind::Reword) {
-                self.write_stray_comments(by.pos.instance, row, block.depth);
+            self.write(block.depth, &format!("// {verb} by {}", by.at.location()));
+            if by.action != Action::Reword {
+                self.write_stray_comments(block.depth, self.row(by.at)?);
             }
         }
+        Ok(())
     }
 
     /// A statement as an override under a `use` or `patch` of the flattened module names it.
     fn override_name(&self, at: At) -> String {
-        let (story, id) = (self.story, at.id());
-        if at.instance.role() == Role::Layer {
-            return format!("@{id} of the patch in {}", story.module_name(at.instance.module));
+        let (id, path) = (at.id(), at.instance().path());
+        if at.instance().role() == Role::Layer {
+            return format!("@{id} of the patch in {}", at.instance().module_name());
         }
-        let (path, root) = (story.instance_path(at.pos.instance), story.instance_path(self.root));
-        match path.strip_prefix(&*root).and_then(|rest| rest.strip_prefix('.')) {
+        match path.strip_prefix(&format!("{}.", self.root.path())) {
             Some(aliases) => format!("{aliases}@{id}"),
             None => format!("@{id} of {path}"),
         }

@@ -41,6 +41,8 @@ pub struct Game {
     pub talks: BTreeMap<String, Talk>,
     /// The name of the talk that is being played.
     pub current: String,
+    /// Where [`Self::restart`] starts it.
+    pub start: String,
     pub mode: Mode,
 }
 
@@ -50,6 +52,7 @@ impl Game {
             world: World::new(story, seed),
             talks: BTreeMap::new(),
             current: String::new(),
+            start: "main".into(),
             mode,
         }
     }
@@ -62,7 +65,8 @@ impl Game {
     }
 
     pub fn restart(&mut self, cast: Cast) {
-        self.talks.insert(self.current.clone(), Talk::start(&self.world, "main", cast).unwrap());
+        self.talks
+            .insert(self.current.clone(), Talk::start(&self.world, &self.start, cast).unwrap());
     }
 
     pub fn talk(&mut self) -> (&mut Talk, &mut World) {

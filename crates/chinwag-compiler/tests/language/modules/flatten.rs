@@ -3,7 +3,7 @@
 use chinwag_compiler::{Compiler, Input, ShownIds};
 
 use super::{flattened, play, story_of};
-use crate::harness::Project;
+use crate::harness::{Game, Mode, Project, show};
 
 const INN: &str = "
         [#music: inn]
@@ -180,11 +180,91 @@ fn a_mark_that_a_thousand_uses_share_takes_a_row_for_each() {
 }
 
 #[test]
-fn what_one_script_cannot_say_is_a_warning_at_its_source() {
-    let case = "use topic as a\nuse topic as b\n--- file topic\n* Psst. [once shown per game]";
-    let warnings = flattened(&Project::of(case), ShownIds::Needed).warnings;
-    assert_eq!(warnings.len(), 1);
-    assert!(warnings[0].to_string().starts_with("topic.wag:1:"), "{}", warnings[0]);
+fn what_one_script_cannot_say_is_one_warning_at_its_source() {
+    let cases = [
+        ("* Psst. [once shown per game]", 1),
+        ("pick first\n    -> @psst\nmenu [once per game]\n* Psst. [@psst]", 2),
+        ("var page: section = start\n: At {page}.", 2),
+        ("command open(page: section)\ndo open(start)", 2),
+        ("query next() -> section\n-> {next()}", 2),
+        ("var page: section = start\nlet name = text(page)\n: {name}", 2),
+    ];
+    for (topic, line) in cases {
+        let case = format!("use topic as a\nuse topic as b\n-> a\n--- file topic\n{topic}");
+        let warnings = flattened(&Project::of(&case), ShownIds::Needed).warnings;
+        assert_eq!(warnings.len(), 1, "{topic}");
+        assert!(
+            warnings[0].to_string().starts_with(&format!("topic.wag:{line}:")),
+            "{}",
+            warnings[0]
+        );
+    }
+    let door =
+        "use topic\npick first\n    -> topic@a\n--- file topic\n: A. [once] [@a]\non end\n    : B.";
+    let warnings = flattened(&Project::of(door), ShownIds::Needed).warnings;
+    assert!(warnings[0].to_string().starts_with("main.wag:3:"), "{}", warnings[0]);
+    let idle = flattened(&Project::of("use topic\n--- file topic\n: Hm."), ShownIds::Needed);
+    assert!(idle.warnings[0].message.contains("nothing to play"));
+    let moved = "use topic\n    replace @a\n        : New.\n-> topic\n--- file topic\n\
+        pick best\n    -> @a\npick best\n    : Old. [priority 2] [@a]";
+    assert!(
+        flattened(&Project::of(moved), ShownIds::Needed).warnings[0].message.contains("priority")
+    );
+}
+
+#[test]
+fn a_stop_just_after_an_offered_choice_runs_the_on_end_of_all_that_offered_it() {
+    let project = Project::of(
+        "
+        use inn
+        offer inn
+        --- file inn
+        use cellar
+        offer cellar
+        on end
+            : Inn.
+        --- file cellar
+        * Wine.
+            : Never.
+        on end
+            : Cellar.
+        ",
+    );
+    let flat = flattened(&project, ShownIds::Needed);
+    assert!(flat.warnings.is_empty());
+    for story in [project.story(), story_of(&flat)] {
+        let mut game = Game::started(&story, 0, Mode::Plainly);
+        let (talk, world) = game.talk();
+        talk.next(world).unwrap();
+        talk.choose(world, 0).unwrap();
+        talk.stop();
+        let rest = [(); 3].map(|()| show(talk.next(world).unwrap()));
+        assert_eq!(rest, [": Cellar.", ": Inn.", "end"]);
+    }
+}
+
+#[test]
+fn a_replaced_statement_is_picked_only_if_its_guard_passes() {
+    play(
+        "
+        use topic
+            guard @old [if false]
+            replace @old
+                : New.
+                : Newer.
+        : {seen(topic@old)}
+        pick first
+            -> topic@old
+            -> topic@last
+        --- file topic
+        : Old. [@old]
+        : Last. [@last]
+        --- play
+        : false
+        : Last.
+        end
+        ",
+    );
 }
 
 #[test]

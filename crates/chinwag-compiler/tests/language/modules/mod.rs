@@ -14,7 +14,7 @@ use chinwag::Story;
 use chinwag_compiler::{Compiler, Flattened, ShownIds, Source, compile};
 use fastrand::Rng;
 
-use crate::harness::{self, Game, Mode, Project, show};
+use crate::harness::{self, Game, Mode, Project};
 use crate::random::step;
 
 /// Plays a case, and sees that its flattened `main` plays as its modules do.
@@ -45,19 +45,24 @@ fn story_of(flat: &Flattened) -> Story {
     build.story.unwrap_or_else(|| panic!("{}\n{}", build.diagnostics[0], flat.text))
 }
 
-/// A random walk up to its first fault, since where a silent loop is cut off is no part of play.
 fn transcript(story: &Story, seed: u64) -> Vec<String> {
-    let (mut game, mut dice) = (Game::started(story, seed, Mode::Plainly), Rng::with_seed(seed));
+    transcript_at(story, "main", seed)
+}
+
+/// A random walk through several talks. It ends at a runaway, since the turn on which an endless
+/// loop is cut off is no part of play.
+fn transcript_at(story: &Story, start: &str, seed: u64) -> Vec<String> {
+    let mut game = Game { start: start.into(), ..Game::new(story, seed, Mode::Plainly) };
+    let (mut dice, mut rows) = (Rng::with_seed(seed), Vec::<String>::new());
+    game.restart(Default::default());
     game.world.set_budget(3000);
-    let mut rows: Vec<String> = Vec::new();
-    while rows.len() < 60 && rows.last().is_none_or(|row| row != "fault") {
-        if rows.last().is_some_and(|row| row.starts_with("> pick")) {
-            // A flattened script only learns that a use was entered once the choice's block begins.
-            let (talk, world) = game.talk();
-            rows.push(talk.next(world).map_or_else(|_| "fault".into(), show));
-        } else {
-            rows.extend(step(&mut game, &mut dice));
+    while rows.len() < 60 && rows.last().is_none_or(|row| row != "runaway") {
+        let row = step(&mut game, &mut dice);
+        // No row of the script runs between a pick and this stop.
+        if row.as_ref().is_some_and(|row| row.starts_with("> pick")) && dice.u8(..8) == 0 {
+            game.talk().0.stop();
         }
+        rows.extend(row);
     }
     rows
 }

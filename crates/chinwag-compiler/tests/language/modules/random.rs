@@ -1,10 +1,12 @@
 //! What holds for any tree of uses and overrides.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use chinwag::{Mod, Package, Story};
 use chinwag_compiler::{Build, Compiler, ShownIds};
 
 use super::town::{Piece, Town};
-use super::{flattened, story_of, transcript};
+use super::{story_of, transcript, transcript_at};
 use crate::harness::Mode;
 use crate::random::{for_seeds, walk};
 
@@ -26,23 +28,46 @@ fn linked_from_loose_files(build: &Build) -> Story {
 }
 
 #[test]
-fn linked_at_run_time_built_ahead_and_flattened_give_one_transcript() {
+fn linked_at_run_time_and_built_ahead_give_one_transcript() {
     for_seeds(40, |dice| {
         let town = Town::random(dice);
         let (project, build) = (town.project(), town.project().build());
         let ahead = Story::from_bytes(project.story().to_bytes()).unwrap();
         let loose = linked_from_loose_files(&build);
-        let flat = flattened(&project, if dice.bool() { ShownIds::All } else { ShownIds::Needed });
-        let alone = story_of(&flat);
         for seed in 0..4 {
-            let expected = transcript(&ahead, seed);
-            assert_eq!(transcript(&loose, seed), expected, "{town}");
+            assert_eq!(transcript(&loose, seed), transcript(&ahead, seed), "{town}");
+        }
+    });
+}
+
+#[test]
+fn every_module_and_use_flattens_to_a_script_that_plays_as_it_does() {
+    let [flattened, compared] = [0, 0].map(AtomicUsize::new);
+    for_seeds(40, |dice| {
+        let (town, mut compiler) = (Town::random(dice), Compiler::default());
+        let story = town.project().build_with(&mut compiler).story.unwrap();
+        let linked = story.linked();
+        let plays = linked.instances().filter(|it| it.plays_sections() && it.start().is_some());
+        let (modules, uses): (Vec<_>, Vec<_>) = plays.partition(|it| it.parent().is_none());
+        for root in modules.into_iter().chain(dice.choose_multiple(uses, 2)).map(|it| it.path()) {
+            let ids = if dice.bool() { ShownIds::All } else { ShownIds::Needed };
+            let flat = compiler.flatten(&story, &root, ids).unwrap();
+            let alone = story_of(&flat);
+            flattened.fetch_add(1, Relaxed);
             // A warning says that it may differ, and where.
+            assert!(flat.warnings.iter().all(|warning| warning.place.is_some()), "{town}");
             if flat.warnings.is_empty() {
-                assert_eq!(transcript(&alone, seed), expected, "{town}\n{}", flat.text);
+                compared.fetch_add(1, Relaxed);
+                for seed in 0..4 {
+                    let expected = transcript_at(&story, &root, seed);
+                    assert_eq!(transcript(&alone, seed), expected, "{town}\n{}", flat.text);
+                }
             }
         }
     });
+    let [flattened, compared] = [flattened, compared].map(AtomicUsize::into_inner);
+    println!("{compared} of {flattened} have no warning");
+    assert!(compared * 4 > flattened * 3);
 }
 
 #[test]

@@ -6,14 +6,27 @@ use crate::harness::Project;
 
 const MODULES: [&str; 4] = ["main", "inn", "topics/gossip", "leaf"];
 const SECTIONS: [&str; 3] = ["start", "hub", "last"];
-const GLOBALS: [&str; 6] = [
+const PICKS: [&str; 6] = ["first", "random", "sequence", "cycle", "shuffle", "best"];
+const GLOBALS: [&str; 10] = [
     "global gold = 0\n",
     "global fame = 7\n",
     "query has(n: int) -> bool\n",
     "command give(n: int)\n",
     "enum Mood: calm, angry\n",
     "global mood = calm\n",
+    "global known: tags = \"mine\"\n",
+    "extern raining: bool\n",
+    "command attempt(n: int) -> bool\n",
+    "global won = false\n",
 ];
+/// What every module and patch declares.
+const OWN: &str = "\
+var chats = 0 per npc
+var laps = 0 per talk
+var page: section = last
+== tell(times: int, teller: speaker)
+teller: <b>{times, plural, one {Once} other {# times}}</b>.
+";
 /// Files that hold only declarations, or nothing. They sort before, among and after the others.
 const PLAIN_FILES: [&str; 4] = ["cast", "engine/calls", "state", "world"];
 
@@ -168,7 +181,8 @@ impl Writer<'_> {
         self.out +=
             "param who: speaker = Ann\nvar n = 0\nlet odd = n % 2 == 1\nphrase word: w{n}\n";
         for section in SECTIONS {
-            let attribute = self.one_of(&["", "", "", " [if odd]", " [once per game]"]);
+            let attribute =
+                self.one_of(&["", "", " [priority 1]", " [if odd]", " [once per game]"]);
             self.out += &format!("== {section}{attribute}\n");
             self.block(0, 3);
             if section == "hub" {
@@ -176,7 +190,8 @@ impl Writer<'_> {
                 self.block(0, 2);
             }
         }
-        for _ in 0..self.one_of(&[0, 0, 0, 1, 2]) {
+        self.out += OWN;
+        for _ in 0..self.one_of(&[0, 0, 1, 1, 2]) {
             self.out += "on end\n";
             self.block(1, 2);
         }
@@ -202,6 +217,7 @@ impl Writer<'_> {
         self.offerable.clear();
         self.out += "var who: speaker = Dee\nvar n = 0\nlet odd = n > 1\nphrase word: patch\n";
         self.out += "== start\n: Aside.\n== hub\n* Aside?\n== last\n";
+        self.out += OWN;
         self.reach.add("r", reach);
         self.out += &format!("patch {patched} as r\n");
         let mut pieces = vec![self.piece(false)];
@@ -221,7 +237,10 @@ impl Writer<'_> {
             self.overridden.push((id.clone(), is_choice));
             let (id, path) = (id.replace("@added", "@s"), self.one_of(&used.paths));
             let (head, is_choice) = match self.dice.u8(..15) {
-                0 => (format!("reword {id}: {}", self.text()), None),
+                0 => (
+                    format!("reword {id}: {}{}", self.text(), self.one_of(&["", " [#mood: new]"])),
+                    None,
+                ),
                 1 | 12 | 13 => (format!("guard {id} [if {}]", self.condition()), None),
                 2 => (format!("redirect {id} -> {}", self.target()), None),
                 3..6 => (format!("remove {id}"), None),
@@ -254,9 +273,17 @@ impl Writer<'_> {
     fn text(&mut self) -> String {
         self.count += 1;
         let path = self.one_of(&self.reach.paths.clone());
-        let value = self.one_of(&["", "", "n", "word", "who"]);
+        let value = self.one_of(&["", "", "", "n", "word", "who", "chats", "laps"]);
         if self.dice.u8(..8) == 0 {
-            let global = self.one_of(&["gold", "fame", "mood"]);
+            let global = self.one_of(&[
+                "gold",
+                "fame",
+                "mood",
+                "known",
+                "won",
+                "random(1, 9)",
+                "6 / (2 - n)",
+            ]);
             format!("T{} {{{global}}}", self.count)
         } else if value.is_empty() {
             format!("T{}", self.count)
@@ -278,10 +305,19 @@ impl Writer<'_> {
     }
 
     fn condition(&mut self) -> String {
-        match self.dice.u8(..6) {
+        match self.dice.u8(..7) {
             0 => format!("not seen({})", self.target()),
             1 => format!("visits({}) < 2 or odd", self.section()),
             2 => format!("available({})", self.section()),
+            3 => self
+                .one_of(&[
+                    "raining",
+                    "offered() < 2",
+                    "\"road\" in known",
+                    "page == hub",
+                    "1 / n > 0",
+                ])
+                .into(),
             _ => self.one_of(&["not odd", "gold < 3", "has(n)", "random(0, 2) > 0"]).into(),
         }
     }
@@ -292,14 +328,19 @@ impl Writer<'_> {
             let condition = self.condition();
             self.out += &format!(" [if {condition}]");
         }
+        let has_choices = head.starts_with('*') || head == "menu";
         if self.dice.u8(..5) == 0 {
-            let once = self.one_of(&[
-                " [once]",
-                " [once per talk]",
-                " [once per game]",
-                " [once per npc]",
-            ]);
-            self.out += once;
+            let scope = self.one_of(&["", " per talk", " per game", " per npc", " per player"]);
+            // Flattening only warns of a `[once shown per game]`, so that is kept rare.
+            let is_shown =
+                has_choices && self.dice.u8(..if scope == " per game" { 30 } else { 3 }) == 0;
+            self.out += &format!(" [once{}{scope}]", if is_shown { " shown" } else { "" });
+        }
+        if has_choices && self.dice.u8(..4) == 0 {
+            let needs = format!(" [needs {}]", self.condition());
+            let attribute =
+                self.one_of(&[&needs, " [fallback]", " [say]", " [say if odd]", " [#mood: old]"]);
+            self.out += attribute;
         }
         if self.dice.u8(..4) > 0 {
             self.count += 1;
@@ -324,7 +365,8 @@ impl Writer<'_> {
                 self.row(depth, &format!("offer {section}"), true);
             }
             2 if depth < 3 => {
-                self.row(depth, "pick cycle", true);
+                let mode = self.one_of(&PICKS);
+                self.row(depth, &format!("pick {mode}"), true);
                 self.row(depth + 1, &format!("* {text}"), true);
                 self.choice(depth + 1);
             }
@@ -347,14 +389,18 @@ impl Writer<'_> {
                     let head = format!("if {}", self.condition());
                     self.row(depth, &head, false);
                     self.block(depth + 1, 2);
+                    if self.dice.u8(..4) == 0 {
+                        let head = format!("else if {}\n", self.condition());
+                        self.out += &("    ".repeat(depth) + &head);
+                        self.block(depth + 1, 1);
+                    }
                     if self.dice.bool() {
                         self.out += &("    ".repeat(depth) + "else\n");
                         self.block(depth + 1, 1);
                     }
                 }
                 11 => {
-                    let mode =
-                        self.one_of(&["first", "random", "sequence", "cycle", "shuffle", "best"]);
+                    let mode = self.one_of(&PICKS);
                     self.row(depth, &format!("pick {mode}"), false);
                     (0..2).for_each(|_| self.simple(depth + 1, &mut false));
                 }
@@ -364,11 +410,25 @@ impl Writer<'_> {
     }
 
     fn simple(&mut self, depth: usize, has_line: &mut bool) {
-        let head = match self.dice.u8(..12) {
+        let head = match self.dice.u8(..15) {
             0 => format!("-> {}", self.target()),
             1..4 => format!("call {}", self.target()),
             4 => self.one_of(&["do give(n)", "set gold += 1", "return", "end done"]).into(),
             5 => format!("set {}n += 1", self.one_of(&self.reach.paths.clone())),
+            12 => format!("set page = {}", self.section()),
+            13 => {
+                let path = self.one_of(&self.reach.paths.clone());
+                self.one_of(&[format!("call {{{path}page}}"), format!("call {path}tell(n, who)")])
+            }
+            14 => self
+                .one_of(&[
+                    "set won = do attempt(n)",
+                    "set chats += 1",
+                    "set laps += 1",
+                    "set known += \"road\"",
+                    "set raining = odd",
+                ])
+                .into(),
             6 | 7 if *has_line => format!("| {}", self.text()),
             _ => {
                 *has_line = true;

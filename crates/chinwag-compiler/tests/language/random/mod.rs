@@ -38,9 +38,16 @@ pub fn step(game: &mut Game, dice: &mut Rng) -> Option<String> {
             return Some(picked);
         }
         Some(event) if needs_answer(&event) => talk.answer(dice.bool()).unwrap(),
-        _ => return Some(talk.next(world).map_or_else(|_| "fault".into(), show)),
+        _ => return Some(talk.next(world).map_or_else(fault, show)),
     }
     None
+}
+
+/// A fault without its place. One that play has for passing a limit is a `runaway`.
+fn fault(error: chinwag::Error) -> String {
+    let message = error.to_string();
+    let is_limit = ["round and round", "nest"].iter().any(|words| message.contains(words));
+    if is_limit { "runaway" } else { "fault" }.into()
 }
 
 /// The transcript of 80 steps, and the save after them.
