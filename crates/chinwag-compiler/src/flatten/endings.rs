@@ -44,7 +44,7 @@ impl<'s> Flattener<'s> {
         } else if at.is_choice()
             && at.menu().is_some_and(|it| self.found.heights.contains_key(&it.pos))
         {
-            format!("call {}", self.names.helper(self.root, "note_offers"))
+            return self.write_noting(depth);
         } else {
             return;
         };
@@ -95,14 +95,24 @@ impl<'s> Flattener<'s> {
             );
             count += instance.on_ends().len();
         }
-        let note = self.write_doors();
-        for _ in 0..count {
-            self.write(0, &format!("\non end\n{note}    -> {{{due}}}"));
+        self.write_doors();
+        // Most uses are not entered, and their turns must not use up the budget of a step.
+        let [next, over] = ["next_ending", "all_ended"].map(|it| self.names.helper(self.root, it));
+        self.write(0, &format!("\n== {next}\nvar {over} = false per talk"));
+        if !self.found.heights.is_empty() {
+            self.write_noting(0);
         }
+        self.write(0, &format!("set {over} = {due} == {nothing}\n-> {{{due}}}\n"));
+        (0..count).for_each(|_| self.write(0, &format!("on end\n    -> {next} [if not {over}]")));
     }
 
-    /// Returns the row with which an `on end` learns of a choice whose block never began.
-    fn write_doors(&mut self) -> String {
+    /// The row that enters the uses from which a choice has just been picked.
+    fn write_noting(&mut self, depth: usize) {
+        let row = format!("call {}", self.names.helper(self.root, "note_offers"));
+        self.write(depth, &row);
+    }
+
+    fn write_doors(&mut self) {
         let (mut notes, noting) = (Vec::new(), self.names.helper(self.root, "noting_offers"));
         for (leap, target) in self.found.doors.clone() {
             let (leap, landing) = (target.go(leap), target.landing());
@@ -125,7 +135,7 @@ impl<'s> Flattener<'s> {
             }
         }
         if notes.is_empty() {
-            return String::new();
+            return;
         }
         // One choice may come through several offers, and enters the outermost first.
         notes.sort();
@@ -133,7 +143,6 @@ impl<'s> Flattener<'s> {
         self.write(0, &format!("\n== {name}\nvar {noting} = false per talk\nset {noting} = true"));
         notes.iter().for_each(|(_, note)| self.write(0, note));
         self.write(0, &format!("set {noting} = false"));
-        format!("    call {name}\n")
     }
 
     /// How many offers deep a menu goes on.

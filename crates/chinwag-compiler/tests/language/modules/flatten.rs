@@ -1,6 +1,6 @@
 //! How a flattened script reads, and what it could get wrong. All other cases are flattened too.
 
-use chinwag_compiler::{Compiler, Input, ShownIds};
+use chinwag_compiler::{Compiler, Input, Settings, ShownIds, Source};
 
 use super::{flattened, play, story_of};
 use crate::harness::{Game, Mode, Project, show};
@@ -203,6 +203,17 @@ fn what_one_script_cannot_say_is_one_warning_at_its_source() {
         "use topic\npick first\n    -> topic@a\n--- file topic\n: A. [once] [@a]\non end\n    : B.";
     let warnings = flattened(&Project::of(door), ShownIds::Needed).warnings;
     assert!(warnings[0].to_string().starts_with("main.wag:3:"), "{}", warnings[0]);
+    let mut compiler = Compiler::default();
+    let input = |text, language: &str| {
+        let settings = Settings { language: language.into(), ..Settings::default() };
+        Input::Sources(vec![Source::new(language, text)], settings)
+    };
+    let patch =
+        "patch en\n    reword @a: {2, plural, one {kot} few {koty} many {kotów} other {kota}}";
+    let build =
+        compiler.build(input(": Cats. [@a]", "en"), vec![("cats".into(), input(patch, "pl"))]);
+    let flat = compiler.flatten(&build.story.unwrap(), "en", ShownIds::Needed).unwrap();
+    assert!(flat.warnings[0].message.contains("another language"), "{}", flat.warnings[0]);
     let idle = flattened(&Project::of("use topic\n--- file topic\n: Hm."), ShownIds::Needed);
     assert!(idle.warnings[0].message.contains("nothing to play"));
     let moved = "use topic\n    replace @a\n        : New.\n-> topic\n--- file topic\n\
@@ -241,6 +252,12 @@ fn a_stop_just_after_an_offered_choice_runs_the_on_end_of_all_that_offered_it() 
         let rest = [(); 3].map(|()| show(talk.next(world).unwrap()));
         assert_eq!(rest, [": Cellar.", ": Inn.", "end"]);
     }
+}
+
+#[test]
+fn the_endings_of_uses_that_were_not_entered_take_few_steps() {
+    let uses: String = (0..100).map(|n| format!("use topic as t{n}\noffer t{n}\n")).collect();
+    play(&format!("end\n{uses}--- file topic\n* Hm.\non end\n    : Never.\n--- play\nend\n"));
 }
 
 #[test]
