@@ -3,7 +3,6 @@
 mod commands;
 mod json;
 mod listing;
-mod lsp;
 mod options;
 mod player;
 mod protocol;
@@ -54,7 +53,7 @@ enum Command {
     Voice(voice::Args),
     Loc(loc::Args),
     Strife(strife::Args),
-    Lsp(lsp::Args),
+    Lsp(commands::lsp::Args),
     Completions(completions::Args),
 }
 
@@ -75,7 +74,7 @@ fn main() -> ExitCode {
         Command::Voice(args) => voice::run(args),
         Command::Loc(args) => loc::run(args),
         Command::Strife(args) => strife::run(args),
-        Command::Lsp(args) => lsp::run(args),
+        Command::Lsp(args) => commands::lsp::run(args),
         Command::Completions(args) => completions::run(args),
     };
     match ran {

@@ -9,6 +9,7 @@ pub mod fmt;
 pub mod ids;
 pub mod import;
 pub mod loc;
+pub mod lsp;
 pub mod new;
 pub mod play;
 pub mod strife;

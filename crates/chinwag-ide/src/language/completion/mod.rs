@@ -20,6 +20,7 @@ const CAST: &[&str] = &["player", "npc"];
 
 shared! {
     /// All that fits the place, whatever has been typed of it: the editor narrows it down.
+    #[derive(Default)]
     pub struct Completions {
         /// What has been typed, which an item replaces.
         pub range: TextRange,

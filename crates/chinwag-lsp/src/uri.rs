@@ -2,6 +2,7 @@
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
+use lsp_types::Uri;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 const ESCAPED: &AsciiSet =
@@ -17,12 +18,13 @@ pub fn path_of(uri: &str) -> Option<PathBuf> {
     path.is_absolute().then_some(path)
 }
 
-pub fn uri_of(path: &Path) -> String {
+pub fn uri_of(path: &Path) -> Uri {
     let path = path.to_string_lossy().replace(MAIN_SEPARATOR, "/");
     let lead = match path.as_bytes() {
-        [b'/', b'/', ..] => "",
+        [b'/', b'/', ..] if cfg!(windows) => "",
         [b'/', ..] => "//",
         _ => "///",
     };
-    format!("file:{lead}{}", utf8_percent_encode(&path, ESCAPED))
+    let uri = format!("file:{lead}{}", utf8_percent_encode(&path, ESCAPED));
+    uri.parse().expect("all that an address cannot hold is escaped")
 }

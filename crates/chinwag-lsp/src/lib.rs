@@ -1,42 +1,24 @@
-//! `chinwag lsp`: the language server. It only carries questions to `chinwag-ide`.
+//! The language server behind `chinwag lsp`. It only carries questions to `chinwag-ide`.
 
 mod answers;
 mod buffer;
-mod project;
 mod server;
 mod uri;
+mod watched;
 
 use std::io::{self, ErrorKind, Write};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
+use chinwag_project::Failure;
 use lsp_server::{ErrorCode, Message, Response};
 use serde_json::json;
 
-use crate::report::Failure;
 use server::Server;
 
 /// How long it waits for the editor before it looks for changes on disk.
 const POLL: Duration = Duration::from_millis(100);
-
-/// Serve a text editor, over standard input and output
-#[derive(clap::Args)]
-#[command(after_help = "\
-Your editor starts this. It speaks the Language Server Protocol.
-
-Examples:
-  chinwag lsp
-  chinwag lsp --game game.wagc")]
-pub struct Args {
-    /// Treat every other project as a mod of this game, which may be source or a compiled .wagc
-    #[arg(long, value_name = "GAME")]
-    game: Option<PathBuf>,
-
-    // Some editors always pass it.
-    #[arg(long, hide = true)]
-    stdio: bool,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Phase {
@@ -45,9 +27,10 @@ enum Phase {
     ShutDown,
 }
 
-pub fn run(args: Args) -> Result<(), Failure> {
+/// Serves an editor over standard input and output. With a `game`, every other project is its mod.
+pub fn run(game: Option<PathBuf>) -> Result<(), Failure> {
     let broken = |cause| Failure::new(format!("the editor cannot be reached: {cause}"));
-    let game = args.game.map(std::path::absolute).transpose().map_err(broken)?;
+    let game = game.map(std::path::absolute).transpose().map_err(broken)?;
     match serve(Server::new(game), &incoming()).map_err(broken)? {
         Phase::ShutDown => Ok(()),
         _ => Err(Failure::new("the editor left without asking the language server to shut down")),
@@ -82,6 +65,7 @@ fn serve(mut server: Server, incoming: &Receiver<io::Result<Message>>) -> io::Re
             Err(RecvTimeoutError::Timeout) | Ok(Ok(Message::Response(_))) => {}
             Err(RecvTimeoutError::Disconnected) => return Ok(phase),
             Ok(Err(cause)) if cause.kind() == ErrorKind::InvalidData => {
+                // Written by hand, since the library has no reply without an id.
                 let error = json!({"code": ErrorCode::ParseError as i32, "message": "this is no JSON-RPC message"});
                 let reply = json!({"jsonrpc": "2.0", "id": null, "error": error}).to_string();
                 write!(output, "Content-Length: {}\r\n\r\n{reply}", reply.len())?;
@@ -96,8 +80,8 @@ fn serve(mut server: Server, incoming: &Receiver<io::Result<Message>>) -> io::Re
                     (Phase::New, "initialize") => {
                         phase = Phase::Serving;
                         server.add_folders(&request.params["workspaceFolders"]);
-                        server.add_folders(&json!([{"uri": request.params["rootUri"]}]));
-                        Ok(answers::capabilities())
+                        server.add_folder(&request.params["rootUri"]);
+                        answers::reply(answers::capabilities())
                     }
                     (Phase::New, _) => Err((
                         ErrorCode::ServerNotInitialized,
@@ -105,7 +89,7 @@ fn serve(mut server: Server, incoming: &Receiver<io::Result<Message>>) -> io::Re
                     )),
                     (Phase::Serving, "shutdown") => {
                         phase = Phase::ShutDown;
-                        Ok(json!(null))
+                        answers::reply(())
                     }
                     (Phase::ShutDown, _) | (_, "initialize") => {
                         Err((ErrorCode::InvalidRequest, "it is too late for this".into()))

@@ -3,15 +3,20 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use chinwag_ide::language::{TextLocation, TextProblem, TextRange};
+use chinwag_ide::language::{TextLocation, TextPosition, TextProblem, TextRange};
 use chinwag_project::SETTINGS_FILE;
 use lsp_server::{Message, Notification};
+use lsp_types::notification::{self, LogMessage, PublishDiagnostics};
+use lsp_types::{
+    Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, LogMessageParams,
+    MessageType, Position, PublishDiagnosticsParams, Range, Uri,
+};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::buffer::{Buffer, Change};
-use super::project::{Project, project_of};
-use super::uri::{path_of, uri_of};
+use crate::buffer::{Buffer, Change};
+use crate::uri::{path_of, uri_of};
+use crate::watched::{WatchedProject, project_of};
 
 #[derive(Default)]
 pub struct Server {
@@ -21,14 +26,12 @@ pub struct Server {
     buffers: BTreeMap<PathBuf, Buffer>,
     /// The project of each buffer.
     homes: BTreeMap<PathBuf, PathBuf>,
-    projects: BTreeMap<PathBuf, Project>,
+    projects: BTreeMap<PathBuf, WatchedProject>,
     /// The buffers whose text their projects have yet to see.
     typed_in: BTreeSet<PathBuf>,
     to_read: BTreeSet<PathBuf>,
-    published: BTreeMap<PathBuf, Vec<Value>>,
+    published: BTreeMap<PathBuf, Vec<Diagnostic>>,
 }
-
-pub const WARNING: u8 = 2;
 
 impl Server {
     pub fn new(game: Option<PathBuf>) -> Self {
@@ -36,30 +39,36 @@ impl Server {
     }
 
     pub fn add_folders(&mut self, folders: &Value) {
-        let folders = folders.as_array().into_iter().flatten();
-        self.folders.extend(folders.filter_map(|folder| path_of(folder["uri"].as_str()?)));
+        folders.as_array().into_iter().flatten().for_each(|folder| self.add_folder(&folder["uri"]));
     }
 
-    pub fn tell(&mut self, method: &str, params: Value) {
-        self.outbox.push(Notification::new(method.into(), params).into());
+    pub fn add_folder(&mut self, uri: &Value) {
+        self.folders.extend(uri.as_str().and_then(path_of));
+    }
+
+    pub fn tell<N: notification::Notification>(&mut self, params: N::Params) {
+        self.outbox.push(Notification::new(N::METHOD.into(), params).into());
     }
 
     pub fn notice(&mut self, Notification { method, params }: Notification) {
         if self.follow(&method, &params).is_none() {
             let message =
                 format!("`{method}` was ignored: it names no open file, or is incomplete");
-            self.tell("window/logMessage", json!({"type": WARNING, "message": message}));
+            self.tell::<LogMessage>(LogMessageParams { typ: MessageType::WARNING, message });
         }
     }
 
+    /// Reads only the fields that it needs, so that an editor which omits others is still served.
     fn follow(&mut self, method: &str, params: &Value) -> Option<()> {
         let document = &params["textDocument"];
-        let (uri, version) = (document["uri"].as_str(), document["version"].as_i64().unwrap_or(0));
+        let (uri, version) =
+            (document["uri"].as_str(), i32::deserialize(&document["version"]).unwrap_or(0));
         let path = uri.and_then(path_of);
         match method {
             "textDocument/didOpen" => {
                 let (path, text) = (path?, document["text"].as_str()?.to_owned());
-                self.buffers.insert(path.clone(), Buffer { uri: uri?.into(), version, text });
+                let uri = uri?.parse().unwrap_or_else(|_| uri_of(&path));
+                self.buffers.insert(path.clone(), Buffer { uri, version, text });
                 self.find_home(&path);
                 self.to_read.extend(self.homes.get(&path).cloned());
                 self.typed_in.insert(path);
@@ -84,7 +93,8 @@ impl Server {
     fn find_home(&mut self, script: &Path) {
         let home = project_of(script, &self.folders);
         if !self.projects.contains_key(&home) {
-            self.projects.insert(home.clone(), Project::new(home.clone(), self.game.as_deref()));
+            self.projects
+                .insert(home.clone(), WatchedProject::new(home.clone(), self.game.as_deref()));
         }
         let earlier = self.homes.insert(script.to_owned(), home.clone());
         if earlier.as_ref() != Some(&home) {
@@ -125,7 +135,7 @@ impl Server {
 
     /// Tells of the files whose problems differ, and of those in `due` in any case.
     fn publish(&mut self, mut due: BTreeSet<PathBuf>) {
-        let mut found: BTreeMap<PathBuf, Vec<Value>> = BTreeMap::new();
+        let mut found: BTreeMap<PathBuf, Vec<Diagnostic>> = BTreeMap::new();
         for (home, project) in &self.projects {
             let first_open = self.homes.iter().find(|it| it.1 == home).map(|it| it.0.clone());
             for diagnostic in project.troubles.iter().chain(project.workspace.diagnostics()) {
@@ -142,45 +152,53 @@ impl Server {
         let paths = found.keys().chain(self.published.keys());
         due.extend(paths.filter(|&path| found.get(path) != self.published.get(path)).cloned());
         for path in due {
-            let diagnostics = found.get(&path).map_or(&[][..], Vec::as_slice);
-            let mut params = json!({"uri": self.uri(&path), "diagnostics": diagnostics});
-            if let Some(buffer) = self.buffers.get(&path) {
-                params["version"] = buffer.version.into();
-            }
-            self.tell("textDocument/publishDiagnostics", params);
+            self.tell::<PublishDiagnostics>(PublishDiagnosticsParams {
+                uri: self.uri(&path),
+                diagnostics: found.get(&path).cloned().unwrap_or_default(),
+                version: self.buffers.get(&path).map(|buffer| buffer.version),
+            });
         }
         self.published = found;
     }
 
-    fn problem(&self, project: &Project, path: &Path, problem: TextProblem) -> Value {
+    fn problem(&self, project: &WatchedProject, path: &Path, problem: TextProblem) -> Diagnostic {
         let TextProblem { range, is_error, message, help, related } = problem;
-        let related = related
-            .iter()
-            .map(|(at, role)| json!({"location": self.location(project, at), "message": role}));
-        json!({
-            "range": self.range(path, range),
-            "severity": if is_error { 1 } else { WARNING },
-            "source": "chinwag",
-            "message": Vec::from_iter([message].into_iter().chain(help)).join("\n"),
-            "relatedInformation": Vec::from_iter(related),
-        })
+        let related = related.into_iter().map(|(at, message)| DiagnosticRelatedInformation {
+            location: self.location(project, &at),
+            message,
+        });
+        Diagnostic {
+            range: self.range(path, range),
+            severity: Some(if is_error {
+                DiagnosticSeverity::ERROR
+            } else {
+                DiagnosticSeverity::WARNING
+            }),
+            source: Some("chinwag".into()),
+            message: Vec::from_iter([message].into_iter().chain(help)).join("\n"),
+            related_information: Some(related.collect()),
+            ..Diagnostic::default()
+        }
     }
 
-    pub fn open(&self, path: &Path) -> Option<(&Buffer, &Project)> {
+    pub fn open(&self, path: &Path) -> Option<(&Buffer, &WatchedProject)> {
         self.buffers.get(path).zip(self.projects.get(self.homes.get(path)?))
     }
 
-    pub fn uri(&self, path: &Path) -> String {
+    pub fn uri(&self, path: &Path) -> Uri {
         self.buffers.get(path).map_or_else(|| uri_of(path), |buffer| buffer.uri.clone())
     }
 
-    pub fn range(&self, path: &Path, range: TextRange) -> TextRange {
-        let Some(buffer) = self.buffers.get(path) else { return range };
-        TextRange { start: buffer.outward(range.start), end: buffer.outward(range.end) }
+    pub fn range(&self, path: &Path, range: TextRange) -> Range {
+        let position = |at: TextPosition| {
+            let at = self.buffers.get(path).map_or(at, |buffer| buffer.outward(at));
+            Position::new(at.line, at.character)
+        };
+        Range::new(position(range.start), position(range.end))
     }
 
-    pub fn location(&self, project: &Project, at: &TextLocation) -> Value {
+    pub fn location(&self, project: &WatchedProject, at: &TextLocation) -> Location {
         let path = project.folder().join(&at.file);
-        json!({"uri": self.uri(&path), "range": self.range(&path, at.range)})
+        Location::new(self.uri(&path), self.range(&path, at.range))
     }
 }

@@ -14,7 +14,7 @@ use chinwag_project::{
 };
 use chinwag_syntax::{Diagnostic, Source};
 
-pub struct Project {
+pub struct WatchedProject {
     /// A folder, or a lone script.
     pub path: PathBuf,
     pub workspace: Workspace,
@@ -45,7 +45,7 @@ fn is_shown(path: &Path, folder: &Path) -> bool {
     inner.is_ok_and(|it| it.iter().all(|name| !name.as_encoded_bytes().starts_with(b".")))
 }
 
-impl Project {
+impl WatchedProject {
     /// It is empty until it is [read](Self::read).
     pub fn new(path: PathBuf, game: Option<&Path>) -> Self {
         let game = game.filter(|game| identity(game) != identity(&path)).map(Path::to_owned);

@@ -2,12 +2,13 @@
 
 use chinwag_ide::language::{TextPosition, TextRange};
 use chinwag_syntax::SourceFile;
+use lsp_types::Uri;
 use serde::Deserialize;
 
 pub struct Buffer {
     /// As the editor spells it.
-    pub uri: String,
-    pub version: i64,
+    pub uri: Uri,
+    pub version: i32,
     pub text: String,
 }
 
