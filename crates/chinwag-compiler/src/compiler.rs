@@ -145,6 +145,11 @@ impl Compiler {
         self.linked.as_ref()
     }
 
+    /// One module of the last build with its overrides applied, whatever errors there were.
+    pub fn sketch(&self, module: &str) -> Option<Story> {
+        Story::sketch(&self.game, &self.mods, module)
+    }
+
     /// Present if the last build changed only some words, and so no lint's finding.
     pub fn rewording(&self) -> Option<&Rewording> {
         self.rewording.as_ref()

@@ -4,11 +4,11 @@
 
 use std::collections::BTreeMap;
 
+use chinwag_syntax::LAYOUT_HEADER as HEADER;
 use serde::{Deserialize, Serialize};
 
 use crate::stem_of;
 
-const HEADER: &str = "chinwag layout 1";
 const CONFLICT_MARKS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
 
 /// The top left corner of a node.

@@ -4,12 +4,16 @@
 //! A file is named by its path in the project, with `/` between folders: `topics/shop.wag`.
 //! Offsets are in bytes, and count any byte-order mark.
 
+mod census;
 pub mod edit;
 pub mod graph;
 pub mod language;
 pub mod layout;
+mod row;
+mod script;
 mod text_edit;
 mod workspace;
 
+pub use script::{Script, module_of, stem_of};
 pub use text_edit::{TextEdit, apply_edits};
-pub use workspace::{Game, Script, Workspace, module_of, stem_of};
+pub use workspace::{Game, Workspace};

@@ -5,9 +5,10 @@ use std::sync::OnceLock;
 
 use chinwag::Story;
 use chinwag_compiler::{Compiler, HostUses, Input, Settings};
-use chinwag_syntax::{Diagnostic, Place, Source, SourceFile, Tree, composed};
+use chinwag_syntax::{Diagnostic, Place, Source, SourceFile};
 
-use crate::graph::module::Census;
+use crate::census::Census;
+use crate::script::{Script, module_of};
 use crate::{TextEdit, apply_edits};
 
 /// Every script's text and the settings. Each change rebuilds what it touches, at once.
@@ -32,33 +33,6 @@ pub struct Workspace {
 pub struct Game {
     pub mod_name: String,
     pub input: Input,
-}
-
-/// One parsed file.
-#[derive(Clone, Copy)]
-pub struct Script<'a> {
-    pub source: &'a Source,
-    pub tree: &'a Tree,
-}
-
-impl<'a> Script<'a> {
-    pub fn file(self) -> &'a str {
-        &self.source.file.path
-    }
-
-    pub fn text(self) -> &'a str {
-        &self.source.file.text
-    }
-}
-
-/// `topics/shop` for `topics/shop.wag`.
-pub fn module_of(file: &str) -> String {
-    composed(stem_of(file)).into_owned()
-}
-
-/// As [`module_of`], but in the normal form that the file's name has on disk.
-pub fn stem_of(file: &str) -> &str {
-    file.rsplit_once('.').map_or(file, |(stem, _)| stem)
 }
 
 impl Workspace {
@@ -220,7 +194,8 @@ impl Workspace {
     }
 
     pub(crate) fn census(&self) -> &Census {
-        self.census.get_or_init(|| Census::of(self))
+        self.census
+            .get_or_init(|| Census::of(self.scripts().map(|it| (self.story_name(it.file()), it))))
     }
 
     fn lints(&self, story: &Story, earlier: Option<Vec<Diagnostic>>) -> Vec<Diagnostic> {

@@ -26,3 +26,6 @@ pub use spelling::{
     is_keyword, is_name, quote, speaker_spelling, unescape_text, unguarded,
 };
 pub use tree::*;
+
+/// The first row of a `.layout` file, which lies beside a script and says where its nodes are drawn.
+pub const LAYOUT_HEADER: &str = "chinwag layout 1";

@@ -34,8 +34,6 @@ use outline::Section;
 use project::Project;
 use scope::Vocabulary;
 
-const LAYOUT_HEADER: &str = "chinwag layout 1\n";
-
 pub(crate) fn import(inputs: &[&Input], imported: &mut Imported) {
     let mut messages = Vec::new();
     if let Some((project, contents)) = link(inputs, &mut messages) {
@@ -121,7 +119,7 @@ fn layout(project: &Project, at: usize) -> String {
     let mut rows: Vec<_> =
         circles.chain(project.aliases[at].iter().cloned().zip(modules)).collect();
     rows.sort_unstable();
-    rows.iter().fold(LAYOUT_HEADER.to_owned(), |mut text, (id, (x, y))| {
+    rows.iter().fold(format!("{}\n", chinwag_syntax::LAYOUT_HEADER), |mut text, (id, (x, y))| {
         _ = writeln!(text, "{id} {x} {y}");
         text
     })

@@ -9,10 +9,10 @@ use super::names::{Piece, check_parameters};
 use super::parts::{Field, Parts, lead, read};
 use super::{Done, Refusal, refuse};
 use crate::graph::item::all_of;
-use crate::graph::row::RowRef;
+use crate::row::RowRef;
 
 /// A statement as the opened dialogue would write it.
-pub(super) struct Shape {
+pub(super) struct Rewritten {
     pub parts: Parts,
     pub note: Option<String>,
     /// What goes below its block.
@@ -35,13 +35,13 @@ impl<'a> Editor<'a> {
         Ok(())
     }
 
-    pub fn replace(&mut self, picked: &Picked<'a>, change: impl FnOnce(&mut Shape)) -> Done {
-        let whole = picked.at(picked.stage.first_branch(picked.index));
+    pub fn replace(&mut self, picked: &Picked<'a>, change: impl FnOnce(&mut Rewritten)) -> Done {
+        let whole = picked.at(picked.played.first_branch(picked.index));
         let address = self.address(&whole)?;
         if picked.is_section() {
             return Err(not_overridable(picked.author(), "section headers"));
         }
-        let mut shape = self.shape(picked)?;
+        let mut shape = self.shape(picked, picked.index == whole.index)?;
         change(&mut shape);
         let lines = self.copy(&whole, &mut Some((picked.index, shape)), true)?;
         self.add_override(&address, "replace", "", lines);
@@ -53,13 +53,13 @@ impl<'a> Editor<'a> {
     pub fn copy(
         &mut self,
         whole: &Picked<'a>,
-        changed: &mut Option<(usize, Shape)>,
+        changed: &mut Option<(usize, Rewritten)>,
         has_heir: bool,
     ) -> Result<Vec<Line>, Refusal> {
-        let scripts = whole.stage.instance.lineage().map(|instance| instance.module.script);
+        let scripts = whole.played.instance.lineage().map(|instance| instance.module.script);
         let named: FxHashSet<_> = scripts.flat_map(RowRef::all).flat_map(named_ids).collect();
         let mut lines = Vec::new();
-        for branch in whole.stage.with_branches(whole.index) {
+        for branch in whole.played.with_branches(whole.index) {
             let heir = has_heir.then_some(whole.index);
             lines.extend(self.copy_rows(&whole.at(branch), changed, heir, &named)?);
         }
@@ -69,7 +69,7 @@ impl<'a> Editor<'a> {
     fn copy_rows(
         &mut self,
         picked: &Picked<'a>,
-        changed: &mut Option<(usize, Shape)>,
+        changed: &mut Option<(usize, Rewritten)>,
         heir: Option<usize>,
         named: &FxHashSet<&str>,
     ) -> Result<Vec<Line>, Refusal> {
@@ -86,17 +86,22 @@ impl<'a> Editor<'a> {
         }
         let changed_shape = changed.take_if(|(index, _)| *index == picked.index);
         let is_focus = changed_shape.is_some();
-        let shape = changed_shape.map_or_else(|| self.shape(picked), |(_, shape)| Ok(shape))?;
+        let shape = match changed_shape {
+            Some((_, shape)) => shape,
+            None => self.shape(picked, heir == Some(picked.index))?,
+        };
         let mut lines = note_lines(shape.note.as_deref());
         let mut line = Line::new(shape.parts.to_string());
         line.is_focus = is_focus && !shape.ending.iter().any(|added| added.is_focus);
         line.was = picked.own_row().map(|row| row.index);
         lines.push(line);
 
-        let children = picked.children.iter().flat_map(|&it| picked.stage.layers(it));
-        picked.changes.iter().chain(children).filter_map(own).for_each(|by| self.draft.delete(by));
+        let changes = picked.changes.iter().filter(|by| !self.is_lasting_guard(picked, by));
+        let children = picked.children.iter().flat_map(|&it| picked.played.layers(it));
+        let worked_in = Vec::from_iter(changes.chain(children).filter_map(own));
+        worked_in.into_iter().for_each(|by| self.draft.delete(by));
         let mut block = Vec::new();
-        for child in picked.stage.live_children(picked.index) {
+        for child in picked.played.live_children(picked.index) {
             block.extend(self.copy_rows(&picked.at(child), changed, None, named)?);
         }
         block.extend(shape.ending);
@@ -104,7 +109,8 @@ impl<'a> Editor<'a> {
         Ok(lines)
     }
 
-    pub fn shape(&self, picked: &Picked<'a>) -> Result<Shape, Refusal> {
+    /// If it is to be the statement's heir, it leaves out the guards that will hold for it anyway.
+    pub fn shape(&self, picked: &Picked<'a>, is_heir: bool) -> Result<Rewritten, Refusal> {
         let (Some(row), Some(wording)) = (picked.row(), picked.wording()) else {
             refuse!("That can only be done to a statement.")
         };
@@ -130,6 +136,7 @@ impl<'a> Editor<'a> {
             data.for_each(|datum| parts.set_datum(by.inside(datum)));
         }
         let conditions: Vec<_> = (picked.conditions())
+            .filter(|(by, _)| !(is_heir && self.is_lasting_guard(picked, by)))
             .map(|(site, condition)| self.respelled(&site.instance, Piece::Condition, condition))
             .collect();
         parts.set_condition(all_of(conditions.iter().map(String::as_str)).as_deref());
@@ -149,7 +156,7 @@ impl<'a> Editor<'a> {
                 _ => parts.body = format!("-> {to}"),
             }
         }
-        Ok(Shape { parts, note: picked.note(), ending })
+        Ok(Rewritten { parts, note: picked.note(), ending })
     }
 }
 

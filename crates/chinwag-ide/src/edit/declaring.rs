@@ -7,9 +7,8 @@ use super::editor::Editor;
 use super::parts::{Parts, one_row, read};
 use super::{Argument, Done, Refusal, refuse};
 use crate::graph::ModuleParam;
-use crate::graph::module::is_header;
 use crate::graph::module_tree::params;
-use crate::graph::row::RowRef;
+use crate::row::RowRef;
 
 /// A typed name, as a section or use can have it.
 pub(super) fn name_from(typed: &str) -> Result<String, Refusal> {
@@ -110,7 +109,7 @@ impl<'a> Editor<'a> {
         }
         let code = if row.row().broken { parts.body } else { parts.to_string() };
         let is_alike = |new: RowRef| {
-            is_header(new) == is_header(row)
+            new.is_header() == row.is_header()
                 && new.kind().is_declaration() == row.kind().is_declaration()
                 && (new.row().broken || new.row().span.end as usize == code.len())
         };

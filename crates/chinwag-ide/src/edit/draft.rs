@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use crate::graph::row::RowRef;
+use crate::row::RowRef;
 use crate::{Script, TextEdit};
 
 #[derive(Clone, Default)]
@@ -139,7 +139,7 @@ impl Draft {
         self.filled.insert(parent.index);
         match parent.children().last() {
             Some(last) => self.insert_after(last, lines),
-            None if crate::graph::module::is_header(parent) => self.insert_after(parent, lines),
+            None if parent.is_header() => self.insert_after(parent, lines),
             None => self.insert_after(parent, self.nested(lines)),
         }
     }

@@ -3,17 +3,16 @@
 use std::ops::Deref;
 use std::rc::Rc;
 
-use chinwag_syntax::RowKind;
+use chinwag_syntax::{Override, RowKind};
 
 use super::draft::{Draft, Line};
 use super::{Done, Refusal, refuse};
 use crate::Workspace;
 use crate::graph::View;
 use crate::graph::item::Item;
-use crate::graph::module::is_header;
 use crate::graph::places::{Instance, Place, Places, Site};
-use crate::graph::row::RowRef;
-use crate::graph::stage::Stage;
+use crate::graph::played::PlayedTree;
+use crate::row::RowRef;
 
 pub(super) struct Editor<'a> {
     pub places: Places<'a>,
@@ -27,7 +26,7 @@ pub(super) struct Editor<'a> {
 /// A section or statement, among those that it plays with.
 #[derive(Clone)]
 pub(super) struct Picked<'a> {
-    pub stage: Rc<Stage<'a>>,
+    pub played: Rc<PlayedTree<'a>>,
     pub index: usize,
 }
 
@@ -35,13 +34,13 @@ impl<'a> Deref for Picked<'a> {
     type Target = Item<'a>;
 
     fn deref(&self) -> &Item<'a> {
-        &self.stage.items[self.index]
+        &self.played.items[self.index]
     }
 }
 
 impl<'a> Picked<'a> {
     pub fn at(&self, index: usize) -> Self {
-        Self { stage: self.stage.clone(), index }
+        Self { played: self.played.clone(), index }
     }
 
     pub fn author(&self) -> &Instance<'a> {
@@ -58,12 +57,12 @@ impl<'a> Picked<'a> {
     }
 
     pub fn is_section(&self) -> bool {
-        self.row().is_none_or(is_header)
+        self.row().is_none_or(RowRef::is_header)
     }
 
     /// Whether its section has a parameter of this name.
     pub fn has_parameter(&self, name: &str) -> bool {
-        let Some(header) = self.stage.root(self.index).row() else { return false };
+        let Some(header) = self.played.root(self.index).row() else { return false };
         let RowKind::Section { params, .. } = header.kind() else { return false };
         header.script.tree[params].iter().any(|param| header.source(param.name) == name)
     }
@@ -129,9 +128,9 @@ impl<'a> Editor<'a> {
 
     /// A section or statement, even if it is removed.
     pub fn pick_any(&self, place: &Place<'a>) -> Result<Picked<'a>, Refusal> {
-        let stage = Rc::new(Stage::new(&self.places, self.places.shown_in(place)));
-        match stage.find(&place.key()) {
-            Some(index) => Ok(Picked { stage, index }),
+        let played = Rc::new(PlayedTree::new(&self.places, self.places.shown_in(place)));
+        match played.find(&place.key()) {
+            Some(index) => Ok(Picked { played, index }),
             None => refuse!("That can only be done to a section or a statement."),
         }
     }
@@ -139,7 +138,7 @@ impl<'a> Editor<'a> {
     /// A section or statement that plays.
     pub fn pick(&self, key: &str) -> Result<Picked<'a>, Refusal> {
         let picked = self.pick_any(&self.within_reach(key)?)?;
-        if picked.stage.is_removed(picked.index) {
+        if picked.played.is_removed(picked.index) {
             refuse!("This has been removed. Revert that first, to bring it back.")
         }
         Ok(picked)
@@ -154,6 +153,14 @@ impl<'a> Editor<'a> {
             },
             _ => Ok(None),
         }
+    }
+
+    /// Whether a row is a `guard` that stays in force whatever is done to a statement: another
+    /// module's, or one on the statement whose place this took, which its neighbours may share.
+    pub fn is_lasting_guard(&self, picked: &Picked<'a>, by: &Site<'a>) -> bool {
+        let named = || Some(self.places.overridden(by)?.1?.key());
+        matches!(by.action(), Some(Override::Guard))
+            && (own(by).is_none() || named().as_ref() != Some(&picked.key))
     }
 
     pub fn address(&self, picked: &Picked<'a>) -> Result<Address<'a>, Refusal> {

@@ -10,9 +10,9 @@ use super::parts::{self, Field, Parts, lead, one_row, read};
 use super::{Done, Refusal, refuse};
 use crate::graph::item::{all_of, binds_loosely};
 use crate::graph::module::Module;
-use crate::graph::places::Instance;
-use crate::graph::row::RowRef;
+use crate::graph::places::{Instance, Site};
 use crate::graph::{OnceMark, OncePer, prose};
+use crate::row::RowRef;
 
 impl<'a> Editor<'a> {
     pub fn set_text(&mut self, key: &str, text: &str) -> Done {
@@ -73,7 +73,7 @@ impl<'a> Editor<'a> {
             self.draft.focus(row);
             return Ok(());
         }
-        if self.shape(picked)?.parts.body == code {
+        if self.shape(picked, false)?.parts.body == code {
             return Ok(());
         }
         let bare_link = read(&code, |row| {
@@ -134,7 +134,7 @@ impl<'a> Editor<'a> {
             return Ok(lead(None));
         };
         let is_value = name.starts_with('{') && name.ends_with('}')
-            || at.stage.instance.lineage().any(|instance| self.is_value(&instance.module, &name))
+            || at.played.instance.lineage().any(|instance| self.is_value(&instance.module, &name))
             || at.has_parameter(&name);
         let lead = lead(Some(&if is_value { name.clone() } else { speaker_spelling(&name) }));
         match read(&format!("{lead}x"), |row| row.words().map(|(_, words)| words.start)) {
@@ -156,8 +156,11 @@ impl<'a> Editor<'a> {
         if all_of(picked.conditions().map(|(_, condition)| condition)) == typed {
             return Ok(());
         }
-        let beneath: Vec<_> = picked.conditions().filter(|(by, _)| own(by).is_none()).collect();
-        let author = beneath.first().map_or(&self.home, |(by, _)| &by.instance).clone();
+        let is_beneath = |by: &Site<'a>| own(by).is_none() || self.is_lasting_guard(&picked, by);
+        let beneath: Vec<_> = picked.conditions().filter(|(by, _)| is_beneath(by)).collect();
+        let guards = Vec::from_iter(picked.guards().filter(|by| !is_beneath(by)).filter_map(own));
+        let first = beneath.first().filter(|_| !picked.is_own());
+        let author = first.map_or(&self.home, |(by, _)| &by.instance).clone();
         let written = |editor: &Self, author, code: &str| {
             editor.typed_over(&picked, author, Piece::Condition, code)
         };
@@ -165,10 +168,11 @@ impl<'a> Editor<'a> {
         let Some(added) = narrowing(shown.as_deref(), typed.as_deref())
             .filter(|_| !picked.is_own() && !picked.is_section())
         else {
-            let condition = typed.map(|typed| written(self, &author, &typed));
+            let condition = self.without_lasting_guards(&picked, typed.as_deref())?;
+            let condition = condition.map(|condition| written(self, &author, condition));
             return self.reshape(&picked, |parts| parts.set_condition(condition.as_deref()));
         };
-        let mut guards = picked.guards().filter_map(own);
+        let mut guards = guards.into_iter();
         if let Some(added) = added {
             let rest = format!(" [if {}]", written(self, &self.home, added));
             self.put_override(&picked, guards.next(), "guard", &rest)?;
@@ -176,6 +180,30 @@ impl<'a> Editor<'a> {
         guards.for_each(|guard| self.draft.delete(guard));
         self.focus = Some(picked.key.clone());
         Ok(())
+    }
+
+    /// The part of a typed condition that is the statement's own. The rest must stay as it is shown.
+    fn without_lasting_guards<'t>(
+        &self,
+        picked: &Picked<'a>,
+        mut typed: Option<&'t str>,
+    ) -> Result<Option<&'t str>, Refusal> {
+        let lasting = picked.conditions().filter(|(by, _)| self.is_lasting_guard(picked, by));
+        for (by, guard) in Vec::from_iter(lasting).into_iter().rev() {
+            let endings = [format!(" and {guard}"), format!(" and ({guard})")];
+            let narrowed = typed.filter(|typed| !binds_loosely(typed));
+            typed = match endings.iter().find_map(|ending| narrowed?.strip_suffix(ending)) {
+                Some(rest) => Some(rest),
+                None if typed == Some(guard) => None,
+                None => refuse!(
+                    "The `guard` at {}:{} also holds for this. Keep `{guard}` at the end of the \
+                     condition, or change that guard.",
+                    by.script.file(),
+                    by.line()
+                ),
+            };
+        }
+        Ok(typed)
     }
 
     pub fn set_needs(&mut self, key: &str, typed: Option<&str>) -> Done {

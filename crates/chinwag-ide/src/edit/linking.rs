@@ -9,7 +9,7 @@ use super::placing::{Side, end_of, reachable_children};
 use super::{Done, LinkKind, Refusal, refuse};
 use crate::graph::places::Place;
 use crate::graph::prose;
-use crate::graph::row::RowRef;
+use crate::row::RowRef;
 
 impl LinkKind {
     fn code(self, target: &str) -> String {
@@ -44,7 +44,7 @@ impl<'a> Editor<'a> {
         let row = place.site().map(|site| site.row);
         if !row.is_some_and(|row| matches!(row.kind(), RowKind::Use(_))) {
             let picked = self.pick_any(place)?;
-            if picked.stage.is_removed(picked.index) {
+            if picked.played.is_removed(picked.index) {
                 refuse!("That statement has been removed, so nothing can lead to it.")
             } else if instance.is_patch {
                 refuse!("A patch adds that statement, so only the patch can lead to it.")
@@ -125,8 +125,9 @@ impl<'a> Editor<'a> {
     }
 
     fn link_below(&mut self, from: &Picked<'a>, target: &str, how: LinkKind) -> Done {
-        let stage = &from.stage;
-        let next = stage.onwards(from.index).iter().skip(1).find(|&&next| !stage.is_removed(next));
+        let played = &from.played;
+        let next =
+            played.onwards(from.index).iter().skip(1).find(|&&next| !played.is_removed(next));
         match next.map(|&next| from.at(next)) {
             Some(next) if next.always_leaves() && how == LinkKind::Jump => {
                 self.link_from(&next, target, Some(how))
@@ -136,7 +137,7 @@ impl<'a> Editor<'a> {
     }
 
     pub fn redirect(&mut self, from: &Picked<'a>, target: &str) -> Done {
-        let way_out = from.at(from.stage.way_out(from.index));
+        let way_out = from.at(from.played.way_out(from.index));
         let old = way_out.redirect.as_ref().and_then(own);
         self.put_override(from, old, "redirect", &format!(" -> {target}"))
     }

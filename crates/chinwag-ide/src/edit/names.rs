@@ -7,7 +7,7 @@ use super::parts::read;
 use super::{Done, refuse};
 use crate::graph::module::Module;
 use crate::graph::places::Instance;
-use crate::graph::row::RowRef;
+use crate::row::RowRef;
 
 /// What a piece of code is, and so how to make a row of it.
 #[derive(Clone, Copy)]
@@ -42,7 +42,7 @@ impl<'a> Editor<'a> {
     ) -> String {
         match author.outer {
             Some(_) => self.respelled(author, piece, code),
-            None => self.qualified(&at.stage.instance, Some(&self.home.module), piece, code),
+            None => self.qualified(&at.played.instance, Some(&self.home.module), piece, code),
         }
     }
 
@@ -65,8 +65,6 @@ impl<'a> Editor<'a> {
         };
         let (mut whole, path) = ([before, code, after].concat(), from.view.path.join("."));
         let insertions = read(&whole, |row| {
-            let mut mentions = Mentions { tree: row.script.tree, found: Vec::new() };
-            mentions.row(row.row());
             let is_foreign = |mention: &Mention| {
                 self.is_local(&from.module, row, *mention)
                     && !first.is_some_and(|first| self.is_local(first, row, *mention))
@@ -75,7 +73,7 @@ impl<'a> Editor<'a> {
                 Mention::Value(name) => (name.start, "."),
                 Mention::Place(to) => (to.span.start, if to.path.is_empty() { "" } else { "." }),
             };
-            mentions.found.into_iter().filter(is_foreign).map(insertion).collect::<Vec<_>>()
+            mentions(row).filter(is_foreign).map(insertion).collect::<Vec<_>>()
         });
         let mut insertions = insertions.unwrap_or_default();
         insertions.sort_unstable();
@@ -109,9 +107,7 @@ impl<'a> Editor<'a> {
 /// name for one without a word.
 pub(super) fn check_parameters(at: &Picked, code: &str) -> Done {
     let parameter = read(code, |row| {
-        let mut mentions = Mentions { tree: row.script.tree, found: Vec::new() };
-        mentions.row(row.row());
-        let mut names = mentions.found.into_iter().filter_map(|mention| match mention {
+        let mut names = mentions(row).filter_map(|mention| match mention {
             Mention::Value(name) => row.source(name).split('.').next().map(str::to_owned),
             Mention::Place(_) => None,
         });
@@ -126,93 +122,24 @@ pub(super) fn check_parameters(at: &Picked, code: &str) -> Done {
     }
 }
 
-/// Gathers the names in a row that may be a module's own.
-struct Mentions<'t> {
-    tree: &'t Tree,
-    found: Vec<Mention>,
-}
-
-impl Mentions<'_> {
-    fn row(&mut self, row: &Row) {
-        let tree = self.tree;
-        match row.kind {
-            RowKind::Line { speaker, text, .. } => {
-                match speaker {
-                    Speaker::Named(Str { span, quoted: false }) => {
-                        self.found.push(Mention::Value(span))
-                    }
-                    Speaker::Value(value) => self.expression(value),
-                    _ => {}
-                }
-                self.text(text);
+/// The names in a row that may be a module's own.
+fn mentions(row: RowRef<'_>) -> impl Iterator<Item = Mention> {
+    let tree = row.script.tree;
+    tree.walk(Node::Row(row.index)).filter_map(move |node| match node {
+        Node::Row(_) => match row.kind() {
+            RowKind::Line { speaker: Speaker::Named(Str { span, quoted: false }), .. } => {
+                Some(Mention::Value(span))
             }
-            RowKind::Choice { text, target } => {
-                self.text(text);
-                target.into_iter().for_each(|target| self.target(tree[target]));
+            RowKind::Set(assignment) => Some(Mention::Value(tree[assignment].name)),
+            _ => None,
+        },
+        Node::Expr(expression) => match tree[expression].kind {
+            ExprKind::Path(name) | ExprKind::Of { variable: name, .. } => {
+                Some(Mention::Value(name))
             }
-            RowKind::Jump(to) | RowKind::Call(to) | RowKind::Offer(to) => self.target(tree[to]),
-            RowKind::If(condition) | RowKind::ElseIf(condition) => self.expression(condition),
-            RowKind::Do(call) => self.expressions(&tree[call.args]),
-            RowKind::Set(assignment) => {
-                let Assignment { name, of, value, .. } = tree[assignment];
-                self.found.push(Mention::Value(name));
-                self.expressions(of.as_slice());
-                match value {
-                    Assigned::Value(value) => self.expression(value),
-                    Assigned::Answer(call) => self.expressions(&tree[call.args]),
-                }
-            }
-            _ => {}
-        }
-        for attribute in &tree[row.attributes] {
-            use AttributeKind::*;
-            if let If(condition) | Needs(condition) | Say(Some(condition)) = attribute.kind {
-                self.expression(condition);
-            }
-        }
-    }
-
-    fn text(&mut self, text: Text) {
-        let tree = self.tree;
-        for part in &tree[text] {
-            match *part {
-                Part::Value(value) => self.expression(value),
-                Part::Form(form) => {
-                    self.expression(tree[form].subject);
-                    tree[tree[form].cases].iter().for_each(|case| self.text(case.text));
-                }
-                _ => {}
-            }
-        }
-    }
-
-    fn target(&mut self, target: Target) {
-        match target.value {
-            Some(value) => self.expression(value),
-            None => self.found.push(Mention::Place(target)),
-        }
-        self.expressions(&self.tree[target.args]);
-    }
-
-    fn expressions(&mut self, expressions: &[ExprId]) {
-        expressions.iter().for_each(|&expression| self.expression(expression));
-    }
-
-    fn expression(&mut self, expression: ExprId) {
-        use ExprKind::*;
-        let tree = self.tree;
-        match tree[expression].kind {
-            Path(name) => self.found.push(Mention::Value(name)),
-            Not(inner) | Negate(inner) | Field { object: inner, .. } => self.expression(inner),
-            Binary { left, right, .. } => self.expressions(&[left, right]),
-            If { condition, then, otherwise } => self.expressions(&[condition, then, otherwise]),
-            Of { variable, who } => {
-                self.found.push(Mention::Value(variable));
-                self.expression(who);
-            }
-            Call(call) => self.expressions(&tree[call.args]),
-            Seen(target) | Visits(target) | Available(target) => self.target(tree[target]),
-            Invalid | Bool(_) | Int(_) | Float(_) | Text(_) | Words(_) => {}
-        }
-    }
+            _ => None,
+        },
+        Node::Target(target) => tree[target].value.is_none().then(|| Mention::Place(tree[target])),
+        _ => None,
+    })
 }

@@ -6,7 +6,7 @@ use chinwag_syntax::{AttributeKind, Source, is_break, parse};
 
 use super::{Refusal, refuse};
 use crate::Script;
-use crate::graph::row::RowRef;
+use crate::row::RowRef;
 
 /// The kinds of attribute, in the order in which new ones are placed.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -87,7 +87,7 @@ impl<'a> Editor<'a> {
     /// Writes lines into a gap: beside the dialogue's own rows, or else under an override.
     pub fn fill(&mut self, (side, at): &Gap<'a>, lines: Vec<Line>) -> Done {
         let at =
-            &at.at(if *side == Side::After { at.stage.first_branch(at.index) } else { at.index });
+            &at.at(if *side == Side::After { at.played.first_branch(at.index) } else { at.index });
         let Some(row) = at.own_row() else {
             let keyword = match side {
                 Side::Within if !at.is_section() => {
@@ -123,7 +123,7 @@ impl<'a> Editor<'a> {
             (Side::Before, None) => self.draft.insert_before(row, lines),
             (Side::After, _) => {
                 let last =
-                    at.stage.with_branches(at.index).pop().and_then(|last| at.at(last).row());
+                    at.played.with_branches(at.index).pop().and_then(|last| at.at(last).row());
                 self.draft.insert_after(last.unwrap_or(row), lines);
             }
             (Side::Within | Side::InMenu, _) => {
@@ -162,14 +162,14 @@ impl<'a> Editor<'a> {
             refuse!("An `else` moves with its `if`.")
         }
         let branches: Vec<_> =
-            moved.stage.with_branches(moved.index).into_iter().map(|it| moved.at(it)).collect();
-        let gap = self.gap(spot, at, moved.stage.is_menu_item(moved.index))?;
+            moved.played.with_branches(moved.index).into_iter().map(|it| moved.at(it)).collect();
+        let gap = self.gap(spot, at, moved.played.is_menu_item(moved.index))?;
         let (side, anchor) = &gap;
         let is_moved =
-            |item: usize| branches.iter().any(|it| it.key == anchor.stage.items[item].key);
+            |item: usize| branches.iter().any(|it| it.key == anchor.played.items[item].key);
         if is_moved(anchor.index) && *side != Side::Within {
             return Ok(());
-        } else if anchor.stage.lineage(anchor.index).any(is_moved) {
+        } else if anchor.played.lineage(anchor.index).any(is_moved) {
             refuse!("A statement cannot be moved into itself.")
         } else if *side == Side::Within
             && !anchor.is_own()
@@ -181,7 +181,7 @@ impl<'a> Editor<'a> {
         let (Some(first), Some(last)) =
             (moved.own_row(), branches.last().and_then(Picked::own_row))
         else {
-            let shape = self.shape(&moved)?;
+            let shape = self.shape(&moved, false)?;
             let lines = self.copy(&moved, &mut Some((moved.index, shape)), false)?;
             self.fill(&gap, lines)?;
             return self.put_override(&moved, None, "remove", "");
@@ -216,17 +216,17 @@ impl<'a> Editor<'a> {
 
 /// The statements of a block that something can be put beside.
 pub(super) fn reachable_children<'a>(parent: &Picked<'a>) -> Vec<Picked<'a>> {
-    let children = parent.stage.live_children(parent.index).map(|child| parent.at(child));
+    let children = parent.played.live_children(parent.index).map(|child| parent.at(child));
     children.filter(|child| !child.author().is_patch).collect()
 }
 
 /// See [`Spot::End`].
 pub(super) fn end_of(parent: Picked<'_>, is_menu_item: bool) -> Gap<'_> {
-    let (stage, mut children) = (parent.stage.clone(), reachable_children(&parent));
-    let last_item = children.iter().rfind(|child| is_menu_item && stage.is_menu_item(child.index));
+    let (played, mut children) = (parent.played.clone(), reachable_children(&parent));
+    let last_item = children.iter().rfind(|child| is_menu_item && played.is_menu_item(child.index));
     if let Some(last) = last_item {
         let ends_first_menu =
-            parent.is_section() && stage.end_of_first_menu(parent.index) == Some(last.index);
+            parent.is_section() && played.end_of_first_menu(parent.index) == Some(last.index);
         return match ends_first_menu && !last.is_own() {
             true => (Side::InMenu, parent),
             false => (Side::After, last.clone()),

@@ -6,7 +6,7 @@ use super::draft::below;
 use super::editor::{Editor, Picked, not_overridable, overridden_code, own};
 use super::{Done, refuse};
 use crate::graph::places::Place;
-use crate::graph::row::RowRef;
+use crate::row::RowRef;
 
 impl<'a> Editor<'a> {
     pub fn delete(&mut self, key: &str) -> Done {
@@ -19,7 +19,7 @@ impl<'a> Editor<'a> {
             match (picked.is_own(), picked.is_section()) {
                 (true, true) => self.delete_section(&picked),
                 (true, false) => {
-                    let branches = picked.stage.with_branches(picked.index).into_iter();
+                    let branches = picked.played.with_branches(picked.index).into_iter();
                     branches
                         .filter_map(|it| picked.at(it).row())
                         .for_each(|row| self.draft.delete(row));
@@ -67,7 +67,7 @@ impl<'a> Editor<'a> {
             }
             _ => {
                 let picked = self.pick_any(&place)?;
-                picked.stage.layers(picked.index).filter_map(own).collect()
+                picked.played.layers(picked.index).filter_map(own).collect()
             }
         };
         let Some(&first) = overrides.first() else {

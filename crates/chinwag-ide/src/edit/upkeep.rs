@@ -5,16 +5,16 @@ use chinwag_syntax::{RowKind, Source, Span, Tree, parse, rows_to_stamp};
 use super::draft::{Draft, Line};
 use super::parts::lead;
 use crate::graph::places::Instance;
-use crate::graph::row::RowRef;
+use crate::row::RowRef;
 use crate::{Script, Workspace};
 
 /// The draft as it now reads.
-pub(super) struct Reading {
+pub(super) struct ParsedDraft {
     source: Source,
     tree: Tree,
 }
 
-impl Reading {
+impl ParsedDraft {
     fn of(draft: &Draft) -> Self {
         let source = Source::new("", draft.text());
         Self { tree: parse(&source.file.text), source }
@@ -57,10 +57,10 @@ impl Reading {
     }
 }
 
-pub(super) fn tidy(draft: &mut Draft, old: Script, workspace: &Workspace) -> Reading {
+pub(super) fn tidy(draft: &mut Draft, old: Script, workspace: &Workspace) -> ParsedDraft {
     draft.end_lines();
     let was = |line: &Line| line.was.map(|index| RowRef { script: old, index });
-    let reading = Reading::of(draft)
+    let reading = ParsedDraft::of(draft)
         .revise(draft, |row, line| was(line).is_some_and(|old| keep_speaker(old, row, line)));
 
     let stamps = rows_to_stamp(&reading.tree);

@@ -1,4 +1,4 @@
-//! Turns a stage into nodes and statements.
+//! Turns a played tree into nodes and statements.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -7,23 +7,22 @@ use chinwag_syntax::{Override, RowKind};
 
 use super::item::all_of;
 use super::model::*;
-use super::module::is_header;
 use super::places::{Instance, Place, Places, Site};
+use super::played::PlayedTree;
 use super::prose::typed;
-use super::row::RowRef;
-use super::stage::Stage;
+use crate::row::RowRef;
 
 pub(super) struct Drawing<'s, 'a> {
     pub places: &'s Places<'a>,
-    pub stage: &'s Stage<'a>,
+    pub played: &'s PlayedTree<'a>,
 }
 
 impl<'a> Drawing<'_, 'a> {
     pub fn graph(&self) -> Graph {
-        let (stage, instance) = (self.stage, &self.stage.instance);
+        let (played, instance) = (self.played, &self.played.instance);
         let script = instance.module.script;
         let start = instance.start().map(|start| start.key());
-        let mut nodes: Vec<_> = stage.roots.iter().map(|&root| self.root(root, &start)).collect();
+        let mut nodes: Vec<_> = played.roots.iter().map(|&root| self.root(root, &start)).collect();
         for (count, node) in nodes.iter_mut().filter(|it| it.kind == NodeKind::OnEnd).enumerate() {
             node.layout_id = format!("on-end-{}", count + 1);
         }
@@ -60,14 +59,14 @@ impl<'a> Drawing<'_, 'a> {
 
     /// Each use with the overrides that reach into it, and the overrides that reach nothing.
     fn overrides_by_use(&self) -> (Vec<(Site<'a>, Vec<Site<'a>>)>, Vec<Site<'a>>) {
-        let instance = &self.stage.instance;
+        let instance = &self.played.instance;
         let with_overrides = |&(_, row): &(String, RowRef<'a>)| {
             let overrides = row.children().filter(|row| row.action().is_some());
             (instance.site(row), overrides.map(|row| instance.site(row)).collect::<Vec<_>>())
         };
         let mut uses: Vec<_> = instance.module.uses().iter().map(with_overrides).collect();
         let mut strays = Vec::new();
-        for by in &self.stage.passing {
+        for by in &self.played.passing {
             let changed = self.places.shown_in(&Place::Row(by.clone()));
             match self.use_around(&changed) {
                 Some(used) => uses[used].1.push(by.clone()),
@@ -80,22 +79,22 @@ impl<'a> Drawing<'_, 'a> {
 
     /// Which of the uses on show an instance is, or lies within.
     pub fn use_around(&self, inner: &Instance) -> Option<usize> {
-        let Instance { view, module, .. } = &*self.stage.instance;
+        let Instance { view, module, .. } = &*self.played.instance;
         let below = inner.view.path.strip_prefix(&view.path[..]);
         let alias = below.filter(|_| inner.view.module == view.module)?.first()?;
         module.uses().iter().position(|(name, _)| name == alias)
     }
 
     fn root(&self, index: usize, start: &Option<String>) -> Node {
-        let item = &self.stage.items[index];
-        let kind = match item.row().is_none_or(is_header) {
+        let item = &self.played.items[index];
+        let kind = match item.row().is_none_or(RowRef::is_header) {
             true => NodeKind::Section,
             false => NodeKind::OnEnd,
         };
         Node {
             is_start: start.as_ref() == Some(&item.key),
-            standing: self.stage.standing(index),
-            layers: self.stage.layers(index).filter_map(|by| self.layer(by)).collect(),
+            standing: self.played.standing(index),
+            layers: self.played.layers(index).filter_map(|by| self.layer(by)).collect(),
             statements: item.children.iter().filter_map(|&child| self.statement(child)).collect(),
             ..node_at(&item.place, kind)
         }
@@ -119,7 +118,7 @@ impl<'a> Drawing<'_, 'a> {
     }
 
     fn statement(&self, index: usize) -> Option<Statement> {
-        let item = &self.stage.items[index];
+        let item = &self.played.items[index];
         let (row, wording) = (item.row()?, item.wording()?);
         let mut data = row.data();
         for datum in item.rewords().flat_map(|by| by.data()) {
@@ -151,9 +150,9 @@ impl<'a> Drawing<'_, 'a> {
             file: row.script.file().to_owned(),
             line: row.line(),
             broken: row.row().broken,
-            standing: self.stage.standing(index),
+            standing: self.played.standing(index),
             layers: self
-                .stage
+                .played
                 .layers(index)
                 .filter_map(|by| self.layer(by))
                 .map(|mut layer| {
@@ -193,7 +192,7 @@ impl<'a> Drawing<'_, 'a> {
     fn declaration(&self, row: RowRef<'a>) -> Option<Declaration> {
         let name = row.name().filter(|_| row.kind().is_declaration() && row.used().is_none())?;
         Some(Declaration {
-            key: self.stage.instance.site(row).key(),
+            key: self.played.instance.site(row).key(),
             keyword: row.code().split_whitespace().next()?.to_owned(),
             name,
             text: row.code().to_owned(),
@@ -205,7 +204,7 @@ impl<'a> Drawing<'_, 'a> {
 
     /// Those who speak here, and then the project's other characters.
     fn speakers(&self) -> Vec<String> {
-        let items = self.stage.items.iter();
+        let items = self.played.items.iter();
         let here: BTreeSet<_> = items.filter_map(|item| item.row()?.speaker()).collect();
         let declared = self.places.workspace.census().characters.iter().map(String::as_str);
         let others: BTreeSet<_> =

@@ -9,7 +9,7 @@ use super::draw::Drawing;
 use super::model::{Edge, EdgeKind, Standing};
 use super::places::{Instance, Place, Site};
 use super::prose::typed;
-use super::row::RowRef;
+use crate::row::RowRef;
 
 const LABEL_CHARS: usize = 32;
 
@@ -27,15 +27,15 @@ struct Departure<'a> {
 impl<'a> Drawing<'_, 'a> {
     /// Every edge, and the instances outside the view that they enter.
     pub fn edges(&self, uses: &[(Site<'a>, Vec<Site<'a>>)]) -> (Vec<Edge>, Vec<Rc<Instance<'a>>>) {
-        let own = (0..self.stage.items.len()).filter_map(|item| self.departure(item));
+        let own = (0..self.played.items.len()).filter_map(|item| self.departure(item));
         let from_uses = uses.iter().flat_map(|(used, overrides)| self.ways_out(used, overrides));
         let (mut edges, mut outside) = (Vec::new(), Vec::new());
         for from in own.chain(from_uses) {
             let Some(place) = self.places.destination(&from.link) else { continue };
-            let (to, target, hidden) = match self.stage.find(&place.key()) {
+            let (to, target, hidden) = match self.played.find(&place.key()) {
                 Some(item) => {
-                    let heir = self.stage.successor(item);
-                    (self.stage.root(heir).key.clone(), self.stage.items[heir].key.clone(), None)
+                    let heir = self.played.successor(item);
+                    (self.played.root(heir).key.clone(), self.played.items[heir].key.clone(), None)
                 }
                 None => {
                     let entered = self.places.shown_in(&place);
@@ -78,17 +78,17 @@ impl<'a> Drawing<'_, 'a> {
     }
 
     fn departure(&self, index: usize) -> Option<Departure<'a>> {
-        let (stage, item) = (self.stage, &self.stage.items[index]);
-        let link = item.link().filter(|_| !stage.is_removed(index))?.clone();
-        let mut around = stage.lineage(index).map(|it| &stage.items[it]);
+        let (played, item) = (self.played, &self.played.items[index]);
+        let link = item.link().filter(|_| !played.is_removed(index))?.clone();
+        let mut around = played.lineage(index).map(|it| &played.items[it]);
         Some(Departure {
-            node: stage.root(index).key.clone(),
+            node: played.root(index).key.clone(),
             statement: item.key.clone(),
             link,
             conditional: around.any(|it| {
                 it.parent.is_some() && (it.is_conditional() || it.row().is_some_and(is_branch))
             }),
-            standing: stage.standing(index),
+            standing: played.standing(index),
             hidden: None,
         })
     }

@@ -1,9 +1,10 @@
 //! A statement, with what its layers have done to it.
 
-use chinwag_syntax::{BinaryOp, ExprKind, Override, RowKind, parse};
+use chinwag_syntax::{Attribute, AttributeKind, BinaryOp, ExprKind, Override, Per, RowKind, parse};
 
 use super::places::{Place, Site};
-use super::row::RowRef;
+use super::{Datum, OnceMark, OncePer};
+use crate::row::RowRef;
 
 /// A section, `on end` or statement.
 pub(crate) struct Item<'a> {
@@ -19,11 +20,27 @@ pub(crate) struct Item<'a> {
     /// The `redirect` that decides where it leads.
     pub redirect: Option<Site<'a>>,
     pub(super) is_removed: bool,
-    /// What a `replace` put in its place.
-    pub(super) replacement: Vec<usize>,
+    /// The key of the statement that answers to its id, if it was replaced.
+    pub(super) heir: Option<String>,
 }
 
 impl<'a> Item<'a> {
+    pub(super) fn as_written(place: Place<'a>, parent: Option<usize>) -> Self {
+        let origin = place.site().and_then(|site| site.lineage().find(|it| it.action().is_some()));
+        let (children, changes, redirect, heir) = Default::default();
+        Self {
+            key: place.key(),
+            place,
+            parent,
+            children,
+            origin,
+            changes,
+            redirect,
+            is_removed: false,
+            heir,
+        }
+    }
+
     pub fn row(&self) -> Option<RowRef<'a>> {
         self.place.site().map(|site| site.row)
     }
@@ -91,4 +108,30 @@ pub(crate) fn binds_loosely(condition: &str) -> bool {
     let tree = parse(&code);
     let Some(RowKind::If(whole)) = tree.rows.first().map(|row| row.kind) else { return true };
     !matches!(tree[whole].kind, ExprKind::Binary { op: BinaryOp::And, .. })
+}
+
+/// A row's attributes, as the page is told of them.
+impl RowRef<'_> {
+    pub fn once(self) -> Option<OnceMark> {
+        self.attributes().iter().find_map(|attribute| {
+            let AttributeKind::Once { shown, per } = attribute.kind else { return None };
+            let per = per.map(|per| match per {
+                Per::Talk => OncePer::Talk,
+                Per::Npc => OncePer::Npc,
+                Per::Player => OncePer::Player,
+                Per::Game => OncePer::Game,
+            });
+            Some(OnceMark { shown, per })
+        })
+    }
+
+    pub fn data(self) -> Vec<Datum> {
+        let datum = |attribute: &Attribute| {
+            let AttributeKind::Data(pair) = attribute.kind else { return None };
+            let value = self.inside(attribute).split_once(':');
+            let value = value.map(|(_, value)| value.trim().to_owned());
+            Some(Datum { key: self.source(pair.key).to_owned(), value })
+        };
+        self.attributes().iter().filter_map(datum).collect()
+    }
 }

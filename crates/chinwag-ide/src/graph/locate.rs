@@ -6,9 +6,8 @@ use chinwag_syntax::RowKind;
 use serde::{Deserialize, Serialize};
 
 use super::View;
-use super::module::is_header;
 use super::places::{Place, Places, Site};
-use super::row::RowRef;
+use crate::row::RowRef;
 use crate::{Workspace, module_of};
 
 /// Where something is to be seen.
@@ -81,7 +80,7 @@ impl<'a> Places<'a> {
         let holder = site.lineage().find(|row| !row.plays());
         match holder {
             None => Some(Place::Start(site.instance.clone())),
-            Some(row) if is_header(*row) => Some(Place::Row(row)),
+            Some(row) if row.is_header() => Some(Place::Row(row)),
             Some(row) => {
                 matches!(row.kind(), RowKind::OnEnd | RowKind::Use(_)).then_some(Place::Row(row))
             }

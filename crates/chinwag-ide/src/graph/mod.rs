@@ -3,15 +3,15 @@
 mod draw;
 mod edges;
 pub(crate) mod item;
+mod linked;
 mod locate;
 mod model;
 pub(crate) mod module;
 pub(crate) mod module_tree;
 pub(crate) mod places;
+pub(crate) mod played;
 pub(crate) mod prose;
-pub(crate) mod row;
 mod search;
-pub(crate) mod stage;
 
 pub use locate::Located;
 pub use model::*;
@@ -24,7 +24,7 @@ impl Workspace {
     /// The graph of a view, unless its module or one of its uses is gone.
     pub fn graph(&self, view: &View) -> Option<Graph> {
         let places = places::Places::new(self);
-        let stage = stage::Stage::new(&places, places.viewed(view)?);
-        Some(draw::Drawing { places: &places, stage: &stage }.graph())
+        let played = played::PlayedTree::new(&places, places.viewed(view)?);
+        Some(draw::Drawing { places: &places, played: &played }.graph())
     }
 }

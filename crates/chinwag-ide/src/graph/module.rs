@@ -2,12 +2,12 @@
 
 use std::cell::OnceCell;
 
-use chinwag::format::forms;
-use chinwag_syntax::{RowKind, VariableKind};
+use chinwag::view::forms;
+use chinwag_syntax::RowKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::row::RowRef;
-use crate::{Script, Workspace};
+use crate::Script;
+use crate::row::RowRef;
 
 pub(crate) struct Module<'a> {
     /// Its name in the story.
@@ -25,7 +25,7 @@ pub(crate) struct Module<'a> {
 impl<'a> Module<'a> {
     pub fn new(name: String, script: Script<'a>) -> Self {
         let mut sections = FxHashMap::default();
-        for header in outermost(script).filter(|row| is_header(*row)) {
+        for header in outermost(script).filter(|row| row.is_header()) {
             sections.entry(header.name().unwrap_or_default()).or_insert(header.index);
         }
         let has_headless_start = outermost(script).any(RowRef::plays);
@@ -43,7 +43,7 @@ impl<'a> Module<'a> {
     }
 
     pub fn headers(&self) -> impl Iterator<Item = RowRef<'a>> + use<'a> {
-        self.outermost().filter(|row| is_header(*row))
+        self.outermost().filter(|row| row.is_header())
     }
 
     pub fn header(&self, name: &str) -> Option<RowRef<'a>> {
@@ -93,7 +93,7 @@ impl<'a> Module<'a> {
     pub fn has_value(&self, name: &str) -> bool {
         let values = self.values.get_or_init(|| {
             let is_value = |row: &RowRef| match row.kind() {
-                RowKind::Variable(_) => !is_project_wide(*row),
+                RowKind::Variable(_) => !row.is_project_wide(),
                 kind => matches!(kind, RowKind::Phrase { .. }),
             };
             RowRef::all(self.script).filter(is_value).filter_map(RowRef::name).collect()
@@ -108,46 +108,4 @@ impl<'a> Module<'a> {
 
 fn outermost(script: Script<'_>) -> impl Iterator<Item = RowRef<'_>> {
     script.tree.siblings(0..script.tree.rows.len()).map(move |index| RowRef { script, index })
-}
-
-pub(crate) fn is_header(row: RowRef) -> bool {
-    matches!(row.kind(), RowKind::Section { .. })
-}
-
-fn is_project_wide(row: RowRef) -> bool {
-    let RowKind::Variable(variable) = row.kind() else { return false };
-    matches!(row.script.tree[variable].kind, VariableKind::Global | VariableKind::Extern)
-}
-
-/// The little that a graph needs from the whole project. It is taken once for each revision.
-#[derive(Default)]
-pub(crate) struct Census {
-    /// By the patched module's name as written: the module and row of each `patch`.
-    pub patches: FxHashMap<String, Vec<(String, usize)>>,
-    /// The modules that some `use` names, as written.
-    pub used: FxHashSet<String>,
-    pub characters: Vec<String>,
-    /// Globals and externs.
-    pub globals: FxHashSet<String>,
-}
-
-impl Census {
-    pub fn of(workspace: &Workspace) -> Self {
-        let mut census = Self::default();
-        for row in workspace.scripts().flat_map(RowRef::all) {
-            let module =
-                || Some(forms::composed(&row.used()?.module.value(row.script.text())).into_owned());
-            match row.kind() {
-                RowKind::Use(_) => census.used.extend(module()),
-                RowKind::Patch(_) => {
-                    let patches = census.patches.entry(module().unwrap_or_default()).or_default();
-                    patches.push((workspace.story_name(row.script.file()), row.index));
-                }
-                RowKind::Character(_) => census.characters.extend(row.name()),
-                _ if is_project_wide(row) => census.globals.extend(row.name()),
-                _ => {}
-            }
-        }
-        census
-    }
 }

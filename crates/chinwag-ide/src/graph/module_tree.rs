@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::View;
 use super::module::Module;
 use super::places::Places;
-use super::row::RowRef;
 use crate::Workspace;
+use crate::row::RowRef;
 
 /// A row of the module tree.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::View;
 use super::module::Module;
-use super::row::RowRef;
 use crate::Workspace;
+use crate::row::RowRef;
 
 /// Overrides of overrides are followed no further, since faulty uses may form a circle.
 const MOST_LAYERS: usize = 200;
@@ -130,6 +130,16 @@ impl<'a> Place<'a> {
         self.site().map_or(Some("start".into()), |site| site.name())
     }
 
+    /// The statements that are written directly in it.
+    pub fn statements(&self) -> Vec<RowRef<'a>> {
+        match self {
+            Self::Row(site) => site.children().filter(|row| row.plays()).collect(),
+            Self::Start(instance) => {
+                instance.module.outermost().filter(|row| row.plays()).collect()
+            }
+        }
+    }
+
     /// Its row, or the first of its statements.
     pub fn first_row(&self) -> RowRef<'a> {
         let module = &self.instance().module;
@@ -151,7 +161,7 @@ impl<'a> Places<'a> {
 
     /// In a mod, its own modules hide the game's.
     pub fn module(&self, name: &str) -> Option<Rc<Module<'a>>> {
-        let name = &*chinwag::format::forms::composed(name);
+        let name = &*chinwag::view::forms::composed(name);
         let own = self.workspace.mod_name().map(|origin| format!("{origin}:{name}"));
         own.into_iter().chain([name.to_owned()]).find_map(|name| {
             let script = self.workspace.module(&name)?;
@@ -201,6 +211,22 @@ impl<'a> Places<'a> {
         let (shared, end) = ends.find_map(|end| Some((self.shared(&uses[..end])?, end)))?;
         let used = self.below(shared, &uses[end..])?;
         layers.try_fold(used, |patched, module| self.layer(&patched, module))
+    }
+
+    /// The overrides of all that uses or patches an instance, innermost first.
+    pub fn overrides_around(&self, instance: &Rc<Instance<'a>>) -> Vec<Site<'a>> {
+        let mut blocks = Vec::new();
+        for subject in instance.lineage() {
+            let patches = self.workspace.census().patches.get(&subject.module.script.source.module);
+            for (module, row) in patches.into_iter().flatten() {
+                blocks.extend(self.layer(subject, module).map(|it| it.site(it.module.row(*row))));
+            }
+            if let (Some(user), Some(alias)) = (&subject.outer, subject.view.path.last()) {
+                blocks.extend(user.module.use_named(alias).map(|row| user.site(row)));
+            }
+        }
+        let rows = blocks.iter().flat_map(|it| it.children().map(|row| it.instance.site(row)));
+        rows.filter(|row| row.action().is_some()).collect()
     }
 
     /// The instance that a `use` or `patch` overrides.

@@ -8,7 +8,7 @@ use chinwag_syntax::{
     unescape_text,
 };
 
-use super::row::RowRef;
+use crate::row::RowRef;
 
 const SPECIAL: [char; 3] = ['{', '<', '\\'];
 

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::Located;
 use super::places::{Place, Places};
 use super::prose::typed;
-use super::row::RowRef;
 use crate::Workspace;
+use crate::row::RowRef;
 
 /// A match of a search.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

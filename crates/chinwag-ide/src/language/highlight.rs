@@ -3,14 +3,14 @@
 
 use std::ops::Range;
 
-use chinwag::format::SymbolKind;
+use chinwag::view::SymbolKind;
 use chinwag_compiler::{Names, Symbol};
 use chinwag_syntax::*;
 
 use super::TextRange;
 use super::index::Index;
 use super::position::units;
-use crate::graph::row::RowRef;
+use crate::row::RowRef;
 use crate::{Script, Workspace};
 
 shared! {
@@ -94,9 +94,8 @@ pub fn highlight(workspace: &Workspace, file: &str, lines: Range<u32>) -> Vec<To
     let mut tokens = Vec::new();
     for line in lines.start..lines.end.min(file.line_of(file.text.len() as u32)) {
         let span = file.line_span(line + 1);
-        let row = script.row_from(span.end).map(|row| &script.tree.rows[row]);
-        let mut known =
-            row.filter(|row| row.line == line + 1).map_or(Vec::new(), |row| of_row(script, row));
+        let row = script.row_from(span.end).filter(|&row| script.tree.rows[row].line == line + 1);
+        let mut known = row.map_or(Vec::new(), |row| of_row(script, row));
         let named = &mentions[mentions.partition_point(|it| it.span.start < span.start)..];
         for mention in named.iter().take_while(|it| it.span.end <= span.end) {
             let kind = TokenKind::of_symbol(&mention.symbol);
@@ -114,18 +113,11 @@ pub fn highlight(workspace: &Workspace, file: &str, lines: Range<u32>) -> Vec<To
     tokens
 }
 
-fn of_row(script: Script, row: &Row) -> Painted {
-    let (tree, mut painted) = (script.tree, Vec::new());
+fn of_row(script: Script, index: usize) -> Painted {
+    let (tree, row, mut painted) = (script.tree, &script.tree.rows[index], Vec::new());
     match row.kind {
-        RowKind::Line { speaker, continues, text } => {
-            if let (Speaker::Named(name), false) = (speaker, continues) {
-                painted.push((name.span, TokenKind::Speaker));
-            }
-            of_text(tree, text, TokenKind::Text, &mut painted);
-        }
-        RowKind::Choice { text, .. } => of_text(tree, text, TokenKind::Choice, &mut painted),
-        RowKind::Phrase { text, .. } | RowKind::Override { action: Override::Reword(text), .. } => {
-            of_text(tree, text, TokenKind::Text, &mut painted);
+        RowKind::Line { speaker: Speaker::Named(name), continues: false, .. } => {
+            painted.push((name.span, TokenKind::Speaker));
         }
         RowKind::End { outcome: Some(name) } => painted.push((name.span, TokenKind::String)),
         // It is most likely prose that is half typed.
@@ -137,32 +129,29 @@ fn of_row(script: Script, row: &Row) -> Painted {
         }
         _ => {}
     }
-    for attribute in &tree[row.attributes] {
-        let kind = match attribute.kind {
-            AttributeKind::Data(_) => TokenKind::Data,
-            AttributeKind::Id(_) | AttributeKind::Was(_) | AttributeKind::Over(_) => TokenKind::Id,
-            _ => continue,
-        };
-        painted.push((attribute.span, kind));
-    }
-    painted
-}
-
-fn of_text(tree: &Tree, text: Text, prose: TokenKind, painted: &mut Painted) {
-    for &part in &tree[text] {
-        match part {
-            Part::Literal { span, .. } => painted.push((span, prose)),
-            Part::Value(_) => {}
-            Part::Count(span) => painted.push((span, TokenKind::Number)),
-            Part::Form(form) => {
-                for case in &tree[tree[form].cases] {
-                    painted.push((case.key_span, TokenKind::Variant));
-                    of_text(tree, case.text, prose, painted);
+    let is_choice = matches!(row.kind, RowKind::Choice { .. });
+    let prose = if is_choice { TokenKind::Choice } else { TokenKind::Text };
+    for node in tree.walk(Node::Row(index)) {
+        match node {
+            Node::Attribute(Attribute { span, kind }) => match kind {
+                AttributeKind::Data(_) => painted.push((span, TokenKind::Data)),
+                AttributeKind::Id(_) | AttributeKind::Was(_) | AttributeKind::Over(_) => {
+                    painted.push((span, TokenKind::Id))
                 }
+                _ => {}
+            },
+            Node::Part(Part::Literal { span, .. }) => painted.push((span, prose)),
+            Node::Part(Part::Value(_)) => {}
+            Node::Part(Part::Count(span)) => painted.push((span, TokenKind::Number)),
+            Node::Part(Part::Form(form)) => {
+                let cases = tree[tree[form].cases].iter();
+                painted.extend(cases.map(|case| (case.key_span, TokenKind::Variant)));
             }
-            _ => painted.push((part.span(tree), TokenKind::Markup)),
+            Node::Part(tag) => painted.push((tag.span(tree), TokenKind::Markup)),
+            _ => {}
         }
     }
+    painted
 }
 
 /// Where two known spans overlap, the earlier wins.

@@ -1,6 +1,6 @@
 //! What to show beside a name or a statement.
 
-use chinwag::format::SymbolKind;
+use chinwag::view::SymbolKind;
 use chinwag_compiler::{Declaration, Symbol};
 use chinwag_syntax::{Row, RowKind, Span};
 

@@ -54,9 +54,10 @@ impl<'a> Script<'a> {
     }
 
     pub(super) fn row_with_id(self, id: &str) -> Option<&'a Row> {
-        self.tree.rows.iter().find(|row| {
-            row.id(self.text()).is_some_and(|own| chinwag::format::forms::same(&own, id))
-        })
+        self.tree
+            .rows
+            .iter()
+            .find(|row| row.id(self.text()).is_some_and(|own| chinwag::view::forms::same(&own, id)))
     }
 }
 

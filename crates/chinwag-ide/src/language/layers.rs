@@ -1,6 +1,6 @@
 //! The overrides that lie on a statement or section.
 
-use chinwag::format::SymbolKind;
+use chinwag::view::SymbolKind;
 use chinwag_compiler::Symbol;
 use chinwag_syntax::{Row, RowKind};
 

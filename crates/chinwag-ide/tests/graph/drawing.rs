@@ -109,3 +109,49 @@ fn lists_the_module_tree_a_level_at_a_time() {
     assert_eq!(rows, [("shop", 3, 0), ("rumours", 3, 0)]);
     assert_eq!(under[0].view, view("tib.shop"));
 }
+
+const GUARDED: &str = "param who: speaker\nglobal open = true\nwho: One. [@one]\nA: Two. [@two]\n";
+
+fn conditions(graph: &Graph) -> Vec<(&str, Option<&str>)> {
+    let live = statements(graph).into_iter().filter(|it| it.standing != Standing::Removed);
+    live.map(|it| (&*it.text, it.condition.as_deref())).collect()
+}
+
+#[test]
+fn a_guard_is_shown_on_what_replaces_its_statement() {
+    // `b` needs a param, and at first fails to pass one.
+    for arguments in ["", "(who = Bo)"] {
+        for (heirs, count) in [("B: New.", 1), ("B: New.\n        B: New.", 2), ("* New.", 1)] {
+            let (guard, replace) =
+                ("guard @one [if open]", format!("replace @one\n        {heirs}"));
+            for (first, second) in [(guard, &*replace), (&replace, guard)] {
+                let b =
+                    format!("param n: int\nuse a{arguments}\n    {first}\n    {second}\n-> a\n");
+                let graph = Project::of(&[("a.wag", GUARDED), ("b.wag", &b)]).graph("b.a");
+                let wanted = [vec![("New.", Some("open")); count], vec![("Two.", None)]].concat();
+                assert_eq!(conditions(&graph), wanted, "{b}");
+                assert_eq!(graph.strays, []);
+            }
+        }
+    }
+}
+
+#[test]
+fn an_edit_neither_repeats_nor_hides_another_modules_guard() {
+    let b = "use a(who = Bo)\n    guard @two [if open]\n-> a\n";
+    let mut project = Project::of(&[("a.wag", GUARDED), ("b.wag", b), ("c.wag", "use b\n-> b\n")]);
+    project.refuses("c.b.a", set_condition("c.b.a@two", ""), "`guard` at b.wag:2");
+    let heir = project.edit("c.b.a", set_speaker("c.b.a@two", "Cy"));
+    assert_eq!(conditions(&project.graph("c.b.a"))[1], ("Two.", Some("open")));
+    project.refuses("c.b.a", set_condition(&heir, "1 > 0"), "`guard` at b.wag:2");
+    project.edit("c.b.a", set_condition(&heir, "1 > 0 and open"));
+    assert_eq!(conditions(&project.graph("c.b.a"))[1], ("Two.", Some("1 > 0 and open")));
+}
+
+#[test]
+fn a_removed_menu_takes_its_choices_and_rows_with_errors_stay() {
+    let a = "menu [@m]\n* One\n* Two\npick\n    * Three\n    A: Four.\nnonsense here\n";
+    let graph = Project::of(&[("a.wag", a), ("b.wag", "use a\n    remove @m\n")]).graph("b.a");
+    assert_eq!(statements(&graph).len(), 7);
+    assert_eq!(conditions(&graph), [("nonsense here", None)]);
+}

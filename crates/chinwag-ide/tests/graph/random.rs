@@ -1,6 +1,5 @@
 //! Random gestures are refused, or do what they said and break nothing.
 
-use chinwag::format::NodeKind as Played;
 use chinwag::view::At;
 use fastrand::Rng;
 
@@ -217,7 +216,7 @@ fn check_effect(project: &Project, old: &Graph, operation: &Operation, focus: Op
 /// The graph must have the lines, choices and links that the linker has, in the same order.
 fn check_against_linker(project: &Project, view: &View) {
     fn played(at: At, rows: &mut Vec<String>) {
-        if matches!(at.kind(), Played::Line | Played::Choice) {
+        if at.has_text() {
             rows.push(at.story.place_name(at.pos));
         }
         at.children().for_each(|child| played(child, rows));
@@ -231,9 +230,7 @@ fn check_against_linker(project: &Project, view: &View) {
         .find_instance(&[std::slice::from_ref(&view.module), &view.path[..]].concat().join("."))
         .unwrap();
     let mut rows = Vec::new();
-    for node in story.roots(instance) {
-        played(story.at(chinwag::format::Pos { instance, node }), &mut rows);
-    }
+    story.instance(instance).roots().into_iter().for_each(|root| played(root, &mut rows));
     let shown = statements(&graph).into_iter().filter(|it| {
         matches!(it.kind, StatementKind::Line | StatementKind::Choice)
             && it.standing != Standing::Removed

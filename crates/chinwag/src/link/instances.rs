@@ -50,7 +50,7 @@ impl Linker<'_> {
             }
         }
         for module in modules {
-            let role = if self.code(module).needs_params() { Role::Dormant } else { Role::Shared };
+            let role = if self.has_shared_copy(module) { Role::Shared } else { Role::Dormant };
             self.add_instance(Instance::new(role, module, NONE, NONE));
         }
         let mut user = 0;
@@ -70,6 +70,14 @@ impl Linker<'_> {
             user += 1;
         }
         true
+    }
+
+    /// A sketch has its own module even if that needs params, and of the others only what patches.
+    fn has_shared_copy(&self, module: u32) -> bool {
+        let code = self.code(module);
+        let is_wanted =
+            self.sketched.is_none() || code.list(code.header().patches).next().is_some();
+        self.sketched == Some(module) || is_wanted && !code.needs_params()
     }
 
     pub(super) fn is_full(&self) -> bool {
@@ -129,7 +137,7 @@ impl Linker<'_> {
                 let location = self.line_in(user, declared.line);
                 self.report(Issue::error(IssueKind::Unresolved, location, message.clone()));
             }
-            (symbol, used.filter(|_| checked.is_ok()))
+            (symbol, used.filter(|_| checked.is_ok() || self.sketched.is_some()))
         };
         code.symbols_of(SymbolKind::Use).map(resolve).collect()
     }
@@ -167,7 +175,8 @@ impl Linker<'_> {
     fn measure(&mut self, uses: &mut [Vec<Use>]) -> Vec<Size> {
         let mut sizes: Vec<Option<Size>> = vec![None; uses.len()];
         let mut is_open = vec![false; uses.len()];
-        for root in 0..uses.len() {
+        // A sketch starts at its own module, so that a circle is cut as far from that as can be.
+        for root in self.sketched.map(|it| it as usize).into_iter().chain(0..uses.len()) {
             let mut path = vec![(root, 0)];
             while let Some((module, next)) = path.pop() {
                 let Some(&(symbol, used)) =

@@ -30,6 +30,8 @@ pub(crate) struct Joined {
     pub issues: Vec<Issue>,
     /// The module, line and fingerprint of each `[over]` that is missing.
     pub stamps: Vec<(String, u32, u32)>,
+    /// In a [`sketch`], each override that was applied, with its target.
+    pub applied: Vec<(Pos, Pos)>,
 }
 
 /// The origin of the game's own modules. Mods count from 1, in load order.
@@ -52,6 +54,8 @@ struct Linker<'a> {
     reported: FxHashSet<Issue>,
     /// What lies beneath each `reword` and `replace`, for `fmt` to stamp.
     stamps: FxHashMap<(u32, u32), u32>,
+    /// The module that a [`sketch`] is of.
+    sketched: Option<u32>,
     linked_items: usize,
     longest_walk: usize,
 }
@@ -88,6 +92,15 @@ pub(crate) fn link(game: &Package, mods: &[Mod]) -> Result<Joined, Error> {
             ..issue.clone()
         }));
     }
+}
+
+/// Applies the overrides within one module's tree of uses, and no more: see [`Story::sketch`].
+///
+/// [`Story::sketch`]: crate::Story::sketch
+pub(crate) fn sketch(game: &Package, mods: &[Mod], module: &str) -> Option<Joined> {
+    let linker = Linker::new(game, &Vec::from_iter(mods));
+    let module = linker.units.iter().position(|unit| unit.name == module)?;
+    Linker { sketched: Some(module as u32), ..linker }.run(game).ok()
 }
 
 /// The name of the mod that a module belongs to.
@@ -132,16 +145,23 @@ impl<'a> Linker<'a> {
             self.out.members.push(Member { name });
         }
         self.out.totals.push(Totals::default());
-        self.merge_globals();
+        let is_whole = self.sketched.is_none();
+        if is_whole {
+            self.merge_globals();
+        }
         if self.expand_uses() {
             self.apply_layers();
             self.write_splices();
-            self.bind_imports();
+            if is_whole {
+                self.bind_imports();
+            }
         }
         let modules: Vec<_> = self.units.iter().map(|unit| unit.module.clone()).collect();
         let links = self.out.to_bytes();
         let tables = Links::read(&links).and_then(|links| Linked::new(&modules, links));
-        self.audit(&tables.ok_or_else(unreadable)?);
+        if is_whole {
+            self.audit(&tables.ok_or_else(unreadable)?);
+        }
         order::sort(&mut self.issues, |a, b| a.location.cmp(&b.location));
         let stamps = self.stamps.iter().map(|(&(module, node), &stamp)| {
             (
@@ -155,6 +175,7 @@ impl<'a> Linker<'a> {
             package: Package { modules, start: game.start.clone() },
             links: Bytes::new(links),
             issues: self.issues,
+            applied: self.edits.applied,
         })
     }
 

@@ -181,8 +181,9 @@ impl Linker<'_> {
         Ok(statements)
     }
 
-    /// Keeps what a mod's override changed or added, for [`Self::report_buried`].
+    /// Keeps what an override changed or added: for a sketch, and a mod's for [`Self::report_buried`].
     fn note_applied(&mut self, by: Pos, named: Pos, target: Pos) {
+        self.edits.applied.extend(self.sketched.map(|_| (by, target)));
         if self.origin(self.module_of(by)) == GAME {
             return;
         }

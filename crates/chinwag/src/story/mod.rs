@@ -12,7 +12,7 @@ use crate::format::Links;
 use crate::format::module::{Mod, Package, unreadable};
 use crate::format::sets::Bytes;
 use crate::link::{self, Joined};
-use crate::view::{Data, Linked, Role, Translation};
+use crate::view::{Data, Linked, Pos, Role, Translation};
 
 struct Parts {
     joined: Joined,
@@ -37,7 +37,8 @@ impl Story {
     pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self, Error> {
         match Package::read(Bytes::new(bytes))? {
             (package, Some(links)) => {
-                Self::new(Joined { package, links, issues: Vec::new(), stamps: Vec::new() }, None)
+                let (issues, stamps, applied) = Default::default();
+                Self::new(Joined { package, links, issues, stamps, applied }, None)
             }
             (package, None) => Self::link(&package, &[]),
         }
@@ -49,6 +50,19 @@ impl Story {
     /// is skipped, and a mod that does not fit at all is left out: see [`Self::issues`].
     pub fn link(game: &Package, mods: &[Mod]) -> Result<Self, Error> {
         Self::new(link::link(game, mods)?, None)
+    }
+
+    /// One module and all that it uses, with their overrides and patches applied in spite of any
+    /// errors or missing params. It is for showing: no name is bound, so it cannot play.
+    #[doc(hidden)]
+    pub fn sketch(game: &Package, mods: &[Mod], module: &str) -> Option<Self> {
+        Self::new(link::sketch(game, mods, module)?, None).ok()
+    }
+
+    /// Each override that fits a [sketch](Self::sketch), with its target, in the order applied.
+    #[doc(hidden)]
+    pub fn applied_overrides(&self) -> &[(Pos, Pos)] {
+        &self.joined().applied
     }
 
     /// This story's links over a game that the compiler knows to differ only in its words.

@@ -4,7 +4,7 @@ mod context;
 
 use std::collections::BTreeSet;
 
-use chinwag::format::{SymbolKind, split_names};
+use chinwag::view::SymbolKind;
 use chinwag_compiler::{Declaration, Names};
 use chinwag_syntax::*;
 
@@ -50,7 +50,8 @@ pub fn complete(workspace: &Workspace, file: &str, at: TextPosition) -> Option<C
     let (wanted, typed) = wanted(row, holder.is_some())?;
 
     let module = index.module_of(script);
-    let mut offer = Offer { index: &index, script, module: &module, around, items: Vec::new() };
+    let mut offer =
+        Candidates { index: &index, script, module: &module, around, items: Vec::new() };
     match wanted {
         Wanted::Row => offer.row_starts(),
         Wanted::Words(words) => offer.words(words.iter().copied(), TokenKind::Keyword),
@@ -110,7 +111,7 @@ fn path_of(typed: &str) -> (&str, Option<char>) {
     mark.map_or(("", None), |at| (&typed[..at], typed[at..].chars().next()))
 }
 
-struct Offer<'a> {
+struct Candidates<'a> {
     index: &'a Index<'a>,
     script: Script<'a>,
     module: &'a str,
@@ -118,7 +119,7 @@ struct Offer<'a> {
     items: Vec<Completion>,
 }
 
-impl<'a> Offer<'a> {
+impl<'a> Candidates<'a> {
     fn add(&mut self, text: String, kind: TokenKind, detail: impl Into<Option<String>>) {
         self.items.push(Completion { text, kind, detail: detail.into() });
     }
@@ -184,7 +185,7 @@ impl<'a> Offer<'a> {
         self.visible(typed, |it| it.kind != SymbolKind::Command);
         for it in names.globals().filter(|it| it.kind == SymbolKind::Enum) {
             let prefix = if it.name == path { format!("{path}.") } else { String::new() };
-            for variant in split_names(it.signature) {
+            for variant in it.signature.split_terminator(',') {
                 self.add(format!("{prefix}{variant}"), TokenKind::Variant, it.name.to_owned());
             }
         }
@@ -289,12 +290,10 @@ impl<'a> Offer<'a> {
                 );
             }
         } else if let Some(linked) = workspace.linked().map(chinwag::Story::linked) {
-            let compiled = (0..linked.module_count()).find(|&it| linked.module_name(it) == module);
-            for code in compiled.map(|it| linked.code(it)).into_iter() {
-                let said = (0..).zip(code.nodes.iter()).filter(|(_, node)| node.kind().has_text());
-                for id in said.map(|(node, _)| code.id(node)).filter(|id| is_id(id)) {
-                    self.add(format!("{path}@{id}"), TokenKind::Id, None);
-                }
+            let compiled = linked.instances().find(|it| it.module_name() == module);
+            let said = compiled.into_iter().flat_map(|it| it.written()).filter(|at| at.has_text());
+            for id in said.map(|at| at.id()).filter(|id| is_id(id)) {
+                self.add(format!("{path}@{id}"), TokenKind::Id, None);
             }
         }
     }

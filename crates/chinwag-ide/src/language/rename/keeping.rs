@@ -1,7 +1,7 @@
 //! Keeps what is worked out from a script's text as it was before a rename.
 
 use chinwag::IssueKind;
-use chinwag::format::SymbolKind;
+use chinwag::view::SymbolKind;
 use chinwag_compiler::Symbol;
 use chinwag_syntax::{AttributeKind, Span, rows_to_stamp};
 use rustc_hash::FxHashSet;

@@ -3,7 +3,7 @@
 mod keeping;
 mod refusals;
 
-use chinwag::format::SymbolKind;
+use chinwag::view::SymbolKind;
 use chinwag_compiler::{Mention, Symbol};
 use chinwag_syntax::{AttributeKind, RowKind, is_name, quote, speaker_spelling};
 use rustc_hash::FxHashSet;

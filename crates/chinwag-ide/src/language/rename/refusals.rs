@@ -1,6 +1,6 @@
 //! Why a rename would break a save, the game or the scripts.
 
-use chinwag::format::SymbolKind;
+use chinwag::view::SymbolKind;
 use chinwag_compiler::Symbol;
 use chinwag_syntax::*;
 use rustc_hash::FxHashMap;

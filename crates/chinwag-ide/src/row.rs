@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use chinwag_syntax::*;
 
-use super::{Datum, OnceMark, OncePer};
 use crate::Script;
 
 /// A row, with its script.
@@ -61,6 +60,16 @@ impl<'a> RowRef<'a> {
     /// Whether a section shows it among its statements.
     pub fn plays(self) -> bool {
         self.kind().is_statement() || matches!(self.kind(), RowKind::Invalid)
+    }
+
+    pub fn is_header(self) -> bool {
+        matches!(self.kind(), RowKind::Section { .. })
+    }
+
+    /// Whether it declares a `global` or an `extern`.
+    pub fn is_project_wide(self) -> bool {
+        let RowKind::Variable(variable) = self.kind() else { return false };
+        matches!(self.script.tree[variable].kind, VariableKind::Global | VariableKind::Extern)
     }
 
     pub fn is_else(self) -> bool {
@@ -176,34 +185,11 @@ impl<'a> RowRef<'a> {
         Some(self.inside(found?).split_once("needs")?.1.trim())
     }
 
-    pub fn once(self) -> Option<OnceMark> {
-        self.attributes().iter().find_map(|attribute| {
-            let AttributeKind::Once { shown, per } = attribute.kind else { return None };
-            let per = per.map(|per| match per {
-                Per::Talk => OncePer::Talk,
-                Per::Npc => OncePer::Npc,
-                Per::Player => OncePer::Player,
-                Per::Game => OncePer::Game,
-            });
-            Some(OnceMark { shown, per })
-        })
-    }
-
     pub fn flags(self) -> Vec<String> {
         use AttributeKind::*;
         let flags = self.attributes().iter();
         let flags = flags.filter(|it| matches!(it.kind, Fallback | Say(_) | Priority(_)));
         flags.map(|flag| self.inside(flag).to_owned()).collect()
-    }
-
-    pub fn data(self) -> Vec<Datum> {
-        let datum = |attribute: &Attribute| {
-            let AttributeKind::Data(pair) = attribute.kind else { return None };
-            let value = self.inside(attribute).split_once(':');
-            let value = value.map(|(_, value)| value.trim().to_owned());
-            Some(Datum { key: self.source(pair.key).to_owned(), value })
-        };
-        self.attributes().iter().filter_map(datum).collect()
     }
 
     pub fn note(self) -> Option<String> {
