@@ -8,31 +8,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::explain::{explain, suggest_place};
 use crate::interface::Interface;
-use crate::project::Project;
+use crate::package::{PackageCompiler, Settings};
 use crate::rewording::Rewording;
 use crate::script::Script;
 
 /// Past this many issues, the search for a close name is not worth its time.
 const SUGGESTED_ISSUES: usize = 100;
-
-/// What a project says about itself.
-#[derive(Clone, Debug)]
-pub struct Settings {
-    /// The language that the scripts are written in, which decides their plural rules.
-    pub language: String,
-    /// Where a talk starts when the host names no place.
-    pub start: Option<String>,
-    /// Where `language` is written, for messages.
-    pub language_place: Option<Place>,
-    /// Where `start` is written.
-    pub start_place: Option<Place>,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self { language: "en".into(), start: None, language_place: None, start_place: None }
-    }
-}
 
 /// A game or a mod.
 #[derive(Clone, Debug)]
@@ -65,7 +46,7 @@ pub fn compile(sources: Vec<Source>) -> Build {
 #[derive(Default)]
 pub struct Compiler {
     /// The game's, under no name, and each mod's.
-    projects: FxHashMap<Option<String>, Project>,
+    projects: FxHashMap<Option<String>, PackageCompiler>,
     /// The `over` stamp that is missing on each line of each module.
     stamps: FxHashMap<(String, u32), u32>,
     /// What the last build made or was given.
@@ -98,7 +79,7 @@ impl Compiler {
         let game = compile(None, game, &[]);
         let shipped = game.modules.iter().filter(|_| needs_interfaces);
         let interfaces: Vec<_> =
-            shipped.map(|module| Arc::new(Interface::of_code(module.code()))).collect();
+            shipped.map(|module| Arc::new(Interface::of_module(module))).collect();
         let compile_mod = |(name, input): (String, Input)| Mod {
             package: compile(Some(name.clone()), input, &interfaces),
             name,
@@ -130,7 +111,7 @@ impl Compiler {
             let help = suggest_place(story, start);
             diagnostics.push(Diagnostic { help, ..Diagnostic::error(start_place, message) });
         }
-        diagnostics.sort_by(|a, b| sort_key(a).cmp(&sort_key(b)));
+        sort_by_place(&mut diagnostics);
         self.linked = linked.ok();
         let story = self.linked.clone().filter(|_| !diagnostics.iter().any(Diagnostic::is_error));
         let stamps = story.iter().flat_map(Story::missing_stamps);
@@ -189,7 +170,7 @@ impl Compiler {
             .map_err(|errors| errors.iter().map(|error| error.diagnostic(source)).collect())
     }
 
-    pub(crate) fn projects(&self) -> impl Iterator<Item = (Option<&str>, &Project)> {
+    pub(crate) fn projects(&self) -> impl Iterator<Item = (Option<&str>, &PackageCompiler)> {
         self.projects.iter().map(|(mod_name, project)| (mod_name.as_deref(), project))
     }
 
@@ -204,12 +185,12 @@ impl Compiler {
         own.chain(self.game.modules.iter().map(move |module| (is_game, module)))
     }
 
-    pub(crate) fn project(&self, mod_name: Option<&str>) -> Option<&Project> {
+    pub(crate) fn project(&self, mod_name: Option<&str>) -> Option<&PackageCompiler> {
         self.projects.get(&mod_name.map(str::to_owned))
     }
 
     pub(crate) fn scripts(&self, mod_name: Option<&str>) -> impl Iterator<Item = &Script> {
-        self.project(mod_name).into_iter().flat_map(Project::scripts)
+        self.project(mod_name).into_iter().flat_map(PackageCompiler::scripts)
     }
 
     /// A line of the last build as the user wrote it, unless its module came compiled.
@@ -264,6 +245,9 @@ impl Compiler {
     }
 }
 
-pub(crate) fn sort_key(diagnostic: &Diagnostic) -> Option<(&str, u32)> {
-    diagnostic.place.as_ref().map(|place| (place.file.path.as_str(), place.span.start))
+pub(crate) fn sort_by_place(diagnostics: &mut [Diagnostic]) {
+    fn key(diagnostic: &Diagnostic) -> Option<(&str, u32)> {
+        diagnostic.place.as_ref().map(|place| (place.file.path.as_str(), place.span.start))
+    }
+    diagnostics.sort_by(|a, b| key(a).cmp(&key(b)));
 }

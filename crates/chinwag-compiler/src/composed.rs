@@ -1,7 +1,7 @@
 //! A script's names in one Unicode form. The script itself stays as it is typed, since ids and
 //! fingerprints are made from its bytes.
 
-use chinwag::format::forms;
+use chinwag::view::forms;
 use chinwag_syntax::{Span, is_name_char};
 
 /// A copy of a script with every word composed. It is empty if they all are already.

@@ -1,6 +1,6 @@
 //! Turns the linker's issues into diagnostics that show the source.
 
-use chinwag::format::{Code, Node, SymbolKind};
+use chinwag::view::SymbolKind;
 use chinwag::{Issue, IssueKind, Location, Module, Story};
 use chinwag_syntax::{Diagnostic, Place, closest, did_you_mean};
 
@@ -31,7 +31,7 @@ pub(crate) fn explain<'a>(
     let (help, role) = match &issue.kind {
         IssueKind::MissingTarget { module, target } => {
             let searched = modules.iter().find(|(name, _)| name == module);
-            (searched.and_then(|(_, module)| suggest_target(module.code(), target)), "")
+            (searched.and_then(|(_, module)| suggest_target(module, target)), "")
         }
         IssueKind::MissingModule(name) => {
             let as_mod = || "if this is a mod, name its game with `--game`, or play the game with `--mod`".to_owned();
@@ -70,9 +70,9 @@ pub fn suggest_place(story: &Story, typed: &str) -> Option<String> {
         Some(_) if last.is_empty() => return None,
         Some(_) if last.eq_ignore_ascii_case(".wag") => path.to_owned(),
         Some(instance) => {
-            let code = linked.code_of(instance);
-            let mut names = targets(code);
-            names.extend(code.symbols_of(SymbolKind::Use).map(|it| code.symbol_name(it).into()));
+            let instance = linked.instance(instance);
+            let mut names = targets(linked.module(instance.module())?);
+            names.extend(instance.declarations(SymbolKind::Use).map(|it| it.name().into()));
             let name = closest(last.trim_start_matches('.'), names.iter().map(String::as_str))?;
             format!("{path}{}{name}", if name.starts_with('@') { "" } else { "." })
         }
@@ -80,13 +80,12 @@ pub fn suggest_place(story: &Story, typed: &str) -> Option<String> {
     (meant != typed).then(|| format!("did you mean `{meant}`?"))
 }
 
-fn suggest_target(code: &Code, target: &str) -> Option<String> {
-    did_you_mean(target, targets(code).iter().map(String::as_str))
+fn suggest_target(module: &Module, target: &str) -> Option<String> {
+    did_you_mean(target, targets(module).iter().map(String::as_str))
 }
 
-fn targets(code: &Code) -> Vec<String> {
-    let sections =
-        code.symbols_of(SymbolKind::Section).map(|section| code.symbol_name(section).to_owned());
-    let statements = (0..).zip(code.nodes.iter()).filter(|(_, node)| node.has(Node::TRACKED));
-    sections.chain(statements.map(|(node, _)| format!("@{}", code.id(node)))).collect()
+fn targets(module: &Module) -> Vec<String> {
+    let sections = module.declarations().filter(|it| it.kind() == SymbolKind::Section);
+    let statements = module.remembered_ids().map(|id| format!("@{id}"));
+    sections.map(|section| section.name().to_owned()).chain(statements).collect()
 }

@@ -1,13 +1,13 @@
 //! Gives a type to each declaration that states none, in the order in which they need each other.
 
-use chinwag::format::SymbolKind;
+use chinwag::view::SymbolKind;
+use chinwag::view::Type;
 use chinwag_syntax::Diagnostic;
 use rustc_hash::FxHashMap;
 
 use crate::emit::Emitter;
 use crate::scope::{DeclId, Scope};
 use crate::script::Script;
-use crate::types::Ty;
 
 /// Returns an error for each declaration that is defined by way of itself.
 pub(crate) fn infer_types<'a>(scope: &mut Scope<'a>, scripts: &[&'a Script]) -> Vec<Diagnostic> {
@@ -42,7 +42,7 @@ pub(crate) fn infer_types<'a>(scope: &mut Scope<'a>, scripts: &[&'a Script]) -> 
             };
             errors
                 .push(Diagnostic::error(script.source.place(script.sites[id.index].name), message));
-            ty = Ty::Unknown;
+            ty = Type::Unknown;
         } else if !reads.is_empty() {
             pending.extend(reads);
             continue;

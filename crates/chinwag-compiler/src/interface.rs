@@ -1,9 +1,8 @@
 //! What a module shows to the others. Each is compiled against these, and never against a body.
 
-use chinwag::format::{Code, NONE, Scope, SymbolKind, Type, forms};
+use chinwag::Module;
+use chinwag::view::{Scope, SymbolKind, Type, forms};
 use chinwag_syntax::*;
-
-use crate::types::Ty;
 
 /// The name of the section that the statements before any header form.
 pub(crate) const START: &str = "start";
@@ -21,7 +20,7 @@ pub(crate) struct Decl {
     /// A character's name as it is declared. Voice keys hold it, so it is not composed.
     pub spelling: String,
     /// A character's data.
-    pub fields: Vec<(String, Type)>,
+    pub fields: Vec<(String, Type<'static>)>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -40,28 +39,17 @@ pub(crate) struct Site {
 }
 
 impl Interface {
-    pub fn of_code(code: &Code) -> Self {
-        let decls = code.symbols.iter().map(|symbol| {
-            let data = code.data.run(code.details.at(symbol.value).data).iter();
-            let fields = data.map(|datum| {
-                (code.text.at(datum.key).to_owned(), Type::from_byte(datum.value.mode))
-            });
-            Decl {
-                signature: code.text.at(symbol.signature).to_owned(),
-                parameters: code.text.at(symbol.parameters).to_owned(),
-                scope: symbol.scope(),
-                is_primary: match symbol.kind() {
-                    SymbolKind::Param => symbol.value == NONE,
-                    SymbolKind::Section => symbol.value == code.header().start,
-                    _ => false,
-                },
-                fields: fields.filter(|_| symbol.kind() == SymbolKind::Character).collect(),
-                ..Decl::new(symbol.kind(), code.text.at(symbol.name))
-            }
+    pub fn of_module(module: &Module) -> Self {
+        let decls = module.declarations().map(|it| Decl {
+            parameters: Vec::from_iter(it.parameters().map(|(name, _)| name)).join(", "),
+            scope: it.scope(),
+            is_primary: it.is_required() || it.is_start(),
+            fields: it.data().iter().map(|(key, value)| (key.into(), Type::of(&value))).collect(),
+            ..Decl::new(it.kind(), it.name()).with_signature(it.definition())
         });
         let mut decls = Vec::from_iter(decls.map(Decl::composed));
         decls.sort_by(|a, b| (a.kind, &a.name).cmp(&(b.kind, &b.name)));
-        Self { module: code.name().to_owned(), decls }
+        Self { module: module.name().to_owned(), decls }
     }
 
     /// Also returns where each declaration is, and reports those that are made twice.
@@ -195,6 +183,11 @@ impl Decl {
         }
     }
 
+    /// An enum's variants, in order.
+    pub fn variants(&self) -> impl Iterator<Item = &str> {
+        if self.kind == SymbolKind::Enum { &self.signature } else { "" }.split_terminator(", ")
+    }
+
     /// Whether its type comes from its value.
     pub fn needs_inference(&self) -> bool {
         self.signature.is_empty() && rivals(self.kind) == SymbolKind::Global
@@ -246,7 +239,7 @@ pub(crate) fn speaker_name(name: Str, text: &str) -> std::borrow::Cow<'_, str> {
     if is_tidy { written } else { written.split_whitespace().collect::<Vec<_>>().join(" ").into() }
 }
 
-pub(crate) fn constant_type(constant: Constant) -> Type {
+fn constant_type(constant: Constant) -> Type<'static> {
     match constant {
         Constant::Flag | Constant::Bool(_) => Type::Bool,
         Constant::Int(_) => Type::Int,
@@ -298,7 +291,7 @@ fn declared_by(row: &Row, tree: &Tree, text: &str) -> Option<(Decl, Span)> {
             )
         }
         RowKind::Phrase { name, .. } => {
-            (named(SymbolKind::Phrase, name).with_signature(Ty::Text.word()), name)
+            (named(SymbolKind::Phrase, name).with_signature(Type::Text.spelling()), name)
         }
         RowKind::Use(used) => {
             let (module, alias) = (tree[used].module, tree[used].alias);
@@ -323,12 +316,12 @@ fn variable_decl(variable: Variable, tree: &Tree, text: &str) -> Decl {
     };
     let signature = match (variable.ty, variable.value.map(|value| tree[value].kind)) {
         (Some(ty), _) => &text[ty.range()],
-        (_, Some(ExprKind::Bool(_))) => Ty::Bool.word(),
-        (_, Some(ExprKind::Int(_))) => Ty::Int.word(),
-        (_, Some(ExprKind::Float(_))) => Ty::Float.word(),
-        (_, Some(ExprKind::Text(_))) => Ty::Text.word(),
+        (_, Some(ExprKind::Bool(_))) => Type::Bool.spelling(),
+        (_, Some(ExprKind::Int(_))) => Type::Int.spelling(),
+        (_, Some(ExprKind::Float(_))) => Type::Float.spelling(),
+        (_, Some(ExprKind::Text(_))) => Type::Text.spelling(),
         (_, Some(_)) => "",
-        (_, None) => Ty::Unknown.word(),
+        (_, None) => Type::Unknown.spelling(),
     };
     Decl {
         scope: scope_of(variable.per),

@@ -1,52 +1,11 @@
 //! What a project declares, and what each name in its scripts refers to: for editors.
 
-use chinwag::format::SymbolKind;
-use chinwag_syntax::Span;
+use chinwag::view::{SymbolKind, Type};
 
 use crate::Compiler;
-use crate::emit::Emitter;
+use crate::emit::{Emitter, Mention};
 use crate::scope::{DeclId, Scope};
 use crate::script::Script;
-
-/// Something that has a name. Modules are named as in the story, so a mod's begin with `mod:`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
-pub enum Symbol {
-    Module(String),
-    /// It has no module if the whole project sees it. Any speaker is a character, declared or not.
-    Declared {
-        module: Option<String>,
-        kind: SymbolKind,
-        name: String,
-    },
-    Statement {
-        module: String,
-        id: String,
-    },
-    /// A section's parameter, or a patch's alias, by the row that declares it.
-    Local {
-        module: String,
-        row: usize,
-        name: String,
-    },
-    Variant {
-        of: String,
-        name: String,
-    },
-    /// A key of characters' data.
-    Field(String),
-}
-
-/// A place where a symbol is named.
-#[derive(Clone, Debug)]
-pub struct Mention {
-    /// Only the symbol's own name, not the path that leads to it.
-    pub span: Span,
-    /// What is named.
-    pub symbol: Symbol,
-    /// Whether it is declared here.
-    pub declares: bool,
-}
 
 /// A declaration, as other modules see it.
 #[derive(Clone, Copy, Debug)]
@@ -134,11 +93,11 @@ impl<'a> Names<'a> {
 
     /// The functions that need no declaring.
     pub fn built_in() -> impl Iterator<Item = &'static str> {
-        crate::emit::built_in_functions()
+        crate::typing::built_in_functions()
     }
 
     /// The types that need no declaring.
     pub fn types() -> impl Iterator<Item = &'static str> {
-        crate::types::TYPE_WORDS.into_iter()
+        Type::built_in()
     }
 }

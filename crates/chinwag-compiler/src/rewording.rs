@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use chinwag::Story;
-use chinwag::format::Import;
+use chinwag::view::Instance;
 use chinwag_syntax::{Diagnostic, Part, RowKind, SourceFile, Span};
 
 use crate::script::Script;
@@ -49,19 +49,14 @@ impl Rewording {
     /// override, and ids only where they are imported.
     pub(crate) fn keeps_links(&self, story: &Story) -> bool {
         let linked = story.linked();
-        let spliced = linked.links.instances.iter().filter(|instance| instance.splices.len > 0);
-        let mut spliced = spliced.filter(|it| linked.module_name(it.module) == self.module);
-        let is_overridden = spliced.any(|instance| {
-            let Some(module) = linked.module(instance.module) else { return true };
-            linked.links.splices.run(instance.splices).iter().any(|splice| {
-                let mut block = splice.node..module.code().nodes.at(splice.node).end;
-                block.any(|node| module.line_of(node) == self.line)
-            })
+        let mut overridden = linked.instances().flat_map(Instance::overridden);
+        let is_overridden = overridden.any(|at| {
+            at.instance().module_name() == self.module
+                && [at].into_iter().chain(at.written_block()).any(|it| it.line() == self.line)
         });
         let imports_moved_id = |module: u32| {
-            let code = linked.code(module);
-            let mut statements = code.imports.iter().filter(|it| it.kind == Import::STATEMENT);
-            statements.any(|it| self.moved_ids.iter().any(|id| id == code.text.at(it.name)))
+            let mut statements = linked.instance(module).imports().filter(|it| it.kind().is_none());
+            statements.any(|it| self.moved_ids.iter().any(|id| id == it.name()))
         };
         !is_overridden
             && (self.moved_ids.is_empty() || !(0..linked.module_count()).any(imports_moved_id))

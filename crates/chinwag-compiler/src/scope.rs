@@ -2,13 +2,12 @@
 
 use std::cell::Cell;
 
-use chinwag::format::{SymbolKind, Type, forms, split_names};
+use chinwag::view::{SymbolKind, Type, forms};
 use chinwag_syntax::closest;
 use rustc_hash::FxHashMap;
 
 use crate::interface::{Decl, Interface};
 use crate::plural::PluralRules;
-use crate::types::Ty;
 
 /// Each suggestion reads every name, so a flood of errors gets only so many.
 const SUGGESTIONS: u32 = 300;
@@ -30,9 +29,9 @@ pub(crate) struct Scope<'a> {
     /// The enums that have each variant.
     variants: FxHashMap<&'a str, Vec<&'a str>>,
     /// The keys of characters' data.
-    pub fields: FxHashMap<&'a str, Ty<'a>>,
+    pub fields: FxHashMap<&'a str, Type<'a>>,
     pub has_characters: bool,
-    pub inferred: FxHashMap<DeclId, Ty<'a>>,
+    pub inferred: FxHashMap<DeclId, Type<'a>>,
     pub plurals: PluralRules<'a>,
     suggestions_left: Cell<u32>,
 }
@@ -72,16 +71,14 @@ impl<'a> Scope<'a> {
     }
 
     fn index_global(&mut self, decl: &'a Decl) {
-        if decl.kind == SymbolKind::Enum {
-            split_names(&decl.signature)
-                .for_each(|variant| self.variants.entry(variant).or_default().push(&decl.name));
+        for variant in decl.variants() {
+            self.variants.entry(variant).or_default().push(&decl.name);
         }
         self.has_characters |= decl.kind == SymbolKind::Character;
-        for (key, ty) in &decl.fields {
-            let ty = Ty::named(Type::word(*ty));
+        for &(ref key, ty) in &decl.fields {
             self.fields
                 .entry(key)
-                .and_modify(|known| *known = known.join(ty).unwrap_or(Ty::Any))
+                .and_modify(|known| *known = known.join(ty).unwrap_or(Type::Any))
                 .or_insert(ty);
         }
     }
@@ -131,29 +128,29 @@ impl<'a> Scope<'a> {
     }
 
     pub fn variants_of(&self, name: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-        split_names(self.global(SymbolKind::Enum, name).map_or("", |id| &self.decl(id).signature))
+        let declared = self.global(SymbolKind::Enum, name).map(|id| self.decl(id));
+        declared.into_iter().flat_map(Decl::variants)
     }
 
-    /// The type that a word names. One that does not exist is reported where it is declared.
-    pub fn type_named(&self, word: &'a str) -> Ty<'a> {
-        match Ty::named(word) {
-            Ty::Enum(name) if self.global(SymbolKind::Enum, name).is_none() => Ty::Unknown,
-            ty => ty,
-        }
+    /// A type, unless it is an enum that does not exist. That is reported where it is named.
+    pub fn known(&self, ty: Type<'a>) -> Type<'a> {
+        let is_missing =
+            matches!(ty, Type::Enum(name) if self.global(SymbolKind::Enum, name).is_none());
+        if is_missing { Type::Unknown } else { ty }
     }
 
-    pub fn type_of(&self, id: DeclId) -> Ty<'a> {
+    pub fn type_of(&self, id: DeclId) -> Type<'a> {
         match self.decl(id) {
             decl if decl.needs_inference() => {
-                self.inferred.get(&id).copied().unwrap_or(Ty::Unknown)
+                self.inferred.get(&id).copied().unwrap_or(Type::Unknown)
             }
-            decl => self.type_named(&decl.signature),
+            decl => self.known(Type::named(&decl.signature)),
         }
     }
 
     pub fn signature_of(&self, id: DeclId) -> &'a str {
         let decl = self.decl(id);
-        if decl.needs_inference() { self.type_of(id).word() } else { &decl.signature }
+        if decl.needs_inference() { self.type_of(id).spelling() } else { &decl.signature }
     }
 
     pub fn is_own(&self, id: DeclId) -> bool {

@@ -1,6 +1,6 @@
 //! Finds the speakers that a project would have to declare.
 
-use chinwag::format::{SymbolKind, forms};
+use chinwag::view::{SymbolKind, forms};
 use chinwag_syntax::{Source, Str};
 use rustc_hash::FxHashSet;
 

@@ -2,38 +2,8 @@
 
 use std::ops::Range;
 
-use crate::lookalike::{is_dash, is_hidden, is_quote};
+use crate::lookalike::{LONGEST_SHAFT, is_head, is_hidden, is_quote, is_shaft, is_whole_arrow};
 use crate::scan;
-
-const LONGEST_SHAFT: usize = 3;
-
-/// An arrow in one character. Word's own are in the private use area, as letters of Wingdings.
-fn is_whole_arrow(c: char) -> bool {
-    matches!(c, '→' | '↦' | '⇒' | '⇢' | '⇨' | '⇾' | '➔' | '➙'..='➤' | '⟶' | '⟹' | '⭢' | '⮕' | '￫')
-        || matches!(
-            c,
-            '\u{f0ae}' | '\u{f0de}' | '\u{f0e0}' | '\u{f0e8}' | '🡒' | '🡢' | '🡪' | '🡲' | '🡺'
-        )
-}
-
-fn is_head(c: char) -> bool {
-    matches!(c, '>' | '＞')
-}
-
-fn is_shaft(c: char) -> bool {
-    is_dash(c) || is_hidden(c) || matches!(c, '=' | '＝' | 'ー')
-}
-
-/// Whether a text starts with anything that is typed or pasted for `->`.
-pub(crate) fn starts_with_arrow(text: &str) -> bool {
-    let shaft: usize =
-        text.chars().take(LONGEST_SHAFT).take_while(|&c| is_shaft(c)).map(char::len_utf8).sum();
-    let rest = &text[shaft..];
-    match shaft {
-        0 => rest.starts_with(is_whole_arrow),
-        _ => rest.strip_prefix(' ').unwrap_or(rest).starts_with(is_head),
-    }
-}
 
 fn last_arrow(words: &str) -> Option<Range<usize>> {
     // Nearly every text ends here.

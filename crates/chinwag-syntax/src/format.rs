@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashSet;
 
-use crate::ids::RowId;
+use crate::tree::ids::RowId;
 use crate::{AttributeKind, Override, RowKind, SyntaxError, Tree, is_break, scan};
 
 /// Formats the script that `tree` was parsed from, unless it has syntax errors.

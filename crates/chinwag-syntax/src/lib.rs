@@ -3,7 +3,6 @@
 mod arrows;
 mod diagnostic;
 mod format;
-mod ids;
 mod lookalike;
 mod parser;
 mod scan;
@@ -14,7 +13,6 @@ mod tree;
 pub use arrows::StrayJump;
 pub use diagnostic::{Diagnostic, Severity, closest, did_you_mean};
 pub use format::{format, rows_to_stamp};
-pub use ids::Id;
 pub use lookalike::is_break;
 pub use parser::{parse, parse_text};
 pub use scan::{

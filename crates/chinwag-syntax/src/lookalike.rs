@@ -1,9 +1,10 @@
 //! What is typed or pasted in place of syntax, and what hides among it.
 
-use crate::{arrows, scan};
+use crate::scan;
 
 /// How far back a word is searched for the signs of an address.
 const LONGEST_ADDRESS: usize = 256;
+pub const LONGEST_SHAFT: usize = 3;
 
 /// The line and page breaks of word processors, which end no row.
 pub fn is_break(c: char) -> bool {
@@ -32,6 +33,34 @@ pub fn is_quote(c: char) -> bool {
 
 pub fn is_bullet(c: char) -> bool {
     matches!(c, '•' | '‣' | '⁃' | '·' | '・' | '∗' | '■'..='◦' | '\u{f0a7}' | '\u{f0b7}')
+}
+
+/// An arrow in one character. Word's own are in the private use area, as letters of Wingdings.
+pub fn is_whole_arrow(c: char) -> bool {
+    matches!(c, '→' | '↦' | '⇒' | '⇢' | '⇨' | '⇾' | '➔' | '➙'..='➤' | '⟶' | '⟹' | '⭢' | '⮕' | '￫')
+        || matches!(
+            c,
+            '\u{f0ae}' | '\u{f0de}' | '\u{f0e0}' | '\u{f0e8}' | '🡒' | '🡢' | '🡪' | '🡲' | '🡺'
+        )
+}
+
+pub fn is_head(c: char) -> bool {
+    matches!(c, '>' | '＞')
+}
+
+pub fn is_shaft(c: char) -> bool {
+    is_dash(c) || is_hidden(c) || matches!(c, '=' | '＝' | 'ー')
+}
+
+/// Whether a text starts with anything that is typed or pasted for `->`.
+pub fn starts_with_arrow(text: &str) -> bool {
+    let shaft: usize =
+        text.chars().take(LONGEST_SHAFT).take_while(|&c| is_shaft(c)).map(char::len_utf8).sum();
+    let rest = &text[shaft..];
+    match shaft {
+        0 => rest.starts_with(is_whole_arrow),
+        _ => rest.strip_prefix(' ').unwrap_or(rest).starts_with(is_head),
+    }
 }
 
 /// The plain character that a full-width one looks like.
@@ -89,5 +118,11 @@ pub fn takes_guard(rest: &str) -> bool {
         || rest.starts_with("/*")
         || rest.starts_with(|c| is_break(c) || c == '｛')
         || opens_wide_attribute(rest)
-        || !rest.starts_with('-') && arrows::starts_with_arrow(rest)
+        || !rest.starts_with('-') && starts_with_arrow(rest)
+}
+
+/// The character that a backslash in text escapes, given what follows the backslash.
+pub fn escaped(rest: &str) -> Option<char> {
+    let first = rest.chars().next()?;
+    (first == 'n' || scan::ESCAPABLE.contains(&first) || takes_guard(rest)).then_some(first)
 }

@@ -1,8 +1,6 @@
 //! The shapes of words and marks, shared by the parser and by what writes scripts.
 
-use std::borrow::Cow;
-
-use unicode_normalization::{UnicodeNormalization, is_nfc};
+pub use chinwag::view::forms::composed;
 
 pub const ROW_KEYWORDS: &[&str] = &[
     "global",
@@ -47,22 +45,9 @@ pub const REMINDERS: [&str; 2] = ["TODO", "FIXME"];
 pub const STRING_ESCAPES: [(char, char); 5] =
     [('"', '"'), ('\\', '\\'), ('n', '\n'), ('t', '\t'), ('r', '\r')];
 
-/// The character that a backslash in text escapes, given what follows the backslash.
-pub fn escaped(rest: &str) -> Option<char> {
-    let first = rest.chars().next()?;
-    (first == 'n' || ESCAPABLE.contains(&first) || crate::lookalike::takes_guard(rest))
-        .then_some(first)
-}
-
 /// Whether a text ends with a backslash that no other escapes.
 pub fn ends_with_escape(text: &str) -> bool {
     (text.len() - text.trim_end_matches('\\').len()) % 2 == 1
-}
-
-/// A name in the one Unicode form in which names are compared.
-#[inline]
-pub fn composed(name: &str) -> Cow<'_, str> {
-    if name.is_ascii() || is_nfc(name) { name.into() } else { name.nfc().collect() }
 }
 
 /// Whether a word has a meaning of its own in expressions.

@@ -128,7 +128,9 @@ fn escape(text: &str, also_special: &[char]) -> String {
             }
             '{' => true,
             '\\' => {
-                rest.is_empty() || rest.starts_with(['\n', '\r']) || scan::escaped(rest).is_some()
+                rest.is_empty()
+                    || rest.starts_with(['\n', '\r'])
+                    || lookalike::escaped(rest).is_some()
             }
             '<' if scan::opens_markup(rest) => true,
             '/' | '<' => lookalike::opens_comment(&text[..at], &text[at..]),
@@ -155,7 +157,9 @@ fn may_be_jump(after_arrow: &str) -> bool {
 
 /// Appends what a run of prose says.
 pub fn unescape_text(written: &str, out: &mut String) {
-    unescape(written, out, |rest| scan::escaped(rest).map(|c| if c == 'n' { '\n' } else { c }));
+    unescape(written, out, |rest| {
+        lookalike::escaped(rest).map(|c| if c == 'n' { '\n' } else { c })
+    });
 }
 
 /// Appends what a string says, given the part between its quotes.

@@ -1,11 +1,11 @@
 //! `set`.
 
 use chinwag::format::{Binary, NONE, NodeKind, OpCode, SymbolKind};
+use chinwag::view::Type;
 use chinwag_syntax::{AssignOp, Assigned, Assignment};
 
 use super::target::Lookup;
 use super::{Emitter, Typed};
-use crate::types::Ty;
 
 impl<'a> Emitter<'_, 'a> {
     pub(super) fn assignment(&mut self, parent: u32, row: usize, assignment: Assignment) -> u32 {
@@ -15,7 +15,7 @@ impl<'a> Emitter<'_, 'a> {
             Assigned::Value(expr) => expr,
             Assigned::Answer(call) => {
                 let command = self.host_call(call, SymbolKind::Command, span);
-                if command.ty == Ty::Nothing {
+                if command.ty == Type::Nothing {
                     self.error(
                         call.name,
                         format!("`{}` gives no answer", self.source(call.name)),
@@ -46,9 +46,9 @@ impl<'a> Emitter<'_, 'a> {
         let value = self.convert(value, place.ty, self.tree[expr].span);
         let (kind, op) = if is_extern {
             let (import, args) = (self.out.op_at(place.op).a, self.out.list(&[value]));
-            (NodeKind::Do, self.typed(OpCode::Ask, 0, import, args, Ty::Nothing))
+            (NodeKind::Do, self.typed(OpCode::Ask, 0, import, args, Type::Nothing))
         } else {
-            (NodeKind::Set, self.typed(OpCode::Assign, 0, place.op, value, Ty::Nothing))
+            (NodeKind::Set, self.typed(OpCode::Assign, 0, place.op, value, Type::Nothing))
         };
         self.action(kind, parent, row, op.op, NONE)
     }
@@ -63,12 +63,12 @@ impl<'a> Emitter<'_, 'a> {
         }
         let found = match self.find_value(self.source(name)) {
             Lookup::Found(found) => found,
-            Lookup::Missing => return (self.unknown_value(name, Ty::Unknown), false),
+            Lookup::Missing => return (self.unknown_value(name, Type::Unknown), false),
             Lookup::Refused(refusal) => return (self.refuse(name, refusal), false),
         };
         match self.scope.decl(found.id).kind {
             kind @ (SymbolKind::Global | SymbolKind::Var | SymbolKind::Extern) => {
-                (self.value_named(name, Ty::Unknown), kind == SymbolKind::Extern)
+                (self.value_named(name, Type::Unknown), kind == SymbolKind::Extern)
             }
             kind => {
                 let message =

@@ -1,11 +1,11 @@
 //! The attributes of a row, as its node's flags and detail.
 
 use chinwag::format::{Detail, NONE, Node, NodeKind, Once, OpCode, Run};
+use chinwag::view::Type;
 use chinwag_syntax::{Attribute, AttributeKind, List};
 
 use super::Emitter;
 use crate::interface::scope_of;
-use crate::types::Ty;
 
 impl Emitter<'_, '_> {
     pub(super) fn set_attributes(
@@ -21,7 +21,7 @@ impl Emitter<'_, '_> {
                     let added = self.condition(condition);
                     detail.condition = match detail.condition {
                         NONE => added,
-                        own => self.typed(OpCode::And, 0, added, own, Ty::Bool).op,
+                        own => self.typed(OpCode::And, 0, added, own, Type::Bool).op,
                     };
                 }
                 AttributeKind::Once { shown, per } => {

@@ -1,47 +1,12 @@
 //! Calls: of built-in functions, and of the host's queries and commands.
 
-use chinwag::format::{Function, OpCode, SymbolKind, split_names, split_signature};
+use chinwag::format::{Function, OpCode, SymbolKind};
+use chinwag::view::{Signature, Type};
 use chinwag_syntax::{Call, ExprId, Span};
 
 use super::{Emitter, Meaning, Typed};
 use crate::interface::Decl;
-use crate::types::Ty;
-
-/// What a built-in function takes and gives.
-#[derive(Clone, Copy)]
-enum Shape {
-    /// So many numbers, giving one of the same kind.
-    Numbers(usize),
-    /// Two or more numbers.
-    Extreme,
-    /// So many of one type, giving another.
-    Fixed(usize, Ty<'static>, Ty<'static>),
-}
-
-const FUNCTIONS: [(&str, Function, Shape); 18] = [
-    ("random", Function::Random, Shape::Fixed(2, Ty::Int, Ty::Int)),
-    ("min", Function::Min, Shape::Extreme),
-    ("max", Function::Max, Shape::Extreme),
-    ("abs", Function::Abs, Shape::Numbers(1)),
-    ("clamp", Function::Clamp, Shape::Numbers(3)),
-    ("pow", Function::Pow, Shape::Numbers(2)),
-    ("floor", Function::Floor, Shape::Fixed(1, Ty::Float, Ty::Int)),
-    ("ceil", Function::Ceil, Shape::Fixed(1, Ty::Float, Ty::Int)),
-    ("round", Function::Round, Shape::Fixed(1, Ty::Float, Ty::Int)),
-    ("sqrt", Function::Sqrt, Shape::Fixed(1, Ty::Float, Ty::Float)),
-    ("int", Function::Int, Shape::Fixed(1, Ty::Any, Ty::Int)),
-    ("float", Function::Float, Shape::Fixed(1, Ty::Any, Ty::Float)),
-    ("text", Function::Text, Shape::Fixed(1, Ty::Any, Ty::Text)),
-    ("bool", Function::Bool, Shape::Fixed(1, Ty::Any, Ty::Bool)),
-    ("speaker", Function::Text, Shape::Fixed(1, Ty::Text, Ty::Speaker)),
-    ("bit_and", Function::BitAnd, Shape::Fixed(2, Ty::Int, Ty::Int)),
-    ("bit_or", Function::BitOr, Shape::Fixed(2, Ty::Int, Ty::Int)),
-    ("bit_xor", Function::BitXor, Shape::Fixed(2, Ty::Int, Ty::Int)),
-];
-
-pub(crate) fn built_in_functions<'a>() -> impl Iterator<Item = &'a str> {
-    FUNCTIONS.iter().map(|function| function.0).chain(["seen", "visits", "available", "offered"])
-}
+use crate::typing::{FUNCTIONS, Shape, built_in_functions};
 
 fn values(count: usize) -> String {
     match count {
@@ -62,7 +27,7 @@ impl<'a> Emitter<'_, 'a> {
             (Some(SymbolKind::Query), _) => self.host_call(call, SymbolKind::Query, span),
             (_, Some(&(_, function, shape))) => self.function(function, shape, call, span),
             (None, None) if name == "offered" && args.is_empty() => {
-                self.typed(OpCode::Offered, 0, 0, 0, Ty::Int)
+                self.typed(OpCode::Offered, 0, 0, 0, Type::Int)
             }
             _ => self.host_call(call, SymbolKind::Query, span),
         }
@@ -106,9 +71,9 @@ impl<'a> Emitter<'_, 'a> {
     }
 
     /// Numbers, all made floats if one is.
-    fn numbers(&mut self, args: &[ExprId]) -> (Vec<u32>, Ty<'a>) {
-        let found: Vec<_> = args.iter().map(|&arg| self.expr(arg, Ty::Unknown)).collect();
-        let ty = found.iter().fold(Ty::Int, |ty, arg| ty.join(arg.ty).unwrap_or(ty));
+    fn numbers(&mut self, args: &[ExprId]) -> (Vec<u32>, Type<'a>) {
+        let found: Vec<_> = args.iter().map(|&arg| self.expr(arg, Type::Unknown)).collect();
+        let ty = found.iter().fold(Type::Int, |ty, arg| ty.join(arg.ty).unwrap_or(ty));
         let convert =
             |(&arg, found): (&ExprId, Typed<'a>)| self.convert(found, ty, self.tree[arg].span);
         (args.iter().zip(found).map(convert).collect(), ty)
@@ -152,13 +117,8 @@ impl<'a> Emitter<'_, 'a> {
         let (import, args) =
             (self.import_global(id), self.arguments(decl, &self.tree[call.args], span));
         self.note_meaning(call.name, Meaning::Import(import));
-        self.typed(
-            OpCode::Ask,
-            0,
-            import,
-            args,
-            scope.type_named(split_signature(&decl.signature).1),
-        )
+        let answer = scope.known(Signature::parse(&decl.signature).answer);
+        self.typed(OpCode::Ask, 0, import, args, answer)
     }
 
     /// The list of arguments for a query, command or section.
@@ -166,32 +126,21 @@ impl<'a> Emitter<'_, 'a> {
         if args.is_empty() && callee.signature.is_empty() {
             return 0;
         }
-        let mut types: Vec<&str> = split_signature(&callee.signature).0.collect();
-        let rest =
-            types.pop_if(|last| last.ends_with("...")).map(|last| last.trim_end_matches('.'));
+        let signature = Signature::parse(&callee.signature);
+        let mut types = Vec::from_iter(signature.parameters());
+        let rest = types.pop_if(|_| signature.is_variadic());
         if args.len() < types.len() || args.len() > types.len() && rest.is_none() {
-            let spelled = split_names(&callee.parameters).zip(split_signature(&callee.signature).0);
-            let spelled: Vec<_> = spelled.map(|(name, ty)| format!("{name}: {ty}")).collect();
-            let least = if rest.is_some() { "at least " } else { "" };
-            let message = format!(
-                "`{}` takes {least}{}, not {}",
-                callee.name,
-                values(types.len()),
-                args.len()
-            );
-            self.error(
-                span,
-                message,
-                (!spelled.is_empty())
-                    .then(|| format!("it is `{}({})`", callee.name, spelled.join(", "))),
-            );
+            let (name, count) = (&callee.name, values(types.len()));
+            let (least, more) = if rest.is_some() { ("at least ", "...") } else { ("", "") };
+            let spelled = callee.parameters.split_terminator(", ").zip(signature.parameters());
+            let spelled = Vec::from_iter(spelled.map(|(name, ty)| format!("{name}: {ty}")));
+            let help = format!("it is `{name}({}{more})`", spelled.join(", "));
+            let message = format!("`{name}` takes {least}{count}, not {}", args.len());
+            self.error(span, message, (!spelled.is_empty()).then_some(help));
         }
-        let types = types.into_iter().chain(std::iter::repeat(rest.unwrap_or(Ty::Unknown.word())));
-        let ops: Vec<u32> = args
-            .iter()
-            .zip(types)
-            .map(|(&arg, ty)| self.expect(arg, self.scope.type_named(ty)))
-            .collect();
+        let types = types.into_iter().chain(std::iter::repeat(rest.unwrap_or(Type::Unknown)));
+        let ops = args.iter().zip(types).map(|(&arg, ty)| self.expect(arg, self.scope.known(ty)));
+        let ops = Vec::from_iter(ops);
         self.out.list(&ops)
     }
 }

@@ -1,25 +1,23 @@
 //! A module as a whole: its header, its sections and its other declarations.
 
-use chinwag::format::{
-    Detail, Header, NONE, NodeKind, OpCode, Run, Scope, Symbol, SymbolKind, split_signature,
-};
+use chinwag::format::{Detail, Header, NONE, NodeKind, OpCode, Run, Scope, Symbol, SymbolKind};
+use chinwag::view::{Signature, Type};
 use chinwag_syntax::*;
 
 use super::Emitter;
 use crate::scope::DeclId;
-use crate::types::{TYPE_WORDS, Ty};
 
 impl<'a> Emitter<'_, 'a> {
     /// The type of a declaration's value, and the declarations that it reads.
-    pub fn try_out(mut self, decl: usize) -> (Ty<'a>, Vec<DeclId>) {
+    pub fn try_out(mut self, decl: usize) -> (Type<'a>, Vec<DeclId>) {
         let Some(RowKind::Variable(variable)) =
             self.script.sites[decl].row.map(|row| self.tree.rows[row].kind)
         else {
-            return (Ty::Unknown, Vec::new());
+            return (Type::Unknown, Vec::new());
         };
         let Variable { kind, value, .. } = self.tree[variable];
-        let hint = if kind == VariableKind::Let { Ty::Unknown } else { Ty::Speaker };
-        (value.map_or(Ty::Unknown, |value| self.expr(value, hint).ty), self.reads)
+        let hint = if kind == VariableKind::Let { Type::Unknown } else { Type::Speaker };
+        (value.map_or(Type::Unknown, |value| self.expr(value, hint).ty), self.reads)
     }
 
     pub(super) fn emit_module(&mut self) {
@@ -83,7 +81,7 @@ impl<'a> Emitter<'_, 'a> {
         };
         self.move_to_row(header.unwrap_or(0));
         let attributes = header.map(|row| tree.rows[row].attributes).unwrap_or_default();
-        let first_name = self.was(attributes).next();
+        let first_name = tree.former_names(attributes, self.text).next();
         let id = ["=", first_name.as_deref().unwrap_or(&self.interface.decls[decl].name)].concat();
         let node = self.out.open(NodeKind::Section, NONE, &id, self.line);
         self.out.node(node).a = number as u32;
@@ -101,19 +99,8 @@ impl<'a> Emitter<'_, 'a> {
         self.out.close(node);
     }
 
-    fn was(
-        &self,
-        attributes: List<Attribute>,
-    ) -> impl Iterator<Item = std::borrow::Cow<'a, str>> + use<'a> {
-        let text = self.text;
-        self.tree[attributes].iter().filter_map(move |attribute| match attribute.kind {
-            AttributeKind::Was(name) => Some(name.value(text)),
-            _ => None,
-        })
-    }
-
     fn earlier_names(&mut self, attributes: List<Attribute>) -> Run {
-        self.out.text(&self.was(attributes).collect::<Vec<_>>().join("\n"))
+        self.out.text(&Vec::from_iter(self.tree.former_names(attributes, self.text)).join("\n"))
     }
 
     fn symbol(&mut self, index: usize) -> Symbol {
@@ -127,7 +114,7 @@ impl<'a> Emitter<'_, 'a> {
         Symbol {
             kind: decl.kind as u8,
             scope: decl.scope as u8,
-            ty: Ty::named(split_signature(signature).1).base() as u8,
+            ty: Signature::parse(signature).answer.base() as u8,
             name: self.out.code.add_text(&decl.name),
             signature: self.out.text(signature),
             parameters: self.out.text(&decl.parameters),
@@ -147,10 +134,10 @@ impl<'a> Emitter<'_, 'a> {
                 for param in &self.tree[params] {
                     self.check_type(param.ty);
                 }
-                let answer = answer.map_or(Ty::Unknown, |answer| self.check_type(answer));
+                let answer = answer.map_or(Type::Unknown, |answer| self.check_type(answer));
                 stand_in.map_or(NONE, |value| self.stand_in(value, answer))
             }
-            RowKind::Enum { name, .. } if TYPE_WORDS.contains(&self.source(name)) => {
+            RowKind::Enum { name, .. } if Type::built_in().any(|it| it == self.source(name)) => {
                 self.error(
                     name,
                     format!("`{}` is a type already", self.source(name)),
@@ -215,20 +202,23 @@ impl<'a> Emitter<'_, 'a> {
         }
     }
 
-    fn check_type(&mut self, word: Span) -> Ty<'a> {
+    fn check_type(&mut self, word: Span) -> Type<'a> {
         let (name, scope) = (self.source(word), self.scope);
         self.note_global(SymbolKind::Enum, word);
-        if scope.type_named(name) == Ty::Unknown {
+        let ty = scope.known(Type::named(name));
+        if ty == Type::Unknown {
+            let built_in = Vec::from_iter(Type::built_in());
             let help = match name {
                 "string" | "str" => Some("did you mean `text`?".into()),
-                _ => scope.suggest(name, scope.global_names(SymbolKind::Enum).chain(TYPE_WORDS)),
+                _ => scope
+                    .suggest(name, scope.global_names(SymbolKind::Enum).chain(Type::built_in())),
             };
             let help = help.unwrap_or_else(|| {
-                format!("a type is an enum, or one of: {}", TYPE_WORDS.join(", "))
+                format!("a type is an enum, or one of: {}", built_in.join(", "))
             });
             self.error(word, format!("there is no type `{name}`"), help);
         }
-        scope.type_named(name)
+        ty
     }
 
     /// The kind of declaration that an expression simply reads.
@@ -238,7 +228,7 @@ impl<'a> Emitter<'_, 'a> {
     }
 
     /// A value that does not change during play. With `takes_cast` it may be `npc` or `player`.
-    pub(super) fn constant_value(&mut self, expr: ExprId, ty: Ty<'a>, takes_cast: bool) -> u32 {
+    pub(super) fn constant_value(&mut self, expr: ExprId, ty: Type<'a>, takes_cast: bool) -> u32 {
         let errors = self.diagnostics.len();
         let op = self.expect(expr, ty);
         if self.diagnostics.len() == errors && op != NONE && !self.is_constant(op, takes_cast) {
@@ -272,7 +262,7 @@ impl<'a> Emitter<'_, 'a> {
         }
     }
 
-    fn stand_in(&mut self, expr: ExprId, ty: Ty<'a>) -> u32 {
+    fn stand_in(&mut self, expr: ExprId, ty: Type<'a>) -> u32 {
         let op = self.expect(expr, ty);
         if op != NONE && self.out.op_at(op).code() != OpCode::Constant {
             self.error(

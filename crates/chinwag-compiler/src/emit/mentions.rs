@@ -8,8 +8,47 @@ use chinwag_syntax::{AttributeKind, Row, RowKind, Span, Str, Target, Use};
 use super::target::Lookup;
 use super::{Emitter, Meaning, Trace};
 use crate::interface::speaker_name;
-use crate::names::{Mention, Symbol};
 use crate::scope::DeclId;
+
+/// Something that has a name. Modules are named as in the story, so a mod's begin with `mod:`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Symbol {
+    Module(String),
+    /// It has no module if the whole project sees it. Any speaker is a character, declared or not.
+    Declared {
+        module: Option<String>,
+        kind: SymbolKind,
+        name: String,
+    },
+    Statement {
+        module: String,
+        id: String,
+    },
+    /// A section's parameter, or a patch's alias, by the row that declares it.
+    Local {
+        module: String,
+        row: usize,
+        name: String,
+    },
+    Variant {
+        of: String,
+        name: String,
+    },
+    /// A key of characters' data.
+    Field(String),
+}
+
+/// A place where a symbol is named.
+#[derive(Clone, Debug)]
+pub struct Mention {
+    /// Only the symbol's own name, not the path that leads to it.
+    pub span: Span,
+    /// What is named.
+    pub symbol: Symbol,
+    /// Whether it is declared here.
+    pub declares: bool,
+}
 
 pub(super) struct Notes<'s> {
     story_names: &'s [String],

@@ -2,7 +2,7 @@
 
 use std::iter::Peekable;
 
-use chinwag::format::{self, NONE, NodeKind};
+use chinwag::format::{NONE, NodeKind};
 use chinwag_syntax::{PickMode, RowKind, Target};
 
 use super::{Emitter, Fixup};
@@ -97,14 +97,7 @@ impl Emitter<'_, '_> {
 
     fn open_pick(&mut self, parent: u32, row: usize, mode: PickMode) -> u32 {
         let node = self.open_statement(NodeKind::Pick, parent, row, NONE);
-        self.out.node(node).a = match mode {
-            PickMode::First => format::PickMode::First,
-            PickMode::Random => format::PickMode::Random,
-            PickMode::Sequence => format::PickMode::Sequence,
-            PickMode::Cycle => format::PickMode::Cycle,
-            PickMode::Shuffle => format::PickMode::Shuffle,
-            PickMode::Best => format::PickMode::Best,
-        } as u32;
+        self.out.node(node).a = mode as u32;
         node
     }
 

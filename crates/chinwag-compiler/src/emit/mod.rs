@@ -23,14 +23,14 @@ use std::cell::{OnceCell, RefCell};
 
 use chinwag::Module;
 use chinwag::format::{NONE, OpCode};
+use chinwag::view::Type;
 use chinwag_syntax::{Diagnostic, Span, Tree};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::interface::Interface;
 use crate::scope::{DeclId, Scope};
 use crate::script::Script;
-use crate::types::Ty;
-pub(crate) use call::built_in_functions;
+pub use mentions::{Mention, Symbol};
 pub(crate) use output::Output;
 pub(crate) use parts::rich_wording;
 pub(crate) use trace::{Meaning, Trace};
@@ -46,12 +46,12 @@ pub(crate) struct Emitted {
 #[derive(Clone, Copy)]
 struct Typed<'a> {
     op: u32,
-    ty: Ty<'a>,
+    ty: Type<'a>,
 }
 
 impl Typed<'_> {
     /// What is left of an expression whose error has been reported.
-    const UNKNOWN: Self = Self { op: NONE, ty: Ty::Unknown };
+    const UNKNOWN: Self = Self { op: NONE, ty: Type::Unknown };
 }
 
 /// The `patch` whose overrides are being compiled.
@@ -86,7 +86,7 @@ pub(crate) struct Emitter<'s, 'a> {
     line: u32,
     /// The rows of the running section, and its parameters.
     section: std::ops::Range<usize>,
-    locals: Vec<(&'a str, Ty<'a>)>,
+    locals: Vec<(&'a str, Type<'a>)>,
     patching: Option<Patching<'a>>,
     /// Whether `speaker` means anything here.
     has_speaker: bool,
@@ -215,7 +215,7 @@ impl<'s, 'a> Emitter<'s, 'a> {
         Typed::UNKNOWN
     }
 
-    fn typed(&mut self, code: OpCode, mode: u8, a: u32, b: u32, ty: Ty<'a>) -> Typed<'a> {
+    fn typed(&mut self, code: OpCode, mode: u8, a: u32, b: u32, ty: Type<'a>) -> Typed<'a> {
         Typed { op: self.out.op(chinwag::format::Op::new(code, mode, a, b)), ty }
     }
 

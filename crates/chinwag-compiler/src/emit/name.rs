@@ -1,13 +1,13 @@
 //! What a name means in an expression, or before a line's colon.
 
 use chinwag::format::{Import, OpCode, Root, Scope as Per, SymbolKind, forms};
+use chinwag::view::Type;
 use chinwag_syntax::{ExprId, ExprKind, Span, Str, is_keyword};
 
 use super::target::{Lookup, Owner};
 use super::{Emitter, Meaning, Typed};
 use crate::interface::speaker_name;
 use crate::scope::DeclId;
-use crate::types::Ty;
 
 const DECLARING_WORDS: [&str; 9] =
     ["global", "var", "let", "param", "query", "command", "extern", "enum", "phrase"];
@@ -81,10 +81,10 @@ impl<'a> Emitter<'_, 'a> {
             return Some(known);
         }
         let typed = match (path, self.find_value(path)) {
-            ("player", _) => self.typed(OpCode::Player, 0, 0, 0, Ty::Speaker),
-            ("npc", _) => self.typed(OpCode::Npc, 0, 0, 0, Ty::Speaker),
+            ("player", _) => self.typed(OpCode::Player, 0, 0, 0, Type::Speaker),
+            ("npc", _) => self.typed(OpCode::Npc, 0, 0, 0, Type::Speaker),
             ("speaker", _) if self.has_speaker => {
-                return Some(self.typed(OpCode::Speaker, 0, 0, 0, Ty::Speaker));
+                return Some(self.typed(OpCode::Speaker, 0, 0, 0, Type::Speaker));
             }
             ("speaker", _) => {
                 return Some(self.error(
@@ -131,11 +131,11 @@ impl<'a> Emitter<'_, 'a> {
             _ => None,
         });
         ty.is_some_and(|ty| {
-            ty == Ty::Section || self.interface.find(SymbolKind::Section, path).is_none()
+            ty == Type::Section || self.interface.find(SymbolKind::Section, path).is_none()
         })
     }
 
-    pub(super) fn value_named(&mut self, span: Span, hint: Ty<'a>) -> Typed<'a> {
+    pub(super) fn value_named(&mut self, span: Span, hint: Type<'a>) -> Typed<'a> {
         let path = self.source(span);
         if let Some(value) = self.try_value(span).or_else(|| self.variant(span, hint)) {
             return value;
@@ -149,24 +149,24 @@ impl<'a> Emitter<'_, 'a> {
             let character = self.character(object);
             self.note_global(SymbolKind::Character, object_span);
             if let Some(object) = self.try_value(object_span).or(character) {
-                let speaker = self.convert(object, Ty::Speaker, object_span);
+                let speaker = self.convert(object, Type::Speaker, object_span);
                 return self.field(speaker, key);
             }
         }
-        if hint == Ty::Speaker && !starts_in_lower_case(path) {
+        if hint == Type::Speaker && !starts_in_lower_case(path) {
             return self.literal_speaker(Str { span, quoted: false });
         }
         self.unknown_value(span, hint)
     }
 
-    fn variant(&mut self, span: Span, hint: Ty<'a>) -> Option<Typed<'a>> {
+    fn variant(&mut self, span: Span, hint: Type<'a>) -> Option<Typed<'a>> {
         let path = self.source(span);
         let (named_enum, variant) =
             path.split_once('.').map_or((None, path), |(name, variant)| (Some(name), variant));
         let enums = self.scope.enums_with(variant);
         let name = match (named_enum, hint, enums) {
             (Some(name), ..) => *enums.iter().find(|&&other| other == name)?,
-            (_, Ty::Enum(name), _) if enums.contains(&name) => name,
+            (_, Type::Enum(name), _) if enums.contains(&name) => name,
             (_, _, []) => return None,
             (_, _, [only]) => only,
             (_, _, [first, second, ..]) => {
@@ -179,10 +179,10 @@ impl<'a> Emitter<'_, 'a> {
             }
         };
         self.note_variant(span, name, variant);
-        Some(self.constant(variant.into(), Ty::Enum(name)))
+        Some(self.constant(variant.into(), Type::Enum(name)))
     }
 
-    pub(super) fn unknown_value(&mut self, span: Span, hint: Ty<'a>) -> Typed<'a> {
+    pub(super) fn unknown_value(&mut self, span: Span, hint: Type<'a>) -> Typed<'a> {
         let (path, scope) = (self.source(span), self.scope);
         if let Some((prefix, name)) = path.rsplit_once('.')
             && let Lookup::Found(owner) = self.find_owner(prefix)
@@ -208,14 +208,14 @@ impl<'a> Emitter<'_, 'a> {
                 _ if scope.global(SymbolKind::Query, path).is_some() => {
                     format!("it needs brackets: `{path}(…)`")
                 }
-                Ty::Enum(name) => format!(
+                Type::Enum(name) => format!(
                     "a `{name}` is one of: {}",
                     scope.variants_of(name).collect::<Vec<_>>().join(", ")
                 ),
-                Ty::Text | Ty::Speaker => {
+                Type::Text | Type::Speaker => {
                     format!("if it is meant as it stands, put it in quotes: \"{path}\"")
                 }
-                Ty::Bool => format!("declare it, as in `var {path} = false`"),
+                Type::Bool => format!("declare it, as in `var {path} = false`"),
                 _ => format!("declare it, as in `var {path} = 0`"),
             });
         self.error(span, format!("nothing is named `{path}`"), help)
@@ -223,7 +223,7 @@ impl<'a> Emitter<'_, 'a> {
 
     /// `trust of Erek`
     pub(super) fn variable_of(&mut self, variable: Span, who: ExprId) -> Typed<'a> {
-        let who = self.expect(who, Ty::Speaker);
+        let who = self.expect(who, Type::Speaker);
         match self.find_value(self.source(variable)) {
             Lookup::Found(found)
                 if matches!(self.scope.decl(found.id).scope, Per::Npc | Per::Player) =>
@@ -241,7 +241,7 @@ impl<'a> Emitter<'_, 'a> {
                     "`of` needs a variable that is declared `per npc` or `per player`",
                 )
             }
-            Lookup::Missing => self.unknown_value(variable, Ty::Unknown),
+            Lookup::Missing => self.unknown_value(variable, Type::Unknown),
             Lookup::Refused(refusal) => self.refuse(variable, refusal),
         }
     }
@@ -250,7 +250,7 @@ impl<'a> Emitter<'_, 'a> {
     pub(super) fn field(&mut self, speaker: u32, name: Span) -> Typed<'a> {
         let key = self.source(name);
         if key == "name" {
-            return self.typed(OpCode::Name, 0, speaker, 0, Ty::Text);
+            return self.typed(OpCode::Name, 0, speaker, 0, Type::Text);
         }
         let Some(&ty) = self.scope.fields.get(key) else {
             let help = self.scope.suggest(key, self.scope.fields.keys().copied().chain(["name"]));
@@ -272,9 +272,9 @@ impl<'a> Emitter<'_, 'a> {
         let errors = self.diagnostics.len();
         let is_character = self.scope.global(SymbolKind::Character, written).is_some();
         let speaker = match self.try_value(name.span) {
-            Some(value) if matches!(value.ty, Ty::Speaker | Ty::Unknown) => value,
+            Some(value) if matches!(value.ty, Type::Speaker | Type::Unknown) => value,
             Some(value) if starts_in_lower_case(written) && !is_character => {
-                let help = (value.ty == Ty::Text)
+                let help = (value.ty == Type::Text)
                     .then(|| format!("to have it name the speaker, write `{{{written}}}:`"));
                 self.error(
                     name.span,
@@ -293,7 +293,7 @@ impl<'a> Emitter<'_, 'a> {
     /// A declared speaker, spelled as in the declaration.
     fn character(&mut self, name: &str) -> Option<Typed<'a>> {
         let declared = self.scope.decl(self.scope.global(SymbolKind::Character, name)?);
-        Some(self.constant(declared.spelling.as_str().into(), Ty::Speaker))
+        Some(self.constant(declared.spelling.as_str().into(), Type::Speaker))
     }
 
     /// A speaker who is named outright.
@@ -304,7 +304,7 @@ impl<'a> Emitter<'_, 'a> {
         if let Some(character) = self.character(&forms::composed(&name)) {
             return character;
         } else if !is_suspect {
-            return self.constant((*name).into(), Ty::Speaker);
+            return self.constant((*name).into(), Type::Speaker);
         }
         let values = self.interface.values().iter().map(|decl| decl.name.as_str());
         let similar = scope.suggest(

@@ -60,9 +60,9 @@ impl Output {
 
     pub fn constant_op(&mut self, value: &Value) -> Op {
         match value {
-            Value::Bool(value) => Op::number(Type::Bool, (*value).into()),
-            Value::Int(value) => Op::number(Type::Int, *value as u64),
-            Value::Float(value) => Op::number(Type::Float, value.to_bits()),
+            Value::Bool(value) => Op::number(BaseType::Bool, (*value).into()),
+            Value::Int(value) => Op::number(BaseType::Int, *value as u64),
+            Value::Float(value) => Op::number(BaseType::Float, value.to_bits()),
             Value::Text(text) => Op::text(self.text(text)),
         }
     }
@@ -79,9 +79,9 @@ impl Output {
     /// The value of an expression that is a constant number.
     pub fn number(&self, op: u32) -> Option<Value<'static>> {
         let op = Some(self.op_at(op)).filter(|op| op.code() == OpCode::Constant)?;
-        match Type::from_byte(op.mode) {
-            Type::Int => Some(Value::Int(op.bits() as i64)),
-            Type::Float => Some(Value::Float(f64::from_bits(op.bits()))),
+        match BaseType::from_byte(op.mode) {
+            BaseType::Int => Some(Value::Int(op.bits() as i64)),
+            BaseType::Float => Some(Value::Float(f64::from_bits(op.bits()))),
             _ => None,
         }
     }

@@ -1,10 +1,10 @@
 //! Blocks of statements, and the `if` chains that neighbouring rows form.
 
 use chinwag::format::{Detail, NONE, Node, NodeKind, SymbolKind};
+use chinwag::view::Type;
 use chinwag_syntax::*;
 
 use super::{Emitter, Fixup};
-use crate::types::Ty;
 
 impl Emitter<'_, '_> {
     /// Compiles rows as the children of a node.
@@ -51,10 +51,11 @@ impl Emitter<'_, '_> {
     }
 
     fn statement(&mut self, parent: u32, index: usize) {
+        use RowKind::*;
         self.move_to_row(index);
         let row = &self.tree.rows[index];
         let node = match row.kind {
-            RowKind::Line { speaker, continues, text } => {
+            Line { speaker, continues, text } => {
                 let errors = self.diagnostics.len();
                 let speaker = self.speaker(speaker);
                 if continues {
@@ -65,24 +66,27 @@ impl Emitter<'_, '_> {
                 self.check_stray_jump(text, false);
                 node
             }
-            RowKind::Pick(mode) => self.pick_of_statements(parent, index, mode),
-            RowKind::Jump(target) => self.leap(NodeKind::Jump, parent, index, self.tree[target]),
-            RowKind::Call(target) => self.leap(NodeKind::Call, parent, index, self.tree[target]),
-            RowKind::Return => self.open_statement(NodeKind::Return, parent, index, NONE),
-            RowKind::End { outcome } => {
+            Pick(mode) => self.pick_of_statements(parent, index, mode),
+            Jump(target) => self.leap(NodeKind::Jump, parent, index, self.tree[target]),
+            Call(target) => self.leap(NodeKind::Call, parent, index, self.tree[target]),
+            Return => self.open_statement(NodeKind::Return, parent, index, NONE),
+            End { outcome } => {
                 let outcome =
                     outcome.map_or(NONE, |outcome| self.out.constant(&*outcome.value(self.text)));
                 self.action(NodeKind::End, parent, index, outcome, NONE)
             }
-            RowKind::Do(call) if !row.broken => {
+            Do(call) if !row.broken => {
                 let command = self.host_call(call, SymbolKind::Command, row.span);
                 self.action(NodeKind::Do, parent, index, command.op, NONE)
             }
-            RowKind::Set(assignment) if !row.broken => {
-                self.assignment(parent, index, self.tree[assignment])
-            }
+            Set(assignment) if !row.broken => self.assignment(parent, index, self.tree[assignment]),
             // The row has an error, but its block may have others to report.
-            _ => self.open_statement(NodeKind::Damaged, parent, index, NONE),
+            Invalid | Do(_) | Set(_) | Else | ElseIf(_) | Override { .. } | Section { .. } => {
+                self.open_statement(NodeKind::Damaged, parent, index, NONE)
+            }
+            // `block` takes these in groups, or leaves them out.
+            If(_) | Menu | Choice { .. } | Offer(_) | OnEnd | Variable(_) | Function(_) => return,
+            Enum { .. } | Character(_) | Phrase { .. } | Use(_) | Patch(_) => return,
         };
         if row.end as usize > index + 1 {
             self.block(node, self.tree.children(index));
@@ -94,9 +98,9 @@ impl Emitter<'_, '_> {
         match speaker {
             Speaker::Narrator => NONE,
             Speaker::Named(name) => self.line_speaker(name),
-            Speaker::Value(expr) => match self.expr(expr, Ty::Speaker) {
-                value if value.ty == Ty::Text => value.op,
-                value => self.convert(value, Ty::Speaker, self.tree[expr].span),
+            Speaker::Value(expr) => match self.expr(expr, Type::Speaker) {
+                value if value.ty == Type::Text => value.op,
+                value => self.convert(value, Type::Speaker, self.tree[expr].span),
             },
         }
     }
@@ -123,7 +127,7 @@ impl Emitter<'_, '_> {
     /// Resolves the target of a node that is about to be opened, and returns it with its arguments.
     fn destination(&mut self, target: Target) -> (u32, u32) {
         if let Some(value) = target.value {
-            return (self.expect(value, Ty::Section), NONE);
+            return (self.expect(value, Type::Section), NONE);
         }
         let Some(resolved) = self.resolve(target, true) else { return (NONE, NONE) };
         let args = match resolved.section {

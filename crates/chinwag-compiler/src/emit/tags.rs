@@ -1,34 +1,34 @@
 //! The type `tags`: making a set from text, testing it and changing it.
 
 use chinwag::format::{Binary, OpCode, tags};
+use chinwag::view::Type;
 use chinwag_syntax::{ExprId, Span};
 
 use super::{Emitter, Typed};
-use crate::types::Ty;
 
 impl<'a> Emitter<'_, 'a> {
     /// The set that a text names.
     pub(super) fn tags_from(&mut self, list: Typed<'a>, span: Span) -> u32 {
         let op = self.out.op_at(list.op);
-        if op.code() == OpCode::Constant && list.ty == Ty::Text {
+        if op.code() == OpCode::Constant && list.ty == Type::Text {
             let set = tags::from_list(&self.out.code.text[op.run().range()]);
             return self.out.constant(set.as_str());
         }
-        let empty = self.constant("".into(), Ty::Tags);
+        let empty = self.constant("".into(), Type::Tags);
         self.change_tags(Binary::Add, empty, list, span).op
     }
 
     /// `"murder" in clues`
     #[inline(never)]
     pub(super) fn membership(&mut self, list: ExprId, set: ExprId) -> Typed<'a> {
-        let found = self.expr(list, Ty::Text);
+        let found = self.expr(list, Type::Text);
         let list = self.tag_list(found, self.tree[list].span);
-        let found = self.expr(set, Ty::Tags);
-        if !matches!(found.ty, Ty::Tags | Ty::Unknown) {
+        let found = self.expr(set, Type::Tags);
+        if !matches!(found.ty, Type::Tags | Type::Unknown) {
             let message = format!("`in` needs a set of tags, but this is {}", found.ty.described());
             self.error(self.tree[set].span, message, "declare one, as in `var clues: tags = \"\"`");
         }
-        self.typed(OpCode::Binary, Binary::In as u8, list, found.op, Ty::Bool)
+        self.typed(OpCode::Binary, Binary::In as u8, list, found.op, Type::Bool)
     }
 
     /// `clues + "murder"`, or with `-`.
@@ -41,17 +41,17 @@ impl<'a> Emitter<'_, 'a> {
     ) -> Typed<'a> {
         let operator = if operator == Binary::Add { Binary::AddTags } else { Binary::RemoveTags };
         let list = self.tag_list(list, span);
-        self.typed(OpCode::Binary, operator as u8, set.op, list, Ty::Tags)
+        self.typed(OpCode::Binary, operator as u8, set.op, list, Type::Tags)
     }
 
     fn tag_list(&mut self, list: Typed<'a>, span: Span) -> u32 {
         match list.ty {
-            Ty::Tags => list.op,
+            Type::Tags => list.op,
             // Folded to lower case now, so that play need not.
-            Ty::Text if self.out.op_at(list.op).code() == OpCode::Constant => {
+            Type::Text if self.out.op_at(list.op).code() == OpCode::Constant => {
                 self.tags_from(list, span)
             }
-            _ => self.convert(list, Ty::Text, span),
+            _ => self.convert(list, Type::Text, span),
         }
     }
 }

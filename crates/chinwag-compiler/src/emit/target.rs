@@ -1,13 +1,13 @@
 //! Finds the module, section or statement that a path leads to.
 
 use chinwag::format::{IMPORTED, Import, NONE, Op, OpCode, Root, SymbolKind, forms};
+use chinwag::view::Type;
 use chinwag_syntax::{RowKind, Span, Target};
 use rustc_hash::FxHashMap;
 
 use super::{Emitter, Fixup, Meaning, Typed};
 use crate::interface::Decl;
 use crate::scope::DeclId;
-use crate::types::Ty;
 
 /// An instance, as this module names it.
 #[derive(Clone)]
@@ -212,7 +212,7 @@ impl<'a> Emitter<'_, 'a> {
                         Some("to end the talk, write `end` on a line of its own".into())
                     }
                     _ if matches!(self.find_value(written), Lookup::Found(found)
-                        if self.scope.type_of(found.id) == Ty::Section) =>
+                        if self.scope.type_of(found.id) == Type::Section) =>
                     {
                         Some(format!("to go to the section that it holds, write `{{{written}}}`"))
                     }
@@ -313,7 +313,7 @@ impl<'a> Emitter<'_, 'a> {
     }
 
     /// `seen(…)`, `visits(…)` or `available(…)`.
-    pub(super) fn about_target(&mut self, code: OpCode, target: Target, ty: Ty<'a>) -> Typed<'a> {
+    pub(super) fn about_target(&mut self, code: OpCode, target: Target, ty: Type<'a>) -> Typed<'a> {
         let Some(resolved) = self.resolve(target, false) else {
             return Typed { ty, ..Typed::UNKNOWN };
         };
@@ -335,10 +335,16 @@ impl<'a> Emitter<'_, 'a> {
         if resolved.section.is_some_and(|section| !section.parameters.is_empty()) {
             return self.error(path, "only a section with no parameters can be a value", ());
         }
-        self.naming_target(OpCode::Section, &resolved, path, Ty::Section)
+        self.naming_target(OpCode::Section, &resolved, path, Type::Section)
     }
 
-    fn naming_target(&mut self, code: OpCode, to: &Resolved, span: Span, ty: Ty<'a>) -> Typed<'a> {
+    fn naming_target(
+        &mut self,
+        code: OpCode,
+        to: &Resolved,
+        span: Span,
+        ty: Type<'a>,
+    ) -> Typed<'a> {
         // Not shared with equal operations, as its target may not be known yet.
         let op = self.out.code.ops.len() as u32;
         self.note_meaning(span, Meaning::Asked(op));

@@ -1,10 +1,10 @@
 //! The text of a line, choice, phrase or reword.
 
 use chinwag::format::{self, Node, PLURAL_CATEGORIES, PartKind};
+use chinwag::view::Type;
 use chinwag_syntax::*;
 
 use super::{Emitter, rich_wording};
-use crate::types::Ty;
 
 impl<'a> Emitter<'_, 'a> {
     pub(super) fn set_text(&mut self, node: u32, text: Text, allows_markup: bool) {
@@ -29,9 +29,9 @@ impl<'a> Emitter<'_, 'a> {
         for &part in parts {
             match part {
                 Part::Value(expr) => {
-                    let value = self.expr(expr, Ty::Unknown);
-                    let shown = if value.ty == Ty::Speaker {
-                        self.typed(format::OpCode::Name, 0, value.op, 0, Ty::Text)
+                    let value = self.expr(expr, Type::Unknown);
+                    let shown = if value.ty == Type::Speaker {
+                        self.typed(format::OpCode::Name, 0, value.op, 0, Type::Text)
                     } else {
                         value
                     };
@@ -51,7 +51,7 @@ impl<'a> Emitter<'_, 'a> {
     }
 
     fn form(&mut self, form: Form, allows_markup: bool) {
-        let subject = self.expr(form.subject, Ty::Unknown);
+        let subject = self.expr(form.subject, Type::Unknown);
         if form.kind != FormKind::Select {
             self.uses_plurals = true;
             if !subject.ty.is_number() && !subject.ty.is_open() {
@@ -77,7 +77,7 @@ impl<'a> Emitter<'_, 'a> {
         self.out.close_part(head);
     }
 
-    fn check_case(&mut self, case: &Case, form: FormKind, subject: Ty<'a>) {
+    fn check_case(&mut self, case: &Case, form: FormKind, subject: Type<'a>) {
         match case.key {
             CaseKey::Exact(_) | CaseKey::Other => {}
             CaseKey::Category(category) => {
@@ -101,8 +101,8 @@ impl<'a> Emitter<'_, 'a> {
                 let typed = word.value(self.text);
                 let word = format::forms::composed(&typed);
                 let possible: Vec<&str> = match subject {
-                    Ty::Enum(name) => self.scope.variants_of(name).collect(),
-                    Ty::Bool => vec!["true", "false"],
+                    Type::Enum(name) => self.scope.variants_of(name).collect(),
+                    Type::Bool => vec!["true", "false"],
                     _ => vec![&word],
                 };
                 if !possible.contains(&&*word) {

@@ -1,17 +1,20 @@
 //! Warnings about what is legal, but likely a slip. None of them needs a search.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 mod mentions;
 mod speakers;
 mod untranslatable;
 
-use chinwag::Story;
-use chinwag::format::{Code, NONE, Node, NodeKind, Pos, SymbolKind};
-use chinwag::view::Linked;
+use std::borrow::Cow;
+
+use chinwag::view::{At, Declared, Instance, Linked, SymbolKind};
+use chinwag::{Story, Value};
 use chinwag_syntax::{Diagnostic, Place};
 
 use crate::Compiler;
 use crate::script::Script;
-use mentions::Mentions;
+use mentions::{Mentions, named, spot};
 
 /// What the game does to a story, as far as the project says.
 #[derive(Clone, Debug, Default)]
@@ -26,25 +29,19 @@ impl Compiler {
     /// The warnings for the story that it last built. They cover the scripts of one mod if that is
     /// named, and never compiled or imported code.
     pub fn lints(&self, story: &Story, host: &HostUses, only_mod: Option<&str>) -> Vec<Diagnostic> {
-        let linked = story.linked();
-        let script_of = |module| self.linted_script(linked, module, only_mod);
+        let script_of = |module: Instance| self.linted_script(module, only_mod);
         let mentions = Mentions::of(story, host);
-        let mut warnings = speakers::slips(linked, script_of);
+        let mut warnings = speakers::slips(story.linked(), script_of);
         let mut globals = rustc_hash::FxHashSet::default();
-        for module in 0..linked.module_count() {
-            if let Some(script) = script_of(module) {
-                let linter = Linter { linked, module, script, mentions: &mentions };
-                let code = linked.code(module);
-                // A global that several modules declare is judged once.
-                let symbols = (0..code.symbols.len() as u32).filter(|&symbol| {
-                    code.symbols.at(symbol).kind() != SymbolKind::Global
-                        || globals.insert(code.symbol_name(symbol))
-                });
-                warnings.extend(symbols.filter_map(|symbol| linter.declaration(symbol)));
-                warnings.extend(linter.dead_code());
-            }
+        for module in modules(story.linked()) {
+            let Some(script) = script_of(module) else { continue };
+            // A global that several modules declare is judged once.
+            let declarations = declarations(module)
+                .filter(|it| it.kind() != SymbolKind::Global || globals.insert(it.name()));
+            warnings.extend(declarations.filter_map(|it| needless(it, script, &mentions)));
+            warnings.extend(rows(module).filter_map(|exit| dead_code(exit, script, &mentions)));
         }
-        warnings.sort_by(|a, b| crate::compiler::sort_key(a).cmp(&crate::compiler::sort_key(b)));
+        crate::compiler::sort_by_place(&mut warnings);
         warnings
     }
 
@@ -52,108 +49,95 @@ impl Compiler {
     pub fn never_set(story: &Story, host: &HostUses) -> Vec<String> {
         let mentions = Mentions::of(story, host);
         let unset = mentions.used.difference(&mentions.set).filter(|&&(module, name)| {
-            module == NONE && story.linked().find_global(SymbolKind::Global, name).is_some()
+            module.is_none() && story.linked().find_global(SymbolKind::Global, name).is_some()
         });
         let mut names = Vec::from_iter(unset.map(|&(_, name)| name.to_owned()));
         names.sort();
         names
     }
 
-    fn linted_script(
-        &self,
-        linked: &Linked,
-        module: u32,
-        only_mod: Option<&str>,
-    ) -> Option<&Script> {
-        let name = linked.module_name(module);
+    fn linted_script(&self, module: Instance, only_mod: Option<&str>) -> Option<&Script> {
+        let name = module.module_name();
         let is_wanted = only_mod.is_none() || only_mod == name.split_once(':').map(|it| it.0);
         self.script(name).filter(|script| is_wanted && script.source.origin.is_none())
     }
 }
 
-fn place_of(linked: &Linked, script: &Script, module: u32, node: u32) -> Place {
-    // A module's shared instance has the module's own number.
-    Place::at_line(&script.source.file, linked.location(Pos { instance: module, node }).line)
+/// The shared copy of each module. Lints judge scripts, so their work does not grow with uses.
+fn modules<'a>(story: &'a Linked<'a>) -> impl Iterator<Item = Instance<'a>> {
+    story.instances().take(story.module_count() as usize)
 }
 
-struct Linter<'a> {
-    linked: &'a Linked<'a>,
-    module: u32,
-    script: &'a Script,
-    mentions: &'a Mentions<'a>,
+fn rows(module: Instance<'_>) -> impl Iterator<Item = At<'_>> {
+    module.written().map(At::without_overrides)
 }
 
-impl Linter<'_> {
-    fn code(&self) -> &Code<'_> {
-        self.linked.code(self.module)
-    }
+fn declarations(module: Instance<'_>) -> impl Iterator<Item = Declared<'_>> {
+    SymbolKind::ALL.iter().flat_map(move |&kind| module.declarations(kind))
+}
 
-    fn declaration(&self, index: u32) -> Option<Diagnostic> {
-        let (code, mentions) = (self.code(), self.mentions);
-        let (symbol, name) = (code.symbols.at(index), code.symbol_name(index));
-        let full_name = || match symbol.kind() {
-            SymbolKind::Global => name.to_owned(),
-            _ => format!("{}.{name}", self.linked.module_name(self.module)),
-        };
-        let listing =
-            |key| format!("put `{key} = [\"{}\"]` under `[verify]` in chinwag.toml", full_name());
-        let value = mentions::value(self.module, symbol.kind(), name);
-        let (message, help) = match symbol.kind() {
-            SymbolKind::Section => {
-                // Data is for the game, which must then know the section.
-                let has_data = code.details.at(code.nodes.at(symbol.value).detail).data.len > 0;
-                if has_data
-                    || symbol.value == code.header().start
-                    || mentions.named_roots.contains(&(self.module, symbol.value))
-                {
-                    return None;
-                }
-                let help = match symbol.parameters.len {
-                    0 => format!("if the game starts a talk here, {}", listing("talk")),
-                    _ => "call it or jump to it, or else delete it".into(),
-                };
-                (format!("nothing leads to the section `{name}`"), help)
-            }
-            SymbolKind::Global | SymbolKind::Var | SymbolKind::Let
-                if !mentions.used.contains(&value) =>
-            {
-                (format!("no script uses `{name}`"), "delete it, unless the game needs it".into())
-            }
-            SymbolKind::Global | SymbolKind::Var if !mentions.set.contains(&value) => {
-                let fixed = "if it is meant to stay as it is, make it a `let`";
-                let help = format!("if the game sets it, {}; {fixed}", listing("game-changes"));
-                (format!("`{name}` is read, but no script sets it"), help)
-            }
-            _ => return None,
-        };
-        let place = self.script.source.place(self.script.sites.get(index as usize)?.name);
-        Some(Diagnostic::warning(place, message).with_help(help))
-    }
+fn words_of(literal: Value<'_>) -> Option<&str> {
+    if let Value::Text(Cow::Borrowed(words)) = literal { Some(words) } else { None }
+}
 
-    /// The first statement after each jump, `end` or `return`, unless there is a way into it.
-    fn dead_code(&self) -> Vec<Diagnostic> {
-        let (code, mentions, module) = (self.code(), self.mentions, self.module);
-        let warning = |(index, exit): (u32, &Node)| {
-            let leaves = exit.kind().leaves() && !exit.has(Node::GUARDED | Node::LAST);
-            if !leaves || exit.parent == NONE || mentions.overridden.contains(&(module, index)) {
-                return None;
-            }
-            let (parent, next) = (code.nodes.at(exit.parent), code.nodes.at(exit.end));
-            let is_offered =
-                next.kind() == NodeKind::Menu && mentions.offered.contains(&(module, exit.parent));
-            if parent.kind() == NodeKind::Pick
-                || next.kind() == NodeKind::Else
-                || is_offered
-                || mentions.lands_in(module, exit.end..next.end)
+/// Warns of a section or value that nothing uses, or a variable that nothing sets.
+fn needless(declared: Declared, script: &Script, mentions: &Mentions) -> Option<Diagnostic> {
+    use SymbolKind::*;
+    let (kind, name) = (declared.kind(), declared.name());
+    let listing = |key| {
+        let module = format!("{}.", declared.instance.module_name());
+        let owner = if kind == Global { "" } else { &module };
+        format!("put `{key} = [\"{owner}{name}\"]` under `[verify]` in chinwag.toml")
+    };
+    let value = named(declared.instance, kind, name);
+    let (message, help) = match kind {
+        Section => {
+            let section = declared.statement();
+            // Data is for the game, which must then know the section.
+            if !section.own_data().is_empty()
+                || declared.is_start()
+                || mentions.named_roots.contains(&spot(section))
             {
                 return None;
             }
-            let place = |node| place_of(self.linked, self.script, module, node);
-            let warning = Diagnostic::warning(place(exit.end), "play never gets here")
-                .with_related(place(index), "it always leaves here")
-                .with_help("move or delete it, or give the row that leaves a condition: `[if …]`");
-            Some(warning)
-        };
-        (0..).zip(code.nodes.iter()).filter_map(warning).collect()
+            let help = match declared.parameters().next() {
+                None => format!("if the game starts a talk here, {}", listing("talk")),
+                Some(_) => "call it or jump to it, or else delete it".into(),
+            };
+            (format!("nothing leads to the section `{name}`"), help)
+        }
+        Global | Var | Let if !mentions.used.contains(&value) => {
+            (format!("no script uses `{name}`"), "delete it, unless the game needs it".into())
+        }
+        Global | Var if !mentions.set.contains(&value) => {
+            let fixed = "if it is meant to stay as it is, make it a `let`";
+            let help = format!("if the game sets it, {}; {fixed}", listing("game-changes"));
+            (format!("`{name}` is read, but no script sets it"), help)
+        }
+        Global | Var | Let | Param | Extern | Query | Command => return None,
+        Enum | Character | Phrase | Use => return None,
+    };
+    let place = script.source.place(script.sites.get(declared.index as usize)?.name);
+    Some(Diagnostic::warning(place, message).with_help(help))
+}
+
+/// Warns of the statement after a jump, `end` or `return`, unless there is a way into it.
+fn dead_code(exit: At, script: &Script, mentions: &Mentions) -> Option<Diagnostic> {
+    if !exit.statement().leaves() || exit.condition().is_some() || exit.own_once().is_some() {
+        return None;
     }
+    let (parent, next) = (exit.written_parent()?, exit.written_next()?);
+    if parent.is_pick()
+        || next.is_else()
+        || next.is_menu() && mentions.offered.contains(&spot(parent))
+        || mentions.overridden.contains(&spot(exit))
+        || mentions.entered.contains(&spot(next))
+    {
+        return None;
+    }
+    let place = |at: At| Place::at_line(&script.source.file, at.line());
+    let warning = Diagnostic::warning(place(next), "play never gets here")
+        .with_related(place(exit), "it always leaves here")
+        .with_help("move or delete it, or give the row that leaves a condition: `[if …]`");
+    Some(warning)
 }

@@ -2,12 +2,11 @@
 
 use std::cmp::Reverse;
 
-use chinwag::format::{NONE, NodeKind, OpCode, SymbolKind, forms};
-use chinwag::view::Linked;
+use chinwag::view::{At, Instance, Linked, Statement, forms};
 use chinwag_syntax::{Diagnostic, Place, closest};
 use rustc_hash::FxHashMap;
 
-use super::place_of;
+use super::{modules, rows, words_of};
 use crate::script::Script;
 
 /// In bytes. Longer names are not compared.
@@ -23,17 +22,16 @@ const TELLING: &str = "says said reads asks asked replies replied answers answer
 struct Speaker<'a> {
     name: &'a str,
     lines: usize,
-    /// The module and node of the first line.
-    first: (u32, u32),
+    first: At<'a>,
 }
 
 pub(super) fn slips<'a>(
-    linked: &Linked,
-    script_of: impl Fn(u32) -> Option<&'a Script>,
+    linked: &'a Linked<'a>,
+    script_of: impl Fn(Instance) -> Option<&'a Script>,
 ) -> Vec<Diagnostic> {
-    let place = |(module, node)| Some(place_of(linked, script_of(module)?, module, node));
+    let place = |at: At| Some(Place::at_line(&script_of(at.instance())?.source.file, at.line()));
     let mut speakers = speakers_in(linked);
-    speakers.sort_by_key(|speaker| (Reverse(speaker.lines), speaker.first));
+    speakers.sort_by_key(|speaker| (Reverse(speaker.lines), speaker.first.pos));
     // Two names that are one slip apart are the same with at most one letter taken from each.
     let mut commonest: FxHashMap<String, &Speaker> = FxHashMap::default();
     let phrases = speakers.iter().filter(|speaker| speaker.name.contains(' '));
@@ -86,30 +84,19 @@ fn narration(speaker: &Speaker, row: Place) -> Option<Diagnostic> {
 }
 
 /// Those who are named outright, and not declared.
-fn speakers_in<'a>(linked: &'a Linked) -> Vec<Speaker<'a>> {
+fn speakers_in<'a>(linked: &'a Linked<'a>) -> Vec<Speaker<'a>> {
     let mut speakers = FxHashMap::default();
-    for module in 0..linked.module_count() {
-        let code = linked.code(module);
-        // Many lines share a detail, so each name is looked up once for all of those.
-        let mut tallies = vec![(0, NONE); code.details.len()];
-        let nodes = (0..).zip(code.nodes.iter());
-        for (index, line) in nodes.filter(|(_, node)| node.kind() == NodeKind::Line) {
-            if let Some((lines, first)) = tallies.get_mut(line.detail as usize) {
-                (*lines, *first) = (*lines + 1, index.min(*first));
-            }
-        }
-        for (detail, (lines, first)) in code.details.iter().zip(tallies).filter(|it| it.1.0 > 0) {
-            if code.ops.at(detail.operand).code() == OpCode::Constant {
-                let (name, first) = (code.constant_text(detail.operand), (module, first));
-                let speaker = speakers.entry(name).or_insert(Speaker { name, lines: 0, first });
-                (speaker.lines, speaker.first) = (speaker.lines + lines, speaker.first.min(first));
-            }
+    for line in modules(linked).flat_map(rows) {
+        if let Statement::Line { speaker: Some(speaker), .. } = line.statement()
+            && let Some(name) = speaker.literal().and_then(words_of)
+        {
+            speakers.entry(name).or_insert(Speaker { name, lines: 0, first: line }).lines += 1;
         }
     }
     let is_compared = |speaker: &Speaker| {
         speaker.name.len() <= LONGEST_NAME
             && speaker.name.contains(char::is_alphanumeric)
-            && linked.find_global(SymbolKind::Character, speaker.name).is_none()
+            && linked.character(speaker.name).is_none()
     };
     speakers.into_values().filter(is_compared).collect()
 }

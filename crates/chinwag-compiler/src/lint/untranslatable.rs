@@ -4,32 +4,47 @@
 //! to where they are written. Play's order is ignored, and each holder is visited once.
 
 use chinwag::Story;
-use chinwag::format::*;
-use chinwag::view::Linked;
+use chinwag::view::{
+    Action, Aspect, At, BaseType, Binary, Expr, Function, Instance, Piece, Statement, SymbolKind,
+    Term,
+};
 use chinwag_syntax::{Diagnostic, Place, Span, quote};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::mentions::{self, Namer, root_of};
+use super::mentions::{Named, Spot, imported, named, spot};
+use super::{declarations, modules, rows, words_of};
 use crate::Compiler;
 
 /// Something that a value is put in, and later read from.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Holder<'a> {
     /// A variable, `let` or param.
-    Named(mentions::Named<'a>),
-    /// A section's module and node, and the number of its parameter.
-    Argument(u32, u32, u32),
+    Named(Named<'a>),
+    /// A section, and the number of its parameter.
+    Argument(Spot, u32),
     /// A key of characters' data.
     Datum(&'a str),
 }
 
-/// An expression, and where it is written.
+/// A value, and where it is written.
 #[derive(Clone, Copy)]
-struct Written {
-    module: u32,
-    section: u32,
+struct Written<'a> {
+    module: Instance<'a>,
     line: u32,
-    op: Op,
+    /// Absent for a character's data.
+    expr: Option<Expr<'a>>,
+    /// Present if it is a literal text.
+    words: Option<&'a str>,
+}
+
+impl<'a> Written<'a> {
+    fn new(module: Instance<'a>, line: u32, expr: Expr<'a>) -> Self {
+        Self { module, line, expr: Some(expr), words: expr.literal().and_then(words_of) }
+    }
+
+    fn row(self) -> (u32, u32) {
+        (self.module.index, self.line)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -45,130 +60,115 @@ impl Compiler {
     /// A warning for each string, name and phrase that the story shows untranslated in every
     /// language. They cover the scripts of one mod if that is named, and never imported code.
     pub fn untranslatable(&self, story: &Story, only_mod: Option<&str>) -> Vec<Diagnostic> {
-        let linked = story.linked();
-        let modules = mentions::modules_by_name(linked);
-        let namer = |module| Namer { linked, modules: &modules, module };
         let mut flow = Flow::default();
-        (0..linked.module_count()).for_each(|module| flow.add_module(&namer(module)));
-
+        for module in modules(story.linked()) {
+            flow.add_declarations(module);
+            rows(module).for_each(|at| flow.add_row(at));
+        }
         let place = |at: Written| {
-            let script = self.linted_script(linked, at.module, only_mod)?;
+            let script = self.linted_script(at.module, only_mod)?;
             Some(Place::at_line(&script.source.file, at.line))
         };
         let (mut warnings, mut told) = (Vec::new(), FxHashSet::default());
         while let Some((value, shown, text)) = flow.wanted.pop() {
-            flow.follow(&namer(value.module), value, shown, text);
+            flow.follow(value, shown, text);
             let Some(row) = place(value) else { continue };
-            let Some(warning) = flow.warning(linked, value, shown, row) else { continue };
-            if told.insert((value.module, value.line, warning.message.clone())) {
-                let is_apart = (text.module, text.line) != (value.module, value.line);
+            let Some(warning) = flow.warning(value, shown, row) else { continue };
+            if told.insert((value.row(), warning.message.clone())) {
+                let is_apart = text.row() != value.row();
                 let related = place(text).filter(|_| is_apart).map(|it| (it, "shown here".into()));
                 warnings.push(Diagnostic { related: Vec::from_iter(related), ..warning });
             }
         }
-        warnings.sort_by(|a, b| crate::compiler::sort_key(a).cmp(&crate::compiler::sort_key(b)));
+        crate::compiler::sort_by_place(&mut warnings);
         warnings
     }
 }
 
 #[derive(Default)]
 struct Flow<'a> {
-    put_in: FxHashMap<Holder<'a>, Vec<Written>>,
+    put_in: FxHashMap<Holder<'a>, Vec<Written<'a>>>,
     /// Yet to be followed: a value, how it is shown, and the text that shows it.
-    wanted: Vec<(Written, Shown, Written)>,
+    wanted: Vec<(Written<'a>, Shown, Written<'a>)>,
     followed: FxHashSet<(Holder<'a>, Shown)>,
     /// The speakers whose names a translator is given.
     listed: FxHashSet<&'a str>,
 }
 
 impl<'a> Flow<'a> {
-    fn add_module(&mut self, namer: &Namer<'a, '_>) {
-        let (module, code) = (namer.module, namer.linked.code(namer.module));
-        let mut put = |holder: Option<Holder<'a>>, value| {
-            holder.into_iter().for_each(|it| self.put_in.entry(it).or_default().push(value));
-        };
-        let mut used = FxHashMap::default();
-        for (index, symbol) in (0..).zip(code.symbols.iter()) {
-            let (kind, name) = (symbol.kind(), code.symbol_name(index));
-            let written = |op| Written { module, section: NONE, line: symbol.line, op };
-            match kind {
-                SymbolKind::Global | SymbolKind::Var | SymbolKind::Let | SymbolKind::Param => {
-                    let holder = Holder::Named(mentions::value(module, kind, name));
-                    put(Some(holder), written(code.ops.at(symbol.value)));
-                }
-                SymbolKind::Character => {
-                    self.listed.insert(name);
-                    for datum in code.data.run(code.details.at(symbol.value).data) {
-                        put(Some(Holder::Datum(code.text.at(datum.key))), written(datum.value));
-                    }
-                }
-                SymbolKind::Use => _ = used.insert(symbol.value, code.text.at(symbol.signature)),
-                _ => {}
+    fn put(&mut self, holder: Option<Holder<'a>>, value: Written<'a>) {
+        holder.into_iter().for_each(|it| self.put_in.entry(it).or_default().push(value));
+    }
+
+    fn add_declarations(&mut self, module: Instance<'a>) {
+        for declared in declarations(module) {
+            let (kind, name, line) = (declared.kind(), declared.name(), declared.line());
+            if let Some(value) = declared.value().filter(|_| holds_value(kind)) {
+                let holder = Holder::Named(named(module, kind, name));
+                self.put(Some(holder), Written::new(module, line, value));
+            }
+            self.listed.extend((kind == SymbolKind::Character).then_some(name));
+            for (key, value) in declared.data().iter() {
+                let value = Written { module, line, expr: None, words: words_of(value) };
+                self.put(Some(Holder::Datum(key)), value);
             }
         }
-        let mut section = NONE;
-        for (index, &node) in (0..).zip(code.nodes.iter()) {
-            section = if node.parent == NONE { index } else { section };
-            let written = |op| {
-                let line = namer.linked.location(Pos { instance: module, node: index }).line;
-                Written { module, section, line, op: code.ops.at(op) }
-            };
-            let operand = code.details.at(node.detail).operand;
-            match node.kind() {
-                NodeKind::Set => {
-                    let (place, value) = (code.ops.at(node.a).a, code.ops.at(node.a).b);
-                    put(holder_of(namer, written(place)), written(value));
-                }
-                NodeKind::Jump | NodeKind::Call if operand != NONE => {
-                    let Some(target) = namer.target(node.a) else { continue };
-                    let (module, section) = root_of(namer.linked, target);
-                    for (number, value) in (0..).zip(code.list(operand)) {
-                        put(Some(Holder::Argument(module, section, number)), written(value));
-                    }
-                }
-                NodeKind::Use => {
-                    let other = used.get(&index).and_then(|name| namer.module_named(module, name));
-                    for argument in Vec::from_iter(code.list(node.a)).chunks_exact(3) {
-                        let name = code.constant_text(argument[0]);
-                        put(other.map(|other| Holder::Named((other, name))), written(argument[2]));
-                    }
-                }
-                NodeKind::Line if code.ops.at(operand).code() == OpCode::Constant => {
-                    self.listed.insert(code.constant_text(operand));
-                }
-                NodeKind::Line if operand != NONE => {
-                    self.wanted.push((written(operand), Shown::AsName, written(operand)));
-                }
-                _ => {}
+        for tie in module.ties() {
+            let other = module.module_named(tie.module);
+            for (name, _, value) in tie.arguments() {
+                let holder = other.map(|it| Holder::Named(named(it, SymbolKind::Param, name)));
+                self.put(holder, Written::new(module, tie.at.line(), value));
             }
-            if node.has(Node::RICH) {
-                let parts = (node.a..code.parts.at(node.a).a).map(|part| code.parts.at(part));
-                let values =
-                    parts.filter(|it| it.kind() == PartKind::Value).map(|it| written(it.a));
-                self.wanted.extend(values.map(|value| (value, Shown::Whole, value)));
+        }
+    }
+
+    fn add_row(&mut self, at: At<'a>) {
+        use Statement::*;
+        let written = |expr| Written::new(at.instance(), at.line(), expr);
+        match at.statement() {
+            Set { place, value } => self.put(holder_of(place), written(value)),
+            Jump(way) | Call(way) => {
+                for (number, value) in (0..).zip(way.args()) {
+                    let section = at.written_target().map(|it| spot(it.written_root()));
+                    self.put(section.map(|it| Holder::Argument(it, number)), written(value));
+                }
+            }
+            Line { speaker: Some(speaker), .. } => match speaker.literal() {
+                Some(name) => self.listed.extend(words_of(name)),
+                None => self.wanted.push((written(speaker), Shown::AsName, written(speaker))),
+            },
+            Section | OnEnd | Line { .. } | Menu | Choice { .. } | Offer { .. } => {}
+            Pick { .. } | If | Else | Return | End { .. } | Do { .. } | Inert => {}
+        }
+        let is_reword = || at.as_override().is_some_and(|it| it.action == Action::Reword);
+        if at.has_text() || at.is_phrase() || is_reword() {
+            let cases = at.text().forms().flat_map(|form| form.cases());
+            for piece in at.text().pieces().chain(cases.flat_map(|case| case.pieces)) {
+                let Piece::Value(hole) = piece else { continue };
+                let shown = if hole.aspect == Aspect::Name { Shown::AsName } else { Shown::Whole };
+                self.wanted.extend(hole.expr().map(written).map(|value| (value, shown, value)));
             }
         }
     }
 
     /// Adds what a value is made from to what is wanted.
-    fn follow(&mut self, namer: &Namer<'a, '_>, value: Written, shown: Shown, text: Written) {
-        let (code, op) = (namer.linked.code(value.module), value.op);
-        let mut want = |op, shown| {
-            self.wanted.push((Written { op: code.ops.at(op), ..value }, shown, text));
+    fn follow(&mut self, value: Written<'a>, shown: Shown, text: Written<'a>) {
+        let Some(expr) = value.expr else { return };
+        let mut want = |parts: &[Expr<'a>], shown| {
+            let parts = parts.iter().map(|&part| Written::new(value.module, value.line, part));
+            self.wanted.extend(parts.map(|part| (part, shown, text)));
         };
         let joined = if shown == Shown::AsName { shown } else { Shown::Joined };
-        match op.code() {
-            OpCode::Conditional => code.list(op.b).skip(1).for_each(|op| want(op, shown)),
-            OpCode::Name => want(op.a, Shown::AsName),
-            OpCode::Fit if holds_words(op) => want(op.a, shown),
-            OpCode::Function if op.mode == Function::Text as u8 => {
-                code.list(op.b).for_each(|op| want(op, joined));
+        match expr.term() {
+            Term::Conditional { then, otherwise, .. } => want(&[then, otherwise], shown),
+            Term::ShownName(speaker) => want(&[speaker], Shown::AsName),
+            Term::Fit { value, ty } if holds_words(ty) => want(&[value], shown),
+            Term::Function { function: Function::Text, .. } => want(&expr.operands(), joined),
+            Term::Binary { operator: Binary::Add, left, right } if shown != Shown::AsName => {
+                want(&[left, right], joined);
             }
-            OpCode::Binary if op.mode == Binary::Add as u8 && shown != Shown::AsName => {
-                [op.a, op.b].into_iter().for_each(|op| want(op, joined));
-            }
-            _ => {
-                let Some(holder) = holder_of(namer, value) else { return };
+            Term::Read { .. } | Term::Local { .. } | Term::Datum { .. } => {
+                let Some(holder) = holder_of(expr) else { return };
                 let is_datum = matches!(holder, Holder::Datum(_)) && shown != Shown::AsName;
                 let shown = if is_datum { Shown::AsDatum } else { shown };
                 if self.followed.insert((holder, shown)) {
@@ -176,29 +176,23 @@ impl<'a> Flow<'a> {
                     self.wanted.extend(values.map(|&value| (value, shown, text)));
                 }
             }
+            // None of these passes on a script's words.
+            Term::Constant(_) | Term::Npc | Term::Player | Term::Speaker | Term::Not(_) => {}
+            Term::And(..) | Term::Or(..) | Term::Binary { .. } | Term::Function { .. } => {}
+            Term::Fit { .. } | Term::Ask(_) | Term::Seen(_) | Term::Visits(_) => {}
+            Term::Available(_) | Term::Offered | Term::Section(_) | Term::Damaged => {}
         }
     }
 
-    fn warning(
-        &self,
-        linked: &Linked,
-        at: Written,
-        shown: Shown,
-        row: Place,
-    ) -> Option<Diagnostic> {
-        let (code, op) = (linked.code(at.module), at.op);
-        if (op.code(), shown) == (OpCode::Read, Shown::Joined) {
-            let import = Some(code.imports.at(op.a));
-            let name = code.text.at(import.filter(|it| it.kind == SymbolKind::Phrase as u8)?.name);
+    fn warning(&self, at: Written, shown: Shown, row: Place) -> Option<Diagnostic> {
+        let import = at.expr.and_then(Expr::import).filter(|_| shown == Shown::Joined);
+        if let Some(phrase) = import.filter(|it| it.kind() == Some(SymbolKind::Phrase)) {
+            let name = phrase.name();
             let message = format!("the phrase `{name}` is not translated after `+` or `text(…)`");
             let help = format!("give it braces of its own, in the line or a phrase: `{{{name}}}`");
             return Some(Diagnostic::warning(row, message).with_help(help));
         }
-        let is_text = op.code() == OpCode::Constant && op.mode == Type::Text as u8;
-        let words = is_text.then(|| code.text.at(op.run()))?;
-        if !words.contains(char::is_alphabetic) {
-            return None;
-        }
+        let words = at.words.filter(|words| words.contains(char::is_alphabetic))?;
         let quoted = quote(words).to_string();
         let found = row.file.text[row.span.range()].find(&quoted).map(|offset| {
             let start = row.span.start as usize + offset;
@@ -232,17 +226,28 @@ impl<'a> Flow<'a> {
     }
 }
 
-/// Whether the type that an operation gives can be words.
-fn holds_words(op: Op) -> bool {
-    matches!(Type::from_byte(op.mode), Type::Text | Type::Speaker | Type::Any)
+fn holds_value(kind: SymbolKind) -> bool {
+    matches!(kind, SymbolKind::Global | SymbolKind::Var | SymbolKind::Let | SymbolKind::Param)
 }
 
-fn holder_of<'a>(namer: &Namer<'a, '_>, at: Written) -> Option<Holder<'a>> {
-    let op = Some(at.op).filter(|&op| holds_words(op))?;
-    match op.code() {
-        OpCode::Read | OpCode::ReadOf => namer.value(op.a).map(Holder::Named),
-        OpCode::Local => Some(Holder::Argument(at.module, at.section, op.a)),
-        OpCode::Field => Some(Holder::Datum(namer.linked.code(at.module).constant_text(op.b))),
-        _ => None,
+fn holds_words(ty: BaseType) -> bool {
+    use BaseType::*;
+    match ty {
+        Text | Speaker | Any => true,
+        Bool | Int | Float | Enum | Nothing | Section | Tags => false,
     }
+}
+
+/// What an expression reads, if that can hold words.
+fn holder_of(expr: Expr<'_>) -> Option<Holder<'_>> {
+    let (holder, ty) = if let Term::Read { ty, .. } = expr.term() {
+        (Holder::Named(imported(expr.import()?)?), ty)
+    } else if let Term::Local { index, ty } = expr.term() {
+        (Holder::Argument(spot(expr.statement().written_root()), index), ty)
+    } else if let Term::Datum { key, ty, .. } = expr.term() {
+        (Holder::Datum(key), ty)
+    } else {
+        return None;
+    };
+    holds_words(ty).then_some(holder)
 }

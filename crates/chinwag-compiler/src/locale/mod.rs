@@ -3,7 +3,7 @@
 pub(crate) mod cldr;
 mod fallback;
 
-use chinwag::format::language_tag::Tag;
+use chinwag::view::language_tag::Tag;
 use cldr::{ALIAS, Facts, HOME, PARENT, REGION_ALIAS, SCRIPT};
 pub(crate) use fallback::audience;
 pub use fallback::{is_for, serves};

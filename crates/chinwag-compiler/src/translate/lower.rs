@@ -1,13 +1,14 @@
 //! Checks one translated text against its source, and writes its parts.
 
-use chinwag::format::{self, *};
+use chinwag::format::*;
 use chinwag_syntax::{
-    self as syntax, CaseKey, Diagnostic, ExprId, Form, FormKind, Part, Tree, closest,
+    self as syntax, Case, CaseKey, Diagnostic, ExprId, Form, FormKind, Part, Tree, closest,
 };
 use rustc_hash::FxHashMap;
 
 use crate::emit::Output;
 use crate::plural::PluralRules;
+use crate::typing::Mistake;
 
 /// A form needs a case for each category that a number below this falls in.
 const COMMON_NUMBERS: i64 = 200;
@@ -18,9 +19,6 @@ pub(super) struct Parsed {
     tree: Tree,
     text: syntax::Text,
 }
-
-/// What is wrong with a translation, and what to do about it.
-pub(super) type Mistake = (String, Option<String>);
 
 impl Parsed {
     pub fn of(text: &str) -> Result<Self, Mistake> {
@@ -57,22 +55,16 @@ impl Parsed {
     }
 
     /// Each value in the order of the compiled parts, and whether the player gets to see it.
-    fn values(&self, parts: &[Part], found: &mut Vec<(String, bool)>) {
-        for &part in parts {
-            match part {
-                Part::Value(expr) => found.push((self.spelling(expr), true)),
-                Part::Form(form) => {
-                    let Form { subject, cases, .. } = self.tree[form];
-                    let cases = || self.tree[cases].iter().map(|case| &self.tree[case.text]);
-                    found.push((
-                        self.spelling(subject),
-                        cases().flatten().any(|part| matches!(part, Part::Count(_))),
-                    ));
-                    cases().for_each(|case| self.values(case, found));
-                }
-                _ => {}
+    fn values(&self) -> impl Iterator<Item = (String, bool)> {
+        let tree = &self.tree;
+        let counts = |case: &Case| tree[case.text].iter().any(|it| matches!(it, Part::Count(_)));
+        tree.walk(syntax::Node::Text(self.text)).filter_map(move |node| match node {
+            syntax::Node::Part(Part::Value(expr)) => Some((self.spelling(expr), true)),
+            syntax::Node::Part(Part::Form(form)) => {
+                Some((self.spelling(tree[form].subject), tree[tree[form].cases].iter().any(counts)))
             }
-        }
+            _ => None,
+        })
     }
 }
 
@@ -104,12 +96,12 @@ pub(super) struct Book<'a> {
     /// The category of each common number, as a count and as an ordinal.
     categories: [Vec<&'static str>; 2],
     /// The keys of characters' data.
-    fields: FxHashMap<&'a str, Type>,
+    fields: FxHashMap<&'a str, BaseType>,
     placeholders: Vec<Placeholder>,
 }
 
 impl<'a> Book<'a> {
-    pub fn new(rules: &'a PluralRules<'a>, fields: FxHashMap<&'a str, Type>) -> Self {
+    pub fn new(rules: &'a PluralRules<'a>, fields: FxHashMap<&'a str, BaseType>) -> Self {
         let mut out = Output::new();
         out.code.plural_ranges = rules.ranges().to_vec();
         let categories = |ordinal| {
@@ -157,16 +149,9 @@ impl<'a> Book<'a> {
 
     fn find_placeholders(&mut self, code: &Code, node: Node, source: &Parsed) {
         self.placeholders.clear();
-        let mut values = Vec::new();
-        source.values(source.parts(), &mut values);
-        let has_value = |part: &(u32, &format::Part)| {
-            matches!(
-                part.1.kind(),
-                PartKind::Value | PartKind::Plural | PartKind::Ordinal | PartKind::Select
-            )
-        };
-        let compiled = (0..).zip(code.parts.all().iter().skip(node.a as usize)).filter(has_value);
-        for ((written, is_shown), (index, part)) in values.into_iter().zip(compiled) {
+        let compiled = (0..).zip(code.parts.all().iter().skip(node.a as usize));
+        let compiled = compiled.filter(|(_, part)| part.has_value());
+        for ((written, is_shown), (index, part)) in source.values().zip(compiled) {
             let name = squeezed(&written);
             let known = self
                 .placeholders
@@ -182,7 +167,10 @@ impl<'a> Book<'a> {
             placeholder.is_speaker |= op.code() == OpCode::Name;
             placeholder.is_no_number |= placeholder.is_speaker
                 || op.code() == OpCode::Read
-                    && !matches!(Type::from_byte(op.mode), Type::Int | Type::Float | Type::Any);
+                    && !matches!(
+                        BaseType::from_byte(op.mode),
+                        BaseType::Int | BaseType::Float | BaseType::Any
+                    );
         }
     }
 

@@ -7,12 +7,14 @@ use std::collections::BTreeMap;
 
 use chinwag::Language;
 use chinwag::format::*;
+use chinwag::view::Type;
 use chinwag_syntax::{Diagnostic, Place};
-use lower::{Book, Mistake, Parsed};
+use lower::{Book, Parsed};
 use rustc_hash::FxHashMap;
 pub use texts::{Text, TextKind};
 
 use crate::plural::PluralRules;
+use crate::typing::Mistake;
 use crate::{Compiler, locale};
 
 /// What the key of a speaker's name begins with.
@@ -59,16 +61,10 @@ impl Compiler {
         let (mut modules, mut fields) = (FxHashMap::default(), FxHashMap::default());
         for (is_own, module) in self.visible_modules(mod_name) {
             modules.entry(module.name()).or_insert((is_own, module));
-            let code = module.code();
-            let characters = code
-                .symbols_of(SymbolKind::Character)
-                .map(|it| code.details.at(code.symbols.at(it).value));
-            for datum in characters.flat_map(|detail| code.data.run(detail.data)) {
-                let ty = Type::from_byte(datum.value.mode);
-                fields
-                    .entry(code.text.at(datum.key))
-                    .and_modify(|known| *known = if *known == ty { ty } else { Type::Any })
-                    .or_insert(ty);
+            for (key, value) in module.declarations().flat_map(|it| it.data().iter()) {
+                let ty = Type::of(&value).base();
+                let known = fields.entry(key).or_insert(ty);
+                *known = if *known == ty { ty } else { BaseType::Any };
             }
         }
         let (mut book, mut texts) = (Book::new(&rules, fields), BTreeMap::<_, Vec<_>>::new());

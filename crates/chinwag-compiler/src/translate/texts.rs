@@ -1,6 +1,6 @@
 //! Lists what there is to translate.
 
-use chinwag::format::{OpCode, SymbolKind, forms};
+use chinwag::view::{SymbolKind, forms};
 use chinwag_syntax::{
     Override, Part, Place, Row, RowKind, Span, Speaker, Tree, escape_text, unguarded,
 };
@@ -48,13 +48,9 @@ impl Compiler {
     /// Every translatable text of the game, or of a mod, as of the last build: by module, and in
     /// source order. A speaker that is not declared is listed ahead of its first line.
     pub fn texts(&self, mod_name: Option<&str>) -> Vec<Text> {
-        let mut declared = FxHashSet::default();
-        for code in self.visible_modules(mod_name).map(|(_, module)| module.code()) {
-            declared.extend(
-                code.symbols_of(SymbolKind::Character)
-                    .map(|it| forms::composed(code.symbol_name(it))),
-            );
-        }
+        let declarations = self.visible_modules(mod_name).flat_map(|(_, it)| it.declarations());
+        let characters = declarations.filter(|it| it.kind() == SymbolKind::Character);
+        let declared = FxHashSet::from_iter(characters.map(|it| forms::composed(it.name())));
         let (mut texts, mut named) = (Vec::new(), FxHashSet::default());
         let own = self.visible_modules(mod_name).filter(|(is_own, _)| *is_own);
         let modules: rustc_hash::FxHashMap<_, _> = own.map(|(_, it)| (it.name(), it)).collect();
@@ -90,7 +86,7 @@ impl Compiler {
                         if !declared.contains(&*forms::composed(&name.value(typed))) =>
                     {
                         let id = row.id(typed);
-                        let fixed = module.zip(id).and_then(|(it, id)| fixed_speaker(it, &id));
+                        let fixed = module.zip(id).and_then(|(it, id)| it.fixed_speaker(&id));
                         fixed.into_iter().for_each(|name| list_name(name, name, Vec::new()));
                     }
                     _ => {}
@@ -122,13 +118,6 @@ impl Compiler {
         }
         texts
     }
-}
-
-/// A line's speaker, unless that is a value.
-fn fixed_speaker<'a>(module: &'a chinwag::Module, id: &str) -> Option<&'a str> {
-    let code = module.code();
-    let speaker = code.details.at(code.nodes.at(module.find_id(id.as_bytes())?).detail).operand;
-    (code.ops.at(speaker).code() == OpCode::Constant).then(|| code.constant_text(speaker))
 }
 
 /// A row's kind of text, its id and its words.

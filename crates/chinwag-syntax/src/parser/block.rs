@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::Parser;
-use crate::{AttributeKind, Override, Row, RowKind, Span, Speaker, ids, scan};
+use crate::tree::{Takes, ids};
+use crate::{Override, Row, RowKind, Span, Speaker, scan};
 
 const MOST_DEPTH: usize = 200;
 
@@ -93,31 +94,6 @@ impl<'a> Indent<'a> {
     }
 }
 
-#[derive(PartialEq)]
-enum Takes {
-    NoBlock,
-    OptionalBlock,
-    Block,
-}
-
-fn takes(kind: &RowKind) -> Takes {
-    use RowKind::*;
-    match kind {
-        If(_) | ElseIf(_) | Else | Pick(_) | OnEnd => Takes::Block,
-        Override { action, .. } => {
-            use crate::Override::*;
-            match action {
-                Replace | Before | After | Extend => Takes::Block,
-                Reword(_) | Guard | Redirect(_) | Remove => Takes::NoBlock,
-            }
-        }
-        Invalid | Section { .. } | Line { .. } | Choice { .. } | Use(_) | Patch(_) => {
-            Takes::OptionalBlock
-        }
-        _ => Takes::NoBlock,
-    }
-}
-
 impl<'a> Parser<'a> {
     fn whole_row(&self) -> Span {
         Span::new(self.at, self.end)
@@ -200,7 +176,7 @@ impl<'a> Parser<'a> {
         }
         let index = self.tree.rows.len() - 1;
         let parent = self.tree.rows[index];
-        if takes(&parent.kind) == Takes::NoBlock && !parent.broken {
+        if parent.kind.takes() == Takes::NoBlock && !parent.broken {
             let message =
                 format!("this line is indented, but {} takes no block", self.shown(parent.span));
             let help = match parent.kind {
@@ -232,7 +208,7 @@ impl<'a> Parser<'a> {
     /// Leaves `depth` blocks open. The latest row turns out to have no block.
     fn close_blocks(&mut self, depth: usize) {
         if let Some(row) = self.tree.rows.last()
-            && takes(&row.kind) == Takes::Block
+            && row.kind.takes() == Takes::Block
             && !(row.broken || self.blocks.too_deep)
         {
             let help = match row.kind {
@@ -252,10 +228,7 @@ impl<'a> Parser<'a> {
     /// The scope of the ids in a row's block. A `[was]` keeps it the same after a rename.
     fn scope_within(&self, row: &Row) -> u64 {
         let named = |outer, name: &str| {
-            let was = self.tree[row.attributes].iter().find_map(|attribute| match attribute.kind {
-                AttributeKind::Was(old) => Some(old.value(self.text)),
-                _ => None,
-            });
+            let was = self.tree.former_names(row.attributes, self.text).next();
             ids::scope(outer, was.as_deref().unwrap_or(name))
         };
         match row.kind {

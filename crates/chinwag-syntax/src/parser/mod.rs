@@ -17,7 +17,7 @@ mod speaker;
 mod statement;
 mod text;
 
-use crate::ids::{self, RowId};
+use crate::tree::ids::{self, RowId};
 use crate::tree::*;
 use crate::{Span, lookalike, scan};
 use block::{Blocks, Indent};

@@ -1,8 +1,9 @@
 //! Guessing what a writer meant, and wording it.
 
 use super::Parser;
-use crate::arrows::starts_with_arrow;
-use crate::lookalike::{half_width, is_break, is_bullet, is_dash, is_hidden, is_quote};
+use crate::lookalike::{
+    half_width, is_break, is_bullet, is_dash, is_hidden, is_quote, starts_with_arrow,
+};
 use crate::scan::{self, ATTRIBUTE_KEYWORDS, OVERRIDE_KEYWORDS, ROW_KEYWORDS};
 use crate::{RowKind, Span, closest, did_you_mean};
 

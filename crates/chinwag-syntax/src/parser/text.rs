@@ -167,7 +167,7 @@ impl Parser<'_> {
                     passed.last_brackets = open.map(|open| Span::new(open, self.at + 1));
                 }
                 '\\' => {
-                    if let Some(c) = scan::escaped(after) {
+                    if let Some(c) = lookalike::escaped(after) {
                         self.at += c.len_utf8();
                         passed.escaped = true;
                         passed.open_bracket.take_if(|_| matches!(c, '[' | ']'));

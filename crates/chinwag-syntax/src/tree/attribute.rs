@@ -1,6 +1,8 @@
 //! The brackets at the end of a row.
 
-use super::{ExprId, Str};
+use std::borrow::Cow;
+
+use super::{ExprId, List, Str, Tree};
 use crate::Span;
 
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +41,19 @@ impl AttributeKind {
             Say(condition) => condition,
             Once { .. } | Fallback | Priority(_) | Data(_) | Id(_) | Was(_) | Over(_) => None,
         }
+    }
+}
+
+impl Tree {
+    /// The names that `[was]` gives among some attributes.
+    pub fn former_names<'a>(
+        &'a self,
+        attributes: List<Attribute>,
+        text: &'a str,
+    ) -> impl Iterator<Item = Cow<'a, str>> {
+        self[attributes].iter().filter_map(|it| {
+            if let AttributeKind::Was(name) = it.kind { Some(name.value(text)) } else { None }
+        })
     }
 }
 

@@ -96,7 +96,8 @@ impl BinaryOp {
             Self::And => Grip::And,
             Self::Add | Self::Subtract => Grip::Sum,
             Self::Multiply | Self::Divide | Self::Remainder => Grip::Product,
-            _ => Grip::Comparison,
+            Self::Equal | Self::NotEqual | Self::Less | Self::LessOrEqual => Grip::Comparison,
+            Self::Greater | Self::GreaterOrEqual | Self::In => Grip::Comparison,
         }
     }
 
@@ -117,7 +118,8 @@ impl BinaryOp {
             Self::LessOrEqual => Self::Greater,
             Self::Greater => Self::LessOrEqual,
             Self::GreaterOrEqual => Self::Less,
-            _ => return None,
+            Self::Or | Self::And | Self::In | Self::Add | Self::Subtract => return None,
+            Self::Multiply | Self::Divide | Self::Remainder => return None,
         })
     }
 }

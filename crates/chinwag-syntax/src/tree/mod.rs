@@ -2,8 +2,11 @@
 //!
 //! A [`Ref`] or [`List`] is read by indexing the tree: `tree[expr]`, `tree[row.attributes]`.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 mod attribute;
 mod expr;
+pub(crate) mod ids;
 mod row;
 mod store;
 mod text;
@@ -13,7 +16,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 pub use attribute::*;
+pub use chinwag::view::{FormKind, PickMode};
 pub use expr::*;
+pub use ids::Id;
 pub use row::*;
 pub use store::{List, Ref};
 pub(crate) use store::{Store, Stored};

@@ -1,8 +1,12 @@
 //! Rows: statements, declarations, section headers and overrides.
+//!
+//! The rules that differ by kind stand here with no wildcard, so that a new kind must join each.
 
-use super::{Attribute, Call, ExprId, List, Per, Ref, Str, Target, Text};
+use super::ids::RowId;
+use super::{
+    Attribute, AttributeKind, Call, ExprId, List, Per, PickMode, Ref, Str, Target, Text, Tree,
+};
 use crate::Span;
-use crate::ids::RowId;
 use crate::scan::trim;
 
 #[derive(Clone, Copy, Debug)]
@@ -86,6 +90,14 @@ pub enum RowKind {
     },
 }
 
+/// Whether rows are indented under a row.
+#[derive(PartialEq)]
+pub(crate) enum Takes {
+    NoBlock,
+    OptionalBlock,
+    Block,
+}
+
 impl RowKind {
     /// Whether it is a step of play.
     pub fn is_statement(&self) -> bool {
@@ -96,8 +108,48 @@ impl RowKind {
     /// Whether it declares something, and so has no effect on the flow around it.
     pub fn is_declaration(&self) -> bool {
         use RowKind::*;
-        matches!(self, OnEnd | Variable(_) | Function(_) | Character(_) | Use(_) | Patch(_))
-            || matches!(self, Enum { .. } | Phrase { .. })
+        match self {
+            OnEnd | Variable(_) | Function(_) | Enum { .. } | Character(_) => true,
+            Phrase { .. } | Use(_) | Patch(_) => true,
+            Line { .. } | Choice { .. } | Jump(_) | Call(_) | Offer(_) | Return => false,
+            End { .. } | If(_) | ElseIf(_) | Else | Pick(_) | Menu | Set(_) | Do(_) => false,
+            Invalid | Section { .. } | Override { .. } => false,
+        }
+    }
+
+    pub(crate) fn takes(&self) -> Takes {
+        use self::Override::*;
+        use RowKind::*;
+        match self {
+            If(_) | ElseIf(_) | Else | Pick(_) | OnEnd => Takes::Block,
+            Override { action: Replace | Before | After | Extend, .. } => Takes::Block,
+            Invalid | Section { .. } | Line { .. } | Choice { .. } | Use(_) | Patch(_) => {
+                Takes::OptionalBlock
+            }
+            Override { action: Reword(_) | Guard | Redirect(_) | Remove, .. } => Takes::NoBlock,
+            Jump(_) | Call(_) | Offer(_) | Return | End { .. } | Menu | Set(_) => Takes::NoBlock,
+            Do(_) | Variable(_) | Function(_) | Enum { .. } | Character(_) => Takes::NoBlock,
+            Phrase { .. } => Takes::NoBlock,
+        }
+    }
+}
+
+impl Tree {
+    /// Whether a row is translated, holds state or is resumed, and has no written id yet.
+    pub fn needs_stamp(&self, row: &Row) -> bool {
+        use RowKind::*;
+        let by_kind = match row.kind {
+            Line { .. } | Choice { .. } | Call(_) | Do(_) | Offer(_) => true,
+            Override { action, .. } => matches!(action, self::Override::Reword(_)),
+            Set(set) => matches!(self[set].value, Assigned::Answer(_)),
+            Pick(mode) => mode.has_memory(),
+            Jump(_) | Return | End { .. } | If(_) | ElseIf(_) | Else | Menu => false,
+            Invalid | Section { .. } | OnEnd | Variable(_) | Function(_) | Enum { .. } => false,
+            Character(_) | Phrase { .. } | Use(_) | Patch(_) => false,
+        };
+        let is_once =
+            || self[row.attributes].iter().any(|a| matches!(a.kind, AttributeKind::Once { .. }));
+        matches!(row.id, RowId::Derived { .. }) && (by_kind || is_once())
     }
 }
 
@@ -107,22 +159,6 @@ pub enum Speaker {
     /// Bare words may also be a `speaker` value: `player`, `gossip.teller`.
     Named(Str),
     Value(ExprId),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PickMode {
-    First,
-    Random,
-    Sequence,
-    Cycle,
-    Shuffle,
-    Best,
-}
-
-impl PickMode {
-    pub(crate) fn has_memory(self) -> bool {
-        !matches!(self, Self::First | Self::Random)
-    }
 }
 
 #[derive(Clone, Copy, Debug)]

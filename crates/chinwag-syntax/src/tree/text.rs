@@ -1,6 +1,6 @@
 //! What is said: prose, values, markup and plural forms.
 
-use super::{Constant, ExprId, List, Pair, Ref};
+use super::{Constant, ExprId, FormKind, List, Pair, Ref};
 use crate::Span;
 
 /// Unless its row is broken, each [`Part::Open`] is closed within the same list.
@@ -55,13 +55,6 @@ pub struct Form {
     pub offset: u32,
     /// All different, and one is [`CaseKey::Other`], unless the row is broken.
     pub cases: List<Case>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FormKind {
-    Plural,
-    Ordinal,
-    Select,
 }
 
 #[derive(Clone, Copy, Debug)]

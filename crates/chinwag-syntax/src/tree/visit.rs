@@ -4,8 +4,6 @@
 //! [`Tree::walk`]. It then finds that in a new kind of row or expression too, since the matches
 //! here name every kind. Only what gives each kind a meaning of its own matches them for itself.
 
-#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
-
 use super::*;
 
 /// Anything in a row that holds more, or that is looked for. A row's block is no part of it: see

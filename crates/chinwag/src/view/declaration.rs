@@ -5,7 +5,7 @@ use std::ops::Deref;
 use super::{At, Data, Expr, Instance, Signature, Type};
 use crate::error::Location;
 use crate::format::module::Module;
-use crate::format::{Code, NONE, Scope, Symbol, SymbolKind, split_list};
+use crate::format::{Code, NONE, Node, OpCode, Scope, Symbol, SymbolKind, split_list};
 
 /// A declaration as its module has it, whether or not that is linked into a story.
 #[derive(Clone, Copy)]
@@ -20,6 +20,19 @@ impl Module {
     pub fn declarations(&self) -> impl Iterator<Item = Declaration<'_>> {
         let code = self.code();
         (0..code.symbols.len() as u32).map(move |index| Declaration { code, index })
+    }
+
+    /// The ids of the statements that a world remembers, which are those that others can name.
+    pub fn remembered_ids(&self) -> impl Iterator<Item = &str> {
+        let nodes = (0..).zip(self.code().nodes.iter());
+        nodes.filter(|(_, node)| node.has(Node::TRACKED)).map(|(index, _)| self.code().id(index))
+    }
+
+    /// Who says the line with this id, unless that is a value.
+    pub fn fixed_speaker(&self, id: &str) -> Option<&str> {
+        let code = self.code();
+        let speaker = code.details.at(code.nodes.at(self.find_id(id.as_bytes())?).detail).operand;
+        (code.ops.at(speaker).code() == OpCode::Constant).then(|| code.constant_text(speaker))
     }
 
     /// The names that `[was]` gives it.
@@ -72,6 +85,11 @@ impl<'s> Declaration<'s> {
     /// An enum's variants, in order.
     pub fn variants(self) -> impl Iterator<Item = &'s str> {
         split_list(if self.kind() == SymbolKind::Enum { self.definition() } else { "" })
+    }
+
+    /// The line on which it is written.
+    pub fn line(self) -> u32 {
+        self.symbol().line
     }
 
     /// For whom a variable is kept.

@@ -90,6 +90,17 @@ impl<'s> At<'s> {
         self.story.location(self.pos)
     }
 
+    /// The line of [`Self::location`], with no allocation.
+    pub fn line(self) -> u32 {
+        self.story.module(self.instance.module).map_or(1, |module| module.line_of(self.pos.node))
+    }
+
+    /// This row as its own script has it, as if no override lay on it.
+    pub fn without_overrides(self) -> Self {
+        let node = self.code.nodes.all().get(self.pos.node as usize).unwrap_or(self.node);
+        Self { splice: None, node, ..self }
+    }
+
     /// The next sibling, even if it has been removed.
     #[inline]
     pub fn next(self) -> Option<Self> {

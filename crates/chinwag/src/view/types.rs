@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::format::{BaseType, split_list};
+use crate::value::Value;
 
 /// The type of a variable, parameter or answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +50,23 @@ impl<'s> Type<'s> {
         }
     }
 
+    /// The type of a literal.
+    pub fn of(value: &Value) -> Self {
+        match value {
+            Value::Bool(_) => Self::Bool,
+            Value::Int(_) => Self::Int,
+            Value::Float(_) => Self::Float,
+            Value::Text(_) => Self::Text,
+        }
+    }
+
+    /// The spelling of each type that needs no declaring, with `any` last.
+    pub fn built_in() -> impl Iterator<Item = &'s str> {
+        use BaseType::*;
+        let plain = BaseType::ALL.iter().filter(|ty| !matches!(ty, Any | Enum | Nothing));
+        plain.chain(&[Any]).map(|ty| -> &'s str { ty.word() })
+    }
+
     /// As a script spells it.
     pub fn spelling(self) -> &'s str {
         if let Self::Enum(name) = self {
@@ -70,6 +88,37 @@ impl<'s> Type<'s> {
             Self::Tags => BaseType::Tags,
             Self::Enum(_) => BaseType::Enum,
             Self::Nothing => BaseType::Nothing,
+        }
+    }
+
+    /// In a writer's words.
+    pub fn described(self) -> String {
+        if let Self::Enum(name) = self {
+            return format!("a `{name}`");
+        }
+        if self == Self::Float { "a number with decimals" } else { self.base().described() }.into()
+    }
+
+    /// Whether only play can tell what it is.
+    pub fn is_open(self) -> bool {
+        matches!(self, Self::Unknown | Self::Any)
+    }
+
+    /// Whether it is `int` or `float`.
+    pub fn is_number(self) -> bool {
+        matches!(self, Self::Int | Self::Float)
+    }
+
+    /// The type that holds values of both, if there is one.
+    pub fn join(self, other: Self) -> Option<Self> {
+        match (self, other) {
+            _ if self == other => Some(self),
+            (Self::Unknown, _) | (_, Self::Unknown) => Some(Self::Unknown),
+            (Self::Any, _) | (_, Self::Any) => Some(Self::Any),
+            (Self::Int, Self::Float) | (Self::Float, Self::Int) => Some(Self::Float),
+            (Self::Text, Self::Speaker) | (Self::Speaker, Self::Text) => Some(Self::Text),
+            (Self::Text, Self::Tags) | (Self::Tags, Self::Text) => Some(Self::Tags),
+            _ => None,
         }
     }
 }

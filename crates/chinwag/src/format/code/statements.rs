@@ -97,6 +97,13 @@ byte_enums! {
     }
 }
 
+impl PickMode {
+    /// Whether its choice depends on what it has chosen before.
+    pub fn has_memory(self) -> bool {
+        !matches!(self, Self::First | Self::Random)
+    }
+}
+
 /// Set in a target that is an import, not a node of the same module.
 pub const IMPORTED: u32 = 1 << 31;
 

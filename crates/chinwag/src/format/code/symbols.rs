@@ -178,8 +178,18 @@ impl BaseType {
     }
 
     pub fn word(self) -> &'static str {
-        ["any", "bool", "int", "float", "text", "speaker", "enum", "", "section", "tags"]
-            [self as usize]
+        match self {
+            Self::Any => "any",
+            Self::Bool => "bool",
+            Self::Int => "int",
+            Self::Float => "float",
+            Self::Text => "text",
+            Self::Speaker => "speaker",
+            Self::Enum => "enum",
+            Self::Nothing => "",
+            Self::Section => "section",
+            Self::Tags => "tags",
+        }
     }
 
     /// What fits the type, in a writer's words.

@@ -7,7 +7,8 @@ use std::ops::Deref;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::{Assigned, AttributeKind, Override, Row, RowKind, Span, SyntaxError, Tree, scan};
+use super::{Row, SyntaxError, Tree};
+use crate::{Span, scan};
 
 const BASE_LEN: usize = 8;
 
@@ -86,23 +87,6 @@ impl Row {
     /// Whether its id is written in the script.
     pub fn has_explicit_id(&self) -> bool {
         matches!(self.id, RowId::Explicit(_))
-    }
-}
-
-impl Tree {
-    /// Whether a row is translated, holds state or is resumed, and has no written id yet.
-    pub fn needs_stamp(&self, row: &Row) -> bool {
-        let by_kind = match row.kind {
-            RowKind::Line { .. } | RowKind::Choice { .. } => true,
-            RowKind::Call(_) | RowKind::Do(_) | RowKind::Offer(_) => true,
-            RowKind::Override { action, .. } => matches!(action, Override::Reword(_)),
-            RowKind::Set(set) => matches!(self[set].value, Assigned::Answer(_)),
-            RowKind::Pick(mode) => mode.has_memory(),
-            _ => false,
-        };
-        let is_once =
-            || self[row.attributes].iter().any(|a| matches!(a.kind, AttributeKind::Once { .. }));
-        matches!(row.id, RowId::Derived { .. }) && (by_kind || is_once())
     }
 }
 

@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use chinwag::Package;
-use chinwag::format::forms;
-use chinwag_syntax::{Diagnostic, Source};
+use chinwag::view::forms;
+use chinwag_syntax::{Diagnostic, Place, Source};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Settings;
 use crate::emit::{Emitted, Emitter, Trace};
 use crate::infer::infer_types;
 use crate::interface::Interface;
@@ -15,6 +14,25 @@ use crate::plural::PluralRules;
 use crate::rewording::Rewording;
 use crate::scope::{DeclId, Scope};
 use crate::script::Script;
+
+/// What a project says about itself.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// The language that the scripts are written in, which decides their plural rules.
+    pub language: String,
+    /// Where a talk starts when the host names no place.
+    pub start: Option<String>,
+    /// Where `language` is written, for messages.
+    pub language_place: Option<Place>,
+    /// Where `start` is written.
+    pub start_place: Option<Place>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { language: "en".into(), start: None, language_place: None, start_place: None }
+    }
+}
 
 struct File {
     script: Script,
@@ -28,8 +46,9 @@ struct Common {
     inferred: Vec<(String, String)>,
 }
 
+/// The scripts of one game or mod, with what the last build made of each.
 #[derive(Default)]
-pub(crate) struct Project {
+pub(crate) struct PackageCompiler {
     /// Sorted by module.
     files: Vec<File>,
     common: Common,
@@ -39,7 +58,7 @@ pub(crate) struct Project {
     pub rewording: Option<Rewording>,
 }
 
-impl Project {
+impl PackageCompiler {
     pub fn compile(
         &mut self,
         sources: Vec<Source>,
@@ -69,7 +88,7 @@ impl Project {
         inferred.sort_unstable_by_key(|pair| pair.0);
         let inferred = inferred
             .into_iter()
-            .map(|(id, ty)| (scope.decl(*id).name.clone(), ty.word().to_owned()));
+            .map(|(id, ty)| (scope.decl(*id).name.clone(), ty.spelling().to_owned()));
         let common = Common { language: settings.language.clone(), inferred: inferred.collect() };
         let changed =
             changed_interfaces(&self.interfaces, &interfaces).filter(|_| common == self.common);
