@@ -46,7 +46,7 @@ pub fn compile(sources: Vec<Source>) -> Build {
 #[derive(Default)]
 pub struct Compiler {
     /// The game's, under no name, and each mod's.
-    projects: FxHashMap<Option<String>, PackageCompiler>,
+    packages: FxHashMap<Option<String>, PackageCompiler>,
     /// The `over` stamp that is missing on each line of each module.
     stamps: FxHashMap<(String, u32), u32>,
     /// What the last build made or was given.
@@ -59,16 +59,16 @@ pub struct Compiler {
 impl Compiler {
     /// Compiles and links a game and its mods, given in load order.
     pub fn build(&mut self, game: Input, mods: Vec<(String, Input)>) -> Build {
-        let mut earlier = std::mem::take(&mut self.projects);
+        let mut earlier = std::mem::take(&mut self.packages);
         let mut diagnostics = Vec::new();
         let needs_interfaces = mods.iter().any(|(_, input)| matches!(input, Input::Sources(..)));
         let mut compile = |name: Option<String>, input: Input, game: &[Arc<Interface>]| match input
         {
             Input::Compiled(package) => package,
             Input::Sources(sources, settings) => {
-                let mut project = earlier.remove(&name).unwrap_or_default();
-                let package = project.compile(sources, &settings, game, &mut diagnostics);
-                self.projects.insert(name, project);
+                let mut compiler = earlier.remove(&name).unwrap_or_default();
+                let package = compiler.compile(sources, &settings, game, &mut diagnostics);
+                self.packages.insert(name, compiler);
                 package
             }
         };
@@ -87,7 +87,7 @@ impl Compiler {
         let mods: Vec<Mod> = mods.into_iter().map(compile_mod).collect();
 
         // Linking goes ahead in spite of errors, so that one run reports them all.
-        let rewording = self.projects.get_mut(&None).and_then(|game| game.rewording.take());
+        let rewording = self.packages.get_mut(&None).and_then(|game| game.rewording.take());
         let has_mods = !mods.is_empty() || !self.mods.is_empty();
         let is_alike = |story: &&Story| {
             !has_mods
@@ -170,8 +170,8 @@ impl Compiler {
             .map_err(|errors| errors.iter().map(|error| error.diagnostic(source)).collect())
     }
 
-    pub(crate) fn projects(&self) -> impl Iterator<Item = (Option<&str>, &PackageCompiler)> {
-        self.projects.iter().map(|(mod_name, project)| (mod_name.as_deref(), project))
+    pub(crate) fn packages(&self) -> impl Iterator<Item = (Option<&str>, &PackageCompiler)> {
+        self.packages.iter().map(|(mod_name, compiler)| (mod_name.as_deref(), compiler))
     }
 
     /// The modules of the game or of a mod, and after a mod's the game's, with which are its own.
@@ -185,12 +185,12 @@ impl Compiler {
         own.chain(self.game.modules.iter().map(move |module| (is_game, module)))
     }
 
-    pub(crate) fn project(&self, mod_name: Option<&str>) -> Option<&PackageCompiler> {
-        self.projects.get(&mod_name.map(str::to_owned))
+    pub(crate) fn package(&self, mod_name: Option<&str>) -> Option<&PackageCompiler> {
+        self.packages.get(&mod_name.map(str::to_owned))
     }
 
     pub(crate) fn scripts(&self, mod_name: Option<&str>) -> impl Iterator<Item = &Script> {
-        self.project(mod_name).into_iter().flat_map(PackageCompiler::scripts)
+        self.package(mod_name).into_iter().flat_map(PackageCompiler::scripts)
     }
 
     /// A line of the last build as the user wrote it, unless its module came compiled.
@@ -202,7 +202,7 @@ impl Compiler {
         let (origin, module) = module
             .split_once(':')
             .map_or((None, module), |(origin, module)| (Some(origin), module));
-        self.project(origin)?.script(module)
+        self.package(origin)?.script(module)
     }
 
     /// Adds the linker's issues, apart from those that follow from an error already reported.

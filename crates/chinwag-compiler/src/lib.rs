@@ -22,6 +22,7 @@ mod infer;
 mod interface;
 mod lint;
 pub mod locale;
+mod mentions;
 mod names;
 mod outline;
 mod package;
@@ -35,9 +36,9 @@ mod typing;
 
 pub use chinwag_syntax::{Diagnostic, Source};
 pub use compiler::{Build, Compiler, Input, compile};
-pub use emit::{Mention, Symbol};
 pub use explain::suggest_place;
 pub use lint::HostUses;
+pub use mentions::{Mention, Symbol};
 pub use names::{Declaration, Names};
 pub use package::Settings;
 pub use rewording::Rewording;

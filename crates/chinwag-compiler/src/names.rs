@@ -3,7 +3,8 @@
 use chinwag::view::{SymbolKind, Type};
 
 use crate::Compiler;
-use crate::emit::{Emitter, Mention};
+use crate::emit::Emitter;
+use crate::mentions::Mention;
 use crate::scope::{DeclId, Scope};
 use crate::script::Script;
 
@@ -30,7 +31,7 @@ pub struct Names<'a> {
 impl Compiler {
     /// The names that the game's scripts see, or a mod's. `None` if that came compiled.
     pub fn names(&self, mod_name: Option<&str>) -> Option<Names<'_>> {
-        let (scope, scripts) = self.project(mod_name)?.scope();
+        let (scope, scripts) = self.package(mod_name)?.scope();
         let story_names = scope.module_names().enumerate().map(|(index, name)| match mod_name {
             Some(origin) if index < scripts.len() => format!("{origin}:{name}"),
             _ => name.to_owned(),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use chinwag_syntax::{Diagnostic, Source, Tree, parse};
+use chinwag_syntax::{Diagnostic, Source, Span, Tree, parse};
 
 use crate::composed::Composed;
 use crate::interface::{Interface, Site};
@@ -34,6 +34,12 @@ impl Script {
         let (interface, sites) = Interface::of_script(&source, &tree, &mut errors);
         let composed = Composed::of(&source.file.text);
         Self { source, tree, composed, interface: Arc::new(interface), sites, errors }
+    }
+
+    /// A name, or other code, in the form in which names are compared.
+    #[inline]
+    pub fn name(&self, span: Span) -> &str {
+        self.composed.at(&self.source.file.text, span)
     }
 
     pub fn is_of(&self, source: &Source) -> bool {

@@ -2,6 +2,8 @@
 //!
 //! They know nothing of scripts or compiled code. The emitter asks them, and writes what they allow.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use chinwag::view::{Binary, Function, Type};
 
 use crate::scope::Scope;
@@ -40,6 +42,31 @@ pub(crate) fn conversion(found: Type, wanted: Type, scope: &Scope) -> Result<Con
     // A whole number would do too, so decimals are not asked for.
     let wanted = if wanted == Float { Float.base().described().into() } else { wanted.described() };
     Err((format!("this is {}, but {wanted} is needed", found.described()), help))
+}
+
+/// What to do about a word that names nothing, where a type is wanted.
+pub(crate) fn way_to_write(word: &str, wanted: Type, scope: &Scope) -> String {
+    use Type::*;
+    match wanted {
+        Enum(name) => {
+            format!("a `{name}` is one of: {}", Vec::from_iter(scope.variants_of(name)).join(", "))
+        }
+        Text | Speaker => format!("if it is meant as it stands, put it in quotes: \"{word}\""),
+        Bool => format!("declare it, as in `var {word} = false`"),
+        Any | Int | Float | Section | Tags | Nothing | Unknown => {
+            format!("declare it, as in `var {word} = 0`")
+        }
+    }
+}
+
+/// Every word by which a `select` can choose from a type, unless they are without number.
+pub(crate) fn cases<'a>(subject: Type, scope: &Scope<'a>) -> Option<Vec<&'a str>> {
+    use Type::*;
+    match subject {
+        Enum(name) => Some(scope.variants_of(name).collect()),
+        Bool => Some(vec!["true", "false"]),
+        Any | Int | Float | Text | Speaker | Section | Tags | Nothing | Unknown => None,
+    }
 }
 
 /// Checks a condition, which is written as `source`.

@@ -1,5 +1,7 @@
 //! `set`.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use chinwag::format::{Binary, NONE, NodeKind, OpCode, SymbolKind};
 use chinwag::view::Type;
 use chinwag_syntax::{AssignOp, Assigned, Assignment};
@@ -66,15 +68,12 @@ impl<'a> Emitter<'_, 'a> {
             Lookup::Missing => return (self.unknown_value(name, Type::Unknown), false),
             Lookup::Refused(refusal) => return (self.refuse(name, refusal), false),
         };
-        match self.scope.decl(found.id).kind {
-            kind @ (SymbolKind::Global | SymbolKind::Var | SymbolKind::Extern) => {
-                (self.value_named(name, Type::Unknown), kind == SymbolKind::Extern)
-            }
-            kind => {
-                let message =
-                    format!("`{}` is a `{}`, so it cannot be set", self.source(name), kind.word());
-                (self.error(name, message, "only a `var` or `global` can change"), false)
-            }
+        let kind = self.scope.decl(found.id).kind;
+        if matches!(kind, SymbolKind::Global | SymbolKind::Var | SymbolKind::Extern) {
+            return (self.value_named(name, Type::Unknown), kind == SymbolKind::Extern);
         }
+        let message =
+            format!("`{}` is a `{}`, so it cannot be set", self.source(name), kind.word());
+        (self.error(name, message, "only a `var` or `global` can change"), false)
     }
 }

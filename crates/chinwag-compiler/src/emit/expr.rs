@@ -1,5 +1,7 @@
 //! Expressions: their types, and the operations that work them out.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use chinwag::Value;
 use chinwag::format::{Binary, OpCode};
 use chinwag::view::Type;
@@ -41,21 +43,20 @@ impl<'a> Emitter<'_, 'a> {
     /// `hint` is the type that would fit. It decides what a bare word or a quoted name means.
     pub(super) fn expr(&mut self, expr: ExprId, hint: Type<'a>) -> Typed<'a> {
         let span = self.tree[expr].span;
-        match self.tree[expr].kind {
-            ExprKind::Invalid => Typed::UNKNOWN,
+        match (self.tree[expr].kind, hint) {
             // `topics/old-shop.hub` was read as arithmetic.
-            ExprKind::Binary { op: BinaryOp::Divide | BinaryOp::Subtract, .. }
-                if hint == Type::Section && !self.source(span).contains([' ', '(']) =>
+            (ExprKind::Binary { op: BinaryOp::Divide | BinaryOp::Subtract, .. }, Type::Section)
+                if !self.source(span).contains([' ', '(']) =>
             {
                 self.section_value(span)
             }
-            ExprKind::Path(path) if hint == Type::Section && !self.holds_section(path) => {
+            (ExprKind::Path(path), Type::Section) if !self.holds_section(path) => {
                 self.section_value(path)
             }
-            ExprKind::Binary { op, left, right } => self.binary(op, left, right, span),
-            ExprKind::Path(path) => self.value_named(path, hint),
-            ExprKind::Call(call) => self.call(call, span),
-            other => self.simple_expr(other, span, hint),
+            (ExprKind::Binary { op, left, right }, _) => self.binary(op, left, right, span),
+            (ExprKind::Path(path), _) => self.value_named(path, hint),
+            (ExprKind::Call(call), _) => self.call(call, span),
+            (other, _) => self.simple_expr(other, span, hint),
         }
     }
 
@@ -156,9 +157,9 @@ impl<'a> Emitter<'_, 'a> {
             BinaryOp::Divide => Binary::Divide,
             BinaryOp::Remainder => Binary::Remainder,
         };
-        let (left, right) = match operator {
-            Binary::Equal | Binary::NotEqual => self.pair(left, right, Type::Unknown),
-            _ => (self.expr(left, Type::Unknown), self.expr(right, Type::Unknown)),
+        let (left, right) = match matches!(operator, Binary::Equal | Binary::NotEqual) {
+            true => self.pair(left, right, Type::Unknown),
+            false => (self.expr(left, Type::Unknown), self.expr(right, Type::Unknown)),
         };
         if operator < Binary::Equal {
             self.arithmetic(operator, left, right, span)

@@ -1,11 +1,20 @@
 //! Checks one script against the interfaces, and writes its compiled module in the same pass.
+//!
+//! | job | where |
+//! |---|---|
+//! | rows | `declaration`, `overrides`, `statement`, `menu`, `assignment`, `attribute` |
+//! | values and words | `expr`, `call`, `tags`, `text`, `stray_jump` |
+//! | what a name means | `name`, `target` |
+//! | appending records | `output`, `parts` |
+//! | telling tools what it found | `trace`, which feeds [`crate::mentions`] |
+//!
+//! Which types go together is for [`crate::typing`] to say.
 
 mod assignment;
 mod attribute;
 mod call;
 mod declaration;
 mod expr;
-mod mentions;
 mod menu;
 mod name;
 mod output;
@@ -28,9 +37,9 @@ use chinwag_syntax::{Diagnostic, Span, Tree};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::interface::Interface;
+use crate::mentions::Notes;
 use crate::scope::{DeclId, Scope};
 use crate::script::Script;
-pub use mentions::{Mention, Symbol};
 pub(crate) use output::Output;
 pub(crate) use parts::rich_wording;
 pub(crate) use trace::{Meaning, Trace};
@@ -104,7 +113,7 @@ pub(crate) struct Emitter<'s, 'a> {
     offers: Vec<u32>,
     /// Only when a tool has asked for one.
     trace: Option<Trace>,
-    notes: Option<mentions::Notes<'s>>,
+    notes: Option<Notes<'s, 'a>>,
 }
 
 impl<'s, 'a> Emitter<'s, 'a> {
@@ -188,9 +197,8 @@ impl<'s, 'a> Emitter<'s, 'a> {
         });
     }
 
-    /// A name, or other code, in the form in which names are compared.
     fn source(&self, span: Span) -> &'a str {
-        self.script.composed.at(self.text, span)
+        self.script.name(span)
     }
 
     /// The parts of a dotted path before and after its last `count` names.

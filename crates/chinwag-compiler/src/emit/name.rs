@@ -8,6 +8,7 @@ use super::target::{Lookup, Owner};
 use super::{Emitter, Meaning, Typed};
 use crate::interface::speaker_name;
 use crate::scope::DeclId;
+use crate::typing;
 
 const DECLARING_WORDS: [&str; 9] =
     ["global", "var", "let", "param", "query", "command", "extern", "enum", "phrase"];
@@ -104,21 +105,17 @@ impl<'a> Emitter<'_, 'a> {
 
     /// Whether an expression's meaning depends on the type that is expected of it.
     pub(super) fn is_bare_word(&self, expr: ExprId) -> bool {
-        match self.tree[expr].kind {
-            ExprKind::Words(_) | ExprKind::Text(_) => true,
-            ExprKind::Path(span) => {
-                let path = self.source(span);
-                let is_known = self.known_names.contains_key(path)
-                    || self.locals.iter().any(|local| local.0 == path);
-                !is_known
-                    && !is_keyword(path)
-                    && path
-                        .rsplit_once('.')
-                        .is_none_or(|(owner, _)| matches!(self.find_owner(owner), Lookup::Found(_)))
-                    && matches!(self.find_value(path), Lookup::Missing)
-            }
-            _ => false,
-        }
+        let kind = self.tree[expr].kind;
+        let ExprKind::Path(span) = kind else {
+            return matches!(kind, ExprKind::Words(_) | ExprKind::Text(_));
+        };
+        let path = self.source(span);
+        let is_owner = |(owner, _)| matches!(self.find_owner(owner), Lookup::Found(_));
+        !self.known_names.contains_key(path)
+            && self.locals.iter().all(|local| local.0 != path)
+            && !is_keyword(path)
+            && path.rsplit_once('.').is_none_or(is_owner)
+            && matches!(self.find_value(path), Lookup::Missing)
     }
 
     /// Where a section is wanted, whether a name means a value. One of another type gives way to
@@ -128,7 +125,7 @@ impl<'a> Emitter<'_, 'a> {
         let local = self.locals.iter().find(|local| local.0 == path).map(|local| local.1);
         let ty = local.or_else(|| match self.find_value(path) {
             Lookup::Found(found) => Some(self.scope.type_of(found.id)),
-            _ => None,
+            Lookup::Missing | Lookup::Refused(_) => None,
         });
         ty.is_some_and(|ty| {
             ty == Type::Section || self.interface.find(SymbolKind::Section, path).is_none()
@@ -178,7 +175,7 @@ impl<'a> Emitter<'_, 'a> {
                 ));
             }
         };
-        self.note_variant(span, name, variant);
+        self.note_variant(span, name);
         Some(self.constant(variant.into(), Type::Enum(name)))
     }
 
@@ -204,20 +201,11 @@ impl<'a> Emitter<'_, 'a> {
         let help = self
             .suggest_alias(path)
             .or_else(|| scope.suggest(path, known.chain(["true", "false", "player", "npc"])))
-            .unwrap_or_else(|| match hint {
-                _ if scope.global(SymbolKind::Query, path).is_some() => {
-                    format!("it needs brackets: `{path}(…)`")
-                }
-                Type::Enum(name) => format!(
-                    "a `{name}` is one of: {}",
-                    scope.variants_of(name).collect::<Vec<_>>().join(", ")
-                ),
-                Type::Text | Type::Speaker => {
-                    format!("if it is meant as it stands, put it in quotes: \"{path}\"")
-                }
-                Type::Bool => format!("declare it, as in `var {path} = false`"),
-                _ => format!("declare it, as in `var {path} = 0`"),
-            });
+            .or_else(|| {
+                let query = scope.global(SymbolKind::Query, path);
+                query.map(|_| format!("it needs brackets: `{path}(…)`"))
+            })
+            .unwrap_or_else(|| typing::way_to_write(path, hint, scope));
         self.error(span, format!("nothing is named `{path}`"), help)
     }
 
@@ -258,7 +246,7 @@ impl<'a> Emitter<'_, 'a> {
                 .unwrap_or_else(|| format!("give it to one, as in `character Mara [#{key}: …]`"));
             return self.error(name, format!("no character has a `{key}`"), help);
         };
-        self.note_field(name);
+        self.note(|notes| notes.field(name, false));
         let key = self.out.constant(key);
         self.typed(OpCode::Field, ty.base() as u8, speaker, key, ty)
     }

@@ -1,5 +1,7 @@
 //! Blocks of statements, and the `if` chains that neighbouring rows form.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use chinwag::format::{Detail, NONE, Node, NodeKind, SymbolKind};
 use chinwag::view::Type;
 use chinwag_syntax::*;

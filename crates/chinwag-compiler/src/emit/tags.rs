@@ -45,13 +45,9 @@ impl<'a> Emitter<'_, 'a> {
     }
 
     fn tag_list(&mut self, list: Typed<'a>, span: Span) -> u32 {
-        match list.ty {
-            Type::Tags => list.op,
-            // Folded to lower case now, so that play need not.
-            Type::Text if self.out.op_at(list.op).code() == OpCode::Constant => {
-                self.tags_from(list, span)
-            }
-            _ => self.convert(list, Type::Text, span),
-        }
+        // Folded to lower case now, so that play need not.
+        let is_fixed = list.ty == Type::Text && self.out.op_at(list.op).code() == OpCode::Constant;
+        let wanted = if is_fixed || list.ty == Type::Tags { Type::Tags } else { Type::Text };
+        self.convert(list, wanted, span)
     }
 }

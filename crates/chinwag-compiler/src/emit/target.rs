@@ -246,12 +246,12 @@ impl<'a> Emitter<'_, 'a> {
     fn statement_in(&mut self, path: &str, id: Span, path_span: Span) -> Option<Resolved<'a>> {
         let owner = self.found_owner(self.find_owner(path), path_span, "use or module")?;
         self.note_owner(path_span);
-        self.note_statement(id, owner.module);
+        self.note(|notes| notes.statement(id, owner.module, false));
         self.import_statement(&owner, id)
     }
 
     fn own_statement(&mut self, id: Span, is_entered: bool) -> Option<Resolved<'a>> {
-        self.note_statement(id, self.module);
+        self.note(|notes| notes.statement(id, notes.module, false));
         let (name, rows) = (self.source(id), &self.tree.rows);
         let index = self.rows_by_id.get_or_init(|| self.index_rows());
         let Some(&(row, root)) = index.get(name) else {

@@ -1,5 +1,7 @@
 //! The text of a line, choice, phrase or reword.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use chinwag::format::{self, Node, PLURAL_CATEGORIES, PartKind};
 use chinwag::view::Type;
 use chinwag_syntax::*;
@@ -45,7 +47,11 @@ impl<'a> Emitter<'_, 'a> {
                     );
                 }
                 Part::Form(form) => self.form(self.tree[form], allows_markup),
-                _ => self.out.fixed_part(part, self.tree, self.text),
+                Part::Literal { .. }
+                | Part::Open(_)
+                | Part::Close(_)
+                | Part::Empty(_)
+                | Part::Count(_) => self.out.fixed_part(part, self.tree, self.text),
             }
         }
     }
@@ -100,12 +106,8 @@ impl<'a> Emitter<'_, 'a> {
             CaseKey::Word(word) => {
                 let typed = word.value(self.text);
                 let word = format::forms::composed(&typed);
-                let possible: Vec<&str> = match subject {
-                    Type::Enum(name) => self.scope.variants_of(name).collect(),
-                    Type::Bool => vec!["true", "false"],
-                    _ => vec![&word],
-                };
-                if !possible.contains(&&*word) {
+                let possible = crate::typing::cases(subject, self.scope);
+                if let Some(possible) = possible.filter(|all| !all.contains(&&*word)) {
                     self.error(
                         case.key_span,
                         format!("this is never `{word}`"),

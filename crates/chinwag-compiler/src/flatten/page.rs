@@ -24,7 +24,7 @@ impl<'s> Page<'s> {
     /// A page for each of a story's modules that the compiler built.
     pub fn of_story(compiler: &'s Compiler, story: &'s Linked<'s>) -> Vec<Option<Self>> {
         let mut traced = FxHashMap::default();
-        for (mod_name, project) in compiler.projects() {
+        for (mod_name, project) in compiler.packages() {
             let prefix = mod_name.map(|name| format!("{name}:")).unwrap_or_default();
             for (script, module, trace) in project.traces() {
                 traced.insert(prefix.clone() + module.name(), (script, project.language(), trace));

@@ -99,7 +99,7 @@ impl Compiler {
             });
             book.index.texts.extend(own);
         }
-        let audience = locale::audience(language, self.project(mod_name).map(|it| it.language()));
+        let audience = locale::audience(language, self.package(mod_name).map(|it| it.language()));
         (
             Language::write(&locale::file_name(language), &audience, &book.index, &book.out.code),
             diagnostics,
@@ -108,7 +108,7 @@ impl Compiler {
 
     /// The language that the game's scripts are written in, unless the game came compiled.
     pub fn source_language(&self) -> Option<&str> {
-        self.project(None).map(|project| project.language())
+        self.package(None).map(|game| game.language())
     }
 }
 
