@@ -4,7 +4,7 @@ mod booth;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use chinwag::format::language_tag;
+use chinwag::view::language_tag;
 use chinwag::{Location, Story};
 use chinwag_compiler::Compiler;
 use chinwag_project::files::{Kind, Target, Turn, decode};
