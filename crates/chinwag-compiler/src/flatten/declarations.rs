@@ -93,7 +93,7 @@ impl<'s> Flattener<'s> {
         } else if declared.kind() == SymbolKind::Phrase {
             let text = declared.statement().text();
             self.check_language(row, text)?;
-            text.expressions().into_iter().for_each(|value| self.check_value(row, value, false));
+            text.expressions().for_each(|value| self.check_value(row, value, false));
         }
         let text = if declared.kind().is_global() {
             self.splice(row, row.get().map_or(head, |row| row.span.range()))

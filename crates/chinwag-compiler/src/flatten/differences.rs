@@ -8,6 +8,19 @@ use super::splice::priority;
 use super::{Flattener, Written};
 
 impl<'s> Flattener<'s> {
+    /// A jump into an override that was not applied only returns, unless it enters a patch's module.
+    pub(super) fn check_landing(&mut self, row: SourceRow, landing: At) {
+        let (root, home) = (landing.root(), landing.root().instance());
+        let does_more = !landing.is_removed() || !home.plays_sections() && home.on_ends().len() > 0;
+        if does_more && !root.is_section() && !root.is_on_end() {
+            self.warn(
+                row,
+                "this leads into an override that is not in place; in the flattened \
+                script, it only returns",
+            );
+        }
+    }
+
     /// A `pick` looks ahead to the statement that a jump or call of its leads to.
     pub(super) fn check_candidate(&mut self, row: SourceRow, leap: At, target: At) {
         let landing = target.landing();
@@ -99,11 +112,28 @@ fn spells_section(value: Expr, is_wanted: bool) -> bool {
 }
 
 fn is_section(value: Expr) -> bool {
-    use BaseType::Section;
-    let term = value.term();
-    let story = value.statement().story;
-    matches!(term, Term::Section(_) | Term::Read { ty: Section, .. })
-        || matches!(term, Term::Local { ty: Section, .. } | Term::Fit { ty: Section, .. })
-        || matches!(term, Term::Conditional { then, .. } if is_section(then))
-        || matches!(term, Term::Ask(call) if story.global(call.global).ty() == Type::Section)
+    use Term::*;
+    match value.term() {
+        Section(_) => true,
+        Read { ty, .. } | Local { ty, .. } | Fit { ty, .. } | Datum { ty, .. } => {
+            ty == BaseType::Section
+        }
+        Conditional { then, .. } => is_section(then),
+        Ask(call) => value.statement().story.global(call.global).ty() == Type::Section,
+        Constant(_)
+        | Npc
+        | Player
+        | Speaker
+        | Not(_)
+        | And(..)
+        | Or(..)
+        | Binary { .. }
+        | Function { .. }
+        | Seen(_)
+        | Visits(_)
+        | Available(_)
+        | Offered
+        | ShownName(_)
+        | Damaged => false,
+    }
 }

@@ -3,6 +3,8 @@
 //! The view gives the order of the statements. Their rows are spliced from the source, so that they
 //! read as their writer left them.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 mod declarations;
 mod differences;
 mod endings;

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use chinwag::view::{At, BaseType, Destination, Expr, Scope, Source, Term, Way};
+use chinwag::view::{At, BaseType, Destination, Expr, Scope, Source, SymbolKind, Term, Way};
 use chinwag_syntax::{
     AttributeKind, BinaryOp, ExprKind, Override, RowKind, Speaker, Str, guarded, guarded_choice,
-    speaker_spelling,
+    quote, speaker_spelling,
 };
 
 use super::names::Key;
@@ -35,7 +35,11 @@ impl<'s> Flattener<'s> {
                 Meaning::Speaker => {
                     let name = Str { span, quoted: written.starts_with('"') };
                     self.found.speakers.insert(speaker_name(name, page.text).into());
-                    continue;
+                    // A mod's global would hide a speaker of the game's.
+                    if self.root.story.find_global(SymbolKind::Global, written).is_none() {
+                        continue;
+                    }
+                    quote(written)
                 }
                 Meaning::Asked(op) => {
                     self.asked(row.instance.expression(op)).unwrap_or_else(|| {
@@ -93,6 +97,7 @@ impl<'s> Flattener<'s> {
         let row = self.row(holder.unwrap_or(way.written))?;
         let name = match way.destination() {
             Destination::Fixed(target) => {
+                self.check_landing(row, target.landing());
                 self.check_candidate(row, leap, target);
                 self.entrance(leap, target)
             }
@@ -129,20 +134,19 @@ impl<'s> Flattener<'s> {
     pub(super) fn wording(&mut self, at: At<'s>) -> Written<String> {
         let row = self.row(at.wording())?;
         let (page, tree, head) = (row.page, &row.page.script.tree, row.head());
-        let range = match row.kind() {
-            RowKind::Override { target, .. } => page.after(':', tree[target].span.end)..head.end,
-            RowKind::Choice { target: Some(target), .. } => {
-                let arrow = page.text[..tree[target].span.start as usize].rfind("->");
-                head.start + 1..arrow.unwrap_or(head.end)
-            }
-            RowKind::Line { speaker: Speaker::Named(name), continues: false, .. } => {
-                page.after(':', name.span.end)..head.end
-            }
-            RowKind::Line { speaker: Speaker::Value(expr), continues: false, .. } => {
-                page.after(':', tree[expr].span.end)..head.end
-            }
-            _ => head.start + 1..head.end,
-        };
+        let mut range = head.start + 1..head.end;
+        if let RowKind::Override { target, .. } = row.kind() {
+            range.start = page.after(':', tree[target].span.end);
+        } else if let RowKind::Choice { target: Some(target), .. } = row.kind() {
+            range.end =
+                page.text[..tree[target].span.start as usize].rfind("->").unwrap_or(head.end);
+        } else if let RowKind::Line { speaker, continues: false, .. } = row.kind() {
+            range.start = match speaker {
+                Speaker::Named(name) => page.after(':', name.span.end),
+                Speaker::Value(expr) => page.after(':', tree[expr].span.end),
+                Speaker::Narrator => range.start,
+            };
+        }
         self.check_language(row, at.text())?;
         // An arrow that was plain text in its own module may name a section in this one.
         let words = guarded(self.splice(row, range));
@@ -197,20 +201,19 @@ impl<'s> Flattener<'s> {
     pub(super) fn attributes(&mut self, at: At<'s>, row: SourceRow<'s>) -> Written<String> {
         let reword = self.row(at.wording())?;
         let new_data = reword.attributes().iter().filter(|_| at.wording().pos != at.pos);
-        let new_data = Vec::from_iter(new_data.filter_map(|attribute| match attribute.kind {
-            AttributeKind::Data(pair) => Some((reword.page.source(pair.key), attribute.span)),
-            _ => None,
+        let new_data = Vec::from_iter(new_data.filter_map(|attribute| {
+            let AttributeKind::Data(pair) = attribute.kind else { return None };
+            Some((reword.page.source(pair.key), attribute.span))
         }));
         let mut out = String::new();
         for attribute in row.attributes() {
+            use AttributeKind::*;
             let is_kept = match attribute.kind {
                 // A former name is of use only to the story's own saves.
-                AttributeKind::If(_) | AttributeKind::Id(_) | AttributeKind::Was(_) => false,
-                AttributeKind::Priority(_) => priority(at) != 0,
-                AttributeKind::Data(pair) => {
-                    new_data.iter().all(|new| new.0 != row.page.source(pair.key))
-                }
-                _ => true,
+                If(_) | Id(_) | Was(_) | Over(_) => false,
+                Priority(_) => priority(at) != 0,
+                Data(pair) => new_data.iter().all(|new| new.0 != row.page.source(pair.key)),
+                Once { .. } | Needs(_) | Fallback | Say(_) => true,
             };
             if is_kept {
                 out.extend([" ", &self.splice(row, attribute.span.range())]);

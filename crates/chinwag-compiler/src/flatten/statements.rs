@@ -1,7 +1,5 @@
 //! Writes blocks of statements, in the order that overrides have left them in.
 
-#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
-
 use std::iter::successors;
 
 use chinwag::view::{Action, At, Pos, Role, Statement};

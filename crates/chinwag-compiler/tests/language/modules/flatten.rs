@@ -122,6 +122,23 @@ fn no_name_is_captured_by_another() {
 }
 
 #[test]
+fn a_global_of_a_mod_does_not_hide_a_speaker_of_the_game() {
+    play(
+        "
+        Ann: Hello. [@line]
+        --- file extra:changes
+        global Ann: speaker = Cy
+        patch main
+            before @line
+                Ann: First.
+        --- play
+        Cy: First.
+        Ann: Hello.
+        ",
+    );
+}
+
+#[test]
 fn speakers_are_declared_once_a_mod_declares_one() {
     play(
         "
@@ -214,6 +231,10 @@ fn what_one_script_cannot_say_is_one_warning_at_its_source() {
         compiler.build(input(": Cats. [@a]", "en"), vec![("cats".into(), input(patch, "pl"))]);
     let flat = compiler.flatten(&build.story.unwrap(), "en", ShownIds::Needed).unwrap();
     assert!(flat.warnings[0].message.contains("another language"), "{}", flat.warnings[0]);
+    let skipped = ": A. [@a]\n--- file extra:fix\non end\n    : Z.\npatch main\n    \
+        after @a\n        -> @b\n    after @gone\n        : B. [@b]";
+    let warnings = flattened(&Project::of(skipped), ShownIds::Needed).warnings;
+    assert!(warnings[0].message.contains("not in place"), "{}", warnings[0]);
     let idle = flattened(&Project::of("use topic\n--- file topic\n: Hm."), ShownIds::Needed);
     assert!(idle.warnings[0].message.contains("nothing to play"));
     let moved = "use topic\n    replace @a\n        : New.\n-> topic\n--- file topic\n\

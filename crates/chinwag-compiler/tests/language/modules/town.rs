@@ -218,6 +218,8 @@ impl Writer<'_> {
         self.out += "var who: speaker = Dee\nvar n = 0\nlet odd = n > 1\nphrase word: patch\n";
         self.out += "== start\n: Aside.\n== hub\n* Aside?\n== last\n";
         self.out += OWN;
+        let ending = self.one_of(&["", "", "on end\n    : Patched {n}.\n"]);
+        self.out += ending;
         self.reach.add("r", reach);
         self.out += &format!("patch {patched} as r\n");
         let mut pieces = vec![self.piece(false)];
@@ -402,7 +404,11 @@ impl Writer<'_> {
                 11 => {
                     let mode = self.one_of(&PICKS);
                     self.row(depth, &format!("pick {mode}"), false);
-                    (0..2).for_each(|_| self.simple(depth + 1, &mut false));
+                    for _ in 0..2 {
+                        self.simple(depth + 1, &mut false);
+                        let priority = self.one_of(&["", "", " [priority 2]"]);
+                        self.out.insert_str(self.out.len() - 1, priority);
+                    }
                 }
                 _ => self.simple(depth, &mut has_line),
             }
