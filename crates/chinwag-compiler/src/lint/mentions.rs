@@ -1,12 +1,13 @@
-//! All that a story's modules name, whether or not that code can play.
+//! All that a story's modules name, whether or not that code can play. One pass over their rows
+//! serves every lint.
 
 use std::iter::successors;
 
 use chinwag::Story;
 use chinwag::view::{At, Import, Instance, Statement, SymbolKind, Term};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{HostUses, modules, rows};
+use super::{HostUses, modules, rows, words_of};
 
 /// A statement in every use of its module: the numbers of both.
 pub(super) type Spot = (u32, u32);
@@ -31,6 +32,13 @@ pub(super) fn imported(import: Import<'_>) -> Option<Named<'_>> {
     }
 }
 
+/// One who is named outright before a line.
+pub(super) struct Speaker<'a> {
+    pub name: &'a str,
+    pub lines: usize,
+    pub first: At<'a>,
+}
+
 #[derive(Default)]
 pub(super) struct Mentions<'a> {
     /// Read or set.
@@ -43,6 +51,9 @@ pub(super) struct Mentions<'a> {
     pub offered: FxHashSet<Spot>,
     /// Removed, replaced or guarded in some use.
     pub overridden: FxHashSet<Spot>,
+    /// Each row that leaves, and has another written after it.
+    pub exits: Vec<At<'a>>,
+    pub speakers: FxHashMap<&'a str, Speaker<'a>>,
 }
 
 impl<'a> Mentions<'a> {
@@ -84,7 +95,16 @@ impl<'a> Mentions<'a> {
         self.used.extend(module.imports().filter_map(imported));
         for at in rows(module) {
             use Statement::*;
-            match at.statement() {
+            let statement = at.statement();
+            if statement.leaves() && at.written_next().is_some() {
+                self.exits.push(at);
+            }
+            match statement {
+                Line { speaker: Some(speaker), .. } => {
+                    let Some(name) = speaker.literal().and_then(words_of) else { continue };
+                    let new = Speaker { name, lines: 0, first: at };
+                    self.speakers.entry(name).or_insert(new).lines += 1;
+                }
                 Set { place, .. } | Do { answer_to: Some(place), .. } => {
                     self.set.extend(place.import().and_then(imported));
                 }

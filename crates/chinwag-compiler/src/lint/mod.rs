@@ -31,7 +31,7 @@ impl Compiler {
     pub fn lints(&self, story: &Story, host: &HostUses, only_mod: Option<&str>) -> Vec<Diagnostic> {
         let script_of = |module: Instance| self.linted_script(module, only_mod);
         let mentions = Mentions::of(story, host);
-        let mut warnings = speakers::slips(story.linked(), script_of);
+        let mut warnings = speakers::slips(&mentions, script_of);
         let mut globals = rustc_hash::FxHashSet::default();
         for module in modules(story.linked()) {
             let Some(script) = script_of(module) else { continue };
@@ -39,8 +39,9 @@ impl Compiler {
             let declarations = declarations(module)
                 .filter(|it| it.kind() != SymbolKind::Global || globals.insert(it.name()));
             warnings.extend(declarations.filter_map(|it| needless(it, script, &mentions)));
-            warnings.extend(rows(module).filter_map(|exit| dead_code(exit, script, &mentions)));
         }
+        let dead = |&exit: &At| dead_code(exit, script_of(exit.instance())?, &mentions);
+        warnings.extend(mentions.exits.iter().filter_map(dead));
         crate::compiler::sort_by_place(&mut warnings);
         warnings
     }
@@ -123,7 +124,7 @@ fn needless(declared: Declared, script: &Script, mentions: &Mentions) -> Option<
 
 /// Warns of the statement after a jump, `end` or `return`, unless there is a way into it.
 fn dead_code(exit: At, script: &Script, mentions: &Mentions) -> Option<Diagnostic> {
-    if !exit.statement().leaves() || exit.condition().is_some() || exit.own_once().is_some() {
+    if exit.condition().is_some() || exit.own_once().is_some() {
         return None;
     }
     let (parent, next) = (exit.written_parent()?, exit.written_next()?);

@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
-use chinwag::view::{At, Instance, Linked, Statement, forms};
+use chinwag::view::{At, Instance, forms};
 use chinwag_syntax::{Diagnostic, Place, closest};
 use rustc_hash::FxHashMap;
 
-use super::{modules, rows, words_of};
+use super::mentions::{Mentions, Speaker};
 use crate::script::Script;
 
 /// In bytes. Longer names are not compared.
@@ -19,24 +19,18 @@ const MOST_LINES_OF_A_SLIP: usize = 2;
 const TELLING: &str = "says said reads asks asked replies replied answers answered whispers \
     whispered shouts shouted mutters muttered adds added writes wrote thinks saying follows";
 
-struct Speaker<'a> {
-    name: &'a str,
-    lines: usize,
-    first: At<'a>,
-}
-
 pub(super) fn slips<'a>(
-    linked: &'a Linked<'a>,
+    mentions: &Mentions,
     script_of: impl Fn(Instance) -> Option<&'a Script>,
 ) -> Vec<Diagnostic> {
     let place = |at: At| Some(Place::at_line(&script_of(at.instance())?.source.file, at.line()));
-    let mut speakers = speakers_in(linked);
+    let mut speakers = Vec::from_iter(mentions.speakers.values().filter(|it| is_compared(it)));
     speakers.sort_by_key(|speaker| (Reverse(speaker.lines), speaker.first.pos));
     // Two names that are one slip apart are the same with at most one letter taken from each.
     let mut commonest: FxHashMap<String, &Speaker> = FxHashMap::default();
     let phrases = speakers.iter().filter(|speaker| speaker.name.contains(' '));
     let mut warnings = Vec::from_iter(phrases.filter_map(|it| narration(it, place(it.first)?)));
-    for speaker in &speakers {
+    for &speaker in &speakers {
         let folded = words(speaker.name).concat();
         let shortened = folded
             .char_indices()
@@ -83,22 +77,11 @@ fn narration(speaker: &Speaker, row: Place) -> Option<Diagnostic> {
     })
 }
 
-/// Those who are named outright, and not declared.
-fn speakers_in<'a>(linked: &'a Linked<'a>) -> Vec<Speaker<'a>> {
-    let mut speakers = FxHashMap::default();
-    for line in modules(linked).flat_map(rows) {
-        if let Statement::Line { speaker: Some(speaker), .. } = line.statement()
-            && let Some(name) = speaker.literal().and_then(words_of)
-        {
-            speakers.entry(name).or_insert(Speaker { name, lines: 0, first: line }).lines += 1;
-        }
-    }
-    let is_compared = |speaker: &Speaker| {
-        speaker.name.len() <= LONGEST_NAME
-            && speaker.name.contains(char::is_alphanumeric)
-            && linked.character(speaker.name).is_none()
-    };
-    speakers.into_values().filter(is_compared).collect()
+/// One who is declared is meant.
+fn is_compared(speaker: &Speaker) -> bool {
+    speaker.name.len() <= LONGEST_NAME
+        && speaker.name.contains(char::is_alphanumeric)
+        && speaker.first.story.character(speaker.name).is_none()
 }
 
 fn words(name: &str) -> Vec<String> {
