@@ -9,7 +9,7 @@ use chinwag_syntax::Diagnostic;
 
 use super::graph::Kind;
 use super::outline::{Facts, Outline, Section};
-use super::project::Project;
+use super::project::Dialogues;
 use crate::writer::{Attributes, Expr, Type, Writer};
 
 const ONCE: &str = "once per talk";
@@ -17,7 +17,7 @@ const ONCE: &str = "once per talk";
 const SHORTEST_PICK: usize = 3;
 
 pub struct Body<'a> {
-    project: &'a Project,
+    project: &'a Dialogues,
     at: usize,
     facts: Facts<'a>,
     outline: &'a Outline,
@@ -44,7 +44,7 @@ impl Target {
 
 impl<'a> Body<'a> {
     pub fn write(
-        project: &'a Project,
+        project: &'a Dialogues,
         at: usize,
         opening_code: Writer,
         code: Vec<Writer>,

@@ -31,7 +31,7 @@ use content::Content;
 use file::File;
 use graph::Kind;
 use outline::Section;
-use project::Project;
+use project::Dialogues;
 use scope::Vocabulary;
 
 pub(crate) fn import(inputs: &[&Input], imported: &mut Imported) {
@@ -57,18 +57,18 @@ pub(crate) fn references(input: &Input) -> Vec<String> {
     modules.map(|module| folder.join(module.path).to_string_lossy().into_owned()).collect()
 }
 
-fn link(inputs: &[&Input], messages: &mut Vec<Diagnostic>) -> Option<(Project, Vec<Content>)> {
+fn link(inputs: &[&Input], messages: &mut Vec<Diagnostic>) -> Option<(Dialogues, Vec<Content>)> {
     let files: Vec<_> = inputs.iter().map(|input| File::read(input, messages)).collect();
     let files: Vec<_> = files.into_iter().collect::<Option<_>>()?;
     let mut vocabulary = Vocabulary::new();
     let (contents, speeches) =
         files.iter().map(|file| Content::of(file, &mut vocabulary, messages)).unzip();
     let names = inputs.iter().map(|input| input.module()).collect();
-    Some((Project::link(names, files, speeches, &mut vocabulary, messages)?, contents))
+    Some((Dialogues::link(names, files, speeches, &mut vocabulary, messages)?, contents))
 }
 
 fn script(
-    project: &Project,
+    project: &Dialogues,
     at: usize,
     content: Content,
     messages: &mut Vec<Diagnostic>,
@@ -91,7 +91,7 @@ fn script(
 }
 
 /// A `use` for each module node. An arrow that leaves one of its circles redirects that circle.
-fn write_uses(project: &Project, at: usize, out: &mut Writer) {
+fn write_uses(project: &Dialogues, at: usize, out: &mut Writer) {
     let (facts, outline) = (project.facts(at), &project.outlines[at]);
     let others = &project.indexes[at].module_files;
     let mut redirects = vec![Vec::new(); others.len()];
@@ -112,7 +112,7 @@ fn write_uses(project: &Project, at: usize, out: &mut Writer) {
 }
 
 /// Where the editor shows each node: one `id x y` a row, sorted so that edits merge well.
-fn layout(project: &Project, at: usize) -> String {
+fn layout(project: &Dialogues, at: usize) -> String {
     let file = &project.files[at];
     let circles = file.circles.iter().map(|circle| (format!("n{}", circle.id), circle.position));
     let modules = file.modules.iter().map(|module| module.position);

@@ -15,7 +15,7 @@ use super::scope::{self, Vocabulary};
 const LONGEST_CHAIN: usize = 50;
 
 /// Each list has one item for each file.
-pub struct Project {
+pub struct Dialogues {
     /// The module's name.
     pub names: Vec<String>,
     pub files: Vec<File>,
@@ -30,7 +30,7 @@ pub struct Project {
     pub exits: Vec<BTreeSet<usize>>,
 }
 
-impl Project {
+impl Dialogues {
     /// Joins the files, unless there is an error in how their nodes are linked.
     pub fn link(
         names: Vec<String>,

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 pub use chinwag_syntax::BinaryOp as Op;
-use chinwag_syntax::{Grip, quote};
+use chinwag_syntax::{Precedence, quote};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Type {
@@ -145,21 +145,21 @@ impl Expr {
         }
     }
 
-    fn grip(&self) -> Grip {
+    fn precedence(&self) -> Precedence {
         match self {
-            Expr::Int(..0) | Expr::Negate(_) => Grip::Negate,
-            Expr::Float(value) if value.is_sign_negative() => Grip::Negate,
-            Expr::Of(..) => Grip::Of,
-            Expr::Not(_) => Grip::Not,
-            Expr::Binary(_, op, _) => op.grip(),
-            Expr::If(_) => Grip::If,
-            _ => Grip::Atom,
+            Expr::Int(..0) | Expr::Negate(_) => Precedence::Negate,
+            Expr::Float(value) if value.is_sign_negative() => Precedence::Negate,
+            Expr::Of(..) => Precedence::Of,
+            Expr::Not(_) => Precedence::Not,
+            Expr::Binary(_, op, _) => op.precedence(),
+            Expr::If(_) => Precedence::If,
+            _ => Precedence::Atom,
         }
     }
 
-    /// The expression, in parentheses unless `bare` accepts its grip.
-    fn operand(&self, bare: impl Fn(Grip) -> bool) -> impl Display {
-        let (open, close) = if bare(self.grip()) { ("", "") } else { ("(", ")") };
+    /// The expression, in parentheses unless `bare` accepts its precedence.
+    fn operand(&self, bare: impl Fn(Precedence) -> bool) -> impl Display {
+        let (open, close) = if bare(self.precedence()) { ("", "") } else { ("(", ")") };
         fmt::from_fn(move |out| write!(out, "{open}{self}{close}"))
     }
 }
@@ -178,20 +178,21 @@ impl Display for Expr {
                 write!(out, "{name}({})", args.join(", "))
             }
             Expr::Of(variable, someone) => {
-                write!(out, "{variable} of {}", someone.operand(|it| it > Grip::Of))
+                write!(out, "{variable} of {}", someone.operand(|it| it > Precedence::Of))
             }
-            Expr::Not(inner) => write!(out, "not {}", inner.operand(|it| it >= Grip::Not)),
-            Expr::Negate(inner) => write!(out, "-{}", inner.operand(|it| it > Grip::Negate)),
+            Expr::Not(inner) => write!(out, "not {}", inner.operand(|it| it >= Precedence::Not)),
+            Expr::Negate(inner) => write!(out, "-{}", inner.operand(|it| it > Precedence::Negate)),
             Expr::Binary(left, op, right) => {
-                let own = op.grip();
-                let left = left.operand(|it| it > own || it == own && own != Grip::Comparison);
-                let right = right.operand(|it| it > own || it == own && own <= Grip::And);
+                let own = op.precedence();
+                let left =
+                    left.operand(|it| it > own || it == own && own != Precedence::Comparison);
+                let right = right.operand(|it| it > own || it == own && own <= Precedence::And);
                 write!(out, "{left} {op} {right}")
             }
             Expr::If(parts) => {
                 let [condition, then, otherwise] = &**parts;
                 let [condition, then] =
-                    [condition, then].map(|part| part.operand(|it| it > Grip::If));
+                    [condition, then].map(|part| part.operand(|it| it > Precedence::If));
                 write!(out, "if {condition} then {then} else {otherwise}")
             }
         }

@@ -59,15 +59,17 @@ pub fn prose(workspace: &Workspace, file: &str, lines: Range<u32>) -> Vec<TextRa
     said.collect()
 }
 
+#[deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 impl TokenKind {
     pub(super) fn of_declared(kind: SymbolKind) -> Self {
+        use SymbolKind::*;
         match kind {
-            SymbolKind::Query | SymbolKind::Command => Self::Function,
-            SymbolKind::Enum => Self::Type,
-            SymbolKind::Character => Self::Speaker,
-            SymbolKind::Section => Self::Section,
-            SymbolKind::Use => Self::Module,
-            _ => Self::Variable,
+            Query | Command => Self::Function,
+            Enum => Self::Type,
+            Character => Self::Speaker,
+            Section => Self::Section,
+            Use => Self::Module,
+            Global | Extern | Var | Let | Param | Phrase => Self::Variable,
         }
     }
 

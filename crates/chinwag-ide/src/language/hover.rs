@@ -1,5 +1,7 @@
 //! What to show beside a name or a statement.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use chinwag::view::SymbolKind;
 use chinwag_compiler::{Declaration, Symbol};
 use chinwag_syntax::{Row, RowKind, Span};
@@ -82,13 +84,16 @@ fn about_module(index: &Index, module: &str, name: &str) -> Vec<HoverPart> {
 
 /// Its kind, name and type.
 pub(super) fn described(it: Declaration) -> String {
+    use SymbolKind::*;
     let (kind, name, signature) = (it.kind.word(), it.name, it.signature);
     match it.kind {
-        SymbolKind::Character => format!("{kind} {signature}"),
-        SymbolKind::Use => format!("{kind} {signature} as {name}"),
+        Character => format!("{kind} {signature}"),
+        Use => format!("{kind} {signature} as {name}"),
         _ if signature.is_empty() => format!("{kind} {name}"),
         _ if signature.starts_with('(') => format!("{kind} {name}{signature}"),
-        _ => format!("{kind} {name}: {signature}"),
+        Global | Extern | Query | Command | Enum | Var | Let | Param | Phrase | Section => {
+            format!("{kind} {name}: {signature}")
+        }
     }
 }
 

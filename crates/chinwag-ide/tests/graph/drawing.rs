@@ -155,3 +155,15 @@ fn a_removed_menu_takes_its_choices_and_rows_with_errors_stay() {
     assert_eq!(statements(&graph).len(), 7);
     assert_eq!(conditions(&graph), [("nonsense here", None)]);
 }
+
+#[test]
+fn a_mods_overrides_lie_over_its_games_patches() {
+    let game = [("a", "A: One. [@one]\n"), ("p", "patch a\n    reword @one: Uno.\n")];
+    let game = game.map(|(module, text)| chinwag_syntax::Source::new(module, text));
+    let input = chinwag_compiler::Input::Sources(game.into(), Default::default());
+    let game = chinwag_ide::Game { mod_name: "more".into(), input };
+    let files = [("b.wag".into(), "use a\n    after @one\n        B: Two.\n-> a\n".into())];
+    let (settings, host) = Default::default();
+    let project = Project(chinwag_ide::Workspace::over(Some(game), files, settings, host));
+    assert_eq!(conditions(&project.graph("b.a")), [("Uno.", None), ("Two.", None)]);
+}

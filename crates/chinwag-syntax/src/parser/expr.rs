@@ -35,7 +35,7 @@ fn operator(code: &str) -> Option<(BinaryOp, usize)> {
 
 impl Parser<'_> {
     pub(super) fn expr(&mut self) -> ExprId {
-        let expr = self.nested(|parser| parser.tighter_than(Grip::If));
+        let expr = self.nested(|parser| parser.tighter_than(Precedence::If));
         if self.sees("=") {
             let span = self.next_token();
             self.fail(
@@ -90,47 +90,48 @@ impl Parser<'_> {
         self.add(Expr { kind, span, height: below + 1 })
     }
 
-    fn tighter_than(&mut self, floor: Grip) -> ExprId {
+    fn tighter_than(&mut self, floor: Precedence) -> ExprId {
         let start = self.next_start();
         let mut left = self.prefixed(floor);
-        let mut previous = Grip::If;
+        let mut previous = Precedence::If;
         let mut chain = 0;
-        while let Some((op, len)) = operator(self.ahead()).filter(|(op, _)| op.grip() > floor) {
-            let (sign, grip) = (self.take(len), op.grip());
+        while let Some((op, len)) = operator(self.ahead()).filter(|(op, _)| op.precedence() > floor)
+        {
+            let (sign, precedence) = (self.take(len), op.precedence());
             chain += 1;
             if chain > LONGEST_CHAIN {
                 let message =
                     format!("this expression has more than {LONGEST_CHAIN} operators in a row");
                 self.too_complex(sign, message);
-            } else if grip == Grip::Comparison && previous == grip {
+            } else if precedence == Precedence::Comparison && previous == precedence {
                 let help = "join two of them with `and`: `1 < n and n < 5`";
                 self.fail(sign, "comparisons cannot be chained", help);
             }
-            let right = self.tighter_than(grip);
+            let right = self.tighter_than(precedence);
             left = self.node(start, ExprKind::Binary { op, left, right });
-            previous = grip;
+            previous = precedence;
         }
         left
     }
 
-    fn prefixed(&mut self, floor: Grip) -> ExprId {
+    fn prefixed(&mut self, floor: Precedence) -> ExprId {
         let start = self.next_start();
         let word = self.next_word();
-        let kind = if word == "if" && floor == Grip::If {
+        let kind = if word == "if" && floor == Precedence::If {
             self.conditional()
-        } else if word == "not" && floor <= Grip::And {
+        } else if word == "not" && floor <= Precedence::And {
             self.take(word.len());
-            ExprKind::Not(self.nested(|parser| parser.tighter_than(Grip::And)))
+            ExprKind::Not(self.nested(|parser| parser.tighter_than(Precedence::And)))
         } else if self.sees("-") && number_len(self.ahead()) == 0 {
             self.take(1);
-            ExprKind::Negate(self.nested(|parser| parser.prefixed(Grip::Product)))
+            ExprKind::Negate(self.nested(|parser| parser.prefixed(Precedence::Product)))
         } else {
             let operand = self.operand();
             let kind = self.tree[operand].kind;
             match kind {
                 ExprKind::Path(variable) if self.eat_word("of") => ExprKind::Of {
                     variable,
-                    who: self.nested(|parser| parser.prefixed(Grip::Product)),
+                    who: self.nested(|parser| parser.prefixed(Precedence::Product)),
                 },
                 _ => return operand,
             }

@@ -76,7 +76,7 @@ pub enum BinaryOp {
 
 /// How tightly a kind of expression holds its operands, loosest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Grip {
+pub enum Precedence {
     If,
     Or,
     And,
@@ -90,19 +90,19 @@ pub enum Grip {
 }
 
 impl BinaryOp {
-    pub fn grip(self) -> Grip {
+    pub fn precedence(self) -> Precedence {
         match self {
-            Self::Or => Grip::Or,
-            Self::And => Grip::And,
-            Self::Add | Self::Subtract => Grip::Sum,
-            Self::Multiply | Self::Divide | Self::Remainder => Grip::Product,
-            Self::Equal | Self::NotEqual | Self::Less | Self::LessOrEqual => Grip::Comparison,
-            Self::Greater | Self::GreaterOrEqual | Self::In => Grip::Comparison,
+            Self::Or => Precedence::Or,
+            Self::And => Precedence::And,
+            Self::Add | Self::Subtract => Precedence::Sum,
+            Self::Multiply | Self::Divide | Self::Remainder => Precedence::Product,
+            Self::Equal | Self::NotEqual | Self::Less | Self::LessOrEqual => Precedence::Comparison,
+            Self::Greater | Self::GreaterOrEqual | Self::In => Precedence::Comparison,
         }
     }
 
     pub fn is_arithmetic(self) -> bool {
-        self.grip() >= Grip::Sum
+        self.precedence() >= Precedence::Sum
     }
 
     pub fn is_comparison(self) -> bool {

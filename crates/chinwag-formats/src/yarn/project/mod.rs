@@ -19,19 +19,23 @@ mod strings;
 pub const EXTENSION: &str = "yarnproject";
 
 #[derive(Default)]
-pub struct Project {
+pub struct YarnProject {
     pub scripts: Vec<Arc<SourceFile>>,
     pub language: Option<String>,
     pub strings: Vec<Strings>,
     pub functions: HashMap<String, Signature>,
 }
 
-pub fn gather(inputs: &[&Input], disk: &dyn Disk, log: &mut Vec<Diagnostic>) -> Outcome<Project> {
+pub fn gather(
+    inputs: &[&Input],
+    disk: &dyn Disk,
+    log: &mut Vec<Diagnostic>,
+) -> Outcome<YarnProject> {
     let is_project = |input: &&Input| {
         Path::new(&input.path).extension().is_some_and(|it| it.eq_ignore_ascii_case(EXTENSION))
     };
     let (projects, mut loose): (Vec<&Input>, Vec<_>) = inputs.iter().copied().partition(is_project);
-    let mut project = Project::default();
+    let mut project = YarnProject::default();
     match projects[..] {
         [] => {}
         [input] => {
@@ -86,7 +90,7 @@ fn items(value: &Value) -> &[Value] {
     }
 }
 
-fn read(files: &Files, log: &mut Vec<Diagnostic>) -> Outcome<Project> {
+fn read(files: &Files, log: &mut Vec<Diagnostic>) -> Outcome<YarnProject> {
     let (file, settings) = (files.project, json(files.project)?);
     let fail = |key: &str, cause: &str| error(&mention(file, key), format!("`{key}` {cause}"));
     let texts = |object, key| -> Outcome<Vec<&str>> {
@@ -97,7 +101,7 @@ fn read(files: &Files, log: &mut Vec<Diagnostic>) -> Outcome<Project> {
     if field(&settings, "sourceFiles").is_null() {
         sources.push("**/*.yarn");
     }
-    let mut project = Project::default();
+    let mut project = YarnProject::default();
     for path in files.matching(&sources, &texts(&settings, "excludeFiles")?)? {
         project.scripts.extend(files.open(&path).map_err(|error| log.push(*error)));
     }

@@ -129,10 +129,8 @@ impl<'a> Candidates<'a> {
     }
 
     fn declared(&mut self, path: &str, it: Declaration, after: &str) {
-        let name = match it.kind {
-            SymbolKind::Character => speaker_spelling(it.name),
-            _ => it.name.to_owned(),
-        };
+        let is_speaker = it.kind == SymbolKind::Character;
+        let name = if is_speaker { speaker_spelling(it.name) } else { it.name.to_owned() };
         let text = [path, if path.is_empty() { "" } else { "." }, &name, after].concat();
         self.add(text, TokenKind::of_declared(it.kind), described(it));
     }
