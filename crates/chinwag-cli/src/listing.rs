@@ -1,5 +1,7 @@
 //! A module's sections and statements as they play, read from compiled code alone.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use chinwag::view::{At, Instance, Statement};
 use serde::Serialize;
 

@@ -1,5 +1,7 @@
 //! Which module uses which, and what each overrides. It reads only compiled modules.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use chinwag::view::{self, Expr, Instance, Override, Type};
 use chinwag::{Location, Story, Value};
 use chinwag_syntax::quote;

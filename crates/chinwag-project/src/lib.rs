@@ -15,9 +15,7 @@ mod watch;
 
 pub use failure::{Failure, gather};
 pub use folder::project_around;
-pub use loader::languages::{
-    LANGUAGE, LOCALES, Translation, compiled_beside, languages_of, named_files,
-};
+pub use loader::languages::{LOCALES, Translation, compiled_beside, languages_of, named_files};
 pub use loader::{LanguageSource, Loader, mod_name};
 pub use member::{Member, project_for};
 pub use read::Reader;
@@ -33,5 +31,7 @@ pub use watch::Watcher;
 pub const SCRIPT: &str = "wag";
 /// The extension of a compiled file.
 pub const COMPILED: &str = "wagc";
+/// The extension of a language file.
+pub const LANGUAGE: &str = "wagl";
 /// The extension of a recorded test.
 pub const TEST: &str = "wagtest";

@@ -1,6 +1,8 @@
 //! For tools that search or replay a story: play with chosen rolls, and states compared by what
 //! matters in them.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use std::cell::RefCell;
 use std::hash::{Hash, Hasher};
 

@@ -1,5 +1,7 @@
 //! One playthrough, and the host's access to its variables.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use std::fmt;
 use std::sync::Arc;
 

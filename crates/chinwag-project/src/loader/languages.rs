@@ -12,10 +12,10 @@ use chinwag_syntax::{Diagnostic, Severity};
 use super::{Loader, mod_name};
 use crate::COMPILED;
 use crate::Failure;
+use crate::LANGUAGE;
 use crate::files::{has_extension, path_text, read_compiled, read_file};
 
 pub const LOCALES: &str = "locales";
-pub const LANGUAGE: &str = "wagl";
 
 /// One language of the game or of a mod.
 pub struct Translation {

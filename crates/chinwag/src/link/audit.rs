@@ -1,6 +1,8 @@
 //! Checks that need the finished tree: cycles of offers, jumps that cannot land, and insertions
 //! that cannot run.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use rustc_hash::FxHashMap;
 
 use super::{GAME, Issue, IssueKind, Linker};

@@ -2,6 +2,8 @@
 //!
 //! Each statement is worked out first, with [`Eval`], and only then takes effect.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 mod eval;
 mod expression;
 mod flow;

@@ -1,5 +1,7 @@
 //! Shows a saved line or menu again: as it was, or with the story's new wording and choices.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::schema::{Level, SavedEntry, SavedTalk};

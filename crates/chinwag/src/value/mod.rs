@@ -141,7 +141,13 @@ impl Val {
             BaseType::Bool => Self::Bool(bits != 0),
             BaseType::Int => Self::Int(bits as i64),
             BaseType::Float => Self::Float(f64::from_bits(bits)),
-            _ => Self::EMPTY,
+            BaseType::Any
+            | BaseType::Text
+            | BaseType::Speaker
+            | BaseType::Enum
+            | BaseType::Nothing
+            | BaseType::Section
+            | BaseType::Tags => Self::EMPTY,
         }
     }
 

@@ -395,7 +395,7 @@ impl Variable {
 
 impl<'s> Linked<'s> {
     #[inline]
-    pub fn source(&'s self, binding: Binding) -> Source<'s> {
+    pub(super) fn source(&'s self, binding: Binding) -> Source<'s> {
         let owner = self.instance(binding.a);
         match binding.kind() {
             BindingKind::Cell | BindingKind::Stored => {

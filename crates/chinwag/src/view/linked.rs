@@ -18,7 +18,7 @@ pub struct Linked<'a> {
     modules: &'a [Module],
     pub(super) codes: Vec<Code<'a>>,
     no_code: Code<'a>,
-    pub links: Links<'a>,
+    pub(super) links: Links<'a>,
     /// No walk over siblings or parents is longer, unless the tables are damaged.
     pub(crate) longest_walk: usize,
     /// Where the characters begin among the globals.
@@ -70,18 +70,18 @@ impl<'a> Linked<'a> {
     }
 
     #[inline]
-    pub fn code(&self, module: u32) -> &Code<'a> {
+    pub(super) fn code(&self, module: u32) -> &Code<'a> {
         self.codes.get(module as usize).unwrap_or(&self.no_code)
     }
 
     #[inline]
-    pub fn instance_record(&self, instance: u32) -> &'a raw::Instance {
+    pub(super) fn instance_record(&self, instance: u32) -> &'a raw::Instance {
         static NO_INSTANCE: raw::Instance = raw::Instance::DAMAGED;
         self.links.instances.all().get(instance as usize).unwrap_or(&NO_INSTANCE)
     }
 
     #[inline]
-    pub fn binding(&self, instance: &raw::Instance, import: u32) -> Binding {
+    pub(super) fn binding(&self, instance: &raw::Instance, import: u32) -> Binding {
         self.links.bindings.at(instance.first_binding.wrapping_add(import))
     }
 

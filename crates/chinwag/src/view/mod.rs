@@ -34,6 +34,8 @@
 //!
 //! The view follows the compiled format, and may change in any release.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 mod data;
 mod declaration;
 mod expr;
@@ -47,7 +49,6 @@ mod soundness;
 mod statement;
 mod text;
 mod ties;
-mod transition;
 mod translation;
 mod tree;
 mod types;

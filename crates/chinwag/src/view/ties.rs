@@ -260,6 +260,7 @@ impl<'s> At<'s> {
     }
 
     /// The override that it is.
+    #[expect(clippy::wildcard_enum_match_arm, reason = "a new statement is no override")]
     pub fn as_override(self) -> Option<Override<'s>> {
         let action = match self.as_written().kind() {
             NodeKind::Reword => Action::Reword,

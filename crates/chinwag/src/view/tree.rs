@@ -11,10 +11,10 @@ use crate::format::{self as raw, *};
 pub struct At<'s> {
     /// The story that it is in.
     pub story: &'s Linked<'s>,
-    pub code: &'s Code<'s>,
-    pub instance: &'s raw::Instance,
-    pub splice: Option<&'s Splice>,
-    pub node: &'s Node,
+    pub(super) code: &'s Code<'s>,
+    pub(super) instance: &'s raw::Instance,
+    pub(super) splice: Option<&'s Splice>,
+    pub(super) node: &'s Node,
     /// Where it is, as plain numbers that borrow nothing.
     pub pos: Pos,
 }
@@ -70,7 +70,7 @@ impl<'s> At<'s> {
     }
 
     #[inline]
-    pub fn detail(self) -> &'s Detail {
+    pub(super) fn detail(self) -> &'s Detail {
         self.code.details.all().get(self.node.detail as usize).unwrap_or(&Detail::BARE)
     }
 
@@ -119,6 +119,7 @@ impl<'s> At<'s> {
         }
     }
 
+    /// The statement whose block it is in.
     #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     pub fn parent(self) -> Option<Self> {
         match self.splice {
@@ -213,7 +214,7 @@ impl<'s> At<'s> {
 
     /// What a target in this node's code refers to.
     #[inline]
-    pub fn resolve(self, target: u32) -> Self {
+    pub(crate) fn resolve(self, target: u32) -> Self {
         if target & IMPORTED == 0 {
             self.go(self.pos.at(target))
         } else {

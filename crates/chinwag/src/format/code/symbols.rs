@@ -214,16 +214,6 @@ impl BaseType {
     }
 }
 
-pub use {BaseType as Type, split_list as split_names};
-
-/// The parameter types and the answer type in `(int, text) -> bool`.
-/// A value's signature is all answer.
-pub fn split_signature(signature: &str) -> (impl Iterator<Item = &str>, &str) {
-    let callable = signature.strip_prefix('(').and_then(|rest| rest.split_once(')'));
-    let (parameters, answer) = callable.unwrap_or(("", signature));
-    (split_names(parameters), answer.trim_start_matches(" -> "))
-}
-
 /// The items of a list that is separated by `, `. A comma within `<…>` is part of its item, so that
 /// a type can have arguments.
 pub fn split_list(mut rest: &str) -> impl Iterator<Item = &str> {
