@@ -213,24 +213,36 @@ impl<'a> Drawing<'_, 'a> {
     }
 }
 
+#[deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 fn kind_of(row: RowRef) -> StatementKind {
+    use RowKind::*;
     match row.kind() {
         _ if row.row().broken => StatementKind::Invalid,
-        RowKind::Line { .. } => StatementKind::Line,
-        RowKind::Choice { .. } => StatementKind::Choice,
-        RowKind::Menu => StatementKind::Menu,
-        RowKind::Offer(_) => StatementKind::Offer,
-        RowKind::Jump(_) => StatementKind::Jump,
-        RowKind::Call(_) => StatementKind::Call,
-        RowKind::Return => StatementKind::Return,
-        RowKind::End { .. } => StatementKind::End,
-        RowKind::If(_) => StatementKind::If,
-        RowKind::ElseIf(_) => StatementKind::ElseIf,
-        RowKind::Else => StatementKind::Else,
-        RowKind::Pick(_) => StatementKind::Pick,
-        RowKind::Set(_) => StatementKind::Set,
-        RowKind::Do(_) => StatementKind::Do,
-        _ => StatementKind::Invalid,
+        Line { .. } => StatementKind::Line,
+        Choice { .. } => StatementKind::Choice,
+        Menu => StatementKind::Menu,
+        Offer(_) => StatementKind::Offer,
+        Jump(_) => StatementKind::Jump,
+        Call(_) => StatementKind::Call,
+        Return => StatementKind::Return,
+        End { .. } => StatementKind::End,
+        If(_) => StatementKind::If,
+        ElseIf(_) => StatementKind::ElseIf,
+        Else => StatementKind::Else,
+        Pick(_) => StatementKind::Pick,
+        Set(_) => StatementKind::Set,
+        Do(_) => StatementKind::Do,
+        Invalid
+        | Section { .. }
+        | Override { .. }
+        | OnEnd
+        | Variable(_)
+        | Function(_)
+        | Enum { .. }
+        | Character(_)
+        | Phrase { .. }
+        | Use(_)
+        | Patch(_) => StatementKind::Invalid,
     }
 }
 

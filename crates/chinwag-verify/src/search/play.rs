@@ -118,8 +118,7 @@ impl Log {
     }
 
     fn note_assignment(&mut self, at: At) {
-        if let Statement::Set { place, .. } | Statement::Do { answer_to: Some(place), .. } =
-            at.statement()
+        if let Some(place) = at.statement().written_place()
             && let Some(Place::Variable { variable, .. }) = place.place()
         {
             self.assignments.push((at.pos, variable.index));

@@ -108,25 +108,25 @@ impl<'s> Statement<'s> {
         if let Self::Line { text, .. } | Self::Choice { text } = self { Some(text) } else { None }
     }
 
+    /// What it writes to. See [`Expr::place`].
+    pub fn written_place(self) -> Option<Expr<'s>> {
+        use Statement::*;
+        match self {
+            Set { place, .. } => Some(place),
+            Do { answer_to, .. } => answer_to,
+            Section | OnEnd | Line { .. } | Menu | Choice { .. } | Offer { .. } | Inert => None,
+            Pick { .. } | If | Else | Jump(_) | Call(_) | Return | End { .. } => None,
+        }
+    }
+
     /// Where it names for play to go, if it is a jump, call or offer.
     pub fn exit(self) -> Option<Destination<'s>> {
         use Statement::*;
         match self {
             Jump(way) | Call(way) => Some(way.destination()),
             Offer { section } => Some(Destination::Fixed(section)),
-            Section
-            | OnEnd
-            | Line { .. }
-            | Menu
-            | Choice { .. }
-            | Pick { .. }
-            | If
-            | Else
-            | Return
-            | End { .. }
-            | Set { .. }
-            | Do { .. }
-            | Inert => None,
+            Section | OnEnd | Line { .. } | Menu | Choice { .. } | Pick { .. } | Inert => None,
+            If | Else | Return | End { .. } | Set { .. } | Do { .. } => None,
         }
     }
 
@@ -135,19 +135,8 @@ impl<'s> Statement<'s> {
         use Statement::*;
         match self {
             Jump(_) | Return | End { .. } => true,
-            Section
-            | OnEnd
-            | Line { .. }
-            | Menu
-            | Choice { .. }
-            | Offer { .. }
-            | Pick { .. }
-            | If
-            | Else
-            | Call(_)
-            | Set { .. }
-            | Do { .. }
-            | Inert => false,
+            Section | OnEnd | Line { .. } | Menu | Choice { .. } | Offer { .. } | Inert => false,
+            Pick { .. } | If | Else | Call(_) | Set { .. } | Do { .. } => false,
         }
     }
 }

@@ -210,7 +210,11 @@ impl BaseType {
 
     /// Whether a value fits in 64 bits.
     pub fn is_scalar(self) -> bool {
-        matches!(self, Self::Bool | Self::Int | Self::Float)
+        match self {
+            Self::Bool | Self::Int | Self::Float => true,
+            Self::Any | Self::Text | Self::Speaker | Self::Enum => false,
+            Self::Nothing | Self::Section | Self::Tags => false,
+        }
     }
 }
 
