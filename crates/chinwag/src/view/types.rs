@@ -106,7 +106,11 @@ impl<'s> Type<'s> {
 
     /// Whether it is `int` or `float`.
     pub fn is_number(self) -> bool {
-        matches!(self, Self::Int | Self::Float)
+        match self {
+            Self::Int | Self::Float => true,
+            Self::Any | Self::Bool | Self::Text | Self::Speaker | Self::Section => false,
+            Self::Tags | Self::Enum(_) | Self::Nothing | Self::Unknown => false,
+        }
     }
 
     /// The type that holds values of both, if there is one.
