@@ -197,12 +197,12 @@ impl Focus {
                     (Some(_), _) => value,
                     (None, _) => continue,
                 },
-                Slot::Spent(pos) | Slot::Taken(pos)
+                Slot::Spent(pos) | Slot::SpentForAll(pos) | Slot::Taken(pos)
                     if value.to_bits() > 0 && self.marks.contains(&pos) =>
                 {
                     value
                 }
-                Slot::Spent(_) | Slot::Taken(_) => continue,
+                Slot::Spent(_) | Slot::SpentForAll(_) | Slot::Taken(_) => continue,
             };
             (keeper, slot).hash(out);
             hash_value(story, value, out);

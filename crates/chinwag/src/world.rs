@@ -61,6 +61,7 @@ impl World {
             npcs: Default::default(),
             players: Default::default(),
             dice: Dice(seed),
+            has_marks_for_all: false,
         };
         let mut world = Self { story: story.clone(), state, budget: DEFAULT_BUDGET, kept: None };
         let nobody = Context::nobody();

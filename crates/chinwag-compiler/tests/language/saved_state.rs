@@ -119,6 +119,7 @@ fn state_that_the_story_no_longer_knows_is_kept() {
         note `score`
         note once-mark … `side`
         note `pick` state
+        note visits of `start`
         note `side.page`
         note once-mark … `side`
         > start

@@ -83,6 +83,12 @@ impl Module {
         lines.get(node as usize).copied().unwrap_or(1)
     }
 
+    /// Whether a node has a plain `[once]`.
+    #[inline]
+    pub(crate) fn is_spent_when_seen(&self, node: u32) -> bool {
+        self.code().once_bits.at(node / 64).bits >> (node % 64) & 1 != 0
+    }
+
     #[doc(hidden)]
     pub fn find_id(&self, id: &[u8]) -> Option<u32> {
         forms::find(str::from_utf8(id).ok()?, |id| self.find_exact_id(id.as_bytes()))

@@ -36,9 +36,12 @@ impl<'r> Eval<'r, '_> {
 
     #[inline]
     pub fn is_spent(&self, statement: At, once: Once) -> bool {
-        let is_lasting = matches!(once.scope, Scope::Playthrough | Scope::Game);
         let mark = || self.recall(once.scope, None, Slot::Spent(statement.mark_key(once.scope)));
-        is_lasting && self.is_seen(statement) || once.needs_mark() && mark().is_some()
+        let for_all =
+            || self.world.memory.contains_key(&Slot::SpentForAll(statement.identity().pos));
+        once.is_lasting() && self.is_seen(statement)
+            || once.needs_mark() && mark().is_some()
+            || self.world.has_marks_for_all && once.scope != Scope::Talk && for_all()
     }
 
     /// Whether the conditions on a target pass.
@@ -101,38 +104,36 @@ impl<'r> Eval<'r, '_> {
         mode: PickMode,
         of_menu: Option<Once>,
     ) -> Flow<Option<At<'r>>> {
-        let passed = match mode {
-            PickMode::First => 0,
-            PickMode::Sequence | PickMode::Cycle => self.world.passed(pick),
-            PickMode::Random | PickMode::Shuffle | PickMode::Best => {
-                return self.pick_by_score(pick, mode, usize::MAX, of_menu);
-            }
+        if matches!(mode, PickMode::Random | PickMode::Shuffle | PickMode::Best) {
+            return self.pick_by_score(pick, mode, of_menu);
+        }
+        // Each child is marked as it is taken or passed over, so the order may change under a save.
+        let world = self.world;
+        let children = |passed| {
+            pick.children()
+                .filter(move |&child| (mode != PickMode::First && world.rank(child) > 0) == passed)
         };
-        let wrapped = if mode == PickMode::Cycle { passed } else { 0 };
-        for child in pick.children().skip(passed).chain(pick.children().take(wrapped)) {
+        let again = children(true).take(if mode == PickMode::Sequence { 0 } else { usize::MAX });
+        for child in children(false).chain(again) {
             if let Some(taken) = self.candidate(child, of_menu)? {
                 return Ok(Some(taken));
             }
         }
         // A sequence that has run out stays with the last child that passes.
-        if mode == PickMode::Sequence {
-            self.pick_by_score(pick, mode, passed, of_menu)
-        } else {
-            Ok(None)
-        }
+        if mode == PickMode::Sequence { self.pick_by_score(pick, mode, of_menu) } else { Ok(None) }
     }
 
     fn pick_by_score(
         &mut self,
         pick: At<'r>,
         mode: PickMode,
-        contenders: usize,
         of_menu: Option<Once>,
     ) -> Flow<Option<At<'r>>> {
         let world = self.world;
+        let contends = |&child: &At| mode != PickMode::Sequence || world.rank(child) > 0;
         // The candidates with the best score so far wait on the stack, for chance to choose one.
         let (mut best, base) = (None, self.questions.stack.len());
-        for (index, child) in (0..).zip(pick.children().take(contenders)) {
+        for (index, child) in (0..).zip(pick.children().filter(contends)) {
             let Some(taken) = self.candidate(child, of_menu)? else { continue };
             let score = match mode {
                 PickMode::Sequence => (index, 0),
@@ -158,12 +159,6 @@ impl<'r> Eval<'r, '_> {
 }
 
 impl State {
-    /// How many children of a `pick` lie up to and including the last one taken.
-    fn passed(&self, pick: At) -> usize {
-        let taken = (1..).zip(pick.children()).filter(|&(_, child)| self.rank(child) > 0);
-        taken.last().map_or(0, |last| last.0)
-    }
-
     /// Records that a `pick` took a child. Ranks stay small, so play has finitely many states.
     pub(super) fn take(&mut self, pick: At, child: At) {
         let Statement::Pick { mode } = pick.statement() else { return };
@@ -173,10 +168,7 @@ impl State {
         let (starts_afresh, new_rank) = match mode {
             PickMode::First | PickMode::Random => return,
             PickMode::Sequence => (false, 1),
-            PickMode::Cycle => {
-                let mut onwards = pick.children().skip_while(|other| other.pos != child.pos);
-                (onwards.any(|other| self.rank(other) > 0), 1)
-            }
+            PickMode::Cycle => (own > 0, 1),
             PickMode::Shuffle => (own > 0, 2),
             PickMode::Best => {
                 (false, ranks().max().unwrap_or(0).saturating_add(u64::from(own == 0)))
@@ -198,6 +190,14 @@ impl State {
                 | PickMode::Best => old,
             } as i64);
         }
-        self.memory.insert(Slot::Taken(child.identity().pos), Val::Int(new_rank as i64));
+        let is_in_order = matches!(mode, PickMode::Sequence | PickMode::Cycle);
+        // Those still to come get a rank of 0, by which a load tells them from new ones.
+        for other in pick.children().filter(|_| is_in_order) {
+            self.memory.entry(Slot::Taken(other.identity().pos)).or_insert(Val::Int(0));
+        }
+        let passed = pick.children().take_while(|other| is_in_order && other.pos != child.pos);
+        for marked in passed.chain([child]) {
+            self.memory.insert(Slot::Taken(marked.identity().pos), Val::Int(new_rank as i64));
+        }
     }
 }

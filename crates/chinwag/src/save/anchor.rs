@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
+use super::finder::Finder;
 use super::schema::Level;
 use crate::state::{Entry, Phase};
-use crate::view::{At, Linked, Pos};
+use crate::view::{At, Pos};
 
 /// How many names of following statements a save keeps.
 const FOLLOWERS: usize = 200;
@@ -17,8 +18,8 @@ pub(super) fn name(statement: At) -> String {
 }
 
 /// The statement that answers to a name, if it can still play.
-pub(super) fn find<'s>(story: &'s Linked, name: &str) -> Option<At<'s>> {
-    Some(story.at(story.find_statement(name)?).successor()).filter(|found| found.is_live())
+pub(super) fn find<'s>(finder: &Finder<'s>, name: &str) -> Option<At<'s>> {
+    Some(finder.named(name)?.successor()).filter(|found| found.is_live())
 }
 
 fn is_holder(statement: At) -> bool {
@@ -63,7 +64,9 @@ pub(super) fn describe<'a>(statement: At, phase: Phase, offered: Pos) -> Level<'
     }
     add_names(statement, &mut level.at, FOLLOWERS);
     level.unstamped = !is_holder(statement) && !statement.is_named();
-    level.on_end = on_end_number(statement.root());
+    let root = statement.root();
+    level.on_end = on_end_number(root);
+    level.section = root.is_section().then(|| root.story.section_name(root.pos));
     let enters_block =
         matches!(phase, Phase::Line | Phase::Echo | Phase::Block) && statement.is_line();
     let mut next =
@@ -88,9 +91,9 @@ pub(super) fn describe<'a>(statement: At, phase: Phase, offered: Pos) -> Level<'
 }
 
 /// The statement, or its holder, that a name from [`describe`] stands for.
-fn find_named<'s>(story: &'s Linked, name: &str) -> Option<At<'s>> {
+fn find_named<'s>(finder: &Finder<'s>, name: &str) -> Option<At<'s>> {
     let inner = name.trim_start_matches('^');
-    let mut found = find(story, inner)?;
+    let mut found = find(finder, inner)?;
     for _ in 0..name.len() - inner.len() {
         found = found.parent().filter(|&parent| is_holder(parent)).unwrap_or(found);
     }
@@ -108,40 +111,61 @@ pub(super) fn on_end_number(root: At) -> Option<u32> {
 
 impl Level<'_> {
     /// The menu at whose end play comes back here, even if its `offer` is gone.
-    pub fn offered_menu<'s>(&self, story: &'s Linked, site: Option<At<'s>>) -> Option<At<'s>> {
-        let saved = story.find_place(self.offered.as_ref()?).ok().map(|pos| story.at(pos));
-        saved.map_or_else(|| Some(site?.offered()?.menu), At::first_menu)
+    pub fn offered_menu<'s>(&self, finder: &Finder<'s>, site: Option<At<'s>>) -> Option<At<'s>> {
+        let saved = finder.section(self.offered.as_ref()?);
+        site.and_then(At::offered)
+            .map(|offered| offered.menu)
+            .filter(|_| saved.is_none())
+            .or_else(|| saved?.first_menu())
     }
 
-    pub fn statement<'s>(&self, story: &'s Linked) -> Option<At<'s>> {
-        self.first_found(story, &self.at, self.unstamped)
+    pub fn statement<'s>(&self, finder: &Finder<'s>) -> Option<At<'s>> {
+        self.first_found(finder, &self.at, self.unstamped)
+    }
+
+    /// Whether play is at its statement, and has neither yet to begin nor left it for good.
+    pub fn is_under_way(&self) -> bool {
+        !matches!(self.phase, Phase::Start | Phase::Return | Phase::Ended)
+    }
+
+    /// The section that its statement was in, if the story still has that.
+    pub fn home<'s>(&self, finder: &Finder<'s>) -> Option<At<'s>> {
+        finder.section(self.section.as_ref()?)
+    }
+
+    /// All that is left of what followed the statement, or is within that.
+    pub fn survivors<'s>(&self, finder: &Finder<'s>) -> Vec<At<'s>> {
+        self.then.iter().filter_map(|name| find(finder, name.trim_start_matches('^'))).collect()
     }
 
     /// The first survivor of what followed the statement.
-    pub fn survivor<'s>(&self, story: &'s Linked) -> Option<At<'s>> {
-        self.first_found(story, &self.then, false).map(|found| found.menu().unwrap_or(found))
+    pub fn survivor<'s>(&self, finder: &Finder<'s>) -> Option<At<'s>> {
+        self.first_found(finder, &self.then, false).map(|found| found.menu().unwrap_or(found))
     }
 
     fn first_found<'s>(
         &self,
-        story: &'s Linked,
+        finder: &Finder<'s>,
         names: &[String],
         was_unstamped: bool,
     ) -> Option<At<'s>> {
-        let above =
-            self.above.iter().find_map(|name| find(story, name)).map_or(Pos::NONE, |line| line.pos);
+        let above = self
+            .above
+            .iter()
+            .find_map(|name| find(finder, name))
+            .map_or(Pos::NONE, |line| line.pos);
         let is_behind =
             |found: &At| found.pos.instance == above.instance && found.pos.node <= above.node;
         names.iter().find_map(|name| {
-            let found = find_named(story, name)?;
+            let found = find_named(finder, name)?;
             // An unstamped twin that was added above has taken the id, and has run already.
             let twin = || {
                 later_twins(name)
-                    .map_while(|twin| find_named(story, &twin))
+                    .map_while(|twin| find_named(finder, &twin))
                     .find(|twin| !is_behind(twin))
             };
             let is_stamped =
-                || find(story, name.trim_start_matches('^')).is_some_and(|it| it.is_named());
+                || find(finder, name.trim_start_matches('^')).is_some_and(|it| it.is_named());
             Some(if is_behind(&found) && (was_unstamped || !is_stamped()) {
                 twin().unwrap_or(found)
             } else {

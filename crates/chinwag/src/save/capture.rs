@@ -6,6 +6,7 @@ use crate::event::{Call, Passage};
 use crate::run::command_at;
 use crate::state::{Context, Cursor, Entry, Phase};
 use crate::value::Val;
+use crate::view::census::Census;
 use crate::view::{Pos, Source};
 use crate::{Value, World};
 
@@ -14,6 +15,13 @@ pub(super) fn world(world: &World) -> Vec<Record<'_>> {
     let mut records = world.kept.as_deref().and_then(compact::decode).unwrap_or_default().world;
     records::of_world(world, &mut records);
     records
+}
+
+pub(super) fn outline(world: &World) -> Outline<'_> {
+    let Census { modules, ties, shared, watched } = world.story.linked().census();
+    let [modules, ties, shared, watched] =
+        [modules, ties, shared, watched].map(|it| it.packed().into());
+    Outline { modules, ties, shared, watched }
 }
 
 #[inline]

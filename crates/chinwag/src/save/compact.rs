@@ -11,7 +11,10 @@ pub(super) fn likely_len(contents: &Contents) -> usize {
         let lists = record.seen.likely_len() + record.spent.likely_len();
         64 + named * 16 + record.marks.packed().len() + lists
     };
-    contents.world.iter().map(of_record).sum::<usize>() + 2048
+    let lists =
+        contents.story.iter().flat_map(|it| [&it.modules, &it.ties, &it.shared, &it.watched]);
+    contents.world.iter().map(of_record).chain(lists.map(|list| list.packed().len())).sum::<usize>()
+        + 2048
 }
 
 pub(super) fn encode(contents: &Contents, bytes: Vec<u8>) -> Vec<u8> {

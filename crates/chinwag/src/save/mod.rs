@@ -1,17 +1,23 @@
 //! Saves: a world and its talks, by name and id, so that they outlive edits to the story.
 
 mod anchor;
+mod asker;
 mod capture;
 mod compact;
+mod finder;
+mod former;
 mod growable;
 #[cfg(feature = "json")]
 mod json;
 mod played;
 mod records;
+mod relocate;
 mod reopen;
 mod restore;
 mod resume;
+mod routes;
 mod schema;
+mod stack;
 
 use std::borrow::Cow;
 
@@ -61,6 +67,7 @@ impl<'a> Save<'a> {
             dice: [(world.state.dice.0 >> 32) as u32, world.state.dice.0 as u32],
             world: capture::world(world),
             talks: talks.collect::<Result<_, _>>()?,
+            story: Some(capture::outline(world)),
         })))
     }
 
@@ -91,20 +98,19 @@ impl<'a> Save<'a> {
     pub fn load(&self, story: &Story) -> Loaded {
         let (mut world, contents) = (World::new(story, 0), self.contents());
         world.state.dice = Dice(u64::from(contents.dice[0]) << 32 | u64::from(contents.dice[1]));
-        let mut notes = Vec::new();
-        let mut restorer = restore::Restorer { story: story.linked(), notes: &mut notes };
+        let mut restorer = restore::Restorer::new(story.linked(), &contents);
         let unknown = restorer.world(&contents.world, &mut world.state);
         world.kept = (!unknown.is_empty()).then(|| {
             compact::encode(&Contents { world: unknown, ..Contents::default() }, Vec::new()).into()
         });
-        let talk = |saved: &schema::SavedTalk| {
+        let talk = |saved| {
             let cursor = restorer.talk(saved, &mut world.state);
             let mut talk = Talk { story: story.clone(), cursor };
             talk.retell(&world);
-            (saved.name.clone(), talk)
+            (String::clone(&saved.name), talk)
         };
         let talks = contents.talks.iter().map(talk).collect();
-        Loaded { world, talks, notes }
+        Loaded { world, talks, notes: restorer.notes }
     }
 }
 

@@ -71,9 +71,7 @@ impl<'a> Items<'a> {
         for (slot, value) in memory {
             let instance = match *slot {
                 Slot::Variable(variable) => self.owner(variable),
-                Slot::Spent(pos) => Some(pos.instance),
-                Slot::Taken(pos) if value.to_bits() > 0 => Some(pos.instance),
-                Slot::Taken(_) => continue,
+                Slot::Spent(pos) | Slot::SpentForAll(pos) | Slot::Taken(pos) => Some(pos.instance),
             };
             self.push(instance, Item::Remembered(slot, value));
         }
@@ -138,6 +136,9 @@ impl<'a> Record<'a> {
             Item::Remembered(&Slot::Variable(variable), value) => add_variable(variable, value),
             Item::Remembered(&Slot::Spent(pos), _) => {
                 self.marks.push(story.at(pos).id().as_bytes())
+            }
+            Item::Remembered(&Slot::SpentForAll(pos), _) => {
+                self.spent_for_all.push(story.at(pos).id().as_bytes())
             }
             Item::Remembered(&Slot::Taken(pos), rank) => {
                 let id = story.at(pos).id();

@@ -2,25 +2,73 @@
 
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
+use std::cell::RefCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::anchor;
+use super::finder::Finder;
 use super::schema::{Level, SavedEntry, SavedTalk};
-use super::{anchor, restore};
 use crate::format::Run;
 use crate::run::{Eval, Flow, Runner};
 use crate::state::{Entry, Mark, Noted, Shown};
 use crate::value::Val;
-use crate::view::{At, Linked, Offered, Pos, Statement, Type};
+use crate::view::{At, Offered, Pos, Statement, Type};
 
-/// The menu that holds most of the choices that were shown; of equals, the one with the first.
-pub(super) fn find_menu<'s>(story: &'s Linked, saved: &SavedTalk, level: &Level) -> Option<At<'s>> {
-    let own_item = |entry: &SavedEntry| {
-        anchor::find(story, entry.offered_by.first().unwrap_or(&entry.statement))?.menu()
-    };
-    let menus: Vec<At> = saved.shown.iter().filter_map(own_item).collect();
+/// How many menus are weighed as the heir of one.
+const MOST_MENUS: usize = 64;
+
+/// The menu that shows most of a saved one's choices, be they its own or behind its offers. Of
+/// equals, it is one in the same section, then the one that holds most itself, then the first.
+pub(super) fn find_menu<'s>(
+    finder: &Finder<'s>,
+    saved: &SavedTalk,
+    level: &Level,
+) -> Option<At<'s>> {
+    let holder = |name: &String| anchor::find(finder, name.trim_start_matches('^'))?.menu();
+    let shown = saved
+        .shown
+        .iter()
+        .filter_map(|it| it.offered_by.iter().chain([&it.statement]).find_map(holder));
+    let mut holders = Vec::from_iter(shown);
+    if holders.is_empty() {
+        holders.extend(level.at.iter().filter_map(holder));
+    }
+    let (first, home) = (*holders.first()?, level.home(finder).map(|home| home.pos));
+    if holders.iter().all(|menu| menu.pos == first.pos)
+        && home.is_none_or(|home| home == first.root().pos)
+    {
+        return Some(first);
+    }
     let mut counts: FxHashMap<Pos, usize> = FxHashMap::default();
-    menus.iter().for_each(|menu| *counts.entry(menu.pos).or_default() += 1);
-    menus.into_iter().rev().max_by_key(|menu| counts[&menu.pos]).or_else(|| level.statement(story))
+    holders.iter().for_each(|menu| *counts.entry(menu.pos).or_default() += 1);
+    let mut known = FxHashSet::default();
+    holders.retain(|menu| known.insert(menu.pos));
+    let mut next = 0;
+    while let Some(&menu) = holders.get(next).filter(|_| next < MOST_MENUS) {
+        let offers = finder.routes().ways_in(menu.root()).iter();
+        let offers = offers.filter(|it| it.offered().is_some_and(|it| it.menu.pos == menu.pos));
+        holders.extend(offers.filter_map(|offer| offer.menu()).filter(|it| known.insert(it.pos)));
+        next += 1;
+    }
+    let count = |menu: At| counts.get(&menu.pos).copied().unwrap_or(0);
+    holders.into_iter().take(MOST_MENUS).rev().max_by_key(|&menu| {
+        let in_all: usize = with_offered(menu).into_iter().map(count).sum();
+        (in_all, Some(menu.root().pos) == home, count(menu))
+    })
+}
+
+/// A menu, or a `pick` or offer in one, with every pick, offer and menu that it brings in.
+fn with_offered(holder: At<'_>) -> Vec<At<'_>> {
+    let (mut all, mut known, mut next) = (vec![holder], FxHashSet::from_iter([holder.pos]), 0);
+    while let Some(&holder) = all.get(next) {
+        let inner = holder.children().filter(|item| item.is_pick() || item.is_offer());
+        all.extend(
+            inner.chain(holder.offered().map(|it| it.menu)).filter(|it| known.insert(it.pos)),
+        );
+        next += 1;
+    }
+    all
 }
 
 /// Does some work with no host. If it needs a query or faults, it leaves no trace.
@@ -43,6 +91,7 @@ fn attempt<'r, 'h>(
 /// The saved text, unless the wording has changed and the new one can be worked out.
 fn reword<'r>(
     eval: &mut Eval<'r, '_>,
+    finder: &Finder,
     statement: At<'r>,
     saved: &SavedEntry,
     shown: &mut Shown,
@@ -64,7 +113,7 @@ fn reword<'r>(
     shown.marks.extend(saved.markup.iter().filter(fits));
     let first_value = shown.values.len();
     shown.values.extend(saved.values.iter().filter(|_| is_unchanged).filter_map(|(key, value)| {
-        Some(Noted { key: *key, value: restore::value(eval.story, value, Type::Any).ok()? })
+        Some(Noted { key: *key, value: finder.value(value, Type::Any).ok()? })
     }));
     Entry {
         values: Run::new(first_value, shown.values.len()),
@@ -74,7 +123,12 @@ fn reword<'r>(
     }
 }
 
-pub(super) fn line<'r>(runner: &mut Runner<'r, '_>, statement: At<'r>, saved: &SavedTalk) {
+pub(super) fn line<'r>(
+    runner: &mut Runner<'r, '_>,
+    finder: &Finder,
+    statement: At<'r>,
+    saved: &SavedTalk,
+) {
     let (mut eval, shown) = runner.eval(statement.pos);
     if let Statement::Line { speaker: Some(speaker), .. } = statement.statement() {
         // The writer may have given the line to someone else.
@@ -87,14 +141,22 @@ pub(super) fn line<'r>(runner: &mut Runner<'r, '_>, statement: At<'r>, saved: &S
     } else if statement.is_choice() {
         eval.speaker = Some(eval.context.player.clone());
     }
-    let entry =
-        reword(&mut eval, statement, saved.shown.first().unwrap_or(&SavedEntry::default()), shown);
+    let entry = reword(
+        &mut eval,
+        finder,
+        statement,
+        saved.shown.first().unwrap_or(&SavedEntry::default()),
+        shown,
+    );
     shown.entries.push(entry);
     shown.speaker = eval.speaker.take();
 }
 
 /// What a save knows of its open menu.
-struct Known<'a> {
+struct Known<'a, 'f> {
+    finder: &'a Finder<'f>,
+    /// The choices that were shown, and are no longer behind the same offers.
+    rerouted: RefCell<FxHashMap<Pos, &'a SavedEntry<'a>>>,
     /// By the offers that led to it, then the choice itself.
     shown: FxHashMap<Vec<Pos>, &'a SavedEntry<'a>>,
     /// Each run of offers that led to one of those.
@@ -104,14 +166,32 @@ struct Known<'a> {
 }
 
 /// Returns false if no enabled choice is left.
-pub(super) fn menu<'r>(runner: &mut Runner<'r, '_>, menu: At<'r>, saved: &SavedTalk) -> bool {
-    let find = |name: &String| anchor::find(menu.story, name).map(|found| found.pos);
+pub(super) fn menu<'r>(
+    runner: &mut Runner<'r, '_>,
+    finder: &Finder,
+    menu: At<'r>,
+    saved: &SavedTalk,
+) -> bool {
+    let find = |name: &String| anchor::find(finder, name).map(|found| found.pos);
     let route = |entry: &SavedEntry| {
-        entry.offered_by.iter().chain([&entry.statement]).map(find).collect::<Option<_>>()
+        let route: Vec<Pos> =
+            entry.offered_by.iter().chain([&entry.statement]).map(find).collect::<Option<_>>()?;
+        route.iter().try_fold(Some(finder.story.at(menu.pos)), |menu, item| {
+            let item = finder.story.at(*item);
+            (item.menu()?.pos == menu?.pos).then(|| item.offered().map(|it| it.menu))
+        })?;
+        Some(route)
     };
-    let shown: FxHashMap<Vec<Pos>, _> =
-        saved.shown.iter().filter_map(|entry| Some((route(entry)?, entry))).collect();
+    let (mut shown, mut rerouted) = (FxHashMap::<Vec<Pos>, _>::default(), FxHashMap::default());
+    for entry in &saved.shown {
+        match route(entry) {
+            Some(route) => _ = shown.insert(route, entry),
+            None => rerouted.extend(find(&entry.statement).map(|choice| (choice, entry))),
+        }
+    }
     let known = Known {
+        finder,
+        rerouted: rerouted.into(),
         routes: shown.keys().flat_map(|key| (1..key.len()).map(|end| key[..end].into())).collect(),
         shown,
         choices: saved
@@ -133,7 +213,7 @@ pub(super) fn menu<'r>(runner: &mut Runner<'r, '_>, menu: At<'r>, saved: &SavedT
     true
 }
 
-impl Known<'_> {
+impl Known<'_, '_> {
     /// Walks the items of a menu, or of a `pick` in it. `may_gain` is false inside a `pick` that
     /// has been decided, and behind an offer whose conditions do not pass.
     fn regather<'r>(
@@ -149,9 +229,15 @@ impl Known<'_> {
             eval.spend(1)?;
             let key: Vec<Pos> =
                 shown.routes[route.range()].iter().copied().chain([item.pos]).collect();
-            match (self.shown.get(&key).filter(|_| item.is_choice()), item.offered()) {
+            let saved = self
+                .shown
+                .get(&key)
+                .copied()
+                .or_else(|| self.rerouted.borrow_mut().remove(&item.pos));
+            match (saved.filter(|_| item.is_choice()), item.offered()) {
                 (Some(saved), _) => {
-                    let mut entry = Entry { route, ..reword(eval, item, saved, shown) };
+                    let mut entry =
+                        Entry { route, ..reword(eval, self.finder, item, saved, shown) };
                     // A `[say]` that has come or gone takes effect, unless it has to be worked out.
                     let say = item.choice_rules(menu).say;
                     if say.is_none_or(|say| say.literal().is_some()) {
@@ -167,7 +253,7 @@ impl Known<'_> {
                             && eval.offered_menu(item)?.is_some();
                         Ok(())
                     });
-                    if !is_open && !self.routes.contains(&key) {
+                    if !is_open && !self.routes.contains(&key) && !self.has_rerouted_behind(item) {
                         continue;
                     }
                     let route = shown.extend_route(route, item.pos);
@@ -185,6 +271,12 @@ impl Known<'_> {
             }
         }
         Ok(())
+    }
+
+    fn has_rerouted_behind(&self, offer: At) -> bool {
+        let rerouted = self.rerouted.borrow();
+        let holds = |holder: At| holder.children().any(|item| rerouted.contains_key(&item.pos));
+        !rerouted.is_empty() && with_offered(offer).into_iter().any(holds)
     }
 
     fn knows_any_in<'r>(&self, eval: &mut Eval<'r, '_>, pick: At<'r>) -> Flow<bool> {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use super::finder::Finder;
 use super::played::Played;
 use super::schema::*;
 use crate::format::forms;
@@ -12,12 +13,15 @@ use crate::state::{Memory, People, Slot, State};
 use crate::value::Val;
 use crate::view::{At, BaseType, Linked, Pos, Role, Scope, SymbolKind, Type, Variable};
 
-/// How many ids a note lists.
-const IDS_IN_A_NOTE: usize = 5;
-
 pub(super) struct Restorer<'r> {
     pub story: &'r Linked<'r>,
-    pub notes: &'r mut Vec<String>,
+    pub finder: Finder<'r>,
+    pub notes: Vec<String>,
+    pub contents: &'r Contents<'r>,
+    /// Statements that were spent under a `[once]` of another scope than they have now.
+    pub rescoped: Vec<At<'r>>,
+    /// The sequences and cycles that are under way.
+    pub picks: Vec<At<'r>>,
 }
 
 /// What will become a [`Memory`], which is quicker to build all at once. Later entries win.
@@ -45,32 +49,66 @@ impl InOrder {
     }
 }
 
-#[inline]
-pub(super) fn value(story: &Linked, saved: &Saved, ty: Type) -> Result<Val, String> {
-    let phrase = match saved {
-        Saved::Phrase { phrase, .. } => story.find_statement(phrase),
-        _ => None,
-    };
-    let phrase = phrase.filter(|&pos| story.at(pos).is_phrase());
-    story.admit(phrase.map_or_else(|| saved.plain().into(), Val::Phrase), ty)
-}
-
 impl<'r> Restorer<'r> {
+    pub fn new(story: &'r Linked<'r>, contents: &'r Contents<'r>) -> Self {
+        let finder = Finder::new(story, contents);
+        Self { story, finder, contents, notes: Vec::new(), rescoped: Vec::new(), picks: Vec::new() }
+    }
+
     /// Fills a new state, and returns the parts of the records that the story does not know.
-    pub fn world<'a>(&mut self, records: &[Record<'a>], state: &mut State) -> Vec<Record<'a>> {
-        let story = self.story;
+    pub fn world(&mut self, records: &[Record<'r>], state: &mut State) -> Vec<Record<'r>> {
         let (mut own, mut npcs, mut players) = (Gathered::new(), BTreeMap::new(), BTreeMap::new());
-        let mut instances = InOrder(0..story.instances().len() as u32);
-        let (mut last_module, mut instance) = (&None, None);
-        let mut all_unknown = Vec::new();
-        for record in records {
+        let unknown = self.restore_all(records, |restorer, record, instance| {
+            let name = |keeper: &Name<'r>| match &keeper.0 {
+                Cow::Borrowed(name) => forms::composed(name),
+                Cow::Owned(name) => forms::composed(name).into_owned().into(),
+            };
             let (scope, gathered) = match (&record.npc, &record.player) {
-                (Some(npc), _) => (Scope::Npc, npcs.entry(forms::composed(&npc.0)).or_default()),
-                (_, Some(player)) => {
-                    (Scope::Player, players.entry(forms::composed(&player.0)).or_default())
-                }
+                (Some(npc), _) => (Scope::Npc, npcs.entry(name(npc)).or_default()),
+                (_, Some(player)) => (Scope::Player, players.entry(name(player)).or_default()),
                 _ => (Scope::Playthrough, &mut own),
             };
+            let put = |slot, variable: Option<Variable>, value| match variable {
+                Some(cell) if cell.is_cell() => state.set_cell(cell.index, &value),
+                _ => gathered.push((slot, value)),
+            };
+            let mut unknown = restorer.sparse(record, instance, scope, put);
+            if let Some(instance) = instance {
+                unknown.seen = restorer.see(&record.seen, false, instance, state);
+                unknown.spent = restorer.see(&record.spent, true, instance, state);
+                restorer.visits(record, instance, state, &mut unknown);
+            }
+            unknown
+        });
+        order::add_all(&mut state.memory, own);
+        (state.npcs, state.players) = (people(npcs), people(players));
+        self.settle_world(state);
+        self.set_aside(unknown, state)
+    }
+
+    pub fn talk_memory(&mut self, records: &[Record<'r>], state: &mut State) -> Memory {
+        let mut memory = Memory::new();
+        let unknown = self.restore_all(records, |restorer, record, instance| {
+            restorer.sparse(record, instance, Scope::Talk, |slot, _, value| {
+                drop(memory.insert(slot, value))
+            })
+        });
+        self.settle_talk(&mut memory, state);
+        self.set_aside(unknown, state);
+        memory
+    }
+
+    /// Gives `restore` each record with its instance, and then again what has moved elsewhere.
+    /// That returns what it does not know, and so does this.
+    fn restore_all(
+        &mut self,
+        records: &[Record<'r>],
+        mut restore: impl FnMut(&mut Self, &Record<'r>, Option<u32>) -> Record<'r>,
+    ) -> Vec<Record<'r>> {
+        let story = self.story;
+        let mut instances = InOrder(0..story.instances().len() as u32);
+        let (mut last_module, mut instance, mut missed) = (&None, None, Vec::new());
+        for record in records {
             if record.module != *last_module {
                 last_module = &record.module;
                 instance = record.module.as_ref().and_then(|Name(path)| {
@@ -80,39 +118,22 @@ impl<'r> Restorer<'r> {
                     )
                 });
             }
-            let put = |slot, variable: Option<Variable>, value| match variable {
-                Some(cell) if cell.is_cell() => state.set_cell(cell.index, &value),
-                _ => gathered.push((slot, value)),
-            };
-            let mut unknown = self.sparse(record, instance, scope, put);
-            if let Some(instance) = instance {
-                unknown.seen = self.see(&record.seen, instance, state);
-                unknown.spent = self.see(&record.spent, instance, state);
-                self.visits(record, instance, state, &mut unknown);
-            }
-            if !unknown.is_empty() {
-                self.note_unknown(&unknown);
-                all_unknown.push(unknown);
-            }
+            missed.extend(Some(restore(self, record, instance)).filter(|it| !it.is_empty()));
         }
-        order::add_all(&mut state.memory, own);
-        (state.npcs, state.players) = (people(npcs), people(players));
-        all_unknown
+        for (instance, copy) in self.copies_for_new_uses(records) {
+            missed.push(restore(self, &copy, instance));
+        }
+        let mut moved = Vec::new();
+        let mut unknown =
+            Vec::from_iter(missed.into_iter().map(|it| self.relocate(it, &mut moved)));
+        unknown.extend(moved.iter().map(|(instance, record)| restore(self, record, *instance)));
+        unknown.retain(|record| !record.is_empty());
+        unknown
     }
 
-    pub fn talk_memory(&mut self, records: &[Record]) -> Memory {
-        let mut memory = Memory::new();
-        for record in records {
-            let instance = record.module.as_ref().and_then(|it| self.story.find_instance(&it.0));
-            let put = |slot, _, value| drop(memory.insert(slot, value));
-            let unknown = self.sparse(record, instance, Scope::Talk, put);
-            self.note_unknown(&unknown);
-        }
-        memory
-    }
-
+    #[inline]
     pub fn value(&self, saved: &Saved, ty: Type) -> Result<Val, String> {
-        value(self.story, saved, ty)
+        self.finder.value(saved, ty)
     }
 
     /// Restores variables, marks and pick state, and returns the rest.
@@ -127,9 +148,7 @@ impl<'r> Restorer<'r> {
         if record.module.is_some() && instance.is_none() {
             return record.clone();
         }
-        let (npc, player, module) =
-            (record.npc.clone(), record.player.clone(), record.module.clone());
-        let mut unknown = Record { npc, player, module, ..Record::default() };
+        let mut unknown = record.emptied();
         let mut variables = InOrder(story.variables_of(instance));
         for (name, saved) in &record.variables.0 {
             let is_it = |variable| story.declaration_of(variable).name() == name.0;
@@ -160,35 +179,54 @@ impl<'r> Restorer<'r> {
         };
         let find = |id: &[u8]| module.find_id(id).map(|node| story.at(Pos { instance, node }));
         for id in record.marks.iter() {
+            let Some(statement) = find(id) else {
+                unknown.marks.push(id);
+                continue;
+            };
+            put(Slot::Spent(self.mark_key(statement, scope)), None, Val::Bool(true));
+        }
+        for id in record.spent_for_all.iter() {
             match find(id) {
-                Some(statement) => put(
-                    Slot::Spent(statement.mark_key(mark_scope(statement, scope))),
-                    None,
-                    Val::Bool(true),
-                ),
-                None => unknown.marks.push(id),
+                Some(statement) => self.rescoped.push(statement),
+                None => unknown.spent_for_all.push(id),
             }
         }
         for (id, rank) in &record.taken.0 {
-            match find(id.0.as_bytes()) {
-                Some(child) => {
-                    put(Slot::Taken(child.identity().pos), None, Val::Int((*rank).into()))
-                }
-                None => unknown.taken.0.push((id.clone(), *rank)),
-            }
+            let Some(child) = find(id.0.as_bytes()) else {
+                unknown.taken.0.push((id.clone(), *rank));
+                continue;
+            };
+            put(
+                Slot::Taken(self.ranked_child(child).identity().pos),
+                None,
+                Val::Int((*rank).into()),
+            );
         }
         unknown
     }
 
     /// Marks statements as seen, and returns those that the story does not know.
-    fn see<'a>(&self, played: &Played, instance: u32, state: &mut State) -> Played<'a> {
+    #[inline]
+    fn see<'a>(
+        &mut self,
+        played: &Played,
+        were_spent: bool,
+        instance: u32,
+        state: &mut State,
+    ) -> Played<'a> {
         let (ids, mut unknown) = (played.ids(), Ids::default());
         let module = self.story.module(self.story.instance(instance).module());
         if let Some(module) = module.filter(|_| !ids.is_empty()) {
             let first = self.story.at(Pos { instance, node: 0 });
             let is_dormant = first.instance().role() == Role::Dormant;
             ids.find_in(module, |id, node| match node.filter(|_| !is_dormant) {
-                Some(node) => state.see(first.go(first.pos.at(node))),
+                Some(node) => {
+                    let statement = first.go(first.pos.at(node));
+                    state.see(statement);
+                    self.rescoped.extend(
+                        (were_spent && !module.is_spent_when_seen(node)).then_some(statement),
+                    );
+                }
                 None => unknown.push(id),
             });
         }
@@ -217,49 +255,4 @@ impl<'r> Restorer<'r> {
             }
         }
     }
-
-    fn note_unknown(&mut self, unknown: &Record) {
-        let module = unknown.module.as_ref().map(|module| &module.0);
-        let variables = unknown.variables.0.iter().map(|(name, _)| match module {
-            Some(module) => {
-                format!("the story has no variable `{module}.{}` like the saved one", name.0)
-            }
-            None => format!("the story has no variable `{}` like the saved one", name.0),
-        });
-        let statements = |what: &str, ids: Vec<&[u8]>| {
-            let named: Vec<_> = ids
-                .iter()
-                .take(IDS_IN_A_NOTE)
-                .map(|id| format!("`@{}`", String::from_utf8_lossy(id)))
-                .collect();
-            let more = if ids.len() > named.len() {
-                format!(" and {} more", ids.len() - named.len())
-            } else {
-                String::new()
-            };
-            let module = module.filter(|_| !ids.is_empty())?;
-            Some(format!(
-                "the story no longer knows the {what} of {}{more} in `{module}`",
-                named.join(", ")
-            ))
-        };
-        let spent = unknown.spent.ids();
-        let marks = statements("once-mark", spent.iter().chain(unknown.marks.iter()).collect());
-        let picks = statements(
-            "`pick` state",
-            unknown.taken.0.iter().map(|(id, _)| id.0.as_bytes()).collect(),
-        );
-        for note in variables.chain(marks).chain(picks) {
-            // Many npcs have the same state, and their records lie together.
-            if !self.notes.iter().rev().take(64).any(|earlier| *earlier == note) {
-                self.notes.push(note);
-            }
-        }
-    }
-}
-
-/// A mark of the world stays spent if its statement has become `per game`.
-fn mark_scope(statement: At, keeper: Scope) -> Scope {
-    let is_per_game = statement.once().is_some_and(|once| once.scope == Scope::Game);
-    if is_per_game && keeper == Scope::Playthrough { Scope::Game } else { keeper }
 }

@@ -1,52 +1,60 @@
 //! Puts a saved talk back at its place, or as near after it as the story allows.
 
+use super::asker::asker;
 use super::restore::Restorer;
+use super::routes::landing;
 use super::schema::*;
+use super::stack::{Place, lay_out};
 use super::{anchor, reopen};
 use crate::event::Call;
-use crate::format::Run;
-use crate::format::forms;
+use crate::format::{Run, forms};
 use crate::run::{MAX_CALL_DEPTH, Runner, command_at};
-use crate::state::State;
-use crate::state::{Context, Cursor, Frame, Phase, Question};
+use crate::state::{Context, Cursor, Frame, Phase, Question, State};
 use crate::value::Val;
-use crate::view::{At, Pos, SymbolKind, Type};
+use crate::view::{At, Expr, Function, Instance, Pos, Statement, SymbolKind, Term, Type};
 
 /// How many statements may be looked at to show a line or menu again.
 const BUDGET: u32 = 1_000_000;
 
 impl<'r> Restorer<'r> {
-    pub fn talk(&mut self, saved: &SavedTalk, state: &mut State) -> Cursor {
+    pub fn talk(&mut self, saved: &'r SavedTalk<'r>, state: &mut State) -> Cursor {
+        self.finder.detours = self.detours(saved);
         let mut context = Context::new(Val::text(&saved.npc), Val::text(&saved.player));
-        context.memory = self.talk_memory(&saved.memory);
+        context.memory = self.talk_memory(&saved.memory, state);
         let mut cursor = Cursor::new(Pos::NONE, Phase::Ended, context);
         cursor.outcome = saved.outcome.as_ref().map(Val::text);
         for (path, done) in &saved.entered {
-            if let Some(instance) = self.story.find_instance(path) {
-                cursor.entered.add(instance, *done);
-            }
+            let heir = self.finder.heir(&self.finder.detoured(path));
+            heir.into_iter().for_each(|instance| cursor.entered.add(instance.index, *done));
         }
 
-        let Some((top, callers)) = saved.stack.split_last() else { return cursor };
-        for caller in callers.iter().take(MAX_CALL_DEPTH) {
-            let found = caller.statement(self.story);
-            let is_waiting = matches!(caller.phase, Phase::After | Phase::Test);
-            self.place(
-                &mut cursor,
-                caller,
-                found.map(|site| (site, if is_waiting { caller.phase } else { Phase::After })),
-            );
-            let offered = caller.offered_menu(self.story, found).map_or(Pos::NONE, |menu| menu.pos);
-            cursor.frames.push(Frame { offered, ..cursor.top_frame() });
+        let levels = &saved.stack[..saved.stack.len().min(MAX_CALL_DEPTH + 1)];
+        let Some((top, callers)) = levels.split_last() else { return cursor };
+        let found = callers.iter().map(|caller| caller.statement(&self.finder));
+        let found = Vec::from_iter(found.chain([self.top_statement(top, saved, state)]));
+        let places = lay_out(&self.finder, levels, &found, state);
+        let (mut resumed, mut caller) = (None, None);
+        for (index, &place) in places.iter().enumerate() {
+            let is_top = index + 1 == places.len();
+            let phase = match place {
+                Place::Kept(_, statement) if is_top => {
+                    resumed.insert((statement, self.phase_at(statement, top, saved, &mut cursor))).1
+                }
+                Place::Kept(level, _) if level.phase == Phase::Test => Phase::Test,
+                Place::Kept(..) | Place::Added(_) => Phase::After,
+                Place::After(level, survivor) => self.phase_after(level, survivor),
+            };
+            (cursor.at, cursor.phase) = (place.statement().map_or(Pos::NONE, |it| it.pos), phase);
+            self.enter(&mut cursor, place, levels, caller, state);
+            let offered = match place {
+                Place::Kept(level, site) => level.offered_menu(&self.finder, Some(site)),
+                Place::After(level, _) => level.offered_menu(&self.finder, None),
+                Place::Added(site) => site.offered().map(|offered| offered.menu),
+            };
+            let offered = offered.map_or(Pos::NONE, |menu| menu.pos);
+            cursor.frames.extend((!is_top).then(|| Frame { offered, ..cursor.top_frame() }));
+            caller = place.statement();
         }
-
-        let found = match top.phase {
-            Phase::Menu => reopen::find_menu(self.story, saved, top),
-            _ => top.statement(self.story),
-        };
-        let resumed =
-            found.map(|statement| (statement, self.phase_at(statement, top, saved, &mut cursor)));
-        self.place(&mut cursor, top, resumed);
         let Some((statement, phase)) = resumed else { return cursor };
         if phase == top.phase {
             self.questions(saved, &mut cursor);
@@ -54,8 +62,8 @@ impl<'r> Restorer<'r> {
         let mut no_host = |_: Call| None;
         let mut runner = Runner::new(self.story, state, &mut cursor, BUDGET, &mut no_host);
         match phase {
-            Phase::Line | Phase::Echo => reopen::line(&mut runner, statement, saved),
-            Phase::Menu if !reopen::menu(&mut runner, statement, saved) => {
+            Phase::Line | Phase::Echo => reopen::line(&mut runner, &self.finder, statement, saved),
+            Phase::Menu if !reopen::menu(&mut runner, &self.finder, statement, saved) => {
                 cursor.phase = Phase::After;
                 self.notes.push(format!(
                     "the open menu at {} has no choice left, so play goes on after it",
@@ -67,44 +75,162 @@ impl<'r> Restorer<'r> {
         cursor
     }
 
-    /// Moves the cursor to a level's statement, or else to what followed it.
-    fn place(&mut self, cursor: &mut Cursor, level: &Level, found: Option<(At, Phase)>) {
-        let survivor = || Some((level.survivor(self.story)?, Phase::Test));
-        let place = found.or_else(survivor);
-        if let (None, Some(name)) = (found, level.at.first()) {
-            let onwards = match place {
-                Some((survivor, _)) => {
-                    format!("play goes on at {}", self.story.location(survivor.pos))
-                }
-                None => "so is all that followed it in its section".into(),
+    /// The shared copies that this talk entered from a module which now uses them instead.
+    fn detours(&self, saved: &SavedTalk) -> Vec<(String, String)> {
+        let all = self.finder.shared_copies_now_used();
+        let names =
+            saved.stack.iter().filter(|_| !all.is_empty()).filter_map(|level| level.at.first());
+        let heirs = names
+            .filter_map(|name| self.finder.heir(name.trim_start_matches('^').rsplit_once('@')?.0));
+        let on_stack = Vec::from_iter(heirs.map(|instance| instance.index));
+        let is_meant = |&&(shared, used): &&(&str, Instance)| {
+            let names_it = |it: Instance| {
+                it.links().iter().any(|link| link.0.is_empty() && link.1.index == used.module())
             };
+            // A jump leaves no caller to tell by.
+            let is_only_way = || {
+                all.iter().filter(|it| it.0 == shared).count() == 1
+                    && !self
+                        .story
+                        .instances()
+                        .take(self.story.module_count() as usize)
+                        .any(names_it)
+            };
+            used.parent().is_some_and(|user| on_stack.contains(&user.index)) || is_only_way()
+        };
+        all.iter()
+            .filter(is_meant)
+            .map(|(shared, used)| (shared.to_string(), used.path().into()))
+            .collect()
+    }
+
+    fn top_statement(&self, top: &Level, saved: &SavedTalk, state: &State) -> Option<At<'r>> {
+        let mut found = top.statement(&self.finder);
+        if top.phase == Phase::Menu
+            || found.is_some_and(At::is_menu) && top.at.iter().any(|it| it.starts_with('^'))
+        {
+            found = reopen::find_menu(&self.finder, saved, top).or(found);
+        }
+        let query = saved.questions.first().filter(|_| top.phase == Phase::Test);
+        let query = query.and_then(|query| self.host_function(query));
+        query.map_or(found, |query| asker(&self.finder, top, found, query, state))
+    }
+
+    fn host_function(&self, call: &SavedCall) -> Option<u32> {
+        let find = |kind| self.story.find_global(kind, &call.name);
+        find(SymbolKind::Query).or_else(|| find(SymbolKind::Extern))
+    }
+
+    /// Where a level's statement is gone, play goes on at what followed it, or else returns.
+    fn phase_after(&mut self, level: &Level, survivor: Option<At>) -> Phase {
+        if let Some(name) = level.at.first() {
+            let onwards =
+                survivor.map(|survivor| format!("play goes on at {}", survivor.location()));
             self.notes.push(format!(
-                "the saved statement `{}` is gone; {onwards}",
-                name.trim_start_matches('^')
+                "the saved statement `{}` is gone; {}",
+                name.trim_start_matches('^'),
+                onwards.as_deref().unwrap_or("so is all that followed it in its section"),
             ));
         }
-        cursor.context.base = cursor.context.locals.len();
-        let Some((statement, phase)) = place else {
-            let phase = if level.phase == Phase::Ended { Phase::Ended } else { Phase::Return };
-            return (cursor.at, cursor.phase, cursor.section) = (Pos::NONE, phase, Pos::NONE);
-        };
-        let section = statement.root();
-        (cursor.at, cursor.phase) = (statement.pos, phase);
-        if phase == Phase::Start {
-            return;
+        match (survivor, level.phase) {
+            (Some(_), _) => Phase::Test,
+            (None, Phase::Ended) => Phase::Ended,
+            (None, _) => Phase::Return,
         }
-        cursor.section = section.pos;
+    }
+
+    /// Makes a place's section the running one, with its parameters.
+    fn enter(
+        &mut self,
+        cursor: &mut Cursor,
+        place: Place<'r, 'r>,
+        levels: &[Level],
+        caller: Option<At<'r>>,
+        state: &mut State,
+    ) {
+        let section = place.statement().filter(|_| cursor.phase != Phase::Start).map(At::root);
+        let own = match place {
+            Place::Kept(level, _) | Place::After(level, _) => Some(level),
+            Place::Added(_) => None,
+        };
+        let values =
+            section.map(|section| self.parameters(cursor, section, own, levels, caller, state));
+        cursor.context.base = cursor.context.locals.len();
+        cursor.context.locals.extend(values.into_iter().flatten());
+        cursor.section = section.map_or(Pos::NONE, |section| section.pos);
+        let Some(section) = section else { return };
         cursor.make_due(section);
-        if let Some(number) = level.on_end {
+        if let Some(number) = own.and_then(|level| level.on_end) {
             recount_on_ends(cursor, section, number);
         }
+    }
+
+    /// The saved values, and for a parameter that is new, what its section is given now.
+    fn parameters(
+        &mut self,
+        cursor: &mut Cursor,
+        section: At<'r>,
+        own: Option<&Level>,
+        levels: &[Level],
+        caller: Option<At<'r>>,
+        state: &mut State,
+    ) -> Vec<Val> {
+        if section.parameters().next().is_none() {
+            return Vec::new();
+        }
+        let home = |level: &Level| level.home(&self.finder).map(|home| home.pos);
+        let is_its = |level: &&Level| home(level) == Some(section.pos);
+        let level = own.filter(is_its).or_else(|| levels.iter().rfind(is_its));
+        let level = level.or(own.filter(|own| home(own).is_none()));
+        let pairs = level.map_or(&[][..], |level| &level.parameters.0);
+        let mut values = Vec::new();
         for (place, (name, ty)) in section.parameters().enumerate() {
-            let pairs = &level.parameters.0;
             let renamed = pairs.get(place).filter(|it| section.parameters().all(|p| it.0.0 != p.0));
             let saved = pairs.iter().find(|pair| forms::same(&pair.0.0, name)).or(renamed);
-            let value = saved.and_then(|pair| self.value(&pair.1, ty).ok());
-            cursor.context.locals.push(value.unwrap_or_else(|| Val::from_bits(ty.base(), 0)));
+            let kept = saved.and_then(|pair| self.value(&pair.1, ty).ok());
+            let passed = || {
+                let argument = self.argument(section, place, caller)?;
+                let mut no_host = |_: Call| None;
+                let mut runner = Runner::new(self.story, state, cursor, BUDGET, &mut no_host);
+                runner.eval(argument.pos).0.value(argument).ok()
+            };
+            let by_name = || {
+                levels
+                    .iter()
+                    .rev()
+                    .flat_map(|it| &it.parameters.0)
+                    .find(|it| level.is_none() && it.0.0 == name)
+            };
+            let value = kept.or_else(passed).or_else(|| self.value(&by_name()?.1, ty).ok());
+            cursor.questions.asked.clear();
+            values.push(value.unwrap_or_else(|| {
+                let location = section.location();
+                self.notes.push(format!(
+                    "the save has no value for the parameter `{name}` at {location}, so it is empty"
+                ));
+                Val::from_bits(ty.base(), 0)
+            }));
         }
+        values
+    }
+
+    /// What the call that is under way passes to a section, or else the constant that all ways in pass.
+    fn argument(&self, section: At<'r>, place: usize, caller: Option<At<'r>>) -> Option<Expr<'r>> {
+        let argument = |site: At<'r>| match site.statement() {
+            Statement::Call(way) | Statement::Jump(way) => way.args().nth(place),
+            _ => None,
+        };
+        let ways = self.finder.routes().ways_in(section);
+        let is_call = |site: &At| matches!(site.statement(), Statement::Call(_));
+        let leads_there = |&site: &At| landing(site).is_some_and(|it| it.pos == section.pos);
+        // A jump may have entered it again since the call, with other values.
+        let called = caller.filter(leads_there).filter(|_| ways.iter().all(is_call));
+        called.and_then(argument).filter(|it| !rolls_dice(*it)).or_else(|| {
+            let first = argument(*ways.first()?)?;
+            let is_same =
+                |&site: &At<'r>| argument(site).and_then(Expr::constant) == first.constant();
+            (first.constant().is_some() && ways.iter().all(is_same)).then_some(first)
+        })
     }
 
     /// The saved phase, unless the statement has become one that it does not fit.
@@ -160,10 +286,7 @@ impl<'r> Restorer<'r> {
     fn questions(&self, saved: &SavedTalk, cursor: &mut Cursor) {
         let (story, questions) = (self.story, &mut cursor.questions);
         for (index, call) in saved.questions.iter().enumerate() {
-            let find = |kind| story.find_global(kind, &call.name);
-            let Some(global) = find(SymbolKind::Query).or_else(|| find(SymbolKind::Extern)) else {
-                continue;
-            };
+            let Some(global) = self.host_function(call) else { continue };
             let returns = Call { story, global, args: &[] }.answer_type().unwrap_or(Type::Nothing);
             let answer = call.answer.as_ref().and_then(|answer| self.value(answer, returns).ok());
             let may_wait = index + 1 == saved.questions.len() && cursor.phase.is_working_out();
@@ -178,6 +301,20 @@ impl<'r> Restorer<'r> {
             }
         }
     }
+}
+
+/// Whether working an expression out again could give another value by chance.
+fn rolls_dice(expr: Expr) -> bool {
+    const MOST_TERMS: usize = 1000;
+    let mut pending = vec![expr];
+    for _ in 0..MOST_TERMS {
+        let Some(next) = pending.pop().map(Expr::resolved) else { return false };
+        if matches!(next.term(), Term::Function { function: Function::Random, .. }) {
+            break;
+        }
+        pending.extend(next.operands());
+    }
+    true
 }
 
 /// Keeps the count of `on end` blocks that have run in step with the running one, as others may

@@ -33,6 +33,21 @@ growable! {
         world: Vec<Record<'a>>,
         #[serde(borrow)]
         talks: Vec<SavedTalk<'a>>,
+        /// Absent in format 1.
+        #[serde(borrow)]
+        story: Option<Outline<'a>>,
+    }
+
+    /// The story that the save was made in. See [`Census`](crate::view::census::Census).
+    Outline {
+        #[serde(borrow)]
+        modules: Ids<'a>,
+        #[serde(borrow)]
+        ties: Ids<'a>,
+        #[serde(borrow)]
+        shared: Ids<'a>,
+        #[serde(borrow)]
+        watched: Ids<'a>,
     }
 
     /// The state of one instance, as one keeper has it.
@@ -60,14 +75,33 @@ growable! {
         taken: Pairs<'a, u32>,
         #[serde(borrow)]
         visits: Pairs<'a, i64>,
+        /// Statements that were spent before their `[once]` was given another scope.
+        #[serde(borrow)]
+        spent_for_all: Ids<'a>,
+        /// Whether an earlier load found no place for it. It then comes back only under these very
+        /// names, since the save's outline is not of the story that it came from.
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        set_aside: bool,
     }
 }
 
-impl Record<'_> {
+impl<'a> Record<'a> {
+    /// An empty record of the same instance and keeper.
+    pub fn emptied(&self) -> Record<'a> {
+        let (npc, player, module) = (self.npc.clone(), self.player.clone(), self.module.clone());
+        Record { npc, player, module, set_aside: self.set_aside, ..Record::default() }
+    }
+
+    /// The path of its instance, which for the globals is empty.
+    pub fn path(&self) -> &str {
+        self.module.as_ref().map_or("", |module| &module.0)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.variables.0.len() + self.taken.0.len() + self.visits.0.len() == 0
             && self.seen.likely_len() + self.spent.likely_len() == 0
             && self.marks.is_empty()
+            && self.spent_for_all.is_empty()
     }
 }
 
@@ -115,6 +149,8 @@ growable! {
         on_end: Option<u32>,
         #[serde(borrow)]
         parameters: Pairs<'a, Saved<'a>>,
+        /// The section that the statement is in.
+        section: Option<String>,
     }
 
     /// A delivered line or choice, in the source language.

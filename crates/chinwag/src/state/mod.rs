@@ -18,7 +18,10 @@ pub(crate) enum Slot {
     Variable(u32),
     /// A once-mark that is not simply "has been seen".
     Spent(Pos),
-    /// A child that its `pick` has taken, with its rank.
+    /// A statement that was spent before its `[once]` was given another scope. It is not known for
+    /// whom, so it stays spent for all.
+    SpentForAll(Pos),
+    /// A child that its `pick` has taken or passed over, with its rank.
     Taken(Pos),
 }
 
@@ -44,6 +47,8 @@ pub(crate) struct State {
     pub npcs: People,
     pub players: People,
     pub dice: Dice,
+    /// Whether `memory` has any [`Slot::SpentForAll`], which spares most worlds a look-up.
+    pub has_marks_for_all: bool,
 }
 
 impl State {

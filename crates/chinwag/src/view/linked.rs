@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::{Declared, Instance, Translation, Type, Variable, renames};
+use super::{Declared, Instance, Translation, Type, Variable, census, renames};
 use crate::error::Location;
 use crate::format::module::Module;
 use crate::format::{self as raw, *};
@@ -25,6 +25,7 @@ pub struct Linked<'a> {
     first_character: usize,
     pub(crate) translation: Option<Translation<'a>>,
     pub(super) renames: OnceLock<renames::Renames>,
+    pub(super) census: OnceLock<census::Census>,
 }
 
 impl<'a> Linked<'a> {
@@ -40,6 +41,7 @@ impl<'a> Linked<'a> {
             first_character: 0,
             translation: None,
             renames: OnceLock::new(),
+            census: OnceLock::new(),
         };
         let is_before = |&global: &raw::Declared| {
             let code = linked.code(linked.instance_record(global.instance).module);

@@ -36,6 +36,7 @@
 
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
+pub(crate) mod census;
 mod data;
 mod declaration;
 mod expr;
@@ -55,6 +56,7 @@ mod types;
 mod voice;
 mod wording;
 
+pub use census::Homes;
 pub use data::Data;
 pub use declaration::{Declaration, Declared};
 pub use expr::{Expr, Exprs, HostCall, Place, Source, Term, Variable};

@@ -45,6 +45,29 @@ impl<'a> Linked<'a> {
         self.find_renamed(Among::Modules(origin), old)
     }
 
+    /// A module by its present name, or else by an earlier one.
+    pub fn find_module(&'a self, name: &str) -> Option<u32> {
+        self.find_module_named(name).or_else(|| self.find_renamed_module(name))
+    }
+
+    /// The section or variable, in a shared copy, whose `[was]` says that it has come from another
+    /// module. A `var` may have become a `global`.
+    pub fn find_moved(
+        &'a self,
+        module: &str,
+        kind: SymbolKind,
+        name: &str,
+    ) -> Option<Declared<'a>> {
+        let (origin, module) = module.split_at(module.find(':').map_or(0, |colon| colon + 1));
+        let former = [module, ".", name].concat();
+        let home = self.find_renamed(Among::Moved(origin, kind), &former)?;
+        let as_global = || {
+            self.find_declared(home, SymbolKind::Global, &former)
+                .filter(|_| kind == SymbolKind::Var)
+        };
+        self.find_declared(home, kind, &former).or_else(as_global)
+    }
+
     /// A declaration by its present name, or else by an earlier one.
     pub fn find_declared(
         &'a self,
@@ -61,7 +84,6 @@ impl<'a> Linked<'a> {
     pub fn find_instance(&'a self, path: &str) -> Option<u32> {
         let mut layers = path.split('|');
         let uses = layers.next()?;
-        let module = |name| self.find_module_named(name).or_else(|| self.find_renamed_module(name));
         // A module's name may hold dots too, so the longest that exists is taken.
         let ends = [uses.len()].into_iter().chain(uses.rmatch_indices('.').map(|(dot, _)| dot));
         let starting_with = |find: &dyn Fn(&str) -> Option<u32>| {
@@ -74,7 +96,7 @@ impl<'a> Linked<'a> {
             (used.instance.role() != Role::Dormant).then(|| used.used().index)
         })?;
         layers.try_fold(used, |patched, name| {
-            let (wanted, layers) = ((patched, module(name)?), self.links.layers);
+            let (wanted, layers) = ((patched, self.find_module(name)?), self.links.layers);
             let found = layers.binary_search_by_key(&wanted, |layer| (layer.patched, layer.module));
             Some(layers[found.ok()?].instance)
         })
@@ -96,8 +118,12 @@ impl<'a> Linked<'a> {
 
     fn find_section(&'a self, name: &str) -> Option<Pos> {
         let (path, section) = name.rsplit_once('.')?;
+        let in_place = self
+            .find_instance(path)
+            .and_then(|it| self.find_declared(it, SymbolKind::Section, section));
         Some(
-            self.find_declared(self.find_instance(path)?, SymbolKind::Section, section)?
+            in_place
+                .or_else(|| self.find_moved(path, SymbolKind::Section, section))?
                 .statement()
                 .pos,
         )
@@ -181,9 +207,15 @@ impl<'a> Linked<'a> {
             let instance = self.find_instance(path)?;
             variable(Some(instance), name).or_else(|| self.find_constant(instance, name))
         };
+        let moved = || {
+            let (module, name) = name.rsplit_once('.')?;
+            let declared = self.find_moved(module, SymbolKind::Var, name)?;
+            variable(Some(declared.instance.index), declared.name())
+        };
         let found = variable(None, name)
             .or_else(|| name.rsplit_once('.').and_then(|(path, name)| in_module(path, name)))
-            .or_else(|| in_module(self.only_module()?, name));
+            .or_else(|| in_module(self.only_module()?, name))
+            .or_else(moved);
         found.ok_or_else(|| Error::Refused(format!("the story has no variable named `{name}`")))
     }
 

@@ -15,6 +15,8 @@ pub(super) enum Among<'a> {
     Globals,
     /// Those of one kind in one module.
     Symbols(u32, SymbolKind),
+    /// The sections or variables that name another module, as in `[was inn.hub]`, within one mod.
+    Moved(&'a str, SymbolKind),
 }
 
 /// The index of each renamed thing, under a hash of each earlier name. It holds no text, so a
@@ -39,11 +41,16 @@ impl<'a> Linked<'a> {
             }
         };
         for (module, code) in (0..).zip(&self.codes) {
-            if let Some(origin) = self.module_name(module).strip_suffix(code.name()) {
-                add(Among::Modules(origin), code, code.header().was, module);
-            }
+            let origin = self.module_name(module).strip_suffix(code.name()).unwrap_or_default();
+            add(Among::Modules(origin), code, code.header().was, module);
             for (index, symbol) in (0..).zip(code.symbols.iter()).filter(|it| it.1.was.len > 0) {
                 add(Among::Symbols(module, symbol.kind()), code, symbol.was, index);
+                let kind = if symbol.kind() == SymbolKind::Global {
+                    SymbolKind::Var
+                } else {
+                    symbol.kind()
+                };
+                add(Among::Moved(origin, kind), code, symbol.was, module);
             }
         }
         for variable in self.variables_of(None) {

@@ -190,6 +190,12 @@ impl Once {
         self.when_shown || self.scope != Scope::Playthrough
     }
 
+    /// Whether having run at all spends it, for whoever that was.
+    #[inline]
+    pub fn is_lasting(self) -> bool {
+        self.scope.is_for_all()
+    }
+
     pub fn to_byte(self) -> u8 {
         (self.scope as u8) << 2 | u8::from(self.when_shown) << 1 | 1
     }

@@ -129,6 +129,14 @@ impl Symbol {
     }
 }
 
+impl Scope {
+    /// Whether it lasts for the playthrough, and is the same whoever is talking.
+    #[inline]
+    pub fn is_for_all(self) -> bool {
+        matches!(self, Self::Playthrough | Self::Game)
+    }
+}
+
 impl SymbolKind {
     /// Whether it is visible in every module.
     pub fn is_global(self) -> bool {
