@@ -107,7 +107,12 @@ impl Parser<'_> {
             "say" => AttributeKind::Say(self.eat_word("if").then(|| self.expr())),
             "priority" => AttributeKind::Priority(self.integer()),
             "was" => {
-                AttributeKind::Was(self.quoted_or(scan::path_len(self.ahead()), "the old name"))
+                let mut old = self.quoted_or(scan::path_len(self.ahead()), "the old name");
+                // An enum says which variant it means: `[was angry as cross]`.
+                if !old.quoted && self.eat_word("as") {
+                    old.span.end = self.name("the variant's new name").end;
+                }
+                AttributeKind::Was(old)
             }
             "over" => AttributeKind::Over(self.fingerprint()),
             _ => {

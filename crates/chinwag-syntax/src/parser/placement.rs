@@ -51,7 +51,8 @@ pub fn misfit(
         ),
         AttributeKind::Id(_) => (is(has_id), "an id is for statements and `reword`"),
         AttributeKind::Was(_) => (
-            row.is_none_or(|row| matches!(row, Section { .. } | Use(_) | Variable(_))),
+            row.is_none_or(|row| matches!(row, Section { .. } | Use(_) | Variable(_)))
+                || is(|row| matches!(row, Character(_) | Enum { .. })),
             "`[was]` is for modules, uses, sections and variables",
         ),
         AttributeKind::Over(_) => (

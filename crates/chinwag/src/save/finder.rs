@@ -104,9 +104,19 @@ impl<'r> Finder<'r> {
                 }
                 _ => None,
             },
+            Saved::Text(name) => match ty {
+                Type::Speaker => self.story.renamed_character(&name.0).map(Val::text),
+                Type::Enum(of) => self.story.renamed_variant(of, &name.0).map(Val::text),
+                _ => None,
+            },
             _ => None,
         };
         self.story.admit(found.unwrap_or_else(|| saved.plain().into()), ty)
+    }
+
+    /// A saved speaker, under the name that the character has now.
+    pub fn speaker(&self, name: &str) -> Val {
+        Val::text(self.story.renamed_character(name).unwrap_or(name))
     }
 
     /// The statement, section or phrase that was saved as `path@key`.

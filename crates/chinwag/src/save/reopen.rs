@@ -132,7 +132,7 @@ pub(super) fn line<'r>(
     let (mut eval, shown) = runner.eval(statement.pos);
     if let Statement::Line { speaker: Some(speaker), .. } = statement.statement() {
         // The writer may have given the line to someone else.
-        eval.speaker = speaker.held().or(saved.speaker.as_ref().map(Val::text));
+        eval.speaker = speaker.held().or(saved.speaker.as_ref().map(|it| finder.speaker(it)));
         if eval.speaker.is_none() {
             attempt(&mut eval, shown, |eval, _| {
                 eval.plain_value(speaker).map(|who| eval.speaker = Some(who))

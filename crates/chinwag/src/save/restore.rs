@@ -59,9 +59,11 @@ impl<'r> Restorer<'r> {
     pub fn world(&mut self, records: &[Record<'r>], state: &mut State) -> Vec<Record<'r>> {
         let (mut own, mut npcs, mut players) = (Gathered::new(), BTreeMap::new(), BTreeMap::new());
         let unknown = self.restore_all(records, |restorer, record, instance| {
-            let name = |keeper: &Name<'r>| match &keeper.0 {
-                Cow::Borrowed(name) => forms::composed(name),
-                Cow::Owned(name) => forms::composed(name).into_owned().into(),
+            let story = restorer.story;
+            let name = |keeper: &Name<'r>| match (story.renamed_character(&keeper.0), &keeper.0) {
+                (Some(new), _) => forms::composed(new),
+                (_, Cow::Borrowed(name)) => forms::composed(name),
+                (_, Cow::Owned(name)) => forms::composed(name).into_owned().into(),
             };
             let (scope, gathered) = match (&record.npc, &record.player) {
                 (Some(npc), _) => (Scope::Npc, npcs.entry(name(npc)).or_default()),

@@ -19,7 +19,8 @@ const BUDGET: u32 = 1_000_000;
 impl<'r> Restorer<'r> {
     pub fn talk(&mut self, saved: &'r SavedTalk<'r>, state: &mut State) -> Cursor {
         self.finder.detours = self.detours(saved);
-        let mut context = Context::new(Val::text(&saved.npc), Val::text(&saved.player));
+        let mut context =
+            Context::new(self.finder.speaker(&saved.npc), self.finder.speaker(&saved.player));
         context.memory = self.talk_memory(&saved.memory, state);
         let mut cursor = Cursor::new(Pos::NONE, Phase::Ended, context);
         cursor.outcome = saved.outcome.as_ref().map(Val::text);
