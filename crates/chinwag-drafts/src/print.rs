@@ -1,0 +1,140 @@
+//! Turns a draft into scripts, and those into a story.
+
+use std::fmt::{self, Write};
+
+use chinwag::{Language, Story};
+use chinwag_compiler::{Compiler, Entry, Input, Settings, Source};
+
+use crate::draft::{Draft, Key, MAIN, Module, Row, TOPIC, all};
+
+const DECLARATIONS: &str = "\
+query ask(n: int) -> bool
+command give(n: int)
+command buy(n: int) -> bool
+extern Bank.open: bool
+global mood: Mood = calm
+global paid = false
+global clues: tags = \"rope\"
+global prize = marrow
+phrase marrow: a marrow
+";
+
+impl Draft {
+    /// Where talks start.
+    pub fn start(&self) -> String {
+        format!("{}.{}", self.module(MAIN).name, self.sections[0].name)
+    }
+
+    /// Each module's name and script.
+    pub fn files(&self) -> Vec<(String, String)> {
+        self.modules.iter().map(|it| (it.name.clone(), self.script(it))).collect()
+    }
+
+    /// The story, or else the compiler's messages.
+    pub fn story(&self) -> Result<Story, String> {
+        self.build(&mut Compiler::default())
+    }
+
+    /// The story in a translation of every text.
+    pub fn translated(&self) -> Story {
+        let mut compiler = Compiler::default();
+        let story = self.build(&mut compiler).unwrap();
+        let entries = Vec::from_iter(compiler.texts(None).into_iter().map(|it| Entry {
+            key: it.key,
+            text: format!("Ja, {}", it.source),
+            source: it.source,
+            place: None,
+        }));
+        let file = compiler.translate(None, "de", &entries).0;
+        story.in_language("de", &[Language::from_bytes(file).unwrap()])
+    }
+
+    fn build(&self, compiler: &mut Compiler) -> Result<Story, String> {
+        let sources = self.files().into_iter().map(|(name, text)| Source::new(&name, text));
+        let build = compiler.build(Input::Sources(sources.collect(), Settings::default()), vec![]);
+        let errors = build.diagnostics.iter().filter(|it| it.is_error());
+        build.story.ok_or_else(|| errors.map(|it| format!("{it}\n")).collect())
+    }
+
+    fn script(&self, module: &Module) -> String {
+        let mut out = format!("{}\n", module.was.trim());
+        if module.key == MAIN {
+            let (topic, line) = (&self.module(TOPIC).name, self.name(self.overridden, TOPIC));
+            let (variants, page) = (self.variants.join(", "), self.sections[2].key);
+            _ = writeln!(out, "{DECLARATIONS}enum Mood: {variants}");
+            _ = writeln!(out, "global page: section = {}", self.name(page, MAIN));
+            _ = writeln!(out, "use {topic}(price = 1) as near\nuse {topic}(price = 2) as far");
+            _ = writeln!(out, "    reword {line}: Far off. [@far_off]\n    after {line}");
+            out += "        Ann: Once, far off. [once] [@far_once]\n";
+            out += "on end\n    Ann: Bye, {mood} {paid} {clues} {prize}. [@bye]\n";
+        } else if module.key == TOPIC {
+            out += "param price: int\nlet dear = price > 1\n";
+            out += "on end\n    Ann: That was {price}, {dear}. [@bye]\n";
+        }
+        for used in self.modules.iter().filter(|it| it.user == Some(module.key)) {
+            _ = writeln!(out, "use {} as u{}", used.name, used.key);
+        }
+        for it in self.variables.iter().filter(|it| it.module == module.key) {
+            let keyword = if it.is_global { "global" } else { "var" };
+            _ = writeln!(out, "{keyword} {} = 0{}{}", it.name, it.per, it.was);
+        }
+        for it in self.sections.iter().filter(|it| it.module == module.key) {
+            let list = Vec::from_iter(it.parameters.iter().map(|name| format!("{name}: int")));
+            let list = if list.is_empty() { "".into() } else { format!("({})", list.join(", ")) };
+            _ = writeln!(out, "== {}{list}{}{}", it.name, it.gate, it.was);
+            self.print(&it.rows, 0, module.key, &mut out);
+        }
+        out
+    }
+
+    fn print(&self, rows: &[Row], depth: usize, module: Key, out: &mut String) {
+        for (index, row) in rows.iter().enumerate() {
+            let mut text = row.text.clone() + &row.attributes;
+            text.extend(row.condition.iter().map(|it| format!(" [if {it}]")));
+            text.extend(row.once.map(|it| format!(" [{it}]")));
+            text.extend(row.id.iter().map(|it| format!(" [@{it}]")));
+            if text != "menu" || index > 0 && rows[index - 1].is("menu") {
+                *out += &"    ".repeat(depth);
+                for (place, piece) in text.replace(['‹', '›'], "").split(['«', '»']).enumerate()
+                {
+                    let key = piece.parse().ok().filter(|_| place % 2 == 1);
+                    *out += &key.map_or(piece.into(), |key| self.name(key, module));
+                }
+                out.push('\n');
+            }
+            self.print(&row.block, depth + usize::from(!row.is("menu")), module, out);
+        }
+    }
+
+    fn name(&self, key: Key, from: Key) -> String {
+        let dotted = |module, name: &str| match self.path(module, from) {
+            path if path.is_empty() => name.to_owned(),
+            path => format!("{path}.{name}"),
+        };
+        if let Some(it) = self.variables.iter().find(|it| it.key == key) {
+            return dotted(if it.is_global { from } else { it.module }, &it.name);
+        }
+        let found = self.sections.iter().find_map(|it| {
+            let row = all(&it.rows).into_iter().find(|row| row.key == key);
+            let id = row.and_then(|row| row.id.as_ref());
+            let by_id = id.map(|id| format!("{}@{id}", self.path(it.module, from)));
+            by_id.or_else(|| (it.key == key).then(|| dotted(it.module, &it.name)))
+        });
+        found.unwrap_or("nothing".into())
+    }
+
+    fn path(&self, module: Key, from: Key) -> String {
+        match self.module(module).user {
+            _ if module == from => String::new(),
+            None => self.module(module).name.clone(),
+            Some(user) if user == from => format!("u{module}"),
+            Some(user) => format!("{}.u{module}", self.path(user, from)),
+        }
+    }
+}
+
+impl fmt::Display for Draft {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.files().iter().try_for_each(|(name, text)| write!(out, "--- file {name}\n{text}"))
+    }
+}
