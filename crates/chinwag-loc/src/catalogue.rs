@@ -1,9 +1,8 @@
 //! One language's translations, whatever file they came from.
 
-use chinwag::view::fingerprint;
 use chinwag_syntax::Place;
 
-use crate::revision::{Revision, source_print};
+use crate::revision::{Revision, source_print, words_print};
 
 /// Of a file that is read: in bytes, both on disk and unpacked.
 pub const LARGEST_FILE: usize = 256 << 20;
@@ -78,6 +77,16 @@ impl Status {
 }
 
 impl Entry {
+    /// Without its module. A speaker's name has none.
+    pub(crate) fn id(&self) -> Option<&str> {
+        self.key.rsplit_once('@').map(|(_, id)| id)
+    }
+
+    /// Whether it has a translation or remarks.
+    pub fn holds_work(&self) -> bool {
+        !self.translation.is_empty() || !self.comments.is_empty()
+    }
+
     /// The source that the translation translates.
     pub(crate) fn made_for(&self) -> &str {
         self.old_source.as_deref().filter(|_| self.is_stale).unwrap_or(&self.source)
@@ -111,7 +120,7 @@ impl Entry {
 
     /// Whether a row's translation is known not to be the one that was exported.
     pub(crate) fn is_edited(&self) -> bool {
-        self.revisions.last().is_some_and(|base| base.words != fingerprint(&self.translation))
+        self.revisions.last().is_some_and(|base| base.words != words_print(&self.translation))
     }
 
     /// Whether the project has known the text with another source.
@@ -126,14 +135,14 @@ impl Entry {
         let mut sources = sources.chain(other.old_source.as_deref().map(source_print));
         let present = source_print(&self.source);
         if let Some(source) = sources.find(|&it| it != present && !self.was_reworded()) {
-            let earlier = Revision { number: 0, source, words: fingerprint(""), is_stale: false };
+            let earlier = Revision { number: 0, source, words: words_print(""), is_stale: false };
             self.revisions.insert(0, earlier);
         }
     }
 
     /// Whether its translation has taken the place of another.
     pub(crate) fn was_corrected(&self) -> bool {
-        let plain = [fingerprint(""), fingerprint(&self.translation)];
+        let plain = [words_print(""), words_print(&self.translation)];
         self.revisions.iter().any(|it| !plain.contains(&it.words))
     }
 }
@@ -143,7 +152,7 @@ impl Revision {
         Self {
             number: entry.revisions.last().map_or(1, |last| last.number.saturating_add(1)),
             source: source_print(&entry.source),
-            words: fingerprint(&entry.translation),
+            words: words_print(&entry.translation),
             is_stale: entry.is_stale && !entry.translation.is_empty(),
         }
     }

@@ -4,6 +4,7 @@
 use std::fmt;
 
 use chinwag::view::fingerprint;
+use chinwag_compiler::gist;
 
 /// What comes before the marks, where they are written as a note.
 pub(crate) const LABEL: &str = "Revision:";
@@ -52,5 +53,10 @@ impl fmt::Display for Revision {
 
 /// An editor may change one kind of blank for another, so all count alike.
 pub(crate) fn source_print(source: &str) -> u32 {
-    fingerprint(&Vec::from_iter(source.split_whitespace()).join(" "))
+    fingerprint(&Vec::from_iter(gist(source).split_whitespace()).join(" "))
+}
+
+/// A move respells a translation's names, which is nobody's correction.
+pub(crate) fn words_print(translation: &str) -> u32 {
+    fingerprint(&gist(translation))
 }

@@ -43,7 +43,7 @@ impl Catalogue {
     }
 
     /// A warning for each missing text whose words are translated under an id that is gone, as
-    /// when a line moves to another script. The catalogue is one that `Template::fill` made.
+    /// when a line is given a new one. The catalogue is one that `Template::fill` made.
     pub fn left_behind(&self) -> Vec<Diagnostic> {
         let retired = self.retired.iter().filter(|it| it.status() == Status::Translated);
         let retired: FxHashMap<_, _> = retired.map(|it| (&it.source, it)).collect();

@@ -1,8 +1,9 @@
 //! What there is to translate.
 
 use chinwag::Package;
-use chinwag_compiler::{Text, TextKind};
-use rustc_hash::FxHashMap;
+use chinwag::view::forms::composed;
+use chinwag_compiler::{Compiler, Text, TextKind};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Entry;
 
@@ -13,11 +14,15 @@ pub struct Template {
     pub entries: Vec<Entry>,
     /// The module that each former name now means.
     pub(crate) renames: FxHashMap<String, String>,
+    /// For a mod, the ids of its game's texts. An entry with one is not taken for a text of the mod.
+    pub(crate) foreign_ids: FxHashSet<String>,
 }
 
 impl Template {
-    /// `package` holds the modules that the texts are in.
-    pub fn new(texts: Vec<Text>, package: &Package) -> Self {
+    /// Of the game or a mod, as `compiler` last built it into `package`.
+    pub fn new(compiler: &Compiler, mod_name: Option<&str>, package: &Package) -> Self {
+        let texts = compiler.texts(mod_name);
+        let foreign_ids = compiler.foreign_ids(mod_name).into_iter().map(|id| composed(id).into());
         let mut renames = FxHashMap::default();
         for module in &package.modules {
             renames.extend(module.former_names().map(|old| (old.into(), module.name().into())));
@@ -31,7 +36,7 @@ impl Template {
                 entries[at - 1].neighbour = format!("(next) {}: {}", next.speaker, next.source);
             }
         }
-        Self { entries, renames }
+        Self { entries, renames, foreign_ids: foreign_ids.collect() }
     }
 }
 

@@ -7,7 +7,8 @@ use chinwag_project::files::Target;
 
 use crate::report::{Failure, ReportArgs};
 
-const STARTER: [(&str, &str); 4] = [
+const STARTER: [(&str, &str); 5] = [
+    (".gitattributes", include_str!("../../starter/gitattributes")),
     (SETTINGS_FILE, include_str!("../../starter/chinwag.toml")),
     ("bakery.wag", include_str!("../../starter/bakery.wag")),
     ("topics/weather.wag", include_str!("../../starter/topics/weather.wag")),

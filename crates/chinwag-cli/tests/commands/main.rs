@@ -14,6 +14,7 @@ mod loc;
 mod lsp;
 mod members;
 mod modules;
+mod moved_texts;
 mod new;
 mod outputs;
 mod protocol;

@@ -41,7 +41,7 @@ use crate::mentions::Notes;
 use crate::scope::{DeclId, Scope};
 use crate::script::Script;
 pub(crate) use output::Output;
-pub(crate) use parts::rich_wording;
+pub(crate) use parts::{rich_gist, rich_wording};
 pub(crate) use trace::{Meaning, Trace};
 
 pub(crate) struct Emitted {

@@ -14,6 +14,12 @@ pub(crate) fn rich_wording(parts: &[Part], tree: &Tree, typed: &str) -> u32 {
     !fingerprint(&unguarded(whole.map_or("", |whole| &typed[whole.range()])))
 }
 
+/// As [`rich_wording`] with no module before its names, if it has any.
+pub(crate) fn rich_gist(text: Text, tree: &Tree, typed: &str) -> Option<u32> {
+    let whole = tree[text].first()?.span(tree).to(tree[text].last()?.span(tree));
+    Some(!fingerprint(&unguarded(&crate::gist::of_parsed(tree, text, typed, whole.range())?)))
+}
+
 impl Output {
     pub(crate) fn literal(&mut self, written: &str, escaped: bool) -> Run {
         let start = self.code.text.len();

@@ -6,7 +6,7 @@ use chinwag::format::{self, Node, PLURAL_CATEGORIES, PartKind};
 use chinwag::view::Type;
 use chinwag_syntax::*;
 
-use super::{Emitter, rich_wording};
+use super::{Emitter, rich_gist, rich_wording};
 
 impl<'a> Emitter<'_, 'a> {
     pub(super) fn set_text(&mut self, node: u32, text: Text, allows_markup: bool) {
@@ -21,6 +21,11 @@ impl<'a> Emitter<'_, 'a> {
         }
         let start =
             self.out.push_part(PartKind::Start, 0, rich_wording(parts, self.tree, self.text));
+        let gist = rich_gist(text, self.tree, self.text);
+        self.out
+            .code
+            .gists
+            .extend(gist.map(|wording| format::Gist { part: start as u32, wording }));
         self.parts(parts, allows_markup);
         self.out.code.parts[start].a = self.out.code.parts.len() as u32;
         let node = self.out.node(node);

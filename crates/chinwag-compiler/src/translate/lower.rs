@@ -50,6 +50,11 @@ impl Parsed {
         }
     }
 
+    /// As [`Code::gist`] has it.
+    pub fn gist(&self) -> u32 {
+        crate::emit::rich_gist(self.text, &self.tree, &self.row).unwrap_or_else(|| self.wording())
+    }
+
     fn spelling(&self, expr: ExprId) -> String {
         forms::composed(&self.row[self.tree[expr].span.range()]).into_owned()
     }

@@ -1,6 +1,7 @@
 //! Checks a translation, and compiles it to a language file.
 
 mod lower;
+mod places;
 mod texts;
 
 use std::collections::BTreeMap;
@@ -10,7 +11,8 @@ use chinwag::format::*;
 use chinwag::view::Type;
 use chinwag_syntax::{Diagnostic, Place};
 use lower::{Book, Parsed};
-use rustc_hash::FxHashMap;
+use places::Found;
+use rustc_hash::{FxHashMap, FxHashSet};
 pub use texts::{Text, TextKind};
 
 use crate::plural::PluralRules;
@@ -58,9 +60,8 @@ impl Compiler {
             );
             PluralRules::english()
         });
-        let (mut modules, mut fields) = (FxHashMap::default(), FxHashMap::default());
-        for (is_own, module) in self.visible_modules(mod_name) {
-            modules.entry(module.name()).or_insert((is_own, module));
+        let mut fields = FxHashMap::default();
+        for (_, module) in self.visible_modules(mod_name) {
             for (key, value) in module.declarations().flat_map(|it| it.data().iter()) {
                 let ty = Type::of(&value).base();
                 let known = fields.entry(key).or_insert(ty);
@@ -68,16 +69,16 @@ impl Compiler {
             }
         }
         let (mut book, mut texts) = (Book::new(&rules, fields), BTreeMap::<_, Vec<_>>::new());
-        for entry in entries.iter().filter(|entry| !entry.text.trim().is_empty()) {
-            let found = entry.key.rsplit_once('@').and_then(|(module, id)| {
-                let &(is_own, module) = forms::find(module, |name| modules.get(name))?;
-                Some((is_own, module, id, module.find_id(id.as_bytes())?))
-            });
+        let (places, mut listed) = (self.places_of(mod_name, entries), FxHashSet::default());
+        for (entry, found) in entries.iter().zip(places).filter(|it| !it.0.text.trim().is_empty()) {
             let added = match (entry.key.strip_prefix(CHARACTER), found) {
                 (Some(speaker), _) => add_name(&mut book, speaker, entry),
-                (_, Some((is_own, module, id, node))) => {
-                    let own = texts.entry((module.name(), is_own)).or_default();
-                    add_text(&mut book, module.code(), id, node, entry).map(|text| own.extend(text))
+                (_, Some(found)) => {
+                    let own = texts.entry(found.home()).or_default();
+                    add_text(&mut book, found, entry).map(|text| {
+                        listed.extend(text.map(|_| (found.home(), found.node)));
+                        own.extend(text);
+                    })
                 }
                 // Its text has been deleted, and it is kept in case that comes back.
                 _ => Ok(()),
@@ -89,6 +90,10 @@ impl Compiler {
                 diagnostics
                     .push(Diagnostic { help, ..Diagnostic::error(entry.place.clone(), message) });
             }
+        }
+        // Or, once a translated text is deleted, its twin would seem to be that one, moved.
+        for twin in self.twins(mod_name, &listed) {
+            texts.entry(twin.home()).or_default().push(record(&mut book, twin, Run::default()));
         }
         for ((name, is_own), own) in texts {
             let name = book.index.add_text(name);
@@ -125,19 +130,20 @@ fn add_name(book: &mut Book, speaker: &str, entry: &Entry) -> Result<(), Mistake
 }
 
 /// Gives nothing if the entry was made for another wording.
-fn add_text(
-    book: &mut Book,
-    code: &Code,
-    id: &str,
-    index: u32,
-    entry: &Entry,
-) -> Result<Option<Translated>, Mistake> {
-    let node = code.nodes.at(index);
-    let wording = code.wording(node);
-    let Some(source) = Parsed::of(&entry.source).ok().filter(|source| source.wording() == wording)
-    else {
-        return Ok(None);
+fn add_text(book: &mut Book, found: Found, entry: &Entry) -> Result<Option<Translated>, Mistake> {
+    let code = found.module.code();
+    let node = code.nodes.at(found.node);
+    let fits = |source: &Parsed| {
+        source.wording() == code.wording(node) || source.gist() == code.gist(node)
     };
+    let Some(source) = Parsed::of(&entry.source).ok().filter(fits) else { return Ok(None) };
     let text = book.add(code, node, &source, &Parsed::of(&entry.text)?)?;
-    Ok(Some(Translated { id: book.index.add_text(id), node: index, wording, text }))
+    Ok(Some(record(book, found, text)))
+}
+
+fn record(book: &mut Book, Found { module, node, id, .. }: Found, text: Run) -> Translated {
+    let code = module.code();
+    let (wording, gist) = (code.wording(code.nodes.at(node)), code.gist(code.nodes.at(node)));
+    let id = book.index.add_text(id);
+    Translated { id, node, wording, text, gist: if gist == wording { 0 } else { gist } }
 }

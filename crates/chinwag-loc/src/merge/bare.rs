@@ -2,7 +2,7 @@
 
 use chinwag::view::forms::composed;
 use chinwag_syntax::Diagnostic;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Catalogue, Entry};
 
@@ -18,7 +18,18 @@ impl Catalogue {
             row.source.is_empty() && row.revisions.is_empty() && !row.translation.is_empty()
         };
         let bare = file.entries.iter().filter(is_bare);
-        let bare: FxHashMap<_, _> = bare.map(|row| (composed(&row.key), row)).collect();
+        // A row is found by its id too, since its text may have moved.
+        let by_id = bare.clone().filter_map(|row| Some((composed(row.id()?), row)));
+        let bare: FxHashMap<_, _> =
+            by_id.chain(bare.map(|row| (composed(&row.key), row))).collect();
+        let keys =
+            FxHashSet::from_iter(self.entries.iter().map(|it| composed(&it.key).into_owned()));
+        let row_of = |own: &Entry| {
+            let moved = || {
+                bare.get(&*composed(own.id()?)).filter(|row| !keys.contains(&*composed(&row.key)))
+            };
+            bare.get(&*composed(&own.key)).or_else(moved).copied()
+        };
         // Only an entry that was read from a file has a place.
         let mut is_known = Vec::from_iter(self.entries.iter().map(|it| it.place.is_some()));
         if bare.is_empty() || !is_known.contains(&false) {
@@ -35,7 +46,7 @@ impl Catalogue {
             }
         }
         let unknown = self.entries.iter().zip(is_known).filter(|(_, is_known)| !is_known);
-        let mut rows = unknown.filter_map(|(own, _)| Some((own, *bare.get(&composed(&own.key))?)));
+        let mut rows = unknown.filter_map(|(own, _)| Some((own, row_of(own)?)));
         let (own, row) = rows.next()?;
         let more = match rows.count() {
             0 => String::new(),

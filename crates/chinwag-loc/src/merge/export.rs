@@ -13,7 +13,7 @@ impl Template {
     /// What to write over a translator's `file`: the `project`, which [`Self::fill`] made, with the
     /// work that only the file holds. Also returns how many translations were never imported.
     pub fn export(&self, mut project: Catalogue, mut file: Catalogue) -> (Catalogue, usize) {
-        let (found, unknown) = self.match_up(&mut file);
+        let (found, unknown) = self.match_up(&mut file, &project.retired);
         let mut unimported = 0;
         for (own, row) in project.entries.iter_mut().zip(found) {
             let judged = row.map(|row| judge(own, row, file.lacks_status));
@@ -35,7 +35,7 @@ impl Template {
             row.needs_approval = row.is_stale;
             row.old_source.take_if(|_| !row.is_stale);
         }
-        prune_retired(&mut project);
+        prune_retired(&mut project, &[]);
         unimported += project.retired.len();
         (project.header, project.has_crlf) = (file.header.or(project.header), file.has_crlf);
         (project, unimported)

@@ -39,7 +39,7 @@ impl Template {
         mut file: Catalogue,
         prefer: Option<Side>,
     ) -> Imported {
-        let (found, unknown) = self.match_up(&mut file);
+        let (found, unknown) = self.match_up(&mut file, &project.retired);
         let (done, lacks_status) = (Imported::default(), file.lacks_status);
         let mut import = Import { done, prefer, lacks_status, copies: Vec::new() };
         if found.iter().all(Option::is_none) {
@@ -58,7 +58,7 @@ impl Template {
         let counts = (import.done.added, import.done.changed);
         import.retire(&mut project.retired, file.retired.into_iter().chain(unknown));
         (import.done.added, import.done.changed) = counts;
-        prune_retired(project);
+        prune_retired(project, &self.entries);
         project.header = project.header.take().or(file.header);
         import.done
     }

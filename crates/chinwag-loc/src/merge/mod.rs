@@ -5,13 +5,13 @@ mod bare;
 mod export;
 mod garbled;
 mod import;
+mod matching;
 mod remarks;
 mod verdict;
 
 use std::mem::take;
 
-use chinwag::view::forms::{self, composed};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::revision::source_print;
 use crate::{Catalogue, Entry, Revision, Template};
@@ -23,50 +23,14 @@ impl Template {
     pub fn fill(&self, mut old: Catalogue) -> Catalogue {
         // The file may have been edited by hand since its revisions were written.
         old.entries.iter_mut().chain(&mut old.retired).for_each(Entry::note_revision);
-        let (found, unknown) = self.match_up(&mut old);
+        let (found, unknown) = self.match_up(&mut old, &[]);
         let fill =
             |(text, found): (&Entry, Option<Entry>)| carried_over(text, found.unwrap_or_default());
         old.entries = self.entries.iter().zip(found).map(fill).collect();
         old.entries.iter_mut().for_each(Entry::note_revision);
         old.retired.extend(unknown);
-        prune_retired(&mut old);
+        prune_retired(&mut old, &self.entries);
         old
-    }
-
-    /// Takes from a catalogue the entry for each text, and the entries that are for none.
-    fn match_up(&self, catalogue: &mut Catalogue) -> (Vec<Option<Entry>>, Vec<Entry>) {
-        let index: FxHashMap<_, usize> =
-            self.entries.iter().enumerate().map(|(at, text)| (composed(&text.key), at)).collect();
-        let position = |key: &str| {
-            index.get(&*composed(key)).copied().or_else(|| {
-                let (module, id) = key.rsplit_once('@')?;
-                let module = forms::find(module, |name| self.renames.get(name))?;
-                index.get(&*composed(&format!("{module}@{id}"))).copied()
-            })
-        };
-        let mut found: Vec<Option<Entry>> = vec![None; self.entries.len()];
-        let mut unknown = Vec::new();
-        // The first to claim a text gets it: an entry under its present name, or the newest retired.
-        let (present, former): (Vec<_>, Vec<_>) = take(&mut catalogue.entries)
-            .into_iter()
-            .partition(|it| index.contains_key(&*composed(&it.key)));
-        let live = present.into_iter().chain(former).map(|entry| (entry, false));
-        let retired = take(&mut catalogue.retired).into_iter().rev().map(|entry| (entry, true));
-        for (mut entry, is_retired) in live.chain(retired) {
-            match position(&entry.key).map(|at| &mut found[at]) {
-                Some(Some(first)) if !first.translation.is_empty() => {
-                    first.remark(EARLIER, &entry.translation);
-                }
-                Some(slot) => {
-                    slot.iter().for_each(|first| add_lines(&mut entry.comments, &first.comments));
-                    *slot = Some(entry);
-                }
-                None if is_retired => catalogue.retired.push(entry),
-                None => unknown.push(entry),
-            }
-        }
-        catalogue.retired.reverse();
-        (found, unknown)
     }
 }
 
@@ -99,11 +63,14 @@ fn was_draft(entry: &Entry, source: &str) -> bool {
     then.is_some_and(|it| it.is_stale && it.words == words)
 }
 
-/// Leaves one retired entry for each key: the last, with the others' words in its remarks.
-fn prune_retired(catalogue: &mut Catalogue) {
+/// Leaves one retired entry for each key: the last, with the others' words in its remarks. One
+/// that holds no work stays only while one of `texts` has its id, lest that seem to be it, moved.
+fn prune_retired(catalogue: &mut Catalogue, texts: &[Entry]) {
+    let ids = FxHashSet::from_iter(texts.iter().filter_map(Entry::id));
+    let has_twin = |entry: &Entry| entry.id().is_some_and(|id| ids.contains(id));
     let mut positions = FxHashMap::default();
     let retired = take(&mut catalogue.retired).into_iter();
-    for mut entry in retired.filter(|it| !it.translation.is_empty() || !it.comments.is_empty()) {
+    for mut entry in retired.filter(|it| it.holds_work() || has_twin(it)) {
         let at = *positions.entry(entry.key.clone()).or_insert(catalogue.retired.len());
         let Some(first) = catalogue.retired.get_mut(at) else {
             catalogue.retired.push(entry);

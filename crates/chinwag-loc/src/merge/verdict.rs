@@ -1,10 +1,8 @@
 //! What one row of a translator's file means, given the project's entry and the revision that both
 //! started from.
 
-use chinwag::view::fingerprint;
-
 use super::carried_over;
-use crate::revision::{Revision, source_print};
+use crate::revision::{Revision, source_print, words_print};
 use crate::{Entry, Status};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,11 +76,11 @@ impl<'a> Descent<'a> {
     }
 
     fn began_with(&self, entry: &Entry) -> bool {
-        self.base.is_some_and(|base| base.words == fingerprint(&entry.translation))
+        self.base.is_some_and(|base| base.words == words_print(&entry.translation))
     }
 
     fn has_had(&self, entry: &Entry) -> bool {
-        let words = fingerprint(&entry.translation);
+        let words = words_print(&entry.translation);
         self.since.iter().any(|it| it.words == words)
     }
 

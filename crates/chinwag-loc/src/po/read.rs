@@ -104,8 +104,20 @@ impl Reader<'_> {
             "" if strings.is_empty() => return Ok(()),
             "" if self.draft.part != Part::Comments => self.draft.span.end = span.end,
             "msgctxt" => self.begin(Part::Key, span)?,
+            "msgid"
+                if self.draft.part == Part::Translation
+                    && !self.draft.texts[0].is_empty()
+                    && self.is_next_row(span) =>
+            {
+                let help = "if a merge has kept two branches' versions, delete one";
+                return Err(self.error(span, "this entry has a second `msgid`").with_help(help));
+            }
             "msgid" => self.begin(Part::Source, span)?,
             "msgstr" if self.draft.part == Part::Source => self.begin(Part::Translation, span)?,
+            "msgstr" if self.draft.part == Part::Translation => {
+                let help = "if a merge has kept two branches' translations, delete one";
+                return Err(self.error(span, "this entry has a second `msgstr`").with_help(help));
+            }
             "msgstr" => return Err(self.error(span, "this `msgstr` has no `msgid` above it")),
             "msgid_plural" => {
                 let help = "write them in the text: {n, plural, one {…} other {…}}";
@@ -126,6 +138,11 @@ impl Reader<'_> {
             Part::Translation => translation,
         };
         unquote(strings, text).map_err(|cause| self.error(span, cause))
+    }
+
+    /// Whether no blank row stands between the last part and this row.
+    fn is_next_row(&self, row: Span) -> bool {
+        self.file.text[self.draft.span.end as usize..row.start as usize].matches('\n').count() == 1
     }
 
     fn begin(&mut self, part: Part, span: Span) -> Result<(), Diagnostic> {

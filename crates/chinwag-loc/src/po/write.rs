@@ -5,8 +5,16 @@ use crate::{Catalogue, Entry, Revision, revision};
 pub fn write(catalogue: &Catalogue) -> String {
     let mut out = String::new();
     write_header(catalogue, &mut out);
-    catalogue.entries.iter().for_each(|entry| write_entry(entry, false, &mut out));
-    catalogue.retired.iter().for_each(|entry| write_entry(entry, true, &mut out));
+    let live = catalogue.entries.iter().map(|entry| (entry, false));
+    let all = live.chain(catalogue.retired.iter().map(|entry| (entry, true)));
+    for (number, (entry, is_retired)) in all.enumerate() {
+        out.extend((number == 0).then_some('\n'));
+        write_entry(entry, is_retired, &mut out);
+        // Where two branches add entries at one place, git writes the rows that both end with only
+        // once. This row, which is the next entry's first, makes sure that there are none.
+        out.push('\n');
+        write_comments("#. Follows:", &entry.key, &mut out);
+    }
     if catalogue.has_crlf { out.replace('\n', "\r\n") } else { out }
 }
 
@@ -37,7 +45,6 @@ fn write_header(catalogue: &Catalogue, out: &mut String) {
 }
 
 fn write_entry(entry: &Entry, is_retired: bool, out: &mut String) {
-    out.push('\n');
     write_comments("#", &entry.comments, out);
     write_comments("#. Speaker:", &entry.speaker, out);
     write_comments("#.", &entry.notes, out);

@@ -112,7 +112,7 @@ impl Loader {
     }
 
     fn template(&self, mod_name: Option<&str>, package: &Package) -> Template {
-        Template::new(self.compiler.texts(mod_name), package)
+        Template::new(&self.compiler, mod_name, package)
     }
 
     fn catalogues(
@@ -160,7 +160,7 @@ pub fn languages_of(
     files: &[(String, PathBuf)],
     wanted: &str,
 ) -> (Vec<Language>, Vec<Diagnostic>) {
-    let template = Template::new(compiler.texts(None), game);
+    let template = Template::new(compiler, None, game);
     let served = files.iter().filter(|(tag, _)| serves(tag, wanted));
     let catalogues = served.map(|(tag, file)| (tag.as_str(), read_catalogue(file)));
     let made_up = pseudo::is_pseudo(wanted).then(|| (wanted, Ok(Catalogue::default())));

@@ -28,7 +28,10 @@ records! {
         /// The fingerprint of the source text.
         wording: u32,
         /// A place in the pool, or else a first part with a length of [`NONE`](super::NONE).
+        /// Empty for a text with no translation, which is listed if another module has its id.
         text: Run,
+        /// The source text's [`Gist`](super::Gist), or zero if it has none.
+        gist: u32,
     }
 
     /// What a speaker is called.

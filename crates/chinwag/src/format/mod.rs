@@ -28,8 +28,8 @@ pub use links::*;
 pub use plural::{PLURAL_CATEGORIES, PluralOperand, PluralRange, plural_category};
 pub use sets::Table;
 pub use tables::{
-    Audience, AudienceBuilder, Bits, Code, CodeBuilder, Item, Links, LinksBuilder, Phrasebook,
-    PhrasebookBuilder,
+    Audience, AudienceBuilder, Bits, Code, CodeBuilder, Gist, Item, Links, LinksBuilder,
+    Phrasebook, PhrasebookBuilder,
 };
 
 #[cfg(target_endian = "big")]

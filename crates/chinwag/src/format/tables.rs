@@ -35,6 +35,8 @@ table_set! {
         symbols: Symbol,
         imports: Import,
         plural_ranges: PluralRange,
+        /// For the texts that have a module before some name, in the order of their parts.
+        gists: Gist,
     }
 }
 
@@ -75,6 +77,13 @@ records! {
     /// A number in a list.
     Item {
         value: u32,
+    }
+
+    /// The fingerprint that a text would have with no module before its names.
+    Gist {
+        /// The text's first part.
+        part: u32,
+        wording: u32,
     }
 
     /// A bit for each of 64 nodes.
@@ -138,6 +147,13 @@ impl<'a> Code<'a> {
         } else {
             fingerprint(self.text.at(Run { start: node.a, len: node.len.into() }))
         }
+    }
+
+    /// As [`Self::wording`], with no module before the text's names.
+    pub fn gist(&self, node: Node) -> u32 {
+        let found = self.gists.binary_search_by_key(&{ node.a }, |gist| gist.part).ok();
+        let found = found.filter(|_| node.has(Node::RICH));
+        found.map_or_else(|| self.wording(node), |at| self.gists[at].wording)
     }
 
     /// The indices of all symbols of one kind.

@@ -158,6 +158,12 @@ impl<'s> Text<'s> {
         self.source.code.wording(*self.holder().node)
     }
 
+    /// As [`Self::fingerprint`], but the same for `{trust}` and `{voss.trust}`. A translation fits
+    /// for as long as either stays the same.
+    pub fn gist(self) -> u32 {
+        self.source.code.gist(*self.holder().node)
+    }
+
     /// The same text in the story's language, if it has a translation that is not stale.
     #[inline]
     pub fn translated(self) -> Option<Self> {

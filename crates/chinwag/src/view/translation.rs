@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Linked;
+use super::{Linked, Trace};
 use crate::format::language_file::{Book, Language};
+use crate::format::module::Module;
 use crate::format::*;
 
 /// Where a node's translation lies.
@@ -34,22 +35,10 @@ impl<'a> Translation<'a> {
         };
         for (book, language) in (0..).zip(languages) {
             let Book { index, code, .. } = *language.book();
-            let mut texts = index.texts.all();
-            for module in index.modules.all() {
-                let Some((own, rest)) = texts.split_at_checked(module.texts as usize) else {
-                    break;
-                };
-                texts = rest;
-                let name = index.text.at(module.name);
-                let found = match &language.mod_name {
-                    Some(origin) if module.is_own != 0 => {
-                        story.find_module_named(&format!("{origin}:{name}"))
-                    }
-                    _ => story.find_module_named(name),
-                };
-                if let Some(module) = found {
-                    all.fit_module(story, module, book, own);
-                }
+            for (origin, texts) in
+                [None, language.mod_name.as_deref()].into_iter().zip(listed(language))
+            {
+                all.fit_texts(story, origin, book, &texts);
             }
             for name in index.names.all() {
                 let speaker = index.text.at(name.speaker);
@@ -61,20 +50,67 @@ impl<'a> Translation<'a> {
         all
     }
 
-    fn fit_module(&mut self, story: &Linked, index: u32, book: u32, texts: &[Translated]) {
-        let Some(module) = story.module(index) else { return };
-        let (code, ids) = (module.code(), self.books[book as usize].index.text);
-        let fits = &mut self.fits[index as usize];
-        fits.resize(code.nodes.len(), Fit { book: NONE, text: Run::default() });
-        for text in texts {
-            let id = ids.at(text.id).as_bytes();
-            let node = Some(text.node).filter(|&node| code.id_bytes(node) == id);
-            if let Some(node) = node.or_else(|| module.find_id(id))
-                && let Some(fit) = fits.get_mut(node as usize)
-                && code.wording(code.nodes.at(node)) == text.wording
-            {
-                *fit = Fit { book, text: text.text };
+    /// `origin` is the mod whose texts they are.
+    fn fit_texts(&mut self, story: &Linked, origin: Option<&str>, book: u32, texts: &[Listed]) {
+        let pool = self.books[book as usize].index.text;
+        let prefix = origin.map(|name| format!("{name}:")).unwrap_or_default();
+        let (mut old, mut lost) = (Vec::new(), FxHashSet::default());
+        for &(name, texts) in texts {
+            let home = story.find_module(&[&prefix, name].concat());
+            let module = home.and_then(|home| story.module(home));
+            for text in texts {
+                let id = pool.at(text.id);
+                let node = module.and_then(|module| {
+                    let hinted = module.code().id_bytes(text.node) == id.as_bytes();
+                    hinted.then_some(text.node).or_else(|| module.find_id(id.as_bytes()))
+                });
+                match home.zip(node) {
+                    Some((home, node)) => self.fit(story, (home, node), book, text),
+                    None => _ = lost.insert(forms::composed(id)),
+                }
             }
+            old.push((module.map_or(name, |it| it.name()), texts));
+        }
+        if lost.is_empty() {
+            return;
+        }
+
+        let all =
+            old.into_iter().flat_map(|(module, texts)| texts.iter().map(move |it| (module, it)));
+        let (old, texts): (Vec<_>, Vec<_>) = all
+            .map(|(module, text)| {
+                (Trace { module, id: pool.at(text.id), gist: Some(gist_of(text)) }, text)
+            })
+            .filter(|(trace, _)| lost.contains(&forms::composed(trace.id)))
+            .unzip();
+        let (mut new, mut places) = (Vec::new(), Vec::new());
+        for home in 0..story.module_count() {
+            let Some(module) = story.module(home) else { continue };
+            if story.module_name(home).strip_suffix(module.name()) == Some(&prefix) {
+                let traces = module.traces().filter(|it| lost.contains(&forms::composed(it.1.id)));
+                for (node, trace) in traces {
+                    new.push(trace);
+                    places.push((home, node));
+                }
+            }
+        }
+        for (text, found) in texts.into_iter().zip(Trace::follow(&old, &new)) {
+            found.into_iter().for_each(|at| self.fit(story, places[at], book, text));
+        }
+    }
+
+    /// Gives a node a translation, unless that is of other words.
+    fn fit(&mut self, story: &Linked, (module, node): (u32, u32), book: u32, text: &Translated) {
+        let (Some(code), Some(fits)) =
+            (story.module(module).map(Module::code), self.fits.get_mut(module as usize))
+        else {
+            return;
+        };
+        fits.resize(code.nodes.len(), Fit { book: NONE, text: Run::default() });
+        let own = code.nodes.at(node);
+        let is_fresh = code.wording(own) == text.wording || code.gist(own) == gist_of(text);
+        if let Some(fit) = fits.get_mut(node as usize).filter(|_| is_fresh && text.text.len != 0) {
+            *fit = Fit { book, text: text.text };
         }
     }
 
@@ -87,6 +123,42 @@ impl<'a> Translation<'a> {
     #[inline]
     pub fn name(&self, speaker: &str) -> Option<&'a str> {
         self.names.get(&*forms::composed(speaker)).copied()
+    }
+}
+
+/// A module's name, and what a language file has of it.
+type Listed<'a> = (&'a str, &'a [Translated]);
+
+/// The game's modules in a language file, and those of its own mod.
+fn listed(language: &Language) -> [Vec<Listed<'_>>; 2] {
+    let index = language.book().index;
+    let (mut texts, mut lists) = (index.texts.all(), [Vec::new(), Vec::new()]);
+    for module in index.modules.all() {
+        let Some((own, rest)) = texts.split_at_checked(module.texts as usize) else { break };
+        texts = rest;
+        let is_mods = language.mod_name.is_some() && module.is_own != 0;
+        lists[usize::from(is_mods)].push((index.text.at(module.name), own));
+    }
+    lists
+}
+
+fn gist_of(text: &Translated) -> u32 {
+    if text.gist == 0 { text.wording } else { text.gist }
+}
+
+impl Module {
+    /// Each line, choice, reword and phrase, with the number of its node.
+    #[doc(hidden)]
+    pub fn traces(&self) -> impl Iterator<Item = (u32, Trace<'_>)> {
+        let (code, module) = (self.code(), self.name());
+        let has_text = |kind: NodeKind| {
+            kind.has_text() || kind == NodeKind::Reword || kind == NodeKind::Phrase
+        };
+        let nodes = (0..).zip(code.nodes.all()).filter(move |(_, node)| has_text(node.kind()));
+        nodes.filter_map(move |(at, &node)| {
+            let id = str::from_utf8(code.id_bytes(at)).ok()?;
+            Some((at, Trace { module, id, gist: Some(code.gist(node)) }))
+        })
     }
 }
 

@@ -34,14 +34,14 @@ impl TranslatedProject {
         if !unstamped.is_empty() {
             return Err(Failure(unstamped));
         }
-        let texts = loader.compiler().texts(mod_name.as_deref());
-        if !path.is_dir() || texts.is_empty() {
+        let package = build.mods.last().map_or(&build.game, |own| &own.package);
+        let template = Template::new(loader.compiler(), mod_name.as_deref(), package);
+        if !path.is_dir() || template.entries.is_empty() {
             let help = "give the folder that holds the scripts; it keeps the translations too";
             return Err(Failure::about(path, "this is no project with text").with_help(help));
         }
-        let package = build.mods.last().map_or(&build.game, |own| &own.package);
         Ok(Self {
-            template: Template::new(texts, package),
+            template,
             source_language: Reader::default().settings(path)?.language,
             locales: path.strip_prefix(".").unwrap_or(path).join(LOCALES),
             loader,

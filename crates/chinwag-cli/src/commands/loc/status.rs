@@ -144,7 +144,7 @@ fn described(project: &TranslatedProject, language: &str, catalogue: &Catalogue)
         "translated": with(catalogue, Status::Translated).count(),
         "stale": with(catalogue, Status::Stale).count(),
         "missing": with(catalogue, Status::Missing).count(),
-        "removed": catalogue.retired.len(),
+        "removed": catalogue.retired.iter().filter(|it| it.holds_work()).count(),
         "clashes": Vec::from_iter(clashes),
         "to_do": Vec::from_iter(wanting),
     })
