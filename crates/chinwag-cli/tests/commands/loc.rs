@@ -270,11 +270,11 @@ fn a_line_that_leaves_its_translation_behind_is_told_of() {
     folder.write("a.csv", "id,translation\ninn@sit,Setz dich.\n");
     folder.take_in(0, "a.csv");
     folder.write("story/inn.wag", "call bar [@call]\n");
-    folder.write("story/bar.wag", "Ann: Sit down. [@sit]\n");
+    folder.write("story/bar.wag", "Ann: Sit down. [@seat]\n");
     for command in ["check story", "build story -o game.wagc"] {
-        folder.run(0, command).tells(&["`bar@sit` has no translation", "as `inn@sit`"]);
+        folder.run(0, command).tells(&["`bar@seat` has no translation", "as `inn@sit`"]);
     }
-    folder.write(KEPT, folder.read(KEPT).replace("inn@sit", "bar@sit"));
+    folder.write(KEPT, folder.read(KEPT).replace("inn@sit", "bar@seat"));
     assert_eq!(folder.opening("story --at bar --lang de"), "Setz dich.");
 }
 
