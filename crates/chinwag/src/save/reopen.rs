@@ -12,7 +12,6 @@ use super::schema::{Level, SavedEntry, SavedTalk};
 use crate::format::Run;
 use crate::run::{Eval, Flow, Runner};
 use crate::state::{Entry, Mark, Noted, Shown};
-use crate::value::Val;
 use crate::view::{At, Offered, Pos, Statement, Type};
 
 /// How many menus are weighed as the heir of one.
