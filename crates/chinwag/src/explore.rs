@@ -103,7 +103,7 @@ pub fn footprint(world: &World, talk: Option<&Talk>) -> usize {
             + weigh_all(&cursor.context.memory)
             + cursor.context.locals.iter().map(weigh).sum::<usize>()
     });
-    let flat = (state.cells.len() + state.seen.len()) * 8 + state.visits.len() * 4;
+    let flat = (state.cells.len() + state.seen.len()) * 8 + state.visits.len() * 2;
     let memories = state.npcs.held().chain(state.players.held()).chain([&state.memory]);
     STRUCTS + flat + in_talk + memories.map(weigh_all).sum::<usize>()
 }

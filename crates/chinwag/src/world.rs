@@ -57,6 +57,7 @@ impl World {
             cells: Vec::new(),
             seen: vec![0; seen_words],
             visits: vec![0; sections],
+            many_visits: Default::default(),
             memory: Default::default(),
             npcs: Default::default(),
             players: Default::default(),

@@ -32,7 +32,7 @@ impl<'r> Runner<'r, '_> {
     }
 
     /// Gives the target, and leaves its arguments on the stack. Phrases stay phrases.
-    #[inline]
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     fn work_out(&mut self, way: Way<'r>) -> Flow<At<'r>> {
         let target = match way.destination() {
             Destination::Fixed(target) => target,
@@ -139,8 +139,7 @@ impl<'r> Runner<'r, '_> {
         if !is_entry {
             return Step::Go(landing.pos, Phase::Test);
         }
-        let index = section.visit_index();
-        self.world.set_visits(index, self.world.visits(index) + 1);
+        self.world.visit(section.visit_index());
         self.mark(section, section.own_once());
         self.enter_block(section)
     }

@@ -87,8 +87,10 @@ impl<'r> Runner<'r, '_> {
     /// Marks a choice or offer, and the picks that hold it.
     #[inline]
     fn mark_item(&mut self, item: At, once: Option<Once>) {
-        for pick in item.lineage().skip(1).take_while(|holder| holder.is_pick()) {
-            self.mark(pick, pick.own_once());
+        if let Some(parent) = item.parent().filter(|it| it.is_pick()) {
+            for pick in parent.lineage().take_while(|holder| holder.is_pick()) {
+                self.mark(pick, pick.own_once());
+            }
         }
         self.mark(item, once);
     }

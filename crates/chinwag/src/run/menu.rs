@@ -88,12 +88,14 @@ impl<'r> Eval<'r, '_> {
         shown: &mut Shown,
     ) -> Flow<()> {
         let mut entry = Entry { route, ..Entry::new(taken.pos) };
-        let ChoiceRules { needs, say, is_fallback } = taken.choice_rules(menu);
-        entry.fallback = is_fallback;
+        entry.fallback = taken.is_fallback_in(menu);
         entry.spent_by_showing = taken.once_under(menu.own_once()).is_some_and(|it| it.when_shown);
-        self.blamed = taken.pos;
-        entry.enabled = self.holds(needs[0])? && self.holds(needs[1])?;
-        entry.spoken = say.is_some() && self.holds(say)?;
+        if taken.has_choice_conditions(menu) {
+            let ChoiceRules { needs, say, .. } = taken.choice_rules(menu);
+            self.blamed = taken.pos;
+            entry.enabled = self.holds(needs[0])? && self.holds(needs[1])?;
+            entry.spoken = say.is_some() && self.holds(say)?;
+        }
         entry.borrow_text(taken);
         shown.entries.push(entry);
         Ok(())

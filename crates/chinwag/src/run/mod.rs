@@ -165,9 +165,12 @@ impl<'r, 'h> Runner<'r, 'h> {
     /// Tests an `if`, a `pick`, or a choice that was jumped to.
     #[inline(never)]
     fn branch(&mut self, here: At<'r>) -> Flow<Step> {
-        let of_menu = here.menu().and_then(At::own_once);
+        let of_menu = if here.is_if() { None } else { here.menu().and_then(At::own_once) };
         let selected = self.eval(here.pos).0.select(here, of_menu)?.map(|taken| taken.pos);
         let Some(taken) = selected.map(|pos| here.go(pos)) else { return Ok(self.after(here)) };
+        if here.is_if() {
+            return Ok(Step::Go(taken.pos, Phase::Run));
+        }
         let child = if taken.is_else() { taken.parent().unwrap_or(taken) } else { taken };
         for holder in child.lineage().take_while(|holder| holder.pos != here.pos) {
             let Some(pick) = holder.parent() else { break };

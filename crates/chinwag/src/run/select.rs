@@ -34,7 +34,7 @@ impl<'r> Eval<'r, '_> {
         Ok(true)
     }
 
-    #[inline]
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     pub fn is_spent(&self, statement: At, once: Once) -> bool {
         let mark = || self.recall(once.scope, None, Slot::Spent(statement.mark_key(once.scope)));
         let for_all =

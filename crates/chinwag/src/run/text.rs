@@ -101,12 +101,13 @@ impl Entry {
 
 impl Shown {
     /// Shows a line, if its speaker and text are constants.
-    #[inline]
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     pub(super) fn show_plain(&mut self, line: At) -> bool {
         let mut entry = Entry::new(line.pos);
-        let Some(speaker) = line.plain_speaker().filter(|_| entry.borrow_text(line)) else {
+        if !entry.borrow_text(line) {
             return false;
-        };
+        }
+        let Some(speaker) = line.plain_speaker() else { return false };
         self.speaker = speaker;
         self.entries.clear();
         self.entries.push(entry);

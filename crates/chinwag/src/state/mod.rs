@@ -41,8 +41,10 @@ pub(crate) struct State {
     pub cells: Vec<u64>,
     /// A bit for each node of each instance.
     pub seen: Vec<u64>,
-    /// For each section of each instance.
-    pub visits: Vec<u32>,
+    /// For each section of each instance. They are a third of a world's size, so they are narrow.
+    pub visits: Vec<u16>,
+    /// The counts that have reached `u16::MAX`.
+    pub many_visits: BTreeMap<u32, i64>,
     pub memory: Memory,
     pub npcs: People,
     pub players: People,
@@ -105,13 +107,25 @@ impl State {
 
     #[inline]
     pub fn visits(&self, section: u32) -> i64 {
-        self.visits.get(section as usize).map_or(0, |&count| count.into())
+        match self.visits.get(section as usize).copied().unwrap_or(0) {
+            u16::MAX => self.many_visits.get(&section).copied().unwrap_or(0),
+            count => count.into(),
+        }
+    }
+
+    pub fn set_visits(&mut self, section: u32, visits: i64) {
+        let Some(count) = self.visits.get_mut(section as usize) else { return };
+        *count = visits.clamp(0, u16::MAX.into()) as u16;
+        if *count == u16::MAX {
+            self.many_visits.insert(section, visits);
+        }
     }
 
     #[inline]
-    pub fn set_visits(&mut self, section: u32, visits: i64) {
-        if let Some(count) = self.visits.get_mut(section as usize) {
-            *count = visits.clamp(0, u32::MAX.into()) as u32;
+    pub fn visit(&mut self, section: u32) {
+        match self.visits.get_mut(section as usize) {
+            Some(count @ ..0xFFFE) => *count += 1,
+            _ => self.set_visits(section, self.visits(section).saturating_add(1)),
         }
     }
 

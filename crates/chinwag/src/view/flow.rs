@@ -6,7 +6,7 @@
 use std::iter::successors;
 
 use super::{At, Destination, Expr, Statement};
-use crate::format::{Node, Once, Pos};
+use crate::format::{NONE, Node, Once, Pos};
 
 /// How a choice is shown, from its own attributes and those of its `menu` row.
 #[derive(Clone, Copy)]
@@ -168,8 +168,10 @@ impl<'s> At<'s> {
     }
 
     /// When it is spent. A choice with no `[once]` has its menu's, and a menu is never spent.
+    #[inline]
     pub fn once(self) -> Option<Once> {
-        self.once_under(self.menu().and_then(At::own_once))
+        let menu = if self.is_choice() { self.menu() } else { None };
+        self.once_under(menu.and_then(At::own_once))
     }
 
     /// As [`Self::once`], for a caller that has the menu's at hand.
@@ -179,9 +181,13 @@ impl<'s> At<'s> {
     }
 
     /// The menu of which it is a choice, `offer` or `pick`.
-    #[inline]
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     pub fn menu(self) -> Option<Self> {
-        self.lineage().skip(1).find(|node| !node.is_pick()).filter(|holder| holder.is_menu())
+        let mut holder = self.parent()?;
+        if holder.is_pick() {
+            holder = holder.lineage().find(|node| !node.is_pick())?;
+        }
+        holder.is_menu().then_some(holder)
     }
 
     /// The menu that `offer` and `extend` find in a section.
@@ -201,8 +207,20 @@ impl<'s> At<'s> {
         ChoiceRules {
             needs: [menu.needs(), self.needs()],
             say: self.say().or(menu.say()),
-            is_fallback: self.is_fallback() || menu.is_fallback(),
+            is_fallback: self.is_fallback_in(menu),
         }
+    }
+
+    /// Whether its [`ChoiceRules`] hold any expression. Most do not, and this is quicker to ask.
+    #[inline]
+    pub(crate) fn has_choice_conditions(self, menu: Self) -> bool {
+        let (own, common) = (self.detail(), menu.detail());
+        own.operand & common.operand & own.say & common.say != NONE
+    }
+
+    #[inline]
+    pub(crate) fn is_fallback_in(self, menu: Self) -> bool {
+        self.is_fallback() || menu.is_fallback()
     }
 
     /// Whether `[fallback]` is written on it.

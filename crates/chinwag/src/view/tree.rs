@@ -129,7 +129,7 @@ impl<'s> At<'s> {
     }
 
     /// The children that have not been removed.
-    #[inline]
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     pub fn children(self) -> Children<'s> {
         Children {
             parent: self,
@@ -213,7 +213,7 @@ impl<'s> At<'s> {
     }
 
     /// What a target in this node's code refers to.
-    #[inline]
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     pub(crate) fn resolve(self, target: u32) -> Self {
         if target & IMPORTED == 0 {
             self.go(self.pos.at(target))
