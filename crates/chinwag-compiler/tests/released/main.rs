@@ -160,3 +160,23 @@ fn decomposed_names_are_found_by_composed_ones() {
         assert!(line.voice().ends_with("/xwz7mdm1.Zoe_"), "{}", line.voice());
     }
 }
+
+/// The checksum leaves out the header, so the contents must show that they are of another format.
+#[test]
+fn a_file_whose_format_number_is_damaged_is_refused() {
+    let relabelled = |mut file: Vec<u8>| {
+        file[4] ^= 1 ^ 2;
+        file
+    };
+    let story = modded_stories().remove(0);
+    let saves = SAVES.map(|(name, _)| bytes(&format!("saves/{name}.wags")));
+    let again = saves.clone().map(|save| Save::from_bytes(&save).unwrap().to_bytes());
+    let fresh = [started(&story).save().unwrap().to_bytes()];
+    for save in saves.into_iter().chain(again).chain(fresh) {
+        assert!(Save::from_bytes(&relabelled(save)).is_err());
+    }
+    for game in [bytes("game.wagc"), story.to_bytes()] {
+        assert!(Story::from_bytes(relabelled(game)).is_err());
+    }
+    assert!(Language::from_bytes(relabelled(bytes("game.de.wagl"))).is_err());
+}

@@ -32,7 +32,7 @@ pub(super) fn decode(bytes: &[u8]) -> Option<Contents<'_>> {
         record.seen = Played::Listed(take_block(&mut rest)?.into());
         record.spent = Played::Listed(take_block(&mut rest)?.into());
     }
-    Some(contents)
+    rest.is_empty().then_some(contents)
 }
 
 /// Postcard's own `Extend` sink copies a byte at a time.
