@@ -273,7 +273,8 @@ impl<'s> At<'s> {
             NodeKind::Remove => Action::Remove,
             _ => return None,
         };
-        Some(Override { at: self, action })
+        // A guarded `replace` plays as an `if`, which has no target.
+        Some(Override { at: self.without_overrides(), action })
     }
 
     /// The override at the top of whose block it is written, or a choice's menu is.

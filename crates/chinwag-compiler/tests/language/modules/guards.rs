@@ -1,7 +1,7 @@
 //! A `guard` and a `replace` of one statement, and overrides within what another takes away.
 
 use super::play;
-use crate::harness::check;
+use crate::harness::{Project, check};
 
 /// Plays a game with two mods, loaded in either order.
 #[track_caller]
@@ -19,6 +19,18 @@ fn a_guard_holds_for_the_replacement() {
         ["  guard @gift [if gold > 5]", "  replace @gift\n    : New gift."],
         ": Bye.\nend",
     );
+}
+
+#[test]
+fn the_outline_names_the_target_of_a_guarded_replace() {
+    let story = Project::of(
+        "use shop\n  guard @gift [if false]\n  replace @gift\n    : One.\n    : Two.\n\
+         --- file shop\n: Gift. [@gift]",
+    )
+    .story();
+    let changes = chinwag_compiler::outline(&story).remove(0).ties.remove(0).changes;
+    let changes = Vec::from_iter(changes.iter().map(|it| (it.action, it.target.as_str())));
+    assert_eq!(changes, [("guard", "@gift"), ("replace", "@gift")]);
 }
 
 #[test]
