@@ -70,13 +70,11 @@ pub fn outline(story: &Story) -> Vec<Outline> {
         changes: tie.overrides().map(change).collect(),
         location: tie.at.location(),
     };
-    let story = story.linked();
-    let shared = story.instances().take(story.module_count() as usize);
     let outline = |it: Instance| Outline {
         module: it.module_name().into(),
         ties: it.ties().into_iter().map(tie).collect(),
     };
-    shared.map(outline).collect()
+    story.linked().shared_copies().map(outline).collect()
 }
 
 /// The value that a use passes.

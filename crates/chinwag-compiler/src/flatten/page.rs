@@ -39,7 +39,7 @@ impl<'s> Page<'s> {
             let text = &script.source.file.text;
             Some(Self { script, text, language, names: trace.names, row_of_node })
         };
-        story.instances().take(story.module_count() as usize).map(page).collect()
+        story.shared_copies().map(page).collect()
     }
 
     pub fn row_of(&'s self, at: At<'s>) -> SourceRow<'s> {

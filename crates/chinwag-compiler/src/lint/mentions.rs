@@ -7,7 +7,7 @@ use chinwag::Story;
 use chinwag::view::{At, Import, Instance, Statement, SymbolKind, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{HostUses, modules, rows, words_of};
+use super::{HostUses, rows, words_of};
 
 /// A statement in every use of its module: the numbers of both.
 pub(super) type Spot = (u32, u32);
@@ -59,7 +59,7 @@ pub(super) struct Mentions<'a> {
 impl<'a> Mentions<'a> {
     pub fn of(story: &'a Story, host: &'a HostUses) -> Self {
         let (linked, mut mentions) = (story.linked(), Self::default());
-        modules(linked).for_each(|module| mentions.add_module(module));
+        linked.shared_copies().for_each(|module| mentions.add_module(module));
         let overridden = linked.instances().flat_map(Instance::overridden);
         let changed = overridden.filter(|at| at.is_removed() || at.guards().next().is_some());
         mentions.overridden.extend(changed.map(spot));

@@ -8,7 +8,7 @@ mod untranslatable;
 
 use std::borrow::Cow;
 
-use chinwag::view::{At, Declared, Instance, Linked, SymbolKind};
+use chinwag::view::{At, Declared, Instance, SymbolKind};
 use chinwag::{Story, Value};
 use chinwag_syntax::{Diagnostic, Place};
 
@@ -33,7 +33,7 @@ impl Compiler {
         let mentions = Mentions::of(story, host);
         let mut warnings = speakers::slips(&mentions, script_of);
         let mut globals = rustc_hash::FxHashSet::default();
-        for module in modules(story.linked()) {
+        for module in story.linked().shared_copies() {
             let Some(script) = script_of(module) else { continue };
             // A global that several modules declare is judged once.
             let declarations = declarations(module)
@@ -64,11 +64,7 @@ impl Compiler {
     }
 }
 
-/// The shared copy of each module. Lints judge scripts, so their work does not grow with uses.
-fn modules<'a>(story: &'a Linked<'a>) -> impl Iterator<Item = Instance<'a>> {
-    story.instances().take(story.module_count() as usize)
-}
-
+/// Lints judge scripts as they are written, so their work does not grow with uses.
 fn rows(module: Instance<'_>) -> impl Iterator<Item = At<'_>> {
     module.written().map(At::without_overrides)
 }

@@ -5,14 +5,13 @@
 
 use chinwag::Story;
 use chinwag::view::{
-    Action, Aspect, At, BaseType, Binary, Expr, Function, Instance, Piece, Statement, SymbolKind,
-    Term,
+    Aspect, At, BaseType, Binary, Expr, Function, Instance, Piece, Statement, SymbolKind, Term,
 };
 use chinwag_syntax::{Diagnostic, Place, Span, quote};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::mentions::{Named, Spot, imported, named, spot};
-use super::{declarations, modules, rows, words_of};
+use super::{declarations, rows, words_of};
 use crate::Compiler;
 
 /// Something that a value is put in, and later read from.
@@ -61,7 +60,7 @@ impl Compiler {
     /// language. They cover the scripts of one mod if that is named, and never imported code.
     pub fn untranslatable(&self, story: &Story, only_mod: Option<&str>) -> Vec<Diagnostic> {
         let mut flow = Flow::default();
-        for module in modules(story.linked()) {
+        for module in story.linked().shared_copies() {
             flow.add_declarations(module);
             rows(module).for_each(|at| flow.add_row(at));
         }
@@ -140,8 +139,7 @@ impl<'a> Flow<'a> {
             Section | OnEnd | Line { .. } | Menu | Choice { .. } | Offer { .. } => {}
             Pick { .. } | If | Else | Return | End { .. } | Do { .. } | Inert => {}
         }
-        let is_reword = || at.as_override().is_some_and(|it| it.action == Action::Reword);
-        if at.has_text() || at.is_phrase() || is_reword() {
+        if at.has_text() || at.is_phrase() || at.is_reword() {
             let cases = at.text().forms().flat_map(|form| form.cases());
             for piece in at.text().pieces().chain(cases.flat_map(|case| case.pieces)) {
                 let Piece::Value(hole) = piece else { continue };

@@ -43,7 +43,7 @@ impl Condition {
 impl Goals {
     pub fn of(story: &Linked, questions: &[Question]) -> Result<Self, Error> {
         let mut goals = Self { firsts: vec![0], ..Self::default() };
-        for module in modules(story) {
+        for module in story.shared_copies() {
             goals.count += module.written().len() as Goal;
             goals.firsts.push(goals.count);
         }
@@ -104,14 +104,9 @@ impl Goals {
     }
 }
 
-/// The shared copy of each module.
-pub(super) fn modules<'s>(story: &'s Linked) -> impl Iterator<Item = Instance<'s>> {
-    story.instances().take(story.module_count() as usize)
-}
-
 /// Each line, choice and `reword`, once however many uses its module has.
 pub(super) fn lines<'s>(story: &'s Linked) -> impl Iterator<Item = At<'s>> {
-    modules(story).flat_map(Instance::written).filter(has_verdict)
+    story.shared_copies().flat_map(Instance::written).filter(has_verdict)
 }
 
 fn has_verdict(statement: &At) -> bool {

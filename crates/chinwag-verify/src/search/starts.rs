@@ -5,7 +5,6 @@ use chinwag::{Cast, Story, Talk, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::api::Opening;
-use super::goals::modules;
 use super::survey::Survey;
 
 pub(super) struct Starts {
@@ -72,8 +71,8 @@ pub fn talks_at<'a>(story: &Story, places: impl IntoIterator<Item = &'a str>) ->
         module.written().filter_map(|it| it.own_once()).any(|once| once.scope == Scope::Npc)
             || !compared_with(module, is_npc).is_empty()
     };
-    let tells_npcs =
-        linked.variables().any(|it| it.scope == Scope::Npc) || modules(linked).any(keeps_per_npc);
+    let tells_npcs = linked.variables().any(|it| it.scope == Scope::Npc)
+        || linked.shared_copies().any(keeps_per_npc);
     let state = |Opening { mut at, npc, player }| {
         at.extend(tells_npcs.then(|| format!(",npc={npc}")));
         at.extend((player != Cast::default().player).then(|| format!(",player={player}")));
@@ -91,10 +90,11 @@ impl Casting {
     fn of(story: &Story) -> Self {
         let linked = story.linked();
         let characters = linked.globals().filter(|it| it.kind() == SymbolKind::Character);
-        let owners = modules(linked).flat_map(Instance::all_expressions).filter_map(|expr| {
-            let Term::Read { whose, .. } = expr.term() else { return None };
-            speaker_in(whose?)
-        });
+        let owners =
+            linked.shared_copies().flat_map(Instance::all_expressions).filter_map(|expr| {
+                let Term::Read { whose, .. } = expr.term() else { return None };
+                speaker_in(whose?)
+            });
         let mut by_first_name = FxHashMap::default();
         for person in characters.map(|it| it.name().to_owned()).chain(owners) {
             let first_name = person.split(' ').next().unwrap_or_default().to_lowercase();

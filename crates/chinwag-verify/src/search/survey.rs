@@ -2,8 +2,8 @@
 
 use chinwag::explore::{Bounds, Focus};
 use chinwag::view::{
-    At, BaseType, Binary, ChoiceRules, Destination, Expr, HostCall, Linked, PickMode, Place, Pos,
-    Source, Statement, SymbolKind, Term, Type,
+    At, BaseType, Binary, ChoiceRules, Destination, Expr, HostCall, Linked, Place, Pos, Source,
+    Statement, SymbolKind, Term, Type,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -83,8 +83,7 @@ impl Survey {
                 let tested = reader.cells_of(needs.into_iter().flatten().chain(say), &Use::Truth);
                 [tested, reader.risks_of(Some(text), None)].concat()
             }
-            Pick { mode: PickMode::First | PickMode::Random } => Vec::new(),
-            Pick { .. } => vec![Cell::Ranks(at.pos)],
+            Pick { mode } => Vec::from_iter(mode.has_memory().then_some(Cell::Ranks(at.pos))),
             Jump(way) | Call(way) => reader.cells_of(way.args(), &Use::Opaque),
             Set { place, value } => self.add_assignment(at, place, Given::Value(value)),
             Do { call, answer_to } => {

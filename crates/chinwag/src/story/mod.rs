@@ -119,7 +119,7 @@ impl Story {
 
     /// The modules at which a talk can start, sorted by name.
     pub fn modules(&self) -> impl Iterator<Item = &str> {
-        let shared = self.linked().instances().take(self.linked().module_count() as usize);
+        let shared = self.linked().shared_copies();
         let startable = shared.filter(|it| it.role() == Role::Shared && it.start().is_some());
         startable.map(|instance| instance.module_name())
     }

@@ -98,6 +98,11 @@ impl<'a> Linked<'a> {
         (0..self.links.instances.len() as u32).map(|index| self.instance(index))
     }
 
+    /// The shared copy of each module, by number.
+    pub fn shared_copies(&'a self) -> impl Iterator<Item = Instance<'a>> {
+        self.instances().take(self.codes.len())
+    }
+
     #[inline]
     pub(super) fn declared(&'a self, declared: raw::Declared) -> Declared<'a> {
         self.instance(declared.instance).declaration(declared.symbol)
