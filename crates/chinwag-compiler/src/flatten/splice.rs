@@ -199,8 +199,8 @@ impl<'s> Flattener<'s> {
 
     /// A statement's attributes but for its `[if]` and its id, each with a blank before it.
     pub(super) fn attributes(&mut self, at: At<'s>, row: SourceRow<'s>) -> Written<String> {
-        let reword = self.row(at.wording())?;
-        let new_data = reword.attributes().iter().filter(|_| at.wording().pos != at.pos);
+        let (reword, is_reworded) = (self.row(at.wording())?, at.wording().pos != at.pos);
+        let new_data = reword.attributes().iter().filter(|_| is_reworded);
         let new_data = Vec::from_iter(new_data.filter_map(|attribute| {
             let AttributeKind::Data(pair) = attribute.kind else { return None };
             Some((reword.page.source(pair.key), attribute.span))
@@ -212,6 +212,8 @@ impl<'s> Flattener<'s> {
                 // A former name is of use only to the story's own saves.
                 If(_) | Id(_) | Was(_) | Over(_) => false,
                 Priority(_) => priority(at) != 0,
+                // That recording is of the old words.
+                Data(pair) if is_reworded && row.page.source(pair.key) == "voice" => false,
                 Data(pair) => new_data.iter().all(|new| new.0 != row.page.source(pair.key)),
                 Once { .. } | Needs(_) | Fallback | Say(_) => true,
             };

@@ -399,3 +399,28 @@ fn text_stays_text_among_the_sections_of_another_module() {
     ",
     );
 }
+
+#[test]
+fn a_reworded_line_does_not_keep_the_recording_of_its_old_words() {
+    let project = Project::of(
+        "
+        use road
+            reword @a: New.
+            reword @b: Newer. [#voice: own]
+        call road
+        --- file road
+        Ida: Old. [#voice: first] [#sad] [@a]
+        Ida: Older. [#voice: second] [@b]
+        Ida: Kept. [#voice: third]
+    ",
+    );
+    let text = flattened(&project, ShownIds::Needed).text;
+    assert!(
+        text.lines().filter(|row| row.starts_with("Ida")).eq([
+            "Ida: New. [#sad] [@road_a]",
+            "Ida: Newer. [#voice: own] [@road_b]",
+            "Ida: Kept. [#voice: third]",
+        ]),
+        "{text}"
+    );
+}
