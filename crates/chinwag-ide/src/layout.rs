@@ -55,14 +55,6 @@ pub fn moved<'a>(text: &str, moves: impl IntoIterator<Item = (&'a str, Option<Po
     sorted.iter().fold([mark, HEADER, ending].concat(), |text, row| text + row + ending)
 }
 
-/// A layout in which a node's place has gone with it to a new name.
-pub fn renamed(text: &str, old: &str, new: &str) -> String {
-    match read(text).get(old) {
-        Some(&point) => moved(text, [(old, None), (new, Some(point))]),
-        None => text.to_owned(),
-    }
-}
-
 fn rows(text: &str) -> impl Iterator<Item = &str> {
     let is_leftover = |row: &str| CONFLICT_MARKS.iter().any(|mark| row.starts_with(mark));
     let rows = text.split(['\r', '\n']).map(|row| row.trim_start_matches('\u{feff}').trim());

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::OnceLock;
 
-use chinwag::Story;
+use chinwag::{Package, Story};
 use chinwag_compiler::{Compiler, HostUses, Input, Settings};
 use chinwag_syntax::{Diagnostic, Place, Source, SourceFile};
 
@@ -20,6 +20,7 @@ pub struct Workspace {
     host: HostUses,
     game: Option<Game>,
     compiler: Compiler,
+    package: Package,
     diagnostics: Vec<Diagnostic>,
     /// Those of the last build, if it had no errors.
     lints: Option<Vec<Diagnostic>>,
@@ -112,11 +113,19 @@ impl Workspace {
 
     /// A workspace of its own with some files changed, to see what edits would do. It is built anew.
     pub fn with_files(&self, changed: Vec<(String, String)>) -> Self {
+        self.with_changes(changed.into_iter().map(|(file, text)| (file, Some(text))))
+    }
+
+    /// As [`Self::with_files`], where a file with no text is removed.
+    pub fn with_changes(
+        &self,
+        changes: impl IntoIterator<Item = (String, Option<String>)>,
+    ) -> Self {
         let Self { sources, settings, host, game, .. } = self;
         let (sources, settings) = (sources.clone(), settings.clone());
         let (host, game) = (host.clone(), game.clone());
         let mut trial = Self { sources, settings, host, game, ..Self::default() };
-        trial.store(changed.into_iter().map(|(file, text)| (file, Some(text))));
+        trial.store(changes);
         trial.rebuild();
         trial
     }
@@ -164,6 +173,7 @@ impl Workspace {
             Some(Game { mod_name, input }) => self.compiler.build(input, vec![(mod_name, own)]),
         };
         self.diagnostics = build.diagnostics;
+        self.package = build.mods.into_iter().last().map_or(build.game, |own| own.package);
         let story = build.story.filter(|_| clashes.is_empty());
         self.diagnostics.extend(clashes);
         let earlier_lints = self.lints.take();
@@ -275,6 +285,11 @@ impl Workspace {
     /// The story of the present texts, in spite of errors, unless they stopped the linker.
     pub fn linked(&self) -> Option<&Story> {
         self.compiler.linked()
+    }
+
+    /// The workspace's own modules, as they were last compiled.
+    pub fn package(&self) -> &Package {
+        &self.package
     }
 
     pub fn compiler(&self) -> &Compiler {

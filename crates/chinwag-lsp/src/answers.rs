@@ -5,7 +5,7 @@ use std::path::Path;
 use chinwag_ide::language::{
     self, Completions, Heading, HoverPart, TextPosition, TextRange, TokenKind,
 };
-use chinwag_project::LOCALES;
+use chinwag_project::Failure;
 use chinwag_syntax::Span;
 use lsp_server::ErrorCode;
 use lsp_types::notification::ShowMessage;
@@ -15,6 +15,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::buffer::Buffer;
+use crate::changes;
 use crate::server::Server;
 use crate::uri::path_of;
 use crate::watched::WatchedProject;
@@ -226,21 +227,14 @@ fn prepare_rename(asked: &mut FileRequest) -> Answer {
 fn rename(asked: &mut FileRequest) -> Answer {
     let (at, name) = (asked.position()?, field::<String>(asked.params, "/newName")?);
     let renaming = language::rename(&asked.project.workspace, &asked.file, at, name.trim());
-    let language::Renaming { edits, notice, changed_texts } = renaming.map_err(refused)?;
-    asked.notices.extend(notice);
-    if let Some(first) = changed_texts.first().filter(|_| asked.project.path.join(LOCALES).is_dir())
-    {
-        asked.notices.push(format!(
-            "This changes the source of {} {}, such as `{first}`. `chinwag loc status` lists the translations to renew.",
-            changed_texts.len(),
-            if changed_texts.len() == 1 { "text" } else { "texts" },
-        ));
-    }
-    let mut renamed = WorkspaceEdit::new(Default::default());
-    for (uri, edit) in edits.iter().filter_map(|edit| asked.edit(edit)) {
-        renamed.changes.get_or_insert_default().entry(uri).or_default().push(edit);
-    }
-    reply(renamed)
+    let (renaming, project) = (renaming.map_err(refused)?, asked.project);
+    let edits = renaming.edits.iter().filter_map(|edit| asked.edit(edit)).collect();
+    let planned = changes::of(asked.server, project, &renaming, edits);
+    let (changed, notices) = planned.map_err(|Failure(errors)| {
+        refused(Vec::from_iter(errors.iter().map(ToString::to_string)).join("\n"))
+    })?;
+    asked.notices.extend(notices);
+    reply(changed)
 }
 
 fn outline(asked: &mut FileRequest) -> Answer {

@@ -2,6 +2,7 @@
 
 mod answers;
 mod buffer;
+mod changes;
 mod server;
 mod uri;
 mod watched;
@@ -81,6 +82,10 @@ fn serve(mut server: Server, incoming: &Receiver<io::Result<Message>>) -> io::Re
                         phase = Phase::Serving;
                         server.add_folders(&request.params["workspaceFolders"]);
                         server.add_folder(&request.params["rootUri"]);
+                        let edits = &request.params["capabilities"]["workspace"]["workspaceEdit"];
+                        let operations = edits["resourceOperations"].as_array();
+                        server.moves_files =
+                            operations.is_some_and(|it| it.contains(&"rename".into()));
                         answers::reply(answers::capabilities())
                     }
                     (Phase::New, _) => Err((

@@ -21,6 +21,8 @@ use crate::watched::{WatchedProject, project_of};
 #[derive(Default)]
 pub struct Server {
     pub outbox: Vec<Message>,
+    /// Whether the editor can rename a file as a part of an edit.
+    pub moves_files: bool,
     game: Option<PathBuf>,
     folders: Vec<PathBuf>,
     buffers: BTreeMap<PathBuf, Buffer>,

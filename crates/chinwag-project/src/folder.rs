@@ -67,6 +67,16 @@ impl Listing {
     }
 }
 
+/// Every file under a folder that is not hidden, by its path from there, with `/` between folders.
+pub fn files_under(folder: &Path) -> Result<Vec<String>, Failure> {
+    let Listing { scripts, others, .. } = Listing::of(folder, &[])?;
+    let root = folder.strip_prefix(".").unwrap_or(folder);
+    let name = |path: &PathBuf| {
+        Some(path.strip_prefix(root).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/"))
+    };
+    Ok(scripts.iter().chain(&others).filter_map(name).collect())
+}
+
 pub(crate) fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }

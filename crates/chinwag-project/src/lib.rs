@@ -14,15 +14,15 @@ mod tests;
 mod watch;
 
 pub use failure::{Failure, gather};
-pub use folder::project_around;
+pub use folder::{files_under, project_around};
 pub use loader::languages::{LOCALES, Translation, compiled_beside, languages_of, named_files};
 pub use loader::{LanguageSource, Loader, mod_name};
 pub use member::{Member, project_for};
 pub use read::Reader;
 #[cfg(feature = "import")]
 pub use read::foreign::read_input;
-pub use settings::SETTINGS_FILE;
-pub use stated::{Statement, host_uses, statements_in, table_of_talks};
+pub use settings::{SETTINGS_FILE, parse as settings_of};
+pub use stated::{Statement, host_uses, statements_in, statements_of, table_of_talks};
 pub use tests::{find_tests, tests_under};
 #[cfg(feature = "watch")]
 pub use watch::Watcher;

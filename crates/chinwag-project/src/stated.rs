@@ -60,7 +60,11 @@ pub fn statements_in(project: &Path) -> Result<Vec<Statement>, Failure> {
     if !path.is_file() {
         return Ok(Vec::new());
     }
-    let file = read_text(path)?;
+    statements_of(read_text(path)?)
+}
+
+/// The `[verify]` table of a settings file.
+pub fn statements_of(file: Arc<SourceFile>) -> Result<Vec<Statement>, Failure> {
     // Loading the project reports what is not TOML at all.
     let Ok(settings) = DeTable::parse(&file.text) else { return Ok(Vec::new()) };
     let Some(value) = settings.get_ref().get("verify") else { return Ok(Vec::new()) };

@@ -16,3 +16,7 @@ pub use printed::Printed;
 pub use refresh::Refreshed;
 pub use script::{Script, scripts};
 pub use takes::{Casting, Concern, Plan, Take, plan};
+
+/// What the name of a recording may end in.
+pub const AUDIO_EXTENSIONS: [&str; 12] =
+    ["wav", "ogg", "oga", "opus", "mp3", "flac", "m4a", "aac", "aif", "aiff", "wem", "lmp"];

@@ -85,6 +85,25 @@ impl Manifest {
         rows.flat_map(|row| serde_json::to_string(&row)).map(|row| row + "\n").collect()
     }
 
+    /// The same recordings under the keys that `heir` gives, with each key's texts `respelled`.
+    pub fn renamed(
+        &self,
+        heir: impl Fn(&str) -> Option<String>,
+        respelled: impl Fn(&str, &str) -> String,
+    ) -> Self {
+        let mut entries = BTreeMap::<_, Entry>::new();
+        for (key, mut entry) in self.0.clone() {
+            entry.wordings.iter_mut().for_each(|it| it.text = respelled(&key, &it.text));
+            entries.entry(heir(&key).unwrap_or(key)).or_default().take_in(entry);
+        }
+        Self(entries)
+    }
+
+    /// Each key, and whether a file has been seen for it.
+    pub fn keys(&self) -> impl Iterator<Item = (&str, bool)> {
+        self.0.iter().map(|(key, entry)| (key.as_str(), entry.recorded))
+    }
+
     /// Adds the manifest that a script had to itself, now that it is `module` of a project.
     pub fn take_in(&mut self, own: Self, module: &str) {
         let name = module.rsplit('/').next().unwrap_or(module);

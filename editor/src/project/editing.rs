@@ -50,10 +50,10 @@ impl OpenProject {
                 return Ok(written.map(|_| Some(file.clone()))?);
             }
         }
-        let (scripts, layouts): (Vec<_>, Vec<_>) = (swaps.iter())
+        let (scripts, others): (Vec<_>, Vec<_>) = (swaps.iter())
             .map(|swap| (swap.file.clone(), swap.new.clone()))
             .partition(|(file, _)| is_script(file));
-        for (file, text) in layouts {
+        for (file, text) in others.into_iter().filter(|it| it.0 == layout::file_beside(&it.0)) {
             self.others.layouts.remove(&file);
             self.others.layouts.extend(text.map(|text| (file, text)));
         }
@@ -102,13 +102,14 @@ impl OpenProject {
                 file,
             };
             let mut swaps: Vec<_> = edited.into_iter().map(swap).collect();
-            if let Some((from, to)) = &change.renamed
-                && let Some(graph) = it.shown.graph(&it.workspace, view)
-            {
-                let file = layout::file_beside(&graph.file);
-                let old = it.folder.read(&file)?;
-                let new = old.as_ref().map(|text| layout::renamed(text, from, to));
-                swaps.extend((old != new).then_some(Swap { file, old, new }));
+            if let Some(renaming) = &change.renamed {
+                let files = Vec::from_iter(it.folder.list().flatten());
+                let read = |file: &str| Ok(it.folder.read(file)?.unwrap_or_default());
+                let plan = chinwag_reorganise::plan(&it.workspace, renaming, &files, &read)?;
+                let rewrites = plan.rewrites.into_iter();
+                swaps = rewrites
+                    .map(|it| Swap { file: it.file, old: it.old, new: Some(it.new) })
+                    .collect();
             }
             let files = files_of(&swaps);
             Ok((swaps, EditReply { key: change.focus, files }))

@@ -154,3 +154,24 @@ fn a_script_in_utf16_stays_so() {
     let both = INN.replace("One", "Öne").replace("Two", "😀");
     assert_eq!(fs::read(editor.path("inn.wag")).unwrap(), wide(&both));
 }
+
+#[test]
+fn a_renamed_section_is_followed_by_the_other_files_and_undone_with_them() {
+    let files = [
+        ("inn.wag", "== hub\nIda: One. [@one]\n"),
+        ("inn.layout", "chinwag layout 1\nhub 1 2\n"),
+        ("chinwag.toml", "start = \"inn.hub\"\n"),
+        ("t.wagtest", "talk inn.hub\nIda: One.\nend\n"),
+    ];
+    let editor = Editor::new(&files);
+    let rename = json!({"kind": "renameSection", "key": "inn.hub", "name": "bar"});
+    editor.call("edit", edit(rename, &revision(&editor)));
+    assert_eq!(editor.read("inn.wag"), "== bar [was hub]\nIda: One. [@one]\n");
+    for (file, old) in &files[1..] {
+        assert_eq!(editor.read(file), old.replace("hub", "bar"));
+    }
+    editor.call("undo", json!({}));
+    for (file, old) in files {
+        assert_eq!(editor.read(file), old);
+    }
+}

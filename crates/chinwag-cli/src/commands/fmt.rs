@@ -1,6 +1,7 @@
 use std::path::Path;
 
 use chinwag_project::files::rewrite;
+use chinwag_reorganise::settle_layouts;
 use chinwag_syntax::{Diagnostic, Place, Source};
 
 use super::Subject;
@@ -53,9 +54,15 @@ pub fn run(args: Args) -> Result<(), Failure> {
             report.files.push(path.to_owned());
             Ok(())
         }))?;
-        Ok(match report.files.len() {
-            0 => format!("Nothing to change in {total}."),
-            changed => format!("Changed {changed} of {total}."),
+        let (changed, project) = (report.files.len(), args.subject.project());
+        if !args.check && project.is_dir() {
+            let mod_name = args.subject.mod_name()?;
+            report.files.extend(settle_layouts(&project, loader.compiler(), mod_name.as_deref())?);
+        }
+        Ok(match (changed, report.files.len() - changed) {
+            (0, 0) => format!("Nothing to change in {total}."),
+            (_, 0) => format!("Changed {changed} of {total}."),
+            (_, more) => format!("Changed {changed} of {total}, and {}.", counted(more, "layout")),
         })
     })
 }

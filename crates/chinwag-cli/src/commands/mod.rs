@@ -12,6 +12,7 @@ pub mod loc;
 pub mod lsp;
 pub mod new;
 pub mod play;
+pub mod rename;
 pub mod strife;
 pub mod test;
 pub mod tree;

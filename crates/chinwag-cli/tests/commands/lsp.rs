@@ -20,6 +20,10 @@ struct Editor {
 
 impl Editor {
     fn start(args: &str, files: &[(&str, &str)]) -> Self {
+        Self::capable_of(json!({}), args, files)
+    }
+
+    fn capable_of(capabilities: Json, args: &str, files: &[(&str, &str)]) -> Self {
         let folder = Folder::with(files);
         let mut server =
             folder.command(args).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
@@ -35,7 +39,10 @@ impl Editor {
         });
         let mut editor = Self { folder, server, heard, told: Vec::new() };
         assert_eq!(editor.request("shutdown", json!(null))["error"]["code"], -32002);
-        editor.request("initialize", json!({"rootUri": editor.uri(""), "capabilities": {}}));
+        editor.request(
+            "initialize",
+            json!({"rootUri": editor.uri(""), "capabilities": capabilities}),
+        );
         editor
     }
 
@@ -159,7 +166,8 @@ fn positions_are_the_editors_own() {
 #[test]
 fn each_request_is_answered() {
     let text = "/// *Coins*\nvar n = 0\n== hub\n  A: {n} [@a]\n";
-    let mut editor = Editor::start("lsp", &[("a.wag", text), ("locales/de.po", "")]);
+    let mut editor =
+        Editor::start("lsp", &[("a.wag", text), ("t.wagtest", "talk a\nexpect a.n = 0\n")]);
     editor.open("a.wag", text);
     let params =
         json!({"context": {"includeDeclaration": false}, "newName": "m", "range": range(1, 0, 9)});
@@ -178,9 +186,8 @@ fn each_request_is_answered() {
         ask("semanticTokens/range")["data"],
         json!([1, 0, 3, 1, 0, 0, 4, 1, 9, 0, 0, 2, 1, 2, 0, 0, 2, 1, 3, 0])
     );
-    ask("rename");
-    let warning = editor.next(|it| it["method"] == "window/showMessage");
-    assert!(warning["params"]["message"].as_str().unwrap().contains("1 text, such as `a@a`"));
+    let renamed = ask("rename");
+    assert_eq!(renamed["changes"][editor.uri("t.wagtest")][0]["newText"], "expect a.m = 0\n");
 }
 
 #[test]
@@ -217,4 +224,56 @@ fn a_mod_is_checked_against_its_game() {
     assert!(editor.open("dragons/a.wag", patch).is_empty());
     editor.folder.write("game/inn.wag", inn.replace("gold", "coins"));
     assert_eq!(editor.problems("dragons/a.wag")[0]["range"], range(1, 17, 21));
+}
+
+#[test]
+fn a_renamed_module_takes_its_other_files_along() {
+    let files = [
+        ("a.wag", "-> inn\n"),
+        ("inn.wag", "A: Hi. [@hi]\n"),
+        ("inn.layout", "chinwag layout 1\nstart 1 2\n"),
+        ("audio/inn/hi.A.wav", "sound"),
+        ("t.wagtest", "\u{feff}talk inn\r\nA: Hi.\r\nend\r\n"),
+        ("locales/de.po", "msgctxt \"inn@hi\"\nmsgid \"Hi.\"\nmsgstr \"Hallo.\"\n"),
+    ];
+    let rename = |editor: &mut Editor| {
+        editor.open("a.wag", files[0].1);
+        editor.ask("rename", "a.wag", (0, 4), json!({"newName": "pub"}))
+    };
+    let refusal = rename(&mut Editor::start("lsp", &files));
+    assert!(refusal["error"]["message"].as_str().unwrap().contains("`chinwag rename`"));
+
+    let edits = json!({"documentChanges": true, "resourceOperations": ["rename"]});
+    let mut editor =
+        Editor::capable_of(json!({"workspace": {"workspaceEdit": edits}}), "lsp", &files);
+    let answer = rename(&mut editor);
+    let root = editor.uri("");
+    let path = |uri: &Json| editor.folder.path(&uri.as_str().unwrap()[root.len()..]);
+    for change in answer["result"]["documentChanges"].as_array().unwrap() {
+        if change["kind"] == "rename" {
+            std::fs::create_dir_all(path(&change["newUri"]).parent().unwrap()).unwrap();
+            std::fs::rename(path(&change["oldUri"]), path(&change["newUri"])).unwrap();
+            continue;
+        }
+        let file = path(&change["textDocument"]["uri"]);
+        let mut text = std::fs::read_to_string(&file).unwrap().replace('\u{feff}', "");
+        for edit in change["edits"].as_array().unwrap().iter().rev() {
+            let [start, end] = ["start", "end"].map(|side| {
+                let [line, column] = ["line", "character"]
+                    .map(|it| edit["range"][side][it].as_u64().unwrap() as usize);
+                text.split_inclusive('\n').take(line).map(str::len).sum::<usize>() + column
+            });
+            text.replace_range(start..end, edit["newText"].as_str().unwrap());
+        }
+        std::fs::write(file, text).unwrap();
+    }
+    let folder = &editor.folder;
+    assert_eq!(folder.read("t.wagtest"), "talk pub\r\nA: Hi.\r\nend\r\n");
+    assert_eq!(folder.read("pub.wag"), "[was inn]\nA: Hi. [@hi]\n");
+    assert_eq!(
+        (&*folder.read("audio/pub/hi.A.wav"), &*folder.read("pub.layout")),
+        ("sound", files[2].1)
+    );
+    assert!(folder.read("locales/de.po").contains("pub@hi"));
+    assert_eq!(folder.opening(". --at a --lang de"), "Hallo.");
 }

@@ -18,6 +18,7 @@ mod moved_texts;
 mod new;
 mod outputs;
 mod protocol;
+mod rename;
 mod strife;
 mod takes;
 mod testing;

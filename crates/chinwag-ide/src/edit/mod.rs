@@ -20,7 +20,7 @@ mod upkeep;
 pub use operation::*;
 
 use crate::graph::View;
-use crate::language::{TextRange, rename};
+use crate::language::{Renaming, TextRange, rename};
 use crate::{TextEdit, Workspace};
 use editor::Editor;
 use trial::Verdict;
@@ -32,8 +32,8 @@ pub struct Change {
     pub edits: Vec<TextEdit>,
     /// The key, once the edits are made, of what was added or changed.
     pub focus: Option<String>,
-    /// The old and new `layout_id` of a renamed node, for [`crate::layout::renamed`].
-    pub renamed: Option<(String, String)>,
+    /// If it is a rename, which other files must follow.
+    pub renamed: Option<Renaming>,
 }
 
 /// Why an operation cannot be done, in words for a writer.
@@ -143,11 +143,11 @@ impl Workspace {
         };
         let at = TextRange::of(&row.script.source.file, span).start;
         let renaming = rename(self, row.script.file(), at, &name);
-        let edits = renaming.map_err(|why| Refusal::because(&why, None))?.edits;
+        let renaming = renaming.map_err(|why| Refusal::because(&why, None))?;
         Ok(Change {
-            edits,
+            edits: renaming.edits.clone(),
             focus: Some(format!("{}.{name}", editor.home.name)),
-            renamed: Some((old, name)),
+            renamed: Some(renaming),
         })
     }
 }

@@ -32,4 +32,4 @@ pub use navigation::{definition, references};
 pub use outline::{Heading, outline};
 pub use position::{TextLocation, TextPosition, TextRange};
 pub use problems::{TextProblem, problems};
-pub use rename::{Renaming, renamable, rename};
+pub use rename::{Renaming, move_symbol, noun_of, renamable, rename, rename_symbol, symbols_named};

@@ -1,4 +1,4 @@
-use chinwag_ide::layout::{Point, moved, read, renamed};
+use chinwag_ide::layout::{Point, moved, read};
 
 #[test]
 fn keeps_rows_sorted_and_those_that_it_does_not_know() {
@@ -6,7 +6,6 @@ fn keeps_rows_sorted_and_those_that_it_does_not_know() {
         moved("chinwag layout 1\nn7 80 -40\nzoom: 2\n", [("hub", Some(Point { x: 1, y: -2 }))]);
     assert_eq!(text, "chinwag layout 1\nhub 1 -2\nn7 80 -40\nzoom: 2\n");
     assert_eq!(moved(&text, [("hub", None)]), "chinwag layout 1\nn7 80 -40\nzoom: 2\n");
-    assert_eq!(read(&renamed(&text, "hub", "yard"))["yard"], Point { x: 1, y: -2 });
 }
 
 #[test]

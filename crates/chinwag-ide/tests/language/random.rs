@@ -141,6 +141,13 @@ fn renames_change_neither_play_nor_an_old_save() {
         let (mut workspace, mut dice) = (Workspace::of(&FILES), Rng::with_seed(seed));
         for round in 0..6 {
             let file = FILES[dice.usize(..5).saturating_sub(2)].0;
+            // Its module may have been renamed.
+            let file = &workspace
+                .files()
+                .find(|it| *it == file)
+                .or(workspace.files().last())
+                .unwrap()
+                .to_owned();
             let mut names = highlight(&workspace, file, 0..u32::MAX);
             use TokenKind::*;
             names.retain(|it| matches!(it.kind, Variable | Section | Module | Type));
@@ -149,8 +156,7 @@ fn renames_change_neither_play_nor_an_old_save() {
             let Ok(renaming) = rename(&workspace, file, at, &format!("name_{round}")) else {
                 continue;
             };
-            let edited = workspace.edited(&renaming.edits).unwrap();
-            workspace.update(edited.into_iter().map(|(file, text)| (file, Some(text))));
+            workspace = renaming.result(&workspace).unwrap();
             made += 1;
         }
         assert!(!workspace.has_errors());

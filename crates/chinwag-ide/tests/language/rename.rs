@@ -44,11 +44,11 @@ fn a_use_with_no_alias_gets_one() {
 }
 
 #[test]
-fn ids_that_would_move_are_written_and_changed_texts_are_told() {
+fn ids_that_would_move_are_written() {
     let mut it = in_town("var n‸ = 0\nA: I have {n}.\nA: Hi. [if n > 0]\nset n = 1");
     let script = it.workspace.script("a.wag").unwrap();
     let id = script.tree.rows[1].id(script.text()).unwrap().to_string();
-    assert_eq!(renamed(&mut it, "m").changed_texts, [format!("a@{id}")]);
+    renamed(&mut it, "m");
     assert_eq!(
         it.workspace.text("a.wag").unwrap(),
         format!("var m = 0 [was n]\nA: I have {{m}}. [@{id}]\nA: Hi. [if m > 0]\nset m = 1")
@@ -72,9 +72,8 @@ fn what_the_game_knows_comes_with_a_notice() {
     let renaming = renamed(&mut it, "old maid");
     assert_eq!(
         it.workspace.text("a.wag").unwrap(),
-        "character \"old maid\"\n\"old maid\": Ida. [@a]\n| Yes. [@b]"
+        "character \"old maid\" [was Ida]\n\"old maid\": Ida. [@a]\n| Yes. [@b]"
     );
-    assert_eq!(renaming.changed_texts, ["character:Ida"]);
     assert!(renaming.notice.is_some());
     assert!(
         renamed(&mut in_town("command wa‸ve()\ndo wave()"), "bow")
@@ -100,9 +99,10 @@ fn what_is_not_safe_is_refused_with_a_reason() {
         ("var a‸ = 0\nif a >", "b", "first mend the error at a.wag:2"),
         ("== st‸art", "b", "talks begin"),
         ("== a\n== b‸", "start", "begin at this"),
-        ("A: Hi. [@h‸i]", "b", "by its id"),
-        ("-> ti‸b", "b", "named by its file"),
-        ("enum M: ca‸lm", "b", "as text"),
+        ("A: Hi. [@h‸i]\nA: Ho. [@b]", "b", "already taken"),
+        ("-> ti‸b", "A", "a script called a.wag"),
+        ("enum M: ca‸lm\nvar held: any = 0", "b", "saved `any`"),
+        ("enum M: ca‸lm\nvar word = \"calm\"", "b", "in quotes"),
         ("var n = 0 per npc\nA‸: Hi.", "B", "hold speakers"),
         ("A‸: {npc, select, A {a} other {b}}", "B", "`select`"),
         ("phrase p‸: Rope\nvar held = p", "q", "saved variable"),

@@ -1,5 +1,6 @@
 //! Reading and writing files, with errors that name them.
 
+mod batch;
 mod target;
 mod turn;
 mod write;
@@ -15,6 +16,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use crate::Failure;
 
+pub use batch::{Step, all_or_nothing};
 pub use target::{Kind, Target, replace_text, rewrite};
 pub use turn::Turn;
 pub use write::write_file;

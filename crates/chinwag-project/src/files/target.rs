@@ -130,7 +130,7 @@ pub fn replace_text(path: &Path, old: Option<&str>, new: &str) -> Result<bool, F
     target.write_unless_changed(&bytes)
 }
 
-fn changed(path: &Path) -> Failure {
+pub(super) fn changed(path: &Path) -> Failure {
     Failure::about(path, "this was changed while the command ran, so it is left as it is")
         .with_help("run the command again")
 }

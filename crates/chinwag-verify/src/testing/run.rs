@@ -9,6 +9,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 use super::align::Answers;
 use super::coverage::Coverage;
 use super::file::{Input, Output, Row, Test};
+use super::moved;
 use super::playthrough::{MenuChoice, Played, Playthrough, answered};
 use super::spelling::{spell_name, spell_value};
 
@@ -47,8 +48,24 @@ impl Outcome {
 
 impl Test {
     /// Plays it in a new world, and notes the lines that it reaches. With `completes`, a pick that
-    /// lacks its text or its id counts as a change.
+    /// lacks its text or its id counts as a change, and so does a name of something that has moved.
     pub fn run(&self, story: &Story, coverage: &mut Coverage, completes: bool) -> Outcome {
+        let outcome = self.play(story, coverage, completes);
+        let Some(followed) = (!outcome.has_passed()).then(|| self.followed(story)).flatten() else {
+            return outcome;
+        };
+        let Outcome { edits, misfit } = followed.play(story, coverage, completes);
+        let respell = |edit| match edit {
+            Edit::Keep(row) if completes && self.text(row) != followed.text(row) => {
+                let text = followed.text(row).trim_start_matches('\u{feff}');
+                vec![Edit::Remove(row), Edit::Add(text.into())]
+            }
+            Edit::Keep(_) | Edit::Remove(_) | Edit::Add(_) => vec![edit],
+        };
+        Outcome { edits: edits.into_iter().flat_map(respell).collect(), misfit }
+    }
+
+    pub(super) fn play(&self, story: &Story, coverage: &mut Coverage, completes: bool) -> Outcome {
         let game = Playthrough::new(story, self.seed);
         let mut run = Run { test: self, story, game, edits: Vec::new(), coverage, completes };
         let misfit = run.all().err();
@@ -248,9 +265,10 @@ impl Run<'_> {
                 let choice = &menu[index];
                 let is_same = (forms::same(text, &choice.text)
                     || text.is_empty() && !self.completes)
-                    && name
-                        .as_ref()
-                        .map_or(!self.completes, |name| forms::same(name, &choice.name));
+                    && name.as_ref().map_or(!self.completes, |name| {
+                        forms::same(name, &choice.name)
+                            || !self.completes && moved::is_heir(self.story, name, text, choice)
+                    });
                 return Ok((!is_same).then(|| choice.pick_row()));
             }
         }
@@ -273,9 +291,13 @@ fn find_choice(
     let heir = |pos: Pos| linked.at(pos).successor().pos;
     let named = name.and_then(|name| menu.iter().position(|choice| choice.name == name));
     let known = name.and_then(|name| linked.find_statement(name)).map(heir);
+    let is_heir = |choice| name.is_some_and(|name| moved::is_heir(story, name, text, choice));
+    let has_moved = named.is_none() && menu.iter().any(is_heir);
     let fits = |&index: &usize| match (named, known) {
         (Some(named), _) => index == named,
+        (None, _) if has_moved => is_heir(&menu[index]),
         (None, Some(pos)) => menu[index].pos == pos,
+
         (None, None) => forms::same(&menu[index].text, text),
     };
     match (0..menu.len()).filter(fits).collect::<Vec<_>>()[..] {

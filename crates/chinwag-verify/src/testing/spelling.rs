@@ -52,12 +52,12 @@ pub(super) fn unescape(mut written: &str) -> Option<String> {
     Some(text + written)
 }
 
-fn quoted(text: &str) -> String {
+pub(super) fn quoted(text: &str) -> String {
     format!("\"{}\"", escape(text, |rest| rest.starts_with('"')))
 }
 
 /// The length of the quoted text at the start, with its quotes.
-fn quoted_len(written: &str) -> Option<usize> {
+pub(super) fn quoted_len(written: &str) -> Option<usize> {
     let mut letters = written.strip_prefix('"')?.char_indices();
     loop {
         match letters.next()? {

@@ -1,9 +1,11 @@
 //! Keeps what is worked out from a script's text as it was before a rename.
 
+use std::cell::LazyCell;
+
 use chinwag::IssueKind;
 use chinwag::view::SymbolKind;
 use chinwag_compiler::Symbol;
-use chinwag_syntax::{AttributeKind, Span, rows_to_stamp};
+use chinwag_syntax::{AttributeKind, Span, is_name_char, rows_to_stamp};
 use rustc_hash::FxHashSet;
 
 use crate::language::index::Index;
@@ -12,8 +14,13 @@ use crate::{Script, TextEdit, Workspace};
 /// Writes down each derived id that would change, if a save or another script can know it.
 pub(super) fn ids(index: &Index, renamed: &Workspace, edits: &[TextEdit]) -> Vec<TextEdit> {
     let mut files: Vec<_> = edits.iter().map(|edit| edit.file.as_str()).collect();
+    files.sort_unstable();
     files.dedup();
     let mut pins = Vec::new();
+    let targeted = LazyCell::new(|| {
+        let after_signs = index.scripts().flat_map(|it| it.text().split('@').skip(1));
+        FxHashSet::from_iter(after_signs.filter_map(|it| it.split(|it| !is_name_char(it)).next()))
+    });
     for (old, new) in
         files.iter().filter_map(|it| index.workspace.script(it).zip(renamed.script(it)))
     {
@@ -22,10 +29,13 @@ pub(super) fn ids(index: &Index, renamed: &Workspace, edits: &[TextEdit]) -> Vec
             let Some(id) = was.id(old.text()) else { continue };
             let is_named = || {
                 let symbol = Symbol::Statement { module: index.module_of(old), id: id.to_string() };
-                index.mentions_of(&symbol).next().is_some()
+                targeted.contains(&*id) && index.mentions_of(&symbol).next().is_some()
             };
             let has_moved = is.id(new.text()).as_deref() != Some(&*id);
-            if has_moved && (stamped[at] || asking.contains(&at) || is_named()) {
+            if has_moved
+                && !is.has_explicit_id()
+                && (stamped[at] || asking.contains(&at) || is_named())
+            {
                 let end = was.span.end as usize;
                 pins.push(TextEdit::new(old.file(), end..end, format!(" [@{id}]")));
             }

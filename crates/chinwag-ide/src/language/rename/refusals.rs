@@ -18,13 +18,6 @@ pub(super) fn check_symbol(index: &Index, symbol: &Symbol) -> Result<(), String>
         _ => None,
     };
     let cause = match (symbol, kind) {
-        (Symbol::Module(_), _) => {
-            "a module is named by its file. Rename that, and put `[was old]` on its first row"
-        }
-        (Symbol::Statement { .. }, _) => {
-            "saves, translations and recordings know a statement by its id"
-        }
-        (Symbol::Variant { .. }, _) => "saves and the game hold a variant as text",
         (Symbol::Field(_), _) => "the game and translations read a character's data by its key",
         _ if is_games => "it belongs to the game, not to this mod",
         (_, Some(SymbolKind::Section)) if name == "start" => {
@@ -34,9 +27,18 @@ pub(super) fn check_symbol(index: &Index, symbol: &Symbol) -> Result<(), String>
             "a saved variable may hold this phrase by its name, and a phrase takes no `[was]`"
         }
         (_, Some(SymbolKind::Character))
-            if stores(index, "speaker") || index.scripts().any(keeps_state_by_speaker) =>
+            if declarations.is_empty()
+                && (stores(index, "speaker") || index.scripts().any(keeps_state_by_speaker)) =>
         {
-            "saves of this project hold speakers by name. To change only what players see, give the `character` a shown name"
+            "saves of this project hold speakers by name. Declare it with `character` first, so that there is a row for its `[was]`"
+        }
+        (Symbol::Variant { .. }, _) | (_, Some(SymbolKind::Character)) if stores(index, "any") => {
+            "a saved `any` may hold it, and could not be told from other text"
+        }
+        (Symbol::Variant { .. }, _) | (_, Some(SymbolKind::Character))
+            if index.scripts().any(|it| quotes(index, it, name)) =>
+        {
+            "a script has the same word as a text in quotes, which may or may not mean it"
         }
         (_, Some(SymbolKind::Character)) if index.scripts().any(|it| selects_on(it, name)) => {
             "a `select` has a case of this name"
@@ -65,6 +67,22 @@ fn stores(index: &Index, ty: &str) -> bool {
                 && it.signature.split([' ', ',', '(', ')']).any(|word| word == ty || word == "any")
         })
     })
+}
+
+/// Whether an expression has a name as a string that the compiler does not take for a speaker.
+fn quotes(index: &Index, script: Script, name: &str) -> bool {
+    let strings = script.tree.walk_all().filter_map(|node| match node {
+        Node::Expr(it) => match script.tree[it].kind {
+            ExprKind::Text(text) if text.value(script.text()) == name => Some(text.span),
+            _ => None,
+        },
+        _ => None,
+    });
+    let strings = Vec::from_iter(strings);
+    let mentions = if strings.is_empty() { Vec::new() } else { index.mentions(script) };
+    strings
+        .iter()
+        .any(|it| !mentions.iter().any(|m| m.span.start < it.end && it.start < m.span.end))
 }
 
 fn keeps_state_by_speaker(script: Script) -> bool {
@@ -103,6 +121,7 @@ pub(super) fn check_name(index: &Index, symbol: &Symbol, new: &str) -> Result<()
         Symbol::Declared { kind: Global | Extern | Query | Command, .. } => {
             new.split('.').all(is_name)
         }
+        Symbol::Statement { .. } => is_id(new),
         _ => is_name(new),
     };
     if !is_fit {
@@ -112,9 +131,16 @@ pub(super) fn check_name(index: &Index, symbol: &Symbol, new: &str) -> Result<()
         return Err("talks would then begin at this section".into());
     }
     let after = with_name(symbol, symbol, new);
-    if index.declaration(&after).is_some() || index.mentions_of(&after).next().is_some() {
+    let has_id =
+        |module| index.workspace.module(module).and_then(|it| it.row_with_id(new)).is_some();
+    let is_id_taken = matches!(symbol, Symbol::Statement { module, .. } if has_id(module));
+    if is_id_taken
+        || index.declaration(&after).is_some()
+        || index.mentions_of(&after).next().is_some()
+    {
         return Err(format!("`{new}` is already taken"));
     }
+    check_not_former(index, &after, symbol)?;
     let declarations = index.declarations(symbol);
     let own_rows: Vec<_> =
         declarations.iter().filter_map(|(it, at)| it.row_holding(at.start)).collect();
@@ -139,13 +165,37 @@ pub(super) fn check_name(index: &Index, symbol: &Symbol, new: &str) -> Result<()
     Ok(())
 }
 
+/// Old saves would give `heir` the state of whatever else has had its name there.
+pub(super) fn check_not_former(index: &Index, heir: &Symbol, old: &Symbol) -> Result<(), String> {
+    let story = index.workspace.linked().map(|it| it.linked());
+    let (Some(story), Symbol::Declared { module: Some(module), kind, name }) = (story, heir) else {
+        return Ok(());
+    };
+    let here = story.find_module(module).and_then(|it| story.find_declared(it, *kind, name));
+    match here.or_else(|| story.find_moved(module, *kind, name)) {
+        Some(rival)
+            if (Some(rival.instance.module_name()), rival.name())
+                != (home_of(old), name_of(old)) =>
+        {
+            let script = index.workspace.module(rival.instance.module_name());
+            let file = script.map_or(rival.instance.module_name(), |it| it.file());
+            Err(format!("old saves mean something else by `{name}`: see {file}:{}", rival.line()))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// What `symbol` is once `renamed` has its new name.
-fn with_name(symbol: &Symbol, renamed: &Symbol, new: &str) -> Symbol {
+pub(super) fn with_name(symbol: &Symbol, renamed: &Symbol, new: &str) -> Symbol {
     let (is_it, mut symbol) = (symbol == renamed, symbol.clone());
     match (&mut symbol, renamed) {
-        (Symbol::Declared { name, .. } | Symbol::Local { name, .. }, _) if is_it => {
-            *name = new.into()
-        }
+        (
+            Symbol::Declared { name, .. }
+            | Symbol::Local { name, .. }
+            | Symbol::Variant { name, .. }
+            | Symbol::Statement { id: name, .. },
+            _,
+        ) if is_it => *name = new.into(),
         (Symbol::Variant { of, .. }, Symbol::Declared { kind: SymbolKind::Enum, name, .. })
             if of == name =>
         {
@@ -154,6 +204,49 @@ fn with_name(symbol: &Symbol, renamed: &Symbol, new: &str) -> Symbol {
         _ => {}
     }
     symbol
+}
+
+/// In an expression, the `/` and `-` of a module's name would divide and subtract.
+pub(super) fn check_readable(home: &str, variable: &Symbol) -> Result<(), String> {
+    use SymbolKind::*;
+    if is_name(home) || !matches!(variable, Symbol::Declared { kind: Var | Let | Param, .. }) {
+        return Ok(());
+    }
+    Err(format!(
+        "another script names `{}`, and cannot name a variable of a module with `/` or `-` in its name. Make it a `global` first",
+        name_of(variable)
+    ))
+}
+
+/// For a change that shifts rows, so that old errors could not be told from new ones.
+pub(super) fn check_compiles(workspace: &Workspace, lead: &str) -> Result<(), String> {
+    let error = workspace.diagnostics().iter().find(|it| it.is_error());
+    error.map_or(Ok(()), |error| Err(format!("{lead}: {error}")))
+}
+
+/// Every name in the project must mean what it did, given what each symbol `becomes`.
+pub(super) fn check_meanings(
+    index: &Index,
+    changed: &Workspace,
+    becomes: impl Fn(Symbol) -> Symbol,
+) -> Result<(), String> {
+    let after = Index::of(changed).ok_or("the scripts would be lost")?;
+    let named = |index: &Index| -> Vec<Symbol> {
+        let mentions = index.workspace.scripts().flat_map(|script| index.mentions(script));
+        let counts = |it: &chinwag_compiler::Mention| match it.symbol {
+            Symbol::Module(_) | Symbol::Local { .. } => false,
+            Symbol::Statement { .. } => !it.declares,
+            _ => true,
+        };
+        mentions.filter(counts).map(|it| it.symbol).collect()
+    };
+    let mut balance: FxHashMap<Symbol, i32> = FxHashMap::default();
+    named(index).into_iter().for_each(|it| *balance.entry(becomes(it)).or_default() += 1);
+    named(&after).into_iter().for_each(|it| *balance.entry(it).or_default() -= 1);
+    match balance.iter().filter(|it| *it.1 != 0).map(|it| name_of(it.0)).min() {
+        Some(name) => Err(format!("`{name}` would then mean something else")),
+        None => Ok(()),
+    }
 }
 
 /// The scripts must have no new error, and every name must mean what it did.

@@ -1,0 +1,113 @@
+//! What each voice key becomes. A key is `folder/id`, and then a word for the speaker and each case.
+
+use chinwag::Story;
+use chinwag_compiler::Symbol;
+use chinwag_syntax::composed;
+use chinwag_voice::{Casting, Take};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::heirs::Heirs;
+
+pub(crate) struct Keys {
+    /// By `folder/id`.
+    lines: FxHashMap<String, Line>,
+    word: Option<(String, String)>,
+    /// Those that are still asked for, such as one that a script gives whole.
+    fixed: FxHashSet<String>,
+    /// By the old `folder/id`, each value that the texts of its takes now spell otherwise.
+    values: FxHashMap<String, FxHashMap<String, String>>,
+}
+
+struct Line {
+    /// Its new `folder/id`.
+    stem: String,
+    /// Whether the renamed word means anything in its keys.
+    has_word: bool,
+}
+
+/// A key's `folder/id`, and the rest.
+fn split(key: &str) -> Option<(&str, &str)> {
+    let last = key.rfind('/')?;
+    Some(key.split_at(key[last..].find('.').map_or(key.len(), |dot| last + dot)))
+}
+
+fn takes_of(story: &Story) -> Vec<Take> {
+    // Somebody, so that a line whose speaker only the game knows has a take.
+    let casting = Casting { speakers: vec!["speaker".into()], ..Casting::default() };
+    chinwag_voice::plan(story, &casting, &|_, _| None).takes
+}
+
+/// Each spoken line's `folder/id`, by its module and id.
+fn stems(takes: &[Take]) -> FxHashMap<(String, String), String> {
+    let stems = takes.iter().filter_map(|take| {
+        let stem = composed(split(&take.key)?.0).into_owned();
+        Some(((take.location.module.clone(), stem.rsplit('/').next()?.into()), stem))
+    });
+    stems.collect()
+}
+
+/// A text in pieces, each with whether a brace opens just before it.
+fn pieces(text: &str) -> impl Iterator<Item = (&str, bool)> {
+    let pieces = text.split_inclusive(['{', '}']);
+    pieces.scan(false, |is_value, it| Some((it, std::mem::replace(is_value, it.ends_with('{')))))
+}
+
+/// The `folder/id` of a key, or all of one that has none.
+fn stem_of(key: &str) -> &str {
+    split(key).map_or(key, |it| it.0)
+}
+
+impl Keys {
+    pub fn of(heirs: &Heirs) -> Self {
+        let [before, after] = [heirs.before, heirs.after].map(takes_of);
+        let is_variant = matches!(heirs.renaming.names[..], [(Symbol::Variant { .. }, _)]);
+        let is_respelled = |module: &str, id: &str| {
+            let key = format!("{}@{id}", module.rsplit(':').next().unwrap_or(module));
+            let [old, new] = heirs.sources();
+            old.get(&key) != new.get(&key)
+        };
+        let new_stems = stems(&after);
+        let lines = stems(&before).into_iter().map(|((module, id), old)| {
+            let stem = new_stems.get(&heirs.statement(&module, &id)).unwrap_or(&old).clone();
+            (old, Line { stem, has_word: !is_variant || is_respelled(&module, &id) })
+        });
+        let mend = |word: &str| word.replace(|it: char| !it.is_alphanumeric(), "_");
+        let mut keys = Self {
+            lines: lines.collect(),
+            word: heirs.word().map(|(old, new)| (mend(old), mend(new))),
+            fixed: after.iter().map(|it| it.key.clone()).collect(),
+            values: FxHashMap::default(),
+        };
+        let texts: FxHashMap<_, _> = after.iter().map(|it| (composed(&it.key), &it.text)).collect();
+        for take in &before {
+            let heir = keys.heir(&take.key).unwrap_or_else(|| take.key.clone());
+            let Some(new) = texts.get(&composed(&heir)).filter(|it| ***it != take.text) else {
+                continue;
+            };
+            let pairs =
+                pieces(&take.text).zip(pieces(new)).filter(|(old, new)| old.1 && old != new);
+            let values = keys.values.entry(composed(stem_of(&take.key)).into()).or_default();
+            values.extend(pairs.map(|(old, new)| (old.0.into(), new.0.into())));
+        }
+        keys
+    }
+
+    /// `None` if it is the key of no text.
+    pub fn heir(&self, key: &str) -> Option<String> {
+        let (stem, words) = split(key)?;
+        let line = self.lines.get(&*composed(stem))?;
+        let renamed = self.word.as_ref().filter(|_| line.has_word);
+        let word = |it| renamed.filter(|(old, _)| *old == it).map_or(it, |(_, new)| new.as_str());
+        let heir = line.stem.clone() + &Vec::from_iter(words.split('.').map(word)).join(".");
+        Some(if self.fixed.contains(key) || heir == composed(key) { key.into() } else { heir })
+    }
+
+    /// A text that was recorded under a key, with the new names in its braces. Nobody speaks those.
+    pub fn respelled(&self, key: &str, text: &str) -> String {
+        let Some(values) = self.values.get(stem_of(key)) else { return text.into() };
+        let heir = |(piece, is_value)| {
+            values.get(piece).filter(|_| is_value).map_or(piece, String::as_str)
+        };
+        pieces(text).map(heir).collect()
+    }
+}

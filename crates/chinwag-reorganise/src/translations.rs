@@ -1,0 +1,113 @@
+//! Translations keep their texts, and stay as fresh as they were.
+
+use std::sync::Arc;
+
+use chinwag::view::SymbolKind;
+use chinwag_compiler::Symbol;
+use chinwag_ide::{TextEdit, apply_edits};
+use chinwag_loc::{Entry, Format, po};
+use chinwag_project::Failure;
+use chinwag_syntax::{CaseKey, ExprKind, Node, Part, SourceFile, Span, parse_text};
+use chinwag_verify::testing::Named;
+use rustc_hash::FxHashMap;
+
+use crate::heirs::Heirs;
+
+const CHARACTER: &str = "character:";
+
+pub(crate) fn follow(heirs: &Heirs, file: &Arc<SourceFile>) -> Result<String, Failure> {
+    let catalogue = Format::Po.read(&file.path, file.text.as_bytes()).map_err(Failure)?;
+    let ([before, after], [old_template, new_template]) = (heirs.sources(), heirs.templates());
+    // Texts may have been moved by hand since the file was written.
+    let (mut catalogue, mut has_changed) = (old_template.fill(catalogue), false);
+    for entry in catalogue.entries.iter_mut().chain(&mut catalogue.retired) {
+        let key = key(heirs, &entry.key).unwrap_or_else(|| entry.key.clone());
+        // A character's text is the name itself, which a translator must look at again.
+        if let Some((old, new)) = before.get(&entry.key).zip(after.get(&key))
+            && !key.starts_with(CHARACTER)
+        {
+            has_changed |= respell(heirs, entry, old, new);
+        }
+        has_changed |= key != entry.key;
+        entry.key = key;
+    }
+    Ok(if has_changed { po::write(&new_template.fill(catalogue)) } else { file.text.clone() })
+}
+
+fn key(heirs: &Heirs, old: &str) -> Option<String> {
+    if let Some(name) = old.strip_prefix(CHARACTER) {
+        return Some([CHARACTER, &heirs.of(Named::Speaker, name)?].concat());
+    }
+    let (module, id) = old.rsplit_once('@')?;
+    let ((module, id), joint) = match id.strip_prefix(':') {
+        Some(phrase) => {
+            (heirs.member(&heirs.in_story(module), &[SymbolKind::Phrase], phrase), "@:")
+        }
+        None => (heirs.statement(&heirs.in_story(module), id), "@"),
+    };
+    Some([module.rsplit(':').next()?, joint, &id].concat())
+}
+
+/// Gives an entry the names that its source has gained. Returns whether it differs.
+fn respell(heirs: &Heirs, entry: &mut Entry, old: &str, new: &str) -> bool {
+    let (was, is) = (names(old), names(new));
+    let pairs = was.iter().zip(&is).filter(|_| was.len() == is.len());
+    let mut renamed: FxHashMap<_, _> =
+        pairs.map(|(a, b)| ((&old[a.0.range()], a.1), &new[b.0.range()])).collect();
+    // A language may choose by a speaker where the source does not.
+    if let (Some((old, new)), [(Symbol::Declared { .. }, _)]) =
+        (heirs.word(), &heirs.renaming.names[..])
+    {
+        [true, false]
+            .into_iter()
+            .for_each(|is_case| _ = renamed.entry((old, is_case)).or_insert(new));
+    }
+    let mut has_changed = false;
+    for text in [&mut entry.source, &mut entry.translation].into_iter().chain(&mut entry.old_source)
+    {
+        let edits = names(text).into_iter().filter_map(|(span, is_case)| {
+            let written = &text[span.range()];
+            // It may read a key of a speaker that the source only names: `keeper.gender`.
+            let head = written.rsplit_once('.').map(|it| it.0).filter(|_| !is_case);
+            let (name, heir) = [written]
+                .into_iter()
+                .chain(head)
+                .find_map(|it| Some((it, *renamed.get(&(it, is_case))?)))?;
+            Some(TextEdit::new("", span.start as usize..span.start as usize + name.len(), heir))
+        });
+        let respelled = match *text == old {
+            true => Some(new.to_owned()),
+            false => apply_edits(text, &Vec::from_iter(edits)),
+        };
+        if let Some(respelled) = respelled.filter(|it| it != text) {
+            (*text, has_changed) = (respelled, true);
+        }
+    }
+    has_changed
+}
+
+/// Each name in a text's braces, and whether it is the key of a case.
+fn names(text: &str) -> Vec<(Span, bool)> {
+    let ((tree, words), mut found) = (parse_text(text), Vec::new());
+    for node in tree.walk(Node::Text(words)) {
+        match node {
+            Node::Expr(it) => {
+                if let ExprKind::Path(name)
+                | ExprKind::Words(name)
+                | ExprKind::Of { variable: name, .. } = tree[it].kind
+                {
+                    found.push((name, false));
+                }
+            }
+            Node::Call(call) => found.push((call.name, false)),
+            Node::Target(it) => found.push((tree[it].span, false)),
+            Node::Part(Part::Form(it)) => {
+                let cases =
+                    tree[tree[it].cases].iter().filter(|it| matches!(it.key, CaseKey::Word(_)));
+                found.extend(cases.map(|it| (it.key_span, true)));
+            }
+            _ => {}
+        }
+    }
+    found
+}

@@ -1,0 +1,220 @@
+//! Chains of renames and moves, in a project that has a file of each kind.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use chinwag::view::SymbolKind;
+use chinwag::{Language, Save, Story};
+use chinwag_compiler::Symbol;
+use chinwag_drafts::{Draft, Play, Rng};
+use chinwag_ide::language::{Renaming, move_symbol, noun_of, rename_symbol};
+use chinwag_ide::{Workspace, layout, module_of};
+use chinwag_loc::{Catalogue, Entry, Format, po};
+use chinwag_voice::Casting;
+
+use crate::{record, replay, seeds};
+
+const EVENTS: usize = 30;
+/// Any other refusal fails the test.
+const REASONS: [&str; 5] =
+    ["each `use`", "`on end`", "begin there", "Make it a `global`", "has the id"];
+
+/// Each file's text.
+struct Project {
+    files: BTreeMap<String, String>,
+    workspace: Workspace,
+}
+
+fn scripts_of(files: &BTreeMap<String, String>) -> Workspace {
+    let scripts = files.iter().filter(|it| it.0.ends_with(".wag"));
+    Workspace::of(&Vec::from_iter(scripts.map(|(file, text)| (&**file, &**text))))
+}
+
+impl Project {
+    fn new(draft: &Draft, seed: u64) -> Self {
+        let scripts = draft.files().into_iter().map(|(name, text)| (name + ".wag", text));
+        let mut files = BTreeMap::from_iter(scripts);
+        *files.get_mut("main.wag").unwrap() += "\ncharacter Ann \"The cook\"\n";
+        let mut it = Self { workspace: scripts_of(&files), files };
+        let entries = it.workspace.compiler().texts(None).into_iter().map(|text| Entry {
+            key: text.key,
+            translation: format!("Ja, {}", text.source),
+            source: text.source,
+            ..Entry::default()
+        });
+        let catalogue = Catalogue { entries: entries.collect(), ..Catalogue::default() };
+        it.files.insert("locales/de.po".into(), po::write(&catalogue));
+        it.files.insert("t.wagtest".into(), record(it.story(), &draft.start(), seed));
+        for (x, (file, card)) in it.cards().into_iter().enumerate() {
+            *it.files.entry(file).or_default() += &format!("{card} {x} 0\n");
+        }
+        for text in it.files.values_mut().filter(|_| seed % 2 == 1) {
+            *text = format!("\u{feff}{}", text.trim_start().replace('\n', "\r\n"));
+        }
+        it.files.extend(it.takes());
+        Self { workspace: scripts_of(&it.files), ..it }
+    }
+
+    fn story(&self) -> &Story {
+        self.workspace.linked().unwrap()
+    }
+
+    fn translated(&self) -> Story {
+        let catalogue = Format::Po.read("de.po", self.files["locales/de.po"].as_bytes()).unwrap();
+        let entries =
+            Vec::from_iter(catalogue.entries.into_iter().map(|it| chinwag_compiler::Entry {
+                key: it.key,
+                source: it.source,
+                text: it.translation,
+                place: None,
+            }));
+        let file = self.workspace.compiler().translate(None, "de", &entries).0;
+        self.story().in_language("de", &[Language::from_bytes(file).unwrap()])
+    }
+
+    /// Each recording that the game asks for, with the word that tells its line.
+    fn takes(&self) -> BTreeMap<String, String> {
+        let takes = chinwag_voice::plan(self.story(), &Casting::default(), &|_, _| None).takes;
+        let word = |text: &str| text.split(' ').next().unwrap().to_owned();
+        takes.into_iter().map(|it| (format!("audio/{}.wav", it.key), word(&it.text))).collect()
+    }
+
+    /// Each section and use, with its layout.
+    fn cards(&self) -> BTreeSet<(String, String)> {
+        let cards = self.symbols().into_iter().filter_map(|symbol| match symbol {
+            Symbol::Declared { module, kind: SymbolKind::Section | SymbolKind::Use, name } => {
+                Some((module? + ".layout", name))
+            }
+            _ => None,
+        });
+        cards.collect()
+    }
+
+    fn symbols(&self) -> Vec<Symbol> {
+        let names = self.workspace.compiler().names(None).unwrap();
+        let modules = Vec::from_iter(self.workspace.files().map(module_of));
+        let mentions = modules.iter().flat_map(|it| names.mentions(it)).filter(|it| it.declares);
+        let declared = Vec::from_iter(mentions.map(|it| it.symbol));
+        declared.into_iter().chain(modules.into_iter().map(Symbol::Module)).collect()
+    }
+
+    fn carry_out(&mut self, renaming: &Renaming, context: &str) {
+        let names = Vec::from_iter(self.files.keys().cloned());
+        let read = |file: &str| Ok(self.files[file].clone());
+        let plan = chinwag_reorganise::plan(&self.workspace, renaming, &names, &read);
+        let plan = plan.unwrap_or_else(|failure| panic!("{context}: {}", failure.0[0]));
+        for it in plan.rewrites {
+            let is_windows = it.old.is_some_and(|old| old.starts_with('\u{feff}'));
+            let body = it.new.strip_prefix('\u{feff}').unwrap_or(&it.new);
+            assert!(!body.contains('\u{feff}'), "{context}: {}", it.file);
+            assert!(
+                !is_windows || !body.replace("\r\n", "").contains('\n'),
+                "{context}: {}",
+                it.file
+            );
+            self.files.insert(it.file, it.new);
+        }
+        for (from, to) in plan.moves {
+            let text = self.files.remove(&from).unwrap();
+            assert!(self.files.insert(to, text).is_none(), "{context}");
+        }
+        self.workspace = scripts_of(&self.files);
+    }
+
+    fn check_files(&self, context: &str) {
+        let test = &self.files["t.wagtest"];
+        assert_eq!(replay(test, self.story()).1.as_ref(), Some(test), "{context}");
+        let audio = self.files.clone().into_iter().filter(|it| it.0.starts_with("audio/"));
+        assert_eq!(BTreeMap::from_iter(audio), self.takes(), "{context}");
+        let layouts = self.files.iter().filter(|it| it.0.ends_with(".layout"));
+        let placed = layouts
+            .flat_map(|(file, text)| layout::read(text).into_keys().map(|it| (file.clone(), it)));
+        assert_eq!(BTreeSet::from_iter(placed), self.cards(), "{context}");
+    }
+}
+
+/// A random change: its kind, what it is about, and how it came out.
+fn change(
+    project: &Project,
+    new: &str,
+    rng: &mut Rng,
+) -> (&'static str, Symbol, Result<Renaming, String>) {
+    let symbols = project.symbols();
+    let moves = rng.u8(..5) < 2;
+    let nouns =
+        ["section", "variable", "module", "character", "variant", "use", "enum", "let", "param"];
+    let noun = nouns[rng.usize(..if moves { 2 } else { nouns.len() })];
+    let fitting = Vec::from_iter(symbols.into_iter().filter(|it| noun_of(it) == noun));
+    let symbol = rng.choice(fitting).unwrap();
+    if !moves {
+        let renamed = rename_symbol(&project.workspace, &symbol, new);
+        return (noun, symbol, renamed);
+    }
+    let homes =
+        Vec::from_iter(project.workspace.files().map(module_of).chain([format!("new/{new}")]));
+    let moved = move_symbol(&project.workspace, &symbol, &rng.choice(homes).unwrap());
+    (if noun == "section" { "moved section" } else { "moved variable" }, symbol, moved)
+}
+
+#[test]
+fn play_saves_and_files_all_fit_after_each_change() {
+    let (mut made, mut refused, mut loads) =
+        (BTreeMap::<_, u32>::new(), BTreeMap::<_, u32>::new(), 0);
+    for seed in seeds(12) {
+        let (draft, mut rng) = (Draft::random(seed), Rng::with_seed(seed));
+        let (mut project, start) = (Project::new(&draft, seed), draft.start());
+        // The transcript shows characters and variants, so each new name is turned back.
+        let (mut words, mut saves, mut unbroken) =
+            (Vec::<(String, String)>::new(), Vec::new(), Vec::new());
+        let mut context = format!("seed {seed}");
+        for round in 0..7 {
+            if round > 0 {
+                let new = format!("New{round}x");
+                let (kind, symbol, renaming) = change(&project, &new, &mut rng);
+                let renaming = match renaming {
+                    Ok(renaming) => renaming,
+                    Err(cause) => {
+                        let reason = REASONS.into_iter().find(|it| cause.contains(it));
+                        let reason =
+                            reason.unwrap_or_else(|| panic!("{context}, {symbol:?}: {cause}"));
+                        *refused.entry(reason).or_default() += 1;
+                        continue;
+                    }
+                };
+                *made.entry(kind).or_default() += 1;
+                context += &format!(", {kind} {symbol:?}");
+                project.carry_out(&renaming, &context);
+                if let Symbol::Declared { name, .. } | Symbol::Variant { name, .. } = symbol {
+                    words.insert(0, (new, name));
+                }
+            }
+            project.check_files(&context);
+            let story = project.translated();
+            let step = |play: &mut Play| {
+                words.iter().fold(play.step(), |row, (new, old)| row.replace(new, old))
+            };
+            for (at, play, save) in &saves {
+                let (at, play, save): (usize, &Play, &String) = (*at, play, save);
+                let (mut loaded, notes) =
+                    play.load(&Save::from_json(save).unwrap(), &story, &start);
+                assert_eq!(notes, [""; 0], "{context}, at event {at}");
+                let rest = Vec::from_iter((at..EVENTS).map(|_| step(&mut loaded)));
+                assert_eq!(rest, unbroken[at..], "{context}, from event {at}");
+                loads += 1;
+            }
+            let (mut play, mut transcript) = (Play::new(&story, &start, seed), Vec::new());
+            for at in 1..=EVENTS {
+                transcript.push(step(&mut play));
+                if round == 0 || rng.u8(..6) == 0 {
+                    saves.push((at, play.clone(), play.save().to_json()));
+                }
+            }
+            assert!(
+                round == 0 || transcript == unbroken,
+                "{context}: {transcript:#?} {unbroken:#?}"
+            );
+            unbroken = transcript;
+        }
+    }
+    println!("made {made:?}, refused {refused:?}, {loads} loads");
+    assert!(made.len() >= 9, "{made:?}");
+}
