@@ -13,8 +13,8 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use commands::{
-    build, check, completions, edit, flatten, fmt, ids, import, loc, new, play, strife, test, tree,
-    verify, voice,
+    build, check, completions, diff, edit, flatten, fmt, ids, import, loc, new, play, strife, test,
+    tree, verify, voice,
 };
 
 // It takes memory from the system in large pages, which keeps a vast project's time linear.
@@ -48,6 +48,7 @@ enum Command {
     Rename(commands::rename::RenameArgs),
     Move(commands::rename::MoveArgs),
     Build(build::Args),
+    Diff(diff::Args),
     Flatten(flatten::Args),
     Tree(tree::Args),
     Ids(ids::Args),
@@ -71,6 +72,7 @@ fn main() -> ExitCode {
         Command::Rename(args) => commands::rename::rename(args),
         Command::Move(args) => commands::rename::relocate(args),
         Command::Build(args) => build::run(args),
+        Command::Diff(args) => diff::run(args),
         Command::Flatten(args) => flatten::run(args),
         Command::Tree(args) => tree::run(args),
         Command::Ids(args) => ids::run(args),

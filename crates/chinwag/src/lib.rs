@@ -37,6 +37,8 @@ pub use error::{Error, Fault, Issue, IssueKind, Location};
 pub use event::{Call, Choice, Event, Line, Markup, Menu, Passage, Units};
 pub use format::language_file::Language;
 pub use format::module::{Mod, Module, Package};
+#[doc(hidden)]
+pub use save::trial;
 pub use save::{Loaded, Save};
 pub use session::Session;
 pub use story::Story;

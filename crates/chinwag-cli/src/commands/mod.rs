@@ -3,6 +3,7 @@
 pub mod build;
 pub mod check;
 pub mod completions;
+pub mod diff;
 pub mod edit;
 pub mod flatten;
 pub mod fmt;

@@ -33,7 +33,7 @@ pub fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>, Failure> {
     })
 }
 
-pub(crate) fn read_compiled(path: &Path) -> Result<Buffer, Failure> {
+pub fn read_compiled(path: &Path) -> Result<Buffer, Failure> {
     read_with(path, LARGEST_BINARY, Buffer::read)
 }
 

@@ -29,6 +29,11 @@ pub(crate) const LANGUAGE: Envelope =
 
 const HEADER_LEN: usize = 20;
 
+/// Whether a file's header says that it is of format 1.
+pub fn is_format_1(file: &[u8]) -> bool {
+    file.get(4..6) == Some(&1u16.to_le_bytes())
+}
+
 impl Envelope {
     /// A buffer with room for the header, to which the contents are appended.
     pub fn begin(&self, capacity: usize) -> Vec<u8> {

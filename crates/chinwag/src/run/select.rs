@@ -160,7 +160,7 @@ impl<'r> Eval<'r, '_> {
 
 impl State {
     /// Records that a `pick` took a child. Ranks stay small, so play has finitely many states.
-    pub(super) fn take(&mut self, pick: At, child: At) {
+    pub(crate) fn take(&mut self, pick: At, child: At) {
         let Statement::Pick { mode } = pick.statement() else { return };
         let own = self.rank(child);
         let ranks = || pick.children().map(|other| self.rank(other));

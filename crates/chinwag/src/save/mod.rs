@@ -18,6 +18,7 @@ mod resume;
 mod routes;
 mod schema;
 mod stack;
+pub mod trial;
 
 use std::borrow::Cow;
 

@@ -1,0 +1,242 @@
+//! The variables and marks that a load cannot keep, and what would let it.
+
+use chinwag::trial::Held;
+use chinwag::view::{At, Declared, Scope, SymbolKind, Type};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::outline::written;
+use super::pairing::Pairing;
+use crate::loss::{Kind, Loss, quoted_old};
+use crate::texts::old_id_advice;
+
+pub fn losses(pairing: &Pairing) -> Vec<Loss> {
+    let (old, mut told) = (pairing.old.story, FxHashSet::default());
+    let (mut losses, mut newcomers) = (Vec::new(), None);
+    for (held, note) in &pairing.carried.lost {
+        let loss = match *held {
+            Held::Variable(number) => variable(
+                pairing,
+                number,
+                note,
+                newcomers.get_or_insert_with(|| Newcomers::of(pairing)),
+            ),
+            Held::Mark(pos) => {
+                let row = old.at(pos);
+                let what = match row.once() {
+                    Some(_) => "forgets that it has spent",
+                    None if row.is_section() => "forgets its visits to",
+                    None if note.contains("`pick`") => "forgets whether its `pick` has taken",
+                    None => "forgets that it has seen",
+                };
+                let (help, new) = advice_on_row(pairing, row);
+                let message = format!("a save {what} {}", quoted_old(row));
+                Loss::new(Kind::Mark, message, help).between(Some(row), new)
+            }
+            Held::Parameter(pos) => {
+                let section = old.at(pos);
+                let message = format!("in {}, the parameter {note}", quoted_old(section));
+                Loss::new(Kind::Place, message, "keep its type, and the values of that type")
+                    .between(Some(section), pairing.found(section))
+            }
+            Held::Other => Loss::new(Kind::Mark, note.clone(), "put `[was]` on what was renamed"),
+        };
+        // Each use of a module loses the same row.
+        let value = note.split_once("` may be saved").map(|it| it.1);
+        if told.insert((
+            loss.kind,
+            loss.old.clone(),
+            loss.old.as_ref().map_or(Some(&**note), |_| value),
+        )) {
+            losses.push(loss);
+        }
+    }
+    losses
+}
+
+/// What to write so that a load finds a row again, and where.
+pub fn advice_on_row<'s>(pairing: &Pairing<'_, 's>, row: At) -> (String, Option<At<'s>>) {
+    let (twin, module) = (pairing.twin(row), row.instance().module_name());
+    let is_here = |it: At| pairing.new.story.find_module(module) == Some(it.instance().module());
+    let was = |section: At, heir: Option<At>| {
+        let name = section.section().map_or("", |it| it.name());
+        let owner = if heir.is_none_or(is_here) { String::new() } else { format!("{module}.") };
+        format!("`[was {owner}{name}]`")
+    };
+    if let Some(advice) = advice_on_instance(pairing, row, twin) {
+        return advice;
+    }
+    let help = match twin {
+        Some(twin) if row.is_section() => {
+            format!("if this is the same section, put {} on it", was(row, Some(twin)))
+        }
+        None if row.is_section() => format!("if it was renamed, put {} on it", was(row, None)),
+        Some(twin) if twin.id() == row.id() && row.root().is_section() && !is_here(twin) => {
+            let help = format!(
+                "if this section has come from `{module}`, put {} on it",
+                was(row.root(), Some(twin))
+            );
+            return (help, Some(twin.root()));
+        }
+        Some(twin) => old_id_advice(row, twin),
+        None if !row.is_remembered() => "it has no id to be found by, so keep it as it was".into(),
+        None => format!(
+            "give `[@{}]` to the row that takes its place, or keep the row with `[if false]`",
+            row.id()
+        ),
+    };
+    (help, twin)
+}
+
+/// The same, where the module or use that held the row is gone.
+fn advice_on_instance<'s>(
+    pairing: &Pairing<'_, 's>,
+    row: At,
+    twin: Option<At<'s>>,
+) -> Option<(String, Option<At<'s>>)> {
+    let story = pairing.new.story;
+    let gone =
+        row.instance().lineage().filter(|it| story.find_instance(&it.path()).is_none()).last()?;
+    let help = match gone.made_by() {
+        Some(used) => {
+            format!("if the use `{}` was renamed, put `[was {}]` on it", gone.path(), used.name())
+        }
+        None if twin.is_some_and(|it| it.id() != row.id() && written(it) != written(row)) => {
+            return None;
+        }
+        None => format!(
+            "if the module `{0}` was renamed, put `[was {0}]` on its first row",
+            gone.module_name()
+        ),
+    };
+    Some((help, twin))
+}
+
+/// The new story's variables that no old one has become, by their type and `per`.
+struct Newcomers<'s>(FxHashMap<(String, u8), Vec<Declared<'s>>>);
+
+fn likeness(declared: Declared) -> (String, u8) {
+    (declared.ty().to_string(), declared.scope() as u8)
+}
+
+impl<'s> Newcomers<'s> {
+    /// How many are weighed.
+    const MOST: usize = 200;
+
+    fn of(pairing: &Pairing<'_, 's>) -> Self {
+        let story = pairing.new.story;
+        let heirs = FxHashSet::from_iter(pairing.carried.variables.iter().flatten().copied());
+        let (mut all, mut known) = (FxHashMap::<_, Vec<_>>::default(), FxHashSet::default());
+        for variable in story.variables().filter(|it| !heirs.contains(&it.index)) {
+            let declared = story.declaration_of(variable.index);
+            if known.insert((declared.instance.module(), declared.index)) {
+                all.entry(likeness(declared)).or_default().push(declared);
+            }
+        }
+        Self(all)
+    }
+
+    /// The one that is most like a variable which is gone, if one stands out.
+    fn likeliest(&self, gone: Declared) -> Option<Declared<'s>> {
+        let first = |it: Declared| it.value().map(|value| value.to_string());
+        let score = |it: Declared| {
+            let is_here = it.instance.module_name() == gone.instance.module_name();
+            (
+                it.name() == gone.name(),
+                is_here,
+                is_here && it.line() == gone.line(),
+                first(it) == first(gone),
+            )
+        };
+        let alike = || self.0.get(&likeness(gone)).into_iter().flatten().take(Self::MOST).copied();
+        let best = alike().map(score).max()?;
+        let mut equals = alike().filter(|&it| score(it) == best);
+        equals.next().filter(|_| equals.next().is_none())
+    }
+}
+
+fn per(scope: Scope) -> &'static str {
+    match scope {
+        Scope::Playthrough | Scope::Game => "with no `per`",
+        Scope::Talk => "`per talk`",
+        Scope::Npc => "`per npc`",
+        Scope::Player => "`per player`",
+    }
+}
+
+fn variable(pairing: &Pairing, number: u32, note: &str, newcomers: &Newcomers) -> Loss {
+    let (old, new) = (pairing.old.story, pairing.new.story);
+    let (was, name) = (old.declaration_of(number), old.variable_name(number));
+    let heir = pairing.carried.variables[number as usize].map(|it| new.declaration_of(it));
+    let lost = format!("a save loses the value of `{name}`");
+    let (message, help, now) = match heir {
+        Some(now) if now.scope() != was.scope() => (
+            format!(
+                "{lost}, which was declared {} and now is {}",
+                per(was.scope()),
+                per(now.scope())
+            ),
+            "keep it as it was beside a new variable, and `set` that one from it".into(),
+            Some(now),
+        ),
+        Some(now) if note.contains("may be saved") => {
+            let value = note.split(['"', '`']).nth(3).unwrap_or("…");
+            let (help, at) = match now.ty() {
+                Type::Enum(name) if matches!(was.ty(), Type::Enum(_)) => (
+                    format!(
+                        "keep the variant, or if it was renamed, put `[was {value} as new_name]` on the enum"
+                    ),
+                    new.find_global(SymbolKind::Enum, name).map(|it| new.global(it)),
+                ),
+                ty if ty == Type::Section && ty == was.ty() => (
+                    format!("if the section was renamed or moved, put `[was {value}]` on it"),
+                    None,
+                ),
+                Type::Any
+                | Type::Bool
+                | Type::Int
+                | Type::Float
+                | Type::Text
+                | Type::Speaker
+                | Type::Section
+                | Type::Tags
+                | Type::Enum(_)
+                | Type::Nothing
+                | Type::Unknown => (
+                    format!("keep its type `{}`, and use a new variable for the new one", was.ty()),
+                    None,
+                ),
+            };
+            (format!("{note}, so it may have its first value again"), help, at.or(Some(now)))
+        }
+        Some(now) => (
+            format!("{lost}, since several variables have become this one"),
+            "keep them apart, and work out the one from them with `let`".into(),
+            Some(now),
+        ),
+        None => {
+            let now = newcomers.likeliest(was);
+            let module = was.instance.module_name();
+            let is_here = |it: Declared| {
+                it.kind() == was.kind()
+                    && (it.kind() == SymbolKind::Global
+                        || new.find_module(module) == Some(it.instance.module()))
+            };
+            let is_bare = was.kind() == SymbolKind::Global || now.is_none_or(is_here);
+            let former =
+                if is_bare { was.name().to_owned() } else { format!("{module}.{}", was.name()) };
+            let of_instance = advice_on_instance(pairing, was.instance.at(0), None);
+            let help = match (of_instance.filter(|_| was.kind() == SymbolKind::Var), now) {
+                (Some((help, _)), _) if was.instance.parent().is_some() || now.is_none() => help,
+                (_, Some(now)) => {
+                    format!("if `{}` is the same variable, put `[was {former}]` on it", now.name())
+                }
+                (_, None) => format!(
+                    "if it was renamed, put `[was {former}]` on it; or else keep its declaration"
+                ),
+            };
+            (format!("{lost}, which the story no longer has"), help, now)
+        }
+    };
+    let (old, new) = (Some(was.location()), now.map(Declared::location));
+    Loss { old, new, ..Loss::new(Kind::Variable, message, help) }
+}

@@ -1,0 +1,3 @@
+//! What `diff` says of an edit.
+
+mod saves;
