@@ -7,7 +7,7 @@ use chinwag_compiler::Symbol;
 use chinwag_ide::{TextEdit, apply_edits};
 use chinwag_loc::{Entry, Format, po};
 use chinwag_project::Failure;
-use chinwag_syntax::{CaseKey, ExprKind, Node, Part, SourceFile, Span, parse_text};
+use chinwag_syntax::{CaseKey, ExprKind, Node, Part, SourceFile, Span, composed, parse_text};
 use chinwag_verify::testing::Named;
 use rustc_hash::FxHashMap;
 
@@ -53,14 +53,14 @@ fn respell(heirs: &Heirs, entry: &mut Entry, old: &str, new: &str) -> bool {
     let (was, is) = (names(old), names(new));
     let pairs = was.iter().zip(&is).filter(|_| was.len() == is.len());
     let mut renamed: FxHashMap<_, _> =
-        pairs.map(|(a, b)| ((&old[a.0.range()], a.1), &new[b.0.range()])).collect();
+        pairs.map(|(a, b)| ((composed(&old[a.0.range()]), a.1), &new[b.0.range()])).collect();
     // A language may choose by a speaker where the source does not.
     if let (Some((old, new)), [(Symbol::Declared { .. }, _)]) =
         (heirs.word(), &heirs.renaming.names[..])
     {
         [true, false]
             .into_iter()
-            .for_each(|is_case| _ = renamed.entry((old, is_case)).or_insert(new));
+            .for_each(|is_case| _ = renamed.entry((old.into(), is_case)).or_insert(new));
     }
     let mut has_changed = false;
     for text in [&mut entry.source, &mut entry.translation].into_iter().chain(&mut entry.old_source)
@@ -72,7 +72,7 @@ fn respell(heirs: &Heirs, entry: &mut Entry, old: &str, new: &str) -> bool {
             let (name, heir) = [written]
                 .into_iter()
                 .chain(head)
-                .find_map(|it| Some((it, *renamed.get(&(it, is_case))?)))?;
+                .find_map(|it| Some((it, *renamed.get(&(composed(it), is_case))?)))?;
             Some(TextEdit::new("", span.start as usize..span.start as usize + name.len(), heir))
         });
         let respelled = match *text == old {

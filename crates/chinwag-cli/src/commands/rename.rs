@@ -30,7 +30,7 @@ pub struct RenameArgs {
     /// Such as inn, inn.hub, inn.asked, gold, Nell, Mood.calm or inn@hello
     old: String,
 
-    /// The new name alone, without a module or enum
+    /// The new name, which needs no module or enum before it
     new: String,
 
     #[command(flatten)]
@@ -83,15 +83,35 @@ struct Options {
 
 pub fn rename(RenameArgs { path, old, new, options }: RenameArgs) -> Result<(), Failure> {
     options.run(&path, &old, |workspace, symbol| {
-        let new =
-            if let Symbol::Statement { .. } = symbol { new.trim_start_matches('@') } else { &new };
-        rename_symbol(workspace, symbol, new)
+        rename_symbol(workspace, symbol, own_name(symbol, &new)?)
     })
+}
+
+/// A new name, without the module or enum that may have been written before it.
+fn own_name<'n>(symbol: &Symbol, new: &'n str) -> Result<&'n str, String> {
+    let owner = match symbol {
+        Symbol::Module(_) => return Ok(module_name(new)),
+        Symbol::Declared { module: Some(owner), .. }
+        | Symbol::Statement { module: owner, .. }
+        | Symbol::Variant { of: owner, .. } => owner.rsplit(':').next(),
+        _ => return Ok(new),
+    };
+    match new.rsplit_once(['.', '@']) {
+        None => Ok(new),
+        Some((lead, name)) if lead.is_empty() || Some(lead) == owner => Ok(name),
+        Some(_) => Err(format!(
+            "`{new}` is in another place; `chinwag move` takes a section or variable there"
+        )),
+    }
+}
+
+fn module_name(typed: &str) -> &str {
+    typed.strip_suffix(".wag").unwrap_or(typed)
 }
 
 pub fn relocate(MoveArgs { path, name, module, options }: MoveArgs) -> Result<(), Failure> {
     options.run(&path, &name, |workspace, symbol| match project_for(&path).is_dir() {
-        true => move_symbol(workspace, symbol, &module),
+        true => move_symbol(workspace, symbol, module_name(&module)),
         false => Err("a script that is in no project has no other module: give its folder".into()),
     })
 }
@@ -194,8 +214,8 @@ impl Options {
         match found.len() {
             1 => Ok(found.remove(0)),
             0 => Err(Failure::new(format!(
-                "no {} in the project is called `{name}`",
-                self.kind.as_deref().unwrap_or("part")
+                "{} in the project is called `{name}`",
+                self.kind.as_ref().map_or("nothing".into(), |kind| format!("no {kind}"))
             ))
             .with_help("write a name like inn, inn.hub, gold, Nell, Mood.calm or inn@hello")),
             _ => Err(Failure::new(format!("several things are called `{name}`: {nouns}"))

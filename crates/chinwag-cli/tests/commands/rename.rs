@@ -125,7 +125,7 @@ fn after_each_change_an_old_save_and_all_the_files_still_fit() {
         "rename p inn tavern",
         "rename p street town/high-road",
         "rename p topics/chat topics/talk",
-        "rename p inn.cellar vault",
+        "rename p inn.cellar inn.vault",
         "rename p inn.pints beers",
         "rename p gold coins",
         "rename p Nell Peg",
@@ -204,6 +204,19 @@ fn comments_go_along_and_each_file_keeps_its_own_form() {
 }
 
 #[test]
+fn a_name_is_found_however_its_accents_are_stored() {
+    let folder = Folder::with(&[
+        ("p/a.wag", "var café = 0\nZoë: {café}. [@x]\n"),
+        ("p/b.wag", "Zoe\u{308}: {a.cafe\u{301}}. [@y]\n"),
+        ("p/locales/de.po", "msgctxt \"a@x\"\nmsgid \"{café}.\"\nmsgstr \"Ja, {cafe\u{301}}.\"\n"),
+    ]);
+    folder.run(0, "rename p café tea");
+    folder.run(0, "rename p Zoë Ida");
+    assert_eq!(folder.read("p/b.wag"), "Ida: {a.tea}. [@y]\n");
+    assert_eq!(folder.opening("p --at a --lang de"), "Ja, 0.");
+}
+
+#[test]
 fn a_second_module_leaves_the_start_where_it_was() {
     let inn = "var n = 0\r\nset n = 1\r\n-> hub\r\n\r\n== hub\r\nA: {n}.\r\n";
     let folder =
@@ -228,6 +241,7 @@ fn what_fails_or_is_only_tried_changes_nothing() {
         ("rename p inn Street", "already"),
         ("rename p inn ../out", "cannot name a module"),
         ("rename p inn Topics/inn", "only in letter case"),
+        ("rename p inn.porch street.porch", "`chinwag move`"),
         ("rename p inn aux", "on Windows"),
         ("rename p inn.pints trust", "already taken"),
         ("move p lane.gold yard", "has that name already"),

@@ -1,7 +1,7 @@
 //! Finds where symbols are named.
 
 use chinwag_compiler::{Declaration, Mention, Names, Symbol};
-use chinwag_syntax::{Row, Span};
+use chinwag_syntax::{Row, Span, composed};
 
 use crate::{Script, Workspace};
 
@@ -36,7 +36,7 @@ pub(super) fn home_of(symbol: &Symbol) -> Option<&str> {
 
 /// Whether a script is worth compiling to look for a name.
 pub(super) fn may_name(script: Script, name: &str) -> bool {
-    script.text().contains(first_word(name))
+    has_word(script.text(), name)
 }
 
 impl<'a> Script<'a> {
@@ -153,10 +153,11 @@ impl<'a> Index<'a> {
 }
 
 fn is_named_in(script: Script, row: &Row, symbol: &Symbol) -> bool {
-    script.written(row.span).contains(first_word(name_of(symbol)))
+    has_word(script.written(row.span), name_of(symbol))
 }
 
-/// The rest of a speaker's name may be spelled with other blanks, or with escapes.
-fn first_word(name: &str) -> &str {
-    name.split([' ', '"', '\\']).next().unwrap_or(name)
+/// Only its first word, since the rest of a speaker's name may have other blanks, or escapes.
+fn has_word(text: &str, name: &str) -> bool {
+    let word = name.split([' ', '"', '\\']).next().unwrap_or(name);
+    text.contains(word) || !word.is_ascii() && composed(text).contains(&*composed(word))
 }

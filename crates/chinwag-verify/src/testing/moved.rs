@@ -172,7 +172,7 @@ impl<'s> Search<'s> {
         let mut heirs = Vec::from_iter(self.homes(&tail, knows).into_iter().map(|it| it.1));
         if path == name || tail == ".start" {
             let roads = self.roads(path);
-            let shared = self.copies().filter(|it| it.role() == Role::Shared);
+            let shared = self.story.shared_copies().filter(|it| it.plays_sections());
             for module in shared.filter(|it| roads.is_empty() || roads.contains(&it.module())) {
                 let roots =
                     module.roots().into_iter().filter(|it| !roads.is_empty() && it.is_section());

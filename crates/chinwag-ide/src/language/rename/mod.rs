@@ -9,7 +9,7 @@ mod variant;
 
 use chinwag::view::SymbolKind;
 use chinwag_compiler::{Mention, Symbol};
-use chinwag_syntax::{AttributeKind, Row, RowKind, is_name, quote, speaker_spelling};
+use chinwag_syntax::{AttributeKind, Row, RowKind, composed, is_name, quote, speaker_spelling};
 
 use super::index::{Index, name_of};
 use super::{TextPosition, TextRange};
@@ -81,6 +81,7 @@ pub fn rename_symbol(
 ) -> Result<Renaming, String> {
     let index = Index::of(workspace).ok_or("there is no such script")?;
     refusals::check_symbol(&index, symbol)?;
+    let new = &*composed(new);
     if name_of(symbol) == new {
         return Ok(Renaming::default());
     } else if let Symbol::Module(module) = symbol {
