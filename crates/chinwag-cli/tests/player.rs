@@ -174,10 +174,44 @@ fn calls_take_their_stand_in_or_ask() {
         "query open() -> bool = true\nquery name() -> text\ncommand pay(n: int) -> int\nvar left = 0\n\
          set left = do pay(2) [if open()]\n: {name()} has {left}.\n",
     );
-    let expected = "(ask open() -> true)\nWhat does the game answer to pay(2)? (a whole number)\n> 5\n\
-                    What does the game answer to name()? (some text)\n> 42\n42 has 5.\n(the talk ends)\n";
+    let expected = "(ask open() -> true)\nPay 2? (a whole number)\n> 5\n\
+                    Name? (some text)\n> 42\n42 has 5.\n(the talk ends)\n";
     assert_eq!(shop.transcript("5\n42\n"), expected);
     shop.refuses("five\n", "row 1 of the input: the answer to `pay(2)` must be");
+}
+
+#[test]
+fn an_extern_keeps_what_is_set_through_a_step_back_and_a_save() {
+    let mine = Project::of(
+        "extern gold: int = 0\n== start\n: You have {gold}.\n* Dig.\n    set gold += 5\n    -> start\n",
+    );
+    let had = |input| {
+        let transcript = mine.transcript(input);
+        let amounts = transcript.lines().filter_map(|row| row.strip_prefix("You have "));
+        amounts.collect::<String>()
+    };
+    assert_eq!(had("1\n1\n/back\n/save\n1\n"), "0.5.10.5.10.");
+    assert_eq!(had("/load\n1\n/set gold ٢\n1\n"), "0.10.7.");
+}
+
+#[test]
+fn a_changed_answer_opens_the_menu_anew() {
+    let door = Project::of(
+        "query has(item: text) -> bool = false\n* Unlock. [needs has(\"old key\")]\n    end in\n* Go.\n",
+    );
+    let transcript = door.transcript("/vars\n/set has(\"old key\") yes\n1\n");
+    assert!(transcript.contains("has(\"old key\") = false\n"), "{transcript}");
+    assert!(transcript.ends_with("  1. Unlock.\n  2. Go.\n> Unlock.\n(the talk ends: in)\n"));
+    door.refuses("/set has(\"old kye\") yes\n", "the story has not asked");
+    door.refuses("/set has(\"old key\") 3\n", "must be");
+}
+
+#[test]
+fn piped_input_has_a_row_for_each_time_that_a_question_is_put() {
+    let tide = Project::of("query depth() -> float\n: {depth()}\n: {depth()}\n");
+    let transcript = tide.transcript("1,5\n٥\n");
+    assert!(transcript.contains("\n1.5\n") && transcript.contains("\n5\n"), "{transcript}");
+    tide.refuses("1,500\n", "must be");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Playing and searching a story with no game attached, for the terminal and the editor alike.
 
+mod answers;
 mod moment;
 mod plan;
 mod playtest;
@@ -7,6 +8,7 @@ mod transcript;
 pub mod typed;
 pub mod wording;
 
+pub use answers::Answers;
 pub use moment::Moment;
 pub use plan::Plan;
 pub use playtest::{EVENTS_BETWEEN_PAUSES, Pace, Playtest};

@@ -1,18 +1,22 @@
 //! Where play stands, and how that is carried into a changed story.
 
-use chinwag::{Event, Story, Talk, Value, World};
+use chinwag::{Event, Story, Talk, World};
 use chinwag_stand_in::{StandIn, for_story};
+
+use crate::answers::{Answers, question};
 
 /// All that going back restores.
 #[derive(Clone)]
 pub struct Moment {
     pub world: World,
     pub game: Box<dyn StandIn>,
+    pub answers: Answers,
     pub talk: Option<Talk>,
     /// The talk at the line that led straight to the open menu. The two are shown again together.
     pub(crate) lead_in: Option<Talk>,
     /// Play just before the line on show, from which to find that line again if it loses its id.
     pub(crate) approach: Option<(World, Talk)>,
+    pub(crate) asking: Option<Asking>,
     /// Where the latest talk started.
     pub at: String,
     pub(crate) commands_sent: u64,
@@ -22,6 +26,14 @@ pub struct Moment {
     pub settled: usize,
     /// In a snapshot, how many acts had been recorded.
     pub(crate) recorded: usize,
+}
+
+/// Play at the first query since the last line, command or choice, from which to ask them all again.
+#[derive(Clone)]
+pub(crate) struct Asking {
+    pub world: World,
+    pub talk: Talk,
+    pub settled: usize,
 }
 
 /// What a reload leaves to be done.
@@ -36,7 +48,9 @@ impl Moment {
         Self {
             game: for_story(world.story()),
             world,
+            answers: Answers::default(),
             talk: None,
+            asking: None,
             lead_in: None,
             approach: None,
             at: String::new(),
@@ -48,10 +62,10 @@ impl Moment {
     }
 
     /// Goes on in a loaded world, with no talk open. If it holds no game, that begins afresh.
-    pub fn enter(&mut self, world: World) -> Result<(), String> {
+    pub fn enter(&mut self, world: World, answers: Answers) -> Result<(), String> {
         let mut game = for_story(world.story());
         game.restore(&world)?;
-        (self.world, self.game) = (world, game);
+        (self.world, self.game, self.answers, self.asking) = (world, game, answers, None);
         (self.talk, self.lead_in, self.approach) = (None, None, None);
         Ok(())
     }
@@ -64,6 +78,10 @@ impl Moment {
             let notes = world.reload(story, [&mut talk]).ok()?;
             Some((world, talk, notes))
         };
+        self.asking = self.asking.take().and_then(|asking| {
+            let (world, talk, _) = moved(&asking.world, &asking.talk)?;
+            Some(Asking { world, talk, ..asking })
+        });
         let line = self.lead_in.as_ref().or(self.talk.as_ref()).filter(|talk| is_at_line(talk));
         let line =
             line.map(|line| moved(&self.world, line).map(|moved| moved.1).filter(is_at_line));
@@ -73,7 +91,7 @@ impl Moment {
         match self.approach.take().and_then(|(world, talk)| moved(&world, &talk)) {
             // An unstamped line is known by its words. No command lies between here and its approach.
             Some((world, talk, notes)) if is_line_lost => {
-                (self.world, self.talk) = (world, Some(talk));
+                (self.world, self.talk, self.asking) = (world, Some(talk), None);
                 Moved { notes, is_rewound: true }
             }
             approach => {
@@ -90,8 +108,9 @@ impl Moment {
     /// Whether a menu comes next, with no command sent and no variable changed on the way. It is tried on copies.
     pub(crate) fn leads_to_menu(&self, talk: &Talk) -> bool {
         let (mut later, mut ahead) = (self.world.clone(), talk.clone());
+        let story = self.world.story();
         let next = ahead.next_with(&mut later, |query| {
-            self.game.answer(query).or_else(|| query.stand_in().map(Value::into_owned))
+            self.game.answer(query).or_else(|| self.answers.get(story, &question(story, query)))
         });
         matches!(next, Ok(Event::Menu(_))) && ahead.variables(&later) == talk.variables(&self.world)
     }

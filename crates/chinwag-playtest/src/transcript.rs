@@ -40,7 +40,7 @@ pub enum Happening<'a> {
 /// How a call was answered.
 pub enum Answer<'a> {
     NotNeeded,
-    /// By the stand-in value of its declaration.
+    /// By the stand-in value of its declaration, or the answer that is kept in its place.
     Declared(&'a Value<'a>),
     /// By the writer, the stand-in game or a replay.
     Given(&'a Value<'a>),

@@ -1,6 +1,6 @@
 //! How plays and searches are put into words.
 
-use chinwag::{Data, Value};
+use chinwag::{Call, Data, Value};
 use chinwag_project::Statement;
 use chinwag_verify::{FindingKind, LineVerdict, Verdict};
 
@@ -12,6 +12,29 @@ pub fn data(data: Data) -> Option<String> {
     };
     let shown = data.iter().filter(|(key, _)| *key != "voice");
     Some(shown.map(spell).collect::<Vec<_>>().join(" ")).filter(|tags| !tags.is_empty())
+}
+
+/// A call as a plain question: `has_item("key")` is "Has item key?"
+pub fn question(call: Call) -> String {
+    let args = Vec::from_iter(call.args().map(|arg| arg.to_string())).join(", ");
+    let words = format!("{} {args}", call.name().replace(['_', '.'], " "));
+    let mut letters = words.trim().chars();
+    let first = letters.next().into_iter().flat_map(char::to_uppercase);
+    first.chain(letters).chain(['?']).collect()
+}
+
+/// The kind of answer that a call wants.
+pub fn wanted(call: Call) -> String {
+    match call.returns().unwrap_or_default() {
+        "bool" => "yes or no".into(),
+        "int" => "a whole number".into(),
+        "float" => "a number".into(),
+        "text" => "some text".into(),
+        "speaker" => "a speaker's name".into(),
+        "section" => "a section's name".into(),
+        "any" => "any value".into(),
+        _ => format!("one of {}", call.variants().collect::<Vec<_>>().join(", ")),
+    }
 }
 
 pub fn word(verdict: &Verdict) -> &'static str {

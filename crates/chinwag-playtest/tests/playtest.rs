@@ -163,3 +163,51 @@ fn a_fault_closes_the_talk() {
     assert!(play.transcript.0[0].starts_with("fault: "), "{:?}", play.transcript.0);
     assert!(play.leave().is_err());
 }
+
+const DOOR: &str = "query has(item: text) -> bool
+extern coins: int = 0
+== start
+* Unlock. [if has(\"key\")]
+    end inside
+* Beg. [if coins < 2]
+    set coins += 1
+    -> start
+* Leave.
+";
+
+/// A playtest at the door, whose one question has been answered with no.
+fn without_key<T: Transcript + Default>() -> Playtest<T> {
+    let mut play = started(DOOR);
+    play.answer(false.into()).unwrap();
+    play.play_on();
+    play
+}
+
+#[test]
+fn answers_and_externs_are_kept() {
+    let mut play: Printed = without_key();
+    choose(&mut play, 0);
+    choose(&mut play, 0);
+    assert_eq!(play.transcript.0.last().unwrap(), r#"["Leave."]"#);
+    let listed = [("coins".into(), 2.into()), ("has(\"key\")".into(), false.into())];
+    assert_eq!(play.variables("", Cast::default()), listed);
+    play.back();
+    assert_eq!(play.variables("coins", Cast::default()), [("coins".into(), 1.into())]);
+}
+
+#[test]
+fn a_changed_answer_changes_the_open_menu_and_is_recorded() {
+    let (mut printed, mut redrawn): (Printed, Redrawn) = (without_key(), without_key());
+    printed.set_typed("has(\"key\")", "yes", Cast::default()).unwrap();
+    redrawn.set_typed("has(\"key\")", "yes", Cast::default()).unwrap();
+    assert!(printed.ask_anew(&[]) && redrawn.offer_anew(&[]));
+    let menu = r#"["Unlock.", "Beg.", "Leave."]"#;
+    assert_eq!(printed.transcript.0.last().unwrap(), menu);
+    let asked = ["ask has(\"key\"): true, as declared", "ask coins(): 0, as declared", menu];
+    assert_eq!(redrawn.transcript.0, asked);
+
+    choose(&mut printed, 0);
+    let story = printed.now.world.story();
+    let test = transcribe(story, Some(1), &printed.recording.unwrap()).unwrap();
+    assert!(test.ends_with("end inside\n"), "{test}");
+}

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::run::Runner;
 use crate::state::{Dice, Memory, Phase, Slot};
 use crate::value::Val;
-use crate::view::{At, BaseType, Linked, Pos, Scope, Source};
+use crate::view::{At, BaseType, Declared, Linked, Pos, Scope, Source};
 use crate::{Call, Error, Event, Talk, Value, World};
 
 /// How deep calls and offers may nest.
@@ -74,6 +74,14 @@ impl crate::Menu<'_> {
     #[doc(hidden)]
     pub fn position(&self) -> Pos {
         self.pos
+    }
+}
+
+impl Declared<'_> {
+    #[doc(hidden)]
+    /// Checks a value against its type, as an answer is checked. The error says what is wanted.
+    pub fn admit(self, value: &Value) -> Result<(), String> {
+        self.instance.story.admit(value.clone().into(), self.ty()).map(drop)
     }
 }
 

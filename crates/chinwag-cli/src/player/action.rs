@@ -43,8 +43,7 @@ impl Action {
         let file =
             || if rest.is_empty() { DEFAULT_FILE } else { rest.trim_matches('"') }.to_owned();
         let pair = |action: fn(String, String) -> Self, usage: &'static str| {
-            let split = rest.find(|letter: char| letter == '=' || letter.is_whitespace());
-            let (name, value) = rest.split_at(split.ok_or(usage)?);
+            let (name, value) = rest.split_at(end_of_name(rest).ok_or(usage)?);
             let value = value.trim_start();
             let value = value.strip_prefix('=').unwrap_or(value).trim_start();
             Ok::<_, &str>(action(name.into(), value.into()))
@@ -68,4 +67,19 @@ impl Action {
             _ => return Err(format!("`{row}` is not a command; the commands are {COMMANDS}")),
         })
     }
+}
+
+/// The name may spell a call, with blanks among its arguments.
+fn end_of_name(typed: &str) -> Option<usize> {
+    let (mut is_in_call, mut is_quoted, mut is_escaped) = (false, false, false);
+    typed.find(|letter: char| {
+        match letter {
+            _ if std::mem::take(&mut is_escaped) => {}
+            '\\' if is_quoted => is_escaped = true,
+            '"' if is_in_call => is_quoted = !is_quoted,
+            '(' | ')' if !is_quoted => is_in_call = letter == '(',
+            _ => return !is_in_call && (letter == '=' || letter.is_whitespace()),
+        }
+        false
+    })
 }

@@ -41,6 +41,8 @@ pub fn run(mut loader: Loader, mut options: PlayOptions) -> Result<(), Failure> 
     let mut playtest = Playtest::new(world, Paragraphs::default());
     (playtest.now.game, playtest.expects_edits) = (game, options.watch);
     playtest.pace = if is_terminal { Pace::ByLine } else { Pace::Flowing };
+    // Rows of input are written ahead, with one for each time that a question is put.
+    playtest.keeps_answers = is_terminal;
     playtest.recording =
         file.is_some().then(|| recording::opening(&story, &options)).transpose()?;
     let mut session = Session::new(playtest, options, languages)?;

@@ -34,11 +34,11 @@ pub fn play(session: &mut Session, mut watch: Option<Watch>) -> io::Result<bool>
                 number += 1;
                 match take_row(printer.session, row) {
                     Ok(Some(Action::Quit)) => break,
+                    Ok(Some(Action::Set(name, _))) => printer.session.play.is_question(&name),
                     Ok(
                         None
                         | Some(
                             Action::Variables(_)
-                            | Action::Set(..)
                             | Action::Items
                             | Action::Item(..)
                             | Action::Save(_)

@@ -1,6 +1,7 @@
 //! What play is waiting for.
 
 use chinwag::{Call, Menu};
+use chinwag_playtest::wording;
 use crossterm::style::{ContentStyle, Stylize};
 
 use super::look;
@@ -52,17 +53,8 @@ impl Prompt {
 
 /// The question for a call that has no stand-in.
 pub fn question(call: Call) -> Text {
-    let wanted = match call.returns().unwrap_or_default() {
-        "bool" => "true or false".into(),
-        "int" => "a whole number".into(),
-        "float" => "a number".into(),
-        "text" => "some text".into(),
-        "speaker" => "a speaker's name".into(),
-        "any" => "any value".into(),
-        _ => format!("one of {}", call.variants().collect::<Vec<_>>().join(", ")),
-    };
-    Text::plain(&format!("What does the game answer to {call}? "))
-        .then(&format!("({wanted})"), ContentStyle::new().dim())
+    Text::plain(&format!("{} ", wording::question(call)))
+        .then(&format!("({})", wording::wanted(call)), ContentStyle::new().dim())
 }
 
 /// The index of an item, from its typed number.

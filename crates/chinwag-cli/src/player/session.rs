@@ -102,9 +102,14 @@ impl Session {
             }
             Action::Set(name, typed) => {
                 let value = as_typed(&self.play.set_typed(name, typed, self.options.cast())?);
-                let is_menu = self.play.is_at_menu();
-                let caveat = if is_menu { "; the open menu stays as it was offered" } else { "" };
-                self.play.note(&format!("{name} is now {value}{caveat}"));
+                let note = format!("{name} is now {value}");
+                if !(self.play.is_question(name) && self.play.ask_anew(std::slice::from_ref(&note)))
+                {
+                    let is_menu = self.play.is_at_menu();
+                    let caveat =
+                        if is_menu { "; the open menu stays as it was offered" } else { "" };
+                    self.play.note(&(note + caveat));
+                }
             }
             Action::Items => {
                 let row = |(item, count)| format!("{item} = {count}");
@@ -118,7 +123,8 @@ impl Session {
             Action::Save(file) => {
                 let mut world = now.world.clone();
                 now.game.store(&mut world)?;
-                saves::write(file, &world, now.talk.as_ref().map(|talk| (&*now.at, talk)))?;
+                let talk = now.talk.as_ref().map(|talk| (&*now.at, talk));
+                saves::write(file, &world, talk, &now.answers)?;
                 self.play.note(&format!("saved to {file}"));
             }
             Action::Back => {
@@ -187,8 +193,8 @@ impl Session {
 
     fn load(&mut self, file: &str) -> Outcome {
         let play = &mut self.play;
-        let loaded = saves::read(file, play.now.world.story())?;
-        play.now.enter(loaded.world).map_err(|cause| format!("{file}: {cause}"))?;
+        let (loaded, answers) = saves::read(file, play.now.world.story())?;
+        play.now.enter(loaded.world, answers).map_err(|cause| format!("{file}: {cause}"))?;
         play.note(&format!("loaded {file}"));
         loaded.notes.iter().for_each(|note| play.note(note));
         let mut open = loaded.talks.into_iter().filter(|(_, talk)| !talk.is_over());

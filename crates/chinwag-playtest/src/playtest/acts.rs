@@ -27,7 +27,7 @@ impl<T: Transcript> Playtest<T> {
         if self.now.talk.take().is_some() {
             self.record_state();
         }
-        self.now.talk = Some(talk);
+        (self.now.talk, self.now.asking) = (Some(talk), None);
         self.record(|| Act::Start(at.into()));
         Ok(())
     }
@@ -41,6 +41,7 @@ impl<T: Transcript> Playtest<T> {
     /// The player walks away.
     pub fn leave(&mut self) -> Result<(), Error> {
         self.now.talk.as_mut().ok_or_else(no_talk)?.stop();
+        self.now.asking = None;
         self.record(|| Act::Stop);
         Ok(())
     }
@@ -49,6 +50,7 @@ impl<T: Transcript> Playtest<T> {
         let talk = self.now.talk.as_mut().ok_or_else(no_talk)?;
         let offered = talk.clone();
         talk.choose(&mut self.now.world, index)?;
+        self.now.asking = None;
         self.record(|| Act::Choose(index));
         if let Some(Event::Menu(menu)) = offered.waiting()
             && let Some(choice) = menu.choices().nth(index)
@@ -63,6 +65,7 @@ impl<T: Transcript> Playtest<T> {
         let talk = self.now.talk.as_mut().ok_or_else(no_talk)?;
         let asked = talk.clone();
         talk.answer(value.clone())?;
+        self.keep_answer(&asked, &value)?;
         if let Some(event @ (Event::Command(call) | Event::Query(call))) = asked.waiting() {
             let answer = Answer::Given(&value);
             self.transcript.add(Happening::Call { verb: verb(event), call, answer });
@@ -78,29 +81,34 @@ impl<T: Transcript> Playtest<T> {
         Ok(())
     }
 
-    /// Sets a variable as the writer typed it, and gives its value.
+    /// Sets one of [`Self::variables`] as the writer typed it, and gives its value.
     pub fn set_typed(
         &mut self,
         name: &str,
         typed: &str,
         cast: Cast,
     ) -> Result<Value<'static>, Error> {
+        if self.is_question(name) {
+            return self.change_answer(name, typed);
+        }
         let before = self.all_variables(cast);
         let value = give_typed(typed, |value| {
             self.set(name, value.clone(), cast).map(|()| value.into_owned())
         })?;
         // If the script set anything on the way here, coming again would set that twice or undo this.
-        self.now.approach.take_if(|(world, talk)| {
-            !T::IS_REDRAWN
-                || talk.variables(world).ok() != Some(before)
-                || set_in(world, Some(talk), name, value.clone(), cast).is_err()
-        });
+        let follows = |world: &mut World, talk: &mut Talk| {
+            talk.variables(world).is_ok_and(|then| then == before)
+                && set_in(world, Some(talk), name, value.clone(), cast).is_ok()
+        };
+        self.now.approach.take_if(|(world, talk)| !T::IS_REDRAWN || !follows(world, talk));
+        self.now.asking.take_if(|asking| !follows(&mut asking.world, &mut asking.talk));
         Ok(value)
     }
 
-    /// The variables whose names hold `part` in any letter case, sorted.
+    /// The variables, externs and answers whose names hold `part` in any letter case, sorted.
     pub fn variables(&self, part: &str, cast: Cast) -> Vec<(String, Value<'static>)> {
         let (mut variables, part) = (self.all_variables(cast), part.to_lowercase());
+        variables.extend(self.answers());
         variables.retain(|(name, _)| {
             name.to_lowercase().contains(&part) && !self.now.game.is_stored_in(name)
         });

@@ -1,14 +1,15 @@
 //! One playthrough: playing on, going back, and moving into a changed story.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
-use chinwag::{Error, Event, Story, Talk, Value, World};
+use chinwag::{Error, Event, Story, Talk, World};
 use chinwag_verify::testing::Act;
 
 use crate::moment::Moment;
 use crate::transcript::{Answer, Happening, Transcript};
 
 mod acts;
+mod asking;
 mod replay;
 
 /// How many steps can be taken back.
@@ -30,12 +31,16 @@ pub struct Playtest<T> {
     pub pace: Pace,
     /// Whether a call that has a stand-in value is put to the writer all the same.
     pub asks_always: bool,
+    /// Whether a query that the writer has answered gets that answer from then on.
+    pub keeps_answers: bool,
     /// Whether the story may be edited in mid-play. Being ready costs a copy of the world for each event.
     pub expects_edits: bool,
     /// What has been done, if it is to be written as a test.
     pub recording: Option<Vec<Act>>,
     /// Whether play stopped only because [`EVENTS_BETWEEN_PAUSES`] had passed.
     pub is_paused: bool,
+    /// The questions that were answered unasked. They outlast going back, to be changed there.
+    met: BTreeSet<String>,
     /// The latest first.
     history: VecDeque<Moment>,
 }
@@ -47,6 +52,8 @@ impl<T: Transcript> Playtest<T> {
             transcript,
             pace: Pace::ByLine,
             asks_always: false,
+            keeps_answers: true,
+            met: BTreeSet::new(),
             expects_edits: true,
             recording: None,
             is_paused: false,
@@ -119,9 +126,10 @@ impl<T: Transcript> Playtest<T> {
     /// Comes to the open menu a second time, if it can, since it would otherwise stay as it was offered.
     pub fn offer_anew(&mut self, notes: &[String]) -> bool {
         let Some((world, talk)) = self.now.approach.take_if(|_| T::IS_REDRAWN) else {
-            return false;
+            return T::IS_REDRAWN && self.ask_anew(notes);
         };
         (self.now.world, self.now.talk, self.now.lead_in) = (world, Some(talk), None);
+        self.now.asking = None;
         self.resume(notes, false);
         true
     }
@@ -210,6 +218,9 @@ impl<T: Transcript> Playtest<T> {
                 self.now.approach = approach.filter(|_| is_shown);
             }
         }
+        if !matches!(event, Event::Query(_) | Event::Menu(_)) {
+            self.now.asking = None;
+        }
         if let Event::Command(call) | Event::Query(call) = event {
             let verb = verb(event);
             if let Some((answer, told)) = self.now.game.perform(call) {
@@ -225,16 +236,18 @@ impl<T: Transcript> Playtest<T> {
                 }
                 return Ok(Then::GoOn);
             }
-            self.now.commands_sent += u64::from(matches!(event, Event::Command(_)));
-            if let Some(answer) =
-                call.stand_in().filter(|_| !self.asks_always).map(Value::into_owned)
-            {
+            if matches!(event, Event::Command(_)) {
+                self.now.commands_sent += 1;
+                self.now.answers.obey(self.now.world.story(), call);
+            }
+            if let Some(answer) = call.returns().and_then(|_| self.known_answer(call)) {
                 self.transcript.add(Happening::Call {
                     verb,
                     call,
                     answer: Answer::Declared(&answer),
                 });
                 self.record(|| Act::Answer(answer.clone()));
+                self.note_question(talk);
                 return talk.answer(answer).map(|()| Then::GoOn);
             }
         }

@@ -3,7 +3,7 @@
 use std::vec::IntoIter;
 
 use chinwag::explore::Decisions;
-use chinwag::{Call, Error, Value};
+use chinwag::{Call, Error, Event, Value};
 
 use super::{Playtest, Then};
 use crate::transcript::{Answer, Happening, Transcript};
@@ -39,6 +39,9 @@ impl<T: Transcript> Playtest<T> {
         let mut scripted = Scripted { rolls, answers, transcript: &mut self.transcript };
         let event = talk.next_decided(&mut self.now.world, &mut scripted);
         self.settle();
+        if let Ok(Some(Event::Command(call))) = event {
+            self.now.answers.obey(self.now.world.story(), call);
+        }
         let then = event.map(|event| event.map_or(Then::GoOn, |event| self.show(event, false)));
         if talk.waiting().is_none() {
             self.settle();

@@ -12,7 +12,7 @@ use crate::player::session::Session;
 use crate::player::text::Text;
 
 pub const KEYS: &str = "keys: Space or Enter goes on; a number, or ↑ ↓ and Enter, picks; b goes back; \
-                        v shows and sets variables; s saves; l loads; x leaves the talk; q quits; / types a command";
+                        v shows and sets variables and answers; s saves; l loads; x leaves the talk; q quits; / types a command";
 
 enum Mode {
     Reading,
