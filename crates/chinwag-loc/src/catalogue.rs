@@ -42,6 +42,8 @@ pub struct Entry {
     pub old_source: Option<String>,
     /// In the project, each state that it has been in. In an export, the one that it started from.
     pub revisions: Vec<Revision>,
+    /// The modules that the text has moved from. Another branch may still know it there.
+    pub was_in: Vec<String>,
     pub speaker: String,
     /// The writer's notes, one on each line.
     pub notes: String,
@@ -111,16 +113,28 @@ impl Entry {
 
     /// Adds its present state to its revisions, unless that is the last already.
     pub(crate) fn note_revision(&mut self) {
-        let present = Revision::of(self);
-        let is_noted = self.revisions.last().is_some_and(|last| last.is_like(&present));
-        if !is_noted && !self.source.is_empty() {
-            self.revisions.push(present);
+        if !self.is_as_noted() && !self.source.is_empty() {
+            self.revisions.push(Revision::of(self));
         }
     }
 
     /// Whether a row's translation is known not to be the one that was exported.
     pub(crate) fn is_edited(&self) -> bool {
         self.revisions.last().is_some_and(|base| base.words != words_print(&self.translation))
+    }
+
+    /// Whether it is as Chinwag last wrote it.
+    pub(crate) fn is_as_noted(&self) -> bool {
+        self.revisions.last().is_some_and(|last| last.is_like(&Revision::of(self)))
+    }
+
+    /// Whether it has had the translation of another version of itself, and has moved on.
+    pub(crate) fn outdates(&self, other: &Entry) -> bool {
+        let has_had = |entry: &Entry, other: &Entry| {
+            let words = words_print(&other.translation);
+            entry.revisions.iter().any(|it| it.words == words)
+        };
+        has_had(self, other) && !has_had(other, self)
     }
 
     /// Whether the project has known the text with another source.

@@ -37,7 +37,8 @@ impl Format {
         ("xlsx", Self::Xlsx),
     ];
 
-    /// Reads a file, which messages call `path`. No key in the result has two translations.
+    /// Reads a file, which messages call `path`. A key has two translations in the result only
+    /// where a merge has kept two versions of its entry, and they do not clash.
     pub fn read(self, path: &str, bytes: &[u8]) -> Result<Catalogue, Vec<Diagnostic>> {
         let read = match self {
             Self::Po => decode_plain(path, bytes).and_then(|file| po::read(&file)),
@@ -115,7 +116,12 @@ fn clashes(entries: &[Entry]) -> Vec<Diagnostic> {
             return Some(error("this translation has no id".into()).with_help(help));
         }
         let first: &Entry = firsts.entry(&entry.key).or_insert(entry);
-        (first.translation != entry.translation).then(|| {
+        let is_settled = || {
+            let differ = first.source != entry.source || first.is_stale != entry.is_stale;
+            let has_order = differ || first.outdates(entry) || entry.outdates(first);
+            first.is_as_noted() && entry.is_as_noted() && has_order
+        };
+        (first.translation != entry.translation && !is_settled()).then(|| {
             let error = error(format!("`{}` has two different translations", entry.key));
             let related = Vec::from_iter(first.place.clone().map(|it| (it, "the first".into())));
             Diagnostic { related, ..error.with_help("delete one of them") }

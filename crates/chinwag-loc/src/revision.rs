@@ -34,7 +34,7 @@ impl Revision {
         Vec::from_iter(revisions.iter().map(Self::to_string)).join(" ")
     }
 
-    fn parse(word: &str) -> Option<Self> {
+    pub(crate) fn parse(word: &str) -> Option<Self> {
         let fresh = word.strip_suffix("-s");
         let (number, prints) = fresh.unwrap_or(word).strip_prefix('r')?.split_once('-')?;
         let (source, words) = prints.split_once('-')?;

@@ -52,7 +52,7 @@ fn translations_follow_a_move_that_respells_a_name() {
 
     folder.run(0, "loc export g --lang de");
     let po = folder.read("g/locales/de.po");
-    assert!(po.contains("Traue {voss.trust} Mal.") && !po.contains("voss@"), "{po}");
+    assert!(po.contains("Traue {voss.trust} Mal.") && !po.contains("\"voss@"), "{po}");
     folder.write("sent.csv", folder.read("sent.csv").replace("Traue", "Vertraue"));
     let ran = folder.run(0, "loc import g sent.csv --lang de");
     assert!(ran.out.contains("0 new and 1 changed") && ran.told.is_empty(), "{}", ran.told);

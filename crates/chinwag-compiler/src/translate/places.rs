@@ -60,7 +60,12 @@ impl Compiler {
                 Some((at, Trace { module, ..old }))
             })
             .unzip();
-        if numbers.iter().any(|&at| places[at].is_none()) {
+        let gist = |it: Found| it.module.code().gist(it.module.code().nodes.at(it.node));
+        if numbers
+            .iter()
+            .zip(&old)
+            .any(|(&at, old)| places[at].is_none_or(|it| Some(gist(it)) != old.gist))
+        {
             let game = self.compiled_texts(mod_name).filter(|(found, _)| !found.is_own);
             let (found, new): (Vec<_>, Vec<_>) = game.unzip();
             for (at, place) in numbers.into_iter().zip(Trace::follow(&old, &new)) {

@@ -13,11 +13,12 @@ impl Template {
     /// What to write over a translator's `file`: the `project`, which [`Self::fill`] made, with the
     /// work that only the file holds. Also returns how many translations were never imported.
     pub fn export(&self, mut project: Catalogue, mut file: Catalogue) -> (Catalogue, usize) {
-        let (found, unknown) = self.match_up(&mut file, &project.retired);
+        let (found, unknown) = self.match_up(&mut file, Some(&project));
         let mut unimported = 0;
         for (own, row) in project.entries.iter_mut().zip(found) {
             let judged = row.map(|row| judge(own, row, file.lacks_status));
             own.needs_approval = false;
+            own.was_in.clear();
             own.revisions.drain(..own.revisions.len().saturating_sub(1));
             unimported += usize::from(judged.is_some_and(|judged| keep_work(own, judged)));
         }

@@ -39,7 +39,7 @@ impl Template {
         mut file: Catalogue,
         prefer: Option<Side>,
     ) -> Imported {
-        let (found, unknown) = self.match_up(&mut file, &project.retired);
+        let (found, unknown) = self.match_up(&mut file, Some(project));
         let (done, lacks_status) = (Imported::default(), file.lacks_status);
         let mut import = Import { done, prefer, lacks_status, copies: Vec::new() };
         if found.iter().all(Option::is_none) {
@@ -150,6 +150,7 @@ impl Import {
         }
         let seen_rivals = Vec::from_iter(row.rivals().map(str::to_owned));
         (row.comments, row.revisions) = (take(&mut own.comments), take(&mut own.revisions));
+        row.was_in = take(&mut own.was_in);
         if row.flags.is_empty() {
             row.flags = take(&mut own.flags);
         }

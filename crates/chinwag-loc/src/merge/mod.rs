@@ -11,6 +11,7 @@ mod verdict;
 
 use std::mem::take;
 
+use chinwag::view::forms;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::revision::source_print;
@@ -23,7 +24,7 @@ impl Template {
     pub fn fill(&self, mut old: Catalogue) -> Catalogue {
         // The file may have been edited by hand since its revisions were written.
         old.entries.iter_mut().chain(&mut old.retired).for_each(Entry::note_revision);
-        let (found, unknown) = self.match_up(&mut old, &[]);
+        let (found, unknown) = self.match_up(&mut old, None);
         let fill =
             |(text, found): (&Entry, Option<Entry>)| carried_over(text, found.unwrap_or_default());
         old.entries = self.entries.iter().zip(found).map(fill).collect();
@@ -35,7 +36,11 @@ impl Template {
 }
 
 /// An old entry's translation, beside the text as it is now.
-fn carried_over(text: &Entry, old: Entry) -> Entry {
+fn carried_over(text: &Entry, mut old: Entry) -> Entry {
+    if let Some((from, to)) = old.key.rsplit_once('@').zip(text.key.rsplit_once('@')) {
+        old.was_in.retain(|module| module != from.0 && module != to.0);
+        old.was_in.extend((!forms::same(from.0, to.0)).then(|| from.0.to_owned()));
+    }
     let is_translated = !old.translation.is_empty();
     let made_for = Some(old.made_for()).filter(|source| is_translated && !source.is_empty());
     let old_source = made_for.filter(|&source| source != text.source).map(str::to_owned);

@@ -1,10 +1,14 @@
 //! Gettext's PO files. An entry's `msgctxt` is its key.
 
+mod mend;
 mod read;
 mod write;
 
 pub(crate) use read::read;
 pub use write::write;
+
+/// What comes before each of [`Entry::was_in`](crate::Entry::was_in), in a note.
+const WAS_IN: &str = "Moved from:";
 
 /// The letter after a backslash, and what it means.
 const ESCAPES: [(char, char); 9] = [

@@ -4,13 +4,15 @@ use std::sync::Arc;
 use chinwag_syntax::{Diagnostic, Place, SourceFile, Span};
 use percent_encoding::percent_decode_str;
 
-use super::{ESCAPES, field};
-use crate::{Catalogue, Entry, Revision};
+use super::mend::{Block, History, mended};
+use super::{ESCAPES, WAS_IN, field};
+use crate::{Catalogue, Entry, Revision, revision};
 
 /// Reads a PO file, up to its first mistake. What the scripts supply (speaker, notes, neighbour
 /// and script) is not read back.
 pub fn read(file: &Arc<SourceFile>) -> Result<Catalogue, Diagnostic> {
-    let mut reader = Reader { file, catalogue: Catalogue::default(), draft: Draft::default() };
+    let (catalogue, blocks, draft) = Default::default();
+    let mut reader = Reader { file, catalogue, blocks, draft, has_keyed_notes: false };
     let text = file.text.trim_start_matches('\u{feff}');
     reader.catalogue.has_crlf = text.split('\n').next().is_some_and(|line| line.ends_with('\r'));
     let mut at = file.text.len() - text.len();
@@ -21,13 +23,19 @@ pub fn read(file: &Arc<SourceFile>) -> Result<Catalogue, Diagnostic> {
         at += line.len();
     }
     reader.finish()?;
-    Ok(reader.catalogue)
+    let Reader { mut catalogue, blocks, .. } = reader;
+    for (entry, is_retired) in mended(blocks)? {
+        (if is_retired { &mut catalogue.retired } else { &mut catalogue.entries }).push(entry);
+    }
+    Ok(catalogue)
 }
 
 struct Reader<'a> {
     file: &'a Arc<SourceFile>,
     catalogue: Catalogue,
+    blocks: Vec<Block>,
     draft: Draft,
+    has_keyed_notes: bool,
 }
 
 /// The parts of an entry, in the order that they must come in.
@@ -51,6 +59,9 @@ struct Draft {
     /// The bytes of the key, source, translation and old source. A letter that is written as
     /// escapes may be split between rows.
     texts: [Vec<u8>; 4],
+    former_keys: Vec<String>,
+    histories: Vec<History>,
+    tear: Option<Diagnostic>,
 }
 
 impl Reader<'_> {
@@ -60,7 +71,10 @@ impl Reader<'_> {
             self.draft.is_retired |= !rest.is_empty();
             Ok(())
         } else if let Some(rest) = row.strip_prefix("#~").or(row.strip_prefix('#')) {
-            if self.draft.part == Part::Translation {
+            // No tool writes a note within an entry, but a merge can end one early.
+            if self.draft.part == Part::Translation
+                || self.draft.part != Part::Comments && rest.starts_with('.')
+            {
                 self.finish()?;
             }
             self.comment(rest, span)
@@ -85,7 +99,7 @@ impl Reader<'_> {
                 read.map_err(|cause| self.error(span, cause))?;
             }
         } else if let Some(note) = comment.strip_prefix('.') {
-            entry.revisions.extend(Revision::all_in(note));
+            self.note(note.trim(), span);
         } else if let Some(reference) = comment.strip_prefix(':') {
             // Translate Toolkit puts an XLIFF unit's id here.
             let id = percent_decode_str(reference.trim()).decode_utf8_lossy();
@@ -98,27 +112,37 @@ impl Reader<'_> {
         Ok(())
     }
 
+    fn note(&mut self, note: &str, span: Span) {
+        let Draft { entry, former_keys, histories, .. } = &mut self.draft;
+        former_keys.extend(note.strip_prefix(WAS_IN).map(|key| key.trim().into()));
+        if let Some(rest) = note.strip_prefix(revision::LABEL) {
+            let words =
+                rest.split_inclusive(' ').take_while(|it| Revision::parse(it.trim()).is_none());
+            let (key, place) =
+                (String::from_iter(words).trim().into(), Place::new(self.file, span));
+            histories.push(History { key, revisions: Vec::new(), place });
+        }
+        // A tool may have wrapped the note.
+        entry.revisions.extend(Revision::all_in(note));
+        histories.last_mut().into_iter().for_each(|it| it.revisions.extend(Revision::all_in(note)));
+    }
+
     fn keyword_row(&mut self, row: &str, span: Span) -> Result<(), Diagnostic> {
         let (keyword, strings) = split_keyword(row);
         match keyword {
             "" if strings.is_empty() => return Ok(()),
             "" if self.draft.part != Part::Comments => self.draft.span.end = span.end,
             "msgctxt" => self.begin(Part::Key, span)?,
-            "msgid"
-                if self.draft.part == Part::Translation
-                    && !self.draft.texts[0].is_empty()
-                    && self.is_next_row(span) =>
-            {
-                let help = "if a merge has kept two branches' versions, delete one";
-                return Err(self.error(span, "this entry has a second `msgid`").with_help(help));
-            }
+            "msgid" if self.is_after_translation(span) => self.begin_again(Part::Source, span)?,
             "msgid" => self.begin(Part::Source, span)?,
             "msgstr" if self.draft.part == Part::Source => self.begin(Part::Translation, span)?,
-            "msgstr" if self.draft.part == Part::Translation => {
-                let help = "if a merge has kept two branches' translations, delete one";
-                return Err(self.error(span, "this entry has a second `msgstr`").with_help(help));
+            "msgstr" if self.is_after_translation(span) => {
+                self.begin_again(Part::Translation, span)?
             }
-            "msgstr" => return Err(self.error(span, "this `msgstr` has no `msgid` above it")),
+            "msgstr" => {
+                self.begin(Part::Translation, span)?;
+                self.draft.tear = Some(self.error(span, "this `msgstr` has no `msgid` above it"));
+            }
             "msgid_plural" => {
                 let help = "write them in the text: {n, plural, one {…} other {…}}";
                 return Err(self.error(span, "PO's own plural forms are not used").with_help(help));
@@ -140,9 +164,23 @@ impl Reader<'_> {
         unquote(strings, text).map_err(|cause| self.error(span, cause))
     }
 
-    /// Whether no blank row stands between the last part and this row.
-    fn is_next_row(&self, row: Span) -> bool {
-        self.file.text[self.draft.span.end as usize..row.start as usize].matches('\n').count() == 1
+    /// Whether a row follows the translation of an entry with a key, with no blank row between.
+    fn is_after_translation(&self, row: Span) -> bool {
+        let Draft { part, span, texts: [key, ..], .. } = &self.draft;
+        let gap = || &self.file.text[span.end as usize..row.start as usize];
+        *part == Part::Translation && !key.is_empty() && gap().matches('\n').count() == 1
+    }
+
+    /// For a part that the entry has had already, as when a merge has kept two versions of it.
+    fn begin_again(&mut self, part: Part, span: Span) -> Result<(), Diagnostic> {
+        let word = if part == Part::Source { "msgid" } else { "msgstr" };
+        let tear = Some(self.error(span, &format!("this entry has a second `{word}`")));
+        let ([key, source, ..], is_retired) = (self.draft.texts.clone(), self.draft.is_retired);
+        self.draft.tear.clone_from(&tear);
+        self.finish()?;
+        let texts = [key, if part == Part::Source { Vec::new() } else { source }, vec![], vec![]];
+        self.draft = Draft { part, span, is_retired, texts, tear, ..Draft::default() };
+        Ok(())
     }
 
     fn begin(&mut self, part: Part, span: Span) -> Result<(), Diagnostic> {
@@ -154,12 +192,23 @@ impl Reader<'_> {
     }
 
     fn finish(&mut self) -> Result<(), Diagnostic> {
-        let Draft { mut entry, part, span, is_retired, texts, .. } = take(&mut self.draft);
+        let Draft {
+            mut entry,
+            part,
+            span,
+            is_retired,
+            texts,
+            former_keys,
+            mut histories,
+            mut tear,
+            ..
+        } = take(&mut self.draft);
         match part {
             Part::Comments => return Ok(()),
-            Part::Key | Part::Source => return Err(self.error(span, "this entry has no `msgstr`")),
-            Part::Translation => entry.place = Some(Place::new(self.file, span)),
+            Part::Key | Part::Source => tear = Some(self.error(span, "this entry has no `msgstr`")),
+            Part::Translation => {}
         }
+        entry.place = Some(Place::new(self.file, span));
         let [Ok(key), Ok(source), Ok(translation), Ok(old_source)] = texts.map(String::from_utf8)
         else {
             let error = self.error(span, "the escapes in this entry do not spell UTF-8 text");
@@ -173,17 +222,26 @@ impl Reader<'_> {
         entry.old_source = Some(old_source).filter(|old| !old.is_empty());
         entry.comments.pop();
         entry.needs_approval = entry.is_stale;
-        let catalogue = &mut self.catalogue;
-        if is_retired {
-            catalogue.retired.push(entry);
-        } else if entry.key.is_empty() && entry.source.is_empty() {
+        let former = former_keys.iter().filter_map(|key| key.rsplit_once('@'));
+        entry.was_in = former.filter(|it| Some(it.1) == entry.id()).map(|it| it.0.into()).collect();
+        histories
+            .iter_mut()
+            .filter(|it| it.key.is_empty())
+            .for_each(|it| it.key.clone_from(&entry.key));
+        if entry.key.is_empty() && entry.source.is_empty() && !is_retired && tear.is_none() {
+            let catalogue = &mut self.catalogue;
             let language = entry.translation.lines().find_map(|line| field(line, "Language"));
             catalogue.language = language.filter(|name| !name.is_empty()).map(str::to_owned);
             catalogue.language_place = entry.place.clone();
             catalogue.header = Some(entry);
-        } else {
-            catalogue.entries.push(entry);
+            return Ok(());
         }
+        // In a file with such notes, every entry was written with a key.
+        self.has_keyed_notes |= histories.iter().any(|it| !it.key.is_empty());
+        if entry.key.is_empty() && !entry.translation.is_empty() && self.has_keyed_notes {
+            tear = tear.or(Some(self.error(span, "this translation has no id")));
+        }
+        self.blocks.push(Block { entry, is_retired, histories, tear });
         Ok(())
     }
 

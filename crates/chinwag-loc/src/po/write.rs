@@ -1,4 +1,4 @@
-use super::{ESCAPES, field};
+use super::{ESCAPES, WAS_IN, field};
 use crate::{Catalogue, Entry, Revision, revision};
 
 /// A catalogue as a PO file. Texts are not wrapped, so one edit changes one line.
@@ -49,8 +49,12 @@ fn write_entry(entry: &Entry, is_retired: bool, out: &mut String) {
     write_comments("#. Speaker:", &entry.speaker, out);
     write_comments("#.", &entry.notes, out);
     write_comments("#. Neighbouring line:", &entry.neighbour, out);
+    // With its id, since a merge may put a row into another entry.
+    for (module, id) in entry.was_in.iter().zip(entry.id().iter().cycle()) {
+        write_comments(&format!("#. {WAS_IN}"), &format!("{module}@{id}"), out);
+    }
     let revisions = Revision::spell(&entry.revisions);
-    write_comments(&format!("#. {}", revision::LABEL), &revisions, out);
+    write_comments(&format!("#. {} {}", revision::LABEL, entry.key), &revisions, out);
     write_comments("#:", &entry.script, out);
     let flags = entry.flags.iter().map(String::as_str);
     let flags: Vec<_> = entry.is_stale.then_some("fuzzy").into_iter().chain(flags).collect();

@@ -27,19 +27,25 @@ impl<'a> Trace<'a> {
     /// For each of `old`, its place in `new`, or `None` if it is gone or nothing tells which it is.
     /// No two keys are given one place. A place may have other words than the old text had.
     ///
-    /// A text stays with its key if that is still there. Otherwise it can only have become a text
-    /// with its id whose key is not in `old`, so list all that is known to have been there. It needs
-    /// the same words, or an id that nothing else has had. Where several fit alike, it goes the way
-    /// that others of its module went.
+    /// A text stays with its key if that is still there, unless its words have gone elsewhere with
+    /// its id. It can only have become a text that no other of `old` stays with, so list all that is
+    /// known to have been there. It needs the same words, or an id that nothing else has had. Where
+    /// several fit alike, it goes the way that others of its module went.
     pub fn follow(old: &[Self], new: &[Self]) -> Vec<Option<usize>> {
         let (old, new) = (Side::of(old), Side::of(new));
-        let places = old.keys.iter().map(|key| new.firsts.get(key).copied()).collect();
+        let unchanged = |at: usize| {
+            let (key, trace) = (&old.keys[at], old.traces[at]);
+            let has_words = |&at: &usize| trace.gist.is_none() || trace.gist == new.traces[at].gist;
+            new.firsts.get(key).copied().filter(has_words)
+        };
+        let places = (0..old.keys.len()).map(unchanged).collect();
         let mut search = Search { old: &old, new: &new, places, roads: FxHashMap::default() };
         if search.places.contains(&None) {
             let same_words = |side: &Side, at: usize| side.traces[at].gist;
             let (old_ids, new_ids) = (old.repeated_ids(), new.repeated_ids());
             let is_unique = |id: &str| !old_ids.contains(id) && !new_ids.contains(id);
             search.pair(same_words, false);
+            search.keep_reworded();
             search.pair(|side, at| is_unique(&side.keys[at].1).then_some(()), false);
             search.pair(same_words, true);
             search.pair(|_, _| Some(()), true);
@@ -83,6 +89,19 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
+    /// Leaves each lost text with its key, unless another has moved there.
+    fn keep_reworded(&mut self) {
+        let taken = self.taken();
+        for at in self.old.distinct() {
+            let place = self.new.firsts.get(&self.old.keys[at]).filter(|it| !taken.contains(it));
+            self.places[at] = self.places[at].or(place.copied());
+        }
+    }
+
+    fn taken(&self) -> FxHashSet<usize> {
+        self.old.distinct().filter_map(|at| self.places[at]).collect()
+    }
+
     /// Pairs a lost text with a newcomer that has its id and `sign`, if neither has another match.
     fn pair<S: Copy + Eq + Hash>(
         &mut self,
@@ -90,7 +109,7 @@ impl Search<'_> {
         by_road: bool,
     ) {
         let (old, new) = (self.old, self.new);
-        let taken = FxHashSet::from_iter(self.places.iter().flatten().copied());
+        let taken = self.taken();
         // `None` stands for several.
         let mut newcomers = FxHashMap::<_, Option<usize>>::default();
         for at in new.distinct().filter(|at| !taken.contains(at)) {
@@ -141,6 +160,13 @@ mod tests {
         assert_eq!(follow("a@x=Hi a@y=Bye", "b@x=Hi c@y=Later"), "b@x c@y");
         assert_eq!(follow("a@x=Hi b@x=Yo", "c@x=Yo d@x=Hi"), "d@x c@x");
         assert_eq!(follow("a@x=Hi a@x=Yo", "b@x=Hi"), "b@x b@x");
+    }
+
+    #[test]
+    fn a_key_that_another_text_has_moved_to_goes_with_the_words() {
+        assert_eq!(follow("a@x=Hi b@x=Yo", "b@x=Hi c@x=Yo"), "b@x c@x");
+        assert_eq!(follow("a@x=Hi b@x=Yo", "a@x=Yo b@x=Hi"), "b@x a@x");
+        assert_eq!(follow("a@x=Hi b@x=Yo", "a@x=Yo b@x=Yo"), "a@x b@x");
     }
 
     #[test]

@@ -64,9 +64,8 @@ impl<'a> Translation<'a> {
                     let hinted = module.code().id_bytes(text.node) == id.as_bytes();
                     hinted.then_some(text.node).or_else(|| module.find_id(id.as_bytes()))
                 });
-                match home.zip(node) {
-                    Some((home, node)) => self.fit(story, (home, node), book, text),
-                    None => _ = lost.insert(forms::composed(id)),
+                if !home.zip(node).is_some_and(|place| self.fit(story, place, book, text)) {
+                    lost.insert(forms::composed(id));
                 }
             }
             old.push((module.map_or(name, |it| it.name()), texts));
@@ -95,16 +94,22 @@ impl<'a> Translation<'a> {
             }
         }
         for (text, found) in texts.into_iter().zip(Trace::follow(&old, &new)) {
-            found.into_iter().for_each(|at| self.fit(story, places[at], book, text));
+            found.into_iter().for_each(|at| _ = self.fit(story, places[at], book, text));
         }
     }
 
-    /// Gives a node a translation, unless that is of other words.
-    fn fit(&mut self, story: &Linked, (module, node): (u32, u32), book: u32, text: &Translated) {
+    /// Gives a node a translation, unless that is of other words. Returns whether the words fit.
+    fn fit(
+        &mut self,
+        story: &Linked,
+        (module, node): (u32, u32),
+        book: u32,
+        text: &Translated,
+    ) -> bool {
         let (Some(code), Some(fits)) =
             (story.module(module).map(Module::code), self.fits.get_mut(module as usize))
         else {
-            return;
+            return false;
         };
         fits.resize(code.nodes.len(), Fit { book: NONE, text: Run::default() });
         let own = code.nodes.at(node);
@@ -112,6 +117,7 @@ impl<'a> Translation<'a> {
         if let Some(fit) = fits.get_mut(node as usize).filter(|_| is_fresh && text.text.len != 0) {
             *fit = Fit { book, text: text.text };
         }
+        is_fresh
     }
 
     /// The translation of a node that holds text.
