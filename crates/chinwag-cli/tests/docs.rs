@@ -9,7 +9,7 @@
 //! - A `csv` block is written to the path after that word (`csv de.csv`).
 //! - A `transcript` block holds `$ chinwag …` rows, each followed by all that it prints. With no
 //!   such row, it plays the latest `wag` block. A `> text` row picks that choice, and `…` stands
-//!   for any text.
+//!   for any text. A row may also be `$ cat FILE`, `$ mv FROM TO` or `$ echo WORDS > FILE`.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -94,6 +94,18 @@ impl Folder {
         (child.wait().unwrap().success(), printed)
     }
 
+    /// What one of the few shell commands of the manual prints.
+    fn shell(&self, row: &str) -> String {
+        let path = |name: &str| self.0.path().join(name);
+        match Vec::from_iter(row.split(' '))[..] {
+            ["cat", file] => return fs::read_to_string(path(file)).unwrap(),
+            ["mv", from, to] => fs::rename(path(from), path(to)).unwrap(),
+            ["echo", ref words @ .., ">", file] => self.write(file, &(words.join(" ") + "\n")),
+            _ => panic!("the manual cannot run `{row}`"),
+        }
+        String::new()
+    }
+
     fn assert_clean(&self, project: &str) {
         let (_, printed) = self.run(&format!("check {project} --json"), "");
         let report: Value = serde_json::from_str(&printed).unwrap();
@@ -142,8 +154,16 @@ fn run_page(page: &Path) -> usize {
             }
             "wagtest" => folder.write(&block.lines().next().unwrap()["// ".len()..], block),
             "transcript" if block.starts_with("$ ") => {
-                for command in format!("\n{block}").split("\n$ chinwag ").skip(1) {
-                    let (args, expected) = command.split_once('\n').unwrap_or((command, ""));
+                for command in format!("\n{block}").split("\n$ ").skip(1) {
+                    let (row, expected) = command.split_once('\n').unwrap_or((command, ""));
+                    let Some(args) = row.strip_prefix("chinwag ") else {
+                        let printed = folder.shell(row);
+                        assert!(
+                            fits(printed.trim(), expected.trim()),
+                            "`{row}` printed:\n{printed}"
+                        );
+                        continue;
+                    };
                     unchecked.retain(|project| !args.split(' ').any(|arg| arg == project));
                     folder.assert_prints(args, expected);
                 }

@@ -76,14 +76,15 @@ pub struct Audio {
 
 impl Audio {
     /// Sorts the files by key. An empty file is no recording.
-    pub fn of(wanted: &Wanted, files: Vec<Recording>) -> Self {
+    pub fn of(wanted: &Wanted, files: &[Recording]) -> Self {
         let mut audio = Self { sounds: FxHashMap::default(), orphaned: Vec::new() };
         for Recording { path, checksum } in files {
-            let key = composed(path.rsplit_once('.').map_or(&path, |(key, _)| key)).into_owned();
+            let key =
+                composed(path.rsplit_once('.').map_or(path.as_str(), |(key, _)| key)).into_owned();
             if wanted.0.contains_key(&key) {
-                audio.sounds.entry(key).or_default().extend(checksum);
+                audio.sounds.entry(key).or_default().extend(checksum.clone());
             } else {
-                audio.orphaned.push(path);
+                audio.orphaned.push(path.clone());
             }
         }
         audio
@@ -112,6 +113,9 @@ impl Manifest {
             (!entry.wordings.is_empty()).then(|| (key.to_owned(), entry))
         }));
         self.0.extend(heirs);
+        for (key, texts) in &wanted.0 {
+            self.0.get_mut(key).into_iter().for_each(|entry| entry.respell(&joined(texts)));
+        }
     }
 
     /// Notes what another language's manifest knows of these files: one may be in the wrong folder.

@@ -2,6 +2,8 @@
 
 mod audit;
 mod manifest;
+mod moves;
+mod pins;
 mod printed;
 mod reading;
 mod refresh;
@@ -12,6 +14,8 @@ mod walk;
 
 pub use audit::{Audio, Audit, Outdated, Recording, Wanted};
 pub use manifest::Manifest;
+pub use moves::{Moved, Stem};
+pub use pins::{Pins, pin};
 pub use printed::Printed;
 pub use refresh::Refreshed;
 pub use script::{Script, scripts};

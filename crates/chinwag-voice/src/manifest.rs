@@ -1,5 +1,6 @@
 //! The texts that each key has had, and which of them each known recording is of.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use chinwag_syntax::composed;
@@ -39,7 +40,36 @@ struct Row {
     others: Vec<Wording>,
 }
 
+/// A take's words with no module before the names in them. `{trust}` becomes `{voss.trust}` when
+/// the line or the variable moves, and is still read aloud the same.
+pub(crate) fn gist(text: &str) -> Cow<'_, str> {
+    if !text.contains('{') {
+        return text.into();
+    }
+    // A plural's cases stand in braces too, so only the innermost hold values.
+    let pieces = text.split_inclusive('}').map(|piece| match piece.rfind('{') {
+        Some(at) => [&piece[..at], &chinwag_compiler::gist(&piece[at..])].concat(),
+        None => piece.to_owned(),
+    });
+    pieces.collect::<String>().into()
+}
+
 impl Entry {
+    /// Whether it has these words, and knows all their recordings.
+    pub fn holds(&self, other: &Wording) -> bool {
+        self.wordings.iter().any(|it| it.text == other.text && it.takes.is_superset(&other.takes))
+    }
+
+    /// Spells the names in its words as `text` does, where that is all the difference.
+    pub fn respell(&mut self, text: &str) {
+        if text.contains('{') {
+            for Wording { text: own, takes } in std::mem::take(&mut self.wordings) {
+                let spelled = if gist(&own) == gist(text) { text } else { &own };
+                self.wording(spelled).takes.extend(takes);
+            }
+        }
+    }
+
     pub fn wording(&mut self, text: &str) -> &mut Wording {
         let at = self.wordings.iter().position(|it| it.text == text).unwrap_or_else(|| {
             self.wordings.push(Wording { text: text.into(), takes: BTreeSet::new() });

@@ -6,6 +6,7 @@ use std::path::{Component, Path};
 
 use chinwag::view::{At, Expr, Statement};
 use chinwag::{Cast, Location, Story, Value};
+use chinwag_syntax::composed;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::reading::{MOST_READINGS, Reader, Reading, overview, readings, shown_name};
@@ -28,6 +29,8 @@ pub struct Casting {
 pub struct Take {
     /// What `Line::voice` gives: the file's name, with no extension.
     pub key: String,
+    /// Whether a `[#voice]` gives the whole key, so that no move changes it.
+    pub has_own_key: bool,
     /// As the script names them, or `None` for narration.
     pub speaker: Option<String>,
     /// The words to speak.
@@ -40,6 +43,13 @@ pub struct Take {
     pub directions: Vec<String>,
     /// Where the words are written.
     pub location: Location,
+}
+
+impl Take {
+    /// The folder of its key if no script names another.
+    pub(crate) fn own_folder(&self) -> String {
+        composed(&self.location.module).replace(':', "/")
+    }
 }
 
 /// Something that stands in the way of a good recording.
@@ -127,6 +137,7 @@ impl<'s> Planner<'s> {
                 }
                 let take = Take {
                     key: at.voice(reader.name.into_iter().chain(cases)),
+                    has_own_key: at.has_own_voice(),
                     speaker: speaker.clone(),
                     text,
                     cue: cue.clone(),

@@ -34,6 +34,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
             chinwag_stand_in::for_story(story).add_uses(story, &mut host);
             let only_mod = args.subject.mod_name()?;
             report.diagnostics.extend(loader.compiler().lints(story, &host, only_mod.as_deref()));
+            report.diagnostics.extend(super::voice::changed_keys(&args.subject, &loader, story)?);
             let (translations, mistakes) = loader.translations(None);
             report.diagnostics.extend(mistakes);
             if !translations.is_empty() {

@@ -54,12 +54,17 @@ pub fn run(args: Args) -> Result<(), Failure> {
             report.files.push(path.to_owned());
             Ok(())
         }))?;
+        super::voice::keep_keys(&args.subject, &mut loader, args.check, report)?;
         let (changed, project) = (report.files.len(), args.subject.project());
         if !args.check && project.is_dir() {
             let mod_name = args.subject.mod_name()?;
             report.files.extend(settle_layouts(&project, loader.compiler(), mod_name.as_deref())?);
         }
-        Ok(match (changed, report.files.len() - changed) {
+        let layouts = report.files.len() - changed;
+        if !args.check {
+            super::attributes::supply(&project, loader.files(), report);
+        }
+        Ok(match (changed, layouts) {
             (0, 0) => format!("Nothing to change in {total}."),
             (_, 0) => format!("Changed {changed} of {total}."),
             (_, more) => format!("Changed {changed} of {total}, and {}.", counted(more, "layout")),

@@ -1,5 +1,6 @@
 //! One file for each command, and the arguments that several of them share.
 
+mod attributes;
 pub mod build;
 pub mod check;
 pub mod completions;

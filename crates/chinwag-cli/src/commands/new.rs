@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use chinwag_project::SETTINGS_FILE;
 use chinwag_project::files::Target;
 
+use super::attributes;
 use crate::report::{Failure, ReportArgs};
 
 const STARTER: [(&str, &str); 5] = [
-    (".gitattributes", include_str!("../../starter/gitattributes")),
+    (attributes::FILE, attributes::ROWS),
     (SETTINGS_FILE, include_str!("../../starter/chinwag.toml")),
     ("bakery.wag", include_str!("../../starter/bakery.wag")),
     ("topics/weather.wag", include_str!("../../starter/topics/weather.wag")),

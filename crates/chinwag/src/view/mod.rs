@@ -58,7 +58,7 @@ mod voice;
 mod wording;
 
 pub use census::Homes;
-pub use data::Data;
+pub use data::{Data, RECORDED_IN};
 pub use declaration::{Declaration, Declared};
 pub use expr::{Expr, Exprs, HostCall, Place, Source, Term, Variable};
 pub use flow::{Arrival, ChoiceRules, Leap, Offered, Showing};

@@ -1,8 +1,35 @@
 //! The keys of recordings.
 
-use super::At;
+use std::borrow::Cow;
+use std::iter::successors;
 
-impl At<'_> {
+use super::{At, Data, RECORDED_IN};
+use crate::format::NodeKind;
+use crate::value::Value;
+
+impl<'s> At<'s> {
+    /// Whether a `[#voice]` gives its whole key.
+    pub fn has_own_voice(self) -> bool {
+        self.wording().own_data().get("voice").is_some()
+    }
+
+    /// The folder that is named on it, or on the section or module in which it is written.
+    fn recorded_in(self) -> Option<Cow<'s, str>> {
+        let code = self.code;
+        if code.data.is_empty() {
+            return None;
+        }
+        let parent = |&node: &u32| Some(code.nodes.at(node).parent).filter(|&it| it < node);
+        let root = code.nodes.at(successors(Some(self.pos.node), parent).last()?);
+        let section = Some(root.detail).filter(|_| root.kind() == NodeKind::Section);
+        let mut details =
+            [self.node.detail].into_iter().chain(section).chain([code.header().detail]);
+        details.find_map(|detail| {
+            let Value::Text(folder) = Data::of(code, detail).get(RECORDED_IN)? else { return None };
+            (!folder.is_empty()).then_some(folder)
+        })
+    }
+
     /// A statement's voice key, given its speaker, if any, and then each `select` case taken.
     pub fn voice<'w>(self, words: impl Iterator<Item = &'w str>) -> String {
         let mut key = String::with_capacity(48);
@@ -16,8 +43,13 @@ impl At<'_> {
         if let Some(own) = wording.own_data().get("voice") {
             return key.push_str(&own.to_string());
         }
-        let module = self.story.module_name(wording.instance.module);
-        push_mended(key, module, |letter| letter != ':', '/');
+        match wording.recorded_in() {
+            Some(folder) => key.push_str(&folder),
+            None => {
+                let module = self.story.module_name(wording.instance.module);
+                push_mended(key, module, |letter| letter != ':', '/');
+            }
+        }
         key.push('/');
         key.push_str(wording.id());
         for word in words {

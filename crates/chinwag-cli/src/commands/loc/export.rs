@@ -6,7 +6,7 @@ use chinwag_syntax::Diagnostic;
 
 use super::project::TranslatedProject;
 use super::{format_of, language_tag, status};
-use crate::commands::Subject;
+use crate::commands::{Subject, attributes};
 use crate::report::{Failure, ReportArgs, counted};
 
 /// Write a file for a translator, or bring one up to date
@@ -98,6 +98,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
             })),
             None => {}
         }
+        attributes::supply(&args.subject.project(), &[], report);
         Ok(format!("Wrote {}: {}.", output.display(), status::tally(&catalogue)))
     })
 }

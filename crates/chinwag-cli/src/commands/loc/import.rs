@@ -6,7 +6,7 @@ use chinwag_syntax::Diagnostic;
 
 use super::project::TranslatedProject;
 use super::{language_tag, status};
-use crate::commands::Subject;
+use crate::commands::{Subject, attributes};
 use crate::report::{Failure, ReportArgs};
 
 /// Check a translator's file, and take it into the project
@@ -79,6 +79,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         report.fields.insert("clashes".into(), clashes.into());
         let (path, tally) = (own_file.display().to_string(), status::tally(&catalogue));
         report.files.push(own_file);
+        attributes::supply(&args.subject.project(), &[], report);
         Ok(format!("Imported {added} new and {changed} changed. {path}: {tally}."))
     })
 }

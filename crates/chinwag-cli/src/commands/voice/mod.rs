@@ -1,5 +1,6 @@
 mod audio;
 mod booth;
+mod keep;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -10,8 +11,10 @@ use chinwag_compiler::Compiler;
 use chinwag_project::files::{Kind, Target, Turn, decode};
 use chinwag_project::{Loader, Member, mod_name, named_files, project_for};
 use chinwag_syntax::{Diagnostic, Place};
-use chinwag_voice::{Audio, Audit, Casting, Concern, Manifest, Script, Take, Wanted};
+use chinwag_voice::{Audio, Audit, Casting, Concern, Manifest, Moved, Script, Take, Wanted};
 use serde_json::json;
+
+pub use keep::{changed_keys, keep_keys, manifests_of};
 
 use super::{ImportArgs, ModArgs, PathArg};
 use crate::report::{Failure, Report, ReportArgs, counted, gather};
@@ -118,15 +121,24 @@ pub fn run(args: Args) -> Result<(), Failure> {
             let own = Target::look(&args.manifest_of(&args.path.path))?;
             manifest.take_in(read_manifest(&own)?, &member.module);
         }
+        let mut moved = manifest.moves(&story, &takes);
+        files.iter().for_each(|files| manifest.follow_files(&takes, &mut moved, files));
+        let unsettled = args.tell_moves(moved, &path, &mut manifest, loader.compiler(), report);
+        let unaudited = if unsettled.is_empty() { Manifest::default() } else { manifest.clone() };
         manifest.follow_renames(&wanted);
-        let audio = files.map(|files| Audio::of(&wanted, files));
+        let audio = files.as_deref().map(|files| Audio::of(&wanted, files));
         if let Some(audio) = audio.as_ref().filter(|_| args.manifest.is_none()) {
             other_languages(&path).for_each(|other| manifest.learn_from(&other, audio));
         }
         let audit = audio.map(|audio| args.audit(&audio, &wanted, &mut manifest));
         let audit = audit.transpose()?;
+        // Or `fmt` would take the new keys to be meant.
+        for stem in unsettled.iter().flat_map(|line| [&line.from, &line.to]) {
+            manifest.restore(stem, &unaudited);
+        }
+        files.iter().for_each(|files| manifest.forget_vacated(&takes, files));
         let mut outputs = Vec::new();
-        if let Some(folder) = &args.output {
+        if let Some(folder) = args.output.as_ref().filter(|_| unsettled.is_empty()) {
             manifest.note_export(&wanted);
             outputs = gather(scripts.iter().map(|it| booth::Files::of(it, folder, language)))?;
             closing += &format!(" The scripts are in {}.", folder.display());
@@ -138,6 +150,9 @@ pub fn run(args: Args) -> Result<(), Failure> {
                 false => failure.with_help("keep it elsewhere with `--manifest FILE`"),
             })?;
             report.files.push(path);
+        }
+        if !args.check && args.manifest.is_none() {
+            super::attributes::supply(&project_for(&args.path.path), &[], report);
         }
         gather(outputs.into_iter().map(|files| files.write(report)))?;
         if let Some(audit) = audit {
@@ -177,6 +192,46 @@ impl Args {
         let plan = chinwag_voice::plan(story, &casting, &note);
         report.diagnostics.extend(plan.concerns.into_iter().map(|it| warning(it, compiler)));
         Ok(plan.takes)
+    }
+
+    /// Reports the lines whose keys have changed, and gives those whose new keys are not yet to be noted.
+    fn tell_moves(
+        &self,
+        moved: Vec<Moved>,
+        path: &Path,
+        manifest: &mut Manifest,
+        compiler: &Compiler,
+        report: &mut Report,
+    ) -> Vec<Moved> {
+        if moved.is_empty() {
+            return moved;
+        }
+        // `fmt` knows of no manifest that is kept elsewhere, and keeps a key that any language uses.
+        let others = Vec::from_iter(other_languages(path).filter(|_| self.manifest.is_none()));
+        let (kept, left): (Vec<_>, Vec<_>) = moved.into_iter().partition(|line| {
+            self.manifest.is_none()
+                && keep::can_be_kept(line, compiler)
+                && (line.displaces || !others.iter().any(|other| other.has(&line.to)))
+                && (line.is_recorded || line.displaces || self.output.is_none())
+        });
+        report.diagnostics.extend(keep::astray(&kept, compiler).into_values().map(
+            |error| match self {
+                Self { output: Some(_), .. } => error,
+                Self { check: true, .. } => {
+                    error.with_help("run this without `--check`, and then `chinwag fmt`")
+                }
+                _ => keep::as_warning(error),
+            },
+        ));
+        report.diagnostics.extend(keep::left_behind(&left, compiler));
+        if self.output.is_none() || !kept.is_empty() {
+            return [kept, left].concat();
+        }
+        // The new scripts take the place of those that were handed out.
+        let reissued =
+            left.iter().filter(|line| line.is_sure && !line.is_recorded && !line.displaces);
+        reissued.for_each(|line| manifest.rekey(&line.from, &line.to));
+        Vec::new()
     }
 
     fn manifest_of(&self, project: &Path) -> PathBuf {
