@@ -209,6 +209,18 @@ fn an_entry_that_git_has_cut_short_is_put_together() {
 }
 
 #[test]
+fn an_entry_that_ends_in_anothers_rows_keeps_its_translation() {
+    let po = format!(
+        "#. Revision: a@new r1-8f258e58-00000000\nmsgctxt \"a@new\"\n\
+         #. Revision: a@b {BYE}\nmsgctxt \"a@b\"\nmsgid \"Bye.\"\nmsgstr \"\"\n\n\
+         msgctxt \"a@yes\"\nmsgid \"Yes.\"\nmsgstr \"Ja.\"\n"
+    );
+    let script = ": Bye. [@new]\n: Bye. [@b]\n: Yes. [@yes]\n";
+    let folder = Folder::with(&[("g/a.wag", script), ("g/locales/de.po", &po)]);
+    assert_eq!(folder.run(0, "play g --lang de").out, "Bye.\nJa.\nJa.\n(the talk ends)\n");
+}
+
+#[test]
 fn a_correction_that_git_has_given_to_a_twin_is_an_error() {
     let [x, y] = CORRECTED;
     let po = format!(

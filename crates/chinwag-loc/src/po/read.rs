@@ -12,7 +12,8 @@ use crate::{Catalogue, Entry, Revision, revision};
 /// and script) is not read back.
 pub fn read(file: &Arc<SourceFile>) -> Result<Catalogue, Diagnostic> {
     let (catalogue, blocks, draft) = Default::default();
-    let mut reader = Reader { file, catalogue, blocks, draft, has_keyed_notes: false };
+    let mut reader =
+        Reader { file, catalogue, blocks, draft, has_keyed_notes: false, unfinished: None };
     let text = file.text.trim_start_matches('\u{feff}');
     reader.catalogue.has_crlf = text.split('\n').next().is_some_and(|line| line.ends_with('\r'));
     let mut at = file.text.len() - text.len();
@@ -36,6 +37,8 @@ struct Reader<'a> {
     blocks: Vec<Block>,
     draft: Draft,
     has_keyed_notes: bool,
+    /// The error of an entry that was cut short. The next one's last rows may be its own.
+    unfinished: Option<Diagnostic>,
 }
 
 /// The parts of an entry, in the order that they must come in.
@@ -205,8 +208,11 @@ impl Reader<'_> {
         } = take(&mut self.draft);
         match part {
             Part::Comments => return Ok(()),
-            Part::Key | Part::Source => tear = Some(self.error(span, "this entry has no `msgstr`")),
-            Part::Translation => {}
+            Part::Key | Part::Source => {
+                tear = Some(self.error(span, "this entry has no `msgstr`"));
+                self.unfinished.clone_from(&tear);
+            }
+            Part::Translation => tear = self.unfinished.take().or(tear),
         }
         entry.place = Some(Place::new(self.file, span));
         let [Ok(key), Ok(source), Ok(translation), Ok(old_source)] = texts.map(String::from_utf8)
