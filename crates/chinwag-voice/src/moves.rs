@@ -89,6 +89,13 @@ impl Manifest {
     /// The lines that have, or may have, moved away from their keys. `takes` are those of `story`,
     /// in the manifest's language.
     pub fn moves(&self, story: &Story, takes: &[Take]) -> Vec<Moved> {
+        let is_noted = |take: &Take| {
+            let entry = self.0.get(&*composed(&take.key));
+            entry.is_some_and(|entry| entry.wordings.iter().any(|it| it.text == take.text))
+        };
+        if takes.iter().all(is_noted) {
+            return Vec::new();
+        }
         let exchanged = self.exchanges(takes);
         let settled = FxHashSet::from_iter(exchanged.iter().flat_map(|it| [&it.from, &it.to]));
         let lines = lines_of(takes);
