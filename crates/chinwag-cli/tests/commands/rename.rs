@@ -130,6 +130,9 @@ fn after_each_change_an_old_save_and_all_the_files_still_fit() {
         "rename p gold coins",
         "rename p Nell Peg",
         "rename p Mood.angry cross",
+        "rename p inn@drink sip; rename p @hello hi; rename p @count sum",
+        "rename p inn@drink sip; rename p @sip drink",
+        "rename p inn@drink sip; move p cellar street; rename p @sip gulp",
         "rename p inn Inn; rename p Nell NELL; rename p pints Pints",
         "move p inn.cellar rooms/below",
         "move p inn.porch street",
@@ -270,6 +273,8 @@ fn a_name_that_old_saves_use_for_something_else_is_refused() {
     folder
         .run(1, "rename p inn.trust pints")
         .tells(&["old saves mean something else", "street.wag:"]);
+    folder.run(0, "rename p @drink sip");
+    folder.run(1, "rename p @dig drink").tells(&["has or had the id `@drink`"]);
     folder.write("p/yard.wag", "var pints = 0\n");
     folder.run(1, "move p yard.pints inn").tells(&["old saves mean something else"]);
 }

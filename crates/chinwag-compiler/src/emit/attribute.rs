@@ -33,7 +33,10 @@ impl Emitter<'_, '_> {
                 AttributeKind::Say(None) => detail.say = self.out.constant(true),
                 AttributeKind::Priority(priority) => detail.priority = priority,
                 AttributeKind::Over(stamp) => detail.say = self.out.constant(i64::from(stamp)),
-                AttributeKind::Data(_) | AttributeKind::Id(_) | AttributeKind::Was(_) => {}
+                AttributeKind::Data(_)
+                | AttributeKind::Id(_)
+                | AttributeKind::Was(_)
+                | AttributeKind::FormerId(_) => {}
             }
         }
         if detail.condition != NONE || detail.once != 0 {

@@ -3,6 +3,7 @@
 use chinwag::format::{Detail, Header, NONE, NodeKind, OpCode, Run, Scope, Symbol, SymbolKind};
 use chinwag::view::{Signature, Type};
 use chinwag_syntax::*;
+use rustc_hash::FxHashSet;
 
 use super::Emitter;
 use crate::scope::DeclId;
@@ -59,7 +60,7 @@ impl<'a> Emitter<'_, 'a> {
         let header = Header {
             name: self.out.text(&source.module),
             file: self.out.text(&file),
-            was: self.earlier_names(self.tree.module_attributes),
+            was: self.earlier_names_and_ids(),
             start: self.interface.start().map_or(NONE, |decl| self.node_of_decl[decl]),
             detail: self.out.detail(Detail { data, ..Detail::BARE }),
             on_ends: self.out.list(&on_ends),
@@ -101,6 +102,30 @@ impl<'a> Emitter<'_, 'a> {
 
     fn earlier_names(&mut self, attributes: List<Attribute>) -> Run {
         self.out.text(&Vec::from_iter(self.tree.former_names(attributes, self.text)).join("\n"))
+    }
+
+    /// The module's earlier names, and then `@old new` for each earlier id of a statement.
+    fn earlier_names_and_ids(&mut self) -> Run {
+        let (tree, text) = (self.tree, self.text);
+        let mut lines = Vec::from_iter(tree.former_names(tree.module_attributes, text));
+        let mut taken = None::<FxHashSet<String>>;
+        for row in &tree.rows {
+            for attribute in &tree[row.attributes] {
+                let (AttributeKind::FormerId(span), Some(id)) = (attribute.kind, row.id(text))
+                else {
+                    continue;
+                };
+                let ids = || tree.rows.iter().filter_map(|it| Some(composed(&it.id(text)?).into()));
+                let old = composed(&text[span.range()]);
+                if !taken.get_or_insert_with(|| ids().collect()).insert(old.to_string()) {
+                    let message =
+                        format!("a statement of this module has or had the id `@{old}` too");
+                    self.error(span, message, "old saves can mean only one: delete this `[was]`");
+                }
+                lines.push(format!("@{old} {}", &*id).into());
+            }
+        }
+        self.out.text(&lines.join("\n"))
     }
 
     fn symbol(&mut self, index: usize) -> Symbol {

@@ -210,7 +210,7 @@ impl<'s> Flattener<'s> {
             use AttributeKind::*;
             let is_kept = match attribute.kind {
                 // A former name is of use only to the story's own saves.
-                If(_) | Id(_) | Was(_) | Over(_) => false,
+                If(_) | Id(_) | Was(_) | FormerId(_) | Over(_) => false,
                 Priority(_) => priority(at) != 0,
                 // That recording is of the old words.
                 Data(pair) if is_reworded && row.page.source(pair.key) == "voice" => false,

@@ -137,9 +137,10 @@ fn of_row(script: Script, index: usize) -> Painted {
         match node {
             Node::Attribute(Attribute { span, kind }) => match kind {
                 AttributeKind::Data(_) => painted.push((span, TokenKind::Data)),
-                AttributeKind::Id(_) | AttributeKind::Was(_) | AttributeKind::Over(_) => {
-                    painted.push((span, TokenKind::Id))
-                }
+                AttributeKind::Id(_)
+                | AttributeKind::Was(_)
+                | AttributeKind::FormerId(_)
+                | AttributeKind::Over(_) => painted.push((span, TokenKind::Id)),
                 _ => {}
             },
             Node::Part(Part::Literal { span, .. }) => painted.push((span, prose)),

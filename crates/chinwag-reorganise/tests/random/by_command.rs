@@ -140,8 +140,18 @@ fn change(
 ) -> (&'static str, Symbol, Result<Renaming, String>) {
     let symbols = project.symbols();
     let moves = rng.u8(..5) < 2;
-    let nouns =
-        ["section", "variable", "module", "character", "variant", "use", "enum", "let", "param"];
+    let nouns = [
+        "section",
+        "variable",
+        "module",
+        "id",
+        "character",
+        "variant",
+        "use",
+        "enum",
+        "let",
+        "param",
+    ];
     let noun = nouns[rng.usize(..if moves { 2 } else { nouns.len() })];
     let fitting = Vec::from_iter(symbols.into_iter().filter(|it| noun_of(it) == noun));
     let symbol = rng.choice(fitting).unwrap();

@@ -59,6 +59,7 @@ impl Parser<'_> {
             let name = match attribute.kind {
                 AttributeKind::Data(pair) => pair.key,
                 AttributeKind::Was(old) => old.span,
+                AttributeKind::FormerId(old) => old,
                 _ => Span::default(),
             };
             Some((std::mem::discriminant(&attribute.kind), scan::composed(self.written(name))))
@@ -106,6 +107,7 @@ impl Parser<'_> {
             "fallback" => AttributeKind::Fallback,
             "say" => AttributeKind::Say(self.eat_word("if").then(|| self.expr())),
             "priority" => AttributeKind::Priority(self.integer()),
+            "was" if self.sees("@") => AttributeKind::FormerId(self.id()?),
             "was" => {
                 let mut old = self.quoted_or(scan::path_len(self.ahead()), "the old name");
                 // An enum says which variant it means: `[was angry as cross]`.

@@ -49,7 +49,9 @@ pub fn misfit(
                 || row.is_none_or(|row| matches!(row, Line { .. } | Character(_))),
             "data is for lines, choices, menus, sections, characters and modules",
         ),
-        AttributeKind::Id(_) => (is(has_id), "an id is for statements and `reword`"),
+        AttributeKind::Id(_) | AttributeKind::FormerId(_) => {
+            (is(has_id), "an id is for statements and `reword`")
+        }
         AttributeKind::Was(_) => (
             row.is_none_or(|row| matches!(row, Section { .. } | Use(_) | Variable(_)))
                 || is(|row| matches!(row, Character(_) | Enum { .. })),

@@ -28,6 +28,8 @@ pub enum AttributeKind {
     /// Without the `@`.
     Id(Span),
     Was(Str),
+    /// `[was @old]`, without the `@`.
+    FormerId(Span),
     /// On `reword` and `replace`: a fingerprint of the text beneath, when it was stamped.
     Over(u32),
 }
@@ -40,6 +42,7 @@ impl AttributeKind {
             If(condition) | Needs(condition) => Some(condition),
             Say(condition) => condition,
             Once { .. } | Fallback | Priority(_) | Data(_) | Id(_) | Was(_) | Over(_) => None,
+            FormerId(_) => None,
         }
     }
 }

@@ -265,6 +265,9 @@ impl Outline<'_> {
                 }
                 AttributeKind::Data(pair) => self.pair(pair),
                 AttributeKind::Id(id) => format!("@{}", self.at(id)),
+                AttributeKind::FormerId(old) => {
+                    format!("was @{}", self.str(Str { span: old, quoted: false }))
+                }
                 AttributeKind::Was(old) => format!("was {}", self.str(old)),
                 other => format!("{other:?}"),
             };

@@ -91,7 +91,17 @@ impl Module {
 
     #[doc(hidden)]
     pub fn find_id(&self, id: &[u8]) -> Option<u32> {
-        forms::find(str::from_utf8(id).ok()?, |id| self.find_exact_id(id.as_bytes()))
+        let id = str::from_utf8(id).ok()?;
+        forms::find(id, |id| self.find_exact_id(id.as_bytes())).or_else(|| self.find_former_id(id))
+    }
+
+    /// The node whose `[was]` gives an id.
+    #[cold]
+    fn find_former_id(&self, id: &str) -> Option<u32> {
+        // The jump of a choice is named for the choice.
+        let (sign, id) = id.split_at(usize::from(id.starts_with('>')));
+        let (_, new) = self.code().former_ids().find(|(old, _)| forms::same(old, id))?;
+        forms::find(&[sign, new].concat(), |id| self.find_exact_id(id.as_bytes()))
     }
 
     fn find_exact_id(&self, id: &[u8]) -> Option<u32> {

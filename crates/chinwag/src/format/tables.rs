@@ -136,6 +136,12 @@ impl<'a> Code<'a> {
         id.place().map_or_else(|| Id::unpadded(&id.bytes), |place| self.text.at(place).as_bytes())
     }
 
+    /// Each earlier id of a statement, with the id that it has now.
+    pub(crate) fn former_ids(&self) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
+        let lines = self.text.at(self.header().was).lines();
+        lines.filter_map(|it| it.strip_prefix('@')?.split_once(' '))
+    }
+
     pub fn id(&self, node: u32) -> &'a str {
         std::str::from_utf8(self.id_bytes(node)).unwrap_or_default()
     }

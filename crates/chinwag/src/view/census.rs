@@ -59,6 +59,7 @@ fn keys<'s>(code: &'s Code<'s>) -> impl Iterator<Item = Cow<'s, [u8]>> {
         (SymbolKind::Var, VARIABLE),
         (SymbolKind::Global, VARIABLE),
     ];
+    let ids = ids.chain(code.former_ids().map(|(old, _)| old.as_bytes()));
     ids.map(Cow::from).chain(kinds.into_iter().flat_map(named))
 }
 

@@ -13,7 +13,7 @@ use chinwag_syntax::{AttributeKind, Row, RowKind, composed, is_name, quote, spea
 
 use super::index::{Index, name_of};
 use super::{TextPosition, TextRange};
-use crate::{Script, TextEdit, Workspace, module_of};
+use crate::{Script, TextEdit, Workspace};
 pub use moving::move_symbol;
 pub use named::{noun_of, symbols_named};
 
@@ -97,11 +97,7 @@ pub fn rename_symbol(
         && let Some(script) = workspace.module(module)
         && let Some(row) = script.row_with_id(id).filter(|row| !row.has_explicit_id())
     {
-        edits.push(insertion(
-            script,
-            row.span.end,
-            format!(" [@{new}] [was {}@{id}]", module_of(script.file())),
-        ));
+        edits.push(insertion(script, row.span.end, format!(" [@{new}] [was @{id}]")));
     }
 
     let renamed = trial(workspace, &edits)?;
@@ -162,9 +158,8 @@ fn edits_at(script: Script, mention: &Mention, new: &str) -> Vec<TextEdit> {
     match mention.symbol {
         Symbol::Variant { .. } => edits.extend(variant::former_names(script, row, old, new)),
         Symbol::Statement { .. } => {
-            let module = module_of(script.file());
-            edits.extend(without_was(script, row, &format!("{module}@{new}")));
-            edits.push(insertion(script, row.span.end, format!(" [was {module}@{old}]")));
+            edits.extend(without_was(script, row, &format!("@{new}")));
+            edits.push(insertion(script, row.span.end, format!(" [was @{old}]")));
         }
         _ => {}
     }
@@ -190,7 +185,11 @@ fn alias(script: Script, row: &Row, alias: &str) -> TextEdit {
 
 /// Takes away a former name, with the blanks before it.
 fn without_was(script: Script, row: &Row, name: &str) -> Option<TextEdit> {
-    let is_it = |kind| matches!(kind, AttributeKind::Was(it) if it.value(script.text()) == name);
+    let is_it = |kind| match kind {
+        AttributeKind::Was(it) => it.value(script.text()) == name,
+        AttributeKind::FormerId(it) => name.strip_prefix('@') == Some(script.written(it)),
+        _ => false,
+    };
     let span = script.tree[row.attributes].iter().find(|it| is_it(it.kind))?.span;
     let start = script.text()[..span.start as usize].trim_end().len();
     Some(TextEdit::new(script.file(), start..span.end as usize, ""))

@@ -59,6 +59,7 @@ pub fn move_symbol(workspace: &Workspace, symbol: &Symbol, to: &str) -> Result<R
     let it = Move::new(&index, symbol, source, row, workspace.story_name(&file));
 
     it.check_free(symbol, target).map_err(refused)?;
+    it.check_can_read_home().map_err(refused)?;
 
     let mut edits = Vec::from_iter(workspace.scripts().flat_map(|script| it.references(script)));
     if matches!(symbol, Symbol::Declared { kind: Section | Var, .. }) {
@@ -188,6 +189,17 @@ impl<'a> Move<'a> {
             names.insert(symbol.clone(), Symbol::Declared { module: Some(to.clone()), kind, name });
         }
         Self { index, source, from, to, row, rows, names }
+    }
+
+    /// The rows that go must be able to name the variables that stay.
+    fn check_can_read_home(&self) -> Result<(), String> {
+        let goes = |it: &Mention| {
+            self.source.row_from(it.span.start).is_some_and(|row| self.rows.contains(&row))
+        };
+        let stays = |it: &Symbol| home_of(it) == Some(&self.from) && !self.names.contains_key(it);
+        let mentions = self.index.mentions(self.source).into_iter();
+        let mut read = mentions.filter(|it| goes(it) && stays(&it.symbol));
+        read.try_for_each(|it| check_readable(bare(&self.from), &it.symbol))
     }
 
     /// Its name and ids must be free in the module that gets it.

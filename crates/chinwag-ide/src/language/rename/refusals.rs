@@ -213,7 +213,7 @@ pub(super) fn check_readable(home: &str, variable: &Symbol) -> Result<(), String
         return Ok(());
     }
     Err(format!(
-        "another script names `{}`, and cannot name a variable of a module with `/` or `-` in its name. Make it a `global` first",
+        "another script would name `{}`, and cannot name a variable of a module with `/` or `-` in its name. Make it a `global` first",
         name_of(variable)
     ))
 }
