@@ -14,6 +14,7 @@ mod modules;
 mod pasted;
 mod picks;
 mod random;
+mod reorganised;
 mod saved_state;
 mod saves;
 mod section_values;

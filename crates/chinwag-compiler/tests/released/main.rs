@@ -7,6 +7,8 @@
 #[path = "../language/harness/show.rs"]
 mod show;
 
+mod reorganised;
+
 use std::path::Path;
 
 use chinwag::{Cast, Event, Language, Mod, Package, Save, Session, Story};

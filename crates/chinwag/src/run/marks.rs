@@ -24,7 +24,7 @@ impl<'r> Runner<'r, '_> {
 
     /// Records that a statement ran, or that a choice was picked.
     #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
-    pub(super) fn mark(&mut self, statement: At, once: Option<Once>) {
+    pub(crate) fn mark(&mut self, statement: At, once: Option<Once>) {
         if statement.is_remembered() {
             self.world.see(statement);
         }

@@ -22,7 +22,7 @@ pub(super) fn find<'s>(finder: &Finder<'s>, name: &str) -> Option<At<'s>> {
     Some(finder.named(name)?.successor()).filter(|found| found.is_live())
 }
 
-fn is_holder(statement: At) -> bool {
+pub(super) fn is_holder(statement: At) -> bool {
     statement.is_menu() || statement.is_pick() || statement.is_if()
 }
 
@@ -128,14 +128,29 @@ impl Level<'_> {
         !matches!(self.phase, Phase::Start | Phase::Return | Phase::Ended)
     }
 
-    /// The section that its statement was in, if the story still has that.
+    /// The section or `on end` that its statement was in, if the story still has that.
     pub fn home<'s>(&self, finder: &Finder<'s>) -> Option<At<'s>> {
-        finder.section(self.section.as_ref()?)
+        if let Some(section) = &self.section {
+            return finder.section(section);
+        }
+        let number = self.on_end?.checked_sub(1)?;
+        let (path, _) = self.at.first()?.trim_start_matches('^').rsplit_once('@')?;
+        let instance = finder.heir_that(path, |it| it.on_ends().len() > 0)?;
+        finder.detoured(instance).on_ends().nth(number as usize)
+    }
+
+    /// Whether a statement is where this level's was. An `on end` has no name to tell it by.
+    pub fn was_beside(&self, finder: &Finder, statement: At) -> bool {
+        let root = statement.root();
+        root.is_on_end() && self.on_end.is_some()
+            || self.home(finder).is_some_and(|home| home.pos == root.pos)
     }
 
     /// All that is left of what followed the statement, or is within that.
     pub fn survivors<'s>(&self, finder: &Finder<'s>) -> Vec<At<'s>> {
-        self.then.iter().filter_map(|name| find(finder, name.trim_start_matches('^'))).collect()
+        let mut known = FxHashSet::default();
+        let found = self.then.iter().filter_map(|name| find(finder, name.trim_start_matches('^')));
+        found.filter(|it| known.insert(it.pos)).collect()
     }
 
     /// The first survivor of what followed the statement.

@@ -1,112 +1,192 @@
 //! Finds the statement that a talk was working out when it was saved in the middle of a query.
+//!
+//! That statement is worked out again, so the talk must stand at the one that asks. This changes
+//! when a condition goes to an `if` or a call, and an unstamped row changes its id when it moves.
+
+use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 
 use super::finder::Finder;
-use super::routes::{compare, landing, with_block};
-use super::schema::Level;
-use crate::state::State;
-use crate::view::{At, Pos, Source, Term};
+use super::future::{Followers, compare};
+use super::routes::{landing, leading_to, with_block};
+use super::schema::{Level, SavedCall};
+use super::stack::Place;
+use crate::format::fingerprint;
+use crate::view::{At, Expr, HostCall, Pos, Source, Term};
 
-/// A statement that waits for a query is worked out again, so the talk must stand at the one that
-/// asks. That changes when a row is wrapped in an `if`, and an unstamped row changes its id when it moves.
-pub(super) fn asker<'r>(
-    finder: &Finder<'r>,
-    level: &Level,
-    found: Option<At<'r>>,
-    query: u32,
-    state: &State,
-) -> Option<At<'r>> {
-    if found.is_some_and(|found| asks(found, query)) {
-        return found;
-    }
-    let inner = level.at.first().and_then(|name| finder.named(name.trim_start_matches('^')));
-    let above = Vec::from_iter(level.above.iter().filter_map(|name| finder.named(name)));
-    let is_ahead =
-        |it: &At| !above.iter().any(|line| line.lineage().any(|holder| holder.pos == it.pos));
-    let outer = inner.map(At::successor).into_iter().flat_map(|inner| leading_to(finder, inner));
-    if let Some(asker) = outer.filter(is_ahead).find(|&it| asks(it, query)) {
-        return Some(asker);
-    } else if found.is_some() {
-        return found;
-    }
-    let survivors = level.survivors(finder);
-    let followers = FxHashSet::from_iter(survivors.iter().map(|it| it.pos));
-    let near =
-        level.home(finder).into_iter().chain(survivors.into_iter().chain(above).map(At::root));
-    let near = near.collect::<Vec<_>>();
-    let sections = finder.routes().outwards(near.clone()).take(NEAR_SECTIONS);
-    let is_new = |it: &At| !it.is_remembered() && !it.is_else() && !followers.contains(&it.pos);
-    let candidates = sections.flat_map(with_block).filter(is_new).filter(|&it| asks(it, query));
-    let score = |candidate: At<'r>| {
-        let chains =
-            near.iter().take(1).flat_map(|&origin| finder.routes().chains(origin, candidate));
-        let found =
-            chains.chain([Vec::new()]).map(|chain| compare(&chain, candidate, &followers, state));
-        found.filter(|it| it.strangers == 0).map(|it| it.met).max()
-    };
-    let scored =
-        Vec::from_iter(candidates.take(NEAR_SECTIONS).filter_map(|it| Some((score(it)?, it))));
-    let most =
-        scored.iter().map(|it| it.0).max().filter(|&most| most > 0 || followers.is_empty())?;
-    let mut best = scored.into_iter().filter(|it| it.0 == most);
-    best.next().filter(|_| best.next().is_none()).map(|it| it.1)
+/// How many sections are searched for a statement with no id to go by, and how many are weighed.
+const NEAREST: usize = 64;
+/// How many parts of an expression are looked at.
+const MOST_TERMS: usize = 1000;
+
+/// An expression and its parts.
+pub(super) fn parts_of(expr: Expr<'_>) -> impl Iterator<Item = Expr<'_>> {
+    let mut pending = vec![expr];
+    let all = std::iter::from_fn(move || {
+        let next = pending.pop()?;
+        pending.extend(next.operands());
+        Some(next)
+    });
+    all.take(MOST_TERMS)
 }
 
-/// How many sections are searched for a statement with no id to go by.
-const NEAR_SECTIONS: usize = 64;
-
-/// A statement, and outwards the holders and lone calls by which play gets to it.
-pub(super) fn leading_to<'r>(finder: &Finder<'r>, inner: At<'r>) -> impl Iterator<Item = At<'r>> {
-    let outer = move |inner: &At<'r>| {
-        let parent = inner.parent()?;
-        if !parent.is_section() {
-            return Some(parent)
-                .filter(|it| it.is_if() || it.is_else() || it.is_pick() || it.is_menu());
+/// A fingerprint of the constants and names in each of a statement's expressions. It is the same
+/// in any section or module.
+pub(super) fn terms(statement: At) -> Vec<u32> {
+    let story = statement.story;
+    let word = |part: Expr| match part.term() {
+        Term::Constant(value) => value.to_string(),
+        Term::Read { source: Source::Variable(it), .. } => {
+            story.declaration_of(it.index).name().into()
         }
-        let &[site] = finder.routes().ways_in(parent) else { return None };
-        Some(site)
+        Term::Read { source: Source::Extern(global), .. } | Term::Ask(HostCall { global, .. }) => {
+            story.global(global).name().into()
+        }
+        _ => ".".into(),
     };
-    std::iter::successors(Some(inner), outer).take(NEAR_SECTIONS)
+    let print = |expr| fingerprint(&String::from_iter(parts_of(expr).map(word)));
+    statement.expressions().into_iter().map(print).collect()
 }
 
-/// Whether working a statement out may put a query to the game.
-fn asks(statement: At, query: u32) -> bool {
-    let (mut statements, mut exprs, mut known) =
-        (vec![statement], Vec::new(), FxHashSet::<(Pos, u32)>::default());
-    while let Some(next) = statements.pop() {
-        if !known.insert((next.pos, u32::MAX)) {
-            continue;
+/// The last question of a saved talk.
+#[derive(Clone, Copy)]
+pub(super) struct Query<'c> {
+    pub global: u32,
+    pub saved: &'c SavedCall<'c>,
+}
+
+impl Query<'_> {
+    /// `found` is the statement that the level's names lead to.
+    pub fn asker<'r>(
+        self,
+        finder: &Finder<'r>,
+        level: &Level,
+        found: Option<At<'r>>,
+    ) -> Option<At<'r>> {
+        let is_own = |it: &At| {
+            !level.unstamped
+                && level.at.first().is_some_and(|name| {
+                    finder.named(name).is_some_and(|named| named.successor().pos == it.pos)
+                })
+        };
+        let is_same = |it: &At| is_own(it) || level.section.is_none() || terms(*it) == level.terms;
+        if found.is_some_and(|it| self.is_asked_by(it) && is_same(&it)) {
+            return found;
         }
-        // A `pick` or menu tests its children, and they the sections that they lead to.
-        let tests_all = next.is_pick() || next.is_menu();
-        statements.extend(next.children().filter(|child| tests_all || child.is_else()));
-        let is_tested = next.is_offer() || next.parent().is_some_and(At::is_pick);
-        statements.extend(
-            landing(next).filter(|_| is_tested).into_iter().chain(next.offered().map(|it| it.menu)),
-        );
-        exprs.extend(next.expressions());
-        exprs.extend(next.is_phrase().then(|| next.text().expressions()).into_iter().flatten());
-        while let Some(expr) = exprs.pop() {
-            let (instance, number) = expr.key();
-            if !known.insert((Pos { instance, node: u32::MAX }, number)) {
-                continue;
-            }
-            exprs.extend(expr.operands());
-            let term = expr.term();
-            if matches!(term, Term::Ask(call) if call.global == query) {
-                return true;
-            } else if let Term::Available(target) = term {
-                statements.push(target.landing());
-            } else if let Term::Read { source, .. } = term {
-                match source {
-                    Source::Extern(global) if global == query => return true,
-                    Source::Param(value) | Source::Let { value, .. } => exprs.push(value),
-                    Source::Phrase(phrase) => statements.push(phrase),
-                    Source::Extern(_) | Source::Variable(_) | Source::Unbound => {}
+        let named = |name: &String| finder.named(name.trim_start_matches('^')).map(At::successor);
+        let above = Vec::from_iter(level.above.iter().filter_map(named));
+        let is_ahead =
+            |it: &At| !above.iter().any(|line| line.lineage().any(|holder| holder.pos == it.pos));
+        let inner = level.at.iter().take(NEAREST).chain(level.at.last()).filter_map(named);
+        let around = inner.flat_map(|it| leading_to(finder.routes(), it)).filter(is_ahead);
+        let askers = around.chain(found).filter(|&it| self.is_asked_by(it));
+        let best =
+            askers.min_by_key(|&it| Reverse((likeness(level, it), terms(it) == level.terms)));
+        best.or(found.filter(is_own)).or_else(|| self.asker_nearby(finder, level, above)).or(found)
+    }
+
+    /// The one that is most like it, and is followed by most of what followed it.
+    fn asker_nearby<'r>(
+        self,
+        finder: &Finder<'r>,
+        level: &Level,
+        above: Vec<At<'r>>,
+    ) -> Option<At<'r>> {
+        let (routes, survivors) = (finder.routes(), level.survivors(finder));
+        let followers = Followers::from_iter(survivors.iter().map(|it| (it.pos, 1)));
+        let neighbours = above.into_iter().chain(survivors).map(At::root);
+        let mut known = FxHashSet::default();
+        let near =
+            level.home(finder).into_iter().chain(neighbours).filter(|it| known.insert(it.pos));
+        let near = Vec::from_iter(near);
+        let origin = *near.first()?;
+        // An inlined section's rows are in the one that called it.
+        let callers = near.iter().flat_map(|&it| routes.ways_in(it)).map(|site| site.root());
+        let near = [near.clone(), callers.filter(|it| known.insert(it.pos)).collect()].concat();
+        let rows = routes.outwards(near).take(NEAREST).flat_map(with_block);
+        let is_new = |it: &At| {
+            let was_there = it.is_remembered() && finder.former().has_played_anywhere(it.id());
+            !was_there && !it.is_else() && !followers.contains_key(&it.pos)
+        };
+        let weigh = |candidate: At<'r>| {
+            let matches =
+                routes.chains(origin, candidate).into_iter().chain([Vec::new()]).map(|sites| {
+                    let stack =
+                        Vec::from_iter(sites.into_iter().chain([candidate]).map(Place::Added));
+                    let found = compare(finder, &stack, &followers, false);
+                    (found.met, Reverse(found.strangers))
+                });
+            let (likeness, (met, strangers)) = (likeness(level, candidate), matches.max()?);
+            let is_placed = strangers.0 == 0 && (met > 0 || followers.is_empty());
+            let is_it = likeness > 0 && (met > 0 || strangers.0 == 0)
+                || is_placed && !candidate.is_remembered();
+            is_it.then_some(((likeness, met, strangers), candidate))
+        };
+        let askers = rows.filter(is_new).filter(|&it| self.is_asked_by(it));
+        let weighed = Vec::from_iter(askers.take(NEAREST).filter_map(weigh));
+        let most = weighed.iter().map(|it| it.0).max()?;
+        let mut best = weighed.into_iter().filter(|it| it.0 == most).map(|it| it.1);
+        // The same row in another use is no rival, for the nearest comes first.
+        let row = |it: At| (it.instance().module(), it.pos.node);
+        best.next().filter(|&first| best.all(|it| row(it) == row(first)))
+    }
+
+    /// Whether working a statement out may put this question to the game.
+    fn is_asked_by(self, statement: At) -> bool {
+        self.is_asked_in(vec![statement], Vec::new())
+    }
+
+    /// Whether it may be asked in deciding if a statement runs.
+    pub fn is_a_condition_of(self, statement: At) -> bool {
+        self.is_asked_in(Vec::new(), statement.conditions().collect())
+    }
+
+    fn is_asked_in<'r>(self, mut statements: Vec<At<'r>>, mut exprs: Vec<Expr<'r>>) -> bool {
+        let mut known = FxHashSet::<(Pos, u32)>::default();
+        loop {
+            while let Some(expr) = exprs.pop() {
+                let (instance, number) = expr.key();
+                if !known.insert((Pos { instance, node: u32::MAX }, number)) {
+                    continue;
+                }
+                exprs.extend(expr.operands());
+                match expr.term() {
+                    Term::Ask(call) if self.is(call) => return true,
+                    Term::Available(target) => statements.push(target.landing()),
+                    Term::Read { source, .. } => match source {
+                        Source::Extern(global) if global == self.global => return true,
+                        Source::Param(value) | Source::Let { value, .. } => exprs.push(value),
+                        Source::Phrase(phrase) => statements.push(phrase),
+                        Source::Extern(_) | Source::Variable(_) | Source::Unbound => {}
+                    },
+                    _ => {}
                 }
             }
+            let Some(next) = statements.pop() else { return false };
+            if !known.insert((next.pos, u32::MAX)) {
+                continue;
+            }
+            // A `pick` or menu tests its children, and they the sections that they lead to.
+            let tests_all = next.is_pick() || next.is_menu();
+            statements.extend(next.children().filter(|child| tests_all || child.is_else()));
+            let is_tested = next.is_offer() || next.parent().is_some_and(At::is_pick);
+            statements.extend(landing(next).filter(|_| is_tested));
+            statements.extend(next.offered().map(|it| it.menu));
+            exprs.extend(next.expressions());
+            exprs.extend(next.is_phrase().then(|| next.text().expressions()).into_iter().flatten());
         }
     }
-    false
+
+    /// An argument that is no constant may have been anything.
+    fn is(self, call: HostCall) -> bool {
+        let mut args = call.args.zip(&self.saved.args);
+        call.global == self.global
+            && args.all(|(arg, saved)| arg.literal().is_none_or(|it| it == saved.plain()))
+    }
+}
+
+/// How many of a statement's expressions the saved one had.
+fn likeness(level: &Level, statement: At) -> usize {
+    terms(statement).iter().filter(|it| level.terms.contains(it)).count()
 }

@@ -1,7 +1,7 @@
 //! Turns a world and its talks from indices into names.
 
 use super::schema::*;
-use super::{anchor, compact, records};
+use super::{anchor, asker, compact, records};
 use crate::event::{Call, Passage};
 use crate::run::command_at;
 use crate::state::{Context, Cursor, Entry, Phase};
@@ -18,10 +18,8 @@ pub(super) fn world(world: &World) -> Vec<Record<'_>> {
 }
 
 pub(super) fn outline(world: &World) -> Outline<'_> {
-    let Census { modules, ties, shared, watched } = world.story.linked().census();
-    let [modules, ties, shared, watched] =
-        [modules, ties, shared, watched].map(|it| it.packed().into());
-    Outline { modules, ties, shared, watched }
+    let Census { modules, shared, .. } = world.story.linked().census();
+    Outline { modules: modules.packed().into(), shared: shared.packed().into() }
 }
 
 #[inline]
@@ -104,6 +102,9 @@ fn stack<'a>(world: &'a World, cursor: &'a Cursor) -> Vec<Level<'a>> {
         level.parameters = Pairs(names.zip(values.take(own)).collect());
         level.offered =
             frame.offered.is_some().then(|| story.section_name(story.at(frame.offered).root().pos));
+        if frame.phase.is_working_out() && !cursor.questions.asked.is_empty() {
+            level.terms = asker::terms(story.at(frame.at));
+        }
         levels.push(level);
         offered = frame.offered;
     }

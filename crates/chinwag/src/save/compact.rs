@@ -9,10 +9,9 @@ pub(super) fn likely_len(contents: &Contents) -> usize {
     let of_record = |record: &Record| {
         let named = record.variables.0.len() + record.taken.0.len() + record.visits.0.len();
         let lists = record.seen.likely_len() + record.spent.likely_len();
-        64 + named * 16 + record.marks.packed().len() + lists
+        64 + named * 16 + record.marks.packed().len() + record.remarks.packed().len() + lists
     };
-    let lists =
-        contents.story.iter().flat_map(|it| [&it.modules, &it.ties, &it.shared, &it.watched]);
+    let lists = contents.story.iter().flat_map(|it| [&it.modules, &it.shared]);
     contents.world.iter().map(of_record).chain(lists.map(|list| list.packed().len())).sum::<usize>()
         + 2048
 }

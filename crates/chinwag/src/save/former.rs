@@ -4,74 +4,111 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::schema::{Contents, Outline, Record};
 use crate::format::ids::Ids;
-use crate::view::census::{SECTION, VARIABLE};
+use crate::view::census::{LEADS_TO, SECTION, VARIABLE};
 
 #[derive(Default)]
 pub(super) struct Former<'c> {
     /// False for a save of format 1, which has no outline of its story.
     pub is_outlined: bool,
-    modules: FxHashSet<&'c str>,
+    /// Each module, with the print of its shared keys.
+    pub prints: FxHashMap<&'c str, u32>,
     /// By user and alias, the module that was used.
     uses: FxHashMap<(&'c str, &'c str), &'c str>,
-    /// Each module, with one whose shared copy it named.
-    pub namings: Vec<(&'c str, &'c str)>,
+    /// By module, the aliases under which it was used.
+    aliases: FxHashMap<&'c str, Vec<&'c str>>,
+    /// By module, those that named its shared copy.
+    namers: FxHashMap<&'c str, Vec<&'c str>>,
     shared: FxHashSet<&'c str>,
-    watched: FxHashSet<&'c str>,
-    /// By the path of each instance, the keys that the save has for it. The globals have no path.
-    mentioned: FxHashMap<&'c str, FxHashSet<String>>,
+    /// By module and the key that each is on, with their signs.
+    remarks: FxHashMap<(String, &'c str), &'c str>,
+    /// By the path of each instance, the keys that the save has for it, and whether each has played.
+    /// The globals have no path.
+    mentioned: FxHashMap<&'c str, FxHashMap<String, bool>>,
+    /// The keys that have played in any instance.
+    played: FxHashSet<String>,
 }
 
-fn texts<'c>(ids: &'c Ids) -> impl Iterator<Item = &'c str> {
+pub(super) fn texts<'c>(ids: &'c Ids) -> impl Iterator<Item = &'c str> {
     ids.iter().filter_map(|id| str::from_utf8(id).ok())
 }
 
 impl<'c> Former<'c> {
     pub fn of(contents: &'c Contents) -> Self {
         let mut former = Self::default();
-        if let Some(Outline { modules, ties, shared, watched }) = &contents.story {
-            former.is_outlined = true;
-            former.modules.extend(texts(modules));
-            former.shared.extend(texts(shared));
-            former.watched.extend(texts(watched));
-            for tie in texts(ties) {
-                match tie.split('@').collect::<Vec<_>>()[..] {
-                    [user, "", module] => former.namings.push((user, module)),
-                    [user, alias, module] => _ = former.uses.insert((user, alias), module),
-                    _ => {}
-                }
-            }
-        }
-        let of_talks = contents.talks.iter().flat_map(|talk| &talk.memory);
-        let records = contents.world.iter().chain(of_talks).filter(|record| !record.set_aside);
-        records.for_each(|record| former.add_record(record));
+        contents.story.iter().for_each(|outline| former.add_outline(outline));
         for talk in &contents.talks {
             let levels =
                 talk.stack.iter().flat_map(|it| it.at.iter().chain(&it.then).chain(&it.above));
             let names = levels.chain(&talk.hidden).chain(talk.shown.iter().map(|it| &it.statement));
             for (path, id) in names.filter_map(|name| name.trim_start_matches('^').rsplit_once('@'))
             {
-                former.mentioned.entry(path).or_default().insert(id.into());
+                former.mentioned.entry(path).or_default().insert(id.into(), false);
             }
         }
+        let of_talks = contents.talks.iter().flat_map(|talk| &talk.memory);
+        let records = contents.world.iter().chain(of_talks).filter(|record| !record.set_aside);
+        records.for_each(|record| former.add_record(record));
         former
     }
 
-    fn add_record(&mut self, record: &'c Record) {
-        let keys = self.mentioned.entry(record.path()).or_default();
-        for ids in [&record.seen.ids(), &record.spent.ids(), &record.marks, &record.spent_for_all] {
-            keys.extend(texts(ids).map(str::to_owned));
+    fn add_outline(&mut self, outline: &'c Outline) {
+        self.is_outlined = true;
+        self.shared.extend(texts(&outline.shared));
+        let fields = |row: &'c str| {
+            let mut fields = row.rsplitn(3, '@');
+            [(); 3].map(|()| fields.next().unwrap_or(""))
+        };
+        let rows = Vec::from_iter(texts(&outline.modules).map(fields));
+        for &[ties, print, user] in &rows {
+            self.prints.insert(user, u32::from_str_radix(print, 16).unwrap_or(0));
+            for (alias, number) in ties.split(' ').filter_map(|tie| tie.split_once('=')) {
+                let Some(&[.., module]) = number.parse().ok().and_then(|it: usize| rows.get(it))
+                else {
+                    continue;
+                };
+                if alias.is_empty() {
+                    self.namers.entry(module).or_default().push(user);
+                } else {
+                    self.uses.insert((user, alias), module);
+                    self.aliases.entry(module).or_default().push(alias);
+                }
+            }
         }
-        keys.extend(record.taken.0.iter().map(|(id, _)| id.0.to_string()));
-        keys.extend(record.visits.0.iter().map(|(name, _)| [SECTION, &name.0].concat()));
-        keys.extend(record.variables.0.iter().map(|(name, _)| [VARIABLE, &name.0].concat()));
+    }
+
+    fn add_record(&mut self, record: &'c Record) {
+        let module = self.module_name(record.path()).to_owned();
+        for remark in texts(&record.remarks) {
+            let (on, rest) = remark.split_once(' ').unwrap_or((remark, ""));
+            self.remarks.insert((module.clone(), on), rest);
+        }
+        let keys = self.mentioned.entry(record.path()).or_default();
+        let variables = record.variables.0.iter().map(|(name, _)| [VARIABLE, &name.0].concat());
+        for key in variables.chain(record.taken.0.iter().map(|(id, _)| id.0.to_string())) {
+            keys.entry(key).or_insert(false);
+        }
+        let lists = [&record.seen.ids(), &record.spent.ids(), &record.marks, &record.spent_for_all];
+        let visited = record.visits.0.iter().map(|(name, _)| [SECTION, &name.0].concat());
+        for key in lists.into_iter().flat_map(texts).map(str::to_owned).chain(visited) {
+            self.played.insert(key.clone());
+            keys.insert(key, true);
+        }
     }
 
     pub fn keys_of(&self, path: &str) -> impl Iterator<Item = &str> {
-        self.mentioned.get(path).into_iter().flatten().map(String::as_str)
+        self.mentioned.get(path).into_iter().flatten().map(|(key, _)| key.as_str())
     }
 
     pub fn mentions(&self, path: &str, key: &str) -> bool {
-        self.mentioned.get(path).is_some_and(|keys| keys.contains(key))
+        self.mentioned.get(path).is_some_and(|keys| keys.contains_key(key))
+    }
+
+    pub fn has_played(&self, path: &str, key: &str) -> bool {
+        self.mentioned.get(path).and_then(|keys| keys.get(key)) == Some(&true)
+    }
+
+    pub fn has_played_anywhere(&self, key: &str) -> bool {
+        self.played.contains(key)
     }
 
     /// Whether the save has anything for an instance.
@@ -79,13 +116,36 @@ impl<'c> Former<'c> {
         self.mentioned.contains_key(path)
     }
 
+    /// Whether an instance is, or is under, the shared copy of a module that played only in uses.
+    /// Its variables are saved, but nothing has touched them.
+    pub fn was_idle(&self, path: &str) -> bool {
+        let top = self.root_of(path).unwrap_or(path);
+        let has_played = |path| {
+            let mut keys = self.mentioned.get(path).into_iter().flatten();
+            keys.any(|(key, &played)| played && key.starts_with(SECTION))
+        };
+        self.aliases.contains_key(top)
+            && self.namers_of(top).is_empty()
+            && !has_played(top)
+            && !has_played(path)
+    }
+
     /// With no outline, one that left no trace is taken to be new.
     pub fn had_module(&self, name: &str) -> bool {
-        if self.is_outlined { self.modules.contains(name) } else { self.knows(name) }
+        if self.is_outlined { self.prints.contains_key(name) } else { self.knows(name) }
     }
 
     pub fn had_use(&self, user: &str, alias: &str) -> bool {
         self.uses.contains_key(&(user, alias))
+    }
+
+    pub fn was_used_as(&self, module: &str, alias: &str) -> bool {
+        self.aliases.get(module).is_some_and(|aliases| aliases.contains(&alias))
+    }
+
+    /// The modules that named this one's shared copy.
+    pub fn namers_of(&self, module: &str) -> &[&'c str] {
+        self.namers.get(module).map_or(&[], Vec::as_slice)
     }
 
     /// Whether a key is known to have stood in several modules.
@@ -93,29 +153,38 @@ impl<'c> Former<'c> {
         self.shared.contains(key)
     }
 
-    pub fn watches(&self, path: &str, key: &str) -> bool {
-        self.module_of(path)
-            .is_some_and(|module| self.watched.contains(&*[module, "@", key].concat()))
+    /// The rest of the remark with this sign on a key, if there is one.
+    pub fn remark(&self, path: &str, sign: &str, key: &str) -> Option<&'c str> {
+        let (module, on) = (self.module_name(path).to_owned(), [sign, key].concat());
+        let remarks: &FxHashMap<(String, &str), &'c str> = &self.remarks;
+        remarks.get(&(module, &*on)).copied()
     }
 
-    /// The module that an instance played.
-    pub fn module_of<'p>(&'p self, path: &'p str) -> Option<&'p str> {
-        if let Some((_, patching)) = path.rsplit_once('|') {
-            return Some(patching);
-        }
-        // A module's name may hold dots too.
-        let mut ends = [path.len()].into_iter().chain(path.rmatch_indices('.').map(|(dot, _)| dot));
-        let (module, aliases) =
-            path.split_at(ends.find(|&end| self.modules.contains(&path[..end]))?);
-        aliases
-            .split('.')
-            .skip(1)
-            .try_fold(module, |user, alias| self.uses.get(&(user, alias)).copied())
+    /// The section that a call led to, and a name for its first statement.
+    pub fn lead(&self, path: &str, call: &str) -> Option<(&'c str, &'c str)> {
+        self.remark(path, LEADS_TO, call)?.split_once(' ')
+    }
+
+    /// The module with which a path begins. Its name may hold dots too.
+    fn root_of<'p>(&self, path: &'p str) -> Option<&'p str> {
+        let uses = path.split('|').next()?;
+        let ends = [uses.len()].into_iter().chain(uses.rmatch_indices('.').map(|(dot, _)| dot));
+        ends.map(|end| &uses[..end]).find(|name| self.prints.contains_key(name))
+    }
+
+    /// The module that an instance played, or its path if the save does not tell.
+    pub fn module_name<'p>(&'p self, path: &'p str) -> &'p str {
+        let used = || {
+            let root = self.root_of(path)?;
+            let mut aliases = path[root.len()..].split('.').skip(1);
+            aliases.try_fold(root, |user, alias| self.uses.get(&(user, alias)).copied())
+        };
+        path.rsplit_once('|').map(|(_, patching)| patching).or_else(used).unwrap_or(path)
     }
 
     /// The instance that used or was patched by another.
     pub fn parent_of<'p>(&self, path: &'p str) -> Option<&'p str> {
-        let used = || path.rsplit_once('.').filter(|_| !self.modules.contains(path));
+        let used = || path.rsplit_once('.').filter(|_| !self.prints.contains_key(path));
         path.rsplit_once('|').or_else(used).map(|(parent, _)| parent)
     }
 }

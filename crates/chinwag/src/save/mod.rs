@@ -6,9 +6,12 @@ mod capture;
 mod compact;
 mod finder;
 mod former;
+mod future;
 mod growable;
 #[cfg(feature = "json")]
 mod json;
+mod losses;
+mod marks;
 mod played;
 mod records;
 mod relocate;

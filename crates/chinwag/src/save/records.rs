@@ -1,6 +1,7 @@
 //! Turns what a world or talk remembers into a record for each instance and keeper.
 
 use super::capture::saved;
+use super::marks::has_run;
 use super::played::Played;
 use super::schema::{Name, Record};
 use crate::World;
@@ -158,6 +159,14 @@ impl<'a> Record<'a> {
         let words = world.state.seen.get(instance.seen_words()).unwrap_or_default();
         [self.seen, self.spent] =
             [false, true].map(|spent| Played::Bits(SeenBits { module, words, spent }));
+        let remarks = instance.story.census().remarks.get(instance.module() as usize);
+        for (node, remark) in remarks.into_iter().flatten() {
+            let row = instance.at(*node);
+            let can_run = !row.is_section() || instance.plays_sections();
+            if can_run && has_run(row, &world.state) || world.state.rank(row) > 0 {
+                self.remarks.push(remark.as_bytes());
+            }
+        }
         if !instance.plays_sections() {
             return;
         }

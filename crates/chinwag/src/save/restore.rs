@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use super::finder::Finder;
 use super::played::Played;
+use super::relocate::Moved;
 use super::schema::*;
 use crate::format::forms;
 use crate::format::ids::Ids;
@@ -20,6 +21,8 @@ pub(super) struct Restorer<'r> {
     pub contents: &'r Contents<'r>,
     /// Statements that were spent under a `[once]` of another scope than they have now.
     pub rescoped: Vec<At<'r>>,
+    /// Those that were so too if they have run.
+    pub rescoped_if_run: Vec<At<'r>>,
     /// The sequences and cycles that are under way.
     pub picks: Vec<At<'r>>,
 }
@@ -52,7 +55,8 @@ impl InOrder {
 impl<'r> Restorer<'r> {
     pub fn new(story: &'r Linked<'r>, contents: &'r Contents<'r>) -> Self {
         let finder = Finder::new(story, contents);
-        Self { story, finder, contents, notes: Vec::new(), rescoped: Vec::new(), picks: Vec::new() }
+        let (notes, rescoped, rescoped_if_run, picks) = Default::default();
+        Self { story, finder, contents, notes, rescoped, rescoped_if_run, picks }
     }
 
     /// Fills a new state, and returns the parts of the records that the story does not know.
@@ -107,7 +111,17 @@ impl<'r> Restorer<'r> {
         records: &[Record<'r>],
         mut restore: impl FnMut(&mut Self, &Record<'r>, Option<u32>) -> Record<'r>,
     ) -> Vec<Record<'r>> {
-        let story = self.story;
+        let (story, detours) = (self.story, self.finder.all_detours().to_vec());
+        // A use that has taken the place of a shared copy gets what that gets.
+        let mut restore = |restorer: &mut Self, record: &Record<'r>, instance: Option<u32>| {
+            let from = instance.filter(|_| !record.set_aside);
+            for used in detours.iter().filter_map(|it| it.take(story.instance(from?))) {
+                let noted = restorer.notes.len();
+                restore(restorer, record, Some(used.index));
+                restorer.notes.truncate(noted);
+            }
+            restore(restorer, record, instance)
+        };
         let mut instances = InOrder(0..story.instances().len() as u32);
         let (mut last_module, mut instance, mut missed) = (&None, None, Vec::new());
         for record in records {
@@ -122,13 +136,21 @@ impl<'r> Restorer<'r> {
             }
             missed.extend(Some(restore(self, record, instance)).filter(|it| !it.is_empty()));
         }
-        for (instance, copy) in self.copies_for_new_uses(records) {
-            missed.push(restore(self, &copy, instance));
+        if missed.is_empty() {
+            return missed;
         }
-        let mut moved = Vec::new();
-        let mut unknown =
-            Vec::from_iter(missed.into_iter().map(|it| self.relocate(it, &mut moved)));
-        unknown.extend(moved.iter().map(|(instance, record)| restore(self, record, *instance)));
+        // An instance that never played gives way to those that did, and loses nothing.
+        let (idle, missed): (Vec<_>, Vec<_>) = missed
+            .into_iter()
+            .partition(|it| !it.set_aside && self.finder.former().was_idle(it.path()));
+        let mut moved = Moved::new(&self.finder);
+        let mut unknown = Vec::from_iter(missed.into_iter().map(|it| moved.take(it)));
+        for record in idle {
+            unknown.push(Record { variables: Pairs::default(), ..moved.take(record) });
+        }
+        for (instance, record) in moved.records {
+            unknown.push(restore(self, &record, instance));
+        }
         unknown.retain(|record| !record.is_empty());
         unknown
     }
@@ -148,7 +170,7 @@ impl<'r> Restorer<'r> {
     ) -> Record<'a> {
         let story = self.story;
         if record.module.is_some() && instance.is_none() {
-            return record.clone();
+            return Record { remarks: Ids::default(), ..record.clone() };
         }
         let mut unknown = record.emptied();
         let mut variables = InOrder(story.variables_of(instance));

@@ -1,6 +1,7 @@
 //! Puts a saved talk back at its place, or as near after it as the story allows.
 
-use super::asker::asker;
+use super::asker::{Query, parts_of};
+use super::marks::has_run;
 use super::restore::Restorer;
 use super::routes::landing;
 use super::schema::*;
@@ -11,29 +12,32 @@ use crate::format::{Run, forms};
 use crate::run::{MAX_CALL_DEPTH, Runner, command_at};
 use crate::state::{Context, Cursor, Frame, Phase, Question, State};
 use crate::value::Val;
-use crate::view::{At, Expr, Function, Instance, Pos, Statement, SymbolKind, Term, Type};
+use crate::view::{At, Expr, Function, Pos, Statement, SymbolKind, Term, Type};
 
 /// How many statements may be looked at to show a line or menu again.
 const BUDGET: u32 = 1_000_000;
+/// How many `let`s and params of an expression are opened.
+const MOST_LETS: usize = 100;
 
 impl<'r> Restorer<'r> {
     pub fn talk(&mut self, saved: &'r SavedTalk<'r>, state: &mut State) -> Cursor {
-        self.finder.detours = self.detours(saved);
+        self.finder.detours = self.finder.detours_from(&self.users_of_detours(saved));
         let mut context =
             Context::new(self.finder.speaker(&saved.npc), self.finder.speaker(&saved.player));
         context.memory = self.talk_memory(&saved.memory, state);
         let mut cursor = Cursor::new(Pos::NONE, Phase::Ended, context);
         cursor.outcome = saved.outcome.as_ref().map(Val::text);
         for (path, done) in &saved.entered {
-            let heir = self.finder.heir(&self.finder.detoured(path));
-            heir.into_iter().for_each(|instance| cursor.entered.add(instance.index, *done));
+            let heir = self.finder.heir_that(path, |it| it.on_ends().len() > 0);
+            heir.into_iter()
+                .for_each(|it| cursor.entered.add(self.finder.detoured(it).index, *done));
         }
 
         let levels = &saved.stack[..saved.stack.len().min(MAX_CALL_DEPTH + 1)];
         let Some((top, callers)) = levels.split_last() else { return cursor };
         let found = callers.iter().map(|caller| caller.statement(&self.finder));
-        let found = Vec::from_iter(found.chain([self.top_statement(top, saved, state)]));
-        let places = lay_out(&self.finder, levels, &found, state);
+        let found = Vec::from_iter(found.chain([self.top_statement(top, saved)]));
+        let places = lay_out(&self.finder, levels, &found);
         let (mut resumed, mut caller) = (None, None);
         for (index, &place) in places.iter().enumerate() {
             let is_top = index + 1 == places.len();
@@ -47,17 +51,13 @@ impl<'r> Restorer<'r> {
             };
             (cursor.at, cursor.phase) = (place.statement().map_or(Pos::NONE, |it| it.pos), phase);
             self.enter(&mut cursor, place, levels, caller, state);
-            let offered = match place {
-                Place::Kept(level, site) => level.offered_menu(&self.finder, Some(site)),
-                Place::After(level, _) => level.offered_menu(&self.finder, None),
-                Place::Added(site) => site.offered().map(|offered| offered.menu),
-            };
-            let offered = offered.map_or(Pos::NONE, |menu| menu.pos);
+            self.spend_new_holders(&mut cursor, place, state);
+            let offered = place.offered(&self.finder);
             cursor.frames.extend((!is_top).then(|| Frame { offered, ..cursor.top_frame() }));
             caller = place.statement();
         }
         let Some((statement, phase)) = resumed else { return cursor };
-        if phase == top.phase {
+        if phase == top.phase || phase == Phase::Run {
             self.questions(saved, &mut cursor);
         }
         let mut no_host = |_: Call| None;
@@ -76,45 +76,31 @@ impl<'r> Restorer<'r> {
         cursor
     }
 
-    /// The shared copies that this talk entered from a module which now uses them instead.
-    fn detours(&self, saved: &SavedTalk) -> Vec<(String, String)> {
-        let all = self.finder.shared_copies_now_used();
-        let names =
-            saved.stack.iter().filter(|_| !all.is_empty()).filter_map(|level| level.at.first());
-        let heirs = names
-            .filter_map(|name| self.finder.heir(name.trim_start_matches('^').rsplit_once('@')?.0));
-        let on_stack = Vec::from_iter(heirs.map(|instance| instance.index));
-        let is_meant = |&&(shared, used): &&(&str, Instance)| {
-            let names_it = |it: Instance| {
-                it.links().iter().any(|link| link.0.is_empty() && link.1.index == used.module())
-            };
-            // A jump leaves no caller to tell by.
-            let is_only_way = || {
-                all.iter().filter(|it| it.0 == shared).count() == 1
-                    && !self
-                        .story
-                        .instances()
-                        .take(self.story.module_count() as usize)
-                        .any(names_it)
-            };
-            used.parent().is_some_and(|user| on_stack.contains(&user.index)) || is_only_way()
-        };
-        all.iter()
-            .filter(is_meant)
-            .map(|(shared, used)| (shared.to_string(), used.path().into()))
-            .collect()
+    /// The instances that this talk is in, if any may have a use in the place of a shared copy.
+    fn users_of_detours(&self, saved: &SavedTalk) -> Vec<u32> {
+        let levels = saved.stack.iter().filter(|_| !self.finder.all_detours().is_empty());
+        let names = levels.filter_map(|it| it.at.first()?.trim_start_matches('^').rsplit_once('@'));
+        let found = names.filter_map(|(path, key)| {
+            self.finder.statement(path, key).map(At::instance).or_else(|| self.finder.heir(path))
+        });
+        found.map(|instance| instance.index).collect()
     }
 
-    fn top_statement(&self, top: &Level, saved: &SavedTalk, state: &State) -> Option<At<'r>> {
+    fn top_statement(&self, top: &Level, saved: &SavedTalk) -> Option<At<'r>> {
         let mut found = top.statement(&self.finder);
         if top.phase == Phase::Menu
             || found.is_some_and(At::is_menu) && top.at.iter().any(|it| it.starts_with('^'))
         {
             found = reopen::find_menu(&self.finder, saved, top).or(found);
         }
-        let query = saved.questions.first().filter(|_| top.phase == Phase::Test);
-        let query = query.and_then(|query| self.host_function(query));
-        query.map_or(found, |query| asker(&self.finder, top, found, query, state))
+        let query =
+            self.last_query(saved).filter(|_| matches!(top.phase, Phase::Test | Phase::Run));
+        query.map_or(found, |query| query.asker(&self.finder, top, found))
+    }
+
+    fn last_query<'c>(&self, talk: &'c SavedTalk<'c>) -> Option<Query<'c>> {
+        let saved = talk.questions.last()?;
+        Some(Query { global: self.host_function(saved)?, saved })
     }
 
     fn host_function(&self, call: &SavedCall) -> Option<u32> {
@@ -150,10 +136,7 @@ impl<'r> Restorer<'r> {
         state: &mut State,
     ) {
         let section = place.statement().filter(|_| cursor.phase != Phase::Start).map(At::root);
-        let own = match place {
-            Place::Kept(level, _) | Place::After(level, _) => Some(level),
-            Place::Added(_) => None,
-        };
+        let own = place.level();
         let values =
             section.map(|section| self.parameters(cursor, section, own, levels, caller, state));
         cursor.context.base = cursor.context.locals.len();
@@ -260,11 +243,44 @@ impl<'r> Restorer<'r> {
             Phase::Test | Phase::Run if statement.is_section() || statement.is_on_end() => {
                 Phase::Block
             }
+            Phase::Test if self.has_passed(statement, level, saved) => return Phase::Run,
             phase => return phase,
         };
         let location = self.story.location(statement.pos);
         self.notes.push(format!("the saved statement at {location} has become a different one"));
         changed
+    }
+
+    /// Whether a statement had passed its conditions. One that has been inlined may have gained those
+    /// of the call, which are not to be tested again.
+    fn has_passed(&self, statement: At, level: &Level, saved: &SavedTalk) -> bool {
+        let is_past = |query: Query| {
+            !level.was_beside(&self.finder, statement) && !query.is_a_condition_of(statement)
+        };
+        !(anchor::is_holder(statement) || statement.is_choice())
+            && level.section.is_some()
+            && self.last_query(saved).is_some_and(is_past)
+            && !statement.conditions().any(rolls_dice)
+    }
+
+    /// A new call or `if` with a `[once]`, in which the talk finds itself, has run.
+    fn spend_new_holders(&self, cursor: &mut Cursor, place: Place<'r, '_>, state: &mut State) {
+        let Some(statement) = place.statement().filter(|_| !place.is_gone()) else { return };
+        let inner = statement.lineage().filter(|it| !it.is_else());
+        let ifs = inner.filter_map(At::parent).filter(|it| it.is_if());
+        // A jump may have led into one that is not new, past its `[once]`.
+        let is_jumped_into = |holder: At<'r>| {
+            let ways = self.finder.routes().ways_in(holder.root()).iter();
+            let mut around = ways.filter_map(|&it| landing(it)).flat_map(|it| it.lineage().skip(1));
+            around.any(|it| it.pos == holder.pos)
+        };
+        for holder in ifs.chain(place.level().is_none().then_some(statement)) {
+            if holder.once().is_some() && !has_run(holder, state) && !is_jumped_into(holder) {
+                let mut no_host = |_: Call| None;
+                let mut runner = Runner::new(self.story, state, cursor, BUDGET, &mut no_host);
+                runner.mark(holder, holder.once());
+            }
+        }
     }
 
     /// Restores a command that answers, if the statement still sends it.
@@ -306,14 +322,16 @@ impl<'r> Restorer<'r> {
 
 /// Whether working an expression out again could give another value by chance.
 fn rolls_dice(expr: Expr) -> bool {
-    const MOST_TERMS: usize = 1000;
+    let is_roll = |it: Expr| matches!(it.term(), Term::Function { function: Function::Random, .. });
     let mut pending = vec![expr];
-    for _ in 0..MOST_TERMS {
-        let Some(next) = pending.pop().map(Expr::resolved) else { return false };
-        if matches!(next.term(), Term::Function { function: Function::Random, .. }) {
+    for _ in 0..MOST_LETS {
+        let Some(next) = pending.pop() else { return false };
+        if parts_of(next).any(is_roll) {
             break;
         }
-        pending.extend(next.operands());
+        pending.extend(
+            parts_of(next).map(|it| (it, it.resolved())).filter(|it| it.0 != it.1).map(|it| it.1),
+        );
     }
     true
 }

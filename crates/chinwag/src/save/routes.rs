@@ -5,14 +5,13 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::state::State;
 use crate::view::{At, Destination, Instance, Linked, Pos, Statement};
 
 /// How many chains of calls are weighed, and how many are tried in finding them.
 const MOST_CHAINS: usize = 32;
 const MOST_TRIES: usize = 5_000;
-/// How many statements of a chain's future are looked at.
-const FURTHEST: usize = 2_000;
+/// How far out from a statement its holders are followed.
+const MOST_HOLDERS: usize = 64;
 
 /// The jumps, calls and offers that name their targets.
 pub(super) struct Routes<'r> {
@@ -114,63 +113,11 @@ impl<'r> Routes<'r> {
     }
 }
 
-/// How well what would follow a statement matches what followed it when it was saved.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Match {
-    /// How many of those followers would be met.
-    pub met: usize,
-    /// How many other statements would run before the last of those.
-    pub strangers: usize,
-    /// How many of the strangers have run before.
-    pub repeats: usize,
-}
-
-/// Walks on from `statement`, and out through the calls in `chain`.
-pub(super) fn compare(
-    chain: &[At],
-    statement: At,
-    followers: &FxHashSet<Pos>,
-    state: &State,
-) -> Match {
-    let offered =
-        |site: Option<&At>| site.and_then(|it| it.offered()).map_or(Pos::NONE, |it| it.menu.pos);
-    let mut ahead = Vec::new();
-    for (depth, &done) in chain.iter().chain([&statement]).enumerate() {
-        let menu = offered(depth.checked_sub(1).map(|caller| &chain[caller]));
-        let first = done.block().filter(|_| done.is_line()).or_else(|| done.following(menu));
-        let rest = std::iter::successors(first, |it| it.following(menu)).take(FURTHEST);
-        ahead.extend(Vec::from_iter(rest).into_iter().rev());
-    }
-    let (mut so_far, mut best, mut opened) = (Match::default(), None, FxHashSet::default());
-    for _ in 0..FURTHEST {
-        let Some(next) = ahead.pop() else { break };
-        let first = ahead.len();
-        if followers.contains(&next.pos) {
-            so_far.met += usize::from(opened.insert(next.pos));
-            best = Some(so_far);
-        } else if next.is_removed() || !opened.insert(next.pos) {
-        } else if let Some(target) = landing(next) {
-            // A new call or jump may lead to followers that were extracted too.
-            let inside = next.offered().map_or(target.block(), |offered| Some(offered.menu));
-            let inside = if target.is_section() { inside } else { Some(target) };
-            let menu = offered(Some(&next));
-            ahead.extend(
-                std::iter::successors(inside, |it| it.following(menu).filter(|_| !next.is_offer()))
-                    .take(FURTHEST),
-            );
-        } else if next.is_if() || next.is_else() || next.is_menu() || next.is_pick() {
-            ahead.extend(next.children());
-        } else if next.is_remembered() {
-            so_far.strangers += 1;
-            so_far.repeats += usize::from(state.is_seen(next));
-        }
-        ahead[first..].reverse();
-        if next.always_leaves()
-            && next.parent().is_some_and(At::is_section)
-            && followers.contains(&next.pos)
-        {
-            break;
-        }
-    }
-    best.unwrap_or_default()
+/// A statement, and outwards the holders, sections and lone calls by which play gets to it.
+pub(super) fn leading_to<'r>(routes: &Routes<'r>, inner: At<'r>) -> impl Iterator<Item = At<'r>> {
+    let outer = move |inner: &At<'r>| match routes.ways_in(*inner) {
+        &[site] if inner.is_section() => Some(site),
+        _ => inner.parent().filter(|it| !it.has_text() && !it.is_on_end()),
+    };
+    std::iter::successors(Some(inner), outer).take(MOST_HOLDERS)
 }

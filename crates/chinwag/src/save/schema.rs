@@ -43,11 +43,7 @@ growable! {
         #[serde(borrow)]
         modules: Ids<'a>,
         #[serde(borrow)]
-        ties: Ids<'a>,
-        #[serde(borrow)]
         shared: Ids<'a>,
-        #[serde(borrow)]
-        watched: Ids<'a>,
     }
 
     /// The state of one instance, as one keeper has it.
@@ -82,6 +78,10 @@ growable! {
         /// names, since the save's outline is not of the story that it came from.
         #[serde(skip_serializing_if = "std::ops::Not::not")]
         set_aside: bool,
+        /// What the story made of some of the statements that have played.
+        /// See [`Census`](crate::view::census::Census).
+        #[serde(borrow)]
+        remarks: Ids<'a>,
     }
 }
 
@@ -151,6 +151,8 @@ growable! {
         parameters: Pairs<'a, Saved<'a>>,
         /// The section that the statement is in.
         section: Option<String>,
+        /// While it waits for a query, a fingerprint of each of its expressions.
+        terms: Vec<u32>,
     }
 
     /// A delivered line or choice, in the source language.

@@ -1,12 +1,22 @@
-//! Lays a saved talk's calls out again, where statements have been extracted into sections or inlined.
+//! Lays a saved talk's calls out again, where statements have been extracted into sections, inlined,
+//! or moved across a call.
+//!
+//! A level whose statement is in the section that it was in, under a call that is still there,
+//! stays as it is. For any other, each way to its statement is weighed by how well what would then
+//! play matches what was to play when the talk was saved.
+
+use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 
 use super::finder::Finder;
-use super::routes::{Match, compare, landing};
+use super::future::{Followers, Match, compare};
+use super::routes::landing;
 use super::schema::Level;
-use crate::state::State;
-use crate::view::At;
+use crate::view::{At, Pos};
+
+/// How many of the calls under a statement may be laid out again for its sake.
+const DEEPEST_CUT: usize = 6;
 
 /// One place on the new stack.
 #[derive(Clone, Copy)]
@@ -19,12 +29,33 @@ pub(super) enum Place<'r, 'c> {
     Added(At<'r>),
 }
 
-impl<'r> Place<'r, '_> {
+impl<'r, 'c> Place<'r, 'c> {
     pub fn statement(self) -> Option<At<'r>> {
         match self {
             Self::Kept(_, at) | Self::Added(at) => Some(at),
             Self::After(_, at) => at,
         }
+    }
+
+    pub fn level(self) -> Option<&'c Level<'c>> {
+        match self {
+            Self::Kept(level, _) | Self::After(level, _) => Some(level),
+            Self::Added(_) => None,
+        }
+    }
+
+    pub fn is_gone(self) -> bool {
+        matches!(self, Self::After(..))
+    }
+
+    /// The menu at whose end play comes back here.
+    pub fn offered(self, finder: &Finder<'r>) -> Pos {
+        let menu = match self {
+            Self::Kept(level, site) => level.offered_menu(finder, Some(site)),
+            Self::After(level, _) => level.offered_menu(finder, None),
+            Self::Added(site) => site.offered().map(|offered| offered.menu),
+        };
+        menu.map_or(Pos::NONE, |menu| menu.pos)
     }
 }
 
@@ -33,96 +64,131 @@ pub(super) fn lay_out<'r, 'c>(
     finder: &Finder<'r>,
     levels: &'c [Level<'c>],
     found: &[Option<At<'r>>],
-    state: &State,
 ) -> Vec<Place<'r, 'c>> {
-    let (mut places, mut first) = (Vec::<Place>::new(), 0);
-    while first < levels.len() {
-        let level = &levels[first];
-        let caller = places.last().and_then(|place| place.statement());
-        let bridge = |run, statement| Bridge { finder, run, statement, caller, state }.best();
-        // Levels whose calls are gone may have been inlined, and so be one with the next.
-        let last = (first..levels.len()).find(|&level| found[level].is_some());
-        let joined =
-            last.and_then(|last| Some((last, bridge(&levels[first..=last], found[last]?)?)));
-        let (place, chain) = match (joined, found[first]) {
-            (Some((last, chain)), _) => {
-                first = last;
-                (found[last].map(|it| Place::Kept(&levels[last], it)), chain)
-            }
-            (None, Some(statement)) => (Some(Place::Kept(level, statement)), Vec::new()),
-            (None, None) => {
-                let survivor = level.survivor(finder);
-                let chain = survivor.and_then(|it| bridge(&levels[first..=first], it));
-                (Some(Place::After(level, survivor)), chain.unwrap_or_default())
-            }
+    let mut places = Vec::new();
+    for (index, (level, found)) in levels.iter().zip(found).enumerate() {
+        let place = match *found {
+            Some(statement) => Place::Kept(level, statement),
+            None => Place::After(level, level.survivor(finder)),
         };
-        let root = place.and_then(Place::statement).map(|it| it.root().pos);
-        let has_left = |home: At| chain.is_empty() && Some(home.pos) != root;
-        // A statement that has moved out into a caller's section has no more need of that call.
-        if levels[first].home(finder).is_some_and(has_left) {
-            let is_there = |it: &Place| it.statement().map(|it| it.root().pos) == root;
-            places.truncate(places.iter().rposition(is_there).unwrap_or(places.len()));
+        let levels = &levels[index.saturating_sub(DEEPEST_CUT)..=index];
+        if let Some(way) = Search::of(finder, levels, &places, place).and_then(|it| it.best()) {
+            places.truncate(way.cut);
+            places.extend(way.sites.into_iter().map(Place::Added));
         }
-        places.extend(chain.into_iter().map(Place::Added).chain(place));
-        first += 1;
+        places.push(place);
     }
     places
 }
 
-/// The search for the calls between where some levels were and where their statement is.
-struct Bridge<'b, 'r> {
-    finder: &'b Finder<'r>,
-    /// The level of the statement, after those above it whose own statements are gone.
-    run: &'b [Level<'b>],
-    statement: At<'r>,
-    /// The call that is under way beneath them.
-    caller: Option<At<'r>>,
-    state: &'b State,
+/// A way to a statement: the first `cut` places, and then some calls and offers.
+struct Way<'r> {
+    cut: usize,
+    sites: Vec<At<'r>>,
+    /// Whether it is better than leaving the stack alone, if what follows matches as well.
+    wins_ties: bool,
 }
 
-impl<'r> Bridge<'_, 'r> {
-    /// `None` if nothing shows that the statement is still reached from there.
-    fn best(&self) -> Option<Vec<At<'r>>> {
-        let (finder, statement, root) = (self.finder, self.statement, self.statement.root().pos);
-        let (home, own_home) = (self.run[0].home(finder), self.run.last()?.home(finder));
-        let is_lone = self.run.len() == 1;
-        if is_lone && home.is_some_and(|home| home.pos == root) || !self.run.last()?.is_under_way()
-        {
-            return is_lone.then(Vec::new);
-        }
-        let survivors = Vec::from_iter(self.run.iter().flat_map(|level| level.survivors(finder)));
-        let followers = FxHashSet::from_iter(survivors.iter().map(|it| it.pos));
-        let mut origins = Vec::from_iter(home);
-        if home.is_none() {
-            let called = self.caller.and_then(landing).filter(|_| finder.former().is_outlined);
-            let mut known = FxHashSet::from_iter([root]);
-            let roots = called.into_iter().chain(survivors).map(At::root);
-            origins.extend(roots.filter(|root| known.insert(root.pos)));
-        }
-        // Where a call was deleted and its section is still there, another call to that section
-        // is no heir unless it is followed by just the same.
-        let is_strict = !is_lone
-            && own_home.is_none_or(|home| home.pos == root)
-            && (own_home.is_some() || !finder.former().is_outlined);
-        let fits = |chain: &[At], found: Match| {
-            let is_later = |site: &At| followers.contains(&site.pos);
-            found.repeats == 0
-                && !(is_strict && (found.strangers > 0 || chain.iter().any(is_later)))
+struct Search<'s, 'r, 'c> {
+    finder: &'s Finder<'r>,
+    callers: &'s [Place<'r, 'c>],
+    place: Place<'r, 'c>,
+    statement: At<'r>,
+    /// The section that it was in, if the save tells and the story still has that.
+    home: Option<At<'r>>,
+    has_stayed: bool,
+    /// What was to play, after it and after its callers.
+    survivors: Vec<At<'r>>,
+}
+
+impl<'s, 'r, 'c> Search<'s, 'r, 'c> {
+    /// `None` if there is no call for one.
+    fn of(
+        finder: &'s Finder<'r>,
+        levels: &[Level],
+        callers: &'s [Place<'r, 'c>],
+        place: Place<'r, 'c>,
+    ) -> Option<Self> {
+        let (level, statement) =
+            (place.level().filter(|it| it.is_under_way())?, place.statement()?);
+        // Format 1 does not tell its section, but its call and what followed it may.
+        let seems_so = || {
+            let called = callers.last().and_then(|caller| landing(caller.statement()?));
+            let mut around = level.survivors(finder).into_iter().chain(called);
+            around.all(|it| it.root().pos == statement.root().pos)
         };
-        let mut best: Option<((usize, usize), Vec<At>)> = None;
-        for chain in origins.iter().flat_map(|&origin| finder.routes().chains(origin, statement)) {
-            let found = compare(&chain, statement, &followers, self.state);
-            let score = (found.met, usize::MAX - found.strangers);
-            if fits(&chain, found) && best.as_ref().is_none_or(|best| score > best.0) {
-                best = Some((score, chain));
-            }
+        let has_stayed = level.was_beside(finder, statement)
+            || level.section.is_none() && level.on_end.is_none() && seems_so();
+        if has_stayed && !callers.last().is_some_and(|caller| caller.is_gone()) {
+            return None;
         }
-        // With no known origin, a call is added only if it leads to followers that would be lost.
-        let alone = compare(&[], statement, &followers, self.state).met;
-        let is_needed =
-            |((met, _), _): &((usize, usize), _)| *met > alone || *met == alone && home.is_some();
-        let is_whole =
-            is_lone || home.is_none() && own_home.is_none() && (alone > 0 || followers.is_empty());
-        best.filter(is_needed).map(|best| best.1).or(is_whole.then(Vec::new))
+        let survivors = levels.iter().rev().flat_map(|level| level.survivors(finder)).collect();
+        Some(Self {
+            finder,
+            callers,
+            place,
+            statement,
+            home: level.home(finder),
+            has_stayed,
+            survivors,
+        })
+    }
+
+    fn is_outlined(&self) -> bool {
+        self.finder.former().is_outlined
+    }
+
+    /// The ways that keep `cut` places, from the section that was running above those.
+    fn ways(&self, cut: usize) -> Vec<Way<'r>> {
+        let (finder, dropped) = (self.finder, &self.callers[cut..]);
+        let origin = match dropped.first() {
+            None => self.home,
+            Some(Place::After(level, _)) => level.home(finder),
+            Some(&caller) => caller.statement().map(At::root),
+        };
+        let mut origins = Vec::from_iter(origin);
+        if origin.is_none() {
+            let called = self.callers[..cut].last().and_then(|it| landing(it.statement()?));
+            let own = Some(self.statement).filter(|_| !dropped.is_empty() && !self.has_stayed);
+            let mut known = FxHashSet::default();
+            let roots = called.into_iter().chain(own).chain(self.survivors.iter().copied());
+            origins.extend(roots.map(At::root).filter(|root| known.insert(root.pos)));
+        }
+        let mends_a_loss = dropped.iter().any(|it| it.is_gone());
+        let chains = origins.into_iter().flat_map(|it| finder.routes().chains(it, self.statement));
+        let way = |sites: Vec<At<'r>>| {
+            let is_sure = origin.is_some() && self.is_outlined();
+            Way { cut, wins_ties: is_sure || mends_a_loss, sites }
+        };
+        chains.map(way).collect()
+    }
+
+    fn best(&self) -> Option<Way<'r>> {
+        let (len, mut followers) = (self.callers.len(), Followers::default());
+        self.survivors.iter().for_each(|it| *followers.entry(it.pos).or_default() += 1);
+        let first = len.saturating_sub(DEEPEST_CUT);
+        let has_moved = !self.has_stayed;
+        let judge = |cut: usize, sites: &[At<'r>]| {
+            let keeps_calls = self.callers[cut..].iter().all(|it| it.is_gone());
+            let added = sites.iter().map(|&site| Place::Added(site));
+            let stack = self.callers[first..cut].iter().copied().chain(added).chain([self.place]);
+            compare(self.finder, &Vec::from_iter(stack), &followers, has_moved && keeps_calls)
+        };
+        let rank = |it: Match| (it.met, Reverse(it.doubles));
+        let alone = judge(len, &[]);
+        let is_better = |way: &Way, found: Match| {
+            // Where a statement has not moved, another call is no heir unless just the same follows it.
+            let is_alike = has_moved || found.strangers <= alone.strangers;
+            rank(found) > rank(alone) || way.wins_ties && rank(found) == rank(alone) && is_alike
+        };
+        let cuts = (first..=len).rev().filter(|&cut| {
+            !self.has_stayed || cut < len && self.callers[cut..].iter().all(|it| it.is_gone())
+        });
+        let ways = cuts.flat_map(|cut| self.ways(cut)).map(|way| (judge(way.cut, &way.sites), way));
+        let best = ways.filter(|(found, way)| is_better(way, *found)).min_by_key(|(found, way)| {
+            let losses = self.callers[first..way.cut].iter().filter(|it| it.is_gone()).count();
+            (Reverse(rank(*found)), found.strangers, losses, way.sites.len())
+        });
+        best.map(|(_, way)| way)
     }
 }

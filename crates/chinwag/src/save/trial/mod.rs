@@ -146,7 +146,7 @@ impl Trial {
             let home = path.as_ref().map_or(Some(None), |it| story.find_instance(it).map(Some));
             let in_place = home.and_then(|home| story.find_variable(home, declared.name()));
             let moved = || finder.moved_variable(path.as_deref().unwrap_or(""), declared.name());
-            in_place.or_else(|| Some(moved()?.index))
+            in_place.or_else(moved)
         }));
         self.try_values(finder, old, &mut carried);
         if carried.lost.is_empty() {

@@ -1,0 +1,267 @@
+//! Saves that are loaded into a story whose rows have moved, and the notes on what cannot follow.
+
+use crate::harness::play;
+
+#[test]
+fn a_row_moves_into_the_top_of_a_call_and_out_of_its_bottom() {
+    play(
+        r"
+        : One. [@one]
+        call rest [@call]
+        : Last. [@last]
+        == rest
+        : Two. [@two]
+        : Three. [@three]
+        --- play
+        : One.
+        > edit : One. [@one]\n =>
+        > edit == rest\n => == rest\n: One. [@one]\n
+        again : One.
+        : Two.
+        : Three.
+        > edit \n: Three. [@three] =>
+        > edit : Last. => : Three. [@three]\n: Last.
+        again : Three.
+        : Last.
+        end
+    ",
+    );
+}
+
+#[test]
+fn an_inlined_call_may_leave_its_id_to_an_if() {
+    play(
+        r"
+        call once_only [once] [@first]
+        : Last. [@last]
+        == once_only
+        : One. [@one]
+        --- play
+        : One.
+        --- file main
+        if true [once] [@first]
+            : One. [@one]
+        : Last. [@last]
+        --- play
+        : Last.
+        end
+        > start
+        : Last.
+    ",
+    );
+}
+
+#[test]
+fn a_once_goes_to_the_call_that_its_row_is_extracted_behind() {
+    play(
+        r"
+        : Welcome. [once per npc] [@welcome]
+        : Well? [@well]
+        --- play
+        > start npc=Tib
+        : Welcome.
+        --- file main
+        call welcome [once per npc] [@call]
+        : Well? [@well]
+        == welcome
+        : Welcome. [@welcome]
+        --- play
+        : Well?
+        > start npc=Tib
+        : Well?
+        > start npc=Maud
+        : Welcome.
+    ",
+    );
+}
+
+#[test]
+fn a_pick_keeps_its_place_when_a_child_is_inlined() {
+    play(
+        r"
+        pick shuffle [@weather]
+            call rain [@call]
+        pick sequence [@days]
+            call monday [@first]
+            : Tuesday. [@tuesday]
+        == rain
+        : Rain. [@rain]
+        == monday
+        : Monday. [@monday]
+        --- play
+        : Rain.
+        : Monday.
+        --- file main
+        pick shuffle [@weather]
+            : Rain. [@rain]
+        pick sequence [@days]
+            : Monday. [@monday]
+            : Tuesday. [@tuesday]
+        --- play
+        end
+        > start
+        : Rain.
+        : Tuesday.
+    ",
+    );
+}
+
+#[test]
+fn an_unstamped_row_that_waits_for_a_query_is_found_by_what_it_says() {
+    play(
+        r#"
+        query has(item: text) -> bool
+        global gold = 0
+        set gold += 1 [if has("cap")]
+        set gold += 10 [if has("boots")]
+        : {gold}. [@sum]
+        --- play
+        ask has("cap")
+        > answer true
+        ask has("boots")
+        --- file main
+        query has(item: text) -> bool
+        global gold = 0
+        call pay [@call]
+        : {gold}. [@sum]
+        == pay
+        set gold += 1 [if has("cap")]
+        set gold += 10 [if has("boots")]
+        --- play
+        again ask has("boots")
+        > answer true
+        : 11.
+    "#,
+    );
+}
+
+const TWO_GREETERS: &str = r"
+        call tib [@to_tib]
+        --- file tib
+        : Eels! [once] [@hello]
+        : Well? [@well]
+        --- file maud
+        : Buns! [once] [@hello]
+        --- play
+        : Eels!
+        : Well?";
+
+#[test]
+fn a_deleted_row_s_mark_does_not_go_to_a_namesake() {
+    play(&format!(
+        r"{TWO_GREETERS}
+        --- file tib
+        call maud [@to_maud]
+        : Well? [@well]
+        --- play
+        note once-mark of `@hello` in `tib`
+        > start maud
+        : Buns!
+    "
+    ));
+}
+
+#[test]
+fn a_row_with_a_namesake_is_followed_to_the_module_that_has_gained_it() {
+    play(&format!(
+        r"{TWO_GREETERS}
+        --- file tib
+        : Well? [@well]
+        --- file main
+        : Eels! [once] [@hello]
+        call tib [@to_tib]
+        --- play
+        > start
+        : Well?
+        > start maud
+        : Buns!
+    "
+    ));
+}
+
+#[test]
+fn namesakes_that_both_move_need_was() {
+    let before = r"
+        set tib.trust = 1
+        set maud.trust = 2
+        : Hi. [@hi]
+        --- file tib
+        var trust = 0
+        --- file maud
+        var trust = 0
+        --- play
+        : Hi.
+        --- file main
+        : Hi. [@hi]
+        --- delete tib
+        --- delete maud";
+    play(&format!(
+        r"{before}
+        --- file eels
+        var trust = 0
+        --- file buns
+        var trust = 0
+        --- play
+        note `maud.trust`
+        note `tib.trust`
+    "
+    ));
+    play(&format!(
+        r"{before}
+        --- file eels
+        var trust = 0 [was tib.trust]
+        --- file buns
+        var trust = 0 [was maud.trust]
+        --- play
+        > get eels.trust = 1
+        > get buns.trust = 2
+    "
+    ));
+}
+
+#[test]
+fn a_seen_mark_or_visits_that_were_read_are_not_lost_in_silence() {
+    play(
+        r"
+        call yard [if not seen(@cold) and visits(yard) == 0] [@call]
+        : Inside. [@inside]
+        == yard
+        : Cold. [@cold]
+        : Dark. [@dark]
+        --- play
+        : Cold.
+        : Dark.
+        : Inside.
+        --- file main
+        call court [if not seen(@chill) and visits(court) == 0] [@call]
+        : Inside. [@inside]
+        == court
+        : Cold. [@chill]
+        --- play
+        note seen mark of `@cold` in `main`
+        note visits of `yard` in `main`
+    ",
+    );
+}
+
+#[test]
+fn a_new_parameter_that_cannot_be_worked_out_has_a_note() {
+    play(
+        r"
+        call pay [@call]
+        == pay
+        : Counting. [@counting]
+        : Five. [@sum]
+        --- play
+        : Counting.
+        --- file main
+        call pay(random(1, 6)) [@call]
+        == pay(coins: int)
+        : Counting. [@counting]
+        : {coins}. [@sum]
+        --- play
+        note no value for the parameter `coins`
+        : 0.
+    ",
+    );
+}

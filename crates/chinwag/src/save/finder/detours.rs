@@ -1,0 +1,111 @@
+//! Uses that have taken the place of shared copies. Each goes on from where that had got to.
+
+use super::{Finder, only};
+use crate::view::{Instance, Role};
+
+#[derive(Clone, Copy)]
+pub(in crate::save) struct Detour<'r> {
+    shared: Instance<'r>,
+    used: Instance<'r>,
+}
+
+impl<'r> Detour<'r> {
+    /// For the shared copy or an instance under it, the same under the use.
+    pub fn take(self, instance: Instance) -> Option<Instance<'r>> {
+        instance.lineage().last().filter(|top| top.index == self.shared.index)?;
+        let (story, path) = (self.used.story, instance.path());
+        let path = [&self.used.path(), path.strip_prefix(&*self.shared.path())?].concat();
+        story.find_instance(&path).map(|index| story.instance(index))
+    }
+}
+
+impl<'r> Finder<'r> {
+    pub fn all_detours(&self) -> &[Detour<'r>] {
+        self.known.all_detours.get_or_init(|| {
+            let uses = self.story.instances().filter(|it| it.role() == Role::Used);
+            match &self.contents.story {
+                Some(outline)
+                    if outline.modules.packed() == self.story.census().modules.packed() =>
+                {
+                    Vec::new()
+                }
+                Some(_) => uses.filter_map(|used| self.outlined_detour(used)).collect(),
+                None => uses.filter_map(|used| self.played_detour(used)).collect(),
+            }
+        })
+    }
+
+    /// The use is new, in a module that named the shared copy, or else when none names that any more.
+    fn outlined_detour(&self, used: Instance<'r>) -> Option<Detour<'r>> {
+        let (former, user, alias) = (self.former(), used.parent()?, used.made_by()?.name());
+        let shared = used.shared();
+        let name = self.former_name(shared).filter(|_| shared.role() == Role::Shared)?;
+        let is_new = |alias: &str| match self.former_name(user.shared()) {
+            Some(user) => !former.had_use(user, alias),
+            None => !former.was_used_as(name, alias),
+        };
+        if former.namers_of(name).is_empty() || !is_new(alias) {
+            return None;
+        }
+        let links = user.links().into_iter().filter(|link| link.1.index == shared.index);
+        only(links.filter(|link| link.0.is_empty() || is_new(link.0)))?;
+        let is_user =
+            |namer: &&str| self.heir(namer).is_some_and(|it| it.module() == user.module());
+        let is_heir =
+            !self.standing(shared.index).is_named || former.namers_of(name).iter().any(is_user);
+        is_heir.then_some(Detour { shared, used })
+    }
+
+    /// What a module was called in the save's story, if that had it.
+    fn former_name(&self, module: Instance<'r>) -> Option<&'r str> {
+        let (prints, story) = (&self.former().prints, self.story);
+        let renamed = || prints.keys().find(|name| story.find_module(name) == Some(module.index));
+        prints.get_key_value(module.module_name()).map(|it| it.0).or_else(renamed).copied()
+    }
+
+    /// With no outline: a call into the use has played, and yet only the shared copy has.
+    fn played_detour(&self, used: Instance<'r>) -> Option<Detour<'r>> {
+        let (former, shared) = (self.former(), used.shared());
+        if shared.role() != Role::Shared
+            || former.knows(&used.path())
+            || !former.knows(&shared.path())
+        {
+            return None;
+        }
+        let mut sites = used.roots().into_iter().flat_map(|root| self.routes().ways_in(root));
+        let has_played = sites.any(|site| former.has_played(&site.instance().path(), site.id()));
+        let has_variables = || {
+            let variables = self.story.variables_of(Some(used.index));
+            variables.map(|it| self.story.variable(it)).any(|it| it.scope.is_for_all())
+        };
+        // A use that was there has its variables in the save.
+        let is_heir = || {
+            let is_only =
+                only(self.copies_of(shared.index).iter().filter(|it| it.role() == Role::Used));
+            let user = used.parent().is_some_and(|user| former.knows(&user.path()));
+            has_variables() && user && is_only.is_some() && !self.standing(shared.index).is_named
+        };
+        (has_played || is_heir()).then_some(Detour { shared, used })
+    }
+
+    /// The detours from some instances, and those that all play must take.
+    pub fn detours_from(&self, users: &[u32]) -> Vec<Detour<'r>> {
+        let all = self.all_detours();
+        let is_only_way = |detour: &Detour| {
+            let ways = all.iter().filter(|it| it.shared.index == detour.shared.index);
+            let way = only(ways.filter(|it| !self.is_idle(it.used)));
+            way.is_some_and(|it| it.used.index == detour.used.index)
+                && !self.standing(detour.shared.index).is_named
+        };
+        let is_from =
+            |it: &Detour| it.used.parent().is_some_and(|user| users.contains(&user.index));
+        all.iter().copied().filter(|it| is_from(it) || is_only_way(it)).collect()
+    }
+
+    /// The instance in which play now is, where it was in this one.
+    pub fn detoured(&self, instance: Instance<'r>) -> Instance<'r> {
+        let next = |&it: &Instance<'r>| self.detours.iter().find_map(|detour| detour.take(it));
+        let way = std::iter::successors(Some(instance), next).take(self.detours.len() + 1);
+        way.last().unwrap_or(instance)
+    }
+}

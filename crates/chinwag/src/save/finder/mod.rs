@@ -1,0 +1,197 @@
+//! Finds what a save names, wherever in the story it has been moved.
+//!
+//! A name is an instance's path and a key. If that instance no longer has the key, [`homes`] finds
+//! the module that has, and [`heirs`] the instance of that module. Both go only by evidence, since
+//! a wrong find would be silent and a miss has a note.
+
+mod detours;
+mod heirs;
+mod homes;
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::former::Former;
+use super::routes::Routes;
+use super::schema::{Contents, Saved};
+use crate::value::Val;
+use crate::view::census::{Homes, SECTION, VARIABLE};
+use crate::view::{At, Declared, Instance, Linked, Pos, Role, SymbolKind, Type};
+pub(super) use detours::Detour;
+
+pub(super) struct Finder<'r> {
+    pub story: &'r Linked<'r>,
+    contents: &'r Contents<'r>,
+    known: Known<'r>,
+    /// Those that a found statement takes.
+    pub detours: Vec<Detour<'r>>,
+}
+
+/// What has been worked out so far. A save that fits its story needs none of it.
+#[derive(Default)]
+struct Known<'r> {
+    former: OnceCell<Former<'r>>,
+    homes: OnceCell<Homes>,
+    routes: OnceCell<Routes<'r>>,
+    copies: OnceCell<FxHashMap<u32, Vec<Instance<'r>>>>,
+    standings: OnceCell<Vec<heirs::Standing>>,
+    all_detours: OnceCell<Vec<Detour<'r>>>,
+    gains: OnceCell<Vec<u32>>,
+    companies: RefCell<FxHashMap<String, Rc<homes::Company>>>,
+    chosen: RefCell<FxHashMap<(String, u32, u32), Option<Instance<'r>>>>,
+}
+
+/// What has a key in an instance.
+#[derive(Clone, Copy)]
+enum Keyed<'r> {
+    /// A section or phrase is one too.
+    Statement(At<'r>),
+    Variable(Declared<'r>),
+}
+
+impl<'r> Keyed<'r> {
+    fn find(instance: Instance<'r>, key: &str) -> Option<Self> {
+        let declared = |kind, name| instance.story.find_declared(instance.index, kind, name);
+        if let Some(name) = key.strip_prefix(VARIABLE) {
+            return declared(SymbolKind::Var, name).map(Self::Variable);
+        }
+        let section = key.strip_prefix(SECTION).and_then(|it| declared(SymbolKind::Section, it));
+        let by_id = || instance.story.module(instance.module())?.find_id(key.as_bytes());
+        let found = section.map(Declared::statement).or_else(|| by_id().map(|it| instance.at(it)));
+        found.map(Self::Statement)
+    }
+
+    fn instance(self) -> Instance<'r> {
+        match self {
+            Self::Statement(found) => found.instance(),
+            Self::Variable(declared) => declared.instance,
+        }
+    }
+
+    /// The same in another instance of its module.
+    fn within(self, instance: Instance<'r>) -> Self {
+        match self {
+            Self::Statement(found) => Self::Statement(instance.at(found.pos.node)),
+            Self::Variable(declared) => Self::Variable(instance.declaration(declared.index)),
+        }
+    }
+
+    fn statement(self) -> Option<At<'r>> {
+        if let Self::Statement(found) = self { Some(found) } else { None }
+    }
+
+    /// The section that holds it.
+    fn root(self) -> Option<Pos> {
+        self.statement().map(|found| found.written_root().pos)
+    }
+}
+
+fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}
+
+impl<'r> Finder<'r> {
+    pub fn new(story: &'r Linked<'r>, contents: &'r Contents<'r>) -> Self {
+        let mut finder = Self { story, contents, known: Known::default(), detours: Vec::new() };
+        finder.detours = finder.detours_from(&[]);
+        finder
+    }
+
+    pub fn former(&self) -> &Former<'r> {
+        self.known.former.get_or_init(|| Former::of(self.contents))
+    }
+
+    pub fn routes(&self) -> &Routes<'r> {
+        self.known.routes.get_or_init(|| Routes::of(self.story))
+    }
+
+    /// A saved value as one of a type; or else what would fit.
+    pub fn value(&self, saved: &Saved, ty: Type) -> Result<Val, String> {
+        let found = match saved {
+            Saved::Phrase { phrase, .. } => {
+                self.named(phrase).filter(|it| it.is_phrase()).map(|it| Val::Phrase(it.pos))
+            }
+            Saved::Text(name) if ty == Type::Section => match self.section(&name.0) {
+                Some(section) if section.is_plain_section() => {
+                    return Ok(Val::Section(section.pos));
+                }
+                _ => None,
+            },
+            Saved::Text(name) => match ty {
+                Type::Speaker => self.story.renamed_character(&name.0).map(Val::text),
+                Type::Enum(of) => self.story.renamed_variant(of, &name.0).map(Val::text),
+                _ => None,
+            },
+            _ => None,
+        };
+        self.story.admit(found.unwrap_or_else(|| saved.plain().into()), ty)
+    }
+
+    /// A saved speaker, under the name that the character has now.
+    pub fn speaker(&self, name: &str) -> Val {
+        Val::text(self.story.renamed_character(name).unwrap_or(name))
+    }
+
+    /// The statement, section or phrase that was saved as `path@key`.
+    pub fn named(&self, name: &str) -> Option<At<'r>> {
+        let (path, key) = name.rsplit_once('@')?;
+        let found = self.statement(path, key)?;
+        Some(self.detoured(found.instance()).at(found.pos.node))
+    }
+
+    /// The section that was saved as `path.name`.
+    pub fn section(&self, name: &str) -> Option<At<'r>> {
+        let (path, name) = name.rsplit_once('.')?;
+        self.named(&[path, "@", SECTION, name].concat()).filter(|found| found.is_section())
+    }
+
+    /// It takes no detour.
+    pub fn statement(&self, path: &str, key: &str) -> Option<At<'r>> {
+        let in_place = self.present(path).and_then(|instance| Keyed::find(instance, key));
+        in_place.or_else(|| self.moved(path, key))?.statement()
+    }
+
+    /// A moved statement in its module's shared copy, where `per game` marks are kept.
+    pub fn shared_statement(&self, path: &str, key: &str) -> Option<At<'r>> {
+        self.home(path, key)?.statement()
+    }
+
+    /// The variable that takes the place of one that is no longer where it was. A global has no path.
+    pub fn moved_variable(&self, path: &str, name: &str) -> Option<u32> {
+        let (story, former, key) = (self.story, self.former(), [VARIABLE, name].concat());
+        match self.moved(path, &key) {
+            Some(Keyed::Variable(declared)) if declared.kind() == SymbolKind::Global => {
+                story.find_variable(None, declared.name())
+            }
+            Some(Keyed::Variable(declared))
+                if !former.mentions(&declared.instance.path(), &key) =>
+            {
+                story.find_variable(Some(declared.instance.index), declared.name())
+            }
+            _ => {
+                let global = story.find_variable(None, name).filter(|_| !path.is_empty())?;
+                // One that is kept for each npc may have been there, and had no value to save.
+                let is_surely_new = story.variable(global).scope.is_for_all();
+                let is_its =
+                    !former.is_shared(&key) || is_surely_new && self.present(path).is_some();
+                (is_its && !former.mentions("", &key)).then_some(global)
+            }
+        }
+    }
+
+    /// The instance of that path, unless it is gone or can no longer play.
+    fn present(&self, path: &str) -> Option<Instance<'r>> {
+        let found = self.story.find_instance(path).map(|index| self.story.instance(index));
+        found.filter(|instance| instance.role() != Role::Dormant)
+    }
+
+    fn moved(&self, path: &str, key: &str) -> Option<Keyed<'r>> {
+        let home = self.home(path, key)?;
+        if matches!(home, Keyed::Variable(declared) if declared.kind() == SymbolKind::Global) {
+            return Some(home);
+        }
+        Some(home.within(self.choose_instance(path, home.instance().index, home.root())?))
+    }
+}
