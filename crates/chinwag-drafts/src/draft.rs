@@ -3,6 +3,8 @@
 //! In a row's text, `«7»` is the section, variable or row with that key, and `‹7›` or `‹p7›` is a
 //! number or parameter that an edit may turn into the other.
 
+use std::collections::BTreeMap;
+
 use fastrand::Rng;
 
 pub(crate) type Key = usize;
@@ -19,9 +21,29 @@ pub struct Draft {
     pub(crate) sections: Vec<Section>,
     pub(crate) variables: Vec<Variable>,
     pub(crate) variants: Vec<&'static str>,
-    /// The line of the topic that one of its uses overrides.
-    pub(crate) overridden: Key,
+    pub(crate) overrides: Vec<Override>,
+    /// The module that patches the topic, in an elaborate story.
+    pub(crate) patcher: Option<Key>,
+    /// What has ever had each name in each module.
+    pub(crate) owners: BTreeMap<(Key, String), Key>,
     pub(crate) keys: Key,
+}
+
+/// Who overrides the topic.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Layer {
+    Near,
+    Far,
+    Patch,
+}
+
+#[derive(Clone)]
+pub(crate) struct Override {
+    pub layer: Layer,
+    /// The row or section of the topic that it lies on.
+    pub subject: Key,
+    /// Its rows, with `§` for the subject.
+    pub text: String,
 }
 
 #[derive(Clone, Default)]
@@ -40,6 +62,7 @@ pub(crate) struct Section {
     pub name: String,
     pub parameters: Vec<String>,
     pub gate: String,
+    pub is_on_end: bool,
     pub was: String,
     pub rows: Vec<Row>,
 }
@@ -79,13 +102,26 @@ impl Row {
         !self.is("menu") && !self.is("pick") && !self.block.is_empty()
     }
 
+    pub fn is_line(&self) -> bool {
+        self.text.contains(": L")
+    }
+
     pub fn is_bare(&self) -> bool {
         self.condition.is_none() && self.once.is_none()
     }
 
     /// Whether it would do something else in another section.
     pub fn leaves(&self) -> bool {
-        all(std::slice::from_ref(self)).iter().any(|row| row.is("->") || row.is("return"))
+        all(std::slice::from_ref(self))
+            .iter()
+            .any(|row| row.text.contains("->") || row.is("return"))
+    }
+
+    /// The section or row that it calls, offers or jumps to.
+    pub fn target(&self) -> Option<Key> {
+        let (_, rest) =
+            ["-> «", "call «", "offer «"].iter().find_map(|it| self.text.split_once(it))?;
+        rest.split('»').next()?.parse().ok()
     }
 
     pub fn code(&self) -> String {
@@ -170,6 +206,10 @@ impl Draft {
             }
         }
         rng.choice(found)
+    }
+
+    pub(crate) fn rows(&self) -> impl Iterator<Item = &Row> {
+        self.sections.iter().flat_map(|it| all(&it.rows))
     }
 
     /// How often the rows name something.

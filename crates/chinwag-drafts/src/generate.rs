@@ -2,21 +2,72 @@
 
 use fastrand::Rng;
 
-use crate::draft::{Draft, Key, MAIN, Module, Row, TOPIC, Variable, all};
+use crate::draft::{Draft, Key, Layer, MAIN, Module, Override, Row, TOPIC, Variable, all};
 
 const ONCES: [&str; 7] =
     ["once", "once", "once", "once per player", "once per game", "once per npc", "once per talk"];
+
+const SHOWN_ONCES: [&str; 5] = [
+    "once shown",
+    "once shown per player",
+    "once shown per game",
+    "once shown per npc",
+    "once shown per talk",
+];
+
+/// `§` is a variable.
+const VALUES: [&str; 12] = [
+    "{min(§, 90) + max(§, 2) - abs(-§) * clamp(§, 0, 3) / 2}",
+    "{floor(share) + ceil(share) + round(sqrt(share)) + int(pow(float(§ % 3), 2))}",
+    "{bit_and(§, 6) + bit_or(§, 1) + bit_xor(§, 5)}",
+    "{if § >= 9 and § <= 300 then text(§) else \"few\"}",
+    "{random(1, 6)}",
+    "{teller.name}, {speaker.rank, select, captain {sir} other {you}}",
+    "{npc} to {player}",
+    "{bool(whatever)} {\"rope\" in clues} {§ > 50}",
+    "{trust of Tib}",
+    "{§, plural, offset:1 =0 {no egg} one {egg} other {# eggs}}",
+    "{§, selectordinal, one {#st} other {#th}}",
+    "{mood, select, calm {fine} other {<i>well</i>}}",
+];
 
 struct Writer {
     draft: Draft,
     rng: Rng,
     /// The index of the section that is being written. Those after it are done.
     section: usize,
+    extras: Extras,
+}
+
+/// The dice for what only an elaborate story has.
+struct Extras(Option<Rng>);
+
+impl Extras {
+    fn roll(&mut self, sides: usize) -> Option<usize> {
+        Some(self.0.as_mut()?.usize(..sides))
+    }
+
+    fn one_in(&mut self, sides: usize) -> bool {
+        self.roll(sides) == Some(0)
+    }
 }
 
 impl Draft {
-    /// A story of three to five files.
+    /// The names that stand in several of a story's modules, as they do in real ones.
+    pub const COMMON_NAMES: [&str; 3] = ["hello", "hub", "asked"];
+
+    /// A story of three to five files, with each kind of statement and state.
     pub fn random(seed: u64) -> Self {
+        Self::make_up(seed, Extras(None))
+    }
+
+    /// As [`Self::random`], with the rest of the language too: characters, a patch, each override
+    /// and function, and more names that several modules have.
+    pub fn elaborate(seed: u64) -> Self {
+        Self::make_up(seed, Extras(Some(Rng::with_seed(!seed))))
+    }
+
+    fn make_up(seed: u64, mut extras: Extras) -> Self {
         let (mut rng, variants) = (Rng::with_seed(seed), vec!["calm", "cross", "glad"]);
         let mut draft = Self { variants, keys: TOPIC, ..Self::default() };
         for (key, name) in [(MAIN, "main"), (TOPIC, "topic")] {
@@ -27,19 +78,33 @@ impl Draft {
         homes.extend((0..rng.usize(1..4)).map(|_| draft.add_module(None)));
         for &module in homes.iter().chain(&[TOPIC, TOPIC]).chain(&homes) {
             let (key, per) = (draft.key(), ["", "", "", " per npc", " per talk"][rng.usize(..5)]);
-            let (name, is_global) = (format!("v{key}"), module != TOPIC && rng.u8(..3) == 0);
+            let per = if extras.one_in(6) { " per player" } else { per };
+            let is_global = module != TOPIC && rng.u8(..3) == 0;
+            let is_first = draft.variables.iter().all(|it| it.module != module);
+            let is_common = is_first && !is_global && extras.one_in(3);
+            let name = if is_common { "asked".into() } else { format!("v{key}") };
             draft.variables.push(Variable { key, module, name, is_global, per, was: "".into() });
         }
         for index in 0..rng.usize(4..7) {
             let section = draft.add_section(homes[index % homes.len()], Vec::new());
             match rng.u8(..6) {
                 0 if index > 0 => section.parameters.push(format!("p{}", section.key)),
-                1 => section.gate = " [once]".into(),
+                1 => section.gate = format!(" [{}]", ONCES[extras.roll(ONCES.len()).unwrap_or(0)]),
+                2 if extras.one_in(2) => section.gate = " [if paid] [priority 2]".into(),
                 _ => {}
             }
+            if index < homes.len() && extras.one_in(3) {
+                section.name = "hub".into();
+            }
         }
-        let mut writer = Writer { draft, rng, section: 0 };
+        draft.patcher = extras.0.is_some().then_some(homes[1]);
+        let mut writer = Writer { draft, rng, section: 0, extras };
         (0..writer.draft.sections.len()).rev().for_each(|section| writer.write(section));
+        writer.section = 0;
+        if writer.extras.one_in(3) {
+            let rows = writer.run(1);
+            writer.draft.add_section(MAIN, rows).is_on_end = true;
+        }
         writer.draft
     }
 }
@@ -48,24 +113,73 @@ impl Writer {
     fn write(&mut self, section: usize) {
         self.section = section;
         let (key, mut rows) = (self.draft.sections[section].key, vec![self.line()]);
-        // Writers give the same id in several modules.
-        if section == 1 {
-            self.draft.overridden = rows[0].key;
-        } else if (2..4).contains(&section) {
+        if (2..4).contains(&section) && !self.extras.one_in(2) {
             (rows[0].id, rows[0].once) = (Some("hello".into()), Some("once"));
         }
         rows.extend(self.run(0));
-        if section == 0 {
+        if section == 1 {
+            self.overrides(&mut rows);
+        } else if section == 0 {
             for text in ["call near", "call far", "call {page}"] {
                 rows.insert(self.rng.usize(..2), self.draft.row(text).stamped());
             }
             rows.extend([self.call(), self.call()].into_iter().flatten());
+            if self.extras.one_in(4) {
+                rows.push(Row { condition: Some("paid".into()), ..self.draft.row("-> {page}") });
+            }
         }
         if self.draft.sections[section].parameters.is_empty() && self.rng.u8(..4) == 0 {
             let condition = Some(format!("visits(«{key}») % 2 == 1"));
             rows.push(Row { condition, ..self.draft.row(format!("-> «{key}»")) });
         }
         self.draft.sections[section].rows = rows;
+    }
+
+    /// Lays overrides on the topic, with new rows for them to lie on.
+    fn overrides(&mut self, rows: &mut Vec<Row>) {
+        let (mut subject, topic) = (rows[0].key, self.draft.sections[1].key);
+        if self.extras.0.is_none() {
+            let text = "reword §: Far off. [@far_off]\nafter §\n    Ann: Once, far off. [once] [@far_once]";
+            return self.draft.overrides.push(Override {
+                layer: Layer::Far,
+                subject,
+                text: text.into(),
+            });
+        }
+        let stamp = |draft: &mut Draft, text: &str| {
+            let row = draft.row("").stamped();
+            format!("{text} [@{}]", row.id.unwrap())
+        };
+        for layer in [Layer::Patch, Layer::Near, Layer::Far, Layer::Far] {
+            let line = format!("Ann: Added {}. [once]", self.draft.keys);
+            let (line, gift) =
+                (stamp(&mut self.draft, &line), stamp(&mut self.draft, "do give(0)"));
+            let mut add =
+                |subject, text| self.draft.overrides.push(Override { layer, subject, text });
+            match self.rng.u8(..8) {
+                0 => add(subject, line.replace("Ann:", "reword §:").replace(" [once]", "")),
+                1 => add(subject, format!("before §\n    {line}")),
+                2 => add(subject, format!("replace §\n    {line}\n    {gift}")),
+                3 => add(subject, "guard § [if mood != cross]".into()),
+                4 => add(subject, "remove §".into()),
+                5 if rows.iter().any(|row| row.is("menu")) => add(
+                    topic,
+                    format!("extend §\n    {}\n        {gift}", line.replace("Ann:", "*")),
+                ),
+                6 if layer == Layer::Near => {
+                    let text = format!("redirect § -> «{}»", self.draft.sections[2].key);
+                    let plain = self.draft.sections.iter().rfind(|it| it.parameters.is_empty());
+                    let jump = format!("-> «{}»", plain.unwrap().key);
+                    rows.push(self.draft.row(jump).stamped());
+                    let subject = rows.last().unwrap().key;
+                    self.draft.overrides.push(Override { layer, subject, text });
+                }
+                _ => add(subject, format!("after §\n    {line}")),
+            }
+            rows.insert(0, self.line());
+            subject = rows[0].key;
+        }
+        rows.remove(0);
     }
 
     /// The later sections that this one may name.
@@ -90,7 +204,7 @@ impl Writer {
         match (self.rng.u8(..10), later) {
             (0, Some(it)) => format!("visits(«{}») % 2 == 0", it.key),
             (1, Some(it)) => {
-                let lines = all(&it.rows).into_iter().filter(|row| row.is("Ann") || row.is("*"));
+                let lines = all(&it.rows).into_iter().filter(|row| row.is_line() || row.is("*"));
                 format!("not seen(«{}»)", self.rng.choice(Vec::from_iter(lines)).unwrap().key)
             }
             (2, Some(it)) if !it.gate.is_empty() => format!("available(«{}»)", it.key),
@@ -105,18 +219,42 @@ impl Writer {
         let tail = match self.rng.u8(..8) {
             0 | 1 => format!(" has {{«{}»}}", self.variable()),
             2 => format!(" <b>pays</b> {{{}}}", self.number()),
+            3 | 5 if self.extras.0.is_some() => {
+                let variable = format!("«{}»", self.variable());
+                format!(" {}", VALUES[self.rng.usize(..VALUES.len())].replace('§', &variable))
+            }
             3 => format!(" {{«{}», plural, one {{egg}} other {{# eggs}}}}", self.variable()),
             4 => format!(" hears {{ask({})}}", self.draft.key()),
             _ => String::new(),
         };
-        self.draft.row(format!("Ann: L{}{tail}.", self.draft.keys + 1)).stamped()
+        let speakers = ["", "npc", "teller", "Bob"];
+        let speaker = self
+            .extras
+            .roll(12)
+            .and_then(|it| speakers.get(it))
+            .filter(|_| !tail.contains("speaker"));
+        let text = format!("{}: L{}{tail}.", speaker.unwrap_or(&"Ann"), self.draft.keys + 1);
+        self.draft.row(text).stamped()
     }
 
     fn call(&mut self) -> Option<Row> {
         let target = self.draft.sections[self.rng.choice(self.later())?].clone();
-        let argument = target.parameters.first().map(|_| format!("({})", self.number()));
+        let argument = target.parameters.first().map(|_| match self.extras.one_in(3) {
+            true => format!("({} + «{}»)", self.number(), self.variable()),
+            false => format!("({})", self.number()),
+        });
         let text = format!("call «{}»{}", target.key, argument.unwrap_or_default());
         Some(self.draft.row(text).stamped())
+    }
+
+    /// A jump to a later section, or to a row at the top level of one.
+    fn jump(&mut self) -> Option<String> {
+        let call = self.call()?;
+        let target = self.draft.sections.iter().find(|it| Some(it.key) == call.target())?;
+        let rows =
+            target.rows.iter().filter(|row| row.id.is_some() && target.parameters.is_empty());
+        let row = self.extras.one_in(3).then(|| self.rng.choice(Vec::from_iter(rows))).flatten();
+        Some(row.map_or(call.text.replace("call", "->"), |row| format!("-> «{}»", row.key)))
     }
 
     fn gated(&mut self, mut row: Row) -> Row {
@@ -129,13 +267,17 @@ impl Writer {
         let mut rows = Vec::new();
         for _ in 0..self.rng.usize(if depth == 0 { 2..5 } else { 1..3 }) {
             rows.push(self.statement(depth));
-            if rows.last().unwrap().is("if") && self.rng.bool() {
+            let is_if = rows.last().unwrap().is("if");
+            if is_if && self.extras.one_in(4) {
+                let text = format!("else if {}", self.condition());
+                rows.push(Row { block: self.run(depth + 1), ..self.draft.row(text) });
+            }
+            if is_if && self.rng.bool() {
                 rows.push(Row { block: self.run(depth + 1), ..self.draft.row("else") });
             }
         }
         if depth > 0 && self.rng.u8(..12) == 0 {
-            let jump = self.call().map(|call| call.text.replace("call", "->"));
-            let ways = [jump, Some("return".into()), Some("end early".into())];
+            let ways = [self.jump(), Some("return".into()), Some("end early".into())];
             rows.extend(self.rng.choice(ways).flatten().map(|text| self.draft.row(text)));
         }
         rows
@@ -148,6 +290,18 @@ impl Writer {
             2 | 3 => {
                 let text = format!("set «{}» += {}", self.variable(), self.draft.key());
                 self.draft.row(text)
+            }
+            4 if self.extras.one_in(2) => {
+                let texts = [
+                    format!("set Bank.open = {number} > 9"),
+                    format!("set whatever = ask({number})"),
+                    format!("set share = {number} + trust"),
+                    format!("set trust of Tib += {number}"),
+                    "set teller = npc".into(),
+                    "set clues -= \"rope\"".into(),
+                ];
+                let row = self.draft.row(self.rng.choice(texts).unwrap());
+                if row.is("set Bank") { row.stamped() } else { row }
             }
             4 => {
                 let page = self.draft.sections.last().filter(|it| it.parameters.is_empty());
@@ -165,7 +319,11 @@ impl Writer {
                 let text = format!("if {}", self.condition());
                 Row { block: self.run(depth + 1), ..self.draft.row(text) }
             }
-            11 | 12 => self.pick(|writer| writer.statement(2)),
+            11 | 12 => self.pick(|writer| {
+                let is_deep = writer.extras.one_in(5);
+                let child = writer.statement(if is_deep { depth + 1 } else { 2 });
+                if child.is("menu") { writer.line() } else { child }
+            }),
             13.. => return self.menu(depth),
             _ => self.line(),
         };
@@ -193,8 +351,14 @@ impl Writer {
             0 => row.attributes += " [say]",
             1 => row.attributes += " [fallback]",
             2 => row.attributes += " [needs not paid]",
-            3 => row.once = Some("once shown"),
-            _ => {}
+            3 => row.once = Some(SHOWN_ONCES[self.extras.roll(SHOWN_ONCES.len()).unwrap_or(0)]),
+            _ => match self.extras.roll(12) {
+                Some(0) => row.attributes += " [say if paid]",
+                Some(1) => row.condition = Some("offered() < 2".into()),
+                Some(2) => row.text.extend(self.jump().map(|jump| format!(" {jump}"))),
+                Some(3) => row.text += &format!(" for {{«{}»}}", self.variable()),
+                _ => {}
+            },
         }
         row
     }
@@ -202,13 +366,20 @@ impl Writer {
     fn menu(&mut self, depth: usize) -> Row {
         let mut menu = self.draft.row("menu");
         menu.attributes.extend((self.rng.u8(..6) == 0).then_some(" [#timeout: 5]"));
+        match self.extras.roll(12) {
+            Some(0) => menu.attributes += " [say]",
+            Some(1) => menu.attributes += " [needs mood != glad]",
+            Some(2) => menu = self.gated(menu),
+            _ => {}
+        }
         menu.block.extend((0..self.rng.u8(1..4)).map(|_| self.choice(depth)));
         menu.block.extend((self.rng.u8(..6) == 0).then(|| self.pick(|writer| writer.choice(2))));
         let later = self.rng.choice(self.later()).map(|it| &self.draft.sections[it]);
         let has_menu = |rows: &[Row]| rows.iter().any(|row| row.is("menu"));
         let offered = later.filter(|it| it.parameters.is_empty() && has_menu(&it.rows));
         if let Some(key) = offered.map(|it| it.key).filter(|_| self.rng.u8(..3) == 0) {
-            menu.block.push(self.draft.row(format!("offer «{key}»")).stamped());
+            let offer = self.draft.row(format!("offer «{key}»")).stamped();
+            menu.block.push(if self.extras.0.is_some() { self.gated(offer) } else { offer });
         }
         menu
     }

@@ -12,14 +12,17 @@
 //! ```
 
 mod draft;
+mod features;
 mod generate;
 mod play;
 mod print;
 mod reorganise;
 mod rewrite;
+mod shrink;
 
 pub use draft::Draft;
 pub use fastrand::Rng;
+pub use features::Features;
 pub use play::Play;
 pub use reorganise::Reorganisation;
 pub use rewrite::Rewrite;

@@ -11,6 +11,7 @@ pub struct Play {
     start: String,
     rng: Rng,
     talks: usize,
+    has_replied: bool,
 }
 
 fn cast(talks: usize) -> Cast<'static> {
@@ -21,12 +22,21 @@ impl Play {
     pub fn new(story: &Story, start: &str, seed: u64) -> Self {
         let world = World::new(story, seed);
         let talk = Talk::start(&world, start, cast(0)).unwrap();
-        Self { world, talk, start: start.into(), rng: Rng::with_seed(seed), talks: 0 }
+        Self {
+            world,
+            talk,
+            start: start.into(),
+            rng: Rng::with_seed(seed),
+            talks: 0,
+            has_replied: false,
+        }
     }
 
-    /// Deals with the waiting event, and gives the next as a row of text. A talk that has ended or
-    /// faulted is followed by another.
-    pub fn step(&mut self) -> String {
+    /// Deals with the waiting event, unless that has been done, and goes no further.
+    pub fn reply(&mut self) {
+        if std::mem::replace(&mut self.has_replied, true) {
+            return;
+        }
         let mut rng = self.rng.fork();
         match self.talk.waiting() {
             Some(Event::Menu(menu)) => {
@@ -37,14 +47,18 @@ impl Play {
             Some(Event::Command(call) | Event::Query(call)) if call.name() != "give" => {
                 self.talk.answer(rng.u8(..3) > 0).unwrap()
             }
-            Some(Event::End(_)) => self.restart(),
+            None if self.talk.is_over() => self.restart(),
             _ => {}
         }
+    }
+
+    /// Deals with the waiting event, and gives the next as a row of text. A talk that has ended or
+    /// faulted is followed by another.
+    pub fn step(&mut self) -> String {
+        self.reply();
+        self.has_replied = false;
         let event = self.talk.next(&mut self.world).map(show);
-        event.unwrap_or_else(|fault| {
-            self.restart();
-            format!("fault {fault}")
-        })
+        event.unwrap_or_else(|fault| format!("fault {fault}"))
     }
 
     fn restart(&mut self) {
@@ -66,7 +80,10 @@ impl Play {
         let mut loaded = save.load(story);
         let (world, talk) = (loaded.world, loaded.talks.remove(0).1);
         let (start, rng) = (start.into(), self.rng.clone());
-        (Self { world, talk, start, rng, talks: self.talks }, loaded.notes)
+        (
+            Self { world, talk, start, rng, talks: self.talks, has_replied: self.has_replied },
+            loaded.notes,
+        )
     }
 }
 

@@ -1,11 +1,12 @@
 //! Turns a draft into scripts, and those into a story.
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 
 use chinwag::{Language, Story};
 use chinwag_compiler::{Compiler, Entry, Input, Settings, Source};
 
-use crate::draft::{Draft, Key, MAIN, Module, Row, TOPIC, all};
+use crate::draft::{Draft, Key, Layer, MAIN, Module, Row, TOPIC, all};
 
 const DECLARATIONS: &str = "\
 query ask(n: int) -> bool
@@ -17,6 +18,17 @@ global paid = false
 global clues: tags = \"rope\"
 global prize = marrow
 phrase marrow: a marrow
+";
+
+/// What an elaborate story declares too.
+const EXTRAS: &str = "\
+global share = 0.5
+global whatever: any = 1
+global trust = 0 per npc
+global teller: speaker = Bob
+character Ann \"Ann Rusk\" [#rank: captain]
+character Bob
+character Tib
 ";
 
 impl Draft {
@@ -37,16 +49,30 @@ impl Draft {
 
     /// The story in a translation of every text.
     pub fn translated(&self) -> Story {
+        self.story().unwrap().in_language("de", &[self.language()])
+    }
+
+    /// Whether each text is as it is in another draft, though what it names may have moved.
+    pub fn has_the_words_of(&self, other: &Self) -> bool {
+        let words = |draft: &Self| {
+            let texts = draft.rows().filter(|row| row.text.contains('{') && row.is_line());
+            let names = draft.variables.iter().map(|it| format!("{} {}", it.key, it.name));
+            BTreeSet::from_iter(texts.map(|row| row.text.clone()).chain(names))
+        };
+        words(self) == words(other)
+    }
+
+    /// A translation of every text into `de`.
+    pub fn language(&self) -> Language {
         let mut compiler = Compiler::default();
-        let story = self.build(&mut compiler).unwrap();
+        self.build(&mut compiler).unwrap();
         let entries = Vec::from_iter(compiler.texts(None).into_iter().map(|it| Entry {
             key: it.key,
             text: format!("Ja, {}", it.source),
             source: it.source,
             place: None,
         }));
-        let file = compiler.translate(None, "de", &entries).0;
-        story.in_language("de", &[Language::from_bytes(file).unwrap()])
+        Language::from_bytes(compiler.translate(None, "de", &entries).0).unwrap()
     }
 
     fn build(&self, compiler: &mut Compiler) -> Result<Story, String> {
@@ -58,15 +84,30 @@ impl Draft {
 
     fn script(&self, module: &Module) -> String {
         let mut out = format!("{}\n", module.was.trim());
+        let topic = &self.module(TOPIC).name;
+        let overrides = |layer| {
+            let own = self.overrides.iter().filter(|it| it.layer == layer);
+            let text = String::from_iter(
+                own.map(|it| it.text.replace('§', &self.name(it.subject, TOPIC)) + "\n"),
+            );
+            String::from_iter(
+                self.named(&text, module.key).lines().map(|row| format!("    {row}\n")),
+            )
+        };
+        if Some(module.key) == self.patcher {
+            _ = write!(out, "patch {topic}\n{}", overrides(Layer::Patch));
+        }
         if module.key == MAIN {
-            let (topic, line) = (&self.module(TOPIC).name, self.name(self.overridden, TOPIC));
             let (variants, page) = (self.variants.join(", "), self.sections[2].key);
             _ = writeln!(out, "{DECLARATIONS}enum Mood: {variants}");
             _ = writeln!(out, "global page: section = {}", self.name(page, MAIN));
-            _ = writeln!(out, "use {topic}(price = 1) as near\nuse {topic}(price = 2) as far");
-            _ = writeln!(out, "    reword {line}: Far off. [@far_off]\n    after {line}");
-            out += "        Ann: Once, far off. [once] [@far_once]\n";
+            _ = write!(out, "use {topic}(price = 1) as near\n{}", overrides(Layer::Near));
+            _ = write!(out, "use {topic}(price = 2) as far\n{}", overrides(Layer::Far));
             out += "on end\n    Ann: Bye, {mood} {paid} {clues} {prize}. [@bye]\n";
+            if self.patcher.is_some() {
+                out += "    | That is {share} {trust} {whatever}. [@bye_too]\n";
+                out += EXTRAS;
+            }
         } else if module.key == TOPIC {
             out += "param price: int\nlet dear = price > 1\n";
             out += "on end\n    Ann: That was {price}, {dear}. [@bye]\n";
@@ -81,8 +122,9 @@ impl Draft {
         for it in self.sections.iter().filter(|it| it.module == module.key) {
             let list = Vec::from_iter(it.parameters.iter().map(|name| format!("{name}: int")));
             let list = if list.is_empty() { "".into() } else { format!("({})", list.join(", ")) };
-            _ = writeln!(out, "== {}{list}{}{}", it.name, it.gate, it.was);
-            self.print(&it.rows, 0, module.key, &mut out);
+            let heading = format!("== {}{list}{}{}", it.name, it.gate, it.was);
+            _ = writeln!(out, "{}", if it.is_on_end { "on end" } else { &heading });
+            self.print(&it.rows, it.is_on_end.into(), module.key, &mut out);
         }
         out
     }
@@ -94,16 +136,20 @@ impl Draft {
             text.extend(row.once.map(|it| format!(" [{it}]")));
             text.extend(row.id.iter().map(|it| format!(" [@{it}]")));
             if text != "menu" || index > 0 && rows[index - 1].is("menu") {
-                *out += &"    ".repeat(depth);
-                for (place, piece) in text.replace(['‹', '›'], "").split(['«', '»']).enumerate()
-                {
-                    let key = piece.parse().ok().filter(|_| place % 2 == 1);
-                    *out += &key.map_or(piece.into(), |key| self.name(key, module));
-                }
-                out.push('\n');
+                _ = writeln!(out, "{}{}", "    ".repeat(depth), self.named(&text, module));
             }
             self.print(&row.block, depth + usize::from(!row.is("menu")), module, out);
         }
+    }
+
+    /// A text with its keys as a module names them.
+    fn named(&self, text: &str, from: Key) -> String {
+        let text = text.replace(['‹', '›'], "");
+        let pieces = text.split(['«', '»']).enumerate().map(|(place, piece)| {
+            let key = piece.parse().ok().filter(|_| place % 2 == 1);
+            key.map_or(piece.into(), |key| self.name(key, from))
+        });
+        pieces.collect()
     }
 
     fn name(&self, key: Key, from: Key) -> String {

@@ -1,8 +1,10 @@
 //! Edits that do not change what a story does.
 
+use std::collections::BTreeMap;
+
 use fastrand::Rng;
 
-use crate::draft::{Block, Draft, Key, MAIN, Row, code, replace};
+use crate::draft::{Block, Draft, Key, MAIN, Row, TOPIC, all, code, replace};
 
 /// An edit after which an old save must play on exactly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,6 +45,11 @@ pub(crate) fn is_statement(row: &Row, holder: Option<&Row>) -> bool {
     !row.is("else") && !row.is("* ") && holder.is_none_or(|it| !it.is("menu"))
 }
 
+/// What a menu gives to each of its own choices.
+fn rules(menu: &Row) -> (String, Option<&'static str>) {
+    (menu.attributes.replace(" [#timeout: 5]", ""), menu.once)
+}
+
 fn require(holds: bool) -> Option<()> {
     holds.then_some(())
 }
@@ -50,7 +57,63 @@ fn require(holds: bool) -> Option<()> {
 impl Draft {
     /// Makes an edit at a random place. Returns false if it found none.
     pub fn reorganise(&mut self, edit: Reorganisation, rng: &mut Rng) -> bool {
-        self.attempt(|draft| match edit {
+        let before = self.pins();
+        self.claim_names();
+        self.attempt(|draft| {
+            draft.try_to(edit, rng)?;
+            require(draft.claim_names())?;
+            require(
+                draft.pins().iter().all(|(key, now)| before.get(key).is_none_or(|was| was == now)),
+            )
+        })
+    }
+
+    /// Returns false if a name has come to where another had it, for it is then taken to be that one.
+    fn claim_names(&mut self) -> bool {
+        let mut names =
+            Vec::from_iter(self.variables.iter().map(|it| (it.module, it.name.clone(), it.key)));
+        for section in &self.sections {
+            names.push((section.module, section.name.clone(), section.key));
+            let ids =
+                all(&section.rows).into_iter().filter_map(|row| Some((row.id.clone()?, row.key)));
+            let common = ids.filter(|(id, _)| Self::COMMON_NAMES.contains(&id.as_str()));
+            names.extend(common.map(|(id, key)| (section.module, id, key)));
+        }
+        names
+            .into_iter()
+            .all(|(module, name, key)| *self.owners.entry((module, name)).or_insert(key) == key)
+    }
+
+    /// What must stay as it is, since a jump, an offer or an override elsewhere depends on it.
+    fn pins(&self) -> BTreeMap<Key, String> {
+        let targets = |start| {
+            Vec::from_iter(
+                self.rows().filter(|row| row.text.contains(start)).filter_map(Row::target),
+            )
+        };
+        let (jumped_to, offered) = (targets("-> «"), targets("offer «"));
+        let is_overridden = |key| self.overrides.iter().any(|it| it.subject == key);
+        let mut pins = BTreeMap::new();
+        for section in &self.sections {
+            let menu = section.rows.iter().find(|row| row.is("menu")).map(|row| row.key);
+            if offered.contains(&section.key) || is_overridden(section.key) {
+                pins.insert(section.key, format!("{menu:?}"));
+            }
+            for row in all(&section.rows) {
+                let gates = format!("{:?} {:?}", row.condition, row.once);
+                if jumped_to.contains(&row.key) {
+                    pins.insert(row.key, format!("{gates} {}", section.key));
+                } else if is_overridden(row.key) {
+                    pins.insert(row.key, gates);
+                }
+            }
+        }
+        pins
+    }
+
+    fn try_to(&mut self, edit: Reorganisation, rng: &mut Rng) -> Option<()> {
+        let draft = self;
+        match edit {
             MoveLine => draft.move_line(rng),
             MoveSection => {
                 let (section, to) = (rng.usize(2..draft.sections.len()), draft.any_single(rng)?);
@@ -59,6 +122,7 @@ impl Draft {
             RenameSection => {
                 let (index, key) = (rng.usize(..draft.sections.len()), draft.key());
                 let section = &mut draft.sections[index];
+                require(!section.is_on_end)?;
                 section.was += &format!(" [was {}]", section.name);
                 section.name = format!("s{key}");
                 Some(())
@@ -72,6 +136,9 @@ impl Draft {
                 require(from != MAIN && draft.modules.iter().all(|it| it.user != Some(from)))?;
                 draft.move_contents(from, to, true, rng)?;
                 draft.modules.retain(|it| it.key != from);
+                if draft.patcher == Some(from) {
+                    draft.patcher = Some(to);
+                }
                 Some(())
             }
             RenameFile => {
@@ -85,10 +152,15 @@ impl Draft {
             Inline => draft.inline(rng),
             ChoicesToOffer => draft.choices_to_offer(rng),
             OfferToChoices => {
-                let (block, index) = draft.any_row(rng, |row, _| row.is("offer"))?;
+                let fits = |row: &Row| {
+                    row.is("offer") && row.target().is_some_and(|it| draft.mentions(it) == 1)
+                };
+                let (block, index) = draft.any_row(rng, |row, _| fits(row))?;
                 let section = draft.lone_target(&block, index)?;
                 let [menu] = &draft.sections[section].rows.clone()[..] else { return None };
-                require(menu.is("menu") && menu.is_bare() && !menu.leaves())?;
+                let outer = draft.holder(&block)?.clone();
+                require(menu.is("menu") && menu.condition.is_none() && !menu.leaves())?;
+                require(draft.block(&block)[index].is_bare() && rules(menu) == rules(&outer))?;
                 draft.block(&block).splice(index..=index, menu.block.clone());
                 draft.remove_section(section)
             }
@@ -102,6 +174,7 @@ impl Draft {
                 let is_ranked = |it: &Row| {
                     it.attributes.contains("priority")
                         && !it.is("if")
+                        && !it.is("pick")
                         && it.condition.as_ref().is_none_or(|it| !it.contains(['(', '.']))
                 };
                 let fits = |it: &Row| it.is("pick best") && it.block.iter().all(is_ranked);
@@ -115,13 +188,22 @@ impl Draft {
                 let fits = |row: &Row| row.once.is_some_and(|it| scopes.contains(&it));
                 let (block, index) = draft.any_row(rng, |row, _| fits(row))?;
                 require(draft.is_single(draft.sections[block[0]].module))?;
-                let once = rng.choice(scopes);
+                let (once, gate) = (rng.choice(scopes), &mut draft.sections[block[0]].gate);
+                if scopes.iter().any(|it| *gate == format!(" [{it}]")) {
+                    *gate = format!(" [{}]", rng.choice(scopes)?);
+                }
                 require(std::mem::replace(&mut draft.block(&block)[index].once, once) != once)
             }
             VarToGlobal => {
                 let index = rng.usize(..draft.variables.len());
                 require(draft.is_single(draft.variables[index].module))?;
-                require(!std::mem::replace(&mut draft.variables[index].is_global, true))
+                let module = draft.module(draft.variables[index].module).name.clone();
+                let variable = &mut draft.variables[index];
+                if Self::COMMON_NAMES.contains(&&*variable.name) {
+                    variable.was = format!(" [was {module}.{}]", variable.name);
+                    variable.name = format!("v{}", variable.key);
+                }
+                require(!std::mem::replace(&mut variable.is_global, true))
             }
             SharedToUse => {
                 let module = draft.any_single(rng).filter(|&it| it != MAIN)?;
@@ -132,9 +214,9 @@ impl Draft {
                 let user = users.next().filter(|_| users.next().is_none())?.0;
                 let user = Some(user.key).filter(|&it| it != module && user.user.is_none())?;
                 let module = draft.modules.iter_mut().find(|it| it.key == module)?;
-                require(module.user.replace(user).is_none())
+                require(module.user.replace(user).is_none() && user != TOPIC)
             }
-        })
+        }
     }
 
     fn any_single(&self, rng: &mut Rng) -> Option<Key> {
@@ -146,7 +228,7 @@ impl Draft {
         let from = self.module(self.sections[section].module).clone();
         require(from.key != to && self.is_single(from.key))?;
         let section = &mut self.sections[section];
-        require(section.was.is_empty())?;
+        require(section.was.is_empty() && !section.is_on_end)?;
         if rng.u8(..4) == 0 {
             section.was = format!(" [was {}.{}]", from.name, section.name);
         }
@@ -155,7 +237,8 @@ impl Draft {
     }
 
     fn move_contents(&mut self, from: Key, to: Key, is_all: bool, rng: &mut Rng) -> Option<()> {
-        let own = (2..self.sections.len()).filter(|&it| self.sections[it].module == from);
+        let own = (2..self.sections.len())
+            .filter(|&it| self.sections[it].module == from && !self.sections[it].is_on_end);
         let moving = Vec::from_iter(own.filter(|_| is_all || rng.bool()));
         require(!moving.is_empty())?;
         moving.into_iter().try_for_each(|section| self.move_section(section, to, rng))?;
@@ -166,16 +249,24 @@ impl Draft {
 
     /// The section that a call or offer names, if nothing else does and it has no conditions.
     fn lone_target(&mut self, block: &Block, index: usize) -> Option<usize> {
-        let key = self.block(block)[index].text.split(['«', '»']).nth(1)?.parse().ok()?;
+        let key = self.block(block)[index].target()?;
         let section = self.sections.iter().position(|it| it.key == key).filter(|&it| it > 2)?;
+        let rows = all(&self.sections[section].rows);
+        require(self.rows().all(|jump| rows.iter().all(|row| jump.target() != Some(row.key))))?;
         (self.mentions(key) == 1 && self.sections[section].gate.is_empty()).then_some(section)
+    }
+
+    fn holder(&mut self, block: &[usize]) -> Option<&Row> {
+        let (&last, rest) = block.split_last().filter(|it| !it.1.is_empty())?;
+        Some(&self.block(rest)[last])
     }
 
     fn remove_section(&mut self, section: usize) -> Option<()> {
         let module = self.sections.remove(section).module;
         let is_needed = self.sections.iter().any(|it| it.module == module)
             || self.variables.iter().any(|it| it.module == module)
-            || self.modules.iter().any(|it| it.user == Some(module));
+            || self.modules.iter().any(|it| it.user == Some(module))
+            || self.patcher == Some(module);
         self.modules.retain(|it| it.key != module || is_needed);
         Some(())
     }
@@ -188,7 +279,8 @@ impl Draft {
         let section = self.lone_target(&block, index)?;
         let (mut outer, mut inner) =
             (self.block(&block).clone(), self.sections[section].rows.clone());
-        require(!inner.iter().any(Row::leaves))?;
+        // An argument is worked out at the call, and a row that crosses it may change what it reads.
+        require(!inner.iter().any(Row::leaves) && !outer[index].text.contains('+'))?;
         let take = |rows: &mut Vec<Row>, index: usize| {
             let row = rows.get(index).filter(|_| rows.len() > 1)?;
             let is_tied = ["if", "else", "menu"].iter().any(|it| row.is(it));
@@ -209,27 +301,20 @@ impl Draft {
     /// Puts a new row in the place of some statements, and returns them.
     fn displace(&mut self, rng: &mut Rng, text: &str) -> Option<(Block, usize, Vec<Row>)> {
         let (block, first) = self.any_row(rng, is_statement)?;
-        let holder = block.split_last().filter(|it| !it.1.is_empty());
-        let is_picked = holder.is_some_and(|(&last, rest)| self.block(rest)[last].is("pick"));
-        let (mut new, overridden) = (self.row(text), self.overridden);
+        let is_picked = self.holder(&block).is_some_and(|it| it.is("pick"));
+        let mut new = self.row(text);
         let rows = self.block(&block);
         let mut end = if is_picked { first + 1 } else { rng.usize(first..rows.len()) + 1 };
-        end += usize::from(rows.get(end).is_some_and(|it| it.is("else")));
+        end += rows[end..].iter().take_while(|it| it.is("else")).count();
         let mut old = Vec::from_iter(rows.drain(first..end));
-        require(old[0].key != overridden)?;
-        // A `pick` tests its child, and an `offer` takes the first menu of its section.
+        // A `pick` tests its child.
         require(!is_picked || !["call", "if", "pick"].iter().any(|it| old[0].is(it)))?;
-        let is_offered = |draft: &Self| {
-            let offer = format!("offer «{}»", draft.sections[block[0]].key);
-            draft.sections.iter().any(|it| code(&it.rows).contains(&offer))
-        };
         if is_picked || old.len() == 1 && !old[0].is("if") && !old[0].is("menu") && rng.bool() {
             (new.condition, new.once) = (old[0].condition.take(), old[0].once.take());
             new.attributes = std::mem::take(&mut old[0].attributes);
         }
         let needs_stamp = is_picked || new.once.is_some() || new.is("call");
         rows.insert(first, if needs_stamp { new.stamped() } else { new });
-        require(block.len() > 1 || !old.iter().any(|it| it.is("menu")) || !is_offered(self))?;
         Some((block, first, old))
     }
 
@@ -278,14 +363,14 @@ impl Draft {
         let section = self.lone_target(&block, index)?;
         let (call, mut callee) =
             (self.block(&block)[index].clone(), self.sections[section].clone());
-        require(!callee.rows.iter().any(Row::leaves))?;
+        require(!callee.rows.iter().any(Row::leaves) && !call.text.contains('+'))?;
+        require(self.rows().all(|row| row.target() != Some(call.key)))?;
         let arguments = call.text.split(['‹', '›']).skip(1).step_by(2);
         for (name, argument) in callee.parameters.iter().zip(arguments) {
             replace(&mut callee.rows, &format!("‹{name}›"), &format!("‹{argument}›"));
         }
-        let holder = block.split_last().filter(|it| !it.1.is_empty());
-        let is_picked = holder.is_some_and(|(&last, rest)| self.block(rest)[last].is("pick"));
-        let is_plain = |it: &Row| it.is_bare() && (it.is("Ann") || it.is("do") || it.is("set"));
+        let is_picked = self.holder(&block).is_some_and(|it| it.is("pick"));
+        let is_plain = |it: &Row| it.is_bare() && (it.is_line() || it.is("do") || it.is("set"));
         let rows = match &callee.rows[..] {
             _ if call.is_bare() && !is_picked => callee.rows,
             [row] if is_plain(row) => {
@@ -309,8 +394,10 @@ impl Draft {
     fn choices_to_offer(&mut self, rng: &mut Rng) -> Option<()> {
         let (block, first) = self.any_row(rng, |_, it| it.is_some_and(|it| it.is("menu")))?;
         let end = rng.usize(first..self.block(&block).len()) + 1;
-        let menu =
-            Row { block: self.block(&block).drain(first..end).collect(), ..self.row("menu") };
+        let (attributes, once) = rules(self.holder(&block)?);
+        let choices = self.block(&block).drain(first..end).collect();
+        let menu = Row { block: choices, attributes, once, ..self.row("menu") };
+        let menu = if once.is_some() { menu.stamped() } else { menu };
         require(!menu.leaves() && !code(&menu.block).contains("‹p"))?;
         let module = self.nearby(self.sections[block[0]].module, rng);
         let key = self.add_section(module, vec![menu]).key;

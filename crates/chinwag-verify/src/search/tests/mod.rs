@@ -1,7 +1,6 @@
 mod assumptions;
 mod brute;
 mod cases;
-mod census;
 mod damage;
 mod features;
 mod proofs;
@@ -89,7 +88,7 @@ fn for_random_stories(
     count: u64,
     mut check: impl FnMut(&Inquiry, &brute::Truth, &str) -> bool + Send,
 ) {
-    let (mut checked, mut census) = (0, census::Census::default());
+    let (mut checked, mut features) = (0, chinwag_drafts::Features::default());
     let options =
         Options { questions: vec![Question::Outcome("well".into())], ..Options::default() };
     for seed in 0..count * effort() {
@@ -109,13 +108,13 @@ fn for_random_stories(
         let truth =
             brute::search(&story, &[&inquiry.starts.sure[..], &inquiry.starts.guessed].concat());
         if deeply(|| check(&inquiry, &truth, &shown)) {
-            census.add(&story, &shown);
+            features.add(&story, &shown);
             checked += 1;
         }
     }
     println!("{checked} stories checked");
     assert!(checked * 2 > count * effort(), "only {checked} stories were checked");
-    assert_eq!(census.missing(), BTreeSet::new(), "no story that was checked has these");
+    assert_eq!(features.missing(), BTreeSet::new(), "no story that was checked has these");
 }
 
 #[test]

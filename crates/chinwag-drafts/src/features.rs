@@ -29,8 +29,9 @@ kinds!(SOURCES, source_kind, Source: Variable Param Let Extern Phrase Unbound);
 kinds!(PIECES, piece_kind, Piece: Literal Value Number Open Close Form Damaged);
 kinds!(FORMS, form_kind, FormKind: Plural Ordinal Select);
 
+/// A tally of stories, by which a test shows that they leave nothing out.
 #[derive(Default)]
-pub struct Census(BTreeSet<String>);
+pub struct Features(BTreeSet<String>);
 
 fn entry(group: &str, what: impl Debug) -> String {
     format!("{group} {what:?}").replace('"', "")
@@ -40,11 +41,12 @@ fn all(group: &str, kinds: impl IntoIterator<Item: Debug>) -> Vec<String> {
     kinds.into_iter().map(|kind| entry(group, kind)).collect()
 }
 
-impl Census {
+impl Features {
     fn note(&mut self, group: &str, what: impl Debug) {
         self.0.insert(entry(group, what));
     }
 
+    /// Takes in a story and the text of its scripts.
     pub fn add(&mut self, story: &Story, scripts: &str) {
         let words = scripts.lines().filter_map(|row| row.split_whitespace().next());
         words.for_each(|word| self.note("row", word));
@@ -112,8 +114,13 @@ impl Census {
         }
     }
 
-    pub fn missing(&self) -> BTreeSet<String> {
+    /// The kinds of row, term, operator, type and so on that no story has had.
+    pub fn missing_kinds(&self) -> BTreeSet<String> {
         let mut wanted = [
+            all("row", ROWS.split(' ')),
+            all("computed", ["Jump", "Call"]),
+            all("of", [true]),
+            all("offset", [true]),
             all("role", Role::ALL),
             all("symbol", SymbolKind::ALL),
             all("binary", Binary::ALL),
@@ -131,24 +138,26 @@ impl Census {
         ]
         .concat();
         wanted.retain(|it| !["Damaged", "Unbound", "Nothing"].iter().any(|no| it.ends_with(no)));
+        wanted.into_iter().filter(|it| !self.0.contains(it)).collect()
+    }
+
+    /// Those, and each statement that has not stood in some block or had some attribute.
+    pub fn missing(&self) -> BTreeSet<String> {
+        let mut wanted = Vec::from_iter(self.missing_kinds());
         for holder in "Section OnEnd Line Choice If Else Pick".split(' ') {
             let held = "Line Set Do Jump Call Return End If Pick Menu".split(' ');
             let pairs = held.map(|kind| (kind, holder)).filter(|&pair| pair != ("Menu", "Pick"));
             wanted.extend(all("within", pairs));
         }
         for (group, kinds) in [
-            ("row", ROWS),
             ("if", "Section Line Choice Menu Offer Pick Jump Call Set Do Return End"),
             ("once", "Section Line Choice Menu Offer Pick If Jump Call Set"),
             ("needs", "Choice Menu"),
             ("say", "Choice Menu"),
             ("fallback", "Choice Menu"),
             ("priority", "Section Line Choice"),
-            ("computed", "Jump Call"),
             ("Jump to", "Section Line Choice Offer Pick If Call"),
             ("group", "If"),
-            ("of", "true"),
-            ("offset", "true"),
         ] {
             wanted.extend(all(group, kinds.split(' ')));
         }
