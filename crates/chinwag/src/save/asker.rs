@@ -35,15 +35,19 @@ pub(super) fn parts_of(expr: Expr<'_>) -> impl Iterator<Item = Expr<'_>> {
 /// in any section or module.
 pub(super) fn terms(statement: At) -> Vec<u32> {
     let story = statement.story;
-    let word = |part: Expr| match part.term() {
-        Term::Constant(value) => value.to_string(),
-        Term::Read { source: Source::Variable(it), .. } => {
-            story.declaration_of(it.index).name().into()
-        }
-        Term::Read { source: Source::Extern(global), .. } | Term::Ask(HostCall { global, .. }) => {
+    let word = |part: Expr| {
+        let term = part.term();
+        if let Term::Constant(value) = &term {
+            value.to_string()
+        } else if let Term::Read { source: Source::Variable(variable), .. } = term {
+            story.declaration_of(variable.index).name().into()
+        } else if let Term::Read { source: Source::Extern(global), .. }
+        | Term::Ask(HostCall { global, .. }) = term
+        {
             story.global(global).name().into()
+        } else {
+            ".".into()
         }
-        _ => ".".into(),
     };
     let print = |expr| fingerprint(&String::from_iter(parts_of(expr).map(word)));
     statement.expressions().into_iter().map(print).collect()
@@ -151,16 +155,18 @@ impl Query<'_> {
                     continue;
                 }
                 exprs.extend(expr.operands());
-                match expr.term() {
-                    Term::Ask(call) if self.is(call) => return true,
-                    Term::Available(target) => statements.push(target.landing()),
-                    Term::Read { source, .. } => match source {
+                let term = expr.term();
+                if matches!(term, Term::Ask(call) if self.is(call)) {
+                    return true;
+                } else if let Term::Available(target) = term {
+                    statements.push(target.landing());
+                } else if let Term::Read { source, .. } = term {
+                    match source {
                         Source::Extern(global) if global == self.global => return true,
                         Source::Param(value) | Source::Let { value, .. } => exprs.push(value),
                         Source::Phrase(phrase) => statements.push(phrase),
                         Source::Extern(_) | Source::Variable(_) | Source::Unbound => {}
-                    },
-                    _ => {}
+                    }
                 }
             }
             let Some(next) = statements.pop() else { return false };
