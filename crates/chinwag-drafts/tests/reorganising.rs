@@ -92,8 +92,8 @@ fn outcomes(pair: &[Draft; 2], seed: u64, format: Format) -> Option<impl Iterato
         return None;
     }
     let moments = (0..EVENTS).flat_map(|event| [(event, false), (event, true)]);
-    let moments =
-        moments.filter(move |&(event, is_reply)| !is_reply || (event as u64 + seed) % 2 == 0);
+    let moments = moments
+        .filter(move |&(event, is_reply)| !is_reply || (event as u64 + seed).is_multiple_of(2));
     Some(moments.map(move |(event, is_reply)| {
         if is_reply {
             play.reply()
