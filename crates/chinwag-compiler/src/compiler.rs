@@ -146,28 +146,8 @@ impl Compiler {
         self.scripts(mod_name).filter_map(Script::unstamped).collect()
     }
 
-    /// Each file of the game, or of a mod, laid out and stamped; or else its syntax errors.
-    pub fn format(&self, mod_name: Option<&str>) -> Vec<(Source, Result<String, Vec<Diagnostic>>)> {
-        let format = |Script { source, tree, .. }: &Script| {
-            (source.clone(), self.format_script(mod_name, source, tree))
-        };
-        self.scripts(mod_name).map(format).collect()
-    }
-
-    /// As [`Self::format`], for one script of the last build.
-    pub fn format_script(
-        &self,
-        mod_name: Option<&str>,
-        source: &Source,
-        tree: &Tree,
-    ) -> Result<String, Vec<Diagnostic>> {
-        let module =
-            mod_name.map_or(source.module.clone(), |name| format!("{name}:{}", source.module));
-        let over = |row: usize| {
-            self.stamps.get(&(module.clone(), source.shown_line(tree.rows[row].line))).copied()
-        };
-        chinwag_syntax::format(&source.file.text, tree, over)
-            .map_err(|errors| errors.iter().map(|error| error.diagnostic(source)).collect())
+    pub(crate) fn missing_over(&self, module: &str, line: u32) -> Option<u32> {
+        self.stamps.get(&(module.to_owned(), line)).copied()
     }
 
     pub(crate) fn packages(&self) -> impl Iterator<Item = (Option<&str>, &PackageCompiler)> {

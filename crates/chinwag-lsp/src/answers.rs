@@ -256,7 +256,8 @@ fn outline(asked: &mut FileRequest) -> Answer {
 }
 
 fn formatting(asked: &mut FileRequest) -> Answer {
-    let edit = language::format(&asked.project.workspace, &asked.file);
+    let stored = || chinwag_project::stored_ids(&asked.project.path);
+    let edit = language::format(&asked.project.workspace, &asked.file, &stored);
     reply(Vec::from_iter(edit.and_then(|edit| Some(asked.edit(&edit)?.1))))
 }
 

@@ -9,6 +9,7 @@ mod member;
 mod read;
 mod settings;
 mod stated;
+mod stored;
 mod tests;
 #[cfg(feature = "watch")]
 mod watch;
@@ -23,6 +24,7 @@ pub use read::Reader;
 pub use read::foreign::read_input;
 pub use settings::{SETTINGS_FILE, parse as settings_of};
 pub use stated::{Statement, host_uses, statements_in, statements_of, table_of_talks};
+pub use stored::stored_ids;
 pub use tests::{find_tests, tests_under};
 #[cfg(feature = "watch")]
 pub use watch::Watcher;

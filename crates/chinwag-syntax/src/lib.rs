@@ -8,6 +8,7 @@ mod parser;
 mod scan;
 mod source;
 mod spelling;
+mod stamp;
 mod tree;
 
 pub use arrows::StrayJump;
@@ -23,6 +24,7 @@ pub use spelling::{
     escape_case, escape_fragment, escape_text, guarded, guarded_choice, is_blank, is_id,
     is_keyword, is_name, quote, speaker_spelling, unescape_text, unguarded,
 };
+pub use stamp::{IdStore, Stamped, StoredIds, fresh_stamp, stamp};
 pub use tree::*;
 
 /// The first row of a `.layout` file, which lies beside a script and says where its nodes are drawn.

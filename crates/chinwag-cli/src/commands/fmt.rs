@@ -1,6 +1,8 @@
 use std::path::Path;
 
+use chinwag_compiler::Formatted;
 use chinwag_project::files::rewrite;
+use chinwag_project::stored_ids;
 use chinwag_reorganise::settle_layouts;
 use chinwag_syntax::{Diagnostic, Place, Source};
 
@@ -11,6 +13,7 @@ use crate::report::{Failure, ReportArgs, counted, gather};
 #[derive(clap::Args)]
 #[command(after_help = "\
 A stamped line can be reworded or moved, and saves still find it.
+A pasted copy of one gets a stamp of its own.
 
 Examples:
   chinwag fmt my-story
@@ -32,10 +35,13 @@ pub fn run(args: Args) -> Result<(), Failure> {
     args.report.run(|report| {
         let mut loader = args.subject.loader(Vec::new());
         loader.load()?;
-        let mut scripts = loader.compiler().format(args.subject.mod_name()?.as_deref());
-        if let Some(member) = args.subject.member() {
-            scripts.retain(|(source, _)| source.module == member.module);
-        }
+        let (mod_name, member) = (args.subject.mod_name()?, args.subject.member());
+        let Formatted { scripts, doubts } = loader.compiler().format_project(
+            mod_name.as_deref(),
+            member.as_ref().map(|member| &*member.module),
+            &|| stored_ids(&args.subject.project()),
+        );
+        report.diagnostics.extend(doubts);
         if scripts.iter().all(|(source, _)| source.origin.is_some()) {
             let failure = Failure::about(&args.subject.path.path, "only .wag scripts are laid out");
             return Err(failure.with_help("`chinwag import` turns a foreign file into one"));

@@ -22,6 +22,7 @@ mod new;
 mod outputs;
 mod protocol;
 mod rename;
+mod stamps;
 mod strife;
 mod takes;
 mod testing;

@@ -1,6 +1,6 @@
 //! What every edit owes to the rows around it: their speakers and their ids.
 
-use chinwag_syntax::{RowKind, Source, Span, Tree, parse, rows_to_stamp};
+use chinwag_syntax::{RowKind, Source, Span, Tree, fresh_stamp, parse, rows_to_stamp};
 
 use super::draft::{Draft, Line};
 use super::parts::lead;
@@ -81,7 +81,11 @@ pub(super) fn tidy(draft: &mut Draft, old: Script, workspace: &Workspace) -> Par
     reading.revise(draft, |row, line| {
         let is_due = line.is_named || line.is_written && stamps[row.index];
         let id = row.id().filter(|_| is_due && !row.row().has_explicit_id() && !row.row().broken);
-        id.is_some_and(|id| add_attribute(row, line, &format!("@{id}")))
+        let Some(id) = id else { return false };
+        // Something may know a row that was there before by its derived id.
+        let is_new = line.was.is_none() && !line.is_named;
+        let id = if is_new { fresh_stamp(&old.source.module, &id) } else { id.to_string() };
+        add_attribute(row, line, &format!("@{id}"))
     })
 }
 

@@ -1,11 +1,18 @@
 //! What `chinwag fmt` would do to one file.
 
+use chinwag_syntax::StoredIds;
+
 use crate::{TextEdit, Workspace};
 
 /// One edit that spans the lines that change; none if the file is tidy, or has syntax errors.
-pub fn format(workspace: &Workspace, file: &str) -> Option<TextEdit> {
+pub fn format(
+    workspace: &Workspace,
+    file: &str,
+    stored: &dyn Fn() -> StoredIds,
+) -> Option<TextEdit> {
     let (script, compiler) = (workspace.script(file)?, workspace.compiler());
-    let new = compiler.format_script(workspace.mod_name(), script.source, script.tree).ok()?;
+    let only = Some(&*script.source.module);
+    let new = compiler.format_project(workspace.mod_name(), only, stored).scripts.pop()?.1.ok()?;
     let old = script.text();
     let mark = old.len() - old.strip_prefix('\u{feff}').unwrap_or(old).len();
     let start = mark + shared_len(lines(&old[mark..]), lines(&new[mark..]));

@@ -1,15 +1,25 @@
-use chinwag_ide::language::format;
-use chinwag_ide::{Workspace, apply_edits};
+use chinwag_ide::{TextEdit, Workspace, apply_edits};
 
 use crate::SHOP;
+
+fn format(workspace: &Workspace, file: &str) -> Option<TextEdit> {
+    chinwag_ide::language::format(workspace, file, &Default::default)
+}
 
 #[test]
 fn it_gives_what_fmt_gives() {
     let user = "\u{feff}use shop(keeper = A)\r\n  reword @pitch: Ho.\r\n\r\n\r\n-> shop\r\n";
     for text in [user, "A: Hi.", "\u{feff}  end\n", "end\nend\n\n"] {
         let workspace = Workspace::of(&[("shop.wag", SHOP), ("a.wag", text)]);
-        let by_fmt = workspace.compiler().format(None).remove(0).1.unwrap();
-        assert_eq!(apply_edits(text, &format(&workspace, "a.wag")).unwrap(), by_fmt);
+        let mut all = workspace.compiler().format_project(None, None, &Default::default);
+        let by_fmt = all.scripts.remove(0).1.unwrap();
+        let edited = apply_edits(text, &format(&workspace, "a.wag")).unwrap();
+        let unstamped = |text: &str| {
+            Vec::from_iter(
+                text.split("[@").map(|it| it.split_once(']').map_or(it, |it| it.1).to_owned()),
+            )
+        };
+        assert_eq!(unstamped(&edited), unstamped(&by_fmt));
         assert_eq!(by_fmt.contains("[over "), text == user);
     }
 }

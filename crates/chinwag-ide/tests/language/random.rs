@@ -80,7 +80,7 @@ fn no_query_panics_anywhere_in_damaged_scripts() {
         workspace.set_file(file, &text);
         problems(&workspace, file);
         outline(&workspace, file);
-        format(&workspace, file);
+        format(&workspace, file, &Default::default);
         let tokens = highlight(&workspace, file, 0..u32::MAX);
         assert!(
             tokens.is_sorted_by(|a, b| (a.line, a.start + a.length) <= (b.line, b.start)),

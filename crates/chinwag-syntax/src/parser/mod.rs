@@ -26,7 +26,16 @@ const MOST_BYTES: usize = 1 << 30;
 
 /// Parses a script. Whatever is wrong with it is in [`Tree::errors`].
 pub fn parse(text: &str) -> Tree {
-    let mut parser = Parser { text, blocks: Blocks::new(), ..Parser::default() };
+    read(Parser { text, blocks: Blocks::new(), ..Parser::default() })
+}
+
+/// The same rows, with the ids that they would have if none were written.
+pub(crate) fn parse_unstamped(text: &str) -> Tree {
+    read(Parser { text, blocks: Blocks::new(), ignores_ids: true, ..Parser::default() })
+}
+
+fn read(mut parser: Parser) -> Tree {
+    let text = parser.text;
     if text.len() > MOST_BYTES {
         let message = "this file is larger than 1 GiB, the most that a script can be";
         parser.report(Span::default(), message, "split it into several files");
@@ -80,6 +89,7 @@ struct Parser<'a> {
     is_alone: bool,
     /// Whether any line needs searching for a word processor's breaks.
     has_breaks: bool,
+    ignores_ids: bool,
     line: u32,
     /// The `///` lines since the last row.
     note: Span,
@@ -164,7 +174,7 @@ impl<'a> Parser<'a> {
             return RowId::None;
         }
         let written = self.tree[attributes].iter().find_map(|attribute| match attribute.kind {
-            AttributeKind::Id(id) => Some(RowId::Explicit(id)),
+            AttributeKind::Id(id) if !self.ignores_ids => Some(RowId::Explicit(id)),
             _ => None,
         });
         written.unwrap_or_else(|| ids::derive(self.blocks.scope(), content))

@@ -4,13 +4,12 @@ use std::fmt;
 use std::io::Write;
 use std::ops::Deref;
 
+use chinwag::format::stamps::{ALPHABET, LEN as BASE_LEN, LETTERS};
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{Row, SyntaxError, Tree};
 use crate::{Span, scan};
-
-const BASE_LEN: usize = 8;
 
 /// The part of a derived id that identical rows share.
 pub(crate) type Base = [u8; BASE_LEN];
@@ -37,7 +36,7 @@ enum Spelling<'a> {
 }
 
 impl Id<'_> {
-    fn derived(base: Base, twin: u32) -> Self {
+    pub(crate) fn derived(base: Base, twin: u32) -> Self {
         let mut bytes = [0; 19];
         bytes[..BASE_LEN].copy_from_slice(&base);
         let mut spare = &mut bytes[BASE_LEN..];
@@ -97,9 +96,6 @@ pub(crate) fn scope(outer: u64, name: &str) -> u64 {
 }
 
 pub(crate) fn derive(scope: u64, content: &str) -> RowId {
-    // With no vowels an id spells no word, and with a letter first no spreadsheet takes it for a number.
-    const ALPHABET: &[u8; 30] = b"bcdfghjklmnpqrstvwxz0123456789";
-    const LETTERS: u64 = 20;
     let mut hash = xxh3_64_with_seed(crate::unguarded(content).as_bytes(), scope);
     let base = std::array::from_fn(|place| {
         let choices = if place == 0 { LETTERS } else { ALPHABET.len() as u64 };
@@ -150,7 +146,7 @@ fn report_repeats(text: &str, tree: &mut Tree) {
         let first = *first_lines.entry(scan::composed(id)).or_insert(row.line);
         if first != row.line {
             let message = format!("the id `@{id}` is already used on line {first}");
-            let help = "if this is a copy, delete its id; `chinwag fmt` gives it a new one";
+            let help = "`chinwag fmt` gives a copy a new id; if it cannot tell which is the copy, delete that one's id first";
             tree.errors.push(SyntaxError { span, message, help: Some(help.into()) });
         }
     }

@@ -18,6 +18,7 @@ mod links;
 pub(crate) mod module;
 mod plural;
 pub(crate) mod sets;
+pub mod stamps;
 mod tables;
 pub mod tags;
 mod v1;

@@ -6,14 +6,14 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::envelope::COMPILED;
 use super::sets::{Bytes, put_block};
 use super::tables::{Preface, PrefaceBuilder};
 use super::{Code, CodeBuilder, Id, Links};
 use crate::error::Error;
-use crate::format::forms;
+use crate::format::{forms, stamps};
 
 /// Building a module's index of ids costs about as much as scanning for this many.
 const SEARCHES_WITHOUT_INDEX: u32 = 50;
@@ -36,8 +36,10 @@ self_cell::self_cell!(
 
 struct Compiled {
     code: CodeCell,
-    // Plain play needs neither of these, so loading does not pay for them.
+    // Plain play needs none of these, so loading does not pay for them.
     nodes_by_id: OnceLock<HashTable<u32>>,
+    /// `None` stands for several.
+    nodes_by_mark: OnceLock<FxHashMap<u32, Option<u32>>>,
     lines: OnceLock<Vec<u32>>,
     searches: AtomicU32,
 }
@@ -57,8 +59,8 @@ impl Module {
             };
             code.ok_or_else(unreadable)
         })?;
-        let (nodes_by_id, lines, searches) = Default::default();
-        Ok(Self(Arc::new(Compiled { code, nodes_by_id, lines, searches })))
+        let (nodes_by_id, nodes_by_mark, lines, searches) = Default::default();
+        Ok(Self(Arc::new(Compiled { code, nodes_by_id, nodes_by_mark, lines, searches })))
     }
 
     /// The module's path in its project, without an extension.
@@ -92,7 +94,9 @@ impl Module {
     #[doc(hidden)]
     pub fn find_id(&self, id: &[u8]) -> Option<u32> {
         let id = str::from_utf8(id).ok()?;
-        forms::find(id, |id| self.find_exact_id(id.as_bytes())).or_else(|| self.find_former_id(id))
+        forms::find(id, |id| self.find_exact_id(id.as_bytes()))
+            .or_else(|| self.find_former_id(id))
+            .or_else(|| self.find_stamped(id))
     }
 
     /// The node whose `[was]` gives an id.
@@ -102,6 +106,26 @@ impl Module {
         let (sign, id) = id.split_at(usize::from(id.starts_with('>')));
         let (_, new) = self.code().former_ids().find(|(old, _)| forms::same(old, id))?;
         forms::find(&[sign, new].concat(), |id| self.find_exact_id(id.as_bytes()))
+    }
+
+    /// The one node that had a derived id until it was given a fresh stamp.
+    #[cold]
+    fn find_stamped(&self, id: &str) -> Option<u32> {
+        // The jump of a choice is named for the choice.
+        let (sign, derived) = id.split_at(usize::from(id.starts_with('>')));
+        let code = stamps::is_derived(derived).then(|| self.code())?;
+        let index = self.0.nodes_by_mark.get_or_init(|| {
+            let mut index = FxHashMap::default();
+            for node in 0..code.ids.len() as u32 {
+                if let Some(mark) = stamps::mark_in(code.id_bytes(node)) {
+                    index.entry(mark).and_modify(|it| *it = None).or_insert(Some(node));
+                }
+            }
+            index
+        });
+        let mut names = [self.name()].into_iter().chain(code.text.at(code.header().was).lines());
+        let node = (*names.find_map(|name| index.get(&stamps::mark(name, derived)))?)?;
+        self.find_exact_id(&[sign.as_bytes(), code.id_bytes(node)].concat())
     }
 
     fn find_exact_id(&self, id: &[u8]) -> Option<u32> {
