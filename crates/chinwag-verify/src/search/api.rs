@@ -19,6 +19,8 @@ pub struct Options {
     /// The queries, commands and changed variables that are sure to come right in time, so that a
     /// talk which waits for one is not trapped.
     pub awaited: Vec<String>,
+    /// The queries, commands and externs to which the game only ever gives one answer.
+    pub fixed_answers: Vec<(String, Value<'static>)>,
     pub questions: Vec<Question>,
     pub time: Duration,
     /// For the states that are kept, in bytes.
@@ -34,6 +36,7 @@ impl Default for Options {
             talks: Vec::new(),
             changes: Vec::new(),
             awaited: Vec::new(),
+            fixed_answers: Vec::new(),
             questions: Vec::new(),
             time: Duration::from_secs(30),
             memory: 1 << 30,

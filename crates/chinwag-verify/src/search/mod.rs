@@ -31,8 +31,8 @@ use std::time::{Duration, Instant};
 
 use chinwag::explore::Bounds;
 use chinwag::view::{Linked, Pos};
-use chinwag::{Error, Story};
-use rustc_hash::FxHashSet;
+use chinwag::{Error, Story, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use api::*;
 use board::{Board, Proof};
@@ -69,6 +69,8 @@ struct Search<'a> {
     /// The variables that the game changes, and those of them that it may give any value.
     changed: Vec<u32>,
     freely_changed: Vec<u32>,
+    /// By the number of the query, command or extern.
+    fixed_answers: FxHashMap<u32, Value<'static>>,
     /// For each variable, the numbers that it is compared with.
     spans: Vec<Bounds>,
     doomed: FxHashSet<Pos>,

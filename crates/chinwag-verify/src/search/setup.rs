@@ -3,10 +3,11 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use chinwag::view::{Source, Variable};
+use chinwag::view::{Source, Type, Variable};
 use chinwag::{Cast, Error, Talk, World};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::assume::Domain;
 use super::exhaust::Waypoint;
 use super::play::{Rules, Trail};
 use super::reads::Cell;
@@ -43,6 +44,19 @@ impl<'a> Search<'a> {
             let mut cells = vec![Cell::Query(global)];
             cells.extend(copies.map(|&variable| Cell::Variable(variable)));
             rules.answers.insert(declared.name().into(), assume::domain(survey, declared, &cells));
+        }
+        let mut fixed_answers = FxHashMap::default();
+        for (global, declared) in assume::answered(linked) {
+            if let Some((name, value)) =
+                options.fixed_answers.iter().find(|it| it.0 == declared.name())
+            {
+                let value = match (declared.ty(), value.as_float()) {
+                    (Type::Float, Some(float)) => float.into(),
+                    _ => value.clone(),
+                };
+                fixed_answers.insert(global, value.clone());
+                rules.answers.insert(name.clone(), Domain { values: vec![value], is_exact: true });
+            }
         }
         let inexact = rules.answers.iter().filter(|(_, domain)| !domain.is_exact);
         let mut sampled: Vec<String> = inexact.map(|(name, _)| name.clone()).collect();
@@ -82,6 +96,7 @@ impl<'a> Search<'a> {
             board,
             changed,
             freely_changed,
+            fixed_answers,
             doomed: FxHashSet::default(),
             is_free_of_faults: false,
             is_free_of_traps: false,

@@ -183,14 +183,22 @@ impl<'s> Prover<'s> {
 
     pub(super) fn ask(&mut self, call: HostCall<'s>) -> Possible {
         self.values(call.args);
-        self.any_of_type(self.story.global(call.global).ty())
+        self.answer(call.global)
+    }
+
+    fn answer(&self, global: u32) -> Possible {
+        let ty = self.story.global(global).ty();
+        // The runtime holds these as something other than the text that names them.
+        let is_as_given = !matches!(ty, Type::Section | Type::Tags);
+        let fixed = self.search.fixed_answers.get(&global).filter(|_| is_as_given);
+        fixed.map_or_else(|| self.any_of_type(ty), |value| Possible::just(value.clone()))
     }
 
     pub(super) fn source(&mut self, source: Source<'s>, whose: Option<Possible>) -> Possible {
         match source {
             Source::Variable(variable) => self.read(Cell::Variable(variable.index), whose),
             Source::Param(value) | Source::Let { value, .. } => self.value(value),
-            Source::Extern(global) => self.any_of_type(self.story.global(global).ty()),
+            Source::Extern(global) => self.answer(global),
             Source::Phrase(phrase) => {
                 self.show(phrase.text());
                 Possible::Anything
