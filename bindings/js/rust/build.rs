@@ -38,8 +38,12 @@ fn main() {
     // Clippy has an OUT_DIR of its own, and nothing that it builds is run.
     let parts = if cfg!(clippy) { Err("build without Clippy".into()) } else { build() };
     let source = match parts {
-        Ok((wasm, page)) => {
-            format!("Ok(Parts {{ wasm: include_bytes!({wasm:?}), page: include_str!({page:?}) }})")
+        Ok((wasm, bundled)) => {
+            let [page, words] = ["page.html", "words.json"].map(|name| bundled.join(name));
+            format!(
+                "Ok(Parts {{ wasm: include_bytes!({wasm:?}), page: include_str!({page:?}), \
+                 words: include_str!({words:?}) }})"
+            )
         }
         Err(advice) => {
             // Once the parts are built, it does not matter which Rust built them.
@@ -58,8 +62,8 @@ fn build() -> Result<(PathBuf, PathBuf), String> {
              (or set {TOOLCHAIN} to the bin folder of a Rust that has that target)"
         ));
     }
-    let page = npm_build("page", PAGE_SOURCES)?.join("page.html");
-    Ok((build_wasm()?, page))
+    let bundled = npm_build("page", PAGE_SOURCES)?;
+    Ok((build_wasm()?, bundled))
 }
 
 fn build_wasm() -> Result<PathBuf, String> {

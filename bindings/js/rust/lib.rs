@@ -4,7 +4,9 @@
 #[cfg(target_arch = "wasm32")]
 mod exports;
 #[cfg(not(target_arch = "wasm32"))]
+mod identity;
+#[cfg(not(target_arch = "wasm32"))]
 mod page;
 
 #[cfg(not(target_arch = "wasm32"))]
-pub use page::{Page, Parts};
+pub use page::{Page, Parts, Texts};

@@ -1,19 +1,37 @@
 //! One self-contained page that plays a story.
 
+use std::collections::BTreeMap;
+
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use chinwag::Story;
 use serde_json::json;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::identity::identity;
+
+/// By language, and then by key.
+pub type Texts = BTreeMap<String, BTreeMap<String, String>>;
 
 /// What a page plays.
 pub struct Page<'a> {
     /// Its heading, as plain text.
     pub title: &'a str,
-    /// A linked `.wagc` file.
-    pub story: &'a [u8],
+    pub story: &'a Story,
+    /// With none, the reader picks a module.
+    pub start: Option<&'a str>,
+    /// What the reader's place is kept under. With none, the story is known by the ids of its lines.
+    pub id: Option<&'a str>,
+    /// Tells apart the pages of one story that must not share a place, as a mod's and its game's.
+    pub part: &'a str,
     /// The language that the scripts are written in.
     pub source_language: &'a str,
     /// Each `.wagl` file, with the name of the mod that it came with.
     pub languages: Vec<(Option<&'a str>, &'a [u8])>,
+    /// The page's own words, beyond those that it comes with.
+    pub words: Texts,
+    /// How queries, commands and externs are put to the reader.
+    pub questions: Texts,
 }
 
 impl Page<'_> {
@@ -30,6 +48,8 @@ pub struct Parts {
     /// The runtime.
     pub wasm: &'static [u8],
     page: &'static str,
+    /// As JSON: the keys of the page's own words, and the languages that it has them in.
+    words: &'static str,
 }
 
 impl Parts {
@@ -38,16 +58,42 @@ impl Parts {
         include!(concat!(env!("OUT_DIR"), "/parts.rs"))
     }
 
+    /// The keys of the page's own words.
+    pub fn words(&self) -> Vec<&'static str> {
+        self.words_and_languages().0
+    }
+
+    /// The languages in which it comes with those.
+    pub fn languages(&self) -> Vec<&'static str> {
+        self.words_and_languages().1
+    }
+
+    fn words_and_languages(&self) -> (Vec<&'static str>, Vec<&'static str>) {
+        serde_json::from_str(self.words).expect("the bundler wrote it")
+    }
+
     /// The page as HTML.
     pub fn html(&self, page: &Page) -> String {
+        let story = page.story.to_bytes();
         let encode = |bytes| BASE64_STANDARD.encode(bytes);
         let languages = page.languages.iter();
         let languages = languages.map(|(of, file)| json!({ "mod": of, "file": encode(*file) }));
-        let contents = json!({
+        let files = page.languages.iter().map(|(_, file)| *file).chain([&story[..]]);
+        let mut options = json!({
             "title": page.title,
             "sourceLanguage": page.source_language,
+            "words": page.words,
+            "questions": page.questions,
+            "edition": format!("{:x}", xxh3_64(&Vec::from_iter(files).concat())),
+        });
+        if let Some(start) = page.start {
+            options["start"] = start.into();
+        }
+        let contents = json!({
+            "options": options,
+            "identity": identity(page.story, page.id, page.part),
             "wasm": encode(self.wasm),
-            "story": encode(page.story),
+            "story": encode(&story),
             "languages": Vec::from_iter(languages),
         });
         // Without a `<`, nothing in the JSON can close its element.

@@ -1,36 +1,10 @@
 // The player, in pages that `chinwag build --html` wrote, opened as files.
 
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { pathToFileURL } from "node:url";
-import { FERRY, Folder, launch } from "./support.mjs";
+import { test } from "node:test";
+import { build, choices, open, press, rows, showWorkings } from "./reader.mjs";
+import { FERRY } from "./support.mjs";
 
-const browser = await launch();
-after(() => browser.close());
-
-function build(files, ...args) {
-  const folder = new Folder(files);
-  if (Object.keys(files).length > 0) folder.chinwag("fmt");
-  folder.chinwag("build", "--html", "-o", "page.html", ...args);
-  return pathToFileURL(`${folder.path}/page.html`).href;
-}
-
-/** The test fails if the page reports an error, or asks for anything but itself. */
-async function open(t, url, prepare = () => {}) {
-  const page = await browser.newPage({ reducedMotion: "reduce" });
-  const troubles = [];
-  page.on("pageerror", (error) => troubles.push(error.message));
-  page.on("console", (message) => troubles.push(message.text()));
-  page.on("request", (request) => request.url() === url || troubles.push(request.url()));
-  t.after(() => page.close().then(() => assert.deepEqual(troubles, [])));
-  await page.addInitScript(prepare);
-  await page.goto(url);
-  await page.getByRole("group").waitFor();
-  return page;
-}
-
-const rows = (page) => page.getByRole("log").locator("p").allTextContents();
-const press = (page, name) => page.getByRole("button", { name }).click();
 const ferry = build({}, FERRY);
 
 test("keys choose, a reload keeps the place, and Back and Restart undo", async (t) => {
@@ -46,6 +20,8 @@ test("keys choose, a reload keeps the place, and Back and Restart undo", async (
   await press(page, "What are you selling?");
   await page.reload();
   await press(page, "Buy a smoked eel");
+  assert.doesNotMatch(await page.locator("main").innerText(), /give\(/);
+  await showWorkings(page);
   assert.ok((await rows(page)).includes('give("eel")'));
   await press(page, "Back");
   await press(page, "Back");
@@ -67,7 +43,7 @@ test("a change of language rewords the whole transcript, and lasts", async (t) =
   const arabic = page.locator("[role=log] > p[lang=ar][dir=rtl]");
   assert.equal(await arabic.count(), english.length);
   assert.doesNotMatch((await rows(page)).join(""), /[a-z]/);
-  await page.getByLabel("Language").selectOption("en");
+  await page.getByLabel("اللغة").selectOption("en");
   assert.deepEqual(await rows(page), english);
 });
 
@@ -99,6 +75,7 @@ do run("<img src=x>")
 * ${escaped} [#price: "<img src=x>"]
 `;
   const page = await open(t, build({ "main.wag": script }, "--title", html));
+  await showWorkings(page);
   assert.equal(await page.title(), html);
   assert.equal(await page.getByRole("heading").textContent(), html);
   assert.deepEqual(await rows(page), [`<img src=x> ${html}`, "a b c de", 'run("<img src=x>")']);
@@ -123,14 +100,16 @@ query brave() -> bool
   const page = await open(t, build({ "main.wag": script }));
   await page.getByRole("textbox").fill("old");
   await press(page, "Answer");
-  assert.match(await page.getByRole("alert").textContent(), /must be a whole number/);
+  assert.match(await page.getByRole("alert").textContent(), /whole number/);
   await page.getByRole("textbox").fill("");
   await page.getByRole("textbox").pressSequentially("21\n");
-  await press(page, "false");
+  await press(page, "No");
   assert.ok((await rows(page)).includes("It is 9. You are 21."));
   await page.keyboard.press("1");
-  assert.ok(await page.getByRole("button", { name: "A room. price: 40" }).isDisabled());
+  assert.ok(await page.getByRole("button", { name: "A room." }).isDisabled());
   await page.keyboard.press("2");
+  assert.match((await rows(page)).at(-1), /^Something went wrong/);
+  await showWorkings(page);
   assert.equal((await rows(page)).at(-1), "main.wag:7: cannot divide by zero");
 });
 
@@ -138,11 +117,13 @@ test("with no default start it offers the modules, and an endless talk waits", a
   const files = { "ann.wag": "Ann: Hello.\nend met\n", "bo.wag": "== again\nBo: And.\n-> again\n" };
   const page = await open(t, build(files));
   await press(page, "ann");
-  assert.deepEqual(await rows(page), ["Talk: ann", "Ann Hello.", "The end: met"]);
+  assert.deepEqual(await rows(page), ["ann", "Ann Hello.", "The end"]);
   await press(page, "bo");
   const before = (await rows(page)).length;
   await press(page, "Continue");
-  assert.ok((await rows(page)).length > before);
+  assert.equal((await rows(page)).length, before + 40);
+  await page.keyboard.press("Enter");
+  assert.equal((await rows(page)).length, before + 80);
 });
 
 test("a choice that is said is shown once", async (t) => {
@@ -158,16 +139,28 @@ test("a mod's page plays it in its game, with its languages", async (t) => {
   await page.getByRole("button", { name: "Wem gehört die Gans?" }).waitFor();
 });
 
-test("it plays without storage, and past a damaged save", async (t) => {
-  const refuse = () => Object.defineProperty(globalThis, "localStorage", { value: null });
-  const damage = () => Object.assign(Storage.prototype, { getItem: () => '{"save":"AAAA"}' });
-  for (const [prepare, said] of [
-    [refuse, /not keeping/],
-    [damage, /could not be read/],
+test("a mod that adds a module starts there, or where it is told to", async (t) => {
+  const cave = { "cave.wag": ": Drip.\n== deep\n: Dark.\n" };
+  const both = { ...cave, "well.wag": ": Splash.\n" };
+  for (const [files, args, first] of [
+    [cave, [], /^Drip/],
+    [{ ...both, "chinwag.toml": 'start = "well"' }, [], /^Splash/],
+    [both, ["--at", "cave.deep"], /^Dark/],
+    [both, ["--at", "tib"], /^Tib Eels/],
   ]) {
-    const page = await open(t, ferry, prepare);
-    await page.keyboard.press("1");
-    assert.equal((await rows(page))[1], "Go down to the ferry.");
-    assert.match(await page.getByRole("status").textContent(), said);
+    const page = await open(t, build(files, "--game", FERRY, ...args));
+    assert.match((await rows(page))[0], first);
   }
+  assert.throws(() => build(both, "--game", FERRY, "--at", "cove"), /--at: /);
+});
+
+test("an ending offers a new playthrough, and keeps its outcome to itself", async (t) => {
+  const page = await open(t, build({ "main.wag": ": Hi. [once]\n* Ring.\n    end bell\n" }));
+  await press(page, "Ring.");
+  assert.deepEqual(await rows(page), ["Hi.", "Ring.", "The end"]);
+  await page.keyboard.press("1");
+  await showWorkings(page);
+  assert.equal((await rows(page)).at(-1), "bell");
+  await press(page, "Play again");
+  assert.deepEqual([await rows(page), await choices(page)], [["Hi."], ["Ring."]]);
 });

@@ -10,14 +10,19 @@ import { fileURLToPath } from "node:url";
 export const PACKAGE = fileURLToPath(new URL("..", import.meta.url));
 export const ROOT = join(PACKAGE, "../..");
 export const FERRY = join(ROOT, "examples/ferry");
-const CHINWAG = resolve(process.env.CARGO_TARGET_DIR ?? join(ROOT, "target"), "debug/chinwag");
+export const CHINWAG = resolve(
+  process.env.CARGO_TARGET_DIR ?? join(ROOT, "target"),
+  "debug/chinwag",
+);
+
+const SCRATCH = mkdtempSync(join(tmpdir(), "chinwag-"));
+process.once("exit", () => rmSync(SCRATCH, { recursive: true }));
 
 /** A folder outside the checkout, which lasts until the process ends. */
 export class Folder {
-  path = mkdtempSync(join(tmpdir(), "chinwag-"));
+  path = mkdtempSync(join(SCRATCH, "folder-"));
 
   constructor(files = {}) {
-    process.once("exit", () => rmSync(this.path, { recursive: true }));
     for (const [name, text] of Object.entries(files)) this.write(name, text);
   }
 
@@ -47,10 +52,20 @@ export function compile(script) {
   return folder.read("main.wagc");
 }
 
+const pathOf = (program) =>
+  execFileSync("sh", ["-c", `command -v ${program}`])
+    .toString()
+    .trim();
+
 export async function launch() {
   const { chromium } = await import("playwright-core");
-  const executablePath = execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
-  return chromium.launch({ executablePath });
+  return chromium.launch({ executablePath: pathOf("chromium") });
+}
+
+/** Playwright drives only its own build of Firefox, so Puppeteer drives the system's. */
+export async function launchFirefox() {
+  const { launch } = await import("puppeteer-core");
+  return launch({ browser: "firefox", executablePath: pathOf("firefox-esr") });
 }
 
 const TYPES = { ".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css" };

@@ -1,6 +1,7 @@
 //! Playing and searching a story with no game attached, for the terminal and the editor alike.
 
 mod answers;
+mod locks;
 mod moment;
 mod plan;
 mod playtest;
@@ -9,6 +10,7 @@ pub mod typed;
 pub mod wording;
 
 pub use answers::Answers;
+pub use locks::{LockedEnding, locked_endings};
 pub use moment::Moment;
 pub use plan::Plan;
 pub use playtest::{EVENTS_BETWEEN_PAUSES, Pace, Playtest};

@@ -6,6 +6,7 @@ pub mod files;
 mod folder;
 mod loader;
 mod member;
+mod page;
 mod read;
 mod settings;
 mod stated;
@@ -19,6 +20,7 @@ pub use folder::{files_under, project_around};
 pub use loader::languages::{LOCALES, Translation, compiled_beside, languages_of, named_files};
 pub use loader::{LanguageSource, Loader, mod_name};
 pub use member::{Member, project_for};
+pub use page::{PageSettings, PageText};
 pub use read::Reader;
 #[cfg(feature = "import")]
 pub use read::foreign::read_input;

@@ -10,7 +10,7 @@ use toml::de::DeTable;
 use crate::{Failure, gather};
 
 pub const SETTINGS_FILE: &str = "chinwag.toml";
-const KEYS: [&str; 3] = ["start", "language", "verify"];
+const KEYS: [&str; 4] = ["start", "language", "verify", "page"];
 
 pub fn parse(file: &Arc<SourceFile>) -> Result<Settings, Failure> {
     let place = |span: Range<usize>| Place::new(file, Span::new(span.start, span.end));
@@ -35,8 +35,8 @@ pub fn parse(file: &Arc<SourceFile>) -> Result<Settings, Failure> {
         match name {
             "start" => (settings.start, settings.start_place) = (Some(text("inn")?), written),
             "language" => (settings.language, settings.language_place) = (text("en")?, written),
-            // It is read by the commands that need it.
-            "verify" => {}
+            // These are read by the commands that need them.
+            "verify" | "page" => {}
             _ => {
                 let help = did_you_mean(name, KEYS)
                     .unwrap_or_else(|| format!("the settings are `{}`", KEYS.join("`, `")));

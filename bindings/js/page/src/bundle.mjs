@@ -1,11 +1,19 @@
-// Writes page.html, with its script and style inside. The command fills in `{{contents}}`.
+// Writes page.html, with its script and style inside. The command fills in `{{contents}}`,
+// and holds a project's settings to words.json.
 
 import { createHash } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { buildSync } from "esbuild";
 
 function bundle(entry) {
-  const settings = { bundle: true, minify: true, format: "esm", target: "es2022", write: false };
+  const settings = {
+    bundle: true,
+    minify: true,
+    format: "esm",
+    target: "es2022",
+    write: false,
+    charset: "utf8",
+  };
   // With no settings of its own, esbuild would look for some in the folders above.
   return buildSync({ ...settings, entryPoints: [entry], tsconfigRaw: {} }).outputFiles[0].text;
 }
@@ -37,3 +45,7 @@ writeFileSync(
 </html>
 `,
 );
+
+const words = encodeURIComponent(bundle("../src/player/words.ts"));
+const { WORDS } = await import(`data:text/javascript,${words}`);
+writeFileSync("words.json", JSON.stringify([Object.keys(WORDS.en), Object.keys(WORDS)]));

@@ -1,12 +1,13 @@
 // Plays the story that `chinwag build --html` put in the page.
 
 import { init, Language, Story } from "../../src/index.js";
-import { Player } from "../../src/player/index.js";
-import { fromBase64 } from "../../src/player/reading.js";
+import { Player, type PlayerOptions } from "../../src/player/index.js";
+import { fromBase64 } from "../../src/player/moment.js";
+import { type Identity, storageKeyOf } from "./shelf.js";
 
 interface Contents {
-  title: string;
-  sourceLanguage: string;
+  options: PlayerOptions & { title: string; sourceLanguage: string };
+  identity: Identity;
   wasm: string;
   story: string;
   languages: { mod: string | null; file: string }[];
@@ -15,16 +16,16 @@ interface Contents {
 const main = document.querySelector("main") ?? document.body;
 try {
   const contents: Contents = JSON.parse(document.getElementById("contents")?.textContent ?? "");
-  const { title, sourceLanguage } = contents;
-  document.title = title;
+  const { options } = contents;
+  document.title = options.title;
+  document.documentElement.lang = options.sourceLanguage;
   await init(fromBase64(contents.wasm));
   const languages = contents.languages.map(({ mod, file }) =>
     Language.load(fromBase64(file), mod ?? undefined),
   );
-  // Pages that are opened as files may all share one storage.
-  const storageKey = `chinwag:${location.pathname}:${title}`;
   const story = Story.load(fromBase64(contents.story));
-  new Player(main, story, { title, sourceLanguage, languages, storageKey });
+  const storageKey = storageKeyOf(contents.identity, story, options.title);
+  new Player(main, story, { ...options, languages, storageKey });
 } catch (error) {
   main.textContent = `This story cannot be played here. ${error}`;
 }

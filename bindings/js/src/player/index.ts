@@ -1,71 +1,91 @@
 // A small accessible player. Its look is in `chinwag/player.css`.
 
 import type { Story } from "../index.js";
-import { button, describeLanguage, make, OWN_WORDS } from "./dom.js";
-import { drawPrompt } from "./prompt.js";
+import { AnswerList } from "./answer-list.js";
+import { button, make } from "./dom.js";
+import { ignoreDoubleClicks, listenToKeys } from "./input.js";
+import { nameOf, nearest, writingOf } from "./languages.js";
+import { Phrasebook, type PhrasebookOptions } from "./phrasebook.js";
+import { Bookmark } from "./place.js";
+import { drawPrompt, type Scene } from "./prompt.js";
 import { Reading, type ReadingOptions } from "./reading.js";
 import { Transcript } from "./transcript.js";
 
-export interface PlayerOptions extends ReadingOptions {
+export type { Words } from "./words.js";
+
+export interface PlayerOptions extends ReadingOptions, PhrasebookOptions {
   title?: string;
   /** Keeps the reader's place in `localStorage`, under this key. */
   storageKey?: string;
+  /** Any text that changes whenever the story does. A returning reader is told of a new one. */
+  edition?: string;
+  /** Whether commands, outcomes and choices' data are shown before the reader asks for them. */
+  workings?: boolean;
 }
 
 /** Plays a story inside an element. The story and languages must outlive it. */
 export class Player {
+  readonly #options: PlayerOptions;
   readonly #reading: Reading;
   readonly #modules: readonly string[];
-  readonly #storageKey: string | undefined;
+  readonly #tags: readonly string[];
+  readonly #bookmark: Bookmark | undefined;
+  #pickedLanguage: string | undefined;
+  /** It stays until the reader's next move. */
+  #notice: "updated" | "unread" | "notKept" | undefined;
+
   readonly #transcript = new Transcript();
-  readonly #prompt = make("div", {
-    className: "chinwag-prompt",
-    role: "group",
-    ariaLabel: "Your turn",
-    tabIndex: -1,
-  });
-  readonly #status = make("p", { className: "chinwag-note", role: "status", ...OWN_WORDS });
-  readonly #back = button(() => this.#act(() => this.#reading.back()), "Back");
-  readonly #languages = make("select", { ariaLabel: "Language" });
+  readonly #answers = new AnswerList();
+  readonly #prompt = make("div", { className: "chinwag-prompt", role: "group", tabIndex: -1 });
+  readonly #status = make("p", { className: "chinwag-note", role: "status" });
+  readonly #back = make("button", { type: "button", onclick: (click) => this.#goBack(click) });
+  readonly #restart = button(() => this.#startAgain());
+  readonly #languages = make("select", { onchange: () => this.#changeLanguage() });
+  readonly #workings = make("input", { type: "checkbox", onchange: () => this.#redraw() });
+  readonly #workingsLabel = make("span");
   // A click anywhere in it takes the focus, and so the keys.
   readonly #root = make("section", { className: "chinwag", tabIndex: -1 });
   readonly #listening = new AbortController();
 
   constructor(parent: Element, story: Story, options: PlayerOptions = {}) {
-    const reading = new Reading(story, options);
-    this.#reading = reading;
+    const { sourceLanguage = "en", languages = [], storageKey, title } = options;
+    this.#options = options;
     this.#modules = story.modules;
-    this.#storageKey = options.storageKey;
+    this.#tags = [...new Set([sourceLanguage, ...languages.map(({ tag }) => tag)])];
+    this.#reading = new Reading(story, options, this.#language());
+    this.#bookmark = storageKey === undefined ? undefined : new Bookmark(storageKey);
 
-    const tags = new Set([reading.language, ...(options.languages ?? []).map(({ tag }) => tag)]);
-    for (const value of tags) {
-      const { name, lang } = describeLanguage(value);
-      this.#languages.append(make("option", { value, lang }, name));
+    for (const value of this.#tags) {
+      const name = nameOf(value) ?? (value === "und" ? "Original" : value);
+      this.#languages.append(make("option", { value, lang: writingOf(value).lang }, name));
     }
-    this.#languages.hidden = tags.size < 2;
-    this.#languages.onchange = () => {
-      reading.setLanguage(this.#languages.value);
-      this.#transcript.showQuietly(reading.entries);
-      this.#draw();
-      this.#prompt.scrollIntoView({ block: "nearest" });
-    };
+    this.#languages.hidden = this.#tags.length < 2;
+    this.#workings.checked = options.workings ?? false;
+    this.#root.append(
+      title ? make("h1", { dir: "auto" }, title) : "",
+      make("header", {}, this.#languages, this.#back, this.#restart),
+      this.#transcript.element,
+      this.#prompt,
+      this.#status,
+      make(
+        "footer",
+        { className: "chinwag-footer" },
+        this.#answers.element,
+        make("label", {}, this.#workings, this.#workingsLabel),
+      ),
+    );
 
-    const restart = button(() => {
-      if (!reading.canGoBack || confirm("Start the story again, and lose your place?")) {
-        this.#act(() => reading.restart());
-      }
-    }, "Restart");
-    const tools = make("div", OWN_WORDS, this.#languages, this.#back, restart);
-    const title = options.title ? [make("h1", { dir: "auto" }, options.title)] : [];
-    const header = make("header", {}, ...title, tools);
-    this.#root.append(header, this.#transcript.element, this.#prompt, this.#status);
-
-    if (!this.#restore()) reading.restart();
-    if (!tags.has(reading.language)) reading.setLanguage(options.sourceLanguage ?? "en");
+    if (!this.#bookmark?.hasNews || !this.#restore()) this.#reading.restart();
+    // A place that could not be read is left for whatever can, until the reader plays on.
+    if (this.#notice !== "unread") this.#store();
+    this.#redraw();
     parent.append(this.#root);
-    this.#draw();
-    if (reading.canGoBack) this.#prompt.scrollIntoView({ block: "nearest" });
-    document.addEventListener("keydown", (key) => this.#press(key), this.#listening);
+    if (this.#reading.moves > 0) this.#status.scrollIntoView({ block: "nearest" });
+
+    const { signal } = this.#listening;
+    listenToKeys(this.#root, this.#prompt, () => this.#goOn(), signal);
+    ignoreDoubleClicks(this.#root, this.#prompt);
+    addEventListener("storage", () => this.#catchUp(), { signal });
   }
 
   /** Takes the player off the page, and frees its session. */
@@ -75,9 +95,50 @@ export class Player {
     this.#reading.dispose();
   }
 
+  /** The one that the reader picked, or else the first of the browser's that the story has. */
+  #language(): string {
+    const wanted = [this.#pickedLanguage ?? [], navigator.languages].flat();
+    return wanted.flatMap((tag) => nearest(tag, this.#tags))[0] ?? this.#tags[0] ?? "en";
+  }
+
+  #changeLanguage(): void {
+    const tag = this.#languages.value;
+    this.#catchUp();
+    this.#pickedLanguage = tag;
+    this.#reading.setLanguage(tag);
+    this.#store();
+    this.#redraw();
+    this.#prompt.scrollIntoView({ block: "nearest" });
+  }
+
+  #goOn(): boolean {
+    const canGoOn = this.#reading.prompt.type === "more";
+    if (canGoOn) this.#act(() => this.#reading.goOn());
+    return canGoOn;
+  }
+
+  #goBack({ detail }: MouseEvent): void {
+    if (!this.#reading.canGoBack) return;
+    this.#act(() => this.#reading.back());
+    // A reader at the keys may want another step.
+    if (detail === 0) this.#back.focus({ preventScroll: true });
+  }
+
+  #startAgain(): void {
+    if (this.#reading.moves === 0 || confirm(this.#scene().book.word("confirmRestart"))) {
+      this.#act(() => this.#reading.restart());
+    }
+  }
+
   #act(change: () => void): void {
+    // The move was meant for a place that another tab has left.
+    if (this.#catchUp()) return;
+    const isInAnswers = this.#answers.element.contains(document.activeElement);
     change();
-    const firstNew = this.#draw();
+    this.#notice = undefined;
+    this.#store();
+    const firstNew = this.#transcript.show(this.#draw());
+    if (isInAnswers && this.#answers.element.contains(document.activeElement)) return;
     // The control that had the focus is gone. A held Enter must not pick from the next menu.
     (this.#prompt.querySelector("input") ?? this.#prompt).focus({ preventScroll: true });
     const room = Math.min(innerHeight, this.#root.parentElement?.clientHeight ?? 0) * 0.8;
@@ -87,50 +148,65 @@ export class Player {
     else firstNew?.scrollIntoView({ block: "start" });
   }
 
-  /** Returns the first row that is new. */
-  #draw(): HTMLElement | undefined {
+  #scene(): Scene {
     const reading = this.#reading;
-    const { lang, dir } = describeLanguage(reading.language);
-    Object.assign(this.#prompt, { lang, dir });
-    this.#prompt.replaceChildren(...drawPrompt(reading, this.#modules, (it) => this.#act(it)));
-    this.#languages.value = reading.language;
-    this.#back.disabled = !reading.canGoBack;
-    this.#store();
-    return this.#transcript.show(reading.entries);
+    const book = new Phrasebook(reading.language, this.#options);
+    return { reading, book, showsWorkings: this.#workings.checked, act: (it) => this.#act(it) };
   }
 
-  #press(key: KeyboardEvent): void {
-    const target = key.target;
-    if (!(target instanceof Element) || target.matches("input")) return;
-    const isAlone = document.querySelectorAll("section.chinwag").length === 1;
-    if (!this.#root.contains(target) && !(isAlone && target === document.body)) return;
-    if (key.ctrlKey || key.metaKey || key.altKey || key.repeat) return;
-    // The key's place serves a layout whose top row types something else.
-    const digit = /^[1-9]$/.exec(key.key)?.[0] ?? /^Digit([1-9])$/.exec(key.code)?.[1];
-    if (!digit) return;
-    key.preventDefault();
-    this.#prompt.querySelectorAll<HTMLElement>("li > button")[Number(digit) - 1]?.click();
+  #redraw(): void {
+    this.#transcript.showQuietly(this.#draw());
+  }
+
+  /** Draws all but the transcript. */
+  #draw(): Scene {
+    const scene = this.#scene();
+    const { reading, book } = scene;
+    Object.assign(this.#root, writingOf(reading.language));
+    this.#prompt.ariaLabel = book.word("turn");
+    this.#prompt.replaceChildren(...drawPrompt(scene, this.#modules));
+    Object.assign(this.#languages, { value: reading.language, ariaLabel: book.word("language") });
+    this.#back.replaceChildren(book.say("back"));
+    // Unlike `disabled`, this leaves it the focus.
+    this.#back.ariaDisabled = reading.canGoBack ? null : "true";
+    this.#restart.replaceChildren(book.say("restart"));
+    this.#workingsLabel.replaceChildren(book.say("workings"));
+    const notice = this.#notice ? book.say(this.#notice) : make("span");
+    if (notice.textContent !== this.#status.textContent) this.#status.replaceChildren(notice);
+    this.#answers.show(scene);
+    return scene;
   }
 
   #store(): void {
-    if (this.#storageKey === undefined) return;
-    try {
-      localStorage.setItem(this.#storageKey, JSON.stringify(this.#reading));
-    } catch {
-      this.#status.textContent ||= "This browser is not keeping your place.";
-    }
+    if (!this.#bookmark) return;
+    const { edition } = this.#options;
+    const place = { ...this.#reading.place, language: this.#pickedLanguage, edition };
+    if (!this.#bookmark.write(place)) this.#notice = "notKept";
+  }
+
+  /** Follows the reader to where another tab has taken them, if one has. */
+  #catchUp(): boolean {
+    if (!this.#bookmark?.hasNews || !this.#restore()) return false;
+    // The other tab may hold the older edition.
+    this.#notice = undefined;
+    this.#redraw();
+    return true;
   }
 
   #restore(): boolean {
-    let stored: string | null = null;
+    const [reading, { edition }] = [this.#reading, this.#options];
     try {
-      if (this.#storageKey !== undefined) stored = localStorage.getItem(this.#storageKey);
-      if (stored === null) return false;
-      this.#reading.restore(JSON.parse(stored));
-      this.#transcript.show(this.#reading.entries);
+      const place = this.#bookmark?.read();
+      if (!place) return false;
+      this.#pickedLanguage = place.language;
+      reading.language = this.#language();
+      reading.restore(place, edition !== undefined && edition === place.edition);
+      const isNewDraft = edition !== undefined && edition !== place.edition;
+      if (isNewDraft && place.moves === 0) reading.restart();
+      this.#notice = isNewDraft && place.moves > 0 && place.edition ? "updated" : undefined;
       return true;
     } catch {
-      if (stored !== null) this.#status.textContent = "Your saved place could not be read.";
+      this.#notice = "unread";
       return false;
     }
   }

@@ -2,44 +2,47 @@
 
 import type { Call, Choice, Value } from "../index.js";
 import { ChinwagError } from "../index.js";
-import { button, make, OWN_WORDS } from "./dom.js";
+import { type Question, questionOf } from "./answers.js";
+import { button, make } from "./dom.js";
+import { answersTo, hintFor, readTyped, textField } from "./field.js";
+import type { Phrasebook } from "./phrasebook.js";
 import type { Reading } from "./reading.js";
-import { drawWording, spell, wordingOf } from "./wording.js";
+import { drawWording, wordingOf } from "./wording.js";
 
-/** Makes a change to the reading, and draws the result. */
-type Act = (change: () => void) => void;
+/** What the parts of the player are drawn from. */
+export interface Scene {
+  reading: Reading;
+  book: Phrasebook;
+  showsWorkings: boolean;
+  /** Makes a change to the reading, and draws the result. */
+  act: (change: () => void) => void;
+}
 
-export function drawPrompt(reading: Reading, modules: readonly string[], act: Act): HTMLElement[] {
+export function drawPrompt(scene: Scene, modules: readonly string[]): HTMLElement[] {
+  const { reading, book, act } = scene;
   const { prompt, start } = reading;
-  const option = (label: string, change: () => void) =>
-    button(() => act(change), make("span", {}, label));
+  const option = (label: HTMLElement, change: () => void) => button(() => act(change), label);
   switch (prompt.type) {
     case "menu": {
       const pick = (index: number) => () => act(() => reading.choose(index));
-      return [numbered(prompt.choices.map((choice, index) => drawChoice(choice, pick(index))))];
+      return [numbered(prompt.choices.map((it, index) => drawChoice(it, pick(index), scene)))];
     }
     case "more":
-      return [own(numbered([option("Continue", () => reading.goOn())]))];
+      return [numbered([option(book.say("continue"), () => reading.goOn())])];
     case "over": {
-      if (start !== undefined) {
-        return [own(numbered([option("Talk again", () => reading.begin(start))]))];
+      if (start === undefined) {
+        const talk = (at: string) =>
+          option(make("span", { dir: "auto" }, at), () => reading.begin(at));
+        return [make("p", {}, book.say("chooseTalk")), numbered(modules.map(talk))];
       }
-      const options = modules.map((module) => option(module, () => reading.begin(module)));
-      return [own(make("p", {}, "Choose a talk.")), own(numbered(options))];
+      // These have no numbers, so that one key too many does not sweep the ending away.
+      const again = option(book.say("playAgain"), () => reading.restart());
+      const talk = option(book.say("talkAgain"), () => reading.begin(start));
+      return [make("div", { className: "chinwag-again" }, again, scene.showsWorkings ? talk : "")];
     }
-    default: {
-      const give = (value: Value) => () => reading.answer(prompt, value);
-      const values = prompt.returns === "bool" ? [true, false] : prompt.variants;
-      const question = `What does the game answer to ${spell(prompt)}?`;
-      if (values.length === 0) return [own(drawField(prompt, question, (it) => act(give(it))))];
-      const options = values.map((value) => option(String(value), give(value)));
-      return [own(make("p", {}, question)), own(numbered(options))];
-    }
+    default:
+      return drawQuestion(prompt, scene);
   }
-}
-
-function own(element: HTMLElement): HTMLElement {
-  return Object.assign(element, OWN_WORDS);
 }
 
 function numbered(buttons: HTMLButtonElement[]): HTMLElement {
@@ -51,41 +54,47 @@ function numbered(buttons: HTMLButtonElement[]): HTMLElement {
   return make("ol", { role: "list" }, ...items);
 }
 
-function drawChoice(choice: Choice, pick: () => void): HTMLButtonElement {
-  const data = Object.entries(choice.data).filter(([key]) => key !== "voice");
+function drawChoice(choice: Choice, pick: () => void, scene: Scene): HTMLButtonElement {
+  const data = Object.entries(choice.data).filter(
+    ([key]) => scene.showsWorkings && key !== "voice",
+  );
   const badges = data.map(([key, value]) =>
     make("small", { dir: "auto" }, value === true ? key : `${key}: ${value}`),
   );
-  const text = make("span", {}, ...drawWording(wordingOf(choice)));
-  const control = button(choice.enabled ? pick : () => {}, text, ...badges);
-  // Unlike `disabled`, this lets a keyboard reach the choice, and hear its price.
+  const text = make("span", scene.book.writingOf(choice.text), ...drawWording(wordingOf(choice)));
+  if (badges.length > 0) text.append(make("span", { className: "chinwag-data" }, ...badges));
+  const control = button(choice.enabled ? pick : () => {}, text);
+  // Unlike `disabled`, this lets a keyboard reach the choice, and hear it.
   if (!choice.enabled) control.ariaDisabled = "true";
   return control;
 }
 
-function drawField(call: Call, question: string, give: (value: Value) => void): HTMLElement {
-  const input = make("input", { type: "text", dir: "auto", autocomplete: "off" });
-  const complaint = make("p", { role: "alert", className: "chinwag-fault" });
-  const label = make("label", {}, question, input);
-  const form = make("form", {}, label, make("button", {}, "Answer"), complaint);
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    try {
-      give(parse(input.value, call.returns));
-    } catch (error) {
-      if (!(error instanceof ChinwagError)) throw error;
-      complaint.textContent = error.message;
-      input.ariaInvalid = "true";
-    }
-  };
-  return form;
+function drawQuestion(call: Call, { reading, book, act }: Scene): HTMLElement[] {
+  const question = questionOf(call);
+  const give = (value: Value) => act(() => reading.answer(call, value));
+  const option = (value: Value) =>
+    button(() => give(value), make("span", { dir: "auto" }, book.tell(question, value)));
+  const options = answersTo(question).map(option);
+  if (options.length === 0) return [drawForm(question, book, give)];
+  return [make("p", {}, book.ask(question)), numbered(options)];
 }
 
-/** What is not of the type stays text, for the runtime to refuse in its own words. */
-function parse(typed: string, type: string | undefined): Value {
-  if (type === "text" || type === "speaker") return typed;
-  const word = typed.trim();
-  if (/^-?\d+$/.test(word)) return BigInt(word);
-  if (word === "true" || word === "false") return word === "true";
-  return word && Number.isFinite(Number(word)) ? Number(word) : typed;
+function drawForm(question: Question, book: Phrasebook, give: (value: Value) => void): HTMLElement {
+  const input = textField();
+  const hint = make("small", {}, book.say(hintFor(question)));
+  const label = make("label", {}, book.ask(question), " ", hint, input);
+  const complaint = make("p", { role: "alert", className: "chinwag-fault" });
+  const form = make("form", {}, label, make("button", {}, book.say("answer")), complaint);
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    const value = readTyped(input.value, question, book);
+    try {
+      if (value !== undefined) return give(value);
+    } catch (error) {
+      if (!(error instanceof ChinwagError)) throw error;
+    }
+    complaint.replaceChildren(book.say(hintFor(question)));
+    input.ariaInvalid = "true";
+  };
+  return form;
 }

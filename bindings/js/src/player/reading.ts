@@ -2,7 +2,11 @@
 
 import type { Call, Handlers, Language, Menu, Story, Talk, Value } from "../index.js";
 import { ChinwagError, Session } from "../index.js";
-import { spell, type Wording, wordingOf } from "./wording.js";
+import { Answers, type Question, questionOf } from "./answers.js";
+import { type Entry, latest, plainEntry } from "./entry.js";
+import { fromMoment, toMoment, toPlain } from "./moment.js";
+import type { Place } from "./place.js";
+import { spell, wordingOf } from "./wording.js";
 
 export interface ReadingOptions extends Handlers {
   /** Where to begin. Without this or a default start, the reader picks a module. */
@@ -14,58 +18,71 @@ export interface ReadingOptions extends Handlers {
   seed?: number | bigint;
 }
 
-export interface Entry extends Wording {
-  kind: "line" | "choice" | "note" | "fault";
-  speaker?: string | undefined;
-  character?: string | undefined;
-  /** The statement that it shows, as `module@id`. */
-  source?: string;
-  /** A save from when it was on show, from which to word it anew or to go back. */
-  save?: string;
-  /** Whether the reader made it happen, so that a step back returns to just before it. */
-  isMove?: boolean;
-  language?: string;
-}
-
 /** What the reader is asked for. `more` breaks up a long run of lines, and `over` is between talks. */
 export type Prompt = Menu | Call | { type: "more" } | { type: "over" };
 
-const MOST_ENTRIES = 200;
-const MOST_EVENTS_AT_ONCE = 40;
+const MOST_LINES_AT_ONCE = 40;
+/** So that an endless loop of calls gives the reader a turn. */
+const MOST_EVENTS_AT_ONCE = 5000;
 
 export class Reading {
   entries: Entry[] = [];
   prompt: Prompt = { type: "over" };
+  answers = new Answers();
+  /** How many the reader has made, which may be more than the entries reach back to. */
+  moves = 0;
   language: string;
   readonly start: string | undefined;
   readonly #story: Story;
   readonly #options: ReadingOptions;
   #session: Session;
 
-  constructor(story: Story, options: ReadingOptions) {
+  constructor(story: Story, options: ReadingOptions, language: string) {
+    const commands = Object.entries(options.commands ?? {}).map(([name, handler]) => {
+      const noted = (...args: Value[]) => {
+        this.entries.push(plainEntry("command"));
+        return handler(...args);
+      };
+      return [name, noted];
+    });
     this.#story = story;
-    this.#options = options;
-    this.#session = new Session(story, options);
-    this.language = options.sourceLanguage ?? "en";
+    this.#options = { ...options, commands: Object.fromEntries(commands) };
+    this.#session = new Session(story, this.#options);
+    this.language = language;
     this.start = options.start ?? story.defaultStart;
   }
 
   get canGoBack(): boolean {
-    return this.entries.some((entry) => entry.isMove);
+    return this.entries.some((entry) => entry.isMove && entry.moment);
+  }
+
+  get place(): Omit<Place, "edition" | "language"> {
+    const { entries, moves } = this;
+    return { entries, moves, questions: this.answers.questions, moment: this.#moment() };
   }
 
   restart(): void {
     this.#session.dispose();
     this.#session = new Session(this.#story, this.#options);
-    this.entries = [];
+    [this.entries, this.moves, this.answers] = [[], 0, this.answers.forNewPlaythrough()];
     this.setLanguage(this.language);
     if (this.start === undefined) return;
     this.#session.start(this.start);
     this.#play();
   }
 
+  /** Goes on from a place. If that may be in another draft, the transcript takes the new words. */
+  restore(place: Place, isSameDraft: boolean): void {
+    this.#session.setLanguage(this.language, this.#options.languages ?? []);
+    this.#load(place.moment, new Answers(place.questions));
+    [this.entries, this.moves] = [place.entries, place.moves];
+    this.#reword((entry) => !isSameDraft || entry.language !== this.language);
+    this.#resume();
+  }
+
   begin(at: string): void {
-    this.#move(note(`Talk: ${at}`), () => this.#session.start(at));
+    const entry = plainEntry(at === this.start ? "note" : "choice", at);
+    this.#move(entry, () => this.#session.start(at));
   }
 
   choose(index: number): void {
@@ -77,43 +94,41 @@ export class Reading {
 
   /** Throws, and changes nothing, if the answer has the wrong type. */
   answer(call: Call, value: Value): void {
-    this.#move(note(`${spell(call)} → ${value}`), () => this.#talk?.answer(value));
+    const question = questionOf(call);
+    this.#move({ ...plainEntry("answer"), question, answer: toPlain(value) }, () => {
+      this.#talk?.answer(value);
+      // Each time that a command is sent is a deed of its own.
+      if (call.type === "query") this.answers.give(question, value);
+    });
+  }
+
+  /** Play goes over what has been asked since the last command or choice, so a menu may change. */
+  changeAnswer(question: Question, value: Value): void {
+    const mark = this.#mark();
+    const moment = this.entries[mark]?.moment;
+    if (moment) this.#returnTo(mark, moment);
+    this.answers.give(question, value);
+    if (moment) this.#play();
   }
 
   goOn(): void {
-    this.#move(note(""), () => {});
+    this.#move(plainEntry("note"), () => {});
   }
 
   back(): void {
     const last = this.entries.findLastIndex((entry) => entry.isMove);
-    const save = this.entries[last]?.save;
-    if (save === undefined) return;
-    this.#session.load(fromBase64(save));
-    this.entries = this.entries.slice(0, last);
+    const { moment, question } = this.entries[last] ?? {};
+    if (moment === undefined) return;
+    this.#returnTo(last, moment);
+    if (question) this.answers.forget(question.key);
     this.#resume();
   }
 
   setLanguage(tag: string): void {
     this.#session.setLanguage(tag, this.#options.languages ?? []);
     this.language = tag;
-    const past = this.#session.clone();
-    try {
-      this.entries = this.entries.map((entry) => this.#reworded(entry, past));
-    } finally {
-      past.dispose();
-    }
+    this.#reword((entry) => entry.language !== tag);
     this.#resume();
-  }
-
-  toJSON(): { entries: Entry[]; language: string; save: string } {
-    return { entries: this.entries, language: this.language, save: this.#save() };
-  }
-
-  /** Goes on from `toJSON`, which may be of an earlier draft of the story. */
-  restore({ entries, language, save }: ReturnType<Reading["toJSON"]>): void {
-    const notes = this.#session.load(fromBase64(save));
-    this.entries = [...entries, ...notes.map(note)];
-    this.setLanguage(language);
   }
 
   dispose(): void {
@@ -124,19 +139,38 @@ export class Reading {
     return this.#session.talks[0];
   }
 
-  #save(): string {
-    return btoa(Array.from(this.#session.save(), (byte) => String.fromCharCode(byte)).join(""));
+  #moment(): string {
+    return toMoment(this.#session.save(), this.answers.externs);
+  }
+
+  #load(moment: string, answers = this.answers): void {
+    const [save, externs] = fromMoment(moment);
+    this.#session.load(save);
+    this.answers = Object.assign(answers, { externs });
+  }
+
+  #returnTo(index: number, moment: string): void {
+    this.#load(moment);
+    this.moves -= this.entries.slice(index).filter((entry) => entry.isMove).length;
+    this.entries = this.entries.slice(0, index);
   }
 
   #move(entry: Entry, act: () => void): void {
-    const save = this.#save();
+    const moment = this.#moment();
     act();
-    this.entries.push({ ...entry, save, isMove: true, language: this.language });
+    this.entries.push({ ...entry, moment, isMove: true, language: this.language });
+    this.moves++;
     this.#play();
-    this.entries = this.entries.slice(-MOST_ENTRIES);
   }
 
+  /** Takes up a loaded talk. If an edit has taken what it waited at, it plays on. */
   #resume(): void {
+    const talk = this.#talk;
+    if (talk && !talk.waiting) this.#play();
+    else this.#wait();
+  }
+
+  #wait(): void {
     const talk = this.#talk;
     const event = talk?.waiting;
     if (event?.type === "menu" || (event && "returns" in event && event.returns)) {
@@ -149,72 +183,92 @@ export class Reading {
   #play(): void {
     const talk = this.#talk;
     try {
-      for (let count = 0; talk && count < MOST_EVENTS_AT_ONCE; count++) {
-        if (!this.#step(talk)) break;
-      }
+      if (talk) this.#run(talk);
     } catch (error) {
       // A game's own mistake is not the reader's to see.
       if (!(error instanceof ChinwagError)) throw error;
-      this.entries.push({ ...note(error.message), kind: "fault" });
+      this.entries.push(plainEntry("fault", error.message));
     } finally {
-      this.#resume();
+      this.entries = latest(this.entries);
+      this.#wait();
     }
   }
 
-  /** Plays one event, and says whether to go on without the reader. */
-  #step(talk: Talk): boolean {
-    const event = talk.next();
-    switch (event.type) {
-      case "line": {
-        const { speaker, character } = event;
-        const [source, last] = [sourceOf(event), this.entries.at(-1)];
-        // A `[say]` choice is already there.
-        if (last?.kind === "choice" && last.source === source) return true;
-        const when = { save: this.#save(), language: this.language };
-        this.entries.push({
-          kind: "line",
-          speaker,
-          character,
-          source,
-          ...wordingOf(event),
-          ...when,
-        });
-        return true;
+  #run(talk: Talk): void {
+    const waiting = talk.waiting;
+    let event = waiting?.type === "query" ? waiting : talk.next();
+    for (let [lines, events] = [0, 0]; ; event = talk.next()) {
+      if (event.type === "menu") return;
+      if (event.type === "end") return void this.entries.push(plainEntry("end", event.outcome));
+      if (event.type !== "line") {
+        if (!this.#standIn(talk, event) || ++events >= MOST_EVENTS_AT_ONCE) return;
+        continue;
       }
-      case "menu":
-        return false;
-      case "end":
-        this.entries.push(note(event.outcome ? `The end: ${event.outcome}` : "The end"));
-        return false;
-      default:
-        if (event.returns && event.standIn === undefined) return false;
-        if (event.standIn !== undefined) talk.answer(event.standIn);
-        if (event.type === "command") this.entries.push(note(spell(event)));
-        return true;
+      const { speaker, character } = event;
+      const [source, last] = [sourceOf(event), this.entries.findLast((it) => it.source)];
+      // A `[say]` choice is already there.
+      if (lines++ === 0 && last?.kind === "choice" && last.source === source) continue;
+      const when = { moment: this.#moment(), language: this.language };
+      this.entries.push({ kind: "line", speaker, character, source, ...wordingOf(event), ...when });
+      if (lines >= MOST_LINES_AT_ONCE) return;
+    }
+  }
+
+  /** Plays the game's part in a call, and says whether that could be done without the reader. */
+  #standIn(talk: Talk, call: Call): boolean {
+    if (call.type === "command") {
+      this.entries.push(plainEntry("command", spell(call)));
+      this.answers.obey(call);
+    } else if (this.#mark() < 0) {
+      this.entries.push({ ...plainEntry("mark"), moment: this.#moment() });
+    }
+    if (!call.returns) return true;
+    const answer = this.answers.to(call);
+    if (answer === undefined) return false;
+    try {
+      talk.answer(answer);
+      return true;
+    } catch (error) {
+      // An edit has changed the type since that answer was kept.
+      if (!(error instanceof ChinwagError) || answer === call.standIn) throw error;
+      this.answers.forget(spell(call));
+      if (this.answers.to(call) === undefined) return false;
+      talk.answer(call.standIn as Value);
+      return true;
+    }
+  }
+
+  /** The index of the mark from which play can be gone over, or -1. */
+  #mark(): number {
+    const last = this.entries.findLastIndex((it) => !/line|answer|end|fault/.test(it.kind));
+    return this.entries[last]?.kind === "mark" ? last : -1;
+  }
+
+  #reword(isStale: (entry: Entry) => boolean): void {
+    const past = this.#session.clone();
+    try {
+      this.entries = this.entries.map((it) => (isStale(it) ? this.#reworded(it, past) : it));
+    } finally {
+      past.dispose();
     }
   }
 
   #reworded(entry: Entry, past: Session): Entry {
-    if (!entry.source || !entry.save || entry.language === this.language) return entry;
-    past.load(fromBase64(entry.save));
+    if (!entry.source || !entry.moment) return entry;
+    past.load(fromMoment(entry.moment)[0]);
     const event = past.talks[0]?.waiting;
     const line = event?.type === "line" ? event : undefined;
     const shown = event?.type === "menu" ? event.choices : line ? [line] : [];
-    const passage = shown.find((it) => sourceOf(it) === entry.source);
+    // Its module may have been renamed, or it may have moved to another.
+    const passage =
+      shown.find((it) => sourceOf(it) === entry.source) ??
+      shown.find((it) => entry.source?.endsWith(`@${it.id}`));
     if (!passage) return entry;
-    return { ...entry, ...wordingOf(passage), speaker: line?.speaker, language: this.language };
+    const speaking = { speaker: line?.speaker, character: line?.character };
+    return { ...entry, ...wordingOf(passage), ...speaking, language: this.language };
   }
-}
-
-function note(text: string): Entry {
-  return { kind: "note", text, tags: [] };
 }
 
 function sourceOf({ module, id }: { module: string; id: string }): string {
   return `${module}@${id}`;
-}
-
-export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
-  const letters = atob(text);
-  return new Uint8Array(letters.length).map((_, at) => letters.charCodeAt(at));
 }

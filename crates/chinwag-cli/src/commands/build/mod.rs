@@ -1,4 +1,5 @@
 mod ledger;
+mod page;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -6,7 +7,7 @@ use std::path::{Path, PathBuf};
 use chinwag::{Cast, Package, Talk, World};
 use chinwag_loc::{Shortfall, Status, pseudo};
 use chinwag_project::files::{Kind, Target, Turn, has_extension, identity, path_within};
-use chinwag_project::{COMPILED, LANGUAGE, SCRIPT, compiled_beside, mod_name};
+use chinwag_project::{COMPILED, LANGUAGE, SCRIPT, compiled_beside};
 use chinwag_syntax::Diagnostic;
 use chinwag_web::{Page, Parts};
 use serde_json::json;
@@ -52,6 +53,10 @@ pub struct Args {
     #[arg(long, value_name = "TEXT", requires = "html", conflicts_with = "modules")]
     title: Option<String>,
 
+    /// Where the page starts: a module (orloth), section (orloth.hub) or statement (orloth@greeting)
+    #[arg(long, value_name = "PLACE", requires = "html", conflicts_with = "modules")]
+    at: Option<String>,
+
     #[command(flatten)]
     report: ReportArgs,
 }
@@ -64,11 +69,11 @@ pub fn run(args: Args) -> Result<(), Failure> {
         let mut loader = args.subject.loader(Vec::new()).starting_at(start.clone());
         let mut build = loader.load()?;
         args.subject.hold_to_game(&mut build)?;
-        let Some(story) = build.story else { return Err(Failure(build.diagnostics)) };
-        report.diagnostics = build.diagnostics;
+        let Some(story) = &build.story else { return Err(Failure(build.diagnostics)) };
+        report.diagnostics = std::mem::take(&mut build.diagnostics);
         if let Some(start) = start.filter(|_| args.html || args.subject.game.is_none()) {
             let help = format!("give the project's folder: `{}`", args.subject.project().display());
-            Talk::start(&World::new(&story, 0), &start, Cast::default())
+            Talk::start(&World::new(story, 0), &start, Cast::default())
                 .map_err(|cause| Failure::from(cause).with_help(help))?;
         }
         let unstamped = loader.compiler().unstamped(args.subject.mod_name()?.as_deref());
@@ -87,26 +92,20 @@ pub fn run(args: Args) -> Result<(), Failure> {
             translations.iter().filter(|it| it.mod_name == own && it.bytes.is_some());
         let statuses = Vec::from_iter(own_languages.map(|it| (it.language.tag(), &*it.statuses)));
         if !statuses.is_empty() {
-            report.diagnostics.extend(loader.compiler().untranslatable(&story, own.as_deref()));
+            report.diagnostics.extend(loader.compiler().untranslatable(story, own.as_deref()));
         }
         report_shortfalls(&statuses, loader.compiler().source_language().unwrap_or("und"), report);
 
-        let mut outputs = match (build.mods.pop(), args.modules) {
-            _ if let Some(parts) = &page_parts => {
-                let languages = translations.iter();
-                let page = parts.html(&Page {
-                    title: &args
-                        .title
-                        .clone()
-                        .map_or_else(|| mod_name(&args.subject.project()), Ok)?,
-                    story: &story.to_bytes(),
-                    source_language: loader.compiler().source_language().unwrap_or("und"),
-                    languages: languages
-                        .map(|it| (it.mod_name.as_deref(), it.language.as_bytes()))
-                        .collect(),
-                });
-                vec![(args.output.clone(), page.into_bytes())]
-            }
+        let built = page::Built {
+            compiler: loader.compiler(),
+            build: &build,
+            story,
+            translations: &translations,
+        };
+        let page =
+            page_parts.map(|parts| page::html(&args, &parts, &built, &mut report.diagnostics));
+        let mut outputs = match (build.mods.last(), args.modules) {
+            _ if let Some(page) = page => vec![(args.output.clone(), page?.into_bytes())],
             (Some(own), true) => loose_modules(&own.package, &args)?,
             (None, true) => loose_modules(&build.game, &args)?,
             (Some(own), false) => vec![(args.output.clone(), own.package.to_bytes())],
