@@ -3,6 +3,8 @@
 //! That statement is worked out again, so the talk must stand at the one that asks. This changes
 //! when a condition goes to an `if` or a call, and an unstamped row changes its id when it moves.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;

@@ -200,9 +200,11 @@ impl<'r> Restorer<'r> {
 
     /// What the call that is under way passes to a section, or else the constant that all ways in pass.
     fn argument(&self, section: At<'r>, place: usize, caller: Option<At<'r>>) -> Option<Expr<'r>> {
-        let argument = |site: At<'r>| match site.statement() {
-            Statement::Call(way) | Statement::Jump(way) => way.args().nth(place),
-            _ => None,
+        let argument = |site: At<'r>| {
+            let (Statement::Call(way) | Statement::Jump(way)) = site.statement() else {
+                return None;
+            };
+            way.args().nth(place)
         };
         let ways = self.finder.routes().ways_in(section);
         let is_call = |site: &At| matches!(site.statement(), Statement::Call(_));
