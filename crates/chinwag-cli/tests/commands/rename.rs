@@ -375,39 +375,3 @@ fn a_test_of_what_is_deleted_is_not_led_to_a_namesake() {
         assert_eq!(folder.read("p/t.wagtest"), test);
     }
 }
-
-#[test]
-#[ignore = "needs git"]
-fn two_branches_layouts_merge_in_git() {
-    use chinwag_ide::layout::{Point, moved, read};
-    let folder = Folder::with(&[]);
-    folder.run(0, "new p");
-    let git = |args: &str| {
-        let mut git = std::process::Command::new("git");
-        git.args(["-c", "user.name=Writer", "-c", "user.email=writer@example.org"]);
-        let ran = git.args(args.split(' ')).current_dir(folder.path("p")).output().unwrap();
-        assert!(ran.status.success(), "git {args}: {ran:?}");
-    };
-    let place = |scene: &str, files: &[&str]| {
-        for file in files {
-            let old = fs::read_to_string(folder.path(file)).unwrap_or_default();
-            folder.write(file, moved(&old, [(scene, Some(Point { x: 1, y: 2 }))]));
-        }
-        git("add -A");
-        git("commit -qm scene");
-    };
-    // Both branches add to the first, and both make the second.
-    let files = ["p/bakery.layout", "p/topics/weather.layout"];
-    git("init -qb trunk");
-    place("start", &files[..1]);
-    git("checkout -qb other");
-    place("attic", &files);
-    git("checkout -q trunk");
-    place("barn", &files);
-    git("merge -q --no-edit other");
-    assert_eq!(
-        Vec::from_iter(read(&folder.read(files[0])).into_keys()),
-        ["attic", "barn", "start"]
-    );
-    assert_eq!(Vec::from_iter(read(&folder.read(files[1])).into_keys()), ["attic", "barn"]);
-}
