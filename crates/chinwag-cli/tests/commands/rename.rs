@@ -157,6 +157,7 @@ fn after_each_change_an_old_save_and_all_the_files_still_fit() {
         assert_eq!(play_on(&folder, &save), unbroken, "{change}");
         let before = contents(&folder);
         folder.run(0, "test p --update");
+
         assert!(before == contents(&folder), "{change}");
         folder.run(0, "check p");
         let audio = &folder.run(0, "voice p --audio p/audio --json").json_lines()[0]["audio"];
@@ -168,6 +169,7 @@ fn after_each_change_an_old_save_and_all_the_files_still_fit() {
 fn settings_and_layouts_get_the_new_names() {
     let folder = project();
     folder.run(0, "move p inn.cellar below");
+    folder.run(0, "fmt p --check");
     assert_eq!(folder.read("p/below.layout"), "chinwag layout 1\ncellar 5 6\n");
     assert!(
         folder
@@ -374,4 +376,24 @@ fn a_test_of_what_is_deleted_is_not_led_to_a_namesake() {
         folder.run(1, "test p --update");
         assert_eq!(folder.read("p/t.wagtest"), test);
     }
+}
+
+#[test]
+fn recordings_that_a_script_keeps_in_another_folder_follow_too() {
+    let below = "[#recorded_in: \"inn\"]\n== stairs\nNell: Mind. [@mind]\n\n== cellar\nNell: Damp. [@damp]\n";
+    let folder = Folder::with(&[
+        ("p/below.wag", below),
+        ("p/audio/inn/mind.Nell.wav", "one"),
+        ("p/audio/inn/damp.Nell.wav", "two"),
+    ]);
+    folder.run(0, "voice p --audio p/audio");
+    for change in
+        ["rename p below deep", "rename p Nell Peg", "rename p @mind care", "move p cellar yard"]
+    {
+        folder.run(0, change);
+        let audio = &folder.run(0, "voice p --audio p/audio --json").json_lines()[0]["audio"];
+        assert_eq!((&audio["current"], &audio["orphaned"]), (&json!(2), &json!([])), "{change}");
+    }
+    assert_eq!(folder.read("p/audio/inn/care.Peg.wav"), "one");
+    assert_eq!(folder.read("p/audio/yard/damp.Peg.wav"), "two");
 }

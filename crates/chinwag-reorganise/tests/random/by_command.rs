@@ -15,8 +15,14 @@ use crate::{record, replay, seeds};
 
 const EVENTS: usize = 30;
 /// Any other refusal fails the test.
-const REASONS: [&str; 5] =
-    ["each `use`", "`on end`", "begin there", "Make it a `global`", "has the id"];
+const REASONS: [&str; 6] = [
+    "each `use`",
+    "`on end`",
+    "begin there",
+    "Make it a `global`",
+    "has the id",
+    "belongs to no use",
+];
 
 /// Each file's text.
 struct Project {

@@ -317,10 +317,10 @@ impl<'a> Move<'a> {
         cut += &text[done..whole.end];
         if !is_section {
             cut = dedented(script, &tree.rows[self.row], whole.clone());
-        } else if kept.is_empty() && text[whole.end..].trim().is_empty() {
+        } else if text[whole.end..].trim().is_empty() {
             whole =
                 line_after(text, text[..whole.start].trim_end().len()).min(whole.start)..text.len();
-        } else if kept.is_empty() {
+        } else {
             let rest = &text[whole.end..];
             whole.end += rest.len() - rest.trim_start_matches(['\r', '\n']).len();
         }
@@ -329,6 +329,12 @@ impl<'a> Move<'a> {
         let first =
             (0..tree.rows.len()).find(|&it| matches!(tree.rows[it].kind, RowKind::Section { .. }));
         let top = first.map_or(0, |first| block(script, first).start).min(whole.start);
+        let above = text[..top].trim_end();
+        let top = if above.trim_start_matches('\u{feff}').is_empty() {
+            top
+        } else {
+            line_after(text, above.len())
+        };
         edits.push(TextEdit::new("", top..top, kept));
         Ok((apply_edits(text, &edits).ok_or("its rows overlap")?, cut))
     }
