@@ -6,10 +6,12 @@
 
 mod loss;
 mod mods;
+mod recordings;
 mod saves;
 mod texts;
 
 pub use loss::{Kind, Loss};
 pub use mods::mod_losses;
+pub use recordings::Recordings;
 pub use saves::save_losses;
 pub use texts::{Change, Changed, Texts, Wording};

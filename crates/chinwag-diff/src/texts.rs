@@ -53,16 +53,23 @@ pub struct Texts<'s> {
 fn traced<'s>(story: &'s Linked<'s>, today: &'s Linked<'s>) -> (Vec<At<'s>>, Vec<Trace<'s>>) {
     let traces = (0..story.module_count()).flat_map(|index| {
         let name = story.module_name(index);
-        let module = today.find_module(name).map_or(name, |it| today.module_name(it));
+        let home = today.find_module(name);
+        let module = home.map_or(name, |it| today.module_name(it));
         let traces = story.module(index).into_iter().flat_map(|it| it.traces());
         traces.map(move |(node, trace)| {
-            (story.instance(index).at(node).without_overrides(), Trace { module, ..trace })
+            // A `[was]` may have given it another id, as well as another module's name.
+            let is_old = !std::ptr::eq(story, today);
+            let named = home
+                .filter(|_| is_old)
+                .and_then(|_| today.find_statement(&[module, "@", trace.id].concat()));
+            let id = named.map_or(trace.id, |it| today.at(it).id());
+            (story.instance(index).at(node).without_overrides(), Trace { module, id, ..trace })
         })
     });
     traces.unzip()
 }
 
-pub(crate) fn words(text: At) -> usize {
+fn words(text: At) -> usize {
     text.text().to_string().split_whitespace().count()
 }
 
@@ -117,7 +124,7 @@ impl<'s> Texts<'s> {
         texts
     }
 
-    pub(crate) fn added(&self) -> Vec<usize> {
+    fn added(&self) -> Vec<usize> {
         let inherited = FxHashSet::from_iter(self.heirs.iter().flatten().copied());
         (0..self.new.len()).filter(|at| !inherited.contains(at)).collect()
     }
@@ -171,12 +178,16 @@ impl<'s> Texts<'s> {
         losses.collect()
     }
 
-    /// How many added or reworded texts a language has yet to translate, and their words.
-    pub fn to_translate(&self, language: &Story) -> (usize, usize) {
+    /// The new story's texts that were added or have other words.
+    pub(crate) fn fresh(&self) -> impl Iterator<Item = At<'s>> {
         let pairs = self.old.iter().zip(&self.heirs).filter_map(|(&old, at)| Some((old, (*at)?)));
         let reworded = pairs.filter(|&(old, at)| !says_the_same(old, self.new[at])).map(|it| it.1);
-        let fresh = reworded.chain(self.added()).map(|at| self.new[at]);
-        let lacking = fresh.filter(|&text| !is_translated(language, text));
+        reworded.chain(self.added()).map(|at| self.new[at])
+    }
+
+    /// How many added or reworded texts a language has yet to translate, and their words.
+    pub fn to_translate(&self, language: &Story) -> (usize, usize) {
+        let lacking = self.fresh().filter(|&text| !is_translated(language, text));
         lacking.fold((0, 0), |sum, text| (sum.0 + 1, sum.1 + words(text)))
     }
 }

@@ -105,6 +105,17 @@ impl Manifest {
         Ok(Self(entries))
     }
 
+    /// The keys for which a file has been seen.
+    pub fn recorded_keys(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter(|(_, entry)| entry.recorded).map(|(key, _)| key.as_str())
+    }
+
+    /// Whether a file is known to have been made for these words.
+    pub fn has_recording(&self, key: &str, text: &str) -> bool {
+        let mut wordings = self.0.get(&*composed(key)).into_iter().flat_map(|it| &it.wordings);
+        wordings.any(|it| it.text == text && !it.takes.is_empty())
+    }
+
     /// The file's contents.
     pub fn to_text(&self) -> String {
         let rows = self.0.iter().filter_map(|(key, Entry { recorded, wordings })| {

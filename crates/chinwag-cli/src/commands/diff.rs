@@ -2,14 +2,15 @@ use std::path::PathBuf;
 
 use chinwag::{Location, Story};
 use chinwag_compiler::Compiler;
-use chinwag_diff::{Change, Changed, Loss, Texts, Wording, mod_losses, save_losses};
-use chinwag_project::files::{has_extension, read_compiled};
-use chinwag_project::{COMPILED, Loader};
+use chinwag_diff::{Change, Changed, Loss, Recordings, Texts, Wording, mod_losses, save_losses};
+use chinwag_project::files::{Target, has_extension, read_compiled};
+use chinwag_project::{COMPILED, Loader, project_for};
 use chinwag_syntax::Diagnostic;
 use serde_json::{Value as Json, json};
 
+use super::voice::{manifests_of, read_manifest};
 use super::{ImportArgs, ModArgs, PathArg};
-use crate::report::{Failure, Report, ReportArgs, counted};
+use crate::report::{Failure, Report, ReportArgs, counted, gather};
 
 /// How many texts of each kind are listed without `--all`.
 const MOST_LISTED: usize = 20;
@@ -62,6 +63,14 @@ pub fn run(args: Args) -> Result<(), Failure> {
         let mut losses = save_losses(&old, &new, is_format_1);
         let languages = languages(&new, &loader);
         losses.extend(texts.translation_losses(&languages));
+        let manifests = manifests_of(&project_for(&args.path.path)).into_iter();
+        let manifests = gather(manifests.map(|(_, path)| read_manifest(&Target::look(&path)?)))?;
+        let mut to_record = None;
+        if !manifests.is_empty() {
+            let recordings = Recordings::of(&texts, &old, &new, &manifests);
+            losses.extend(recordings.losses);
+            to_record = Some(("record", None, recordings.to_record));
+        }
         if !args.mods.mods.is_empty() {
             // Players have the mods as they were compiled for the old game.
             let build = Loader::new(args.old.clone(), args.mods.mods.clone()).load()?;
@@ -71,7 +80,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
             losses.extend(mod_losses(&old, &new, &build.mods, is_format_1, &losses)?);
         }
         let work = languages.iter().map(|it| ("translate", it.language(), texts.to_translate(it)));
-        list_work(work, report)?;
+        list_work(work.chain(to_record), report)?;
 
         report.diagnostics.extend(losses.iter().map(|it| diagnostic(it, loader.compiler())));
         report.fields.insert("losses".into(), losses.iter().map(described).collect());
@@ -103,7 +112,7 @@ impl Args {
 fn languages(story: &Story, loader: &Loader) -> Vec<Story> {
     let translations = loader.translations(None).0.into_iter();
     translations
-        .map(|it| story.in_language(&it.language.tag().to_owned(), &[it.language]))
+        .map(|it| story.in_language(it.language.tag(), std::slice::from_ref(&it.language)))
         .collect()
 }
 

@@ -3,6 +3,7 @@
 mod booth;
 mod build;
 mod check;
+mod diff;
 mod docs;
 mod fmt;
 mod ids;

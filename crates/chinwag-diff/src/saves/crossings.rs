@@ -1,51 +1,26 @@
 //! The effects that have crossed a saved place, and so play twice or never.
-//!
-//! An effect is repeated if the old story plays it before the place, and only the new one after it.
-//! It is skipped in the opposite case. Either way, the player gets what neither story gives.
 
 use std::collections::{BTreeMap, VecDeque};
 
-use chinwag::Location;
-use chinwag::trial::{Next, Resumed, Stand};
+use chinwag::trial::Resumed;
 use chinwag::view::{At, Pos};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::flow::{Bits, Flow, Spread};
-use super::outline::{Outline, is_call, is_effect, landing, written};
+use super::flow::{Bits, Flow};
+use super::outline::{is_call, is_effect, landing, written};
 use super::pairing::Pairing;
+use super::probe::{Fate, Probe};
 use crate::loss::{Kind, Loss, quoted, quoted_old};
 
 /// How many effects are followed besides those of the sections that were rearranged, nearest first.
 const MOST_BYSTANDERS: usize = 4096;
+/// How many effects a loss names.
+const MOST_NAMED: usize = 3;
 /// How many saved places a loss lists.
 pub const MOST_PLACES: usize = 20;
 
-/// What one level of a talk adds to its past and future.
-#[derive(Clone, Copy, Default)]
-struct Level {
-    /// What may precede this step has played.
-    at: Option<u32>,
-    /// This step's own statement has played.
-    played: Option<u32>,
-    /// All from this step onwards has played.
-    past: Option<u32>,
-    next: Option<u32>,
-    /// Whether the other story has the same call under way beneath it, or it is the last.
-    closes: bool,
-}
-
-/// A saved talk on both sides of the load, with its innermost level first.
-struct Probe {
-    levels: [Vec<Level>; 2],
-    /// The place, and then the calls under way, in the old story and the new.
-    stacks: [Vec<Pos>; 2],
-    /// Whether the place itself has moved, rather than the effects around it.
-    has_moved: bool,
-    /// Whether anything on its stack is in a section that was rearranged.
-    is_disturbed: bool,
-}
-
-/// An effect that both stories have, or a call that stands for those of a section with many callers.
+/// An effect that both stories have, a call that stands for those of a section with many callers,
+/// or a way out that has a condition.
 struct Item<'s> {
     old: At<'s>,
     new: At<'s>,
@@ -56,6 +31,10 @@ pub struct Crossings<'p, 's> {
     pairing: &'p Pairing<'p, 's>,
     flows: Option<[Flow; 2]>,
     probes: Vec<Probe>,
+}
+
+fn is_exit(row: At) -> bool {
+    row.statement().leaves() && !row.is_certain()
 }
 
 fn flows(pairing: &Pairing) -> [Flow; 2] {
@@ -72,73 +51,17 @@ fn flows(pairing: &Pairing) -> [Flow; 2] {
     [Flow::of(old, order.iter().copied()), Flow::of(new, heirs)]
 }
 
-fn levels(
-    outline: &Outline,
-    flow: &Flow,
-    stands: &[Stand],
-    is_shared: impl Fn(At) -> bool,
-) -> Vec<Level> {
-    let (mut levels, mut returns) = (Vec::<Level>::new(), true);
-    let mut entered = Vec::new();
-    for (depth, &stand) in stands.iter().rev().enumerate().filter(|it| it.1.at.is_some()) {
-        let at = outline.story.at(stand.at);
-        if let Some(inner) = levels.last_mut() {
-            inner.closes = is_shared(at);
-        }
-        let (step, (next, goes_on)) = (flow.step(stand.at, stand.offered), flow.next(at, stand));
-        let played = step.filter(|_| depth == 0 && stand.next != Next::Itself);
-        levels.push(Level { at: step, played, next: next.filter(|_| returns), ..Level::default() });
-        returns &= goes_on;
-        entered.push(at.root());
-    }
-    for root in entered {
-        let step = |it: At| flow.step(it.pos, Pos::NONE);
-        let instance = root.instance();
-        if root.is_on_end() {
-            levels.extend(instance.start().map(|it| Level { past: step(it), ..Level::default() }));
-        }
-        for block in instance.on_ends().filter(|it| it.pos != root.pos) {
-            let is_past = root.is_on_end() && block.pos < root.pos;
-            let (past, next) = if is_past { (step(block), None) } else { (None, step(block)) };
-            levels.push(Level { past, next, ..Level::default() });
-        }
-    }
-    levels
-}
-
 impl<'p, 's> Crossings<'p, 's> {
     pub fn new(pairing: &'p Pairing<'p, 's>) -> Self {
         Self { pairing, flows: None, probes: Vec::new() }
     }
 
-    pub fn add(&mut self, Resumed { saved, loaded, .. }: &Resumed) {
-        let pairing = self.pairing;
-        let stack = |outline: &Outline<'s>, stands: &[Stand]| {
-            let stands = stands.iter().rev().filter(|it| it.at.is_some());
-            Vec::from_iter(stands.map(|it| outline.story.at(it.at)))
-        };
-        let (old, new) = (stack(pairing.old, saved), stack(pairing.new, loaded));
-        let heirs = Vec::from_iter(old.iter().skip(1).map(|&it| pairing.heir(it)));
-        let calls = Vec::from_iter(new.iter().skip(1).map(|&it| Some(written(it))));
-        let is_same_call = |old: &At, new: &At| {
-            pairing.heir(old.root()).is_none_or(|it| it == written(new.root()))
-        };
-        let has_moved = heirs != calls
-            || !old.last().zip(new.last()).is_some_and(|(old, new)| is_same_call(old, new))
-            || old.iter().flat_map(|it| it.lineage()).any(|it| pairing.is_displaced(it));
-        if !has_moved && !pairing.has_disturbance() {
-            return;
+    pub fn add(&mut self, resumed: &Resumed) {
+        let probe = Probe::of(self.pairing, resumed);
+        if probe.has_moved || self.pairing.has_disturbance() {
+            let flows = self.flows.get_or_insert_with(|| flows(self.pairing));
+            self.probes.push(probe.traced(self.pairing, flows, resumed));
         }
-        let is_disturbed = has_moved
-            || old.iter().any(|it| pairing.was_disturbed(it.root()))
-            || new.iter().any(|it| pairing.is_disturbed(it.root()));
-        let [old_flow, new_flow] = self.flows.get_or_insert_with(|| flows(pairing));
-        let levels = [
-            levels(pairing.old, old_flow, saved, |it| calls.contains(&pairing.heir(it))),
-            levels(pairing.new, new_flow, loaded, |it| heirs.contains(&Some(written(it)))),
-        ];
-        let stacks = [old, new].map(|stack| stack.into_iter().map(|it| it.pos).collect());
-        self.probes.push(Probe { levels, stacks, has_moved, is_disturbed });
     }
 
     /// The effects of the sections in which a tried place has moved, and of the nearest others.
@@ -180,7 +103,9 @@ impl<'p, 's> Crossings<'p, 's> {
             (Vec::new(), FxHashSet::default(), pending.len(), usize::MAX);
         while let Some(root) = pending.pop_front().filter(|_| items.len() < most) {
             let rows = sections.get(&root).copied().unwrap_or_default().iter();
-            for &row in rows.filter(|&&it| is_effect(it) || is_call(it) && stands_for_effects(it)) {
+            let counts =
+                |&&it: &&At| is_effect(it) || is_exit(it) || is_call(it) && stands_for_effects(it);
+            for &row in rows.filter(counts) {
                 let Some(heir) = pairing.heir(row).filter(|_| listed.insert(written(row))) else {
                     continue;
                 };
@@ -216,9 +141,10 @@ impl<'p, 's> Crossings<'p, 's> {
             }
             steps
         });
-        let mut found = BTreeMap::<(usize, Kind), Vec<&Probe>>::new();
-        for (batch, some) in items.chunks(Bits::BITS as usize).enumerate() {
-            let first = batch * Bits::BITS as usize;
+        let mut found = BTreeMap::<(usize, Fate), Vec<&Probe>>::new();
+        for (first, some) in
+            (0..).step_by(Bits::BITS as usize).zip(items.chunks(Bits::BITS as usize))
+        {
             let sides = [0, 1].map(|side| {
                 let mut own = vec![0; flows[side].statements.len()];
                 for (bit, steps) in steps[side][first..first + some.len()].iter().enumerate() {
@@ -226,35 +152,51 @@ impl<'p, 's> Crossings<'p, 's> {
                 }
                 (flows[side].spread(&own), own)
             });
-            let bits = some.iter().enumerate();
-            let disturbed = bits.fold(0, |all, (bit, it)| all | Bits::from(it.is_disturbed) << bit);
-            let mut wanted = [Bits::MAX; 2];
+            let such = |fits: fn(&Item) -> bool| {
+                some.iter().rfold(0, |all: Bits, it| all << 1 | Bits::from(fits(it)))
+            };
+            let (disturbed, exits) = (such(|it| it.is_disturbed), such(|it| is_exit(it.old)));
+            let mut wanted = [Bits::MAX; Fate::ALL.len()];
             for probe in &self.probes {
-                for (which, mut bits) in probe.crossed(&sides).into_iter().enumerate() {
-                    bits &= wanted[which] & if probe.is_disturbed { Bits::MAX } else { disturbed };
+                for (fate, mut bits) in Fate::ALL.into_iter().zip(probe.fates(&sides, exits)) {
+                    bits &= wanted[fate as usize]
+                        & if probe.is_disturbed { Bits::MAX } else { disturbed };
                     while bits != 0 {
-                        let (bit, kind) =
-                            (bits.trailing_zeros(), [Kind::Repeat, Kind::Skip][which]);
+                        let bit = bits.trailing_zeros() as usize;
                         bits &= bits - 1;
-                        if kind == Kind::Repeat && self.is_spent(&some[bit as usize], probe) {
+                        if fate == Fate::Repeated && self.is_spent(&some[bit], probe)
+                            || fate == Fate::Bypassed && !self.is_beside(&some[bit], probe)
+                        {
                             continue;
                         }
-                        let probes = found.entry((first + bit as usize, kind)).or_default();
-                        probes.extend(
-                            probes
-                                .iter()
-                                .all(|it| it.stacks[0][0] != probe.stacks[0][0])
-                                .then_some(probe),
-                        );
-                        wanted[which] &= !(Bits::from(probes.len() == MOST_PLACES) << bit);
+                        let told = if fate == Fate::Bypassed { Fate::Skipped } else { fate };
+                        let probes = found.entry((first + bit, told)).or_default();
+                        let is_new = probes.iter().all(|it| it.stacks[0][0] != probe.stacks[0][0]);
+                        if is_new && probes.len() < MOST_PLACES {
+                            probes.push(probe);
+                        }
+                        wanted[fate as usize] &= !(Bits::from(probes.len() == MOST_PLACES) << bit);
                     }
                 }
             }
         }
-        found
-            .into_iter()
-            .map(|((item, kind), probes)| self.loss(&items[item], kind, &probes))
-            .collect()
+        // Effects that have stayed where they were suffer together, from the place that has moved.
+        let mut groups = BTreeMap::<_, (Vec<&Item>, Vec<&Probe>)>::new();
+        for ((item, fate), probes) in found {
+            let alone = pairing.is_displaced(items[item].old).then_some(item);
+            let key = (probes[0].stacks[0][0], fate, alone);
+            groups.entry(key).or_insert((Vec::new(), probes)).0.push(&items[item]);
+        }
+        groups.into_iter().map(|(key, (items, probes))| self.loss(&items, key.1, &probes)).collect()
+    }
+
+    /// Whether an effect is in the section of a talk's place, in both stories.
+    fn is_beside(&self, item: &Item, probe: &Probe) -> bool {
+        [item.old, item.new].iter().zip(&probe.stacks).all(|(effect, stack)| {
+            stack
+                .first()
+                .is_some_and(|&it| written(effect.story.at(it).root()) == written(effect.root()))
+        })
     }
 
     /// Whether a `[once]` that the talk has left behind keeps an effect from playing again.
@@ -275,8 +217,8 @@ impl<'p, 's> Crossings<'p, 's> {
         })
     }
 
-    fn loss(&self, item: &Item, kind: Kind, probes: &[&Probe]) -> Loss {
-        let old = self.pairing.old.story;
+    fn loss(&self, items: &[&Item], fate: Fate, probes: &[&Probe]) -> Loss {
+        let (old, item) = (self.pairing.old.story, items[0]);
         let place = old.at(probes[0].stacks[0][0]);
         let others = match probes.len() {
             1 => String::new(),
@@ -284,51 +226,36 @@ impl<'p, 's> Crossings<'p, 's> {
             MOST_PLACES => ", or at many other places,".into(),
             count => format!(", or at {} other places,", count - 1),
         };
-        let (effect, row) = (quoted(item.new), quoted(place));
-        let (fate, help) = if kind == Kind::Repeat {
-            let by_once = "; or put `[once]` on it, if it is meant to happen once in a playthrough";
-            let by_once =
-                if item.old.is_remembered() && item.new.once().is_none() { by_once } else { "" };
-            (format!("plays {effect} a second time"), format!("keep it before {row}{by_once}"))
-        } else {
-            (format!("never plays {effect}"), format!("keep it after {row}"))
+        let more = items[1..].iter().take(MOST_NAMED - 1);
+        let mut effects = quoted(item.new);
+        effects.extend(more.map(|it| format!(", {} ({})", quoted(it.new), it.new.location())));
+        effects.extend(
+            (items.len() > MOST_NAMED).then(|| format!(" and {} more", items.len() - MOST_NAMED)),
+        );
+        let (them, row) = (if items.len() == 1 { "it" } else { "them" }, quoted(place));
+        let (kind, fate, help) = match fate {
+            Fate::Repeated => {
+                let can_be_spent =
+                    items.iter().all(|it| it.old.is_remembered() && it.new.once().is_none());
+                let by_once =
+                    format!("; or if once in a playthrough is meant, put `[once]` on {them}");
+                let help =
+                    format!("keep {them} before {row}{}", if can_be_spent { &by_once } else { "" });
+                (Kind::Repeat, format!("plays {effects} a second time"), help)
+            }
+            Fate::Skipped | Fate::Bypassed => {
+                (Kind::Skip, format!("never plays {effects}"), format!("keep {them} after {row}"))
+            }
+            Fate::Unearned => (
+                Kind::Place,
+                format!("is carried to where the player did not go, and plays {effects}"),
+                format!(
+                    "leave {row} where it was with `[if false]`, and write a copy with a new id"
+                ),
+            ),
         };
         let message = format!("a talk saved at {}{others} {fate}", quoted_old(place));
-        let saved_at: Vec<Location> =
-            probes.iter().map(|it| old.location(it.stacks[0][0])).collect();
+        let saved_at = probes.iter().map(|it| old.location(it.stacks[0][0])).collect();
         Loss { saved_at, ..Loss::new(kind, message, help).between(Some(item.old), Some(item.new)) }
-    }
-}
-
-impl Probe {
-    /// What it repeats, and what it skips.
-    ///
-    /// A section may be called both before and after a place, which would hide what has happened
-    /// within it. So the two talks are compared at each call that they share, from the inside out.
-    fn crossed(&self, sides: &[(Spread, Vec<Bits>); 2]) -> [Bits; 2] {
-        let (mut before, mut after, mut done) = ([0; 2], [0; 2], [0; 2]);
-        let (mut repeated, mut skipped) = (0, 0);
-        while (0..2).any(|side| done[side] < self.levels[side].len()) {
-            for (side, (spread, own)) in sides.iter().enumerate() {
-                let of = |bits: &[Bits], step: Option<u32>| step.map_or(0, |it| bits[it as usize]);
-                for level in &self.levels[side][done[side]..] {
-                    before[side] |= of(&spread.before, level.at) | of(own, level.played);
-                    before[side] |= of(&spread.onwards, level.past);
-                    after[side] |= of(&spread.onwards, level.next);
-                    done[side] += 1;
-                    if level.closes {
-                        break;
-                    }
-                }
-            }
-            repeated |= before[0] & !before[1] & after[1] & !after[0];
-            skipped |= before[1] & !before[0] & after[0] & !after[1];
-        }
-        // A talk that has been carried off elsewhere misses all that it had ahead of it.
-        if self.has_moved {
-            repeated |= before[0] & after[1] & !after[0];
-            skipped |= after[0] & !after[1];
-        }
-        [repeated, skipped]
     }
 }

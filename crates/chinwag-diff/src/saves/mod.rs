@@ -9,6 +9,7 @@ mod flow;
 mod outline;
 mod pairing;
 mod places;
+mod probe;
 mod rests;
 mod rewards;
 mod state;

@@ -113,8 +113,8 @@ impl<'p, 's> Pairing<'p, 's> {
         }
     }
 
-    /// Pairs the effects and the askers of queries that have no id, or another one, by what they say
-    /// and where they stand.
+    /// Pairs the effects, ways out and askers of queries that have no id, or another one, by what
+    /// they say and where they stand.
     fn pair_strays(&mut self) {
         type Sign = fn(&Stray) -> (u64, Pos);
         // With each sign, whether several that share it are paired in order.
@@ -169,7 +169,7 @@ impl<'p, 's> Pairing<'p, 's> {
                     continue;
                 }
                 let asks = || !row.is_remembered() && !queries(row.expressions()).is_empty();
-                let is_pairable = is_effect(row) || asks();
+                let is_pairable = is_effect(row) || row.statement().leaves() || asks();
                 if (is_pairable || row.is_remembered()) && known.insert(written(row)) {
                     let (row, says) = (written(row), self.says(row, is_old));
                     strays.push(Stray { row, is_pairable, says, before, after: root, root });

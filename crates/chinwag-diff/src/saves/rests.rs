@@ -26,7 +26,7 @@ pub fn worth_trying(pairing: &Pairing) -> Vec<Rest> {
     if intact.iter().all(|&it| it) {
         return Vec::new();
     }
-    let ways = Ways { old, sections: old.sections().map(|it| (it[0].pos, it)).collect() };
+    let ways = Ways::of(old);
     let (chains, mut rests) = (ways.chains(), Vec::new());
     let mut firsts = FxHashMap::default();
     for (section, is_intact) in old.sections().zip(intact) {
@@ -122,14 +122,22 @@ fn rests_at(statement: At, pairing: &Pairing) -> Vec<Rest> {
 struct Ways<'w, 's> {
     old: &'w Outline<'s>,
     sections: FxHashMap<Pos, &'w [At<'s>]>,
+    /// The sections that a value may hold, by instance.
+    values: FxHashMap<u32, Vec<At<'s>>>,
 }
 
 impl<'w, 's> Ways<'w, 's> {
+    fn of(old: &'w Outline<'s>) -> Self {
+        let mut values = FxHashMap::<_, Vec<_>>::default();
+        old.values.iter().for_each(|&it| values.entry(it.pos.instance).or_default().push(it));
+        Self { old, sections: old.sections().map(|it| (it[0].pos, it)).collect(), values }
+    }
+
     /// The sections that a row may lead to.
     fn targets(&self, site: At<'s>) -> Vec<At<'s>> {
         match site.statement().exit() {
             Some(Destination::Computed(_)) => {
-                let near = self.old.values.iter().filter(|it| it.pos.instance == site.pos.instance);
+                let near = self.values.get(&site.instance().index).into_iter().flatten();
                 near.chain(&self.old.values).take(MOST_CHAINS).copied().collect()
             }
             Some(Destination::Fixed(_)) => landing(site).map(At::root).into_iter().collect(),

@@ -1,7 +1,7 @@
 //! The variables and marks that a load cannot keep, and what would let it.
 
 use chinwag::trial::Held;
-use chinwag::view::{At, Declared, Scope, SymbolKind, Type};
+use chinwag::view::{At, BaseType, Declared, Scope, Statement, SymbolKind, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::outline::written;
@@ -50,7 +50,34 @@ pub fn losses(pairing: &Pairing) -> Vec<Loss> {
             losses.push(loss);
         }
     }
+    losses.extend(characters(pairing));
     losses
+}
+
+/// A load cannot tell a character who was renamed from one whom the game no longer meets. Here the
+/// lines tell: they have passed to a character who is new.
+fn characters(pairing: &Pairing) -> Vec<Loss> {
+    let (old, new) = (pairing.old.story, pairing.new.story);
+    let is_personal = |scope| matches!(scope, Scope::Npc | Scope::Player);
+    let holds_names = old.variables().any(|it| is_personal(it.scope) || it.ty == BaseType::Speaker)
+        || pairing.old.statements.iter().filter_map(|it| it.once()).any(|it| is_personal(it.scope));
+    let mut told = FxHashSet::default();
+    let renamed = pairing.old.statements.iter().filter(|_| holds_names).filter_map(|&line| {
+        let was = character(line).filter(|it| new.character(it.name()).is_none())?;
+        let now = character(pairing.found(line)?).filter(|it| old.character(it.name()).is_none())?;
+        let name = was.name();
+        let message = format!("a save knows `{name}` only by that name, so what it keeps for them is not found under `{}`", now.name());
+        let help = format!("if this is the same character, put `[was {name}]` on it");
+        let loss = Loss { old: Some(was.location()), new: Some(now.location()), ..Loss::new(Kind::Variable, message, help) };
+        (new.renamed_character(name).is_none() && told.insert(was.location())).then_some(loss)
+    });
+    renamed.collect()
+}
+
+/// The declared character who says a line.
+fn character(line: At<'_>) -> Option<Declared<'_>> {
+    let Statement::Line { speaker, .. } = line.statement() else { return None };
+    line.story.character(speaker?.literal()?.as_text()?)
 }
 
 /// What to write so that a load finds a row again, and where.
@@ -78,7 +105,10 @@ pub fn advice_on_row<'s>(pairing: &Pairing<'_, 's>, row: At) -> (String, Option<
             return (help, Some(twin.root()));
         }
         Some(twin) => old_id_advice(row, twin),
-        None if !row.is_remembered() => "it has no id to be found by, so keep it as it was".into(),
+        None if row.id().is_empty() => "keep one of its choices, with the id that it has".into(),
+        None if !row.is_remembered() => {
+            format!("give `[@{}]` to the row that takes its place", row.id())
+        }
         None => format!(
             "give `[@{}]` to the row that takes its place, or keep the row with `[if false]`",
             row.id()

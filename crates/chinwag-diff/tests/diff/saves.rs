@@ -111,6 +111,17 @@ fn a_section_that_is_called_twice_hides_nothing() {
 }
 
 #[test]
+fn a_later_call_does_not_make_up_for_a_branch_that_a_talk_is_taken_from() {
+    let twice = |one: &str, two: &str| {
+        format!(
+            "var n = 0 / call pay [@p] / call pay [@q] / == pay / if n > 0{one} /     A: Yes. [@y] / else{two} /     set n += 1"
+        )
+    };
+    let line = " /     A: Hm. [@a]";
+    foretells(&twice("", line), &twice(line, ""), &["skip…`A: Hm.`…`set n`"]);
+}
+
+#[test]
 fn scenes_that_change_order_are_skipped_or_repeated() {
     let scenes = |first, after_b, after_c| {
         format!(
@@ -128,6 +139,29 @@ fn a_line_that_moves_away_takes_the_talk_from_its_effects() {
         "var n = 0 / set n += 1 / == other / A: Two. [@b] / A: One. [@a]",
         &["skip…`set n`"],
     );
+}
+
+#[test]
+fn a_line_that_moves_to_another_choice_takes_the_talk_to_its_effects() {
+    let menu = |one: &str, two: &str| {
+        format!(
+            "var n = 0 / * One. [@one]{one} / * Two. [@two]{two} /     set n += 1 /     do give(1) [@g]"
+        )
+    };
+    let line = " /     A: Hm. [@a]";
+    foretells(
+        &menu(line, ""),
+        &menu("", line),
+        &["place…did not go…`do give`", "place…did not go…`set n`"],
+    );
+}
+
+#[test]
+fn a_way_out_that_moves_above_a_line_is_missed() {
+    let (line, exit) = ("A: Hm. [@a] / ", "end [if n > 0] / ");
+    let scene = |one, two| format!("var n = 0 / {one}{two}do give(1) [@g]");
+    foretells(&scene(line, exit), &scene(exit, line), &["skip…never plays `end`"]);
+    foretells(&scene(exit, line), &scene(line, exit), &[]);
 }
 
 #[test]
@@ -172,6 +206,22 @@ fn a_variant_or_section_that_a_variable_may_hold_is_missed() {
     let old =
         "var page: section = one / set page = two / == one / A: One. [@a] / == two / A: Two. [@b]";
     foretells(old, &old.replace("two", "deux"), &["variable…`[was a.two]`"]);
+}
+
+#[test]
+fn a_character_needs_a_former_name_if_saves_hold_the_name() {
+    let old = "character Ida / var trust = 0 per npc / Ida: Hm. [@a]";
+    foretells(old, &old.replace("Ida", "Ada"), &["variable…`Ida`…`[was Ida]`"]);
+    foretells(
+        old,
+        &old.replace("Ida", "Ada").replace("character Ada", "character Ada [was Ida]"),
+        &[],
+    );
+    foretells(
+        &old.replace(" per npc", ""),
+        &old.replace(" per npc", "").replace("Ida", "Ada"),
+        &[],
+    );
 }
 
 #[test]

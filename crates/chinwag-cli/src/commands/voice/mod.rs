@@ -271,7 +271,7 @@ fn warning(Concern { location, message, help, other }: Concern, compiler: &Compi
     warning
 }
 
-fn read_manifest(target: &Target) -> Result<Manifest, Failure> {
+pub fn read_manifest(target: &Target) -> Result<Manifest, Failure> {
     let file = decode(target.path(), target.seen())?;
     Manifest::parse(&file.text).map_err(|(line, cause)| {
         let help = "delete what is no row; after a merge, keep the rows of both sides";

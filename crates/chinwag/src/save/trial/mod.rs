@@ -104,7 +104,11 @@ impl Trial {
 
     fn contents(&self) -> Contents<'_> {
         let story = (!self.is_format_1).then(|| capture::outline(&self.world));
-        Contents { world: capture::world(&self.world), story, ..Contents::default() }
+        let mut world = capture::world(&self.world);
+        for record in world.iter_mut().filter(|_| self.is_format_1) {
+            record.remarks = Ids::default();
+        }
+        Contents { world, story, ..Contents::default() }
     }
 
     /// Loads the playthrough. It looks for each of `old`, and asks of each of `new` whether it is spent.

@@ -15,8 +15,8 @@ use crate::{Cast, World};
 
 /// Talks are loaded in this many batches, since each batch costs a pass over the story, and a
 /// saved talk is large.
-const BATCHES: usize = 16;
-const SMALLEST_BATCH: usize = 1000;
+const BATCHES: usize = 8;
+const SMALLEST_BATCH: usize = 10_000;
 /// Offers that offer each other's menus many times over can make a menu of any length.
 const MOST_CHOICES: usize = 10_000;
 
@@ -116,7 +116,7 @@ impl Trial {
                 Vec::from_iter(cursors.iter().map(|it| capture::talk(&self.world, "", it)));
             for level in talks.iter_mut().flat_map(|it| &mut it.stack).filter(|_| self.is_format_1)
             {
-                level.section = None;
+                (level.section, level.terms) = (None, Vec::new());
             }
             let mut state = World::new(&self.new, 0).state;
             let mut restorer = Restorer::new(self.new.linked(), contents);

@@ -1,0 +1,104 @@
+//! The recordings that the new story no longer asks for, though it has their words.
+
+use chinwag::Story;
+use chinwag::view::At;
+use chinwag::view::forms::composed;
+use chinwag_voice::{Casting, Manifest, Take};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::loss::{Kind, Loss};
+use crate::texts::{Texts, old_id_advice, quoted_text, says_the_same};
+
+/// A story's takes, by the module and line at which their words are written.
+struct Takes(FxHashMap<(String, u32), Vec<Take>>);
+
+impl Takes {
+    fn of(story: &Story) -> Self {
+        let mut takes = FxHashMap::<_, Vec<Take>>::default();
+        // Somebody, so that a line whose speaker only the game knows has a take.
+        let casting = Casting { speakers: vec!["speaker".into()], ..Casting::default() };
+        for mut take in chinwag_voice::plan(story, &casting, &|_, _| None).takes {
+            take.key = composed(&take.key).into_owned();
+            takes.entry((take.location.module.clone(), take.location.line)).or_default().push(take);
+        }
+        Self(takes)
+    }
+
+    fn at(&self, text: At) -> &[Take] {
+        let location = text.location();
+        self.0.get(&(location.module, location.line)).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// What an update means for the actors.
+pub struct Recordings {
+    /// One for each line whose recordings are left under keys that nothing asks for.
+    pub losses: Vec<Loss>,
+    /// How many takes of added or reworded lines have yet to be recorded, and their words.
+    pub to_record: (usize, usize),
+}
+
+/// The `folder/id` and the speaker of a key.
+fn parts(key: &str) -> (&str, &str) {
+    let name = key.rfind('/').map_or(0, |slash| slash + 1);
+    key.split_at(key[name..].find('.').map_or(key.len(), |dot| name + dot))
+}
+
+impl Recordings {
+    /// `manifests` are the project's, in all its languages.
+    pub fn of(texts: &Texts, old: &Story, new: &Story, manifests: &[Manifest]) -> Self {
+        let (before, after) = (Takes::of(old), Takes::of(new));
+        let wanted = FxHashSet::from_iter(after.0.values().flatten().map(|it| &*it.key));
+        let stems = FxHashSet::from_iter(wanted.iter().map(|key| parts(key).0));
+        // The game may name speakers that no take has, so a line's folder and id are enough.
+        let recorded = manifests.iter().flat_map(Manifest::recorded_keys);
+        let recorded = FxHashSet::from_iter(recorded.flat_map(|key| [key, parts(key).0]));
+        let losses = texts.old.iter().enumerate().filter_map(|(at, &old)| {
+            let new = texts.new[texts.heirs[at].or(texts.twins.get(&at).copied())?];
+            let is_astray = |take: &&Take| match parts(&take.key).0 {
+                stem if !stems.contains(stem) => recorded.contains(stem),
+                _ => {
+                    recorded.contains(&*take.key)
+                        && !wanted.contains(&*take.key)
+                        && is_renamed(take, new)
+                }
+            };
+            let was =
+                &before.at(old).iter().find(is_astray).filter(|_| says_the_same(old, new))?.key;
+            let now = &after.at(new).iter().find(|it| !recorded.contains(&*it.key))?.key;
+            let message = format!(
+                "{} loses its recording `{was}`, since the game now asks for `{now}`",
+                quoted_text(new)
+            );
+            Some(
+                Loss::new(Kind::Recording, message, advice(old, new, was, now))
+                    .between(Some(old), Some(new)),
+            )
+        });
+        let fresh = texts.fresh().flat_map(|text| after.at(text));
+        let lacking = fresh
+            .filter(|take| !manifests.iter().any(|it| it.has_recording(&take.key, &take.text)));
+        let count = |sum: (usize, usize), take: &Take| {
+            (sum.0 + 1, sum.1 + take.text.split_whitespace().count())
+        };
+        Self { losses: losses.collect(), to_record: lacking.fold((0, 0), count) }
+    }
+}
+
+/// Whether a take's speaker has only been given another name.
+fn is_renamed(take: &Take, new: At) -> bool {
+    take.speaker.as_ref().is_some_and(|speaker| new.story.renamed_character(speaker).is_some())
+}
+
+fn advice(old: At, new: At, was: &str, now: &str) -> String {
+    let folder = |key| parts(key).0.rsplit_once('/').map(|it| it.0);
+    match (folder(was), folder(now)) {
+        _ if old.id() != new.id() => old_id_advice(old, new),
+        (Some(was), Some(now)) if was != now => {
+            format!(
+                "put `[#recorded_in: \"{was}\"]` on the row, its section or its module, as `chinwag fmt` does"
+            )
+        }
+        _ => format!("rename the file to `{now}`, and run `chinwag voice --audio`"),
+    }
+}
