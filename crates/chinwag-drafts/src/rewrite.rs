@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::draft::{Draft, Row};
+use crate::draft::{Draft, Key, Row, all, replace};
 use crate::reorganise::is_statement;
 
 /// An arbitrary edit.
@@ -23,19 +23,64 @@ pub enum Rewrite {
     /// With no `[was]`.
     RenameVariable,
     ChangePer,
+    /// A `do`, `set` or `call`, to anywhere in its section.
+    MoveEffect,
+    /// To another menu.
+    MoveChoice,
+    /// A call or jump leads to another section.
+    Retarget,
+    /// Each way into the section passes another value.
+    AddParameter,
+    /// With no `[was]`.
+    RenameVariant,
 }
 
 use Rewrite::*;
 
 impl Rewrite {
     #[rustfmt::skip]
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 15] = [
         DeleteRow, InsertRow, ShiftRow, MoveRow, Reword, ChangeId, ChangeOnce, RenameSection,
-        RenameVariable, ChangePer,
+        RenameVariable, ChangePer, MoveEffect, MoveChoice, Retarget, AddParameter, RenameVariant,
     ];
 }
 
+fn target(row: &Row) -> Option<Key> {
+    row.text.split(['«', '»']).nth(1)?.parse().ok()
+}
+
+fn leave_to_the_game(rows: &mut [Row]) {
+    for row in rows {
+        let asked =
+            |condition: &str| match ["«", "mood", "paid"].iter().any(|it| condition.contains(it)) {
+                true => format!("ask({}) and ({condition} or true)", row.key),
+                false => condition.into(),
+            };
+        // A jump back must still come to an end.
+        if !row.is("-> «") {
+            row.condition = row.condition.as_deref().map(asked);
+        }
+        if let Some((keyword, condition)) =
+            row.text.split_once("if ").filter(|_| row.is("if") || row.is("else"))
+        {
+            row.text = format!("{keyword}if {}", asked(condition));
+        }
+        if row.text.contains("call «") || row.text.contains("-> «") {
+            row.text = row.text.replace(" + «", " + 0 * «");
+        }
+        row.attributes = row.attributes.replace("needs not paid", "needs ask(0)");
+        leave_to_the_game(&mut row.block);
+    }
+}
+
 impl Draft {
+    /// Lets the game's answers decide each condition, which still reads what it did. An edit to one
+    /// row then seldom changes, by way of the story's state, whether another plays.
+    pub fn with_steady_conditions(mut self) -> Self {
+        self.sections.iter_mut().for_each(|section| leave_to_the_game(&mut section.rows));
+        self
+    }
+
     /// Makes an edit at a random place. Returns false if it found none that compiles.
     pub fn rewrite(&mut self, edit: Rewrite, rng: &mut Rng) -> bool {
         self.attempt(|draft| {
@@ -43,6 +88,9 @@ impl Draft {
                 InsertRow | MoveRow => is_statement(row, holder),
                 Reword => row.is("Ann") || row.is("* "),
                 ChangeId | ChangeOnce => row.id.is_some(),
+                MoveEffect => ["do ", "set ", "call "].iter().any(|it| row.is(it)),
+                MoveChoice => row.is("* "),
+                Retarget | AddParameter => row.is("call «") || row.is("-> «"),
                 _ => true,
             })?;
             let key = draft.key();
@@ -62,6 +110,41 @@ impl Draft {
                     let row = rows.remove(index);
                     let (block, index) = draft.any_row(rng, is_statement)?;
                     draft.block(&block).insert(index, row);
+                }
+                MoveEffect | MoveChoice => {
+                    let row = rows.remove(index);
+                    let own = all(&draft.sections[block[0]].rows);
+                    let (block, index) = draft.any_row(rng, |other, holder| match edit {
+                        MoveChoice => other.is("* "),
+                        _ => {
+                            is_statement(other, holder) && own.iter().any(|it| it.key == other.key)
+                        }
+                    })?;
+                    draft.block(&block).insert(index, row);
+                }
+                Retarget => {
+                    let old = target(&rows[index])?;
+                    // A later section, so that talks still end.
+                    let new = rng.choice(draft.sections.get(block[0].max(1) + 1..)?)?.key;
+                    let row = &mut draft.block(&block)[index];
+                    row.text = row.text.replace(&format!("«{old}»"), &format!("«{new}»"));
+                    (old != new).then_some(())?;
+                }
+                AddParameter => {
+                    let section = target(&rows[index]).filter(|&it| it != draft.sections[0].key)?;
+                    for (other, number) in draft.sections.iter_mut().zip(key * 100..) {
+                        for way in ["call", "->"].map(|it| format!("{it} «{section}»")) {
+                            replace(&mut other.rows, &way, &format!("{way}({number})"));
+                        }
+                    }
+                    let section = draft.sections.iter_mut().find(|it| it.key == section)?;
+                    section.parameters.push(format!("p{key}"));
+                    let text = format!("Ann: L{key} of {{‹p{key}›}}.");
+                    section.rows.push(Row { key, text, ..Row::default() }.stamped());
+                }
+                RenameVariant => {
+                    *draft.variants.iter_mut().find(|it| **it == "glad")? = "merry";
+                    draft.sections.iter_mut().for_each(|it| replace(&mut it.rows, "glad", "merry"));
                 }
                 Reword => rows[index].text += " Truly.",
                 ChangeId => rows[index].id = Row { key, ..Row::default() }.stamped().id,

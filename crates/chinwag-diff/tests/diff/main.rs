@@ -1,3 +1,5 @@
 //! What `diff` says of an edit.
 
+mod oracle;
+mod random;
 mod saves;
