@@ -86,7 +86,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
             return Err(Failure(mistakes));
         }
         report.diagnostics.extend(mistakes);
-        report.diagnostics.extend(super::voice::changed_keys(&args.subject, &loader, &story)?);
+        report.diagnostics.extend(super::voice::changed_keys(&args.subject, &loader, story)?);
         let own = args.subject.mod_name()?;
         let own_languages =
             translations.iter().filter(|it| it.mod_name == own && it.bytes.is_some());
