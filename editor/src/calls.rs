@@ -8,7 +8,7 @@ use chinwag_ide::graph::View;
 use chinwag_ide::language::{self, TextPosition};
 use serde::{Deserialize, Serialize};
 
-use crate::api::{PlayAction, Position, Refusal, RefusalKind, TextMarks};
+use crate::api::{Overwritten, PlayAction, Position, Refusal, RefusalKind, TextMarks};
 use crate::app::{App, EditorState};
 use crate::project::Direction;
 
@@ -67,6 +67,8 @@ pub fn answer(app: &Arc<App>, name: &str, body: &[u8]) -> Result<Reply, Refusal>
         "write-file" => call!(|file: String, base: String, text: String| {
             app.with(|it| it.project.write_script(&file, &base, &text))?
         }),
+        "put-back" => call!(|lost: Overwritten| app.with(|it| it.project.put_back(&lost))?),
+        "let-go" => call!(|lost: Overwritten| app.with(|it| it.project.let_go(&lost))),
         "text-marks" => call!(|file: String, from: u32, to: u32| {
             app.with(|it| TextMarks::of(&it.project.workspace, &file, from..to))
         }),

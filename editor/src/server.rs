@@ -1,6 +1,7 @@
 //! HTTP: the page's files, and `POST /api/NAME` with JSON for each call.
 
 use std::net::{Ipv4Addr, TcpListener};
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -20,6 +21,8 @@ use crate::gate::Gate;
 use crate::page;
 use crate::threads::STACK_BYTES;
 
+/// Above those that browsers refuse, and below those that systems hand out.
+const USUAL_PORTS: Range<u16> = 20_000..32_000;
 const LARGEST_REQUEST: usize = 64 << 20;
 /// How long a call for changes waits before it says that there are none.
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
@@ -46,14 +49,19 @@ pub struct Server {
 }
 
 impl Server {
-    /// Opens a folder or one script. With port 0, any free one is taken.
+    /// Opens a folder or one script. With port 0, it takes its usual port, or else any free one.
     pub fn open(path: &Path, port: u16) -> Result<Self, Failure> {
         let app = App::open(path)?;
         let unusable = |cause| {
             Failure::new(format!("port {port} cannot be used: {cause}"))
                 .with_help("give another with `--port`, or none to take any that is free")
         };
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(unusable)?;
+        let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+        let listener = match port {
+            0 => bind(usual_port(&app.with(|it| it.project.folder.opened()))).or_else(|_| bind(0)),
+            _ => bind(port),
+        };
+        let listener = listener.map_err(unusable)?;
         let port = listener.local_addr().map_err(unusable)?.port();
         Ok(Self { listener, port, app, gate: Gate::new(port)?.into() })
     }
@@ -80,6 +88,13 @@ impl Server {
         let served = runtime.and_then(|runtime| runtime.block_on(serve));
         served.map_err(|cause| Failure::new(format!("the editor has stopped: {cause}")))
     }
+}
+
+/// A browser keeps unsaved words by address, so a project is served at the same one each time.
+fn usual_port(path: &Path) -> u16 {
+    let mix = |sum: u16, byte: &u8| sum.wrapping_mul(31).wrapping_add((*byte).into());
+    let sum = path.as_os_str().as_encoded_bytes().iter().fold(0, mix);
+    USUAL_PORTS.start + sum % (USUAL_PORTS.end - USUAL_PORTS.start)
 }
 
 async fn respond(State((app, gate)): State<(Arc<App>, Arc<Gate>)>, request: Request) -> Response {

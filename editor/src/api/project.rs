@@ -38,6 +38,8 @@ shared! {
         /// The pulse's `project`. While it stands, so does every graph.
         pub version: u32,
         pub name: String,
+        /// What was opened. The browser keeps unsaved words under it.
+        pub path: String,
         /// Whether one script was opened alone, so that no module can be added.
         pub is_lone: bool,
         /// Each script's path in the project, sorted.
@@ -50,9 +52,16 @@ shared! {
         pub problems: Vec<Problem>,
         pub errors: u32,
         pub warnings: u32,
+        pub overwritten: Vec<Overwritten>,
         /// What undo and redo would do, if anything.
         pub undo: Option<String>,
         pub redo: Option<String>,
+    }
+
+    /// Rows that were written here, and that another program then saved over.
+    pub struct Overwritten {
+        pub file: String,
+        pub rows: String,
     }
 
     /// An error or warning.

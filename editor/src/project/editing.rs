@@ -169,8 +169,15 @@ impl OpenProject {
     ) -> Result<WriteReply, Refusal> {
         check_is_script(file)?;
         self.commit(TYPING, |it| {
-            let old = it.folder.read(file)?;
+            let mut old = it.folder.read(file)?;
+            if old.as_deref() != it.workspace.text(file) {
+                it.sync();
+                old = it.folder.read(file)?;
+            }
             let (new, conflict) = match &old {
+                Some(old) if old.is_empty() && !base.is_empty() => (typed.to_owned(), Some(format!(
+                    "{file} was emptied as you typed. Its text is back, so that nothing is lost."
+                ))),
                 Some(old) => {
                     let merged = merge(base, typed, old);
                     let conflict = merged.conflict.map(|line| format!(

@@ -63,6 +63,11 @@ impl Folder {
         &self.root
     }
 
+    /// The folder, or the lone script.
+    pub fn opened(&self) -> PathBuf {
+        self.lone.as_ref().map_or_else(|| self.root.clone(), |script| self.root.join(script))
+    }
+
     pub fn is_lone(&self) -> bool {
         self.lone.is_some()
     }

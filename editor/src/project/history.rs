@@ -8,6 +8,10 @@ const MOST_BYTES: usize = 256 << 20;
 /// Typing with no longer a pause than this is one step.
 const PAUSE: Duration = Duration::from_millis(1500);
 
+/// For so long, an edit is thought too new for another program to have meant to take it back.
+const RECENT: Duration = Duration::from_secs(30 * 60);
+const MOST_RECENT: usize = 100;
+
 pub const TYPING: &str = "typing";
 
 #[derive(Clone, Copy)]
@@ -28,12 +32,13 @@ pub struct Swap {
 pub struct Step {
     pub label: &'static str,
     pub swaps: Vec<Swap>,
+    at: Instant,
 }
 
 impl Step {
     pub fn reversing(label: &'static str, swaps: Vec<Swap>) -> Self {
         let reversed = |Swap { file, old, new }| Swap { file, old: new, new: old };
-        Self { label, swaps: swaps.into_iter().rev().map(reversed).collect() }
+        Self { label, swaps: swaps.into_iter().rev().map(reversed).collect(), at: Instant::now() }
     }
 
     fn bytes(&self) -> usize {
@@ -51,6 +56,15 @@ pub struct History {
 impl History {
     pub fn next(&self, direction: Direction) -> Option<&Step> {
         self.steps[direction as usize].front()
+    }
+
+    /// A file's text before and after each of its latest edits, newest first.
+    pub fn recent_edits(&self, file: &str) -> Vec<(&str, &str)> {
+        let steps = self.steps[Direction::Undo as usize].iter();
+        let swaps = steps.take_while(|it| it.at.elapsed() < RECENT).flat_map(|it| &it.swaps);
+        (swaps.filter(|it| it.file == file).take(MOST_RECENT))
+            .filter_map(|it| Some((it.new.as_deref().unwrap_or_default(), it.old.as_deref()?)))
+            .collect()
     }
 
     pub fn record(&mut self, label: &'static str, swaps: Vec<Swap>) {
@@ -78,7 +92,7 @@ impl History {
     /// Notes that the next step has been taken.
     pub fn turn(&mut self, direction: Direction) {
         self.typed_at = None;
-        if let Some(Step { label, swaps }) = self.steps[direction as usize].pop_front() {
+        if let Some(Step { label, swaps, .. }) = self.steps[direction as usize].pop_front() {
             self.steps[1 - direction as usize].push_front(Step::reversing(label, swaps));
         }
     }

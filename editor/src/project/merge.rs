@@ -87,7 +87,13 @@ pub fn merge(base: &str, typed: &str, on_disk: &str) -> Merged {
             continue;
         }
         text.extend(raw[theirs.clone()].iter().copied());
-        if *ours != base[span] && *ours != disk[theirs] {
+        // New rows at one place do not clash, unless they are two states of the same row.
+        let is_akin = |a: &str, b: &str| !a.is_empty() && b.starts_with(a);
+        let has_kin =
+            |a: &&str| disk[theirs.clone()].iter().any(|b| is_akin(a, b) || is_akin(b, a));
+        if span.is_empty() && *ours != disk[theirs.clone()] && !ours.iter().any(has_kin) {
+            text.extend(ours.iter().flat_map(|line| [*line, ending]));
+        } else if *ours != base[span] && *ours != disk[theirs] {
             conflict.get_or_insert_with(|| text.matches('\n').count() + 1);
             text.extend([NOTICE, ending]);
             let ours = if ours.is_empty() { &["(they were deleted)"] } else { ours };
@@ -115,6 +121,12 @@ mod tests {
         let merged = merge("a\nb\n", "a\nmine\n", "a\ntheirs\n");
         assert_eq!(merged.text, format!("a\ntheirs\n{NOTICE}\n// mine\n"));
         assert_eq!(merged.conflict, Some(3));
+    }
+
+    #[test]
+    fn rows_added_at_one_place_both_stand() {
+        assert_eq!(merge("a\n", "a\nmine\n", "a\ntheirs\n").text, "a\ntheirs\nmine\n");
+        assert_eq!(merge("a\n", "a\nmine\n", "a\nmi\n").conflict, Some(3));
     }
 
     #[test]

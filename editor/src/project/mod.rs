@@ -4,6 +4,7 @@ mod editing;
 mod folder;
 mod history;
 mod merge;
+mod overwrites;
 mod shown;
 mod voice;
 
@@ -23,6 +24,7 @@ use chinwag_syntax::Diagnostic;
 pub use folder::Folder;
 pub use history::Direction;
 use history::History;
+use overwrites::Overwrite;
 use shown::Shown;
 pub use shown::all_of;
 use voice::Recordings;
@@ -56,6 +58,7 @@ pub struct OpenProject {
     /// Goes up with any change.
     pub version: u32,
     history: History,
+    overwrites: Vec<Overwrite>,
     shown: Shown,
 }
 
@@ -131,6 +134,7 @@ impl OpenProject {
             settings_problems: Vec::new(),
             version: 0,
             history: History::default(),
+            overwrites: Vec::new(),
             shown: Shown::default(),
         };
         project.reopen();
@@ -149,7 +153,9 @@ impl OpenProject {
 
     /// Takes in whatever other programs have changed.
     pub fn sync(&mut self) {
-        let (scripts, others) = self.folder.survey();
+        let (mut scripts, others) = self.folder.survey();
+        self.await_refills(&mut scripts);
+        scripts.iter().for_each(|(file, text)| self.notice_overwrite(file, text));
         let earlier = std::mem::replace(&mut self.others, others);
         self.version += u32::from(earlier != self.others);
         if earlier.settings != self.others.settings {
@@ -167,6 +173,7 @@ impl OpenProject {
         self.workspace.update(scripts);
         if self.workspace.revision() != before {
             self.shown.scripts_changed();
+            self.review_overwrites();
             self.version += 1;
         }
     }
@@ -220,6 +227,7 @@ impl OpenProject {
         ProjectInfo {
             version: self.version,
             name: self.folder.name(),
+            path: self.folder.opened().to_string_lossy().into_owned(),
             is_lone: self.folder.is_lone(),
             files: self.workspace.files().map(str::to_owned).collect(),
             start: (self.folder.start.clone().into_iter().chain(start))
@@ -229,6 +237,7 @@ impl OpenProject {
             problems: first.chain(then).take(MOST_PROBLEMS).collect(),
             errors,
             warnings,
+            overwritten: self.overwrites.iter().map(|it| it.told.clone()).collect(),
             undo: self.history.next(Direction::Undo).map(|step| step.label.to_owned()),
             redo: self.history.next(Direction::Redo).map(|step| step.label.to_owned()),
         }

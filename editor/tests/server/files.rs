@@ -175,3 +175,35 @@ fn a_renamed_section_is_followed_by_the_other_files_and_undone_with_them() {
         assert_eq!(editor.read(file), old);
     }
 }
+
+#[test]
+fn a_file_that_is_emptied_and_then_filled_is_waited_for() {
+    let editor = Editor::new(&[("inn.wag", INN)]);
+    let mut held = fs::File::create(editor.path("inn.wag")).unwrap();
+    let filling = std::thread::spawn(move || {
+        std::thread::sleep(Duration::from_millis(250));
+        held.write_all(INN.replace("One", "Theirs").as_bytes()).unwrap();
+    });
+    let typed = json!({"file": "inn.wag", "base": INN, "text": INN.replace("Two", "Mine")});
+    editor.call("write-file", typed.clone());
+    filling.join().unwrap();
+    assert_eq!(editor.read("inn.wag"), INN.replace("One", "Theirs").replace("Two", "Mine"));
+
+    editor.write("inn.wag", "");
+    assert!(editor.call("write-file", typed)["conflict"].as_str().unwrap().contains("emptied"));
+    assert_eq!(editor.read("inn.wag"), INN.replace("Two", "Mine"));
+}
+
+#[test]
+fn an_older_copy_over_new_words_is_told_of_and_can_be_mended() {
+    for call in ["undo", "put-back"] {
+        let editor = Editor::new(&[("inn.wag", INN)]);
+        editor.retype("inn.wag", &format!("{INN}Ida: Mine.\n"));
+        editor.write("inn.wag", &format!("{INN}Cook: Theirs.\n"));
+        let lost = json!({"file": "inn.wag", "rows": "Ida: Mine."});
+        editor.until("project", json!({}), |it| it["overwritten"] == json!([lost]));
+        editor.call(call, json!({"lost": lost}));
+        assert_eq!(editor.read("inn.wag"), format!("{INN}Cook: Theirs.\nIda: Mine.\n"), "{call}");
+        assert_eq!(editor.call("project", json!({}))["overwritten"], json!([]));
+    }
+}

@@ -22,7 +22,7 @@ pub struct Args {
     #[arg(long)]
     no_open: bool,
 
-    /// The port to listen on [default: any that is free]
+    /// The port to listen on [default: the same for a project each time, if it is free]
     #[arg(long, value_name = "NUMBER")]
     port: Option<u16>,
 }

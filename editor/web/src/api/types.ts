@@ -342,6 +342,11 @@ export type OncePer = "talk" | "npc" | "player" | "game";
 export type Operation = { "kind": "setText", key: string, text: string, } | { "kind": "setSpeaker", key: string, speaker: string | null, } | { "kind": "setCondition", key: string, condition: string | null, } | { "kind": "setNeeds", key: string, needs: string | null, } | { "kind": "setOnce", key: string, once: OnceMark | null, } | { "kind": "setNote", key: string, note: string | null, } | { "kind": "add", at: Spot, statement: NewStatement, } | { "kind": "addSection", name: string, from: string | null, } | { "kind": "addDeclaration", code: string, } | { "kind": "delete", key: string, } | { "kind": "move", key: string, to: Spot, } | { "kind": "link", from: string, to: string, how: LinkKind | null, } | { "kind": "unlink", key: string, } | { "kind": "addUse", module: string, alias: string | null, arguments: Array<Argument>, } | { "kind": "createModule", name: string, } | { "kind": "renameSection", key: string, name: string, } | { "kind": "revert", key: string, };
 
 /**
+ * Rows that were written here, and that another program then saved over.
+ */
+export type Overwritten = { file: string, rows: string, };
+
+/**
  * A stretch of text, and the markup around it.
  */
 export type Piece = { text: string, tags: Array<Tag>, };
@@ -397,6 +402,10 @@ export type ProjectInfo = {
  */
 version: number, name: string,
 /**
+ * What was opened. The browser keeps unsaved words under it.
+ */
+path: string,
+/**
  * Whether one script was opened alone, so that no module can be added.
  */
 isLone: boolean,
@@ -415,7 +424,7 @@ language: string,
 /**
  * Errors first, and at most a thousand.
  */
-problems: Array<Problem>, errors: number, warnings: number,
+problems: Array<Problem>, errors: number, warnings: number, overwritten: Array<Overwritten>,
 /**
  * What undo and redo would do, if anything.
  */
