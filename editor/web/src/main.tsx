@@ -9,19 +9,19 @@ import "./styles/rows.css";
 import "./styles/chips.css";
 import { createRoot } from "react-dom/client";
 import { onPageKey } from "./editing/commands";
-import { useDraft } from "./editing/draft";
 import { connect } from "./project";
 import { App } from "./shell/App";
 import { keepAddress } from "./shell/address";
 import { followPlay } from "./shell/followPlay";
+import { followOverwritten } from "./unsaved/overwritten";
+import { storeUnsaved } from "./unsaved/storage";
 
 keepAddress();
 connect();
 followPlay();
+followOverwritten();
+storeUnsaved();
 addEventListener("keydown", onPageKey);
-addEventListener("beforeunload", (event) => {
-  if (useDraft.getState().draft?.typed.text) event.preventDefault();
-});
 
 const root = document.getElementById("root");
 if (root) createRoot(root).render(<App />);

@@ -67,6 +67,17 @@ export async function goTo({ view, key }: Pick<Located, "view" | "key">): Promis
   reveal(key);
 }
 
+export function isOnShow(view: View): boolean {
+  const { shown } = useProject.getState();
+  return shown !== null && viewKey(shown.graph.view) === viewKey(view);
+}
+
+/** The cards and rows of a view, though the page may have left it. */
+export async function itemsIn(view: View): Promise<Outline["items"]> {
+  const { shown } = useProject.getState();
+  return (shown && isOnShow(view) ? shown : outlineOf((await api.graph(view)).graph)).items;
+}
+
 let last = Promise.resolve();
 let isWaiting = false;
 
@@ -89,9 +100,7 @@ const isOffline = (error: unknown): boolean =>
 async function load(): Promise<void> {
   const { view } = useEditor.getState();
   const info = await api.project();
-  const { info: known, shown } = useProject.getState();
-  const isOnShow = view && shown && viewKey(view) === viewKey(shown.graph.view);
-  if (isOnShow && known?.version === info.version) return;
+  if (view && isOnShow(view) && useProject.getState().info?.version === info.version) return;
 
   const problems = new Map<string, Problem[]>();
   for (const it of info.problems) {
@@ -147,10 +156,7 @@ export function connect(): void {
     },
   );
   useEditor.subscribe(({ view, cursor }, before) => {
-    const shown = useProject.getState().shown?.graph.view;
-    if (view && view !== before.view && (!shown || viewKey(shown) !== viewKey(view))) {
-      void refresh();
-    }
+    if (view && view !== before.view && !isOnShow(view)) void refresh();
     if (!cursor || cursor === before.cursor) return;
     // The text pane is there already, so this selects without moving its cursor.
     api.locateLine(cursor.file, cursor.line, view).then(

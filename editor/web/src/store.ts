@@ -34,7 +34,7 @@ export interface EditorState {
   /** The row that is selected in the graph. */
   selection: string | null;
   /** Where the text pane should be: the selected row, or else the top of the view's file. */
-  source: SourcePlace | null;
+  source: (SourcePlace & { takesKeys?: true }) | null;
   /** Where the text pane's cursor was last put, for the graph to follow. */
   cursor: SourcePlace | null;
   /** The statement that the playtest is at. */
@@ -68,14 +68,22 @@ const set = useEditor.setState;
 
 export const openView = (view: View): void => set({ view, selection: null });
 export const showPane = (pane: Pane): void => set({ pane });
-export const showSource = (source: SourcePlace): void => set({ source, pane: "text" });
 export const setCursor = (cursor: SourcePlace): void => set({ cursor });
 export const setRevision = (revision: number): void => set({ revision });
 export const setConnected = (connected: boolean): void => set({ connected });
 export const setLit = (lit: string | null): void => set({ lit });
 export const setCovered = (covered: ReadonlySet<string> | null): void => set({ covered });
 export const setFindings = (findings: ReadonlyMap<string, Mark[]>): void => set({ findings });
-export const playFrom = (target: string): void => set({ playRequest: { target }, pane: "play" });
+
+/** Keys are commands in the graph, so it gives them up as soon as the writer turns to a pane. */
+function turnTo(pane: Pane, change: Partial<EditorState>): void {
+  document.getElementById("canvas")?.blur();
+  set({ ...change, pane });
+}
+
+export const playFrom = (target: string): void => turnTo("play", { playRequest: { target } });
+export const showSource = (place: SourcePlace): void =>
+  turnTo("text", { source: { ...place, takesKeys: true } });
 
 let toastCount = 0;
 

@@ -7,6 +7,7 @@ export const card = (page, name) => page.getByRole("tree", { name, exact: true }
 export const row = (within, text) => within.locator(".card .row").filter({ hasText: text });
 export const draft = (page) => page.locator(".draft");
 export const words = (page) => draft(page).getByLabel("Text");
+export const tray = (page) => page.getByRole("region", { name: "Not saved" });
 
 /** Waits until a file, without its ids and fingerprints, matches. */
 export function expectFile({ read }, name, expected) {

@@ -21,9 +21,13 @@ const PATIENCE = 60_000;
 let launched;
 after(async () => (await launched)?.close());
 
+export const pathOf = (program) =>
+  execFileSync("sh", ["-c", `command -v ${program}`])
+    .toString()
+    .trim();
+
 function browser() {
-  const executablePath = execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
-  launched ??= chromium.launch({ executablePath });
+  launched ??= chromium.launch({ executablePath: pathOf("chromium") });
   return launched;
 }
 
@@ -39,11 +43,10 @@ export async function eventually(check) {
 }
 
 /**
- * Runs `chinwag edit` on a new project and opens it, until the test `t` ends. `files` maps names to
- * texts, or is a folder to copy. The test fails if the page throws, breaks its content security
- * policy, or asks any other origin for anything.
+ * Runs `chinwag edit` on a new project, until the test `t` ends. `files` maps names to texts, or is
+ * a folder to copy. After `stop`, `start` runs it again and gives the new address.
  */
-export async function openEditor(t, files = {}, pageOptions = {}) {
+export async function serveProject(t, files) {
   const folder = mkdtempSync(join(tmpdir(), "chinwag-"));
   const read = (name) => readFileSync(join(folder, name), "utf8");
   const write = (name, text) => {
@@ -53,22 +56,38 @@ export async function openEditor(t, files = {}, pageOptions = {}) {
   if (typeof files === "string") cpSync(files, folder, { recursive: true });
   else for (const [name, text] of Object.entries(files)) write(name, text);
 
-  const viewport = { width: 1500, height: 950 };
-  const page = await (await browser()).newPage({ viewport, ...pageOptions });
-  const server = spawn(CHINWAG, ["edit", folder, "--no-open"], {
-    stdio: ["ignore", "pipe", "inherit"],
-  });
-  const exited = once(server, "exit");
-  const stop = () => server.kill() && exited;
-  const faults = [];
+  let stop;
+  const start = () => {
+    const server = spawn(CHINWAG, ["edit", folder, "--no-open"], {
+      stdio: ["ignore", "pipe", "inherit"],
+    });
+    const exited = once(server, "exit");
+    stop = () => server.kill() && exited;
+    return printedUrl(server);
+  };
   t.after(async () => {
-    await page.close();
     await stop();
     rmSync(folder, { recursive: true });
+  });
+  return { url: await start(), folder, read, write, start, stop: () => stop() };
+}
+
+/**
+ * Serves a project and opens it. The test fails if the page throws, breaks its content security
+ * policy, or asks any other origin for anything.
+ */
+export async function openEditor(t, files = {}, pageOptions = {}) {
+  const project = await serveProject(t, files);
+  const { url } = project;
+  const viewport = { width: 1500, height: 950 };
+  const context = await (await browser()).newContext({ viewport, ...pageOptions });
+  const page = await context.newPage();
+  const faults = [];
+  t.after(async () => {
+    await context.close();
     assert.deepEqual(faults, []);
   });
 
-  const url = await printedUrl(server);
   page.setDefaultTimeout(PATIENCE);
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("console", (message) => {
@@ -78,7 +97,7 @@ export async function openEditor(t, files = {}, pageOptions = {}) {
     if (new URL(request.url()).origin !== url.origin) faults.push(`asked for ${request.url()}`);
   });
   await page.goto(url.href);
-  return { page, url, folder, read, write, stop };
+  return { page, ...project };
 }
 
 async function printedUrl(server) {

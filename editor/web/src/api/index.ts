@@ -36,6 +36,9 @@ export const api = {
   /** `base` is the text that was typed over: the last that was read, or that a write gave back. */
   writeFile: (file: string, base: string, text: string) =>
     call<T.WriteReply>("write-file", { file, base, text }),
+  /** Merges rows that another program saved over back in, or else stops telling of them. */
+  putBack: (lost: T.Overwritten) => call<T.WriteReply>("put-back", { lost }),
+  letGo: (lost: T.Overwritten) => call<null>("let-go", { lost }),
   /** For the lines from `from` up to `to`, counted from 0. */
   textMarks: (file: string, from: number, to: number) =>
     call<T.TextMarks>("text-marks", { file, from, to }),

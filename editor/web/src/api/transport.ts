@@ -36,7 +36,7 @@ async function post(name: string, body: unknown, key: string, signal?: AbortSign
 async function enter(): Promise<string> {
   const given = new URLSearchParams(location.hash.slice(1));
   const [token, ticket] = [given.get("token"), given.get("ticket")];
-  if (token || ticket) history.replaceState(history.state, "", location.pathname);
+  if (token || ticket) history.replaceState(history.state, "", location.pathname + location.search);
   if (token) sessionStorage.setItem(TOKEN, token);
   if (ticket) sessionStorage.setItem(TOKEN, await (await post("enter", {}, ticket)).json());
   return sessionStorage.getItem(TOKEN) ?? "";
@@ -44,9 +44,31 @@ async function enter(): Promise<string> {
 
 const entered = enter();
 
+let rejoining = false;
+
+/** Whether the page is reloading of its own accord, to reach a server that was started again. */
+export const isRejoining = (): boolean => rejoining;
+
+function rejoin(): void {
+  rejoining = true;
+  location.reload();
+}
+
+/** Lets in the tabs that an earlier server left on the same project, and is let in by later ones. */
+export async function shareToken(project: string): Promise<void> {
+  const own = await entered;
+  const tabs = new BroadcastChannel(`${TOKEN} ${project}`);
+  tabs.postMessage(own);
+  tabs.onmessage = ({ data }) => {
+    if (data === own) return;
+    sessionStorage.setItem(TOKEN, data);
+    rejoin();
+  };
+}
+
 // Pasting the address into a tab that is already here changes only the fragment.
 addEventListener("hashchange", () => {
-  if (location.hash.startsWith("#token=")) location.reload();
+  if (location.hash.startsWith("#token=")) rejoin();
 });
 
 export async function request(name: string, body: unknown = {}, signal?: AbortSignal) {

@@ -12,9 +12,20 @@ export function showDialog(content: ReactNode): void {
   useDialog.setState(({ count }) => ({ content, count: count + 1 }));
 }
 
-export function closeDialog(): void {
+/** The caret goes back to where it was: in the graph, the next keys would be commands. */
+function cancelDialog(): void {
   document.querySelector("dialog")?.close();
   showDialog(null);
+  const back = document.activeElement;
+  if (back instanceof HTMLElement && back.closest(".side, .draft, .inspector .field")) {
+    // Chromium gives a field its focus back, but not its caret.
+    back.blur();
+    back.focus({ preventScroll: true });
+  } else focusCanvas();
+}
+
+export function closeDialog(): void {
+  cancelDialog();
   focusCanvas();
 }
 
@@ -36,11 +47,11 @@ export function Dialog(props: { title: string; wide?: boolean; children: ReactNo
       ref={element}
       className={props.wide ? "wide" : undefined}
       aria-label={props.title}
-      onCancel={closeDialog}
+      onCancel={cancelDialog}
     >
       <header>
         <h2>{props.title}</h2>
-        <button type="button" className="quiet" aria-label="Close" onClick={closeDialog}>
+        <button type="button" className="quiet" aria-label="Close" onClick={cancelDialog}>
           <X />
         </button>
       </header>

@@ -1,13 +1,15 @@
 // Dialogs that ask for a few words. A refusal leaves them open, with the words in place.
 
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { api, messageOf, type Node, type Operation } from "../api";
 import { addRow } from "../editing/draft";
 import { openModule } from "../editing/navigate";
 import { complain, perform, performAndShow } from "../editing/perform";
+import { holdTyping } from "../editing/typeAhead";
 import { useCanvas } from "../graph/canvasState";
 import type { Point } from "../graph/geometry/box";
 import { itemAt, refresh, useProject } from "../project";
+import { keep, release } from "../unsaved/ledger";
 import { closeDialog, Dialog, showDialog } from "./Dialog";
 
 interface Question {
@@ -28,10 +30,14 @@ interface FormProps {
 function Form({ title, verb, questions, submit }: FormProps): ReactNode {
   const [error, setError] = useState<string>();
   const [isBusy, setBusy] = useState(false);
+  const [id] = useState(() => crypto.randomUUID());
+  useEffect(() => () => release(id), [id]);
+  const answersIn = (form: HTMLFormElement): string[] =>
+    [...form.querySelectorAll("input")].map((it) => it.value.trim());
   async function send(form: HTMLFormElement): Promise<void> {
     setBusy(true);
     try {
-      const then = await submit([...form.querySelectorAll("input")].map((it) => it.value.trim()));
+      const then = await submit(answersIn(form));
       closeDialog();
       if (typeof then === "function") then();
     } catch (refusal) {
@@ -42,6 +48,10 @@ function Form({ title, verb, questions, submit }: FormProps): ReactNode {
   return (
     <Dialog title={title}>
       <form
+        onChange={({ currentTarget }) => {
+          const words = answersIn(currentTarget).filter(Boolean).join("\n");
+          keep(id, { where: title, words, reason: null, way: { kind: "copy" } });
+        }}
         onSubmit={(event) => {
           event.preventDefault();
           void send(event.currentTarget);
@@ -81,7 +91,7 @@ function startWriting(card: string | null | undefined): void {
 }
 
 export async function createSection(name: string, from: string | null, at?: Point) {
-  const key = await addCard({ kind: "addSection", name, from }, at);
+  const key = await holdTyping(addCard({ kind: "addSection", name, from }, at));
   return () => startWriting(key);
 }
 
@@ -118,7 +128,14 @@ export function askForModule(): void {
     return () => startWriting(useProject.getState().shown?.graph.nodes[0]?.key);
   }
   const questions = [{ label: "Name", hint: "innkeeper, or topics/weather" }];
-  showDialog(<Form title="New module" verb="Create" questions={questions} submit={submit} />);
+  showDialog(
+    <Form
+      title="New module"
+      verb="Create"
+      questions={questions}
+      submit={(answers) => holdTyping(submit(answers))}
+    />,
+  );
 }
 
 export async function askForUse(module: string, at?: Point): Promise<void> {

@@ -1,19 +1,42 @@
 import { useViewport } from "@xyflow/react";
-import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useRef } from "react";
-import { focusCanvas } from "../graph/canvasState";
+import {
+  type ClipboardEvent,
+  type KeyboardEvent,
+  type ReactNode,
+  useEffect,
+  useLayoutEffect,
+  useRef,
+} from "react";
 import type { Box } from "../graph/geometry/box";
 import { useProject } from "../project";
-import { cancel, type Draft, enter, finish, isClosing, type Kind, type, useDraft } from "./draft";
+import { useOnShow } from "../unsaved/ledger";
+import {
+  cancel,
+  type Draft,
+  enter,
+  finish,
+  holdsSentence,
+  isClosing,
+  isNew as isNewRow,
+  type Kind,
+  OPENERS,
+  type,
+  typeOn,
+  typeSpeaker,
+  useDraft,
+} from "./draft";
 import { isComposing } from "./keys";
 
 const KINDS: Kind[] = ["line", "choice", "code"];
-const OPENERS: Record<string, Kind> = { "*": "choice", "/": "code", ":": "line" };
 const PROMPTS = { line: "What is said", choice: "What the player picks", code: "set gold += 1" };
+
+const isTypingElsewhere = (): boolean =>
+  Boolean(document.activeElement?.matches("input, textarea, [contenteditable]"));
 
 /** Floats over the gap that a card leaves for it, or at the canvas's foot if that gap is gone. */
 export function DraftEditor({ gap }: { gap: Box | null }): ReactNode {
   const draft = useDraft((state) => state.draft);
-  return draft && <Fields draft={draft} gap={gap} />;
+  return draft && <Fields key={draft.id} draft={draft} gap={gap} />;
 }
 
 function Fields({ draft, gap }: { draft: Draft; gap: Box | null }): ReactNode {
@@ -23,13 +46,19 @@ function Fields({ draft, gap }: { draft: Draft; gap: Box | null }): ReactNode {
   const speakerField = useRef<HTMLInputElement>(null);
   const textField = useRef<HTMLTextAreaElement>(null);
   const { typed, turn } = draft;
-  const isNew = draft.place.kind !== "over";
+  const isNew = isNewRow(draft);
+  const isBlank = isNew && typed.text === "";
+  useOnShow(draft.id);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: only a new row or kind moves the caret.
   useLayoutEffect(() => {
-    const field = (isNew && typed.text === "" && speakerField.current) || textField.current;
+    // A refusal does not take the caret from where the writer has gone meanwhile.
+    if (draft.error && !frame.current?.contains(document.activeElement) && isTypingElsewhere())
+      return;
+    const field = (isBlank && !draft.isNamed && speakerField.current) || textField.current;
+    const isOffer = field === speakerField.current && typed.speaker === draft.offered;
     field?.focus({ preventScroll: true });
-    field?.setSelectionRange(field === textField.current ? typed.text.length : 0, 1e9);
+    field?.setSelectionRange(isOffer ? 0 : field.value.length, field.value.length);
   }, [turn, typed.kind]);
 
   useEffect(() => {
@@ -38,31 +67,54 @@ function Fields({ draft, gap }: { draft: Draft; gap: Box | null }): ReactNode {
     const observer = new ResizeObserver(() => useDraft.setState({ height: element.offsetHeight }));
     observer.observe(element);
     // Not on blur: a look at another window must not save half a sentence.
-    const clicked = ({ target }: MouseEvent): void => {
+    const clicked = ({ target }: Event): void => {
       if (target instanceof Element && target.isConnected && !element.contains(target)) {
         void finish();
       }
     };
+    // A press of the pointer waits for its click, since saving moves the rows from under it.
+    const moved = (event: FocusEvent): void => {
+      const isAside = event.target instanceof Element && event.target.closest("dialog");
+      if (!isAside && !document.querySelector(":active")) clicked(event);
+    };
     addEventListener("click", clicked, true);
+    addEventListener("focusin", moved);
     return () => {
       observer.disconnect();
       removeEventListener("click", clicked, true);
+      removeEventListener("focusin", moved);
     };
   }, []);
+
+  function isUntouched(): boolean {
+    const field = speakerField.current;
+    return field?.selectionStart === 0 && field.selectionEnd === field.value.length;
+  }
+
+  const isAtStart = ({ target }: { target: EventTarget }): boolean =>
+    isBlank && (target === speakerField.current ? isUntouched() : typed.kind !== "line");
+
+  function onPaste(event: ClipboardEvent): void {
+    const rows = event.clipboardData
+      .getData("text")
+      .split(/[\r\n]/)
+      .map((it) => it.trim())
+      .filter(Boolean);
+    if (rows.length < 2 || !isAtStart(event)) return;
+    event.preventDefault();
+    typeOn(rows.join("\n"));
+  }
 
   function onKeyDown(event: KeyboardEvent): void {
     if (isComposing(event) || event.target instanceof HTMLButtonElement) {
       if (event.key !== "Escape" || isComposing(event)) return;
     }
     const inSpeaker = event.target === speakerField.current;
-    const field = speakerField.current;
-    const isUntouched = field?.selectionStart === 0 && field.selectionEnd === field.value.length;
-    const atStart = isNew && typed.text === "" && (inSpeaker ? isUntouched : typed.kind !== "line");
-    const opened = atStart ? OPENERS[event.key] : undefined;
-    if (event.key === "Escape") {
-      cancel();
-      focusCanvas();
-    } else if (inSpeaker && (event.key === ":" || (event.key === "Enter" && !isUntouched))) {
+    const opened = isAtStart(event) && !(inSpeaker && event.key === ":") && OPENERS[event.key];
+    const endsName =
+      event.key === "Enter" ? !isUntouched() && !holdsSentence() : event.key === ":" && !isBlank;
+    if (event.key === "Escape") cancel();
+    else if (inSpeaker && endsName) {
       textField.current?.focus({ preventScroll: true });
     } else if (event.key === "Enter") {
       const isInside = event.ctrlKey || event.metaKey;
@@ -80,6 +132,7 @@ function Fields({ draft, gap }: { draft: Draft; gap: Box | null }): ReactNode {
       style={gap && transform ? { transform, width: gap.width } : undefined}
       aria-label={isNew ? "New row" : "Edit row"}
       onKeyDown={onKeyDown}
+      onPaste={onPaste}
     >
       {typed.kind === "line" && (
         <input
@@ -91,7 +144,12 @@ function Fields({ draft, gap }: { draft: Draft; gap: Box | null }): ReactNode {
           dir="auto"
           value={typed.speaker}
           readOnly={isClosing(draft)}
-          onChange={(event) => type({ speaker: event.target.value })}
+          onChange={({ target, nativeEvent }) => {
+            const isComposed = nativeEvent instanceof InputEvent && nativeEvent.isComposing;
+            if (isComposed) type({ speaker: target.value });
+            else typeSpeaker(target.value);
+          }}
+          onCompositionEnd={({ currentTarget }) => typeSpeaker(currentTarget.value)}
         />
       )}
       <datalist id="speakers">

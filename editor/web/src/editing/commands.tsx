@@ -37,7 +37,8 @@ import { askForLink, askForSearch, askWhichModule } from "../dialogs/pickers";
 import { focusCanvas, order, setOpen } from "../graph/canvasState";
 import { blockOf, holdsRows, type Item, sibling } from "../graph/outline";
 import { canLink } from "../graph/Row";
-import { itemAt, reveal, selected, useProject } from "../project";
+import { step as playStep, usePlaytest } from "../play/playtest";
+import { itemAt, reveal, select, selected, useProject } from "../project";
 import { openView, playFrom, showSource } from "../store";
 import { addRow, editRow, type Kind } from "./draft";
 import { chordOf } from "./keys";
@@ -108,7 +109,16 @@ const MOVING = {
   lastCard: { label: "Card before", keys: ["PageUp"], on: (it) => () => step(it, -1, true) },
   follow: { label: "Follow the link", keys: ["→"], on: (it) => it && (() => follow(it)) },
   retrace: { label: "Go back along a link", keys: ["←"], on: (it) => it && (() => retrace(it)) },
-  ascend: { label: "Leave the used module", keys: ["Escape"], on: always(ascend) },
+  ascend: {
+    label: "Select nothing, then leave the used module",
+    keys: ["Escape"],
+    on: (it) => (it ? () => select(null) : ascend),
+  },
+  restart: {
+    label: "Restart the playtest",
+    keys: ["R"],
+    on: () => !!usePlaytest.getState().state?.at && (() => playStep({ kind: "restart" })),
+  },
   fold: {
     label: "Fold or unfold the card",
     keys: ["Space"],
@@ -178,7 +188,7 @@ const WRITING = {
   lower: { label: "Move down", keys: ["Alt+↓"], icon: ArrowDown, on: moving(1) },
   indent: {
     label: "Move into the row above",
-    keys: ["]"],
+    keys: ["Shift+→", "]"],
     icon: IndentIncrease,
     on: (it) => {
       const above = it?.row && itemAt(sibling(it, -1)?.key ?? null);
@@ -190,7 +200,7 @@ const WRITING = {
   },
   outdent: {
     label: "Move out of its block",
-    keys: ["["],
+    keys: ["Shift+←", "["],
     icon: IndentDecrease,
     on: (it) => {
       const key = it?.parent?.row?.key;
@@ -206,7 +216,7 @@ const WRITING = {
   },
   revert: {
     label: "Revert its overrides",
-    keys: ["R"],
+    keys: ["Alt+R"],
     on: (it) =>
       it &&
       (it.row ?? it.node).layers.some((layer) => layer.revertible) &&

@@ -4,9 +4,18 @@
 import { create } from "zustand";
 import { messageOf, type NewStatement, type Spot, type Statement, type View } from "../api";
 import { focusCanvas, setOpen } from "../graph/canvasState";
-import type { Item } from "../graph/outline";
-import { itemAt, select, useProject } from "../project";
+import { holdsRows, type Item } from "../graph/outline";
+import { goTo, isOnShow, itemAt, itemsIn, select, useProject, viewKey } from "../project";
+import { useEditor } from "../store";
+import { explain, keep, meanwhile, release } from "../unsaved/ledger";
 import { complain, perform } from "./perform";
+import { isSentence, partLine } from "./speaker";
+import { holdTyping, INSIDE, takeTyping } from "./typeAhead";
+
+/** A refusal waits for such a pause, or the rest of a sentence would land in the refused row. */
+const PAUSE_MS = 700;
+
+export const OPENERS: Record<string, Kind> = { "*": "choice", "/": "code", ":": "line" };
 
 export type Kind = NewStatement["kind"];
 
@@ -23,10 +32,17 @@ export type Next = "below" | "inside" | "out" | "stop";
 export type Place = Spot | { kind: "over"; key: string; was: Typed };
 
 export interface Draft {
+  /** In the ledger of unsaved words. */
+  id: string;
   view: View;
+  file: string;
   card: string;
   place: Place;
   typed: Typed;
+  /** The speaker that the row began with. */
+  offered: string;
+  /** Whether the caret has left Speaker. */
+  isNamed: boolean;
   /** The kinds of the rows around it, outermost first. */
   around: Kind[];
   /** Entered, and on their way to the server. */
@@ -60,15 +76,65 @@ function aroundOf(item: Item | null): Kind[] {
   return item?.row ? [...aroundOf(item.parent), typedOf(item.row).kind] : [];
 }
 
-async function begin(item: Item, place: Place, typed: Typed): Promise<void> {
+/** Saves the row that is open. If that is refused, its words move to the tray. */
+async function leave(): Promise<void> {
+  const id = current()?.id;
   await finish();
-  const view = useProject.getState().shown?.graph.view;
-  if (current() || !view) return;
+  const left = current();
+  if (!left || left.id !== id) return;
+  if (!left.error) explain(id, "This was left before it was saved.");
+  useDraft.setState({ draft: null });
+}
+
+useEditor.subscribe(({ view }) => {
+  const draft = current();
+  if (draft && (!view || viewKey(view) !== viewKey(draft.view))) void leave();
+});
+
+async function begin(item: Item, place: Place, typed: Typed): Promise<void> {
+  const { view, file } = useProject.getState().shown?.graph ?? {};
+  if (current()) await holdTyping(leave());
+  if (current() || !view || !file || !isOnShow(view)) return;
   const around = aroundOf(place.kind === "start" || place.kind === "end" ? item : item.parent);
   setOpen(item.node.key, true);
   const fresh = { sent: [], held: [], filler: null, error: null, turn: 0 };
-  useDraft.setState({ draft: { view, card: item.node.key, place, typed, around, ...fresh } });
+  const home = { id: crypto.randomUUID(), view, file, card: item.node.key, place, around };
+  const fields = { typed, offered: typed.speaker, isNamed: false };
+  useDraft.setState({ draft: { ...home, ...fields, ...fresh } });
+  typeOn(takeTyping());
 }
+
+/** Opens again what was left in the tray. */
+export async function resume(draft: Draft): Promise<void> {
+  await leave();
+  await goTo({ view: draft.view, key: draft.card });
+  if (!isOnShow(draft.view)) throw new Error("Its module has gone. Copy it from here.");
+  setOpen(draft.card, true);
+  if (!current()) useDraft.setState({ draft: { ...draft, error: null } });
+}
+
+/** The draft with all that is on its way to the server back in hand. */
+function unsent(draft: Draft): Draft {
+  const [first, ...later] = draft.sent.map((it) => it.typed);
+  if (!first) return draft;
+  const last = isClosing(draft) ? [] : [withStray(draft)];
+  const held = [...later, ...last].filter((it) => it.text !== "").concat(draft.held);
+  return { ...draft, typed: first, offered: first.speaker, held, sent: [] };
+}
+
+const spelled = ({ kind, speaker, text }: Typed): string =>
+  kind === "line" && speaker ? `${speaker}: ${text}` : text;
+
+useDraft.subscribe(({ draft: open }, before) => {
+  if (!open || open === before.draft) return;
+  const draft = unsent(open);
+  const { id, file, place, held, error } = draft;
+  const typed = withStray(draft);
+  const isNews = place.kind === "over" ? spelled(typed) !== spelled(place.was) : typed.text !== "";
+  const words = [...(isNews ? [typed] : []), ...held].map(spelled).join("\n");
+  if (words) keep(id, { where: file, words, reason: error, way: { kind: "rows", draft } });
+  else release(id);
+});
 
 export function editRow(item: Item): void {
   if (!item.row || item.row.standing === "removed") return;
@@ -83,28 +149,91 @@ export function addRow(item: Item, kind: Kind, where: Spot["kind"]): void {
   void begin(item, { kind: where, key: item.key }, { kind, speaker, text: "", once: true });
 }
 
+let typedAt = 0;
+
 export function type(change: Partial<Typed>): void {
   const draft = current();
-  if (draft) update({ typed: { ...draft.typed, ...change } });
+  if (!draft) return;
+  typedAt = performance.now();
+  update({ typed: { ...(change.kind ? withStray(draft) : draft.typed), ...change }, error: null });
 }
 
-function discard(): void {
-  useDraft.setState({ draft: null });
+/** Whether the fields hold a row to add. The place lags behind while rows are on their way. */
+export const isNew = ({ place, sent }: Draft): boolean =>
+  place.kind !== "over" || (sent[0] !== undefined && sent[0].next !== "stop");
+
+const isBlankLine = (draft: Draft): boolean =>
+  isNew(draft) && draft.typed.kind === "line" && draft.typed.text.trim() === "";
+
+/** What stands in Speaker, if the row says nothing and that is no known name. */
+function strayOf(draft: Draft): string {
+  const name = draft.typed.speaker.trim();
+  const known = [draft.offered.trim(), ...(useProject.getState().shown?.graph.speakers ?? [])];
+  return isBlankLine(draft) && !known.includes(name) ? name : "";
 }
 
-/** Drops what is in the fields. Rows that have been entered are still written. */
-export function cancel(): void {
+/** The row, with any such words as its narration. */
+function withStray(draft: Draft): Typed {
+  const text = strayOf(draft);
+  return text ? { ...draft.typed, speaker: "", text } : draft.typed;
+}
+
+/** Takes what is in Speaker. In a row that says nothing yet, a colon leads on to the words. */
+export function typeSpeaker(speaker: string): void {
   const draft = current();
-  if (!draft || draft.sent.length === 0) discard();
-  else if (!isClosing(draft)) {
-    const typed = { ...draft.typed, text: "" };
-    update({ typed, held: [], sent: [...draft.sent, { typed, next: "stop" }] });
+  const parts = draft && isBlankLine(draft) && partLine(speaker, draft.offered);
+  type(parts || { speaker });
+  if (parts) update({ isNamed: true, turn: draft.turn + 1 });
+}
+
+export function holdsSentence(): boolean {
+  const draft = current();
+  return draft !== null && isSentence(strayOf(draft));
+}
+
+/** Takes text that was pasted or typed ahead, as if its keys were pressed in an empty row. */
+export function typeOn(keys: string): void {
+  for (const piece of keys.split(new RegExp(`([\n${INSIDE}])`))) {
+    const draft = current();
+    if (!draft || piece === "") continue;
+    if (piece === "\n" || piece === INSIDE) {
+      // There was no chance to answer whether a few words are a name.
+      update({ typed: withStray(draft) });
+      enter(piece === INSIDE ? "inside" : "below");
+    } else if (!isNew(draft)) {
+      type({ text: draft.typed.text + piece });
+    } else {
+      const opened = OPENERS[piece.charAt(0)];
+      const kind = opened ?? draft.typed.kind;
+      type({ kind });
+      if (kind === "line") typeSpeaker(piece);
+      else type({ text: piece.slice(opened ? 1 : 0).trimStart() });
+      update({ turn: draft.turn + 1 });
+    }
   }
 }
 
-addEventListener("beforeunload", (event) => {
-  if (current()?.typed.text || current()?.sent.length) event.preventDefault();
-});
+function discard(): void {
+  release(current()?.id ?? "");
+  useDraft.setState({ draft: null });
+}
+
+/** Drops what is in the fields. Rows that have been entered are still written, or come next. */
+export function cancel(): void {
+  const draft = current();
+  if (!draft || isClosing(draft)) return;
+  const { held, place, sent, turn } = draft;
+  if (held[0]) {
+    const after = place.kind === "over" ? ({ kind: "after", key: place.key } as const) : place;
+    const next = { typed: held[0], held: held.slice(1), error: null, turn: turn + 1 };
+    update({ ...next, ...(sent.length === 0 && { place: after }) });
+    return;
+  }
+  const typed = { ...draft.typed, speaker: draft.offered, text: "" };
+  if (sent.length === 0) discard();
+  else update({ typed, error: null, sent: [...sent, { typed, next: "stop" }] });
+  focusCanvas();
+}
 
 export const isClosing = (draft: Draft): boolean => draft.sent.at(-1)?.next === "stop";
 
@@ -112,16 +241,22 @@ let sending: Promise<void> = Promise.resolve();
 
 /** Saves what is typed and stops. The draft stays if that is refused. */
 export async function finish(): Promise<void> {
-  if (!current()?.error) enter("stop");
+  for (let it = current(); it && !it.error && !isClosing(it); it = current()) enter("stop");
   await sending;
 }
 
 export function enter(wish: Next): void {
   const draft = current();
   if (!draft || isClosing(draft)) return;
-  const { typed, held, place } = draft;
+  const { held } = draft;
+  const typed = withStray(draft);
+  if (typed !== draft.typed && !isSentence(typed.text)) {
+    const error = "This stood in Speaker, with nothing to say. Enter saves it as narration.";
+    update({ typed, error, turn: draft.turn + 1 });
+    return;
+  }
   const around = [...draft.around];
-  const isEmpty = typed.text.trim() === "" && place.kind !== "over";
+  const isEmpty = typed.text.trim() === "" && isNew(draft);
   let next = wish;
   if (isEmpty && wish !== "stop") next = around.length > 0 ? "out" : "stop";
   if (next === "stop" && held.length > 0) next = "below";
@@ -133,7 +268,8 @@ export function enter(wish: Next): void {
     kind = "line";
   }
   const blank = { ...typed, kind, text: "", once: true };
-  const onward = { typed: held[0] ?? blank, held: held.slice(1), turn: draft.turn + 1 };
+  const fields = { typed: held[0] ?? blank, offered: typed.speaker, isNamed: false };
+  const onward = { ...fields, held: held.slice(1), turn: draft.turn + 1 };
   const sent = [...draft.sent, { typed, next }];
   update({ sent, around, error: null, ...(next !== "stop" && onward) });
   if (sent.length === 1) sending = send();
@@ -146,6 +282,7 @@ async function send(): Promise<void> {
     try {
       key = await write(draft, typed);
     } catch (error) {
+      await pause();
       return refuse(messageOf(error));
     }
     if (key && draft.filler && itemAt(draft.filler.key)?.row?.text === draft.filler.text) {
@@ -154,11 +291,11 @@ async function send(): Promise<void> {
     const sent = current()?.sent ?? [];
     if (next === "stop") {
       const isTyping = document.activeElement?.closest(".draft");
-      if (key && isTyping) select(key);
+      if (key && isTyping && isOnShow(draft.view)) select(key);
       if (isTyping) focusCanvas();
       return discard();
     }
-    if (key) select(key);
+    if (key && document.activeElement?.closest(".draft") && isOnShow(draft.view)) select(key);
     const isNewCode = typed.kind === "code" && draft.place.kind !== "over";
     const filler = (isNewCode && itemAt(key)?.row?.children[0]) || null;
     const around = current()?.around ?? [];
@@ -179,16 +316,21 @@ function placeAfter(place: Place, written: string | null, next: Next): Place {
   return parent?.row ? { kind: "after", key: parent.key } : place;
 }
 
+async function pause(): Promise<void> {
+  for (let it = current(); it && !isClosing(it); it = current()) {
+    const left = typedAt + PAUSE_MS - performance.now();
+    if (left <= 0) return;
+    await new Promise((later) => setTimeout(later, left));
+  }
+}
+
 function refuse(error: string): void {
   const draft = current();
-  if (!draft?.sent[0]) return;
-  const [{ typed }, ...later] = [draft.sent[0], ...draft.sent.slice(1)];
-  const waiting = [...later.map((it) => it.typed), ...(isClosing(draft) ? [] : [draft.typed])];
-  const held = [...waiting.filter((it) => it.text !== ""), ...draft.held];
+  if (!draft) return;
   const item = itemAt(draft.place.key) ?? null;
   const isInside = draft.place.kind === "start" || draft.place.kind === "end";
   const around = aroundOf(isInside ? item : (item?.parent ?? null));
-  update({ typed, held, around, sent: [], error, turn: draft.turn + 1 });
+  update({ ...unsent(draft), around, error, turn: draft.turn + 1 });
 }
 
 /** Returns the row's key, or null if there was nothing to write. */
@@ -196,12 +338,14 @@ async function write({ view, place, card }: Draft, typed: Typed): Promise<string
   const { kind, once, text } = typed;
   const speaker = typed.speaker.trim() || null;
   if (place.kind !== "over" && text.trim() === "") return null;
-  const item = itemAt(place.key);
+  if (place.kind === "over" && JSON.stringify(typed) === JSON.stringify(place.was))
+    return place.key;
+  const items = await itemsIn(view);
+  const item = items.get(place.key);
   if (!item) {
-    const home = itemAt(card) ?? itemAt(useProject.getState().shown?.graph.nodes[0]?.key ?? null);
-    const shown = useProject.getState().shown?.graph.view;
-    if (!home || !shown) throw new Error("There is no section here to put this in.");
-    update({ view: shown, card: home.key, place: { kind: "end", key: home.key } });
+    const home = items.get(card) ?? [...items.values()].find((it) => holdsRows(it.node));
+    if (!home) throw new Error("There is no section here to put this in.");
+    update({ card: home.key, place: { kind: "end", key: home.key } });
     throw new Error(`Its row has changed or gone. Enter adds this to “${home.node.name}”.`);
   }
   if (place.kind !== "over") {
@@ -218,7 +362,7 @@ async function write({ view, place, card }: Draft, typed: Typed): Promise<string
   for (const part of ["text", "speaker"] as const) {
     if (typed[part] === was[part] || now[part] === was[part]) continue;
     update({ place: { ...place, was: { ...was, [part]: now[part] } } });
-    throw new Error(`Meanwhile this became “${now[part]}”. Enter replaces that; Escape keeps it.`);
+    throw new Error(meanwhile(now[part]));
   }
   // Each step is noted, so that a refusal of the next does not have it done twice.
   const note = (changed: string | null, change: Partial<Typed>): void => {

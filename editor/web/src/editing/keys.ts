@@ -13,6 +13,8 @@ export function chordOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }: Press
   // A keyboard for another script, or Option on a Mac, gives other characters for the same keys.
   if (/^[^ -~]$/u.test(key)) name = code.match(/^(?:Key|Digit)(.)$/)?.[1] ?? name;
   if (name.length === 1) name = name.toUpperCase();
+  // Many layouts need AltGr or Option for a sign, and Windows reports AltGr as Ctrl+Alt.
+  if (altKey && !metaKey && /^[!-/:-@[-`{-~]$/.test(name)) return name;
   const isShifted = shiftKey && /^[A-Z↑↓←→]/.test(name);
   const held = [(ctrlKey || metaKey) && "Ctrl", altKey && "Alt", isShifted && "Shift"];
   return [...held.filter(Boolean), name].join("+");

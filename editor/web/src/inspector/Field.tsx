@@ -1,78 +1,121 @@
-import { type ReactNode, useRef, useState } from "react";
-import { messageOf } from "../api";
+import { type ReactNode, useEffect, useRef } from "react";
+import { messageOf, type View } from "../api";
 import { isComposing } from "../editing/keys";
 import { focusCanvas } from "../graph/canvasState";
-import { toast } from "../store";
+import { viewKey } from "../project";
+import {
+  explain,
+  keep,
+  meanwhile,
+  release,
+  unsaved,
+  useOnShow,
+  useUnsaved,
+} from "../unsaved/ledger";
+
+/** What a field belongs to: a card or row, or with no key the module. */
+export interface Owner {
+  view: View;
+  key: string | null;
+  name: string;
+}
 
 interface Props {
+  of: Owner;
   label: string;
   hidesLabel?: boolean;
   value: string | null;
   hint?: string;
+  /** Prose may have several rows. */
   isProse?: boolean;
+  /** Whether the caret stays after Enter, for the next to be typed. */
+  repeats?: boolean;
   save: (text: string | null) => Promise<unknown>;
 }
 
-/** Saves on Enter or on leaving. What is typed outlasts a refresh and a refusal. */
-export function Field({ label, hidesLabel, value, hint, isProse, save }: Props): ReactNode {
-  const [typed, setTyped] = useState<{ text: string; over: string | null } | null>(null);
-  const [error, setError] = useState<string | null>(null);
-  const input = useRef<HTMLInputElement>(null);
-  const isSettled = useRef(true);
+/** Saves on Enter or on leaving. Until that succeeds, its words are in the ledger. */
+export function Field(props: Props): ReactNode {
+  const id = JSON.stringify([viewKey(props.of.view), props.of.key, props.label]);
+  return <Input key={id} id={id} {...props} />;
+}
 
-  async function commit(): Promise<boolean> {
-    if (!typed || isSettled.current) return !typed;
-    if (typed.over !== value) {
-      setTyped({ ...typed, over: value });
-      setError(`Meanwhile this became “${value ?? ""}”. Enter replaces that; Escape keeps it.`);
-      return false;
-    }
-    isSettled.current = true;
-    try {
-      const text = typed.text.trim() || null;
-      if (text !== value) await save(text);
-      setTyped((now) => (now === typed ? null : now));
-      setError(null);
-      return true;
-    } catch (refusal) {
-      isSettled.current = false;
-      if (input.current) setError(messageOf(refusal));
-      else toast(`“${typed.text}” was not saved. ${messageOf(refusal)}`, "error");
-      return false;
-    }
+function Input(props: Props & { id: string }): ReactNode {
+  const { id, of, label, value, isProse } = props;
+  const entry = useUnsaved((state) => state.all.get(id));
+  const latest = useRef(props);
+  latest.current = props;
+  const saving = useRef(Promise.resolve());
+  useOnShow(id);
+
+  function hold(words: string, over: string | null, reason: string | null = null): void {
+    const way = { kind: "field", view: of.view, key: of.key, over } as const;
+    keep(id, { where: `${label}, of ${of.name}`, words, reason, way });
   }
 
+  async function send(isAsked: boolean): Promise<void> {
+    const sent = unsaved(id);
+    // After a refusal it takes a change or Enter, since the reason may be a question.
+    if (sent?.way.kind !== "field" || (sent.reason && !isAsked)) return;
+    const { value, save } = latest.current;
+    const text = sent.words.trim() || null;
+    if (text === value) return release(id);
+    if (sent.way.over !== value) return hold(sent.words, value, meanwhile(value));
+    try {
+      await save(text);
+    } catch (refusal) {
+      if (unsaved(id)?.words === sent.words) explain(id, messageOf(refusal));
+      return;
+    }
+    const words = unsaved(id)?.words ?? sent.words;
+    if (words === sent.words) release(id);
+    else if (props.repeats) hold(words.replace(sent.words, ""), null);
+    else hold(words, latest.current.value);
+  }
+
+  function commit(isAsked = false): Promise<void> {
+    saving.current = saving.current.then(() => send(isAsked));
+    return saving.current;
+  }
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a field that goes is left, but gets no blur.
+  useEffect(() => () => void commit(), []);
+
+  const Control = isProse ? "textarea" : "input";
   return (
     <div className="field">
-      {!hidesLabel && <span aria-hidden="true">{label}</span>}
-      <input
-        ref={input}
+      {!props.hidesLabel && <span aria-hidden="true">{label}</span>}
+      <Control
+        id={id}
         className={isProse ? undefined : "code"}
         aria-label={label}
-        aria-invalid={error !== null}
+        aria-invalid={Boolean(entry?.reason)}
         dir={isProse ? "auto" : "ltr"}
         spellCheck={isProse ?? false}
-        placeholder={hint}
+        placeholder={props.hint}
         title={value ?? undefined}
-        value={typed?.text ?? value ?? ""}
-        onChange={({ target }) => {
-          isSettled.current = false;
-          setTyped({ text: target.value, over: typed ? typed.over : value });
-        }}
-        onBlur={() => document.hasFocus() && !error && commit()}
+        value={entry?.words ?? value ?? ""}
+        onChange={({ target }) =>
+          hold(target.value, entry?.way.kind === "field" ? entry.way.over : value)
+        }
+        onBlur={() => document.hasFocus() && commit()}
         onKeyDown={(event) => {
           if (isComposing(event)) return;
-          if (event.key === "Enter") void commit().then((isSaved) => isSaved && focusCanvas());
-          if (event.key !== "Escape") return;
-          isSettled.current = true;
-          setTyped(null);
-          setError(null);
-          focusCanvas();
+          if (event.key === "Escape") {
+            release(id);
+            focusCanvas();
+          } else if (event.key === "Enter" && !(isProse && event.shiftKey)) {
+            event.preventDefault();
+            void commit(true).then(() => {
+              const focus = document.activeElement;
+              const isStillHere = focus?.id === id || focus === document.body;
+              if (isStillHere && !unsaved(id) && !props.repeats) focusCanvas();
+            });
+          }
         }}
       />
-      {error && (
+      {entry?.reason && (
         <p role="alert" className="refusal">
-          {error}
+          {entry.reason}
         </p>
       )}
     </div>

@@ -33,18 +33,23 @@ export function Inspector({ shown }: { shown: Shown }): ReactNode {
   last.current = item;
   return (
     <section className="inspector" aria-label="Inspector">
-      {item ? <Details key={item.key} item={item} /> : <Declarations graph={shown.graph} />}
+      {item ? (
+        <Details key={item.key} item={item} graph={shown.graph} />
+      ) : (
+        <Declarations graph={shown.graph} />
+      )}
     </section>
   );
 }
 
-function Details({ item }: { item: Item }): ReactNode {
+function Details({ item, graph: { view } }: { item: Item; graph: Graph }): ReactNode {
   const { key, node, row } = item;
   const subject = row ?? node;
   const isLive = subject.standing !== "removed";
   const takesMarks = isLive && (row !== null || node.kind === "section");
+  const owner = { view, key, name: `“${row ? row.text : node.name}” in ${subject.file}` };
   async function save(operation: Operation): Promise<void> {
-    const changed = await perform(operation);
+    const changed = await perform(operation, view);
     if (useEditor.getState().selection === key && itemAt(changed)) select(changed);
   }
   return (
@@ -60,6 +65,7 @@ function Details({ item }: { item: Item }): ReactNode {
       </div>
       {takesMarks && (
         <Field
+          of={owner}
           label="Only if"
           hint="always"
           value={subject.condition}
@@ -68,6 +74,7 @@ function Details({ item }: { item: Item }): ReactNode {
       )}
       {isLive && row?.kind === "choice" && (
         <Field
+          of={owner}
           label="Disabled unless"
           value={row.needs}
           save={(needs) => save({ kind: "setNeeds", key, needs })}
@@ -76,6 +83,7 @@ function Details({ item }: { item: Item }): ReactNode {
       {takesMarks && <Once item={item} />}
       {isLive && !row && (node.kind === "use" || node.kind === "section") && (
         <Field
+          of={owner}
           label={node.kind === "use" ? "Arguments" : "Parameters"}
           value={node.parameters}
           save={(text) => save({ kind: "setText", key, text: text ?? "" })}
@@ -83,8 +91,10 @@ function Details({ item }: { item: Item }): ReactNode {
       )}
       {takesMarks && (
         <Field
+          of={owner}
           label="Note for translators and actors"
           isProse
+          hint="Shift+Enter starts another row"
           value={subject.note}
           save={(note) => save({ kind: "setNote", key, note })}
         />
@@ -141,6 +151,7 @@ const MOST_DECLARATIONS = 200;
 
 function Declarations({ graph }: { graph: Graph }): ReactNode {
   const { declarations, strays, view } = graph;
+  const owner = { view, key: null, name: graph.file };
   return (
     <>
       <h2>
@@ -149,11 +160,12 @@ function Declarations({ graph }: { graph: Graph }): ReactNode {
       {declarations.slice(0, MOST_DECLARATIONS).map(({ key, keyword, name, text }) => (
         <Field
           key={`${graph.module} ${keyword} ${name}`}
+          of={owner}
           label={`${keyword} ${name}`}
           hidesLabel
           value={text}
           save={(code) =>
-            perform(code ? { kind: "setText", key, text: code } : { kind: "delete", key })
+            perform(code ? { kind: "setText", key, text: code } : { kind: "delete", key }, view)
           }
         />
       ))}
@@ -162,11 +174,13 @@ function Declarations({ graph }: { graph: Graph }): ReactNode {
       )}
       {view.path.length === 0 && (
         <Field
+          of={owner}
           label="New declaration"
           hidesLabel
+          repeats
           hint="Add one: global gold = 5"
           value={null}
-          save={(code) => perform({ kind: "addDeclaration", code: code ?? "" })}
+          save={(code) => perform({ kind: "addDeclaration", code: code ?? "" }, view)}
         />
       )}
       <Layers title="Overrides whose target is gone" layers={strays} />

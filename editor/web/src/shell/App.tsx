@@ -12,6 +12,7 @@ import { Inspector } from "../inspector/Inspector";
 import { type Shown, useProject } from "../project";
 import { useEditor } from "../store";
 import { ModuleTree } from "../tree/ModuleTree";
+import { Tray } from "../unsaved/Tray";
 import { OverrideBanner, Toasts, Trouble, Welcome } from "./notices";
 import { SidePanes } from "./SidePanes";
 import { TopBar } from "./TopBar";
@@ -24,6 +25,7 @@ export function App(): ReactNode {
       <TopBar />
       <Trouble />
       {shown ? <Desk shown={shown} /> : isLoaded && <Welcome />}
+      <Tray />
       <DialogHost />
       <Toasts />
     </div>

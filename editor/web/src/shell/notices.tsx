@@ -28,7 +28,7 @@ export function Trouble(): ReactNode {
   return (
     <div className="banner gone" role="alert">
       <Unplug />
-      <span>{trouble} Until then, nothing that you change here is saved.</span>
+      <span>{trouble} Until then, what you type is kept in this browser, but not saved.</span>
     </div>
   );
 }

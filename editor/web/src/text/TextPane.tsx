@@ -1,9 +1,13 @@
 import { type ReactNode, useCallback, useEffect } from "react";
+import { useEditor } from "../store";
+import { useOnShow } from "../unsaved/ledger";
 import { follow, useSheets } from "./sheets";
 import "./text.css";
 
 export function TextPane(): ReactNode {
   const { shown, saves } = useSheets();
+  const isInSight = useEditor((state) => state.pane === "text");
+  useOnShow(shown && isInSight ? shown.saver.id : null);
   useEffect(follow, []);
   const mount = useCallback(
     (holder: HTMLDivElement | null) => {

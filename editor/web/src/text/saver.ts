@@ -5,6 +5,7 @@ import { Annotation, ChangeSet, type Text, Transaction } from "@codemirror/state
 import type { EditorView, ViewUpdate } from "@codemirror/view";
 import { api, messageOf } from "../api";
 import { toast } from "../store";
+import { keep, release, unsaved } from "../unsaved/ledger";
 
 const PAUSE_MS = 120;
 const RETRY_MS = 2000;
@@ -19,6 +20,8 @@ export interface SaveState {
 const fromFile = Annotation.define<true>();
 
 export class Saver {
+  /** In the ledger of unsaved words. */
+  readonly id = crypto.randomUUID();
   /** The file's text when it was last read or written. */
   private base: string;
   /** What has been typed since the exchange under way, or the last, began. */
@@ -48,6 +51,7 @@ export class Saver {
       this.typed = this.typed.compose(transaction.changes);
       if (!this.unsaved) this.changed({ unsaved: true, trouble: null });
       this.unsaved = true;
+      this.record(unsaved(this.id)?.reason ?? null);
       this.later(PAUSE_MS);
     }
   }
@@ -67,6 +71,21 @@ export class Saver {
     return this.last;
   }
 
+  /** The texts are worked out only if they are shown or stored, since a script may be large. */
+  private record(reason: string | null): void {
+    const [{ file, base }, { doc }] = [this, this.view.state];
+    keep(this.id, {
+      where: file,
+      reason,
+      get words() {
+        return rowsTyped(base, doc);
+      },
+      get way() {
+        return { kind: "text", file, base, typed: doc.toString() } as const;
+      },
+    });
+  }
+
   private later(delay: number): void {
     this.timer ??= setTimeout(() => void this.sync(), delay);
   }
@@ -75,11 +94,16 @@ export class Saver {
     clearTimeout(this.timer);
     this.timer = undefined;
     const sent = this.view.state.doc;
+    // The writer may have saved or discarded these words in the tray.
+    this.unsaved &&= unsaved(this.id) !== undefined;
     this.typed = ChangeSet.empty(sent.length);
     try {
       this.base = this.unsaved ? await this.write(sent) : (await api.readFile(this.file)).text;
     } catch (error) {
-      if (this.unsaved) this.later(RETRY_MS);
+      if (this.unsaved) {
+        this.later(RETRY_MS);
+        if (unsaved(this.id)) this.record(messageOf(error));
+      }
       return this.changed({ unsaved: this.unsaved, trouble: messageOf(error) });
     }
     const theirs = changesBetween(sent, this.base);
@@ -91,6 +115,8 @@ export class Saver {
     }
     this.unsaved = !this.typed.empty;
     this.typed = ChangeSet.empty(this.view.state.doc.length);
+    if (this.unsaved) this.record(null);
+    else release(this.id);
     this.changed({ unsaved: this.unsaved, trouble: null });
     this.exchanged();
   }
@@ -100,6 +126,11 @@ export class Saver {
     if (conflict) toast(conflict, "error");
     return text;
   }
+}
+
+function rowsTyped(base: string, doc: Text): string {
+  const old = new Set(base.split("\n"));
+  return [...doc.iterLines()].filter((row) => !old.has(row)).join("\n") || "(a deletion or move)";
 }
 
 /** Small changes, so that the cursor and the history stay with the text around them. */

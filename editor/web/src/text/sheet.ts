@@ -63,7 +63,8 @@ export class Sheet {
         { key: "Mod-s", run: save },
         ...defaultKeymap,
         ...historyKeymap,
-        ...searchKeymap,
+        // Ctrl+G goes to the graph. F3 finds the next.
+        ...searchKeymap.filter((it) => it.key !== "Mod-g"),
         ...lintKeymap,
         indentWithTab,
       ]),

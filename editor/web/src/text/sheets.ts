@@ -18,10 +18,7 @@ const opened = new Map<string, Sheet>();
 let openings = 0;
 
 function changed(file: string, state: SaveState): void {
-  const { saves, shown } = useSheets.getState();
-  const isNews = state.trouble && state.unsaved && state.trouble !== saves.get(file)?.trouble;
-  if (isNews && shown?.file !== file) toast(`${file} is not saved: ${state.trouble}`, "error");
-  useSheets.setState({ saves: new Map(saves).set(file, state) });
+  useSheets.setState(({ saves }) => ({ saves: new Map(saves).set(file, state) }));
 }
 
 function go({ file, range: { start } }: TextLocation): void {
@@ -50,34 +47,25 @@ export async function show(file: string, line: number, character?: number): Prom
     sheet.view.hasFocus &&
     !sheet.view.state.selection.eq(selection) &&
     doc === sheet.view.state.doc;
-  if (turn !== openings || isInUse || sheet.saver.isUnsaved) return;
-  sheet.moveTo(line, character);
+  if (turn !== openings || isInUse) return;
+  if (!sheet.saver.isUnsaved) sheet.moveTo(line, character);
   if (character !== undefined) sheet.view.focus();
 }
 
 /** Follows the store until the returned function is called. A hidden pane fetches nothing. */
 export function follow(): () => void {
-  const listening = new AbortController();
-  const warn = (event: Event): void => {
-    if ([...opened.values()].some((sheet) => sheet.saver.isUnsaved)) event.preventDefault();
-  };
-  addEventListener("beforeunload", warn, { signal: listening.signal });
-
   let followed: unknown = null;
   const catchUp = (): void => {
     const { pane, source } = useEditor.getState();
     if (pane !== "text") return;
-    if (source && source !== followed) void show(source.file, source.line - 1);
-    else void useSheets.getState().shown?.saver.sync();
+    if (source && source !== followed) {
+      void show(source.file, source.line - 1, source.takesKeys ? 0 : undefined);
+    } else void useSheets.getState().shown?.saver.sync();
     followed = source;
   };
   catchUp();
-  const stop = useEditor.subscribe((now, before) => {
+  return useEditor.subscribe((now, before) => {
     const parts = ["pane", "source", "revision", "connected"] as const;
     if (parts.some((part) => now[part] !== before[part])) catchUp();
   });
-  return () => {
-    listening.abort();
-    stop();
-  };
 }

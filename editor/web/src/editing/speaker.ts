@@ -1,0 +1,15 @@
+// The caret of a new line starts in Speaker, so that field gets whole lines as well as names.
+
+const LONGEST_NAME = 5;
+
+const isLong = (text: string): boolean => text.trim().split(/\s+/).length > LONGEST_NAME;
+
+export const isSentence = (text: string): boolean =>
+  isLong(text) || /\p{L}.*[\p{Sentence_Terminal}…—][\p{Pe}\p{Pf}"'\s]*$/u.test(text);
+
+/** Parts `Tom: Hello.` at its colon, if it has one. With nothing before that, `last` speaks. */
+export function partLine(line: string, last: string): { speaker: string; text: string } | null {
+  const [, name, text = ""] = line.match(/^(.*?)[:：]\s*(.*)$/su) ?? [];
+  if (name === undefined) return null;
+  return isLong(name) ? { speaker: "", text: line } : { speaker: name.trim() || last, text };
+}

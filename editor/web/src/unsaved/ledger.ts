@@ -1,0 +1,65 @@
+// The one rule for every field: typed words are saved, or they stay on screen with the reason.
+// A field keeps its words here from the first key, and releases them once they are saved or the
+// writer drops them. `Tray` shows those that no field shows, and `storage.ts` outlasts the page.
+
+import { useEffect } from "react";
+import { create } from "zustand";
+import type { Overwritten, View } from "../api";
+import type { Draft } from "../editing/draft";
+
+/** How words get back to where they belong. */
+export type Way =
+  | { kind: "rows"; draft: Draft }
+  /** `over` is what the field held when typing began. A declaration has no `key`. */
+  | { kind: "field"; view: View; key: string | null; over: string | null }
+  | { kind: "text"; file: string; base: string; typed: string }
+  | { kind: "overwritten"; lost: Overwritten }
+  | { kind: "copy" };
+
+export interface Unsaved {
+  where: string;
+  words: string;
+  /** Null while they are being typed or sent. */
+  reason: string | null;
+  way: Way;
+}
+
+interface Ledger {
+  all: ReadonlyMap<string, Unsaved>;
+  /** The ids whose own field is on screen. */
+  onShow: ReadonlySet<string>;
+}
+
+export const useUnsaved = create<Ledger>(() => ({ all: new Map(), onShow: new Set() }));
+
+export const unsaved = (id: string): Unsaved | undefined => useUnsaved.getState().all.get(id);
+
+export function keep(id: string, entry: Unsaved): void {
+  useUnsaved.setState(({ all }) => ({ all: new Map(all).set(id, entry) }));
+}
+
+export function explain(id: string, reason: string): void {
+  const entry = unsaved(id);
+  if (entry) keep(id, { ...entry, reason });
+}
+
+export function release(id: string): void {
+  const all = new Map(useUnsaved.getState().all);
+  if (all.delete(id)) useUnsaved.setState({ all });
+}
+
+/** For a field that shows these words and their reason itself. */
+export function useOnShow(id: string | null): void {
+  useEffect(() => {
+    if (id === null) return;
+    useUnsaved.setState(({ onShow }) => ({ onShow: new Set(onShow).add(id) }));
+    return () => {
+      useUnsaved.setState(({ onShow }) => ({
+        onShow: new Set([...onShow].filter((it) => it !== id)),
+      }));
+    };
+  }, [id]);
+}
+
+export const meanwhile = (now: string | null): string =>
+  `Meanwhile this became “${now ?? ""}”. Enter replaces that; Escape keeps it.`;
