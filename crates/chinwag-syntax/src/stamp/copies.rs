@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use chinwag::format::stamps::{is_derived, mark, mark_in};
+use chinwag::view::stamps::{is_derived, mark, mark_in};
 use rustc_hash::FxHashSet;
 
 use super::{Project, Site};

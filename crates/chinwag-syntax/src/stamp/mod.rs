@@ -1,7 +1,7 @@
 //! Chooses the ids that `fmt` writes, across all the scripts of a project.
 //!
 //! A project's first stamps are its derived ids, so all that was stored against those still fits,
-//! and two branches that stamp it agree. After that a row gets a [fresh](chinwag::format::stamps)
+//! and two branches that stamp it agree. After that a row gets a [fresh](chinwag::view::stamps)
 //! stamp, which no other branch will write and no deleted row has had.
 
 mod copies;
@@ -11,7 +11,7 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::hash::{BuildHasher, RandomState};
 
-use chinwag::format::stamps::{self, LEN, is_stamp};
+use chinwag::view::stamps::{self, LEN, is_stamp};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use stored::{IdStore, StoredIds};
 use xxhash_rust::xxh3::xxh3_64;

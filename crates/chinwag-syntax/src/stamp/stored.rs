@@ -1,6 +1,6 @@
 //! The stamps and derived ids by which a project's other files know its rows.
 
-use chinwag::format::stamps::{LEN, is_stamp};
+use chinwag::view::stamps::{LEN, is_stamp};
 use rustc_hash::FxHashMap;
 
 use crate::scan;

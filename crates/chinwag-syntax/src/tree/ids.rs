@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::Write;
 use std::ops::Deref;
 
-use chinwag::format::stamps::{ALPHABET, LEN as BASE_LEN, LETTERS};
+use chinwag::view::stamps::{ALPHABET, LEN as BASE_LEN, LETTERS};
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 

@@ -76,5 +76,5 @@ pub use types::{Signature, Type};
 
 pub use crate::format::{
     BaseType, Binary, Function, Once, PickMode, Pos, Role, Scope, SymbolKind, fingerprint, forms,
-    language_tag, tags,
+    language_tag, stamps, tags,
 };
