@@ -118,6 +118,33 @@ test("so is a refused row, and it does not block the others", async (t) => {
   await expectInn(/Ida: You owe nothing\.\nIda: Mind the cat\.\n$/);
 });
 
+test("a refused row that is scrolled out of sight is listed", async (t) => {
+  const { page, inTray } = await openInn(t);
+  await row(page, "Evening.").dblclick();
+  await page.keyboard.type(" {debt}\n");
+  await draft(page).getByRole("alert").waitFor();
+  await page.mouse.move(300, 120);
+  await page.mouse.wheel(0, 3000);
+  await inTray("{debt}").getByRole("button", { name: "Go back" }).click();
+  await tray(page).waitFor({ state: "detached" });
+  assert.equal(await words(page).inputValue(), "Evening. {debt}");
+});
+
+test("rows typed while the last is still being saved go each to its own place", async (t) => {
+  const { page, keyboard, expectInn } = await openInn(t);
+  await row(page, "Mind the step.").dblclick();
+  const release = await holdEdits(page);
+  await keyboard.type(" Now.");
+  await row(page, "Evening.").click();
+  await keyboard.type("aBo: One.\n\nBo: Two.");
+  await page.locator(".card header .name").click();
+  await keyboard.type("cLeave");
+  release();
+  await eventually(async () => assert.equal(await words(page).inputValue(), "Leave"));
+  await keyboard.type(".\n\n");
+  await expectInn(/Evening\.\nBo: One\.\nBo: Two\.\nIda: Mind the step\. Now\.\n\* Leave\. /);
+});
+
 test("a search in mid-edit leaves the words to their own row and file", async (t) => {
   const { page, keyboard, read, expectInn } = await openInn(t);
   await row(page, "Evening.").dblclick();

@@ -10,21 +10,9 @@ import {
 import type { Box } from "../graph/geometry/box";
 import { useProject } from "../project";
 import { useOnShow } from "../unsaved/ledger";
-import {
-  cancel,
-  type Draft,
-  enter,
-  finish,
-  holdsSentence,
-  isClosing,
-  isNew as isNewRow,
-  type Kind,
-  OPENERS,
-  type,
-  typeOn,
-  typeSpeaker,
-  useDraft,
-} from "./draft";
+import { holdsSentence, OPENERS, type, typeOn, typeSpeaker } from "./draft";
+import { cancel, enter, finish } from "./draftQueue";
+import { type Draft, isClosing, isNew as isNewRow, type Kind, useDraft } from "./draftState";
 import { isComposing } from "./keys";
 
 const KINDS: Kind[] = ["line", "choice", "code"];
@@ -48,10 +36,11 @@ function Fields({ draft, gap }: { draft: Draft; gap: Box | null }): ReactNode {
   const { typed, turn } = draft;
   const isNew = isNewRow(draft);
   const isBlank = isNew && typed.text === "";
-  useOnShow(draft.id);
+  useOnShow(draft.id, frame);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: only a new row or kind moves the caret.
   useLayoutEffect(() => {
+    if (isClosing(draft)) return;
     // A refusal does not take the caret from where the writer has gone meanwhile.
     if (draft.error && !frame.current?.contains(document.activeElement) && isTypingElsewhere())
       return;
@@ -73,16 +62,27 @@ function Fields({ draft, gap }: { draft: Draft; gap: Box | null }): ReactNode {
       }
     };
     // A press of the pointer waits for its click, since saving moves the rows from under it.
+    let isPressed = false;
     const moved = (event: FocusEvent): void => {
       const isAside = event.target instanceof Element && event.target.closest("dialog");
-      if (!isAside && !document.querySelector(":active")) clicked(event);
+      if (!isAside && !isPressed) clicked(event);
     };
-    addEventListener("click", clicked, true);
-    addEventListener("focusin", moved);
+    const listening = new AbortController();
+    const options = { capture: true, signal: listening.signal };
+    addEventListener("click", clicked, options);
+    addEventListener("focusin", moved, options);
+    for (const name of ["mousedown", "mouseup", "keydown"]) {
+      addEventListener(
+        name,
+        () => {
+          isPressed = name === "mousedown";
+        },
+        options,
+      );
+    }
     return () => {
       observer.disconnect();
-      removeEventListener("click", clicked, true);
-      removeEventListener("focusin", moved);
+      listening.abort();
     };
   }, []);
 

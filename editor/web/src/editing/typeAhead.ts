@@ -5,44 +5,66 @@ import { explain, keep, release } from "../unsaved/ledger";
 /** Stands for Ctrl+Enter in what was caught. */
 export const INSIDE = "\v";
 
-const sink = document.createElement("textarea");
-sink.className = "type-ahead";
-sink.ariaLabel = "The next row";
-let id = crypto.randomUUID();
-let holds = 0;
+/** An unseen field that has the caret from the moment that it is made. */
+export class TypeAhead {
+  private readonly id = crypto.randomUUID();
+  private readonly field = document.createElement("textarea");
+  private readonly before = document.activeElement;
 
-sink.addEventListener("input", () => {
-  const words = sink.value.trim();
-  if (words) keep(id, { where: "A new row", words, reason: null, way: { kind: "copy" } });
-  else release(id);
-});
-sink.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) sink.value += INSIDE;
-});
+  constructor(keys = "") {
+    const { field } = this;
+    Object.assign(field, { className: "type-ahead", ariaLabel: "The next row", value: keys });
+    field.oninput = () => this.record();
+    field.onkeydown = (event) => {
+      if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) field.value += INSIDE;
+    };
+    // All outside an open dialog is inert.
+    (document.querySelector("dialog[open]") ?? document.body).append(field);
+    field.focus({ preventScroll: true });
+    this.record();
+  }
 
+  get hasCaret(): boolean {
+    return document.activeElement === this.field;
+  }
+
+  take(): string {
+    release(this.id);
+    this.field.remove();
+    return this.field.value;
+  }
+
+  abandon(): void {
+    if (this.hasCaret && this.before instanceof HTMLElement) this.before.focus();
+    explain(this.id, "There was no row to put this in.");
+    this.field.remove();
+  }
+
+  private record(): void {
+    const words = this.field.value.trim();
+    if (words) keep(this.id, { where: "A new row", words, reason: null, way: { kind: "copy" } });
+    else release(this.id);
+  }
+}
+
+let handed: TypeAhead | null = null;
+
+/** Catches typing for the row that the caller opens as soon as `work` is done. */
 export async function holdTyping<T>(work: Promise<T>): Promise<T> {
-  const before = document.activeElement;
-  holds++;
-  // All outside an open dialog is inert.
-  (document.querySelector("dialog[open]") ?? document.body).append(sink);
-  sink.focus({ preventScroll: true });
+  const ahead = new TypeAhead();
   try {
     return await work;
   } finally {
-    // Whoever awaits the work opens the row first.
+    handed = ahead;
     setTimeout(() => {
-      if (document.activeElement === sink && before instanceof HTMLElement) before.focus();
-      if (--holds > 0) return;
-      explain(id, "There was no row to put this in.");
-      [id, sink.value] = [crypto.randomUUID(), ""];
-      sink.remove();
+      if (handed === ahead) handed = null;
+      ahead.abandon();
     });
   }
 }
 
 export function takeTyping(): string {
-  const typed = sink.value;
-  sink.value = "";
-  release(id);
-  return typed;
+  const keys = handed?.take() ?? "";
+  handed = null;
+  return keys;
 }

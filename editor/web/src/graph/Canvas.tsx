@@ -3,7 +3,7 @@ import { type DragEvent, type ReactNode, useMemo } from "react";
 import { askForUse } from "../dialogs/forms";
 import { onCanvasKey } from "../editing/commands";
 import { DraftEditor } from "../editing/DraftEditor";
-import { useDraft } from "../editing/draft";
+import { useDraft } from "../editing/draftState";
 import { type Shown, select, viewKey } from "../project";
 import { useEditor } from "../store";
 import { MODULE_TYPE } from "../tree/ModuleTree";

@@ -3,7 +3,8 @@ import { ArrowUpRight, ChevronDown, ChevronRight, Package, Plus } from "lucide-r
 import { memo, type ReactNode, useLayoutEffect, useRef } from "react";
 import type { Node } from "../api";
 import { open } from "../editing/commands";
-import { addRow, type Draft, useDraft } from "../editing/draft";
+import { addRow } from "../editing/draft";
+import { type Draft, useDraft } from "../editing/draftState";
 import { select, useProject } from "../project";
 import { useEditor } from "../store";
 import { isLarge, setOpen, setShape, shapeKey, useCanvas } from "./canvasState";

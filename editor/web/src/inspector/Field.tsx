@@ -45,7 +45,8 @@ function Input(props: Props & { id: string }): ReactNode {
   const latest = useRef(props);
   latest.current = props;
   const saving = useRef(Promise.resolve());
-  useOnShow(id);
+  const frame = useRef<HTMLDivElement>(null);
+  useOnShow(id, frame);
 
   function hold(words: string, over: string | null, reason: string | null = null): void {
     const way = { kind: "field", view: of.view, key: of.key, over } as const;
@@ -82,7 +83,7 @@ function Input(props: Props & { id: string }): ReactNode {
 
   const Control = isProse ? "textarea" : "input";
   return (
-    <div className="field">
+    <div ref={frame} className="field">
       {!props.hidesLabel && <span aria-hidden="true">{label}</span>}
       <Control
         id={id}

@@ -1,5 +1,5 @@
 import { api } from "../api";
-import { useDraft } from "../editing/draft";
+import { useDraft } from "../editing/draftState";
 import { useCanvas } from "../graph/canvasState";
 import { itemAt, refresh, seek } from "../project";
 import { openView, useEditor } from "../store";

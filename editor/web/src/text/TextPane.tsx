@@ -1,13 +1,12 @@
-import { type ReactNode, useCallback, useEffect } from "react";
-import { useEditor } from "../store";
+import { type ReactNode, useCallback, useEffect, useRef } from "react";
 import { useOnShow } from "../unsaved/ledger";
 import { follow, useSheets } from "./sheets";
 import "./text.css";
 
 export function TextPane(): ReactNode {
   const { shown, saves } = useSheets();
-  const isInSight = useEditor((state) => state.pane === "text");
-  useOnShow(shown && isInSight ? shown.saver.id : null);
+  const frame = useRef<HTMLDivElement>(null);
+  useOnShow(shown?.saver.id, frame);
   useEffect(follow, []);
   const mount = useCallback(
     (holder: HTMLDivElement | null) => {
@@ -19,7 +18,7 @@ export function TextPane(): ReactNode {
 
   const { unsaved, trouble } = saves.get(shown.file) ?? {};
   return (
-    <div className="text-pane">
+    <div ref={frame} className="text-pane">
       <header>
         <bdi>{shown.file}</bdi>
         <span className="muted">{unsaved ? (trouble ? "Not saved" : "Saving…") : "Saved"}</span>

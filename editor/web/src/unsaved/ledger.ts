@@ -2,10 +2,10 @@
 // A field keeps its words here from the first key, and releases them once they are saved or the
 // writer drops them. `Tray` shows those that no field shows, and `storage.ts` outlasts the page.
 
-import { useEffect } from "react";
+import { type RefObject, useEffect } from "react";
 import { create } from "zustand";
 import type { Overwritten, View } from "../api";
-import type { Draft } from "../editing/draft";
+import type { Draft } from "../editing/draftState";
 
 /** How words get back to where they belong. */
 export type Way =
@@ -48,17 +48,26 @@ export function release(id: string): void {
   if (all.delete(id)) useUnsaved.setState({ all });
 }
 
-/** For a field that shows these words and their reason itself. */
-export function useOnShow(id: string | null): void {
+function setOnShow(id: string, isOnShow: boolean): void {
+  const onShow = new Set(useUnsaved.getState().onShow);
+  onShow[isOnShow ? "add" : "delete"](id);
+  useUnsaved.setState({ onShow });
+}
+
+/** For a field that shows these words and their reason itself, as long as it is in sight. */
+export function useOnShow(id: string | undefined, field: RefObject<Element | null>): void {
   useEffect(() => {
-    if (id === null) return;
-    useUnsaved.setState(({ onShow }) => ({ onShow: new Set(onShow).add(id) }));
+    if (id === undefined || !field.current) return;
+    const observer = new IntersectionObserver((changes) =>
+      setOnShow(id, changes.at(-1)?.isIntersecting ?? false),
+    );
+    observer.observe(field.current);
+    setOnShow(id, true);
     return () => {
-      useUnsaved.setState(({ onShow }) => ({
-        onShow: new Set([...onShow].filter((it) => it !== id)),
-      }));
+      observer.disconnect();
+      setOnShow(id, false);
     };
-  }, [id]);
+  }, [id, field]);
 }
 
 export const meanwhile = (now: string | null): string =>

@@ -3,7 +3,7 @@
 
 import { isRejoining, shareToken } from "../api/transport";
 import { useProject } from "../project";
-import { toast, useEditor } from "../store";
+import { toast } from "../store";
 import { keep, type Unsaved, unsaved, useUnsaved } from "./ledger";
 
 const PAUSE_MS = 400;
@@ -32,10 +32,10 @@ function storeFor(prefix: string): void {
     clearTimeout(timer);
     timer = undefined;
     // A lost connection will be no reason on the next page.
-    const { connected } = useEditor.getState();
+    const { trouble } = useProject.getState();
     const entries = [...useUnsaved.getState().all].map(([id, it]): [string, Unsaved] => [
       id,
-      connected ? it : { ...it, reason: null },
+      it.reason === trouble ? { ...it, reason: null } : it,
     ]);
     // A very large script may not fit, but the words that were typed in it do.
     const bare = entries.map(([id, it]) => [id, { ...it, way: { kind: "copy" } }]);

@@ -1,0 +1,203 @@
+// Enter hands a row to a queue and frees the fields at once, so that a fast typist loses nothing.
+
+import { messageOf } from "../api";
+import { focusCanvas } from "../graph/canvasState";
+import { holdsRows } from "../graph/outline";
+import { isOnShow, itemAt, itemsIn, select } from "../project";
+import { explain, meanwhile, release } from "../unsaved/ledger";
+import {
+  aroundOf,
+  current,
+  type Draft,
+  isClosing,
+  isNew,
+  type Kind,
+  type Next,
+  type Place,
+  type Typed,
+  typedOf,
+  unsent,
+  update,
+  useDraft,
+  withStray,
+} from "./draftState";
+import { complain, perform } from "./perform";
+import { isSentence } from "./speaker";
+
+/** A refusal waits for such a pause, or the rest of a sentence would land in the refused row. */
+const PAUSE_MS = 700;
+
+let sending: Promise<void> = Promise.resolve();
+
+export function enter(wish: Next): void {
+  const draft = current();
+  if (!draft || isClosing(draft)) return;
+  const { held } = draft;
+  const typed = withStray(draft);
+  if (typed !== draft.typed && !isSentence(typed.text)) {
+    const error = "This stood in Speaker, with nothing to say. Enter saves it as narration.";
+    update({ typed, error, turn: draft.turn + 1 });
+    return;
+  }
+  const around = [...draft.around];
+  const isEmpty = typed.text.trim() === "" && isNew(draft);
+  let next = wish;
+  if (isEmpty && wish !== "stop") next = around.length > 0 ? "out" : "stop";
+  if (next === "stop" && held.length > 0) next = "below";
+
+  let kind = typed.kind === "choice" ? typed.kind : ("line" as Kind);
+  if (next === "out") kind = around.pop() === "choice" ? "choice" : "line";
+  if (next === "inside") {
+    around.push(typed.kind);
+    kind = "line";
+  }
+  const blank = { ...typed, kind, text: "", once: true };
+  const fields = { typed: held[0] ?? blank, offered: typed.speaker, isNamed: false };
+  const onward = { ...fields, held: held.slice(1), turn: draft.turn + 1 };
+  const sent = [...draft.sent, { typed, next }];
+  update({ sent, around, error: null, ...(next !== "stop" && onward) });
+  if (sent.length === 1) sending = send();
+}
+
+/** Saves what is typed and stops. The draft stays if that is refused. */
+export async function finish(): Promise<void> {
+  for (let it = current(); it && !it.error && !isClosing(it); it = current()) enter("stop");
+  await sending;
+}
+
+/** Saves the row that is open. If that is refused, its words move to the tray. */
+export async function leave(): Promise<void> {
+  const id = current()?.id;
+  await finish();
+  const left = current();
+  if (!left || left.id !== id) return;
+  if (!left.error) explain(id, "This was left before it was saved.");
+  useDraft.setState({ draft: null });
+}
+
+function discard(): void {
+  release(current()?.id ?? "");
+  useDraft.setState({ draft: null });
+}
+
+/** Drops what is in the fields. Rows that have been entered are still written, or come next. */
+export function cancel(): void {
+  const draft = current();
+  if (!draft || isClosing(draft)) return;
+  const { held, place, sent, turn } = draft;
+  if (held[0]) {
+    const after = place.kind === "over" ? ({ kind: "after", key: place.key } as const) : place;
+    const next = { typed: held[0], held: held.slice(1), error: null, turn: turn + 1 };
+    update({ ...next, ...(sent.length === 0 && { place: after }) });
+    return;
+  }
+  const typed = { ...draft.typed, speaker: draft.offered, text: "" };
+  if (sent.length === 0) discard();
+  else update({ typed, error: null, sent: [...sent, { typed, next: "stop" }] });
+  focusCanvas();
+}
+
+async function send(): Promise<void> {
+  for (let draft = current(); draft?.sent[0]; draft = current()) {
+    const { typed, next } = draft.sent[0];
+    let key: string | null;
+    try {
+      key = await write(draft, typed);
+    } catch (error) {
+      await pause();
+      return refuse(messageOf(error));
+    }
+    if (key && draft.filler && itemAt(draft.filler.key)?.row?.text === draft.filler.text) {
+      await perform({ kind: "delete", key: draft.filler.key }, draft.view).catch(complain);
+    }
+    const sent = current()?.sent ?? [];
+    if (next === "stop") {
+      const isTyping = document.activeElement?.closest(".draft");
+      if (key && isTyping && isOnShow(draft.view)) select(key);
+      if (isTyping) focusCanvas();
+      return discard();
+    }
+    if (key && document.activeElement?.closest(".draft") && isOnShow(draft.view)) select(key);
+    const isNewCode = typed.kind === "code" && draft.place.kind !== "over";
+    const filler = (isNewCode && itemAt(key)?.row?.children[0]) || null;
+    const around = current()?.around ?? [];
+    update({
+      sent: sent.slice(1),
+      place: placeAfter(draft.place, key, filler ? "inside" : next),
+      around: filler && next !== "inside" ? [...around, typed.kind] : around,
+      filler,
+    });
+  }
+}
+
+function placeAfter(place: Place, written: string | null, next: Next): Place {
+  if (written) return { kind: next === "inside" ? "start" : "after", key: written };
+  if (next !== "out") return place;
+  const item = itemAt(place.key);
+  const parent = place.kind === "start" || place.kind === "end" ? item : item?.parent;
+  return parent?.row ? { kind: "after", key: parent.key } : place;
+}
+
+async function pause(): Promise<void> {
+  for (let it = current(); it && !isClosing(it); it = current()) {
+    const left = it.typedAt + PAUSE_MS - performance.now();
+    if (left <= 0) return;
+    await new Promise((later) => setTimeout(later, left));
+  }
+}
+
+function refuse(error: string): void {
+  const draft = current();
+  if (!draft) return;
+  const item = itemAt(draft.place.key) ?? null;
+  const isInside = draft.place.kind === "start" || draft.place.kind === "end";
+  const around = aroundOf(isInside ? item : (item?.parent ?? null));
+  update({ ...unsent(draft), around, error, turn: draft.turn + 1 });
+}
+
+/** Returns the row's key, or null if there was nothing to write. */
+async function write({ view, place, card }: Draft, typed: Typed): Promise<string | null> {
+  const { kind, once, text } = typed;
+  const speaker = typed.speaker.trim() || null;
+  if (place.kind !== "over" && text.trim() === "") return null;
+  if (place.kind === "over" && JSON.stringify(typed) === JSON.stringify(place.was))
+    return place.key;
+  const items = await itemsIn(view);
+  const item = items.get(place.key);
+  if (!item) {
+    const home = items.get(card) ?? [...items.values()].find((it) => holdsRows(it.node));
+    if (!home) throw new Error("There is no section here to put this in.");
+    update({ card: home.key, place: { kind: "end", key: home.key } });
+    throw new Error(`Its row has changed or gone. Enter adds this to “${home.node.name}”.`);
+  }
+  if (place.kind !== "over") {
+    const statements = {
+      line: { kind: "line", speaker, text },
+      choice: { kind: "choice", text, once },
+      code: { kind: "code", code: text },
+    } as const;
+    return perform({ kind: "add", at: place, statement: statements[kind] }, view);
+  }
+
+  let { key, was } = place;
+  const now = item.row ? typedOf(item.row) : was;
+  for (const part of ["text", "speaker"] as const) {
+    if (typed[part] === was[part] || now[part] === was[part]) continue;
+    update({ place: { ...place, was: { ...was, [part]: now[part] } } });
+    throw new Error(meanwhile(now[part]));
+  }
+  // Each step is noted, so that a refusal of the next does not have it done twice.
+  const note = (changed: string | null, change: Partial<Typed>): void => {
+    [key, was] = [changed ?? key, { ...was, ...change }];
+    update({ place: { kind: "over", key, was } });
+  };
+  if (text !== was.text) note(await perform({ kind: "setText", key, text }, view), { text });
+  if (typed.speaker !== was.speaker) {
+    note(await perform({ kind: "setSpeaker", key, speaker }, view), { speaker: typed.speaker });
+  }
+  if (once !== was.once) {
+    const mark = once ? { shown: false, per: null } : null;
+    note(await perform({ kind: "setOnce", key, once: mark }, view), { once });
+  }
+  return key;
+}

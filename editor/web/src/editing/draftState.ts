@@ -1,0 +1,113 @@
+// The row that is being typed. It lives apart from the graph, so that no refresh can disturb it.
+
+import { create } from "zustand";
+import type { NewStatement, Spot, Statement, View } from "../api";
+import type { Item } from "../graph/outline";
+import { useProject } from "../project";
+import { keep, release } from "../unsaved/ledger";
+
+export type Kind = NewStatement["kind"];
+
+export interface Typed {
+  kind: Kind;
+  speaker: string;
+  text: string;
+  once: boolean;
+}
+
+/** Where typing goes on after a row: below it, in its block, after its parent, or nowhere. */
+export type Next = "below" | "inside" | "out" | "stop";
+
+export type Place = Spot | { kind: "over"; key: string; was: Typed };
+
+export interface Draft {
+  /** In the ledger of unsaved words. */
+  id: string;
+  view: View;
+  file: string;
+  card: string;
+  place: Place;
+  typed: Typed;
+  /** The speaker that the row began with. */
+  offered: string;
+  /** Whether the caret has left Speaker. */
+  isNamed: boolean;
+  /** The kinds of the rows around it, outermost first. */
+  around: Kind[];
+  /** Entered, and on their way to the server. */
+  sent: { typed: Typed; next: Next }[];
+  /** Typed after a row that was then refused. They come back one by one. */
+  held: Typed[];
+  /** The row that a new `if` or `pick` came with, which gives way to the first that is typed. */
+  filler: Statement | null;
+  error: string | null;
+  /** Counts the rows, for the fields to know a new one. */
+  turn: number;
+  /** The time of the last key. */
+  typedAt: number;
+}
+
+export const useDraft = create<{ draft: Draft | null; height: number }>(() => ({
+  draft: null,
+  height: 0,
+}));
+
+export const current = (): Draft | null => useDraft.getState().draft;
+
+export function update(change: Partial<Draft>): void {
+  useDraft.setState(({ draft }) => ({ draft: draft && { ...draft, ...change } }));
+}
+
+export function typedOf({ kind, speaker, text, once }: Statement): Typed {
+  const isWords = kind === "line" || kind === "choice";
+  return { kind: isWords ? kind : "code", speaker: speaker ?? "", text, once: once !== null };
+}
+
+export function aroundOf(item: Item | null): Kind[] {
+  return item?.row ? [...aroundOf(item.parent), typedOf(item.row).kind] : [];
+}
+
+export const isClosing = (draft: Draft): boolean => draft.sent.at(-1)?.next === "stop";
+
+/** Whether the fields hold a row to add. The place lags behind while rows are on their way. */
+export const isNew = ({ place, sent }: Draft): boolean =>
+  place.kind !== "over" || (sent[0] !== undefined && sent[0].next !== "stop");
+
+export const isBlankLine = (draft: Draft): boolean =>
+  isNew(draft) && draft.typed.kind === "line" && draft.typed.text.trim() === "";
+
+/** What stands in Speaker, if the row says nothing and that is no known name. */
+export function strayOf(draft: Draft): string {
+  const name = draft.typed.speaker.trim();
+  const known = [draft.offered.trim(), ...(useProject.getState().shown?.graph.speakers ?? [])];
+  return isBlankLine(draft) && !known.includes(name) ? name : "";
+}
+
+/** The row, with any such words as its narration. */
+export function withStray(draft: Draft): Typed {
+  const text = strayOf(draft);
+  return text ? { ...draft.typed, speaker: "", text } : draft.typed;
+}
+
+/** The draft with all that is on its way to the server back in hand. */
+export function unsent(draft: Draft): Draft {
+  const [first, ...later] = draft.sent.map((it) => it.typed);
+  if (!first) return draft;
+  const last = isClosing(draft) ? [] : [withStray(draft)];
+  const held = [...later, ...last].filter((it) => it.text !== "").concat(draft.held);
+  return { ...draft, typed: first, offered: first.speaker, held, sent: [] };
+}
+
+const spelled = ({ kind, speaker, text }: Typed): string =>
+  kind === "line" && speaker ? `${speaker}: ${text}` : text;
+
+useDraft.subscribe(({ draft: open }, before) => {
+  if (!open || open === before.draft) return;
+  const draft = unsent(open);
+  const { id, file, place, held, error } = draft;
+  const typed = withStray(draft);
+  const isNews = place.kind === "over" ? spelled(typed) !== spelled(place.was) : typed.text !== "";
+  const words = [...(isNews ? [typed] : []), ...held].map(spelled).join("\n");
+  if (words) keep(id, { where: file, words, reason: error, way: { kind: "rows", draft } });
+  else release(id);
+});
