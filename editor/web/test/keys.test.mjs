@@ -50,6 +50,24 @@ test("T takes the caret to the text, a search gives it back, and Ctrl+G leaves",
   await page.getByRole("heading", { name: "Declarations" }).waitFor();
 });
 
+test("Backspace deletes no row after Enter in a clicked field, or a button of the top bar", async (t) => {
+  const editor = await openEditor(t, { "inn.wag": INN });
+  const { page } = editor;
+  const { keyboard } = page;
+  await row(page, "Evening.").click();
+  await page.getByLabel("Note for translators").click();
+  await keyboard.type("Low..\n");
+  await row(page, "Low..").waitFor();
+  await keyboard.press("Backspace");
+  await page.getByRole("tab", { name: "Text" }).click();
+  await page.locator(".cm-line", { hasText: /Low\.$/ }).click();
+  await keyboard.press("End");
+  await page.getByRole("button", { name: "Search" }).click();
+  await keyboard.press("Escape");
+  await keyboard.press("Backspace");
+  await expectFile(editor, "inn.wag", "== start\n* Ale.\n/// Low\nIda: Evening.\n");
+});
+
 test("rows move in and out without brackets, or with brackets that need AltGr", async (t) => {
   const editor = await openEditor(t, { "inn.wag": INN });
   const { page } = editor;
@@ -83,7 +101,8 @@ test("after a row taller than the window, the next opens in sight", async (t) =>
   await row(page, "and on").waitFor();
   for (const key of ["Control+g", "ArrowDown", "ArrowDown", "a"]) await page.keyboard.press(key);
   await isInSight();
-  await page.keyboard.insertText(`Bo: ${tall} again`);
+  await page.keyboard.press(":");
+  await page.keyboard.insertText(`${tall} again`);
   await isInSight();
   await page.keyboard.press("Enter");
   await row(page, "went again").waitFor();

@@ -45,9 +45,15 @@ class Writer {
   /** Every word that a field has taken. Each is unlike any other. */
   taken = [];
   log = [];
+  /** Those that the server has not answered yet. */
+  calls = new Set();
 
   constructor(editor, seed) {
     Object.assign(this, editor, { keyboard: editor.page.keyboard, below: randomFrom(seed) });
+    this.page.on("request", (it) => /api\/(?!changes)/.test(it.url()) && this.calls.add(it));
+    this.page.on("requestfinished", (it) => this.calls.delete(it));
+    this.page.on("requestfailed", (it) => this.calls.delete(it));
+    this.page.on("framenavigated", () => this.calls.clear());
   }
 
   pick = (list) => list[this.below(list.length)];
@@ -101,6 +107,7 @@ class Writer {
   async check() {
     await this.keyboard.press("Control+g");
     await eventually(async () => {
+      assert.equal(this.calls.size, 0);
       const shown = await this.page
         .locator(".tray blockquote, .draft:has(.refusal), .field:has(.refusal)")
         .evaluateAll((all) =>
@@ -116,6 +123,7 @@ class Writer {
         `lost after ${this.log.join(", ")}`,
       );
       assert.ok(!(await this.has(".draft:not(:has(.refusal))")), "a row is still open");
+      assert.equal(this.calls.size, 0);
     });
   }
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { focusCanvas } from "../graph/canvasState";
 import type { Item } from "../graph/outline";
-import { COMMANDS, type Command, type CommandId } from "./commands";
+import { COMMANDS, type Command, type CommandId, GROUPS } from "./commands";
 
 interface Props {
   id: CommandId;
@@ -14,6 +14,8 @@ interface Props {
 export function CommandButton({ id, text, item, disabled }: Props): ReactNode {
   const { label, keys, icon: Icon, on }: Command = COMMANDS[id];
   const run = !disabled && on(item);
+  // These leave the caret where it is, or the next keys would be commands in the graph.
+  const isForAnyPane = id in (GROUPS.Anywhere ?? {});
   return (
     <button
       type="button"
@@ -21,8 +23,9 @@ export function CommandButton({ id, text, item, disabled }: Props): ReactNode {
       aria-label={label}
       title={`${label} (${keys[0]})`}
       disabled={!run}
+      onMouseDown={(event) => isForAnyPane && event.preventDefault()}
       onClick={() => {
-        focusCanvas();
+        if (!isForAnyPane) focusCanvas();
         if (run) run();
       }}
     >

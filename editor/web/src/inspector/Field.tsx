@@ -45,6 +45,8 @@ function Input(props: Props & { id: string }): ReactNode {
   const latest = useRef(props);
   latest.current = props;
   const saving = useRef(Promise.resolve());
+  /** Enter leads back to the graph only if the writer came from there by a key. */
+  const wasClicked = useRef(false);
   const frame = useRef<HTMLDivElement>(null);
   useOnShow(id, frame);
 
@@ -98,7 +100,14 @@ function Input(props: Props & { id: string }): ReactNode {
         onChange={({ target }) =>
           hold(target.value, entry?.way.kind === "field" ? entry.way.over : value)
         }
-        onBlur={() => document.hasFocus() && commit()}
+        onMouseDown={() => {
+          wasClicked.current = true;
+        }}
+        onBlur={() => {
+          if (!document.hasFocus()) return;
+          wasClicked.current = false;
+          void commit();
+        }}
         onKeyDown={(event) => {
           if (isComposing(event)) return;
           if (event.key === "Escape") {
@@ -106,10 +115,11 @@ function Input(props: Props & { id: string }): ReactNode {
             focusCanvas();
           } else if (event.key === "Enter" && !(isProse && event.shiftKey)) {
             event.preventDefault();
+            const stays = props.repeats || wasClicked.current;
             void commit(true).then(() => {
               const focus = document.activeElement;
               const isStillHere = focus?.id === id || focus === document.body;
-              if (isStillHere && !unsaved(id) && !props.repeats) focusCanvas();
+              if (isStillHere && !unsaved(id) && !stays) focusCanvas();
             });
           }
         }}
