@@ -86,11 +86,15 @@ impl Moment {
         let line =
             line.map(|line| moved(&self.world, line).map(|moved| moved.1).filter(is_at_line));
         let is_line_lost = matches!(line, Some(None));
-        self.lead_in = self.lead_in.take().and(line.flatten());
+        let line = line.flatten();
+        self.lead_in = self.lead_in.take().and(line.clone());
 
         match self.approach.take().and_then(|(world, talk)| moved(&world, &talk)) {
             // An unstamped line is known by its words. No command lies between here and its approach.
-            Some((world, talk, notes)) if is_line_lost => {
+            Some((world, talk, notes))
+                if is_line_lost
+                    || line.is_some_and(|line| self.is_recast(&line, &world, &talk)) =>
+            {
                 (self.world, self.talk, self.asking) = (world, Some(talk), None);
                 Moved { notes, is_rewound: true }
             }
@@ -103,6 +107,17 @@ impl Moment {
                 Moved { notes, is_rewound: false }
             }
         }
+    }
+
+    /// Whether play would now give a line to someone else. A talk keeps a speaker that it worked out.
+    fn is_recast(&self, line: &Talk, world: &World, approach: &Talk) -> bool {
+        let (mut world, mut again) = (world.clone(), approach.clone());
+        let is_other =
+            match (again.next_with(&mut world, |it| self.game.answer(it)), line.waiting()) {
+                (Ok(Event::Line(now)), Some(Event::Line(was))) => now.speaker() != was.speaker(),
+                _ => false,
+            };
+        is_other && again.position() == line.position()
     }
 
     /// Whether a menu comes next, with no command sent and no variable changed on the way. It is tried on copies.
