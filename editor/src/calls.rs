@@ -13,6 +13,7 @@ use crate::app::{App, EditorState};
 use crate::project::Direction;
 
 const MOST_HITS: usize = 200;
+const MOST_USES: usize = 10_000;
 
 pub struct Reply {
     pub media_type: &'static str,
@@ -50,6 +51,7 @@ pub fn answer(app: &Arc<App>, name: &str, body: &[u8]) -> Result<Reply, Refusal>
         "search" => {
             call!(|query: String| app.with(|it| it.project.workspace.search(&query, MOST_HITS)))
         }
+        "uses" => call!(|key: String| app.with(|it| it.project.workspace.uses_of(&key, MOST_USES))),
         "locate-key" => call!(|key: String| app.with(|it| it.project.workspace.locate(&key))),
         "locate-line" => call!(|file: String, line: u32, view: Option<View>| {
             app.with(|it| it.project.locate_line(view.as_ref(), &file, line))

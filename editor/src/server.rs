@@ -19,6 +19,7 @@ use crate::app::App;
 use crate::calls::{self, Reply};
 use crate::gate::Gate;
 use crate::page;
+use crate::project::Folder;
 use crate::threads::STACK_BYTES;
 
 /// Above those that browsers refuse, and below those that systems hand out.
@@ -51,7 +52,16 @@ pub struct Server {
 impl Server {
     /// Opens a folder or one script. With port 0, it takes its usual port, or else any free one.
     pub fn open(path: &Path, port: u16) -> Result<Self, Failure> {
-        let app = App::open(path)?;
+        Self::serving(Folder::open(path)?, port)
+    }
+
+    /// As [`Self::open`], for a mod of a game.
+    pub fn open_mod(path: &Path, game: &Path, port: u16) -> Result<Self, Failure> {
+        Self::serving(Folder::open_mod(path, game)?, port)
+    }
+
+    fn serving(folder: Folder, port: u16) -> Result<Self, Failure> {
+        let app = App::open(folder)?;
         let unusable = |cause| {
             Failure::new(format!("port {port} cannot be used: {cause}"))
                 .with_help("give another with `--port`, or none to take any that is free")

@@ -23,7 +23,7 @@ pub use text::*;
 
 impl Refusal {
     pub(crate) fn new(kind: RefusalKind, message: impl ToString) -> Self {
-        Self { kind, message: message.to_string() }
+        Self { kind, message: message.to_string(), remedy: None }
     }
 
     pub(crate) fn because(message: impl ToString) -> Self {
@@ -34,6 +34,12 @@ impl Refusal {
 impl From<chinwag_project::Failure> for Refusal {
     fn from(failure: chinwag_project::Failure) -> Self {
         Self::because(Vec::from_iter(failure.0.into_iter().map(|it| it.message)).join("; "))
+    }
+}
+
+impl From<chinwag_ide::edit::Refusal> for Refusal {
+    fn from(refusal: chinwag_ide::edit::Refusal) -> Self {
+        Self { remedy: refusal.remedy, ..Self::because(refusal.message) }
     }
 }
 

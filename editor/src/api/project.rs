@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use chinwag_ide::edit::Remedy;
 use chinwag_ide::graph::Graph;
 
 shared! {
@@ -19,6 +20,7 @@ shared! {
     pub struct Refusal {
         pub kind: RefusalKind,
         pub message: String,
+        pub remedy: Option<Box<Remedy>>,
     }
 
     #[derive(Copy)]
@@ -93,6 +95,8 @@ shared! {
         pub key: Option<String>,
         /// The files that were written.
         pub files: Vec<String>,
+        /// What was done beyond what the edit names.
+        pub notices: Vec<String>,
     }
 
     /// A script as it is typed: with `\n` for line ends, and no byte-order mark.

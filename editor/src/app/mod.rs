@@ -5,7 +5,6 @@ mod marks;
 mod verify;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
@@ -34,8 +33,7 @@ pub struct App {
 }
 
 impl App {
-    pub fn open(path: &Path) -> Result<Arc<Self>, Failure> {
-        let folder = Folder::open(path)?;
+    pub fn open(folder: Folder) -> Result<Arc<Self>, Failure> {
         // Watched before it is read, so that no change falls between the two.
         let mut watcher = Watcher::new()?;
         watcher.add(folder.root(), !folder.is_lone())?;

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use chinwag_ide::edit::Operation;
+use chinwag_ide::edit::{Change, Operation};
 use chinwag_ide::graph::View;
 use chinwag_ide::layout::{self, Point};
 
-use super::history::{Swap, TYPING};
+use super::history::{Moves, Swap, TYPING, reversed};
 use super::merge::{as_typed, merge};
 use super::{Direction, OpenProject, is_script};
 use crate::api::{EditReply, FileText, Position, Refusal, RefusalKind, WriteReply};
@@ -22,7 +22,9 @@ fn label(operation: &Operation) -> &'static str {
         Delete { .. } => "deletion",
         Move { .. } => "reordering",
         Link { .. } | Unlink { .. } => "change of link",
-        RenameSection { .. } => "renaming",
+        Rename { .. } | RenameModule { .. } => "renaming",
+        MoveToModule { .. } => "move to another module",
+        Extract { .. } => "extraction",
         Revert { .. } => "revert",
         _ => "edit",
     }
@@ -62,19 +64,44 @@ impl OpenProject {
         Ok(None)
     }
 
+    /// As [`Self::swap`], with files that only get another name.
+    fn swap_and_move(&mut self, swaps: &[Swap], moves: &Moves) -> Result<Option<String>, Refusal> {
+        if moves.is_empty() {
+            return self.swap(swaps);
+        }
+        self.move_files(moves)?;
+        let swapped = self.swap(swaps);
+        if !matches!(swapped, Ok(None)) {
+            self.move_files(&reversed(moves))?;
+        }
+        self.sync();
+        swapped
+    }
+
     /// Works out a change and writes it, as a step that can be undone.
     fn commit<T>(
         &mut self,
         label: &'static str,
         mut work_out: impl FnMut(&mut Self) -> Result<(Vec<Swap>, T), Refusal>,
     ) -> Result<T, Refusal> {
+        self.commit_moving(label, |it| {
+            work_out(it).map(|(swaps, result)| (swaps, Moves::new(), result))
+        })
+    }
+
+    fn commit_moving<T>(
+        &mut self,
+        label: &'static str,
+        mut work_out: impl FnMut(&mut Self) -> Result<(Vec<Swap>, Moves, T), Refusal>,
+    ) -> Result<T, Refusal> {
         for _ in 0..ATTEMPTS {
-            let (mut swaps, result) = work_out(self)?;
+            let (mut swaps, moves, result) = work_out(self)?;
             swaps.retain(|swap| swap.old != swap.new);
             if swaps.is_empty() {
                 return Ok(result);
-            } else if self.swap(&swaps)?.is_none() {
+            } else if self.swap_and_move(&swaps, &moves)?.is_none() {
                 self.history.record(label, swaps);
+                self.history.add_moves(moves);
                 return Ok(result);
             }
         }
@@ -87,33 +114,32 @@ impl OpenProject {
         operation: &Operation,
         revision: u32,
     ) -> Result<EditReply, Refusal> {
-        self.commit(label(operation), |it| {
+        let (reply, coined) = self.commit_moving(label(operation), |it| {
             if !it.shown.still_fits(&it.workspace, view, operation, revision) {
                 let why = "That has just been changed elsewhere, so your edit was not made.";
                 return Err(Refusal::new(RefusalKind::Stale, why));
             }
-            let change = it.workspace.plan(view, operation).map_err(|it| Refusal::because(it.0))?;
-            let edited = it.workspace.edited(&change.edits).ok_or_else(|| {
-                Refusal::new(RefusalKind::Broken, "The edit does not fit its file.")
-            })?;
-            let swap = |(file, new): (String, String)| Swap {
-                old: it.workspace.text(&file).map(str::to_owned),
-                new: Some(new),
-                file,
+            let mut change = it.workspace.plan(view, operation)?;
+            let (swaps, moves) = match it.reorganise(&mut change)? {
+                Some(reorganised) => reorganised,
+                None => (it.swaps_for(&change)?, Moves::new()),
             };
-            let mut swaps: Vec<_> = edited.into_iter().map(swap).collect();
-            if let Some(renaming) = &change.renamed {
-                let files = Vec::from_iter(it.folder.list().flatten());
-                let read = |file: &str| Ok(it.folder.read(file)?.unwrap_or_default());
-                let plan = chinwag_reorganise::plan(&it.workspace, renaming, &files, &read)?;
-                let rewrites = plan.rewrites.into_iter();
-                swaps = rewrites
-                    .map(|it| Swap { file: it.file, old: it.old, new: Some(it.new) })
-                    .collect();
-            }
-            let files = files_of(&swaps);
-            Ok((swaps, EditReply { key: change.focus, files }))
-        })
+            let coined = it.coined_by(&change);
+            let (key, files, notices) = (change.focus, files_of(&swaps), change.notices);
+            Ok((swaps, moves, (EditReply { key, files, notices }, coined)))
+        })?;
+        self.coined.extend(coined);
+        Ok(reply)
+    }
+
+    fn swaps_for(&self, change: &Change) -> Result<Vec<Swap>, Refusal> {
+        let misfit = || Refusal::new(RefusalKind::Broken, "The edit does not fit its file.");
+        let swap = |(file, new): (String, String)| Swap {
+            old: self.workspace.text(&file).map(str::to_owned),
+            new: Some(new),
+            file,
+        };
+        Ok(self.workspace.edited(&change.edits).ok_or_else(misfit)?.into_iter().map(swap).collect())
     }
 
     pub fn move_nodes(
@@ -122,7 +148,8 @@ impl OpenProject {
         positions: &BTreeMap<String, Option<Position>>,
     ) -> Result<(), Refusal> {
         let gone = || Refusal::new(RefusalKind::Missing, "That module is no longer there.");
-        let file = layout::file_beside(self.workspace.module(module).ok_or_else(gone)?.file());
+        let script = self.workspace.scripts().find(|it| it.source.module == module);
+        let file = layout::file_beside(script.ok_or_else(gone)?.file());
         let point = |at: Position| Point { x: at.x.round() as i32, y: at.y.round() as i32 };
         self.commit("move", |it| {
             let old = it.folder.read(&file)?;
@@ -140,15 +167,16 @@ impl OpenProject {
     pub fn retrace(&mut self, direction: Direction) -> Result<EditReply, Refusal> {
         let verb = ["undo", "redo"][direction as usize];
         let nothing = || Refusal::because(format!("There is nothing to {verb}."));
-        let swaps = self.history.next(direction).ok_or_else(nothing)?.swaps.clone();
-        if let Some(file) = self.swap(&swaps)? {
+        let step = self.history.next(direction).ok_or_else(nothing)?;
+        let (swaps, moves) = (step.swaps.clone(), step.moves.clone());
+        if let Some(file) = self.swap_and_move(&swaps, &moves)? {
             self.history.forget(direction, &file);
             self.version += 1;
             let why = format!("Cannot {verb}: another program has changed {file} since.");
             return Err(Refusal::new(RefusalKind::Stale, why));
         }
         self.history.turn(direction);
-        Ok(EditReply { key: None, files: files_of(&swaps) })
+        Ok(EditReply { key: None, files: files_of(&swaps), notices: Vec::new() })
     }
 
     pub fn read_script(&self, file: &str) -> Result<FileText, Refusal> {

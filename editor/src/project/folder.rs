@@ -4,9 +4,11 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
-use chinwag_ide::{layout, stem_of};
+use chinwag_ide::{Game, layout, stem_of};
 use chinwag_project::files::{has_extension, path_text, read_text, replace_text};
-use chinwag_project::{COMPILED, Failure, Member, Reader, SCRIPT, TEST, named_files};
+use chinwag_project::{
+    COMPILED, Failure, Member, Reader, SCRIPT, TEST, mod_name, named_files, project_for,
+};
 use walkdir::{DirEntry, WalkDir};
 
 #[derive(Clone)]
@@ -17,6 +19,8 @@ pub struct Folder {
     lone: Option<String>,
     /// The module to show first, if the project was opened by one of its scripts.
     pub start: Option<String>,
+    /// The game that it is a mod of, as it was when the editor started.
+    pub game: Option<Game>,
 }
 
 impl Folder {
@@ -45,9 +49,9 @@ impl Folder {
                 return Err(if has_extension(path, COMPILED) { compiled() } else { foreign() });
             }
             let lone = Some(path_text(Path::new(name))?.to_owned());
-            return Ok(Self { root: parent.to_owned(), lone, start: None });
+            return Ok(Self { root: parent.to_owned(), lone, start: None, game: None });
         }
-        let folder = Self { root: whole, lone: None, start: None };
+        let folder = Self { root: whole, lone: None, start: None, game: None };
         if folder.list().any(|file| file.is_ok_and(|it| has_extension(it.as_ref(), SCRIPT))) {
             Ok(folder)
         } else if Reader::default().foreign_files(path).is_ok() {
@@ -57,6 +61,13 @@ impl Folder {
         } else {
             Err(compiled())
         }
+    }
+
+    /// Opens a mod of a game, which may be source or compiled.
+    pub fn open_mod(path: &Path, game: &Path) -> Result<Self, Failure> {
+        let (folder, project) = (Self::open(path)?, project_for(path));
+        let input = Reader::apart_from([&*project, game].into_iter()).read(game)?;
+        Ok(Self { game: Some(Game { mod_name: mod_name(&project)?, input }), ..folder })
     }
 
     pub fn root(&self) -> &Path {

@@ -28,9 +28,17 @@ pub struct Swap {
     pub new: Option<String>,
 }
 
+/// Files that get another name, such as recordings.
+pub type Moves = Vec<(String, String)>;
+
+pub fn reversed(moves: &Moves) -> Moves {
+    moves.iter().rev().map(|(from, to)| (to.clone(), from.clone())).collect()
+}
+
 /// The swaps that take back something that was done.
 pub struct Step {
     pub label: &'static str,
+    pub moves: Moves,
     pub swaps: Vec<Swap>,
     at: Instant,
 }
@@ -38,7 +46,8 @@ pub struct Step {
 impl Step {
     pub fn reversing(label: &'static str, swaps: Vec<Swap>) -> Self {
         let reversed = |Swap { file, old, new }| Swap { file, old: new, new: old };
-        Self { label, swaps: swaps.into_iter().rev().map(reversed).collect(), at: Instant::now() }
+        let swaps = swaps.into_iter().rev().map(reversed).collect();
+        Self { label, moves: Moves::new(), swaps, at: Instant::now() }
     }
 
     fn bytes(&self) -> usize {
@@ -89,11 +98,19 @@ impl History {
         undo.truncate(affordable.count().max(1));
     }
 
+    /// Makes some moves a part of what was last recorded.
+    pub fn add_moves(&mut self, moves: Moves) {
+        if let Some(step) = self.steps[Direction::Undo as usize].front_mut() {
+            step.moves.extend(reversed(&moves));
+        }
+    }
+
     /// Notes that the next step has been taken.
     pub fn turn(&mut self, direction: Direction) {
         self.typed_at = None;
-        if let Some(Step { label, swaps, .. }) = self.steps[direction as usize].pop_front() {
-            self.steps[1 - direction as usize].push_front(Step::reversing(label, swaps));
+        if let Some(Step { label, moves, swaps, .. }) = self.steps[direction as usize].pop_front() {
+            let back = Step { moves: reversed(&moves), ..Step::reversing(label, swaps) };
+            self.steps[1 - direction as usize].push_front(back);
         }
     }
 

@@ -5,14 +5,15 @@ mod folder;
 mod history;
 mod merge;
 mod overwrites;
+mod reorganising;
 mod shown;
 mod voice;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use chinwag_compiler::{HostUses, Settings};
+use chinwag_compiler::{HostUses, Settings, Symbol};
 use chinwag_ide::graph::{Located, View};
 use chinwag_ide::{Workspace, layout, module_of};
 use chinwag_project::files::has_extension;
@@ -60,6 +61,8 @@ pub struct OpenProject {
     history: History,
     overwrites: Vec<Overwrite>,
     shown: Shown,
+    /// The names that renames have made up since it was opened.
+    coined: HashSet<Symbol>,
 }
 
 pub fn is_script(file: &str) -> bool {
@@ -136,6 +139,7 @@ impl OpenProject {
             history: History::default(),
             overwrites: Vec::new(),
             shown: Shown::default(),
+            coined: HashSet::new(),
         };
         project.reopen();
         project
@@ -146,7 +150,7 @@ impl OpenProject {
         let scripts;
         (scripts, self.others) = self.folder.survey();
         let (settings, host) = self.read_settings();
-        self.workspace = Workspace::new(scripts, settings, host);
+        self.workspace = Workspace::over(self.folder.game.clone(), scripts, settings, host);
         self.shown.scripts_changed();
         self.version += 1;
     }
@@ -231,7 +235,7 @@ impl OpenProject {
             is_lone: self.folder.is_lone(),
             files: self.workspace.files().map(str::to_owned).collect(),
             start: (self.folder.start.clone().into_iter().chain(start))
-                .find(|module| self.workspace.module(module).is_some())
+                .find(|module| self.workspace.files().any(|file| module_of(file) == *module))
                 .or_else(|| self.workspace.files().next().map(module_of)),
             language: self.workspace.settings().language.clone(),
             problems: first.chain(then).take(MOST_PROBLEMS).collect(),

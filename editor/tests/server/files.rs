@@ -164,7 +164,7 @@ fn a_renamed_section_is_followed_by_the_other_files_and_undone_with_them() {
         ("t.wagtest", "talk inn.hub\nIda: One.\nend\n"),
     ];
     let editor = Editor::new(&files);
-    let rename = json!({"kind": "renameSection", "key": "inn.hub", "name": "bar"});
+    let rename = json!({"kind": "rename", "key": "inn.hub", "name": "bar"});
     editor.call("edit", edit(rename, &revision(&editor)));
     assert_eq!(editor.read("inn.wag"), "== bar [was hub]\nIda: One. [@one]\n");
     for (file, old) in &files[1..] {

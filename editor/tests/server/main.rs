@@ -4,6 +4,7 @@ mod checks;
 mod files;
 mod guards;
 mod play;
+mod reorganising;
 
 use std::fs;
 use std::io::{Read, Write};

@@ -46,7 +46,7 @@ export async function eventually(check) {
  * Runs `chinwag edit` on a new project, until the test `t` ends. `files` maps names to texts, or is
  * a folder to copy. After `stop`, `start` runs it again and gives the new address.
  */
-export async function serveProject(t, files) {
+export async function serveProject(t, files, options = []) {
   const folder = mkdtempSync(join(tmpdir(), "chinwag-"));
   const read = (name) => readFileSync(join(folder, name), "utf8");
   const write = (name, text) => {
@@ -58,7 +58,7 @@ export async function serveProject(t, files) {
 
   let stop;
   const start = () => {
-    const server = spawn(CHINWAG, ["edit", folder, "--no-open"], {
+    const server = spawn(CHINWAG, ["edit", folder, "--no-open", ...options], {
       stdio: ["ignore", "pipe", "inherit"],
     });
     const exited = once(server, "exit");
@@ -76,8 +76,8 @@ export async function serveProject(t, files) {
  * Serves a project and opens it. The test fails if the page throws, breaks its content security
  * policy, or asks any other origin for anything.
  */
-export async function openEditor(t, files = {}, pageOptions = {}) {
-  const project = await serveProject(t, files);
+export async function openEditor(t, files = {}, pageOptions = {}, options = []) {
+  const project = await serveProject(t, files, options);
   const { url } = project;
   const viewport = { width: 1500, height: 950 };
   const context = await (await browser()).newContext({ viewport, ...pageOptions });

@@ -18,6 +18,10 @@ pub struct Args {
     #[arg(default_value = ".")]
     path: PathBuf,
 
+    /// Treat PATH as a mod of this game, which may be source or a compiled .wagc
+    #[arg(long, value_name = "GAME")]
+    game: Option<PathBuf>,
+
     /// Only print the address
     #[arg(long)]
     no_open: bool,
@@ -28,7 +32,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let server = Server::open(&args.path, args.port.unwrap_or(0))?;
+    let port = args.port.unwrap_or(0);
+    let server = match &args.game {
+        Some(game) => Server::open_mod(&args.path, game, port)?,
+        None => Server::open(&args.path, port)?,
+    };
     check_page()?;
     anstream::println!("The editor is at {}\nPress Ctrl-C to stop it.", server.address());
     if !args.no_open && open::that_detached(server.address_for_one_visit()?).is_err() {

@@ -48,6 +48,21 @@ impl<'a> Editor<'a> {
         Ok(())
     }
 
+    /// No override names an `else`, so its `if` is replaced by a copy that lacks it.
+    pub fn replace_without(&mut self, branch: &Picked<'a>) -> Done {
+        let whole = branch.at(branch.played.first_branch(branch.index));
+        let (address, shape) = (self.address(&whole)?, self.shape(&whole, true)?);
+        let mut branches = self.copy_branches(&whole, &mut Some((whole.index, shape)), true)?;
+        branches.retain(|(index, _)| *index != branch.index);
+        self.add_override(
+            &address,
+            "replace",
+            "",
+            branches.into_iter().flat_map(|it| it.1).collect(),
+        );
+        Ok(())
+    }
+
     /// The lines of a statement as it plays, with `changed` for one of its rows. The dialogue's
     /// overrides within it are worked in, and so deleted. Its id lives on if it `has_heir`.
     pub fn copy(
@@ -56,12 +71,21 @@ impl<'a> Editor<'a> {
         changed: &mut Option<(usize, Rewritten)>,
         has_heir: bool,
     ) -> Result<Vec<Line>, Refusal> {
+        Ok(self.copy_branches(whole, changed, has_heir)?.into_iter().flat_map(|it| it.1).collect())
+    }
+
+    fn copy_branches(
+        &mut self,
+        whole: &Picked<'a>,
+        changed: &mut Option<(usize, Rewritten)>,
+        has_heir: bool,
+    ) -> Result<Vec<(usize, Vec<Line>)>, Refusal> {
         let scripts = whole.played.instance.lineage().map(|instance| instance.module.script);
         let named: FxHashSet<_> = scripts.flat_map(RowRef::all).flat_map(named_ids).collect();
         let mut lines = Vec::new();
         for branch in whole.played.with_branches(whole.index) {
             let heir = has_heir.then_some(whole.index);
-            lines.extend(self.copy_rows(&whole.at(branch), changed, heir, &named)?);
+            lines.push((branch, self.copy_rows(&whole.at(branch), changed, heir, &named)?));
         }
         Ok(lines)
     }

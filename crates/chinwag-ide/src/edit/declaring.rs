@@ -42,12 +42,16 @@ impl<'a> Editor<'a> {
             self.link_to(from, &name, None)?;
             self.draft.lines().into_iter().for_each(|line| line.is_focus = false);
         }
+        self.append_section(&name, Vec::new());
+        Ok(())
+    }
+
+    pub fn append_section(&mut self, name: &str, body: Vec<Line>) {
         let end = self.draft.end();
         let gap = (end > 1 && !self.draft.is_blank(end - 1)).then(|| Line::new(""));
         let margin = self.home.module.outermost().next().map_or("", indent);
         let lines = gap.into_iter().chain([Line::focused(format!("== {name}"))]);
-        self.draft.insert(end, margin, lines.collect());
-        Ok(())
+        self.draft.insert(end, margin, lines.chain(body).collect());
     }
 
     pub fn add_declaration(&mut self, typed: &str) -> Done {
@@ -69,6 +73,10 @@ impl<'a> Editor<'a> {
         let declaration =
             |name: &String| Line::new(format!("character {}", speaker_spelling(name)));
         if !names.is_empty() {
+            let names_listed = names.join(", ");
+            self.notices.push(format!(
+                "Now every speaker must be declared, so these are too: {names_listed}."
+            ));
             self.declare(names.iter().map(declaration).collect());
         }
     }

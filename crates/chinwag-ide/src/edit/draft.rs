@@ -18,6 +18,8 @@ pub(super) struct Line {
     /// Whether its id must be written down, because something names it.
     pub is_named: bool,
     pub is_focus: bool,
+    /// Whether it is the `remove` of a statement that has moved to the focused line.
+    pub is_move: bool,
 }
 
 impl Line {

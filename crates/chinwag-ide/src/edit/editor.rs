@@ -21,6 +21,7 @@ pub(super) struct Editor<'a> {
     pub draft: Draft,
     /// What to select, unless a line of the draft is.
     pub focus: Option<String>,
+    pub notices: Vec<String>,
 }
 
 /// A section or statement, among those that it plays with.
@@ -109,11 +110,12 @@ impl<'a> Editor<'a> {
         let Some(home) = places.shared(&view.module).filter(is_ours) else {
             refuse!("`{}` is not a script of this project.", view.module)
         };
-        Ok(Self { draft: Draft::new(home.module.script), places, home, focus: None })
+        let draft = Draft::new(home.module.script);
+        Ok(Self { draft, places, home, focus: None, notices: Vec::new() })
     }
 
     pub fn place(&self, key: &str) -> Result<Place<'a>, Refusal> {
-        let gone = || Refusal("That is no longer there: the script has changed.".into());
+        let gone = || Refusal::new("That is no longer there: the script has changed.");
         self.places.find(key).ok_or_else(gone)
     }
 
@@ -211,9 +213,9 @@ impl<'a> Editor<'a> {
 
 pub(super) fn not_overridable(author: &Instance, what: &str) -> Refusal {
     let module = &author.module.script.source.module;
-    Refusal(format!("An override cannot change a module's {what}. Open `{module}` itself."))
+    Refusal::new(format!("An override cannot change a module's {what}. Open `{module}` itself."))
 }
 
 pub(super) fn headless() -> Refusal {
-    Refusal("These statements have no header. Write `== start` above them first.".into())
+    Refusal::new("These statements have no header. Write `== start` above them first.")
 }

@@ -34,6 +34,7 @@ impl<'a> Editor<'a> {
         }
         let words =
             self.typed_over(&picked, &wording.instance, Piece::Words, &prose::written(text));
+        self.tell_of_new_markup(&words);
         if picked.is_own() {
             return self.reshape(&picked, |parts| parts.body = words);
         }
@@ -52,6 +53,9 @@ impl<'a> Editor<'a> {
         } else {
             let mut parts = Parts::of(reword);
             parts.body = words;
+            if self.places.is_stale(wording) {
+                parts.set(Field::Over, None);
+            }
             self.draft.rewrite(reword, &parts.to_string());
         }
         Ok(())

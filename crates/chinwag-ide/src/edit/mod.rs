@@ -7,20 +7,24 @@ mod copying;
 mod declaring;
 mod draft;
 mod editor;
+mod extracting;
 mod fields;
 mod linking;
 mod names;
+mod notices;
 mod operation;
 mod parts;
 mod placing;
 mod removing;
+mod reorganising;
+mod reverting;
 mod trial;
 mod upkeep;
 
 pub use operation::*;
 
 use crate::graph::View;
-use crate::language::{Renaming, TextRange, rename};
+use crate::language::Renaming;
 use crate::{TextEdit, Workspace};
 use editor::Editor;
 use trial::Verdict;
@@ -34,13 +38,22 @@ pub struct Change {
     pub focus: Option<String>,
     /// If it is a rename, which other files must follow.
     pub renamed: Option<Renaming>,
+    /// What it does beyond what it names, in words for a writer.
+    pub notices: Vec<String>,
 }
 
 /// Why an operation cannot be done, in words for a writer.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Refusal(pub String);
+#[derive(Clone, Debug, PartialEq)]
+pub struct Refusal {
+    pub message: String,
+    pub remedy: Option<Box<Remedy>>,
+}
 
 impl Refusal {
+    fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), remedy: None }
+    }
+
     /// From the words of a diagnostic.
     fn because(message: &str, help: Option<&str>) -> Self {
         let sentence = |words: &str| {
@@ -50,14 +63,30 @@ impl Refusal {
                 + stop
         };
         let sentences = [message].into_iter().chain(help).filter(|words| !words.is_empty());
-        Self(sentences.map(sentence).collect::<Vec<_>>().join(" "))
+        Self::new(sentences.map(sentence).collect::<Vec<_>>().join(" "))
+    }
+
+    /// Braces that were meant as text are refused as code.
+    fn with_hint_on_braces(mut self, operation: &Operation) -> Self {
+        let text = match operation {
+            Operation::SetText { text, .. }
+            | Operation::Add {
+                statement: NewStatement::Line { text, .. } | NewStatement::Choice { text, .. },
+                ..
+            } => text.as_str(),
+            _ => "",
+        };
+        if text.match_indices('{').any(|(at, _)| !text[..at].ends_with('\\')) {
+            self.message += " If the braces are meant as text, type `\\{` for `{`.";
+        }
+        self
     }
 }
 
 type Done = Result<(), Refusal>;
 
 macro_rules! refuse {
-    ($($words:tt)*) => { return Err($crate::edit::Refusal(format!($($words)*))) };
+    ($($words:tt)*) => { return Err($crate::edit::Refusal::new(format!($($words)*))) };
 }
 use refuse;
 
@@ -67,7 +96,11 @@ impl Workspace {
     pub fn plan(&mut self, view: &View, operation: &Operation) -> Result<Change, Refusal> {
         match operation {
             Operation::CreateModule { name } => self.plan_module(name),
-            Operation::RenameSection { key, name } => self.plan_rename(view, key, name),
+            Operation::Rename { key, name } => self.plan_rename(view, key, name),
+            Operation::RenameModule { module, name } => self.plan_module_rename(module, name),
+            Operation::MoveToModule { key, module } => self.plan_move(view, key, module),
+            Operation::SetText { key, text } => (self.plan_with(view, operation, &[]))
+                .or_else(|refusal| self.plan_retyped_name(view, key, text).unwrap_or(Err(refusal))),
             _ => self.plan_with(view, operation, &[]),
         }
     }
@@ -82,29 +115,37 @@ impl Workspace {
         editor.perform(operation)?;
         editor.settle_empty_blocks()?;
         editor.declare_characters(characters);
-        let (mut draft, reading, focus) = {
-            let Editor { home, mut draft, focus, places: _places } = editor;
+        let (mut draft, reading, focus, notices) = {
+            let Editor { home, mut draft, focus, notices, places: _places } = editor;
             let reading = upkeep::tidy(&mut draft, home.module.script, self);
             let focus = reading.focus(&mut draft, &home).or(focus);
-            (draft, reading, focus)
+            (draft, reading, focus, notices)
         };
         if draft.edits().is_empty() {
             return Ok(Change { focus, ..Change::default() });
         }
-        match trial::judge(self, &mut draft, characters.is_empty() && operation.may_name_speakers())
-        {
+        let may_name_speakers = characters.is_empty() && operation.may_name_speakers();
+        match trial::judge(self, &mut draft, may_name_speakers) {
             Verdict::Sound(stamps) => {
+                reading.name_moved_copy(&mut draft);
                 reading.stamp_overrides(&mut draft, &stamps);
-                Ok(Change { edits: draft.edits(), focus, renamed: None })
+                Ok(Change { edits: draft.edits(), focus, renamed: None, notices })
             }
-            Verdict::Broken(refusal, characters) if characters.is_empty() => Err(refusal),
-            Verdict::Broken(_, characters) => self.plan_with(view, operation, &characters),
+            Verdict::Broken(refusal, characters) if characters.is_empty() => {
+                Err(refusal.with_hint_on_braces(operation))
+            }
+            // The first character to be declared brings in all who already speak.
+            Verdict::Broken(_, characters)
+                if matches!(operation, Operation::AddDeclaration { .. }) =>
+            {
+                self.plan_with(view, operation, &characters)
+            }
+            Verdict::Broken(_, characters) => Err(trial::ask_about(self, &characters[0])),
         }
     }
 
     fn plan_module(&self, typed: &str) -> Result<Change, Refusal> {
-        let name =
-            typed.trim().trim_end_matches(".wag").split_whitespace().collect::<Vec<_>>().join("_");
+        let name = reorganising::module_name(typed);
         if !name.split(['/', '-']).all(chinwag_syntax::is_id) {
             refuse!(
                 "`{typed}` cannot name a module. Use letters, digits, `_` and `-`, with `/` after a folder."
@@ -116,38 +157,10 @@ impl Workspace {
             refuse!("There is a script called {old} already.")
         }
         let focus = Some(format!("{}.start", self.story_name(&file)));
-        Ok(Change { edits: vec![TextEdit::new(&file, 0..0, "== start\n")], focus, renamed: None })
-    }
-
-    fn plan_rename(&self, view: &View, key: &str, typed: &str) -> Result<Change, Refusal> {
-        let editor = Editor::new(self, view)?;
-        let row = match editor.declaration(key)? {
-            Some(used) => used,
-            None => match editor.pick(key)? {
-                picked if !picked.is_section() => refuse!("Only a section or a use has a name."),
-                picked if !picked.is_own() => {
-                    return Err(editor::not_overridable(picked.author(), "section names"));
-                }
-                picked => picked.row().ok_or_else(editor::headless)?,
-            },
-        };
-        let old = row.name().unwrap_or_default();
-        if declaring::name_from(typed)? == old {
-            return Ok(Change::default());
-        }
-        let name = editor.free_name(typed)?;
-        let span = match (row.kind(), row.used()) {
-            (chinwag_syntax::RowKind::Section { name, .. }, _) => name,
-            (_, Some(used)) => used.alias.unwrap_or(used.module.span),
-            _ => refuse!("Only a section or a use has a name."),
-        };
-        let at = TextRange::of(&row.script.source.file, span).start;
-        let renaming = rename(self, row.script.file(), at, &name);
-        let renaming = renaming.map_err(|why| Refusal::because(&why, None))?;
         Ok(Change {
-            edits: renaming.edits.clone(),
-            focus: Some(format!("{}.{name}", editor.home.name)),
-            renamed: Some(renaming),
+            edits: vec![TextEdit::new(&file, 0..0, "== start\n")],
+            focus,
+            ..Change::default()
         })
     }
 }
@@ -173,7 +186,9 @@ impl Editor<'_> {
                 self.add_use(module, alias.as_deref(), arguments)
             }
             Revert { key } => self.revert(key),
-            CreateModule { .. } | RenameSection { .. } => {
+            Confirm { key } => self.confirm(key),
+            Extract { from, to, name } => self.extract(from, to, name),
+            CreateModule { .. } | Rename { .. } | RenameModule { .. } | MoveToModule { .. } => {
                 unreachable!("these change other files, and have no draft")
             }
         }

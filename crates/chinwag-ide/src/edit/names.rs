@@ -31,8 +31,8 @@ impl<'a> Editor<'a> {
         self.qualified(author, None, piece, code)
     }
 
-    /// Code typed over what `author` wrote. In the dialogue's own code its own names come first,
-    /// but those of the module on show are understood too.
+    /// Code typed over what `author` wrote. The author's names come first, then the dialogue's,
+    /// and those of the module on show are understood too.
     pub fn typed_over(
         &self,
         at: &Picked<'a>,
@@ -40,9 +40,10 @@ impl<'a> Editor<'a> {
         piece: Piece,
         code: &str,
     ) -> String {
-        match author.outer {
-            Some(_) => self.respelled(author, piece, code),
-            None => self.qualified(&at.played.instance, Some(&self.home.module), piece, code),
+        let (shown, code) = (&at.played.instance, self.respelled(author, piece, code));
+        match author.name == shown.name {
+            true => code,
+            false => self.qualified(shown, Some(&self.home.module), piece, &code),
         }
     }
 
@@ -106,20 +107,22 @@ impl<'a> Editor<'a> {
 /// An override cannot read its target's section parameters, and would take a variable of the same
 /// name for one without a word.
 pub(super) fn check_parameters(at: &Picked, code: &str) -> Done {
-    let parameter = read(code, |row| {
-        let mut names = mentions(row).filter_map(|mention| match mention {
-            Mention::Value(name) => row.source(name).split('.').next().map(str::to_owned),
-            Mention::Place(_) => None,
-        });
-        names.find(|name| at.has_parameter(name))
-    });
-    match parameter.flatten() {
+    match read(code, |row| parameter_in(at, row)).flatten() {
         Some(name) => refuse!(
             "`{name}` is a parameter of this section, which an override cannot read. \
              Do without it, or open the module itself."
         ),
         None => Ok(()),
     }
+}
+
+/// The first of a section's parameters that a row reads.
+pub(super) fn parameter_in(at: &Picked, row: RowRef) -> Option<String> {
+    let mut names = mentions(row).filter_map(|mention| match mention {
+        Mention::Value(name) => row.source(name).split('.').next().map(str::to_owned),
+        Mention::Place(_) => None,
+    });
+    names.find(|name| at.has_parameter(name))
 }
 
 /// The names in a row that may be a module's own.

@@ -12,7 +12,7 @@ use crate::graph::OnceMark;
 #[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Operation {
     /// Sets the words of a line or choice, the code of any other statement or of a declaration,
-    /// or the parameters of a section or use.
+    /// or the parameters of a section or use. Changing only a name that is in use renames it.
     SetText {
         key: String,
         text: String,
@@ -85,15 +85,45 @@ pub enum Operation {
     CreateModule {
         name: String,
     },
-    RenameSection {
+    /// Of a section, a use, a declaration or a statement's id, in every script.
+    Rename {
         key: String,
         name: String,
     },
+    /// It needs no view.
+    RenameModule {
+        module: String,
+        name: String,
+    },
+    /// Takes a section or a variable to another module, which is made if need be.
+    MoveToModule {
+        key: String,
+        module: String,
+    },
+    /// Makes a new section of two statements of one block and all between them.
+    Extract {
+        from: String,
+        to: String,
+        name: String,
+    },
+    /// Says, by its layer's key, that an override which is out of date still fits.
+    Confirm {
+        key: String,
+    },
     /// Takes away one override by its layer's key, or by any other key all those that the opened
-    /// dialogue has on that statement, section or use.
+    /// dialogue has on that statement, section or use. An added statement goes alone, a moved one
+    /// goes back, and what was written inside a replaced one stays.
     Revert {
         key: String,
     },
+}
+
+/// What the writer can do so that a refused operation goes through.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct Remedy {
+    pub label: String,
+    pub operation: Operation,
 }
 
 /// A place among statements.
@@ -151,7 +181,7 @@ pub struct Argument {
 }
 
 impl Operation {
-    /// Whether a speaker that it brings in should be declared, where characters are.
+    /// Whether it may bring in a speaker who is not declared.
     pub(super) fn may_name_speakers(&self) -> bool {
         use Operation::*;
         matches!(self, SetSpeaker { .. } | AddUse { .. } | AddDeclaration { .. })

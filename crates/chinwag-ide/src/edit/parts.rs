@@ -16,6 +16,7 @@ pub(super) enum Field {
     Once,
     Other,
     Id,
+    Over,
 }
 
 /// Put together, they are the row to the byte.
@@ -42,6 +43,7 @@ impl Parts {
                 AttributeKind::Needs(_) => Field::Needs,
                 AttributeKind::Once { .. } => Field::Once,
                 AttributeKind::Id(_) => Field::Id,
+                AttributeKind::Over(_) => Field::Over,
                 _ => Field::Other,
             };
             let start = std::mem::replace(&mut done, attribute.span.end as usize);
@@ -64,6 +66,19 @@ impl Parts {
             (None, Some(inside)) => self.add(field, inside),
             (None, None) => {}
         }
+    }
+
+    /// Whether two rows differ at most in their ids, and in their words if they have any.
+    pub fn is_like(&self, other: &Self, has_words: bool) -> bool {
+        let gist = |it: &Self| {
+            let marks = it.attributes.iter().filter(|(field, _)| *field != Field::Id);
+            let marks = marks.map(|(_, mark)| mark.as_str());
+            let body = if has_words { "" } else { &it.body };
+            Vec::from_iter(
+                [&*it.lead, body, &it.link].into_iter().chain(marks).map(|it| it.trim().to_owned()),
+            )
+        };
+        gist(self) == gist(other)
     }
 
     pub fn set_condition(&mut self, condition: Option<&str>) {

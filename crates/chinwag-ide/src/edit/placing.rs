@@ -38,13 +38,19 @@ impl<'a> Editor<'a> {
             NewStatement::Code { code }
                 if read(code, |row| row.kind().is_declaration()) == Some(true) =>
             {
+                let home = &self.home.view.module;
+                self.notices
+                    .push(format!("This is a declaration, so it is with those of `{home}`."));
                 return self.add_declaration(code);
             }
             NewStatement::Code { code } => self.statement_code(&at, &self.home, code)?,
         };
         let code = match statement {
             NewStatement::Code { .. } => typed,
-            _ => self.typed_over(&at, &self.home, Piece::Row, &typed),
+            _ => {
+                self.tell_of_new_markup(&typed);
+                self.typed_over(&at, &self.home, Piece::Row, &typed)
+            }
         };
         let kind = read(&code, |row| row.kind()).unwrap_or(RowKind::Invalid);
         let mut lines = vec![Line::focused(code)];
@@ -184,7 +190,11 @@ impl<'a> Editor<'a> {
             let shape = self.shape(&moved, false)?;
             let lines = self.copy(&moved, &mut Some((moved.index, shape)), false)?;
             self.fill(&gap, lines)?;
-            return self.put_override(&moved, None, "remove", "");
+            let address = self.address(&moved)?;
+            let mut removal = Line::new(format!("remove {}", address.target));
+            removal.is_move = true;
+            self.draft.append(address.block, vec![removal]);
+            return Ok(());
         };
         self.draft.focus(first);
         let lines = self.draft.cut(self.draft.top_of(first)..below(last), indent(first));
@@ -209,6 +219,13 @@ impl<'a> Editor<'a> {
             Spot::Before { .. } => self.draft.insert(top, "", [lines, gap].concat()),
             Spot::After { .. } => self.draft.insert(below(anchor), "", [gap, lines].concat()),
             _ => refuse!("Sections do not nest."),
+        }
+        let first = self.home.module.headers().next().map(|it| it.index);
+        let takes_the_lead = first == Some(anchor.index) && matches!(spot, Spot::Before { .. });
+        if !self.home.module.has_section("start") && (takes_the_lead || first == Some(row.index)) {
+            let notice =
+                "This module has no `start`, so a talk begins in whichever section is now first.";
+            self.notices.push(notice.into());
         }
         Ok(())
     }

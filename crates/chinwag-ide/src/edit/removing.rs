@@ -1,30 +1,26 @@
-//! Deleting and reverting, and mending what that leaves behind.
+//! Deleting, and mending what that leaves behind.
 
 use chinwag_syntax::{Override, RowKind};
 
 use super::draft::below;
-use super::editor::{Editor, Picked, not_overridable, overridden_code, own};
+use super::editor::{Editor, Picked, not_overridable, overridden_code};
 use super::{Done, refuse};
-use crate::graph::places::Place;
 use crate::row::RowRef;
 
 impl<'a> Editor<'a> {
     pub fn delete(&mut self, key: &str) -> Done {
         if let Some(row) = self.declaration(key)? {
             let top = self.draft.top_of(row);
+            self.tell_of("Deleted with it", &Vec::from_iter(row.with_block().skip(1)));
             self.draft.delete(row);
             self.draft.close_gap(top..below(row));
         } else {
             let picked = self.pick(key)?;
             match (picked.is_own(), picked.is_section()) {
                 (true, true) => self.delete_section(&picked),
-                (true, false) => {
-                    let branches = picked.played.with_branches(picked.index).into_iter();
-                    branches
-                        .filter_map(|it| picked.at(it).row())
-                        .for_each(|row| self.draft.delete(row));
-                }
+                (true, false) => self.delete_statement(&picked),
                 (false, true) => return Err(not_overridable(picked.author(), "set of sections")),
+                (false, false) if picked.is_else() => self.replace_without(&picked)?,
                 (false, false) => return self.put_override(&picked, None, "remove", ""),
             }
         }
@@ -47,42 +43,18 @@ impl<'a> Editor<'a> {
         self.draft.close_gap(gone);
     }
 
-    pub fn revert(&mut self, key: &str) -> Done {
-        let place = self.within_reach(key)?;
-        let overrides: Vec<_> = match place.site() {
-            Some(by) if by.action().is_some() => own(by).into_iter().collect(),
-            Some(used) if matches!(used.kind(), RowKind::Use(_)) => {
-                let path = self.places.subject(used).map(|it| it.view.path.clone());
-                let reaches = |by: &RowRef<'a>| {
-                    let changed = self.places.shown_in(&Place::Row(self.home.site(*by)));
-                    path.as_ref().is_some_and(|path| changed.view.path.starts_with(path))
-                };
-                self.home
-                    .module
-                    .uses()
-                    .iter()
-                    .flat_map(|(_, row)| row.children())
-                    .filter(reaches)
-                    .collect()
-            }
-            _ => {
-                let picked = self.pick_any(&place)?;
-                picked.played.layers(picked.index).filter_map(own).collect()
-            }
-        };
-        let Some(&first) = overrides.first() else {
-            refuse!("`{}` has no override here to revert.", self.home.view.module)
-        };
-        let named = self.places.overridden(&self.home.site(first)).and_then(|(_, named)| named);
-        self.focus = named.map(|named| named.key());
-        overrides.into_iter().for_each(|by| self.draft.delete(by));
-        self.cut_dangling_links();
-        Ok(())
+    /// With its block, and for an `if` its `else`s.
+    pub fn delete_statement(&mut self, picked: &Picked<'a>) {
+        let branches = picked.played.with_branches(picked.index).into_iter();
+        let branches = Vec::from_iter(branches.filter_map(|it| picked.at(it).row()));
+        let others = Vec::from_iter(branches.iter().flat_map(|row| row.with_block()).skip(1));
+        self.tell_of("Deleted with it", &others);
+        branches.into_iter().for_each(|row| self.draft.delete(row));
     }
 
     /// Takes away the dialogue's links to what has just been deleted.
-    fn cut_dangling_links(&mut self) {
-        let home = self.home.clone();
+    pub fn cut_dangling_links(&mut self) {
+        let (home, mut cut) = (self.home.clone(), Vec::new());
         for row in RowRef::all(home.module.script) {
             let Some(place) = self.places.destination(&home.site(row)) else { continue };
             let view = &place.instance().view;
@@ -93,10 +65,15 @@ impl<'a> Editor<'a> {
                 None => (home.module.outermost().filter(|row| row.plays()))
                     .min_by_key(|&row| self.draft.is_deleted(row)),
             };
-            if holder.is_some_and(|holder| self.draft.is_deleted(holder)) {
+            if !self.draft.is_deleted(row) && holder.is_some_and(|it| self.draft.is_deleted(it)) {
                 self.cut_link(row);
+                cut.push(row);
             }
         }
+        let (deleted, unlinked): (Vec<_>, _) =
+            cut.iter().partition(|&&it| self.draft.is_deleted(it));
+        self.tell_of("These led to it, and are deleted too", &deleted);
+        self.tell_of("These choices led to it, and now lead nowhere", &unlinked);
     }
 
     /// Deals with each row that needs a block and has lost all of it.
@@ -118,7 +95,11 @@ impl<'a> Editor<'a> {
                     Some(target) => self.draft.rewrite(row, &format!("remove {target}")),
                     None => refuse!("A replaced section cannot be left empty. Revert it instead."),
                 },
-                (RowKind::Else, _) | (_, Some(_)) => self.draft.delete(row),
+                (RowKind::Else, _) => {
+                    self.tell_of("Deleted too, as nothing is left under it", &[row]);
+                    self.draft.delete(row);
+                }
+                (_, Some(_)) => self.draft.delete(row),
                 (RowKind::If(_) | RowKind::ElseIf(_) | RowKind::Pick(_) | RowKind::OnEnd, _) => {
                     refuse!(
                         "That would leave nothing under `{}` on line {}. Add something else there first, or delete all of it.",

@@ -1,11 +1,11 @@
 //! Compiles a draft, to see what it would break.
 
 use chinwag_compiler::undeclared_speakers;
-use chinwag_syntax::Diagnostic;
+use chinwag_syntax::{Diagnostic, closest, speaker_spelling};
 use rustc_hash::FxHashMap;
 
-use super::Refusal;
 use super::draft::Draft;
+use super::{Operation, Refusal, Remedy};
 use crate::Workspace;
 
 pub(super) enum Verdict {
@@ -46,6 +46,21 @@ pub(super) fn judge(workspace: &mut Workspace, draft: &mut Draft, may_declare: b
     })
 }
 
+/// A speaker who is not declared may be new, or a slip.
+pub(super) fn ask_about(workspace: &Workspace, name: &str) -> Refusal {
+    let known = workspace.census().characters.iter().map(String::as_str);
+    let question = match closest(name, known) {
+        Some(meant) => format!("Did you mean `{meant}`, or is this someone new?"),
+        None => "Is this someone new?".into(),
+    };
+    let operation =
+        Operation::AddDeclaration { code: format!("character {}", speaker_spelling(name)) };
+    Refusal {
+        message: format!("No character is called `{name}`. {question}"),
+        remedy: Some(Box::new(Remedy { label: format!("Add the character {name}"), operation })),
+    }
+}
+
 fn errors(workspace: &Workspace) -> impl Iterator<Item = &Diagnostic> {
     workspace.diagnostics().iter().filter(|diagnostic| diagnostic.is_error())
 }
@@ -67,5 +82,5 @@ fn explain(error: &Diagnostic, draft: &mut Draft) -> Refusal {
         return Refusal::because(&error.message, error.help.as_deref());
     };
     let row = place.file.text[place.file.line_span(place.line()).range()].trim();
-    Refusal(format!("That would break `{row}` in {}: {}.", place.file.path, error.message))
+    Refusal::new(format!("That would break `{row}` in {}: {}.", place.file.path, error.message))
 }

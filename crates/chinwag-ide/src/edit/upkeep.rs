@@ -3,7 +3,8 @@
 use chinwag_syntax::{RowKind, Source, Span, Tree, fresh_stamp, parse, rows_to_stamp};
 
 use super::draft::{Draft, Line};
-use super::parts::lead;
+use super::parts::{Field, Parts, lead};
+use super::reverting::MOVED_TO;
 use crate::graph::places::Instance;
 use crate::row::RowRef;
 use crate::{Script, Workspace};
@@ -45,6 +46,16 @@ impl ParsedDraft {
         }
     }
 
+    /// Writes beside a move's `remove` where its statement has gone, for a revert to find.
+    pub fn name_moved_copy(&self, draft: &mut Draft) {
+        let mut lines = draft.lines();
+        let copy = lines.iter().position(|line| line.is_focus);
+        let id = copy.and_then(|at| RowRef::up_to_line(self.script(), at as u32 + 1)?.id());
+        if let Some((removal, id)) = lines.iter_mut().find(|line| line.is_move).zip(id) {
+            removal.text += &format!("{MOVED_TO}{id}");
+        }
+    }
+
     /// The key of the row that is to be selected.
     pub fn focus(&self, draft: &mut Draft, home: &Instance) -> Option<String> {
         let number = draft.lines().iter().position(|line| line.is_focus)? as u32 + 1;
@@ -77,6 +88,7 @@ pub(super) fn tidy(draft: &mut Draft, old: Script, workspace: &Workspace) -> Par
             && add_attribute(row, line, &format!("@{old_id}"))
     });
 
+    let reading = unpin(reading, draft, old, workspace);
     let stamps = rows_to_stamp(&reading.tree);
     reading.revise(draft, |row, line| {
         let is_due = line.is_named || line.is_written && stamps[row.index];
@@ -87,6 +99,45 @@ pub(super) fn tidy(draft: &mut Draft, old: Script, workspace: &Workspace) -> Par
         let id = if is_new { fresh_stamp(&old.source.module, &id) } else { id.to_string() };
         add_attribute(row, line, &format!("@{id}"))
     })
+}
+
+/// Takes away an id that was written down only for a link that has gone.
+fn unpin(
+    mut reading: ParsedDraft,
+    draft: &mut Draft,
+    old: Script,
+    workspace: &Workspace,
+) -> ParsedDraft {
+    let gone = RowRef::all(old).filter(|row| draft.line(row.line()).is_none_or(|it| it.is_written));
+    let named = Vec::from_iter(gone.filter_map(|row| Some(row.source(row.target()?.id?))));
+    for id in named {
+        let (script, mention) = (reading.script(), format!("@{id}"));
+        let has_id = |row: &RowRef| row.id().is_some_and(|it| *it == *id);
+        let Some(row) = RowRef::all(script).find(has_id) else { continue };
+        // Where `fmt` has been at work, it wants the ids of lines and choices.
+        let stamps = rows_to_stamp(&reading.tree);
+        let is_stamped = |row: RowRef| !stamps[row.index] || row.row().has_explicit_id();
+        let mut others = workspace.scripts().filter(|it| it.file() != old.file());
+        if !row.row().has_explicit_id()
+            || stamps[row.index] && RowRef::all(script).all(is_stamped)
+            || script.text().matches(&mention).count() > 1
+            || others.any(|it| it.text().contains(&mention))
+        {
+            continue;
+        }
+        let (mut parts, at, span) =
+            (Parts::of(row), row.line() as usize - 1, row.row().span.range());
+        parts.set(Field::Id, None);
+        let pinned = draft.lines()[at].text.clone();
+        let code = column(row, span.start)..column(row, span.end);
+        draft.lines()[at].text.replace_range(code, &parts.to_string());
+        let unpinned = ParsedDraft::of(draft);
+        match has_id(&RowRef { script: unpinned.script(), index: row.index }) {
+            true => reading = unpinned,
+            false => draft.lines()[at].text = pinned,
+        }
+    }
+    reading
 }
 
 /// Names the speaker of a `| text` row that would now be someone else's, or no one's.

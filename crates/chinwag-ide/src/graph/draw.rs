@@ -160,6 +160,12 @@ impl<'a> Drawing<'_, 'a> {
                         let inner = item.rewords().take_while(|by| by.key() != layer.key).last();
                         layer.detail = typed(inner.map_or(row, |by| by.row));
                     }
+                    // One override may add several statements, and each is reverted alone.
+                    let is_origin = item.origin.as_ref().is_some_and(|by| by.key() == layer.key);
+                    if is_origin && layer.revertible && self.played.is_addition(index) {
+                        layer.key.clone_from(&item.key);
+                        layer.is_stale = false;
+                    }
                     layer
                 })
                 .collect(),
@@ -185,6 +191,7 @@ impl<'a> Drawing<'_, 'a> {
             line: by.line(),
             is_patch: by.instance.is_patch,
             detail: by.condition().or(by.target_code()).map(str::to_owned),
+            is_stale: self.places.is_stale(by),
             revertible: by.instance.outer.is_none(),
         })
     }

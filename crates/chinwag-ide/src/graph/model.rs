@@ -204,6 +204,8 @@ pub struct Layer {
     pub is_patch: bool,
     /// A guard's condition, a redirect's target, or the words that a reword covers.
     pub detail: Option<String>,
+    /// Whether the text beneath it has changed since it was written.
+    pub is_stale: bool,
     /// Whether it is in the dialogue that was opened, so that it can be reverted from here.
     pub revertible: bool,
 }

@@ -310,6 +310,15 @@ impl<'a> Places<'a> {
         Some((owner, place))
     }
 
+    /// Whether the text beneath an override has changed since that was stamped.
+    pub fn is_stale(&self, by: &Site) -> bool {
+        self.workspace.linked().into_iter().flat_map(|story| story.issues()).any(|issue| {
+            issue.kind == chinwag::IssueKind::Stale
+                && issue.location.line == by.line()
+                && issue.location.module == by.instance.module.name
+        })
+    }
+
     /// The instance whose graph shows a place: for a part of an override, the one that it changes.
     pub fn shown_in(&self, place: &Place<'a>) -> Rc<Instance<'a>> {
         self.through_overrides(place).0

@@ -67,6 +67,16 @@ impl<'a> PlayedTree<'a> {
         item.origin.iter().filter(move |_| is_top).chain(&item.changes)
     }
 
+    /// Whether an override adds it: it neither stands in another's place, nor in an added block.
+    pub fn is_addition(&self, index: usize) -> bool {
+        let item = &self.items[index];
+        let Some((by, row)) = item.origin.as_ref().zip(item.row()) else { return false };
+        let is_top = by.instance.module.parent(row).is_some_and(|it| it.index == by.index);
+        let RowKind::Override { target, action } = by.kind() else { return false };
+        let follows_heir = by.script.tree[target].id.is_some() && row.index > by.index + 1;
+        is_top && (!matches!(action, Override::Replace) || follows_heir)
+    }
+
     pub fn live_children(&self, item: usize) -> impl DoubleEndedIterator<Item = usize> {
         self.items[item].children.iter().copied().filter(|&child| !self.items[child].is_removed)
     }

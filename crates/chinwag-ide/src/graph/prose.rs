@@ -14,6 +14,15 @@ const SPECIAL: [char; 3] = ['{', '<', '\\'];
 
 /// The words of a line, choice or `reword`, as they would be typed.
 pub(crate) fn typed(row: RowRef) -> Option<String> {
+    let escaped = spelled(row, true)?;
+    if !escaped.contains('\\') {
+        return Some(escaped);
+    }
+    // `<sigh>` and `:-{` are plain without a backslash too.
+    spelled(row, false).filter(|bare| written(bare) == written(&escaped)).or(Some(escaped))
+}
+
+fn spelled(row: RowRef, escapes: bool) -> Option<String> {
     let (text, range) = row.words()?;
     let (source, mut done, mut typed) = (row.script.text(), range.start, String::new());
     for part in &row.script.tree[text] {
@@ -30,7 +39,7 @@ pub(crate) fn typed(row: RowRef) -> Option<String> {
                 '\\' => rest.starts_with(SPECIAL) || rest.is_empty() && done < range.end,
                 _ => false,
             };
-            typed.extend(is_special.then_some('\\').into_iter().chain([c]));
+            typed.extend((escapes && is_special).then_some('\\').into_iter().chain([c]));
         }
     }
     typed += source.get(done..range.end).unwrap_or_default();

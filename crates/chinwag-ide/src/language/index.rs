@@ -12,7 +12,7 @@ pub(super) struct Index<'a> {
     game: Option<Names<'a>>,
 }
 
-pub(super) fn name_of(symbol: &Symbol) -> &str {
+pub fn name_of(symbol: &Symbol) -> &str {
     match symbol {
         Symbol::Module(name) => name.rsplit(':').next().unwrap_or(name),
         Symbol::Declared { name, .. }

@@ -28,6 +28,8 @@ pub use completion::{Completion, Completions, complete};
 pub use format::format;
 pub use highlight::{Token, TokenKind, highlight, prose};
 pub use hover::{Hover, HoverPart, hover};
+pub use index::name_of;
+pub(crate) use navigation::{declared_by, rows_naming};
 pub use navigation::{definition, references};
 pub use outline::{Heading, outline};
 pub use position::{TextLocation, TextPosition, TextRange};

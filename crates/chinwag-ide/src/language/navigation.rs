@@ -1,10 +1,12 @@
 //! From a name to its declaration, and to its other mentions.
 
-use chinwag_compiler::Symbol;
+use chinwag::view::forms;
+use chinwag_compiler::{Mention, Symbol};
 
-use super::index::Index;
+use super::index::{Index, name_of};
 use super::{TextLocation, TextPosition};
 use crate::Workspace;
+use crate::row::RowRef;
 
 fn symbol_at<'a>(
     workspace: &'a Workspace,
@@ -14,6 +16,33 @@ fn symbol_at<'a>(
     let (index, script) = (Index::of(workspace)?, workspace.script(file)?);
     let mention = index.mentions_at(script, at.offset(&script.source.file)).into_iter().next()?;
     Some((index, mention.symbol))
+}
+
+/// What a header, a declaration or a statement gives a name or an id to.
+pub(crate) fn declared_by(workspace: &Workspace, row: RowRef) -> Option<Symbol> {
+    let index = Index::of(workspace)?;
+    let Some(name) = row.name() else {
+        let (module, id) = (index.module_of(row.script), row.id()?.to_string());
+        return Some(Symbol::Statement { module, id });
+    };
+    let is_here = |offset| row.row().span.range().contains(&(offset as usize));
+    let mentions = index.mentions(row.script).into_iter();
+    let declared = mentions.filter(|it| it.declares && is_here(it.span.start)).map(|it| it.symbol);
+    declared
+        .filter(|it| matches!(it, Symbol::Declared { .. }))
+        .find(|it| forms::same(name_of(it), &name))
+}
+
+/// The rows that name a symbol, but for those that declare it.
+pub(crate) fn rows_naming<'a>(workspace: &'a Workspace, symbol: &Symbol) -> Vec<RowRef<'a>> {
+    let Some(index) = Index::of(workspace) else { return Vec::new() };
+    let found = index.mentions_of(symbol).filter(|(_, it)| !it.declares);
+    let row = |(script, it): (crate::Script<'a>, Mention)| {
+        Some(RowRef { script, index: script.row_from(it.span.start)? })
+    };
+    let mut rows = Vec::from_iter(found.filter_map(row));
+    rows.dedup_by_key(|row| (row.script.file(), row.index));
+    rows
 }
 
 /// Several, if a project-wide declaration is repeated. One in a mod's game has the path by which

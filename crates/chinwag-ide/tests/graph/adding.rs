@@ -30,10 +30,14 @@ fn refuses_a_module_outside_the_project_or_over_another() {
 }
 
 #[test]
-fn declares_speakers_where_characters_are_declared() {
+fn asks_before_it_declares_a_speaker() {
     let mut project = Project::one("== start\nAnn: A [@a]\n");
-    project.edit("m", AddDeclaration { code: "character Bo".into() });
-    project.edit("m", line(end("m.start"), "Cy", "B"));
+    assert!(project.told("m", AddDeclaration { code: "character Bo".into() }).contains("Ann"));
+    project.refuses("m", set_speaker("m@a", "Anne"), "Did you mean `Ann`");
+    let new = line(end("m.start"), "Old Cy", "B");
+    let remedy = project.0.plan(&view("m"), &new).unwrap_err().remedy.unwrap();
+    project.edit("m", remedy.operation);
+    project.edit("m", new);
     assert_eq!(project.graph("m").declarations.len(), 3);
 }
 

@@ -33,3 +33,18 @@ fn deletes_a_use_and_its_links() {
     assert!(!project.text("maud").contains("rumours"));
     assert!(project.is_formatted("maud"));
 }
+
+#[test]
+fn says_what_else_goes() {
+    let mut project = Project::one(
+        "var n = 0\n== start\n/// Why.\n-> b [if n > 0]\n* A -> b [@a]\nif n > 1 [@if]\n    : X [@x]\nelse\n    : Y [@y]\n: Z [@z]\n\n== b\n-> b\n",
+    );
+    assert_eq!(project.told("m", delete("m@z")), "");
+    assert_eq!(
+        project.told("m", delete("m.b")),
+        "These led to it, and are deleted too: `-> b [if n > 0]` (line 4, with its note).\n\
+         These choices led to it, and now lead nowhere: `* A -> b` (line 5)."
+    );
+    assert!(project.told("m", delete("m@y")).contains("`else`"));
+    assert!(project.told("m", delete("m@if")).contains("`: X`"));
+}

@@ -90,8 +90,20 @@ fn edits_around_errors_and_mends_them() {
 #[test]
 fn renames_a_section_and_its_links() {
     let mut project = Project::one("== start\n-> hub\n\n== hub\n");
-    let rename = |name: &str| RenameSection { key: "m.hub".into(), name: name.into() };
+    let rename = |name: &str| Rename { key: "m.hub".into(), name: name.into() };
     project.refuses("m", rename("start"), "already");
     assert_eq!(project.edit("m", rename("the yard")), "m.the_yard");
     assert_eq!(project.bare("m"), "== start\n-> the_yard\n\n== the_yard [was hub]\n");
+}
+
+#[test]
+fn shows_no_needless_backslash_and_says_how_to_type_marks() {
+    let mut project = Project::one("* A [@a]\n");
+    for text in ["<sigh> :-{", "*sigh* Fine.", "a < b"] {
+        assert_eq!(project.told("m", set_text("m@a", text)), "");
+        assert_eq!(project.statement("m", "m@a").text, text);
+    }
+    project.refuses("m", set_text("m@a", "say {hello}"), "type `\\{`");
+    assert!(project.told("m", set_text("m@a", "line<br/>break")).contains("type `\\<br/>`"));
+    assert_eq!(project.told("m", choice(after("m@a"), "and<br/>again")), "");
 }

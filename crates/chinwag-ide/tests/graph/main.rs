@@ -10,4 +10,6 @@ mod linking;
 mod moving;
 mod overriding;
 mod random;
+mod reorganising;
+mod reverting;
 mod support;

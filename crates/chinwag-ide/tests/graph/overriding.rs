@@ -97,7 +97,7 @@ fn additions_share_their_overrides() {
 fn an_inherited_statement_moves_as_a_copy() {
     let mut project = project();
     project.edit(DEEP, Move { key: "c.b.a@go".into(), to: before("c.b.a@ask") });
-    assert_eq!(overrides(&project), "before a@ask\n    * Go\nremove a@go");
+    assert!(overrides(&project).starts_with("before a@ask\n    * Go\nremove a@go // moved to @"));
 }
 
 #[test]
@@ -122,4 +122,39 @@ fn never_takes_a_variable_for_a_sections_parameter() {
     ]);
     project.refuses("m.a", set_text("m.a@a", "{n}!"), "parameter");
     project.refuses("m.a", set_speaker("m.a@a", "Ann"), "parameter");
+}
+
+#[test]
+fn deletes_an_inherited_else() {
+    let a = "var n = 0\nif n > 0 [@test]\n    : A [@a]\nelse if n < 0 [@less]\n    : B [@b]\nelse [@rest]\n    : C [@c]\n";
+    for (key, kept) in
+        [("m.a@less", "else\n            : C"), ("m.a@rest", "else if a.n < 0\n            : B")]
+    {
+        let mut project = Project::of(&[("a.wag", a), ("m.wag", "use a\n-> a\n")]);
+        project.edit("m.a", delete(key));
+        let copy = format!("        if a.n > 0\n            : A\n        {kept}");
+        assert_eq!(project.bare("m"), format!("use a\n    replace @test\n{copy}\n-> a\n"));
+    }
+}
+
+#[test]
+fn understands_the_inner_modules_names_over_a_middle_layers_words() {
+    let b = "var m = 2\nuse a(who = Bo)\n    reword @hi: Well. [@well]\n-> a\n";
+    let mut project = Project::of(&[("a.wag", A), ("b.wag", b), ("c.wag", C)]);
+    project.edit(DEEP, set_text("c.b.a@hi", "{n}, {a.n} and {m}."));
+    assert!(project.text("c").contains("reword a@hi: {b.a.n}, {b.a.n} and {b.m}."));
+}
+
+#[test]
+fn an_override_that_is_out_of_date_is_settled_by_rewording_or_confirming_it() {
+    let mut project = project();
+    project.edit(DEEP, set_text("c.b.a@hi", "Hi."));
+    let layer = |project: &Project| project.statement(DEEP, "c.b.a@hi").layers.remove(0);
+    for (beneath, is_reworded) in [("Good day", true), ("Morning", false)] {
+        project.0.set_file("a.wag", A.replace("Hello", beneath));
+        assert!(layer(&project).is_stale);
+        let confirm = Confirm { key: layer(&project).key };
+        project.edit(DEEP, if is_reworded { set_text("c.b.a@hi", "Ho.") } else { confirm });
+        assert!(!layer(&project).is_stale && project.text("c").contains("[over "));
+    }
 }

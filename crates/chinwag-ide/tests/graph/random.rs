@@ -130,7 +130,8 @@ fn any_operation(rng: &mut Rng, graph: &Graph) -> Operation {
         },
         18 => Unlink { key: rng.choice(&graph.edges).map_or(key, |edge| edge.statement.clone()) },
         19 => revert(&key),
-        20 => RenameSection { key, name },
+        20 if rng.bool() => Extract { from: key.clone(), to: key, name },
+        20 => Rename { key, name },
         _ => {
             AddUse { module: any(rng, &["a", "b", "crake"]).into(), alias: None, arguments: vec![] }
         }
@@ -184,6 +185,7 @@ fn check_effect(project: &Project, old: &Graph, operation: &Operation, focus: Op
         {
             assert_eq!((&focused().text, count(&new)), (text, count(old) + 1));
         }
+        Extract { .. } => assert_eq!(count(&new), count(old)),
         Delete { key } if live(old, key).is_some_and(|it| has_words(&it)) => {
             assert!(live(&new, key).is_none())
         }
@@ -211,6 +213,18 @@ fn check_effect(project: &Project, old: &Graph, operation: &Operation, focus: Op
         }
         _ => {}
     }
+}
+
+/// With no notice, a revert or a deletion loses at most one row of the dialogue's own words.
+fn check_nothing_else_goes(project: &Project, old: &Graph, key: &str) {
+    let new = project.0.graph(&old.view).unwrap();
+    let is_there = |text: &String| statements(&new).iter().any(|it| it.text == *text);
+    let lost = statements(old).into_iter().filter(|it| {
+        matches!(it.kind, StatementKind::Line | StatementKind::Choice)
+            && it.module == old.view.module
+            && !is_there(&it.text)
+    });
+    assert!(lost.count() <= 1 || old.nodes.iter().any(|node| node.key == key));
 }
 
 /// The graph must have the lines, choices and links that the linker has, in the same order.
@@ -275,13 +289,14 @@ fn exercise(mut project: Project, rng: &mut Rng, steps: usize) -> usize {
             assert!(!old.contains("\r\n") || !new.replace("\r\n", "").contains('\n'));
         }
         // The view may have led through a use that is now renamed or deleted.
-        if matches!(operation, RenameSection { .. } | Delete { .. })
-            && project.0.graph(&view).is_none()
-        {
+        if matches!(operation, Rename { .. } | Delete { .. }) && project.0.graph(&view).is_none() {
             continue;
         }
         check_effect(&project, &graph, &operation, change.focus.as_deref());
         check_against_linker(&project, &view);
+        if let (Revert { key } | Delete { key }, true) = (&operation, change.notices.is_empty()) {
+            check_nothing_else_goes(&project, &graph, key);
+        }
     }
     done
 }

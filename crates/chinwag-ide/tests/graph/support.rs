@@ -37,7 +37,7 @@ impl Project {
     }
 
     pub fn attempt(&mut self, view: &View, operation: &Operation) -> Result<Change, String> {
-        let change = self.0.plan(view, operation).map_err(|refusal| refusal.0)?;
+        let change = self.0.plan(view, operation).map_err(|refusal| refusal.message)?;
         let edited = self.0.edited(&change.edits).expect("the edits fit");
         self.0.update(edited.into_iter().map(|(file, text)| (file, Some(text))));
         Ok(change)
@@ -57,6 +57,14 @@ impl Project {
         let refusal = self.attempt(&view(path), &operation).unwrap_err();
         assert!(refusal.contains(words), "{refusal}");
         assert_eq!(self.texts(), before);
+    }
+
+    /// Gives all that the writer is told.
+    #[track_caller]
+    pub fn told(&mut self, path: &str, operation: Operation) -> String {
+        let change = self.attempt(&view(path), &operation).unwrap();
+        assert!(!self.0.has_errors(), "{:?}", self.0.diagnostics());
+        change.notices.join("\n")
     }
 
     pub fn texts(&self) -> Vec<(String, String)> {

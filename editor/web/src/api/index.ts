@@ -13,6 +13,8 @@ export const api = {
   modules: (under: T.View | null = null) => call<T.ModuleEntry[]>("modules", { under }),
   graph: (view: T.View) => call<T.GraphReply>("graph", { view }),
   search: (query: string) => call<T.Hit[]>("search", { query }),
+  /** The rows that name a section, use, declaration or statement. */
+  uses: (key: string) => call<T.Hit[]>("uses", { key }),
   /** Where the graph shows a key, as the playtest or a link names it. */
   locateKey: (key: string) => call<T.Located | null>("locate-key", { key }),
   /** What stands at a line of a file, counted from 1: in `view` if that shows it. */

@@ -9,6 +9,7 @@ export class ApiError extends Error {
   constructor(
     readonly kind: Refusal["kind"] | "offline",
     message: string,
+    readonly remedy: Refusal["remedy"] = null,
   ) {
     super(message);
   }
@@ -29,7 +30,7 @@ async function post(name: string, body: unknown, key: string, signal?: AbortSign
   });
   if (response.ok) return response;
   const refusal: Refusal = await response.json();
-  throw new ApiError(refusal.kind, refusal.message);
+  throw new ApiError(refusal.kind, refusal.message, refusal.remedy);
 }
 
 /** Takes the token, or a ticket for it, out of the address, so that history keeps neither. */

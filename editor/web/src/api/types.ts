@@ -105,7 +105,11 @@ key: string | null,
 /**
  * The files that were written.
  */
-files: Array<string>, };
+files: Array<string>,
+/**
+ * What was done beyond what the edit names.
+ */
+notices: Array<string>, };
 
 /**
  * A paragraph of the transcript.
@@ -200,6 +204,10 @@ isPatch: boolean,
  * A guard's condition, a redirect's target, or the words that a reword covers.
  */
 detail: string | null,
+/**
+ * Whether the text beneath it has changed since it was written.
+ */
+isStale: boolean,
 /**
  * Whether it is in the dialogue that was opened, so that it can be reverted from here.
  */
@@ -339,7 +347,7 @@ export type OncePer = "talk" | "npc" | "player" | "game";
  *
  * Inside a used module it writes an override in the dialogue that was opened.
  */
-export type Operation = { "kind": "setText", key: string, text: string, } | { "kind": "setSpeaker", key: string, speaker: string | null, } | { "kind": "setCondition", key: string, condition: string | null, } | { "kind": "setNeeds", key: string, needs: string | null, } | { "kind": "setOnce", key: string, once: OnceMark | null, } | { "kind": "setNote", key: string, note: string | null, } | { "kind": "add", at: Spot, statement: NewStatement, } | { "kind": "addSection", name: string, from: string | null, } | { "kind": "addDeclaration", code: string, } | { "kind": "delete", key: string, } | { "kind": "move", key: string, to: Spot, } | { "kind": "link", from: string, to: string, how: LinkKind | null, } | { "kind": "unlink", key: string, } | { "kind": "addUse", module: string, alias: string | null, arguments: Array<Argument>, } | { "kind": "createModule", name: string, } | { "kind": "renameSection", key: string, name: string, } | { "kind": "revert", key: string, };
+export type Operation = { "kind": "setText", key: string, text: string, } | { "kind": "setSpeaker", key: string, speaker: string | null, } | { "kind": "setCondition", key: string, condition: string | null, } | { "kind": "setNeeds", key: string, needs: string | null, } | { "kind": "setOnce", key: string, once: OnceMark | null, } | { "kind": "setNote", key: string, note: string | null, } | { "kind": "add", at: Spot, statement: NewStatement, } | { "kind": "addSection", name: string, from: string | null, } | { "kind": "addDeclaration", code: string, } | { "kind": "delete", key: string, } | { "kind": "move", key: string, to: Spot, } | { "kind": "link", from: string, to: string, how: LinkKind | null, } | { "kind": "unlink", key: string, } | { "kind": "addUse", module: string, alias: string | null, arguments: Array<Argument>, } | { "kind": "createModule", name: string, } | { "kind": "rename", key: string, name: string, } | { "kind": "renameModule", module: string, name: string, } | { "kind": "moveToModule", key: string, module: string, } | { "kind": "extract", from: string, to: string, name: string, } | { "kind": "confirm", key: string, } | { "kind": "revert", key: string, };
 
 /**
  * Rows that were written here, and that another program then saved over.
@@ -451,9 +459,14 @@ verify: number, };
 /**
  * Why a call was not carried out.
  */
-export type Refusal = { kind: RefusalKind, message: string, };
+export type Refusal = { kind: RefusalKind, message: string, remedy: Remedy | null, };
 
 export type RefusalKind = "denied" | "stale" | "missing" | "refused" | "broken";
+
+/**
+ * What the writer can do so that a refused operation goes through.
+ */
+export type Remedy = { label: string, operation: Operation, };
 
 /**
  * A place among statements.

@@ -14,22 +14,25 @@ export interface Option {
 interface Props {
   title: string;
   hint: string;
+  /** What to say if there is nothing to pick at all. */
+  none?: string;
   find: (query: string) => Promise<Option[]>;
   children?: ReactNode;
 }
 
 /** A field over a list that follows it. */
-export function Picker({ title, hint, find, children }: Props): ReactNode {
+export function Picker({ title, hint, none, find, children }: Props): ReactNode {
   const [query, setQuery] = useState("");
-  const [options, setOptions] = useState<Option[]>([]);
+  const [found, setFound] = useState<Option[]>();
+  const options = found?.slice(0, MOST_OPTIONS) ?? [];
   const [active, setActive] = useState(0);
   const latest = useRef<Promise<Option[]>>(null);
 
   useEffect(() => {
     const asked = find(query.trim()).catch((error) => complain(error) ?? []);
     latest.current = asked;
-    void asked.then((found) => {
-      if (latest.current === asked) setOptions(found.slice(0, MOST_OPTIONS));
+    void asked.then((all) => {
+      if (latest.current === asked) setFound(all);
     });
   }, [query, find]);
 
@@ -46,7 +49,7 @@ export function Picker({ title, hint, find, children }: Props): ReactNode {
   function onKeyDown(event: KeyboardEvent): void {
     if (isComposing(event)) return;
     // Enter can come before the list has caught up with the field.
-    if (event.key === "Enter") void latest.current?.then((found) => pick(found[active]));
+    if (event.key === "Enter") void latest.current?.then((all) => pick(all[active]));
     else if (event.key === "ArrowDown")
       setActive(Math.max(0, Math.min(active + 1, options.length - 1)));
     else if (event.key === "ArrowUp") setActive(Math.max(active - 1, 0));
@@ -90,7 +93,10 @@ export function Picker({ title, hint, find, children }: Props): ReactNode {
           </div>
         ))}
       </div>
-      {query && options.length === 0 && <p className="muted">Nothing matches.</p>}
+      {found?.length === 0 && <p className="muted">{query ? "Nothing matches." : none}</p>}
+      {found && found.length > MOST_OPTIONS && (
+        <p className="muted">There are more. Type to narrow the list.</p>
+      )}
     </Dialog>
   );
 }

@@ -1,10 +1,10 @@
 // Dialogs that ask for a few words. A refusal leaves them open, with the words in place.
 
 import { type ReactNode, useEffect, useState } from "react";
-import { api, messageOf, type Node, type Operation } from "../api";
+import { ApiError, api, messageOf, type Operation, type Remedy } from "../api";
 import { addRow } from "../editing/draft";
 import { openModule } from "../editing/navigate";
-import { complain, perform, performAndShow } from "../editing/perform";
+import { complain, perform, performAndFollow } from "../editing/perform";
 import { holdTyping } from "../editing/typeAhead";
 import { useCanvas } from "../graph/canvasState";
 import type { Point } from "../graph/geometry/box";
@@ -27,8 +27,9 @@ interface FormProps {
   submit: (answers: string[]) => Promise<unknown>;
 }
 
-function Form({ title, verb, questions, submit }: FormProps): ReactNode {
+export function Form({ title, verb, questions, submit }: FormProps): ReactNode {
   const [error, setError] = useState<string>();
+  const [remedy, setRemedy] = useState<Remedy | null>(null);
   const [isBusy, setBusy] = useState(false);
   const [id] = useState(() => crypto.randomUUID());
   useEffect(() => () => release(id), [id]);
@@ -42,6 +43,7 @@ function Form({ title, verb, questions, submit }: FormProps): ReactNode {
       if (typeof then === "function") then();
     } catch (refusal) {
       setError(messageOf(refusal));
+      setRemedy(refusal instanceof ApiError ? refusal.remedy : null);
       setBusy(false);
     }
   }
@@ -68,6 +70,16 @@ function Form({ title, verb, questions, submit }: FormProps): ReactNode {
             {error}
           </p>
         )}
+        {remedy && (
+          <button
+            type="button"
+            onClick={({ currentTarget: { form } }) =>
+              perform(remedy.operation).then(() => form?.requestSubmit(), complain)
+            }
+          >
+            {remedy.label}
+          </button>
+        )}
         <button type="submit" className="primary" disabled={isBusy}>
           {verb}
         </button>
@@ -76,10 +88,16 @@ function Form({ title, verb, questions, submit }: FormProps): ReactNode {
   );
 }
 
-/** Adds a card, and remembers its place if it was asked for at a point in the window. */
+/** Inside a used module, a new card belongs to the dialogue that was opened. */
+function whereCardsGo(): string {
+  const view = useProject.getState().shown?.graph.view;
+  return view?.path.length ? ` in ${view.module}` : "";
+}
+
+/** Adds a card and shows it. If it was asked for at a point in the window, it is kept there. */
 async function addCard(operation: Operation, at?: Point): Promise<string | null> {
-  useCanvas.setState({ dropped: at ?? null });
-  return performAndShow(operation).catch((error) => {
+  useCanvas.setState({ dropped: at && !whereCardsGo() ? at : null });
+  return performAndFollow(operation).catch((error) => {
     useCanvas.setState({ dropped: null });
     throw error;
   });
@@ -98,23 +116,10 @@ export async function createSection(name: string, from: string | null, at?: Poin
 export function askForSection(from: string | null = null, at?: Point): void {
   showDialog(
     <Form
-      title="New section"
+      title={`New section${whereCardsGo()}`}
       verb="Add"
       questions={[{ label: "Name", hint: "haggling" }]}
       submit={([name = ""]) => createSection(name, from, at)}
-    />,
-  );
-}
-
-export function askForName({ key, name: old }: Node): void {
-  showDialog(
-    <Form
-      title="Rename section"
-      verb="Rename"
-      questions={[{ label: "Name", value: old }]}
-      submit={async ([name = old]) =>
-        name !== old && performAndShow({ kind: "renameSection", key, name })
-      }
     />,
   );
 }
@@ -153,7 +158,7 @@ export async function askForUse(module: string, at?: Point): Promise<void> {
   }
   showDialog(
     <Form
-      title={`Use ${module}`}
+      title={`Use ${module}${whereCardsGo()}`}
       verb="Use"
       questions={[...questions, { label: "Its name here", hint: "optional", isOptional: true }]}
       submit={submit}

@@ -1,6 +1,6 @@
 // Dialogs that pick from a list.
 
-import { api, type Graph, type LinkKind } from "../api";
+import { api, type Graph, type Hit, type LinkKind } from "../api";
 import { attempt, complain } from "../editing/perform";
 import { outlineOf } from "../graph/outline";
 import { goTo, useProject } from "../project";
@@ -9,17 +9,19 @@ import { showDialog } from "./Dialog";
 import { askForUse, createSection } from "./forms";
 import { type Option, Picker } from "./Picker";
 
-const matches = (text: string, query: string): boolean =>
+export const matches = (text: string, query: string): boolean =>
   text.toLowerCase().includes(query.toLowerCase());
+
+export const optionOf = ({ place, within, speaker, text }: Hit): Option => ({
+  label: speaker ? `${speaker}: ${text}` : text,
+  detail: [place.view.module, within].filter(Boolean).join(" › "),
+  pick: () => (place.node ? goTo(place) : showSource({ file: place.file, line: place.line })),
+});
 
 export function askForSearch(): void {
   async function find(query: string): Promise<Option[]> {
     const hits = query ? await api.search(query) : [];
-    return hits.map(({ place, within, speaker, text }) => ({
-      label: speaker ? `${speaker}: ${text}` : text,
-      detail: [place.view.module, within].filter(Boolean).join(" › "),
-      pick: () => (place.node ? goTo(place) : showSource({ file: place.file, line: place.line })),
-    }));
+    return hits.map(optionOf);
   }
   showDialog(<Picker title="Search" hint="Words, a speaker or a name" find={find} />);
 }
@@ -66,15 +68,20 @@ export function askForLink(from: string): void {
     const graphs = [graph, ...(await above).map((it) => it.graph)];
     const offer = (ends: End[]): Option[] =>
       [...new Map(ends.map((it) => [it.key, it])).values()]
-        .filter((it) => it.key !== from && matches(it.label, query))
+        .filter((it) => matches(it.label, query))
         .sort((a, b) => Number(b.label === query) - Number(a.label === query))
         .map((it) => ({ ...it, pick: () => attempt({ kind: "link", from, to: it.key, how }) }));
-    const sections = offer(graphs.flatMap(sectionsOf));
+    // A section may lead to itself, but that is seldom what is wanted first.
+    const ends = graphs.flatMap(sectionsOf);
+    const sections = offer(
+      ends.toSorted((a, b) => Number(a.key === from) - Number(b.key === from)),
+    );
     if (!query) return sections;
+    const rows = graphs.flatMap(rowsOf).filter((it) => it.key !== from);
     const pick = () => createSection(query, from).then((write) => write(), complain);
     const fresh =
       sections[0]?.label === query ? [] : [{ label: query, detail: "new section", pick }];
-    return [...sections.slice(0, 50), ...fresh, ...offer(graphs.flatMap(rowsOf))];
+    return [...sections.slice(0, 50), ...fresh, ...offer(rows)];
   };
   showDialog(
     <Picker title="Link" hint="A section, a line, or a new name" find={find}>

@@ -119,7 +119,7 @@ function Fields({ draft, gap }: { draft: Draft; gap: Box | null }): ReactNode {
     } else if (event.key === "Enter") {
       const isInside = event.ctrlKey || event.metaKey;
       enter(isInside ? "inside" : isNew || event.shiftKey ? "below" : "stop");
-    } else if (opened) type({ kind: opened });
+    } else if (opened) type({ kind: opened, isStarred: opened === "choice" });
     else return;
     event.preventDefault();
   }
@@ -167,7 +167,10 @@ function Fields({ draft, gap }: { draft: Draft; gap: Box | null }): ReactNode {
         spellCheck={typed.kind !== "code"}
         value={typed.text}
         readOnly={isClosing(draft)}
-        onChange={({ target }) => type({ text: isNew ? target.value.trimStart() : target.value })}
+        onChange={({ target: { value } }) => {
+          const text = isNew ? value.trimStart() : value;
+          type(text === value ? { text } : { text, isStarred: false });
+        }}
       />
       {draft.error && (
         <p role="alert" className="refusal">

@@ -7,12 +7,15 @@ import {
   CornerDownRight,
   FilePlus,
   FileText,
+  FolderInput,
+  FolderPen,
   FoldVertical,
   IndentDecrease,
   IndentIncrease,
   Keyboard,
   Link,
   ListPlus,
+  ListTree,
   type LucideIcon,
   MessageSquarePlus,
   Network,
@@ -22,7 +25,9 @@ import {
   Plus,
   Redo2,
   Scan,
+  Scissors,
   Search,
+  TextCursorInput,
   Trash2,
   Undo2,
   Unlink,
@@ -31,15 +36,24 @@ import {
 } from "lucide-react";
 import type { KeyboardEvent as CanvasKey } from "react";
 import { showDialog } from "../dialogs/Dialog";
-import { askForModule, askForName, askForSection } from "../dialogs/forms";
+import { askForModule, askForSection } from "../dialogs/forms";
 import { Help } from "../dialogs/Help";
 import { askForLink, askForSearch, askWhichModule } from "../dialogs/pickers";
+import {
+  askForHome,
+  askForModuleName,
+  askForName,
+  askToExtract,
+  type Named,
+  namedBy,
+  showUses,
+} from "../dialogs/reorganising";
 import { focusCanvas, order, setOpen } from "../graph/canvasState";
 import { blockOf, holdsRows, type Item, sibling } from "../graph/outline";
 import { canLink } from "../graph/Row";
 import { step as playStep, usePlaytest } from "../play/playtest";
 import { itemAt, reveal, select, selected, useProject } from "../project";
-import { openView, playFrom, showSource } from "../store";
+import { openView, playFrom, showSource, toast } from "../store";
 import { addRow, editRow } from "./draft";
 import type { Kind } from "./draftState";
 import { chordOf } from "./keys";
@@ -61,8 +75,15 @@ const hasRows = (item: Item): boolean => holdsRows(item.node) && isLive(item);
 export function open(item: Item): void {
   if (item.row) editRow(item);
   else if (item.node.opens) openView(item.node.opens);
-  else if (item.node.kind === "section") askForName(item.node);
+  else if (item.node.kind === "section") naming(askForName)(item)?.();
 }
+
+const naming = (ask: (named: Named) => void) => (item: Item | undefined) => {
+  const named = item && namedBy(item);
+  return named && (() => ask(named));
+};
+
+const isOwn = (item: Item): boolean => (item.row ?? item.node).standing === "own";
 
 const adding = (kind: Kind, inside = false): Command["on"] => {
   return (item = itemAt(useProject.getState().shown?.graph.nodes[0]?.key ?? null)) =>
@@ -71,11 +92,21 @@ const adding = (kind: Kind, inside = false): Command["on"] => {
 
 const moving = (by: 1 | -1): Command["on"] => {
   return (item) => {
-    const other = item?.row && sibling(item, by);
     const kind = by < 0 ? "before" : "after";
+    if (item && !item.row) return movingSection(item, by, kind);
+    const other = item && sibling(item, by);
     return other && (() => attempt({ kind: "move", key: item.key, to: { kind, key: other.key } }));
   };
 };
+
+/** Its card stays where it is, so a toast says what happened. */
+function movingSection({ key, node }: Item, by: 1 | -1, kind: "before" | "after") {
+  const sections = useProject.getState().shown?.graph.nodes.filter((it) => it.kind === "section");
+  const other = sections?.[sections.findIndex((it) => it.key === key) + by];
+  if (!other || node.kind !== "section" || node.standing !== "own") return null;
+  const say = () => toast(`${node.name} now comes ${kind} ${other.name} in ${node.file}.`);
+  return () => perform({ kind: "move", key, to: { kind, key: other.key } }).then(say, complain);
+}
 
 async function remove(item: Item): Promise<void> {
   const near = sibling(item, 1) ?? sibling(item, -1) ?? item.parent;
@@ -228,13 +259,45 @@ const WRITING = {
   module: { label: "New module", keys: ["M"], icon: FilePlus, on: always(askForModule) },
 } satisfies Record<string, Command>;
 
+const REORGANISING = {
+  rename: {
+    label: "Rename it, or a row’s id",
+    keys: ["N"],
+    icon: TextCursorInput,
+    on: (it) => it && isOwn(it) && naming(askForName)(it),
+  },
+  uses: { label: "Find what names it", keys: ["Shift+F"], icon: ListTree, on: naming(showUses) },
+  rehome: {
+    label: "Move to another module",
+    keys: ["Shift+M"],
+    icon: FolderInput,
+    on: (it) => it && !it.row && it.node.kind === "section" && isOwn(it) && naming(askForHome)(it),
+  },
+  extract: {
+    label: "Extract into a section",
+    keys: ["X"],
+    icon: Scissors,
+    on: (it) => it?.row && isOwn(it) && (() => askToExtract(it)),
+  },
+  renameModule: {
+    label: "Rename this module",
+    keys: ["Shift+N"],
+    icon: FolderPen,
+    on: () => {
+      const { shown, info } = useProject.getState();
+      return shown && !info?.isLone && (() => askForModuleName(shown.graph.module));
+    },
+  },
+} satisfies Record<string, Command>;
+
 export const GROUPS: Record<string, Record<string, Command>> = {
   "Moving about": MOVING,
   Writing: WRITING,
+  Reorganising: REORGANISING,
   Anywhere: ANYWHERE,
 };
 
-export const COMMANDS = { ...ANYWHERE, ...MOVING, ...WRITING };
+export const COMMANDS = { ...ANYWHERE, ...MOVING, ...WRITING, ...REORGANISING };
 export type CommandId = keyof typeof COMMANDS;
 
 function dispatch(commands: Command[], event: KeyboardEvent | CanvasKey): void {
@@ -246,7 +309,7 @@ function dispatch(commands: Command[], event: KeyboardEvent | CanvasKey): void {
 }
 
 export function onCanvasKey(event: CanvasKey): void {
-  dispatch(Object.values({ ...MOVING, ...WRITING }), event);
+  dispatch(Object.values({ ...MOVING, ...WRITING, ...REORGANISING }), event);
 }
 
 export function onPageKey(event: KeyboardEvent): void {

@@ -86,6 +86,9 @@ export function type(change: Partial<Typed>): void {
   const draft = current();
   if (!draft) return;
   const typed = { ...(change.kind ? withStray(draft) : draft.typed), ...change };
+  if (typed.kind === "choice" && typed.isStarred && /^[^*]*[^\s*]\*/.test(typed.text)) {
+    Object.assign(typed, { text: `*${typed.text}`, isStarred: false });
+  }
   update({ typed, error: null, typedAt: performance.now() });
 }
 
@@ -120,7 +123,7 @@ export function typeOn(keys: string): void {
     } else {
       const opened = OPENERS[piece.charAt(0)];
       const kind = opened ?? draft.typed.kind;
-      type({ kind });
+      type({ kind, isStarred: /^\*\S/.test(piece) });
       if (kind === "line") typeSpeaker(piece);
       else type({ text: piece.slice(opened ? 1 : 0).trimStart() });
       update({ turn: draft.turn + 1 });

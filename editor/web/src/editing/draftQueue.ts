@@ -51,7 +51,7 @@ export function enter(wish: Next): void {
     around.push(typed.kind);
     kind = "line";
   }
-  const blank = { ...typed, kind, text: "", once: true };
+  const blank = { ...typed, kind, text: "", once: true, isStarred: false };
   const fields = { typed: held[0] ?? blank, offered: typed.speaker, isNamed: false };
   const onward = { ...fields, held: held.slice(1), turn: draft.turn + 1 };
   const sent = [...draft.sent, { typed, next }];

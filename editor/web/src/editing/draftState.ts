@@ -10,6 +10,8 @@ export type Kind = NewStatement["kind"];
 
 export interface Typed {
   kind: Kind;
+  /** Whether a star made it a choice. That may turn out to be the first of `*sigh*`. */
+  isStarred?: boolean;
   speaker: string;
   text: string;
   once: boolean;

@@ -1,8 +1,9 @@
 // Sends edits, one at a time, and shows what came of them.
 
-import { api, messageOf, type Operation, type View } from "../api";
-import { afterEdits, itemAt, reveal, useProject } from "../project";
+import { ApiError, api, messageOf, type Operation, type View } from "../api";
+import { afterEdits, goTo, itemAt, reveal, useProject } from "../project";
 import { toast } from "../store";
+import { forgetOutcome, useOutcome } from "./outcome";
 
 /** Resolves, once the graph shows it, to the key of what was changed. A refusal throws. */
 export async function perform(operation: Operation, view?: View): Promise<string | null> {
@@ -11,7 +12,25 @@ export async function perform(operation: Operation, view?: View): Promise<string
   // Once a thing has gone, its key may name the next, which a second click must not take too.
   const seen = operation.kind === "delete" || operation.kind === "revert" ? now() : null;
   const send = () => api.edit(madeIn, operation, (seen ?? now())?.revision ?? 0);
-  return (await afterEdits(send)).key;
+  const { key, notices } = await afterEdits(send).catch((error) => {
+    if (error instanceof ApiError && error.remedy) {
+      const { message, remedy } = error;
+      useOutcome.setState({ refused: { message, remedy, view: madeIn } });
+    }
+    throw error;
+  });
+  if (notices.length > 0) {
+    useOutcome.setState({ done: { notices, version: useProject.getState().info?.version } });
+  }
+  return key;
+}
+
+/** For an edit whose result may lie in another view, which is then opened. */
+export async function performAndFollow(operation: Operation): Promise<string | null> {
+  const key = await performAndShow(operation);
+  const found = key && !itemAt(key) ? await api.locateKey(key) : null;
+  if (found?.node) await goTo(found);
+  return key;
 }
 
 export async function performAndShow(operation: Operation): Promise<string | null> {
@@ -29,6 +48,7 @@ export function attempt(operation: Operation): void {
 
 export function travel(way: "undo" | "redo"): void {
   afterEdits(api[way]).then(({ key, files }) => {
+    forgetOutcome();
     if (key && itemAt(key)) reveal(key);
     toast(`${way === "undo" ? "Undid" : "Redid"} a change to ${files.join(", ")}.`);
   }, complain);

@@ -11,6 +11,7 @@ import { Arrows } from "./Arrows";
 import { Card, type CardNode, GAP } from "./Card";
 import { useCanvas } from "./canvasState";
 import { DragLine } from "./drag";
+import { Outcome } from "./Outcome";
 import { Toolbar } from "./Toolbar";
 import { useBoxes } from "./useBoxes";
 import { leastZoom, useCamera, viewports } from "./useCamera";
@@ -114,6 +115,7 @@ export function Canvas({ shown }: { shown: Shown }): ReactNode {
         </ReactFlow>
       </div>
       <Toolbar />
+      <Outcome />
       <DraftEditor gap={gap} />
       <DragLine />
     </div>

@@ -85,7 +85,21 @@ export function Words({ row }: { row: Statement }): ReactNode {
     <div className={row.kind === "line" && !row.speaker ? "words narration" : "words"} dir="auto">
       {row.speaker && <bdi className="speaker">{row.speaker}</bdi>}
       {row.speaker && " "}
-      {row.text}
+      {withoutEscapes(row.text)}
     </div>
+  );
+}
+
+/** A mark that a backslash makes plain is shown as the player will see it. */
+function withoutEscapes(text: string): ReactNode[] {
+  return text.split(/\\([{<\\])/).map((piece, index) =>
+    index % 2 ? (
+      // biome-ignore lint/suspicious/noArrayIndexKey: a piece has no state.
+      <span key={index} className="plain" title="Plain text, not code">
+        {piece}
+      </span>
+    ) : (
+      piece
+    ),
   );
 }

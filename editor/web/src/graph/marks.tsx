@@ -34,7 +34,9 @@ export const onceLabel = ({ shown, per }: OnceMark): string =>
 
 export function Conditions({ of }: { of: Node | Statement }): ReactNode {
   const { needs = null, flags = [] } = "flags" in of ? of : {};
-  const data = of.data.map(({ key, value }) => (value ? `#${key}: ${value}` : `#${key}`));
+  // Yarn's editor writes a place on every node, which means nothing to this graph.
+  const shown = "flags" in of ? of.data : of.data.filter((it) => it.key !== "position");
+  const data = shown.map(({ key, value }) => (value ? `#${key}: ${value}` : `#${key}`));
   return (
     <>
       {of.condition && <code className="chip condition">if {of.condition}</code>}
@@ -64,6 +66,7 @@ export function LayerTags({ layers }: { layers: Layer[] }): ReactNode {
           {layer.isPatch && " (patch)"}
           {layer.action === "guard" && <code> if {layer.detail}</code>}
         </span>
+        {layer.isStale && <StaleMark layer={layer} />}
         {layer.revertible && (
           <button
             type="button"
@@ -79,6 +82,28 @@ export function LayerTags({ layers }: { layers: Layer[] }): ReactNode {
       </span>
     );
   });
+}
+
+function StaleMark({ layer: { key, revertible } }: { layer: Layer }): ReactNode {
+  return (
+    <>
+      <span className="stale" title="The text beneath it has changed since it was written">
+        <TriangleAlert /> out of date
+      </span>
+      {revertible && (
+        <button
+          type="button"
+          className="nodrag"
+          tabIndex={-1}
+          title="It still fits"
+          aria-label="It still fits"
+          onClick={() => attempt({ kind: "confirm", key })}
+        >
+          <Check />
+        </button>
+      )}
+    </>
+  );
 }
 
 /** What `check` and `verify` have to say about a row. */

@@ -28,6 +28,8 @@ interface Props {
   hint?: string;
   /** Prose may have several rows. */
   isProse?: boolean;
+  /** Whether code too is shown whole, on as many rows as it needs. */
+  wraps?: boolean;
   /** Whether the caret stays after Enter, for the next to be typed. */
   repeats?: boolean;
   save: (text: string | null) => Promise<unknown>;
@@ -83,7 +85,7 @@ function Input(props: Props & { id: string }): ReactNode {
   // biome-ignore lint/correctness/useExhaustiveDependencies: a field that goes is left, but gets no blur.
   useEffect(() => () => void commit(), []);
 
-  const Control = isProse ? "textarea" : "input";
+  const Control = isProse || props.wraps ? "textarea" : "input";
   return (
     <div ref={frame} className="field">
       {!props.hidesLabel && <span aria-hidden="true">{label}</span>}

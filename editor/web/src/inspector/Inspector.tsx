@@ -6,6 +6,7 @@ import { attempt, perform } from "../editing/perform";
 import type { Item } from "../graph/outline";
 import { itemAt, type Shown, select } from "../project";
 import { useEditor } from "../store";
+import { Declared } from "./Declared";
 import { Field } from "./Field";
 import { Layers } from "./Layers";
 
@@ -18,8 +19,11 @@ const FOR_ROWS: CommandId[] = [
   "lower",
   "outdent",
   "indent",
+  "extract",
 ];
 const FOR_ALL: CommandId[] = ["play", "open", "link", "unlink", "source", "delete"];
+const FOR_NAMES: CommandId[] = ["rename", "uses"];
+const FOR_CARDS: CommandId[] = ["raise", "lower", "rehome"];
 const PERS: OncePer[] = ["talk", "npc", "player", "game"];
 const TITLES: Record<string, string> = { elseIf: "else if", onEnd: "on end", use: "used module" };
 
@@ -59,7 +63,7 @@ function Details({ item, graph: { view } }: { item: Item; graph: Graph }): React
         <bdi className="muted">{row ? row.text : node.name}</bdi>
       </h2>
       <div className="actions" role="toolbar" aria-label="Selection">
-        {[...FOR_ALL, ...(row ? FOR_ROWS : [])].map((id) => (
+        {[...FOR_ALL, ...FOR_NAMES, ...(row ? FOR_ROWS : FOR_CARDS)].map((id) => (
           <CommandButton key={id} id={id} item={item} />
         ))}
       </div>
@@ -157,17 +161,22 @@ function Declarations({ graph }: { graph: Graph }): ReactNode {
       <h2>
         Declarations <bdi className="muted">{graph.module}</bdi>
       </h2>
-      {declarations.slice(0, MOST_DECLARATIONS).map(({ key, keyword, name, text }) => (
-        <Field
-          key={`${graph.module} ${keyword} ${name}`}
-          of={owner}
-          label={`${keyword} ${name}`}
-          hidesLabel
-          value={text}
-          save={(code) =>
-            perform(code ? { kind: "setText", key, text: code } : { kind: "delete", key }, view)
-          }
-        />
+      {declarations.slice(0, MOST_DECLARATIONS).map((it) => (
+        <Declared key={`${graph.module} ${it.keyword} ${it.name}`} of={it}>
+          <Field
+            of={owner}
+            label={`${it.keyword} ${it.name}`}
+            hidesLabel
+            wraps
+            value={it.text}
+            save={(text) =>
+              perform(
+                text ? { kind: "setText", key: it.key, text } : { kind: "delete", key: it.key },
+                view,
+              )
+            }
+          />
+        </Declared>
       ))}
       {declarations.length > MOST_DECLARATIONS && (
         <p className="muted">The rest are in the text.</p>

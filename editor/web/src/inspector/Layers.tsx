@@ -1,4 +1,4 @@
-import { Undo2 } from "lucide-react";
+import { Check, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Layer } from "../api";
 import { attempt } from "../editing/perform";
@@ -10,7 +10,7 @@ export function Layers({ title, layers }: { title: string; layers: Layer[] }): R
   return (
     <>
       <h3>{title}</h3>
-      {layers.map(({ key, action, module, file, line, detail, revertible }) => (
+      {layers.map(({ key, action, module, file, line, detail, isStale, revertible }) => (
         <div key={key} className="layer-entry">
           <button
             type="button"
@@ -29,9 +29,19 @@ export function Layers({ title, layers }: { title: string; layers: Layer[] }): R
               <Undo2 /> Revert
             </button>
           )}
+          {isStale && revertible && (
+            <button
+              type="button"
+              className="quiet"
+              onClick={() => attempt({ kind: "confirm", key })}
+            >
+              <Check /> Still fits
+            </button>
+          )}
+          {isStale && <p className="stale">Out of date: the text beneath it has changed.</p>}
           {detail && (
             <p className="muted">
-              {action === "reword" && "Was: "}
+              {action === "reword" && (isStale ? "Now beneath: " : "Was: ")}
               <bdi>{detail}</bdi>
             </p>
           )}

@@ -3,6 +3,7 @@
 import { ChevronDown, ChevronRight, MessageSquareText, Package } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { api, type ModuleEntry } from "../api";
+import { askForModuleName } from "../dialogs/reorganising";
 import { CommandButton } from "../editing/CommandButton";
 import { focusCanvas } from "../graph/canvasState";
 import { useProject, viewKey } from "../project";
@@ -17,12 +18,14 @@ const FEW = 12;
 export function ModuleTree(): ReactNode {
   const modules = useFetched("modules", api.modules) ?? [];
   const isLone = useProject((state) => state.info?.isLone);
+  const hasGraph = useProject((state) => state.shown !== null);
   const [filter, setFilter] = useState("");
   const found = modules.filter((it) => it.name.toLowerCase().includes(filter.toLowerCase()));
   return (
     <nav className="modules" aria-label="Modules">
       <h2>
         Modules <CommandButton id="module" disabled={isLone} />
+        {hasGraph && <CommandButton id="renameModule" />}
       </h2>
       {(modules.length > FEW || filter) && (
         <input
@@ -83,6 +86,7 @@ function Branch({ entry, startsOpen }: { entry: ModuleEntry; startsOpen: boolean
         onClick={go}
         onKeyDown={({ key }) => {
           if (key === "Enter") go();
+          if (key === "F2" && entry.file) askForModuleName(module);
           if (key === "ArrowRight" || key === "ArrowLeft") setWish(key === "ArrowRight");
         }}
       >

@@ -10,6 +10,8 @@ const LEAST_GAP = 16;
 /** Past these, dagre takes seconds, and its picture is no clearer than a table. */
 const MOST_CARDS = 150;
 const MOST_LINKS = 400;
+/** A picture that is taller than this, and than it is wide, is spread out sideways. */
+const MOST_HEIGHT = 3000;
 
 export type Boxes = ReadonlyMap<string, Box>;
 
@@ -21,8 +23,15 @@ export function arrange(boxes: Boxes, edges: Edge[]): Map<string, Point> {
   const ranksep = COLUMN_GAP + Math.min(Math.max(edges.length - 12, 0) * 2, 70);
   graph.setGraph({ rankdir: "LR", ranksep, nodesep: ROW_GAP, edgesep: 10 });
   for (const [key, { width, height }] of boxes) graph.setNode(key, { width, height });
-  for (const { from, to } of onward(boxes, edges)) graph.setEdge(from, to, {});
+  // Ranking only by the links that take play further from the start keeps a talk that loops
+  // through its hubs from being strung out in one long row.
+  const depths = depthsOf(boxes, edges);
+  for (const { from, to } of edges) {
+    if ((depths.get(from) ?? 0) < (depths.get(to) ?? 0)) graph.setEdge(from, to, {});
+  }
   dagre.layout(graph);
+  const { width = 0, height = 0 } = graph.graph();
+  if (height > Math.max(width, MOST_HEIGHT)) return sideBySide(boxes, depths, ranksep);
   return new Map(
     [...boxes].map(([key, { width, height }]) => {
       const { x, y } = graph.node(key);
@@ -31,11 +40,8 @@ export function arrange(boxes: Boxes, edges: Edge[]): Map<string, Point> {
   );
 }
 
-/**
- * The links that take play further from the start, or sideways and down the script. Ranking by
- * these alone keeps a talk that loops through its hubs from being strung out in one long row.
- */
-function onward(boxes: Boxes, edges: Edge[]): Edge[] {
+/** How many links lead to each card from the one that starts its part, in the order met. */
+function depthsOf(boxes: Boxes, edges: Edge[]): Map<string, number> {
   const depths = new Map<string, number>();
   for (const root of boxes.keys()) {
     if (depths.has(root)) continue;
@@ -49,7 +55,25 @@ function onward(boxes: Boxes, edges: Edge[]): Edge[] {
       }
     }
   }
-  return edges.filter(({ from, to }) => (depths.get(from) ?? 0) < (depths.get(to) ?? 0));
+  return depths;
+}
+
+/** Hangs columns from one line, in the order of play. Only cards of one depth share a column. */
+function sideBySide(boxes: Boxes, depths: Map<string, number>, gap: number): Map<string, Point> {
+  const area = [...boxes.values()].reduce((sum, it) => sum + (it.width + gap) * it.height, 0);
+  const tallest = Math.sqrt(area / 2);
+  const places = new Map<string, Point>();
+  const column = { x: 0, y: 0, width: 0, depth: 0 };
+  for (const [key, depth] of depths) {
+    const { width = 0, height = 0 } = boxes.get(key) ?? {};
+    if (column.y > 0 && (depth !== column.depth || column.y + height > tallest)) {
+      Object.assign(column, { x: column.x + column.width + gap, y: 0, width: 0, depth });
+    }
+    places.set(key, { x: column.x, y: column.y });
+    column.y += height + ROW_GAP;
+    column.width = Math.max(column.width, width);
+  }
+  return places;
 }
 
 function inColumns(boxes: Boxes): Map<string, Point> {
