@@ -185,7 +185,7 @@ mod tests {
     fn a_panic_ends_only_its_own_call() {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("inn.wag"), "Ida: Hello.\n").unwrap();
-        let app = App::open(folder.path()).unwrap();
+        let app = App::open(Folder::open(folder.path()).unwrap()).unwrap();
         let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
 
         let doomed = app.clone();
