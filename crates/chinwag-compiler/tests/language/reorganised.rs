@@ -265,3 +265,48 @@ fn a_new_parameter_that_cannot_be_worked_out_has_a_note() {
     ",
     );
 }
+
+#[test]
+fn a_row_is_extracted_from_a_section_that_a_later_branch_calls_too() {
+    play(
+        r"
+        global gold = 0
+        call pay [@call]
+        if gold > 5
+            : Rich. [@rich]
+        else
+            : Poor, with {gold}. [@poor]
+            call pay [@again]
+        == pay
+        : Here. [@here]
+        set gold += 1
+        --- play
+        : Here.
+        > edit : Here. [@here]\nset gold += 1 => call hand [@hand]\nset gold += 1\n== hand\n: Here. [@here]
+        again : Here.
+        : Poor, with 1.
+    ",
+    );
+}
+
+#[test]
+fn an_unstamped_row_that_waits_for_a_query_is_all_of_an_inlined_section() {
+    play(
+        r#"
+        query has(item: text) -> bool
+        global gold = 0
+        call shop [@to_shop]
+        : {gold}. [@sum]
+        == shop
+        call pay [@to_pay]
+        == pay
+        set gold += 1 [if has("cap")]
+        --- play
+        ask has("cap")
+        > edit call pay [@to_pay]\n== pay\n =>
+        again ask has("cap")
+        > answer true
+        : 1.
+    "#,
+    );
+}

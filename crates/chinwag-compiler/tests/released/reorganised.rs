@@ -211,3 +211,82 @@ fn only_today_s_save_tells_a_moved_id_from_one_that_was_always_there() {
     );
     assert!(found.starts_with("the story no longer knows the once-mark of `@hi`"), "{found}");
 }
+
+/// What Ann and Bob each had, as 0.1 stamped it. `twins.wags` and `bare_twins.wags` were saved in
+/// Ann's menu after her first choice, the former with a greeting above each menu.
+const ASKING: &str = "* Who are you? [once] [@mp899lpn]\n";
+const PARTING: &str = "* Bye. [@bzcf561r]\n    end\n-> start";
+const GREETINGS: [&str; 2] = ["Ann: I am Ann. [@lgwfvbtg]\n", "Bob: I am Bob. [@b9jlwn5j]\n"];
+
+/// The notes, and whether the module `bob` still has its first choice.
+fn with_twins(save: &str, scripts: &str) -> (String, bool) {
+    let story = story(&format!("* Wait. [@wait]\n    call bob [@to_bob]\n{scripts}"));
+    let bytes = bytes(&format!("reorganised/{save}.wags"));
+    let mut loaded = Save::from_bytes(&bytes).unwrap().load(&story);
+    let mut talk = Talk::start(&loaded.world, "bob", Cast::default()).unwrap();
+    while !matches!(talk.next(&mut loaded.world).unwrap(), Event::Menu(_)) {}
+    (loaded.notes.join(" / "), show(talk.waiting().unwrap()).contains("Who are you?"))
+}
+
+#[test]
+fn a_deleted_row_s_mark_does_not_go_to_its_twin() {
+    let [ann, bob] = GREETINGS;
+    for (save, scripts) in [
+        ("twins", format!("--- bob\n{bob}{ASKING}{PARTING}")),
+        ("twins", format!("--- ann\n{ann}{PARTING}\n--- bob\n{bob}{ASKING}{PARTING}")),
+        ("bare_twins", format!("--- ann\n{PARTING}\n--- bob\n{ASKING}{PARTING}")),
+    ] {
+        let (notes, is_offered) = with_twins(save, &scripts);
+        assert!(notes.contains("once-mark of `@mp899lpn` in `ann`") && is_offered, "{notes}");
+    }
+}
+
+#[test]
+fn a_move_that_may_be_a_twin_is_followed_with_a_note() {
+    let (notes, is_offered) = with_twins("bare_twins", &format!("--- bob\n{ASKING}{PARTING}"));
+    assert!(notes.contains("taken to have moved from `ann` to `bob`") && !is_offered, "{notes}");
+}
+
+#[test]
+fn a_move_that_can_be_no_twin_is_followed_with_no_note() {
+    let ann = GREETINGS[0];
+    for scripts in [
+        format!("--- bob\n[was ann]\n{ann}{ASKING}{PARTING}"),
+        format!("--- bob\nvar trust = 0\n{ann}{ASKING}{PARTING}"),
+        format!(
+            "--- ann\n{ann}offer bob.more\n{PARTING}\n--- bob\n-> more\n== more\n{ASKING}* No. [@no]"
+        ),
+    ] {
+        assert_eq!(with_twins("twins", &scripts), ("".into(), false), "{scripts}");
+    }
+}
+
+#[test]
+fn rows_are_extracted_from_a_section_with_a_parameter_into_one_with_another() {
+    case(
+        "parameter_extracted",
+        "call shelf(\"jam\") [@call]\n== shelf(what: text)\n* Reach. [@reach]\ndo give(\"tea\") [@tea]",
+        "call shelf(\"jam\") [@call]\n== shelf(what: text)\ncall tin(\"tea\")\n== tin(drink: text)\n* Reach. [@reach]\ndo give(drink) [@tea]",
+        "menu Reach. / do give('tea') / end / menu Reach. / do give('tea') / end",
+    );
+}
+
+#[test]
+fn only_today_s_save_tells_the_call_that_nothing_stamped_follows() {
+    let found = from_0_1(
+        "stranded",
+        "global gold = 0\n* Knock. [@knock]\nset gold += 1",
+        "global gold = 0\ncall door\nset gold += 2\n== door\n* Knock. [@knock]",
+        "menu Knock. / end / menu Knock. / end",
+    );
+    assert!(found.contains("cannot tell which call leads there"), "{found}");
+}
+
+#[test]
+fn a_shared_copy_that_a_choice_led_to_becomes_a_use() {
+    let new = "use fair as stall\n* In. -> stall [@in]\n--- fair\ndo give(\"cup\") [once] [@cup]\n* Wait. [@wait]";
+    let found =
+        transcript(&Save::from_bytes(&bytes("reorganised/chosen_use.wags")).unwrap(), &story(new));
+    assert!(found.starts_with("the use `main.stall` is taken to go on from `fair`"), "{found}");
+    assert!(!found.contains("give"), "{found}");
+}

@@ -50,7 +50,14 @@ fn random_stories_lose_nothing_by_being_reorganised() {
             Some(Loss { message, .. }) => {
                 failures.push(format!("seed {seed} {edits:?}: {message}\n{old}=====\n{new}"))
             }
-            None => missed += usize::from(!losses.is_empty()),
+            None => {
+                if let Some(Loss { message, .. }) = losses.first() {
+                    missed += 1;
+                    if seeds(54).count() == 1 {
+                        println!("seed {seed} {edits:?}: {message}\n{old}=====\n{new}");
+                    }
+                }
+            }
         }
     }
     let stories = seeds(54).count();

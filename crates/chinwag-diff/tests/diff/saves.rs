@@ -263,3 +263,14 @@ fn what_only_a_save_of_format_1_loses_is_marked() {
     let losses = save_losses(&old, &new, true);
     assert!(!losses.is_empty() && losses.iter().all(|it| it.is_of_format_1), "{losses:#?}");
 }
+
+/// With work for each pair of modules, this takes many minutes.
+#[test]
+fn many_modules_with_the_same_ids_are_renamed() {
+    let modules = |name: &str| {
+        let rows = "var n = 0 / A: Hi. [once] [@hi] / * Go. [@go] / ";
+        story(&String::from_iter((0..600).map(|it| format!("--- {name}{it} / {rows}"))))
+    };
+    let told = told(save_losses(&modules("old"), &modules("new"), false));
+    assert_eq!(told.iter().filter(|it| it.contains("forgets that it has spent")).count(), 600);
+}

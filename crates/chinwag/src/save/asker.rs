@@ -63,11 +63,12 @@ pub(super) struct Query<'c> {
 }
 
 impl Query<'_> {
-    /// `found` is the statement that the level's names lead to.
+    /// `level` is the top of `stack`, and `found` the statement that its names lead to.
     pub fn asker<'r>(
         self,
         finder: &Finder<'r>,
         level: &Level,
+        stack: &[Level],
         found: Option<At<'r>>,
     ) -> Option<At<'r>> {
         let is_own = |it: &At| {
@@ -89,7 +90,9 @@ impl Query<'_> {
         let askers = around.chain(found).filter(|&it| self.is_asked_by(it));
         let best =
             askers.min_by_key(|&it| Reverse((likeness(level, it), terms(it) == level.terms)));
-        best.or(found.filter(is_own)).or_else(|| self.asker_nearby(finder, level, above)).or(found)
+        best.or(found.filter(is_own))
+            .or_else(|| self.asker_nearby(finder, level, stack, above))
+            .or(found)
     }
 
     /// The one that is most like it, and is followed by most of what followed it.
@@ -97,6 +100,7 @@ impl Query<'_> {
         self,
         finder: &Finder<'r>,
         level: &Level,
+        stack: &[Level],
         above: Vec<At<'r>>,
     ) -> Option<At<'r>> {
         let (routes, survivors) = (finder.routes(), level.survivors(finder));
@@ -105,7 +109,11 @@ impl Query<'_> {
         let mut known = FxHashSet::default();
         let near =
             level.home(finder).into_iter().chain(neighbours).filter(|it| known.insert(it.pos));
-        let near = Vec::from_iter(near);
+        let mut near = Vec::from_iter(near);
+        if near.is_empty() {
+            // It was all of a section that has been inlined, so only its callers tell where.
+            near.extend(stack.iter().rev().find_map(|it| it.home(finder)));
+        }
         let origin = *near.first()?;
         // An inlined section's rows are in the one that called it.
         let callers = near.iter().flat_map(|&it| routes.ways_in(it)).map(|site| site.root());
@@ -120,7 +128,7 @@ impl Query<'_> {
                 routes.chains(origin, candidate).into_iter().chain([Vec::new()]).map(|sites| {
                     let stack =
                         Vec::from_iter(sites.into_iter().chain([candidate]).map(Place::Added));
-                    let found = compare(finder, &stack, &followers, false);
+                    let found = compare(finder, &stack, &followers, &[], false);
                     (found.met, Reverse(found.strangers))
                 });
             let (likeness, (met, strangers)) = (likeness(level, candidate), matches.max()?);

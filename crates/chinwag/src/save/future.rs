@@ -24,11 +24,13 @@ pub(super) struct Match {
 }
 
 /// Walks on from the last place of a stack, and out through the others. If `has_moved`, the last may
-/// have gone into the top of a section that was still to be called.
+/// have gone into the top of a section that was still to be called. `entered` are the sections that
+/// were under way: a later way into one is another visit, and does not lead to this one's followers.
 pub(super) fn compare<'r>(
     finder: &Finder<'r>,
     stack: &[Place<'r, '_>],
     followers: &Followers,
+    entered: &[Pos],
     has_moved: bool,
 ) -> Match {
     let (mut found, mut met) = (Match::default(), Followers::default());
@@ -42,7 +44,7 @@ pub(super) fn compare<'r>(
                 at.block().filter(|_| at.is_line()).or_else(|| at.following(outer_menu))
             }
         };
-        for next in ahead(first, outer_menu, followers) {
+        for next in ahead(first, outer_menu, followers, entered) {
             if followers.contains_key(&next.pos) {
                 *met.entry(next.pos).or_default() += 1;
             } else {
@@ -62,7 +64,12 @@ pub(super) fn compare<'r>(
 
 /// The followers and other stamped statements from `first` to the end of its call, with those in
 /// the holders and the sections that are no followers themselves.
-fn ahead<'r>(first: Option<At<'r>>, menu: Pos, followers: &Followers) -> Vec<At<'r>> {
+fn ahead<'r>(
+    first: Option<At<'r>>,
+    menu: Pos,
+    followers: &Followers,
+    entered: &[Pos],
+) -> Vec<At<'r>> {
     let run = |first: Option<At<'r>>, menu| {
         let next = |it: &At<'r>| it.following(menu).filter(|_| !it.always_leaves());
         Vec::from_iter(std::iter::successors(first, next).take(FURTHEST)).into_iter().rev()
@@ -75,7 +82,7 @@ fn ahead<'r>(first: Option<At<'r>>, menu: Pos, followers: &Followers) -> Vec<At<
         }
         let is_holder = next.is_if() || next.is_else() || next.is_menu() || next.is_pick();
         let is_follower = followers.contains_key(&next.pos);
-        let target = landing(next).filter(|_| !is_follower);
+        let target = landing(next).filter(|it| !is_follower && !entered.contains(&it.pos));
         if is_follower || next.is_remembered() && !is_holder && target.is_none() {
             all.push(next);
         }

@@ -89,7 +89,9 @@ impl<'r> Restorer<'r> {
         order::add_all(&mut state.memory, own);
         (state.npcs, state.players) = (people(npcs), people(players));
         self.settle_world(state);
-        self.set_aside(unknown, state)
+        let unknown = self.set_aside(unknown, state);
+        self.notes.append(self.finder.doubts.get_mut());
+        unknown
     }
 
     pub fn talk_memory(&mut self, records: &[Record<'r>], state: &mut State) -> Memory {
@@ -134,7 +136,10 @@ impl<'r> Restorer<'r> {
                     )
                 });
             }
-            missed.extend(Some(restore(self, record, instance)).filter(|it| !it.is_empty()));
+            let unknown = restore(self, record, instance);
+            if !unknown.is_empty() {
+                missed.push(unknown);
+            }
         }
         if missed.is_empty() {
             return missed;
@@ -247,9 +252,9 @@ impl<'r> Restorer<'r> {
                 Some(node) => {
                     let statement = first.go(first.pos.at(node));
                     state.see(statement);
-                    self.rescoped.extend(
-                        (were_spent && !module.is_spent_when_seen(node)).then_some(statement),
-                    );
+                    if were_spent && !module.is_spent_when_seen(node) {
+                        self.rescoped.push(statement);
+                    }
                 }
                 None => unknown.push(id),
             });

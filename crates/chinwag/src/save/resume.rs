@@ -5,7 +5,7 @@ use super::marks::has_run;
 use super::restore::Restorer;
 use super::routes::landing;
 use super::schema::*;
-use super::stack::{Place, lay_out};
+use super::stack::{Place, lay_out, stranded};
 use super::{anchor, reopen};
 use crate::event::Call;
 use crate::format::{Run, forms};
@@ -21,6 +21,12 @@ const MOST_LETS: usize = 100;
 
 impl<'r> Restorer<'r> {
     pub fn talk(&mut self, saved: &'r SavedTalk<'r>, state: &mut State) -> Cursor {
+        let cursor = self.resume(saved, state);
+        self.notes.append(self.finder.doubts.get_mut());
+        cursor
+    }
+
+    fn resume(&mut self, saved: &'r SavedTalk<'r>, state: &mut State) -> Cursor {
         self.finder.detours = self.finder.detours_from(&self.users_of_detours(saved));
         let mut context =
             Context::new(self.finder.speaker(&saved.npc), self.finder.speaker(&saved.player));
@@ -38,6 +44,12 @@ impl<'r> Restorer<'r> {
         let found = callers.iter().map(|caller| caller.statement(&self.finder));
         let found = Vec::from_iter(found.chain([self.top_statement(top, saved)]));
         let places = lay_out(&self.finder, levels, &found);
+        self.notes.extend(stranded(&self.finder, &places).into_iter().map(|section| {
+            format!(
+                "the talk goes on in the section at {}, and a save of 0.1 cannot tell which call leads there",
+                section.location()
+            )
+        }));
         let (mut resumed, mut caller) = (None, None);
         for (index, &place) in places.iter().enumerate() {
             let is_top = index + 1 == places.len();
@@ -54,7 +66,7 @@ impl<'r> Restorer<'r> {
             self.spend_new_holders(&mut cursor, place, state);
             let offered = place.offered(&self.finder);
             cursor.frames.extend((!is_top).then(|| Frame { offered, ..cursor.top_frame() }));
-            caller = place.statement();
+            caller = Some(place);
         }
         let Some((statement, phase)) = resumed else { return cursor };
         if phase == top.phase || phase == Phase::Run {
@@ -95,7 +107,7 @@ impl<'r> Restorer<'r> {
         }
         let query =
             self.last_query(saved).filter(|_| matches!(top.phase, Phase::Test | Phase::Run));
-        query.map_or(found, |query| query.asker(&self.finder, top, found))
+        query.map_or(found, |query| query.asker(&self.finder, top, &saved.stack, found))
     }
 
     fn last_query<'c>(&self, talk: &'c SavedTalk<'c>) -> Option<Query<'c>> {
@@ -132,7 +144,7 @@ impl<'r> Restorer<'r> {
         cursor: &mut Cursor,
         place: Place<'r, 'r>,
         levels: &[Level],
-        caller: Option<At<'r>>,
+        caller: Option<Place<'r, 'r>>,
         state: &mut State,
     ) {
         let section = place.statement().filter(|_| cursor.phase != Phase::Start).map(At::root);
@@ -156,7 +168,7 @@ impl<'r> Restorer<'r> {
         section: At<'r>,
         own: Option<&Level>,
         levels: &[Level],
-        caller: Option<At<'r>>,
+        caller: Option<Place<'r, 'r>>,
         state: &mut State,
     ) -> Vec<Val> {
         if section.parameters().next().is_none() {
@@ -165,7 +177,13 @@ impl<'r> Restorer<'r> {
         let home = |level: &Level| level.home(&self.finder).map(|home| home.pos);
         let is_its = |level: &&Level| home(level) == Some(section.pos);
         let level = own.filter(is_its).or_else(|| levels.iter().rfind(is_its));
-        let level = level.or(own.filter(|own| home(own).is_none()));
+        // Format 1 does not name a level's section. If its rows have been extracted, its values are
+        // those of the section in which the new call stands.
+        let is_unentered = self.finder.is_unentered(section);
+        let is_extracted = is_unentered && matches!(caller, Some(Place::Added(_)));
+        let has_new_call = own.is_none() && !is_unentered && self.contents.story.is_none();
+        let level = level.or(own.filter(|own| home(own).is_none() && !is_extracted));
+        let caller = caller.and_then(Place::statement);
         let pairs = level.map_or(&[][..], |level| &level.parameters.0);
         let mut values = Vec::new();
         for (place, (name, ty)) in section.parameters().enumerate() {
@@ -185,7 +203,8 @@ impl<'r> Restorer<'r> {
                     .flat_map(|it| &it.parameters.0)
                     .find(|it| level.is_none() && it.0.0 == name)
             };
-            let value = kept.or_else(passed).or_else(|| self.value(&by_name()?.1, ty).ok());
+            let named = || self.value(&by_name()?.1, ty).ok();
+            let value = kept.or_else(|| has_new_call.then(named)?).or_else(passed).or_else(named);
             cursor.questions.asked.clear();
             values.push(value.unwrap_or_else(|| {
                 let location = section.location();

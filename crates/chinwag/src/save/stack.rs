@@ -13,7 +13,7 @@ use super::finder::Finder;
 use super::future::{Followers, Match, compare};
 use super::routes::landing;
 use super::schema::Level;
-use crate::view::{At, Pos};
+use crate::view::{At, Pos, Statement};
 
 /// How many of the calls under a statement may be laid out again for its sake.
 const DEEPEST_CUT: usize = 6;
@@ -81,6 +81,28 @@ pub(super) fn lay_out<'r, 'c>(
     places
 }
 
+/// The sections in which a talk stands although it never entered them, with no call to say how.
+/// Its rows have been extracted, and a save with no outline does not tell from where.
+pub(super) fn stranded<'r>(finder: &Finder<'r>, places: &[Place<'r, '_>]) -> Vec<At<'r>> {
+    let (mut all, mut caller) = (Vec::new(), None);
+    for place in places.iter().filter(|_| !finder.is_outlined()) {
+        let Some(statement) = place.statement() else { continue };
+        let (root, called) = (statement.root(), caller.replace(statement).and_then(landing));
+        if statement.is_section()
+            || !finder.is_unentered(root)
+            || called.is_some_and(|it| it.root().pos == root.pos)
+        {
+            continue;
+        }
+        // A jump to one of its rows is no entry.
+        let ways = finder.routes().ways_in(root);
+        let is_entry = |&site: &At| landing(site).is_some_and(At::is_section);
+        let comes_back = |site: &At| !matches!(site.statement(), Statement::Jump(_));
+        all.extend((ways.iter().all(is_entry) && ways.iter().any(comes_back)).then_some(root));
+    }
+    all
+}
+
 /// A way to a statement: the first `cut` places, and then some calls and offers.
 struct Way<'r> {
     cut: usize,
@@ -99,6 +121,8 @@ struct Search<'s, 'r, 'c> {
     has_stayed: bool,
     /// What was to play, after it and after its callers.
     survivors: Vec<At<'r>>,
+    /// The sections that it and its callers were in, as far as the save tells.
+    entered: Vec<Pos>,
 }
 
 impl<'s, 'r, 'c> Search<'s, 'r, 'c> {
@@ -131,11 +155,8 @@ impl<'s, 'r, 'c> Search<'s, 'r, 'c> {
             home: level.home(finder),
             has_stayed,
             survivors,
+            entered: levels.iter().filter_map(|it| Some(it.home(finder)?.pos)).collect(),
         })
-    }
-
-    fn is_outlined(&self) -> bool {
-        self.finder.former().is_outlined
     }
 
     /// The ways that keep `cut` places, from the section that was running above those.
@@ -157,7 +178,14 @@ impl<'s, 'r, 'c> Search<'s, 'r, 'c> {
         let mends_a_loss = dropped.iter().any(|it| it.is_gone());
         let chains = origins.into_iter().flat_map(|it| finder.routes().chains(it, self.statement));
         let way = |sites: Vec<At<'r>>| {
-            let is_sure = origin.is_some() && self.is_outlined();
+            let is_extracted = || {
+                let root = self.statement.root();
+                let called = sites.last().and_then(|&it| landing(it));
+                dropped.is_empty()
+                    && called.is_some_and(|it| it.pos == root.pos)
+                    && finder.is_unentered(root)
+            };
+            let is_sure = origin.is_some() && finder.is_outlined() || is_extracted();
             Way { cut, wins_ties: is_sure || mends_a_loss, sites }
         };
         chains.map(way).collect()
@@ -172,7 +200,13 @@ impl<'s, 'r, 'c> Search<'s, 'r, 'c> {
             let keeps_calls = self.callers[cut..].iter().all(|it| it.is_gone());
             let added = sites.iter().map(|&site| Place::Added(site));
             let stack = self.callers[first..cut].iter().copied().chain(added).chain([self.place]);
-            compare(self.finder, &Vec::from_iter(stack), &followers, has_moved && keeps_calls)
+            compare(
+                self.finder,
+                &Vec::from_iter(stack),
+                &followers,
+                &self.entered,
+                has_moved && keeps_calls,
+            )
         };
         let rank = |it: Match| (it.met, Reverse(it.doubles));
         let alone = judge(len, &[]);

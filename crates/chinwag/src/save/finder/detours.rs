@@ -1,7 +1,8 @@
 //! Uses that have taken the place of shared copies. Each goes on from where that had got to.
 
 use super::{Finder, only};
-use crate::view::{Instance, Role};
+use crate::view::census::SECTION;
+use crate::view::{At, Instance, Role};
 
 #[derive(Clone, Copy)]
 pub(in crate::save) struct Detour<'r> {
@@ -58,8 +59,12 @@ impl<'r> Finder<'r> {
 
     /// What a module was called in the save's story, if that had it.
     fn former_name(&self, module: Instance<'r>) -> Option<&'r str> {
-        let (prints, story) = (&self.former().prints, self.story);
-        let renamed = || prints.keys().find(|name| story.find_module(name) == Some(module.index));
+        let prints = &self.former().prints;
+        let all = || {
+            let found = prints.keys().filter_map(|&it| Some((self.story.find_module(it)?, it)));
+            found.collect()
+        };
+        let renamed = || self.known.former_names.get_or_init(all).get(&module.index);
         prints.get_key_value(module.module_name()).map(|it| it.0).or_else(renamed).copied()
     }
 
@@ -72,8 +77,14 @@ impl<'r> Finder<'r> {
         {
             return None;
         }
-        let mut sites = used.roots().into_iter().flat_map(|root| self.routes().ways_in(root));
-        let has_played = sites.any(|site| former.has_played(&site.instance().path(), site.id()));
+        let sites = || used.roots().into_iter().flat_map(|root| self.routes().ways_in(root));
+        let has_played = |site: &At, id: &str| {
+            let is_unique = || {
+                self.homes_of(id).len() == 1 && self.copies_of(site.instance().module()).len() == 1
+            };
+            former.has_played(&site.instance().path(), id)
+                || former.has_played_anywhere(id) && is_unique()
+        };
         let has_variables = || {
             let variables = self.story.variables_of(Some(used.index));
             variables.map(|it| self.story.variable(it)).any(|it| it.scope.is_for_all())
@@ -85,7 +96,21 @@ impl<'r> Finder<'r> {
             let user = used.parent().is_some_and(|user| former.knows(&user.path()));
             has_variables() && user && is_only.is_some() && !self.standing(shared.index).is_named
         };
-        (has_played || is_heir()).then_some(Detour { shared, used })
+        if sites().any(|site| has_played(site, site.id())) || is_heir() {
+            return Some(Detour { shared, used });
+        }
+        // The jump of a choice is named for the choice, and a talk may have stopped between the two.
+        let is_chosen =
+            |site: &At| site.id().strip_prefix('>').is_some_and(|it| has_played(site, it));
+        let has_entered = former.keys_of(&shared.path()).any(|key| key.starts_with(SECTION));
+        (has_entered && !self.standing(shared.index).is_named && sites().any(is_chosen)).then(|| {
+            self.doubts.borrow_mut().push(format!(
+                "the use `{}` is taken to go on from `{}`, but a save of 0.1 cannot tell that it is new",
+                used.path(),
+                shared.path()
+            ));
+            Detour { shared, used }
+        })
     }
 
     /// The detours from some instances, and those that all play must take.

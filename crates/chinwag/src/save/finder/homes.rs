@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Finder, Keyed, only};
 use crate::view::census::{SECTION, VARIABLE};
-use crate::view::{At, Instance, Pos, SymbolKind, fingerprint};
+use crate::view::{At, Declared, Instance, Pos, SymbolKind, fingerprint};
 
 /// Where the keys of one instance have gone, of those that can have gone to only one place.
 #[derive(Default)]
@@ -15,6 +15,8 @@ pub(super) struct Company {
     pub modules: FxHashMap<u32, usize>,
     /// The sections that they are in, as the modules' shared copies have them.
     roots: FxHashSet<Pos>,
+    /// The modules in which one of them can be no twin.
+    pub sure: FxHashSet<u32>,
 }
 
 /// The name of the mod that a module or instance belongs to.
@@ -28,13 +30,20 @@ fn looks_stamped(key: &str) -> bool {
     stem.len() == 8 && stem.bytes().all(|it| it.is_ascii_alphanumeric() && !b"aeiouy".contains(&it))
 }
 
+/// The modules that a section's `[was]` names.
+fn former_modules<'r>(section: Declared<'r>) -> impl Iterator<Item = &'r str> {
+    section.former_names().filter_map(|name| Some(name.rsplit_once('.')?.0))
+}
+
 impl<'r> Finder<'r> {
     /// What has a key now, in its module's shared copy.
     pub(super) fn home(&self, path: &str, key: &str) -> Option<Keyed<'r>> {
         let in_own = || Keyed::find(self.story.instance(self.own_module(path)?), key);
-        (self.stated_home(path, key).or_else(in_own))
-            .or_else(|| self.sure_home(path, key))
-            .or_else(|| self.likely_home(path, key))
+        self.stated_home(path, key).or_else(in_own).or_else(|| {
+            let found = self.sure_home(path, key).or_else(|| self.likely_home(path, key))?;
+            self.doubt(path, key, found);
+            Some(found)
+        })
     }
 
     /// The module that an instance played, if the story still has it.
@@ -56,10 +65,19 @@ impl<'r> Finder<'r> {
         })
     }
 
-    /// Where a key stands now, in the modules that are not known to have had it.
-    fn candidates(&self, path: &str, key: &str) -> impl Iterator<Item = Keyed<'r>> {
-        let (former, homes) = (self.former(), self.known.homes.get_or_init(|| self.story.homes()));
-        let modules = homes.of(key).iter().map(|&module| self.story.instance(module));
+    pub(super) fn homes_of(&self, key: &str) -> &[u32] {
+        self.known.homes.get_or_init(|| self.story.homes()).of(key)
+    }
+
+    /// Where a key stands now, in those of some modules that are not known to have had it.
+    fn candidates(
+        &self,
+        path: &str,
+        key: &str,
+        modules: &[u32],
+    ) -> impl Iterator<Item = Keyed<'r>> {
+        let former = self.former();
+        let modules = modules.iter().map(|&module| self.story.instance(module));
         // With no outline, nothing tells which module a use that is gone was of.
         let may_be_its_own =
             !former.is_outlined && former.parent_of(path).is_some() && self.present(path).is_none();
@@ -93,7 +111,7 @@ impl<'r> Finder<'r> {
     }
 
     /// Whether the instance that had a key names a module, or is gone.
-    fn is_tied(&self, path: &str, module: Instance) -> bool {
+    pub(super) fn is_tied(&self, path: &str, module: Instance) -> bool {
         let names_it = |it: Instance| it.links().iter().any(|link| link.1.index == module.index);
         self.present(path).is_none_or(names_it)
     }
@@ -101,63 +119,88 @@ impl<'r> Finder<'r> {
     /// The one place to which a key can have gone, if it stood in no other module.
     fn sure_home(&self, path: &str, key: &str) -> Option<Keyed<'r>> {
         let former = self.former();
-        let found = only(self.candidates(path, key).take_while(|_| !former.is_shared(key)))?;
+        if former.is_shared(key) {
+            return None;
+        }
+        let found = only(self.candidates(path, key, self.homes_of(key)))?;
         let module = found.instance();
-        // A save has every variable of the playthrough, so a module with one that it lacks is new.
-        let has_new_variable = || {
-            let lasting = module.declarations(SymbolKind::Var).filter(|it| it.scope().is_for_all());
-            let mut keys = lasting.map(|it| [VARIABLE, it.name()].concat());
-            let name = module.module_name();
-            module.plays_sections() && keys.any(|it| !former.knows(name) || it == key)
-        };
         // With no outline, the same key may always have been in a module that was never played.
         let is_new = former.is_outlined
             || looks_stamped(key)
-            || has_new_variable()
+            || self.has_new_variable(module, key)
             || self.is_tied(path, module);
         let is_lasting = |it: At| it.is_remembered() || it.is_section() || it.is_phrase();
-        (is_new && found.statement().is_none_or(is_lasting)).then_some(found)
+        (is_new && found.statement().is_none_or(is_lasting) && !self.is_twin(path, found))
+            .then_some(found)
     }
 
     /// A key that several modules have, or may have, goes by the best evidence that leaves one place.
     fn likely_home(&self, path: &str, key: &str) -> Option<Keyed<'r>> {
-        let (former, candidates) = (self.former(), Vec::from_iter(self.candidates(path, key)));
-        if candidates.is_empty() {
+        let (former, homes) = (self.former(), self.homes_of(key));
+        if homes.is_empty() {
             return None;
         }
         let (company, own) = (self.company(path), former.module_name(path));
         let is_new = |it: Keyed| !former.had_module(it.instance().module_name());
-        let in_company = |it: Keyed| company.modules.contains_key(&it.instance().index);
+        let bare = own.rsplit(':').next().unwrap_or(own);
         let section_says_so = |it: Keyed| {
             let section = it.root().and_then(|root| self.story.at(root).section());
-            let mut was = section.into_iter().flat_map(|it| it.former_names());
-            was.any(|name| {
-                name.rsplit_once('.').is_some_and(|it| own.rsplit(':').next() == Some(it.0))
-            })
+            section.is_some_and(|it| former_modules(it).any(|module| module == bare))
         };
-        // Whether no other module can have been the one to lose the key.
-        let is_only_loser = || {
-            let has_lost = |name: &str| match self.story.find_module(name) {
-                Some(module) => {
-                    let module = self.story.instance(module);
-                    self.gain(module) != 0 && Keyed::find(module, key).is_none()
-                }
-                None => former.prints.get(name).is_some_and(|&print| print != 0),
-            };
-            former.is_outlined && !former.prints.keys().any(|name| *name != own && has_lost(name))
+        let has_gained = |it: Keyed| {
+            (is_new(it) || self.gain(it.instance()) == fingerprint(key))
+                && (!is_new(it) || self.is_tied(path, it.instance()))
         };
-        let has_gained = |it: Keyed| is_new(it) || self.gain(it.instance()) == fingerprint(key);
-        let evidence: [&dyn Fn(Keyed) -> bool; 5] = [
-            &section_says_so,
-            &|it| it.root().is_some_and(|root| company.roots.contains(&root)),
-            &|it| in_company(it) && is_new(it),
-            &|it| in_company(it) && former.is_shared(key),
-            &|it| {
-                let is_near = self.is_tied(path, it.instance()) || !is_new(it);
-                former.is_shared(key) && has_gained(it) && is_near && is_only_loser()
-            },
+        // Every module may have the key, so each kind of evidence names the few that it may fit.
+        let near = company.modules.keys().copied().filter(|it| homes.binary_search(it).is_ok());
+        let near = Vec::from_iter(near);
+        let is_only_loser = former.is_shared(key)
+            && self.losers_of(key).into_iter().flatten().all(|name| name == own);
+        type Evidence<'e, 'r> = (&'e [u32], &'e dyn Fn(Keyed<'r>) -> bool);
+        let evidence: [Evidence<'_, 'r>; 5] = [
+            (self.claimants_of(bare), &section_says_so),
+            (&near, &|it| it.root().is_some_and(|root| company.roots.contains(&root))),
+            (&near, &|it| is_new(it) && !self.is_twin(path, it)),
+            (&near, &|_| former.is_shared(key)),
+            (if is_only_loser { homes } else { &[] }, &has_gained),
         ];
-        evidence.iter().find_map(|fits| only(candidates.iter().copied().filter(|&it| fits(it))))
+        let find = |(modules, fits): Evidence<'_, 'r>| {
+            only(self.candidates(path, key, modules).filter(|&it| fits(it)))
+        };
+        evidence.into_iter().find_map(find)
+    }
+
+    /// The modules with a section whose `[was]` names this one.
+    fn claimants_of(&self, module: &str) -> &[u32] {
+        let all = self.known.claimants.get_or_init(|| {
+            let mut all = FxHashMap::<_, Vec<u32>>::default();
+            for module in self.story.instances().take(self.story.module_count() as usize) {
+                for former in module.declarations(SymbolKind::Section).flat_map(former_modules) {
+                    let known = all.entry(former).or_default();
+                    known.extend((known.last() != Some(&module.index)).then_some(module.index));
+                }
+            }
+            all
+        });
+        all.get(module).map_or(&[], Vec::as_slice)
+    }
+
+    /// Up to two of the modules that may have lost a shared key.
+    fn losers_of(&self, key: &str) -> [Option<&'r str>; 2] {
+        let story = self.story;
+        let changed = self.known.changed.get_or_init(|| {
+            let changed = self.former().prints.iter().filter_map(|(&name, &print)| {
+                let module = story.find_module(name);
+                let change = module.map_or(print, |it| self.gain(story.instance(it)));
+                (change != 0).then_some((name, module))
+            });
+            changed.collect()
+        });
+        *self.known.losers.borrow_mut().entry(key.into()).or_insert_with(|| {
+            let lacks = |module| Keyed::find(story.instance(module), key).is_none();
+            let mut losers = changed.iter().filter(|it| it.1.is_none_or(lacks));
+            [(); 2].map(|()| losers.next().map(|it| it.0))
+        })
     }
 
     pub(super) fn company(&self, path: &str) -> Rc<Company> {
@@ -168,8 +211,13 @@ impl<'r> Finder<'r> {
         let has_left = |key: &&str| own.is_none_or(|own| Keyed::find(own, key).is_none());
         let mut company = Company::default();
         for key in self.former().keys_of(path).filter(has_left) {
-            if let Some(home) = self.stated_home(path, key).or_else(|| self.sure_home(path, key)) {
-                *company.modules.entry(home.instance().index).or_default() += 1;
+            let stated = self.stated_home(path, key);
+            if let Some(home) = stated.or_else(|| self.sure_home(path, key)) {
+                let module = home.instance().index;
+                if stated.is_some() || self.has_surely_moved(path, key, home) {
+                    company.sure.insert(module);
+                }
+                *company.modules.entry(module).or_default() += 1;
                 company.roots.extend(home.root());
             }
         }

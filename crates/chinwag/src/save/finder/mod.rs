@@ -7,11 +7,12 @@
 mod detours;
 mod heirs;
 mod homes;
+mod twins;
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::former::Former;
 use super::routes::Routes;
@@ -27,6 +28,8 @@ pub(super) struct Finder<'r> {
     known: Known<'r>,
     /// Those that a found statement takes.
     pub detours: Vec<Detour<'r>>,
+    /// Notes on the finds that may be wrong, until the load takes them.
+    pub doubts: RefCell<Vec<String>>,
 }
 
 /// What has been worked out so far. A save that fits its story needs none of it.
@@ -38,7 +41,15 @@ struct Known<'r> {
     copies: OnceCell<FxHashMap<u32, Vec<Instance<'r>>>>,
     standings: OnceCell<Vec<heirs::Standing>>,
     all_detours: OnceCell<Vec<Detour<'r>>>,
+    former_names: OnceCell<FxHashMap<u32, &'r str>>,
     gains: OnceCell<Vec<u32>>,
+    /// The saved modules whose shared keys have changed, each with its heir unless it is gone.
+    changed: OnceCell<Vec<(&'r str, Option<u32>)>>,
+    /// By key, up to two of those that lack it.
+    losers: RefCell<FxHashMap<String, [Option<&'r str>; 2]>>,
+    /// By the module that a section's `[was]` names, the modules that have such sections.
+    claimants: OnceCell<FxHashMap<&'r str, Vec<u32>>>,
+    doubted: RefCell<FxHashSet<(String, u32)>>,
     companies: RefCell<FxHashMap<String, Rc<homes::Company>>>,
     chosen: RefCell<FxHashMap<(String, u32, u32), Option<Instance<'r>>>>,
 }
@@ -94,13 +105,19 @@ fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
 
 impl<'r> Finder<'r> {
     pub fn new(story: &'r Linked<'r>, contents: &'r Contents<'r>) -> Self {
-        let mut finder = Self { story, contents, known: Known::default(), detours: Vec::new() };
+        let (known, detours, doubts) = Default::default();
+        let mut finder = Self { story, contents, known, detours, doubts };
         finder.detours = finder.detours_from(&[]);
         finder
     }
 
     pub fn former(&self) -> &Former<'r> {
         self.known.former.get_or_init(|| Former::of(self.contents))
+    }
+
+    /// False for a save of format 1.
+    pub fn is_outlined(&self) -> bool {
+        self.contents.story.is_some()
     }
 
     pub fn routes(&self) -> &Routes<'r> {
@@ -179,6 +196,16 @@ impl<'r> Finder<'r> {
                 (is_its && !former.mentions("", &key)).then_some(global)
             }
         }
+    }
+
+    /// Whether a save with no outline shows that a section is new, or else has never been entered.
+    pub fn is_unentered(&self, root: At) -> bool {
+        let Some(section) = root.section().filter(|_| !self.is_outlined()) else {
+            return false;
+        };
+        let mut names = section.former_names().chain([section.name()]);
+        let key = |name: &str| [SECTION, name.rsplit('.').next().unwrap_or(name)].concat();
+        !names.any(|name| self.former().has_played_anywhere(&key(name)))
     }
 
     /// The instance of that path, unless it is gone or can no longer play.
