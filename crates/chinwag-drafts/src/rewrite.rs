@@ -128,6 +128,10 @@ impl Draft {
                     let new = rng.choice(draft.sections.get(block[0].max(1) + 1..)?)?.key;
                     let row = &mut draft.block(&block)[index];
                     row.text = row.text.replace(&format!("«{old}»"), &format!("«{new}»"));
+                    // It is a jump back no more, so its count of visits need not decide it.
+                    if row.is("-> «") && row.condition.is_some() {
+                        row.condition = Some(format!("ask({})", row.key));
+                    }
                     (old != new).then_some(())?;
                 }
                 AddParameter => {
