@@ -1,6 +1,6 @@
 //! After edits that do not change what a story does, a save from any event plays on exactly.
 //!
-//! `CHINWAG_EFFORT=50` plays 50 times as many stories, and `CHINWAG_SEED=7` begins at that one, and
+//! `CHINWAG_EFFORT=50` plays 50 times as many stories, and `CHINWAG_SEED=7` plays that one alone, and
 //! if it fails, prints the smallest scripts that do.
 //! With `--nocapture` the tests print their counts.
 
@@ -18,8 +18,10 @@ fn setting(name: &str, usual: u64) -> u64 {
 }
 
 fn seeds() -> std::ops::Range<u64> {
-    let first = setting("CHINWAG_SEED", 0);
-    first..first + STORIES * setting("CHINWAG_EFFORT", 1)
+    match setting("CHINWAG_SEED", u64::MAX) {
+        u64::MAX => 0..STORIES * setting("CHINWAG_EFFORT", 1),
+        seed => seed..seed + 1,
+    }
 }
 
 /// A story and each later draft of it, with the edits between them.
@@ -216,7 +218,7 @@ fn a_save_from_every_event_plays_on_exactly() {
     let counts = run(Format::Present);
     assert_eq!(counts.failed, [0; 0]);
     assert!(counts.noted * 20 < counts.saves, "too many moves are taken for ambiguous");
-    assert_eq!(counts.edits.len(), Reorganisation::ALL.len());
+    assert!(counts.stories == 1 || counts.edits.len() == Reorganisation::ALL.len());
 }
 
 #[test]
@@ -227,7 +229,7 @@ fn a_save_of_format_1_plays_on_exactly_or_has_a_note() {
 #[test]
 fn the_stories_use_the_whole_language() {
     let mut features = Features::default();
-    for seed in seeds() {
+    for seed in 0..STORIES {
         let (drafts, _) = chain(seed);
         let last = drafts.last().unwrap();
         features.add(&last.story().unwrap(), &last.to_string());
