@@ -274,3 +274,19 @@ fn many_modules_with_the_same_ids_are_renamed() {
     let told = told(save_losses(&modules("old"), &modules("new"), false));
     assert_eq!(told.iter().filter(|it| it.contains("forgets that it has spent")).count(), 600);
 }
+
+#[test]
+fn a_pick_s_child_is_inlined_and_its_first_row_extracted_again() {
+    let old = "pick cycle [@p] / \tcall one [@c] / \tA: Two. [@b] / == one / A: One. [@a] / A: More. [@m]";
+    let new = "pick cycle [@p] / \tif true [@i] / \t\tcall part [@d] / \t\tA: More. [@m] / \
+               \tA: Two. [@b] / == part / A: One. [@a]";
+    foretells(old, new, &[]);
+}
+
+#[test]
+fn an_unstamped_row_that_waits_under_a_choice_moves_with_its_section() {
+    let rows = "* Go. [@go] / \tset n += 1 [if rich()] / \t-> a.last / * Stay. [@stay]";
+    let last = "global n = 0 / == last / A: Bye. [@bye]";
+    let old = format!("{last} / --- b / == hub / {rows}");
+    foretells(&old, &format!("{last} / --- c / == hub [was b.hub] / {rows}"), &[]);
+}

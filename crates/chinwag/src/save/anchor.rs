@@ -82,12 +82,14 @@ pub(super) fn describe<'a>(statement: At, phase: Phase, offered: Pos) -> Level<'
         }
         next = follower.following(offered);
     }
-    let above = (0..statement.pos.node)
-        .rev()
-        .take(FOLLOWERS)
-        .map(|node| statement.go(statement.pos.at(node)));
-    level.above = above.filter(|other| other.has_text()).take(LINES_ABOVE).map(name).collect();
+    level.above = lines_above(statement).take(LINES_ABOVE).map(name).collect();
     level
+}
+
+/// The lines and choices that are written just above a statement, nearest first.
+pub(super) fn lines_above(statement: At<'_>) -> impl Iterator<Item = At<'_>> {
+    let nodes = (0..statement.pos.node).rev().take(FOLLOWERS);
+    nodes.map(move |node| statement.go(statement.pos.at(node))).filter(|it| it.has_text())
 }
 
 /// The statement, or its holder, that a name from [`describe`] stands for.

@@ -9,6 +9,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 
+use super::anchor;
 use super::finder::Finder;
 use super::future::{Followers, compare};
 use super::routes::{landing, leading_to, with_block};
@@ -105,6 +106,11 @@ impl Query<'_> {
     ) -> Option<At<'r>> {
         let (routes, survivors) = (finder.routes(), level.survivors(finder));
         let followers = Followers::from_iter(survivors.iter().map(|it| (it.pos, 1)));
+        let nearest_line = level.above.first().and_then(|name| anchor::find(finder, name));
+        let has_same_place = |it: At| {
+            let line = anchor::lines_above(it).next().map(|line| line.pos);
+            line.is_some() && line == nearest_line.map(|line| line.pos) && terms(it) == level.terms
+        };
         let neighbours = above.into_iter().chain(survivors).map(At::root);
         let mut known = FxHashSet::default();
         let near =
@@ -133,7 +139,7 @@ impl Query<'_> {
                 });
             let (likeness, (met, strangers)) = (likeness(level, candidate), matches.max()?);
             let is_placed = strangers.0 == 0 && (met > 0 || followers.is_empty());
-            let is_it = likeness > 0 && (met > 0 || strangers.0 == 0)
+            let is_it = likeness > 0 && (met > 0 || strangers.0 == 0 || has_same_place(candidate))
                 || is_placed && !candidate.is_remembered();
             is_it.then_some(((likeness, met, strangers), candidate))
         };

@@ -35,12 +35,9 @@ pub(super) fn inlined_once<'r>(finder: &Finder<'r>, path: &str, call: &str) -> O
 /// The child of a `pick` that has the place of a call that is gone.
 pub(super) fn inlined_rank<'r>(finder: &Finder<'r>, path: &str, call: &str) -> Option<At<'r>> {
     let is_child = |it: &At| it.parent().is_some_and(At::is_pick);
-    let first = finder.former().lead(path, call)?.1;
-    // The hat for a `[once]` of its own may lead to the `pick` itself.
-    let around = inlined(finder, path, call)?.take(first.len());
     // Its rows may have been extracted again since.
     let is_new = |section: &At| !finder.former().has_played_anywhere(section.id());
-    around.take_while(|it| !it.is_section() || is_new(it)).find(is_child)
+    inlined(finder, path, call)?.take_while(|it| !it.is_section() || is_new(it)).find(is_child)
 }
 
 impl<'r> Restorer<'r> {
