@@ -50,16 +50,36 @@ fn rows_only_in<'a>(a: &'a str, b: &'a str) -> Vec<&'a str> {
     a.lines().map(str::trim).filter(|row| !others.contains(row)).collect()
 }
 
-/// The rows of `ours` in which `theirs` lacks a word that an edit, from before to after, put there.
-fn lost_rows<'a>(edits: &[(&str, &str)], ours: &'a str, theirs: &'a str) -> Vec<&'a str> {
+/// What another program's copy lacks.
+struct Loss<'a> {
+    /// Our rows in which it lacks a word that was written here.
+    rows: Vec<&'a str>,
+    /// The earlier text that it is most like.
+    base: &'a str,
+}
+
+/// `edits` are our texts before and after each edit, newest first.
+fn loss<'a>(edits: &[(&'a str, &'a str)], ours: &'a str, theirs: &'a str) -> Option<Loss<'a>> {
+    let mut nearest = (isize::MAX, edits.first()?.0);
     let missing = surplus(ours, theirs);
-    let mut hit = HashSet::new();
+    // How their copy differs from each earlier text is kept up, since a script may be large.
+    let (mut gap, mut distance, mut hit) = (missing.clone(), 0, HashSet::new());
     for (before, after) in edits {
-        let typed = surplus(after, before);
+        let (new, old) = differing(after, before);
+        let typed = surplus(new, old);
         let is_lost = |word| [&typed, &missing].iter().all(|it| it.get(word) > Some(&0));
-        hit.extend(rows_only_in(after, before).into_iter().filter(|row| words(row).any(is_lost)));
+        hit.extend(rows_only_in(new, old).into_iter().filter(|row| words(row).any(is_lost)));
+        for (word, count) in typed {
+            let left = gap.entry(word).or_default();
+            distance += (*left - count).abs() - left.abs();
+            *left -= count;
+        }
+        if distance < nearest.0 {
+            nearest = (distance, before);
+        }
     }
-    rows_only_in(ours, theirs).into_iter().filter(|row| hit.contains(row)).collect()
+    let rows = Vec::from_iter(rows_only_in(ours, theirs).into_iter().filter(|it| hit.contains(it)));
+    (!rows.is_empty()).then_some(Loss { rows, base: nearest.1 })
 }
 
 impl OpenProject {
@@ -79,16 +99,8 @@ impl OpenProject {
     pub(super) fn notice_overwrite(&mut self, file: &str, theirs: &str) {
         let Some(ours) = self.workspace.text(file).filter(|ours| *ours != theirs) else { return };
         let edits = self.history.recent_edits(file);
-        if edits.is_empty() {
-            return;
-        }
-        let rows = lost_rows(&edits, ours, theirs).join("\n");
-        if rows.is_empty() {
-            return;
-        }
-        let distance =
-            |text: &&str| surplus(text, theirs).values().map(|it| it.abs()).sum::<isize>();
-        let base = edits.iter().map(|(before, _)| *before).min_by_key(distance).unwrap_or_default();
+        let Some(Loss { rows, base }) = loss(&edits, ours, theirs) else { return };
+        let rows = rows.join("\n");
         let (base, ours) = (as_typed(base), as_typed(ours));
         let both = if theirs.is_empty() { ours.clone() } else { merge(&base, &ours, theirs).text };
         let swap = Swap { file: file.into(), old: Some(both), new: Some(theirs.into()) };
@@ -102,10 +114,10 @@ impl OpenProject {
     pub(super) fn review_overwrites(&mut self) {
         self.overwrites.retain(|Overwrite { told, .. }| {
             let text = self.workspace.text(&told.file).unwrap_or_default();
-            !told.rows.lines().all(|row| {
-                text.lines()
-                    .any(|it| it.trim() == row || it.starts_with("// ") && it.ends_with(row))
-            })
+            // A merge may have kept one as a comment.
+            let rows: HashSet<_> =
+                text.lines().map(|it| it.trim_start_matches("// ").trim()).collect();
+            !told.rows.lines().all(|row| rows.contains(row.trim_start_matches("// ")))
         });
     }
 
@@ -134,11 +146,19 @@ mod tests {
     #[test]
     fn only_words_that_were_written_here_count_as_lost() {
         let (before, ours) = ("A: the old\nB: two\n", "A: the old\nB: two\nC: the new\n");
-        let lost = |theirs| lost_rows(&[(before, ours)], ours, theirs);
+        let lost = |theirs| loss(&[(before, ours)], ours, theirs).map_or(vec![], |it| it.rows);
         assert_eq!(lost(before), ["C: the new"]);
         assert_eq!(lost("A: the old\r\nB: 2\r\nC: the\r\n"), ["C: the new"]);
         for harmless in ["B: two\nC: the new\n", "A: the old\nB: two\n  C: the new, too [@id]\n"] {
             assert!(lost(harmless).is_empty(), "{harmless}");
         }
+    }
+
+    #[test]
+    fn the_copy_is_taken_to_come_from_the_text_that_it_is_most_like() {
+        let texts = ["a\n", "a\nb\n", "a\nb\nc\n", "a\nb\nc\nd\n"];
+        let edits = Vec::from_iter(texts.windows(2).rev().map(|it| (it[0], it[1])));
+        let found = loss(&edits, texts[3], "x\na\nb\n").unwrap();
+        assert_eq!((found.base, found.rows), (texts[1], vec!["c", "d"]));
     }
 }
