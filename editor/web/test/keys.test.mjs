@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import test from "node:test";
-import { draft, expectFile, row } from "./graph.mjs";
+import { draft, expectFile, holdEdits, row } from "./graph.mjs";
 import { eventually, openEditor } from "./support.mjs";
 
 const INN = "== start\n* Ale. [@ale]\nIda: Evening. [@hello]\n";
@@ -104,7 +104,10 @@ test("after a row taller than the window, the next opens in sight", async (t) =>
   await page.keyboard.press(":");
   await page.keyboard.insertText(`${tall} again`);
   await isInSight();
+  const release = await holdEdits(page);
   await page.keyboard.press("Enter");
+  await isInSight();
+  release();
   await row(page, "went again").waitFor();
   await isInSight();
 });

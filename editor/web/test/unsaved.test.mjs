@@ -145,6 +145,19 @@ test("rows typed while the last is still being saved go each to its own place", 
   await expectInn(/Evening\.\nBo: One\.\nBo: Two\.\nIda: Mind the step\. Now\.\n\* Leave\. /);
 });
 
+test("a row that is opened again while it is being saved has its new words", async (t) => {
+  const { page, keyboard, expectInn } = await openInn(t);
+  await row(page, "Evening.").dblclick();
+  const release = await holdEdits(page);
+  await keyboard.type(" One.");
+  for (const key of ["Control+g", "Enter"]) await keyboard.press(key);
+  await keyboard.type(" Two.");
+  release();
+  await eventually(async () => assert.equal(await words(page).inputValue(), "Evening. One. Two."));
+  await keyboard.press("Enter");
+  await expectInn(/Evening\. One\. Two\.\n/);
+});
+
 test("a search in mid-edit leaves the words to their own row and file", async (t) => {
   const { page, keyboard, read, expectInn } = await openInn(t);
   await row(page, "Evening.").dblclick();

@@ -3,7 +3,7 @@
 import type { Spot } from "../api";
 import { setOpen } from "../graph/canvasState";
 import type { Item } from "../graph/outline";
-import { goTo, isOnShow, useProject, viewKey } from "../project";
+import { goTo, isOnShow, itemAt, useProject, viewKey } from "../project";
 import { useEditor } from "../store";
 import { unsaved } from "../unsaved/ledger";
 import { enter, leave } from "./draftQueue";
@@ -34,13 +34,15 @@ useEditor.subscribe(({ view }) => {
 
 let opening = Promise.resolve();
 
-function begin(item: Item, place: Place, typed: Typed): void {
+/** `fill` is asked late, since the row that is being saved may be the very one to open. */
+function begin(item: Item, fill: (item: Item) => { place: Place; typed: Typed }): void {
   const { view, file } = useProject.getState().shown?.graph ?? {};
   if (!view || !file) return;
-  const around = aroundOf(place.kind === "start" || place.kind === "end" ? item : item.parent);
-  const home = { id: crypto.randomUUID(), view, file, card: item.node.key, place, around };
-  const fields = { typed, offered: typed.speaker, isNamed: false };
   const open = (keys: string): void => {
+    const { place, typed } = fill((isOnShow(view) && itemAt(item.key)) || item);
+    const around = aroundOf(place.kind === "start" || place.kind === "end" ? item : item.parent);
+    const home = { id: crypto.randomUUID(), view, file, card: item.node.key, place, around };
+    const fields = { typed, offered: typed.speaker, isNamed: false };
     const fresh = { sent: [], held: [], filler: null, error: null, turn: 0, typedAt: 0 };
     setOpen(home.card, true);
     useDraft.setState({ draft: { ...home, ...fields, ...fresh } });
@@ -63,23 +65,28 @@ export async function resume(draft: Draft): Promise<void> {
   await opening;
   await goTo({ view: draft.view, key: draft.card });
   await leave();
-  if (!unsaved(draft.id)) return;
+  const entry = unsaved(draft.id);
+  if (!entry) return;
   if (!isOnShow(draft.view)) throw new Error("Its module has gone. Copy it from here.");
   setOpen(draft.card, true);
-  if (!current()) useDraft.setState({ draft: { ...draft, error: null, typedAt: 0 } });
+  if (!current()) useDraft.setState({ draft: { ...draft, error: entry.reason, typedAt: 0 } });
 }
 
 export function editRow(item: Item): void {
-  if (!item.row || item.row.standing === "removed") return;
-  const was = typedOf(item.row);
-  begin(item, { kind: "over", key: item.key, was }, was);
+  const { key, row } = item;
+  if (!row || row.standing === "removed") return;
+  begin(item, (now) => {
+    const was = typedOf(now.row ?? row);
+    return { place: { kind: "over", key, was }, typed: was };
+  });
 }
 
 export function addRow(item: Item, kind: Kind, where: Spot["kind"]): void {
   const rows = useProject.getState().shown?.rows.get(item.node.key) ?? [];
   const above = item.row ? rows.slice(0, rows.indexOf(item) + 1) : rows;
   const speaker = above.findLast((it) => it.row?.speaker)?.row?.speaker ?? "";
-  begin(item, { kind: where, key: item.key }, { kind, speaker, text: "", once: true });
+  const typed = { kind, speaker, text: "", once: true };
+  begin(item, () => ({ place: { kind: where, key: item.key }, typed }));
 }
 
 export function type(change: Partial<Typed>): void {
