@@ -41,6 +41,29 @@ function randomFrom(seed) {
   };
 }
 
+/** In the page: notes what fields take, and what the writer knowingly types over. */
+function watchTyping() {
+  const note = (name, text) =>
+    sessionStorage.setItem(name, `${sessionStorage.getItem(name)} ${text}`);
+  const noteAnswer = ({ target }) => {
+    const reason = target.closest(".draft, .field")?.querySelector(".refusal")?.textContent;
+    if (reason?.startsWith("Meanwhile")) note("given up", reason);
+  };
+  const noteSelected = ({ target: it }) => {
+    // The editor itself selects Speaker, so that is no choice of the writer's.
+    if (it.matches(".speaker")) return;
+    note("given up", it.value?.slice(it.selectionStart, it.selectionEnd) ?? "");
+  };
+  const noteCancelled = ({ target }) => {
+    for (const field of target.querySelectorAll("form input")) note("given up", field.value);
+  };
+  addEventListener("cancel", noteCancelled, true);
+  addEventListener("input", (event) => note("taken", event.data), true);
+  addEventListener("beforeinput", noteSelected, true);
+  addEventListener("beforeinput", noteAnswer, true);
+  addEventListener("keydown", (event) => event.key === "Enter" && noteAnswer(event), true);
+}
+
 class Writer {
   /** Every word that a field has taken. Each is unlike any other. */
   taken = [];
@@ -57,6 +80,7 @@ class Writer {
   }
 
   pick = (list) => list[this.below(list.length)];
+  noted = (name) => this.page.evaluate((name) => sessionStorage.getItem(name) ?? "", name);
   has = async (selector) => (await this.page.locator(selector).count()) > 0;
 
   files() {
@@ -85,12 +109,8 @@ class Writer {
   /** Types a new word wherever the caret is, and notes it if a field took it. */
   async say(shape) {
     const word = `w${this.log.length}n${this.taken.length}q`;
-    await this.page.evaluate(() => {
-      window.took = "";
-      window.listens ??= !addEventListener("input", (it) => (window.took += it.data ?? ""), true);
-    });
     await this.keyboard.insertText(shape.replace("_", word));
-    if ((await this.page.evaluate(() => window.took)).includes(word)) this.taken.push(word);
+    if ((await this.noted("taken")).includes(word)) this.taken.push(word);
   }
 
   async leaveField() {
@@ -116,7 +136,9 @@ class Writer {
             ...[...it.querySelectorAll("input, textarea")].map((field) => field.value),
           ]),
         );
-      const kept = [...Object.values(this.files()), ...shown].join("\n");
+      const kept = [...Object.values(this.files()), ...shown, await this.noted("given up")].join(
+        "\n",
+      );
       assert.deepEqual(
         this.taken.filter((word) => !kept.includes(word)),
         [],
@@ -168,7 +190,6 @@ const GESTURES = {
     await it.keyboard.type(`s${it.log.length}\n`);
     await it.say("Ida: _.");
     await it.page.locator("dialog:not(:has(.refusal))").waitFor({ state: "detached" });
-    if (await it.has("dialog")) await it.page.getByRole("button", { name: "Close" }).click();
   },
   async search(it) {
     await it.keyboard.press("Control+k");
@@ -221,9 +242,13 @@ for (let seed = 1; seed <= SEEDS; seed++) {
     const writer = new Writer(await openEditor(t, FILES), seed);
     const { page } = writer;
     await page.locator(".card").first().waitFor();
+    await page.addInitScript(watchTyping);
+    await page.evaluate(watchTyping);
     for (let move = 0; move < MOVES; move++) {
       writer.log.push(writer.pick(NAMES));
       await GESTURES[writer.log.at(-1)](writer);
+      // Rows move as they are saved, so a double click may have opened a card's dialog.
+      if (await writer.has("dialog")) await writer.page.keyboard.press("Escape");
     }
     await writer.check();
     const written = Object.values(writer.files()).join();
