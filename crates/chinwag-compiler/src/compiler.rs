@@ -80,9 +80,10 @@ impl Compiler {
         let shipped = game.modules.iter().filter(|_| needs_interfaces);
         let interfaces: Vec<_> =
             shipped.map(|module| Arc::new(Interface::of_module(module))).collect();
-        let compile_mod = |(name, input): (String, Input)| Mod {
-            package: compile(Some(name.clone()), input, &interfaces),
-            name,
+        let compile_mod = |(name, input): (String, Input)| {
+            let is_source = matches!(input, Input::Sources(..));
+            let own = Mod { package: compile(Some(name.clone()), input, &interfaces), name };
+            if is_source { Mod { package: Story::surveyed(&own, &game), ..own } } else { own }
         };
         let mods: Vec<Mod> = mods.into_iter().map(compile_mod).collect();
 

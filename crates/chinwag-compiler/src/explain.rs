@@ -42,6 +42,10 @@ pub(crate) fn explain<'a>(
             Some("see that the override still fits, then delete its `[over …]` and run `chinwag fmt`".to_owned()),
             "the text beneath",
         ),
+        IssueKind::Moved => (
+            Some("name its new place in the mod, or have the game say where it came from with `[was]`".to_owned()),
+            "",
+        ),
         IssueKind::Unreachable => (Some("insert it `before` that statement instead".to_owned()), "play does not get past this"),
         IssueKind::Conflict => (None, "the other one"),
         _ => (None, "because of this"),

@@ -19,6 +19,7 @@ mod emit;
 mod explain;
 mod flatten;
 mod formatting;
+mod former;
 mod gist;
 mod infer;
 mod interface;

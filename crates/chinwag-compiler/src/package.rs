@@ -82,6 +82,7 @@ impl PackageCompiler {
         let game: Vec<&Interface> = game.iter().map(|interface| &**interface).collect();
         let mut scope = Scope::new(scripts.iter().map(|script| &*script.interface), &game, plurals);
         diagnostics.extend(infer_types(&mut scope, &scripts));
+        diagnostics.extend(crate::former::check(&scope, &scripts));
 
         let mut inferred: Vec<(&DeclId, _)> =
             scope.inferred.iter().filter(|(id, _)| scope.decl(**id).needs_inference()).collect();

@@ -14,6 +14,8 @@ pub(crate) struct Script {
     pub interface: Arc<Interface>,
     /// For each of the interface's declarations.
     pub sites: Vec<Site>,
+    /// The statements that have a `[was]`.
+    pub rows_with_former_ids: Vec<usize>,
     /// What is wrong with it whatever the other files say.
     pub errors: Vec<Diagnostic>,
 }
@@ -33,7 +35,20 @@ impl Script {
         }
         let (interface, sites) = Interface::of_script(&source, &tree, &mut errors);
         let composed = Composed::of(&source.file.text);
-        Self { source, tree, composed, interface: Arc::new(interface), sites, errors }
+        let has_former_id = |&index: &usize| {
+            let (row, text) = (&tree.rows[index], &source.file.text);
+            row.has_explicit_id() && tree.former_names(row.attributes, text).next().is_some()
+        };
+        let rows_with_former_ids = (0..tree.rows.len()).filter(has_former_id).collect();
+        Self {
+            rows_with_former_ids,
+            source,
+            tree,
+            composed,
+            interface: Arc::new(interface),
+            sites,
+            errors,
+        }
     }
 
     /// A name, or other code, in the form in which names are compared.

@@ -104,7 +104,7 @@ impl<'a> Emitter<'_, 'a> {
         self.out.text(&Vec::from_iter(self.tree.former_names(attributes, self.text)).join("\n"))
     }
 
-    /// The module's earlier names, and then `@old new` for each earlier id of a statement.
+    /// The module's earlier names, and then `@old new` or `inn@old new` for each earlier id of a statement.
     fn earlier_names_and_ids(&mut self) -> Run {
         let (tree, text) = (self.tree, self.text);
         let mut lines = Vec::from_iter(tree.former_names(tree.module_attributes, text));
@@ -124,6 +124,12 @@ impl<'a> Emitter<'_, 'a> {
                 }
                 lines.push(format!("@{old} {}", &*id).into());
             }
+        }
+        for row in self.script.rows_with_former_ids.iter().map(|&row| &tree.rows[row]) {
+            let Some(id) = row.id(text) else { continue };
+            lines.extend(
+                tree.former_names(row.attributes, text).map(|old| format!("{old} {id}").into()),
+            );
         }
         self.out.text(&lines.join("\n"))
     }

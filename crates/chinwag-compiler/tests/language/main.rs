@@ -5,6 +5,7 @@ mod harness;
 mod corners;
 mod errors;
 mod flow;
+mod former;
 mod forms;
 mod host;
 mod limits;

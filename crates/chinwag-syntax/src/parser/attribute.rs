@@ -24,7 +24,7 @@ impl Parser<'_> {
         let attributes = self.list(|parser| {
             while parser.sees("[") {
                 let Some(attribute) = parser.attribute(is_text(row)) else { continue };
-                match placement::misfit(&attribute.kind, row, parent.as_ref()) {
+                match placement::misfit(&parser.tree, &attribute.kind, row, parent.as_ref()) {
                     None => parser.gather(attribute),
                     Some(help) => {
                         let message =
@@ -35,6 +35,7 @@ impl Parser<'_> {
             }
         });
         self.check_repeats(attributes);
+        self.check_former_names(row, attributes);
         self.check_guard(row, attributes);
         attributes
     }
@@ -108,14 +109,7 @@ impl Parser<'_> {
             "say" => AttributeKind::Say(self.eat_word("if").then(|| self.expr())),
             "priority" => AttributeKind::Priority(self.integer()),
             "was" if self.sees("@") => AttributeKind::FormerId(self.id()?),
-            "was" => {
-                let mut old = self.quoted_or(scan::path_len(self.ahead()), "the old name");
-                // An enum says which variant it means: `[was angry as cross]`.
-                if !old.quoted && self.eat_word("as") {
-                    old.span.end = self.name("the variant's new name").end;
-                }
-                AttributeKind::Was(old)
-            }
+            "was" => AttributeKind::Was(self.former_name()),
             "over" => AttributeKind::Over(self.fingerprint()),
             _ => {
                 self.at = self.rest().find(']').map_or(self.end, |close| self.at + close + 1);

@@ -229,7 +229,8 @@ impl<'a> Parser<'a> {
     fn scope_within(&self, row: &Row) -> u64 {
         let named = |outer, name: &str| {
             let was = self.tree.former_names(row.attributes, self.text).next();
-            ids::scope(outer, was.as_deref().unwrap_or(name))
+            // A section that came from another file has `inn.hub`, and was `hub` there.
+            ids::scope(outer, was.as_deref().and_then(|it| it.rsplit('.').next()).unwrap_or(name))
         };
         match row.kind {
             RowKind::Section { name, .. } => named(0, self.written(name)),

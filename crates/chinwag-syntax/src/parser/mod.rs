@@ -9,6 +9,7 @@ mod cursor;
 mod declaration;
 mod expr;
 mod form;
+mod former;
 mod markup;
 mod pasted;
 mod placement;

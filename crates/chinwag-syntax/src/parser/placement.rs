@@ -1,13 +1,26 @@
 //! Which rows take which attributes.
 
-use crate::{AttributeKind, Override, RowKind};
+use crate::{AttributeKind, Override, RowKind, Tree, VariableKind};
 
 pub fn has_id(row: &RowKind) -> bool {
     row.is_statement() || matches!(row, RowKind::Override { action: Override::Reword(_), .. })
 }
 
+/// Whether `[was]` has any effect on a row. `None` is the module.
+fn takes_was(tree: &Tree, row: Option<&RowKind>) -> bool {
+    match row {
+        None | Some(RowKind::Section { .. } | RowKind::Use(_)) => true,
+        Some(RowKind::Character(_) | RowKind::Enum { .. }) => true,
+        Some(&RowKind::Variable(it)) => {
+            matches!(tree[it].kind, VariableKind::Global | VariableKind::Var)
+        }
+        Some(row) => has_id(row),
+    }
+}
+
 /// Where an attribute belongs, if not on this row. A `row` of `None` is the module.
 pub fn misfit(
+    tree: &Tree,
     attribute: &AttributeKind,
     row: Option<&RowKind>,
     parent: Option<&RowKind>,
@@ -53,9 +66,8 @@ pub fn misfit(
             (is(has_id), "an id is for statements and `reword`")
         }
         AttributeKind::Was(_) => (
-            row.is_none_or(|row| matches!(row, Section { .. } | Use(_) | Variable(_)))
-                || is(|row| matches!(row, Character(_) | Enum { .. })),
-            "`[was]` is for modules, uses, sections and variables",
+            takes_was(tree, row),
+            "`[was]` is for what a save knows by name: a module, use, section, `var`, `global`, character, variant or id",
         ),
         AttributeKind::Over(_) => (
             is_reword || matches!(action(row), Some(self::Override::Replace)),

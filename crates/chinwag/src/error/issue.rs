@@ -47,6 +47,8 @@ pub enum IssueKind {
     Cycle,
     /// The uses add up to more than a story may hold.
     TooLarge,
+    /// What a mod names is taken to have moved, on evidence that is short of certain.
+    Moved,
 }
 
 impl Issue {

@@ -29,7 +29,7 @@ pub use links::*;
 pub use plural::{PLURAL_CATEGORIES, PluralOperand, PluralRange, plural_category};
 pub use sets::Table;
 pub use tables::{
-    Audience, AudienceBuilder, Bits, Code, CodeBuilder, Gist, Item, Links, LinksBuilder,
+    Audience, AudienceBuilder, Bits, Code, CodeBuilder, Gist, Item, Landmark, Links, LinksBuilder,
     Phrasebook, PhrasebookBuilder,
 };
 

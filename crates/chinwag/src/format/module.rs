@@ -74,6 +74,14 @@ impl Module {
         Self::new(Home::Compiler(Box::new(code)))
     }
 
+    /// A changed copy, unless it was read from a file.
+    pub(crate) fn amended(&self, change: impl FnOnce(&mut CodeBuilder)) -> Option<Self> {
+        let Home::Compiler(code) = self.0.code.borrow_owner() else { return None };
+        let mut code = CodeBuilder::clone(code);
+        change(&mut code);
+        Self::from_code(code).ok()
+    }
+
     #[doc(hidden)]
     pub fn code(&self) -> &Code<'_> {
         self.0.code.borrow_dependent()
@@ -123,7 +131,9 @@ impl Module {
             }
             index
         });
-        let mut names = [self.name()].into_iter().chain(code.text.at(code.header().was).lines());
+        let mut names = [self.name()]
+            .into_iter()
+            .chain(code.text.at(code.header().was).lines().filter(|it| !it.contains('@')));
         let node = (*names.find_map(|name| index.get(&stamps::mark(name, derived)))?)?;
         self.find_exact_id(&[sign.as_bytes(), code.id_bytes(node)].concat())
     }

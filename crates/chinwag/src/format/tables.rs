@@ -37,6 +37,8 @@ table_set! {
         plural_ranges: PluralRange,
         /// For the texts that have a module before some name, in the order of their parts.
         gists: Gist,
+        /// In a mod, sorted by module and key.
+        landmarks: Landmark,
     }
 }
 
@@ -86,10 +88,30 @@ records! {
         wording: u32,
     }
 
+    /// What a mod's game had under a name when the mod was built.
+    Landmark {
+        module: Run,
+        /// An id, `=section`, `$value` or `.alias`. It is empty for the module itself.
+        key: Run,
+        /// The other modules that had the key, one to a line. For an alias, the module that was
+        /// used; for a module, the section at which it started.
+        notes: Run,
+        /// Fingerprints of the words there, or for a module how others came to it.
+        numbers: [u32; 6],
+    }
+
     /// A bit for each of 64 nodes.
     Bits {
         bits: u64,
     }
+}
+
+impl Landmark {
+    pub(crate) const NUMBERS: usize = 6;
+    /// Among a module's numbers, how many `use` rows named it.
+    pub(crate) const USES: usize = 0;
+    /// Among a module's numbers, whether another named its shared copy.
+    pub(crate) const IS_NAMED: usize = 1;
 }
 
 impl<'a> Code<'a> {
@@ -142,6 +164,12 @@ impl<'a> Code<'a> {
         lines.filter_map(|it| it.strip_prefix('@')?.split_once(' '))
     }
 
+    /// The id that a statement's `[was]` ends with, by where it starts among the module's earlier names.
+    pub(crate) fn heir_id(&self, start: u32) -> &'a str {
+        let rest = self.text.at(self.header().was).get(start as usize..);
+        rest.and_then(|it| it.lines().next()).unwrap_or_default()
+    }
+
     pub fn id(&self, node: u32) -> &'a str {
         std::str::from_utf8(self.id_bytes(node)).unwrap_or_default()
     }
@@ -180,6 +208,12 @@ impl<'a> Code<'a> {
             symbols.binary_search_by(|symbol| self.text.at(symbol.name).cmp(name)).ok()
         });
         Some(range.start + found? as u32)
+    }
+
+    /// The section or declaration that a node is written in.
+    pub(crate) fn written_root(&self, node: u32) -> u32 {
+        let parent = |&node: &u32| Some(self.nodes.at(node).parent).filter(|&parent| parent < node);
+        std::iter::successors(Some(node), parent).last().unwrap_or(NONE)
     }
 
     /// The symbol of a section's node.

@@ -1,5 +1,6 @@
 //! Resolves each instance's imports, and checks them against what it was compiled with.
 
+use super::moved::{Reach, Reference};
 use super::{Issue, IssueKind, Linker};
 use crate::format::*;
 
@@ -14,7 +15,7 @@ fn unresolved(message: String) -> Unbound {
     Unbound::Because(IssueKind::Unresolved, message)
 }
 
-impl Linker<'_> {
+impl<'a> Linker<'a> {
     pub(super) fn bind_imports(&mut self) {
         for index in 0..self.out.instances.len() as u32 {
             let instance = self.instance(index);
@@ -46,12 +47,37 @@ impl Linker<'_> {
     }
 
     fn bind(&self, importer: u32, import: Import) -> Result<Binding, Unbound> {
+        let (bound, user) =
+            (self.bind_as_written(importer, import), self.instance(importer).module);
+        if !self.may_have_moved(user, &bound) {
+            return bound;
+        }
+        let followed =
+            Reference::of_import(self.code(user), import).and_then(|(reference, alias)| {
+                let root = match (alias, Root::from_byte(import.root)) {
+                    (Some(alias), _) => self.used(importer, alias)?,
+                    (None, Root::Patched) => self.instance(importer).parent,
+                    (None, _) => self
+                        .shared_copy(user, reference.root)
+                        .ok()
+                        .or_else(|| self.find_module(user, reference.root))?,
+                };
+                self.follow_reference(user, reference, root, Reach::Shared)
+            });
+        let Some((owner, index)) = followed.transpose()? else { return bound };
+        if import.kind == Import::STATEMENT {
+            return Ok(Binding::new(BindingKind::Node, owner, index));
+        }
+        self.bind_symbol(user, import, owner, index)
+    }
+
+    fn bind_as_written(&self, importer: u32, import: Import) -> Result<Binding, Unbound> {
         let instance = self.instance(importer);
         let (user, text) = (instance.module, self.code(instance.module).text);
         let is_layer = instance.role() == Role::Layer;
         let named_module = || self.find_module(user, text.at(import.module));
         let root = match Root::from_byte(import.root) {
-            Root::Global => return self.bind_global(user, import),
+            Root::Global => return self.bind_global(user, import, text.at(import.name)),
             Root::Home if is_layer => user,
             Root::Home => importer,
             Root::Patched
@@ -86,9 +112,24 @@ impl Linker<'_> {
         let index = code
             .find_symbol(kind, name)
             .ok_or_else(|| unresolved(self.not_found(user, &what())))?;
-        let symbol = code.symbols.at(index);
+        self.bind_symbol(user, import, owner, index)
+    }
+
+    fn bind_symbol(
+        &self,
+        user: u32,
+        import: Import,
+        owner: u32,
+        index: u32,
+    ) -> Result<Binding, Unbound> {
+        let module = self.instance(owner).module;
+        let code = self.code(module);
+        let (symbol, name) = (code.symbols.at(index), code.symbol_name(index));
+        if symbol.kind() == SymbolKind::Global {
+            return self.bind_global(user, Import { kind: symbol.kind, ..import }, name);
+        }
         self.check_signature(user, import, module, symbol)?;
-        Ok(match kind {
+        Ok(match symbol.kind() {
             SymbolKind::Var => {
                 let first = code.symbols_of(SymbolKind::Var).start;
                 Binding::variable(self.instance(owner).first_variable + index - first, symbol)
@@ -104,11 +145,11 @@ impl Linker<'_> {
         })
     }
 
-    fn bind_global(&self, user: u32, import: Import) -> Result<Binding, Unbound> {
-        let (kind, name) =
-            (SymbolKind::from_byte(import.kind), self.code(user).text.at(import.name));
+    fn bind_global(&self, user: u32, import: Import, name: &'a str) -> Result<Binding, Unbound> {
+        let kind = SymbolKind::from_byte(import.kind);
         let missing = || unresolved(self.not_found(user, &format!("the {} `{name}`", kind.word())));
-        let global = self.globals.find(kind, name).ok_or_else(missing)?;
+        let renamed = || self.globals.find(kind, self.renamed_global(user, name)?);
+        let global = self.globals.find(kind, name).or_else(renamed).ok_or_else(missing)?;
         let declared = self.out.globals[global as usize];
         let symbol = self.code(declared.instance).symbols.at(declared.symbol);
         self.check_signature(user, import, declared.instance, symbol).map_err(|why| {
@@ -144,7 +185,8 @@ impl Linker<'_> {
     }
 
     fn shared_copy(&self, user: u32, name: &str) -> Result<u32, Unbound> {
-        match self.find_module(user, name) {
+        let module = self.find_module(user, name);
+        match module.map(|it| self.use_for_shared_copy(user, name, it).unwrap_or(it)) {
             None => Err(unresolved(self.not_found(user, &format!("the module `{name}`")))),
             Some(module) if self.instance(module).role() == Role::Dormant => {
                 Err(unresolved(format!(

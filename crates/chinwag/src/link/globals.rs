@@ -67,9 +67,14 @@ impl<'a> Linker<'a> {
         };
         let ((old_code, old), (new_code, new)) = (read(earlier), read(later));
         let is_character = new.kind() == SymbolKind::Character;
+        // A mod may have been built before its game put an enum in another order.
+        let is_across = self.origin(earlier.instance) != self.origin(later.instance);
         let difference = if old.kind != new.kind {
             "kind"
-        } else if !forms::same(old_code.text.at(old.signature), new_code.text.at(new.signature)) {
+        } else if !forms::same(old_code.text.at(old.signature), new_code.text.at(new.signature))
+            && !(is_across
+                && variants(old_code, old).is_some_and(|it| Some(it) == variants(new_code, new)))
+        {
             match new.kind() {
                 SymbolKind::Character => "display name",
                 SymbolKind::Enum => "variants",
@@ -97,6 +102,11 @@ impl<'a> Linker<'a> {
             Issue::error(IssueKind::Conflict, self.line_in(later.instance, new.line), message);
         self.report(issue.with_other(self.line_in(earlier.instance, old.line)));
     }
+}
+
+fn variants<'a>(code: &Code<'a>, symbol: Symbol) -> Option<FxHashSet<Cow<'a, str>>> {
+    let all = split_list(code.text.at(symbol.signature)).map(forms::composed);
+    (symbol.kind() == SymbolKind::Enum).then(|| all.collect())
 }
 
 /// A constant, or the name of a phrase.

@@ -129,7 +129,8 @@ impl Linker<'_> {
         let resolve = |symbol| {
             let declared = code.symbols.at(symbol);
             let name = code.text.at(declared.signature);
-            let used = self.find_module(user, name);
+            let used =
+                self.find_module(user, name).filter(|&used| self.starts_as(user, name, used));
             let checked = used
                 .ok_or_else(|| self.not_found(user, &format!("the module `{name}`")))
                 .and_then(|used| self.check_arguments(user, symbol, used));

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::bindings::Unbound;
+use super::moved::{Reach, Reference};
 use super::{GAME, Issue, IssueKind, Linker};
 use crate::format::*;
 use crate::order;
@@ -18,7 +19,7 @@ struct Patch {
 
 type Patches = FxHashMap<u32, Vec<Patch>>;
 
-impl Linker<'_> {
+impl<'a> Linker<'a> {
     pub(super) fn apply_layers(&mut self) {
         let patches = self.collect_patches();
         // A use always comes after its user, so backwards is from the inside out.
@@ -30,7 +31,9 @@ impl Linker<'_> {
             let code = self.code(instance.module);
             for (used, symbol) in (instance.first_use..).zip(code.symbols_of(SymbolKind::Use)) {
                 self.edits.tails.clear();
-                self.apply_block(Pos { instance: user, node: code.symbols.at(symbol).value }, used);
+                let symbol = code.symbols.at(symbol);
+                let block = Pos { instance: user, node: symbol.value };
+                self.apply_block(block, code.text.at(symbol.signature), used);
             }
             self.edits.tails.clear();
             self.apply_patches(&patches, user, &mut vec![]);
@@ -95,7 +98,9 @@ impl Linker<'_> {
             let instance = self.add_instance(Instance::new(Role::Layer, module, patched, NONE));
             self.out.layers.push(Layer { patched, module, instance });
             for patch in blocks {
-                self.apply_block(Pos { instance, node: patch.node }, patched);
+                let code = self.code(module);
+                let name = code.constant_text(code.nodes.at(patch.node).a);
+                self.apply_block(Pos { instance, node: patch.node }, name, patched);
             }
             beneath.push(module);
             self.apply_patches(patches, instance, beneath);
@@ -103,13 +108,17 @@ impl Linker<'_> {
         }
     }
 
-    /// Applies the overrides under a `use` or `patch` to the instance that it stands for.
-    fn apply_block(&mut self, block: Pos, subject: u32) {
+    /// Applies the overrides under a `use` or `patch` of a module to the instance that it stands for.
+    fn apply_block(&mut self, block: Pos, module: &'a str, subject: u32) {
         if !block.is_some() {
             return;
         }
         for by in self.children(block) {
-            match self.find_overridden(by, subject) {
+            let mut found = self.find_overridden(by, subject);
+            if self.may_have_moved(self.module_of(by), &found) {
+                found = self.follow_overridden(by, module, subject).unwrap_or(found);
+            }
+            match found {
                 Ok(target) => self.apply(by, target),
                 Err(Unbound::Quietly) => self.edits.skipped.push(by),
                 Err(Unbound::Because(kind, message)) => {
@@ -118,6 +127,41 @@ impl Linker<'_> {
                 }
             }
         }
+    }
+
+    fn follow_overridden(
+        &mut self,
+        by: Pos,
+        module: &'a str,
+        subject: u32,
+    ) -> Option<Result<Pos, Unbound>> {
+        let (user, code) = (self.module_of(by), self.code_at(by));
+        let reference = Reference::of_override(module, code, by.node);
+        let names_its_use = |it: &Import| {
+            Root::from_byte(it.root) == Root::Patched && code.text.at(it.module) == module
+        };
+        let reach = match code.nodes.at(self.node(by).parent).kind() {
+            NodeKind::Patch
+                if reference.path.is_empty() && !code.imports.iter().any(names_its_use) =>
+            {
+                Reach::Shared
+            }
+            NodeKind::Patch => Reach::Own,
+            _ => Reach::Below,
+        };
+        Some(self.follow_reference(user, reference, subject, reach)?.and_then(
+            |(instance, index)| {
+                let home = self.code(self.instance(instance).module);
+                let is_statement = reference.kind == Import::STATEMENT;
+                let target = Pos {
+                    instance,
+                    node: if is_statement { index } else { home.symbols.at(index).value },
+                };
+                // Several uses of the old module may lead to one of the new.
+                let is_first = self.moves.applied.insert((user, by.node, target));
+                if is_first { Ok(target) } else { Err(Unbound::Quietly) }
+            },
+        ))
     }
 
     fn find_overridden(&self, by: Pos, subject: u32) -> Result<Pos, Unbound> {
@@ -161,11 +205,7 @@ impl Linker<'_> {
 
     /// The section or declaration that a statement is written in, wherever it plays.
     pub(super) fn written_root(&self, pos: Pos) -> Pos {
-        let nodes = self.code_at(pos).nodes;
-        let written = std::iter::successors(Some(pos.node), |&node| {
-            Some(nodes.at(node).parent).filter(|&parent| parent < node)
-        });
-        pos.at(written.last().unwrap_or(NONE))
+        pos.at(self.code_at(pos).written_root(pos.node))
     }
 
     /// An override that does not fit is an error within the game. If a mod is at either end, it

@@ -10,8 +10,10 @@ mod globals;
 mod guards;
 mod instances;
 mod layers;
+mod moved;
 mod overrides;
 
+pub(crate) use moved::surveyed;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::{Error, Issue, IssueKind, Location, refuse};
@@ -50,6 +52,7 @@ struct Linker<'a> {
     out: LinksBuilder,
     globals: globals::Globals<'a>,
     edits: chain::Edits,
+    moves: moved::Moves<'a>,
     issues: Vec<Issue>,
     reported: FxHashSet<Issue>,
     /// What lies beneath each `reword` and `replace`, for `fmt` to stamp.
@@ -136,7 +139,7 @@ impl<'a> Linker<'a> {
         order::sort(&mut units, |a, b| a.name.cmp(&b.name));
         units.dedup_by(|a, b| a.name == b.name);
         let longest_walk = units.iter().map(|unit| unit.module.code().nodes.len() * 2).sum();
-        Self { units, longest_walk, ..Self::default() }
+        Self { units, longest_walk, moves: moved::Moves::for_mods(mods.len()), ..Self::default() }
     }
 
     fn run(mut self, game: &Package) -> Result<Joined, Error> {
@@ -155,6 +158,7 @@ impl<'a> Linker<'a> {
             if is_whole {
                 self.bind_imports();
             }
+            self.report_likely_moves();
         }
         let modules: Vec<_> = self.units.iter().map(|unit| unit.module.clone()).collect();
         let links = self.out.to_bytes();
@@ -214,8 +218,13 @@ impl<'a> Linker<'a> {
         modules
     }
 
-    /// The module that `user` means by a name: one of its own mod, or else of the game.
+    /// The module that `user` means by a name, which for a mod may be an earlier one.
     fn find_module(&self, user: u32, name: &str) -> Option<u32> {
+        self.find_module_named(user, name).or_else(|| self.heir_of_module(user, name))
+    }
+
+    /// The module that has a name now: one of the user's own mod, or else of the game.
+    fn find_module_named(&self, user: u32, name: &str) -> Option<u32> {
         let exact =
             |name: &str| self.units.binary_search_by(|unit| unit.name.as_str().cmp(name)).ok();
         let find = |name: &str| forms::find(name, exact);

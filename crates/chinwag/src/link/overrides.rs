@@ -254,21 +254,26 @@ impl Linker<'_> {
 
     fn check_stamp(&mut self, by: Pos, named: Pos, target: Pos) {
         let (wording, code) = (self.splice(target).wording, self.code_at(target));
-        let own = self
-            .node(target)
-            .kind()
-            .has_text()
-            .then(|| self.code_at(wording).wording(self.node(wording)));
         let end = if self.node(by).kind() == Replace { self.node(target).end } else { 0 };
         let block = code.nodes.get(target.node as usize + 1..end as usize).unwrap_or_default();
-        let texts =
-            block.iter().filter(|node| node.kind().has_text()).map(|&node| code.wording(node));
-        let beneath = texts.fold(own.unwrap_or(0), |sum, text| sum.rotate_left(5) ^ text);
+        let sum = |of: fn(&Code, Node) -> u32| {
+            let own = self
+                .node(target)
+                .kind()
+                .has_text()
+                .then(|| of(self.code_at(wording), self.node(wording)));
+            let texts =
+                block.iter().filter(|node| node.kind().has_text()).map(|&node| of(code, node));
+            texts.fold(own.unwrap_or(0), |sum, text| sum.rotate_left(5) ^ text)
+        };
+        let beneath = sum(|code, node| code.wording(node));
+        // A move puts a module before some names, and the words stay the same.
+        let is_same = |stamp| stamp == beneath || stamp == sum(|code, node| code.gist(node));
 
         let stamp = self.code_at(by).details.at(self.node(by).detail).say;
         if stamp == NONE {
             self.stamps.entry((self.module_of(by), by.node)).or_insert(beneath);
-        } else if self.code_at(by).ops.at(stamp).a != beneath {
+        } else if !is_same(self.code_at(by).ops.at(stamp).a) {
             let message = format!(
                 "the text of {} has changed since this override was stamped",
                 self.describe(named)

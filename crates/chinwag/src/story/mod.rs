@@ -148,6 +148,12 @@ impl Story {
         Some(self.linked().character(character)?.data())
     }
 
+    /// A freshly compiled mod, with a record of its game by which to follow what moves there later.
+    #[doc(hidden)]
+    pub fn surveyed(own: &Mod, game: &Package) -> Package {
+        crate::link::surveyed(own, game)
+    }
+
     /// For each `reword` and `replace` with no `over` stamp: its module, its line, and the stamp.
     #[doc(hidden)]
     pub fn missing_stamps(&self) -> &[(String, u32, u32)] {

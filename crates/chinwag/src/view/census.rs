@@ -41,6 +41,22 @@ pub(crate) struct Census {
 pub struct Homes(FxHashMap<u64, Vec<u32>>);
 
 impl Homes {
+    pub(crate) fn new<'s>(codes: impl Iterator<Item = &'s Code<'s>>) -> Self {
+        let mut homes = FxHashMap::<_, Vec<u32>>::default();
+        for (module, code) in (0..).zip(codes) {
+            let former = symbols(code).flat_map(|(sign, symbol)| {
+                let names = code.text.at(code.symbols.at(symbol).was).lines();
+                names.map(move |name| Cow::from([sign, name].concat().into_bytes()))
+            });
+            let former_ids = code.former_ids().map(|(old, _)| Cow::from(old.as_bytes()));
+            for key in keys(code, |_| true).chain(former).chain(former_ids) {
+                let modules = homes.entry(hash(&key)).or_default();
+                modules.extend((modules.last() != Some(&module)).then_some(module));
+            }
+        }
+        Self(homes)
+    }
+
     /// It also gives those that have the key as a former name, and hardly ever one that lacks it.
     pub fn of(&self, key: &str) -> &[u32] {
         self.0.get(&hash(key.as_bytes())).map_or(&[], Vec::as_slice)
@@ -108,19 +124,7 @@ impl<'s> Linked<'s> {
 
     /// An index by which to find what has moved to another module. It takes a pass over the story.
     pub fn homes(&self) -> Homes {
-        let mut homes = FxHashMap::<_, Vec<u32>>::default();
-        for (module, code) in (0..).zip(&self.codes) {
-            let former = symbols(code).flat_map(|(sign, symbol)| {
-                let names = code.text.at(code.symbols.at(symbol).was).lines();
-                names.map(move |name| Cow::from([sign, name].concat().into_bytes()))
-            });
-            let former_ids = code.former_ids().map(|(old, _)| Cow::from(old.as_bytes()));
-            for key in keys(code, |_| true).chain(former).chain(former_ids) {
-                let modules = homes.entry(hash(&key)).or_default();
-                modules.extend((modules.last() != Some(&module)).then_some(module));
-            }
-        }
-        Homes(homes)
+        Homes::new(self.codes.iter())
     }
 
     fn remarks(&'s self) -> Vec<Vec<(u32, String)>> {

@@ -37,7 +37,7 @@ impl Module {
 
     /// The names that `[was]` gives it.
     pub fn former_names(&self) -> impl Iterator<Item = &str> {
-        self.code().text.at(self.code().header().was).lines().filter(|it| !it.starts_with('@'))
+        self.code().text.at(self.code().header().was).lines().filter(|it| !it.contains('@'))
     }
 }
 

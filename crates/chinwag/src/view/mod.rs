@@ -45,7 +45,7 @@ mod instance;
 mod linked;
 mod moves;
 mod names;
-mod renames;
+pub(crate) mod renames;
 mod shortcuts;
 mod soundness;
 mod statement;

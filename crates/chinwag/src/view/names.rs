@@ -105,9 +105,13 @@ impl<'a> Linked<'a> {
     /// A statement that is named as `instance@id`.
     pub fn find_statement(&'a self, name: &str) -> Option<Pos> {
         let (path, id) = name.rsplit_once('@')?;
-        let instance = self.find_instance(path)?;
-        let node = self.module(self.instance(instance).module())?.find_id(id.as_bytes())?;
-        Some(Pos { instance, node })
+        let in_place = self.find_instance(path).and_then(|instance| {
+            let node = self.module(self.instance(instance).module())?.find_id(id.as_bytes())?;
+            Some(Pos { instance, node })
+        });
+        let moved =
+            || self.find_moved_statement(path, id).filter(|it| it.instance().plays_sections());
+        in_place.or_else(|| Some(moved()?.pos))
     }
 
     fn find_target(&'a self, name: &str) -> Option<Pos> {

@@ -4,6 +4,7 @@ mod compiled;
 mod flatten;
 mod guards;
 mod mods;
+mod moved;
 mod overrides;
 mod random;
 mod saves;

@@ -51,11 +51,14 @@ impl<'r> Finder<'r> {
         self.story.find_module(self.former().module_name(path))
     }
 
-    /// The section or variable whose `[was]` names this one, by either name of a renamed module.
+    /// What has a `[was]` that names this one, by either name of a renamed module.
     fn stated_home(&self, path: &str, key: &str) -> Option<Keyed<'r>> {
         let section = key.strip_prefix(SECTION).map(|name| (SymbolKind::Section, name));
-        let (kind, name) =
-            section.or(key.strip_prefix(VARIABLE).map(|it| (SymbolKind::Var, it)))?;
+        let variable = key.strip_prefix(VARIABLE).map(|it| (SymbolKind::Var, it));
+        let Some((kind, name)) = section.or(variable) else {
+            let module = self.former().module_name(path);
+            return self.story.find_moved_statement(module, key).map(Keyed::Statement);
+        };
         let stated = |module| self.story.find_moved(module, kind, name);
         let declared = stated(self.former().module_name(path))
             .or_else(|| stated(self.story.module_name(self.own_module(path)?)))?;
