@@ -93,7 +93,12 @@ fn is_renamed(take: &Take, new: At) -> bool {
 fn advice(old: At, new: At, was: &str, now: &str) -> String {
     let folder = |key| parts(key).0.rsplit_once('/').map(|it| it.0);
     match (folder(was), folder(now)) {
-        _ if old.id() != new.id() => old_id_advice(old, new),
+        _ if old.id() != new.id() => {
+            match new.story.find_moved_statement(old.instance().module_name(), old.id()) {
+                Some(_) => "run `chinwag fmt`, which gives the row the key that it had".into(),
+                None => old_id_advice(old, new),
+            }
+        }
         (Some(was), Some(now)) if was != now => {
             format!(
                 "put `[#recorded_in: \"{was}\"]` on the row, its section or its module, as `chinwag fmt` does"

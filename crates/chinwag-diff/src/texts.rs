@@ -59,10 +59,16 @@ fn traced<'s>(story: &'s Linked<'s>, today: &'s Linked<'s>) -> (Vec<At<'s>>, Vec
         traces.map(move |(node, trace)| {
             // A `[was]` may have given it another id, as well as another module's name.
             let is_old = !std::ptr::eq(story, today);
-            let named = home
-                .filter(|_| is_old)
-                .and_then(|_| today.find_statement(&[module, "@", trace.id].concat()));
-            let id = named.map_or(trace.id, |it| today.at(it).id());
+            let named = is_old.then(|| {
+                let in_place =
+                    home.and_then(|_| today.find_statement(&[module, "@", trace.id].concat()));
+                in_place
+                    .map(|it| today.at(it))
+                    .or_else(|| today.find_moved_statement(name, trace.id))
+            });
+            let (module, id) = named
+                .flatten()
+                .map_or((module, trace.id), |it| (it.instance().module_name(), it.id()));
             (story.instance(index).at(node).without_overrides(), Trace { module, id, ..trace })
         })
     });

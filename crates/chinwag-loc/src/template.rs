@@ -14,6 +14,8 @@ pub struct Template {
     pub entries: Vec<Entry>,
     /// The module that each former name now means.
     pub(crate) renames: FxHashMap<String, String>,
+    /// The key that each former one now means, by a statement's `[was]`.
+    pub(crate) former_keys: FxHashMap<String, String>,
     /// For a mod, the ids of its game's texts. An entry with one is not taken for a text of the mod.
     pub(crate) foreign_ids: FxHashSet<String>,
 }
@@ -29,6 +31,14 @@ impl Template {
         }
         // A former name that is in use again means the module that has it now.
         package.modules.iter().for_each(|module| _ = renames.remove(module.name()));
+        let mut former_keys = FxHashMap::<String, String>::default();
+        for module in &package.modules {
+            for ((from, old), new) in module.former_keys() {
+                let from = renames.get(from).map_or(from, String::as_str);
+                let (old, new) = (format!("{from}@{old}"), format!("{}@{new}", module.name()));
+                former_keys.insert(composed(&old).into(), composed(&new).into());
+            }
+        }
         let mut entries: Vec<_> = texts.into_iter().map(entry).collect();
         for at in 1..entries.len() {
             let (text, next) = (&entries[at - 1], &entries[at]);
@@ -36,7 +46,7 @@ impl Template {
                 entries[at - 1].neighbour = format!("(next) {}: {}", next.speaker, next.source);
             }
         }
-        Self { entries, renames, foreign_ids: foreign_ids.collect() }
+        Self { entries, renames, former_keys, foreign_ids: foreign_ids.collect() }
     }
 }
 

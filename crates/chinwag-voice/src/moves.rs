@@ -27,6 +27,12 @@ impl Stem {
         Some(Self { folder: folder.into(), id: name.split('.').next()?.into() })
     }
 
+    /// That of the line whose `[was]` gives this module and id.
+    fn heir(&self, story: &Story) -> Option<Self> {
+        let heir = story.linked().find_moved_statement(&self.folder, &self.id)?;
+        Self::of(&heir.without_overrides().voice(std::iter::empty()))
+    }
+
     fn trace(&self, gist: Option<u32>) -> Trace<'_> {
         Trace { module: &self.folder, id: &self.id, gist }
     }
@@ -75,15 +81,16 @@ fn lines_of(takes: &[Take]) -> BTreeMap<Stem, &Take> {
 }
 
 impl Manifest {
-    /// Whether one of its ids has come to a folder, or left one. `takes` may be in any language.
-    pub fn may_have_moves(&self, takes: &[Take]) -> bool {
+    /// Whether one of its ids has come to a folder, left one or changed. `takes` may be in any language.
+    pub fn may_have_moves(&self, story: &Story, takes: &[Take]) -> bool {
         let lines = lines_of(takes);
         let new = FxHashSet::from_iter(lines.keys().filter(|it| !self.has(it)).map(|it| &it.id));
         let stems = FxHashSet::from_iter(self.0.keys().filter_map(|key| Stem::of(key)));
         let ids = FxHashSet::from_iter(lines.keys().map(|it| &it.id));
-        stems
-            .iter()
-            .any(|it| new.contains(&it.id) || ids.contains(&it.id) && !lines.contains_key(it))
+        stems.iter().any(|it| {
+            new.contains(&it.id)
+                || !lines.contains_key(it) && (ids.contains(&it.id) || it.heir(story).is_some())
+        })
     }
 
     /// The lines that have, or may have, moved away from their keys. `takes` are those of `story`,
@@ -123,7 +130,11 @@ impl Manifest {
         // A key that was only ever handed out must not put a recorded one in doubt.
         for is_recorded in [true, false] {
             let lost = Vec::from_iter(lost.iter().filter(|it| it.1.is_recorded == is_recorded));
-            let old = lost.iter().map(|(stem, line)| {
+            let stated = Vec::from_iter(lost.iter().map(|(stem, _)| stem.heir(story)));
+            let old = lost.iter().zip(&stated).map(|((stem, line), stated)| {
+                if let Some(heir) = stated {
+                    return heir.trace(None);
+                }
                 let renamed = linked.find_module(&stem.folder).map(|it| linked.module_name(it));
                 let is_there = |folder: &&str| {
                     let heir = Stem { folder: (*folder).into(), id: stem.id.clone() };

@@ -20,7 +20,7 @@ pub fn pin(folder: &str) -> String {
 pub struct Pins {
     own_folder: String,
     /// By line number. Any will do for a line that has been neither recorded nor handed out.
-    needs: BTreeMap<u32, Option<String>>,
+    needs: BTreeMap<u32, Option<Stem>>,
 }
 
 impl Pins {
@@ -30,8 +30,7 @@ impl Pins {
         moved: &[Moved],
         is_known: impl Fn(&Stem) -> bool,
     ) -> BTreeMap<&'t str, Self> {
-        let moved =
-            moved.iter().map(|it| ((&it.location.module, it.location.line), &it.from.folder));
+        let moved = moved.iter().map(|it| ((&it.location.module, it.location.line), &it.from));
         let moved = FxHashMap::from_iter(moved);
         let mut modules = BTreeMap::new();
         for take in takes.iter().filter(|it| !it.has_own_key) {
@@ -41,7 +40,7 @@ impl Pins {
             let need = moved
                 .get(&(&take.location.module, take.location.line))
                 .copied()
-                .or(is_known(&stem).then_some(&stem.folder));
+                .or(is_known(&stem).then_some(&stem));
             pins.needs.insert(take.location.line, need.cloned());
         }
         modules
@@ -118,7 +117,18 @@ impl<'a> Writer<'a> {
     }
 
     fn need(&self, row: &Row) -> Option<&'a str> {
-        self.pins.needs.get(&row.line)?.as_deref()
+        Some(&self.pins.needs.get(&row.line)?.as_ref()?.folder)
+    }
+
+    /// The id in a row's keys, if that is one which it had before.
+    fn former_id(&self, row: &Row) -> Option<&'a str> {
+        let needed = &self.pins.needs.get(&row.line)?.as_ref()?.id;
+        let own = &self.tree[row.attributes];
+        let is_was =
+            |it: &Attribute| matches!(it.kind, AttributeKind::Was(_) | AttributeKind::FormerId(_));
+        let may_differ =
+            own.iter().any(is_was) || self.pin_in(own).is_some_and(|it| it.1.contains('@'));
+        (may_differ && *composed(&row.id(self.script)?) != **needed).then_some(needed.as_str())
     }
 
     /// The folder for a module or section. It changes only if no line there needs it as it is, and
@@ -140,7 +150,8 @@ impl<'a> Writer<'a> {
     fn pin_rows(&mut self, rows: &[&Row], outer: &str) {
         for row in rows {
             if let Some(folder) = self.need(row) {
-                self.put(Some(row), &self.tree[row.attributes], folder, outer);
+                let id = self.former_id(row).map(|id| format!("@{id}")).unwrap_or_default();
+                self.put(Some(row), &self.tree[row.attributes], &[folder, &id].concat(), outer);
             }
         }
     }

@@ -6,6 +6,7 @@ mod check;
 mod diff;
 mod docs;
 mod fmt;
+mod former;
 mod ids;
 mod import;
 mod killed;

@@ -41,10 +41,25 @@ impl Compiler {
             module.former_names().for_each(|old| _ = modules.entry(old).or_insert((false, module)));
         }
         let home = |name: &str| forms::find(name, |name| modules.get(name)).copied();
+        let present = |name: &'c str| home(name).map_or(name, |(_, module)| module.name());
+        let mut heirs = FxHashMap::default();
+        for (_, module) in self.visible_modules(mod_name).filter(|(is_own, _)| !is_own) {
+            for ((from, old), id) in module.former_keys() {
+                let node = module.find_id(id.as_bytes());
+                let heir = node.map(|node| Found { is_own: false, module, id, node });
+                let key = (forms::composed(present(from)), forms::composed(old));
+                heirs.extend(heir.map(|heir| (key, heir)));
+            }
+        }
+        let stated = |module: &'c str, id: &'c str| {
+            heirs.get(&(forms::composed(present(module)), forms::composed(id))).copied()
+        };
         let mut places = Vec::from_iter(entries.iter().map(|entry| {
             let (module, id) = entry.key.rsplit_once('@')?;
-            let (is_own, module) = home(module)?;
-            Some(Found { is_own, module, id, node: module.find_id(id.as_bytes())? })
+            let in_place = home(module).and_then(|(is_own, module)| {
+                Some(Found { is_own, module, id, node: module.find_id(id.as_bytes())? })
+            });
+            in_place.filter(|it| it.is_own).or_else(|| stated(module, id)).or(in_place)
         }));
         if mod_name.is_none() {
             return places;
@@ -56,8 +71,9 @@ impl Compiler {
             .filter_map(|(at, entry)| {
                 let old =
                     Trace::of_key(&entry.key, Parsed::of(&entry.source).ok().map(|it| it.gist()))?;
-                let module = home(old.module).map_or(old.module, |(_, module)| module.name());
-                Some((at, Trace { module, ..old }))
+                let heir = stated(old.module, old.id).map(|it| (it.module.name(), it.id));
+                let (module, id) = heir.unwrap_or((present(old.module), old.id));
+                Some((at, Trace { module, id, ..old }))
             })
             .unzip();
         let gist = |it: Found| it.module.code().gist(it.module.code().nodes.at(it.node));

@@ -75,8 +75,13 @@ impl Template {
         let in_place = |entry: &Entry| {
             index.get(&*composed(&entry.key)).copied().or_else(|| {
                 let (module, id) = entry.key.rsplit_once('@')?;
-                let module = forms::find(module, |name| self.renames.get(name))?;
-                index.get(&*composed(&format!("{module}@{id}"))).copied()
+                let renamed = forms::find(module, |name| self.renames.get(name));
+                let key = format!("{}@{id}", renamed.map_or(module, String::as_str));
+                let key = composed(&key);
+                index
+                    .get(&*key)
+                    .or_else(|| index.get(self.former_keys.get(&*key)?.as_str()))
+                    .copied()
             })
         };
         let gone = FxHashSet::from_iter(gone.iter().map(|it| composed(&it.key)));

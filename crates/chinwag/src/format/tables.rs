@@ -91,7 +91,8 @@ records! {
     /// What a mod's game had under a name when the mod was built.
     Landmark {
         module: Run,
-        /// An id, `=section`, `$value` or `.alias`. It is empty for the module itself.
+        /// An id, `=section`, `$value` or `.alias`. It is empty for the module itself. With no
+        /// module, `!name` is an earlier name in the game by which the mod means something else.
         key: Run,
         /// The other modules that had the key, one to a line. For an alias, the module that was
         /// used; for a module, the section at which it started.

@@ -151,6 +151,7 @@ impl<'a> Linker<'a> {
         let is_whole = self.sketched.is_none();
         if is_whole {
             self.merge_globals();
+            self.refuse_outdated_names();
         }
         if self.expand_uses() {
             self.apply_layers();

@@ -39,6 +39,16 @@ impl Module {
     pub fn former_names(&self) -> impl Iterator<Item = &str> {
         self.code().text.at(self.code().header().was).lines().filter(|it| !it.contains('@'))
     }
+
+    /// The module and id that each statement's `[was]` gives, with the id that it has now.
+    #[doc(hidden)]
+    pub fn former_keys(&self) -> impl Iterator<Item = ((&str, &str), &str)> {
+        self.code().text.at(self.code().header().was).lines().filter_map(|line| {
+            let (old, new) = line.rsplit_once(' ')?;
+            let (module, id) = old.split_once('@')?;
+            Some(((if module.is_empty() { self.name() } else { module }, id), new))
+        })
+    }
 }
 
 impl<'s> Declaration<'s> {

@@ -33,7 +33,7 @@ fn key(among: Among, name: &str) -> u64 {
 }
 
 /// The old and new names in `angry as cross`.
-fn variant_names(was: &str) -> Option<(&str, &str)> {
+pub(crate) fn variant_names(was: &str) -> Option<(&str, &str)> {
     let mut words = was.split_whitespace();
     words.next().zip(words.nth(1))
 }

@@ -64,7 +64,11 @@ impl<'a> Translation<'a> {
                     let hinted = module.code().id_bytes(text.node) == id.as_bytes();
                     hinted.then_some(text.node).or_else(|| module.find_id(id.as_bytes()))
                 });
-                if !home.zip(node).is_some_and(|place| self.fit(story, place, book, text)) {
+                let place = home.zip(node).or_else(|| {
+                    let heir = story.find_moved_statement(&[&prefix, name].concat(), id)?;
+                    Some((heir.instance.module, heir.pos.node))
+                });
+                if !place.is_some_and(|place| self.fit(story, place, book, text)) {
                     lost.insert(forms::composed(id));
                 }
             }

@@ -43,15 +43,23 @@ impl<'s> At<'s> {
         if let Some(own) = wording.own_data().get("voice") {
             return key.push_str(&own.to_string());
         }
-        match wording.recorded_in() {
-            Some(folder) => key.push_str(&folder),
+        let (folder, mut id) = (wording.recorded_in(), wording.id());
+        match folder.as_deref() {
+            // A line whose id has changed gives the old one too, as `inn@hello`.
+            Some(folder) => match folder.split_once('@') {
+                Some((folder, old)) if wording.own_data().get(RECORDED_IN).is_some() => {
+                    key.push_str(folder);
+                    id = old;
+                }
+                Some(_) | None => key.push_str(folder),
+            },
             None => {
                 let module = self.story.module_name(wording.instance.module);
                 push_mended(key, module, |letter| letter != ':', '/');
             }
         }
         key.push('/');
-        key.push_str(wording.id());
+        key.push_str(id);
         for word in words {
             // The key is likely to become a file's name, and a speaker may come from the player.
             key.push('.');

@@ -45,7 +45,7 @@ impl Manifests {
         for (language, manifest) in &self.0 {
             match language {
                 None => moved.extend(manifest.moves(story, takes)),
-                Some(tag) if manifest.may_have_moves(takes) => {
+                Some(tag) if manifest.may_have_moves(story, takes) => {
                     let story = story.in_language(tag, &loader.languages(tag).0);
                     moved.extend(manifest.moves(&story, &takes_of(&story)));
                 }

@@ -8,7 +8,8 @@ records! {
         name: Run,
         /// The file that faults name.
         file: Run,
-        /// Earlier names, one to a line; then `@old new` for each earlier id of a statement.
+        /// Earlier names, one to a line; then `@old new` or `module@old new` for each earlier id of a
+        /// statement.
         was: Run,
         /// The section at which a talk starts.
         start: u32,

@@ -6,11 +6,13 @@
 //! | what a mod records of its game when it is built | `survey` |
 //! | which module has it now | `evidence` |
 //! | which use of that module is meant | `copies` |
+//! | which earlier names cannot be followed | `outdated` |
 //!
 //! Nothing is worked out until a name is missing.
 
 mod copies;
 mod evidence;
+mod outdated;
 mod references;
 mod survey;
 

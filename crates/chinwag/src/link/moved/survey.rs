@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use super::outdated::GIVEN_UP;
 use super::references::{Reference, mentions};
 use super::{GAME, Linker, Spot};
 use crate::format::module::{Mod, Package};
@@ -20,7 +21,8 @@ type Landmarks = BTreeMap<(String, String), (String, [u32; Landmark::NUMBERS])>;
 
 /// A mod's package, with the landmarks of all that it names in a game.
 pub(crate) fn surveyed(own: &Mod, game: &Package) -> Package {
-    let linker = Linker::new(game, &[own]);
+    let mut linker = Linker::new(game, &[own]);
+    linker.merge_globals();
     let mut package = own.package.clone();
     for module in &mut package.modules {
         let name = [&own.name, ":", module.name()].concat();
@@ -53,6 +55,9 @@ impl<'a> Linker<'a> {
         let mut landmarks = Landmarks::from([Default::default()]);
         for mention in mentions(self.code(user)) {
             self.survey_reference(user, mention.reference, &mut landmarks);
+        }
+        for name in self.outdated_names(user) {
+            landmarks.insert((String::new(), [GIVEN_UP, name.old].concat()), Default::default());
         }
         landmarks
     }
