@@ -95,7 +95,7 @@ impl Checker<'_, '_> {
                     let [old, new] = [old, new].map(|it| Name::new(Sort::Variant, &decl.name, it));
                     if self.exists(module, &new) {
                         self.claim(module, span, &new, old);
-                    } else {
+                    } else if !new.name.is_empty() {
                         let message = format!("`{}` has no variant `{}`", decl.name, new.name);
                         self.fail(
                             module,

@@ -50,7 +50,7 @@ fn modded(own: &str) -> (Folder, String) {
     ]);
     folder.run(0, "fmt m --game g");
     folder.run(0, "build m --game g -o m.wagc");
-    let played = folder.run(0, "play g --mod m.wagc").out;
+    let played = folder.run(0, "play g --at main --mod m.wagc").out;
     (folder, played)
 }
 
@@ -76,7 +76,7 @@ fn a_compiled_mod_follows_a_rename_or_a_move() {
             assert!(before.contains(words), "{before}");
         }
         commands.iter().for_each(|command| _ = folder.run(0, command));
-        let after = folder.run(0, "play g --mod m.wagc");
+        let after = folder.run(0, "play g --at main --mod m.wagc");
         assert_eq!((&*after.out, &*after.told), (&*before, ""), "{commands:?}");
     }
 }
@@ -104,7 +104,7 @@ fn a_mod_that_is_built_after_a_rename_may_use_the_old_name() {
     let own = "patch inn\n    after @take\n        : {\"angry\"} {mood == cross}. [@m]\n";
     folder.write("m/own.wag", own);
     folder.run(0, "build m --game g -o m.wagc");
-    assert!(folder.run(0, "play g --mod m.wagc").out.contains("angry true."));
+    assert!(folder.run(0, "play g --at main --mod m.wagc").out.contains("angry true."));
 }
 
 #[test]
@@ -129,13 +129,13 @@ fn translations_and_recordings_follow_a_line_that_changes_its_id() {
         assert!(folder.read(pinned).contains("[#recorded_in: \"main@hello\"]"));
         assert_eq!(folder.run(0, "fmt g --check").told, "");
         assert!(folder.run(0, "voice g --audio a --check").out.contains("1 current"));
-        assert!(folder.run(0, "play g --lang de").out.contains("Hallo."));
+        assert!(folder.run(0, "play g --at main --lang de").out.contains("Hallo."));
         assert!(folder.run(0, "loc export g --lang de").out.contains("1 translated, 0 stale"));
 
         // A language file that was built for the old story.
         let built = std::fs::read(folder.path("old.de.wagl")).unwrap();
         folder.run(0, "build g -o new.wagc");
         std::fs::write(folder.path("new.de.wagl"), built).unwrap();
-        assert!(folder.run(0, "play new.wagc --lang de").out.contains("Hallo."));
+        assert!(folder.run(0, "play new.wagc --at main --lang de").out.contains("Hallo."));
     }
 }

@@ -115,9 +115,10 @@ fn does_nothing(own: Mod, game: &Game, message: &str) {
 
 #[test]
 fn edits_within_a_module() {
-    let mother = "Ann: It was my mother's. [@mzj0pvxr]\n";
-    let line_moved =
-        Game::old().edit(mother, "").edit("call stall", &format!("{mother}call stall"));
+    let asks = "Ann: Anything else? [@hgg5rpjw]\n";
+    let line_moved = Game::old()
+        .edit(&format!("{asks}call hub"), "call hub")
+        .edit("== hub\n", &format!("== hub\n{asks}"));
     let choices_offered = Game::old().edit("* Wait.", "offer more\n== more\n* Wait.");
     let take = "Ann: Take it. [@clj7v8z7]\n";
     let extracted = Game::old().edit(take, "call part\n").add("inn", &format!("== part\n{take}"));
@@ -131,9 +132,10 @@ fn edits_within_a_module() {
         .edit("call stall", "call booth")
         .edit("global mood = calm", "global temper = calm [was mood]")
         .edit("set mood", "set temper");
-    for game in [line_moved, extracted, wrapped, reordered, renamed] {
+    for game in [extracted, wrapped, reordered, renamed] {
         fits("wide", game, 0);
     }
+    fits("stamped", line_moved, 0);
     fits("stamped", choices_offered, 0);
 }
 
@@ -174,7 +176,7 @@ fn files_are_renamed() {
         let game = Game::old().rename("inn", "pub", first_row).edit("call inn", "call pub");
         fits("wide", game, likely);
     }
-    for (first_row, likely) in [("[was shop]\n", 0), ("", 3)] {
+    for (first_row, likely) in [("[was shop]\n", 0), ("", 2)] {
         let game = Game::old().rename("shop", "store", first_row).edit("use shop", "use store");
         fits("wide", game, likely);
     }
@@ -229,7 +231,7 @@ fn a_namesake_does_not_take_the_place_of_what_was_deleted() {
     builds("named")
         .into_iter()
         .for_each(|it| does_nothing(it, &game, "`inn` has no statement `@leave`"));
-    let gone = Game::old().delete("inn").edit("call inn\n", "");
+    let gone = Game::old().delete("inn").edit("call inn [@pd2tgwbb]\n", "");
     builds("named").into_iter().for_each(|it| does_nothing(it, &gone, "needs the module `inn`"));
     let newcomer = gone.add("zed", "Zed: Off you go. [@leave]\n").add("main", "call zed\n");
     builds("named")
