@@ -35,9 +35,18 @@ impl<'a> Editor<'a> {
 
         let is_outermost = first.parent.is_some_and(|parent| first.at(parent).is_section());
         let ends_section = is_outermost && played.onwards(last.index).len() == 1;
-        let comes_back = !ends_section && !last.always_leaves();
+        let mut comes_back = !ends_section && !last.always_leaves();
         if comes_back {
             self.check_call(&rows)?;
+        } else if let Some(row) = self.call_that_would_linger(&first, &rows) {
+            comes_back = true;
+            if self.check_call(&rows).is_err() {
+                refuse!(
+                    "A jump back to this section ends {}, and would no longer. \
+                     Extract only rows that hold no jump.",
+                    quoted(row)
+                )
+            }
         }
         let span = self.draft.top_of(top)..below(bottom);
         let body = self.draft.cut(span.clone(), indent(top));
@@ -102,6 +111,35 @@ impl<'a> Editor<'a> {
             self.places.destination(&self.places.shared(&row.script.source.module)?.site(row))?;
         (place.instance().module.name == self.home.name)
             .then(|| (place.name(), place.first_row().index))
+    }
+
+    /// A jump to a section abandons the call that it waits on. So a call must stay on the same side
+    /// as whatever other sections jump to.
+    fn call_that_would_linger(
+        &self,
+        first: &Picked<'a>,
+        rows: &[RowRef<'a>],
+    ) -> Option<RowRef<'a>> {
+        let section = &first.played.root(first.index).place;
+        let last = section.statements().pop()?;
+        let whole = section.first_row().index..last.row().end as usize;
+        let is_taken = |index| (rows[0].index..rows[0].index + rows.len()).contains(&index);
+        let is_jump_from_afar = |row: &RowRef| {
+            matches!(
+                row.kind(),
+                RowKind::Jump(_) | RowKind::Choice { .. } | RowKind::Override { .. }
+            ) && !(row.script.file() == last.script.file() && whole.contains(&row.index))
+        };
+        let jumps = self.all_rows().filter(is_jump_from_afar);
+        let entries = jumps.filter_map(|row| Some(self.destination_of(row)?.1));
+        let sides = Vec::from_iter(entries.filter(|to| whole.contains(to)).map(|to| {
+            // With no header, the first row stands for the section, which stays.
+            to != whole.start && is_taken(to)
+        }));
+        whole.map(|index| last.at(index)).find(|row| {
+            matches!(row.kind(), RowKind::Call(_) | RowKind::Offer(_))
+                && sides.contains(&!is_taken(row.index))
+        })
     }
 
     /// Refuses rows that would play otherwise if they were called.

@@ -58,6 +58,13 @@ fn extracted_rows_are_called_or_else_jumped_to() {
 }
 
 #[test]
+fn an_extracted_call_is_still_abandoned_by_a_jump_back() {
+    let mut project = Project::one("== hub\ncall far [@a]\n: B [@b]\n\n== far\n-> hub [once]\n");
+    project.edit("m", extract("a", "b"));
+    assert!(project.bare("m").starts_with("== hub\ncall part\n"));
+}
+
+#[test]
 fn refuses_to_extract_what_would_play_otherwise() {
     for (text, to, why) in [
         ("* A [@a]\n* B [@b]\n", "a", "cut a menu"),
@@ -65,6 +72,7 @@ fn refuses_to_extract_what_would_play_otherwise() {
         (": A [@a]\n    return\n: B [@b]\n", "a", "come back"),
         ("* A -> start [@a]\n: B [@b]\n", "a", "come back"),
         (": A [@a]\n: B [@b]\n-> @a [once]\n", "a", "leads into"),
+        ("== hub\ncall far [@a]\n-> hub [@b]\n== far\n-> hub [once]\n", "b", "jump back"),
         ("pick cycle\n    : A [@a]\n    : B [@b]\n", "b", "`pick`"),
         ("offer hub\n== hub\n* A [@a]\n: B [@b]\n* C [@c]\n", "a", "needs this menu"),
         ("var n = 0\n== say(n: int)\n: {n} [@a]\n", "a", "parameter"),
