@@ -290,3 +290,15 @@ fn a_shared_copy_that_a_choice_led_to_becomes_a_use() {
     assert!(found.starts_with("the use `main.stall` is taken to go on from `fair`"), "{found}");
     assert!(!found.contains("give"), "{found}");
 }
+
+#[test]
+fn all_of_a_menu_s_choices_go_behind_an_offer() {
+    let new = story(
+        "menu [#timeout: 5]\noffer drinks\ndo give(\"tea\") [@give]\n== drinks\n* Tea. [@tea]",
+    );
+    let bytes = bytes("reorganised/all_offered.wags");
+    let found = transcript(&Save::from_bytes(&bytes).unwrap(), &new);
+    let (resumed, afresh) = found.split_once(" / end / ").unwrap();
+    assert_eq!(format!("{resumed} / end"), afresh);
+    assert!(resumed.contains("timeout") && resumed.contains("give"), "{found}");
+}

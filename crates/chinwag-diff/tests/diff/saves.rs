@@ -271,7 +271,7 @@ fn many_modules_with_the_same_ids_are_renamed() {
         let rows = "var n = 0 / A: Hi. [once] [@hi] / * Go. [@go] / ";
         story(&String::from_iter((0..600).map(|it| format!("--- {name}{it} / {rows}"))))
     };
-    let told = told(save_losses(&modules("old"), &modules("new"), false));
+    let told = told(save_losses(&modules("old"), &modules("new"), true));
     assert_eq!(told.iter().filter(|it| it.contains("forgets that it has spent")).count(), 600);
 }
 

@@ -34,9 +34,11 @@ pub(super) fn find_menu<'s>(
         holders.extend(level.at.iter().filter_map(holder));
     }
     let (first, home) = (*holders.first()?, level.home(finder).map(|home| home.pos));
-    if holders.iter().all(|menu| menu.pos == first.pos)
-        && home.is_none_or(|home| home == first.root().pos)
-    {
+    let is_at_home = |menu: At| match home {
+        Some(home) => home == menu.root().pos,
+        None => !finder.is_unentered(menu.root()),
+    };
+    if holders.iter().all(|menu| menu.pos == first.pos) && is_at_home(first) {
         return Some(first);
     }
     let mut counts: FxHashMap<Pos, usize> = FxHashMap::default();
@@ -53,7 +55,7 @@ pub(super) fn find_menu<'s>(
     let count = |menu: At| counts.get(&menu.pos).copied().unwrap_or(0);
     holders.into_iter().take(MOST_MENUS).rev().max_by_key(|&menu| {
         let in_all: usize = with_offered(menu).into_iter().map(count).sum();
-        (in_all, Some(menu.root().pos) == home, count(menu))
+        (in_all, is_at_home(menu), count(menu))
     })
 }
 

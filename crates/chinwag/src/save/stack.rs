@@ -94,11 +94,8 @@ pub(super) fn stranded<'r>(finder: &Finder<'r>, places: &[Place<'r, '_>]) -> Vec
         {
             continue;
         }
-        // A jump to one of its rows is no entry.
-        let ways = finder.routes().ways_in(root);
-        let is_entry = |&site: &At| landing(site).is_some_and(At::is_section);
         let comes_back = |site: &At| !matches!(site.statement(), Statement::Jump(_));
-        all.extend((ways.iter().all(is_entry) && ways.iter().any(comes_back)).then_some(root));
+        all.extend(finder.routes().ways_in(root).iter().any(comes_back).then_some(root));
     }
     all
 }

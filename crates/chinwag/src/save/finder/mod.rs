@@ -15,7 +15,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::former::Former;
-use super::routes::Routes;
+use super::routes::{Routes, landing};
 use super::schema::{Contents, Saved};
 use crate::value::Val;
 use crate::view::census::{Homes, SECTION, VARIABLE};
@@ -198,14 +198,17 @@ impl<'r> Finder<'r> {
         }
     }
 
-    /// Whether a save with no outline shows that a section is new, or else has never been entered.
+    /// Whether a save with no outline shows that a section is new, or else has at most been offered.
     pub fn is_unentered(&self, root: At) -> bool {
         let Some(section) = root.section().filter(|_| !self.is_outlined()) else {
             return false;
         };
         let mut names = section.former_names().chain([section.name()]);
         let key = |name: &str| [SECTION, name.rsplit('.').next().unwrap_or(name)].concat();
+        // A jump to one of its rows counts no visit.
+        let is_entry = |&site: &At| landing(site).is_some_and(At::is_section);
         !names.any(|name| self.former().has_played_anywhere(&key(name)))
+            && self.routes().ways_in(root).iter().all(is_entry)
     }
 
     /// The instance of that path, unless it is gone or can no longer play.
