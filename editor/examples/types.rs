@@ -46,6 +46,7 @@ fn main() {
         PlayState,
         Variables,
         Marks,
+        Health,
         CoverageInfo,
         VerifyState,
         TextMarks,

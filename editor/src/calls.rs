@@ -86,15 +86,17 @@ pub fn answer(app: &Arc<App>, name: &str, body: &[u8]) -> Result<Reply, Refusal>
 
         "play-state" => Reply::json(&app.with(|it| it.playtest.state(&it.project))),
         "play" => call!(|action: PlayAction| {
-            let moves = match action {
-                PlayAction::Replay { finding } => app.way_to(finding)?,
-                _ => Vec::new(),
+            let way = match action {
+                PlayAction::Replay { finding } => Some(app.way_to(finding)?),
+                _ => None,
             };
             app.with(|EditorState { project, playtest }| {
-                playtest.act(project, action, moves).map(|()| playtest.state(project))
+                playtest.act(project, action, way).map(|()| playtest.state(project))
             })?
         }),
-        "variables" => call!(|query: String| app.with(|it| it.playtest.variables(&query))),
+        "variables" => {
+            call!(|query: String| app.with(|it| it.playtest.variables(&it.project, &query)))
+        }
         "voice" => {
             #[derive(Deserialize)]
             struct Fields {
@@ -106,6 +108,7 @@ pub fn answer(app: &Arc<App>, name: &str, body: &[u8]) -> Result<Reply, Refusal>
         }
 
         "marks" => call!(|view: View| app.marks(&view)),
+        "health" => Reply::json(&app.health()),
         "coverage" => Reply::json(&app.coverage()),
         "verify-state" => Reply::json(&app.verify_state()),
         "start-verify" => Reply::json(&app.start_verify()?),

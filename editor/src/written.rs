@@ -1,9 +1,11 @@
 //! Statements, known by where they are written.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use chinwag::view::At;
 use chinwag::{Location, Story};
+use chinwag_verify::is_spare;
+use chinwag_verify::testing::Coverage;
 
 /// A statement where it is written, named so that it is still known when its line has moved.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -49,6 +51,15 @@ impl<'a> Rows<'a> {
 
     pub fn at(&mut self, location: &Location) -> Option<Written> {
         self.written(&location.module, location.line)
+    }
+
+    /// The texts that coverage and `verify` both count: those that some use of their module plays.
+    pub fn counted(&mut self) -> HashSet<Written> {
+        let linked = self.story.linked();
+        let spare = linked.shared_copies().flat_map(|it| it.written()).filter(|&it| is_spare(it));
+        let spare: HashSet<_> = spare.map(Written::of).collect();
+        let lines = Coverage::default().lines(self.story);
+        lines.iter().filter_map(|it| self.at(&it.0)).filter(|it| !spare.contains(it)).collect()
     }
 
     pub fn line(&self, written: &Written) -> Option<u32> {

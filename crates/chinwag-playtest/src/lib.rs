@@ -13,5 +13,5 @@ pub use answers::Answers;
 pub use locks::{LockedEnding, locked_endings};
 pub use moment::Moment;
 pub use plan::Plan;
-pub use playtest::{EVENTS_BETWEEN_PAUSES, Pace, Playtest};
+pub use playtest::{EVENTS_BETWEEN_PAUSES, Luck, Pace, Playtest};
 pub use transcript::{Answer, Happening, Transcript};

@@ -10,7 +10,7 @@ use chinwag_verify::{Move, Opening, Options, Path, Question, Report, Verdict, ve
 
 use crate::answers::question;
 use crate::typed::as_typed;
-use crate::{Answer, Happening, Playtest, Transcript};
+use crate::{Answer, Happening, Luck, Playtest, Transcript};
 
 /// For each of the two searches.
 const TIME: Duration = Duration::from_secs(3);
@@ -153,13 +153,15 @@ impl Walk {
     fn along(story: &Story, path: &Path) -> Self {
         let walk = Self { story: story.clone(), answers: Vec::new(), end: None };
         let mut play = Playtest::new(World::new(story, 0), walk);
-        play.expects_edits = false;
+        (play.expects_edits, play.keeps_answers) = (false, false);
         let _ = path.moves().into_iter().try_for_each(|step| match step {
             Move::Start(Opening { at, .. }) => {
                 play.transcript.end = None;
                 play.start(&at, Cast::default())
             }
-            Move::Next { rolls, answers } => play.step_with(rolls, answers),
+            Move::Next { rolls, answers } => {
+                play.step_with(&mut Luck::in_order(rolls, answers)).map(drop)
+            }
             Move::Choose(index) => play.choose(index),
             Move::Answer(value) => play.answer(value),
             Move::Set { variable, value } => play.set(&variable, value, Cast::default()),

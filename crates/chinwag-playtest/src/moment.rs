@@ -1,6 +1,6 @@
 //! Where play stands, and how that is carried into a changed story.
 
-use chinwag::{Event, Story, Talk, World};
+use chinwag::{Call, Event, Story, Talk, Value, World};
 use chinwag_stand_in::{StandIn, for_story};
 
 use crate::answers::{Answers, question};
@@ -17,6 +17,10 @@ pub struct Moment {
     /// Play just before the line on show, from which to find that line again if it loses its id.
     pub(crate) approach: Option<(World, Talk)>,
     pub(crate) asking: Option<Asking>,
+    /// As `asking`, for the line on show.
+    pub(crate) asked: Option<Asking>,
+    /// The latest talk if a fault ended it, so that its variables can be looked into.
+    pub(crate) faulted: Option<Talk>,
     /// Where the latest talk started.
     pub at: String,
     pub(crate) commands_sent: u64,
@@ -51,6 +55,8 @@ impl Moment {
             answers: Answers::default(),
             talk: None,
             asking: None,
+            asked: None,
+            faulted: None,
             lead_in: None,
             approach: None,
             at: String::new(),
@@ -67,6 +73,7 @@ impl Moment {
         game.restore(&world)?;
         (self.world, self.game, self.answers, self.asking) = (world, game, answers, None);
         (self.talk, self.lead_in, self.approach) = (None, None, None);
+        (self.asked, self.faulted) = (None, None);
         Ok(())
     }
 
@@ -78,10 +85,13 @@ impl Moment {
             let notes = world.reload(story, [&mut talk]).ok()?;
             Some((world, talk, notes))
         };
-        self.asking = self.asking.take().and_then(|asking| {
-            let (world, talk, _) = moved(&asking.world, &asking.talk)?;
-            Some(Asking { world, talk, ..asking })
-        });
+        for kept in [&mut self.asking, &mut self.asked] {
+            *kept = kept.take().and_then(|asking| {
+                let (world, talk, _) = moved(&asking.world, &asking.talk)?;
+                Some(Asking { world, talk, ..asking })
+            });
+        }
+        self.faulted = self.faulted.take().and_then(|talk| Some(moved(&self.world, &talk)?.1));
         let line = self.lead_in.as_ref().or(self.talk.as_ref()).filter(|talk| is_at_line(talk));
         let line =
             line.map(|line| moved(&self.world, line).map(|moved| moved.1).filter(is_at_line));
@@ -120,13 +130,27 @@ impl Moment {
         is_other && again.position() == line.position()
     }
 
+    /// Keeps play from coming again to what is on show, since that would undo what has been done since.
+    pub fn forget_approach(&mut self) {
+        self.approach = None;
+    }
+
+    /// What the stand-in game, the writer or the declaration has said to a query.
+    pub(crate) fn answer_to(&self, query: Call) -> Option<Value<'static>> {
+        let story = self.world.story();
+        self.game.answer(query).or_else(|| self.answers.get(story, &question(story, query)))
+    }
+
+    /// Whether the talk, which has yet to begin, would pass over the statement that it starts at.
+    pub fn skips_its_start(&self) -> bool {
+        let skips = |talk: &Talk| talk.skips_its_start(&self.world, |query| self.answer_to(query));
+        self.talk.as_ref().is_some_and(skips)
+    }
+
     /// Whether a menu comes next, with no command sent and no variable changed on the way. It is tried on copies.
     pub(crate) fn leads_to_menu(&self, talk: &Talk) -> bool {
         let (mut later, mut ahead) = (self.world.clone(), talk.clone());
-        let story = self.world.story();
-        let next = ahead.next_with(&mut later, |query| {
-            self.game.answer(query).or_else(|| self.answers.get(story, &question(story, query)))
-        });
+        let next = ahead.next_with(&mut later, |query| self.answer_to(query));
         matches!(next, Ok(Event::Menu(_))) && ahead.variables(&later) == talk.variables(&self.world)
     }
 }

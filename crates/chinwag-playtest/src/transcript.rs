@@ -54,6 +54,9 @@ pub trait Transcript {
 
     fn add(&mut self, happening: Happening);
 
+    /// A `[say]` choice is spoken. It has been told already, as it was picked.
+    fn hear_choice(&mut self, _line: Line) {}
+
     /// Its present end, for [`Self::take_back_to`].
     fn mark(&self) -> usize {
         0

@@ -68,6 +68,21 @@ impl Talk {
     pub fn position(&self) -> Pos {
         self.cursor.at
     }
+
+    #[doc(hidden)]
+    /// Whether a talk that has yet to begin would pass over its first statement. It is false if
+    /// that hangs on a query which `answer` leaves open.
+    pub fn skips_its_start(
+        &self,
+        world: &World,
+        mut answer: impl FnMut(Call<'_>) -> Option<Value<'static>>,
+    ) -> bool {
+        let story = self.story.linked();
+        let (mut state, mut cursor) = (world.state.clone(), self.cursor.clone());
+        let first = story.at(cursor.at).landing();
+        let mut runner = Runner::new(story, &mut state, &mut cursor, world.budget, &mut answer);
+        !first.is_section() && matches!(runner.eval(first.pos).0.passes(first, None), Ok(false))
+    }
 }
 
 impl crate::Menu<'_> {

@@ -114,15 +114,15 @@ impl Talk {
         Ok(())
     }
 
-    /// A fault ends the talk.
+    /// A fault ends the talk, at the statement that is blamed.
     #[inline]
     pub(crate) fn settle(&mut self, result: Result<(), Stop>) -> Result<(), Error> {
         match result {
             Ok(()) | Err(Stop::Ask) => Ok(()),
-            Err(Stop::Fault(fault)) => {
-                self.cursor =
-                    Cursor::new(self.cursor.at, Phase::Ended, self.cursor.context.clone());
-                Err(Error::Fault(fault))
+            Err(Stop::Fault(blame)) => {
+                let (fault, at) = *blame;
+                self.cursor = Cursor::new(at, Phase::Ended, self.cursor.context.clone());
+                Err(Error::Fault(Box::new(fault)))
             }
         }
     }

@@ -170,8 +170,8 @@ impl World {
                 Stop::Ask => Error::Refused(format!(
                     "`{name}` depends on a query, so only a talk can work it out"
                 )),
-                Stop::Fault(fault) => {
-                    Error::Refused(format!("`{name}` cannot be worked out: {}", fault.message))
+                Stop::Fault(blame) => {
+                    Error::Refused(format!("`{name}` cannot be worked out: {}", blame.0.message))
                 }
             },
         )

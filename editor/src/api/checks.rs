@@ -19,6 +19,18 @@ shared! {
     pub struct Marks {
         /// By the key of a statement in the view that was asked for.
         pub by_key: BTreeMap<String, Mark>,
+        /// Whether the scripts have changed since the findings were made.
+        pub is_outdated: bool,
+    }
+
+    /// What the tests and the last `verify` have against the project.
+    pub struct Health {
+        pub failing_tests: u32,
+        /// Faults, loops, traps and broken statements.
+        pub faults: u32,
+        pub unreachable: u32,
+        /// As that of [`Marks`].
+        pub is_outdated: bool,
     }
 
     pub struct CoverageInfo {
@@ -58,6 +70,8 @@ shared! {
         pub message: String,
         pub file: String,
         pub line: u32,
+        /// The use of its module in which it was found, such as `inn.rain`.
+        pub used_as: Option<String>,
         pub can_replay: bool,
     }
 

@@ -8,17 +8,23 @@ shared! {
     pub enum PlayAction {
         /// Begins in a new world, at a module or at the key of a section or statement.
         Start { at: String },
+        /// As `start`, but keeps the values that the writer has set.
+        PlayFrom { at: String },
         /// Begins another talk in the same world.
         Talk { at: String },
         /// Starts again as before, with the same seed.
         Restart,
+        /// Restarts without the values that the writer has set.
+        Forget,
         /// Restarts with another seed and cast.
         Setup { setup: PlaySetup },
         Next,
         /// Plays on until something is asked.
         Skip,
-        Choose { index: u32 },
-        Answer { value: String },
+        /// Refused if that choice is not on offer.
+        Choose { id: String },
+        /// Refused if another call is waiting.
+        Answer { call: String, value: String },
         /// The player walks away.
         Leave,
         Back,
@@ -64,10 +70,18 @@ shared! {
         Next,
         Menu { choices: Vec<Offered> },
         /// The host must answer, with one of `options` if there are any.
-        Answer { call: String, returns: String, options: Vec<String>, stand_in: Option<String> },
+        Answer {
+            call: String,
+            question: String,
+            wanted: String,
+            options: Vec<String>,
+            stand_in: Option<String>,
+        },
     }
 
     pub struct Offered {
+        /// Its key, and a number too if the menu offers it more than once.
+        pub id: String,
         pub words: Words,
         pub enabled: bool,
     }
@@ -77,7 +91,8 @@ shared! {
     pub enum Entry {
         /// `voice` is the path of its recording, if the project has one.
         Line { speaker: Option<String>, words: Words, voice: Option<String> },
-        Picked { words: Words },
+        /// A `[say]` choice may have a recording.
+        Picked { words: Words, voice: Option<String> },
         /// A command or query.
         Call { text: String, answer: Option<String> },
         Note { text: String },
@@ -89,6 +104,8 @@ shared! {
         pub key: String,
         pub pieces: Vec<Piece>,
         pub data: Vec<String>,
+        /// Whether the source stands in for a translation that is missing or stale.
+        pub is_untranslated: bool,
     }
 
     /// A stretch of text, and the markup around it.
@@ -106,11 +123,18 @@ shared! {
         pub name: String,
         pub value: String,
         pub is_bool: bool,
+        /// Whether it is an extern or the answer to a call, which a game would give.
+        pub is_answer: bool,
         /// Whether it differs from its first value.
         pub is_changed: bool,
     }
 
+    #[derive(Default)]
     pub struct Variables {
+        /// Whose `per npc` values they are.
+        pub npc: String,
+        /// Whether the writer has set any, which `playFrom` would keep.
+        pub has_set: bool,
         /// Those that match, by name. If they are too many, the changed ones are kept.
         pub shown: Vec<Variable>,
         pub total: u32,

@@ -9,7 +9,7 @@ use chinwag_project::files::read_text;
 use chinwag_verify::testing::{Coverage, Test};
 
 use super::App;
-use crate::api::{CoverageInfo, Problem};
+use crate::api::{CoverageInfo, FindingKind, Health, Problem};
 use crate::project::{Folder, Stamps};
 use crate::threads::locked;
 use crate::written::{Rows, Written};
@@ -66,19 +66,28 @@ impl App {
         kept.clone()
     }
 
+    pub fn health(&self) -> Health {
+        let failing_tests = self.tested().failures.len() as u32;
+        let verified = locked(&self.verifier).last.clone();
+        let count = |kinds: &[FindingKind]| verified.count(kinds) as u32;
+        use FindingKind::*;
+        Health {
+            failing_tests,
+            faults: count(&[Fault, Loop, Trap, Broken]),
+            unreachable: count(&[Unreachable]),
+            is_outdated: verified.is_older_than(self.with(|it| it.project.revision())),
+        }
+    }
+
     pub fn coverage(&self) -> CoverageInfo {
         let tested = self.tested();
         let (story, played) =
             self.with(|it| (it.project.workspace.playable().cloned(), it.playtest.played.clone()));
-        let (lines, played) = story.map_or((0, 0), |story| {
-            let rows = Rows::of(&story);
-            let played = played.iter().filter(|text| rows.line(text).is_some());
-            (Coverage::default().lines(&story).len(), played.count())
-        });
+        let counted = story.map(|story| Rows::of(&story).counted()).unwrap_or_default();
         CoverageInfo {
-            lines: lines as u32,
-            tested: tested.shown.len() as u32,
-            played: played as u32,
+            lines: counted.len() as u32,
+            tested: tested.shown.intersection(&counted).count() as u32,
+            played: played.intersection(&counted).count() as u32,
             tests: tested.tests.len() as u32,
             failures: tested.failures.clone(),
         }

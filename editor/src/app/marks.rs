@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use chinwag_ide::graph::{Action, Node, StatementKind, View};
-use chinwag_ide::module_of;
+use chinwag_ide::graph::{Action, Standing, StatementKind, View};
 
 use super::App;
 use crate::api::{Mark, Marks};
@@ -14,39 +13,33 @@ use crate::written::Rows;
 impl App {
     pub fn marks(&self, view: &View) -> Marks {
         let (tested, verified) = (self.tested(), locked(&self.verifier).last.clone());
-        let (graph, story, played) = self.with(|it| {
+        let mut by_key = BTreeMap::<_, Mark>::new();
+        let (graph, story, played, is_outdated) = self.with(|it| {
+            for (key, finding) in verified.placed(&it.project) {
+                by_key.entry(key).or_default().findings.push(finding.clone());
+            }
             let graph = it.project.graph(view).map(|reply| reply.graph);
-            (graph, it.project.workspace.linked().cloned(), it.playtest.played.clone())
+            let is_outdated = verified.is_older_than(it.project.revision());
+            (graph, it.project.workspace.linked().cloned(), it.playtest.played.clone(), is_outdated)
         });
-        let mut by_key = BTreeMap::new();
-        let (Ok(graph), Some(story)) = (graph, story) else { return Marks { by_key } };
+        let (Ok(graph), Some(story)) = (graph, story) else { return Marks { by_key, is_outdated } };
         let mut rows = Rows::of(&story);
         for statement in graph.nodes.iter().flat_map(|node| all_of(&node.statements)) {
-            let own = rows.written(&statement.module, statement.line);
+            let has_text = matches!(statement.kind, StatementKind::Line | StatementKind::Choice);
+            if !has_text || statement.standing == Standing::Removed {
+                continue;
+            }
             let reword = statement.layers.iter().rfind(|layer| layer.action == Action::Reword);
             let reword = reword.and_then(|layer| rows.written(&layer.module, layer.line));
-            let has_text = matches!(statement.kind, StatementKind::Line | StatementKind::Choice);
-            let text = reword.as_ref().or(own.as_ref()).filter(|_| has_text);
-            let mut findings = verified.about(reword.as_ref().or(own.as_ref()), true);
-            findings.extend(verified.about(own.as_ref().filter(|_| reword.is_some()), false));
-            let mark = Mark {
-                tested: text.and_then(|text| tested.shows(text)),
-                played: text.is_some_and(|text| played.contains(text)),
-                findings,
-            };
+            let text = reword.or_else(|| rows.written(&statement.module, statement.line));
+            let Some(text) = text else { continue };
+            let mut mark = by_key.remove(&statement.key).unwrap_or_default();
+            (mark.tested, mark.played) = (tested.shows(&text), played.contains(&text));
+            mark.findings.extend(verified.about(&text));
             if mark != Mark::default() {
                 by_key.insert(statement.key.clone(), mark);
             }
         }
-        // A section that is only implied has no row of its own.
-        let has_row = |node: &&Node| node.statements.first().is_none_or(|it| it.line != node.line);
-        for node in graph.nodes.iter().filter(has_row) {
-            let findings =
-                verified.about(rows.written(&module_of(&node.file), node.line).as_ref(), false);
-            if !findings.is_empty() {
-                by_key.insert(node.key.clone(), Mark { findings, ..Mark::default() });
-            }
-        }
-        Marks { by_key }
+        Marks { by_key, is_outdated }
     }
 }

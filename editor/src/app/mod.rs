@@ -1,6 +1,7 @@
 //! All that the server holds, shared by every tab.
 
 mod coverage;
+mod findings;
 mod marks;
 mod verify;
 

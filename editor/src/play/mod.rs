@@ -1,26 +1,29 @@
 //! The playtest, on the real runtime. It follows the project as that is edited.
 
+mod languages;
+mod start;
 mod transcript;
+mod variables;
+mod way;
 mod words;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use chinwag::{Cast, Error, Event, Language, Story, World};
 use chinwag_playtest::typed::{answers_to, as_typed, give_typed};
-use chinwag_playtest::{Pace, Playtest};
+use chinwag_playtest::{Pace, Playtest, wording};
 use chinwag_project::languages_of;
-use chinwag_verify::{Move, Opening};
 
-use crate::api::{
-    Entry, Offered, PlayAction, PlaySetup, PlayState, Prompt, Refusal, Variable, Variables,
-};
+use crate::api::{Entry, Offered, PlayAction, PlaySetup, PlayState, Prompt, Refusal};
 use crate::project::{OpenProject, Stamps};
 use crate::written::Written;
-use transcript::Entries;
-use words::words;
+use languages::Languages;
+use start::{Start, Typed};
+use transcript::{Entries, Voice};
+pub use way::{Way, legs_of};
+use words::{choice_ids, words};
 
 const MOST_ENTRIES: usize = 400;
-const MOST_VARIABLES: usize = 200;
 const PSEUDO_LANGUAGE: &str = "qps";
 
 #[derive(Default)]
@@ -37,8 +40,13 @@ pub struct PlayPane {
     story: Option<Story>,
     /// What the story was made from: a revision, PO files and a language.
     made_from: (u32, Stamps, Option<String>),
-    /// Where a restart begins.
-    start: String,
+    languages: Languages,
+    /// How a restart begins.
+    start: Start,
+    /// Whether play waits at its start, which it would otherwise pass over.
+    is_held: bool,
+    /// What the writer has set.
+    typed: Typed,
     play: Option<Playtest<Entries>>,
 }
 
@@ -50,8 +58,8 @@ impl Default for PlaySetup {
 }
 
 impl PlaySetup {
-    fn cast(&self) -> Cast<'_> {
-        Cast { npc: &self.npc, player: &self.player }
+    fn start(&self, at: String, values: Typed) -> Start {
+        Start { at, npc: self.npc.clone(), player: self.player.clone(), values }
     }
 }
 
@@ -86,13 +94,20 @@ impl PlayPane {
             None => story.clone(),
         };
         self.made_from = wanted;
+        self.languages = Languages::of(&story, &workspace.settings().language);
+        if let Some(earlier) = self.story.replace(story.clone()) {
+            self.start.follow(&earlier, &story);
+        }
+        if std::mem::take(&mut self.is_held) && self.begin(self.start.clone()).is_ok() {
+            return;
+        }
         if let Some(play) = &mut self.play {
+            play.transcript.languages = self.languages.clone();
             play.move_into(&story);
             if !notes.is_empty() {
                 play.show_again(&notes);
             }
         }
-        self.story = Some(story);
     }
 
     /// `way` is for a replay.
@@ -100,18 +115,20 @@ impl PlayPane {
         &mut self,
         project: &OpenProject,
         action: PlayAction,
-        way: Vec<Move>,
+        way: Option<Way>,
     ) -> Result<(), Refusal> {
         self.follow(project);
         self.version += 1;
-        let cast = self.setup.clone();
-        let cast = cast.cast();
+        let start = self.start.clone();
         match action {
-            PlayAction::Start { at } => self.begin(at),
-            PlayAction::Restart => self.begin(self.start.clone()),
+            PlayAction::Start { at } => self.begin(self.setup.start(at, Typed::new())),
+            PlayAction::PlayFrom { at } => self.begin(self.setup.start(at, self.typed.clone())),
+            PlayAction::Restart => self.begin(start),
+            PlayAction::Forget => self.begin(Start { values: Typed::new(), ..start }),
             PlayAction::Setup { setup } => {
                 self.setup = setup;
-                if self.play.is_some() { self.begin(self.start.clone()) } else { Ok(()) }
+                let start = self.setup.start(start.at, start.values);
+                if self.play.is_some() { self.begin(start) } else { Ok(()) }
             }
             PlayAction::Language { tag } => {
                 self.language = tag;
@@ -122,37 +139,27 @@ impl PlayPane {
                 self.play.iter_mut().for_each(|play| play.asks_always = on);
                 Ok(())
             }
-            PlayAction::Replay { .. } => self.replay(way),
+            PlayAction::Replay { .. } => way.map_or(Ok(()), |way| self.replay(way)),
             PlayAction::Back => match self.play.as_mut().is_some_and(Playtest::back) {
                 true => Ok(()),
                 false => Err(Refusal::because("There is nothing to go back to.")),
             },
-            PlayAction::Set { name, value } => {
-                let play = self.started()?;
-                let note =
-                    format!("{name} is now {}.", as_typed(&play.set_typed(&name, &value, cast)?));
-                if !play.is_at_menu() {
-                    play.show_again(&[note]);
-                } else if !play.offer_anew(std::slice::from_ref(&note)) {
-                    play.show_again(&[format!("{note} The open menu stays as it was offered.")]);
-                }
-                Ok(())
-            }
+            PlayAction::Set { name, value } => self.set(name, &value),
             PlayAction::Next | PlayAction::Skip if prompt(self.started()?) != Prompt::Next => {
                 Err(Refusal::because("Play is not waiting at a line."))
             }
             PlayAction::Next => self.advance(Pace::ByLine, |_| Ok(())),
             PlayAction::Skip => self.advance(Pace::Flowing, |_| Ok(())),
-            PlayAction::Choose { index } => {
-                self.advance(Pace::ByLine, |play| play.choose(index as usize))
-            }
-            PlayAction::Answer { value } => {
-                self.advance(Pace::ByLine, |play| give_typed(&value, |value| play.answer(value)))
-            }
+            PlayAction::Choose { id } => self.advance(Pace::ByLine, |play| choose(play, &id)),
+            PlayAction::Answer { call, value } => self.advance(Pace::ByLine, |play| {
+                answer(play, &call, |play| give_typed(&value, |value| play.answer(value)))
+            }),
             PlayAction::Leave => {
                 self.advance(Pace::ByLine, |play| play.leave().map(|()| play.note("You leave.")))
             }
-            PlayAction::Talk { at } => self.advance(Pace::ByLine, |play| talk_to(play, &at, cast)),
+            PlayAction::Talk { at } => {
+                self.advance(Pace::ByLine, |play| talk_to(play, &at, start.cast()))
+            }
         }
     }
 
@@ -163,16 +170,16 @@ impl PlayPane {
     fn new_play(&self) -> Result<Playtest<Entries>, Refusal> {
         let story = self.story.as_ref();
         let story = story.ok_or_else(|| Refusal::because("Mend the errors first, then play."))?;
-        let mut play = Playtest::new(World::new(story, self.setup.seed.into()), Entries::default());
+        let entries = Entries { languages: self.languages.clone(), ..Entries::default() };
+        let mut play = Playtest::new(World::new(story, self.setup.seed.into()), entries);
         play.asks_always = self.asks_always;
         Ok(play)
     }
 
-    fn begin(&mut self, at: String) -> Result<(), Refusal> {
+    fn begin(&mut self, start: Start) -> Result<(), Refusal> {
         let mut play = self.new_play()?;
-        play.talk_to(&at, self.setup.cast())?;
-        play.play_on();
-        (self.play, self.start) = (Some(play), at);
+        self.is_held = start.begin(&mut play)?;
+        (self.play, self.typed, self.start) = (Some(play), start.values.clone(), start);
         Ok(())
     }
 
@@ -181,32 +188,29 @@ impl PlayPane {
         pace: Pace,
         act: impl FnOnce(&mut Playtest<Entries>) -> Result<(), Error>,
     ) -> Result<(), Refusal> {
+        let was_held = self.is_held;
         let play = self.started()?;
         let before = play.snapshot();
         act(play)?;
-        play.remember(before);
+        if !was_held {
+            play.remember(before);
+        }
         play.pace = pace;
         play.play_on();
         play.pace = Pace::ByLine;
+        self.is_held = false;
         Ok(())
     }
 
     /// Plays the way to something that `verify` found.
-    fn replay(&mut self, way: Vec<Move>) -> Result<(), Refusal> {
+    fn replay(&mut self, way: Way) -> Result<(), Refusal> {
         let mut play = self.new_play()?;
-        for step in way {
-            if play.waiting().is_some() && !matches!(step, Move::Set { .. }) {
-                play.remember(play.snapshot());
-            }
-            if let Err(cause) = make(&mut play, step) {
-                play.show_again(&[format!(
-                    "The story has changed, so the replay stops here: {cause}."
-                )]);
-                break;
-            }
-        }
-        self.start.clone_from(&play.now.at);
-        self.play = Some(play);
+        self.start = match way.last_opening().cloned() {
+            Some(it) => Start { at: it.at, npc: it.npc, player: it.player, values: Typed::new() },
+            None => self.setup.start(String::new(), Typed::new()),
+        };
+        way.play(&mut play);
+        (self.play, self.typed, self.is_held) = (Some(play), Typed::new(), false);
         Ok(())
     }
 
@@ -216,14 +220,24 @@ impl PlayPane {
         let (play, translations) = (self.play.as_ref(), project.translations());
         let tags: Vec<_> = translations.iter().map(|(tag, _)| tag.as_str()).collect();
         let entries = play.map_or(&[][..], |play| &play.transcript.all);
-        let mut transcript = entries[entries.len().saturating_sub(MOST_ENTRIES)..].to_vec();
-        for entry in &mut transcript {
-            if let Entry::Line { voice, .. } = entry {
-                let recordings = &project.others.recordings;
-                let find = |key: String| recordings.find(&key, self.language.as_deref(), &tags);
-                *voice = voice.take().and_then(find).cloned();
+        let recording = |Voice { key, languages }: &Voice| {
+            let find = |language: Option<&str>| {
+                project.others.recordings.find(key, language, &tags).cloned()
+            };
+            match languages.is_empty() {
+                true => find(None),
+                false => languages.iter().find_map(|tag| find(Some(tag))),
             }
-        }
+        };
+        let with_recording = |(entry, heard): &(Entry, Option<Voice>)| {
+            let mut entry = entry.clone();
+            if let Entry::Line { voice, .. } | Entry::Picked { voice, .. } = &mut entry {
+                *voice = heard.as_ref().and_then(recording);
+            }
+            entry
+        };
+        let latest = &entries[entries.len().saturating_sub(MOST_ENTRIES)..];
+        let transcript = latest.iter().map(with_recording).collect();
         PlayState {
             at: play.map(|play| play.now.at.clone()),
             setup: self.setup.clone(),
@@ -243,39 +257,24 @@ impl PlayPane {
             is_outdated: project.workspace.has_errors(),
         }
     }
-
-    pub fn variables(&self, query: &str) -> Variables {
-        let Some(play) = &self.play else { return Variables { shown: Vec::new(), total: 0 } };
-        let first = World::new(play.now.world.story(), 0).variables(self.setup.cast());
-        let first: HashMap<_, _> = first.into_iter().collect();
-        let mut shown: Vec<_> = (play.variables(query, self.setup.cast()).into_iter())
-            .map(|(name, value)| Variable {
-                value: as_typed(&value),
-                is_bool: value.as_bool().is_some(),
-                is_changed: first.get(&name) != Some(&value),
-                name,
-            })
-            .collect();
-        let total = shown.len() as u32;
-        shown.sort_by_key(|it| !it.is_changed);
-        shown.truncate(MOST_VARIABLES);
-        shown.sort_by(|a, b| a.name.cmp(&b.name));
-        Variables { shown, total }
-    }
 }
 
 fn prompt(play: &Playtest<Entries>) -> Prompt {
     match play.waiting() {
         _ if play.now.talk.is_none() => Prompt::Idle,
         Some(Event::Menu(menu)) => {
-            let choices =
-                menu.choices().map(|it| Offered { words: words(&it), enabled: it.enabled() });
+            let choices = choice_ids(menu).zip(menu.choices()).map(|(id, it)| Offered {
+                id,
+                words: words(&it, &play.transcript.languages),
+                enabled: it.enabled(),
+            });
             Prompt::Menu { choices: choices.collect() }
         }
-        Some(Event::Command(call) | Event::Query(call)) if let Some(returns) = call.returns() => {
+        Some(Event::Command(call) | Event::Query(call)) if call.returns().is_some() => {
             Prompt::Answer {
                 call: call.to_string(),
-                returns: returns.into(),
+                question: wording::question(call),
+                wanted: wording::wanted(call),
                 options: answers_to(call),
                 stand_in: call.stand_in().as_ref().map(as_typed),
             }
@@ -288,23 +287,24 @@ fn talk_to(play: &mut Playtest<Entries>, at: &str, cast: Cast) -> Result<(), Err
     play.talk_to(at, cast).map(|()| play.note(&format!("Talking to {at}.")))
 }
 
-fn make(play: &mut Playtest<Entries>, step: Move) -> Result<(), Error> {
-    match step {
-        Move::Start(Opening { at, npc, player }) => {
-            talk_to(play, &at, Cast { npc: &npc, player: &player })?;
+fn choose(play: &mut Playtest<Entries>, id: &str) -> Result<(), Error> {
+    let index = match play.waiting() {
+        Some(Event::Menu(menu)) => {
+            choice_ids(menu).zip(menu.choices()).position(|(own, it)| own == id && it.enabled())
         }
-        Move::Next { rolls, answers } => return play.step_with(rolls, answers),
-        Move::Choose(index) => play.choose(index)?,
-        Move::Answer(value) => play.answer(value)?,
-        Move::Set { variable, value } => {
-            let text = format!("The game sets {variable} to {}.", as_typed(&value));
-            play.set(&variable, value, Cast::default())?;
-            // It goes before the event on show, which may yet be taken back.
-            play.transcript.all.insert(play.now.settled, Entry::Note { text });
-            play.now.settled += 1;
-            return Ok(());
-        }
+        _ => None,
+    };
+    play.choose(index.ok_or_else(|| Error::Refused("That choice is no longer on offer.".into()))?)
+}
+
+/// `give` answers, if that is the call that is waiting.
+fn answer(
+    play: &mut Playtest<Entries>,
+    call: &str,
+    give: impl FnOnce(&mut Playtest<Entries>) -> Result<(), Error>,
+) -> Result<(), Error> {
+    match play.waiting() {
+        Some(Event::Command(it) | Event::Query(it)) if it.to_string() == call => give(play),
+        _ => Err(Error::Refused(format!("play is not waiting for the answer to `{call}`"))),
     }
-    play.settle();
-    Ok(())
 }

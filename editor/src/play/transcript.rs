@@ -2,24 +2,42 @@
 
 use std::collections::HashSet;
 
+use chinwag::Line;
 use chinwag::view::At;
 use chinwag_playtest::typed::as_typed;
 use chinwag_playtest::{Answer, Happening, Transcript};
 
+use super::languages::Languages;
 use super::words::{key_of, words};
 use crate::api::Entry;
 use crate::written::Written;
 
+/// How to find the recording of words as they were shown.
+pub struct Voice {
+    pub key: String,
+    /// As [`Languages::speaking`].
+    pub languages: Vec<String>,
+}
+
 #[derive(Default)]
 pub struct Entries {
-    /// A line's `voice` is its key here.
-    pub all: Vec<Entry>,
+    /// Recordings come and go, so an entry's own `voice` is filled in only as it is sent.
+    pub all: Vec<(Entry, Option<Voice>)>,
+    pub languages: Languages,
     /// The key of the statement that play is at.
     pub current: Option<String>,
     pub shown: HashSet<Written>,
 }
 
 impl Entries {
+    pub fn push(&mut self, entry: Entry) {
+        self.all.push((entry, None));
+    }
+
+    fn voice_of(&self, line: Line) -> Voice {
+        Voice { key: line.voice(), languages: self.languages.speaking(line.statement()) }
+    }
+
     fn stand_at(&mut self, statement: At) {
         self.current = Some(key_of(statement));
     }
@@ -33,11 +51,10 @@ impl Transcript for Entries {
             Happening::Line(line) => {
                 self.shown.insert(Written::of(line.statement()));
                 self.stand_at(line.statement());
-                self.all.push(Entry::Line {
-                    speaker: line.speaker().map(str::to_owned),
-                    words: words(&line),
-                    voice: Some(line.voice()),
-                });
+                let speaker = line.speaker().map(str::to_owned);
+                let entry =
+                    Entry::Line { speaker, words: words(&line, &self.languages), voice: None };
+                self.all.push((entry, Some(self.voice_of(line))));
             }
             Happening::Menu { menu, is_led_in } => {
                 self.shown.extend(menu.choices().map(|choice| Written::of(choice.statement())));
@@ -45,27 +62,37 @@ impl Transcript for Entries {
                     self.current = menu.choices().next().map(|choice| key_of(choice.statement()));
                 }
             }
-            Happening::Picked(choice) => self.all.push(Entry::Picked { words: words(&choice) }),
+            Happening::Picked(choice) => {
+                self.push(Entry::Picked { words: words(&choice, &self.languages), voice: None });
+            }
             Happening::Question { at, .. } => self.stand_at(at),
             Happening::Call { verb, call, answer } => {
                 let answer = match answer {
                     Answer::NotNeeded => None,
                     Answer::Declared(value) | Answer::Given(value) => Some(as_typed(value)),
                 };
-                self.all.push(Entry::Call { text: format!("{verb} {call}"), answer });
+                self.push(Entry::Call { text: format!("{verb} {call}"), answer });
             }
-            Happening::Note(text) => self.all.push(Entry::Note { text: text.into() }),
+            Happening::Note(text) => self.push(Entry::Note { text: text.into() }),
             Happening::Back { .. } => self.current = None,
             Happening::End { outcome } => {
                 let text =
                     outcome.map_or("The talk ends.".into(), |it| format!("The talk ends: {it}"));
-                self.all.push(Entry::Note { text });
+                self.push(Entry::Note { text });
                 self.current = None;
             }
             Happening::Fault { error, at } => {
                 self.stand_at(at);
-                self.all.push(Entry::Fault { text: error.to_string() });
+                self.push(Entry::Fault { text: error.to_string() });
             }
+        }
+    }
+
+    fn hear_choice(&mut self, line: Line) {
+        let heard = self.voice_of(line);
+        let picked = self.all.iter_mut().rfind(|it| matches!(it.0, Entry::Picked { .. }));
+        if let Some((_, voice)) = picked {
+            *voice = Some(heard);
         }
     }
 

@@ -1,16 +1,37 @@
 //! Lines and choices, for the page to show.
 
-use chinwag::Passage;
-use chinwag::view::At;
+use std::collections::HashMap;
+
+use chinwag::view::{At, Statement};
+use chinwag::{Menu, Passage};
 use chinwag_playtest::wording;
 
+use super::languages::Languages;
 use crate::api::{Piece, Tag, Words};
 
+/// The graph knows what has no row of its own, and overrides, only by their lines.
 pub fn key_of(statement: At) -> String {
-    statement.story.place_name(statement.pos)
+    match statement.statement() {
+        Statement::Section | Statement::OnEnd | Statement::Inert => {}
+        _ if statement.is_implied() => {}
+        _ => return statement.story.place_name(statement.pos),
+    }
+    format!("{}#{}", statement.instance().path(), statement.line())
 }
 
-pub fn words(passage: &Passage) -> Words {
+/// The id of each choice. Offers may bring one choice into a menu twice.
+pub fn choice_ids(menu: Menu) -> impl Iterator<Item = String> {
+    let mut counts = HashMap::new();
+    menu.choices().map(move |choice| {
+        let key = key_of(choice.statement());
+        match *counts.entry(key.clone()).and_modify(|count| *count += 1).or_insert(1) {
+            1 => key,
+            count => format!("{key} {count}"),
+        }
+    })
+}
+
+pub fn words(passage: &Passage, languages: &Languages) -> Words {
     let (text, markup) = (passage.text(), Vec::from_iter(passage.markup()));
     let edges = markup.iter().flat_map(|tag| [tag.range.start, tag.range.end]);
     let mut cuts: Vec<_> = edges.chain([0, text.len()]).collect();
@@ -29,5 +50,6 @@ pub fn words(passage: &Passage) -> Words {
         key: key_of(passage.statement()),
         pieces: cuts.windows(2).map(piece).collect(),
         data: wording::data(passage.data()).into_iter().collect(),
+        is_untranslated: languages.lacks(passage.statement()),
     }
 }

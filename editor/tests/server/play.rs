@@ -21,6 +21,10 @@ impl Editor {
         told(&self.play(json!({"kind": kind})))
     }
 
+    fn set(&self, name: &str, value: &str) -> Vec<String> {
+        told(&self.play(json!({"kind": "set", "name": name, "value": value})))
+    }
+
     fn playing(&self) -> Value {
         self.call("play-state", json!({}))
     }
@@ -31,8 +35,8 @@ fn it_plays_steps_back_and_restarts() {
     let editor = started(&[("inn.wag", INN)]);
     let at_menu = ["Hello.", "What will it be?", "* Water."];
     assert_eq!(editor.press("next"), at_menu);
-    editor.refusal("play", json!({"action": {"kind": "choose", "index": 7}}));
-    let state = editor.play(json!({"kind": "choose", "index": 0}));
+    editor.refusal("play", json!({"action": {"kind": "choose", "id": "inn@ale"}}));
+    let state = editor.play(json!({"kind": "choose", "id": "inn@water"}));
     assert_eq!(told(&state)[2..], ["> Water.", "Hm."]);
     assert_eq!(state["current"]["key"], "inn@hm");
     assert_eq!(editor.press("next")[4..], ["(The talk ends.)"]);
@@ -52,7 +56,7 @@ fn a_changed_variable_changes_the_open_menu() {
         told(&state),
         ["Hello.", "(gold is now 5.)", "What will it be?", "* Ale.", "* Water."]
     );
-    editor.play(json!({"kind": "choose", "index": 0}));
+    editor.play(json!({"kind": "choose", "id": "inn@ale"}));
     assert_eq!(editor.call("variables", json!({"query": "GO"}))["shown"][0]["value"], "3");
 }
 
@@ -79,14 +83,15 @@ fn the_writer_answers_for_the_host() {
     let script = "query price() -> int\nquery rich() -> bool = true\n: {price()} and {rich()}.\n";
     let editor = started(&[("inn.wag", script)]);
     assert_eq!(editor.playing()["prompt"]["call"], "price()");
-    editor.refusal("play", json!({"action": {"kind": "answer", "value": "dear"}}));
-    let state = editor.play(json!({"kind": "answer", "value": "4"}));
+    editor
+        .refusal("play", json!({"action": {"kind": "answer", "call": "price()", "value": "dear"}}));
+    let state = editor.play(json!({"kind": "answer", "call": "price()", "value": "4"}));
     assert_eq!(told(&state), ["(ask price() -> 4)", "(ask rich() -> true)", "4 and true."]);
     editor.press("back");
     editor.play(json!({"kind": "askAlways", "on": true}));
-    let state = editor.play(json!({"kind": "answer", "value": "5"}));
+    let state = editor.play(json!({"kind": "answer", "call": "price()", "value": "5"}));
     assert_eq!(state["prompt"]["standIn"], "true");
-    let state = editor.play(json!({"kind": "answer", "value": "false"}));
+    let state = editor.play(json!({"kind": "answer", "call": "rich()", "value": "false"}));
     assert_eq!(told(&state)[2], "5 and false.");
 }
 
@@ -127,4 +132,104 @@ fn an_endless_talk_gives_the_writer_a_turn() {
     let editor = started(&[("inn.wag", "command tick()\n== start\ndo tick()\n-> start\n")]);
     assert_eq!(editor.playing()["prompt"]["kind"], "next");
     assert_eq!(editor.play(json!({"kind": "leave"}))["prompt"]["kind"], "idle");
+}
+
+#[test]
+fn a_choice_is_picked_by_its_id_wherever_it_now_stands() {
+    let editor = started(&[("inn.wag", INN)]);
+    let water = editor.play(json!({"kind": "next"}))["prompt"]["choices"][0]["id"].take();
+    editor.set("gold", "5");
+    let pick = json!({"kind": "choose", "id": water});
+    assert_eq!(told(&editor.play(pick.clone()))[3..], ["> Water.", "Hm."]);
+    editor.refusal("play", json!({"action": pick}));
+}
+
+#[test]
+fn the_line_on_show_agrees_with_a_changed_value() {
+    for declared in ["global gold = 5", "extern gold: int = 5"] {
+        for rest in ["Ida: Bye.", "* Bye."] {
+            let script = format!("{declared}\nIda: You have {{gold}}.\n{rest}\n");
+            let editor = started(&[("inn.wag", &script)]);
+            for gold in ["7", "8"] {
+                let said = editor.set("gold", gold).into_iter().filter(|it| it.starts_with("You"));
+                assert_eq!(Vec::from_iter(said), [format!("You have {gold}.")], "{script}");
+            }
+        }
+    }
+    // Saying it again would set the value again.
+    let editor = started(&[("inn.wag", "global gold = 0\nset gold = 5\n: You have {gold}.\n")]);
+    assert_eq!(editor.set("gold", "7"), ["You have 5.", "(gold is now 7.)"]);
+}
+
+#[test]
+fn externs_keep_what_is_set_and_answers_are_remembered_and_can_be_changed() {
+    let script = "extern gold: int = 1\nquery has(item: text) -> bool\nset gold += 2\n\
+        == hub\n* Open. [if has(\"key\")]\n* Count. [@count]\n    : {gold} coins.\n    -> hub\n";
+    let editor = started(&[("inn.wag", &script.replace("== hub", "-> hub\n== hub"))]);
+    let asked = editor.playing()["prompt"].take();
+    assert_eq!((&asked["question"], &asked["wanted"]), (&json!("Has key?"), &json!("yes or no")));
+    editor.refusal("play", json!({"action": {"kind": "answer", "call": "x()", "value": "no"}}));
+    editor.play(json!({"kind": "answer", "call": asked["call"], "value": "no"}));
+    let rows = told(&editor.play(json!({"kind": "choose", "id": "inn@count"})));
+    assert!(rows.contains(&"3 coins.".into()) && rows.ends_with(&["* Count.".into()]), "{rows:?}");
+    let listed = editor.call("variables", json!({"query": "has"}))["shown"][0].take();
+    assert_eq!((&listed["value"], &listed["isAnswer"]), (&json!("false"), &json!(true)));
+    assert!(editor.set("has(\"key\")", "yes").ends_with(&["* Open.".into(), "* Count.".into()]));
+}
+
+#[test]
+fn playing_from_a_row_waits_for_its_condition_and_keeps_what_was_set() {
+    let script = "global gold = 1\n: Rich. [if gold > 5] [@rich]\n: {gold} left. [@left]\n";
+    let editor = Editor::new(&[("inn.wag", script)]);
+    let from = |at: &str| editor.play(json!({"kind": "playFrom", "at": at}));
+    let held = from("inn@rich");
+    assert!(told(&held)[0].contains("condition is false"), "{held}");
+    assert_eq!(held["current"]["key"], "inn@rich");
+    assert_eq!(editor.press("next")[1..], ["1 left."]);
+    from("inn@rich");
+    assert_eq!(editor.set("gold", "9"), ["(Starting with gold = 9.)", "Rich."]);
+    assert_eq!(editor.press("restart")[1..], ["Rich."]);
+    assert_eq!(told(&from("inn@left"))[1..], ["9 left."]);
+    assert_eq!(told(&editor.play(json!({"kind": "start", "at": "inn@left"}))), ["1 left."]);
+}
+
+#[test]
+fn a_restart_finds_a_reworded_start() {
+    let editor = Editor::new(&[("inn.wag", ": One.\n: Two.\n: Three.\n")]);
+    let row = editor.call("locate-line", json!({"file": "inn.wag", "line": 2}));
+    editor.play(json!({"kind": "playFrom", "at": row["key"]}));
+    editor.retype("inn.wag", ": Nought.\n: One.\n: Second.\n: Three.\n");
+    assert_eq!(editor.press("restart"), ["Second."]);
+    editor.retype("inn.wag", ": Nought.\n: One.\n: Three.\n");
+    assert_eq!(editor.press("restart"), ["Three."]);
+}
+
+#[test]
+fn a_recording_is_in_the_language_of_the_words_on_show() {
+    let script = "Ida: One. [@a]\nIda: Two. [@b]\nIda: Three. [@c]\n* Bye. [say] [@d]\n";
+    let po = |id: &str, source: &str| {
+        format!("msgctxt \"inn@{id}\"\nmsgid \"{source}\"\nmsgstr \"Anders.\"\n\n")
+    };
+    let german = po("a", "One.") + &po("b", "Older words.") + &po("c", "Three.");
+    let mut files = vec![("inn.wag", script), ("locales/de.po", &german)];
+    let keys = ["a.Ida", "b.Ida", "c.Ida", "d.Ann"];
+    let paths = keys.map(|key| [format!("en/inn/{key}.ogg"), format!("de/inn/{key}.ogg")]);
+    files.extend(paths.iter().flatten().map(|path| (path.as_str(), "")));
+    let editor = started(&files);
+    editor.play(json!({"kind": "setup", "setup": {"seed": 1, "npc": "", "player": "Ann"}}));
+    editor.press("next");
+    editor.play(json!({"kind": "language", "tag": "de"}));
+    editor.press("next");
+    let state = editor.play(json!({"kind": "choose", "id": "inn@d"}));
+    let heard = [0, 1, 2, 3].map(|index| {
+        let entry = &state["transcript"][index];
+        (entry["voice"].as_str().unwrap(), entry["words"]["isUntranslated"] == true)
+    });
+    let expected = [
+        ("en/inn/a.Ida.ogg", false),
+        ("en/inn/b.Ida.ogg", true),
+        ("de/inn/c.Ida.ogg", false),
+        ("en/inn/d.Ann.ogg", true),
+    ];
+    assert_eq!(heard, expected);
 }

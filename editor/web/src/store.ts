@@ -13,6 +13,8 @@ export interface SourcePlace {
 export interface Mark {
   severity: "error" | "warning";
   message: string;
+  /** Whether the scripts have changed since it was found. */
+  isOutdated: boolean;
   /** Runs when the mark is clicked. */
   replay?: () => void;
 }

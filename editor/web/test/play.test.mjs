@@ -123,3 +123,108 @@ test("a finding shows on the graph, and a click replays it", async (t) => {
     assert.deepEqual([await marked("Covered"), await marked("Not covered")], [3, 1]);
   });
 });
+
+test("a click takes the choice that it is on, though a typed value changes the menu", async (t) => {
+  const { page } = await openEditor(t, {
+    "inn.wag": `global gold = 1
+* Ale. [if gold >= 2]
+    : Drunk.
+* Water.
+    * Still {gold}.
+    * Sparkling.
+`,
+  });
+  const play = playtestOf(page);
+  await button(play, "Play").click();
+  await play.getByLabel("gold").fill("lots");
+  await button(play, "Water.").click();
+  await play.locator("[aria-invalid=true]").waitFor();
+  assert.equal(await play.getByLabel("gold").inputValue(), "lots");
+
+  await play.getByLabel("gold").fill("5");
+  await button(play, "Water.").hover();
+  await page.mouse.down();
+  await page.mouse.up();
+  // The second half of a double click, once the next menu is there.
+  await button(play, "Still 5.").hover();
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await button(play, "Sparkling.").click();
+  await play.getByText("The talk ends.").waitFor();
+  assert.deepEqual(await play.locator(".told-picked").allInnerTexts(), ["Water.", "Sparkling."]);
+});
+
+test("playing from a row waits for its condition, and the line follows its values", async (t) => {
+  const { page } = await openEditor(t, {
+    "inn.wag": "global gold = 1\n: Hello.\n: You have {gold}. [if gold > 5]\n: {gold} left.\n",
+  });
+  const play = playtestOf(page);
+  const playFrom = async (text) => {
+    await page.locator("main").getByText(text).click();
+    await page.keyboard.press("p");
+  };
+  await playFrom("You have");
+  await play.getByText("condition is false").waitFor();
+  for (const gold of ["6", "7"]) {
+    await play.getByLabel("gold").fill(gold);
+    await page.keyboard.press("Enter");
+    await play.getByText(`You have ${gold}.`).waitFor();
+  }
+  await playFrom("left.");
+  await play.getByText("7 left.").waitFor();
+  await button(play, "Forget my values, and restart").click();
+  await play.getByText("1 left.").waitFor();
+});
+
+test("a question is asked plainly, once, and its answer can be changed", async (t) => {
+  const { page } = await openEditor(t, {
+    "inn.wag":
+      'query has(item: text) -> bool\n== hub\n* Open. [if has("key")]\n* Wait.\n    : Hm.\n    -> hub\n',
+  });
+  const play = playtestOf(page);
+  await button(play, "Play").click();
+  await play.getByText("Has key?").waitFor();
+  await button(play, "no").click();
+  await button(play, "Wait.").click();
+  await play.getByText("Hm.").waitFor();
+  await play.getByRole("checkbox", { name: 'has("key")' }).click();
+  await button(play, "Open.").waitFor();
+});
+
+test("a spoken choice can be heard, and an untranslated line says that it is", async (t) => {
+  const { page } = await openEditor(t, {
+    "inn.wag": "Ida: Hello. [@hello]\n* Bye. [say] [#voice: bye] [@bye]\n",
+    "locales/de.po": 'msgctxt "inn@hello"\nmsgid "Older words."\nmsgstr "Hallo."\n',
+    "audio/inn/hello.Ida.wav": silence(),
+    "audio/de/inn/hello.Ida.wav": silence(),
+    "audio/bye.wav": silence(),
+  });
+  const play = playtestOf(page);
+  await play.getByLabel("Language").selectOption("de");
+  await button(play, "Play").click();
+  await play.getByRole("log").getByText("not translated").waitFor();
+  await play.getByRole("button", { name: "Bye." }).click();
+  await play.getByText("The talk ends.").waitFor();
+  const files = await button(play, "Hear this line").evaluateAll((all) =>
+    all.map((it) => it.title),
+  );
+  assert.deepEqual(files, ["audio/inn/hello.Ida.wav", "audio/bye.wav"]);
+});
+
+test("the top bar tells of findings and failing tests, and a mended mark dims", async (t) => {
+  const { page, write } = await openEditor(t, { "inn.wag": FAULTY });
+  const bar = page.getByRole("banner");
+  await button(bar, "No problems").click();
+  await button(page, "Verify").click();
+  await button(bar, "2 findings").waitFor();
+  const mark = page.locator("main").getByRole("button", { name: /^Fault: / });
+  assert.equal(await mark.getAttribute("data-outdated"), "false");
+
+  write("inn.wag", FAULTY.replace("gold = 0", "gold = 2").replace("* Pay.", "* New.\n* Pay."));
+  await button(bar, "2 earlier findings").waitFor();
+  await mark.and(page.locator("[data-outdated=true]")).click();
+  await playtestOf(page).getByText("5 each.").waitFor();
+  await playtestOf(page).getByText("no longer leads to the fault").waitFor();
+  write("tests/a.wagtest", "talk inn\nIda: Eh?\n");
+  await bar.getByText("1 failing test").waitFor();
+});

@@ -27,7 +27,7 @@ impl<T: Transcript> Playtest<T> {
         if self.now.talk.take().is_some() {
             self.record_state();
         }
-        (self.now.talk, self.now.asking) = (Some(talk), None);
+        (self.now.talk, self.now.asking, self.now.faulted) = (Some(talk), None, None);
         self.record(|| Act::Start(at.into()));
         Ok(())
     }
@@ -76,7 +76,8 @@ impl<T: Transcript> Playtest<T> {
 
     /// Sets a variable as the game would. `cast` is for when no talk is open.
     pub fn set(&mut self, name: &str, value: Value, cast: Cast) -> Result<(), Error> {
-        set_in(&mut self.now.world, self.now.talk.as_mut(), name, value.clone(), cast)?;
+        let talk = self.now.talk.as_mut().or(self.now.faulted.as_mut().filter(|_| T::IS_REDRAWN));
+        set_in(&mut self.now.world, talk, name, value.clone(), cast)?;
         self.record(|| Act::Set(name.into(), value.into_owned()));
         Ok(())
     }
@@ -101,7 +102,9 @@ impl<T: Transcript> Playtest<T> {
                 && set_in(world, Some(talk), name, value.clone(), cast).is_ok()
         };
         self.now.approach.take_if(|(world, talk)| !T::IS_REDRAWN || !follows(world, talk));
-        self.now.asking.take_if(|asking| !follows(&mut asking.world, &mut asking.talk));
+        for kept in [&mut self.now.asking, &mut self.now.asked] {
+            kept.take_if(|asking| !follows(&mut asking.world, &mut asking.talk));
+        }
         Ok(value)
     }
 
@@ -117,7 +120,8 @@ impl<T: Transcript> Playtest<T> {
     }
 
     fn all_variables(&self, cast: Cast) -> Vec<(String, Value<'static>)> {
-        let in_talk = self.now.talk.as_ref().and_then(|talk| talk.variables(&self.now.world).ok());
+        let talk = self.now.talk.as_ref().or(self.now.faulted.as_ref().filter(|_| T::IS_REDRAWN));
+        let in_talk = talk.and_then(|talk| talk.variables(&self.now.world).ok());
         in_talk.unwrap_or_else(|| self.now.world.variables(cast))
     }
 }

@@ -84,11 +84,22 @@ impl<T: Transcript> Playtest<T> {
     /// Comes to the open menu a second time from its first query, if it had one. The notes come first.
     pub fn ask_anew(&mut self, notes: &[String]) -> bool {
         let is_at_menu = self.is_at_menu();
-        let Some(asking) = self.now.asking.take_if(|_| is_at_menu) else { return false };
+        let asking = self.now.asking.take_if(|_| is_at_menu);
+        asking.map(|asking| self.ask_from(asking, notes)).is_some()
+    }
+
+    /// As [`Self::ask_anew`], for the line on show.
+    pub fn ask_anew_for_line(&mut self, notes: &[String]) -> bool {
+        let Some(asked) = self.now.asked.take() else { return false };
+        (self.now.lead_in, self.now.approach, self.now.asking) = (None, None, None);
+        self.ask_from(asked, notes);
+        true
+    }
+
+    fn ask_from(&mut self, asking: Asking, notes: &[String]) {
         let now = &mut self.now;
         (now.world, now.talk, now.settled) = (asking.world, Some(asking.talk), asking.settled);
         self.record_state();
         self.show_again(notes);
-        true
     }
 }

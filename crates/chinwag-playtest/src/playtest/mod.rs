@@ -12,6 +12,8 @@ mod acts;
 mod asking;
 mod replay;
 
+pub use replay::Luck;
+
 /// How many steps can be taken back.
 const HISTORY: usize = 1000;
 
@@ -123,7 +125,7 @@ impl<T: Transcript> Playtest<T> {
         }
     }
 
-    /// Comes to the open menu a second time, if it can, since it would otherwise stay as it was offered.
+    /// Comes to the line or menu on show a second time, if it can, since it would otherwise stay as it was.
     pub fn offer_anew(&mut self, notes: &[String]) -> bool {
         let Some((world, talk)) = self.now.approach.take_if(|_| T::IS_REDRAWN) else {
             return T::IS_REDRAWN && self.ask_anew(notes);
@@ -156,7 +158,7 @@ impl<T: Transcript> Playtest<T> {
 
     /// Leaves what is on show, and plays until there is something to wait for.
     pub fn play_on(&mut self) {
-        (self.now.lead_in, self.now.approach) = (None, None);
+        (self.now.lead_in, self.now.approach, self.now.asked) = (None, None, None);
         self.play(false);
     }
 
@@ -183,6 +185,7 @@ impl<T: Transcript> Playtest<T> {
             (Ok(_), _) => {}
             (Err(error), _) => {
                 self.transcript.add(Happening::Fault { error: &error, at });
+                self.now.faulted = Some(talk);
                 return self.close();
             }
         }
@@ -190,7 +193,7 @@ impl<T: Transcript> Playtest<T> {
     }
 
     fn close(&mut self) {
-        (self.now.lead_in, self.now.approach) = (None, None);
+        (self.now.lead_in, self.now.approach, self.now.asked) = (None, None, None);
         self.settle();
     }
 
@@ -219,7 +222,8 @@ impl<T: Transcript> Playtest<T> {
             }
         }
         if !matches!(event, Event::Query(_) | Event::Menu(_)) {
-            self.now.asking = None;
+            let asked = self.now.asking.take().or(self.now.asked.take());
+            self.now.asked = asked.filter(|_| matches!(event, Event::Line(_)));
         }
         if let Event::Command(call) | Event::Query(call) = event {
             let verb = verb(event);
@@ -257,6 +261,7 @@ impl<T: Transcript> Playtest<T> {
         }
         self.now.lead_in = self.now.leads_to_menu(talk).then(|| talk.clone());
         let goes_on = self.now.lead_in.is_some() || self.pace == Pace::Flowing;
+        self.now.asked.take_if(|_| goes_on && self.now.lead_in.is_none());
         Ok(if goes_on { Then::GoOn } else { Then::Read })
     }
 
@@ -265,6 +270,7 @@ impl<T: Transcript> Playtest<T> {
             // The transcript has a `[say]` choice already, as it was picked. A terminal's may not,
             // if a save was loaded here.
             Event::Line(line) if line.statement().is_choice() && (T::IS_REDRAWN || !is_repeat) => {
+                self.transcript.hear_choice(line);
                 return Then::GoOn;
             }
             Event::Line(line) => (Happening::Line(line), Then::Read),

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use chinwag::view::Pos;
 use chinwag::{Location, Value};
 
 use super::play::{Rules, Trail};
@@ -132,6 +133,10 @@ pub struct Finding {
     pub location: Location,
     pub message: String,
     pub path: Path,
+    /// The statement, in the use of its module to which the path leads.
+    pub at: Pos,
+    /// The same finding in other uses.
+    pub elsewhere: Vec<Finding>,
 }
 
 #[derive(Clone, Debug)]

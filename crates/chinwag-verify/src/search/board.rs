@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicU64, AtomicUsize}
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use chinwag::Location;
-use chinwag::view::Pos;
+use chinwag::view::{At, Pos};
 use rustc_hash::FxHashMap;
 
 use super::api::FindingKind;
@@ -17,6 +17,8 @@ use super::replay::End;
 
 /// More findings than this are not kept.
 const MAX_FINDINGS: usize = 1_000;
+/// Nor is one finding kept for more uses of its module than this.
+const MAX_USES: usize = 100;
 const PLAYED: u8 = 1;
 const EVERY_PROOF: u8 = Proof::Prover as u8 | Proof::Sweep as u8;
 
@@ -53,7 +55,15 @@ fn worth(log: &Log) -> u8 {
     if log.guessed.is_some() { 1 } else { 2 }
 }
 
-type Findings = FxHashMap<(FindingKind, Location), (String, Trail, End)>;
+/// A finding in one use of its module.
+pub(super) struct Sighting {
+    pub at: Pos,
+    pub message: String,
+    pub trail: Trail,
+    pub end: End,
+}
+
+type Findings = FxHashMap<(FindingKind, Location), Vec<Sighting>>;
 
 pub(super) struct Board {
     /// Sorted by goal and position.
@@ -204,29 +214,24 @@ impl Board {
         self.open_goals.store(open_goals, Relaxed);
     }
 
-    /// Keeps the first path to each finding.
-    pub fn find(
-        &self,
-        kind: FindingKind,
-        location: Location,
-        message: String,
-        trail: Trail,
-        end: End,
-    ) {
+    /// Keeps the first path to each finding, in each use.
+    pub fn find(&self, kind: FindingKind, at: At, message: String, trail: Trail, end: End) {
         let mut findings = locked(&self.findings);
-        if findings.len() < MAX_FINDINGS {
-            findings.entry((kind, location)).or_insert((message, trail, end));
-        } else {
-            self.lacks_findings.store(true, Relaxed);
+        if findings.len() >= MAX_FINDINGS {
+            return self.lacks_findings.store(true, Relaxed);
+        }
+        let known = findings.entry((kind, at.location())).or_default();
+        if known.len() < MAX_USES && known.iter().all(|it| it.at.instance != at.pos.instance) {
+            known.push(Sighting { at: at.pos, message, trail, end });
         }
     }
 
-    pub fn find_fault(&self, kind: FindingKind, location: Location, message: String, trail: Trail) {
-        self.find(kind, location.clone(), message, trail, End::Fault(location));
+    pub fn find_fault(&self, kind: FindingKind, at: At, message: String, trail: Trail) {
+        self.find(kind, at, message, trail, End::Fault(at.pos));
     }
 
-    pub fn find_trap(&self, location: Location, trail: Trail, end: End) {
+    pub fn find_trap(&self, at: At, trail: Trail, end: End) {
         let message = "once play is here, the talk can never end".into();
-        self.find(FindingKind::Trap, location, message, trail, end);
+        self.find(FindingKind::Trap, at, message, trail, end);
     }
 }

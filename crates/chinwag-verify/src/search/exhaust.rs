@@ -149,10 +149,10 @@ impl Search<'_> {
                 }
                 match result {
                     Err(Halt::NothingToTry) => {}
-                    Err(Halt::Found(kind, location, message)) => {
+                    Err(Halt::Found(kind, at, message)) => {
                         may_end = true;
                         holds.iter_mut().for_each(|holds| holds.add(number, &log, None));
-                        self.board.find_fault(kind, location, message, trail());
+                        self.board.find_fault(kind, self.story.at(at), message, trail());
                     }
                     Ok(()) => {
                         let next =
@@ -189,8 +189,7 @@ impl Search<'_> {
             for circle in circles(&edges, &can_end) {
                 let own = circle.into_iter().map(|state| &states[state]);
                 if let Some(state) = own.min_by_key(|state| state.rank()) {
-                    let location = self.story.location(state.at);
-                    self.board.find_trap(location, state.trail.clone(), state.end());
+                    self.board.find_trap(self.story.at(state.at), state.trail.clone(), state.end());
                 }
             }
             if let Some(holds) = holds {
@@ -219,7 +218,7 @@ impl Search<'_> {
         };
         self.board.find(
             if held.is_unprompted { FindingKind::HeldTrap } else { FindingKind::Wait },
-            self.story.location(state.at),
+            self.story.at(state.at),
             format!("once play is here, the talk cannot end {unless}"),
             state.trail.clone(),
             state.end(),

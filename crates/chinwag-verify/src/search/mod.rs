@@ -40,6 +40,7 @@ use exhaust::Waypoint;
 use goals::Goals;
 use play::{Log, Rules, Trail};
 use reads::Cell;
+pub use report::is_spare;
 use schedule::{FIRST_SWEEP_STEPS, Schedule};
 use starts::Starts;
 pub use starts::talks_at;

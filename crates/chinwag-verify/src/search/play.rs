@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use chinwag::explore::{Decisions, Focus};
 use chinwag::view::{At, Place, Pos, Statement};
-use chinwag::{Call, Error, Event, Location, Story, Talk, Value, World};
+use chinwag::{Call, Error, Event, Story, Talk, Value, World};
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -133,7 +133,7 @@ impl Log {
 /// Why a step has no state after it.
 pub(super) enum Halt {
     NothingToTry,
-    Found(FindingKind, Location, String),
+    Found(FindingKind, Pos, String),
 }
 
 struct Stepper<'a> {
@@ -293,22 +293,25 @@ impl Rules {
         let (mut silence, mut circled) = (0, FxHashSet::default());
         while let Some(talk) = &mut play.talk {
             stepper.statements = 0;
-            let event = talk.next_decided(&mut play.world, stepper).map_err(|error| {
-                stepper.log.record_next();
-                let Error::Fault(fault) = error else { return Halt::NothingToTry };
-                Halt::Found(FindingKind::Fault, fault.location, fault.message)
-            })?;
+            let event = match talk.next_decided(&mut play.world, stepper) {
+                Ok(event) => event,
+                Err(error) => {
+                    stepper.log.record_next();
+                    let Error::Fault(fault) = error else { return Err(Halt::NothingToTry) };
+                    return Err(Halt::Found(FindingKind::Fault, talk.position(), fault.message));
+                }
+            };
             play.is_at_event = event.is_some();
             let Some(event) = event else {
                 if stepper.has_gambled || stepper.events > EVENTS_IN_A_STEP {
                     return Ok(());
                 }
                 silence += stepper.statements;
-                let location = talk.location();
+                let at = talk.position();
                 if !circled.insert(play.key(&self.focus)) || silence > LONGEST_SILENCE {
                     stepper.log.record_next();
                     let message = "play goes round and round here without showing anything";
-                    return Err(Halt::Found(FindingKind::SilentLoop, location, message.into()));
+                    return Err(Halt::Found(FindingKind::SilentLoop, at, message.into()));
                 }
                 continue;
             };

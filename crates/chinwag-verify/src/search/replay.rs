@@ -2,22 +2,24 @@
 
 use std::time::{Duration, Instant};
 
-use chinwag::Location;
 use chinwag::view::Pos;
+use rustc_hash::FxHashSet;
 
 use super::api::{Move, Path};
 use super::goals::Goal;
-use super::play::{Decide, Decision, Halt, Log, Rules, Trail};
+use super::play::{Decide, Decision, Halt, Log, Play, Rules, Trail};
 
 const SHORTENING_TIME: Duration = Duration::from_millis(200);
 /// After its last decision, a path may take this many steps that need none.
 const FREE_STEPS: usize = 10_000;
+/// How long a trap is played, first to settle in it and then to see what it holds.
+const STEPS_IN_A_TRAP: usize = 200;
 
 /// What a path leads to.
 #[derive(Clone, PartialEq)]
 pub(super) enum End {
     Goal(Goal),
-    Fault(Location),
+    Fault(Pos),
     /// A line or menu from which no way out is written.
     Event(Pos),
     /// The very state that the trail ends in, after so many steps.
@@ -32,8 +34,19 @@ impl Decide for Recording<'_> {
     }
 }
 
-/// Returns the decisions of each step, if they lead to the end.
-fn replay(rules: &Rules, decisions: &[u32], end: &End, log: &mut Log) -> Option<Vec<Vec<u32>>> {
+impl Decide for fastrand::Rng {
+    fn decide(&mut self, _: Decision, count: usize) -> Option<usize> {
+        self.choice(0..count)
+    }
+}
+
+/// Returns the decisions of each step and the state after them, if they lead to the end.
+fn replay(
+    rules: &Rules,
+    decisions: &[u32],
+    end: &End,
+    log: &mut Log,
+) -> Option<(Vec<Vec<u32>>, Play)> {
     let (mut play, mut recording, mut steps) =
         (rules.new_play(), Recording(decisions.iter()), Vec::new());
     let (mut result, mut free_steps) = (Ok(()), 0);
@@ -46,13 +59,13 @@ fn replay(rules: &Rules, decisions: &[u32], end: &End, log: &mut Log) -> Option<
                     true
                 })
             }
-            (End::Fault(wanted), Err(Halt::Found(_, location, _))) => location == wanted,
+            (End::Fault(wanted), Err(Halt::Found(_, at, _))) => at == wanted,
             (End::Event(pos), _) => log.events.contains(pos) && result.is_ok(),
             (End::State(count), _) => steps.len() >= *count && recording.0.len() == 0,
             _ => false,
         };
         if has_arrived {
-            return Some(steps);
+            return Some((steps, play));
         }
         result.ok()?;
         result = rules.step(&mut play, &mut recording, log);
@@ -71,13 +84,25 @@ impl Path {
         log.moves.unwrap_or_default()
     }
 
+    /// The lines and menus to which play keeps coming back, once it is past the end.
+    pub(super) fn haunts(&self) -> Option<FxHashSet<Pos>> {
+        let (mut log, mut rng) = (Log::default(), fastrand::Rng::with_seed(0));
+        let (_, mut play) = replay(&self.rules, &self.trail.decisions(), &self.end, &mut log)?;
+        let mut haunts = FxHashSet::default();
+        for step in 0..2 * STEPS_IN_A_TRAP {
+            self.rules.step(&mut play, &mut rng, &mut log).ok()?;
+            haunts.extend(log.events.iter().filter(|_| step >= STEPS_IN_A_TRAP));
+        }
+        Some(haunts).filter(|it| !it.is_empty())
+    }
+
     /// A path to the same end with its detours cut out, as far as a moment allows.
     pub fn shortened(&self) -> Path {
         let mut guessed = None;
         // A cut must not turn a decision into a guessed start.
         let mut attempt = |decisions: &[u32]| {
             let mut log = Log::default();
-            let steps = replay(&self.rules, decisions, &self.end, &mut log)?;
+            let (steps, _) = replay(&self.rules, decisions, &self.end, &mut log)?;
             let before = *guessed.get_or_insert(log.guessed);
             (log.guessed.is_none() || log.guessed == before).then_some(steps)
         };

@@ -3,7 +3,8 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use chinwag::Location;
-use chinwag::view::At;
+use chinwag::view::{At, Pos};
+use rustc_hash::FxHashSet;
 
 use super::api::*;
 use super::board::{Proof, locked};
@@ -51,16 +52,24 @@ impl Search<'_> {
         let is_surest = |(kind, location): &(FindingKind, Location)| {
             let surer =
                 [FindingKind::Trap, FindingKind::HeldTrap].into_iter().filter(|it| it < kind);
-            surer.filter_map(|it| found.get(&(it, location.clone()))).all(|it| !stands(&it.2))
+            let mut surer = surer.filter_map(|it| found.get(&(it, location.clone()))).flatten();
+            surer.all(|it| !stands(&it.end))
         };
-        let told = found.iter().filter(|(key, finding)| stands(&finding.2) && is_surest(key));
-        let findings = told.map(|((kind, location), (message, trail, end))| Finding {
-            kind: *kind,
-            location: location.clone(),
-            message: message.clone(),
-            path: path(trail, end.clone()),
+        let told = found.iter().filter(|(key, _)| is_surest(key));
+        let findings = told.filter_map(|((kind, location), sightings)| {
+            let mut each = sightings.iter().filter(|it| stands(&it.end)).map(|it| Finding {
+                kind: *kind,
+                location: location.clone(),
+                message: it.message.clone(),
+                path: path(&it.trail, it.end.clone()),
+                at: it.at,
+                elsewhere: Vec::new(),
+            });
+            let first = each.next()?;
+            Some(Finding { elsewhere: each.collect(), ..first })
         });
         let mut findings: Vec<Finding> = findings.collect();
+        drop_repeated_traps(&mut findings);
         findings.sort_by(|a, b| (&a.location, a.kind).cmp(&(&b.location, b.kind)));
         let is_swept =
             is_complete && board.trusts(Proof::Sweep) && !board.lacks_findings.load(Relaxed);
@@ -92,7 +101,26 @@ impl Search<'_> {
     }
 }
 
+/// One trap may be found at several places: on each way in, and in each of its states.
+fn drop_repeated_traps(findings: &mut Vec<Finding>) {
+    if findings.iter().filter(|it| it.kind == FindingKind::Trap).count() < 2 {
+        return;
+    }
+    // A sweep's place is inside the trap, so it is the better one to tell.
+    findings.sort_by_key(|it| (matches!(it.path.end, End::Event(_)), it.location.clone()));
+    let mut told: Vec<FxHashSet<Pos>> = Vec::new();
+    findings.retain(|finding| {
+        let is_lone_trap = finding.kind == FindingKind::Trap && finding.elsewhere.is_empty();
+        let Some(haunts) = is_lone_trap.then(|| finding.path.haunts()).flatten() else {
+            return true;
+        };
+        let is_new = !told.contains(&haunts);
+        told.extend(is_new.then_some(haunts));
+        is_new
+    });
+}
+
 /// Whether it is the choice that an import adds, in case a menu has nothing to pick.
-fn is_spare(choice: At) -> bool {
+pub fn is_spare(choice: At) -> bool {
     choice.is_fallback() && choice.own_data().get("no_option").is_some()
 }

@@ -127,8 +127,7 @@ impl Wanderer {
             }
             // Only the first is told, and only from a new world: all after it are as doomed.
             if let Some(pos) = doomed.filter(|_| point.steps == step + 1) {
-                let location = search.story.location(pos);
-                search.board.find_trap(location, point.trail.clone(), End::Event(pos));
+                search.board.find_trap(search.story.at(pos), point.trail.clone(), End::Event(pos));
             }
             is_doomed |= doomed.is_some();
             if is_doomed && point.play.talk.is_none() {
@@ -164,8 +163,8 @@ impl Wanderer {
             search.board.reach(&self.log, &point.trail);
         }
         let goes_on = result.is_ok();
-        if let Err(Halt::Found(kind, location, message)) = result {
-            search.board.find_fault(kind, location, message, point.trail.clone());
+        if let Err(Halt::Found(kind, at, message)) = result {
+            search.board.find_fault(kind, search.story.at(at), message, point.trail.clone());
         } else if goes_on && is_new {
             self.keep(search, point.clone());
         }

@@ -21,7 +21,8 @@ pub(crate) const STATEMENT_FUEL: i64 = 16;
 pub(crate) enum Stop {
     /// The last question needs its answer.
     Ask,
-    Fault(Box<Fault>),
+    /// With the statement that is blamed.
+    Fault(Box<(Fault, Pos)>),
 }
 
 pub(crate) type Flow<T> = Result<T, Stop>;
@@ -137,7 +138,7 @@ pub(super) const DAMAGED: &str = "the compiled story is damaged here";
 
 #[cold]
 pub(super) fn fault(story: &Linked, at: Pos, message: String) -> Stop {
-    Stop::Fault(Box::new(Fault { location: story.location(at), message }))
+    Stop::Fault(Box::new((Fault { location: story.location(at), message }, at)))
 }
 
 #[cold]

@@ -245,7 +245,8 @@ impl<'r> Eval<'r, '_> {
 /// A fault is blamed on the statement that was running, so it also names the innermost `let`.
 fn naming_let(mut stop: Stop, declared: Declared) -> Stop {
     const WITHIN: &str = ", while working out `";
-    if let Stop::Fault(fault) = &mut stop
+    if let Stop::Fault(blame) = &mut stop
+        && let (fault, _) = &mut **blame
         && !fault.message.contains(WITHIN)
     {
         fault.message += &format!("{WITHIN}{}` at {}", declared.name(), declared.location());

@@ -57,6 +57,7 @@ export const api = {
 
   /** Coverage and findings for a view. Fetch again when any counter of the pulse changes. */
   marks: (view: T.View) => call<T.Marks>("marks", { view }),
+  health: () => call<T.Health>("health"),
   coverage: () => call<T.CoverageInfo>("coverage"),
   verifyState: () => call<T.VerifyState>("verify-state"),
   startVerify: () => call<null>("start-verify"),

@@ -76,7 +76,7 @@ function Verify({ state }: { state: VerifyState }): ReactNode {
       )}
       {state.isOutdated && <p className="aged">The project has changed since this search.</p>}
       <ProblemList problems={state.problems} />
-      <FindingList findings={state.findings} />
+      <FindingList {...state} />
       {state.assumptions.length > 0 && (
         <details>
           <summary>What was assumed</summary>

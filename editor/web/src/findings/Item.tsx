@@ -1,6 +1,6 @@
 import { CircleCheck, CircleX, Play, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { api, type Finding, type Problem } from "../api";
+import { api, type Problem, type VerifyState } from "../api";
 import { goTo, useProject } from "../project";
 import { showSource, useEditor } from "../store";
 import { KINDS, replay, type Severity } from "./kinds";
@@ -14,6 +14,7 @@ interface Props {
   help?: string | null;
   file: string | null;
   line: number;
+  usedAs?: string | null;
   onReplay?: (() => void) | undefined;
 }
 
@@ -30,7 +31,7 @@ async function visit(file: string, line: number): Promise<void> {
   showSource({ file, line });
 }
 
-function Item({ severity, title, message, help, file, line, onReplay }: Props): ReactNode {
+function Item({ severity, title, message, help, file, line, usedAs, onReplay }: Props): ReactNode {
   const isScript = useProject(({ info }) => file !== null && info?.files.includes(file));
   const Icon = ICONS[severity];
   const act = onReplay ?? (file !== null && isScript ? () => visit(file, line) : undefined);
@@ -46,7 +47,7 @@ function Item({ severity, title, message, help, file, line, onReplay }: Props): 
           </small>
         )}
         <small className="where">
-          {file !== null && <bdi>{`${file}:${line}`}</bdi>}
+          {file !== null && <bdi>{`${file}:${line}${usedAs ? `, used as ${usedAs}` : ""}`}</bdi>}
           {onReplay && (
             <em>
               <Play /> Replay
@@ -80,9 +81,9 @@ export function ProblemList({ problems }: { problems: Problem[] }): ReactNode {
   );
 }
 
-export function FindingList({ findings }: { findings: Finding[] }): ReactNode {
+export function FindingList({ findings, isOutdated }: VerifyState): ReactNode {
   return (
-    <ul>
+    <ul data-outdated={isOutdated}>
       {findings.map((it) => (
         <Item
           key={it.id}

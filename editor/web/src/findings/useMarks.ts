@@ -7,9 +7,10 @@ import { KINDS, replay } from "./kinds";
 
 export type CoverageSource = "none" | "tested" | "played" | "both";
 
-function markOf(finding: Finding): Mark {
+function markOf(finding: Finding, isOutdated: boolean): Mark {
   const { title, severity } = KINDS[finding.kind];
   return {
+    isOutdated,
     severity: severity === "error" ? "error" : "warning",
     // One with no replay is about a run of lines, each of which gets the mark.
     message: finding.canReplay ? `${title}: ${finding.message}` : title,
@@ -28,7 +29,8 @@ export function useMarks(source: CoverageSource, search: string): void {
   useEffect(() => {
     const all = Object.entries(marks?.byKey ?? {});
     const found = all.filter(([, mark]) => mark.findings.length > 0);
-    setFindings(new Map(found.map(([key, mark]) => [key, mark.findings.map(markOf)])));
+    const shown = (finding: Finding): Mark => markOf(finding, marks?.isOutdated ?? false);
+    setFindings(new Map(found.map(([key, mark]) => [key, mark.findings.map(shown)])));
     const covered = all.filter(
       ([, { tested, played }]) =>
         (tested && source !== "played") || (played && source !== "tested"),

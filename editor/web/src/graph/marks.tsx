@@ -114,13 +114,15 @@ export function Troubles({ of }: { of: Node | Statement }): ReactNode {
     ...problems.map(({ isError, message, help }) => {
       return {
         isError,
+        isOutdated: false,
         message,
         hint: help,
         act: () => showSource({ file: of.file, line: of.line }),
       };
     }),
-    ...findings.map(({ severity, message, replay }) => {
-      return { isError: severity === "error", message, hint: replay && "Replay", act: replay };
+    ...findings.map(({ severity, isOutdated, message, replay }) => {
+      const hint = isOutdated ? "Found before the last change. Verify again." : replay && "Replay";
+      return { isError: severity === "error", isOutdated, message, hint, act: replay };
     }),
   ];
   return [...new Map(troubles.map((it) => [it.message, it])).values()].map((it) => (
@@ -128,6 +130,7 @@ export function Troubles({ of }: { of: Node | Statement }): ReactNode {
       key={it.message}
       type="button"
       className={it.isError ? "chip trouble error" : "chip trouble"}
+      data-outdated={it.isOutdated}
       tabIndex={-1}
       title={it.hint ?? undefined}
       onClick={it.act}

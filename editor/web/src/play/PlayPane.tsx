@@ -103,10 +103,10 @@ export function PlayPane(): ReactNode {
 function onKey(event: KeyboardEvent, { prompt, canGoBack, at }: PlayState): void {
   const isTyping = event.target instanceof Element && event.target.matches("input, select");
   if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
-  const index = Number(event.key) - 1;
-  if (prompt.kind === "menu" && prompt.choices[index]?.enabled)
-    void step({ kind: "choose", index });
-  else if (event.key === "b" && canGoBack) void step({ kind: "back" });
+  const choice = prompt.kind === "menu" ? prompt.choices[Number(event.key) - 1] : undefined;
+  if (choice?.enabled) {
+    if (!event.repeat) void step({ kind: "choose", id: choice.id });
+  } else if (event.key === "b" && canGoBack) void step({ kind: "back" });
   else if (event.key === "r" && at !== null) void step({ kind: "restart" });
   else return;
   event.preventDefault();

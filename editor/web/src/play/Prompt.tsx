@@ -1,9 +1,29 @@
 import { ChevronsDown, Play } from "lucide-react";
-import { type ReactNode, useState } from "react";
-import type { PlayState, Prompt as Waiting } from "../api";
+import { type ComponentProps, type ReactNode, useState } from "react";
+import type { PlayAction, PlayState, Prompt as Waiting } from "../api";
 import { useEditor } from "../store";
 import { step } from "./playtest";
 import { Spoken } from "./Spoken";
+
+let lastPressed: PlayAction["kind"] | undefined;
+
+/** A button that moves play. Its successor appears in its place, and must not take its press. */
+function Step({ action, ...rest }: { action: PlayAction } & ComponentProps<"button">): ReactNode {
+  return (
+    <button
+      type="button"
+      {...rest}
+      // A field that lost the focus would set its value, and move this from under the pointer.
+      onMouseDown={(event) => event.preventDefault()}
+      onKeyDown={(event) => event.repeat && action.kind !== "next" && event.preventDefault()}
+      onClick={({ detail: clicks }) => {
+        if (clicks > 1 && !(action.kind === "next" && lastPressed === "next")) return;
+        lastPressed = action.kind;
+        void step(action);
+      }}
+    />
+  );
+}
 
 export function Prompt({ state }: { state: PlayState }): ReactNode {
   const { prompt } = state;
@@ -15,31 +35,25 @@ export function Prompt({ state }: { state: PlayState }): ReactNode {
     case "next":
       return (
         <div className="prompt">
-          <button type="button" className="primary" onClick={() => step({ kind: "next" })}>
+          <Step className="primary" action={{ kind: "next" }}>
             Continue
-          </button>
-          <button type="button" className="quiet" onClick={() => step({ kind: "skip" })}>
+          </Step>
+          <Step className="quiet" action={{ kind: "skip" }}>
             <ChevronsDown /> To the next choice
-          </button>
+          </Step>
         </div>
       );
     case "menu":
       return (
         <ol className="prompt offered" aria-label="Choices">
-          {prompt.choices.map(({ words, enabled }, index) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: a menu may offer one choice twice.
-            <li key={index}>
-              <button
-                type="button"
-                dir="auto"
-                disabled={!enabled}
-                onClick={() => step({ kind: "choose", index })}
-              >
+          {prompt.choices.map(({ id, words, enabled }, index) => (
+            <li key={id}>
+              <Step dir="auto" disabled={!enabled} action={{ kind: "choose", id }}>
                 <kbd aria-hidden>{index + 1}</kbd>
                 <span>
                   <Spoken words={words} />
                 </span>
-              </button>
+              </Step>
             </li>
           ))}
         </ol>
@@ -55,9 +69,9 @@ function Start({ state: { at, places } }: { state: PlayState }): ReactNode {
   if (place === undefined) return <p className="told-note">There is nothing to play yet.</p>;
   return (
     <div className="prompt">
-      <button type="button" className="primary" onClick={() => step({ kind: "start", at: place })}>
+      <Step className="primary" action={{ kind: "start", at: place }}>
         <Play /> {at === null ? "Play" : "Play anew"}
-      </button>
+      </Step>
       {places.length > 1 && (
         <select
           aria-label="Where to start"
@@ -72,13 +86,9 @@ function Start({ state: { at, places } }: { state: PlayState }): ReactNode {
       {at === null ? (
         <p className="muted">Or select any line in the graph, and play from there.</p>
       ) : (
-        <button
-          type="button"
-          title="Keeps the variables and once-marks"
-          onClick={() => step({ kind: "talk", at: place })}
-        >
+        <Step title="Keeps the variables and once-marks" action={{ kind: "talk", at: place }}>
           Talk in the same world
-        </button>
+        </Step>
       )}
     </div>
   );
@@ -86,29 +96,29 @@ function Start({ state: { at, places } }: { state: PlayState }): ReactNode {
 
 function Question({ prompt }: { prompt: Waiting & { kind: "answer" } }): ReactNode {
   const [typed, setTyped] = useState(prompt.standIn ?? "");
-  const answer = (value: string): Promise<void> => step({ kind: "answer", value });
+  const answer = (value: string): PlayAction => ({ kind: "answer", call: prompt.call, value });
   return (
     <form
       className="prompt question"
       onSubmit={(event) => {
         event.preventDefault();
-        void answer(typed);
+        void step(answer(typed));
       }}
     >
       <p>
-        What does the game answer to <code>{prompt.call}</code>?
+        <bdi>{prompt.question}</bdi> <code className="muted">{prompt.call}</code>
       </p>
       {prompt.options.map((option) => (
-        <button key={option} type="button" onClick={() => answer(option)}>
+        <Step key={option} action={answer(option)}>
           {option}
-        </button>
+        </Step>
       ))}
       {prompt.options.length === 0 && (
         <>
           <input
             aria-label="Answer"
             dir="auto"
-            placeholder={prompt.returns}
+            placeholder={prompt.wanted}
             value={typed}
             onChange={({ target }) => setTyped(target.value)}
           />

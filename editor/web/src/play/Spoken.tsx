@@ -13,6 +13,11 @@ export function Spoken({ words }: { words: Words }): ReactNode {
         <Styled key={index} piece={piece} />
       ))}
       {words.data.length > 0 && <code dir="ltr">{words.data.join(" ")}</code>}
+      {words.isUntranslated && (
+        <small className="untranslated" title="Its translation is missing, or is of older words">
+          not translated
+        </small>
+      )}
     </>
   );
 }

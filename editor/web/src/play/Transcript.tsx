@@ -48,7 +48,8 @@ function Paragraph({ entry }: { entry: Entry }): ReactNode {
       </p>
     );
   }
-  const { speaker, voice } = entry.kind === "line" ? entry : { speaker: null, voice: null };
+  const { voice } = entry;
+  const speaker = entry.kind === "line" ? entry.speaker : null;
   const kind = entry.kind === "line" && speaker === null ? "narration" : entry.kind;
   return (
     <div className={`told told-${kind}`}>

@@ -1,10 +1,11 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { api, type Variable } from "../api";
 import { useFetched } from "../useFetched";
-import { adjust, usePlaytest } from "./playtest";
+import { adjust, beforeNextStep, step, usePlaytest } from "./playtest";
 
 /** With more than this many, there is a field to filter them. */
 const FEW = 8;
+const ANONYMOUS = "npc";
 
 export function Variables(): ReactNode {
   const pulse = usePlaytest((it) => it.pulse);
@@ -14,7 +15,7 @@ export function Variables(): ReactNode {
   const hidden = found.total - found.shown.length;
   return (
     <details className="variables" open>
-      <summary>Variables</summary>
+      <summary>Variables{found.npc !== ANONYMOUS && <bdi> · {found.npc}</bdi>}</summary>
       <div>
         {(found.total > FEW || query !== "") && (
           <input
@@ -29,20 +30,54 @@ export function Variables(): ReactNode {
           <Row key={variable.name} variable={variable} />
         ))}
         {hidden > 0 && <p className="muted">Filter to find {hidden} more.</p>}
+        {found.hasSet && (
+          <button
+            type="button"
+            className="quiet"
+            title="Playing from a row keeps the values that you have set"
+            onClick={() => step({ kind: "forget" })}
+          >
+            Forget my values, and restart
+          </button>
+        )}
       </div>
     </details>
   );
 }
 
-function Row({ variable: { name, value, isBool, isChanged } }: { variable: Variable }): ReactNode {
+function Row({ variable }: { variable: Variable }): ReactNode {
+  const { name, value, isBool, isAnswer, isChanged } = variable;
   const [draft, setDraft] = useState<string | null>(null);
-  async function set(typed: string): Promise<void> {
-    if (typed !== value) await adjust({ kind: "set", name, value: typed });
-    setDraft(null);
+  const [isRefused, setIsRefused] = useState(false);
+  const setting = useRef<Promise<boolean> | null>(null);
+
+  /** Enter, leaving the field and a step may all ask for this at once. */
+  function set(typed: string): Promise<boolean> {
+    const send = async () => typed === value || adjust({ kind: "set", name, value: typed });
+    setting.current ??= send().then((isSet) => {
+      setting.current = null;
+      setIsRefused(!isSet);
+      if (isSet) setDraft((now) => (now === typed ? null : now));
+      return isSet;
+    });
+    return setting.current;
   }
+  function edit(typed: string | null): void {
+    setDraft(typed);
+    setIsRefused(false);
+  }
+  useEffect(() => {
+    if (draft === null || isRefused) return;
+    beforeNextStep(() => set(draft));
+    return () => beforeNextStep(null);
+  });
+
   return (
     <label data-changed={isChanged}>
-      <code title={name}>{name}</code>
+      <span>
+        <code>{name}</code>
+        {isAnswer && <small className="muted"> from the game</small>}
+      </span>
       <input
         {...(isBool
           ? {
@@ -53,12 +88,13 @@ function Row({ variable: { name, value, isBool, isChanged } }: { variable: Varia
           : {
               dir: "auto",
               value: draft ?? value,
-              onChange: ({ target }) => setDraft(target.value),
-              onBlur: () => draft !== null && set(draft),
+              "aria-invalid": isRefused,
+              onChange: ({ target }) => edit(target.value),
+              onBlur: () => draft !== null && !isRefused && set(draft),
               onKeyDown: ({ key, nativeEvent }) => {
                 if (nativeEvent.isComposing || draft === null) return;
                 if (key === "Enter") void set(draft);
-                if (key === "Escape") setDraft(null);
+                if (key === "Escape") edit(null);
               },
             })}
       />

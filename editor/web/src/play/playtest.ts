@@ -17,6 +17,12 @@ export const usePlaytest = create<Playtest>(() => ({ state: null, steps: 0, puls
 let queue: Promise<unknown> = Promise.resolve();
 let isFetchQueued = false;
 let isStepping = false;
+let halfTyped: (() => Promise<boolean>) | null = null;
+
+/** A value that is being typed is set before play moves. `set` resolves to whether it was taken. */
+export function beforeNextStep(set: typeof halfTyped): void {
+  halfTyped = set;
+}
 
 /** One call at a time, so that an older state never replaces a newer. */
 function show(load: () => Promise<PlayState>): Promise<void> {
@@ -43,7 +49,7 @@ export function adjust(action: PlayAction): Promise<boolean> {
 export async function step(action: PlayAction): Promise<void> {
   if (isStepping) return;
   isStepping = true;
-  const isDone = await adjust(action);
+  const isDone = (await (halfTyped?.() ?? true)) && (await adjust(action));
   isStepping = false;
   if (isDone) usePlaytest.setState(({ steps }) => ({ steps: steps + 1 }));
 }
@@ -64,7 +70,7 @@ export function followPlaytest(): () => void {
   });
   const stopRequests = useEditor.subscribe(({ playRequest }, before) => {
     if (playRequest && playRequest !== before.playRequest) {
-      void step({ kind: "start", at: playRequest.target });
+      void step({ kind: "playFrom", at: playRequest.target });
     }
   });
   return () => {

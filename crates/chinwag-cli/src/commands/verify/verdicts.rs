@@ -173,7 +173,7 @@ impl<'a> Teller<'a> {
     }
 
     fn finding(&mut self, finding: &Finding) -> Json {
-        let Finding { kind, location, message, path } = finding;
+        let Finding { kind, location, message, path, .. } = finding;
         let kind = match kind {
             FindingKind::Fault => "fault",
             FindingKind::SilentLoop => "loop",
