@@ -47,7 +47,9 @@ pub fn answer(app: &Arc<App>, name: &str, body: &[u8]) -> Result<Reply, Refusal>
         "modules" => call!(|under: Option<View>| {
             app.with(|it| it.project.workspace.module_tree(under.as_ref()))
         }),
-        "graph" => call!(|view: View| app.with(|it| it.project.graph(&view))?),
+        "graph" => call!(|view: View, since: Option<String>| {
+            app.with(|it| it.project.graph(&view, since.as_deref()))?
+        }),
         "search" => {
             call!(|query: String| app.with(|it| it.project.workspace.search(&query, MOST_HITS)))
         }

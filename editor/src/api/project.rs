@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use chinwag_ide::edit::Remedy;
-use chinwag_ide::graph::Graph;
+use chinwag_ide::graph::{Declaration, Edge, Graph, Node, Statement};
 
 shared! {
     /// Counters that go up as things change.
@@ -85,9 +85,36 @@ shared! {
     pub struct GraphReply {
         /// To hand back with an edit that is made on this graph.
         pub revision: u32,
+        /// To hand back as `since`, and be sent only what has changed.
+        pub tag: String,
         pub graph: Graph,
+        /// If present, it gives the lists that `graph` then leaves empty.
+        pub patch: Option<GraphPatch>,
         /// Where nodes have been moved to, by `layoutId`.
         pub positions: BTreeMap<String, Position>,
+    }
+
+    /// Each list of a graph, as made from the same list of an earlier one.
+    pub struct GraphPatch {
+        pub nodes: Vec<Patch>,
+        pub edges: Vec<Patch>,
+        pub declarations: Vec<Patch>,
+    }
+
+    #[serde(tag = "kind")]
+    pub enum Patch {
+        /// A run of the earlier list. All that each holds of its own file has moved `by` lines.
+        Keep { from: u32, count: u32, by: i32 },
+        /// Its rows are made from those of the earlier part at `from`, if there is one.
+        Put { part: GraphPart, from: Option<u32>, rows: Vec<Patch> },
+    }
+
+    #[serde(untagged)]
+    pub enum GraphPart {
+        Node(Box<Node>),
+        Statement(Box<Statement>),
+        Edge(Box<Edge>),
+        Declaration(Box<Declaration>),
     }
 
     pub struct EditReply {

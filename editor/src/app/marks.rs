@@ -18,7 +18,7 @@ impl App {
             for (key, finding) in verified.placed(&it.project) {
                 by_key.entry(key).or_default().findings.push(finding.clone());
             }
-            let graph = it.project.graph(view).map(|reply| reply.graph);
+            let graph = it.project.graph(view, None).map(|reply| reply.graph);
             let is_outdated = verified.is_older_than(it.project.revision());
             (graph, it.project.workspace.linked().cloned(), it.playtest.played.clone(), is_outdated)
         });

@@ -5,6 +5,7 @@ mod folder;
 mod history;
 mod merge;
 mod overwrites;
+mod patch;
 mod reorganising;
 mod shown;
 mod voice;
@@ -247,15 +248,20 @@ impl OpenProject {
         }
     }
 
-    pub fn graph(&mut self, view: &View) -> Result<GraphReply, Refusal> {
+    /// `since` is the tag of a graph that the caller has.
+    pub fn graph(&mut self, view: &View, since: Option<&str>) -> Result<GraphReply, Refusal> {
+        let known = since.and_then(|tag| self.shown.tagged(view, tag));
         let gone = || Refusal::new(RefusalKind::Missing, "That module is no longer there.");
         let graph = self.shown.graph(&self.workspace, view).ok_or_else(gone)?;
         let layout = self.others.layouts.get(&layout::file_beside(&graph.file));
         let points = layout.map(|text| layout::read(text)).unwrap_or_default().into_iter();
         let positions = points.map(|(id, at)| (id, Position { x: at.x.into(), y: at.y.into() }));
+        let (rest, patch) = known.map(|known| patch::between(&known, &graph)).unzip();
         Ok(GraphReply {
             revision: self.revision(),
-            graph: (*graph).clone(),
+            tag: self.shown.tag(),
+            graph: rest.unwrap_or_else(|| (*graph).clone()),
+            patch,
             positions: positions.collect(),
         })
     }

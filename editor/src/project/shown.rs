@@ -12,13 +12,30 @@ const MOST_KEPT: usize = 16;
 /// A graph with more nodes than this takes so much memory that only the one before it is kept.
 const LARGE: usize = 1000;
 
-#[derive(Default)]
 pub struct Shown {
+    /// Revisions start again with the server, so a tag has this too.
+    run: u64,
     revision: u32,
     graphs: VecDeque<(u32, Arc<Graph>)>,
 }
 
+impl Default for Shown {
+    fn default() -> Self {
+        let run = getrandom::u64().expect("the system has random numbers");
+        Self { run, revision: 0, graphs: VecDeque::new() }
+    }
+}
+
 impl Shown {
+    pub fn tag(&self) -> String {
+        format!("{:x}-{}", self.run, self.revision)
+    }
+
+    /// The graph that was sent with a tag, if it is still kept.
+    pub fn tagged(&self, view: &View, tag: &str) -> Option<Arc<Graph>> {
+        self.kept(view, tag.strip_prefix(&format!("{:x}-", self.run))?.parse().ok()?)
+    }
+
     pub fn revision(&self) -> u32 {
         self.revision
     }

@@ -127,7 +127,8 @@ fn a_replay_gives_each_answer_to_its_own_question() {
 
 #[test]
 fn a_replay_shows_the_variables_of_its_own_npc_and_talk() {
-    let script = "var mood = 1 per npc\nvar tries = 0 per talk\nset mood = 0\nset tries = 3\n: {1 / mood}\n";
+    let script =
+        "var mood = 1 per npc\nvar tries = 0 per talk\nset mood = 0\nset tries = 3\n: {1 / mood}\n";
     let table = "[verify]\ntalk = [\"guard,npc=Tom\"]\n";
     let editor = Editor::new(&[("guard.wag", script), ("chinwag.toml", table)]);
     replayed(&editor, &verified(&editor)["findings"][0]);
@@ -199,7 +200,7 @@ fn a_trap_is_listed_once_however_it_is_entered() {
 
 #[test]
 fn coverage_and_verify_count_the_same_lines_and_leave_out_removed_ones() {
-    let inn = "use rain(n = 1)\n    remove @wet\n    reword @very: So {n}.\n: Hi.\ncall rain\n";
+    let inn = "use rain(n = 1)\n    remove @wet\n    reword @very: So.\n: Hi.\ncall rain\n";
     let rain = "param n: int\n: Wet. [@wet]\n: Very. [@very]\n: Cold. [@cold]\n";
     let editor = Editor::new(&[("inn.wag", inn), ("rain.wag", rain)]);
     let found = verified(&editor);
@@ -214,6 +215,6 @@ fn coverage_and_verify_count_the_same_lines_and_leave_out_removed_ones() {
 fn health_counts_failing_tests_and_findings() {
     let editor = Editor::new(&[("inn.wag", INN), ("tests/a.wagtest", "talk inn\nIda: Eh?\n")]);
     verified(&editor);
-    let expected = json!({"failingTests": 1, "faults": 1, "unreachable": 2, "isOutdated": false});
+    let expected = json!({"failingTests": 1, "faults": 1, "unreachable": 1, "isOutdated": false});
     assert_eq!(editor.call("health", json!({})), expected);
 }

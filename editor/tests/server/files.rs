@@ -207,3 +207,29 @@ fn an_older_copy_over_new_words_is_told_of_and_can_be_mended() {
         assert_eq!(editor.call("project", json!({}))["overwritten"], json!([]));
     }
 }
+
+#[test]
+fn an_edit_to_a_large_module_sends_only_what_changed() {
+    let section = |n| {
+        let lines = String::from_iter((0..6).map(|row| format!("Ida: Line {row} of {n}.\n")));
+        format!("== s{n}\n{lines}* On from {n}. -> s{}\n* Stay in {n}.\n    end\n", (n + 1) % 500)
+    };
+    let script = String::from_iter((0..500).map(section));
+    let editor = Editor::new(&[("inn.wag", &script)]);
+    let fetch = |since: &Value| {
+        let body = editor.post("graph", &json!({"view": view("inn"), "since": since}).to_string());
+        (body.body.len(), serde_json::from_str::<Value>(&body.body).unwrap()["tag"].take())
+    };
+    let (whole, mut tag) = fetch(&Value::Null);
+    for edited in
+        [script.replace("Line 2 of 250.", "Other."), script.replacen('\n', "\n: New.\n", 1)]
+    {
+        editor.retype("inn.wag", &edited);
+        let bytes;
+        (bytes, tag) = fetch(&tag);
+        println!("{bytes} bytes of {whole}");
+        assert!(bytes < 4000 && whole > 1_000_000, "{bytes} bytes of {whole}");
+    }
+    let revision = tag.as_str().unwrap().split_once('-').unwrap().1;
+    assert!(fetch(&json!(format!("0-{revision}"))).0 > 1_000_000, "another server's tag was taken");
+}

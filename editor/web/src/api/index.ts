@@ -1,5 +1,6 @@
 /** Every call to the server. One that is not carried out throws an `ApiError`. */
 
+import { completed } from "./patch";
 import { call, request } from "./transport";
 import type * as T from "./types";
 
@@ -7,11 +8,26 @@ export { onChange } from "./changes";
 export { ApiError, messageOf } from "./transport";
 export type * from "./types";
 
+const MOST_GRAPHS = 8;
+/** The latest graph of each view, the most recent first. */
+let graphs: T.GraphReply[] = [];
+
+/** The whole graph, though only what has changed is sent. */
+async function graph(view: T.View): Promise<T.GraphReply> {
+  const isOfView = ({ graph }: T.GraphReply): boolean =>
+    graph.view.module === view.module && graph.view.path.join(".") === view.path.join(".");
+  const known = graphs.find(isOfView);
+  const sent = await call<T.GraphReply>("graph", { view, since: known?.tag });
+  const reply = completed(sent, known?.graph);
+  graphs = [reply, ...graphs.filter((it) => !isOfView(it))].slice(0, MOST_GRAPHS);
+  return reply;
+}
+
 export const api = {
   project: () => call<T.ProjectInfo>("project"),
   /** The rows under a view in the module tree; with none, every module. */
   modules: (under: T.View | null = null) => call<T.ModuleEntry[]>("modules", { under }),
-  graph: (view: T.View) => call<T.GraphReply>("graph", { view }),
+  graph,
   search: (query: string) => call<T.Hit[]>("search", { query }),
   /** The rows that name a section, use, declaration or statement. */
   uses: (key: string) => call<T.Hit[]>("uses", { key }),

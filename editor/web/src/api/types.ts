@@ -114,7 +114,7 @@ notices: Array<string>, };
 /**
  * A paragraph of the transcript.
  */
-export type Entry = { "kind": "line", speaker: string | null, words: Words, voice: string | null, } | { "kind": "picked", words: Words, } | { "kind": "call", text: string, answer: string | null, } | { "kind": "note", text: string, } | { "kind": "fault", text: string, };
+export type Entry = { "kind": "line", speaker: string | null, words: Words, voice: string | null, } | { "kind": "picked", words: Words, voice: string | null, } | { "kind": "call", text: string, answer: string | null, } | { "kind": "note", text: string, } | { "kind": "fault", text: string, };
 
 /**
  * A script as it is typed: with `\n` for line ends, and no byte-order mark.
@@ -125,7 +125,11 @@ export type Finding = {
 /**
  * What the playtest's `replay` takes.
  */
-id: number, kind: FindingKind, message: string, file: string, line: number, canReplay: boolean, };
+id: number, kind: FindingKind, message: string, file: string, line: number,
+/**
+ * The use of its module in which it was found, such as `inn.rain`.
+ */
+usedAs: string | null, canReplay: boolean, };
 
 export type FindingKind = "fault" | "loop" | "trap" | "unreachable" | "undecided" | "broken" | "holds";
 
@@ -158,15 +162,43 @@ speakers: Array<string>,
  */
 strays: Array<Layer>, };
 
+export type GraphPart = Node | Statement | Edge | Declaration;
+
+/**
+ * Each list of a graph, as made from the same list of an earlier one.
+ */
+export type GraphPatch = { nodes: Array<Patch>, edges: Array<Patch>, declarations: Array<Patch>, };
+
 export type GraphReply = {
 /**
  * To hand back with an edit that is made on this graph.
  */
-revision: number, graph: Graph,
+revision: number,
+/**
+ * To hand back as `since`, and be sent only what has changed.
+ */
+tag: string, graph: Graph,
+/**
+ * If present, it gives the lists that `graph` then leaves empty.
+ */
+patch: GraphPatch | null,
 /**
  * Where nodes have been moved to, by `layoutId`.
  */
 positions: { [key in string]: Position }, };
+
+/**
+ * What the tests and the last `verify` have against the project.
+ */
+export type Health = { failingTests: number,
+/**
+ * Faults, loops, traps and broken statements.
+ */
+faults: number, unreachable: number,
+/**
+ * As that of [`Marks`].
+ */
+isOutdated: boolean, };
 
 /**
  * A match of a search.
@@ -245,7 +277,11 @@ export type Marks = {
 /**
  * By the key of a statement in the view that was asked for.
  */
-byKey: { [key in string]: Mark }, };
+byKey: { [key in string]: Mark },
+/**
+ * Whether the scripts have changed since the findings were made.
+ */
+isOutdated: boolean, };
 
 /**
  * A row of the module tree.
@@ -333,7 +369,11 @@ layoutId: string, };
 
 export type NodeKind = "section" | "onEnd" | "use" | "outside";
 
-export type Offered = { words: Words, enabled: boolean, };
+export type Offered = {
+/**
+ * Its key, and a number too if the menu offers it more than once.
+ */
+id: string, words: Words, enabled: boolean, };
 
 /**
  * `[once shown per npc]`
@@ -354,6 +394,8 @@ export type Operation = { "kind": "setText", key: string, text: string, } | { "k
  */
 export type Overwritten = { file: string, rows: string, };
 
+export type Patch = { "kind": "keep", from: number, count: number, by: number, } | { "kind": "put", part: GraphPart, from: number | null, rows: Array<Patch>, };
+
 /**
  * A stretch of text, and the markup around it.
  */
@@ -362,7 +404,7 @@ export type Piece = { text: string, tags: Array<Tag>, };
 /**
  * Values are text, as a person types them.
  */
-export type PlayAction = { "kind": "start", at: string, } | { "kind": "talk", at: string, } | { "kind": "restart" } | { "kind": "setup", setup: PlaySetup, } | { "kind": "next" } | { "kind": "skip" } | { "kind": "choose", index: number, } | { "kind": "answer", value: string, } | { "kind": "leave" } | { "kind": "back" } | { "kind": "set", name: string, value: string, } | { "kind": "language", tag: string | null, } | { "kind": "askAlways", on: boolean, } | { "kind": "replay", finding: number, };
+export type PlayAction = { "kind": "start", at: string, } | { "kind": "playFrom", at: string, } | { "kind": "talk", at: string, } | { "kind": "restart" } | { "kind": "forget" } | { "kind": "setup", setup: PlaySetup, } | { "kind": "next" } | { "kind": "skip" } | { "kind": "choose", id: string, } | { "kind": "answer", call: string, value: string, } | { "kind": "leave" } | { "kind": "back" } | { "kind": "set", name: string, value: string, } | { "kind": "language", tag: string | null, } | { "kind": "askAlways", on: boolean, } | { "kind": "replay", finding: number, };
 
 export type PlaySetup = { seed: number, npc: string, player: string, };
 
@@ -441,7 +483,7 @@ undo: string | null, redo: string | null, };
 /**
  * What play is waiting for.
  */
-export type Prompt = { "kind": "idle" } | { "kind": "next" } | { "kind": "menu", choices: Array<Offered>, } | { "kind": "answer", call: string, returns: string, options: Array<string>, standIn: string | null, };
+export type Prompt = { "kind": "idle" } | { "kind": "next" } | { "kind": "menu", choices: Array<Offered>, } | { "kind": "answer", call: string, question: string, wanted: string, options: Array<string>, standIn: string | null, };
 
 /**
  * Counters that go up as things change.
@@ -563,11 +605,23 @@ export type TokenKind = "comment" | "note" | "keyword" | "operator" | "number" |
 
 export type Variable = { name: string, value: string, isBool: boolean,
 /**
+ * Whether it is an extern or the answer to a call, which a game would give.
+ */
+isAnswer: boolean,
+/**
  * Whether it differs from its first value.
  */
 isChanged: boolean, };
 
 export type Variables = {
+/**
+ * Whose `per npc` values they are.
+ */
+npc: string,
+/**
+ * Whether the writer has set any, which `playFrom` would keep.
+ */
+hasSet: boolean,
 /**
  * Those that match, by name. If they are too many, the changed ones are kept.
  */
@@ -609,7 +663,11 @@ path: Array<string>, };
 /**
  * The text of a line or choice.
  */
-export type Words = { key: string, pieces: Array<Piece>, data: Array<string>, };
+export type Words = { key: string, pieces: Array<Piece>, data: Array<string>,
+/**
+ * Whether the source stands in for a translation that is missing or stale.
+ */
+isUntranslated: boolean, };
 
 export type WriteReply = {
 /**
