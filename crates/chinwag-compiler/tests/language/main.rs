@@ -12,6 +12,7 @@ mod limits;
 mod locales;
 mod menus;
 mod modules;
+mod namesakes;
 mod pasted;
 mod picks;
 mod random;

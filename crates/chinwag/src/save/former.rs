@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::schema::{Contents, Outline, Record};
 use crate::format::ids::Ids;
 use crate::view::census::{LEADS_TO, SECTION, VARIABLE};
+use crate::view::module_name_ends;
 
 #[derive(Default)]
 pub(super) struct Former<'c> {
@@ -165,11 +166,10 @@ impl<'c> Former<'c> {
         self.remark(path, LEADS_TO, call)?.split_once(' ')
     }
 
-    /// The module with which a path begins. Its name may hold dots too.
+    /// The module with which a path begins.
     fn root_of<'p>(&self, path: &'p str) -> Option<&'p str> {
         let uses = path.split('|').next()?;
-        let ends = [uses.len()].into_iter().chain(uses.rmatch_indices('.').map(|(dot, _)| dot));
-        ends.map(|end| &uses[..end]).find(|name| self.prints.contains_key(name))
+        module_name_ends(uses).map(|end| &uses[..end]).find(|name| self.prints.contains_key(name))
     }
 
     /// The module that an instance played, or its path if the save does not tell.

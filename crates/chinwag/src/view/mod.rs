@@ -66,6 +66,7 @@ pub use instance::Instance;
 pub use linked::Linked;
 pub(crate) use linked::{MAX_INSTANCES, MAX_LINKED_ITEMS};
 pub use moves::Trace;
+pub(crate) use names::{LONGEST_PATH, module_name_ends};
 pub(crate) use shortcuts::{Leaf, Operation};
 pub use statement::{Destination, Statement, Way};
 pub use text::{Aspect, Case, Form, FormKind, Hole, Origin, Piece, Pieces, Tag, Text};

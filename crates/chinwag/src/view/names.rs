@@ -11,6 +11,15 @@ use super::{At, Declared, Linked, Source};
 use crate::error::{Error, refuse};
 use crate::format::{Binding, Pos, Role, SymbolKind, forms};
 
+/// No real instance has a longer path, and a forged one must not take long to look for.
+pub(crate) const LONGEST_PATH: usize = 1000;
+
+/// Where the module's name may end in the path of a use, longest first: it may hold dots too.
+pub(crate) fn module_name_ends(path: &str) -> impl Iterator<Item = usize> + Clone {
+    let dots = path.rmatch_indices('.').map(|(dot, _)| dot);
+    [path.len()].into_iter().chain(dots.filter(|&dot| dot <= LONGEST_PATH))
+}
+
 impl<'a> Linked<'a> {
     /// A statement as `instance@id`.
     pub fn place_name(&'a self, pos: Pos) -> String {
@@ -84,8 +93,7 @@ impl<'a> Linked<'a> {
     pub fn find_instance(&'a self, path: &str) -> Option<u32> {
         let mut layers = path.split('|');
         let uses = layers.next()?;
-        // A module's name may hold dots too, so the longest that exists is taken.
-        let ends = [uses.len()].into_iter().chain(uses.rmatch_indices('.').map(|(dot, _)| dot));
+        let ends = module_name_ends(uses);
         let starting_with = |find: &dyn Fn(&str) -> Option<u32>| {
             ends.clone().find_map(|end| Some((find(&uses[..end])?, &uses[end..])))
         };

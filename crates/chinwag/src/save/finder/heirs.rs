@@ -3,10 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Finder, only};
-use crate::view::{At, Instance, Pos, Role};
-
-/// Uses nest no deeper in a real story, and a forged path may.
-const LONGEST_PATH: usize = 1000;
+use crate::view::{At, Instance, LONGEST_PATH, Pos, Role};
 
 /// How the other modules refer to one.
 #[derive(Clone, Copy, Default)]
@@ -118,9 +115,14 @@ impl<'r> Finder<'r> {
         let is_whole = present.is_none() && self.own_module(path) == Some(module);
         if is_whole || present.is_none() && user.is_some() && !former.is_outlined {
             let has_lost_user = user.is_some_and(|user| self.present(user).is_none());
+            let has_gone_with_rows = |copy: &Instance| {
+                let users = user.zip(copy.parent());
+                users
+                    .is_some_and(|(old, new)| self.company(old).modules.contains_key(&new.module()))
+            };
             copies.retain(|copy| {
                 let is_near = is_under(*copy, &starts)
-                    || has_lost_user && has_alias(copy)
+                    || has_alias(copy) && (has_lost_user || has_gone_with_rows(copy))
                     || user.is_none() && starts.is_empty();
                 starts.iter().any(|start| start.index == copy.index)
                     || is_near && self.is_new_use(*copy)

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Finder, Keyed, only};
+use super::{Finder, Keyed, MOST_ROWS, only};
+use crate::save::routes::with_block;
 use crate::view::census::{SECTION, VARIABLE};
 use crate::view::{At, Declared, Instance, Pos, SymbolKind, fingerprint};
 
@@ -119,6 +120,31 @@ impl<'r> Finder<'r> {
         self.present(path).is_none_or(names_it)
     }
 
+    /// Whether a module was there all along, and nothing that used or named the old one leads to it.
+    /// A name that a writer chose may turn up in such a one by chance.
+    fn is_stranger(&self, path: &str, module: Instance) -> bool {
+        let former = self.former();
+        let mut neighbours = former.namers_of(path).iter().copied().chain(former.parent_of(path));
+        let leads_there = |neighbour| {
+            self.present(neighbour).is_some_and(|it| it.module() == module.index)
+                || self.is_tied(neighbour, module)
+        };
+        former.had_module(module.module_name()) && !neighbours.any(leads_there)
+    }
+
+    /// Whether the old module has no sections left, or a section has left it with a row in it.
+    fn has_left_whole(&self, path: &str, found: Keyed<'r>) -> bool {
+        let Some(own) = self.present(path) else { return true };
+        let has_left =
+            |key: &str| self.former().mentions(path, key) && Keyed::find(own, key).is_none();
+        let with_row = |root: At| {
+            root.section().is_some_and(|it| has_left(&[SECTION, it.name()].concat()))
+                && with_block(root).skip(1).take(MOST_ROWS).any(|row| has_left(row.id()))
+        };
+        own.declarations(SymbolKind::Section).all(|it| it.statement().block().is_none())
+            || found.statement().map(At::written_root).is_some_and(with_row)
+    }
+
     /// The one place to which a key can have gone, if it stood in no other module.
     fn sure_home(&self, path: &str, key: &str) -> Option<Keyed<'r>> {
         let former = self.former();
@@ -128,13 +154,13 @@ impl<'r> Finder<'r> {
         let found = only(self.candidates(path, key, self.homes_of(key)))?;
         let module = found.instance();
         // With no outline, the same key may always have been in a module that was never played.
-        let is_new = former.is_outlined
-            || looks_stamped(key)
-            || self.has_new_variable(module, key)
-            || self.is_tied(path, module);
-        let is_lasting = |it: At| it.is_remembered() || it.is_section() || it.is_phrase();
-        (is_new && found.statement().is_none_or(is_lasting) && !self.is_twin(path, found))
-            .then_some(found)
+        let is_new = looks_stamped(key)
+            || self.is_tied(path, module)
+            || match former.is_outlined {
+                true => !self.is_stranger(path, module) || self.has_left_whole(path, found),
+                false => self.has_new_variable(module, key),
+            };
+        (is_new && found.is_lasting() && !self.is_twin(path, found)).then_some(found)
     }
 
     /// A key that several modules have, or may have, goes by the best evidence that leaves one place.
@@ -164,7 +190,7 @@ impl<'r> Finder<'r> {
             (self.claimants_of(bare), &section_says_so),
             (&near, &|it| it.root().is_some_and(|root| company.roots.contains(&root))),
             (&near, &|it| is_new(it) && !self.is_twin(path, it)),
-            (&near, &|_| former.is_shared(key)),
+            (&near, &|it| former.is_shared(key) || former.is_outlined && it.is_lasting()),
             (if is_only_loser { homes } else { &[] }, &has_gained),
         ];
         let find = |(modules, fits): Evidence<'_, 'r>| {

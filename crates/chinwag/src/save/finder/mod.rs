@@ -22,6 +22,9 @@ use crate::view::census::{Homes, SECTION, VARIABLE};
 use crate::view::{At, Declared, Instance, Linked, Pos, Role, SymbolKind, Type};
 pub(super) use detours::Detour;
 
+/// How many of a section's rows are looked at for evidence.
+const MOST_ROWS: usize = 64;
+
 pub(super) struct Finder<'r> {
     pub story: &'r Linked<'r>,
     contents: &'r Contents<'r>,
@@ -91,6 +94,11 @@ impl<'r> Keyed<'r> {
 
     fn statement(self) -> Option<At<'r>> {
         if let Self::Statement(found) = self { Some(found) } else { None }
+    }
+
+    /// Whether a save can hold anything for it.
+    fn is_lasting(self) -> bool {
+        self.statement().is_none_or(|it| it.is_remembered() || it.is_section() || it.is_phrase())
     }
 
     /// The section that holds it.

@@ -3,14 +3,11 @@
 //! Format 1 came with stamps that were derived from a row's words and its section's name, so like
 //! rows in two modules had one id. The one that is left may have been there all along.
 
-use super::{Finder, Keyed};
+use super::{Finder, Keyed, MOST_ROWS};
 use crate::format::stamps;
 use crate::save::routes::with_block;
 use crate::view::census::{SECTION, VARIABLE};
 use crate::view::{At, Instance, SymbolKind};
-
-/// How many of a section's rows are looked at.
-const MOST_ROWS: usize = 64;
 
 impl<'r> Finder<'r> {
     /// Whether the save cannot tell what another module had. A use that is gone has only new heirs.
