@@ -69,12 +69,14 @@ impl<'a> Linker<'a> {
         let is_character = new.kind() == SymbolKind::Character;
         // A mod may have been built before its game put an enum in another order.
         let is_across = self.origin(earlier.instance) != self.origin(later.instance);
+        let is_alike =
+            forms::same(old_code.text.at(old.signature), new_code.text.at(new.signature))
+                || is_across
+                    && variants(old_code, old)
+                        .is_some_and(|it| Some(it) == variants(new_code, new));
         let difference = if old.kind != new.kind {
             "kind"
-        } else if !forms::same(old_code.text.at(old.signature), new_code.text.at(new.signature))
-            && !(is_across
-                && variants(old_code, old).is_some_and(|it| Some(it) == variants(new_code, new)))
-        {
+        } else if !is_alike {
             match new.kind() {
                 SymbolKind::Character => "display name",
                 SymbolKind::Enum => "variants",

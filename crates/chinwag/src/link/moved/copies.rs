@@ -25,9 +25,12 @@ pub(super) struct Copies {
     /// By module, the instances that the game's uses make.
     used: OnceCell<FxHashMap<u32, Vec<u32>>>,
     ties: OnceCell<AllTies>,
-    /// By module and instance, how many copies of the one are at or below the other, and the last.
-    below: RefCell<FxHashMap<u32, FxHashMap<u32, (usize, u32)>>>,
+    /// By module.
+    below: RefCell<FxHashMap<u32, Counts>>,
 }
+
+/// By instance, how many copies of a module are at or below it, and the last.
+type Counts = FxHashMap<u32, (usize, u32)>;
 
 /// How the game's other modules come to one.
 #[derive(Clone, Copy, Default)]
@@ -104,7 +107,7 @@ impl Linker<'_> {
     fn copies_below(&self, module: u32, above: u32) -> (usize, u32) {
         let mut all = self.moves.copies.below.borrow_mut();
         let counts = all.entry(module).or_insert_with(|| {
-            let mut counts = FxHashMap::<u32, (usize, u32)>::default();
+            let mut counts = Counts::default();
             let is_copy = |it: &Instance| {
                 it.module == module && matches!(it.role(), Role::Shared | Role::Used)
             };
