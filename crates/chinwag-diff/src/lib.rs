@@ -8,6 +8,7 @@ mod loss;
 mod mods;
 mod recordings;
 mod saves;
+mod speakers;
 mod texts;
 
 pub use loss::{Kind, Loss};

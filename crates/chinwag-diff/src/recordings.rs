@@ -7,6 +7,7 @@ use chinwag_voice::{Casting, Manifest, Take};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::loss::{Kind, Loss};
+use crate::speakers::Speakers;
 use crate::texts::{Texts, old_id_advice, quoted_text, says_the_same};
 
 /// A story's takes, by the module and line at which their words are written.
@@ -53,6 +54,7 @@ impl Recordings {
         // The game may name speakers that no take has, so a line's folder and id are enough.
         let recorded = manifests.iter().flat_map(Manifest::recorded_keys);
         let recorded = FxHashSet::from_iter(recorded.flat_map(|key| [key, parts(key).0]));
+        let speakers = Speakers::of(&texts.old, &texts.new);
         let losses = texts.old.iter().enumerate().filter_map(|(at, &old)| {
             let new = texts.new[texts.heirs[at].or(texts.twins.get(&at).copied())?];
             let is_astray = |take: &&Take| match parts(&take.key).0 {
@@ -60,7 +62,7 @@ impl Recordings {
                 _ => {
                     recorded.contains(&*take.key)
                         && !wanted.contains(&*take.key)
-                        && is_renamed(take, new)
+                        && (is_renamed(take, new) || speakers.renamed(old, new).is_some())
                 }
             };
             let was =

@@ -1,5 +1,6 @@
 //! The lines, choices and phrases that were added, reworded, moved or removed.
 
+use chinwag::view::stamps::is_stamp;
 use chinwag::view::{At, Linked, Statement, Trace};
 use chinwag::{Location, Story};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -99,6 +100,15 @@ pub(crate) fn says_the_same(old: At, new: At) -> bool {
     old.fingerprint() == new.fingerprint() || old.gist() == new.gist()
 }
 
+/// Whether a text in another of the old modules shares nothing with one but an id that a writer chose.
+fn is_namesake(old: At, new: At) -> bool {
+    old.story.find_module(new.instance().module_name()).is_some()
+        && old.id() == new.id()
+        && !is_stamp(old.id())
+        && !says_the_same(old, new)
+        && speaker(old) != speaker(new)
+}
+
 fn has_moved(old: At, new: At) -> bool {
     let (story, home) = (new.story, new.instance().module());
     let is_same_section = |(was, now): (chinwag::view::Declared, chinwag::view::Declared)| {
@@ -116,7 +126,11 @@ impl<'s> Texts<'s> {
         let today = new.linked();
         let ((old, old_traces), (new, new_traces)) =
             (traced(old.linked(), today), traced(today, today));
-        let heirs = Trace::follow(&old_traces, &new_traces);
+        let mut heirs = Trace::follow(&old_traces, &new_traces);
+        for ((&text, trace), heir) in old.iter().zip(&old_traces).zip(&mut heirs) {
+            let has_stayed = |at: usize| trace.module == new_traces[at].module;
+            *heir = heir.filter(|&at| has_stayed(at) || !is_namesake(text, new[at]));
+        }
         let mut texts = Self { old, new, heirs, twins: FxHashMap::default() };
         let likeness = |text: At| (text.text().gist(), text.is_choice(), speaker(text));
         let mut added = FxHashMap::<_, Vec<usize>>::default();

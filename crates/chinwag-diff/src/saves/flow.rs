@@ -4,9 +4,9 @@
 
 use chinwag::trial::{Next, Stand};
 use chinwag::view::{At, Pos, Statement};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::outline::{Outline, landing};
+use super::outline::{Outline, is_jump, landing};
 
 /// Up to 128 statements, a bit for each.
 pub type Bits = u128;
@@ -27,6 +27,8 @@ pub struct Flow {
     edges: Vec<(u32, u32)>,
     /// Whether play can get from a step to the end of its call.
     returns: Vec<bool>,
+    /// The jumps that close a loop. Each does so however it is reached, as by an offer or not.
+    cuts: FxHashSet<Pos>,
 }
 
 /// For each step, what may play in its call before it, and from it onwards.
@@ -96,8 +98,8 @@ impl<'s> Open<'s> {
 impl Flow {
     /// Loops are cut where a search from `first`, and then from all else, comes round.
     pub fn of<'s>(outline: &Outline<'s>, first: impl Iterator<Item = At<'s>>) -> Self {
-        let (numbers, statements, callees, edges, returns) = Default::default();
-        let mut flow = Self { numbers, statements, callees, edges, returns };
+        let (numbers, statements, callees, edges, returns, cuts) = Default::default();
+        let mut flow = Self { numbers, statements, callees, edges, returns, cuts };
         first.chain(outline.statements.iter().copied()).for_each(|start| flow.search(start));
         flow
     }
@@ -107,7 +109,14 @@ impl Flow {
         loop {
             if let Some(key) = next.take().filter(|key| !self.numbers.contains_key(key)) {
                 self.numbers.insert(key, UNFINISHED);
-                open.push(Open::new(start.go(key.0), key.1));
+                let mut step = Open::new(start.go(key.0), key.1);
+                let is_open = |key: &Key| self.numbers.get(key) == Some(&UNFINISHED);
+                if self.cuts.contains(&key.0) {
+                    step.inner.clear();
+                } else if is_jump(step.at) && step.inner.iter().any(is_open) {
+                    self.cuts.insert(key.0);
+                }
+                open.push(step);
             }
             let Some(step) = open.last_mut() else { return };
             step.done += 1;

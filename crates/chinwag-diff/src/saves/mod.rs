@@ -2,17 +2,21 @@
 //!
 //! The runtime loads made-up saves, and says what it could not keep and where each talk now stands.
 //! What it cannot see is worked out here: the effects that have crossed a saved place (`crossings`)
-//! or come under another `[once]` (`rewards`).
+//! or come under another `[once]` (`rewards`), and the rows that have left their state behind
+//! (`referents`).
 
 mod crossings;
+mod flags;
 mod flow;
 mod outline;
 mod pairing;
 mod places;
 mod probe;
+mod referents;
 mod rests;
 mod rewards;
 mod state;
+mod uses;
 
 use chinwag::Story;
 use chinwag::trial::Trial;
@@ -42,6 +46,7 @@ fn try_saves(stories: [&Story; 2], [old, new]: &[Outline; 2], is_format_1: bool)
     let carried = trial.carry(&old.statements, &new.statements);
     let pairing = Pairing::new(old, new, &carried);
     let mut losses = state::losses(&pairing);
+    losses.extend(referents::losses(&pairing));
     let (mut places, mut crossings) = (Places::new(&pairing), Crossings::new(&pairing));
     trial.resume(&rests::worth_trying(&pairing), |_, resumed| {
         places.add(&resumed);

@@ -45,8 +45,8 @@ pub fn is_jump(statement: At) -> bool {
     matches!(statement.statement(), Statement::Jump(_))
 }
 
-/// The queries that these expressions may put to the game.
-pub fn queries(mut pending: Vec<Expr>) -> Vec<u32> {
+/// All that may be worked out for these expressions, behind any names.
+pub fn terms<'s>(mut pending: Vec<Expr<'s>>) -> Vec<Term<'s>> {
     let (mut found, mut known) = (Vec::new(), FxHashSet::default());
     while let Some(expr) = pending.pop() {
         if !known.insert(expr.key()) {
@@ -54,17 +54,28 @@ pub fn queries(mut pending: Vec<Expr>) -> Vec<u32> {
         }
         pending.extend(expr.operands());
         let term = expr.term();
-        if let Term::Ask(call) = term {
-            found.push(call.global);
-        } else if let Term::Available(target) = term {
+        found.push(term.clone());
+        if let Term::Available(target) = term {
             pending.extend(target.landing().conditions());
         } else if let Term::Read { source, .. } = term {
             match source {
-                Source::Extern(global) => found.push(global),
                 Source::Param(value) | Source::Let { value, .. } => pending.push(value),
                 Source::Phrase(phrase) => pending.extend(phrase.text().expressions()),
-                Source::Variable(_) | Source::Unbound => {}
+                Source::Variable(_) | Source::Extern(_) | Source::Unbound => {}
             }
+        }
+    }
+    found
+}
+
+/// The queries that these expressions may put to the game.
+pub fn queries(expressions: Vec<Expr>) -> Vec<u32> {
+    let mut found = Vec::new();
+    for term in terms(expressions) {
+        if let Term::Ask(call) = term {
+            found.push(call.global);
+        } else if let Term::Read { source: Source::Extern(global), .. } = term {
+            found.push(global);
         }
     }
     found.sort_unstable();
@@ -134,14 +145,19 @@ impl<'s> Outline<'s> {
         self.ways_in(root).is_empty() || self.start == Some(root.pos)
     }
 
-    /// The `[once]` statements that must run for this one to: itself, what holds it, and the same for
-    /// the only way into its section.
-    pub fn guards(&self, statement: At<'s>) -> Vec<At<'s>> {
+    /// The statements that must run for this one to: itself, what holds it, and the same for the only
+    /// way into its section.
+    pub fn holders(&self, statement: At<'s>) -> Vec<At<'s>> {
         let outer = |inner: &At<'s>| {
             let &[site] = self.ways_in(inner.root()) else { return None };
             Some(site)
         };
         let levels = std::iter::successors(Some(statement), outer).take(DEEPEST);
-        levels.flat_map(At::lineage).filter(|it| it.once().is_some()).collect()
+        levels.flat_map(At::lineage).collect()
+    }
+
+    /// Those of its [`Self::holders`] that have a `[once]`.
+    pub fn guards(&self, statement: At<'s>) -> Vec<At<'s>> {
+        self.holders(statement).into_iter().filter(|it| it.once().is_some()).collect()
     }
 }

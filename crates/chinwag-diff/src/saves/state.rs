@@ -1,12 +1,14 @@
 //! The variables and marks that a load cannot keep, and what would let it.
 
 use chinwag::trial::Held;
-use chinwag::view::{At, BaseType, Declared, Scope, Statement, SymbolKind, Type};
+use chinwag::view::{At, BaseType, Declared, Scope, SymbolKind, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::outline::written;
 use super::pairing::Pairing;
+use super::uses::advice_on_use;
 use crate::loss::{Kind, Loss, quoted_old};
+use crate::speakers::Speakers;
 use crate::texts::old_id_advice;
 
 pub fn losses(pairing: &Pairing) -> Vec<Loss> {
@@ -62,22 +64,27 @@ fn characters(pairing: &Pairing) -> Vec<Loss> {
     let holds_names = old.variables().any(|it| is_personal(it.scope) || it.ty == BaseType::Speaker)
         || pairing.old.statements.iter().filter_map(|it| it.once()).any(|it| is_personal(it.scope));
     let mut told = FxHashSet::default();
+    let speakers = Speakers::of(&pairing.old.statements, &pairing.new.statements);
     let renamed = pairing.old.statements.iter().filter(|_| holds_names).filter_map(|&line| {
-        let was = character(line).filter(|it| new.character(it.name()).is_none())?;
-        let now = character(pairing.found(line)?).filter(|it| old.character(it.name()).is_none())?;
-        let name = was.name();
-        let message = format!("a save knows `{name}` only by that name, so what it keeps for them is not found under `{}`", now.name());
-        let help = format!("if this is the same character, put `[was {name}]` on it");
-        let loss = Loss { old: Some(was.location()), new: Some(now.location()), ..Loss::new(Kind::Variable, message, help) };
-        (new.renamed_character(name).is_none() && told.insert(was.location())).then_some(loss)
+        let heir = pairing.found(line)?;
+        let (was, now) = speakers.renamed(line, heir)?;
+        if new.renamed_character(was).is_some() || !told.insert(was) {
+            return None;
+        }
+        let message = format!(
+            "a save knows `{was}` only by that name, so what it keeps for them is not found under `{now}`"
+        );
+        let help = match new.character(now) {
+            Some(_) => format!("if this is the same character, put `[was {was}]` on it"),
+            None => format!(
+                "if this is the same character, write `character {now} [was {was}]`, and declare the other speakers too"
+            ),
+        };
+        let old = Some(old.character(was).map_or_else(|| line.location(), Declared::location));
+        let new = Some(new.character(now).map_or_else(|| heir.location(), Declared::location));
+        Some(Loss { old, new, ..Loss::new(Kind::Variable, message, help) })
     });
     renamed.collect()
-}
-
-/// The declared character who says a line.
-fn character(line: At<'_>) -> Option<Declared<'_>> {
-    let Statement::Line { speaker, .. } = line.statement() else { return None };
-    line.story.character(speaker?.literal()?.as_text()?)
 }
 
 /// What to write so that a load finds a row again, and where.
@@ -127,9 +134,7 @@ fn advice_on_instance<'s>(
     let gone =
         row.instance().lineage().filter(|it| story.find_instance(&it.path()).is_none()).last()?;
     let help = match gone.made_by() {
-        Some(used) => {
-            format!("if the use `{}` was renamed, put `[was {}]` on it", gone.path(), used.name())
-        }
+        Some(used) => advice_on_use(pairing, used),
         None if twin.is_some_and(|it| it.id() != row.id() && written(it) != written(row)) => {
             return None;
         }

@@ -2,4 +2,7 @@
 
 mod oracle;
 mod random;
+mod referents;
+mod rewards;
 mod saves;
+mod texts;

@@ -4,7 +4,7 @@ use chinwag::Story;
 use chinwag_compiler::{Source, compile};
 use chinwag_diff::{Loss, save_losses};
 
-fn story(scripts: &str) -> Story {
+pub fn story(scripts: &str) -> Story {
     let scripts =
         format!("a / command give(n: int) / query rich() -> bool / {scripts}").replace(" / ", "\n");
     let files = scripts.split("--- ").map(|file| file.split_once('\n').unwrap());
@@ -14,13 +14,13 @@ fn story(scripts: &str) -> Story {
     build.story.unwrap_or_else(|| panic!("{scripts}\n{:?}", build.diagnostics))
 }
 
-fn told(losses: Vec<Loss>) -> Vec<String> {
+pub fn told(losses: Vec<Loss>) -> Vec<String> {
     losses.iter().map(|it| format!("{}: {} | {}", it.kind.word(), it.message, it.help)).collect()
 }
 
 /// Each loss must have all the parts of its pattern, which are set apart by `…`.
 #[track_caller]
-fn foretells(old: &str, new: &str, patterns: &[&str]) {
+pub fn foretells(old: &str, new: &str, patterns: &[&str]) {
     let told = told(save_losses(&story(old), &story(new), false));
     let fits = |(loss, pattern): (&String, &&str)| pattern.split('…').all(|it| loss.contains(it));
     assert!(told.len() == patterns.len() && told.iter().zip(patterns).all(fits), "{told:#?}");

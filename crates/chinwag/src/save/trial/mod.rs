@@ -50,6 +50,8 @@ pub struct Carried {
     pub statements: FxHashMap<Pos, Pos>,
     /// The same for each variable, by number.
     pub variables: Vec<Option<u32>>,
+    /// By use, the instances whose state it is given too, since it has taken a shared copy's place.
+    pub copied_from: FxHashMap<u32, Vec<u32>>,
     /// The new story's `[once]` statements that are spent.
     pub spent: FxHashSet<Pos>,
     /// What is not kept, each with a note.
@@ -152,6 +154,11 @@ impl Trial {
             let moved = || finder.moved_variable(path.as_deref().unwrap_or(""), declared.name());
             in_place.or_else(moved)
         }));
+        for detour in finder.all_detours() {
+            for (from, to) in story.instances().filter_map(|it| Some((it, detour.take(it)?))) {
+                carried.copied_from.entry(to.index).or_default().push(from.index);
+            }
+        }
         self.try_values(finder, old, &mut carried);
         if carried.lost.is_empty() {
             carried.lost.extend(notes.into_iter().map(|note| (Held::Other, note)));
