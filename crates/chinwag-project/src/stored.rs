@@ -31,13 +31,23 @@ pub fn stored_ids(project: &Path) -> StoredIds {
         let Some(&(_, store)) = STORES.iter().find(|it| has_extension(&path, it.0)) else {
             continue;
         };
-        match fs::read(&path) {
-            // Without its zeros, UTF-16 spells ids as UTF-8 does.
-            Ok(bytes) => stored.add(store, &String::from_utf8_lossy(&bytes).replace('\0', "")),
-            Err(_) => stored.is_partial = true,
-        }
+        let Ok(bytes) = fs::read(&path) else {
+            stored.is_partial = true;
+            continue;
+        };
+        // Without its zeros, UTF-16 spells ids as UTF-8 does.
+        let text = String::from_utf8_lossy(&bytes).replace('\0', "");
+        stored.add(store, &text);
+        text.lines().filter_map(revised).for_each(|(module, id)| stored.add_listed(module, id));
     }
     stored
+}
+
+/// The module and id in a PO file's `Revision` note. Chinwag 0.1 wrote none, and what writes one
+/// gives every text of the project an entry.
+fn revised(row: &str) -> Option<(&str, &str)> {
+    let (module, rest) = row.strip_prefix("#. Revision: ")?.rsplit_once('@')?;
+    Some((module, rest.split(' ').next()?))
 }
 
 fn files_beside(script: &Path) -> Vec<PathBuf> {

@@ -168,6 +168,9 @@ fn a_copy_gets_a_stamp_of_its_own() {
             assert!(now[original] == id[0] && now[1 - original] != id[0], "{text}");
         }
         let (id, hi, folder) = start();
+        if !is_fresh {
+            folder.run(0, "loc export g --lang de");
+        }
         folder.write("g/a.wag", format!("== {}\n{hi}", if is_fresh { "start" } else { "there" }));
         folder.run(1, "fmt g --check").tells(&["g/a.wag:2"]);
         assert_eq!(fmt(&folder), "");
@@ -198,22 +201,56 @@ fn where_nothing_tells_both_places_are_named_and_nothing_changes() {
     folder.run(0, "fmt g --check").tells(&["g/m.wag:1", "a.wag", "nothing tells which is a copy"]);
 }
 
-#[test]
-fn equal_ids_in_several_modules_lose_nothing() {
-    let script = "Ann: Hi. [once] [@pbm0czmz]\n: Named. [@hello]\n";
-    let folder = Folder::with(&[("g/a.wag", script), ("g/b.wag", script)]);
-    let entry =
-        |module| format!("msgctxt \"{module}@pbm0czmz\"\nmsgid \"Hi.\"\nmsgstr \"Tag.\"\n\n");
-    assert!(fmt(&folder).contains("nothing tells"));
-    folder.write("g/locales/de.po", entry("a") + &entry("b"));
-    assert_eq!(fmt(&folder), "");
-    assert_eq!([folder.read("g/a.wag"), folder.read("g/b.wag")], [script; 2]);
+/// As Chinwag 0.1 stamps it, in any script.
+const OLD: &str = "Ann: Hi. [once] [@pbm0czmz]\n: Named. [@hello]\n";
 
-    folder.write("g/locales/de.po", entry("b"));
-    assert_eq!(replayed(&folder, &["a", "b"], || _ = fmt(&folder)), ["Named."; 2]);
-    assert_eq!(folder.read("g/b.wag"), script);
-    assert!(
-        ids(&folder, "g/a.wag", "Hi.") != ["pbm0czmz"]
-            && ids(&folder, "g/a.wag", "Named.") == ["hello"]
-    );
+#[test]
+fn ids_that_the_first_release_gave_to_several_scripts_stay_in_silence() {
+    let entry = "msgctxt \"a@pbm0czmz\"\nmsgid \"Hi.\"\nmsgstr \"Tag.\"\n";
+    let stores = [
+        ("g/notes.txt", ""),
+        ("g/locales/de.po", entry),
+        ("g/voice.jsonl", "{\"key\":\"a/pbm0czmz.Ann\",\"recorded\":true,\"text\":\"Hi.\"}\n"),
+        ("g/tests/t.wagtest", "> Hi. [a@pbm0czmz]\n"),
+    ];
+    for other in [OLD.to_owned(), OLD.replace("Hi.", "Morning."), format!("== hub\n{OLD}")] {
+        for store in stores {
+            let folder = Folder::with(&[("g/a.wag", OLD), ("g/b.wag", &other), store]);
+            assert_eq!(folder.run(0, "fmt g --check").told, "", "{store:?}");
+            assert_eq!(fmt(&folder), "");
+            assert_eq!([folder.read("g/a.wag"), folder.read("g/b.wag")], [OLD, &other]);
+        }
+    }
+}
+
+#[test]
+fn an_old_shared_id_outlasts_an_export_a_paste_beside_it_and_a_move() {
+    let folder = Folder::with(&[("g/a.wag", OLD), ("g/b.wag", OLD)]);
+    append(&folder, "g/a.wag", ": New.\n");
+    fmt(&folder);
+    append(&folder, "g/b.wag", &row(&folder, "g/a.wag", "New."));
+    assert_eq!(fmt(&folder), "");
+    assert_ne!(ids(&folder, "g/a.wag", "New."), ids(&folder, "g/b.wag", "New."));
+    assert_eq!(ids(&folder, "g/b.wag", "Hi."), ["pbm0czmz"]);
+
+    folder.run(0, "loc export g --lang de");
+    let hi = row(&folder, "g/b.wag", "Hi.");
+    folder.write("g/b.wag", folder.read("g/b.wag").replace(&hi, ""));
+    folder.write("g/c.wag", &hi);
+    assert_eq!(fmt(&folder), "");
+    assert_eq!(folder.read("g/c.wag"), hi);
+}
+
+#[test]
+fn an_export_shows_a_later_row_with_a_derived_id_to_be_a_copy() {
+    let folder = Folder::with(&[("g/a.wag", "Ann: Hi. [once]\nif true [once]\n    : Once.\n")]);
+    fmt(&folder);
+    folder.run(0, "loc export g --lang de");
+    let script = folder.read("g/a.wag");
+    folder.write("g/b.wag", &script);
+    assert_eq!(replayed(&folder, &["a", "b"], || assert_eq!(fmt(&folder), "")), [""; 0]);
+    assert_eq!(folder.read("g/a.wag"), script);
+    for words in ["Hi.", "if true", "Once."] {
+        assert_ne!(ids(&folder, "g/a.wag", words), ids(&folder, "g/b.wag", words));
+    }
 }

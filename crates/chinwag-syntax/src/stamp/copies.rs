@@ -1,4 +1,7 @@
 //! Tells which of the rows that have one stamp are pasted copies.
+//!
+//! Chinwag 0.1 gave one derived id to equal rows of different scripts, and either may have changed
+//! since. So between scripts, a row with a derived id is a copy only if it is known to be newer.
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -13,7 +16,7 @@ use crate::{Diagnostic, RowKind, Span, Tree};
 
 /// How many identical rows of a section are tried as the one that a stamp was made for.
 const TWINS: u32 = 16;
-/// Older projects may have a stamp in common on hundreds of rows.
+/// A copied script may have hundreds of rows in doubt.
 const DOUBTS_SHOWN: usize = 10;
 
 pub(super) struct Pasted {
@@ -75,6 +78,10 @@ pub(super) fn find(project: &Project) -> (Vec<Vec<Pasted>>, Vec<Diagnostic>) {
 }
 
 impl Group<'_> {
+    fn is_stored_in(&self, script: usize) -> bool {
+        self.stored_in.binary_search(&script).is_ok()
+    }
+
     /// Takes the rows among `rivals` to be copies, unless they pass a test that one of them passes.
     fn keep(&mut self, rivals: impl Fn(Site) -> bool, passes: impl Fn(Site) -> bool) -> bool {
         let tells = !self.is_fixed && self.kept.iter().any(|&it| rivals(it) && passes(it));
@@ -104,7 +111,13 @@ impl<'a> Search<'a> {
 
         let at_home =
             FxHashSet::from_iter(group.kept.iter().copied().filter(|&it| self.is_home(it, id)));
-        if !group.keep(|_| true, |site| is_stored(&site.0)) {
+        if is_spread && is_derived(id) {
+            let is_listed = |&it: &usize| self.listed_in(it).is_some_and(|ids| ids.contains(id));
+            // If it has left a module, the row that seems new may be that one.
+            if scripts.iter().any(is_listed) && owners.len() == group.stored_in.len() {
+                group.keep(|_| true, |site| is_stored(&site.0));
+            }
+        } else if !group.keep(|_| true, |site| is_stored(&site.0)) {
             group.keep(|_| true, |site| at_home.contains(&site));
         }
         let crowded = group.kept.chunk_by(|a, b| a.0 == b.0).filter(|rows| rows.len() > 1);
@@ -131,7 +144,11 @@ impl<'a> Search<'a> {
         }
         for group in groups.iter_mut().filter(|group| group.stored_in.len() < 2) {
             let [one, other] = group.kept[..] else { continue };
-            let is_pasted = |from, to| pastes.contains(&[self.section(from), self.section(to)]);
+            let may_be_old = one.0 != other.0 && is_derived(group.id);
+            let is_pasted = |from: Site, to: Site| {
+                pastes.contains(&[self.section(from), self.section(to)])
+                    && (!may_be_old || self.is_newer(to.0, from.0) && !group.is_stored_in(to.0))
+            };
             match (is_pasted(one, other), is_pasted(other, one)) {
                 (true, false) => _ = group.keep(|_| true, |site| site == one),
                 (false, true) => _ = group.keep(|_| true, |site| site == other),
@@ -142,8 +159,7 @@ impl<'a> Search<'a> {
 
     fn doubt(&self, group: &Group) -> Option<Diagnostic> {
         let (&first, &last) = group.kept.first().zip(group.kept.last())?;
-        let is_settled = |site: &Site| group.stored_in.binary_search(&site.0).is_ok();
-        if first.0 == last.0 || is_derived(group.id) && group.kept.iter().all(is_settled) {
+        if first.0 == last.0 || is_derived(group.id) {
             return None;
         }
         let place = |site: Site| self.project.scripts[site.0].0.place(self.span(site));
@@ -159,6 +175,15 @@ impl<'a> Search<'a> {
         Some(
             Diagnostic::warning(here, message).with_help(help).with_related(there, "the other row"),
         )
+    }
+
+    fn listed_in(&self, script: usize) -> Option<&FxHashSet<String>> {
+        self.project.stored().listed_in(&self.project.scripts[script].0.module)
+    }
+
+    /// Whether a script has been made since the texts of another were listed.
+    fn is_newer(&self, script: usize, than: usize) -> bool {
+        self.listed_in(script).is_none() && self.listed_in(than).is_some()
     }
 
     /// Whether a stamp was made for a row with these words, in this section.

@@ -1,7 +1,7 @@
 //! The stamps and derived ids by which a project's other files know its rows.
 
 use chinwag::view::stamps::{LEN, is_stamp};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::scan;
 
@@ -19,6 +19,8 @@ pub enum IdStore {
 pub struct StoredIds {
     /// For each id, what was written before it: its module, a use of that, or a folder.
     owners: FxHashMap<String, Vec<(IdStore, String)>>,
+    /// By module, the ids in a list of all the project's texts.
+    listed: FxHashMap<String, FxHashSet<String>>,
     /// Some file could not be read, so any id may be in it.
     pub is_partial: bool,
 }
@@ -31,7 +33,7 @@ impl StoredIds {
             for id in line.split(is_break).filter(|it| it.len() >= LEN && is_stamp(it)) {
                 let before = &line[..id.as_ptr().addr() - line.as_ptr().addr()];
                 let path = before.strip_suffix(['@', '/', '\\']).unwrap_or_default();
-                let owner = path.rsplit(['"', '[', ':']).next().unwrap_or_default();
+                let owner = path.rsplit(['"', '[', ':']).next().unwrap_or_default().trim_start();
                 let entry = (store, scan::composed(owner).replace('\\', "/"));
                 let owners = self.owners.entry(id.into()).or_default();
                 if owners.last() != Some(&entry) {
@@ -39,6 +41,16 @@ impl StoredIds {
                 }
             }
         }
+    }
+
+    /// Notes a `module@id` from a list of all the project's texts that was made after 0.1. A row
+    /// that such a list lacks is newer, and so 0.1 did not stamp it.
+    pub fn add_listed(&mut self, module: &str, id: &str) {
+        self.listed.entry(scan::composed(module).into()).or_default().insert(id.into());
+    }
+
+    pub(super) fn listed_in(&self, module: &str) -> Option<&FxHashSet<String>> {
+        self.listed.get(module)
     }
 
     /// Each store that has an id, with the module whose it is if `is_module` knows that.
