@@ -1,9 +1,8 @@
 //! What each voice key becomes. A key is `folder/id`, and then a word for the speaker and each case.
 
-use chinwag::Story;
 use chinwag_compiler::Symbol;
 use chinwag_syntax::composed;
-use chinwag_voice::{Casting, Take};
+use chinwag_voice::{Stem, Take, split_key, takes_of, uncast_takes};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::heirs::Heirs;
@@ -11,6 +10,10 @@ use crate::heirs::Heirs;
 pub(crate) struct Keys {
     /// By `folder/id`.
     lines: FxHashMap<String, Line>,
+    /// The [`opening`] of each old key.
+    openings: FxHashSet<String>,
+    /// The old `folder/id` of each line that anyone may speak.
+    uncast: FxHashSet<String>,
     word: Option<(String, String)>,
     /// Those that are still asked for, such as one that a script gives whole.
     fixed: FxHashSet<String>,
@@ -25,23 +28,17 @@ struct Line {
     has_word: bool,
 }
 
-/// A key's `folder/id`, and the rest.
-fn split(key: &str) -> Option<(&str, &str)> {
-    let last = key.rfind('/')?;
-    Some(key.split_at(key[last..].find('.').map_or(key.len(), |dot| last + dot)))
-}
-
-fn takes_of(story: &Story) -> Vec<Take> {
-    // Somebody, so that a line whose speaker only the game knows has a take.
-    let casting = Casting { speakers: vec!["speaker".into()], ..Casting::default() };
-    chinwag_voice::plan(story, &casting, &|_, _| None).takes
+/// A key as far as its first word, which is the speaker if the line has one.
+fn opening(key: &str) -> &str {
+    let (stem, words) = split_key(key);
+    words.match_indices('.').nth(1).map_or(key, |(dot, _)| &key[..stem.len() + dot])
 }
 
 /// Each spoken line's `folder/id`, by its module and id.
 fn stems(takes: &[Take]) -> FxHashMap<(String, String), String> {
     let stems = takes.iter().filter_map(|take| {
-        let stem = composed(split(&take.key)?.0).into_owned();
-        Some(((take.location.module.clone(), stem.rsplit('/').next()?.into()), stem))
+        let stem = Stem::of(&take.key)?;
+        Some(((take.location.module.clone(), stem.id.clone()), stem.to_string()))
     });
     stems.collect()
 }
@@ -50,11 +47,6 @@ fn stems(takes: &[Take]) -> FxHashMap<(String, String), String> {
 fn pieces(text: &str) -> impl Iterator<Item = (&str, bool)> {
     let pieces = text.split_inclusive(['{', '}']);
     pieces.scan(false, |is_value, it| Some((it, std::mem::replace(is_value, it.ends_with('{')))))
-}
-
-/// The `folder/id` of a key, or all of one that has none.
-fn stem_of(key: &str) -> &str {
-    split(key).map_or(key, |it| it.0)
 }
 
 impl Keys {
@@ -72,8 +64,11 @@ impl Keys {
             (old, Line { stem, has_word: !is_variant || is_respelled(&module, &id) })
         });
         let mend = |word: &str| word.replace(|it: char| !it.is_alphanumeric(), "_");
+        let uncast = uncast_takes(heirs.before);
         let mut keys = Self {
             lines: lines.collect(),
+            openings: before.iter().map(|it| composed(opening(&it.key)).into_owned()).collect(),
+            uncast: uncast.iter().map(|it| composed(split_key(&it.key).0).into_owned()).collect(),
             word: heirs.word().map(|(old, new)| (mend(old), mend(new))),
             fixed: after.iter().map(|it| it.key.clone()).collect(),
             values: FxHashMap::default(),
@@ -86,15 +81,20 @@ impl Keys {
             };
             let pairs =
                 pieces(&take.text).zip(pieces(new)).filter(|(old, new)| old.1 && old != new);
-            let values = keys.values.entry(composed(stem_of(&take.key)).into()).or_default();
+            let values = keys.values.entry(composed(split_key(&take.key).0).into()).or_default();
             values.extend(pairs.map(|(old, new)| (old.0.into(), new.0.into())));
         }
         keys
     }
 
-    /// `None` if it is the key of no text.
+    /// Whether the old story may ask for it. Other sounds may be named like a line's id.
+    pub fn is_spoken(&self, key: &str) -> bool {
+        self.openings.contains(opening(key)) || self.uncast.contains(split_key(key).0)
+    }
+
+    /// `None` if its folder and id are those of no text.
     pub fn heir(&self, key: &str) -> Option<String> {
-        let (stem, words) = split(key)?;
+        let (stem, words) = split_key(key);
         let line = self.lines.get(&*composed(stem))?;
         let renamed = self.word.as_ref().filter(|_| line.has_word);
         let word = |it| renamed.filter(|(old, _)| *old == it).map_or(it, |(_, new)| new.as_str());
@@ -104,7 +104,7 @@ impl Keys {
 
     /// A text that was recorded under a key, with the new names in its braces. Nobody speaks those.
     pub fn respelled(&self, key: &str, text: &str) -> String {
-        let Some(values) = self.values.get(stem_of(key)) else { return text.into() };
+        let Some(values) = self.values.get(split_key(key).0) else { return text.into() };
         let heir = |(piece, is_value)| {
             values.get(piece).filter(|_| is_value).map_or(piece, String::as_str)
         };

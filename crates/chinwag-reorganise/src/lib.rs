@@ -15,8 +15,11 @@ use std::path::Path;
 use chinwag_ide::Workspace;
 use chinwag_ide::language::Renaming;
 use chinwag_project::files::{has_extension, read_text};
-use chinwag_project::{Failure, LOCALES, SETTINGS_FILE, TEST, files_under, find_tests};
+use chinwag_project::{
+    Failure, LOCALES, SETTINGS_FILE, TEST, files_under, find_tests, manifests_of,
+};
 use chinwag_syntax::SourceFile;
+use chinwag_voice::is_audio;
 
 use heirs::Heirs;
 pub use layouts::settle_layouts;
@@ -73,12 +76,8 @@ pub fn files_of(project: &Path) -> Result<Vec<String>, Failure> {
         return files_under(project);
     }
     let mut own = find_tests(project, &[]).unwrap_or_default();
-    own.extend(
-        ["layout", "voice.jsonl"]
-            .map(|it| project.with_extension(it))
-            .into_iter()
-            .filter(|it| it.is_file()),
-    );
+    own.extend(Some(project.with_extension("layout")).filter(|it| it.is_file()));
+    own.extend(manifests_of(project).into_iter().map(|(_, path)| path));
     Ok(own.iter().filter_map(|it| Some(it.file_name()?.to_str()?.into())).collect())
 }
 
@@ -98,10 +97,9 @@ pub fn plan_on_disk(
     for folder in audio {
         let whole = folder.canonicalize().map_err(|cause| Failure::unreadable(folder, &cause))?;
         if !project.canonicalize().is_ok_and(|it| whole.starts_with(it)) {
-            let recordings = files_under(&whole)?.into_iter().filter(|it| {
-                recordings::is_audio(it)
-                    || it.rsplit_once('.').is_some_and(|it| recordings::is_audio(it.0))
-            });
+            let recordings = files_under(&whole)?
+                .into_iter()
+                .filter(|it| is_audio(it) || it.rsplit_once('.').is_some_and(|it| is_audio(it.0)));
             files.extend(recordings.map(|it| format!("{}/{it}", whole.display())));
         }
     }

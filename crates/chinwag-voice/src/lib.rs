@@ -1,6 +1,8 @@
 //! Recording scripts for actors, and the state of their recordings.
 
 mod audit;
+mod filed;
+mod key;
 mod manifest;
 mod moves;
 mod pins;
@@ -13,13 +15,15 @@ mod values;
 mod walk;
 
 pub use audit::{Audio, Audit, Outdated, Recording, Wanted};
+pub use filed::{Filed, endings_of, is_audio};
+pub use key::{Stem, split_key};
 pub use manifest::Manifest;
-pub use moves::{Moved, Stem};
+pub use moves::Moved;
 pub use pins::{Pins, pin};
 pub use printed::Printed;
 pub use refresh::Refreshed;
 pub use script::{Script, scripts};
-pub use takes::{Casting, Concern, Plan, Take, plan};
+pub use takes::{Casting, Concern, Plan, Take, plan, takes_of, uncast_takes};
 
 /// What the name of a recording may end in.
 pub const AUDIO_EXTENSIONS: [&str; 12] =

@@ -116,6 +116,22 @@ impl Manifest {
         wordings.any(|it| it.text == text && !it.takes.is_empty())
     }
 
+    /// Whether it has a row for a key.
+    pub fn has_key(&self, key: &str) -> bool {
+        self.0.contains_key(key)
+    }
+
+    /// Whether a file has been seen for a key.
+    pub fn is_recorded(&self, key: &str) -> bool {
+        self.0.get(key).is_some_and(|entry| entry.recorded)
+    }
+
+    /// The checksums of the files that are known for a key.
+    pub fn sounds(&self, key: &str) -> BTreeSet<&str> {
+        let wordings = self.0.get(key).into_iter().flat_map(|it| &it.wordings);
+        wordings.flat_map(|it| &it.takes).map(String::as_str).collect()
+    }
+
     /// The file's contents.
     pub fn to_text(&self) -> String {
         let rows = self.0.iter().filter_map(|(key, Entry { recorded, wordings })| {

@@ -7,40 +7,15 @@ use chinwag::{Location, Story};
 use chinwag_syntax::composed;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::key::ending;
 use crate::manifest::gist;
-use crate::{Manifest, Recording, Take};
-
-/// What all the keys of one line begin with: `folder/id`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Stem {
-    /// The line's module, or its `[#recorded_in]`.
-    pub folder: String,
-    /// The line's id.
-    pub id: String,
-}
+use crate::{Manifest, Recording, Stem, Take};
 
 impl Stem {
-    /// Of a key, or of a file's path.
-    pub(crate) fn of(key: &str) -> Option<Self> {
-        let key = composed(key);
-        let (folder, name) = key.rsplit_once('/')?;
-        Some(Self { folder: folder.into(), id: name.split('.').next()?.into() })
-    }
-
     /// That of the line whose `[was]` gives this module and id.
     fn heir(&self, story: &Story) -> Option<Self> {
         let heir = story.linked().find_moved_statement(&self.folder, &self.id)?;
         Self::of(&heir.without_overrides().voice(std::iter::empty()))
-    }
-
-    fn trace(&self, gist: Option<u32>) -> Trace<'_> {
-        Trace { module: &self.folder, id: &self.id, gist }
-    }
-}
-
-impl std::fmt::Display for Stem {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(out, "{}/{}", self.folder, self.id)
     }
 }
 
@@ -67,12 +42,6 @@ struct Lost {
     is_recorded: bool,
     /// That of a line which has its id, and words that it has had.
     gist: Option<u32>,
-}
-
-/// A key's speaker and cases.
-fn ending(key: &str) -> &str {
-    let name = key.rsplit('/').next().unwrap_or(key);
-    name.split_once('.').map_or("", |(_, ending)| ending)
 }
 
 /// The first take of each line.
@@ -178,16 +147,16 @@ impl Manifest {
     /// The lines that have moved to or from a key which has had two lines. Only an id that is used
     /// in several modules allows that, and only their words tell such lines apart.
     fn exchanges(&self, takes: &[Take]) -> Vec<Moved> {
-        let mut stems = FxHashMap::<_, Vec<_>>::default();
+        let mut stems = FxHashMap::<_, FxHashMap<_, _>>::default();
         for (key, entry) in &self.0 {
             let Some(stem) = Stem::of(key) else { continue };
             for text in entry.wordings.iter().flat_map(|it| it.text.lines()) {
                 let words = (stem.id.clone(), ending(key).to_owned(), gist(text));
-                stems.entry(words).or_default().push((stem.clone(), entry.recorded));
+                stems.entry(words).or_default().insert(stem.clone(), entry.recorded);
             }
         }
-        // Each line, with the stems that have had its id and words, and whether they are recorded.
-        let mut lines = BTreeMap::<_, (&Take, BTreeMap<_, _>)>::new();
+        // Each line, with those of its words that some stem has had.
+        let mut lines = BTreeMap::<_, (&Take, Vec<_>)>::new();
         for take in takes.iter().filter(|it| !it.has_own_key) {
             let Some(stem) = Stem::of(&take.key) else { continue };
             let words = (
@@ -196,18 +165,27 @@ impl Manifest {
                 gist(take.text.lines().next().unwrap_or("")),
             );
             let place = (stem, &take.location.module, take.location.line);
-            let fits = stems.get(&words).into_iter().flatten().map(|(stem, it)| (stem, *it));
-            lines.entry(place).or_insert((take, BTreeMap::new())).1.extend(fits);
+            let (_, said) = lines.entry(place).or_insert((take, Vec::new()));
+            if let Some((known, _)) = stems.get_key_value(&words) {
+                said.push(known);
+            }
         }
         let (fitting, others): (Vec<_>, Vec<_>) =
-            lines.iter().partition(|((stem, ..), (_, fits))| fits.contains_key(stem));
+            lines.iter().partition(|((stem, ..), (_, said))| {
+                said.iter().any(|&it| stems[it].contains_key(stem))
+            });
         let held = FxHashSet::from_iter(fitting.iter().map(|((stem, ..), _)| stem));
         let used = FxHashSet::from_iter(others.iter().map(|((stem, ..), _)| stem));
+        // Two are enough to show that there is more than one.
+        let vacant = FxHashMap::from_iter(stems.iter().map(|(words, fits)| {
+            (words, Vec::from_iter(fits.iter().filter(|it| !held.contains(it.0)).take(2)))
+        }));
         let (mut found, mut claims) = (Vec::new(), FxHashMap::<_, usize>::default());
-        for ((to, ..), (take, fits)) in others {
-            let free = Vec::from_iter(fits.iter().filter(|(from, _)| !held.contains(**from)));
+        for ((to, ..), (take, said)) in others {
+            let free = BTreeMap::from_iter(said.iter().flat_map(|it| &vacant[it]).copied());
+            let free = Vec::from_iter(free);
             let displaces = self.has(to);
-            if let [(&from, &is_recorded)] = free[..]
+            if let [(from, &is_recorded)] = free[..]
                 && (displaces || used.contains(from))
             {
                 *claims.entry(from).or_default() += 1;

@@ -88,6 +88,23 @@ pub fn plan<'s>(
     planner.plan
 }
 
+/// Stands for a speaker that only the game knows.
+const SOMEBODY: &str = "speaker";
+
+/// At least one take of each spoken line, for those who do not know the game's cast.
+pub fn takes_of(story: &Story) -> Vec<Take> {
+    let casting = Casting { speakers: vec![SOMEBODY.into()], ..Casting::default() };
+    plan(story, &casting, &|_, _| None).takes
+}
+
+/// The takes of lines that the game may give to anyone, so that any name may be in their keys.
+pub fn uncast_takes(story: &Story) -> Vec<Take> {
+    let [npcs, players, speakers] = [(); 3].map(|()| vec![SOMEBODY.into()]);
+    let mut takes = plan(story, &Casting { npcs, players, speakers }, &|_, _| None).takes;
+    takes.retain(|take| take.speaker.as_deref() == Some(SOMEBODY));
+    takes
+}
+
 fn is_spoken(at: At) -> bool {
     at.is_line() || at.is_choice() && at.choice_rules(at.menu().unwrap_or(at)).say.is_some()
 }

@@ -4,11 +4,11 @@ use chinwag::{Location, Story};
 use chinwag_compiler::Compiler;
 use chinwag_diff::{Change, Changed, Loss, Recordings, Texts, Wording, mod_losses, save_losses};
 use chinwag_project::files::{Target, has_extension, read_compiled};
-use chinwag_project::{COMPILED, Loader, project_for};
+use chinwag_project::{COMPILED, Loader, manifests_of, project_for};
 use chinwag_syntax::Diagnostic;
 use serde_json::{Value as Json, json};
 
-use super::voice::{manifests_of, read_manifest};
+use super::voice::read_manifest;
 use super::{ImportArgs, ModArgs, PathArg};
 use crate::report::{Failure, Report, ReportArgs, counted, gather};
 

@@ -189,6 +189,45 @@ fn merge_rules_are_added_once_within_git_and_yield_to_the_teams_own() {
     assert!(rules.ends_with("\r\n*voice*.jsonl merge=union\r\n*.layout merge=union\r\n"));
 }
 
+/// The rows that `fmt` writes in a project below the top of a repository.
+fn rows_added(top_rules: &str, files: &[(&str, &str)]) -> Vec<String> {
+    let folder = Folder::with(&[("g/a.wag", YARD), ("g/a.layout", ""), (".git/HEAD", "")]);
+    folder.write(".gitattributes", top_rules);
+    files.iter().for_each(|(name, text)| folder.write(name, text));
+    folder.run(0, "fmt g");
+    assert!(!folder.run(0, "fmt g").out.contains("Added"));
+    let rules = folder.read("g/.gitattributes");
+    rules.lines().skip(1).map(|row| row.replace(" merge=union", "")).collect()
+}
+
+#[test]
+fn merge_rules_yield_to_any_that_covers_their_files() {
+    for rules in [
+        "g/locales/** merge=pomerge",
+        "/g/locales/*\t-merge",
+        "\"g/locales/*\" binary",
+        "[attr]texts merge=pomerge\n**/locales/** texts",
+    ] {
+        assert_eq!(rows_added(rules, &[]), ["*voice*.jsonl", "*.layout"], "{rules}");
+    }
+    let elsewhere = "site/*.po merge=pomerge\n# *.layout merge=ours\n* text=auto\n";
+    assert_eq!(rows_added(elsewhere, &[]), ["**/locales/*.po", "*voice*.jsonl", "*.layout"]);
+}
+
+#[test]
+fn merge_rules_leave_out_the_files_of_other_programs() {
+    let files = [
+        ("g/ui/hud.layout", "<hud/>"),
+        ("g/ui/tips.wag", YARD),
+        ("g/old town/inn.wag", YARD),
+        ("g/ui/locales/de.po", ""),
+        ("g/invoices.jsonl", ""),
+    ];
+    let texts = ["/locales/*.po", "/voice.*.jsonl", "/voice.jsonl"];
+    let layouts = ["/*.layout", "/old?town/*.layout", "/ui/tips.layout"];
+    assert_eq!(rows_added("", &files), [texts, layouts].concat());
+}
+
 /// `Bye.`, translated as `Ja.`, and then the revisions of its corrections to `x m2` and `y m1`.
 const BYE: &str = "r1-8f258e58-00000000 r2-8f258e58-227c862d";
 const CORRECTED: [&str; 2] = ["r3-8f258e58-af0655e5", "r3-8f258e58-8eb3633a"];

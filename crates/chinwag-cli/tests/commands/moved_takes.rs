@@ -235,3 +235,54 @@ fn rename_and_move_take_pinned_recordings_along() {
         format(&folder);
     }
 }
+
+#[test]
+fn files_that_moved_with_their_script_within_the_project_need_no_pin() {
+    for to in ["slab", "town/morgue"] {
+        let folder = recorded();
+        rename(&folder, "g/morgue.wag", &format!("g/{to}.wag"));
+        rename(&folder, "a/morgue", &format!("g/audio/{to}"));
+        for args in ["check g", "fmt g --check", "fmt g"] {
+            let told = folder.run(0, args).told;
+            assert!(!told.contains("`morgue/"), "{args}: {told}");
+        }
+        assert_eq!(folder.read(&format!("g/{to}.wag")), format!("{HUB}\n{LAST}"));
+        folder.run(0, "voice g -o booth");
+        assert!(folder.run(0, "voice g --audio g/audio").out.contains("3 current"));
+    }
+}
+
+#[test]
+fn files_that_stayed_or_cannot_be_seen_are_pinned_with_advice() {
+    let stayed = ["g/audio/morgue/p.Voss.wav", "g/audio/slab/p.Voss.wav"];
+    for files in [&stayed[..], &["g/music/slab/p.ogg"]] {
+        let folder = recorded();
+        files.iter().for_each(|file| folder.write(file, "p"));
+        rename(&folder, "g/morgue.wag", "g/slab.wag");
+        let out = folder.run(0, "fmt g").out;
+        assert!(out.contains("3 moved lines") && out.contains("`chinwag voice --audio DIR`"));
+        assert_eq!(folder.read("g/slab.wag"), format!("{PIN}\n\n{HUB}\n{LAST}"));
+    }
+}
+
+#[test]
+fn a_language_whose_files_may_not_have_followed_is_warned_of() {
+    let folder = recorded();
+    folder.write("g/voice.de.jsonl", folder.read("g/voice.jsonl"));
+    rename(&folder, "g/morgue.wag", "g/slab.wag");
+    rename(&folder, "a/morgue", "g/audio/slab");
+    folder.run(0, "fmt g").tells(&["has changed from `morgue/p` to `slab/p`"]);
+    assert_eq!(folder.read("g/slab.wag"), format!("{HUB}\n{LAST}"));
+}
+
+#[test]
+fn many_modules_may_share_an_id_and_its_words() {
+    let (folder, script) = (Folder::with(&[]), "Voss: Go. [@bye]\n");
+    (0..1600).for_each(|at| folder.write(&format!("g/m{at}.wag"), script));
+    let row = |at| format!("{{\"key\":\"m{at}/bye.Voss\",\"recorded\":true,\"text\":\"Go.\"}}\n");
+    folder.write("g/voice.jsonl", String::from_iter((0..1600).map(row)));
+    folder.write("g/m0.wag", script.replace("Go.", "Leave."));
+    rename(&folder, "g/m7.wag", "g/seven.wag");
+    let told = folder.run(0, "check g").told;
+    assert!(told.contains("`m7/bye`") && !told.contains("m8"), "{told}");
+}

@@ -397,3 +397,53 @@ fn recordings_that_a_script_keeps_in_another_folder_follow_too() {
     assert_eq!(folder.read("p/audio/inn/care.Peg.wav"), "one");
     assert_eq!(folder.read("p/audio/yard/damp.Peg.wav"), "two");
 }
+
+#[test]
+fn every_languages_recordings_must_be_found() {
+    let po = "msgctxt \"a@hi\"\nmsgid \"Hello.\"\nmsgstr \"Hallo.\"\n";
+    let folder = Folder::with(&[
+        ("p/a.wag", "A: Hello. [@hi]\n"),
+        ("p/locales/de.po", po),
+        ("p/audio/a/hi.A.wav", "English"),
+        ("p/audio/a/hi.A.ogg", "English, packed"),
+        ("de/a/hi.A.wav", "German"),
+    ]);
+    folder.run(0, "voice p --audio p/audio");
+    folder.run(0, "voice p --lang de --audio de");
+    let before = contents(&folder);
+    folder.run(1, "rename p a b").tells(&["`a/hi.A`", "voice.de.jsonl", "--audio"]);
+    assert!(before == contents(&folder));
+    folder.run(0, "rename p a b --audio de");
+    folder.run(0, "voice p --audio p/audio --check");
+    folder.run(0, "voice p --lang de --audio de --check");
+
+    // A language may play another's files.
+    folder.write("p/voice.de.jsonl", folder.read("p/voice.jsonl"));
+    let ran = folder.run(0, "rename p b c");
+    assert!((ran.out + &ran.told).contains("Several languages have one recording"));
+}
+
+#[test]
+fn a_lone_scripts_manifests_follow_in_every_language() {
+    let row = "{\"key\":\"door/hi.A\",\"recorded\":true,\"text\":\"Hallo.\"}\n";
+    let folder = Folder::with(&[
+        ("door.wag", "A: Hello. [@hi]\n"),
+        ("door.voice.de.jsonl", row),
+        ("de/door/hi.A.wav", "German"),
+    ]);
+    folder.run(1, "rename door.wag A B").tells(&["door.voice.de.jsonl", "--audio"]);
+    folder.run(0, "rename door.wag A B --audio de");
+    assert_eq!(folder.read("door.voice.de.jsonl"), row.replace("hi.A", "hi.B"));
+    assert_eq!(folder.read("de/door/hi.B.wav"), "German");
+}
+
+#[test]
+fn sounds_that_are_only_named_like_a_line_stay() {
+    let script = "A: Hello. [@theme]\n: Rain. [@rain]\n{npc}: Yes? [@ask]\n";
+    let folder = Folder::with(&[("p/inn.wag", script)]);
+    let (others, takes) = (["theme", "theme.loop", "rain.loop"], ["theme.A", "rain", "ask.Bo"]);
+    others.iter().chain(&takes).for_each(|it| folder.write(&format!("p/s/inn/{it}.ogg"), it));
+    folder.run(0, "rename p inn pub");
+    others.iter().for_each(|it| assert_eq!(folder.read(&format!("p/s/inn/{it}.ogg")), *it));
+    takes.iter().for_each(|it| assert_eq!(folder.read(&format!("p/s/pub/{it}.ogg")), *it));
+}

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use chinwag_project::files::{checksum_of_file, has_extension};
-use chinwag_voice::{AUDIO_EXTENSIONS, Audit, Recording};
+use chinwag_project::files::checksum_of_file;
+use chinwag_voice::{Audit, Recording, is_audio};
 use serde_json::json;
 use walkdir::WalkDir;
 
@@ -21,8 +21,7 @@ pub fn recordings(folder: &Path) -> Result<Vec<Recording>, Failure> {
     for entry in walk.into_iter().filter_entry(is_shown) {
         let entry = entry.map_err(|cause| Failure::about(folder, cause))?;
         let inner = entry.path().strip_prefix(folder).unwrap_or(entry.path());
-        if entry.file_type().is_file() && AUDIO_EXTENSIONS.iter().any(|it| has_extension(inner, it))
-        {
+        if entry.file_type().is_file() && is_audio(&inner.to_string_lossy()) {
             let path = Vec::from_iter(inner.iter().map(|part| part.to_string_lossy())).join("/");
             let is_empty = entry.metadata().is_ok_and(|it| it.len() == 0);
             let checksum = (!is_empty).then(|| checksum_of_file(entry.path())).transpose()?;

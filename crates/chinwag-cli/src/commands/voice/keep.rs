@@ -1,29 +1,32 @@
 //! Keeps the voice keys of lines that have moved to another module.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use chinwag::view::RECORDED_IN;
 use chinwag::{Location, Story};
 use chinwag_compiler::Compiler;
 use chinwag_project::files::{Target, has_extension, rewrite};
-use chinwag_project::{Loader, named_files};
+use chinwag_project::{Loader, files_under, manifests_of};
 use chinwag_syntax::{Diagnostic, Place, Severity};
-use chinwag_voice::{Casting, Manifest, Moved, Pins, Stem, Take, pin};
+use chinwag_voice::{Filed, Manifest, Moved, Pins, Stem, Take, pin, takes_of};
 
-use super::{MANIFEST, read_manifest};
+use super::read_manifest;
 use crate::commands::Subject;
 use crate::report::{Failure, Report, counted};
 
-/// A project's manifests, each with its language.
-struct Manifests(Vec<(Option<String>, Manifest)>);
+struct Manifests {
+    projects: Vec<PathBuf>,
+    /// Each with its language.
+    found: Vec<(Option<String>, Manifest)>,
+}
 
 impl Manifests {
     /// One that cannot be read is a warning, since only `voice` has need of it.
     fn of(subject: &Subject, warnings: &mut Vec<Diagnostic>) -> Option<Self> {
-        let projects = [subject.project()].into_iter().chain(subject.game.clone());
+        let projects = Vec::from_iter([subject.project()].into_iter().chain(subject.game.clone()));
         let mut found = Vec::new();
-        for (language, path) in projects.flat_map(|project| manifests_of(&project)) {
+        for (language, path) in projects.iter().flat_map(|project| manifests_of(project)) {
             match Target::look(&path).and_then(|target| read_manifest(&target)) {
                 Ok(manifest) => found.push((language, manifest)),
                 Err(failure) => {
@@ -32,17 +35,24 @@ impl Manifests {
                 }
             }
         }
-        (!found.is_empty()).then_some(Self(found))
+        (!found.is_empty()).then_some(Self { projects, found })
     }
 
     fn has(&self, line: &Stem) -> bool {
-        self.0.iter().any(|(_, manifest)| manifest.has(line))
+        self.found.iter().any(|(_, manifest)| manifest.has(line))
     }
 
-    /// The subject's lines that any language shows to have moved, with recorded ones last.
-    fn moves(&self, scope: &Scope, loader: &Loader, story: &Story, takes: &[Take]) -> Vec<Moved> {
+    /// The subject's lines that any language shows to have moved without their files: those that
+    /// `fmt` gives their old keys, and the others.
+    fn moves(
+        &self,
+        scope: &Scope,
+        loader: &Loader,
+        story: &Story,
+        takes: &[Take],
+    ) -> (Vec<Moved>, Vec<Moved>) {
         let mut moved = Vec::new();
-        for (language, manifest) in &self.0 {
+        for (language, manifest) in &self.found {
             match language {
                 None => moved.extend(manifest.moves(story, takes)),
                 Some(tag) if manifest.may_have_moves(story, takes) => {
@@ -55,6 +65,15 @@ impl Manifests {
         moved.retain(|line| {
             scope.holds(&line.location.module) && (line.displaces || !self.has(&line.to))
         });
+        if moved.is_empty() {
+            return Default::default();
+        }
+        let filed = filed_in(&self.projects, self.found.iter().map(|it| &it.1));
+        let mut languages = HashMap::<_, usize>::new();
+        for line in &moved {
+            *languages.entry(line.to.clone()).or_default() += usize::from(line.is_recorded);
+        }
+        moved.retain(|line| filed.followers(line) < languages[&line.to].max(1));
         moved.sort_by_key(|line| (line.is_sure, line.is_recorded));
         let mut met = HashSet::new();
         let mut lasts = Vec::from_iter(
@@ -64,7 +83,7 @@ impl Manifests {
                 .filter(|it| met.insert((it.location.module.clone(), it.location.line))),
         );
         lasts.sort_by(|a, b| a.to.cmp(&b.to));
-        lasts
+        lasts.into_iter().partition(|it| can_be_kept(it, &filed, loader.compiler()))
     }
 }
 
@@ -85,10 +104,10 @@ impl Scope {
     }
 }
 
-fn takes_of(story: &Story) -> Vec<Take> {
-    // Somebody, so that a line whose speaker only the game knows has a take.
-    let casting = Casting { speakers: vec!["speaker".into()], ..Casting::default() };
-    chinwag_voice::plan(story, &casting, &|_, _| None).takes
+/// The recordings that lie within some projects. A lone script has none.
+pub fn filed_in<'m>(projects: &[PathBuf], manifests: impl Iterator<Item = &'m Manifest>) -> Filed {
+    let folders = projects.iter().filter(|it| it.is_dir());
+    Filed::of(&Vec::from_iter(folders.flat_map(|it| files_under(it)).flatten()), manifests)
 }
 
 /// For `fmt`, once the scripts are stamped. With `only_checks`, it tells what it would write.
@@ -102,8 +121,7 @@ pub fn keep_keys(
     // Scripts with errors have no keys. The manifests still tell of the move once they are mended.
     let Some(story) = loader.load()?.story else { return Ok(()) };
     let (takes, scope, compiler) = (takes_of(&story), Scope::of(subject)?, loader.compiler());
-    let moved = manifests.moves(&scope, loader, &story, &takes).into_iter();
-    let (kept, left): (Vec<_>, Vec<_>) = moved.partition(|it| can_be_kept(it, compiler));
+    let (kept, left) = manifests.moves(&scope, loader, &story, &takes);
     report.diagnostics.extend(left_behind(&left, compiler));
     let mut errors = astray(&kept, compiler);
     for (module, pins) in Pins::of(&takes, &kept, |line| manifests.has(line)) {
@@ -133,6 +151,10 @@ pub fn keep_keys(
     if !only_checks && !kept.is_empty() {
         report.afterword +=
             &format!("Kept the voice keys of {}.\n", counted(kept.len(), "moved line"));
+        if kept.iter().any(|line| line.is_recorded) {
+            report.afterword += "If you moved the recordings too, \
+                run `chinwag voice --audio DIR` and then `chinwag fmt` again.\n";
+        }
     }
     Ok(())
 }
@@ -145,26 +167,14 @@ pub fn changed_keys(
 ) -> Result<Vec<Diagnostic>, Failure> {
     let (mut warnings, compiler) = (Vec::new(), loader.compiler());
     if let Some(manifests) = Manifests::of(subject, &mut warnings) {
-        let moved = manifests.moves(&Scope::of(subject)?, loader, story, &takes_of(story));
-        let recorded = moved.into_iter().filter(|line| line.is_recorded);
-        let (kept, left): (Vec<_>, Vec<_>) = recorded.partition(|it| can_be_kept(it, compiler));
+        let (mut kept, mut left) =
+            manifests.moves(&Scope::of(subject)?, loader, story, &takes_of(story));
+        kept.retain(|line| line.is_recorded);
+        left.retain(|line| line.is_recorded);
         warnings.extend(astray(&kept, compiler).into_values().map(as_warning));
         warnings.extend(left_behind(&left, compiler));
     }
     Ok(warnings)
-}
-
-/// Each with its language: `voice.de.jsonl` in a folder, or `door.voice.de.jsonl` beside a script.
-pub fn manifests_of(project: &Path) -> Vec<(Option<String>, PathBuf)> {
-    let plain =
-        if project.is_dir() { project.join("voice") } else { project.with_extension("voice") };
-    let name = plain.file_name().unwrap_or_default().to_string_lossy();
-    let files = named_files(plain.parent().unwrap_or(project), MANIFEST.extension).into_iter();
-    let own = files.filter_map(|(stem, path)| match stem.strip_prefix(&*name)? {
-        "" => Some((None, path)),
-        rest => Some((Some(rest.strip_prefix('.')?.to_owned()), path)),
-    });
-    own.collect()
 }
 
 /// A place that `fmt` can write in, which a foreign or compiled file is not.
@@ -173,8 +183,8 @@ fn script_of(location: &Location, compiler: &Compiler) -> Option<Place> {
 }
 
 /// Whether `fmt` will give a line its old keys.
-pub fn can_be_kept(line: &Moved, compiler: &Compiler) -> bool {
-    line.is_sure && script_of(&line.location, compiler).is_some()
+pub fn can_be_kept(line: &Moved, filed: &Filed, compiler: &Compiler) -> bool {
+    line.is_sure && filed.followers(line) == 0 && script_of(&line.location, compiler).is_some()
 }
 
 pub fn as_warning(diagnostic: Diagnostic) -> Diagnostic {
@@ -186,7 +196,8 @@ pub fn astray<'m>(moved: &'m [Moved], compiler: &Compiler) -> BTreeMap<&'m str, 
     let errors = firsts(moved.iter()).map(|(Moved { location, from, to, .. }, more)| {
         let message =
             format!("the game would look for this line's recordings as `{to}`, not `{from}`{more}");
-        let help = "run `chinwag fmt`, which gives moved lines the keys that their recordings have";
+        let help = "run `chinwag fmt`, which gives moved lines the keys that their recordings have; \
+            if you moved those too, run `chinwag voice --audio DIR` first";
         (&*location.module, Diagnostic::error(compiler.place(location), message).with_help(help))
     });
     errors.collect()

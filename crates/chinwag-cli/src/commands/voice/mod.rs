@@ -14,7 +14,7 @@ use chinwag_syntax::{Diagnostic, Place};
 use chinwag_voice::{Audio, Audit, Casting, Concern, Manifest, Moved, Script, Take, Wanted};
 use serde_json::json;
 
-pub use keep::{changed_keys, keep_keys, manifests_of};
+pub use keep::{changed_keys, keep_keys};
 
 use super::{ImportArgs, ModArgs, PathArg};
 use crate::report::{Failure, Report, ReportArgs, counted, gather};
@@ -208,9 +208,11 @@ impl Args {
         }
         // `fmt` knows of no manifest that is kept elsewhere, and keeps a key that any language uses.
         let others = Vec::from_iter(other_languages(path).filter(|_| self.manifest.is_none()));
+        let project = [project_for(&self.path.path)];
+        let filed = keep::filed_in(&project, others.iter().chain([&*manifest]));
         let (kept, left): (Vec<_>, Vec<_>) = moved.into_iter().partition(|line| {
             self.manifest.is_none()
-                && keep::can_be_kept(line, compiler)
+                && keep::can_be_kept(line, &filed, compiler)
                 && (line.displaces || !others.iter().any(|other| other.has(&line.to)))
                 && (line.is_recorded || line.displaces || self.output.is_none())
         });
