@@ -86,6 +86,32 @@ fn a_section_that_the_game_starts_takes_its_rows_to_a_stranger() {
 }
 
 #[test]
+fn a_variable_moves_under_a_new_name_to_a_module_that_has_its_old_one() {
+    play(
+        r"
+        set ann.trust = 1
+        set bob.trust = 2
+        : Set. [@set]
+        --- file ann
+        var trust = 0
+        --- file bob
+        var trust = 0
+        --- play
+        : Set.
+        --- file main
+        : Set. [@set]
+        --- delete ann
+        --- file bob
+        var trust = 0
+        var of_ann = 0 [was ann.trust]
+        --- play
+        > get bob.of_ann = 1
+        > get bob.trust = 2
+    ",
+    );
+}
+
+#[test]
 fn a_use_goes_to_another_file_with_the_rows_that_call_it() {
     play(
         r"

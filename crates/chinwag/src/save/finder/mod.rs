@@ -191,7 +191,8 @@ impl<'r> Finder<'r> {
                 story.find_variable(None, declared.name())
             }
             Some(Keyed::Variable(declared))
-                if !former.mentions(&declared.instance.path(), &key) =>
+                if !former
+                    .mentions(&declared.instance.path(), &[VARIABLE, declared.name()].concat()) =>
             {
                 story.find_variable(Some(declared.instance.index), declared.name())
             }
