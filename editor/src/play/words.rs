@@ -11,10 +11,10 @@ use crate::api::{Piece, Tag, Words};
 
 /// The graph knows what has no row of its own, and overrides, only by their lines.
 pub fn key_of(statement: At) -> String {
-    match statement.statement() {
-        Statement::Section | Statement::OnEnd | Statement::Inert => {}
-        _ if statement.is_implied() => {}
-        _ => return statement.story.place_name(statement.pos),
+    let is_root_or_inert =
+        matches!(statement.statement(), Statement::Section | Statement::OnEnd | Statement::Inert);
+    if !is_root_or_inert && !statement.is_implied() {
+        return statement.story.place_name(statement.pos);
     }
     format!("{}#{}", statement.instance().path(), statement.line())
 }
