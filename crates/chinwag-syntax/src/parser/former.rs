@@ -51,7 +51,14 @@ impl Parser<'_> {
                     "`[was inn]` or `[was town/inn]`, with no `.wag`",
                 ),
                 Some(RowKind::Section { .. }) => {
-                    (is_declared, "a section", "`[was hub]`, or from another file `[was inn.hub]`")
+                    // A game may start it by a name from another format, such as `"7"`.
+                    let is_foreign =
+                        old.quoted && !name.is_empty() && !name.contains(['.', '@', '|']);
+                    (
+                        is_declared || is_foreign,
+                        "a section",
+                        "`[was hub]`, or from another file `[was inn.hub]`",
+                    )
                 }
                 Some(RowKind::Variable(_)) => (
                     is_declared,
