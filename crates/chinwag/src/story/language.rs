@@ -25,7 +25,8 @@ impl Story {
         self.with(Chosen { tag: tag.to_owned(), languages })
     }
 
-    /// The tag that was given to [`Self::in_language`] or [`World::set_language`](crate::World::set_language).
+    /// The tag that was given to [`Self::in_language`] or
+    /// [`World::set_language`](crate::World::set_language).
     pub fn language(&self) -> Option<&str> {
         self.chosen().map(|chosen| chosen.tag.as_str())
     }
