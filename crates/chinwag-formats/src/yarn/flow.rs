@@ -6,8 +6,8 @@ use std::path::Path;
 
 use chinwag_syntax::{Diagnostic, Place, composed};
 
-use super::error;
-use super::model::{Expr, ExprKind, Kind, Node, Script, nodes, statements};
+use super::model::{Expr, ExprKind, Kind, Membership, Node, Script, nodes, statements};
+use super::{error, warning};
 use crate::starts::starts;
 use crate::writer::{Names, legal_name};
 
@@ -49,17 +49,18 @@ pub struct Section<'a> {
 pub struct Flow<'a> {
     pub modules: Vec<String>,
     pub sections: Vec<Section<'a>>,
-    /// Each title, and each `Title.Subtitle`.
-    titles: HashMap<String, usize>,
-    pub in_order: Vec<(&'a str, usize)>,
+    scripts: &'a [Script],
+    /// Each title, and each `Title.Subtitle`. Every project may have its own.
+    titles: HashMap<String, Vec<usize>>,
+    in_order: Vec<(&'a str, usize)>,
     names: Vec<Names>,
-    /// The switch for jumps, and that for detours.
-    switches: [Option<usize>; 2],
+    /// By the projects that it serves, and whether it is for detours.
+    switches: HashMap<(&'a Membership, bool), usize>,
 }
 
 impl<'a> Flow<'a> {
     pub fn of(scripts: &'a [Script], log: &mut Vec<Diagnostic>) -> Self {
-        let (mut flow, mut modules) = (Self::default(), Names::new());
+        let (mut flow, mut modules) = (Self { scripts, ..Self::default() }, Names::new());
         for script in scripts {
             let stem = Path::new(&script.file.path).file_stem().unwrap_or_default();
             let name = legal_name(&composed(&stem.to_string_lossy()));
@@ -73,24 +74,57 @@ impl<'a> Flow<'a> {
                 log.push(*error);
             }
         }
-        let questions = flow.link();
+        let questions = flow.link(log);
         flow.mark_nesting();
         flow.mark_counters(&questions, log);
         flow
     }
 
-    pub fn find(&self, title: &str) -> Option<usize> {
-        self.titles.get(title).copied()
+    /// The nodes of this title in the projects of a module.
+    fn candidates(&self, title: &str, from: usize) -> impl Iterator<Item = usize> {
+        let projects = |module: usize| &self.scripts[module].projects;
+        let all = self.titles.get(title).into_iter().flatten().copied();
+        all.filter(move |&it| projects(self.sections[it].module).meets(projects(from)))
+    }
+
+    /// The node that a title means in a module: the nearest, if there are several.
+    pub fn find(&self, title: &str, from: usize) -> Option<usize> {
+        let folder = |module: usize| Path::new(&self.scripts[module].file.path).parent();
+        self.candidates(title, from).min_by_key(|&index| {
+            let module = self.sections[index].module;
+            (module != from, folder(module) != folder(from))
+        })
+    }
+
+    /// Every title that a module can go to, with its node.
+    pub fn titles_from(&self, from: usize) -> impl Iterator<Item = (&'a str, usize)> {
+        self.in_order.iter().copied().filter(move |it| self.find(it.0, from) == Some(it.1))
     }
 
     /// Where a jump or detour leads, unless it names no node.
-    pub fn destination(&self, target: &Expr, is_detour: bool) -> Option<usize> {
-        target.fixed_text().map_or(self.switches[usize::from(is_detour)], |it| self.find(&it))
+    pub fn destination(&self, target: &Expr, is_detour: bool, from: usize) -> Option<usize> {
+        match target.fixed_text() {
+            Some(title) => self.find(&title, from),
+            None => self.switches.get(&(&self.scripts[from].projects, is_detour)).copied(),
+        }
+    }
+
+    /// Warns if a title leaves a choice of nodes in other scripts.
+    fn check_meaning(&self, target: &Expr, from: usize, log: &mut Vec<Diagnostic>) -> Option<()> {
+        let title = target.fixed_text()?;
+        let taken = &self.sections[self.find(&title, from)?];
+        if taken.module != from && self.candidates(&title, from).nth(1).is_some() {
+            let cause = format!("several scripts have a node `{title}`");
+            let warning = warning(&target.place, cause);
+            log.push(warning.with_related(taken.place.clone(), "this one is taken"));
+        }
+        Some(())
     }
 
     /// The node `Start`, or else the first; then those that no node names.
     pub fn talks(&self) -> Vec<String> {
-        let usual = self.find("Start").or(self.in_order.first().map(|it| it.1));
+        let start = self.in_order.iter().find(|it| it.0 == "Start");
+        let usual = start.or(self.in_order.first()).map(|it| it.1);
         let is_named = |index: usize| !matches!(self.sections[index].role, Role::Switch);
         let named = self.sections.iter().enumerate().filter(|it| is_named(it.0));
         let ways = named.flat_map(|(from, it)| {
@@ -126,11 +160,11 @@ impl<'a> Flow<'a> {
         let clash = |cause: String, first: &Section| {
             Err(error(place, cause).with_related(first.place.clone(), "the first is here").into())
         };
-        let titled = match self.find(title) {
+        let titled = match self.find(title, module) {
             None => {
                 let role = if is_member { Role::Group } else { Role::Node(node) };
                 let index = self.add(role, place, module, title);
-                self.titles.insert(title.clone(), index);
+                self.titles.entry(title.clone()).or_default().push(index);
                 self.in_order.push((title, index));
                 index
             }
@@ -156,20 +190,22 @@ impl<'a> Flow<'a> {
             self.sections[index].group = Some(titled);
             self.sections[index].is_untracked = is_untracked;
             let full = subtitle.map(|subtitle| format!("{title}.{subtitle}"));
-            if let Some(first) = full.and_then(|full| self.titles.insert(full, index)) {
+            if let Some(first) = full.as_ref().and_then(|full| self.find(full, module)) {
                 let cause = format!("two nodes of the group `{title}` have the same subtitle");
                 return clash(cause, &self.sections[first]);
             }
+            full.into_iter().for_each(|full| self.titles.entry(full).or_default().push(index));
         }
         Ok(())
     }
 
     /// Finds jumps and detours. Gives, for each node that `visited` asks about, who asks: a
     /// section, or none if that may be anyone.
-    fn link(&mut self) -> HashSet<(usize, Option<usize>)> {
+    fn link(&mut self, log: &mut Vec<Diagnostic>) -> HashSet<(usize, Option<usize>)> {
         let mut questions = HashSet::new();
         for index in 0..self.sections.len() {
             let Role::Node(node) = self.sections[index].role else { continue };
+            let module = self.sections[index].module;
             let mut asked: Vec<_> =
                 node.when.iter().flat_map(|it| &it.condition).map(|it| (it, None)).collect();
             for statement in statements(&node.body) {
@@ -179,9 +215,10 @@ impl<'a> Flow<'a> {
                 let (Kind::Jump(target) | Kind::Detour(target)) = &statement.kind else { continue };
                 let is_detour = matches!(statement.kind, Kind::Detour(_));
                 if target.fixed_text().is_none() {
-                    self.add_switch(is_detour, &target.place, self.sections[index].module);
+                    self.add_switch(is_detour, &target.place, module);
                 }
-                let destination = self.destination(target, is_detour);
+                self.check_meaning(target, module, log);
+                let destination = self.destination(target, is_detour, module);
                 let own = &mut self.sections[index];
                 if is_detour { &mut own.detours } else { &mut own.jumps }.extend(destination);
             }
@@ -191,7 +228,7 @@ impl<'a> Flow<'a> {
                         && name.starts_with("visited")
                         && let Some(title) = args.first().and_then(Expr::fixed_text)
                     {
-                        questions.extend(self.find(&title).map(|about| (about, asker)));
+                        questions.extend(self.find(&title, module).map(|about| (about, asker)));
                     }
                 });
             }
@@ -200,13 +237,15 @@ impl<'a> Flow<'a> {
     }
 
     fn add_switch(&mut self, is_detour: bool, place: &Place, module: usize) {
-        if self.switches[usize::from(is_detour)].is_none() {
+        let key = (&self.scripts[module].projects, is_detour);
+        if !self.switches.contains_key(&key) {
             let name = if is_detour { "detour_to" } else { "jump_to" };
             let index = self.add(Role::Switch, place, module, name);
-            self.switches[usize::from(is_detour)] = Some(index);
+            self.switches.insert(key, index);
+            let nodes = Vec::from_iter(self.titles_from(module).map(|it| it.1));
             let own = &mut self.sections[index];
             let ways = if is_detour { &mut own.members } else { &mut own.jumps };
-            ways.extend(self.in_order.iter().map(|it| it.1));
+            ways.extend(nodes);
         }
     }
 

@@ -67,7 +67,7 @@ fn convert(
 ) -> Option<()> {
     let unless_failed = |log: &[Diagnostic]| (!log.iter().any(Diagnostic::is_error)).then_some(());
     let project = project::gather(inputs, disk, log).map_err(|it| log.push(*it)).ok()?;
-    let scripts: Vec<_> = project.scripts.iter().map(|file| read::script(file, log)).collect();
+    let scripts: Vec<_> = project.members.iter().filter_map(|it| read::script(it, log)).collect();
     unless_failed(log)?;
 
     if scripts.iter().all(|script| script.nodes.is_empty()) {

@@ -1,6 +1,7 @@
 //! A Yarn script as it was written.
 
 use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use chinwag_syntax::{Place, SourceFile};
@@ -9,9 +10,29 @@ use crate::writer::Op;
 
 pub struct Script {
     pub file: Arc<SourceFile>,
+    pub projects: Membership,
     pub tags: Vec<Tag>,
+    /// What a project file declares, outside any node.
+    pub declarations: Vec<Statement>,
     pub nodes: Vec<Node>,
     pub last_comments: Vec<String>,
+}
+
+/// The numbers of the projects that a script is in. One that is in none goes with them all.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Membership(pub BTreeSet<usize>);
+
+impl Membership {
+    pub fn meets(&self, other: &Self) -> bool {
+        self.0.is_empty() || other.0.is_empty() || !self.0.is_disjoint(&other.0)
+    }
+}
+
+impl Script {
+    /// Every statement, at any depth.
+    pub fn statements(&self) -> impl Iterator<Item = &Statement> {
+        self.declarations.iter().chain(self.nodes.iter().flat_map(|it| statements(&it.body)))
+    }
 }
 
 /// A hashtag or a header: its key, and what follows the colon.
@@ -175,6 +196,10 @@ impl Expr {
     pub fn is_literal(&self) -> bool {
         self.operands().is_empty()
             && !matches!(self.kind, ExprKind::Variable(_) | ExprKind::Call(..))
+    }
+
+    pub fn written(&self) -> &str {
+        &self.place.file.text[self.place.span.range()]
     }
 
     /// The name of a variable.

@@ -17,7 +17,7 @@ fn import(project: &str, strings: &str) -> Imported {
         input("game/sign.yarn", "title: Sign\n---\n[b]Café[/b] \\#1 \\[shut\\]  #line:c\n===\n"),
         input("game/old/inn.yarn", "broken"),
         input("game/de.csv", strings),
-        input("secret.csv", "id,text\n"),
+        input("../keys.txt", "id,text\n"),
     ];
     chinwag_formats::import_from(
         &[input("game/a.yarnproject", project)],
@@ -60,8 +60,7 @@ fn a_broken_project_is_refused() {
         ("{", "not JSON"),
         (r#"{"sourceFiles": [1]}"#, "must hold text"),
         (r#"{"sourceFiles": ["none/*"]}"#, "matches no file"),
-        (r#"{"sourceFiles": ["../../*.yarn"]}"#, "outside the project's folder"),
-        (&PROJECT.replace("de.csv", "fr.csv"), "there is no file"),
+        (&PROJECT.replace("./de.csv", "../../keys.txt"), "outside the project's folder"),
     ] {
         common::assert_tells(&import(project, ""), &[words]);
     }
@@ -83,4 +82,92 @@ fn a_translation_of_older_words_is_stale() {
             [r#"msgctxt "inn@b" msgid "Ale." msgstr "Bier.""#]
         );
     }
+}
+
+/// Imports the files before the `..`, with those after it on the disk too.
+fn import_files(files: &[(&str, &str)]) -> Imported {
+    let disk = Vec::from_iter(files.iter().map(|(path, text)| input(path, text)));
+    let given = files.iter().position(|it| it.0 == "..").unwrap_or(files.len());
+    chinwag_formats::import_from(&disk[..given], &Options::default(), &&disk[..])
+}
+
+fn node(title: &str, body: &str) -> String {
+    format!("title: {title}\n---\n{body}\n===\n")
+}
+
+#[test]
+fn paths_may_lead_out_and_missing_side_files_are_warnings() {
+    let project = r#"{"sourceFiles": ["../Talk/*.yarn"], "definitions": ["../f.json", "gone.json"],
+        "localisation": {"de": {"strings": "${UnityProjectRoot}/Assets/de.csv"},
+            "es": {"strings": "unity:e5"}, "fr": {"strings": "fr.csv"}}}"#;
+    let imported = import_files(&[
+        ("Assets/P/a.yarnproject", project),
+        ("..", ""),
+        ("Assets/P/es.csv", "id,text\nline:a,Suerte {0}\n"),
+        ("Assets/P/es.csv.meta", "guid: e5\n"),
+        ("Assets/Talk/a.yarn", &node("Start", "Luck {luck()} #line:a")),
+        ("Assets/f.json", r#"{"functions": [{"yarnName": "luck", "returnType": "number"}]}"#),
+        ("Assets/de.csv", "id,text\nline:a,Glück {0}\n"),
+    ]);
+    common::assert_tells(&imported, &["warning … gone.json", "warning … `fr` is left out"]);
+    assert!(imported.sources[0].file.text.contains("query luck() -> float"));
+    let paths = Vec::from_iter(imported.files.iter().map(|it| &it.0));
+    assert_eq!(paths, ["locales/de.po", "locales/es.po", "chinwag.toml"]);
+}
+
+#[test]
+fn a_project_of_yarn_text_declares_and_its_meta_lists_the_rest() {
+    let project = node("Program", "/// Spare ones too.\n<<declare $oars = 2>>");
+    let meta = "guid: 00\nScriptedImporter:\n  script: {fileID: 1, guid: 99, type: 3}\n  sourceScripts:\n  \
+        - {fileID: 49, guid: aa,\n    type: 3}\n  - {instanceID: 0}\n  - {fileID: 49, guid: bb, type: 3}\n  \
+        defaultLanguage: en-AU\n  languagesToSourceAssets:\n  - languageID: de\n    \
+        stringsFile: {fileID: 49, guid: cc, type: 3}\n";
+    let quay = node("Quay", "Ann: {$oars} oars. #line:a");
+    let imported = import_files(&[
+        ("Assets/P/Game.yarnproject", &project),
+        ("..", ""),
+        ("Assets/P/Game.yarnproject.meta", meta),
+        ("Assets/P/draft.yarn", "broken"),
+        ("Assets/P.meta", "guid: 01\n"),
+        ("Assets/Talk/quay.yarn", &quay),
+        ("Assets/Talk/quay.yarn.meta", "fileFormatVersion: 2\nguid: aa\n"),
+        ("Assets/de.csv", "id,text\nline:a,Ann: {0} Ruder.\n"),
+        ("Assets/de.csv.meta", "guid: cc\n"),
+    ]);
+    common::assert_tells(&imported, &["meta:8:3: warning … this guid"]);
+    assert_eq!(imported.sources[1].file.text, "// Spare ones too.\nglobal oars = 2\n");
+    assert_eq!(
+        (&*imported.settings.language, &*imported.talks),
+        ("en-AU", &["quay.Quay".into()][..])
+    );
+    assert!(imported.files[0].1.contains("{oars} Ruder."));
+
+    let bare = import_files(&[("Game.yarnproject", &project), ("quay.yarn", &quay)]);
+    common::assert_tells(&bare, &["warning … all in its folder"]);
+    common::assert_plays(&common::story(&bare), "> start quay\nAnn: 2 oars.\nend");
+}
+
+#[test]
+fn projects_keep_their_own_titles_and_share_variables() {
+    let project = r#"{"sourceFiles": ["*.yarn", "../shared.yarn"]}"#;
+    let script = |declared: u8, name: &str| {
+        let start =
+            format!("<<declare $n = {declared}>>\n<<set $to = \"Next\">>\n<<jump {{$to}}>>");
+        node("Start", &start) + &node("Next", &format!("{name}.\n<<jump Count>>"))
+    };
+    let import = |declared| {
+        import_files(&[
+            ("a/A.yarnproject", project),
+            ("a/inn.yarn", &script(0, "Inn")),
+            ("b/B.yarnproject", project),
+            ("b/mill.yarn", &script(declared, "Mill")),
+            ("shared.yarn", &node("Count", "<<set $n += 1>>\nTalk {$n}.")),
+        ])
+    };
+    common::assert_tells(&import(0), &[]);
+    common::assert_plays(
+        &common::story(&import(0)),
+        "> start inn.Start\n: Inn.\n: Talk 1.\nend\n> start mill.Start\n: Mill.\n: Talk 2.\nend",
+    );
+    common::assert_tells(&import(5), &["mill.yarn:3:11: error … two projects"]);
 }

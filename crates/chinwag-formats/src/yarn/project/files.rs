@@ -4,15 +4,16 @@ use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use chinwag_syntax::SourceFile;
+use chinwag_syntax::{Diagnostic, Place, SourceFile};
 use glob::{MatchOptions, Pattern};
 
 use super::mention;
-use crate::yarn::{Outcome, error, open};
+use crate::yarn::{Outcome, error, open, warning};
 use crate::{Disk, Input};
 
 const MOST_ENTRIES: usize = 500_000;
 const MOST_PATTERNS: usize = 10_000;
+const MOST_FOLDERS_UP: usize = 32;
 const MATCHING: MatchOptions = MatchOptions {
     case_sensitive: false,
     require_literal_separator: true,
@@ -20,7 +21,7 @@ const MATCHING: MatchOptions = MatchOptions {
 };
 
 /// The path without `.`, and with each `..` taken back where it can be.
-pub fn tidy(path: impl AsRef<Path>) -> PathBuf {
+fn tidy(path: impl AsRef<Path>) -> PathBuf {
     let mut tidy = PathBuf::new();
     for part in path.as_ref().components() {
         match part {
@@ -36,7 +37,7 @@ pub struct Files<'a> {
     pub project: &'a Arc<SourceFile>,
     disk: &'a dyn Disk,
     folder: PathBuf,
-    /// Nothing outside this folder is read.
+    /// Outside this folder, only Yarn's kinds of file are read.
     root: PathBuf,
 }
 
@@ -52,8 +53,35 @@ impl<'a> Files<'a> {
         is_within(&self.root, &tidy(path))
     }
 
+    /// The project's folder and those above it, each as the start of a path.
+    pub fn upwards() -> impl Iterator<Item = String> {
+        (0..=MOST_FOLDERS_UP).map(|steps| "../".repeat(steps))
+    }
+
+    pub fn names_in(&self, folder: &str) -> Vec<String> {
+        self.disk.list(&self.path(folder))
+    }
+
+    /// Whether a file is, by its name, a script, strings or definitions.
+    pub fn is_of_yarn(path: &Path) -> bool {
+        let name = path.to_string_lossy().to_lowercase();
+        [".yarn", ".yarnproject", ".csv", ".json"].iter().any(|end| name.ends_with(end))
+    }
+
     pub fn path(&self, written: &str) -> PathBuf {
-        tidy(self.folder.join(written.trim().replace('\\', "/")))
+        tidy(self.folder.join(self.spelled(written)))
+    }
+
+    /// A root such as `${UnityProjectRoot}` is the nearest folder that holds what follows it.
+    fn spelled(&self, written: &str) -> String {
+        let spelled = written.trim().replace('\\', "/");
+        let rooted = spelled.strip_prefix("${").and_then(|it| it.split_once("}/"));
+        let found = rooted.and_then(|(_, rest)| {
+            let first = rest.split('/').next()?;
+            let holds = |up: &String| self.names_in(up).iter().any(|it| it == first);
+            Some(Self::upwards().find(holds)? + rest)
+        });
+        found.unwrap_or(spelled)
     }
 
     fn refuse<T>(&self, path: &Path, cause: String) -> Outcome<T> {
@@ -61,26 +89,39 @@ impl<'a> Files<'a> {
         Err(error(&mention(self.project, &name), cause).into())
     }
 
-    fn check_within(&self, path: &Path) -> Outcome<()> {
-        if is_within(&self.root, path) {
-            return Ok(());
-        }
-        let cause = "is outside the project's folder; import a folder that holds both";
-        self.refuse(path, format!("{} {cause}", path.display()))
+    pub fn open_if_there(&self, path: &Path) -> Outcome<Option<Arc<SourceFile>>> {
+        let is_meta = path.extension().is_some_and(|it| it == "meta");
+        let root = if is_within(&self.root, path) {
+            &self.root
+        } else if is_meta || Self::is_of_yarn(path) {
+            path.parent().unwrap_or(path)
+        } else {
+            let cause = "is outside the project's folder, and is no .yarn, .csv or .json file";
+            return self.refuse(path, format!("{} {cause}", path.display()));
+        };
+        let input = |bytes| Input { path: path.to_string_lossy().into(), bytes };
+        let bytes = self.disk.read(root, path).or_else(|cause| self.refuse(path, cause))?;
+        bytes.map(|bytes| open(&input(bytes))).transpose()
     }
 
-    pub fn open(&self, path: &Path) -> Outcome<Arc<SourceFile>> {
-        self.check_within(path)?;
-        match self.disk.read(&self.root, path) {
-            Ok(Some(bytes)) => open(&Input { path: path.to_string_lossy().into(), bytes }),
-            Ok(None) => self.refuse(path, format!("there is no file {}", path.display())),
-            Err(cause) => self.refuse(path, cause),
+    /// If the file is missing, it warns of the `loss` at the place that names it.
+    pub fn open(
+        &self,
+        path: &Path,
+        place: &Place,
+        loss: &str,
+        log: &mut Vec<Diagnostic>,
+    ) -> Outcome<Option<Arc<SourceFile>>> {
+        let file = self.open_if_there(path)?;
+        if file.is_none() {
+            log.push(warning(place, format!("there is no file {}, so {loss}", path.display())));
         }
+        Ok(file)
     }
 
     /// The folder above a pattern's first wildcard, and the rest of the pattern.
     fn pattern(&self, written: &str) -> Outcome<(PathBuf, Pattern)> {
-        let spelled = written.trim().replace('\\', "/");
+        let spelled = self.spelled(written);
         let fixed = &spelled[..spelled.find('*').unwrap_or(spelled.len())];
         let (folder, rest) = spelled.split_at(fixed.rfind('/').map_or(0, |at| at + 1));
         // The star is Yarn's only wildcard.
@@ -106,7 +147,6 @@ impl<'a> Files<'a> {
         let (mut found, mut entries) = (BTreeSet::new(), 0);
         for written in wanted {
             let pattern = self.pattern(written)?;
-            self.check_within(&pattern.0)?;
             let (is_deep, mut waiting) = (written.contains("**"), vec![(pattern.0.clone(), 0)]);
             let deepest = pattern.1.as_str().split('/').count();
             while let Some((path, depth)) = waiting.pop() {

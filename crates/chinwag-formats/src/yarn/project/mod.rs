@@ -1,160 +1,174 @@
-//! A `.yarnproject`: which scripts belong together, their translations, and the game's functions.
+//! Projects: which scripts belong together, their translations, and the game's functions.
 
-use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use chinwag_syntax::{Diagnostic, Place, SourceFile, Span};
-use serde_json::Value;
 
-use super::types::{Signature, Ty};
+use super::model::Membership;
+use super::types::Signature;
 use super::{Outcome, error, open, warning};
 use crate::{Disk, Input};
-use files::{Files, tidy};
+use files::Files;
 pub use strings::{Strings, Translation};
 
 mod files;
+mod json;
+mod meta;
 mod strings;
+mod unity;
 
 pub const EXTENSION: &str = "yarnproject";
+const MOST_PROJECTS: usize = 500;
 
+/// What one project file names.
 #[derive(Default)]
-pub struct YarnProject {
-    pub scripts: Vec<Arc<SourceFile>>,
+struct Contents {
+    scripts: Vec<Arc<SourceFile>>,
+    declarations: Option<Arc<SourceFile>>,
+    language: Option<String>,
+    strings: Vec<Strings>,
+    functions: HashMap<String, Signature>,
+}
+
+impl Contents {
+    fn is_base(&self, language: &str) -> bool {
+        self.language.as_deref().unwrap_or("en").eq_ignore_ascii_case(language)
+    }
+
+    fn add_script(&mut self, files: &Files, path: &Path, at: &Place, log: &mut Vec<Diagnostic>) {
+        match files.open(path, at, "its nodes are left out", log) {
+            Ok(script) => self.scripts.extend(script),
+            Err(error) => log.push(*error),
+        }
+    }
+
+    fn add_strings(
+        &mut self,
+        files: &Files,
+        language: &str,
+        path: Option<PathBuf>,
+        at: &Place,
+        log: &mut Vec<Diagnostic>,
+    ) -> Outcome<()> {
+        if let Some(path) = path
+            && let Some(file) = files.open(&path, at, &format!("`{language}` is left out"), log)?
+        {
+            self.strings.push(Strings::read(language, &file, log)?);
+        }
+        Ok(())
+    }
+}
+
+pub struct Member {
+    pub file: Arc<SourceFile>,
+    pub projects: Membership,
+    /// Whether it is a project file, of whose Yarn text only the declarations count.
+    pub only_declares: bool,
+}
+
+/// All that is imported together. A script that several projects share is in it once.
+#[derive(Default)]
+pub struct Game {
+    pub members: Vec<Member>,
     pub language: Option<String>,
     pub strings: Vec<Strings>,
     pub functions: HashMap<String, Signature>,
+    /// By name and text, since one file may be reached by different paths.
+    known: HashMap<(PathBuf, String), usize>,
 }
 
-pub fn gather(
-    inputs: &[&Input],
-    disk: &dyn Disk,
-    log: &mut Vec<Diagnostic>,
-) -> Outcome<YarnProject> {
+pub fn gather(inputs: &[&Input], disk: &dyn Disk, log: &mut Vec<Diagnostic>) -> Outcome<Game> {
     let is_project = |input: &&Input| {
         Path::new(&input.path).extension().is_some_and(|it| it.eq_ignore_ascii_case(EXTENSION))
     };
-    let (projects, mut loose): (Vec<&Input>, Vec<_>) = inputs.iter().copied().partition(is_project);
-    let mut project = YarnProject::default();
-    match projects[..] {
-        [] => {}
-        [input] => {
-            let file = open(input)?;
-            let files = Files::around(&file, disk);
-            project = read(&files, log)?;
-            let taken: HashSet<_> = project.scripts.iter().map(|it| tidy(&it.path)).collect();
-            loose.retain(|input| !taken.contains(&tidy(&input.path)));
-            for input in loose.extract_if(.., |input| files.holds(&input.path)) {
-                let cause = format!("{} is left out: it is no part of this project", input.path);
-                log.push(warning(&mention(&file, "sourceFiles"), cause));
-            }
+    let (projects, loose): (Vec<&Input>, Vec<_>) = inputs.iter().copied().partition(is_project);
+    let projects: Vec<_> = projects.into_iter().map(open).collect::<Outcome<_>>()?;
+    if let Some(file) = projects.get(MOST_PROJECTS) {
+        let cause = format!("there are more than {MOST_PROJECTS} projects");
+        return Err(error(&Place::at_line(file, 1), cause).into());
+    }
+    let mut game = Game::default();
+    let folders: Vec<_> = projects.iter().map(|file| Files::around(file, disk)).collect();
+    for (number, files) in folders.iter().enumerate() {
+        let is_yarn = files.project.text.lines().any(|row| row.trim() == "---");
+        let contents = if is_yarn { meta::read_project } else { json::read }(files, log)?;
+        if contents.scripts.is_empty() && !log.iter().any(Diagnostic::is_error) {
+            let tell = if projects.len() == 1 { error } else { warning };
+            let place = mention(files.project, "sourceFiles");
+            log.push(tell(&place, "this project's list of scripts matches no file"));
         }
-        [first, second, ..] => {
-            let cause = format!("{} is a project too; import one at a time", first.path);
-            return Err(error(&Place::at_line(&open(second)?, 1), cause).into());
-        }
+        game.add(number, files.project, contents, log);
     }
     for input in loose {
-        project.scripts.extend(open(input).map_err(|error| log.push(*error)));
+        let opened = open(input);
+        if opened.as_ref().is_ok_and(|file| game.known.contains_key(&identity(file))) {
+            continue;
+        } else if let Some(files) = folders.iter().find(|it| it.holds(&input.path)) {
+            let cause = format!("{} is left out: it is no part of a project", input.path);
+            log.push(warning(&mention(files.project, "sourceFiles"), cause));
+        } else if let Ok(file) = opened.map_err(|error| log.push(*error)) {
+            game.members.push(Member {
+                file,
+                projects: Membership::default(),
+                only_declares: false,
+            });
+        }
     }
-    Ok(project)
+    Ok(game)
 }
 
-/// Where a JSON file first has these words, or else its start.
+fn identity(file: &SourceFile) -> (PathBuf, String) {
+    (Path::new(&file.path).file_name().unwrap_or_default().into(), file.text.to_string())
+}
+
+impl Game {
+    fn add(
+        &mut self,
+        number: usize,
+        at: &Arc<SourceFile>,
+        own: Contents,
+        log: &mut Vec<Diagnostic>,
+    ) {
+        let scripts = own.scripts.into_iter().map(|file| (file, false));
+        for (file, only_declares) in scripts.chain(own.declarations.map(|file| (file, true))) {
+            let index = *self.known.entry(identity(&file)).or_insert(self.members.len());
+            if index == self.members.len() {
+                self.members.push(Member { file, projects: Membership::default(), only_declares });
+            }
+            self.members[index].projects.0.insert(number);
+        }
+        let without_region = |tag: &str| tag.split(['-', '_']).next().map(str::to_lowercase);
+        match (&self.language, own.language) {
+            (Some(first), Some(own)) if without_region(first) != without_region(&own) => {
+                let cause = format!("this project is in `{own}`, but is imported as `{first}`");
+                let help = "an import has one language; import this project by itself";
+                log.push(warning(&Place::at_line(at, 1), cause).with_help(help));
+            }
+            (None, language) => self.language = language,
+            _ => {}
+        }
+        self.functions.extend(own.functions);
+        own.strings.into_iter().for_each(|strings| self.add_strings(strings, log));
+    }
+
+    fn add_strings(&mut self, new: Strings, log: &mut Vec<Diagnostic>) {
+        match self.strings.iter_mut().find(|it| it.language.eq_ignore_ascii_case(&new.language)) {
+            Some(old) => new.texts.into_iter().for_each(|(id, text)| old.add(id, text, log)),
+            None => self.strings.push(new),
+        }
+    }
+}
+
+/// Where a file first has these words, or else its start.
 fn mention(file: &Arc<SourceFile>, words: &str) -> Place {
     let span = file.text.find(words).map(|at| Span::new(at, at + words.len()));
     Place::new(file, span.unwrap_or_default())
-}
-
-fn json(file: &Arc<SourceFile>) -> Outcome<Value> {
-    let parsed = jsonc_parser::parse_to_serde_value::<Value>(&file.text, &Default::default());
-    let fail = |at, cause| error(&Place::new(file, Span::new(at, at)), cause).into();
-    match parsed {
-        Ok(value) if value.is_object() => Ok(value),
-        Ok(_) => Err(fail(0, "this file must hold a JSON object".to_owned())),
-        Err(cause) => Err(fail(cause.range().start, format!("this is not JSON: {}", cause.kind()))),
-    }
-}
-
-/// Yarn's tools read keys in any letter case.
-fn field<'a>(object: &'a Value, key: &str) -> &'a Value {
-    let mut fields = object.as_object().into_iter().flatten();
-    fields.find(|it| it.0.eq_ignore_ascii_case(key)).map_or(&Value::Null, |it| it.1)
-}
-
-fn items(value: &Value) -> &[Value] {
-    match value {
-        Value::Null => &[],
-        Value::Array(items) => items,
-        one => std::slice::from_ref(one),
-    }
-}
-
-fn read(files: &Files, log: &mut Vec<Diagnostic>) -> Outcome<YarnProject> {
-    let (file, settings) = (files.project, json(files.project)?);
-    let fail = |key: &str, cause: &str| error(&mention(file, key), format!("`{key}` {cause}"));
-    let texts = |object, key| -> Outcome<Vec<&str>> {
-        let texts: Option<_> = items(field(object, key)).iter().map(Value::as_str).collect();
-        Ok(texts.ok_or_else(|| fail(key, "must hold text in quotes"))?)
-    };
-    let mut sources = texts(&settings, "sourceFiles")?;
-    if field(&settings, "sourceFiles").is_null() {
-        sources.push("**/*.yarn");
-    }
-    let mut project = YarnProject::default();
-    for path in files.matching(&sources, &texts(&settings, "excludeFiles")?)? {
-        project.scripts.extend(files.open(&path).map_err(|error| log.push(*error)));
-    }
-    if project.scripts.is_empty() && log.is_empty() {
-        return Err(fail("sourceFiles", "matches no file").into());
-    }
-    project.language = texts(&settings, "baseLanguage")?.first().map(|it| it.trim().to_owned());
-    if project.language.as_ref().is_some_and(|it| !is_language(it)) {
-        return Err(fail("baseLanguage", "must be a language, such as \"en\"").into());
-    }
-    let languages = field(&settings, "localisation");
-    if !languages.is_null() && !languages.is_object() {
-        return Err(fail("localisation", "must be an object, with a key for each language").into());
-    }
-    for (language, own) in languages.as_object().into_iter().flatten() {
-        let is_base = project.language.as_deref().unwrap_or("en").eq_ignore_ascii_case(language);
-        for path in texts(own, "strings")?.into_iter().filter(|it| !is_base && !it.is_empty()) {
-            if path.starts_with("unity:") {
-                let cause = format!("`{language}` is left out: only Unity can find its strings");
-                log.push(
-                    warning(&mention(file, path), cause).with_help("write the CSV's path here"),
-                );
-            } else if !is_language(language) {
-                return Err(fail(language, "is not a language, such as \"de\"").into());
-            } else {
-                project.strings.push(Strings::read(
-                    language,
-                    &files.open(&files.path(path))?,
-                    log,
-                )?);
-            }
-        }
-    }
-    // Editors make these files, so a copy of a project often lacks them.
-    for path in files.matching(&texts(&settings, "definitions")?, &[])? {
-        project.functions.extend(functions(&json(&files.open(&path)?)?));
-    }
-    Ok(project)
 }
 
 fn is_language(tag: &str) -> bool {
     let is_part =
         |it: &str| (1..9).contains(&it.len()) && it.bytes().all(|c| c.is_ascii_alphanumeric());
     tag.split(['-', '_']).all(is_part)
-}
-
-/// From a `.ysls.json` file.
-fn functions(definitions: &Value) -> Vec<(String, Signature)> {
-    let ty = |object, key| field(object, key).as_str().and_then(Ty::named);
-    let function = |it| {
-        let params = items(field(it, "parameters")).iter().map(|it| ty(it, "type")).collect();
-        let answer = ty(it, "returnType").or(ty(field(it, "return"), "type"));
-        Some((field(it, "yarnName").as_str()?.to_owned(), Signature { params, answer }))
-    };
-    items(field(definitions, "functions")).iter().filter_map(function).collect()
 }

@@ -67,7 +67,7 @@ impl Strings {
             let cause = "this has no header row with the columns `id` and `text`";
             return Err(error(&Place::at_line(file, 1), cause).into());
         };
-        let mut texts = BTreeMap::new();
+        let mut strings = Self { language: language.to_owned(), texts: BTreeMap::new() };
         for row in rows.filter(|row| row.iter().any(|cell| !cell.trim().is_empty())) {
             let start = row.position().map_or(0, |it| it.byte() as usize);
             let gap = file.text.bytes().skip(start).take_while(|&byte| byte == b'\n').count();
@@ -85,17 +85,21 @@ impl Strings {
                 Some("") => {}
                 Some(text) => {
                     let own = Translation::new(&place, text, lock.and_then(|at| row.get(at)));
-                    let old = texts.insert(key.to_owned(), own);
-                    if old.is_some_and(|old| old.atoms != texts[key].atoms) {
-                        log.push(error(&place, format!("`line:{key}` has two translations")));
-                    }
+                    strings.add(key.to_owned(), own, log);
                 }
             }
         }
-        if texts.is_empty() {
+        if strings.texts.is_empty() {
             log.push(warning(&Place::at_line(file, 1), "this file holds no translation"));
         }
-        Ok(Self { language: language.to_owned(), texts })
+        Ok(strings)
+    }
+
+    pub fn add(&mut self, id: String, own: Translation, log: &mut Vec<Diagnostic>) {
+        if self.texts.get(&id).is_some_and(|old| old.atoms != own.atoms) {
+            log.push(error(&own.place, format!("`line:{id}` has two translations")));
+        }
+        self.texts.insert(id, own);
     }
 }
 

@@ -1,12 +1,12 @@
 //! Reads a `.yarn` file: its hashtags, then nodes of headers and a body.
 
 use std::mem::take;
-use std::sync::Arc;
 
-use chinwag_syntax::{Diagnostic, Place, SourceFile};
+use chinwag_syntax::{Diagnostic, Place};
 
-use super::model::{Guard, Node, Script, Statement};
-use super::{Outcome, error};
+use super::model::{Guard, Kind, Node, Script, Statement};
+use super::project::Member;
+use super::{Outcome, error, warning};
 use crate::tokens::TokenCursor;
 use cursor::Cursor;
 use rows::{Row, RowKind};
@@ -19,17 +19,30 @@ mod rows;
 const TAB_WIDTH: usize = 8;
 const MOST_MESSAGES: usize = 1000;
 
-pub fn script(file: &Arc<SourceFile>, log: &mut Vec<Diagnostic>) -> Script {
+/// None for a project file that declares nothing.
+pub fn script(member: &Member, log: &mut Vec<Diagnostic>) -> Option<Script> {
+    let (file, projects) = (&member.file, member.projects.clone());
     let mut rows = file.text.split_inclusive('\n').scan(0, |next, row| {
         let at = std::mem::replace(next, *next + row.len());
         Some(Cursor { file, at, end: at + row.strip_suffix('\n').unwrap_or(row).len() })
     });
-    let (tags, nodes, last_comments) = Default::default();
-    let mut script = Script { file: file.clone(), tags, nodes, last_comments };
+    let (tags, declarations, nodes, last_comments) = Default::default();
+    let mut script =
+        Script { file: file.clone(), projects, tags, declarations, nodes, last_comments };
     if let Err(error) = nodes_into(&mut script, &mut rows, log) {
         log.push(*error);
     }
-    script
+    if member.only_declares {
+        for statement in take(&mut script.nodes).into_iter().flat_map(|node| node.body) {
+            if matches!(statement.kind, Kind::Declare(..) | Kind::Comment(_)) {
+                script.declarations.push(statement);
+            } else {
+                let cause = "this is left out: Yarn reads only declarations from a project file";
+                log.push(warning(&statement.place, cause));
+            }
+        }
+    }
+    (!member.only_declares || !script.declarations.is_empty()).then_some(script)
 }
 
 fn nodes_into<'a>(

@@ -6,7 +6,7 @@ use chinwag_syntax::{Diagnostic, Place};
 use petgraph::graph::DiGraph;
 
 use super::error;
-use super::model::{Expr, Kind, Script, Statement, nodes, statements};
+use super::model::{Case, Expr, Kind, Membership, Script, Statement, nodes};
 pub use enums::Enum;
 pub use numbers::is_whole;
 
@@ -85,14 +85,19 @@ impl<'a> Types<'a> {
         defined: &'a HashMap<String, Signature>,
         log: &mut Vec<Diagnostic>,
     ) -> Self {
-        let all: Vec<_> = nodes(scripts).flat_map(|(_, node)| statements(&node.body)).collect();
+        let all: Vec<_> = scripts.iter().flat_map(Script::statements).collect();
         let mut types = Self { fractional: numbers::fractional(&all), ..Self::default() };
         for (name, signature) in defined {
             let params = signature.params.iter().map(|&ty| types.slot(ty)).collect();
             let answer = types.slot(signature.answer);
             types.functions.insert(name, Function { answer, params, is_defined: true });
         }
-        all.iter().for_each(|statement| types.declare(statement));
+        let mut declarers = HashMap::new();
+        for script in scripts {
+            for statement in script.statements() {
+                types.declare(statement, &script.projects, &mut declarers);
+            }
+        }
         if types.log.is_empty() {
             // Declarations go first, so that a clash is blamed on the use.
             let (first, rest): (Vec<_>, Vec<_>) =
@@ -116,27 +121,53 @@ impl<'a> Types<'a> {
         self.log.push(error(place, cause));
     }
 
-    fn declare(&mut self, statement: &'a Statement) {
+    /// Projects may each declare a name, if they agree. `declarers` are those that have.
+    fn declare(
+        &mut self,
+        statement: &'a Statement,
+        projects: &'a Membership,
+        declarers: &mut HashMap<&'a str, Vec<&'a Membership>>,
+    ) {
+        let mut is_new_here = |name: &'a str| {
+            let earlier = declarers.entry(name).or_default();
+            let is_new = !earlier.iter().any(|it| it.meets(projects));
+            earlier.extend(is_new.then_some(projects));
+            is_new
+        };
         match &statement.kind {
-            Kind::Enum(name, _) if self.enum_names.contains_key(&**name) => {
-                self.fail(&statement.place, format!("the enum `{name}` is declared twice"))
+            Kind::Enum(name, cases) if self.enum_names.contains_key(&**name) => {
+                let old = self.enum_names[&**name];
+                let spelled = |it: &'a Case| (&it.name, it.raw.as_ref().map(Expr::written));
+                let agree = cases.iter().map(spelled).eq(self.enums[old].cases.iter().map(spelled));
+                if !(is_new_here(name) && agree) {
+                    self.fail(&statement.place, format!("the enum `{name}` is declared twice"))
+                }
             }
             Kind::Enum(name, cases) => match Enum::new(&statement.place, name, cases) {
                 Ok(new) => {
+                    is_new_here(name);
                     self.enum_names.insert(name, self.enums.len());
                     self.enums.push(new);
                 }
                 Err(error) => self.log.push(*error),
             },
             Kind::Declare(first, value, _) => {
-                first.slot.set(self.slot(None));
-                let name = first.name();
-                if let Some(old) =
-                    self.variables.insert(name, Variable { first, value: Some(value) })
-                {
-                    let error = error(&first.place, format!("`${name}` is declared twice"));
-                    self.log.push(error.with_related(old.first.place.clone(), "it is also here"));
-                }
+                let (name, is_new_here) = (first.name(), is_new_here(first.written()));
+                let Some(old) = self.variables.get(name) else {
+                    first.slot.set(self.slot(None));
+                    self.variables.insert(name, Variable { first, value: Some(value) });
+                    return;
+                };
+                first.slot.set(old.first.slot.get());
+                let error = if !is_new_here {
+                    error(&first.place, format!("`${name}` is declared twice"))
+                } else if old.value.map(Expr::written) != Some(value.written()) {
+                    error(&first.place, format!("two projects give `${name}` different values"))
+                        .with_help("make them agree, or import one project at a time")
+                } else {
+                    return;
+                };
+                self.log.push(error.with_related(old.first.place.clone(), "it is also here"));
             }
             _ => {}
         }

@@ -42,8 +42,7 @@ fn makes_fraction<'a>(expr: &'a Expr, sources: &mut Vec<&'a str>) -> bool {
     match &expr.kind {
         ExprKind::Number(number) => {
             // Whoever writes `0.0` expects fractions, if only from the game.
-            let written = &expr.place.file.text[expr.place.span.range()];
-            !is_whole(*number) || written.contains('.')
+            !is_whole(*number) || expr.written().contains('.')
         }
         ExprKind::Variable(name) => {
             sources.push(name);

@@ -101,7 +101,7 @@ impl Translator<'_> {
     fn about_node(&mut self, question: &str, title: &str, place: &Place) -> Expr {
         let counts = question == "visited_count";
         let nothing = if counts { Expr::Int(0) } else { Expr::Bool(false) };
-        let Some(index) = self.flow.find(title) else {
+        let Some(index) = self.flow.find(title, self.module) else {
             self.log.push(warning(place, format!("there is no node `{title}`")));
             return nothing;
         };

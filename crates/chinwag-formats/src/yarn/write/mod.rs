@@ -76,6 +76,11 @@ pub fn project<'a>(
         translator.write_section();
         std::mem::swap(&mut translator.out, &mut bodies[section.module]);
     }
+    for (module, script) in scripts.iter().enumerate() {
+        translator.module = module;
+        translator.statements(&script.declarations);
+        bodies[module].append(std::mem::replace(&mut translator.out, Writer::new()));
+    }
     let heads = translator.heads(scripts);
     for (index, (mut out, body)) in heads.into_iter().zip(bodies).enumerate() {
         out.blank();

@@ -81,7 +81,7 @@ impl Translator<'_> {
     fn switch(&mut self) {
         let own = &self.flow.sections[self.section];
         self.out.section(&format!("{}(title: text)", own.name), Attributes::NONE);
-        for &(title, index) in &self.flow.in_order {
+        for (title, index) in self.flow.titles_from(own.module) {
             let target = if own.is_detoured { self.target(index) } else { self.jump_target(index) };
             self.out.row(format_args!("-> {target} [if title == {}]", Expr::text(title)));
         }
@@ -114,12 +114,12 @@ impl Translator<'_> {
 
     /// Where a jump leads, if it needs no more than an arrow.
     pub(super) fn plain_jump(&self, target: &model::Expr) -> Option<String> {
-        let index = self.flow.find(&target.fixed_text()?)?;
+        let index = self.flow.find(&target.fixed_text()?, self.module)?;
         self.flow.sections[self.section].leaves.is_empty().then(|| self.jump_target(index))
     }
 
     pub(super) fn go(&mut self, target: &model::Expr, is_detour: bool) {
-        let Some(index) = self.flow.destination(target, is_detour) else {
+        let Some(index) = self.flow.destination(target, is_detour, self.module) else {
             let title = target.fixed_text().unwrap_or_default();
             let cause = format!("there is no node `{title}`, so the talk ends here");
             self.log.push(warning(&target.place, cause));

@@ -1,0 +1,49 @@
+//! The project files of Yarn Spinner 2.0 to 2.2. They are Yarn text that holds declarations, and
+//! Unity keeps their scripts and languages in the `.meta` beside them.
+
+use chinwag_syntax::Diagnostic;
+
+use super::files::Files;
+use super::unity::{self, Assets, Setting};
+use super::{Contents, is_language, mention};
+use crate::yarn::{Outcome, error, warning};
+
+pub fn read_project(files: &Files, log: &mut Vec<Diagnostic>) -> Outcome<Contents> {
+    let mut project = Contents { declarations: Some(files.project.clone()), ..Contents::default() };
+    let Some(settings) = unity::settings_beside(files)? else {
+        let cause = "no `.meta` lists this project's scripts, so all in its folder are taken";
+        let place = mention(files.project, "title");
+        log.push(warning(&place, cause));
+        for path in files.matching(&["**/*.yarn"], &[])? {
+            project.add_script(files, &path, &place, log);
+        }
+        return Ok(project);
+    };
+    let mut assets = Assets::around(files);
+    for Setting { place, value, .. } in given(&settings, &["sourceScripts"]) {
+        if let Some(path) = assets.find(value, place, log)? {
+            project.add_script(files, &path, place, log);
+        }
+    }
+    project.language = given(&settings, &["defaultLanguage"]).next().map(language).transpose()?;
+    for pair in settings.windows(2) {
+        if pair[0].key == "languageID"
+            && !pair[0].value.is_empty()
+            && !project.is_base(&pair[0].value)
+            && let Some(file) = given(&pair[1..], &["stringsFile", "stringsAsset"]).next()
+        {
+            let path = assets.find(&file.value, &file.place, log)?;
+            project.add_strings(files, &language(&pair[0])?, path, &file.place, log)?;
+        }
+    }
+    Ok(project)
+}
+
+fn given<'a>(settings: &'a [Setting], keys: &[&str]) -> impl Iterator<Item = &'a Setting> {
+    settings.iter().filter(|it| keys.contains(&&*it.key) && !["", "[]"].contains(&&*it.value))
+}
+
+fn language(setting: &Setting) -> Outcome<String> {
+    let wrong = || error(&setting.place, "this is not a language, such as `de`").into();
+    is_language(&setting.value).then(|| setting.value.clone()).ok_or_else(wrong)
+}
