@@ -72,10 +72,12 @@ export function isOnShow(view: View): boolean {
   return shown !== null && viewKey(shown.graph.view) === viewKey(view);
 }
 
-/** The cards and rows of a view, though the page may have left it. */
-export async function itemsIn(view: View): Promise<Outline["items"]> {
+const outlined = (reply: GraphReply): Shown => ({ ...reply, ...outlineOf(reply.graph) });
+
+/** The graph of a view, though the page may have left it. */
+export async function graphOf(view: View): Promise<Shown> {
   const { shown } = useProject.getState();
-  return (shown && isOnShow(view) ? shown : outlineOf((await api.graph(view)).graph)).items;
+  return shown && isOnShow(view) ? shown : outlined(await api.graph(view));
 }
 
 let last = Promise.resolve();
@@ -107,10 +109,11 @@ async function load(): Promise<void> {
     problems.set(placeOf(it), [...(problems.get(placeOf(it)) ?? []), it]);
   }
   const found = await nearest(view, info.start);
-  if (useEditor.getState().view !== view) return;
+  // The writer has turned elsewhere, or there and back, and the page is still behind.
+  if (useEditor.getState().view !== view) return load();
 
   const before = useProject.getState().shown?.graph.view;
-  useProject.setState({ info, problems, shown: found && { ...found, ...outlineOf(found.graph) } });
+  useProject.setState({ info, problems, shown: found && outlined(found) });
   if (!found) return useEditor.setState({ view: null });
   const { graph } = found;
   if (!view || viewKey(view) !== viewKey(graph.view)) openView(graph.view);

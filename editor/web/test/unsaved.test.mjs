@@ -271,3 +271,48 @@ test("an older copy over a new sentence is told of, and the sentence can be put 
   await expectInn(/step\.\nCook: Theirs\.\nIda: A new sentence\.\n$/);
   await tray(page).waitFor({ state: "detached" });
 });
+
+test("the graph catches up with an edit though its module is clicked meanwhile", async (t) => {
+  const { page, onlyIf } = await openInn(t);
+  // News of a change would fetch the graph once more, and hide the fault.
+  await page.route("**/api/changes", (route) => {
+    if (!route.request().postDataJSON().after) return route.continue();
+  });
+  await page.reload();
+  await row(page, "Evening.").click();
+  const inn = page.getByLabel("Modules").getByRole("treeitem", { name: "inn" });
+  await page.route("**/api/graph", (route) => inn.click().then(() => route.continue()), {
+    times: 1,
+  });
+  await onlyIf.fill("gold > 0");
+  await onlyIf.press("Enter");
+  await row(page, "Evening.").getByText("gold > 0").waitFor();
+});
+
+for (const [part, type, outside] of [
+  ["field", ({ page }) => page.getByLabel("Note for").fill("Mine."), "/// Theirs.\nIda: Evening."],
+  [
+    "row",
+    async ({ page }) => {
+      await page.keyboard.press("Enter");
+      await words(page).fill("Mine.");
+    },
+    "Ida: Theirs.",
+  ],
+]) {
+  test(`a ${part} that waits its turn does not replace what is saved meanwhile`, async (t) => {
+    const editor = await openInn(t);
+    const { page, onlyIf, inTray, read, write } = editor;
+    const release = await holdEdits(page);
+    await row(page, "Mind the step.").click();
+    await onlyIf.fill("gold > 0");
+    await row(page, "Evening.").click();
+    await type(editor);
+    await page.getByLabel("Modules").getByRole("treeitem", { name: "yard" }).click();
+    await row(page, "Geese about.").waitFor();
+    write("inn.wag", INN.replace("Ida: Evening.", outside));
+    release();
+    await inTray("Mine.").getByText("Meanwhile this became “Theirs.”").waitFor();
+    assert.match(read("inn.wag"), /Theirs\./);
+  });
+}

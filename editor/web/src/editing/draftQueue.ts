@@ -1,9 +1,9 @@
 // Enter hands a row to a queue and frees the fields at once, so that a fast typist loses nothing.
 
-import { messageOf } from "../api";
+import { messageOf, type Operation } from "../api";
 import { focusCanvas } from "../graph/canvasState";
 import { holdsRows } from "../graph/outline";
-import { isOnShow, itemAt, itemsIn, select } from "../project";
+import { graphOf, isOnShow, itemAt, select } from "../project";
 import { explain, meanwhile, release } from "../unsaved/ledger";
 import {
   aroundOf,
@@ -21,7 +21,7 @@ import {
   useDraft,
   withStray,
 } from "./draftState";
-import { complain, perform } from "./perform";
+import { complain, perform, performOver } from "./perform";
 import { isSentence } from "./speaker";
 
 /** A refusal waits for such a pause, or the rest of a sentence would land in the refused row. */
@@ -162,9 +162,8 @@ async function write({ view, place, card }: Draft, typed: Typed): Promise<string
   if (place.kind !== "over" && text.trim() === "") return null;
   if (place.kind === "over" && JSON.stringify(typed) === JSON.stringify(place.was))
     return place.key;
-  const items = await itemsIn(view);
-  const item = items.get(place.key);
-  if (!item) {
+  const { items } = await graphOf(view);
+  if (!items.has(place.key)) {
     const home = items.get(card) ?? [...items.values()].find((it) => holdsRows(it.node));
     if (!home) throw new Error("There is no section here to put this in.");
     update({ card: home.key, place: { kind: "end", key: home.key } });
@@ -180,20 +179,25 @@ async function write({ view, place, card }: Draft, typed: Typed): Promise<string
   }
 
   let { key, was } = place;
-  const now = item.row ? typedOf(item.row) : was;
-  for (const part of ["text", "speaker"] as const) {
-    if (typed[part] === was[part] || now[part] === was[part]) continue;
-    update({ place: { ...place, was: { ...was, [part]: now[part] } } });
-    throw new Error(meanwhile(now[part]));
-  }
+  const replace = (operation: Operation): Promise<string | null> =>
+    performOver(view, (on) => {
+      const row = on.items.get(key)?.row;
+      const now = row ? typedOf(row) : was;
+      for (const part of ["text", "speaker"] as const) {
+        if (typed[part] === was[part] || now[part] === was[part]) continue;
+        update({ place: { kind: "over", key, was: { ...was, [part]: now[part] } } });
+        throw new Error(meanwhile(now[part]));
+      }
+      return operation;
+    });
   // Each step is noted, so that a refusal of the next does not have it done twice.
   const note = (changed: string | null, change: Partial<Typed>): void => {
     [key, was] = [changed ?? key, { ...was, ...change }];
     update({ place: { kind: "over", key, was } });
   };
-  if (text !== was.text) note(await perform({ kind: "setText", key, text }, view), { text });
+  if (text !== was.text) note(await replace({ kind: "setText", key, text }), { text });
   if (typed.speaker !== was.speaker) {
-    note(await perform({ kind: "setSpeaker", key, speaker }, view), { speaker: typed.speaker });
+    note(await replace({ kind: "setSpeaker", key, speaker }), { speaker: typed.speaker });
   }
   if (once !== was.once) {
     const mark = once ? { shown: false, per: null } : null;

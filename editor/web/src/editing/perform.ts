@@ -1,21 +1,42 @@
 // Sends edits, one at a time, and shows what came of them.
 
-import { ApiError, api, messageOf, type Operation, type View } from "../api";
-import { afterEdits, goTo, itemAt, reveal, useProject } from "../project";
+import { ApiError, api, type EditReply, messageOf, type Operation, type View } from "../api";
+import { afterEdits, goTo, graphOf, itemAt, reveal, type Shown, useProject } from "../project";
 import { toast } from "../store";
 import { forgetOutcome, useOutcome } from "./outcome";
 
 /** Resolves, once the graph shows it, to the key of what was changed. A refusal throws. */
-export async function perform(operation: Operation, view?: View): Promise<string | null> {
+export function perform(operation: Operation, view?: View): Promise<string | null> {
   const now = () => useProject.getState().shown;
   const madeIn = view ?? now()?.graph.view ?? { module: "", path: [] };
   // Once a thing has gone, its key may name the next, which a second click must not take too.
   const seen = operation.kind === "delete" || operation.kind === "revert" ? now() : null;
-  const send = () => api.edit(madeIn, operation, (seen ?? now())?.revision ?? 0);
+  return inTurn(madeIn, () => api.edit(madeIn, operation, (seen ?? now())?.revision ?? 0));
+}
+
+/**
+ * For an edit that writes over words. `plan` looks at them once the edits before it are done, in
+ * the very graph that the server then compares, so none are replaced unseen. It may throw.
+ */
+export function performOver(
+  view: View,
+  plan: (on: Shown) => Operation | null,
+): Promise<string | null> {
+  return inTurn(view, async () => {
+    const on = await graphOf(view);
+    const operation = plan(on);
+    return operation ? api.edit(view, operation, on.revision) : { key: null, notices: [] };
+  });
+}
+
+async function inTurn(
+  view: View,
+  send: () => Promise<Pick<EditReply, "key" | "notices">>,
+): Promise<string | null> {
   const { key, notices } = await afterEdits(send).catch((error) => {
     if (error instanceof ApiError && error.remedy) {
       const { message, remedy } = error;
-      useOutcome.setState({ refused: { message, remedy, view: madeIn } });
+      useOutcome.setState({ refused: { message, remedy, view } });
     }
     throw error;
   });

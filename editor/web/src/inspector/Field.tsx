@@ -1,17 +1,10 @@
 import { type ReactNode, useEffect, useRef } from "react";
-import { messageOf, type View } from "../api";
+import type { View } from "../api";
 import { isComposing } from "../editing/keys";
 import { focusCanvas } from "../graph/canvasState";
 import { viewKey } from "../project";
-import {
-  explain,
-  keep,
-  meanwhile,
-  release,
-  unsaved,
-  useOnShow,
-  useUnsaved,
-} from "../unsaved/ledger";
+import { keep, release, unsaved, useOnShow, useUnsaved } from "../unsaved/ledger";
+import { type Saving, save } from "./saving";
 
 /** What a field belongs to: a card or row, or with no key the module. */
 export interface Owner {
@@ -20,7 +13,7 @@ export interface Owner {
   name: string;
 }
 
-interface Props {
+interface Props extends Saving {
   of: Owner;
   label: string;
   hidesLabel?: boolean;
@@ -30,9 +23,6 @@ interface Props {
   isProse?: boolean;
   /** Whether code too is shown whole, on as many rows as it needs. */
   wraps?: boolean;
-  /** Whether the caret stays after Enter, for the next to be typed. */
-  repeats?: boolean;
-  save: (text: string | null) => Promise<unknown>;
 }
 
 /** Saves on Enter or on leaving. Until that succeeds, its words are in the ledger. */
@@ -46,41 +36,19 @@ function Input(props: Props & { id: string }): ReactNode {
   const entry = useUnsaved((state) => state.all.get(id));
   const latest = useRef(props);
   latest.current = props;
-  const saving = useRef(Promise.resolve());
   /** Enter leads back to the graph only if the writer came from there by a key. */
   const wasClicked = useRef(false);
   const frame = useRef<HTMLDivElement>(null);
   useOnShow(id, frame);
 
-  function hold(words: string, over: string | null, reason: string | null = null): void {
+  function hold(words: string): void {
+    const typing = unsaved(id)?.way;
+    const over = typing?.kind === "field" ? typing.over : value;
     const way = { kind: "field", view: of.view, key: of.key, over } as const;
-    keep(id, { where: `${label}, of ${of.name}`, words, reason, way });
+    keep(id, { where: `${label}, of ${of.name}`, words, reason: null, way });
   }
 
-  async function send(isAsked: boolean): Promise<void> {
-    const sent = unsaved(id);
-    // After a refusal it takes a change or Enter, since the reason may be a question.
-    if (sent?.way.kind !== "field" || (sent.reason && !isAsked)) return;
-    const { value, save } = latest.current;
-    const text = sent.words.trim() || null;
-    if (text === value) return release(id);
-    if (sent.way.over !== value) return hold(sent.words, value, meanwhile(value));
-    try {
-      await save(text);
-    } catch (refusal) {
-      if (unsaved(id)?.words === sent.words) explain(id, messageOf(refusal));
-      return;
-    }
-    const words = unsaved(id)?.words ?? sent.words;
-    if (words === sent.words) release(id);
-    else if (props.repeats) hold(words.replace(sent.words, ""), null);
-    else hold(words, latest.current.value);
-  }
-
-  function commit(isAsked = false): Promise<void> {
-    saving.current = saving.current.then(() => send(isAsked));
-    return saving.current;
-  }
+  const commit = (isAsked = false): Promise<void> => save(id, latest.current, isAsked);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: a field that goes is left, but gets no blur.
   useEffect(() => () => void commit(), []);
@@ -99,9 +67,7 @@ function Input(props: Props & { id: string }): ReactNode {
         placeholder={props.hint}
         title={value ?? undefined}
         value={entry?.words ?? value ?? ""}
-        onChange={({ target }) =>
-          hold(target.value, entry?.way.kind === "field" ? entry.way.over : value)
-        }
+        onChange={({ target }) => hold(target.value)}
         onMouseDown={() => {
           wasClicked.current = true;
         }}

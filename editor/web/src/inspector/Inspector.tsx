@@ -1,10 +1,10 @@
 import { type ReactNode, useRef } from "react";
-import type { Graph, OnceMark, OncePer, Operation } from "../api";
+import type { Graph, OnceMark, OncePer } from "../api";
 import { CommandButton } from "../editing/CommandButton";
 import type { CommandId } from "../editing/commands";
-import { attempt, perform } from "../editing/perform";
+import { attempt } from "../editing/perform";
 import type { Item } from "../graph/outline";
-import { itemAt, type Shown, select } from "../project";
+import type { Shown } from "../project";
 import { useEditor } from "../store";
 import { Declared } from "./Declared";
 import { Field } from "./Field";
@@ -29,16 +29,17 @@ const TITLES: Record<string, string> = { elseIf: "else if", onEnd: "on end", use
 
 export function Inspector({ shown }: { shown: Shown }): ReactNode {
   const selection = useEditor((state) => state.selection);
-  const last = useRef<Item>(undefined);
+  const last = useRef<{ item: Item; graph: Graph }>(undefined);
   // If another program takes the row away, its fields stay while they are being typed in.
   const isTyping = document.activeElement?.closest(".inspector .field");
-  const kept = isTyping && last.current?.key === selection ? last.current : undefined;
-  const item = shown.items.get(selection ?? "") ?? kept;
-  last.current = item;
+  const kept = isTyping && last.current?.item.key === selection ? last.current : undefined;
+  const item = shown.items.get(selection ?? "");
+  const details = item ? { item, graph: shown.graph } : kept;
+  last.current = details;
   return (
     <section className="inspector" aria-label="Inspector">
-      {item ? (
-        <Details key={item.key} item={item} graph={shown.graph} />
+      {details ? (
+        <Details key={details.item.key} {...details} />
       ) : (
         <Declarations graph={shown.graph} />
       )}
@@ -52,10 +53,14 @@ function Details({ item, graph: { view } }: { item: Item; graph: Graph }): React
   const isLive = subject.standing !== "removed";
   const takesMarks = isLive && (row !== null || node.kind === "section");
   const owner = { view, key, name: `“${row ? row.text : node.name}” in ${subject.file}` };
-  async function save(operation: Operation): Promise<void> {
-    const changed = await perform(operation, view);
-    if (useEditor.getState().selection === key && itemAt(changed)) select(changed);
-  }
+  const holding = (part: (it: Item) => string | null) => ({
+    of: owner,
+    value: part(item),
+    read(on: Shown) {
+      const now = on.items.get(key);
+      return now && part(now);
+    },
+  });
   return (
     <>
       <h2>
@@ -69,38 +74,34 @@ function Details({ item, graph: { view } }: { item: Item; graph: Graph }): React
       </div>
       {takesMarks && (
         <Field
-          of={owner}
           label="Only if"
           hint="always"
-          value={subject.condition}
-          save={(condition) => save({ kind: "setCondition", key, condition })}
+          {...holding((it) => (it.row ?? it.node).condition)}
+          edit={(condition) => ({ kind: "setCondition", key, condition })}
         />
       )}
       {isLive && row?.kind === "choice" && (
         <Field
-          of={owner}
           label="Disabled unless"
-          value={row.needs}
-          save={(needs) => save({ kind: "setNeeds", key, needs })}
+          {...holding((it) => it.row?.needs ?? null)}
+          edit={(needs) => ({ kind: "setNeeds", key, needs })}
         />
       )}
       {takesMarks && <Once item={item} />}
       {isLive && !row && (node.kind === "use" || node.kind === "section") && (
         <Field
-          of={owner}
           label={node.kind === "use" ? "Arguments" : "Parameters"}
-          value={node.parameters}
-          save={(text) => save({ kind: "setText", key, text: text ?? "" })}
+          {...holding((it) => it.node.parameters)}
+          edit={(text) => ({ kind: "setText", key, text: text ?? "" })}
         />
       )}
       {takesMarks && (
         <Field
-          of={owner}
           label="Note for translators and actors"
           isProse
           hint="Shift+Enter starts another row"
-          value={subject.note}
-          save={(note) => save({ kind: "setNote", key, note })}
+          {...holding((it) => (it.row ?? it.node).note)}
+          edit={(note) => ({ kind: "setNote", key, note })}
         />
       )}
       <Layers title="Overrides" layers={subject.layers} />
@@ -169,11 +170,9 @@ function Declarations({ graph }: { graph: Graph }): ReactNode {
             hidesLabel
             wraps
             value={it.text}
-            save={(text) =>
-              perform(
-                text ? { kind: "setText", key: it.key, text } : { kind: "delete", key: it.key },
-                view,
-              )
+            read={(on) => on.graph.declarations.find(({ key }) => key === it.key)?.text}
+            edit={(text) =>
+              text ? { kind: "setText", key: it.key, text } : { kind: "delete", key: it.key }
             }
           />
         </Declared>
@@ -189,7 +188,8 @@ function Declarations({ graph }: { graph: Graph }): ReactNode {
           repeats
           hint="Add one: global gold = 5"
           value={null}
-          save={(code) => perform({ kind: "addDeclaration", code: code ?? "" }, view)}
+          read={() => null}
+          edit={(code) => ({ kind: "addDeclaration", code: code ?? "" })}
         />
       )}
       <Layers title="Overrides whose target is gone" layers={strays} />
