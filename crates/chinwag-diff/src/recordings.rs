@@ -3,7 +3,7 @@
 use chinwag::Story;
 use chinwag::view::At;
 use chinwag::view::forms::composed;
-use chinwag_voice::{Casting, Manifest, Take};
+use chinwag_voice::{Casting, Manifest, Take, split_key};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::loss::{Kind, Loss};
@@ -39,25 +39,19 @@ pub struct Recordings {
     pub to_record: (usize, usize),
 }
 
-/// The `folder/id` and the speaker of a key.
-fn parts(key: &str) -> (&str, &str) {
-    let name = key.rfind('/').map_or(0, |slash| slash + 1);
-    key.split_at(key[name..].find('.').map_or(key.len(), |dot| name + dot))
-}
-
 impl Recordings {
     /// `manifests` are the project's, in all its languages.
     pub fn of(texts: &Texts, old: &Story, new: &Story, manifests: &[Manifest]) -> Self {
         let (before, after) = (Takes::of(old), Takes::of(new));
         let wanted = FxHashSet::from_iter(after.0.values().flatten().map(|it| &*it.key));
-        let stems = FxHashSet::from_iter(wanted.iter().map(|key| parts(key).0));
+        let stems = FxHashSet::from_iter(wanted.iter().map(|key| split_key(key).0));
         // The game may name speakers that no take has, so a line's folder and id are enough.
         let recorded = manifests.iter().flat_map(Manifest::recorded_keys);
-        let recorded = FxHashSet::from_iter(recorded.flat_map(|key| [key, parts(key).0]));
+        let recorded = FxHashSet::from_iter(recorded.flat_map(|key| [key, split_key(key).0]));
         let speakers = Speakers::of(&texts.old, &texts.new);
         let losses = texts.old.iter().enumerate().filter_map(|(at, &old)| {
             let new = texts.new[texts.heirs[at].or(texts.twins.get(&at).copied())?];
-            let is_astray = |take: &&Take| match parts(&take.key).0 {
+            let is_astray = |take: &&Take| match split_key(&take.key).0 {
                 stem if !stems.contains(stem) => recorded.contains(stem),
                 _ => {
                     recorded.contains(&*take.key)
@@ -93,7 +87,7 @@ fn is_renamed(take: &Take, new: At) -> bool {
 }
 
 fn advice(old: At, new: At, was: &str, now: &str) -> String {
-    let folder = |key| parts(key).0.rsplit_once('/').map(|it| it.0);
+    let folder = |key| split_key(key).0.rsplit_once('/').map(|it| it.0);
     match (folder(was), folder(now)) {
         _ if old.id() != new.id() => {
             match new.story.find_moved_statement(old.instance().module_name(), old.id()) {
