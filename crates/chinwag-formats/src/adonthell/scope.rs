@@ -38,7 +38,8 @@ impl Vocabulary {
     /// The name for `key`, which is close to `wanted` and the same each time.
     pub fn name(&mut self, kind: Kind, key: &str, wanted: &str) -> String {
         let entry = self.known.entry((kind, key.to_owned()));
-        entry.or_insert_with(|| self.taken.fresh_dotted(wanted)).clone()
+        let take = if kind == Kind::Host { Names::command } else { Names::fresh_dotted };
+        entry.or_insert_with(|| take(&mut self.taken, wanted)).clone()
     }
 }
 
@@ -116,7 +117,7 @@ impl<'a> Scope<'a> {
 
     /// The command for a method of the engine's characters.
     pub fn command(&mut self, method: &str) -> String {
-        let name = self.name(Kind::Host, method);
+        let name = self.vocabulary.name(Kind::Host, method, method);
         self.declare(Kind::Host, &name, format!("command {name}(who: speaker, args: any...)"));
         name
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use chinwag_syntax::{is_name, quote};
 
 use super::tree::{Call, Node};
-use crate::writer::{Expr, Names, Text, Type, Writer};
+use crate::writer::{Expr, Names, Text, Type, Writer, can_name_command, can_name_query};
 
 /// Every function, by its name in the files.
 #[derive(Default)]
@@ -18,7 +18,8 @@ struct Function {
     name: String,
     /// Absent if the calls differ in it.
     arg_count: Option<usize>,
-    /// A query may change nothing, so one use as a post-function makes a command of it.
+    /// A query may change nothing, so one use as a post-function makes a command of it. So does a
+    /// name that only a command can keep.
     is_command: bool,
     answers: bool,
 }
@@ -28,9 +29,9 @@ impl Functions {
     pub fn gather(&mut self, node: &Node) {
         if let Some(call) = &node.call {
             let function = self.known.entry(call.name.clone()).or_insert_with(|| Function {
-                name: self.names.fresh(&call.name),
+                name: self.names.command(&call.name),
                 arg_count: Some(call.args.len()),
-                is_command: false,
+                is_command: can_name_command(&call.name) && !can_name_query(&call.name),
                 answers: false,
             });
             function.arg_count.take_if(|count| *count != call.args.len());
@@ -42,6 +43,11 @@ impl Functions {
 
     pub fn is_command(&self, call: &Call) -> bool {
         self.known[&call.name].is_command
+    }
+
+    /// The name that the game will see, if that is not the file's.
+    pub fn new_name(&self, call: &Call) -> Option<&str> {
+        Some(&*self.known[&call.name].name).filter(|name| *name != call.name)
     }
 
     /// The call as the script has it, with `do` for a command.
@@ -60,8 +66,11 @@ pub struct Needs {
 }
 
 impl Needs {
-    pub fn note(&mut self, call: &Call, line: u32) {
+    /// Says whether this is the function's first use.
+    pub fn note(&mut self, call: &Call, line: u32) -> bool {
+        let is_first = !self.functions.contains_key(&call.name);
         self.functions.entry(call.name.clone()).or_insert(line);
+        is_first
     }
 
     /// A node's words, in which `<Quest.Description>` is a value of the game's.

@@ -11,6 +11,8 @@ use crate::writer::{Attributes, Expr, Names, Speaker, Text, Writer};
 
 /// Where a function's answer waits to be tested.
 const ANSWER: &str = "answer";
+/// What the book's box offers where a node has no responses.
+const LEAVE: &str = "Leave conversation.";
 /// A line that is indented further than this, and has responses, begins a section.
 const DEEPEST_BLOCK: usize = 2;
 const WORDS_IN_TITLE: usize = 4;
@@ -29,6 +31,8 @@ struct Script<'a> {
     needs: Needs,
     keeps_answer: bool,
     sections: Names,
+    /// The ids of the choices to leave.
+    partings: Names,
     waiting: VecDeque<(String, &'a [Node], Turn)>,
     out: Writer,
 }
@@ -36,9 +40,9 @@ struct Script<'a> {
 pub fn write(conversation: &Conversation, functions: &Functions, report: &mut Report) -> Writer {
     let mut sections = Names::new();
     let waiting = [(sections.fresh("start"), &conversation.nodes[..], Turn::Npc)].into();
-    let (needs, out) = (Needs::default(), Writer::new());
+    let (needs, partings, out) = (Needs::default(), Names::new(), Writer::new());
     let mut script =
-        Script { functions, report, needs, keeps_answer: false, sections, waiting, out };
+        Script { functions, report, needs, keeps_answer: false, sections, partings, waiting, out };
     while let Some((name, nodes, turn)) = script.waiting.pop_front() {
         script.move_to(&nodes[0]);
         script.out.blank();
@@ -80,11 +84,19 @@ impl<'a> Script<'a> {
         }
     }
 
+    /// The turn that follows a node.
+    fn reply(&mut self, node: &Node, replies: &'a [Node], turn: Turn, depth: usize) {
+        if let (Turn::Player, []) = (turn, replies) {
+            let id = self.partings.fresh(&format!("{}_leave", node.id));
+            self.move_to(node);
+            self.out.choice(&Text::plain(LEAVE), None, &Attributes::new().id(&id));
+        }
+        self.turn(replies, turn, depth);
+    }
+
     fn speech(&mut self, node: &'a Node, depth: usize) {
         let Some(call) = node.call.as_ref().filter(|call| call.is_pre) else {
-            if !self.line(node) && node.call.is_none() && node.responses.is_empty() {
-                self.out.row("end");
-            }
+            self.line(node);
             return self.sequel(node, Turn::Player, depth);
         };
         // A branch that opens with another pre-function has that node's line in place of this one.
@@ -95,7 +107,7 @@ impl<'a> Script<'a> {
         let Some(branches) = &node.branches else {
             self.keep_answer(node, call);
             self.line(node);
-            return self.turn(&node.responses, Turn::Player, depth);
+            return self.reply(node, &node.responses, Turn::Player, depth);
         };
         let turns = branches.each_ref().map(|branch| turn_in(branch));
         let condition = match turns {
@@ -147,7 +159,7 @@ impl<'a> Script<'a> {
             (Some(call), None) => self.keep_answer(node, call),
             (None, _) => {}
         }
-        self.turn(&node.responses, turn, depth);
+        self.reply(node, &node.responses, turn, depth);
     }
 
     /// Writes both branches. `has_line` says which of them opens with the node's own line.
@@ -165,10 +177,10 @@ impl<'a> Script<'a> {
             self.out.indent();
             if has_line[index] {
                 self.line(node);
-            } else if branch.is_empty() {
+            } else if let (Turn::Npc, []) = (turns[index], &branch[..]) {
                 self.out.row("end");
             }
-            self.turn(branch, turns[index], depth + 1);
+            self.reply(node, branch, turns[index], depth + 1);
             self.out.dedent();
         }
         if !node.responses.is_empty() {
@@ -193,17 +205,21 @@ impl<'a> Script<'a> {
 
     fn spelled(&mut self, node: &Node, call: &Call) -> String {
         let line = self.move_to(node);
-        self.needs.note(call, line);
+        if self.needs.note(call, line)
+            && let Some(new) = self.functions.new_name(call)
+        {
+            let cause =
+                format!("a function cannot be named `{}`, so the game gets `{new}`", call.name);
+            self.report.remark(node.span, cause);
+        }
         self.functions.spelled(call)
     }
 
-    /// Returns whether the node has anything to say.
-    fn line(&mut self, node: &Node) -> bool {
+    fn line(&mut self, node: &Node) {
         let text = self.text(node);
         if !text.is_blank() {
             self.out.line(&Speaker::Npc, &text, &Attributes::new().id(&node.id));
         }
-        !text.is_blank()
     }
 
     fn text(&mut self, node: &Node) -> Text {

@@ -16,7 +16,7 @@ mod text;
 pub use attributes::Attributes;
 pub use expr::{Expr, Op, Type};
 pub use locales::Locales;
-pub use names::{Names, legal_name};
+pub use names::{Names, can_name_command, can_name_query, legal_name};
 pub use text::Text;
 
 const INDENT: &str = "    ";

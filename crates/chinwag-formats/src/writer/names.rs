@@ -8,6 +8,12 @@ use chinwag_syntax::{is_id, is_keyword, is_name};
 const RESERVED: &str = "seen visits available offered random min max abs clamp floor ceil round sqrt pow \
     int float text bool any bit_and bit_or bit_xor";
 
+/// Those of them that no importer writes, so that a game's query may take their place.
+const SPARE: &str = "abs clamp sqrt pow any";
+
+/// The words that an expression never reads as the start of a query's name.
+const OPERATORS: &str = "and or not if then else of in per do true false speaker";
+
 /// The legal name that is closest to a foreign one.
 pub fn legal_name(foreign: &str) -> String {
     let is_legal = |c: char| is_id(c.encode_utf8(&mut [0; 4]));
@@ -22,6 +28,20 @@ pub fn legal_name(foreign: &str) -> String {
     } else {
         format!("_{name}")
     }
+}
+
+/// Whether a command of the game can keep its name, which may be any word of the language.
+pub fn can_name_command(foreign: &str) -> bool {
+    foreign.split('.').all(|part| is_name(part) || is_keyword(part))
+}
+
+/// The same for a query. With a built-in function's name, it hides that from every script.
+pub fn can_name_query(foreign: &str) -> bool {
+    let has = |words: &str, name: &str| words.split(' ').any(|word| word == name);
+    let first = foreign.split('.').next().unwrap_or_default();
+    can_name_command(foreign)
+        && !has(OPERATORS, first)
+        && (!has(RESERVED, foreign) || has(SPARE, foreign))
 }
 
 /// The names taken in one scope, each with the last number that was added to it.
@@ -50,6 +70,24 @@ impl Names {
             _ => legal_name(part),
         };
         self.unique(foreign.split('.').enumerate().map(part).collect::<Vec<_>>().join("."))
+    }
+
+    /// The name of a command, which is the game's own wherever it can be.
+    pub fn command(&mut self, foreign: &str) -> String {
+        if can_name_command(foreign) {
+            self.unique(foreign.into())
+        } else {
+            self.fresh_dotted(foreign)
+        }
+    }
+
+    /// The same for a query.
+    pub fn query(&mut self, foreign: &str) -> String {
+        if can_name_query(foreign) {
+            self.unique(foreign.into())
+        } else {
+            self.fresh_dotted(foreign)
+        }
     }
 
     /// Takes a name that is legal already, or else the first free one with a number added.

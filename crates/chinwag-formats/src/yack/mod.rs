@@ -11,6 +11,7 @@ mod flow;
 mod init;
 mod labels;
 mod model;
+mod properties;
 mod read;
 mod settings;
 mod speech;
@@ -20,12 +21,15 @@ mod types;
 mod write;
 
 pub(crate) fn import(inputs: &[&Input], project: &mut Imported) {
+    let modules = Vec::from_iter(inputs.iter().map(|input| input.module()));
+    let files = properties::Files::of(&modules);
     let mut scripts: Vec<_> =
-        inputs.iter().enumerate().map(|(index, input)| read::read(input, index)).collect();
+        inputs.iter().enumerate().map(|(index, input)| read::read(input, index, &files)).collect();
     scripts.iter_mut().for_each(labels::resolve);
     if !scripts.iter().any(|script| script.report.has_errors()) {
         let cast = symbols::Cast::of(&scripts);
         for script in &mut scripts {
+            properties::warn_of_strays(script);
             speech::spell_out(script, &cast);
             init::take_first_values(script, &cast);
         }

@@ -145,6 +145,8 @@ pub enum Part {
 pub struct Marks {
     pub untranslated: bool,
     pub animation: Option<String>,
+    /// `{notalk}`, which stands where an animation would, but is none.
+    pub keeps_still: bool,
     pub aside: Option<String>,
 }
 
@@ -156,6 +158,8 @@ pub enum Variable {
     Yack(String),
     /// `GLOBAL(x)`
     Global(String),
+    /// `getProperty("door", "open")`, as `door.open`, if that names none of the files.
+    Property(String),
     /// A name or dotted path: the host's, unless a script defines it.
     Path(String),
     /// Holds a command's answer until the next row uses it.
@@ -168,6 +172,7 @@ impl Variable {
             Variable::Own(_, name)
             | Variable::Yack(name)
             | Variable::Global(name)
+            | Variable::Property(name)
             | Variable::Path(name)
             | Variable::Answer(_, name) => name,
         }

@@ -110,7 +110,8 @@ impl Speech<'_> {
             return Kind::Do { name: "animate".to_owned(), args, into: None };
         }
         self.report.warn(line, "this line has no text", "it is kept as a comment");
-        Kind::Comment(format!("{speaker}: {}", words.marks.aside.unwrap_or_default()))
+        let mark = if words.marks.keeps_still { "{notalk}" } else { "" };
+        Kind::Comment(format!("{speaker}: {}{mark}", words.marks.aside.unwrap_or_default()))
     }
 
     fn choice(&mut self, line: u32, code: &mut Code) {
@@ -127,7 +128,10 @@ impl Speech<'_> {
         let Some(Part::Plain(first)) = words.parts.first_mut() else { return };
         if self.dialect == Dialect::Thimbleweed {
             words.marks.aside = take_enclosed(first, '(', ')');
-            words.marks.animation = take_enclosed(first, '{', '}');
+            let animation = take_enclosed(first, '{', '}');
+            words.marks.keeps_still = animation.as_deref() == Some("notalk");
+            words.marks.animation =
+                animation.filter(|name| !words.marks.keeps_still && !name.trim().is_empty());
         }
         let is_number = |it: &&str| !it.is_empty() && it.bytes().all(|c| c.is_ascii_digit());
         let Some(key) = first.strip_prefix('@').filter(is_number).map(str::to_owned) else {

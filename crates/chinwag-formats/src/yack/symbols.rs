@@ -71,34 +71,60 @@ pub struct Symbols {
     shared: Names,
     names: HashMap<Symbol, String>,
     first_values: HashMap<Variable, Code>,
+    /// The variables of one file that another reaches.
+    lent: HashSet<Symbol>,
 }
 
 impl Symbols {
     pub fn of(scripts: &mut [Script], cast: Cast) -> Self {
         let types = types::infer(scripts, &cast);
-        let (shared, names, first_values) = Default::default();
-        let mut symbols = Self { cast, types, shared, names, first_values };
+        let (shared, names, first_values, lent) = Default::default();
+        let mut symbols = Self { cast, types, shared, names, first_values, lent };
         let mut all = Vec::new();
         for (file, script) in scripts.iter_mut().enumerate() {
             all.extend(symbols.used_by(script).into_iter().map(|(it, line)| (it, file, line)));
             symbols.agree_on_first_values(script);
         }
+        let is_lent = |(symbol, file, _): &&(Symbol, usize, u32)| matches!(symbol, Symbol::Variable(Variable::Own(owner, _)) if owner != file);
+        symbols.lent = all.iter().filter(is_lent).map(|(symbol, ..)| symbol.clone()).collect();
         all.sort_by_key(|(symbol, ..)| Self::rank(symbol));
+        // The game reaches a file's variable by its path, which nothing else may then have.
+        let path_of =
+            |scripts: &[Script], owner: usize, name| format!("{}.{name}", scripts[owner].module);
+        let own_paths = HashSet::<_>::from_iter(all.iter().filter_map(|it| match &it.0 {
+            Symbol::Variable(Variable::Own(owner, name)) => {
+                Some(path_of(scripts, *owner, name.clone()))
+            }
+            _ => None,
+        }));
         let mut own_names = vec![Names::new(); scripts.len()];
         for (symbol, file, line) in all {
             if symbols.names.contains_key(&symbol) {
                 continue;
             }
+            let path;
             let (wanted, name) = match &symbol {
+                Symbol::Command(name) => (name, symbols.shared.command(name)),
+                Symbol::Query(name) => (name, symbols.shared.query(name)),
+                // A function hides no character, but a variable would.
+                Symbol::Character(name) if symbols.shared.contains(name) => (name, name.clone()),
                 Symbol::Character(name) => (name, symbols.shared.unique(name.clone())),
+                Symbol::Variable(Variable::Own(owner, name)) if symbols.is_lent(&symbol) => {
+                    path = path_of(scripts, *owner, name.clone());
+                    (&path, symbols.shared.fresh_dotted(&path))
+                }
                 Symbol::Variable(Variable::Own(_, name) | Variable::Answer(_, name)) => {
                     (name, symbols.local_name(name, &mut own_names[file]))
                 }
+                Symbol::Variable(Variable::Property(name)) if own_paths.contains(name) => {
+                    (name, symbols.shared.fresh_dotted(&name.replacen('.', "_.", 1)))
+                }
                 Symbol::Variable(
-                    Variable::Yack(name) | Variable::Global(name) | Variable::Path(name),
-                )
-                | Symbol::Query(name)
-                | Symbol::Command(name) => (name, symbols.shared.fresh_dotted(name)),
+                    Variable::Yack(name)
+                    | Variable::Global(name)
+                    | Variable::Property(name)
+                    | Variable::Path(name),
+                ) => (name, symbols.shared.fresh_dotted(name)),
             };
             if name != *wanted {
                 let message =
@@ -113,11 +139,11 @@ impl Symbols {
     /// Who keeps a contested name, lowest first: the game's own names are the hardest to change.
     fn rank(symbol: &Symbol) -> u8 {
         match symbol {
-            Symbol::Character(_) => 0,
-            Symbol::Command(_) => 1,
-            Symbol::Query(_) => 2,
+            Symbol::Command(_) => 0,
+            Symbol::Query(_) => 1,
+            Symbol::Character(_) => 2,
             Symbol::Variable(Variable::Path(_)) => 3,
-            Symbol::Variable(Variable::Global(_)) => 4,
+            Symbol::Variable(Variable::Global(_) | Variable::Property(_)) => 4,
             Symbol::Variable(Variable::Yack(_)) => 5,
             Symbol::Variable(Variable::Own(..)) => 6,
             Symbol::Variable(Variable::Answer(..)) => 7,
@@ -189,6 +215,10 @@ impl Symbols {
 
     pub fn name_and_type(&self, symbol: &Symbol) -> (&str, Type) {
         (&self.names[symbol], self.types.of(symbol))
+    }
+
+    pub fn is_lent(&self, symbol: &Symbol) -> bool {
+        self.lent.contains(symbol)
     }
 
     pub fn first_value(&self, variable: &Variable) -> Option<&Code> {

@@ -94,6 +94,14 @@ fn engine_calls_are_commands() {
 }
 
 #[test]
+fn an_engine_call_keeps_a_name_that_the_language_has() {
+    plays(
+        "npc Go. §Vars the_npc.call (1)⏎the_npc.speaker ()",
+        "> start npc=Gudrun\nGudrun: Go.\n! call(\"Gudrun\", 1)\n! speaker(\"Gudrun\")\nend",
+    );
+}
+
+#[test]
 fn other_python_goes_to_the_host_whole_with_a_warning() {
     let rows = "Inc §import tides§
         Dtor §dock.left = 1⏎tides.turn ()§

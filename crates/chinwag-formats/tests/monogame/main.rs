@@ -140,7 +140,10 @@ fn the_manuals_example_imports_as_shown() {
 #[test]
 fn a_placeholder_is_asked_of_the_host_and_other_brackets_are_text() {
     let story = common::story(&import(&conversation("1|||<b>{Go}</b> <Quest.Goal> < 3 [now]")));
-    assert_plays(&story, "> start\n? Quest.Goal() = \"<i>\"\nnpc: <b>{Go}</b> <i> < 3 [now]\nend");
+    assert_plays(
+        &story,
+        "> start\n? Quest.Goal() = \"<i>\"\nnpc: <b>{Go}</b> <i> < 3 [now]\n* Leave conversation.",
+    );
 }
 
 #[test]
@@ -152,6 +155,44 @@ fn a_function_has_one_declaration_in_all_files() {
         &story,
         "> start a\n! Roll() = true\nnpc: Hm.\n* Won.
         > start b\nnpc: Dice?\n* Yes.\n> 0\n! Roll(\"2\", \"d6\") = false\nend",
+    );
+}
+
+#[test]
+fn a_node_with_no_responses_offers_to_leave_and_a_last_choice_does_not() {
+    for (outline, way) in [
+        ("1|||Hi.", "npc: Hi."),
+        ("1||!Wave|Hi.", "npc: Hi.\n! Wave()"),
+        ("1||?Known|Hi.", "? Known() = true\nnpc: Hi."),
+        ("1||?Known|Hi.\n 2|T||\n 3|F||", "? Known() = true\nnpc: Hi."),
+        ("1||?Known|Hi.\n 2|T||\n 3|F||", "? Known() = false\nnpc: Hi."),
+        ("1|||Hi.\n 2|||Yes?\n  3|||No.\n 4|||Bye.", "npc: Hi.\n* Yes? | Bye.\n> 0\nnpc: No."),
+        ("1|||Hi.\n 2||!Ask|Yes?\n  3|T||No.", "npc: Hi.\n* Yes?\n> 0\n! Ask() = true\nnpc: No."),
+    ] {
+        let story = common::story(&import(&conversation(outline)));
+        assert_plays(&story, &format!("> start\n{way}\n* Leave conversation.\n> 0\nend"));
+    }
+    let story = common::story(&import(&conversation("1|||Hi.\n 2||!Ask|Yes?\n  3|T||No.")));
+    assert_plays(&story, "> start\nnpc: Hi.\n* Yes?\n> 0\n! Ask() = false\nend");
+}
+
+#[test]
+fn a_function_reaches_the_game_under_its_own_name() {
+    let queries = ["end", "set", "menu", "player", "npc", "Quests.call"].map(|name| (name, '?'));
+    let others = ["if", "not", "do", "true", "speaker", "random", "seen"].map(|name| (name, '!'));
+    for (name, sign) in queries.into_iter().chain(others) {
+        let pre = import(&conversation(&format!("1||?{name} 4|Hm.\n 2|T||Won.\n 3|F||Lost.")));
+        assert_tells(&pre, &[]);
+        let way = format!("> start\n{sign} {name}(\"4\") = true\nnpc: Hm.\n* Won.");
+        assert_plays(&common::formatted_story(&pre), &way);
+        let post = import(&conversation(&format!("1|||Hm.\n 2||!{name}|Bye.")));
+        let way = format!("> start\nnpc: Hm.\n* Bye.\n> 0\n! {name}()\nend");
+        assert_plays(&common::formatted_story(&post), &way);
+    }
+    let odd = import(&conversation("1||!give-up|Hm."));
+    assert_tells(
+        &odd,
+        &["warning: a function cannot be named `give-up`, so the game gets `give_up`"],
     );
 }
 
@@ -194,8 +235,8 @@ fn what_never_plays_is_kept_with_a_warning() {
     );
     assert_plays(
         &common::story(&imported),
-        "> start\n? Known() = false\nnpc: Hi.\nend
-        > start\n? Known() = true\nnpc: Hi.\n* Me again.\n> 0\nnpc: So it is.\nend
+        "> start\n? Known() = false\nnpc: Hi.\n* Leave conversation.\n> 0\nend
+        > start\n? Known() = true\nnpc: Hi.\n* Me again.\n> 0\nnpc: So it is.\n* Leave conversation.
         > start 1.spare_line\nnpc: Spare line.",
     );
 }
@@ -234,7 +275,7 @@ character "old guard" [#ID: 2] [#Speed: 1.5] [#Bag: "[1, 2]"]
 character "old guard_2" "old guard" [#ID: 3]
 "#
     );
-    assert_plays(&common::story(&imported), "> start 1 npc=Miller\nMiller: Hi.\nend");
+    assert_plays(&common::story(&imported), "> start 1 npc=Miller\nMiller: Hi.");
 }
 
 fn random_nodes(dice: &mut Rng, levels: usize) -> Json {

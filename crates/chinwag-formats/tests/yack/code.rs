@@ -172,8 +172,76 @@ fn names_that_chinwag_reserves_or_that_clash_are_changed() {
         set: "I am a keyword." [set]"#,
         "> start player=set
         ! Dock.end(4)
-        ! min_(5)
+        ! min(5)
         ann: 7
         set: I am a keyword.",
+    );
+}
+
+#[test]
+fn a_files_properties_are_its_variables_declared_or_not() {
+    let script = r#"=== init ===
+        { YACK("n", 0); setProperty("dock.yack", "fare", 3) }
+        -> exit
+        === start ===
+        { setProperty("dock.yack", "n", 2); YACK("fare")++ }
+        ann: "two" [YACK("n") == 2]
+        ann: "four" [getProperty("dock.yack", "fare") == 4]
+        ann: "met" [getProperty("dock.yack", "met")]
+        { setProperty('scripts/dock.yack', 'met', true) }
+        ann: "met now" [YACK("met")]"#;
+    common::assert_tells(&crate::import(script), &[]);
+    assert_has_rows(&wag(script), &["var fare = 3", "var met = false"]);
+    plays(script, "> start\nann: two\nann: four\nann: met now\nend\n> get dock.n\n= 2");
+}
+
+#[test]
+fn properties_reach_other_files_and_things() {
+    let dock = r#"{ setProperty("inn.yack", "owed", getProperty("inn.yack", "owed") + 2)
+        setProperty("door", "open", true) setProperty("inn", "owed", "no") }"#;
+    let inn = r#"=== init ===
+        { YACK("owed", 1) }
+        -> exit
+        === start ===
+        bo: "Three." [YACK("owed") == 3]
+        bo: "Shut it." [getProperty("door", "open")]
+        bo: "Red." [getProperty("door", "paint") == "red"]"#;
+    let imported = import_files(&[("dock.yack", dock), ("inn.yack", inn)]);
+    common::assert_tells(&imported, &["the name `inn.owed` is taken … `inn_.owed`"]);
+    common::assert_plays(
+        &common::story(&imported),
+        "> start inn\nend\n> start dock\nend\n> set door.paint \"red\"
+        > start inn\nbo: Three.\nbo: Shut it.\nbo: Red.\nend\n> get inn.owed\n= 3",
+    );
+}
+
+#[test]
+fn statements_side_by_side_are_each_their_own() {
+    for code in [
+        "wave() bow(2)",
+        "wave(), bow(2)",
+        "x <- 2 wave() bow(x)",
+        "wave() if true then bow(2) end",
+    ] {
+        common::assert_tells(&crate::import(&format!("{{ {code} }}")), &[]);
+        plays(&format!("{{ {code} }}"), "> start\n! wave()\n! bow(2)\nend");
+    }
+    plays("{ if (NO) wave(), bow() nod() }", "> start\n! nod()\nend");
+    plays("{ YACK(\"n\", 1) YACK(\"n\")++ bow(YACK(\"n\")) }", "> start\n! bow(2)\nend");
+    for code in ["x = clone make()", "x = key in keys()"] {
+        plays(&format!("{{ {code} }}"), &format!("> start\n! run_code({code:?})\nend"));
+    }
+}
+
+#[test]
+fn a_function_keeps_a_name_that_the_language_or_a_character_has() {
+    let script = r#"{ menu(); min(); player.wave(); ann(ann) }
+        ann: "Hm." [pick()] [abs()] [player.has("key")] [bo(bo)]
+        bo: "Ho.""#;
+    common::assert_tells(&crate::import(script), &[]);
+    plays(
+        script,
+        "> start\n! menu()\n! min()\n! player.wave()\n! ann(\"ann\")
+        ? pick() = true\n? abs() = true\n? player.has(\"key\") = true\n? bo(\"bo\") = true\nann: Hm.\nbo: Ho.",
     );
 }

@@ -99,3 +99,10 @@ fn thimbleweeds_marks_become_data_and_notes() {
         ],
     );
 }
+
+#[test]
+fn notalk_and_empty_braces_are_no_animation() {
+    let script = ":start\nann: \"{notalk}\"\nann: \"^(aside){notalk} \" [once]\nann: \"{}\"
+        !sayLine(ann, \"{notalk}\")\nann: \"Done.\"";
+    crate::plays(script, "> start\nann: Done.\nend");
+}

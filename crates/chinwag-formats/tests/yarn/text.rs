@@ -56,6 +56,14 @@ fn what_cannot_be_kept_is_told() {
 }
 
 #[test]
+fn a_command_or_function_keeps_a_name_that_the_language_has() {
+    assert_plays(
+        "<<player jump>>\n<<text 2>>\n<<if pick() and abs()>>\n<<menu>>\n<<endif>>",
+        "! player(\"jump\")\n! text(2)\n? pick() = true\n? abs() = true\n! menu()",
+    );
+}
+
+#[test]
 fn a_number_with_a_point_is_a_float() {
     assert_becomes("<<declare $depth = 0.0>>", "global depth = 0.0");
     assert_becomes("<<declare $depth = 0>>", "global depth = 0");

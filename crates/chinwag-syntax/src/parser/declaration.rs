@@ -95,7 +95,12 @@ impl Parser<'_> {
     }
 
     fn function(&mut self, kind: FunctionKind) -> Option<RowKind> {
-        let name = self.new_name(true)?;
+        let name = self.dotted_name("a name").non_empty()?;
+        // The game chooses these names. `do` marks a command's, and brackets follow a query's.
+        let is_cast = matches!(scan::word(self.written(name)), "player" | "npc");
+        if kind == FunctionKind::Query && !is_cast {
+            self.check_unreserved(name);
+        }
         if !self.sees("(") {
             self.expected("`(`", "write `()` after the name even if it takes nothing");
         }

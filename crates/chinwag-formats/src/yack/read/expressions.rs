@@ -5,6 +5,7 @@ use super::tokens::{Class, Token};
 use crate::tokens::{self, Levels, TokenCursor};
 use crate::writer::{Op, Type};
 use crate::yack::model::{Code, Dialect, Variable, Words};
+use crate::yack::properties::{Files, GET, SET};
 
 /// Deeper code is left to the host, which keeps all later recursion shallow.
 const MAX_DEPTH: usize = 64;
@@ -41,6 +42,7 @@ pub struct Parser<'a> {
     pub rest: &'a [Token<'a>],
     /// The index of the file, to which `YACK("x")` belongs.
     pub file: usize,
+    pub files: &'a Files<'a>,
     pub dialect: Dialect,
     pub depth: usize,
 }
@@ -142,8 +144,16 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Reads `YACK(x`, `YACK("x"` or `GLOBAL(x`, if one is next.
+    /// Reads `YACK(x`, `YACK("x"`, `GLOBAL(x` or the like of `getProperty("a", "x"`, if one is next.
     pub fn macro_variable(&mut self) -> Option<Variable> {
+        if let [word, open, owner, comma, name, next, ..] = self.rest
+            && matches!((word.text, next.text), (GET, ")") | (SET, ","))
+            && (open.text, comma.text) == ("(", ",")
+            && let (Class::String(owner), Class::String(name)) = (&owner.class, &name.class)
+        {
+            self.rest = &self.rest[5..];
+            return Some(self.files.variable(owner, name));
+        }
         let [word, open, name, rest @ ..] = self.rest else { return None };
         let variable = match (word.text, open.text, &name.class) {
             ("YACK", "(", Class::String(name)) => Variable::Own(self.file, name.clone()),

@@ -7,6 +7,7 @@ use chinwag_syntax::{Diagnostic, Place, Span};
 
 use super::Report;
 use super::model::{Choice, Code, Dialect, Kind, Row, Script};
+use super::properties::{self, Files};
 use crate::Input;
 use crate::report::hint;
 use cursor::{Cursor, Fault, is_word_char};
@@ -23,7 +24,7 @@ const DIRECTIVES: &str =
     "if elif else endif parrot limit pause waitfor waitwhile shutup dialog override allowobjects";
 
 /// Reads the file that is number `index` among those imported.
-pub fn read(input: &Input, index: usize) -> Script {
+pub fn read(input: &Input, index: usize, files: &Files) -> Script {
     let (report, damage) = Report::of_text(input);
     let file = Arc::clone(&report.file);
     let script = Script {
@@ -35,7 +36,7 @@ pub fn read(input: &Input, index: usize) -> Script {
         in_host_code: Vec::new(),
         report,
     };
-    let mut reader = Reader { cursor: Cursor { text: &file.text, at: 0 }, index, script };
+    let mut reader = Reader { cursor: Cursor { text: &file.text, at: 0 }, index, files, script };
     let control = file.text.find(|c: char| c.is_control() && !c.is_whitespace());
     match (damage, control) {
         (Some(at), _) => {
@@ -57,6 +58,12 @@ fn dialect(text: &str) -> Dialect {
         Dialect::Lua
     } else if text.lines().map(str::trim_start).any(is_label) {
         Dialect::Thimbleweed
+    } else if [properties::GET, properties::SET]
+        .iter()
+        .any(|name| text.contains(&format!("{name}(")))
+        && !text.contains("YACK(")
+    {
+        Dialect::Lua
     } else {
         Dialect::Delores
     }
@@ -65,6 +72,7 @@ fn dialect(text: &str) -> Dialect {
 struct Reader<'a> {
     cursor: Cursor<'a>,
     index: usize,
+    files: &'a Files<'a>,
     script: Script,
 }
 

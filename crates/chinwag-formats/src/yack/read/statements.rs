@@ -2,12 +2,16 @@
 
 use super::Reader;
 use super::expressions::{Parser, is_control_word, operator};
-use super::tokens::{Token, Tokens};
+use super::tokens::{Class, Token, Tokens};
 use crate::tokens::TokenCursor;
 use crate::writer::Op;
 use crate::yack::model::{Code, Kind, Row, Tags, Variable};
 
-impl Reader<'_> {
+/// Squirrel's operators that are words, and have no equivalent. No statement ends beside one.
+const WORD_OPERATORS: [&str; 8] =
+    ["in", "instanceof", "typeof", "clone", "delete", "resume", "yield", "throw"];
+
+impl<'a> Reader<'a> {
     /// The rows for a block of statements.
     pub(super) fn block(&mut self, tokens: Tokens) -> Vec<Row> {
         let list = joined_rows(tokens.list);
@@ -57,12 +61,24 @@ impl Reader<'_> {
         Kind::Do { name: name.to_owned(), args: vec![code], into: None }
     }
 
-    pub(super) fn parser<'t>(&self, tokens: &'t [Token<'t>]) -> Parser<'t> {
-        Parser { rest: tokens, file: self.index, dialect: self.script.dialect, depth: 0 }
+    pub(super) fn parser<'t>(&self, tokens: &'t [Token<'t>]) -> Parser<'t>
+    where
+        'a: 't,
+    {
+        Parser {
+            rest: tokens,
+            file: self.index,
+            files: self.files,
+            dialect: self.script.dialect,
+            depth: 0,
+        }
     }
 
     /// Each statement's tokens, with its rows if it has an equivalent.
-    fn statements<'t>(&self, tokens: &'t [Token<'t>]) -> Vec<(&'t [Token<'t>], Option<Parsed>)> {
+    fn statements<'t>(&self, tokens: &'t [Token<'t>]) -> Vec<(&'t [Token<'t>], Option<Parsed>)>
+    where
+        'a: 't,
+    {
         let mut statements = Vec::new();
         let mut parser = self.parser(tokens);
         parser.skip_separators();
@@ -119,8 +135,23 @@ impl Parser<'_> {
             out.push((Kind::EndIf, Tags::default()));
             return Some(());
         }
-        out.push((self.simple_statement()?, Tags::default()));
-        matches!(self.peek(), "" | "\n" | ";" | "}" | "else" | "elseif" | "end").then_some(())
+        let from = self.rest;
+        loop {
+            let kind = self.simple_statement()?;
+            let is_call = matches!(kind, Kind::Do { .. });
+            out.push((kind, Tags::default()));
+            if !(is_call && self.eat(",")) {
+                return self.ends_after(&from[from.len() - self.rest.len() - 1]).then_some(());
+            }
+        }
+    }
+
+    /// Whether a statement can end here. In Lua, the next needs no separator.
+    fn ends_after(&self, last: &Token) -> bool {
+        self.rest.first().is_none_or(|next| match next.class {
+            Class::Word => ![last.text, next.text].iter().any(|it| WORD_OPERATORS.contains(it)),
+            _ => matches!(next.text, "\n" | ";" | "}"),
+        })
     }
 
     fn statements_until(&mut self, closers: &[&str], out: &mut Parsed) -> Option<()> {

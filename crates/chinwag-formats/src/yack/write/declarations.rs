@@ -70,7 +70,9 @@ impl Module<'_> {
         };
         let ty = if first.ty() == ty { String::new() } else { format!(": {ty}") };
         match variable {
-            Variable::Own(..) => format!("var {name}{ty} = {first}"),
+            Variable::Own(..) if !self.symbols.is_lent(&Symbol::Variable(variable.clone())) => {
+                format!("var {name}{ty} = {first}")
+            }
             Variable::Answer(..) => format!("var {name}{ty} = {first} per talk"),
             _ => format!("global {name}{ty} = {first}"),
         }

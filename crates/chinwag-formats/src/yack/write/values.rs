@@ -186,11 +186,12 @@ impl Module<'_> {
         if words.marks.untranslated {
             attributes = attributes.with("#untranslated");
         }
-        attributes = match words.marks.animation.as_deref() {
-            None => attributes,
-            Some("notalk") => attributes.with("#notalk"),
-            Some(animation) => attributes.data("animation", &Expr::text(animation)),
-        };
+        if words.marks.keeps_still {
+            attributes = attributes.with("#notalk");
+        }
+        if let Some(animation) = &words.marks.animation {
+            attributes = attributes.data("animation", &Expr::text(animation));
+        }
         if let Some(number) = &words.number {
             attributes = attributes.data("voice", &Expr::text(number));
             if self.numbers.get(number.as_str()) == Some(&1) {

@@ -4,7 +4,7 @@ use chinwag_syntax::Place;
 
 use super::Translator;
 use super::values::{chain, converted, joined, nearest, number, spelled};
-use crate::writer::{Expr, Op, Type, legal_name};
+use crate::writer::{Expr, Names, Op, Type, can_name_command};
 use crate::yarn::flow::Role;
 use crate::yarn::model::{self, Part};
 use crate::yarn::types::builtins;
@@ -82,14 +82,19 @@ impl Translator<'_> {
                 format!("Chinwag cannot work out this `{name}`, so the game must answer it");
             self.log.push(warning(&call.place, cause));
         }
-        let key = ("query", self.function_name(name, &call.place));
+        let key = ("query", self.function_name(name, Names::query, &call.place));
         let answer = self.game_call(key, args, self.types.of_expr(call), &call.place);
         if builtins::gives_whole_number(name) { converted(answer, Type::Int) } else { answer }
     }
 
-    fn function_name(&mut self, old: &str, place: &Place) -> String {
+    fn function_name(
+        &mut self,
+        old: &str,
+        take: fn(&mut Names, &str) -> String,
+        place: &Place,
+    ) -> String {
         let name = self.symbols.functions.entry(old.to_owned()).or_insert_with(|| {
-            let name = self.symbols.function_names.fresh(old);
+            let name = take(&mut self.symbols.function_names, old);
             if name != old {
                 self.log.push(warning(place, format!("`{old}` is renamed to `{name}`")));
             }
@@ -140,7 +145,7 @@ impl Translator<'_> {
             let cause = format!("`{name}` is a query elsewhere, so this is the command `{own}`");
             self.log.push(warning(place, cause));
         }
-        let key = ("command", self.function_name(&own, place));
+        let key = ("command", self.function_name(&own, Names::command, place));
         self.game_call(key, args, None, place)
     }
 
@@ -156,7 +161,7 @@ impl Translator<'_> {
             [Part::Words(word)] => literal(word),
             _ => joined(word, &values),
         };
-        let is_kept = |name: &str| legal_name(name) == name && !self.types.queries.contains(name);
+        let is_kept = |name: &str| can_name_command(name) && !self.types.queries.contains(name);
         let (name, args) = match &words[0][..] {
             [Part::Words(name)] if is_kept(name) => {
                 (&**name, words[1..].iter().map(argument).collect())
