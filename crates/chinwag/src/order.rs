@@ -6,6 +6,11 @@ use std::collections::BTreeMap;
 
 const IS_SIZE_FIRST: bool = cfg!(target_family = "wasm");
 
+/// The item, if there is just one.
+pub(crate) fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}
+
 /// Equal items keep their order.
 #[inline]
 pub(crate) fn sort<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {

@@ -20,7 +20,7 @@ const ANN_AND_BOB: &str = r"
 
 #[test]
 fn what_is_deleted_does_not_pass_to_a_namesake_in_a_stranger() {
-    play(&format!(
+    let case = format!(
         r"{ANN_AND_BOB}
         --- file ann
         Ann: Bye. [@bye]
@@ -34,7 +34,11 @@ fn what_is_deleted_does_not_pass_to_a_namesake_in_a_stranger() {
         > start bob
         Bob: Take the key, 0.
     "
-    ));
+    );
+    // The last two are as long as a stamp, but are names that a writer chose.
+    for id in ["@gift", "@GIFT0001", "@gft00001_b"] {
+        play(&case.replace("@gift", id));
+    }
 }
 
 #[test]

@@ -10,6 +10,7 @@ use super::references::{Mention, Reference, mentions};
 use super::survey::{USE, WHOLE};
 use super::{Among, GAME, Homes, Linker, Spot};
 use crate::format::*;
+use crate::order::only;
 
 /// All that one mod names and the game no longer has in that place.
 #[derive(Default)]
@@ -42,10 +43,6 @@ pub(super) struct Lost<'a> {
 pub(super) struct Found {
     pub spot: Spot,
     pub is_sure: bool,
-}
-
-fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
-    items.next().filter(|_| items.next().is_none())
 }
 
 impl Lost<'_> {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Finder, Keyed, MOST_ROWS, only};
+use crate::format::stamps::is_stamp;
 use crate::save::routes::with_block;
 use crate::view::census::{SECTION, VARIABLE};
 use crate::view::{At, Declared, Instance, Pos, SymbolKind, fingerprint};
@@ -23,12 +24,6 @@ pub(super) struct Company {
 /// The name of the mod that a module or instance belongs to.
 fn origin(path: &str) -> Option<&str> {
     path.rsplit('|').next()?.split_once(':').map(|(origin, _)| origin)
-}
-
-/// Whether an id has the form that `chinwag fmt` gives, and so is unlikely to be in two modules by chance.
-fn looks_stamped(key: &str) -> bool {
-    let stem = key.trim_start_matches('>').split('_').next().unwrap_or(key);
-    stem.len() == 8 && stem.bytes().all(|it| it.is_ascii_alphanumeric() && !b"aeiouy".contains(&it))
 }
 
 /// The modules that a section's `[was]` names.
@@ -154,7 +149,7 @@ impl<'r> Finder<'r> {
         let found = only(self.candidates(path, key, self.homes_of(key)))?;
         let module = found.instance();
         // With no outline, the same key may always have been in a module that was never played.
-        let is_new = looks_stamped(key)
+        let is_new = is_stamp(key.trim_start_matches('>'))
             || self.is_tied(path, module)
             || match former.is_outlined {
                 true => !self.is_stranger(path, module) || self.has_left_whole(path, found),

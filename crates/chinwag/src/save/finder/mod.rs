@@ -17,6 +17,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::former::Former;
 use super::routes::{Routes, landing};
 use super::schema::{Contents, Saved};
+use crate::order::only;
 use crate::value::Val;
 use crate::view::census::{Homes, SECTION, VARIABLE};
 use crate::view::{At, Declared, Instance, Linked, Pos, Role, SymbolKind, Type};
@@ -105,10 +106,6 @@ impl<'r> Keyed<'r> {
     fn root(self) -> Option<Pos> {
         self.statement().map(|found| found.written_root().pos)
     }
-}
-
-fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
-    items.next().filter(|_| items.next().is_none())
 }
 
 impl<'r> Finder<'r> {
