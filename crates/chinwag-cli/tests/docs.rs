@@ -1,6 +1,7 @@
 //! Runs the examples in the manual, and plays the example story.
 //!
-//! Each page has a folder of its own, which starts with a copy of `examples/`.
+//! Each page has a folder of its own, which starts with a copy of `examples/`. The only
+//! dictionary that is installed is the one in `dictionary/`.
 //!
 //! - A `wag` block is written to the path in its first row (`// town/baker.wag`), or else to a file
 //!   of its own. Its project, the first part of that path, must check with no error or warning,
@@ -82,6 +83,7 @@ impl Folder {
         let mut child = Command::new(env!("CARGO_BIN_EXE_chinwag"))
             .args(args.split_whitespace())
             .current_dir(self.0.path())
+            .env("CHINWAG_DICTIONARIES", root().join("crates/chinwag-cli/tests/dictionary"))
             .stdin(Stdio::piped())
             .stdout(writer.try_clone().unwrap())
             .stderr(writer)

@@ -142,6 +142,12 @@ impl Compiler {
         self.script(module).map(|script| (&script.source, &script.tree))
     }
 
+    /// The language and the scripts of the game or of a mod, unless that came compiled.
+    pub fn sources(&self, mod_name: Option<&str>) -> Option<(&str, Vec<&Source>)> {
+        let package = self.package(mod_name)?;
+        Some((package.language(), package.scripts().map(|script| &script.source).collect()))
+    }
+
     /// An error for each file of the game, or of a mod, that `fmt` has yet to stamp.
     pub fn unstamped(&self, mod_name: Option<&str>) -> Vec<Diagnostic> {
         self.scripts(mod_name).filter_map(Script::unstamped).collect()

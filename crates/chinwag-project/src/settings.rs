@@ -10,7 +10,7 @@ use toml::de::DeTable;
 use crate::{Failure, gather};
 
 pub const SETTINGS_FILE: &str = "chinwag.toml";
-const KEYS: [&str; 4] = ["start", "language", "verify", "page"];
+const KEYS: [&str; 5] = ["start", "language", "verify", "page", "spelling"];
 
 pub fn parse(file: &Arc<SourceFile>) -> Result<Settings, Failure> {
     let place = |span: Range<usize>| Place::new(file, Span::new(span.start, span.end));
@@ -36,7 +36,7 @@ pub fn parse(file: &Arc<SourceFile>) -> Result<Settings, Failure> {
             "start" => (settings.start, settings.start_place) = (Some(text("inn")?), written),
             "language" => (settings.language, settings.language_place) = (text("en")?, written),
             // These are read by the commands that need them.
-            "verify" | "page" => {}
+            "verify" | "page" | "spelling" => {}
             _ => {
                 let help = did_you_mean(name, KEYS)
                     .unwrap_or_else(|| format!("the settings are `{}`", KEYS.join("`, `")));

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use chinwag_ide::layout;
 use chinwag_project::files::{has_extension, identity, read_text, replace_text};
 use chinwag_project::{LOCALES, ManifestName, files_under, manifests_of, named_files};
+use chinwag_spelling::WORD_LIST;
 use chinwag_syntax::Diagnostic;
 use glob::{MatchOptions, Pattern};
 
@@ -20,9 +21,11 @@ const SAMPLES: [&str; 4] = ["locales/xx.po", "voice.jsonl", "voice.xx.jsonl", "m
 /// Adds the rows that a project lacks, if it is in git and has a file that needs them. `scripts`
 /// tell where it may have layouts.
 pub fn supply(project: &Path, scripts: &[PathBuf], report: &mut Report) {
+    let has_list = project.join(WORD_LIST).is_file();
     let has_need = || {
         !named_files(&project.join(LOCALES), "po").is_empty()
             || !manifests_of(project).is_empty()
+            || has_list
             || scripts.iter().any(|it| it.with_extension("layout").is_file())
     };
     let whole = identity(project);
@@ -30,7 +33,8 @@ pub fn supply(project: &Path, scripts: &[PathBuf], report: &mut Report) {
     if !project.is_dir() || !has_need() {
         return;
     }
-    let missing = missing_rows(project, &merge_rules(&whole, depth));
+    let mut missing = missing_rows(project, &merge_rules(&whole, depth));
+    missing.retain(|row| has_list || !row.contains(WORD_LIST));
     if missing.is_empty() {
         return;
     }
@@ -77,7 +81,9 @@ fn is_own(project: &Path, file: &str) -> bool {
     if has_extension(Path::new(file), "layout") {
         return read_text(&project.join(file)).is_ok_and(|it| !layout::is_foreign(&it.text));
     }
-    folder_of(file).strip_suffix('/') == Some(LOCALES) || ManifestName::of(file).is_some()
+    file == WORD_LIST
+        || folder_of(file).strip_suffix('/') == Some(LOCALES)
+        || ManifestName::of(file).is_some()
 }
 
 /// With its last `/`.

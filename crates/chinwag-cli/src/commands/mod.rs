@@ -15,6 +15,7 @@ pub mod lsp;
 pub mod new;
 pub mod play;
 pub mod rename;
+mod spelling;
 pub mod strife;
 pub mod test;
 pub mod tree;

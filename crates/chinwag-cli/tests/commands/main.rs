@@ -24,6 +24,7 @@ mod new;
 mod outputs;
 mod protocol;
 mod rename;
+mod spelling;
 mod stamps;
 mod strife;
 mod takes;
@@ -70,6 +71,7 @@ impl Folder {
     fn command(&self, args: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_chinwag"));
         command.args(args.split_whitespace()).current_dir(&self.0).env_remove("CLICOLOR_FORCE");
+        command.env("CHINWAG_DICTIONARIES", self.path("installed"));
         command
     }
 

@@ -24,6 +24,22 @@ pub fn is_same(one: &str, other: &str) -> bool {
     Locale::of(one) == Locale::of(other)
 }
 
+/// How well a dictionary for `own` suits text in `wanted`: the higher the better, and `None` for
+/// another language or script. One for another region suits only a tag that names none.
+pub fn closeness(own: &str, wanted: &str) -> Option<(u8, bool)> {
+    let (own, wanted) = (Locale::of(own), Locale::of(wanted));
+    if (&own.0.language, &own.0.script) != (&wanted.0.language, &wanted.0.script) {
+        return None;
+    }
+    let by_region = match (own.0.region.as_str(), wanted.0.region.as_str()) {
+        (own, wanted) if own == wanted => 2,
+        ("", _) => 1,
+        (region, "") => u8::from(wanted.home() == Some(region)),
+        _ => return None,
+    };
+    Some((by_region, own.0.rest == wanted.0.rest))
+}
+
 pub(crate) fn is_tag(text: &str) -> bool {
     spelled(&Tag::of(text)).is_some()
 }
