@@ -101,7 +101,7 @@ fn menus_picks_and_calls() {
         "* One {n}. [say]\n* Two. [if rich]\n* Three. [needs n >= 0]\n* Once. [once]",
     );
     assert_no_allocation("offer topics\n* Own.\n    call aside(2, \"pie\")");
-    for kind in ["first", "random", "sequence", "cycle", "shuffle", "best"] {
+    for kind in ["first", "random", "sequence", "cycle", "shuffle", "best", "rarest"] {
         assert_no_allocation(&format!("pick {kind}\n  : A\n  : B\npick {kind}\n  * C\n  * D"));
     }
 }

@@ -333,7 +333,9 @@ impl Writer {
     fn pick(&mut self, mut child: impl FnMut(&mut Self) -> Row) -> Row {
         let modes = ["first", "random", "sequence", "cycle", "shuffle", "best"];
         let mode = self.rng.usize(..modes.len());
-        let mut pick = self.draft.row(format!("pick {}", modes[mode]));
+        let is_rarest = modes[mode] == "shuffle" && self.extras.one_in(2);
+        let name = if is_rarest { "rarest" } else { modes[mode] };
+        let mut pick = self.draft.row(format!("pick {name}"));
         let has_priorities = modes[mode] == "best" && self.rng.u8(..4) > 0;
         for priority in 1..self.rng.u8(3..5) {
             let mut row = child(self);

@@ -55,7 +55,7 @@ pub struct ImportArgs {
     #[arg(long, value_name = "RULES", ignore_case = true)]
     rules: Option<RulesArg>,
 
-    /// How Yarn's line and node groups choose [default: least-recent]
+    /// How Yarn's line and node groups choose [default: random-least-recent]
     #[arg(long, value_name = "STRATEGY", ignore_case = true)]
     saliency: Option<SaliencyArg>,
 }
@@ -65,6 +65,7 @@ enum SaliencyArg {
     First,
     Best,
     LeastRecent,
+    RandomLeastRecent,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -82,7 +83,8 @@ impl ImportArgs {
         let yarn_saliency = match self.saliency {
             Some(SaliencyArg::First) => Saliency::First,
             Some(SaliencyArg::Best) => Saliency::Best,
-            Some(SaliencyArg::LeastRecent) | None => Saliency::LeastRecent,
+            Some(SaliencyArg::LeastRecent) => Saliency::LeastRecent,
+            Some(SaliencyArg::RandomLeastRecent) | None => Saliency::RandomLeastRecent,
         };
         Options { strife_rules, yarn_saliency }
     }

@@ -187,6 +187,28 @@ fn shuffle_deals_whole_rounds_and_never_repeats_at_once() {
 }
 
 #[test]
+fn rarest_deals_whole_rounds_in_any_order() {
+    let drawn = draws("rarest", 1, Mode::Plainly);
+    assert!(drawn.chunks(3).all(|round| round.iter().collect::<BTreeSet<_>>().len() == 3));
+    assert!(drawn.windows(2).any(|pair| pair[0] == pair[1]));
+    assert_eq!(drawn.chunks(3).collect::<BTreeSet<_>>().len(), 6);
+    assert_eq!(drawn, draws("rarest", 1, Mode::ThroughBytes));
+}
+
+#[test]
+fn rarest_lets_a_late_child_catch_up_within_a_limit() {
+    for (rounds, made_up) in [(0, 0), (3, 3), (16, 16), (40, 16)] {
+        let round = ": High.\n: Low.\n";
+        let (before, late) = (round.repeat(rounds), ": Late.\n".repeat(made_up));
+        play(&format!(
+            "pick rarest\n  : Low.\n  : High. [priority 1]\n  \
+             : Late. [if visits(start) > 2 * {rounds}] [priority -1]\n-> start\n\
+             --- play\n{before}{late}{round}: Late.\n{round}"
+        ));
+    }
+}
+
+#[test]
 fn once_lasts_for_its_scope() {
     play(
         r"

@@ -28,9 +28,11 @@ pub enum Saliency {
     First,
     /// The one with the most conditions.
     Best,
-    /// The one that played longest ago; of those that never did, the best.
-    #[default]
+    /// The one that played least often; of those, the best, and then the first.
     LeastRecent,
+    /// The same, but chance decides among the best.
+    #[default]
+    RandomLeastRecent,
 }
 
 type Outcome<T> = Result<T, Box<Diagnostic>>;

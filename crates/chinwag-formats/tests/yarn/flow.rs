@@ -1,4 +1,8 @@
-use super::assert_plays;
+use std::collections::BTreeSet;
+
+use chinwag_formats::{Options, Saliency};
+
+use super::{assert_plays, common, import, input};
 
 #[test]
 fn a_jump_forgets_every_detour() {
@@ -37,6 +41,28 @@ fn groups_try_the_most_particular_member_first() {
     let body = "=> Any\n=> Rare <<once if true>>\n<<detour Chat>>\n\
                 == Chat; when: always\nHm.\n== Chat; when: 1 < 2\nWell.";
     assert_plays(body, ": Rare\n: Well.\nend\n> start\n: Any\n: Hm.\nend");
+}
+
+#[test]
+fn chance_breaks_the_ties_in_a_group() {
+    let lines = "=> A\n=> B\n=> Rare <<if true>>";
+    let nodes = "<<jump G>>\n== G; when: always\nA\n== G; when: always\nB\n== G; when: true\nRare";
+    for body in [lines, nodes] {
+        let story = common::formatted_story(&import(body));
+        let play = |seed| common::random_talks(&story, "", seed, 6).concat().replace("end", "");
+        let rounds = [": Rare: A: B", ": Rare: B: A"];
+        let wanted = rounds.iter().flat_map(|one| rounds.map(|other| format!("{one}{other}")));
+        assert_eq!(BTreeSet::from_iter((0..40).map(play)), wanted.collect());
+    }
+}
+
+#[test]
+fn a_member_that_comes_late_catches_up() {
+    let script = "title: Start\n---\n=> A\n=> B\n=> Late <<if visited_count(\"Start\") > 3>>\n===";
+    let options = Options { yarn_saliency: Saliency::LeastRecent, ..Options::default() };
+    let imported = chinwag_formats::import_from(&[input("a.yarn", script)], &options, &&[][..]);
+    let played = common::random_talks(&common::formatted_story(&imported), "", 0, 9);
+    assert_eq!(played.concat().replace("end: ", " "), ": A B A B Late Late Late A Bend");
 }
 
 #[test]

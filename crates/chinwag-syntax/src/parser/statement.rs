@@ -13,6 +13,7 @@ const PICK_MODES: &[(&str, PickMode)] = &[
     ("cycle", PickMode::Cycle),
     ("shuffle", PickMode::Shuffle),
     ("best", PickMode::Best),
+    ("rarest", PickMode::Rarest),
 ];
 
 impl Parser<'_> {

@@ -5,6 +5,9 @@ use crate::state::{Slot, State};
 use crate::value::Val;
 use crate::view::{At, Once, PickMode, Scope, Statement};
 
+/// How many turns a child of `pick rarest` can be behind the next, and so has to make up.
+const MOST_BEHIND: u64 = 16;
+
 impl<'r> Eval<'r, '_> {
     /// Whether a statement is there, unspent and allowed by its conditions.
     #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
@@ -104,7 +107,8 @@ impl<'r> Eval<'r, '_> {
         mode: PickMode,
         of_menu: Option<Once>,
     ) -> Flow<Option<At<'r>>> {
-        if matches!(mode, PickMode::Random | PickMode::Shuffle | PickMode::Best) {
+        if matches!(mode, PickMode::Random | PickMode::Shuffle | PickMode::Best | PickMode::Rarest)
+        {
             return self.pick_by_score(pick, mode, of_menu);
         }
         // Each child is marked as it is taken or passed over, so the order may change under a save.
@@ -135,10 +139,12 @@ impl<'r> Eval<'r, '_> {
         let (mut best, base) = (None, self.questions.stack.len());
         for (index, child) in (0..).zip(pick.children().filter(contends)) {
             let Some(taken) = self.candidate(child, of_menu)? else { continue };
+            let rarity = !(world.rank(child) as i64);
             let score = match mode {
                 PickMode::Sequence => (index, 0),
-                PickMode::Best => (self.priority(child)?, !world.rank(child)),
-                PickMode::Shuffle => (0, !world.rank(child)),
+                PickMode::Best => (self.priority(child)?.into(), rarity),
+                PickMode::Rarest => (rarity, self.priority(child)?.into()),
+                PickMode::Shuffle => (0, rarity),
                 PickMode::First | PickMode::Cycle | PickMode::Random => (0, 0),
             };
             if Some(score) > best {
@@ -164,12 +170,19 @@ impl State {
         let Statement::Pick { mode } = pick.statement() else { return };
         let own = self.rank(child);
         let ranks = || pick.children().map(|other| self.rank(other));
+        // Instead of drawing too far from those behind it, a child draws in those ahead.
+        let draws_in = mode == PickMode::Rarest && {
+            let behind = ranks().filter(|&rank| rank < own).max();
+            ranks().filter(|&rank| rank == own).count() == 1
+                && behind.is_none_or(|behind| own - behind >= MOST_BEHIND)
+        };
         // In a shuffle, 2 is the latest, which a new round does not begin with.
         let (starts_afresh, new_rank) = match mode {
             PickMode::First | PickMode::Random => return,
             PickMode::Sequence => (false, 1),
             PickMode::Cycle => (own > 0, 1),
             PickMode::Shuffle => (own > 0, 2),
+            PickMode::Rarest => (false, own.saturating_add(u64::from(!draws_in))),
             PickMode::Best => {
                 (false, ranks().max().unwrap_or(0).saturating_add(u64::from(own == 0)))
             }
@@ -183,11 +196,13 @@ impl State {
                 _ if starts_afresh => 0,
                 PickMode::Shuffle => old.min(1),
                 PickMode::Best if own > 0 && old > own => old - 1,
+                PickMode::Rarest if draws_in && old > own => old - 1,
                 PickMode::First
                 | PickMode::Random
                 | PickMode::Sequence
                 | PickMode::Cycle
-                | PickMode::Best => old,
+                | PickMode::Best
+                | PickMode::Rarest => old,
             } as i64);
         }
         let is_in_order = matches!(mode, PickMode::Sequence | PickMode::Cycle);

@@ -117,6 +117,10 @@ fn as_id(words: &str) -> String {
     words.chars().map(legal).collect()
 }
 
+fn with_priority(attributes: Attributes, priority: usize) -> Attributes {
+    if priority == 0 { attributes } else { attributes.with(format_args!("priority {priority}")) }
+}
+
 /// Adds hashtags or headers as data. A key that is `taken`, or repeated, gets a number.
 fn with_data(mut attributes: Attributes, tags: &[Tag], taken: &[&str]) -> Attributes {
     let mut keys = Names::new();

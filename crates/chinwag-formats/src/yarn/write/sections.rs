@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::values::chain;
-use super::{Translator, with_data};
+use super::{Translator, with_data, with_priority};
 use crate::writer::{Attributes, Expr, Op};
 use crate::yarn::flow::Role;
 use crate::yarn::model::{self, Guard, Kind, Node};
@@ -52,29 +52,45 @@ impl Translator<'_> {
         }
     }
 
-    /// Starts a `pick`, and puts its members in the order in which it should try them.
-    pub(super) fn pick<T>(&mut self, members: &mut [T], complexity: impl Fn(&T) -> usize) {
-        if self.saliency != Saliency::First {
+    /// Starts a `pick`. Gives its members in the order to write them in, each with its priority.
+    pub(super) fn pick<T>(
+        &mut self,
+        mut members: Vec<T>,
+        complexity: impl Fn(&T) -> usize,
+    ) -> Vec<(T, usize)> {
+        let (saliency, count) = (self.saliency, members.len());
+        if saliency != Saliency::First {
             members.sort_by_cached_key(|member| Reverse(complexity(member)));
         }
-        self.out.row(if self.saliency == Saliency::LeastRecent {
-            "pick best"
-        } else {
-            "pick first"
-        });
+        let is_in_order = matches!(saliency, Saliency::First | Saliency::Best);
+        self.out.row(if is_in_order { "pick first" } else { "pick rarest" });
+        let least = members.last().map_or(0, &complexity);
+        let priority = |index: usize, member: &T| match saliency {
+            Saliency::First | Saliency::Best => 0,
+            Saliency::LeastRecent => count - 1 - index,
+            Saliency::RandomLeastRecent => complexity(member) - least,
+        };
+        let ranked = |(index, member)| {
+            let priority = priority(index, &member);
+            (member, priority)
+        };
+        members.into_iter().enumerate().map(ranked).collect()
     }
 
     fn group(&mut self) {
         let sections = &self.flow.sections;
-        let mut members = sections[self.section].members.clone();
         self.open(Attributes::NONE);
-        self.pick(&mut members, |&member| match sections[member].role {
+        let members = sections[self.section].members.clone();
+        let members = self.pick(members, |&member| match sections[member].role {
             Role::Node(node) => node.when.iter().map(Guard::complexity).sum(),
             _ => 0,
         });
-        let targets: Vec<_> = members.iter().map(|&member| self.target(member)).collect();
-        self.out
-            .block(|out| targets.iter().for_each(|target| out.row(format_args!("-> {target}"))));
+        self.out.indent();
+        for (member, priority) in members {
+            let jump = format!("-> {}", self.target(member));
+            self.out.statement(jump, &with_priority(Attributes::new(), priority));
+        }
+        self.out.dedent();
         self.leave(false);
     }
 

@@ -24,7 +24,7 @@ impl Translator<'_> {
             follows_menu = is_menu || follows_menu && !plays(statement);
             match &statement.kind {
                 Kind::Comment(text) => self.out.comment(text),
-                Kind::Line(line) => self.line(line),
+                Kind::Line(line) => self.line(line, 0),
                 Kind::Options(items) => self.menu(items),
                 Kind::LineGroup(items) => self.line_group(items),
                 Kind::Branches(branches) => self.branches(branches),
@@ -104,12 +104,11 @@ impl Translator<'_> {
     }
 
     fn line_group(&mut self, items: &[Item]) {
-        let mut items: Vec<_> = items.iter().collect();
-        self.pick(&mut items, |item| item.line.guard.complexity());
+        let items = self.pick(items.iter().collect(), |item| item.line.guard.complexity());
         self.out.indent();
-        for item in items {
+        for (item, priority) in items {
             item.comments.iter().for_each(|comment| self.out.comment(comment));
-            self.line(&item.line);
+            self.line(&item.line, priority);
             self.block(&item.body);
         }
         self.out.dedent();

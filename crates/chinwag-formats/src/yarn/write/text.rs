@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use chinwag_syntax::{is_name, quote};
 
 use super::values::{converted, joined};
-use super::{Translator, as_id, with_data};
+use super::{Translator, as_id, with_data, with_priority};
 use crate::writer::{Attributes, Expr, Names, Speaker, Text, Type};
 use crate::yarn::model::{Line, Part, Script};
 use crate::yarn::project::Translation;
@@ -36,9 +36,10 @@ impl<'a> Translator<'a> {
         }
     }
 
-    pub(super) fn line(&mut self, line: &Line) {
+    pub(super) fn line(&mut self, line: &Line, priority: usize) {
         let (Wording { speaker, text }, id) = self.wording(line, false);
-        let attributes = labelled(self.guarded(&line.guard), line, id, true);
+        let attributes =
+            labelled(with_priority(self.guarded(&line.guard), priority), line, id, true);
         let out = self.at(&line.place);
         match speaker {
             Expr::Text(name) if name.is_empty() => out.line(&Speaker::Narrator, &text, &attributes),

@@ -15,7 +15,8 @@ use crate::{Script, Workspace};
 use context::{Wanted, wanted};
 
 pub(super) const FORMS: &[&str] = &["plural", "selectordinal", "select"];
-pub(super) const PICK_MODES: &[&str] = &["first", "random", "sequence", "cycle", "shuffle", "best"];
+pub(super) const PICK_MODES: &[&str] =
+    &["first", "random", "sequence", "cycle", "shuffle", "best", "rarest"];
 const CAST: &[&str] = &["player", "npc"];
 
 shared! {

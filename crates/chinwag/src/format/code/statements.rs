@@ -94,6 +94,7 @@ byte_enums! {
         Cycle,
         Shuffle,
         Best,
+        Rarest,
     }
 }
 
