@@ -35,6 +35,16 @@ impl Script {
     }
 }
 
+/// The release of Yarn Spinner whose rules read markup and indentation.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Version {
+    /// 2.0 to 2.2
+    EarlyTwo,
+    Two,
+    #[default]
+    Three,
+}
+
 /// A hashtag or a header: its key, and what follows the colon.
 pub type Tag = (String, Option<String>);
 
@@ -126,6 +136,7 @@ pub struct Case {
 pub struct Line {
     pub place: Place,
     pub speech: Speech,
+    pub version: Version,
     /// The text as a strings file has it.
     pub listed: String,
     pub values: Vec<Expr>,
@@ -137,7 +148,8 @@ pub struct Line {
 
 #[derive(Default, PartialEq)]
 pub struct Speech {
-    pub speaker: Vec<Part>,
+    /// Empty, and not absent, for a line that starts with a colon.
+    pub speaker: Option<Vec<Part>>,
     pub parts: Vec<Part>,
 }
 
@@ -148,8 +160,8 @@ pub enum Part {
     Value(usize),
     /// Markup, as Chinwag spells it.
     Tag(String),
-    /// `select`, `plural` or `selectordinal`, the value that chooses, and the cases.
-    Form(&'static str, usize, Vec<(String, Vec<Part>)>),
+    /// `select`, `plural` or `selectordinal`, what chooses, and the cases.
+    Form(&'static str, Vec<Part>, Vec<(String, Vec<Part>)>),
 }
 
 pub struct Expr {

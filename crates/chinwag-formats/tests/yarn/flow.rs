@@ -91,6 +91,21 @@ fn the_game_gets_arguments_and_raw_values() {
 }
 
 #[test]
+fn a_closing_quote_ends_an_argument() {
+    assert_plays(r#"<<show "a b",c"d e""">>"#, r#"! show("a b", ",cd e", "")"#);
+    let whole = import(r#"<<show-all("a \"b\"",2)>>"#);
+    let row = r#"do run_command("show-all(\"a \\\"b\\\"\",2)")"#;
+    assert_eq!(whole.sources[0].file.text.lines().last(), Some(row));
+}
+
+#[test]
+fn halves_go_to_the_even_number() {
+    let body = "<<set $h = 0.5>>\n{round(2.5)} {round($h)} {round($h + 1)} {round($h - 3)} \
+                {round($h + 0.1)} {($h + 2) % 5} {round_places($h / 4, 2)}";
+    assert_plays(body, ": 2 0 2 -2 1 2 0.12");
+}
+
+#[test]
 fn a_remainder_rounds_both_sides() {
     assert_plays("<<set $a = 7.9>>\n<<set $a %= 2.9>>\n{$a} {-4.6 % 3} {dice(0.9)}", ": 2 -2 1");
 }

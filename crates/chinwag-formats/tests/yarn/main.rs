@@ -7,6 +7,8 @@ mod mutation;
 
 mod damage;
 mod flow;
+mod indents;
+mod markup;
 mod projects;
 mod text;
 
@@ -19,13 +21,24 @@ fn input(path: &str, text: &str) -> Input {
 }
 
 /// The node `Start` with this body. After a row `== Title` comes another node's.
-fn import(body: &str) -> Imported {
+fn nodes(body: &str) -> String {
     let nodes = format!("Start\n{body}");
     let node = |node: &str| {
         let (headers, body) = node.split_once('\n').unwrap();
         format!("title: {}\n---\n{body}\n===\n", headers.replace("; ", "\n"))
     };
-    chinwag_formats::import(&[input("a.yarn", &nodes.split("\n== ").map(node).collect::<String>())])
+    nodes.split("\n== ").map(node).collect()
+}
+
+fn import(body: &str) -> Imported {
+    chinwag_formats::import(&[input("a.yarn", &nodes(body))])
+}
+
+/// The same in a project of this `projectFileVersion`.
+fn import_as(version: u8, body: &str) -> Imported {
+    let project = input("p.yarnproject", &format!(r#"{{"projectFileVersion": {version}}}"#));
+    let disk = [input("a.yarn", &nodes(body))];
+    chinwag_formats::import_from(&[project], &Default::default(), &&disk[..])
 }
 
 #[track_caller]

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::files::Files;
 use super::unity::Assets;
 use super::{Contents, is_language, mention};
+use crate::yarn::model::Version;
 use crate::yarn::types::{Signature, Ty};
 use crate::yarn::{Outcome, error};
 
@@ -48,7 +49,9 @@ pub fn read(files: &Files, log: &mut Vec<Diagnostic>) -> Outcome<Contents> {
     if field(&settings, "sourceFiles").is_null() {
         sources.push("**/*.yarn");
     }
-    let mut project = Contents::default();
+    let is_old = field(&settings, "projectFileVersion").as_u64().is_some_and(|it| it <= 2);
+    let version = if is_old { Version::Two } else { Version::Three };
+    let mut project = Contents { version, ..Contents::default() };
     for path in files.matching(&sources, &texts(&settings, "excludeFiles")?)? {
         project.add_script(files, &path, &mention(file, "sourceFiles"), log);
     }

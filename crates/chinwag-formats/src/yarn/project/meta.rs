@@ -6,10 +6,15 @@ use chinwag_syntax::Diagnostic;
 use super::files::Files;
 use super::unity::{self, Assets, Setting};
 use super::{Contents, is_language, mention};
+use crate::yarn::model::Version;
 use crate::yarn::{Outcome, error, warning};
 
 pub fn read_project(files: &Files, log: &mut Vec<Diagnostic>) -> Outcome<Contents> {
-    let mut project = Contents { declarations: Some(files.project.clone()), ..Contents::default() };
+    let mut project = Contents {
+        version: Version::EarlyTwo,
+        declarations: Some(files.project.clone()),
+        ..Contents::default()
+    };
     let Some(settings) = unity::settings_beside(files)? else {
         let cause = "no `.meta` lists this project's scripts, so all in its folder are taken";
         let place = mention(files.project, "title");

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use chinwag_syntax::{Diagnostic, Place, SourceFile, Span};
 
-use super::model::Membership;
+use super::model::{Membership, Version};
 use super::types::Signature;
 use super::{Outcome, error, open, warning};
 use crate::{Disk, Input};
@@ -25,6 +25,7 @@ const MOST_PROJECTS: usize = 500;
 /// What one project file names.
 #[derive(Default)]
 struct Contents {
+    version: Version,
     scripts: Vec<Arc<SourceFile>>,
     declarations: Option<Arc<SourceFile>>,
     language: Option<String>,
@@ -64,6 +65,7 @@ impl Contents {
 pub struct Member {
     pub file: Arc<SourceFile>,
     pub projects: Membership,
+    pub version: Version,
     /// Whether it is a project file, of whose Yarn text only the declarations count.
     pub only_declares: bool,
 }
@@ -112,6 +114,7 @@ pub fn gather(inputs: &[&Input], disk: &dyn Disk, log: &mut Vec<Diagnostic>) -> 
             game.members.push(Member {
                 file,
                 projects: Membership::default(),
+                version: Version::default(),
                 only_declares: false,
             });
         }
@@ -135,7 +138,12 @@ impl Game {
         for (file, only_declares) in scripts.chain(own.declarations.map(|file| (file, true))) {
             let index = *self.known.entry(identity(&file)).or_insert(self.members.len());
             if index == self.members.len() {
-                self.members.push(Member { file, projects: Membership::default(), only_declares });
+                self.members.push(Member {
+                    file,
+                    projects: Membership::default(),
+                    version: own.version,
+                    only_declares,
+                });
             }
             self.members[index].projects.0.insert(number);
         }

@@ -103,15 +103,14 @@ impl Strings {
     }
 }
 
-/// Here `{0}` is the line's first value, and only what markup would misread is escaped.
+/// Here `{0}` is the line's first value.
 fn atoms(mut text: &str) -> Vec<Atom> {
     let mut atoms = Vec::new();
     while let Some(c) = text.chars().next() {
         let rest = &text[c.len_utf8()..];
         let digits = || rest.bytes().take_while(u8::is_ascii_digit).count();
-        let (atom, len) = match (c, rest.chars().next()) {
-            ('\\', Some(next @ ('[' | ']' | ':' | '\\'))) => (Atom::Escaped(next), 1),
-            ('{', _) if rest[digits()..].starts_with('}') => match rest[..digits()].parse() {
+        let (atom, len) = match c {
+            '{' if rest[digits()..].starts_with('}') => match rest[..digits()].parse() {
                 Ok(index) => (Atom::Value(index), digits() + 1),
                 Err(_) => (Atom::Char(c), 0),
             },

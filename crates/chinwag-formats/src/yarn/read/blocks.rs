@@ -5,6 +5,7 @@ use std::mem::take;
 
 use chinwag_syntax::Place;
 
+use super::indents::Mark;
 use super::rows::{Row, RowKind};
 use crate::yarn::model::{Branch, Guard, Item, Kind, Line, Statement};
 use crate::yarn::{Outcome, error};
@@ -14,7 +15,7 @@ const DEEPEST: usize = 64;
 /// The body of a node, from rows that end with its `===`.
 pub fn body(rows: Vec<Row>) -> Outcome<Vec<Statement>> {
     let mut rows = Rows(rows.into());
-    let body = rows.block(0, 0)?;
+    let body = rows.block(0)?;
     match rows.0.front() {
         None | Some(Row { kind: RowKind::Close("==="), .. }) => Ok(body),
         Some(row) => Err(stray(&row.place)),
@@ -33,10 +34,10 @@ fn comments(row: &mut Row) -> impl Iterator<Item = Statement> {
 struct Rows(VecDeque<Row>);
 
 impl Rows {
-    /// Statements, up to a closing row or one that is indented less than `floor`.
-    fn block(&mut self, floor: usize, depth: usize) -> Outcome<Vec<Statement>> {
+    /// Statements, up to a closing row or the end of the body that they are in.
+    fn block(&mut self, depth: usize) -> Outcome<Vec<Statement>> {
         let mut body = Vec::new();
-        while let Some(mut row) = self.0.pop_front_if(|row| row.indent >= floor) {
+        while let Some(mut row) = self.0.pop_front() {
             if depth > DEEPEST {
                 let cause = format!("blocks are nested more than {DEEPEST} deep");
                 return Err(error(&row.place, cause).into());
@@ -45,13 +46,14 @@ impl Rows {
             let kind = match row.kind {
                 RowKind::Plain(kind) => kind,
                 RowKind::Item { is_option, line } => {
-                    let items = self.items(is_option, line, row.indent, floor, depth)?;
+                    let items = self.items(is_option, line, depth)?;
                     if is_option { Kind::Options(items) } else { Kind::LineGroup(items) }
                 }
-                RowKind::Open(guard) => self.branches(&row.place, guard, floor, depth)?,
+                RowKind::Open(guard) => self.branches(&row.place, guard, depth)?,
                 RowKind::Enum(name) => self.cases(&row.place, name, &mut body)?,
                 RowKind::Case(_) => return Err(stray(&row.place)),
-                RowKind::Else(_) | RowKind::Close(_) => {
+                RowKind::Mark(Mark::Gap) => continue,
+                RowKind::Else(_) | RowKind::Close(_) | RowKind::Mark(_) => {
                     self.0.push_front(row);
                     break;
                 }
@@ -61,42 +63,44 @@ impl Rows {
         Ok(body)
     }
 
-    fn items(
-        &mut self,
-        are_options: bool,
-        mut line: Line,
-        mut indent: usize,
-        floor: usize,
-        depth: usize,
-    ) -> Outcome<Vec<Item>> {
+    fn eat(&mut self, mark: Mark) -> bool {
+        self.0.pop_front_if(|row| matches!(row.kind, RowKind::Mark(it) if it == mark)).is_some()
+    }
+
+    fn items(&mut self, are_options: bool, mut line: Line, depth: usize) -> Outcome<Vec<Item>> {
         let (mut items, mut comments) = (Vec::new(), Vec::new());
         loop {
-            let body = self.block(indent + 1, depth + 1)?;
-            let gap = self.0.front().and_then(|row| row.gap);
-            if body.is_empty() && gap.is_some_and(|least| least > indent) {
-                let error = error(&line.place, "the indented line under this has nothing on it");
-                return Err(error.with_help("write something there, or remove its blanks").into());
-            }
+            let body = if self.eat(Mark::Body) { self.item_body(&line, depth)? } else { vec![] };
             items.push(Item { comments, line, body });
-            // An empty row ends the group, unless it is indented as a part of the last body.
-            let goes_on = |row: &mut Row| {
-                matches!(row.kind, RowKind::Item { is_option, .. } if is_option == are_options)
-                    && row.indent >= floor
-                    && gap.is_none_or(|least| least > indent)
+            let goes_on = |row: &mut Row| match row.kind {
+                RowKind::Item { is_option, .. } => is_option == are_options,
+                _ => false,
             };
             let Some(row) = self.0.pop_front_if(goes_on) else { return Ok(items) };
             let RowKind::Item { line: next, .. } = row.kind else { return Ok(items) };
-            (comments, line, indent) = (row.comments, next, row.indent);
+            (comments, line) = (row.comments, next);
         }
     }
 
-    fn branches(&mut self, at: &Place, first: Guard, floor: usize, depth: usize) -> Outcome<Kind> {
+    fn item_body(&mut self, line: &Line, depth: usize) -> Outcome<Vec<Statement>> {
+        if self.eat(Mark::Gap) && self.eat(Mark::EndOfBody) {
+            let error = error(&line.place, "the indented line under this has nothing on it");
+            return Err(error.with_help("write something there, or remove its blanks").into());
+        }
+        let body = self.block(depth + 1)?;
+        if self.eat(Mark::EndOfBody) {
+            return Ok(body);
+        }
+        Err(stray(self.0.front().map_or(&line.place, |row| &row.place)))
+    }
+
+    fn branches(&mut self, at: &Place, first: Guard, depth: usize) -> Outcome<Kind> {
         let closing = if first.once { "<<endonce>>" } else { "<<endif>>" };
         let (mut branches, mut place, mut guard) = (Vec::new(), at.clone(), first);
         loop {
             let is_last = guard.is_empty();
-            branches.push(Branch { place, guard, body: self.block(floor, depth + 1)? });
-            match self.0.pop_front_if(|row| row.indent >= floor) {
+            branches.push(Branch { place, guard, body: self.block(depth + 1)? });
+            match self.0.pop_front() {
                 Some(Row { kind: RowKind::Else(next), place: next_place, .. }) if !is_last => {
                     (place, guard) = (next_place, next)
                 }
@@ -105,6 +109,11 @@ impl Rows {
                 }
                 Some(Row { kind: RowKind::Close(found), .. }) if found == closing => {
                     return Ok(Kind::Branches(branches));
+                }
+                Some(Row { kind: RowKind::Mark(_), place, .. }) => {
+                    let error = error(at, format!("this is never closed with `{closing}`"));
+                    let cause = "the option that it is under ends here, where the indentation does";
+                    return Err(error.with_related(place, cause).into());
                 }
                 _ => return Err(error(at, format!("this is never closed with `{closing}`")).into()),
             }
@@ -118,6 +127,7 @@ impl Rows {
             match row.kind {
                 RowKind::Case(case) => cases.push(case),
                 RowKind::Close("<<endenum>>") => return Ok(Kind::Enum(name, cases)),
+                RowKind::Mark(Mark::Gap) => {}
                 _ => break,
             }
         }

@@ -6,6 +6,7 @@ use chinwag_syntax::{Place, SourceFile, Span};
 
 use crate::scan::leading;
 use crate::tokens::TokenCursor;
+use crate::yarn::model::Version;
 use crate::yarn::{Outcome, error};
 
 #[derive(Clone)]
@@ -13,6 +14,7 @@ pub struct Cursor<'a> {
     pub file: &'a Arc<SourceFile>,
     pub at: usize,
     pub end: usize,
+    pub version: Version,
 }
 
 pub fn is_word_char(c: char) -> bool {

@@ -9,11 +9,13 @@ use super::project::Member;
 use super::{Outcome, error, warning};
 use crate::tokens::TokenCursor;
 use cursor::Cursor;
+use indents::Indents;
 use rows::{Row, RowKind};
 
 mod blocks;
 mod cursor;
 mod expressions;
+mod indents;
 mod rows;
 
 const TAB_WIDTH: usize = 8;
@@ -24,7 +26,8 @@ pub fn script(member: &Member, log: &mut Vec<Diagnostic>) -> Option<Script> {
     let (file, projects) = (&member.file, member.projects.clone());
     let mut rows = file.text.split_inclusive('\n').scan(0, |next, row| {
         let at = std::mem::replace(next, *next + row.len());
-        Some(Cursor { file, at, end: at + row.strip_suffix('\n').unwrap_or(row).len() })
+        let end = at + row.strip_suffix('\n').unwrap_or(row).len();
+        Some(Cursor { file, at, end, version: member.version })
     });
     let (tags, declarations, nodes, last_comments) = Default::default();
     let mut script =
@@ -117,12 +120,14 @@ fn body<'a>(
     log: &mut Vec<Diagnostic>,
 ) -> Outcome<Vec<Statement>> {
     let (mut rows, mut comments) = (Vec::<Row>::new(), Vec::new());
-    let (mut gap, mut is_sound) = (None, true);
+    let (mut indents, mut is_sound) = (Indents::default(), true);
     for mut row in cursors {
         let blanks = row.take_while(char::is_whitespace);
-        let indent = blanks.chars().map(|c| if c == '\t' { TAB_WIDTH } else { 1 }).sum();
-        if row.rest().is_empty() {
-            gap = Some(gap.map_or(indent, |least: usize| least.min(indent)));
+        let width = |c| if c == '\t' { TAB_WIDTH } else { usize::from(c != '\r') };
+        let indent = blanks.chars().map(width).sum();
+        let indent = if row.rest().starts_with("===") { 0 } else { indent };
+        for mark in indents.marks(indent, row.rest().is_empty(), row.version) {
+            rows.push(Row { place: row.place(), comments: Vec::new(), kind: RowKind::Mark(mark) });
         }
         let earlier = rows.len();
         while !row.ahead().is_empty() {
@@ -137,14 +142,14 @@ fn body<'a>(
                 if !row.rest().chars().all(|c| c == '=' || c.is_whitespace()) {
                     return row.expected("the end of the line");
                 }
-                rows.push(Row { place, indent: 0, gap, comments, kind: RowKind::Close("===") });
+                rows.push(Row { place, comments, kind: RowKind::Close("===") });
                 let body = if is_sound { blocks::body(rows) } else { Ok(Vec::new()) };
                 return Ok(body.map_err(|error| log.push(*error)).unwrap_or_default());
             } else {
                 match row.row(log) {
                     Ok(kind) => {
-                        let (gap, comments) = (gap.take(), take(&mut comments));
-                        rows.push(Row { place, indent, gap, comments, kind });
+                        indents.follows_item = matches!(kind, RowKind::Item { .. });
+                        rows.push(Row { place, comments: take(&mut comments), kind });
                     }
                     Err(error) if log.len() >= MOST_MESSAGES => return Err(error),
                     Err(error) => {

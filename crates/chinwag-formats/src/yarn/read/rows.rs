@@ -3,9 +3,10 @@
 use chinwag_syntax::{Diagnostic, Place};
 
 use super::cursor::Cursor;
+use super::indents::Mark;
 use crate::tokens::TokenCursor;
 use crate::writer::Op;
-use crate::yarn::markup::{self, Atom};
+use crate::yarn::markup::{self, Atom, Name};
 use crate::yarn::model::{Case, Expr, ExprKind, Guard, Kind, Line, Part, Tag};
 use crate::yarn::{Outcome, error};
 
@@ -21,9 +22,6 @@ const ASSIGNMENTS: [(&str, Option<Op>); 7] = [
 
 pub struct Row {
     pub place: Place,
-    pub indent: usize,
-    /// The least indentation among the empty rows above it.
-    pub gap: Option<usize>,
     /// The comments above it and after it.
     pub comments: Vec<String>,
     pub kind: RowKind,
@@ -31,6 +29,7 @@ pub struct Row {
 
 pub enum RowKind {
     Plain(Kind),
+    Mark(Mark),
     /// A line after `->`, or if not `is_option` after `=>`.
     Item {
         is_option: bool,
@@ -177,9 +176,11 @@ impl Cursor<'_> {
         if atoms.is_empty() {
             return Err(error(&place, "this line has no text").into());
         }
-        let speech = markup::speech(atoms, !is_option, &place, log);
+        let (name, version) = (if is_option { Name::IsMarked } else { Name::Speaks }, self.version);
+        let speech = markup::speech(atoms, name, version, &place, log);
         let (listed, guard, tags) = (markup::listed(atoms), Guard::default(), Vec::new());
-        let mut line = Line { place, speech, listed, values, guard, id: None, shadow: None, tags };
+        let mut line =
+            Line { place, speech, version, listed, values, guard, id: None, shadow: None, tags };
         while !self.ahead().is_empty() && !self.rest().starts_with("//") {
             self.line_suffix(&mut line)?;
         }

@@ -92,7 +92,9 @@ impl<'a> Types<'a> {
         }
         for line in statement.lines() {
             for part in &line.speech.parts {
-                if let &Part::Form("plural" | "selectordinal", index, _) = part {
+                if let Part::Form("plural" | "selectordinal", subject, _) = part
+                    && let [Part::Value(index)] = subject[..]
+                {
                     self.require(&line.values[index], Ty::Number);
                 }
             }

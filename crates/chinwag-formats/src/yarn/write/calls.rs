@@ -35,13 +35,14 @@ fn builtin(name: &str, args: &[Expr]) -> Option<Expr> {
             let width = arg(1).binary(Op::Subtract, arg(0));
             arg(0).binary(Op::Add, random_fraction().binary(Op::Multiply, width))
         }
-        ("round" | "floor" | "ceil" | "int", _) => whole(name, arg(0)),
+        ("round", _) => nearest(arg(0)),
+        ("floor" | "ceil" | "int", _) => whole(name, arg(0)),
         ("inc", _) => whole("floor", arg(0)).binary(Op::Add, Expr::Int(1)),
         ("dec", _) => whole("ceil", arg(0)).binary(Op::Subtract, Expr::Int(1)),
         ("decimal", _) => arg(0).binary(Op::Remainder, Expr::Float(1.0)),
         ("round_places", &[_, Expr::Int(places @ 0..=15)]) => {
             let scale = Expr::Float(10f64.powi(places as i32));
-            whole("round", arg(0).binary(Op::Multiply, scale.clone())).binary(Op::Divide, scale)
+            nearest(arg(0).binary(Op::Multiply, scale.clone())).binary(Op::Divide, scale)
         }
         ("min" | "max", [one, other]) => Expr::call(name, args, one.ty().join(other.ty())),
         ("string" | "format_invariant", _) => spelled(arg(0)),
@@ -156,7 +157,7 @@ impl Translator<'_> {
         place: &Place,
     ) -> Expr {
         let values: Vec<_> = values.iter().map(|value| self.raw(value)).collect();
-        let argument = |word: &Vec<Part>| match &word[..] {
+        let argument = |word: &[Part]| match word {
             [Part::Value(index)] => values[*index].clone(),
             [Part::Words(word)] => literal(word),
             _ => joined(word, &values),
@@ -164,7 +165,7 @@ impl Translator<'_> {
         let is_kept = |name: &str| can_name_command(name) && !self.types.queries.contains(name);
         let (name, args) = match &words[0][..] {
             [Part::Words(name)] if is_kept(name) => {
-                (&**name, words[1..].iter().map(argument).collect())
+                (&**name, words[1..].iter().flat_map(|it| arguments(it)).map(argument).collect())
             }
             _ => {
                 let name = joined(&words[0], &values).to_string();
@@ -174,15 +175,41 @@ impl Translator<'_> {
                     );
                     self.log.push(warning(place, cause));
                 }
-                let (blank, quote) = (Part::Words(" ".into()), Part::Words("\"".into()));
-                let parts = words.iter().flat_map(|word| [&blank].into_iter().chain(word)).skip(1);
-                let is_quote = |part: &Part| matches!(part, Part::Words(words) if words.is_empty());
-                let parts = parts.map(|part| if is_quote(part) { &quote } else { part });
-                (BY_TEXT, vec![joined(parts, &values)])
+                (BY_TEXT, vec![joined(&as_written(words), &values)])
             }
         };
         self.game_call(("command", name.to_owned()), args, None, place)
     }
+}
+
+fn is_quote(part: &Part) -> bool {
+    matches!(part, Part::Words(words) if words.is_empty())
+}
+
+/// A closing quote ends an argument, even with no blank after it.
+fn arguments(word: &[Part]) -> impl Iterator<Item = &[Part]> {
+    let mut is_quoted = false;
+    word.split_inclusive(move |part| {
+        is_quoted ^= is_quote(part);
+        is_quote(part) && !is_quoted
+    })
+}
+
+/// A command's words with their quotes and escapes, for the game to split.
+fn as_written(words: &[Vec<Part>]) -> Vec<Part> {
+    let (blank, mut is_quoted) = (Part::Words(" ".into()), false);
+    let parts = words.iter().flat_map(|word| [&blank].into_iter().chain(word)).skip(1);
+    let written = |part: &Part| match part {
+        _ if is_quote(part) => {
+            is_quoted = !is_quoted;
+            Part::Words("\"".into())
+        }
+        Part::Words(words) if is_quoted => {
+            Part::Words(words.replace('\\', "\\\\").replace('"', "\\\""))
+        }
+        _ => part.clone(),
+    };
+    parts.map(written).collect()
 }
 
 /// A word is a number or bool only if that keeps its spelling: `007` and `+1` stay text.

@@ -15,6 +15,7 @@ use declarations::{GameCall, Symbols};
 
 mod calls;
 mod declarations;
+mod forms;
 mod sections;
 mod statements;
 mod text;
@@ -34,8 +35,9 @@ struct Translator<'a> {
     ids: Vec<Names>,
     line_ids: HashMap<&'a str, String>,
     locales: Locales,
-    /// Each language and speaker whose name is translated.
-    speakers: HashSet<(&'a str, String)>,
+    /// The translation of a speaker's name, by language and name.
+    speakers: HashMap<(&'a str, String), String>,
+    spellings: forms::Spellings,
     module: usize,
     section: usize,
     out: Writer,
@@ -62,7 +64,8 @@ pub fn project<'a>(
         ids: Vec::new(),
         line_ids: HashMap::new(),
         locales: Locales::default(),
-        speakers: HashSet::new(),
+        speakers: HashMap::new(),
+        spellings: forms::spellings(scripts),
         module: 0,
         section: 0,
         out: Writer::new(),

@@ -118,7 +118,7 @@ impl Translator<'_> {
         for Item { comments, line, body } in items {
             comments.iter().for_each(|comment| self.at(&line.place).comment(comment));
             // Yarn still lists an option that is spent, which `[once]` would hide.
-            let (text, id) = self.wording(line, line.guard.once);
+            let (text, id) = self.wording(line, true);
             let mut needs = Vec::from_iter(line.guard.condition.as_ref().map(|it| self.value(it)));
             if let Some(id) = id.as_ref().filter(|_| line.guard.once) {
                 needs.push(Expr::name(format!("seen(@{id})"), Type::Bool).negated());

@@ -1,12 +1,13 @@
 //! Lines and options: their words, ids and translations.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
-use chinwag_syntax::{is_name, quote};
+use chinwag_syntax::Place;
 
-use super::values::{converted, joined};
+use super::values::joined;
 use super::{Translator, as_id, with_data, with_priority};
-use crate::writer::{Attributes, Expr, Names, Speaker, Text, Type};
+use crate::writer::{Attributes, Expr, Names, Speaker, Text};
+use crate::yarn::markup::Name;
 use crate::yarn::model::{Line, Part, Script};
 use crate::yarn::project::Translation;
 use crate::yarn::{lines, markup, warning};
@@ -49,35 +50,44 @@ impl<'a> Translator<'a> {
     }
 
     /// Also gives its id, if it has or needs one, and notes its translations.
-    pub(super) fn wording(&mut self, line: &Line, needs_id: bool) -> (Wording, Option<String>) {
+    pub(super) fn wording(&mut self, line: &Line, is_option: bool) -> (Wording, Option<String>) {
         let values: Vec<_> = line.values.iter().map(|value| self.raw(value)).collect();
-        let speaker = joined(&line.speech.speaker, &values);
-        let wording = Wording { speaker, text: whole_text(&line.speech.parts, &values) };
+        let speaker = joined(line.speech.speaker.iter().flatten(), &values);
+        let wording = Wording { speaker, text: self.whole_text(&line.speech.parts, &values) };
         let id = match (&line.id, &line.shadow) {
             (Some(id), _) => Some(self.line_ids[&**id].clone()),
             (_, Some(source)) => Some(self.ids[self.module].unique(as_id(source) + "_shadow")),
-            _ => needs_id.then(|| self.ids[self.module].unique(first_words(&wording.text))),
+            _ if is_option && line.guard.once => {
+                let words = first_words(&self.whole_text(&unnamed(&line.speech.parts), &values));
+                Some(self.ids[self.module].unique(words))
+            }
+            _ => None,
         };
         if let Some(id) = &id {
-            self.translate(line, id, &wording, &values);
+            let name = match line.speech.speaker {
+                _ if is_option => Name::IsMarked,
+                Some(_) => Name::Speaks,
+                None => Name::IsText,
+            };
+            self.translate(line, id, name, &wording, &values);
         }
         (wording, id)
     }
 
-    fn translate(&mut self, line: &Line, id: &str, source: &Wording, values: &[Expr]) {
+    fn translate(&mut self, line: &Line, id: &str, name: Name, source: &Wording, values: &[Expr]) {
         let Some(key) = line.id.as_ref().or(line.shadow.as_ref()) else { return };
         for strings in self.strings {
             let Some(row @ Translation { place, atoms, .. }) = strings.texts.get(key) else {
                 continue;
             };
-            let speech = markup::speech(atoms, !line.speech.speaker.is_empty(), place, self.log);
+            let speech = markup::speech(atoms, name, line.version, place, self.log);
             if shown(&speech.parts) != shown(&line.speech.parts) {
                 let cause = "this is left out: it must hold the same `{…}` as its source line";
                 let related = line.place.clone();
                 self.log.push(warning(place, cause).with_related(related, "the source is here"));
                 continue;
             }
-            let (language, text) = (&*strings.language, whole_text(&speech.parts, values));
+            let (language, text) = (&*strings.language, self.whole_text(&speech.parts, values));
             let statement = format!("{}@{id}", self.flow.modules[self.module]);
             if row.is_stale(line) {
                 let cause = "this translates an older wording, so it is imported as stale";
@@ -88,12 +98,27 @@ impl<'a> Translator<'a> {
                 continue;
             }
             self.locales.add(language, &statement, &source.text, &text);
-            if let (Expr::Text(name), [Part::Words(own)]) = (&source.speaker, &speech.speaker[..])
-                && self.speakers.insert((language, name.clone()))
+            if let (Expr::Text(name), Some([Part::Words(own)])) =
+                (&source.speaker, speech.speaker.as_deref())
             {
+                self.translate_name(language, name, own, place);
+            }
+        }
+    }
+
+    /// Yarn translates a name in every line, and Chinwag once.
+    fn translate_name(&mut self, language: &'a str, name: &str, own: &str, place: &Place) {
+        let first = self.speakers.entry((language, name.to_owned())).or_insert_with(|| {
+            if !name.is_empty() {
                 let key = format!("character:{name}");
                 self.locales.add(language, &key, &Text::plain(name), &Text::plain(own));
             }
+            own.to_owned()
+        });
+        if first != own {
+            let cause =
+                format!("`{name}` is `{own}` here, but stays `{first}` as in earlier lines");
+            self.log.push(warning(place, cause));
         }
     }
 }
@@ -125,66 +150,16 @@ fn first_words(text: &Text) -> String {
 fn shown(parts: &[Part]) -> BTreeSet<usize> {
     let used = |part: &Part| match part {
         Part::Value(index) => vec![*index],
-        Part::Form(_, index, cases) => {
-            cases.iter().flat_map(|case| shown(&case.1)).chain([*index]).collect()
+        Part::Form(_, subject, cases) => {
+            cases.iter().flat_map(|case| shown(&case.1)).chain(shown(subject)).collect()
         }
         _ => Vec::new(),
     };
     parts.iter().flat_map(used).collect()
 }
 
-fn whole_text(parts: &[Part], values: &[Expr]) -> Text {
-    let mut text = text(parts, values, None);
-    if text.is_blank() {
-        text.push_value(Expr::text(""));
-    }
-    text
-}
-
-/// `counted` is the value that `#` stands for.
-fn text(parts: &[Part], values: &[Expr], counted: Option<usize>) -> Text {
-    let mut text = Text::default();
-    for part in parts {
-        match *part {
-            Part::Words(ref words) => text.push(words),
-            Part::Tag(ref tag) => text.push_spelled(tag),
-            Part::Value(index) if counted == Some(index) => text.push_spelled("#"),
-            Part::Value(index) if values[index].ty() == Type::Bool => {
-                let case = |key: &str, word| (key.to_owned(), Text::plain(word));
-                let cases = vec![case("true", "True"), case("other", "False")];
-                text.push_select(values[index].clone(), cases);
-            }
-            Part::Value(index) => text.push_value(values[index].clone()),
-            Part::Form(kind, index, ref cases) => form(&mut text, kind, index, cases, values),
-        }
-    }
-    text
-}
-
-fn form(
-    out: &mut Text,
-    kind: &'static str,
-    index: usize,
-    cases: &[(String, Vec<Part>)],
-    values: &[Expr],
-) {
-    let (value, counts) = (values[index].clone(), kind != "select");
-    let key = |key: &str| match value.ty() {
-        _ if key == "other" || counts => Some(key.to_owned()),
-        Type::Bool => key.to_lowercase().parse::<bool>().ok().map(|it| it.to_string()),
-        _ => Some(if is_name(key) { key.to_owned() } else { quote(key) }),
-    };
-    let case = |(own, parts): &(String, Vec<Part>)| {
-        Some((key(own)?, text(parts, values, counts.then_some(index))))
-    };
-    let mut cases: Vec<_> = cases.iter().filter_map(case).collect();
-    let mut keys = HashSet::new();
-    cases.retain(|case| keys.insert(case.0.clone()));
-    cases.sort_by_key(|case| case.0 == "other");
-    if !keys.contains("other") {
-        let last = cases.last().filter(|_| counts).map(|case| case.1.clone());
-        cases.push(("other".to_owned(), last.unwrap_or_default()));
-    }
-    let is_spelled = !counts && value.ty().is_number();
-    out.push_form(kind, if is_spelled { converted(value, Type::Text) } else { value }, cases);
+/// Without the tag around a choice's `Name: `, which would make every such id alike.
+fn unnamed(parts: &[Part]) -> Vec<Part> {
+    let is_name = |tag: &str| tag.trim_start_matches(['<', '/']).starts_with("character");
+    parts.iter().filter(|it| !matches!(it, Part::Tag(tag) if is_name(tag))).cloned().collect()
 }

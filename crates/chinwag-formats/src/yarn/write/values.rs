@@ -19,9 +19,23 @@ pub fn converted(value: Expr, ty: Type) -> Expr {
     }
 }
 
-/// Where Yarn needs a whole number, it takes the nearest.
+/// Where Yarn needs a whole number, it takes the nearest, and for a half the even one.
 pub fn nearest(value: Expr) -> Expr {
-    if value.ty() == Type::Int { value } else { Expr::call("round", [value], Type::Int) }
+    const LONGEST_REPEATED: usize = 200;
+    let whole = |name: &str| Expr::call(name, [value.clone()], Type::Int);
+    let written = value.to_string();
+    match value {
+        _ if value.ty() == Type::Int => value,
+        Expr::Float(known) if is_whole(known.round()) => number(known.round_ties_even()),
+        // Telling a half takes the value twice, and chance would give two.
+        _ if written.len() > LONGEST_REPEATED || written.contains("random(") => whole("round"),
+        _ => {
+            let rest = value.clone().binary(Op::Remainder, Expr::Float(2.0));
+            let is_half =
+                Expr::call("abs", [rest], Type::Float).binary(Op::Equal, Expr::Float(0.5));
+            Expr::choose(is_half, whole("int"), whole("round"))
+        }
+    }
 }
 
 /// Yarn's `/` keeps the fraction, and its `%` rounds both sides first.
