@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use chinwag_project::files::read_text;
-use chinwag_project::{Failure, SETTINGS_FILE, gather, settings_of};
+use chinwag_project::{Failure, SETTINGS_FILE, gather};
 use chinwag_syntax::{Diagnostic, Place, Span, did_you_mean};
 use toml::de::DeTable;
 
@@ -49,8 +49,8 @@ impl Settings {
         let (path, mut read) = (folder.join(SETTINGS_FILE), Self::default());
         let Ok(file) = read_text(&path) else { return Ok(read) };
         let Ok(all) = DeTable::parse(&file.text) else { return Ok(read) };
-        let stated = settings_of(&file).ok().filter(|it| it.language_place.is_some());
-        read.language = stated.map(|it| it.language);
+        let language = all.get_ref().get("language").and_then(|it| it.get_ref().as_str());
+        read.language = language.map(str::to_owned);
         let Some(value) = all.get_ref().get("spelling") else { return Ok(read) };
         read.has_table = true;
 
