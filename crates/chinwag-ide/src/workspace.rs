@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::OnceLock;
 
-use chinwag::{Package, Story};
+use chinwag::{Module, Package, Story};
 use chinwag_compiler::{Compiler, HostUses, Input, Settings};
 use chinwag_syntax::{Diagnostic, Place, Source, SourceFile};
 
@@ -237,6 +237,12 @@ impl Workspace {
     /// Present if the files are a mod.
     pub fn mod_name(&self) -> Option<&str> {
         self.game.as_ref().map(|game| game.mod_name.as_str())
+    }
+
+    /// If the files are a mod, the modules of its game, as they were last linked.
+    pub fn game_modules(&self) -> Vec<Module> {
+        let story = self.game.as_ref().and(self.linked().or(self.playable()));
+        story.map(|story| story.game().modules).unwrap_or_default()
     }
 
     /// Sorted.

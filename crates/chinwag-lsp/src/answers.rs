@@ -6,6 +6,7 @@ use chinwag_ide::language::{
     self, Completions, Heading, HoverPart, TextPosition, TextRange, TokenKind,
 };
 use chinwag_project::Failure;
+use chinwag_spelling::WORD_LIST;
 use chinwag_syntax::Span;
 use lsp_server::ErrorCode;
 use lsp_types::notification::ShowMessage;
@@ -17,10 +18,14 @@ use serde_json::Value;
 use crate::buffer::Buffer;
 use crate::changes;
 use crate::server::Server;
+use crate::spelling::{self, ADD_WORD};
 use crate::uri::path_of;
 use crate::watched::WatchedProject;
 
 type Answer<T = Value> = Result<T, (ErrorCode, String)>;
+
+/// Suggestions are slow to find, so a selection gets them only for its first words.
+const MOST_FIXED: usize = 3;
 
 /// How each kind is shown: in the text, among completions, and in an outline.
 const KINDS: [(TokenKind, Colour, Icon, SymbolKind); 15] = [
@@ -67,6 +72,14 @@ pub fn capabilities() -> InitializeResult {
             prepare_provider: Some(true),
             work_done_progress_options: Default::default(),
         })),
+        code_action_provider: Some(CodeActionProviderCapability::Options(CodeActionOptions {
+            code_action_kinds: Some(vec![CodeActionKind::QUICKFIX]),
+            ..Default::default()
+        })),
+        execute_command_provider: Some(ExecuteCommandOptions {
+            commands: vec![ADD_WORD.into()],
+            ..Default::default()
+        }),
         document_symbol_provider: Some(OneOf::Left(true)),
         document_formatting_provider: Some(OneOf::Left(true)),
         semantic_tokens_provider: Some(From::from(SemanticTokensOptions {
@@ -108,6 +121,9 @@ struct FileRequest<'a> {
 }
 
 pub fn answer(server: &mut Server, method: &str, params: &Value) -> Answer {
+    if method == "workspace/executeCommand" && params["command"] == ADD_WORD {
+        return add_word(server, params);
+    }
     let work: fn(&mut FileRequest) -> Answer = match method.strip_prefix("textDocument/") {
         Some("completion") => completion,
         Some("hover") => hover,
@@ -115,6 +131,7 @@ pub fn answer(server: &mut Server, method: &str, params: &Value) -> Answer {
         Some("references") => references,
         Some("prepareRename") => prepare_rename,
         Some("rename") => rename,
+        Some("codeAction") => quick_fixes,
         Some("documentSymbol") => outline,
         Some("formatting") => formatting,
         Some("semanticTokens/full") => |asked| tokens(asked, 0..u32::MAX),
@@ -126,7 +143,7 @@ pub fn answer(server: &mut Server, method: &str, params: &Value) -> Answer {
     };
     server.catch_up();
     let uri: String = field(params, "/textDocument/uri")?;
-    let not_open = || (ErrorCode::InvalidParams, format!("{uri} is no open file"));
+    let not_open = || not_open(&uri);
     let path = path_of(&uri).ok_or_else(not_open)?;
     let (buffer, project) = server.open(&path).ok_or_else(not_open)?;
     let file = project.file(&path).ok_or_else(not_open)?;
@@ -146,6 +163,14 @@ fn field<T: DeserializeOwned>(params: &Value, pointer: &str) -> Answer<T> {
 
 fn refused(cause: String) -> (ErrorCode, String) {
     (ErrorCode::RequestFailed, cause)
+}
+
+fn failed(Failure(errors): Failure) -> (ErrorCode, String) {
+    refused(Vec::from_iter(errors.iter().map(ToString::to_string)).join("\n"))
+}
+
+fn not_open(uri: &str) -> (ErrorCode, String) {
+    (ErrorCode::InvalidParams, format!("{uri} is no open file"))
 }
 
 impl FileRequest<'_> {
@@ -230,11 +255,49 @@ fn rename(asked: &mut FileRequest) -> Answer {
     let (renaming, project) = (renaming.map_err(refused)?, asked.project);
     let edits = renaming.edits.iter().filter_map(|edit| asked.edit(edit)).collect();
     let planned = changes::of(asked.server, project, &renaming, edits);
-    let (changed, notices) = planned.map_err(|Failure(errors)| {
-        refused(Vec::from_iter(errors.iter().map(ToString::to_string)).join("\n"))
-    })?;
+    let (changed, notices) = planned.map_err(failed)?;
     asked.notices.extend(notices);
     reply(changed)
+}
+
+fn quick_fixes(asked: &mut FileRequest) -> Answer {
+    let (TextRange { start, end }, mut fixes) = (field(asked.params, "/range")?, Vec::new());
+    let WatchedProject { workspace, spelling, .. } = asked.project;
+    let Some(source) = workspace.script(&asked.file).map(|it| it.source) else {
+        return reply(fixes);
+    };
+    let [start, end] = [start, end].map(|at| asked.buffer.inward(at).offset(&source.file));
+    let (uri, range) = (&asked.buffer.uri, |span| asked.range(TextRange::of(&source.file, span)));
+    let all = spelling.misspellings(source);
+    for found in
+        all.iter().filter(|it| it.span.start <= end && start <= it.span.end).take(MOST_FIXED)
+    {
+        let fix = |title| CodeAction {
+            title,
+            kind: Some(CodeActionKind::QUICKFIX),
+            diagnostics: Some(vec![spelling::diagnostic(found, range(found.span))]),
+            ..Default::default()
+        };
+        for it in spelling.corrections(source, found) {
+            let edits = [(uri.clone(), vec![TextEdit::new(range(it.span), it.text)])];
+            let title = format!("Change “{}” to “{}”", found.word, it.word);
+            fixes.push(CodeAction { edit: Some(WorkspaceEdit::new(edits.into())), ..fix(title) });
+        }
+        let title = format!("Add “{}” to {WORD_LIST}", found.word);
+        let arguments = vec![uri.as_str().into(), found.word.as_str().into()];
+        let command = Command::new(title.clone(), ADD_WORD.into(), Some(arguments));
+        fixes.push(CodeAction { command: Some(command), ..fix(title) });
+    }
+    reply(fixes)
+}
+
+fn add_word(server: &mut Server, params: &Value) -> Answer {
+    let (uri, word): (String, String) = field(params, "/arguments")?;
+    let path = path_of(&uri).ok_or_else(|| not_open(&uri))?;
+    let (_, project) = server.open(&path).ok_or_else(|| not_open(&uri))?;
+    project.spelling.add_word(&word).map_err(failed)?;
+    server.read_again(&path);
+    reply(())
 }
 
 fn outline(asked: &mut FileRequest) -> Answer {

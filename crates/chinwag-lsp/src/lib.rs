@@ -4,6 +4,7 @@ mod answers;
 mod buffer;
 mod changes;
 mod server;
+mod spelling;
 mod uri;
 mod watched;
 

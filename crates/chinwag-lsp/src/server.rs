@@ -15,8 +15,12 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::buffer::{Buffer, Change};
+use crate::spelling;
 use crate::uri::{path_of, uri_of};
 use crate::watched::{WatchedProject, project_of};
+
+/// In one file.
+const MOST_MISSPELLINGS: usize = 1000;
 
 #[derive(Default)]
 pub struct Server {
@@ -131,6 +135,7 @@ impl Server {
             } else {
                 project.workspace.update(texts.into_iter().map(|(file, text)| (file, Some(text))));
             }
+            project.spelling.follow(&project.workspace);
         }
         self.publish(typed_in);
     }
@@ -151,6 +156,12 @@ impl Server {
                 }
             }
         }
+        for path in self.buffers.keys() {
+            let mut misspelt = self.misspellings(path).unwrap_or_default();
+            if !misspelt.is_empty() {
+                found.entry(path.clone()).or_default().append(&mut misspelt);
+            }
+        }
         let paths = found.keys().chain(self.published.keys());
         due.extend(paths.filter(|&path| found.get(path) != self.published.get(path)).cloned());
         for path in due {
@@ -161,6 +172,21 @@ impl Server {
             });
         }
         self.published = found;
+    }
+
+    fn misspellings(&self, path: &Path) -> Option<Vec<Diagnostic>> {
+        let (_, project) = self.open(path)?;
+        let source = project.workspace.script(&project.file(path)?)?.source;
+        let found = project.spelling.misspellings(source);
+        let placed = found.iter().take(MOST_MISSPELLINGS).map(|it| {
+            spelling::diagnostic(it, self.range(path, TextRange::of(&source.file, it.span)))
+        });
+        Some(placed.collect())
+    }
+
+    /// Reads an open file's project again, at the next chance.
+    pub fn read_again(&mut self, path: &Path) {
+        self.to_read.extend(self.homes.get(path).cloned());
     }
 
     fn problem(&self, project: &WatchedProject, path: &Path, problem: TextProblem) -> Diagnostic {

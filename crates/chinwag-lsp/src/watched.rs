@@ -14,10 +14,13 @@ use chinwag_project::{
 };
 use chinwag_syntax::{Diagnostic, Source};
 
+use crate::spelling::Spelling;
+
 pub struct WatchedProject {
     /// A folder, or a lone script.
     pub path: PathBuf,
     pub workspace: Workspace,
+    pub spelling: Spelling,
     /// What could not be read.
     pub troubles: Vec<Diagnostic>,
     game: Option<PathBuf>,
@@ -59,7 +62,15 @@ impl WatchedProject {
             }
             Ok(watcher)
         });
-        Self { path, workspace: Workspace::default(), troubles: Vec::new(), game, watcher }
+        let spelling = Spelling::new(&path, game.as_deref());
+        Self {
+            path,
+            workspace: Workspace::default(),
+            spelling,
+            troubles: Vec::new(),
+            game,
+            watcher,
+        }
     }
 
     pub fn folder(&self) -> &Path {
@@ -76,6 +87,7 @@ impl WatchedProject {
             let is_part = [SCRIPT, COMPILED, "toml"].iter().any(|it| has_extension(path, it));
             let mut roots = [&self.path].into_iter().chain(&self.game);
             roots.any(|root| is_shown(path, root)) && (is_part || !path.is_file())
+                || chinwag_spelling::depends_on(path)
         };
         self.watcher.as_ref().is_ok_and(|watcher| watcher.has_changed(Duration::ZERO, matters))
     }
@@ -108,5 +120,6 @@ impl WatchedProject {
         });
         let files: BTreeMap<_, _> = saved.chain(unsaved).collect();
         self.workspace.reset(game, files, settings, host_uses(&statements));
+        self.troubles.extend(self.spelling.read(&self.workspace));
     }
 }

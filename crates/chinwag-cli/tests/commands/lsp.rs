@@ -277,3 +277,36 @@ fn a_renamed_module_takes_its_other_files_along() {
     assert!(folder.read("locales/de.po").contains("pub@hi"));
     assert_eq!(folder.opening(". --at a --lang de"), "Hallo.");
 }
+
+#[test]
+fn unknown_words_are_marked_corrected_and_added() {
+    use crate::spelling::{RULES, WORDS};
+    let files = [("a.wag", ""), ("b.wag", "Orloth: Blib."), ("en.aff", RULES), ("en.dic", WORDS)];
+    let mut editor = Editor::start("lsp", &files);
+    let found = editor.open("a.wag", "\u{feff}: 😀 Teh zorp, Orloth.");
+    let ranges = Vec::from_iter(found.iter().map(|it| it["range"].clone()));
+    assert_eq!(ranges, [range(0, 6, 9), range(0, 10, 14)]);
+
+    let mut fixes =
+        |range| editor.ask("codeAction", "a.wag", (0, 0), json!({"range": range}))["result"].take();
+    assert_eq!(fixes(range(0, 17, 17)), json!([]));
+    let (change, add) = (fixes(range(0, 9, 9))[0].take(), fixes(range(0, 11, 11)));
+    let edits = &change["edit"]["changes"][editor.uri("a.wag")];
+    assert_eq!(*edits, json!([{"range": range(0, 6, 9), "newText": "The"}]));
+
+    let add = add.as_array().unwrap().last().unwrap()["command"].clone();
+    assert_eq!(editor.request("workspace/executeCommand", add)["error"], json!(null));
+    assert_eq!(editor.folder.read("spelling.txt"), "zorp\n");
+    assert_eq!(editor.problems("a.wag").len(), 1);
+    editor.folder.write("spelling.txt", "teh\nzorp\n");
+    while !editor.problems("a.wag").is_empty() {}
+}
+
+#[test]
+fn a_missing_dictionary_is_told_of_only_if_it_is_asked_for() {
+    let mut editor = Editor::start("lsp", &[("a.wag", ""), ("chinwag.toml", "language = 'en'")]);
+    assert!(editor.open("a.wag", ": Teh.").is_empty());
+    editor.folder.write("chinwag.toml", "[spelling]\ndictionary = 'en_GB'");
+    let told = editor.problems("chinwag.toml").remove(0);
+    assert!(told["message"].as_str().unwrap().starts_with("there is no dictionary `en_GB`"));
+}
