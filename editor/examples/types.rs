@@ -50,6 +50,8 @@ fn main() {
         CoverageInfo,
         VerifyState,
         TextMarks,
+        SpellingState,
+        Respelling,
         language::Completions,
         language::Hover,
         graph::ModuleEntry,

@@ -8,7 +8,7 @@ use chinwag_ide::graph::View;
 use chinwag_ide::language::{self, TextPosition};
 use serde::{Deserialize, Serialize};
 
-use crate::api::{Overwritten, PlayAction, Position, Refusal, RefusalKind, TextMarks};
+use crate::api::{Misspelt, Overwritten, PlayAction, Position, Refusal, RefusalKind, TextMarks};
 use crate::app::{App, EditorState};
 use crate::project::Direction;
 
@@ -85,6 +85,12 @@ pub fn answer(app: &Arc<App>, name: &str, body: &[u8]) -> Result<Reply, Refusal>
         "definition" => call!(|file: String, at: TextPosition| {
             app.with(|it| language::definition(&it.project.workspace, &file, at))
         }),
+
+        "spelling" => call!(|files: Vec<String>| app.spelling(&files)),
+        "misspelt" => call!(|file: String, from: u32, to: u32| app.misspelt_in(&file, from..to)),
+        "respellings" => call!(|at: Misspelt| app.respellings(&at)?),
+        "respell" => call!(|at: Misspelt, word: String| app.respell(&at, &word)?),
+        "add-word" => call!(|word: String| app.add_word(&word)?),
 
         "play-state" => Reply::json(&app.with(|it| it.playtest.state(&it.project))),
         "play" => call!(|action: PlayAction| {

@@ -14,11 +14,13 @@ macro_rules! shared {
 mod checks;
 mod play;
 mod project;
+mod spelling;
 mod text;
 
 pub use checks::*;
 pub use play::*;
 pub use project::*;
+pub use spelling::*;
 pub use text::*;
 
 impl Refusal {

@@ -3,6 +3,7 @@
 mod coverage;
 mod findings;
 mod marks;
+mod spelling;
 mod verify;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -10,6 +11,7 @@ use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
 use chinwag_project::{Failure, Watcher};
+use chinwag_spelling::Speller;
 use tokio::sync::watch;
 
 use crate::api::Pulse;
@@ -30,6 +32,8 @@ pub struct App {
     state: Mutex<EditorState>,
     tested: Mutex<Arc<Tested>>,
     verifier: Mutex<Verifier>,
+    /// Taken before `state`, where both are needed.
+    speller: Mutex<Speller>,
     pub pulse: watch::Sender<Pulse>,
 }
 
@@ -46,6 +50,7 @@ impl App {
             state: state.into(),
             tested: Mutex::default(),
             verifier: Mutex::default(),
+            speller: Speller::new(folder.root(), folder.game_path.as_deref()).into(),
             pulse: watch::Sender::default(),
         });
         let weak = Arc::downgrade(&app);

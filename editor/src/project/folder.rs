@@ -21,6 +21,7 @@ pub struct Folder {
     pub start: Option<String>,
     /// The game that it is a mod of, as it was when the editor started.
     pub game: Option<Game>,
+    pub game_path: Option<PathBuf>,
 }
 
 impl Folder {
@@ -49,9 +50,15 @@ impl Folder {
                 return Err(if has_extension(path, COMPILED) { compiled() } else { foreign() });
             }
             let lone = Some(path_text(Path::new(name))?.to_owned());
-            return Ok(Self { root: parent.to_owned(), lone, start: None, game: None });
+            return Ok(Self {
+                root: parent.to_owned(),
+                lone,
+                start: None,
+                game: None,
+                game_path: None,
+            });
         }
-        let folder = Self { root: whole, lone: None, start: None, game: None };
+        let folder = Self { root: whole, lone: None, start: None, game: None, game_path: None };
         if folder.list().any(|file| file.is_ok_and(|it| has_extension(it.as_ref(), SCRIPT))) {
             Ok(folder)
         } else if Reader::default().foreign_files(path).is_ok() {
@@ -67,7 +74,8 @@ impl Folder {
     pub fn open_mod(path: &Path, game: &Path) -> Result<Self, Failure> {
         let (folder, project) = (Self::open(path)?, project_for(path));
         let input = Reader::apart_from([&*project, game].into_iter()).read(game)?;
-        Ok(Self { game: Some(Game { mod_name: mod_name(&project)?, input }), ..folder })
+        let game_path = Some(project_for(game));
+        Ok(Self { game: Some(Game { mod_name: mod_name(&project)?, input }), game_path, ..folder })
     }
 
     pub fn root(&self) -> &Path {
@@ -114,6 +122,12 @@ impl Folder {
     fn encloses(&self, path: &Path) -> bool {
         let existing = path.ancestors().find(|it| it.symlink_metadata().is_ok());
         existing.and_then(|it| it.canonicalize().ok()).is_some_and(|it| it.starts_with(&self.root))
+    }
+
+    /// For a file that the editor keeps beside a lone script too.
+    pub fn check_encloses(&self, path: &Path) -> Result<(), Failure> {
+        let outside = || Failure::new(format!("{} leads outside the project", self.name_of(path)));
+        self.encloses(path).then_some(()).ok_or_else(outside)
     }
 
     pub fn path(&self, file: &str) -> Result<PathBuf, Failure> {

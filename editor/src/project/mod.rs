@@ -45,6 +45,7 @@ pub struct Others {
     layouts: BTreeMap<String, String>,
     pub translations: Stamps,
     pub tests: Stamps,
+    spelling: Stamps,
     pub recordings: Recordings,
     /// Of files that are left out.
     problems: Vec<Problem>,
@@ -120,6 +121,8 @@ impl Folder {
                 others.tests.insert(file.clone(), stamp());
             } else if has_extension(path, "po") && path.parent() == Some(Path::new(LOCALES)) {
                 others.translations.insert(file.clone(), stamp());
+            } else if chinwag_spelling::depends_on(path) {
+                others.spelling.insert(file.clone(), stamp());
             } else {
                 others.recordings.offer(file);
             }

@@ -5,6 +5,7 @@ mod files;
 mod guards;
 mod play;
 mod reorganising;
+mod spelling;
 
 use std::fs;
 use std::io::{Read, Write};

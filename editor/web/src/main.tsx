@@ -13,12 +13,14 @@ import { connect } from "./project";
 import { App } from "./shell/App";
 import { keepAddress } from "./shell/address";
 import { followPlay } from "./shell/followPlay";
+import { followSpelling } from "./spelling/state";
 import { followOverwritten } from "./unsaved/overwritten";
 import { storeUnsaved } from "./unsaved/storage";
 
 keepAddress();
 connect();
 followPlay();
+followSpelling();
 followOverwritten();
 storeUnsaved();
 addEventListener("keydown", onPageKey);

@@ -60,6 +60,8 @@ export async function serveProject(t, files, options = []) {
   const start = () => {
     const server = spawn(CHINWAG, ["edit", folder, "--no-open", ...options], {
       stdio: ["ignore", "pipe", "inherit"],
+      // No test may depend on the dictionaries that are installed.
+      env: { ...process.env, CHINWAG_DICTIONARIES: join(folder, "installed") },
     });
     const exited = once(server, "exit");
     stop = () => server.kill() && exited;

@@ -66,6 +66,16 @@ export const api = {
   definition: (file: string, at: T.TextPosition) =>
     call<T.TextLocation[]>("definition", { file, at }),
 
+  /** The project's unknown words, and each place that has one in `files`. */
+  spelling: (files: string[]) => call<T.SpellingState>("spelling", { files }),
+  /** For lines as `textMarks` takes them. */
+  misspelt: (file: string, from: number, to: number) =>
+    call<T.Misspelt[]>("misspelt", { file, from, to }),
+  /** These two are refused as `stale` if the word is no longer at its place. */
+  respellings: (at: T.Misspelt) => call<T.Respelling[]>("respellings", { at }),
+  respell: (at: T.Misspelt, word: string) => call<null>("respell", { at, word }),
+  addWord: (word: string) => call<null>("add-word", { word }),
+
   playState: () => call<T.PlayState>("play-state"),
   play: (action: T.PlayAction) => call<T.PlayState>("play", { action }),
   variables: (query: string) => call<T.Variables>("variables", { query }),

@@ -284,6 +284,15 @@ byKey: { [key in string]: Mark },
 isOutdated: boolean, };
 
 /**
+ * An unknown word at one place.
+ */
+export type Misspelt = { word: string,
+/**
+ * As the script has it, with any markup inside it.
+ */
+written: string, file: string, range: TextRange, };
+
+/**
  * A row of the module tree.
  */
 export type ModuleEntry = {
@@ -511,6 +520,37 @@ export type RefusalKind = "denied" | "stale" | "missing" | "refused" | "broken";
 export type Remedy = { label: string, operation: Operation, };
 
 /**
+ * To make a word read `word`, put `text` in place of `range`.
+ */
+export type Respelling = { word: string, range: TextRange, text: string, };
+
+export type SpellingState = {
+/**
+ * That of the project which was checked.
+ */
+version: number,
+/**
+ * Empty if nothing is checked.
+ */
+dictionaries: Array<string>,
+/**
+ * What stops the check.
+ */
+problems: Array<Problem>,
+/**
+ * How many different words are unknown in the project.
+ */
+unknown: number,
+/**
+ * The first two hundred of those.
+ */
+words: Array<UnknownWord>,
+/**
+ * Those in the files that were asked for, up to five thousand.
+ */
+misspelt: Array<Misspelt>, };
+
+/**
  * A place among statements.
  */
 export type Spot = { "kind": "before", key: string, } | { "kind": "after", key: string, } | { "kind": "start", key: string, } | { "kind": "end", key: string, };
@@ -602,6 +642,8 @@ export type TextRange = { start: TextPosition, end: TextPosition, };
 export type Token = { line: number, start: number, length: number, kind: TokenKind, };
 
 export type TokenKind = "comment" | "note" | "keyword" | "operator" | "number" | "string" | "text" | "choice" | "markup" | "speaker" | "section" | "module" | "variable" | "function" | "type" | "variant" | "id" | "data";
+
+export type UnknownWord = { first: Misspelt, count: number, };
 
 export type Variable = { name: string, value: string, isBool: boolean,
 /**

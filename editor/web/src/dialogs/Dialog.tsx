@@ -13,7 +13,7 @@ export function showDialog(content: ReactNode): void {
 }
 
 /** The caret goes back to where it was: in the graph, the next keys would be commands. */
-function cancelDialog(): void {
+export function cancelDialog(): void {
   document.querySelector("dialog")?.close();
   showDialog(null);
   const back = document.activeElement;

@@ -4,6 +4,7 @@ import { type ReactNode, useEffect, useState } from "react";
 import { api, messageOf, onChange, type VerifyState } from "../api";
 import { usePlaytest } from "../play/playtest";
 import { useProject } from "../project";
+import { UnknownWords } from "../spelling/UnknownWords";
 import { toast, useEditor } from "../store";
 import { useFetched } from "../useFetched";
 import { FindingList, ProblemList, Worded } from "./Item";
@@ -26,6 +27,7 @@ export function Findings(): ReactNode {
       <Problems />
       <Coverage source={source} setSource={setSource} />
       {verify && <Verify state={verify} />}
+      <UnknownWords />
     </div>
   );
 }

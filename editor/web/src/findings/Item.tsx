@@ -25,7 +25,7 @@ export function Worded({ text }: { text: string }): ReactNode {
   return parts.map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
 }
 
-async function visit(file: string, line: number): Promise<void> {
+export async function visit(file: string, line: number): Promise<void> {
   const found = await api.locateLine(file, line, useEditor.getState().view).catch(() => null);
   if (found) await goTo(found);
   showSource({ file, line });

@@ -5,6 +5,7 @@ import type { Statement } from "../api";
 import { editRow } from "../editing/draft";
 import { follow } from "../editing/navigate";
 import { select } from "../project";
+import { Slips } from "../spelling/Slips";
 import { useEditor } from "../store";
 import { Grip, LinkDot, useLanding } from "./drag";
 import { INDENT } from "./geometry/estimate";
@@ -68,6 +69,7 @@ export const Row = memo(function Row({ item }: { item: Item }): ReactNode {
           )}
           <LayerTags layers={row.layers} />
           <Troubles of={row} />
+          {hasWords && row.standing !== "removed" && <Slips row={row} />}
         </div>
       </div>
       {hasWords && row.standing !== "removed" && <Coverage of={key} />}

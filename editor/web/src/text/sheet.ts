@@ -15,6 +15,7 @@ import {
   type ViewUpdate,
 } from "@codemirror/view";
 import { api, type TextLocation, type TextPosition } from "../api";
+import { underline, underlines } from "../spelling/underlines";
 import { setCursor } from "../store";
 import { assistance } from "./assistance";
 import { draw, marks } from "./marks";
@@ -58,6 +59,7 @@ export class Sheet {
       search({ top: true }),
       tooltips({ position: "fixed" }),
       marks,
+      underlines(() => this.saver.flush()),
       assistance({ file, flush: () => this.saver.flush(), go: owner.go }),
       keymap.of([
         { key: "Mod-s", run: save },
@@ -121,9 +123,12 @@ export class Sheet {
     if (this.saver.isUnsaved) return;
     const [{ doc }, turn, { from, to }] = [this.view.state, ++this.markings, this.linesInView()];
     this.coloured = { from: Math.max(0, from - MARGIN), to: to + MARGIN };
+    const isWanted = (): boolean => turn === this.markings && doc === this.view.state.doc;
     const found = await api
       .textMarks(this.file, this.coloured.from, this.coloured.to)
       .catch(() => null);
-    if (found && turn === this.markings && doc === this.view.state.doc) draw(this.view, found);
+    if (!found || !isWanted()) return;
+    draw(this.view, found);
+    await underline(this.view, { file: this.file, ...this.coloured }, isWanted);
   }
 }
