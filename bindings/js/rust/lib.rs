@@ -9,4 +9,4 @@ mod identity;
 mod page;
 
 #[cfg(not(target_arch = "wasm32"))]
-pub use page::{Page, Parts, Texts};
+pub use page::{Page, Parts, Recordings, Texts};

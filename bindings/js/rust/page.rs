@@ -13,6 +13,15 @@ use crate::identity::identity;
 /// By language, and then by key.
 pub type Texts = BTreeMap<String, BTreeMap<String, String>>;
 
+/// The recordings that a page holds.
+#[derive(Default)]
+pub struct Recordings {
+    /// Each file's media type and bytes.
+    pub sounds: Vec<(&'static str, Vec<u8>)>,
+    /// By language and voice key, an index into `sounds`.
+    pub voices: BTreeMap<String, BTreeMap<String, usize>>,
+}
+
 /// What a page plays.
 pub struct Page<'a> {
     /// Its heading, as plain text.
@@ -32,6 +41,8 @@ pub struct Page<'a> {
     pub words: Texts,
     /// How queries, commands and externs are put to the reader.
     pub questions: Texts,
+    /// What its lines sound like.
+    pub recordings: &'a Recordings,
 }
 
 impl Page<'_> {
@@ -75,9 +86,9 @@ impl Parts {
     /// The page as HTML.
     pub fn html(&self, page: &Page) -> String {
         let story = page.story.to_bytes();
-        let encode = |bytes| BASE64_STANDARD.encode(bytes);
+        let encode = |bytes: &[u8]| BASE64_STANDARD.encode(bytes);
         let languages = page.languages.iter();
-        let languages = languages.map(|(of, file)| json!({ "mod": of, "file": encode(*file) }));
+        let languages = languages.map(|(of, file)| json!({ "mod": of, "file": encode(file) }));
         let files = page.languages.iter().map(|(_, file)| *file).chain([&story[..]]);
         let mut options = json!({
             "title": page.title,
@@ -89,12 +100,16 @@ impl Parts {
         if let Some(start) = page.start {
             options["start"] = start.into();
         }
+        let sounds = page.recordings.sounds.iter();
+        let sounds = sounds.map(|(kind, bytes)| format!("data:{kind};base64,{}", encode(bytes)));
         let contents = json!({
             "options": options,
             "identity": identity(page.story, page.id, page.part),
             "wasm": encode(self.wasm),
             "story": encode(&story),
             "languages": Vec::from_iter(languages),
+            "sounds": Vec::from_iter(sounds),
+            "voices": page.recordings.voices,
         });
         // Without a `<`, nothing in the JSON can close its element.
         self.page.replacen("{{contents}}", &contents.to_string().replace('<', "\\u003c"), 1)

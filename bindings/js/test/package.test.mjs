@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { Folder, launch, PACKAGE, ROOT, serve } from "./support.mjs";
+import { Folder, launch, PACKAGE, ROOT, serve, tone } from "./support.mjs";
 
 /** A little over its present size. Lower it as the package shrinks. */
 const MOST_BYTES = 400_000;
@@ -84,4 +84,21 @@ test("of two players on a page, a key picks only in the one that has the focus",
   await logs.nth(1).click();
   await page.keyboard.press("1");
   assert.deepEqual(await haveMoved(), [false, true]);
+});
+
+test("the guide's player fetches and plays a line's recording", async (t) => {
+  const option = /`` (recording: .*?) ``/.exec(guide)[1];
+  const index = blocks("html")[0].replace("title:", () => `${option}, title:`);
+  const site = await serve(project.path, index);
+  t.after(site.close);
+  const browser = await launch();
+  t.after(() => browser.close());
+  const page = await browser.newPage();
+  const asked = page.waitForRequest(/\/audio\/en\/\w+\/\w+.*\.mp3$/);
+  await page.route("**/audio/**", (route) => route.fulfill({ body: tone(1) }));
+  await page.goto(site.url);
+  await page.getByRole("button", { name: "Go down to the ferry." }).click();
+  await asked;
+  await page.locator("p [aria-pressed=true]").waitFor({ state: "detached" });
+  assert.equal(await page.getByRole("status").textContent(), "");
 });

@@ -57,9 +57,9 @@ const pathOf = (program) =>
     .toString()
     .trim();
 
-export async function launch() {
+export async function launch(...args) {
   const { chromium } = await import("playwright-core");
-  return chromium.launch({ executablePath: pathOf("chromium") });
+  return chromium.launch({ executablePath: pathOf("chromium"), args });
 }
 
 /** Playwright drives only its own build of Firefox, so Puppeteer drives the system's. */
@@ -80,4 +80,15 @@ export async function serve(folder, index) {
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   return { url: `http://127.0.0.1:${server.address().port}/`, close: () => server.close() };
+}
+
+/** A `.wav` file of a tone that lasts some hundredths of a second. */
+export function tone(hundredths) {
+  const [rate, size] = [8000, hundredths * 80];
+  const file = Buffer.alloc(44 + size);
+  file.write("RIFF....WAVEfmt ....................data");
+  const fields = { 4: 36 + size, 16: 16, 20: 0x10001, 24: rate, 28: rate, 32: 0x80001, 40: size };
+  for (const [at, value] of Object.entries(fields)) file.writeUInt32LE(value, Number(at));
+  for (let at = 0; at < size; at++) file[44 + at] = 128 + 60 * Math.sin(at / 3);
+  return file;
 }

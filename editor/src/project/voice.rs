@@ -1,30 +1,13 @@
 //! Finding a line's recording, in whichever folder of the project it is kept.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use chinwag_project::Failure;
-use chinwag_project::files::{has_extension, read_file};
+use chinwag_project::files::{audio_type, read_file};
 
 use super::Folder;
 
 const LARGEST_RECORDING: usize = 64 << 20;
-
-/// Those of `chinwag voice` that a browser can play.
-const AUDIO: [(&str, &str); 8] = [
-    ("wav", "audio/wav"),
-    ("ogg", "audio/ogg"),
-    ("oga", "audio/ogg"),
-    ("opus", "audio/ogg"),
-    ("mp3", "audio/mpeg"),
-    ("flac", "audio/flac"),
-    ("m4a", "audio/mp4"),
-    ("aac", "audio/aac"),
-];
-
-fn media_type(file: &str) -> Option<&'static str> {
-    AUDIO.iter().find(|(extension, _)| has_extension(Path::new(file), extension)).map(|it| it.1)
-}
 
 fn stem(file: &str) -> &str {
     file.rsplit_once('.').map_or(file, |(stem, _)| stem)
@@ -40,7 +23,7 @@ pub struct Recordings(HashMap<String, Vec<String>>);
 
 impl Recordings {
     pub fn offer(&mut self, file: String) {
-        if media_type(&file).is_some() {
+        if audio_type(&file).is_some() {
             self.0.entry(last_part(stem(&file)).to_owned()).or_default().push(file);
         }
     }
@@ -70,7 +53,7 @@ impl Folder {
     pub fn recording(&self, file: &str) -> Result<(&'static str, Vec<u8>), Failure> {
         let path = self.path(file)?;
         let media_type =
-            media_type(file).ok_or_else(|| Failure::new(format!("`{file}` is not a recording")))?;
+            audio_type(file).ok_or_else(|| Failure::new(format!("`{file}` is not a recording")))?;
         Ok((media_type, read_file(&path, LARGEST_RECORDING)?))
     }
 }

@@ -11,6 +11,10 @@ interface Contents {
   wasm: string;
   story: string;
   languages: { mod: string | null; file: string }[];
+  /** Each is a `data:` address. */
+  sounds: string[];
+  /** By language and voice key, an index into `sounds`. */
+  voices: Record<string, Record<string, number>>;
 }
 
 const main = document.querySelector("main") ?? document.body;
@@ -25,6 +29,10 @@ try {
   );
   const story = Story.load(fromBase64(contents.story));
   const storageKey = storageKeyOf(contents.identity, story, options.title);
+  const { sounds, voices } = contents;
+  if (sounds.length > 0) {
+    options.recording = (voice, language) => sounds[voices[language]?.[voice] ?? -1];
+  }
   new Player(main, story, { ...options, languages, storageKey });
 } catch (error) {
   main.textContent = `This story cannot be played here. ${error}`;

@@ -14,6 +14,8 @@ export interface Entry extends Wording {
   /** The statement that it shows, as `module@id`. */
   source?: string;
   language?: string;
+  /** The key of its recording. */
+  voice?: string | undefined;
   question?: Question;
   answer?: Plain;
   /** From when it was on show, from which to word it anew or to go back. */

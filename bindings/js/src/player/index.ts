@@ -3,6 +3,7 @@
 import type { Story } from "../index.js";
 import { AnswerList } from "./answer-list.js";
 import { button, make } from "./dom.js";
+import type { Entry } from "./entry.js";
 import { ignoreDoubleClicks, listenToKeys } from "./input.js";
 import { nameOf, nearest, writingOf } from "./languages.js";
 import { Phrasebook, type PhrasebookOptions } from "./phrasebook.js";
@@ -10,10 +11,11 @@ import { Bookmark } from "./place.js";
 import { drawPrompt, type Scene } from "./prompt.js";
 import { Reading, type ReadingOptions } from "./reading.js";
 import { Transcript } from "./transcript.js";
+import { type VoiceOptions, Voices } from "./voices.js";
 
 export type { Words } from "./words.js";
 
-export interface PlayerOptions extends ReadingOptions, PhrasebookOptions {
+export interface PlayerOptions extends ReadingOptions, PhrasebookOptions, VoiceOptions {
   title?: string;
   /** Keeps the reader's place in `localStorage`, under this key. */
   storageKey?: string;
@@ -30,9 +32,11 @@ export class Player {
   readonly #modules: readonly string[];
   readonly #tags: readonly string[];
   readonly #bookmark: Bookmark | undefined;
+  readonly #voices: Voices;
   #pickedLanguage: string | undefined;
+  #isMuted = false;
   /** It stays until the reader's next move. */
-  #notice: "updated" | "unread" | "notKept" | undefined;
+  #notice: "updated" | "unread" | "notKept" | "unheard" | undefined;
 
   readonly #transcript = new Transcript();
   readonly #answers = new AnswerList();
@@ -40,6 +44,7 @@ export class Player {
   readonly #status = make("p", { className: "chinwag-note", role: "status" });
   readonly #back = make("button", { type: "button", onclick: (click) => this.#goBack(click) });
   readonly #restart = button(() => this.#startAgain());
+  readonly #mute = button(() => this.#toggleMute());
   readonly #languages = make("select", { onchange: () => this.#changeLanguage() });
   readonly #workings = make("input", { type: "checkbox", onchange: () => this.#redraw() });
   readonly #workingsLabel = make("span");
@@ -54,16 +59,21 @@ export class Player {
     this.#tags = [...new Set([sourceLanguage, ...languages.map(({ tag }) => tag)])];
     this.#reading = new Reading(story, options, this.#language());
     this.#bookmark = storageKey === undefined ? undefined : new Bookmark(storageKey);
+    this.#voices = new Voices(options, () => {
+      this.#notice ??= "unheard";
+      this.#drawNotice(this.#scene());
+    });
 
     for (const value of this.#tags) {
       const name = nameOf(value) ?? (value === "und" ? "Original" : value);
       this.#languages.append(make("option", { value, lang: writingOf(value).lang }, name));
     }
     this.#languages.hidden = this.#tags.length < 2;
+    Object.assign(this.#mute, { className: "chinwag-mute", hidden: !options.recording });
     this.#workings.checked = options.workings ?? false;
     this.#root.append(
       title ? make("h1", { dir: "auto" }, title) : "",
-      make("header", {}, this.#languages, this.#back, this.#restart),
+      make("header", {}, this.#mute, this.#languages, this.#back, this.#restart),
       this.#transcript.element,
       this.#prompt,
       this.#status,
@@ -81,6 +91,7 @@ export class Player {
     this.#redraw();
     parent.append(this.#root);
     if (this.#reading.moves > 0) this.#status.scrollIntoView({ block: "nearest" });
+    else this.#speak(this.#reading.entries);
 
     const { signal } = this.#listening;
     listenToKeys(this.#root, this.#prompt, () => this.#goOn(), signal);
@@ -91,6 +102,7 @@ export class Player {
   /** Takes the player off the page, and frees its session. */
   dispose(): void {
     this.#listening.abort();
+    this.#voices.stop();
     this.#root.remove();
     this.#reading.dispose();
   }
@@ -105,10 +117,25 @@ export class Player {
     const tag = this.#languages.value;
     this.#catchUp();
     this.#pickedLanguage = tag;
+    this.#voices.stop();
     this.#reading.setLanguage(tag);
     this.#store();
     this.#redraw();
     this.#prompt.scrollIntoView({ block: "nearest" });
+  }
+
+  #toggleMute(): void {
+    const isMuted = !this.#isMuted;
+    this.#catchUp();
+    this.#isMuted = isMuted;
+    this.#voices.stop();
+    if (this.#notice !== "unread") this.#store();
+    this.#mute.ariaPressed = String(isMuted);
+  }
+
+  /** What was sounding stops, even if there is nothing new to hear. */
+  #speak(entries: readonly Entry[]): void {
+    this.#voices.play(this.#isMuted ? [] : entries);
   }
 
   #goOn(): boolean {
@@ -134,10 +161,12 @@ export class Player {
     // The move was meant for a place that another tab has left.
     if (this.#catchUp()) return;
     const isInAnswers = this.#answers.element.contains(document.activeElement);
+    const old = new Set(this.#reading.entries);
     change();
     this.#notice = undefined;
     this.#store();
     const firstNew = this.#transcript.show(this.#draw());
+    this.#speak(this.#reading.entries.filter((entry) => !old.has(entry)));
     if (isInAnswers && this.#answers.element.contains(document.activeElement)) return;
     // The control that had the focus is gone. A held Enter must not pick from the next menu.
     (this.#prompt.querySelector("input") ?? this.#prompt).focus({ preventScroll: true });
@@ -151,7 +180,8 @@ export class Player {
   #scene(): Scene {
     const reading = this.#reading;
     const book = new Phrasebook(reading.language, this.#options);
-    return { reading, book, showsWorkings: this.#workings.checked, act: (it) => this.#act(it) };
+    const [voices, showsWorkings] = [this.#voices, this.#workings.checked];
+    return { reading, book, voices, showsWorkings, act: (it) => this.#act(it) };
   }
 
   #redraw(): void {
@@ -171,16 +201,22 @@ export class Player {
     this.#back.ariaDisabled = reading.canGoBack ? null : "true";
     this.#restart.replaceChildren(book.say("restart"));
     this.#workingsLabel.replaceChildren(book.say("workings"));
-    const notice = this.#notice ? book.say(this.#notice) : make("span");
-    if (notice.textContent !== this.#status.textContent) this.#status.replaceChildren(notice);
+    Object.assign(this.#mute, { title: book.word("mute"), ariaPressed: String(this.#isMuted) });
+    this.#drawNotice(scene);
     this.#answers.show(scene);
     return scene;
+  }
+
+  #drawNotice({ book }: Scene): void {
+    const notice = this.#notice ? book.say(this.#notice) : make("span");
+    if (notice.textContent !== this.#status.textContent) this.#status.replaceChildren(notice);
   }
 
   #store(): void {
     if (!this.#bookmark) return;
     const { edition } = this.#options;
-    const place = { ...this.#reading.place, language: this.#pickedLanguage, edition };
+    const picked = { language: this.#pickedLanguage, isMuted: this.#isMuted };
+    const place = { ...this.#reading.place, ...picked, edition };
     if (!this.#bookmark.write(place)) this.#notice = "notKept";
   }
 
@@ -189,6 +225,7 @@ export class Player {
     if (!this.#bookmark?.hasNews || !this.#restore()) return false;
     // The other tab may hold the older edition.
     this.#notice = undefined;
+    this.#voices.stop();
     this.#redraw();
     return true;
   }
@@ -199,6 +236,7 @@ export class Player {
       const place = this.#bookmark?.read();
       if (!place) return false;
       this.#pickedLanguage = place.language;
+      this.#isMuted = place.isMuted ?? false;
       reading.language = this.#language();
       reading.restore(place, edition !== undefined && edition === place.edition);
       const isNewDraft = edition !== undefined && edition !== place.edition;

@@ -12,6 +12,7 @@ export interface Place {
   /** The one that the reader picked, if they did. */
   language: string | undefined;
   edition: string | undefined;
+  isMuted?: boolean;
 }
 
 /** Each entry's moment is given as its difference from the one before. */

@@ -7,12 +7,14 @@ import { button, make } from "./dom.js";
 import { answersTo, hintFor, readTyped, textField } from "./field.js";
 import type { Phrasebook } from "./phrasebook.js";
 import type { Reading } from "./reading.js";
+import type { Voices } from "./voices.js";
 import { drawWording, wordingOf } from "./wording.js";
 
 /** What the parts of the player are drawn from. */
 export interface Scene {
   reading: Reading;
   book: Phrasebook;
+  voices: Voices;
   showsWorkings: boolean;
   /** Makes a change to the reading, and draws the result. */
   act: (change: () => void) => void;

@@ -204,11 +204,14 @@ export class Reading {
         if (!this.#standIn(talk, event) || ++events >= MOST_EVENTS_AT_ONCE) return;
         continue;
       }
-      const { speaker, character } = event;
+      const { speaker, character, voice } = event;
       const [source, last] = [sourceOf(event), this.entries.findLast((it) => it.source)];
       // A `[say]` choice is already there.
-      if (lines++ === 0 && last?.kind === "choice" && last.source === source) continue;
-      const when = { moment: this.#moment(), language: this.language };
+      if (lines++ === 0 && last?.kind === "choice" && last.source === source) {
+        this.entries = this.entries.map((it) => (it === last ? { ...it, voice } : it));
+        continue;
+      }
+      const when = { moment: this.#moment(), language: this.language, voice };
       this.entries.push({ kind: "line", speaker, character, source, ...wordingOf(event), ...when });
       if (lines >= MOST_LINES_AT_ONCE) return;
     }
@@ -265,7 +268,8 @@ export class Reading {
       shown.find((it) => entry.source?.endsWith(`@${it.id}`));
     if (!passage) return entry;
     const speaking = { speaker: line?.speaker, character: line?.character };
-    return { ...entry, ...wordingOf(passage), ...speaking, language: this.language };
+    const voice = line?.voice ?? entry.voice;
+    return { ...entry, ...wordingOf(passage), ...speaking, voice, language: this.language };
   }
 }
 

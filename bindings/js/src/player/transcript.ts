@@ -59,7 +59,7 @@ export class Transcript {
     return showsWorkings && text ? [...own, row("note", make("bdi", {}, text))] : own;
   }
 
-  #drawPassage(entry: Entry, { book }: Scene): HTMLElement {
+  #drawPassage(entry: Entry, { book, reading, voices }: Scene): HTMLElement {
     const writing = book.writingOf(entry.text, entry.language);
     const isNarration = entry.kind === "line" && entry.speaker === undefined;
     const className = `chinwag-${isNarration ? "narration" : entry.kind}`;
@@ -67,6 +67,8 @@ export class Transcript {
     // A picked choice stays on the reader's side, whichever way its words run.
     const side = entry.kind === "line" ? writing : writingOf(book.language);
     const row = make("p", { className, ...side }, text);
+    const listen = voices.button(entry, book.word("listen"), () => reading.entries);
+    if (listen) row.append(listen);
     if (entry.speaker === undefined) return row;
     const character = entry.character ?? entry.speaker;
     if (!this.#characters.includes(character)) this.#characters.push(character);

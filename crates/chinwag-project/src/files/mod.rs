@@ -112,3 +112,21 @@ pub fn path_within(folder: &Path, name: &str) -> Result<PathBuf, Failure> {
     }
     Err(Failure::about(folder, format!("`{name}` would be written outside this folder")))
 }
+
+/// The recordings that a browser can play, by extension and media type. The bulky ones are last.
+pub const BROWSER_AUDIO: [(&str, &str); 8] = [
+    ("mp3", "audio/mpeg"),
+    ("m4a", "audio/mp4"),
+    ("aac", "audio/aac"),
+    ("opus", "audio/ogg"),
+    ("ogg", "audio/ogg"),
+    ("oga", "audio/ogg"),
+    ("flac", "audio/flac"),
+    ("wav", "audio/wav"),
+];
+
+/// The media type of a recording, if a browser can play it.
+pub fn audio_type(file: &str) -> Option<&'static str> {
+    let found = BROWSER_AUDIO.iter().find(|it| has_extension(Path::new(file), it.0));
+    found.map(|it| it.1)
+}

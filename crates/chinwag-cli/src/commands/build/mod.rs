@@ -1,5 +1,6 @@
 mod ledger;
 mod page;
+mod recordings;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -57,6 +58,10 @@ pub struct Args {
     #[arg(long, value_name = "PLACE", requires = "html", conflicts_with = "modules")]
     at: Option<String>,
 
+    /// Put the recordings in this folder into the page; a translation's are in DIR/LANGUAGE
+    #[arg(long, value_name = "DIR", requires = "html", conflicts_with = "modules")]
+    audio: Option<PathBuf>,
+
     #[command(flatten)]
     report: ReportArgs,
 }
@@ -102,8 +107,11 @@ pub fn run(args: Args) -> Result<(), Failure> {
             story,
             translations: &translations,
         };
-        let page =
-            page_parts.map(|parts| page::html(&args, &parts, &built, &mut report.diagnostics));
+        let warnings = &mut report.diagnostics;
+        let audio =
+            args.audio.as_ref().map(|it| recordings::of(it, &args.subject, &built, warnings));
+        let audio = audio.transpose()?.unwrap_or_default();
+        let page = page_parts.map(|parts| page::html(&args, &parts, &built, &audio, warnings));
         let mut outputs = match (build.mods.last(), args.modules) {
             _ if let Some(page) = page => vec![(args.output.clone(), page?.into_bytes())],
             (Some(own), true) => loose_modules(&own.package, &args)?,
@@ -140,7 +148,15 @@ pub fn run(args: Args) -> Result<(), Failure> {
             report.diagnostics.extend(stray_languages(&args.output, &report.files));
         }
         let size = counted(outputs.iter().map(|(_, bytes)| bytes.len()).sum(), "byte");
-        Ok(format!("Built {}: {}, {size}.", args.output.display(), counted(outputs.len(), "file")))
+        let sounds = match audio.sounds.len() {
+            0 => String::new(),
+            count => format!(", with {}", counted(count, "recording")),
+        };
+        Ok(format!(
+            "Built {}: {}, {size}{sounds}.",
+            args.output.display(),
+            counted(outputs.len(), "file")
+        ))
     })
 }
 

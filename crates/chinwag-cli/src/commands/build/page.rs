@@ -10,7 +10,7 @@ use chinwag_loc::pseudo;
 use chinwag_playtest::{LockedEnding, locked_endings};
 use chinwag_project::{PageSettings, PageText, SETTINGS_FILE, Translation, mod_name};
 use chinwag_syntax::{Diagnostic, composed, did_you_mean};
-use chinwag_web::{Page, Parts, Texts};
+use chinwag_web::{Page, Parts, Recordings, Texts};
 
 use super::Args;
 use crate::report::{Failure, gather};
@@ -27,6 +27,7 @@ pub fn html(
     args: &Args,
     parts: &Parts,
     built: &Built,
+    recordings: &Recordings,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<String, Failure> {
     let Built { compiler, build, story, translations } = *built;
@@ -70,6 +71,7 @@ pub fn html(
         ),
         words,
         questions,
+        recordings,
     }))
 }
 

@@ -14,6 +14,7 @@ use chinwag_syntax::{Diagnostic, Place};
 use chinwag_voice::{Audio, Audit, Casting, Concern, Manifest, Moved, Script, Take, Wanted};
 use serde_json::json;
 
+pub use audio::recordings;
 pub use keep::{changed_keys, keep_keys};
 
 use super::{ImportArgs, ModArgs, PathArg};
@@ -110,7 +111,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         }
 
         let wanted = Wanted::of(&takes);
-        let files = args.audio.as_deref().map(audio::recordings).transpose()?;
+        let files = args.audio.as_deref().map(recordings).transpose()?;
         let path = args.manifest.clone().unwrap_or(args.manifest_of(&project_for(&args.path.path)));
         let _turn = (!args.check).then(|| Turn::take(&path)).transpose()?;
         let mut target = Target::of_kind(&path, &MANIFEST)?;
