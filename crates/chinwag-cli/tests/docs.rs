@@ -7,7 +7,7 @@
 //!   of its own. Its project, the first part of that path, must check with no error or warning,
 //!   unless a later command names that project.
 //! - A `wagtest` block is written to the path in its first row.
-//! - A `csv` block is written to the path after that word (`csv de.csv`).
+//! - A `csv`, `zsdf` or `language` block is written to the path after that word (`csv de.csv`).
 //! - A `transcript` block holds `$ chinwag …` rows, each followed by all that it prints. With no
 //!   such row, it plays the latest `wag` block. A `> text` row picks that choice, and `…` stands
 //!   for any text. A row may also be `$ cat FILE`, `$ mv FROM TO` or `$ echo WORDS > FILE`.
@@ -172,10 +172,9 @@ fn run_page(page: &Path) -> usize {
             }
             "transcript" => folder.assert_prints(&format!("play {latest}"), block),
             _ => {
-                language
-                    .strip_prefix("csv ")
-                    .into_iter()
-                    .for_each(|path| folder.write(path, block));
+                if let Some(("csv" | "zsdf" | "language", path)) = language.split_once(' ') {
+                    folder.write(path, block);
+                }
                 continue;
             }
         }

@@ -206,3 +206,26 @@ fn deutex_reads_what_is_packed() {
         assert!(dump.contains(wanted), "no {wanted:?} in:\n{dump}");
     }
 }
+
+#[test]
+fn files_that_are_named_together_load_in_that_order_and_import_their_translations() {
+    let talk = script(&[]).replace("Hi", "$HI");
+    let folder = Folder::with(&[
+        ("mod/DIALOG01.txt", &talk),
+        ("mod/language.enu", "[enu default] HI = \"Hello.\"; [de] HI = \"Hallo.\";"),
+        ("words/language.fr", "[fr] HI = \"Salut.\";"),
+    ]);
+    for (name, words) in [("a.wad", "[de] HI = \"Tag.\";"), ("b.wad", "[de] HI = \"Moin.\";")] {
+        folder.write(name, wad(&["LANGUAGE"], words.as_bytes()));
+    }
+    let import = "import mod/DIALOG01.txt mod/language.enu words/language.fr b.wad a.wad -o story";
+    assert!(!folder.run(0, import).told.contains("warning"));
+    for (command, wanted) in [
+        ("play mod/DIALOG01.txt --lang de", "Hallo."),
+        ("play story", "Hello."),
+        ("play story --lang de", "Tag."),
+        ("play story --lang fr", "Salut."),
+    ] {
+        assert!(folder.feed(0, command, "").out.contains(wanted), "{command}");
+    }
+}

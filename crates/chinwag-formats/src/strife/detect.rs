@@ -13,6 +13,12 @@ pub(super) const GLANCE_BYTES: usize = 512;
 
 pub(super) const COMMON: &str = "SCRIPT00";
 pub(super) const MAP_DIALOGUE: &str = "DIALOGUE";
+pub(super) const LANGUAGE: &str = "LANGUAGE";
+pub(super) const MACROS: &str = "LMACROS";
+pub(super) const MAPINFO: &str = "MAPINFO";
+pub(super) const ZMAPINFO: &str = "ZMAPINFO";
+/// The folder of a mod that has a folder for each game.
+pub(super) const FILTERS: &str = "filter";
 pub(super) const LONGEST_LUMP_NAME: usize = 8;
 
 pub(super) fn is_wad(head: &[u8]) -> bool {
@@ -41,6 +47,7 @@ pub(crate) fn is_meant(path: &str, bytes: &[u8]) -> bool {
         || has_extension(path, &["lmp"])
         || lump_name(path) == MAP_DIALOGUE
         || map_number(&lump_name(path)).is_some()
+        || is_extra(&lump_name(path))
         || Layout::ALL.into_iter().any(|layout| opens_as_page(head, layout))
         || opening(head, usize::MAX).windows(2).any(|pair| {
             matches!((&*pair[0], &*pair[1]), ("namespace", "=") | ("conversation", "{"))
@@ -54,7 +61,7 @@ pub fn is_found(path: &str, head: &[u8], length: usize) -> bool {
 }
 
 /// Map and text editors keep old copies beside a file: `map01.wad.backup2`, `inn.txt~`.
-fn is_backup(path: &str) -> bool {
+pub(super) fn is_backup(path: &str) -> bool {
     let unnumbered = path.trim_end_matches(|letter: char| letter.is_ascii_digit());
     path.ends_with('~') || has_extension(unnumbered, &["bak", "backup", "autosave"])
 }
@@ -81,6 +88,25 @@ pub(super) fn is_script_lump(lump: &str) -> bool {
     lump.starts_with("SCRIPT") && map_number(lump).is_some()
 }
 
+/// Whether a lump bears on dialogue without being a script.
+pub(super) fn is_extra(lump: &str) -> bool {
+    [LANGUAGE, MACROS, MAPINFO, ZMAPINFO].contains(&lump) || is_log(lump)
+}
+
+pub(super) fn is_log(lump: &str) -> bool {
+    let number = lump.strip_prefix("LOG").unwrap_or_default();
+    !number.is_empty() && number.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Tells an extra from a picture or workbook of the same name. Text may end at a NUL.
+pub(super) fn is_plain_text(bytes: &[u8]) -> bool {
+    let head = &bytes[..bytes.len().min(GLANCE_BYTES)];
+    let text = until_nul(head);
+    encoding_rs::Encoding::for_bom(head).is_some()
+        || text.len() == head.len()
+        || (!is_binary(head) && text.iter().all(|&it| it >= b' ' || it.is_ascii_whitespace()))
+}
+
 /// The `xy` of SCRIPTxy or DIALOGxy.
 pub(super) fn map_number(lump: &str) -> Option<&str> {
     let number = lump.strip_prefix("SCRIPT").or_else(|| lump.strip_prefix("DIALOG"))?;
@@ -104,7 +130,7 @@ pub(super) fn has_extension(path: &str, extensions: &[&str]) -> bool {
 /// Whether the first byte that counts could open a comment, a top-level key or a byte-order mark.
 pub(super) fn may_be_text(head: &[u8]) -> bool {
     let first = head.trim_ascii_start().first();
-    first.is_none_or(|byte| b"/nci\xef\xfe\xff".contains(&byte.to_ascii_lowercase()))
+    first.is_none_or(|byte| b"/#nci\xef\xfe\xff".contains(&byte.to_ascii_lowercase()))
 }
 
 fn opens_as_text(head: &[u8]) -> bool {

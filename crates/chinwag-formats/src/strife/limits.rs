@@ -16,6 +16,11 @@ pub(super) struct Allowance {
 }
 
 impl Allowance {
+    /// For the words that a project takes from LANGUAGE and LOGn lumps.
+    pub fn of_words() -> Self {
+        Self { left: 64 << 20, limit: "64 MB of words from LANGUAGE and LOG lumps" }
+    }
+
     pub fn spend(&mut self, amount: usize) -> Result<(), String> {
         let left = self.left.checked_sub(amount);
         self.left = left.unwrap_or(0);
@@ -30,6 +35,8 @@ impl Allowance {
 pub(super) struct Budget {
     pub scripts: Allowance,
     pub script_bytes: Allowance,
+    pub extras: Allowance,
+    pub texts: Allowance,
     pub keys: Allowance,
     pub includes: Allowance,
     pub searched_bytes: Allowance,
@@ -40,6 +47,8 @@ impl Default for Budget {
         Self {
             scripts: Allowance { left: 2_000, limit: "2,000 scripts" },
             script_bytes: Allowance { left: 64 << 20, limit: "64 MB of scripts" },
+            extras: Allowance { left: 20_000, limit: "20,000 LANGUAGE, MAPINFO and LOG lumps" },
+            texts: Allowance { left: 2_000_000, limit: "2,000,000 texts in LANGUAGE lumps" },
             keys: Allowance { left: 1_000_000, limit: "1,000,000 keys and blocks" },
             includes: Allowance { left: 50_000, limit: "50,000 includes" },
             searched_bytes: Allowance { left: 1 << 30, limit: "1024 MB unpacked from archives" },
@@ -52,6 +61,13 @@ impl Budget {
     pub fn admit_script(&mut self, length: usize) -> Result<(), String> {
         within(length, MAX_SCRIPT_BYTES, "a script")?;
         self.scripts.spend(1)?;
+        self.script_bytes.spend(length)
+    }
+
+    /// The same for a lump that is no script.
+    pub fn admit_extra(&mut self, length: usize) -> Result<(), String> {
+        within(length, MAX_SCRIPT_BYTES, "a lump of text")?;
+        self.extras.spend(1)?;
         self.script_bytes.spend(length)
     }
 

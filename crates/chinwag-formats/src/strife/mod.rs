@@ -8,6 +8,7 @@ use crate::{Disk, Imported, Input, Options};
 
 mod archive;
 mod detect;
+mod language;
 mod layout;
 mod limits;
 pub mod model;

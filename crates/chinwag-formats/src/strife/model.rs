@@ -6,6 +6,7 @@ use std::sync::Arc;
 use chinwag_syntax::{Place, SourceFile};
 
 pub use super::host::Rules;
+use super::language::Lexicon;
 
 /// The two sizes of binary page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +41,8 @@ pub enum Role {
     Map(String),
     /// On every map: this is SCRIPT00.
     Common,
+    /// On the maps that have no script. It only loads what MAPINFO names.
+    OtherMaps,
     /// When something includes or names it.
     Other,
 }
@@ -58,11 +61,14 @@ pub struct Script {
     /// The text that every place points into. For a binary lump, that is its decompiled text.
     pub file: Arc<SourceFile>,
     pub includes: Vec<Include>,
+    /// The scripts that MAPINFO has a map load ahead of this one. An include does not bring them.
+    pub added: Vec<usize>,
     /// The SCRIPT00 behind this script, as an index among the scripts, if the engine would load it
     /// unasked. It is searched after this one, and its first page is vanilla's fallback.
     pub common: Option<usize>,
     /// In a binary lump, one for each run of adjacent pages with the same speaker.
     pub conversations: Vec<Conversation>,
+    pub(super) lexicon: Lexicon,
 }
 
 #[derive(Clone, Debug)]
@@ -194,8 +200,8 @@ impl Page {
     }
 }
 
-/// The conversations of a script and of all that it includes, in the order in which they load, as
-/// indices of script and conversation. A later one overrides an earlier one for the same speaker.
+/// The conversations of a script and of all that it adds and includes, in the order in which they
+/// load, as indices of script and conversation. A later one overrides one for the same speaker.
 /// What is included twice stands once, at its last place.
 pub fn load_order(scripts: &[Script], script: usize) -> Vec<(usize, usize)> {
     fn backwards(scripts: &[Script], at: usize, seen: &mut [bool], out: &mut Vec<(usize, usize)>) {
@@ -212,8 +218,10 @@ pub fn load_order(scripts: &[Script], script: usize) -> Vec<(usize, usize)> {
         }
         out.extend((0..end).rev().map(|index| (at, index)));
     }
-    let mut order = Vec::new();
-    backwards(scripts, script, &mut vec![false; scripts.len()], &mut order);
+    let (mut order, mut seen) = (Vec::new(), vec![false; scripts.len()]);
+    for &root in scripts[script].added.iter().chain([&script]).rev() {
+        backwards(scripts, root, &mut seen, &mut order);
+    }
     order.reverse();
     order
 }

@@ -74,6 +74,32 @@ fn archive(rng: &mut Rng) {
     import(file);
 }
 
+fn extras(rng: &mut Rng) {
+    const SCRIPT: &str = r#"namespace = "ZDoom"; conversation { id = 1; page { name = "$A";
+        dialog = "$B"; goodbye = "$A"; choice { text = "$B"; log = "$A"; yesmessage = "$B";
+        displaycost = true; cost { item = "Coin"; amount = 1; } } } }"#;
+    const SAMPLES: [(&str, &str); 4] = [
+        (
+            "LANGUAGE.1",
+            r#"[enu default] A = "\cgA @[x]" "\x41"; B = "$$A"; [de] $ifgame(doom) A = "Ä";"#,
+        ),
+        (
+            "LANGUAGE.2",
+            "default,Identifier,Filter,de fr\n\"B, \"\"b\"\"\",B,,ß\n,,,\nfor %u,TXT_TRADE",
+        ),
+        ("LMACROS", "name,note,m,f,n,o\nx,,he,she,they,it\n"),
+        (
+            "MAPINFO",
+            "include LMACROS gameinfo { AddDialogues = \"DIALOG01\", \"b\" Dialogue = \"a\" }",
+        ),
+    ];
+    let mut files = SAMPLES.map(|(name, text)| (name, text.as_bytes().to_vec()));
+    mutate(&mut rng.choice(&mut files).unwrap().1, rng, false);
+    let mut files = Vec::from_iter(files.iter().map(|(name, bytes)| (*name, &bytes[..])));
+    files.push(("DIALOG01", SCRIPT.as_bytes()));
+    import(input("mod.pk3", pk3(&files)));
+}
+
 /// What imports with no error must compile with none.
 fn import(file: chinwag_formats::Input) {
     let imported = chinwag_formats::import(&[file]);
@@ -107,7 +133,7 @@ fn fuzz_for_ten_minutes(case: fn(&mut Rng)) {
 
 #[test]
 fn damaged_files_are_read_or_refused() {
-    for case in [text, binary, archive] {
+    for case in [text, binary, archive, extras] {
         fuzz(case, |seed| seed < 150);
     }
 }
@@ -128,4 +154,10 @@ fn fuzz_binary() {
 #[ignore = "takes ten minutes"]
 fn fuzz_archives() {
     fuzz_for_ten_minutes(archive);
+}
+
+#[test]
+#[ignore = "takes ten minutes"]
+fn fuzz_language_and_mapinfo() {
+    fuzz_for_ten_minutes(extras);
 }

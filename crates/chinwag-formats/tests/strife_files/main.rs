@@ -3,16 +3,15 @@
 mod archives;
 mod binary;
 mod compile;
+mod containers;
 mod damage;
 mod includes;
 mod text;
 
-use std::io::{Cursor, Write};
-
 use chinwag_formats::strife::model::{Layout, Script};
 use chinwag_formats::{Input, Options, strife};
 use chinwag_syntax::Diagnostic;
-use zip::write::{SimpleFileOptions, ZipWriter};
+use containers::{pk3, wad};
 
 const SHOP: &str = include_str!("shop.usdf");
 const INN: &str = include_str!("inn.zsdf");
@@ -56,27 +55,7 @@ fn saying(words: &str, includes: &[&str]) -> String {
     format!("namespace = \"ZDoom\";\n{includes}conversation {{ id = 1; {page} }}\n")
 }
 
-fn wad(lumps: &[(&str, &[u8])]) -> Vec<u8> {
-    let (mut data, mut directory) = (Vec::new(), Vec::new());
-    let number = |value: usize| (value as u32).to_le_bytes();
-    for (name, bytes) in lumps {
-        directory.extend([number(12 + data.len()), number(bytes.len())].concat());
-        directory.extend(format!("{name:\0<8}").bytes());
-        data.extend_from_slice(bytes);
-    }
-    [b"PWAD", &number(lumps.len())[..], &number(12 + data.len()), &data, &directory].concat()
-}
-
 fn map_wad(map: &str, dialogue: &str) -> Vec<u8> {
     let geometry = b"namespace = \"zdoom\";\nthing { x = 0.0; y = 0.0; type = 1; }";
     wad(&[(map, b""), ("TEXTMAP", geometry), ("DIALOGUE", dialogue.as_bytes()), ("ENDMAP", b"")])
-}
-
-fn pk3(files: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in files {
-        zip.start_file(name, SimpleFileOptions::default()).unwrap();
-        zip.write_all(bytes).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
 }

@@ -190,3 +190,30 @@ fn a_save_holds_the_host() {
     let loaded = chinwag::Save::from_bytes(&bytes).unwrap().load(game.world.story());
     assert_eq!(strife::host::Host::stored(&loaded.world).unwrap(), Some(game.host));
 }
+
+#[test]
+fn a_refusal_that_can_never_show_is_a_warning() {
+    for keys in [[cost(-1, 0), cost(168, 1)].concat(), [cost(0, 0), cost(168, 1)].concat()] {
+        let script = [shop(6, &keys)];
+        assert_eq!(warnings(GZDOOM, &script), ["3: this choice's `nomessage` can never show"]);
+        assert_eq!(warnings(VANILLA, &script), [""; 0]);
+    }
+    for rules in [VANILLA, GZDOOM] {
+        assert_eq!(
+            warnings(rules, &[shop(6, "")]),
+            ["3: this choice's `nomessage` can never show"]
+        );
+    }
+}
+
+#[test]
+fn the_class_none_is_no_item() {
+    let script = [gzsdf(
+        r#"conversation { actor = "Rebel1"; page { dialog = "Hi"; drop = "NONE"; choice { text = "A";
+        giveitem = "None"; cost { item = "Coin"; amount = 1; } cost { item = "none"; } } } }"#,
+    )];
+    let mut game = game(GZDOOM, &script).holding(&[("Coin", 1)]);
+    game.talk("Rebel1");
+    assert_eq!(game.pick(1), ["(Coin -1, now 0)"]);
+    assert_eq!(game.kill(), ["(drops ClipOfBullets)"]);
+}

@@ -3,10 +3,15 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+#[path = "../strife_files/containers.rs"]
+mod containers;
 mod deals;
 mod game;
 mod items;
+mod languages;
+mod mapinfo;
 mod pages;
+mod speakers;
 mod words;
 
 use chinwag_formats::strife::model::{Layout, Rules};
@@ -18,6 +23,10 @@ const GZDOOM: Rules = Rules::GzDoom;
 
 fn text(path: &str, namespace: &str, body: &str) -> Input {
     Input { path: path.into(), bytes: format!("namespace = \"{namespace}\";\n{body}").into() }
+}
+
+fn file(path: &str, bytes: impl AsRef<[u8]>) -> Input {
+    Input { path: path.into(), bytes: bytes.as_ref().to_vec() }
 }
 
 fn usdf(body: &str) -> Input {

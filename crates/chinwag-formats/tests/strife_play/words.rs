@@ -30,10 +30,11 @@ fn random_lines_and_goodbyes_vary() {
 
 #[test]
 fn filler_messages_are_filtered_differently() {
+    const CLEARED: &str = "(the last message is cleared)";
     for (message, vanilla, gzdoom_binary, gzdoom_text) in [
         ("_", "", "", ": _"),
-        (".", "", "", ": ."),
-        ("...well", "", ": ...well", ": ...well"),
+        (".", CLEARED, "", ": ."),
+        ("...well", CLEARED, ": ...well", ": ...well"),
         ("a_b", ": a b", ": a_b", ": a_b"),
     ] {
         let choice = format!("choice {{ text = \"A\"; yesmessage = \"{message}\"; }}");
@@ -64,7 +65,7 @@ fn foreign_words_stay_words() {
 }
 
 #[test]
-fn language_keys_are_asked_of_the_game() {
+fn language_keys_that_the_mod_lacks_are_asked_of_the_game() {
     let script = gzsdf(
         r#"conversation { id = 1; page { name = "$WHO"; dialog = "$HELLO"; goodbye = "$BYE";
         choice { text = "$BUY"; displaycost = true; cost { item = "Coin"; amount = 2; }

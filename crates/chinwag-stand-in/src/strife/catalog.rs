@@ -205,6 +205,12 @@ pub fn is_merchant(actor: &str) -> bool {
     matches!(number(actor), Some(2..=5))
 }
 
+/// Whether an actor counts as in combat from the start, and so cannot be spoken to.
+pub fn is_mute(actor: &str) -> bool {
+    let Some(number) = number(actor) else { return false };
+    matches!(number, 37 | 52 | 63 | 64 | 66 | 67 | 70..=75 | 91 | 92 | 123 | 124 | 128 | 202..=205 | 288)
+}
+
 /// The name that an actor of Strife's shows on a page that gives none.
 pub fn default_name(actor: &str) -> Option<&'static str> {
     Some(match number(actor)? {

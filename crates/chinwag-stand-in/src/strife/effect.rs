@@ -41,6 +41,8 @@ pub enum Effect {
     Dropped(String),
     /// Words for the top of the screen.
     Message(String),
+    /// The last message is taken off the screen.
+    ClearMessage,
 }
 
 impl Display for Effect {
@@ -66,6 +68,7 @@ impl Display for Effect {
             Self::Slideshow => out.write_str("the slideshow starts"),
             Self::Dropped(item) => write!(out, "drops {item}"),
             Self::Message(text) => write!(out, "message: {text}"),
+            Self::ClearMessage => out.write_str("the last message is cleared"),
         }
     }
 }

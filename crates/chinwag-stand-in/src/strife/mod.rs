@@ -85,6 +85,7 @@ impl Host {
         Some(match call.name() {
             "strife.actor" => self.actor.clone().into(),
             "strife.name" => catalog::default_name(&self.actor).unwrap_or(NAMELESS).into(),
+            "strife.talks" => (!catalog::is_mute(&self.actor)).into(),
             "strife.has" => self.has(&text, number).into(),
             "strife.line" => stand_ins::random_line(&text, number).into(),
             "strife.text" => stand_ins::text(&text).into(),
@@ -101,6 +102,7 @@ impl Host {
             "strife.take" => self.take(&text, int_arg(call, 1)),
             "strife.drop" => self.drop_item(&text),
             "strife.merchant" => self.effects.push(Effect::Merchant(text)),
+            "strife.clear_message" => self.effects.push(Effect::ClearMessage),
             "strife.log_text" => self.effects.push(Effect::LogText(text)),
             "strife.log" => {
                 let number = text.strip_prefix("LOG").filter(|_| self.rules == Rules::GzDoom);

@@ -48,7 +48,9 @@ impl Host {
     /// follow the module of the map's script: `SCRIPT02.Medic`, `SCRIPT02.5`.
     pub fn meet(&mut self, story: &Story, who: &str) -> Option<String> {
         let (named, actor) = who.rsplit_once('.').unwrap_or(("", who));
-        let place = if story.data(who).is_ok() {
+        // A bare name may also be a section of the first script, which another overrides.
+        let is_contested = named.is_empty() && owners(story, who).len() > 1;
+        let place = if story.data(who).is_ok() && !is_contested {
             // A script's start leads to its first speaker.
             let first = || Self::speakers(story).into_iter().find(|it| module_of(it) == who);
             let own = keys(story, who).into_iter().next();
@@ -97,10 +99,26 @@ impl Host {
         let (module, key) = (scripts.iter().find_map(|&it| Some((it, key_in(it)?))))
             .or_else(|| modules(story).find_map(key_in).map(|key| (first, key)))
             .or_else(|| catalog::number(actor).map(|number| (first, catalog::name(number))))?;
+        // Of several scripts that a map loads, only its own `start` knows which has the last word.
+        let linked = story.linked();
+        let loads_it = |map: &&str| {
+            let instance = linked.find_instance(map).map(|index| linked.instance(index));
+            datum(story, map, "map").is_some()
+                && instance.is_some_and(|it| it.text_constants().any(|text| text == key))
+        };
+        let is_shared = datum(story, module, "map").is_none() && owners(story, &key).len() > 1;
+        let module = scripts.iter().copied().find(|it| is_shared && loads_it(it)).unwrap_or(module);
         self.actor = key;
         let has = |module, key| datum(story, module, key).is_some();
         Some(if has(module, "common") && has(first, "map") { first } else { module }.to_owned())
     }
+}
+
+/// The sections of the speakers that an answer to `strife.actor()` leads to.
+fn owners(story: &Story, key: &str) -> Vec<String> {
+    let mut speakers = Host::speakers(story);
+    speakers.retain(|place| keys(story, place).iter().any(|it| it.eq_ignore_ascii_case(key)));
+    speakers
 }
 
 /// The first speaker with this name on its pages, in one module or in any.

@@ -1,4 +1,4 @@
-//! Finding the scripts in a WAD or a PK3.
+//! Finding the scripts, and what goes with them, in a WAD or a PK3.
 
 use std::collections::HashSet;
 use std::io::{Cursor, Read};
@@ -10,8 +10,10 @@ use super::detect::{self, GLANCE_BYTES, HEAD_BYTES, MAP_DIALOGUE};
 use super::limits::{Budget, MAX_ARCHIVE_ENTRIES, MAX_INNER_WAD_BYTES, within};
 use super::report::{refusal, remark};
 use crate::Input;
+pub(super) use extras::{Extra, Files};
 use wad::Wad;
 
+mod extras;
 pub(super) mod wad;
 
 /// The bytes of one script.
@@ -42,20 +44,28 @@ impl Lump {
 
 type Searched = Result<(), Box<Diagnostic>>;
 
-/// The scripts in an archive. Of several with one name, the last counts.
-pub(super) fn scripts(
+pub(super) struct Contents {
+    /// Of several with one name, the last counts.
+    pub scripts: Vec<Lump>,
+    /// Those of a PK3 itself, then those of each WAD, which the engine loads as a later file.
+    pub extras: Vec<Vec<Extra>>,
+}
+
+pub(super) fn contents(
     input: &Input,
     budget: &mut Budget,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Result<Vec<Lump>, Box<Diagnostic>> {
-    let mut search = Search { budget, diagnostics, found: Vec::new() };
+) -> Result<Contents, Box<Diagnostic>> {
+    let mut search = Search { budget, diagnostics, found: Vec::new(), extras: vec![Vec::new()] };
     let is_named_wad = detect::has_extension(&input.path, &["wad"]);
     if detect::is_wad(&input.bytes) || (is_named_wad && !input.bytes.starts_with(b"PK")) {
         search.wad(&input.path, &input.bytes, None)?;
     } else {
         search.zip(&input.path, &input.bytes)?;
     }
-    let (mut lumps, mut names) = (search.found, HashSet::new());
+    let (mut lumps, mut extras, mut names) = (search.found, search.extras, HashSet::new());
+    Extra::sort(&mut extras[0]);
+    extras[1..].sort_by_cached_key(|wad| wad.first().map(|extra| extra.path.to_lowercase()));
     lumps.reverse();
     lumps.retain(|lump| {
         // Files whose names begin alike share a lump's name, yet each can be included by its path.
@@ -68,19 +78,21 @@ pub(super) fn scripts(
         is_last
     });
     lumps.reverse();
-    Ok(lumps)
+    Ok(Contents { scripts: lumps, extras })
 }
 
 struct Search<'a> {
     budget: &'a mut Budget,
     diagnostics: &'a mut Vec<Diagnostic>,
     found: Vec<Lump>,
+    extras: Vec<Vec<Extra>>,
 }
 
 impl Search<'_> {
     /// A PK3 names each of its maps by the WAD's file, whatever the marker inside says.
     fn wad(&mut self, path: &str, bytes: &[u8], map_name: Option<&str>) -> Searched {
         let wad = Wad::read(bytes).map_err(|cause| refusal(path, cause))?;
+        let (mut extras, mut is_art) = (Vec::new(), false);
         for (entry, marker) in wad.entries.iter().zip(wad.maps()) {
             let (name, bytes) = (entry.name(), entry.bytes);
             let map = marker.map(|marker| wad.entries[marker].name());
@@ -96,6 +108,16 @@ impl Search<'_> {
                 self.budget.searched_bytes.spend(head.len()).map_err(refused)?;
                 detect::is_script(&name, head, bytes.len())
             };
+            // Pictures and sounds stand between such markers, and have names of their own.
+            is_art = name.ends_with("_START") || (is_art && !name.ends_with("_END"));
+            let is_global = !is_script && !is_art && map.is_none() && map_name.is_none();
+            if is_global
+                && let Some(extra) = Extra::named(&own_path, &name)
+                && detect::is_plain_text(bytes)
+            {
+                self.budget.admit_extra(bytes.len()).map_err(refused)?;
+                extras.push(extra.holding(bytes.to_vec()));
+            }
             if !is_script || bytes.is_empty() {
                 continue;
             }
@@ -108,6 +130,7 @@ impl Search<'_> {
                 }
             });
         }
+        self.extras.push(extras);
         Ok(())
     }
 
@@ -117,17 +140,10 @@ impl Search<'_> {
             refusal(path, format!("this cannot be opened as a PK3: {cause}")).with_help(help)
         })?;
         check_count(zip.len()).map_err(|cause| refusal(path, cause))?;
-        let name_of = |index| {
-            let name = zip.name_for_index(index).and_then(Result::ok).unwrap_or_default();
-            (index, name.replace('\\', "/"))
-        };
-        // An archive made on a Mac has a hidden twin of each file.
-        let names = (0..zip.len()).map(name_of).filter(|it| !it.1.starts_with("__MACOSX/"));
-        let names: Vec<_> = names.collect();
-        let wrapper = wrapper(names.iter().map(|it| it.1.as_str()));
+        let (names, wrapper) = zipped_names(&zip);
         let mut unopened = Vec::new();
         for &(index, ref whole) in &names {
-            let (own_path, name) = (format!("{path}/{whole}"), &whole[wrapper.len()..]);
+            let (own_path, name) = (format!("{path}/{whole}"), &whole[wrapper..]);
             match zip.by_index(index) {
                 Ok(file) if !file.is_file() => {}
                 Ok(file) => {
@@ -166,6 +182,13 @@ impl Search<'_> {
         file.unpack(GLANCE_BYTES, self.budget).map_err(refused)?;
         file.unpack(head_length(&file.bytes), self.budget).map_err(refused)?;
         if !detect::is_script(name, &file.bytes, file.length) {
+            if let Some(extra) = Extra::named(&path, name)
+                && detect::is_plain_text(&file.bytes)
+            {
+                self.budget.admit_extra(file.length).map_err(refused)?;
+                file.unpack_all(self.budget).map_err(refused)?;
+                self.extras[0].push(extra.holding(file.bytes));
+            }
             return Ok(());
         }
         self.budget.admit_script(file.length).map_err(refused)?;
@@ -211,6 +234,19 @@ fn unpacking_failed(cause: impl std::fmt::Display) -> String {
 fn head_length(bytes: &[u8]) -> usize {
     let glance = &bytes[..bytes.len().min(GLANCE_BYTES)];
     if detect::may_be_text(glance) { HEAD_BYTES } else { GLANCE_BYTES }
+}
+
+/// Each file's index and name, and the length of the folder's name that wraps them all.
+fn zipped_names(zip: &ZipArchive<Cursor<&[u8]>>) -> (Vec<(usize, String)>, usize) {
+    let name_of = |index| {
+        let name = zip.name_for_index(index).and_then(Result::ok).unwrap_or_default();
+        (index, name.replace('\\', "/"))
+    };
+    // An archive made on a Mac has a hidden twin of each file.
+    let names = (0..zip.len()).map(name_of).filter(|it| !it.1.starts_with("__MACOSX/"));
+    let names: Vec<_> = names.collect();
+    let wrapper = wrapper(names.iter().map(|it| it.1.as_str())).len();
+    (names, wrapper)
 }
 
 /// The folder that holds every file, with its slash, as when a mod's folder is zipped whole.

@@ -15,6 +15,8 @@ use library::Library;
 pub(super) mod binary;
 pub(super) mod keys;
 mod library;
+mod mapinfo;
+mod surroundings;
 pub(super) mod text;
 pub(super) mod tokens;
 pub(super) mod tree;
@@ -33,8 +35,10 @@ pub fn read(
     for lump in 0..reader.library.lumps.len() {
         reader.visit(lump, 0);
     }
-    reader.find_common();
     reader.settle_maps();
+    reader.follow_mapinfo();
+    reader.find_common();
+    reader.read_texts();
     reader.check_spread();
     let Reader { scripts, mut diagnostics, .. } = reader;
     if let Some(input) = inputs.first()
@@ -153,7 +157,7 @@ impl Reader<'_> {
     fn find_common(&mut self) {
         for index in 0..self.scripts.len() {
             let script = &self.scripts[index];
-            if script.role == Role::Common || !loads_common(script) {
+            if matches!(script.role, Role::Common | Role::OtherMaps) || !loads_common(script) {
                 continue;
             }
             match self.library.find(self.lumps[index], COMMON) {
@@ -233,11 +237,7 @@ pub(super) fn script_of(
         let (text, layout) = binary::decompile(path, bytes, name == COMMON, diagnostics)?;
         (SourceFile::new(format!("{path} (decompiled)"), text), Some(layout))
     } else {
-        if encoding_rs::Encoding::for_bom(bytes).is_some_and(|it| it.0 != encoding_rs::UTF_8) {
-            let warning = remark(path, "this is saved as UTF-16, which the engines do not read");
-            diagnostics.push(warning.with_help("save it again, with the encoding set to UTF-8"));
-        }
-        (SourceFile::new(path, tokens::decode_file(bytes)), None)
+        (tokens::source_file(path, bytes, diagnostics), None)
     };
     let mut report = Report::new(file.clone(), false);
     let Some(tree) = tree::parse(&mut report, keys) else {
@@ -252,9 +252,19 @@ pub(super) fn script_of(
         (None, Some(number)) => Role::Map(format!("MAP{number}")),
         (None, None) => Role::Other,
     };
-    let (module, lump, rules) = (String::new(), name.clone(), dialect.rules());
-    let script =
-        Script { module, lump, role, dialect, rules, file, includes, common: None, conversations };
+    let script = Script {
+        module: String::new(),
+        lump: name.clone(),
+        role,
+        dialect,
+        rules: dialect.rules(),
+        file,
+        includes,
+        added: Vec::new(),
+        common: None,
+        conversations,
+        lexicon: Default::default(),
+    };
     Some((script, report))
 }
 

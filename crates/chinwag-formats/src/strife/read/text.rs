@@ -146,6 +146,8 @@ impl Reader<'_> {
         let setting = block.get(name)?;
         match (&setting.value, self.dialect == Dialect::Usdf) {
             (Value::Number(number), true) => Some(Item::Number(*number)),
+            // `None` is the engine's name for no class.
+            (Value::Text(class), false) if class.eq_ignore_ascii_case("None") => None,
             (Value::Text(class), false) => (!class.is_empty()).then(|| Item::Class(class.clone())),
             (_, true) => {
                 let help = "class names need `namespace = \"ZDoom\";`";

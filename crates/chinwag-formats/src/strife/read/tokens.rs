@@ -1,10 +1,13 @@
 //! The words, texts and marks of a text script.
 
-use chinwag_syntax::Span;
+use std::sync::Arc;
+
+use chinwag_syntax::{Diagnostic, SourceFile, Span};
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
 use crate::scan::{leading, with_plain_line_ends};
 use crate::strife::model::COLOUR;
+use crate::strife::report::remark;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -26,11 +29,19 @@ pub struct Token {
 pub struct Tokens<'a> {
     text: &'a str,
     at: usize,
+    is_blank: fn(char) -> bool,
+    /// The length of the word that a text opens with.
+    word: fn(&str) -> usize,
 }
 
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, at: 0 }
+        let word = |rest: &str| leading(rest, |it| it.is_alphanumeric() || "_.".contains(it)).len();
+        Self { text, at: 0, is_blank: |letter| letter <= ' ', word }
+    }
+
+    pub fn with_words(text: &'a str, is_blank: fn(char) -> bool, word: fn(&str) -> usize) -> Self {
+        Self { text, at: 0, is_blank, word }
     }
 
     fn advance(&mut self, kind: Kind, length: usize) -> Token {
@@ -51,10 +62,10 @@ impl Iterator for Tokens<'_> {
 
     fn next(&mut self) -> Option<Token> {
         loop {
-            let rest = self.text[self.at..].trim_start_matches(|letter| letter <= ' ');
+            let rest = self.text[self.at..].trim_start_matches(self.is_blank);
             self.at = self.text.len() - rest.len();
             let first = rest.chars().next()?;
-            if rest.starts_with("//") {
+            if ["//", "#region", "#endregion"].iter().any(|mark| rest.starts_with(mark)) {
                 self.at += rest.find(['\n', '\r']).unwrap_or(rest.len());
             } else if let Some(comment) = rest.strip_prefix("/*") {
                 match comment.find("*/") {
@@ -67,8 +78,7 @@ impl Iterator for Tokens<'_> {
                     None => self.take_unclosed(Kind::UnclosedText, 1),
                 });
             } else {
-                let in_word = |letter: char| letter.is_alphanumeric() || "_.".contains(letter);
-                return Some(match leading(rest, in_word).len() {
+                return Some(match (self.word)(rest) {
                     0 => self.advance(Kind::Mark(first), first.len_utf8()),
                     length => self.advance(Kind::Word, length),
                 });
@@ -107,6 +117,15 @@ pub fn decode_file(bytes: &[u8]) -> String {
     }
 }
 
+/// A lump of text, for messages to point into.
+pub fn source_file(path: &str, bytes: &[u8], told: &mut Vec<Diagnostic>) -> Arc<SourceFile> {
+    if Encoding::for_bom(bytes).is_some_and(|it| it.0 != UTF_8) {
+        let warning = remark(path, "this is saved as UTF-16, which the engines do not read");
+        told.push(warning.with_help("save it again, with the encoding set to UTF-8"));
+    }
+    SourceFile::new(path, decode_file(bytes))
+}
+
 /// What a text token says.
 pub fn unquote(token: &str) -> String {
     let inner = with_plain_line_ends(&token[1..token.len() - 1]);
@@ -135,7 +154,7 @@ pub fn unquote(token: &str) -> String {
     decode(&bytes)
 }
 
-fn take_digits(rest: &mut &[u8], radix: u32, most: usize) -> u8 {
+pub fn take_digits(rest: &mut &[u8], radix: u32, most: usize) -> u8 {
     let digits = rest.iter().take(most).map_while(|&byte| char::from(byte).to_digit(radix));
     let (count, value) =
         digits.fold((0, 0), |(count, value), digit| (count + 1, value * radix + digit));

@@ -10,19 +10,21 @@ use super::model::Script;
 use crate::Imported;
 use crate::report::in_file_order;
 
+mod book;
 mod choices;
 mod links;
 mod module;
 mod needs;
 mod pages;
 mod speakers;
+mod texts;
 mod words;
 
 pub(super) fn translate(scripts: &[Script], project: &mut Imported) {
-    let mut casts: Vec<_> = (0..scripts.len()).map(|at| speakers::Cast::of(scripts, at)).collect();
-    let mut followed = Vec::new();
-    for index in 0..scripts.len() {
-        let mut report = Report::default();
+    let mut reports = Vec::from_iter(scripts.iter().map(|_| Report::default()));
+    let casts = reports.iter_mut().enumerate().map(|(at, it)| speakers::Cast::of(scripts, at, it));
+    let (mut casts, mut followed) = (Vec::from_iter(casts), Vec::new());
+    for (index, mut report) in reports.into_iter().enumerate() {
         let mut links = links::Links::new(scripts, index, &mut report);
         let speakers = casts[index].speakers.iter();
         let nodes: Vec<_> = speakers.map(|it| links.nodes(&casts, it, &mut report)).collect();
@@ -33,12 +35,14 @@ pub(super) fn translate(scripts: &[Script], project: &mut Imported) {
         }
         followed.push((nodes, report));
     }
+    let mut book = book::Book::new(scripts);
     for (index, (nodes, mut report)) in followed.into_iter().enumerate() {
-        project.sources.push(module::write(scripts, &casts, index, &nodes, &mut report));
+        project.sources.push(module::write(scripts, &casts, index, &nodes, &mut book, &mut report));
         let module = &scripts[index].module;
         project.talks.extend([module.clone(), format!("{module}.{KILLED_SECTION}")]);
         project.diagnostics.extend(in_file_order(report.diagnostics));
     }
+    book.finish(project);
 }
 
 /// What there is to tell the writer about one script.

@@ -1,18 +1,18 @@
 //! Writes one script as a module: its declarations, its lookups, and its speakers.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
 use chinwag_syntax::{Source, quote};
 
+use super::book::Book;
 use super::links::Node;
 use super::pages::{Body, Helper};
 use super::speakers::{Cast, Speaker, common_behind, is_vanilla_common};
+use super::texts::{GOODBYES, Missing};
 use super::{Report, words};
 use crate::strife::host::{GOODBYE_SET, HAVE_ENOUGH_KEY, KILLED_SECTION, NAMELESS, SAVED_HOST};
 use crate::strife::model::{Role, Rules, Script, load_order};
-use crate::writer::{Attributes, Expr, Op, Type, Writer};
-
-const GOODBYES: i64 = 3;
+use crate::writer::{Attributes, Expr, Names, Op, Type, Writer};
 
 /// `nodes` holds the pages of each of the script's speakers.
 pub fn write(
@@ -20,21 +20,26 @@ pub fn write(
     casts: &[Cast],
     index: usize,
     nodes: &[Vec<Node>],
+    book: &mut Book,
     report: &mut Report,
 ) -> Source {
     let (script, cast) = (&scripts[index], &casts[index]);
-    let lookup = Lookup::new(scripts, casts, index, report);
+    let lookup = Lookup::new(scripts, casts, index);
     let mut body = Body {
         scripts,
         script,
         out: Writer::new(),
         line: 1,
         names: cast.names.clone(),
+        ids: Names::new(),
+        book,
+        missing: Missing::default(),
         helpers: BTreeSet::new(),
         has_one_speaker: cast.speakers.len() == 1,
         report,
     };
     cast.speakers.iter().zip(nodes).for_each(|(speaker, nodes)| body.speaker(speaker, nodes));
+    body.missing.tell(script, body.report);
 
     let mut out = Writer::new();
     out.at(1).row(data(script).to_string().trim_start());
@@ -54,6 +59,7 @@ fn data(script: &Script) -> Attributes {
             let number = map.strip_prefix("MAP").and_then(|digits| digits.parse().ok());
             data.data("map", &number.map_or_else(|| Expr::text(map), Expr::Int))
         }
+        Role::OtherMaps => data.data("map", &Expr::text("other")),
         Role::Common => data.with("#common"),
         Role::Other => data,
     }
@@ -77,16 +83,18 @@ fn declare(out: &mut Writer, helpers: &BTreeSet<Helper>) {
     out.row("let actor = strife.actor()");
     for helper in helpers {
         match helper {
+            Helper::Talks => out.row("query strife.talks() -> bool = true"),
+            Helper::Clear => out.row("command strife.clear_message()"),
             Helper::Goodbye => {
                 out.row(format_args!(
                     "let goodbye = {}",
                     words::random_line(GOODBYE_SET, GOODBYES)
                 ));
             }
-            Helper::Given => {
+            Helper::HaveEnough => {
                 out.row(format_args!("let have_enough = strife.text({})", quote(HAVE_ENOUGH_KEY)));
-                out.row("var given = false per talk");
             }
+            Helper::Given => out.row("var given = false per talk"),
             Helper::Worked => out.row("var worked = false per talk"),
             Helper::Waiting => {
                 out.row("var waiting = false per talk");
@@ -111,30 +119,19 @@ struct Lookup<'a> {
 }
 
 impl<'a> Lookup<'a> {
-    fn new(scripts: &'a [Script], casts: &'a [Cast], index: usize, report: &mut Report) -> Self {
+    fn new(scripts: &'a [Script], casts: &'a [Cast], index: usize) -> Self {
         let common = common_behind(scripts, index);
-        let (mut found, mut taken, mut seen) = (Vec::new(), HashMap::new(), HashSet::new());
+        let (mut found, mut taken, mut seen) = (Vec::new(), HashSet::new(), HashSet::new());
         for (script, conversation) in load_order(scripts, index).into_iter().rev() {
             let at = casts[script].speaker_of[conversation];
+            let speaker = &casts[script].speakers[at];
             let is_behind = Some(script) == common && is_vanilla_common(&scripts[script]);
-            if is_behind || !seen.insert((script, at)) {
+            if is_behind && !scripts[index].added.contains(&script) || !seen.insert((script, at)) {
                 continue;
             }
-            let (speaker, mut keys) = (&casts[script].speakers[at], Vec::new());
-            for key in speaker.keys() {
-                match taken.get(&key.to_lowercase()) {
-                    None => keys.push(key.clone()),
-                    Some(_) if script != index => {}
-                    Some(later) => report.warn(
-                        &speaker.place,
-                        format!("a later conversation for `{key}` replaces this one"),
-                        format!("that one is at {later}"),
-                    ),
-                }
-                let place = format!("{}:{}", speaker.place.file.path, speaker.place.line());
-                taken.entry(key.to_lowercase()).or_insert(place);
-            }
-            found.extend((!keys.is_empty()).then_some((script, speaker, keys)));
+            let keys =
+                Vec::from_iter(speaker.keys().filter(|key| taken.insert(key.to_lowercase())));
+            found.extend((!keys.is_empty() && !is_behind).then_some((script, speaker, keys)));
         }
         found.reverse();
         let fallback = casts[index].speakers.last().filter(|it| it.conversation.is_none());

@@ -4,18 +4,26 @@ use std::collections::BTreeSet;
 
 use chinwag_syntax::{Place, quote, speaker_spelling};
 
+use super::book::Book;
 use super::links::{Node, unoffered};
 use super::module::write_first_of;
 use super::speakers::Speaker;
+use super::texts::{Missing, Said, Words};
 use super::{Report, needs, words};
 use crate::strife::host::catalog;
 use crate::strife::model::{Item, Page, Rules, Script};
 use crate::writer::{Attributes, Expr, Names, Op, Type, Writer};
 
+/// What GZDoom shows for a goodbye whose key has no words.
+const BLANK_GOODBYE: &str = "Bye.";
+
 /// What a module declares only if its pages need it.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub enum Helper {
+    Talks,
+    Clear,
     Goodbye,
+    HaveEnough,
     Given,
     Worked,
     Waiting,
@@ -29,6 +37,9 @@ pub struct Body<'a> {
     /// The line of the script that the next rows come from.
     pub line: u32,
     pub names: Names,
+    pub ids: Names,
+    pub book: &'a mut Book,
+    pub missing: Missing,
     pub helpers: BTreeSet<Helper>,
     pub has_one_speaker: bool,
     pub report: &'a mut Report,
@@ -57,16 +68,19 @@ impl Body<'_> {
     pub fn speaker(&mut self, speaker: &Speaker, nodes: &[Node]) {
         let plan = self.plan(speaker, nodes);
         let mut data = Attributes::new();
-        if let Some(actor) = &speaker.actor {
+        if let Some(actor) = speaker.own_actor() {
             data = data.data("actor", &Expr::text(actor));
         }
         if let Some(id) = speaker.id {
             data = data.data("id", &Expr::Int(id.into()));
         }
         // A number does not tell a reader who this is.
-        if speaker.actor.as_ref().is_none_or(|actor| actor.parse::<i32>().is_ok()) {
+        if speaker.own_actor().is_none_or(|actor| actor.parse::<i32>().is_ok()) {
             let own = nodes.iter().filter(|node| !node.is_borrowed);
-            let mut names = own.map(|node| words::uncoloured(&node.page.name).0);
+            let mut names = own.map(|node| match self.resolve(&node.page.name, &node.page.place) {
+                Words::Known(name) => words::uncoloured(&name.source).0,
+                Words::Asked(_) => node.page.name.clone(),
+            });
             if let Some(name) = names.find(|name| !name.is_empty()) {
                 data = data.data("name", &Expr::text(name));
             }
@@ -76,6 +90,7 @@ impl Body<'_> {
             self.out.comment("Whoever has no conversation says the first page of this script.");
         }
         self.out.section(&speaker.section, &data);
+        self.silence(speaker, nodes);
         if plan.is_merchant && self.script.rules == Rules::GzDoom {
             self.out.row("do strife.merchant(\"greet\")");
         }
@@ -94,6 +109,20 @@ impl Body<'_> {
         }
         self.report.is_muted = false;
         self.drops(&plan, nodes);
+    }
+
+    /// Ends the talk of an actor that is made ready to fight. Only the game knows if a mod undid that.
+    fn silence(&mut self, speaker: &Speaker, nodes: &[Node]) {
+        let mute = speaker.own_actor().filter(|actor| catalog::is_mute(actor));
+        if mute.is_some() || speaker.conversation.is_none() {
+            self.helpers.insert(Helper::Talks);
+            self.out.row("end [if not strife.talks()]");
+        }
+        let has_other_use = speaker.id.is_some() || nodes.iter().any(|it| it.page.drop.is_some());
+        if let Some(actor) = mute.filter(|_| !has_other_use) {
+            let help = "it counts as in combat from the start, unless the mod changes its flags";
+            self.report.warn(&speaker.place, format!("`{actor}` will not talk"), help);
+        }
     }
 
     /// Rows that come from another file keep the line of the row before.
@@ -144,7 +173,7 @@ impl Body<'_> {
             self.out.row("do strife.merchant(\"greet\")");
             self.out.row("set waiting = true");
         }
-        self.speech(plan, page);
+        self.lines(plan, page);
         let class = &node.id.conversation(self.scripts).menu_class;
         if !class.is_empty() {
             self.out.statement("menu", &Attributes::new().data("class", &Expr::text(class)));
@@ -153,27 +182,35 @@ impl Body<'_> {
         self.tell_of_unoffered(node);
 
         self.at(&page.place);
-        let goodbye = if page.goodbye.is_empty() {
-            self.helpers.insert(Helper::Goodbye);
-            words::value(Expr::name("goodbye", Type::Text))
-        } else {
-            words::speech(&page.goodbye, self.script)
+        let goodbyes = match &*page.goodbye {
+            "" => self.usual_goodbye(BLANK_GOODBYE),
+            own => self.speech(own, BLANK_GOODBYE, &page.place),
         };
-        self.out.choice(&goodbye, None, Attributes::NONE);
+        write_any_of(&mut self.out, &goodbyes, |out, said| {
+            out.choice(&said.text, None, &said.attributes(Attributes::new()));
+        });
         self.out.blank();
     }
 
-    fn speech(&mut self, plan: &Plan, page: &Page) {
-        let (name, colour) = words::uncoloured(&page.name);
-        let default = plan.speaker.actor.as_deref().and_then(catalog::default_name);
-        let speaker = match (words::language_entry(&name, self.script), default) {
-            (Some(entry), _) => format!("{{speaker({entry})}}"),
-            _ if !name.is_empty() => speaker_spelling(&name),
-            (_, Some(default)) => speaker_spelling(default),
-            _ => "{speaker(strife.name())}".to_owned(),
+    /// Who speaks a page, as a script spells it, and the colour of the name.
+    fn speaker_of(&mut self, plan: &Plan, page: &Page) -> (String, Option<String>) {
+        let wordings = match self.resolve(&page.name, &page.place) {
+            Words::Asked(entry) => return (format!("{{speaker({entry})}}"), None),
+            Words::Known(wordings) => wordings,
         };
-        let is_dot = page.dialog.is_empty() && self.script.rules == Rules::GzDoom;
-        let text = words::speech(if is_dot { "." } else { &page.dialog }, self.script);
+        let (name, colour) = words::uncoloured(&wordings.source);
+        if name.is_empty() {
+            let default = plan.speaker.actor.as_deref().and_then(catalog::default_name);
+            return (default.map_or("{speaker(strife.name())}".into(), speaker_spelling), colour);
+        }
+        self.book.add_name(&name, &wordings, &page.place);
+        (speaker_spelling(&name), colour)
+    }
+
+    fn lines(&mut self, plan: &Plan, page: &Page) {
+        let (speaker, colour) = self.speaker_of(plan, page);
+        let empty = if self.script.rules == Rules::GzDoom { "." } else { "" };
+        let lines = self.speech(&page.dialog, empty, &page.place);
         let data = [
             ("voice", &page.voice),
             ("backdrop", &page.panel),
@@ -182,7 +219,9 @@ impl Body<'_> {
         ];
         let data = data.into_iter().filter(|(_, value)| !value.is_empty());
         let data = data.fold(Attributes::new(), |all, (key, it)| all.data(key, &Expr::text(it)));
-        self.out.statement(format_args!("{speaker}: {text}"), &data);
+        write_any_of(&mut self.out, &lines, |out, said| {
+            out.statement(format_args!("{speaker}: {}", said.text), &said.attributes(data.clone()));
+        });
     }
 
     fn tell_of_unoffered(&mut self, node: &Node) {
@@ -218,4 +257,13 @@ impl Body<'_> {
         }
         write_first_of(&mut self.out, section, &rows, &last);
     }
+}
+
+/// Writes the one text, or a `pick` among those of a random set.
+fn write_any_of(out: &mut Writer, texts: &[Said], write: impl Fn(&mut Writer, &Said)) {
+    if let [only] = texts {
+        return write(out, only);
+    }
+    out.row("pick random");
+    out.block(|out| texts.iter().for_each(|said| write(out, said)));
 }

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use chinwag_syntax::Place;
 
+use super::Report;
 use super::needs::thing;
 use crate::strife::host::{KILLED_SECTION, id_key};
-use crate::strife::model::{Conversation, Dialect, Page, Role, Rules, Script};
+use crate::strife::model::{Conversation, Dialect, Page, Role, Rules, Script, load_order};
 use crate::writer::Names;
 
 /// The names that every module may need for itself.
@@ -53,6 +54,9 @@ pub struct Speaker {
     pub section: String,
     pub place: Place,
     pub actor: Option<String>,
+    /// Whether a later conversation is that actor's.
+    has_lost_actor: bool,
+    /// None if a later conversation has the same.
     pub id: Option<i32>,
     /// Its first conversation; none for vanilla's fallback.
     pub conversation: Option<usize>,
@@ -62,9 +66,14 @@ pub struct Speaker {
 }
 
 impl Speaker {
+    /// The actor that has this conversation unless the map gives it another.
+    pub fn own_actor(&self) -> Option<&str> {
+        self.actor.as_deref().filter(|_| !self.has_lost_actor)
+    }
+
     /// The answers to `strife.actor()` that mean this speaker.
     pub fn keys(&self) -> impl Iterator<Item = String> + use<> {
-        self.actor.clone().into_iter().chain(self.id.map(id_key))
+        self.own_actor().map(str::to_owned).into_iter().chain(self.id.map(id_key))
     }
 }
 
@@ -73,13 +82,13 @@ pub struct Cast {
     pub speakers: Vec<Speaker>,
     /// For each conversation, an index among the speakers.
     pub speaker_of: Vec<usize>,
-    /// The first speaker with each actor, in lower case.
+    /// The speaker of each actor, in lower case.
     by_actor: HashMap<String, usize>,
     pub names: Names,
 }
 
 impl Cast {
-    pub fn of(scripts: &[Script], index: usize) -> Self {
+    pub fn of(scripts: &[Script], index: usize, report: &mut Report) -> Self {
         let script = &scripts[index];
         let mut cast = Self {
             speakers: Vec::new(),
@@ -88,8 +97,9 @@ impl Cast {
             names: Names::new(),
         };
         OWN_NAMES.into_iter().for_each(|name| drop(cast.names.unique(name.into())));
-        for (at, conversation) in script.conversations.iter().enumerate() {
-            let speaker = cast.speaker_for(script, at, conversation);
+        let holders = holders(scripts, index);
+        for at in 0..script.conversations.len() {
+            let speaker = cast.speaker_for(script, at, &holders, report);
             cast.speakers[speaker].pages.extend(PageId::all(scripts, (index, at)));
             cast.speaker_of.push(speaker);
         }
@@ -98,6 +108,7 @@ impl Cast {
                 section: cast.names.fresh("anyone"),
                 place: first.page(scripts).place.clone(),
                 actor: None,
+                has_lost_actor: false,
                 id: None,
                 conversation: None,
                 pages: Vec::new(),
@@ -111,27 +122,56 @@ impl Cast {
         self.by_actor.get(&actor.to_lowercase()).map(|&index| &self.speakers[index])
     }
 
-    fn speaker_for(&mut self, script: &Script, at: usize, conversation: &Conversation) -> usize {
+    fn speaker_for(
+        &mut self,
+        script: &Script,
+        at: usize,
+        holders: &HashMap<String, &Conversation>,
+        report: &mut Report,
+    ) -> usize {
+        let (conversation, next) = (&script.conversations[at], self.speakers.len());
         let actor = conversation.actor.as_ref().map(thing);
-        let next = self.speakers.len();
-        let first =
-            actor.as_ref().map(|it| *self.by_actor.entry(it.to_lowercase()).or_insert(next));
-        // Vanilla counts all of a speaker's pages together, adjacent or not.
-        if let Some(first) = first.filter(|&it| it != next && script.rules == Rules::Vanilla) {
-            return first;
+        // In a lump, vanilla counts all of a speaker's pages together, adjacent or not.
+        let joins = script.rules == Rules::Vanilla && matches!(script.dialect, Dialect::Binary(_));
+        if let Some(actor) = &actor {
+            match self.by_actor.get(&actor.to_lowercase()) {
+                Some(&first) if joins => return first,
+                _ => self.by_actor.insert(actor.to_lowercase(), next),
+            };
         }
-        let has_ids = matches!(script.dialect, Dialect::Zsdf | Dialect::Gzsdf);
-        let id = conversation.id.filter(|_| has_ids);
-        let name = match (&actor, id) {
+        let later = |key: String| {
+            let holder = holders.get(&key.to_lowercase()).filter(|_| !joins)?;
+            (!std::ptr::eq(*holder, conversation)).then_some((key, &holder.place))
+        };
+        let (lost_actor, lost_id) =
+            (actor.clone().and_then(later), conversation.id.map(id_key).and_then(later));
+        let has_lost_actor = lost_actor.is_some();
+        let id = conversation.id.filter(|_| lost_id.is_none());
+        let is_reached = id.is_some() || (actor.is_some() && !has_lost_actor);
+        // Several conversations with ids of their own may well name one actor.
+        if let Some((key, place)) = lost_id.or(lost_actor.filter(|_| !is_reached)) {
+            let cause = match is_reached {
+                true => format!("a later conversation takes `{key}` from this one"),
+                false => format!("a later conversation for `{key}` replaces this one"),
+            };
+            let help = format!("that one is at {}:{}", place.file.path, place.line());
+            report.warn(&conversation.place, cause, help);
+        }
+        let mut name = match (&actor, conversation.id) {
+            (_, Some(id)) if has_lost_actor => format!("id_{id}"),
             (Some(actor), _) if actor.parse::<i32>().is_ok() => format!("actor_{actor}"),
             (Some(actor), _) => actor.clone(),
             (None, Some(id)) => format!("id_{id}"),
             (None, None) => "nobody".to_owned(),
         };
+        if !is_reached && (actor.is_some() || conversation.id.is_some()) {
+            name += "_replaced";
+        }
         self.speakers.push(Speaker {
             section: self.names.fresh(&name),
             place: conversation.place.clone(),
             actor,
+            has_lost_actor,
             id,
             conversation: Some(at),
             pages: Vec::new(),
@@ -139,6 +179,19 @@ impl Cast {
         });
         next
     }
+}
+
+/// The last conversation that a script loads for each actor and id, in lower case.
+fn holders(scripts: &[Script], index: usize) -> HashMap<String, &Conversation> {
+    let (mut holders, common) = (HashMap::new(), common_behind(scripts, index));
+    for (script, at) in load_order(scripts, index) {
+        let conversation = &scripts[script].conversations[at];
+        let keys = conversation.actor.iter().map(thing).chain(conversation.id.map(id_key));
+        if Some(script) != common {
+            holders.extend(keys.map(|key| (key.to_lowercase(), conversation)));
+        }
+    }
+    holders
 }
 
 pub fn is_vanilla_common(script: &Script) -> bool {

@@ -6,32 +6,23 @@ use crate::strife::model::{COLOUR, Dialect, Rules, Script};
 use crate::writer::{Expr, Text, Type};
 
 const VANILLA_SETS: [&str; 5] = ["PEASANT", "REBEL", "AGUARD", "BEGGAR", "PGUARD"];
-const LINES_IN_A_SET: i64 = 10;
 
 /// The colours of `\ca` to `\cz`.
 const LETTERS: &str = "brick tan gray green brown gold red blue orange white yellow untranslated \
     black lightblue cream olive darkgreen darkred darkbrown purple darkgray cyan ice fire sapphire \
     teal";
 
-/// The entry of the game's LANGUAGE lump that a text stands for.
-pub fn language_entry(words: &str, script: &Script) -> Option<Expr> {
+/// The key of the LANGUAGE lumps that a text stands for.
+pub fn language_key<'w>(words: &'w str, script: &Script) -> Option<&'w str> {
     let is_plain = script.rules == Rules::Vanilla && matches!(script.dialect, Dialect::Binary(_));
-    let key = words.strip_prefix('$').filter(|key| !key.is_empty() && !is_plain)?;
-    Some(Expr::call("strife.text", [Expr::text(key)], Type::Text))
+    words.strip_prefix('$').filter(|key| !key.is_empty() && !is_plain)
 }
 
-/// A text, with `suffix` added in its last colour.
-pub fn text(words: &str, suffix: &str, script: &Script) -> Text {
-    let mut text = Text::default();
-    if let Some(entry) = language_entry(words, script) {
-        text.push_value(entry);
-        text.push(suffix);
-        return text;
-    }
-    let words = [words.trim_end(), suffix].concat().replace("\r\n", "\n");
+/// Words with their colours as markup.
+pub fn text(words: &str) -> Text {
+    let (mut text, words) = (Text::default(), words.trim_end().replace("\r\n", "\n"));
     let runs = runs(&words);
     if runs.iter().all(|(_, run)| run.trim().is_empty()) {
-        text.push_value(Expr::text(""));
         return text;
     }
     for (colour, run) in runs {
@@ -44,22 +35,26 @@ pub fn text(words: &str, suffix: &str, script: &Script) -> Text {
     text
 }
 
-/// The same for a page's text or goodbye, which may name a random set.
-pub fn speech(words: &str, script: &Script) -> Text {
-    let set = match script.rules {
-        Rules::GzDoom => words.strip_prefix("RANDOM_"),
-        Rules::Vanilla => {
-            let holds = |at: usize, part: &str| {
-                words.get(at..at + part.len()).is_some_and(|it| it.eq_ignore_ascii_case(part))
-            };
-            VANILLA_SETS.into_iter().find(|set| holds(0, "RANDOM") && holds(7, &set[..4]))
-        }
+/// The random set that a page's text or goodbye names.
+pub fn random_set(words: &str, rules: Rules) -> Option<&str> {
+    if rules == Rules::GzDoom {
+        return words.strip_prefix("RANDOM_");
+    }
+    let holds = |at: usize, part: &str| {
+        words.get(at..at + part.len()).is_some_and(|it| it.eq_ignore_ascii_case(part))
     };
-    set.map_or_else(|| text(words, "", script), |set| value(random_line(set, LINES_IN_A_SET)))
+    VANILLA_SETS.into_iter().find(|set| holds(0, "RANDOM") && holds(7, &set[..4]))
+}
+
+pub fn is_strifes_set(set: &str) -> bool {
+    VANILLA_SETS.iter().any(|own| own.eq_ignore_ascii_case(set))
 }
 
 pub fn random_line(set: &str, count: i64) -> Expr {
-    let roll = Expr::call("random", [Expr::Int(1), Expr::Int(count)], Type::Int);
+    line_of(set, Expr::call("random", [Expr::Int(1), Expr::Int(count)], Type::Int))
+}
+
+pub fn line_of(set: &str, roll: Expr) -> Expr {
     Expr::call("strife.line", [Expr::text(set), roll], Type::Text)
 }
 
@@ -67,16 +62,6 @@ pub fn value(value: Expr) -> Text {
     let mut text = Text::default();
     text.push_value(value);
     text
-}
-
-/// A yes or no message, unless nothing of it would be seen.
-pub fn message(words: &str, script: &Script) -> Option<Text> {
-    let words = match script.rules {
-        Rules::Vanilla if words.starts_with('.') => return None,
-        Rules::Vanilla if language_entry(words, script).is_none() => &words.replace('_', " "),
-        _ => words,
-    };
-    (!uncoloured(words).0.is_empty()).then(|| text(words, "", script))
 }
 
 /// A text that can hold no markup, and its first colour.

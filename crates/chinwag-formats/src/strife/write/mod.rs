@@ -44,8 +44,8 @@ pub fn decompile(input: &Input) -> Written<String> {
 /// left out if there is only one script.
 pub fn unpack(archive: &Input, name: Option<&str>) -> Written<Input> {
     let mut diagnostics = Vec::new();
-    let lumps = match super::archive::scripts(archive, &mut Budget::default(), &mut diagnostics) {
-        Ok(lumps) => lumps,
+    let lumps = match super::archive::contents(archive, &mut Budget::default(), &mut diagnostics) {
+        Ok(contents) => contents.scripts,
         Err(error) => return (None, vec![*error]),
     };
     let titles = Vec::from_iter(lumps.iter().map(|lump| lump.title.as_str())).join(", ");
