@@ -22,7 +22,11 @@ pub(super) const FILTERS: &str = "filter";
 pub(super) const LONGEST_LUMP_NAME: usize = 8;
 
 pub(super) fn is_wad(head: &[u8]) -> bool {
-    head.starts_with(b"IWAD") || head.starts_with(b"PWAD")
+    // A mod's GAMEINFO opens with `IWAD = "strife1.wad"`.
+    let is_text =
+        |rest: &[u8]| rest.iter().all(|it| it.is_ascii_graphic() || it.is_ascii_whitespace());
+    (head.starts_with(b"IWAD") || head.starts_with(b"PWAD"))
+        && !head.get(4..12).is_some_and(is_text)
 }
 
 fn is_zip(head: &[u8]) -> bool {

@@ -156,3 +156,10 @@ fn packing_refuses_what_a_game_would_not_load() {
         assert_holds(&shown(&told), wanted);
     }
 }
+
+#[test]
+fn a_gameinfo_that_names_its_iwad_is_no_wad() {
+    let gameinfo = b"IWAD = \"strife1.wad\"\n";
+    assert!(!strife::is_found("GAMEINFO.txt", gameinfo, gameinfo.len()));
+    assert!(strife::is_found("mod.dat", &wad(&[]), 12));
+}
