@@ -111,7 +111,7 @@ impl Body<'_> {
         self.drops(&plan, nodes);
     }
 
-    /// Ends the talk of an actor that is made ready to fight. Only the game knows if a mod undid that.
+    /// Ends the talk of an actor that starts in combat. Only the game knows if a mod changed that.
     fn silence(&mut self, speaker: &Speaker, nodes: &[Node]) {
         let mute = speaker.own_actor().filter(|actor| catalog::is_mute(actor));
         if mute.is_some() || speaker.conversation.is_none() {
