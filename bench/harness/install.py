@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from .paths import BENCH, C_DRIVER, INSTALLED, NATIVE, PEERS, ROOT
+from .paths import BENCH, C_DRIVER, GIVEN_COMMAND, INSTALLED, NATIVE, PEERS, ROOT
 
 # The versions of the Rust peers are pinned in their manifests.
 INKJS_VERSION = "2.4.0"
@@ -30,7 +30,14 @@ def build_runner() -> None:
 
 
 def build_command() -> None:
-    call(ROOT, "cargo", "build", "--release", "--quiet", "--package", "chinwag-cli")
+    if not GIVEN_COMMAND:
+        call(ROOT, "cargo", "build", "--release", "--quiet", "--package", "chinwag-cli")
+
+
+def browser_drivers() -> None:
+    folder = BENCH / "editor"
+    call(folder, "npm", "ci", "--prefer-offline", "--ignore-scripts", "--no-audit", "--silent")
+    call(folder, "npx", "tsc")
 
 
 def build_native() -> None:

@@ -82,7 +82,8 @@ def compare(args: argparse.Namespace) -> None:
 def suite(args: argparse.Namespace) -> None:
     names, parts = args.suite or list(PARTS), {}
     progress("building")
-    install.build_runner()
+    if any(PARTS[name].needs_runner for name in names):
+        install.build_runner()
     if any(PARTS[name].needs_command for name in names):
         install.build_command()
     for name in names:

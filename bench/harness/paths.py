@@ -1,5 +1,6 @@
 """Where things are."""
 
+import os
 from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent.parent
@@ -15,7 +16,9 @@ RUNNER = BENCH / "target/release/chinwag-runner"
 FLOOR = BENCH / "target/release/floor"
 USAGE = BENCH / "target/release/usage"
 SEARCHER = BENCH / "target/release/searcher"
-COMMAND = ROOT / "target/release/chinwag"
+# CHINWAG names a command that is already built.
+GIVEN_COMMAND = os.environ.get("CHINWAG")
+COMMAND = Path(GIVEN_COMMAND).resolve() if GIVEN_COMMAND else ROOT / "target/release/chinwag"
 
 NATIVE = ROOT / "target/release"
 C_DRIVER = INSTALLED / "chinwag-c"

@@ -12,6 +12,7 @@ class Part(NamedTuple):
     # The headings of a pair's two figures.
     columns: tuple[str, str]
     needs_command: bool = False
+    needs_runner: bool = True
 
 
 PARTS = {
@@ -19,7 +20,7 @@ PARTS = {
     "rich": Part(runtime.rich, ("plain", "rich")),
     "modules": Part(runtime.modules, ("copies", "uses")),
     "edit": Part(runtime.edit, ("full build", "edit")),
-    "editor": Part(editor.editor, ("yardstick", "editor"), needs_command=True),
+    "editor": Part(editor.editor, ("yardstick", "editor"), needs_command=True, needs_runner=False),
     "scale": Part(commands.scale, ("100k lines", "a million"), needs_command=True),
     "import": Part(commands.importing, ("10k lines", "100k lines"), needs_command=True),
     "translation": Part(translation.playing, ("source", "translation"), needs_command=True),

@@ -1,4 +1,4 @@
-"""The part of the suite that opens the editor, and types through the language server."""
+"""The part of the suite that opens the editor, and types in it and through the language server."""
 
 import json
 import re
@@ -11,9 +11,14 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from ..paths import BENCH, COMMAND, ROOT
+from stories.files import write_project
+from stories.wag import emit_wag
+
+from .. import install, material
+from ..paths import BENCH, COMMAND
 from ..sampling import BenchError, Job, medians
-from .commands import command_jobs, layouts
+from ..units import count
+from .commands import layouts
 from .pair import Pair, pair
 
 OPENING_SECONDS = 1
@@ -25,6 +30,12 @@ TYPED = {
     "adding a line": ("\nVesna: Again.", False),
     "making and mending an error": (" {nothing}", True),
 }
+SMALL_MODULE = 50
+# How many times as long as in the small module an edit may take.
+LARGE_MODULES = {5000: 2, 100_000: 10}
+GRAPH_EDITS = {"reword": "rewording", "add": "adding a line"}
+ROUNDS_PER_RUN = 3
+BROWSER_SECONDS = 1200
 
 
 def first_graph(project: Path) -> float:
@@ -50,14 +61,35 @@ def first_graph(project: Path) -> float:
             server.kill()
 
 
-def first_node(project: Path, runs: int) -> float:
+def in_chromium(driver: str, *arguments: Path | int) -> Job:
     if not (chromium := shutil.which("chromium")):
         raise BenchError("chromium is not on PATH")
-    page = ROOT / "editor/web"
-    if not (page / "node_modules/playwright-core").is_dir():
-        subprocess.run(["npm", "ci", "--loglevel=error"], cwd=page, check=True)
-    job = Job(["node", BENCH / "editor/open.mjs", chromium, COMMAND, project])
-    return medians([job], runs)[0]["time"]
+    program = BENCH / f"editor/dist/{driver}.js"
+    return Job(["node", program, chromium, COMMAND, *arguments], limit=BROWSER_SECONDS)
+
+
+def stamped_copy(unstamped: Path) -> Path:
+    project = unstamped.with_suffix(".stamped")
+    material.remove(project)
+    shutil.copytree(unstamped, project)
+    Job([COMMAND, "fmt", project]).finish()
+    return project
+
+
+def one_module(lines: int, seed: int) -> Path:
+    def write(folder: Path) -> None:
+        write_project(folder / "one", emit_wag(material.plain_story(lines, seed)))
+
+    return stamped_copy(material.generated(f"module-{lines}-{seed}", write) / "one") / "story.wag"
+
+
+def key_to_screen(seed: int, runs: int) -> Iterator[Pair]:
+    scripts = [one_module(lines, seed) for lines in (SMALL_MODULE, *LARGE_MODULES)]
+    small, *large = json.loads(in_chromium("keys", runs * ROUNDS_PER_RUN, *scripts).finish())
+    for edit, name in GRAPH_EDITS.items():
+        for (lines, limit), times in zip(LARGE_MODULES.items(), large, strict=True):
+            case = f"key to screen, {name}, {count(lines)} lines"
+            yield pair(case, "time", median(small[edit]), median(times[edit]), limit)
 
 
 def checking(project: Path) -> float:
@@ -125,14 +157,13 @@ def typing(project: Path) -> Iterator[tuple[str, float]]:
 
 
 def editor(seed: int, runs: int) -> Iterator[Pair]:
-    unstamped = layouts(100_000, seed) / "many"
-    command_jobs(unstamped)["fmt"].finish()
-    project = unstamped.with_suffix(".stamped")
+    install.browser_drivers()
+    project = stamped_copy(layouts(100_000, seed) / "many")
     served = median(first_graph(project) for _ in range(runs))
     yield pair("opening, to the first graph", "time", OPENING_SECONDS, served, 1)
-    yield pair(
-        "opening, to a node on screen", "time", OPENING_SECONDS, first_node(project, runs), 1
-    )
+    drawn = medians([in_chromium("open", project)], runs)[0]["time"]
+    yield pair("opening, to a node on screen", "time", OPENING_SECONDS, drawn, 1)
     check = median(checking(project) for _ in range(runs))
     for case, taken in typing(project):
         yield pair(f"diagnostics after {case}", "time", check, taken, SHARE_OF_CHECK)
+    yield from key_to_screen(seed, runs)
