@@ -42,8 +42,9 @@ pub fn compile(sources: Vec<Source>) -> Build {
     Compiler::default().build(Input::Sources(sources, Settings::default()), Vec::new())
 }
 
-/// Remembers its last build, so that the next one redoes only what has changed.
-#[derive(Default)]
+/// Remembers its last build, so that the next one redoes only what has changed. A clone shares all
+/// that was parsed and compiled.
+#[derive(Clone, Default)]
 pub struct Compiler {
     /// The game's, under no name, and each mod's.
     packages: FxHashMap<Option<String>, PackageCompiler>,
@@ -122,6 +123,12 @@ impl Compiler {
         Build { story, game, mods, diagnostics }
     }
 
+    /// Spares the next build from parsing a script of the game, or of a mod, that has this tree.
+    pub fn offer_tree(&mut self, mod_name: Option<&str>, source: &Source, tree: Arc<Tree>) {
+        let package = self.packages.entry(mod_name.map(str::to_owned)).or_default();
+        package.parsed_ahead = Some((source.file.clone(), tree));
+    }
+
     /// What the linker made of the last build, even if scripts had errors. It may be unfit to play.
     pub fn linked(&self) -> Option<&Story> {
         self.linked.as_ref()
@@ -139,7 +146,7 @@ impl Compiler {
 
     /// A script of the last build, by its module's name in the story.
     pub fn parsed(&self, module: &str) -> Option<(&Source, &Tree)> {
-        self.script(module).map(|script| (&script.source, &script.tree))
+        self.script(module).map(|script| (&script.source, &*script.tree))
     }
 
     /// The language and the scripts of the game or of a mod, unless that came compiled.

@@ -23,7 +23,7 @@ impl Compiler {
         only: Option<&str>,
         stored: &dyn Fn() -> StoredIds,
     ) -> Formatted {
-        let all = Vec::from_iter(self.scripts(mod_name).map(|it| (&it.source, &it.tree)));
+        let all = Vec::from_iter(self.scripts(mod_name).map(|it| (&it.source, &*it.tree)));
         let stamped = stamp(&all, stored);
         let asked = all.iter().zip(stamped.texts);
         let asked = asked.filter(|((source, _), _)| only.is_none_or(|it| it == source.module));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use chinwag::Package;
 use chinwag::view::forms;
-use chinwag_syntax::{Diagnostic, Place, Source};
+use chinwag_syntax::{Diagnostic, Place, Source, SourceFile, Tree};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::emit::{Emitted, Emitter, Trace};
@@ -34,20 +34,21 @@ impl Default for Settings {
     }
 }
 
+#[derive(Clone)]
 struct File {
-    script: Script,
-    emitted: Option<Emitted>,
+    script: Arc<Script>,
+    emitted: Option<Arc<Emitted>>,
 }
 
 /// What every module was compiled against, apart from the interfaces that it looked into.
-#[derive(Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 struct Common {
     language: String,
     inferred: Vec<(String, String)>,
 }
 
 /// The scripts of one game or mod, with what the last build made of each.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct PackageCompiler {
     /// Sorted by module.
     files: Vec<File>,
@@ -56,6 +57,8 @@ pub(crate) struct PackageCompiler {
     interfaces: Vec<Arc<Interface>>,
     /// Present if that is all that the last build changed.
     pub rewording: Option<Rewording>,
+    /// A file that the next build need not parse.
+    pub parsed_ahead: Option<(Arc<SourceFile>, Arc<Tree>)>,
 }
 
 impl PackageCompiler {
@@ -78,7 +81,7 @@ impl PackageCompiler {
         let own = self.files.iter().map(|file| &file.script.interface);
         let interfaces: Vec<_> = own.chain(game).cloned().collect();
         let (scripts, mut emitted): (Vec<_>, Vec<_>) =
-            self.files.iter_mut().map(|file| (&file.script, &mut file.emitted)).unzip();
+            self.files.iter_mut().map(|file| (&*file.script, &mut file.emitted)).unzip();
         let game: Vec<&Interface> = game.iter().map(|interface| &**interface).collect();
         let mut scope = Scope::new(scripts.iter().map(|script| &*script.interface), &game, plurals);
         diagnostics.extend(infer_types(&mut scope, &scripts));
@@ -101,7 +104,8 @@ impl PackageCompiler {
             emitted.take_if(|old| {
                 changed.as_ref().is_none_or(|changed| !changed.is_disjoint(&old.consulted))
             });
-            let emitted = emitted.get_or_insert_with(|| Emitter::new(&scope, script, index).emit());
+            let emitted =
+                emitted.get_or_insert_with(|| Emitter::new(&scope, script, index).emit().into());
             diagnostics.extend(script.errors.iter().chain(&emitted.diagnostics).cloned());
             modules.extend(emitted.module.clone());
         }
@@ -128,13 +132,17 @@ impl PackageCompiler {
         });
         let old = self.files.drain(..).map(|file| (file.script.source.module.clone(), file));
         let mut old: FxHashMap<String, File> = old.collect();
-        let mut changes = 0;
+        let (mut changes, mut ahead) = (0, self.parsed_ahead.take());
         self.rewording = None;
         for source in sources {
             let file = match old.remove(&source.module) {
                 Some(file) if file.script.is_of(&source) => file,
                 earlier => {
-                    let script = Script::parse(source);
+                    let script =
+                        Arc::new(match ahead.take_if(|it| Arc::ptr_eq(&it.0, &source.file)) {
+                            Some((_, tree)) => Script::new(source, tree),
+                            None => Script::parse(source),
+                        });
                     changes += 1;
                     let only = earlier.filter(|_| changes == 1);
                     self.rewording = only.and_then(|it| Rewording::between(&it.script, &script));
@@ -162,7 +170,7 @@ impl PackageCompiler {
         let traces =
             self.files.iter().enumerate().filter_map(|(index, File { script, emitted })| {
                 let module = emitted.as_ref()?.module.as_ref()?;
-                Some((script, module, Emitter::new(&scope, script, index).trace()))
+                Some((&**script, module, Emitter::new(&scope, script, index).trace()))
             });
         traces.collect()
     }
@@ -172,7 +180,7 @@ impl PackageCompiler {
     }
 
     pub fn scripts(&self) -> impl Iterator<Item = &Script> {
-        self.files.iter().map(|file| &file.script)
+        self.files.iter().map(|file| &*file.script)
     }
 
     pub fn script(&self, module: &str) -> Option<&Script> {

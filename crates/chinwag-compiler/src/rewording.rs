@@ -9,6 +9,7 @@ use chinwag_syntax::{Diagnostic, Part, RowKind, SourceFile, Span};
 use crate::script::Script;
 
 /// A change within one run of prose, in a line or choice that is in no override.
+#[derive(Clone)]
 pub struct Rewording {
     module: String,
     old: Arc<SourceFile>,

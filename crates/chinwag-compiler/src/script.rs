@@ -9,7 +9,7 @@ use crate::interface::{Interface, Site};
 
 pub(crate) struct Script {
     pub source: Source,
-    pub tree: Tree,
+    pub tree: Arc<Tree>,
     pub composed: Composed,
     pub interface: Arc<Interface>,
     /// For each of the interface's declarations.
@@ -23,6 +23,10 @@ pub(crate) struct Script {
 impl Script {
     pub fn parse(source: Source) -> Self {
         let tree = parse(&source.file.text);
+        Self::new(source, tree.into())
+    }
+
+    pub fn new(source: Source, tree: Arc<Tree>) -> Self {
         let mut errors: Vec<_> =
             tree.errors.iter().map(|error| error.diagnostic(&source)).collect();
         if let Some(sign) = source.module.chars().find(|sign| ":@|\n".contains(*sign)) {

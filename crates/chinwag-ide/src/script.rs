@@ -1,6 +1,6 @@
 //! A script, and the names that its file gives it.
 
-use chinwag_syntax::{Source, Tree, composed};
+use chinwag_syntax::{Source, SourceFile, Tree, composed};
 
 /// One parsed file.
 #[derive(Clone, Copy)]
@@ -17,6 +17,10 @@ impl<'a> Script<'a> {
     pub fn text(self) -> &'a str {
         &self.source.file.text
     }
+}
+
+pub(crate) fn source_of(file: &str, text: String) -> Source {
+    Source { module: module_of(file), file: SourceFile::new(file, text), origin: None }
 }
 
 /// `topics/shop` for `topics/shop.wag`.

@@ -1,14 +1,14 @@
 //! A project's scripts, kept compiled.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use chinwag::{Module, Package, Story};
 use chinwag_compiler::{Compiler, HostUses, Input, Settings};
-use chinwag_syntax::{Diagnostic, Place, Source, SourceFile};
+use chinwag_syntax::{Diagnostic, Place, Source, Tree};
 
 use crate::census::Census;
-use crate::script::{Script, module_of};
+use crate::script::{Script, module_of, source_of};
 use crate::{TextEdit, apply_edits};
 
 /// Every script's text and the settings. Each change rebuilds what it touches, at once.
@@ -27,6 +27,8 @@ pub struct Workspace {
     playable: Option<Story>,
     revision: u64,
     census: OnceLock<Census>,
+    /// The last trial of a change to this revision. If that change is made, it is built already.
+    tried: Option<Box<Self>>,
 }
 
 /// The game beneath a workspace that holds a mod.
@@ -76,8 +78,12 @@ impl Workspace {
 
     /// Sets or removes several files with one rebuild, or with none if nothing differs.
     pub fn update(&mut self, changes: impl IntoIterator<Item = (String, Option<String>)>) {
-        if self.store(changes) {
-            self.rebuild();
+        if !self.store(changes) {
+            return;
+        }
+        match self.tried.take().filter(|tried| tried.texts().eq(self.texts())) {
+            Some(tried) => *self = *tried,
+            None => self.rebuild(),
         }
     }
 
@@ -121,13 +127,21 @@ impl Workspace {
         &self,
         changes: impl IntoIterator<Item = (String, Option<String>)>,
     ) -> Self {
-        let Self { sources, settings, host, game, .. } = self;
-        let (sources, settings) = (sources.clone(), settings.clone());
-        let (host, game) = (host.clone(), game.clone());
-        let mut trial = Self { sources, settings, host, game, ..Self::default() };
+        let mut trial = self.unbuilt();
         trial.store(changes);
         trial.rebuild();
         trial
+    }
+
+    fn unbuilt(&self) -> Self {
+        let Self { sources, settings, host, game, .. } = self;
+        let (sources, settings) = (sources.clone(), settings.clone());
+        let (host, game) = (host.clone(), game.clone());
+        Self { sources, settings, host, game, ..Self::default() }
+    }
+
+    fn texts(&self) -> impl Iterator<Item = (&String, &String)> {
+        self.sources.iter().map(|(file, source)| (file, &source.file.text))
     }
 
     fn store(&mut self, changes: impl IntoIterator<Item = (String, Option<String>)>) -> bool {
@@ -139,12 +153,7 @@ impl Workspace {
             has_changed = true;
             match text {
                 None => _ = self.sources.remove(&file),
-                Some(text) => {
-                    let module = module_of(&file);
-                    let source =
-                        Source { module, file: SourceFile::new(&file, text), origin: None };
-                    self.sources.insert(file, source);
-                }
+                Some(text) => _ = self.sources.insert(file.clone(), source_of(&file, text)),
             }
         }
         has_changed
@@ -183,24 +192,23 @@ impl Workspace {
             self.lints = Some(lints);
             self.playable = Some(story);
         }
-        self.census = OnceLock::new();
+        (self.census, self.tried) = Default::default();
         self.revision += 1;
     }
 
-    /// Looks at the project with one file changed, and then puts everything back.
-    pub(crate) fn trying<T>(
-        &mut self,
-        file: &str,
-        text: String,
-        look: impl FnOnce(&Self) -> T,
-    ) -> T {
-        let (revision, playable) = (self.revision, self.playable.clone());
-        let old = self.text(file).map(str::to_owned);
-        self.set_file(file, text);
-        let seen = look(self);
-        self.update([(file.to_owned(), old)]);
-        (self.revision, self.playable) = (revision, playable);
-        seen
+    /// The project as it would be with one script changed.
+    pub(crate) fn trying(&mut self, source: Source, tree: Arc<Tree>) -> &Self {
+        let mut trial = Self {
+            compiler: self.compiler.clone(),
+            lints: self.lints.clone(),
+            playable: self.playable.clone(),
+            revision: self.revision,
+            ..self.unbuilt()
+        };
+        trial.compiler.offer_tree(self.mod_name(), &source, tree);
+        trial.sources.insert(source.file.path.clone(), source);
+        trial.rebuild();
+        self.tried.insert(trial.into())
     }
 
     pub(crate) fn census(&self) -> &Census {

@@ -186,7 +186,7 @@ impl OpenProject {
         }
     }
 
-    /// Goes up when the scripts or settings change. The workspace's own also counts trials.
+    /// Goes up when the scripts or settings change.
     pub fn revision(&self) -> u32 {
         self.shown.revision()
     }

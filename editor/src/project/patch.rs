@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use chinwag_ide::graph::{Declaration, Edge, Graph, Layer, Node, Statement};
+use chinwag_ide::graph::{Declaration, Edge, Graph, Node, Statement};
 
 use crate::api::{GraphPart, GraphPatch, Patch};
 
@@ -20,20 +20,20 @@ trait Part: Clone + PartialEq {
         &[]
     }
 
-    fn without_rows(self) -> GraphPart;
+    /// Two parts with the same one have the same rows, but for their lines.
+    fn fingerprint(&self) -> Option<u128> {
+        None
+    }
+
+    fn without_rows(&self) -> Self {
+        self.clone()
+    }
+
+    fn sent(self) -> GraphPart;
 }
 
-fn shift_line(line: &mut u32, is_in_file: bool, by: i32) {
-    *line = line.wrapping_add_signed(if is_in_file { by } else { 0 });
-}
-
-fn shift_within(layers: &mut [Layer], rows: &mut [Statement], file: &str, by: i32) {
-    layers.iter_mut().for_each(|it| shift_line(&mut it.line, it.file == file, by));
-    rows.iter_mut().for_each(|it| it.shift(file, by));
-}
-
-macro_rules! part_with_rows {
-    ($kind:ident, $rows:ident) => {
+macro_rules! written_part {
+    ($kind:ident { $($rest:item)* }) => {
         impl Part for $kind {
             fn key(&self) -> &str {
                 &self.key
@@ -44,40 +44,43 @@ macro_rules! part_with_rows {
             }
 
             fn shift(&mut self, file: &str, by: i32) {
-                shift_line(&mut self.line, self.file == file, by);
-                shift_within(&mut self.layers, &mut self.$rows, file, by);
+                $kind::shift(self, file, by);
             }
 
-            fn rows(&self) -> &[Statement] {
-                &self.$rows
+            fn sent(self) -> GraphPart {
+                GraphPart::$kind(self.into())
             }
 
-            fn without_rows(self) -> GraphPart {
-                GraphPart::$kind(Self { $rows: Vec::new(), ..self }.into())
-            }
+            $($rest)*
         }
     };
 }
-part_with_rows!(Node, statements);
-part_with_rows!(Statement, children);
 
-impl Part for Declaration {
-    fn key(&self) -> &str {
-        &self.key
+written_part!(Node {
+    fn rows(&self) -> &[Statement] {
+        &self.statements
     }
 
-    fn place(&self) -> (&str, u32) {
-        (&self.file, self.line)
+    fn fingerprint(&self) -> Option<u128> {
+        self.fingerprint
     }
 
-    fn shift(&mut self, file: &str, by: i32) {
-        shift_line(&mut self.line, self.file == file, by);
+    fn without_rows(&self) -> Self {
+        Self { statements: Default::default(), ..self.clone() }
+    }
+});
+
+written_part!(Statement {
+    fn rows(&self) -> &[Statement] {
+        &self.children
     }
 
-    fn without_rows(self) -> GraphPart {
-        GraphPart::Declaration(self.into())
+    fn without_rows(&self) -> Self {
+        Self { children: Vec::new(), ..self.clone() }
     }
-}
+});
+
+written_part!(Declaration {});
 
 impl Part for Edge {
     fn key(&self) -> &str {
@@ -90,7 +93,7 @@ impl Part for Edge {
 
     fn shift(&mut self, _file: &str, _by: i32) {}
 
-    fn without_rows(self) -> GraphPart {
+    fn sent(self) -> GraphPart {
         GraphPart::Edge(self.into())
     }
 }
@@ -99,12 +102,18 @@ impl Part for Edge {
 fn moved_by<T: Part>(old: &T, new: &T) -> Option<i32> {
     let (file, line) = old.place();
     let by = new.place().1.wrapping_sub(line) as i32;
-    if by == 0 {
-        return (old == new).then_some(0);
-    }
-    let mut moved = old.clone();
-    moved.shift(file, by);
-    (moved == *new).then_some(by)
+    let is_moved = |mut old: T, new: &T| {
+        old.shift(file, by);
+        old == *new
+    };
+    let is_same = if old.fingerprint().is_some() && old.fingerprint() == new.fingerprint() {
+        is_moved(old.without_rows(), &new.without_rows())
+    } else if by == 0 {
+        old == new
+    } else {
+        is_moved(old.clone(), new)
+    };
+    is_same.then_some(by)
 }
 
 fn patches<T: Part>(old: &[T], new: &[T]) -> Vec<Patch> {
@@ -121,7 +130,7 @@ fn patches<T: Part>(old: &[T], new: &[T]) -> Vec<Patch> {
             }
             (Some((from, by)), _) => all.push(Patch::Keep { from, count: 1, by }),
             (None, _) => all.push(Patch::Put {
-                part: part.clone().without_rows(),
+                part: part.without_rows().sent(),
                 from: index,
                 rows: patches(former.map_or(&[][..], Part::rows), part.rows()),
             }),

@@ -51,7 +51,8 @@ impl Shown {
 
     pub fn graph(&mut self, workspace: &Workspace, view: &View) -> Option<Arc<Graph>> {
         self.kept(view, self.revision).or_else(|| {
-            let graph = Arc::new(workspace.graph(view)?);
+            let earlier = self.graphs.iter().map(|it| &*it.1).find(|it| it.view == *view);
+            let graph = Arc::new(workspace.graph_after(view, earlier)?);
             self.graphs.truncate(if graph.nodes.len() > LARGE { 1 } else { MOST_KEPT - 1 });
             self.graphs.push_front((self.revision, graph.clone()));
             Some(graph)

@@ -1,11 +1,13 @@
 //! A script being changed, line by line. What is left alone keeps its bytes.
 
 use std::ops::Range;
+use std::sync::Arc;
 
+use chinwag_syntax::SourceFile;
 use rustc_hash::FxHashSet;
 
 use crate::row::RowRef;
-use crate::{Script, TextEdit};
+use crate::{Script, TextEdit, apply_edits};
 
 #[derive(Clone, Default)]
 pub(super) struct Line {
@@ -50,7 +52,7 @@ struct Slot {
 /// Lines are counted from 1.
 pub(super) struct Draft {
     pub file: String,
-    old: String,
+    old: Arc<SourceFile>,
     /// The last stands for the end of the file.
     slots: Vec<Slot>,
     ending: &'static str,
@@ -62,9 +64,10 @@ pub(super) struct Draft {
 
 impl Draft {
     pub fn new(script: Script) -> Self {
-        let old = script.text().to_owned();
-        let body = old.strip_prefix('\u{feff}').unwrap_or(&old);
-        let (mut slots, mut start) = (Vec::new(), old.len() - body.len());
+        let old = script.text();
+        let body = old.strip_prefix('\u{feff}').unwrap_or(old);
+        let mut slots = Vec::with_capacity(script.source.file.line_of(u32::MAX) as usize + 1);
+        let mut start = old.len() - body.len();
         for whole in body.split_inclusive('\n') {
             let ending = ["\r\n", "\n"].into_iter().find(|it| whole.ends_with(it)).unwrap_or("");
             let text = whole[..whole.len() - ending.len()].to_owned();
@@ -81,7 +84,7 @@ impl Draft {
         };
         let step = RowRef::all(script).find_map(step_under).unwrap_or_else(|| "    ".into());
         let (file, filled) = (script.file().to_owned(), FxHashSet::default());
-        let mut draft = Self { file, old, slots, ending, step, filled };
+        let mut draft = Self { file, old: script.source.file.clone(), slots, ending, step, filled };
         for row in RowRef::all(script) {
             draft.line_mut(row.line()).into_iter().for_each(|line| line.was = Some(row.index));
         }
@@ -214,12 +217,11 @@ impl Draft {
     }
 
     fn line_ends_open(&self) -> bool {
-        self.slots.len() > 1 && !self.old.ends_with('\n')
+        self.slots.len() > 1 && !self.old.text.ends_with('\n')
     }
 
     pub fn text(&self) -> String {
-        let lines = self.slots.iter().flat_map(|slot| slot.above.iter().chain(&slot.line));
-        [&self.old[..self.slots[0].old.start], &joined(lines)].concat()
+        apply_edits(&self.old.text, &self.edits()).expect("the edits are made from this text")
     }
 
     pub fn edits(&self) -> Vec<TextEdit> {
@@ -233,8 +235,13 @@ impl Draft {
             _ => edits.push(TextEdit::new(&self.file, range, text)),
         };
         for Slot { old: range, above, line } in &self.slots {
+            let old = &self.old.text[range.clone()];
+            let is_same = |it: &Line| old.strip_prefix(&it.text) == Some(it.ending);
+            if above.is_empty() && line.as_ref().is_some_and(is_same) {
+                continue;
+            }
             push(range.start..range.start, &joined(above));
-            let (old, new) = (&self.old[range.clone()], joined(line));
+            let new = joined(line);
             let start = common_len(old.chars(), new.chars());
             let end = common_len(old[start..].chars().rev(), new[start..].chars().rev());
             push(range.start + start..range.end - end, &new[start..new.len() - end]);

@@ -128,9 +128,12 @@ impl<'a> Editor<'a> {
         }
     }
 
-    /// A section or statement, even if it is removed.
+    /// A section or statement, even if it is removed. Other sections may be left out of its tree.
     pub fn pick_any(&self, place: &Place<'a>) -> Result<Picked<'a>, Refusal> {
-        let played = Rc::new(PlayedTree::new(&self.places, self.places.shown_in(place)));
+        let instance = self.places.shown_in(place);
+        let rows = instance.module.section_around(place.first_row());
+        let played = PlayedTree::new(&self.places, instance, &|row| rows.contains(&row.index));
+        let played = Rc::new(played);
         match played.find(&place.key()) {
             Some(index) => Ok(Picked { played, index }),
             None => refuse!("That can only be done to a section or a statement."),

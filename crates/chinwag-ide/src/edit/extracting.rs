@@ -12,9 +12,10 @@ use crate::row::RowRef;
 impl<'a> Editor<'a> {
     pub fn extract(&mut self, from: &str, to: &str, name: &str) -> Done {
         let (name, mut ends) = (self.free_name(name)?, [self.pick(from)?, self.pick(to)?]);
+        let block = |it: &Picked| it.parent.map(|parent| it.at(parent).key.clone());
         if ends.iter().any(|it| !it.is_own() || it.origin.is_some() || it.parent.is_none()) {
             refuse!("Only rows that stand in this dialogue's own sections can be extracted.")
-        } else if ends[0].parent != ends[1].parent {
+        } else if block(&ends[0]) != block(&ends[1]) {
             refuse!("The first and last rows must be in the same block.")
         }
         ends.sort_by_key(|it| it.index);

@@ -121,11 +121,11 @@ impl Workspace {
             let focus = reading.focus(&mut draft, &home).or(focus);
             (draft, reading, focus, notices)
         };
-        if draft.edits().is_empty() {
+        if self.text(&draft.file) == Some(&reading.source.file.text) {
             return Ok(Change { focus, ..Change::default() });
         }
         let may_name_speakers = characters.is_empty() && operation.may_name_speakers();
-        match trial::judge(self, &mut draft, may_name_speakers) {
+        match trial::judge(self, &mut draft, &reading, may_name_speakers) {
             Verdict::Sound(stamps) => {
                 reading.name_moved_copy(&mut draft);
                 reading.stamp_overrides(&mut draft, &stamps);

@@ -5,6 +5,7 @@ use chinwag_syntax::{Diagnostic, closest, speaker_spelling};
 use rustc_hash::FxHashMap;
 
 use super::draft::Draft;
+use super::upkeep::ParsedDraft;
 use super::{Operation, Refusal, Remedy};
 use crate::Workspace;
 
@@ -15,35 +16,39 @@ pub(super) enum Verdict {
     Broken(Refusal, Vec<String>),
 }
 
-pub(super) fn judge(workspace: &mut Workspace, draft: &mut Draft, may_declare: bool) -> Verdict {
+pub(super) fn judge(
+    workspace: &mut Workspace,
+    draft: &mut Draft,
+    reading: &ParsedDraft,
+    may_declare: bool,
+) -> Verdict {
     let file = draft.file.clone();
     let syntax_errors = |it: &Workspace| it.script(&file).map_or(0, |it| it.tree.errors.len());
     let old_syntax_errors = syntax_errors(workspace);
     let mut known: FxHashMap<_, usize> = FxHashMap::default();
     errors(workspace).for_each(|error| *known.entry(gist(error)).or_default() += 1);
 
-    workspace.trying(&file, draft.text(), |tried| {
-        let mut is_known = |error: &Diagnostic| {
-            known.get_mut(&gist(error)).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
-        };
-        let new: Vec<_> = errors(tried).filter(|error| !is_known(error)).collect();
-        // Mending a row brings to light errors that it hid.
-        let Some(first) = new.first().filter(|_| syntax_errors(tried) >= old_syntax_errors) else {
-            let module = tried.story_name(&file);
-            let stamps = tried.linked().into_iter().flat_map(|story| story.missing_stamps());
-            let own = stamps.filter(|(name, ..)| *name == module);
-            return Verdict::Sound(own.map(|&(_, line, stamp)| (line, stamp)).collect());
-        };
-        let mut characters = Vec::new();
-        if may_declare && !tried.census().characters.is_empty() {
-            let sources: Vec<_> = tried.scripts().map(|script| script.source.clone()).collect();
-            characters = undeclared_speakers(&sources).concat();
-            characters.retain(|name| new.iter().any(|error| error.message.contains(name)));
-            characters.sort_unstable();
-            characters.dedup();
-        }
-        Verdict::Broken(explain(first, draft), characters)
-    })
+    let tried = workspace.trying(reading.source.clone(), reading.tree.clone());
+    let mut is_known = |error: &Diagnostic| {
+        known.get_mut(&gist(error)).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
+    };
+    let new: Vec<_> = errors(tried).filter(|error| !is_known(error)).collect();
+    // Mending a row brings to light errors that it hid.
+    let Some(first) = new.first().filter(|_| syntax_errors(tried) >= old_syntax_errors) else {
+        let module = tried.story_name(&file);
+        let stamps = tried.linked().into_iter().flat_map(|story| story.missing_stamps());
+        let own = stamps.filter(|(name, ..)| *name == module);
+        return Verdict::Sound(own.map(|&(_, line, stamp)| (line, stamp)).collect());
+    };
+    let mut characters = Vec::new();
+    if may_declare && !tried.census().characters.is_empty() {
+        let sources: Vec<_> = tried.scripts().map(|script| script.source.clone()).collect();
+        characters = undeclared_speakers(&sources).concat();
+        characters.retain(|name| new.iter().any(|error| error.message.contains(name)));
+        characters.sort_unstable();
+        characters.dedup();
+    }
+    Verdict::Broken(explain(first, draft), characters)
 }
 
 /// A speaker who is not declared may be new, or a slip.

@@ -1,5 +1,7 @@
 //! What every edit owes to the rows around it: their speakers and their ids.
 
+use std::sync::Arc;
+
 use chinwag_syntax::{RowKind, Source, Span, Tree, fresh_stamp, parse, rows_to_stamp};
 
 use super::draft::{Draft, Line};
@@ -7,18 +9,19 @@ use super::parts::{Field, Parts, lead};
 use super::reverting::MOVED_TO;
 use crate::graph::places::Instance;
 use crate::row::RowRef;
+use crate::script::source_of;
 use crate::{Script, Workspace};
 
 /// The draft as it now reads.
 pub(super) struct ParsedDraft {
-    source: Source,
-    tree: Tree,
+    pub source: Source,
+    pub tree: Arc<Tree>,
 }
 
 impl ParsedDraft {
     fn of(draft: &Draft) -> Self {
-        let source = Source::new("", draft.text());
-        Self { tree: parse(&source.file.text), source }
+        let source = source_of(&draft.file, draft.text());
+        Self { tree: parse(&source.file.text).into(), source }
     }
 
     fn script(&self) -> Script<'_> {

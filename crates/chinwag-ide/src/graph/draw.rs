@@ -2,19 +2,23 @@
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use chinwag_syntax::{Override, RowKind};
+use rustc_hash::FxHashSet;
 
 use super::item::all_of;
 use super::model::*;
 use super::places::{Instance, Place, Places, Site};
 use super::played::PlayedTree;
 use super::prose::typed;
+use super::reuse::Reuse;
 use crate::row::RowRef;
 
 pub(super) struct Drawing<'s, 'a> {
     pub places: &'s Places<'a>,
     pub played: &'s PlayedTree<'a>,
+    pub reuse: &'s Reuse<'s>,
 }
 
 impl<'a> Drawing<'_, 'a> {
@@ -49,10 +53,10 @@ impl<'a> Drawing<'_, 'a> {
             module: script.source.module.clone(),
             file: script.file().to_owned(),
             crumbs,
+            speakers: self.speakers(&nodes),
             nodes,
             edges,
             declarations: RowRef::all(script).filter_map(|row| self.declaration(row)).collect(),
-            speakers: self.speakers(),
             strays: strays.iter().filter_map(|by| self.layer(by)).collect(),
         }
     }
@@ -91,11 +95,14 @@ impl<'a> Drawing<'_, 'a> {
             true => NodeKind::Section,
             false => NodeKind::OnEnd,
         };
+        let drawn = || Vec::from_iter(item.children.iter().filter_map(|&it| self.statement(it)));
+        let kept = item.row().and_then(|header| self.reuse.statements(header));
         Node {
             is_start: start.as_ref() == Some(&item.key),
             standing: self.played.standing(index),
             layers: self.played.layers(index).filter_map(|by| self.layer(by)).collect(),
-            statements: item.children.iter().filter_map(|&child| self.statement(child)).collect(),
+            statements: kept.unwrap_or_else(|| drawn().into()),
+            fingerprint: item.row().and_then(|header| self.reuse.fingerprint(header)),
             ..node_at(&item.place, kind)
         }
     }
@@ -210,13 +217,18 @@ impl<'a> Drawing<'_, 'a> {
     }
 
     /// Those who speak here, and then the project's other characters.
-    fn speakers(&self) -> Vec<String> {
-        let items = self.played.items.iter();
-        let here: BTreeSet<_> = items.filter_map(|item| item.row()?.speaker()).collect();
+    fn speakers(&self, nodes: &[Node]) -> Vec<String> {
+        let mut blocks = Vec::from_iter(nodes.iter().map(|node| &*node.statements));
+        let mut here = FxHashSet::default();
+        while let Some(block) = blocks.pop() {
+            here.extend(block.iter().filter_map(|row| row.speaker.as_deref()));
+            blocks.extend(block.iter().map(|row| &row.children).filter(|it| !it.is_empty()));
+        }
+        let here = BTreeSet::from_iter(here);
         let declared = self.places.workspace.census().characters.iter().map(String::as_str);
         let others: BTreeSet<_> =
             declared.chain(["player", "npc"]).filter(|name| !here.contains(*name)).collect();
-        here.iter().map(String::as_str).chain(others).map(str::to_owned).collect()
+        here.into_iter().chain(others).map(str::to_owned).collect()
     }
 }
 
@@ -269,7 +281,8 @@ fn bare_node(key: String, kind: NodeKind, name: String, instance: &Instance) -> 
         line: 1,
         standing: Standing::Own,
         layers: Vec::new(),
-        statements: Vec::new(),
+        statements: Arc::default(),
+        fingerprint: None,
         module: None,
         opens: None,
         ports: Vec::new(),

@@ -27,6 +27,7 @@ struct Compiled<'s> {
 struct Reader<'r, 'a> {
     places: &'r Places<'a>,
     tree: PlayedTree<'a>,
+    is_wanted: &'r dyn Fn(RowRef) -> bool,
     /// When each override was applied, counted from the innermost.
     turns: FxHashMap<Pos, usize>,
     /// The overrides that were applied to each statement.
@@ -36,15 +37,20 @@ struct Reader<'r, 'a> {
 }
 
 impl<'a> PlayedTree<'a> {
-    pub fn new(places: &Places<'a>, instance: Rc<Instance<'a>>) -> Self {
+    /// Where nothing overrides the instance, it leaves out the rows that are not wanted, and their blocks.
+    pub fn new(
+        places: &Places<'a>,
+        instance: Rc<Instance<'a>>,
+        is_wanted: &dyn Fn(RowRef) -> bool,
+    ) -> Self {
         let mut passing = places.overrides_around(&instance);
         let root = instance.lineage().last().unwrap_or(&instance);
-        // Most dialogues are as written, and need no link. The patches of a mod's game are not listed.
-        let needs_link = !passing.is_empty() || places.workspace.mod_name().is_some();
+        let needs_link = !places.is_as_written(&instance);
+        let is_wanted = &|row: RowRef| needs_link || is_wanted(row);
         let sketch = needs_link.then(|| places.workspace.compiler().sketch(&root.name)).flatten();
         let (turns, applied, sites) = Default::default();
         let tree = Self::empty(instance.clone());
-        let mut reader = Reader { places, tree, turns, applied, sites };
+        let mut reader = Reader { places, tree, is_wanted, turns, applied, sites };
         let (mut compiled, mut met) = (FxHashMap::default(), FxHashSet::default());
         // A use that closes a circle is not linked, and so is shown as written.
         if let Some(sketch) = &sketch
@@ -66,7 +72,8 @@ impl<'a> PlayedTree<'a> {
         }
         let ends =
             RowRef::all(instance.module.script).filter(|row| matches!(row.kind(), RowKind::OnEnd));
-        for root in instance.sections().chain(ends.map(|row| Place::Row(instance.site(row)))) {
+        let roots = instance.sections().chain(ends.map(|row| Place::Row(instance.site(row))));
+        for root in roots.filter(|root| is_wanted(root.first_row())) {
             let at = compiled.get(&root.site().map(|site| site.index));
             let compiled = at.map(|&at| Compiled { at, guards: Vec::new(), remover: None });
             let root = reader.add(root, compiled, None);
@@ -99,7 +106,8 @@ impl<'a> Reader<'_, 'a> {
         let is_own = |site: &Site| site.instance.name == place.instance().name;
         let own = block.iter().map(|(site, _)| site).filter(|site| is_own(site));
         let compiled_rows: FxHashSet<_> = own.map(|site| site.index).collect();
-        for row in place.statements().into_iter().filter(|it| !compiled_rows.contains(&it.index)) {
+        let is_due = |row: &RowRef| !compiled_rows.contains(&row.index) && (self.is_wanted)(*row);
+        for row in place.statements().into_iter().filter(is_due) {
             let above = block.iter().rposition(|(site, _)| is_own(site) && site.index < row.index);
             block.insert(above.map_or(0, |at| at + 1), (place.instance().site(row), None));
         }

@@ -11,7 +11,9 @@ pub(crate) mod module_tree;
 pub(crate) mod places;
 pub(crate) mod played;
 pub(crate) mod prose;
+mod reuse;
 mod search;
+mod shift;
 
 pub use locate::Located;
 pub use model::*;
@@ -23,8 +25,15 @@ use crate::Workspace;
 impl Workspace {
     /// The graph of a view, unless its module or one of its uses is gone.
     pub fn graph(&self, view: &View) -> Option<Graph> {
+        self.graph_after(view, None)
+    }
+
+    /// As [`Self::graph`], but it takes the sections that have not changed from an earlier graph.
+    pub fn graph_after(&self, view: &View, earlier: Option<&Graph>) -> Option<Graph> {
         let places = places::Places::new(self);
-        let played = played::PlayedTree::new(&places, places.viewed(view)?);
-        Some(draw::Drawing { places: &places, played: &played }.graph())
+        let instance = places.viewed(view)?;
+        let reuse = reuse::Reuse::new(&places, &instance, earlier);
+        let played = played::PlayedTree::new(&places, instance, &|row| reuse.needs(row));
+        Some(draw::Drawing { places: &places, played: &played, reuse: &reuse }.graph())
     }
 }

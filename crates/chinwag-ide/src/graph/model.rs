@@ -11,6 +11,8 @@
 //!
 //! A statement that an override adds has the key of its author's instance, as it does in play.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 /// A dialogue, and the uses that have been descended into from it.
@@ -78,7 +80,10 @@ pub struct Node {
     pub standing: Standing,
     /// For a section, the overrides that name it. For a use, all that reach into it.
     pub layers: Vec<Layer>,
-    pub statements: Vec<Statement>,
+    pub statements: Arc<Vec<Statement>>,
+    /// Two nodes with the same one hold the same statements, as far below their own lines.
+    #[serde(skip)]
+    pub fingerprint: Option<u128>,
     /// For a use or something outside: its module.
     pub module: Option<String>,
     /// The view that opening it leads to. A use of a missing module has none.

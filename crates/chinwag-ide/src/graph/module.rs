@@ -1,6 +1,7 @@
 //! Indices over scripts, each made when it is first wanted.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
+use std::ops::Range;
 
 use chinwag::view::forms;
 use chinwag_syntax::RowKind;
@@ -18,6 +19,7 @@ pub(crate) struct Module<'a> {
     sections: FxHashMap<String, usize>,
     uses: OnceCell<Vec<(String, RowRef<'a>)>>,
     ids: OnceCell<FxHashMap<String, usize>>,
+    has_searched_ids: Cell<bool>,
     parents: OnceCell<Vec<Option<usize>>>,
     values: OnceCell<FxHashSet<String>>,
 }
@@ -29,8 +31,18 @@ impl<'a> Module<'a> {
             sections.entry(header.name().unwrap_or_default()).or_insert(header.index);
         }
         let has_headless_start = outermost(script).any(RowRef::plays);
-        let (uses, ids, parents, values) = Default::default();
-        Self { name, script, has_headless_start, sections, uses, ids, parents, values }
+        let (uses, ids, has_searched_ids, parents, values) = Default::default();
+        Self {
+            name,
+            script,
+            has_headless_start,
+            sections,
+            uses,
+            ids,
+            has_searched_ids,
+            parents,
+            values,
+        }
     }
 
     pub fn row(&self, index: usize) -> RowRef<'a> {
@@ -50,6 +62,14 @@ impl<'a> Module<'a> {
         forms::find(name, |name| self.sections.get(name)).map(|&index| self.row(index))
     }
 
+    /// The indices of the rows from the header above a row to the next header.
+    pub fn section_around(&self, row: RowRef) -> Range<usize> {
+        let is_header = |&index: &usize| self.row(index).is_header();
+        let count = self.script.tree.rows.len();
+        let start = (0..count.min(row.index + 1)).rfind(is_header).unwrap_or(0);
+        start..(row.index + 1..count).find(is_header).unwrap_or(count)
+    }
+
     /// Each `use` with its alias.
     pub fn uses(&self) -> &[(String, RowRef<'a>)] {
         self.uses.get_or_init(|| {
@@ -63,6 +83,11 @@ impl<'a> Module<'a> {
     }
 
     pub fn statement(&self, id: &str) -> Option<RowRef<'a>> {
+        // An edit names one row, and one search costs far less than an index.
+        if !self.has_searched_ids.replace(true) {
+            let has_id = |row: &RowRef, id: &str| row.id().is_some_and(|it| *it == *id);
+            return forms::find(id, |id| RowRef::all(self.script).find(|row| has_id(row, id)));
+        }
         let ids = self.ids.get_or_init(|| {
             let mut ids = FxHashMap::default();
             for row in RowRef::all(self.script) {

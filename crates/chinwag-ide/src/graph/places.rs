@@ -87,8 +87,10 @@ impl<'a> Site<'a> {
             RowKind::Use(_) => is_this(module.use_named(&name)) && !module.has_section(&name),
             _ => false,
         };
-        match self.id().filter(|id| self.plays() && is_this(module.statement(id))) {
-            Some(id) => format!("{instance}@{id}"),
+        // An id that is written twice is an error.
+        let owns = |id: &str| self.script.tree.errors.is_empty() || is_this(module.statement(id));
+        match self.id().filter(|id| self.plays() && owns(id)) {
+            Some(id) => [instance, "@", &id].concat(),
             None if has_name => format!("{instance}.{name}"),
             None => format!("{instance}#{}", self.line()),
         }
@@ -227,6 +229,11 @@ impl<'a> Places<'a> {
         }
         let rows = blocks.iter().flat_map(|it| it.children().map(|row| it.instance.site(row)));
         rows.filter(|row| row.action().is_some()).collect()
+    }
+
+    /// Most instances are, and need no link. The patches of a mod's game are not listed.
+    pub fn is_as_written(&self, instance: &Rc<Instance<'a>>) -> bool {
+        self.workspace.mod_name().is_none() && self.overrides_around(instance).is_empty()
     }
 
     /// The instance that a `use` or `patch` overrides.

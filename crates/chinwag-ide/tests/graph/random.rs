@@ -1,6 +1,10 @@
 //! Random gestures are refused, or do what they said and break nothing.
 
+use std::sync::Arc;
+
 use chinwag::view::At;
+use chinwag_ide::Workspace;
+use chinwag_syntax::Diagnostic;
 use fastrand::Rng;
 
 use crate::support::*;
@@ -252,6 +256,19 @@ fn check_against_linker(project: &Project, view: &View) {
     assert_eq!(shown.map(|it| it.key.clone()).collect::<Vec<_>>(), rows);
 }
 
+/// What is kept from a trial or from an earlier graph must be as if it were made anew.
+fn check_against_fresh(project: &Project, earlier: &Graph) {
+    let (kept, fresh) = (&project.0, project.0.with_files(Vec::new()));
+    let told = |it: &Workspace| {
+        let told = |it: &Diagnostic| (it.message.clone(), it.place.as_ref().map(|it| it.span));
+        Vec::from_iter(it.diagnostics().iter().map(told))
+    };
+    assert_eq!(told(kept), told(&fresh));
+    let [story, wanted] = [kept, &fresh].map(|it| it.linked().map(chinwag::Story::to_bytes));
+    assert!(story == wanted);
+    assert_eq!(kept.graph_after(&earlier.view, Some(earlier)), fresh.graph(&earlier.view));
+}
+
 /// Tells what was being done if a check fails.
 struct Witness(String);
 
@@ -277,6 +294,7 @@ fn exercise(mut project: Project, rng: &mut Rng, steps: usize) -> usize {
             continue;
         };
         witness.0 += &format!("\nbecame\n{}", project.text(&view.module));
+        check_against_fresh(&project, &graph);
         done += 1;
         assert!(!project.0.has_errors(), "{:?}", project.0.diagnostics());
         for ((file, old), (_, new)) in old.iter().zip(project.texts()) {
@@ -351,4 +369,48 @@ fn on_damaged_scripts() {
             project.0.search("a", 50);
         }
     }
+}
+
+#[test]
+fn after_any_change_of_text_a_graph_is_as_if_drawn_anew() {
+    const ROWS: &[&str] = &[
+        "",
+        "/// Note.",
+        "== more",
+        "== yard",
+        "== yard [once]",
+        "Ida: Same.",
+        "Tib: Hens.\n| Geese.",
+        "Tib: Here. [@here]",
+        "* Ask\n    if true\n        Ida: Deep. [@deep]\n        -> more",
+        "-> @here",
+        "-> @deep",
+        "on end\n    Tib: Bye.",
+        "use a\n    after @pitch\n        -> @deep",
+        "patch m as p\n    remove @here",
+        "var n = 0",
+    ];
+    let mut shared = 0;
+    for seed in 0..seeds().end * 10 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut rows = vec!["== start", "Ida: Same.", "== inn", "Ida: Ale.", "== quay", "-> inn"];
+        let mut project = Project::of(&[("a.wag", "Maud: Buy. [@pitch]\n"), ("m.wag", "")]);
+        let mut graph = project.graph("m");
+        for _ in 0..60 {
+            let (before, at) = (rows.clone(), rng.usize(..=rows.len()));
+            let end = rows.len().min(at + rng.usize(..2));
+            rows.splice(at..end, (rng.u8(..4) > 0).then(|| any(rng, ROWS)));
+            project.0.set_file("m.wag", rows.join("\n"));
+            let _witness = Witness(rows.join("\n"));
+            check_against_fresh(&project, &graph);
+            let next = project.0.graph_after(&graph.view, Some(&graph)).unwrap();
+            let pairs = graph.nodes.iter().zip(&next.nodes);
+            shared += pairs.filter(|(a, b)| Arc::ptr_eq(&a.statements, &b.statements)).count();
+            graph = next;
+            if project.0.scripts().any(|it| !it.tree.errors.is_empty()) {
+                rows = before;
+            }
+        }
+    }
+    assert!(shared > 1000, "only {shared} sections were kept");
 }

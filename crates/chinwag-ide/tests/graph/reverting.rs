@@ -105,7 +105,7 @@ fn reverting_a_use_lists_what_goes() {
 fn a_reverted_redirect_leaves_no_id_on_its_target() {
     let m = "use a\n\n== start\n-> a\n\n== more\nBo: One.\nBo: Two.\nend\n";
     let mut project = Project::of(&[("a.wag", A), ("m.wag", m)]);
-    for target in project.graph("m").nodes.remove(1).statements {
+    for target in project.graph("m").nodes[1].statements.to_vec() {
         project.edit("m.a", link("m.a@go", &target.key));
         project.edit("m.a", revert("m.a@go"));
         assert_eq!(project.text("m"), m);

@@ -110,7 +110,7 @@ pub fn statements(graph: &Graph) -> Vec<&Statement> {
     fn with_block(statement: &Statement) -> Vec<&Statement> {
         [statement].into_iter().chain(statement.children.iter().flat_map(with_block)).collect()
     }
-    graph.nodes.iter().flat_map(|node| &node.statements).flat_map(with_block).collect()
+    graph.nodes.iter().flat_map(|node| &*node.statements).flat_map(with_block).collect()
 }
 
 pub fn set_text(key: &str, text: &str) -> Operation {
