@@ -34,7 +34,8 @@ pub fn apply_edits<'a>(
 ) -> Option<String> {
     let mut edits: Vec<_> = edits.into_iter().collect();
     edits.sort_by_key(|edit| (edit.start, edit.end));
-    let (mut edited, mut done) = (String::with_capacity(text.len()), 0);
+    let added: usize = edits.iter().map(|edit| edit.text.len()).sum();
+    let (mut edited, mut done) = (String::with_capacity(text.len() + added), 0);
     for edit in edits {
         text.get(edit.range())?;
         edited.extend([text.get(done..edit.start as usize)?, &edit.text]);

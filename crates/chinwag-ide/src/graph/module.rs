@@ -10,39 +10,28 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::Script;
 use crate::row::RowRef;
 
+/// An edit names a row or two, and to search for those costs far less than an index.
+const SEARCHES_BEFORE_INDEX: u32 = 4;
+
 pub(crate) struct Module<'a> {
     /// Its name in the story.
     pub name: String,
     pub script: Script<'a>,
     /// Whether statements stand above its first header.
     pub has_headless_start: bool,
-    sections: FxHashMap<String, usize>,
+    sections: OnceCell<FxHashMap<&'a str, usize>>,
     uses: OnceCell<Vec<(String, RowRef<'a>)>>,
     ids: OnceCell<FxHashMap<String, usize>>,
-    has_searched_ids: Cell<bool>,
+    id_searches: Cell<u32>,
     parents: OnceCell<Vec<Option<usize>>>,
     values: OnceCell<FxHashSet<String>>,
 }
 
 impl<'a> Module<'a> {
     pub fn new(name: String, script: Script<'a>) -> Self {
-        let mut sections = FxHashMap::default();
-        for header in outermost(script).filter(|row| row.is_header()) {
-            sections.entry(header.name().unwrap_or_default()).or_insert(header.index);
-        }
         let has_headless_start = outermost(script).any(RowRef::plays);
-        let (uses, ids, has_searched_ids, parents, values) = Default::default();
-        Self {
-            name,
-            script,
-            has_headless_start,
-            sections,
-            uses,
-            ids,
-            has_searched_ids,
-            parents,
-            values,
-        }
+        let (sections, uses, ids, id_searches, parents, values) = Default::default();
+        Self { name, script, has_headless_start, sections, uses, ids, id_searches, parents, values }
     }
 
     pub fn row(&self, index: usize) -> RowRef<'a> {
@@ -59,7 +48,15 @@ impl<'a> Module<'a> {
     }
 
     pub fn header(&self, name: &str) -> Option<RowRef<'a>> {
-        forms::find(name, |name| self.sections.get(name)).map(|&index| self.row(index))
+        let sections = self.sections.get_or_init(|| {
+            let mut sections = FxHashMap::default();
+            for header in self.headers() {
+                let RowKind::Section { name, .. } = header.kind() else { continue };
+                sections.entry(header.source(name)).or_insert(header.index);
+            }
+            sections
+        });
+        forms::find(name, |name| sections.get(name)).map(|&index| self.row(index))
     }
 
     /// The indices of the rows from the header above a row to the next header.
@@ -83,8 +80,8 @@ impl<'a> Module<'a> {
     }
 
     pub fn statement(&self, id: &str) -> Option<RowRef<'a>> {
-        // An edit names one row, and one search costs far less than an index.
-        if !self.has_searched_ids.replace(true) {
+        if self.id_searches.get() < SEARCHES_BEFORE_INDEX {
+            self.id_searches.update(|count| count + 1);
             let has_id = |row: &RowRef, id: &str| row.id().is_some_and(|it| *it == *id);
             return forms::find(id, |id| RowRef::all(self.script).find(|row| has_id(row, id)));
         }
