@@ -1,7 +1,9 @@
 //! What other programs do to a script that is being written: empty it, or save an older copy.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::OpenProject;
 use super::history::Swap;
@@ -34,20 +36,37 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
-/// How much more often each word stands in `a` than in `b`.
-fn surplus<'a>(a: &'a str, b: &'a str) -> HashMap<&'a str, isize> {
-    let (a, b) = differing(a, b);
-    let mut counts = HashMap::new();
-    for (word, count) in words(a).map(|it| (it, 1)).chain(words(b).map(|it| (it, -1))) {
-        *counts.entry(word).or_default() += count;
-    }
-    counts
+/// Compares two texts by rows first, since in a large script nearly all of them are alike.
+struct Difference<'a> {
+    /// The part of the first text that differs.
+    first: &'a str,
+    /// How often each row stands in that part of each text.
+    counts: FxHashMap<&'a str, [isize; 2]>,
 }
 
-fn rows_only_in<'a>(a: &'a str, b: &'a str) -> Vec<&'a str> {
-    let (a, b) = differing(a, b);
-    let others: HashSet<_> = b.lines().map(str::trim).collect();
-    a.lines().map(str::trim).filter(|row| !others.contains(row)).collect()
+impl<'a> Difference<'a> {
+    fn between(a: &'a str, b: &'a str) -> Self {
+        let ((a, b), mut counts) = (differing(a, b), FxHashMap::<_, [isize; 2]>::default());
+        for (side, text) in [a, b].into_iter().enumerate() {
+            text.lines().for_each(|row| counts.entry(row.trim()).or_default()[side] += 1);
+        }
+        Self { first: a, counts }
+    }
+
+    /// How much more often each word stands in the first text.
+    fn surplus(&self) -> FxHashMap<&'a str, isize> {
+        let mut surplus = FxHashMap::default();
+        for (row, [a, b]) in self.counts.iter().filter(|(_, [a, b])| a != b) {
+            words(row).for_each(|word| *surplus.entry(word).or_default() += a - b);
+        }
+        surplus
+    }
+
+    /// The rows that only the first text has, of those that `matter`.
+    fn rows_lost(&self, matter: impl Fn(&str) -> bool) -> Vec<&'a str> {
+        let rows = self.first.lines().map(str::trim);
+        rows.filter(|row| matter(row) && self.counts[row][1] == 0).collect()
+    }
 }
 
 /// What another program's copy lacks.
@@ -61,14 +80,15 @@ struct Loss<'a> {
 /// `edits` are our texts before and after each edit, newest first.
 fn loss<'a>(edits: &[(&'a str, &'a str)], ours: &'a str, theirs: &'a str) -> Option<Loss<'a>> {
     let mut nearest = (isize::MAX, edits.first()?.0);
-    let missing = surplus(ours, theirs);
+    let difference = Difference::between(ours, theirs);
+    let missing = difference.surplus();
     // How their copy differs from each earlier text is kept up, since a script may be large.
-    let (mut gap, mut distance, mut hit) = (missing.clone(), 0, HashSet::new());
+    let (mut gap, mut distance, mut hit) = (missing.clone(), 0, FxHashSet::default());
     for (before, after) in edits {
-        let (new, old) = differing(after, before);
-        let typed = surplus(new, old);
-        let is_lost = |word| [&typed, &missing].iter().all(|it| it.get(word) > Some(&0));
-        hit.extend(rows_only_in(new, old).into_iter().filter(|row| words(row).any(is_lost)));
+        let edit = Difference::between(after, before);
+        let typed = edit.surplus();
+        let is_lost = |word: &str| [&typed, &missing].iter().all(|it| it.get(word) > Some(&0));
+        hit.extend(edit.rows_lost(|row| words(row).any(is_lost)));
         for (word, count) in typed {
             let left = gap.entry(word).or_default();
             distance += (*left - count).abs() - left.abs();
@@ -78,7 +98,7 @@ fn loss<'a>(edits: &[(&'a str, &'a str)], ours: &'a str, theirs: &'a str) -> Opt
             nearest = (distance, before);
         }
     }
-    let rows = Vec::from_iter(rows_only_in(ours, theirs).into_iter().filter(|it| hit.contains(it)));
+    let rows = difference.rows_lost(|row| hit.contains(row));
     (!rows.is_empty()).then_some(Loss { rows, base: nearest.1 })
 }
 
@@ -115,9 +135,10 @@ impl OpenProject {
         self.overwrites.retain(|Overwrite { told, .. }| {
             let text = self.workspace.text(&told.file).unwrap_or_default();
             // A merge may have kept one as a comment.
-            let rows: HashSet<_> =
-                text.lines().map(|it| it.trim_start_matches("// ").trim()).collect();
-            !told.rows.lines().all(|row| rows.contains(row.trim_start_matches("// ")))
+            let bare = |row| str::trim_start_matches(row, "// ").trim();
+            let mut lost = FxHashSet::from_iter(told.rows.lines().map(bare));
+            text.lines().for_each(|row| _ = lost.remove(bare(row)));
+            !lost.is_empty()
         });
     }
 
@@ -160,5 +181,20 @@ mod tests {
         let edits = Vec::from_iter(texts.windows(2).rev().map(|it| (it[0], it[1])));
         let found = loss(&edits, texts[3], "x\na\nb\n").unwrap();
         assert_eq!((found.base, found.rows), (texts[1], vec!["c", "d"]));
+    }
+
+    #[test]
+    fn counting_by_rows_gives_the_surplus_of_every_word() {
+        let mut random = fastrand::Rng::with_seed(3);
+        let pieces = ["a ", "b ", "é", "\n", "\n", "\r\n", "  "];
+        for _ in 0..2000 {
+            let mut text = || String::from_iter((0..12).filter_map(|_| random.choice(pieces)));
+            let (a, b) = (text(), text());
+            let surplus = Difference::between(&a, &b).surplus();
+            for word in words(&a).chain(words(&b)) {
+                let count = |text| words(text).filter(|it| *it == word).count() as isize;
+                assert_eq!(surplus.get(word).unwrap_or(&0), &(count(&a) - count(&b)));
+            }
+        }
     }
 }
