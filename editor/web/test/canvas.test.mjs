@@ -68,3 +68,52 @@ test("errors show on their rows, the theme switches, and a stopped server is ann
   await editor.stop();
   await page.getByRole("alert").getByText("The editor has stopped").waitFor();
 });
+
+test("a long card folds its blocks, and unfolds the one that is sought or written in", async (t) => {
+  const reply = (topic) => (_, n) => `    Ida: Answer ${topic}.${n} here.\n`;
+  const topic = (_, n) => `* Topic ${n}?\n${Array.from({ length: 20 }, reply(n)).join("")}`;
+  const topics = Array.from({ length: 5 }, topic).join("");
+  const editor = await openEditor(t, {
+    "inn.wag": `== start\n${topics}    -> yard\n== yard\nend\n`,
+  });
+  const { page } = editor;
+  const rows = card(page, "Section start").locator(".row");
+  const shows = (count) => eventually(async () => assert.equal(await rows.count(), count));
+  await shows(5);
+  const head = await row(page, "Topic 4").boundingBox();
+  const { y } = await page.locator(".arrow circle").boundingBox();
+  assert.ok(head.y < y && y < head.y + head.height, "the hidden link leaves from its block's head");
+
+  await row(page, "Topic 0").click();
+  await page.keyboard.press("ArrowDown");
+  await row(page, "Topic 1").and(page.locator("[aria-selected=true]")).waitFor();
+  await page.keyboard.press("Space");
+  await shows(25);
+  await row(page, "Topic 1").getByRole("button", { name: "20 rows" }).click();
+  await shows(5);
+
+  await page.keyboard.press("Shift+A");
+  await page.keyboard.type("Ida: A new answer.\n");
+  await page.keyboard.press("Escape");
+  await row(page, "A new answer.").waitFor();
+  await page.locator(".draft").waitFor({ state: "detached" });
+  await shows(26);
+
+  await page.keyboard.press("Control+k");
+  await page.keyboard.type("answer 3.19\n");
+  await eventually(async () => {
+    const { y, height } = await row(page, "Answer 3.19").boundingBox();
+    assert.ok(y > 0 && y + height < page.viewportSize().height);
+  });
+  await shows(46);
+});
+
+test("a card too tall for the window is shown whole when everything is", async (t) => {
+  const lines = Array.from({ length: 600 }, (_, n) => `Ida: Verse ${n}.\n`).join("");
+  const { page } = await openEditor(t, { "epic.wag": `== start\n${lines}` });
+  await page.getByLabel("Show everything").click();
+  await eventually(async () => {
+    const { y, height } = await card(page, "Section start").boundingBox();
+    assert.ok(y > 0 && y + height < page.viewportSize().height);
+  });
+});

@@ -1,6 +1,6 @@
 /** Makes a graph from an earlier one and what the server says has changed. */
 
-import type { Graph, GraphPart, GraphReply, Patch, Statement } from "./types";
+import type { Graph, GraphPart, GraphReply, Layer, Patch, Statement } from "./types";
 
 function rowsOf(part: GraphPart | undefined): Statement[] {
   if (part && "statements" in part) return part.statements;
@@ -12,13 +12,16 @@ function withRows<T extends GraphPart>(part: T, rows: Statement[]): T {
   return "children" in part ? { ...part, children: rows } : part;
 }
 
-function shifted<T extends GraphPart>(part: T, file: string, by: number): T {
-  const moved = <P extends { file: string; line: number }>(it: P): P =>
-    it.file === file ? { ...it, line: it.line + by } : it;
-  if (!("line" in part)) return part;
-  const layers = "layers" in part ? { layers: part.layers.map(moved) } : {};
-  const rows = rowsOf(part).map((row) => shifted(row, file, by));
-  return withRows({ ...part, line: moved(part).line, ...layers }, rows);
+/** Half of a large graph moves when a line is added, so this copies no more than it must. */
+function shifted<T extends GraphPart | Layer>(part: T, file: string, by: number): T {
+  const all = <P extends Statement | Layer>(parts: P[]): P[] =>
+    parts.length === 0 ? parts : parts.map((it) => shifted(it, file, by));
+  const moved: GraphPart | Layer = { ...part };
+  if ("line" in moved && moved.file === file) moved.line += by;
+  if ("layers" in moved) moved.layers = all(moved.layers);
+  if ("statements" in moved) moved.statements = all(moved.statements);
+  if ("children" in moved) moved.children = all(moved.children);
+  return moved as T;
 }
 
 function patched<T extends GraphPart>(old: T[], patches: Patch[]): T[] {

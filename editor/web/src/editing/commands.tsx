@@ -49,6 +49,7 @@ import {
   showUses,
 } from "../dialogs/reorganising";
 import { focusCanvas, order, setOpen } from "../graph/canvasState";
+import { isOpen, toggleFold } from "../graph/folds";
 import { blockOf, holdsRows, type Item, sibling } from "../graph/outline";
 import { canLink } from "../graph/Row";
 import { step as playStep, usePlaytest } from "../play/playtest";
@@ -57,7 +58,7 @@ import { openView, playFrom, showSource, toast } from "../store";
 import { addRow, editRow } from "./draft";
 import type { Kind } from "./draftState";
 import { chordOf } from "./keys";
-import { ascend, follow, isOpen, retrace, step } from "./navigate";
+import { ascend, follow, retrace, step } from "./navigate";
 import { attempt, complain, perform, travel } from "./perform";
 
 export interface Command {
@@ -152,9 +153,9 @@ const MOVING = {
     on: () => !!usePlaytest.getState().state?.at && (() => playStep({ kind: "restart" })),
   },
   fold: {
-    label: "Fold or unfold the card",
+    label: "Fold or unfold the card, or a block in a long one",
     keys: ["Space"],
-    on: (it) => it && (() => setOpen(it.node.key, !isOpen(it.node.key))),
+    on: (it) => it && (() => toggleFold(it)),
   },
   foldAll: {
     label: "Fold or unfold all",

@@ -1,19 +1,22 @@
 // Moving the selection about the graph, and between views.
 
-import { isLarge, useCanvas } from "../graph/canvasState";
-import type { Item } from "../graph/outline";
+import { rowsInSight } from "../graph/folds";
+import { type Item, itemsOf } from "../graph/outline";
 import { goTo, reveal, useProject } from "../project";
 import { openView } from "../store";
 
 const shown = () => useProject.getState().shown;
 
-export const isOpen = (card: string): boolean =>
-  useCanvas.getState().opened.get(card) ?? !isLarge(shown());
-
 /** To the next card or row in sight, in the order of the script. */
 export function step(from: Item | undefined, by: 1 | -1, cardsOnly = false): void {
-  const items = [...(shown()?.items.values() ?? [])];
-  const stops = items.filter((it) => !it.row || it === from || (!cardsOnly && isOpen(it.node.key)));
+  const stops = (shown()?.graph.nodes ?? []).flatMap((node) => {
+    const inSight = cardsOnly ? [] : rowsInSight(node);
+    const { card, rows } = itemsOf(node);
+    return [
+      card,
+      ...(node === from?.node ? rows.filter((it) => it === from || inSight.includes(it)) : inSight),
+    ];
+  });
   const next = from ? stops[stops.indexOf(from) + by] : stops[0];
   if (next) reveal(next.key);
 }

@@ -1,5 +1,5 @@
-import { Background, MiniMap, ReactFlow, useViewportStore, ViewportPortal } from "@xyflow/react";
-import { type DragEvent, type ReactNode, useMemo } from "react";
+import { Background, ReactFlow, useViewportStore, ViewportPortal } from "@xyflow/react";
+import type { DragEvent, ReactNode } from "react";
 import { askForUse } from "../dialogs/forms";
 import { onCanvasKey } from "../editing/commands";
 import { DraftEditor } from "../editing/DraftEditor";
@@ -8,28 +8,30 @@ import { type Shown, select, viewKey } from "../project";
 import { useEditor } from "../store";
 import { MODULE_TYPE } from "../tree/ModuleTree";
 import { Arrows } from "./Arrows";
-import { Card, type CardNode, GAP } from "./Card";
+import { Card, GAP } from "./Card";
 import { useCanvas } from "./canvasState";
 import { DragLine } from "./drag";
 import { Outcome } from "./Outcome";
+import { Overview } from "./Overview";
 import { Toolbar } from "./Toolbar";
 import { useBoxes } from "./useBoxes";
 import { leastZoom, useCamera, viewports } from "./useCamera";
+import { useCardNodes } from "./useCardNodes";
 
 const NODE_TYPES = { card: Card };
 /** Below this zoom, rows cannot be read and each card shows its name large. */
 const FAR = 0.42;
 
-const classInMinimap = ({ data }: CardNode): string => (data.isStart ? "start" : data.kind);
-
 export function Canvas({ shown }: { shown: Shown }): ReactNode {
   const picture = useBoxes(shown);
-  const { boxes, shapes } = picture;
+  const { boxes, shapeOf } = picture;
   const typingIn = useDraft((state) => state.draft?.card ?? "");
   const selection = useEditor((state) => state.selection);
   const isFar = useViewportStore((state) => state.transform[2] < FAR);
 
-  const [home, span] = [boxes.get(typingIn), shapes.get(typingIn)?.rows.get(GAP)];
+  const home = boxes.get(typingIn);
+  const card = home && shown.items.get(typingIn);
+  const span = card && shapeOf(card.node).rows.get(GAP);
   const gap =
     home && span
       ? {
@@ -41,17 +43,7 @@ export function Canvas({ shown }: { shown: Shown }): ReactNode {
       : null;
   useCamera(shown, picture, gap);
 
-  const nodes = useMemo(() => {
-    return shown.graph.nodes.flatMap((node): CardNode[] => {
-      const box = boxes.get(node.key);
-      if (!box) return [];
-      const { x, y, width, height } = box;
-      const sized = { position: { x, y }, width, measured: { width, height }, handles: [] };
-      return [
-        { id: node.key, type: "card", data: node, dragHandle: "header, .far-name", ...sized },
-      ];
-    });
-  }, [shown, boxes]);
+  const nodes = useCardNodes(shown, boxes);
 
   function onDrop(event: DragEvent): void {
     const module = event.dataTransfer.getData(MODULE_TYPE);
@@ -99,19 +91,9 @@ export function Canvas({ shown }: { shown: Shown }): ReactNode {
         >
           <Background gap={22} />
           <ViewportPortal>
-            <Arrows shown={shown} boxes={boxes} shapes={shapes} />
+            <Arrows shown={shown} boxes={boxes} shapeOf={shapeOf} />
           </ViewportPortal>
-          {nodes.length > 2 && (
-            <MiniMap<CardNode>
-              pannable
-              zoomable
-              width={170}
-              height={104}
-              ariaLabel="Minimap"
-              nodeBorderRadius={14}
-              nodeClassName={classInMinimap}
-            />
-          )}
+          {nodes.length > 2 && <Overview />}
         </ReactFlow>
       </div>
       <Toolbar />

@@ -7,15 +7,16 @@ import { addRow } from "../editing/draft";
 import { type Draft, useDraft } from "../editing/draftState";
 import { select, useProject } from "../project";
 import { useEditor } from "../store";
-import { isLarge, setOpen, setShape, shapeKey, useCanvas } from "./canvasState";
+import { setOpen, setShape, useCanvas } from "./canvasState";
 import { LinkDot, useLanding } from "./drag";
+import { foldedIn, isOpen as isCardOpen, rowsInSight, shapeKey, unfoldTo } from "./folds";
 import { INDENT, type Span } from "./geometry/estimate";
 import { Conditions, LayerTags, Troubles } from "./marks";
-import { holdsRows, type Item, isWithin } from "./outline";
+import { holdsRows, type Item, isWithin, itemsOf } from "./outline";
 import { Ports } from "./Ports";
 import { Row } from "./Row";
 
-export type CardNode = FlowNode<Node, "card">;
+export type CardNode = FlowNode<{ look: string }, "card">;
 
 /** Stands for the row that is being typed, among a card's spans. */
 export const GAP = " gap";
@@ -26,71 +27,75 @@ const CLOSERS: unknown[] = ["jump", "return", "end"];
 const KINDS = { section: "Section", onEnd: "Block", use: "Used module", outside: "Outside" };
 
 export const Card = memo(
-  function Card({ data: node }: NodeProps<CardNode>): ReactNode {
-    const item = useProject((state) => state.shown?.items.get(node.key));
-    const startsFolded = useProject((state) => isLarge(state.shown));
-    const isOpen = useCanvas((state) => state.opened.get(node.key) ?? !startsFolded);
-    const isSelected = useEditor((state) => state.selection === node.key);
-    const holdsLit = useHoldsLit(node);
-    const landing = useLanding(node.key);
-    const place = useDraft(({ draft }) => (draft?.card === node.key ? draft.place : null));
-    const element = useRef<HTMLDivElement>(null);
-
-    useLayoutEffect(() => {
-      const card = element.current;
-      if (!card) return;
-      const measure = (): void => {
-        const rows = new Map<string, Span>();
-        for (const it of card.querySelectorAll<HTMLElement>("[data-key], .gap")) {
-          const indent = Number(it.dataset.depth ?? 0) * INDENT;
-          rows.set(it.dataset.key ?? GAP, { top: it.offsetTop, height: it.offsetHeight, indent });
-        }
-        setShape(shapeKey(node.key, isOpen), { height: card.offsetHeight, rows });
-      };
-      measure();
-      const observer = new ResizeObserver(measure);
-      observer.observe(card);
-      return () => observer.disconnect();
-    });
-
-    if (!item) return null;
-    return (
-      <div
-        ref={element}
-        role="tree"
-        aria-label={`${KINDS[node.kind]} ${node.name}`}
-        className={`card ${node.kind}`}
-        data-key={node.key}
-        data-standing={node.standing}
-        data-selected={isSelected || undefined}
-        data-lit={holdsLit || undefined}
-        data-landing={landing}
-      >
-        <Header item={item} isOpen={isOpen} isSelected={isSelected} />
-        {isOpen && node.kind === "use" && <Ports node={node} />}
-        {isOpen && holdsRows(node) && <Rows card={item} place={place} />}
-        <div className="far-name" aria-hidden="true">
-          <bdi>{node.name.replaceAll("_", " ")}</bdi>
-        </div>
-      </div>
-    );
+  function Card({ id }: NodeProps<CardNode>): ReactNode {
+    const item = useProject((state) => state.shown?.items.get(id));
+    return item && <Contents item={item} />;
   },
-  (before, after) => before.data === after.data,
+  (before, after) => before.id === after.id,
 );
 
+function Contents({ item }: { item: Item }): ReactNode {
+  const { node } = item;
+  // What is folded follows from these two.
+  useProject((state) => state.shown?.isLarge);
+  useCanvas((state) => state.opened);
+  const [isOpen, shape] = [isCardOpen(node.key), shapeKey(node)];
+  const isSelected = useEditor((state) => state.selection === node.key);
+  const holdsLit = useHoldsLit(node);
+  const landing = useLanding(node.key);
+  const place = useDraft(({ draft }) => (draft?.card === node.key ? draft.place : null));
+  const element = useRef<HTMLDivElement>(null);
+
+  useLayoutEffect(() => {
+    const card = element.current;
+    if (!card) return;
+    const measure = (): void => {
+      const rows = new Map<string, Span>();
+      for (const it of card.querySelectorAll<HTMLElement>("[data-key], .gap")) {
+        const indent = Number(it.dataset.depth ?? 0) * INDENT;
+        rows.set(it.dataset.key ?? GAP, { top: it.offsetTop, height: it.offsetHeight, indent });
+      }
+      setShape(shape, { height: card.offsetHeight, rows });
+    };
+    measure();
+    const observer = new ResizeObserver(measure);
+    observer.observe(card);
+    return () => observer.disconnect();
+  });
+
+  return (
+    <div
+      ref={element}
+      role="tree"
+      aria-label={`${KINDS[node.kind]} ${node.name}`}
+      className={`card ${node.kind}`}
+      data-key={node.key}
+      data-standing={node.standing}
+      data-selected={isSelected || undefined}
+      data-lit={holdsLit || undefined}
+      data-landing={landing}
+    >
+      <Header item={item} isOpen={isOpen} isSelected={isSelected} />
+      {isOpen && node.kind === "use" && <Ports node={node} />}
+      {isOpen && holdsRows(node) && <Rows card={item} place={place} />}
+      <div className="far-name" aria-hidden="true">
+        <bdi>{node.name.replaceAll("_", " ")}</bdi>
+      </div>
+    </div>
+  );
+}
+
 function useHoldsLit(node: Node): boolean {
-  const items = useProject((state) => state.shown?.items);
   return useEditor(({ lit }) => {
     if (lit === null) return false;
-    const item = items?.get(lit);
-    return item ? item.node.key === node.key : node.kind === "use" && isWithin(lit, node);
+    if (node.kind === "use" && isWithin(lit, node)) return true;
+    return lit === node.key || itemsOf(node).rows.some((it) => it.key === lit);
   });
 }
 
 function Header(props: { item: Item; isOpen: boolean; isSelected: boolean }): ReactNode {
   const { item, isOpen } = props;
   const { node } = item;
-  const rows = useProject((state) => state.shown?.rows.get(node.key));
   return (
     <header
       id={`item-${node.key}`}
@@ -120,7 +125,9 @@ function Header(props: { item: Item; isOpen: boolean; isSelected: boolean }): Re
         </bdi>
         {node.isStart && <span className="chip start">begins here</span>}
         {node.standing === "inherited" && holdsRows(node) && <InheritedFrom />}
-        {!isOpen && holdsRows(node) && <span className="muted count">{rows?.length}</span>}
+        {!isOpen && holdsRows(node) && (
+          <span className="muted count">{itemsOf(node).rows.length}</span>
+        )}
         {node.opens && (
           <button
             type="button"
@@ -149,9 +156,14 @@ function InheritedFrom(): ReactNode {
 }
 
 function Rows({ card, place }: { card: Item; place: Draft["place"] | null }): ReactNode {
-  const rows = useProject((state) => state.shown?.rows.get(card.key)) ?? [];
-  const shown: ReactNode[] = rows.map((it) => <Row key={it.key} item={it} />);
-  const anchor = place?.key === card.key ? card : rows.find((it) => it.key === place?.key);
+  const [rows, folded] = [rowsInSight(card.node), foldedIn(card.node)];
+  const shown: ReactNode[] = rows.map((it) => (
+    <Row key={it.key} item={it} isFolded={folded.has(it.key)} />
+  ));
+  const anchor =
+    place?.key === card.key ? card : itemsOf(card.node).rows.find((it) => it.key === place?.key);
+  const isInside = place?.kind === "start" || place?.kind === "end";
+  useLayoutEffect(() => void (anchor && unfoldTo(anchor, isInside)));
   if (place && anchor) {
     const index = rows.indexOf(anchor);
     const beyond = rows.findIndex((it, at) => at > index && it.depth <= anchor.depth);
@@ -161,7 +173,7 @@ function Rows({ card, place }: { card: Item; place: Draft["place"] | null }): Re
       last?.parent === anchor && CLOSERS.includes(last.row?.kind) && !last.row?.condition;
     const end = past - Number(isClosed);
     const at = { over: index, before: index, start: index + 1, after: past, end }[place.kind];
-    const depth = anchor.depth + Number(place.kind === "start" || place.kind === "end");
+    const depth = anchor.depth + Number(isInside);
     shown.splice(at, Number(place.kind === "over"), <Gap key={GAP} depth={depth} />);
   }
   return (

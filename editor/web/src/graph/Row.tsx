@@ -1,4 +1,4 @@
-import { CornerDownRight } from "lucide-react";
+import { ChevronDown, ChevronRight, CornerDownRight } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import type { Statement } from "../api";
 
@@ -8,16 +8,18 @@ import { select } from "../project";
 import { Slips } from "../spelling/Slips";
 import { useEditor } from "../store";
 import { Grip, LinkDot, useLanding } from "./drag";
+import { canFold, toggleFold } from "./folds";
 import { INDENT } from "./geometry/estimate";
 import { Conditions, Coverage, LayerTags, Troubles } from "./marks";
-import type { Item } from "./outline";
+import { countRows, type Item } from "./outline";
 
 const LINKABLE: Statement["kind"][] = ["line", "choice", "jump", "call", "offer", "set", "do"];
 
 export const canLink = (row: Statement): boolean =>
   LINKABLE.includes(row.kind) && row.standing !== "removed";
 
-export const Row = memo(function Row({ item }: { item: Item }): ReactNode {
+export const Row = memo(function Row(props: { item: Item; isFolded: boolean }): ReactNode {
+  const { item, isFolded } = props;
   const { key, row, depth } = item;
   const isSelected = useEditor((state) => state.selection === key);
   const isLit = useEditor((state) => state.lit === key);
@@ -31,6 +33,7 @@ export const Row = memo(function Row({ item }: { item: Item }): ReactNode {
       role="treeitem"
       aria-level={depth + 2}
       aria-selected={isSelected}
+      aria-expanded={canFold(item) ? !isFolded : undefined}
       aria-current={isLit ? "step" : undefined}
       aria-description={row.standing === "own" ? row.kind : `${row.standing} ${row.kind}`}
       className={`row ${hasWords ? row.kind : "code"}`}
@@ -51,6 +54,19 @@ export const Row = memo(function Row({ item }: { item: Item }): ReactNode {
         )}
         <Words row={row} />
         <div className="details">
+          {canFold(item) && (
+            <button
+              type="button"
+              className="chip block nodrag"
+              tabIndex={-1}
+              title={isFolded ? "Unfold" : "Fold"}
+              onClick={() => toggleFold(item)}
+              onDoubleClick={(event) => event.stopPropagation()}
+            >
+              {isFolded ? <ChevronRight /> : <ChevronDown />}
+              {countRows(row.children)} rows
+            </button>
+          )}
           <Conditions of={row} />
           {hasWords && row.target && (
             <button

@@ -1,12 +1,8 @@
 // What only the canvas knows: what is folded, measured, or being dragged.
 
 import { create } from "zustand";
-import type { Shown } from "../project";
 import type { Point } from "./geometry/box";
 import type { Shape } from "./geometry/estimate";
-
-/** With more rows than this, a module's cards start folded. */
-const MOST_OPEN_ROWS = 1500;
 
 export interface Drag {
   kind: "link" | "move";
@@ -17,7 +13,7 @@ export interface Drag {
 }
 
 interface CanvasState {
-  /** The cards that the writer has opened or folded. */
+  /** The cards, and the blocks of rows, that the writer has opened or folded. */
   opened: ReadonlyMap<string, boolean>;
   /** Of the cards that have been drawn, by `shapeKey`. */
   shapes: ReadonlyMap<string, Shape>;
@@ -40,12 +36,9 @@ export const useCanvas = create<CanvasState>(() => ({
   followsPlay: true,
 }));
 
-export const isLarge = (shown: Shown | null): boolean => (shown?.items.size ?? 0) > MOST_OPEN_ROWS;
-export const shapeKey = (card: string, isOpen: boolean): string => `${isOpen} ${card}`;
-
-export function setOpen(cards: string | string[], isOpen: boolean): void {
+export function setOpen(keys: string | string[], isOpen: boolean): void {
   const opened = new Map(useCanvas.getState().opened);
-  for (const card of [cards].flat()) opened.set(card, isOpen);
+  for (const key of [keys].flat()) opened.set(key, isOpen);
   useCanvas.setState({ opened });
 }
 

@@ -1,21 +1,33 @@
 // A card stays where it was first put, for as long as the page is open, unless it is moved.
 
 import { useReactFlow } from "@xyflow/react";
-import { useEffect, useMemo, useRef, useState } from "react";
+import { useCallback, useEffect, useMemo, useRef, useState } from "react";
 import { api, type Graph, type Node } from "../api";
 import { complain } from "../editing/perform";
 import { refresh, type Shown, viewKey } from "../project";
-import { isLarge, shapeKey, useCanvas } from "./canvasState";
+import { useCanvas } from "./canvasState";
+import { foldedIn, isOpen, shapeKey } from "./folds";
 import { arrange, type Boxes, freePlace, separate } from "./geometry/arrange";
 import type { Box, Point } from "./geometry/box";
-import { estimate, type Shape, widthOf } from "./geometry/estimate";
+import { estimate, FOLDED, type Shape, widthOf } from "./geometry/estimate";
 
 /** By view, then by card. */
 const firstPlaces = new Map<string, Map<string, Point>>();
 
+const guesses = new WeakMap<Node, { key: string; shape: Shape }>();
+
+function guess(node: Node): Shape {
+  if (!isOpen(node.key)) return FOLDED;
+  const [key, known] = [shapeKey(node), guesses.get(node)];
+  const shape = known?.key === key ? known.shape : estimate(node, foldedIn(node));
+  guesses.set(node, { key, shape });
+  return shape;
+}
+
 export interface Picture {
   boxes: Boxes;
-  shapes: ReadonlyMap<string, Shape>;
+  /** As it was last drawn, or else a guess. */
+  shapeOf: (node: Node) => Shape;
   /** Shows a card at a point, while it is dragged. */
   hold: (card: string, at: Point) => void;
   drop: (card: string, at: Point) => void;
@@ -31,22 +43,17 @@ export function useBoxes(shown: Shown): Picture {
   const landed = useRef<Node>(null);
   const view = viewKey(graph.view);
 
-  const guesses = useMemo(() => {
-    return graph.nodes.map((node) => {
-      const isOpen = opened.get(node.key) ?? !isLarge(shown);
-      return { node, key: shapeKey(node.key, isOpen), guess: estimate(node, isOpen) };
-    });
-  }, [shown, graph, opened]);
-  const shapes = useMemo(
-    () => new Map(guesses.map(({ node, key, guess }) => [node.key, measured.get(key) ?? guess])),
-    [guesses, measured],
+  // biome-ignore lint/correctness/useExhaustiveDependencies: what is folded follows from these.
+  const shapeOf = useCallback(
+    (node: Node) => measured.get(shapeKey(node)) ?? guess(node),
+    [shown, opened, measured],
   );
 
   const { screenToFlowPosition } = useReactFlow();
   // biome-ignore lint/correctness/useExhaustiveDependencies: tidying empties `firstPlaces`.
   const boxes = useMemo(() => {
     const boxOf = (node: Node, at?: Point): Box => {
-      const height = shapes.get(node.key)?.height ?? 0;
+      const { height } = shapeOf(node);
       return { x: at?.x ?? 0, y: at?.y ?? 0, width: widthOf(node), height };
     };
     const places =
@@ -54,14 +61,14 @@ export function useBoxes(shown: Shown): Picture {
       arrange(new Map(leadersFirst(graph).map((it) => [it.key, boxOf(it)])), graph.edges);
     firstPlaces.set(view, places);
 
-    const placed = new Map<string, Box>();
+    const [placed, fresh] = [new Map<string, Box>(), [] as Node[]];
     for (const node of graph.nodes) {
       const saved = Object.hasOwn(positions, node.layoutId) ? positions[node.layoutId] : undefined;
       const at = held?.card === node.key ? held.at : (saved ?? places.get(node.key));
       if (at) placed.set(node.key, boxOf(node, at));
+      else fresh.push(node);
     }
-    const fresh = graph.nodes.filter((node) => !placed.has(node.key));
-    const gone = [...places.keys()].filter((key) => !shown.items.has(key));
+    const gone = fresh.length > 0 ? [...places.keys()].filter((key) => !placed.has(key)) : [];
     for (const node of fresh) {
       const { dropped } = useCanvas.getState();
       const linked = graph.edges.find((it) => it.to === node.key && placed.has(it.from));
@@ -74,11 +81,11 @@ export function useBoxes(shown: Shown): Picture {
       places.set(node.key, at);
       placed.set(node.key, boxOf(node, at));
     }
-    if (fresh.length > 0) for (const key of gone) places.delete(key);
-    const settled = separate(placed);
-    const dragged = held && placed.get(held.card);
-    return dragged ? new Map(settled).set(held.card, dragged) : settled;
-  }, [shown, shapes, held, tidied]);
+    for (const key of gone) places.delete(key);
+    const dragged = held && structuredClone(placed.get(held.card));
+    separate([...placed.values()]);
+    return dragged ? placed.set(held.card, dragged) : placed;
+  }, [shapeOf, held, tidied]);
 
   const save = (moves: Record<string, Point | null>): Promise<void> =>
     api.moveNodes(graph.module, moves).then(refresh, complain);
@@ -95,7 +102,7 @@ export function useBoxes(shown: Shown): Picture {
 
   return {
     boxes,
-    shapes,
+    shapeOf,
     hold: (card, at) => setHeld({ card, at }),
     drop(card, at) {
       const id = shown.items.get(card)?.node.layoutId;

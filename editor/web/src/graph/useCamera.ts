@@ -3,7 +3,8 @@
 import { useReactFlow, useViewportStore, type Viewport } from "@xyflow/react";
 import { useEffect, useRef } from "react";
 import { type Shown, seek, useProject, viewKey } from "../project";
-import { isLarge, setOpen, useCanvas } from "./canvasState";
+import { useCanvas } from "./canvasState";
+import { shapeKey, unfoldTo } from "./folds";
 import { type Box, bottom, right } from "./geometry/box";
 import { HEADER_HEIGHT } from "./geometry/estimate";
 import type { Picture } from "./useBoxes";
@@ -70,12 +71,13 @@ export function useCamera(shown: Shown, picture: Picture, gap: Box | null): void
     const item = shown.items.get(sought);
     const box = item && picture.boxes.get(item.node.key);
     if (!box) return seek(null);
-    const isOpen = useCanvas.getState().opened.get(item.node.key) ?? !isLarge(shown);
-    if (item.row && !isOpen) return setOpen(item.node.key, true);
-    const span = picture.shapes.get(item.node.key)?.rows.get(sought);
+    if (unfoldTo(item)) return;
+    const shape = picture.shapeOf(item.node);
+    const span = shape.rows.get(sought);
     const head = Math.max(HEADER_HEIGHT, Math.min(box.height, 240));
     bringIntoSight({ ...box, y: box.y + (span?.top ?? 0), height: span?.height ?? head });
-    seek(null);
+    // A guess may be far out in a long card, so the search goes on until that has been drawn.
+    if (shape === useCanvas.getState().shapes.get(shapeKey(item.node))) seek(null);
   });
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: only a move of the gap moves the camera.
@@ -97,4 +99,4 @@ export function useCamera(shown: Shown, picture: Picture, gap: Box | null): void
 }
 
 /** Far enough out to see a module whole, but never thousands of cards at once. */
-export const leastZoom = (shown: Shown): number => (shown.graph.nodes.length > 300 ? 0.3 : 0.08);
+export const leastZoom = (shown: Shown): number => (shown.graph.nodes.length > 300 ? 0.3 : 0.02);

@@ -2,7 +2,7 @@
 
 import dagre from "@dagrejs/dagre";
 import type { Edge } from "../../api/types";
-import { type Box, bottom, overlap, type Point, right } from "./box";
+import { type Box, bottom, columns, overlap, type Point, right } from "./box";
 
 const COLUMN_GAP = 84;
 const ROW_GAP = 36;
@@ -92,23 +92,24 @@ function inColumns(boxes: Boxes): Map<string, Point> {
 export function freePlace(box: Box, beside: Box | undefined, others: Box[]): Point {
   const first = others[0] ?? { x: 0, y: 0 };
   const wish = beside ? { x: right(beside) + COLUMN_GAP, y: beside.y } : first;
-  const sorted = others.toSorted((a, b) => a.y - b.y);
+  const sorted = others.toSorted(byTop);
   const { x, y } = slideDown({ ...box, x: wish.x, y: wish.y }, sorted, ROW_GAP);
   return { x, y };
 }
 
 /** Pushes cards down just enough that none covers another, as one grows or is dropped. */
-export function separate(boxes: Boxes): Boxes {
-  const settled = new Map<string, Box>();
-  let near: Box[] = [];
-  for (const [key, box] of [...boxes].sort(([, a], [, b]) => a.y - b.y)) {
-    near = near.filter((it) => bottom(it) + LEAST_GAP > box.y).sort((a, b) => a.y - b.y);
-    const moved = slideDown(box, near, LEAST_GAP);
-    near.push(moved);
-    settled.set(key, moved);
+export function separate(boxes: Box[]): void {
+  for (const { cards } of columns(boxes, LEAST_GAP)) {
+    let near: Box[] = [];
+    for (const box of cards.sort(byTop)) {
+      near = near.filter((it) => bottom(it) + LEAST_GAP > box.y).sort(byTop);
+      if (near.length > 0) box.y = slideDown(box, near, LEAST_GAP).y;
+      near.push(box);
+    }
   }
-  return settled;
 }
+
+const byTop = (a: Box, b: Box): number => a.y - b.y;
 
 function slideDown(box: Box, fromTheTop: Box[], gap: number): Box {
   const moved = { ...box };

@@ -23,10 +23,12 @@ export interface Shape {
 
 export const widthOf = ({ kind }: Node): number => (kind === "outside" ? 220 : 340);
 
-export function estimate(node: Node, isOpen: boolean): Shape {
+export const FOLDED: Shape = { height: HEADER_HEIGHT, rows: new Map() };
+
+/** Of an open card. `folded` has the keys of the rows whose blocks are hidden. */
+export function estimate(node: Node, folded: ReadonlySet<string>): Shape {
   const rows = new Map<string, Span>();
   let top = HEADER_HEIGHT;
-  if (!isOpen) return { height: top, rows };
   const add = (key: string, lines: number, indent: number): void => {
     const height = lines * LINE_HEIGHT + ROW_PADDING;
     rows.set(key, { top, height, indent });
@@ -34,8 +36,9 @@ export function estimate(node: Node, isOpen: boolean): Shape {
   };
   const addBlock = (block: Statement[], indent: number): void => {
     for (const row of block) {
-      add(row.key, linesOf(row, (widthOf(node) - 44 - indent) / LETTER_WIDTH), indent);
-      addBlock(row.children, indent + INDENT);
+      const lines = linesOf(row, (widthOf(node) - 44 - indent) / LETTER_WIDTH);
+      add(row.key, lines + Number(folded.has(row.key)), indent);
+      if (!folded.has(row.key)) addBlock(row.children, indent + INDENT);
     }
   };
   if (node.kind === "use") add("", node.parameters ? 3 : 1, 0);

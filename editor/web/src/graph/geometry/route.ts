@@ -1,6 +1,6 @@
 // The course of an arrow. It leaves on the side that faces its target, and passes between cards.
 
-import { type Box, bottom, type Point, right } from "./box";
+import { type Box, bottom, columns, type Point, right } from "./box";
 
 const CLEARANCE = 9;
 const LANE = 6;
@@ -37,7 +37,7 @@ export function route(from: End, to: End, cards: Box[], lane: number): Route {
   const between = cards.filter((it) => it.x > west.x && right(it) < east.x);
   const points = [west];
   let at = west;
-  for (const column of [...columns(between), null]) {
+  for (const column of [...columns(between, 2 * CLEARANCE), null]) {
     const nextX = column?.x ?? east.x;
     const y = column ? passage(column.cards, at.y, east.y, lane) : east.y;
     // Turn in the gutter before the column, each lane at its own distance.
@@ -46,24 +46,6 @@ export function route(from: End, to: End, cards: Box[], lane: number): Route {
     at = { x: column?.right ?? east.x, y };
   }
   return { line: rounded([...points, east]), head, start, end };
-}
-
-interface Column {
-  x: number;
-  right: number;
-  cards: Box[];
-}
-
-function columns(cards: Box[]): Column[] {
-  const found: Column[] = [];
-  for (const card of cards.toSorted((a, b) => a.x - b.x)) {
-    const last = found.at(-1);
-    if (last && card.x < last.right + 2 * CLEARANCE) {
-      last.right = Math.max(last.right, right(card));
-      last.cards.push(card);
-    } else found.push({ x: card.x, right: right(card), cards: [card] });
-  }
-  return found;
 }
 
 /** The height at which to cross a column, with the least detour on the way from `y` to `goal`. */
