@@ -33,6 +33,11 @@ impl Line {
         Self { is_focus: true, ..Self::new(text) }
     }
 
+    /// Whether nothing can know it by an id yet.
+    pub fn is_new(&self) -> bool {
+        self.was.is_none() && !self.is_named
+    }
+
     fn indented(mut self, indent: &str) -> Self {
         if !self.text.is_empty() {
             self.text.insert_str(0, indent);

@@ -20,7 +20,11 @@ pub(super) struct ParsedDraft {
 
 impl ParsedDraft {
     fn of(draft: &Draft) -> Self {
-        let source = source_of(&draft.file, draft.text());
+        Self::read(&draft.file, draft.text())
+    }
+
+    fn read(file: &str, text: String) -> Self {
+        let source = source_of(file, text);
         Self { tree: parse(&source.file.text).into(), source }
     }
 
@@ -73,6 +77,7 @@ impl ParsedDraft {
 
 pub(super) fn tidy(draft: &mut Draft, old: Script, workspace: &Workspace) -> ParsedDraft {
     draft.end_lines();
+    stamp_ahead(draft, old);
     let was = |line: &Line| line.was.map(|index| RowRef { script: old, index });
     let reading = ParsedDraft::of(draft)
         .revise(draft, |row, line| was(line).is_some_and(|old| keep_speaker(old, row, line)));
@@ -93,15 +98,37 @@ pub(super) fn tidy(draft: &mut Draft, old: Script, workspace: &Workspace) -> Par
 
     let reading = unpin(reading, draft, old, workspace);
     let stamps = rows_to_stamp(&reading.tree);
-    reading.revise(draft, |row, line| {
-        let is_due = line.is_named || line.is_written && stamps[row.index];
-        let id = row.id().filter(|_| is_due && !row.row().has_explicit_id() && !row.row().broken);
-        let Some(id) = id else { return false };
-        // Something may know a row that was there before by its derived id.
-        let is_new = line.was.is_none() && !line.is_named;
-        let id = if is_new { fresh_stamp(&old.source.module, &id) } else { id.to_string() };
-        add_attribute(row, line, &format!("@{id}"))
-    })
+    reading.revise(draft, |row, line| stamp(row, line, stamps[row.index], old))
+}
+
+/// Writes a row's id down if that is due, and returns whether it did.
+fn stamp(row: RowRef, line: &mut Line, wants_stamp: bool, old: Script) -> bool {
+    let is_due = line.is_named || line.is_written && wants_stamp;
+    let id = row.id().filter(|_| is_due && !row.row().has_explicit_id() && !row.row().broken);
+    let Some(id) = id else { return false };
+    // Something may know a row that was there before by its derived id.
+    let id = if line.is_new() { fresh_stamp(&old.source.module, &id) } else { id.to_string() };
+    add_attribute(row, line, &format!("@{id}"))
+}
+
+/// Stamps new rows from a reading of their sections alone, which spares one of the whole script.
+fn stamp_ahead(draft: &mut Draft, old: Script) {
+    let mut lines = draft.lines();
+    let is_header =
+        |line: &Line| line.was.is_some_and(|index| RowRef { script: old, index }.is_header());
+    for section in lines.chunk_by_mut(|_, next| !is_header(next)) {
+        if !section.iter().any(|line| line.is_written && line.is_new()) {
+            continue;
+        }
+        let text = String::from_iter(section.iter().flat_map(|line| [&line.text, "\n"]));
+        let reading = ParsedDraft::read(old.file(), text);
+        for row in RowRef::all(reading.script()) {
+            let line = &mut section[row.line() as usize - 1];
+            if line.is_new() {
+                stamp(row, line, reading.tree.needs_stamp(row.row()), old);
+            }
+        }
+    }
 }
 
 /// Takes away an id that was written down only for a link that has gone.
