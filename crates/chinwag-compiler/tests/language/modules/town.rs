@@ -6,7 +6,7 @@ use crate::harness::Project;
 
 const MODULES: [&str; 4] = ["main", "inn", "topics/gossip", "leaf"];
 const SECTIONS: [&str; 3] = ["start", "hub", "last"];
-const PICKS: [&str; 6] = ["first", "random", "sequence", "cycle", "shuffle", "best"];
+const PICKS: [&str; 7] = ["first", "random", "sequence", "cycle", "shuffle", "best", "rarest"];
 const GLOBALS: [&str; 10] = [
     "global gold = 0\n",
     "global fame = 7\n",

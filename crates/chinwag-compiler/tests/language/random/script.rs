@@ -26,7 +26,7 @@ const CONDITIONS: [&str; 8] = [
     "visits(s1) < 3",
     "offered() < 3",
 ];
-const PICKS: [&str; 6] = ["first", "random", "sequence", "cycle", "shuffle", "best"];
+const PICKS: [&str; 7] = ["first", "random", "sequence", "cycle", "shuffle", "best", "rarest"];
 const SCOPES: [&str; 6] = ["", "", " per talk", " per npc", " per player", " per game"];
 
 #[derive(Clone, Copy, PartialEq)]

@@ -9,7 +9,7 @@ use fastrand::Rng;
 pub const LARGEST_CONSTANT: i64 = 3;
 
 const SECTIONS: usize = 3;
-const PICK_MODES: [&str; 6] = ["first", "random", "sequence", "cycle", "shuffle", "best"];
+const PICK_MODES: [&str; 7] = ["first", "random", "sequence", "cycle", "shuffle", "best", "rarest"];
 const GLOBALS: &str = r#"
 enum Mood: calm, angry
 character Ida "Captain Ida" [#rank: 2]
