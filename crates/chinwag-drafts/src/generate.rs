@@ -333,7 +333,9 @@ impl Writer {
     fn pick(&mut self, mut child: impl FnMut(&mut Self) -> Row) -> Row {
         let modes = ["first", "random", "sequence", "cycle", "shuffle", "best"];
         let mode = self.rng.usize(..modes.len());
-        let is_rarest = modes[mode] == "shuffle" && self.extras.one_in(2);
+        let is_elaborate = self.extras.0.is_some();
+        let is_rarest =
+            modes[mode] == "shuffle" && is_elaborate && self.draft.keys.is_multiple_of(2);
         let name = if is_rarest { "rarest" } else { modes[mode] };
         let mut pick = self.draft.row(format!("pick {name}"));
         let has_priorities = modes[mode] == "best" && self.rng.u8(..4) > 0;
