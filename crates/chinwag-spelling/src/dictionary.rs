@@ -20,9 +20,9 @@ pub fn rules_of(words: &Path) -> PathBuf {
 
 pub fn read(words_path: &Path) -> Result<Dictionary, Failure> {
     let rules_path = rules_of(words_path);
-    let rules = read_file(&rules_path, LARGEST)
+    let rules = read_rows(&rules_path)
         .map_err(|it| it.with_help("a dictionary is two files of one name, a .dic and an .aff"))?;
-    let words = read_file(words_path, LARGEST)?;
+    let words = read_rows(words_path)?;
 
     let encoding = encoding_of(&rules).map_err(|name| {
         Failure::about(&rules_path, format!("the encoding `{name}` is not one that can be read"))
@@ -54,6 +54,15 @@ pub fn read(words_path: &Path) -> Result<Dictionary, Failure> {
         let line = line.unwrap_or_default();
         Failure::about(path, format!("this dictionary cannot be read{line}: {cause}"))
     })
+}
+
+/// To the library, a file with an old Mac's line ends would be one row.
+fn read_rows(path: &Path) -> Result<Vec<u8>, Failure> {
+    let mut bytes = read_file(path, LARGEST)?;
+    if !bytes.contains(&b'\n') {
+        bytes.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+    }
+    Ok(bytes)
 }
 
 /// The value on the row that begins with a key.

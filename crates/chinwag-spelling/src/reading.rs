@@ -1,7 +1,7 @@
 //! A script's text as players read it: markup is gone, and each case of a form stands in its place.
 
 use chinwag_syntax::{
-    Character, ExprKind, Form, Node, Part, RowKind, Span, Speaker, Str, Text, Tree, unescape_text,
+    ExprKind, Form, Node, Part, RowKind, Span, Speaker, Str, Text, Tree, unescape_text,
 };
 
 use crate::words::{Letter, SEAM, UNKNOWN, is_in_run};
@@ -24,12 +24,15 @@ pub fn speakers<'a>(tree: &'a Tree) -> impl Iterator<Item = Str> + 'a {
 pub fn runs(script: &str, tree: &Tree, row: usize, visit: &mut dyn FnMut(&[Letter])) {
     let mut reader = Reader { script, tree, visit };
     let mut open = vec![Reading::default()];
-    if let RowKind::Character(character) = tree.rows[row].kind {
-        let Character { name, display } = tree[character];
-        // A bare name is code as well, and cannot simply be corrected.
-        if let Some(Str { span, quoted: true }) = display.or(Some(name)) {
-            reader.prose(Span { start: span.start + 1, end: span.end - 1 }, &mut open);
-        }
+    let name = match tree.rows[row].kind {
+        RowKind::Character(it) => Some(tree[it].display.unwrap_or(tree[it].name)),
+        RowKind::Line { speaker: Speaker::Named(name), continues: false, .. } => Some(name),
+        _ => None,
+    };
+    // A name that is one bare word may be code: `player`.
+    if let Some(name) = name.filter(|it| it.quoted || script[it.span.range()].contains(' ')) {
+        reader.prose(name.span, &mut open);
+        reader.end_run(&mut open);
     }
     tree.visit_inside(Node::Row(row), &mut |node| {
         if let Node::Text(text) = node {

@@ -102,10 +102,13 @@ use othr
 Cook: <colr valu kee="vlu">dd</colr> {zorp + "exprr"} [#dat: vall] [@idd2]
 | {zorp, select, casee {ee} other {ff}}
 * gg -> sectn [if zorp == "nn"]
+Zorp the hh: No.
+| No.
+player: No.
 do cmd("argg")
 end outcm
 "#;
-    assert_eq!(Project::english().unknown(script), "aa cabn bb cc dd ee ff gg");
+    assert_eq!(Project::english().unknown(script), "aa cabn bb cc dd ee ff gg hh");
 }
 
 #[test]
@@ -229,7 +232,7 @@ fn dictionaries_are_read_in_their_own_encodings() {
     let project = Project::empty();
     let cases: [(&[u8], &[u8], &str, &str); 7] = [
         (b"SET ISO8859-1\r\n", b"1\r\ncaf\xe9\r\n", "café cafe", "cafe"),
-        (b"", b"1\ncaf\xe9\n", "café cafe", "cafe"),
+        (b"", b"1\rcaf\xe9\r", "café cafe", "cafe"),
         (b"\xef\xbb\xbfSET UTF-8\r\n", b"\xef\xbb\xbf1\r\ncaf\xc3\xa9\r\n", "café cafe", "cafe"),
         (b"SET microsoft-cp1251\n", b"1\n\xe4\xe0\n", "да ад", "ад"),
         (b"SET ISO8859-2\nSFX \xe0 Y 1\nSFX \xe0 0 s .\nSFX \xe1 Y 1\nSFX \xe1 0 x .\n", b"1\n\xb3a/\xe0\n", "łas łax", "łax"),

@@ -15,7 +15,7 @@ export function Slips({ row }: { row: Statement }): ReactNode {
     if (isFresh) held.current = byPlace.get(placeOf(written));
     return held.current;
   });
-  const present = found?.filter((it) => row.text.includes(it.written)) ?? [];
+  const present = found?.filter((it) => `${row.speaker} ${row.text}`.includes(it.written)) ?? [];
   const firsts = present.filter((it) => it === present.find(({ word }) => word === it.word));
   return firsts.map((it) => (
     <button
