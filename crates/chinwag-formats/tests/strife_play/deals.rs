@@ -198,6 +198,8 @@ fn a_refusal_that_can_never_show_is_a_warning() {
         assert_eq!(warnings(GZDOOM, &script), ["3: this choice's `nomessage` can never show"]);
         assert_eq!(warnings(VANILLA, &script), [""; 0]);
     }
+    let filled = usdf(&conversation(6, &[("Hi", "choice { text = \"A\"; nomessage = \"-\"; }")]));
+    assert_eq!(warnings(VANILLA, &[filled]), [""; 0]);
     for rules in [VANILLA, GZDOOM] {
         assert_eq!(
             warnings(rules, &[shop(6, "")]),

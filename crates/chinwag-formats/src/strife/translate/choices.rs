@@ -95,7 +95,8 @@ impl Body<'_> {
     }
 
     fn tell_of_lost_refusal(&mut self, choice: &Choice, help: &str) {
-        if !is_filler(choice.no_message.trim()) {
+        // Writers fill a message that they do not want with a mark, such as `_` or `-`.
+        if choice.no_message.contains(char::is_alphanumeric) {
             self.report.warn(&choice.place, "this choice's `nomessage` can never show", help);
         }
     }
@@ -164,7 +165,7 @@ impl Body<'_> {
         let Script { dialect, rules, .. } = *self.script;
         let is_dropped = rules == Rules::GzDoom
             && matches!(dialect, Dialect::Binary(_))
-            && is_filler(&choice.yes_message);
+            && matches!(&*choice.yes_message, "_" | ".");
         let yes = (!is_dropped).then(|| self.message(&choice.yes_message, &choice.place)).flatten();
         let enough = has_gift.then(|| (Message::Show(self.have_enough()), Some(given().negated())));
         yes.map(|yes| (yes, has_gift.then(given))).into_iter().chain(enough).collect()
@@ -183,11 +184,6 @@ impl Body<'_> {
             words => Some(Message::Show(self.say(words))),
         }
     }
-}
-
-/// What Strife's own scripts have for no message.
-fn is_filler(message: &str) -> bool {
-    matches!(message, "" | "_" | ".")
 }
 
 fn given() -> Expr {
