@@ -88,11 +88,12 @@ fn a_key_that_now_names_another_row_is_refused() {
     let outside = "global b = 2\nglobal a = 1\nIda: Yes.\nIda: No.\nIda: Yes.\n";
     editor.write("inn.wag", outside);
     let graph = &reply["graph"];
-    for key in [&graph["declarations"][0]["key"], &graph["nodes"][0]["statements"][0]["key"]] {
-        let delete = edit(json!({"kind": "delete", "key": key}), &reply["revision"]);
-        assert_eq!(editor.refusal("edit", delete), "stale");
-    }
+    let delete = |key| edit(json!({"kind": "delete", "key": key}), &reply["revision"]);
+    assert_eq!(editor.refusal("edit", delete(&graph["nodes"][0]["statements"][0]["key"])), "stale");
     assert_eq!(editor.read("inn.wag"), outside);
+    // A declaration is known by its name.
+    editor.call("edit", delete(&graph["declarations"][0]["key"]));
+    assert_eq!(editor.read("inn.wag"), outside.replace("global a = 1\n", ""));
 }
 
 #[test]

@@ -179,9 +179,7 @@ const GESTURES = {
     if (!(await it.click(".cm-line"))) return;
     await it.keyboard.press("Control+End");
     await it.keyboard.press("Enter");
-    const word = `t${it.log.length}q`;
-    await it.keyboard.insertText(`// ${word}`);
-    it.taken.push(word);
+    await it.say("// _");
   },
   async section(it) {
     await it.keyboard.press("Control+g");

@@ -7,7 +7,8 @@
 //! | `tib.hub`, `tib.shop.start` | a section: `Linked::section_name` |
 //! | `tib@leave`, `tib.shop@pitch` | a statement: `Linked::place_name` |
 //! | `tib.shop` | a use: `Linked::instance_path` |
-//! | `tib#12` | a row with no id, such as a declaration, by its line. It lasts until the next edit |
+//! | `tib#gold` | a declaration, by its name |
+//! | `tib#12` | any other row with no id, by its line. It lasts until the next edit |
 //!
 //! A statement that an override adds has the key of its author's instance, as it does in play.
 

@@ -23,6 +23,7 @@ pub(crate) struct Module<'a> {
     uses: OnceCell<Vec<(String, RowRef<'a>)>>,
     ids: OnceCell<FxHashMap<String, usize>>,
     id_searches: Cell<u32>,
+    declarations: OnceCell<FxHashMap<String, usize>>,
     parents: OnceCell<Vec<Option<usize>>>,
     values: OnceCell<FxHashSet<String>>,
 }
@@ -30,8 +31,19 @@ pub(crate) struct Module<'a> {
 impl<'a> Module<'a> {
     pub fn new(name: String, script: Script<'a>) -> Self {
         let has_headless_start = outermost(script).any(RowRef::plays);
-        let (sections, uses, ids, id_searches, parents, values) = Default::default();
-        Self { name, script, has_headless_start, sections, uses, ids, id_searches, parents, values }
+        let (sections, uses, ids, id_searches, declarations, parents, values) = Default::default();
+        Self {
+            name,
+            script,
+            has_headless_start,
+            sections,
+            uses,
+            ids,
+            id_searches,
+            declarations,
+            parents,
+            values,
+        }
     }
 
     pub fn row(&self, index: usize) -> RowRef<'a> {
@@ -93,6 +105,20 @@ impl<'a> Module<'a> {
             ids
         });
         forms::find(id, |id| ids.get(id)).map(|&index| self.row(index))
+    }
+
+    /// The first declaration of a name, if a key can hold that name. Uses are not among them.
+    pub fn declaration(&self, name: &str) -> Option<RowRef<'a>> {
+        let declarations = self.declarations.get_or_init(|| {
+            let fits = |name: &String| !name.contains(['@', '#']) && name.parse::<u32>().is_err();
+            let rows = RowRef::all(self.script);
+            let mut declarations = FxHashMap::default();
+            for row in rows.filter(|row| row.kind().is_declaration() && row.used().is_none()) {
+                row.name().filter(fits).map(|name| declarations.entry(name).or_insert(row.index));
+            }
+            declarations
+        });
+        declarations.get(name).map(|&index| self.row(index))
     }
 
     pub fn parent(&self, row: RowRef) -> Option<RowRef<'a>> {

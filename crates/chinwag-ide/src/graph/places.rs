@@ -92,6 +92,9 @@ impl<'a> Site<'a> {
         match self.id().filter(|id| self.plays() && owns(id)) {
             Some(id) => [instance, "@", &id].concat(),
             None if has_name => format!("{instance}.{name}"),
+            None if self.kind().is_declaration() && is_this(module.declaration(&name)) => {
+                format!("{instance}#{name}")
+            }
             None => format!("{instance}#{}", self.line()),
         }
     }
@@ -257,11 +260,15 @@ impl<'a> Places<'a> {
         if let Some((instance, id)) = key.rsplit_once('@') {
             return self.instance(instance)?.statement(id);
         }
-        let by_line = || {
-            let (instance, line) = key.rsplit_once('#')?;
-            let (instance, line) = (self.instance(instance)?, line.parse().ok()?);
-            let row = RowRef::up_to_line(instance.module.script, line)?;
-            (row.line() == line).then(|| Place::Row(instance.site(row)))
+        let without_id = || {
+            let (instance, which) = key.rsplit_once('#')?;
+            let instance = self.instance(instance)?;
+            let row = match which.parse() {
+                Ok(line) => RowRef::up_to_line(instance.module.script, line)
+                    .filter(|row| row.line() == line),
+                Err(_) => instance.module.declaration(which),
+            };
+            Some(Place::Row(instance.site(row?)))
         };
         let by_name = || {
             let (instance, name) = key.rsplit_once('.')?;
@@ -269,7 +276,7 @@ impl<'a> Places<'a> {
             let used = || instance.module.use_named(name).map(|row| Place::Row(instance.site(row)));
             instance.section(name).or_else(used)
         };
-        by_line().or_else(by_name).or_else(|| self.shared(key)?.start())
+        without_id().or_else(by_name).or_else(|| self.shared(key)?.start())
     }
 
     /// Where the link on a row leads.

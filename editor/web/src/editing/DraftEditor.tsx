@@ -179,7 +179,7 @@ function Fields({ draft, gap }: { draft: Draft; gap: Box | null }): ReactNode {
       )}
       {draft.held.length > 0 && (
         <p className="muted" dir="auto">
-          Waiting: {draft.held.map((it) => it.text).join(" · ")}
+          Waiting: {draft.held.map((it) => it.typed.text).join(" · ")}
         </p>
       )}
       <footer>

@@ -22,7 +22,8 @@ import {
   useDraft,
   withStray,
 } from "./draftState";
-import { isSentence, partLine } from "./speaker";
+import { isSentence, partLine, withSpeakersJoined } from "./speaker";
+import { whichIs } from "./twins";
 import { INSIDE, TypeAhead, takeTyping } from "./typeAhead";
 
 export const OPENERS: Record<string, Kind> = { "*": "choice", "/": "code", ":": "line" };
@@ -36,8 +37,10 @@ let opening = Promise.resolve();
 
 /** `fill` is asked late, since the row that is being saved may be the very one to open. */
 function begin(item: Item, fill: (item: Item) => { place: Place; typed: Typed }): void {
-  const { view, file } = useProject.getState().shown?.graph ?? {};
-  if (!view || !file) return;
+  const seen = useProject.getState().shown;
+  if (!seen) return;
+  const { view, file } = seen.graph;
+  const opened = { key: item.key, which: whichIs(item.key, seen) };
   const open = (keys: string): void => {
     const { place, typed } = fill((isOnShow(view) && itemAt(item.key)) || item);
     const around = aroundOf(place.kind === "start" || place.kind === "end" ? item : item.parent);
@@ -45,7 +48,7 @@ function begin(item: Item, fill: (item: Item) => { place: Place; typed: Typed })
     const fields = { typed, offered: typed.speaker, isNamed: false };
     const fresh = { sent: [], held: [], filler: null, error: null, turn: 0, typedAt: 0 };
     setOpen(home.card, true);
-    useDraft.setState({ draft: { ...home, ...fields, ...fresh } });
+    useDraft.setState({ draft: { ...home, opened, ...fields, ...fresh } });
     typeOn(keys);
   };
   if (!current()) {
@@ -114,7 +117,7 @@ export function holdsSentence(): boolean {
 
 /** Takes text that was pasted or typed ahead, as if its keys were pressed in an empty row. */
 export function typeOn(keys: string): void {
-  const pieces = keys.split(new RegExp(`([\n${INSIDE}])`));
+  const pieces = withSpeakersJoined(keys).split(new RegExp(`([\n${INSIDE}])`));
   const lastWords = pieces.findLastIndex((it) => it.trim() !== "");
   for (const [index, piece] of pieces.entries()) {
     const draft = current();

@@ -3,12 +3,13 @@
 import { messageOf, type Operation } from "../api";
 import { focusCanvas } from "../graph/canvasState";
 import { holdsRows } from "../graph/outline";
-import { graphOf, isOnShow, itemAt, select } from "../project";
+import { isOnShow, itemAt, type Shown, select } from "../project";
 import { explain, meanwhile, release } from "../unsaved/ledger";
 import {
   aroundOf,
   current,
   type Draft,
+  type Held,
   isClosing,
   isNew,
   type Kind,
@@ -22,7 +23,8 @@ import {
   withStray,
 } from "./draftState";
 import { complain, perform, performOver } from "./perform";
-import { isSentence } from "./speaker";
+import { isSentence, nameIn } from "./speaker";
+import { whichIs } from "./twins";
 
 /** A refusal waits for such a pause, or the rest of a sentence would land in the refused row. */
 const PAUSE_MS = 700;
@@ -32,7 +34,6 @@ let sending: Promise<void> = Promise.resolve();
 export function enter(wish: Next): void {
   const draft = current();
   if (!draft || isClosing(draft)) return;
-  const { held } = draft;
   const typed = withStray(draft);
   if (typed !== draft.typed && !isSentence(typed.text)) {
     const error = "This stood in Speaker, with nothing to say. Enter saves it as narration.";
@@ -41,9 +42,12 @@ export function enter(wish: Next): void {
   }
   const around = [...draft.around];
   const isEmpty = typed.text.trim() === "" && isNew(draft);
+  if (draft.held.length > 0) {
+    enterBeforeHeld(draft, typed, isEmpty ? unnested(draft.held) : draft.held, wish);
+    return;
+  }
   let next = wish;
   if (isEmpty && wish !== "stop") next = around.length > 0 ? "out" : "stop";
-  if (next === "stop" && held.length > 0) next = "below";
 
   let kind = typed.kind === "choice" ? typed.kind : ("line" as Kind);
   if (next === "out") kind = around.pop() === "choice" ? "choice" : "line";
@@ -52,11 +56,42 @@ export function enter(wish: Next): void {
     kind = "line";
   }
   const blank = { ...typed, kind, text: "", once: true, isStarred: false };
-  const fields = { typed: held[0] ?? blank, offered: typed.speaker, isNamed: false };
-  const onward = { ...fields, held: held.slice(1), turn: draft.turn + 1 };
+  const onward = { typed: blank, offered: typed.speaker, isNamed: false, turn: draft.turn + 1 };
   const sent = [...draft.sent, { typed, next }];
   update({ sent, around, error: null, ...(next !== "stop" && onward) });
   if (sent.length === 1) sending = send();
+}
+
+/** Enters a row, and brings back the first that was held, as deep as that was typed. */
+function enterBeforeHeld(draft: Draft, typed: Typed, [first, ...held]: Held[], wish: Next): void {
+  if (!first) return;
+  const isInside = first.deeper > 0 || (wish === "inside" && typed.text.trim() !== "");
+  const outs = isInside ? 0 : -first.deeper;
+  const sent: Draft["sent"] = [
+    ...draft.sent,
+    { typed, next: isInside ? "inside" : "below" },
+    ...Array.from({ length: outs }, () => ({
+      typed: { ...typed, text: "" },
+      next: "out" as const,
+    })),
+  ];
+  const around = isInside
+    ? [...draft.around, typed.kind]
+    : draft.around.slice(0, -outs || undefined);
+  const fields = { typed: first.typed, offered: typed.speaker, isNamed: false };
+  update({ ...fields, sent, held, around, error: null, turn: draft.turn + 1 });
+  if (draft.sent.length === 0) sending = send();
+}
+
+/** The held rows, once the row before them is dropped: those inside it take its place. */
+function unnested(held: Held[]): Held[] {
+  if (held[0]?.deeper !== 1) return held;
+  let depth = 0;
+  const after = held.findIndex(({ deeper }) => {
+    depth += deeper;
+    return depth <= 0;
+  });
+  return held.map((it, at) => ({ ...it, deeper: at === 0 ? 0 : it.deeper + Number(at === after) }));
 }
 
 /** Saves what is typed and stops. The draft stays if that is refused. */
@@ -84,14 +119,15 @@ function discard(): void {
 export function cancel(): void {
   const draft = current();
   if (!draft || isClosing(draft)) return;
-  const { held, place, sent, turn } = draft;
-  if (held[0]) {
-    const after = place.kind === "over" ? ({ kind: "after", key: place.key } as const) : place;
-    const next = { typed: held[0], held: held.slice(1), error: null, turn: turn + 1 };
-    update({ ...next, ...(sent.length === 0 && { place: after }) });
+  const { held, place, sent } = draft;
+  const typed = { ...draft.typed, speaker: draft.offered, text: "" };
+  if (held.length > 0) {
+    if (place.kind === "over" && sent.length === 0) {
+      update({ place: { kind: "after", key: place.key } });
+    }
+    enterBeforeHeld(draft, typed, unnested(held), "below");
     return;
   }
-  const typed = { ...draft.typed, speaker: draft.offered, text: "" };
   if (sent.length === 0) discard();
   else update({ typed, error: null, sent: [...sent, { typed, next: "stop" }] });
   focusCanvas();
@@ -126,6 +162,7 @@ async function send(): Promise<void> {
       place: placeAfter(draft.place, key, filler ? "inside" : next),
       around: filler && next !== "inside" ? [...around, typed.kind] : around,
       filler,
+      ...(key && { opened: null }),
     });
   }
 }
@@ -158,29 +195,34 @@ function refuse(error: string): void {
 /** Returns the row's key, or null if there was nothing to write. */
 async function write({ view, place, card }: Draft, typed: Typed): Promise<string | null> {
   const { kind, once, text } = typed;
-  const speaker = typed.speaker.trim() || null;
+  const speaker = nameIn(typed.speaker);
   if (place.kind !== "over" && text.trim() === "") return null;
   if (place.kind === "over" && JSON.stringify(typed) === JSON.stringify(place.was))
     return place.key;
-  const { items } = await graphOf(view);
-  if (!items.has(place.key)) {
-    const home = items.get(card) ?? [...items.values()].find((it) => holdsRows(it.node));
+  const insistOnRow = (on: Shown, key: string): void => {
+    const opened = current()?.opened;
+    if (on.items.has(key) && (opened?.key !== key || opened.which === whichIs(key, on))) return;
+    const home = on.items.get(card) ?? [...on.items.values()].find((it) => holdsRows(it.node));
     if (!home) throw new Error("There is no section here to put this in.");
     update({ card: home.key, place: { kind: "end", key: home.key } });
     throw new Error(`Its row has changed or gone. Enter adds this to “${home.node.name}”.`);
-  }
+  };
   if (place.kind !== "over") {
     const statements = {
       line: { kind: "line", speaker, text },
       choice: { kind: "choice", text, once },
       code: { kind: "code", code: text },
     } as const;
-    return perform({ kind: "add", at: place, statement: statements[kind] }, view);
+    return performOver(view, (on) => {
+      insistOnRow(on, place.key);
+      return { kind: "add", at: place, statement: statements[kind] };
+    });
   }
 
   let { key, was } = place;
   const replace = (operation: Operation): Promise<string | null> =>
     performOver(view, (on) => {
+      insistOnRow(on, key);
       const row = on.items.get(key)?.row;
       const now = row ? typedOf(row) : was;
       for (const part of ["text", "speaker"] as const) {
@@ -193,7 +235,7 @@ async function write({ view, place, card }: Draft, typed: Typed): Promise<string
   // Each step is noted, so that a refusal of the next does not have it done twice.
   const note = (changed: string | null, change: Partial<Typed>): void => {
     [key, was] = [changed ?? key, { ...was, ...change }];
-    update({ place: { kind: "over", key, was } });
+    update({ place: { kind: "over", key, was }, opened: null });
   };
   if (text !== was.text) note(await replace({ kind: "setText", key, text }), { text });
   if (typed.speaker !== was.speaker) {
@@ -201,7 +243,7 @@ async function write({ view, place, card }: Draft, typed: Typed): Promise<string
   }
   if (once !== was.once) {
     const mark = once ? { shown: false, per: null } : null;
-    note(await perform({ kind: "setOnce", key, once: mark }, view), { once });
+    note(await replace({ kind: "setOnce", key, once: mark }), { once });
   }
   return key;
 }

@@ -20,6 +20,12 @@ export interface Typed {
 /** Where typing goes on after a row: below it, in its block, after its parent, or nowhere. */
 export type Next = "below" | "inside" | "out" | "stop";
 
+export interface Held {
+  typed: Typed;
+  /** How much deeper it was typed than the row before it: one at most, and less to step out. */
+  deeper: number;
+}
+
 export type Place = Spot | { kind: "over"; key: string; was: Typed };
 
 export interface Draft {
@@ -29,6 +35,8 @@ export interface Draft {
   file: string;
   card: string;
   place: Place;
+  /** The key that it was opened at and its `whichIs`, until something is written. */
+  opened: { key: string; which: string | null } | null;
   typed: Typed;
   /** The speaker that the row began with. */
   offered: string;
@@ -39,7 +47,7 @@ export interface Draft {
   /** Entered, and on their way to the server. */
   sent: { typed: Typed; next: Next }[];
   /** Typed after a row that was then refused. They come back one by one. */
-  held: Typed[];
+  held: Held[];
   /** The row that a new `if` or `pick` came with, which gives way to the first that is typed. */
   filler: Statement | null;
   error: string | null;
@@ -91,12 +99,26 @@ export function withStray(draft: Draft): Typed {
   return text ? { ...draft.typed, speaker: "", text } : draft.typed;
 }
 
+const DEEPER: Record<Next, number> = { inside: 1, below: 0, out: -1, stop: 0 };
+
 /** The draft with all that is on its way to the server back in hand. */
 export function unsent(draft: Draft): Draft {
-  const [first, ...later] = draft.sent.map((it) => it.typed);
+  const first = draft.sent[0]?.typed;
   if (!first) return draft;
   const last = isClosing(draft) ? [] : [withStray(draft)];
-  const held = [...later, ...last].filter((it) => it.text !== "").concat(draft.held);
+  const later = [...draft.sent.slice(1).map((it) => it.typed), ...last];
+  const rows = later.map((typed, at) => ({
+    typed,
+    deeper: DEEPER[draft.sent[at]?.next ?? "stop"],
+  }));
+  const held: Held[] = [];
+  let deeper = 0;
+  for (const row of [...rows, ...draft.held]) {
+    deeper += row.deeper;
+    if (row.typed.text === "") continue;
+    held.push({ typed: row.typed, deeper });
+    deeper = 0;
+  }
   return { ...draft, typed: first, offered: first.speaker, held, sent: [] };
 }
 
@@ -109,7 +131,7 @@ useDraft.subscribe(({ draft: open }, before) => {
   const { id, file, place, held, error } = draft;
   const typed = withStray(draft);
   const isNews = place.kind === "over" ? spelled(typed) !== spelled(place.was) : typed.text !== "";
-  const words = [...(isNews ? [typed] : []), ...held].map(spelled).join("\n");
+  const words = [...(isNews ? [typed] : []), ...held.map((it) => it.typed)].map(spelled).join("\n");
   if (words) keep(id, { where: file, words, reason: error, way: { kind: "rows", draft } });
   else release(id);
 });

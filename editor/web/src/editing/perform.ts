@@ -15,7 +15,7 @@ export function perform(operation: Operation, view?: View): Promise<string | nul
 }
 
 /**
- * For an edit that writes over words. `plan` looks at them once the edits before it are done, in
+ * For an edit of words that were typed a while ago. `plan` looks at their place once the edits before it are done, in
  * the very graph that the server then compares, so none are replaced unseen. It may throw.
  */
 export function performOver(

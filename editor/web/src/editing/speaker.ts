@@ -9,7 +9,15 @@ export const isSentence = (text: string): boolean =>
 
 /** Parts `Tom: Hello.` at its colon, if it has one. With nothing before that, `last` speaks. */
 export function partLine(line: string, last: string): { speaker: string; text: string } | null {
-  const [, name, text = ""] = line.match(/^(.*?)[:：]\s*(.*)$/su) ?? [];
+  // After a digit it may be the colon of `10:30`, which only the next key tells.
+  const [, name, text = ""] = line.match(/^(.*?)(?:(?<!\d)[:：]|[:：](?=\D))\s*(.*)$/su) ?? [];
   if (name === undefined) return null;
   return isLong(name) ? { speaker: "", text: line } : { speaker: name.trim() || last, text };
 }
+
+/** A screenplay has `Tom:` on a row of its own, above what he says. */
+export const withSpeakersJoined = (rows: string): string =>
+  rows.replace(/^(\p{L}\S*[:：]) *\n(?=.)/gmu, "$1 ");
+
+/** What stands in Speaker, without a colon that was still in doubt when the caret left. */
+export const nameIn = (field: string): string | null => field.trim().replace(/[:：]$/, "") || null;

@@ -3,13 +3,14 @@ import type { View } from "../api";
 import { isComposing } from "../editing/keys";
 import { focusCanvas } from "../graph/canvasState";
 import { viewKey } from "../project";
-import { keep, release, unsaved, useOnShow, useUnsaved } from "../unsaved/ledger";
+import { keep, release, unsaved, useOnShow, useUnsaved, type Way } from "../unsaved/ledger";
 import { type Saving, save } from "./saving";
 
 /** What a field belongs to: a card or row, or with no key the module. */
 export interface Owner {
   view: View;
   key: string | null;
+  which: string | null;
   name: string;
 }
 
@@ -42,9 +43,10 @@ function Input(props: Props & { id: string }): ReactNode {
   useOnShow(id, frame);
 
   function hold(words: string): void {
+    const { view, key, which } = of;
     const typing = unsaved(id)?.way;
-    const over = typing?.kind === "field" ? typing.over : value;
-    const way = { kind: "field", view: of.view, key: of.key, over } as const;
+    const way: Way =
+      typing?.kind === "field" ? typing : { kind: "field", view, key, over: value, which };
     keep(id, { where: `${label}, of ${of.name}`, words, reason: null, way });
   }
 

@@ -3,6 +3,7 @@ import type { Graph, OnceMark, OncePer } from "../api";
 import { CommandButton } from "../editing/CommandButton";
 import type { CommandId } from "../editing/commands";
 import { attempt } from "../editing/perform";
+import { whichIs } from "../editing/twins";
 import type { Item } from "../graph/outline";
 import type { Shown } from "../project";
 import { useEditor } from "../store";
@@ -29,12 +30,12 @@ const TITLES: Record<string, string> = { elseIf: "else if", onEnd: "on end", use
 
 export function Inspector({ shown }: { shown: Shown }): ReactNode {
   const selection = useEditor((state) => state.selection);
-  const last = useRef<{ item: Item; graph: Graph }>(undefined);
+  const last = useRef<{ item: Item; on: Shown }>(undefined);
   // If another program takes the row away, its fields stay while they are being typed in.
   const isTyping = document.activeElement?.closest(".inspector .field");
   const kept = isTyping && last.current?.item.key === selection ? last.current : undefined;
   const item = shown.items.get(selection ?? "");
-  const details = item ? { item, graph: shown.graph } : kept;
+  const details = item ? { item, on: shown } : kept;
   last.current = details;
   return (
     <section className="inspector" aria-label="Inspector">
@@ -47,17 +48,18 @@ export function Inspector({ shown }: { shown: Shown }): ReactNode {
   );
 }
 
-function Details({ item, graph: { view } }: { item: Item; graph: Graph }): ReactNode {
+function Details({ item, on }: { item: Item; on: Shown }): ReactNode {
   const { key, node, row } = item;
   const subject = row ?? node;
   const isLive = subject.standing !== "removed";
   const takesMarks = isLive && (row !== null || node.kind === "section");
-  const owner = { view, key, name: `“${row ? row.text : node.name}” in ${subject.file}` };
+  const name = `“${row ? row.text : node.name}” in ${subject.file}`;
+  const owner = { view: on.graph.view, key, which: whichIs(key, on), name };
   const holding = (part: (it: Item) => string | null) => ({
     of: owner,
     value: part(item),
-    read(on: Shown) {
-      const now = on.items.get(key);
+    read({ items }: Shown) {
+      const now = items.get(key);
       return now && part(now);
     },
   });
@@ -156,7 +158,7 @@ const MOST_DECLARATIONS = 200;
 
 function Declarations({ graph }: { graph: Graph }): ReactNode {
   const { declarations, strays, view } = graph;
-  const owner = { view, key: null, name: graph.file };
+  const owner = { view, key: null, which: null, name: graph.file };
   return (
     <>
       <h2>

@@ -3,6 +3,7 @@
 
 import { messageOf, type Operation } from "../api";
 import { performOver } from "../editing/perform";
+import { whichIs } from "../editing/twins";
 import { itemAt, type Shown, select } from "../project";
 import { useEditor } from "../store";
 import { explain, keep, meanwhile, release, unsaved } from "../unsaved/ledger";
@@ -26,6 +27,15 @@ export function save(id: string, saving: Saving, isAsked = false): Promise<void>
 const areAlike = (one: string | null, other: string | null): boolean =>
   one?.replace(/\s/g, "") === other?.replace(/\s/g, "");
 
+/** The field is now another row's, so it must neither show these words nor save them. */
+function setAside(id: string): null {
+  const entry = unsaved(id);
+  const reason = "The rows around it have changed, and some say the same. Copy it from here.";
+  if (entry) keep(crypto.randomUUID(), { ...entry, reason, way: { kind: "copy" } });
+  release(id);
+  return null;
+}
+
 async function send(id: string, { read, edit, repeats }: Saving, isAsked: boolean): Promise<void> {
   const sent = unsaved(id);
   // After a refusal it takes a change or Enter, since the reason may be a question.
@@ -41,6 +51,7 @@ async function send(id: string, { read, edit, repeats }: Saving, isAsked: boolea
   try {
     changed = await performOver(way.view, (on) => {
       const now = read(on);
+      if (way.key && whichIs(way.key, on) !== way.which) return setAside(id);
       if (now === text) return null;
       if (now === undefined || areAlike(now, way.over)) return edit(text);
       // More keys would count as the answer, though the question had not been seen.

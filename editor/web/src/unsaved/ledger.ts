@@ -10,8 +10,8 @@ import type { Draft } from "../editing/draftState";
 /** How words get back to where they belong. */
 export type Way =
   | { kind: "rows"; draft: Draft }
-  /** `over` is what the field held when typing began. A declaration has no `key`. */
-  | { kind: "field"; view: View; key: string | null; over: string | null }
+  /** `over` and `which` are what it held and its `whichIs` when typing began. A declaration has no `key`. */
+  | { kind: "field"; view: View; key: string | null; over: string | null; which: string | null }
   | { kind: "text"; file: string; base: string; typed: string }
   | { kind: "overwritten"; lost: Overwritten }
   | { kind: "copy" };
