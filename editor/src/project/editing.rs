@@ -1,5 +1,7 @@
 //! Every change that the editor makes to files.
 
+use std::time::Instant;
+
 use std::collections::BTreeMap;
 
 use chinwag_ide::edit::{Change, Operation};
@@ -117,7 +119,7 @@ impl OpenProject {
     ) -> Result<EditReply, Refusal> {
         let (reply, coined) = self.commit_moving(label(operation), |it| {
             if !it.shown.still_fits(&it.workspace, view, operation, revision) {
-                let why = "That has just been changed elsewhere, so your edit was not made.";
+                let why = "That changed a moment ago, so your edit was not made. Try again.";
                 return Err(Refusal::new(RefusalKind::Stale, why));
             }
             let mut change = it.workspace.plan(view, operation)?;
@@ -129,7 +131,7 @@ impl OpenProject {
             let (key, files, notices) = (change.focus, files_of(&swaps), change.notices);
             Ok((swaps, moves, (EditReply { key, files, notices }, coined)))
         })?;
-        self.coined.extend(coined);
+        self.coined.extend(coined.into_iter().map(|name| (name, Instant::now())));
         Ok(reply)
     }
 

@@ -10,9 +10,9 @@ mod reorganising;
 mod shown;
 mod voice;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Instant, SystemTime};
 
 use chinwag_compiler::{HostUses, Settings, Symbol};
 use chinwag_ide::graph::{Located, View};
@@ -64,7 +64,7 @@ pub struct OpenProject {
     overwrites: Vec<Overwrite>,
     shown: Shown,
     /// The names that renames have made up since it was opened.
-    coined: HashSet<Symbol>,
+    coined: HashMap<Symbol, Instant>,
 }
 
 pub fn is_script(file: &str) -> bool {
@@ -143,7 +143,7 @@ impl OpenProject {
             history: History::default(),
             overwrites: Vec::new(),
             shown: Shown::default(),
-            coined: HashSet::new(),
+            coined: HashMap::new(),
         };
         project.reopen();
         project

@@ -1,5 +1,7 @@
 //! Carries a rename or a move out in every file of the project.
 
+use std::time::Duration;
+
 use chinwag_compiler::Symbol;
 use chinwag_ide::edit::Change;
 use chinwag_ide::language::name_of;
@@ -11,15 +13,17 @@ use super::history::{Moves, Swap};
 use super::{OpenProject, is_script};
 use crate::api::Refusal;
 
+/// No player's save knows a name that was made up so lately. An editor may stay open for days.
+const PASSING: Duration = Duration::from_secs(10 * 60);
+
 impl OpenProject {
     /// What a change comes to on disk, if it is a rename or a move.
     pub(super) fn reorganise(
         &self,
         change: &mut Change,
     ) -> Result<Option<(Vec<Swap>, Moves)>, Refusal> {
-        // No released save knows a name that was made up since the editor started.
         if let Some([(old, _)]) = change.renamed.as_ref().map(|it| &it.names[..])
-            && self.coined.contains(old)
+            && self.coined.get(old).is_some_and(|made| made.elapsed() < PASSING)
         {
             change.forget_passing_name(&self.workspace);
         }
