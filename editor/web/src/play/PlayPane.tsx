@@ -1,8 +1,8 @@
 import "./play.css";
 import { LogOut, RotateCcw, Settings2, StepBack, TriangleAlert } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
-import type { PlayState } from "../api";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { useEditor } from "../store";
+import { onKey } from "./keys";
 import { Prompt } from "./Prompt";
 import { adjust, followPlaytest, step, usePlaytest } from "./playtest";
 import { Setup } from "./Setup";
@@ -98,17 +98,4 @@ export function PlayPane(): ReactNode {
       {state.at !== null && <Variables />}
     </section>
   );
-}
-
-function onKey(event: KeyboardEvent, { prompt, canGoBack, at }: PlayState): void {
-  const isTyping = event.target instanceof Element && event.target.matches("input, select");
-  if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
-  const choice = prompt.kind === "menu" ? prompt.choices[Number(event.key) - 1] : undefined;
-  if (choice?.enabled) {
-    if (!event.repeat) void step({ kind: "choose", id: choice.id });
-  } else if (event.key === "b" && canGoBack) void step({ kind: "back" });
-  else if (event.key === "r" && at !== null) void step({ kind: "restart" });
-  else return;
-  event.preventDefault();
-  event.stopPropagation();
 }
