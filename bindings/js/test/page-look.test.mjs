@@ -19,7 +19,11 @@ test("a double click or tap is one pick", async (t) => {
     [PHONE, (page, at) => page.touchscreen.tap(...at).then(() => page.touchscreen.tap(...at))],
   ]) {
     const page = await open(t, topics, settings);
-    await twice(page, await middle(page));
+    const at = await middle(page);
+    await page.clock.install({ time: 0 });
+    await page.clock.pauseAt(60_000);
+    await twice(page, at);
+    await page.clock.resume();
     assert.deepEqual(await rows(page), ["Topic 4."]);
     await press(page, "Topic 5.");
     assert.deepEqual(await rows(page), ["Topic 4.", "Topic 5."]);
