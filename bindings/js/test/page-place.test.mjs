@@ -75,6 +75,31 @@ test("the place goes with the story, not with its title or its file", async (t) 
   assert.equal(await last(await visit(page, url.replace("page.html", "copy.html"))), "Step 2.");
 });
 
+test("a look at an older build leaves the place in the newer", async (t) => {
+  const folder = new Folder({ "main.wag": `${WALK}* Rest. [@rest]\n` });
+  const older = rebuild(folder).replace("page.html", "older.html");
+  copyFileSync(`${folder.path}/page.html`, `${folder.path}/older.html`);
+  const newer = edit(folder, (it) => `${it}    -> camp\n== camp\n: Embers.\n* Sleep.\n`);
+  const page = await open(t, newer);
+  await keys(page, "2");
+  assert.notDeepEqual(await choices(await visit(page, older)), ["Sleep."]);
+  assert.deepEqual(await choices(await visit(page, newer)), ["Sleep."]);
+});
+
+test("two stories that use one large module have a place each", async (t) => {
+  const shared = Array.from({ length: 12 }, (_, n) => `: Rain ${n}. [@rain${n}]\n`).join("");
+  const [north, south] = ["North", "South"].map((name) => {
+    const main = `: ${name}.\n* Into the ${name}.\n: Far ${name}.\n* Wait in the ${name}.\ncall rain\n`;
+    const files = { "chinwag.toml": 'start = "main"\n', "main.wag": main, "rain.wag": shared };
+    return rebuild(new Folder(files), "--title", name);
+  });
+  const page = await open(t, north);
+  await keys(page, "1");
+  assert.deepEqual(await rows(await visit(page, south)), ["South."]);
+  await keys(page, "1");
+  assert.equal(await last(await visit(page, north)), "Far North.");
+});
+
 test("the `id` setting tells apart stories that have the same lines", async (t) => {
   const named = (id) => build({ "main.wag": WALK, "chinwag.toml": `[page]\nid = "${id}"\n` });
   const page = await open(t, named("north"));

@@ -12,6 +12,12 @@ export interface Identity {
   bound: number;
 }
 
+/** With where it was last read, and under what name. */
+interface Shelved extends Identity {
+  path: string;
+  title: string;
+}
+
 const IDENTITY = "chinwag-story:";
 const PLACE = "chinwag-place:";
 /** Version 0.1 kept a place under this, the page's path and its title. */
@@ -20,14 +26,17 @@ const FIRST_PLACE = "chinwag:";
 export function storageKeyOf(own: Identity, story: Story, title: string): string {
   let name = `${own.scope}:${own.marks.slice(0, 4).join("-")}`;
   try {
-    const others = stored<Identity>(IDENTITY).map(([key, it]) => ({
-      key,
-      like: likeness(own, it),
-    }));
-    const best = others.filter((it) => it.like > 0.5).sort((a, b) => b.like - a.like)[0];
+    const path = location.pathname;
+    const others = stored<Shelved>(IDENTITY).flatMap(([key, it]) => {
+      const [ofSmaller, ofBoth] = likeness(own, it);
+      // Two stories may have much in common through the modules that both use.
+      const least = it.path === path || it.title === title ? 0.5 : 0.9;
+      return ofSmaller > least ? [{ key, ofSmaller, ofBoth }] : [];
+    });
+    const best = others.sort((a, b) => b.ofSmaller - a.ofSmaller || b.ofBoth - a.ofBoth)[0];
     if (best) name = best.key.slice(IDENTITY.length);
     else while (localStorage.getItem(IDENTITY + name)) name += "+";
-    localStorage.setItem(IDENTITY + name, JSON.stringify(own));
+    localStorage.setItem(IDENTITY + name, JSON.stringify({ ...own, path, title }));
     const first = localStorage.getItem(PLACE + name) ? undefined : firstPlace(story, title);
     if (first) move(first, PLACE + name);
   } catch {
@@ -36,18 +45,15 @@ export function storageKeyOf(own: Identity, story: Story, title: string): string
   return PLACE + name;
 }
 
-/** The share of the smaller story's ids that the other has too, so that a story may grow. */
-function likeness(own: Identity, other: Identity): number {
-  if (own.scope !== other.scope) return 0;
-  if (own.marks.length === 0) return Number(other.marks.length === 0);
+/** The ids that two have in common: as a share of the smaller's, so that a story may grow, and of both. */
+function likeness(own: Identity, other: Identity): [number, number] {
+  if (own.scope !== other.scope) return [0, 0];
+  if (own.marks.length === 0) return [Number(other.marks.length === 0), 0];
   const within = ({ marks }: Identity) =>
     marks.filter((it) => it <= own.bound && it <= other.bound);
   const [ours, theirs] = [within(own), within(other)];
   const shared = ours.filter((it) => theirs.includes(it)).length;
-  // Of two that hold it all, the one with less besides is the nearer.
-  return (
-    shared / Math.min(ours.length, theirs.length) + shared / (ours.length + theirs.length) / 1e3
-  );
+  return [shared / Math.min(ours.length, theirs.length), shared / (ours.length + theirs.length)];
 }
 
 /** The key of a place from version 0.1 at this path or of this title, if it shows this story. */

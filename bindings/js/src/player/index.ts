@@ -35,6 +35,8 @@ export class Player {
   readonly #voices: Voices;
   #pickedLanguage: string | undefined;
   #isMuted = false;
+  /** Such a place is left as it is until the reader moves, since this edition may be the older. */
+  #isOfOtherEdition = false;
   /** It stays until the reader's next move. */
   #notice: "updated" | "unread" | "notKept" | "unheard" | undefined;
 
@@ -86,8 +88,7 @@ export class Player {
     );
 
     if (!this.#bookmark?.hasNews || !this.#restore()) this.#reading.restart();
-    // A place that could not be read is left for whatever can, until the reader plays on.
-    if (this.#notice !== "unread") this.#store();
+    this.#store();
     this.#redraw();
     parent.append(this.#root);
     if (this.#reading.moves > 0) this.#status.scrollIntoView({ block: "nearest" });
@@ -129,7 +130,7 @@ export class Player {
     this.#catchUp();
     this.#isMuted = isMuted;
     this.#voices.stop();
-    if (this.#notice !== "unread") this.#store();
+    this.#store();
     this.#mute.ariaPressed = String(isMuted);
   }
 
@@ -164,6 +165,7 @@ export class Player {
     const old = new Set(this.#reading.entries);
     change();
     this.#notice = undefined;
+    this.#isOfOtherEdition = false;
     this.#store();
     const firstNew = this.#transcript.show(this.#draw());
     this.#speak(this.#reading.entries.filter((entry) => !old.has(entry)));
@@ -213,11 +215,14 @@ export class Player {
   }
 
   #store(): void {
-    if (!this.#bookmark) return;
+    // A place that could not be read is left for whatever can, until the reader plays on.
+    if (!this.#bookmark || this.#notice === "unread") return;
     const { edition } = this.#options;
     const picked = { language: this.#pickedLanguage, isMuted: this.#isMuted };
-    const place = { ...this.#reading.place, ...picked, edition };
-    if (!this.#bookmark.write(place)) this.#notice = "notKept";
+    const isKept = this.#isOfOtherEdition
+      ? this.#bookmark.amend({ ...picked, told: edition })
+      : this.#bookmark.write({ ...this.#reading.place, ...picked, edition });
+    if (!isKept) this.#notice = "notKept";
   }
 
   /** Follows the reader to where another tab has taken them, if one has. */
@@ -241,7 +246,8 @@ export class Player {
       reading.restore(place, edition !== undefined && edition === place.edition);
       const isNewDraft = edition !== undefined && edition !== place.edition;
       if (isNewDraft && place.moves === 0) reading.restart();
-      this.#notice = isNewDraft && place.moves > 0 && place.edition ? "updated" : undefined;
+      this.#isOfOtherEdition = isNewDraft && place.moves > 0 && place.edition !== undefined;
+      this.#notice = this.#isOfOtherEdition && place.told !== edition ? "updated" : undefined;
       return true;
     } catch {
       this.#notice = "unread";

@@ -13,6 +13,8 @@ export interface Place {
   language: string | undefined;
   edition: string | undefined;
   isMuted?: boolean;
+  /** Another edition that the reader has been told of, and has not played yet. */
+  told?: string | undefined;
 }
 
 /** Each entry's moment is given as its difference from the one before. */
@@ -66,16 +68,25 @@ export class Bookmark {
   /** Says whether it could. If room is short, the way back and then the transcript are left out. */
   write(place: Place): boolean {
     const words = place.entries.map(({ moment: _, ...rest }) => rest);
-    return [this.#packed(place.entries), words, words.slice(-1)].some((entries) => {
-      const text = JSON.stringify({ ...place, format: 2, entries } satisfies Stored);
-      try {
-        localStorage.setItem(this.#key, text);
-        this.#seen = text;
-        return true;
-      } catch {
-        return false;
-      }
-    });
+    return [this.#packed(place.entries), words, words.slice(-1)].some((entries) =>
+      this.#set({ ...place, format: 2, entries }),
+    );
+  }
+
+  /** Changes only this much of the place that was last read. */
+  amend(change: Pick<Place, "language" | "isMuted" | "told">): boolean {
+    return this.#set({ ...JSON.parse(this.#seen ?? ""), ...change });
+  }
+
+  #set(stored: Stored): boolean {
+    const text = JSON.stringify(stored);
+    try {
+      localStorage.setItem(this.#key, text);
+      this.#seen = text;
+      return true;
+    } catch {
+      return false;
+    }
   }
 
   #get(): string | null {
