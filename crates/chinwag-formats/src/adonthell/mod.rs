@@ -3,13 +3,12 @@
 //! A [`file`] is read, its Python and text become [`content`], its arrows a [`graph`]. The
 //! [`outline`] then decides on sections, and [`body`] writes them.
 
-use std::fmt::Write;
 use std::path::Path;
 
 use chinwag_syntax::{Diagnostic, Source, is_name, quote};
 
 use crate::starts::starts;
-use crate::writer::Writer;
+use crate::writer::{Writer, layout_file};
 use crate::{Imported, Input};
 
 mod body;
@@ -39,7 +38,7 @@ pub(crate) fn import(inputs: &[&Input], imported: &mut Imported) {
     if let Some((project, contents)) = link(inputs, &mut messages) {
         for (at, content) in contents.into_iter().enumerate() {
             imported.sources.push(script(&project, at, content, &mut messages));
-            imported.files.push((format!("{}.layout", project.names[at]), layout(&project, at)));
+            imported.files.push(layout(&project, at));
         }
         let uses = project.indexes.iter().enumerate();
         let ways =
@@ -111,16 +110,10 @@ fn write_uses(project: &Dialogues, at: usize, out: &mut Writer) {
     }
 }
 
-/// Where the editor shows each node: one `id x y` a row, sorted so that edits merge well.
-fn layout(project: &Dialogues, at: usize) -> String {
+fn layout(project: &Dialogues, at: usize) -> (String, String) {
     let file = &project.files[at];
     let circles = file.circles.iter().map(|circle| (format!("n{}", circle.id), circle.position));
     let modules = file.modules.iter().map(|module| module.position);
-    let mut rows: Vec<_> =
-        circles.chain(project.aliases[at].iter().cloned().zip(modules)).collect();
-    rows.sort_unstable();
-    rows.iter().fold(format!("{}\n", chinwag_syntax::LAYOUT_HEADER), |mut text, (id, (x, y))| {
-        _ = writeln!(text, "{id} {x} {y}");
-        text
-    })
+    let cards = circles.chain(project.aliases[at].iter().cloned().zip(modules));
+    layout_file(&project.names[at], cards.collect())
 }

@@ -9,12 +9,14 @@ use chinwag_syntax::{
 
 mod attributes;
 mod expr;
+mod layout;
 mod locales;
 mod names;
 mod text;
 
 pub use attributes::Attributes;
 pub use expr::{Expr, Op, Type};
+pub use layout::layout_file;
 pub use locales::Locales;
 pub use names::{Names, can_name_command, can_name_query, legal_name};
 pub use text::Text;

@@ -52,6 +52,8 @@ pub struct Node {
     pub title: String,
     pub place: Place,
     pub headers: Vec<Tag>,
+    /// Where an editor shows it.
+    pub position: Option<[f64; 2]>,
     /// Its `when` headers, which make it a member of a group.
     pub when: Vec<Guard>,
     pub comments: Vec<String>,

@@ -73,6 +73,44 @@ fn once_and_empty_branches() {
 }
 
 #[test]
+fn a_block_that_plays_once_is_written_as_a_person_would() {
+    for (body, script, first, later) in [
+        ("A: Hi.\n<<bow>>", "A: Hi. [once]\n    do bow()\n", "A: Hi.\n! bow()", ""),
+        ("// Low.\n<<bow>>", "// Low.\ndo bow() [once]\n", "! bow()", ""),
+        (
+            "A: Hi.\nA: Sit.\n<<else>>\nA: You again.",
+            "pick first\n    A: Hi. [once]\n        A: Sit.\n    A: You again.\n",
+            "A: Hi.\nA: Sit.",
+            "A: You again.\n",
+        ),
+        (
+            "<<bow>>\nA: Hi.\n<<else>>\n<<nod>>",
+            "if not seen(@Start_once) [@Start_once]\n    do bow()\n    A: Hi.\nelse\n",
+            "! bow()\nA: Hi.",
+            "! nod()\n",
+        ),
+        ("A: No. <<if false>>\nA: Hi.", "if not seen(", "A: Hi.", ""),
+    ] {
+        let body = format!("<<once>>\n{body}\n<<endonce>>");
+        let written = &import(&body).sources[0].file.text;
+        assert!(written.contains(script), "{written}");
+        assert_plays(&body, &format!("{first}\nend\n> start\n{later}end\n> start\n{later}end"));
+    }
+}
+
+#[test]
+fn positions_go_in_the_layout() {
+    let imported =
+        import("A\n== Old.Mill; position: -10, 20.5; colorID: 0\nB\n== Inn; position: bar\nC");
+    let text = &imported.sources[0].file.text;
+    assert!(text.contains("== Old_Mill\n") && text.contains("[#position: \"bar\"]"), "{text}");
+    assert_eq!(
+        imported.files[0],
+        ("a.layout".into(), "chinwag layout 1\nOld_Mill -20 41\n".into())
+    );
+}
+
+#[test]
 fn numbers_and_logic_follow_yarn() {
     let body = "<<set $a = 7>>\n<<set $b = $a>>\n<<set $a /= 2>>\n\
                 {$a} {$b / 2} {6.9 % 4} {true or false and false} {true xor true} {inc(1.5)} \

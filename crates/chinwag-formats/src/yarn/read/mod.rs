@@ -69,8 +69,8 @@ fn nodes_into<'a>(
                 node.body = body(&node.place, rows, log)?;
                 script.nodes.push(node);
             } else {
-                let (title, headers, when, comments, body) = Default::default();
-                let new = Node { title, place, headers, when, comments, body };
+                let (title, headers, position, when, comments, body) = Default::default();
+                let new = Node { title, place, headers, position, when, comments, body };
                 header(&mut row, open.get_or_insert(new))?;
             }
         }
@@ -100,8 +100,12 @@ fn header(row: &mut Cursor, node: &mut Node) -> Outcome<()> {
             (node.title, node.place) = (title.trim_end().to_owned(), whole.place());
             row.at += title.len();
         }
-        // Editors give every node this header.
+        // Editors give every node these headers.
         "tags" if value.is_empty() => {}
+        "colorID" if value == "0" => row.at = row.end,
+        "position" if position(value).is_some() => {
+            (node.position, row.at) = (position(value), row.end)
+        }
         _ => {
             node.headers.push((key.to_owned(), Some(value.to_owned())));
             row.at = row.end;
@@ -111,6 +115,11 @@ fn header(row: &mut Cursor, node: &mut Node) -> Outcome<()> {
         return Ok(());
     }
     row.expected("the end of the line")
+}
+
+fn position(written: &str) -> Option<[f64; 2]> {
+    let number = |it: &str| it.trim().parse().ok().filter(|it: &f64| it.is_finite());
+    written.split_once(',').and_then(|(x, y)| Some([number(x)?, number(y)?]))
 }
 
 /// Reads up to `===`. An error in a row is logged, and reading goes on.

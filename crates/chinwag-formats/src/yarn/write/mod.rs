@@ -16,6 +16,8 @@ use declarations::{GameCall, Symbols};
 mod calls;
 mod declarations;
 mod forms;
+mod layout;
+mod once;
 mod sections;
 mod statements;
 mod text;
@@ -92,7 +94,7 @@ pub fn project<'a>(
         scripts[index].last_comments.iter().for_each(|comment| out.comment(comment));
         imported.sources.push(out.finish(&flow.modules[index], &scripts[index].file));
     }
-    imported.files.extend(translator.locales.into_files());
+    imported.files.extend(translator.locales.into_files().into_iter().chain(layout::files(flow)));
 }
 
 impl Translator<'_> {

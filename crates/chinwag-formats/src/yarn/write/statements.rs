@@ -1,14 +1,14 @@
 //! The statements of a node.
 
-use super::Translator;
 use super::values::{arithmetic, chain};
+use super::{Translator, with_priority};
 use crate::writer::{Attributes, Expr, Op, Type};
 use crate::yarn::model::{self, Branch, ExprKind, Guard, Item, Kind, Statement};
 
 /// Where Yarn hands the game a menu with nothing to pick, this is the way on.
 const WAY_ON: &str = "* … [fallback] [#no_option]";
 
-fn plays(statement: &Statement) -> bool {
+pub fn plays(statement: &Statement) -> bool {
     !matches!(statement.kind, Kind::Comment(_) | Kind::Declare(..) | Kind::Enum(..))
 }
 
@@ -24,11 +24,16 @@ impl Translator<'_> {
             follows_menu = is_menu || follows_menu && !plays(statement);
             match &statement.kind {
                 Kind::Comment(text) => self.out.comment(text),
-                Kind::Line(line) => self.line(line, 0),
+                Kind::Line(line) => {
+                    let attributes = self.guarded(&line.guard);
+                    self.line(line, attributes)
+                }
                 Kind::Options(items) => self.menu(items),
                 Kind::LineGroup(items) => self.line_group(items),
                 Kind::Branches(branches) => self.branches(branches),
-                Kind::Set(variable, op, value) => self.set(variable, *op, value),
+                Kind::Set(..) | Kind::Call(_) | Kind::Command(..) => {
+                    self.action(statement, Attributes::NONE)
+                }
                 Kind::Declare(variable, value, _) => {
                     let row = self.declaration(variable, value);
                     self.out.row(row);
@@ -36,15 +41,6 @@ impl Translator<'_> {
                 Kind::Enum(name, _) => {
                     let (name, cases) = &self.symbols.enums[self.types.enum_names[&**name]];
                     self.out.row(format_args!("enum {name}: {}", cases.join(", ")));
-                }
-                Kind::Call(call) => {
-                    let ExprKind::Call(name, args) = &call.kind else { continue };
-                    let call = self.call_for_effect(name, args, place);
-                    self.out.row(format_args!("do {call}"));
-                }
-                Kind::Command(words, values) => {
-                    let call = self.command(words, values, place);
-                    self.out.row(format_args!("do {call}"));
                 }
                 Kind::Jump(target) => self.go(target, false),
                 Kind::Detour(target) => self.go(target, true),
@@ -54,19 +50,36 @@ impl Translator<'_> {
         }
     }
 
-    fn block(&mut self, body: &[Statement]) {
+    pub(super) fn block(&mut self, body: &[Statement]) {
         self.out.indent();
         self.statements(body);
         self.out.dedent();
     }
 
-    fn set(&mut self, variable: &model::Expr, op: Option<Op>, value: &model::Expr) {
+    /// A `set`, a `call` or a command.
+    pub(super) fn action(
+        &mut self,
+        Statement { place, kind }: &Statement,
+        attributes: &Attributes,
+    ) {
+        let code = match kind {
+            Kind::Set(variable, op, value) => self.set(variable, *op, value),
+            Kind::Call(model::Expr { kind: ExprKind::Call(name, args), .. }) => {
+                format!("do {}", self.call_for_effect(name, args, place))
+            }
+            Kind::Command(words, values) => format!("do {}", self.command(words, values, place)),
+            _ => return,
+        };
+        self.at(place).statement(code, attributes);
+    }
+
+    fn set(&mut self, variable: &model::Expr, op: Option<Op>, value: &model::Expr) -> String {
         let (variable, value) = (self.value(variable), self.value(value));
-        self.out.row(match op {
+        match op {
             None => format!("set {variable} = {value}"),
             Some(op @ (Op::Add | Op::Subtract)) => format!("set {variable} {op}= {value}"),
             Some(op) => format!("set {variable} = {}", arithmetic(variable.clone(), op, value)),
-        });
+        }
     }
 
     pub(super) fn guarded(&mut self, guard: &Guard) -> Attributes {
@@ -84,17 +97,22 @@ impl Translator<'_> {
                 is_negated = first.body.is_empty() && !first.guard.once && second.guard.is_empty();
             }
         }
+        if self.plays_once(branches) {
+            return;
+        }
         for (index, branch) in
             branches.iter().enumerate().take(if is_negated { 1 } else { usize::MAX })
         {
             let condition = branch.guard.condition.as_ref().map(|it| self.value(it));
             let condition = if is_negated { condition.map(Expr::negated) } else { condition };
             let once = if branch.guard.once { " [once]" } else { "" };
-            self.at(&branch.place).row(match (index, condition) {
-                (0, condition) => format!("if {}{once}", condition.unwrap_or(Expr::Bool(true))),
+            let row = match (index, condition) {
+                (0, Some(condition)) => format!("if {condition}{once}"),
+                (0, None) => self.first_time(),
                 (_, Some(condition)) => format!("else if {condition}"),
                 (_, None) => "else".to_owned(),
-            });
+            };
+            self.at(&branch.place).row(row);
             let branch = &branches[index + usize::from(is_negated)];
             self.block(&branch.body);
             if is_idle(branch) {
@@ -108,7 +126,8 @@ impl Translator<'_> {
         self.out.indent();
         for (item, priority) in items {
             item.comments.iter().for_each(|comment| self.out.comment(comment));
-            self.line(&item.line, priority);
+            let attributes = with_priority(self.guarded(&item.line.guard), priority);
+            self.line(&item.line, attributes);
             self.block(&item.body);
         }
         self.out.dedent();

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use chinwag_syntax::Place;
 
 use super::values::joined;
-use super::{Translator, as_id, with_data, with_priority};
+use super::{Translator, as_id, with_data};
 use crate::writer::{Attributes, Expr, Names, Speaker, Text};
 use crate::yarn::markup::Name;
 use crate::yarn::model::{Line, Part, Script};
@@ -37,10 +37,9 @@ impl<'a> Translator<'a> {
         }
     }
 
-    pub(super) fn line(&mut self, line: &Line, priority: usize) {
+    pub(super) fn line(&mut self, line: &Line, attributes: Attributes) {
         let (Wording { speaker, text }, id) = self.wording(line, false);
-        let attributes =
-            labelled(with_priority(self.guarded(&line.guard), priority), line, id, true);
+        let attributes = labelled(attributes, line, id, true);
         let out = self.at(&line.place);
         match speaker {
             Expr::Text(name) if name.is_empty() => out.line(&Speaker::Narrator, &text, &attributes),
