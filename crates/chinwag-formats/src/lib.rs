@@ -25,7 +25,7 @@ mod yarn;
 
 pub use disk::Disk;
 use report::refusal;
-pub use yarn::Saliency;
+pub use yarn::{Saliency, Version as YarnVersion};
 
 /// A foreign file.
 #[derive(Clone, Debug)]
@@ -98,13 +98,14 @@ impl Format {
     pub fn named_by(path: &Path) -> Option<Format> {
         let extension = path.extension()?;
         let named = |format: &Format| extension.eq_ignore_ascii_case(format.extension());
-        let is_yarn = extension.eq_ignore_ascii_case(yarn::PROJECT_EXTENSION);
-        Self::ALL.into_iter().find(named).or(is_yarn.then_some(Format::Yarn))
+        Self::ALL.into_iter().find(named).or(yarn::is_named(path).then_some(Format::Yarn))
     }
 
     /// The format of a file, by its extension, or else by how it opens.
     pub fn of(path: &str, bytes: &[u8]) -> Option<Format> {
+        let is_yarn = |named| named == Format::MonoGame && yarn::resembles_json(bytes);
         Self::named_by(Path::new(path))
+            .map(|named| if is_yarn(named) { Format::Yarn } else { named })
             .or_else(|| {
                 if bytes.starts_with(d3::SIGNATURE) {
                     return Some(Format::DialogTree);
@@ -129,7 +130,8 @@ impl Format {
 
     /// For a format whose extension other files have too, a test of how a file opens.
     pub fn telltale(self) -> Option<fn(&[u8]) -> bool> {
-        (self == Format::MonoGame).then_some(monogame::resembles)
+        (self == Format::MonoGame)
+            .then_some(|it| monogame::resembles(it) || yarn::resembles_json(it))
     }
 
     /// An importer gets all its files at once, since what they share must be declared alike.
@@ -160,6 +162,8 @@ pub struct Options {
     pub strife_rules: Option<strife::model::Rules>,
     /// The strategy that a Yarn game sets in its own code.
     pub yarn_saliency: Saliency,
+    /// The version of every Yarn script, instead of the one that its files suggest.
+    pub yarn_version: Option<YarnVersion>,
 }
 
 /// Imports files as one project, with a module for each.

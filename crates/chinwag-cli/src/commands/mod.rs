@@ -28,7 +28,7 @@ use std::path::PathBuf;
 use chinwag::{Issue, IssueKind};
 use chinwag_compiler::Build;
 use chinwag_formats::strife::model::Rules;
-use chinwag_formats::{Options, Saliency};
+use chinwag_formats::{Options, Saliency, YarnVersion};
 use chinwag_project::files::identity;
 use chinwag_project::{Loader, Member, mod_name};
 use chinwag_syntax::Severity;
@@ -58,6 +58,24 @@ pub struct ImportArgs {
     /// How Yarn's line and node groups choose [default: random-least-recent]
     #[arg(long, value_name = "STRATEGY", ignore_case = true)]
     saliency: Option<SaliencyArg>,
+
+    /// Read Yarn scripts as this version of Yarn Spinner does [default: as they suggest]
+    #[arg(long, value_name = "VERSION")]
+    yarn_version: Option<YarnVersionArg>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum YarnVersionArg {
+    #[value(name = "0.9", alias = "1.0")]
+    Zero,
+    #[value(name = "1", aliases = ["1.1", "1.2"])]
+    One,
+    #[value(name = "2.0", aliases = ["2.1", "2.2"])]
+    EarlyTwo,
+    #[value(name = "2", aliases = ["2.3", "2.4", "2.5"])]
+    Two,
+    #[value(name = "3")]
+    Three,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -86,7 +104,14 @@ impl ImportArgs {
             Some(SaliencyArg::LeastRecent) => Saliency::LeastRecent,
             Some(SaliencyArg::RandomLeastRecent) | None => Saliency::RandomLeastRecent,
         };
-        Options { strife_rules, yarn_saliency }
+        let yarn_version = self.yarn_version.map(|version| match version {
+            YarnVersionArg::Zero => YarnVersion::Zero,
+            YarnVersionArg::One => YarnVersion::One,
+            YarnVersionArg::EarlyTwo => YarnVersion::EarlyTwo,
+            YarnVersionArg::Two => YarnVersion::Two,
+            YarnVersionArg::Three => YarnVersion::Three,
+        });
+        Options { strife_rules, yarn_version, yarn_saliency }
     }
 }
 

@@ -62,7 +62,9 @@ impl<'a> Flow<'a> {
     pub fn of(scripts: &'a [Script], log: &mut Vec<Diagnostic>) -> Self {
         let (mut flow, mut modules) = (Self { scripts, ..Self::default() }, Names::new());
         for script in scripts {
-            let stem = Path::new(&script.file.path).file_stem().unwrap_or_default();
+            let stem = Path::new(Path::new(&script.file.path).file_stem().unwrap_or_default());
+            let is_double = stem.extension().is_some_and(|it| it.eq_ignore_ascii_case("yarn"));
+            let stem = stem.file_stem().filter(|_| is_double).unwrap_or(stem.as_os_str());
             let name = legal_name(&composed(&stem.to_string_lossy()));
             // Some file systems ignore letter case.
             let lower = name.to_lowercase();
@@ -94,6 +96,10 @@ impl<'a> Flow<'a> {
             let module = self.sections[index].module;
             (module != from, folder(module) != folder(from))
         })
+    }
+
+    pub fn title_of(&self, section: usize) -> Option<&'a str> {
+        if let Role::Node(node) = self.sections[section].role { Some(&node.title) } else { None }
     }
 
     /// Every title that a module can go to, with its node.
@@ -160,7 +166,9 @@ impl<'a> Flow<'a> {
         let clash = |cause: String, first: &Section| {
             Err(error(place, cause).with_related(first.place.clone(), "the first is here").into())
         };
-        let titled = match self.find(title, module) {
+        // A game of Yarn 1 loads each script when it needs it, so they may share titles.
+        let is_apart = self.scripts[module].version.is_old();
+        let titled = match self.find(title, module).filter(|_| !is_apart) {
             None => {
                 let role = if is_member { Role::Group } else { Role::Node(node) };
                 let index = self.add(role, place, module, title);

@@ -11,6 +11,7 @@ use crate::writer::Op;
 pub struct Script {
     pub file: Arc<SourceFile>,
     pub projects: Membership,
+    pub version: Version,
     pub tags: Vec<Tag>,
     /// What a project file declares, outside any node.
     pub declarations: Vec<Statement>,
@@ -35,14 +36,25 @@ impl Script {
     }
 }
 
-/// The release of Yarn Spinner whose rules read markup and indentation.
-#[derive(Clone, Copy, Default, PartialEq)]
+/// The release of Yarn Spinner whose rules read a script.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Version {
+    /// 0.9 and 1.0, whose text holds no values.
+    Zero,
+    /// 1.1 and 1.2
+    One,
     /// 2.0 to 2.2
     EarlyTwo,
     Two,
     #[default]
     Three,
+}
+
+impl Version {
+    /// Whether it is Yarn 1, the language with links and no types.
+    pub(super) fn is_old(self) -> bool {
+        matches!(self, Version::Zero | Version::One)
+    }
 }
 
 /// A hashtag or a header: its key, and what follows the colon.
@@ -100,6 +112,8 @@ pub enum Kind {
     Comment(String),
     Line(Line),
     Options(Vec<Item>),
+    /// `[[text|Title]]`, until it is put in a menu.
+    Link(Item),
     LineGroup(Vec<Item>),
     /// An `if` or a `once`, with its other branches.
     Branches(Vec<Branch>),
@@ -166,6 +180,7 @@ pub enum Part {
     Form(&'static str, Vec<Part>, Vec<(String, Vec<Part>)>),
 }
 
+#[derive(Clone)]
 pub struct Expr {
     pub place: Place,
     pub kind: ExprKind,
@@ -173,7 +188,9 @@ pub struct Expr {
     pub slot: Cell<usize>,
 }
 
+#[derive(Clone)]
 pub enum ExprKind {
+    Null,
     Bool(bool),
     Number(f64),
     Text(String),

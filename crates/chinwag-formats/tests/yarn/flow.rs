@@ -111,6 +111,12 @@ fn positions_go_in_the_layout() {
 }
 
 #[test]
+fn positions_that_are_all_alike_make_no_layout() {
+    let imported = import("A\n== Inn; position: 0,0\nB\n== Mill; position: 0,0\nC");
+    assert!(imported.files.iter().all(|it| it.0 != "a.layout"));
+}
+
+#[test]
 fn numbers_and_logic_follow_yarn() {
     let body = "<<set $a = 7>>\n<<set $b = $a>>\n<<set $a /= 2>>\n\
                 {$a} {$b / 2} {6.9 % 4} {true or false and false} {true xor true} {inc(1.5)} \

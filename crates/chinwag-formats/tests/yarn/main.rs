@@ -9,10 +9,11 @@ mod damage;
 mod flow;
 mod indents;
 mod markup;
+mod old;
 mod projects;
 mod text;
 
-use chinwag_formats::{Imported, Input};
+use chinwag_formats::{Imported, Input, Options, YarnVersion};
 
 const MANUAL: &str = include_str!("../../../../docs/formats/yarn.md");
 
@@ -30,8 +31,13 @@ fn nodes(body: &str) -> String {
     nodes.split("\n== ").map(node).collect()
 }
 
+fn read_as(version: YarnVersion, body: &str) -> Imported {
+    let options = Options { yarn_version: Some(version), ..Options::default() };
+    chinwag_formats::import_with(&[input("a.yarn", &nodes(body))], &options)
+}
+
 fn import(body: &str) -> Imported {
-    chinwag_formats::import(&[input("a.yarn", &nodes(body))])
+    read_as(YarnVersion::Three, body)
 }
 
 /// The same in a project of this `projectFileVersion`.

@@ -85,7 +85,7 @@ fn a_translation_of_older_words_is_stale() {
 }
 
 /// Imports the files before the `..`, with those after it on the disk too.
-fn import_files(files: &[(&str, &str)]) -> Imported {
+pub fn import_files(files: &[(&str, &str)]) -> Imported {
     let disk = Vec::from_iter(files.iter().map(|(path, text)| input(path, text)));
     let given = files.iter().position(|it| it.0 == "..").unwrap_or(files.len());
     chinwag_formats::import_from(&disk[..given], &Options::default(), &&disk[..])

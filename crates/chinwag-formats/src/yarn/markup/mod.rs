@@ -6,6 +6,7 @@ use super::model::{Part, Speech, Version};
 use super::warning;
 use pieces::Pieces;
 
+mod formats;
 mod marker;
 mod pieces;
 mod speaker;
@@ -115,7 +116,12 @@ pub fn speech(
     place: &Place,
     log: &mut Vec<Diagnostic>,
 ) -> Speech {
-    let (atoms, mut warnings) = (as_compiled(atoms), Vec::new());
+    let (atoms, name, version) = match (version.is_old(), name) {
+        (true, Name::Speaks) => (formats::as_markup(atoms, version), name, Version::Two),
+        (true, _) => (formats::as_markup(atoms, version), Name::IsText, Version::Two),
+        (false, _) => (as_compiled(atoms), name, version),
+    };
+    let mut warnings = Vec::new();
     let mut pieces = Pieces::read(&atoms, version).unwrap_or_else(|cause| {
         warnings.push(format!("{cause}, so all in brackets here stays text"));
         Pieces::without_markup(&atoms)

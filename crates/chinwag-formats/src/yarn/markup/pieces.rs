@@ -38,7 +38,7 @@ impl Pieces {
                 let last = pieces.list[before..].last();
                 let wish_of = |index: usize| pieces.markers[index].trims();
                 trims = match (version, last) {
-                    (Version::EarlyTwo | Version::Two, _) => {
+                    (Version::Zero | Version::One | Version::EarlyTwo | Version::Two, _) => {
                         may_trim && wish.unwrap_or(matches!(last, Some(Piece::Alone(_))))
                     }
                     // In Yarn 3 the last tag to end decides, whatever stands before it.

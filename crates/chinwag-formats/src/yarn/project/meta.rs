@@ -1,5 +1,6 @@
 //! The project files of Yarn Spinner 2.0 to 2.2. They are Yarn text that holds declarations, and
-//! Unity keeps their scripts and languages in the `.meta` beside them.
+//! Unity keeps their scripts and languages in the `.meta` beside them. Yarn Spinner 1 keeps
+//! languages in the `.meta` of each script.
 
 use chinwag_syntax::Diagnostic;
 
@@ -30,18 +31,42 @@ pub fn read_project(files: &Files, log: &mut Vec<Diagnostic>) -> Outcome<Content
             project.add_script(files, &path, place, log);
         }
     }
-    project.language = given(&settings, &["defaultLanguage"]).next().map(language).transpose()?;
+    add_languages(&mut project, &settings, files, &mut assets, log)?;
+    Ok(project)
+}
+
+/// Whether Yarn Spinner 1 wrote the `.meta` of a script.
+pub fn is_old(files: &Files) -> bool {
+    let settings = unity::settings_beside(files).ok().flatten().unwrap_or_default();
+    settings.iter().any(|it| it.key == "compilationStatus")
+}
+
+/// The languages of a script of Yarn Spinner 1.
+pub fn read_script(files: &Files, log: &mut Vec<Diagnostic>) -> Outcome<Contents> {
+    let (mut own, settings) = (Contents::default(), unity::settings_beside(files)?);
+    add_languages(&mut own, &settings.unwrap_or_default(), files, &mut Assets::around(files), log)?;
+    Ok(own)
+}
+
+fn add_languages(
+    own: &mut Contents,
+    settings: &[Setting],
+    files: &Files,
+    assets: &mut Assets,
+    log: &mut Vec<Diagnostic>,
+) -> Outcome<()> {
+    let base = given(settings, &["defaultLanguage", "baseLanguageID"]).next();
+    own.language = base.map(language).transpose()?;
     for pair in settings.windows(2) {
-        if pair[0].key == "languageID"
-            && !pair[0].value.is_empty()
-            && !project.is_base(&pair[0].value)
-            && let Some(file) = given(&pair[1..], &["stringsFile", "stringsAsset"]).next()
+        if let Some(name) = given(&pair[..1], &["languageID", "languageName"]).next()
+            && !own.is_base(&name.value)
+            && let Some(file) = given(&pair[1..], &["stringsFile", "stringsAsset", "text"]).next()
         {
             let path = assets.find(&file.value, &file.place, log)?;
-            project.add_strings(files, &language(&pair[0])?, path, &file.place, log)?;
+            own.add_strings(files, &language(name)?, path, &file.place, log)?;
         }
     }
-    Ok(project)
+    Ok(())
 }
 
 fn given<'a>(settings: &'a [Setting], keys: &[&str]) -> impl Iterator<Item = &'a Setting> {

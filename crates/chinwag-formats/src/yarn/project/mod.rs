@@ -13,6 +13,7 @@ use crate::{Disk, Input};
 use files::Files;
 pub use strings::{Strings, Translation};
 
+pub mod editor;
 mod files;
 mod json;
 mod meta;
@@ -68,6 +69,26 @@ pub struct Member {
     pub version: Version,
     /// Whether it is a project file, of whose Yarn text only the declarations count.
     pub only_declares: bool,
+    /// Whether it is a `.yarn.txt` or `.json`, as in 0.9.
+    pub has_old_name: bool,
+    /// Whether Yarn Spinner 1 wrote its `.meta`.
+    pub has_old_meta: bool,
+}
+
+impl Member {
+    fn new(file: Arc<SourceFile>) -> Self {
+        let (projects, version, only_declares, has_old_name, has_old_meta) = Default::default();
+        Self { file, projects, version, only_declares, has_old_name, has_old_meta }
+    }
+
+    /// A script that is in no project.
+    fn loose(file: Arc<SourceFile>, disk: &dyn Disk) -> Outcome<Self> {
+        let path = file.path.to_lowercase();
+        let has_old_name = !path.ends_with(".yarn");
+        let has_old_meta = meta::is_old(&Files::around(&file, disk));
+        let file = if path.ends_with(".json") { editor::as_script(&file)? } else { file };
+        Ok(Self { has_old_name, has_old_meta, ..Self::new(file) })
+    }
 }
 
 /// All that is imported together. A script that several projects share is in it once.
@@ -110,13 +131,11 @@ pub fn gather(inputs: &[&Input], disk: &dyn Disk, log: &mut Vec<Diagnostic>) -> 
         } else if let Some(files) = folders.iter().find(|it| it.holds(&input.path)) {
             let cause = format!("{} is left out: it is no part of a project", input.path);
             log.push(warning(&mention(files.project, "sourceFiles"), cause));
-        } else if let Ok(file) = opened.map_err(|error| log.push(*error)) {
-            game.members.push(Member {
-                file,
-                projects: Membership::default(),
-                version: Version::default(),
-                only_declares: false,
-            });
+        } else {
+            match opened.and_then(|file| Member::loose(file, disk)) {
+                Ok(member) => game.members.push(member),
+                Err(error) => log.push(*error),
+            }
         }
     }
     Ok(game)
@@ -139,10 +158,9 @@ impl Game {
             let index = *self.known.entry(identity(&file)).or_insert(self.members.len());
             if index == self.members.len() {
                 self.members.push(Member {
-                    file,
-                    projects: Membership::default(),
                     version: own.version,
                     only_declares,
+                    ..Member::new(file)
                 });
             }
             self.members[index].projects.0.insert(number);
@@ -159,6 +177,23 @@ impl Game {
         }
         self.functions.extend(own.functions);
         own.strings.into_iter().for_each(|strings| self.add_strings(strings, log));
+    }
+
+    /// Yarn Spinner 1 keeps languages with each script.
+    pub fn add_old_translations(
+        &mut self,
+        disk: &dyn Disk,
+        log: &mut Vec<Diagnostic>,
+    ) -> Outcome<()> {
+        let old = self.members.iter().filter(|it| it.has_old_meta && it.version.is_old());
+        for file in Vec::from_iter(old.map(|it| it.file.clone())) {
+            let own = meta::read_script(&Files::around(&file, disk), log)?;
+            // Each script takes the language of its writer's computer, so only a translation tells.
+            if !own.strings.is_empty() {
+                self.add(0, &file, own, log);
+            }
+        }
+        Ok(())
     }
 
     fn add_strings(&mut self, new: Strings, log: &mut Vec<Diagnostic>) {

@@ -83,7 +83,7 @@ impl Rows {
     }
 
     fn item_body(&mut self, line: &Line, depth: usize) -> Outcome<Vec<Statement>> {
-        if self.eat(Mark::Gap) && self.eat(Mark::EndOfBody) {
+        if !line.version.is_old() && self.eat(Mark::Gap) && self.eat(Mark::EndOfBody) {
             let error = error(&line.place, "the indented line under this has nothing on it");
             return Err(error.with_help("write something there, or remove its blanks").into());
         }

@@ -25,7 +25,10 @@ impl TokenCursor for Cursor<'_> {
     /// Passes a sign, or a whole word, if it is next.
     fn eat(&mut self, token: &str) -> bool {
         let is_cut = |after: &str| token.ends_with(is_word_char) && after.starts_with(is_word_char);
-        let is_next = self.ahead().strip_prefix(token).is_some_and(|after| !is_cut(after));
+        let may_shout = self.version == Version::Zero;
+        let is_next = self.ahead().split_at_checked(token.len()).is_some_and(|(own, after)| {
+            (own == token || may_shout && own == token.to_uppercase()) && !is_cut(after)
+        });
         self.at += if is_next { token.len() } else { 0 };
         is_next
     }

@@ -4,7 +4,7 @@ use super::cursor::{Cursor, is_word_char};
 use crate::tokens::{Levels, TokenCursor};
 use crate::writer::Op;
 use crate::yarn::Outcome;
-use crate::yarn::model::{Expr, ExprKind, Guard};
+use crate::yarn::model::{Expr, ExprKind, Guard, Version};
 
 /// How many operators, calls and brackets may stand above a value.
 const DEEPEST: usize = 64;
@@ -21,6 +21,17 @@ const LEVELS: &Levels<Option<Op>> = &[
     ],
     &[("+", Some(Op::Add)), ("-", Some(Op::Subtract))],
     &[("*", Some(Op::Multiply)), ("/", Some(Op::Divide)), ("%", Some(Op::Remainder))],
+];
+
+/// In 0.9, `and` binds more tightly than `or`, and that than `xor`. A lone `=` compares.
+const FIRST_LEVELS: &Levels<Option<Op>> = &[
+    &[("xor ^", None)],
+    &[("or ||", Some(Op::Or))],
+    &[("and &&", Some(Op::And))],
+    &[("== is eq = to", Some(Op::Equal)), ("!= neq", Some(Op::NotEqual))],
+    LEVELS[2],
+    LEVELS[3],
+    LEVELS[4],
 ];
 
 /// An expression and the height of its tree.
@@ -46,7 +57,10 @@ impl Cursor<'_> {
         if !self.eat("$") {
             return self.expected("a variable, such as `$gold`,");
         }
-        let name = self.word("the name of a variable")?;
+        let mut name = self.word("the name of a variable")?;
+        if self.version == Version::Zero {
+            name += self.take_while(|c| c == '.' || is_word_char(c));
+        }
         Ok(Expr::new(self.since(start), ExprKind::Variable(name)))
     }
 
@@ -59,7 +73,8 @@ impl Cursor<'_> {
 
     fn binary(&mut self, loosest: usize, depth: usize) -> Outcome<Measured> {
         let first = self.unary(depth)?;
-        self.operators(LEVELS, loosest, first, |row, (left, left_height), op, level| {
+        let levels = if self.version == Version::Zero { FIRST_LEVELS } else { LEVELS };
+        self.operators(levels, loosest, first, |row, (left, left_height), op, level| {
             let (right, right_height) = row.binary(level + 1, depth + 1)?;
             let height = left_height.max(right_height) + 1;
             row.check_depth(height)?;
@@ -100,8 +115,10 @@ impl Cursor<'_> {
         } else if self.eat("\"") {
             ExprKind::Text(self.string()?)
         } else if self.eat("true") || self.eat("false") {
-            ExprKind::Bool(ahead.starts_with('t'))
-        } else if self.eat(".") {
+            ExprKind::Bool(ahead.starts_with(['t', 'T']))
+        } else if self.version.is_old() && self.eat("null") {
+            ExprKind::Null
+        } else if !self.version.is_old() && self.eat(".") {
             ExprKind::Case(None, self.word("the name of a case")?)
         } else if ahead.starts_with(is_word_char) {
             self.named(depth, &mut height)?
@@ -115,7 +132,7 @@ impl Cursor<'_> {
     fn named(&mut self, depth: usize, height: &mut usize) -> Outcome<ExprKind> {
         let before = self.clone();
         let name = self.word("a value")?;
-        if self.eat(".") {
+        if !self.version.is_old() && self.eat(".") {
             return Ok(ExprKind::Case(Some(name), self.word("the name of a case")?));
         } else if !self.eat("(") {
             return before.fail(format!("`{name}` is not a value; a variable starts with `$`"));

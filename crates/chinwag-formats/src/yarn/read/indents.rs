@@ -29,10 +29,19 @@ pub struct Indents {
 impl Indents {
     /// What stands before the next row.
     pub fn marks(&mut self, indent: usize, is_empty: bool, version: Version) -> Vec<Mark> {
+        if version == Version::One && is_empty && indent == 0 {
+            return Vec::new();
+        }
         let (last, was_empty) = replace(&mut self.last, (indent, is_empty));
         let (follows_item, mut marks) = (take(&mut self.follows_item), Vec::new());
-        let is_deeper = if version == Version::EarlyTwo {
-            indent > self.levels.last().map_or(0, |it| it.0)
+        let innermost = self.levels.last().map_or(0, |it| it.0);
+        let is_early = version.is_old() || version == Version::EarlyTwo;
+        let is_deeper = if version == Version::Zero {
+            // Only an option's own level is kept, and leaving it parts no menu.
+            self.levels.extend((follows_item && last > innermost).then_some((last, false)));
+            follows_item && indent > innermost.max(last)
+        } else if is_early {
+            indent > innermost
         } else {
             marks.extend((self.could_part && was_empty).then_some(Mark::Gap));
             follows_item && indent > last
@@ -43,11 +52,12 @@ impl Indents {
         }
         self.could_part = follows_item;
         while let Some((_, is_body)) = self.levels.pop_if(|it| it.0 > indent) {
-            marks.push(if is_body { Mark::EndOfBody } else { Mark::Gap });
+            let gap = (version != Version::Zero).then_some(Mark::Gap);
+            marks.extend(if is_body { Some(Mark::EndOfBody) } else { gap });
             self.could_part |= self.levels.is_empty();
         }
         // The earliest versions look for a body past empty rows.
-        self.follows_item = version == Version::EarlyTwo && follows_item && marks.is_empty();
+        self.follows_item = is_early && follows_item && marks.is_empty();
         marks
     }
 }

@@ -4,10 +4,11 @@ use std::mem::take;
 
 use chinwag_syntax::{Diagnostic, Place};
 
-use super::model::{Guard, Kind, Node, Script, Statement};
+use super::model::{Guard, Kind, Node, Script, Statement, Version};
 use super::project::Member;
 use super::{Outcome, error, warning};
 use crate::tokens::TokenCursor;
+use crate::writer::Names;
 use cursor::Cursor;
 use indents::Indents;
 use rows::{Row, RowKind};
@@ -16,9 +17,10 @@ mod blocks;
 mod cursor;
 mod expressions;
 mod indents;
+mod menus;
+mod old;
 mod rows;
 
-const TAB_WIDTH: usize = 8;
 const MOST_MESSAGES: usize = 1000;
 
 /// None for a project file that declares nothing.
@@ -30,10 +32,24 @@ pub fn script(member: &Member, log: &mut Vec<Diagnostic>) -> Option<Script> {
         Some(Cursor { file, at, end, version: member.version })
     });
     let (tags, declarations, nodes, last_comments) = Default::default();
-    let mut script =
-        Script { file: file.clone(), projects, tags, declarations, nodes, last_comments };
+    let mut script = Script {
+        file: file.clone(),
+        projects,
+        version: member.version,
+        tags,
+        declarations,
+        nodes,
+        last_comments,
+    };
     if let Err(error) = nodes_into(&mut script, &mut rows, log) {
         log.push(*error);
+    }
+    if member.version == Version::Zero {
+        script.statements().for_each(|statement| old::warn_of_order(statement, log));
+    }
+    if member.version.is_old() {
+        script.nodes.iter_mut().for_each(|node| menus::arrange(node, log));
+        keep_last_titles(&mut script.nodes, log);
     }
     if member.only_declares {
         for statement in take(&mut script.nodes).into_iter().flat_map(|node| node.body) {
@@ -46,6 +62,19 @@ pub fn script(member: &Member, log: &mut Vec<Diagnostic>) -> Option<Script> {
         }
     }
     (!member.only_declares || !script.declarations.is_empty()).then_some(script)
+}
+
+/// In Yarn 1 a node replaces any earlier one of its title.
+fn keep_last_titles(nodes: &mut [Node], log: &mut Vec<Diagnostic>) {
+    let mut titles = Names::new();
+    for node in nodes.iter_mut().rev() {
+        let title = titles.unique(node.title.clone());
+        if title != node.title {
+            let cause = format!("a later node takes this title, so this one is `{title}`");
+            log.push(warning(&node.place, cause));
+            node.title = title;
+        }
+    }
 }
 
 fn nodes_into<'a>(
@@ -66,7 +95,14 @@ fn nodes_into<'a>(
                     return Err(error(&place, "this node has no `title:` header").into());
                 };
                 node.comments = take(&mut comments);
-                node.body = body(&node.place, rows, log)?;
+                let tags = node.header("tags").unwrap_or_default();
+                if row.version.is_old() && tags.split_whitespace().any(|it| it == "rawText") {
+                    let text =
+                        rows.by_ref().map(|it| it.rest()).take_while(|it| it.trim() != "===");
+                    node.headers.push(("text".into(), Some(Vec::from_iter(text).join("\n"))));
+                } else {
+                    node.body = body(&node.place, rows, log)?;
+                }
                 script.nodes.push(node);
             } else {
                 let (title, headers, position, when, comments, body) = Default::default();
@@ -90,6 +126,10 @@ fn header(row: &mut Cursor, node: &mut Node) -> Outcome<()> {
     }
     let value = row.ahead().trim_end();
     match key {
+        "when" if row.version.is_old() => {
+            node.headers.push((key.to_owned(), Some(value.to_owned())));
+            row.at = row.end;
+        }
         "when" if row.eat("always") => node.when.push(Guard::default()),
         "when" if row.eat("once") => node.when.push(row.once()?),
         "when" if value.is_empty() => return whole.fail("this `when` has no condition"),
@@ -132,7 +172,8 @@ fn body<'a>(
     let (mut indents, mut is_sound) = (Indents::default(), true);
     for mut row in cursors {
         let blanks = row.take_while(char::is_whitespace);
-        let width = |c| if c == '\t' { TAB_WIDTH } else { usize::from(c != '\r') };
+        let tab = if row.version == Version::Zero { 4 } else { 8 };
+        let width = |c| if c == '\t' { tab } else { usize::from(c != '\r') };
         let indent = blanks.chars().map(width).sum();
         let indent = if row.rest().starts_with("===") { 0 } else { indent };
         for mark in indents.marks(indent, row.rest().is_empty(), row.version) {

@@ -7,7 +7,7 @@ use super::indents::Mark;
 use crate::tokens::TokenCursor;
 use crate::writer::Op;
 use crate::yarn::markup::{self, Atom, Name};
-use crate::yarn::model::{Case, Expr, ExprKind, Guard, Kind, Line, Part, Tag};
+use crate::yarn::model::{Case, Expr, ExprKind, Guard, Kind, Line, Part, Tag, Version};
 use crate::yarn::{Outcome, error};
 
 const ASSIGNMENTS: [(&str, Option<Op>); 7] = [
@@ -48,13 +48,16 @@ pub enum RowKind {
 impl Cursor<'_> {
     /// One statement, which a command may share its row with.
     pub fn row(&mut self, log: &mut Vec<Diagnostic>) -> Outcome<RowKind> {
-        let is_option = self.eat("->");
-        if is_option || self.eat("=>") {
+        let (is_option, is_old) = (self.eat("->"), self.version.is_old());
+        if is_option || !is_old && self.eat("=>") {
             return Ok(RowKind::Item { is_option, line: self.line(is_option, log)? });
         }
         let opening = self.clone();
-        if !self.eat("<<") {
-            return Ok(RowKind::Plain(Kind::Line(self.line(false, log)?)));
+        if is_old && self.eat("[[") {
+            return self.link(log).map(RowKind::Plain);
+        } else if !self.eat("<<") {
+            let line = if is_old { self.old_line(log) } else { self.line(false, log) };
+            return Ok(RowKind::Plain(Kind::Line(line?)));
         } else if !self.rest().contains(">>") {
             return opening.fail("this command is not closed with `>>` on its own line");
         }
@@ -67,6 +70,17 @@ impl Cursor<'_> {
         self.ahead();
         let keyword = self.take_while(|c| !c.is_whitespace() && !"<>$({!\"".contains(c));
         let is_alone = self.ahead().starts_with(">>");
+        let keyword = match (self.version, keyword) {
+            _ if !self.version.is_old() => keyword,
+            (_, "if" | "elseif" | "else" | "endif" | "set" | "stop") => keyword,
+            (Version::One, "call") => keyword,
+            (Version::Zero, "IF" | "ELSEIF" | "ELSE" | "ENDIF" | "SET") => &keyword.to_lowercase(),
+            _ if before.is_old_call() => {
+                *self = before.clone();
+                "call"
+            }
+            _ => "",
+        };
         Ok(RowKind::Plain(match keyword {
             "if" => return Ok(RowKind::Open(self.condition()?)),
             "once" => return Ok(RowKind::Open(self.once()?)),
@@ -123,26 +137,30 @@ impl Cursor<'_> {
         }
     }
 
-    fn braced(&mut self) -> Outcome<Expr> {
+    pub fn braced(&mut self) -> Outcome<Expr> {
         let value = self.expr()?;
         self.expect("}").map(|()| value)
     }
 
-    /// Words, of which those in quotes may hold blanks.
+    /// Words, of which those in quotes may hold blanks, though not in Yarn 1.
     fn game_command(&mut self) -> Outcome<Kind> {
-        let (mut words, mut values) = (Vec::new(), Vec::new());
+        let (mut words, mut values, is_old) = (Vec::new(), Vec::new(), self.version.is_old());
         while !self.ahead().is_empty() && !self.rest().starts_with(">>") {
             let (mut word, mut is_quoted) = (Vec::new(), false);
             while !self.rest().starts_with(">>") {
                 match self.next_char() {
                     Some('{') => {
-                        word.push(Part::Value(values.len()));
-                        values.push(self.braced()?);
+                        let value = if is_old { self.old_value() } else { Some(self.braced()?) };
+                        match value {
+                            Some(_) => word.push(Part::Value(values.len())),
+                            None => markup::push(&mut word, '{'),
+                        }
+                        values.extend(value);
                     }
                     Some('\\') if is_quoted && self.rest().starts_with(['"', '\\']) => {
                         self.next_char().into_iter().for_each(|c| markup::push(&mut word, c))
                     }
-                    Some('"') => {
+                    Some('"') if !is_old => {
                         // The extra piece marks the word as text, whatever it spells.
                         word.push(Part::Words(String::new()));
                         is_quoted = !is_quoted;
@@ -157,8 +175,19 @@ impl Cursor<'_> {
     }
 
     fn line(&mut self, is_option: bool, log: &mut Vec<Diagnostic>) -> Outcome<Line> {
-        let (mut atoms, mut values) = (Vec::with_capacity(self.ahead().len()), Vec::new());
+        self.ahead();
         let place = self.place();
+        let (atoms, values) =
+            if self.version.is_old() { self.old_text(&["#", "<<"], log) } else { self.text()? };
+        let mut line = self.line_of(place, &atoms, values, is_option, log)?;
+        while !self.ahead().is_empty() && !self.rest().starts_with("//") {
+            self.line_suffix(&mut line)?;
+        }
+        Ok(line)
+    }
+
+    fn text(&mut self) -> Outcome<(Vec<Atom>, Vec<Expr>)> {
+        let (mut atoms, mut values) = (Vec::with_capacity(self.rest().len()), Vec::new());
         while !["#", "//", "<<"].iter().any(|end| self.rest().starts_with(end)) {
             match self.next_char() {
                 Some('{') => {
@@ -172,28 +201,34 @@ impl Cursor<'_> {
                 None => break,
             }
         }
-        let atoms = markup::trim(&atoms);
+        Ok((atoms, values))
+    }
+
+    pub fn line_of(
+        &self,
+        place: Place,
+        atoms: &[Atom],
+        values: Vec<Expr>,
+        is_option: bool,
+        log: &mut Vec<Diagnostic>,
+    ) -> Outcome<Line> {
+        let atoms = markup::trim(atoms);
         if atoms.is_empty() {
             return Err(error(&place, "this line has no text").into());
         }
         let (name, version) = (if is_option { Name::IsMarked } else { Name::Speaks }, self.version);
         let speech = markup::speech(atoms, name, version, &place, log);
         let (listed, guard, tags) = (markup::listed(atoms), Guard::default(), Vec::new());
-        let mut line =
-            Line { place, speech, version, listed, values, guard, id: None, shadow: None, tags };
-        while !self.ahead().is_empty() && !self.rest().starts_with("//") {
-            self.line_suffix(&mut line)?;
-        }
-        Ok(line)
+        Ok(Line { place, speech, version, listed, values, guard, id: None, shadow: None, tags })
     }
 
     /// A condition or a hashtag.
-    fn line_suffix(&mut self, line: &mut Line) -> Outcome<()> {
+    pub fn line_suffix(&mut self, line: &mut Line) -> Outcome<()> {
         let before = self.clone();
         if line.guard.is_empty() && self.eat("<<") {
             line.guard = match () {
                 _ if self.eat("if") => self.condition()?,
-                _ if self.eat("once") => self.once()?,
+                _ if !self.version.is_old() && self.eat("once") => self.once()?,
                 _ => return before.fail("only `<<if …>>` or `<<once>>` can follow a line's text"),
             };
             return self.expect(">>");

@@ -103,6 +103,7 @@ impl<'a> Types<'a> {
 
     fn infer(&mut self, expr: &'a Expr) -> usize {
         let slot = match &expr.kind {
+            ExprKind::Null => self.slot(None),
             ExprKind::Bool(_) => self.slot(Some(Ty::Bool)),
             ExprKind::Number(_) => self.slot(Some(Ty::Number)),
             ExprKind::Text(_) => self.slot(Some(Ty::Text)),

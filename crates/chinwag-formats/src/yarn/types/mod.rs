@@ -13,6 +13,7 @@ pub use numbers::is_whole;
 pub mod builtins;
 mod enums;
 mod infer;
+mod loose;
 mod numbers;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,6 +64,8 @@ struct Function {
 
 #[derive(Default)]
 pub struct Types<'a> {
+    /// Whether the scripts are Yarn 1, whose operators convert their sides.
+    pub is_loose: bool,
     pub variables: BTreeMap<&'a str, Variable<'a>>,
     pub enums: Vec<Enum<'a>>,
     pub enum_names: HashMap<&'a str, usize>,
@@ -86,6 +89,11 @@ impl<'a> Types<'a> {
         log: &mut Vec<Diagnostic>,
     ) -> Self {
         let all: Vec<_> = scripts.iter().flat_map(Script::statements).collect();
+        if scripts.iter().any(|it| it.version.is_old()) {
+            let mut types = Self::loose(&all);
+            log.append(&mut types.log);
+            return types;
+        }
         let mut types = Self { fractional: numbers::fractional(&all), ..Self::default() };
         for (name, signature) in defined {
             let params = signature.params.iter().map(|&ty| types.slot(ty)).collect();

@@ -88,7 +88,7 @@ impl Translator<'_> {
         if builtins::gives_whole_number(name) { converted(answer, Type::Int) } else { answer }
     }
 
-    fn function_name(
+    pub(super) fn function_name(
         &mut self,
         old: &str,
         take: fn(&mut Names, &str) -> String,
@@ -104,7 +104,7 @@ impl Translator<'_> {
         name.clone()
     }
 
-    fn about_node(&mut self, question: &str, title: &str, place: &Place) -> Expr {
+    pub(super) fn about_node(&mut self, question: &str, title: &str, place: &Place) -> Expr {
         let counts = question == "visited_count";
         let nothing = if counts { Expr::Int(0) } else { Expr::Bool(false) };
         let Some(index) = self.flow.find(title, self.module) else {

@@ -36,7 +36,8 @@ impl<'a> Symbols<'a> {
             scripts.iter().map(|it| Arc::as_ptr(&it.file)).zip(0..).collect();
         for (&old, variable) in &types.variables {
             let (name, place) = (names.fresh(old), &variable.first.place);
-            if name != old {
+            // A name with a blank is none that a script wrote.
+            if name != old && !old.contains(' ') {
                 log.push(warning(place, format!("`${old}` is renamed to `{name}`")));
             }
             symbols.variables.insert(old, (name, modules[&Arc::as_ptr(&place.file)]));
@@ -116,12 +117,16 @@ impl Translator<'_> {
             head.at(1).module_attributes(&with_data(Attributes::new(), &script.tags, &[]));
         }
         for (name, variable) in self.types.variables.iter().filter(|it| it.1.value.is_none()) {
-            let zero = match self.types.of_expr(variable.first) {
+            let ty = self.types.of_expr(variable.first);
+            let stated = if ty.is_none() { ": any" } else { "" };
+            let zero = match ty {
                 Some(Ty::Number) => self.value(variable.first).ty().zero(),
                 ty => self.zero(ty),
             };
             let (name, module) = &self.symbols.variables[name];
-            heads[*module].at(variable.first.place.line()).row(format!("global {name} = {zero}"));
+            heads[*module]
+                .at(variable.first.place.line())
+                .row(format!("global {name}{stated} = {zero}"));
         }
         for (index, section) in self.flow.sections.iter().enumerate().filter(|it| it.1.counts_open)
         {

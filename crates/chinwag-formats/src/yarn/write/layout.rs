@@ -16,6 +16,9 @@ pub fn files(flow: &Flow) -> impl Iterator<Item = (String, String)> {
             cards[section.module].push((section.name.clone(), (x, y)));
         }
     }
-    let placed = flow.modules.iter().zip(cards).filter(|it| !it.1.is_empty());
+    // A header that was only copied from node to node tells less than the editor's own layout.
+    let placed = flow.modules.iter().zip(cards).filter(|(_, cards)| {
+        cards.len() == 1 || cards.windows(2).any(|pair| pair[0].1 != pair[1].1)
+    });
     placed.map(|(module, cards)| layout_file(module, cards))
 }

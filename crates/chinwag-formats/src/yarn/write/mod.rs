@@ -17,6 +17,7 @@ mod calls;
 mod declarations;
 mod forms;
 mod layout;
+mod loose;
 mod once;
 mod sections;
 mod statements;
@@ -94,7 +95,7 @@ pub fn project<'a>(
         scripts[index].last_comments.iter().for_each(|comment| out.comment(comment));
         imported.sources.push(out.finish(&flow.modules[index], &scripts[index].file));
     }
-    imported.files.extend(translator.locales.into_files().into_iter().chain(layout::files(flow)));
+    imported.files.extend(translator.locales.into_files().chain(layout::files(flow)));
 }
 
 impl Translator<'_> {

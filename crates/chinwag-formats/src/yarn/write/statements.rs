@@ -29,6 +29,7 @@ impl Translator<'_> {
                     self.line(line, attributes)
                 }
                 Kind::Options(items) => self.menu(items),
+                Kind::Link(_) => unreachable!("the reader puts every link in a menu"),
                 Kind::LineGroup(items) => self.line_group(items),
                 Kind::Branches(branches) => self.branches(branches),
                 Kind::Set(..) | Kind::Call(_) | Kind::Command(..) => {
@@ -74,7 +75,12 @@ impl Translator<'_> {
     }
 
     fn set(&mut self, variable: &model::Expr, op: Option<Op>, value: &model::Expr) -> String {
-        let (variable, value) = (self.value(variable), self.value(value));
+        if let Some(op) = op.filter(|_| self.types.is_loose) {
+            let result = self.loose_pair(variable, op, value, &value.place);
+            return format!("set {} = {result}", self.value(variable));
+        }
+        let variable = self.value(variable);
+        let value = self.value_beside(value, variable.ty());
         match op {
             None => format!("set {variable} = {value}"),
             Some(op @ (Op::Add | Op::Subtract)) => format!("set {variable} {op}= {value}"),
@@ -103,7 +109,7 @@ impl Translator<'_> {
         for (index, branch) in
             branches.iter().enumerate().take(if is_negated { 1 } else { usize::MAX })
         {
-            let condition = branch.guard.condition.as_ref().map(|it| self.value(it));
+            let condition = branch.guard.condition.as_ref().map(|it| self.condition(it));
             let condition = if is_negated { condition.map(Expr::negated) } else { condition };
             let once = if branch.guard.once { " [once]" } else { "" };
             let row = match (index, condition) {
@@ -138,11 +144,13 @@ impl Translator<'_> {
             comments.iter().for_each(|comment| self.at(&line.place).comment(comment));
             // Yarn still lists an option that is spent, which `[once]` would hide.
             let (text, id) = self.wording(line, true);
-            let mut needs = Vec::from_iter(line.guard.condition.as_ref().map(|it| self.value(it)));
+            let mut needs =
+                Vec::from_iter(line.guard.condition.as_ref().map(|it| self.condition(it)));
             if let Some(id) = id.as_ref().filter(|_| line.guard.once) {
                 needs.push(Expr::name(format!("seen(@{id})"), Type::Bool).negated());
             }
-            let needs = chain(needs, Op::And).map(|needs| format!("needs {needs}"));
+            let word = if line.version.is_old() { "if" } else { "needs" };
+            let needs = chain(needs, Op::And).map(|needs| format!("{word} {needs}"));
             let attributes = needs.into_iter().fold(Attributes::new(), Attributes::with);
             let target = match &body[..] {
                 [Statement { kind: Kind::Jump(target), .. }] => self.plain_jump(target),
@@ -154,7 +162,7 @@ impl Translator<'_> {
                 self.block(body);
             }
         }
-        if items.iter().all(|item| !item.line.guard.is_empty()) {
+        if items.iter().all(|item| !item.line.guard.is_empty() && !item.line.version.is_old()) {
             self.out.row(WAY_ON);
         }
     }

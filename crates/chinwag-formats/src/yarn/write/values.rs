@@ -84,8 +84,14 @@ pub fn chain(mut operands: Vec<Expr>, op: Op) -> Option<Expr> {
 
 impl Translator<'_> {
     pub(super) fn value(&mut self, expr: &model::Expr) -> Expr {
+        if self.types.is_loose
+            && let Some(value) = self.loose_value(expr)
+        {
+            return value;
+        }
         let ty = self.types.of_expr(expr);
         match &expr.kind {
+            ExprKind::Null => Expr::Int(0),
             ExprKind::Bool(value) => Expr::Bool(*value),
             ExprKind::Number(value) => number(*value),
             ExprKind::Text(text) => Expr::text(text),
