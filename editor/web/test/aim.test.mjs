@@ -67,6 +67,18 @@ for (const [what, type] of Object.entries({
   });
 }
 
+test("a note does not replace one that differs from its start only by a blank", async (t) => {
+  const script = "== start\n/// Say now here.\nIda: Evening. [@hello]\n";
+  const { page, keyboard, read, write } = await open(t, script);
+  await row(page, "Evening.").click();
+  await page.getByLabel("Note for").fill("Say now here, twice.");
+  write("inn.wag", script.replace("now here", "nowhere"));
+  await page.locator(".card").getByText("Say nowhere.").waitFor();
+  await keyboard.press("Enter");
+  await page.getByText("Meanwhile this became “Say nowhere.”").waitFor();
+  assert.match(read("inn.wag"), /nowhere/);
+});
+
 test("rows that waited behind a refused one are nested as they were typed", async (t) => {
   const after = "* Leave. [once]\n    Ida: Bye.\n";
   for (const [answer, written] of [
@@ -94,11 +106,13 @@ test("a time is no speaker, and a name on a row of its own is one", async (t) =>
   const { page, keyboard, add, expect } = await open(t, TALK);
   await add("a");
   await keyboard.type("At 10:30 the bell rang.\nGuard 2: Halt.\nGuard 3:\nStop.\n");
-  await page.evaluate(() => navigator.clipboard.writeText("Tom:\nHello there.\nAnn:\nGo away."));
+  await page.evaluate(() =>
+    navigator.clipboard.writeText("Old Tom:\nHello there.\nGuard 4:\nGo away.\nLater:\n* Ale."),
+  );
   await keyboard.press("ControlOrMeta+v");
   await keyboard.type("\n\n");
-  const said = "Guard 2: Halt.\nGuard 3: Stop.\nTom: Hello there.\nAnn: Go away.\n";
-  await expect(`${TALK}: At 10:30 the bell rang.\n${said}`);
+  const said = "Guard 2: Halt.\nGuard 3: Stop.\nOld Tom: Hello there.\nGuard 4: Go away.\n";
+  await expect(`${TALK}: At 10:30 the bell rang.\n${said}: Later\n* Ale. [once]\n`);
 });
 
 test("a playtest takes a choice's number of two digits", async (t) => {

@@ -17,7 +17,11 @@ export function partLine(line: string, last: string): { speaker: string; text: s
 
 /** A screenplay has `Tom:` on a row of its own, above what he says. */
 export const withSpeakersJoined = (rows: string): string =>
-  rows.replace(/^(\p{L}\S*[:：]) *\n(?=.)/gmu, "$1 ");
+  rows.replace(
+    /^(\p{L}[^:：\n]*[:：]) *\n(?=([^*/\n].*))/gmu,
+    (whole, name: string, next: string) =>
+      isLong(name) || partLine(next, "")?.speaker ? whole : `${name} `,
+  );
 
 /** What stands in Speaker, without a colon that was still in doubt when the caret left. */
 export const nameIn = (field: string): string | null => field.trim().replace(/[:：]$/, "") || null;

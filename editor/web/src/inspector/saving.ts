@@ -25,7 +25,7 @@ export function save(id: string, saving: Saving, isAsked = false): Promise<void>
 
 /** A script may space words otherwise than they were typed. */
 const areAlike = (one: string | null, other: string | null): boolean =>
-  one?.replace(/\s/g, "") === other?.replace(/\s/g, "");
+  one?.replace(/\s+/g, " ") === other?.replace(/\s+/g, " ");
 
 /** The field is now another row's, so it must neither show these words nor save them. */
 function setAside(id: string): null {
