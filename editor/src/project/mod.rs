@@ -173,6 +173,7 @@ impl OpenProject {
         }
         let gone = self.workspace.files().filter(|file| !scripts.contains_key(*file));
         let gone: Vec<_> = gone.map(|file| (file.to_owned(), None)).collect();
+        gone.iter().for_each(|(file, _)| self.notice_deletion(file, &scripts));
         self.take_in(scripts.into_iter().map(|(file, text)| (file, Some(text))).chain(gone));
     }
 

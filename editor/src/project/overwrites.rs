@@ -1,4 +1,4 @@
-//! What other programs do to a script that is being written: empty it, or save an older copy.
+//! What other programs do to a script that is being written: empty it, delete it, or save an older copy.
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
@@ -125,9 +125,28 @@ impl OpenProject {
         let both = if theirs.is_empty() { ours.clone() } else { merge(&base, &ours, theirs).text };
         let swap = Swap { file: file.into(), old: Some(both), new: Some(theirs.into()) };
         self.history.record("overwriting", vec![swap]);
-        let told = Overwritten { file: file.into(), rows };
-        self.overwrites.retain(|it| it.told != told);
-        self.overwrites.push(Overwrite { told, base, ours });
+        self.tell(Overwrite { told: Overwritten { file: file.into(), rows }, base, ours });
+    }
+
+    /// Tells of the rows that were lately written in a file that has gone, unless they have only moved.
+    pub(super) fn notice_deletion(&mut self, file: &str, scripts: &BTreeMap<String, String>) {
+        let (edits, ours) = (self.history.recent_edits(file), self.workspace.text(file));
+        let Some((ours, Loss { mut rows, base })) =
+            ours.zip(ours.and_then(|it| loss(&edits, it, "")))
+        else {
+            return;
+        };
+        let left = FxHashSet::from_iter(scripts.values().flat_map(|it| it.lines()).map(str::trim));
+        rows.retain(|row| !left.contains(row));
+        if !rows.is_empty() {
+            let told = Overwritten { file: file.into(), rows: rows.join("\n") };
+            self.tell(Overwrite { told, base: as_typed(base), ours: as_typed(ours) });
+        }
+    }
+
+    fn tell(&mut self, overwrite: Overwrite) {
+        self.overwrites.retain(|it| it.told != overwrite.told);
+        self.overwrites.push(overwrite);
     }
 
     /// Forgets those whose rows are back.

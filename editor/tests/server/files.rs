@@ -210,6 +210,19 @@ fn an_older_copy_over_new_words_is_told_of_and_can_be_mended() {
 }
 
 #[test]
+fn so_are_new_words_in_a_file_that_is_deleted_but_not_in_one_that_is_renamed() {
+    let editor = Editor::new(&[("inn.wag", INN), ("yard.wag", ": Geese.\n")]);
+    editor.retype("inn.wag", &format!("{INN}Ida: Mine.\n"));
+    editor.retype("yard.wag", ": Geese.\n: Ducks.\n");
+    std::fs::rename(editor.path("yard.wag"), editor.path("pond.wag")).unwrap();
+    std::fs::remove_file(editor.path("inn.wag")).unwrap();
+    let lost = json!({"file": "inn.wag", "rows": "Ida: Mine."});
+    editor.until("project", json!({}), |it| it["overwritten"] == json!([lost]));
+    editor.call("put-back", json!({"lost": lost}));
+    assert_eq!(editor.read("inn.wag"), format!("{INN}Ida: Mine.\n"));
+}
+
+#[test]
 fn an_edit_to_a_large_module_sends_only_what_changed() {
     let section = |n| {
         let lines = String::from_iter((0..6).map(|row| format!("Ida: Line {row} of {n}.\n")));

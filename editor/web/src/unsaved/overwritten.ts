@@ -12,7 +12,7 @@ export function followOverwritten(): void {
     const known = new Set(before.info?.overwritten.map(idOf));
     for (const lost of info.overwritten) {
       if (known.delete(idOf(lost))) continue;
-      const reason = "Another program saved this file without these words.";
+      const reason = "Another program has taken these words out of the project.";
       const way = { kind: "overwritten", lost } as const;
       keep(idOf(lost), { where: lost.file, words: lost.rows, reason, way });
     }
