@@ -65,7 +65,7 @@ async function time({ page, script }: Desk, edit: Edit, words: string): Promise<
   await page.keyboard.insertText(lead + words);
   await page.waitForTimeout(PAUSE_MS);
   const watch = await page.evaluateHandle(watchFor, words);
-  await page.keyboard.press("Enter");
+  await page.keyboard.press(edit === "add" ? "Enter" : "Shift+Enter");
   const seconds = await watch.evaluate((it) => it.seconds);
   if (!readFileSync(script, "utf8").includes(words)) throw new Error(`${script} was not saved`);
   // Enter after a new line opens the next.

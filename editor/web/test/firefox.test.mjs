@@ -51,7 +51,7 @@ test("in Firefox, a dialogue is written, reloaded, corrected, played and undone"
   await sees("dialog input:focus");
   await keyboard.press("Escape");
   await sees(".draft textarea:focus");
-  await keyboard.type("ck later.\n");
+  await keyboard.type("ck later.\n\n\n");
   await expectInn(/We are out\. Come back later\.\n/);
   await closed();
 

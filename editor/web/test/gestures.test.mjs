@@ -182,7 +182,7 @@ test("a mod is opened against its game, edited and played", async (t) => {
   const { page } = editor;
   await row(page, "You have").dblclick();
   await words(page).fill("Only {pence}?");
-  await page.keyboard.press("Enter");
+  await page.keyboard.press("Shift+Enter");
   await expectFile(editor, "extra.wag", /Tib: Only \{pence\}\?/);
   await draft(page).waitFor({ state: "detached" });
   await page.keyboard.press("p");

@@ -50,6 +50,26 @@ test("T takes the caret to the text, a search gives it back, and Ctrl+G leaves",
   await page.getByRole("heading", { name: "Declarations" }).waitFor();
 });
 
+test("typing that goes on after Enter in an old row is the next row, and no command", async (t) => {
+  const editor = await openEditor(t, { "inn.wag": "== start\nIda: Evening.\n" });
+  const { keyboard } = editor.page;
+  await row(editor.page, "Evening.").dblclick();
+  await keyboard.type(" Sit.\n");
+  await expectFile(editor, "inn.wag", /Evening\. Sit\./);
+  await keyboard.type("Boo");
+  await keyboard.press("Backspace");
+  await keyboard.type(": Then go north.\n");
+  await expectFile(editor, "inn.wag", "== start\nIda: Evening. Sit.\nBo: Then go north.\n");
+});
+
+test("the keys work as soon as a project opens", async (t) => {
+  const { page } = await openEditor(t, { "inn.wag": "== start\nIda: Evening.\n" });
+  await row(page, "Evening.").waitFor();
+  await page.locator("#canvas:focus").waitFor();
+  await page.keyboard.press("m");
+  await page.getByRole("dialog", { name: "New module" }).waitFor();
+});
+
 test("Backspace deletes no row after Enter in a clicked field, or a button of the top bar", async (t) => {
   const editor = await openEditor(t, { "inn.wag": INN });
   const { page } = editor;

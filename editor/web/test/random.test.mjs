@@ -114,7 +114,7 @@ class Writer {
   }
 
   async leaveField() {
-    const key = this.pick(["Enter", "Enter", "Control+Enter", "Control+g", "Tab", null]);
+    const key = this.pick(["Enter", "Shift+Enter", "Control+Enter", "Control+g", "Tab", null]);
     if (key && (await this.has(":is(input, textarea):focus"))) await this.keyboard.press(key);
   }
 

@@ -58,7 +58,8 @@ test("an outside edit during typing is neither lost nor destroys the typing", as
   await words(page).pressSequentially(" Come");
   editor.write("inn.wag", `${INN}Cook: Soup's on.\n`);
   await row(page, "Soup's on.").waitFor();
-  await page.keyboard.type(" in.\n");
+  await page.keyboard.type(" in.");
+  await page.keyboard.press("Shift+Enter");
   await expectFile(editor, "inn.wag", /Evening\. Come in\.\n.*\nCook: Soup's on\./);
   await draft(page).waitFor({ state: "detached" });
 

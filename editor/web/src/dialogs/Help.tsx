@@ -5,6 +5,7 @@ import { Dialog } from "./Dialog";
 const TYPING = [
   { label: "From the speaker to the words", keys: [":", "Tab"] },
   { label: "Save, and start the next row", keys: ["Enter"] },
+  { label: "Save, and stop typing", keys: ["Shift+Enter"] },
   { label: "Save, and write inside it", keys: ["Ctrl+Enter"] },
   { label: "In an empty row: step out, or stop", keys: ["Enter"] },
   { label: "Make an empty row a choice, code or a line", keys: ["*", "/", ":"] },

@@ -118,7 +118,7 @@ function Fields({ draft, gap }: { draft: Draft; gap: Box | null }): ReactNode {
       textField.current?.focus({ preventScroll: true });
     } else if (event.key === "Enter") {
       const isInside = event.ctrlKey || event.metaKey;
-      enter(isInside ? "inside" : isNew || event.shiftKey ? "below" : "stop");
+      enter(isInside ? "inside" : event.shiftKey ? "stop" : "below");
     } else if (opened) type({ kind: opened, isStarred: opened === "choice" });
     else return;
     event.preventDefault();
@@ -204,7 +204,7 @@ function Fields({ draft, gap }: { draft: Draft; gap: Box | null }): ReactNode {
               {kind}
             </button>
           ))}
-        <span>{isNew ? "↵ next · Ctrl+↵ inside" : "↵ save · Esc cancel"}</span>
+        <span>{isNew ? "↵ next · Ctrl+↵ inside" : "↵ next · Shift+↵ done · Esc cancel"}</span>
       </footer>
     </fieldset>
   );

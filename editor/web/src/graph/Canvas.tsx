@@ -1,5 +1,5 @@
 import { Background, ReactFlow, useViewportStore, ViewportPortal } from "@xyflow/react";
-import type { DragEvent, ReactNode } from "react";
+import { type DragEvent, type ReactNode, useEffect } from "react";
 import { askForUse } from "../dialogs/forms";
 import { onCanvasKey } from "../editing/commands";
 import { DraftEditor } from "../editing/DraftEditor";
@@ -9,7 +9,7 @@ import { useEditor } from "../store";
 import { MODULE_TYPE } from "../tree/ModuleTree";
 import { Arrows } from "./Arrows";
 import { Card, GAP } from "./Card";
-import { useCanvas } from "./canvasState";
+import { focusCanvas, useCanvas } from "./canvasState";
 import { DragLine } from "./drag";
 import { Outcome } from "./Outcome";
 import { Overview } from "./Overview";
@@ -21,6 +21,11 @@ import { useCardNodes } from "./useCardNodes";
 const NODE_TYPES = { card: Card };
 /** Below this zoom, rows cannot be read and each card shows its name large. */
 const FAR = 0.42;
+
+/** After a reload the writer may be in mid-sentence, and those keys must not be commands. */
+let wantsKeys = performance
+  .getEntriesByType("navigation")
+  .some((it) => it instanceof PerformanceNavigationTiming && it.type === "navigate");
 
 export function Canvas({ shown }: { shown: Shown }): ReactNode {
   const picture = useBoxes(shown);
@@ -42,6 +47,10 @@ export function Canvas({ shown }: { shown: Shown }): ReactNode {
         }
       : null;
   useCamera(shown, picture, gap);
+  useEffect(() => {
+    if (wantsKeys && document.activeElement === document.body) focusCanvas();
+    wantsKeys = false;
+  }, []);
 
   const nodes = useCardNodes(shown, boxes);
 
