@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 
 use chinwag::Story;
 use chinwag_compiler::{Compiler, Input};
+use chinwag_loc::{Format, po};
 use chinwag_project::files::{Target, identity, path_within};
 use chinwag_project::{Member, Reader, SCRIPT, SETTINGS_FILE, statements_in, table_of_talks};
 use chinwag_syntax::{Diagnostic, quote};
@@ -59,7 +60,12 @@ pub fn run(args: Args) -> Result<(), Failure> {
 
         let (mut files, talks) =
             (imported.files, talks_at(&story, imported.talks.iter().map(String::as_str)));
-        report.diagnostics.extend(add_talks(&talks, &story, &args.output, &mut files));
+        let (scripts_there, _) = Reader::default().readable_scripts(&args.output);
+        let has_others = scripts_there.iter().any(|it| !is_among(&story, &it.module));
+        if has_others && args.output.join(SETTINGS_FILE).exists() {
+            files.retain(|file| file.0 != SETTINGS_FILE);
+        }
+        report.diagnostics.extend(add_talks(&talks, has_others, &args.output, &mut files));
         let outputs = gather(stamped.into_iter().chain(files).map(|(name, text)| {
             let path = path_within(&args.output, &name)?;
             if inputs.contains(&identity(&path)) {
@@ -68,7 +74,10 @@ pub fn run(args: Args) -> Result<(), Failure> {
             }
             let help = "give `-o` another folder, or add `--force` to overwrite it";
             let vacant = || Target::vacant(&path).map_err(|failure| failure.with_help(help));
-            Ok((if args.force { Target::look(&path) } else { vacant() }?, text))
+            let target = if args.force { Target::look(&path) } else { vacant() }?;
+            let is_shared = has_others && name.ends_with(".po") && !target.seen().is_empty();
+            let text = if is_shared { beside_others(&target, &text, &story)? } else { text };
+            Ok((target, text))
         }))?;
         for (mut target, text) in outputs {
             target.write(text)?;
@@ -78,16 +87,31 @@ pub fn run(args: Args) -> Result<(), Failure> {
     })
 }
 
+fn is_among(imported: &Story, module: &str) -> bool {
+    imported.linked().find_instance(module).is_some()
+}
+
+/// A language's file with the imported modules' translations replaced, and all else as it was.
+fn beside_others(target: &Target, imported: &str, story: &Story) -> Result<String, Failure> {
+    let read = |bytes| Format::Po.read(&target.path().to_string_lossy(), bytes).map_err(Failure);
+    let (mut catalogue, new) = (read(target.seen())?, read(imported.as_bytes())?);
+    let is_replaced = |key: &str| key.rsplit_once('@').is_some_and(|it| is_among(story, it.0));
+    catalogue
+        .entries
+        .retain(|it| !is_replaced(&it.key) && (it.holds_work() || it.key.contains('@')));
+    let kept = HashSet::<String>::from_iter(catalogue.entries.iter().map(|it| it.key.clone()));
+    catalogue.entries.extend(new.entries.into_iter().filter(|it| !kept.contains(&it.key)));
+    Ok(po::write(&catalogue))
+}
+
 /// Puts the talks in the settings. A folder that has settings or scripts of its own, or lies within
 /// a project, has talks that are not known here, so it gets a warning instead.
 fn add_talks(
     talks: &[String],
-    story: &Story,
+    has_others: bool,
     folder: &Path,
     files: &mut Vec<(String, String)>,
 ) -> Option<Diagnostic> {
-    let (scripts, _) = Reader::default().readable_scripts(folder);
-    let has_others = scripts.iter().any(|it| story.linked().find_instance(&it.module).is_none());
     // Settings in a project's subfolder would cut its scripts off from that project.
     let member = Member::at(&folder.join("_"));
     match files.iter_mut().find(|file| file.0 == SETTINGS_FILE) {

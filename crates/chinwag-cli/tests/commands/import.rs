@@ -24,6 +24,31 @@ fn files_are_overwritten_only_by_force() {
 }
 
 #[test]
+fn a_forced_import_keeps_what_belongs_to_the_other_scripts() {
+    let folder = Folder::with(&[("g/notes.txt", "")]);
+    let import = |name: &str, german: &str| {
+        let project = r#"{"projectFileVersion": 2, "sourceFiles": ["*.yarn"], "baseLanguage": "en",
+            "localisation": {"de": {"strings": "de.csv"}}}"#;
+        folder.write(&format!("{name}/game.yarnproject"), project);
+        let script = format!("title: {name}\n---\nAnn: Hello. #line:{name}\n===\n");
+        folder.write(&format!("{name}/{name}.yarn"), &script);
+        folder.write(
+            &format!("{name}/de.csv"),
+            &format!("language,id,text\nde,line:{name},Ann: {german}\n"),
+        );
+        folder.run(0, &format!("import {name} -o g --force"));
+    };
+    import("dock", "Moin.");
+    let settings = format!("# Ours.\n{}", folder.read("g/chinwag.toml"));
+    folder.write("g/chinwag.toml", &settings);
+    import("pier", "Hallo.");
+    import("pier", "Servus.");
+    assert_eq!(folder.read("g/chinwag.toml"), settings);
+    assert_eq!(folder.opening("g --lang de --at dock"), "Moin.");
+    assert_eq!(folder.opening("g --lang de --at pier"), "Servus.");
+}
+
+#[test]
 fn an_error_points_into_the_foreign_file_and_nothing_is_written() {
     let folder = Folder::with(&[("dock.yack", DOCK), ("bad.yack", "=== start ===\npilot: \"Oh\n")]);
     folder.run(1, "import dock.yack bad.yack -o g").tells(&["bad.yack:2:"]);
