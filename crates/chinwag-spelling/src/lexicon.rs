@@ -109,14 +109,10 @@ impl Lexicon {
         if word.len() > LONGEST_MENDED {
             return Vec::new();
         }
-        let listed = self.likenesses.entry(word.to_owned()).or_insert_with(|| {
-            let of = |dictionary: &Dictionary| {
-                let mut found = Vec::new();
-                dictionary.suggest(word, &mut found);
-                found
-            };
-            self.dictionaries.iter().flat_map(of).map(|it| plain(&it)).collect()
-        });
+        let listed = self
+            .likenesses
+            .entry(word.to_owned())
+            .or_insert_with(|| likenesses(&self.dictionaries, word));
         let own = closest(word, self.own.iter().map(String::as_str)).map(|own| match word {
             _ if word == word.to_uppercase() => own.to_uppercase(),
             _ if word.starts_with(char::is_uppercase) => capitalised(own),
@@ -133,6 +129,28 @@ impl Lexicon {
         all.retain(|it| seen.insert(it.clone()));
         all
     }
+}
+
+fn likenesses(dictionaries: &[Dictionary], word: &str) -> Vec<String> {
+    let listed = |word: &str| {
+        let of = |dictionary: &Dictionary| {
+            let mut found = Vec::new();
+            dictionary.suggest(word, &mut found);
+            found
+        };
+        Vec::from_iter(dictionaries.iter().flat_map(of).map(|it| plain(&it)))
+    };
+    // A dictionary takes a capital for the sign of a name, but most only begin a sentence.
+    let lower = word.to_lowercase();
+    let recase: fn(&str) -> String = match word {
+        _ if word == lower => return listed(word),
+        _ if word == word.to_uppercase() => str::to_uppercase,
+        _ if word == capitalised(&lower) => {
+            |it| if it.contains(char::is_uppercase) { it.to_owned() } else { capitalised(it) }
+        }
+        _ => return listed(word),
+    };
+    listed(&lower).iter().map(|it| recase(it)).chain(listed(word)).filter(|it| it != word).collect()
 }
 
 /// With each drawn-out letter cut to `kept`, if it has any.

@@ -10,6 +10,8 @@ pub struct Misspelling {
     pub word: String,
     /// From its first letter to its last, with any markup between them.
     pub span: Span,
+    /// Whether it is in the name that identifies a speaker, which only a rename can change.
+    pub identifies_speaker: bool,
     letters: Vec<Letter>,
 }
 
@@ -26,17 +28,29 @@ fn are_adjacent(letters: &[Letter]) -> bool {
 }
 
 impl Misspelling {
-    pub(crate) fn new(letters: &[Letter]) -> Self {
+    /// `name` is the one that identifies its row's speaker.
+    pub(crate) fn new(letters: &[Letter], name: Option<Span>) -> Self {
         let span = letters[0].span.to(letters[letters.len() - 1].span);
-        Self { word: plain(&shown(letters)), span, letters: letters.to_owned() }
+        let identifies_speaker = name.is_some_and(|it| (it.start..it.end).contains(&span.start));
+        Self { word: plain(&shown(letters)), span, identifies_speaker, letters: letters.to_owned() }
     }
 
     pub fn message(&self) -> String {
-        format!("`{}` is not in the dictionary", self.word)
+        let advice = match self.identifies_speaker {
+            true => ". It is in a speaker's name, so rename the speaker to correct it",
+            false => "",
+        };
+        format!("`{}` is not in the dictionary{advice}", self.word)
     }
 
     /// `None` if markup or a form is in the way, or if the suggestion could be taken for code.
-    pub(crate) fn correction(&self, suggestion: &str, script: &str) -> Option<Correction> {
+    /// `is_shared` tells the letters that are right as they stand in another case of a form.
+    pub(crate) fn correction(
+        &self,
+        suggestion: &str,
+        script: &str,
+        is_shared: impl Fn(&Letter) -> bool,
+    ) -> Option<Correction> {
         if !suggestion.split([' ', '.']).all(|it| it.is_empty() || is_word(it)) {
             return None;
         }
@@ -47,23 +61,33 @@ impl Misspelling {
             Some(own) => suggestion.replace('\'', &own.to_string()),
             None => suggestion.replace('\'', usual()?),
         };
-        if are_adjacent(&self.letters) {
+        let is_free = |letters: &[Letter]| are_adjacent(letters) && !letters.iter().any(&is_shared);
+        if is_free(&self.letters) {
             return Some(Correction { text: word.clone(), word, span: self.span });
         }
         // Only what differs is replaced, so that the markup stays where it is.
         let (old, new) = (&self.letters[..], Vec::from_iter(word.chars()));
         let is_same = |(old, new): &(&Letter, &char)| old.shown == **new;
         let head = old.iter().zip(&new).take_while(is_same).count();
-        let tail =
-            old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(is_same).count();
-        let span = match &old[head..old.len() - tail] {
-            [] => {
-                let at = head.checked_sub(1).map_or(self.span.start, |last| old[last].span.end);
-                Span { start: at, end: at }
-            }
-            changed if are_adjacent(changed) => changed[0].span.to(changed[changed.len() - 1].span),
-            _ => return None,
-        };
-        Some(Correction { text: new[head..new.len() - tail].iter().collect(), word, span })
+        let tail = old.iter().rev().zip(new.iter().rev()).take_while(is_same).count();
+        // Where letters repeat, the two overlap, and the change may stand at several places.
+        let kept = (head + tail).min(old.len()).min(new.len());
+        (kept.saturating_sub(tail)..=head).rev().find_map(|head| {
+            let (before, rest) = old.split_at(head);
+            let (changed, after) = rest.split_at(old.len() - kept);
+            let span = match changed {
+                // New letters are read wherever the one that they are written against is.
+                [] => {
+                    let ends = before.last().map(|it| (it, it.span.end));
+                    let starts = after.first().map(|it| (it, it.span.start));
+                    let (_, at) = ends.into_iter().chain(starts).find(|it| !is_shared(it.0))?;
+                    Span { start: at, end: at }
+                }
+                _ if is_free(changed) => changed[0].span.to(changed[changed.len() - 1].span),
+                _ => return None,
+            };
+            let text = new[head..new.len() - after.len()].iter().collect();
+            Some(Correction { text, word: word.clone(), span })
+        })
     }
 }

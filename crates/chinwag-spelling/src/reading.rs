@@ -20,6 +20,15 @@ pub fn speakers<'a>(tree: &'a Tree) -> impl Iterator<Item = Str> + 'a {
     })
 }
 
+/// The name by which a row's speaker is known to other rows, to saves and to recordings.
+pub fn identifying_name(tree: &Tree, row: usize) -> Option<Span> {
+    match tree.rows[row].kind {
+        RowKind::Character(it) => Some(tree[it].name.span),
+        RowKind::Line { speaker: Speaker::Named(name), .. } => Some(name.span),
+        _ => None,
+    }
+}
+
 /// Visits each run of a row: letters, and the marks among them, with no blank.
 pub fn runs(script: &str, tree: &Tree, row: usize, visit: &mut dyn FnMut(&[Letter])) {
     let mut reader = Reader { script, tree, visit };

@@ -8,14 +8,14 @@ use std::time::SystemTime;
 use chinwag::Module;
 use chinwag::view::SymbolKind;
 use chinwag_project::{Failure, gather};
-use chinwag_syntax::{Diagnostic, Source, SourceFile, Tree, parse};
+use chinwag_syntax::{Diagnostic, Source, SourceFile, Span, Tree, parse};
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::lexicon::{Lexicon, proper_nouns};
 use crate::search::Shelf;
 use crate::settings::Settings;
-use crate::words::{plain, unknown_in, words_of};
+use crate::words::{Letter, plain, unknown_in, words_of};
 use crate::{Correction, Misspelling, WORD_LIST, dictionary, reading, word_list};
 
 const MOST_SUGGESTIONS: usize = 5;
@@ -161,9 +161,10 @@ impl Speller {
                 if sound_rows.contains(&print) {
                     continue;
                 }
+                let name = reading::identifying_name(tree, index);
                 reading::runs(&file.text, tree, index, &mut |run| {
                     unknown_in(run, &mut |it| lexicon.knows(it), |it| {
-                        found.push(Misspelling::new(it))
+                        found.push(Misspelling::new(it, name))
                     });
                 });
                 sound_rows.extend((found.len() == before).then_some(print));
@@ -183,8 +184,12 @@ impl Speller {
 
     /// The suggestions that can be written into a script.
     pub fn corrections(&mut self, source: &Source, misspelling: &Misspelling) -> Vec<Correction> {
-        let suggestions = self.suggestions(&misspelling.word);
-        suggestions.iter().filter_map(|it| misspelling.correction(it, &source.file.text)).collect()
+        let script = self.scripts.get(&source.module).filter(|_| !misspelling.identifies_speaker);
+        let Some(script) = script else { return Vec::new() };
+        let sound = script.sound_letters(misspelling.span, &mut self.lexicon);
+        let is_shared = |it: &Letter| sound.contains(&it.span.start);
+        let correction = |it: &String| misspelling.correction(it, &source.file.text, is_shared);
+        self.suggestions(&misspelling.word).iter().filter_map(correction).collect()
     }
 
     pub fn word_list(&self) -> PathBuf {
@@ -204,5 +209,20 @@ impl Script {
             FxHashSet::from_iter(reading::speakers(&tree).map(|it| it.value(&file.text)));
         let names = speakers.iter().flat_map(|it| proper_nouns(it)).collect();
         Self { file: file.clone(), tree, names, found: None }
+    }
+
+    /// Where those letters of a word's row start that some reading finds no fault with.
+    fn sound_letters(&self, word: Span, lexicon: &mut Lexicon) -> FxHashSet<u32> {
+        let row = self.tree.rows.partition_point(|it| it.span.start <= word.start).checked_sub(1);
+        let mut sound = FxHashSet::default();
+        let Some(row) = row else { return sound };
+        reading::runs(&self.file.text, &self.tree, row, &mut |run| {
+            let mut starts = FxHashSet::from_iter(run.iter().map(|it| it.span.start));
+            unknown_in(run, &mut |it| lexicon.knows(it), |unknown| {
+                unknown.iter().for_each(|it| _ = starts.remove(&it.span.start));
+            });
+            sound.extend(starts);
+        });
+        sound
     }
 }

@@ -198,6 +198,58 @@ fn a_correction_keeps_markup_and_the_writers_apostrophes() {
 }
 
 #[test]
+fn a_correction_leaves_alone_what_is_right_in_another_case() {
+    let project = Project::empty();
+    project.dictionary("en", "box boxes wolf wolves quiz quizzes cities cite regular irregular");
+    // `(a|b)` stands for a form.
+    let script = |text: &str| {
+        let text = text.replace('(', "{n, plural, one {").replace('|', "} other {");
+        format!(": {}", text.replace(')', "}}"))
+    };
+    for (text, word, corrected) in [
+        ("box(|s)", "boxes", Some("box(|es)")),
+        ("<b>box</b>(|s)", "boxes", Some("<b>box</b>(|es)")),
+        ("box(|ees)", "boxes", Some("box(|es)")),
+        ("box(|xes)", "boxes", Some("box(|es)")),
+        ("quiz(|es)", "quizzes", Some("quiz(|zes)")),
+        ("(|i)regular", "irregular", Some("(|ir)regular")),
+        ("(|irr)regular", "irregular", Some("(|ir)regular")),
+        ("bxo(|es)", "box", Some("box(|es)")),
+        ("wolf(|es)", "wolves", None),
+        ("citie(|s)", "cite", None),
+    ] {
+        let (mut speller, _, found) = project.check(&script(text));
+        assert!(speller.suggestions(&found[0].word).contains(&word.into()), "{text}");
+        assert_eq!(project.corrected(&script(text), word), corrected.map(script), "{text}");
+    }
+}
+
+#[test]
+fn a_name_that_identifies_a_speaker_is_left_to_a_rename() {
+    let project = Project::english();
+    for script in ["character \"the cabn boy\"", "\"cabn\": No.", "The cabn boy: No."] {
+        let (mut speller, source, found) = project.check(script);
+        assert_eq!(speller.corrections(&source, &found[0]), [], "{script}");
+        assert!(found[0].message().contains("rename the speaker"), "{script}");
+    }
+    for script in ["character Boy \"the cabn boy\"", "The boy: cabn", "The boy: No.\n| cabn"] {
+        assert_eq!(project.corrected(script, "cabin"), Some(script.replace("cabn", "cabin")));
+    }
+}
+
+#[test]
+fn a_capital_does_not_put_names_ahead_of_ordinary_words() {
+    let project = Project::empty();
+    project.dictionary("en", "Ted Tet Tec Ten Tel Th Te the hello London iPod");
+    let (mut speller, ..) = project.check("");
+    for (word, first) in
+        [("Teh", "The"), ("TEH", "THE"), ("HEllo", "Hello"), ("Londn", "London"), ("Ipodd", "iPod")]
+    {
+        assert_eq!(speller.suggestions(word)[0], first);
+    }
+}
+
+#[test]
 fn the_word_list_is_read_however_it_was_saved() {
     let project = Project::english();
     let list = "# places\r\n\r\n  Port Vell # a twn\r\nzorp\r\nKa’el\r\nnai\u{308}f";

@@ -88,7 +88,7 @@ impl App {
         shown.take(MOST_MARKED).map(|it| misspelt(source, it)).collect()
     }
 
-    /// It is refused if the word is no longer at its place.
+    /// It is refused if the word is no longer at its place, or calls for a rename.
     fn corrections(&self, at: &Misspelt) -> Result<(Source, Vec<Correction>), Refusal> {
         let Followed { mut speller, sources, .. } = self.followed();
         let moved = || Refusal::new(RefusalKind::Stale, "That word has just changed or moved.");
@@ -96,7 +96,14 @@ impl App {
         let [start, end] = [at.range.start, at.range.end].map(|it| it.offset(&source.file));
         let all = speller.misspellings(&source);
         let found = all.iter().find(|it| it.span == Span { start, end } && it.word == at.word);
-        let corrections = speller.corrections(&source, found.ok_or_else(moved)?);
+        let found = found.ok_or_else(moved)?;
+        if found.identifies_speaker {
+            return Err(Refusal::because(
+                "This is in a speaker's name. To correct it everywhere, rename the speaker: \
+                 press F2 in its declaration, or use `chinwag rename`.",
+            ));
+        }
+        let corrections = speller.corrections(&source, found);
         Ok((source, corrections))
     }
 
