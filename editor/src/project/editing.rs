@@ -4,10 +4,10 @@ use std::time::Instant;
 
 use std::collections::BTreeMap;
 
+use chinwag_ide::TextEdit;
 use chinwag_ide::edit::{Change, Operation};
 use chinwag_ide::graph::View;
 use chinwag_ide::layout::{self, Point};
-use chinwag_ide::{TextEdit, apply_edits};
 
 use super::history::{Moves, Swap, TYPING, reversed};
 use super::merge::{as_typed, merge};
@@ -148,11 +148,12 @@ impl OpenProject {
     /// Corrects a word, if its script is still `seen`.
     pub fn correct(&mut self, seen: &str, edit: TextEdit) -> Result<(), Refusal> {
         self.commit("correction", |it| {
-            let is_as_seen = it.workspace.text(&edit.file) == Some(seen);
-            let new = apply_edits(seen, [&edit]).filter(|_| is_as_seen).ok_or_else(|| {
-                Refusal::new(RefusalKind::Stale, "That script has just changed. Try again.")
-            })?;
-            Ok((vec![Swap { file: edit.file.clone(), old: Some(seen.into()), new: Some(new) }], ()))
+            if it.workspace.text(&edit.file) != Some(seen) {
+                let why = "That script has just changed. Try again.";
+                return Err(Refusal::new(RefusalKind::Stale, why));
+            }
+            let change = it.workspace.plan_correction(&edit)?;
+            Ok((it.swaps_for(&change)?, ()))
         })
     }
 

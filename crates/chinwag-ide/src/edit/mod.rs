@@ -4,6 +4,7 @@
 //! speakers around it, and a `trial` refuses it if the compiler finds a new error anywhere.
 
 mod copying;
+mod correcting;
 mod declaring;
 mod draft;
 mod editor;
