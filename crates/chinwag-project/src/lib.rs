@@ -9,6 +9,7 @@ mod manifests;
 mod member;
 mod page;
 mod read;
+pub mod recordings;
 mod settings;
 mod stated;
 mod stored;

@@ -13,6 +13,7 @@ use chinwag::{Cast, Error, Event, Language, Story, World};
 use chinwag_playtest::typed::{answers_to, as_typed, give_typed};
 use chinwag_playtest::{Pace, Playtest, wording};
 use chinwag_project::languages_of;
+use chinwag_project::recordings::Filing;
 
 use crate::api::{Entry, Offered, PlayAction, PlaySetup, PlayState, Prompt, Refusal};
 use crate::project::{OpenProject, Stamps};
@@ -218,16 +219,14 @@ impl PlayPane {
         self.follow(project);
         self.played.extend(self.play.iter_mut().flat_map(|play| play.transcript.shown.drain()));
         let (play, translations) = (self.play.as_ref(), project.translations());
-        let tags: Vec<_> = translations.iter().map(|(tag, _)| tag.as_str()).collect();
+        let filing = Filing {
+            source: &project.workspace.settings().language,
+            translations: translations.iter().map(|(tag, _)| tag.as_str()).collect(),
+            is_anywhere: true,
+        };
         let entries = play.map_or(&[][..], |play| &play.transcript.all);
         let recording = |Voice { key, languages }: &Voice| {
-            let find = |language: Option<&str>| {
-                project.others.recordings.find(key, language, &tags).cloned()
-            };
-            match languages.is_empty() {
-                true => find(None),
-                false => languages.iter().find_map(|tag| find(Some(tag))),
-            }
+            project.others.recordings.find(key, languages, &filing).map(str::to_owned)
         };
         let with_recording = |(entry, heard): &(Entry, Option<Voice>)| {
             let mut entry = entry.clone();
@@ -253,7 +252,12 @@ impl PlayPane {
             can_go_back: play.is_some_and(Playtest::can_go_back),
             asks_always: self.asks_always,
             language: self.language.clone(),
-            languages: tags.into_iter().chain([PSEUDO_LANGUAGE]).map(str::to_owned).collect(),
+            languages: filing
+                .translations
+                .into_iter()
+                .chain([PSEUDO_LANGUAGE])
+                .map(str::to_owned)
+                .collect(),
             is_outdated: project.workspace.has_errors(),
         }
     }

@@ -18,6 +18,7 @@ use chinwag_compiler::{HostUses, Settings, Symbol};
 use chinwag_ide::graph::{Located, View};
 use chinwag_ide::{Workspace, layout, module_of};
 use chinwag_project::files::has_extension;
+use chinwag_project::recordings::Playable;
 use chinwag_project::{
     Failure, LOCALES, Reader, SCRIPT, SETTINGS_FILE, Statement, TEST, host_uses, statements_in,
 };
@@ -29,7 +30,6 @@ use history::History;
 use overwrites::Overwrite;
 use shown::Shown;
 pub use shown::all_of;
-use voice::Recordings;
 
 use crate::api::{GraphReply, Position, Problem, ProjectInfo, Refusal, RefusalKind};
 
@@ -46,7 +46,7 @@ pub struct Others {
     pub translations: Stamps,
     pub tests: Stamps,
     spelling: Stamps,
-    pub recordings: Recordings,
+    pub recordings: Playable,
     /// Of files that are left out.
     problems: Vec<Problem>,
 }

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
-use chinwag::view::language_tag;
-use chinwag_project::files::{BROWSER_AUDIO, Target, audio_type, has_extension, read_file};
+use chinwag_project::files::{Target, audio_type, read_file};
 use chinwag_project::manifests_of;
+use chinwag_project::recordings::{Filing, Playable, stem};
 use chinwag_syntax::{Diagnostic, composed};
 use chinwag_voice::{Audio, Casting, Recording, Take, Wanted, plan, split_key};
 use chinwag_web::Recordings;
@@ -22,8 +22,10 @@ const MOST_NAMED: usize = 5;
 /// An audio folder, in which a language's files may have a folder of their own.
 struct Folder<'a> {
     built: &'a Built<'a>,
-    /// By the key of a folder's language, which is empty for the top, and a voice key.
-    files: HashMap<(String, String), &'a Recording>,
+    playable: Playable,
+    filing: Filing<'a>,
+    /// By path.
+    files: HashMap<&'a str, &'a Recording>,
     casting: Casting,
 }
 
@@ -39,14 +41,14 @@ pub fn of(
         files.iter().partition(|it| audio_type(&it.path).is_some());
     let folder = Folder::new(built, &playable);
 
-    let source = built.compiler.source_language().unwrap_or("und");
-    let translated = BTreeSet::from_iter(built.translations.iter().map(|it| it.language.tag()));
+    let Filing { source, translations, .. } = &folder.filing;
     let (mut voices, mut used) = (BTreeMap::<_, BTreeMap<_, _>>::new(), HashSet::new());
     let (mut chosen, mut indices) = (Vec::new(), HashMap::new());
-    for language in translated.into_iter().chain([source]) {
-        let places = [folder.places(Some(language)), folder.places(None)].concat();
+    for &language in translations.iter().chain([source]) {
+        let serving = folder.serving(Some(language));
         for Take { key, .. } in folder.takes(Some(language)) {
-            let Some(file) = folder.find(&places, &key) else { continue };
+            let file = folder.find(&serving, &key).or_else(|| folder.find(&[], &key));
+            let Some(file) = file else { continue };
             used.insert(stem(&file.path));
             let index = *indices.entry(&file.checksum).or_insert_with(|| {
                 chosen.push(file);
@@ -104,23 +106,23 @@ fn read(folder: &Path, files: &[&Recording]) -> Result<Vec<(&'static str, Vec<u8
 }
 
 impl<'a> Folder<'a> {
-    fn new(built: &'a Built<'a>, playable: &[&'a Recording]) -> Self {
-        let (mut files, mut speakers) = (HashMap::new(), BTreeSet::new());
-        let of_kind = |extension| {
-            playable.iter().filter(move |it| has_extension(Path::new(&it.path), extension))
-        };
-        for &file in BROWSER_AUDIO.iter().flat_map(|it| of_kind(it.0)) {
+    fn new(built: &'a Built<'a>, files: &[&'a Recording]) -> Self {
+        let (mut playable, mut speakers) = (Playable::default(), BTreeSet::new());
+        for file in files {
+            playable.offer(file.path.clone());
             let key = composed(stem(&file.path));
-            let inner =
-                key.split_once('/').map(|(tag, key)| (language_tag::key(tag), key.to_owned()));
-            for place in inner.into_iter().chain([(String::new(), key.to_string())]) {
-                files.entry(place).or_insert(file);
-            }
             speakers.extend(split_key(&key).1.split('.').nth(1).map(str::to_owned));
         }
+        let tags = BTreeSet::from_iter(built.translations.iter().map(|it| it.language.tag()));
+        let filing = Filing {
+            source: built.compiler.source_language().unwrap_or("und"),
+            translations: Vec::from_iter(tags),
+            is_anywhere: false,
+        };
+        let files = files.iter().map(|&it| (&*it.path, it)).collect();
         // A stand-in, or the reader, may name anyone as the speaker that the game would.
         let casting = Casting { speakers: Vec::from_iter(speakers), ..Casting::default() };
-        Self { built, files, casting }
+        Self { built, playable, filing, files, casting }
     }
 
     fn story_in(&self, language: &str) -> chinwag::Story {
@@ -133,21 +135,16 @@ impl<'a> Folder<'a> {
         plan(&story, &self.casting, &|_, _| None).takes
     }
 
-    /// The folders for a language, or for the scripts' own, with the closest first.
-    fn places(&self, language: Option<&str>) -> Vec<String> {
-        let tag = language.or(self.built.compiler.source_language()).unwrap_or("und");
-        let mut tags = vec![tag];
-        let story = language.map(|tag| self.story_in(tag));
-        tags.extend(story.iter().flat_map(|it| it.translations()).map(|it| it.tag()));
-        tags.extend(tag.split(['-', '_']).next());
-        let top = language.is_none().then(String::new);
-        tags.into_iter().map(language_tag::key).chain(top).collect()
+    /// A language, and then the translations that it falls back on.
+    fn serving(&self, language: Option<&str>) -> Vec<String> {
+        let Some(tag) = language else { return Vec::new() };
+        let story = self.story_in(tag);
+        let tags = [tag].into_iter().chain(story.translations().map(|it| it.tag()));
+        tags.map(str::to_owned).collect()
     }
 
-    fn find(&self, places: &[String], key: &str) -> Option<&'a Recording> {
-        let in_place =
-            |place: &String| self.files.get(&(place.clone(), composed(key).into_owned()));
-        places.iter().find_map(in_place).copied()
+    fn find(&self, languages: &[String], key: &str) -> Option<&'a Recording> {
+        self.files.get(self.playable.find(key, languages, &self.filing)?).copied()
     }
 
     /// What `voice` would say of the files of a manifest's language that are in the page.
@@ -158,15 +155,15 @@ impl<'a> Folder<'a> {
         used: &HashSet<&str>,
     ) -> Option<Diagnostic> {
         let mut manifest = read_manifest(&Target::look(manifest).ok()?).ok()?;
-        let (takes, places) = (self.takes(language), self.places(language));
+        let (takes, serving) = (self.takes(language), self.serving(language));
         let wanted = Wanted::of(&takes);
-        let in_page = |key| self.find(&places, key).filter(|it| used.contains(stem(&it.path)));
+        let in_page = |key| self.find(&serving, key).filter(|it| used.contains(stem(&it.path)));
         let files = Vec::from_iter(wanted.keys().filter_map(|key| {
             Some(Recording { path: format!("{key}."), checksum: in_page(key)?.checksum.clone() })
         }));
         manifest.follow_renames(&wanted);
         let outdated = manifest.audit(&wanted, &Audio::of(&wanted, &files), true).outdated;
-        let names = outdated.iter().filter_map(|it| self.find(&places, &it.key));
+        let names = outdated.iter().filter_map(|it| self.find(&serving, &it.key));
         let names = Vec::from_iter(names.map(|it| &*it.path));
         let count = counted(names.len(), "recording");
         let message =
@@ -177,10 +174,6 @@ impl<'a> Folder<'a> {
         );
         (!names.is_empty()).then(|| Diagnostic::warning(None, message).with_help(help))
     }
-}
-
-fn stem(path: &str) -> &str {
-    path.rsplit_once('.').map_or(path, |(stem, _)| stem)
 }
 
 fn listed(names: &[&str]) -> String {
