@@ -69,6 +69,28 @@ test("errors show on their rows, the theme switches, and a stopped server is ann
   await page.getByRole("alert").getByText("The editor has stopped").waitFor();
 });
 
+test("a folded block or card counts the errors and findings that it hides", async (t) => {
+  const topic = (_, n) => `* Topic ${n}?\n${`    Ida: Answer ${n}.\n`.repeat(20)}`;
+  const script = (last) => `== start\n${Array.from({ length: 4 }, topic).join("")}${last}`;
+  const { page, write } = await openEditor(t, {
+    "inn.wag": script("    if true\n        -> nowhere\n"),
+  });
+  const [start, block] = [card(page, "Section start"), row(page, "Topic 3")];
+  await block.getByRole("img", { name: "1 error inside" }).waitFor();
+  assert.equal(await start.locator(".tally.error").count(), 1);
+  await block.locator(".tally.error").click();
+  await row(page, "-> nowhere").locator(".trouble.error").waitFor();
+  assert.equal(await start.locator(".tally").count(), 0);
+  await start.locator("header").getByRole("button", { name: "Fold" }).click();
+  await start.locator("header").getByRole("img", { name: "1 error inside" }).waitFor();
+
+  write("inn.wag", `var coins = 0\n${script("    Ida: Never. [if coins > 0]\n")}`);
+  await start.locator(".tally.error").waitFor({ state: "detached" });
+  await page.getByRole("tab", { name: "Findings" }).click();
+  await page.getByRole("button", { name: "Verify", exact: true }).click();
+  await start.locator(".tally.warning").waitFor();
+});
+
 test("a long card folds its blocks, and unfolds the one that is sought or written in", async (t) => {
   const reply = (topic) => (_, n) => `    Ida: Answer ${topic}.${n} here.\n`;
   const topic = (_, n) => `* Topic ${n}?\n${Array.from({ length: 20 }, reply(n)).join("")}`;

@@ -11,7 +11,7 @@ import { setOpen, setShape, useCanvas } from "./canvasState";
 import { LinkDot, useLanding } from "./drag";
 import { foldedIn, isOpen as isCardOpen, rowsInSight, shapeKey, unfoldTo } from "./folds";
 import { INDENT, type Span } from "./geometry/estimate";
-import { Conditions, LayerTags, Troubles } from "./marks";
+import { Conditions, FoldedTroubles, LayerTags, Troubles } from "./marks";
 import { holdsRows, type Item, isWithin, itemsOf } from "./outline";
 import { Ports } from "./Ports";
 import { Row } from "./Row";
@@ -128,6 +128,7 @@ function Header(props: { item: Item; isOpen: boolean; isSelected: boolean }): Re
         {!isOpen && holdsRows(node) && (
           <span className="muted count">{itemsOf(node).rows.length}</span>
         )}
+        {!isOpen && <FoldedTroubles block={node.statements} />}
         {node.opens && (
           <button
             type="button"

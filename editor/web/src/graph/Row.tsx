@@ -10,7 +10,7 @@ import { useEditor } from "../store";
 import { Grip, LinkDot, useLanding } from "./drag";
 import { canFold, toggleFold } from "./folds";
 import { INDENT } from "./geometry/estimate";
-import { Conditions, Coverage, LayerTags, Troubles } from "./marks";
+import { Conditions, Coverage, FoldedTroubles, LayerTags, Troubles } from "./marks";
 import { countRows, type Item } from "./outline";
 
 const LINKABLE: Statement["kind"][] = ["line", "choice", "jump", "call", "offer", "set", "do"];
@@ -65,6 +65,7 @@ export const Row = memo(function Row(props: { item: Item; isFolded: boolean }): 
             >
               {isFolded ? <ChevronRight /> : <ChevronDown />}
               {countRows(row.children)} rows
+              {isFolded && <FoldedTroubles block={row.children} />}
             </button>
           )}
           <Conditions of={row} />

@@ -18,6 +18,9 @@ import { attempt } from "../editing/perform";
 import { placeOf, useProject } from "../project";
 import { showSource, useEditor } from "../store";
 
+/** Messages in the tooltip of a fold. */
+const MOST_TOLD = 5;
+
 export const ACTIONS: Record<Action, [LucideIcon, string]> = {
   reword: [Pencil, "reworded"],
   replace: [Pencil, "replaced"],
@@ -106,10 +109,15 @@ function StaleMark({ layer: { key, revertible } }: { layer: Layer }): ReactNode 
   );
 }
 
-/** What `check` and `verify` have to say about a row. */
-export function Troubles({ of }: { of: Node | Statement }): ReactNode {
-  const problems = useProject((state) => state.problems.get(placeOf(of))) ?? [];
-  const findings = useEditor((state) => state.findings.get(of.key)) ?? [];
+type Problems = ReturnType<typeof useProject.getState>["problems"];
+type Findings = ReturnType<typeof useEditor.getState>["findings"];
+
+/** What `check` and `verify` have to say about a row, each thing once. */
+function troublesOf(
+  of: Node | Statement,
+  problems: ReturnType<Problems["get"]> = [],
+  findings: ReturnType<Findings["get"]> = [],
+) {
   const troubles = [
     ...problems.map(({ isError, message, help }) => {
       return {
@@ -125,7 +133,13 @@ export function Troubles({ of }: { of: Node | Statement }): ReactNode {
       return { isError: severity === "error", isOutdated, message, hint, act: replay };
     }),
   ];
-  return [...new Map(troubles.map((it) => [it.message, it])).values()].map((it) => (
+  return [...new Map(troubles.map((it) => [it.message, it])).values()];
+}
+
+export function Troubles({ of }: { of: Node | Statement }): ReactNode {
+  const problems = useProject((state) => state.problems.get(placeOf(of)));
+  const findings = useEditor((state) => state.findings.get(of.key));
+  return troublesOf(of, problems, findings).map((it) => (
     <button
       key={it.message}
       type="button"
@@ -139,6 +153,35 @@ export function Troubles({ of }: { of: Node | Statement }): ReactNode {
       {it.message}
     </button>
   ));
+}
+
+/** How many errors, and how many lesser troubles, a fold hides. */
+export function FoldedTroubles({ block }: { block: Statement[] }): ReactNode {
+  const problems = useProject((state) => state.problems);
+  const findings = useEditor((state) => state.findings);
+  if (problems.size + findings.size === 0) return null;
+  const within = (row: Statement): ReturnType<typeof troublesOf> => [
+    ...troublesOf(row, problems.get(placeOf(row)), findings.get(row.key)),
+    ...row.children.flatMap(within),
+  ];
+  const all = block.flatMap(within);
+  return ["error", "warning"].map((kind) => {
+    const found = all.filter((it) => it.isError === (kind === "error"));
+    if (found.length === 0) return null;
+    return (
+      <span
+        key={kind}
+        className={`chip trouble tally ${kind}`}
+        role="img"
+        aria-label={`${found.length} ${kind}${found.length > 1 ? "s" : ""} inside`}
+        data-outdated={found.every((it) => it.isOutdated)}
+        title={[...new Set(found.map((it) => it.message))].slice(0, MOST_TOLD).join("\n")}
+      >
+        {kind === "error" ? <CircleX /> : <TriangleAlert />}
+        {found.length}
+      </span>
+    );
+  });
 }
 
 export function Coverage({ of }: { of: string }): ReactNode {
