@@ -48,9 +48,7 @@ impl Host {
     /// follow the module of the map's script: `SCRIPT02.Medic`, `SCRIPT02.5`.
     pub fn meet(&mut self, story: &Story, who: &str) -> Option<String> {
         let (named, actor) = who.rsplit_once('.').unwrap_or(("", who));
-        // A bare name may also be a section of the first script, which another overrides.
-        let is_contested = named.is_empty() && owners(story, who).len() > 1;
-        let place = if story.data(who).is_ok() && !is_contested {
+        let place = if story.data(who).is_ok() && !is_contested(story, who) {
             // A script's start leads to its first speaker.
             let first = || Self::speakers(story).into_iter().find(|it| module_of(it) == who);
             let own = keys(story, who).into_iter().next();
@@ -111,6 +109,20 @@ impl Host {
         self.actor = key;
         let has = |module, key| datum(story, module, key).is_some();
         Some(if has(module, "common") && has(first, "map") { first } else { module }.to_owned())
+    }
+}
+
+/// Whether a place is named after an actor who may have another conversation.
+fn is_contested(story: &Story, place: &str) -> bool {
+    let keys = keys(story, place);
+    match place.rsplit_once('.') {
+        // One that is still a speaker's has no other name to be started by.
+        Some((_, actor)) => keys.is_empty() && !owners(story, actor).is_empty(),
+        None => {
+            let is_its_own = keys.iter().any(|key| key.eq_ignore_ascii_case(place))
+                || story.modules().any(|module| module == place);
+            owners(story, place).len() > usize::from(is_its_own)
+        }
     }
 }
 

@@ -35,7 +35,7 @@ pub fn write(
         book,
         missing: Missing::default(),
         helpers: BTreeSet::new(),
-        has_one_speaker: cast.speakers.len() == 1,
+        has_one_speaker: cast.speakers.iter().filter(|it| it.follows.is_none()).count() == 1,
         report,
     };
     cast.speakers.iter().zip(nodes).for_each(|(speaker, nodes)| body.speaker(speaker, nodes));

@@ -134,15 +134,18 @@ impl Body<'_> {
     }
 
     fn plan<'s>(&mut self, speaker: &'s Speaker, nodes: &[Node]) -> Plan<'s> {
-        let stem = if self.has_one_speaker { "page" } else { &speaker.section };
-        let variable = if self.has_one_speaker { stem.into() } else { format!("{stem}_page") };
+        let (first, before) =
+            speaker.follows.as_ref().map_or((&speaker.section, 0), |it| (&it.0, it.1));
+        let stem = if self.has_one_speaker { "page" } else { first };
+        let is_alone = self.has_one_speaker && speaker.follows.is_none();
+        let variable = if is_alone { stem.into() } else { format!("{}_page", speaker.section) };
         let variable = (nodes.len() > 1).then(|| self.names.fresh(&variable));
         let section = |(number, node): (usize, &Node)| match &*node.page.label {
             _ if node.is_borrowed => self.names.fresh(&format!("{stem}_borrowed")),
             "" => self.names.fresh(&format!("{stem}_{number}")),
             label => self.names.fresh(label),
         };
-        let sections = (1..).zip(nodes).map(section).collect();
+        let sections = (before + 1..).zip(nodes).map(section).collect();
         let mut is_jumped_to = vec![false; nodes.len()];
         nodes.iter().flat_map(|node| &node.jump).for_each(|jump| is_jumped_to[jump.1] = true);
         let is_merchant = speaker.actor.as_deref().is_some_and(catalog::is_merchant);

@@ -58,6 +58,9 @@ pub struct Speaker {
     has_lost_actor: bool,
     /// None if a later conversation has the same.
     pub id: Option<i32>,
+    /// In vanilla's text, an actor's pages are numbered on through its conversations, as a lump's
+    /// are. This is the section of the first, and how many pages come before this one's.
+    pub follows: Option<(String, usize)>,
     /// Its first conversation; none for vanilla's fallback.
     pub conversation: Option<usize>,
     pub pages: Vec<PageId>,
@@ -110,6 +113,7 @@ impl Cast {
                 actor: None,
                 has_lost_actor: false,
                 id: None,
+                follows: None,
                 conversation: None,
                 pages: Vec::new(),
                 drops: None,
@@ -133,12 +137,18 @@ impl Cast {
         let actor = conversation.actor.as_ref().map(thing);
         // In a lump, vanilla counts all of a speaker's pages together, adjacent or not.
         let joins = script.rules == Rules::Vanilla && matches!(script.dialect, Dialect::Binary(_));
+        let mut earlier = None;
         if let Some(actor) = &actor {
-            match self.by_actor.get(&actor.to_lowercase()) {
+            earlier = match self.by_actor.get(&actor.to_lowercase()) {
                 Some(&first) if joins => return first,
                 _ => self.by_actor.insert(actor.to_lowercase(), next),
             };
         }
+        let follows = earlier.filter(|_| script.rules == Rules::Vanilla).map(|earlier| {
+            let Speaker { section, follows, pages, .. } = &self.speakers[earlier];
+            let (first, before) = follows.clone().unwrap_or((section.clone(), 0));
+            (first, before + pages.len())
+        });
         let later = |key: String| {
             let holder = holders.get(&key.to_lowercase()).filter(|_| !joins)?;
             (!std::ptr::eq(*holder, conversation)).then_some((key, &holder.place))
@@ -157,15 +167,15 @@ impl Cast {
             let help = format!("that one is at {}:{}", place.file.path, place.line());
             report.warn(&conversation.place, cause, help);
         }
+        // Saves and translations go by these names, so none may depend on a later conversation.
         let mut name = match (&actor, conversation.id) {
-            (_, Some(id)) if has_lost_actor => format!("id_{id}"),
             (Some(actor), _) if actor.parse::<i32>().is_ok() => format!("actor_{actor}"),
             (Some(actor), _) => actor.clone(),
             (None, Some(id)) => format!("id_{id}"),
             (None, None) => "nobody".to_owned(),
         };
-        if !is_reached && (actor.is_some() || conversation.id.is_some()) {
-            name += "_replaced";
+        if follows.is_some() {
+            name += "_later";
         }
         self.speakers.push(Speaker {
             section: self.names.fresh(&name),
@@ -173,6 +183,7 @@ impl Cast {
             actor,
             has_lost_actor,
             id,
+            follows,
             conversation: Some(at),
             pages: Vec::new(),
             drops: None,
