@@ -14,6 +14,7 @@ mod circles;
 mod d3;
 mod disk;
 mod monogame;
+mod project;
 mod report;
 mod scan;
 mod starts;
@@ -187,13 +188,19 @@ pub fn import_from(inputs: &[Input], options: &Options, disk: &dyn Disk) -> Impo
             Err(error) => project.diagnostics.push(*error),
         }
     }
+    let mut languages = Vec::new();
     for format in Format::ALL {
         let own = accepted.iter().filter(|(of, _)| *of == format).map(|&(_, input)| input);
         let own: Vec<_> = own.collect();
         if !own.is_empty() {
+            // An importer leaves it empty unless its files name a language.
+            project.settings.language.clear();
             format.import(&own, options, disk, &mut project);
+            languages.extend(Some(project.settings.language.clone()).filter(|it| !it.is_empty()));
         }
     }
+    project::write_settings(&mut project, &languages);
+    project::join_translations(&mut project.files);
     if accepted.windows(2).any(|pair| pair[0].0 != pair[1].0) && !project.has_errors() {
         cast::declare_speakers(&mut project.sources);
     }

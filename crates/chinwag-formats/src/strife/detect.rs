@@ -83,9 +83,13 @@ pub(super) fn is_script(path: &str, head: &[u8], length: usize) -> bool {
 
 pub(super) fn is_named_as_script(path: &str) -> bool {
     let lump = lump_name(path);
-    let is_plain = Path::new(path).extension().is_none() || has_extension(path, &["txt", "lmp"]);
     has_extension(path, &["usdf", "zsdf", "gzsdf", MAP_DIALOGUE])
-        || (is_plain && lump.starts_with("DIALOG") && map_number(&lump).is_some())
+        || (is_named_plainly(path) && lump.starts_with("DIALOG") && map_number(&lump).is_some())
+}
+
+/// Whether a file has no extension, or one that tells nothing of its format.
+pub(super) fn is_named_plainly(path: &str) -> bool {
+    Path::new(path).extension().is_none() || has_extension(path, &["txt", "lmp"])
 }
 
 pub(super) fn is_script_lump(lump: &str) -> bool {

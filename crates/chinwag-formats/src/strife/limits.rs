@@ -8,6 +8,8 @@ pub(super) const MAX_SCRIPT_BYTES: usize = 16 << 20;
 pub(super) const MAX_INCLUDE_DEPTH: usize = 32;
 pub(super) const MAX_LOADED_CONVERSATIONS: usize = 100_000;
 pub(super) const MAX_WARNINGS_PER_FILE: usize = 200;
+/// A longer `log1.txt` in a folder is some program's log.
+pub(super) const MAX_LOOSE_LOG_BYTES: usize = 64 << 10;
 
 /// A quantity that all the files of an import draw on.
 pub(super) struct Allowance {

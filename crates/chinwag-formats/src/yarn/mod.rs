@@ -6,7 +6,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use chinwag_syntax::{Diagnostic, Place, SourceFile, Span, quote};
+use chinwag_syntax::{Diagnostic, Place, SourceFile, Span};
 
 use crate::report::Report;
 use crate::{Disk, Imported, Input, Options};
@@ -110,17 +110,9 @@ fn translate(
     unless_failed(log)?;
 
     write::project(scripts, &flow, &types, &project.strings, options.yarn_saliency, out, log);
-    let mut settings = String::new();
     let talks = flow.talks();
-    if let Some(start) = talks.first().cloned() {
-        settings += &format!("start = {}\n", quote(&start));
-        out.settings.start = Some(start);
-    }
-    if let Some(language) = project.language {
-        settings += &format!("language = {}\n", quote(&language));
-        out.settings.language = language;
-    }
+    out.settings.start = talks.first().cloned();
+    out.settings.language = project.language.unwrap_or_default();
     out.talks.extend(talks);
-    out.files.extend((!settings.is_empty()).then(|| ("chinwag.toml".to_owned(), settings)));
     Some(())
 }

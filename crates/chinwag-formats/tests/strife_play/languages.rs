@@ -226,6 +226,7 @@ fn faults_are_told_at_their_rows() {
         ("HELLO = \"a\nB = \"b\";", "LANGUAGE:2 … not closed on its line"),
         ("HELLO \"a\";", "LANGUAGE:2 … `HELLO` needs `=` after it"),
         ("HELLO = \"a\"", "LANGUAGE:2 … the file ends before the `;`"),
+        ("HELLO = “a b”;", "LANGUAGE:2 … only `\"` opens a text"),
         ("[german]", "LANGUAGE:2 … `german` is not a language"),
         ("HELLO = \"@[x]\";", "LANGUAGE:2 … the macro `x` is left out"),
         ("HELLO = \"a\"; [fr] HELLO = \"b\"; [fra] HELLO = \"c\";", "the `fra` text of `Hello`"),
@@ -313,4 +314,103 @@ fn a_text_that_is_used_past_the_limit_is_refused() {
     ));
     let imported = with_language(script, &format!("[default] A = \"a{}\";", " ".repeat(1 << 20)));
     common::assert_tells(&imported, &["the limit of 64 MB of words"]);
+}
+
+/// Imports the script alone, from a folder that has these files too.
+fn beside(script: Input, others: &[Input]) -> Imported {
+    let folder = [std::slice::from_ref(&script), others].concat();
+    chinwag_formats::import_from(&[script], &Options::default(), &&folder[..])
+}
+
+#[test]
+fn a_file_that_only_has_a_lumps_name_is_left_out() {
+    let long = "a\n".repeat(40_000);
+    for (path, text) in [
+        ("language.ini", "[General]\nname=x\n"),
+        ("language.ini", "[General]\nname=\"x\";\n"),
+        ("language.ini", "[default]\nhello=x ; y\nb=c\n"),
+        ("language.toml", "[en]\nhello = \"x\"\n"),
+        ("language.json", "[\"en\", \"de\"]"),
+        ("language.json", "[{\"hello\": \"x\"}]"),
+        ("language.json", "{\"hello\": \"x\"}"),
+        ("language.txt", "[Notes]\nAsk about German."),
+        ("mapinfo.c", "#include \"../maps.h\"\n"),
+        ("mapinfo.txt", "Maps include http://example.org/a\n"),
+        ("zmapinfo.json", "{}"),
+        ("log1.json", "{}"),
+        ("log20270104.txt", &long),
+    ] {
+        let imported = beside(
+            hello(),
+            &[
+                file(path, text),
+                file("LANGUAGE", "[default] HELLO = \"Hi\";"),
+                file("MAPINFO", "; Old.\nmap MAP01 \"A\"\ngameinfo { AddDialogues = \"more\" }"),
+                text_with_id_2(),
+            ],
+        );
+        common::assert_tells(&imported, &[&format!("{path} … left out")]);
+        let mut game = Game::new(&common::story(&imported), 1);
+        assert_eq!(["1", "DIALOG01.2"].map(|who| said(game.talk(who))), ["A: Hi"; 2], "{text}");
+    }
+}
+
+fn text_with_id_2() -> Input {
+    text("more", "GZDoom", &HELLO.replace("id = 1", "id = 2"))
+}
+
+#[test]
+fn a_lump_with_a_fault_in_its_first_row_is_still_an_error() {
+    for (path, text) in [
+        ("language.txt", "[german] HELLO = \"a\";"),
+        ("language.de", "[de] A = \"a\nB = \"b\";"),
+        ("LANGUAGE", "[de] HELLO = \"a\""),
+    ] {
+        assert!(beside(hello(), &[file(path, text)]).has_errors(), "{text}");
+    }
+}
+
+#[test]
+fn yarn_and_strife_share_their_settings_and_translations() {
+    let script = file("a.yarn", "title: Start\n---\nHi #line:a\n===\n");
+    let russian = file("LANGUAGE", "[ru default] HELLO = \"Да\"; [de] HELLO = \"Ja\";");
+    let settings = |imported: &Imported| {
+        let own = imported.files.iter().filter(|it| it.0 == "chinwag.toml");
+        Vec::from_iter(own.map(|it| it.1.clone()))
+    };
+    let mut files = vec![script, hello(), russian];
+    let imported = chinwag_formats::import(&files);
+    common::assert_tells(&imported, &[]);
+    assert_eq!(settings(&imported), ["start = \"a.Start\"\nlanguage = \"ru\"\n"]);
+
+    let project = r#"{"projectFileVersion": 2, "sourceFiles": ["*.yarn"], "baseLanguage": "fr",
+        "localisation": {"de": {"strings": "de.csv"}}}"#;
+    files.push(file("a.yarnproject", project));
+    let disk = [&files[..], &[file("de.csv", "language,id,text\nde,line:a,Hallo\n")]].concat();
+    let imported = chinwag_formats::import_from(&files, &Options::default(), &&disk[..]);
+    common::assert_tells(&imported, &["in `fr` and `ru`, but a project has one language: `fr`"]);
+    assert_eq!(settings(&imported), ["start = \"a.Start\"\nlanguage = \"fr\"\n"]);
+    assert_eq!(imported.files.iter().filter(|it| it.0 == "locales/de.po").count(), 1);
+    assert_eq!(greetings(&imported, ["de"]), ["Ja"]);
+    let yarns = common::random_play(&story_in(&imported, "de"), "a.Start", 1);
+    assert!(yarns[0].contains("Hallo"), "{yarns:?}");
+}
+
+#[test]
+fn mods_in_two_languages_are_told_of() {
+    let imported = chinwag_formats::import(&[
+        text("a/DIALOG01", "ZDoom", HELLO),
+        text("b/DIALOG02", "ZDoom", HELLO),
+        file("a/LANGUAGE", "[ru default] HELLO = \"Да\";"),
+        file("b/LANGUAGE", "[de default] HELLO = \"Ja\";"),
+    ]);
+    common::assert_tells(&imported, &["in `de` and `ru`, but a project has one language: `en`"]);
+}
+
+#[test]
+fn with_no_language_lump_a_keys_row_has_the_id_that_saves_of_0_1_know() {
+    let script = gzsdf(&HELLO.replace("\"A\"", "\"$HOST\"").replace("$Hello", "$WELCOME"));
+    let text = &import(GZDOOM, &[script]).sources[0].file.text;
+    let tree = chinwag_syntax::parse(text);
+    assert!(tree.rows.iter().any(|row| row.id(text).as_deref() == Some("d0p3hjcs")), "{text}");
 }

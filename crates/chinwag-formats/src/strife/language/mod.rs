@@ -6,12 +6,12 @@ use std::sync::Arc;
 use chinwag_syntax::{Diagnostic, Place};
 
 use super::archive::Extra;
-use super::detect::{LANGUAGE, MACROS, is_log, lump_name};
+use super::detect::{LANGUAGE, MACROS, is_log, is_named_plainly, lump_name};
 use super::layout::until_nul;
 use super::limits::Allowance;
 use super::model::COLOUR;
 use super::read::tokens::{decode, decode_file, source_file, take_digits};
-use super::report::Report;
+use super::report::{Report, remark};
 use crate::scan::with_plain_line_ends;
 
 pub(super) mod codes;
@@ -73,6 +73,11 @@ impl Table {
                 diagnostics.extend(loader.report.finish());
             } else if extra.name == MACROS {
                 table.macros = Some(sheet::macros(&decode_file(&extra.bytes)));
+            } else if is_log(&extra.name) && !is_named_plainly(&extra.path) {
+                let cause =
+                    "this is named as a LOG lump but is another kind of file, so it is left out";
+                let help = "if it is the text of a log, end its name with `.txt`";
+                diagnostics.push(remark(&extra.path, cause).with_help(help));
             } else if is_log(&extra.name) {
                 let text = with_plain_line_ends(&decode_file(&extra.bytes));
                 table.logs.insert(extra.name.clone(), decode(until_nul(text.as_bytes())));

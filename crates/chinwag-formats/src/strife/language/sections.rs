@@ -4,6 +4,7 @@ use chinwag_syntax::Span;
 
 use super::{DEFAULT, EVERY, Loader, codes, unescape};
 use crate::scan::{leading, with_plain_line_ends};
+use crate::strife::detect::is_named_plainly;
 use crate::strife::read::tokens::{Kind, Token, Tokens, decode};
 use crate::strife::report::quoted;
 
@@ -41,9 +42,11 @@ fn is_blank(letter: char) -> bool {
 impl<'a> Parser<'a, '_> {
     fn file(&mut self) -> Option<()> {
         let first = self.tokens.next()?;
-        if first.kind != Kind::Mark('[') {
-            let cause = "this is named as a LANGUAGE lump but names no language, so it is left out";
-            let help = "start it with `[enu default]`, or as a sheet with `default,Identifier`";
+        if first.kind != Kind::Mark('[') || !self.resembles_lump() {
+            let cause =
+                "this is named as a LANGUAGE lump but is not written as one, so it is left out";
+            let help = "one has `[enu default]` and then `KEY = \"text\";` rows, or is a sheet that \
+                opens with `default,Identifier`";
             self.loader.report.warn(first.span, cause, help);
             return None;
         }
@@ -57,11 +60,25 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
+    /// JSON and INI files open with `[` too, and may show any one sign of a lump. A lump with a
+    /// fault may lack any one.
+    fn resembles_lump(&self) -> bool {
+        let code = self.tokens.clone().next().map(|it| self.code(it)).unwrap_or_default();
+        let names_language = [DEFAULT, EVERY, "~"].contains(&&*code) || codes::is_code(&code);
+        let has_row = self.text.split('"').skip(1).any(|it| it.trim_start().starts_with(';'));
+        let signs = [names_language, has_row, is_named_plainly(&self.loader.extra.path)];
+        signs.into_iter().filter(|&sign| sign).count() >= 2
+    }
+
+    fn code(&self, token: Token) -> String {
+        self.spelling(token).trim_matches('"').to_ascii_lowercase()
+    }
+
     fn heading(&mut self, open: Token) -> Option<Heading> {
         let mut heading = Heading::default();
         loop {
             let token = self.next(open, "]")?;
-            let code = self.spelling(token).trim_matches('"').to_ascii_lowercase();
+            let code = self.code(token);
             match &*code {
                 "]" if !heading.codes.is_empty() => return Some(heading),
                 "~" => {}
@@ -117,6 +134,14 @@ impl<'a> Parser<'a, '_> {
     fn piece(&mut self, token: Token) -> Option<Vec<u8>> {
         let spelling = self.spelling(token);
         if token.kind != Kind::Text {
+            if spelling.starts_with(['“', '”', '„', '«']) {
+                let cause = "only `\"` opens a text, so this mark is shown and the blanks are lost";
+                self.loader.report.warn(
+                    token.span,
+                    cause,
+                    "put the text in straight quotation marks",
+                );
+            }
             return Some(unescape(spelling));
         }
         let inner = with_plain_line_ends(&spelling[1..spelling.len() - 1]);

@@ -3,11 +3,16 @@
 use chinwag_syntax::{Diagnostic, Place, Span};
 
 use super::library::{Home, Library};
-use super::tokens::{Kind, Token, Tokens, source_file, unquote};
+use super::tokens::{Kind, Token, Tokens, decode_file, source_file, unquote};
 use crate::scan::leading;
-use crate::strife::detect::{MAPINFO, ZMAPINFO};
+use crate::strife::detect::{MAPINFO, ZMAPINFO, is_named_plainly};
 use crate::strife::limits::MAX_INCLUDE_DEPTH;
-use crate::strife::report::{Report, quoted};
+use crate::strife::report::{Report, quoted, remark};
+
+/// The words that may stand outside a MAPINFO's braces.
+const OPENINGS: &str = "adddefaultmap automap automap_overlay clearepisodes clearskills cluster \
+    clusterdef conversationids damagetype defaultmap doomednums episode gamedefaults gameinfo \
+    include intermission map skill spawnnums";
 
 /// A script that MAPINFO names.
 #[derive(Clone)]
@@ -21,12 +26,30 @@ pub struct Named {
 /// The scripts that a pack names, in order.
 pub fn read(library: &mut Library, pack: usize, diagnostics: &mut Vec<Diagnostic>) -> Vec<Named> {
     let (extras, home) = (&library.packs[pack].extras, library.packs[pack].home.clone());
+    let named = extras.iter().filter(|extra| [MAPINFO, ZMAPINFO].contains(&&*extra.name));
+    let (extras, others): (Vec<_>, Vec<_>) = named.partition(|it| is_lump(&it.path, &it.bytes));
+    diagnostics.extend(others.iter().map(|other| {
+        let cause = "this is named as a MAPINFO lump but is not written as one, so it is left out";
+        remark(&other.path, cause).with_help("one opens with a word such as `gameinfo` or `map`")
+    }));
     let wanted = if extras.iter().any(|it| it.name == ZMAPINFO) { ZMAPINFO } else { MAPINFO };
     let lumps = extras.iter().filter(|extra| extra.name == wanted);
     let lumps = Vec::from_iter(lumps.map(|extra| (extra.path.clone(), extra.bytes.clone())));
     let mut reader = Reader { library, home, open: Vec::new(), named: Vec::new(), diagnostics };
     lumps.iter().for_each(|(path, bytes)| reader.lump(path, bytes));
     reader.named
+}
+
+/// Tells a MAPINFO from notes, data or code of the same name.
+fn is_lump(path: &str, bytes: &[u8]) -> bool {
+    // Hexen's form has comments that open with `;`.
+    let text = decode_file(bytes);
+    let rows = text.split_inclusive(['\n', '\r']).filter(|row| !row.trim_start().starts_with(';'));
+    let text = String::from_iter(rows).to_ascii_lowercase();
+    let words = || Tokens::new(&text).map(|token| &text[token.span.range()]);
+    words().next().is_none_or(|first| OPENINGS.split(' ').any(|word| word == first))
+        || (is_named_plainly(path)
+            && words().zip(words().skip(1)).any(|it| it == ("gameinfo", "{")))
 }
 
 struct Reader<'a, 'l> {

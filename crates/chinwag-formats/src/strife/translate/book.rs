@@ -1,18 +1,17 @@
 //! What a language key says in each language, and the translations that come of that.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use chinwag_syntax::{Diagnostic, Place, quote};
+use chinwag_syntax::{Diagnostic, Place};
 
 use super::words;
 use crate::Imported;
+use crate::project::disagreement;
 use crate::strife::language::{Definition, Lexicon, codes};
 use crate::strife::limits::{Allowance, MAX_WARNINGS_PER_FILE};
 use crate::strife::model::Script;
 use crate::strife::report::quoted;
 use crate::writer::{Expr, Locales, Text};
-
-const SETTINGS_FILE: &str = "chinwag.toml";
 
 /// A text as the script will have it, and by language tag as each translation will.
 #[derive(Clone, Default)]
@@ -47,6 +46,8 @@ impl Wordings {
 pub struct Book {
     /// The tag of the scripts' own language.
     pub language: String,
+    /// Whether any LANGUAGE lump says so.
+    is_language_stated: bool,
     locales: Locales,
     /// The translation of each speaker's name, by tag and name.
     names: HashMap<(String, String), String>,
@@ -58,11 +59,14 @@ pub struct Book {
 
 impl Book {
     pub fn new(scripts: &[Script]) -> Self {
-        let mut languages = scripts.iter().filter_map(|script| script.lexicon.language());
-        let first = languages.next().filter(|&first| languages.all(|other| other == first));
-        let (locales, names, told, diagnostics) = Default::default();
-        let (language, written) = (first.unwrap_or(codes::ENGLISH).into(), Allowance::of_words());
-        Self { language, locales, names, written, told, diagnostics }
+        let stated = BTreeSet::from_iter(scripts.iter().filter_map(|it| it.lexicon.language()));
+        let stated = Vec::from_iter(stated);
+        let language = if let [only] = stated[..] { only } else { codes::ENGLISH };
+        let diagnostics = Vec::from_iter(disagreement(&stated, language));
+        let (locales, names, told) = Default::default();
+        let (language, written) = (language.into(), Allowance::of_words());
+        let is_language_stated = !stated.is_empty();
+        Self { language, is_language_stated, locales, names, written, told, diagnostics }
     }
 
     /// A key's texts, if the mod has any.
@@ -177,9 +181,7 @@ impl Book {
     pub fn finish(mut self, project: &mut Imported) {
         project.files.extend(self.locales.into_files());
         project.diagnostics.append(&mut self.diagnostics);
-        if self.language != codes::ENGLISH && project.files.iter().all(|it| it.0 != SETTINGS_FILE) {
-            let settings = format!("language = {}\n", quote(&self.language));
-            project.files.push((SETTINGS_FILE.into(), settings));
+        if self.is_language_stated {
             project.settings.language = self.language;
         }
     }

@@ -89,7 +89,9 @@ impl<'a> Library<'a> {
         if !detect::is_archive(&input.path, &input.bytes) {
             let (is_whole, root) = (root.is_some(), root.or(Some(folder.clone())));
             let home = Home { archive: None, folder, root, is_whole };
-            return Ok(self.add_loose(input, path, home).map_err(|it| refusal(&input.path, it))?);
+            return Ok(self
+                .add_loose(input, path, home, told)
+                .map_err(|it| refusal(&input.path, it))?);
         }
         let home = Home { archive: Some(self.archives.len()), folder, root, is_whole: true };
         let contents = archive::contents(input, &mut self.budget, told)?;
@@ -107,10 +109,16 @@ impl<'a> Library<'a> {
         Ok(())
     }
 
-    fn add_loose(&mut self, input: &Input, path: PathBuf, home: Home) -> Result<(), String> {
+    fn add_loose(
+        &mut self,
+        input: &Input,
+        path: PathBuf,
+        home: Home,
+        told: &mut Vec<Diagnostic>,
+    ) -> Result<(), String> {
         if detect::is_extra(&detect::lump_name(&input.path)) && !is_script(&path, &input.bytes) {
             // It is read with the others of its folder, so that they keep their order.
-            let pack = self.folder_pack(&home.folder, &home)?;
+            let pack = self.folder_pack(&home.folder, &home, told)?;
             self.given.extend(pack.filter(|pack| !self.given.contains(pack)));
         } else {
             let lump = self.add_file(&path, input.bytes.clone(), &home)?;

@@ -7,6 +7,8 @@ use chinwag_syntax::Diagnostic;
 use super::{Archive, Home, Library, inner_path, is_script};
 use crate::strife::archive::{Extra, Files};
 use crate::strife::detect::{self, FILTERS};
+use crate::strife::limits::MAX_LOOSE_LOG_BYTES;
+use crate::strife::report::remark;
 
 /// The extras of what the engine loads as one file: a WAD, a PK3 or a folder.
 pub struct Pack {
@@ -21,7 +23,7 @@ impl Library<'_> {
     pub fn packs_of(&mut self, lump: usize, diagnostics: &mut Vec<Diagnostic>) -> Vec<usize> {
         let (home, mut packs) = (self.homes[lump].clone(), Vec::new());
         for folder in home.folders().collect::<Vec<_>>().into_iter().rev() {
-            match self.folder_pack(folder, &home) {
+            match self.folder_pack(folder, &home, diagnostics) {
                 Ok(pack) => packs.extend(pack),
                 Err(cause) => diagnostics.push(Diagnostic::error(None, cause)),
             }
@@ -45,6 +47,7 @@ impl Library<'_> {
         &mut self,
         folder: &Path,
         near: &Home,
+        told: &mut Vec<Diagnostic>,
     ) -> Result<Option<usize>, String> {
         if let Some(&known) = self.folder_packs.get(folder) {
             return Ok(known);
@@ -62,7 +65,24 @@ impl Library<'_> {
             let path = folder.join(&name);
             let Some(extra) = Extra::named(&path.to_string_lossy(), &name) else { continue };
             let failed = |cause| format!("{} cannot be read: {cause}", path.display());
-            let bytes = self.disk.read(root, &path).map_err(failed)?;
+            let is_log = detect::is_log(&extra.name);
+            let is_needed = !is_log
+                && (detect::is_named_plainly(&name) || detect::has_extension(&name, &["csv"]));
+            let bytes = match self.disk.read(root, &path) {
+                Ok(Some(bytes)) if is_log && bytes.len() > MAX_LOOSE_LOG_BYTES => {
+                    Err(format!("a LOG lump has at most {} KB", MAX_LOOSE_LOG_BYTES >> 10))
+                }
+                read => read,
+            };
+            let bytes = match bytes {
+                Ok(bytes) => bytes,
+                Err(cause) if is_needed => return Err(failed(cause)),
+                // It may have nothing to do with the mod.
+                Err(cause) => {
+                    told.push(remark(&extra.path, format!("this is left out: {cause}")));
+                    continue;
+                }
+            };
             if let Some(bytes) =
                 bytes.filter(|it| detect::is_plain_text(it) && !is_script(&path, it))
             {
