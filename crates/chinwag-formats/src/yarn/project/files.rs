@@ -7,9 +7,11 @@ use std::sync::Arc;
 use chinwag_syntax::{Diagnostic, Place, SourceFile};
 use glob::{MatchOptions, Pattern};
 
+use super::kinds::FileKind;
 use super::mention;
+use super::surroundings::{Marks, Surroundings};
+use crate::Input;
 use crate::yarn::{Outcome, error, open, warning};
-use crate::{Disk, Input};
 
 const MOST_ENTRIES: usize = 500_000;
 const MOST_PATTERNS: usize = 10_000;
@@ -35,18 +37,18 @@ fn tidy(path: impl AsRef<Path>) -> PathBuf {
 
 pub struct Files<'a> {
     pub project: &'a Arc<SourceFile>,
-    disk: &'a dyn Disk,
+    pub around: &'a Surroundings<'a>,
     folder: PathBuf,
-    /// Outside this folder, only Yarn's kinds of file are read.
+    /// What the user gave. Outside this folder, only Yarn's kinds of file are read.
     root: PathBuf,
 }
 
 impl<'a> Files<'a> {
-    pub fn around(project: &'a Arc<SourceFile>, disk: &'a dyn Disk) -> Self {
+    pub fn around(project: &'a Arc<SourceFile>, around: &'a Surroundings<'a>) -> Self {
         let path = Path::new(&project.path);
         let folder = tidy(path.parent().unwrap_or(path));
-        let root = disk.folder_given(path).map_or(folder.clone(), tidy);
-        Self { project, disk, folder, root }
+        let root = around.disk.folder_given(path).map_or(folder.clone(), tidy);
+        Self { project, around, folder, root }
     }
 
     pub fn holds(&self, path: &str) -> bool {
@@ -58,14 +60,40 @@ impl<'a> Files<'a> {
         (0..=MOST_FOLDERS_UP).map(|steps| "../".repeat(steps))
     }
 
-    pub fn names_in(&self, folder: &str) -> Vec<String> {
-        self.disk.list(&self.path(folder))
+    /// The folder that no path may leave, and what that is.
+    fn limit(&self) -> Option<(PathBuf, &'static str)> {
+        let nearest = |test: fn(Marks) -> bool| {
+            Self::upwards().map(|up| self.path(&up)).find(|it| test(self.around.marks(it)))
+        };
+        // A repository may be only a part of a game's assets, so it comes second.
+        let unity = nearest(|it| it.is_unity_project).map(|it| (it, "Unity project"));
+        unity.or_else(|| Some((nearest(|it| it.is_repository)?, "repository")))
     }
 
-    /// Whether a file is, by its name, a script, strings or definitions.
-    pub fn is_of_yarn(path: &Path) -> bool {
-        let name = path.to_string_lossy().to_lowercase();
-        [".yarn", ".yarnproject", ".csv", ".json"].iter().any(|end| name.ends_with(end))
+    /// What a path leaves, if it goes too far.
+    pub fn oversteps(&self, path: &Path) -> Option<&'static str> {
+        let (limit, name) = (!is_within(&self.root, path)).then(|| self.limit())??;
+        (!is_within(&limit, path)).then_some(name)
+    }
+
+    /// Whether a path or pattern may be followed. If not, it warns of the `loss`.
+    pub fn allows(&self, written: &str, loss: &str, log: &mut Vec<Diagnostic>) -> bool {
+        let spelled = self.spelled(written);
+        let has_drive =
+            matches!(spelled.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
+        let fixed = spelled.split('*').next().unwrap_or_default();
+        let fault = if spelled.starts_with('/') || has_drive {
+            "is an absolute path".to_owned()
+        } else if let Some(limit) = self.oversteps(&self.path(fixed)) {
+            format!("leads out of the {limit}")
+        } else {
+            return true;
+        };
+        let place = mention(self.project, &written.replace('\\', "\\\\"));
+        let help =
+            "move the files into the game's folders, and give the path from this project file";
+        log.push(warning(&place, format!("`{written}` {fault}, so {loss}")).with_help(help));
+        false
     }
 
     pub fn path(&self, written: &str) -> PathBuf {
@@ -78,7 +106,8 @@ impl<'a> Files<'a> {
         let rooted = spelled.strip_prefix("${").and_then(|it| it.split_once("}/"));
         let found = rooted.and_then(|(_, rest)| {
             let first = rest.split('/').next()?;
-            let holds = |up: &String| self.names_in(up).iter().any(|it| it == first);
+            let holds =
+                |up: &String| self.around.disk.list(&self.path(up)).iter().any(|it| it == first);
             Some(Self::upwards().find(holds)? + rest)
         });
         found.unwrap_or(spelled)
@@ -89,34 +118,51 @@ impl<'a> Files<'a> {
         Err(error(&mention(self.project, &name), cause).into())
     }
 
-    pub fn open_if_there(&self, path: &Path) -> Outcome<Option<Arc<SourceFile>>> {
-        let is_meta = path.extension().is_some_and(|it| it == "meta");
-        let root = if is_within(&self.root, path) {
-            &self.root
-        } else if is_meta || Self::is_of_yarn(path) {
-            path.parent().unwrap_or(path)
-        } else {
-            let cause = "is outside the project's folder, and is no .yarn, .csv or .json file";
-            return self.refuse(path, format!("{} {cause}", path.display()));
+    fn read(&self, path: &Path) -> Outcome<Option<Input>> {
+        let root = match is_within(&self.root, path) {
+            true => self.root.clone(),
+            false => self.limit().map_or_else(|| path.parent().unwrap_or(path).into(), |it| it.0),
         };
-        let input = |bytes| Input { path: path.to_string_lossy().into(), bytes };
-        let bytes = self.disk.read(root, path).or_else(|cause| self.refuse(path, cause))?;
-        bytes.map(|bytes| open(&input(bytes))).transpose()
+        let bytes = self.around.disk.read(&root, path).or_else(|cause| self.refuse(path, cause))?;
+        Ok(bytes.map(|bytes| Input { path: path.to_string_lossy().into(), bytes }))
     }
 
-    /// If the file is missing, it warns of the `loss` at the place that names it.
+    /// The `.meta` of a file, if it has one.
+    pub fn open_meta(&self, asset: &Path) -> Outcome<Option<Arc<SourceFile>>> {
+        let path = tidy(format!("{}.meta", asset.display()));
+        self.read(&path)?.as_ref().map(open).transpose()
+    }
+
+    /// Tells, at the place that names it, if the file is outside, or of the `loss` if it is missing.
     pub fn open(
         &self,
         path: &Path,
+        kind: FileKind,
         place: &Place,
         loss: &str,
         log: &mut Vec<Diagnostic>,
     ) -> Outcome<Option<Arc<SourceFile>>> {
-        let file = self.open_if_there(path)?;
-        if file.is_none() {
-            log.push(warning(place, format!("there is no file {}, so {loss}", path.display())));
+        let (is_outside, shown) = (!is_within(&self.root, path), path.display());
+        // A project may come from anyone, and must not bring a private file's words into a log.
+        let misfit = || {
+            let cause =
+                format!("{shown} is outside the project's folder, and is no {}", kind.name());
+            let help = "if it should be one, move it into that folder to see what is wrong";
+            Box::new(error(place, cause).with_help(help))
+        };
+        if is_outside && !kind.fits_name(path) {
+            return Err(misfit());
         }
-        Ok(file)
+        let Some(input) = self.read(path)? else {
+            log.push(warning(place, format!("there is no file {shown}, so {loss}")));
+            return Ok(None);
+        };
+        if !is_outside {
+            return open(&input).map(Some);
+        }
+        let file = open(&input).ok().filter(|file| kind.fits_text(file)).ok_or_else(misfit)?;
+        log.push(warning(place, format!("{shown} is read, from outside the project's folder")));
+        Ok(Some(file))
     }
 
     /// The folder above a pattern's first wildcard, and the rest of the pattern.
@@ -153,7 +199,7 @@ impl<'a> Files<'a> {
                 if unwanted.iter().any(|it| fits(it, &path)) {
                     continue;
                 }
-                let names = self.disk.list(&path);
+                let names = self.around.disk.list(&path);
                 entries += names.len();
                 if entries > MOST_ENTRIES {
                     let cause = format!("this searches more than {MOST_ENTRIES} files");
@@ -170,7 +216,10 @@ impl<'a> Files<'a> {
     }
 }
 
+/// Both are tidy.
 fn is_within(folder: &Path, path: &Path) -> bool {
-    let is_name = |part| matches!(part, Component::Normal(_));
-    path.strip_prefix(folder).is_ok_and(|inner| inner.components().all(is_name))
+    let steps_up = |it: &Path| it.components().take_while(|it| *it == Component::ParentDir).count();
+    // A folder such as `../..` holds the current one, whose name no path tells.
+    let is_above = steps_up(folder) == folder.components().count() && path.is_relative();
+    steps_up(path) <= steps_up(folder) && (is_above || path.starts_with(folder))
 }

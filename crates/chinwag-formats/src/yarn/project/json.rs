@@ -6,8 +6,8 @@ use chinwag_syntax::{Diagnostic, Place, SourceFile, Span};
 use serde_json::Value;
 
 use super::files::Files;
-use super::unity::Assets;
-use super::{Contents, is_language, mention};
+use super::kinds::FileKind;
+use super::{Contents, is_language, mention, unity};
 use crate::yarn::model::Version;
 use crate::yarn::types::{Signature, Ty};
 use crate::yarn::{Outcome, error};
@@ -19,7 +19,7 @@ pub fn parse(file: &Arc<SourceFile>) -> Outcome<Value> {
     })
 }
 
-fn object(file: &Arc<SourceFile>) -> Outcome<Value> {
+pub fn object(file: &Arc<SourceFile>) -> Outcome<Value> {
     let no_object = || error(&Place::at_line(file, 1), "this file must hold a JSON object").into();
     Some(parse(file)?).filter(Value::is_object).ok_or_else(no_object)
 }
@@ -49,6 +49,7 @@ pub fn read(files: &Files, log: &mut Vec<Diagnostic>) -> Outcome<Contents> {
     if field(&settings, "sourceFiles").is_null() {
         sources.push("**/*.yarn");
     }
+    sources.retain(|written| files.allows(written, "its scripts are left out", log));
     let is_old = field(&settings, "projectFileVersion").as_u64().is_some_and(|it| it <= 2);
     let version = if is_old { Version::Two } else { Version::Three };
     let mut project = Contents { version, ..Contents::default() };
@@ -63,7 +64,6 @@ pub fn read(files: &Files, log: &mut Vec<Diagnostic>) -> Outcome<Contents> {
     if !languages.is_null() && !languages.is_object() {
         return Err(fail("localisation", "must be an object, with a key for each language").into());
     }
-    let mut assets = Assets::around(files);
     for (language, own) in languages.as_object().into_iter().flatten() {
         let is_base = project.is_base(language);
         for written in texts(own, "strings")?.into_iter().filter(|it| !is_base && !it.is_empty()) {
@@ -72,20 +72,25 @@ pub fn read(files: &Files, log: &mut Vec<Diagnostic>) -> Outcome<Contents> {
             }
             let place = mention(file, written);
             let path = match written.strip_prefix("unity:") {
-                Some(guid) => assets.find(guid, &place, log)?,
-                None => Some(files.path(written)),
+                Some(guid) => unity::find(files, guid, &place, log)?,
+                None => {
+                    let loss = format!("`{language}` is left out");
+                    files.allows(written, &loss, log).then(|| files.path(written))
+                }
             };
             project.add_strings(files, language, path, &place, log)?;
         }
     }
     for written in texts(&settings, "definitions")?.into_iter().filter(|it| !it.is_empty()) {
+        let loss = "the types of the game's functions are inferred from their use";
         let paths = match written.contains('*') {
+            _ if !files.allows(written, loss, log) => continue,
             true => files.matching(&[written], &[])?,
             false => [files.path(written)].into(),
         };
         for path in paths {
-            let loss = "the types of the game's functions are inferred from their use";
-            if let Some(found) = files.open(&path, &mention(file, written), loss, log)? {
+            let place = mention(file, written);
+            if let Some(found) = files.open(&path, FileKind::Definitions, &place, loss, log)? {
                 project.functions.extend(functions(&object(&found)?));
             }
         }

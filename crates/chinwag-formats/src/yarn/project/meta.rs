@@ -5,7 +5,7 @@
 use chinwag_syntax::Diagnostic;
 
 use super::files::Files;
-use super::unity::{self, Assets, Setting};
+use super::unity::{self, Setting};
 use super::{Contents, is_language, mention};
 use crate::yarn::model::Version;
 use crate::yarn::{Outcome, error, warning};
@@ -25,13 +25,12 @@ pub fn read_project(files: &Files, log: &mut Vec<Diagnostic>) -> Outcome<Content
         }
         return Ok(project);
     };
-    let mut assets = Assets::around(files);
     for Setting { place, value, .. } in given(&settings, &["sourceScripts"]) {
-        if let Some(path) = assets.find(value, place, log)? {
+        if let Some(path) = unity::find(files, value, place, log)? {
             project.add_script(files, &path, place, log);
         }
     }
-    add_languages(&mut project, &settings, files, &mut assets, log)?;
+    add_languages(&mut project, &settings, files, log)?;
     Ok(project)
 }
 
@@ -44,7 +43,7 @@ pub fn is_old(files: &Files) -> bool {
 /// The languages of a script of Yarn Spinner 1.
 pub fn read_script(files: &Files, log: &mut Vec<Diagnostic>) -> Outcome<Contents> {
     let (mut own, settings) = (Contents::default(), unity::settings_beside(files)?);
-    add_languages(&mut own, &settings.unwrap_or_default(), files, &mut Assets::around(files), log)?;
+    add_languages(&mut own, &settings.unwrap_or_default(), files, log)?;
     Ok(own)
 }
 
@@ -52,7 +51,6 @@ fn add_languages(
     own: &mut Contents,
     settings: &[Setting],
     files: &Files,
-    assets: &mut Assets,
     log: &mut Vec<Diagnostic>,
 ) -> Outcome<()> {
     let base = given(settings, &["defaultLanguage", "baseLanguageID"]).next();
@@ -62,7 +60,7 @@ fn add_languages(
             && !own.is_base(&name.value)
             && let Some(file) = given(&pair[1..], &["stringsFile", "stringsAsset", "text"]).next()
         {
-            let path = assets.find(&file.value, &file.place, log)?;
+            let path = unity::find(files, &file.value, &file.place, log)?;
             own.add_strings(files, &language(name)?, path, &file.place, log)?;
         }
     }

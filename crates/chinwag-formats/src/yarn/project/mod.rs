@@ -9,15 +9,19 @@ use chinwag_syntax::{Diagnostic, Place, SourceFile, Span};
 use super::model::{Membership, Version};
 use super::types::Signature;
 use super::{Outcome, error, open, warning};
-use crate::{Disk, Input};
+use crate::Input;
 use files::Files;
+use kinds::FileKind;
 pub use strings::{Strings, Translation};
+pub use surroundings::Surroundings;
 
 pub mod editor;
 mod files;
 mod json;
+mod kinds;
 mod meta;
 mod strings;
+mod surroundings;
 mod unity;
 
 pub const EXTENSION: &str = "yarnproject";
@@ -40,7 +44,7 @@ impl Contents {
     }
 
     fn add_script(&mut self, files: &Files, path: &Path, at: &Place, log: &mut Vec<Diagnostic>) {
-        match files.open(path, at, "its nodes are left out", log) {
+        match files.open(path, FileKind::Script, at, "its nodes are left out", log) {
             Ok(script) => self.scripts.extend(script),
             Err(error) => log.push(*error),
         }
@@ -55,7 +59,13 @@ impl Contents {
         log: &mut Vec<Diagnostic>,
     ) -> Outcome<()> {
         if let Some(path) = path
-            && let Some(file) = files.open(&path, at, &format!("`{language}` is left out"), log)?
+            && let Some(file) = files.open(
+                &path,
+                FileKind::Strings,
+                at,
+                &format!("`{language}` is left out"),
+                log,
+            )?
         {
             self.strings.push(Strings::read(language, &file, log)?);
         }
@@ -82,10 +92,10 @@ impl Member {
     }
 
     /// A script that is in no project.
-    fn loose(file: Arc<SourceFile>, disk: &dyn Disk) -> Outcome<Self> {
+    fn loose(file: Arc<SourceFile>, around: &Surroundings) -> Outcome<Self> {
         let path = file.path.to_lowercase();
         let has_old_name = !path.ends_with(".yarn");
-        let has_old_meta = meta::is_old(&Files::around(&file, disk));
+        let has_old_meta = meta::is_old(&Files::around(&file, around));
         let file = if path.ends_with(".json") { editor::as_script(&file)? } else { file };
         Ok(Self { has_old_name, has_old_meta, ..Self::new(file) })
     }
@@ -102,7 +112,11 @@ pub struct Game {
     known: HashMap<(PathBuf, String), usize>,
 }
 
-pub fn gather(inputs: &[&Input], disk: &dyn Disk, log: &mut Vec<Diagnostic>) -> Outcome<Game> {
+pub fn gather(
+    inputs: &[&Input],
+    around: &Surroundings,
+    log: &mut Vec<Diagnostic>,
+) -> Outcome<Game> {
     let is_project = |input: &&Input| {
         Path::new(&input.path).extension().is_some_and(|it| it.eq_ignore_ascii_case(EXTENSION))
     };
@@ -113,7 +127,7 @@ pub fn gather(inputs: &[&Input], disk: &dyn Disk, log: &mut Vec<Diagnostic>) -> 
         return Err(error(&Place::at_line(file, 1), cause).into());
     }
     let mut game = Game::default();
-    let folders: Vec<_> = projects.iter().map(|file| Files::around(file, disk)).collect();
+    let folders: Vec<_> = projects.iter().map(|file| Files::around(file, around)).collect();
     for (number, files) in folders.iter().enumerate() {
         let is_yarn = files.project.text.lines().any(|row| row.trim() == "---");
         let contents = if is_yarn { meta::read_project } else { json::read }(files, log)?;
@@ -132,7 +146,7 @@ pub fn gather(inputs: &[&Input], disk: &dyn Disk, log: &mut Vec<Diagnostic>) -> 
             let cause = format!("{} is left out: it is no part of a project", input.path);
             log.push(warning(&mention(files.project, "sourceFiles"), cause));
         } else {
-            match opened.and_then(|file| Member::loose(file, disk)) {
+            match opened.and_then(|file| Member::loose(file, around)) {
                 Ok(member) => game.members.push(member),
                 Err(error) => log.push(*error),
             }
@@ -182,12 +196,12 @@ impl Game {
     /// Yarn Spinner 1 keeps languages with each script.
     pub fn add_old_translations(
         &mut self,
-        disk: &dyn Disk,
+        around: &Surroundings,
         log: &mut Vec<Diagnostic>,
     ) -> Outcome<()> {
         let old = self.members.iter().filter(|it| it.has_old_meta && it.version.is_old());
         for file in Vec::from_iter(old.map(|it| it.file.clone())) {
-            let own = meta::read_script(&Files::around(&file, disk), log)?;
+            let own = meta::read_script(&Files::around(&file, around), log)?;
             // Each script takes the language of its writer's computer, so only a translation tells.
             if !own.strings.is_empty() {
                 self.add(0, &file, own, log);

@@ -1,12 +1,14 @@
 //! Unity's `.meta` files, in which one asset names another by its guid.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::collections::hash_map::Entry;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use chinwag_syntax::{Diagnostic, Place, SourceFile};
 
 use super::files::Files;
+use super::kinds::FileKind;
 use crate::yarn::{Outcome, warning};
 
 /// A row of a `.meta` file.
@@ -41,53 +43,47 @@ pub fn settings(file: &Arc<SourceFile>) -> Vec<Setting> {
 
 /// The settings of the `.meta` beside a file, if there is one.
 pub fn settings_beside(files: &Files) -> Outcome<Option<Vec<Setting>>> {
-    let path = PathBuf::from(format!("{}.meta", files.project.path));
-    Ok(files.open_if_there(&path)?.map(|file| settings(&file)))
+    Ok(files.open_meta(Path::new(&files.project.path))?.map(|file| settings(&file)))
 }
 
-/// Finds scripts and strings files, searching outwards from a folder no further than it must.
-pub struct Assets<'a> {
-    files: &'a Files<'a>,
-    by_guid: HashMap<String, PathBuf>,
-    /// The folders that are still to be searched, the nearest last.
-    unsearched: Vec<String>,
-}
-
-impl<'a> Assets<'a> {
-    pub fn around(files: &'a Files<'a>) -> Self {
-        // Every folder of a game's assets holds a `.meta`, and the one above them holds none.
-        let is_of_assets =
-            |folder: &String| files.names_in(folder).iter().any(|it| it.ends_with(".meta"));
-        let mut unsearched = Vec::from_iter(Files::upwards().take_while(is_of_assets));
-        unsearched.reverse();
-        Self { files, by_guid: HashMap::new(), unsearched }
+/// Finds a script or strings file, searching outwards no further than it must. Warns if it is missing.
+pub fn find(
+    files: &Files,
+    guid: &str,
+    place: &Place,
+    log: &mut Vec<Diagnostic>,
+) -> Outcome<Option<PathBuf>> {
+    let mut searched = files.around.assets.borrow_mut();
+    for up in Files::upwards() {
+        let folder = files.path(&up);
+        if !files.around.marks(&folder).is_of_assets || files.oversteps(&folder).is_some() {
+            break;
+        }
+        let assets = match searched.entry(folder) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(assets_under(files, &up)?),
+        };
+        if let Some(path) = assets.get(guid) {
+            return Ok(Some(path.clone()));
+        }
     }
+    log.push(warning(
+        place,
+        "this file is left out: no script or CSV has this guid in its `.meta`",
+    ));
+    Ok(None)
+}
 
-    /// Warns if the asset is missing.
-    pub fn find(
-        &mut self,
-        guid: &str,
-        place: &Place,
-        log: &mut Vec<Diagnostic>,
-    ) -> Outcome<Option<PathBuf>> {
-        while !self.by_guid.contains_key(guid)
-            && let Some(folder) = self.unsearched.pop()
+fn assets_under(files: &Files, folder: &str) -> Outcome<HashMap<String, PathBuf>> {
+    let mut by_guid = HashMap::new();
+    for path in files.matching(&[&format!("{folder}**/*.meta")], &[])? {
+        let asset = path.with_extension("");
+        if [FileKind::Script, FileKind::Strings].iter().any(|kind| kind.fits_name(&asset))
+            && let Ok(Some(meta)) = files.open_meta(&asset)
+            && let Some(own) = settings(&meta).into_iter().find(|it| it.key == "guid")
         {
-            for path in self.files.matching(&[&format!("{folder}**/*.meta")], &[])? {
-                let asset = path.with_extension("");
-                if Files::is_of_yarn(&asset)
-                    && let Ok(Some(meta)) = self.files.open_if_there(&path)
-                    && let Some(own) = settings(&meta).into_iter().find(|it| it.key == "guid")
-                {
-                    self.by_guid.entry(own.value).or_insert(asset);
-                }
-            }
+            by_guid.entry(own.value).or_insert(asset);
         }
-        let found = self.by_guid.get(guid).cloned();
-        if found.is_none() {
-            let cause = "this file is left out: no script or CSV has this guid in its `.meta`";
-            log.push(warning(place, cause));
-        }
-        Ok(found)
     }
+    Ok(by_guid)
 }
