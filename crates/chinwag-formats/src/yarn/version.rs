@@ -54,6 +54,14 @@ pub fn settle(
 ) -> Outcome<bool> {
     let files = || members.iter().map(|it| &it.file);
     if let Some(version) = stated {
+        if let Some(project) = members.iter().find(|it| it.only_declares && version.is_old()) {
+            let number = if version == Version::Zero { "0.9" } else { "1" };
+            let cause = format!(
+                "`--yarn-version {number}` does not fit this project, which is of Yarn Spinner 2.0 to 2.2"
+            );
+            let help = "leave the option out, or name the scripts without their project file";
+            return Err(error(&Place::at_line(&project.file, 1), cause).with_help(help).into());
+        }
         members.iter_mut().filter(|it| !it.only_declares).for_each(|it| it.version = version);
         return Ok(true);
     } else if members.iter().any(|it| !it.projects.0.is_empty()) {

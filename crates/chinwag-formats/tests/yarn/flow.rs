@@ -75,17 +75,17 @@ fn once_and_empty_branches() {
 #[test]
 fn a_block_that_plays_once_is_written_as_a_person_would() {
     for (body, script, first, later) in [
-        ("A: Hi.\n<<bow>>", "A: Hi. [once]\n    do bow()\n", "A: Hi.\n! bow()", ""),
-        ("// Low.\n<<bow>>", "// Low.\ndo bow() [once]\n", "! bow()", ""),
+        ("A: Hi.\n<<bow>>", "A: Hi. [once] [was @kd7l7hzl]\n    do bow()\n", "A: Hi.\n! bow()", ""),
+        ("// Low.\n<<bow>>", "// Low.\ndo bow() [once] [was @kd7l7hzl]\n", "! bow()", ""),
         (
             "A: Hi.\nA: Sit.\n<<else>>\nA: You again.",
-            "pick first\n    A: Hi. [once]\n        A: Sit.\n    A: You again.\n",
+            "pick first\n    A: Hi. [once] [was @kd7l7hzl]\n        A: Sit.\n    A: You again.\n",
             "A: Hi.\nA: Sit.",
             "A: You again.\n",
         ),
         (
             "<<bow>>\nA: Hi.\n<<else>>\n<<nod>>",
-            "if not seen(@Start_once) [@Start_once]\n    do bow()\n    A: Hi.\nelse\n",
+            "if not seen(@kd7l7hzl) [@kd7l7hzl]\n    do bow()\n    A: Hi.\nelse\n",
             "! bow()\nA: Hi.",
             "! nod()\n",
         ),
@@ -147,6 +147,36 @@ fn halves_go_to_the_even_number() {
     let body = "<<set $h = 0.5>>\n{round(2.5)} {round($h)} {round($h + 1)} {round($h - 3)} \
                 {round($h + 0.1)} {($h + 2) % 5} {round_places($h / 4, 2)}";
     assert_plays(body, ": 2 0 2 -2 1 2 0.12");
+}
+
+#[test]
+fn no_function_of_the_game_has_a_part_in_rounding() {
+    for name in ["abs", "clamp", "sqrt", "pow", "any"] {
+        let body = format!(
+            "<<set $h = 2.5>>\n{{round($h)}} {{$h % 3}} {{round($h + 1)}}\n{{{name}(3) + 1}}"
+        );
+        assert_plays(&body, &format!(": 2 2 4\n? {name}(3) = 7\n: 8"));
+    }
+}
+
+#[test]
+fn chance_is_rolled_once_for_each_use() {
+    let declared = "<<declare $half = dice(2) - 0.5>>\n<<declare $r = $half>>\n";
+    let story =
+        common::story(&import(&format!("{declared}{{round($r)}}\n{{round(dice(2) - 0.5)}}")));
+    let rows = (0..40).flat_map(|seed| common::random_play(&story, "", seed));
+    let rows = std::collections::BTreeSet::from_iter(rows);
+    assert_eq!(Vec::from_iter(rows), [": 0", ": 2", "end"]);
+
+    let others = "<<declare $t = string($r > 1)>>\n{random_range_float($r, 2)} {bool($t)}";
+    common::assert_tells(
+        &import(&format!("{declared}{others}")),
+        &[
+            "`random_range_float`, so the game must answer",
+            "`bool`, so the game must answer",
+            "`bool_`",
+        ],
+    );
 }
 
 #[test]

@@ -10,7 +10,9 @@ mod flow;
 mod indents;
 mod markup;
 mod old;
+mod paths;
 mod projects;
+mod released;
 mod text;
 
 use chinwag_formats::{Imported, Input, Options, YarnVersion};

@@ -46,11 +46,14 @@ fn markup_may_stand_around_a_name() {
 
 #[test]
 fn a_name_in_an_option_is_marked() {
-    assert_rows(&[
-        ("-> Old Tom: Aye", "* <character name=\"Old Tom\">Old Tom: </character>Aye"),
-        ("-> {1}: Aye", "* <character>{1}: </character>Aye"),
-        ("-> Cost\\: 2", "* Cost: 2"),
-    ]);
+    for version in [2, 3] {
+        let imported = import_as(version, "-> Old Tom: Aye #line:a\n-> {1}: Aye #line:b");
+        common::assert_tells(&imported, &[]);
+        let rows = "* <character name=\"Old Tom\">Old Tom: </character>Aye [@a]\n\
+                    * <character>{1}: </character>Aye [@b]\n";
+        assert!(imported.sources[0].file.text.ends_with(rows));
+    }
+    assert_rows(&[("-> Cost\\: 2", "* Cost: 2")]);
     let imported = import("-> Ida: Aye aye <<once>>\n-> No");
     assert!(imported.sources[0].file.text.contains("[@ida_aye_aye]"));
 }

@@ -1,4 +1,4 @@
-use chinwag_formats::{Imported, Options};
+use chinwag_formats::{Imported, Options, YarnVersion};
 
 use super::{common, input};
 
@@ -170,4 +170,55 @@ fn projects_keep_their_own_titles_and_share_variables() {
         "> start inn.Start\n: Inn.\n: Talk 1.\nend\n> start mill.Start\n: Mill.\n: Talk 2.\nend",
     );
     common::assert_tells(&import(5), &["mill.yarn:3:11: error … two projects"]);
+}
+
+#[test]
+fn a_title_that_means_another_node_in_each_project_is_refused() {
+    let project = r#"{"sourceFiles": ["*.yarn", "../shared.yarn"]}"#;
+    let import = |own: &str, shared: &str| {
+        import_files(&[
+            ("a/A.yarnproject", project),
+            ("a/inn.yarn", &(own.to_owned() + &node("Cellar", "Damp."))),
+            ("b/B.yarnproject", project),
+            ("b/mill.yarn", own),
+            ("shared.yarn", shared),
+        ])
+    };
+    let assert_refused = |imported: Imported, told: &[&str]| {
+        common::assert_tells(&imported, told);
+        assert!(imported.diagnostics[0].help.as_ref().unwrap().contains("each project by itself"));
+    };
+    let start = node("Start", "Hi.");
+    for body in [
+        r#"{visited("Start")}"#,
+        r#"{visited_count("Start")}"#,
+        r#"<<declare $x = has_any_content("Start")>>"#,
+        "<<jump Start>>",
+        "<<detour Start>>",
+        "<<set $n = \"Start\">>\n<<jump {$n}>>",
+        "<<set $n = \"Start\">>\n<<detour {$n}>>",
+    ] {
+        assert_refused(import(&start, &node("Both", body)), &["shared.yarn … error … own `Start`"]);
+    }
+    common::assert_tells(&import(&start, &node("Both", r#"{visited("Cellar")}"#)), &[]);
+
+    let member = node("Chat\nwhen: always", "Hm.");
+    assert_refused(import(&member, &member), &["error … the group `Chat`"]);
+    let asking = node("Start", r#"<<declare $met = visited("Start")>>"#);
+    assert_refused(import(&asking, &node("Both", "Hi.")), &["mill.yarn … error … `$met` asks"]);
+}
+
+#[test]
+fn a_project_of_yarn_text_is_not_read_as_yarn_1() {
+    let files = [
+        input("G.yarnproject", &node("Program", "<<declare $x = 1>>")),
+        input("a.yarn", &node("Start", "{$x}")),
+    ];
+    for (version, told) in [(YarnVersion::Zero, "version 0.9`"), (YarnVersion::One, "version 1`")] {
+        let options = Options { yarn_version: Some(version), ..Options::default() };
+        common::assert_tells(
+            &chinwag_formats::import_with(&files, &options),
+            &["all in its folder", &format!("G.yarnproject:1:1: error … {told} … 2.0 to 2.2")],
+        );
+    }
 }

@@ -27,3 +27,11 @@ pub fn signature(name: &str) -> Option<(&'static [Option<Ty>], Ty)> {
 pub fn gives_whole_number(name: &str) -> bool {
     "visited_count dice round floor ceil inc dec int random_range".split(' ').any(|it| it == name)
 }
+
+pub fn is_chance(name: &str) -> bool {
+    ["random", "dice", "random_range", "random_range_float"].contains(&name)
+}
+
+pub fn asks_about_node(name: &str) -> bool {
+    ["visited", "visited_count", "has_any_content"].contains(&name)
+}

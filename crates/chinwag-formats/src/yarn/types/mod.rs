@@ -6,7 +6,7 @@ use chinwag_syntax::{Diagnostic, Place};
 use petgraph::graph::DiGraph;
 
 use super::error;
-use super::model::{Case, Expr, Kind, Membership, Script, Statement, nodes};
+use super::model::{Case, Expr, ExprKind, Kind, Membership, Script, Statement, nodes};
 pub use enums::Enum;
 pub use numbers::is_whole;
 
@@ -123,6 +123,21 @@ impl<'a> Types<'a> {
     /// None if only the game knows.
     pub fn of_expr(&self, expr: &Expr) -> Option<Ty> {
         self.known[expr.slot.get()]
+    }
+
+    /// Whether it rolls dice, itself or through smart variables.
+    pub fn holds_chance(&self, expr: &Expr) -> bool {
+        let (mut waiting, mut followed, mut rolls) = (vec![expr], HashSet::new(), false);
+        while let Some(expr) = waiting.pop() {
+            expr.walk(&mut |it| match &it.kind {
+                ExprKind::Call(name, _) => rolls |= builtins::is_chance(name),
+                ExprKind::Variable(name) if followed.insert(name) => {
+                    waiting.extend(self.variables[&**name].value)
+                }
+                _ => {}
+            });
+        }
+        rolls
     }
 
     fn fail(&mut self, place: &Place, cause: impl Into<String>) {

@@ -23,15 +23,18 @@ fn random_fraction() -> Expr {
     step.binary(Op::Divide, Expr::Float(RANDOM_STEPS as f64))
 }
 
-/// One of Yarn's functions on values, if Chinwag can say it.
-fn builtin(name: &str, args: &[Expr]) -> Option<Expr> {
+/// One of Yarn's functions on values, if Chinwag can say it. Some read their first argument
+/// twice, which `is_steady` must allow.
+fn builtin(name: &str, args: &[Expr], is_steady: impl Fn() -> bool) -> Option<Expr> {
     let arg = |index: usize| args[index].clone();
     let whole = |name: &str, value: Expr| Expr::call(name, [value], Type::Int);
     Some(match (name, args) {
         ("random", _) => random_fraction(),
         ("dice", _) => random(Expr::Int(1), nearest(arg(0))),
         ("random_range", _) => random(arg(0), arg(1)),
-        ("random_range_float", [Expr::Int(_) | Expr::Float(_) | Expr::Name(..), _]) => {
+        ("random_range_float", [Expr::Int(_) | Expr::Float(_) | Expr::Name(..), _])
+            if is_steady() =>
+        {
             let width = arg(1).binary(Op::Subtract, arg(0));
             arg(0).binary(Op::Add, random_fraction().binary(Op::Multiply, width))
         }
@@ -54,7 +57,7 @@ fn builtin(name: &str, args: &[Expr]) -> Option<Expr> {
         ("bool", [value]) if value.ty().is_number() => arg(0).truthy(),
         ("bool", [value]) if value.ty() == Type::Text => {
             let capital = arg(0).binary(Op::Equal, Expr::text("True"));
-            let is_plain = matches!(value, Expr::Name(..) | Expr::Text(_));
+            let is_plain = matches!(value, Expr::Name(..) | Expr::Text(_)) && is_steady();
             is_plain
                 .then(|| arg(0).binary(Op::Equal, Expr::text("true")).binary(Op::Or, capital))?
         }
@@ -70,13 +73,15 @@ impl Translator<'_> {
         name: &str,
         args: &[model::Expr],
     ) -> Expr {
-        if ["visited", "visited_count", "has_any_content"].contains(&name)
+        if builtins::asks_about_node(name)
             && let Some(title) = args[0].fixed_text()
         {
             return self.about_node(name, &title, &call.place);
         }
+        let (first, types) = (args.first(), self.types);
+        let is_steady = || !first.is_some_and(|it| types.holds_chance(it));
         let args: Vec<_> = args.iter().map(|arg| self.raw(arg)).collect();
-        if let Some(value) = builtin(name, &args) {
+        if let Some(value) = builtin(name, &args, is_steady) {
             return value;
         } else if builtins::signature(name).is_some() {
             let cause =

@@ -111,6 +111,14 @@ impl Translator<'_> {
         format!("{}.{name}", self.flow.modules[module])
     }
 
+    /// Takes the id that this row would derive here, for one that is written otherwise.
+    fn id_of_row(&mut self, row: &str) -> String {
+        let script = format!("== {}\n{row}\n", self.flow.sections[self.section].name);
+        let tree = chinwag_syntax::parse(&script);
+        let id = tree.rows.last().and_then(|row| row.id(&script));
+        self.ids[self.module].unique(id.as_deref().unwrap_or("row").to_owned())
+    }
+
     fn target(&self, section: usize) -> String {
         let section = &self.flow.sections[section];
         self.path(section.module, &section.name)

@@ -1,4 +1,5 @@
 //! `<<once>>` blocks with no condition. Chinwag puts `[once]` on a statement, and has no bare block.
+//! Whatever form one takes, saves know it by the id of an `if true` in its place.
 
 use super::Translator;
 use super::statements::plays;
@@ -23,12 +24,18 @@ fn led(branch: &Branch) -> Option<Led<'_>> {
 impl Translator<'_> {
     /// Writes these branches if they are such a block, and each has a statement to lead it.
     pub(super) fn plays_once(&mut self, branches: &[Branch]) -> bool {
-        let once = Attributes::new().with("once");
+        let once = |own: &mut Self| {
+            Attributes::new().with("once").with(format_args!("was @{}", own.block_id()))
+        };
         match branches.iter().map(led).collect::<Option<Vec<_>>>().as_deref() {
-            Some(&[only]) => self.lead(only, once),
+            Some(&[only]) => {
+                let once = once(self);
+                self.lead(only, once)
+            }
             Some(&[first, later]) => {
                 self.out.row("pick first");
                 self.out.indent();
+                let once = once(self);
                 self.lead(first, once);
                 self.lead(later, Attributes::new());
                 self.out.dedent();
@@ -49,8 +56,12 @@ impl Translator<'_> {
 
     /// The row that opens any other such block.
     pub(super) fn first_time(&mut self) -> String {
-        let id = format!("{}_once", self.flow.sections[self.section].name);
-        let id = self.ids[self.module].unique(id);
+        let id = self.block_id();
         format!("if not seen(@{id}) [@{id}]")
+    }
+
+    /// A real `if true` takes one too, since all those of a section are numbered together.
+    pub(super) fn block_id(&mut self) -> String {
+        self.id_of_row("if true")
     }
 }

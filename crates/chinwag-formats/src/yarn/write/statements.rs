@@ -113,6 +113,7 @@ impl Translator<'_> {
             let condition = if is_negated { condition.map(Expr::negated) } else { condition };
             let once = if branch.guard.once { " [once]" } else { "" };
             let row = match (index, condition) {
+                (0, Some(Expr::Bool(true))) => format!("if true{once} [@{}]", self.block_id()),
                 (0, Some(condition)) => format!("if {condition}{once}"),
                 (0, None) => self.first_time(),
                 (_, Some(condition)) => format!("else if {condition}"),
@@ -156,6 +157,7 @@ impl Translator<'_> {
                 [Statement { kind: Kind::Jump(target), .. }] => self.plain_jump(target),
                 _ => None,
             };
+            let id = id.or_else(|| self.id_without_name(line, target.as_deref()));
             let attributes = super::text::labelled(attributes, line, id, false);
             self.at(&line.place).choice(&text.text, target.as_deref(), &attributes);
             if target.is_none() {

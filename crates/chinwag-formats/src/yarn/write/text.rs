@@ -6,7 +6,7 @@ use chinwag_syntax::Place;
 
 use super::values::joined;
 use super::{Translator, as_id, with_data};
-use crate::writer::{Attributes, Expr, Names, Speaker, Text};
+use crate::writer::{Attributes, Expr, Names, Speaker, Text, Writer};
 use crate::yarn::markup::Name;
 use crate::yarn::model::{Line, Part, Script};
 use crate::yarn::project::Translation;
@@ -71,6 +71,18 @@ impl<'a> Translator<'a> {
             self.translate(line, id, name, &wording, &values);
         }
         (wording, id)
+    }
+
+    /// The tag around a choice's name is no part of its words, so it must not change its id.
+    pub(super) fn id_without_name(&mut self, line: &Line, target: Option<&str>) -> Option<String> {
+        let parts = Some(unnamed(&line.speech.parts)).filter(|it| *it != line.speech.parts)?;
+        // What there is to tell of these values has been told.
+        let told = self.log.len();
+        let values: Vec<_> = line.values.iter().map(|value| self.raw(value)).collect();
+        let mut row = Writer::new();
+        row.choice(&self.whole_text(&parts, &values), target, Attributes::NONE);
+        self.log.truncate(told);
+        Some(self.id_of_row(row.finish("", &line.place.file).file.text.trim_end()))
     }
 
     fn translate(&mut self, line: &Line, id: &str, name: Name, source: &Wording, values: &[Expr]) {

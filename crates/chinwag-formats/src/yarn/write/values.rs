@@ -21,19 +21,15 @@ pub fn converted(value: Expr, ty: Type) -> Expr {
 
 /// Where Yarn needs a whole number, it takes the nearest, and for a half the even one.
 pub fn nearest(value: Expr) -> Expr {
-    const LONGEST_REPEATED: usize = 200;
-    let whole = |name: &str| Expr::call(name, [value.clone()], Type::Int);
-    let written = value.to_string();
+    /// A float near 1.5 × 2⁵² has no room for a fraction, so adding it rounds in just that way.
+    /// Any test for a half would read the value twice, and chance would give two.
+    const NO_FRACTION: Expr = Expr::Float((3_u64 << 51) as f64);
     match value {
         _ if value.ty() == Type::Int => value,
         Expr::Float(known) if is_whole(known.round()) => number(known.round_ties_even()),
-        // Telling a half takes the value twice, and chance would give two.
-        _ if written.len() > LONGEST_REPEATED || written.contains("random(") => whole("round"),
         _ => {
-            let rest = value.clone().binary(Op::Remainder, Expr::Float(2.0));
-            let is_half =
-                Expr::call("abs", [rest], Type::Float).binary(Op::Equal, Expr::Float(0.5));
-            Expr::choose(is_half, whole("int"), whole("round"))
+            let whole = value.binary(Op::Add, NO_FRACTION).binary(Op::Subtract, NO_FRACTION);
+            Expr::call("int", [whole], Type::Int)
         }
     }
 }

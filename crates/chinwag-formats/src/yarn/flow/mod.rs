@@ -7,9 +7,12 @@ use std::path::Path;
 use chinwag_syntax::{Diagnostic, Place, composed};
 
 use super::model::{Expr, ExprKind, Kind, Membership, Node, Script, nodes, statements};
+use super::types::builtins;
 use super::{error, warning};
 use crate::starts::starts;
 use crate::writer::{Names, legal_name};
+
+mod shared;
 
 /// The most detours that are followed in search of nodes that ask about their callers.
 const MOST_STEPS: usize = 1_000_000;
@@ -77,6 +80,7 @@ impl<'a> Flow<'a> {
             }
         }
         let questions = flow.link(log);
+        flow.check_smart_variables(log);
         flow.mark_nesting();
         flow.mark_counters(&questions, log);
         flow
@@ -115,9 +119,13 @@ impl<'a> Flow<'a> {
         }
     }
 
-    /// Warns if a title leaves a choice of nodes in other scripts.
+    /// Tells if a title leaves a choice of nodes in other scripts.
     fn check_meaning(&self, target: &Expr, from: usize, log: &mut Vec<Diagnostic>) -> Option<()> {
         let title = target.fixed_text()?;
+        if let Some(error) = self.ambiguity(&title, from, &target.place) {
+            log.push(error);
+            return None;
+        }
         let taken = &self.sections[self.find(&title, from)?];
         if taken.module != from && self.candidates(&title, from).nth(1).is_some() {
             let cause = format!("several scripts have a node `{title}`");
@@ -168,6 +176,9 @@ impl<'a> Flow<'a> {
         };
         // A game of Yarn 1 loads each script when it needs it, so they may share titles.
         let is_apart = self.scripts[module].version.is_old();
+        if is_member {
+            self.check_member(node, module)?;
+        }
         let titled = match self.find(title, module).filter(|_| !is_apart) {
             None => {
                 let role = if is_member { Role::Group } else { Role::Node(node) };
@@ -223,7 +234,7 @@ impl<'a> Flow<'a> {
                 let (Kind::Jump(target) | Kind::Detour(target)) = &statement.kind else { continue };
                 let is_detour = matches!(statement.kind, Kind::Detour(_));
                 if target.fixed_text().is_none() {
-                    self.add_switch(is_detour, &target.place, module);
+                    self.add_switch(is_detour, &target.place, module, log);
                 }
                 self.check_meaning(target, module, log);
                 let destination = self.destination(target, is_detour, module);
@@ -231,25 +242,30 @@ impl<'a> Flow<'a> {
                 if is_detour { &mut own.detours } else { &mut own.jumps }.extend(destination);
             }
             for (expr, asker) in asked {
-                expr.walk(&mut |expr| {
-                    if let ExprKind::Call(name, args) = &expr.kind
-                        && name.starts_with("visited")
-                        && let Some(title) = args.first().and_then(Expr::fixed_text)
-                    {
-                        questions.extend(self.find(&title, module).map(|about| (about, asker)));
-                    }
-                });
+                for (function, place, title) in titles_asked(expr) {
+                    log.extend(self.ambiguity(&title, module, place));
+                    let about =
+                        self.find(&title, module).filter(|_| function.starts_with("visited"));
+                    questions.extend(about.map(|about| (about, asker)));
+                }
             }
         }
         questions
     }
 
-    fn add_switch(&mut self, is_detour: bool, place: &Place, module: usize) {
+    fn add_switch(
+        &mut self,
+        is_detour: bool,
+        place: &Place,
+        module: usize,
+        log: &mut Vec<Diagnostic>,
+    ) {
         let key = (&self.scripts[module].projects, is_detour);
         if !self.switches.contains_key(&key) {
             let name = if is_detour { "detour_to" } else { "jump_to" };
             let index = self.add(Role::Switch, place, module, name);
             self.switches.insert(key, index);
+            log.extend(self.titles_from(module).find_map(|it| self.ambiguity(it.0, module, place)));
             let nodes = Vec::from_iter(self.titles_from(module).map(|it| it.1));
             let own = &mut self.sections[index];
             let ways = if is_detour { &mut own.members } else { &mut own.jumps };
@@ -314,4 +330,18 @@ impl<'a> Flow<'a> {
             }
         }
     }
+}
+
+/// Each call that asks about a node: the function, its place, and the title.
+fn titles_asked(expr: &Expr) -> Vec<(&str, &Place, String)> {
+    let mut asked = Vec::new();
+    expr.walk(&mut |expr| {
+        if let ExprKind::Call(name, args) = &expr.kind
+            && builtins::asks_about_node(name)
+            && let Some(title) = args.first().and_then(Expr::fixed_text)
+        {
+            asked.push((&**name, &expr.place, title));
+        }
+    });
+    asked
 }
