@@ -33,6 +33,8 @@ shared! {
         pub written: String,
         pub file: String,
         pub range: TextRange,
+        /// The start of its row, which tells it from one that has moved to the same place.
+        pub row: String,
     }
 
     /// To make a word read `word`, put `text` in place of `range`.

@@ -16,6 +16,7 @@ use crate::threads::locked;
 
 const MOST_WORDS: usize = 200;
 const MOST_MARKED: usize = 5000;
+const MOST_OF_A_ROW: usize = 500;
 
 /// The speller, up to date with these scripts. There are none if the check is off.
 struct Followed<'a> {
@@ -25,12 +26,19 @@ struct Followed<'a> {
     dictionaries: Result<Vec<String>, Failure>,
 }
 
+fn row_at(text: &str, word: Span) -> String {
+    let start = text[..word.range().start].rfind('\n').map_or(0, |at| at + 1);
+    let row = text[start..].chars().take_while(|it| !matches!(it, '\r' | '\n'));
+    row.filter(|&it| it != '\u{feff}').take(MOST_OF_A_ROW).collect()
+}
+
 fn misspelt(Source { file, .. }: &Source, found: &Misspelling) -> Misspelt {
     Misspelt {
         word: found.word.clone(),
         written: file.text[found.span.range()].to_owned(),
         file: file.path.clone(),
         range: TextRange::of(file, found.span),
+        row: row_at(&file.text, found.span),
     }
 }
 
@@ -96,7 +104,8 @@ impl App {
         let [start, end] = [at.range.start, at.range.end].map(|it| it.offset(&source.file));
         let all = speller.misspellings(&source);
         let found = all.iter().find(|it| it.span == Span { start, end } && it.word == at.word);
-        let found = found.ok_or_else(moved)?;
+        let is_in_row = |it: &&Misspelling| at.row.starts_with(&row_at(&source.file.text, it.span));
+        let found = found.filter(is_in_row).ok_or_else(moved)?;
         if found.identifies_speaker {
             return Err(Refusal::because(
                 "This is in a speaker's name. To correct it everywhere, rename the speaker: \

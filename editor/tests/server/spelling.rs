@@ -25,6 +25,9 @@ fn a_correction_changes_only_its_word_and_only_where_it_was_seen() {
     editor.write("a.wag", ": cat\n: cat teh\n");
     assert_eq!(editor.refusal("respell", asked(1, "the")), "stale");
     assert_eq!(editor.read("a.wag"), ": cat\n: cat teh\n");
+    // Another row has the same word at the same place.
+    editor.write("a.wag", ": cat\n: teh the\n: teh cat\n");
+    assert_eq!(editor.refusal("respell", asked(1, "the")), "stale");
 }
 
 #[test]

@@ -290,7 +290,11 @@ export type Misspelt = { word: string,
 /**
  * As the script has it, with any markup inside it.
  */
-written: string, file: string, range: TextRange, };
+written: string, file: string, range: TextRange,
+/**
+ * The start of its row, which tells it from one that has moved to the same place.
+ */
+row: string, };
 
 /**
  * A row of the module tree.

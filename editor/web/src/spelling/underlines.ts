@@ -41,7 +41,7 @@ function misspeltAt({ state }: EditorView, offset: number): Misspelt | undefined
   let found: Misspelt | undefined;
   state.field(underlined).between(offset, offset, (from, to, { spec }) => {
     const range = { start: positionOf(state.doc, from), end: positionOf(state.doc, to) };
-    found = { ...spec.misspelt, range };
+    found = { ...spec.misspelt, range, row: state.doc.lineAt(from).text };
   });
   return found;
 }
