@@ -124,6 +124,8 @@ fn the_editors_json_is_a_script() {
     let imported = import_files(&[("mill.json", json)]);
     assert_eq!(imported.sources[0].file.text, "== Old_Mill\n: Hi.\n* Again -> Old_Mill\n");
     assert_eq!(imported.files[0].1, "chinwag layout 1\nOld_Mill 10 -14\n");
+    let later = import_files(&[("mill.json", &format!(r#"{{"header": {{}}, "nodes": {json}}}"#))]);
+    assert_eq!(later.sources[0].file.text, imported.sources[0].file.text);
     let broken = |from, to| import_files(&[("mill.json", &json.replace(from, to))]);
     common::assert_tells(&broken("Hi.", "==="), &["node 1 … `===`"]);
     common::assert_tells(&broken("Hi.", "<<if"), &["mill.json (as Yarn text):6:1"]);

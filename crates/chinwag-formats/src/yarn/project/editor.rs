@@ -1,4 +1,5 @@
 //! The JSON that the first Yarn Editor saves, and that Yarn Spinner 0.9 plays: a list of nodes.
+//! Later versions of that editor put the list under `nodes`, beside a `header`.
 
 use std::sync::Arc;
 
@@ -14,9 +15,9 @@ pub fn resembles(opening: &[u8]) -> bool {
     let text = encoding_rs::UTF_8.decode(&opening[..opening.len().min(ENOUGH)]).0;
     let has = |key: &str| text.contains(&format!("\"{key}\""));
     let first = text.lines().map(str::trim).find(|row| !row.is_empty() && !row.starts_with("//"));
-    first.is_some_and(|row| row.starts_with('['))
+    first.is_some_and(|row| row.starts_with('[') || has("nodes"))
         && has("body")
-        && (has("colorID") || has("title") && has("position"))
+        && (has("colorID") || has("title") && (has("position") || has("tags")))
 }
 
 fn as_number(value: &Value) -> Option<f64> {
@@ -26,7 +27,10 @@ fn as_number(value: &Value) -> Option<f64> {
 /// The same nodes as a script. Messages show that, so its name says so.
 pub fn as_script(file: &Arc<SourceFile>) -> Outcome<Arc<SourceFile>> {
     let mut script = String::new();
-    for (node, number) in parse(file)?.as_array().into_iter().flatten().zip(1..) {
+    let json = parse(file)?;
+    for (node, number) in
+        json.get("nodes").unwrap_or(&json).as_array().into_iter().flatten().zip(1..)
+    {
         let fail = |cause| error(&Place::at_line(file, 1), format!("node {number} {cause}")).into();
         let (Some(title), Some(body)) = (node["title"].as_str(), node["body"].as_str()) else {
             return Err(fail("needs a `title` and a `body`, both in quotes"));
