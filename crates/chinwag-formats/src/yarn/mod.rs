@@ -81,6 +81,7 @@ fn convert(
     let is_known = version::settle(&mut project.members, options.yarn_version, log);
     let is_known = is_known.map_err(|it| log.push(*it)).ok()?;
     project.add_old_translations(&around, log).map_err(|it| log.push(*it)).ok()?;
+    project.add_stray_translations(&around, log).map_err(|it| log.push(*it)).ok()?;
     let scripts: Vec<_> = project.members.iter().filter_map(|it| read::script(it, log)).collect();
     let written = unless_failed(log).and_then(|()| translate(&scripts, project, options, out, log));
     if !is_known {

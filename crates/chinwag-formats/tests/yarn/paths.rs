@@ -148,3 +148,31 @@ fn the_search_for_translations_of_yarn_1_grows_as_the_scripts_do() {
     };
     assert!(listed(40) <= 2 * listed(20));
 }
+
+const GERMAN: &str = "language,id,text\nde,line:a,Hallo.\n";
+
+fn has_german(imported: &Imported) -> bool {
+    imported.files.iter().any(|(path, text)| path == "locales/de.po" && text.contains("Hallo."))
+}
+
+#[test]
+fn strings_are_found_from_godots_root_and_in_any_letter_case() {
+    for written in ["res://Assets/P/Loc/de.csv", "loc/DE.csv"] {
+        let keys = format!(r#""localisation": {{"de": {{"strings": "{written}"}}}}"#);
+        let imported = import(&keys, &[("home/game/Assets/P/Loc/de.csv", GERMAN)]);
+        common::assert_tells(&imported, &[]);
+        assert!(has_german(&imported), "{written}");
+    }
+}
+
+#[test]
+fn a_translation_that_nothing_names_is_told_of_or_else_is_bevys() {
+    let english = ("home/game/Assets/P/en.csv", "language,id,text\nen-US,line:a,Hi.\n");
+    let imported = import("", &[("home/game/Assets/P/Loc/de.csv", GERMAN), english]);
+    common::assert_tells(&imported, &["de.csv:1:1: warning … `de` is left out"]);
+
+    let disk = [input("a.yarn", &nodes("Hi. #line:a")), input("dialogue/de.strings.csv", GERMAN)];
+    let imported = chinwag_formats::import_from(&disk[..1], &Options::default(), &&disk[..]);
+    common::assert_tells(&imported, &[]);
+    assert!(has_german(&imported));
+}

@@ -100,11 +100,11 @@ impl<'a> Files<'a> {
         tidy(self.folder.join(self.spelled(written)))
     }
 
-    /// A root such as `${UnityProjectRoot}` is the nearest folder that holds what follows it.
+    /// A root such as `${UnityProjectRoot}` or `res://` is the nearest folder that holds what follows it.
     fn spelled(&self, written: &str) -> String {
         let spelled = written.trim().replace('\\', "/");
         let rooted = spelled.strip_prefix("${").and_then(|it| it.split_once("}/"));
-        let found = rooted.and_then(|(_, rest)| {
+        let found = rooted.map(|it| it.1).or(spelled.strip_prefix("res://")).and_then(|rest| {
             let first = rest.split('/').next()?;
             let holds =
                 |up: &String| self.around.disk.list(&self.path(up)).iter().any(|it| it == first);
@@ -125,6 +125,23 @@ impl<'a> Files<'a> {
         };
         let bytes = self.around.disk.read(&root, path).or_else(|cause| self.refuse(path, cause))?;
         Ok(bytes.map(|bytes| Input { path: path.to_string_lossy().into(), bytes }))
+    }
+
+    /// The file that Windows and macOS would find.
+    fn in_any_case(&self, path: &Path) -> Option<PathBuf> {
+        let inner = path.strip_prefix(&self.root).ok().filter(|_| is_within(&self.root, path))?;
+        inner.iter().try_fold(self.root.clone(), |folder, part| {
+            let (names, part) = (self.around.disk.list(&folder), part.to_str()?);
+            let alike = || names.iter().find(|it| it.to_lowercase() == part.to_lowercase());
+            Some(folder.join(names.iter().find(|it| *it == part).or_else(alike)?))
+        })
+    }
+
+    /// Every CSV in the folder that the user gave, of those that are text.
+    pub fn sheets(mut self) -> impl Iterator<Item = Arc<SourceFile>> + use<'a> {
+        self.folder.clone_from(&self.root);
+        let paths = self.matching(&["**/*.csv"], &[]).unwrap_or_default();
+        paths.into_iter().filter_map(move |path| open(&self.read(&path).ok()??).ok())
     }
 
     /// The `.meta` of a file, if it has one.
@@ -154,6 +171,9 @@ impl<'a> Files<'a> {
             return Err(misfit());
         }
         let Some(input) = self.read(path)? else {
+            if let Some(stored) = self.in_any_case(path).filter(|it| it != path) {
+                return self.open(&stored, kind, place, loss, log);
+            }
             log.push(warning(place, format!("there is no file {shown}, so {loss}")));
             return Ok(None);
         };

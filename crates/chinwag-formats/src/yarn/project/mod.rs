@@ -20,6 +20,7 @@ mod files;
 mod json;
 mod kinds;
 mod meta;
+mod strays;
 mod strings;
 mod surroundings;
 mod unity;
@@ -108,6 +109,8 @@ pub struct Game {
     pub language: Option<String>,
     pub strings: Vec<Strings>,
     pub functions: HashMap<String, Signature>,
+    /// A file under whose folder translations may lie that nothing names.
+    beside: Option<Arc<SourceFile>>,
     /// By name and text, since one file may be reached by different paths.
     known: HashMap<(PathBuf, String), usize>,
 }
@@ -152,6 +155,9 @@ pub fn gather(
             }
         }
     }
+    let mut scripts = game.members.iter().map(|it| &it.file);
+    let in_folder = scripts.find(|it| around.disk.folder_given(Path::new(&it.path)).is_some());
+    game.beside = projects.first().or(in_folder).cloned();
     Ok(game)
 }
 

@@ -17,6 +17,8 @@ const OUTDATED: &str = "(NEEDS UPDATE)";
 
 pub struct Strings {
     pub language: String,
+    /// What the file's first row says that it is in.
+    pub stated_language: Option<String>,
     /// By id, without its `line:`.
     pub texts: BTreeMap<String, Translation>,
 }
@@ -59,20 +61,31 @@ impl Strings {
             let mut rows = reader.from_reader(file.text.as_bytes()).into_records().flatten();
             let columns = rows.by_ref().take(TITLE_ROWS).find_map(|row| {
                 let column = |name| row.iter().position(|it| it.trim().eq_ignore_ascii_case(name));
-                Some((column("id")?, column("text")?, column("lock"), row.len()))
+                Some((
+                    column("id")?,
+                    column("text")?,
+                    column("lock"),
+                    column("language"),
+                    row.len(),
+                ))
             })?;
             Some((columns, rows))
         });
-        let Some(((id, text, lock, width), rows)) = table else {
+        let Some(((id, text, lock, stated, width), rows)) = table else {
             let cause = "this has no header row with the columns `id` and `text`";
             return Err(error(&Place::at_line(file, 1), cause).into());
         };
-        let mut strings = Self { language: language.to_owned(), texts: BTreeMap::new() };
+        let mut strings =
+            Self { language: language.to_owned(), stated_language: None, texts: BTreeMap::new() };
         for row in rows.filter(|row| row.iter().any(|cell| !cell.trim().is_empty())) {
             let start = row.position().map_or(0, |it| it.byte() as usize);
             let gap = file.text.bytes().skip(start).take_while(|&byte| byte == b'\n').count();
             let place = Place::at_line(file, file.line_of((start + gap) as u32));
             let key = row.get(id).unwrap_or_default().trim();
+            if strings.stated_language.is_none() && key.starts_with("line:") {
+                strings.stated_language =
+                    stated.and_then(|at| Some(row.get(at)?.trim().to_owned()));
+            }
             let key = key.strip_prefix("line:").unwrap_or(key);
             match row.get(text).map(str::trim) {
                 _ if row.iter().skip(width).any(|cell| !cell.trim().is_empty()) => {

@@ -176,7 +176,7 @@ impl Translator<'_> {
                 let name = joined(&words[0], &values).to_string();
                 if self.commands_by_text.insert(name.clone()) {
                     let cause = format!(
-                        "{name} cannot be a command's name, so `{BY_TEXT}` gets each use as text"
+                        "{name} is a function too, or cannot be a command's name, so `{BY_TEXT}` gets each use as text"
                     );
                     self.log.push(warning(place, cause));
                 }
