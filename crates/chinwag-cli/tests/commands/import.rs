@@ -31,10 +31,10 @@ fn a_forced_import_keeps_what_belongs_to_the_other_scripts() {
             "localisation": {"de": {"strings": "de.csv"}}}"#;
         folder.write(&format!("{name}/game.yarnproject"), project);
         let script = format!("title: {name}\n---\nAnn: Hello. #line:{name}\n===\n");
-        folder.write(&format!("{name}/{name}.yarn"), &script);
+        folder.write(&format!("{name}/{name}.yarn"), script);
         folder.write(
             &format!("{name}/de.csv"),
-            &format!("language,id,text\nde,line:{name},Ann: {german}\n"),
+            format!("language,id,text\nde,line:{name},Ann: {german}\n"),
         );
         folder.run(0, &format!("import {name} -o g --force"));
     };
