@@ -34,6 +34,8 @@ pub struct StrayJump {
 impl StrayJump {
     /// `words` are as a script holds them.
     pub fn in_text(words: &str) -> Option<Self> {
+        // A row's text ends before its last blanks, whether or not the parser has seen it yet.
+        let words = scan::trim_end(words);
         let arrow = last_arrow(words)?;
         let (before, after) = (&words[..arrow.start], &words[arrow.end..]);
         if scan::ends_with_escape(before) || after.contains(['{', '}', '<']) {

@@ -182,3 +182,11 @@ fn ordinary_text_and_names_are_left_alone() {
         assert_eq!(speaker_spelling(name), name);
     }
 }
+
+#[test]
+fn a_jump_is_guarded_whatever_blanks_follow_it() {
+    for blank in ["", " ", "\u{a0}", "\u{200e}", " \u{202c}\u{feff}"] {
+        let written = guarded(format!("Go -> the mill{blank}"));
+        assert_eq!(written, format!("Go \\-> the mill{blank}"));
+    }
+}

@@ -123,6 +123,14 @@ fn true_and_false_with_no_case_are_words() {
 }
 
 #[test]
+fn an_arrow_before_a_last_direction_mark_stays_text() {
+    let talk = conversation("1|||Go -> aa b\u{200e}\n 2|||Fine.");
+    let imported = import_files(&[("1.json", &talk), ("aa_b.json", &conversation("1|||Here."))]);
+    common::story(&imported);
+    assert!(imported.sources[0].file.text.contains("Go \\-> aa b"));
+}
+
+#[test]
 fn a_list_of_npcs_may_have_the_number_of_a_conversation() {
     let talk = conversation("1|||Hello.");
     let imported = import_files(&[("NPCs/1.json", NPCS), ("Conversations/1.json", &talk)]);
