@@ -310,3 +310,202 @@ fn an_unstamped_row_that_waits_for_a_query_is_all_of_an_inlined_section() {
     "#,
     );
 }
+
+#[test]
+fn a_row_is_extracted_under_a_call_whose_next_row_has_changed() {
+    play(
+        r"
+        : Hello. [@hello]
+        on end
+            call greet [@first]
+            -> parting
+        == parting
+        call greet [@second]
+        == greet
+        : Bye. [@bye]
+        --- play
+        : Hello.
+        : Bye.
+        --- file main
+        : Hello. [@hello]
+        on end
+            call greet [@first]
+            -> leaving
+        == leaving [was parting]
+        call greet [@second]
+        == greet
+        call words [@words]
+        == words
+        : Bye. [@bye]
+        --- play
+        again : Bye.
+        : Bye.
+        end
+    ",
+    );
+}
+
+#[test]
+fn a_row_is_inlined_under_a_call_whose_next_row_has_changed() {
+    play(
+        r"
+        global quiet = false
+        -> @last [if quiet]
+        call inn [@to_inn]
+        -> road
+        == road
+        : Road. [@road]
+        == inn
+        call greet [@to_greet]
+        : Last. [if quiet] [@last]
+        == greet
+        : Hello. [@hello]
+        --- play
+        : Hello.
+        > edit -> road\n== road => -> lane\n== lane [was road]
+        > edit call greet [@to_greet] => : Hello. [@hello]
+        > edit \n== greet\n: Hello. [@hello] =>
+        again : Hello.
+        : Road.
+    ",
+    );
+}
+
+#[test]
+fn a_row_is_extracted_under_a_section_that_a_later_jump_leads_into() {
+    play(
+        r"
+        global home = false
+        call inn [@to_inn]
+        if not home
+            : Road. [@road]
+        else
+            -> @door
+        == inn
+        : Door. [@door]
+        call bar [@to_bar]
+        : Step. [@step]
+            call bar [@again]
+        == bar
+        : Ale. [@ale]
+        --- play
+        : Door.
+        : Ale.
+        > edit : Ale. [@ale] => call pour [@to_pour]\n== pour\n: Ale. [@ale]
+        again : Ale.
+        : Step.
+        : Ale.
+        : Road.
+    ",
+    );
+}
+
+#[test]
+fn a_section_that_ends_the_talk_is_inlined() {
+    play(
+        r"
+        * Leave. [@leave]
+            call parting [@to_parting]
+        : Stayed. [@stayed]
+        == parting
+        : Bye. [@bye]
+        end early
+        --- play
+        menu Leave.
+        > pick Leave.
+        : Bye.
+        > edit call parting [@to_parting] => : Bye. [@bye]\n    end early
+        > edit \n== parting\n: Bye. [@bye]\nend early =>
+        again : Bye.
+        end early
+    ",
+    );
+}
+
+#[test]
+fn a_file_is_joined_to_the_used_module_that_named_it() {
+    play(
+        r"
+        use inn
+        call inn [@to_inn]
+        call inn [@again]
+        : Road. [@road]
+        --- file inn
+        call bar [@to_bar]
+        --- file bar
+        : On the house. [once] [@gift]
+        --- play
+        : On the house.
+        --- file inn
+        call bar [@to_bar]
+        == bar
+        : On the house. [once] [@gift]
+        --- delete bar
+        --- play
+        : Road.
+    ",
+    );
+}
+
+#[test]
+fn a_once_goes_to_a_call_in_a_new_use() {
+    play(
+        r"
+        call inn [@to_inn]
+        : Road. [@road]
+        call inn [@again]
+        --- file inn
+        : On the house. [once per talk] [@gift]
+        --- play
+        : On the house.
+        : Road.
+        --- file inn
+        use bar
+        call bar [@to_bar]
+        == gift
+        : On the house. [@gift]
+        --- file bar
+        call inn.gift [once per talk] [@to_gift]
+        --- play
+        end
+    ",
+    );
+}
+
+#[test]
+fn a_pick_rarest_keeps_its_counts_when_its_children_are_reordered_and_extracted() {
+    play(
+        r"
+        global is_late = false
+        pick rarest [@talk]
+            : Rain. [priority 2] [@rain]
+            : Rats. [priority 1] [@rats]
+            : Wolves. [if is_late] [@wolves]
+        -> start
+        --- play
+        : Rain.
+        : Rats.
+        : Rain.
+        : Rats.
+        : Rain.
+        --- file main
+        global is_late = false
+        -> gossip
+        == rain
+        : Rain. [@rain]
+        --- file gossip
+        pick rarest [@talk]
+            : Wolves. [if is_late] [@wolves]
+            : Rats. [priority 1] [@rats]
+            call main.rain [priority 2] [@to_rain]
+        -> start
+        --- play
+        > set is_late = true
+        : Wolves.
+        : Wolves.
+        : Rats.
+        : Wolves.
+        : Rain.
+    ",
+    );
+}

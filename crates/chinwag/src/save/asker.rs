@@ -87,7 +87,7 @@ impl Query<'_> {
         let is_ahead =
             |it: &At| !above.iter().any(|line| line.lineage().any(|holder| holder.pos == it.pos));
         let inner = level.at.iter().take(NEAREST).chain(level.at.last()).filter_map(named);
-        let around = inner.flat_map(|it| leading_to(finder.routes(), it)).filter(is_ahead);
+        let around = inner.flat_map(|it| leading_to(finder, it)).filter(is_ahead);
         let askers = around.chain(found).filter(|&it| self.is_asked_by(it));
         let best =
             askers.min_by_key(|&it| Reverse((likeness(level, it), terms(it) == level.terms)));

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::finder::Finder;
 use super::routes::landing;
 use super::stack::Place;
-use crate::view::{At, Pos};
+use crate::view::{At, Pos, Statement};
 
 /// How many statements are looked at.
 const FURTHEST: usize = 2_000;
@@ -71,7 +71,10 @@ fn ahead<'r>(
     entered: &[Pos],
 ) -> Vec<At<'r>> {
     let run = |first: Option<At<'r>>, menu| {
-        let next = |it: &At<'r>| it.following(menu).filter(|_| !it.always_leaves());
+        // A caller's followers are saved though an `end` comes first, which may have been inlined.
+        let goes_on =
+            |it: &At| !it.always_leaves() || matches!(it.statement(), Statement::End { .. });
+        let next = |it: &At<'r>| it.following(menu).filter(|_| goes_on(it));
         Vec::from_iter(std::iter::successors(first, next).take(FURTHEST)).into_iter().rev()
     };
     let (mut pending, mut all) = (Vec::from_iter(run(first, menu)), Vec::new());
@@ -82,7 +85,7 @@ fn ahead<'r>(
         }
         let is_holder = next.is_if() || next.is_else() || next.is_menu() || next.is_pick();
         let is_follower = followers.contains_key(&next.pos);
-        let target = landing(next).filter(|it| !is_follower && !entered.contains(&it.pos));
+        let target = landing(next).filter(|it| !is_follower && !entered.contains(&it.root().pos));
         if is_follower || next.is_remembered() && !is_holder && target.is_none() {
             all.push(next);
         }

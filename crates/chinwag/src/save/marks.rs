@@ -24,7 +24,7 @@ fn inlined<'r>(
     let home = found.root().section();
     let has_stayed =
         home.is_some_and(|it| is_called(it.name()) || it.former_names().any(is_called));
-    (!has_stayed).then(|| leading_to(finder.routes(), found).skip(first.len() - id.len()))
+    (!has_stayed).then(|| leading_to(finder, found).skip(first.len() - id.len()))
 }
 
 /// The row that has the `[once]` of a call that is gone.
@@ -49,7 +49,7 @@ impl<'r> Restorer<'r> {
         }
         let is_new = |it: &At| !it.is_else() && !self.finder.former().has_played_anywhere(it.id());
         let holder = |inner: At<'r>| {
-            let around = leading_to(self.finder.routes(), inner.successor()).skip(1);
+            let around = leading_to(&self.finder, inner.successor()).skip(1);
             around.take_while(is_new).find(|it| it.once().is_some())
         };
         // A `per game` mark is in the shared copy, to which no call may lead.
@@ -86,7 +86,7 @@ impl<'r> Restorer<'r> {
     pub fn ranked_child(&mut self, taken: At<'r>) -> At<'r> {
         let with_pick = |child: At<'r>| Some((child, child.parent().filter(|it| it.is_pick())?));
         // It may have been wrapped in an `if` since, or extracted behind a call.
-        let around = || leading_to(self.finder.routes(), taken.successor()).find_map(with_pick);
+        let around = || leading_to(&self.finder, taken.successor()).find_map(with_pick);
         let Some((child, pick)) = with_pick(taken.successor()).or_else(around) else {
             return taken;
         };

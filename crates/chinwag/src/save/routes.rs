@@ -5,6 +5,8 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::finder::Finder;
+use crate::order::only;
 use crate::view::{At, Destination, Instance, Linked, Pos, Statement};
 
 /// How many chains of calls are weighed, and how many are tried in finding them.
@@ -114,10 +116,14 @@ impl<'r> Routes<'r> {
 }
 
 /// A statement, and outwards the holders, sections and lone calls by which play gets to it.
-pub(super) fn leading_to<'r>(routes: &Routes<'r>, inner: At<'r>) -> impl Iterator<Item = At<'r>> {
-    let outer = move |inner: &At<'r>| match routes.ways_in(*inner) {
-        &[site] if inner.is_section() => Some(site),
-        _ => inner.parent().filter(|it| !it.has_text() && !it.is_on_end()),
+pub(super) fn leading_to<'r>(finder: &Finder<'r>, inner: At<'r>) -> impl Iterator<Item = At<'r>> {
+    let outer = move |inner: &At<'r>| {
+        // A call in a used module stands in its shared copy too, where nothing plays it.
+        let is_idle = |it: &At| finder.is_idle(it.instance());
+        let sites = finder.routes().ways_in(*inner);
+        let site = only(sites.iter().filter(|it| sites.len() == 1 || !is_idle(it)));
+        let holder = || inner.parent().filter(|it| !it.has_text() && !it.is_on_end());
+        site.copied().filter(|_| inner.is_section()).or_else(holder)
     };
     std::iter::successors(Some(inner), outer).take(MOST_HOLDERS)
 }

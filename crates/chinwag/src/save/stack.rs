@@ -118,7 +118,7 @@ struct Search<'s, 'r, 'c> {
     has_stayed: bool,
     /// What was to play, after it and after its callers.
     survivors: Vec<At<'r>>,
-    /// The sections that it and its callers were in, as far as the save tells.
+    /// The sections that it and its callers were in, if the save tells, and where its calls are.
     entered: Vec<Pos>,
 }
 
@@ -144,6 +144,9 @@ impl<'s, 'r, 'c> Search<'s, 'r, 'c> {
             return None;
         }
         let survivors = levels.iter().rev().flat_map(|level| level.survivors(finder)).collect();
+        let calls = callers.iter().rev().take(DEEPEST_CUT).filter(|it| !it.is_gone());
+        let homes = levels.iter().filter_map(|it| it.home(finder));
+        let entered = homes.chain(calls.filter_map(|it| it.statement())).map(|it| it.root().pos);
         Some(Self {
             finder,
             callers,
@@ -152,7 +155,7 @@ impl<'s, 'r, 'c> Search<'s, 'r, 'c> {
             home: level.home(finder),
             has_stayed,
             survivors,
-            entered: levels.iter().filter_map(|it| Some(it.home(finder)?.pos)).collect(),
+            entered: entered.collect(),
         })
     }
 
@@ -216,9 +219,18 @@ impl<'s, 'r, 'c> Search<'s, 'r, 'c> {
             !self.has_stayed || cut < len && self.callers[cut..].iter().all(|it| it.is_gone())
         });
         let ways = cuts.flat_map(|cut| self.ways(cut)).map(|way| (judge(way.cut, &way.sites), way));
+        // What follows a call may have been renamed or added to. That is no reason to leave the call,
+        // if the statement is in the section that it leads to, or has been extracted into a new one.
+        let root = self.statement.root();
+        let is_extracted = !self.finder.former().has_played_anywhere(root.id());
+        let is_needed = |place: &&Place| {
+            matches!(**place, Place::Kept(_, call)
+                if is_extracted || landing(call).is_some_and(|it| it.root().pos == root.pos))
+        };
         let best = ways.filter(|(found, way)| is_better(way, *found)).min_by_key(|(found, way)| {
             let losses = self.callers[first..way.cut].iter().filter(|it| it.is_gone()).count();
-            (Reverse(rank(*found)), found.strangers, losses, way.sites.len())
+            let abandoned = self.callers[way.cut..].iter().filter(is_needed).count();
+            (Reverse(rank(*found)), abandoned, found.strangers, losses, way.sites.len())
         });
         best.map(|(_, way)| way)
     }

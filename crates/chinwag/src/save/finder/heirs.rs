@@ -40,6 +40,14 @@ impl<'r> Finder<'r> {
         self.choose_instance(path, own.or(most.map(|it| *it.0)).or_else(by_any_key)?, None)
     }
 
+    /// A module's heir; or a use of that, if it played only in uses.
+    fn playing_heir(&self, module: &str) -> Option<Instance<'r>> {
+        let heir = self.heir(module)?;
+        let mut copies = self.copies_of(heir.module()).iter().copied();
+        let used = copies.find(|&it| it.role() == Role::Used && !self.is_idle(it));
+        used.filter(|_| self.former().was_idle(module)).or(Some(heir))
+    }
+
     /// The instances of a module that can play.
     pub fn copies_of(&self, module: u32) -> &[Instance<'r>] {
         let all = self.known.copies.get_or_init(|| {
@@ -65,7 +73,7 @@ impl<'r> Finder<'r> {
     }
 
     /// Whether it is, or is under, the shared copy of a module that the story only uses.
-    pub(super) fn is_idle(&self, instance: Instance) -> bool {
+    pub fn is_idle(&self, instance: Instance) -> bool {
         let top = self.standing(instance.lineage().last().unwrap_or(instance).module());
         top.is_used && !top.is_named
     }
@@ -103,7 +111,7 @@ impl<'r> Finder<'r> {
         // From where play used to come to it.
         let starts = match present.or_else(|| self.heir(user?)) {
             Some(start) => vec![start],
-            None => former.namers_of(path).iter().filter_map(|it| self.heir(it)).collect(),
+            None => former.namers_of(path).iter().filter_map(|it| self.playing_heir(it)).collect(),
         };
         let copies = self.copies_of(module).iter().copied();
         let mut copies = Vec::from_iter(copies.filter(|it| it.plays_sections()));
