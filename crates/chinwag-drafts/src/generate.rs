@@ -333,12 +333,11 @@ impl Writer {
     fn pick(&mut self, mut child: impl FnMut(&mut Self) -> Row) -> Row {
         let modes = ["first", "random", "sequence", "cycle", "shuffle", "best"];
         let mode = self.rng.usize(..modes.len());
-        let is_elaborate = self.extras.0.is_some();
-        let is_rarest =
-            modes[mode] == "shuffle" && is_elaborate && self.draft.keys.is_multiple_of(2);
+        let is_rarest = modes[mode] == "shuffle" && self.extras.one_in(2);
         let name = if is_rarest { "rarest" } else { modes[mode] };
         let mut pick = self.draft.row(format!("pick {name}"));
-        let has_priorities = modes[mode] == "best" && self.rng.u8(..4) > 0;
+        let has_priorities =
+            name == "best" && self.rng.u8(..4) > 0 || is_rarest && pick.key.is_multiple_of(2);
         for priority in 1..self.rng.u8(3..5) {
             let mut row = child(self);
             row.attributes.extend(has_priorities.then(|| format!(" [priority {priority}]")));

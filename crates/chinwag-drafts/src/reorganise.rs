@@ -177,7 +177,9 @@ impl Draft {
                         && !it.is("pick")
                         && it.condition.as_ref().is_none_or(|it| !it.contains(['(', '.']))
                 };
-                let fits = |it: &Row| it.is("pick best") && it.block.iter().all(is_ranked);
+                let fits = |it: &Row| {
+                    (it.is("pick best") || it.is("pick rarest")) && it.block.iter().all(is_ranked)
+                };
                 let (block, index) = draft.any_row(rng, |row, _| fits(row))?;
                 draft.block(&block)[index].block.rotate_left(1);
                 Some(())
