@@ -4,6 +4,9 @@
 //! if it fails, prints the smallest scripts that do.
 //! With `--nocapture` the tests print their counts.
 
+#[path = "reorganising/format_1.rs"]
+mod format_1;
+
 use std::collections::BTreeMap;
 
 use chinwag::{Save, Story};
@@ -224,6 +227,16 @@ fn a_save_from_every_event_plays_on_exactly() {
 #[test]
 fn a_save_of_format_1_plays_on_exactly_or_has_a_note() {
     assert_eq!(run(Format::First).failed, [0; 0]);
+}
+
+#[test]
+fn a_save_of_format_1_has_no_note_in_its_own_story() {
+    let is_misread = |&seed: &u64| {
+        let last = chain(seed).0.pop().unwrap();
+        let pair = [last.clone(), last];
+        outcomes(&pair, seed, Format::First).unwrap().any(|it| !matches!(it, Outcome::Exact))
+    };
+    assert_eq!(Vec::from_iter(seeds().filter(is_misread)), [0; 0]);
 }
 
 #[test]

@@ -24,7 +24,7 @@ pub(super) struct Former<'c> {
     remarks: FxHashMap<(String, &'c str), &'c str>,
     /// By the path of each instance, the keys that the save has for it, and whether each has played.
     /// The globals have no path.
-    mentioned: FxHashMap<&'c str, FxHashMap<String, bool>>,
+    pub mentioned: FxHashMap<&'c str, FxHashMap<String, bool>>,
     /// The keys that have played in any instance.
     played: FxHashSet<String>,
 }

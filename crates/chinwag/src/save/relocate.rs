@@ -47,7 +47,9 @@ impl<'f, 'r> Moved<'f, 'r> {
             }
         }
         for (name, visits) in &missed.visits.0 {
-            match finder.statement(path, &[SECTION, &name.0].concat()).and_then(At::section) {
+            let found = finder.statement(path, &[SECTION, &name.0].concat());
+            let is_namesake = |it| !finder.is_outlined() && finder.had_played(it);
+            match found.filter(|&it| !is_namesake(it)).and_then(At::section) {
                 Some(found) => self
                     .part(&missed, Some(found.instance))
                     .visits

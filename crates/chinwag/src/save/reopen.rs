@@ -18,7 +18,8 @@ use crate::view::{At, Offered, Pos, Statement, Type};
 const MOST_MENUS: usize = 64;
 
 /// The menu that shows most of a saved one's choices, be they its own or behind its offers. Of
-/// equals, it is one in the same section, then the one that holds most itself, then the first.
+/// equals, it is one in the same section, then the one that holds most itself, then one
+/// in the copy of its module that had played, then the first.
 pub(super) fn find_menu<'s>(
     finder: &Finder<'s>,
     saved: &SavedTalk,
@@ -55,7 +56,7 @@ pub(super) fn find_menu<'s>(
     let count = |menu: At| counts.get(&menu.pos).copied().unwrap_or(0);
     holders.into_iter().take(MOST_MENUS).rev().max_by_key(|&menu| {
         let in_all: usize = with_offered(menu).into_iter().map(count).sum();
-        (in_all, is_at_home(menu), count(menu))
+        (in_all, is_at_home(menu), count(menu), finder.had_played(menu.root()))
     })
 }
 
@@ -173,7 +174,12 @@ pub(super) fn menu<'r>(
     menu: At<'r>,
     saved: &SavedTalk,
 ) -> bool {
-    let find = |name: &String| anchor::find(finder, name).map(|found| found.pos);
+    // Format 1 does not tell of which module a use was, if that use is gone.
+    let shared = |name: &str| {
+        let (path, id) = name.rsplit_once('@').filter(|_| !finder.is_outlined())?;
+        finder.shared_statement(path, id).filter(|found| found.is_live())
+    };
+    let find = |name: &String| Some(anchor::find(finder, name).or_else(|| shared(name))?.pos);
     let route = |entry: &SavedEntry| {
         let route: Vec<Pos> =
             entry.offered_by.iter().chain([&entry.statement]).map(find).collect::<Option<_>>()?;

@@ -41,6 +41,22 @@ pub(super) fn with_block(top: At<'_>) -> impl Iterator<Item = At<'_>> {
     all.take(top.story.longest_walk)
 }
 
+/// Whether jumps alone can lead from where a call lands to a statement's section.
+pub(super) fn jumps_lead(from: At, to: At) -> bool {
+    let (mut pending, mut known) = (vec![from.root()], FxHashSet::default());
+    while let Some(section) = pending.pop() {
+        if section.pos == to.root().pos {
+            return true;
+        }
+        for jump in with_block(section).filter(|it| matches!(it.statement(), Statement::Jump(_))) {
+            // One that only play can tell may lead anywhere.
+            let Some(next) = landing(jump).map(At::root) else { return true };
+            pending.extend(known.insert(next.pos).then_some(next));
+        }
+    }
+    false
+}
+
 impl<'r> Routes<'r> {
     pub fn of(story: &'r Linked<'r>) -> Self {
         let mut routes = Self { exits: FxHashMap::default(), ways_in: FxHashMap::default() };

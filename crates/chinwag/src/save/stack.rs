@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::finder::Finder;
 use super::future::{Followers, Match, compare};
-use super::routes::landing;
+use super::routes::{jumps_lead, landing};
 use super::schema::Level;
 use crate::view::{At, Pos, Statement};
 
@@ -81,21 +81,31 @@ pub(super) fn lay_out<'r, 'c>(
     places
 }
 
-/// The sections in which a talk stands although it never entered them, with no call to say how.
-/// Its rows have been extracted, and a save with no outline does not tell from where.
+/// Whether the story has no way from a saved call to the statement that was playing under it.
+fn is_cut_off(callers: &[Place], place: Place) -> bool {
+    let ([.., Place::Kept(_, call)], Place::Kept(level, at)) = (callers, place) else {
+        return false;
+    };
+    level.is_under_way() && landing(*call).map_or(call.is_if(), |it| !jumps_lead(it, at))
+}
+
+/// The sections in which a talk stands with no call to say how: it never entered them, its call
+/// does not lead there, or they had played before the call that was added. Rows have moved, and
+/// a save with no outline does not tell from where.
 pub(super) fn stranded<'r>(finder: &Finder<'r>, places: &[Place<'r, '_>]) -> Vec<At<'r>> {
     let (mut all, mut caller) = (Vec::new(), None);
-    for place in places.iter().filter(|_| !finder.is_outlined()) {
+    for (index, place) in places.iter().enumerate().filter(|_| !finder.is_outlined()) {
         let Some(statement) = place.statement() else { continue };
         let (root, called) = (statement.root(), caller.replace(statement).and_then(landing));
-        if statement.is_section()
-            || !finder.is_unentered(root)
-            || called.is_some_and(|it| it.root().pos == root.pos)
-        {
-            continue;
-        }
         let comes_back = |site: &At| !matches!(site.statement(), Statement::Jump(_));
-        all.extend(finder.routes().ways_in(root).iter().any(comes_back).then_some(root));
+        let is_extracted = !statement.is_section()
+            && finder.is_unentered(root)
+            && called.is_none_or(|it| it.root().pos != root.pos)
+            && finder.routes().ways_in(root).iter().any(comes_back);
+        let is_guessed =
+            matches!(places[..index], [.., Place::Added(_)]) && finder.had_played(root);
+        let is_unsure = is_extracted || is_guessed || is_cut_off(&places[..index], *place);
+        all.extend(is_unsure.then_some(root));
     }
     all
 }
@@ -135,8 +145,9 @@ impl<'s, 'r, 'c> Search<'s, 'r, 'c> {
         // Format 1 does not tell its section, but its call and what followed it may.
         let seems_so = || {
             let called = callers.last().and_then(|caller| landing(caller.statement()?));
+            let called = called.filter(|_| !finder.had_played(statement.root()));
             let mut around = level.survivors(finder).into_iter().chain(called);
-            around.all(|it| it.root().pos == statement.root().pos)
+            around.all(|it| it.root().pos == statement.root().pos) && !is_cut_off(callers, place)
         };
         let has_stayed = level.was_beside(finder, statement)
             || level.section.is_none() && level.on_end.is_none() && seems_so();
@@ -174,6 +185,8 @@ impl<'s, 'r, 'c> Search<'s, 'r, 'c> {
             let mut known = FxHashSet::default();
             let roots = called.into_iter().chain(own).chain(self.survivors.iter().copied());
             origins.extend(roots.map(At::root).filter(|root| known.insert(root.pos)));
+            let is_reached = |it: &At| called.is_none_or(|from| jumps_lead(from, *it));
+            origins.retain(|it| finder.is_outlined() || is_reached(it));
         }
         let mends_a_loss = dropped.iter().any(|it| it.is_gone());
         let chains = origins.into_iter().flat_map(|it| finder.routes().chains(it, self.statement));
@@ -185,7 +198,9 @@ impl<'s, 'r, 'c> Search<'s, 'r, 'c> {
                     && called.is_some_and(|it| it.pos == root.pos)
                     && finder.is_unentered(root)
             };
-            let is_sure = origin.is_some() && finder.is_outlined() || is_extracted();
+            // It has moved out to the section of its call, or that call has been inlined.
+            let is_out = dropped.len() == 1 && sites.is_empty() && is_cut_off(dropped, self.place);
+            let is_sure = origin.is_some() && (finder.is_outlined() || is_out) || is_extracted();
             Way { cut, wins_ties: is_sure || mends_a_loss, sites }
         };
         chains.map(way).collect()

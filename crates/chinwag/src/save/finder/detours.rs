@@ -71,38 +71,46 @@ impl<'r> Finder<'r> {
     /// With no outline: a call into the use has played, and yet only the shared copy has.
     fn played_detour(&self, used: Instance<'r>) -> Option<Detour<'r>> {
         let (former, shared) = (self.former(), used.shared());
-        if shared.role() != Role::Shared
-            || former.knows(&used.path())
-            || !former.knows(&shared.path())
-        {
-            return None;
-        }
+        let is_unknown = shared.role() == Role::Shared && self.saved_path(used).is_none();
+        let path = self.saved_path(shared).filter(|_| is_unknown)?;
         let sites = || used.roots().into_iter().flat_map(|root| self.routes().ways_in(root));
         let has_played = |site: &At, id: &str| {
             let is_unique = || {
                 self.homes_of(id).len() == 1 && self.copies_of(site.instance().module()).len() == 1
             };
-            former.has_played(&site.instance().path(), id)
+            self.saved_path(site.instance()).is_some_and(|path| former.has_played(path, id))
                 || former.has_played_anywhere(id) && is_unique()
         };
         let has_variables = || {
             let variables = self.story.variables_of(Some(used.index));
             variables.map(|it| self.story.variable(it)).any(|it| it.scope.is_for_all())
         };
+        // No talk starts at a section that has parameters, so if one has played, a way there has gone.
+        let is_closed =
+            |&it: &At| it.parameters().count() > 0 && self.routes().ways_in(it).is_empty();
         // A use that was there has its variables in the save.
         let is_heir = || {
             let is_only =
                 only(self.copies_of(shared.index).iter().filter(|it| it.role() == Role::Used));
-            let user = used.parent().is_some_and(|user| former.knows(&user.path()));
-            has_variables() && user && is_only.is_some() && !self.standing(shared.index).is_named
+            let user = used.parent().is_some_and(|user| self.saved_path(user).is_some());
+            let mut closed = shared.roots().into_iter().filter(is_closed);
+            let mut is_new = || has_variables() || closed.any(|it| self.had_played(it));
+            user && is_only.is_some() && !self.standing(shared.index).is_named && is_new()
         };
-        if sites().any(|site| has_played(site, site.id())) || is_heir() {
+        // An open menu names what its offers bring in, and so would have named the use.
+        let is_open = |site: &At| {
+            let items = self.contents.talks.iter().flat_map(|talk| &talk.hidden);
+            let mut same =
+                items.filter_map(|it| it.rsplit_once('@')).filter(|it| it.1 == site.id());
+            same.any(|(path, id)| self.statement(path, id).is_some_and(|it| it.pos == site.pos))
+        };
+        if sites().any(|site| has_played(site, site.id()) || is_open(site)) || is_heir() {
             return Some(Detour { shared, used });
         }
         // The jump of a choice is named for the choice, and a talk may have stopped between the two.
         let is_chosen =
             |site: &At| site.id().strip_prefix('>').is_some_and(|it| has_played(site, it));
-        let has_entered = former.keys_of(&shared.path()).any(|key| key.starts_with(SECTION));
+        let has_entered = former.keys_of(path).any(|key| key.starts_with(SECTION));
         (has_entered && !self.standing(shared.index).is_named && sites().any(is_chosen)).then(|| {
             self.doubts.borrow_mut().push(format!(
                 "the use `{}` is taken to go on from `{}`, but a save of 0.1 cannot tell that it is new",

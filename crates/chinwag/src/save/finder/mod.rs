@@ -46,6 +46,7 @@ struct Known<'r> {
     standings: OnceCell<Vec<heirs::Standing>>,
     all_detours: OnceCell<Vec<Detour<'r>>>,
     former_names: OnceCell<FxHashMap<u32, &'r str>>,
+    saved_paths: OnceCell<FxHashMap<u32, &'r str>>,
     gains: OnceCell<Vec<u32>>,
     /// The saved modules whose shared keys have changed, each with its heir unless it is gone.
     changed: OnceCell<Vec<(&'r str, Option<u32>)>>,
@@ -215,6 +216,18 @@ impl<'r> Finder<'r> {
         let is_entry = |&site: &At| landing(site).is_some_and(At::is_section);
         !names.any(|name| self.former().has_played_anywhere(&key(name)))
             && self.routes().ways_in(root).iter().all(is_entry)
+    }
+
+    /// The path under which the save has an instance, whose file may have been renamed since.
+    fn saved_path(&self, instance: Instance) -> Option<&'r str> {
+        let paths = self.former().mentioned.keys();
+        let all = || paths.filter_map(|&it| Some((self.story.find_instance(it)?, it))).collect();
+        self.known.saved_paths.get_or_init(all).get(&instance.index).copied()
+    }
+
+    /// Whether the save shows that a statement or section had played in this very instance.
+    pub fn had_played(&self, it: At) -> bool {
+        self.saved_path(it.instance()).is_some_and(|path| self.former().has_played(path, it.id()))
     }
 
     /// The instance of that path, unless it is gone or can no longer play.
