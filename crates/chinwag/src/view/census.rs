@@ -97,17 +97,20 @@ impl<'s> Linked<'s> {
         self.census.get_or_init(|| {
             let (mut shared, mut counts) = (Ids::default(), FxHashMap::<u64, u8>::default());
             let codes = self.codes.iter().filter(|_| self.codes.len() > 1);
+            counts.reserve(codes.clone().map(|code| code.ids.len()).sum());
+            // Few are shared, so this table stays in the cache.
+            let mut repeated = FxHashSet::default();
             for key in codes.flat_map(|code| keys(code, is_lasting)) {
                 let count = counts.entry(hash(&key)).or_default();
                 *count = count.saturating_add(1);
                 if *count == 2 {
                     shared.push(&key);
+                    repeated.insert(hash(&key));
                 }
             }
-            counts.retain(|_, count| *count > 1);
             let mut modules = Ids::default();
             for module in self.instances().take(self.codes.len()) {
-                let print = self.print_of(module.index, |key| counts.contains_key(&hash(key)));
+                let print = self.print_of(module.index, |key| repeated.contains(&hash(key)));
                 let tie = |(alias, other): (&str, Instance)| format!("{alias}={}", other.index);
                 let ties = Vec::from_iter(module.links().into_iter().map(tie)).join(" ");
                 modules.push(format!("{}@{print:x}@{ties}", module.module_name()).as_bytes());
