@@ -73,6 +73,7 @@ impl ChinwagValue {
             Value::Bool(boolean) => Self { r#type: CHINWAG_BOOL, boolean, ..Self::NONE },
             Value::Int(integer) => Self { r#type: CHINWAG_INT, integer, ..Self::NONE },
             Value::Float(real) => Self { r#type: CHINWAG_FLOAT, real, ..Self::NONE },
+            Value::List(_) => Self::NONE, // UNFINISHED
             Value::Text(ref text) => {
                 Self { r#type: CHINWAG_TEXT, text: (&**text).into(), ..Self::NONE }
             }

@@ -17,6 +17,9 @@ pub fn value(value: &Value) -> String {
         Value::Int(value) => format!("i:{value}"),
         Value::Float(value) => format!("f:{value:.3}"),
         Value::Text(text) => format!("t:{text}"),
+        Value::List(items) => {
+            format!("l:[{}]", Vec::from_iter(items.iter().map(self::value)).join(","))
+        }
     }
 }
 

@@ -12,8 +12,9 @@ use crate::script::Script;
 /// Returns an error for each declaration that is defined by way of itself.
 pub(crate) fn infer_types<'a>(scope: &mut Scope<'a>, scripts: &[&'a Script]) -> Vec<Diagnostic> {
     let is_due = |scope: &Scope, id: DeclId| {
+        let decl = scope.decl(id);
         scope.is_own(id)
-            && (scope.decl(id).needs_inference() || scope.decl(id).kind == SymbolKind::Let)
+            && (decl.needs_inference() || decl.kind == SymbolKind::Let && !decl.is_function())
     };
     let all = scripts.iter().enumerate().flat_map(|(module, script)| {
         (0..script.sites.len()).map(move |index| DeclId { module, index })
@@ -40,8 +41,16 @@ pub(crate) fn infer_types<'a>(scope: &mut Scope<'a>, scripts: &[&'a Script]) -> 
                     format!("`{name}` is worked out from `{other}`, which needs `{name}` in turn")
                 }
             };
-            errors
-                .push(Diagnostic::error(script.source.place(script.sites[id.index].name), message));
+            let function =
+                [id, again].into_iter().map(|it| scope.decl(it)).find(|it| it.is_function());
+            let help = function.map(|it| {
+                format!(
+                    "a function that calls itself states its type: `let {}(…) -> int = …`",
+                    it.name
+                )
+            });
+            let place = script.source.place(script.sites[id.index].name);
+            errors.push(Diagnostic { help, ..Diagnostic::error(place, message) });
             ty = Type::Unknown;
         } else if !reads.is_empty() {
             pending.extend(reads);

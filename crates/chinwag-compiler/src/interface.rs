@@ -11,7 +11,7 @@ pub(crate) const START: &str = "start";
 pub(crate) struct Decl {
     pub kind: SymbolKind,
     pub name: String,
-    /// As in a compiled symbol. For a value it is empty until its type has been inferred.
+    /// As in a compiled symbol. It lacks a type that is to be inferred.
     pub signature: String,
     pub parameters: String,
     pub scope: Scope,
@@ -118,9 +118,12 @@ impl Interface {
         [Var, Let, Param, Phrase].into_iter().find_map(|kind| self.find(kind, name))
     }
 
-    /// What it makes visible everywhere.
-    pub fn globals(&self) -> &[Decl] {
-        &self.decls[..self.range(SymbolKind::Character).end]
+    /// What it makes visible everywhere, each with its place.
+    pub fn globals(&self) -> impl Iterator<Item = (usize, &Decl)> {
+        self.decls[..self.range(SymbolKind::Phrase).end]
+            .iter()
+            .enumerate()
+            .filter(|it| it.1.is_global())
     }
 
     pub fn start(&self) -> Option<usize> {
@@ -168,19 +171,30 @@ impl Decl {
         Self { signature: signature.into(), ..self }
     }
 
-    fn with_parameters(self, params: &[Param], answer: Option<Span>, text: &str) -> Self {
+    fn with_parameters(self, params: &[Param], answer: Option<&str>, text: &str) -> Self {
         let list = |spell: &dyn Fn(&Param) -> String| {
             params.iter().map(spell).collect::<Vec<_>>().join(", ")
         };
-        let types =
-            list(&|param| [&text[param.ty.range()], if param.rest { "..." } else { "" }].concat());
-        let answer =
-            answer.map_or(String::new(), |answer| format!(" -> {}", &text[answer.range()]));
+        let types = list(&|param| spelled(param.ty, text) + if param.rest { "..." } else { "" });
+        let answer = answer.map_or(String::new(), |answer| format!(" -> {answer}"));
         Self {
             parameters: list(&|param| text[param.name.range()].into()),
             signature: format!("({types}){answer}"),
             ..self
         }
+    }
+
+    fn visible_everywhere(self, is_global: bool) -> Self {
+        if is_global { Self { scope: Scope::Game, ..self } } else { self }
+    }
+
+    pub fn is_global(&self) -> bool {
+        self.kind.is_global_in(self.scope)
+    }
+
+    /// Whether it is a `let` or phrase that is called with brackets.
+    pub fn is_function(&self) -> bool {
+        matches!(self.kind, SymbolKind::Let | SymbolKind::Phrase) && self.signature.starts_with('(')
     }
 
     /// An enum's variants, in order.
@@ -190,8 +204,16 @@ impl Decl {
 
     /// Whether its type comes from its value.
     pub fn needs_inference(&self) -> bool {
-        self.signature.is_empty() && rivals(self.kind) == SymbolKind::Global
+        (self.signature.is_empty() || self.signature.ends_with(')'))
+            && rivals(self.kind) == SymbolKind::Global
     }
+}
+
+/// A type as it is compared: with single spaces between its words.
+fn spelled(ty: Span, text: &str) -> String {
+    let words = text[ty.range()].split(|c: char| is_blank(c.encode_utf8(&mut [0; 4])));
+    let spelled = Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ");
+    if spelled.is_empty() { Type::Unknown.to_string() } else { spelled }
 }
 
 /// One kind for all those that cannot share a name within a module.
@@ -251,11 +273,19 @@ fn constant_type(constant: Constant) -> Type<'static> {
 fn declared_by(row: &Row, tree: &Tree, text: &str) -> Option<(Decl, Span)> {
     let named = |kind, name: Span| Decl::new(kind, &text[name.range()]);
     Some(match row.kind {
-        RowKind::Section { name, params } if params.is_empty() => {
+        RowKind::Section { name, params, gives } if params.is_empty() && gives.is_empty() => {
             (named(SymbolKind::Section, name), name)
         }
-        RowKind::Section { name, params } => {
-            (named(SymbolKind::Section, name).with_parameters(&tree[params], None, text), name)
+        RowKind::Section { name, params, gives } => {
+            let gives = gives.non_empty().map(|ty| spelled(ty, text));
+            (
+                named(SymbolKind::Section, name).with_parameters(
+                    &tree[params],
+                    gives.as_deref(),
+                    text,
+                ),
+                name,
+            )
         }
         RowKind::Variable(variable) => {
             (variable_decl(tree[variable], tree, text), tree[variable].name)
@@ -264,10 +294,11 @@ fn declared_by(row: &Row, tree: &Tree, text: &str) -> Option<(Decl, Span)> {
             let Function { kind, name, params, answer, .. } = tree[function];
             let kind =
                 if kind == FunctionKind::Query { SymbolKind::Query } else { SymbolKind::Command };
-            let decl = named(kind, name).with_parameters(&tree[params], answer, text);
+            let answer = answer.map(|ty| spelled(ty, text));
+            let decl = named(kind, name).with_parameters(&tree[params], answer.as_deref(), text);
             (if row.broken { decl.with_signature("(?...) -> ?") } else { decl }, name)
         }
-        RowKind::Enum { name, variants } => {
+        RowKind::Enum { name, variants, .. } => {
             let variants: Vec<_> =
                 tree[variants].iter().map(|variant| &text[variant.range()]).collect();
             (named(SymbolKind::Enum, name).with_signature(variants.join(", ")), name)
@@ -290,8 +321,13 @@ fn declared_by(row: &Row, tree: &Tree, text: &str) -> Option<(Decl, Span)> {
                 name.span,
             )
         }
-        RowKind::Phrase { name, .. } => {
-            (named(SymbolKind::Phrase, name).with_signature(Type::Text.spelling()), name)
+        RowKind::Phrase { name, params, is_global, .. } => {
+            let (decl, gives) = (named(SymbolKind::Phrase, name), Type::Text.spelling());
+            let decl = match params {
+                Some(params) => decl.with_parameters(&tree[params], Some(&gives), text),
+                None => decl.with_signature(gives),
+            };
+            (decl.visible_everywhere(is_global), name)
         }
         RowKind::Use(used) => {
             let (module, alias) = (tree[used].module, tree[used].alias);
@@ -315,17 +351,25 @@ fn variable_decl(variable: Variable, tree: &Tree, text: &str) -> Decl {
         VariableKind::Extern => SymbolKind::Extern,
     };
     let signature = match (variable.ty, variable.value.map(|value| tree[value].kind)) {
-        (Some(ty), _) => &text[ty.range()],
+        (Some(ty), _) => spelled(ty, text).into(),
         (_, Some(ExprKind::Bool(_))) => Type::Bool.spelling(),
         (_, Some(ExprKind::Int(_))) => Type::Int.spelling(),
         (_, Some(ExprKind::Float(_))) => Type::Float.spelling(),
         (_, Some(ExprKind::Text(_))) => Type::Text.spelling(),
-        (_, Some(_)) => "",
+        (_, Some(_)) => "".into(),
         (_, None) => Type::Unknown.spelling(),
+    };
+    let decl = Decl::new(kind, &text[variable.name.range()]);
+    let decl = match variable.params {
+        Some(params) => {
+            decl.with_parameters(&tree[params], Some(&*signature).filter(|it| !it.is_empty()), text)
+        }
+        None => decl.with_signature(signature),
     };
     Decl {
         scope: scope_of(variable.per),
         is_primary: kind == SymbolKind::Param && variable.value.is_none(),
-        ..Decl::new(kind, &text[variable.name.range()]).with_signature(signature)
+        ..decl
     }
+    .visible_everywhere(variable.is_global_let)
 }

@@ -27,7 +27,7 @@ pub enum Symbol {
         module: String,
         id: String,
     },
-    /// A section's parameter, or a patch's alias, by the row that declares it.
+    /// A parameter, a `temp`, the item of a `[for]` or a patch's alias, by the row that declares it.
     Local {
         module: String,
         row: usize,
@@ -86,7 +86,7 @@ impl Notes<'_, '_> {
 
     pub fn declaration(&mut self, name: Span, id: DeclId, declares: bool) {
         let (decl, module) = (self.scope.decl(id), &self.story_names[id.module]);
-        let module = (!decl.kind.is_global()).then(|| module.clone());
+        let module = (!decl.is_global()).then(|| module.clone());
         let symbol = Symbol::Declared { module, kind: decl.kind, name: decl.name.clone() };
         self.add(name, symbol, declares);
     }
@@ -133,10 +133,7 @@ impl Notes<'_, '_> {
             }
         }
         match row.kind {
-            RowKind::Section { params, .. } => {
-                tree[params].iter().for_each(|param| self.local(param.name, index, true));
-            }
-            RowKind::Enum { name, variants } => {
+            RowKind::Enum { name, variants, .. } => {
                 tree[variants].iter().for_each(|&it| self.variant(it, script.name(name), true));
             }
             RowKind::Use(used) => self.note_use(index, tree[used]),

@@ -1,5 +1,7 @@
 //! What a project declares, and what each name in its scripts refers to: for editors.
 
+use std::borrow::Cow;
+
 use chinwag::view::{SymbolKind, Type};
 
 use crate::Compiler;
@@ -9,13 +11,13 @@ use crate::scope::{DeclId, Scope};
 use crate::script::Script;
 
 /// A declaration, as other modules see it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 #[allow(missing_docs)]
 pub struct Declaration<'a> {
     pub kind: SymbolKind,
     pub name: &'a str,
     /// A type, a use's module, an enum's variants or a character's shown name.
-    pub signature: &'a str,
+    pub signature: Cow<'a, str>,
     /// The names of its parameters, with commas between.
     pub parameters: &'a str,
 }

@@ -90,9 +90,8 @@ impl PackageCompiler {
         let mut inferred: Vec<(&DeclId, _)> =
             scope.inferred.iter().filter(|(id, _)| scope.decl(**id).needs_inference()).collect();
         inferred.sort_unstable_by_key(|pair| pair.0);
-        let inferred = inferred
-            .into_iter()
-            .map(|(id, ty)| (scope.decl(*id).name.clone(), ty.spelling().to_owned()));
+        let inferred =
+            inferred.into_iter().map(|(id, ty)| (scope.decl(*id).name.clone(), ty.to_string()));
         let common = Common { language: settings.language.clone(), inferred: inferred.collect() };
         let changed =
             changed_interfaces(&self.interfaces, &interfaces).filter(|_| common == self.common);
@@ -196,7 +195,9 @@ fn changed_interfaces(old: &[Arc<Interface>], new: &[Arc<Interface>]) -> Option<
     let mut changed = FxHashSet::default();
     for (index, (old, new)) in old.iter().zip(new).enumerate().filter(|(_, (old, new))| old != new)
     {
-        if old.module != new.module || old.globals() != new.globals() {
+        if old.module != new.module
+            || !old.globals().map(|it| it.1).eq(new.globals().map(|it| it.1))
+        {
             return None;
         }
         changed.insert(index);

@@ -1,8 +1,9 @@
 //! Everything that the modules of one project can see of each other, and of their game.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 
-use chinwag::view::{SymbolKind, Type, forms};
+use chinwag::view::{Signature, SymbolKind, Type, forms};
 use chinwag_syntax::closest;
 use rustc_hash::FxHashMap;
 
@@ -59,10 +60,12 @@ impl<'a> Scope<'a> {
         };
         for (module, interface) in interfaces.into_iter().enumerate() {
             scope.modules.insert((module >= own_count, &interface.module), module);
-            for (index, decl) in interface.globals().iter().enumerate() {
+            for (index, decl) in interface.globals() {
                 // The linker reports declarations that disagree.
                 let id = DeclId { module, index };
-                if *scope.globals.entry((decl.kind.namespace(), &decl.name)).or_insert(id) == id {
+                if *scope.globals.entry((decl.kind.global_namespace(), &decl.name)).or_insert(id)
+                    == id
+                {
                     scope.index_global(decl);
                 }
             }
@@ -112,11 +115,11 @@ impl<'a> Scope<'a> {
 
     pub fn global(&self, kind: SymbolKind, name: &str) -> Option<DeclId> {
         let globals: &FxHashMap<(SymbolKind, &str), DeclId> = &self.globals;
-        globals.get(&(kind.namespace(), name)).copied()
+        globals.get(&(kind.global_namespace(), name)).copied()
     }
 
     pub fn global_names(&self, kind: SymbolKind) -> impl Iterator<Item = &'a str> + use<'a, '_> {
-        self.globals.keys().filter(move |key| key.0 == kind.namespace()).map(|key| key.1)
+        self.globals.keys().filter(move |key| key.0 == kind.global_namespace()).map(|key| key.1)
     }
 
     pub fn enums_with(&self, variant: &str) -> &[&'a str] {
@@ -132,25 +135,36 @@ impl<'a> Scope<'a> {
         declared.into_iter().flat_map(Decl::variants)
     }
 
-    /// A type, unless it is an enum that does not exist. That is reported where it is named.
+    /// A type, unless there is no such thing. That is reported where it is named.
     pub fn known(&self, ty: Type<'a>) -> Type<'a> {
-        let is_missing =
-            matches!(ty, Type::Enum(name) if self.global(SymbolKind::Enum, name).is_none());
+        let is_missing = match (ty, ty.item()) {
+            (Type::Enum(name) | Type::Set(name), _) => {
+                self.global(SymbolKind::Enum, name).is_none()
+            }
+            (_, Some(item)) => item.list().is_none() || self.known(item) == Type::Unknown,
+            _ => false,
+        };
         if is_missing { Type::Unknown } else { ty }
     }
 
+    /// The type of a value, or of what a function or section gives.
     pub fn type_of(&self, id: DeclId) -> Type<'a> {
         match self.decl(id) {
             decl if decl.needs_inference() => {
                 self.inferred.get(&id).copied().unwrap_or(Type::Unknown)
             }
-            decl => self.known(Type::named(&decl.signature)),
+            decl => self.known(Signature::parse(&decl.signature).answer),
         }
     }
 
-    pub fn signature_of(&self, id: DeclId) -> &'a str {
-        let decl = self.decl(id);
-        if decl.needs_inference() { self.type_of(id).spelling() } else { &decl.signature }
+    pub fn signature_of(&self, id: DeclId) -> Cow<'a, str> {
+        match self.decl(id) {
+            decl if !decl.needs_inference() => Cow::Borrowed(&decl.signature),
+            decl if decl.is_function() => {
+                format!("{} -> {}", decl.signature, self.type_of(id)).into()
+            }
+            _ => self.type_of(id).spelling(),
+        }
     }
 
     pub fn is_own(&self, id: DeclId) -> bool {

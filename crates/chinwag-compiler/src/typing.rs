@@ -4,7 +4,7 @@
 
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
-use chinwag::view::{Binary, Function, Type};
+use chinwag::view::{Binary, Collective, Function, Type};
 
 use crate::scope::Scope;
 
@@ -24,10 +24,19 @@ pub(crate) enum Conversion {
 pub(crate) fn conversion(found: Type, wanted: Type, scope: &Scope) -> Result<Conversion, Mistake> {
     use Type::*;
     let help = match (found, wanted) {
+        (Set(_) | List(_), Any) => Some("`count(…)` or `first(…)` gives one value".into()),
         _ if found == wanted || wanted.is_open() => return Ok(Conversion::Needless),
         (Unknown, _) | (Speaker, Text) => return Ok(Conversion::Needless),
         (Text | Any, Tags) => return Ok(Conversion::ToTags),
         (Int, Float) | (Any, Bool | Int | Float | Text | Speaker) => return Ok(Conversion::Fit),
+        (Set(item), List(wanted)) if item == wanted => return Ok(Conversion::Fit),
+        (Tags, List(_)) if wanted.item() == Some(Text) => return Ok(Conversion::Fit),
+        (List(item), Set(wanted)) if item == wanted => {
+            Some(format!("`common(all({item}), …)` makes a set of a list"))
+        }
+        (_, Set(_)) if wanted.item() == Some(found) => Some("write `set(…)` around it".into()),
+        (_, List(_)) if wanted.item() == Some(found) => Some("write `list(…)` around it".into()),
+        (Set(_) | List(_), _) | (_, Set(_) | List(_)) => None,
         (Float, Int) => {
             Some("use `round(…)`, `floor(…)` or `ceil(…)`, or declare it with `: float`".into())
         }
@@ -53,6 +62,8 @@ pub(crate) fn way_to_write(word: &str, wanted: Type, scope: &Scope) -> String {
         }
         Text | Speaker => format!("if it is meant as it stands, put it in quotes: \"{word}\""),
         Bool => format!("declare it, as in `var {word} = false`"),
+        Set(_) => format!("declare it, as in `var {word}: {wanted} = set()`"),
+        List(_) => format!("declare it, as in `var {word}: {wanted} = list()`"),
         Any | Int | Float | Section | Tags | Nothing | Unknown => {
             format!("declare it, as in `var {word} = 0`")
         }
@@ -66,6 +77,7 @@ pub(crate) fn cases<'a>(subject: Type, scope: &Scope<'a>) -> Option<Vec<&'a str>
         Enum(name) => Some(scope.variants_of(name).collect()),
         Bool => Some(vec!["true", "false"]),
         Any | Int | Float | Text | Speaker | Section | Tags | Nothing | Unknown => None,
+        Set(_) | List(_) => None,
     }
 }
 
@@ -76,6 +88,12 @@ pub(crate) fn condition(found: Type, source: &str) -> Result<(), Mistake> {
     }
     let test = if found.is_number() { "> 0" } else { "== …" };
     let message = format!("a condition must be true or false, but this is {}", found.described());
+    if found.item().is_some() {
+        return Err((
+            message,
+            Some(format!("to ask if it has items, write `count({source}) > 0`")),
+        ));
+    }
     Err((message, Some(format!("compare it with something, as in `{source} {test}`"))))
 }
 
@@ -90,7 +108,7 @@ pub(crate) fn comparison<'a>(
         let message = format!("{} cannot be compared with {}", left.described(), right.described());
         return Err((message, has_enum.then(|| "write an enum's variant without quotes".into())));
     };
-    let is_ordered = ty.is_number() || ty.is_open() || ty == Type::Text;
+    let is_ordered = ty.is_number() || ty.is_open() || matches!(ty, Type::Text | Type::Enum(_));
     if is_ordered || matches!(operator, Binary::Equal | Binary::NotEqual) {
         return Ok(ty);
     }
@@ -157,6 +175,20 @@ pub(crate) const FUNCTIONS: [(&str, Function, Shape); 18] = [
     ("bit_xor", Function::BitXor, Shape::Fixed(2, Type::Int, Type::Int)),
 ];
 
+/// The functions of sets and lists, each with how many values it takes, if that is fixed.
+pub(crate) const COLLECTIVES: [(&str, Collective, Option<usize>); 9] = [
+    ("set", Collective::Set, None),
+    ("list", Collective::List, None),
+    ("all", Collective::All, Some(1)),
+    ("range", Collective::Range, Some(2)),
+    ("count", Collective::Count, Some(1)),
+    ("first", Collective::First, Some(1)),
+    ("last", Collective::Last, Some(1)),
+    ("at", Collective::At, Some(2)),
+    ("common", Collective::Common, Some(2)),
+];
+
 pub(crate) fn built_in_functions<'a>() -> impl Iterator<Item = &'a str> {
-    FUNCTIONS.iter().map(|function| function.0).chain(["seen", "visits", "available", "offered"])
+    let names = FUNCTIONS.iter().map(|it| it.0).chain(COLLECTIVES.iter().map(|it| it.0));
+    names.chain(["seen", "visits", "available", "offered"])
 }

@@ -24,9 +24,9 @@ kinds!(STATEMENTS, statement_kind, Statement:
     Section OnEnd Line Menu Choice Offer Pick If Else Jump Call Return End Set Do Inert);
 kinds!(TERMS, term_kind, Term:
     Constant Read Local Npc Player Speaker Not And Or Binary Conditional Function Fit Ask Seen
-    Visits Available Offered Section ShownName Datum Damaged);
+    Visits Available Offered Section ShownName Datum Temp Argument Apply Collective Damaged);
 kinds!(SOURCES, source_kind, Source: Variable Param Let Extern Phrase Unbound);
-kinds!(PIECES, piece_kind, Piece: Literal Value Number Open Close Form Damaged);
+kinds!(PIECES, piece_kind, Piece: Literal Value List Number Open Close Form Damaged);
 kinds!(FORMS, form_kind, FormKind: Plural Ordinal Select);
 
 /// A tally of stories, by which a test shows that they leave nothing out.

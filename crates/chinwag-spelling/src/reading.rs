@@ -96,7 +96,7 @@ impl Reader<'_> {
                     }
                     _ => self.push(UNKNOWN, span, open),
                 },
-                Part::Count(_) => self.push(UNKNOWN, span, open),
+                Part::Count(_) | Part::List(_) => self.push(UNKNOWN, span, open),
                 Part::Form(form) => self.form(self.tree[form], open),
             }
         }

@@ -216,7 +216,47 @@ pub fn is_tail(rest: &str) -> bool {
 pub fn opens_attribute(after_bracket: &str, takes_over: bool) -> bool {
     let inside = trim_start(after_bracket);
     let is_keyword = |first| ATTRIBUTE_KEYWORDS.contains(&first) || (takes_over && first == "over");
-    inside.starts_with(['#', '@', '＃', '＠']) || is_keyword(word(inside))
+    inside.starts_with(['#', '@', '＃', '＠']) || is_keyword(word(inside)) || opens_for(inside)
+}
+
+/// `[for the king]` is text, and so is `[for all in need]` if more text follows it.
+fn opens_for(inside: &str) -> bool {
+    let after = |code, keyword: &str| {
+        let code = trim_start(code);
+        (word(code) == keyword).then(|| trim_start(&code[keyword.len()..]))
+    };
+    let items = after(inside, "for").and_then(|rest| after(&rest[word(rest).len()..], "in"));
+    let Some(mut rest) = items else { return false };
+    while let Some(at) = rest.find(['[', ']', '"']) {
+        match rest.as_bytes()[at] {
+            b'"' => rest = string_len(&rest[at..]).map_or("", |len| &rest[at + len..]),
+            bracket => return bracket == b']' && is_tail(&rest[at + 1..]),
+        }
+    }
+    false
+}
+
+/// The length of the leading type: a name, or `set of` or `list of` and one.
+pub fn type_len(code: &str) -> usize {
+    let (mut rest, mut last) = (code, word(code));
+    while matches!(last, "set" | "list") && word(trim_start(&rest[last.len()..])) == "of" {
+        rest = trim_start(&trim_start(&rest[last.len()..])["of".len()..]);
+        last = word(rest);
+    }
+    if last.starts_with(is_name_start) { code.len() - rest.len() + last.len() } else { 0 }
+}
+
+/// Whether a row declares a `temp`. The word may also start a speaker's name.
+pub fn opens_temp(row: &str) -> bool {
+    let Some(rest) = row.strip_prefix("temp").filter(|rest| rest.starts_with(is_blank)) else {
+        return false;
+    };
+    let rest = trim_start(rest);
+    let mut after = trim_start(&rest[dotted_len(rest)..]);
+    if let Some(ty) = after.strip_prefix(':').map(trim_start) {
+        after = trim_start(&ty[type_len(ty)..]);
+    }
+    rest.starts_with(is_name_start) && after.starts_with('=')
 }
 
 /// Whether what follows a `<` makes it markup.

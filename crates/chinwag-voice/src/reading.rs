@@ -96,6 +96,7 @@ impl<'s, 'r> Pass<'s, 'r> {
         for piece in pieces {
             match piece {
                 Piece::Literal(words) => self.reading.text += words,
+                Piece::List(_) => {} // UNFINISHED
                 Piece::Number => self.reading.text += number,
                 Piece::Value(hole) => {
                     let hole = plainest(hole);

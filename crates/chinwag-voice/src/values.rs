@@ -35,7 +35,9 @@ impl Holder {
                 Self::Local(expr.statement().root().pos, index)
             }
             (_, Some(Place::Variable { variable, whose: None })) => Self::Variable(variable.index),
-            (_, Some(Place::Variable { .. }) | None) => Self::Other(expr.pos, expr.key().1),
+            (_, Some(Place::Variable { .. } | Place::Temp(_)) | None) => {
+                Self::Other(expr.pos, expr.key().1)
+            }
         }
     }
 
@@ -52,7 +54,7 @@ impl Holder {
     fn for_anyone(expr: Expr) -> Self {
         match expr.resolved().place() {
             Some(Place::Variable { variable, .. }) => Self::Variable(variable.index),
-            Some(Place::Local { .. }) | None => Self::of(expr),
+            Some(Place::Local { .. } | Place::Temp(_)) | None => Self::of(expr),
         }
     }
 }
@@ -103,7 +105,7 @@ impl<'s> Assignments<'s> {
                 | Pick { .. }
                 | If
                 | Else
-                | Return
+                | Return { .. }
                 | End { .. }
                 | Do { .. }
                 | Inert => {}

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::run::Runner;
 use crate::state::{Dice, Memory, Phase, Slot};
-use crate::value::Val;
+use crate::value::{Shared, Val};
 use crate::view::{At, BaseType, Declared, Linked, Pos, Scope, Source};
 use crate::{Call, Error, Event, Talk, Value, World};
 
@@ -116,7 +116,15 @@ pub fn footprint(world: &World, talk: Option<&Talk>) -> usize {
     const STRUCTS: usize = 1_500;
     const ENTRY: usize = 64;
     const MAP: usize = 400;
-    let weigh = |value: &Val| ENTRY + if let Val::Text(text) = value { text.len() } else { 0 };
+    let weigh = |value: &Val| {
+        let own = value.shared().map_or(0, |shared| match shared {
+            Shared::Text(text) => text.len(),
+            Shared::Set { words, .. } => size_of_val(&words[..]),
+            Shared::List(items) => size_of_val(&items[..]),
+            Shared::Phrase(applied) => size_of_val(&applied.args[..]),
+        });
+        ENTRY + own
+    };
     let weigh_all = |memory: &Memory| MAP + memory.values().map(weigh).sum::<usize>();
     let state = &world.state;
     let in_talk = talk.map(|talk| &talk.cursor).map_or(0, |cursor| {
@@ -124,7 +132,7 @@ pub fn footprint(world: &World, talk: Option<&Talk>) -> usize {
             + size_of_val(&cursor.shown.entries[..])
             + cursor.shown.buffer.len()
             + weigh_all(&cursor.context.memory)
-            + cursor.context.locals.iter().map(weigh).sum::<usize>()
+            + cursor.context.locals.iter().map(|local| weigh(&local.value)).sum::<usize>()
     });
     let flat = (state.cells.len() + state.seen.len()) * 8 + state.visits.len() * 2;
     let memories = state.npcs.held().chain(state.players.held()).chain([&state.memory]);
@@ -204,10 +212,15 @@ impl Focus {
         ] {
             hash_value(story, value.unwrap_or(&Val::Bool(false)), out);
         }
-        context.locals.iter().for_each(|local| hash_value(story, local, out));
+        for local in &context.locals {
+            local.key.hash(out);
+            hash_value(story, &local.value, out);
+        }
         if cursor.phase == Phase::Menu {
             for entry in cursor.shown.entries.iter().filter(|entry| entry.enabled) {
                 (entry.pos, entry.spoken, &cursor.shown.routes[entry.route.range()]).hash(out);
+                let passed = cursor.shown.passed[entry.route.range()].iter().flatten();
+                passed.chain(cursor.shown.item_of(entry)).for_each(|it| hash_value(story, it, out));
             }
         }
     }
@@ -225,7 +238,10 @@ impl Focus {
                 {
                     value
                 }
-                Slot::Spent(_) | Slot::SpentForAll(_) | Slot::Taken(_) => continue,
+                Slot::SpentItems(pos) if self.marks.contains(&pos) => value,
+                Slot::Spent(_) | Slot::SpentForAll(_) | Slot::Taken(_) | Slot::SpentItems(_) => {
+                    continue;
+                }
             };
             (keeper, slot).hash(out);
             hash_value(story, value, out);
@@ -235,7 +251,18 @@ impl Focus {
 
 fn hash_value(story: &Linked, value: &Val, out: &mut impl Hasher) {
     match value {
-        Val::Literal { .. } | Val::Text(_) => (0u8, story.text(value)).hash(out),
+        _ if let Some(set) = value.as_set() => (3u8, set.words).hash(out),
+        Val::Shared(_) if let Some(items) = value.as_list() => {
+            (4u8, items.len()).hash(out);
+            items.iter().for_each(|item| hash_value(story, item, out));
+        }
+        Val::Shared(_) if let Some((phrase, args)) = value.as_phrase() => {
+            (5u8, phrase).hash(out);
+            args.iter().for_each(|arg| hash_value(story, arg, out));
+        }
+        Val::Literal { .. } | Val::Shared(_) | Val::Set { .. } => {
+            (0u8, story.text(value)).hash(out)
+        }
         Val::Phrase(pos) | Val::Section(pos) => (1u8, pos).hash(out),
         Val::Bool(_) | Val::Int(_) | Val::Float(_) => {
             (2u8, std::mem::discriminant(value), value.to_bits()).hash(out)

@@ -71,6 +71,7 @@ impl Talk {
         if !self.story.is(&world.story) {
             self.follow(world)?;
         }
+        world.state.turn += 1;
         if !step_plainly(self.story.linked(), &mut world.state, &mut self.cursor) {
             self.advance(world, &mut answer)?;
         }
@@ -143,6 +144,7 @@ impl Talk {
             ),
             Some(entry) if !entry.enabled => refuse!("choice {index} is disabled"),
             Some(&entry) => {
+                world.state.turn += 1;
                 Runner::new(
                     self.story.linked(),
                     &mut world.state,

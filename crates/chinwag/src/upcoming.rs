@@ -110,6 +110,7 @@ fn likely_answers(call: Call) -> Vec<Value<'static>> {
         Type::Enum(_) => call.variants().map(Value::from).collect(),
         Type::Text | Type::Speaker | Type::Tags => vec!["".into()],
         Type::Any | Type::Int | Type::Float => [0, 1, HIGH].map(Value::from).into(),
+        Type::Set(_) | Type::List(_) => vec![Value::List(Vec::new()), call.variants().collect()],
         Type::Section | Type::Nothing | Type::Unknown => Vec::new(),
     };
     answers.extend(call.stand_in().filter(|stand_in| !answers.contains(stand_in)));

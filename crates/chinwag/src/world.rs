@@ -10,7 +10,7 @@ use crate::run::{Allowance, Eval, Flow, STATEMENT_FUEL, Stop};
 use crate::state::{Context, Dice, Questions, Slot, State};
 use crate::story::Story;
 use crate::value::{Val, Value};
-use crate::view::{BaseType, Pos, Source, Variable, tags};
+use crate::view::{BaseType, Pos, Scope, Source, Variable, tags};
 
 const DEFAULT_BUDGET: u32 = 1_000_000;
 
@@ -63,6 +63,7 @@ impl World {
             players: Default::default(),
             dice: Dice(seed),
             has_marks_for_all: false,
+            turn: 0,
         };
         let mut world = Self { story: story.clone(), state, budget: DEFAULT_BUDGET, kept: None };
         let nobody = Context::nobody();
@@ -72,6 +73,12 @@ impl World {
             value.map_or(0, |value| value.to_bits())
         };
         world.state.cells = linked.variables().map(first_bits).collect();
+        // So that reading one does not build it anew, and its first change needs no memory.
+        let is_lasting = |it: &Variable| it.ty.is_collection() && it.scope == Scope::Playthrough;
+        for variable in linked.variables().filter(is_lasting) {
+            let first = world.held(Source::Variable(variable), &nobody).ok();
+            world.state.memory.extend(first.map(|value| (Slot::Variable(variable.index), value)));
+        }
         world
     }
 
@@ -198,6 +205,7 @@ impl World {
             Ok(value) => value,
             Err(wanted) => refuse!("`{name}` must be {wanted}, not {}", value.spelled()),
         };
+        self.state.turn += 1;
         match context.keeper(story, variable.scope, None) {
             None => return Ok(Some((Slot::Variable(variable.index), value))),
             Some(keeper) => self.state.assign(variable, keeper, value),
@@ -211,7 +219,7 @@ impl World {
     }
 
     /// Reads with no host, and leaves the dice as they are.
-    fn evaluate(
+    pub(crate) fn evaluate(
         &self,
         source: Source,
         context: &Context,

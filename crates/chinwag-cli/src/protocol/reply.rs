@@ -127,6 +127,7 @@ impl Serialize for Json<&Value<'_>> {
             Value::Int(value) => value.serialize(out),
             Value::Float(value) => value.serialize(out),
             Value::Text(text) => text.serialize(out),
+            Value::List(items) => out.collect_seq(items.iter().map(Json)),
         }
     }
 }

@@ -1,24 +1,26 @@
 //! A module as a whole: its header, its sections and its other declarations.
 
-use chinwag::format::{Detail, Header, NONE, NodeKind, OpCode, Run, Scope, Symbol, SymbolKind};
+use chinwag::format::{Detail, Header, NONE, NodeKind, Run, Symbol, SymbolKind};
 use chinwag::view::{Signature, Type};
 use chinwag_syntax::*;
 use rustc_hash::FxHashSet;
 
 use super::Emitter;
+use super::local::LocalKind;
 use crate::scope::DeclId;
 
 impl<'a> Emitter<'_, 'a> {
     /// The type of a declaration's value, and the declarations that it reads.
     pub fn try_out(mut self, decl: usize) -> (Type<'a>, Vec<DeclId>) {
-        let Some(RowKind::Variable(variable)) =
-            self.script.sites[decl].row.map(|row| self.tree.rows[row].kind)
-        else {
+        self.move_to_row(self.script.sites[decl].row.unwrap_or(0));
+        let RowKind::Variable(variable) = self.tree.rows[self.row].kind else {
             return (Type::Unknown, Vec::new());
         };
-        let Variable { kind, value, .. } = self.tree[variable];
-        let hint = if kind == VariableKind::Let { Type::Unknown } else { Type::Speaker };
-        (value.map_or(Type::Unknown, |value| self.expr(value, hint).ty), self.reads)
+        let Variable { kind, value, params, .. } = self.tree[variable];
+        self.begin_locals(params.unwrap_or_default(), LocalKind::Argument);
+        let hint = value.filter(|_| kind != VariableKind::Let).map(|value| self.hint_for(value));
+        let found = value.map(|value| self.expr(value, hint.unwrap_or(Type::Unknown)).ty);
+        (found.unwrap_or(Type::Unknown), self.reads)
     }
 
     pub(super) fn emit_module(&mut self) {
@@ -27,13 +29,15 @@ impl<'a> Emitter<'_, 'a> {
         sections.sort_unstable_by_key(|&decl| self.script.sites[decl].row);
         let first_section = self.interface.range(SymbolKind::Section).start;
         sections.into_iter().for_each(|decl| self.section(decl, decl - first_section));
-        (self.section, self.locals) = (0..0, Vec::new());
+        self.section = 0..0;
 
         let (mut on_ends, mut patches) = (Vec::new(), Vec::new());
         for (index, row) in
             self.tree.rows.iter().enumerate().filter(|(_, row)| row.kind.is_declaration())
         {
             self.move_to_row(index);
+            self.locals.clear();
+            self.gives = Type::Nothing;
             match row.kind {
                 RowKind::OnEnd => {
                     let node = self.out.open(NodeKind::OnEnd, NONE, "", self.line);
@@ -90,13 +94,16 @@ impl<'a> Emitter<'_, 'a> {
         // A section's conditions are tested before it has any parameters.
         self.locals.clear();
         self.set_attributes(node, attributes, Detail::BARE);
-        if let Some(RowKind::Section { params, .. }) = header.map(|row| tree.rows[row].kind) {
-            self.locals = tree[params]
-                .iter()
-                .map(|param| (self.source(param.name), self.check_type(param.ty)))
-                .collect();
+        let (mut name, mut ty) = Default::default();
+        if let Some(RowKind::Section { name: own, params, gives }) =
+            header.map(|row| tree.rows[row].kind)
+        {
+            self.begin_locals(params, LocalKind::Parameter);
+            (name, ty) = (own, gives.non_empty());
         }
+        self.gives = ty.map_or(Type::Nothing, |ty| self.check_type(ty));
         self.block(node, tree.siblings(self.section.clone()));
+        self.check_every_way_gives(name);
         self.out.close(node);
     }
 
@@ -138,6 +145,7 @@ impl<'a> Emitter<'_, 'a> {
         let (id, row) = (DeclId { module: self.module, index }, self.script.sites[index].row);
         self.move_to_row(row.unwrap_or(0));
         let (decl, signature, line) = (self.scope.decl(id), self.scope.signature_of(id), self.line);
+        self.locals.clear();
         let value = match row.filter(|_| decl.kind != SymbolKind::Section) {
             Some(row) => self.declared_value(id, row),
             None => self.node_of_decl[index],
@@ -145,9 +153,9 @@ impl<'a> Emitter<'_, 'a> {
         Symbol {
             kind: decl.kind as u8,
             scope: decl.scope as u8,
-            ty: Signature::parse(signature).answer.base() as u8,
+            ty: Signature::parse(&signature).answer.base() as u8,
             name: self.out.code.add_text(&decl.name),
-            signature: self.out.text(signature),
+            signature: self.out.text(&signature),
             parameters: self.out.text(&decl.parameters),
             was: self
                 .earlier_names(row.map(|row| self.tree.rows[row].attributes).unwrap_or_default()),
@@ -158,6 +166,7 @@ impl<'a> Emitter<'_, 'a> {
 
     fn declared_value(&mut self, id: DeclId, index: usize) -> u32 {
         let row = &self.tree.rows[index];
+        self.check_function(id);
         match row.kind {
             RowKind::Variable(variable) => self.variable(id, self.tree[variable]),
             RowKind::Function(function) => {
@@ -176,11 +185,22 @@ impl<'a> Emitter<'_, 'a> {
                 )
                 .op
             }
+            RowKind::Enum { name, variants, shown } if !shown.is_empty() => {
+                let mut shown = self.tree[shown].iter().peekable();
+                let nodes = self.tree[variants].iter().map(|&variant| {
+                    shown
+                        .next_if(|it| it.variant == variant)
+                        .map_or(NONE, |it| self.shown_name(name, *it))
+                });
+                let nodes = Vec::from_iter(nodes);
+                self.out.list(&nodes)
+            }
             RowKind::Character(_) => {
                 let data = self.data(row.attributes);
                 self.out.detail(Detail { data, ..Detail::BARE })
             }
-            RowKind::Phrase { name, text } => {
+            RowKind::Phrase { name, params, text, .. } => {
+                self.begin_locals(params.unwrap_or_default(), LocalKind::Argument);
                 let node = self.out.open(
                     NodeKind::Phrase,
                     NONE,
@@ -197,9 +217,47 @@ impl<'a> Emitter<'_, 'a> {
         }
     }
 
+    /// A variant's shown name is a phrase, whose id is `:Enum.variant`.
+    fn shown_name(&mut self, of: Span, ShownName { variant, shown }: ShownName) -> u32 {
+        let id = format!(":{}.{}", self.source(of), self.source(variant));
+        let (node, words) =
+            (self.out.open(NodeKind::Phrase, NONE, &id, self.line), shown.value(self.text));
+        if is_blank(&words) || words.len() > u16::MAX.into() {
+            self.error(
+                shown.span,
+                format!("a shown name needs some words, and at most {} bytes", u16::MAX),
+                (),
+            );
+        }
+        let run = self.out.code.add_text(&words);
+        let phrase = self.out.node(node);
+        (phrase.a, phrase.len) = (run.start, run.len as u16);
+        node
+    }
+
+    /// What a `let` or phrase must keep to if it is global, or is called with brackets.
+    fn check_function(&mut self, id: DeclId) {
+        let (decl, name) = (self.scope.decl(id), self.script.sites[id.index].name);
+        if decl.is_function() && self.scope.global(SymbolKind::Query, &decl.name).is_some() {
+            let message = format!("`{}` is a query or command already", decl.name);
+            self.error(name, message, "choose another name");
+        } else if let Some(param) = self.interface.required_param()
+            && decl.is_global()
+            && !decl.kind.is_global()
+        {
+            let message = format!(
+                "a `global {}` belongs to no use, and this module needs its param `{}`",
+                decl.kind.word(),
+                param.name
+            );
+            self.error(name, message, "declare it in another module");
+        }
+    }
+
     fn variable(&mut self, id: DeclId, variable: Variable) -> u32 {
+        self.begin_locals(variable.params.unwrap_or_default(), LocalKind::Argument);
         let ty = variable.ty.map_or(self.scope.type_of(id), |ty| self.check_type(ty));
-        if self.scope.decl(id).scope == Scope::Game {
+        if variable.per == Some(Per::Game) {
             self.error(
                 variable.name,
                 "a variable cannot be `per game`",
@@ -212,14 +270,14 @@ impl<'a> Emitter<'_, 'a> {
             (VariableKind::Extern, Some(value)) => self.stand_in(value, ty),
             (kind, Some(value)) => {
                 let op = self.constant_value(value, ty, kind == VariableKind::Param);
-                if kind == VariableKind::Global && self.reads_kind(op) == Some(SymbolKind::Param) {
+                if kind == VariableKind::Global && self.holds_param(op) {
                     self.error(
                         self.tree[value].span,
                         "a global belongs to no use, so it cannot begin as a param",
                         "make it a `var`",
                     );
                 } else if kind == VariableKind::Global
-                    && self.out.op_at(op).code() == OpCode::Section
+                    && self.holds_fixed_section(op)
                     && self.interface.required_param().is_some()
                 {
                     self.error(
@@ -233,7 +291,27 @@ impl<'a> Emitter<'_, 'a> {
         }
     }
 
-    fn check_type(&mut self, word: Span) -> Type<'a> {
+    /// The type that is written, which may be `set of` or `list of` another.
+    pub(super) fn check_type(&mut self, written: Span) -> Type<'a> {
+        let text = &self.text[written.range()];
+        let mut words =
+            text.split(|c: char| !is_id(c.encode_utf8(&mut [0; 4]))).filter(|it| !it.is_empty());
+        let last = words.next_back().unwrap_or_default();
+        let item =
+            self.check_plain_type(Span { start: written.end - last.len() as u32, ..written });
+        match (words.next(), words.nth(1), item) {
+            (None, ..) | (.., Type::Unknown) => item,
+            (Some("set"), None, Type::Enum(name)) => Type::Set(name),
+            (Some("list"), None, _) if let Some(list) = item.list() => list,
+            (Some("set"), None, _) => {
+                let help = format!("write `list of {item}`, or declare an enum");
+                self.error(written, "a set holds the variants of an enum", help).ty
+            }
+            _ => self.error(written, "a set or list cannot hold sets, lists or tags", ()).ty,
+        }
+    }
+
+    fn check_plain_type(&mut self, word: Span) -> Type<'a> {
         let (name, scope) = (self.source(word), self.scope);
         self.note_global(SymbolKind::Enum, word);
         let ty = scope.known(Type::named(name));
@@ -241,6 +319,8 @@ impl<'a> Emitter<'_, 'a> {
             let built_in = Vec::from_iter(Type::built_in());
             let help = match name {
                 "string" | "str" => Some("did you mean `text`?".into()),
+                "set" => Some("say of what, as in `set of Item`".into()),
+                "list" | "array" => Some("write `list of` and a type, as in `list of text`".into()),
                 _ => scope
                     .suggest(name, scope.global_names(SymbolKind::Enum).chain(Type::built_in())),
             };
@@ -250,58 +330,5 @@ impl<'a> Emitter<'_, 'a> {
             self.error(word, format!("there is no type `{name}`"), help);
         }
         ty
-    }
-
-    /// The kind of declaration that an expression simply reads.
-    fn reads_kind(&self, op: u32) -> Option<SymbolKind> {
-        let op = Some(self.out.op_at(op)).filter(|op| op.code() == OpCode::Read)?;
-        Some(SymbolKind::from_byte(self.out.code.imports[op.a as usize].kind))
-    }
-
-    /// A value that does not change during play. With `takes_cast` it may be `npc` or `player`.
-    pub(super) fn constant_value(&mut self, expr: ExprId, ty: Type<'a>, takes_cast: bool) -> u32 {
-        let errors = self.diagnostics.len();
-        let op = self.expect(expr, ty);
-        if self.diagnostics.len() == errors && op != NONE && !self.is_constant(op, takes_cast) {
-            let help = "write a number, text, speaker, variant, phrase or param; for something that is worked out, use `let`";
-            match self.certain_fault(op) {
-                Some(cause) => self.error(self.tree[expr].span, cause, ()),
-                None => self.error(self.tree[expr].span, "this must be a fixed value", help),
-            };
-        }
-        op
-    }
-
-    /// Why arithmetic on plain numbers could not be folded.
-    fn certain_fault(&self, index: u32) -> Option<String> {
-        let op = Some(self.out.op_at(index)).filter(|op| op.code() == OpCode::Binary)?;
-        match self.out.number(op.a).zip(self.out.number(op.b)) {
-            Some((left, right)) => {
-                chinwag::format::Binary::from_byte(op.mode).apply(&left, &right).err()
-            }
-            None => self.certain_fault(op.a).or_else(|| self.certain_fault(op.b)),
-        }
-    }
-
-    fn is_constant(&self, index: u32, takes_cast: bool) -> bool {
-        let op = self.out.op_at(index);
-        match op.code() {
-            OpCode::Constant | OpCode::Section => true,
-            OpCode::Npc | OpCode::Player => takes_cast,
-            OpCode::Fit => self.is_constant(op.a, takes_cast),
-            _ => matches!(self.reads_kind(index), Some(SymbolKind::Param | SymbolKind::Phrase)),
-        }
-    }
-
-    fn stand_in(&mut self, expr: ExprId, ty: Type<'a>) -> u32 {
-        let op = self.expect(expr, ty);
-        if op != NONE && self.out.op_at(op).code() != OpCode::Constant {
-            self.error(
-                self.tree[expr].span,
-                "a stand-in must be a plain value",
-                "write a number, text, speaker or variant",
-            );
-        }
-        op
     }
 }

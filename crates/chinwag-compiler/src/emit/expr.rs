@@ -3,7 +3,7 @@
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 use chinwag::Value;
-use chinwag::format::{Binary, OpCode};
+use chinwag::format::{Binary, Collective, OpCode};
 use chinwag::view::Type;
 use chinwag_syntax::{BinaryOp, ExprId, ExprKind, Span, Str};
 
@@ -55,7 +55,7 @@ impl<'a> Emitter<'_, 'a> {
             }
             (ExprKind::Binary { op, left, right }, _) => self.binary(op, left, right, span),
             (ExprKind::Path(path), _) => self.value_named(path, hint),
-            (ExprKind::Call(call), _) => self.call(call, span),
+            (ExprKind::Call(call), _) => self.call(call, span, hint),
             (other, _) => self.simple_expr(other, span, hint),
         }
     }
@@ -157,15 +157,13 @@ impl<'a> Emitter<'_, 'a> {
             BinaryOp::Divide => Binary::Divide,
             BinaryOp::Remainder => Binary::Remainder,
         };
-        let (left, right) = match matches!(operator, Binary::Equal | Binary::NotEqual) {
-            true => self.pair(left, right, Type::Unknown),
-            false => (self.expr(left, Type::Unknown), self.expr(right, Type::Unknown)),
-        };
         if operator < Binary::Equal {
-            self.arithmetic(operator, left, right, span)
-        } else {
-            self.comparison(operator, left, right, span)
+            let left = self.expr(left, Type::Unknown);
+            let right = self.expr(right, left.ty.item().unwrap_or(Type::Unknown));
+            return self.arithmetic(operator, left, right, span);
         }
+        let (left, right) = self.pair(left, right, Type::Unknown);
+        self.comparison(operator, left, right, span)
     }
 
     #[inline(never)]
@@ -179,6 +177,19 @@ impl<'a> Emitter<'_, 'a> {
         let [left, right] =
             match self.checked(typing::comparison(operator, left.ty, right.ty), span) {
                 Some(Type::Tags) => [left, right].map(|side| self.convert(side, Type::Tags, span)),
+                Some(Type::Enum(_)) if operator > Binary::NotEqual => {
+                    [left, right].map(|side| self.ranked(side).op)
+                }
+                Some(Type::Set(_) | Type::List(_)) => {
+                    let equal =
+                        self.collective(Collective::Equal, None, &[left.op, right.op], Type::Bool);
+                    let is_negated = operator == Binary::NotEqual;
+                    return if is_negated {
+                        self.typed(OpCode::Not, 0, equal.op, 0, Type::Bool)
+                    } else {
+                        equal
+                    };
+                }
                 _ => [left.op, right.op],
             };
         self.typed(OpCode::Binary, operator as u8, left, right, Type::Bool)
@@ -192,8 +203,13 @@ impl<'a> Emitter<'_, 'a> {
         right: Typed<'a>,
         span: Span,
     ) -> Typed<'a> {
-        if left.ty == Type::Tags && matches!(operator, Binary::Add | Binary::Subtract) {
+        let is_change = matches!(operator, Binary::Add | Binary::Subtract);
+        if is_change && left.ty == Type::Tags {
             return self.change_tags(operator, left, right, span);
+        } else if is_change && left.ty.item().is_some() {
+            return self.change_collection(operator, left, right, span);
+        } else if left.ty == Type::Unknown {
+            return Typed::UNKNOWN;
         }
         let ty = self.checked(typing::arithmetic(operator, left.ty, right.ty), span);
         let Some(ty) = ty else { return Typed::UNKNOWN };

@@ -3,9 +3,10 @@
 use std::iter::Peekable;
 
 use chinwag::format::{NONE, NodeKind};
+use chinwag::view::Type;
 use chinwag_syntax::{PickMode, RowKind, Target};
 
-use super::{Emitter, Fixup};
+use super::Emitter;
 
 impl Emitter<'_, '_> {
     /// The menu that `row` opens, with those of the next `rows` that belong to it.
@@ -36,6 +37,19 @@ impl Emitter<'_, '_> {
     }
 
     fn menu_item(&mut self, menu: u32, parent: u32, row: usize) {
+        let is_pick = matches!(self.tree.rows[row].kind, RowKind::Pick(_));
+        if let Some((item, _)) = self.tree.each(self.tree.rows[row].attributes).filter(|_| is_pick)
+        {
+            self.error(
+                item,
+                "a `pick` of choices is one place in a menu, so it cannot have `[for]`",
+                (),
+            );
+        }
+        self.with_item(row, |emitter| emitter.item_node(menu, parent, row));
+    }
+
+    fn item_node(&mut self, menu: u32, parent: u32, row: usize) {
         let node = match self.tree.rows[row].kind {
             RowKind::Choice { text, target } => {
                 let node = self.open_statement(NodeKind::Choice, parent, row, NONE);
@@ -57,11 +71,7 @@ impl Emitter<'_, '_> {
                 }
                 node
             }
-            RowKind::Offer(target) => {
-                let node = self.open_statement(NodeKind::Offer, parent, row, NONE);
-                self.offer(node, self.tree[target]);
-                node
-            }
+            RowKind::Offer(target) => self.offer(parent, row, self.tree[target]),
             RowKind::Pick(mode) if self.tree.is_menu_item(row) => {
                 let node = self.open_pick(parent, row, mode);
                 self.tree.statements_in(row).for_each(|child| self.menu_item(menu, node, child));
@@ -101,18 +111,17 @@ impl Emitter<'_, '_> {
         node
     }
 
-    fn offer(&mut self, node: u32, target: Target) {
-        match self.resolve(target, true) {
-            Some(resolved)
-                if resolved.section.is_some_and(|section| section.parameters.is_empty()) =>
-            {
-                self.out.node(node).a = self.link(&resolved, Fixup::Node(node));
-                self.offers.push(node);
-            }
-            Some(_) => {
-                _ = self.error(target.span, "only a section with no parameters can be offered", ())
-            }
-            None => {}
+    fn offer(&mut self, parent: u32, row: usize, target: Target) -> u32 {
+        self.move_to_row(row);
+        let (way, args, gives) = self.destination(target, NodeKind::Offer);
+        let node = self.action(NodeKind::Offer, parent, row, way, args);
+        if target.id.is_some() {
+            self.error(target.span, "only a section can be offered", ());
+        } else if gives == Type::Nothing {
+            self.offers.push(node);
+        } else if gives != Type::Unknown {
+            self.error(target.span, "a section that gives a value cannot be offered", "`call` it");
         }
+        node
     }
 }

@@ -2,9 +2,9 @@
 //!
 //! | job | where |
 //! |---|---|
-//! | rows | `declaration`, `overrides`, `statement`, `menu`, `assignment`, `attribute` |
-//! | values and words | `expr`, `call`, `tags`, `text`, `stray_jump` |
-//! | what a name means | `name`, `target` |
+//! | rows | `declaration`, `overrides`, `statement`, `menu`, `assignment`, `attribute`, `result` |
+//! | values and words | `expr`, `call`, `collection`, `fixed`, `tags`, `text`, `stray_jump` |
+//! | what a name means | `name`, `local`, `target` |
 //! | appending records | `output`, `parts` |
 //! | telling tools what it found | `trace`, which feeds [`crate::mentions`] |
 //!
@@ -13,13 +13,17 @@
 mod assignment;
 mod attribute;
 mod call;
+mod collection;
 mod declaration;
 mod expr;
+mod fixed;
+mod local;
 mod menu;
 mod name;
 mod output;
 mod overrides;
 mod parts;
+mod result;
 mod statement;
 mod stray_jump;
 mod tags;
@@ -91,15 +95,19 @@ pub(crate) struct Emitter<'s, 'a> {
     /// The declarations that expressions have read.
     reads: Vec<DeclId>,
 
-    /// The line of the row being compiled, in the file that the user wrote.
+    /// The row being compiled, and its line in the file that the user wrote.
+    row: usize,
     line: u32,
-    /// The rows of the running section, and its parameters.
+    /// The rows of the running section.
     section: std::ops::Range<usize>,
-    locals: Vec<(&'a str, Type<'a>)>,
+    /// What that gives. In an override, it is not known.
+    gives: Type<'a>,
+    locals: Vec<local::Local<'a>>,
     patching: Option<Patching<'a>>,
     /// Whether `speaker` means anything here.
     has_speaker: bool,
     uses_plurals: bool,
+    uses_listings: bool,
 
     /// What names and speakers came to, since most are used again and again.
     known_names: FxHashMap<&'a str, Typed<'a>>,
@@ -129,12 +137,15 @@ impl<'s, 'a> Emitter<'s, 'a> {
             diagnostics: Vec::new(),
             consulted: RefCell::default(),
             reads: Vec::new(),
+            row: 0,
             line: 1,
             section: 0..0,
+            gives: Type::Nothing,
             locals: Vec::new(),
             patching: None,
             has_speaker: false,
             uses_plurals: false,
+            uses_listings: false,
             known_names: FxHashMap::default(),
             known_speakers: FxHashMap::default(),
             sections: OnceCell::new(),
@@ -169,6 +180,9 @@ impl<'s, 'a> Emitter<'s, 'a> {
         }
         if self.uses_plurals {
             self.out.code.plural_ranges = self.scope.plurals.ranges().to_vec();
+        }
+        if self.uses_listings {
+            self.out.add_list_patterns(self.scope.plurals.language);
         }
         self.drop_errors_on_broken_rows();
         let module = Module::from_code(self.out.finish());
@@ -236,6 +250,7 @@ impl<'s, 'a> Emitter<'s, 'a> {
     }
 
     fn move_to_row(&mut self, row: usize) {
+        self.row = row;
         self.line = self.script.source.shown_line(self.tree.rows[row].line);
     }
 }

@@ -2,7 +2,7 @@
 
 use chinwag::format::{Import, OpCode, Root, Scope as Per, SymbolKind, forms};
 use chinwag::view::Type;
-use chinwag_syntax::{ExprId, ExprKind, Span, Str, is_keyword};
+use chinwag_syntax::{Call, ExprId, ExprKind, Span, Str, is_keyword};
 
 use super::target::{Lookup, Owner};
 use super::{Emitter, Meaning, Typed};
@@ -26,11 +26,12 @@ impl<'a> Emitter<'_, 'a> {
     /// A variable, `let`, param, phrase or extern, of this module or another.
     pub(super) fn find_value(&self, path: &str) -> Lookup<Found> {
         let (home, scope) = (self.home(), self.scope);
+        let found_in = |owner: Owner, index| {
+            let id = DeclId { module: owner.module, index };
+            Lookup::Found(Found { id, owner: Some(owner).filter(|_| !scope.decl(id).is_global()) })
+        };
         if let Some(index) = self.interface.find_value(path) {
-            return Lookup::Found(Found {
-                id: DeclId { module: self.module, index },
-                owner: Some(home),
-            });
+            return found_in(home, index);
         }
         if let Some(id) = scope.global(SymbolKind::Global, path) {
             return Lookup::Found(Found { id, owner: None });
@@ -38,10 +39,7 @@ impl<'a> Emitter<'_, 'a> {
         let Some((prefix, name)) = path.rsplit_once('.') else { return Lookup::Missing };
         self.find_owner(prefix).and_then(|owner| {
             match self.consult(owner.module).find_value(name) {
-                Some(index) => Lookup::Found(Found {
-                    id: DeclId { module: owner.module, index },
-                    owner: Some(owner),
-                }),
+                Some(index) => found_in(owner, index),
                 None => Lookup::Missing,
             }
         })
@@ -57,8 +55,13 @@ impl<'a> Emitter<'_, 'a> {
             Some(owner) => self.import_from(owner),
             None => Import { root: Root::Global as u8, line: self.line, ..Import::default() },
         };
-        let (name, signature) =
-            (self.out.text(&decl.name), self.out.text(self.scope.signature_of(found.id)));
+        // Play looks variants up by name, so an enum may gain some.
+        let signature = if decl.kind == SymbolKind::Enum {
+            "".into()
+        } else {
+            self.scope.signature_of(found.id)
+        };
+        let (name, signature) = (self.out.text(&decl.name), self.out.text(&signature));
         self.out.import(Import { kind: decl.kind as u8, name, signature, ..import })
     }
 
@@ -66,12 +69,6 @@ impl<'a> Emitter<'_, 'a> {
         self.reads.push(found.id);
         let (import, ty) = (self.import_value(found), self.scope.type_of(found.id));
         self.typed(OpCode::Read, ty.base() as u8, import, 0, ty)
-    }
-
-    pub(super) fn local(&mut self, name: &str) -> Option<Typed<'a>> {
-        let index = self.locals.iter().position(|local| local.0 == name)?;
-        let ty = self.locals[index].1;
-        Some(self.typed(OpCode::Local, ty.base() as u8, index as u32, 0, ty))
     }
 
     /// A name that has a value whatever is expected of it. Nothing is reported if it has none.
@@ -94,6 +91,14 @@ impl<'a> Emitter<'_, 'a> {
                     (),
                 ));
             }
+            (_, Lookup::Found(found)) if self.scope.decl(found.id).is_function() => {
+                let message = format!("`{path}` is a function, so it needs brackets");
+                return Some(self.error(
+                    span,
+                    message,
+                    format!("write `{path}({})`", self.scope.decl(found.id).parameters),
+                ));
+            }
             (_, Lookup::Found(found)) => self.read(&found),
             (_, Lookup::Missing) => return None,
             (_, Lookup::Refused(refusal)) => return Some(self.refuse(span, refusal)),
@@ -107,12 +112,16 @@ impl<'a> Emitter<'_, 'a> {
     pub(super) fn is_bare_word(&self, expr: ExprId) -> bool {
         let kind = self.tree[expr].kind;
         let ExprKind::Path(span) = kind else {
-            return matches!(kind, ExprKind::Words(_) | ExprKind::Text(_));
+            let is_empty = |call: Call| {
+                call.args.is_empty() && ["set", "list"].contains(&self.source(call.name))
+            };
+            return matches!(kind, ExprKind::Words(_) | ExprKind::Text(_))
+                || matches!(kind, ExprKind::Call(call) if is_empty(call));
         };
         let path = self.source(span);
         let is_owner = |(owner, _)| matches!(self.find_owner(owner), Lookup::Found(_));
         !self.known_names.contains_key(path)
-            && self.locals.iter().all(|local| local.0 != path)
+            && self.find_local(path).is_none()
             && !is_keyword(path)
             && path.rsplit_once('.').is_none_or(is_owner)
             && matches!(self.find_value(path), Lookup::Missing)
@@ -122,7 +131,7 @@ impl<'a> Emitter<'_, 'a> {
     /// a section of that name.
     pub(super) fn holds_section(&self, name: Span) -> bool {
         let path = self.source(name);
-        let local = self.locals.iter().find(|local| local.0 == path).map(|local| local.1);
+        let local = self.find_local(path).map(|local| local.ty);
         let ty = local.or_else(|| match self.find_value(path) {
             Lookup::Found(found) => Some(self.scope.type_of(found.id)),
             Lookup::Missing | Lookup::Refused(_) => None,
@@ -194,7 +203,7 @@ impl<'a> Emitter<'_, 'a> {
         }
         let own = self.interface.values().iter().map(|decl| decl.name.as_str());
         let known = own
-            .chain(self.locals.iter().map(|local| local.0))
+            .chain(self.locals.iter().map(|local| local.name))
             .chain(scope.global_names(SymbolKind::Global));
         let known =
             known.chain(scope.variant_names()).chain(scope.global_names(SymbolKind::Character));

@@ -64,6 +64,8 @@ impl Output {
             Value::Int(value) => Op::number(BaseType::Int, *value as u64),
             Value::Float(value) => Op::number(BaseType::Float, value.to_bits()),
             Value::Text(text) => Op::text(self.text(text)),
+            // A collection is no constant: it is put together in play.
+            Value::List(_) => Op::default(),
         }
     }
 

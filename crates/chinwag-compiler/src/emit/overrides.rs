@@ -1,6 +1,7 @@
 //! Uses and patches. Their overrides are kept as data, for the linker to apply.
 
 use chinwag::format::{Import, NONE, NodeKind, SymbolKind};
+use chinwag::view::Type;
 use chinwag_syntax::*;
 
 use super::{Emitter, Patching};
@@ -69,7 +70,7 @@ impl<'a> Emitter<'_, 'a> {
             }
             arguments.extend([
                 self.out.constant(name),
-                self.out.constant(self.scope.signature_of(id)),
+                self.out.constant(&*self.scope.signature_of(id)),
                 value,
             ]);
         }
@@ -120,6 +121,8 @@ impl<'a> Emitter<'_, 'a> {
         for index in self.tree.children(block) {
             let RowKind::Override { target, action } = self.tree.rows[index].kind else { continue };
             self.move_to_row(index);
+            self.locals.clear();
+            self.gives = Type::Unknown;
             let kind = match action {
                 Override::Reword(_) => NodeKind::Reword,
                 Override::Replace => NodeKind::Replace,

@@ -41,7 +41,7 @@ impl Output {
         self.code.parts[part].b = self.code.parts.len() as u32;
     }
 
-    /// Writes any part but a value or a form.
+    /// Writes any part but a value, a list or a form.
     pub(crate) fn fixed_part(&mut self, part: Part, tree: &Tree, typed: &str) {
         match part {
             Part::Literal { span, escaped } => {
@@ -58,7 +58,7 @@ impl Output {
                 self.push_part(PartKind::Open, start as u32, (self.code.data.len() - start) as u32);
             }
             Part::Count(_) => _ = self.push_part(PartKind::Number, 0, 0),
-            Part::Close(_) | Part::Value(_) | Part::Form(_) => {}
+            Part::Close(_) | Part::Value(_) | Part::List(_) | Part::Form(_) => {}
         }
         if matches!(part, Part::Empty(_) | Part::Close(_)) {
             self.push_part(PartKind::Close, 0, 0);
@@ -73,9 +73,21 @@ impl Output {
             Constant::Float(value) => value.into(),
             Constant::Text(text) => Value::Text(text.value(typed)),
         });
-        let key = self.text(&forms::composed(&typed[key.range()]));
         let value = value.map_or(Op::default(), |value| self.constant_op(&value));
+        self.push_keyed(key, value, typed);
+    }
+
+    pub(crate) fn push_keyed(&mut self, key: Span, value: Op, typed: &str) {
+        let key = self.text(&forms::composed(&typed[key.range()]));
         self.code.data.push(Datum { key, value });
+    }
+
+    pub(crate) fn add_list_patterns(&mut self, _language: &str) {
+        let english = [" and ", ", ", ", ", ", and ", " or ", ", ", ", ", ", or "];
+        for between in english {
+            let between = self.text(between);
+            self.code.list_patterns.push(format::ListPattern { between, ..Default::default() });
+        }
     }
 
     pub(crate) fn open_form(&mut self, form: Form, subject: u32) -> usize {

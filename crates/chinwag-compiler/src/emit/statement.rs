@@ -2,13 +2,15 @@
 
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
+use std::iter::Peekable;
+
 use chinwag::format::{Detail, NONE, Node, NodeKind, SymbolKind};
 use chinwag::view::Type;
 use chinwag_syntax::*;
 
 use super::{Emitter, Fixup};
 
-impl Emitter<'_, '_> {
+impl<'a> Emitter<'_, 'a> {
     /// Compiles rows as the children of a node.
     pub(super) fn block(&mut self, parent: u32, rows: impl Iterator<Item = usize>) {
         let tree = self.tree;
@@ -17,24 +19,35 @@ impl Emitter<'_, '_> {
             if matches!(tree.rows[row].kind, RowKind::Menu) || self.tree.is_menu_item(row) {
                 self.menu(parent, row, &mut rows);
             } else if let RowKind::If(condition) = tree.rows[row].kind {
-                let first = self.branch(NodeKind::If, parent, row, Some(condition));
-                let mut last = first;
-                while let Some(row) = rows.next_if(|&row| {
-                    matches!(tree.rows[row].kind, RowKind::Else | RowKind::ElseIf(_))
-                }) {
-                    let condition = if let RowKind::ElseIf(condition) = tree.rows[row].kind {
-                        Some(condition)
-                    } else {
-                        None
-                    };
-                    let branch = self.branch(NodeKind::Else, first, row, condition);
-                    self.out.node(std::mem::replace(&mut last, branch)).a = branch;
-                }
-                self.out.close(first);
+                self.with_item(row, |emitter| emitter.chain(parent, row, condition, &mut rows));
             } else {
-                self.statement(parent, row);
+                self.with_item(row, |emitter| emitter.statement(parent, row));
             }
         }
+    }
+
+    /// An `if`, with those of the next `rows` that are its `else`s.
+    fn chain(
+        &mut self,
+        parent: u32,
+        row: usize,
+        condition: ExprId,
+        rows: &mut Peekable<impl Iterator<Item = usize>>,
+    ) {
+        let (tree, first) = (self.tree, self.branch(NodeKind::If, parent, row, Some(condition)));
+        let mut last = first;
+        let is_else =
+            |&row: &usize| matches!(tree.rows[row].kind, RowKind::Else | RowKind::ElseIf(_));
+        while let Some(row) = rows.next_if(is_else) {
+            let condition = if let RowKind::ElseIf(condition) = tree.rows[row].kind {
+                Some(condition)
+            } else {
+                None
+            };
+            let branch = self.branch(NodeKind::Else, first, row, condition);
+            self.out.node(std::mem::replace(&mut last, branch)).a = branch;
+        }
+        self.out.close(first);
     }
 
     fn branch(
@@ -60,7 +73,8 @@ impl Emitter<'_, '_> {
             Line { speaker, continues, text } => {
                 let errors = self.diagnostics.len();
                 let speaker = self.speaker(speaker);
-                if continues {
+                // The line that it continues has reported it, unless the speaker was that one's item.
+                if continues && self.diagnostics[..errors].iter().any(Diagnostic::is_error) {
                     self.diagnostics.truncate(errors);
                 }
                 let node = self.open_statement(NodeKind::Line, parent, index, speaker);
@@ -71,7 +85,7 @@ impl Emitter<'_, '_> {
             Pick(mode) => self.pick_of_statements(parent, index, mode),
             Jump(target) => self.leap(NodeKind::Jump, parent, index, self.tree[target]),
             Call(target) => self.leap(NodeKind::Call, parent, index, self.tree[target]),
-            Return => self.open_statement(NodeKind::Return, parent, index, NONE),
+            Return(value) => self.return_row(parent, index, value),
             End { outcome } => {
                 let outcome =
                     outcome.map_or(NONE, |outcome| self.out.constant(&*outcome.value(self.text)));
@@ -126,12 +140,17 @@ impl Emitter<'_, '_> {
         node
     }
 
-    /// Resolves the target of a node that is about to be opened, and returns it with its arguments.
-    fn destination(&mut self, target: Target) -> (u32, u32) {
-        if let Some(value) = target.value {
-            return (self.expect(value, Type::Section), NONE);
+    /// Resolves the target of a node that is about to be opened, and returns it with its arguments
+    /// and the type that it gives.
+    pub(super) fn destination(&mut self, target: Target, kind: NodeKind) -> (u32, u32, Type<'a>) {
+        let resolved = target.value.is_none().then(|| self.resolve(target, true)).flatten();
+        if kind == NodeKind::Jump && (resolved.is_some() || target.value.is_some()) {
+            self.check_jump(target, resolved.as_ref());
         }
-        let Some(resolved) = self.resolve(target, true) else { return (NONE, NONE) };
+        if let Some(value) = target.value {
+            return (self.expect(value, Type::Section), NONE, Type::Nothing);
+        }
+        let Some(resolved) = resolved else { return (NONE, NONE, Type::Unknown) };
         let args = match resolved.section {
             Some(section) => self.arguments(section, &self.tree[target.args], target.span),
             None if target.args.is_empty() => 0,
@@ -141,11 +160,15 @@ impl Emitter<'_, '_> {
             }
         };
         let node = self.out.code.nodes.len() as u32;
-        (self.link(&resolved, Fixup::Node(node)), if args == 0 { NONE } else { args })
+        (
+            self.link(&resolved, Fixup::Node(node)),
+            if args == 0 { NONE } else { args },
+            self.result_of(&resolved),
+        )
     }
 
     fn leap(&mut self, kind: NodeKind, parent: u32, row: usize, target: Target) -> u32 {
-        let (way, args) = self.destination(target);
+        let (way, args, _) = self.destination(target, kind);
         let node = self.action(kind, parent, row, way, args);
         self.out.node(node).flags |= flags_of(target);
         node
@@ -154,7 +177,7 @@ impl Emitter<'_, '_> {
     /// A jump that shares a row with the choice or `redirect` that it ends.
     pub(super) fn implied_jump(&mut self, parent: u32, id: &str, row: usize, target: Target) {
         self.move_to_row(row);
-        let (way, args) = self.destination(target);
+        let (way, args, _) = self.destination(target, NodeKind::Jump);
         let node = self.open_implied(NodeKind::Jump, parent, id, row);
         let detail = self.out.detail(Detail { operand: args, ..Detail::BARE });
         let node = self.out.node(node);
@@ -185,7 +208,13 @@ impl Emitter<'_, '_> {
     }
 
     /// Opens the node of a row, and adds the row's attributes to `detail`.
-    fn open_with(&mut self, kind: NodeKind, parent: u32, index: usize, detail: Detail) -> u32 {
+    pub(super) fn open_with(
+        &mut self,
+        kind: NodeKind,
+        parent: u32,
+        index: usize,
+        detail: Detail,
+    ) -> u32 {
         self.move_to_row(index);
         let row = &self.tree.rows[index];
         let node = self.out.open(

@@ -21,11 +21,15 @@ impl<'a> Emitter<'_, 'a> {
     /// `"murder" in clues`
     #[inline(never)]
     pub(super) fn membership(&mut self, list: ExprId, set: ExprId) -> Typed<'a> {
-        let found = self.expr(list, Type::Text);
-        let list = self.tag_list(found, self.tree[list].span);
         let found = self.expr(set, Type::Tags);
+        if found.ty.item().is_some() {
+            return self.within(list, found);
+        }
+        let (wanted, span) = (self.expr(list, Type::Text), self.tree[list].span);
+        let list = if found.ty == Type::Tags { self.tag_list(wanted, span) } else { wanted.op };
         if !matches!(found.ty, Type::Tags | Type::Unknown) {
-            let message = format!("`in` needs a set of tags, but this is {}", found.ty.described());
+            let message =
+                format!("`in` needs a set, a list or tags, but this is {}", found.ty.described());
             self.error(self.tree[set].span, message, "declare one, as in `var clues: tags = \"\"`");
         }
         self.typed(OpCode::Binary, Binary::In as u8, list, found.op, Type::Bool)

@@ -58,8 +58,16 @@ pub(super) struct Resolved<'a> {
     pub section: Option<&'a Decl>,
 }
 
-/// For each id: its row, and the row of the section or declaration that it is in.
-pub(super) type RowIndex = FxHashMap<String, (usize, Option<usize>)>;
+impl Resolved<'_> {
+    /// The row of a statement in this script.
+    pub fn row(&self) -> Option<usize> {
+        if let Ok(Local::Row(row)) = self.place { Some(row) } else { None }
+    }
+}
+
+/// For each id: its row, that of the section or declaration that it is in, and that of the
+/// innermost `[for]` whose item it needs.
+pub(super) type RowIndex = FxHashMap<String, (usize, Option<usize>, Option<usize>)>;
 
 impl<'a> Emitter<'_, 'a> {
     pub(super) fn home(&self) -> Owner {
@@ -254,7 +262,7 @@ impl<'a> Emitter<'_, 'a> {
         self.note(|notes| notes.statement(id, notes.module, false));
         let (name, rows) = (self.source(id), &self.tree.rows);
         let index = self.rows_by_id.get_or_init(|| self.index_rows());
-        let Some(&(row, root)) = index.get(name) else {
+        let Some(&(row, root, each)) = index.get(name) else {
             let help = self.scope.suggest(name, index.keys().map(String::as_str));
             let help = help.unwrap_or_else(|| {
                 format!("add `[@{name}]` to the statement, or name its use, as in `gossip@{name}`")
@@ -268,6 +276,9 @@ impl<'a> Emitter<'_, 'a> {
             (RowKind::Override { .. }, _) => "it is a `reword`; name the statement that it rewords",
             (RowKind::Else | RowKind::ElseIf(_), _) if is_entered => {
                 "it is an `else`; name its `if`, or a statement in it"
+            }
+            _ if is_entered && each.is_some_and(|each| !self.is_within_each(each)) => {
+                "it needs the item of a `[for]`, so only a row within that can lead there"
             }
             (_, Some(RowKind::Section { params, .. }))
                 if is_entered && !params.is_empty() && !self.section.contains(&row) =>
@@ -292,10 +303,19 @@ impl<'a> Emitter<'_, 'a> {
 
     pub(super) fn index_rows(&self) -> RowIndex {
         let (mut index, mut roots) = (RowIndex::default(), Vec::<usize>::new());
+        let mut loops = Vec::<usize>::new();
         for (at, row) in self.tree.rows.iter().enumerate() {
+            while loops.pop_if(|&mut each| self.tree.rows[each].end as usize <= at).is_some() {}
+            let outer = loops.last().copied();
+            loops.extend(self.tree.each(row.attributes).map(|_| at));
+            let each = if matches!(row.kind, RowKind::Choice { .. }) {
+                loops.last().copied()
+            } else {
+                outer
+            };
             while roots.pop_if(|&mut root| self.tree.rows[root].end as usize <= at).is_some() {}
             if let Some(id) = row.id(self.text).filter(|_| row.has_explicit_id()) {
-                index.insert(forms::composed(&id).into_owned(), (at, roots.last().copied()));
+                index.insert(forms::composed(&id).into_owned(), (at, roots.last().copied(), each));
             } else if row.kind.is_declaration() || matches!(row.kind, RowKind::Section { .. }) {
                 roots.push(at);
             }

@@ -37,12 +37,15 @@ impl<'a> Emitter<'_, 'a> {
             match part {
                 Part::Value(expr) => {
                     let value = self.expr(expr, Type::Unknown);
-                    let shown = if value.ty == Type::Speaker {
-                        self.typed(format::OpCode::Name, 0, value.op, 0, Type::Text)
-                    } else {
-                        value
-                    };
-                    self.out.push_part(PartKind::Value, shown.op, 0);
+                    let shown = self.shown(value);
+                    self.out.push_part(PartKind::Value, shown, 0);
+                }
+                Part::List(listing) => {
+                    let Listing { items, joint, .. } = self.tree[listing];
+                    let items = self.collection(items, "`list`");
+                    let shown = self.shown(items);
+                    self.out.push_part(PartKind::List, shown, joint as u32);
+                    self.uses_listings = true;
                 }
                 Part::Open(tag) | Part::Empty(tag) if !allows_markup => {
                     self.error(
@@ -77,7 +80,19 @@ impl<'a> Emitter<'_, 'a> {
                 );
             }
         }
-        let head = self.out.open_form(form, subject.op);
+        if form.kind == FormKind::Select && subject.ty.item().is_some() {
+            let message =
+                format!("`select` chooses by one value, but this is {}", subject.ty.described());
+            self.error(
+                self.tree[form.subject].span,
+                message,
+                "choose by `count(…)`, or by `item in …`",
+            );
+        }
+        // A translation may show the variant by which its source only chooses.
+        let chooser =
+            if matches!(subject.ty, Type::Enum(_)) { self.shown(subject) } else { subject.op };
+        let head = self.out.open_form(form, chooser);
         for case in &self.tree[form.cases] {
             self.check_case(case, form.kind, subject.ty);
             let key = self.out.case_key(case.key, self.text);

@@ -17,7 +17,7 @@ pub(crate) enum Meaning {
     Import(u32),
     /// The target of a `seen`, `visits` or `available`, or a section as a value, by its operation.
     Asked(u32),
-    /// A parameter of the section.
+    /// A parameter, a `temp` or the item of a `[for]`.
     Local,
     /// A speaker who is named outright.
     Speaker,
@@ -65,7 +65,6 @@ impl<'s, 'a> Emitter<'s, 'a> {
     }
 
     fn note_mention(&mut self, span: Span, meaning: Meaning) {
-        let first_row = self.section.start;
         match meaning {
             Meaning::Import(import) if self.notes.is_some() => {
                 let kind = SymbolKind::from_byte(self.out.code.imports[import as usize].kind);
@@ -75,7 +74,12 @@ impl<'s, 'a> Emitter<'s, 'a> {
                     self.note_declared(span, found.id);
                 }
             }
-            Meaning::Local => self.note(|notes| notes.local(span, first_row - 1, false)),
+            Meaning::Local => {
+                let declared = self.find_local(self.source(span)).map(|local| local.row);
+                declared
+                    .into_iter()
+                    .for_each(|row| self.note(|notes| notes.local(span, row, false)));
+            }
             Meaning::Speaker => self.note(|notes| notes.speaker(span)),
             Meaning::Import(_) | Meaning::Asked(_) => {}
         }
@@ -87,7 +91,7 @@ impl<'s, 'a> Emitter<'s, 'a> {
         let Some(op) = self.trace.as_ref().map(|_| self.out.op_at(op)) else { return };
         if op.code() == OpCode::Read {
             self.note_meaning(span, Meaning::Import(op.a));
-        } else if op.code() == OpCode::Local {
+        } else if matches!(op.code(), OpCode::Local | OpCode::Argument | OpCode::Temp) {
             self.note_meaning(span, Meaning::Local);
         }
     }

@@ -118,9 +118,13 @@ fn is_section(value: Expr) -> bool {
         Read { ty, .. } | Local { ty, .. } | Fit { ty, .. } | Datum { ty, .. } => {
             ty == BaseType::Section
         }
+        Argument { ty, .. } => ty == BaseType::Section,
+        Temp(temp) => temp.ty() == Type::Section,
         Conditional { then, .. } => is_section(then),
         Ask(call) => value.statement().story.global(call.global).ty() == Type::Section,
         Constant(_)
+        | Apply { .. }
+        | Collective { .. }
         | Npc
         | Player
         | Speaker

@@ -89,13 +89,13 @@ impl<'s> Flattener<'s> {
             Statement::Offer { .. } if at.offered().is_none() => {
                 format!("offer {}", self.nothing().0)
             }
-            Statement::Offer { section } => format!("offer {}", self.entrance(at, section)),
+            Statement::Offer { section, .. } => format!("offer {}", self.entrance(at, section)),
             Statement::Jump(way) => format!("-> {}", self.destination(at, way)?),
             Statement::Call(way) => format!("call {}", self.destination(at, way)?),
             Statement::If => "if".into(),
             Statement::Else => "else".into(),
             Statement::Pick { .. }
-            | Statement::Return
+            | Statement::Return { .. }
             | Statement::End { .. }
             | Statement::Set { .. }
             | Statement::Do { .. } => self.splice(row, row.head()),

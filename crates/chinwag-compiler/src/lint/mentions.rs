@@ -109,12 +109,14 @@ impl<'a> Mentions<'a> {
                     self.set.extend(place.import().and_then(imported));
                 }
                 Jump(_) | Call(_) | Offer { .. } => {
+                    self.set
+                        .extend(statement.written_place().and_then(|it| imported(it.import()?)));
                     let Some(target) = at.written_target() else { continue };
                     self.enter(target, Some(at));
                     self.offered.extend(at.is_offer().then(|| spot(target)));
                 }
                 Section | OnEnd | Line { .. } | Menu | Choice { .. } | Pick { .. } | If => {}
-                Else | Return | End { .. } | Do { .. } | Inert => {}
+                Else | Return { .. } | End { .. } | Do { .. } | Inert => {}
             }
         }
         // Asking whether a section was seen does not lead there, but holding it as a value may.

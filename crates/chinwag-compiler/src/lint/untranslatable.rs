@@ -137,7 +137,7 @@ impl<'a> Flow<'a> {
                 None => self.wanted.push((written(speaker), Shown::AsName, written(speaker))),
             },
             Section | OnEnd | Line { .. } | Menu | Choice { .. } | Offer { .. } => {}
-            Pick { .. } | If | Else | Return | End { .. } | Do { .. } | Inert => {}
+            Pick { .. } | If | Else | Return { .. } | End { .. } | Do { .. } | Inert => {}
         }
         if at.has_text() || at.is_phrase() || at.is_reword() {
             let cases = at.text().forms().flat_map(|form| form.cases());
@@ -179,6 +179,10 @@ impl<'a> Flow<'a> {
             Term::And(..) | Term::Or(..) | Term::Binary { .. } | Term::Function { .. } => {}
             Term::Fit { .. } | Term::Ask(_) | Term::Seen(_) | Term::Visits(_) => {}
             Term::Available(_) | Term::Offered | Term::Section(_) | Term::Damaged => {}
+            Term::Temp(_)
+            | Term::Argument { .. }
+            | Term::Apply { .. }
+            | Term::Collective { .. } => {}
         }
     }
 
@@ -231,8 +235,8 @@ fn holds_value(kind: SymbolKind) -> bool {
 fn holds_words(ty: BaseType) -> bool {
     use BaseType::*;
     match ty {
-        Text | Speaker | Any => true,
-        Bool | Int | Float | Enum | Nothing | Section | Tags => false,
+        Text | Speaker | Any | List => true,
+        Bool | Int | Float | Enum | Nothing | Section | Tags | Set => false,
     }
 }
 

@@ -65,6 +65,9 @@ impl Parsed {
         let counts = |case: &Case| tree[case.text].iter().any(|it| matches!(it, Part::Count(_)));
         tree.walk(syntax::Node::Text(self.text)).filter_map(move |node| match node {
             syntax::Node::Part(Part::Value(expr)) => Some((self.spelling(expr), true)),
+            syntax::Node::Part(Part::List(listing)) => {
+                Some((self.spelling(tree[listing].items), true))
+            }
             syntax::Node::Part(Part::Form(form)) => {
                 Some((self.spelling(tree[form].subject), tree[tree[form].cases].iter().any(counts)))
             }
@@ -109,6 +112,7 @@ impl<'a> Book<'a> {
     pub fn new(rules: &'a PluralRules<'a>, fields: FxHashMap<&'a str, BaseType>) -> Self {
         let mut out = Output::new();
         out.code.plural_ranges = rules.ranges().to_vec();
+        out.add_list_patterns(rules.language);
         let categories = |ordinal| {
             (0..COMMON_NUMBERS)
                 .map(|number| plural_category(rules.ranges(), ordinal, &number.to_string()))
@@ -171,6 +175,7 @@ impl<'a> Book<'a> {
             placeholder.is_shown |= is_shown;
             placeholder.is_speaker |= op.code() == OpCode::Name;
             placeholder.is_no_number |= placeholder.is_speaker
+                || op.code() == OpCode::Collective && op.mode == Collective::Shown as u8
                 || op.code() == OpCode::Read
                     && !matches!(
                         BaseType::from_byte(op.mode),
@@ -185,6 +190,11 @@ impl<'a> Book<'a> {
                 Part::Value(expr) => {
                     let blank = self.blank(&text.spelling(expr), None)?;
                     self.out.push_part(PartKind::Value, blank, 0);
+                }
+                Part::List(listing) => {
+                    let syntax::Listing { items, joint, .. } = text.tree[listing];
+                    let blank = self.blank(&text.spelling(items), None)?;
+                    self.out.push_part(PartKind::List, blank, joint as u32);
                 }
                 Part::Form(form) => self.form(text, text.tree[form], allows_markup)?,
                 Part::Open(_) | Part::Empty(_) if !allows_markup => {

@@ -128,7 +128,7 @@ fn words_of<'a>(script: &'a Script, row: &Row) -> Option<(TextKind, String, &'a 
         RowKind::Line { text, .. } => (TextKind::Line, id()?, text),
         RowKind::Choice { text, .. } => (TextKind::Choice, id()?, text),
         RowKind::Override { action: Override::Reword(text), .. } => (TextKind::Reword, id()?, text),
-        RowKind::Phrase { name, text } => {
+        RowKind::Phrase { name, text, .. } => {
             (TextKind::Phrase, [":", &typed[name.range()]].concat(), text)
         }
         _ => return None,

@@ -193,7 +193,7 @@ fn flow_must_make_sense() {
         call paid
         //^ error: `paid` takes
         offer paid
-        //^ error: no parameters
+        //^ error: takes 1 value, not 0
         -> end
         //^ error: write `end`
         menu

@@ -2,13 +2,17 @@
 
 mod harness;
 
+mod collections;
 mod corners;
+mod each;
 mod errors;
 mod flow;
 mod former;
 mod forms;
+mod functions;
 mod host;
 mod limits;
+mod live_data;
 mod locales;
 mod menus;
 mod modules;
@@ -22,4 +26,5 @@ mod saves;
 mod section_values;
 mod state;
 mod tags;
+mod temps;
 mod text;

@@ -55,7 +55,7 @@ fn only_text_goes_with_tags() {
         set clues += 3
         //^ error: this is a whole number, but text is needed
         : Yes. [if "a" in plain]
-        //^ error: `in` needs a set of tags
+        //^ error: `in` needs a set, a list or tags
         : Yes. [if clues < "a"]
         //^ error: neither more nor less
     "#,

@@ -69,7 +69,7 @@ impl<'s> Open<'s> {
                 let stays = it.lineage().any(|holder| holder.pos == offered);
                 (it.pos, if stays { offered } else { Pos::NONE })
             })),
-            Return | End { .. } | Set { .. } | Do { .. } | Inert => {}
+            Return { .. } | End { .. } | Set { .. } | Do { .. } | Inert => {}
         }
         Self { at, offered, callee, inner, done: 0 }
     }
@@ -90,7 +90,7 @@ impl<'s> Open<'s> {
 
     fn returns_at_once(&self) -> bool {
         let statement = self.at.statement();
-        matches!(statement, Statement::Return)
+        matches!(statement, Statement::Return { .. })
             || matches!(statement, Statement::Jump(_)) && self.inner.is_empty()
     }
 }

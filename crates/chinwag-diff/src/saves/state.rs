@@ -235,6 +235,8 @@ fn variable(pairing: &Pairing, number: u32, note: &str, newcomers: &Newcomers) -
                 | Type::Section
                 | Type::Tags
                 | Type::Enum(_)
+                | Type::Set(_)
+                | Type::List(_)
                 | Type::Nothing
                 | Type::Unknown => (
                     format!("keep its type `{}`, and use a new variable for the new one", was.ty()),

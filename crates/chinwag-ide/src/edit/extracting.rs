@@ -147,7 +147,7 @@ impl<'a> Editor<'a> {
     fn check_call(&self, rows: &[RowRef<'a>]) -> Done {
         let leaves = |row: &&RowRef| match row.kind() {
             RowKind::Choice { target, .. } => target.is_some(),
-            kind => matches!(kind, RowKind::Jump(_) | RowKind::Return),
+            kind => matches!(kind, RowKind::Jump(_) | RowKind::Return(_)),
         };
         let taken = rows[0].index..rows[0].index + rows.len();
         let enters = |row: &RowRef<'a>| {

@@ -95,7 +95,7 @@ impl<'a> Editor<'a> {
                 RowKind::Jump(_)
                 | RowKind::Call(_)
                 | RowKind::Offer(_)
-                | RowKind::Return
+                | RowKind::Return(_)
                 | RowKind::End { .. },
             ) => self.reshape(from, |parts| parts.body = code),
             Some(RowKind::Line { .. } | RowKind::Choice { .. }) if is_jump && !from.is_own() => {

@@ -243,7 +243,7 @@ fn kind_of(row: RowRef) -> StatementKind {
         Offer(_) => StatementKind::Offer,
         Jump(_) => StatementKind::Jump,
         Call(_) => StatementKind::Call,
-        Return => StatementKind::Return,
+        Return(_) => StatementKind::Return,
         End { .. } => StatementKind::End,
         If(_) => StatementKind::If,
         ElseIf(_) => StatementKind::ElseIf,

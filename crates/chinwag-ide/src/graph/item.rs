@@ -82,7 +82,7 @@ impl<'a> Item<'a> {
     }
 
     pub fn always_leaves(&self) -> bool {
-        matches!(self.kind(), Some(RowKind::Jump(_) | RowKind::Return | RowKind::End { .. }))
+        matches!(self.kind(), Some(RowKind::Jump(_) | RowKind::Return(_) | RowKind::End { .. }))
             && !self.is_conditional()
     }
 

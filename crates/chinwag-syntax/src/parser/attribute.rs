@@ -14,6 +14,16 @@ fn is_text(row: Option<&RowKind>) -> bool {
     )
 }
 
+/// Whether bare data has a `{value}`. Braces as JSON has them, and one that is never closed, are text.
+fn has_values(bare: &str) -> bool {
+    bare.split_once('{').is_some_and(|(_, inside)| {
+        let inside = scan::trim_start(inside);
+        let quoted = inside.starts_with('"').then(|| scan::string_len(inside)).flatten();
+        let after_key = scan::trim_start(&inside[quoted.unwrap_or(scan::word(inside).len())..]);
+        inside.contains(['}', '"']) && !inside.starts_with('}') && !after_key.starts_with(':')
+    })
+}
+
 impl Parser<'_> {
     pub(super) fn attributes(&mut self, row: Option<&RowKind>) -> List<Attribute> {
         if !self.sees("[") {
@@ -23,7 +33,7 @@ impl Parser<'_> {
         let parent = self.blocks.parent().map(|parent| self.tree.rows[parent].kind);
         let attributes = self.list(|parser| {
             while parser.sees("[") {
-                let Some(attribute) = parser.attribute(is_text(row)) else { continue };
+                let Some(attribute) = parser.attribute(row) else { continue };
                 match placement::misfit(&parser.tree, &attribute.kind, row, parent.as_ref()) {
                     None => parser.gather(attribute),
                     Some(help) => {
@@ -75,10 +85,10 @@ impl Parser<'_> {
         }
     }
 
-    fn attribute(&mut self, is_text: bool) -> Option<Attribute> {
-        let start = self.take(1).start as usize;
+    fn attribute(&mut self, row: Option<&RowKind>) -> Option<Attribute> {
+        let (start, is_text) = (self.take(1).start as usize, is_text(row));
         let kind = match self.ahead().chars().next() {
-            Some('#') => AttributeKind::Data(self.data()),
+            Some('#') => AttributeKind::Data(self.data(placement::works_out_data(row))),
             Some('@') => AttributeKind::Id(self.id()?),
             Some('＃' | '＠') => {
                 self.expected("`#` or `@`", "");
@@ -110,6 +120,7 @@ impl Parser<'_> {
             "priority" => AttributeKind::Priority(self.integer()),
             "was" if self.sees("@") => AttributeKind::FormerId(self.id()?),
             "was" => AttributeKind::Was(self.former_name()),
+            "for" => self.each(is_text),
             "over" => AttributeKind::Over(self.fingerprint()),
             _ => {
                 self.at = self.rest().find(']').map_or(self.end, |close| self.at + close + 1);
@@ -117,6 +128,16 @@ impl Parser<'_> {
                 return None;
             }
         })
+    }
+
+    fn each(&mut self, is_text: bool) -> AttributeKind {
+        let item = self.name("a name for each item");
+        self.check_unreserved(item);
+        if !self.eat_word("in") {
+            let help = if is_text { slip::LITERAL_BRACKET } else { "write `[for item in bag]`" };
+            self.expected("`in`", help);
+        }
+        AttributeKind::For { item, items: self.expr() }
     }
 
     fn fingerprint(&mut self) -> u32 {
@@ -132,15 +153,43 @@ impl Parser<'_> {
         fingerprint.unwrap_or_default()
     }
 
-    fn data(&mut self) -> Pair {
+    fn data(&mut self, is_worked_out: bool) -> Pair {
         self.take(1);
         let key = self.take_some(scan::path_len(self.ahead()), "a name after `#`");
         if !self.eat(":") {
-            return Pair { key, value: Constant::Flag };
+            return Pair { key, value: Constant::Flag, parts: Text::default() };
         }
         // A `[` stops it too, so that a forgotten `]` does not swallow the next attribute.
         let bare = &self.ahead()[..scan::run(self.ahead(), |c| !matches!(c, '[' | ']'))];
-        Pair { key, value: self.constant(scan::trim_end(bare).len()) }
+        if is_worked_out && !bare.starts_with('"') && has_values(bare) {
+            let (start, parts) = (self.next_start(), self.data_parts());
+            let value = Constant::Text(Str { span: self.since(start), quoted: false });
+            return Pair { key, value, parts };
+        }
+        Pair { key, value: self.constant(scan::trim_end(bare).len()), parts: Text::default() }
+    }
+
+    /// Bare text and `{values}`, up to the bracket.
+    fn data_parts(&mut self) -> Text {
+        self.at = self.next_start();
+        self.list(|parser| {
+            loop {
+                let words = &parser.rest()[..scan::run(parser.rest(), |c| !"[]{".contains(c))];
+                let is_last = !parser.rest()[words.len()..].starts_with('{');
+                let start = parser.at;
+                parser.at += if is_last { scan::trim_end(words).len() } else { words.len() };
+                if parser.at > start {
+                    parser.gather(Part::Literal { span: parser.since(start), escaped: false });
+                }
+                if is_last {
+                    return;
+                }
+                parser.take(1);
+                let value = parser.expr();
+                parser.expect("}", "if the braces are part of the data, put it in quotes");
+                parser.gather(Part::Value(value));
+            }
+        })
     }
 
     /// A quoted text if one is next, or else what the next `bare_len` bytes spell.

@@ -186,8 +186,9 @@ impl Parser<'_> {
             return ExprKind::Bool(word == "true");
         }
         let path_len = scan::dotted_len(code);
-        if path_len == 0 || scan::is_connective(word) {
+        if path_len == 0 || scan::is_connective(word) || word == "call" && self.sees_call() {
             let help = match word {
+                "call" => "a section's value can only be stored: `temp won = call check()`",
                 "do" => "a command's answer can only be stored: `set ok = do buy()`",
                 "not" | "if" => "put round brackets around the part that starts here",
                 _ if code.starts_with('@') => "to ask whether it was played, write `seen(@id)`",

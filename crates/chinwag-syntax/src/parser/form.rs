@@ -31,10 +31,21 @@ impl Parser<'_> {
         }
         let subject = self.expr();
         if self.eat(",") {
+            if self.eat_word("list") {
+                return Part::List(self.listing(open, subject));
+            }
             return Part::Form(self.form(open, subject, context));
         }
         self.expect("}", LITERAL_BRACE);
         Part::Value(subject)
+    }
+
+    fn listing(&mut self, open: Span, items: ExprId) -> Ref<Listing> {
+        const EXAMPLE: &str = "for example: `{bag, list, and}`";
+        self.expect(",", EXAMPLE);
+        let joint = self.one_of(&[("and", Joint::And), ("or", Joint::Or)]).unwrap_or(Joint::And);
+        self.expect("}", EXAMPLE);
+        self.add(Listing { span: self.since(open.start as usize), items, joint })
     }
 
     fn form(&mut self, open: Span, subject: ExprId, outer: Context) -> Ref<Form> {

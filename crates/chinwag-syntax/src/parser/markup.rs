@@ -34,7 +34,7 @@ impl Parser<'_> {
                 let key = parser.take(parser.markup_name_len());
                 parser.take(1);
                 let value = parser.markup_value();
-                parser.gather(Pair { key, value });
+                parser.gather(Pair { key, value, parts: Text::default() });
             }
         });
         self.check_distinct(attributes, |pair: &Pair| pair.key);

@@ -6,6 +6,36 @@ pub fn has_id(row: &RowKind) -> bool {
     row.is_statement() || matches!(row, RowKind::Override { action: Override::Reword(_), .. })
 }
 
+/// Whether `{…}` in a row's data is worked out. Other data is read with no talk.
+pub fn works_out_data(row: Option<&RowKind>) -> bool {
+    use RowKind::*;
+    matches!(
+        row,
+        Some(Line { .. } | Choice { .. } | Menu)
+            | Some(Override { action: self::Override::Reword(_), .. })
+    )
+}
+
+/// Where `[for]` belongs, if not on this row.
+fn misplaced_for(
+    tree: &Tree,
+    row: Option<&RowKind>,
+    parent: Option<&RowKind>,
+) -> Option<&'static str> {
+    use RowKind::*;
+    Some(match row {
+        Some(Else | ElseIf(_)) => "put `[for]` on the `if`, which repeats with all its branches",
+        Some(Menu | Offer(_)) => "put `[for]` on a choice",
+        Some(&Set(it)) if tree[it].is_temp => "declare it first, and repeat a `set`",
+        Some(row) if !row.is_statement() => "`[for]` is for statements",
+        None => "`[for]` is for statements",
+        Some(_) if matches!(parent, Some(Pick(_))) => {
+            "a `pick` takes one row; for one item by chance, write `random(items)`"
+        }
+        Some(_) => return None,
+    })
+}
+
 /// Whether `[was]` has any effect on a row. `None` is the module.
 fn takes_was(tree: &Tree, row: Option<&RowKind>) -> bool {
     match row {
@@ -69,6 +99,7 @@ pub fn misfit(
             takes_was(tree, row),
             "`[was]` is for what a save knows by name: a module, use, section, `var`, `global`, character, variant or id",
         ),
+        AttributeKind::For { .. } => return misplaced_for(tree, row, parent),
         AttributeKind::Over(_) => (
             is_reword || matches!(action(row), Some(self::Override::Replace)),
             "`[over]` is for `reword` and `replace`",

@@ -31,6 +31,9 @@ impl Parser<'_> {
             b'a'..=b'z' if ROW_KEYWORDS.contains(&self.next_word()) => {
                 self.keyword_row().unwrap_or(RowKind::Invalid)
             }
+            b't' if scan::opens_temp(self.rest()) => {
+                self.temp().map_or(RowKind::Invalid, RowKind::Set)
+            }
             _ => match self.speaker() {
                 speaker if self.refuses_speaker(speaker, start) => RowKind::Invalid,
                 speaker if self.eat(":") => self.spoken(speaker, false),
@@ -73,8 +76,8 @@ impl Parser<'_> {
             "set" => RowKind::Set(self.assignment()?),
             "do" => RowKind::Do(self.command()?),
             "call" => RowKind::Call(self.target_with_args()?),
-            "offer" => RowKind::Offer(self.target()?),
-            "return" => RowKind::Return,
+            "offer" => RowKind::Offer(self.named_target()?),
+            "return" => RowKind::Return((!scan::is_tail(self.rest())).then(|| self.expr())),
             "end" => RowKind::End { outcome: self.outcome() },
             "if" => RowKind::If(self.expr()),
             "else" if self.eat_word("if") => RowKind::ElseIf(self.expr()),
@@ -107,11 +110,35 @@ impl Parser<'_> {
             }
             AssignOp::Set
         };
-        let value = match op == AssignOp::Set && self.eat_word("do") {
-            true => Assigned::Answer(self.command()?),
-            false => Assigned::Value(self.expr()),
-        };
-        Some(self.add(Assignment { name, of, op, value }))
+        let value = self.assigned(op)?;
+        Some(self.add(Assignment { is_temp: false, ty: None, name, of, op, value }))
+    }
+
+    fn temp(&mut self) -> Option<Ref<Assignment>> {
+        self.take("temp".len());
+        let name = self.new_name(false)?;
+        let ty = if self.eat(":") { self.type_name() } else { None };
+        self.expect("=", "");
+        let (op, value) = (AssignOp::Set, self.assigned(AssignOp::Set)?);
+        Some(self.add(Assignment { is_temp: true, ty, name, of: None, op, value }))
+    }
+
+    fn assigned(&mut self, op: AssignOp) -> Option<Assigned> {
+        Some(if op == AssignOp::Set && self.eat_word("do") {
+            Assigned::Answer(self.command()?)
+        } else if op == AssignOp::Set && self.sees_call() && self.eat_word("call") {
+            Assigned::Result(self.named_target()?)
+        } else {
+            Assigned::Value(self.expr())
+        })
+    }
+
+    /// Whether `call` and a section come next. A variable may have that name too.
+    pub(super) fn sees_call(&self) -> bool {
+        let rest = self.ahead().strip_prefix("call").filter(|it| it.starts_with(scan::is_blank));
+        rest.map(scan::trim_start).is_some_and(|rest| {
+            rest.starts_with(scan::is_name_start) && !scan::is_connective(scan::word(rest))
+        })
     }
 
     fn command(&mut self) -> Option<Call> {
@@ -167,6 +194,10 @@ impl Parser<'_> {
             let (span, path) = (self.since(start), Span::new(start, start));
             return Some(self.add(Target { span, path, id: None, value, args: List::default() }));
         }
+        self.named_target()
+    }
+
+    fn named_target(&mut self) -> Option<Ref<Target>> {
         let place = self.place()?;
         let args = self.bracketed(Self::expr);
         Some(self.add(Target { span: self.since(place.span.start as usize), args, ..place }))

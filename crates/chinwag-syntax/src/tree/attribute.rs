@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{ExprId, List, Str, Tree};
+use super::{ExprId, List, Str, Text, Tree};
 use crate::Span;
 
 #[derive(Clone, Copy, Debug)]
@@ -32,22 +32,38 @@ pub enum AttributeKind {
     FormerId(Span),
     /// On `reword` and `replace`: a fingerprint of the text beneath, when it was stamped.
     Over(u32),
+    /// `[for item in items]`
+    For {
+        item: Span,
+        items: ExprId,
+    },
 }
 
 impl AttributeKind {
-    /// The expression that it holds, if any.
+    /// The condition that it holds, if any.
     pub fn condition(self) -> Option<ExprId> {
         use AttributeKind::*;
         match self {
             If(condition) | Needs(condition) => Some(condition),
             Say(condition) => condition,
             Once { .. } | Fallback | Priority(_) | Data(_) | Id(_) | Was(_) | Over(_) => None,
-            FormerId(_) => None,
+            FormerId(_) | For { .. } => None,
         }
     }
 }
 
 impl Tree {
+    /// The name and the collection of a row's `[for]`.
+    pub fn each(&self, attributes: List<Attribute>) -> Option<(Span, ExprId)> {
+        self[attributes].iter().find_map(|it| {
+            if let AttributeKind::For { item, items } = it.kind {
+                Some((item, items))
+            } else {
+                None
+            }
+        })
+    }
+
     /// The names that `[was]` gives among some attributes.
     pub fn former_names<'a>(
         &'a self,
@@ -73,6 +89,9 @@ pub enum Per {
 pub struct Pair {
     pub key: Span,
     pub value: Constant,
+    /// The literals and values of data that has `{…}` to work out, or else empty. Its `value` is
+    /// then the text as it is written.
+    pub parts: Text,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

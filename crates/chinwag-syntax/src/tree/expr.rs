@@ -162,6 +162,6 @@ pub struct Target {
     pub id: Option<Span>,
     /// What stands in the braces of `-> {page}`.
     pub value: Option<ExprId>,
-    /// Only jumps, calls, choices and the far end of a `redirect` have any.
+    /// Only jumps, calls, offers, choices and the far end of a `redirect` have any.
     pub args: List<ExprId>,
 }

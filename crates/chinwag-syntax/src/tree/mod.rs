@@ -16,7 +16,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 pub use attribute::*;
-pub use chinwag::view::{FormKind, PickMode};
+pub use chinwag::view::{FormKind, Joint, PickMode};
 pub use expr::*;
 pub use ids::Id;
 pub use row::*;

@@ -41,6 +41,8 @@ pub enum RowKind {
     Section {
         name: Span,
         params: List<Param>,
+        /// The type after `->`, or empty.
+        gives: Span,
     },
 
     /// With `continues`, it is a `| text` row and `speaker` is copied from the line it continues.
@@ -56,7 +58,7 @@ pub enum RowKind {
     Jump(Ref<Target>),
     Call(Ref<Target>),
     Offer(Ref<Target>),
-    Return,
+    Return(Option<ExprId>),
     End {
         outcome: Option<Str>,
     },
@@ -65,6 +67,7 @@ pub enum RowKind {
     Else,
     Pick(PickMode),
     Menu,
+    /// `set` or `temp`.
     Set(Ref<Assignment>),
     Do(Call),
 
@@ -74,10 +77,15 @@ pub enum RowKind {
     Enum {
         name: Span,
         variants: List<Span>,
+        /// For those that have one, in the same order.
+        shown: List<ShownName>,
     },
     Character(Ref<Character>),
     Phrase {
         name: Span,
+        /// Present if brackets follow the name.
+        params: Option<List<Param>>,
+        is_global: bool,
         text: Text,
     },
     Use(Ref<Use>),
@@ -111,7 +119,7 @@ impl RowKind {
         match self {
             OnEnd | Variable(_) | Function(_) | Enum { .. } | Character(_) => true,
             Phrase { .. } | Use(_) | Patch(_) => true,
-            Line { .. } | Choice { .. } | Jump(_) | Call(_) | Offer(_) | Return => false,
+            Line { .. } | Choice { .. } | Jump(_) | Call(_) | Offer(_) | Return(_) => false,
             End { .. } | If(_) | ElseIf(_) | Else | Pick(_) | Menu | Set(_) | Do(_) => false,
             Invalid | Section { .. } | Override { .. } => false,
         }
@@ -127,7 +135,7 @@ impl RowKind {
                 Takes::OptionalBlock
             }
             Override { action: Reword(_) | Guard | Redirect(_) | Remove, .. } => Takes::NoBlock,
-            Jump(_) | Call(_) | Offer(_) | Return | End { .. } | Menu | Set(_) => Takes::NoBlock,
+            Jump(_) | Call(_) | Offer(_) | Return(_) | End { .. } | Menu | Set(_) => Takes::NoBlock,
             Do(_) | Variable(_) | Function(_) | Enum { .. } | Character(_) => Takes::NoBlock,
             Phrase { .. } => Takes::NoBlock,
         }
@@ -141,15 +149,17 @@ impl Tree {
         let by_kind = match row.kind {
             Line { .. } | Choice { .. } | Call(_) | Do(_) | Offer(_) => true,
             Override { action, .. } => matches!(action, self::Override::Reword(_)),
-            Set(set) => matches!(self[set].value, Assigned::Answer(_)),
+            Set(set) => !matches!(self[set].value, Assigned::Value(_)),
             Pick(mode) => mode.has_memory(),
-            Jump(_) | Return | End { .. } | If(_) | ElseIf(_) | Else | Menu => false,
+            Jump(_) | Return(_) | End { .. } | If(_) | ElseIf(_) | Else | Menu => false,
             Invalid | Section { .. } | OnEnd | Variable(_) | Function(_) | Enum { .. } => false,
             Character(_) | Phrase { .. } | Use(_) | Patch(_) => false,
         };
-        let is_once =
-            || self[row.attributes].iter().any(|a| matches!(a.kind, AttributeKind::Once { .. }));
-        matches!(row.id, RowId::Derived { .. }) && (by_kind || is_once())
+        let holds_state = |it: &Attribute| {
+            matches!(it.kind, AttributeKind::Once { .. } | AttributeKind::For { .. })
+        };
+        matches!(row.id, RowId::Derived { .. })
+            && (by_kind || self[row.attributes].iter().any(holds_state))
     }
 }
 
@@ -174,9 +184,11 @@ pub enum Override {
     Remove,
 }
 
-/// `set name of who += value`
+/// `set name of who += value`, or `temp name: ty = value`
 #[derive(Clone, Copy, Debug)]
 pub struct Assignment {
+    pub is_temp: bool,
+    pub ty: Option<Span>,
     pub name: Span,
     pub of: Option<ExprId>,
     pub op: AssignOp,
@@ -195,13 +207,19 @@ pub enum Assigned {
     Value(ExprId),
     /// `set x = do command()`, only with [`AssignOp::Set`].
     Answer(Call),
+    /// `set x = call section()`, likewise.
+    Result(Ref<Target>),
 }
 
 /// `global name: ty = value per npc`, and its relatives.
 #[derive(Clone, Copy, Debug)]
 pub struct Variable {
     pub kind: VariableKind,
+    /// Whether it is a `global let`.
+    pub is_global_let: bool,
     pub name: Span,
+    /// Present if brackets follow the name of a `let`. Its type then follows `->`.
+    pub params: Option<List<Param>>,
     /// An `extern` has a type, and a `param` a type or a value, unless the row is broken.
     pub ty: Option<Span>,
     /// Always present for `global`, `var` and `let`.
@@ -242,6 +260,13 @@ pub struct Param {
     pub ty: Span,
     /// `args: any...`: only the last parameter of a query or command.
     pub rest: bool,
+}
+
+/// `badge "your badge"`, in an enum.
+#[derive(Clone, Copy, Debug)]
+pub struct ShownName {
+    pub variant: Span,
+    pub shown: Str,
 }
 
 /// `character name "display"`. Its data is in the row's attributes.

@@ -1,6 +1,6 @@
 //! What is said: prose, values, markup and plural forms.
 
-use super::{Constant, ExprId, FormKind, List, Pair, Ref};
+use super::{Constant, ExprId, FormKind, Joint, List, Pair, Ref};
 use crate::Span;
 
 /// Unless its row is broken, each [`Part::Open`] is closed within the same list.
@@ -14,6 +14,8 @@ pub enum Part {
         escaped: bool,
     },
     Value(ExprId),
+    /// `{items, list, and}`
+    List(Ref<Listing>),
     /// `<b>`
     Open(Ref<Tag>),
     /// `</b>` or `</>`: closes the innermost open tag.
@@ -32,9 +34,18 @@ impl Part {
             Self::Literal { span, .. } | Self::Close(span) | Self::Count(span) => span,
             Self::Value(expr) => tree[expr].span,
             Self::Open(tag) | Self::Empty(tag) => tree[tag].span,
+            Self::List(listing) => tree[listing].span,
             Self::Form(form) => tree[form].span,
         }
     }
+}
+
+/// `{items, list, and}`
+#[derive(Clone, Copy, Debug)]
+pub struct Listing {
+    pub span: Span,
+    pub items: ExprId,
+    pub joint: Joint,
 }
 
 /// `<name value key=value>`

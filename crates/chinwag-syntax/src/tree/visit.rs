@@ -61,6 +61,15 @@ impl Tree {
                 self.inside_row(kind, visit);
                 self[attributes].iter().copied().map(Node::Attribute).for_each(visit);
             }
+            Node::Attribute(Attribute { kind: AttributeKind::For { items, .. }, .. }) => {
+                visit(Node::Expr(items));
+            }
+            // Data is not said, so it is no `Text`.
+            Node::Attribute(Attribute { kind: AttributeKind::Data(pair), .. }) => {
+                for part in &self[pair.parts] {
+                    self.visit_inside(Node::Part(*part), visit);
+                }
+            }
             Node::Attribute(attribute) => exprs(attribute.kind.condition(), visit),
             Node::Expr(expr) => self.inside_expr(self[expr].kind, visit),
             Node::Call(call) => exprs(self[call.args].iter().copied(), visit),
@@ -70,6 +79,7 @@ impl Tree {
             }
             Node::Text(text) => self[text].iter().copied().map(Node::Part).for_each(visit),
             Node::Part(Part::Value(value)) => visit(Node::Expr(value)),
+            Node::Part(Part::List(listing)) => visit(Node::Expr(self[listing].items)),
             Node::Part(Part::Form(form)) => {
                 visit(Node::Expr(self[form].subject));
                 self[self[form].cases].iter().for_each(|case| visit(Node::Text(case.text)));
@@ -100,6 +110,7 @@ impl Tree {
                 visit(match self[assignment].value {
                     Assigned::Value(value) => Node::Expr(value),
                     Assigned::Answer(call) => Node::Call(call),
+                    Assigned::Result(target) => Node::Target(target),
                 });
             }
             Do(call) => visit(Node::Call(call)),
@@ -118,7 +129,8 @@ impl Tree {
                     Replace | Before | After | Extend | Guard | Remove => {}
                 }
             }
-            Return | End { .. } | Else | Pick(_) | Menu => {}
+            Return(value) => exprs(value, visit),
+            End { .. } | Else | Pick(_) | Menu => {}
             Invalid | Section { .. } | OnEnd | Enum { .. } | Character(_) => {}
         }
     }

@@ -51,8 +51,9 @@ impl Outline<'_> {
     fn row(&self, kind: RowKind) -> String {
         let tree = self.tree;
         match kind {
-            RowKind::Section { name, params } => {
-                format!("section {}{}", self.at(name), self.params(params))
+            RowKind::Section { name, params, gives } => {
+                let gives = maybe(gives.non_empty(), |ty| format!(" -> {}", self.at(ty)));
+                format!("section {}{}{gives}", self.at(name), self.params(params))
             }
             RowKind::Line { speaker, text, .. } => {
                 let speaker = match speaker {
@@ -79,21 +80,31 @@ impl Outline<'_> {
             RowKind::ElseIf(condition) => format!("else if {}", self.expr(condition)),
             RowKind::Do(call) => format!("do {}", self.call(call)),
             RowKind::Set(set) => {
-                let Assignment { name, of, op, value } = tree[set];
+                let Assignment { is_temp, ty, name, of, op, value } = tree[set];
+                let op = if is_temp {
+                    format!("Temp{}", self.typed(ty, None))
+                } else {
+                    format!("{op:?}")
+                };
                 let value = match value {
                     Assigned::Value(value) => self.expr(value),
                     Assigned::Answer(call) => format!("do {}", self.call(call)),
+                    Assigned::Result(target) => format!("call {}", self.target(target)),
                 };
                 format!(
-                    "{op:?} {}{} {value}",
+                    "{op} {}{} {value}",
                     self.at(name),
                     maybe(of, |who| format!(" of {}", self.expr(who)))
                 )
             }
             RowKind::Variable(variable) => {
-                let Variable { kind, name, ty, value, per } = tree[variable];
+                let Variable { kind, is_global_let, name, params, ty, value, per } = tree[variable];
+                let (global, params) = (
+                    if is_global_let { "Global " } else { "" },
+                    maybe(params, |it| self.params(it)),
+                );
                 let per = maybe(per, |per| format!(" per {per:?}"));
-                format!("{kind:?} {}{}{per}", self.at(name), self.typed(ty, value))
+                format!("{global}{kind:?} {}{params}{}{per}", self.at(name), self.typed(ty, value))
             }
             RowKind::Function(function) => {
                 let Function { kind, name, params, answer, stand_in } = tree[function];
@@ -104,19 +115,26 @@ impl Outline<'_> {
                     self.typed(answer, stand_in)
                 )
             }
-            RowKind::Enum { name, variants } => {
+            RowKind::Enum { name, variants, shown } => {
                 format!(
-                    "enum {} {}",
+                    "enum {} {}{}",
                     self.at(name),
-                    join(&tree[variants], "|", |&name| self.at(name))
+                    join(&tree[variants], "|", |&name| self.at(name)),
+                    join(&tree[shown], "", |it| format!(
+                        " {}={}",
+                        self.at(it.variant),
+                        self.str(it.shown)
+                    ))
                 )
             }
             RowKind::Character(character) => {
                 let Character { name, display } = tree[character];
                 format!("character {}{}", self.str(name), maybe(display, |name| self.str(name)))
             }
-            RowKind::Phrase { name, text } => {
-                format!("phrase {} {}", self.at(name), self.parts(text))
+            RowKind::Phrase { name, params, is_global, text } => {
+                let (global, params) =
+                    (if is_global { "global " } else { "" }, maybe(params, |it| self.params(it)));
+                format!("{global}phrase {}{params} {}", self.at(name), self.parts(text))
             }
             RowKind::Use(used) => format!("use {}", self.used(tree[used])),
             RowKind::Patch(used) => format!("patch {}", self.used(tree[used])),
@@ -129,6 +147,9 @@ impl Outline<'_> {
                 }
                 _ => format!("{action:?} {}", self.target(target)),
             },
+            RowKind::Return(value) => {
+                format!("Return{}", maybe(value, |it| format!(" {}", self.expr(it))))
+            }
             _ => format!("{kind:?}"),
         }
     }
@@ -207,6 +228,9 @@ impl Outline<'_> {
                 format!("‹{}›", plain.replace('\n', "⏎"))
             }
             Part::Value(value) => format!("{{{}}}", self.expr(value)),
+            Part::List(it) => {
+                format!("{{{} {:?}}}", self.expr(self.tree[it].items), self.tree[it].joint)
+            }
             Part::Open(tag) => format!("<{}>", self.tag(self.tree[tag])),
             Part::Empty(tag) => format!("<{}/>", self.tag(self.tree[tag])),
             Part::Close(_) => "</>".into(),

@@ -52,6 +52,7 @@ pub(super) fn domain(survey: &Survey, declared: Declared, cells: &[Cell]) -> Dom
         Type::Float => (floats.collect(), is_exact),
         Type::Any => (bools.into_iter().chain(ints).chain(floats).chain(texts).collect(), is_exact),
         Type::Text | Type::Speaker => (texts.collect(), is_exact),
+        Type::Set(_) | Type::List(_) => (vec![Value::List(Vec::new())], false), // UNFINISHED
         Type::Tags | Type::Nothing | Type::Unknown => (texts.collect(), false),
     };
     let mut known = rustc_hash::FxHashSet::default();

@@ -87,7 +87,7 @@ pub(super) fn holds_text(story: &Linked, cell: Cell) -> bool {
     let Cell::Variable(variable) = cell else { return false };
     match story.variable(variable).ty {
         Text | Any => true,
-        Bool | Int | Float | Speaker | Enum | Nothing | Section | Tags => false,
+        Bool | Int | Float | Speaker | Enum | Nothing | Section | Tags | Set | List => false,
     }
 }
 
@@ -245,6 +245,10 @@ impl Reader {
                 self.expression(speaker, &Use::Opaque)
             }
             Term::Damaged => self.may_fault = true,
+            Term::Temp(_)
+            | Term::Argument { .. }
+            | Term::Apply { .. }
+            | Term::Collective { .. } => {} // UNFINISHED
             // A talk's own state always tells it from others.
             Term::Local { .. } | Term::Npc | Term::Player => {}
             Term::Constant(_) | Term::Speaker | Term::Offered => {}
@@ -313,6 +317,7 @@ fn is_any(expr: Expr) -> bool {
         Read { ty, .. } | Local { ty, .. } | Datum { ty, .. } => ty == BaseType::Any,
         Ask(call) => expr.statement().story.global(call.global).ty() == Type::Any,
         Conditional { .. } | Damaged => true,
+        Temp(_) | Argument { .. } | Apply { .. } | Collective { .. } => true, // UNFINISHED
         Constant(_) | Npc | Player | Speaker | Section(_) | ShownName(_) | Offered => false,
         Not(_) | And(..) | Or(..) | Binary { .. } | Function { .. } | Fit { .. } => false,
         Seen(_) | Visits(_) | Available(_) => false,

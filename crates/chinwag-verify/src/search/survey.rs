@@ -92,9 +92,15 @@ impl Survey {
                 let stored = answer_to.map(|it| self.add_assignment(at, it, Given::Answer(call)));
                 [risks, stored.unwrap_or_default()].concat()
             }
-            Section | OnEnd | Menu | Offer { .. } | If | Else | Return | End { .. } | Inert => {
-                Vec::new()
-            }
+            Section
+            | OnEnd
+            | Menu
+            | Offer { .. }
+            | If
+            | Else
+            | Return { .. }
+            | End { .. }
+            | Inert => Vec::new(),
         });
         match at.statement().exit() {
             Some(Destination::Fixed(target)) => {
@@ -124,7 +130,9 @@ impl Survey {
             Some(Place::Variable { variable, whose }) => {
                 (variable, self.reader.cells_of(whose, &Use::Opaque))
             }
-            Some(Place::Local { .. }) | None => return self.reader.collect(read_wholly).0,
+            Some(Place::Local { .. } | Place::Temp(_)) | None => {
+                return self.reader.collect(read_wholly).0;
+            }
         };
         self.setters.entry(variable.index).or_default().push(at.pos);
         if let Some(rises) = given.counts_up(place).filter(|_| variable.ty == BaseType::Int) {

@@ -103,6 +103,9 @@ pub(super) fn spell_value(value: &Value) -> String {
         Value::Text(text) => quoted(text),
         Value::Float(float) => format!("{float:?}"),
         Value::Bool(_) | Value::Int(_) => value.to_string(),
+        Value::List(items) => {
+            format!("list({})", Vec::from_iter(items.iter().map(spell_value)).join(", "))
+        }
     }
 }
 
@@ -143,7 +146,7 @@ pub(super) fn spell_text(passage: &Passage) -> String {
 pub(super) fn spell_data(data: Data) -> String {
     let spell = |(key, value)| match value {
         Value::Bool(true) => format!(" [#{key}]"),
-        Value::Bool(_) | Value::Int(_) | Value::Float(_) | Value::Text(_) => {
+        Value::Bool(_) | Value::Int(_) | Value::Float(_) | Value::Text(_) | Value::List(_) => {
             format!(" [#{key}: {}]", spell_value(&value))
         }
     };

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::value::{Val, Value};
-use crate::view::{Declared, Linked, SymbolKind, Type};
+use crate::view::{Declared, Linked, Signature, SymbolKind, Type};
 
 /// A command or query for the host. An `extern` is read by a query and set by a command.
 #[derive(Clone, Copy)]
@@ -34,10 +34,10 @@ impl<'a> Call<'a> {
         self.args().nth(index)
     }
 
-    /// The type of the answer, if one is needed: `bool`, `int`, `float`, `text`, `speaker`, `any`
-    /// or an enum's name.
+    /// The type of the answer, if one is needed: `bool`, `int`, `float`, `text`, `speaker`, `any`,
+    /// an enum's name, or `set of` or `list of` and one of those.
     pub fn returns(&self) -> Option<&'a str> {
-        self.answer_type().map(Type::spelling)
+        self.answer_type().map(|_| Signature::parse(self.declared().definition()).spelled_answer)
     }
 
     pub(crate) fn answer_type(&self) -> Option<Type<'a>> {
@@ -53,14 +53,15 @@ impl<'a> Call<'a> {
         })
     }
 
-    /// If the answer is an enum, the texts that it may be.
+    /// If the answer is an enum, or a set or list of one, the texts that it may hold.
     pub fn variants(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.story.variants(self.returns().unwrap_or_default())
+        let ty = self.answer_type().map(|ty| ty.item().unwrap_or(ty));
+        self.story.variants(if let Some(Type::Enum(name)) = ty { name } else { "" })
     }
 
     /// The answer that the script suggests for when no game is attached.
     pub fn stand_in(&self) -> Option<Value<'a>> {
-        self.answer_type().and(self.declared().value()?.literal())
+        self.answer_type().and(self.declared().value()?.spelled_out())
     }
 }
 

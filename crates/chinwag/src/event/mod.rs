@@ -10,6 +10,7 @@ pub use call::Call;
 pub use passage::{Markup, Passage, Units};
 
 use crate::state::Shown;
+use crate::value::Value;
 use crate::view::{Data, Linked, Pos};
 
 /// The next thing for the host to do.
@@ -58,11 +59,16 @@ impl<'a> Line<'a> {
 #[derive(Clone, Copy)]
 pub struct Choice<'a>(Passage<'a>);
 
-impl Choice<'_> {
+impl<'a> Choice<'a> {
     /// False if it is to be shown, but cannot be picked.
     #[inline]
     pub fn enabled(&self) -> bool {
         self.0.entry.enabled
+    }
+
+    /// The item that it stands for, if it has `[for]`. All those of one row have that row's id.
+    pub fn item(&self) -> Option<Value<'a>> {
+        self.0.shown.item_of(self.0.entry).map(|item| self.0.story.named_value(item))
     }
 }
 
@@ -107,7 +113,8 @@ impl<'a> Menu<'a> {
 
     /// The `[#key: value]` attributes of the `menu` line.
     pub fn data(&self) -> Data<'a> {
-        self.story.at(self.pos).data()
+        let noted = self.shown.values.get(self.shown.menu_values.range()).unwrap_or_default();
+        self.story.at(self.pos).data().with(self.story, noted)
     }
 }
 

@@ -49,7 +49,8 @@ impl<'a> Passage<'a> {
 
     /// The statement's `[#key: value]` attributes.
     pub fn data(&self) -> Data<'a> {
-        self.statement().data()
+        let noted = self.shown.values.get(self.entry.values.range()).unwrap_or_default();
+        self.statement().data().with(self.story, noted)
     }
 
     /// The tags, in the order in which they open.

@@ -103,7 +103,7 @@ byte_enums! {
         Constant,
         /// Symbol `b` of instance `a`: a `let`.
         Derived,
-        /// Global `a`: a query, command or extern.
+        /// Global `a`: a query, command, extern or enum.
         Host,
         /// Node `b` of instance `a`: a target or a phrase.
         Node,

@@ -39,6 +39,9 @@ table_set! {
         gists: Gist,
         /// In a mod, sorted by module and key.
         landmarks: Landmark,
+        temps: Temp,
+        /// Empty unless a text has a list in prose.
+        list_patterns: ListPattern,
     }
 }
 

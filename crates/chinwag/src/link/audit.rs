@@ -82,7 +82,7 @@ impl Linker<'_> {
                 path.pop();
                 continue;
             };
-            let Statement::Offer { section } = offer.statement() else { continue };
+            let Statement::Offer { section, .. } = offer.statement() else { continue };
             let Some(menu) = section.first_menu() else {
                 // An override may well have taken the last choice away.
                 let mut statements =

@@ -157,6 +157,10 @@ impl<'a> Linker<'a> {
         })?;
         Ok(match kind {
             SymbolKind::Global => Binding::variable(global, symbol),
+            SymbolKind::Let => {
+                Binding::new(BindingKind::Derived, declared.instance, declared.symbol)
+            }
+            SymbolKind::Phrase => Binding::new(BindingKind::Node, declared.instance, symbol.value),
             _ => Binding::new(BindingKind::Host, global, 0),
         })
     }
@@ -170,7 +174,9 @@ impl<'a> Linker<'a> {
     ) -> Result<(), Unbound> {
         let expected = self.code(user).text.at(import.signature);
         let found = self.code(owner).text.at(symbol.signature);
-        if forms::same(expected, found) && import.kind == symbol.kind {
+        // An enum's variants are looked up by name in play, so they may come and go.
+        let is_alike = symbol.kind() == SymbolKind::Enum || forms::same(expected, found);
+        if is_alike && import.kind == symbol.kind {
             return Ok(());
         }
         let name = self.code(owner).text.at(symbol.name);

@@ -14,7 +14,7 @@ use crate::view::Data;
 type Name<'a> = (SymbolKind, Cow<'a, str>);
 
 fn key(kind: SymbolKind, name: &str) -> Name<'_> {
-    (kind.namespace(), forms::composed(name))
+    (kind.global_namespace(), forms::composed(name))
 }
 
 #[derive(Default)]
@@ -40,7 +40,8 @@ impl<'a> Linker<'a> {
         let mut merged = Vec::new();
         for module in self.load_order() {
             let code = self.code(module);
-            for symbol in 0..code.symbols_of(SymbolKind::Character).end {
+            let all = 0..code.symbols_of(SymbolKind::Phrase).end;
+            for symbol in all.filter(|&it| code.symbols.at(it).is_global()) {
                 let (kind, name) = (code.symbols.at(symbol).kind(), code.symbol_name(symbol));
                 // A module's shared instance has the module's own number.
                 let declared = Declared { instance: module, symbol };
@@ -74,8 +75,11 @@ impl<'a> Linker<'a> {
                 || is_across
                     && variants(old_code, old)
                         .is_some_and(|it| Some(it) == variants(new_code, new));
+        let is_enum = new.kind() == SymbolKind::Enum;
         let difference = if old.kind != new.kind {
             "kind"
+        } else if !new.kind().is_global() {
+            ""
         } else if !is_alike {
             match new.kind() {
                 SymbolKind::Character => "display name",
@@ -88,15 +92,27 @@ impl<'a> Linker<'a> {
             && !Data::of(old_code, old.value).iter().eq(Data::of(new_code, new.value).iter())
         {
             "data"
-        } else if !is_character && first_value(old_code, old) != first_value(new_code, new) {
+        } else if is_enum
+            && !is_across
+            && !shown_names(old_code, old).eq(shown_names(new_code, new))
+        {
+            "shown names"
+        } else if !is_character
+            && !is_enum
+            && first_value(old_code, old) != first_value(new_code, new)
+        {
             "value"
         } else {
             return;
         };
         let name = new_code.text.at(new.name);
         self.globals.disputed.insert(key(new.kind(), name));
+        let cause = match difference {
+            "" => format!("a `global {}` can stand only once", new.kind().word()),
+            _ => format!("the two differ in their {difference}"),
+        };
         let message = format!(
-            "`{name}` is declared in both `{}` and `{}`, and the two differ in their {difference}",
+            "`{name}` is declared in both `{}` and `{}`, and {cause}",
             self.name(earlier.instance),
             self.name(later.instance),
         );
@@ -111,12 +127,25 @@ fn variants<'a>(code: &Code<'a>, symbol: Symbol) -> Option<FxHashSet<Cow<'a, str
     (symbol.kind() == SymbolKind::Enum).then(|| all.collect())
 }
 
-/// A constant, or the name of a phrase.
+fn shown_names<'a>(code: &'a Code<'a>, symbol: Symbol) -> impl Iterator<Item = Option<u32>> {
+    code.list(symbol.value).map(|node| (node != NONE).then(|| code.wording(code.nodes.at(node))))
+}
+
+/// A constant, the name of a phrase, or the kind of a collection and then its items.
 fn first_value<'a>(code: &Code<'a>, symbol: Symbol) -> Option<Value<'a>> {
-    let op = code.ops.at(symbol.value);
-    match op.code() {
+    let single = |op: Op| match op.code() {
         OpCode::Constant => Some(Value::constant(code, op)),
         OpCode::Read => Some(code.text.at(code.imports.at(op.a).name).into()),
         _ => None,
+    };
+    let op = code.ops.at(symbol.value);
+    if op.code() != OpCode::Collective {
+        return single(op);
     }
+    let mut items = Vec::from_iter(code.list(op.b).filter_map(|item| single(code.ops.at(item))));
+    if op.mode == Collective::Set as u8 {
+        order::sort(&mut items, |a, b| a.as_text().cmp(&b.as_text()));
+    }
+    items.push(i64::from(op.mode).into());
+    Some(items.into())
 }

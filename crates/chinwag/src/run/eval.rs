@@ -7,7 +7,7 @@ use crate::state::{Context, Dice, Questions, State};
 use crate::value::{Val, Value};
 use crate::view::{Linked, Pos};
 
-/// How deep expressions, `let`s, phrases, picks and offers may nest, all told. So much fits a
+/// How deep expressions, functions, phrases, picks and offers may nest, all told. So much fits a
 /// 2 MB stack even in a debug build.
 const MAX_LEVELS: u32 = 220;
 /// An operator needs less stack than the others, so this many count as one level.
@@ -66,6 +66,8 @@ pub(crate) struct Eval<'r, 'h> {
     /// How many choices the menu has so far.
     pub offered: u32,
     pub depth: u32,
+    /// Where the arguments of the `let` or phrase that is being worked out begin on the stack.
+    pub arguments: usize,
 }
 
 impl<'r, 'h> Eval<'r, 'h> {
@@ -88,6 +90,7 @@ impl<'r, 'h> Eval<'r, 'h> {
             speaker: None,
             offered: 0,
             depth: 0,
+            arguments: 0,
         }
     }
 

@@ -15,7 +15,7 @@ impl<'r> Eval<'r, '_> {
         condition.map_or(Ok(true), |condition| self.test(condition))
     }
 
-    fn test(&mut self, condition: Expr<'r>) -> Flow<bool> {
+    pub(super) fn test(&mut self, condition: Expr<'r>) -> Flow<bool> {
         let value = self.value(condition)?;
         if let Val::Bool(holds) = value {
             return Ok(holds);
@@ -58,10 +58,12 @@ impl<'r> Eval<'r, '_> {
                 self.read(source, whose.as_ref())
             }
             Term::Local { index, ty } => {
-                let passed =
-                    self.context.locals.get(self.context.base.saturating_add(index as usize));
-                Ok(passed.cloned().unwrap_or_else(|| Val::from_bits(ty, 0)))
+                Ok(self.parameter(index).cloned().unwrap_or_else(|| Val::from_bits(ty, 0)))
             }
+            Term::Temp(temp) => self.read_temp(temp),
+            Term::Argument { index, .. } => self.argument(index),
+            Term::Apply { function, args } => self.apply(function, args),
+            Term::Collective { function, of, args } => self.collective(function, of, args),
             Term::Npc => Ok(self.context.npc.clone()),
             Term::Player => Ok(self.context.player.clone()),
             Term::Speaker => Ok(self.speaker.clone().unwrap_or(Val::EMPTY)),
@@ -141,16 +143,28 @@ impl<'r> Eval<'r, '_> {
         self.value(first.ok_or_else(|| self.fault(DAMAGED))?)
     }
 
-    /// A value that is no phrase or section.
+    /// A value that is, and holds, no phrase or section.
     #[inline]
     pub fn plain(&mut self, value: Val) -> Flow<Val> {
         match value {
-            Val::Phrase(phrase) => self.phrase_text(phrase),
+            Val::Phrase(phrase) => self.phrase_text(phrase, &[]),
             Val::Section(section) => Ok(Val::text(self.story.section_name(section))),
-            Val::Bool(_) | Val::Int(_) | Val::Float(_) | Val::Literal { .. } | Val::Text(_) => {
+            Val::Shared(_) => self.plain_shared(value),
+            Val::Bool(_) | Val::Int(_) | Val::Float(_) | Val::Literal { .. } | Val::Set { .. } => {
                 Ok(value)
             }
         }
+    }
+
+    fn plain_shared(&mut self, value: Val) -> Flow<Val> {
+        if let Some((phrase, args)) = value.as_phrase() {
+            return self.phrase_text(phrase, args);
+        }
+        let is_wrapped = |item: &Val| item.as_phrase().is_some() || matches!(item, Val::Section(_));
+        let Some(items) = value.as_list().filter(|it| it.iter().any(is_wrapped)) else {
+            return Ok(value);
+        };
+        items.iter().map(|item| self.plain(item.clone())).collect::<Flow<_>>().map(Val::list)
     }
 
     /// What a jump or call names, or the section that the braces of `-> {page}` give.
@@ -206,7 +220,9 @@ impl<'r> Eval<'r, '_> {
     }
 
     pub fn fitted(&mut self, value: Val, ty: BaseType) -> Flow<Val> {
-        if value.scalar().is_none() && !ty.is_scalar() {
+        if ty == BaseType::List {
+            return self.as_list(value);
+        } else if value.scalar().is_none() && !ty.is_scalar() {
             return Ok(value);
         }
         let value = self.plain(value)?;
@@ -243,7 +259,7 @@ impl<'r> Eval<'r, '_> {
 }
 
 /// A fault is blamed on the statement that was running, so it also names the innermost `let`.
-fn naming_let(mut stop: Stop, declared: Declared) -> Stop {
+pub(super) fn naming_let(mut stop: Stop, declared: Declared) -> Stop {
     const WITHIN: &str = ", while working out `";
     if let Stop::Fault(blame) = &mut stop
         && let (fault, _) = &mut **blame

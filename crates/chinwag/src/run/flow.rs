@@ -2,7 +2,7 @@
 
 use super::eval::{Flow, fault, out_of_fuel};
 use super::{Runner, Step};
-use crate::state::{Frame, Phase};
+use crate::state::{Frame, Local, Phase};
 use crate::view::{Arrival, At, Destination, Expr, Leap, Pos, Way};
 
 pub(crate) const MAX_CALL_DEPTH: usize = 1000;
@@ -10,7 +10,13 @@ pub(crate) const MAX_CALL_DEPTH: usize = 1000;
 impl<'r> Runner<'r, '_> {
     #[inline]
     pub(super) fn after(&self, done: At<'r>) -> Step {
-        match done.following(self.talk.offered()) {
+        self.go_to(done.after_turn(self.talk.offered()), done)
+    }
+
+    /// With nothing next, the section is over.
+    #[inline]
+    pub(super) fn go_to(&self, next: Option<At>, done: At) -> Step {
+        match next {
             Some(next) => Step::Go(next.pos, Phase::Test),
             None => Step::Go(done.pos, Phase::Return),
         }
@@ -49,16 +55,17 @@ impl<'r> Runner<'r, '_> {
 
     #[inline]
     pub(super) fn take_way(&mut self, way: Way<'r>) -> Flow<Step> {
-        self.work_out(way).map(|target| self.jump(way.written.pos, target))
+        self.work_out(way).and_then(|target| self.jump(way.written.pos, target))
     }
 
     #[inline]
-    pub(super) fn jump(&mut self, from: Pos, target: At<'r>) -> Step {
+    pub(super) fn jump(&mut self, from: Pos, target: At<'r>) -> Flow<Step> {
         let arrival = target.arrival();
         if !self.talk.frames.is_empty() && self.unwind(arrival) == Some(Leap::Returns) {
-            return Step::Go(from, Phase::Return);
+            self.talk.questions.stack.clear();
+            return Ok(Step::Go(from, Phase::Return));
         }
-        self.arrive(arrival)
+        self.arrive(from, arrival)
     }
 
     /// Drops the calls above the one in which a jump goes on.
@@ -84,7 +91,7 @@ impl<'r> Runner<'r, '_> {
         let arrival = self.work_out(way)?.arrival();
         self.check_depth(site)?;
         self.push_frame(site.pos, Pos::NONE);
-        Ok(self.arrive(arrival))
+        self.arrive(site.pos, arrival)
     }
 
     #[inline]
@@ -126,22 +133,23 @@ impl<'r> Runner<'r, '_> {
 
     /// Goes to a section, or to a statement in it.
     #[inline]
-    fn arrive(&mut self, arrival: Arrival<'r>) -> Step {
+    fn arrive(&mut self, from: Pos, arrival: Arrival<'r>) -> Flow<Step> {
         let (Arrival { section, landing }, is_entry) = (arrival, arrival.is_entry());
         if is_entry || self.talk.section != section.pos {
             let talk = &mut *self.talk;
             talk.context.locals.truncate(talk.context.base);
             if !talk.questions.stack.is_empty() {
-                talk.context.locals.append(&mut talk.questions.stack);
+                talk.context.locals.extend(talk.questions.stack.drain(..).map(Local::parameter));
             }
             self.enter(section);
         }
         if !is_entry {
-            return Step::Go(landing.pos, Phase::Test);
+            self.jump_among_items(from, landing)?;
+            return Ok(Step::Go(landing.pos, Phase::Test));
         }
         self.world.visit(section.visit_index());
         self.mark(section, section.own_once());
-        self.enter_block(section)
+        Ok(self.enter_block(section))
     }
 
     /// Makes a section the running one, and its module's `on end` due.

@@ -1,7 +1,7 @@
 //! The lasting effects of running a statement, showing a menu and picking a choice.
 
 use super::Runner;
-use crate::state::{Entry, Phase, Slot};
+use crate::state::{Entry, Given, Local, Phase, Slot};
 use crate::value::Val;
 use crate::view::{At, Offered, Once, Scope};
 
@@ -28,8 +28,12 @@ impl<'r> Runner<'r, '_> {
         if statement.is_remembered() {
             self.world.see(statement);
         }
-        if let Some(once) = once.filter(|once| once.needs_mark()) {
-            self.spend(statement, once);
+        match once {
+            Some(once) if statement.is_each() => {
+                self.spend_item(statement, once, self.item.clone())
+            }
+            Some(once) if once.needs_mark() => self.spend(statement, once),
+            _ => {}
         }
     }
 
@@ -46,11 +50,14 @@ impl<'r> Runner<'r, '_> {
             }
         }
         for index in 0..self.talk.shown.entries.len() {
-            let Entry { pos, enabled, spent_by_showing, .. } = self.talk.shown.entries[index];
-            if spent_by_showing && enabled {
-                let choice = self.story.at(pos);
-                if let Some(once) = choice.once() {
-                    self.spend(choice, once);
+            let entry = &self.talk.shown.entries[index];
+            if entry.spent_by_showing && entry.enabled {
+                let (choice, item) =
+                    (self.story.at(entry.pos), self.talk.shown.item_of(entry).cloned());
+                match choice.once() {
+                    Some(once) if choice.is_each() => self.spend_item(choice, once, item),
+                    Some(once) => self.spend(choice, once),
+                    None => {}
                 }
             }
         }
@@ -62,9 +69,7 @@ impl<'r> Runner<'r, '_> {
         let choice = self.story.at(entry.pos);
         let once = choice.once();
         // Another talk may have picked it since this one showed it.
-        if once
-            .is_some_and(|once| !once.when_shown && self.eval(entry.pos).0.is_spent(choice, once))
-        {
+        if once.is_some_and(|once| !once.when_shown && self.has_been_spent(choice, &entry, once)) {
             self.talk.shown.clear();
             self.talk.questions.forget();
             self.talk.phase = Phase::Run;
@@ -73,15 +78,34 @@ impl<'r> Runner<'r, '_> {
         for step in entry.route.range() {
             let offer = self.story.at(self.talk.shown.routes[step]);
             self.mark_item(offer, offer.own_once());
-            let Some(Offered { section, menu }) = offer.offered() else { continue };
+            let Some(Offered { section, menu, .. }) = offer.offered() else { continue };
             self.push_offer(offer, menu.pos);
             self.enter(section);
+            let passed = self.talk.shown.passed[step].iter().filter_map(Val::as_list).flatten();
+            self.talk.context.locals.extend(passed.cloned().map(Local::parameter));
+        }
+        if choice.is_each() {
+            let item = self.talk.shown.given_to(choice, &entry).item;
+            self.item = item.as_ref().map(|(_, item)| item.clone());
+            item.into_iter().for_each(|(key, item)| self.talk.context.set_temp(key, item));
         }
         self.mark_item(choice, once);
         let talk = &mut *self.talk;
         talk.shown.entries.clear();
         talk.shown.entries.push(entry);
         (talk.at, talk.phase) = (entry.pos, if entry.spoken { Phase::Echo } else { Phase::Block });
+    }
+
+    #[inline]
+    fn has_been_spent(&mut self, choice: At<'r>, entry: &Entry, once: Once) -> bool {
+        let (eval, shown) = self.eval(choice.pos);
+        if !choice.is_each() {
+            return eval.is_spent(choice, once);
+        }
+        eval.questions.given = shown.given_to(choice, entry);
+        let is_spent = eval.is_spent(choice, once);
+        eval.questions.given = Given::default();
+        is_spent
     }
 
     /// Marks a choice or offer, and the picks that hold it.

@@ -1,40 +1,131 @@
 //! Builds a menu from its choices, picks and offers.
 
+use rustc_hash::FxHashSet;
+
 use super::eval::{Eval, Flow, STATEMENT_FUEL};
 use crate::format::{NONE, Run};
-use crate::state::{Entry, Shown};
-use crate::view::{At, ChoiceRules, Pos, Showing};
+use crate::state::{Dice, Entry, Given, Progress, Shown, Stage};
+use crate::value::Val;
+use crate::view::{At, Children, ChoiceRules, Exprs, Pos, Showing};
 
 impl<'r> Eval<'r, '_> {
     /// Fills `shown` with a menu's choices. It is left empty if none is enabled.
     #[inline]
     pub fn build_menu(&mut self, menu: At<'r>, shown: &mut Shown) -> Flow<()> {
-        shown.clear();
-        self.gather(menu, Run::default(), shown)?;
+        let built = match shown.progress.take() {
+            Some(progress) if (progress.menu, progress.turn + 1) == (menu.pos, self.world.turn) => {
+                self.carry_on(progress, menu, shown)
+            }
+            _ => {
+                shown.clear();
+                self.gather(menu.children(), menu, Run::default(), shown)
+                    .and_then(|()| self.finish_menu(menu, shown))
+            }
+        };
+        if built.is_err() {
+            self.questions.given = Given::default();
+            shown.progress.iter_mut().for_each(|progress| progress.menu = menu.pos);
+        }
+        built
+    }
+
+    #[inline]
+    fn finish_menu(&mut self, menu: At<'r>, shown: &mut Shown) -> Flow<()> {
         if shown.entries.iter().any(|entry| entry.fallback || !entry.enabled) {
             shown.settle();
         }
-        self.write_choices(0, shown)
+        self.write_menu(0, menu, shown)
+    }
+
+    #[inline]
+    fn write_menu(&mut self, first: usize, menu: At<'r>, shown: &mut Shown) -> Flow<()> {
+        self.write_choices(first, shown)?;
+        let (start, dice) = (shown.values.len(), self.allowance.dice);
+        if menu.has_live_data() && !shown.entries.is_empty() {
+            let written = self.write_data(menu, &mut shown.values);
+            written
+                .inspect_err(|_| self.pause(dice, Stage::Writing(shown.entries.len()), shown))?;
+        }
+        shown.menu_values = Run::new(start, shown.values.len());
+        Ok(())
+    }
+
+    /// Notes where to go on, unless something within has done so.
+    #[cold]
+    fn pause(&self, dice: Dice, stage: Stage, shown: &mut Shown) {
+        shown.progress.get_or_insert(Progress {
+            menu: Pos::NONE,
+            turn: self.world.turn,
+            dice,
+            stage,
+        });
+    }
+
+    /// Goes on with a menu that had to wait, from the innermost offer outwards.
+    #[inline(never)]
+    fn carry_on(&mut self, progress: Progress, menu: At<'r>, shown: &mut Shown) -> Flow<()> {
+        self.allowance.dice = progress.dice;
+        let (mut item, mut route, mut each) = match progress.stage {
+            Stage::Writing(first) => return self.write_menu(first, menu, shown),
+            Stage::Gathering { next, route, each } => (menu.go(next), route, each),
+        };
+        let mut is_done = false;
+        loop {
+            let holder = item.menu().unwrap_or(menu);
+            self.questions.given = shown.given_along(route);
+            if let Some((items, index)) = each.take() {
+                self.gather_each(item, holder, route, (items, index), shown)?;
+                is_done = true;
+            }
+            let mut rest = item.onwards();
+            rest.by_ref().take(is_done.into()).for_each(drop);
+            self.gather(rest, holder, route, shown)?;
+            let Some(&offer) = shown.routes[route.range()].last() else {
+                return self.finish_menu(menu, shown);
+            };
+            let is_in_menu = |it: &At| it.parent().is_some_and(At::is_menu);
+            item = menu.go(offer).lineage().find(is_in_menu).unwrap_or(menu.go(offer));
+            (route.len, is_done) = (route.len - 1, true);
+        }
     }
 
     /// Works out the texts of the entries from `first` on. Plain ones have theirs already.
     #[inline]
     pub fn write_choices(&mut self, first: usize, shown: &mut Shown) -> Flow<()> {
         for index in first..shown.entries.len() {
-            let mut entry = shown.entries[index];
-            if entry.module == NONE {
-                self.speaker = Some(self.context.player.clone());
-                self.write_entry(self.story.at(entry.pos), &mut entry, shown)?;
-                shown.entries[index] = entry;
+            if shown.entries[index].module == NONE {
+                self.write_choice(index, shown)?;
             }
         }
         Ok(())
     }
 
+    fn write_choice(&mut self, index: usize, shown: &mut Shown) -> Flow<()> {
+        let (mut entry, dice) = (shown.entries[index], self.allowance.dice);
+        let choice = self.story.at(entry.pos);
+        self.speaker = Some(self.context.player.clone());
+        let outer = std::mem::replace(&mut self.questions.given, shown.given_to(choice, &entry));
+        let written = self.write_entry(choice, &mut entry, shown);
+        self.questions.given = outer;
+        written.inspect_err(|_| self.pause(dice, Stage::Writing(index), shown))?;
+        shown.entries[index] = entry;
+        Ok(())
+    }
+
     /// Adds the choices of a menu that is reached through the offers in `route`.
-    fn gather(&mut self, menu: At<'r>, route: Run, shown: &mut Shown) -> Flow<()> {
-        for item in menu.children() {
-            self.gather_item(item, menu, route, shown)?;
+    fn gather(
+        &mut self,
+        items: Children<'r>,
+        menu: At<'r>,
+        route: Run,
+        shown: &mut Shown,
+    ) -> Flow<()> {
+        for item in items {
+            let dice = self.allowance.dice;
+            if let Err(stop) = self.gather_item(item, menu, route, shown) {
+                self.pause(dice, Stage::Gathering { next: item.pos, route, each: None }, shown);
+                return Err(stop);
+            }
         }
         Ok(())
     }
@@ -49,7 +140,7 @@ impl<'r> Eval<'r, '_> {
     ) -> Flow<()> {
         self.spend(STATEMENT_FUEL)?;
         self.offered = shown.entries.len() as u32;
-        if !item.is_choice() {
+        if !item.is_choice() || item.is_each() {
             return self.gather_indirectly(item.pos, menu.pos, route, shown);
         }
         if self.passes(item, menu.own_once())? {
@@ -59,7 +150,7 @@ impl<'r> Eval<'r, '_> {
         }
     }
 
-    /// Adds what a `pick` or an `offer` comes to.
+    /// Adds what a `pick`, an `offer` or a choice with `[for]` comes to.
     #[inline(never)]
     fn gather_indirectly(
         &mut self,
@@ -69,14 +160,57 @@ impl<'r> Eval<'r, '_> {
         shown: &mut Shown,
     ) -> Flow<()> {
         let (item, menu) = (self.story.at(item), self.story.at(menu));
+        if let Some(each) = item.each() {
+            self.blamed = item.pos;
+            let items = self.value(each.items).and_then(|items| self.as_list(items))?;
+            return self.gather_each(item, menu, route, (items, 0), shown);
+        }
         let Some(taken) = self.select(item, menu.own_once())? else { return Ok(()) };
+        let offered = if taken.is_offer() { self.offered_menu(taken)? } else { None };
+        if !taken.is_offer() {
+            self.add_choice(taken, menu, route, shown)?;
+        }
+        // Only now, since what had to wait is gathered again.
         if taken.pos != item.pos {
             shown.taken.push(taken.pos);
         }
-        if taken.is_offer() {
-            return self.gather_offer(taken, route, shown);
+        let Some((offered, passed)) = offered else { return Ok(()) };
+        let inner = shown.extend_route(route, taken.pos, passed);
+        self.spend(inner.len.into())?;
+        self.questions.given = shown.given_along(inner);
+        self.nested(|eval| eval.gather(offered.children(), offered, inner, shown))?;
+        self.questions.given = shown.given_along(route);
+        Ok(())
+    }
+
+    /// Adds a choice for each item of a list, from an index on.
+    fn gather_each(
+        &mut self,
+        choice: At<'r>,
+        menu: At<'r>,
+        route: Run,
+        (items, first): (Val, usize),
+        shown: &mut Shown,
+    ) -> Flow<()> {
+        let key = choice.each().map_or(Pos::NONE, |each| each.item.key());
+        for (index, item) in items.as_list().unwrap_or_default().iter().enumerate().skip(first) {
+            let (dice, count) = (self.allowance.dice, shown.entries.len());
+            (self.questions.given.item, self.offered) = (Some((key, item.clone())), count as u32);
+            let passes =
+                self.spend(STATEMENT_FUEL).and_then(|()| self.passes(choice, menu.own_once()));
+            let added = passes.and_then(|it| {
+                if it { self.add_choice(choice, menu, route, shown) } else { Ok(()) }
+            });
+            added.inspect_err(|_| {
+                let each = Some((items.clone(), index));
+                self.pause(dice, Stage::Gathering { next: choice.pos, route, each }, shown);
+            })?;
+            if let Some(&entry) = shown.entries.get(count) {
+                shown.entries[count] = shown.with_item(entry, item.clone());
+            }
         }
-        self.add_choice(taken, menu, route, shown)
+        self.questions.given.item = None;
+        Ok(())
     }
 
     #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
@@ -101,23 +235,26 @@ impl<'r> Eval<'r, '_> {
         Ok(())
     }
 
-    #[inline(never)]
-    fn gather_offer(&mut self, offer: At<'r>, route: Run, shown: &mut Shown) -> Flow<()> {
-        let Some(menu) = self.offered_menu(offer)? else { return Ok(()) };
-        let route = shown.extend_route(route, offer.pos);
-        self.spend(route.len.into())?;
-        self.nested(|eval| eval.gather(menu, route, shown))
+    /// The menu that an offer adds and the list that it passes, if its section's conditions and that
+    /// menu's pass.
+    pub fn offered_menu(&mut self, offer: At<'r>) -> Flow<Option<(At<'r>, Option<Val>)>> {
+        let Some(offered) = offer.offered() else { return Ok(None) };
+        let [section, menu] = offered.gates();
+        if !self.passes(section, None)? {
+            return Ok(None);
+        }
+        self.blamed = offer.pos;
+        let passed = self.passed(offered.args)?;
+        let inner = Given { is_offered: true, passed: passed.clone(), item: None };
+        let outer = std::mem::replace(&mut self.questions.given, inner);
+        let passes = self.passes(menu, None);
+        self.questions.given = outer;
+        Ok(passes?.then_some((menu, passed)))
     }
 
-    /// The menu that an offer adds, if its conditions and those of its section pass.
-    pub fn offered_menu(&mut self, offer: At<'r>) -> Flow<Option<At<'r>>> {
-        let Some(offered) = offer.offered() else { return Ok(None) };
-        for gate in offered.gates() {
-            if !self.passes(gate, None)? {
-                return Ok(None);
-            }
-        }
-        Ok(Some(offered.menu))
+    pub fn passed(&mut self, args: Exprs<'r>) -> Flow<Option<Val>> {
+        let values = args.map(|arg| self.value(arg)).collect::<Flow<Vec<_>>>()?;
+        Ok((!values.is_empty()).then(|| Val::list(values)))
     }
 }
 
@@ -130,18 +267,14 @@ impl Shown {
             Showing::All => {}
             Showing::Ordinary => {
                 // A `pick` whose choice is hidden has not taken it.
-                for hidden in entries.iter().filter(|entry| entry.fallback) {
-                    taken.retain(|&pos| pos != hidden.pos);
+                if !taken.is_empty() {
+                    let hidden =
+                        entries.iter().filter(|entry| entry.fallback).map(|entry| entry.pos);
+                    let hidden = FxHashSet::from_iter(hidden);
+                    taken.retain(|pos| !hidden.contains(pos));
                 }
                 entries.retain(|entry| !entry.fallback);
             }
         }
-    }
-
-    pub fn extend_route(&mut self, route: Run, offer: Pos) -> Run {
-        let start = self.routes.len();
-        self.routes.extend_from_within(route.range());
-        self.routes.push(offer);
-        Run::new(start, self.routes.len())
     }
 }

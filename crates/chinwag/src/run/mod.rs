@@ -4,9 +4,14 @@
 
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
+mod assign;
+mod collections;
+mod each;
 mod eval;
 mod expression;
 mod flow;
+mod function;
+mod listing;
 mod marks;
 mod menu;
 mod query;
@@ -19,15 +24,17 @@ pub(crate) use flow::MAX_CALL_DEPTH;
 pub(crate) use retell::retell;
 
 use crate::event::Call;
-use crate::state::{Cursor, Phase, Shown, Slot, State};
+use crate::state::{Cursor, Phase, Shown, State};
 use crate::value::Val;
-use crate::view::{At, Expr, HostCall, Linked, Place, Pos, Statement, Term};
+use crate::view::{At, Expr, HostCall, Linked, Pos, Statement};
 
 pub(crate) struct Runner<'r, 'h> {
     pub story: &'r Linked<'r>,
     pub world: &'r mut State,
     pub talk: &'r mut Cursor,
     pub allowance: Allowance<'h>,
+    /// What a statement with `[for]` runs for. It may have left the section when it is marked.
+    item: Option<Val>,
 }
 
 /// What the loop does next.
@@ -48,7 +55,7 @@ impl<'r, 'h> Runner<'r, 'h> {
     ) -> Self {
         let fuel = i64::from(budget) * STATEMENT_FUEL;
         let allowance = Allowance { dice: world.dice, fuel, host, rigged: None };
-        Self { story, world, talk, allowance }
+        Self { story, world, talk, allowance, item: None }
     }
 
     /// An evaluator for a statement, and the buffers for what it shows.
@@ -102,10 +109,15 @@ impl<'r, 'h> Runner<'r, 'h> {
 
     #[inline]
     fn step(&mut self, here: &At<'r>, phase: Phase) -> Flow<Step> {
-        if !matches!(phase, Phase::Test | Phase::Run) {
+        if !matches!(phase, Phase::Test | Phase::Item | Phase::Run) {
             return self.go_on(*here, phase);
         }
-        if phase == Phase::Test {
+        if here.is_each()
+            && let Some(step) = self.begin_each(*here, phase)?
+        {
+            return Ok(step);
+        }
+        if phase != Phase::Run {
             if here.is_if() || here.is_pick() || here.is_choice() {
                 return self.branch(*here);
             } else if here.is_conditional() && !self.eval(here.pos).0.passes(*here, None)? {
@@ -122,7 +134,8 @@ impl<'r, 'h> Runner<'r, 'h> {
             Statement::Do { call, .. } => self.command(here.pos, call)?,
             Statement::Jump(way) => self.take_way(way)?,
             Statement::Call(way) => self.call(*here, way)?,
-            Statement::Return => Step::Go(here.pos, Phase::Return),
+            Statement::Return { value: None } => Step::Go(here.pos, Phase::Return),
+            Statement::Return { value: Some(value) } => self.give(*here, value)?,
             Statement::End { outcome } => self.end(here.pos, outcome),
             Statement::If | Statement::Else | Statement::Choice { .. } => {
                 self.mark(*here, here.once());
@@ -133,7 +146,7 @@ impl<'r, 'h> Runner<'r, 'h> {
                 let menu = here.menu().map(|menu| Step::Go(menu.pos, Phase::Test));
                 return Ok(menu.unwrap_or_else(|| self.after(*here)));
             }
-            Statement::Pick { .. } => return Ok(Step::Go(here.pos, Phase::Test)),
+            Statement::Pick { .. } => return Ok(Step::Go(here.pos, Phase::Item)),
             Statement::Section | Statement::OnEnd | Statement::Inert => {
                 return Err(eval::fault(self.story, here.pos, eval::DAMAGED.into()));
             }
@@ -147,6 +160,9 @@ impl<'r, 'h> Runner<'r, 'h> {
     fn go_on(&mut self, here: At<'r>, phase: Phase) -> Flow<Step> {
         match phase {
             Phase::Line | Phase::Block => Ok(self.enter_block(here)),
+            Phase::After if let Some((place, _)) = here.kept_result() => {
+                self.store_result(here, place)
+            }
             Phase::Command | Phase::After => Ok(self.after(here)),
             Phase::Echo => {
                 self.talk.shown.speaker = Some(self.talk.context.player.clone());
@@ -154,11 +170,14 @@ impl<'r, 'h> Runner<'r, 'h> {
             }
             Phase::Answered => self.store_reply(here),
             Phase::Leaving => self.store_reply(here).map(|_| Step::Go(here.pos, Phase::Return)),
-            Phase::Start => Ok(self.jump(here.pos, here)),
+            Phase::Start => self.jump(here.pos, here),
             Phase::Return => self.finish_section(here),
-            Phase::Test | Phase::Run | Phase::Menu | Phase::Awaiting | Phase::Ended => {
-                Ok(Step::Deliver(phase))
-            }
+            Phase::Test
+            | Phase::Item
+            | Phase::Run
+            | Phase::Menu
+            | Phase::Awaiting
+            | Phase::Ended => Ok(Step::Deliver(phase)),
         }
     }
 
@@ -178,20 +197,6 @@ impl<'r, 'h> Runner<'r, 'h> {
             self.mark(pick, pick.own_once());
         }
         Ok(Step::Go(taken.pos, Phase::Run))
-    }
-
-    #[inline(never)]
-    fn assign(&mut self, place: Expr<'r>, value: Expr<'r>) -> Flow<()> {
-        let dice_before = self.allowance.dice;
-        let result = self.eval(place.pos).0.value(value)?;
-        if self.allowance.dice == dice_before || !begins_with(value, place) {
-            return self.store(place, result);
-        }
-        // `trust of someone += 1` writes to whom it has read, even if chance chose them.
-        let dice_after = std::mem::replace(&mut self.allowance.dice, dice_before);
-        self.store(place, result)?;
-        self.allowance.dice = dice_after;
-        Ok(())
     }
 
     #[inline]
@@ -223,50 +228,6 @@ impl<'r, 'h> Runner<'r, 'h> {
             Call { story: self.story, global: call.global, args: &self.talk.questions.stack };
         Ok(Step::Deliver(if sent.returns().is_some() { Phase::Awaiting } else { Phase::Command }))
     }
-
-    fn store_reply(&mut self, here: At<'r>) -> Flow<Step> {
-        if let Statement::Do { answer_to: Some(place), .. } = here.statement()
-            && let Some(ty) = place.place().map(Place::ty)
-            && let Some(reply) = self.talk.reply.clone()
-        {
-            let value = self.eval(here.pos).0.fitted(reply, ty)?;
-            self.store(place, value)?;
-        }
-        self.talk.reply = None;
-        Ok(self.after(here))
-    }
-
-    /// Writes to the variable or parameter that an expression reads.
-    #[inline]
-    fn store(&mut self, place: Expr<'r>, value: Val) -> Flow<()> {
-        match place.place() {
-            Some(Place::Variable { variable, .. }) if variable.is_cell() => {
-                self.world.set_cell(variable.index, &value);
-            }
-            Some(Place::Variable { variable, whose }) => {
-                let whose = whose.map(|who| self.eval(place.pos).0.plain_value(who)).transpose()?;
-                self.remember(
-                    variable.scope,
-                    whose.as_ref(),
-                    Slot::Variable(variable.index),
-                    value,
-                );
-            }
-            Some(Place::Local { index, .. }) => {
-                let context = &mut self.talk.context;
-                let local = context.locals.get_mut(context.base.saturating_add(index as usize));
-                local.into_iter().for_each(|local| *local = value.clone());
-            }
-            None => return Err(eval::fault(self.story, place.pos, eval::DAMAGED.into())),
-        }
-        Ok(())
-    }
-}
-
-/// Whether an assignment's value first reads its place, as that of `+=` and `-=` does.
-fn begins_with(value: Expr, place: Expr) -> bool {
-    let sum = if let Term::Fit { value, .. } = value.term() { value } else { value };
-    matches!(sum.term(), Term::Binary { left, .. } if left == place)
 }
 
 /// Most steps go from one plain line to the next, which needs nothing worked out and so no
@@ -277,7 +238,7 @@ pub(crate) fn step_plainly(story: &Linked, world: &mut State, talk: &mut Cursor)
         return false;
     }
     let done = story.at(talk.at);
-    let Some(next) = done.block().or_else(|| done.following(talk.offered())) else { return false };
+    let Some(next) = done.block().or_else(|| done.after_turn(talk.offered())) else { return false };
     talk.questions.forget();
     let is_said = next.is_line() && !next.is_conditional() && talk.shown.show_plain(next);
     if is_said {

@@ -20,19 +20,13 @@ impl<'r> Eval<'r, '_> {
 
     /// The answer to a query whose arguments are on the stack. One statement asks it only once.
     pub(super) fn ask(&mut self, global: u32, base: usize) -> Flow<Val> {
-        self.spend(self.questions.asked.len() as i64 / 8)?;
-        let (story, Questions { asked, values, stack }) = (self.story, &mut *self.questions);
-        let call = Call { story, global, args: &stack[base..] };
-        let is_same = |question: &&Question| {
-            question.global == global
-                && call.args().eq(values[question.args.range()].iter().map(|arg| story.value(arg)))
-        };
-        if let Some(answer) =
-            asked.iter().find(is_same).and_then(|question| question.answer.clone())
-        {
-            stack.truncate(base);
+        let story = self.story;
+        if let Some(answer) = self.questions.recall(story, global, base) {
+            self.questions.stack.truncate(base);
             return Ok(answer);
         }
+        let Questions { asked, values, stack, .. } = &mut *self.questions;
+        let call = Call { story, global, args: &stack[base..] };
         let answer = (self.allowance.host)(call).map(|answer| call.admit(answer)).transpose();
         let answer = answer.map_err(|cause| fault(story, self.blamed, cause))?;
         let start = values.len();

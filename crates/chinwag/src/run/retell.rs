@@ -3,9 +3,11 @@
 //! Play itself is always in the source language, and notes the values that go into each text.
 //! A translation is written from those afterwards, so no language can change what happens.
 
+use std::mem::take;
+
 use super::eval::{Allowance, Eval, STATEMENT_FUEL};
 use super::text::{Filling, Keys, Page};
-use crate::state::{Cursor, Phase, Shown, State, Told};
+use crate::state::{Cursor, Given, Phase, Shown, State, Told};
 use crate::view::Linked;
 
 /// Only a damaged file needs more, and then the source text is shown.
@@ -37,28 +39,37 @@ pub(crate) fn retell(story: &Linked, world: &State, talk: &mut Cursor) {
 #[inline(never)]
 fn write_all(story: &Linked, world: &State, talk: &mut Cursor) {
     let Cursor { context, questions, shown, phase, at, .. } = talk;
-    let Shown { entries, speaker, values, told, told_buffer, told_marks, .. } = shown;
+    let (mut told_buffer, mut told_marks) =
+        (take(&mut shown.told_buffer), take(&mut shown.told_marks));
     let allowance =
         &mut Allowance { dice: world.dice, fuel: FUEL, host: &mut |_| None, rigged: None };
     let (asked, arguments) = (questions.asked.len(), questions.values.len());
     let mut eval = Eval::new(story, world, context, questions, allowance, *at);
     eval.speaker =
-        if *phase == Phase::Menu { Some(context.player.clone()) } else { speaker.clone() };
+        if *phase == Phase::Menu { Some(context.player.clone()) } else { shown.speaker.clone() };
     told_buffer.clear();
     told_marks.clear();
-    for (entry, told) in entries.iter().zip(told).filter(|(_, told)| **told == Told::Source) {
+    for (index, entry) in shown.entries.iter().enumerate() {
+        if shown.told[index] != Told::Source {
+            continue;
+        }
         let source = story.at(entry.pos).text();
         let translated = source.translated();
         let Some(text) = translated.or((entry.values.len > 0).then_some(source)) else { continue };
-        let noted = values.get(entry.values.range()).unwrap_or_default();
-        let mut page = Page::new(told_buffer, told_marks, Filling::From(noted));
+        if *phase == Phase::Menu {
+            eval.questions.given = shown.given_to(story.at(entry.pos), entry);
+        }
+        let noted = shown.values.get(entry.values.range()).unwrap_or_default();
+        let mut page = Page::new(&mut told_buffer, &mut told_marks, Filling::From(noted));
         if eval.write_text(text, Keys::default(), &mut page).is_ok() {
             let (text, marks) = page.written();
-            *told = Told::Written { is_translated: translated.is_some(), text, marks };
+            shown.told[index] = Told::Written { is_translated: translated.is_some(), text, marks };
         } else {
             eval.questions.stack.clear();
             eval.questions.asked.truncate(asked);
             eval.questions.values.truncate(arguments);
         }
     }
+    eval.questions.given = Given::default();
+    (shown.told_buffer, shown.told_marks) = (told_buffer, told_marks);
 }

@@ -42,15 +42,22 @@ impl<'r> Eval<'r, '_> {
         let mark = || self.recall(once.scope, None, Slot::Spent(statement.mark_key(once.scope)));
         let for_all =
             || self.world.memory.contains_key(&Slot::SpentForAll(statement.identity().pos));
-        once.is_lasting() && self.is_seen(statement)
-            || once.needs_mark() && mark().is_some()
-            || self.world.has_marks_for_all && once.scope != Scope::Talk && for_all()
+        let is_marked = if statement.is_each() {
+            self.is_spent_for_item(statement, once)
+        } else {
+            once.is_lasting() && self.is_seen(statement) || once.needs_mark() && mark().is_some()
+        };
+        is_marked || self.world.has_marks_for_all && once.scope != Scope::Talk && for_all()
     }
 
     /// Whether the conditions on a target pass.
     pub fn is_available(&mut self, target: At<'r>) -> Flow<bool> {
-        let blamed = self.blamed;
-        let passes = self.nested(|eval| eval.passes(target.landing(), None))?;
+        let (blamed, landing) = (self.blamed, target.landing());
+        // The conditions beside a `[for]` are about items that it has yet to take.
+        if landing.is_each() {
+            return Ok(!landing.is_removed());
+        }
+        let passes = self.nested(|eval| eval.passes(landing, None))?;
         self.blamed = blamed;
         Ok(passes)
     }

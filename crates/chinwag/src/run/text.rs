@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use super::eval::{DAMAGED, Eval, Flow, MAX_TEXT};
 use crate::format::{NONE, Run};
-use crate::state::{Entry, Mark, Noted, Shown};
-use crate::value::{Val, push_float};
-use crate::view::{Aspect, At, Expr, Form, FormKind, Hole, Origin, Piece, Pieces, Pos, Text};
+use crate::state::{Entry, Mark, Shown};
+use crate::value::{Noted, Val, push_float};
+use crate::view::{Aspect, At, Data, Expr, Form, FormKind, Hole, Origin, Piece, Pieces, Pos, Text};
 
 /// Tells one text's values from those of the phrases that it holds, and of an earlier wording.
 /// Saves hold the keys that it gives.
@@ -35,7 +35,7 @@ pub(super) enum Filling<'p> {
 
 /// Where one text is being written.
 pub(super) struct Page<'p> {
-    buffer: &'p mut String,
+    pub buffer: &'p mut String,
     marks: &'p mut Vec<Mark>,
     filling: Filling<'p>,
     start: usize,
@@ -83,6 +83,7 @@ impl Entry {
             marks,
             values,
             route,
+            item: NONE,
             enabled: true,
             spoken: false,
             fallback: false,
@@ -133,9 +134,24 @@ impl<'r> Eval<'r, '_> {
         Ok(())
     }
 
-    /// Gives an entry the text of its statement.
+    /// Gives an entry the text and the data of its statement.
     #[inline]
-    pub fn write_entry(
+    pub(super) fn write_entry(
+        &mut self,
+        statement: At<'r>,
+        entry: &mut Entry,
+        shown: &mut Shown,
+    ) -> Flow<()> {
+        self.write_words(statement, entry, shown)?;
+        if statement.has_live_data() {
+            self.write_data(statement, &mut shown.values)?;
+            entry.values = Run::new(entry.values.start as usize, shown.values.len());
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn write_words(
         &mut self,
         statement: At<'r>,
         entry: &mut Entry,
@@ -154,18 +170,28 @@ impl<'r> Eval<'r, '_> {
         Ok(())
     }
 
+    /// Works out the `{…}` in a statement's data, which is for the game and so never translated.
+    #[inline(never)]
+    pub(super) fn write_data(&mut self, statement: At<'r>, values: &mut Vec<Noted>) -> Flow<()> {
+        for (key, value) in statement.live_data() {
+            self.blamed = value.pos;
+            values.push(Noted { key: Data::note_key(key), value: self.plain_value(value)? });
+        }
+        Ok(())
+    }
+
     /// A phrase as scripts and the host see it, which is always in the source language.
-    pub(super) fn phrase_text(&mut self, phrase: Pos) -> Flow<Val> {
+    pub(super) fn phrase_text(&mut self, phrase: Pos, args: &[Val]) -> Flow<Val> {
         if let Some((module, text)) = self.story.at(phrase).plain_words() {
             return Ok(Val::Literal { module, text });
         }
         let (mut buffer, mut marks, mut values) = Default::default();
         let mut page = Page::new(&mut buffer, &mut marks, Filling::Into(&mut values));
-        self.write_phrase(phrase, 0, &mut page)?;
+        self.write_phrase(phrase, args, 0, &mut page)?;
         Ok(Val::text(buffer))
     }
 
-    fn write_phrase(&mut self, phrase: Pos, key: u32, page: &mut Page) -> Flow<()> {
+    fn write_phrase(&mut self, phrase: Pos, args: &[Val], key: u32, page: &mut Page) -> Flow<()> {
         let source = self.story.at(phrase).text();
         let text = page.is_retold().then(|| source.translated()).flatten().unwrap_or(source);
         if let Some(words) = text.plain() {
@@ -175,7 +201,9 @@ impl<'r> Eval<'r, '_> {
         // The cases that a phrase takes are not the line's, so they leave no marks.
         let (outer, marks) = (page.first_mark, page.marks.len());
         page.first_mark = marks;
-        self.nested(|eval| eval.write_text(text, Keys::within(key, source), page))?;
+        let (base, keys) = (self.questions.stack.len(), Keys::within(key, source));
+        self.questions.stack.extend_from_slice(args);
+        self.given(base, |eval| eval.nested(|eval| eval.write_text(text, keys, page)))?;
         page.marks.truncate(marks);
         page.first_mark = outer;
         Ok(())
@@ -201,6 +229,7 @@ impl<'r> Eval<'r, '_> {
             match piece {
                 Piece::Literal(words) => page.buffer.push_str(words),
                 Piece::Value(hole) => self.write_hole(hole, keys, page)?,
+                Piece::List(listing) => self.write_listing(listing, keys, page)?,
                 Piece::Number => self.write_value(number.unwrap_or(&Val::EMPTY), page.buffer),
                 Piece::Open { part } => {
                     page.marks.push(Mark { part, start: page.len(), end: OPEN })
@@ -225,7 +254,7 @@ impl<'r> Eval<'r, '_> {
 
     /// The value for a hole, and the key under which it is noted. For a name, it is the speaker.
     #[inline]
-    fn fill(&mut self, hole: Hole<'r>, keys: Keys, page: &mut Page) -> Flow<(Val, u32)> {
+    pub(super) fn fill(&mut self, hole: Hole<'r>, keys: Keys, page: &mut Page) -> Flow<(Val, u32)> {
         let (value, key) = match hole.origin {
             Origin::Speaker => (self.speaker.clone().unwrap_or(Val::EMPTY), 0),
             Origin::Player => (self.context.player.clone(), 0),
@@ -260,9 +289,29 @@ impl<'r> Eval<'r, '_> {
 
     #[inline]
     fn write_hole(&mut self, hole: Hole<'r>, keys: Keys, page: &mut Page) -> Flow<()> {
-        let ((value, key), is_name) = (self.fill(hole, keys, page)?, hole.aspect == Aspect::Name);
-        if let (Val::Phrase(phrase), false) = (&value, is_name) {
-            return self.write_phrase(*phrase, key, page);
+        let (value, key) = self.fill(hole, keys, page)?;
+        if value.is_collection() {
+            return self.write_items(&value, hole, key, None, page);
+        }
+        self.write_shown(value, hole, key, page)
+    }
+
+    /// Writes a hole's value, or one of its items.
+    #[inline]
+    pub(super) fn write_shown(
+        &mut self,
+        value: Val,
+        hole: Hole<'r>,
+        key: u32,
+        page: &mut Page,
+    ) -> Flow<()> {
+        let is_name = hole.aspect == Aspect::Name;
+        if let Some((phrase, args)) = value.as_phrase().filter(|_| !is_name) {
+            return self.write_phrase(phrase, args, key, page);
+        } else if let Some(name) =
+            hole.variants_of.and_then(|of| of.shown_name(self.story.text(&value)))
+        {
+            return self.write_phrase(name.pos, &[], key, page);
         }
         let value = self.plain(value)?;
         if !is_name || value.scalar().is_some() {
@@ -281,9 +330,11 @@ impl<'r> Eval<'r, '_> {
             Val::Int(value) => out.push_str(itoa::Buffer::new().format(value)),
             Val::Float(value) => push_float(out, value),
             Val::Bool(value) => drop(write!(out, "{value}")),
-            Val::Literal { .. } | Val::Text(_) | Val::Phrase(_) | Val::Section(_) => {
-                out.push_str(self.story.text(value))
-            }
+            Val::Literal { .. }
+            | Val::Shared(_)
+            | Val::Phrase(_)
+            | Val::Section(_)
+            | Val::Set { .. } => out.push_str(self.story.text(value)),
         }
     }
 

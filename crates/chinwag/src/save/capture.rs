@@ -1,14 +1,15 @@
 //! Turns a world and its talks from indices into names.
 
 use super::schema::*;
-use super::{anchor, asker, compact, records};
+use super::value::saved;
+use super::{anchor, asker, compact, locals, records};
+use crate::World;
 use crate::event::{Call, Passage};
 use crate::run::command_at;
-use crate::state::{Context, Cursor, Entry, Phase};
-use crate::value::Val;
+use crate::state::{Cursor, Entry, Phase};
+use crate::value::{Noted, Val};
+use crate::view::Pos;
 use crate::view::census::Census;
-use crate::view::{Pos, Source};
-use crate::{Value, World};
 
 pub(super) fn world(world: &World) -> Vec<Record<'_>> {
     // What was kept comes first, so that the present state wins if both come to mean one thing.
@@ -20,24 +21,6 @@ pub(super) fn world(world: &World) -> Vec<Record<'_>> {
 pub(super) fn outline(world: &World) -> Outline<'_> {
     let Census { modules, shared, .. } = world.story.linked().census();
     Outline { modules: modules.packed().into(), shared: shared.packed().into() }
-}
-
-#[inline]
-pub(super) fn saved<'a>(world: &'a World, value: &Val) -> Saved<'a> {
-    let story = world.story.linked();
-    match *value {
-        Val::Bool(value) => Saved::Bool(value),
-        Val::Int(value) => Saved::Int(value),
-        Val::Float(value) => Saved::Float(value),
-        Val::Literal { module, text } => Saved::Text(story.pooled(module, text).into()),
-        Val::Text(ref text) => Saved::Text(text.to_string().into()),
-        Val::Section(pos) => Saved::Text(story.section_name(pos).into()),
-        Val::Phrase(pos) => {
-            let text = world.read_source(Source::Phrase(story.at(pos)), &Context::nobody());
-            let text = text.map(|text| text.to_string()).unwrap_or_default();
-            Saved::Phrase { phrase: story.place_name(pos), text }
-        }
-    }
 }
 
 pub(super) fn talk<'a>(world: &'a World, name: &str, cursor: &'a Cursor) -> SavedTalk<'a> {
@@ -81,7 +64,15 @@ pub(super) fn talk<'a>(world: &'a World, name: &str, cursor: &'a Cursor) -> Save
             .map(|&(instance, done)| (story.instance(instance).path().into(), done))
             .collect(),
         outcome: cursor.outcome.as_ref().map(text),
+        menu_values: match cursor.phase {
+            Phase::Menu => noted(world, &cursor.shown.values[cursor.shown.menu_values.range()]),
+            _ => Vec::new(),
+        },
     }
+}
+
+fn noted<'a>(world: &'a World, values: &[Noted]) -> Vec<(u32, Saved<'a>)> {
+    values.iter().map(|noted| (noted.key, saved(world, &noted.value))).collect()
 }
 
 fn stack<'a>(world: &'a World, cursor: &'a Cursor) -> Vec<Level<'a>> {
@@ -91,15 +82,15 @@ fn stack<'a>(world: &'a World, cursor: &'a Cursor) -> Vec<Level<'a>> {
     for frame in cursor.frames.iter().copied().chain([cursor.top_frame()]) {
         let mut level = anchor::describe(story.at(frame.at), frame.phase, offered);
         let names = story.at(frame.section).parameters().map(|(name, _)| name.into());
-        let values = cursor.context.locals.iter().skip(frame.base).map(|value| saved(world, value));
         let end =
             cursor.frames.get(levels.len() + 1).map_or(cursor.context.base, |callee| callee.base);
-        let own = if levels.len() < cursor.frames.len() {
-            end.saturating_sub(frame.base)
-        } else {
-            usize::MAX
-        };
-        level.parameters = Pairs(names.zip(values.take(own)).collect());
+        let end =
+            if levels.len() < cursor.frames.len() { end } else { cursor.context.locals.len() };
+        let own = cursor.context.locals.get(frame.base..end).unwrap_or_default();
+        let values =
+            own.iter().take_while(|it| !it.key.is_some()).map(|it| saved(world, &it.value));
+        level.parameters = Pairs(names.zip(values).collect());
+        level.temps = locals::capture(world, story.at(frame.at), frame.phase, own);
         level.offered =
             frame.offered.is_some().then(|| story.section_name(story.at(frame.offered).root().pos));
         if frame.phase.is_working_out() && !cursor.questions.asked.is_empty() {
@@ -113,6 +104,13 @@ fn stack<'a>(world: &'a World, cursor: &'a Cursor) -> Vec<Level<'a>> {
 
 fn shown_entry<'a>(world: &'a World, cursor: &Cursor, entry: &Entry) -> SavedEntry<'a> {
     let (story, shown) = (world.story.linked(), &cursor.shown);
+    let has_passed = shown.passed[entry.route.range()].iter().any(Option::is_some);
+    let passed = |step: usize| {
+        let section = story.at(shown.routes[step]).offered().map(|offered| offered.section);
+        let names = section.into_iter().flat_map(|it| it.parameters()).map(|(name, _)| name.into());
+        let values = shown.passed[step].iter().filter_map(Val::as_list).flatten();
+        Pairs(names.zip(values.map(|value| saved(world, value))).collect())
+    };
     SavedEntry {
         statement: anchor::name(story.at(entry.pos)),
         offered_by: shown.routes[entry.route.range()]
@@ -122,24 +120,10 @@ fn shown_entry<'a>(world: &'a World, cursor: &Cursor, entry: &Entry) -> SavedEnt
         wording: story.at(entry.pos).text().fingerprint(),
         text: Passage { story, shown, entry, told: None }.text().to_owned(),
         markup: shown.marks[entry.marks.range()].to_vec(),
-        values: shown.values[entry.values.range()]
-            .iter()
-            .map(|noted| (noted.key, saved(world, &noted.value)))
-            .collect(),
+        values: noted(world, &shown.values[entry.values.range()]),
         enabled: entry.enabled,
         spoken: entry.spoken,
-    }
-}
-
-impl<'a> Saved<'a> {
-    /// The value, with a phrase as the text that it had.
-    pub fn plain(&'a self) -> Value<'a> {
-        match self {
-            Self::Bool(value) => (*value).into(),
-            Self::Int(value) => (*value).into(),
-            Self::Float(value) => (*value).into(),
-            Self::Text(text) => (*text.0).into(),
-            Self::Phrase { text, .. } => text.as_str().into(),
-        }
+        item: shown.item_of(entry).map(|item| saved(world, item)),
+        passed: entry.route.range().filter(|_| has_passed).map(passed).collect(),
     }
 }

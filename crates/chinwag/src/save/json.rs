@@ -52,8 +52,13 @@ fn checksum(json: &mut Json) -> String {
 fn drop_empty_fields(json: &mut Json) {
     match json {
         Json::Array(items) => items.iter_mut().for_each(drop_empty_fields),
-        Json::Object(fields) => fields.retain(|_, field| {
-            drop_empty_fields(field);
+        Json::Object(fields) => fields.retain(|key, field| {
+            // Among values, an empty list is one.
+            if ["answer", "item", "passed"].contains(&&**key) {
+                return !field.is_null() && (key != "passed" || field[0].is_object());
+            } else if !["variables", "parameters", "temps"].contains(&&**key) {
+                drop_empty_fields(field);
+            }
             let is_empty = field.as_array().is_some_and(Vec::is_empty)
                 || field.as_object().is_some_and(|map| map.is_empty());
             !is_empty && !field.is_null()

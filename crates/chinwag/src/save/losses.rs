@@ -42,6 +42,7 @@ impl<'r> Restorer<'r> {
         let id = |id: &str| format!("@{id}");
         let (seen, spent) = (unknown.seen.ids(), unknown.spent.ids());
         let marks = [&spent, &unknown.marks, &unknown.spent_for_all].into_iter().flat_map(texts);
+        let marks = marks.chain(unknown.spent_items.0.iter().map(|it| &*it.0.0));
         // Every line is marked as seen and every section counted, but few of those marks are read.
         let may_be_read = !unknown.set_aside
             && self.contents.story.is_none()

@@ -10,6 +10,7 @@ mod future;
 mod growable;
 #[cfg(feature = "json")]
 mod json;
+mod locals;
 mod losses;
 mod marks;
 mod played;
@@ -22,6 +23,7 @@ mod routes;
 mod schema;
 mod stack;
 pub mod trial;
+mod value;
 
 use std::borrow::Cow;
 

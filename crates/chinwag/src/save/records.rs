@@ -1,9 +1,9 @@
 //! Turns what a world or talk remembers into a record for each instance and keeper.
 
-use super::capture::saved;
 use super::marks::has_run;
 use super::played::Played;
 use super::schema::{Name, Record};
+use super::value::saved;
 use crate::World;
 use crate::format::ids::SeenBits;
 use crate::order;
@@ -72,7 +72,10 @@ impl<'a> Items<'a> {
         for (slot, value) in memory {
             let instance = match *slot {
                 Slot::Variable(variable) => self.owner(variable),
-                Slot::Spent(pos) | Slot::SpentForAll(pos) | Slot::Taken(pos) => Some(pos.instance),
+                Slot::Spent(pos)
+                | Slot::SpentForAll(pos)
+                | Slot::Taken(pos)
+                | Slot::SpentItems(pos) => Some(pos.instance),
             };
             self.push(instance, Item::Remembered(slot, value));
         }
@@ -144,6 +147,9 @@ impl<'a> Record<'a> {
             Item::Remembered(&Slot::Taken(pos), rank) => {
                 let id = story.at(pos).id();
                 self.taken.0.push((id.into(), rank.to_bits() as u32))
+            }
+            Item::Remembered(&Slot::SpentItems(pos), items) => {
+                self.spent_items.0.push((story.at(pos).id().into(), saved(world, items)))
             }
             Item::Lasting(variable) => {
                 if let Some(value) = lasting_value(world, variable) {

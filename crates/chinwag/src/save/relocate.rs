@@ -46,6 +46,16 @@ impl<'f, 'r> Moved<'f, 'r> {
                 None => rest.taken.0.extend((*rank > 0).then(|| (id.clone(), *rank))),
             }
         }
+        for (id, items) in &missed.spent_items.0 {
+            match finder.statement(path, &id.0) {
+                Some(found) => self
+                    .part(&missed, Some(found.instance()))
+                    .spent_items
+                    .0
+                    .push((found.id().into(), items.clone())),
+                None => rest.spent_items.0.push((id.clone(), items.clone())),
+            }
+        }
         for (name, visits) in &missed.visits.0 {
             let found = finder.statement(path, &[SECTION, &name.0].concat());
             let is_namesake = |it| !finder.is_outlined() && finder.had_played(it);

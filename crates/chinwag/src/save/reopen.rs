@@ -8,11 +8,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::anchor;
 use super::finder::Finder;
-use super::schema::{Level, SavedEntry, SavedTalk};
+use super::schema::{Level, Saved, SavedEntry, SavedTalk};
 use crate::format::Run;
 use crate::run::{Eval, Flow, Runner};
-use crate::state::{Entry, Mark, Noted, Shown};
-use crate::view::{At, Offered, Pos, Statement, Type};
+use crate::state::{Entry, Given, Mark, Shown};
+use crate::value::{Noted, Val};
+use crate::view::{At, Data, Offered, Pos, Statement, forms};
 
 /// How many menus are weighed as the heir of one.
 const MOST_MENUS: usize = 64;
@@ -80,8 +81,10 @@ fn attempt<'r, 'h>(
     work: impl FnOnce(&mut Eval<'r, 'h>, &mut Shown) -> Flow<()>,
 ) -> bool {
     let (entries, taken) = (shown.entries.len(), shown.taken.len());
+    let given = eval.questions.given.clone();
     let succeeded = work(eval, shown).is_ok();
     if !succeeded {
+        (eval.questions.given, shown.progress) = (given, None);
         shown.entries.truncate(entries);
         shown.taken.truncate(taken);
         eval.questions.stack.clear();
@@ -90,8 +93,42 @@ fn attempt<'r, 'h>(
     succeeded
 }
 
-/// The saved text, unless the wording has changed and the new one can be worked out.
+/// An entry as it was saved, with any new wording and data that can be worked out.
 fn reword<'r>(
+    eval: &mut Eval<'r, '_>,
+    finder: &Finder,
+    statement: At<'r>,
+    saved: &SavedEntry,
+    shown: &mut Shown,
+) -> Entry {
+    let mut entry = words(eval, finder, statement, saved, shown);
+    if statement.has_live_data() {
+        data(eval, finder, statement, &saved.values, shown);
+        entry.values = Run::new(entry.values.start as usize, shown.values.len());
+    }
+    entry
+}
+
+/// Notes the values of a statement's data: those that were saved, and any new ones.
+fn data<'r>(
+    eval: &mut Eval<'r, '_>,
+    finder: &Finder,
+    statement: At<'r>,
+    saved: &[(u32, Saved)],
+    shown: &mut Shown,
+) {
+    for (key, value) in statement.live_data().map(|(key, value)| (Data::note_key(key), value)) {
+        match saved.iter().rfind(|it| it.0 == key).and_then(|it| finder.noted(&it.1)) {
+            Some(value) => shown.values.push(Noted { key, value }),
+            None => drop(attempt(eval, shown, |eval, shown| {
+                eval.plain_value(value).map(|value| shown.values.push(Noted { key, value }))
+            })),
+        }
+    }
+}
+
+/// The saved text, unless the wording has changed and the new one can be worked out.
+fn words<'r>(
     eval: &mut Eval<'r, '_>,
     finder: &Finder,
     statement: At<'r>,
@@ -103,7 +140,7 @@ fn reword<'r>(
     let text = statement.text();
     let is_unchanged = text.plain().is_none() && text.fingerprint() == saved.wording;
     if !is_unchanged
-        && attempt(eval, shown, |eval, shown| eval.write_entry(statement, &mut entry, shown))
+        && attempt(eval, shown, |eval, shown| eval.write_words(statement, &mut entry, shown))
     {
         return entry;
     }
@@ -114,9 +151,11 @@ fn reword<'r>(
     };
     shown.marks.extend(saved.markup.iter().filter(fits));
     let first_value = shown.values.len();
-    shown.values.extend(saved.values.iter().filter(|_| is_unchanged).filter_map(|(key, value)| {
-        Some(Noted { key: *key, value: finder.value(value, Type::Any).ok()? })
-    }));
+    let is_text = |key: u32| statement.live_data().all(|it| Data::note_key(it.0) != key);
+    let values = saved.values.iter().filter(|it| is_unchanged && is_text(it.0));
+    shown
+        .values
+        .extend(values.filter_map(|(key, it)| Some(Noted { key: *key, value: finder.noted(it)? })));
     Entry {
         values: Run::new(first_value, shown.values.len()),
         text: Run::new(start, shown.buffer.len()),
@@ -150,6 +189,9 @@ pub(super) fn line<'r>(
         saved.shown.first().unwrap_or(&SavedEntry::default()),
         shown,
     );
+    let item = statement.each().filter(|_| statement.is_choice());
+    let item = item.and_then(|each| eval.context.temp(each.item.key()));
+    let entry = item.map_or(entry, |item| shown.with_item(entry, item.clone()));
     shown.entries.push(entry);
     shown.speaker = eval.speaker.take();
 }
@@ -158,11 +200,11 @@ pub(super) fn line<'r>(
 struct Known<'a, 'f> {
     finder: &'a Finder<'f>,
     /// The choices that were shown, and are no longer behind the same offers.
-    rerouted: RefCell<FxHashMap<Pos, &'a SavedEntry<'a>>>,
-    /// By the offers that led to it, then the choice itself.
-    shown: FxHashMap<Vec<Pos>, &'a SavedEntry<'a>>,
-    /// Each run of offers that led to one of those.
-    routes: FxHashSet<Vec<Pos>>,
+    rerouted: RefCell<FxHashMap<Pos, Vec<&'a SavedEntry<'a>>>>,
+    /// By the offers that led to it, then the choice itself. With `[for]` there are several.
+    shown: FxHashMap<Vec<Pos>, Vec<&'a SavedEntry<'a>>>,
+    /// Each run of offers that led to one of those, with that one.
+    routes: FxHashMap<Vec<Pos>, &'a SavedEntry<'a>>,
     /// Every choice that it had, shown or not.
     choices: FxHashSet<Pos>,
 }
@@ -189,17 +231,23 @@ pub(super) fn menu<'r>(
         })?;
         Some(route)
     };
-    let (mut shown, mut rerouted) = (FxHashMap::<Vec<Pos>, _>::default(), FxHashMap::default());
+    let (mut shown, mut routes) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::default());
+    let mut rerouted = FxHashMap::<_, Vec<_>>::default();
     for entry in &saved.shown {
         match route(entry) {
-            Some(route) => _ = shown.insert(route, entry),
-            None => rerouted.extend(find(&entry.statement).map(|choice| (choice, entry))),
+            Some(route) => {
+                routes.extend((1..route.len()).map(|end| (route[..end].into(), entry)));
+                shown.entry(route).or_default().push(entry);
+            }
+            None => find(&entry.statement)
+                .into_iter()
+                .for_each(|it| rerouted.entry(it).or_default().push(entry)),
         }
     }
     let known = Known {
         finder,
         rerouted: rerouted.into(),
-        routes: shown.keys().flat_map(|key| (1..key.len()).map(|end| key[..end].into())).collect(),
+        routes,
         shown,
         choices: saved
             .hidden
@@ -211,6 +259,10 @@ pub(super) fn menu<'r>(
     let (mut eval, shown) = runner.eval(menu.pos);
     eval.speaker = Some(eval.context.player.clone());
     let _ = known.regather(&mut eval, menu, menu, Run::default(), true, shown);
+    eval.questions.given = Given::default();
+    let start = shown.values.len();
+    data(&mut eval, finder, menu, &saved.menu_values, shown);
+    shown.menu_values = Run::new(start, shown.values.len());
     // Only a new choice is marked as a fallback here: one that was shown stays.
     shown.settle();
     if shown.entries.is_empty() {
@@ -234,39 +286,37 @@ impl Known<'_, '_> {
     ) -> Flow<()> {
         for item in holder.children() {
             eval.spend(1)?;
+            eval.questions.given = shown.given_along(route);
             let key: Vec<Pos> =
                 shown.routes[route.range()].iter().copied().chain([item.pos]).collect();
             let saved = self
                 .shown
                 .get(&key)
-                .copied()
+                .cloned()
                 .or_else(|| self.rerouted.borrow_mut().remove(&item.pos));
             match (saved.filter(|_| item.is_choice()), item.offered()) {
-                (Some(saved), _) => {
-                    let mut entry =
-                        Entry { route, ..reword(eval, self.finder, item, saved, shown) };
-                    // A `[say]` that has come or gone takes effect, unless it has to be worked out.
-                    let say = item.choice_rules(menu).say;
-                    if say.is_none_or(|say| say.literal().is_some()) {
-                        entry.spoken = say.is_some() && eval.holds(say)?;
-                    }
-                    shown.entries.push(entry);
-                }
-                (_, Some(Offered { menu: offered, .. })) => {
-                    let mut is_open = false;
+                (Some(saved), _) => self.show_again(eval, item, menu, route, &saved, shown)?,
+                (_, Some(offered @ Offered { menu: inner, .. })) => {
+                    let mut opened = None;
                     attempt(eval, shown, |eval, _| {
-                        is_open = may_gain
-                            && eval.passes(item, None)?
-                            && eval.offered_menu(item)?.is_some();
+                        if may_gain && eval.passes(item, None)? {
+                            opened = eval.offered_menu(item)?;
+                        }
                         Ok(())
                     });
-                    if !is_open && !self.routes.contains(&key) && !self.has_rerouted_behind(item) {
+                    let (is_open, saved) = (opened.is_some(), self.routes.get(&key));
+                    if !is_open && saved.is_none() && !self.has_rerouted_behind(item) {
                         continue;
                     }
-                    let route = shown.extend_route(route, item.pos);
-                    eval.nested(|eval| {
-                        self.regather(eval, offered, offered, route, is_open, shown)
-                    })?;
+                    let kept = saved.and_then(|it| self.passed(offered.section, it, key.len() - 1));
+                    let mut passed = kept.or(opened.and_then(|it| it.1));
+                    if passed.is_none() {
+                        attempt(eval, shown, |eval, _| {
+                            eval.passed(offered.args).map(|it| passed = it)
+                        });
+                    }
+                    let route = shown.extend_route(route, item.pos, passed);
+                    eval.nested(|eval| self.regather(eval, inner, inner, route, is_open, shown))?;
                 }
                 _ if item.is_pick() && self.knows_any_in(eval, item)? => {
                     eval.nested(|eval| self.regather(eval, item, menu, route, false, shown))?;
@@ -278,6 +328,51 @@ impl Known<'_, '_> {
             }
         }
         Ok(())
+    }
+
+    /// Adds a choice that was shown, for each item that it was shown for.
+    fn show_again<'r>(
+        &self,
+        eval: &mut Eval<'r, '_>,
+        choice: At<'r>,
+        menu: At<'r>,
+        route: Run,
+        saved: &[&SavedEntry],
+        shown: &mut Shown,
+    ) -> Flow<()> {
+        if saved.iter().any(|it| it.item.is_some() != choice.is_each()) {
+            gain(eval, choice, menu, route, shown);
+            return Ok(());
+        }
+        for &saved in if choice.is_each() { saved } else { &saved[..1] } {
+            let mut given = Entry { route, ..Entry::new(choice.pos) };
+            if let Some((each, item)) = choice.each().zip(saved.item.as_ref()) {
+                let Ok(item) = self.finder.value(item, each.item.ty()) else { continue };
+                given = shown.with_item(given, item);
+            }
+            eval.questions.given = shown.given_to(choice, &given);
+            let mut entry = Entry {
+                route,
+                item: given.item,
+                ..reword(eval, self.finder, choice, saved, shown)
+            };
+            // A `[say]` that has come or gone takes effect, unless it has to be worked out.
+            let say = choice.choice_rules(menu).say;
+            if say.is_none_or(|say| say.literal().is_some()) {
+                entry.spoken = say.is_some() && eval.holds(say)?;
+            }
+            shown.entries.push(entry);
+        }
+        Ok(())
+    }
+
+    /// The list that one step of a choice's route passed, if that still fits its section.
+    fn passed(&self, section: At, choice: &SavedEntry, step: usize) -> Option<Val> {
+        let pairs = &choice.passed.get(step)?.0;
+        let values = section.parameters().map(|(name, ty)| {
+            self.finder.value(&pairs.iter().find(|it| forms::same(&it.0.0, name))?.1, ty).ok()
+        });
+        values.collect::<Option<Vec<_>>>().filter(|it| !it.is_empty()).map(Val::list)
     }
 
     fn has_rerouted_behind(&self, offer: At) -> bool {

@@ -220,6 +220,13 @@ impl<'r> Restorer<'r> {
                 None => unknown.spent_for_all.push(id),
             }
         }
+        for (id, items) in &record.spent_items.0 {
+            let restored = find(id.0.as_bytes()).and_then(|it| self.spent_items(it, items, scope));
+            match restored {
+                Some((slot, items)) => put(slot, None, items),
+                None => unknown.spent_items.0.push((id.clone(), items.clone())),
+            }
+        }
         for (id, rank) in &record.taken.0 {
             let Some(child) = find(id.0.as_bytes()) else {
                 unknown.taken.0.push((id.clone(), *rank));
@@ -232,6 +239,16 @@ impl<'r> Restorer<'r> {
             );
         }
         unknown
+    }
+
+    /// The items that a statement can still have, if it still spends them for this keeper.
+    fn spent_items(&self, statement: At, saved: &Saved, keeper: Scope) -> Option<(Slot, Val)> {
+        let (heir, Saved::List(items)) = (statement.successor(), saved) else { return None };
+        let is_kept = |scope: &Scope| *scope == keeper || scope.is_for_all() && keeper.is_for_all();
+        let (scope, ty) = (heir.once().map(|it| it.scope).filter(is_kept)?, heir.each()?.item.ty());
+        let mut items = Vec::from_iter(items.iter().filter_map(|it| self.value(it, ty).ok()));
+        order::sort_unstable(&mut items, |a, b| self.story.compare(a, b));
+        Some((Slot::SpentItems(statement.mark_key(scope)), Val::list(items)))
     }
 
     /// Marks statements as seen, and returns those that the story does not know.

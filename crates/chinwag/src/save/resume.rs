@@ -10,9 +10,9 @@ use super::{anchor, reopen};
 use crate::event::Call;
 use crate::format::{Run, forms};
 use crate::run::{MAX_CALL_DEPTH, Runner, command_at};
-use crate::state::{Context, Cursor, Frame, Phase, Question, State};
+use crate::state::{Context, Cursor, Frame, Local, Phase, Question, State};
 use crate::value::Val;
-use crate::view::{At, Expr, Function, Pos, Statement, SymbolKind, Term, Type};
+use crate::view::{At, Collective, Expr, Function, Pos, Statement, SymbolKind, Term, Type};
 
 /// How many statements may be looked at to show a line or menu again.
 const BUDGET: u32 = 1_000_000;
@@ -105,8 +105,9 @@ impl<'r> Restorer<'r> {
         {
             found = reopen::find_menu(&self.finder, saved, top).or(found);
         }
-        let query =
-            self.last_query(saved).filter(|_| matches!(top.phase, Phase::Test | Phase::Run));
+        let query = self
+            .last_query(saved)
+            .filter(|_| matches!(top.phase, Phase::Test | Phase::Item | Phase::Run));
         query.map_or(found, |query| query.asker(&self.finder, top, &saved.stack, found))
     }
 
@@ -152,9 +153,12 @@ impl<'r> Restorer<'r> {
         let values =
             section.map(|section| self.parameters(cursor, section, own, levels, caller, state));
         cursor.context.base = cursor.context.locals.len();
-        cursor.context.locals.extend(values.into_iter().flatten());
+        cursor.context.locals.extend(values.into_iter().flatten().map(Local::parameter));
         cursor.section = section.map_or(Pos::NONE, |section| section.pos);
         let Some(section) = section else { return };
+        if let Some(statement) = place.statement() {
+            self.temps(cursor, statement, own);
+        }
         cursor.make_due(section);
         if let Some(number) = own.and_then(|level| level.on_end) {
             recount_on_ends(cursor, section, number);
@@ -205,7 +209,7 @@ impl<'r> Restorer<'r> {
             };
             let named = || self.value(&by_name()?.1, ty).ok();
             let value = kept.or_else(|| has_new_call.then(named)?).or_else(passed).or_else(named);
-            cursor.questions.asked.clear();
+            cursor.questions.forget();
             values.push(value.unwrap_or_else(|| {
                 let location = section.location();
                 self.notes.push(format!(
@@ -264,7 +268,10 @@ impl<'r> Restorer<'r> {
             Phase::Test | Phase::Run if statement.is_section() || statement.is_on_end() => {
                 Phase::Block
             }
-            Phase::Test if self.has_passed(statement, level, saved) => return Phase::Run,
+            Phase::Item if !statement.repeats() => Phase::Test,
+            Phase::Test if !statement.is_each() && self.has_passed(statement, level, saved) => {
+                return Phase::Run;
+            }
             phase => return phase,
         };
         let location = self.story.location(statement.pos);
@@ -343,7 +350,14 @@ impl<'r> Restorer<'r> {
 
 /// Whether working an expression out again could give another value by chance.
 fn rolls_dice(expr: Expr) -> bool {
-    let is_roll = |it: Expr| matches!(it.term(), Term::Function { function: Function::Random, .. });
+    let is_roll = |it: Expr| {
+        matches!(
+            it.term(),
+            Term::Function { function: Function::Random, .. }
+                | Term::Collective { function: Collective::Random, .. }
+                | Term::Apply { .. }
+        )
+    };
     let mut pending = vec![expr];
     for _ in 0..MOST_LETS {
         let Some(next) = pending.pop() else { return false };

@@ -11,6 +11,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::growable::growable;
 use super::played::Played;
+pub(super) use super::value::Saved;
 use crate::format::ids::Ids;
 use crate::state::{Mark, Phase};
 
@@ -82,6 +83,9 @@ growable! {
         /// See [`Census`](crate::view::census::Census).
         #[serde(borrow)]
         remarks: Ids<'a>,
+        /// For each statement with `[for]` and `[once]`, the list of items for which it is spent.
+        #[serde(borrow)]
+        spent_items: Pairs<'a, Saved<'a>>,
     }
 }
 
@@ -98,7 +102,8 @@ impl<'a> Record<'a> {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.variables.0.len() + self.taken.0.len() + self.visits.0.len() == 0
+        self.variables.0.len() + self.taken.0.len() + self.visits.0.len() + self.spent_items.0.len()
+            == 0
             && self.seen.likely_len() + self.spent.likely_len() == 0
             && self.marks.is_empty()
             && self.spent_for_all.is_empty()
@@ -127,6 +132,9 @@ growable! {
         /// The modules whose `on end` is due, each with how many of its blocks have run.
         entered: Vec<(String, u32)>,
         outcome: Option<String>,
+        /// What has been worked out for the open menu's own data.
+        #[serde(borrow)]
+        menu_values: Vec<(u32, Saved<'a>)>,
     }
 
     /// A position, with enough around it to find it again in an edited story.
@@ -153,6 +161,9 @@ growable! {
         section: Option<String>,
         /// While it waits for a query, a fingerprint of each of its expressions.
         terms: Vec<u32>,
+        /// See `locals.rs` for their names.
+        #[serde(borrow)]
+        temps: Pairs<'a, Saved<'a>>,
     }
 
     /// A delivered line or choice, in the source language.
@@ -168,6 +179,12 @@ growable! {
         values: Vec<(u32, Saved<'a>)>,
         enabled: bool,
         spoken: bool,
+        /// For a choice with `[for]`.
+        #[serde(borrow)]
+        item: Option<Saved<'a>>,
+        /// What each of `offered_by` passed.
+        #[serde(borrow)]
+        passed: Vec<Pairs<'a, Saved<'a>>>,
     }
 
     SavedCall {
@@ -176,50 +193,6 @@ growable! {
         args: Vec<Saved<'a>>,
         #[serde(borrow)]
         answer: Option<Saved<'a>>,
-    }
-}
-
-/// Declares a value that is bare in JSON and tagged in bytes.
-macro_rules! saved_value {
-    ($($variants:tt)*) => {
-        #[derive(Clone, Debug)]
-        pub(super) enum Saved<'a> {
-            Bool(bool),
-            Int(i64),
-            Float(f64),
-            Text(Name<'a>),
-            /// Named like a statement. Its text stands in if the phrase is deleted.
-            Phrase { phrase: String, text: String },
-        }
-
-        #[derive(Serialize, Deserialize)]
-        #[serde(remote = "Saved")]
-        enum Tagged<'a> { $($variants)* }
-
-        #[derive(Serialize, Deserialize)]
-        #[serde(remote = "Saved", untagged)]
-        enum Bare<'a> { $($variants)* }
-    };
-}
-saved_value!(Bool(bool), Int(i64), Float(f64), Text(#[serde(borrow)] Name<'a>), Phrase { phrase: String, text: String });
-
-impl Serialize for Saved<'_> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        if out.is_human_readable() {
-            Bare::serialize(self, out)
-        } else {
-            Tagged::serialize(self, out)
-        }
-    }
-}
-
-impl<'de: 'a, 'a> Deserialize<'de> for Saved<'a> {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        if input.is_human_readable() {
-            Bare::deserialize(input)
-        } else {
-            Tagged::deserialize(input)
-        }
     }
 }
 

@@ -1,8 +1,7 @@
 //! Where a talk has got to. It is plain data too.
 
 use super::entered::Entered;
-use super::{Keeper, Memory};
-use crate::format::Run;
+use super::{Keeper, Local, Memory, Questions, Shown};
 use crate::value::Val;
 use crate::view::{At, Linked, Pos, Scope};
 
@@ -38,13 +37,15 @@ pub(crate) enum Phase {
     Return,
     #[default]
     Ended,
+    /// As `Test`, for the item that its `[for]` has just taken.
+    Item,
 }
 
 impl Phase {
     /// Whether a statement is being worked out, and so may be waiting for a query.
     #[inline]
     pub fn is_working_out(self) -> bool {
-        matches!(self, Self::Test | Self::Run | Self::Answered | Self::Leaving)
+        matches!(self, Self::Test | Self::Item | Self::Run | Self::Answered | Self::Leaving)
     }
 }
 
@@ -68,8 +69,9 @@ pub(crate) struct Context {
     pub player: Val,
     /// What is kept `per talk`.
     pub memory: Memory,
-    /// The parameters of every section on the stack; the running one's begin at `base`.
-    pub locals: Vec<Val>,
+    /// The parameters and then the temps of each section on the stack. The running one's begin at
+    /// `base`.
+    pub locals: Vec<Local>,
     pub base: usize,
 }
 
@@ -97,121 +99,6 @@ impl Context {
             Scope::Npc => Some(Keeper::Npc(story.text(of.unwrap_or(&self.npc)))),
             Scope::Player => Some(Keeper::Player(story.text(of.unwrap_or(&self.player)))),
         }
-    }
-}
-
-/// A query that the present statement has put to the host.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Question {
-    pub global: u32,
-    /// In [`Questions::values`].
-    pub args: Run,
-    /// Absent for the last question, while the talk waits for it.
-    pub answer: Option<Val>,
-}
-
-/// What the present statement has asked and been told.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Questions {
-    pub asked: Vec<Question>,
-    pub values: Vec<Val>,
-    /// The arguments of calls that are being worked out, or of the delivered command.
-    pub stack: Vec<Val>,
-}
-
-impl Questions {
-    #[inline]
-    pub fn unanswered(&self) -> Option<&Question> {
-        self.asked.last().filter(|question| question.answer.is_none())
-    }
-
-    #[inline]
-    pub fn forget(&mut self) {
-        if !self.asked.is_empty() {
-            self.asked.clear();
-            self.values.clear();
-        }
-    }
-}
-
-/// A range of a delivered text that a tag covers, or a `select` case that was taken.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Mark {
-    /// Counted from the text's first part.
-    pub part: u32,
-    pub start: u32,
-    pub end: u32,
-}
-
-/// A value that went into a delivered text, kept so that a translation can show it too.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Noted {
-    /// Which of the text's values it is.
-    pub key: u32,
-    pub value: Val,
-}
-
-/// How a delivered text reads in the story's language.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Told {
-    Source,
-    /// In the pool of a language file.
-    Plain {
-        book: u32,
-        text: Run,
-    },
-    /// In [`Shown::told_buffer`]. It was made from a translation, or else from the script's own
-    /// text, for the sake of a phrase or name in it.
-    Written {
-        is_translated: bool,
-        text: Run,
-        marks: Run,
-    },
-}
-
-/// A delivered line or choice, in the source language.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Entry {
-    pub pos: Pos,
-    /// In the pool of this module, or with none in [`Shown::buffer`].
-    pub module: u32,
-    pub text: Run,
-    pub marks: Run,
-    pub values: Run,
-    /// The offers through which a choice came, outermost first, in [`Shown::routes`].
-    pub route: Run,
-    pub enabled: bool,
-    pub spoken: bool,
-    pub fallback: bool,
-    pub spent_by_showing: bool,
-}
-
-/// The waiting line or menu, as it was delivered. Its buffers are reused.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Shown {
-    pub entries: Vec<Entry>,
-    pub speaker: Option<Val>,
-    pub buffer: String,
-    pub marks: Vec<Mark>,
-    pub values: Vec<Noted>,
-    pub routes: Vec<Pos>,
-    /// What the menu's picks took, to be remembered on delivery.
-    pub taken: Vec<Pos>,
-    /// For each entry, if the story has a translation.
-    pub told: Vec<Told>,
-    pub told_buffer: String,
-    pub told_marks: Vec<Mark>,
-}
-
-impl Shown {
-    #[inline]
-    pub fn clear(&mut self) {
-        self.entries.clear();
-        self.buffer.clear();
-        self.marks.clear();
-        self.values.clear();
-        self.routes.clear();
-        self.taken.clear();
     }
 }
 

@@ -2,12 +2,18 @@
 
 mod cursor;
 mod entered;
+mod locals;
 mod people;
+mod questions;
+mod shown;
 
 use std::collections::BTreeMap;
 
 pub(crate) use cursor::*;
+pub(crate) use locals::{Given, Local};
 pub(crate) use people::People;
+pub(crate) use questions::{Question, Questions};
+pub(crate) use shown::*;
 
 use crate::value::Val;
 use crate::view::{At, Pos, Variable};
@@ -23,6 +29,8 @@ pub(crate) enum Slot {
     SpentForAll(Pos),
     /// A child that its `pick` has taken or passed over, with its rank.
     Taken(Pos),
+    /// The items for which a statement with `[for]` and `[once]` is spent, as a sorted list.
+    SpentItems(Pos),
 }
 
 pub(crate) type Memory = BTreeMap<Slot, Val>;
@@ -51,6 +59,8 @@ pub(crate) struct State {
     pub dice: Dice,
     /// Whether `memory` has any [`Slot::SpentForAll`], which spares most worlds a look-up.
     pub has_marks_for_all: bool,
+    /// Counts the host's requests that may have changed it.
+    pub turn: u64,
 }
 
 impl State {

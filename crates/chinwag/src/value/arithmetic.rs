@@ -25,7 +25,7 @@ impl Number {
             Value::Bool(value) => Ok(Self::Int(value.into())),
             Value::Int(value) => Ok(Self::Int(value)),
             Value::Float(value) => Ok(Self::Float(value)),
-            Value::Text(_) => {
+            Value::Text(_) | Value::List(_) => {
                 Err(format!("a number is needed here, but this is {}", value.spelled()))
             }
         }
@@ -163,7 +163,9 @@ impl BaseType {
             | Self::Enum
             | Self::Nothing
             | Self::Section
-            | Self::Tags => Err(wrong()),
+            | Self::Tags
+            | Self::Set
+            | Self::List => Err(wrong()),
         }
     }
 }

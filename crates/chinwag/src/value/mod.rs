@@ -1,17 +1,20 @@
 //! Values, as the host sees them and as the runtime holds them.
 
 mod arithmetic;
+mod collection;
 
 use std::borrow::Cow;
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
 pub(crate) use arithmetic::{Outcome, is_true};
+pub use collection::MAX_ITEMS;
+pub(crate) use collection::{Applied, Variants};
 
 use crate::format::{BaseType, Code, Op, Pos, Run};
 
 /// A value that passes between a script and its host. Speakers, enum variants, sections
-/// (`module.section`) and tags (`a, b`) are text.
+/// (`module.section`) and tags (`a, b`) are text. A set is a list, in the order of its enum.
 #[derive(Clone, Debug, PartialEq)]
 #[allow(missing_docs)]
 pub enum Value<'a> {
@@ -19,6 +22,7 @@ pub enum Value<'a> {
     Int(i64),
     Float(f64),
     Text(Cow<'a, str>),
+    List(Vec<Value<'a>>),
 }
 
 impl Value<'_> {
@@ -53,16 +57,28 @@ impl Value<'_> {
             Self::Int(value) => Value::Int(value),
             Self::Float(value) => Value::Float(value),
             Self::Text(text) => Value::Text(Cow::Owned(text.into_owned())),
+            Self::List(items) => items.into_iter().map(Value::into_owned).collect(),
         }
     }
 
     /// The value as a script would spell it, for messages.
     pub(crate) fn spelled(&self) -> String {
-        self.as_text().map_or_else(|| self.to_string(), |text| format!("{text:?}"))
+        match self {
+            Self::Text(text) => format!("{text:?}"),
+            Self::List(items) => {
+                format!("list({})", Vec::from_iter(items.iter().map(Self::spelled)).join(", "))
+            }
+            Self::Bool(_) | Self::Int(_) | Self::Float(_) => self.to_string(),
+        }
     }
 }
 
 impl<'a> Value<'a> {
+    /// The items, if it is a set or a list.
+    pub fn as_list(&self) -> Option<&[Value<'a>]> {
+        if let Self::List(items) = self { Some(items) } else { None }
+    }
+
     #[doc(hidden)]
     pub fn constant(code: &Code<'a>, op: Op) -> Self {
         match Val::from_bits(BaseType::from_byte(op.mode), op.bits()).scalar() {
@@ -91,6 +107,9 @@ impl fmt::Display for Value<'_> {
                 push_float(&mut digits, *value);
                 out.pad(&digits)
             }
+            Self::List(items) => {
+                out.pad(&Vec::from_iter(items.iter().map(Self::to_string)).join(", "))
+            }
         }
     }
 }
@@ -112,6 +131,24 @@ macro_rules! value_from {
 }
 value_from!(bool => Bool, i32 => Int, i64 => Int, f64 => Float, &'a str => Text, String => Text);
 
+impl<'a, T: Into<Value<'a>>> FromIterator<T> for Value<'a> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        Self::List(items.into_iter().map(Into::into).collect())
+    }
+}
+
+impl<'a, T: Into<Value<'a>>> From<Vec<T>> for Value<'a> {
+    fn from(items: Vec<T>) -> Self {
+        Self::from_iter(items)
+    }
+}
+
+impl<'a, T: Into<Value<'a>>, const N: usize> From<[T; N]> for Value<'a> {
+    fn from(items: [T; N]) -> Self {
+        Self::from_iter(items)
+    }
+}
+
 /// A value at run time. Text from the script stays in the story, so copying it is free.
 #[derive(Clone, Debug, PartialEq)]
 #[repr(u32)]
@@ -123,12 +160,39 @@ pub(crate) enum Val {
         module: u32,
         text: Run,
     },
-    // A thin pointer keeps every value at 16 bytes.
-    Text(Arc<String>),
     /// Worked out only when it is shown, so that it follows edits to its wording.
     Phrase(Pos),
     /// Becomes its name when it is shown, saved or given to the host.
     Section(Pos),
+    /// A set of the enum with this number among the globals, if that has at most 64 variants.
+    Set {
+        of: u32,
+        bits: u64,
+    },
+    // One thin pointer for all the rest keeps every value at 16 bytes, and quick to drop.
+    Shared(Arc<Shared>),
+}
+
+/// A value that went into a delivered text or its data, kept so that a translation can show it too.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Noted {
+    /// Which of the text's values it is.
+    pub key: u32,
+    pub value: Val,
+}
+
+/// A value that is too large to copy.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Shared {
+    Text(String),
+    /// A set of an enum that has more than 64 variants.
+    Set {
+        of: u32,
+        words: Vec<u64>,
+    },
+    /// None of its items is a collection.
+    List(Vec<Val>),
+    Phrase(Applied),
 }
 
 impl Val {
@@ -147,7 +211,9 @@ impl Val {
             | BaseType::Enum
             | BaseType::Nothing
             | BaseType::Section
-            | BaseType::Tags => Self::EMPTY,
+            | BaseType::Tags
+            | BaseType::Set
+            | BaseType::List => Self::EMPTY,
         }
     }
 
@@ -170,7 +236,7 @@ impl Val {
     }
 
     pub fn text(text: impl Into<String>) -> Self {
-        Self::Text(Arc::new(text.into()))
+        Self::Shared(Arc::new(Shared::Text(text.into())))
     }
 
     #[inline]
@@ -192,6 +258,7 @@ impl From<Value<'_>> for Val {
             Value::Int(value) => Self::Int(value),
             Value::Float(value) => Self::Float(value),
             Value::Text(text) => Self::text(text),
+            Value::List(items) => Self::list(items.into_iter().map(Self::from).collect()),
         }
     }
 }

@@ -2,15 +2,17 @@
 
 use std::fmt;
 
-use super::At;
+use super::{At, Expr, Linked};
 use crate::format::forms;
-use crate::format::{Code, Datum};
-use crate::value::Value;
+use crate::format::{Code, Datum, Node, OpCode, fingerprint};
+use crate::value::{Noted, Value};
 
 /// The key of the datum that names the folder of a line's recordings, in place of its module.
 pub const RECORDED_IN: &str = "recorded_in";
 
-/// Keys with constant values. A key written alone has the value `true`.
+/// Keys with their values. A key written alone has the value `true`.
+///
+/// A value with `{…}` is there only in a delivered line, choice or menu.
 #[derive(Clone, Copy)]
 pub struct Data<'a> {
     pub(super) under: (&'a Code<'a>, &'a [Datum]),
@@ -18,6 +20,8 @@ pub struct Data<'a> {
     pub(super) over: (&'a Code<'a>, &'a [Datum]),
     /// Whether [`RECORDED_IN`] is left out, so that a move changes nothing that a game is given.
     is_for_play: bool,
+    /// What play has worked out.
+    noted: Option<(&'a Linked<'a>, &'a [Noted])>,
 }
 
 impl<'a> Data<'a> {
@@ -28,7 +32,18 @@ impl<'a> Data<'a> {
 
     #[inline]
     pub(super) fn listed(code: &'a Code<'a>, data: &'a [Datum]) -> Self {
-        Self { under: (code, data), over: (code, &[]), is_for_play: false }
+        Self { under: (code, data), over: (code, &[]), is_for_play: false, noted: None }
+    }
+
+    /// The same data, with what play has worked out for it.
+    #[inline]
+    pub(crate) fn with(self, story: &'a Linked<'a>, noted: &'a [Noted]) -> Self {
+        Self { noted: Some((story, noted)), ..self }
+    }
+
+    /// The key under which play notes a value, among those of the text.
+    pub(crate) fn note_key(key: &str) -> u32 {
+        !fingerprint(key)
     }
 
     /// Whether it has no keys.
@@ -39,15 +54,25 @@ impl<'a> Data<'a> {
 
     /// Every key with its value.
     pub fn iter(&self) -> impl Iterator<Item = (&'a str, Value<'a>)> + use<'a> {
-        let pairs = |(code, data): (&'a Code<'a>, &'a [Datum])| {
-            data.iter()
-                .map(move |datum| (code.text.at(datum.key), Value::constant(code, datum.value)))
+        let noted = self.noted;
+        self.written().filter_map(move |(key, code, datum)| {
+            if datum.value.code() != OpCode::Fit {
+                return Some((key, Value::constant(code, datum.value)));
+            }
+            let ((story, noted), wanted) = (noted?, Self::note_key(key));
+            Some((key, story.value(&noted.iter().rfind(|it| it.key == wanted)?.value)))
+        })
+    }
+
+    fn written(&self) -> impl Iterator<Item = (&'a str, &'a Code<'a>, &'a Datum)> + use<'a> {
+        let each = |(code, data): (&'a Code<'a>, &'a [Datum])| {
+            data.iter().map(move |datum| (code.text.at(datum.key), code, datum))
         };
         let Self { over, is_for_play, .. } = *self;
-        pairs(self.under)
-            .filter(move |(key, _)| pairs(over).all(|other| other.0 != *key))
-            .chain(pairs(over))
-            .filter(move |(key, _)| !is_for_play || *key != RECORDED_IN)
+        each(self.under)
+            .filter(move |it| each(over).all(|other| other.0 != it.0))
+            .chain(each(over))
+            .filter(move |it| !is_for_play || it.0 != RECORDED_IN)
     }
 
     /// The value of one key.
@@ -71,6 +96,21 @@ impl<'a> At<'a> {
     #[inline]
     pub fn data(self) -> Data<'a> {
         Data { over: self.wording().own_data().under, is_for_play: true, ..self.own_data() }
+    }
+
+    /// Whether any of its [data](Self::data) may be worked out.
+    #[inline]
+    pub(crate) fn has_live_data(self) -> bool {
+        self.node.has(Node::LIVE_DATA) || self.wording().node.has(Node::LIVE_DATA)
+    }
+
+    /// Each key of its [data](Self::data) whose value is worked out, with the expression.
+    pub fn live_data(self) -> impl Iterator<Item = (&'a str, Expr<'a>)> {
+        let data = self.data();
+        data.written().filter(|it| it.2.value.code() == OpCode::Fit).map(move |(key, _, datum)| {
+            let is_reworded = data.over.1.as_ptr_range().contains(&std::ptr::from_ref(datum));
+            (key, if is_reworded { self.wording() } else { self }.expr(datum.value.a))
+        })
     }
 
     /// The data that is written on it.

@@ -81,12 +81,12 @@ impl<'s> Declaration<'s> {
         self.code.text.at(self.symbol().signature)
     }
 
-    /// The type of a value, or of a query's or command's answer.
+    /// The type of a value, or of what a function, section, query or command gives.
     pub fn ty(self) -> Type<'s> {
         Signature::parse(self.definition()).answer
     }
 
-    /// The name and type of each parameter of a section, query or command.
+    /// The name and type of each parameter of a section, function, query or command.
     pub fn parameters(self) -> impl Iterator<Item = (&'s str, Type<'s>)> {
         let names = split_list(self.code.text.at(self.symbol().parameters));
         names.zip(Signature::parse(self.definition()).parameters())
@@ -111,6 +111,17 @@ impl<'s> Declaration<'s> {
     pub fn data(self) -> Data<'s> {
         let is_character = self.kind() == SymbolKind::Character;
         Data::of(self.code, if is_character { self.symbol().value } else { NONE })
+    }
+
+    /// Whether it is visible in every module.
+    pub fn is_global(self) -> bool {
+        self.symbol().is_global()
+    }
+
+    /// Whether it is a `let` or phrase that is called with brackets.
+    pub fn is_function(self) -> bool {
+        matches!(self.kind(), SymbolKind::Let | SymbolKind::Phrase)
+            && self.definition().starts_with('(')
     }
 
     /// Whether it is a param with no default.

@@ -1,11 +1,11 @@
 //! Expressions, with each name resolved for the instance that works them out.
 
-use super::{At, Declared, Linked};
+use super::{At, Declared, Enumeration, Linked, Temp};
 use crate::format::{
-    self as raw, BaseType, Binary, Binding, BindingKind, Code, Function, Item, NONE, Op, OpCode,
-    Pos, Scope,
+    self as raw, BaseType, Binary, Binding, BindingKind, Code, Collective, Function, Item, NONE,
+    Op, OpCode, Pos, Scope,
 };
-use crate::value::Value;
+use crate::value::{MAX_ITEMS, Value};
 
 /// An expression. Two are equal if they are the same code, seen from the same instance.
 #[derive(Clone, Copy)]
@@ -38,6 +38,31 @@ pub enum Term<'s> {
         index: u32,
         /// What the value is held as.
         ty: BaseType,
+    },
+    /// A `temp`, or the item of a `[for]`. Reading one that has no value is a fault.
+    Temp(Temp<'s>),
+    /// A parameter of the `let` or phrase that holds it.
+    Argument {
+        /// Its place among them.
+        index: u32,
+        /// What the value is held as.
+        ty: BaseType,
+    },
+    /// A `let` or phrase that takes parameters.
+    Apply {
+        /// A [`Source::Let`] or a [`Source::Phrase`].
+        function: Source<'s>,
+        /// The values for its parameters.
+        args: Exprs<'s>,
+    },
+    /// A function or operator of sets, lists or the order of an enum.
+    Collective {
+        /// Which one.
+        function: Collective,
+        /// The enum, for `Set`, `All`, `Place`, `Variant` and `Shown`.
+        of: Option<Enumeration<'s>>,
+        /// Its operands.
+        args: Exprs<'s>,
     },
     /// `npc`.
     Npc,
@@ -76,7 +101,8 @@ pub enum Term<'s> {
         /// At most three; a longer `min` or `max` is nested.
         args: Exprs<'s>,
     },
-    /// A conversion that the compiler put in. It faults if the value does not fit.
+    /// A conversion that the compiler put in. It faults if the value does not fit. A set or tags
+    /// can be made a list.
     Fit {
         /// What is converted.
         value: Expr<'s>,
@@ -160,6 +186,8 @@ pub enum Place<'s> {
         /// What the value is held as.
         ty: BaseType,
     },
+    /// A `temp`.
+    Temp(Temp<'s>),
 }
 
 /// A query or command, with its arguments.
@@ -226,6 +254,11 @@ impl<'s> Expr<'s> {
         self.story.binding(self.instance, self.record().a)
     }
 
+    #[inline]
+    fn temp(self) -> Temp<'s> {
+        self.story.instance(self.pos.instance).temp(self.record().a)
+    }
+
     pub(super) fn host_call(self) -> HostCall<'s> {
         HostCall { global: self.binding().a, args: self.list(self.record().b) }
     }
@@ -254,6 +287,16 @@ impl<'s> Expr<'s> {
                 ty: ty(),
             },
             OpCode::Local => Term::Local { index: op.a, ty: ty() },
+            OpCode::Temp => Term::Temp(self.temp()),
+            OpCode::Argument => Term::Argument { index: op.a, ty: ty() },
+            OpCode::Apply => {
+                Term::Apply { function: self.story.source(self.binding()), args: self.list(op.b) }
+            }
+            OpCode::Collective => Term::Collective {
+                function: Collective::from_byte(op.mode),
+                of: (op.a != NONE).then(|| self.story.enumeration(self.binding().a)),
+                args: self.list(op.b),
+            },
             OpCode::Npc => Term::Npc,
             OpCode::Player => Term::Player,
             OpCode::Speaker => Term::Speaker,
@@ -300,7 +343,10 @@ impl<'s> Expr<'s> {
             And(left, right) | Or(left, right) | Binary { left, right, .. } => vec![left, right],
             Conditional { condition, then, otherwise } => vec![condition, then, otherwise],
             Function { args, .. } | Ask(HostCall { args, .. }) => args.collect(),
+            Apply { args, .. } | Collective { args, .. } => args.collect(),
             Constant(_)
+            | Temp(_)
+            | Argument { .. }
             | Local { .. }
             | Npc
             | Player
@@ -314,12 +360,14 @@ impl<'s> Expr<'s> {
         }
     }
 
-    /// The variable or parameter that it reads, if it is nothing more than that.
+    /// The variable, parameter or `temp` that it reads, if it is nothing more than that.
     #[inline]
     pub fn place(self) -> Option<Place<'s>> {
         let op = self.record();
         if op.code() == OpCode::Local {
             return Some(Place::Local { index: op.a, ty: BaseType::from_byte(op.mode) });
+        } else if op.code() == OpCode::Temp {
+            return Some(Place::Temp(self.temp()));
         }
         let is_read = matches!(op.code(), OpCode::Read | OpCode::ReadOf);
         let variable = Variable::of(self.binding()).filter(|_| is_read)?;
@@ -339,7 +387,7 @@ impl<'s> Expr<'s> {
                 return Some(value);
             }
             if let Term::Fit { value, ty } = term {
-                (!ty.is_scalar()).then_some(value)
+                (!ty.is_scalar() && !ty.is_collection()).then_some(value)
             } else {
                 None
             }
@@ -360,6 +408,24 @@ impl<'s> Expr<'s> {
         Some(Value::constant(self.code, op))
     }
 
+    /// As [`Self::literal`], and also for a set or list whose items are written out.
+    pub fn spelled_out(self) -> Option<Value<'s>> {
+        use Collective::*;
+        let Term::Collective { function, of, args } = self.term() else { return self.literal() };
+        let items = args.map(Self::literal).collect::<Option<Vec<_>>>()?;
+        let variants = of.into_iter().flat_map(|of| of.declared().variants());
+        let is_named = |variant: &&str| items.iter().any(|it| it.as_text() == Some(variant));
+        match (function, &items[..]) {
+            (List, _) => Some(items.into()),
+            (All, _) => Some(variants.collect()),
+            (Set, _) => Some(variants.filter(is_named).collect()),
+            (Range, &[Value::Int(low), Value::Int(high)]) => {
+                (high.saturating_sub(low) < MAX_ITEMS as i64).then(|| (low..=high).collect())
+            }
+            _ => None,
+        }
+    }
+
     /// Its value, if it is a literal, or a param or `let` that comes to one.
     pub fn constant(self) -> Option<Value<'s>> {
         self.resolved().literal()
@@ -372,6 +438,7 @@ impl Place<'_> {
         match self {
             Self::Variable { variable, .. } => variable.ty,
             Self::Local { ty, .. } => ty,
+            Self::Temp(temp) => temp.ty().base(),
         }
     }
 }

@@ -5,7 +5,7 @@
 
 use std::iter::successors;
 
-use super::{At, Destination, Expr, Statement};
+use super::{At, Destination, Expr, Exprs, Statement};
 use crate::format::{NONE, Node, Once, Pos};
 
 /// How a choice is shown, from its own attributes and those of its `menu` row.
@@ -26,6 +26,8 @@ pub struct Offered<'s> {
     pub section: At<'s>,
     /// That section's first menu.
     pub menu: At<'s>,
+    /// The values for the section's parameters, which are worked out between the two gates.
+    pub args: Exprs<'s>,
 }
 
 impl<'s> Offered<'s> {
@@ -112,8 +114,15 @@ impl<'s> At<'s> {
         self.statement().exit().filter(|_| !self.is_offer())
     }
 
+    /// As [`Self::following`], when it has run or failed once: one that repeats has its next item.
+    #[inline]
+    pub fn after_turn(self, offered: Pos) -> Option<Self> {
+        if self.repeats() { Some(self) } else { self.following(offered) }
+    }
+
     /// The statement to which play passes when this one is done, or `None` at the end of a
-    /// section or of a choice from the `offered` menu.
+    /// section or of a choice from the `offered` menu. At the end of a block that
+    /// [repeats](Self::repeats), it is that block's own statement, which goes on to its next item.
     #[inline]
     pub fn following(self, offered: Pos) -> Option<Self> {
         let mut done = self;
@@ -128,6 +137,9 @@ impl<'s> At<'s> {
                 && let Some(next) = done.next().filter(|next| !next.is_else())
             {
                 return Some(next);
+            }
+            if parent.repeats() {
+                return Some(parent);
             }
             done = parent;
         }
@@ -157,7 +169,7 @@ impl<'s> At<'s> {
         removed.find(has_joined).unwrap_or(gone).successor()
     }
 
-    /// Whether it runs whenever play gets to it: it has no condition, `once` or guard.
+    /// Whether it runs whenever play gets to it: it has no condition, `once`, `for` or guard.
     pub fn is_certain(self) -> bool {
         !self.node.has(Node::GUARDED) && self.guards().next().is_none()
     }
@@ -197,8 +209,8 @@ impl<'s> At<'s> {
 
     /// What it brings in, if it is an `offer` of a section that has a menu left.
     pub fn offered(self) -> Option<Offered<'s>> {
-        let Statement::Offer { section } = self.statement() else { return None };
-        Some(Offered { section, menu: section.first_menu()? })
+        let Statement::Offer { section, args } = self.statement() else { return None };
+        Some(Offered { section, menu: section.first_menu()?, args })
     }
 
     /// How it is shown as a choice of `menu`, which is the menu that it is written in.

@@ -2,11 +2,10 @@
 
 use std::sync::OnceLock;
 
-use super::{Declared, Instance, Translation, Type, Variable, census, renames};
+use super::{Declared, Instance, Translation, Variable, census, enumeration, renames};
 use crate::error::Location;
 use crate::format::module::Module;
 use crate::format::{self as raw, *};
-use crate::value::{Val, Value};
 
 /// The most instances that a story may have.
 pub(crate) const MAX_INSTANCES: usize = 1_000_000;
@@ -21,10 +20,11 @@ pub struct Linked<'a> {
     pub(super) links: Links<'a>,
     /// No walk over siblings or parents is longer, unless the tables are damaged.
     pub(crate) longest_walk: usize,
-    /// Where the characters begin among the globals.
-    first_character: usize,
+    /// Those among the globals.
+    characters: &'a [raw::Declared],
     pub(crate) translation: Option<Translation<'a>>,
     pub(super) renames: OnceLock<renames::Renames>,
+    pub(super) orders: enumeration::Orders,
     pub(super) census: OnceLock<census::Census>,
 }
 
@@ -38,16 +38,20 @@ impl<'a> Linked<'a> {
             no_code: Code::default(),
             links,
             longest_walk: nodes * 2,
-            first_character: 0,
+            characters: &[],
             translation: None,
             renames: OnceLock::new(),
+            orders: OnceLock::new(),
             census: OnceLock::new(),
         };
-        let is_before = |&global: &raw::Declared| {
+        let kind = |global: &raw::Declared| {
             let code = linked.code(linked.instance_record(global.instance).module);
-            code.symbols.at(global.symbol).kind() < SymbolKind::Character
+            code.symbols.at(global.symbol).kind()
         };
-        linked.first_character = links.globals.partition_point(is_before);
+        let globals = links.globals.all();
+        let onwards = &globals[globals.partition_point(|it| kind(it) < SymbolKind::Character)..];
+        linked.characters =
+            &onwards[..onwards.partition_point(|it| kind(it) == SymbolKind::Character)];
         // A world is allocated from these numbers, so they alone are checked ahead of use.
         let totals = links.totals.at(0);
         let is_sane = totals.mark_words as usize <= MAX_LINKED_ITEMS / 64 + MAX_INSTANCES
@@ -140,8 +144,7 @@ impl<'a> Linked<'a> {
     /// The declaration of a speaker, if there is one.
     #[inline]
     pub fn character(&'a self, name: &str) -> Option<Declared<'a>> {
-        let characters =
-            Some(&self.links.globals[self.first_character..]).filter(|it| !it.is_empty())?;
+        let characters = Some(self.characters).filter(|it| !it.is_empty())?;
         let found = forms::find(name, |name| {
             characters.binary_search_by(|&other| self.declared(other).name().cmp(name)).ok()
         });
@@ -165,57 +168,6 @@ impl<'a> Linked<'a> {
     pub fn variants(&'a self, name: &str) -> impl Iterator<Item = &'a str> + use<'a> {
         let declared = self.find_global(SymbolKind::Enum, name).map(|index| self.global(index));
         declared.into_iter().flat_map(|declared| declared.variants())
-    }
-
-    /// The text of a value that is no scalar or phrase.
-    #[inline]
-    pub(crate) fn text<'s>(&'s self, value: &'s Val) -> &'s str {
-        match value {
-            Val::Literal { module, text } => self.code(*module).text.at(*text),
-            Val::Text(text) => text,
-            Val::Bool(_) | Val::Int(_) | Val::Float(_) | Val::Phrase(_) | Val::Section(_) => "",
-        }
-    }
-
-    /// A value that is no phrase, as the host sees it.
-    #[inline]
-    pub(crate) fn value<'s>(&'s self, value: &'s Val) -> Value<'s> {
-        value.scalar().unwrap_or_else(|| self.text(value).into())
-    }
-
-    /// Checks a value from outside against a type. The error says what would fit.
-    pub(crate) fn admit(&'a self, value: Val, ty: Type) -> Result<Val, String> {
-        let (scalar, text) = (value.scalar(), self.text(&value));
-        let number = scalar.as_ref().and_then(Value::as_float);
-        if number.is_some_and(|number| !number.is_finite()) {
-            return Err("a finite number".into());
-        }
-        let is_text = scalar.is_none();
-        let admitted = match ty {
-            Type::Any => Some(value.clone()),
-            Type::Bool => scalar.and_then(|it| it.as_bool()).map(Val::Bool),
-            Type::Float => number.map(Val::Float),
-            Type::Int => {
-                // JavaScript and Lua have one kind of number.
-                let whole = number.filter(|it| it.fract() == 0.0 && it.abs() < 9e15);
-                scalar.and_then(|it| it.as_int()).or(whole.map(|it| it as i64)).map(Val::Int)
-            }
-            Type::Text | Type::Speaker => is_text.then(|| value.clone()),
-            Type::Tags => is_text.then(|| Val::text(tags::from_list(text))),
-            Type::Section => {
-                let section = self.find_plain_section(text).filter(|_| is_text);
-                let wanted = || "the name of a section that has no parameters".into();
-                return section.map(Val::Section).ok_or_else(wanted);
-            }
-            Type::Enum(name) => {
-                let variant = self.variants(name).find(|variant| forms::same(variant, text));
-                let wanted =
-                    || format!("one of {}", Vec::from_iter(self.variants(name)).join(", "));
-                return variant.map(Val::text).ok_or_else(wanted);
-            }
-            Type::Nothing | Type::Unknown => None,
-        };
-        admitted.ok_or_else(|| ty.base().described().into())
     }
 
     /// Where a statement is written.

@@ -39,6 +39,7 @@
 pub(crate) mod census;
 mod data;
 mod declaration;
+mod enumeration;
 mod expr;
 mod flow;
 mod instance;
@@ -49,17 +50,20 @@ pub(crate) mod renames;
 mod shortcuts;
 mod soundness;
 mod statement;
+mod temp;
 mod text;
 mod ties;
 mod translation;
 mod tree;
 mod types;
+mod values;
 mod voice;
 mod wording;
 
 pub use census::Homes;
 pub use data::{Data, RECORDED_IN};
 pub use declaration::{Declaration, Declared};
+pub use enumeration::Enumeration;
 pub use expr::{Expr, Exprs, HostCall, Place, Source, Term, Variable};
 pub use flow::{Arrival, ChoiceRules, Leap, Offered, Showing};
 pub use instance::Instance;
@@ -69,13 +73,15 @@ pub use moves::Trace;
 pub(crate) use names::{LONGEST_PATH, module_name_ends};
 pub(crate) use shortcuts::{Leaf, Operation};
 pub use statement::{Destination, Statement, Way};
-pub use text::{Aspect, Case, Form, FormKind, Hole, Origin, Piece, Pieces, Tag, Text};
+pub use temp::{Each, Temp};
+pub use text::{Aspect, Case, Form, FormKind, Hole, Listing, Origin, Piece, Pieces, Tag, Text};
 pub use ties::{Action, Import, Override, Tie};
 pub(crate) use translation::Translation;
 pub use tree::{At, Children};
 pub use types::{Signature, Type};
 
 pub use crate::format::{
-    BaseType, Binary, Function, Once, PickMode, Pos, Role, Scope, SymbolKind, fingerprint, forms,
-    language_tag, stamps, tags,
+    BaseType, Binary, Collective, Function, Joint, Once, PickMode, Pos, Role, Scope, SymbolKind,
+    TempRole, fingerprint, forms, language_tag, stamps, tags,
 };
+pub use crate::value::MAX_ITEMS;

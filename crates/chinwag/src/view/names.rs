@@ -224,7 +224,12 @@ impl<'a> Linked<'a> {
             let declared = self.find_moved(module, SymbolKind::Var, name)?;
             variable(Some(declared.instance.index), declared.name())
         };
+        let derived = || {
+            let declared = self.global(self.find_global(SymbolKind::Let, name)?);
+            self.find_constant(declared.instance.index, declared.name())
+        };
         let found = variable(None, name)
+            .or_else(derived)
             .or_else(|| name.rsplit_once('.').and_then(|(path, name)| in_module(path, name)))
             .or_else(|| in_module(self.only_module()?, name))
             .or_else(moved);
@@ -238,7 +243,8 @@ impl<'a> Linked<'a> {
         if let Some(declared) =
             code.find_symbol(SymbolKind::Let, name).map(|it| owner.declaration(it))
         {
-            return Some(Source::Let { declared, value: declared.value()? });
+            let value = declared.value().filter(|_| !declared.is_function())?;
+            return Some(Source::Let { declared, value });
         }
         let param = code.symbols.at(code.find_symbol(SymbolKind::Param, name)?);
         let user = owner.made_by().map(|used| used.code);

@@ -50,6 +50,12 @@ impl Expr<'_> {
             .then(|| Leaf::Cell(binding.a, BaseType::from_byte(binding.ty)))
     }
 
+    /// Whether it is a [`Term::Collective`](super::Term::Collective).
+    #[inline]
+    pub(crate) fn is_collective(self) -> bool {
+        self.record().code == OpCode::Collective as u8
+    }
+
     /// As [`Self::literal`], but it borrows nothing.
     #[inline]
     pub(crate) fn held(self) -> Option<Val> {
@@ -65,12 +71,13 @@ impl At<'_> {
         self.node.has(Node::GUARDED) || self.is_overridden()
     }
 
-    /// The module and the place in its pool of its words, if they are plain.
+    /// The module and the place in its pool of its words, if they are plain and its data is too.
     #[inline]
     pub(crate) fn plain_words(self) -> Option<(u32, Run)> {
         let At { instance, node, .. } = self.wording();
         let words = Run { start: node.a, len: node.len.into() };
-        (!node.has(Node::RICH)).then_some((instance.module, words))
+        let is_plain = !node.has(Node::RICH | Node::LIVE_DATA) && !self.node.has(Node::LIVE_DATA);
+        is_plain.then_some((instance.module, words))
     }
 
     /// A line's speaker, unless that has to be worked out. Narration has none.

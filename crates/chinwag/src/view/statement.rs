@@ -1,10 +1,11 @@
 //! What each statement is, and what it holds.
 
 use super::{At, Declared, Expr, Exprs, HostCall, Text, Type};
-use crate::format::{NONE, Node, NodeKind, Once, PickMode, SymbolKind};
+use crate::format::{NONE, Node, NodeKind, Once, PickMode, Pos, SymbolKind};
 
 /// What a statement does, with its overrides applied. Its block is [`At::children`]. What decides
-/// whether it runs at all is the same for every kind: see [`At::conditions`] and [`At::once`].
+/// whether it runs at all is the same for every kind: see [`At::each`], [`At::conditions`] and
+/// [`At::once`].
 #[derive(Clone, Copy)]
 pub enum Statement<'s> {
     /// `== name`. See [`At::section`].
@@ -29,6 +30,8 @@ pub enum Statement<'s> {
     Offer {
         /// The section whose first menu it brings in.
         section: At<'s>,
+        /// The values for that section's parameters.
+        args: Exprs<'s>,
     },
     /// Plays one of its children.
     Pick {
@@ -41,16 +44,19 @@ pub enum Statement<'s> {
     Else,
     /// `-> target`, or a `return` or `end` that has been redirected.
     Jump(Way<'s>),
-    /// `call target`.
+    /// `call target`, or `set place = call target`. See [`Way::result_to`].
     Call(Way<'s>),
     /// `return`.
-    Return,
+    Return {
+        /// What it gives. See [`At::returned_type`].
+        value: Option<Expr<'s>>,
+    },
     /// `end`.
     End {
         /// A constant text.
         outcome: Option<Expr<'s>>,
     },
-    /// `set place = value`. In `set x += 1`, the value is `x + 1`.
+    /// `set place = value` or `temp place = value`. In `set x += 1`, the value is `x + 1`.
     Set {
         /// An expression that reads what is written. See [`Expr::place`].
         place: Expr<'s>,
@@ -73,6 +79,7 @@ pub enum Statement<'s> {
 pub struct Way<'s> {
     /// The jump or call itself, or the jump of the `redirect` that is on it.
     pub written: At<'s>,
+    site: Pos,
 }
 
 /// The far end of a jump, call or offer.
@@ -95,6 +102,11 @@ impl<'s> Way<'s> {
         Destination::Fixed(jump.resolve(jump.node.a))
     }
 
+    /// Where a call keeps the value that it is given. Coming back with none is then a fault.
+    pub fn result_to(self) -> Option<Expr<'s>> {
+        self.written.go(self.site).kept_result().map(|(place, _)| place)
+    }
+
     /// The values for the section's parameters.
     #[inline]
     pub fn args(self) -> Exprs<'s> {
@@ -114,8 +126,9 @@ impl<'s> Statement<'s> {
         match self {
             Set { place, .. } => Some(place),
             Do { answer_to, .. } => answer_to,
+            Call(way) => way.result_to(),
             Section | OnEnd | Line { .. } | Menu | Choice { .. } | Offer { .. } | Inert => None,
-            Pick { .. } | If | Else | Jump(_) | Call(_) | Return | End { .. } => None,
+            Pick { .. } | If | Else | Jump(_) | Return { .. } | End { .. } => None,
         }
     }
 
@@ -124,9 +137,9 @@ impl<'s> Statement<'s> {
         use Statement::*;
         match self {
             Jump(way) | Call(way) => Some(way.destination()),
-            Offer { section } => Some(Destination::Fixed(section)),
+            Offer { section, .. } => Some(Destination::Fixed(section)),
             Section | OnEnd | Line { .. } | Menu | Choice { .. } | Pick { .. } | Inert => None,
-            If | Else | Return | End { .. } | Set { .. } | Do { .. } => None,
+            If | Else | Return { .. } | End { .. } | Set { .. } | Do { .. } => None,
         }
     }
 
@@ -134,7 +147,7 @@ impl<'s> Statement<'s> {
     pub fn leaves(self) -> bool {
         use Statement::*;
         match self {
-            Jump(_) | Return | End { .. } => true,
+            Jump(_) | Return { .. } | End { .. } => true,
             Section | OnEnd | Line { .. } | Menu | Choice { .. } | Offer { .. } | Inert => false,
             Pick { .. } | If | Else | Call(_) | Set { .. } | Do { .. } => false,
         }
@@ -167,15 +180,17 @@ impl<'s> At<'s> {
             },
             Menu => Statement::Menu,
             Choice => Statement::Choice { text: self.text() },
-            Offer => Statement::Offer { section: self.resolve(a) },
+            Offer => Statement::Offer { section: self.resolve(a), args: self.way(self).args() },
             Pick => Statement::Pick { mode: PickMode::from_byte(a as u8) },
             If => Statement::If,
             Else => Statement::Else,
-            Call => Statement::Call(Way { written: self.redirect().unwrap_or(self) }),
+            Call => Statement::Call(self.way(self.redirect().unwrap_or(self))),
             Jump | Return | End => match self.redirect() {
-                Some(written) => Statement::Jump(Way { written }),
-                None if self.node.kind() == Jump => Statement::Jump(Way { written: self }),
-                None if self.node.kind() == Return => Statement::Return,
+                Some(written) => Statement::Jump(self.way(written)),
+                None if self.node.kind() == Jump => Statement::Jump(self.way(self)),
+                None if self.node.kind() == Return => {
+                    Statement::Return { value: self.optional_expr(a) }
+                }
                 None => Statement::End { outcome: self.optional_expr(a) },
             },
             Set => {
@@ -189,6 +204,24 @@ impl<'s> At<'s> {
             Phrase | Use | Patch | Reword | Replace | Before | After | Extend | Guard
             | Redirect | Remove | Damaged => Statement::Inert,
         }
+    }
+
+    #[inline]
+    fn way(self, written: Self) -> Way<'s> {
+        Way { written, site: self.pos }
+    }
+
+    /// If it is a call that keeps a value: where, and of what type that is to be.
+    #[inline]
+    pub fn kept_result(self) -> Option<(Expr<'s>, Type<'s>)> {
+        let is_kept = self.node.kind == NodeKind::Call as u8 && self.detail().say != NONE;
+        let assign = is_kept.then(|| self.code.ops.at(self.detail().say))?;
+        Some((self.expr(assign.a), Type::named(self.code.constant_text(assign.b))))
+    }
+
+    /// The type of what a `return` gives. In an override, that may differ from its section's.
+    pub fn returned_type(self) -> Type<'s> {
+        Type::named(self.code.constant_text(self.detail().operand))
     }
 
     kind_tests! {
@@ -264,30 +297,39 @@ impl<'s> At<'s> {
         self.is_section().then(|| self.instance().declaration(first.wrapping_add(self.node.a)))
     }
 
-    /// The name and type of each parameter, if it is a section.
-    pub fn parameters(self) -> impl Iterator<Item = (&'s str, Type<'s>)> {
-        self.section().into_iter().flat_map(|section| section.parameters())
+    /// The declaration of a phrase. A variant's shown name has none.
+    pub fn phrase(self) -> Option<Declared<'s>> {
+        let name = self.id().strip_prefix(':').filter(|_| self.is_phrase())?;
+        Some(self.instance().declaration(self.code.find_symbol(SymbolKind::Phrase, name)?))
     }
 
-    /// Every expression that it holds, those in its text and its guards included, but none of its
+    /// The name and type of each parameter, if it is a section or phrase.
+    pub fn parameters(self) -> impl Iterator<Item = (&'s str, Type<'s>)> {
+        self.section().or_else(|| self.phrase()).into_iter().flat_map(|it| it.parameters())
+    }
+
+    /// Every expression that it holds, those in its text, data and guards included, but none of its
     /// block's.
     pub fn expressions(self) -> Vec<Expr<'s>> {
         use Statement::*;
-        let mut all = Vec::from_iter(self.conditions());
+        let mut all =
+            Vec::from_iter(self.each().map(|it| it.items).into_iter().chain(self.conditions()));
         let statement = self.statement();
         match statement {
             Line { speaker, .. } => all.extend(speaker),
             Menu | Choice { .. } => all.extend(self.needs().into_iter().chain(self.say())),
-            Jump(way) | Call(way) => all.extend(way.args()),
-            End { outcome } => all.extend(outcome),
+            Jump(way) | Call(way) => all.extend(way.args().chain(way.result_to())),
+            Offer { args, .. } => all.extend(args),
+            End { outcome: value } | Return { value } => all.extend(value),
             Set { place, value } => all.extend([place, value]),
             Do { call, answer_to } => all.extend(call.args.chain(answer_to)),
-            Section | OnEnd | Offer { .. } | Pick { .. } | If | Else | Return | Inert => {}
+            Section | OnEnd | Pick { .. } | If | Else | Inert => {}
         }
         if let Some(Destination::Computed(section)) = statement.exit() {
             all.push(section);
         }
         all.extend(statement.text().into_iter().flat_map(Text::expressions));
+        all.extend(self.live_data().map(|(_, value)| value));
         all
     }
 }

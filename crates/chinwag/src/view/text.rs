@@ -1,9 +1,9 @@
 //! The texts of lines, choices and phrases, in the script's words or a translation's.
 
-use super::{At, Data, Expr};
+use super::{At, Data, Enumeration, Expr, Term};
 use crate::format::{
-    Access, BaseType, Binary, Blank, BlankOrigin, Code, Item, NONE, Node, OpCode, Part, PartKind,
-    Run, Table, forms, plural_category,
+    Access, BaseType, Binary, Blank, BlankOrigin, Code, Collective, Item, Joint, NONE, Node,
+    OpCode, Part, PartKind, Run, Table, forms, plural_category,
 };
 use crate::value::Value;
 
@@ -27,6 +27,8 @@ pub enum Piece<'s> {
     Literal(&'s str),
     /// `{value}`.
     Value(Hole<'s>),
+    /// `{items, list, and}`.
+    List(Listing<'s>),
     /// The `#` of the nearest plural or ordinal.
     Number,
     /// A tag opens. One that closes itself is followed at once by its [`Piece::Close`].
@@ -49,8 +51,17 @@ pub struct Hole<'s> {
     pub origin: Origin<'s>,
     /// What is taken from it.
     pub aspect: Aspect<'s>,
+    /// The enum, if the value is a variant or holds some. Those are shown by their shown names.
+    pub variants_of: Option<Enumeration<'s>>,
     /// The script's own part, or those of the script that a translation's blank stands for.
     parts: (u32, &'s [Item]),
+}
+
+/// A set or list in prose.
+#[derive(Clone, Copy)]
+pub struct Listing<'s> {
+    text: Text<'s>,
+    index: u32,
 }
 
 /// Where a [`Hole`] gets its value.
@@ -244,11 +255,13 @@ impl<'s> Text<'s> {
             } else {
                 (expr, Aspect::Whole)
             };
-            Hole { origin: Origin::Script(expr), aspect, parts: (part, others) }
+            let (expr, variants_of) = expr.behind_shown();
+            Hole { origin: Origin::Script(expr), aspect, variants_of, parts: (part, others) }
         };
         let Some(blanks) = self.blanks else { return of_script(index - self.body.start, &[]) };
         let blank = blanks.at(self.part(index).a);
-        let own = |origin| Hole { origin, aspect: Aspect::Whole, parts: (0, &[]) };
+        let own =
+            |origin| Hole { origin, aspect: Aspect::Whole, variants_of: None, parts: (0, &[]) };
         let hole = match BlankOrigin::from_byte(blank.origin) {
             BlankOrigin::Speaker => own(Origin::Speaker),
             BlankOrigin::Player => own(Origin::Player),
@@ -282,6 +295,7 @@ impl<'s> Text<'s> {
             | PartKind::Close
             | PartKind::Offset
             | PartKind::Case
+            | PartKind::List
             | PartKind::Number => return None,
         };
         let end = self.part(index).b.min(limit);
@@ -314,6 +328,7 @@ impl<'s> Iterator for Pieces<'s> {
         Some(match part.kind() {
             PartKind::Literal => Piece::Literal(text.code.text.at(part.run())),
             PartKind::Value => Piece::Value(text.hole(index)),
+            PartKind::List => Piece::List(Listing { text, index }),
             PartKind::Number => Piece::Number,
             PartKind::Open => Piece::Open { part: index - text.body.start },
             PartKind::Close => Piece::Close,
@@ -323,6 +338,44 @@ impl<'s> Iterator for Pieces<'s> {
             }
             PartKind::Start | PartKind::Offset | PartKind::Case => Piece::Damaged,
         })
+    }
+}
+
+impl<'s> Expr<'s> {
+    /// What a text shows, and the enum if that is a variant or holds some.
+    #[inline]
+    fn behind_shown(self) -> (Self, Option<Enumeration<'s>>) {
+        if self.is_collective()
+            && let Term::Collective { function: Collective::Shown, of, mut args } = self.term()
+        {
+            return (args.next().unwrap_or(self), of);
+        }
+        (self, None)
+    }
+}
+
+impl<'s> Listing<'s> {
+    /// The set or list.
+    pub fn items(self) -> Hole<'s> {
+        self.text.hole(self.index)
+    }
+
+    /// Whether it is a list of all, or of alternatives.
+    pub fn joint(self) -> Joint {
+        Joint::from_byte(self.text.part(self.index).b as u8)
+    }
+
+    /// What the text's language puts before item `index` of `count`, between it and the rest, and
+    /// after the rest.
+    pub fn words_around(self, index: usize, count: usize) -> [&'s str; 3] {
+        let place = match index {
+            _ if count == 2 => 0,
+            0 => 1,
+            _ if index + 2 < count => 2,
+            _ => 3,
+        };
+        let pattern = self.text.code.list_patterns.at(self.joint() as u32 * 4 + place);
+        [pattern.before, pattern.between, pattern.after].map(|it| self.text.code.text.at(it))
     }
 }
 

@@ -138,6 +138,11 @@ impl<'s> At<'s> {
         }
     }
 
+    /// It and its later siblings, but for those that have been removed.
+    pub fn onwards(self) -> Children<'s> {
+        Children { parent: self, next: self.pos, left: self.story.longest_walk }
+    }
+
     /// How many statements are written inside it. They follow it in [`Instance::written`].
     pub fn written_inside(self) -> u32 {
         self.node.end.saturating_sub(self.pos.node).saturating_sub(1)

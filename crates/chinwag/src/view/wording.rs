@@ -3,7 +3,7 @@
 
 use std::fmt::{self, Display};
 
-use super::{Aspect, At, Destination, Expr, FormKind, Hole, Origin, Piece, Pieces};
+use super::{Aspect, At, Destination, Expr, FormKind, Hole, Joint, Origin, Piece, Pieces};
 use super::{Statement, Term, Text};
 
 /// Deeper than the compiler lets forms nest.
@@ -20,14 +20,14 @@ impl At<'_> {
             Line { text, .. } => ("line", text.to_string()),
             Menu => ("menu", String::new()),
             Choice { text } => ("choice", text.to_string()),
-            Offer { section } => ("offer", self.name_for(Destination::Fixed(section))),
+            Offer { section, .. } => ("offer", self.name_for(Destination::Fixed(section))),
             Pick { .. } => ("pick", String::new()),
             If => ("if", self.condition().map_or("…".into(), |it| it.to_string())),
             Else if self.condition().is_some() => ("else if", words(self.condition())),
             Else => ("else", String::new()),
             Jump(way) => ("jump", self.name_for(way.destination())),
             Call(way) => ("call", self.name_for(way.destination())),
-            Return => ("return", String::new()),
+            Return { value } => ("return", words(value)),
             End { outcome } => ("end", words(outcome)),
             Set { place, .. } => ("set", place.to_string()),
             Do { call, .. } => ("do", self.story.global(call.global).name().into()),
@@ -83,10 +83,14 @@ impl Display for Expr<'_> {
                 let parameter = inner.statement().root().parameters().nth(index as usize);
                 out.write_str(parameter.map_or("…", |(name, _)| name))
             }
+            Temp(temp) => out.write_str(temp.name()),
             Npc => out.write_str("npc"),
             Player => out.write_str("player"),
             Speaker => out.write_str("speaker"),
             Read { .. }
+            | Argument { .. }
+            | Apply { .. }
+            | Collective { .. }
             | Ask(_)
             | Not(_)
             | And(..)
@@ -130,6 +134,10 @@ fn write_pieces(pieces: Pieces, depth: usize, out: &mut fmt::Formatter) -> fmt::
         match piece {
             Piece::Literal(words) => out.write_str(words)?,
             Piece::Value(hole) => write!(out, "{{{hole}}}")?,
+            Piece::List(listing) => {
+                let joint = if listing.joint() == Joint::And { "and" } else { "or" };
+                write!(out, "{{{}, list, {joint}}}", listing.items())?;
+            }
             Piece::Number => out.write_str("#")?,
             Piece::Form(form) => {
                 let keyword = match form.kind {

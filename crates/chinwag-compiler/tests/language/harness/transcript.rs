@@ -138,7 +138,12 @@ fn access(verb: &str, assignment: &str, game: &mut Game) -> Result<(), String> {
 }
 
 fn value(spelled: &str) -> Value<'static> {
-    match serde_json::from_str(spelled).expect("a value is written as in JSON") {
+    of_json(serde_json::from_str(spelled).expect("a value is written as in JSON"))
+}
+
+fn of_json(json: serde_json::Value) -> Value<'static> {
+    match json {
+        serde_json::Value::Array(items) => items.into_iter().map(of_json).collect(),
         serde_json::Value::Bool(value) => value.into(),
         serde_json::Value::String(text) => text.into(),
         number => number.as_i64().map_or_else(|| number.as_f64().unwrap().into(), Value::Int),

@@ -98,6 +98,10 @@ impl<'s> Prover<'s> {
                 self.source(source, whose)
             }
             Term::Local { ty, .. } => Possible::of_type(ty),
+            Term::Temp(_)
+            | Term::Argument { .. }
+            | Term::Apply { .. }
+            | Term::Collective { .. } => self.give_up(), // UNFINISHED
             Term::Npc => self.cast_member(true),
             Term::Player => self.cast_member(false),
             Term::Speaker => Possible::Anything,

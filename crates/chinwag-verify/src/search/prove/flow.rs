@@ -96,7 +96,7 @@ impl<'s> Prover<'s> {
             | Else
             | Jump(_)
             | Call(_)
-            | Return
+            | Return { .. }
             | End { .. }
             | Set { .. }
             | Do { .. }
@@ -182,7 +182,7 @@ impl<'s> Prover<'s> {
             }
             Statement::Jump(way) => self.take_way(here, way, false, caller),
             Statement::Call(way) => self.take_way(here, way, true, caller),
-            Statement::Return => {
+            Statement::Return { .. } => {
                 self.mark(here);
                 self.go(Point::Return, Pos::NONE, caller);
             }
@@ -215,7 +215,7 @@ impl<'s> Prover<'s> {
         let written = place.and_then(Expr::place).and_then(|place| match place {
             Place::Variable { variable, whose } => Some((variable, self.values(whose).pop())),
             // A parameter is always taken to have any value.
-            Place::Local { .. } => None,
+            Place::Local { .. } | Place::Temp(_) => None,
         });
         self.mark(here);
         let written = written.filter(|_| value != Possible::NOTHING);

@@ -114,7 +114,7 @@ fn is_marked_plainly(statement: At) -> bool {
     use Statement::*;
     match statement.statement() {
         Section | OnEnd | Line { .. } | Choice { .. } | If | Else | Set { .. } | Do { .. } => true,
-        Jump(_) | Call(_) | Return | End { .. } | Inert => true,
+        Jump(_) | Call(_) | Return { .. } | End { .. } | Inert => true,
         Pick { .. } | Offer { .. } | Menu => false,
     }
 }

@@ -62,7 +62,7 @@ impl<'s> Prover<'s> {
             ty @ (Bool | Int | Float) => first.join(&self.fit(given, ty)),
             Any | Text | Speaker | Enum => first.join(&given),
             // The runtime makes something else of the text that the game gives.
-            Section | Tags | Nothing => Possible::Anything,
+            Section | Tags | Nothing | Set | List => Possible::Anything,
         }
     }
 

@@ -62,6 +62,7 @@ impl From<Value<'_>> for Known {
             Value::Bool(value) => Self::Bool(value),
             Value::Int(value) => Self::Int(value),
             Value::Float(value) => Self::Float(value.to_bits()),
+            Value::List(_) => Self::Bool(false), // UNFINISHED
             Value::Text(text) => Self::Text(forms::composed(&text).into()),
         }
     }
@@ -102,7 +103,9 @@ impl Possible {
         match ty {
             Bool => Truth::EITHER.into(),
             Int => Self::Ints(i64::MIN, i64::MAX),
-            Any | Float | Text | Speaker | Enum | Nothing | Section | Tags => Self::Anything,
+            Any | Float | Text | Speaker | Enum | Nothing | Section | Tags | Set | List => {
+                Self::Anything
+            }
         }
     }
 

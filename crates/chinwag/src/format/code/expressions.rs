@@ -7,7 +7,7 @@ records! {
     /// One step of an expression.
     Op {
         code: u8,
-        /// A [`BaseType`], [`Binary`] or [`Function`]; see [`OpCode`].
+        /// A [`BaseType`], [`Binary`], [`Function`] or [`Collective`]; see [`OpCode`].
         mode: u8,
         a: u32,
         b: u32,
@@ -20,10 +20,31 @@ records! {
         b: u32,
     }
 
-    /// A key with a constant: data for the host, or part of a markup tag.
+    /// A key with a constant: data for the host, or part of a markup tag. Data that is worked out
+    /// has an [`OpCode::Fit`] of its expression instead.
     Datum {
         key: Run,
         value: Op,
+    }
+
+    /// A `temp`, or the item of a `[for]`. After an item comes one for the items that are left.
+    Temp {
+        name: Run,
+        ty: Run,
+        /// The first statement to declare it.
+        node: u32,
+        /// For an item, the expression that gives them all.
+        items: u32,
+        /// A [`TempRole`].
+        role: u8,
+    }
+
+    /// The words around two neighbours in a list. A language has four for each [`Joint`]: for a list
+    /// of two, and for the start, middle and end of a longer one.
+    ListPattern {
+        before: Run,
+        between: Run,
+        after: Run,
     }
 }
 
@@ -68,6 +89,57 @@ byte_enums! {
         Assign,
         /// Target `a`, as a value.
         Section,
+        /// Temp `a`, whose type is in `mode`.
+        Temp,
+        /// Parameter `a` of the `let` or phrase that is being worked out.
+        Argument,
+        /// The `let` or phrase of import `a`, with the list `b`.
+        Apply,
+        /// Called with the list `b`. Import `a` is the enum, if it needs one.
+        Collective,
+    }
+
+    /// What a [`Temp`] holds.
+    TempRole {
+        Declared,
+        Item,
+        /// The items that a `[for]` has yet to take, the next one last.
+        Rest,
+    }
+
+    /// A function of sets, lists or the order of an enum.
+    Collective {
+        /// `set(a, b)`.
+        Set,
+        /// `list(a, b)`.
+        List,
+        All,
+        Range,
+        Count,
+        First,
+        Last,
+        At,
+        Random,
+        Common,
+        /// A collection, and then an item or another collection.
+        Add,
+        /// Likewise. From a list it takes the first of each.
+        Remove,
+        /// An item or collection, and then the collection that may hold it.
+        Within,
+        Equal,
+        /// A variant's place in its enum.
+        Place,
+        /// The variant at a place.
+        Variant,
+        /// Its argument, which is a variant or holds some. A text shows those by their shown names.
+        Shown,
+    }
+
+    /// The word between the items of a list in prose.
+    Joint {
+        And,
+        Or,
     }
 
     Binary {
@@ -129,6 +201,8 @@ byte_enums! {
         Case,
         /// The `#` of the nearest plural.
         Number,
+        /// An expression, and a [`Joint`].
+        List,
     }
 }
 
@@ -166,7 +240,7 @@ impl Part {
     /// Whether its `a` is an expression, or in a language file a blank.
     pub fn has_value(self) -> bool {
         use PartKind::*;
-        matches!(self.kind(), Value | Plural | Ordinal | Select)
+        matches!(self.kind(), Value | Plural | Ordinal | Select | List)
     }
 
     #[inline]

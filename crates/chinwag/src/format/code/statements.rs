@@ -22,14 +22,18 @@ records! {
     /// A node's attributes. Nodes with equal attributes share one.
     Detail {
         condition: u32,
-        /// A line's speaker, a choice's or menu's `needs`, the argument list of a jump or call,
-        /// the place for a command's answer, or the import that an override targets.
+        /// A line's speaker, a choice's or menu's `needs`, the argument list of a jump, call or
+        /// offer, the place for a command's answer, the constant that spells the type of a
+        /// `return`, or the import that an override targets.
         operand: u32,
-        /// Whether a picked choice is spoken. On a `reword` or `replace`, its `over` stamp.
+        /// Whether a picked choice is spoken. On a `reword` or `replace`, its `over` stamp. On a
+        /// call that keeps a value, an `OpCode::Assign` of the place and of the spelled type.
         say: u32,
         priority: i32,
         data: Run,
         once: u8,
+        /// With [`Node::EACH`], the temp that is its item.
+        item: u32,
     }
 
     /// A statement's id: up to eight bytes padded with zeros, or `0xFF` and a place in the pool.
@@ -64,6 +68,7 @@ byte_enums! {
         Call,
         /// Its target.
         Offer,
+        /// The expression that it gives.
         Return,
         /// The outcome's expression.
         End,
@@ -111,7 +116,7 @@ pub const IMPORTED: u32 = 1 << 31;
 impl Node {
     /// The text is a run of parts.
     pub const RICH: u16 = 1;
-    /// It has a condition or a once-mark.
+    /// It has a condition, a once-mark or a `[for]`.
     pub const GUARDED: u16 = 2;
     /// The world remembers that it was seen.
     pub const TRACKED: u16 = 4;
@@ -124,6 +129,12 @@ impl Node {
     pub const NAMED: u16 = 64;
     /// It is a jump or call whose target is an expression.
     pub const COMPUTED: u16 = 128;
+    /// It has a `[for]`.
+    pub const EACH: u16 = 256;
+    /// It has a `[for]`, and is no choice.
+    pub const REPEATS: u16 = 512;
+    /// Some of its data is worked out.
+    pub const LIVE_DATA: u16 = 1024;
 
     pub(crate) const DAMAGED: Self =
         Self { kind: 0, flags: Self::LAST, len: 0, parent: NONE, end: 0, a: NONE, detail: 0 };
@@ -174,6 +185,7 @@ impl Detail {
         priority: 0,
         data: Run { start: 0, len: 0 },
         once: 0,
+        item: 0,
     };
 }
 

@@ -26,6 +26,7 @@ records! {
     /// Something that the module declares. Symbols are sorted by kind, then by name.
     Symbol {
         kind: u8,
+        /// A `global let` or `global phrase` has [`Scope::Game`].
         scope: u8,
         /// The type of a value or of an answer.
         ty: u8,
@@ -37,8 +38,8 @@ records! {
         parameters: Run,
         /// Earlier names, one to a line.
         was: Run,
-        /// The node of a section, phrase or use, a character's `Detail`, or else an expression:
-        /// the first value, definition, default or stand-in.
+        /// The node of a section, phrase or use, a character's `Detail`, the list of an enum's shown
+        /// names as phrases, or else an expression: the first value, definition, default or stand-in.
         value: u32,
         line: u32,
     }
@@ -76,6 +77,8 @@ byte_enums! {
         Nothing,
         Section,
         Tags,
+        Set,
+        List,
     }
 
     /// For how long, or for whom, a variable or once-mark is kept.
@@ -125,6 +128,11 @@ impl Symbol {
         Scope::from_byte(self.scope)
     }
 
+    /// Whether it is visible in every module.
+    pub fn is_global(self) -> bool {
+        self.kind().is_global_in(self.scope())
+    }
+
     pub fn ty(self) -> BaseType {
         BaseType::from_byte(self.ty)
     }
@@ -139,9 +147,19 @@ impl Scope {
 }
 
 impl SymbolKind {
-    /// Whether it is visible in every module.
+    /// Whether all of its kind are visible in every module.
     pub fn is_global(self) -> bool {
         self <= Self::Character
+    }
+
+    /// Whether one with this scope is visible in every module.
+    pub fn is_global_in(self, scope: Scope) -> bool {
+        self.is_global() || matches!(self, Self::Let | Self::Phrase) && scope == Scope::Game
+    }
+
+    /// As [`Self::namespace`], among what is visible in every module.
+    pub fn global_namespace(self) -> Self {
+        if self.namespace() == Self::Var { Self::Global } else { self.namespace() }
     }
 
     /// The first of the kinds that cannot share a name.
@@ -182,8 +200,16 @@ impl Import {
 impl BaseType {
     /// The type that a signature spells. Any other word names an enum.
     pub fn named(word: &str) -> Self {
-        let plain = Self::ALL.iter().find(|&&ty| ty != Self::Enum && ty.word() == word);
-        plain.copied().unwrap_or(Self::Enum)
+        let is_it = |ty: &&Self| match ty {
+            Self::Set | Self::List => word.starts_with(ty.word()),
+            _ => **ty != Self::Enum && ty.word() == word,
+        };
+        Self::ALL.iter().find(is_it).copied().unwrap_or(Self::Enum)
+    }
+
+    /// Whether it is a set or a list.
+    pub fn is_collection(self) -> bool {
+        matches!(self, Self::Set | Self::List)
     }
 
     pub fn word(self) -> &'static str {
@@ -198,6 +224,8 @@ impl BaseType {
             Self::Nothing => "",
             Self::Section => "section",
             Self::Tags => "tags",
+            Self::Set => "set of ",
+            Self::List => "list of ",
         }
     }
 
@@ -214,6 +242,8 @@ impl BaseType {
             Self::Nothing => "nothing",
             Self::Section => "a section",
             Self::Tags => "a set of tags",
+            Self::Set => "a set",
+            Self::List => "a list",
         }
     }
 
@@ -222,7 +252,7 @@ impl BaseType {
         match self {
             Self::Bool | Self::Int | Self::Float => true,
             Self::Any | Self::Text | Self::Speaker | Self::Enum => false,
-            Self::Nothing | Self::Section | Self::Tags => false,
+            Self::Nothing | Self::Section | Self::Tags | Self::Set | Self::List => false,
         }
     }
 }

@@ -16,11 +16,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::former::Former;
 use super::routes::{Routes, landing};
-use super::schema::{Contents, Saved};
+use super::schema::Contents;
 use crate::order::only;
 use crate::value::Val;
 use crate::view::census::{Homes, SECTION, VARIABLE};
-use crate::view::{At, Declared, Instance, Linked, Pos, Role, SymbolKind, Type};
+use crate::view::{At, Declared, Instance, Linked, Pos, Role, SymbolKind};
 pub(super) use detours::Detour;
 
 /// How many of a section's rows are looked at for evidence.
@@ -128,28 +128,6 @@ impl<'r> Finder<'r> {
 
     pub fn routes(&self) -> &Routes<'r> {
         self.known.routes.get_or_init(|| Routes::of(self.story))
-    }
-
-    /// A saved value as one of a type; or else what would fit.
-    pub fn value(&self, saved: &Saved, ty: Type) -> Result<Val, String> {
-        let found = match saved {
-            Saved::Phrase { phrase, .. } => {
-                self.named(phrase).filter(|it| it.is_phrase()).map(|it| Val::Phrase(it.pos))
-            }
-            Saved::Text(name) if ty == Type::Section => match self.section(&name.0) {
-                Some(section) if section.is_plain_section() => {
-                    return Ok(Val::Section(section.pos));
-                }
-                _ => None,
-            },
-            Saved::Text(name) => match ty {
-                Type::Speaker => self.story.renamed_character(&name.0).map(Val::text),
-                Type::Enum(of) => self.story.renamed_variant(of, &name.0).map(Val::text),
-                _ => None,
-            },
-            _ => None,
-        };
-        self.story.admit(found.unwrap_or_else(|| saved.plain().into()), ty)
     }
 
     /// A saved speaker, under the name that the character has now.

@@ -8,7 +8,7 @@ use super::Trial;
 use crate::format::Run;
 use crate::save::restore::Restorer;
 use crate::save::{anchor, capture};
-use crate::state::{Cursor, Entry, Frame, Phase, Question, Shown};
+use crate::state::{Cursor, Entry, Frame, Local, Phase, Question, Shown};
 use crate::value::Val;
 use crate::view::{At, Pos, Statement};
 use crate::{Cast, World};
@@ -79,7 +79,7 @@ fn stands(cursor: &Cursor) -> Vec<Stand> {
     let mut offered = Pos::NONE;
     let stand = |frame: Frame| {
         let next = match frame.phase {
-            Phase::Start | Phase::Test | Phase::Run | Phase::Menu => Next::Itself,
+            Phase::Start | Phase::Test | Phase::Item | Phase::Run | Phase::Menu => Next::Itself,
             Phase::Line | Phase::Echo | Phase::Block => Next::Block,
             Phase::Command | Phase::Awaiting | Phase::Answered | Phase::After => Next::Following,
             Phase::Leaving | Phase::Return | Phase::Ended => Next::Nothing,
@@ -96,7 +96,7 @@ fn show_choices(menu: At, shown: &mut Shown) {
         if item.is_choice() {
             shown.entries.push(Entry { route, ..Entry::new(item.pos) });
         } else if let Some(offered) = item.offered().filter(|_| offers.insert(item.pos)) {
-            pending.push((offered.menu, shown.extend_route(route, item.pos)));
+            pending.push((offered.menu, shown.extend_route(route, item.pos, None)));
         } else {
             let first = pending.len();
             pending.extend(item.children().map(|child| (child, route)));
@@ -142,7 +142,7 @@ impl Trial {
             (cursor.at, cursor.section, context.base) = (pos, root.pos, context.locals.len());
             context.locals.extend(root.parameters().map(|(_, ty)| {
                 let first = || self.values_of(ty).into_iter().next().unwrap_or(Val::EMPTY);
-                arguments.entry(ty.to_string()).or_insert_with(first).clone()
+                Local::parameter(arguments.entry(ty.to_string()).or_insert_with(first).clone())
             }));
             if let Some(number) = anchor::on_end_number(root) {
                 cursor.entered.add(root.pos.instance, number);

@@ -3,8 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Carried, Held, Trial};
-use crate::save::capture::saved;
 use crate::save::finder::Finder;
+use crate::save::value::saved;
 use crate::value::Val;
 use crate::view::{At, Term, Type};
 
@@ -29,6 +29,10 @@ impl Trial {
                 });
                 let mut known = FxHashSet::default();
                 named.filter(|&it| it.is_some() && known.insert(it)).map(Val::Section).collect()
+            }
+            Type::Set(item) | Type::List(item) => {
+                let alone = |item| story.collect(&mut [Ok(item)].into_iter(), ty).ok();
+                self.values_of(Type::named(item)).into_iter().filter_map(alone).collect()
             }
             Type::Nothing | Type::Unknown => Vec::new(),
         }

@@ -1,0 +1,97 @@
+//! What the statement that is being worked out has asked, and its other working space.
+
+use std::hash::{Hash, Hasher};
+
+use hashbrown::HashTable;
+use rustc_hash::FxHasher;
+
+use super::Given;
+use crate::format::Run;
+use crate::value::{Val, Value};
+use crate::view::Linked;
+
+/// Up to so many questions are searched one by one.
+const WITHOUT_INDEX: usize = 8;
+
+/// A query that the present statement has put to the host.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Question {
+    pub global: u32,
+    /// In [`Questions::values`].
+    pub args: Run,
+    /// Absent for the last question, while the talk waits for it.
+    pub answer: Option<Val>,
+}
+
+/// What the present statement has asked and been told.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Questions {
+    pub asked: Vec<Question>,
+    pub values: Vec<Val>,
+    /// The arguments of calls that are being worked out, or of the delivered command.
+    pub stack: Vec<Val>,
+    /// What the choice that is being worked out can see.
+    pub given: Given,
+    /// The hash and the number of each of the first answered questions.
+    index: HashTable<(u64, usize)>,
+}
+
+impl PartialEq for Questions {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.asked, &self.values, &self.stack) == (&other.asked, &other.values, &other.stack)
+    }
+}
+
+impl Questions {
+    #[inline]
+    pub fn unanswered(&self) -> Option<&Question> {
+        self.asked.last().filter(|question| question.answer.is_none())
+    }
+
+    #[inline]
+    pub fn forget(&mut self) {
+        if !self.asked.is_empty() {
+            self.asked.clear();
+            self.values.clear();
+            if !self.index.is_empty() {
+                self.index = HashTable::new();
+            }
+        }
+    }
+
+    /// The answer that has been given to a query, whose arguments are on the stack from `base` on.
+    pub fn recall(&mut self, story: &Linked, global: u32, base: usize) -> Option<Val> {
+        let Self { asked, values, stack, index, .. } = self;
+        let is_same = |question: &&Question| {
+            let [own, other] = [&stack[base..], &values[question.args.range()]]
+                .map(|args| args.iter().map(|arg| story.value(arg)));
+            question.global == global && own.eq(other)
+        };
+        if asked.len() <= WITHOUT_INDEX {
+            return asked.iter().find(is_same)?.answer.clone();
+        }
+        while let Some(question) = asked.get(index.len()).filter(|it| it.answer.is_some()) {
+            let hash = hash(story, question.global, &values[question.args.range()]);
+            index.insert_unique(hash, (hash, index.len()), |known| known.0);
+        }
+        let similar = index.iter_hash(hash(story, global, &stack[base..]));
+        similar.filter_map(|known| asked.get(known.1)).find(is_same)?.answer.clone()
+    }
+}
+
+fn hash(story: &Linked, global: u32, args: &[Val]) -> u64 {
+    fn add(value: &Value, out: &mut FxHasher) {
+        match value {
+            Value::Bool(value) => value.hash(out),
+            Value::Int(value) => value.hash(out),
+            // Adding zero makes the two zeros, which are equal, the same.
+            Value::Float(value) => (value + 0.0).to_bits().hash(out),
+            Value::Text(text) => text.hash(out),
+            Value::List(items) => items.iter().for_each(|item| add(item, out)),
+        }
+    }
+    let mut out = FxHasher::default();
+    global.hash(&mut out);
+    args.iter().for_each(|arg| add(&story.value(arg), &mut out));
+    out.finish()
+}

@@ -1,0 +1,143 @@
+//! The line or menu that a talk has delivered, or is still putting together.
+
+use super::{Dice, Given};
+use crate::format::Run;
+use crate::value::{Noted, Val};
+use crate::view::{At, Pos};
+
+/// A range of a delivered text that a tag covers, or a `select` case that was taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Mark {
+    /// Counted from the text's first part.
+    pub part: u32,
+    pub start: u32,
+    pub end: u32,
+}
+
+/// How a delivered text reads in the story's language.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Told {
+    Source,
+    /// In the pool of a language file.
+    Plain {
+        book: u32,
+        text: Run,
+    },
+    /// In [`Shown::told_buffer`]. It was made from a translation, or else from the script's own
+    /// text, for the sake of a phrase or name in it.
+    Written {
+        is_translated: bool,
+        text: Run,
+        marks: Run,
+    },
+}
+
+/// A delivered line or choice, in the source language.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Entry {
+    pub pos: Pos,
+    /// In the pool of this module, or with none in [`Shown::buffer`].
+    pub module: u32,
+    pub text: Run,
+    pub marks: Run,
+    pub values: Run,
+    /// The offers through which a choice came, outermost first, in [`Shown::routes`].
+    pub route: Run,
+    /// For a choice with `[for]`, its item in [`Shown::items`].
+    pub item: u32,
+    pub enabled: bool,
+    pub spoken: bool,
+    pub fallback: bool,
+    pub spent_by_showing: bool,
+}
+
+/// The waiting line or menu, as it was delivered. Its buffers are reused.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Shown {
+    pub entries: Vec<Entry>,
+    pub speaker: Option<Val>,
+    pub buffer: String,
+    pub marks: Vec<Mark>,
+    pub values: Vec<Noted>,
+    pub routes: Vec<Pos>,
+    /// Beside each of `routes`, the list that the offer passed, if any.
+    pub passed: Vec<Option<Val>>,
+    pub items: Vec<Val>,
+    /// The values of the menu's own data.
+    pub menu_values: Run,
+    pub progress: Option<Progress>,
+    /// What the menu's picks took, to be remembered on delivery.
+    pub taken: Vec<Pos>,
+    /// For each entry, if the story has a translation.
+    pub told: Vec<Told>,
+    pub told_buffer: String,
+    pub told_marks: Vec<Mark>,
+}
+
+impl Shown {
+    #[inline]
+    pub fn clear(&mut self) {
+        self.entries.clear();
+        self.buffer.clear();
+        self.marks.clear();
+        self.values.clear();
+        self.taken.clear();
+        if !(self.routes.is_empty() && self.items.is_empty()) {
+            self.routes.clear();
+            self.passed.clear();
+            self.items.clear();
+        }
+    }
+
+    pub fn extend_route(&mut self, route: Run, offer: Pos, passed: Option<Val>) -> Run {
+        let start = self.routes.len();
+        self.routes.extend_from_within(route.range());
+        self.routes.push(offer);
+        self.passed.extend_from_within(route.range());
+        self.passed.push(passed);
+        Run::new(start, self.routes.len())
+    }
+
+    /// What the choices at the end of a route can see.
+    pub fn given_along(&self, route: Run) -> Given {
+        let last = self.passed.get(route.range()).and_then(<[_]>::last);
+        Given { is_offered: last.is_some(), passed: last.cloned().flatten(), item: None }
+    }
+
+    /// What one choice can see.
+    pub fn given_to(&self, choice: At, entry: &Entry) -> Given {
+        let item = choice.each().zip(self.item_of(entry));
+        let item = item.map(|(each, item)| (each.item.key(), item.clone()));
+        Given { item, ..self.given_along(entry.route) }
+    }
+
+    #[inline]
+    pub fn item_of(&self, entry: &Entry) -> Option<&Val> {
+        self.items.get(entry.item as usize)
+    }
+
+    /// Gives an entry an item.
+    pub fn with_item(&mut self, entry: Entry, item: Val) -> Entry {
+        self.items.push(item);
+        Entry { item: self.items.len() as u32 - 1, ..entry }
+    }
+}
+
+/// How far a menu had got when it had to wait for an answer. It goes on from there, unless the world
+/// has changed meanwhile; starting again for each answer would take quadratic time.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Progress {
+    pub menu: Pos,
+    /// The world's, then.
+    pub turn: u64,
+    pub dice: Dice,
+    pub stage: Stage,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Stage {
+    /// At a choice, `pick` or offer. With `[for]`, at the item with this index.
+    Gathering { next: Pos, route: Run, each: Option<(Val, usize)> },
+    /// At the text of the entry with this index.
+    Writing(usize),
+}
