@@ -89,6 +89,7 @@ impl<'a> Emitter<'_, 'a> {
                 let is_alike = earlier.ty == ty || [earlier.ty, ty].contains(&Type::Unknown);
                 if earlier.kind != LocalKind::Temp || !is_alike {
                     self.refuse_taken_name(name, earlier);
+                    return Typed::UNKNOWN;
                 }
                 self.note_meaning(name, Meaning::Local);
             }

@@ -156,8 +156,6 @@ fn every_way_out_must_give_a_value() {
         //^ error: this is true or false, but text is needed
         set Bank.open = call good
         //^ error: cannot go straight into an `extern`
-        temp b = 5
-        //^ error: but text is needed
         temp b: int = 5
         //^ error: `b` is a `temp` that holds text here already
         offer good
