@@ -56,10 +56,24 @@ impl Features {
                 self.note("role within", (instance.role(), parent.role()));
             }
             for &kind in SymbolKind::ALL {
-                instance.declarations(kind).take(1).for_each(|_| self.note("symbol", kind));
+                instance.declarations(kind).for_each(|it| self.add_declaration(it));
             }
             instance.all_expressions().for_each(|expr| self.add_term(expr.term()));
             instance.written().for_each(|at| self.add_statement(at));
+        }
+    }
+
+    fn add_declaration(&mut self, declared: Declared) {
+        let kind = declared.kind();
+        self.note("symbol", kind);
+        if declared.is_global() {
+            self.note("global", kind);
+        }
+        if declared.is_function() {
+            self.note("parameters", kind);
+        }
+        if kind == SymbolKind::Phrase {
+            self.add_pieces(declared.statement().text().pieces());
         }
     }
 
@@ -69,6 +83,12 @@ impl Features {
             self.note("binary", operator);
         } else if let Term::Function { function, .. } = term {
             self.note("function", function);
+        } else if let Term::Collective { function, .. } = term {
+            self.note("collective", function);
+        } else if let Term::Apply { function, .. } = term {
+            self.note("applied", source_kind(&function));
+        } else if let Term::Temp(temp) = term {
+            self.note("temp", temp.role());
         } else if let Term::Read { source, whose, ty } = term {
             self.note("source", source_kind(&source));
             self.note("type", ty);
@@ -83,6 +103,10 @@ impl Features {
                 self.note("form", form_kind(&form.kind));
                 self.note("offset", form.counted(&0.into()) != Ok(0.into()));
                 form.cases().for_each(|case| self.add_pieces(case.pieces));
+            } else if let Piece::Value(Hole { variants_of: Some(of), .. }) = piece
+                && of.declared().variants().any(|it| of.shown_name(it).is_some())
+            {
+                self.note("shown", "name");
             }
         }
     }
@@ -94,7 +118,19 @@ impl Features {
         at.parent().into_iter().for_each(|parent| self.note("within", (kind, kind_of(parent))));
         at.own_once().into_iter().for_each(|once| self.note("once", (once.scope, once.when_shown)));
         statement.text().into_iter().for_each(|text| self.add_pieces(text.pieces()));
+        let place = statement.written_place().and_then(Expr::place);
+        let around = || at.lineage().skip(1);
         let attributes = [
+            ("for", at.is_each()),
+            ("for if", at.is_each() && at.condition().is_some()),
+            ("for once", at.is_each() && at.once().is_some()),
+            ("within for", around().any(At::is_each)),
+            ("nested for", at.is_each() && around().any(At::is_each)),
+            ("keeps", place.is_some()),
+            ("keeps in temp", matches!(place, Some(Place::Temp(_)))),
+            ("gives", matches!(statement, Statement::Return { value: Some(_) })),
+            ("passes", matches!(statement, Statement::Offer { args, .. } if args.count() > 0)),
+            ("live data", at.live_data().next().is_some()),
             ("if", at.condition().is_some()),
             ("once", at.own_once().is_some()),
             ("needs", rules.needs[1].is_some()),
@@ -125,6 +161,19 @@ impl Features {
             all("symbol", SymbolKind::ALL),
             all("binary", Binary::ALL),
             all("function", Function::ALL),
+            all("collective", Collective::ALL),
+            all("applied", ["Let", "Phrase"]),
+            all("parameters", [SymbolKind::Let, SymbolKind::Phrase]),
+            all("global", [SymbolKind::Let, SymbolKind::Phrase]),
+            all("shown", ["name"]),
+            all("temp", [TempRole::Declared, TempRole::Item]),
+            all("keeps", ["Call"]),
+            all("keeps in temp", ["Set", "Do", "Call"]),
+            all("gives", ["Return"]),
+            all("passes", ["Offer"]),
+            all("live data", ["Line", "Choice", "Menu"]),
+            all("for", ["Line", "Choice"]),
+            all("for once", ["Line", "Choice"]),
             all("type", BaseType::ALL),
             all("pick", PickMode::ALL),
             all("statement", STATEMENTS),
@@ -158,6 +207,10 @@ impl Features {
             ("priority", "Section Line Choice"),
             ("Jump to", "Section Line Choice Offer Pick If Call"),
             ("group", "If"),
+            ("for", "Pick If Jump Call Set Do Return End"),
+            ("for if", "Line Choice"),
+            ("nested for", "Line"),
+            ("within for", "Line Menu Pick Jump Call Set Return"),
         ] {
             wanted.extend(all(group, kinds.split(' ')));
         }
