@@ -22,6 +22,13 @@ extern Bank.open: bool
 query has(item: text) -> bool
 command give(item: text, count: int)
 command buy(item: text) -> bool
+enum Item: badge "a badge", ledger, ticket
+global bag: set of Item = set(badge)
+var shelf: set of Item = set() per npc
+let twice(count: int) = count + count
+== check(count: int) -> bool
+temp roll = random(1, 6)
+return roll > twice(count)
 == aside(count: int, what: text)
 Ann: {count} {what}
 == topics
@@ -142,4 +149,27 @@ fn a_translation() {
     let mut talk = Talk::start(&world, "main", Cast::default()).unwrap();
     assert!(matches!(talk.next(&mut world), Ok(Event::Line(line)) if line.text() == "訳Plain."));
     assert_plays_without_allocation(&story, body);
+}
+
+#[test]
+fn sets_are_tested_and_changed() {
+    assert_no_allocation("set bag += random(all(Item))\n: {first(bag)}\nset bag -= last(bag)");
+    assert_no_allocation(
+        "set shelf of Ann += bag + ticket\nset shelf -= common(bag, set(badge, ledger))\n: Hi.",
+    );
+    assert_no_allocation(
+        ": {count(bag)} {ticket in bag} {set(badge) in bag} {bag == all(Item) - shelf}",
+    );
+    let variants = Vec::from_iter((0..200).map(|number| format!("v{number}"))).join(", ");
+    assert_no_allocation(&format!(
+        "enum Wide: {variants}\nglobal wide = set(v1)\nset wide += v150\n: {{v150 in wide}} {{count(wide)}}\nset wide -= v150"
+    ));
+}
+
+#[test]
+fn functions_temps_and_the_order_of_variants() {
+    assert_no_allocation(
+        "temp won = call check(n)\n: {won} {twice(n)} {max(mood, angry)} [if mood < angry]",
+    );
+    assert_no_allocation("* Buy. [#price: {twice(n)}]");
 }

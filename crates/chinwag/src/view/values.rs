@@ -39,11 +39,22 @@ impl<'a> Linked<'a> {
         }
     }
 
-    /// As [`Self::value`], for one that may be a section or phrase. A phrase is as it is written.
+    /// As [`Self::value`], for one that may be a section or phrase. A phrase that would have to
+    /// be worked out is spelled as a call, such as `coins(3)`.
     pub(crate) fn named_value<'s>(&'s self, value: &'s Val) -> Value<'s> {
         match (value, value.as_phrase()) {
             (&Val::Section(section), _) => self.section_name(section).into(),
-            (_, Some((phrase, _))) => self.at(phrase).text().to_string().into(),
+            (_, Some((phrase, _))) if let Some(words) = self.at(phrase).text().plain() => {
+                words.into()
+            }
+            (_, Some((phrase, args))) => {
+                let args = Vec::from_iter(args.iter().map(|it| self.named_value(it).spelled()));
+                format!("{}({})", self.at(phrase).id().trim_start_matches(':'), args.join(", "))
+                    .into()
+            }
+            _ if let Some(items) = value.as_list() => {
+                items.iter().map(|it| self.named_value(it)).collect()
+            }
             _ => self.value(value),
         }
     }
