@@ -232,6 +232,14 @@ fn the_examples_own_tests_pass() {
 }
 
 #[test]
+fn the_mystery_is_stamped_and_clean() {
+    let folder = Folder::with_examples();
+    folder.assert_clean("examples/mystery");
+    let (succeeded, printed) = folder.run("fmt --check examples/mystery", "");
+    assert!(succeeded, "{printed}");
+}
+
+#[test]
 fn each_character_starts_alone_and_gives_their_own_answer() {
     let folder = Folder::with_examples();
     for (module, answer, goodbye) in [

@@ -21,8 +21,8 @@ pub use scan::{
 };
 pub use source::{Origin, Place, Source, SourceFile, Span};
 pub use spelling::{
-    escape_case, escape_fragment, escape_text, guarded, guarded_choice, is_blank, is_id,
-    is_keyword, is_name, quote, speaker_spelling, unescape_text, unguarded,
+    escape_case, escape_fragment, escape_text, guarded, guarded_choice, has_values, is_blank,
+    is_id, is_keyword, is_name, quote, speaker_spelling, unescape_text, unguarded,
 };
 pub use stamp::{IdStore, Stamped, StoredIds, fresh_stamp, stamp};
 pub use tree::*;

@@ -26,6 +26,17 @@ pub fn is_blank(text: &str) -> bool {
     scan::trim_start(text).is_empty()
 }
 
+/// Whether data, as it is written, has a `{value}`. Braces as JSON has them, and one that is never closed, are text.
+pub fn has_values(data: &str) -> bool {
+    !data.starts_with('"')
+        && data.split_once('{').is_some_and(|(_, inside)| {
+            let inside = scan::trim_start(inside);
+            let quoted = inside.starts_with('"').then(|| scan::string_len(inside)).flatten();
+            let after_key = scan::trim_start(&inside[quoted.unwrap_or(scan::word(inside).len())..]);
+            inside.contains(['}', '"']) && !inside.starts_with('}') && !after_key.starts_with(':')
+        })
+}
+
 /// A string as it is written in code.
 pub fn quote(text: &str) -> String {
     let mut out = String::from('"');

@@ -185,3 +185,57 @@ fn only_check_warns_and_only_of_what_the_user_can_mend() {
         assert_eq!(folder.run(0, args).told, "", "{args}");
     }
 }
+
+#[test]
+fn a_let_that_rolls_dice_is_told_from_a_function_that_does() {
+    let script = "\
+let die() = random(1, 6)
+let down(n: int) -> int = if n == 0 then 0 else down(n - 1)
+let direct = random(list(1, 2))
+let indirect = down(2) + die()
+let again = 1 + die()
+let sure = down(3)
+: {direct} {indirect} {again} {sure}\n";
+    let rolls = |line, name| {
+        format!("a.wag:{line} `{name}` rolls dice, and rolls them again each time that it is read")
+    };
+    assert_eq!(of_script(script), [rolls(3, "direct"), rolls(4, "indirect"), rolls(5, "again")]);
+}
+
+#[test]
+fn menus_with_nothing_to_show_between_them() {
+    let script = "\
+let ashore = true
+* Tea.
+    * With milk.
+if ashore
+    * Rum.
+else
+    * Water.
+temp cups = 1
+* Coffee.
+menu
+* Sugar.
+: {cups}
+* Biscuit.
+if ashore
+    : A line.
+* Cake.\n";
+    let second =
+        |line| format!("a.wag:{line} this is a second menu, with nothing shown since the first");
+    assert_eq!(of_script(script), [5, 7, 9].map(second));
+}
+
+#[test]
+fn braces_in_data_that_is_not_worked_out() {
+    let script = "[#json: {\"a\": 1}]\n== start [#title: Day {day}] [#quoted: \"{day}\"]\n: Hi. [#sum: {1 + 1}]\n";
+    assert_eq!(of_script(script), ["a.wag:2 the game gets these braces as they are"]);
+}
+
+#[test]
+fn what_another_file_reads_is_used_and_a_row_with_for_may_not_leave() {
+    let rules = "global let wits = 3\nglobal let idle(n: int) = n\n";
+    let script = "return [for n in range(1, wits)]\n: Reached with no items.\n";
+    let found = warnings(&[("g/rules.wag", rules), ("g/a.wag", script)], "g");
+    assert_eq!(found, ["rules.wag:2 no script uses `idle`"]);
+}

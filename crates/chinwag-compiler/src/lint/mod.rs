@@ -3,8 +3,10 @@
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 mod mentions;
+mod menus;
 mod speakers;
 mod untranslatable;
+mod values;
 
 use std::borrow::Cow;
 
@@ -32,9 +34,12 @@ impl Compiler {
         let script_of = |module: Instance| self.linted_script(module, only_mod);
         let mentions = Mentions::of(story, host);
         let mut warnings = speakers::slips(&mentions, script_of);
-        let mut globals = rustc_hash::FxHashSet::default();
+        let (mut globals, mut dice) = (rustc_hash::FxHashSet::default(), values::Dice::default());
         for module in story.linked().shared_copies() {
             let Some(script) = script_of(module) else { continue };
+            warnings.extend(menus::split(module, script));
+            warnings.extend(values::idle_braces(script));
+            warnings.extend(declarations(module).filter_map(|it| dice.warning(it, script)));
             // A global that several modules declare is judged once.
             let declarations = declarations(module)
                 .filter(|it| it.kind() != SymbolKind::Global || globals.insert(it.name()));
@@ -120,7 +125,7 @@ fn needless(declared: Declared, script: &Script, mentions: &Mentions) -> Option<
 
 /// Warns of the statement after a jump, `end` or `return`, unless there is a way into it.
 fn dead_code(exit: At, script: &Script, mentions: &Mentions) -> Option<Diagnostic> {
-    if exit.condition().is_some() || exit.own_once().is_some() {
+    if exit.condition().is_some() || exit.own_once().is_some() || exit.is_each() {
         return None;
     }
     let (parent, next) = (exit.written_parent()?, exit.written_next()?);

@@ -14,16 +14,6 @@ fn is_text(row: Option<&RowKind>) -> bool {
     )
 }
 
-/// Whether bare data has a `{value}`. Braces as JSON has them, and one that is never closed, are text.
-fn has_values(bare: &str) -> bool {
-    bare.split_once('{').is_some_and(|(_, inside)| {
-        let inside = scan::trim_start(inside);
-        let quoted = inside.starts_with('"').then(|| scan::string_len(inside)).flatten();
-        let after_key = scan::trim_start(&inside[quoted.unwrap_or(scan::word(inside).len())..]);
-        inside.contains(['}', '"']) && !inside.starts_with('}') && !after_key.starts_with(':')
-    })
-}
-
 impl Parser<'_> {
     pub(super) fn attributes(&mut self, row: Option<&RowKind>) -> List<Attribute> {
         if !self.sees("[") {
@@ -161,7 +151,7 @@ impl Parser<'_> {
         }
         // A `[` stops it too, so that a forgotten `]` does not swallow the next attribute.
         let bare = &self.ahead()[..scan::run(self.ahead(), |c| !matches!(c, '[' | ']'))];
-        if is_worked_out && !bare.starts_with('"') && has_values(bare) {
+        if is_worked_out && crate::has_values(bare) {
             let (start, parts) = (self.next_start(), self.data_parts());
             let value = Constant::Text(Str { span: self.since(start), quoted: false });
             return Pair { key, value, parts };

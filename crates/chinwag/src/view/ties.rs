@@ -120,7 +120,7 @@ impl<'s> Import<'s> {
     /// The declaration that it names.
     pub fn declared(self) -> Option<Declared<'s>> {
         let (story, kind) = (self.importer.story, self.kind()?);
-        if kind.is_global() {
+        if kind.is_global() || self.record.root == Root::Global as u8 {
             return Some(story.global(story.find_global(kind, self.name())?));
         }
         let owner = self.owner()?;
