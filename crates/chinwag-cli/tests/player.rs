@@ -362,3 +362,27 @@ fn a_strife_inventory_is_saved_loaded_and_rolled_back() {
     assert_eq!(out.matches("Coin = 15\nHealth = 100\nMedPatch = 1\n").count(), 2, "{out}");
     assert!(out.contains("(you kill Rebel1)\n(the alarm sounds)\n"), "{out}");
 }
+
+#[test]
+fn sets_and_lists_are_answered_changed_and_saved() {
+    let stall = Project::of(
+        "enum Item: badge, ticket
+query held() -> set of Item
+query cost(of_all: list of text, tax: int) -> int = 2
+extern wares: list of text = list(\"rope\", \"oil\")
+: You hold {held(), list, and}.
+* Buy {ware}. [for ware in wares] [#price: {cost(list(ware), 1)}]
+    : One {ware}.
+",
+    );
+    let asked = "Held? (any of badge, ticket, with commas between; list() for none)\n";
+    assert_eq!(stall.transcript(""), asked);
+    stall.refuses("spoon\n", "must be a list whose items are each one of badge, ticket");
+    let out = stall.transcript(
+        "ticket, badge\n/set wares \"salt, fine\", oil\n/set cost(list(\"oil\"), 1) 9\n/save\n",
+    );
+    assert!(out.contains("You hold badge and ticket.\n"), "{out}");
+    assert!(out.contains("  1. Buy salt, fine. [#price: 2]\n  2. Buy oil. [#price: 9]\n"), "{out}");
+    stall.ends_with("/load\n/vars wares\n", "wares = list(\"salt, fine\", \"oil\")\n");
+    stall.ends_with("/load\n2\n", "> Buy oil. [#price: 9]\nOne oil.\n(the talk ends)\n");
+}

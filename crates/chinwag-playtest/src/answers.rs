@@ -1,10 +1,11 @@
 //! What a game would know, kept in its absence: the externs, and the answers to calls.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use chinwag::view::{Declared, SymbolKind};
+use chinwag::view::{Declared, SymbolKind, Type};
 use chinwag::{Call, Error, Story, Value};
+use chinwag_syntax::composed;
 
 use crate::typed::{as_typed, parse_value};
 
@@ -16,18 +17,27 @@ impl Answers {
     /// What has been set or given for a question, unless an edit has since changed its type.
     pub(crate) fn given(&self, story: &Story, question: &str) -> Option<Value<'static>> {
         let value = self.0.get(question)?;
-        declaration(story, question)?.admit(value).is_ok().then(|| value.clone())
+        let declared = declaration(story, question)?;
+        declared.admit(value).ok()?;
+        let (Type::Set(name), Value::List(items)) = (declared.ty(), value) else {
+            return Some(value.clone());
+        };
+        // As the script will see it: in its enum's order, and with no repeats.
+        let named: HashSet<_> = items.iter().filter_map(Value::as_text).map(composed).collect();
+        let held = story.linked().variants(name).filter(|it| named.contains(&composed(it)));
+        Some(held.map(str::to_owned).collect())
     }
 
     /// That, or else its stand-in.
     pub(crate) fn get(&self, story: &Story, question: &str) -> Option<Value<'static>> {
-        let stand_in = || Some(declaration(story, question)?.value()?.literal()?.into_owned());
+        let stand_in = || Some(declaration(story, question)?.value()?.spelled_out()?.into_owned());
         self.given(story, question).or_else(stand_in)
     }
 
     pub(crate) fn set(&mut self, story: &Story, question: &str, value: Value) -> Result<(), Error> {
         let unknown = || Error::Refused(format!("the story does not ask `{question}`"));
-        declaration(story, question).ok_or_else(unknown)?.admit(&value).map_err(|wanted| {
+        let declared = declaration(story, question).ok_or_else(unknown)?;
+        declared.admit(&value).map_err(|wanted| {
             Error::Refused(format!("`{question}` must be {wanted}, not {}", as_typed(&value)))
         })?;
         Arc::make_mut(&mut self.0).insert(question.into(), value.into_owned());

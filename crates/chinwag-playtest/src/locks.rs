@@ -106,7 +106,7 @@ fn constant_answers(story: &Story) -> Vec<(String, Value<'static>)> {
         is_of_host(it.kind()) && !(it.kind() == SymbolKind::Extern && sent.contains(index))
     });
     let answer = |(_, it): (_, chinwag::view::Declared)| {
-        Some((it.name().to_owned(), it.value()?.literal()?.into_owned()))
+        Some((it.name().to_owned(), it.value()?.spelled_out()?.into_owned()))
     };
     constant.filter_map(answer).collect()
 }

@@ -38,6 +38,8 @@ pub(crate) struct Asking {
     pub world: World,
     pub talk: Talk,
     pub settled: usize,
+    /// How many have been answered.
+    pub count: usize,
 }
 
 /// What a reload leaves to be done.

@@ -2,6 +2,7 @@
 
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use chinwag::view::{self, Expr, SymbolKind, Term};
@@ -11,7 +12,7 @@ use chinwag_project::{Failure, Statement, gather};
 use chinwag_syntax::{Diagnostic, Place, Span, composed, did_you_mean};
 use chinwag_verify::{Change, Opening, Options, Question};
 
-use crate::typed::give_typed;
+use crate::typed::{give_typed, split_values};
 
 /// The mod in which each condition is a module with one `let`. No folder can have this name.
 const CONDITIONS: &str = "verify/conditions";
@@ -115,8 +116,20 @@ impl Plan {
 }
 
 fn asks_the_game(expr: Expr) -> bool {
-    matches!(expr.term(), Term::Ask(_) | Term::Read { source: view::Source::Extern(_), .. })
-        || expr.operands().into_iter().any(asks_the_game)
+    let (mut open, mut entered) = (vec![expr], HashSet::new());
+    while let Some(expr) = open.pop() {
+        let term = expr.term();
+        if matches!(term, Term::Ask(_) | Term::Read { source: view::Source::Extern(_), .. }) {
+            return true;
+        }
+        if let Term::Read { source, .. } | Term::Apply { function: source, .. } = term
+            && let view::Source::Let { value, .. } = source
+        {
+            open.extend(entered.insert(value.key()).then_some(value));
+        }
+        open.extend(expr.operands());
+    }
+    false
 }
 
 fn module_of(question: usize) -> String {
@@ -221,7 +234,11 @@ fn change(world: &World, statement: &Statement) -> Result<Change, Failure> {
         let help = did_you_mean(name, variables.iter().map(|(name, _)| name.as_str()));
         help.into_iter().fold(statement.error(cause), |failure, help| failure.with_help(help))
     })?;
-    let typed = values.split_terminator(',').map(|typed| give_typed(typed.trim(), &mut admit));
+    let typed = match world.get(name) {
+        Ok(Value::List(_)) => split_values(values),
+        _ => values.split_terminator(',').collect(),
+    };
+    let typed = typed.into_iter().map(|typed| give_typed(typed.trim(), &mut admit));
     let values = gather(typed.map(|value| value.map_err(|cause| statement.error(cause))))?;
     Ok(Change { variable: name.into(), values })
 }

@@ -1,13 +1,17 @@
 //! How plays and searches are put into words.
 
+use chinwag::view::Type;
 use chinwag::{Call, Data, Value};
 use chinwag_project::Statement;
 use chinwag_verify::{FindingKind, LineVerdict, Verdict};
+
+use crate::typed::as_typed;
 
 /// `[#key: value]` attributes as a script has them, if there are any. A voice key is only noise.
 pub fn data(data: Data) -> Option<String> {
     let spell = |(key, value)| match value {
         Value::Bool(true) => format!("[#{key}]"),
+        Value::List(_) => format!("[#{key}: {}]", as_typed(&value)),
         value => format!("[#{key}: {value}]"),
     };
     let shown = data.iter().filter(|(key, _)| *key != "voice");
@@ -25,15 +29,24 @@ pub fn question(call: Call) -> String {
 
 /// The kind of answer that a call wants.
 pub fn wanted(call: Call) -> String {
-    match call.returns().unwrap_or_default() {
-        "bool" => "yes or no".into(),
-        "int" => "a whole number".into(),
-        "float" => "a number".into(),
-        "text" => "some text".into(),
-        "speaker" => "a speaker's name".into(),
-        "section" => "a section's name".into(),
-        "any" => "any value".into(),
-        _ => format!("one of {}", call.variants().collect::<Vec<_>>().join(", ")),
+    let ty = Type::named(call.returns().unwrap_or_default());
+    let variants = Vec::from_iter(call.variants()).join(", ");
+    let (one_of, any_of) = (format!("one of {variants}"), format!("any of {variants}"));
+    let (one, many) = match ty.item().unwrap_or(ty) {
+        Type::Bool => ("yes or no", "yeses and noes"),
+        Type::Int => ("a whole number", "whole numbers"),
+        Type::Float => ("a number", "numbers"),
+        Type::Text | Type::Tags => ("some text", "texts"),
+        Type::Speaker => ("a speaker's name", "speakers' names"),
+        Type::Section => ("a section's name", "sections' names"),
+        Type::Enum(_) => (&*one_of, &*any_of),
+        Type::Any | Type::Set(_) | Type::List(_) | Type::Nothing | Type::Unknown => {
+            ("any value", "any values")
+        }
+    };
+    match ty.item() {
+        Some(_) => format!("{many}, with commas between; list() for none"),
+        None => one.into(),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use chinwag::{Cast, Story, World};
 use chinwag_compiler::{Source, compile};
+use chinwag_playtest::typed::as_typed;
 use chinwag_playtest::{Answer, EVENTS_BETWEEN_PAUSES, Happening, Pace, Playtest, Transcript};
 use chinwag_verify::testing::transcribe;
 
@@ -210,4 +211,90 @@ fn a_changed_answer_changes_the_open_menu_and_is_recorded() {
     let story = printed.now.world.story();
     let test = transcribe(story, Some(1), &printed.recording.unwrap()).unwrap();
     assert!(test.ends_with("end inside\n"), "{test}");
+}
+
+const BAG: &str = "enum Item: badge, ledger, ticket
+global bag: set of Item = set(ledger)
+global names: list of text = list()
+global rolls: list of int = list()
+global flags: list of bool = list()
+global word = \"\"
+global gold = 0
+extern worn: set of Item = set(ticket)
+Ann: Well?
+";
+
+#[test]
+fn a_set_or_list_is_typed_in_several_ways_and_reads_back() {
+    let mut play: Printed = started(BAG);
+    for (name, typed, shown) in [
+        ("bag", "ticket, badge,ticket", r#"list("badge", "ticket")"#),
+        ("worn", "set(ticket, badge, ticket)", r#"list("badge", "ticket")"#),
+        ("bag", "ledger", r#"list("ledger")"#),
+        ("bag", "set()", "list()"),
+        ("worn", "", "list()"),
+        (
+            "names",
+            r#"007, "a, \"b\")", 5" nail, true"#,
+            r#"list("007", "a, \"b\")", "5\" nail", "true")"#,
+        ),
+        ("names", r#""""#, r#"list("")"#),
+        ("rolls", "3,3, -1", "list(3, 3, -1)"),
+        ("flags", "yes, n, true", "list(true, false, true)"),
+        ("word", "list(a, b)", r#""list(a, b)""#),
+    ] {
+        for typed in [typed, shown] {
+            assert_eq!(as_typed(&play.set_typed(name, typed, Cast::default()).unwrap()), shown);
+        }
+    }
+    for (name, typed, told) in [
+        ("bag", "badge, spoon", "each one of badge, ledger, ticket"),
+        ("worn", "spoon", "each one of badge, ledger, ticket"),
+        ("rolls", "1, x", "each a whole number"),
+        ("names", "a,, b", "a list of `text`"),
+        ("names", "\"a, b", "a list of `text`"),
+        ("gold", "1, x", "a whole number, not \"1, x\""),
+    ] {
+        let refusal = play.set_typed(name, typed, Cast::default()).unwrap_err().to_string();
+        assert!(refusal.contains(told), "{refusal}");
+    }
+}
+
+const STALL: &str = "query stock() -> list of text = list(\"rope\", \"oil\", \"salt\")
+query price(ware: text) -> int = 2
+== start
+* Buy {ware} for {price(ware)}. [for ware in stock()] [once] [@buy]
+    Ann: One {ware}. [@one]
+    -> start
+* Leave.
+";
+
+#[test]
+fn choices_of_one_row_are_told_apart_through_edits_and_going_back() {
+    let mut play: Redrawn = started(STALL);
+    choose(&mut play, 1);
+    play.move_into(&story(&STALL.replace("One {ware}", "Your {ware}").replace("Buy", "Get")));
+    assert_eq!(
+        play.transcript.0.last().unwrap(),
+        r#"["Get rope for 2.", "Get salt for 2.", "Leave."]"#
+    );
+    assert!(play.transcript.0.contains(&"Your oil.".into()), "{:?}", play.transcript.0);
+    play.back();
+    choose(&mut play, 2);
+    assert_eq!(
+        play.transcript.0.last().unwrap(),
+        r#"["Get rope for 2.", "Get oil for 2.", "Leave."]"#
+    );
+}
+
+#[test]
+fn a_long_menu_of_queries_follows_an_edit_and_a_changed_answer() {
+    let script = "query has(n: int) -> bool = false\n\
+        * Item {n}. [for n in range(1, 200)] [if has(n) or n == 7] [@item]\n";
+    let mut play: Redrawn = started(script);
+    play.move_into(&story(&script.replace("n == 7", "n == 9")));
+    assert_eq!(play.transcript.0.last().unwrap(), r#"["Item 9."]"#);
+    play.set_typed("has(150)", "yes", Cast::default()).unwrap();
+    assert!(play.offer_anew(&[]));
+    assert_eq!(play.transcript.0[200..], [r#"["Item 9.", "Item 150."]"#]);
 }

@@ -71,14 +71,15 @@ impl Action {
 
 /// The name may spell a call, with blanks among its arguments.
 fn end_of_name(typed: &str) -> Option<usize> {
-    let (mut is_in_call, mut is_quoted, mut is_escaped) = (false, false, false);
+    let (mut depth, mut is_quoted, mut is_escaped) = (0_usize, false, false);
     typed.find(|letter: char| {
         match letter {
             _ if std::mem::take(&mut is_escaped) => {}
             '\\' if is_quoted => is_escaped = true,
-            '"' if is_in_call => is_quoted = !is_quoted,
-            '(' | ')' if !is_quoted => is_in_call = letter == '(',
-            _ => return !is_in_call && (letter == '=' || letter.is_whitespace()),
+            '"' if depth > 0 => is_quoted = !is_quoted,
+            '(' if !is_quoted => depth += 1,
+            ')' if !is_quoted => depth = depth.saturating_sub(1),
+            _ => return depth == 0 && (letter == '=' || letter.is_whitespace()),
         }
         false
     })

@@ -1,6 +1,7 @@
 //! What the writer does in a playthrough. One that is refused changes nothing, and none plays on.
 
 use chinwag::{Cast, Error, Event, Talk, Value, World};
+use chinwag_syntax::composed;
 use chinwag_verify::testing::Act;
 
 use super::{Playtest, verb};
@@ -105,7 +106,9 @@ impl<T: Transcript> Playtest<T> {
         for kept in [&mut self.now.asking, &mut self.now.asked] {
             kept.take_if(|asking| !follows(&mut asking.world, &mut asking.talk));
         }
-        Ok(value)
+        // A set has an order of its own, and no repeats.
+        let held = || self.all_variables(cast).into_iter().find(|it| it.0 == composed(name));
+        Ok(value.as_list().and_then(|_| held()).map_or(value, |it| it.1))
     }
 
     /// The variables, externs and answers whose names hold `part` in any letter case, sorted.

@@ -14,6 +14,10 @@ use crate::typed::give_typed;
 /// A call whose arguments never repeat would otherwise fill the list of answers.
 const MOST_QUESTIONS: usize = 10_000;
 
+/// Past so many queries, a menu is found again from its first. A copy of the talk for each would
+/// hold all the answers before it.
+const LONG_MENU: usize = 64;
+
 impl<T: Transcript> Playtest<T> {
     /// The answer that is given without asking the writer, if there is one.
     pub(super) fn known_answer(&mut self, call: Call) -> Option<Value<'static>> {
@@ -41,10 +45,19 @@ impl<T: Transcript> Playtest<T> {
     /// To be called just before a talk is answered.
     pub(super) fn note_question(&mut self, talk: &Talk) {
         let now = &mut self.now;
-        if now.asking.is_none() && matches!(talk.waiting(), Some(Event::Query(_))) {
-            let (world, talk) = (now.world.clone(), talk.clone());
-            now.asking = Some(Asking { world, talk, settled: now.settled });
+        if matches!(talk.waiting(), Some(Event::Query(_))) {
+            let (world, settled) = (&now.world, now.settled);
+            let first = || Asking { world: world.clone(), talk: talk.clone(), settled, count: 0 };
+            now.asking.get_or_insert_with(first).count += 1;
         }
+    }
+
+    /// Whether a copy of play from before the next event may be of use after an edit.
+    pub(super) fn needs_approach(&self, talk: &Talk) -> bool {
+        let at = self.now.world.story().linked().at(talk.position());
+        let is_in_long_menu = self.now.asking.as_ref().is_some_and(|it| it.count > LONG_MENU)
+            && (at.is_choice() || at.is_menu());
+        self.expects_edits && self.now.lead_in.is_none() && !is_in_long_menu
     }
 
     /// The externs, and the calls that have been met in this sitting, each with its present answer.
@@ -73,9 +86,8 @@ impl<T: Transcript> Playtest<T> {
         if !is_bare && !self.met.contains(question) && answers.given(story, question).is_none() {
             return Err(Error::Refused(format!("the story has not asked `{question}`")));
         }
-        let value = give_typed(typed, |value| {
-            answers.set(story, question, value.clone()).map(|()| value.into_owned())
-        })?;
+        give_typed(typed, |value| answers.set(story, question, value))?;
+        let value = answers.given(story, question).expect("it has just been set");
         // It holds the old answers of the menu that it leads to.
         self.now.approach.take_if(|_| self.now.asking.is_some() && self.now.lead_in.is_none());
         Ok(value)

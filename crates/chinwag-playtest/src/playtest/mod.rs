@@ -200,8 +200,9 @@ impl<T: Transcript> Playtest<T> {
     fn step(&mut self, talk: &mut Talk, is_repeat: bool) -> Result<Then, Error> {
         let waiting = talk.waiting().filter(|_| is_repeat);
         let is_repeat = waiting.is_some();
+        let is_kept = !is_repeat && self.needs_approach(talk);
         let Self { now: Moment { world, game, .. }, recording, .. } = self;
-        let approach = (self.expects_edits && !is_repeat).then(|| (world.clone(), talk.clone()));
+        let approach = is_kept.then(|| (world.clone(), talk.clone()));
         let event = match waiting {
             Some(event) => event,
             None => {
