@@ -56,6 +56,7 @@ fn entry(text: Text) -> Entry {
         TextKind::Choice => "(choice)",
         TextKind::Reword => "(reword)",
         TextKind::Phrase => "(phrase)",
+        TextKind::Variant => "(variant)",
         TextKind::Character => "(name)",
     };
     Entry {

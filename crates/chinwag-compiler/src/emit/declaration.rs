@@ -222,12 +222,21 @@ impl<'a> Emitter<'_, 'a> {
         let id = format!(":{}.{}", self.source(of), self.source(variant));
         let (node, words) =
             (self.out.open(NodeKind::Phrase, NONE, &id, self.line), shown.value(self.text));
+        // Files of translations do not keep those.
+        let is_edge = |letter: char| letter.is_whitespace() || is_blank(&letter.to_string());
         if is_blank(&words) || words.len() > u16::MAX.into() {
             self.error(
                 shown.span,
                 format!("a shown name needs some words, and at most {} bytes", u16::MAX),
                 (),
             );
+        } else if [words.chars().next(), words.chars().next_back()]
+            .into_iter()
+            .flatten()
+            .any(is_edge)
+        {
+            let help = "put the blank in the text that shows it";
+            self.error(shown.span, "a shown name cannot begin or end with a blank", help);
         }
         let run = self.out.code.add_text(&words);
         let phrase = self.out.node(node);

@@ -2,7 +2,7 @@
 
 use chinwag::view::{SymbolKind, forms};
 use chinwag_syntax::{
-    Override, Part, Place, Row, RowKind, Span, Speaker, Tree, escape_text, unguarded,
+    Override, Part, Place, Row, RowKind, ShownName, Span, Speaker, Tree, escape_text, unguarded,
 };
 use rustc_hash::FxHashSet;
 
@@ -21,6 +21,8 @@ pub enum TextKind {
     Reword,
     /// A `phrase`.
     Phrase,
+    /// The name under which a variant is shown.
+    Variant,
     /// The name under which a speaker is shown.
     Character,
 }
@@ -28,7 +30,7 @@ pub enum TextKind {
 /// One piece of a project that a translator is given.
 #[derive(Clone, Debug)]
 pub struct Text {
-    /// `module@id`, `module@:phrase` or `character:Name`.
+    /// `module@id`, `module@:phrase`, `module@:Enum.variant` or `character:Name`.
     pub key: String,
     /// What it is.
     pub kind: TextKind,
@@ -36,7 +38,7 @@ pub struct Text {
     pub source: String,
     /// Who says a line, as written. `None` for narration and for every other kind.
     pub speaker: Option<String>,
-    /// The lines of its `///` note.
+    /// The lines of its `///` note, and then what a translator cannot tell from its words.
     pub notes: Vec<String>,
     /// Its row.
     pub place: Place,
@@ -76,7 +78,7 @@ impl Compiler {
                         });
                     }
                 };
-                let notes = || row.note_lines(typed).map(str::to_owned).collect();
+                let notes = || Vec::from_iter(row.note_lines(typed).map(str::to_owned));
                 match row.kind {
                     RowKind::Character(character) => {
                         let (name, shown) = (tree[character].name, tree[character].display);
@@ -89,6 +91,11 @@ impl Compiler {
                         let fixed = module.zip(id).and_then(|(it, id)| it.fixed_speaker(&id));
                         fixed.into_iter().for_each(|name| list_name(name, name, Vec::new()));
                     }
+                    RowKind::Enum { name, shown, .. } => {
+                        texts.extend(
+                            tree[shown].iter().map(|it| variant(script, name, it, notes())),
+                        );
+                    }
                     _ => {}
                 }
                 if let Some((kind, id, source)) = words_of(script, row) {
@@ -98,7 +105,7 @@ impl Compiler {
                         kind,
                         source: unguarded(source).into(),
                         speaker: speaker_of(typed, tree, row),
-                        notes: notes(),
+                        notes: notes().into_iter().chain(parameters(script, row)).collect(),
                         place: script.source.place(row.span),
                         before: before.filter(|_| is_played).and_then(|row| quoted(script, row)),
                     });
@@ -118,6 +125,32 @@ impl Compiler {
         }
         texts
     }
+}
+
+fn variant(script: &Script, of: Span, name: &ShownName, mut notes: Vec<String>) -> Text {
+    let typed = script.source.file.text.as_str();
+    let (of, variant) = (&typed[of.range()], &typed[name.variant.range()]);
+    notes.push(format!(
+        "How the {of} `{variant}` is shown. It goes into other texts as it is, alone or in a list."
+    ));
+    Text {
+        key: format!("{}@:{of}.{variant}", script.source.module),
+        kind: TextKind::Variant,
+        source: unguarded(&escape_text(&name.shown.value(typed))).into(),
+        speaker: None,
+        notes,
+        place: script.source.place(name.shown.span),
+        before: None,
+    }
+}
+
+/// A note of what a phrase is given.
+fn parameters(script: &Script, row: &Row) -> Option<String> {
+    let RowKind::Phrase { params: Some(params), .. } = row.kind else { return None };
+    let typed = |span: Span| &script.source.file.text[span.range()];
+    let each =
+        script.tree[params].iter().map(|it| format!("`{}` ({})", typed(it.name), typed(it.ty)));
+    (!params.is_empty()).then(|| format!("It is given {}.", Vec::from_iter(each).join(", ")))
 }
 
 /// A row's kind of text, its id and its words.

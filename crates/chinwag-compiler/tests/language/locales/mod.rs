@@ -1,6 +1,7 @@
 //! Which translation a player gets, and which plural rules it has.
 
 mod peers;
+mod translated;
 
 use chinwag::{Cast, Event, Language, Story, Talk, World};
 use chinwag_compiler::locale::{is_for, is_same, standard};
