@@ -148,7 +148,7 @@ impl Serialize for Json<Choice<'_>> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         let mut map = out.serialize_map(None)?;
         write_passage(&mut map, &self.0)?;
-        entries!(map, { "enabled": self.0.enabled() });
+        entries!(map, { "enabled": self.0.enabled(), "item": self.0.item().map(Json) });
         map.end()
     }
 }

@@ -77,20 +77,41 @@ impl Request {
     }
 
     pub fn value(&self) -> Result<Value<'_>, Error> {
-        let value = match &self.value {
-            Some(Json::Bool(value)) => Some(Value::Bool(*value)),
-            Some(Json::String(text)) => Some(text.as_str().into()),
-            Some(Json::Number(number)) => {
-                number.as_i64().map(Value::Int).or_else(|| number.as_f64().map(Value::Float))
-            }
-            _ => None,
+        let whose = || self.name.as_ref().map(|name| format!(" for `{name}`")).unwrap_or_default();
+        let Some(Json::Array(items)) = &self.value else {
+            return self.value.as_ref().and_then(single).ok_or_else(|| {
+                refusal(format!(
+                    "the request needs a `value`{}: true, false, a number, a string or an array",
+                    whose()
+                ))
+            });
         };
-        value.ok_or_else(|| {
-            let whose = self.name.as_ref().map(|name| format!(" for `{name}`")).unwrap_or_default();
-            refusal(format!(
-                "the request needs a `value`{whose}: true, false, a number or a string"
-            ))
-        })
+        let item = |(index, item): (usize, _)| {
+            single(item).ok_or_else(|| {
+                let found = match item {
+                    Json::Array(_) => "an array",
+                    Json::Object(_) => "an object",
+                    _ => "null",
+                };
+                refusal(format!(
+                    "`value[{index}]`{} is {found}, but an item must be true, false, a number or a string",
+                    whose()
+                ))
+            })
+        };
+        items.iter().enumerate().map(item).collect()
+    }
+}
+
+/// A value that a list can hold.
+fn single(json: &Json) -> Option<Value<'_>> {
+    match json {
+        Json::Bool(value) => Some(Value::Bool(*value)),
+        Json::String(text) => Some(text.as_str().into()),
+        Json::Number(number) => {
+            number.as_i64().map(Value::Int).or_else(|| number.as_f64().map(Value::Float))
+        }
+        Json::Null | Json::Array(_) | Json::Object(_) => None,
     }
 }
 

@@ -20,11 +20,15 @@ fn the_commands_in_the_manual_run() {
 }
 
 #[test]
-fn the_protocol_example_is_what_happens() {
+fn the_protocol_examples_are_what_happens() {
     let page = include_str!("../../../../docs/protocol.md");
-    let folder = Folder::with(&[("smith.wag", blocks(page, "wag").next().unwrap())]);
-    let exchange = blocks(page, "text").next().unwrap();
-    let marked = |mark| Vec::from_iter(exchange.lines().filter_map(|row| row.strip_prefix(mark)));
-    let ran = folder.feed(0, "play smith.wag --json", marked("> ").join("\n"));
-    assert_eq!(Vec::from_iter(ran.out.lines()), marked("< "));
+    let examples = Vec::from_iter(blocks(page, "wag").zip(blocks(page, "text")));
+    assert_eq!(examples.len(), 2);
+    for (script, exchange) in examples {
+        let folder = Folder::with(&[("smith.wag", script)]);
+        let marked =
+            |mark| Vec::from_iter(exchange.lines().filter_map(|row| row.strip_prefix(mark)));
+        let ran = folder.feed(0, "play smith.wag --json", marked("> ").join("\n"));
+        assert_eq!(Vec::from_iter(ran.out.lines()), marked("< "));
+    }
 }

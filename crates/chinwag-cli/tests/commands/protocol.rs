@@ -211,3 +211,56 @@ fn tags_are_arrays_and_sections_are_strings() {
         ]),
     );
 }
+
+const SHOP: &str = "\
+enum Tool: saw, awl
+global kit: set of Tool = set(awl)
+global rolls: list of float = list(0.5)
+query stock(kit: set of Tool) -> list of int
+command show(rolls: list of float) -> set of Tool
+== start
+set kit = do show(rolls)
+menu [#kit: {kit}]
+* Buy {n}. [for n in stock(kit)] [#price: {n * 2}] [@buy]
+* Leave. [@leave]
+";
+
+#[test]
+fn sets_and_lists_are_arrays() {
+    let choice = |id, text, item, data| json!({"text": text, "id": id, "module": "shop", "markup": [], "data": data, "enabled": true, "item": item});
+    let choices = [
+        choice("buy", "Buy 3.", json!(3), json!({"price": 6})),
+        choice("buy", "Buy 1.", json!(1), json!({"price": 2})),
+        choice("leave", "Leave.", Json::Null, json!({})),
+    ];
+    exchange(
+        &Folder::with(&[("shop.wag", SHOP)]),
+        "shop.wag",
+        json!([
+            [{"do": "list"}, {"variables": {"kit": ["awl"], "rolls": [0.5]}}],
+            [{"do": "set", "name": "kit", "value": []}, {"event": "ok"}],
+            [{"do": "get", "name": "kit"}, {"value": []}],
+            [{"do": "set", "name": "rolls", "value": [2, 1.5, 2]}, {"event": "ok"}],
+            [{"do": "start"}, {"args": [[2.0, 1.5, 2.0]], "returns": "set of Tool"}],
+            [{"do": "answer", "value": ["awl", "saw"]}, {"args": [["saw", "awl"]]}],
+            [{"do": "answer", "value": [3, 1.0]}, {"choices": choices, "data": {"kit": ["saw", "awl"]}}],
+        ]),
+    );
+}
+
+#[test]
+fn a_wrong_array_is_refused_and_changes_nothing() {
+    let folder = Folder::with(&[("shop.wag", SHOP)]);
+    for (value, cause) in [
+        (json!(["saw", ["awl"]]), "`value[1]` for `kit` is an array"),
+        (json!([null]), "`value[0]` for `kit` is null"),
+        (json!([{}]), "`value[0]` for `kit` is an object"),
+        (json!(["saw", "axe"]), "one of saw, awl"),
+        (json!("saw"), "a list of `Tool`"),
+    ] {
+        let set = json!({"do": "set", "name": "kit", "value": value});
+        let replies = folder.host("shop.wag", &[set, json!({"do": "get", "name": "kit"})]);
+        assert!(replies[0]["message"].as_str().unwrap().contains(cause), "{}", replies[0]);
+        assert_eq!(replies[1]["value"], json!(["awl"]));
+    }
+}
