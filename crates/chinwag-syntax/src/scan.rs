@@ -215,11 +215,16 @@ pub fn is_tail(rest: &str) -> bool {
 /// Whether what follows a `[` makes it an attribute, wherever it stands.
 pub fn opens_attribute(after_bracket: &str, takes_over: bool) -> bool {
     let inside = trim_start(after_bracket);
-    let is_keyword = |first| ATTRIBUTE_KEYWORDS.contains(&first) || (takes_over && first == "over");
-    inside.starts_with(['#', '@', '＃', '＠']) || is_keyword(word(inside)) || opens_for(inside)
+    has_attribute_word(inside, takes_over) || opens_for(inside)
 }
 
-/// `[for the king]` is text, and so is `[for all in need]` if more text follows it.
+fn has_attribute_word(inside: &str, takes_over: bool) -> bool {
+    let is_keyword = |first| ATTRIBUTE_KEYWORDS.contains(&first) || (takes_over && first == "over");
+    inside.starts_with(['#', '@', '＃', '＠']) || is_keyword(word(inside))
+}
+
+/// `[for the king]` is text, and so is `[for all in need]` if more text follows it, or if it
+/// holds an escape.
 fn opens_for(inside: &str) -> bool {
     let after = |code, keyword: &str| {
         let code = trim_start(code);
@@ -227,10 +232,14 @@ fn opens_for(inside: &str) -> bool {
     };
     let items = after(inside, "for").and_then(|rest| after(&rest[word(rest).len()..], "in"));
     let Some(mut rest) = items else { return false };
-    while let Some(at) = rest.find(['[', ']', '"']) {
+    let ends_text = |tail| match trim_start(tail).strip_prefix('[').map(trim_start) {
+        Some(next) => has_attribute_word(next, true) || word(next) == "for",
+        None => is_tail(tail),
+    };
+    while let Some(at) = rest.find(['[', ']', '"', '\\']) {
         match rest.as_bytes()[at] {
             b'"' => rest = string_len(&rest[at..]).map_or("", |len| &rest[at + len..]),
-            bracket => return bracket == b']' && is_tail(&rest[at + 1..]),
+            sign => return sign == b']' && ends_text(&rest[at + 1..]),
         }
     }
     false

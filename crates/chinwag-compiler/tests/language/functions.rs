@@ -112,10 +112,12 @@ fn the_new_words_are_still_names() {
         set list = call
         set list = call + list
         temp worker: {count("eel")} {temp} {list} {let + phrase} {set_of} [for the king] and [for all in need] too.
+        : [for all in need] [sic] and [for all in {temp}\]
         --- play
         ask count("eel")
         > answer 9
         temp worker: 9 5 8 3 all [for the king] and [for all in need] too.
+        : [for all in need] [sic] and [for all in 5]
     "#,
     );
 }
