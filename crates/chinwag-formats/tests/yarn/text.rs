@@ -75,3 +75,42 @@ fn only_an_empty_tags_header_is_dropped() {
     let text = &imported.sources[0].file.text;
     assert!(text.contains("== Inn\n") && text.contains("== Yard [#tags: \"wet\"]\n"), "{text}");
 }
+
+#[test]
+fn words_that_look_like_a_for_or_a_temp_stay_words() {
+    let lines = [
+        (r"Give \[for all in need\]", "Give [for all in need]"),
+        (r"Give \[for all in {1 + 1}\]", "Give [for all in 2]"),
+        (r"Give \[for all in {1 + 1}\] \[sic\] now", "Give [for all in 2] [sic] now"),
+        (r"Give \[for all in need\] \[sic\] now", "Give [for all in need] [sic] now"),
+    ];
+    for (written, shown) in lines {
+        assert_plays(written, &format!(": {shown}"));
+    }
+    assert_plays("temp guard: int = 3", "temp guard: int = 3");
+    assert_becomes(r"Give \[for all in need\] \[sic\] now", ": Give [for all in need] [sic] now");
+    assert_becomes("Hi #mood:{x}", r#": Hi [#mood: "{x}"]"#);
+}
+
+#[test]
+fn names_that_sets_and_lists_use_are_kept() {
+    for name in ["count", "first", "last", "set", "list", "range", "at", "all", "common"] {
+        assert_plays(
+            &format!("<<if {name}(1)>>\nYes\n<<endif>>"),
+            &format!("? {name}(1) = true\n: Yes"),
+        );
+    }
+    assert_plays(
+        "<<set $count = 1>>\n<<set $temp = $count>>\n<<set $list = $temp>>\n{$list}",
+        ": 1",
+    );
+}
+
+#[test]
+fn rounding_is_a_function_whose_names_hide_none() {
+    assert_becomes("<<set $h = 0.5>>\n{round($h)}", ": {round_even(h)}");
+    assert_plays(
+        "<<set $x = 2.5>>\n<<set $round_even = 1>>\n{round($x) + $round_even + round_even_2()}",
+        "? round_even_2() = 4\n: 7",
+    );
+}

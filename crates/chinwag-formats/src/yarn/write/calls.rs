@@ -3,7 +3,8 @@
 use chinwag_syntax::Place;
 
 use super::Translator;
-use super::values::{chain, converted, joined, nearest, number, spelled};
+use super::rounding::Rounding;
+use super::values::{chain, converted, joined, number, spelled};
 use crate::writer::{Expr, Names, Op, Type, can_name_command};
 use crate::yarn::flow::Role;
 use crate::yarn::model::{self, Part};
@@ -25,7 +26,13 @@ fn random_fraction() -> Expr {
 
 /// One of Yarn's functions on values, if Chinwag can say it. Some read their first argument
 /// twice, which `is_steady` must allow.
-fn builtin(name: &str, args: &[Expr], is_steady: impl Fn() -> bool) -> Option<Expr> {
+fn builtin(
+    name: &str,
+    args: &[Expr],
+    rounding: &Rounding,
+    is_steady: impl Fn() -> bool,
+) -> Option<Expr> {
+    let nearest = |value| rounding.nearest(value);
     let arg = |index: usize| args[index].clone();
     let whole = |name: &str, value: Expr| Expr::call(name, [value], Type::Int);
     Some(match (name, args) {
@@ -81,7 +88,7 @@ impl Translator<'_> {
         let (first, types) = (args.first(), self.types);
         let is_steady = || !first.is_some_and(|it| types.holds_chance(it));
         let args: Vec<_> = args.iter().map(|arg| self.raw(arg)).collect();
-        if let Some(value) = builtin(name, &args, is_steady) {
+        if let Some(value) = builtin(name, &args, &self.symbols.rounding, is_steady) {
             return value;
         } else if builtins::signature(name).is_some() {
             let cause =

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use chinwag_syntax::{Diagnostic, Place};
 
+use super::rounding::Rounding;
 use super::{Translator, with_data};
 use crate::writer::{Attributes, Expr, Names, Type, Writer};
 use crate::yarn::flow::Flow;
@@ -22,6 +23,7 @@ pub struct Symbols<'a> {
     pub counters: HashMap<usize, String>,
     pub functions: HashMap<String, String>,
     pub function_names: Names,
+    pub rounding: Rounding,
 }
 
 impl<'a> Symbols<'a> {
@@ -53,6 +55,10 @@ impl<'a> Symbols<'a> {
         for (index, section) in flow.sections.iter().enumerate().filter(|it| it.1.counts_open) {
             symbols.counters.insert(index, names.fresh(&format!("{}_under_way", section.name)));
         }
+        let is_taken = |name: &str| {
+            types.queries.contains(name) || flow.sections.iter().any(|it| it.name == name)
+        };
+        symbols.rounding = Rounding::new(&mut names, is_taken);
         symbols
     }
 }

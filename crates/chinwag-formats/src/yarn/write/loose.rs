@@ -95,7 +95,7 @@ impl Translator<'_> {
             Op::Divide if has(Type::Any) => {
                 converted(left, Type::Float).binary(op, converted(right, Type::Float))
             }
-            Op::Divide => arithmetic(left, op, right),
+            Op::Divide => arithmetic(left, op, right, &self.symbols.rounding),
             _ => counted(left).binary(op, counted(right)),
         }
     }

@@ -19,6 +19,7 @@ mod forms;
 mod layout;
 mod loose;
 mod once;
+mod rounding;
 mod sections;
 mod statements;
 mod text;
@@ -76,20 +77,27 @@ pub fn project<'a>(
     };
     translator.take_line_ids(scripts);
     let mut bodies: Vec<_> = scripts.iter().map(|_| Writer::new()).collect();
+    let mut rounds = vec![false; scripts.len()];
     for (index, section) in flow.sections.iter().enumerate() {
         (translator.section, translator.module) = (index, section.module);
         std::mem::swap(&mut translator.out, &mut bodies[section.module]);
         translator.write_section();
+        rounds[section.module] |= translator.symbols.rounding.take_calls();
         std::mem::swap(&mut translator.out, &mut bodies[section.module]);
     }
     for (module, script) in scripts.iter().enumerate() {
         translator.module = module;
         translator.statements(&script.declarations);
+        rounds[module] |= translator.symbols.rounding.take_calls();
         bodies[module].append(std::mem::replace(&mut translator.out, Writer::new()));
     }
     let heads = translator.heads(scripts);
     for (index, (mut out, body)) in heads.into_iter().zip(bodies).enumerate() {
         out.blank();
+        if rounds[index] {
+            out.at(1).row(translator.symbols.rounding.declaration());
+            out.blank();
+        }
         out.append(body);
         out.blank();
         scripts[index].last_comments.iter().for_each(|comment| out.comment(comment));

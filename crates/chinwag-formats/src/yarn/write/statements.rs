@@ -84,7 +84,10 @@ impl Translator<'_> {
         match op {
             None => format!("set {variable} = {value}"),
             Some(op @ (Op::Add | Op::Subtract)) => format!("set {variable} {op}= {value}"),
-            Some(op) => format!("set {variable} = {}", arithmetic(variable.clone(), op, value)),
+            Some(op) => format!(
+                "set {variable} = {}",
+                arithmetic(variable.clone(), op, value, &self.symbols.rounding)
+            ),
         }
     }
 

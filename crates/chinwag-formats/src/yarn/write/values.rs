@@ -2,6 +2,7 @@
 
 use super::Translator;
 use super::declarations::plain_type;
+use super::rounding::Rounding;
 use crate::writer::{Expr, Op, Type};
 use crate::yarn::error;
 use crate::yarn::model::{self, ExprKind, Part};
@@ -19,29 +20,14 @@ pub fn converted(value: Expr, ty: Type) -> Expr {
     }
 }
 
-/// Where Yarn needs a whole number, it takes the nearest, and for a half the even one.
-pub fn nearest(value: Expr) -> Expr {
-    /// A float near 1.5 × 2⁵² has no room for a fraction, so adding it rounds in just that way.
-    /// Any test for a half would read the value twice, and chance would give two.
-    const NO_FRACTION: Expr = Expr::Float((3_u64 << 51) as f64);
-    match value {
-        _ if value.ty() == Type::Int => value,
-        Expr::Float(known) if is_whole(known.round()) => number(known.round_ties_even()),
-        _ => {
-            let whole = value.binary(Op::Add, NO_FRACTION).binary(Op::Subtract, NO_FRACTION);
-            Expr::call("int", [whole], Type::Int)
-        }
-    }
-}
-
 /// Yarn's `/` keeps the fraction, and its `%` rounds both sides first.
-pub fn arithmetic(left: Expr, op: Op, right: Expr) -> Expr {
+pub fn arithmetic(left: Expr, op: Op, right: Expr, rounding: &Rounding) -> Expr {
     match (op, left.ty(), &right) {
         (Op::Divide, Type::Int, Expr::Int(_)) => left.binary(op, converted(right, Type::Float)),
         (Op::Divide, Type::Int, _) if right.ty() == Type::Int => {
             converted(left, Type::Float).binary(op, right)
         }
-        (Op::Remainder, ..) => nearest(left).binary(op, nearest(right)),
+        (Op::Remainder, ..) => rounding.nearest(left).binary(op, rounding.nearest(right)),
         _ => left.binary(op, right),
     }
 }
@@ -107,7 +93,7 @@ impl Translator<'_> {
             ExprKind::Negate(inner) => Expr::Negate(self.value(inner).into()),
             ExprKind::Xor(pair) => self.value(&pair[0]).binary(Op::NotEqual, self.value(&pair[1])),
             ExprKind::Binary(op, pair) => {
-                arithmetic(self.value(&pair[0]), *op, self.value(&pair[1]))
+                arithmetic(self.value(&pair[0]), *op, self.value(&pair[1]), &self.symbols.rounding)
             }
         }
     }
