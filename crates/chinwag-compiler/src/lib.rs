@@ -43,7 +43,7 @@ pub use explain::suggest_place;
 pub use formatting::Formatted;
 pub use gist::{gist, respelled};
 pub use lint::HostUses;
-pub use mentions::{Mention, Symbol};
+pub use mentions::{LocalRole, Mention, Symbol};
 pub use names::{Declaration, Names};
 pub use package::Settings;
 pub use rewording::Rewording;

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use chinwag::view::{SymbolKind, forms};
+use chinwag::view::{SymbolKind, Type, forms};
 use chinwag_syntax::{AttributeKind, Row, RowKind, Span, Str, Target, Use};
 
 use crate::interface::speaker_name;
@@ -32,6 +32,7 @@ pub enum Symbol {
         module: String,
         row: usize,
         name: String,
+        role: LocalRole,
     },
     Variant {
         of: String,
@@ -39,6 +40,28 @@ pub enum Symbol {
     },
     /// A key of characters' data.
     Field(String),
+}
+
+/// What a [`Symbol::Local`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum LocalRole {
+    Parameter,
+    Temp,
+    Item,
+    Alias,
+}
+
+impl LocalRole {
+    /// One word for it.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Parameter => "parameter",
+            Self::Temp => "temp",
+            Self::Item => "item",
+            Self::Alias => "alias",
+        }
+    }
 }
 
 /// A place where a symbol is named.
@@ -50,6 +73,8 @@ pub struct Mention {
     pub symbol: Symbol,
     /// Whether it is declared here.
     pub declares: bool,
+    /// The type of a parameter, temp or item, if that is known.
+    pub local_type: Option<String>,
 }
 
 /// The mentions of one script, as they are found.
@@ -77,10 +102,14 @@ impl Notes<'_, '_> {
     }
 
     fn add(&mut self, span: Span, symbol: Symbol, declares: bool) {
+        self.insert(Mention { span, symbol, declares, local_type: None });
+    }
+
+    fn insert(&mut self, mention: Mention) {
         // A `use` with no alias declares one by its module's name, and both mentions are kept.
-        let key = span.start * 2 + u32::from(!matches!(symbol, Symbol::Module(_)));
-        if !span.is_empty() {
-            self.found.insert(key, Mention { span, symbol, declares });
+        let key = mention.span.start * 2 + u32::from(!matches!(mention.symbol, Symbol::Module(_)));
+        if !mention.span.is_empty() {
+            self.found.insert(key, mention);
         }
     }
 
@@ -103,9 +132,23 @@ impl Notes<'_, '_> {
     }
 
     /// A name that `row` declares.
-    pub fn local(&mut self, span: Span, row: usize, declares: bool) {
+    pub fn local(&mut self, span: Span, row: usize, role: LocalRole, ty: Type, declares: bool) {
         let (module, name) = (self.story_names[self.module].clone(), self.script.name(span).into());
-        self.add(span, Symbol::Local { module, row, name }, declares);
+        let local_type = (ty != Type::Unknown).then(|| ty.spelling().into_owned());
+        let symbol = Symbol::Local { module, row, name, role };
+        self.insert(Mention { span, symbol, declares, local_type });
+    }
+
+    /// The alias of the `patch` at `row`.
+    pub fn alias(&mut self, span: Span, row: usize, declares: bool) {
+        self.local(span, row, LocalRole::Alias, Type::Unknown, declares);
+    }
+
+    /// The key of a case, in a `select` on a value of an enum.
+    pub fn case(&mut self, Str { span, quoted }: Str, of: &str) {
+        let inside = || Span { start: span.start + 1, end: span.end - 1 };
+        let is_closed = self.script.name(span).len() > 1 && self.script.name(span).ends_with('"');
+        self.variant(if quoted && is_closed { inside() } else { span }, of, false);
     }
 
     pub fn statement(&mut self, span: Span, module: usize, declares: bool) {
@@ -138,7 +181,7 @@ impl Notes<'_, '_> {
             }
             RowKind::Use(used) => self.note_use(index, tree[used]),
             RowKind::Patch(patch) => {
-                tree[patch].alias.into_iter().for_each(|alias| self.local(alias, index, true));
+                tree[patch].alias.into_iter().for_each(|alias| self.alias(alias, index, true));
                 self.note_use(index, tree[patch]);
             }
             _ => {}

@@ -20,6 +20,10 @@ pub struct Declaration<'a> {
     pub signature: Cow<'a, str>,
     /// The names of its parameters, with commas between.
     pub parameters: &'a str,
+    /// Whether the whole project sees it.
+    pub is_global: bool,
+    /// Whether it is a `let` or phrase that is called with brackets.
+    pub is_function: bool,
 }
 
 /// The names of a game or of a mod, as of the last build. It works in spite of errors.
@@ -50,7 +54,14 @@ impl<'a> Names<'a> {
     fn declaration(&self, id: DeclId) -> Declaration<'a> {
         let decl = self.scope.decl(id);
         let signature = self.scope.signature_of(id);
-        Declaration { kind: decl.kind, name: &decl.name, signature, parameters: &decl.parameters }
+        Declaration {
+            kind: decl.kind,
+            name: &decl.name,
+            signature,
+            parameters: &decl.parameters,
+            is_global: decl.is_global(),
+            is_function: decl.is_function(),
+        }
     }
 
     /// Every name in one of its own scripts that means something, in order.

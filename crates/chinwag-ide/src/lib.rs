@@ -9,6 +9,7 @@ pub mod edit;
 pub mod graph;
 pub mod language;
 pub mod layout;
+mod locals;
 mod row;
 mod script;
 mod text_edit;

@@ -66,10 +66,40 @@ impl<'a> RowRef<'a> {
         matches!(self.kind(), RowKind::Section { .. })
     }
 
-    /// Whether it declares a `global` or an `extern`.
+    /// Whether it declares a value that the whole project sees.
     pub fn is_project_wide(self) -> bool {
-        let RowKind::Variable(variable) = self.kind() else { return false };
-        matches!(self.script.tree[variable].kind, VariableKind::Global | VariableKind::Extern)
+        match self.kind() {
+            RowKind::Variable(variable) => {
+                let Variable { kind, is_global_let, .. } = self.script.tree[variable];
+                is_global_let || matches!(kind, VariableKind::Global | VariableKind::Extern)
+            }
+            kind => matches!(kind, RowKind::Phrase { is_global: true, .. }),
+        }
+    }
+
+    /// Whether it declares a `let` or phrase that is called with brackets.
+    pub fn is_function(self) -> bool {
+        match self.kind() {
+            RowKind::Variable(variable) => self.script.tree[variable].params.is_some(),
+            kind => matches!(kind, RowKind::Phrase { params: Some(_), .. }),
+        }
+    }
+
+    /// Whether it is a `call`, which may keep the value that it gets.
+    pub fn is_call(self) -> bool {
+        matches!(self.kind(), RowKind::Call(_)) || self.keeping().is_some()
+    }
+
+    /// The `set x = ` or `temp x = ` before a `call`.
+    pub fn keeping(self) -> Option<&'a str> {
+        let target = self.target().filter(|_| matches!(self.kind(), RowKind::Set(_)))?;
+        let lead = &self.script.text()[self.row().span.start as usize..target.span.start as usize];
+        Some(&lead[..lead.rfind("call")?])
+    }
+
+    /// The code of this `call`, with another target.
+    pub fn calling(self, target: &str) -> String {
+        format!("{}call {target}", self.keeping().unwrap_or_default())
     }
 
     pub fn is_else(self) -> bool {
@@ -124,6 +154,9 @@ impl<'a> RowRef<'a> {
             RowKind::Jump(target) | RowKind::Call(target) | RowKind::Offer(target) => target,
             RowKind::Choice { target, .. } => target?,
             RowKind::Override { action: Override::Redirect(target), .. } => target,
+            RowKind::Set(set) if let Assigned::Result(target) = self.script.tree[set].value => {
+                target
+            }
             _ => return None,
         };
         Some(self.script.tree[target])
@@ -183,6 +216,19 @@ impl<'a> RowRef<'a> {
     pub fn needs(self) -> Option<&'a str> {
         let found = self.attributes().iter().find(|it| matches!(it.kind, AttributeKind::Needs(_)));
         Some(self.inside(found?).split_once("needs")?.1.trim())
+    }
+
+    /// What follows the `for` of its `[for]`.
+    pub fn each(self) -> Option<&'a str> {
+        let found =
+            self.attributes().iter().find(|it| matches!(it.kind, AttributeKind::For { .. }));
+        Some(self.inside(found?).split_once("for")?.1.trim())
+    }
+
+    /// The type of the value that a section gives.
+    pub fn gives(self) -> Option<&'a str> {
+        let RowKind::Section { gives, .. } = self.kind() else { return None };
+        gives.non_empty().map(|ty| self.source(ty))
     }
 
     pub fn flags(self) -> Vec<String> {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use chinwag_ide::language::{
-    self, Completions, Heading, HoverPart, TextPosition, TextRange, TokenKind,
+    self, CallHelp, Completions, Heading, HoverPart, TextPosition, TextRange, TokenKind,
 };
 use chinwag_project::Failure;
 use chinwag_spelling::WORD_LIST;
@@ -63,6 +63,10 @@ pub fn capabilities() -> InitializeResult {
         })),
         completion_provider: Some(CompletionOptions {
             trigger_characters: Some(triggers.into()),
+            ..Default::default()
+        }),
+        signature_help_provider: Some(SignatureHelpOptions {
+            trigger_characters: Some(["(", ","].map(String::from).into()),
             ..Default::default()
         }),
         hover_provider: Some(true.into()),
@@ -126,6 +130,7 @@ pub fn answer(server: &mut Server, method: &str, params: &Value) -> Answer {
     }
     let work: fn(&mut FileRequest) -> Answer = match method.strip_prefix("textDocument/") {
         Some("completion") => completion,
+        Some("signatureHelp") => signature,
         Some("hover") => hover,
         Some("definition") => definition,
         Some("references") => references,
@@ -207,6 +212,25 @@ fn completion(asked: &mut FileRequest) -> Answer {
         text_edit: Some(TextEdit::new(range, item.text).into()),
         ..Default::default()
     })))
+}
+
+fn signature(asked: &mut FileRequest) -> Answer {
+    let found = language::call_help(&asked.project.workspace, &asked.file, asked.position()?);
+    reply(found.map(|CallHelp { label, parameters, active }| {
+        let parameter =
+            |it| ParameterInformation { label: ParameterLabel::Simple(it), documentation: None };
+        let signature = SignatureInformation {
+            label,
+            documentation: None,
+            parameters: Some(parameters.into_iter().map(parameter).collect()),
+            active_parameter: None,
+        };
+        SignatureHelp {
+            signatures: vec![signature],
+            active_signature: Some(0),
+            active_parameter: Some(active as u32),
+        }
+    }))
 }
 
 fn hover(asked: &mut FileRequest) -> Answer {

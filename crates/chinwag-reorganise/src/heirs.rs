@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use chinwag::Story;
 use chinwag::view::{Source, SymbolKind, forms};
 use chinwag_compiler::Symbol;
-use chinwag_ide::language::Renaming;
+use chinwag_ide::language::{Renaming, name_of};
 use chinwag_ide::{Workspace, module_of};
 use chinwag_loc::Template;
 use chinwag_project::Failure;
@@ -117,6 +117,31 @@ impl<'a> Heirs<'a> {
         }
     }
 
+    /// The module and name of a phrase. A variant's shown name is one, called `Enum.variant`.
+    pub fn phrase(&self, module: &str, name: &str) -> (String, String) {
+        let heir = match name.split_once('.') {
+            Some((of, variant)) => {
+                let symbol = Symbol::Variant { of: of.into(), name: variant.into() };
+                let variant = self.names.get(&symbol).map_or(variant, |heir| name_of(heir));
+                let of = self.global(&[SymbolKind::Enum], of).unwrap_or_else(|| of.into());
+                Some(format!("{of}.{variant}"))
+            }
+            None => {
+                self.global(&[SymbolKind::Phrase], name).filter(|_| self.is_global_in(module, name))
+            }
+        };
+        match heir {
+            Some(heir) => (self.module(module).into(), heir),
+            None => self.member(module, &[SymbolKind::Phrase], name),
+        }
+    }
+
+    /// Another module may have a phrase of its own with the name of a global one.
+    fn is_global_in(&self, module: &str, phrase: &str) -> bool {
+        let names = self.old.compiler().names(self.old.mod_name());
+        names.is_some_and(|it| it.declared_in(module).any(|it| it.is_global && it.name == phrase))
+    }
+
     /// The story's name for a module that the project's own files name without the mod's.
     pub fn in_story(&self, module: &str) -> String {
         self.old.story_name(&format!("{module}.wag"))
@@ -183,7 +208,7 @@ impl<'a> Heirs<'a> {
         let before = self.before.linked();
         let source = before.find_value(name).ok()?;
         if before.find_global(Global, name).is_some() {
-            return self.global(&[Global], name);
+            return self.global(&[Global, Let, Phrase], name);
         }
         let whole = if let Source::Variable(it) = source {
             before.variable_name(it.index).into_owned()
@@ -193,10 +218,10 @@ impl<'a> Heirs<'a> {
             format!("{}.{name}", self.before.modules().find(|it| !it.contains(':'))?)
         };
         let Some((path, last)) = whole.rsplit_once('.') else {
-            return self.global(&[Global], &whole);
+            return self.global(&[Global, Let, Phrase], &whole);
         };
         let heir =
-            self.within(path, ".", |module| self.member(module, &[Var, Let, Param], last))?;
+            self.within(path, ".", |module| self.member(module, &[Var, Let, Param, Phrase], last))?;
         (heir != whole || self.after.linked().find_value(name).is_err()).then_some(heir)
     }
 }

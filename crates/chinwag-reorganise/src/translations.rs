@@ -40,9 +40,7 @@ fn key(heirs: &Heirs, old: &str) -> Option<String> {
     }
     let (module, id) = old.rsplit_once('@')?;
     let ((module, id), joint) = match id.strip_prefix(':') {
-        Some(phrase) => {
-            (heirs.member(&heirs.in_story(module), &[SymbolKind::Phrase], phrase), "@:")
-        }
+        Some(phrase) => (heirs.phrase(&heirs.in_story(module), phrase), "@:"),
         None => (heirs.statement(&heirs.in_story(module), id), "@"),
     };
     Some([module.rsplit(':').next()?, joint, &id].concat())

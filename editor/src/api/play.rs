@@ -80,7 +80,7 @@ shared! {
     }
 
     pub struct Offered {
-        /// Its key, and a number too if the menu offers it more than once.
+        /// Its key and any item, and a number too if the menu offers that more than once.
         pub id: String,
         pub words: Words,
         pub enabled: bool,

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use chinwag::view::{At, Statement};
 use chinwag::{Menu, Passage};
+use chinwag_playtest::typed::as_typed;
 use chinwag_playtest::wording;
 
 use super::languages::Languages;
@@ -19,11 +20,13 @@ pub fn key_of(statement: At) -> String {
     format!("{}#{}", statement.instance().path(), statement.line())
 }
 
-/// The id of each choice. Offers may bring one choice into a menu twice.
+/// The id of each choice. Those of one `[for]` differ by their items, which an edit may reorder.
+/// Offers may bring one choice into a menu twice, and a list may hold one item twice.
 pub fn choice_ids(menu: Menu) -> impl Iterator<Item = String> {
     let mut counts = HashMap::new();
     menu.choices().map(move |choice| {
-        let key = key_of(choice.statement());
+        let item = choice.item().map(|item| format!(" ({})", as_typed(&item)));
+        let key = key_of(choice.statement()) + &item.unwrap_or_default();
         match *counts.entry(key.clone()).and_modify(|count| *count += 1).or_insert(1) {
             1 => key,
             count => format!("{key} {count}"),

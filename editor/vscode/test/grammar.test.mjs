@@ -34,6 +34,35 @@ for (const [row, scopes] of [
   ["use topics/shop(n = 2) as s", { topics: "entity.name.namespace", 2: "constant.numeric" }],
   ["    reword shop@hi: Not so.", { "@hi": "entity.name.function", Not: "source" }],
   ["    guard @hi [if not x]", { guard: "keyword", not: "keyword" }],
+  [
+    "temp roll = call check(2)",
+    { temp: "storage", call: "keyword", check: "entity.name.function" },
+  ],
+  [
+    "temp xs: list of text = list()",
+    { temp: "storage", "list of": "support.type", "list(": "support.function" },
+  ],
+  ["temp worker: I am 5 = old.", { temp: "entity.name.type", 5: "source" }],
+  ["set n = call + 1", { call: "variable" }],
+  ["global let odds(n: int) -> int = n", { let: "storage", odds: "support.function" }],
+  ["global phrase coins(n: int): if {n}", { phrase: "storage", int: "support.type", if: "source" }],
+  [": {bag, list, and} {max(a, list)}", { list: "keyword", and: "keyword", "list)": "variable" }],
+  [
+    "* Buy [for ware in stock()] [once]",
+    { for: "keyword", ware: "variable", " in ": "meta.attribute" },
+  ],
+  ["* Die [for the king]", { for: "source", king: "source" }],
+  [": Alms [for all in need] are here.", { for: "source" }],
+  [
+    ": Hi [#price: {cost(2)} gold]",
+    { price: "entity.other", cost: "support.function", gold: "entity.other" },
+  ],
+  [': Hi [#a: "{x}"] [#b: {y: 1}]', { x: "entity.other", y: "entity.other" }],
+  [
+    "    reword @buy(ware: text): if {ware}",
+    { reword: "keyword", text: "support.type", if: "source" },
+  ],
+  ["    guard @buy(ware: text) [if true]", { guard: "keyword", text: "support.type" }],
   ["guard: Halt.", { guard: "entity.name.type" }],
 ]) {
   test(row, () => {
@@ -44,7 +73,7 @@ for (const [row, scopes] of [
 }
 
 test("no row, however it is cut short, colours the next", () => {
-  const folder = "../../../examples/ferry/";
+  const folder = "../../../examples/";
   const files = readdirSync(new URL(folder, import.meta.url), { recursive: true });
   const scripts = files.filter((file) => file.endsWith(".wag"));
   const rows = scripts.flatMap((file) => read(folder + file, "utf8").split("\n"));

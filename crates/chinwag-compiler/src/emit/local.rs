@@ -51,10 +51,10 @@ impl<'a> Emitter<'_, 'a> {
     }
 
     fn add_local(&mut self, name: Span, ty: Type<'a>, kind: LocalKind, index: u32) {
-        let row = self.row;
-        self.locals.push(Local { name: self.source(name), ty, row, kind, index });
+        let local = Local { name: self.source(name), ty, row: self.row, kind, index };
+        self.locals.push(local);
         self.note_meaning(name, Meaning::Local);
-        self.note(|notes| notes.local(name, row, true));
+        self.note_local(name, local, true);
     }
 
     fn add_temp(&mut self, name: Span, ty: Type, items: u32, role: TempRole) -> u32 {

@@ -124,6 +124,9 @@ impl<'a> Emitter<'_, 'a> {
                 }
             }
             CaseKey::Word(word) => {
+                if let Type::Enum(of) = subject {
+                    self.note(|notes| notes.case(word, of));
+                }
                 let typed = word.value(self.text);
                 let word = format::forms::composed(&typed);
                 let possible = crate::typing::cases(subject, self.scope);

@@ -6,8 +6,9 @@ use chinwag::format::{OpCode, SymbolKind};
 use chinwag_syntax::Span;
 
 use super::Emitter;
+use super::local::{Local, LocalKind};
 use super::target::Lookup;
-use crate::mentions::{Mention, Notes};
+use crate::mentions::{LocalRole, Mention, Notes};
 use crate::scope::DeclId;
 
 /// What a name stands for. Indices are those of the script's compiled module.
@@ -75,14 +76,22 @@ impl<'s, 'a> Emitter<'s, 'a> {
                 }
             }
             Meaning::Local => {
-                let declared = self.find_local(self.source(span)).map(|local| local.row);
-                declared
-                    .into_iter()
-                    .for_each(|row| self.note(|notes| notes.local(span, row, false)));
+                if let Some(local) = self.find_local(self.source(span)) {
+                    self.note_local(span, local, false);
+                }
             }
             Meaning::Speaker => self.note(|notes| notes.speaker(span)),
             Meaning::Import(_) | Meaning::Asked(_) => {}
         }
+    }
+
+    pub(super) fn note_local(&mut self, span: Span, local: Local, declares: bool) {
+        let role = match local.kind {
+            LocalKind::Parameter | LocalKind::Argument => LocalRole::Parameter,
+            LocalKind::Temp => LocalRole::Temp,
+            LocalKind::Item => LocalRole::Item,
+        };
+        self.note(|notes| notes.local(span, local.row, role, local.ty, declares));
     }
 
     /// Notes a name by the operation that reads it.
@@ -125,7 +134,7 @@ impl<'s, 'a> Emitter<'s, 'a> {
         if owner.path.is_empty() {
             let patch = self.patching.as_ref().filter(|patch| patch.alias == Some(written));
             return match patch.map(|patch| patch.row) {
-                Some(row) => self.note(|notes| notes.local(path, row, false)),
+                Some(row) => self.note(|notes| notes.alias(path, row, false)),
                 None => self.note(|notes| notes.module(path, owner.module)),
             };
         }

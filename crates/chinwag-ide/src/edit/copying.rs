@@ -5,7 +5,8 @@ use rustc_hash::FxHashSet;
 
 use super::draft::Line;
 use super::editor::{Editor, Picked, not_overridable, overridden_code, own};
-use super::names::{Piece, check_parameters};
+use super::locals::check_unread;
+use super::names::Piece;
 use super::parts::{Field, Parts, lead, read};
 use super::{Done, Refusal, refuse};
 use crate::graph::item::all_of;
@@ -82,10 +83,13 @@ impl<'a> Editor<'a> {
     ) -> Result<Vec<(usize, Vec<Line>)>, Refusal> {
         let scripts = whole.played.instance.lineage().map(|instance| instance.module.script);
         let named: FxHashSet<_> = scripts.flat_map(RowRef::all).flat_map(named_ids).collect();
+        if let Some(top) = whole.row().filter(|_| !whole.is_own()) {
+            self.check_temps_unneeded(top)?;
+        }
         let mut lines = Vec::new();
         for branch in whole.played.with_branches(whole.index) {
             let heir = has_heir.then_some(whole.index);
-            lines.push((branch, self.copy_rows(&whole.at(branch), changed, heir, &named)?));
+            lines.push((branch, self.copy_rows(&whole.at(branch), whole, changed, heir, &named)?));
         }
         Ok(lines)
     }
@@ -93,6 +97,7 @@ impl<'a> Editor<'a> {
     fn copy_rows(
         &mut self,
         picked: &Picked<'a>,
+        whole: &Picked<'a>,
         changed: &mut Option<(usize, Rewritten)>,
         heir: Option<usize>,
         named: &FxHashSet<&str>,
@@ -114,6 +119,12 @@ impl<'a> Editor<'a> {
             Some((_, shape)) => shape,
             None => self.shape(picked, heir == Some(picked.index))?,
         };
+        if let Some(top) = whole.row().filter(|_| !picked.is_own()) {
+            let mut left_behind = picked.locals();
+            left_behind
+                .retain(|it| it.row.script.file() != top.script.file() || it.row.index < top.index);
+            check_unread(&left_behind, &shape.parts.to_string())?;
+        }
         let mut lines = note_lines(shape.note.as_deref());
         let mut line = Line::new(shape.parts.to_string());
         line.is_focus = is_focus && !shape.ending.iter().any(|added| added.is_focus);
@@ -126,7 +137,7 @@ impl<'a> Editor<'a> {
         worked_in.into_iter().for_each(|by| self.draft.delete(by));
         let mut block = Vec::new();
         for child in picked.played.live_children(picked.index) {
-            block.extend(self.copy_rows(&picked.at(child), changed, None, named)?);
+            block.extend(self.copy_rows(&picked.at(child), whole, changed, None, named)?);
         }
         block.extend(shape.ending);
         lines.extend(self.draft.nested(block));
@@ -142,26 +153,33 @@ impl<'a> Editor<'a> {
             self.address(picked)?;
         }
         let author = picked.author();
-        let code = self.respelled(author, Piece::Row, row.source(row.row().span));
-        if !picked.is_own() {
-            check_parameters(picked, &code)?;
-        }
+        let code = self.respelled(picked, author, Piece::Row, row.source(row.row().span));
         let mut parts = read(&code, Parts::of).unwrap_or_default();
         if let RowKind::Line { .. } = row.kind() {
-            parts.lead = self.respelled(author, Piece::Lead, &lead(row.speaker_code().as_deref()));
+            parts.lead =
+                self.respelled(picked, author, Piece::Lead, &lead(row.speaker_code().as_deref()));
         }
         if let Some((_, words)) = wording.words() {
             let words = &wording.script.text()[words];
-            parts.body = self.respelled(&wording.instance, Piece::Words, words);
+            parts.body = self.respelled(picked, &wording.instance, Piece::Words, words);
         }
         for by in picked.rewords() {
             let data =
                 by.attributes().iter().filter(|it| matches!(it.kind, AttributeKind::Data(_)));
-            data.for_each(|datum| parts.set_datum(by.inside(datum)));
+            for datum in data {
+                parts.set_datum(&self.respelled(
+                    picked,
+                    &by.instance,
+                    Piece::Attribute,
+                    by.inside(datum),
+                ));
+            }
         }
         let conditions: Vec<_> = (picked.conditions())
             .filter(|(by, _)| !(is_heir && self.is_lasting_guard(picked, by)))
-            .map(|(site, condition)| self.respelled(&site.instance, Piece::Condition, condition))
+            .map(|(site, condition)| {
+                self.respelled(picked, &site.instance, Piece::Condition, condition)
+            })
             .collect();
         parts.set_condition(all_of(conditions.iter().map(String::as_str)).as_deref());
         if !picked.is_own() {
@@ -171,12 +189,16 @@ impl<'a> Editor<'a> {
         }
         let mut ending = Vec::new();
         if let Some(by) = &picked.redirect {
-            let to =
-                self.respelled(&by.instance, Piece::Target, by.target_code().unwrap_or_default());
+            let to = self.respelled(
+                picked,
+                &by.instance,
+                Piece::Target,
+                by.target_code().unwrap_or_default(),
+            );
             match row.kind() {
                 RowKind::Choice { .. } => parts.link = format!(" -> {to}"),
                 RowKind::Line { .. } => ending.push(Line::new(format!("-> {to}"))),
-                RowKind::Call(_) => parts.body = format!("call {to}"),
+                _ if row.is_call() => parts.body = read(&code, |it| it.calling(&to)).unwrap_or(to),
                 _ => parts.body = format!("-> {to}"),
             }
         }

@@ -19,7 +19,7 @@ impl Workspace {
         let mut draft = Draft::new(script);
         draft.rewrite(row, &apply_edits(row.source(span), [&edit]).ok_or_else(misfit)?);
         let reading = upkeep::tidy(&mut draft, script, self);
-        match trial::judge(self, &mut draft, &reading, false) {
+        match trial::judge(self, &mut draft, &reading, false, None) {
             Verdict::Sound(stamps) => reading.stamp_overrides(&mut draft, &stamps),
             Verdict::Broken(refusal, _) => return Err(refusal),
         }

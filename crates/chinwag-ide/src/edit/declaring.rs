@@ -1,10 +1,13 @@
 //! New sections, uses and other declarations.
 
+use chinwag::view::Type;
 use chinwag_syntax::{ExprKind, RowKind, is_name, quote, speaker_spelling};
 
 use super::draft::{Line, below, indent};
-use super::editor::Editor;
+use super::editor::{Editor, headless, not_overridable};
+use super::linking::Aim;
 use super::parts::{Parts, one_row, read};
+use super::placing::reachable_children;
 use super::{Argument, Done, Refusal, refuse};
 use crate::graph::ModuleParam;
 use crate::graph::module_tree::params;
@@ -39,18 +42,19 @@ impl<'a> Editor<'a> {
     pub fn add_section(&mut self, name: &str, from: Option<&str>) -> Done {
         let name = self.free_name(name)?;
         if let Some(from) = from {
-            self.link_to(from, &name, None)?;
+            self.link_to(from, Aim { target: &name, takes: 0 }, None)?;
             self.draft.lines().into_iter().for_each(|line| line.is_focus = false);
         }
         self.append_section(&name, Vec::new());
         Ok(())
     }
 
-    pub fn append_section(&mut self, name: &str, body: Vec<Line>) {
+    /// `header` is what follows its `==`.
+    pub fn append_section(&mut self, header: &str, body: Vec<Line>) {
         let end = self.draft.end();
         let gap = (end > 1 && !self.draft.is_blank(end - 1)).then(|| Line::new(""));
         let margin = self.home.module.outermost().next().map_or("", indent);
-        let lines = gap.into_iter().chain([Line::focused(format!("== {name}"))]);
+        let lines = gap.into_iter().chain([Line::focused(format!("== {header}"))]);
         self.draft.insert(end, margin, lines.chain(body).collect());
     }
 
@@ -127,6 +131,65 @@ impl<'a> Editor<'a> {
         self.draft.rewrite(row, &code);
         self.draft.focus(row);
         Ok(())
+    }
+
+    pub fn set_gives(&mut self, key: &str, typed: Option<&str>) -> Done {
+        let section = self.pick(key)?;
+        let header = match section.own_row() {
+            _ if !section.is_own() => {
+                return Err(not_overridable(section.author(), "section headers"));
+            }
+            Some(row) if row.is_header() => row,
+            Some(_) => refuse!("Only a section gives a value."),
+            None => return Err(headless()),
+        };
+        let typed = typed.map(one_row).filter(|it| !it.is_empty());
+        let arrow = typed.as_ref().map(|ty| format!(" -> {ty}")).unwrap_or_default();
+        if read(&format!("== x{arrow}"), |row| row.gives() == typed.as_deref()) != Some(true) {
+            refuse!("Write one type, such as `bool`, `int` or `list of text`.")
+        }
+        // Neither the type nor a `return` with a value can stand without the other.
+        let last = reachable_children(&section).pop();
+        match (header.gives(), typed.as_deref().and_then(Self::some_value_of)) {
+            (None, Some(value)) => {
+                let code = format!("return {value}");
+                self.notices.push(format!("It now ends with `{code}`, for you to change."));
+                match last
+                    .and_then(|it| it.own_row())
+                    .filter(|it| it.source(it.row().span) == "return")
+                {
+                    Some(bare) => self.draft.rewrite(bare, &code),
+                    None => self.draft.append(header, vec![Line::new(code)]),
+                }
+            }
+            (Some(_), _) if typed.is_none() => {
+                let gives = |row: &RowRef| matches!(row.kind(), RowKind::Return(Some(_)));
+                let rows = Vec::from_iter(header.with_block().filter(gives));
+                self.tell_of("These no longer give their values", &rows);
+                for row in rows {
+                    let mut parts = Parts::of(row);
+                    parts.body = "return".into();
+                    self.draft.rewrite(row, &parts.to_string());
+                }
+            }
+            _ => {}
+        }
+        let end = header.brackets().map_or(header.head().end, |it| it.end) - header.head().start;
+        self.reshape(&section, |parts| parts.body.replace_range(end.., &arrow))
+    }
+
+    fn some_value_of(ty: &str) -> Option<String> {
+        let value = match Type::named(ty) {
+            Type::Bool => "false",
+            Type::Int | Type::Float | Type::Any => "0",
+            Type::Text | Type::Tags => "\"\"",
+            Type::Speaker => "npc",
+            Type::Set(_) => "set()",
+            Type::List(_) => "list()",
+            Type::Enum(name) => return Some(format!("first(all({name}))")),
+            Type::Section | Type::Nothing | Type::Unknown => return None,
+        };
+        Some(value.into())
     }
 
     pub fn add_use(&mut self, name: &str, alias: Option<&str>, arguments: &[Argument]) -> Done {

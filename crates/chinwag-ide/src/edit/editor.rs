@@ -12,6 +12,7 @@ use crate::graph::View;
 use crate::graph::item::Item;
 use crate::graph::places::{Instance, Place, Places, Site};
 use crate::graph::played::PlayedTree;
+use crate::locals::Local;
 use crate::row::RowRef;
 
 pub(super) struct Editor<'a> {
@@ -61,11 +62,9 @@ impl<'a> Picked<'a> {
         self.row().is_none_or(RowRef::is_header)
     }
 
-    /// Whether its section has a parameter of this name.
-    pub fn has_parameter(&self, name: &str) -> bool {
-        let Some(header) = self.played.root(self.index).row() else { return false };
-        let RowKind::Section { params, .. } = header.kind() else { return false };
-        header.script.tree[params].iter().any(|param| header.source(param.name) == name)
+    /// The parameters, temps and items that its row can see.
+    pub fn locals(&self) -> Vec<Local<'a>> {
+        self.row().map_or(Vec::new(), RowRef::locals)
     }
 
     pub fn takes_block(&self) -> bool {

@@ -1,12 +1,13 @@
 //! Makes some rows a section of their own, which plays where they did.
 
+use chinwag_compiler::Symbol;
 use chinwag_syntax::{Override, RowKind};
 
 use super::draft::{Line, below, indent};
 use super::editor::{Editor, Picked, overridden_code};
-use super::names::parameter_in;
 use super::notices::quoted;
 use super::{Done, refuse};
+use crate::locals::described;
 use crate::row::RowRef;
 
 impl<'a> Editor<'a> {
@@ -28,9 +29,8 @@ impl<'a> Editor<'a> {
         };
         let rows = Vec::from_iter((top.index..bottom.row().end as usize).map(|it| top.at(it)));
         self.check_edges(&first, &last)?;
-        if let Some(name) = rows.iter().find_map(|&row| parameter_in(&first, row)) {
-            refuse!("These rows read `{name}`, which is a parameter of their section.")
-        } else if let Some(&row) = rows.iter().find(|row| row.kind().is_declaration()) {
+        self.check_locals(&rows)?;
+        if let Some(&row) = rows.iter().find(|row| row.kind().is_declaration()) {
             refuse!("{} is a declaration. Move it out from among these rows first.", quoted(row))
         }
 
@@ -54,8 +54,44 @@ impl<'a> Editor<'a> {
         let link = format!("{} {name}", if comes_back { "call" } else { "->" });
         self.draft.insert(span.start, indent(top), vec![Line::new(link)]);
         self.draft.filled.extend(self.home.module.parent(top).map(|parent| parent.index));
-        self.append_section(&name, body);
+        let gives = top.body().and_then(RowRef::gives).filter(|_| !comes_back);
+        self.append_section(&gives.map_or(name.clone(), |ty| format!("{name} -> {ty}")), body);
         Ok(())
+    }
+
+    /// Parameters, temps and items do not outlive their section. To pass them on would leave old
+    /// saves without their values.
+    fn check_locals(&self, rows: &[RowRef<'a>]) -> Done {
+        let (top, taken) = (rows[0], rows[0].index..rows[0].index + rows.len());
+        if let Some((row, Symbol::Local { name, role, .. })) = self.crossing(top.script, &taken) {
+            if taken.contains(&row.index) {
+                refuse!(
+                    "These rows use `{name}`, which is {} and would stay behind.",
+                    described(role)
+                )
+            }
+            refuse!(
+                "{} needs the `temp` `{name}`, which these rows would take with them.",
+                quoted(row)
+            )
+        }
+        let section = self.home.module.section_around(top);
+        let declares = |row: RowRef| row.temp().or(row.item()).is_some();
+        let has_locals = !top.locals().is_empty() || section.clone().any(|it| declares(top.at(it)));
+        let crosses = |row: &RowRef<'a>| {
+            self.destination_of(*row).is_some_and(|(name, to)| {
+                name.is_none()
+                    && section.contains(&to)
+                    && taken.contains(&to) != taken.contains(&row.index)
+            })
+        };
+        match section.clone().map(|it| top.at(it)).filter(|_| has_locals).find(crosses) {
+            Some(row) => refuse!(
+                "{} would then lead to another section, and lose this one's parameters, temps and items.",
+                quoted(row)
+            ),
+            None => Ok(()),
+        }
     }
 
     /// Refuses to part rows that play as one.
@@ -138,7 +174,7 @@ impl<'a> Editor<'a> {
             to != whole.start && is_taken(to)
         }));
         whole.map(|index| last.at(index)).find(|row| {
-            matches!(row.kind(), RowKind::Call(_) | RowKind::Offer(_))
+            (row.is_call() || matches!(row.kind(), RowKind::Offer(_)))
                 && sides.contains(&!is_taken(row.index))
         })
     }

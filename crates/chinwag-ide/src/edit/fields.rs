@@ -1,11 +1,12 @@
-//! Setting a row's words, speaker, conditions, once-mark and note.
+//! Setting a row's words, speaker, conditions, `[for]`, once-mark and note.
 
 use chinwag_syntax::{AttributeKind, RowKind, is_blank, speaker_spelling};
 
 use super::copying::note_lines;
 use super::draft::{Line, indent};
 use super::editor::{Editor, Picked, own};
-use super::names::{Piece, check_parameters};
+use super::locals::check_unread;
+use super::names::Piece;
 use super::parts::{self, Field, Parts, lead, one_row, read};
 use super::{Done, Refusal, refuse};
 use crate::graph::item::{all_of, binds_loosely};
@@ -38,7 +39,7 @@ impl<'a> Editor<'a> {
         if picked.is_own() {
             return self.reshape(&picked, |parts| parts.body = words);
         }
-        check_parameters(&picked, &format!(": {words}"))?;
+        check_unread(&picked.locals(), &format!(": {words}"))?;
         let Some(reword) = own(wording) else {
             return self.put_override(&picked, None, "reword", &format!(": {words}"));
         };
@@ -66,7 +67,7 @@ impl<'a> Editor<'a> {
         let mut wordings = picked.rewords().rev().chain(picked.place.site());
         let beneath = wordings.find(|by| own(by).is_none())?;
         let words = &beneath.script.text()[beneath.words()?.1];
-        Some(self.respelled(&beneath.instance, Piece::Words, words))
+        Some(self.respelled(picked, &beneath.instance, Piece::Words, words))
     }
 
     fn set_code(&mut self, picked: &Picked<'a>, typed: &str) -> Done {
@@ -139,7 +140,7 @@ impl<'a> Editor<'a> {
         };
         let is_value = name.starts_with('{') && name.ends_with('}')
             || at.played.instance.lineage().any(|instance| self.is_value(&instance.module, &name))
-            || at.has_parameter(&name);
+            || at.locals().iter().any(|it| it.name == name);
         let lead = lead(Some(&if is_value { name.clone() } else { speaker_spelling(&name) }));
         match read(&format!("{lead}x"), |row| row.words().map(|(_, words)| words.start)) {
             Some(Some(start)) if start == lead.len() => Ok(lead),
@@ -179,6 +180,7 @@ impl<'a> Editor<'a> {
         let mut guards = guards.into_iter();
         if let Some(added) = added {
             let rest = format!(" [if {}]", written(self, &self.home, added));
+            check_unread(&picked.locals(), &format!("return{rest}"))?;
             self.put_override(&picked, guards.next(), "guard", &rest)?;
         }
         guards.for_each(|guard| self.draft.delete(guard));
@@ -220,6 +222,17 @@ impl<'a> Editor<'a> {
         self.reshape(&picked, |parts| {
             parts.set(Field::Needs, needs.map(|it| format!("needs {it}")).as_deref())
         })
+    }
+
+    pub fn set_each(&mut self, key: &str, typed: Option<&str>) -> Done {
+        let (picked, typed) = (self.pick(key)?, parts::each(typed)?);
+        if picked.row().and_then(RowRef::each) == typed.as_deref() {
+            return Ok(());
+        }
+        let written =
+            |it| self.typed_over(&picked, picked.author(), Piece::Attribute, &format!("for {it}"));
+        let inside = typed.map(written);
+        self.reshape(&picked, |parts| parts.set(Field::Each, inside.as_deref()))
     }
 
     pub fn set_once(&mut self, key: &str, once: Option<OnceMark>) -> Done {

@@ -4,6 +4,8 @@ use chinwag_syntax::RowKind;
 
 use super::draft::Line;
 use super::editor::{Editor, Picked, own};
+use super::locals::check_unread;
+use super::names::Piece;
 use super::parts::Parts;
 use super::placing::{Side, end_of, reachable_children};
 use super::{Done, LinkKind, Refusal, refuse};
@@ -20,20 +22,33 @@ impl LinkKind {
         }
     }
 
-    fn of(row: RowKind) -> Option<Self> {
-        match row {
+    fn of(row: RowRef) -> Option<Self> {
+        match row.kind() {
             RowKind::Jump(_) => Some(Self::Jump),
-            RowKind::Call(_) => Some(Self::Call),
+            _ if row.is_call() => Some(Self::Call),
             RowKind::Offer(_) => Some(Self::Offer),
             _ => None,
         }
     }
 }
 
+/// Where a link is to lead.
+#[derive(Clone, Copy)]
+pub(super) struct Aim<'t> {
+    pub target: &'t str,
+    /// How many values that takes.
+    pub takes: usize,
+}
+
 impl<'a> Editor<'a> {
     pub fn link(&mut self, from: &str, to: &str, how: Option<LinkKind>) -> Done {
-        let target = self.target_for(&self.place(to)?)?;
-        self.link_to(from, &target, how)
+        let place = self.place(to)?;
+        let target = self.target_for(&place)?;
+        let takes = match place.site().map(|site| site.kind()) {
+            Some(RowKind::Section { params, .. }) => params.len(),
+            _ => 0,
+        };
+        self.link_to(from, Aim { target: &target, takes }, how)
     }
 
     /// How the opened dialogue names a place that it goes to.
@@ -66,7 +81,7 @@ impl<'a> Editor<'a> {
     }
 
     /// A link from a use leaves from the end of the section at which it starts.
-    pub fn link_to(&mut self, from: &str, target: &str, how: Option<LinkKind>) -> Done {
+    pub fn link_to(&mut self, from: &str, aim: Aim, how: Option<LinkKind>) -> Done {
         let place = self.within_reach(from)?;
         let from = match place.site().filter(|site| matches!(site.kind(), RowKind::Use(_))) {
             None => self.pick(from)?,
@@ -75,12 +90,39 @@ impl<'a> Editor<'a> {
                 None => refuse!("That module has nothing to play, so no link can leave it."),
             },
         };
-        self.link_from(&from, target, how)
+        self.link_from(&from, aim, how)
     }
 
-    fn link_from(&mut self, from: &Picked<'a>, target: &str, how: Option<LinkKind>) -> Done {
-        let old = from.kind().and_then(LinkKind::of);
+    /// The new target for a link that a statement has, with the values that it passes if they fit.
+    fn retargeted(
+        &mut self,
+        from: &Picked<'a>,
+        Aim { target, takes }: Aim,
+    ) -> Result<String, Refusal> {
+        let passing = from.link().and_then(|link| Some((link, link.target()?)));
+        let Some((link, old)) = passing.filter(|(_, old)| !old.args.is_empty()) else {
+            return Ok(target.into());
+        };
+        let written = self.respelled(from, &link.instance, Piece::Target, link.source(old.span));
+        let values = &written[written.find('(').unwrap_or(written.len())..];
+        if takes == 0 {
+            self.notices.push(format!("`{target}` takes no values, so `{values}` is gone."));
+            return Ok(target.into());
+        } else if own(link).is_none() {
+            check_unread(&from.locals(), &format!("-> {written}"))?;
+        }
+        Ok([target, values].concat())
+    }
+
+    fn link_from(&mut self, from: &Picked<'a>, aim: Aim, how: Option<LinkKind>) -> Done {
+        let old = from.row().and_then(LinkKind::of);
         let how = how.or(old).unwrap_or(LinkKind::Jump);
+        let keeping = from.row().filter(|row| row.keeping().is_some());
+        let is_relinked = match from.kind() {
+            Some(RowKind::Line { .. } | RowKind::Choice { .. }) => how == LinkKind::Jump,
+            _ => keeping.is_none() || how == LinkKind::Call,
+        };
+        let target = &if is_relinked { self.retargeted(from, aim)? } else { aim.target.into() };
         let (code, is_jump) = (how.code(target), how == LinkKind::Jump);
         let lines = vec![Line::focused(&code)];
         let is_pick = |it: &Picked| matches!(it.kind(), Some(RowKind::Pick(_)));
@@ -91,20 +133,27 @@ impl<'a> Editor<'a> {
             _ if old == Some(how) && how != LinkKind::Offer && !from.is_own() => {
                 self.redirect(from, target)
             }
+            _ if let Some(row) = keeping.filter(|_| is_relinked) => {
+                self.reshape(from, |parts| parts.body = row.calling(target))
+            }
+            Some(RowKind::Return(Some(_))) => refuse!(
+                "`{}` gives this section's value, so a link cannot take its place. Delete or retype it.",
+                from.row().map_or("return", RowRef::code)
+            ),
             Some(
                 RowKind::Jump(_)
                 | RowKind::Call(_)
                 | RowKind::Offer(_)
-                | RowKind::Return(_)
+                | RowKind::Return(None)
                 | RowKind::End { .. },
             ) => self.reshape(from, |parts| parts.body = code),
             Some(RowKind::Line { .. } | RowKind::Choice { .. }) if is_jump && !from.is_own() => {
                 match way_out.filter(Picked::is_own) {
-                    Some(way_out) => self.link_from(&way_out, target, Some(how)),
+                    Some(way_out) => self.link_from(&way_out, aim, Some(how)),
                     None => self.redirect(from, target),
                 }
             }
-            _ if let Some(way_out) = way_out => self.link_from(&way_out, target, Some(how)),
+            _ if let Some(way_out) = way_out => self.link_from(&way_out, aim, Some(how)),
             Some(RowKind::Choice { .. }) if is_jump => {
                 self.reshape(from, |parts| parts.link = format!(" {code}"))
             }
@@ -115,24 +164,24 @@ impl<'a> Editor<'a> {
             Some(RowKind::Line { .. })
                 if from.children.is_empty() && !from.is_conditional() && !is_in_pick =>
             {
-                self.link_below(from, target, how)
+                self.link_below(from, aim, how)
             }
             _ if from.takes_block() => {
                 self.fill(&end_of(from.clone(), how == LinkKind::Offer), lines)
             }
-            _ => self.link_below(from, target, how),
+            _ => self.link_below(from, aim, how),
         }
     }
 
-    fn link_below(&mut self, from: &Picked<'a>, target: &str, how: LinkKind) -> Done {
+    fn link_below(&mut self, from: &Picked<'a>, aim: Aim, how: LinkKind) -> Done {
         let played = &from.played;
         let next =
             played.onwards(from.index).iter().skip(1).find(|&&next| !played.is_removed(next));
         match next.map(|&next| from.at(next)) {
             Some(next) if next.always_leaves() && how == LinkKind::Jump => {
-                self.link_from(&next, target, Some(how))
+                self.link_from(&next, aim, Some(how))
             }
-            _ => self.fill(&(Side::After, from.clone()), vec![Line::focused(how.code(target))]),
+            _ => self.fill(&(Side::After, from.clone()), vec![Line::focused(how.code(aim.target))]),
         }
     }
 
@@ -147,7 +196,11 @@ impl<'a> Editor<'a> {
         let Some(link) = picked.link() else {
             refuse!("This leads nowhere, so there is no link to take away.")
         };
-        if let Some(row) = own(link) {
+        if link.keeping().is_some() {
+            refuse!(
+                "This row keeps the value of its call, so it cannot do without one. Delete or retype it."
+            )
+        } else if let Some(row) = own(link) {
             self.cut_link(row);
             return Ok(());
         }

@@ -11,6 +11,7 @@ mod editor;
 mod extracting;
 mod fields;
 mod linking;
+mod locals;
 mod names;
 mod notices;
 mod operation;
@@ -100,8 +101,12 @@ impl Workspace {
             Operation::Rename { key, name } => self.plan_rename(view, key, name),
             Operation::RenameModule { module, name } => self.plan_module_rename(module, name),
             Operation::MoveToModule { key, module } => self.plan_move(view, key, module),
-            Operation::SetText { key, text } => (self.plan_with(view, operation, &[]))
-                .or_else(|refusal| self.plan_retyped_name(view, key, text).unwrap_or(Err(refusal))),
+            Operation::SetText { key, text } | Operation::SetEach { key, each: Some(text) } => {
+                let is_each = matches!(operation, Operation::SetEach { .. });
+                self.plan_with(view, operation, &[]).or_else(|refusal| {
+                    self.plan_retyped_name(view, key, text, is_each).unwrap_or(Err(refusal))
+                })
+            }
             _ => self.plan_with(view, operation, &[]),
         }
     }
@@ -126,7 +131,8 @@ impl Workspace {
             return Ok(Change { focus, ..Change::default() });
         }
         let may_name_speakers = characters.is_empty() && operation.may_name_speakers();
-        match trial::judge(self, &mut draft, &reading, may_name_speakers) {
+        let meanings = locals::Meanings::at_stake(self, operation, &draft, &reading);
+        match trial::judge(self, &mut draft, &reading, may_name_speakers, meanings) {
             Verdict::Sound(stamps) => {
                 reading.name_moved_copy(&mut draft);
                 reading.stamp_overrides(&mut draft, &stamps);
@@ -174,6 +180,8 @@ impl Editor<'_> {
             SetSpeaker { key, speaker } => self.set_speaker(key, speaker.as_deref()),
             SetCondition { key, condition } => self.set_condition(key, condition.as_deref()),
             SetNeeds { key, needs } => self.set_needs(key, needs.as_deref()),
+            SetEach { key, each } => self.set_each(key, each.as_deref()),
+            SetGives { key, gives } => self.set_gives(key, gives.as_deref()),
             SetOnce { key, once } => self.set_once(key, *once),
             SetNote { key, note } => self.set_note(key, note.as_deref()),
             Add { at, statement } => self.add(at, statement),

@@ -4,7 +4,6 @@ use chinwag_syntax::*;
 
 use super::editor::{Editor, Picked};
 use super::parts::read;
-use super::{Done, refuse};
 use crate::graph::module::Module;
 use crate::graph::places::Instance;
 use crate::row::RowRef;
@@ -17,18 +16,27 @@ pub(super) enum Piece {
     Condition,
     Lead,
     Target,
+    /// What stands in the brackets of an attribute.
+    Attribute,
 }
 
 #[derive(Clone, Copy)]
 enum Mention {
     Value(Span),
+    Function(Span),
     Place(Target),
 }
 
 impl<'a> Editor<'a> {
-    /// Code that was written in `author`, as the opened dialogue must write it.
-    pub fn respelled(&self, author: &Instance<'a>, piece: Piece, code: &str) -> String {
-        self.qualified(author, None, piece, code)
+    /// Code that was written in `author` for a statement, as the opened dialogue must write it.
+    pub fn respelled(
+        &self,
+        at: &Picked<'a>,
+        author: &Instance<'a>,
+        piece: Piece,
+        code: &str,
+    ) -> String {
+        self.qualified(at, author, None, piece, code)
     }
 
     /// Code typed over what `author` wrote. The author's names come first, then the dialogue's,
@@ -40,15 +48,16 @@ impl<'a> Editor<'a> {
         piece: Piece,
         code: &str,
     ) -> String {
-        let (shown, code) = (&at.played.instance, self.respelled(author, piece, code));
+        let (shown, code) = (&at.played.instance, self.respelled(at, author, piece, code));
         match author.name == shown.name {
             true => code,
-            false => self.qualified(shown, Some(&self.home.module), piece, &code),
+            false => self.qualified(at, shown, Some(&self.home.module), piece, &code),
         }
     }
 
     fn qualified(
         &self,
+        at: &Picked<'a>,
         from: &Instance,
         first: Option<&Module>,
         piece: Piece,
@@ -63,15 +72,22 @@ impl<'a> Editor<'a> {
             Piece::Condition => ("return [if ", "]"),
             Piece::Lead => ("", "x"),
             Piece::Target => ("-> ", ""),
+            Piece::Attribute => ("* x [", "]"),
         };
         let (mut whole, path) = ([before, code, after].concat(), from.view.path.join("."));
         let insertions = read(&whole, |row| {
+            let locals =
+                at.locals().into_iter().map(|it| it.name).chain(row.item().map(|it| it.name));
+            let locals = Vec::from_iter(locals);
+            let is_hidden =
+                |name| locals.iter().any(|it| row.source(name).split('.').next() == Some(it));
             let is_foreign = |mention: &Mention| {
-                self.is_local(&from.module, row, *mention)
+                !matches!(*mention, Mention::Value(name) if is_hidden(name))
+                    && self.is_local(&from.module, row, *mention)
                     && !first.is_some_and(|first| self.is_local(first, row, *mention))
             };
             let insertion = |mention| match mention {
-                Mention::Value(name) => (name.start, "."),
+                Mention::Value(name) | Mention::Function(name) => (name.start, "."),
                 Mention::Place(to) => (to.span.start, if to.path.is_empty() { "" } else { "." }),
             };
             mentions(row).filter(is_foreign).map(insertion).collect::<Vec<_>>()
@@ -90,7 +106,7 @@ impl<'a> Editor<'a> {
                 return module.statement(row.source(id)).is_some();
             }
             Mention::Place(target) => row.source(target.path),
-            Mention::Value(name) => row.source(name),
+            Mention::Value(name) | Mention::Function(name) => row.source(name),
         };
         let head = name.split('.').next().unwrap_or(name);
         let is_place = module.has_section(name) || module.use_named(head).is_some();
@@ -99,30 +115,20 @@ impl<'a> Editor<'a> {
             || census.globals.contains(name) || census.characters.iter().any(|it| it == head);
         match mention {
             Mention::Place(_) => is_place,
+            Mention::Function(_) => {
+                module.has_function(name) || head != name && module.use_named(head).is_some()
+            }
             Mention::Value(_) => module.has_value(head) || is_place && !is_shared(),
         }
     }
 }
 
-/// An override cannot read its target's section parameters, and would take a variable of the same
-/// name for one without a word.
-pub(super) fn check_parameters(at: &Picked, code: &str) -> Done {
-    match read(code, |row| parameter_in(at, row)).flatten() {
-        Some(name) => refuse!(
-            "`{name}` is a parameter of this section, which an override cannot read. \
-             Do without it, or open the module itself."
-        ),
-        None => Ok(()),
-    }
-}
-
-/// The first of a section's parameters that a row reads.
-pub(super) fn parameter_in(at: &Picked, row: RowRef) -> Option<String> {
-    let mut names = mentions(row).filter_map(|mention| match mention {
-        Mention::Value(name) => row.source(name).split('.').next().map(str::to_owned),
-        Mention::Place(_) => None,
-    });
-    names.find(|name| at.has_parameter(name))
+/// The first step of each name by which a row reads or sets a value.
+pub(super) fn values_in(row: RowRef<'_>) -> impl Iterator<Item = &str> {
+    mentions(row).filter_map(move |mention| match mention {
+        Mention::Value(name) => row.source(name).split('.').next(),
+        Mention::Function(_) | Mention::Place(_) => None,
+    })
 }
 
 /// The names in a row that may be a module's own.
@@ -133,7 +139,7 @@ fn mentions(row: RowRef<'_>) -> impl Iterator<Item = Mention> {
             RowKind::Line { speaker: Speaker::Named(Str { span, quoted: false }), .. } => {
                 Some(Mention::Value(span))
             }
-            RowKind::Set(assignment) => Some(Mention::Value(tree[assignment].name)),
+            RowKind::Set(set) if !tree[set].is_temp => Some(Mention::Value(tree[set].name)),
             _ => None,
         },
         Node::Expr(expression) => match tree[expression].kind {
@@ -142,6 +148,7 @@ fn mentions(row: RowRef<'_>) -> impl Iterator<Item = Mention> {
             }
             _ => None,
         },
+        Node::Call(call) => Some(Mention::Function(call.name)),
         Node::Target(target) => tree[target].value.is_none().then(|| Mention::Place(tree[target])),
         _ => None,
     })

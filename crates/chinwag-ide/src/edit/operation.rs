@@ -31,6 +31,16 @@ pub enum Operation {
         key: String,
         needs: Option<String>,
     },
+    /// What follows `for`, as in `ware in stock()`. Changing only the item's name renames it.
+    SetEach {
+        key: String,
+        each: Option<String>,
+    },
+    /// The type of a section's value. One that had none gets a `return` to start from.
+    SetGives {
+        key: String,
+        gives: Option<String>,
+    },
     /// Of a statement or section.
     SetOnce {
         key: String,

@@ -11,6 +11,7 @@ use crate::row::RowRef;
 /// The kinds of attribute, in the order in which new ones are placed.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Field {
+    Each,
     If,
     Needs,
     Once,
@@ -39,6 +40,7 @@ impl Parts {
         let mut done = head.end;
         let attributes = row.attributes().iter().map(|attribute| {
             let field = match attribute.kind {
+                AttributeKind::For { .. } => Field::Each,
                 AttributeKind::If(_) => Field::If,
                 AttributeKind::Needs(_) => Field::Needs,
                 AttributeKind::Once { .. } => Field::Once,
@@ -139,5 +141,18 @@ pub(super) fn condition(typed: Option<&str>) -> Result<Option<String>, Refusal> 
     match read(&code, |row| row.condition() == Some(&typed)) {
         Some(true) => Ok(Some(typed)),
         _ => refuse!("`{typed}` is not one condition."),
+    }
+}
+
+/// What was typed to follow `for`, likewise.
+pub(super) fn each(typed: Option<&str>) -> Result<Option<String>, Refusal> {
+    let Some(typed) = typed.map(one_row).filter(|typed| !typed.is_empty()) else { return Ok(None) };
+    let code = format!("return [for {typed}]");
+    if let Some(error) = parse(&code).errors.first() {
+        return Err(Refusal::because(&error.message, Some("write it as in `item in bag`")));
+    }
+    match read(&code, |row| row.each() == Some(&typed)) {
+        Some(true) => Ok(Some(typed)),
+        _ => refuse!("`{typed}` is not one item and its list, as in `item in bag`."),
     }
 }

@@ -21,7 +21,10 @@ impl<'a> Editor<'a> {
                 (true, false) => self.delete_statement(&picked),
                 (false, true) => return Err(not_overridable(picked.author(), "set of sections")),
                 (false, false) if picked.is_else() => self.replace_without(&picked)?,
-                (false, false) => return self.put_override(&picked, None, "remove", ""),
+                (false, false) => {
+                    picked.row().map_or(Ok(()), |row| self.check_temps_unneeded(row))?;
+                    return self.put_override(&picked, None, "remove", "");
+                }
             }
         }
         self.cut_dangling_links();
@@ -55,7 +58,8 @@ impl<'a> Editor<'a> {
     /// Takes away the dialogue's links to what has just been deleted.
     pub fn cut_dangling_links(&mut self) {
         let (home, mut cut) = (self.home.clone(), Vec::new());
-        for row in RowRef::all(home.module.script) {
+        // A row that keeps a call's value is more than a link.
+        for row in RowRef::all(home.module.script).filter(|row| row.keeping().is_none()) {
             let Some(place) = self.places.destination(&home.site(row)) else { continue };
             let view = &place.instance().view;
             let holder = match view.path.first() {

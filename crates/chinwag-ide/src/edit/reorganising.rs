@@ -119,22 +119,29 @@ impl Workspace {
         Change::of(move_symbol(self, &symbol, &module), focus)
     }
 
-    /// A declaration or a section's parameters that were typed over, as a rename: if one word
-    /// differs, and it is one that the row declares.
+    /// A declaration, a `temp`, a `[for]` or a section's parameters that were typed over, as a
+    /// rename: if one word differs, and it is one that the row declares.
     pub(super) fn plan_retyped_name(
         &self,
         view: &View,
         key: &str,
         typed: &str,
+        is_each: bool,
     ) -> Option<Result<Change, Refusal>> {
         let row =
             Editor::new(self, view).ok()?.within_reach(key).ok()?.site().and_then(editor::own)?;
         let (start, old) = match row.brackets() {
+            _ if is_each => {
+                let (item, _) = row.script.tree.each(row.row().attributes)?;
+                (item.start as usize, row.each()?.to_owned())
+            }
             Some(brackets) => {
                 let old = row.parameters()?;
                 (brackets.start + row.script.text()[brackets].find(&old)?, old)
             }
-            None if row.kind().is_declaration() => (row.head().start, row.code().to_owned()),
+            None if row.kind().is_declaration() || row.temp().is_some() => {
+                (row.head().start, row.code().to_owned())
+            }
             None => return None,
         };
         let (at, name) = changed_word(&old, typed.trim())?;
@@ -142,7 +149,15 @@ impl Workspace {
         let at = TextPosition::of(source, (start + at) as u32);
         definition(self, file, at).iter().find(|it| it.file == file && it.range.start == at)?;
         let notices = vec![format!("Renamed to `{name}` wherever it is used.")];
-        let change = Change::of(rename(self, file, at, name), Some(key.into()));
+        let renaming = rename(self, file, at, name);
+        // A statement's derived id may change with the name.
+        let heir = || {
+            let renamed = renaming.as_ref().ok().filter(|_| row.plays())?.result(self).ok()?;
+            let id = RowRef { script: renamed.script(file)?, index: row.index }.id()?;
+            Some(format!("{}@{id}", self.story_name(file)))
+        };
+        let focus = heir().unwrap_or_else(|| key.into());
+        let change = Change::of(renaming, Some(focus));
         Some(change.map(|change| Change { notices, ..change }))
     }
 }

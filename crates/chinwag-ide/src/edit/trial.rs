@@ -5,6 +5,7 @@ use chinwag_syntax::{Diagnostic, closest, speaker_spelling};
 use rustc_hash::FxHashMap;
 
 use super::draft::Draft;
+use super::locals::Meanings;
 use super::upkeep::ParsedDraft;
 use super::{Operation, Refusal, Remedy};
 use crate::Workspace;
@@ -21,6 +22,7 @@ pub(super) fn judge(
     draft: &mut Draft,
     reading: &ParsedDraft,
     may_declare: bool,
+    meanings: Option<Meanings>,
 ) -> Verdict {
     let file = draft.file.clone();
     let syntax_errors = |it: &Workspace| it.script(&file).map_or(0, |it| it.tree.errors.len());
@@ -35,6 +37,9 @@ pub(super) fn judge(
     let new: Vec<_> = errors(tried).filter(|error| !is_known(error)).collect();
     // Mending a row brings to light errors that it hid.
     let Some(first) = new.first().filter(|_| syntax_errors(tried) >= old_syntax_errors) else {
+        if let Some(Err(refusal)) = meanings.map(|it| it.check(tried, draft)) {
+            return Verdict::Broken(refusal, Vec::new());
+        }
         let module = tried.story_name(&file);
         let stamps = tried.linked().into_iter().flat_map(|story| story.missing_stamps());
         let own = stamps.filter(|(name, ..)| *name == module);

@@ -28,7 +28,7 @@ impl ParsedDraft {
         Self { tree: parse(&source.file.text).into(), source }
     }
 
-    fn script(&self) -> Script<'_> {
+    pub fn script(&self) -> Script<'_> {
         Script { source: &self.source, tree: &self.tree }
     }
 

@@ -134,7 +134,7 @@ impl<'a> Drawing<'_, 'a> {
         }
         let target = item.link().and_then(|link| link.target_code());
         let (kind, text) = match (kind_of(row), target.filter(|_| item.redirect.is_some())) {
-            (StatementKind::Call, Some(target)) => (StatementKind::Call, format!("call {target}")),
+            (kind, Some(target)) if row.is_call() => (kind, row.calling(target)),
             (StatementKind::Jump | StatementKind::Return | StatementKind::End, Some(target)) => {
                 (StatementKind::Jump, format!("-> {target}"))
             }
@@ -147,6 +147,7 @@ impl<'a> Drawing<'_, 'a> {
             continues: matches!(row.kind(), RowKind::Line { continues: true, .. }),
             text,
             target: target.map(str::to_owned),
+            each: row.each().map(str::to_owned),
             condition: all_of(item.conditions().map(|(_, condition)| condition)),
             needs: row.needs().map(str::to_owned),
             once: row.once(),
@@ -207,7 +208,11 @@ impl<'a> Drawing<'_, 'a> {
         let name = row.name().filter(|_| row.kind().is_declaration() && row.used().is_none())?;
         Some(Declaration {
             key: self.played.instance.site(row).key(),
-            keyword: row.code().split_whitespace().next()?.to_owned(),
+            keyword: match row.kind() {
+                RowKind::Phrase { .. } => "phrase".into(),
+                RowKind::Variable(it) if row.script.tree[it].is_global_let => "let".into(),
+                _ => row.code().split_whitespace().next()?.to_owned(),
+            },
             name,
             text: row.code().to_owned(),
             note: row.note(),
@@ -272,6 +277,7 @@ fn bare_node(key: String, kind: NodeKind, name: String, instance: &Instance) -> 
         layout_id: name.clone(),
         name,
         parameters: None,
+        gives: None,
         is_start: false,
         condition: None,
         once: None,
@@ -294,6 +300,7 @@ fn node_at(place: &Place, kind: NodeKind) -> Node {
     let row = place.site().map(|site| site.row);
     Node {
         parameters: row.and_then(RowRef::parameters),
+        gives: row.and_then(RowRef::gives).map(str::to_owned),
         condition: row.and_then(RowRef::condition).map(str::to_owned),
         once: row.and_then(RowRef::once),
         data: row.map(RowRef::data).unwrap_or_default(),

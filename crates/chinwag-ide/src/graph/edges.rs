@@ -56,7 +56,7 @@ impl<'a> Drawing<'_, 'a> {
             edges.push(Edge {
                 key: format!("{}>", from.statement),
                 kind: match from.link.kind() {
-                    RowKind::Call(_) => EdgeKind::Call,
+                    _ if from.link.is_call() => EdgeKind::Call,
                     RowKind::Offer(_) => EdgeKind::Offer,
                     RowKind::Choice { .. } => EdgeKind::Choice,
                     RowKind::Override { .. } => EdgeKind::Redirect,
@@ -110,7 +110,9 @@ impl<'a> Drawing<'_, 'a> {
                 }
                 let conditional = link.lineage().any(|it| {
                     it.plays()
-                        && (it.condition().is_some() || it.once().is_some() || is_branch(*it))
+                        && (it.condition().or(it.each()).is_some()
+                            || it.once().is_some()
+                            || is_branch(*it))
                 });
                 ways.push(Departure {
                     node: used.key(),

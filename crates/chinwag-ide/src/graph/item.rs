@@ -78,7 +78,8 @@ impl<'a> Item<'a> {
     }
 
     pub fn is_conditional(&self) -> bool {
-        self.conditions().next().is_some() || self.row().and_then(RowRef::once).is_some()
+        let may_not_play = |row: RowRef| row.once().is_some() || row.each().is_some();
+        self.conditions().next().is_some() || self.row().is_some_and(may_not_play)
     }
 
     pub fn always_leaves(&self) -> bool {

@@ -70,6 +70,8 @@ pub struct Node {
     pub name: String,
     /// A section's parameters or a use's arguments, as written, without the brackets.
     pub parameters: Option<String>,
+    /// The type of the value that a section gives.
+    pub gives: Option<String>,
     /// Whether a talk with the module begins here.
     pub is_start: bool,
     pub condition: Option<String>,
@@ -133,6 +135,8 @@ pub struct Statement {
     pub text: String,
     /// Where it leads, as written: for a jump, call, offer, choice or redirected line.
     pub target: Option<String>,
+    /// What follows the `for` of its `[for]`: `ware in stock()`.
+    pub each: Option<String>,
     /// Its `[if]` and its guards, joined by `and`.
     pub condition: Option<String>,
     pub needs: Option<String>,
@@ -276,7 +280,7 @@ pub struct Edge {
     pub target: String,
     /// Words to show on it, where an end is hidden inside a use or outside.
     pub label: Option<String>,
-    /// Whether a condition or once-mark stands on the statement or around it.
+    /// Whether a condition, once-mark or `[for]` stands on the statement or around it.
     pub conditional: bool,
     pub standing: Standing,
 }
@@ -299,7 +303,7 @@ pub enum EdgeKind {
 pub struct Declaration {
     /// `setText`, `setNote` and `delete` take it.
     pub key: String,
-    /// The word that it starts with: `global`, `var`, `param`, `character` and so on.
+    /// The word for its kind: `global`, `var`, `param`, `character` and so on.
     pub keyword: String,
     pub name: String,
     /// Its code, without attributes.

@@ -141,12 +141,18 @@ impl<'a> Module<'a> {
     pub fn has_value(&self, name: &str) -> bool {
         let values = self.values.get_or_init(|| {
             let is_value = |row: &RowRef| match row.kind() {
-                RowKind::Variable(_) => !row.is_project_wide(),
-                kind => matches!(kind, RowKind::Phrase { .. }),
+                RowKind::Variable(_) | RowKind::Phrase { .. } => !row.is_project_wide(),
+                _ => false,
             };
             RowRef::all(self.script).filter(is_value).filter_map(RowRef::name).collect()
         });
         forms::find(name, |name| values.get(name)).is_some()
+    }
+
+    /// Whether one of those is called with brackets.
+    pub fn has_function(&self, name: &str) -> bool {
+        let is_it = |row: RowRef| row.name().is_some_and(|it| forms::same(&it, name));
+        self.has_value(name) && RowRef::all(self.script).filter(|it| it.is_function()).any(is_it)
     }
 
     pub fn has_section(&self, name: &str) -> bool {

@@ -100,7 +100,11 @@ pub fn highlight(workspace: &Workspace, file: &str, lines: Range<u32>) -> Vec<To
         let mut known = row.map_or(Vec::new(), |row| of_row(script, row));
         let named = &mentions[mentions.partition_point(|it| it.span.start < span.start)..];
         for mention in named.iter().take_while(|it| it.span.end <= span.end) {
-            let kind = TokenKind::of_symbol(&mention.symbol);
+            let is_called = file.text[mention.span.end as usize..].starts_with('(');
+            let kind = match TokenKind::of_symbol(&mention.symbol) {
+                TokenKind::Variable if is_called => TokenKind::Function,
+                kind => kind,
+            };
             let start = mention.span.start - u32::from(kind == TokenKind::Id);
             known.push((Span { start, ..mention.span }, kind));
         }
@@ -122,6 +126,7 @@ fn of_row(script: Script, index: usize) -> Painted {
             painted.push((name.span, TokenKind::Speaker));
         }
         RowKind::End { outcome: Some(name) } => painted.push((name.span, TokenKind::String)),
+        RowKind::Set(set) if tree[set].is_temp => painted.push(keyword(script, row.span, "temp")),
         // It is most likely prose that is half typed.
         RowKind::Invalid => {
             let mut words = script.written(row.span).split_whitespace();
@@ -136,7 +141,8 @@ fn of_row(script: Script, index: usize) -> Painted {
     for node in tree.walk(Node::Row(index)) {
         match node {
             Node::Attribute(Attribute { span, kind }) => match kind {
-                AttributeKind::Data(_) => painted.push((span, TokenKind::Data)),
+                AttributeKind::Data(pair) => painted.extend(of_datum(script, span, pair)),
+                AttributeKind::For { .. } => painted.push(keyword(script, span, "for")),
                 AttributeKind::Id(_)
                 | AttributeKind::Was(_)
                 | AttributeKind::FormerId(_)
@@ -145,6 +151,10 @@ fn of_row(script: Script, index: usize) -> Painted {
             },
             Node::Part(Part::Literal { span, .. }) => painted.push((span, prose)),
             Node::Part(Part::Value(_)) => {}
+            Node::Part(Part::List(listing)) => {
+                let Listing { span, items, .. } = tree[listing];
+                painted.push(keyword(script, Span { start: tree[items].span.end, ..span }, "list"));
+            }
             Node::Part(Part::Count(span)) => painted.push((span, TokenKind::Number)),
             Node::Part(Part::Form(form)) => {
                 let cases = tree[tree[form].cases].iter();
@@ -154,6 +164,27 @@ fn of_row(script: Script, index: usize) -> Painted {
             _ => {}
         }
     }
+    painted
+}
+
+/// The first of a word within a span.
+fn keyword(script: Script, within: Span, word: &str) -> (Span, TokenKind) {
+    let start = script.written(within).find(word).map(|at| within.start as usize + at);
+    (start.map_or(Span::default(), |at| Span::new(at, at + word.len())), TokenKind::Keyword)
+}
+
+/// All of `[#key: value]` but its `{…}`, which are code.
+fn of_datum(script: Script, whole: Span, pair: Pair) -> Painted {
+    let (tree, text) = (script.tree, script.text());
+    let (mut painted, mut start) = (Vec::new(), whole.start as usize);
+    for part in &tree[pair.parts] {
+        let Part::Value(value) = *part else { continue };
+        let value = tree[value].span.range();
+        let open = text[..value.start].rfind('{').unwrap_or(start).max(start);
+        painted.push((Span::new(start, open), TokenKind::Data));
+        start = text[value.end..].find('}').map_or(value.end, |at| value.end + at + 1);
+    }
+    painted.push((Span { start: start as u32, ..whole }, TokenKind::Data));
     painted
 }
 
@@ -181,7 +212,7 @@ fn of_code(script: Script, gap: Span, painted: &mut Painted) {
             _ if rest.starts_with("//") => (rest.len(), Some(TokenKind::Comment)),
             '"' => (string_len(rest).unwrap_or(rest.len()), Some(TokenKind::String)),
             '0'..='9' => (word.len(), Some(TokenKind::Number)),
-            _ if !word.is_empty() => (word.len(), of_word(word)),
+            _ if !word.is_empty() => (word.len(), of_word(word, &rest[word.len()..])),
             _ => (first.len_utf8(), first.is_ascii_punctuation().then_some(TokenKind::Operator)),
         };
         let start = gap.end as usize - rest.len();
@@ -196,11 +227,16 @@ fn of_code(script: Script, gap: Span, painted: &mut Painted) {
     }
 }
 
-fn of_word(word: &str) -> Option<TokenKind> {
+fn of_word(word: &str, after: &str) -> Option<TokenKind> {
     use super::completion::{FORMS, PICK_MODES};
     let mut minor =
         [OVERRIDE_KEYWORDS, ATTRIBUTE_KEYWORDS, FORMS, PICK_MODES].into_iter().flatten();
-    if is_keyword(word)
+    let is_collection = matches!(word, "set" | "list");
+    if is_collection && after.split_whitespace().next() == Some("of") {
+        Some(TokenKind::Type)
+    } else if after.starts_with('(') && (is_collection || word == "first") {
+        Some(TokenKind::Function)
+    } else if is_keyword(word)
         || minor.any(|it| *it == word)
         || ["as", "shown", "talk", "game"].contains(&word)
     {

@@ -3,12 +3,12 @@
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 use chinwag::view::SymbolKind;
-use chinwag_compiler::{Declaration, Symbol};
+use chinwag_compiler::{Declaration, LocalRole, Symbol};
 use chinwag_syntax::{Row, RowKind, Span};
 
 use super::index::{Index, name_of};
 use super::layers::{Layer, layers_on};
-use super::{TextPosition, TextRange};
+use super::{CallHelp, TextPosition, TextRange};
 use crate::{Script, Workspace};
 
 const MOST_LAYERS: usize = 20;
@@ -37,7 +37,7 @@ pub fn hover(workspace: &Workspace, file: &str, at: TextPosition) -> Option<Hove
     let (span, parts) = match index.mentions_at(script, offset).into_iter().next() {
         Some(mention) => {
             let layer = Layer::at(&index, script, mention.span.start);
-            let mut parts = about(&index, &mention.symbol);
+            let mut parts = about(&index, &mention.symbol, mention.local_type.as_deref());
             parts.extend(layers(&index, &mention.symbol, layer.as_ref()));
             (mention.span, parts)
         }
@@ -46,13 +46,13 @@ pub fn hover(workspace: &Workspace, file: &str, at: TextPosition) -> Option<Hove
             let id = row.id(script.text())?.to_string();
             let symbol = Symbol::Statement { module: index.module_of(script), id };
             let layers = Some(layers(&index, &symbol, None)).filter(|it| !it.is_empty())?;
-            (row.span, [about(&index, &symbol), layers].concat())
+            (row.span, [about(&index, &symbol, None), layers].concat())
         }
     };
     (!parts.is_empty()).then(|| Hover { range: TextRange::of(&script.source.file, span), parts })
 }
 
-fn about(index: &Index, symbol: &Symbol) -> Vec<HoverPart> {
+fn about(index: &Index, symbol: &Symbol, local_type: Option<&str>) -> Vec<HoverPart> {
     let declaration = index.declaration(symbol);
     let title = match (symbol, declaration) {
         (_, Some(declaration)) => described(declaration),
@@ -60,7 +60,7 @@ fn about(index: &Index, symbol: &Symbol) -> Vec<HoverPart> {
         (Symbol::Statement { module, id }, _) => format!("{module}@{id}"),
         (Symbol::Variant { of, name }, _) => format!("{name}: {of}"),
         (Symbol::Field(key), _) => format!("{key}, data of a character"),
-        (Symbol::Local { name, .. }, _) => name.clone(),
+        (Symbol::Local { name, role, .. }, _) => described_local(*role, name, local_type),
         (Symbol::Declared { name, .. }, _) => format!("{name}, a speaker"),
     };
     let written = index
@@ -85,16 +85,21 @@ fn about_module(index: &Index, module: &str, name: &str) -> Vec<HoverPart> {
 /// Its kind, name and type.
 pub(super) fn described(it: Declaration) -> String {
     use SymbolKind::*;
-    let (kind, name, signature) = (it.kind.word(), it.name, it.signature);
+    let reach = if it.is_global && !it.kind.is_global() { "global " } else { "" };
+    let (kind, name, signature) = ([reach, it.kind.word()].concat(), it.name, &it.signature);
     match it.kind {
         Character => format!("{kind} {signature}"),
         Use => format!("{kind} {signature} as {name}"),
         _ if signature.is_empty() => format!("{kind} {name}"),
-        _ if signature.starts_with('(') => format!("{kind} {name}{signature}"),
+        _ if signature.starts_with('(') => format!("{kind} {}", CallHelp::of(&it).label),
         Global | Extern | Query | Command | Enum | Var | Let | Param | Phrase | Section => {
             format!("{kind} {name}: {signature}")
         }
     }
+}
+
+pub(super) fn described_local(role: LocalRole, name: &str, ty: Option<&str>) -> String {
+    format!("{} {name}{}", role.word(), ty.map(|ty| format!(": {ty}")).unwrap_or_default())
 }
 
 fn place(script: Script, row: &Row) -> String {

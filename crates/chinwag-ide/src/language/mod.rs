@@ -23,15 +23,17 @@ mod outline;
 mod position;
 mod problems;
 mod rename;
+mod signature;
 
 pub use completion::{Completion, Completions, complete};
 pub use format::format;
 pub use highlight::{Token, TokenKind, highlight, prose};
 pub use hover::{Hover, HoverPart, hover};
 pub use index::name_of;
-pub(crate) use navigation::{declared_by, rows_naming};
+pub(crate) use navigation::{declared_by, locals_named, rows_naming};
 pub use navigation::{definition, references};
 pub use outline::{Heading, outline};
 pub use position::{TextLocation, TextPosition, TextRange};
 pub use problems::{TextProblem, problems};
 pub use rename::{Renaming, move_symbol, noun_of, renamable, rename, rename_symbol, symbols_named};
+pub use signature::{CallHelp, call_help};

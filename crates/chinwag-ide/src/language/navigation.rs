@@ -1,12 +1,12 @@
 //! From a name to its declaration, and to its other mentions.
 
 use chinwag::view::forms;
-use chinwag_compiler::{Mention, Symbol};
+use chinwag_compiler::{LocalRole, Mention, Symbol};
 
 use super::index::{Index, name_of};
 use super::{TextLocation, TextPosition};
-use crate::Workspace;
 use crate::row::RowRef;
+use crate::{Script, Workspace};
 
 fn symbol_at<'a>(
     workspace: &'a Workspace,
@@ -37,12 +37,21 @@ pub(crate) fn declared_by(workspace: &Workspace, row: RowRef) -> Option<Symbol> 
 pub(crate) fn rows_naming<'a>(workspace: &'a Workspace, symbol: &Symbol) -> Vec<RowRef<'a>> {
     let Some(index) = Index::of(workspace) else { return Vec::new() };
     let found = index.mentions_of(symbol).filter(|(_, it)| !it.declares);
-    let row = |(script, it): (crate::Script<'a>, Mention)| {
+    let row = |(script, it): (Script<'a>, Mention)| {
         Some(RowRef { script, index: script.row_from(it.span.start)? })
     };
     let mut rows = Vec::from_iter(found.filter_map(row));
     rows.dedup_by_key(|row| (row.script.file(), row.index));
     rows
+}
+
+/// Each row that names a parameter, temp or item, with that one as the compiler understood it.
+pub(crate) fn locals_named(workspace: &Workspace, script: Script) -> Vec<(usize, Symbol)> {
+    let mentions = Index::of(workspace).map_or(Vec::new(), |index| index.mentions(script));
+    let is_local =
+        |it: &Mention| matches!(it.symbol, Symbol::Local { role, .. } if role != LocalRole::Alias);
+    let locals = mentions.into_iter().filter(is_local);
+    locals.filter_map(|it| Some((script.row_from(it.span.start)?, it.symbol))).collect()
 }
 
 /// Several, if a project-wide declaration is repeated. One in a mod's game has the path by which

@@ -5,6 +5,7 @@ use std::ops::Range;
 use chinwag_syntax::{RowKind, Span};
 
 use super::{TextRange, TokenKind};
+use crate::row::RowRef;
 use crate::{Script, Workspace};
 
 shared! {
@@ -32,10 +33,12 @@ fn headings(script: Script, rows: Range<usize>) -> Vec<Heading> {
             Some(first) => Span { end: first.span.start, ..row.span },
             None => row.span,
         };
+        let is_function = RowRef { script, index }.is_function();
+        let value = if is_function { TokenKind::Function } else { TokenKind::Variable };
         let (kind, name) = match row.kind {
             RowKind::Section { name, .. } => (TokenKind::Section, name),
-            RowKind::Variable(variable) => (TokenKind::Variable, tree[variable].name),
-            RowKind::Phrase { name, .. } => (TokenKind::Variable, name),
+            RowKind::Variable(variable) => (value, tree[variable].name),
+            RowKind::Phrase { name, .. } => (value, name),
             RowKind::Function(function) => (TokenKind::Function, tree[function].name),
             RowKind::Enum { name, .. } => (TokenKind::Type, name),
             RowKind::Character(character) => (TokenKind::Speaker, tree[character].name.span),

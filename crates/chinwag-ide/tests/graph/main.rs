@@ -7,6 +7,7 @@ mod fields;
 mod finding;
 mod layout;
 mod linking;
+mod logic;
 mod moving;
 mod overriding;
 mod random;

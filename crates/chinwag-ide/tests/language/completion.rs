@@ -4,14 +4,14 @@ use chinwag_ide::{Game, Workspace};
 
 use crate::in_town;
 
-fn offered(text: &str) -> Vec<String> {
+pub fn offered(text: &str) -> Vec<String> {
     let it = in_town(text);
     let found = complete(&it.workspace, &it.file, it.at);
     found.into_iter().flat_map(|found| found.items).map(|item| item.text).collect()
 }
 
 #[track_caller]
-fn offers(text: &str, wanted: &[&str], unwanted: &[&str]) {
+pub fn offers(text: &str, wanted: &[&str], unwanted: &[&str]) {
     let all = offered(text);
     for word in wanted {
         assert!(all.iter().any(|it| it == word), "{text:?} lacks {word:?}: {all:?}");
@@ -130,4 +130,33 @@ fn a_mod_is_offered_the_ids_of_a_compiled_game() {
     let workspace = Workspace::over(game, files, Default::default(), Default::default());
     let found = complete(&workspace, "m.wag", TextPosition { line: 1, character: 12 }).unwrap();
     assert_eq!(Vec::from_iter(found.items.iter().map(|it| &*it.text)), ["@hi"]);
+}
+
+#[test]
+fn collections_and_functions() {
+    let offers = |row: &str, wanted: &[&str], unwanted: &[&str]| {
+        let known = "enum Item: badge, rope\nglobal let odds(n: int) = n\ncommand wave()\n== check -> bool\nreturn true";
+        offers(&format!("{known}\n== hub\n{row}"), wanted, unwanted);
+    };
+    offers("te‸", &["temp"], &[]);
+    offers("global ‸", &["let", "phrase"], &["int"]);
+    for row in ["var a: ‸", "temp a: ‸", "== s -> ‸", "global let f(a: ‸", "global phrase p(a: ‸"]
+    {
+        offers(row, &["set of ", "list of ", "Item", "int"], &["odds"]);
+    }
+    offers("var a: set of ‸", &["Item"], &["int"]);
+    offers("temp a: list of ‸", &["Item", "text"], &["tags", "set of "]);
+    offers("if count(all(‸", &["Item"], &["odds"]);
+    offers("temp a = ‸", &["odds", "count", "range", "rope", "call", "do"], &["wave"]);
+    offers("temp a = call ‸", &["check"], &["odds"]);
+    offers("temp a = do ‸", &["wave"], &["odds"]);
+    offers("return ‸", &["odds"], &["call"]);
+    offers(": A [‸", &["for", "if"], &[]);
+    offers(": A [for x ‸", &["in"], &["odds"]);
+    offers(": A [for x in ‸", &["all", "odds"], &[]);
+    offers(": A [#price: {‸", &["odds"], &[]);
+    offers(": A [#price: ‸", &[], &["odds", "for"]);
+    offers(": {all(Item), ‸", &["list", "select"], &[]);
+    offers(": {all(Item), list, ‸", &["and", "or"], &["select"]);
+    offers("global phrase p(n: int): So ‸", &[], &["n", "odds"]);
 }

@@ -44,3 +44,21 @@ fn forms_and_half_typed_rows() {
     assert_eq!(painted("Ask if not"), "Text(Ask if not)");
     assert_eq!(painted("-> "), "Operator(->)");
 }
+
+#[test]
+fn temps_collections_and_live_data() {
+    assert_eq!(
+        painted("temp xs: list of int = list(1)"),
+        "Keyword(temp) Variable(xs) Operator(:) Type(list) Keyword(of) Type(int) Operator(=) Function(list) Operator(() Number(1) Operator())"
+    );
+    assert!(painted("temp: Hello.").starts_with("Speaker(temp)"));
+    assert_eq!(
+        painted("let f(n: int) = n\n: a [for x in list(1)] [#p: {f(x)} gold]"),
+        "Operator(:) Text(a) Operator([) Keyword(for) Variable(x) Keyword(in) Function(list) Operator(() Number(1) Operator()]) \
+         Data([#p: ) Operator({) Function(f) Operator(() Variable(x) Operator()}) Data( gold])"
+    );
+    assert_eq!(
+        painted("var xs = list(1)\n: {xs, list, or} [for the king]"),
+        "Operator(:) Operator({) Variable(xs) Operator(,) Keyword(list) Operator(,) Keyword(or) Operator(}) Text( [for the king])"
+    );
+}

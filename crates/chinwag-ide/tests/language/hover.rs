@@ -2,7 +2,7 @@ use chinwag_ide::language::hover;
 
 use crate::{Cursor, SHOP, TIB, cursor, in_town};
 
-fn shown(it: Cursor) -> Vec<String> {
+pub fn shown(it: Cursor) -> Vec<String> {
     let parts = hover(&it.workspace, &it.file, it.at).into_iter().flat_map(|it| it.parts);
     parts.flat_map(|part| [part.words].into_iter().chain(part.script)).collect()
 }

@@ -4,11 +4,13 @@ mod completion;
 mod formatting;
 mod highlighting;
 mod hover;
+mod locals;
 mod navigation;
 mod outline;
 mod problems;
 mod random;
 mod rename;
+mod signatures;
 
 use chinwag_ide::Workspace;
 use chinwag_ide::language::{TextLocation, TextPosition};

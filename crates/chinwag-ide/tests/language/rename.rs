@@ -9,7 +9,7 @@ fn renamed(it: &mut Cursor, new: &str) -> Renaming {
     renaming
 }
 
-fn after(text: &str, new: &str) -> String {
+pub fn after(text: &str, new: &str) -> String {
     let mut it = in_town(text);
     renamed(&mut it, new);
     it.workspace.text("a.wag").unwrap().to_owned()

@@ -54,7 +54,7 @@ export type Declaration = {
  */
 key: string,
 /**
- * The word that it starts with: `global`, `var`, `param`, `character` and so on.
+ * The word for its kind: `global`, `var`, `param`, `character` and so on.
  */
 keyword: string, name: string,
 /**
@@ -91,7 +91,7 @@ target: string,
  */
 label: string | null,
 /**
- * Whether a condition or once-mark stands on the statement or around it.
+ * Whether a condition, once-mark or `[for]` stands on the statement or around it.
  */
 conditional: boolean, standing: Standing, };
 
@@ -356,6 +356,10 @@ name: string,
  */
 parameters: string | null,
 /**
+ * The type of the value that a section gives.
+ */
+gives: string | null,
+/**
  * Whether a talk with the module begins here.
  */
 isStart: boolean, condition: string | null, once: OnceMark | null, data: Array<Datum>, note: string | null, file: string, line: number, standing: Standing,
@@ -384,7 +388,7 @@ export type NodeKind = "section" | "onEnd" | "use" | "outside";
 
 export type Offered = {
 /**
- * Its key, and a number too if the menu offers it more than once.
+ * Its key and any item, and a number too if the menu offers that more than once.
  */
 id: string, words: Words, enabled: boolean, };
 
@@ -400,7 +404,7 @@ export type OncePer = "talk" | "npc" | "player" | "game";
  *
  * Inside a used module it writes an override in the dialogue that was opened.
  */
-export type Operation = { "kind": "setText", key: string, text: string, } | { "kind": "setSpeaker", key: string, speaker: string | null, } | { "kind": "setCondition", key: string, condition: string | null, } | { "kind": "setNeeds", key: string, needs: string | null, } | { "kind": "setOnce", key: string, once: OnceMark | null, } | { "kind": "setNote", key: string, note: string | null, } | { "kind": "add", at: Spot, statement: NewStatement, } | { "kind": "addSection", name: string, from: string | null, } | { "kind": "addDeclaration", code: string, } | { "kind": "delete", key: string, } | { "kind": "move", key: string, to: Spot, } | { "kind": "link", from: string, to: string, how: LinkKind | null, } | { "kind": "unlink", key: string, } | { "kind": "addUse", module: string, alias: string | null, arguments: Array<Argument>, } | { "kind": "createModule", name: string, } | { "kind": "rename", key: string, name: string, } | { "kind": "renameModule", module: string, name: string, } | { "kind": "moveToModule", key: string, module: string, } | { "kind": "extract", from: string, to: string, name: string, } | { "kind": "confirm", key: string, } | { "kind": "revert", key: string, };
+export type Operation = { "kind": "setText", key: string, text: string, } | { "kind": "setSpeaker", key: string, speaker: string | null, } | { "kind": "setCondition", key: string, condition: string | null, } | { "kind": "setNeeds", key: string, needs: string | null, } | { "kind": "setEach", key: string, each: string | null, } | { "kind": "setGives", key: string, gives: string | null, } | { "kind": "setOnce", key: string, once: OnceMark | null, } | { "kind": "setNote", key: string, note: string | null, } | { "kind": "add", at: Spot, statement: NewStatement, } | { "kind": "addSection", name: string, from: string | null, } | { "kind": "addDeclaration", code: string, } | { "kind": "delete", key: string, } | { "kind": "move", key: string, to: Spot, } | { "kind": "link", from: string, to: string, how: LinkKind | null, } | { "kind": "unlink", key: string, } | { "kind": "addUse", module: string, alias: string | null, arguments: Array<Argument>, } | { "kind": "createModule", name: string, } | { "kind": "rename", key: string, name: string, } | { "kind": "renameModule", module: string, name: string, } | { "kind": "moveToModule", key: string, module: string, } | { "kind": "extract", from: string, to: string, name: string, } | { "kind": "confirm", key: string, } | { "kind": "revert", key: string, };
 
 /**
  * Rows that were written here, and that another program then saved over.
@@ -585,6 +589,10 @@ text: string,
  * Where it leads, as written: for a jump, call, offer, choice or redirected line.
  */
 target: string | null,
+/**
+ * What follows the `for` of its `[for]`: `ware in stock()`.
+ */
+each: string | null,
 /**
  * Its `[if]` and its guards, joined by `and`.
  */

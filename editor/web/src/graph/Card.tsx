@@ -123,6 +123,11 @@ function Header(props: { item: Item; isOpen: boolean; isSelected: boolean }): Re
           {node.name}
           {node.kind === "section" && node.parameters && <code>({node.parameters})</code>}
         </bdi>
+        {node.gives && (
+          <code className="chip" title={`It gives a value of the type ${node.gives}`}>
+            → {node.gives}
+          </code>
+        )}
         {node.isStart && <span className="chip start">begins here</span>}
         {node.standing === "inherited" && holdsRows(node) && <InheritedFrom />}
         {!isOpen && holdsRows(node) && (

@@ -9,6 +9,7 @@ import {
   Minus,
   Pencil,
   Plus,
+  Repeat,
   TriangleAlert,
   Undo2,
 } from "lucide-react";
@@ -36,12 +37,17 @@ export const onceLabel = ({ shown, per }: OnceMark): string =>
   `once${shown ? " shown" : ""}${per ? ` per ${per}` : ""}`;
 
 export function Conditions({ of }: { of: Node | Statement }): ReactNode {
-  const { needs = null, flags = [] } = "flags" in of ? of : {};
+  const { each = null, needs = null, flags = [] } = "flags" in of ? of : {};
   // Yarn's editor writes a place on every node, which means nothing to this graph.
   const shown = "flags" in of ? of.data : of.data.filter((it) => it.key !== "position");
   const data = shown.map(({ key, value }) => (value ? `#${key}: ${value}` : `#${key}`));
   return (
     <>
+      {each && (
+        <code className="chip condition">
+          <Repeat /> for {each}
+        </code>
+      )}
       {of.condition && <code className="chip condition">if {of.condition}</code>}
       {needs && (
         <code className="chip condition">

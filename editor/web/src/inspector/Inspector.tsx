@@ -1,5 +1,5 @@
 import { type ReactNode, useRef } from "react";
-import type { Graph, OnceMark, OncePer } from "../api";
+import type { Graph, OnceMark, OncePer, Statement } from "../api";
 import { CommandButton } from "../editing/CommandButton";
 import type { CommandId } from "../editing/commands";
 import { attempt } from "../editing/perform";
@@ -25,6 +25,7 @@ const FOR_ROWS: CommandId[] = [
 const FOR_ALL: CommandId[] = ["play", "open", "link", "unlink", "source", "delete"];
 const FOR_NAMES: CommandId[] = ["rename", "uses"];
 const FOR_CARDS: CommandId[] = ["raise", "lower", "rehome"];
+const NEVER_REPEATED: Statement["kind"][] = ["elseIf", "else", "menu", "offer", "invalid"];
 const PERS: OncePer[] = ["talk", "npc", "player", "game"];
 const TITLES: Record<string, string> = { elseIf: "else if", onEnd: "on end", use: "used module" };
 
@@ -89,12 +90,28 @@ function Details({ item, on }: { item: Item; on: Shown }): ReactNode {
           edit={(needs) => ({ kind: "setNeeds", key, needs })}
         />
       )}
+      {isLive && row && !NEVER_REPEATED.includes(row.kind) && (
+        <Field
+          label="For each"
+          hint="item in bag"
+          {...holding((it) => it.row?.each ?? null)}
+          edit={(each) => ({ kind: "setEach", key, each })}
+        />
+      )}
       {takesMarks && <Once item={item} />}
       {isLive && !row && (node.kind === "use" || node.kind === "section") && (
         <Field
           label={node.kind === "use" ? "Arguments" : "Parameters"}
           {...holding((it) => it.node.parameters)}
           edit={(text) => ({ kind: "setText", key, text: text ?? "" })}
+        />
+      )}
+      {isLive && !row && node.kind === "section" && (
+        <Field
+          label="Gives a value of type"
+          hint="none"
+          {...holding((it) => it.node.gives)}
+          edit={(gives) => ({ kind: "setGives", key, gives })}
         />
       )}
       {takesMarks && (

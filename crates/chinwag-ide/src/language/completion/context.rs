@@ -1,6 +1,6 @@
 //! Tells from the start of a row what may come next. The parser cannot, as the row is half typed.
 
-use chinwag_syntax::{ATTRIBUTE_KEYWORDS, OVERRIDE_KEYWORDS, ROW_KEYWORDS};
+use chinwag_syntax::{OVERRIDE_KEYWORDS, ROW_KEYWORDS};
 
 use super::{FORMS, PICK_MODES};
 use crate::language::highlight::{is_name_char, string_len};
@@ -22,7 +22,16 @@ pub(super) enum Wanted<'a> {
         bound: &'a str,
     },
     Type,
+    /// After `list of`.
+    ItemType,
+    Enum,
+    /// The word that opens one.
+    Attribute,
+    /// What follows a value and a comma in braces.
+    Form,
     Value,
+    /// After the `=` of a `set` or `temp`.
+    Assigned,
     Settable,
     Command,
 }
@@ -33,7 +42,12 @@ enum Within {
     Prose,
     Code,
     Attribute,
+    /// `[#key: …`
+    Datum,
 }
+
+const DECLARING: [&str; 10] =
+    ["query", "command", "extern", "global", "var", "let", "param", "phrase", "temp", "reword"];
 
 /// What is wanted at the end of `row`, and how much of it has been typed.
 pub(super) fn wanted(row: &str, is_override: bool) -> Option<(Wanted<'_>, &str)> {
@@ -41,10 +55,7 @@ pub(super) fn wanted(row: &str, is_override: bool) -> Option<(Wanted<'_>, &str)>
         &row[row.trim_end_matches(|it| is_name_char(it) || marks.contains(it)).len()..]
     };
     let (name, target) = (path("."), path("./@-"));
-    let keyword = &row[..row.len() - row.trim_start_matches(is_name_char).len()];
-    let keywords = if is_override { OVERRIDE_KEYWORDS } else { ROW_KEYWORDS };
-    let is_code = keywords.contains(&keyword) && keyword.len() < row.len()
-        || ["->", "==", "[", "//"].iter().any(|mark| row.starts_with(mark));
+    let (keyword, is_code) = (keyword_of(row), starts_with_code(row, is_override));
     if is_override && !is_code {
         return (keyword == row).then_some((Wanted::Words(OVERRIDE_KEYWORDS), row));
     }
@@ -52,22 +63,29 @@ pub(super) fn wanted(row: &str, is_override: bool) -> Option<(Wanted<'_>, &str)>
         return Some((Wanted::Row, row));
     }
 
-    let (within, inner) = innermost(row, is_code && !["phrase", "reword"].contains(&keyword))?;
+    let (within, inner) = innermost(row, is_code)?;
     let lead = |typed: &str| inner.strip_suffix(typed).unwrap_or_default().trim();
     let is_whole_row = inner.len() == row.len();
     let last_word = lead(name).rsplit(|it| !is_name_char(it)).next().unwrap_or_default();
     let asks_about = ["seen(", "visits(", "available("].iter().any(|it| lead(target).ends_with(it));
-    let is_typed = ["query", "command", "extern", "global", "var", "let", "param"]
-        .contains(&keyword)
-        || row.starts_with("==");
+    let is_typed = DECLARING.contains(&keyword) || row.starts_with("==");
     let wanted = match within {
         Within::Prose if row.starts_with('*') && lead(target).ends_with("->") => {
             return Some((Wanted::Target, target));
         }
         Within::Prose => return None,
         _ if asks_about => return Some((Wanted::Target, target)),
+        _ if lead(name).strip_suffix("all(").is_some_and(|it| !it.ends_with(is_name_char)) => {
+            Wanted::Enum
+        }
+        Within::Datum => return None,
         Within::Attribute => match lead(name) {
-            "" => Wanted::Words(ATTRIBUTE_KEYWORDS),
+            "" => Wanted::Attribute,
+            lead if keyword_of(lead) == "for" => match lead.split_whitespace().count() {
+                1 => return None,
+                2 => Wanted::Words(&["in"]),
+                _ => Wanted::Value,
+            },
             "once" => Wanted::Words(&["shown", "per"]),
             "once shown" => Wanted::Words(&["per"]),
             "once per" | "once shown per" => Wanted::Words(&["talk", "npc", "player", "game"]),
@@ -78,12 +96,18 @@ pub(super) fn wanted(row: &str, is_override: bool) -> Option<(Wanted<'_>, &str)>
             _ => return None,
         },
         Within::Code if !is_whole_row => match lead(name) {
+            lead if lead.replace(' ', "").ends_with(",list,") && !is_in_call(lead) => {
+                Wanted::Words(&["and", "or"])
+            }
             lead if lead.split(',').skip(1).any(|it| FORMS.contains(&it.trim())) => return None,
-            lead if lead.ends_with(',') && !is_in_call(lead) => Wanted::Words(FORMS),
+            lead if lead.ends_with(',') && !is_in_call(lead) => Wanted::Form,
             _ => Wanted::Value,
         },
         Within::Code => match (keyword, lead(target)) {
             (_, "->" | "call" | "offer") => return Some((Wanted::Target, target)),
+            ("set" | "temp", lead) if lead.strip_suffix("call").is_some_and(ends_with_equals) => {
+                return Some((Wanted::Target, target));
+            }
             (_, "use" | "patch") => return Some((Wanted::Module, target)),
             ("redirect", lead) if lead.ends_with("->") => return Some((Wanted::Target, target)),
             (_, lead) if is_override && lead == keyword => {
@@ -100,7 +124,13 @@ pub(super) fn wanted(row: &str, is_override: bool) -> Option<(Wanted<'_>, &str)>
 fn in_code<'a>(keyword: &str, lead: &'a str, last: &str, is_typed: bool) -> Option<Wanted<'a>> {
     Some(match (keyword, last) {
         ("set", _) if lead == keyword => Wanted::Settable,
-        ("do" | "set", "do") => Wanted::Command,
+        ("do" | "set" | "temp", "do") => Wanted::Command,
+        ("set" | "temp", _) if ends_with_equals(lead) && lead.matches('=').count() == 1 => {
+            Wanted::Assigned
+        }
+        ("global", _) if lead == keyword => Wanted::Words(&["let", "phrase"]),
+        (_, "of") if is_typed && word_before(lead, "of") == "set" => Wanted::Enum,
+        (_, "of") if is_typed && word_before(lead, "of") == "list" => Wanted::ItemType,
         ("pick", "pick") => Wanted::Words(PICK_MODES),
         ("on", "on") => Wanted::Words(&["end"]),
         ("else", _) if lead == keyword => Wanted::Words(&["if"]),
@@ -113,9 +143,70 @@ fn in_code<'a>(keyword: &str, lead: &'a str, last: &str, is_typed: bool) -> Opti
         _ if is_typed => {
             return (!keyword.is_empty() && lead.contains('=')).then_some(Wanted::Value);
         }
-        ("if" | "else" | "set", _) => Wanted::Value,
+        ("if" | "else" | "set" | "return", _) => Wanted::Value,
         _ => return is_in_call(lead).then_some(Wanted::Value),
     })
+}
+
+fn ends_with_equals(code: &str) -> bool {
+    code.trim_end().strip_suffix('=').is_some_and(|it| !it.ends_with(['+', '-']))
+}
+
+fn word_before<'a>(code: &'a str, last: &str) -> &'a str {
+    let before = code.strip_suffix(last).unwrap_or_default().trim_end();
+    before.rsplit(|it| !is_name_char(it)).next().unwrap_or_default()
+}
+
+/// The first word, but for a `global` before `let` or `phrase`.
+fn keyword_of(row: &str) -> &str {
+    let mut words = row.split(|it| !is_name_char(it));
+    match (words.next().unwrap_or_default(), words.find(|it| !it.is_empty())) {
+        ("global", Some(second @ ("let" | "phrase"))) if !row.ends_with(second) => second,
+        (first, _) => first,
+    }
+}
+
+fn starts_with_code(row: &str, is_override: bool) -> bool {
+    let keywords = if is_override { OVERRIDE_KEYWORDS } else { ROW_KEYWORDS };
+    let keyword = keyword_of(row);
+    // `temp:` is a speaker.
+    let is_temp = keyword == "temp" && row[keyword.len()..].trim_start().starts_with(is_name_char);
+    keywords.contains(&keyword) && keyword.len() < row.len()
+        || is_temp && !is_override
+        || ["->", "==", "[", "//"].iter().any(|mark| row.starts_with(mark))
+}
+
+/// The name in a row's `[for name in …]`.
+pub(super) fn item_in(row: &str) -> Option<&str> {
+    let mut words = row.rsplit_once("[for ")?.1.split_whitespace();
+    words.next().filter(|_| words.next() == Some("in"))
+}
+
+/// The name before the innermost bracket that is open at the end of `row`, whether that stands
+/// where a section does, and the commas since.
+pub(super) fn open_call(row: &str) -> Option<(&str, bool, usize)> {
+    let (within, code) =
+        innermost(row, starts_with_code(row, false) || starts_with_code(row, true))?;
+    let (mut open, mut at) = (Vec::new(), 0);
+    while let Some(letter) = code[at..].chars().next() {
+        match letter {
+            '"' if within != Within::Prose => at += string_len(&code[at..])? - 1,
+            '(' => open.push((at, 0)),
+            ')' => _ = open.pop(),
+            ',' => open.last_mut().into_iter().for_each(|it| it.1 += 1),
+            _ => {}
+        }
+        at += letter.len_utf8();
+    }
+    let (bracket, commas) = open.pop()?;
+    let before = &code[..bracket];
+    let path = before.trim_end_matches(|it| is_name_char(it) || "./-".contains(it));
+    let lead = path.trim_end();
+    let is_section = lead.ends_with("->") || ["call", "offer"].contains(&word_before(lead, ""));
+    let value = before.trim_end_matches(|it| is_name_char(it) || it == '.');
+    let name = &before[if is_section { path.len() } else { value.len() }..];
+    let is_code = within != Within::Prose || row.starts_with('*') && code.contains("->");
+    is_code.then_some((name, is_section, commas))
 }
 
 fn is_in_call(code: &str) -> bool {
@@ -123,7 +214,8 @@ fn is_in_call(code: &str) -> bool {
 }
 
 /// What the end of a row is in, and all of that so far. `None` in a string or a comment.
-fn innermost(row: &str, is_all_code: bool) -> Option<(Within, &str)> {
+fn innermost(row: &str, is_code: bool) -> Option<(Within, &str)> {
+    let is_all_code = is_code && !["phrase", "reword"].contains(&keyword_of(row));
     let starts_as_code = is_all_code || !row.starts_with(['*', '|']);
     let mut open = vec![(if starts_as_code { Within::Code } else { Within::Prose }, 0)];
     let mut at = 0;
@@ -131,9 +223,15 @@ fn innermost(row: &str, is_all_code: bool) -> Option<(Within, &str)> {
         let (&(within, start), mut next) = (open.last()?, at + letter.len_utf8());
         match (within, letter) {
             (Within::Prose, '\\') => next += row[next..].chars().next().map_or(0, char::len_utf8),
-            (Within::Code | Within::Attribute, '"') => next = at + string_len(&row[at..])?,
+            (Within::Code | Within::Attribute | Within::Datum, '"') => {
+                next = at + string_len(&row[at..])?
+            }
             (Within::Code, '/') if row[next..].starts_with('/') => return None,
-            (Within::Code, ':') if open.len() == 1 && !is_all_code => {
+            (Within::Attribute, '#') if row[start..at].trim().is_empty() => {
+                open.pop();
+                open.push((Within::Datum, next));
+            }
+            (Within::Code, ':') if open.len() == 1 && !is_all_code && !is_in_call(&row[..at]) => {
                 open[0] = (Within::Prose, next)
             }
             (Within::Code, '{') if open.len() > 1 => open.push((Within::Prose, next)),
@@ -141,7 +239,9 @@ fn innermost(row: &str, is_all_code: bool) -> Option<(Within, &str)> {
             // Brackets that open the text are part of it, as in `* [Lie] I can swim.`
             (Within::Prose, '[') if row[start..at].trim_matches([' ', '*', '|']).is_empty() => {}
             (_, '[') if open.len() == 1 => open.push((Within::Attribute, next)),
-            (Within::Attribute, ']') | (Within::Code | Within::Prose, '}') if open.len() > 1 => {
+            (Within::Attribute | Within::Datum, ']') | (Within::Code | Within::Prose, '}')
+                if open.len() > 1 =>
+            {
                 open.pop();
             }
             _ => {}

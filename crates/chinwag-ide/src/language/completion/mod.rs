@@ -4,19 +4,21 @@ mod context;
 
 use std::collections::BTreeSet;
 
-use chinwag::view::SymbolKind;
-use chinwag_compiler::{Declaration, Names};
+use chinwag::view::{SymbolKind, Type};
+use chinwag_compiler::{Declaration, LocalRole, Names, Symbol};
 use chinwag_syntax::*;
 
-use super::hover::described;
+use super::hover::{described, described_local};
 use super::index::Index;
 use super::{TextPosition, TextRange, TokenKind};
+use crate::row::RowRef;
 use crate::{Script, Workspace};
-use context::{Wanted, wanted};
+use context::{Wanted, item_in, open_call, wanted};
 
 pub(super) const FORMS: &[&str] = &["plural", "selectordinal", "select"];
 pub(super) const PICK_MODES: &[&str] =
     &["first", "random", "sequence", "cycle", "shuffle", "best", "rarest"];
+const COLLECTIONS: [&str; 2] = ["set of ", "list of "];
 const CAST: &[&str] = &["player", "npc"];
 
 shared! {
@@ -38,21 +40,14 @@ shared! {
 
 pub fn complete(workspace: &Workspace, file: &str, at: TextPosition) -> Option<Completions> {
     let (index, script) = (Index::of(workspace)?, workspace.script(file)?);
-    let source = &script.source.file;
+    let (module, source) = (index.module_of(script), &script.source.file);
     let end = at.offset(source);
-    let line = source.line_span(source.line_of(end)).start;
-    let before = script.written(Span { start: line, end });
-    let row = before.trim_start_matches(|it: char| is_blank(it.encode_utf8(&mut [0; 4])));
-    let around = rows_around(script, line, before.len() - row.len());
-    let holder = around.first().and_then(|row| match row.kind {
+    let (mut offer, row) = Candidates::at(&index, script, &module, end);
+    let holder = offer.around.first().and_then(|row| match row.kind {
         RowKind::Use(used) | RowKind::Patch(used) => Some(script.tree[used]),
         _ => None,
     });
     let (wanted, typed) = wanted(row, holder.is_some())?;
-
-    let module = index.module_of(script);
-    let mut offer =
-        Candidates { index: &index, script, module: &module, around, items: Vec::new() };
     match wanted {
         Wanted::Row => offer.row_starts(),
         Wanted::Words(words) => offer.words(words.iter().copied(), TokenKind::Keyword),
@@ -71,13 +66,27 @@ pub fn complete(workspace: &Workspace, file: &str, at: TextPosition) -> Option<C
             free.for_each(|param| offer.declared("", param, " = "));
         }
         Wanted::Type => {
-            offer.words(Names::types(), TokenKind::Type);
-            offer.visible(typed, |it| it.kind == SymbolKind::Enum);
+            offer.words(Names::types().chain(COLLECTIONS), TokenKind::Type);
+            offer.enums();
         }
+        Wanted::ItemType => {
+            let can_be_item = |name: &&str| Type::named(name).list().is_some();
+            offer.words(Names::types().filter(can_be_item), TokenKind::Type);
+            offer.enums();
+        }
+        Wanted::Enum => offer.enums(),
+        Wanted::Attribute => {
+            offer.words(ATTRIBUTE_KEYWORDS.iter().copied().chain(["for"]), TokenKind::Keyword);
+        }
+        Wanted::Form => offer.words(FORMS.iter().copied().chain(["list"]), TokenKind::Keyword),
         Wanted::Value => offer.values(typed),
+        Wanted::Assigned => {
+            offer.values(typed);
+            offer.words(["call", "do"], TokenKind::Keyword);
+        }
         Wanted::Settable => {
             use SymbolKind::*;
-            offer.locals();
+            offer.locals(|role| role != LocalRole::Item);
             offer.visible(typed, |it| matches!(it.kind, Global | Var | Extern | Use));
         }
         Wanted::Command => offer.visible(typed, |it| it.kind == SymbolKind::Command),
@@ -87,6 +96,33 @@ pub fn complete(workspace: &Workspace, file: &str, at: TextPosition) -> Option<C
     items.dedup_by(|a, b| a.text == b.text);
     let range = TextRange::of(source, Span { start: end - typed.len() as u32, end });
     Some(Completions { range, items })
+}
+
+/// What is called by the innermost bracket that is open at the cursor.
+pub(super) struct Callee<'a> {
+    pub declaration: Declaration<'a>,
+    /// How many values stand before the cursor's.
+    pub commas: usize,
+}
+
+pub(super) fn callee_at<T>(
+    workspace: &Workspace,
+    file: &str,
+    at: TextPosition,
+    look: impl FnOnce(Callee) -> T,
+) -> Option<T> {
+    let (index, script) = (Index::of(workspace)?, workspace.script(file)?);
+    let module = index.module_of(script);
+    let (place, row) = Candidates::at(&index, script, &module, at.offset(&script.source.file));
+    let (written, is_section, commas) = open_call(row)?;
+    let (path, name) = written.rsplit_once('.').unwrap_or(("", written));
+    let fits = |it: &Declaration| {
+        (it.kind == SymbolKind::Section) == is_section && it.signature.starts_with('(')
+    };
+    let mut members = place.owner(path).into_iter().flat_map(|it| index.names.declared_in(it));
+    let declaration = (members.find(|it| it.name == name && fits(it)))
+        .or_else(|| index.names.globals().find(|it| it.name == written && fits(it)))?;
+    Some(look(Callee { declaration, commas }))
 }
 
 /// The rows whose blocks a row with some indentation would be in, from the inside out.
@@ -116,11 +152,28 @@ struct Candidates<'a> {
     index: &'a Index<'a>,
     script: Script<'a>,
     module: &'a str,
+    /// Where the cursor is.
+    offset: u32,
     around: Vec<&'a Row>,
     items: Vec<Completion>,
 }
 
 impl<'a> Candidates<'a> {
+    /// With the row so far, without its indentation.
+    fn at(
+        index: &'a Index<'a>,
+        script: Script<'a>,
+        module: &'a str,
+        offset: u32,
+    ) -> (Self, &'a str) {
+        let source = &script.source.file;
+        let line = source.line_span(source.line_of(offset)).start;
+        let before = script.written(Span { start: line, end: offset });
+        let row = before.trim_start_matches(|it: char| is_blank(it.encode_utf8(&mut [0; 4])));
+        let around = rows_around(script, line, before.len() - row.len());
+        (Self { index, script, module, offset, around, items: Vec::new() }, row)
+    }
+
     fn add(&mut self, text: String, kind: TokenKind, detail: impl Into<Option<String>>) {
         self.items.push(Completion { text, kind, detail: detail.into() });
     }
@@ -133,7 +186,9 @@ impl<'a> Candidates<'a> {
         let is_speaker = it.kind == SymbolKind::Character;
         let name = if is_speaker { speaker_spelling(it.name) } else { it.name.to_owned() };
         let text = [path, if path.is_empty() { "" } else { "." }, &name, after].concat();
-        self.add(text, TokenKind::of_declared(it.kind), described(it));
+        let kind =
+            if it.is_function { TokenKind::Function } else { TokenKind::of_declared(it.kind) };
+        self.add(text, kind, described(it));
     }
 
     /// The alias of the patch that the row is in, and its module.
@@ -164,27 +219,48 @@ impl<'a> Candidates<'a> {
         let (names, (path, _)) = (&self.index.names, path_of(typed));
         names.globals().filter(&fits).for_each(|it| self.declared("", it, ""));
         let members = self.owner(path).into_iter().flat_map(|owner| names.declared_in(owner));
-        for member in members.filter(|it| !it.kind.is_global() && fits(it)) {
+        for member in members.filter(|it| !it.is_global && fits(it)) {
             self.declared(path, member, "");
         }
     }
 
-    fn locals(&mut self) {
-        let Some(RowKind::Section { params, .. }) = self.around.last().map(|row| row.kind) else {
-            return;
-        };
-        for param in &self.script.tree[params] {
-            let [name, ty] = [param.name, param.ty].map(|it| self.script.written(it).to_owned());
-            self.add(name, TokenKind::Variable, ty);
+    fn enums(&mut self) {
+        self.visible("", |it| it.kind == SymbolKind::Enum);
+    }
+
+    fn locals(&mut self, fits: impl Fn(LocalRole) -> bool) {
+        let (script, source) = (self.script, &self.script.source.file);
+        let Some(index) = script.row_from(self.offset) else { return };
+        let (here, mentions) = (RowRef { script, index }, self.index.mentions(script));
+        let types = mentions.iter().filter_map(|it| match &it.symbol {
+            Symbol::Local { row, name, .. } => Some(((*row, &**name), it.local_type.as_deref()?)),
+            _ => None,
+        });
+        let types = rustc_hash::FxHashMap::from_iter(types);
+        // Neither a `temp` nor a section's parameter can be read on its own row.
+        let is_ready =
+            |role, row: RowRef| row.index != index || role != LocalRole::Temp && !row.is_header();
+        let known = here.locals().into_iter().filter(|it| is_ready(it.role, it.row));
+        let known = known.map(|it| (it.name, it.role, it.row.index));
+        // A row that is half typed has lost its attributes.
+        let line = script.written(source.line_span(source.line_of(self.offset)));
+        let own = item_in(line).map(|name| (name, LocalRole::Item, index));
+        for (name, role, row) in known.chain(own).filter(|it| fits(it.1)) {
+            let detail = described_local(role, name, types.get(&(row, name)).copied());
+            self.add(name.to_owned(), TokenKind::Variable, detail);
         }
     }
 
     fn values(&mut self, typed: &str) {
         let (names, (path, _)) = (&self.index.names, path_of(typed));
+        // They come first, since they hide whatever else has their names.
+        if path.is_empty() {
+            self.locals(|_| true);
+        }
         self.visible(typed, |it| it.kind != SymbolKind::Command);
         for it in names.globals().filter(|it| it.kind == SymbolKind::Enum) {
             let prefix = if it.name == path { format!("{path}.") } else { String::new() };
-            for variant in it.signature.split_terminator(',') {
+            for variant in it.signature.split_terminator(", ") {
                 self.add(format!("{prefix}{variant}"), TokenKind::Variant, it.name.to_owned());
             }
         }
@@ -198,16 +274,15 @@ impl<'a> Candidates<'a> {
             self.add(format!("{path}.{key}"), TokenKind::Data, None);
         }
         if path.is_empty() {
-            self.locals();
             self.words(self.patch().map(|(alias, _)| alias), TokenKind::Module);
             self.words(Names::built_in(), TokenKind::Function);
-            let words = ["true", "false", "not", "and", "or", "speaker"];
+            let words = ["true", "false", "not", "and", "or", "in", "speaker"];
             self.words(words.iter().chain(CAST).copied(), TokenKind::Keyword);
         }
     }
 
     fn row_starts(&mut self) {
-        self.words(ROW_KEYWORDS.iter().copied(), TokenKind::Keyword);
+        self.words(ROW_KEYWORDS.iter().copied().chain(["temp"]), TokenKind::Keyword);
         let names = &self.index.names;
         let mut speakers: BTreeSet<String> = CAST.iter().map(|&it| it.to_owned()).collect();
         let visible = names.globals().chain(names.declared_in(self.module));

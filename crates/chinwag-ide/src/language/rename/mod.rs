@@ -91,7 +91,7 @@ pub fn rename_symbol(
     let mentions = index.mentions_of(symbol);
     let mut edits: Vec<_> = mentions.flat_map(|(script, it)| edits_at(script, &it, new)).collect();
     if let Symbol::Variant { of, name } = symbol {
-        edits.extend(variant::cases(&index, of, name, new)?);
+        variant::check_cases(&index, of, name)?;
     }
     if let Symbol::Statement { module, id } = symbol
         && let Some(script) = workspace.module(module)

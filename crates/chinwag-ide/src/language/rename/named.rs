@@ -6,9 +6,10 @@ use chinwag_syntax::composed;
 
 use crate::Workspace;
 use crate::language::index::{Index, home_of, name_of};
+use crate::row::RowRef;
 
-/// All that is called `inn`, `inn.hub`, `inn@hello`, `gold`, `Ida` or `Mood.calm`. Failing those,
-/// all that is called so in some module or enum.
+/// All that is called `inn`, `inn.hub`, `inn@hello`, `gold`, `Ida`, `Mood.calm` or
+/// `inn.hub.roll`. Failing those, all that is called so in some module or enum.
 pub fn symbols_named(workspace: &Workspace, typed: &str) -> Vec<Symbol> {
     let Some(index) = Index::of(workspace) else { return Vec::new() };
     let (typed, mut whole, mut short) = (composed(typed), Vec::new(), Vec::new());
@@ -21,7 +22,20 @@ pub fn symbols_named(workspace: &Workspace, typed: &str) -> Vec<Symbol> {
         for symbol in named.chain(statement).chain([Symbol::Module(module)]) {
             let home = home_of(&symbol).unwrap_or_default();
             let (owner, joint) = match &symbol {
-                Symbol::Local { .. } => continue,
+                Symbol::Local { row, name, .. } => {
+                    let body = RowRef { script, index: *row }.body();
+                    let body = body.map_or(Some("start".into()), RowRef::name).unwrap_or_default();
+                    let own = home.rsplit(':').next().unwrap_or(home);
+                    let list = match typed.strip_suffix(&*composed(&format!("{body}.{name}"))) {
+                        Some(lead) if lead.strip_suffix('.') == Some(own) => &mut whole,
+                        Some("") => &mut short,
+                        _ => continue,
+                    };
+                    if !body.is_empty() && !list.contains(&symbol) {
+                        list.push(symbol);
+                    }
+                    continue;
+                }
                 Symbol::Module(_) | Symbol::Field(_) | Symbol::Declared { module: None, .. } => {
                     ("", "")
                 }
@@ -50,7 +64,7 @@ pub fn noun_of(symbol: &Symbol) -> &'static str {
         Symbol::Declared { kind: SymbolKind::Var | SymbolKind::Global, .. } => "variable",
         Symbol::Declared { kind, .. } => kind.word(),
         Symbol::Statement { .. } => "id",
-        Symbol::Local { .. } => "parameter",
+        Symbol::Local { role, .. } => role.word(),
         Symbol::Variant { .. } => "variant",
         Symbol::Field(_) => "key",
     }

@@ -1,11 +1,12 @@
 //! Why a rename would break a save, the game or the scripts.
 
 use chinwag::view::SymbolKind;
-use chinwag_compiler::Symbol;
+use chinwag_compiler::{LocalRole, Symbol};
 use chinwag_syntax::*;
 use rustc_hash::FxHashMap;
 
 use crate::language::index::{Index, home_of, may_name, name_of};
+use crate::row::RowRef;
 use crate::{Script, Workspace};
 
 pub(super) fn check_symbol(index: &Index, symbol: &Symbol) -> Result<(), String> {
@@ -58,15 +59,24 @@ fn check_errors(workspace: &Workspace, name: &str) -> Result<(), String> {
     }
 }
 
-/// Whether a variable or a section's parameter can hold a type.
+/// Whether a variable, a section's parameter, a temp or an item can hold a type.
 fn stores(index: &Index, ty: &str) -> bool {
+    let holds =
+        |types: &str| types.split([' ', ',', '(', ')']).any(|word| word == ty || word == "any");
+    let has_local = |script: Script| {
+        RowRef::all(script).any(|row| row.temp().or(row.item()).is_some())
+            && index.mentions(script).iter().any(|it| {
+                matches!(it.symbol, Symbol::Local { role: LocalRole::Temp | LocalRole::Item, .. })
+                    && it.local_type.as_deref().is_some_and(holds)
+            })
+    };
     let mut own = index.workspace.files().map(|file| index.workspace.story_name(file));
     own.any(|module| {
         index.names.declared_in(&module).any(|it| {
             matches!(it.kind, SymbolKind::Global | SymbolKind::Var | SymbolKind::Section)
-                && it.signature.split([' ', ',', '(', ')']).any(|word| word == ty || word == "any")
+                && holds(&it.signature)
         })
-    })
+    }) || index.workspace.scripts().any(has_local)
 }
 
 /// Whether an expression has a name as a string that the compiler does not take for a speaker.
@@ -209,7 +219,9 @@ pub(super) fn with_name(symbol: &Symbol, renamed: &Symbol, new: &str) -> Symbol 
 /// In an expression, the `/` and `-` of a module's name would divide and subtract.
 pub(super) fn check_readable(home: &str, variable: &Symbol) -> Result<(), String> {
     use SymbolKind::*;
-    if is_name(home) || !matches!(variable, Symbol::Declared { kind: Var | Let | Param, .. }) {
+    if is_name(home)
+        || !matches!(variable, Symbol::Declared { kind: Var | Let | Param | Phrase, .. })
+    {
         return Ok(());
     }
     Err(format!(

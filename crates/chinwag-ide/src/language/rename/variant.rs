@@ -2,7 +2,7 @@
 
 use chinwag::view::SymbolKind;
 use chinwag_compiler::{Mention, Symbol};
-use chinwag_syntax::{AttributeKind, CaseKey, ExprKind, Node, Part, Row, RowKind, Span};
+use chinwag_syntax::{AttributeKind, CaseKey, ExprKind, Node, Part, Row, Span};
 
 use super::{insertion, without_was};
 use crate::language::index::{Index, may_name};
@@ -32,14 +32,8 @@ pub(super) fn former_names(script: Script, row: &Row, old: &str, new: &str) -> V
     edits
 }
 
-/// Renames the case in each `select` on a value of the enum.
-pub(super) fn cases(
-    index: &Index,
-    of: &str,
-    old: &str,
-    new: &str,
-) -> Result<Vec<TextEdit>, String> {
-    let mut edits = Vec::new();
+/// Refuses a case of a `select` that may mean the variant, although the compiler cannot tell.
+pub(super) fn check_cases(index: &Index, of: &str, old: &str) -> Result<(), String> {
     for script in index.workspace.scripts().filter(|&it| may_name(it, old)) {
         let (tree, mentions) = (script.tree, index.mentions(script));
         for node in tree.walk_all() {
@@ -48,16 +42,16 @@ pub(super) fn cases(
             let Some(case) = tree[tree[form].cases].iter().find(|it| is_old(it.key)) else {
                 continue;
             };
+            if mentions.iter().any(|it| case.key_span.range().contains(&(it.span.start as usize))) {
+                continue;
+            }
             let subject = tree[tree[form].subject];
             let name = match subject.kind {
                 ExprKind::Path(name) | ExprKind::Of { variable: name, .. } => Some(name),
                 ExprKind::Call(call) => Some(call.name),
                 _ => None,
             };
-            match name.and_then(|name| type_of(index, script, &mentions, name)) {
-                Some(ty) if ty == of => {
-                    edits.push(TextEdit::new(script.file(), case.key_span.range(), new));
-                }
+            match name.and_then(|name| type_of(index, &mentions, name)) {
                 Some(ty) if ty != "any" => {}
                 _ => {
                     let (file, line) =
@@ -69,19 +63,15 @@ pub(super) fn cases(
             }
         }
     }
-    Ok(edits)
+    Ok(())
 }
 
-fn type_of(index: &Index, script: Script, mentions: &[Mention], path: Span) -> Option<String> {
-    let symbol = &mentions.iter().rfind(|it| it.span.end == path.end)?.symbol;
+fn type_of(index: &Index, mentions: &[Mention], path: Span) -> Option<String> {
+    let Mention { symbol, local_type, .. } = mentions.iter().rfind(|it| it.span.end == path.end)?;
     match symbol {
         Symbol::Field(_) => Some("text".into()),
         Symbol::Declared { kind: SymbolKind::Character, .. } => Some("speaker".into()),
-        Symbol::Local { row, name, .. } => {
-            let RowKind::Section { params, .. } = script.tree.rows[*row].kind else { return None };
-            let param = script.tree[params].iter().find(|it| script.written(it.name) == name)?;
-            Some(script.written(param.ty).into())
-        }
+        Symbol::Local { .. } => local_type.clone(),
         _ => Some(index.declaration(symbol)?.signature.rsplit(' ').next()?.into()),
     }
 }

@@ -50,7 +50,7 @@ export function estimate(node: Node, folded: ReadonlySet<string>): Shape {
 function linesOf(row: Statement, lettersInLine: number): number {
   const words = (row.speaker?.length ?? 0) + row.text.length + (row.once ? 8 : 0);
   const target = row.kind === "choice" ? row.target : null;
-  const marks = [row.condition, row.needs, target, row.note].filter((it) => it !== null);
+  const marks = [row.each, row.condition, row.needs, target, row.note].filter((it) => it !== null);
   const lengths = [words, ...marks.map((it) => it.length + 4)];
   return lengths.reduce((sum, it) => sum + Math.ceil(it / lettersInLine), row.layers.length);
 }
