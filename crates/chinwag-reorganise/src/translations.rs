@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use chinwag::view::SymbolKind;
 use chinwag_compiler::Symbol;
 use chinwag_ide::{TextEdit, apply_edits};
 use chinwag_loc::{Entry, Format, po};
