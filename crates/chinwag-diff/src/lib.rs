@@ -4,6 +4,8 @@
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 #![warn(missing_docs)]
 
+mod formula;
+mod logic;
 mod loss;
 mod mods;
 mod recordings;
@@ -11,6 +13,7 @@ mod saves;
 mod speakers;
 mod texts;
 
+pub use logic::{Rule, RuleChange, logic_changes};
 pub use loss::{Kind, Loss};
 pub use mods::mod_losses;
 pub use recordings::Recordings;

@@ -71,7 +71,12 @@ impl Recordings {
                     .between(Some(old), Some(new)),
             )
         });
-        let fresh = texts.fresh().flat_map(|text| after.at(text));
+        // A line's words also change with a phrase or shown name in it, and with its items.
+        let retold = texts.unchanged().flat_map(|(old, new)| {
+            let said = FxHashSet::from_iter(before.at(old).iter().map(|it| &it.text));
+            after.at(new).iter().filter(move |take| !said.contains(&take.text))
+        });
+        let fresh = texts.fresh().flat_map(|text| after.at(text)).chain(retold);
         let lacking = fresh
             .filter(|take| !manifests.iter().any(|it| it.has_recording(&take.key, &take.text)));
         let count = |sum: (usize, usize), take: &Take| {

@@ -86,7 +86,14 @@ fn speaker(text: At) -> Option<String> {
     Some(speaker.rsplit('.').next().unwrap_or(&speaker).to_owned())
 }
 
+fn is_shown_name(text: At) -> bool {
+    text.is_phrase() && text.phrase().is_none()
+}
+
 fn row(text: At) -> String {
+    if is_shown_name(text) {
+        return format!("{} \"{}\"", text.id().trim_start_matches(':'), text.text());
+    }
     if text.has_text() { text.to_string() } else { text.text().to_string() }
 }
 
@@ -198,6 +205,13 @@ impl<'s> Texts<'s> {
         losses.collect()
     }
 
+    /// Each text that has kept its words, in the old story and the new.
+    pub(crate) fn unchanged(&self) -> impl Iterator<Item = (At<'s>, At<'s>)> {
+        let pairs = self.old.iter().zip(&self.heirs);
+        let pairs = pairs.filter_map(|(&old, at)| Some((old, self.new[(*at)?])));
+        pairs.filter(|&(old, new)| says_the_same(old, new))
+    }
+
     /// The new story's texts that were added or have other words.
     pub(crate) fn fresh(&self) -> impl Iterator<Item = At<'s>> {
         let pairs = self.old.iter().zip(&self.heirs).filter_map(|(&old, at)| Some((old, (*at)?)));
@@ -223,7 +237,9 @@ pub(crate) fn quoted_text(text: At) -> String {
 /// What makes a row known again for the one that it was.
 pub(crate) fn old_id_advice(old: At, new: At) -> String {
     let (id, module) = (old.id(), old.instance().module_name());
-    if old.is_phrase() {
+    if let Some((_, variant)) = id.rsplit_once('.').filter(|_| is_shown_name(old)) {
+        format!("if the variant was renamed, put `[was {variant} as new_name]` on the enum")
+    } else if old.is_phrase() {
         format!("call the phrase `{}` again", id.trim_start_matches(':'))
     } else if id != new.id() {
         format!("if it is the same row, give it its old id: `[@{id}]`")

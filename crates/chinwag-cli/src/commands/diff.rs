@@ -2,7 +2,8 @@ use std::path::PathBuf;
 
 use chinwag::{Location, Story};
 use chinwag_compiler::Compiler;
-use chinwag_diff::{Change, Changed, Loss, Recordings, Texts, Wording, mod_losses, save_losses};
+use chinwag_diff::{Change, Changed, Loss, Recordings, Rule, RuleChange, Texts, Wording};
+use chinwag_diff::{logic_changes, mod_losses, save_losses};
 use chinwag_project::files::{Target, has_extension, read_compiled};
 use chinwag_project::{COMPILED, Loader, manifests_of, project_for};
 use chinwag_syntax::Diagnostic;
@@ -59,6 +60,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         let (new, _) = loader.story()?;
         let texts = Texts::of(&old, &new);
         list(&texts.changes(), args.all, report)?;
+        list_logic(&logic_changes(&texts, &old, &new), args.all, report)?;
 
         let mut losses = save_losses(&old, &new, is_format_1);
         let languages = languages(&new, &loader);
@@ -136,17 +138,42 @@ fn list(changes: &[Changed], is_all: bool, report: &mut Report) -> Result<(), Fa
                 .fields
                 .insert(name.into(), json!({"words": words, "lines": Vec::from_iter(lines)}));
         } else if !own.is_empty() {
-            let mut page =
-                format!("{} {name}, {}\n", counted(own.len(), "line"), counted(words, "word"));
-            let most = if is_all { own.len() } else { own.len().min(MOST_LISTED) };
-            own[..most].iter().for_each(|it| page += &rows(it));
-            if most < own.len() {
-                page += &format!("  and {} more, which `--all` lists\n", own.len() - most);
-            }
-            report.say(&page)?;
+            let title =
+                format!("{} {name}, {}", counted(own.len(), "line"), counted(words, "word"));
+            report.say(&page(&title, own.into_iter().map(rows), is_all))?;
         }
     }
     if changes.is_empty() { report.say("No line has changed.") } else { Ok(()) }
+}
+
+fn page(title: &str, entries: impl ExactSizeIterator<Item = String>, is_all: bool) -> String {
+    let (count, most) = (entries.len(), if is_all { usize::MAX } else { MOST_LISTED });
+    let more =
+        (count > most).then(|| format!("  and {} more, which `--all` lists\n", count - most));
+    [format!("{title}\n")].into_iter().chain(entries.take(most)).chain(more).collect()
+}
+
+fn list_logic(changes: &[RuleChange], is_all: bool, report: &mut Report) -> Result<(), Failure> {
+    let side =
+        |it: &Rule| json!({"text": it.row, "file": it.location.file, "line": it.location.line});
+    let both = |it: &RuleChange| json!({"old": it.old.as_ref().map(side), "new": it.new.as_ref().map(side)});
+    report.fields.insert("logic".into(), changes.iter().map(both).collect());
+    let row = |it: &Rule| it.row.replace('\n', "\\n");
+    let entry = |change: &RuleChange| match (&change.old, &change.new) {
+        (Some(old), Some(new)) => {
+            format!("  {}  {}\n    was  {}\n", new.location, row(new), row(old))
+        }
+        (None, Some(new)) => format!("  {}  {}  (added)\n", new.location, row(new)),
+        (old, None) => {
+            old.iter().map(|it| format!("  {}  {}  (removed)\n", it.location, row(it))).collect()
+        }
+    };
+    let title = format!("{} to logic", counted(changes.len(), "change"));
+    if changes.is_empty() {
+        Ok(())
+    } else {
+        report.say(&page(&title, changes.iter().map(entry), is_all))
+    }
 }
 
 fn rows(Changed { change, old, new }: &Changed) -> String {

@@ -159,3 +159,32 @@ fn what_is_no_old_build_is_refused() {
     folder.write("g/inn.wag", "-> nowhere\n");
     assert!(folder.run(1, "diff old.wagc g").tells(&["nowhere"]).out.ends_with("Found 1 error.\n"));
 }
+
+#[test]
+fn changes_to_logic_are_listed() {
+    let old =
+        "enum Knife: unknown, noticed, bloody\nglobal let twice(n: int) = 2 * n\nAnn: Hm. [@a]\n";
+    let folder = Folder::with(&[("g/rules.wag", old)]);
+    folder.run(0, "build g -o old.wagc");
+    folder.write(
+        "g/rules.wag",
+        "enum Knife: unknown, bloody, noticed\nAnn: Hm. [@a]\ntemp bonus = 2\n",
+    );
+    let listing = "\
+No line has changed.
+
+3 changes to logic
+  rules.wag:1  enum Knife: unknown, bloody, noticed
+    was  enum Knife: unknown, noticed, bloody
+  rules.wag:3  temp bonus = 2  (added)
+  rules.wag:2  global let twice(n: int) = 2 * n  (removed)
+
+Nothing would be lost.
+";
+    assert_eq!(folder.run(0, "diff old.wagc g").out, listing);
+    let report: serde_json::Value =
+        serde_json::from_str(&folder.run(0, "diff old.wagc g --json").out).unwrap();
+    let added =
+        json!({"old": null, "new": {"text": "temp bonus = 2", "file": "rules.wag", "line": 3}});
+    assert_eq!(report["logic"][1], added);
+}

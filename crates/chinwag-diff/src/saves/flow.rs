@@ -37,6 +37,17 @@ pub struct Spread {
     pub onwards: Vec<Bits>,
 }
 
+/// What follows a statement, once each `[for]` that it ends has taken its last item.
+fn onwards_from(mut done: At<'_>, offered: Pos) -> Option<At<'_>> {
+    loop {
+        let next = done.following(offered)?;
+        if !next.repeats() || done.lineage().skip(1).all(|holder| holder.pos != next.pos) {
+            return Some(next);
+        }
+        done = next;
+    }
+}
+
 /// A step whose ways on are being followed.
 struct Open<'s> {
     at: At<'s>,
@@ -81,7 +92,7 @@ impl<'s> Open<'s> {
     /// Whether play can go from it straight to what follows, given that its callee returns.
     fn falls_through(&self, callee_returns: bool) -> bool {
         let at = self.at;
-        let may_be_skipped = !at.is_certain() && at.parent().is_some();
+        let may_be_skipped = at.is_each() || !at.is_certain() && at.parent().is_some();
         let chooses = at.is_if() || at.is_menu() || at.is_pick();
         may_be_skipped
             || chooses
@@ -130,7 +141,7 @@ impl Flow {
             // What lies round a loop is taken to return in the end.
             let returns = |key: &Key| number(key).is_none_or(|it| self.returns[it as usize]);
             let falls_through = step.falls_through(step.callee.as_ref().is_none_or(returns));
-            let following = step.at.following(step.offered).filter(|_| falls_through);
+            let following = onwards_from(step.at, step.offered).filter(|_| falls_through);
             let following = following.map(|it| (it.pos, step.offered));
             if step.done == count + 1 && following.is_some() {
                 next = following;
@@ -155,7 +166,7 @@ impl Flow {
 
     /// The step that plays next at a level of a talk, and whether the level can then return.
     pub fn next(&self, at: At, stand: Stand) -> (Option<u32>, bool) {
-        let following = || at.following(stand.offered);
+        let following = || onwards_from(at, stand.offered);
         let next = match stand.next {
             Next::Itself => Some(at),
             Next::Block => at.block().or_else(following),

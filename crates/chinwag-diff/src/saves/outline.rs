@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use chinwag::Story;
-use chinwag::view::{At, Destination, Expr, Instance, Linked, Pos, Role, Source, Statement, Term};
+use chinwag::view::{At, Destination, Expr, Instance, Linked, Place, Pos, Role, Source};
+use chinwag::view::{Statement, Temp, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How many callers are followed outwards.
@@ -34,7 +35,19 @@ pub fn landing(site: At<'_>) -> Option<At<'_>> {
 }
 
 pub fn is_effect(statement: At) -> bool {
-    matches!(statement.statement(), Statement::Set { .. } | Statement::Do { .. })
+    let (kind, place) = (statement.statement(), statement.statement().written_place());
+    // Declaring a temp again does no harm, and a load tells of one that a talk has missed.
+    let declares =
+        |place| matches!(place, Place::Temp(it) if it.declared_at().pos == statement.pos);
+    matches!(kind, Statement::Do { .. })
+        || place.is_some_and(|it| !it.place().is_some_and(declares))
+}
+
+/// The temp or the item that a row gives a value, or both.
+pub fn locals(row: At<'_>) -> impl Iterator<Item = Temp<'_>> {
+    let place = row.statement().written_place().and_then(Expr::place);
+    let temp = if let Some(Place::Temp(temp)) = place { Some(temp) } else { None };
+    row.each().map(|it| it.item).into_iter().chain(temp)
 }
 
 pub fn is_call(statement: At) -> bool {
@@ -57,7 +70,7 @@ pub fn terms<'s>(mut pending: Vec<Expr<'s>>) -> Vec<Term<'s>> {
         found.push(term.clone());
         if let Term::Available(target) = term {
             pending.extend(target.landing().conditions());
-        } else if let Term::Read { source, .. } = term {
+        } else if let Term::Read { source, .. } | Term::Apply { function: source, .. } = term {
             match source {
                 Source::Param(value) | Source::Let { value, .. } => pending.push(value),
                 Source::Phrase(phrase) => pending.extend(phrase.text().expressions()),

@@ -4,10 +4,10 @@ use std::hash::{Hash, Hasher};
 use std::mem::discriminant;
 
 use chinwag::trial::Carried;
-use chinwag::view::{At, Expr, Pos, Source, Statement, Term};
+use chinwag::view::{At, Expr, Pos, Source, Statement, Temp, Term};
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
-use super::outline::{Outline, is_effect, landing, queries, written};
+use super::outline::{Outline, is_effect, landing, locals, queries, written};
 
 /// How many terms of an expression tell it from others.
 const MOST_TERMS: usize = 64;
@@ -215,6 +215,10 @@ impl<'p, 's> Pairing<'p, 's> {
                 discriminant(&operator).hash(hasher);
             } else if let Term::Ask(call) = term {
                 expr.statement().story.global(call.global).name().hash(hasher);
+            } else if let Term::Temp(temp) = term {
+                temp.name().hash(hasher);
+            } else if let Term::Collective { function, .. } = term {
+                discriminant(&function).hash(hasher);
             } else if let Term::Constant(value) = term {
                 value.to_string().hash(hasher);
             }
@@ -270,6 +274,18 @@ impl<'p, 's> Pairing<'p, 's> {
         (self.displaced, self.disturbed) = (displaced, disturbed);
     }
 
+    /// Whether a row keeps what it did in a talk, and all that it kept still fits.
+    fn has_same_locals(&self, old: At, new: At) -> bool {
+        let spelled = |it: Temp| (it.role() as u8, it.name().to_owned(), it.ty().to_string());
+        let result = |it: At| it.kept_result().map(|(_, ty)| ty.to_string());
+        let offered = |it: At| Some(it.offered()?.section.section()?.definition().to_owned());
+        locals(old).map(spelled).eq(locals(new).map(spelled))
+            && locals(old).all(|it| !self.carried.narrowed.contains(&*it.ty().spelling()))
+            && result(old) == result(new)
+            && offered(old) == offered(new)
+            && old.live_data().map(|it| it.0).eq(new.live_data().map(|it| it.0))
+    }
+
     /// Whether a section is just as it was but for its words and values, in the same instance.
     pub fn is_intact(&self, section: &[At]) -> bool {
         let story = self.new.story;
@@ -296,6 +312,7 @@ impl<'p, 's> Pairing<'p, 's> {
                 && is_heir(landing(old), landing(new))
                 && old.children().count() == pending.len() - first
                 && command(old) == command(new)
+                && self.has_same_locals(old, new)
         };
         story.find_instance(&section[0].instance().path()) == Some(root.pos.instance)
             && section[0].parameters().eq(root.parameters())

@@ -87,6 +87,14 @@ impl<'p, 's> Places<'p, 's> {
                 let help = "pass it the same constant from every jump and call, or keep the value \
                             in a variable instead";
                 (help.into(), resumed.map(At::root))
+            } else if note.contains("`[for]`") {
+                let help = "keep the `[for]` as it was, with its item's name and type, and put \
+                            only new rows into it";
+                (help.into(), resumed)
+            } else if note.contains("no value") {
+                let help = "keep each `temp` with its name and type, and declare a new one below \
+                            the rows at which a talk may be waiting";
+                (help.into(), resumed)
             } else {
                 ("keep the row as it was, and write the new one beside it".into(), resumed)
             };

@@ -85,7 +85,7 @@ fn tested(statement: At<'_>) -> Vec<Expr<'_>> {
     while let Some(holder) = pending.pop() {
         let tests_all = holder.is_menu() || holder.is_pick();
         for child in holder.children().filter(|it| tests_all || it.is_else()) {
-            if child.is_choice() {
+            if child.is_choice() || child.is_offer() {
                 all.extend(child.expressions())
             } else {
                 all.extend(child.conditions())
@@ -109,12 +109,16 @@ fn rests_at(statement: At, pairing: &Pairing) -> Vec<Rest> {
         let leaving = statement.children().filter(|&it| it.is_choice() && pairing.is_displaced(it));
         ways.extend(leaving.map(|choice| Waiting::Offering(choice.pos)));
     }
+    let items = statement.each().filter(|_| statement.repeats()).map(|it| it.items);
+    ways.extend(queries(Vec::from_iter(items)).into_iter().map(Waiting::Listing));
     if statement.parent().is_some_and(At::is_pick) && statement.menu().is_none() {
         let conditions = statement.conditions().count();
         let own = statement.expressions().split_off(conditions);
         ways.extend(queries(own).into_iter().map(Waiting::Taken));
     } else if statement.parent().is_some() && statement.menu().is_none() && !statement.is_else() {
-        ways.extend(queries(tested(statement)).into_iter().map(Waiting::Testing));
+        let mut tested = tested(statement);
+        tested.retain(|&it| Some(it) != items);
+        ways.extend(queries(tested).into_iter().map(Waiting::Testing));
     }
     ways.into_iter().map(|waiting| Rest { calls: Vec::new(), at: statement.pos, waiting }).collect()
 }

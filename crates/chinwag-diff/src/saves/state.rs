@@ -30,9 +30,21 @@ pub fn losses(pairing: &Pairing) -> Vec<Loss> {
                     None if note.contains("`pick`") => "forgets whether its `pick` has taken",
                     None => "forgets that it has seen",
                 };
-                let (help, new) = advice_on_row(pairing, row);
+                let (help, new) = match pairing.found(row) {
+                    Some(new) if new.is_each() != row.is_each() => (advice_on_each(new), Some(new)),
+                    _ => advice_on_row(pairing, row),
+                };
                 let message = format!("a save {what} {}", quoted_old(row));
                 Loss::new(Kind::Mark, message, help).between(Some(row), new)
+            }
+            Held::Items(pos) => {
+                let row = old.at(pos);
+                let message = format!(
+                    "a save forgets an item for which it has spent {}: {note}",
+                    quoted_old(row)
+                );
+                let help = "keep the item's type, and put `[was]` on a value that was renamed";
+                Loss::new(Kind::Mark, message, help).between(Some(row), pairing.found(row))
             }
             Held::Parameter(pos) => {
                 let section = old.at(pos);
@@ -52,8 +64,27 @@ pub fn losses(pairing: &Pairing) -> Vec<Loss> {
             losses.push(loss);
         }
     }
+    let unspent = pairing.old.statements.iter().filter_map(|&row| newly_for_each(pairing, row));
+    losses.extend(unspent.filter(|it| told.insert((it.kind, it.old.clone(), None))));
     losses.extend(characters(pairing));
     losses
+}
+
+fn advice_on_each(new: At) -> String {
+    let with = if new.is_each() { "with" } else { "without" };
+    format!("keep the row as it was, and write the one {with} `[for]` beside it")
+}
+
+/// A `[once]` that was spent for the row is not spent for any item, though the load keeps its mark.
+fn newly_for_each(pairing: &Pairing, row: At) -> Option<Loss> {
+    row.once().filter(|_| !row.is_each())?;
+    let new = pairing.found(row).filter(|it| it.is_each() && it.once().is_some())?;
+    let message = format!(
+        "a save forgets that it has spent {}, which now has a `[once]` for each item",
+        quoted_old(row)
+    );
+    let loss = Loss::new(Kind::Mark, message, advice_on_each(new)).between(Some(row), Some(new));
+    (!pairing.carried.spent.contains(&new.pos)).then_some(loss)
 }
 
 /// A load cannot tell a character who was renamed from one whom the game no longer meets. Here the
@@ -215,14 +246,16 @@ fn variable(pairing: &Pairing, number: u32, note: &str, newcomers: &Newcomers) -
         ),
         Some(now) if note.contains("may be saved") => {
             let value = note.split(['"', '`']).nth(3).unwrap_or("…");
-            let (help, at) = match now.ty() {
-                Type::Enum(name) if matches!(was.ty(), Type::Enum(_)) => (
+            let items = was.ty().item().zip(now.ty().item());
+            let (was_ty, now_ty) = items.unwrap_or((was.ty(), now.ty()));
+            let (help, at) = match now_ty {
+                Type::Enum(name) if matches!(was_ty, Type::Enum(_)) => (
                     format!(
                         "keep the variant, or if it was renamed, put `[was {value} as new_name]` on the enum"
                     ),
                     new.find_global(SymbolKind::Enum, name).map(|it| new.global(it)),
                 ),
-                ty if ty == Type::Section && ty == was.ty() => (
+                ty if ty == Type::Section && ty == was_ty => (
                     format!("if the section was renamed or moved, put `[was {value}]` on it"),
                     None,
                 ),
@@ -243,7 +276,9 @@ fn variable(pairing: &Pairing, number: u32, note: &str, newcomers: &Newcomers) -
                     None,
                 ),
             };
-            (format!("{note}, so it may have its first value again"), help, at.or(Some(now)))
+            let fate =
+                if items.is_some() { "lose that item" } else { "have its first value again" };
+            (format!("{note}, so it may {fate}"), help, at.or(Some(now)))
         }
         Some(now) => (
             format!("{lost}, since several variables have become this one"),

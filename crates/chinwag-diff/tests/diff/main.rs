@@ -1,5 +1,7 @@
 //! What `diff` says of an edit.
 
+mod locals;
+mod logic;
 mod oracle;
 mod random;
 mod referents;

@@ -2,6 +2,7 @@
 //!
 //! They go through the same capture and load as a player's, so nothing here decides what is kept.
 
+mod locals;
 mod talks;
 mod values;
 
@@ -15,7 +16,7 @@ use crate::format::ids::Ids;
 use crate::run::Runner;
 use crate::state::{Context, Cursor, Keeper, Memory, Phase, Slot};
 use crate::value::Val;
-use crate::view::{At, Pos, Scope, Source, SymbolKind};
+use crate::view::{At, Once, Pos, Scope, Source, SymbolKind};
 use crate::{Call, Cast, Story, World};
 
 pub use crate::format::envelope::is_format_1;
@@ -37,6 +38,8 @@ pub enum Held {
     Variable(u32),
     /// A statement's marks or rank, or a section's visits.
     Mark(Pos),
+    /// Some of the items for which a statement's `[once]` is spent.
+    Items(Pos),
     /// A parameter of this section.
     Parameter(Pos),
     /// What only the note tells.
@@ -52,8 +55,10 @@ pub struct Carried {
     pub variables: Vec<Option<u32>>,
     /// By use, the instances whose state it is given too, since it has taken a shared copy's place.
     pub copied_from: FxHashMap<u32, Vec<u32>>,
-    /// The new story's `[once]` statements that are spent.
+    /// The new story's `[once]` statements that are spent, if only for some items.
     pub spent: FxHashSet<Pos>,
+    /// The spelled types of the old story's temps and items that have lost some of their values.
+    pub narrowed: FxHashSet<String>,
     /// What is not kept, each with a note.
     pub lost: Vec<(Held, String)>,
 }
@@ -79,6 +84,7 @@ impl Trial {
             let slot = Slot::Variable(variable.index);
             trial.remember(variable.scope, slot, first.unwrap_or(Val::EMPTY));
         }
+        let mut items = FxHashMap::default();
         for &statement in played {
             if statement.is_section() {
                 trial.world.state.set_visits(statement.visit_index(), 1);
@@ -86,7 +92,16 @@ impl Trial {
             if statement.is_remembered() {
                 trial.world.state.see(statement);
             }
-            if let Some(once) = statement.once().filter(|once| once.needs_mark()) {
+            if let Some((once, each)) = statement.once().zip(statement.each()) {
+                let ty = each.item.ty();
+                let all =
+                    items.entry(ty.to_string()).or_insert_with(|| Val::list(trial.values_of(ty)));
+                trial.remember(
+                    once.scope,
+                    Slot::SpentItems(statement.mark_key(once.scope)),
+                    all.clone(),
+                );
+            } else if let Some(once) = statement.once().filter(|once| once.needs_mark()) {
                 let slot = Slot::Spent(statement.mark_key(once.scope));
                 trial.remember(once.scope, slot, Val::Bool(true));
             }
@@ -167,7 +182,12 @@ impl Trial {
         let mut no_host = |_: Call| None;
         let mut runner = Runner::new(story, &mut state, &mut cursor, 0, &mut no_host);
         for &statement in new {
-            let is_spent = |once| runner.eval(statement.pos).0.is_spent(statement, once);
+            let eval = runner.eval(statement.pos).0;
+            let is_spent = |once: Once| {
+                let slot = Slot::SpentItems(statement.mark_key(once.scope));
+                let items = eval.recall(once.scope, None, slot).and_then(Val::as_list);
+                statement.is_each() && items.is_some() || eval.is_spent(statement, once)
+            };
             carried.spent.extend(statement.once().is_some_and(is_spent).then_some(statement.pos));
         }
         carried
@@ -204,6 +224,9 @@ impl Trial {
         }
         for id in whole.marks.iter() {
             add(mark(id), &|it| it.marks.push(id));
+        }
+        for pair in &whole.spent_items.0 {
+            add(mark(pair.0.0.as_bytes()), &|it| it.spent_items.0.push(pair.clone()));
         }
         for pair in &whole.taken.0 {
             add(mark(pair.0.0.as_bytes()), &|it| it.taken.0.push(pair.clone()));

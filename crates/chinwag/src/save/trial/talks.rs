@@ -2,13 +2,14 @@
 
 use std::cell::OnceCell;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::Trial;
+use super::locals::Locals;
 use crate::format::Run;
 use crate::save::restore::Restorer;
 use crate::save::{anchor, capture};
-use crate::state::{Cursor, Entry, Frame, Local, Phase, Question, Shown};
+use crate::state::{Cursor, Entry, Frame, Phase, Question, Shown};
 use crate::value::Val;
 use crate::view::{At, Pos, Statement};
 use crate::{Cast, World};
@@ -38,6 +39,8 @@ pub enum Waiting {
     Done,
     /// It has delivered the menu with this choice alone.
     Offering(Pos),
+    /// It has put this query, for the items over which the statement repeats.
+    Listing(u32),
     /// It has put this query, while testing the statement.
     Testing(u32),
     /// The same, after a `pick` has taken the statement.
@@ -89,14 +92,23 @@ fn stands(cursor: &Cursor) -> Vec<Stand> {
     cursor.frames.iter().copied().chain([cursor.top_frame()]).map(stand).collect()
 }
 
+fn show(text: At, route: Run, shown: &mut Shown, locals: &mut Locals) {
+    let entry = Entry { route, ..Entry::new(text.pos) };
+    let item = locals.item(text).filter(|_| text.is_choice());
+    let entry = item.map_or(entry, |item| shown.with_item(entry, item));
+    shown.entries.push(entry);
+}
+
 /// Lists every choice that a menu can show, in order.
-fn show_choices(menu: At, shown: &mut Shown) {
+fn show_choices(menu: At, shown: &mut Shown, locals: &mut Locals) {
     let (mut pending, mut offers) = (vec![(menu, Run::default())], FxHashSet::default());
     while let Some((item, route)) = pending.pop().filter(|_| shown.entries.len() < MOST_CHOICES) {
         if item.is_choice() {
-            shown.entries.push(Entry { route, ..Entry::new(item.pos) });
+            show(item, route, shown, locals);
         } else if let Some(offered) = item.offered().filter(|_| offers.insert(item.pos)) {
-            pending.push((offered.menu, shown.extend_route(route, item.pos, None)));
+            let passed = Some(locals.arguments(offered.section)).filter(|it| !it.is_empty());
+            let route = shown.extend_route(route, item.pos, passed.map(Val::list));
+            pending.push((offered.menu, route));
         } else {
             let first = pending.len();
             pending.extend(item.children().map(|child| (child, route)));
@@ -108,10 +120,12 @@ fn show_choices(menu: At, shown: &mut Shown) {
 impl Trial {
     /// Saves a talk at each place, and loads it.
     pub fn resume(&self, rests: &[Rest], mut each: impl FnMut(&Rest, Resumed)) {
-        let (contents, mut arguments) = (OnceCell::new(), FxHashMap::default());
+        let contents = OnceCell::new();
         for batch in rests.chunks(rests.len().div_ceil(BATCHES).max(SMALLEST_BATCH)) {
             let contents = contents.get_or_init(|| self.contents());
-            let cursors = Vec::from_iter(batch.iter().map(|it| self.cursor(it, &mut arguments)));
+            let mut restorer = Restorer::new(self.new.linked(), contents);
+            let mut locals = Locals::new(self, &restorer.finder);
+            let cursors = Vec::from_iter(batch.iter().map(|it| self.cursor(it, &mut locals)));
             let mut talks =
                 Vec::from_iter(cursors.iter().map(|it| capture::talk(&self.world, "", it)));
             for level in talks.iter_mut().flat_map(|it| &mut it.stack).filter(|_| self.is_format_1)
@@ -119,7 +133,6 @@ impl Trial {
                 (level.section, level.terms) = (None, Vec::new());
             }
             let mut state = World::new(&self.new, 0).state;
-            let mut restorer = Restorer::new(self.new.linked(), contents);
             restorer.world(&contents.world, &mut state);
             // These bear only on marks, and would be gone through again for each talk.
             restorer.rescoped.clear();
@@ -132,18 +145,15 @@ impl Trial {
         }
     }
 
-    /// `arguments` keeps a value for each type of parameter.
-    fn cursor(&self, rest: &Rest, arguments: &mut FxHashMap<String, Val>) -> Cursor {
+    fn cursor<'t>(&'t self, rest: &Rest, locals: &mut Locals<'t, '_>) -> Cursor {
         let story = self.world.story.linked();
         let mut cursor = Cursor::new(Pos::NONE, Phase::After, Cast::default().context());
         for (depth, &pos) in rest.calls.iter().chain([&rest.at]).enumerate() {
-            let (statement, context) = (story.at(pos), &mut cursor.context);
-            let root = statement.root();
-            (cursor.at, cursor.section, context.base) = (pos, root.pos, context.locals.len());
-            context.locals.extend(root.parameters().map(|(_, ty)| {
-                let first = || self.values_of(ty).into_iter().next().unwrap_or(Val::EMPTY);
-                Local::parameter(arguments.entry(ty.to_string()).or_insert_with(first).clone())
-            }));
+            let (statement, root) = (story.at(pos), story.at(pos).root());
+            (cursor.at, cursor.section) = (pos, root.pos);
+            let is_within =
+                depth < rest.calls.len() || !matches!(rest.waiting, Waiting::Listing(_));
+            locals.enter(&mut cursor.context, statement, is_within);
             if let Some(number) = anchor::on_end_number(root) {
                 cursor.entered.add(root.pos.instance, number);
             }
@@ -154,20 +164,24 @@ impl Trial {
         }
         let statement = story.at(rest.at);
         cursor.phase = match rest.waiting {
-            Waiting::Testing(global) | Waiting::Taken(global) => {
+            Waiting::Listing(global) | Waiting::Testing(global) | Waiting::Taken(global) => {
                 cursor.questions.asked.push(Question {
                     global,
                     args: Run::default(),
                     answer: None,
                 });
-                if rest.waiting == Waiting::Taken(global) { Phase::Run } else { Phase::Test }
+                match rest.waiting {
+                    Waiting::Taken(_) => Phase::Run,
+                    Waiting::Testing(_) if statement.repeats() => Phase::Item,
+                    _ => Phase::Test,
+                }
             }
             Waiting::Offering(choice) => {
-                cursor.shown.entries.push(Entry::new(choice));
+                show(story.at(choice), Run::default(), &mut cursor.shown, locals);
                 Phase::Menu
             }
             Waiting::Done if statement.is_menu() => {
-                show_choices(statement, &mut cursor.shown);
+                show_choices(statement, &mut cursor.shown, locals);
                 Phase::Menu
             }
             Waiting::Done if let Statement::Do { call, .. } = statement.statement() => {
@@ -175,7 +189,7 @@ impl Trial {
                 if sent.returns().is_some() { Phase::Awaiting } else { Phase::Command }
             }
             Waiting::Done => {
-                cursor.shown.entries.push(Entry::new(rest.at));
+                show(statement, Run::default(), &mut cursor.shown, locals);
                 if statement.is_line() { Phase::Line } else { Phase::Block }
             }
         };

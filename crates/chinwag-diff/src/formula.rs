@@ -1,0 +1,193 @@
+//! Compiled expressions, spelled in full and much as a script has them.
+
+use chinwag::Value;
+use chinwag::view::{At, Binary, Collective, Expr, Exprs, Function, Source, Term};
+
+/// A damaged story may have expressions of any size.
+const MOST_TERMS: usize = 10_000;
+const DEEPEST: usize = 300;
+
+/// How tightly an expression holds together, loosest first.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Binding {
+    Conditional,
+    Or,
+    And,
+    Not,
+    Comparison,
+    Sum,
+    Product,
+    Atom,
+}
+
+/// `parameters` are those of the function that holds it.
+pub fn formula(expr: Expr, parameters: &[&str]) -> String {
+    Speller { parameters, terms: 0, depth: 0 }.spell(expr, false).0
+}
+
+pub fn arguments(args: Exprs) -> String {
+    Vec::from_iter(args.map(|it| formula(it, &[]))).join(", ")
+}
+
+struct Speller<'p> {
+    parameters: &'p [&'p str],
+    terms: usize,
+    depth: usize,
+}
+
+fn sign(operator: Binary) -> (&'static str, Binding) {
+    use Binary::*;
+    match operator {
+        Add | AddTags => ("+", Binding::Sum),
+        Subtract | RemoveTags => ("-", Binding::Sum),
+        Multiply => ("*", Binding::Product),
+        Divide => ("/", Binding::Product),
+        Remainder => ("%", Binding::Product),
+        Equal => ("==", Binding::Comparison),
+        NotEqual => ("!=", Binding::Comparison),
+        Less => ("<", Binding::Comparison),
+        LessOrEqual => ("<=", Binding::Comparison),
+        Greater => (">", Binding::Comparison),
+        GreaterOrEqual => (">=", Binding::Comparison),
+        In => ("in", Binding::Comparison),
+    }
+}
+
+/// `BitAnd` is `bit_and`.
+fn called(function: impl std::fmt::Debug) -> String {
+    format!("{function:?}").replace("Bit", "bit_").to_lowercase()
+}
+
+impl Speller<'_> {
+    /// With `is_of_enum`, a text is a variant, and a variant's place stands for the variant.
+    fn spell(&mut self, expr: Expr, is_of_enum: bool) -> (String, Binding) {
+        self.terms += 1;
+        if self.terms > MOST_TERMS || self.depth > DEEPEST {
+            return ("…".into(), Binding::Atom);
+        }
+        self.depth += 1;
+        let spelled = self.term(expr, is_of_enum);
+        self.depth -= 1;
+        spelled
+    }
+
+    fn term(&mut self, expr: Expr, is_of_enum: bool) -> (String, Binding) {
+        use Term::*;
+        let atom = match expr.term() {
+            Fit { value, .. } | ShownName(value) => return self.spell(value, is_of_enum),
+            Collective { function: self::Collective::All, of: Some(of), .. } => {
+                format!("all({})", of.declared().name())
+            }
+            Collective { function, args, .. } => {
+                return self.collective(function, args, is_of_enum);
+            }
+            And(left, right) => return self.infix([left, right], ("and", Binding::And)),
+            Or(left, right) => return self.infix([left, right], ("or", Binding::Or)),
+            Binary { operator, left, right } => return self.infix([left, right], sign(operator)),
+            Not(inner) => {
+                return (
+                    format!("not {}", self.operand(inner, false, |it| it >= Binding::Not)),
+                    Binding::Not,
+                );
+            }
+            Conditional { condition, then, otherwise } => {
+                let [condition, then] = [condition, then]
+                    .map(|it| self.operand(it, false, |it| it > Binding::Conditional));
+                let otherwise = self.spell(otherwise, false).0;
+                return (
+                    format!("if {condition} then {then} else {otherwise}"),
+                    Binding::Conditional,
+                );
+            }
+            Constant(Value::Text(text)) if !is_of_enum => format!("{text:?}"),
+            Constant(Value::Float(number)) => format!("{number:?}"),
+            Read { whose: Some(whose), .. } => {
+                format!("{expr} of {}", self.operand(whose, false, |it| it == Binding::Atom))
+            }
+            Datum { speaker, key, .. } => format!("{}.{key}", self.spell(speaker, true).0),
+            Argument { index, .. } => {
+                self.parameters.get(index as usize).unwrap_or(&"…").to_string()
+            }
+            Apply { function: Source::Let { declared, .. }, args } => {
+                self.call(declared.name(), args, false)
+            }
+            Apply { function: Source::Phrase(phrase), args } => {
+                self.call(phrase.id().trim_start_matches(':'), args, false)
+            }
+            Apply { args, .. } => self.call("…", args, false),
+            Ask(call) => self.call(&expr.to_string(), call.args, false),
+            Function { function, args } => self.function(function, args, is_of_enum),
+            Seen(target) => format!("seen({})", target_name(target)),
+            Visits(target) => format!("visits({})", target_name(target)),
+            Available(target) => format!("available({})", target_name(target)),
+            Offered => "offered()".into(),
+            Constant(_) | Read { .. } | Local { .. } | Temp(_) | Section(_) => expr.to_string(),
+            Npc | Player | Speaker | Damaged => expr.to_string(),
+        };
+        (atom, Binding::Atom)
+    }
+
+    fn function(&mut self, function: Function, args: Exprs, is_of_enum: bool) -> String {
+        let takes_variants =
+            matches!(function, Function::Int | Function::Float) && args.into_iter().any(is_place);
+        self.call(&called(function), args, is_of_enum || takes_variants)
+    }
+
+    fn collective(
+        &mut self,
+        function: Collective,
+        args: Exprs,
+        is_of_enum: bool,
+    ) -> (String, Binding) {
+        use Collective::*;
+        let operator = match (function, &Vec::from_iter(args)[..]) {
+            (Shown, &[only]) => return self.spell(only, is_of_enum),
+            (Variant, &[only]) => return self.spell(only, true),
+            (Place, &[only]) if is_of_enum => return self.spell(only, true),
+            (Place, _) => return (self.call("int", args, true), Binding::Atom),
+            (Add, &[left, right]) => ([left, right], Binary::Add),
+            (Remove, &[left, right]) => ([left, right], Binary::Subtract),
+            (Within, &[left, right]) => ([left, right], Binary::In),
+            (Equal, &[left, right]) => ([left, right], Binary::Equal),
+            _ => return (self.call(&called(function), args, function == Set), Binding::Atom),
+        };
+        self.infix(operator.0, sign(operator.1))
+    }
+
+    fn infix(
+        &mut self,
+        [left, right]: [Expr; 2],
+        (sign, own): (&str, Binding),
+    ) -> (String, Binding) {
+        let compares = own == Binding::Comparison;
+        let is_of_enum = compares && is_place(left) && is_place(right);
+        let left = self.operand(left, is_of_enum, |it| it > own || it == own && !compares);
+        let right = self.operand(right, is_of_enum, |it| it > own);
+        (format!("{left} {sign} {right}"), own)
+    }
+
+    fn operand(
+        &mut self,
+        expr: Expr,
+        is_of_enum: bool,
+        is_bare: impl Fn(Binding) -> bool,
+    ) -> String {
+        let (spelled, binding) = self.spell(expr, is_of_enum);
+        if is_bare(binding) { spelled } else { format!("({spelled})") }
+    }
+
+    fn call(&mut self, name: &str, args: Exprs, is_of_enum: bool) -> String {
+        format!(
+            "{name}({})",
+            Vec::from_iter(args.map(|it| self.spell(it, is_of_enum).0)).join(", ")
+        )
+    }
+}
+
+fn is_place(expr: Expr) -> bool {
+    matches!(expr.term(), Term::Collective { function: Collective::Place, .. })
+}
+
+fn target_name(target: At) -> String {
+    target.section().map_or_else(|| format!("@{}", target.id()), |it| it.name().into())
+}
