@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::run::Runner;
 use crate::state::{Dice, Memory, Phase, Slot};
 use crate::value::{Shared, Val};
-use crate::view::{At, BaseType, Declared, Linked, Pos, Scope, Source};
+use crate::view::{At, BaseType, Declared, Linked, Pos, Scope, Source, TempRole};
 use crate::{Call, Error, Event, Talk, Value, World};
 
 /// How deep calls and offers may nest.
@@ -67,6 +67,25 @@ impl Talk {
     #[doc(hidden)]
     pub fn position(&self) -> Pos {
         self.cursor.at
+    }
+
+    #[doc(hidden)]
+    /// The parameters, temps and items that have values in the running section.
+    pub fn locals(&self) -> Vec<(&str, Value<'_>)> {
+        let (story, own) = (self.story.linked(), self.cursor.context.own_locals());
+        let names = story.at(self.cursor.top_frame().section).parameters().map(|(name, _)| name);
+        let parameters = names.zip(own.iter().take_while(|it| !it.key.is_some()));
+        let temps = own.iter().filter(|it| it.key.is_some()).filter_map(|local| {
+            let temp = story.instance(local.key.instance).temp(local.key.node);
+            let is_around = |it: At| it.pos == temp.declared_at().pos;
+            let is_current = match temp.role() {
+                TempRole::Declared => true,
+                TempRole::Item => story.at(self.cursor.at).lineage().any(is_around),
+                TempRole::Rest => false,
+            };
+            is_current.then(|| (temp.name(), local))
+        });
+        parameters.chain(temps).map(|(name, local)| (name, story.value(&local.value))).collect()
     }
 
     #[doc(hidden)]

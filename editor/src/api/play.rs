@@ -138,5 +138,7 @@ shared! {
         /// Those that match, by name. If they are too many, the changed ones are kept.
         pub shown: Vec<Variable>,
         pub total: u32,
+        /// The name and value of each parameter, temp and item of the running section.
+        pub locals: Vec<(String, String)>,
     }
 }

@@ -31,7 +31,11 @@ impl PlayPane {
         shown.sort_by_key(|it| !it.is_changed);
         shown.truncate(MOST_VARIABLES);
         shown.sort_by(|a, b| a.name.cmp(&b.name));
-        Variables { npc: cast.npc.into(), has_set: !self.typed.is_empty(), shown, total }
+        let locals = (play.now.talk.iter().flat_map(|talk| talk.locals()))
+            .filter(|(name, _)| name.to_lowercase().contains(&query.to_lowercase()))
+            .map(|(name, value)| (name.to_owned(), as_typed(&value)))
+            .collect();
+        Variables { npc: cast.npc.into(), has_set: !self.typed.is_empty(), shown, total, locals }
     }
 
     /// What is on show is worked out again if it can be. If not, the note comes after it.

@@ -233,3 +233,46 @@ fn a_recording_is_in_the_language_of_the_words_on_show() {
     ];
     assert_eq!(heard, expected);
 }
+
+#[test]
+fn sets_and_lists_are_shown_and_typed() {
+    let editor = started(&[(
+        "inn.wag",
+        "enum Item: rope, lamp\nglobal bag: set of Item = set()\nquery stock() -> list of text\n\
+         query dice() -> list of int = list(1, 2)\n: {stock(), list, and} {dice(), list, or}.\n: {bag, list, and}.\n",
+    )]);
+    let state = editor.play(json!({"kind": "answer", "call": "stock()", "value": "ale, \"a, b\""}));
+    assert_eq!(told(&state).last().unwrap(), "ale and a, b 1 or 2.");
+    editor.refusal("play", json!({"action": {"kind": "set", "name": "bag", "value": "cake"}}));
+    editor.set("bag", "lamp, rope");
+    let shown = editor.call("variables", json!({"query": "bag"}))["shown"][0]["value"].take();
+    assert_eq!(shown, r#"list("rope", "lamp")"#);
+    assert_eq!(editor.press("next").last().unwrap(), "rope and lamp.");
+}
+
+#[test]
+fn a_choice_of_a_for_goes_by_its_item_after_an_edit() {
+    let script = |items: &str| {
+        format!(
+            "temp n = 5\n* Take {{x}}. [for x in list({items})] [@take]\n    : Took {{x}}. [@took]\n: Bye. [@bye]\n"
+        )
+    };
+    let editor = started(&[("inn.wag", &script("1, 2, 2"))]);
+    let locals = || editor.call("variables", json!({"query": ""}))["locals"].take();
+    let ids = |state: Value| {
+        Vec::from_iter(
+            state["prompt"]["choices"].as_array().unwrap().iter().map(|it| it["id"].clone()),
+        )
+    };
+    assert_eq!(ids(editor.playing()), ["inn@take (1)", "inn@take (2)", "inn@take (2) 2"]);
+    editor.retype("inn.wag", &script("3, 2, 1"));
+    let state = editor.play(json!({"kind": "choose", "id": "inn@take (1)"}));
+    assert_eq!(told(&state), ["> Take 1.", "Took 1."]);
+    assert_eq!(locals(), json!([["n", "5"], ["x", "1"]]));
+    editor.press("next");
+    assert_eq!(locals(), json!([["n", "5"]]));
+    editor.retype("inn.wag", &script("4, 3"));
+    assert_eq!(editor.press("back"), ["> Take 1.", "Took 1."]);
+    assert_eq!(editor.press("back"), ["* Take 4.", "* Take 3."]);
+    editor.refusal("play", json!({"action": {"kind": "choose", "id": "inn@take (1)"}}));
+}

@@ -191,6 +191,17 @@ fn each_request_is_answered() {
 }
 
 #[test]
+fn a_call_that_is_being_typed_has_its_signature() {
+    let text = "let odds(skill: int, dc: int) = skill - dc\nif odds(1, \n";
+    let mut editor = Editor::start("lsp", &[("a.wag", text)]);
+    editor.open("a.wag", text);
+    let help = editor.ask("signatureHelp", "a.wag", (1, 11), json!({}))["result"].take();
+    assert_eq!(help["signatures"][0]["label"], "odds(skill: int, dc: int) -> int");
+    assert_eq!(help["signatures"][0]["parameters"][1]["label"], "dc: int");
+    assert_eq!(help["activeParameter"], 1);
+}
+
+#[test]
 fn bad_requests_get_errors_and_it_goes_on() {
     let mut editor = Editor::start("lsp", &[("a.wag", "end")]);
     editor.open("a.wag", "end");

@@ -679,7 +679,11 @@ hasSet: boolean,
 /**
  * Those that match, by name. If they are too many, the changed ones are kept.
  */
-shown: Array<Variable>, total: number, };
+shown: Array<Variable>, total: number,
+/**
+ * The name and value of each parameter, temp and item of the running section.
+ */
+locals: Array<[string, string]>, };
 
 export type VerifyProgress = { lines: number, decided: number, states: number, };
 

@@ -11,7 +11,7 @@ export function Variables(): ReactNode {
   const pulse = usePlaytest((it) => it.pulse);
   const [query, setQuery] = useState("");
   const found = useFetched(`${pulse} ${query}`, () => api.variables(query));
-  if (!found || (found.total === 0 && query === "")) return null;
+  if (!found || (found.total + found.locals.length === 0 && query === "")) return null;
   const hidden = found.total - found.shown.length;
   return (
     <details className="variables" open>
@@ -26,6 +26,16 @@ export function Variables(): ReactNode {
             onChange={({ target }) => setQuery(target.value)}
           />
         )}
+        {found.locals.map(([name, value], index) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: an override's temp may share a name.
+          <label key={index}>
+            <span>
+              <code>{name}</code>
+              <small className="muted"> in this section</small>
+            </span>
+            <input readOnly dir="auto" title={value} value={value} />
+          </label>
+        ))}
         {found.shown.map((variable) => (
           <Row key={variable.name} variable={variable} />
         ))}
@@ -87,6 +97,7 @@ function Row({ variable }: { variable: Variable }): ReactNode {
             }
           : {
               dir: "auto",
+              title: value,
               value: draft ?? value,
               "aria-invalid": isRefused,
               onChange: ({ target }) => edit(target.value),
