@@ -1,4 +1,4 @@
-"""Prints facts.tsv from an unpacked `cldr-core` package: `extract.py FOLDER > facts.tsv`."""
+"""Prints facts.tsv from two unpacked npm packages: `extract.py CLDR_CORE CLDR_MISC_FULL > facts.tsv`."""
 
 import json
 import sys
@@ -47,13 +47,41 @@ def facts(package: Path) -> Iterator[tuple[str, str, str]]:
                 yield kind, tag, ";".join(rule.split("@")[0].strip() for rule in found)
 
 
+def list_facts(core: Path, misc: Path) -> Iterator[tuple[str, str, str]]:
+    """The patterns of each locale that does not have its parent's."""
+    parents = supplemental(core, "parentLocales")["parentLocales"]["parentLocale"]
+    found: dict[str, Any] = {}
+    for file in misc.glob("main/*/listPatterns.json"):
+        tag = file.parent.name
+        found[tag] = json.loads(file.read_bytes())["main"][tag]["listPatterns"]
+
+    def parent_of(tag: str) -> str:
+        stated = parents.get(tag, "")
+        is_kin = stated.split("-")[0] == tag.split("-")[0]
+        return stated if is_kin else tag.rpartition("-")[0] or "und"
+
+    for kind, style in ("list-and", "standard"), ("list-or", "or"):
+        places = "2", "start", "middle", "end"
+        patterns = {
+            tag: ";".join(styles[f"listPattern-type-{style}"][place] for place in places)
+            for tag, styles in found.items()
+        }
+        for tag, own in patterns.items():
+            if tag == "und" or own != patterns.get(parent_of(tag)):
+                yield kind, tag, own
+
+
+def version(package: Path) -> str:
+    return str(json.loads((package / "package.json").read_bytes())["version"])
+
+
 def main() -> None:
-    package = Path(sys.argv[1])
-    version = json.loads((package / "package.json").read_bytes())["version"]
+    core, misc = map(Path, sys.argv[1:])
     rows: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
-    for kind, tag, value in facts(package):
+    for kind, tag, value in *facts(core), *list_facts(core, misc):
         rows[kind, value].append(tag.lower())
-    print(f"# Made by extract.py from CLDR {version}. © Unicode, Inc., under the Unicode License v3.")
+    print(f"# Made by extract.py from CLDR {version(core)}, and the list patterns of {version(misc)}.")
+    print("# © Unicode, Inc., under the Unicode License v3.")
     print("# A row is a kind of fact, its value, and the tags for which it holds.")
     for (kind, value), tags in sorted(rows.items()):
         print(kind, value, " ".join(sorted(tags)), sep="\t")

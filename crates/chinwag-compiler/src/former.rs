@@ -115,7 +115,19 @@ impl Checker<'_, '_> {
                         continue;
                     }
                 }
-                let Some((from, name)) = moved else { continue };
+                let Some((from, name)) = moved else {
+                    if decl.kind == SymbolKind::Phrase && decl.is_global() && old != *decl.name {
+                        self.claim(module, span, &own, Name::new(sort, "", &old));
+                    }
+                    continue;
+                };
+                if decl.kind == SymbolKind::Phrase {
+                    let from = self.present_name(from);
+                    if self.is_free_of_uses(module, span, &from) {
+                        self.claim(module, span, &own, Name::new(sort, &from, name));
+                    }
+                    continue;
+                }
                 let is_section = decl.kind == SymbolKind::Section;
                 let [kind, other] = if is_section {
                     [SymbolKind::Section, SymbolKind::Var]
@@ -208,7 +220,7 @@ impl Checker<'_, '_> {
         match *sort {
             Sort::Module => scope.module(user, name).is_some_and(|it| it < self.scripts.len()),
             Sort::Variant => scope.enums_with(name).contains(&&**home),
-            Sort::Declared(kind) if kind.is_global() => {
+            Sort::Declared(kind) if home.is_empty() => {
                 scope.global(kind, name).is_some_and(|it| scope.decl(it).kind == kind)
             }
             Sort::Declared(kind) => scope

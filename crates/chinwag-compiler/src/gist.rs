@@ -14,6 +14,7 @@ fn names(tree: &Tree, text: Text) -> Vec<Range<usize>> {
             ExprKind::Path(name) | ExprKind::Of { variable: name, .. } => Some(name.range()),
             _ => None,
         },
+        Node::Call(call) => Some(call.name.range()),
         Node::Target(target) => tree[target].value.is_none().then(|| tree[target].span.range()),
         _ => None,
     });

@@ -16,6 +16,8 @@ pub struct Template {
     pub(crate) renames: FxHashMap<String, String>,
     /// The key that each former one now means, by a statement's `[was]`.
     pub(crate) former_keys: FxHashMap<String, String>,
+    /// The key of each shown name, by its id and its former ones. An enum may be in any module.
+    pub(crate) shown_names: FxHashMap<String, String>,
     /// For a mod, the ids of its game's texts. An entry with one is not taken for a text of the mod.
     pub(crate) foreign_ids: FxHashSet<String>,
 }
@@ -39,6 +41,16 @@ impl Template {
                 former_keys.insert(composed(&old).into(), composed(&new).into());
             }
         }
+        let variants = texts.iter().filter(|it| it.kind == TextKind::Variant);
+        let ids = variants.filter_map(|it| Some((it.key.rsplit_once('@')?.1, &it.key)));
+        let mut shown_names = FxHashMap::from_iter(
+            ids.map(|(id, key)| (composed(id).into_owned(), composed(key).into_owned())),
+        );
+        for ((_, old), new) in package.modules.iter().flat_map(|it| it.former_keys()) {
+            if let Some(key) = shown_names.get(&*composed(new)).cloned() {
+                shown_names.entry(composed(old).into()).or_insert(key);
+            }
+        }
         let mut entries: Vec<_> = texts.into_iter().map(entry).collect();
         for at in 1..entries.len() {
             let (text, next) = (&entries[at - 1], &entries[at]);
@@ -46,7 +58,7 @@ impl Template {
                 entries[at - 1].neighbour = format!("(next) {}: {}", next.speaker, next.source);
             }
         }
-        Self { entries, renames, former_keys, foreign_ids: foreign_ids.collect() }
+        Self { entries, renames, former_keys, shown_names, foreign_ids: foreign_ids.collect() }
     }
 }
 

@@ -138,6 +138,9 @@ impl<'a> Emitter<'_, 'a> {
                 tree.former_names(row.attributes, text).map(|old| format!("{old} {id}").into()),
             );
         }
+        for row in &tree.rows {
+            lines.extend(former_phrase_ids(tree, text, row).into_iter().map(Into::into));
+        }
         self.out.text(&lines.join("\n"))
     }
 
@@ -210,6 +213,7 @@ impl<'a> Emitter<'_, 'a> {
                 self.has_speaker = true;
                 self.set_text(node, text, false);
                 self.has_speaker = false;
+                self.offer_parameters(node);
                 node
             }
             RowKind::Use(used) => self.use_node(index, self.tree[used]),
@@ -339,5 +343,23 @@ impl<'a> Emitter<'_, 'a> {
             self.error(word, format!("there is no type `{name}`"), help);
         }
         ty
+    }
+}
+
+/// As `@old new` or `inn@old new`, the earlier ids of a phrase or of an enum's shown names.
+fn former_phrase_ids(tree: &Tree, text: &str, row: &Row) -> Vec<String> {
+    let olds = tree.former_names(row.attributes, text);
+    let typed = |span: Span| composed(&text[span.range()]);
+    match row.kind {
+        RowKind::Phrase { name, .. } => Vec::from_iter(olds.map(|old| {
+            let (module, old) = old.rsplit_once('.').unwrap_or(("", &old));
+            format!("{module}@:{old} :{}", typed(name))
+        })),
+        RowKind::Enum { name, shown, .. } => Vec::from_iter(olds.filter_map(|was| {
+            let (old, new) = (was.split_whitespace().next()?, was.split_whitespace().last()?);
+            let is_shown = tree[shown].iter().any(|it| typed(it.variant) == composed(new));
+            is_shown.then(|| format!("@:{0}.{old} :{0}.{new}", typed(name)))
+        })),
+        _ => Vec::new(),
     }
 }

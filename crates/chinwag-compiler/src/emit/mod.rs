@@ -46,6 +46,7 @@ use crate::scope::{DeclId, Scope};
 use crate::script::Script;
 pub(crate) use output::Output;
 pub(crate) use parts::{rich_gist, rich_wording};
+pub(crate) use text::parameter_key;
 pub(crate) use trace::{Meaning, Trace};
 
 pub(crate) struct Emitted {
@@ -182,7 +183,7 @@ impl<'s, 'a> Emitter<'s, 'a> {
             self.out.code.plural_ranges = self.scope.plurals.ranges().to_vec();
         }
         if self.uses_listings {
-            self.out.add_list_patterns(self.scope.plurals.language);
+            crate::locale::lists::add_patterns(self.scope.plurals.language, &mut self.out.code);
         }
         self.drop_errors_on_broken_rows();
         let module = Module::from_code(self.out.finish());

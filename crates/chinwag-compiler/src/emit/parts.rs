@@ -82,14 +82,6 @@ impl Output {
         self.code.data.push(Datum { key, value });
     }
 
-    pub(crate) fn add_list_patterns(&mut self, _language: &str) {
-        let english = [" and ", ", ", ", ", ", and ", " or ", ", ", ", ", ", or "];
-        for between in english {
-            let between = self.text(between);
-            self.code.list_patterns.push(format::ListPattern { between, ..Default::default() });
-        }
-    }
-
     pub(crate) fn open_form(&mut self, form: Form, subject: u32) -> usize {
         let kind = match form.kind {
             FormKind::Plural => PartKind::Plural,

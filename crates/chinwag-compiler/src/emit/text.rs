@@ -2,13 +2,31 @@
 
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
-use chinwag::format::{self, Node, PLURAL_CATEGORIES, PartKind};
+use chinwag::format::{self, Detail, Node, PLURAL_CATEGORIES, PartKind};
 use chinwag::view::Type;
 use chinwag_syntax::*;
 
 use super::{Emitter, rich_gist, rich_wording};
 
+/// By this a translation finds a parameter of its phrase, in any build that still has it.
+pub(crate) fn parameter_key(name: &str, ty: Type) -> u32 {
+    format::fingerprint(&[name, ":", &ty.spelling()].concat())
+}
+
 impl<'a> Emitter<'_, 'a> {
+    /// Lets a translation read each parameter of a phrase, even if its text does not.
+    pub(super) fn offer_parameters(&mut self, phrase: u32) {
+        let mut pairs = Vec::new();
+        for name in Vec::from_iter(self.locals.iter().map(|it| it.name)) {
+            let Some(value) = self.local(name) else { continue };
+            pairs.extend([parameter_key(name, value.ty), self.shown(value)]);
+        }
+        if !pairs.is_empty() {
+            let operand = self.out.list(&pairs);
+            self.out.node(phrase).detail = self.out.detail(Detail { operand, ..Detail::BARE });
+        }
+    }
+
     pub(super) fn set_text(&mut self, node: u32, text: Text, allows_markup: bool) {
         let parts = &self.tree[text];
         if let &[Part::Literal { span, escaped }] = parts
@@ -38,14 +56,17 @@ impl<'a> Emitter<'_, 'a> {
                 Part::Value(expr) => {
                     let value = self.expr(expr, Type::Unknown);
                     let shown = self.shown(value);
-                    self.out.push_part(PartKind::Value, shown, 0);
+                    self.out.push_part(PartKind::Value, shown, value.ty.base() as u32);
                 }
                 Part::List(listing) => {
-                    let Listing { items, joint, .. } = self.tree[listing];
+                    let Listing { items, joint, span } = self.tree[listing];
                     let items = self.collection(items, "`list`");
                     let shown = self.shown(items);
                     self.out.push_part(PartKind::List, shown, joint as u32);
                     self.uses_listings = true;
+                    let place = self.script.source.place(span).into();
+                    let lack = crate::locale::lists::lack(self.scope.plurals.language, joint);
+                    self.diagnostics.extend(lack.map(|it| Diagnostic { place, ..it }));
                 }
                 Part::Open(tag) | Part::Empty(tag) if !allows_markup => {
                     self.error(

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-/// One kind of fact, by tag. All is in lower case.
+/// One kind of fact, by tag. Tags are in lower case.
 pub(crate) struct Facts(FxHashMap<&'static str, &'static str>);
 
 impl Facts {
@@ -36,3 +36,7 @@ pub(crate) static PARENT: LazyLock<Facts> = LazyLock::new(|| Facts::read("parent
 /// The conditions for `zero`, `one`, `two`, `few` and `many`, with `;` between them.
 pub(crate) static CARDINAL: LazyLock<Facts> = LazyLock::new(|| Facts::read("cardinal"));
 pub(crate) static ORDINAL: LazyLock<Facts> = LazyLock::new(|| Facts::read("ordinal"));
+/// The patterns for a list of two, and for the start, middle and end of a longer one, with `;`
+/// between them. `und` has those of the languages that have none of their own.
+pub(crate) static LIST_AND: LazyLock<Facts> = LazyLock::new(|| Facts::read("list-and"));
+pub(crate) static LIST_OR: LazyLock<Facts> = LazyLock::new(|| Facts::read("list-or"));

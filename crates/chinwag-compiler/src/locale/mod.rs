@@ -2,6 +2,7 @@
 
 pub(crate) mod cldr;
 mod fallback;
+pub(crate) mod lists;
 
 use chinwag::view::language_tag::Tag;
 use cldr::{ALIAS, Facts, HOME, PARENT, REGION_ALIAS, SCRIPT};

@@ -1,97 +1,31 @@
 //! Checks one translated text against its source, and writes its parts.
 
 use chinwag::format::*;
-use chinwag_syntax::{
-    self as syntax, Case, CaseKey, Diagnostic, ExprId, Form, FormKind, Part, Tree, closest,
-};
+use chinwag::view::Type;
+use chinwag_syntax::{self as syntax, CaseKey, Diagnostic, Form, FormKind, Part, closest};
 use rustc_hash::FxHashMap;
 
-use crate::emit::Output;
+use super::parsed::Parsed;
+use super::placeholder::{Nature, Placeholder};
+use crate::emit::{Output, parameter_key};
+use crate::locale::lists;
 use crate::plural::PluralRules;
 use crate::typing::Mistake;
 
 /// A form needs a case for each category that a number below this falls in.
 const COMMON_NUMBERS: i64 = 200;
 
-/// A text on its own.
-pub(super) struct Parsed {
-    row: String,
-    tree: Tree,
-    text: syntax::Text,
-}
-
-impl Parsed {
-    pub fn of(text: &str) -> Result<Self, Mistake> {
-        let row = text.trim().replace("\r\n", "\n").replace(['\n', '\r'], "\\n");
-        let (tree, text) = syntax::parse_text(&row);
-        match tree.errors.first() {
-            Some(error) => Err((error.message.clone(), error.help.clone())),
-            None => Ok(Self { row, tree, text }),
-        }
-    }
-
-    fn parts(&self) -> &[Part] {
-        &self.tree[self.text]
-    }
-
-    /// Its words, if it has no values or markup.
-    pub fn plain(&self) -> Option<String> {
-        let &[Part::Literal { span, .. }] = self.parts() else { return None };
-        let mut words = String::new();
-        syntax::unescape_text(&self.row[span.range()], &mut words);
-        Some(words)
-    }
-
-    /// As [`Code::wording`] has it.
-    pub fn wording(&self) -> u32 {
-        match self.plain().filter(|_| self.row.len() <= usize::from(u16::MAX)) {
-            Some(words) => fingerprint(&words),
-            None => crate::emit::rich_wording(self.parts(), &self.tree, &self.row),
-        }
-    }
-
-    /// As [`Code::gist`] has it.
-    pub fn gist(&self) -> u32 {
-        crate::emit::rich_gist(self.text, &self.tree, &self.row).unwrap_or_else(|| self.wording())
-    }
-
-    fn spelling(&self, expr: ExprId) -> String {
-        forms::composed(&self.row[self.tree[expr].span.range()]).into_owned()
-    }
-
-    /// Each value in the order of the compiled parts, and whether the player gets to see it.
-    fn values(&self) -> impl Iterator<Item = (String, bool)> {
-        let tree = &self.tree;
-        let counts = |case: &Case| tree[case.text].iter().any(|it| matches!(it, Part::Count(_)));
-        tree.walk(syntax::Node::Text(self.text)).filter_map(move |node| match node {
-            syntax::Node::Part(Part::Value(expr)) => Some((self.spelling(expr), true)),
-            syntax::Node::Part(Part::List(listing)) => {
-                Some((self.spelling(tree[listing].items), true))
-            }
-            syntax::Node::Part(Part::Form(form)) => {
-                Some((self.spelling(tree[form].subject), tree[tree[form].cases].iter().any(counts)))
-            }
-            _ => None,
-        })
-    }
-}
-
 /// An expression without its blanks, by which source and translation are matched.
 fn squeezed(written: &str) -> String {
     written.split_whitespace().collect()
 }
 
-/// A value of the source text.
-#[derive(Default)]
-struct Placeholder {
-    written: String,
-    /// As [`squeezed`] has it.
-    name: String,
-    parts: Vec<u32>,
-    is_shown: bool,
-    is_speaker: bool,
-    is_no_number: bool,
-    is_used: bool,
+/// What a translation does with a value.
+#[derive(Clone, Copy, PartialEq)]
+enum Usage {
+    Shown,
+    Listed,
+    Form(FormKind),
 }
 
 /// A language file that is being written.
@@ -112,7 +46,7 @@ impl<'a> Book<'a> {
     pub fn new(rules: &'a PluralRules<'a>, fields: FxHashMap<&'a str, BaseType>) -> Self {
         let mut out = Output::new();
         out.code.plural_ranges = rules.ranges().to_vec();
-        out.add_list_patterns(rules.language);
+        lists::add_patterns(rules.language, &mut out.code);
         let categories = |ordinal| {
             (0..COMMON_NUMBERS)
                 .map(|number| plural_category(rules.ranges(), ordinal, &number.to_string()))
@@ -134,10 +68,12 @@ impl<'a> Book<'a> {
         &mut self,
         code: &Code,
         node: Node,
+        parameters: &[(&str, Type)],
         source: &Parsed,
         translation: &Parsed,
     ) -> Result<Run, Mistake> {
         self.find_placeholders(code, node, source);
+        self.add_parameters(parameters);
         let text = match translation.plain() {
             Some(words) => self.out.code.add_text(&words),
             None => {
@@ -170,17 +106,25 @@ impl<'a> Book<'a> {
                     self.placeholders.push(Placeholder { written, name, ..Placeholder::default() });
                     self.placeholders.len() - 1
                 });
-            let (placeholder, op) = (&mut self.placeholders[known], code.ops.at(part.a));
+            let placeholder = &mut self.placeholders[known];
             placeholder.parts.push(index);
             placeholder.is_shown |= is_shown;
-            placeholder.is_speaker |= op.code() == OpCode::Name;
-            placeholder.is_no_number |= placeholder.is_speaker
-                || op.code() == OpCode::Collective && op.mode == Collective::Shown as u8
-                || op.code() == OpCode::Read
-                    && !matches!(
-                        BaseType::from_byte(op.mode),
-                        BaseType::Int | BaseType::Float | BaseType::Any
-                    );
+            placeholder.nature = placeholder.nature.with(Nature::of_part(*part, code));
+        }
+    }
+
+    /// A translation may need any of a phrase's parameters, whatever its source needs.
+    fn add_parameters(&mut self, parameters: &[(&str, Type)]) {
+        for &(name, ty) in parameters {
+            let is_speaker = ty.item().unwrap_or(ty) == Type::Speaker;
+            let nature = Nature { is_speaker, ..Nature::of(ty.base()) };
+            if self.placeholders.iter().all(|it| it.name != name) {
+                let parameter = Some(parameter_key(name, ty));
+                let (written, name) = (name.to_owned(), name.to_owned());
+                let placeholder =
+                    Placeholder { written, name, parameter, nature, ..Default::default() };
+                self.placeholders.push(placeholder);
+            }
         }
     }
 
@@ -188,12 +132,14 @@ impl<'a> Book<'a> {
         for &part in parts {
             match part {
                 Part::Value(expr) => {
-                    let blank = self.blank(&text.spelling(expr), None)?;
+                    let blank = self.blank(&text.spelling(expr), Usage::Shown)?;
                     self.out.push_part(PartKind::Value, blank, 0);
                 }
                 Part::List(listing) => {
                     let syntax::Listing { items, joint, .. } = text.tree[listing];
-                    let blank = self.blank(&text.spelling(items), None)?;
+                    let blank = self.blank(&text.spelling(items), Usage::Listed)?;
+                    self.warning =
+                        self.warning.take().or_else(|| lists::lack(self.rules.language, joint));
                     self.out.push_part(PartKind::List, blank, joint as u32);
                 }
                 Part::Form(form) => self.form(text, text.tree[form], allows_markup)?,
@@ -208,7 +154,7 @@ impl<'a> Book<'a> {
 
     fn form(&mut self, text: &Parsed, form: Form, allows_markup: bool) -> Result<(), Mistake> {
         let (subject, cases) = (text.spelling(form.subject), &text.tree[form.cases]);
-        let blank = self.blank(&subject, Some(form.kind))?;
+        let blank = self.blank(&subject, Usage::Form(form.kind))?;
         let lack = cases.iter().find_map(|case| match case.key {
             CaseKey::Category(own) => {
                 self.rules.lack(form.kind == FormKind::Ordinal, PLURAL_CATEGORIES[own as usize])
@@ -248,14 +194,14 @@ impl<'a> Book<'a> {
     }
 
     /// A value of the source, a member of the cast, or the name or data of either.
-    fn blank(&mut self, written: &str, form: Option<FormKind>) -> Result<u32, Mistake> {
+    fn blank(&mut self, written: &str, usage: Usage) -> Result<u32, Mistake> {
         let name = &*squeezed(written);
-        let counts = matches!(form, Some(FormKind::Plural | FormKind::Ordinal));
+        let counts = matches!(usage, Usage::Form(FormKind::Plural | FormKind::Ordinal));
         let (owner, key) = name.rsplit_once('.').unwrap_or((name, ""));
         let whole = self.origin(name).map(|found| (found, ""));
-        let ((mut blank, is_speaker, is_no_number), key) = match whole
-            .or_else(|| Some((self.origin(owner).filter(|it| it.1)?, key)))
-        {
+        let ((mut blank, nature), key) = match whole.or_else(|| {
+            Some((self.origin(owner).filter(|it| it.1.is_speaker && !it.1.is_collection)?, key))
+        }) {
             Some(found) => found,
             None => {
                 let known = self.placeholders.iter().map(|value| value.written.as_str());
@@ -276,7 +222,20 @@ impl<'a> Book<'a> {
                 return Err((format!("the source text has no `{{{written}}}`"), Some(help)));
             }
         };
-        if !matches!(key, "" | "name") {
+        if usage == Usage::Listed && !nature.is_collection && !nature.is_tags {
+            return Err((
+                format!("`list` needs a set or a list, and `{written}` is one value"),
+                Some(format!("write `{{{written}}}`")),
+            ));
+        } else if matches!(usage, Usage::Form(_)) && nature.is_collection {
+            return Err((
+                format!("`{written}` has many items, so no form can be chosen by it"),
+                Some(format!(
+                    "write `{{{written}, list, and}}`; to choose by their number, the source text \
+                     needs `count({written})`"
+                )),
+            ));
+        } else if !matches!(key, "" | "name") {
             let help = || Some(format!("give it to one, as in `character Mara [#{key}: …]`"));
             let ty = self
                 .fields
@@ -284,34 +243,41 @@ impl<'a> Book<'a> {
                 .ok_or_else(|| (format!("no character has a `{key}`"), help()))?;
             (blank.access, blank.ty, blank.key) =
                 (Access::Datum as u8, *ty as u8, self.out.text(key));
-        } else if counts && is_no_number {
+        } else if counts && nature.is_no_number {
             return Err((
                 format!("`{written}` is not a number, so it has no plural"),
                 Some("`select` chooses by any other value".into()),
             ));
-        } else if is_speaker && (form.is_none() || key == "name") {
+        } else if nature.is_speaker && (!matches!(usage, Usage::Form(_)) || key == "name") {
             blank.access = Access::Name as u8;
         }
         self.index.blanks.push(blank);
         Ok(self.index.blanks.len() as u32 - 1)
     }
 
-    /// Where a value comes from, whether it is a speaker, and whether it is sure to be no number.
-    fn origin(&mut self, name: &str) -> Option<(Blank, bool, bool)> {
+    /// Where a value comes from, and what it is.
+    fn origin(&mut self, name: &str) -> Option<(Blank, Nature)> {
         let mut own = self.placeholders.iter_mut().find(|value| value.name == name);
         own.iter_mut().for_each(|value| value.is_used = true);
         let cast = |origin: BlankOrigin| {
-            Some((Blank { origin: origin as u8, ..Blank::default() }, true, true))
+            Some((
+                Blank { origin: origin as u8, ..Blank::default() },
+                Nature::of(BaseType::Speaker),
+            ))
         };
         match name {
             "speaker" => cast(BlankOrigin::Speaker),
             "player" => cast(BlankOrigin::Player),
             "npc" => cast(BlankOrigin::Npc),
             _ => own.map(|own| {
+                if let Some(parts) = own.parameter {
+                    let origin = BlankOrigin::Parameter as u8;
+                    return (Blank { origin, parts, ..Blank::default() }, own.nature);
+                }
                 let parts = self.out.list(&own.parts);
                 // Two rolls that are spelt alike differ, so the next use prefers the next of them.
                 own.parts.rotate_left(1);
-                (Blank { parts, ..Blank::default() }, own.is_speaker, own.is_no_number)
+                (Blank { parts, ..Blank::default() }, own.nature)
             }),
         }
     }

@@ -1,6 +1,8 @@
 //! Checks a translation, and compiles it to a language file.
 
 mod lower;
+mod parsed;
+mod placeholder;
 mod places;
 mod texts;
 
@@ -10,7 +12,8 @@ use chinwag::Language;
 use chinwag::format::*;
 use chinwag::view::Type;
 use chinwag_syntax::{Diagnostic, Place};
-use lower::{Book, Parsed};
+use lower::Book;
+use parsed::Parsed;
 use places::Found;
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use texts::{Text, TextKind};
@@ -137,7 +140,10 @@ fn add_text(book: &mut Book, found: Found, entry: &Entry) -> Result<Option<Trans
         source.wording() == code.wording(node) || source.gist() == code.gist(node)
     };
     let Some(source) = Parsed::of(&entry.source).ok().filter(fits) else { return Ok(None) };
-    let text = book.add(code, node, &source, &Parsed::of(&entry.text)?)?;
+    let phrase = found.id.strip_prefix(':').and_then(|it| code.find_symbol(SymbolKind::Phrase, it));
+    let phrase = phrase.and_then(|index| found.module.declaration(index));
+    let parameters = Vec::from_iter(phrase.into_iter().flat_map(|it| it.parameters()));
+    let text = book.add(code, node, &parameters, &source, &Parsed::of(&entry.text)?)?;
     Ok(Some(record(book, found, text)))
 }
 

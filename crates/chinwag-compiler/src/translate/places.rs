@@ -5,7 +5,7 @@ use chinwag::view::{Trace, forms};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Entry;
-use super::lower::Parsed;
+use super::parsed::Parsed;
 use crate::Compiler;
 
 /// A module's name, and whether it belongs to what is being translated and not to a mod's game.

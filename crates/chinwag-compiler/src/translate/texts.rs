@@ -56,6 +56,14 @@ impl Compiler {
         let (mut texts, mut named) = (Vec::new(), FxHashSet::default());
         let own = self.visible_modules(mod_name).filter(|(is_own, _)| *is_own);
         let modules: rustc_hash::FxHashMap<_, _> = own.map(|(_, it)| (it.name(), it)).collect();
+        // Of an enum's declarations, the linker takes the first, and the game's before a mod's.
+        let mut homes = rustc_hash::FxHashMap::default();
+        for (is_own, module) in self.visible_modules(mod_name) {
+            for declared in module.declarations().filter(|it| it.kind() == SymbolKind::Enum) {
+                let home = homes.entry(declared.name()).or_insert((is_own, module.name()));
+                *home = (is_own, module.name()).min(*home);
+            }
+        }
         for script in self.scripts(mod_name) {
             let (tree, typed) = (&script.tree, script.source.file.text.as_str());
             let module = modules.get(script.source.module.as_str());
@@ -91,7 +99,10 @@ impl Compiler {
                         let fixed = module.zip(id).and_then(|(it, id)| it.fixed_speaker(&id));
                         fixed.into_iter().for_each(|name| list_name(name, name, Vec::new()));
                     }
-                    RowKind::Enum { name, shown, .. } => {
+                    RowKind::Enum { name, shown, .. }
+                        if homes.get(script.name(name))
+                            == Some(&(true, &*script.source.module)) =>
+                    {
                         texts.extend(
                             tree[shown].iter().map(|it| variant(script, name, it, notes())),
                         );

@@ -158,3 +158,51 @@ fn a_global_is_renamed_by_any_of_its_declarations() {
         ",
     );
 }
+
+#[test]
+fn a_save_follows_a_phrase_that_is_renamed_or_moved() {
+    play(
+        "
+        phrase rope: a rope
+        phrase coins(n: int): {n} coins
+        global held: list of text = list()
+        set held = list(rope, coins(2))
+        : {held}.
+        --- play
+        : a rope, 2 coins.
+        end
+        --- file main
+        phrase cord: a cord [was rope]
+        global held: list of text = list()
+        : {held}.
+        --- file words
+        global phrase pence(n: int): {n} pence [was main.coins]
+        --- play
+        > start
+        : a cord, 2 pence.
+        ",
+    );
+}
+
+#[test]
+fn a_phrase_cannot_claim_a_name_that_is_taken() {
+    check(
+        "
+        phrase rope: a rope
+        phrase cord: a cord [was rope]
+        //^ error: the phrase `rope` of `main` still exists
+        phrase twine: twine [was words.string]
+        //^ error: the phrase `string` of `words` still exists
+        global phrase penny: a penny [was coin]
+        //^ error: the phrase `coin` still exists
+        phrase beer: beer [was ale]
+        phrase stout: stout [was ale]
+        //^ error: the phrase `beer` of `main` already says
+        phrase tea: tea [was words@tea]
+        //^ error: does not name a phrase
+        --- file words
+        phrase string: string
+        global phrase coin: a coin
+        ",
+    );
+}

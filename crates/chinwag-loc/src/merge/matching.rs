@@ -81,6 +81,7 @@ impl Template {
                 index
                     .get(&*key)
                     .or_else(|| index.get(self.former_keys.get(&*key)?.as_str()))
+                    .or_else(|| index.get(self.shown_names.get(&*composed(id))?.as_str()))
                     .copied()
             })
         };

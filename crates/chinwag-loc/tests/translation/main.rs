@@ -3,6 +3,7 @@
 mod merging;
 mod random;
 mod reading;
+mod scripts;
 
 use chinwag_loc::{Catalogue, Entry, Format, Imported, Side, Status, Template, po};
 

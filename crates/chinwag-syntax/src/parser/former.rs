@@ -65,6 +65,11 @@ impl Parser<'_> {
                     "a variable",
                     "`[was trust]`, or from another file `[was voss.trust]`",
                 ),
+                Some(RowKind::Phrase { .. }) => (
+                    is_declared,
+                    "a phrase",
+                    "`[was rope]`, or from another file `[was inn.rope]`; if it is text, write `\\[`",
+                ),
                 Some(RowKind::Use(_)) => (
                     is_module(&name) && !name.contains(['.', '/']),
                     "a use",

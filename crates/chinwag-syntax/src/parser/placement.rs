@@ -40,7 +40,7 @@ fn misplaced_for(
 fn takes_was(tree: &Tree, row: Option<&RowKind>) -> bool {
     match row {
         None | Some(RowKind::Section { .. } | RowKind::Use(_)) => true,
-        Some(RowKind::Character(_) | RowKind::Enum { .. }) => true,
+        Some(RowKind::Character(_) | RowKind::Enum { .. } | RowKind::Phrase { .. }) => true,
         Some(&RowKind::Variable(it)) => {
             matches!(tree[it].kind, VariableKind::Global | VariableKind::Var)
         }
@@ -97,7 +97,7 @@ pub fn misfit(
         }
         AttributeKind::Was(_) => (
             takes_was(tree, row),
-            "`[was]` is for what a save knows by name: a module, use, section, `var`, `global`, character, variant or id",
+            "`[was]` is for what a save knows by name: a module, use, section, `var`, `global`, phrase, character, variant or id",
         ),
         AttributeKind::For { .. } => return misplaced_for(tree, row, parent),
         AttributeKind::Over(_) => (

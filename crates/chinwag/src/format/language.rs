@@ -63,6 +63,9 @@ byte_enums! {
         Speaker,
         Player,
         Npc,
+        /// A parameter of the phrase that its source text does not name. The blank's `parts` is the
+        /// key of one of the pairs, of a key and an expression, that are the phrase's operand.
+        Parameter,
     }
 
     /// What a [`Blank`] takes from that value.

@@ -42,6 +42,7 @@ table_set! {
         temps: Temp,
         /// Empty unless a text has a list in prose.
         list_patterns: ListPattern,
+        list_changes: ListChange,
     }
 }
 

@@ -148,7 +148,7 @@ impl<'a> Linker<'a> {
     fn bind_global(&self, user: u32, import: Import, name: &'a str) -> Result<Binding, Unbound> {
         let kind = SymbolKind::from_byte(import.kind);
         let missing = || unresolved(self.not_found(user, &format!("the {} `{name}`", kind.word())));
-        let renamed = || self.globals.find(kind, self.renamed_global(user, name)?);
+        let renamed = || self.globals.find(kind, self.renamed_global(user, kind, name)?);
         let global = self.globals.find(kind, name).or_else(renamed).ok_or_else(missing)?;
         let declared = self.out.globals[global as usize];
         let symbol = self.code(declared.instance).symbols.at(declared.symbol);

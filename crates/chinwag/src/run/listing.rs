@@ -28,24 +28,24 @@ impl<'r> Eval<'r, '_> {
         listing: Option<Listing>,
         page: &mut Page,
     ) -> Flow<()> {
-        let items = self.story.items(collection);
-        let words = |index: usize| match listing {
-            _ if index + 1 == items.len() => [""; 3],
-            Some(listing) => listing.words_around(index, items.len()),
-            None => ["", ", ", ""],
-        };
-        for (index, item) in items.iter().enumerate() {
-            let [before, between, _] = words(index);
-            page.buffer.push_str(before);
+        let (mut written, mut len) = (Vec::new(), page.buffer.len());
+        for (index, item) in (0u32..).zip(&*self.story.items(collection)) {
             // Each item may be a phrase with values of its own to note.
-            let key = if key == 0 { 0 } else { key.wrapping_add((index as u32) << 12) };
+            let key = if key == 0 { 0 } else { key.wrapping_add(index << 12) };
+            if listing.is_none() && index > 0 {
+                page.buffer.push_str(", ");
+            }
+            let start = page.buffer.len();
             self.nested(|eval| eval.write_shown(item.clone(), hole, key, page))?;
-            page.buffer.push_str(between);
-            if page.buffer.len() > MAX_TEXT {
+            len += page.buffer.len() - start;
+            if len > MAX_TEXT {
                 return Err(self.too_long());
+            } else if listing.is_some() {
+                // The words before an item may depend on how it begins.
+                written.push(page.buffer.split_off(start));
             }
         }
-        page.buffer.extend((0..items.len()).rev().map(|index| words(index)[2]));
+        listing.into_iter().for_each(|it| it.join(&written, page.is_retold(), page.buffer));
         Ok(())
     }
 }

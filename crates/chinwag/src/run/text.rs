@@ -59,7 +59,7 @@ impl<'p> Page<'p> {
     }
 
     #[inline]
-    fn is_retold(&self) -> bool {
+    pub fn is_retold(&self) -> bool {
         matches!(self.filling, Filling::From(_))
     }
 

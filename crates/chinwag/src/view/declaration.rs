@@ -28,6 +28,13 @@ impl Module {
         nodes.filter(|(_, node)| node.has(Node::TRACKED)).map(|(index, _)| self.code().id(index))
     }
 
+    /// One of its [declarations](Self::declarations), by its number.
+    #[doc(hidden)]
+    pub fn declaration(&self, index: u32) -> Option<Declaration<'_>> {
+        let code = self.code();
+        ((index as usize) < code.symbols.len()).then_some(Declaration { code, index })
+    }
+
     /// Who says the line with this id, unless that is a value.
     pub fn fixed_speaker(&self, id: &str) -> Option<&str> {
         let code = self.code();

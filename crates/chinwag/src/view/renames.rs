@@ -14,11 +14,13 @@ pub(crate) enum Among<'a> {
     Modules(&'a str),
     Globals,
     Characters,
+    /// The `global phrase`s.
+    Phrases,
     /// Those of one enum.
     Variants(&'a str),
     /// Those of one kind in one module.
     Symbols(u32, SymbolKind),
-    /// The sections or variables that name another module, as in `[was inn.hub]`, within one mod.
+    /// The sections, variables or phrases that name another module, as in `[was inn.hub]`, within one mod.
     Moved(&'a str, SymbolKind),
     /// The statements of one mod, as in `[was inn@hello]`.
     Statements(&'a str),
@@ -71,6 +73,9 @@ impl Renames {
                     } else {
                         add(Among::Moved(origin, kind), old, index);
                     }
+                    if kind == SymbolKind::Phrase && symbol.is_global() {
+                        add(Among::Phrases, old.rsplit_once('.').map_or(old, |it| it.1), index);
+                    }
                 }
             }
         }
@@ -96,7 +101,7 @@ impl<'a> Linked<'a> {
             Among::Modules(_) | Among::Moved(..) | Among::Statements(_) => Some(module),
             Among::Globals => as_global(SymbolKind::Global),
             Among::Characters => as_global(SymbolKind::Character),
-            Among::Symbols(..) | Among::Variants(_) => Some(index),
+            Among::Symbols(..) | Among::Variants(_) | Among::Phrases => Some(index),
         }
     }
 

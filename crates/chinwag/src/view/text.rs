@@ -246,9 +246,8 @@ impl<'s> Text<'s> {
 
     #[inline]
     fn hole(self, index: u32) -> Hole<'s> {
-        let of_script = |part: u32, others| {
-            let written = self.source.code.parts.at(self.source.op.wrapping_add(part));
-            let expr = self.source.with(written.a);
+        let of_op = |op: u32, parts| {
+            let expr = self.source.with(op);
             let is_name = expr.record().code() == OpCode::Name;
             let (expr, aspect) = if is_name {
                 (expr.with(expr.record().a), Aspect::Name)
@@ -256,7 +255,10 @@ impl<'s> Text<'s> {
                 (expr, Aspect::Whole)
             };
             let (expr, variants_of) = expr.behind_shown();
-            Hole { origin: Origin::Script(expr), aspect, variants_of, parts: (part, others) }
+            Hole { origin: Origin::Script(expr), aspect, variants_of, parts }
+        };
+        let of_script = |part: u32, others| {
+            of_op(self.source.code.parts.at(self.source.op.wrapping_add(part)).a, (part, others))
         };
         let Some(blanks) = self.blanks else { return of_script(index - self.body.start, &[]) };
         let blank = blanks.at(self.part(index).a);
@@ -266,6 +268,7 @@ impl<'s> Text<'s> {
             BlankOrigin::Speaker => own(Origin::Speaker),
             BlankOrigin::Player => own(Origin::Player),
             BlankOrigin::Npc => own(Origin::Npc),
+            BlankOrigin::Parameter => of_op(self.parameter(blank.parts), (0, &[])),
             BlankOrigin::Source => match self.code.items(blank.parts).split_first() {
                 Some((first, others)) => of_script(first.value, others),
                 None => Hole { origin: Origin::Script(self.source.with(NONE)), ..own(Origin::Npc) },
@@ -280,6 +283,13 @@ impl<'s> Text<'s> {
             },
         };
         Hole { aspect, ..hole }
+    }
+
+    /// The expression that reads a parameter of its phrase.
+    #[cold]
+    fn parameter(self, key: u32) -> u32 {
+        let (pairs, _) = self.source.code.items(self.holder().detail().operand).as_chunks();
+        pairs.iter().find(|[own, _]| own.value == key).map_or(NONE, |[_, op]| op.value)
     }
 
     #[inline]
@@ -365,17 +375,34 @@ impl<'s> Listing<'s> {
         Joint::from_byte(self.text.part(self.index).b as u8)
     }
 
-    /// What the text's language puts before item `index` of `count`, between it and the rest, and
-    /// after the rest.
-    pub fn words_around(self, index: usize, count: usize) -> [&'s str; 3] {
-        let place = match index {
-            _ if count == 2 => 0,
-            0 => 1,
-            _ if index + 2 < count => 2,
-            _ => 3,
+    /// Adds some items to a text, with the script's words between them. If `is_translated`, the
+    /// words are those of the story's language, whether or not this text has a translation.
+    pub fn join(self, items: &[String], is_translated: bool, out: &mut String) {
+        let books = self.text.source.story.translation.as_ref().filter(|_| is_translated);
+        let closest = books.and_then(|it| it.books.last()).map(|book| &book.code);
+        // A file of format 1 has none.
+        let code = closest.filter(|it| !it.list_patterns.is_empty()).unwrap_or(self.text.code);
+        let (joint, count) = (self.joint(), items.len());
+        let pattern = |next: usize| {
+            let place = match next {
+                _ if count == 2 => 0,
+                1 => 1,
+                _ if next + 1 < count => 2,
+                _ => 3,
+            };
+            code.list_patterns.at(joint as u32 * 4 + place)
         };
-        let pattern = self.text.code.list_patterns.at(self.joint() as u32 * 4 + place);
-        [pattern.before, pattern.between, pattern.after].map(|it| self.text.code.text.at(it))
+        for (index, item) in items.iter().enumerate() {
+            if index > 0 {
+                let change = code.list_changes.iter().find(|it| {
+                    let range = code.text.at(it.from)..code.text.at(it.until);
+                    index + 1 == count && it.joint == joint as u8 && range.contains(&&**item)
+                });
+                out.push_str(code.text.at(change.map_or(pattern(index).between, |it| it.between)));
+            }
+            out.push_str(item);
+        }
+        (1..count).rev().for_each(|next| out.push_str(code.text.at(pattern(next).after)));
     }
 }
 

@@ -1,5 +1,6 @@
 //! Which translation a player gets, and which plural rules it has.
 
+mod lists;
 mod peers;
 mod translated;
 

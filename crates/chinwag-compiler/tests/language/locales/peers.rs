@@ -1,8 +1,10 @@
-//! Plural categories, as the runtime plays them, against other implementations of CLDR.
+//! Plural categories and lists, as the runtime plays them, against other implementations of CLDR.
 
 use std::collections::BTreeSet;
 use std::process::Command;
 
+use super::lists::listing;
+use super::translated::lines;
 use super::{OneLine, forms, said};
 
 fn numbers() -> Vec<String> {
@@ -19,9 +21,12 @@ fn output(program: &str, script: &str, args: &[String]) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
+fn python() -> String {
+    std::env::var("CHINWAG_BABEL_PYTHON").unwrap_or("python3".into())
+}
+
 fn babel() -> String {
-    let python = std::env::var("CHINWAG_BABEL_PYTHON").unwrap_or("python3".into());
-    output(&python, "babel_plurals.py", &numbers())
+    output(&python(), "babel_plurals.py", &numbers())
 }
 
 /// The peer's CLDR version, and each `tag:kind` in which it differs. Where it has only `other`, a
@@ -92,4 +97,54 @@ fn node_agrees_on_every_locale() {
         (has_changed || is_cut).then(|| format!("{tag}:{kind}"))
     });
     assert_eq!(differing, known.collect());
+}
+
+const LISTS: [&str; 5] = ["א", "א,ב", "א,ב,ג", "א,ב,ג,ד", "א,ב,ג,ד,ה"];
+/// Before these, Spanish and Hebrew may change a word. Babel has no such rules.
+const LAST_ITEMS: &str =
+    "i,Isla,hi,HIJO,hiato,Hielo,hiz,hI!,h,j,o,Oso,hoja,HOY,ha,8,80,1,11,11 mil,110,11.5,שלום,Bo";
+
+/// The peer's CLDR version, and each tag in which it writes some lists otherwise. A translation
+/// that is warned of a lack of patterns is only counted.
+fn list_differences<'t>(table: &'t str, lists: &[&str]) -> (&'t str, Vec<&'t str>) {
+    let (version, rows) = table.split_once('\n').unwrap();
+    let game = listing(lists, "en");
+    let entry = format!("main@a = {}", game.compiler.texts(None)[0].source);
+    let (mut differing, mut lacking) = (Vec::new(), 0);
+    for (tag, wanted) in rows.lines().map(|row| row.split_once(' ').unwrap()) {
+        let (file, told) = game.translate(tag, &entry);
+        if told.iter().any(|it| it.message.contains("no list patterns")) {
+            lacking += 1;
+        } else if lines(&game.story.in_language(tag, &[file])) != [wanted] {
+            differing.push(tag);
+        }
+    }
+    let count = rows.lines().count();
+    println!("{count} locales, of which {lacking} lack patterns");
+    assert!(count - lacking > 500);
+    (version, differing)
+}
+
+/// Our patterns are of CLDR 48. These are the locales that have others in Babel.
+const LISTS_CHANGED_IN_49: &str = "en_Shaw_GB hi hi_IN ht ht_HT my my_MM to to_TO";
+
+#[test]
+#[ignore = "needs Babel"]
+fn babel_agrees_on_lists() {
+    let table = output(&python(), "babel_lists.py", &LISTS.map(String::from));
+    assert_eq!(list_differences(&table, &LISTS), ("49", LISTS_CHANGED_IN_49.split(' ').collect()));
+}
+
+#[test]
+#[ignore = "needs Babel and Node"]
+fn node_agrees_on_lists() {
+    let changing = LAST_ITEMS.split(',').flat_map(|it| [format!("a,{it}"), format!("a,{it},{it}")]);
+    let lists = Vec::from_iter(LISTS.map(String::from).into_iter().chain(changing));
+    let babel = output(&python(), "babel_lists.py", &[]);
+    let tags = babel.lines().skip(1).map(|row| row.trim().replace('_', "-"));
+    let args = Vec::from_iter(tags.chain(["--".into()]).chain(lists.clone()));
+    let table = output("node", "intl_lists.mjs", &args);
+    let lists = Vec::from_iter(lists.iter().map(String::as_str));
+    // It follows `en-GB` here, and `en` in Node.
+    assert_eq!(list_differences(&table, &lists), ("48", vec!["en-Shaw-GB"]));
 }

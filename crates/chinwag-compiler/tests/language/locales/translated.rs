@@ -116,3 +116,80 @@ fn a_shown_name_has_no_blank_at_its_edge() {
         "#,
     );
 }
+
+#[test]
+fn a_translation_may_use_a_parameter_that_its_source_does_not() {
+    let script = r#"
+        enum Item: badge "a badge", key "a key"
+        character Bo "Bo Lee" [#gender: male]
+        phrase gift(who: speaker, n: int, items: set of Item): a gift
+        : {gift(Bo, 2, all(Item))}.
+        "#;
+    let game = Game::of(script);
+    let german = "main@:gift = {n, plural, one {Gabe} other {Gaben}} \
+        {who.gender, select, male {vom} other {von der}} {who}: {items, list, and}";
+    let wanted = ["Gaben vom Bo Lee: a badge und a key."];
+    assert_eq!(game.played("de", german), wanted);
+    let (_, told) = game.translate("de", "main@:gift = {who, plural, other {x}}");
+    assert!(told[0].message.contains("`who` is not a number"), "{told:?}");
+
+    // A file that has shipped knows a parameter by its name and type.
+    let file = [game.file("de", german)];
+    let turned =
+        script.replace("who: speaker, n: int", "n: int, who: speaker").replace("Bo, 2", "2, Bo");
+    assert_eq!(lines(&Game::of(&turned).story.in_language("de", &file)), wanted);
+    let renamed = Game::of(&script.replace("n: int", "size: int")).story;
+    assert_eq!(lines(&renamed.in_language("de", &file)), ["a gift."]);
+}
+
+#[test]
+fn an_enum_that_is_declared_twice_is_translated_once() {
+    let twice = "enum Item: badge \"a badge\"\n";
+    let game = Game::of(&format!("{twice}: {{Item.badge}}\n--- file inn\n{twice}"));
+    assert_eq!(
+        game.compiler.texts(None).iter().filter(|it| it.kind == TextKind::Variant).count(),
+        1
+    );
+    assert_eq!(game.played("de", "inn@:Item.badge = Marke"), ["Marke"]);
+}
+
+#[test]
+fn a_file_that_has_shipped_follows_phrases_and_shown_names() {
+    let old = Game::of(
+        r#"
+        enum Mood: angry "angry"
+        enum Item: key "a key"
+        phrase rope: a rope
+        phrase ale: ale
+        phrase tea(n: int): {n} teas
+        global phrase coin: a coin
+        : {Mood.angry}, {Item.key}, {rope}, {ale}, {coin}.
+        : {tea(2)}! [@tea]
+        "#,
+    );
+    let german = "
+        main@:Mood.angry = böse
+        main@:Item.key = Schlüssel
+        main@:rope = Seil
+        main@:ale = Bier
+        main@:tea = {n} Tees
+        main@tea = Ah, {tea(2)}!
+        main@:coin = Münze";
+    let new = Game::of(
+        r#"
+        enum Mood: cross "angry" [was angry as cross]
+        phrase cord: a rope [was rope]
+        : {Mood.cross}, {Item.key}, {cord}, {words.beer}, {coin}.
+        : {words.tea(2)}! [@tea]
+        --- file words
+        enum Item: key "a key"
+        phrase beer: ale [was main.ale]
+        phrase tea(n: int): {n} teas
+        global phrase coin: a coin
+        "#,
+    );
+    assert_eq!(
+        lines(&new.story.in_language("de", &[old.file("de", german)])),
+        ["böse, Schlüssel, Seil, Bier, Münze.", "Ah, 2 Tees!"]
+    );
+}

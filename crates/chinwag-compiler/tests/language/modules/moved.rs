@@ -268,3 +268,28 @@ fn an_override_of_one_use_does_not_spread_to_others() {
     let game = two.edit(refunds, "call bell.terms\n").add("bell", &format!("== terms\n{refunds}"));
     does_nothing(own, &game, "it has moved to `bell`");
 }
+
+#[test]
+fn a_mod_follows_a_phrase_that_says_what_it_was() {
+    let game = |words: &str, more: &str| {
+        let game = Game(Project::default()).add("main", ": Hello. [@hello]\n");
+        game.add("words", words).add("more", more)
+    };
+    let old = game(
+        "phrase rope: a rope\nphrase ale(n: int): {n} ales\nphrase tea: tea\n\
+         global phrase coin: a coin\nglobal phrase key: a key\n",
+        "",
+    );
+    let own = [old.shipped(
+        "patch main\n    after @hello\n        \
+         : {words.rope}, {words.ale(2)}, {words.tea}, {coin}, {key}.\n",
+    )];
+    let new = game(
+        "phrase cord: a rope [was rope]\nglobal phrase penny: a coin [was coin]\n",
+        "phrase beer(n: int): {n} ales [was words.ale]\nglobal phrase brew: tea [was words.tea]\n\
+         global phrase pick: a key [was words.key]\n",
+    );
+    let (plays, issues) = new.with(&own);
+    assert!(issues.is_empty(), "{issues:?}");
+    assert!(plays[0].concat().contains("a rope, 2 ales, tea, a coin, a key."), "{plays:?}");
+}

@@ -39,12 +39,20 @@ records! {
         role: u8,
     }
 
-    /// The words around two neighbours in a list. A language has four for each [`Joint`]: for a list
+    /// The words after an item of a list, and after all that follow it. A language has four for each [`Joint`]: for a list
     /// of two, and for the start, middle and end of a longer one.
     ListPattern {
-        before: Run,
         between: Run,
         after: Run,
+    }
+
+    /// Other words to put before the last item of a list, if that sorts in a range: Spanish has
+    /// `e` for `y` before an `i`.
+    ListChange {
+        joint: u8,
+        from: Run,
+        until: Run,
+        between: Run,
     }
 }
 
@@ -185,7 +193,7 @@ byte_enums! {
         Start,
         /// A place in the pool.
         Literal,
-        /// An expression.
+        /// An expression, and the [`BaseType`] of its value.
         Value,
         /// A run of data: the tag's name and value, then its attributes.
         Open,

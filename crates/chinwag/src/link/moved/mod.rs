@@ -97,9 +97,15 @@ impl<'a> Linker<'a> {
     }
 
     /// The name that a global has now, if a mod knows it by an earlier one.
-    pub(super) fn renamed_global(&self, user: u32, name: &str) -> Option<&'a str> {
+    pub(super) fn renamed_global(
+        &self,
+        user: u32,
+        kind: SymbolKind,
+        name: &str,
+    ) -> Option<&'a str> {
         (self.origin(user) != GAME).then_some(())?;
-        let spot = self.renamed(Among::Globals, name)?;
+        let among = if kind == SymbolKind::Phrase { Among::Phrases } else { Among::Globals };
+        let spot = self.renamed(among, name)?;
         Some(self.code(spot.module).symbol_name(spot.index))
     }
 
@@ -134,9 +140,7 @@ impl<'a> Linker<'a> {
                 lost.present.is_none() && self.trails(user).heirs.contains_key(reference.root);
             return is_adopted.then(|| missing(""));
         };
-        if reference.kind != Import::STATEMENT
-            && self.code(module).symbols.at(index).kind().is_global()
-        {
+        if reference.kind != Import::STATEMENT && self.code(module).symbols.at(index).is_global() {
             return Some(Ok((module, index)));
         }
         let mut base = root;
