@@ -1,11 +1,12 @@
 //! Words that reach the player by a way that no translation can follow.
 //!
-//! Values are followed back from each `{…}` and speaker, through variables, params and arguments,
-//! to where they are written. Play's order is ignored, and each holder is visited once.
+//! Values are followed back from each `{…}` and speaker, through variables, temps, lists, arguments
+//! and results, to where they are written. Play's order is ignored, and each holder is visited once.
 
 use chinwag::Story;
 use chinwag::view::{
-    Aspect, At, BaseType, Binary, Expr, Function, Instance, Piece, Statement, SymbolKind, Term,
+    Aspect, At, BaseType, Binary, Collective, Declared, Expr, Exprs, Function, Instance, Piece,
+    Statement, SymbolKind, Term,
 };
 use chinwag_syntax::{Diagnostic, Place, Span, quote};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -21,8 +22,21 @@ enum Holder<'a> {
     Named(Named<'a>),
     /// A section, and the number of its parameter.
     Argument(Spot, u32),
+    /// A `temp` or an item, by its module and its number there.
+    Temp(u32, u32),
+    /// What a section returns.
+    Result(Spot),
+    /// A `let` or phrase, and the number of its parameter.
+    Given(Callee, u32),
     /// A key of characters' data.
     Datum(&'a str),
+}
+
+/// A `let` or phrase, by its module and its number there.
+type Callee = (u32, u32);
+
+fn callee(declared: Declared) -> Callee {
+    (declared.instance.module(), declared.index)
 }
 
 /// A value, and where it is written.
@@ -34,11 +48,17 @@ struct Written<'a> {
     expr: Option<Expr<'a>>,
     /// Present if it is a literal text.
     words: Option<&'a str>,
+    /// The `let` or phrase that it is in.
+    within: Option<Callee>,
 }
 
 impl<'a> Written<'a> {
     fn new(module: Instance<'a>, line: u32, expr: Expr<'a>) -> Self {
-        Self { module, line, expr: Some(expr), words: expr.literal().and_then(words_of) }
+        Self { module, line, expr: None, words: None, within: None }.part(expr)
+    }
+
+    fn part(self, expr: Expr<'a>) -> Self {
+        Self { expr: Some(expr), words: expr.literal().and_then(words_of), ..self }
     }
 
     fn row(self) -> (u32, u32) {
@@ -89,14 +109,35 @@ struct Flow<'a> {
     put_in: FxHashMap<Holder<'a>, Vec<Written<'a>>>,
     /// Yet to be followed: a value, how it is shown, and the text that shows it.
     wanted: Vec<(Written<'a>, Shown, Written<'a>)>,
-    followed: FxHashSet<(Holder<'a>, Shown)>,
+    /// The holders that take what others hold.
+    passed_from: FxHashMap<Holder<'a>, Vec<Holder<'a>>>,
+    /// How each holder has been found to be shown, and by which text first.
+    followed: FxHashMap<Holder<'a>, Vec<(Shown, Written<'a>)>>,
+    /// The calls of functions whose arguments have been put in.
+    applied: FxHashSet<((u32, u32), Option<Callee>)>,
     /// The speakers whose names a translator is given.
     listed: FxHashSet<&'a str>,
 }
 
 impl<'a> Flow<'a> {
     fn put(&mut self, holder: Option<Holder<'a>>, value: Written<'a>) {
-        holder.into_iter().for_each(|it| self.put_in.entry(it).or_default().push(value));
+        let Some(holder) = holder else { return };
+        self.put_in.entry(holder).or_default().push(value);
+        let ways = self.followed.get(&holder).into_iter().flatten();
+        self.wanted.extend(ways.map(|&(shown, text)| (value, shown, text)));
+    }
+
+    fn follow_holder(&mut self, holder: Holder<'a>, shown: Shown, text: Written<'a>) {
+        let mut waiting = vec![holder];
+        while let Some(holder) = waiting.pop() {
+            let ways = self.followed.entry(holder).or_default();
+            if ways.iter().all(|way| way.0 != shown) {
+                ways.push((shown, text));
+                let values = self.put_in.get(&holder).into_iter().flatten();
+                self.wanted.extend(values.map(|&value| (value, shown, text)));
+                waiting.extend(self.passed_from.get(&holder).into_iter().flatten());
+            }
+        }
     }
 
     fn add_declarations(&mut self, module: Instance<'a>) {
@@ -104,11 +145,13 @@ impl<'a> Flow<'a> {
             let (kind, name, line) = (declared.kind(), declared.name(), declared.line());
             if let Some(value) = declared.value().filter(|_| holds_value(kind)) {
                 let holder = Holder::Named(named(module, kind, name));
-                self.put(Some(holder), Written::new(module, line, value));
+                let within = Some(callee(declared));
+                self.put(Some(holder), Written { within, ..Written::new(module, line, value) });
             }
             self.listed.extend((kind == SymbolKind::Character).then_some(name));
             for (key, value) in declared.data().iter() {
-                let value = Written { module, line, expr: None, words: words_of(value) };
+                let value =
+                    Written { module, line, expr: None, words: words_of(value), within: None };
                 self.put(Some(Holder::Datum(key)), value);
             }
         }
@@ -123,29 +166,52 @@ impl<'a> Flow<'a> {
 
     fn add_row(&mut self, at: At<'a>) {
         use Statement::*;
-        let written = |expr| Written::new(at.instance(), at.line(), expr);
+        let within = at.phrase().map(callee);
+        let written = |expr| Written { within, ..Written::new(at.instance(), at.line(), expr) };
+        if let Some(each) = at.each() {
+            self.put(
+                Some(Holder::Temp(at.instance().module(), each.item.key().node)),
+                written(each.items),
+            );
+        }
+        let own_result = || Holder::Result(spot(at.written_root()));
         match at.statement() {
             Set { place, value } => self.put(holder_of(place), written(value)),
-            Jump(way) | Call(way) => {
-                for (number, value) in (0..).zip(way.args()) {
-                    let section = at.written_target().map(|it| spot(it.written_root()));
-                    self.put(section.map(|it| Holder::Argument(it, number)), written(value));
-                }
-            }
+            Jump(way) => self.add_exit(at, way.args(), Some(own_result())),
+            Offer { args, .. } => self.add_exit(at, args, Some(own_result())),
+            Call(way) => self.add_exit(at, way.args(), way.result_to().and_then(holder_of)),
+            Return { value: Some(value) } => self.put(Some(own_result()), written(value)),
             Line { speaker: Some(speaker), .. } => match speaker.literal() {
                 Some(name) => self.listed.extend(words_of(name)),
                 None => self.wanted.push((written(speaker), Shown::AsName, written(speaker))),
             },
-            Section | OnEnd | Line { .. } | Menu | Choice { .. } | Offer { .. } => {}
+            Section | OnEnd | Line { .. } | Menu | Choice { .. } => {}
             Pick { .. } | If | Else | Return { .. } | End { .. } | Do { .. } | Inert => {}
         }
         if at.has_text() || at.is_phrase() || at.is_reword() {
             let cases = at.text().forms().flat_map(|form| form.cases());
             for piece in at.text().pieces().chain(cases.flat_map(|case| case.pieces)) {
-                let Piece::Value(hole) = piece else { continue };
+                let hole = match piece {
+                    Piece::Value(hole) => hole,
+                    Piece::List(listing) => listing.items(),
+                    Piece::Literal(_) | Piece::Number | Piece::Form(_) => continue,
+                    Piece::Open { .. } | Piece::Close | Piece::Damaged => continue,
+                };
                 let shown = if hole.aspect == Aspect::Name { Shown::AsName } else { Shown::Whole };
                 self.wanted.extend(hole.expr().map(written).map(|value| (value, shown, value)));
             }
+        }
+    }
+
+    /// `taker` gets what the section at the far end returns.
+    fn add_exit(&mut self, at: At<'a>, args: Exprs<'a>, taker: Option<Holder<'a>>) {
+        let Some(section) = at.written_target().map(|it| spot(it.written_root())) else { return };
+        for (number, value) in (0..).zip(args) {
+            let value = Written::new(at.instance(), at.line(), value);
+            self.put(Some(Holder::Argument(section, number)), value);
+        }
+        if let Some(taker) = taker {
+            self.passed_from.entry(taker).or_default().push(Holder::Result(section));
         }
     }
 
@@ -153,8 +219,7 @@ impl<'a> Flow<'a> {
     fn follow(&mut self, value: Written<'a>, shown: Shown, text: Written<'a>) {
         let Some(expr) = value.expr else { return };
         let mut want = |parts: &[Expr<'a>], shown| {
-            let parts = parts.iter().map(|&part| Written::new(value.module, value.line, part));
-            self.wanted.extend(parts.map(|part| (part, shown, text)));
+            self.wanted.extend(parts.iter().map(|&part| (value.part(part), shown, text)));
         };
         let joined = if shown == Shown::AsName { shown } else { Shown::Joined };
         match expr.term() {
@@ -165,24 +230,42 @@ impl<'a> Flow<'a> {
             Term::Binary { operator: Binary::Add, left, right } if shown != Shown::AsName => {
                 want(&[left, right], joined);
             }
-            Term::Read { .. } | Term::Local { .. } | Term::Datum { .. } => {
+            Term::Read { .. } | Term::Local { .. } | Term::Temp(_) | Term::Datum { .. } => {
                 let Some(holder) = holder_of(expr) else { return };
                 let is_datum = matches!(holder, Holder::Datum(_)) && shown != Shown::AsName;
-                let shown = if is_datum { Shown::AsDatum } else { shown };
-                if self.followed.insert((holder, shown)) {
-                    let values = self.put_in.get(&holder).into_iter().flatten();
-                    self.wanted.extend(values.map(|&value| (value, shown, text)));
+                self.follow_holder(holder, if is_datum { Shown::AsDatum } else { shown }, text);
+            }
+            Term::Argument { index, ty } => {
+                let Some(within) = value.within.filter(|_| holds_words(ty)) else { return };
+                self.follow_holder(Holder::Given(within, index), shown, text);
+            }
+            // Only a call whose value is shown counts: another may be for the game.
+            Term::Apply { args, .. } => {
+                let Some(declared) = expr.import().and_then(|it| it.declared()) else { return };
+                if self.applied.insert((expr.key(), value.within)) {
+                    for (index, arg) in (0..).zip(args) {
+                        self.put(Some(Holder::Given(callee(declared), index)), value.part(arg));
+                    }
                 }
+                if declared.kind() == SymbolKind::Let && holds_words(declared.ty().base()) {
+                    let own = named(declared.instance, declared.kind(), declared.name());
+                    self.follow_holder(Holder::Named(own), shown, text);
+                }
+            }
+            Term::Collective { function, args, .. } => {
+                use Collective::*;
+                let sources = match function {
+                    List | Add => usize::MAX,
+                    First | Last | At | Random | Common | Remove => 1,
+                    Set | All | Range | Count | Within | Equal | Place | Variant | Shown => 0,
+                };
+                want(&Vec::from_iter(args.take(sources)), shown);
             }
             // None of these passes on a script's words.
             Term::Constant(_) | Term::Npc | Term::Player | Term::Speaker | Term::Not(_) => {}
             Term::And(..) | Term::Or(..) | Term::Binary { .. } | Term::Function { .. } => {}
             Term::Fit { .. } | Term::Ask(_) | Term::Seen(_) | Term::Visits(_) => {}
             Term::Available(_) | Term::Offered | Term::Section(_) | Term::Damaged => {}
-            Term::Temp(_)
-            | Term::Argument { .. }
-            | Term::Apply { .. }
-            | Term::Collective { .. } => {}
         }
     }
 
@@ -246,6 +329,8 @@ fn holder_of(expr: Expr<'_>) -> Option<Holder<'_>> {
         (Holder::Named(imported(expr.import()?)?), ty)
     } else if let Term::Local { index, ty } = expr.term() {
         (Holder::Argument(spot(expr.statement().written_root()), index), ty)
+    } else if let Term::Temp(temp) = expr.term() {
+        (Holder::Temp(expr.statement().instance().module(), temp.key().node), temp.ty().base())
     } else if let Term::Datum { key, ty, .. } = expr.term() {
         (Holder::Datum(key), ty)
     } else {

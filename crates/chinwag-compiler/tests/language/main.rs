@@ -28,3 +28,4 @@ mod state;
 mod tags;
 mod temps;
 mod text;
+mod untranslatable;

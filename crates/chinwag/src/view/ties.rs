@@ -208,7 +208,7 @@ impl<'s> Expr<'s> {
         let (op, importer) = (self.record(), self.story.instance(self.pos.instance));
         let is_place = matches!(op.code(), Seen | Visits | Available | Section);
         let is_import =
-            matches!(op.code(), Read | ReadOf | Ask) || is_place && op.a & IMPORTED != 0;
+            matches!(op.code(), Read | ReadOf | Ask | Apply) || is_place && op.a & IMPORTED != 0;
         is_import.then(|| importer.import(op.a & !IMPORTED))
     }
 }
