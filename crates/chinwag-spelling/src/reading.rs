@@ -43,6 +43,12 @@ pub fn runs(script: &str, tree: &Tree, row: usize, visit: &mut dyn FnMut(&[Lette
         reader.prose(name.span, &mut open);
         reader.end_run(&mut open);
     }
+    if let RowKind::Enum { shown, .. } = tree.rows[row].kind {
+        for name in &tree[shown] {
+            reader.prose(name.shown.span, &mut open);
+            reader.end_run(&mut open);
+        }
+    }
     tree.visit_inside(Node::Row(row), &mut |node| {
         if let Node::Text(text) = node {
             reader.text(text, &mut open);

@@ -400,3 +400,15 @@ fn verdicts_follow_the_list_the_dictionary_and_other_scripts() {
     project.dictionary("dictionaries/en_US", "Orloth");
     assert_eq!(unknown(""), "cat");
 }
+
+#[test]
+fn shown_names_are_checked_and_code_in_data_is_not() {
+    let script = "enum Itme: cta \"the cta\", apple \"aple\", ctiy, boy \"cabin boy\"\n\
+        global phrase thnig(nmbr: int): {nmbr} appels\n\
+        : Hello {wrd, list, and}. [for wrd in wrds] [#ky: vlue {prcie(wrd)}] \
+        [#sz: {if nmbr then \"wrogn\" else wrnog}]\n";
+    let project = Project::english();
+    assert_eq!(project.unknown(script), "cta aple appels");
+    let corrected = project.corrected("enum Item: cta \"the cta\"\n", "cat");
+    assert_eq!(corrected.unwrap(), "enum Item: cta \"the cat\"\n");
+}
