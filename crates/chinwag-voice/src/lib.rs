@@ -10,6 +10,7 @@ mod printed;
 mod reading;
 mod refresh;
 mod script;
+mod speakers;
 mod takes;
 mod values;
 mod walk;

@@ -3,7 +3,8 @@
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 use chinwag::view::{
-    Aspect, At, Form, FormKind, Hole, Origin, Piece, Pieces, Source, Term, Text, Type,
+    Aspect, At, Expr, Form, FormKind, Hole, Listing, Origin, Piece, Pieces, Source, Term, Text,
+    Type,
 };
 use chinwag::{Story, Value};
 
@@ -13,6 +14,8 @@ use crate::values::Holder;
 pub const MOST_READINGS: usize = 1024;
 /// Deeper than the compiler lets forms nest.
 const DEEPEST: usize = 256;
+/// Phrases may hold each other without end. Past so many, one is left as a variable.
+const MOST_PHRASES: usize = 64;
 const OTHER: &str = "other";
 
 /// A text with one case of each `select` taken.
@@ -66,6 +69,14 @@ struct Turn {
     ways: usize,
 }
 
+/// A phrase that is being filled in.
+struct Call<'s> {
+    phrase: At<'s>,
+    args: Vec<Expr<'s>>,
+    /// The call in whose phrase those are written.
+    outer: Option<usize>,
+}
+
 struct Pass<'s, 'r> {
     story: &'s Story,
     text: Text<'s>,
@@ -77,14 +88,29 @@ struct Pass<'s, 'r> {
     assumed: Vec<((Holder, Aspect<'s>), Value<'s>)>,
     tags: Vec<(String, usize)>,
     depth: usize,
+    calls: Vec<Call<'s>>,
+    /// The one whose phrase is being written. Its cases are no part of the key.
+    call: Option<usize>,
     reading: Reading<'s>,
 }
 
 impl<'s, 'r> Pass<'s, 'r> {
     fn new(story: &'s Story, at: At<'s>, reader: Reader<'r>, turns: Option<Vec<Turn>>) -> Self {
-        let (assumed, tags, reading) = Default::default();
+        let (assumed, tags, reading, calls, call) = Default::default();
         let text = in_language(at);
-        Self { story, text, reader, turns, turns_passed: 0, assumed, tags, depth: 0, reading }
+        Self {
+            story,
+            text,
+            reader,
+            turns,
+            turns_passed: 0,
+            assumed,
+            tags,
+            depth: 0,
+            calls,
+            call,
+            reading,
+        }
     }
 
     fn read(&mut self) {
@@ -96,14 +122,9 @@ impl<'s, 'r> Pass<'s, 'r> {
         for piece in pieces {
             match piece {
                 Piece::Literal(words) => self.reading.text += words,
-                Piece::List(_) => {} // UNFINISHED
+                Piece::List(listing) => self.write_hole(listing.items(), Some(listing)),
                 Piece::Number => self.reading.text += number,
-                Piece::Value(hole) => {
-                    let hole = plainest(hole);
-                    let shown = self.fixed(hole).map(|it| it.to_string());
-                    let shown = shown.unwrap_or_else(|| self.variable(hole));
-                    self.reading.text += &shown;
-                }
+                Piece::Value(hole) => self.write_hole(hole, None),
                 Piece::Open { part } => self.open_tag(part),
                 Piece::Close => self.close_tag(),
                 Piece::Form(form) if self.depth < DEEPEST => {
@@ -117,6 +138,72 @@ impl<'s, 'r> Pass<'s, 'r> {
                 Piece::Form(_) | Piece::Damaged => {}
             }
         }
+    }
+
+    /// A hole as its line sees it, and the call in whose phrase it is then written.
+    fn given(&self, hole: Hole<'s>) -> (Hole<'s>, Option<usize>) {
+        let (mut hole, mut call) = (plainest(hole), self.call);
+        while let Some(Term::Argument { index, .. }) = hole.expr().map(|it| it.resolved().term())
+            && let Some(own) = call.map(|call| &self.calls[call])
+            && let Some(&arg) = own.args.get(index as usize)
+        {
+            hole.origin = Origin::Script(arg);
+            (hole, call) = (plainest(hole), own.outer);
+        }
+        (hole, call)
+    }
+
+    fn write_hole(&mut self, hole: Hole<'s>, listing: Option<Listing>) {
+        let (hole, call) = self.given(hole);
+        if let Some(items) = self.fixed_items(hole) {
+            let start = self.reading.text.len();
+            let items = Vec::from_iter(items.iter().map(|item| {
+                self.write_fixed(hole, item);
+                self.reading.text.split_off(start)
+            }));
+            match listing {
+                Some(listing) => listing.join(&items, true, &mut self.reading.text),
+                None => self.reading.text += &items.join(", "),
+            }
+        } else if let Some(value) = self.fixed(hole) {
+            self.write_fixed(hole, &value);
+        } else if let Some(Term::Apply { function: Source::Phrase(phrase), args }) =
+            hole.expr().map(|it| it.resolved().term())
+            && self.may_fill_in(phrase)
+        {
+            self.write_phrase(Call { phrase, args: args.collect(), outer: call });
+        } else {
+            let name = self.variable(hole);
+            self.reading.text += &name;
+        }
+    }
+
+    fn write_fixed(&mut self, hole: Hole<'s>, value: &Value) {
+        let words = value.to_string();
+        match hole.variants_of.and_then(|it| it.shown_name(&words)) {
+            Some(phrase) => self.write_phrase(Call { phrase, args: Vec::new(), outer: None }),
+            None => self.reading.text += &words,
+        }
+    }
+
+    fn may_fill_in(&self, phrase: At) -> bool {
+        let mut open = std::iter::successors(self.call, |&call| self.calls[call].outer);
+        self.calls.len() < MOST_PHRASES
+            && open.all(|call| self.calls[call].phrase.pos != phrase.pos)
+    }
+
+    fn write_phrase(&mut self, call: Call<'s>) {
+        let outer = (self.text, self.call);
+        (self.text, self.call) = (in_language(call.phrase), Some(self.calls.len()));
+        self.calls.push(call);
+        self.write(self.text.pieces(), "#");
+        (self.text, self.call) = outer;
+    }
+
+    /// The items of a set or list that is written out.
+    fn fixed_items(&self, hole: Hole<'s>) -> Option<Vec<Value<'static>>> {
+        let Value::List(items) = hole.expr()?.resolved().spelled_out()? else { return None };
+        Some(Vec::from_iter(items.into_iter().map(|item| self.aspect_of(item, hole))))
     }
 
     fn variable(&mut self, hole: Hole) -> String {
@@ -152,14 +239,18 @@ impl<'s, 'r> Pass<'s, 'r> {
         } else {
             hole.expr()?.constant()?
         };
-        Some(match hole.aspect {
+        Some(self.aspect_of(whole, hole))
+    }
+
+    fn aspect_of(&self, whole: Value, hole: Hole) -> Value<'static> {
+        match hole.aspect {
             Aspect::Whole => whole.into_owned(),
             Aspect::Name => shown_name(self.story, &whole.to_string()).into(),
             Aspect::Datum { key, ty } => {
                 let data = self.story.character_data(&whole.to_string());
                 data.and_then(|data| data.get(key)).unwrap_or(ty.zero()).into_owned()
             }
-        })
+        }
     }
 
     /// Which of some ways this reading takes.
@@ -173,8 +264,18 @@ impl<'s, 'r> Pass<'s, 'r> {
     }
 
     fn select(&mut self, form: Form<'s>, number: &str) {
-        let hole = plainest(form.subject());
+        let (hole, _) = self.given(form.subject());
         let fixed = self.fixed(hole);
+        if self.call.is_some() {
+            // The line's own `select` may have settled it, unless that took `other`.
+            let assumed = || self.assumed_for(hole).filter(|it| it.as_text() != Some(OTHER));
+            let Some(value) = fixed.or_else(assumed) else {
+                self.variable(hole);
+                return self.side_by_side(form, number);
+            };
+            let case = form.case_for(&value, &value.to_string());
+            return case.into_iter().for_each(|case| self.write(case.pieces, number));
+        }
         let is_fixed = fixed.is_some();
         let Some(value) = fixed.or_else(|| self.assume(hole)) else {
             return self.side_by_side(form, number);
@@ -189,13 +290,16 @@ impl<'s, 'r> Pass<'s, 'r> {
         self.write(case.pieces, number);
     }
 
+    fn assumed_for(&self, hole: Hole<'s>) -> Option<Value<'s>> {
+        self.assumed.iter().find(|it| it.0 == subject_of(hole)).map(|it| it.1.clone())
+    }
+
     /// A value for a `select`'s subject, from those that any `select` of the text tells apart.
     fn assume(&mut self, hole: Hole<'s>) -> Option<Value<'s>> {
         self.turns.as_ref()?;
-        let subject_of = |hole: Hole<'s>| (Holder::of_origin(hole.origin), hole.aspect);
         let subject = subject_of(hole);
-        if let Some((_, value)) = self.assumed.iter().find(|assumed| assumed.0 == subject) {
-            return Some(value.clone());
+        if let Some(value) = self.assumed_for(hole) {
+            return Some(value);
         }
         let selects = self.text.forms().filter(is_select);
         let alike = selects.filter(|form| subject_of(plainest(form.subject())) == subject);
@@ -212,7 +316,7 @@ impl<'s, 'r> Pass<'s, 'r> {
     }
 
     fn plural(&mut self, form: Form<'s>) {
-        let hole = plainest(form.subject());
+        let (hole, _) = self.given(form.subject());
         if let Some(value) = self.fixed(hole)
             && let Ok(number) = form.counted(&value).map(|count| count.to_string())
         {
@@ -223,7 +327,8 @@ impl<'s, 'r> Pass<'s, 'r> {
         }
         let number = self.variable(hole);
         // The number then decides which `select` is met, and so the key.
-        let holds_select = form.cases().any(|case| case.pieces.forms().any(|it| is_select(&it)));
+        let holds_select = self.call.is_none()
+            && form.cases().any(|case| case.pieces.forms().any(|it| is_select(&it)));
         let taken = holds_select.then(|| self.turn(form.cases().count())).flatten();
         match taken.and_then(|taken| form.cases().nth(taken)) {
             Some(case) => self.write(case.pieces, &number),
@@ -243,6 +348,10 @@ impl<'s, 'r> Pass<'s, 'r> {
 
 fn in_language(at: At<'_>) -> Text<'_> {
     at.text().translated().unwrap_or(at.text())
+}
+
+fn subject_of(hole: Hole<'_>) -> (Holder, Aspect<'_>) {
+    (Holder::of_origin(hole.origin), hole.aspect)
 }
 
 fn is_select(form: &Form) -> bool {
@@ -266,11 +375,13 @@ fn plainest(mut hole: Hole<'_>) -> Hole<'_> {
 fn is_one_of(hole: Hole, values: &[Value]) -> bool {
     let Some(expr) = hole.expr().filter(|_| hole.aspect == Aspect::Whole) else { return false };
     let is_listed = |word: &str| values.iter().any(|listed| listed.to_string() == word);
-    if let Some(Type::Enum(name)) = expr.declared_type() {
+    let ty =
+        if let Term::Temp(temp) = expr.term() { Some(temp.ty()) } else { expr.declared_type() };
+    if let Some(Type::Enum(name)) = ty {
         let mut variants = expr.statement().story.variants(name).peekable();
         return variants.peek().is_some() && variants.all(is_listed);
     }
-    expr.declared_type() == Some(Type::Bool) && is_listed("true") && is_listed("false")
+    ty == Some(Type::Bool) && is_listed("true") && is_listed("false")
 }
 
 pub fn shown_name(story: &Story, speaker: &str) -> String {

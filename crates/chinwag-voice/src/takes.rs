@@ -10,7 +10,8 @@ use chinwag_syntax::composed;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::reading::{MOST_READINGS, Reader, Reading, overview, readings, shown_name};
-use crate::values::{Assignments, Holder};
+use crate::speakers::Assignments;
+use crate::values::Holder;
 use crate::walk::{Step, steps};
 
 /// The speakers that only the game knows.
@@ -225,7 +226,8 @@ impl<'s> Planner<'s> {
             let message = "only the game knows who may say this, so some recordings are not listed";
             self.warn(at, message.into(), "name each of them, as in `--speaker Guard`", None);
         }
-        let doubt = (found.varies || found.is_open).then(|| format!("as `{speaker}`"));
+        let doubt =
+            (found.varies || found.is_passing || found.is_open).then(|| format!("as `{speaker}`"));
         (names.into_iter().map(Some).collect(), doubt)
     }
 
@@ -249,7 +251,8 @@ impl<'s> Planner<'s> {
             Value::Bool(true) => key.to_owned(),
             value => format!("{key}: {value}"),
         });
-        note(at.wording()).or_else(|| note(at)).into_iter().chain(data)
+        let worked_out = at.live_data().map(|(key, value)| format!("{key}: {{{value}}}"));
+        note(at.wording()).or_else(|| note(at)).into_iter().chain(data).chain(worked_out)
     }
 
     fn warn(&mut self, at: At, message: String, help: &'static str, other: Option<Location>) {

@@ -39,8 +39,9 @@ impl Talk {
     /// recording, so that a game can preload voice. It changes nothing and asks the host nothing.
     ///
     /// It follows every enabled choice and every answer that is a bool or an enum. For other
-    /// answers it tries the stand-in, and 0, 1 and a million or empty text. It takes the world as it
-    /// is, so call it again after the host has changed a variable.
+    /// answers it tries the stand-in, and 0, 1 and a million or empty text. For a set or list
+    /// it tries none, each and all of those. It takes the world as it is, so call it again after the
+    /// host has changed a variable.
     pub fn upcoming(&self, world: &World, lines_ahead: usize) -> Result<Vec<Upcoming>, Error> {
         self.check_world(world)?;
         let (mut lines, mut voices) = (Vec::new(), FxHashSet::default());
@@ -105,14 +106,20 @@ fn moves(waiting: Option<Event>) -> Vec<Move> {
 
 fn likely_answers(call: Call) -> Vec<Value<'static>> {
     const HIGH: i64 = 1_000_000;
-    let mut answers: Vec<Value> = match call.answer_type().unwrap_or(Type::Nothing) {
+    let ty = call.answer_type().unwrap_or(Type::Nothing);
+    let mut answers: Vec<Value> = match ty.item().unwrap_or(ty) {
         Type::Bool => vec![false.into(), true.into()],
         Type::Enum(_) => call.variants().map(Value::from).collect(),
         Type::Text | Type::Speaker | Type::Tags => vec!["".into()],
         Type::Any | Type::Int | Type::Float => [0, 1, HIGH].map(Value::from).into(),
-        Type::Set(_) | Type::List(_) => vec![Value::List(Vec::new()), call.variants().collect()],
-        Type::Section | Type::Nothing | Type::Unknown => Vec::new(),
+        Type::Set(_) | Type::List(_) | Type::Section | Type::Nothing | Type::Unknown => Vec::new(),
     };
+    if ty.item().is_some() {
+        // Any item may come first, so each is tried alone.
+        let all = Value::List(answers.clone());
+        answers.iter_mut().for_each(|item| *item = Value::List(vec![item.clone()]));
+        answers.extend([Value::List(Vec::new()), all]);
+    }
     answers.extend(call.stand_in().filter(|stand_in| !answers.contains(stand_in)));
     answers.into_iter().map(Value::into_owned).collect()
 }
