@@ -22,6 +22,14 @@ impl<'a> Passage<'a> {
     /// The text, with values filled in and markup removed.
     #[inline]
     pub fn text(&self) -> &'a str {
+        if self.told.is_none() && self.entry.module != NONE {
+            return self.story.pooled(self.entry.module, self.entry.text);
+        }
+        self.other_text()
+    }
+
+    /// One that has been worked out or translated.
+    fn other_text(&self) -> &'a str {
         match (self.told, self.entry.module) {
             (Some(&Told::Plain { book, text }), _) => self.story.translated_words(book, text),
             (Some(Told::Written { text, .. }), _) => {

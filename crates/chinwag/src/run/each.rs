@@ -33,7 +33,8 @@ impl<'r> Eval<'r, '_> {
 
     /// Whether a statement is spent for its present item.
     #[inline(never)]
-    pub(super) fn is_spent_for_item(&self, statement: At, once: Once) -> bool {
+    pub(super) fn is_spent_for_item(&self, pos: Pos, once: Once) -> bool {
+        let statement = self.story.at(pos);
         let spent = self.recall(once.scope, None, Slot::SpentItems(statement.mark_key(once.scope)));
         let item = statement.each().and_then(|each| self.temp(each.item.key()));
         spent.and_then(Val::as_list).zip(item).is_some_and(|(spent, item)| {
@@ -45,12 +46,14 @@ impl<'r> Eval<'r, '_> {
 impl<'r> Runner<'r, '_> {
     /// Takes the next item of a statement that has `[for]`, or else notes which it is to run for.
     #[inline(never)]
-    pub(super) fn begin_each(&mut self, here: At<'r>, phase: Phase) -> Flow<Option<Step>> {
+    pub(super) fn begin_each(&mut self, pos: Pos, phase: Phase) -> Flow<Option<Step>> {
+        let here = self.story.at(pos);
         let Some(each) = here.each() else { return Ok(None) };
-        self.item = self.talk.context.temp(each.item.key()).cloned();
-        if here.repeats() && (phase == Phase::Test || self.item.is_none()) {
+        let item = self.talk.context.temp(each.item.key()).cloned();
+        if here.repeats() && (phase == Phase::Test || item.is_none()) {
             return self.next_item(here, each).map(Some);
         }
+        self.talk.questions.running_for = item;
         Ok(None)
     }
 
@@ -71,7 +74,9 @@ impl<'r> Runner<'r, '_> {
     }
 
     /// Ends each `[for]` that a jump to a statement leaves. None can be entered so.
-    pub(super) fn jump_among_items(&mut self, from: Pos, landing: At<'r>) -> Flow<()> {
+    #[inline(never)]
+    pub(super) fn jump_among_items(&mut self, from: Pos, landing: Pos) -> Flow<()> {
+        let landing = self.story.at(landing);
         let (story, context) = (self.story, &mut self.talk.context);
         let around = || {
             let entered = landing.lineage().skip(usize::from(!landing.is_choice()));
@@ -88,8 +93,10 @@ impl<'r> Runner<'r, '_> {
         Err(fault(story, from, format!("this leads into the `[for]` at {row}, with no `{name}`")))
     }
 
+    /// Spends the item that a statement runs for.
     #[inline(never)]
-    pub(super) fn spend_item(&mut self, statement: At, once: Once, item: Option<Val>) {
+    pub(super) fn spend_item(&mut self, pos: Pos, once: Once) {
+        let (statement, item) = (self.story.at(pos), self.talk.questions.running_for.take());
         let (story, slot) = (self.story, Slot::SpentItems(statement.mark_key(once.scope)));
         let earlier = self.eval(statement.pos).0.recall(once.scope, None, slot).cloned();
         let mut spent = earlier.unwrap_or_else(|| Val::list(Vec::new()));

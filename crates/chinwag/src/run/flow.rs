@@ -144,7 +144,7 @@ impl<'r> Runner<'r, '_> {
             self.enter(section);
         }
         if !is_entry {
-            self.jump_among_items(from, landing)?;
+            self.jump_among_items(from, landing.pos)?;
             return Ok(Step::Go(landing.pos, Phase::Test));
         }
         self.world.visit(section.visit_index());

@@ -28,12 +28,11 @@ impl<'r> Runner<'r, '_> {
         if statement.is_remembered() {
             self.world.see(statement);
         }
-        match once {
-            Some(once) if statement.is_each() => {
-                self.spend_item(statement, once, self.item.clone())
-            }
-            Some(once) if once.needs_mark() => self.spend(statement, once),
-            _ => {}
+        let Some(once) = once else { return };
+        if statement.is_each() {
+            self.spend_item(statement.pos, once);
+        } else if once.needs_mark() {
+            self.spend(statement, once);
         }
     }
 
@@ -52,10 +51,10 @@ impl<'r> Runner<'r, '_> {
         for index in 0..self.talk.shown.entries.len() {
             let entry = &self.talk.shown.entries[index];
             if entry.spent_by_showing && entry.enabled {
-                let (choice, item) =
-                    (self.story.at(entry.pos), self.talk.shown.item_of(entry).cloned());
+                let choice = self.story.at(entry.pos);
+                self.talk.questions.running_for = self.talk.shown.item_of(entry).cloned();
                 match choice.once() {
-                    Some(once) if choice.is_each() => self.spend_item(choice, once, item),
+                    Some(once) if choice.is_each() => self.spend_item(choice.pos, once),
                     Some(once) => self.spend(choice, once),
                     None => {}
                 }
@@ -86,7 +85,7 @@ impl<'r> Runner<'r, '_> {
         }
         if choice.is_each() {
             let item = self.talk.shown.given_to(choice, &entry).item;
-            self.item = item.as_ref().map(|(_, item)| item.clone());
+            self.talk.questions.running_for = item.as_ref().map(|(_, item)| item.clone());
             item.into_iter().for_each(|(key, item)| self.talk.context.set_temp(key, item));
         }
         self.mark_item(choice, once);
@@ -109,7 +108,7 @@ impl<'r> Runner<'r, '_> {
     }
 
     /// Marks a choice or offer, and the picks that hold it.
-    #[inline]
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     fn mark_item(&mut self, item: At, once: Option<Once>) {
         if let Some(parent) = item.parent().filter(|it| it.is_pick()) {
             for pick in parent.lineage().take_while(|holder| holder.is_pick()) {

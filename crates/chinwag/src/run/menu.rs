@@ -12,16 +12,12 @@ impl<'r> Eval<'r, '_> {
     /// Fills `shown` with a menu's choices. It is left empty if none is enabled.
     #[inline]
     pub fn build_menu(&mut self, menu: At<'r>, shown: &mut Shown) -> Flow<()> {
-        let built = match shown.progress.take() {
-            Some(progress) if (progress.menu, progress.turn + 1) == (menu.pos, self.world.turn) => {
-                self.carry_on(progress, menu, shown)
-            }
-            _ => {
-                shown.clear();
-                self.gather(menu.children(), menu, Run::default(), shown)
-                    .and_then(|()| self.finish_menu(menu, shown))
-            }
-        };
+        let resumed = shown.progress.is_some().then(|| self.carry_on(menu.pos, shown)).flatten();
+        let built = resumed.unwrap_or_else(|| {
+            shown.clear();
+            self.gather(menu.children(), menu, Run::default(), shown)?;
+            self.finish_menu(menu, shown)
+        });
         if built.is_err() {
             self.questions.given = Given::default();
             shown.progress.iter_mut().for_each(|progress| progress.menu = menu.pos);
@@ -29,7 +25,7 @@ impl<'r> Eval<'r, '_> {
         built
     }
 
-    #[inline]
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     fn finish_menu(&mut self, menu: At<'r>, shown: &mut Shown) -> Flow<()> {
         if shown.entries.iter().any(|entry| entry.fallback || !entry.enabled) {
             shown.settle();
@@ -37,7 +33,7 @@ impl<'r> Eval<'r, '_> {
         self.write_menu(0, menu, shown)
     }
 
-    #[inline]
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     fn write_menu(&mut self, first: usize, menu: At<'r>, shown: &mut Shown) -> Flow<()> {
         self.write_choices(first, shown)?;
         let (start, dice) = (shown.values.len(), self.allowance.dice);
@@ -57,14 +53,22 @@ impl<'r> Eval<'r, '_> {
             menu: Pos::NONE,
             turn: self.world.turn,
             dice,
+            offered: self.offered,
             stage,
         });
     }
 
-    /// Goes on with a menu that had to wait, from the innermost offer outwards.
+    /// Goes on with a menu that had to wait, unless it must start again.
     #[inline(never)]
-    fn carry_on(&mut self, progress: Progress, menu: At<'r>, shown: &mut Shown) -> Flow<()> {
-        self.allowance.dice = progress.dice;
+    fn carry_on(&mut self, menu: Pos, shown: &mut Shown) -> Option<Flow<()>> {
+        let progress =
+            shown.progress.take().filter(|it| (it.menu, it.turn + 1) == (menu, self.world.turn))?;
+        Some(self.carry_on_from(progress, self.story.at(menu), shown))
+    }
+
+    /// It works from the innermost offer outwards.
+    fn carry_on_from(&mut self, progress: Progress, menu: At<'r>, shown: &mut Shown) -> Flow<()> {
+        (self.allowance.dice, self.offered) = (progress.dice, progress.offered);
         let (mut item, mut route, mut each) = match progress.stage {
             Stage::Writing(first) => return self.write_menu(first, menu, shown),
             Stage::Gathering { next, route, each } => (menu.go(next), route, each),
@@ -100,6 +104,7 @@ impl<'r> Eval<'r, '_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn write_choice(&mut self, index: usize, shown: &mut Shown) -> Flow<()> {
         let (mut entry, dice) = (shown.entries[index], self.allowance.dice);
         let choice = self.story.at(entry.pos);
@@ -140,6 +145,12 @@ impl<'r> Eval<'r, '_> {
     ) -> Flow<()> {
         self.spend(STATEMENT_FUEL)?;
         self.offered = shown.entries.len() as u32;
+        if item.is_choice() && item.is_bare() && menu.is_bare() {
+            let mut entry = Entry { route, ..Entry::new(item.pos) };
+            entry.borrow_text(item);
+            shown.entries.push(entry);
+            return Ok(());
+        }
         if !item.is_choice() || item.is_each() {
             return self.gather_indirectly(item.pos, menu.pos, route, shown);
         }

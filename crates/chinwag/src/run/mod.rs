@@ -33,8 +33,6 @@ pub(crate) struct Runner<'r, 'h> {
     pub world: &'r mut State,
     pub talk: &'r mut Cursor,
     pub allowance: Allowance<'h>,
-    /// What a statement with `[for]` runs for. It may have left the section when it is marked.
-    item: Option<Val>,
 }
 
 /// What the loop does next.
@@ -55,7 +53,7 @@ impl<'r, 'h> Runner<'r, 'h> {
     ) -> Self {
         let fuel = i64::from(budget) * STATEMENT_FUEL;
         let allowance = Allowance { dice: world.dice, fuel, host, rigged: None };
-        Self { story, world, talk, allowance, item: None }
+        Self { story, world, talk, allowance }
     }
 
     /// An evaluator for a statement, and the buffers for what it shows.
@@ -112,15 +110,17 @@ impl<'r, 'h> Runner<'r, 'h> {
         if !matches!(phase, Phase::Test | Phase::Item | Phase::Run) {
             return self.go_on(*here, phase);
         }
-        if here.is_each()
-            && let Some(step) = self.begin_each(*here, phase)?
+        let is_conditional = here.is_conditional();
+        if is_conditional
+            && here.is_each()
+            && let Some(step) = self.begin_each(here.pos, phase)?
         {
             return Ok(step);
         }
         if phase != Phase::Run {
             if here.is_if() || here.is_pick() || here.is_choice() {
                 return self.branch(*here);
-            } else if here.is_conditional() && !self.eval(here.pos).0.passes(*here, None)? {
+            } else if is_conditional && !self.eval(here.pos).0.passes(*here, None)? {
                 return Ok(self.after(*here));
             }
         }

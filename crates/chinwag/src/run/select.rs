@@ -43,7 +43,7 @@ impl<'r> Eval<'r, '_> {
         let for_all =
             || self.world.memory.contains_key(&Slot::SpentForAll(statement.identity().pos));
         let is_marked = if statement.is_each() {
-            self.is_spent_for_item(statement, once)
+            self.is_spent_for_item(statement.pos, once)
         } else {
             once.is_lasting() && self.is_seen(statement) || once.needs_mark() && mark().is_some()
         };

@@ -92,7 +92,7 @@ impl Entry {
     }
 
     /// Points at a statement's text, if that is plain.
-    #[inline]
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     pub(super) fn borrow_text(&mut self, statement: At) -> bool {
         let words = statement.plain_words();
         (self.module, self.text) = words.unwrap_or((self.module, self.text));

@@ -32,6 +32,8 @@ pub(crate) struct Questions {
     pub stack: Vec<Val>,
     /// What the choice that is being worked out can see.
     pub given: Given,
+    /// What a statement with `[for]` runs for. It may have left the section when it is marked.
+    pub running_for: Option<Val>,
     /// The hash and the number of each of the first answered questions.
     index: HashTable<(u64, usize)>,
 }

@@ -75,7 +75,7 @@ pub(crate) struct Shown {
 }
 
 impl Shown {
-    #[inline]
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     pub fn clear(&mut self) {
         self.entries.clear();
         self.buffer.clear();
@@ -131,6 +131,7 @@ pub(crate) struct Progress {
     /// The world's, then.
     pub turn: u64,
     pub dice: Dice,
+    pub offered: u32,
     pub stage: Stage,
 }
 

@@ -101,7 +101,8 @@ impl<'a> At<'a> {
     /// Whether any of its [data](Self::data) may be worked out.
     #[inline]
     pub(crate) fn has_live_data(self) -> bool {
-        self.node.has(Node::LIVE_DATA) || self.wording().node.has(Node::LIVE_DATA)
+        self.node.has(Node::LIVE_DATA)
+            || self.is_overridden() && self.wording().node.has(Node::LIVE_DATA)
     }
 
     /// Each key of its [data](Self::data) whose value is worked out, with the expression.

@@ -180,7 +180,7 @@ impl<'s> At<'s> {
     }
 
     /// When it is spent. A choice with no `[once]` has its menu's, and a menu is never spent.
-    #[inline]
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     pub fn once(self) -> Option<Once> {
         let menu = if self.is_choice() { self.menu() } else { None };
         self.once_under(menu.and_then(At::own_once))

@@ -71,13 +71,22 @@ impl At<'_> {
         self.node.has(Node::GUARDED) || self.is_overridden()
     }
 
-    /// The module and the place in its pool of its words, if they are plain and its data is too.
+    /// Whether it has no attributes, and no override lies on it.
     #[inline]
+    pub(crate) fn is_bare(self) -> bool {
+        self.node.detail == 0 && !self.node.has(Node::FALLBACK) && !self.is_overridden()
+    }
+
+    /// The module and the place in its pool of its words, if they are plain and its data is too.
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     pub(crate) fn plain_words(self) -> Option<(u32, Run)> {
-        let At { instance, node, .. } = self.wording();
+        let At { instance, node, .. } = match self.splice {
+            None => self,
+            Some(_) if self.node.has(Node::LIVE_DATA) => return None,
+            Some(splice) => self.go(splice.wording),
+        };
         let words = Run { start: node.a, len: node.len.into() };
-        let is_plain = !node.has(Node::RICH | Node::LIVE_DATA) && !self.node.has(Node::LIVE_DATA);
-        is_plain.then_some((instance.module, words))
+        (!node.has(Node::RICH | Node::LIVE_DATA)).then_some((instance.module, words))
     }
 
     /// A line's speaker, unless that has to be worked out. Narration has none.

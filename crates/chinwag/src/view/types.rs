@@ -178,9 +178,11 @@ pub struct Signature<'s> {
 impl<'s> Signature<'s> {
     /// Reads the spelling.
     pub fn parse(spelling: &'s str) -> Self {
-        let callable = spelling.strip_prefix('(').and_then(|rest| rest.split_once(')'));
+        let callable = spelling.strip_prefix('(').and_then(|rest| {
+            rest.bytes().position(|byte| byte == b')').map(|at| (&rest[..at], &rest[at + 1..]))
+        });
         let (parameters, answer) = callable.unwrap_or(("", spelling));
-        let spelled_answer = answer.trim_start_matches(" -> ");
+        let spelled_answer = answer.strip_prefix(" -> ").unwrap_or(answer);
         Self { parameters, answer: Type::named(spelled_answer), spelled_answer }
     }
 

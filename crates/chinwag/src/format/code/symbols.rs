@@ -200,9 +200,15 @@ impl Import {
 impl BaseType {
     /// The type that a signature spells. Any other word names an enum.
     pub fn named(word: &str) -> Self {
-        let is_it = |ty: &&Self| match ty {
-            Self::Set | Self::List => word.starts_with(ty.word()),
-            _ => **ty != Self::Enum && ty.word() == word,
+        // The first letters tell most apart, and each query's answer is checked through here.
+        let is_it = |ty: &&Self| {
+            let own = ty.word();
+            own.bytes().next() == word.bytes().next()
+                && if ty.is_collection() {
+                    word.starts_with(own)
+                } else {
+                    own == word && **ty != Self::Enum
+                }
         };
         Self::ALL.iter().find(is_it).copied().unwrap_or(Self::Enum)
     }
