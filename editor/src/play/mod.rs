@@ -1,5 +1,6 @@
 //! The playtest, on the real runtime. It follows the project as that is edited.
 
+mod entry;
 mod languages;
 mod start;
 mod transcript;

@@ -7,6 +7,7 @@ use chinwag::{Cast, Error, Story};
 use chinwag_playtest::{Answers, Playtest};
 use similar::{Algorithm, capture_diff_slices};
 
+use super::entry::earlier_entry;
 use super::transcript::Entries;
 
 /// Values as they would be typed, by name.
@@ -28,7 +29,12 @@ impl Start {
 
     /// Opens the talk and plays. Returns true if it waits instead, as its row would be passed over.
     pub fn begin(&self, play: &mut Playtest<Entries>) -> Result<bool, Error> {
-        play.talk_to(&self.at, self.cast())?;
+        let earlier = earlier_entry(play.now.world.story().linked(), &self.at);
+        let at = earlier.as_ref().unwrap_or(&self.at);
+        play.talk_to(at, self.cast())?;
+        if earlier.is_some() {
+            play.note("Starting further up, where this row's temps and items get their values.");
+        }
         let (answers, mut variables): (Typed, Typed) =
             self.values.clone().into_iter().partition(|(name, _)| play.is_question(name));
         // An edit may have taken a variable away.
@@ -42,7 +48,7 @@ impl Start {
         let is_held = play.now.skips_its_start();
         if is_held {
             play.note("This row's condition is false. Change a variable, or continue past it.");
-            play.transcript.current = Some(self.at.clone());
+            play.transcript.current = Some(at.clone());
         } else {
             play.play_on();
         }

@@ -276,3 +276,37 @@ fn a_choice_of_a_for_goes_by_its_item_after_an_edit() {
     assert_eq!(editor.press("back"), ["* Take 4.", "* Take 3."]);
     editor.refusal("play", json!({"action": {"kind": "choose", "id": "inn@take (1)"}}));
 }
+
+#[test]
+fn play_from_a_row_begins_where_its_temps_and_items_get_their_values() {
+    let editor = started(&[(
+        "inn.wag",
+        "\
+: Top. [@top]
+temp n = 1
+: First {n}. [@first]
+: Each {x}. [for x in list(7, 8)] [@each]
+    : Inner {x}. [@inner]
+* Take {x}. [for x in list(9)] [@take]
+    : Took {x}. [@took]
+* Roll. [@roll]
+    temp own = 2
+    : Own {own}. [@own]
+* Go. [@go]
+    : Gone. [@gone]
+",
+    )]);
+    for (id, is_earlier, first) in [
+        ("first", true, "First 1."),
+        ("each", false, "Each 7."),
+        ("inner", true, "Each 7."),
+        ("take", true, "Each 7."),
+        ("took", true, "Each 7."),
+        ("own", true, "Own 2."),
+        ("gone", false, "Gone."),
+    ] {
+        let shown = told(&editor.play(json!({"kind": "playFrom", "at": format!("inn@{id}")})));
+        assert_eq!(shown[0].contains("further up"), is_earlier, "{id}");
+        assert_eq!(shown[usize::from(is_earlier)], first, "{id}");
+    }
+}
