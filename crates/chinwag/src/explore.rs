@@ -9,7 +9,7 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::run::Runner;
-use crate::state::{Dice, Memory, Phase, Slot};
+use crate::state::{Dice, Local, Memory, Phase, Slot};
 use crate::value::{Shared, Val};
 use crate::view::{At, BaseType, Declared, Linked, Pos, Scope, Source, TempRole};
 use crate::{Call, Error, Event, Talk, Value, World};
@@ -166,6 +166,9 @@ pub type Bounds = (i64, i64);
 pub struct Focus {
     cells: Vec<(u32, Bounds)>,
     variables: FxHashMap<u32, Bounds>,
+    /// For sets of which only some variants matter, the places of those.
+    members: FxHashMap<u32, Vec<u32>>,
+    temps: FxHashMap<Pos, Bounds>,
     seen: FxHashMap<usize, u64>,
     marks: FxHashSet<Pos>,
     visits: Vec<(u32, i64)>,
@@ -180,6 +183,16 @@ impl Focus {
         } else {
             self.variables.insert(variable.index, bounds);
         }
+    }
+
+    /// Whether a variable that is a set holds the variant at this place.
+    pub fn add_member(&mut self, variable: u32, place: u32) {
+        self.members.entry(variable).or_default().push(place);
+    }
+
+    /// A temp's value. Whether it has one always counts, as do parameters and items.
+    pub fn add_temp(&mut self, key: Pos, bounds: Bounds) {
+        self.temps.insert(key, bounds);
     }
 
     /// Whether the statement has ever run.
@@ -231,9 +244,16 @@ impl Focus {
         ] {
             hash_value(story, value.unwrap_or(&Val::Bool(false)), out);
         }
-        for local in &context.locals {
-            local.key.hash(out);
-            hash_value(story, &local.value, out);
+        (context.base, context.locals.len()).hash(out);
+        for Local { key, value } in &context.locals {
+            key.hash(out);
+            let is_declared = key.is_some()
+                && story.instance(key.instance).temp(key.node).role() == TempRole::Declared;
+            match self.temps.get(key) {
+                _ if !is_declared => hash_value(story, value, out),
+                Some(&bounds) => hash_within(story, value, bounds, out),
+                None => {}
+            }
         }
         if cursor.phase == Phase::Menu {
             for entry in cursor.shown.entries.iter().filter(|entry| entry.enabled) {
@@ -247,11 +267,18 @@ impl Focus {
     fn hash_memory(&self, story: &Linked, keeper: &str, memory: &Memory, out: &mut impl Hasher) {
         for (&slot, value) in memory {
             let value = match slot {
-                Slot::Variable(variable) => match (self.variables.get(&variable), value) {
-                    (Some(&(low, high)), &Val::Int(int)) => &Val::Int(int.clamp(low, high)),
-                    (Some(_), _) => value,
-                    (None, _) => continue,
-                },
+                Slot::Variable(variable) => {
+                    if let Some(&bounds) = self.variables.get(&variable) {
+                        (keeper, slot).hash(out);
+                        hash_within(story, value, bounds, out);
+                    } else if let Some((places, set)) =
+                        self.members.get(&variable).zip(value.as_set())
+                    {
+                        (keeper, slot).hash(out);
+                        places.iter().for_each(|&place| set.has(place).hash(out));
+                    }
+                    continue;
+                }
                 Slot::Spent(pos) | Slot::SpentForAll(pos) | Slot::Taken(pos)
                     if value.to_bits() > 0 && self.marks.contains(&pos) =>
                 {
@@ -266,6 +293,11 @@ impl Focus {
             hash_value(story, value, out);
         }
     }
+}
+
+fn hash_within(story: &Linked, value: &Val, (low, high): Bounds, out: &mut impl Hasher) {
+    let clamped = if let Val::Int(int) = *value { &Val::Int(int.clamp(low, high)) } else { value };
+    hash_value(story, clamped, out);
 }
 
 fn hash_value(story: &Linked, value: &Val, out: &mut impl Hasher) {

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use chinwag::explore::Focus;
 use chinwag::view::Pos;
-use chinwag::{Event, Talk};
+use chinwag::{Event, Talk, Value};
 use rustc_hash::FxHashMap;
 
 use super::Search;
@@ -207,8 +207,7 @@ impl Search<'_> {
         let spell = |(question, answer): &(u64, u32)| {
             let (name, written) = log.questions.as_ref()?.get(question)?;
             let value = self.rules.answers.get(name)?.values.get(*answer as usize)?;
-            let value = value.as_text().map_or_else(|| value.to_string(), chinwag_syntax::quote);
-            Some(format!("`{written}` with {value}"))
+            Some(format!("`{written}` with {}", spelled(value)))
         };
         let mut answers: Vec<_> = held.answers.iter().filter_map(spell).collect();
         answers.sort();
@@ -223,5 +222,16 @@ impl Search<'_> {
             state.trail.clone(),
             state.end(),
         );
+    }
+}
+
+/// As a script would write it.
+fn spelled(value: &Value) -> String {
+    match value {
+        Value::Text(text) => chinwag_syntax::quote(text),
+        Value::List(items) => {
+            format!("list({})", Vec::from_iter(items.iter().map(spelled)).join(", "))
+        }
+        Value::Bool(_) | Value::Int(_) | Value::Float(_) => value.to_string(),
     }
 }

@@ -62,6 +62,9 @@ impl Goals {
                             "the story has no `let` named `{name}`"
                         )));
                     };
+                    if declared.is_function() {
+                        return Err(Error::Refused(format!("`{name}` needs arguments")));
+                    }
                     let declared = (declared.instance.index, declared.index);
                     goals.conditions.push(Condition { declared, wanted: *value, goal });
                 }

@@ -6,6 +6,8 @@
 mod api;
 mod assume;
 mod board;
+mod cells;
+mod domain;
 mod exhaust;
 mod goals;
 mod graph;
@@ -20,6 +22,7 @@ mod schedule;
 mod setup;
 mod starts;
 mod survey;
+mod temps;
 #[cfg(test)]
 mod tests;
 mod wander;
@@ -36,10 +39,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use api::*;
 use board::{Board, Proof};
+use cells::Cell;
 use exhaust::Waypoint;
 use goals::Goals;
 use play::{Log, Rules, Trail};
-use reads::Cell;
 pub use report::is_spare;
 use schedule::{FIRST_SWEEP_STEPS, Schedule};
 use starts::Starts;
@@ -133,7 +136,9 @@ impl<'a> Inquiry<'a> {
         linked.check_soundness()?;
         let goals = Goals::of(linked, &options.questions)?;
         let names_sections = assume::game_names_sections(linked, options);
-        let survey = Survey::of(linked, &goals.conditions, names_sections);
+        let stated = options.talks.iter().map(|talk| talk.at.as_str()).chain(story.default_start());
+        let stated = Vec::from_iter(stated.filter_map(|at| linked.find_place(at).ok()));
+        let survey = Survey::of(linked, &goals.conditions, &stated, names_sections);
         let mut watched_cells =
             goals.conditions.iter().flat_map(|it| &survey.controls[&it.place()]);
         let refusal = if survey.reader.has_given_up {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use chinwag::view::{At, Destination, Linked, Once, Pos, Scope};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::reads::Cell;
+use super::cells::Cell;
 use super::survey::Survey;
 
 /// How many statements [`slice`] looks at.
@@ -50,10 +50,10 @@ pub(super) fn split(
     let instances = story.instances().len();
     let mut groups = Groups((0..instances + story.variables().len()).collect());
     let member = |cell: Cell| match cell {
-        Cell::Variable(variable) => (survey.setters.contains_key(&variable)
-            || survey.sources.contains_key(&variable)
+        Cell::Variable(variable) | Cell::Member(variable, _) => (survey.varies(variable)
             || changed.contains(&variable))
         .then_some(instances + variable as usize),
+        Cell::Temp(pos) | Cell::Parameter(pos, _) => Some(pos.instance as usize),
         Cell::Seen(pos) | Cell::Spent(pos) | Cell::Ranks(pos) | Cell::Visits(pos) => {
             Some(pos.instance as usize)
         }
@@ -77,10 +77,12 @@ pub(super) fn split(
         }
     }
     for &cell in &survey.relevant {
-        if let Cell::Variable(variable) = cell {
-            let setters = survey.setters_of(variable).map(|pos| pos.instance as usize);
-            for other in setters.chain(survey.sources_of(variable).filter_map(member)) {
-                groups.join(instances + variable as usize, other);
+        if let (Cell::Variable(_) | Cell::Member(..) | Cell::Temp(_), Some(own)) =
+            (cell, member(cell))
+        {
+            let setters = survey.setters_of(cell).map(|pos| pos.instance as usize);
+            for other in setters.chain(survey.sources_of(cell).filter_map(member)) {
+                groups.join(own, other);
             }
         } else if let Cell::Spent(pos) = cell
             && is_shared(story.at(pos).own_once())
@@ -124,14 +126,20 @@ pub(super) fn slice(story: &Linked, survey: &Survey, goal: Pos, width: usize) ->
         let mut read: VecDeque<Cell> =
             around.iter().filter_map(|pos| survey.controls.get(pos)).flatten().copied().collect();
         while let Some(cell) = read.pop_front().filter(|_| cells.len() < width) {
-            if matches!(cell, Cell::Query(_)) || cells.contains(&cell) {
+            // A whole set has as many states as all its members.
+            let is_too_wide =
+                cell.set_of(story).is_some_and(|of| of.count() as usize > width.max(4));
+            if matches!(cell, Cell::Query(_)) || is_too_wide || cells.contains(&cell) {
                 continue;
             }
             cells.push(cell);
             match cell {
-                Cell::Variable(variable) => {
-                    next.extend(survey.setters_of(variable));
-                    read.extend(survey.sources_of(variable));
+                Cell::Variable(_) | Cell::Member(..) | Cell::Temp(_) | Cell::Parameter(..) => {
+                    next.extend(survey.setters_of(cell));
+                    next.extend(
+                        survey.setters_of(cell).flat_map(|it| givers(story.at(it), survey)),
+                    );
+                    read.extend(survey.sources_of(cell));
                 }
                 Cell::Seen(other) | Cell::Visits(other) => next.push(other),
                 Cell::Query(_) | Cell::Spent(_) | Cell::Ranks(_) => {}
@@ -141,6 +149,15 @@ pub(super) fn slice(story: &Linked, survey: &Survey, goal: Pos, width: usize) ->
     }
     cells.sort_unstable();
     cells
+}
+
+/// The `return`s whose value a call keeps, as far as its own section has them.
+fn givers(call: At, survey: &Survey) -> Vec<Pos> {
+    let (Some(_), Some(Destination::Fixed(target))) = (call.kept_result(), call.statement().exit())
+    else {
+        return Vec::new();
+    };
+    survey.returns.get(&target.arrival().section.pos).cloned().unwrap_or_default()
 }
 
 /// A statement, those that hold it, and those before them that can turn play aside.

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::api::{FindingKind, Move, Opening};
-use super::assume::Domain;
+use super::domain::Domain;
 use super::goals::{Goal, Goals};
 
 /// A wider `random` is only sampled.
@@ -182,10 +182,14 @@ impl Stepper<'_> {
 fn hash_of(call: Call, with_args: bool) -> u64 {
     let mut hasher = FxHasher::default();
     call.name().hash(&mut hasher);
-    for arg in call.args().filter(|_| with_args) {
-        (arg.as_text(), arg.as_bool(), arg.as_float().map(f64::to_bits)).hash(&mut hasher);
-    }
+    call.args().filter(|_| with_args).for_each(|arg| hash_argument(&arg, &mut hasher));
     hasher.finish()
+}
+
+fn hash_argument(arg: &Value, hasher: &mut FxHasher) {
+    let (number, items) = (arg.as_float().map(f64::to_bits), arg.as_list());
+    (arg.as_text(), arg.as_bool(), number, items.map(<[_]>::len)).hash(hasher);
+    items.into_iter().flatten().for_each(|item| hash_argument(item, hasher));
 }
 
 impl Decisions for Stepper<'_> {
@@ -209,7 +213,9 @@ impl Decisions for Stepper<'_> {
         self.statements += 1;
         let is_long = self.events > EVENTS_IN_A_STEP || self.statements > SILENCE_CHECK;
         let opened = statement.statement();
-        let may_go_back = || opened.leaves() || opened.exit().is_some() || statement.is_pick();
+        let may_go_back = || {
+            opened.leaves() || opened.exit().is_some() || statement.is_pick() || statement.repeats()
+        };
         let pauses = self.has_gambled || is_long && may_go_back();
         if !pauses && matches!(opened, Statement::Set { .. }) {
             self.log.note_assignment(statement);

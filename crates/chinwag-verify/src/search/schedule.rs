@@ -11,11 +11,11 @@ use rustc_hash::FxHashMap;
 
 use super::Search;
 use super::board::{Proof, locked};
+use super::cells::Cell;
 use super::exhaust::{Extent, Sweep};
 use super::goals::Goal;
 use super::parts::{Part, slice};
 use super::prove::{self, Facts};
-use super::reads::Cell;
 use super::wander::Wanderer;
 
 pub(super) const FIRST_SWEEP_STEPS: usize = 30_000;

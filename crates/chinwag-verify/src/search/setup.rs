@@ -7,10 +7,10 @@ use chinwag::view::{Source, Type, Variable};
 use chinwag::{Cast, Error, Talk, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::assume::Domain;
+use super::cells::Cell;
+use super::domain::{Domain, domain};
 use super::exhaust::Waypoint;
 use super::play::{Rules, Trail};
-use super::reads::Cell;
 use super::{Change, Inquiry, Opening, Search, assume};
 
 impl<'a> Search<'a> {
@@ -42,8 +42,8 @@ impl<'a> Search<'a> {
         for (global, declared) in assume::answered(linked) {
             let copies = survey.copies.get(&global).into_iter().flatten();
             let mut cells = vec![Cell::Query(global)];
-            cells.extend(copies.map(|&variable| Cell::Variable(variable)));
-            rules.answers.insert(declared.name().into(), assume::domain(survey, declared, &cells));
+            cells.extend(copies);
+            rules.answers.insert(declared.name().into(), domain(survey, declared, &cells));
         }
         let mut fixed_answers = FxHashMap::default();
         for (global, declared) in assume::answered(linked) {
@@ -70,7 +70,7 @@ impl<'a> Search<'a> {
             let mut values = values.clone();
             if values.is_empty() {
                 let declared = linked.declaration_of(variable);
-                let domain = assume::domain(survey, declared, &[Cell::Variable(variable)]);
+                let domain = domain(survey, declared, &[Cell::Variable(variable)]);
                 sampled.extend((!domain.is_exact).then(|| name.clone()));
                 (values, rules.changes_are_exact) =
                     (domain.values, rules.changes_are_exact && domain.is_exact);

@@ -1,14 +1,17 @@
 //! One pass over the story: what each statement depends on, and which state matters at all.
 
+use chinwag::Value;
 use chinwag::explore::{Bounds, Focus};
 use chinwag::view::{
-    At, BaseType, Binary, ChoiceRules, Destination, Expr, HostCall, Linked, Place, Pos, Source,
-    Statement, SymbolKind, Term, Type,
+    At, BaseType, Binary, ChoiceRules, Collective, Destination, Each, Expr, Exprs, HostCall,
+    Linked, Place, Pos, Source, Statement, SymbolKind, Term, Type,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::cells::{Cell, Usage};
 use super::goals::Condition;
-use super::reads::{Cell, Reader, SMALL_STEP, Usage, Use, holds_text, number};
+use super::reads::{Reader, SMALL_STEP, Use, number};
+use super::temps::Unset;
 
 #[derive(Default)]
 pub(super) struct Survey {
@@ -16,11 +19,18 @@ pub(super) struct Survey {
     pub statements: Vec<Pos>,
     /// What decides whether a statement runs, and where it leads.
     pub controls: FxHashMap<Pos, Vec<Cell>>,
-    /// The statements that write each variable, and what they read to do so.
-    pub setters: FxHashMap<u32, Vec<Pos>>,
-    pub sources: FxHashMap<u32, Vec<Cell>>,
-    /// The variables that each query's or command's answer goes straight into.
-    pub copies: FxHashMap<u32, Vec<u32>>,
+    /// The statements that write each cell. For a whole set, those that may write any member.
+    setters: FxHashMap<Cell, Vec<Pos>>,
+    /// For each set, the statements that name the members which they write.
+    member_setters: FxHashMap<Cell, Vec<(Cell, Pos)>>,
+    /// What is read to write each variable or temp.
+    sources: FxHashMap<Cell, Vec<Cell>>,
+    /// The variables and temps that each query's or command's answer goes straight into.
+    pub copies: FxHashMap<u32, Vec<Cell>>,
+    /// The item of each `[for]`.
+    pub items: Vec<Cell>,
+    /// The statements of each section that give a value.
+    pub returns: FxHashMap<Pos, Vec<Pos>>,
     /// The jumps, calls and offers that lead into each section.
     pub ways_in: FxHashMap<Pos, Vec<Pos>>,
     /// The jumps and calls that lead to whatever section a value holds.
@@ -37,28 +47,39 @@ pub(super) struct Survey {
 enum Given<'s> {
     Value(Expr<'s>),
     Answer(HostCall<'s>),
+    /// What a section gives. All that its `return`s read is taken to matter.
+    Result,
 }
 
 impl Survey {
-    pub fn of(story: &Linked, watched: &[Condition], game_names_sections: bool) -> Self {
+    /// `starts` are the places at which the game is said to start talks.
+    pub fn of(
+        story: &Linked,
+        watched: &[Condition],
+        starts: &[Pos],
+        game_names_sections: bool,
+    ) -> Self {
         let mut survey = Self::default();
         for instance in story.instances().filter(|it| it.plays_sections()) {
             let mut pending = instance.roots();
             while let Some(holder) = pending.pop() {
-                holder.children().for_each(|statement| survey.add(statement));
+                survey.statements.extend(holder.children().map(|statement| statement.pos));
                 pending.extend(holder.children());
             }
         }
+        survey.reader.unset = Unset::of(story, &survey.statements, starts);
+        survey.statements.clone().into_iter().for_each(|pos| survey.add(story.at(pos)));
         for variable in story.variables().map(|it| it.index) {
             let cells =
                 survey.reader.cells_of(story.declaration_of(variable).value(), &Use::Opaque);
             if !cells.is_empty() {
-                survey.sources.entry(variable).or_default().extend(cells);
+                survey.sources.entry(Cell::Variable(variable)).or_default().extend(cells);
             }
         }
         survey.reader.rolls = false;
         for condition in watched {
-            let read = |reader: &mut Reader| reader.source(condition.source(story), &Use::Truth);
+            let read =
+                |reader: &mut Reader| reader.source(story, condition.source(story), &Use::Truth);
             survey.controls.insert(condition.place(), survey.reader.collect(read).0);
         }
         survey.watches_dice = survey.reader.rolls;
@@ -73,18 +94,27 @@ impl Survey {
 
     fn add(&mut self, at: At) {
         use Statement::*;
-        self.statements.push(at.pos);
-        let reader = &mut self.reader;
-        let mut controls = reader.collect(|reader| reader.conditions(at, at.once())).0;
+        let mut controls = self.reader.collect(|reader| reader.conditions(at, at.once())).0;
+        controls.extend(at.each().map(|each| self.add_each(at, each)).unwrap_or_default());
+        let (reader, data) = (&mut self.reader, at.live_data().map(|datum| datum.1));
         controls.extend(match at.statement() {
-            Line { speaker, text } => reader.risks_of(Some(text), speaker),
+            Line { speaker, text } => reader.risks_of(Some(text), data.chain(speaker)),
             Choice { text } => {
                 let ChoiceRules { needs, say, .. } = at.choice_rules(at.menu().unwrap_or(at));
                 let tested = reader.cells_of(needs.into_iter().flatten().chain(say), &Use::Truth);
-                [tested, reader.risks_of(Some(text), None)].concat()
+                [tested, reader.risks_of(Some(text), data)].concat()
             }
             Pick { mode } => Vec::from_iter(mode.has_memory().then_some(Cell::Ranks(at.pos))),
-            Jump(way) | Call(way) => reader.cells_of(way.args(), &Use::Opaque),
+            Menu => reader.risks_of(None, data),
+            Jump(way) | Call(way) => {
+                let kept = way.result_to().map(|it| self.add_assignment(at, it, Given::Result));
+                [self.add_arguments(at, way.args()), kept.unwrap_or_default()].concat()
+            }
+            Offer { args, .. } => self.add_arguments(at, args),
+            Return { value } => {
+                self.returns.entry(at.root().pos).or_default().extend(value.map(|_| at.pos));
+                reader.cells_of(value, &Use::Opaque)
+            }
             Set { place, value } => self.add_assignment(at, place, Given::Value(value)),
             Do { call, answer_to } => {
                 // The search asks every query, but only tries all answers to those that matter.
@@ -92,15 +122,7 @@ impl Survey {
                 let stored = answer_to.map(|it| self.add_assignment(at, it, Given::Answer(call)));
                 [risks, stored.unwrap_or_default()].concat()
             }
-            Section
-            | OnEnd
-            | Menu
-            | Offer { .. }
-            | If
-            | Else
-            | Return { .. }
-            | End { .. }
-            | Inert => Vec::new(),
+            Section | OnEnd | If | Else | End { .. } | Inert => Vec::new(),
         });
         match at.statement().exit() {
             Some(Destination::Fixed(target)) => {
@@ -120,40 +142,78 @@ impl Survey {
         }
     }
 
+    fn add_each(&mut self, at: At, each: Each) -> Vec<Cell> {
+        let item = Cell::Temp(each.item.key());
+        self.items.push(item);
+        self.setters.entry(item).or_default().push(at.pos);
+        let mut controls = self.reader.cells_of([each.items], &Use::Opaque);
+        controls.extend(at.repeats().then(|| Cell::Temp(each.rest().key())));
+        controls
+    }
+
+    fn add_arguments(&mut self, at: At, args: Exprs) -> Vec<Cell> {
+        if let Some(Destination::Fixed(target)) = at.statement().exit() {
+            for index in 0..args.count() as u32 {
+                self.setters.entry(Cell::Parameter(target.pos, index)).or_default().push(at.pos);
+            }
+        }
+        self.reader.cells_of(args, &Use::Opaque)
+    }
+
     /// Returns the cells that matter even if the place does not.
     fn add_assignment(&mut self, at: At, place: Expr, given: Given) -> Vec<Cell> {
+        let operand = given.changes_set(place);
         let read_wholly = |reader: &mut Reader| match given {
-            Given::Value(value) => reader.expression(value, &Use::Opaque),
+            // No member depends on another.
+            Given::Value(value) => reader.expression(operand.unwrap_or(value), &Use::Opaque),
             Given::Answer(call) => reader.ask(call, &Use::Opaque),
+            Given::Result => {}
         };
-        let (variable, mut controls) = match place.place() {
+        let (cell, ty, mut controls) = match place.place() {
             Some(Place::Variable { variable, whose }) => {
-                (variable, self.reader.cells_of(whose, &Use::Opaque))
+                let whose = self.reader.cells_of(whose, &Use::Opaque);
+                (Cell::Variable(variable.index), variable.ty, whose)
             }
-            Some(Place::Local { .. } | Place::Temp(_)) | None => {
+            Some(Place::Temp(temp)) => (Cell::Temp(temp.key()), temp.ty().base(), Vec::new()),
+            Some(Place::Local { index, .. }) => {
+                if let Some(cell) = Cell::parameter(place, index) {
+                    self.setters.entry(cell).or_default().push(at.pos);
+                }
                 return self.reader.collect(read_wholly).0;
             }
+            None => return self.reader.collect(read_wholly).0,
         };
-        self.setters.entry(variable.index).or_default().push(at.pos);
-        if let Some(rises) = given.counts_up(place).filter(|_| variable.ty == BaseType::Int) {
-            let usage = self.reader.usage.entry(Cell::Variable(variable.index)).or_default();
+        if let Some(members) = operand.and_then(|it| self.named_members(at.story, cell, it)) {
+            let setters = self.member_setters.entry(cell).or_default();
+            setters.extend(members.into_iter().map(|member| (member, at.pos)));
+            return controls;
+        }
+        self.setters.entry(cell).or_default().push(at.pos);
+        if let Some(rises) = given.counts_up(place).filter(|_| ty == BaseType::Int) {
+            let usage = self.reader.usage.entry(cell).or_default();
             *(if rises { &mut usage.rises } else { &mut usage.falls }) = true;
             return controls;
         }
-        let fits =
-            |&it: &u32| at.story.global(it).ty() != Type::Any || variable.ty == BaseType::Any;
+        let fits = |&it: &u32| at.story.global(it).ty() != Type::Any || ty == BaseType::Any;
         let copied = given.asked().filter(fits);
         let (cells, may_fault) = self.reader.collect(|reader| match (copied, given) {
-            (None, _) => read_wholly(reader),
+            (None, _) | (_, Given::Result) => read_wholly(reader),
             (Some(_), Given::Value(value)) => reader.expression(value, &Use::Shown),
             (Some(global), Given::Answer(_)) => reader.note(Cell::Query(global), &Use::Shown),
         });
         if let Some(global) = copied {
-            self.copies.entry(global).or_default().push(variable.index);
+            self.copies.entry(global).or_default().push(cell);
         }
         controls.extend(cells.iter().filter(|_| may_fault || given.asked() != copied));
-        self.sources.entry(variable.index).or_default().extend(cells);
+        self.sources.entry(cell).or_default().extend(cells);
         controls
+    }
+
+    /// The members of a variable that an operand names outright.
+    fn named_members(&self, story: &Linked, set: Cell, operand: Expr) -> Option<Vec<Cell>> {
+        let (Cell::Variable(variable), Some(of)) = (set, set.set_of(story)) else { return None };
+        let member = |item: Value| Some(Cell::Member(variable, of.place(item.as_text()?)?));
+        self.reader.named_items(operand)?.into_iter().map(member).collect()
     }
 
     /// A jump to a value may lead to any section that is used as one.
@@ -180,27 +240,43 @@ impl Survey {
         let mut pending: Vec<Cell> = self.controls.values().flatten().copied().collect();
         if self.reader.passes_risky_phrase {
             let variables = story.variables().map(|it| Cell::Variable(it.index));
-            pending.extend(variables.filter(|&cell| holds_text(story, cell)));
+            let all = variables.chain(self.sources.keys().copied());
+            pending.extend(all.filter(|cell| cell.may_hold_phrase(story)));
         }
+        let mut wholes = FxHashSet::default();
         while let Some(cell) = pending.pop() {
-            if let (true, Cell::Variable(variable)) = (known.insert(cell), cell) {
-                pending.extend(self.sources_of(variable));
+            if known.insert(cell) && wholes.insert(cell.whole()) {
+                pending.extend(self.sources_of(cell));
             }
         }
         self.relevant = known.into_iter().collect();
         self.relevant.sort_unstable();
     }
 
-    pub fn setters_of(&self, variable: u32) -> impl Iterator<Item = Pos> {
-        self.setters.get(&variable).into_iter().flatten().copied()
+    pub fn setters_of(&self, cell: Cell) -> impl Iterator<Item = Pos> {
+        let named = self.member_setters.get(&cell.whole()).into_iter().flatten();
+        let named = named.filter(move |it| it.0 == cell || cell == cell.whole()).map(|it| it.1);
+        self.setters.get(&cell.whole()).into_iter().flatten().copied().chain(named)
     }
 
-    pub fn sources_of(&self, variable: u32) -> impl Iterator<Item = Cell> {
-        self.sources.get(&variable).into_iter().flatten().copied()
+    pub fn sources_of(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        self.sources.get(&cell.whole()).into_iter().flatten().copied()
     }
 
+    /// Whether a script ever gives a variable, or a member of it, another value.
+    pub fn varies(&self, variable: u32) -> bool {
+        let cell = Cell::Variable(variable);
+        self.setters_of(cell).next().is_some() || self.sources.contains_key(&cell)
+    }
+
+    /// Whether a cell is relevant, or else one of its members.
     pub fn is_relevant(&self, cell: Cell) -> bool {
+        let has_member = |variable| {
+            let first = self.relevant.partition_point(|&it| it < Cell::Member(variable, 0));
+            self.relevant.get(first).is_some_and(|it| it.whole() == cell)
+        };
         self.relevant.binary_search(&cell).is_ok()
+            || matches!(cell, Cell::Variable(variable) if has_member(variable))
     }
 
     pub fn usage(&self, cell: Cell) -> &Usage {
@@ -232,20 +308,34 @@ impl Survey {
         for cell in cells {
             match cell {
                 Cell::Variable(variable) => focus.add_variable(story, variable, self.bounds(cell)),
+                Cell::Member(variable, place) => focus.add_member(variable, place),
+                Cell::Temp(key) if cell.ty(story) == Some(Type::Int) => {
+                    focus.add_temp(key, self.bounds(cell))
+                }
+                Cell::Temp(key) => focus.add_temp(key, (i64::MIN, i64::MAX)),
                 Cell::Seen(pos) => focus.add_seen(story.at(pos)),
                 Cell::Spent(pos) => focus.add_marks(story.at(pos)),
                 Cell::Ranks(pick) => {
                     story.at(pick).children().for_each(|child| focus.add_marks(child))
                 }
                 Cell::Visits(section) => focus.add_visits(story.at(section), self.bounds(cell).1),
-                Cell::Query(_) => {}
+                Cell::Query(_) | Cell::Parameter(..) => {}
             }
         }
         focus
     }
 }
 
-impl Given<'_> {
+impl<'s> Given<'s> {
+    /// If it only adds to the set in `place`, or takes from it, the other operand.
+    fn changes_set(self, place: Expr) -> Option<Expr<'s>> {
+        let Self::Value(value) = self else { return None };
+        let Term::Collective { function, mut args, .. } = value.term() else { return None };
+        let is_change = matches!(function, Collective::Add | Collective::Remove);
+        let is_set = place.place()?.ty() == BaseType::Set;
+        (is_change && is_set && args.next()?.key() == place.key()).then(|| args.next())?
+    }
+
     /// If it only adds a small whole number to `place`, or takes one from it, whether that rises.
     fn counts_up(self, place: Expr) -> Option<bool> {
         let Self::Value(value) = self else { return None };
@@ -260,6 +350,7 @@ impl Given<'_> {
         let term = match self {
             Self::Answer(call) => return Some(call.global),
             Self::Value(value) => value.term(),
+            Self::Result => return None,
         };
         let (Term::Ask(HostCall { global, .. })
         | Term::Read { source: Source::Extern(global), .. }) = term

@@ -10,9 +10,9 @@ use rustc_hash::FxHashSet;
 
 use super::Search;
 use super::board::Proof;
+use super::cells::Cell;
 use super::exhaust::{Sweep, Waypoint};
 use super::play::{Decide, Decision, Halt, Log, Play};
-use super::reads::Cell;
 use super::replay::End;
 
 /// How much of a choice's block is looked through for lines that are still open.
@@ -222,6 +222,7 @@ impl Wanderer {
                     value.clamp(low.saturating_sub(16), high.saturating_add(16))
                 }
                 Some(Value::Bool(value)) => value.into(),
+                Some(Value::List(items)) => items.len().min(1024) as i64,
                 Some(other) => i64::from(fingerprint(&other.to_string()) % 256),
                 None => continue,
             };

@@ -2,17 +2,24 @@
 
 use chinwag::Value;
 use chinwag::view::{
-    At, BaseType, Binary, Expr, Function, HostCall, Once, Scope, Source, Term, Text, Type,
+    At, BaseType, Binary, Expr, Exprs, Function, HostCall, Once, Place, Scope, Source, Term, Text,
+    Type,
 };
 
+use super::collections::set_with;
 use super::values::{Known, Possible, Truth};
 use super::{Prover, is_marked_plainly};
-use crate::search::reads::{Cell, MAX_DEPTH, counted_in};
+use crate::search::cells::Cell;
+use crate::search::reads::{MAX_DEPTH, counted_in};
 
 /// How many steps one statement's expressions may take before they are given up on.
 pub(super) const EXPRESSION_STEPS: u32 = 20_000;
 /// Up to this depth of expressions, picks and offers, the runtime's own limit is surely not met.
 const SAFE_DEPTH: u32 = 64;
+/// A phrase's arguments count as so much deeper, since phrases may nest less deep than all else.
+const PHRASE_DEPTH: u32 = 3;
+/// A function that calls itself is followed no further.
+const MAX_APPLIED: usize = 32;
 
 impl<'s> Prover<'s> {
     /// Whether all of some conditions hold, tested in order.
@@ -32,11 +39,18 @@ impl<'s> Prover<'s> {
     /// As `available` tests a target, which leaves out the `once` of a choice's menu.
     pub(super) fn is_available(&mut self, target: At<'s>) -> Truth {
         let landing = target.landing();
-        self.passes(landing, landing.once_under(None))
+        if landing.is_each() {
+            return Truth::of(!landing.is_removed());
+        }
+        let outer = std::mem::replace(&mut self.is_elsewhere, true);
+        let passes = self.passes(landing, landing.once_under(None));
+        self.is_elsewhere = outer;
+        passes
     }
 
     fn is_spent(&mut self, statement: At<'s>, once: Once) -> Truth {
         match once.scope {
+            _ if statement.is_each() => Truth::EITHER,
             Scope::Playthrough if !once.when_shown => self.is_seen(statement),
             Scope::Talk if !once.when_shown && is_marked_plainly(statement) => {
                 self.read(Cell::Spent(statement.identity().pos), None).truth()
@@ -73,7 +87,7 @@ impl<'s> Prover<'s> {
     pub(super) fn value(&mut self, expr: Expr<'s>) -> Possible {
         let Some(fuel) = self.fuel.checked_sub(1) else { return self.give_up() };
         self.fuel = fuel;
-        self.deeper(|prover| prover.operate(expr.term())).unwrap_or(Possible::Anything)
+        self.deeper(|prover| prover.operate(expr)).unwrap_or(Possible::Anything)
     }
 
     pub(super) fn give_up(&mut self) -> Possible {
@@ -90,18 +104,21 @@ impl<'s> Prover<'s> {
         result
     }
 
-    fn operate(&mut self, term: Term<'s>) -> Possible {
-        match term {
-            Term::Constant(value) => Possible::just(value),
+    fn operate(&mut self, expr: Expr<'s>) -> Possible {
+        match expr.term() {
+            Term::Constant(value) => value.into(),
             Term::Read { source, whose, .. } => {
                 let whose = whose.map(|who| self.value(who));
                 self.source(source, whose)
             }
-            Term::Local { ty, .. } => Possible::of_type(ty),
-            Term::Temp(_)
-            | Term::Argument { .. }
-            | Term::Apply { .. }
-            | Term::Collective { .. } => self.give_up(), // UNFINISHED
+            Term::Local { index, ty } => self.parameter(expr, index, ty),
+            Term::Temp(temp) => self.temp(expr, temp),
+            Term::Argument { index, .. } => {
+                let given = self.arguments.last().and_then(|it| it.get(index as usize)).cloned();
+                given.unwrap_or_else(|| self.give_up())
+            }
+            Term::Apply { function, args } => self.apply(function, args),
+            Term::Collective { function, of, args } => self.collective(function, of, args),
             Term::Npc => self.cast_member(true),
             Term::Player => self.cast_member(false),
             Term::Speaker => Possible::Anything,
@@ -141,7 +158,31 @@ impl<'s> Prover<'s> {
         }
     }
 
+    fn apply(&mut self, function: Source<'s>, args: Exprs<'s>) -> Possible {
+        let extra = if matches!(function, Source::Phrase(_)) { PHRASE_DEPTH } else { 0 };
+        self.depth += extra;
+        let args = self.values(args);
+        self.arguments.push(args);
+        let is_too_deep = self.arguments.len() > MAX_APPLIED;
+        let value = if is_too_deep { self.give_up() } else { self.source(function, None) };
+        self.arguments.pop();
+        self.depth -= extra;
+        value
+    }
+
+    /// As a command's answer, or what a section gives, is converted when it is stored.
+    pub(super) fn fit_to_place(&mut self, value: Possible, place: Expr) -> Possible {
+        match place.place().map_or(BaseType::Any, Place::ty) {
+            ty if ty.is_scalar() || ty == BaseType::List => self.fit(value, ty),
+            BaseType::Tags => Possible::Anything,
+            _ => value,
+        }
+    }
+
     pub(super) fn fit(&mut self, value: Possible, ty: BaseType) -> Possible {
+        if ty == BaseType::List {
+            return self.as_list(&value);
+        }
         let fit = |values: &[Value]| ty.fit(values[0].clone().into_owned());
         match Possible::combine(std::slice::from_ref(&value), &mut self.may_fault, fit) {
             Some(fitted) => fitted,
@@ -164,12 +205,7 @@ impl<'s> Prover<'s> {
         match (function, ranges.as_deref()) {
             (Function::Random, Some(&[low, high])) => {
                 self.may_fault |= low.1 > high.0;
-                let is_narrow = high.1.saturating_sub(low.0) < 64;
-                if is_narrow {
-                    Possible::any_of((low.0..=high.1).map(Known::Int))
-                } else {
-                    Possible::Ints(low.0, high.1)
-                }
+                Possible::between(low.0, high.1)
             }
             (Function::Min, Some(&[a, b])) => Possible::Ints(a.0.min(b.0), a.1.min(b.1)),
             (Function::Max, Some(&[a, b])) => Possible::Ints(a.0.max(b.0), a.1.max(b.1)),
@@ -190,12 +226,12 @@ impl<'s> Prover<'s> {
         self.answer(call.global)
     }
 
-    fn answer(&self, global: u32) -> Possible {
-        let ty = self.story.global(global).ty();
-        // The runtime holds these as something other than the text that names them.
-        let is_as_given = !matches!(ty, Type::Section | Type::Tags);
-        let fixed = self.search.fixed_answers.get(&global).filter(|_| is_as_given);
-        fixed.map_or_else(|| self.any_of_type(ty), |value| Possible::just(value.clone()))
+    fn answer(&mut self, global: u32) -> Possible {
+        let (search, ty) = (self.search, self.story.global(global).ty());
+        match search.fixed_answers.get(&global) {
+            Some(value) => self.admitted(value, ty),
+            None => self.any_of_type(ty),
+        }
     }
 
     pub(super) fn source(&mut self, source: Source<'s>, whose: Option<Possible>) -> Possible {
@@ -212,6 +248,14 @@ impl<'s> Prover<'s> {
     }
 
     pub(super) fn any_of_type(&self, ty: Type) -> Possible {
+        if let Type::Set(name) = ty {
+            return self
+                .story
+                .find_enum(name)
+                .map_or(Possible::Anything, |it| set_with(it, Truth::EITHER));
+        } else if let Some(item) = ty.item() {
+            return Possible::items(self.any_of_type(item), (0, i64::MAX));
+        }
         let Type::Enum(name) = ty else { return Possible::of_type(ty.base()) };
         Possible::any_of(self.story.variants(name).map(|variant| Known::Text(variant.into())))
     }

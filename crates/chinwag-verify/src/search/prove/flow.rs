@@ -9,7 +9,7 @@ use chinwag::view::{
 use super::eval::EXPRESSION_STEPS;
 use super::values::{Known, Possible, Truth};
 use super::{Edge, Fact, NONE, Point, Prover, is_marked_plainly};
-use crate::search::reads::Cell;
+use crate::search::cells::Cell;
 use crate::search::survey::plain_sections;
 
 /// A choice that a menu may show.
@@ -20,6 +20,8 @@ struct Gathered<'s> {
     /// Whether it is there and enabled.
     enabled: Truth,
     is_fallback: bool,
+    /// If it has `[for]`, the key and the value of its item.
+    item: Option<(Pos, Possible)>,
 }
 
 /// What may run in a statement's place, each with whether it is sure to.
@@ -32,7 +34,10 @@ impl<'s> Prover<'s> {
             Point::Idle => self.open_talks(),
             Point::Closing => self.close(),
             Point::Return => self.return_to(caller),
-            Point::Test => {
+            Point::Test if let Some(each) = here.each().filter(|_| here.repeats()) => {
+                self.begin_each(here, each, caller)
+            }
+            Point::Test | Point::Item => {
                 let mut selection = Vec::new();
                 if self.select(here, false, &mut selection).may_fail {
                     self.after(here, caller);
@@ -49,7 +54,10 @@ impl<'s> Prover<'s> {
         for (index, (_, talk)) in (0..).zip(&self.search.rules.openings) {
             self.current.clone_from(&before);
             self.here.cast = if self.knows_cast { index } else { NONE };
-            self.arrive(self.story.at(talk.position()).arrival(), Pos::NONE);
+            let arrival = self.story.at(talk.position()).arrival();
+            self.may_fault |= Self::lacks_item(arrival, None);
+            self.pass(arrival.section, &[]);
+            self.arrive(arrival, Pos::NONE);
         }
     }
 
@@ -142,11 +150,7 @@ impl<'s> Prover<'s> {
         Truth { may_hold: taken.len() > first, may_fail }
     }
 
-    fn set(&mut self, cell: Cell, value: Possible) {
-        self.current = self.write(cell, None, value).swap_remove(0);
-    }
-
-    fn mark(&mut self, statement: At<'s>) {
+    pub(super) fn mark(&mut self, statement: At<'s>) {
         let own = statement.identity().pos;
         let is_per_talk = statement.once().is_some_and(|once| once.scope == Scope::Talk);
         let marks = [(Cell::Seen(own), statement.is_remembered()), (Cell::Spent(own), is_per_talk)];
@@ -163,6 +167,7 @@ impl<'s> Prover<'s> {
             Statement::Line { speaker, text } => {
                 self.values(speaker);
                 self.show(text);
+                self.show_data(here);
                 self.deliver(here);
                 self.enter_block(here, caller);
             }
@@ -174,15 +179,15 @@ impl<'s> Prover<'s> {
             Statement::Do { call, answer_to } => {
                 let mut answer = self.ask(call);
                 self.deliver(here);
-                let ty = answer_to.and_then(Expr::place).map(Place::ty);
-                if let Some(ty) = ty.filter(|ty| ty.is_scalar()) {
-                    answer = self.fit(answer, ty);
+                if let Some(place) = answer_to {
+                    answer = self.fit_to_place(answer, place);
                 }
                 self.assign(here, answer_to, answer, caller);
             }
             Statement::Jump(way) => self.take_way(here, way, false, caller),
             Statement::Call(way) => self.take_way(here, way, true, caller),
-            Statement::Return { .. } => {
+            Statement::Return { value: Some(value) } => self.give(here, value, caller),
+            Statement::Return { value: None } => {
                 self.mark(here);
                 self.go(Point::Return, Pos::NONE, caller);
             }
@@ -211,16 +216,28 @@ impl<'s> Prover<'s> {
         self.edge = Edge::Delivered;
     }
 
-    fn assign(&mut self, here: At<'s>, place: Option<Expr<'s>>, value: Possible, caller: Pos) {
-        let written = place.and_then(Expr::place).and_then(|place| match place {
-            Place::Variable { variable, whose } => Some((variable, self.values(whose).pop())),
-            // A parameter is always taken to have any value.
-            Place::Local { .. } | Place::Temp(_) => None,
+    fn show_data(&mut self, statement: At<'s>) {
+        self.values(statement.live_data().map(|datum| datum.1));
+    }
+
+    pub(super) fn assign(
+        &mut self,
+        here: At<'s>,
+        place: Option<Expr<'s>>,
+        value: Possible,
+        caller: Pos,
+    ) {
+        let written = place.and_then(|read| match read.place()? {
+            Place::Variable { variable, whose } => {
+                Some((Cell::Variable(variable.index), self.values(whose).pop()))
+            }
+            Place::Local { index, .. } => Some((Cell::parameter(read, index)?, None)),
+            Place::Temp(temp) => Some((Cell::Temp(temp.key()), None)),
         });
         self.mark(here);
         let written = written.filter(|_| value != Possible::NOTHING);
-        let Some((variable, whose)) = written else { return self.after(here, caller) };
-        for after in self.write(Cell::Variable(variable.index), whose, value) {
+        let Some((cell, whose)) = written else { return self.after(here, caller) };
+        for after in self.write(cell, whose, value) {
             self.current = after;
             self.after(here, caller);
         }
@@ -236,17 +253,53 @@ impl<'s> Prover<'s> {
             Showing::Ordinary => choices.retain(|it| !it.is_fallback),
         }
         if choices.iter().any(|it| it.enabled.may_hold) {
-            self.deliver(menu);
-            for Gathered { choice, caller, enabled, is_fallback } in choices {
-                self.reached.insert(choice.pos);
+            self.show_data(menu);
+            // Texts are worked out before the menu is marked as seen.
+            for Gathered { choice, item, .. } in &choices {
+                (self.item, self.fuel) = (item.clone(), EXPRESSION_STEPS);
                 self.show(choice.text());
+                self.show_data(*choice);
+            }
+            self.item = None;
+            self.deliver(menu);
+            let before = self.current.clone();
+            for Gathered { choice, caller, enabled, is_fallback, item } in choices {
+                self.reached.insert(choice.pos);
                 let is_sure = !enabled.may_fail && !is_fallback;
                 self.edge = if is_sure { Edge::Chosen } else { Edge::Delivered };
-                if enabled.may_hold {
+                self.current.clone_from(&before);
+                let worlds = match item {
+                    _ if !enabled.may_hold => continue,
+                    Some((key, item)) => self.write(Cell::Temp(key), None, item),
+                    None => vec![std::mem::take(&mut self.current)],
+                };
+                for world in worlds {
+                    self.current = world;
                     self.go(Point::Run, choice.pos, caller);
                 }
             }
         }
+    }
+
+    /// What a menu's rows may come to, each with whether it is sure to, and with its item.
+    fn select_rows(&mut self, menu: At<'s>) -> Vec<(At<'s>, bool, Option<(Pos, Possible)>)> {
+        let mut rows = Vec::new();
+        for row in menu.children() {
+            self.fuel = EXPRESSION_STEPS;
+            let items = row.each().map_or(vec![(None, true)], |each| {
+                let items = self.value(each.items);
+                let items = self.each_item(&items).into_iter();
+                items.map(|(item, is_sure)| (Some((each.item.key(), item)), is_sure)).collect()
+            });
+            for (item, is_there) in items {
+                let mut selection = Vec::new();
+                (self.item, self.fuel) = (item, EXPRESSION_STEPS);
+                self.select(row, false, &mut selection);
+                let item = self.item.take();
+                rows.extend(selection.into_iter().map(|it| (it.0, it.1 && is_there, item.clone())));
+            }
+        }
+        rows
     }
 
     fn gather(
@@ -257,30 +310,31 @@ impl<'s> Prover<'s> {
         choices: &mut Vec<Gathered<'s>>,
         offers: &mut Vec<Pos>,
     ) {
-        let mut selection = Vec::new();
-        for item in menu.children() {
-            self.fuel = EXPRESSION_STEPS;
-            self.select(item, false, &mut selection);
-        }
-        for (item, is_there) in selection {
+        for (row, is_there, item) in self.select_rows(menu) {
             let there = Truth { may_hold: true, may_fail: !(is_sure && is_there) };
-            if !item.is_offer() {
-                let ChoiceRules { needs, say, is_fallback } = item.choice_rules(menu);
+            if !row.is_offer() {
+                let ChoiceRules { needs, say, is_fallback } = row.choice_rules(menu);
+                (self.item, self.fuel) = (item, EXPRESSION_STEPS);
                 let enabled = there.and(|| self.holds(needs.into_iter().flatten()));
                 self.values(say);
-                choices.push(Gathered { choice: item, caller, enabled, is_fallback });
+                let item = self.item.take();
+                choices.push(Gathered { choice: row, caller, enabled, is_fallback, item });
             }
-            let Some(offered) = item.offered() else { continue };
-            let gates = offered.gates().into_iter();
-            let is_open = gates.fold(there, |so_far, it| so_far.and(|| self.passes(it, it.once())));
+            let Some(offered) = row.offered() else { continue };
+            let [section, inner] = offered.gates();
+            let is_open = there.and(|| self.passes(section, section.once())).and(|| {
+                let args = self.values(offered.args);
+                self.add_caller(row.pos, section.pos, caller);
+                self.pass(section, &args);
+                self.passes(inner, inner.once())
+            });
             if is_open.may_hold {
-                self.add_caller(item.pos, caller);
-                self.note_entered(offered.section);
+                self.note_entered(section);
                 // An offer that is met twice has given its choices already.
-                if !offers.contains(&item.pos) {
-                    offers.push(item.pos);
+                if !offers.contains(&row.pos) {
+                    offers.push(row.pos);
                     let is_sure = !is_open.may_fail;
-                    self.deeper(|it| it.gather(offered.menu, item.pos, is_sure, choices, offers));
+                    self.deeper(|it| it.gather(inner, row.pos, is_sure, choices, offers));
                 }
             }
         }
@@ -288,12 +342,14 @@ impl<'s> Prover<'s> {
 
     fn take_way(&mut self, here: At<'s>, way: Way<'s>, is_call: bool, caller: Pos) {
         let targets = self.targets(way.destination());
-        self.values(way.args());
+        let args = self.values(way.args());
         self.mark(here);
         let before = self.current.clone();
         for arrival in targets.into_iter().map(At::arrival) {
+            self.may_fault |= Self::lacks_item(arrival, Some(here).filter(|_| !is_call));
+            let stays = !is_call && !arrival.is_entry() && arrival.section.pos == here.root().pos;
             let leaps = if is_call {
-                self.add_caller(here.pos, caller);
+                self.add_caller(here.pos, arrival.section.pos, caller);
                 vec![(Leap::Arrives, here.pos)]
             } else {
                 self.leaps(here, arrival, caller)
@@ -301,7 +357,12 @@ impl<'s> Prover<'s> {
             for (leap, within) in leaps {
                 self.current.clone_from(&before);
                 match leap {
-                    Leap::Arrives => self.arrive(arrival, within),
+                    Leap::Arrives => {
+                        if !stays {
+                            self.pass(arrival.section, &args);
+                        }
+                        self.arrive(arrival, within)
+                    }
                     Leap::Returns => self.go(Point::Return, Pos::NONE, within),
                 }
             }

@@ -4,8 +4,10 @@
 //! The first pass tracks nothing, and learns which values each cell can ever have. Later passes
 //! each track a few cells exactly.
 
+mod collections;
 mod eval;
 mod flow;
+mod locals;
 mod state;
 mod values;
 mod ways;
@@ -19,8 +21,8 @@ use chinwag::view::{At, Linked, Pos, Scope, Statement};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Search;
+use super::cells::Cell;
 use super::graph::{forced, has_cycle, longest_path, reaching};
-use super::reads::Cell;
 use state::Tracked;
 use values::Possible;
 
@@ -36,6 +38,10 @@ pub(super) struct Facts {
     cells: FxHashMap<Cell, Possible>,
     /// For each call or offer, the calls and offers within which it may run.
     callers: FxHashMap<Pos, FxHashSet<Pos>>,
+    /// For each section, the calls and offers that begin it.
+    sites: FxHashMap<Pos, FxHashSet<Pos>>,
+    /// The most items that each `[for]` may repeat for.
+    turns: FxHashMap<Pos, i64>,
     /// The instances with an `on end` that may be entered.
     entered: FxHashSet<u32>,
 }
@@ -52,6 +58,8 @@ enum Point {
     /// Between talks.
     Idle,
     Test,
+    /// A statement that repeats is tested for one item.
+    Item,
     Run,
     Return,
     /// The `on end` blocks are running.
@@ -76,6 +84,10 @@ enum Edge {
     Delivered,
     /// Delivered, and the player can always take it.
     Chosen,
+    /// To the next item of a `[for]`, so it is taken only so many times in a row.
+    Again {
+        is_silent: bool,
+    },
 }
 
 struct Prover<'s> {
@@ -85,6 +97,8 @@ struct Prover<'s> {
     is_learning: bool,
     knows_cast: bool,
     tracked: Vec<Tracked>,
+    /// As they were asked for: of a set, only some members may be.
+    tracked_parts: FxHashSet<Cell>,
 
     states: Vec<State>,
     numbers: FxHashMap<State, u32>,
@@ -104,6 +118,12 @@ struct Prover<'s> {
     here: State,
     current: Vec<Possible>,
     edge: Edge,
+    /// The arguments of each function that is being worked out, the innermost last.
+    arguments: Vec<Vec<Possible>>,
+    /// The key and the item of the choice that is being worked out.
+    item: Option<(Pos, Possible)>,
+    /// What is worked out may belong to a section that is not running.
+    is_elsewhere: bool,
     may_fault: bool,
     depth: u32,
     fuel: u32,
@@ -128,6 +148,7 @@ impl<'s> Prover<'s> {
             is_learning: facts.is_none(),
             knows_cast: facts.is_some() && search.rules.openings.len() <= MAX_CASTS,
             tracked: Vec::new(),
+            tracked_parts: FxHashSet::default(),
             states: Vec::new(),
             numbers: FxHashMap::default(),
             worlds: Vec::new(),
@@ -148,18 +169,26 @@ impl<'s> Prover<'s> {
             },
             current: Vec::new(),
             edge: Edge::Silent,
+            arguments: Vec::new(),
+            item: None,
+            is_elsewhere: false,
             may_fault: false,
             depth: 0,
             fuel: eval::EXPRESSION_STEPS,
         }
     }
 
-    fn track(&mut self, cell: Cell) {
-        let is_followed = match cell {
-            Cell::Variable(variable) => !self.search.changed.contains(&variable),
+    fn track(&mut self, part: Cell) {
+        let cell = part.whole();
+        let is_followed = match part {
+            Cell::Variable(variable) | Cell::Member(variable, _) => {
+                !self.search.changed.contains(&variable)
+            }
+            Cell::Temp(_) | Cell::Parameter(..) => self.can_track_local(cell),
             Cell::Query(_) | Cell::Ranks(_) => false,
             Cell::Seen(_) | Cell::Spent(_) | Cell::Visits(_) => true,
         };
+        self.tracked_parts.insert(part);
         let scope = self.scope_of(cell);
         let owners: Vec<Option<Arc<str>>> = match scope {
             Scope::Npc | Scope::Player => {
@@ -240,11 +269,21 @@ impl<'s> Prover<'s> {
         }
     }
 
-    fn edges(&self, is_wanted: impl Fn(Edge) -> bool) -> Vec<(u32, u32)> {
+    fn edges(&self, is_wanted: impl Fn(Edge, Pos) -> bool) -> Vec<(u32, u32)> {
         let all = (0..)
             .zip(&self.ways_on)
             .flat_map(|(from, ways)| ways.iter().map(move |&(to, edge)| (from, to, edge)));
-        all.filter(|way| is_wanted(way.2)).map(|(from, to, _)| (from, to)).collect()
+        all.filter(|way| is_wanted(way.2, self.states[way.1 as usize].at))
+            .map(|(from, to, _)| (from, to))
+            .collect()
+    }
+
+    fn may_circle(&self) -> bool {
+        let long = self.long_loops();
+        let is_endless = |edge, to| {
+            edge == Edge::Silent || edge == Edge::Again { is_silent: true } && long.contains(&to)
+        };
+        has_cycle(self.states.len(), &self.edges(is_endless))
     }
 
     fn may_nest_too_deep(&self) -> bool {
@@ -274,7 +313,7 @@ pub(super) fn overview(search: &Search) -> Option<Overview> {
     }
     let states = &prover.states;
     let ends = |number: usize| matches!(states[number].point, Point::Idle | Point::Closing);
-    let all_edges = prover.edges(|_| true);
+    let all_edges = prover.edges(|_, _| true);
     let may_end = reaching(
         &all_edges,
         (0..states.len())
@@ -288,16 +327,16 @@ pub(super) fn overview(search: &Search) -> Option<Overview> {
             .collect::<FxHashSet<_>>()
     };
     let stops = (0..states.len()).map(|number| ends(number) || prover.ways_on[number].is_empty());
-    let must_end = forced(&all_edges, &prover.edges(|edge| edge == Edge::Chosen), stops.collect());
-    let may_circle = has_cycle(states.len(), &prover.edges(|edge| edge == Edge::Silent));
+    let onward = prover.edges(|edge, _| !matches!(edge, Edge::Again { .. }));
+    let must_end = forced(&onward, &prover.edges(|edge, _| edge == Edge::Chosen), stops.collect());
     // A phrase that is held in a variable may fault wherever that is shown.
     let knows_faults = !search.survey.reader.passes_risky_phrase;
     Some(Overview {
         doomed: &places(false) - &places(true),
         is_free_of_faults: knows_faults
             && prover.faulty.is_empty()
-            && !may_circle
-            && !prover.may_nest_too_deep(),
+            && !prover.may_nest_too_deep()
+            && !prover.may_circle(),
         is_free_of_traps: !must_end.contains(&false),
         reached: prover.reached,
         facts: prover.facts.into_owned(),

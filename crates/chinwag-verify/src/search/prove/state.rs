@@ -3,17 +3,20 @@
 
 use std::sync::Arc;
 
-use chinwag::view::{BaseType, Scope};
+use chinwag::Value;
+use chinwag::view::{Scope, Type};
 
 use super::values::{Known, Possible, Truth};
 use super::{Fact, NONE, Prover};
 use crate::search::Opening;
-use crate::search::reads::Cell;
+use crate::search::cells::Cell;
 
 /// A tracked value with more possibilities is not split into a state for each.
 const MAX_SPLIT: usize = 16;
 /// How far past its constants a number is followed exactly.
 const MARGIN: i64 = 24;
+/// How far from 0 a parameter or temp is followed exactly.
+const LOCAL_SPAN: i64 = 256;
 
 /// A tracked cell; for a variable that is `per npc` or `per player`, as one of them has it.
 #[derive(Clone, PartialEq)]
@@ -31,8 +34,10 @@ impl Opening {
 impl<'s> Prover<'s> {
     pub(super) fn scope_of(&self, cell: Cell) -> Scope {
         match cell {
-            Cell::Variable(variable) => self.story.variable(variable).scope,
-            Cell::Spent(_) => Scope::Talk,
+            Cell::Variable(variable) | Cell::Member(variable, _) => {
+                self.story.variable(variable).scope
+            }
+            Cell::Spent(_) | Cell::Temp(_) | Cell::Parameter(..) => Scope::Talk,
             Cell::Query(_) | Cell::Seen(_) | Cell::Ranks(_) | Cell::Visits(_) => Scope::Playthrough,
         }
     }
@@ -42,13 +47,13 @@ impl<'s> Prover<'s> {
             Cell::Variable(variable) => self.unassigned(variable),
             Cell::Visits(_) => Possible::int(0),
             Cell::Seen(_) | Cell::Spent(_) => Truth::of(false).into(),
-            Cell::Query(_) | Cell::Ranks(_) => Possible::Anything,
+            Cell::Temp(_) | Cell::Parameter(..) => Possible::NOTHING,
+            Cell::Query(_) | Cell::Ranks(_) | Cell::Member(..) => Possible::Anything,
         }
     }
 
     /// A variable's first value, and all that the game may give it.
     fn unassigned(&mut self, variable: u32) -> Possible {
-        use BaseType::*;
         let (search, declared) = (self.search, self.story.declaration_of(variable));
         let first = self.values(declared.value()).pop().unwrap_or(Possible::Anything);
         if !search.changed.contains(&variable) {
@@ -57,13 +62,28 @@ impl<'s> Prover<'s> {
             return self.any_of_type(declared.ty());
         }
         let changes = search.rules.changes.iter().filter(|change| change.0 == variable);
-        let given = Possible::any_of(changes.map(|change| change.2.clone().into()));
-        match declared.ty().base() {
-            ty @ (Bool | Int | Float) => first.join(&self.fit(given, ty)),
-            Any | Text | Speaker | Enum => first.join(&given),
-            // The runtime makes something else of the text that the game gives.
-            Section | Tags | Nothing | Set | List => Possible::Anything,
+        changes.fold(first, |all, change| all.join(&self.admitted(&change.2, declared.ty())))
+    }
+
+    /// What the runtime makes of a value that the game gives.
+    pub(super) fn admitted(&mut self, value: &Value, ty: Type) -> Possible {
+        match (ty, value.as_list()) {
+            (Type::Bool | Type::Int | Type::Float, _) => self.fit(value.clone().into(), ty.base()),
+            (Type::Any | Type::Text | Type::Speaker | Type::Enum(_), _) => value.clone().into(),
+            (Type::Set(name), Some(items)) if let Some(of) = self.story.find_enum(name) => {
+                self.as_set(of, &Vec::from_iter(items.iter().cloned().map(Possible::from)))
+            }
+            (Type::List(item), Some(items)) => Possible::list(
+                items.iter().map(|it| self.admitted(it, Type::named(item))).collect(),
+            ),
+            // These are held as something other than the text that names them.
+            (Type::Section | Type::Tags | Type::Nothing | Type::Unknown, _) => Possible::Anything,
+            (Type::Set(_) | Type::List(_), _) => Possible::Anything,
         }
+    }
+
+    pub(super) fn is_tracked(&self, cell: Cell) -> bool {
+        self.tracked.iter().any(|tracked| tracked.cell == cell)
     }
 
     pub(super) fn cast_member(&self, is_npc: bool) -> Possible {
@@ -123,10 +143,12 @@ impl<'s> Prover<'s> {
         }
         let (places, is_sure) = self.places(cell, whose);
         let values = match value {
-            Possible::Listed(values) if values.len() <= MAX_SPLIT && !places.is_empty() => {
+            _ if places.is_empty() => return vec![self.current.clone()],
+            Possible::Listed(values) if (1..=MAX_SPLIT).contains(&values.len()) => {
                 values.into_iter().map(Possible::just).collect()
             }
-            Possible::Listed(_) | Possible::Ints(..) | Possible::Anything => vec![value],
+            Possible::Set(of, members) => self.split_set(cell, of, &members),
+            _ => vec![value],
         };
         let after = |value: Possible| {
             let mut after = self.current.clone();
@@ -139,13 +161,55 @@ impl<'s> Prover<'s> {
         values.into_iter().map(after).collect()
     }
 
+    /// As [`Self::write`], with all the ways in one.
+    pub(super) fn set(&mut self, cell: Cell, value: Possible) {
+        let join = |a: Vec<Possible>, b: Vec<Possible>| {
+            a.into_iter().zip(b).map(|(a, b)| if a == b { a } else { a.join(&b) }).collect()
+        };
+        self.current = self.write(cell, None, value).into_iter().reduce(join).unwrap_or_default();
+    }
+
+    /// A set for each way that its tracked members may be, if those are few. The other members are
+    /// as they may be in any state.
+    fn split_set(&mut self, cell: Cell, of: u32, members: &[Truth]) -> Vec<Possible> {
+        let ever = self.facts.cells.get(&cell).cloned().unwrap_or_else(|| self.first_value(cell));
+        let is_tracked = |place: usize| {
+            let member =
+                |variable| self.tracked_parts.contains(&Cell::Member(variable, place as u32));
+            self.tracked_parts.contains(&cell) || matches!(cell, Cell::Variable(it) if member(it))
+        };
+        let blurred = |place: usize| match &ever {
+            _ if is_tracked(place) => members[place],
+            Possible::Set(_, ever) => ever.get(place).copied().unwrap_or(Truth::EITHER),
+            _ => Truth::EITHER,
+        };
+        let mut ways = vec![Vec::from_iter((0..members.len()).map(blurred))];
+        for place in (0..members.len()).filter(|&it| is_tracked(it) && members[it] == Truth::EITHER)
+        {
+            if ways.len() < MAX_SPLIT {
+                ways.extend_from_within(..);
+                let half = ways.len() / 2;
+                (0..).zip(&mut ways).for_each(|(way, set)| set[place] = Truth::of(way < half));
+            }
+        }
+        ways.into_iter().map(|members| Possible::Set(of, members.into())).collect()
+    }
+
     /// Lumps together the numbers that are far from any that the cell is compared with.
     fn bounded(&self, cell: Cell, value: Possible) -> Possible {
+        if let Possible::Items(item, (least, _)) = &value {
+            return Possible::items((**item).clone(), (1.min(*least), i64::MAX));
+        }
         let Some((low, high)) = value.range() else { return value };
         let (usage, (least, most)) =
             (self.search.survey.usage(cell), self.search.survey.span(cell));
         let margin = if usage.is_opaque || usage.rises && usage.falls { MARGIN } else { 0 };
         let (least, most) = (least.saturating_sub(margin), most.saturating_add(margin));
+        // What lasts for one call seldom counts far.
+        let (least, most) = match cell.is_local() && usage.is_opaque {
+            true => (least.min(-LOCAL_SPAN), most.max(LOCAL_SPAN)),
+            false => (least, most),
+        };
         let is_kept = |number: i64| least < number && number < most;
         // A counter that comes from afar is followed exactly for as long as it comes nearer.
         let is_nearing = low == high

@@ -4,12 +4,16 @@ use std::sync::Arc;
 
 use chinwag::Value;
 use chinwag::explore::Bounds;
-use chinwag::view::{BaseType, Binary, Pos, forms};
+use chinwag::view::{BaseType, Binary, MAX_ITEMS, Pos, forms};
 
 use crate::search::reads::SMALL_STEP;
 
 /// A larger set becomes a range, or anything.
 const MAX_LISTED: usize = 64;
+/// As that, for short texts, since an enum may have many variants.
+const MAX_NAMES: usize = 256;
+/// Of a longer list, only its length and what any item may be are kept.
+pub(super) const MAX_KNOWN_ITEMS: usize = 32;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) enum Known {
@@ -25,11 +29,17 @@ pub(super) enum Possible {
     /// Sorted. With none, working it out always faults.
     Listed(Vec<Known>),
     Ints(i64, i64),
+    /// The number of its enum, and whether it holds each variant.
+    Set(u32, Arc<[Truth]>),
+    /// What each item may be.
+    List(Arc<[Possible]>),
+    /// A list, with what any item may be and how many there are.
+    Items(Arc<Possible>, Bounds),
     Anything,
 }
 
 /// What a condition may come to.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Truth {
     pub may_hold: bool,
     pub may_fail: bool,
@@ -46,6 +56,18 @@ impl Truth {
         Self { may_hold: self.may_fail, may_fail: self.may_hold }
     }
 
+    pub fn or(self, other: Self) -> Self {
+        self.not().and(|| other.not()).not()
+    }
+
+    /// It is one or the other.
+    pub fn join(self, other: Self) -> Self {
+        Self {
+            may_hold: self.may_hold || other.may_hold,
+            may_fail: self.may_fail || other.may_fail,
+        }
+    }
+
     /// `other` is only worked out where it would be in play.
     pub fn and(self, other: impl FnOnce() -> Self) -> Self {
         if !self.may_hold {
@@ -56,15 +78,15 @@ impl Truth {
     }
 }
 
-impl From<Value<'_>> for Known {
+impl From<Value<'_>> for Possible {
     fn from(value: Value) -> Self {
-        match value {
-            Value::Bool(value) => Self::Bool(value),
-            Value::Int(value) => Self::Int(value),
-            Value::Float(value) => Self::Float(value.to_bits()),
-            Value::List(_) => Self::Bool(false), // UNFINISHED
-            Value::Text(text) => Self::Text(forms::composed(&text).into()),
-        }
+        Self::just(match value {
+            Value::Bool(value) => Known::Bool(value),
+            Value::Int(value) => Known::Int(value),
+            Value::Float(value) => Known::Float(value.to_bits()),
+            Value::Text(text) => Known::Text(forms::composed(&text).into()),
+            Value::List(items) => return Self::list(items.into_iter().map(Self::from).collect()),
+        })
     }
 }
 
@@ -90,12 +112,49 @@ impl From<Truth> for Possible {
 impl Possible {
     pub const NOTHING: Self = Self::Listed(Vec::new());
 
-    pub fn just(value: impl Into<Known>) -> Self {
-        Self::Listed(vec![value.into()])
+    pub fn just(value: Known) -> Self {
+        Self::Listed(vec![value])
     }
 
     pub fn int(value: i64) -> Self {
         Self::just(Known::Int(value))
+    }
+
+    pub fn between(low: i64, high: i64) -> Self {
+        let is_narrow = high.saturating_sub(low) < MAX_LISTED as i64;
+        if is_narrow { Self::any_of((low..=high).map(Known::Int)) } else { Self::Ints(low, high) }
+    }
+
+    pub fn list(items: Vec<Self>) -> Self {
+        // Only in a damaged file does one list hold another.
+        let flat = |item: Self| if item.is_collection() { Self::Anything } else { item };
+        let list = Self::List(items.into_iter().map(flat).collect());
+        match list.summary() {
+            Some((item, count)) if count.0 > MAX_KNOWN_ITEMS as i64 => Self::items(item, count),
+            _ => list,
+        }
+    }
+
+    pub fn items(item: Self, (least, most): Bounds) -> Self {
+        let item = if item.is_collection() { Self::Anything } else { item };
+        let within = |count: i64| count.clamp(0, MAX_ITEMS as i64);
+        Self::Items(item.into(), (within(least), within(most)))
+    }
+
+    pub fn is_collection(&self) -> bool {
+        matches!(self, Self::Set(..) | Self::List(_) | Self::Items(..))
+    }
+
+    /// If it is a list, what any item may be, and how many there are.
+    pub fn summary(&self) -> Option<(Self, Bounds)> {
+        match self {
+            Self::List(items) => {
+                let count = items.len() as i64;
+                Some((items.iter().fold(Self::NOTHING, |all, it| all.join(it)), (count, count)))
+            }
+            Self::Items(item, count) => Some(((**item).clone(), *count)),
+            Self::Listed(_) | Self::Ints(..) | Self::Set(..) | Self::Anything => None,
+        }
     }
 
     pub fn of_type(ty: BaseType) -> Self {
@@ -113,7 +172,9 @@ impl Possible {
         let mut values: Vec<Known> = values.into_iter().collect();
         values.sort_unstable();
         values.dedup();
-        let is_small = values.len() <= MAX_LISTED;
+        let is_name = |known: &Known| matches!(known, Known::Text(text) if text.len() <= 64);
+        let is_small =
+            values.len() <= MAX_LISTED || values.len() <= MAX_NAMES && values.iter().all(is_name);
         let listed = Self::Listed(values);
         if is_small {
             listed
@@ -130,7 +191,7 @@ impl Possible {
                 (Known::Int(low), Known::Int(high)) => Some((*low, *high)),
                 _ => None,
             },
-            Self::Anything => None,
+            Self::Set(..) | Self::List(_) | Self::Items(..) | Self::Anything => None,
         }
     }
 
@@ -141,7 +202,15 @@ impl Possible {
             (only, Self::Listed(none), _) | (Self::Listed(none), only, _) if none.is_empty() => {
                 only.clone()
             }
-            _ => Self::Anything,
+            (Self::Set(of, a), Self::Set(same, b), _) if of == same => {
+                Self::Set(*of, a.iter().zip(b.iter()).map(|(a, &b)| a.join(b)).collect())
+            }
+            (Self::List(a), Self::List(b), _) if a.len() == b.len() => {
+                Self::List(a.iter().zip(b.iter()).map(|(a, b)| a.join(b)).collect())
+            }
+            _ => self.summary().zip(other.summary()).map_or(Self::Anything, |(a, b)| {
+                Self::items(a.0.join(&b.0), (a.1.0.min(b.1.0), a.1.1.max(b.1.1)))
+            }),
         }
     }
 
@@ -152,6 +221,14 @@ impl Possible {
                 if low < old_low { i64::MIN } else { low },
                 if high > old_high { i64::MAX } else { high },
             ),
+            (Self::List(old), Self::List(new)) => {
+                Self::List(old.iter().zip(new.iter()).map(|(old, new)| old.widen(new)).collect())
+            }
+            (Self::Items(old, (least, most)), Self::Items(new, count)) => {
+                let least = if count.0 < *least { count.0.min(1) } else { count.0 };
+                let is_growing = count.1 > *most && count.1 > MAX_KNOWN_ITEMS as i64;
+                Self::items(old.widen(&new), (least, if is_growing { i64::MAX } else { count.1 }))
+            }
             (_, joined) => joined,
         }
     }
@@ -192,7 +269,10 @@ impl Possible {
                 combination /= known.len();
             }
             let result = operation(&values).inspect_err(|_| *may_fault = true);
-            results.extend(result.map(Known::from));
+            match result.map_or(Self::NOTHING, Self::from) {
+                Self::Listed(known) => results.extend(known),
+                _ => return None,
+            }
         }
         // Text that keeps growing would otherwise fill the memory.
         let is_long =

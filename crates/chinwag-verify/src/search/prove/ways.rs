@@ -10,13 +10,17 @@ use rustc_hash::FxHashSet;
 use super::{Fact, Point, Prover};
 
 impl<'s> Prover<'s> {
-    fn callers_of(&mut self, site: Pos) -> Vec<Pos> {
+    pub(super) fn callers_of(&mut self, site: Pos) -> Vec<Pos> {
         self.depend_on(Fact::Callers(site));
         self.facts.callers.get(&site).into_iter().flatten().copied().collect()
     }
 
-    pub(super) fn add_caller(&mut self, site: Pos, caller: Pos) {
-        if self.is_learning && self.facts.to_mut().callers.entry(site).or_default().insert(caller) {
+    pub(super) fn add_caller(&mut self, site: Pos, section: Pos, caller: Pos) {
+        if !self.is_learning {
+            return;
+        }
+        self.facts.to_mut().sites.entry(section).or_default().insert(site);
+        if self.facts.to_mut().callers.entry(site).or_default().insert(caller) {
             self.revisit(Fact::Callers(site));
         }
     }
@@ -24,6 +28,9 @@ impl<'s> Prover<'s> {
     pub(super) fn return_to(&mut self, site: Pos) {
         if !site.is_some() {
             return self.go(Point::Closing, Pos::NONE, Pos::NONE);
+        } else if self.story.at(site).kept_result().is_some() {
+            // It has come back with no value.
+            return self.may_fault = true;
         }
         for caller in self.callers_of(site) {
             self.after(self.story.at(site), caller);
@@ -35,8 +42,21 @@ impl<'s> Prover<'s> {
         self.story.at(site).offered().map_or(Pos::NONE, |offered| offered.menu.pos)
     }
 
+    /// After a statement has run or failed once.
     pub(super) fn after(&mut self, done: At<'s>, caller: Pos) {
+        match done.each().filter(|_| done.repeats()) {
+            Some(each) => self.next_item(done, each, caller),
+            None => self.beyond(done, caller),
+        }
+    }
+
+    /// After a statement has had all its turns.
+    pub(super) fn beyond(&mut self, done: At<'s>, caller: Pos) {
+        let holds_it = |next: At| done.lineage().skip(1).any(|holder| holder.pos == next.pos);
         match done.following(self.offered_by(caller)) {
+            Some(next) if next.repeats() && holds_it(next) => {
+                self.deeper(|prover| prover.after(next, caller));
+            }
             Some(next) => self.go(Point::Test, next.pos, caller),
             None => self.go(Point::Return, Pos::NONE, caller),
         }

@@ -14,6 +14,8 @@ const MAX_STATES: usize = 1_500;
 const MAX_STEPS: usize = 4 * MAX_STATES;
 /// More than this before one event, and play may be gambling in a silent loop.
 const MAX_DECISIONS: usize = 16;
+/// So many ways for the game to keep to its answers are tried.
+const MAX_HABITS: u64 = 2_000;
 
 #[derive(Default)]
 pub struct Truth {
@@ -55,12 +57,21 @@ impl Decisions for Script {
     }
 
     fn answer(&mut self, query: Call) -> Value<'static> {
-        let count = if query.returns() == Some("int") { LARGEST_CONSTANT as u64 + 2 } else { 2 };
+        let count = match query.returns() {
+            Some("int") => LARGEST_CONSTANT as u64 + 2,
+            Some("set of Mood" | "list of text") => 4,
+            _ => 2,
+        };
         let answer = self.decide(count);
         self.2.push((query.to_string(), answer, count));
+        let some_of = |items: [&'static str; 2]| {
+            (0..2).filter(|at| answer >> at & 1 == 1).map(|at| items[at]).collect()
+        };
         match query.returns() {
             Some("int") => Value::Int(answer as i64),
             Some("bool") => Value::Bool(answer == 1),
+            Some("set of Mood") => some_of(["calm", "angry"]),
+            Some("list of text") => some_of(["ale", "bread"]),
             _ => query.variants().nth(answer as usize).unwrap().to_owned().into(),
         }
     }
@@ -73,6 +84,7 @@ fn everything(story: &Story) -> Focus {
     }
     for instance in linked.instances() {
         instance.written().for_each(|at| focus.add_marks(at));
+        instance.temps().for_each(|temp| focus.add_temp(temp.key(), (i64::MIN, i64::MAX)));
         let asked = instance.all_expressions().filter_map(|expr| {
             if let Term::Seen(at) | Term::Visits(at) = expr.term() { Some(at) } else { None }
         });
@@ -141,6 +153,14 @@ pub fn search(story: &Story, openings: &[Opening]) -> Truth {
     truth.has_trap = is_trapped(&edges, can_end.clone(), &BTreeMap::new());
     let asked = edges.iter().flat_map(|edge| &edge.2);
     let questions: BTreeMap<&str, u64> = asked.map(|it| (it.0.as_str(), it.2)).collect();
+    if questions
+        .values()
+        .try_fold(1u64, |all, &it| all.checked_mul(it))
+        .is_none_or(|it| it > MAX_HABITS)
+    {
+        truth.is_whole = false;
+        return truth;
+    }
     truth.has_held_trap = (0..questions.values().product()).any(|mut digits: u64| {
         let mut next = |count| {
             let answer = digits % count;

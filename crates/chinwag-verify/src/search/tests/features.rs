@@ -6,12 +6,12 @@ use super::cases::unreached;
 use super::*;
 use crate::search::replay::End;
 
-fn story_of(modules: &[(&str, &str)]) -> Story {
+pub(super) fn story_of(modules: &[(&str, &str)]) -> Story {
     let build = compile(modules.iter().map(|&(name, script)| Source::new(name, script)).collect());
     build.story.unwrap_or_else(|| panic!("{}", build.diagnostics[0]))
 }
 
-fn changing(variable: &str, values: &[Value<'static>]) -> Options {
+pub(super) fn changing(variable: &str, values: &[Value<'static>]) -> Options {
     let changes = vec![Change { variable: variable.into(), values: values.into() }];
     Options { changes, ..brief() }
 }
@@ -21,7 +21,7 @@ pub(super) fn brief() -> Options {
 }
 
 /// Also checks that every path replays, and that the prover denies nothing that was found.
-fn search(modules: &[(&str, &str)], options: Options) -> Report {
+pub(super) fn search(modules: &[(&str, &str)], options: Options) -> Report {
     let story = story_of(modules);
     let report = searched(&story, &options);
     let inquiry = Inquiry::new(&story, &options).unwrap();

@@ -1,10 +1,13 @@
 mod assumptions;
 mod brute;
 mod cases;
+mod collections;
 mod damage;
 mod features;
+mod locals;
 mod proofs;
 mod stories;
+mod vocabulary;
 
 use std::collections::{BTreeSet, VecDeque};
 

@@ -5,89 +5,13 @@ use std::fmt::Write;
 use chinwag_compiler::Source;
 use fastrand::Rng;
 
+use super::vocabulary::{GLOBALS, HELPERS, LOOPS, OWN, TEMPS, TEXTS, THEMES};
+
 /// No story compares `count` or an answer with more than this.
 pub const LARGEST_CONSTANT: i64 = 3;
 
 const SECTIONS: usize = 3;
 const PICK_MODES: [&str; 7] = ["first", "random", "sequence", "cycle", "shuffle", "best", "rarest"];
-const GLOBALS: &str = r#"
-enum Mood: calm, angry
-character Ida "Captain Ida" [#rank: 2]
-character Tom
-global flag = false
-global lamp = true
-global dial = 0
-global count = 0
-global trust = 0 per npc
-global fame = false per player
-global mood = Mood.calm
-global weight = 0.5
-global word = "1"
-global who: speaker = Ida
-global clues: tags = "rope"
-global loose: any = 0
-query has(item: text) -> bool
-query level() -> int
-query temper() -> Mood
-extern door: bool
-command buy() -> bool
-command wave(times: int)
-"#;
-const OWN: &str = "
-var warm = false per talk
-var page: section = s1
-let bright = lamp and not flag
-phrase motto: dial {dial}
-";
-
-/// Each pairs a condition with an action that bears on it. `#` is a small number, `$` a section's
-/// number, and `?` some statement's id.
-const THEMES: [(&str, &str); 36] = [
-    ("flag", "set flag = true"),
-    ("not flag", "set flag = not flag"),
-    ("bright", "set lamp = has(\"oil\")"),
-    ("warm", "set warm = true"),
-    ("dial == #", "set dial = (dial + 1) % 3"),
-    ("6 / dial <= 3", "set dial = #"),
-    ("dial * dial - 1 != 0", "set dial = random(0, 2)"),
-    ("count >= #", "set count += 1"),
-    ("count < #", "set count = 0"),
-    ("trust == #", "set trust = #"),
-    ("trust of Ida > 0", "set trust of who = 1"),
-    ("fame", "set fame = true"),
-    ("seen(?)", "do wave(dial)"),
-    ("not seen(?)", "set flag = do buy()"),
-    ("visits(s$) > 1", "call down(#)"),
-    ("available(s$) and not seen(s$)", "set flag = true"),
-    ("available(s$)", "set lamp = false"),
-    ("has(\"key\")", "set door = true"),
-    ("level() == #", "do wave(1)"),
-    ("door", "set mood = temper()"),
-    ("mood == angry", "set mood = angry"),
-    ("random(0, 1) == 1", "set flag = false"),
-    ("offered() == 1", "set warm = not warm"),
-    ("round(weight) + floor(weight) > ceil(sqrt(weight))", "set weight = float(dial) + 1.5"),
-    ("min(dial, 1) + max(dial, 2) == clamp(abs(dial), 1, 2) + 2", "set dial = pow(2, dial) % 3"),
-    ("bit_and(dial, 1) == bit_xor(bit_or(dial, 1), 1)", "set dial = #"),
-    ("int(word) == 1 and bool(word)", "set word = if flag then \"x\" else text(dial)"),
-    ("word == \"dial 0\"", "set word = motto"),
-    ("who.name == \"Captain Ida\" and who.rank == 2", "set who = Tom"),
-    ("npc == Ida or player == who", "set who = player"),
-    ("\"knife\" in clues", "set clues += \"Knife\""),
-    ("not \"rope\" in clues", "set clues -= \"rope\""),
-    ("loose > 0", "set loose = if flag then word else \"calm\""),
-    ("loose", "set dial = loose"),
-    ("page == s2", "set page = s$"),
-    ("price == #", "set loose = price"),
-];
-const TEXTS: [&str; 6] = [
-    "{motto}",
-    "<b>{6 / dial}</b> <pause 1/>",
-    "{dial, plural, offset:1 =0 {none} one {{word}} other {#}}",
-    "{dial, selectordinal, one {#st} other {#th}}",
-    "{mood, select, calm {well} other {{1 / dial}}}",
-    "{speaker.name}",
-];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -115,6 +39,10 @@ struct Writer {
     is_in_override: bool,
     handles: Vec<Handle>,
     rows: usize,
+    /// A condition and an action for each temp or item that the next row can name.
+    locals: Vec<(String, String)>,
+    /// How many `[for]`s are around the next row.
+    loops: usize,
 }
 
 pub fn story(seed: u64) -> Vec<Source> {
@@ -131,6 +59,8 @@ pub fn story(seed: u64) -> Vec<Source> {
             is_in_override: false,
             handles: Vec::new(),
             rows: 0,
+            locals: Vec::new(),
+            loops: 0,
         };
         let (text, handles) = writer.module(targets);
         sources.push(Source::new(name, text));
@@ -163,6 +93,7 @@ impl Writer {
         for _ in 0..targets.len().min(self.rng.usize(1..=2)) {
             let target = &targets[self.rng.usize(..targets.len())];
             self.overriding(target);
+            self.locals.clear();
         }
         self.is_in_override = false;
         self.handles.clear();
@@ -181,6 +112,7 @@ impl Writer {
             if self.rng.bool() {
                 self.statement(0);
             }
+            self.locals.clear();
         }
         let handles = self.handles.clone();
         if self.rng.u8(..5) == 0 {
@@ -189,10 +121,29 @@ impl Writer {
         }
         self.text += "== down(n: int)\n: Down.\nset n -= 1\n-> down(n) [if n > 0]\n";
         self.text += if self.text.contains("-> spin") { "== spin\n-> spin\n" } else { "" };
+        self.locals.clear();
+        self.add_helpers();
         let id = |rng: &mut Rng| handles[rng.usize(..handles.len())].id.clone();
         let mut pieces = self.text.split('?');
         let first = pieces.next().unwrap_or_default().to_owned();
-        (pieces.fold(first, |text, piece| text + &id(&mut self.rng) + piece), handles)
+        let text = pieces.fold(first, |text, piece| text + &id(&mut self.rng) + piece);
+        // Only an override can make a section come back with no value.
+        let returns = ["@checked", "@deep", "@chosen"].into_iter().filter(|id| text.contains(id));
+        let returns =
+            returns.map(|id| Handle { id: id.into(), kind: Kind::Other, is_in_pick: false });
+        let handles = handles.into_iter().chain(returns).collect();
+        (text, handles)
+    }
+
+    fn add_helpers(&mut self) {
+        // Their own actions may call them.
+        let calls = self.themes.iter().fold(self.text.clone(), |all, theme| all + theme.1);
+        for (_, section) in HELPERS.iter().filter(|helper| calls.contains(helper.0)) {
+            let action = Some(self.action()).filter(|it| !it.contains("call "));
+            let section = section.replace('%', &self.condition());
+            let section = section.replace('&', action.as_deref().unwrap_or("set flag = true"));
+            self.text += &section;
+        }
     }
 
     fn overriding(&mut self, Handle { id, kind, is_in_pick }: &Handle) {
@@ -232,8 +183,59 @@ impl Writer {
             .replace('$', &self.rng.usize(..SECTIONS).to_string())
     }
 
+    /// The themes, or as often what there is to do with the temps and items at hand.
+    fn subjects(&mut self) -> Vec<(String, String)> {
+        if !self.locals.is_empty() && self.rng.bool() {
+            return self.locals.clone();
+        }
+        self.themes.iter().map(|theme| (theme.0.into(), theme.1.into())).collect()
+    }
+
+    fn action(&mut self) -> String {
+        let subjects = self.subjects();
+        self.one_of(&Vec::from_iter(subjects.iter().map(|it| &*it.1)))
+    }
+
+    /// Gives a new temp or item a name, and returns that.
+    fn add_local(&mut self, condition: &str, action: &str) -> String {
+        self.rows += 1;
+        let name = format!("v{}", self.rows);
+        self.locals.push((condition.replace('^', &name), action.replace('^', &name)));
+        name
+    }
+
+    /// Writes a statement and its block, now and then with a `[for]`.
+    fn perhaps_each(&mut self, is_allowed: bool, write: impl FnOnce(&mut Self, &str)) {
+        if !is_allowed || self.rng.u8(..if self.loops == 1 { 3 } else { 9 }) > 0 {
+            return write(self, "");
+        }
+        let ((items, condition, action), at) =
+            (LOOPS[self.rng.usize(..LOOPS.len())], self.locals.len());
+        let name = self.add_local(condition, action);
+        self.loops += 1;
+        write(self, &format!(" [for {name} in {items}]"));
+        self.loops -= 1;
+        self.locals.remove(at);
+    }
+
+    fn temp(&mut self, depth: usize) {
+        let (row, condition, action) = TEMPS[self.rng.usize(..TEMPS.len())];
+        let row = self.one_of(&[row]).replace('^', &format!("v{}", self.rows + 1));
+        let rows = self.rows;
+        self.named(depth, &row, Kind::Other, false);
+        self.rows = rows;
+        self.add_local(condition, action);
+    }
+
+    fn data(&mut self) -> String {
+        let data = ["[#n: {6 / dial}]", "[#bag: {bag}]", "[#top: item {last(rolls)}]"];
+        let is_wanted = self.rng.u8(..12) == 0;
+        is_wanted.then(|| format!(" {}", data[self.rng.usize(..3)])).unwrap_or_default()
+    }
+
     fn condition(&mut self) -> String {
-        let simple: Vec<_> = self.themes.iter().map(|theme| theme.0).collect();
+        let subjects = self.subjects();
+        let simple: Vec<_> = subjects.iter().map(|it| &*it.0).collect();
         match self.rng.u8(..8) {
             0 => format!("({}) and ({})", self.one_of(&simple), self.one_of(&simple)),
             1 => format!("({}) or ({})", self.one_of(&simple), self.one_of(&simple)),
@@ -247,6 +249,7 @@ impl Writer {
         match self.rng.u8(..28) {
             0..=6 => format!(" [if {}]", self.condition()),
             7 => format!(" [once{scope}]"),
+            14..=16 if self.loops > 0 => format!(" [once{scope}]"),
             8 if is_choice => format!(" [once shown{scope}]"),
             9 | 10 if is_choice => format!(" [needs {}]", self.condition()),
             11 if is_choice => format!(" [say if {}]", self.condition()),
@@ -272,8 +275,12 @@ impl Writer {
         } else {
             "".into()
         };
-        self.row(depth, &format!("{row}{attribute}{priority} [{id}]"));
-        if row != "menu" {
+        let has_data = matches!(kind, Kind::Line | Kind::Choice) && !row.starts_with("pick");
+        let data = if has_data || row == "menu" { self.data() } else { String::new() };
+        self.row(depth, &format!("{row}{attribute}{priority}{data} [{id}]"));
+        // No way may lead into a `[for]`.
+        let is_within = self.loops > usize::from(row.contains("[for ") && kind != Kind::Choice);
+        if row != "menu" && !is_within {
             self.handles.push(Handle { id, kind, is_in_pick });
         }
     }
@@ -297,27 +304,28 @@ impl Writer {
     }
 
     fn statement(&mut self, depth: usize) {
-        match self.rng.u8(..[14, 13, 12, 10][depth.min(3)]) {
-            0..=9 => self.simple(depth, false),
-            10 => self.branches(depth, false),
-            11 => self.menu(depth),
-            _ => self.pick(depth, false, false),
+        if self.rng.u8(..10) == 0 {
+            self.temp(depth);
         }
+        let kind = self.rng.u8(..[14, 13, 12, 10][depth.min(3)]);
+        self.perhaps_each(kind != 11, |writer, each| match kind {
+            0..=9 => writer.simple(depth, false, each),
+            10 => writer.branches(depth, false, each),
+            11 => writer.menu(depth),
+            _ => writer.pick(depth, false, false, each),
+        })
     }
 
-    fn simple(&mut self, depth: usize, is_in_pick: bool) {
+    fn simple(&mut self, depth: usize, is_in_pick: bool, each: &str) {
         let (row, kind) = match self.rng.u8(..12) {
             0..=2 => {
                 let row = self.one_of(&[":", "Ida:", "npc:", "{who}:"]) + " " + &self.words();
-                self.named(depth, &row, Kind::Line, is_in_pick);
-                return if self.rng.u8(..8) == 0 {
+                self.named(depth, &(row + each), Kind::Line, is_in_pick);
+                return if self.rng.u8(..if each.is_empty() { 8 } else { 2 }) == 0 {
                     self.statement(depth + 1)
                 };
             }
-            3..=5 => {
-                let actions: Vec<_> = self.themes.iter().map(|theme| theme.1).collect();
-                (self.one_of(&actions), Kind::Other)
-            }
+            3..=5 => (self.action(), Kind::Other),
             6 if self.rng.u8(..20) == 0 => ("-> spin".into(), Kind::Leap),
             6 => (self.one_of(&["end", "end well", "return"]), Kind::Other),
             7 | 8 => {
@@ -335,11 +343,11 @@ impl Writer {
                 None => (self.one_of(&["-> s1", "-> s$"]), Kind::Leap),
             },
         };
-        self.named(depth, &row, kind, is_in_pick);
+        self.named(depth, &(row + each), kind, is_in_pick);
     }
 
-    fn branches(&mut self, depth: usize, is_in_pick: bool) {
-        let first = format!("if {}", self.condition());
+    fn branches(&mut self, depth: usize, is_in_pick: bool, each: &str) {
+        let first = format!("if {}{each}", self.condition());
         self.named(depth, &first, Kind::Other, is_in_pick);
         self.block(depth + 1);
         let rows = [format!("else if {}", self.condition()), "else".into()];
@@ -349,24 +357,28 @@ impl Writer {
         }
     }
 
-    fn pick(&mut self, depth: usize, of_choices: bool, is_in_pick: bool) {
-        let row = format!("pick {}", self.one_of(&PICK_MODES));
+    fn pick(&mut self, depth: usize, of_choices: bool, is_in_pick: bool, each: &str) {
+        let row = format!("pick {}{each}", self.one_of(&PICK_MODES));
         self.named(depth, &row, if of_choices { Kind::Choice } else { Kind::Other }, is_in_pick);
         // Overrides that fit a choice do not fit its pick.
-        self.handles.pop_if(|_| of_choices);
+        self.handles.pop_if(|_| of_choices && self.loops == 0);
         for _ in 0..2 {
             match self.rng.u8(..8) {
-                0 if depth < 3 => self.pick(depth + 1, of_choices, true),
+                0 if depth < 3 => self.pick(depth + 1, of_choices, true, ""),
                 _ if of_choices => self.choice(depth + 1, true),
-                1 => self.branches(depth + 1, true),
-                _ => self.simple(depth + 1, true),
+                1 => self.branches(depth + 1, true, ""),
+                _ => self.simple(depth + 1, true, ""),
             }
         }
     }
 
     fn choice(&mut self, depth: usize, is_in_pick: bool) {
+        self.perhaps_each(!is_in_pick, |writer, each| writer.choice_for(depth, is_in_pick, each))
+    }
+
+    fn choice_for(&mut self, depth: usize, is_in_pick: bool, each: &str) {
         let row = format!("* {}", self.words()) + &self.one_of(&["", "", "", "", "", " -> s$"]);
-        self.named(depth, &row, Kind::Choice, is_in_pick);
+        self.named(depth, &(row + each), Kind::Choice, is_in_pick);
         match (self.rng.u8(..6), self.later()) {
             (0 | 1, _) => {}
             // Offered choices that call are where a jump has the most to unwind.
@@ -383,13 +395,16 @@ impl Writer {
         }
         for _ in 0..self.rng.usize(1..=2) {
             if self.rng.u8(..8) == 0 {
-                self.pick(depth, true, false)
+                self.pick(depth, true, false, "")
             } else {
                 self.choice(depth, false)
             }
         }
         if let Some(section) = self.later().filter(|_| !self.is_in_override && self.rng.bool()) {
             self.named(depth, &format!("offer {section}"), Kind::Other, true);
+        } else if !self.is_in_override && self.rng.u8(..12) == 0 {
+            let row = self.one_of(&["offer wares(#)", "offer wares(dial)"]);
+            self.named(depth, &row, Kind::Other, true);
         }
     }
 }

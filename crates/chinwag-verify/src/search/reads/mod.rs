@@ -1,11 +1,18 @@
 //! What an expression reads, and how it uses each thing.
 
+mod collections;
+mod functions;
+
 use chinwag::Value;
 use chinwag::view::{
-    At, BaseType, Binary, Expr, FormKind, Function, HostCall, Linked, Once, Pos, Scope, Source,
-    Term, Text, Type,
+    At, BaseType, Binary, Collective, Expr, FormKind, Function, HostCall, Linked, Once, Pos, Scope,
+    Source, Term, Text,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::cells::{Cell, Usage};
+use super::temps::Unset;
+use functions::Frame;
 
 /// Deeper than this, the runtime has faulted long since.
 pub(super) const MAX_DEPTH: u32 = 2_000;
@@ -14,40 +21,18 @@ const MAX_STEPS: u32 = 4_000_000;
 /// A step no larger than this takes too long to overflow for anyone to see it.
 pub(super) const SMALL_STEP: f64 = 1e9;
 
-/// One part of the state, or a source of the host's answers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) enum Cell {
-    Variable(u32),
-    Query(u32),
-    Seen(Pos),
-    /// A once-mark that is not simply "has been seen".
-    Spent(Pos),
-    /// What a `pick` has taken.
-    Ranks(Pos),
-    Visits(Pos),
-}
-
-/// All that the story does with a cell.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Usage {
-    /// What it is compared with.
-    pub constants: Vec<Value<'static>>,
-    /// It is used in some other way, so every value may make a difference.
-    pub is_opaque: bool,
-    pub rises: bool,
-    pub falls: bool,
-}
-
 #[derive(Clone, PartialEq)]
 pub(super) enum Use {
     Shown,
     Truth,
     Against(Value<'static>),
+    /// It is a set or list, which is asked whether it holds this.
+    Holding(Value<'static>),
     Opaque,
 }
 
 /// What an expression can name that holds more expressions.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Named {
     Let((u32, u32)),
     Phrase(Pos),
@@ -67,6 +52,9 @@ pub(super) struct Reader {
     pub rolls: bool,
     /// An expression was too large to read, so nothing else here can be relied on.
     pub has_given_up: bool,
+    pub unset: Unset,
+    /// The functions that are being read, the innermost last.
+    frames: Vec<Frame>,
     steps: u32,
     cells: Vec<Cell>,
     shown: Vec<Cell>,
@@ -81,22 +69,19 @@ pub(super) fn number(value: &Value) -> Option<f64> {
     value.as_float().or(value.as_bool().map(f64::from))
 }
 
-/// Whether a cell is a variable that may hold a phrase.
-pub(super) fn holds_text(story: &Linked, cell: Cell) -> bool {
-    use BaseType::*;
-    let Cell::Variable(variable) = cell else { return false };
-    match story.variable(variable).ty {
-        Text | Any => true,
-        Bool | Int | Float | Speaker | Enum | Nothing | Section | Tags | Set | List => false,
-    }
-}
-
 /// The values in a text that fault unless they are numbers.
 pub(super) fn counted_in(text: Text<'_>) -> impl Iterator<Item = Expr<'_>> {
     text.forms().filter_map(|form| match form.kind {
         FormKind::Plural | FormKind::Ordinal => form.subject().expr(),
         FormKind::Select => None,
     })
+}
+
+impl Use {
+    /// The use of what goes into a value that is used so.
+    fn of_parts(&self) -> &'static Self {
+        if *self == Self::Shown { &Self::Shown } else { &Self::Opaque }
+    }
 }
 
 impl Reader {
@@ -142,7 +127,7 @@ impl Reader {
         self.cells.push(cell);
         match used {
             Use::Opaque => self.usage.entry(cell).or_default().is_opaque = true,
-            Use::Against(value) => {
+            Use::Against(value) | Use::Holding(value) => {
                 self.usage.entry(cell).or_default().constants.push(value.clone())
             }
             Use::Shown => self.shown.push(cell),
@@ -152,7 +137,9 @@ impl Reader {
 
     /// All that decides whether a statement or section passes.
     pub fn conditions(&mut self, statement: At, once: Option<Once>) {
-        if let Some(once) = once {
+        if once.is_some() && statement.is_each() {
+            self.cells.push(Cell::Spent(statement.identity().pos));
+        } else if let Some(once) = once {
             match once.scope {
                 Scope::Playthrough | Scope::Game => self.seen(statement),
                 Scope::Talk | Scope::Npc | Scope::Player => {}
@@ -172,8 +159,11 @@ impl Reader {
 
     pub fn availability(&mut self, target: At) {
         let target = target.landing();
-        if self.meet(Named::Target(target.pos)) == 1 {
+        if !target.is_each() && self.meet(Named::Target(target.pos)) == 1 {
+            let first = self.cells.len();
             self.conditions(target, target.once_under(None));
+            // The target's section may not be the one that runs.
+            self.may_fault |= self.cells[first..].iter().any(|cell| cell.is_local());
         }
     }
 
@@ -211,7 +201,7 @@ impl Reader {
                     self.read_of_others.insert(variable.index);
                 }
                 self.all(whose, &Use::Opaque);
-                self.source(source, used);
+                self.source(expr.statement().story, source, used);
             }
             Term::Not(value) | Term::Fit { value, ty: BaseType::Bool } => {
                 self.expression(value, &Use::Truth)
@@ -232,6 +222,7 @@ impl Reader {
                     { args }.any(|arg| is_any(arg) || !is_total && arg.constant().is_none());
                 self.all(args, &Use::Opaque);
             }
+            Term::Fit { value, ty: BaseType::List } => self.expression(value, used.of_parts()),
             Term::Fit { value, .. } => {
                 self.may_fault |= is_any(value);
                 self.expression(value, if is_any(value) { &Use::Opaque } else { used });
@@ -245,22 +236,28 @@ impl Reader {
                 self.expression(speaker, &Use::Opaque)
             }
             Term::Damaged => self.may_fault = true,
-            Term::Temp(_)
-            | Term::Argument { .. }
-            | Term::Apply { .. }
-            | Term::Collective { .. } => {} // UNFINISHED
-            // A talk's own state always tells it from others.
-            Term::Local { .. } | Term::Npc | Term::Player => {}
+            Term::Temp(temp) => {
+                self.may_fault |= self.unset.may_fault(expr, temp);
+                self.note(Cell::Temp(temp.key()), used);
+            }
+            Term::Local { index, .. } => {
+                Cell::parameter(expr, index).into_iter().for_each(|cell| self.note(cell, used))
+            }
+            Term::Argument { index, .. } => self.argument(index, used),
+            Term::Apply { function, args } => self.apply(function, args, used),
+            Term::Collective { function, args, .. } => self.collective(function, args, used),
+            // The cast always tells a talk from others.
+            Term::Npc | Term::Player => {}
             Term::Constant(_) | Term::Speaker | Term::Offered => {}
         }
         self.depth -= 1;
     }
 
-    pub fn source(&mut self, source: Source, used: &Use) {
+    pub fn source(&mut self, story: &Linked, source: Source, used: &Use) {
         // What is reached twice is read the second time as if anything about it mattered, and
         // then no more, so that `let`s which build on each other do not multiply the work.
         match source {
-            Source::Variable(variable) => self.note(Cell::Variable(variable.index), used),
+            Source::Variable(variable) => self.variable(story, variable.index, used),
             Source::Extern(global) => self.note(Cell::Query(global), used),
             Source::Param(value) => self.expression(value, used),
             Source::Let { value, .. } => match self.meet(Named::Let(value.key())) {
@@ -284,7 +281,7 @@ impl Reader {
         let first = self.cells.len();
         self.text(phrase.text(), &Use::Opaque);
         // A phrase that shows a variable which holds that phrase never comes to an end.
-        let shows_text = self.cells[first..].iter().any(|&cell| holds_text(phrase.story, cell));
+        let shows_text = self.cells[first..].iter().any(|cell| cell.may_hold_phrase(phrase.story));
         self.passes_risky_phrase |= self.may_fault || shows_text;
     }
 
@@ -302,7 +299,7 @@ impl Reader {
         let is_equality = matches!(operator, Equal | NotEqual);
         self.may_fault |= !is_total || !is_equality && (is_any(left) || is_any(right));
         for (side, other) in [(left, right), (right, left)] {
-            let against = other.constant().map(Value::into_owned);
+            let against = self.constant(other);
             let against =
                 against.filter(|it| is_equality || is_comparison && it.as_text().is_none());
             self.expression(side, &against.map_or(Use::Opaque, Use::Against));
@@ -312,14 +309,47 @@ impl Reader {
 
 /// Whether an expression is directly a value of type `any`. What is made of one is caught there.
 fn is_any(expr: Expr) -> bool {
+    matches!(expr.term(), Term::Conditional { .. }) || held_as(expr) == Some(BaseType::Any)
+}
+
+/// How a value is held. It is sure to tell a set, a list, and what is directly of type `any`.
+pub(super) fn held_as(expr: Expr) -> Option<BaseType> {
     use Term::*;
-    match expr.term() {
-        Read { ty, .. } | Local { ty, .. } | Datum { ty, .. } => ty == BaseType::Any,
-        Ask(call) => expr.statement().story.global(call.global).ty() == Type::Any,
-        Conditional { .. } | Damaged => true,
-        Temp(_) | Argument { .. } | Apply { .. } | Collective { .. } => true, // UNFINISHED
-        Constant(_) | Npc | Player | Speaker | Section(_) | ShownName(_) | Offered => false,
-        Not(_) | And(..) | Or(..) | Binary { .. } | Function { .. } | Fit { .. } => false,
-        Seen(_) | Visits(_) | Available(_) => false,
+    let mut expr = expr;
+    for _ in 0..MAX_DEPTH {
+        expr = match expr.term() {
+            Read { ty, .. } | Local { ty, .. } | Datum { ty, .. } | Argument { ty, .. } => {
+                return Some(ty);
+            }
+            Fit { ty, .. } => return ty.is_collection().then_some(ty),
+            Temp(temp) => return Some(temp.ty().base()),
+            Ask(call) => return Some(expr.statement().story.global(call.global).ty().base()),
+            Apply { function: Source::Let { declared, .. }, .. } => {
+                return Some(declared.ty().base());
+            }
+            Conditional { then, .. } => then,
+            Collective { function, mut args, .. } => {
+                use self::Collective::*;
+                match function {
+                    Set | All => return Some(BaseType::Set),
+                    List | Range => return Some(BaseType::List),
+                    Add | Remove | Common | Shown => args.next()?,
+                    First | Last | At | Random => return Some(BaseType::Any),
+                    Count | Within | Equal | Place | Variant => return None,
+                }
+            }
+            Damaged => break,
+            Constant(_) | Npc | Player | Speaker | Section(_) | ShownName(_) | Offered => {
+                return None;
+            }
+            Not(_) | And(..) | Or(..) | Binary { .. } | Function { .. } => return None,
+            Seen(_) | Visits(_) | Available(_) | Apply { .. } => return None,
+        };
     }
+    Some(BaseType::Any)
+}
+
+/// Whether an operand is a set or a list, and not one item.
+pub(super) fn is_collection(expr: Expr) -> bool {
+    held_as(expr).is_some_and(BaseType::is_collection)
 }
