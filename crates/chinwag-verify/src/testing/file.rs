@@ -5,7 +5,7 @@ use std::sync::Arc;
 use chinwag::Value;
 use chinwag_syntax::{Diagnostic, Place, SourceFile, did_you_mean};
 
-use super::spelling::{read_name, read_value, split_call, unescape};
+use super::spelling::{BEFORE_ITEM, read_name, read_value, split_call, unescape};
 
 const KEYWORDS: [&str; 14] = [
     "seed", "npc", "player", "talk", "set", "expect", "stop", "roll", "load", "do", "ask", "menu",
@@ -42,13 +42,21 @@ pub(super) enum Input {
     Npc(String),
     Player(String),
     Talk(String),
-    /// The text as it is spelled, and `instance@id`.
-    Pick(String, Option<String>),
+    Pick(Pick),
     Set(String, Value<'static>),
     Expect(String, Value<'static>),
     Stop,
     Roll(Vec<u64>),
     Load(String),
+}
+
+pub(super) struct Pick {
+    /// As it is spelled.
+    pub text: String,
+    /// `instance@id`.
+    pub name: Option<String>,
+    /// Which of the choices of a `[for]`.
+    pub item: Option<Value<'static>>,
 }
 
 /// What is wrong with a row, and what to do.
@@ -167,9 +175,23 @@ fn read_pick(written: &str) -> Result<Input, Slip> {
     let bracketed = written.strip_suffix(']').and_then(|rest| rest.rsplit_once('['));
     let named = bracketed.filter(|(text, place)| place.contains('@') && !text.ends_with('\\'));
     let pick = match named {
-        Some((text, place)) => unescape(place).map(|it| Input::Pick(text.trim().into(), Some(it))),
-        None => (!written.is_empty()).then(|| Input::Pick(written.trim().into(), None)),
+        Some((text, named)) => read_named_pick(text, named),
+        None => (!written.is_empty()).then(|| Pick {
+            text: written.trim().into(),
+            name: None,
+            item: None,
+        }),
     };
-    let help = "write it like `> Good night.`, or `> Good night. [inn@leave]`";
-    pick.ok_or_else(|| ("this pick cannot be read".into(), help.into()))
+    let help = "write it like `> Good night.`, `> Good night. [inn@leave]` or `> Buy ale. [inn@buy for \"ale\"]`";
+    pick.map(Input::Pick).ok_or_else(|| ("this pick cannot be read".into(), help.into()))
+}
+
+fn read_named_pick(text: &str, named: &str) -> Option<Pick> {
+    // A module's name may have any words, but an id has no blank.
+    let ends_id = |&at: &usize| named[..at].rsplit(' ').next().is_some_and(|it| it.contains('@'));
+    let (place, item) = match named.match_indices(BEFORE_ITEM).map(|it| it.0).find(ends_id) {
+        Some(at) => (&named[..at], Some(read_value(named[at + BEFORE_ITEM.len()..].trim())?)),
+        None => (named, None),
+    };
+    Some(Pick { text: text.trim().into(), name: Some(unescape(place)?), item })
 }

@@ -36,14 +36,15 @@ pub(super) struct Playthrough {
 pub(super) struct MenuChoice {
     pub text: String,
     pub pos: Pos,
-    /// `instance@id`, and `*2` for its second place in one menu.
+    /// `instance@id`, and `*2` for its second place in one menu with the same item.
     pub name: String,
+    pub item: Option<Value<'static>>,
     pub enabled: bool,
 }
 
 impl MenuChoice {
     pub fn pick_row(&self) -> String {
-        spell_pick(&self.text, &self.name)
+        spell_pick(&self.text, &self.name, self.item.as_ref())
     }
 }
 
@@ -114,14 +115,16 @@ impl Playthrough {
         let Some(Event::Menu(menu)) = self.talk.as_ref().and_then(Talk::waiting) else {
             return Vec::new();
         };
-        let mut counts = rustc_hash::FxHashMap::<Pos, usize>::default();
+        let mut counts = rustc_hash::FxHashMap::<_, usize>::default();
         let offered = menu.choices().map(|choice| {
             let At { story, pos, .. } = choice.statement();
-            let name = match *counts.entry(pos).and_modify(|count| *count += 1).or_insert(1) {
+            let item = choice.item().map(Value::into_owned);
+            let key = (pos, item.as_ref().map(spell_value));
+            let name = match *counts.entry(key).and_modify(|count| *count += 1).or_insert(1) {
                 1 => story.place_name(pos),
                 count => format!("{}*{count}", story.place_name(pos)),
             };
-            MenuChoice { text: spell_text(&choice), pos, name, enabled: choice.enabled() }
+            MenuChoice { text: spell_text(&choice), pos, name, item, enabled: choice.enabled() }
         });
         offered.collect()
     }

@@ -3,7 +3,7 @@
 use chinwag::Value;
 use chinwag_syntax::speaker_spelling;
 
-use super::file::{Input, Output, Row, Test};
+use super::file::{Input, Output, Pick, Row, Test};
 use super::run::assignment;
 use super::spelling::*;
 
@@ -38,7 +38,7 @@ impl Test {
 
 pub(super) fn respelled(text: &str, row: &Row, heir: Heir) -> Option<String> {
     let named = |verb: &str, kind, name| Some(format!("{verb} {}", spell_name(&heir(kind, name)?)));
-    let value = |value: &Value| Some(Value::from(heir(Named::Value, value.as_text()?)?));
+    let value = |value: &Value| inherited(value, heir);
     let assigned =
         |verb, name: &str, old: &Value<'static>| match (heir(Named::Variable, name), value(old)) {
             (None, None) => None,
@@ -52,9 +52,12 @@ pub(super) fn respelled(text: &str, row: &Row, heir: Heir) -> Option<String> {
         Row::Input(Input::Talk(at)) => named("talk", Named::Place, at),
         Row::Input(Input::Set(name, old)) => assigned("set", name, old),
         Row::Input(Input::Expect(name, old)) => assigned("expect", name, old),
-        Row::Input(Input::Pick(words, Some(name))) => {
+        Row::Input(Input::Pick(Pick { text, name: Some(name), item })) => {
             let (place, turn) = name.split_at(name.rfind('*').unwrap_or(name.len()));
-            Some(spell_pick(words, &(heir(Named::Choice, place)? + turn)))
+            let (new, held) = (heir(Named::Choice, place), item.as_ref().and_then(value));
+            let name = [new.as_deref().unwrap_or(place), turn].concat();
+            (new.is_some() || held.is_some())
+                .then(|| spell_pick(text, &name, held.as_ref().or(item.as_ref())))
         }
         Row::Output(Output::Line) => {
             let (written, rest) = text.split_at(quoted_len(text).or(text.find(':'))?);
@@ -78,4 +81,14 @@ pub(super) fn respelled(text: &str, row: &Row, heir: Heir) -> Option<String> {
         // A `load` row is an old save, and follows `[was]` as any other does.
         Row::Idle | Row::Input(_) | Row::Output(_) => None,
     }
+}
+
+/// A text's heir, or a list in which some item has one.
+fn inherited(value: &Value, heir: Heir) -> Option<Value<'static>> {
+    let Some(items) = value.as_list() else {
+        return heir(Named::Value, value.as_text()?).map(Value::from);
+    };
+    let heirs = Vec::from_iter(items.iter().map(|item| inherited(item, heir)));
+    let or_old = |(new, old): (Option<_>, &Value)| new.unwrap_or_else(|| old.clone().into_owned());
+    heirs.iter().any(Option::is_some).then(|| heirs.into_iter().zip(items).map(or_old).collect())
 }

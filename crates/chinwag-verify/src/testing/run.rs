@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 
-use chinwag::view::{Pos, forms};
+use chinwag::view::{BaseType, Pos, Source, forms};
 use chinwag::{Error, Location, Story, Value};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::align::Answers;
 use super::coverage::Coverage;
-use super::file::{Input, Output, Row, Test};
+use super::file::{Input, Output, Pick, Row, Test};
 use super::moved;
 use super::playthrough::{MenuChoice, Played, Playthrough, answered};
-use super::spelling::{spell_name, spell_value};
+use super::spelling::{is_as_stated, spell_name, spell_value};
 
 /// How many choices a message lists.
 const MOST_LISTED: usize = 10;
@@ -250,21 +250,19 @@ impl Run<'_> {
             Input::Set(name, value) => game.set(name, value.clone()).map_err(refused)?,
             Input::Expect(name, wanted) => {
                 let value = game.get(name).map_err(refused)?;
-                let is_float = [&value, wanted].iter().any(|it| matches!(it, Value::Float(_)));
-                let texts = value.as_text().zip(wanted.as_text());
-                let is_same = value == *wanted
-                    || texts.is_some_and(|(a, b)| forms::same(a, b))
-                    || is_float && value.as_float() == wanted.as_float();
+                let is_same = is_as_stated(&value, wanted)
+                    || is_set(self.story, name) && has_same_members(&value, wanted);
                 return Ok((!is_same).then(|| assignment("expect", name, &value)));
             }
-            Input::Pick(text, name) => {
+            Input::Pick(pick @ Pick { text, name, item }) => {
                 let menu = game.menu();
-                let index = find_choice(self.story, &menu, text, name.as_deref())
+                let index = find_choice(self.story, &menu, pick)
                     .map_err(|cause| misfit(row, cause, pickable(&menu)))?;
                 game.choose(index).map_err(refused)?;
                 let choice = &menu[index];
                 let is_same = (forms::same(text, &choice.text)
                     || text.is_empty() && !self.completes)
+                    && (item.is_some() == choice.item.is_some() || !self.completes)
                     && name.as_ref().map_or(!self.completes, |name| {
                         forms::same(name, &choice.name)
                             || !self.completes && moved::is_heir(self.story, name, text, choice)
@@ -280,25 +278,43 @@ pub(super) fn assignment(verb: &str, name: &str, value: &Value) -> String {
     format!("{verb} {} = {}", spell_name(name), spell_value(value))
 }
 
-/// By its id. Only if the story has no such id does its text decide.
-fn find_choice(
-    story: &Story,
-    menu: &[MenuChoice],
-    text: &str,
-    name: Option<&str>,
-) -> Result<usize, &'static str> {
-    let linked = story.linked();
+fn is_set(story: &Story, name: &str) -> bool {
+    let ty = match story.linked().find_value(name) {
+        Ok(Source::Variable(variable)) => variable.ty,
+        Ok(Source::Let { declared, .. }) => declared.ty().base(),
+        _ => return false,
+    };
+    ty == BaseType::Set
+}
+
+fn has_same_members(a: &Value, b: &Value) -> bool {
+    let holds = |all: &[Value], part: &[Value]| {
+        part.iter().all(|item| all.iter().any(|other| is_as_stated(other, item)))
+    };
+    a.as_list().zip(b.as_list()).is_some_and(|(a, b)| holds(a, b) && holds(b, a))
+}
+
+/// By its id and item. Only if the story has no such id does its text decide, or if just one of
+/// the two has an item.
+fn find_choice(story: &Story, menu: &[MenuChoice], pick: &Pick) -> Result<usize, &'static str> {
+    let (linked, text, name) = (story.linked(), &*pick.text, pick.name.as_deref());
+    let has_item = |choice: &MenuChoice| match (&choice.item, &pick.item) {
+        (Some(item), Some(stated)) => is_as_stated(item, stated),
+        (None, None) => true,
+        (Some(_), None) | (None, Some(_)) => forms::same(&choice.text, text),
+    };
     let heir = |pos: Pos| linked.at(pos).successor().pos;
-    let named = name.and_then(|name| menu.iter().position(|choice| choice.name == name));
+    let is_named = |choice: &MenuChoice| Some(&*choice.name) == name && has_item(choice);
+    let is_there = menu.iter().any(is_named);
     let known = name.and_then(|name| linked.find_statement(name)).map(heir);
     let is_heir = |choice| name.is_some_and(|name| moved::is_heir(story, name, text, choice));
-    let has_moved = named.is_none() && menu.iter().any(is_heir);
-    let fits = |&index: &usize| match (named, known) {
-        (Some(named), _) => index == named,
-        (None, _) if has_moved => is_heir(&menu[index]),
-        (None, Some(pos)) => menu[index].pos == pos,
-
-        (None, None) => forms::same(&menu[index].text, text),
+    let has_moved = !is_there && menu.iter().any(is_heir);
+    let fits = |&index: &usize| match known {
+        _ if !has_item(&menu[index]) => false,
+        _ if is_there => is_named(&menu[index]),
+        _ if has_moved => is_heir(&menu[index]),
+        Some(pos) => menu[index].pos == pos,
+        None => forms::same(&menu[index].text, text),
     };
     match (0..menu.len()).filter(fits).collect::<Vec<_>>()[..] {
         [] => Err("this choice is not in the menu"),

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use chinwag::view::forms;
 use chinwag::{Call, Data, Line, Markup, Passage, Value};
 use chinwag_syntax::speaker_spelling;
 
@@ -92,9 +93,42 @@ pub fn read_scalar(written: &str) -> Option<Value<'static>> {
         .or_else(|| float().map(Value::Float))
 }
 
-/// `true`, `false`, a number, `"quoted text"` or a single word.
+/// `true`, `false`, a number, `"quoted text"`, a single word, or `list(…)` or `set(…)` of those.
 pub(super) fn read_value(written: &str) -> Option<Value<'static>> {
+    match ["list(", "set("].iter().find_map(|open| written.strip_prefix(open)) {
+        Some(items) => read_items(items.strip_suffix(')')?.trim()),
+        None => read_single(written),
+    }
+}
+
+fn read_single(written: &str) -> Option<Value<'static>> {
     read_scalar(written).or_else(|| read_name(written).map(Value::from))
+}
+
+fn read_items(mut written: &str) -> Option<Value<'static>> {
+    let mut items = Vec::new();
+    while !written.is_empty() {
+        let len = quoted_len(written).or(written.find(',')).unwrap_or(written.len());
+        let (item, rest) = written.split_at(len);
+        items.push(read_single(item.trim_end())?);
+        written = match rest.trim_start() {
+            "" => "",
+            rest => rest.strip_prefix(',')?.trim_start(),
+        };
+    }
+    Some(items.into())
+}
+
+/// Whether a value is the one that a test states.
+pub(super) fn is_as_stated(value: &Value, stated: &Value) -> bool {
+    match (value, stated) {
+        (Value::Text(a), Value::Text(b)) => forms::same(a, b),
+        (Value::List(a), Value::List(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_as_stated(a, b))
+        }
+        (Value::Float(_), _) | (_, Value::Float(_)) => value.as_float() == stated.as_float(),
+        _ => value == stated,
+    }
 }
 
 /// A value as a test writes it. Its type and every digit are kept.
@@ -168,20 +202,27 @@ pub(super) fn spell_call(verb: &str, call: Call) -> String {
 
 /// A row up to the closing bracket of its call, and the rest.
 pub(super) fn split_call(row: &str) -> Option<(&str, &str)> {
-    let mut at = 0;
+    let (mut at, mut depth) = (0, 0);
     loop {
-        at += row[at..].find(['"', ')'])?;
-        if row[at..].starts_with(')') {
-            return Some(row.split_at(at + 1));
+        at += row[at..].find(['"', '(', ')'])?;
+        match row.as_bytes()[at] {
+            b')' if depth <= 1 => return Some(row.split_at(at + 1)),
+            b')' => depth -= 1,
+            b'(' => depth += 1,
+            _ => at += quoted_len(&row[at..])? - 1,
         }
-        at += quoted_len(&row[at..])?;
+        at += 1;
     }
 }
 
+/// Stands between the place of a picked choice and its item.
+pub(super) const BEFORE_ITEM: &str = " for ";
+
 /// `text` is spelled already, and `place` is `instance@id`.
-pub(super) fn spell_pick(text: &str, place: &str) -> String {
-    let place = escape(place, |_| false).replace('[', "\\u{5b}").replace(']', "\\u{5d}");
-    format!("> {text} [{place}]")
+pub(super) fn spell_pick(text: &str, place: &str, item: Option<&Value>) -> String {
+    let mut name = escape(place, |_| false);
+    name.extend(item.map(|item| [BEFORE_ITEM, &spell_value(item)].concat()));
+    format!("> {text} [{}]", name.replace('[', "\\u{5b}").replace(']', "\\u{5d}"))
 }
 
 pub(super) fn spell_fault(message: &str) -> String {
