@@ -134,7 +134,7 @@ impl<'a> RowRef<'a> {
             },
             RowKind::Choice { text, .. } => (text, head.start, '*'),
             RowKind::Override { target, action: Override::Reword(text) } => {
-                (text, tree[target].span.end as usize, ':')
+                (text, tree[target].last_word_end(tree) as usize, ':')
             }
             _ => return None,
         };

@@ -13,6 +13,7 @@ use super::{Emitter, Typed};
 impl<'a> Emitter<'_, 'a> {
     pub(super) fn assignment(&mut self, parent: u32, row: usize, assignment: Assignment) -> u32 {
         let span = self.tree.rows[row].span;
+        self.note_borrowed_is_set(assignment.name);
         let known = (!assignment.is_temp).then(|| self.place(assignment));
         let earlier = || self.find_local(self.source(assignment.name)).map(|local| local.ty);
         let wanted = known.map(|(place, _)| place.ty).or_else(earlier);

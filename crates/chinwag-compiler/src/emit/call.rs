@@ -18,6 +18,12 @@ fn values(count: usize) -> String {
     }
 }
 
+/// Whether a function of this name needs no declaring.
+pub(crate) fn is_built_in(name: &str) -> bool {
+    let mut all = FUNCTIONS.iter().map(|it| it.0).chain(COLLECTIVES.iter().map(|it| it.0));
+    name == "offered" || all.any(|it| it == name)
+}
+
 impl<'a> Emitter<'_, 'a> {
     /// A call within an expression.
     #[inline(never)]

@@ -13,7 +13,7 @@ pub(super) struct Local<'a> {
     /// The row that declares it.
     pub row: usize,
     pub kind: LocalKind,
-    /// Its place among the parameters, or among the module's temps.
+    /// Its place among the parameters, or among the module's temps or imports.
     pub index: u32,
 }
 
@@ -24,6 +24,8 @@ pub(super) enum LocalKind {
     Argument,
     Temp,
     Item,
+    /// What an override takes from its target. Only the linker knows which of the others it is.
+    Borrowed,
 }
 
 impl<'a> Emitter<'_, 'a> {
@@ -37,6 +39,7 @@ impl<'a> Emitter<'_, 'a> {
             LocalKind::Parameter => OpCode::Local,
             LocalKind::Argument => OpCode::Argument,
             LocalKind::Temp | LocalKind::Item => OpCode::Temp,
+            LocalKind::Borrowed => OpCode::Borrowed,
         };
         Some(self.typed(code, ty.base() as u8, index, 0, ty))
     }
@@ -50,7 +53,7 @@ impl<'a> Emitter<'_, 'a> {
         }
     }
 
-    fn add_local(&mut self, name: Span, ty: Type<'a>, kind: LocalKind, index: u32) {
+    pub(super) fn add_local(&mut self, name: Span, ty: Type<'a>, kind: LocalKind, index: u32) {
         let local = Local { name: self.source(name), ty, row: self.row, kind, index };
         self.locals.push(local);
         self.note_meaning(name, Meaning::Local);
@@ -69,6 +72,7 @@ impl<'a> Emitter<'_, 'a> {
         let what = match earlier.kind {
             LocalKind::Parameter | LocalKind::Argument => "a parameter".into(),
             LocalKind::Item => "the item of a `[for]`".into(),
+            LocalKind::Borrowed => format!("borrowed as {}", earlier.ty.described()),
             LocalKind::Temp => format!("a `temp` that holds {}", earlier.ty.described()),
         };
         self.error(
@@ -87,7 +91,7 @@ impl<'a> Emitter<'_, 'a> {
             }
             Some(earlier) => {
                 let is_alike = earlier.ty == ty || [earlier.ty, ty].contains(&Type::Unknown);
-                if earlier.kind != LocalKind::Temp || !is_alike {
+                if !matches!(earlier.kind, LocalKind::Temp | LocalKind::Borrowed) || !is_alike {
                     self.refuse_taken_name(name, earlier);
                     return Typed::UNKNOWN;
                 }

@@ -44,10 +44,11 @@ use crate::interface::Interface;
 use crate::mentions::Notes;
 use crate::scope::{DeclId, Scope};
 use crate::script::Script;
+pub(crate) use call::is_built_in;
 pub(crate) use output::Output;
 pub(crate) use parts::{rich_gist, rich_wording};
 pub(crate) use text::parameter_key;
-pub(crate) use trace::{Meaning, Trace};
+pub(crate) use trace::{Meaning, TempName, Trace};
 
 pub(crate) struct Emitted {
     pub module: Option<Module>,
@@ -105,6 +106,8 @@ pub(crate) struct Emitter<'s, 'a> {
     gives: Type<'a>,
     locals: Vec<local::Local<'a>>,
     patching: Option<Patching<'a>>,
+    /// The row of the override that is being compiled.
+    overriding: Option<usize>,
     /// Whether `speaker` means anything here.
     has_speaker: bool,
     uses_plurals: bool,
@@ -144,6 +147,7 @@ impl<'s, 'a> Emitter<'s, 'a> {
             gives: Type::Nothing,
             locals: Vec::new(),
             patching: None,
+            overriding: None,
             has_speaker: false,
             uses_plurals: false,
             uses_listings: false,

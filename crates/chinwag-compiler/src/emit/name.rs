@@ -213,8 +213,15 @@ impl<'a> Emitter<'_, 'a> {
             .or_else(|| {
                 let query = scope.global(SymbolKind::Query, path);
                 query.map(|_| format!("it needs brackets: `{path}(…)`"))
-            })
-            .unwrap_or_else(|| typing::way_to_write(path, hint, scope));
+            });
+        let help = match (help, self.suggest_borrowing(path, hint)) {
+            (Some(help), Some(borrowing)) if help.ends_with('?') => {
+                format!("{help} Or, {borrowing}")
+            }
+            (help, borrowing) => {
+                help.or(borrowing).unwrap_or_else(|| typing::way_to_write(path, hint, scope))
+            }
+        };
         self.error(span, format!("nothing is named `{path}`"), help)
     }
 
@@ -309,16 +316,21 @@ impl<'a> Emitter<'_, 'a> {
             scope.global_names(SymbolKind::Character).chain(values).chain(["player", "npc"]),
         );
         let keyword = || scope.suggest(name.split_once(' ')?.0, DECLARING_WORDS);
-        let help = self.suggest_alias(&name).or(similar).or_else(keyword).unwrap_or_else(|| {
-            match scope.has_characters {
+        let borrowing =
+            || self.suggest_borrowing(&name, Type::Speaker).filter(|_| starts_in_lower_case(&name));
+        let help = self
+            .suggest_alias(&name)
+            .or(similar)
+            .or_else(borrowing)
+            .or_else(keyword)
+            .unwrap_or_else(|| match scope.has_characters {
                 true => format!("declare them with `character {}`", self.source(written.span)),
                 false => {
                     format!(
                         "start a speaker's name with a capital, or put it in quotes: \"{name}\""
                     )
                 }
-            }
-        });
+            });
         self.error(written.span, format!("`{name}` is not a known speaker"), help)
     }
 

@@ -4,6 +4,7 @@ use chinwag::format::{Import, NONE, NodeKind, SymbolKind};
 use chinwag::view::Type;
 use chinwag_syntax::*;
 
+use super::local::LocalKind;
 use super::{Emitter, Patching};
 use crate::scope::DeclId;
 
@@ -122,7 +123,7 @@ impl<'a> Emitter<'_, 'a> {
             let RowKind::Override { target, action } = self.tree.rows[index].kind else { continue };
             self.move_to_row(index);
             self.locals.clear();
-            self.gives = Type::Unknown;
+            (self.gives, self.overriding) = (Type::Unknown, Some(index));
             let kind = match action {
                 Override::Reword(_) => NodeKind::Reword,
                 Override::Replace => NodeKind::Replace,
@@ -152,6 +153,7 @@ impl<'a> Emitter<'_, 'a> {
             }
             self.out.close(node);
         }
+        self.overriding = None;
         self.out.close(parent);
     }
 
@@ -172,13 +174,42 @@ impl<'a> Emitter<'_, 'a> {
             None => (SymbolKind::Section as u8, path.rsplit_once('.').unwrap_or(("", path))),
         };
         let (path, name) = (self.out.text(path), self.out.text(name));
-        self.out.import(Import {
-            kind,
-            overridden: 1,
-            path,
-            name,
-            line: self.line,
-            ..Import::default()
-        })
+        let blank = Import { line: self.line, ..Import::default() };
+        let import = Import { kind, overridden: Import::TARGET, path, name, ..blank };
+        if target.borrowed.is_empty() {
+            return self.out.import(import);
+        }
+        // These are shared with no other override, since what it borrows must follow its target.
+        let first = self.out.code.imports.len() as u32;
+        self.out.code.imports.push(import);
+        for (index, param) in (first + 1..).zip(&self.tree[target.borrowed]) {
+            let ty = self.check_type(param.ty);
+            let (name, signature) = (self.source(param.name), ty.spelling());
+            let (name, signature) = (self.out.text(name), self.out.text(&signature));
+            let (kind, overridden) = (SymbolKind::Param as u8, Import::BORROWED);
+            self.out.code.imports.push(Import { kind, overridden, name, signature, ..blank });
+            self.add_local(param.name, ty, LocalKind::Borrowed, index);
+        }
+        first
+    }
+
+    /// Tells the linker of a write, which the item of a `[for]` cannot take.
+    pub(super) fn note_borrowed_is_set(&mut self, name: Span) {
+        let local = self.find_local(self.source(name));
+        if let Some(local) = local.filter(|local| local.kind == LocalKind::Borrowed) {
+            self.out.code.imports[local.index as usize].overridden = Import::BORROWED_AND_SET;
+        }
+    }
+
+    /// For an unknown name in an override, how to take it from the target.
+    pub(super) fn suggest_borrowing(&self, name: &str, hint: Type) -> Option<String> {
+        let row = &self.tree.rows[self.overriding.filter(|_| is_name(name))?];
+        let RowKind::Override { target, .. } = row.kind else { return None };
+        let head = self.source(Span { end: self.tree[target].span.end, ..row.span });
+        let ty = if hint.is_open() { Type::Text } else { hint };
+        Some(format!(
+            "if it is a parameter, `temp` or `[for]` item of the target, borrow it with its type, \
+             as in `{head}({name}: {ty})`"
+        ))
     }
 }

@@ -350,7 +350,7 @@ impl<'a> Emitter<'_, 'a> {
     /// A section as a value.
     #[inline(never)]
     pub(super) fn section_value(&mut self, path: Span) -> Typed<'a> {
-        let target = Target { span: path, path, id: None, value: None, args: Default::default() };
+        let target = Target { span: path, path, ..Target::default() };
         let Some(resolved) = self.resolve(target, true) else { return Typed::UNKNOWN };
         if resolved.section.is_some_and(|section| !section.parameters.is_empty()) {
             return self.error(path, "only a section with no parameters can be a value", ());

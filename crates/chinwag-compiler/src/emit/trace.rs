@@ -24,10 +24,20 @@ pub(crate) enum Meaning {
     Speaker,
 }
 
+#[derive(Clone, Copy)]
+pub(crate) enum TempName {
+    /// By its index among the module's temps.
+    Own(u32),
+    /// By its import.
+    Borrowed(u32),
+}
+
 #[derive(Default)]
 pub(crate) struct Trace {
     /// By where each name starts.
     pub names: BTreeMap<u32, (Span, Meaning)>,
+    /// Which of those that are [`Meaning::Local`] are no parameters, by where each starts.
+    pub temps: BTreeMap<u32, TempName>,
     /// For each statement and override; `NONE` for other rows.
     pub node_of_row: Vec<u32>,
 }
@@ -76,6 +86,7 @@ impl<'s, 'a> Emitter<'s, 'a> {
                 }
             }
             Meaning::Local => {
+                self.note_temp(span);
                 if let Some(local) = self.find_local(self.source(span)) {
                     self.note_local(span, local, false);
                 }
@@ -87,11 +98,23 @@ impl<'s, 'a> Emitter<'s, 'a> {
 
     pub(super) fn note_local(&mut self, span: Span, local: Local, declares: bool) {
         let role = match local.kind {
-            LocalKind::Parameter | LocalKind::Argument => LocalRole::Parameter,
+            LocalKind::Parameter | LocalKind::Argument | LocalKind::Borrowed => {
+                LocalRole::Parameter
+            }
             LocalKind::Temp => LocalRole::Temp,
             LocalKind::Item => LocalRole::Item,
         };
         self.note(|notes| notes.local(span, local.row, role, local.ty, declares));
+    }
+
+    fn note_temp(&mut self, span: Span) {
+        let Some(local) = self.find_local(self.source(span)) else { return };
+        let name = match local.kind {
+            LocalKind::Temp | LocalKind::Item => TempName::Own(local.index),
+            LocalKind::Borrowed => TempName::Borrowed(local.index),
+            LocalKind::Parameter | LocalKind::Argument => return,
+        };
+        self.trace.iter_mut().for_each(|trace| _ = trace.temps.insert(span.start, name));
     }
 
     /// Notes a name by the operation that reads it.
@@ -100,7 +123,10 @@ impl<'s, 'a> Emitter<'s, 'a> {
         let Some(op) = self.trace.as_ref().map(|_| self.out.op_at(op)) else { return };
         if op.code() == OpCode::Read {
             self.note_meaning(span, Meaning::Import(op.a));
-        } else if matches!(op.code(), OpCode::Local | OpCode::Argument | OpCode::Temp) {
+        } else if matches!(
+            op.code(),
+            OpCode::Local | OpCode::Argument | OpCode::Temp | OpCode::Borrowed
+        ) {
             self.note_meaning(span, Meaning::Local);
         }
     }

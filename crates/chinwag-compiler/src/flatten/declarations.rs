@@ -3,6 +3,7 @@
 use chinwag::view::{At, Declared, Instance, SymbolKind, Type};
 use chinwag_syntax::{RowKind, speaker_spelling};
 
+use super::differences::holds_sections;
 use super::names::{Key, values};
 use super::page::SourceRow;
 use super::statements::Block;
@@ -89,19 +90,19 @@ impl<'s> Flattener<'s> {
         let row = self.page(declared.instance)?.declaring(declared);
         let (head, site) = (row.head(), row.page.script.sites[declared.index as usize]);
         if let Some(value) = declared.value() {
-            self.check_value(row, value, declared.ty() == Type::Section);
+            self.check_value(row, value, holds_sections(declared.ty()));
         } else if declared.kind() == SymbolKind::Phrase {
             let text = declared.statement().text();
             self.check_language(row, text)?;
             text.expressions().for_each(|value| self.check_value(row, value, false));
         }
-        let text = if declared.kind().is_global() {
+        let text = if declared.is_global() {
             self.splice(row, row.get().map_or(head, |row| row.span.range()))
         } else if let Some(value) = self.passed_value(declared)? {
             format!("param {}: {} = {value}", self.names.of(declared), declared.ty())
         } else {
             let rest = self.splice(row, site.name.end as usize..head.end);
-            let gap = if rest.starts_with(':') { "" } else { " " };
+            let gap = if rest.starts_with([':', '(']) { "" } else { " " };
             format!("{} {}{gap}{rest}", declared.kind().word(), self.names.of(declared))
         };
         self.write_commented(0, row, None, text);
@@ -131,6 +132,9 @@ impl<'s> Flattener<'s> {
         let parameters = Vec::from_iter(root.parameters().map(local));
         if !parameters.is_empty() {
             head += &format!("({})", parameters.join(", "));
+        }
+        if let Some(gives) = root.section().map(|it| it.ty()).filter(|&it| it != Type::Nothing) {
+            head += &format!(" -> {gives}");
         }
         let depth = usize::from(head == "on end");
         self.write(0, "");

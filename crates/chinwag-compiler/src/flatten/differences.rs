@@ -1,6 +1,8 @@
 //! Warns of what would come out differently in one script.
 
-use chinwag::view::{At, BaseType, Destination, Expr, FormKind, Piece, Pieces};
+use chinwag::view::{
+    At, BaseType, Collective, Declared, Destination, Expr, Exprs, FormKind, Piece, Pieces,
+};
 use chinwag::view::{Scope, Source, Statement, Term, Text, Type};
 
 use super::page::SourceRow;
@@ -52,7 +54,7 @@ impl<'s> Flattener<'s> {
             self.warn(
                 row,
                 "this is written in another language than the flattened module; in the \
-                script, its plural forms follow that module's language",
+                script, its plural forms and lists follow that module's language",
             );
         }
         Ok(())
@@ -70,19 +72,28 @@ impl<'s> Flattener<'s> {
     }
 
     pub(super) fn check_values(&mut self, row: SourceRow, at: At) {
-        let (statement, mut wanted) = (at.statement(), Vec::new());
-        if let Statement::Set { place, value } = statement
-            && is_section(place)
-        {
-            wanted.extend([place, value]);
-        } else if let Statement::Jump(way) | Statement::Call(way) = statement {
-            match way.destination() {
+        use Statement::*;
+        let mut wanted = Vec::from_iter(at.each().map(|it| it.items).filter(|&it| is_section(it)));
+        match at.statement() {
+            Set { place, value } if is_section(place) => wanted.extend([place, value]),
+            Return { value } if at.root().section().is_some_and(|it| holds_sections(it.ty())) => {
+                wanted.extend(value);
+            }
+            Offer { section, args } => wanted.extend(passed_sections(args, section.parameters())),
+            Jump(way) | Call(way) => match way.destination() {
                 Destination::Computed(section) => wanted.push(section),
                 Destination::Fixed(target) => {
-                    let args = way.args().zip(target.parameters());
-                    wanted.extend(args.filter(|arg| arg.1.1 == Type::Section).map(|arg| arg.0));
+                    wanted.extend(passed_sections(way.args(), target.parameters()));
+                    let kept = at.kept_result().filter(|&(_, ty)| holds_sections(ty));
+                    wanted.extend(kept.map(|(place, _)| place));
                 }
+            },
+            Do { call, answer_to } if holds_sections(at.story.global(call.global).ty()) => {
+                // What the game answers is a section's name, wherever it is kept.
+                answer_to.into_iter().for_each(|place| self.check_value(row, place, true));
             }
+            Section | OnEnd | Line { .. } | Menu | Choice { .. } | Pick { .. } | If | Else => {}
+            Return { .. } | End { .. } | Set { .. } | Do { .. } | Inert => {}
         }
         for value in at.expressions() {
             self.check_value(row, value, wanted.contains(&value));
@@ -90,54 +101,82 @@ impl<'s> Flattener<'s> {
     }
 }
 
+/// Whether a text has plural forms or a list in prose, which depend on its language.
 fn counts(mut pieces: Pieces) -> bool {
     pieces.any(|piece| {
-        let Piece::Form(form) = piece else { return false };
+        let Piece::Form(form) = piece else { return matches!(piece, Piece::List(_)) };
         form.kind != FormKind::Select || form.cases().any(|case| counts(case.pieces))
     })
 }
 
+pub(super) fn holds_sections(ty: Type) -> bool {
+    ty.item().unwrap_or(ty) == Type::Section
+}
+
+fn passed_sections<'s>(
+    args: Exprs<'s>,
+    parameters: impl Iterator<Item = (&'s str, Type<'s>)>,
+) -> impl Iterator<Item = Expr<'s>> {
+    args.zip(parameters).filter(|(_, (_, ty))| *ty == Type::Section).map(|(arg, _)| arg)
+}
+
+fn function_of(source: Source<'_>) -> Option<Declared<'_>> {
+    match source {
+        Source::Let { declared, .. } => Some(declared),
+        Source::Phrase(phrase) => phrase.phrase(),
+        Source::Variable(_) | Source::Param(_) | Source::Extern(_) | Source::Unbound => None,
+    }
+}
+
 fn spells_section(value: Expr, is_wanted: bool) -> bool {
-    let term = value.term();
+    let (term, operands) = (value.term(), value.operands());
+    let mut wanted = Vec::new();
     if let Term::Conditional { condition, then, otherwise } = term {
         let mut parts = [(condition, false), (then, is_wanted), (otherwise, is_wanted)].into_iter();
         return parts.any(|(part, is_wanted)| spells_section(part, is_wanted));
+    } else if let Term::Apply { function, args } = term {
+        let parameters = function_of(function).into_iter().flat_map(|it| it.parameters());
+        wanted.extend(passed_sections(args, parameters));
+    } else if let Term::Collective { function, .. } = term
+        && operands.iter().any(|&it| is_section(it))
+    {
+        let count = if function == Collective::At { 1 } else { operands.len() };
+        wanted.extend(operands.iter().take(count));
+    } else if matches!(term, Term::Binary { left, .. } if is_section(left))
+        || matches!(term, Term::Fit { .. }) && is_section(value)
+    {
+        wanted.extend(&operands);
     }
     let is_from_game = matches!(term, Term::Ask(_) | Term::Read { source: Source::Extern(_), .. });
-    let compares = matches!(term, Term::Binary { left, .. } if is_section(left));
-    let keeps = matches!(term, Term::Fit { ty: BaseType::Section, .. });
     is_section(value) != is_wanted
         || is_wanted && is_from_game
-        || value.operands().into_iter().any(|operand| spells_section(operand, compares || keeps))
+        || operands.into_iter().any(|operand| spells_section(operand, wanted.contains(&operand)))
 }
 
+/// Whether it is a section, or a list of them. A parameter that is such a list is not known for
+/// one, so to pass it any section is already a warning.
 fn is_section(value: Expr) -> bool {
     use Term::*;
     match value.term() {
         Section(_) => true,
-        Read { ty, .. } | Local { ty, .. } | Fit { ty, .. } | Datum { ty, .. } => {
+        Read { ty, .. } => {
+            ty == BaseType::Section || value.declared_type().is_some_and(holds_sections)
+        }
+        Fit { value, ty: BaseType::List } => is_section(value),
+        Local { ty, .. } | Fit { ty, .. } | Datum { ty, .. } | Argument { ty, .. } => {
             ty == BaseType::Section
         }
-        Argument { ty, .. } => ty == BaseType::Section,
-        Temp(temp) => temp.ty() == Type::Section,
+        Temp(temp) => holds_sections(temp.ty()),
         Conditional { then, .. } => is_section(then),
-        Ask(call) => value.statement().story.global(call.global).ty() == Type::Section,
-        Constant(_)
-        | Apply { .. }
-        | Collective { .. }
-        | Npc
-        | Player
-        | Speaker
-        | Not(_)
-        | And(..)
-        | Or(..)
-        | Binary { .. }
-        | Function { .. }
-        | Seen(_)
-        | Visits(_)
-        | Available(_)
-        | Offered
-        | ShownName(_)
-        | Damaged => false,
+        Ask(call) => holds_sections(value.statement().story.global(call.global).ty()),
+        Apply { function, .. } => function_of(function).is_some_and(|it| holds_sections(it.ty())),
+        Collective { function, mut args, .. } => {
+            use chinwag::view::Collective::*;
+            !matches!(function, Count | Within | Equal) && args.any(is_section)
+        }
+        Constant(_) | Npc | Player | Speaker | Not(_) | And(..) | Or(..) | Binary { .. } => false,
+        Function { .. } | Seen(_) | Visits(_) | Available(_) | Offered | ShownName(_) | Damaged => {
+            false
+        }
     }
 }

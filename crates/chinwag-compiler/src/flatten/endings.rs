@@ -59,6 +59,17 @@ impl<'s> Flattener<'s> {
         if is_noted || !self.notes_entry(home) {
             return name;
         }
+        if target.parameters().next().is_some() {
+            // No row outside a door with parameters could ask whether a choice came through it.
+            if let Ok(row) = self.row(leap) {
+                self.warn(
+                    row,
+                    "this offers a section with parameters, of a use that has an `on end`; in the \
+                    flattened script, picking one of its choices does not make that due",
+                );
+            }
+            return name;
+        }
         self.found.doors.insert(leap.pos, target);
         self.names.helper_at(leap, "door")
     }

@@ -52,8 +52,9 @@ impl Compiler {
     ) -> Result<Flattened, Box<Diagnostic>> {
         let root = find_root(story.linked(), module)?;
         let pages = &Page::of_story(self, root.story);
-        let (names, (found, out, warnings)) = (Names::new(root, pages), Default::default());
-        let mut flattener = Flattener { pages, root, ids, names, found, out, warnings };
+        let (names, (found, declared, out, warnings)) =
+            (Names::new(root, pages), Default::default());
+        let mut flattener = Flattener { pages, root, ids, names, found, declared, out, warnings };
         flattener.include(root);
         // A row can depend on what a later one refers to, so all is written until nothing changes.
         let (mut before, mut text) = (String::new(), flattener.write_script()?);
@@ -122,6 +123,8 @@ struct Flattener<'s> {
     ids: ShownIds,
     names: Names<'s>,
     found: Findings<'s>,
+    /// The temps that the rows so far have set.
+    declared: FxHashSet<Pos>,
     out: String,
     warnings: Vec<Diagnostic>,
 }
@@ -129,6 +132,7 @@ struct Flattener<'s> {
 impl<'s> Flattener<'s> {
     fn write_script(&mut self) -> Written<String> {
         self.warnings.clear();
+        self.declared.clear();
         self.write_preamble()?;
         let mut next = 0;
         while let Some(&instance) = self.found.instances.get(next) {
@@ -138,7 +142,7 @@ impl<'s> Flattener<'s> {
         self.write_endings();
         if self.found.needs_nothing {
             let (name, id) = self.nothing();
-            self.write(0, &format!("\n== {name}\n{} [{id}]", statements::never_runs(true)));
+            self.write(0, &format!("\n== {name}\n{} [{id}]", statements::HIDDEN_CHOICE));
         }
         Ok(std::mem::take(&mut self.out))
     }

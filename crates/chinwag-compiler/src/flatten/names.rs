@@ -1,11 +1,11 @@
 //! Gives everything in the flattened script a readable name that means nothing else there.
 
-use chinwag::view::{At, Declared, Instance, SymbolKind};
+use chinwag::view::{At, Declared, Instance, SymbolKind, Temp};
 use chinwag_syntax::{is_id, is_keyword, is_name};
 use rustc_hash::FxHashMap;
 
 use super::page::Page;
-use crate::emit::Meaning;
+use crate::emit::{Meaning, is_built_in};
 
 /// A name holds no more of the aliases that lead to its use, however deep that is.
 const MOST_ALIASES: usize = 3;
@@ -15,8 +15,10 @@ const MOST_ALIASES: usize = 3;
 pub(super) enum Key {
     Declaration(u32),
     Id(u32),
-    /// A section's parameter.
+    /// A parameter, or a temp or item that is written in a section.
     Local,
+    /// A temp or item of an override, which knows nothing of the names around it.
+    Temp(u32),
     /// Something that only the flattened script has. The number tells several apart.
     Helper(u32),
 }
@@ -82,7 +84,24 @@ impl<'s> Names<'s> {
 
     /// A section, variable, `let`, param or phrase.
     pub fn of(&mut self, declared: Declared<'s>) -> String {
-        self.give(declared.instance, Key::Declaration(declared.index), declared.name())
+        let (key, story) = (Key::Declaration(declared.index), self.root.story);
+        if declared.is_function() {
+            // It would take the calls that other modules make to what has this name.
+            let wish = self.prefix(declared.instance) + declared.name();
+            let kinds = [SymbolKind::Query, SymbolKind::Command];
+            if is_built_in(&wish) || kinds.iter().any(|&it| story.find_global(it, &wish).is_some())
+            {
+                self.taken.entry(wish).or_insert(1);
+            }
+        }
+        self.give(declared.instance, key, declared.name())
+    }
+
+    pub fn temp(&mut self, temp: Temp<'s>) -> String {
+        match temp.declared_at().enclosing_override() {
+            Some(by) => self.give(by.at.instance(), Key::Temp(by.at.pos.node), temp.name()),
+            None => self.give(self.root, Key::Local, temp.name()),
+        }
     }
 
     /// With its `@`.
@@ -105,5 +124,5 @@ impl<'s> Names<'s> {
 /// The declarations of which each instance has its own, but for sections and uses.
 pub(super) fn values(instance: Instance<'_>) -> impl Iterator<Item = Declared<'_>> {
     let kinds = [SymbolKind::Var, SymbolKind::Let, SymbolKind::Param, SymbolKind::Phrase];
-    kinds.into_iter().flat_map(move |kind| instance.declarations(kind))
+    kinds.into_iter().flat_map(move |kind| instance.declarations(kind)).filter(|it| !it.is_global())
 }

@@ -8,7 +8,7 @@ use chinwag_syntax::{Attribute, Row, RowKind, Span};
 use rustc_hash::FxHashMap;
 
 use crate::Compiler;
-use crate::emit::Meaning;
+use crate::emit::{Meaning, TempName};
 use crate::script::Script;
 
 pub(super) struct Page<'s> {
@@ -17,6 +17,7 @@ pub(super) struct Page<'s> {
     pub language: &'s str,
     /// What each name stands for, by where it starts.
     pub names: BTreeMap<u32, (Span, Meaning)>,
+    pub temps: BTreeMap<u32, TempName>,
     row_of_node: FxHashMap<u32, usize>,
 }
 
@@ -37,7 +38,14 @@ impl<'s> Page<'s> {
             let on_ends = rows.filter(|(row, _)| matches!(row.kind, RowKind::OnEnd));
             row_of_node.extend(shared.on_ends().zip(on_ends).map(|(at, row)| (at.pos.node, row.1)));
             let text = &script.source.file.text;
-            Some(Self { script, text, language, names: trace.names, row_of_node })
+            Some(Self {
+                script,
+                text,
+                language,
+                names: trace.names,
+                temps: trace.temps,
+                row_of_node,
+            })
         };
         story.shared_copies().map(page).collect()
     }

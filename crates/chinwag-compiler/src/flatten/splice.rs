@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 
-use chinwag::view::{At, BaseType, Destination, Expr, Scope, Source, SymbolKind, Term, Way};
+use chinwag::view::{At, BaseType, Destination, Expr, Place, Scope, Source, SymbolKind, Term, Way};
 use chinwag_syntax::{
-    AttributeKind, BinaryOp, ExprKind, Override, RowKind, Speaker, Str, guarded, guarded_choice,
-    quote, speaker_spelling,
+    AssignOp, Assigned, Assignment, AttributeKind, BinaryOp, ExprKind, Override, RowKind, Speaker,
+    Str, guarded, guarded_choice, quote, speaker_spelling,
 };
 
 use super::names::Key;
 use super::page::SourceRow;
 use super::{Flattener, Written};
-use crate::emit::Meaning;
+use crate::emit::{Meaning, TempName};
 use crate::interface::speaker_name;
 
 impl<'s> Flattener<'s> {
@@ -22,7 +22,7 @@ impl<'s> Flattener<'s> {
             let (mut replaced, written) = (span.range(), page.source(span));
             let new = match meaning {
                 Meaning::Import(import) => match row.instance.import(import).declared() {
-                    Some(own) if !own.kind().is_global() => {
+                    Some(own) if !own.is_global() => {
                         self.include(own.instance);
                         self.names.of(own)
                     }
@@ -31,7 +31,16 @@ impl<'s> Flattener<'s> {
                         continue;
                     }
                 },
-                Meaning::Local => self.names.give(self.root, Key::Local, written),
+                Meaning::Local => {
+                    let temp = page.temps.get(&span.start).and_then(|&name| match name {
+                        TempName::Own(index) => Some(row.instance.temp(index)),
+                        TempName::Borrowed(import) => row.instance.import(import).borrowed_temp(),
+                    });
+                    match temp {
+                        Some(temp) => self.names.temp(temp),
+                        None => self.names.give(self.root, Key::Local, written),
+                    }
+                }
                 Meaning::Speaker => {
                     let name = Str { span, quoted: written.starts_with('"') };
                     self.found.speakers.insert(speaker_name(name, page.text).into());
@@ -103,15 +112,68 @@ impl<'s> Flattener<'s> {
             }
             Destination::Computed(_) => String::new(),
         };
-        let (RowKind::Jump(target)
+        Ok(name + &self.after_target(row))
+    }
+
+    /// What follows the name of a row's target: its arguments, or all of a `{value}`.
+    pub(super) fn after_target(&mut self, row: SourceRow<'s>) -> String {
+        let tree = &row.page.script.tree;
+        let target = if let RowKind::Jump(target)
         | RowKind::Call(target)
+        | RowKind::Offer(target)
         | RowKind::Choice { target: Some(target), .. }
-        | RowKind::Override { action: Override::Redirect(target), .. }) = row.kind()
-        else {
-            return Ok(name);
+        | RowKind::Override { action: Override::Redirect(target), .. } = row.kind()
+        {
+            tree[target]
+        } else if let RowKind::Set(assignment) = row.kind()
+            && let Assigned::Result(target) = tree[assignment].value
+        {
+            tree[target]
+        } else {
+            return String::new();
         };
-        let target = row.page.script.tree[target];
-        Ok(name + &self.splice(row, target.id.unwrap_or(target.path).end as usize..row.head().end))
+        self.splice(row, target.id.unwrap_or(target.path).end as usize..row.head().end)
+    }
+
+    /// A row that may store a value, with `call` in place of any call that it keeps.
+    pub(super) fn assignment(
+        &mut self,
+        at: At<'s>,
+        row: SourceRow<'s>,
+        call: Option<String>,
+    ) -> String {
+        let (page, head) = (row.page, row.head());
+        let RowKind::Set(assignment) = row.kind() else {
+            return call.unwrap_or_else(|| self.splice(row, head));
+        };
+        let Assignment { is_temp, name, op, .. } = page.script.tree[assignment];
+        let place = at.statement().written_place().and_then(Expr::place);
+        // Only a `temp` has a type, and only a `set` an `of`, which may hold an `=`.
+        let value = page.after('=', name.end);
+        let start = match place {
+            // Overrides may have taken away the row that declared it, or may come before that.
+            Some(Place::Temp(temp))
+                if op == AssignOp::Set
+                    && self.declared.insert(temp.key())
+                    && temp.declared_at().pos != at.pos =>
+            {
+                let declaration = format!("temp {}: {} =", self.names.temp(temp), temp.ty());
+                if at.is_each() {
+                    self.warn(row, "this is the first to set a `temp`, which a row with `[for]` cannot declare");
+                }
+                declaration
+            }
+            Some(Place::Local { .. }) if is_temp => {
+                format!("set {} =", self.splice(row, name.range()))
+            }
+            Some(Place::Variable { .. } | Place::Local { .. } | Place::Temp(_)) | None => {
+                if call.is_none() {
+                    return self.splice(row, head);
+                }
+                self.splice(row, head.start..value)
+            }
+        };
+        format!("{start} {}", call.unwrap_or_else(|| self.splice(row, value..head.end)))
     }
 
     /// What stands before a line's colon. A param is shown as whoever it stands for.
@@ -136,7 +198,7 @@ impl<'s> Flattener<'s> {
         let (page, tree, head) = (row.page, &row.page.script.tree, row.head());
         let mut range = head.start + 1..head.end;
         if let RowKind::Override { target, .. } = row.kind() {
-            range.start = page.after(':', tree[target].span.end);
+            range.start = page.after(':', tree[target].last_word_end(tree));
         } else if let RowKind::Choice { target: Some(target), .. } = row.kind() {
             range.end =
                 page.text[..tree[target].span.start as usize].rfind("->").unwrap_or(head.end);
@@ -187,7 +249,14 @@ impl<'s> Flattener<'s> {
         if copies.len() == 1 {
             return None;
         }
-        if once.when_shown {
+        if at.is_each() {
+            self.warn(
+                row,
+                "several uses share this `[once per game]` for each item, which one script cannot \
+                say; in the flattened one, each copy has its own",
+            );
+            return None;
+        } else if once.when_shown {
             self.warn(
                 row,
                 "several uses share this `[once shown per game]`, which one script \
@@ -221,7 +290,9 @@ impl<'s> Flattener<'s> {
                 out.extend([" ", &self.splice(row, attribute.span.range())]);
             }
         }
-        out.extend(new_data.iter().flat_map(|&(_, span)| [" ", reword.page.source(span)]));
+        new_data
+            .iter()
+            .for_each(|&(_, span)| out.extend([" ", &self.splice(reword, span.range())]));
         Ok(out)
     }
 }

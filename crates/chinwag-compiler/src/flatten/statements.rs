@@ -2,7 +2,7 @@
 
 use std::iter::successors;
 
-use chinwag::view::{Action, At, Pos, Role, Statement};
+use chinwag::view::{Action, At, Pos, Role, Statement, Type};
 use chinwag_syntax::RowKind;
 
 use super::page::SourceRow;
@@ -10,6 +10,8 @@ use super::{Flattener, ShownIds, Written, refusal};
 
 /// No script may nest deeper.
 const MOST_DEPTH: usize = 200;
+
+pub(super) const HIDDEN_CHOICE: &str = "* (removed) [if false]";
 
 /// What has been written so far in one block.
 #[derive(Default)]
@@ -50,7 +52,7 @@ impl<'s> Flattener<'s> {
             parent.is_if() || parent.is_else() || parent.is_pick() || parent.is_on_end();
         if needs_row && parent.children().all(|it| it.is_else() || parent.is_pick() && it.is_menu())
         {
-            self.write(block.depth, never_runs(parent.menu().is_some()));
+            self.write(block.depth, never_runs(parent));
         }
         Ok(())
     }
@@ -63,7 +65,7 @@ impl<'s> Flattener<'s> {
             block.layer = None;
         }
         if self.found.anchors.contains(&gone.pos) {
-            let row = format!("{} [{}]", never_runs(gone.menu().is_some()), self.names.id(gone));
+            let row = format!("{} [{}]", never_runs(gone), self.names.id(gone));
             self.write(block.depth, "// A jump here goes on to what follows.");
             self.write(block.depth, &row);
             block.is_after_menu = false;
@@ -89,16 +91,20 @@ impl<'s> Flattener<'s> {
             Statement::Offer { .. } if at.offered().is_none() => {
                 format!("offer {}", self.nothing().0)
             }
-            Statement::Offer { section, .. } => format!("offer {}", self.entrance(at, section)),
+            Statement::Offer { section, .. } => {
+                format!("offer {}{}", self.entrance(at, section), self.after_target(row))
+            }
             Statement::Jump(way) => format!("-> {}", self.destination(at, way)?),
-            Statement::Call(way) => format!("call {}", self.destination(at, way)?),
+            Statement::Call(way) => {
+                let call = format!("call {}", self.destination(at, way)?);
+                self.assignment(at, row, Some(call))
+            }
             Statement::If => "if".into(),
             Statement::Else => "else".into(),
-            Statement::Pick { .. }
-            | Statement::Return { .. }
-            | Statement::End { .. }
-            | Statement::Set { .. }
-            | Statement::Do { .. } => self.splice(row, row.head()),
+            Statement::Set { .. } | Statement::Do { .. } => self.assignment(at, row, None),
+            Statement::Pick { .. } | Statement::Return { .. } | Statement::End { .. } => {
+                self.splice(row, row.head())
+            }
             Statement::Section | Statement::OnEnd | Statement::Inert => return Ok(()),
         };
         self.write_row(at, head, block)?;
@@ -206,6 +212,11 @@ impl<'s> Flattener<'s> {
 }
 
 /// A row that holds a place: for an id, or in a block that may not be empty.
-pub(super) fn never_runs(is_in_menu: bool) -> &'static str {
-    if is_in_menu { "* (removed) [if false]" } else { "return [if false]" }
+fn never_runs(beside: At) -> &'static str {
+    let gives_value = beside.root().section().is_some_and(|it| it.ty() != Type::Nothing);
+    match beside.menu() {
+        Some(_) => HIDDEN_CHOICE,
+        None if gives_value => "end [if false]",
+        None => "return [if false]",
+    }
 }

@@ -127,19 +127,20 @@ fn an_override_has_temps_and_returns_of_its_own() {
                 : Patched {n}.
                 : Again {n}.
             replace @give
-                return "no number"
+                return 7
         call game
         --- file game
         temp n = 1
         : Own {n}. [@last]
         temp m = call give
+        : Given {m}.
         == give -> int
         return 1 [@give]
         --- play
         : Patched 100.
         : Again 100.
         : Own 1.
-        fault main.wag:7 … this gives text, but the call at game.wag:3 needs a whole number
+        : Given 7.
     "#,
     );
 }

@@ -170,7 +170,7 @@ impl Parser<'_> {
         Some(RowKind::Function(self.add(Function { kind, name, params, answer, stand_in })))
     }
 
-    fn params(&mut self) -> List<Param> {
+    pub(super) fn params(&mut self) -> List<Param> {
         let params = self.bracketed(|parser| {
             let name = parser.name("the name of a parameter");
             parser.expect(":", "a parameter has a name and a type: `item: text`");

@@ -162,7 +162,12 @@ impl Parser<'_> {
             return None;
         }
         self.take(keyword.len());
-        let target = self.target()?;
+        let place = self.place()?;
+        let borrowed = self.params();
+        if let Some(&Param { name, .. }) = self.tree[borrowed].iter().find(|it| it.rest) {
+            self.report(name, "a borrowed name holds one value", "remove the `...`");
+        }
+        let target = self.add(Target { borrowed, ..place });
         let action = match keyword {
             "reword" => {
                 self.expect(":", "for example: `reword @greeting: Well met.`");
@@ -192,7 +197,7 @@ impl Parser<'_> {
             let value = Some(self.expr());
             self.expect("}", "");
             let (span, path) = (self.since(start), Span::new(start, start));
-            return Some(self.add(Target { span, path, id: None, value, args: List::default() }));
+            return Some(self.add(Target { span, path, value, ..Target::default() }));
         }
         self.named_target()
     }
@@ -211,7 +216,7 @@ impl Parser<'_> {
             return None;
         }
         let span = self.since(path.start as usize);
-        Some(Target { span, path, id, value: None, args: List::default() })
+        Some(Target { span, path, id, ..Target::default() })
     }
 
     /// `@id`, giving the part after the `@`.

@@ -153,7 +153,7 @@ pub struct Call {
 }
 
 /// `path@id(args)`, with a path or an id or both; or else `{value}`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Target {
     pub span: Span,
     /// `hub`, `gossip.inner`, `topics/old-rumours.hub`. Empty in `@id`.
@@ -164,4 +164,14 @@ pub struct Target {
     pub value: Option<ExprId>,
     /// Only jumps, calls, offers, choices and the far end of a `redirect` have any.
     pub args: List<ExprId>,
+    /// The names that an override takes from its target, as in `reword @buy(ware: text)`. They are
+    /// no part of `span`.
+    pub borrowed: List<super::Param>,
+}
+
+impl Target {
+    /// The end of the last word of it, or of what it borrows.
+    pub fn last_word_end(self, tree: &super::Tree) -> u32 {
+        tree[self.borrowed].last().map_or(self.span.end, |last| last.ty.end.max(last.name.end))
+    }
 }

@@ -107,6 +107,10 @@ byte_enums! {
         Host,
         /// Node `b` of instance `a`: a target or a phrase.
         Node,
+        /// Parameter `b` of the running section, which an override borrows.
+        Local,
+        /// Temp `b` of instance `a`, likewise.
+        Temp,
     }
 }
 

@@ -11,9 +11,25 @@ use crate::view::{At, Destination, Linked, Statement};
 
 impl Linker<'_> {
     pub(super) fn audit(&mut self, story: &Linked) {
-        let mut finished = FxHashMap::default();
+        self.find_misfits(story);
+        let (mut finished, mut may_enter_each) = (FxHashMap::default(), false);
+        for (by, target) in self.edits.applied.clone() {
+            let (by, target) = (story.at(by), story.at(target));
+            may_enter_each |= by.written_block().chain(target.lineage()).any(At::is_each);
+            if self.node(by.pos).kind() == NodeKind::Redirect {
+                target
+                    .children()
+                    .last()
+                    .into_iter()
+                    .chain([target])
+                    .for_each(|it| self.check_leap(it));
+            }
+        }
         for instance in story.instances().filter(|instance| instance.role() != Role::Dormant) {
-            self.check_landings(instance.at(0));
+            self.check_landings(
+                instance.at(0),
+                may_enter_each && instance.overridden().next().is_some(),
+            );
             let code = self.code(instance.module());
             for offer in code.list(code.header().offers).map(|node| instance.at(node)) {
                 if offer.is_live() {
@@ -38,38 +54,33 @@ impl Linker<'_> {
     }
 
     /// The compiler sees no ids in other modules, so it cannot tell what a jump there lands on.
-    fn check_landings(&mut self, within: At) {
-        let obstacle = |landing: At| {
-            let root = landing.root();
-            if landing.is_else() {
-                Some("it is an `else`; name its `if`, or a statement in it")
-            } else if landing.is_section() || !landing.pos.is_some() {
-                None
-            } else if !root.is_section() && !root.is_on_end() {
-                let cause = "it is a `reword` or part of a patch, and does not play by itself";
-                (!landing.landing().is_removed()).then_some(cause)
-            } else {
-                let cause = "its section takes parameters; go to the section instead";
-                root.parameters().next().map(|_| cause)
-            }
-        };
+    /// With `is_rearranged`, overrides may have changed where the module's own jumps land too.
+    fn check_landings(&mut self, within: At, is_rearranged: bool) {
         let imports = (0..).zip(self.code_at(within.pos).imports.all());
-        let mut statements = imports
+        let statements = imports
             .filter(|(_, import)| import.kind == Import::STATEMENT && import.overridden == 0);
-        if statements.all(|(index, _)| obstacle(within.resolve(index | IMPORTED)).is_none()) {
-            return;
+        let mut targets = statements.map(|(index, _)| within.resolve(index | IMPORTED));
+        if is_rearranged || targets.any(|it| obstacle(it).is_some() || each_around(it).is_some()) {
+            within.instance().written().for_each(|leap| self.check_leap(leap));
         }
-        for leap in within.instance().written() {
-            let (Statement::Jump(way) | Statement::Call(way)) = leap.statement() else { continue };
-            let Destination::Fixed(landing) = way.destination() else { continue };
-            let is_inside = landing.root().pos == leap.root().pos && !landing.is_else();
-            if let Some(cause) = obstacle(landing).filter(|_| !is_inside && leap.is_live()) {
-                let message =
-                    format!("{} cannot be a target here: {cause}", self.describe(landing.pos));
-                let written = self.location(way.written.pos);
-                let issue = Issue::error(IssueKind::Unresolved, written, message);
-                self.report(issue.with_other(self.location(landing.pos)));
-            }
+    }
+
+    fn check_leap(&mut self, leap: At) {
+        let statement = leap.statement();
+        let (Statement::Jump(way) | Statement::Call(way)) = statement else { return };
+        let Destination::Fixed(target) = way.destination() else { return };
+        let is_inside = target.root().pos == leap.root().pos && !target.is_else();
+        // A call has items of its own.
+        let lacks_item =
+            |each: &At| !statement.leaves() || leap.lineage().all(|it| it.pos != each.pos);
+        let cause = obstacle(target).filter(|_| !is_inside).or(each_around(target)
+            .filter(lacks_item)
+            .map(|_| "it needs the item of a `[for]`, so only a jump within that can lead there"));
+        if let Some(cause) = cause.filter(|_| leap.is_live()) {
+            let message = format!("{} cannot be a target here: {cause}", self.describe(target.pos));
+            let issue =
+                Issue::error(IssueKind::Unresolved, self.location(way.written.pos), message);
+            self.report(issue.with_other(self.location(target.pos)));
         }
     }
 
@@ -108,6 +119,7 @@ impl Linker<'_> {
                 }
                 None => {
                     finished.insert(menu.pos, false);
+                    self.check_offered_temps(offer, menu);
                     path.push((offer, menu.pos, offers_in(menu)));
                 }
             }
@@ -128,6 +140,28 @@ impl Linker<'_> {
             self.report(Issue::error(IssueKind::Cycle, self.location(offer.pos), message));
         }
     }
+}
+
+/// Why no jump from outside its section can lead to a statement.
+fn obstacle(target: At) -> Option<&'static str> {
+    let root = target.root();
+    if target.is_else() {
+        Some("it is an `else`; name its `if`, or a statement in it")
+    } else if target.is_section() || !target.pos.is_some() {
+        None
+    } else if !root.is_section() && !root.is_on_end() {
+        let cause = "it is a `reword` or part of a patch, and does not play by itself";
+        (!target.landing().is_removed()).then_some(cause)
+    } else {
+        let cause = "its section takes parameters; go to the section instead";
+        root.parameters().next().map(|_| cause)
+    }
+}
+
+/// The innermost `[for]` whose item must be there already when a jump gets to its target.
+fn each_around(target: At<'_>) -> Option<At<'_>> {
+    let landing = target.landing();
+    landing.lineage().skip(usize::from(!landing.is_choice())).find(|it| it.is_each())
 }
 
 /// The children that play cannot get to from the one before, each with that one.

@@ -25,11 +25,11 @@ impl<'a> Linker<'a> {
                 continue;
             }
             self.out.instances[index as usize].first_binding = self.out.bindings.len() as u32;
-            for &import in self.code(instance.module).imports.iter() {
+            for (number, &import) in (0..).zip(self.code(instance.module).imports.iter()) {
                 let bound = if import.overridden == 0 {
                     self.bind(index, import)
                 } else {
-                    Err(Unbound::Quietly)
+                    self.loans.binding(index, number).ok_or(Unbound::Quietly)
                 };
                 let binding = bound.unwrap_or_else(|unbound| {
                     if let (Unbound::Because(kind, message), false) = (unbound, is_dormant) {
@@ -125,7 +125,7 @@ impl<'a> Linker<'a> {
         let module = self.instance(owner).module;
         let code = self.code(module);
         let (symbol, name) = (code.symbols.at(index), code.symbol_name(index));
-        if symbol.kind() == SymbolKind::Global {
+        if symbol.is_global() {
             return self.bind_global(user, Import { kind: symbol.kind, ..import }, name);
         }
         self.check_signature(user, import, module, symbol)?;

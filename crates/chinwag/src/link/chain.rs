@@ -21,7 +21,7 @@ pub(super) struct Edits {
     pub predecessors: FxHashMap<Pos, Pos>,
     /// Each `replace` of a statement, with that statement, in the order applied.
     pub replaced: Vec<(Pos, Pos)>,
-    /// In a sketch, each override with its target, in the order applied.
+    /// Each override with its target, in the order applied.
     pub applied: Vec<(Pos, Pos)>,
     /// Each override of a mod, with the statement that it names, and one that it changed or added.
     pub of_mods: Vec<(Pos, Pos, Pos)>,

@@ -31,6 +31,12 @@ impl Linker<'_> {
             let (Some(&first), Some(&last)) = (heirs.first(), heirs.last()) else { continue };
             let holder = self.node(self.splice(first).parent).kind();
             if first == last || matches!(holder, NodeKind::Menu | NodeKind::Pick) {
+                if first == last {
+                    // The heir may have a `[for]` of its own. If not, the audit finds the loss.
+                    for each in Vec::from_iter(self.follow(guard, |splice| splice.guard)) {
+                        _ = self.borrow(each, first);
+                    }
+                }
                 // A guard on an `if` alone would only send play to its `else`.
                 let is_else = |&pos: &Pos| self.node(pos).kind() == NodeKind::Else;
                 let children = heirs.iter().flat_map(|&heir| self.all_children(heir));

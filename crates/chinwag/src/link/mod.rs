@@ -1,15 +1,17 @@
 //! The linker: joins modules, gives each use its own state, and applies overrides.
 //!
-//! It reads a module's names and the statements that overrides touch, and nothing else, so its
-//! work does not grow with the amount of text.
+//! It reads a module's names and the statements that overrides touch, so its work does not grow with
+//! the amount of text. Only where there are temps or values to give does it read whole sections.
 
 mod audit;
 mod bindings;
+mod borrowing;
 mod chain;
 mod globals;
 mod guards;
 mod instances;
 mod layers;
+mod misfits;
 mod moved;
 mod overrides;
 
@@ -52,6 +54,8 @@ struct Linker<'a> {
     out: LinksBuilder,
     globals: globals::Globals<'a>,
     edits: chain::Edits,
+    loans: borrowing::Loans,
+    misfits: misfits::Misfits,
     moves: moved::Moves<'a>,
     issues: Vec<Issue>,
     reported: FxHashSet<Issue>,
@@ -77,7 +81,7 @@ pub(crate) fn link(game: &Package, mods: &[Mod]) -> Result<Joined, Error> {
     let mut active: Vec<&Mod> = mods.iter().collect();
     let mut left_out = Vec::new();
     loop {
-        let mut parts = Linker::new(game, &active).run(game)?;
+        let mut parts = link_what_fits(game, &active)?;
         let blamed = |issue: &Issue| mod_of(&issue.location.module).map(str::to_owned);
         let errors = parts.issues.iter().filter(|issue| issue.is_error);
         let Some(broken) = errors.clone().map(blamed).min() else {
@@ -94,6 +98,22 @@ pub(crate) fn link(game: &Package, mods: &[Mod]) -> Result<Joined, Error> {
             message: format!("the mod `{name}` is left out: {}", issue.message),
             ..issue.clone()
         }));
+    }
+}
+
+/// Some overrides are only seen not to fit once all are in place. It then links again without them.
+fn link_what_fits(game: &Package, mods: &[&Mod]) -> Result<Joined, Error> {
+    const MOST_TRIES: usize = 8;
+    let (mut misfits, mut tries) = (misfits::Misfits::default(), 1);
+    loop {
+        let known = misfits.len();
+        let mut linker = Linker { misfits, ..Linker::new(game, mods) };
+        let joined = linker.run(game)?;
+        // Each is also an error, which stands if this was the last try.
+        if linker.misfits.len() == known || tries == MOST_TRIES {
+            return Ok(joined);
+        }
+        (misfits, tries) = (linker.misfits, tries + 1);
     }
 }
 
@@ -115,7 +135,7 @@ fn mod_of(module: &str) -> Option<&str> {
 fn first_to_break(game: &Package, mods: &[&Mod]) -> Option<usize> {
     let is_broken = |count: &usize| {
         let is_games = |issue: &Issue| mod_of(&issue.location.module).is_none();
-        let parts = Linker::new(game, &mods[..*count]).run(game);
+        let parts = link_what_fits(game, &mods[..*count]);
         parts.is_ok_and(|parts| parts.issues.iter().any(|issue| issue.is_error && is_games(issue)))
     };
     (0..mods.len()).find(is_broken).unwrap_or(mods.len()).checked_sub(1)
@@ -142,7 +162,7 @@ impl<'a> Linker<'a> {
         Self { units, longest_walk, moves: moved::Moves::for_mods(mods.len()), ..Self::default() }
     }
 
-    fn run(mut self, game: &Package) -> Result<Joined, Error> {
+    fn run(&mut self, game: &Package) -> Result<Joined, Error> {
         for unit in &self.units {
             let name = self.out.add_text(&unit.name);
             self.out.members.push(Member { name });
@@ -179,8 +199,8 @@ impl<'a> Linker<'a> {
             stamps: stamps.collect(),
             package: Package { modules, start: game.start.clone() },
             links: Bytes::new(links),
-            issues: self.issues,
-            applied: self.edits.applied,
+            issues: std::mem::take(&mut self.issues),
+            applied: if is_whole { Vec::new() } else { std::mem::take(&mut self.edits.applied) },
         })
     }
 

@@ -15,6 +15,12 @@ impl Linker<'_> {
                 let remover = self.splice(removed).removed_by;
                 (format!("was removed by {}", self.author(remover)), remover)
             }
+            None if let Some(misfit) = self.misfits.get(&by) => {
+                let (cause, other) = misfit.clone();
+                let origin = self.origin(self.module_of(other));
+                return self.report_skipped(by, origin, IssueKind::Skipped, cause, Some(other));
+            }
+            None if let Err(cause) = self.borrow(by, target) => (cause, target),
             None => match self.try_apply(by, named, target) {
                 Ok(()) => return self.note_applied(by, named, target),
                 Err(cause) => match self.remover_of_menu(by, target) {
@@ -181,9 +187,9 @@ impl Linker<'_> {
         Ok(statements)
     }
 
-    /// Keeps what an override changed or added: for a sketch, and a mod's for [`Self::report_buried`].
+    /// Keeps each override's target, and for [`Self::report_buried`] what a mod's changed or added.
     fn note_applied(&mut self, by: Pos, named: Pos, target: Pos) {
-        self.edits.applied.extend(self.sketched.map(|_| (by, target)));
+        self.edits.applied.push((by, target));
         if self.origin(self.module_of(by)) == GAME {
             return;
         }
@@ -288,6 +294,7 @@ impl Linker<'_> {
             (self.code_at(pos), self.node(pos), self.name(self.module_of(pos)));
         match node.kind() {
             Section => format!("`{}` in `{module}`", code.text.at(code.section_symbol(node).name)),
+            OnEnd => format!("an `on end` in `{module}`"),
             _ => format!("`@{}` in `{module}`", code.id(pos.node)),
         }
     }

@@ -57,7 +57,7 @@ impl<'r> Runner<'r, '_> {
                 );
                 return Err(eval::fault(self.story, here.pos, message));
             }
-            self.talk.reply = Some(value);
+            self.talk.reply = Some(self.eval(here.pos).0.fitted(value, wanted.base())?);
         }
         Ok(Step::Go(here.pos, Phase::Return))
     }

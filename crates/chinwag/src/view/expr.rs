@@ -259,6 +259,16 @@ impl<'s> Expr<'s> {
         self.story.instance(self.pos.instance).temp(self.record().a)
     }
 
+    /// What an override has borrowed, unless that override was not applied.
+    #[inline(never)]
+    fn borrowed(self) -> Option<Place<'s>> {
+        let (binding, ty) = (self.binding(), BaseType::from_byte(self.record().mode));
+        if binding.kind() == BindingKind::Temp {
+            return Some(Place::Temp(self.story.instance(binding.a).temp(binding.b)));
+        }
+        (binding.kind() == BindingKind::Local).then_some(Place::Local { index: binding.b, ty })
+    }
+
     pub(super) fn host_call(self) -> HostCall<'s> {
         HostCall { global: self.binding().a, args: self.list(self.record().b) }
     }
@@ -288,6 +298,13 @@ impl<'s> Expr<'s> {
             },
             OpCode::Local => Term::Local { index: op.a, ty: ty() },
             OpCode::Temp => Term::Temp(self.temp()),
+            OpCode::Borrowed => match self.borrowed() {
+                Some(Place::Local { index, ty }) => Term::Local { index, ty },
+                Some(Place::Temp(temp)) => Term::Temp(temp),
+                Some(Place::Variable { .. }) | None => {
+                    Term::Read { source: Source::Unbound, whose: None, ty: ty() }
+                }
+            },
             OpCode::Argument => Term::Argument { index: op.a, ty: ty() },
             OpCode::Apply => {
                 Term::Apply { function: self.story.source(self.binding()), args: self.list(op.b) }
@@ -368,6 +385,8 @@ impl<'s> Expr<'s> {
             return Some(Place::Local { index: op.a, ty: BaseType::from_byte(op.mode) });
         } else if op.code() == OpCode::Temp {
             return Some(Place::Temp(self.temp()));
+        } else if op.code() == OpCode::Borrowed {
+            return self.borrowed();
         }
         let is_read = matches!(op.code(), OpCode::Read | OpCode::ReadOf);
         let variable = Variable::of(self.binding()).filter(|_| is_read)?;
@@ -475,7 +494,7 @@ impl<'s> Linked<'s> {
             }
             BindingKind::Host => Source::Extern(binding.a),
             BindingKind::Node => Source::Phrase(owner.at(binding.b)),
-            BindingKind::Unbound => Source::Unbound,
+            BindingKind::Local | BindingKind::Temp | BindingKind::Unbound => Source::Unbound,
         }
     }
 }

@@ -48,9 +48,12 @@ fn links_fit(story: &Linked) -> bool {
     let binding_fits = |binding: &Binding| match binding.kind() {
         BindingKind::Cell | BindingKind::Stored => (binding.a as usize) < links.variables.len(),
         BindingKind::Host => (binding.a as usize) < links.globals.len(),
-        BindingKind::Constant | BindingKind::Derived | BindingKind::Node | BindingKind::Unbound => {
-            true
-        }
+        BindingKind::Temp => (binding.b as usize) < story.instance(binding.a).code().temps.len(),
+        BindingKind::Local
+        | BindingKind::Constant
+        | BindingKind::Derived
+        | BindingKind::Node
+        | BindingKind::Unbound => true,
     };
     let splice_fits = |splice: &Splice| exists(splice.wording) && exists(splice.identity);
     links.bindings.iter().all(binding_fits) && links.splices.iter().all(splice_fits)

@@ -4,7 +4,7 @@
 use std::fmt;
 use std::iter::successors;
 
-use super::{At, Declared, Expr, Instance, Type};
+use super::{At, Declared, Expr, Instance, Temp, Type};
 use crate::format::{self as raw, IMPORTED, NodeKind, Role, Root, SymbolKind};
 
 /// A `use` or a `patch`.
@@ -77,6 +77,7 @@ impl Override<'_> {
 #[derive(Clone, Copy)]
 pub struct Import<'s> {
     importer: Instance<'s>,
+    index: u32,
     record: raw::Import,
 }
 
@@ -128,6 +129,14 @@ impl<'s> Import<'s> {
             "" => owner.start()?.section(),
             name => Some(owner.declaration(owner.code().find_symbol(kind, name)?)),
         }
+    }
+
+    /// The temp or item that an override borrows by it.
+    pub fn borrowed_temp(self) -> Option<Temp<'s>> {
+        let story = self.importer.story;
+        let binding = story.binding(self.importer.record(), self.index);
+        (binding.kind() == raw::BindingKind::Temp)
+            .then(|| story.instance(binding.a).temp(binding.b))
     }
 
     /// The section or statement that it names.
@@ -182,7 +191,7 @@ impl<'s> Instance<'s> {
 
     /// An import, by its number in the module.
     pub fn import(self, index: u32) -> Import<'s> {
-        Import { importer: self, record: self.code().imports.at(index) }
+        Import { importer: self, index, record: self.code().imports.at(index) }
     }
 
     /// Every import of its module.
@@ -275,6 +284,11 @@ impl<'s> At<'s> {
         };
         // A guarded `replace` plays as an `if`, which has no target.
         Some(Override { at: self.without_overrides(), action })
+    }
+
+    /// The override that it is, or within which it is written at any depth.
+    pub fn enclosing_override(self) -> Option<Override<'s>> {
+        successors(Some(self), |at| at.written_parent()).find_map(At::as_override)
     }
 
     /// The override at the top of whose block it is written, or a choice's menu is.

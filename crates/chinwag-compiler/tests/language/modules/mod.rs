@@ -1,8 +1,10 @@
 //! Uses, overrides, patches and mods, and modules flattened into one script.
 
+mod borrowing;
 mod compiled;
 mod flatten;
 mod guards;
+mod misfits;
 mod mods;
 mod moved;
 mod overrides;

@@ -105,6 +105,8 @@ byte_enums! {
         Apply,
         /// Called with the list `b`. Import `a` is the enum, if it needs one.
         Collective,
+        /// The parameter, temp or item that an override borrows as import `a`. Its type is in `mode`.
+        Borrowed,
     }
 
     /// What a [`Temp`] holds.

@@ -49,7 +49,7 @@ records! {
         /// A [`SymbolKind`], or [`Import::STATEMENT`].
         kind: u8,
         root: u8,
-        /// Nonzero for the target of an override, which is looked up when that is applied.
+        /// Nonzero for what is looked up when an override is applied: see [`Import::TARGET`].
         overridden: u8,
         /// For [`Root::Module`] and [`Root::Patched`].
         module: Run,
@@ -195,6 +195,11 @@ impl SymbolKind {
 impl Import {
     /// The `kind` of an import that names a statement by its id.
     pub const STATEMENT: u8 = u8::MAX;
+    /// The `overridden` of an override's target. What the override borrows comes straight after it.
+    pub const TARGET: u8 = 1;
+    /// That of a parameter, temp or item that is borrowed.
+    pub const BORROWED: u8 = 2;
+    pub const BORROWED_AND_SET: u8 = 3;
 }
 
 impl BaseType {
