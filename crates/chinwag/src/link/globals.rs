@@ -5,10 +5,10 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Issue, IssueKind, Linker};
+use super::{GAME, Issue, IssueKind, Linker};
 use crate::format::*;
 use crate::order;
-use crate::value::Value;
+use crate::value::{MAX_ITEMS, Value};
 use crate::view::Data;
 
 type Name<'a> = (SymbolKind, Cow<'a, str>);
@@ -68,13 +68,17 @@ impl<'a> Linker<'a> {
         };
         let ((old_code, old), (new_code, new)) = (read(earlier), read(later));
         let is_character = new.kind() == SymbolKind::Character;
-        // A mod may have been built before its game put an enum in another order.
+        // A mod may have been built before its game reordered an enum, or added to it.
         let is_across = self.origin(earlier.instance) != self.origin(later.instance);
         let is_alike =
             forms::same(old_code.text.at(old.signature), new_code.text.at(new.signature))
                 || is_across
-                    && variants(old_code, old)
-                        .is_some_and(|it| Some(it) == variants(new_code, new));
+                    && variants(old_code, old).zip(variants(new_code, new)).is_some_and(
+                        |(old, new)| {
+                            new.is_subset(&old)
+                                && (new.len() == old.len() || self.origin(earlier.instance) == GAME)
+                        },
+                    );
         let is_enum = new.kind() == SymbolKind::Enum;
         let difference = if old.kind != new.kind {
             "kind"
@@ -131,21 +135,34 @@ fn shown_names<'a>(code: &'a Code<'a>, symbol: Symbol) -> impl Iterator<Item = O
     code.list(symbol.value).map(|node| (node != NONE).then(|| code.wording(code.nodes.at(node))))
 }
 
-/// A constant, the name of a phrase, or the kind of a collection and then its items.
-fn first_value<'a>(code: &Code<'a>, symbol: Symbol) -> Option<Value<'a>> {
-    let single = |op: Op| match op.code() {
-        OpCode::Constant => Some(Value::constant(code, op)),
-        OpCode::Read => Some(code.text.at(code.imports.at(op.a).name).into()),
-        _ => None,
-    };
-    let op = code.ops.at(symbol.value);
-    if op.code() != OpCode::Collective {
-        return single(op);
+/// A constant or the name of a phrase; or how a value is put together, and then from what.
+fn first_value<'a>(code: &Code<'a>, symbol: Symbol) -> Vec<Value<'a>> {
+    let (mut spelled, mut pending) = (Vec::new(), vec![symbol.value]);
+    // Damage can make a value part of itself.
+    let mut left = code.ops.len() + 2 * MAX_ITEMS;
+    while let Some(op) = pending.pop().filter(|_| left > 0).map(|op| code.ops.at(op)) {
+        let name = || Value::from(code.text.at(code.imports.at(op.a).name));
+        let mut parts = Vec::new();
+        match op.code() {
+            OpCode::Constant => spelled.push(Value::constant(code, op)),
+            OpCode::Read => spelled.push(name()),
+            OpCode::Fit => parts.push(op.a),
+            OpCode::Apply | OpCode::Collective => {
+                parts.extend(code.list(op.b).take(left));
+                if op.code() == OpCode::Apply {
+                    spelled.push(name());
+                } else if op.mode == Collective::Set as u8 {
+                    order::sort(&mut parts, |&a, &b| {
+                        code.constant_text(a).cmp(code.constant_text(b))
+                    });
+                    parts.dedup();
+                }
+                spelled.extend([i64::from(op.mode), parts.len() as i64].map(Value::from));
+            }
+            _ => {}
+        }
+        left = left.saturating_sub(parts.len());
+        pending.extend(parts);
     }
-    let mut items = Vec::from_iter(code.list(op.b).filter_map(|item| single(code.ops.at(item))));
-    if op.mode == Collective::Set as u8 {
-        order::sort(&mut items, |a, b| a.as_text().cmp(&b.as_text()));
-    }
-    items.push(i64::from(op.mode).into());
-    Some(items.into())
+    spelled
 }

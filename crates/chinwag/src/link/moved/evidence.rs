@@ -228,7 +228,7 @@ impl<'a> Linker<'a> {
             signs[0] != 0
                 && self.texts_around(sought, spot).any(|text| text != 0 && signs.contains(&text))
         };
-        let is_global = |spot: Spot| kind.is_some() && self.symbol_at(spot).kind().is_global();
+        let is_global = |spot: Spot| kind.is_some() && self.symbol_at(spot).is_global();
         // A module cannot have a `var` and a `global` of one name, so the one became the other.
         let in_place =
             |spot: Spot| is_global(spot) && self.is_seen_from(lost, spot) && lost.is_module_known;
@@ -329,9 +329,9 @@ impl<'a> Linker<'a> {
             Some((it, _)) => {
                 it.path.is_empty() && self.find_module_named(old, it.root) == Some(spot.module)
             }
-            None => symbol.kind().is_global(),
+            None => symbol.is_global(),
         };
-        symbol.kind().is_global() && own.find_symbol(symbol.kind(), name).is_some()
+        symbol.is_global() && own.find_symbol(symbol.kind(), name).is_some()
             || own.imports.iter().filter(is_it).any(leads_there)
     }
 

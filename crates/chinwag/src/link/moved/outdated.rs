@@ -46,7 +46,10 @@ impl<'a> Linker<'a> {
         let texts =
             Vec::from_iter(code.ops.iter().filter(is_text).map(|it| code.text.at(it.run())));
         // A variant can only meet a value whose type the mod spells out somewhere.
-        let signatures = code.imports.iter().map(|it| it.signature);
+        let is_enum = |it: &Import| it.kind == SymbolKind::Enum as u8;
+        let signatures =
+            code.imports.iter().map(|it| if is_enum(it) { it.name } else { it.signature });
+        let signatures = signatures.chain(code.temps.iter().map(|it| it.ty));
         let signatures = signatures.chain(code.symbols.iter().map(|it| it.signature));
         let words =
             signatures.flat_map(|it| code.text.at(it).split([' ', ',', '(', ')', '<', '>']));
