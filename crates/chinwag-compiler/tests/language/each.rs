@@ -238,3 +238,18 @@ fn for_is_refused_where_it_has_no_meaning() {
     "#,
     );
 }
+
+#[test]
+fn a_choice_with_nothing_but_a_for_is_given_for_each_item() {
+    play(
+        r#"
+        * Take {n} [for n in list(1, 2)]
+            : Took {n}.
+        --- play
+        menu Take 1 | Take 2
+        > pick Take 2
+        : Took 2.
+        end
+    "#,
+    );
+}

@@ -74,7 +74,10 @@ impl At<'_> {
     /// Whether it has no attributes, and no override lies on it.
     #[inline]
     pub(crate) fn is_bare(self) -> bool {
-        self.node.detail == 0 && !self.node.has(Node::FALLBACK) && !self.is_overridden()
+        self.node.detail == 0
+            && !self.node.has(Node::FALLBACK)
+            && !self.is_each()
+            && !self.is_overridden()
     }
 
     /// The module and the place in its pool of its words, if they are plain and its data is too.
