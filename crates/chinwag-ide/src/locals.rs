@@ -47,6 +47,7 @@ impl<'a> RowRef<'a> {
             RowKind::Section { params, .. } => Some(params),
             RowKind::Phrase { params, .. } => params,
             RowKind::Variable(variable) => tree[variable].params,
+            RowKind::Override { target, .. } => Some(tree[target].borrowed),
             _ => None,
         };
         let params = tree[params.unwrap_or_default()].iter();
@@ -73,6 +74,12 @@ impl<'a> RowRef<'a> {
             end = rows[end].end as usize;
         }
         end
+    }
+
+    /// What an override of it may borrow. Of a section, that is whatever its last row can see.
+    pub fn lent(self) -> Vec<Local<'a>> {
+        let last = self.children().filter(|row| self.is_header() && row.plays()).last();
+        last.unwrap_or(self).locals()
     }
 
     /// With those that it declares itself.

@@ -86,10 +86,10 @@ impl<'a> Editor<'a> {
         if let Some(top) = whole.row().filter(|_| !whole.is_own()) {
             self.check_temps_unneeded(top)?;
         }
-        let mut lines = Vec::new();
+        let (moved, mut lines) = (whole.row().filter(|_| !has_heir), Vec::new());
         for branch in whole.played.with_branches(whole.index) {
             let heir = has_heir.then_some(whole.index);
-            lines.push((branch, self.copy_rows(&whole.at(branch), whole, changed, heir, &named)?));
+            lines.push((branch, self.copy_rows(&whole.at(branch), moved, changed, heir, &named)?));
         }
         Ok(lines)
     }
@@ -97,7 +97,7 @@ impl<'a> Editor<'a> {
     fn copy_rows(
         &mut self,
         picked: &Picked<'a>,
-        whole: &Picked<'a>,
+        moved: Option<RowRef<'a>>,
         changed: &mut Option<(usize, Rewritten)>,
         heir: Option<usize>,
         named: &FxHashSet<&str>,
@@ -119,7 +119,7 @@ impl<'a> Editor<'a> {
             Some((_, shape)) => shape,
             None => self.shape(picked, heir == Some(picked.index))?,
         };
-        if let Some(top) = whole.row().filter(|_| !picked.is_own()) {
+        if let Some(top) = moved.filter(|_| !picked.is_own()) {
             let mut left_behind = picked.locals();
             left_behind
                 .retain(|it| it.row.script.file() != top.script.file() || it.row.index < top.index);
@@ -137,7 +137,7 @@ impl<'a> Editor<'a> {
         worked_in.into_iter().for_each(|by| self.draft.delete(by));
         let mut block = Vec::new();
         for child in picked.played.live_children(picked.index) {
-            block.extend(self.copy_rows(&picked.at(child), whole, changed, None, named)?);
+            block.extend(self.copy_rows(&picked.at(child), moved, changed, None, named)?);
         }
         block.extend(shape.ending);
         lines.extend(self.draft.nested(block));

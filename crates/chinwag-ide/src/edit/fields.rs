@@ -5,7 +5,6 @@ use chinwag_syntax::{AttributeKind, RowKind, is_blank, speaker_spelling};
 use super::copying::note_lines;
 use super::draft::{Line, indent};
 use super::editor::{Editor, Picked, own};
-use super::locals::check_unread;
 use super::names::Piece;
 use super::parts::{self, Field, Parts, lead, one_row, read};
 use super::{Done, Refusal, refuse};
@@ -39,7 +38,6 @@ impl<'a> Editor<'a> {
         if picked.is_own() {
             return self.reshape(&picked, |parts| parts.body = words);
         }
-        check_unread(&picked.locals(), &format!(": {words}"))?;
         let Some(reword) = own(wording) else {
             return self.put_override(&picked, None, "reword", &format!(": {words}"));
         };
@@ -180,7 +178,6 @@ impl<'a> Editor<'a> {
         let mut guards = guards.into_iter();
         if let Some(added) = added {
             let rest = format!(" [if {}]", written(self, &self.home, added));
-            check_unread(&picked.locals(), &format!("return{rest}"))?;
             self.put_override(&picked, guards.next(), "guard", &rest)?;
         }
         guards.for_each(|guard| self.draft.delete(guard));

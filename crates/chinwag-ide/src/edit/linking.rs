@@ -4,7 +4,6 @@ use chinwag_syntax::RowKind;
 
 use super::draft::Line;
 use super::editor::{Editor, Picked, own};
-use super::locals::check_unread;
 use super::names::Piece;
 use super::parts::Parts;
 use super::placing::{Side, end_of, reachable_children};
@@ -94,24 +93,18 @@ impl<'a> Editor<'a> {
     }
 
     /// The new target for a link that a statement has, with the values that it passes if they fit.
-    fn retargeted(
-        &mut self,
-        from: &Picked<'a>,
-        Aim { target, takes }: Aim,
-    ) -> Result<String, Refusal> {
+    fn retargeted(&mut self, from: &Picked<'a>, Aim { target, takes }: Aim) -> String {
         let passing = from.link().and_then(|link| Some((link, link.target()?)));
         let Some((link, old)) = passing.filter(|(_, old)| !old.args.is_empty()) else {
-            return Ok(target.into());
+            return target.into();
         };
         let written = self.respelled(from, &link.instance, Piece::Target, link.source(old.span));
         let values = &written[written.find('(').unwrap_or(written.len())..];
         if takes == 0 {
             self.notices.push(format!("`{target}` takes no values, so `{values}` is gone."));
-            return Ok(target.into());
-        } else if own(link).is_none() {
-            check_unread(&from.locals(), &format!("-> {written}"))?;
+            return target.into();
         }
-        Ok([target, values].concat())
+        [target, values].concat()
     }
 
     fn link_from(&mut self, from: &Picked<'a>, aim: Aim, how: Option<LinkKind>) -> Done {
@@ -122,7 +115,7 @@ impl<'a> Editor<'a> {
             Some(RowKind::Line { .. } | RowKind::Choice { .. }) => how == LinkKind::Jump,
             _ => keeping.is_none() || how == LinkKind::Call,
         };
-        let target = &if is_relinked { self.retargeted(from, aim)? } else { aim.target.into() };
+        let target = &if is_relinked { self.retargeted(from, aim) } else { aim.target.into() };
         let (code, is_jump) = (how.code(target), how == LinkKind::Jump);
         let lines = vec![Line::focused(&code)];
         let is_pick = |it: &Picked| matches!(it.kind(), Some(RowKind::Pick(_)));

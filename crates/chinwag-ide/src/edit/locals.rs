@@ -72,8 +72,7 @@ impl Meanings {
     }
 }
 
-/// An override cannot read its target's locals, and would take a variable of the same name for one
-/// without a word.
+/// Refuses to move an inherited row away from locals that it names.
 pub(super) fn check_unread(hidden: &[Local], code: &str) -> Done {
     let reads = |row: RowRef| {
         let is_own = |name: &&str| row.item().is_some_and(|it| it.name == *name);
@@ -82,8 +81,8 @@ pub(super) fn check_unread(hidden: &[Local], code: &str) -> Done {
     };
     match read(code, reads).flatten() {
         Some(Local { name, role, .. }) => refuse!(
-            "`{name}` is {}, which an override cannot read. \
-             Do without it, or open the module itself.",
+            "`{name}` is {}, which this row may not find where it would go. \
+             Open the module itself to move it.",
             described(*role)
         ),
         None => Ok(()),

@@ -3,6 +3,7 @@
 //! An operation changes a `draft` of the opened dialogue's file. `upkeep` then keeps the ids and
 //! speakers around it, and a `trial` refuses it if the compiler finds a new error anywhere.
 
+mod borrowing;
 mod copying;
 mod correcting;
 mod declaring;
@@ -121,6 +122,9 @@ impl Workspace {
         editor.perform(operation)?;
         editor.settle_empty_blocks()?;
         editor.declare_characters(characters);
+        if !view.path.is_empty() {
+            editor.borrow_locals()?;
+        }
         let (mut draft, reading, focus, notices) = {
             let Editor { home, mut draft, focus, notices, places: _places } = editor;
             let reading = upkeep::tidy(&mut draft, home.module.script, self);

@@ -19,7 +19,7 @@ pub(super) struct ParsedDraft {
 }
 
 impl ParsedDraft {
-    fn of(draft: &Draft) -> Self {
+    pub fn of(draft: &Draft) -> Self {
         Self::read(&draft.file, draft.text())
     }
 
@@ -191,6 +191,6 @@ fn add_attribute(row: RowRef, line: &mut Line, inside: &str) -> bool {
     true
 }
 
-fn column(row: RowRef, offset: usize) -> usize {
+pub(super) fn column(row: RowRef, offset: usize) -> usize {
     offset - row.script.source.file.line_span(row.line()).start as usize
 }

@@ -1,9 +1,16 @@
 //! Finds where symbols are named.
 
+use chinwag::view::forms;
 use chinwag_compiler::{Declaration, Mention, Names, Symbol};
-use chinwag_syntax::{Row, Span, composed};
+use chinwag_syntax::{Row, RowKind, Span, composed};
+use rustc_hash::FxHashMap;
 
+use crate::locals::Local;
+use crate::row::RowRef;
 use crate::{Script, Workspace};
+
+/// What is borrowed from an override is followed no further, since faulty uses may form a circle.
+const MOST_LOANS: u32 = 32;
 
 pub(super) struct Index<'a> {
     pub workspace: &'a Workspace,
@@ -57,7 +64,7 @@ impl<'a> Script<'a> {
         self.tree
             .rows
             .iter()
-            .find(|row| row.id(self.text()).is_some_and(|own| chinwag::view::forms::same(&own, id)))
+            .find(|row| row.id(self.text()).is_some_and(|own| forms::same(&own, id)))
     }
 }
 
@@ -86,7 +93,55 @@ impl<'a> Index<'a> {
         self.workspace.scripts().chain(game.filter(|script| script.source.origin.is_none()))
     }
 
+    /// A name that an override borrows counts as the one that it is borrowed from.
     pub fn mentions(&self, script: Script) -> Vec<Mention> {
+        let mut mentions = self.own_mentions(script);
+        let borrowed = mentions.iter().filter(|it| it.declares);
+        let lenders = borrowed.filter_map(|it| {
+            Some((it.symbol.clone(), self.lender(script, &mentions, &it.symbol, MOST_LOANS)?))
+        });
+        let lenders = FxHashMap::from_iter(lenders);
+        for mention in mentions.iter_mut().filter(|_| !lenders.is_empty()) {
+            if let Some(lender) = lenders.get(&mention.symbol) {
+                (mention.symbol, mention.declares) = (lender.clone(), false);
+            }
+        }
+        mentions
+    }
+
+    fn lender(
+        &self,
+        script: Script,
+        mentions: &[Mention],
+        borrowed: &Symbol,
+        loans: u32,
+    ) -> Option<Symbol> {
+        let Symbol::Local { row, name, .. } = borrowed else { return None };
+        let RowKind::Override { target, .. } = script.tree.rows[*row].kind else { return None };
+        let end = script.tree[target].span.end;
+        let named = &mentions.get(mentions.partition_point(|it| it.span.end < end))?.symbol;
+        let module = home_of(named)?;
+        let home = self.workspace.module(module)?;
+        let is_named = |row: &RowRef| match named {
+            Symbol::Statement { id, .. } => row.id().is_some_and(|it| forms::same(&it, id)),
+            _ => row.is_header() && row.name().is_some_and(|it| forms::same(&it, name_of(named))),
+        };
+        let headless = || {
+            let above = RowRef::all(home).take_while(|row| !row.is_header());
+            above.filter(|row| row.body().is_none() && name_of(named) == "start").last()
+        };
+        let lent = RowRef::all(home).find(is_named).or_else(headless)?.lent();
+        let Local { row, role, .. } = lent.into_iter().find(|it| forms::same(it.name, name))?;
+        let lender =
+            Symbol::Local { module: module.into(), row: row.index, name: name.clone(), role };
+        match row.action() {
+            Some(_) => self.lender(home, &self.own_mentions(home), &lender, loans.checked_sub(1)?),
+            None => Some(lender),
+        }
+    }
+
+    /// As the compiler has them.
+    pub fn own_mentions(&self, script: Script) -> Vec<Mention> {
         let game = self.game.as_ref().filter(|_| !self.is_own(script));
         game.unwrap_or(&self.names).mentions(&self.module_of(script))
     }

@@ -30,7 +30,7 @@ pub use format::format;
 pub use highlight::{Token, TokenKind, highlight, prose};
 pub use hover::{Hover, HoverPart, hover};
 pub use index::name_of;
-pub(crate) use navigation::{declared_by, locals_named, rows_naming};
+pub(crate) use navigation::{declared_by, locals_named, rows_naming, type_of_local};
 pub use navigation::{definition, references};
 pub use outline::{Heading, outline};
 pub use position::{TextLocation, TextPosition, TextRange};

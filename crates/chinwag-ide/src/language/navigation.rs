@@ -5,6 +5,7 @@ use chinwag_compiler::{LocalRole, Mention, Symbol};
 
 use super::index::{Index, name_of};
 use super::{TextLocation, TextPosition};
+use crate::locals::Local;
 use crate::row::RowRef;
 use crate::{Script, Workspace};
 
@@ -47,11 +48,17 @@ pub(crate) fn rows_naming<'a>(workspace: &'a Workspace, symbol: &Symbol) -> Vec<
 
 /// Each row that names a parameter, temp or item, with that one as the compiler understood it.
 pub(crate) fn locals_named(workspace: &Workspace, script: Script) -> Vec<(usize, Symbol)> {
-    let mentions = Index::of(workspace).map_or(Vec::new(), |index| index.mentions(script));
+    let mentions = Index::of(workspace).map_or(Vec::new(), |index| index.own_mentions(script));
     let is_local =
         |it: &Mention| matches!(it.symbol, Symbol::Local { role, .. } if role != LocalRole::Alias);
     let locals = mentions.into_iter().filter(is_local);
     locals.filter_map(|it| Some((script.row_from(it.span.start)?, it.symbol))).collect()
+}
+
+/// The type of a parameter, temp or item.
+pub(crate) fn type_of_local(workspace: &Workspace, local: Local) -> Option<String> {
+    let is_it = |it: &Mention| matches!(&it.symbol, Symbol::Local { row, name, .. } if *row == local.row.index && forms::same(name, local.name));
+    Index::of(workspace)?.own_mentions(local.row.script).into_iter().find(is_it)?.local_type
 }
 
 /// Several, if a project-wide declaration is repeated. One in a mod's game has the path by which

@@ -200,3 +200,42 @@ fn a_redirected_call_still_keeps_its_value() {
     project.edit("m.shop", SetOnce { key: "m.shop@keep".into(), once: Some(OnceMark::default()) });
     assert!(project.text("m").contains("set shop.won = call shop.luck [once]"));
 }
+
+#[test]
+fn an_override_borrows_what_it_names() {
+    let mut project = with_shop();
+    project.edit("m.shop", set_text("m.shop@buy", "Take {ware}"));
+    project.edit("m.shop", set_text("m.shop@buy", "Take {ware} for {price(mood)}"));
+    project.edit("m.shop", set_condition("m.shop@buy", "ware > 0"));
+    project.edit("m.shop", line(after("m.shop@sold"), "A", "{ware}"));
+    project.edit("m.shop", line(after("m.shop@sold"), "B", "{mood}"));
+    project.edit("m.shop", set_speaker("m.shop@mood", "C"));
+    assert_eq!(
+        project.bare("m"),
+        "\
+use shop
+    reword @buy(ware: int, mood: int): Take {ware} for {shop.price(mood)}
+    guard @buy(ware: int) [if ware > 0]
+    after @sold(ware: int, mood: int)
+        B: {mood}
+        A: {ware}
+    replace @mood(mood: int)
+        C: {mood}
+call shop
+"
+    );
+    let moved = Move { key: "m.shop@sold".into(), to: after("m.shop@keep") };
+    with_shop().refuses("m.shop", moved, "`ware` is the item");
+}
+
+#[test]
+fn a_function_moves_with_its_parameters() {
+    let mut project = Project::one(
+        "var n = 1\nvar k = 2\nlet f(n: int) = n + k\nglobal let g(k: int) = f(k)\n: {f(n)} {g(1)} [@a]\n",
+    );
+    for name in ["f", "g"] {
+        project.edit("m", MoveToModule { key: format!("m#{name}"), module: "sums".into() });
+    }
+    assert_eq!(project.statement("m", "m@a").text, "{sums.f(n)} {g(1)}");
+    assert_eq!(project.text("sums"), "let f(n: int) = n + m.k\n\nglobal let g(k: int) = f(k)\n");
+}

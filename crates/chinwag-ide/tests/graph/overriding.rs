@@ -120,8 +120,10 @@ fn never_takes_a_variable_for_a_sections_parameter() {
         ("a.wag", "== say(n: int)\n: {n} [@a]\n"),
         ("m.wag", "use a\nvar n = 1\n-> a.say(2)\n"),
     ]);
-    project.refuses("m.a", set_text("m.a@a", "{n}!"), "parameter");
-    project.refuses("m.a", set_speaker("m.a@a", "Ann"), "parameter");
+    project.edit("m.a", set_text("m.a@a", "{n}!"));
+    assert!(project.bare("m").contains("reword @a(n: int): {n}!\n"));
+    project.edit("m.a", set_speaker("m.a@a", "Ann"));
+    assert!(project.bare("m").contains("replace @a(n: int)\n        Ann: {n}!\n"));
 }
 
 #[test]

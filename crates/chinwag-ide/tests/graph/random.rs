@@ -331,6 +331,13 @@ fn on_the_ferry() {
 }
 
 #[test]
+fn on_the_mystery() {
+    for seed in seeds() {
+        assert!(exercise(Project::mystery(), &mut Rng::with_seed(seed), 150) > 15);
+    }
+}
+
+#[test]
 fn on_generated_projects() {
     for seed in seeds() {
         let rng = &mut Rng::with_seed(seed);

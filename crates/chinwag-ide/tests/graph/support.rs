@@ -8,6 +8,12 @@ pub fn view(path: &str) -> View {
     View { module: names.next().unwrap(), path: names.collect() }
 }
 
+macro_rules! scripts {
+    ($folder:literal: $($file:literal),*) => {
+        [$(($file, include_str!(concat!("../../../../examples/", $folder, $file)))),*]
+    };
+}
+
 pub struct Project(pub Workspace);
 
 impl Project {
@@ -21,12 +27,7 @@ impl Project {
     }
 
     pub fn ferry() -> Self {
-        macro_rules! scripts {
-            ($($file:literal),*) => {
-                [$(($file, include_str!(concat!("../../../../examples/ferry/", $file)))),*]
-            };
-        }
-        Self::of(&scripts![
+        Self::of(&scripts!["ferry/":
             "quay.wag",
             "maud.wag",
             "tib.wag",
@@ -34,6 +35,14 @@ impl Project {
             "topics/shop.wag",
             "topics/rumours.wag"
         ])
+    }
+
+    /// With a dialogue that uses the modules which have temps and items.
+    pub fn mystery() -> Self {
+        let own = scripts!["mystery/":
+            "fitch.wag", "green.wag", "oakum.wag", "rules.wag", "stall.wag", "tent.wag"
+        ];
+        Self::of(&[&own[..], &[("c.wag", "use stall\nuse oakum\nuse tent\ncall stall\n")]].concat())
     }
 
     pub fn attempt(&mut self, view: &View, operation: &Operation) -> Result<Change, String> {

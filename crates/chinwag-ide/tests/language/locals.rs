@@ -5,7 +5,7 @@ use chinwag_ide::language::{definition, noun_of, references, rename, symbols_nam
 use crate::completion::offers;
 use crate::hover::shown;
 use crate::rename::after;
-use crate::{in_town, places};
+use crate::{cursor, in_town, places};
 
 #[test]
 fn each_is_offered_only_where_it_can_be_read() {
@@ -113,4 +113,29 @@ fn a_local_is_named_through_its_section_or_function() {
     for (name, noun) in [("a.start.x", "temp"), ("f.x", "parameter"), ("a.hub.x", "item")] {
         assert_eq!(Vec::from_iter(symbols_named(&it.workspace, name).iter().map(noun_of)), [noun]);
     }
+}
+
+#[test]
+fn what_is_borrowed_is_renamed_with_its_lender() {
+    let files = |name: &str| {
+        [
+            ("a.wag", "use b\n    reword @more(§: int): {§}! [@c]\n"),
+            ("b.wag", "use c\n    after @sold(§: int)\n        : More {§}. [@more]\n"),
+            ("c.wag", "* Buy [for § in list(1)] [@buy]\n    : Sold {§}. [@sold]\n"),
+        ]
+        .map(|(file, text)| (file, text.replace('§', name)))
+    };
+    for at in 0..3 {
+        let mut old = files("old");
+        old[at].1 = old[at].1.replacen("old: ", "o‸ld: ", 1).replace("for old", "for o‸ld");
+        let it = cursor(&old.each_ref().map(|(file, text)| (*file, text.as_str())));
+        assert_eq!(places(definition(&it.workspace, &it.file, it.at)), ["c.wag:1:12"]);
+        let renamed = rename(&it.workspace, &it.file, it.at, "new").unwrap();
+        let renamed = renamed.result(&it.workspace).unwrap();
+        for (file, text) in files("new") {
+            assert_eq!(renamed.text(file).unwrap(), text);
+        }
+    }
+    offers("use tib\n    reword shop@buy(ware: text): {‸", &["ware"], &[]);
+    offers("use tib\n    after shop@buy(ware: ‸", &["text"], &[]);
 }

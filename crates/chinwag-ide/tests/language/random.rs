@@ -51,6 +51,23 @@ Ann: Counting {n}. [if seen(@wait)]
 end
 Ann: Never said.
 ";
+const LOGIC: &str = "\
+enum Item: rope \"a rope\", lamp
+global let odds(n: int, of_these: set of Item) -> int = n + count(of_these)
+phrase some(xs: list of text): {xs, list, or}
+use main
+    reword count@x(n: int): {n}
+    before count(n: int)
+        temp m = n
+temp won: bool = call check(odds(1, all(Item)))
+* {it, select, \"rope\" {a} other {b}} [for it in all(Item)] [#k: 語{odds(2, set(it))}.]
+== check(n: int) -> bool
+if x > n [for x in range(1, 3)]
+    return true
+else
+    : {some(list(\"a\"))} {x}
+return false
+";
 const FILES: [(&str, &str); 3] = [("main.wag", MAIN), ("tib.wag", TIB), ("topics/shop.wag", SHOP)];
 
 fn damaged(text: &str, dice: &mut Rng) -> String {
@@ -73,9 +90,10 @@ fn positions(text: &str) -> impl Iterator<Item = TextPosition> {
 
 #[test]
 fn no_query_panics_anywhere_in_damaged_scripts() {
-    for seed in 0..60 {
+    for seed in 0..90 {
         let (mut workspace, mut dice) = (Workspace::of(&FILES), Rng::with_seed(seed));
-        let (file, text) = FILES[seed as usize % FILES.len()];
+        let (file, text) =
+            if seed < 60 { FILES[seed as usize % FILES.len()] } else { ("logic.wag", LOGIC) };
         let text = damaged(text, &mut dice);
         workspace.set_file(file, &text);
         problems(&workspace, file);
@@ -89,6 +107,7 @@ fn no_query_panics_anywhere_in_damaged_scripts() {
         // Each position of the first few; a sample of the rest, to keep this quick.
         for at in positions(&text).filter(|_| seed < 3 || dice.u8(..12) == 0) {
             complete(&workspace, file, at);
+            call_help(&workspace, file, at);
             hover(&workspace, file, at);
             definition(&workspace, file, at);
             references(&workspace, file, at, true);

@@ -31,6 +31,8 @@ fn was_is_written_last_and_once() {
         "\u{feff}var b = 0 [was z] [was a] // a\r\n"
     );
     assert_eq!(after("global a.b‸ = 0", "c"), "global c = 0 [was a.b]");
+    assert_eq!(after("phrase p‸: Rope\nvar held = p", "q"), "phrase q: Rope [was p]\nvar held = q");
+    assert_eq!(after("global phrase p‸(n: int): {n}", "q"), "global phrase q(n: int): {n} [was p]");
     assert_eq!(after("== a‸ [was b] [was a]", "b"), "== b [was b] [was a]");
     assert_eq!(after("== s(n‸: int)\nset n = n", "m"), "== s(m: int)\nset m = m");
 }
@@ -105,7 +107,7 @@ fn what_is_not_safe_is_refused_with_a_reason() {
         ("enum M: ca‸lm\nvar word = \"calm\"", "b", "in quotes"),
         ("var n = 0 per npc\nA‸: Hi.", "B", "hold speakers"),
         ("A‸: {npc, select, A {a} other {b}}", "B", "`select`"),
-        ("phrase p‸: Rope\nvar held = p", "q", "saved variable"),
+        ("phrase p‸: Rope\nphrase r: Cord [was q]", "q", "old saves"),
     ] {
         let it = in_town(text);
         let refusal = rename(&it.workspace, &it.file, it.at, new).unwrap_err();

@@ -46,8 +46,8 @@ enum Within {
     Datum,
 }
 
-const DECLARING: [&str; 10] =
-    ["query", "command", "extern", "global", "var", "let", "param", "phrase", "temp", "reword"];
+const DECLARING: [&str; 9] =
+    ["query", "command", "extern", "global", "var", "let", "param", "phrase", "temp"];
 
 /// What is wanted at the end of `row`, and how much of it has been typed.
 pub(super) fn wanted(row: &str, is_override: bool) -> Option<(Wanted<'_>, &str)> {
@@ -68,7 +68,8 @@ pub(super) fn wanted(row: &str, is_override: bool) -> Option<(Wanted<'_>, &str)>
     let is_whole_row = inner.len() == row.len();
     let last_word = lead(name).rsplit(|it| !is_name_char(it)).next().unwrap_or_default();
     let asks_about = ["seen(", "visits(", "available("].iter().any(|it| lead(target).ends_with(it));
-    let is_typed = DECLARING.contains(&keyword) || row.starts_with("==");
+    let is_typed =
+        DECLARING.contains(&keyword) || is_override && !row.contains("->") || row.starts_with("==");
     let wanted = match within {
         Within::Prose if row.starts_with('*') && lead(target).ends_with("->") => {
             return Some((Wanted::Target, target));

@@ -231,7 +231,7 @@ impl<'a> Candidates<'a> {
     fn locals(&mut self, fits: impl Fn(LocalRole) -> bool) {
         let (script, source) = (self.script, &self.script.source.file);
         let Some(index) = script.row_from(self.offset) else { return };
-        let (here, mentions) = (RowRef { script, index }, self.index.mentions(script));
+        let (here, mentions) = (RowRef { script, index }, self.index.own_mentions(script));
         let types = mentions.iter().filter_map(|it| match &it.symbol {
             Symbol::Local { row, name, .. } => Some(((*row, &**name), it.local_type.as_deref()?)),
             _ => None,

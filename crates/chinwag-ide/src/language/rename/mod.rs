@@ -163,7 +163,7 @@ fn edits_at(script: Script, mention: &Mention, new: &str) -> Vec<TextEdit> {
         }
         _ => {}
     }
-    if !matches!(kind, Some(Global | Var | Section | Use | Character)) {
+    if !matches!(kind, Some(Global | Var | Section | Use | Character | Phrase)) {
         return edits;
     }
     if matches!(row.kind, RowKind::Use(used) if script.tree[used].alias.is_none()) {

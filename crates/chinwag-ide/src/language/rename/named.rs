@@ -18,7 +18,7 @@ pub fn symbols_named(workspace: &Workspace, typed: &str) -> Vec<Symbol> {
         let id =
             typed.rsplit_once('@').map(|it| it.1).filter(|id| script.row_with_id(id).is_some());
         let statement = id.map(|id| Symbol::Statement { module: module.clone(), id: id.into() });
-        let named = index.mentions(script).into_iter().map(|it| it.symbol);
+        let named = index.own_mentions(script).into_iter().map(|it| it.symbol);
         for symbol in named.chain(statement).chain([Symbol::Module(module)]) {
             let home = home_of(&symbol).unwrap_or_default();
             let (owner, joint) = match &symbol {

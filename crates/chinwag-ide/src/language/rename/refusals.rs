@@ -21,11 +21,15 @@ pub(super) fn check_symbol(index: &Index, symbol: &Symbol) -> Result<(), String>
     let cause = match (symbol, kind) {
         (Symbol::Field(_), _) => "the game and translations read a character's data by its key",
         _ if is_games => "it belongs to the game, not to this mod",
+        (Symbol::Local { row, .. }, _)
+            if declarations
+                .iter()
+                .any(|&(script, _)| RowRef { script, index: *row }.action().is_some()) =>
+        {
+            "it is borrowed, and must have the name that the override's target gives it"
+        }
         (_, Some(SymbolKind::Section)) if name == "start" => {
             "talks begin at the section of this name"
-        }
-        (_, Some(SymbolKind::Phrase)) if stores(index, "text") => {
-            "a saved variable may hold this phrase by its name, and a phrase takes no `[was]`"
         }
         (_, Some(SymbolKind::Character))
             if declarations.is_empty()
@@ -59,7 +63,7 @@ fn check_errors(workspace: &Workspace, name: &str) -> Result<(), String> {
     }
 }
 
-/// Whether a variable, a section's parameter, a temp or an item can hold a type.
+/// Whether a variable, a temp, an item, or a parameter of a section or phrase can hold a type.
 fn stores(index: &Index, ty: &str) -> bool {
     let holds =
         |types: &str| types.split([' ', ',', '(', ')']).any(|word| word == ty || word == "any");
@@ -73,8 +77,10 @@ fn stores(index: &Index, ty: &str) -> bool {
     let mut own = index.workspace.files().map(|file| index.workspace.story_name(file));
     own.any(|module| {
         index.names.declared_in(&module).any(|it| {
-            matches!(it.kind, SymbolKind::Global | SymbolKind::Var | SymbolKind::Section)
-                && holds(&it.signature)
+            matches!(
+                it.kind,
+                SymbolKind::Global | SymbolKind::Var | SymbolKind::Section | SymbolKind::Phrase
+            ) && holds(&it.signature)
         })
     }) || index.workspace.scripts().any(has_local)
 }
