@@ -200,10 +200,9 @@ impl World {
         let Source::Variable(variable) = story.find_value(name)? else {
             refuse!("`{name}` is not a variable, so it cannot be set")
         };
-        let admitted = story.admit(value.clone().into(), story.declaration_of(variable.index).ty());
-        let value = match admitted {
+        let value = match story.admit_given(value, story.declaration_of(variable.index).ty()) {
             Ok(value) => value,
-            Err(wanted) => refuse!("`{name}` must be {wanted}, not {}", value.spelled()),
+            Err(why) => refuse!("`{name}` {why}"),
         };
         self.state.turn += 1;
         match context.keeper(story, variable.scope, None) {

@@ -31,7 +31,15 @@ impl<'a> Call<'a> {
 
     /// One argument, counted from 0.
     pub fn arg(&self, index: usize) -> Option<Value<'a>> {
-        self.args().nth(index)
+        self.args.get(index).map(|arg| self.story.value(arg))
+    }
+
+    /// The type that is declared for an argument.
+    #[doc(hidden)]
+    pub fn arg_type(&self, index: usize) -> Type<'a> {
+        let signature = Signature::parse(self.declared().definition());
+        // The last parameter may take the rest, and an extern is set to its own type.
+        signature.parameters().take(index + 1).last().unwrap_or(signature.answer)
     }
 
     /// The type of the answer, if one is needed: `bool`, `int`, `float`, `text`, `speaker`, `any`,
@@ -48,9 +56,7 @@ impl<'a> Call<'a> {
     /// Checks the host's answer.
     pub(crate) fn admit(&self, answer: Value) -> Result<Val, String> {
         let ty = self.answer_type().unwrap_or(Type::Nothing);
-        self.story.admit(answer.clone().into(), ty).map_err(|wanted| {
-            format!("the answer to `{self}` must be {wanted}, not {}", answer.spelled())
-        })
+        self.story.admit_given(answer, ty).map_err(|why| format!("the answer to `{self}` {why}"))
     }
 
     /// If the answer is an enum, or a set or list of one, the texts that it may hold.

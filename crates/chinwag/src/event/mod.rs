@@ -9,7 +9,7 @@ use std::ops::Deref;
 pub use call::Call;
 pub use passage::{Markup, Passage, Units};
 
-use crate::state::Shown;
+use crate::state::{Entry, Shown};
 use crate::value::Value;
 use crate::view::{Data, Linked, Pos};
 
@@ -104,11 +104,19 @@ impl<'a> Menu<'a> {
     /// The choices in order, disabled ones included.
     #[inline]
     pub fn choices(&self) -> impl ExactSizeIterator<Item = Choice<'a>> + Clone + use<'a> {
+        let menu = *self;
+        menu.shown.entries.iter().enumerate().map(move |(at, entry)| menu.lend(at, entry))
+    }
+
+    /// One choice, counted from 0 with the disabled ones included.
+    pub fn choice(&self, index: usize) -> Option<Choice<'a>> {
+        self.shown.entries.get(index).map(|entry| self.lend(index, entry))
+    }
+
+    #[inline]
+    fn lend(&self, index: usize, entry: &'a Entry) -> Choice<'a> {
         let Self { story, shown, .. } = *self;
-        let entries = shown.entries.iter().enumerate();
-        entries.map(move |(at, entry)| {
-            Choice(Passage { story, shown, entry, told: shown.told.get(at) })
-        })
+        Choice(Passage { story, shown, entry, told: shown.told.get(index) })
     }
 
     /// The `[#key: value]` attributes of the `menu` line.

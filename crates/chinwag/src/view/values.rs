@@ -7,6 +7,9 @@ use super::{Linked, Type};
 use crate::format::{forms, tags};
 use crate::value::{MAX_ITEMS, Shared, Val, Value};
 
+/// The longest list that a refusal spells out.
+const MOST_SPELLED: usize = 10;
+
 impl<'a> Linked<'a> {
     /// The text of a value that is one. Any other gives none.
     #[inline]
@@ -102,6 +105,26 @@ impl<'a> Linked<'a> {
     pub(crate) fn compare_all(&self, a: &[Val], b: &[Val]) -> Ordering {
         let first = a.iter().zip(b).map(|(a, b)| self.compare(a, b)).find(|order| order.is_ne());
         first.unwrap_or(a.len().cmp(&b.len()))
+    }
+
+    /// Checks a value from the host. The error says what would fit, and what was given.
+    pub(crate) fn admit_given(&'a self, given: Value, ty: Type) -> Result<Val, String> {
+        let given = Val::from(given);
+        self.admit(given.clone(), ty)
+            .map_err(|wanted| format!("must be {wanted}, not {}", self.misfit(&given, ty)))
+    }
+
+    /// A value that was refused. Of a long list, only the item that is to blame is spelled.
+    fn misfit(&'a self, given: &Val, ty: Type) -> String {
+        let Some(items) = given.as_list().filter(|items| items.len() > MOST_SPELLED) else {
+            return self.value(given).spelled();
+        };
+        let is_wrong =
+            |item: &Val| ty.item().is_some_and(|ty| self.admit(item.clone(), ty).is_err());
+        match items.iter().position(is_wrong) {
+            Some(at) => format!("a list with {} at index {at}", self.misfit(&items[at], Type::Any)),
+            None => format!("a list of {} items", items.len()),
+        }
     }
 
     /// Checks a value from outside against a type. The error says what would fit.
