@@ -130,8 +130,10 @@ typedef struct ChinwagDetails {
   // The tags, in the order in which they open.
   const struct ChinwagMarkup *markup;
   size_t markup_count;
-  // If a call's answer is an enum, the texts that it may be.
+  // If a call's answer is an enum, or a set or list of one, the texts that it may hold.
   struct ChinwagTexts variants;
+  // What a choice with `[for]` stands for, or else `CHINWAG_NONE`.
+  struct ChinwagValue item;
 } ChinwagDetails;
 
 // A line that may be delivered soon.
@@ -198,7 +200,7 @@ typedef struct ChinwagChoice {
 // A command or query for the game.
 typedef struct ChinwagCall {
   struct ChinwagText name;
-  // The type of the answer, such as "int". It is absent if none is needed.
+  // The type of the answer, such as "int" or "list of text". It is absent if none is needed.
   struct ChinwagText returns;
   const struct ChinwagValue *args;
   size_t arg_count;
@@ -264,6 +266,9 @@ typedef struct ChinwagScope {
 
 // `text`. Speakers, enum variants, sections and tags are text too.
 #define CHINWAG_TEXT 4
+
+// A set or list. Read it with `chinwag_count` and `chinwag_items`, and make one with `chinwag_list`.
+#define CHINWAG_LIST 5
 
 #ifdef __cplusplus
 extern "C" {
@@ -489,8 +494,8 @@ enum ChinwagStatus chinwag_waiting(struct ChinwagSession* session,
 // The names of the open talks, sorted. A talk is open until it delivers its end or a fault.
 enum ChinwagStatus chinwag_talks(const struct ChinwagSession *session, struct ChinwagTexts **out);
 
-// The value of a global ("pence"), or of a module's variable ("tib.shop.cost"). A text is lent
-// until the session has been changed and `chinwag_get` is called on it again.
+// The value of a global ("pence"), or of a module's variable ("tib.shop.cost"). A text or list is
+// lent until the session has been changed and `chinwag_get` is called on it again.
 enum ChinwagStatus chinwag_get(const struct ChinwagSession *session,
                                const char* name,
                                const struct ChinwagScope *scope,
@@ -560,6 +565,23 @@ static inline ChinwagValue chinwag_float(double real) {
 static inline ChinwagValue chinwag_text(const char *string) {
   ChinwagValue value = {CHINWAG_TEXT, false, 0, 0, {string, string ? strlen(string) : 1}};
   return value;
+}
+
+// A set or list. The value points to the items, none of which may be a list. With no items, they
+// may be null.
+static inline ChinwagValue chinwag_list(const ChinwagValue *items, size_t count) {
+  ChinwagValue value = {CHINWAG_LIST, false, (int64_t)count, 0, {(const char *)items, 0}};
+  return value;
+}
+
+// How many items a set or list has. Any other value has none.
+static inline size_t chinwag_count(ChinwagValue list) {
+  return list.type == CHINWAG_LIST ? (size_t)list.integer : 0;
+}
+
+// The items of a set or list, in order. They and their texts last as long as the list does.
+static inline const ChinwagValue *chinwag_items(ChinwagValue list) {
+  return list.type == CHINWAG_LIST ? (const ChinwagValue *)(const void *)list.text.ptr : NULL;
 }
 
 #endif

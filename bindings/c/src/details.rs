@@ -46,8 +46,10 @@ pub struct ChinwagDetails {
     /// The tags, in the order in which they open.
     markup: *const ChinwagMarkup,
     markup_count: usize,
-    /// If a call's answer is an enum, the texts that it may be.
+    /// If a call's answer is an enum, or a set or list of one, the texts that it may hold.
     variants: ChinwagTexts,
+    /// What a choice with `[for]` stands for, or else `CHINWAG_NONE`.
+    item: ChinwagValue,
 }
 
 /// A line that may be delivered soon.
@@ -80,6 +82,7 @@ impl ChinwagDetails {
             markup: std::ptr::null(),
             markup_count: 0,
             variants: arena.texts(None::<&str>),
+            item: ChinwagValue::NONE,
         }
     }
 
@@ -89,7 +92,7 @@ impl ChinwagDetails {
                 name: arena.text(tag.name),
                 start: tag.range.start,
                 end: tag.range.end,
-                value: tag.value.map_or(ChinwagValue::NONE, |value| arena.value(&value)),
+                value: arena.value(tag.value),
                 attributes: arena.pairs(tag.attributes.iter()),
             }));
         let (id, module) = (arena.text(passage.id()), arena.text(passage.module()));
@@ -151,9 +154,12 @@ pub extern "C" fn chinwag_choice_details(
                 "the talk is not waiting for a choice",
             ));
         };
-        let choice = menu.choices().nth(index);
+        let choice = menu.choice(index);
         let choice = choice.ok_or_else(|| invalid("index", "is past the menu's last choice"))?;
-        Ok(owned(|arena| ChinwagDetails::of_passage(arena, &choice, units)))
+        Ok(owned(|arena| ChinwagDetails {
+            item: arena.value(choice.item()),
+            ..ChinwagDetails::of_passage(arena, &choice, units)
+        }))
     })
 }
 

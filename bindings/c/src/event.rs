@@ -1,10 +1,11 @@
 //! Events, laid out for C. They point into the session, so delivering one allocates nothing.
 
+use std::borrow::Cow;
 use std::ptr::null;
 
-use chinwag::{Call, Event, Value};
+use chinwag::{Call, Event};
 
-use crate::value::{ChinwagText, ChinwagValue};
+use crate::value::{ChinwagText, ChinwagValue, Store};
 
 /// What the game is to do next.
 #[repr(C)]
@@ -36,7 +37,7 @@ pub struct ChinwagChoice {
 #[repr(C)]
 pub struct ChinwagCall {
     name: ChinwagText,
-    /// The type of the answer, such as "int". It is absent if none is needed.
+    /// The type of the answer, such as "int" or "list of text". It is absent if none is needed.
     returns: ChinwagText,
     args: *const ChinwagValue,
     arg_count: usize,
@@ -77,9 +78,32 @@ impl ChinwagEvent {
 pub struct Lender {
     choices: Vec<ChinwagChoice>,
     args: Vec<ChinwagValue>,
-    /// Texts of arguments that were made for this call, and are nowhere in the session.
-    made: Vec<String>,
+    made: Made,
     call: Option<ChinwagCall>,
+}
+
+/// The parts of a call's values that are nowhere in the session.
+#[derive(Default)]
+struct Made {
+    texts: Vec<String>,
+    lists: Vec<Vec<ChinwagValue>>,
+}
+
+impl Store for Made {
+    #[inline]
+    fn text(&mut self, text: Cow<str>) -> ChinwagText {
+        let lent = ChinwagText::from(&*text);
+        if let Cow::Owned(text) = text {
+            self.texts.push(text);
+        }
+        lent
+    }
+
+    fn items(&mut self, items: Vec<ChinwagValue>) -> *const ChinwagValue {
+        let lent = items.as_ptr();
+        self.lists.push(items);
+        lent
+    }
 }
 
 impl Lender {
@@ -117,22 +141,16 @@ impl Lender {
     }
 
     pub fn call(&mut self, call: Call) -> &ChinwagCall {
-        self.made.clear();
-        let mut lend = |value: Value| {
-            let lent = ChinwagValue::lend(&value);
-            if let Value::Text(std::borrow::Cow::Owned(text)) = value {
-                self.made.push(text);
-            }
-            lent
-        };
+        self.made.texts.clear();
+        self.made.lists.clear();
         self.args.clear();
-        self.args.extend(call.args().map(&mut lend));
+        self.args.extend(call.args().map(|arg| ChinwagValue::lend(arg, &mut self.made)));
         self.call.insert(ChinwagCall {
             name: call.name().into(),
             returns: call.returns().into(),
             args: self.args.as_ptr(),
             arg_count: self.args.len(),
-            stand_in: call.stand_in().map_or(ChinwagValue::NONE, lend),
+            stand_in: ChinwagValue::lend_if_any(call.stand_in(), &mut self.made),
         })
     }
 }

@@ -39,7 +39,7 @@ pub fn cast<'a>(npc: &'a Name, player: &'a Name) -> Result<Cast<'a>> {
     })
 }
 
-pub fn utf8<'a>(bytes: &'a [u8], argument: &str) -> Result<&'a str> {
+fn utf8<'a>(bytes: &'a [u8], argument: &str) -> Result<&'a str> {
     str::from_utf8(bytes).map_err(|_| invalid(argument, "is not UTF-8"))
 }
 
@@ -51,12 +51,22 @@ pub fn given<T>(pointer: Option<T>, argument: &str) -> Result<T> {
 /// # Safety
 /// `items` must be null, or point to `count` items that last and stay unchanged for `'a`.
 pub unsafe fn slice<'a, T>(items: *const T, count: usize, argument: &str) -> Result<&'a [T]> {
+    // SAFETY: the caller's promise.
+    unsafe { checked_slice(items, count) }.map_err(|why| invalid(argument, why))
+}
+
+/// # Safety
+/// As for [`slice()`].
+pub unsafe fn checked_slice<'a, T>(
+    items: *const T,
+    count: usize,
+) -> std::result::Result<&'a [T], &'static str> {
     if count == 0 {
         Ok(&[])
     } else if items.is_null() {
-        Err(invalid(argument, "is null"))
+        Err("is null")
     } else if count > isize::MAX as usize / size_of::<T>() {
-        Err(invalid(argument, "has an impossible length"))
+        Err("has an impossible length")
     } else {
         // SAFETY: the caller's promise.
         Ok(unsafe { std::slice::from_raw_parts(items, count) })

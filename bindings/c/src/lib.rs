@@ -13,6 +13,7 @@ mod event;
 mod files;
 mod input;
 mod owned;
+mod readings;
 mod session;
 mod status;
 mod story;

@@ -1,5 +1,6 @@
 //! Results that the caller owns. Each is one arena, so one function frees them all.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
@@ -7,7 +8,7 @@ use std::mem::MaybeUninit;
 use bumpalo::Bump;
 use chinwag::Value;
 
-use crate::value::{ChinwagText, ChinwagValue};
+use crate::value::{ChinwagText, ChinwagValue, Store};
 
 /// A result: a list of texts.
 #[repr(C)]
@@ -85,11 +86,8 @@ impl Arena {
         text.into().map(|text| self.copy(text)).into()
     }
 
-    pub fn value(&self, value: &Value) -> ChinwagValue {
-        match value {
-            Value::Text(text) => ChinwagValue::lend(&Value::Text(self.copy(text).into())),
-            scalar => ChinwagValue::lend(scalar),
-        }
+    pub fn value(mut self: &Self, value: Option<Value>) -> ChinwagValue {
+        ChinwagValue::lend_if_any(value, &mut self)
     }
 
     pub fn texts(&self, texts: impl IntoIterator<Item = impl AsRef<str>>) -> ChinwagTexts {
@@ -103,9 +101,19 @@ impl Arena {
     ) -> ChinwagPairs {
         let (items, count) = self.list(pairs.into_iter().map(|(name, value)| ChinwagPair {
             name: self.text(name.as_ref()),
-            value: self.value(&value),
+            value: self.value(Some(value)),
         }));
         ChinwagPairs { items, count }
+    }
+}
+
+impl Store for &Arena {
+    fn text(&mut self, text: Cow<str>) -> ChinwagText {
+        self.copy(&text).into()
+    }
+
+    fn items(&mut self, items: Vec<ChinwagValue>) -> *const ChinwagValue {
+        self.0.alloc_slice_copy(&items).as_ptr()
     }
 }
 

@@ -5,12 +5,12 @@ use std::ffi::c_void;
 use std::mem::MaybeUninit;
 
 use chinwag::{Save, Session, Value};
-use rustc_hash::FxHashSet;
 
 use crate::event::Lender;
 use crate::files::{self, ChinwagLanguage, ChinwagStory, handle};
 use crate::input::{Name, given, slice};
 use crate::owned::{ChinwagBytes, ChinwagTexts, owned};
+use crate::readings::Readings;
 use crate::status::{ChinwagStatus, Failure, Result, fail, guard, invalid, making};
 use crate::value::ChinwagValue;
 
@@ -18,24 +18,21 @@ use crate::value::ChinwagValue;
 pub struct ChinwagSession {
     /// It is borrowed while a query is being asked, which is how re-entry is noticed.
     play: RefCell<Play>,
-    /// Each text that `chinwag_get` has lent of one state of play.
-    lent: RefCell<FxHashSet<String>>,
+    /// What `chinwag_get` has lent of one state of play.
+    lent: RefCell<Readings>,
     /// Whether play may have left that state.
     has_changed: Cell<bool>,
 }
 
 impl ChinwagSession {
-    /// Reading a `const` session must not take away what an earlier reading lent, so a text goes
+    /// Reading a `const` session must not take away what an earlier reading lent, so that goes
     /// only once the session has been changed.
     pub(crate) fn lend(&self, value: Value) -> ChinwagValue {
         let mut lent = self.lent.borrow_mut();
         if self.has_changed.take() {
             lent.clear();
         }
-        let Some(text) = value.as_text() else { return ChinwagValue::lend(&value) };
-        // The set keeps the copy that it has, to which earlier values point.
-        lent.insert(text.to_owned());
-        ChinwagValue::lend(&lent.get(text).map_or("", String::as_str).into())
+        ChinwagValue::lend(value, &mut *lent)
     }
 }
 

@@ -34,8 +34,8 @@ fn whose<'a>(scope: Option<&'a ChinwagScope>) -> Result<Whose<'a>> {
     }
 }
 
-/// The value of a global ("pence"), or of a module's variable ("tib.shop.cost"). A text is lent
-/// until the session has been changed and `chinwag_get` is called on it again.
+/// The value of a global ("pence"), or of a module's variable ("tib.shop.cost"). A text or list is
+/// lent until the session has been changed and `chinwag_get` is called on it again.
 #[unsafe(no_mangle)]
 pub extern "C" fn chinwag_get(
     session: Option<&ChinwagSession>,

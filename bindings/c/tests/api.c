@@ -204,6 +204,65 @@ static void loose_modules_and_languages(const char *built) {
   free(german.bytes);
 }
 
+static bool holds(ChinwagValue list, const char *first, const char *second) {
+  const ChinwagValue *items = chinwag_items(list);
+  return chinwag_count(list) == 2 && chinwag_is(items[0].text, first) && chinwag_is(items[1].text, second);
+}
+
+static void lists_last_as_long_as_their_texts_would(const ChinwagStory *story) {
+  ChinwagSession *session = session_at(story, "rack");
+  ChinwagValue items[] = {chinwag_text("awl"), chinwag_text("saw")}, list = chinwag_list(items, 2);
+  ChinwagValue kit, notes, again;
+  OK(chinwag_set(session, "kit", NULL, &list));
+  OK(chinwag_set(session, "notes", NULL, &list));
+  OK(chinwag_get(session, "kit", NULL, &kit));
+  OK(chinwag_get(session, "notes", NULL, &notes));
+  OK(chinwag_get(session, "kit", NULL, &again));
+  CHECK(holds(kit, "saw", "awl") && holds(notes, "awl", "saw"));
+  CHECK(chinwag_items(again) == chinwag_items(kit) && kit.text.len == 0);
+  OK(chinwag_set(session, "notes", NULL, &kit));
+  CHECK(holds(notes, "awl", "saw"));
+
+  ChinwagEvent event;
+  ChinwagDetails *details;
+  OK(chinwag_next(session, "", &event));
+  CHECK(chinwag_is(event.call->returns, "set of Tool") && chinwag_count(event.call->stand_in) == 1);
+  OK(chinwag_details(session, "", CHINWAG_BYTES, &details));
+  CHECK(details->variants.count == 3 && details->item.type == CHINWAG_NONE);
+  chinwag_free(details);
+  OK(chinwag_answer(session, "", &event.call->stand_in));
+  OK(chinwag_next(session, "", &event));
+  OK(chinwag_choice_details(session, "", 0, CHINWAG_BYTES, &details));
+  ChinwagPairs *variables;
+  OK(chinwag_variables(session, NULL, &variables));
+  OK(chinwag_session_free(session));
+  ChinwagValue rest = details->data.items[0].value;
+  CHECK(strcmp(details->item.text.ptr, "saw") == 0 && rest.type == CHINWAG_LIST && chinwag_count(rest) == 0);
+  size_t found = 0;
+  for (size_t i = 0; i < variables->count; i++) found += holds(variables->items[i].value, "saw", "awl");
+  CHECK(found == 1);
+  chinwag_free(details);
+  chinwag_free(variables);
+}
+
+static void bad_lists(const ChinwagStory *story) {
+  ChinwagSession *session = session_at(story, "rack");
+  ChinwagValue items[] = {chinwag_text("a"), chinwag_text("\xff")}, list = chinwag_list(items, 2);
+  FAILS(chinwag_set(session, "notes", NULL, &list), CHINWAG_INVALID, "`items[1].text` is not UTF-8");
+  items[1] = list;
+  FAILS(chinwag_set(session, "notes", NULL, &list), CHINWAG_INVALID, "`items[1]` is a list");
+  items[1].type = CHINWAG_NONE;
+  FAILS(chinwag_set(session, "notes", NULL, &list), CHINWAG_INVALID, "`items[1].type`");
+  list = chinwag_list(items, (size_t)-1);
+  FAILS(chinwag_set(session, "notes", NULL, &list), CHINWAG_INVALID, "impossible length");
+  list = chinwag_list(NULL, 1);
+  NULL_IS_INVALID(chinwag_set(session, "notes", NULL, &list));
+  list = chinwag_list(NULL, 0);
+  OK(chinwag_set(session, "notes", NULL, &list));
+  CHECK(chinwag_count(chinwag_int(3)) == 0 && !chinwag_items(chinwag_text("a")));
+  OK(chinwag_session_free(session));
+}
+
 int main(int argc, char **argv) {
   if (argc != 2) return fputs("usage: api BUILT\n", stderr), 2;
   CHECK(strcmp(chinwag_error(), "") == 0 && strchr(chinwag_version(), '.'));
@@ -214,6 +273,8 @@ int main(int argc, char **argv) {
   bad_arguments(story);
   queries(story);
   units_tags_and_budget(story);
+  lists_last_as_long_as_their_texts_would(story);
+  bad_lists(story);
   loose_modules_and_languages(argv[1]);
   chinwag_story_free(story);
   free(file.bytes);

@@ -13,6 +13,9 @@ need() {
 # Prints a page's fenced blocks of one language.
 blocks() { awk -v fence="\`\`\`$2" '/^```/ { inside = ($0 == fence); next } inside' "$root/docs/$1"; }
 
+# Writes each of a page's scripts to the path in its first row.
+scripts() { blocks "$1" wag | awk '/^\/\/ .*\.wag$/ { file = $2 } { print > file }'; }
+
 build_story() { chinwag build "$@" >"$work/log" 2>&1 || { cat "$work/log"; exit 1; }; }
 
 [[ -n ${CHINWAG_BUILT:-} ]] || cargo build --quiet --manifest-path "$root/Cargo.toml" -p chinwag-cli -p chinwag-conformance

@@ -11,8 +11,21 @@ static bool ok(ChinwagStatus status) {
 
 static ChinwagText or_dash(ChinwagText text) { return text.ptr ? text : (ChinwagText){"-", 1}; }
 
+static ChinwagValue parse_value(const char *word);
+
+// It lasts until the next list is parsed.
+static ChinwagValue parse_list(const char *word) {
+  static char text[1024];
+  static ChinwagValue items[sizeof text];
+  size_t count = 0;
+  snprintf(text, sizeof text, "%s", word + 3);
+  for (const char *item = strtok(text, ",]"); item; item = strtok(NULL, ",]")) items[count++] = parse_value(item);
+  return chinwag_list(items, count);
+}
+
 static ChinwagValue parse_value(const char *word) {
   switch (word[0]) {
+    case 'l': return parse_list(word);
     case 'b': return chinwag_bool(strcmp(word + 2, "true") == 0);
     case 'i': return chinwag_int(strtoll(word + 2, NULL, 10));
     case 'f': return chinwag_float(strtod(word + 2, NULL));
@@ -27,6 +40,11 @@ static void print_value(const char *before, ChinwagValue value, const char *afte
     case CHINWAG_INT: printf("i:%" PRId64, value.integer); break;
     case CHINWAG_FLOAT: printf("f:%.3f", value.real); break;
     case CHINWAG_TEXT: printf("t:%.*s", CHINWAG_PRINT(value.text)); break;
+    case CHINWAG_LIST:
+      printf("l:[");
+      for (size_t i = 0; i < chinwag_count(value); i++) print_value(i ? "," : "", chinwag_items(value)[i], "");
+      printf("]");
+      break;
     default: printf("-");
   }
   printf("%s", after);
@@ -47,6 +65,7 @@ static void print_call(const char *label, const ChinwagCall *call) {
   ChinwagText returns = or_dash(call->returns);
   printf("%s %.*s -> %.*s\n", label, CHINWAG_PRINT(call->name), CHINWAG_PRINT(returns));
   for (size_t i = 0; i < call->arg_count; i++) print_value("  arg ", call->args[i], "\n");
+  if (call->stand_in.type) print_value("  stand-in ", call->stand_in, "\n");
 }
 
 static void print_passage(ChinwagText text, const ChinwagDetails *details) {
@@ -81,6 +100,7 @@ static void print_event(const ChinwagSession *session, const char *talk, const C
         printf("choice %s\n", event->choices[i].enabled ? "enabled" : "disabled");
         if (!ok(chinwag_choice_details(session, talk, i, CHINWAG_BYTES, &choice))) break;
         print_passage(event->choices[i].text, choice);
+        if (choice->item.type) print_value("  item ", choice->item, "\n");
         chinwag_free(choice);
       }
       break;
