@@ -1,6 +1,4 @@
-using System.Globalization;
 using System.Reflection;
-using System.Text.RegularExpressions;
 using Chinwag.Interop;
 
 namespace Chinwag;
@@ -19,17 +17,16 @@ internal sealed class BoundMethod
         parameters = Array.ConvertAll(method.GetParameters(), parameter => parameter.ParameterType);
         if (parameters is [.., { IsArray: true } last]) (parameters, rest) = (parameters.SkipLast(1).ToArray(), last.GetElementType());
         Type result = Nullable.GetUnderlyingType(method.ReturnType) ?? method.ReturnType;
-        Type? unfit = parameters.Append(rest).Append(result).FirstOrDefault(type => type is not null && !Fits(type));
+        Type? unfit = parameters.Append(rest).FirstOrDefault(type => type is not null && !Conversions.CanTake(type));
+        if (result != typeof(void) && !Conversions.CanGive(result)) unfit ??= result;
         if (unfit is not null)
         {
-            throw new ArgumentException($"`{method.Name}` cannot be bound: {unfit.Name} is not a bool, number, string, enum or Value");
+            throw new ArgumentException($"`{method.Name}` cannot be bound: {unfit.Name} is not a bool, number, string, enum or Value, or a collection of those");
         }
     }
 
     public static Func<Call, Value> Of(Delegate handler) =>
         new BoundMethod(Arguments.Given(handler, nameof(handler)).GetType().GetMethod("Invoke"), handler).Invoke;
-
-    public static string SnakeCase(string name) => Regex.Replace(name, @"(?<=[\p{Ll}\d])(?=\p{Lu})", "_").ToLowerInvariant();
 
     public Value Invoke(Call call)
     {
@@ -40,51 +37,32 @@ internal sealed class BoundMethod
         }
         var args = new object[parameters.Length + (rest is null ? 0 : 1)];
         for (int i = 0; i < parameters.Length; i++) args[i] = Argument(call, i, parameters[i]);
-        if (rest is not null)
-        {
-            var others = Array.CreateInstance(rest, extra);
-            for (int i = 0; i < extra; i++) others.SetValue(Argument(call, parameters.Length + i, rest), i);
-            args[^1] = others;
-        }
-        return Answer(method.Invoke(target, BindingFlags.DoNotWrapExceptions, null, args, null));
+        if (rest is not null) args[^1] = Rest(call, rest);
+        return Conversions.ToValue(method.Invoke(target, BindingFlags.DoNotWrapExceptions, null, args, null));
     }
 
-    private static bool Fits(Type type) =>
-        type == typeof(void) || type == typeof(Value)
-        || Type.GetTypeCode(type) is TypeCode.Boolean or TypeCode.String or (>= TypeCode.SByte and <= TypeCode.Decimal);
+    /// <summary>A last array takes the rest, unless all that is left is a list, which its items cannot be.</summary>
+    private Array Rest(Call call, Type item)
+    {
+        int first = parameters.Length, count = call.Args.Count - first;
+        if (count == 1 && call.Args[first].Kind == ValueKind.List && item != typeof(Value) && Conversions.IsSingle(item))
+        {
+            return (Array)Argument(call, first, item.MakeArrayType());
+        }
+        var others = Array.CreateInstance(item, count);
+        for (int i = 0; i < count; i++) others.SetValue(Argument(call, first + i, item), i);
+        return others;
+    }
 
     private static object Argument(Call call, int index, Type type)
     {
-        Value value = call.Args[index];
         try
         {
-            if (type.IsEnum) return Enum.Parse(type, Variant(type, value.AsText()));
-            return Type.GetTypeCode(type) switch
-            {
-                TypeCode.Object => value,
-                TypeCode.Boolean => (object)value.AsBool(),
-                TypeCode.String => (object)value.AsText(),
-                >= TypeCode.Single => Convert.ChangeType(value.AsFloat(), type, CultureInfo.InvariantCulture),
-                _ => Convert.ChangeType(value.AsInt(), type, CultureInfo.InvariantCulture),
-            };
+            return Conversions.FromValue(call.Args[index], type);
         }
         catch (Exception cause) when (cause is InvalidCastException or OverflowException)
         {
             throw new ChinwagException($"argument {index + 1} of `{call}` does not fit its method's {type.Name}");
         }
     }
-
-    private static string Variant(Type type, string text) =>
-        Array.Find(Enum.GetNames(type), name => name == text || SnakeCase(name) == text) ?? throw new InvalidCastException();
-
-    private static Value Answer(object? result) => result switch
-    {
-        null => default(Value),
-        Value value => value,
-        bool flag => flag,
-        string text => text,
-        Enum variant => SnakeCase(variant.ToString()),
-        float or double or decimal => Convert.ToDouble(result, CultureInfo.InvariantCulture),
-        _ => Convert.ToInt64(result, CultureInfo.InvariantCulture),
-    };
 }

@@ -5,7 +5,7 @@ namespace Chinwag;
 
 /// <summary>
 /// A <see cref="Line"/>, <see cref="Menu"/>, <see cref="Command"/>, <see cref="Query"/> or <see cref="End"/>.
-/// Ids, voice keys, data, markup and variants are fetched when one is first read. That must be before the
+/// Ids, voice keys, data, markup, items and variants are fetched when one is first read. That must be before the
 /// talk moves on, or else after <see cref="Keep"/>. All else can be read at any time.
 /// </summary>
 public abstract class TalkEvent
@@ -124,6 +124,9 @@ public sealed class Choice : IPassage
     /// <summary>False if it is to be shown, but cannot be picked.</summary>
     public bool Enabled { get; }
 
+    /// <summary>What it stands for if it has <c>[for]</c>, or else a value of kind <see cref="ValueKind.None"/>.</summary>
+    public Value Item => Details.Item;
+
     internal Details Details => details ??= menu.Origin.Fetch(Index);
 
     /// <inheritdoc/>
@@ -160,13 +163,13 @@ public abstract class Call : TalkEvent
     /// <summary>The arguments, in order.</summary>
     public IReadOnlyList<Value> Args { get; }
 
-    /// <summary>The type of the answer, such as <c>int</c>, or null if none is needed.</summary>
+    /// <summary>The type of the answer, such as <c>int</c> or <c>list of text</c>, or null if none is needed.</summary>
     public string? Returns { get; }
 
     /// <summary>The answer that the script suggests when no game is attached, or else one of kind <see cref="ValueKind.None"/>.</summary>
     public Value StandIn { get; }
 
-    /// <summary>If the answer is an enum, the texts that it may be. A bound query cannot read this.</summary>
+    /// <summary>If the answer is an enum, or a set or list of one, the texts that it may hold. A bound query cannot read this.</summary>
     public IReadOnlyList<string> Variants => Details.Variants;
 
     /// <inheritdoc/>

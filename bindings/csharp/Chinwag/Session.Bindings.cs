@@ -20,7 +20,7 @@ public sealed partial class Session
 
     /// <summary>
     /// Answers a query with a method whose parameters are the script's: each a bool, number, string, enum or
-    /// <see cref="Value"/>. The last may be an array, to take the rest.
+    /// <see cref="Value"/>, or a collection of those. The last may be an array, to take the rest.
     /// </summary>
     public void BindQuery(string name, Delegate handler) => BindQuery(name, BoundMethod.Of(handler));
 
@@ -55,7 +55,7 @@ public sealed partial class Session
             foreach (BoundAttribute mark in method.GetCustomAttributes<BoundAttribute>(inherit: false))
             {
                 var handlers = mark is QueryAttribute ? Asking.Handlers : Commands;
-                Bind(handlers, mark.Name ?? BoundMethod.SnakeCase(method.Name), new BoundMethod(method, target).Invoke);
+                Bind(handlers, mark.Name ?? Conversions.SnakeCase(method.Name), new BoundMethod(method, target).Invoke);
             }
         }
     }

@@ -1,3 +1,5 @@
+using System.Collections;
+using System.Collections.ObjectModel;
 using System.Globalization;
 
 namespace Chinwag;
@@ -17,15 +19,20 @@ public enum ValueKind : uint
     Float,
     /// <summary>Text. Speakers, enum variants, sections and tags are text too.</summary>
     Text,
+    /// <summary>A list, or a set in the order of its enum.</summary>
+    List,
 }
 
 /// <summary>A value that passes between a script and the game. Bools, numbers and strings convert to it.</summary>
 public readonly struct Value : IEquatable<Value>
 {
     private readonly long bits;
-    private readonly string? text;
+    /// <summary>A text, or a list's items.</summary>
+    private readonly object? held;
 
-    private Value(ValueKind kind, long bits, string? text = null) => (Kind, this.bits, this.text) = (kind, bits, text);
+    private Value(ValueKind kind, long bits, object? held = null) => (Kind, this.bits, this.held) = (kind, bits, held);
+
+    internal Value(Value[] items) : this(ValueKind.List, items.Length, Array.AsReadOnly(items)) { }
 
     /// <summary>What it holds. The default value holds nothing.</summary>
     public ValueKind Kind { get; }
@@ -41,6 +48,12 @@ public readonly struct Value : IEquatable<Value>
 
     /// <summary>A text; null gives no value.</summary>
     public static implicit operator Value(string? value) => value is null ? default : new(ValueKind.Text, 0, value);
+
+    // Arrays do not convert by themselves, since `null` would then be ambiguous.
+
+    /// <summary>A set or list, copied from bools, numbers, strings, enums or values.</summary>
+    public static Value ListOf<T>(IEnumerable<T> items) =>
+        List(Conversions.IsSingle(typeof(T)) ? items ?? throw new ArgumentNullException(nameof(items)) : throw Unfit(typeof(T)));
 
     /// <summary>Whether they are of one kind, and equal.</summary>
     public static bool operator ==(Value left, Value right) => left.Equals(right);
@@ -63,16 +76,28 @@ public readonly struct Value : IEquatable<Value>
     };
 
     /// <summary>The text, or an <see cref="InvalidCastException"/>.</summary>
-    public string AsText() => text ?? throw Not(ValueKind.Text);
+    public string AsText() => held as string ?? throw Not(ValueKind.Text);
+
+    /// <summary>The items of a set or list, or an <see cref="InvalidCastException"/>.</summary>
+    public IReadOnlyList<Value> AsList() => held as ReadOnlyCollection<Value> ?? throw Not(ValueKind.List);
+
+    /// <summary>
+    /// The items as bools, numbers, strings or enums. If one does not fit, it throws
+    /// <see cref="InvalidCastException"/> or <see cref="OverflowException"/>.
+    /// </summary>
+    public T[] AsArray<T>() =>
+        Conversions.IsSingle(typeof(T)) ? (T[])Conversions.FromValue(this, typeof(T[])) : throw Unfit(typeof(T));
 
     /// <inheritdoc/>
-    public bool Equals(Value other) => (Kind, bits, text) == (other.Kind, other.bits, other.text);
+    public bool Equals(Value other) =>
+        (Kind, bits) == (other.Kind, other.bits) && (Kind == ValueKind.List ? AsList().SequenceEqual(other.AsList()) : Equals(held, other.held));
 
     /// <inheritdoc/>
     public override bool Equals(object? obj) => obj is Value other && Equals(other);
 
     /// <inheritdoc/>
-    public override int GetHashCode() => HashCode.Combine(Kind, bits, text);
+    public override int GetHashCode() =>
+        Kind == ValueKind.List ? AsList().Aggregate(0, HashCode.Combine) : HashCode.Combine(Kind, bits, held);
 
     /// <summary>The value, spelled the same in every culture.</summary>
     public override string ToString() => Kind switch
@@ -80,8 +105,19 @@ public readonly struct Value : IEquatable<Value>
         ValueKind.Bool => AsBool() ? "true" : "false",
         ValueKind.Int => bits.ToString(CultureInfo.InvariantCulture),
         ValueKind.Float => AsFloat().ToString(CultureInfo.InvariantCulture),
-        _ => text ?? "",
+        ValueKind.List => $"[{string.Join(", ", AsList())}]",
+        _ => held as string ?? "",
     };
+
+    internal static Value List(IEnumerable items)
+    {
+        Value[] values = items.Cast<object?>().Select(Conversions.ToValue).ToArray();
+        int wrong = Array.FindIndex(values, item => item.Kind is ValueKind.None or ValueKind.List);
+        if (wrong < 0) return new(values);
+        throw new ArgumentException($"a list cannot hold {(values[wrong].Kind == ValueKind.List ? "a list" : "null")}, as this does at index {wrong}");
+    }
+
+    private static ArgumentException Unfit(Type item) => new($"a list cannot hold {item.Name}, which is not a bool, number, string, enum or Value");
 
     private InvalidCastException Not(ValueKind wanted) => new($"the value `{this}` is {Kind}, not {wanted}");
 }

@@ -9,6 +9,8 @@ internal sealed class ApiTests(string built) : IDisposable
 
     private enum Heat { Cold, Hot }
 
+    private enum Tool { Saw, Awl, BenchVice }
+
     public static void RunAll(string built)
     {
         var tests = typeof(ApiTests).GetMethods(BindingFlags.Public | BindingFlags.Instance | BindingFlags.DeclaredOnly);
@@ -66,6 +68,51 @@ internal sealed class ApiTests(string built) : IDisposable
     {
         session.BindCommand("temper", (Heat heat, float hours, Value[] rest) => heat == Heat.Hot && hours == 2 && rest is [_, var last] && last == true);
         Equal("It is true.", session.Start("forge.quench").Next().ToString());
+    }
+
+    public void MethodsTakeAndGiveCollections()
+    {
+        var heard = new List<string>();
+        session.Set("kit", Value.ListOf([Tool.BenchVice, Tool.Saw]));
+        session.BindCommand("hang", (HashSet<Tool> tools, IReadOnlyList<int> hooks) =>
+        {
+            heard.Add($"{string.Join(" ", tools)} on {string.Join(" ", hooks)}");
+            return tools.Reverse();
+        });
+        session.BindCommand("tally", (int[] counts) => heard.Add(string.Join("+", counts)));
+        session.BindCommand("log", (Value[] things) => heard.Add(things.Single().ToString()));
+        session.BindQuery("weights", (List<string> of) => new[] { of[0].Length, 0.5f });
+        Equal("3 and 0.5", session.Start("rack.hang").Next().ToString());
+        Equal("Saw BenchVice on 1 2 3|2+7|[bench_vice, saw]", string.Join("|", heard));
+    }
+
+    public void AListIsAValueLikeAnother()
+    {
+        string[] notes = ["a", ""];
+        Value given = Value.ListOf(notes);
+        notes[0] = "changed";
+        session.Set("notes", given);
+        Equal(Value.ListOf(["a", ""]), session.Get("notes"));
+        Equal(given.GetHashCode(), session.Get("notes").GetHashCode());
+        Equal(false, given == Value.ListOf(["", "a"]));
+        Equal(Tool.Awl, session.Get("kit").AsArray<Tool>().Single());
+        Equal(3, ((Query)session.Start("rack").Next()).Variants.Count);
+        Value nothing = null;
+        Equal(ValueKind.None, nothing.Kind);
+    }
+
+    public void AWrongCollectionIsNamed()
+    {
+        Throws<ArgumentException>(() => Value.ListOf(["a", null]), "null, as this does at index 1");
+        Throws<ArgumentException>(() => Value.ListOf([session.Get("kit")]), "a list, as this does at index 0");
+        Throws<ArgumentException>(() => Value.ListOf("saw"), "Char");
+        Throws<InvalidCastException>(() => session.Get("kit").AsArray<int>(), "`awl` is Text");
+        Throws<InvalidCastException>(() => session.Get("kit").AsArray<Heat>(), "no member for `awl`");
+        Throws<InvalidCastException>(() => session.Get("iron").AsList(), "not List");
+        Throws<ArgumentException>(() => session.BindQuery("tools", () => new List<Uri>()), "List");
+        Throws<ArgumentException>(() => session.BindCommand("tally", (ISet<int> counts) => { }), "ISet");
+        session.BindCommand("hang", (string tools, int[] hooks) => 1);
+        Throws<ChinwagException>(() => session.Start("rack.hang").Next(), "argument 1 of `hang([awl], [1, 2, 3])`");
     }
 
     public void AMethodThatDoesNotFitIsNamed()

@@ -36,7 +36,7 @@ internal static class Declarations
             Assert($"sizeof({name}) == {Marshal.SizeOf(type)}");
             foreach (FieldInfo field in type.GetFields())
             {
-                string member = BoundMethod.SnakeCase(field.Name);
+                string member = Conversions.SnakeCase(field.Name);
                 Type held = field.FieldType.IsEnum ? typeof(int) : field.FieldType.IsPointer ? typeof(IntPtr) : field.FieldType;
                 Assert($"offsetof({name}, {member}) == {Marshal.OffsetOf(type, field.Name)}");
                 Assert($"sizeof((({name}*)0)->{member}) == {Marshal.SizeOf(held)}");

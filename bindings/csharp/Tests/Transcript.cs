@@ -11,6 +11,7 @@ internal static class Transcript
         'b' => (Value)(word == "b:true"),
         'i' => long.Parse(word[2..], CultureInfo.InvariantCulture),
         'f' => double.Parse(word[2..], CultureInfo.InvariantCulture),
+        'l' => Value.ListOf(word[3..^1].Split(',', StringSplitOptions.RemoveEmptyEntries).Select(Parse)),
         _ => word[2..],
     };
 
@@ -20,6 +21,7 @@ internal static class Transcript
         ValueKind.Int => $"i:{value}",
         ValueKind.Float => $"f:{value.AsFloat():F3}",
         ValueKind.Text => $"t:{value}",
+        ValueKind.List => $"l:[{string.Join(",", value.AsList().Select(Spell))}]",
         _ => "-",
     };
 
@@ -35,6 +37,7 @@ internal static class Transcript
     {
         WriteLine($"{label} {call.Name} -> {call.Returns ?? "-"}");
         Print("  arg", call.Args.Select(Spell));
+        if (call.StandIn.Kind != ValueKind.None) WriteLine($"  stand-in {Spell(call.StandIn)}");
     }
 
     public static void Print(TalkEvent? next)
@@ -52,6 +55,7 @@ internal static class Transcript
                 {
                     WriteLine(choice.Enabled ? "choice enabled" : "choice disabled");
                     PrintPassage(choice);
+                    if (choice.Item.Kind != ValueKind.None) WriteLine($"  item {Spell(choice.Item)}");
                 }
                 break;
             case Call call: Print(call is Query ? "query" : "command", call); break;

@@ -68,6 +68,11 @@ internal sealed unsafe class Arguments : IDisposable
                 byte[] bytes = Utf8.GetBytes(value.AsText());
                 raw.Text = new RawText { Ptr = Pin(bytes), Len = (nuint)bytes.Length };
                 break;
+            case ValueKind.List:
+                RawValue[] items = value.AsList().Select(Value).ToArray();
+                raw.Integer = items.Length;
+                raw.Text.Ptr = (byte*)Pin(items);
+                break;
         }
         return raw;
     }

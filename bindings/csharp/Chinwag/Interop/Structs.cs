@@ -20,7 +20,7 @@ internal unsafe struct RawText
     public readonly bool Is(RawText other) => Ptr == other.Ptr && Len == other.Len;
 }
 
-internal struct RawValue
+internal unsafe struct RawValue
 {
     public ValueKind Type;
     public byte Boolean;
@@ -34,6 +34,7 @@ internal struct RawValue
         ValueKind.Int => Integer,
         ValueKind.Float => Real,
         ValueKind.Text => Text.Read(),
+        ValueKind.List => new Value(Results.List((RawValue*)Text.Ptr, (nuint)Integer, item => item.Read())),
         _ => default(Value),
     };
 }
@@ -113,6 +114,7 @@ internal unsafe struct RawDetails
     public RawMarkup* Markup;
     public nuint MarkupCount;
     public RawTexts Variants;
+    public RawValue Item;
 }
 
 internal struct RawUpcomingLine
