@@ -80,7 +80,7 @@ impl Joined {
     #[inline(never)]
     fn passage<'a>(&mut self, passage: &Passage<'a>, flags: usize) -> At<'a> {
         let statement = passage.statement();
-        let is_plain = passage.is_plain() && statement.data().is_empty();
+        let is_plain = passage.is_plain() && passage.data().is_empty();
         self.flags.push(flags | if is_plain { 0 } else { HAS_DETAILS });
         self.text(passage.text());
         self.text(statement.instance().module_name());
@@ -104,7 +104,8 @@ impl Joined {
     fn menu(&mut self, menu: Menu) {
         self.flags.push(menu.choices().len());
         for choice in menu.choices() {
-            self.passage(&choice, if choice.enabled() { IS_ENABLED } else { 0 });
+            let flags = if choice.enabled() { IS_ENABLED } else { 0 };
+            self.passage(&choice, flags | if choice.item().is_some() { HAS_DETAILS } else { 0 });
         }
         self.flags.push(if menu.data().is_empty() { 0 } else { HAS_DETAILS });
     }

@@ -1,7 +1,10 @@
 // What a talk delivers. Each event is plain data, and stays as it is whatever the talk does next.
 
 /** A whole number is a `number` while that is exact, and a `bigint` beyond. */
-export type Value = boolean | number | bigint | string;
+export type Item = boolean | number | bigint | string;
+
+/** A list is an array, and so is a set, in the order of its enum. */
+export type Value = Item | readonly Item[];
 
 /** The `[#key: value]` attributes of something. A key written alone has the value `true`. */
 export type Data = Readonly<Record<string, Value | undefined>>;
@@ -13,7 +16,7 @@ export interface Markup {
   readonly start: number;
   readonly end: number;
   /** The value straight after the name. */
-  readonly value: Value | undefined;
+  readonly value: Item | undefined;
   readonly attributes: Data;
 }
 
@@ -44,6 +47,8 @@ export interface Line extends Passage {
 export interface Choice extends Passage {
   /** False if it is to be shown, but cannot be picked. */
   readonly enabled: boolean;
+  /** What it stands for, if it has `[for]`. All those of one row have that row's id. */
+  readonly item: Item | undefined;
 }
 
 /** Show the choices, then call `choose`. At least one is enabled. */
@@ -58,9 +63,9 @@ export interface Call<Type extends "command" | "query" = "command" | "query"> {
   readonly type: Type;
   readonly name: string;
   readonly args: readonly Value[];
-  /** `bool`, `int`, `float`, `text`, `speaker`, `any` or an enum's name. */
+  /** `bool`, `int`, `float`, `text`, `speaker`, `any` or an enum's name; or `set of` or `list of` one. */
   readonly returns: string | undefined;
-  /** If the answer is an enum, the texts that it may be. */
+  /** If the answer is an enum, or a set or list of one, the texts that it may hold. */
   readonly variants: readonly string[];
   /** The answer that the script suggests for when no game is attached. */
   readonly standIn: Value | undefined;

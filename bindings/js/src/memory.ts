@@ -2,7 +2,7 @@
 
 import type { Abi, Ptr } from "./abi.js";
 import { ChinwagError, type ErrorKind } from "./error.js";
-import type { Bytes, Data, Value } from "./events.js";
+import type { Bytes, Data, Item, Value } from "./events.js";
 import * as c from "./layout.js";
 
 const KINDS: Record<number, ErrorKind> = {
@@ -110,8 +110,8 @@ export class Memory {
   }
 
   /** Every list is a pointer and then a count, as a list of texts is. */
-  list<Item>(at: Ptr, itemSize: number, read: (at: Ptr) => Item): Item[] {
-    const items: Item[] = [];
+  list<Entry>(at: Ptr, itemSize: number, read: (at: Ptr) => Entry): Entry[] {
+    const items: Entry[] = [];
     const [first, count] = [this.word(at + c.Texts.items), this.word(at + c.Texts.count)];
     while (items.length < count) items.push(read(first + items.length * itemSize));
     return items;
@@ -122,6 +122,14 @@ export class Memory {
   }
 
   value(at: Ptr): Value | undefined {
+    if (this.word(at + c.Value.type) !== c.LIST) return this.item(at);
+    // As `chinwag_items` and `chinwag_count` read it.
+    const first = this.word(at + c.Value.text + c.Text.ptr);
+    const length = this.word(at + c.Value.integer);
+    return Array.from({ length }, (_, index) => this.item(first + index * c.Value.size) as Item);
+  }
+
+  item(at: Ptr): Item | undefined {
     switch (this.word(at + c.Value.type)) {
       case c.BOOL:
         return this.flag(at + c.Value.boolean);
@@ -178,27 +186,49 @@ export class Memory {
 
   putValue(value: Value): Ptr {
     const struct = new DataView(new ArrayBuffer(c.Value.size));
-    if (typeof value === "boolean") {
-      struct.setUint8(c.Value.type, c.BOOL);
-      struct.setUint8(c.Value.boolean, Number(value));
-    } else if (typeof value === "string") {
-      const [at, length] = this.putBytes(encoder.encode(value));
-      struct.setUint8(c.Value.type, c.TEXT);
-      struct.setUint32(c.Value.text + c.Text.ptr, at, true);
-      struct.setUint32(c.Value.text + c.Text.len, length, true);
-    } else if (typeof value === "bigint" || Number.isSafeInteger(value)) {
-      if (BigInt.asIntN(64, BigInt(value)) !== BigInt(value)) {
-        throw new ChinwagError("refused", `${value} is too large for a whole number`);
+    if (Array.isArray(value)) {
+      const items = new DataView(new ArrayBuffer(value.length * c.Value.size));
+      for (const [index, item] of value.entries()) {
+        if (this.#putItem(item, items, index * c.Value.size)) continue;
+        throw new TypeError(
+          `the item at index ${index} must be a boolean, number, bigint or string`,
+        );
       }
-      struct.setUint8(c.Value.type, c.INT);
-      struct.setBigInt64(c.Value.integer, BigInt(value), true);
-    } else if (typeof value === "number") {
-      struct.setUint8(c.Value.type, c.FLOAT);
-      struct.setFloat64(c.Value.real, value, true);
-    } else {
-      throw new TypeError("a value must be a boolean, number, bigint or string");
+      struct.setUint8(c.Value.type, c.LIST);
+      struct.setUint32(c.Value.text + c.Text.ptr, this.putBytes(items)[0], true);
+      struct.setUint32(c.Value.integer, value.length, true);
+    } else if (!this.#putItem(value, struct, 0)) {
+      throw new TypeError("a value must be a boolean, number, bigint or string, or an array");
     }
     return this.putBytes(struct)[0];
+  }
+
+  /** Says whether it is one. */
+  #putItem(item: unknown, into: DataView, at: number): boolean {
+    if (typeof item === "boolean") {
+      into.setUint8(at + c.Value.type, c.BOOL);
+      into.setUint8(at + c.Value.boolean, Number(item));
+    } else if (typeof item === "string") {
+      const [start, length] = this.putBytes(encoder.encode(item));
+      into.setUint8(at + c.Value.type, c.TEXT);
+      into.setUint32(at + c.Value.text + c.Text.ptr, start, true);
+      into.setUint32(at + c.Value.text + c.Text.len, length, true);
+    } else if (
+      typeof item === "bigint" ||
+      (typeof item === "number" && Number.isSafeInteger(item))
+    ) {
+      if (BigInt.asIntN(64, BigInt(item)) !== BigInt(item)) {
+        throw new ChinwagError("refused", `${item} is too large for a whole number`);
+      }
+      into.setUint8(at + c.Value.type, c.INT);
+      into.setBigInt64(at + c.Value.integer, BigInt(item), true);
+    } else if (typeof item === "number") {
+      into.setUint8(at + c.Value.type, c.FLOAT);
+      into.setFloat64(at + c.Value.real, item, true);
+    } else {
+      return false;
+    }
+    return true;
   }
 
   #room(size: number): Ptr {

@@ -63,7 +63,8 @@ function readLine(memory: Memory, session: Ptr, talk: Ptr): Line {
     id: whole.slice(words[at + 2], words[at + 3]),
     voice: whole.slice(words[at + 3], words[at + 4]),
   };
-  return flags & HAS_DETAILS ? Object.assign(line, extras(memory, session, talk)) : line;
+  if (flags & HAS_DETAILS) Object.assign(line, extras(memory, details(memory, session, talk)));
+  return line;
 }
 
 function readMenu(memory: Memory, session: Ptr, talk: Ptr): Menu {
@@ -78,6 +79,7 @@ function readMenu(memory: Memory, session: Ptr, talk: Ptr): Menu {
     const choice: Choice = {
       text: whole.slice(words[at], words[at + 1]),
       enabled: (flags & IS_ENABLED) !== 0,
+      item: undefined,
       markup: NO_MARKUP,
       data: NO_DATA,
       module: whole.slice(words[at + 1], words[at + 2]),
@@ -85,28 +87,25 @@ function readMenu(memory: Memory, session: Ptr, talk: Ptr): Menu {
     };
     choices.push(choice);
     if (flags & HAS_DETAILS) {
-      Object.assign(choice, extras(memory, session, talk, index));
+      const status = memory.abi.chinwag_choice_details(session, talk, index, c.UTF16, out);
+      const found = memory.result(status);
+      Object.assign(choice, extras(memory, found), { item: memory.item(found + c.Details.item) });
       // That may have grown the memory.
       words = memory.words;
     }
   }
-  const data = words[firstFlags + 1 + count] ? extras(memory, session, talk).data : NO_DATA;
+  const hasData = words[firstFlags + 1 + count];
+  const data = hasData ? extras(memory, details(memory, session, talk)).data : NO_DATA;
   return { type: "menu", choices, data };
 }
 
-/** The data and markup of the event, or of one of its choices. */
-function extras(memory: Memory, session: Ptr, talk: Ptr, choice?: number): Extras {
-  const found =
-    choice === undefined
-      ? details(memory, session, talk)
-      : memory.result(
-          memory.abi.chinwag_choice_details(session, talk, choice, c.UTF16, memory.out),
-        );
+/** The data and markup among the details of an event or choice. */
+function extras(memory: Memory, found: Ptr): Extras {
   const markup = memory.list(found + c.Details.markup, c.Markup.size, (at) => ({
     name: memory.text(at + c.Markup.name),
     start: memory.word(at + c.Markup.start),
     end: memory.word(at + c.Markup.end),
-    value: memory.value(at + c.Markup.value),
+    value: memory.item(at + c.Markup.value),
     attributes: memory.data(at + c.Markup.attributes),
   }));
   return { data: memory.data(found + c.Details.data), markup };

@@ -57,7 +57,7 @@ test("an argument of the wrong type is a TypeError, and changes nothing", () => 
   const before = session.save();
   const mistakes = [
     ...[-1, 0.5, 2 ** 32, "0", undefined, Number.NaN].map((index) => () => talk.choose(index)),
-    ...[null, undefined, {}, []].map((value) => () => session.set("big", value)),
+    ...[null, undefined, {}, [[]]].map((value) => () => session.set("big", value)),
     ...["big\0gest", 5, undefined].map((name) => () => session.get(name)),
     () => Story.load("ferry.wagc"),
     () => Story.link(file),

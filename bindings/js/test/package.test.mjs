@@ -17,6 +17,7 @@ const project = new Folder({ "package.json": '{ "type": "module" }' });
 const [packed] = JSON.parse(project.run("npm", "pack", "--json", "--ignore-scripts", PACKAGE));
 project.run("npm", "install", "--offline", "--no-audit", `./${packed.filename}`);
 cpSync(join(ROOT, "examples"), join(project.path, "examples"), { recursive: true });
+project.write("stall/stall.wag", blocks("wag").join(""));
 for (const row of blocks("sh").join("").trim().split("\n")) {
   project.chinwag(...row.split(" ").slice(1));
 }
@@ -33,16 +34,24 @@ test("the guide's code prints what its comments say", () => {
   assert.equal(project.run("node", "guide.js"), expected);
 });
 
-test("the types tell events apart", () => {
+test("the types tell events and values apart", () => {
   project.write(
     "typed.ts",
-    `import type { Talk } from "chinwag";
+    `import type { Handlers, Talk } from "chinwag";
     export type { Player } from "chinwag/player";
     export function count(talk: Talk): number {
       const event = talk.next();
       // @ts-expect-error Only a menu has choices.
       event.choices;
       return event.type === "menu" ? event.choices.length : 0;
+    }
+    export const handlers: Handlers = {
+      queries: { stock: (wares: string[]) => wares.map((ware) => ware.length) },
+    };
+    export function answer(talk: Talk): void {
+      talk.answer(["rope", 2] as const);
+      // @ts-expect-error Lists do not nest.
+      talk.answer([["rope"]]);
     }`,
   );
   assert.equal(tool("tsc", "--strict", "--noEmit", "--module", "nodenext", "typed.ts"), "");

@@ -1,7 +1,7 @@
 import type { Value } from "../index.js";
 import type { Question } from "./answers.js";
 import { make } from "./dom.js";
-import { answersTo, hintFor, readTyped, textField } from "./field.js";
+import { answersTo, fieldFor } from "./field.js";
 import type { Scene } from "./prompt.js";
 
 /** Every answer that the story has gone by, for the reader to open and change. */
@@ -41,7 +41,7 @@ interface Row {
 
 function drawRow(question: Question, { reading, book, act }: Scene): Row {
   const give = (value: Value) => act(() => reading.changeAnswer(question, value));
-  const values = answersTo(question);
+  const values: readonly Value[] = answersTo(question);
   if (values.length > 0) {
     const options = values.map((value) => make("option", {}, book.tell(question, value)));
     const select = make("select", {}, ...options);
@@ -49,20 +49,22 @@ function drawRow(question: Question, { reading, book, act }: Scene): Row {
     const show = (value: Value) => Object.assign(select, { selectedIndex: values.indexOf(value) });
     return { element: make("label", {}, book.ask(question), select), show };
   }
-  const input = textField();
+  const field = fieldFor(question, book);
   const complaint = make("small", { role: "alert", className: "chinwag-fault" });
-  const complain = (...cause: HTMLElement[]) => {
+  const complain = (...cause: (Node | string)[]) => {
     complaint.replaceChildren(...cause);
-    input.ariaInvalid = String(cause.length > 0);
+    field.control.ariaInvalid = String(cause.length > 0);
   };
-  input.onchange = () => {
-    const value = readTyped(input.value, question, book);
-    if (value === undefined) complain(book.say(hintFor(question)));
+  field.control.onchange = () => {
+    const value = field.read();
+    if (value === undefined) complain(...field.hint());
     else give(value);
   };
   const show = (value: Value) => {
-    input.value = typeof value === "number" ? book.spellNumber(value) : book.tell(question, value);
+    field.show(value);
     complain();
   };
-  return { element: make("label", {}, book.ask(question), input, complaint), show };
+  const element = field.captioned(book.ask(question));
+  element.append(complaint);
+  return { element, show };
 }

@@ -2,7 +2,7 @@
 
 import type { Call, Value } from "../index.js";
 import { type Externs, fromPlain, type Plain, toPlain } from "./moment.js";
-import { spell } from "./wording.js";
+import { show, spell } from "./wording.js";
 
 export interface Question {
   /** The call, as a script spells it. */
@@ -21,7 +21,7 @@ const MOST_QUESTIONS = 200;
 
 export function questionOf(call: Call): Question {
   const { name, returns = "", variants, standIn } = call;
-  const question = { key: spell(call), name, args: call.args.map(String), returns, variants };
+  const question = { key: spell(call), name, args: call.args.map(show), returns, variants };
   return standIn === undefined ? question : { ...question, standIn: toPlain(standIn) };
 }
 

@@ -13,6 +13,8 @@ export interface Entry extends Wording {
   character?: string | undefined;
   /** The statement that it shows, as `module@id`. */
   source?: string;
+  /** Which of the choices of a `[for]` row it is. Items may repeat, and `nth` counts those before. */
+  each?: { item: string; nth: number };
   language?: string;
   /** The key of its recording. */
   voice?: string | undefined;

@@ -171,7 +171,8 @@ export class Player {
     this.#speak(this.#reading.entries.filter((entry) => !old.has(entry)));
     if (isInAnswers && this.#answers.element.contains(document.activeElement)) return;
     // The control that had the focus is gone. A held Enter must not pick from the next menu.
-    (this.#prompt.querySelector("input") ?? this.#prompt).focus({ preventScroll: true });
+    const field = this.#prompt.querySelector<HTMLElement>("input, textarea");
+    (field ?? this.#prompt).focus({ preventScroll: true });
     const room = Math.min(innerHeight, this.#root.parentElement?.clientHeight ?? 0) * 0.8;
     const top = firstNew?.getBoundingClientRect().top ?? Number.POSITIVE_INFINITY;
     const fits = this.#prompt.getBoundingClientRect().bottom - top < room;

@@ -20,7 +20,7 @@ export function listenToKeys(
   };
   const press = (key: KeyboardEvent) => {
     const target = key.target;
-    if (!(target instanceof Element) || target.matches("input[type=text]")) return;
+    if (!(target instanceof Element) || target.matches("input[type=text], textarea")) return;
     const isAlone = document.querySelectorAll("section.chinwag").length === 1;
     if (!root.contains(target) && !(isAlone && target === document.body)) return;
     if (key.ctrlKey || key.metaKey || key.altKey || key.repeat || key.key === "Shift") return;

@@ -1,14 +1,20 @@
 // A playthrough at one instant, as a string. Many of them are stored as their differences.
 
-import type { Value } from "../index.js";
+import type { Item, Value } from "../index.js";
 
+type PlainItem = Exclude<Item, bigint> | { big: string };
 /** A value as JSON can hold it. */
-export type Plain = Exclude<Value, bigint> | { big: string };
+export type Plain = PlainItem | PlainItem[];
+
+const toPlainItem = (item: Item): PlainItem =>
+  typeof item === "bigint" ? { big: String(item) } : item;
+const fromPlainItem = (item: PlainItem): Item =>
+  typeof item === "object" ? BigInt(item.big) : item;
 
 export const toPlain = (value: Value): Plain =>
-  typeof value === "bigint" ? { big: String(value) } : value;
+  typeof value === "object" ? value.map(toPlainItem) : toPlainItem(value);
 export const fromPlain = (value: Plain): Value =>
-  typeof value === "object" ? BigInt(value.big) : value;
+  Array.isArray(value) ? value.map(fromPlainItem) : fromPlainItem(value);
 
 /** What the script has set each extern to. */
 export type Externs = Map<string, Plain>;

@@ -46,9 +46,11 @@ export class Phrasebook {
     return make("span", this.writingOf(text, tag), text);
   }
 
-  tell({ variants }: Question, answer: Value): string {
+  tell(question: Question, answer: Value): string {
+    if (typeof answer === "object")
+      return answer.map((it) => this.tell(question, it)).join(", ") || "—";
     if (typeof answer === "boolean") return this.word(answer ? "yes" : "no");
-    return variants.length > 0 ? String(answer).replaceAll("_", " ") : String(answer);
+    return question.variants.length > 0 ? String(answer).replaceAll("_", " ") : String(answer);
   }
 
   /** So that it is read back as it is, whatever the language makes of a point. */

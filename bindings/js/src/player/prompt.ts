@@ -4,11 +4,11 @@ import type { Call, Choice, Value } from "../index.js";
 import { ChinwagError } from "../index.js";
 import { type Question, questionOf } from "./answers.js";
 import { button, make } from "./dom.js";
-import { answersTo, hintFor, readTyped, textField } from "./field.js";
+import { answersTo, fieldFor } from "./field.js";
 import type { Phrasebook } from "./phrasebook.js";
 import type { Reading } from "./reading.js";
 import type { Voices } from "./voices.js";
-import { drawWording, wordingOf } from "./wording.js";
+import { drawWording, show, wordingOf } from "./wording.js";
 
 /** What the parts of the player are drawn from. */
 export interface Scene {
@@ -61,7 +61,7 @@ function drawChoice(choice: Choice, pick: () => void, scene: Scene): HTMLButtonE
     ([key]) => scene.showsWorkings && key !== "voice",
   );
   const badges = data.map(([key, value]) =>
-    make("small", { dir: "auto" }, value === true ? key : `${key}: ${value}`),
+    make("small", { dir: "auto" }, value === true ? key : `${key}: ${show(value)}`),
   );
   const text = make("span", scene.book.writingOf(choice.text), ...drawWording(wordingOf(choice)));
   if (badges.length > 0) text.append(make("span", { className: "chinwag-data" }, ...badges));
@@ -82,21 +82,20 @@ function drawQuestion(call: Call, { reading, book, act }: Scene): HTMLElement[] 
 }
 
 function drawForm(question: Question, book: Phrasebook, give: (value: Value) => void): HTMLElement {
-  const input = textField();
-  const hint = make("small", {}, book.say(hintFor(question)));
-  const label = make("label", {}, book.ask(question), " ", hint, input);
+  const field = fieldFor(question, book);
+  const label = field.captioned(book.ask(question), " ", make("small", {}, ...field.hint()));
   const complaint = make("p", { role: "alert", className: "chinwag-fault" });
   const form = make("form", {}, label, make("button", {}, book.say("answer")), complaint);
   form.onsubmit = (event) => {
     event.preventDefault();
-    const value = readTyped(input.value, question, book);
+    const value = field.read();
     try {
       if (value !== undefined) return give(value);
     } catch (error) {
       if (!(error instanceof ChinwagError)) throw error;
     }
-    complaint.replaceChildren(book.say(hintFor(question)));
-    input.ariaInvalid = "true";
+    complaint.replaceChildren(...field.hint());
+    field.control.ariaInvalid = "true";
   };
   return form;
 }

@@ -1,12 +1,12 @@
 // One reader's way through a story: the session, and the transcript so far. It draws nothing.
 
-import type { Call, Handlers, Language, Menu, Story, Talk, Value } from "../index.js";
+import type { Call, Choice, Handlers, Language, Menu, Story, Talk, Value } from "../index.js";
 import { ChinwagError, Session } from "../index.js";
 import { Answers, type Question, questionOf } from "./answers.js";
 import { type Entry, latest, plainEntry } from "./entry.js";
 import { fromMoment, toMoment, toPlain } from "./moment.js";
 import type { Place } from "./place.js";
-import { spell, wordingOf } from "./wording.js";
+import { spell, spellValue, wordingOf } from "./wording.js";
 
 export interface ReadingOptions extends Handlers {
   /** Where to begin. Without this or a default start, the reader picks a module. */
@@ -86,9 +86,15 @@ export class Reading {
   }
 
   choose(index: number): void {
-    const choice = this.prompt.type === "menu" ? this.prompt.choices[index] : undefined;
+    const choices = this.prompt.type === "menu" ? this.prompt.choices : [];
+    const choice = choices[index];
     if (!choice?.enabled) return;
     const entry: Entry = { kind: "choice", source: sourceOf(choice), ...wordingOf(choice) };
+    const item = itemOf(choice);
+    if (item !== undefined) {
+      const isAlike = (it: Choice) => sourceOf(it) === entry.source && itemOf(it) === item;
+      entry.each = { item, nth: choices.slice(0, index).filter(isAlike).length };
+    }
     this.#move(entry, () => this.#talk?.choose(index));
   }
 
@@ -261,16 +267,22 @@ export class Reading {
     past.load(fromMoment(entry.moment)[0]);
     const event = past.talks[0]?.waiting;
     const line = event?.type === "line" ? event : undefined;
-    const shown = event?.type === "menu" ? event.choices : line ? [line] : [];
+    const choices = event?.type === "menu" ? event.choices : [];
+    const shown = line ? [line] : choices.filter((it) => itemOf(it) === entry.each?.item);
+    const nth = entry.each?.nth ?? 0;
     // Its module may have been renamed, or it may have moved to another.
     const passage =
-      shown.find((it) => sourceOf(it) === entry.source) ??
-      shown.find((it) => entry.source?.endsWith(`@${it.id}`));
+      shown.filter((it) => sourceOf(it) === entry.source)[nth] ??
+      shown.filter((it) => entry.source?.endsWith(`@${it.id}`))[nth];
     if (!passage) return entry;
     const speaking = { speaker: line?.speaker, character: line?.character };
     const voice = line?.voice ?? entry.voice;
     return { ...entry, ...wordingOf(passage), ...speaking, voice, language: this.language };
   }
+}
+
+function itemOf({ item }: Choice): string | undefined {
+  return item === undefined ? item : spellValue(item);
 }
 
 function sourceOf({ module, id }: { module: string; id: string }): string {

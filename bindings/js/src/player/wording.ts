@@ -1,6 +1,6 @@
 // Text with its markup, in a form that JSON can hold, and as elements.
 
-import type { Call, Passage } from "../events.js";
+import type { Call, Passage, Value } from "../events.js";
 import { make } from "./dom.js";
 
 export interface Wording {
@@ -42,6 +42,15 @@ function wrap(inner: Node | string, { name, value }: Wording["tags"][number]): N
 
 /** As a script would spell it: `give("ale", 2)`. */
 export function spell({ name, args }: Call): string {
-  const spelled = args.map((arg) => (typeof arg === "string" ? JSON.stringify(arg) : arg));
-  return `${name}(${spelled.join(", ")})`;
+  return `${name}(${args.map(spellValue).join(", ")})`;
+}
+
+export function spellValue(value: Value): string {
+  if (typeof value === "object") return `list(${value.map(spellValue).join(", ")})`;
+  return typeof value === "string" ? JSON.stringify(value) : String(value);
+}
+
+/** As a line would show it. */
+export function show(value: Value | undefined): string {
+  return typeof value === "object" ? value.join(", ") : String(value);
 }

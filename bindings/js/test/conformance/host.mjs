@@ -3,14 +3,21 @@
 import { ChinwagError, Language, Session, Story } from "chinwag";
 
 function spell(value) {
+  if (Array.isArray(value)) return `l:[${value.map(spell)}]`;
   if (typeof value === "boolean") return `b:${value}`;
   if (typeof value === "string") return `t:${value}`;
   const isWhole = typeof value === "bigint" || Number.isInteger(value);
   return isWhole ? `i:${value}` : `f:${value.toFixed(3)}`;
 }
 
-const parse = (word) =>
-  ({ b: (text) => text === "true", i: BigInt, f: Number, t: String })[word[0]](word.slice(2));
+const PARSERS = {
+  b: (text) => text === "true",
+  i: BigInt,
+  f: Number,
+  t: String,
+  l: (text) => text.slice(1, -1).split(",").filter(Boolean).map(parse),
+};
+const parse = (word) => PARSERS[word[0]](word.slice(2));
 
 /** `files` has `built(name)`, `load(name)` and `save(name, bytes)`. Returns the transcript. */
 export async function play(script, files) {
@@ -28,9 +35,10 @@ export async function play(script, files) {
   const pairs = (data) => Object.entries(data).map(([key, value]) => `${key} ${spell(value)}`);
   const show = (value) => print(`value ${spell(value)}`);
 
-  function printCall(label, { name, returns, args }) {
+  function printCall(label, { name, returns, args, standIn }) {
     print(`${label} ${name} -> ${returns ?? "-"}`);
     each("  arg", args.map(spell));
+    if (standIn !== undefined) print(`  stand-in ${spell(standIn)}`);
   }
 
   function printPassage({ module, id, text, data, markup }) {
@@ -57,6 +65,7 @@ export async function play(script, files) {
     for (const choice of event.choices) {
       print(`choice ${choice.enabled ? "enabled" : "disabled"}`);
       printPassage(choice);
+      if (choice.item !== undefined) print(`  item ${spell(choice.item)}`);
     }
   }
 
