@@ -3,7 +3,7 @@
 use chinwag::{Call, Event, Passage, Units};
 use godot::prelude::*;
 
-use crate::values::{data, variant};
+use crate::values::{argument, data, variant};
 
 #[derive(GodotClass)]
 #[class(init)]
@@ -46,6 +46,9 @@ pub struct ChinwagChoice {
     text: GString,
     #[var]
     enabled: bool,
+    /// What it stands for if it has `[for]`, or else null.
+    #[var]
+    item: Variant,
     #[var]
     module: GString,
     #[var]
@@ -118,6 +121,7 @@ pub fn object(talk: GString, event: Event) -> Gd<RefCounted> {
                 Gd::from_object(ChinwagChoice {
                     text: choice.text().into(),
                     enabled: choice.enabled(),
+                    item: choice.item().as_ref().map(variant).unwrap_or_default(),
                     module: choice.module().into(),
                     id: choice.id().into(),
                     data: data(choice.data()),
@@ -144,7 +148,7 @@ fn call(talk: GString, call: Call, is_query: bool) -> Gd<RefCounted> {
     Gd::from_object(ChinwagCall {
         talk,
         name: call.name().into(),
-        args: call.args().map(|arg| variant(&arg)).collect(),
+        args: call.args().enumerate().map(|(at, arg)| argument(&arg, call.arg_type(at))).collect(),
         is_query,
         returns: call.returns().unwrap_or_default().into(),
         stand_in: call.stand_in().as_ref().map(variant).unwrap_or_default(),

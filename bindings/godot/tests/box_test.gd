@@ -196,3 +196,12 @@ func test_a_click_does_not_finish_the_games_command() -> void:
 	dialogue.advance()
 	await press(KEY_ENTER)
 	expect_heard(["Look.", "wave"])
+
+
+func test_each_item_has_its_own_row_and_price() -> void:
+	await show_box("* Take {n}. [for n in range(1, 3)] [#price: {n * 5}]\n    : Took {n}.")
+	var rows := part("Choices").get_children()
+	var names := rows.map(func(row: Node) -> String: return row.button.accessibility_name)
+	expect(names, ["1. Take 1. 5 gold", "2. Take 2. 10 gold", "3. Take 3. 15 gold"])
+	await press(KEY_3)
+	expect(shown_line(), "Took 3.")

@@ -136,10 +136,14 @@ func _parse(word: String) -> Variant:
 			return int(text)
 		"f":
 			return float(text)
+		"l":
+			return Array(text.trim_prefix("[").trim_suffix("]").split(",", false)).map(_parse)
 	return text
 
 
 func _spell(value: Variant) -> String:
+	if value is Array:
+		return "l:[%s]" % ",".join(value.map(_spell))
 	var forms := {TYPE_BOOL: "b:%s", TYPE_INT: "i:%d", TYPE_FLOAT: "f:%.3f", TYPE_STRING: "t:%s"}
 	return "-" if value == null else forms[typeof(value)] % value
 
@@ -190,6 +194,8 @@ func _print_event(event: RefCounted) -> void:
 		for choice: ChinwagChoice in event.choices:
 			print("choice ", "enabled" if choice.enabled else "disabled")
 			_print_passage(choice)
+			if choice.item != null:
+				print("  item ", _spell(choice.item))
 	elif event is ChinwagCall:
 		_print_call("query" if event.is_query else "command", event, event.args)
 	else:
@@ -199,6 +205,8 @@ func _print_event(event: RefCounted) -> void:
 func _print_call(label: String, request: ChinwagCall, args: Array) -> void:
 	print(label, " ", request.name, " -> ", _or_dash(request.returns))
 	_print_each("  arg", args.map(_spell))
+	if request.stand_in != null:
+		print("  stand-in ", _spell(request.stand_in))
 
 
 func _print_passage(passage: RefCounted) -> void:

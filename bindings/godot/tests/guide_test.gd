@@ -22,3 +22,17 @@ func test_the_guide_plays_its_story() -> void:
 
 	load("res://player_mods.gd").turn_on(dialogue)
 	expect_heard(["Only 3 left!"])
+
+
+func test_the_guide_sells_from_a_list() -> void:
+	var stall: Node = load("res://stall.gd").new()
+	dialogue = ChinwagDialogue.new()
+	dialogue.story = load("res://story/stall.wag")
+	dialogue.host = stall
+	root.add_child(stall)
+	root.add_child(dialogue)
+	dialogue.start("stall")
+	var lamp: ChinwagChoice = dialogue.session.waiting("").choices[1]
+	expect([lamp.item, lamp.data], ["lamp", {"price": 9}])
+	dialogue.choose(1)
+	expect(stall.parcel, ["lamp", "string"])
