@@ -7,6 +7,10 @@ pub fn parse_value(word: &str) -> Option<Value<'static>> {
         ("b", text) => Value::Bool(text == "true"),
         ("i", text) => Value::Int(text.parse().ok()?),
         ("f", text) => Value::Float(text.parse().ok()?),
+        ("l", text) => {
+            let items = text.strip_prefix('[')?.strip_suffix(']')?.split_terminator(',');
+            items.map(parse_value).collect::<Option<_>>()?
+        }
         (_, text) => text.to_owned().into(),
     })
 }
@@ -42,6 +46,7 @@ pub fn print_event(event: Option<Event>) {
             for choice in menu.choices() {
                 println!("choice {}", if choice.enabled() { "enabled" } else { "disabled" });
                 print_passage(&choice);
+                choice.item().inspect(|item| println!("  item {}", value(item)));
             }
         }
         Some(Event::Command(call)) => print_call("command", call),
@@ -53,6 +58,7 @@ pub fn print_event(event: Option<Event>) {
 pub fn print_call(label: &str, call: Call) {
     println!("{label} {} -> {}", call.name(), call.returns().unwrap_or("-"));
     call.args().for_each(|arg| println!("  arg {}", value(&arg)));
+    call.stand_in().inspect(|answer| println!("  stand-in {}", value(answer)));
 }
 
 fn print_passage(passage: &Passage) {
