@@ -1,6 +1,8 @@
 //! `[for]`, on statements and on choices.
 
-use crate::harness::{check, play};
+use chinwag::{Cast, Event, Talk, World};
+
+use crate::harness::{Project, check, play};
 
 #[test]
 fn a_statement_and_its_block_repeat_for_each_item() {
@@ -252,4 +254,37 @@ fn a_choice_with_nothing_but_a_for_is_given_for_each_item() {
         end
     "#,
     );
+}
+
+#[test]
+fn a_menu_does_no_more_for_its_last_answer_than_for_its_first() {
+    let rows = String::from_iter((1..=500).map(|n| format!("* Row. [if has({n})]\n")));
+    let each = "* Item {has(-n)}. [for n in range(501, 1000)] [needs has(n)]";
+    let script = format!("query has(n: int) -> bool\noffer inner\n== inner\n{rows}{each}");
+    let mut world = World::new(&Project::of(&script).story(), 0);
+    // Far too little to go through the menu from its top.
+    world.set_budget(20);
+    let (mut talk, mut asked) = (Talk::start(&world, "main", Cast::default()).unwrap(), 0);
+    let shown = loop {
+        match talk.next(&mut world).unwrap() {
+            Event::Menu(menu) => break menu.choices().len(),
+            _ => asked += 1,
+        }
+        talk.answer(true).unwrap();
+    };
+    assert_eq!((asked, shown), (1500, 1000));
+}
+
+#[test]
+fn a_choice_tells_the_game_its_item() {
+    let script = "
+        phrase rope: a rope
+        phrase coins(n: int): {n} coins
+        * Take {it}. [for it in list(rope, coins(3))]
+        * Leave.";
+    let mut world = World::new(&Project::of(script).story(), 0);
+    let mut talk = Talk::start(&world, "main", Cast::default()).unwrap();
+    let Event::Menu(menu) = talk.next(&mut world).unwrap() else { panic!("no menu") };
+    let items = Vec::from_iter(menu.choices().map(|choice| choice.item()));
+    assert_eq!(items, [Some("a rope".into()), Some("coins(3)".into()), None]);
 }

@@ -127,3 +127,32 @@ fn what_would_grow_without_end_is_a_fault() {
     play(format!("call down(5000)\n{down}"), "fault main.wag:4 … 1000 deep");
     play("var word = \"ha\"\nset word += word\n-> start".into(), "fault main.wag:2 … MiB");
 }
+
+#[test]
+fn endless_recursion_through_collections_is_a_fault() {
+    for body in ["first(list(f(n + 1)))", "count(list(1) + f(n + 1))", "q(list(f(n + 1)))"] {
+        let script = format!("query q(x: any) -> int\nlet f(n: int) -> int = {body}\n: {{f(1)}}");
+        play(script, "fault main.wag:3 … nests more than 220 levels");
+    }
+    for value in
+        ["NEXT, list, and", "\"a\" in NEXT", "NEXT == list(\"a\")", "common(NEXT, NEXT)", "q(NEXT)"]
+    {
+        let value = value.replace("NEXT", "list(p(n + 1))");
+        let script = format!("query q(x: any) -> int\nphrase p(n: int): {{{value}}}\n: {{p(1)}}");
+        play(script, "fault main.wag:3 … nests more than 220 levels");
+    }
+}
+
+#[test]
+fn a_function_that_takes_too_many_steps_is_named() {
+    let script =
+        "let fib(n: int) -> int = if n < 2 then n else fib(n - 1) + fib(n - 2)\n: {fib(50)}";
+    let mut world = chinwag::World::new(&Project::of(script).story(), 0);
+    world.set_budget(1000);
+    let mut talk = chinwag::Talk::start(&world, "main", Default::default()).unwrap();
+    let fault = talk.next(&mut world).unwrap_err().to_string();
+    assert_eq!(
+        fault,
+        "main.wag:2: this takes too many steps to work out, while working out `fib` at main.wag:1"
+    );
+}

@@ -233,8 +233,8 @@ impl<'r> Eval<'r, '_> {
         let item = self.unphrased(item)?;
         for (index, other) in items.iter().enumerate() {
             self.spend((index % ITEMS_IN_A_STEP == 0).into())?;
-            let other = self.unphrased(other.clone())?;
-            if self.story.compare(&item, &other).is_eq() {
+            let worded = other.as_phrase().map(|_| self.plain(other.clone())).transpose()?;
+            if self.story.compare(&item, worded.as_ref().unwrap_or(other)).is_eq() {
                 return Ok(Some(index));
             }
         }

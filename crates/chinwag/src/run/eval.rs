@@ -102,7 +102,16 @@ impl<'r, 'h> Eval<'r, 'h> {
     #[inline]
     pub fn spend(&mut self, fuel: i64) -> Flow<()> {
         self.allowance.fuel -= fuel;
-        if self.allowance.fuel < 0 { Err(out_of_fuel(self.story, self.blamed)) } else { Ok(()) }
+        if self.allowance.fuel < 0 { Err(self.exhausted()) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn exhausted(&self) -> Stop {
+        // No loop of statements is to blame for a function that has gone so deep.
+        if self.depth > 10 * OPERATORS_IN_A_LEVEL && !self.questions.stack.is_empty() {
+            return self.fault("this takes too many steps to work out");
+        }
+        out_of_fuel(self.story, self.blamed)
     }
 
     /// Does something one level deeper.

@@ -75,7 +75,9 @@ impl<'a> Linked<'a> {
     /// An order of all values, in which those that a script finds equal are so. A phrase is equal
     /// only to itself.
     pub(crate) fn compare(&self, a: &Val, b: &Val) -> Ordering {
-        if let Some((a, b)) = a.as_phrase().zip(b.as_phrase()) {
+        if let (Val::Int(a), Val::Int(b)) = (a, b) {
+            return a.cmp(b);
+        } else if let Some((a, b)) = a.as_phrase().zip(b.as_phrase()) {
             return a.0.cmp(&b.0).then_with(|| self.compare_all(a.1, b.1));
         }
         let rank = |value: &Val| match value {
@@ -153,7 +155,8 @@ impl<'a> Linked<'a> {
                 return section.map(Val::Section).ok_or_else(wanted);
             }
             Type::Enum(name) => {
-                let variant = self.variants(name).find(|variant| forms::same(variant, text));
+                let variant = self.find_enum(name).and_then(|of| of.variant(of.place(text)?));
+                let variant = variant.filter(|variant| forms::same(variant, text));
                 let wanted =
                     || format!("one of {}", Vec::from_iter(self.variants(name)).join(", "));
                 return variant.map(Val::text).ok_or_else(wanted);
