@@ -1,7 +1,7 @@
 //! Compiled expressions, spelled in full and much as a script has them.
 
 use chinwag::Value;
-use chinwag::view::{At, Binary, Collective, Expr, Exprs, Function, Source, Term};
+use chinwag::view::{At, Binary, Collective, Expr, Exprs, Function, Hole, Origin, Source, Term};
 
 /// A damaged story may have expressions of any size.
 const MOST_TERMS: usize = 10_000;
@@ -27,6 +27,18 @@ pub fn formula(expr: Expr, parameters: &[&str]) -> String {
 
 pub fn arguments(args: Exprs) -> String {
     Vec::from_iter(args.map(|it| formula(it, &[]))).join(", ")
+}
+
+/// The row of a line or choice, or the words of any other text, with its values in full.
+pub fn text_row(row: At) -> String {
+    let parameters = Vec::from_iter(row.parameters().map(|it| it.0));
+    let spell = |hole: Hole| match hole.origin {
+        Origin::Script(value) if hole.to_string() == "…" => formula(value, &parameters),
+        Origin::Script(_) | Origin::Speaker | Origin::Player | Origin::Npc => hole.to_string(),
+    };
+    let (whole, words) = (row.to_string(), row.text().to_string());
+    let lead = whole.strip_suffix(words.trim_end()).filter(|_| row.has_text());
+    [lead.unwrap_or_default(), &row.text().spelled_with(&spell)].concat()
 }
 
 struct Speller<'p> {

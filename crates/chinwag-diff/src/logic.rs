@@ -6,7 +6,7 @@ use chinwag::view::{At, Declared, Destination, Linked, Place, Pos, Statement, Sy
 use chinwag::{Location, Story};
 use rustc_hash::FxHashMap;
 
-use crate::formula::{arguments, formula};
+use crate::formula::{arguments, formula, text_row};
 use crate::texts::Texts;
 
 /// A piece of logic as one of the stories has it.
@@ -181,7 +181,8 @@ fn head(row: At, today: &Linked) -> String {
         Some((place, _)) => format!("set {}", formula(place, &[])),
         None if matches!(statement, Statement::Return { .. }) => "return".into(),
         None if row.is_if() => "if".into(),
-        None if row.is_reword() => format!("reword {}", row.text()),
+        None if row.is_reword() => format!("reword {}", text_row(row)),
+        None if row.has_text() => text_row(row),
         None => plainly(row, today),
     }
 }

@@ -5,6 +5,7 @@ use chinwag::view::{At, Linked, Statement, Trace};
 use chinwag::{Location, Story};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::formula::text_row;
 use crate::loss::{Kind, Loss, quoted};
 
 /// What has happened to a text. One that is both reworded and moved counts as reworded.
@@ -94,7 +95,7 @@ fn row(text: At) -> String {
     if is_shown_name(text) {
         return format!("{} \"{}\"", text.id().trim_start_matches(':'), text.text());
     }
-    if text.has_text() { text.to_string() } else { text.text().to_string() }
+    text_row(text)
 }
 
 fn wording(text: At) -> Wording {

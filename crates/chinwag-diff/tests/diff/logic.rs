@@ -98,3 +98,14 @@ fn a_shown_name_is_a_text_of_its_own() {
     assert_eq!(changed.change, Change::Reworded);
     assert_eq!(changed.new.as_ref().unwrap().row, r#"Item.badge "a tin badge""#);
 }
+
+#[test]
+fn a_reworded_text_shows_its_values_in_full() {
+    let new = SHOP.replace("coins(tip)", "coins(tip + 1)").replace("{n} coins", "{2 * n} coins");
+    let (old, new) = (story(SHOP), story(&new));
+    let changes = Texts::of(&old, &new).changes().into_iter();
+    let mut rows = Vec::from_iter(changes.map(|it| [it.old, it.new].map(|it| it.unwrap().row)));
+    rows.sort();
+    let hello = ["A: Hello, {coins(tip)}.", "A: Hello, {coins(tip + 1)}."];
+    assert_eq!(rows, [hello, ["{n} coins", "{2 * n} coins"]]);
+}

@@ -125,18 +125,30 @@ impl Display for Hole<'_> {
 /// With its values and forms in braces, as in a script.
 impl Display for Text<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write_pieces(self.pieces(), 0, out)
+        write_pieces(self.pieces(), 0, &|hole| hole.to_string(), out)
     }
 }
 
-fn write_pieces(pieces: Pieces, depth: usize, out: &mut fmt::Formatter) -> fmt::Result {
+impl Text<'_> {
+    /// As it is displayed, but with each value as `spell` gives it.
+    pub fn spelled_with(self, spell: &dyn Fn(Hole) -> String) -> String {
+        fmt::from_fn(|out| write_pieces(self.pieces(), 0, spell, out)).to_string()
+    }
+}
+
+fn write_pieces(
+    pieces: Pieces,
+    depth: usize,
+    spell: &dyn Fn(Hole) -> String,
+    out: &mut fmt::Formatter,
+) -> fmt::Result {
     for piece in pieces.take_while(|_| depth < DEEPEST) {
         match piece {
             Piece::Literal(words) => out.write_str(words)?,
-            Piece::Value(hole) => write!(out, "{{{hole}}}")?,
+            Piece::Value(hole) => write!(out, "{{{}}}", spell(hole))?,
             Piece::List(listing) => {
                 let joint = if listing.joint() == Joint::And { "and" } else { "or" };
-                write!(out, "{{{}, list, {joint}}}", listing.items())?;
+                write!(out, "{{{}, list, {joint}}}", spell(listing.items()))?;
             }
             Piece::Number => out.write_str("#")?,
             Piece::Form(form) => {
@@ -145,11 +157,11 @@ fn write_pieces(pieces: Pieces, depth: usize, out: &mut fmt::Formatter) -> fmt::
                     FormKind::Ordinal => "selectordinal",
                     FormKind::Select => "select",
                 };
-                write!(out, "{{{}, {keyword},", form.subject())?;
+                write!(out, "{{{}, {keyword},", spell(form.subject()))?;
                 for case in form.cases() {
                     let sign = if case.key.as_text().is_some() { "" } else { "=" };
                     write!(out, " {sign}{} {{", case.key)?;
-                    write_pieces(case.pieces, depth + 1, out)?;
+                    write_pieces(case.pieces, depth + 1, spell, out)?;
                     out.write_str("}")?;
                 }
                 out.write_str("}")?;
