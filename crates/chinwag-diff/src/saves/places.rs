@@ -87,20 +87,25 @@ impl<'p, 's> Places<'p, 's> {
                 let help = "pass it the same constant from every jump and call, or keep the value \
                             in a variable instead";
                 (help.into(), resumed.map(At::root))
-            } else if note.contains("`[for]`") {
-                let help = "keep the `[for]` as it was, with its item's name and type, and put \
-                            only new rows into it";
-                (help.into(), resumed)
-            } else if note.contains("no value") {
-                let help = "keep each `temp` with its name and type, and declare a new one below \
-                            the rows at which a talk may be waiting";
-                (help.into(), resumed)
             } else {
-                ("keep the row as it was, and write the new one beside it".into(), resumed)
+                (advice_on_note(&note).into(), resumed)
             };
             let saved_at = places.iter().map(|&it| pairing.old.story.location(it)).collect();
             Loss { saved_at, ..Loss::new(Kind::Place, message, help).between(Some(row), new) }
         };
         self.groups.into_iter().map(loss).collect()
+    }
+}
+
+/// For a talk that keeps its place, and loses something else.
+fn advice_on_note(note: &str) -> &'static str {
+    if note.contains("was saved as") || note.contains("can no longer hold") {
+        "keep its type, and put `[was]` on a value that was renamed"
+    } else if note.contains("`[for]`") {
+        "leave the rows in or out of a `[for]` as they were, and write new ones beside them"
+    } else if note.contains("is not in the save") {
+        "set the `temp` below the rows at which a talk may be waiting, or keep the value in a variable"
+    } else {
+        "keep the row as it was, and write the new one beside it"
     }
 }

@@ -64,8 +64,6 @@ pub fn losses(pairing: &Pairing) -> Vec<Loss> {
             losses.push(loss);
         }
     }
-    let unspent = pairing.old.statements.iter().filter_map(|&row| newly_for_each(pairing, row));
-    losses.extend(unspent.filter(|it| told.insert((it.kind, it.old.clone(), None))));
     losses.extend(characters(pairing));
     losses
 }
@@ -73,18 +71,6 @@ pub fn losses(pairing: &Pairing) -> Vec<Loss> {
 fn advice_on_each(new: At) -> String {
     let with = if new.is_each() { "with" } else { "without" };
     format!("keep the row as it was, and write the one {with} `[for]` beside it")
-}
-
-/// A `[once]` that was spent for the row is not spent for any item, though the load keeps its mark.
-fn newly_for_each(pairing: &Pairing, row: At) -> Option<Loss> {
-    row.once().filter(|_| !row.is_each())?;
-    let new = pairing.found(row).filter(|it| it.is_each() && it.once().is_some())?;
-    let message = format!(
-        "a save forgets that it has spent {}, which now has a `[once]` for each item",
-        quoted_old(row)
-    );
-    let loss = Loss::new(Kind::Mark, message, advice_on_each(new)).between(Some(row), Some(new));
-    (!pairing.carried.spent.contains(&new.pos)).then_some(loss)
 }
 
 /// A load cannot tell a character who was renamed from one whom the game no longer meets. Here the

@@ -33,11 +33,16 @@ fn a_variant_that_is_gone_is_lost_from_sets_temps_and_spent_items() {
 }
 
 #[test]
-fn a_temp_that_is_retyped_is_lost() {
+fn a_temp_that_is_retyped_or_new_is_lost() {
     let old = "temp n = 1 / A: Hm. [@a] / A: {n}. [@b]";
     foretells(
         old,
         &old.replace("n = 1", "n = if rich() then \"x\" else \"y\""),
+        &["place…`A: Hm.`…`n`"],
+    );
+    foretells(
+        "A: Hm. [@a] / A: So. [@b]",
+        "temp n = rich() / A: Hm. [@a] / A: So, {n}. [@b]",
         &["place…`A: Hm.`…`n`"],
     );
     foretells(old, "A: Hm. [@a] / temp n = 1 / A: {n}. [@b]", &[]);

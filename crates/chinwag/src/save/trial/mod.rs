@@ -175,9 +175,6 @@ impl Trial {
             }
         }
         self.try_values(finder, old, &mut carried);
-        if carried.lost.is_empty() {
-            carried.lost.extend(notes.into_iter().map(|note| (Held::Other, note)));
-        }
 
         let mut no_host = |_: Call| None;
         let mut runner = Runner::new(story, &mut state, &mut cursor, 0, &mut no_host);
@@ -189,6 +186,18 @@ impl Trial {
                 statement.is_each() && items.is_some() || eval.is_spent(statement, once)
             };
             carried.spent.extend(statement.once().is_some_and(is_spent).then_some(statement.pos));
+        }
+        // A `[once]` that has gained a `[for]` is still found, but is spent for no item.
+        for row in old.iter().filter(|it| it.once().is_some() && !it.is_each()) {
+            let heir = carried.statements.get(&row.pos).map(|&it| story.at(it));
+            let is_fresh =
+                |it: At| it.is_each() && it.once().is_some() && !carried.spent.contains(&it.pos);
+            carried
+                .lost
+                .extend(heir.is_some_and(is_fresh).then(|| (Held::Mark(row.pos), String::new())));
+        }
+        if carried.lost.is_empty() {
+            carried.lost.extend(notes.into_iter().map(|note| (Held::Other, note)));
         }
         carried
     }
