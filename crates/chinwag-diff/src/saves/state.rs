@@ -11,6 +11,8 @@ use crate::loss::{Kind, Loss, quoted_old};
 use crate::speakers::Speakers;
 use crate::texts::old_id_advice;
 
+const ADVICE_ON_EACH: &str = "keep the row as it was, and write the one with `[for]` beside it";
+
 pub fn losses(pairing: &Pairing) -> Vec<Loss> {
     let (old, mut told) = (pairing.old.story, FxHashSet::default());
     let (mut losses, mut newcomers) = (Vec::new(), None);
@@ -31,7 +33,9 @@ pub fn losses(pairing: &Pairing) -> Vec<Loss> {
                     None => "forgets that it has seen",
                 };
                 let (help, new) = match pairing.found(row) {
-                    Some(new) if new.is_each() != row.is_each() => (advice_on_each(new), Some(new)),
+                    Some(new) if new.is_each() && !row.is_each() => {
+                        (ADVICE_ON_EACH.into(), Some(new))
+                    }
                     _ => advice_on_row(pairing, row),
                 };
                 let message = format!("a save {what} {}", quoted_old(row));
@@ -66,11 +70,6 @@ pub fn losses(pairing: &Pairing) -> Vec<Loss> {
     }
     losses.extend(characters(pairing));
     losses
-}
-
-fn advice_on_each(new: At) -> String {
-    let with = if new.is_each() { "with" } else { "without" };
-    format!("keep the row as it was, and write the one {with} `[for]` beside it")
 }
 
 /// A load cannot tell a character who was renamed from one whom the game no longer meets. Here the

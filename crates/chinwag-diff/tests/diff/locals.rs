@@ -55,13 +55,13 @@ fn a_row_that_is_newly_in_a_for_has_no_item() {
 }
 
 #[test]
-fn a_once_that_gains_or_loses_its_for_is_forgotten() {
+fn a_once_that_gains_a_for_or_loses_its_row_is_forgotten() {
     let (one, each) = (
         "* Ask. [once] [@a] / * Go. [@b]",
         "* Ask. [once] [@a] [for n in range(1, 3)] / * Go. [@b]",
     );
     foretells(one, each, &["mark…`* Ask.`…with `[for]` beside it", "place…`[for]`"]);
-    foretells(each, one, &["mark…`* Ask.`…without `[for]` beside it"]);
+    foretells(each, one, &[]);
     foretells(each, "* Go. [@b]", &["mark…forgets that it has spent `* Ask.`", "place"]);
 }
 
@@ -91,4 +91,15 @@ fn a_query_behind_a_function_or_a_for_is_a_place() {
             (format!("{head} / set n += 1 / {row}"), format!("{head} / {row} / set n += 1"));
         foretells(&old, &new, &["repeat…`end`…`set n`"]);
     }
+}
+
+#[test]
+fn new_data_or_an_argument_that_only_the_game_knows_is_missing() {
+    let old = "menu [#tone: {rich()}] /     * Go. [@a]";
+    foretells(old, &format!("{old} / A: New. [@b]"), &[]);
+    foretells(old, &old.replace("[@a]", "[@a] [#dear: {rich()}]"), &["place…`dear`"]);
+    let old = "A: Hm. [@a] / offer more [@o] / == more / * Go. [@b]";
+    let new =
+        old.replace("offer more", "offer more(rich())").replace("== more", "== more(is: bool)");
+    foretells(old, &new, &["place…parameter `is`"]);
 }

@@ -10,8 +10,8 @@ use crate::format::Run;
 use crate::save::restore::Restorer;
 use crate::save::{anchor, capture};
 use crate::state::{Cursor, Entry, Frame, Phase, Question, Shown};
-use crate::value::Val;
-use crate::view::{At, Pos, Statement};
+use crate::value::{Noted, Val};
+use crate::view::{At, Data, Pos, Statement};
 use crate::{Cast, World};
 
 /// Talks are loaded in this many batches, since each batch costs a pass over the story, and a
@@ -92,8 +92,16 @@ fn stands(cursor: &Cursor) -> Vec<Stand> {
     cursor.frames.iter().copied().chain([cursor.top_frame()]).map(stand).collect()
 }
 
+/// Notes a value for all of a row's data that is worked out.
+fn note_data(row: At, shown: &mut Shown) -> Run {
+    let start = shown.values.len();
+    let noted = |(key, _)| Noted { key: Data::note_key(key), value: Val::Int(1) };
+    shown.values.extend(row.live_data().map(noted));
+    Run::new(start, shown.values.len())
+}
+
 fn show(text: At, route: Run, shown: &mut Shown, locals: &mut Locals) {
-    let entry = Entry { route, ..Entry::new(text.pos) };
+    let entry = Entry { route, values: note_data(text, shown), ..Entry::new(text.pos) };
     let item = locals.item(text).filter(|_| text.is_choice());
     let entry = item.map_or(entry, |item| shown.with_item(entry, item));
     shown.entries.push(entry);
@@ -193,6 +201,9 @@ impl Trial {
                 if statement.is_line() { Phase::Line } else { Phase::Block }
             }
         };
+        if cursor.phase == Phase::Menu {
+            cursor.shown.menu_values = note_data(statement, &mut cursor.shown);
+        }
         cursor
     }
 }
