@@ -17,10 +17,10 @@ pub(crate) fn follow(heirs: &Heirs, text: &str) -> Result<String, Failure> {
         let heir = kinds.iter().find_map(|&kind| heirs.of(kind, old.trim()));
         heir.map_or_else(|| old.into(), |new| old.replacen(old.trim(), &new, 1))
     };
-    let list = |kind, old: &str| {
+    let list = |old: &str| {
         Vec::from_iter(old.split(',').map(|it| match it.split_once('=') {
             Some((key, value)) => format!("{key}={}", name(&[Speaker], value)),
-            None => name(&[kind], it),
+            None => name(&[Place], it),
         }))
         .join(",")
     };
@@ -29,9 +29,15 @@ pub(crate) fn follow(heirs: &Heirs, text: &str) -> Result<String, Failure> {
     }
     for it in statements_of(file.clone())? {
         let new = match (it.key, it.text.split_once('=')) {
-            ("talk" | "reach", _) => list(Place, &it.text),
+            ("talk" | "reach", _) => list(&it.text),
             ("game-changes", Some((variable, values))) => {
-                format!("{}={}", name(&[Variable], variable), list(Value, values))
+                let value = |it: &str| match it.strip_suffix([',', ')']) {
+                    Some(own) => name(&[Value], own) + &it[own.len()..],
+                    None if it.ends_with('(') => it.into(),
+                    None => name(&[Value], it),
+                };
+                let values: String = values.split_inclusive([',', '(', ')']).map(value).collect();
+                format!("{}={values}", name(&[Variable], variable))
             }
             ("game-changes" | "waits-for", _) => name(&[Variable, Call], &it.text),
             ("always" | "reach-if", _) => condition(heirs, &it.text),

@@ -262,3 +262,16 @@ fn a_dead_line_names_the_variables_that_only_the_game_could_set() {
     folder.run(1, "verify a.wag").tells(&["no script sets `lit`\n"]);
     folder.run(0, "verify a.wag --game-changes lit");
 }
+
+#[test]
+fn the_game_may_change_a_set_to_listed_values_whose_variants_follow_a_rename() {
+    let script = "enum Item: badge, ticket\nglobal bag: set of Item = set()\nquery open() -> bool\n\
+        global let is_open(hour: int) = hour > 6 and open()\nAnn: Both. [if count(bag) == 2] [@both]\n";
+    let folder = Folder::with(&[("g/inn.wag", script)]);
+    folder.run(1, "verify g --game-changes bag=badge,ticket");
+    folder.run(1, "verify g --always is_open(7)").tells(&["cannot use a query"]);
+    folder.write("g/chinwag.toml", "[verify]\ngame-changes = [\"bag=set(),set(badge, ticket)\"]\n");
+    folder.run(0, "verify g");
+    folder.run(0, "rename g Item.ticket stub");
+    assert!(folder.read("g/chinwag.toml").contains("bag=set(),set(badge, stub)"));
+}
