@@ -95,7 +95,7 @@ fn a_query_behind_a_function_or_a_for_is_a_place() {
 
 #[test]
 fn new_data_or_an_argument_that_only_the_game_knows_is_missing() {
-    let old = "menu [#tone: {rich()}] /     * Go. [@a]";
+    let old = "menu [#tone: {rich()}] / * Go. [@a]";
     foretells(old, &format!("{old} / A: New. [@b]"), &[]);
     foretells(old, &old.replace("[@a]", "[@a] [#dear: {rich()}]"), &["place…`dear`"]);
     let old = "A: Hm. [@a] / offer more [@o] / == more / * Go. [@b]";
