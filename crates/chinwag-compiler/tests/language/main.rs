@@ -21,6 +21,8 @@ mod pasted;
 mod picks;
 mod random;
 mod reorganised;
+mod saved_items;
+mod saved_locals;
 mod saved_state;
 mod saves;
 mod section_values;

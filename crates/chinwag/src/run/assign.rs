@@ -46,7 +46,8 @@ impl<'r> Runner<'r, '_> {
     #[inline(never)]
     pub(super) fn give(&mut self, here: At<'r>, value: Expr<'r>) -> Flow<Step> {
         let value = self.eval(here.pos).0.value(value)?;
-        let call = self.talk.frames.last().map(|frame| here.go(frame.at));
+        let call = self.talk.frames.last().filter(|it| it.phase == Phase::After);
+        let call = call.map(|frame| here.go(frame.at));
         if let Some((place, wanted)) = call.and_then(At::kept_result) {
             let given = here.returned_type();
             if given != wanted && given.join(wanted) != Some(wanted) {
@@ -64,11 +65,13 @@ impl<'r> Runner<'r, '_> {
 
     #[inline(never)]
     pub(super) fn store_result(&mut self, call: At<'r>, place: Expr<'r>) -> Flow<Step> {
-        let Some(result) = self.talk.reply.take() else {
+        let Some(result) = self.talk.reply.clone() else {
             let message = "this call has come back without the value that it is to keep";
             return Err(eval::fault(self.story, call.pos, message.into()));
         };
+        // Storing it may have to wait for a query.
         self.store_fitted(place, result)?;
+        self.talk.reply = None;
         Ok(self.after(call))
     }
 

@@ -35,11 +35,16 @@ impl<'r> Eval<'r, '_> {
     #[inline(never)]
     pub(super) fn is_spent_for_item(&self, pos: Pos, once: Once) -> bool {
         let statement = self.story.at(pos);
-        let spent = self.recall(once.scope, None, Slot::SpentItems(statement.mark_key(once.scope)));
+        let slot = Slot::SpentItems(statement.mark_key(once.scope));
         let item = statement.each().and_then(|each| self.temp(each.item.key()));
-        spent.and_then(Val::as_list).zip(item).is_some_and(|(spent, item)| {
-            spent.binary_search_by(|other| self.story.compare(other, item)).is_ok()
-        })
+        let is_in = |spent: Option<&Val>| {
+            spent.and_then(Val::as_list).zip(item).is_some_and(|(spent, item)| {
+                spent.binary_search_by(|other| self.story.compare(other, item)).is_ok()
+            })
+        };
+        // A load leaves with the world what was spent under another scope.
+        is_in(self.recall(once.scope, None, slot))
+            || self.world.has_marks_for_all && is_in(self.world.memory.get(&slot))
     }
 }
 

@@ -107,7 +107,7 @@ impl<'r, 'h> Runner<'r, 'h> {
 
     #[inline]
     fn step(&mut self, here: &At<'r>, phase: Phase) -> Flow<Step> {
-        if !matches!(phase, Phase::Test | Phase::Item | Phase::Run) {
+        if !phase.is_unrun() {
             return self.go_on(*here, phase);
         }
         let is_conditional = here.is_conditional();

@@ -24,7 +24,7 @@ const NEAREST: usize = 64;
 const MOST_TERMS: usize = 1000;
 
 /// An expression and its parts.
-pub(super) fn parts_of(expr: Expr<'_>) -> impl Iterator<Item = Expr<'_>> {
+fn parts_of(expr: Expr<'_>) -> impl Iterator<Item = Expr<'_>> {
     let mut pending = vec![expr];
     let all = std::iter::from_fn(move || {
         let next = pending.pop()?;
@@ -34,10 +34,41 @@ pub(super) fn parts_of(expr: Expr<'_>) -> impl Iterator<Item = Expr<'_>> {
     all.take(MOST_TERMS)
 }
 
-/// A fingerprint of the constants and names in each of a statement's expressions. It is the same
-/// in any section or module.
+/// The expressions that a name stands for.
+fn behind(expr: Expr<'_>) -> Vec<Expr<'_>> {
+    let (Term::Read { source, .. } | Term::Apply { function: source, .. }) = expr.term() else {
+        return Vec::new();
+    };
+    match source {
+        Source::Param(value) | Source::Let { value, .. } => vec![value],
+        Source::Phrase(phrase) => Vec::from_iter(phrase.text().expressions()),
+        Source::Extern(_) | Source::Variable(_) | Source::Unbound => Vec::new(),
+    }
+}
+
+/// Some expressions and their parts, with those of the params, `let`s and phrases that they name.
+pub(super) fn all_parts(mut pending: Vec<Expr<'_>>) -> impl Iterator<Item = Expr<'_>> {
+    let mut known = FxHashSet::<(Pos, u32)>::default();
+    std::iter::from_fn(move || {
+        let next = std::iter::from_fn(|| pending.pop()).find(|it| known.insert(key_of(*it)))?;
+        pending.extend(next.operands().into_iter().chain(behind(next)));
+        Some(next)
+    })
+}
+
+fn key_of(expr: Expr) -> (Pos, u32) {
+    let (instance, number) = expr.key();
+    (Pos { instance, node: u32::MAX }, number)
+}
+
+/// The [`print`] of each of a statement's expressions.
 pub(super) fn terms(statement: At) -> Vec<u32> {
-    let story = statement.story;
+    statement.expressions().into_iter().map(print).collect()
+}
+
+/// A fingerprint of the constants and names in an expression. It is the same in any section or module.
+pub(super) fn print(expr: Expr) -> u32 {
+    let story = expr.statement().story;
     let word = |part: Expr| {
         let term = part.term();
         if let Term::Constant(value) = &term {
@@ -52,8 +83,7 @@ pub(super) fn terms(statement: At) -> Vec<u32> {
             ".".into()
         }
     };
-    let print = |expr| fingerprint(&String::from_iter(parts_of(expr).map(word)));
-    statement.expressions().into_iter().map(print).collect()
+    fingerprint(&String::from_iter(parts_of(expr).map(word)))
 }
 
 /// The last question of a saved talk.
@@ -166,23 +196,18 @@ impl Query<'_> {
         let mut known = FxHashSet::<(Pos, u32)>::default();
         loop {
             while let Some(expr) = exprs.pop() {
-                let (instance, number) = expr.key();
-                if !known.insert((Pos { instance, node: u32::MAX }, number)) {
+                if !known.insert(key_of(expr)) {
                     continue;
                 }
-                exprs.extend(expr.operands());
+                exprs.extend(expr.operands().into_iter().chain(behind(expr)));
                 let term = expr.term();
                 if matches!(term, Term::Ask(call) if self.is(call)) {
                     return true;
                 } else if let Term::Available(target) = term {
                     statements.push(target.landing());
-                } else if let Term::Read { source, .. } = term {
-                    match source {
-                        Source::Extern(global) if global == self.global => return true,
-                        Source::Param(value) | Source::Let { value, .. } => exprs.push(value),
-                        Source::Phrase(phrase) => statements.push(phrase),
-                        Source::Extern(_) | Source::Variable(_) | Source::Unbound => {}
-                    }
+                } else if matches!(term, Term::Read { source: Source::Extern(it), .. } if it == self.global)
+                {
+                    return true;
                 }
             }
             let Some(next) = statements.pop() else { return false };
@@ -196,7 +221,6 @@ impl Query<'_> {
             statements.extend(landing(next).filter(|_| is_tested));
             statements.extend(next.offered().map(|it| it.menu));
             exprs.extend(next.expressions());
-            exprs.extend(next.is_phrase().then(|| next.text().expressions()).into_iter().flatten());
         }
     }
 

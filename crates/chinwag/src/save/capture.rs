@@ -2,11 +2,11 @@
 
 use super::schema::*;
 use super::value::saved;
-use super::{anchor, asker, compact, locals, records};
+use super::{anchor, asker, compact, locals, loops, records};
 use crate::World;
 use crate::event::{Call, Passage};
 use crate::run::command_at;
-use crate::state::{Cursor, Entry, Phase};
+use crate::state::{Cursor, Phase};
 use crate::value::{Noted, Val};
 use crate::view::Pos;
 use crate::view::census::Census;
@@ -46,7 +46,7 @@ pub(super) fn talk<'a>(world: &'a World, name: &str, cursor: &'a Cursor) -> Save
         player: text(&context.player),
         memory: records::of_talk(world, &context.memory),
         stack: stack(world, cursor),
-        shown: entries.iter().map(|entry| shown_entry(world, cursor, entry)).collect(),
+        shown: (0..entries.len()).map(|index| shown_entry(world, cursor, index)).collect(),
         hidden: if cursor.phase == Phase::Menu {
             anchor::hidden_items(story.at(cursor.at), entries)
         } else {
@@ -68,6 +68,11 @@ pub(super) fn talk<'a>(world: &'a World, name: &str, cursor: &'a Cursor) -> Save
             Phase::Menu => noted(world, &cursor.shown.values[cursor.shown.menu_values.range()]),
             _ => Vec::new(),
         },
+        result: cursor
+            .reply
+            .as_ref()
+            .filter(|_| cursor.phase == Phase::After)
+            .map(|it| saved(world, it)),
     }
 }
 
@@ -90,10 +95,16 @@ fn stack<'a>(world: &'a World, cursor: &'a Cursor) -> Vec<Level<'a>> {
         let values =
             own.iter().take_while(|it| !it.key.is_some()).map(|it| saved(world, &it.value));
         level.parameters = Pairs(names.zip(values).collect());
-        level.temps = locals::capture(world, story.at(frame.at), frame.phase, own);
+        if level.is_under_way() {
+            locals::capture(world, story.at(frame.at), own, &mut level);
+            level.loops = loops::capture(world, story.at(frame.at), frame.phase, own);
+        }
         level.offered =
             frame.offered.is_some().then(|| story.section_name(story.at(frame.offered).root().pos));
-        if frame.phase.is_working_out() && !cursor.questions.asked.is_empty() {
+        if levels.len() == cursor.frames.len()
+            && frame.phase.is_working_out()
+            && !cursor.questions.asked.is_empty()
+        {
             level.terms = asker::terms(story.at(frame.at));
         }
         levels.push(level);
@@ -102,9 +113,12 @@ fn stack<'a>(world: &'a World, cursor: &'a Cursor) -> Vec<Level<'a>> {
     levels
 }
 
-fn shown_entry<'a>(world: &'a World, cursor: &Cursor, entry: &Entry) -> SavedEntry<'a> {
+fn shown_entry<'a>(world: &'a World, cursor: &Cursor, index: usize) -> SavedEntry<'a> {
     let (story, shown) = (world.story.linked(), &cursor.shown);
-    let has_passed = shown.passed[entry.route.range()].iter().any(Option::is_some);
+    let entry = &shown.entries[index];
+    // A list that was passed may give a choice for each of its items.
+    let has_passed = shown.entries[..index].last().is_none_or(|last| last.route != entry.route)
+        && shown.passed[entry.route.range()].iter().any(Option::is_some);
     let passed = |step: usize| {
         let section = story.at(shown.routes[step]).offered().map(|offered| offered.section);
         let names = section.into_iter().flat_map(|it| it.parameters()).map(|(name, _)| name.into());

@@ -88,6 +88,9 @@ impl<'c> Former<'c> {
         for key in variables.chain(record.taken.0.iter().map(|(id, _)| id.0.to_string())) {
             keys.entry(key).or_insert(false);
         }
+        for (id, _) in &record.spent_items.0 {
+            keys.entry(id.0.to_string()).or_insert(false);
+        }
         let lists = [&record.seen.ids(), &record.spent.ids(), &record.marks, &record.spent_for_all];
         let visited = record.visits.0.iter().map(|(name, _)| [SECTION, &name.0].concat());
         for key in lists.into_iter().flat_map(texts).map(str::to_owned).chain(visited) {

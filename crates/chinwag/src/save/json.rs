@@ -54,9 +54,9 @@ fn drop_empty_fields(json: &mut Json) {
         Json::Array(items) => items.iter_mut().for_each(drop_empty_fields),
         Json::Object(fields) => fields.retain(|key, field| {
             // Among values, an empty list is one.
-            if ["answer", "item", "passed"].contains(&&**key) {
+            if ["answer", "item", "result", "passed"].contains(&&**key) {
                 return !field.is_null() && (key != "passed" || field[0].is_object());
-            } else if !["variables", "parameters", "temps"].contains(&&**key) {
+            } else if !["variables", "parameters", "temps", "spent_items"].contains(&&**key) {
                 drop_empty_fields(field);
             }
             let is_empty = field.as_array().is_some_and(Vec::is_empty)

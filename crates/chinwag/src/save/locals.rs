@@ -1,108 +1,210 @@
-//! The temps of a call, and the `[for]`s that it is in, by name.
+//! The temps of a call, by name.
 //!
-//! A `temp` is saved as `roll`, an item as `for ware`, and the items that are left as `after ware`.
-//! What an override declares has its instance in front, as in `shop@roll`, and a number behind if
-//! it is not the first of that name in the section.
+//! What an override declares has its instance in front, as in `shop@roll`, and a number behind if it
+//! is not the first of that name in the section.
 
+use super::approach::Approach;
+use super::asker;
 use super::restore::Restorer;
-use super::schema::{Level, Pairs, Saved};
+use super::schema::{Level, Name, Pairs, Saved, SavedTalk};
 use super::value::saved;
 use crate::World;
-use crate::state::{Cursor, Local, Phase};
+use crate::format::fingerprint;
+use crate::state::{Cursor, Local, Slot, State};
 use crate::value::Val;
-use crate::view::{At, Temp, TempRole, forms};
+use crate::view::census::VARIABLE;
+use crate::view::{At, Destination, Instance, Statement, Temp, TempRole, forms};
 
-/// The statements with `[for]` within which play stands.
-fn around(statement: At<'_>, phase: Phase) -> impl Iterator<Item = At<'_>> {
-    // At `Test`, a choice has not been picked. What repeats may be between two items.
-    let is_within = statement.repeats() || phase != Phase::Test;
-    statement.lineage().skip(usize::from(!is_within)).filter(|it| it.is_each())
+fn name_in<'s>(section: At, temp: Temp<'s>) -> Name<'s> {
+    let (row, name) = (temp.declared_at(), temp.name());
+    if row.written_root().pos == section.pos {
+        return name.into();
+    }
+    let earlier = row.instance().temps().take_while(|it| it.key() != temp.key());
+    let is_namesake = |it: &Temp| it.name() == name && it.declared_at().root().pos == section.pos;
+    let number = earlier.filter(is_namesake).count();
+    let number = if number == 0 { String::new() } else { format!(" {}", number + 1) };
+    format!("{}@{name}{number}", row.instance().path()).into()
 }
 
-fn name_in(section: At, temp: Temp) -> String {
-    let (row, name) = (temp.declared_at(), temp.name());
-    match temp.role() {
-        TempRole::Item => format!("for {name}"),
-        TempRole::Rest => format!("after {name}"),
-        TempRole::Declared if row.written_root().pos == section.pos => name.into(),
-        TempRole::Declared => {
-            let earlier = row.instance().temps().take_while(|it| it.key() != temp.key());
-            let is_namesake =
-                |it: &Temp| it.name() == name && it.declared_at().root().pos == section.pos;
-            let number = earlier.filter(is_namesake).count();
-            let number = if number == 0 { String::new() } else { format!(" {}", number + 1) };
-            format!("{}@{name}{number}", row.instance().path())
+/// A fingerprint of a temp's row, which outlives a change of name.
+fn print(temp: Temp) -> u32 {
+    let row = temp.declared_at();
+    if row.is_named() {
+        return fingerprint(row.id());
+    }
+    let statement = row.statement();
+    let source = match (statement, statement.exit()) {
+        (Statement::Do { call, .. }, _) => row.story.global(call.global).name(),
+        (_, Some(Destination::Fixed(section))) => section.id(),
+        _ => "",
+    };
+    asker::terms(row).into_iter().fold(fingerprint(source), |sum, it| sum.rotate_left(5) ^ it)
+}
+
+/// The temps of a statement's section that its own module, the overrides around it, or `others` declare.
+fn declared<'s>(statement: At<'s>, mut others: Vec<u32>) -> Vec<Temp<'s>> {
+    let (story, section, mut all) = (statement.story, statement.root(), Vec::new());
+    others.extend(statement.lineage().map(|it| it.pos.instance));
+    while let Some(instance) = others.pop() {
+        others.retain(|&other| other != instance);
+        all.extend(story.instance(instance).temps().filter(|it| {
+            it.role() == TempRole::Declared && it.declared_at().root().pos == section.pos
+        }));
+    }
+    all
+}
+
+/// Adds the temps among a call's locals to its level.
+pub(super) fn capture<'a>(
+    world: &'a World,
+    statement: At<'a>,
+    locals: &[Local],
+    level: &mut Level<'a>,
+) {
+    let owners = locals.iter().filter(|it| it.key.is_some()).map(|it| it.key.instance);
+    for temp in declared(statement, owners.collect()) {
+        let name = name_in(statement.root(), temp);
+        if let Some(local) = locals.iter().find(|it| it.key == temp.key()) {
+            level.temps.0.push((name.clone(), saved(world, &local.value)));
         }
+        level.declared.0.push((name, print(temp)));
     }
 }
 
-/// The temps among a call's locals.
-pub(super) fn capture<'a>(
-    world: &'a World,
-    statement: At,
-    phase: Phase,
-    locals: &[Local],
-) -> Pairs<'a, Saved<'a>> {
-    let temps = locals.iter().filter(|local| local.key.is_some()).filter_map(|local| {
-        let temp = statement.story.instance(local.key.instance).temp(local.key.node);
-        // The item of a choice lingers when its block is over.
-        let is_current = temp.role() == TempRole::Declared
-            || around(statement, phase).any(|it| it.pos == temp.declared_at().pos);
-        is_current.then(|| (name_in(statement.root(), temp).into(), saved(world, &local.value)))
-    });
-    Pairs(temps.collect())
+impl<'a, V> Pairs<'a, V> {
+    pub fn get(&self, name: &str) -> Option<&V> {
+        self.0.iter().find(|it| forms::same(&it.0.0, name)).map(|it| &it.1)
+    }
+}
+
+impl<'a> Level<'a> {
+    /// The value of its parameter, temp or item of that name.
+    pub fn local(&self, name: &str) -> Option<&Saved<'a>> {
+        let item = || self.loops.iter().rfind(|it| forms::same(&it.name.0, name))?.item.as_ref();
+        self.parameters.get(name).or_else(|| self.temps.get(name)).or_else(item)
+    }
+}
+
+/// A temp that a saved level's section declared.
+struct Old<'r> {
+    name: &'r str,
+    print: u32,
+    value: Option<&'r Saved<'r>>,
 }
 
 impl<'r> Restorer<'r> {
-    /// Gives the running section the temps that a level had.
-    pub fn temps(&mut self, cursor: &mut Cursor, statement: At<'r>, level: Option<&Level>) {
-        let (section, pairs) = (statement.root(), level.map_or(&[][..], |level| &level.temps.0));
-        for (name, value) in pairs {
-            let owner = name.0.rsplit_once('@').map(|(path, _)| self.finder.heir(path));
-            let all =
-                owner.unwrap_or(Some(section.instance())).into_iter().flat_map(|it| it.temps());
-            let is_it = |temp: &Temp| {
-                temp.role() == TempRole::Declared
-                    && name.0.contains(temp.name())
-                    && temp.declared_at().root().pos == section.pos
-                    && forms::same(&name_in(section, *temp), &name.0)
-            };
-            if let Some(temp) = all.into_iter().find(is_it) {
-                self.restore_temp(cursor, temp, value);
+    /// Gives the running section its temps. `levels` are those whose rows may now be in it.
+    pub fn temps(
+        &mut self,
+        cursor: &mut Cursor,
+        statement: At<'r>,
+        (talk, levels): (&'r SavedTalk<'r>, &'r [Level<'r>]),
+        state: &mut State,
+    ) {
+        let (section, mut olds, mut owners) = (statement.root(), Vec::new(), Vec::new());
+        for level in levels {
+            for (Name(name), print) in &level.declared.0 {
+                olds.push(Old { name, print: *print, value: level.temps.get(name) });
+                let owner = name.rsplit_once('@').and_then(|(path, _)| self.finder.heir(path));
+                owners.extend(owner.map(|it| it.index));
             }
         }
-        let loops = Vec::from_iter(around(statement, cursor.phase));
-        let mut unused = Vec::from_iter(pairs);
-        for (row, each) in loops.into_iter().rev().filter_map(|row| Some((row, row.each()?))) {
-            let mut restore = |temp: Temp<'r>| {
-                let place =
-                    unused.iter().position(|it| forms::same(&it.0.0, &name_in(section, temp)));
-                place.is_some_and(|it| self.restore_temp(cursor, temp, &unused.remove(it).1))
+        let temps = declared(statement, owners);
+        let mut heirs = Vec::from_iter(temps.into_iter().map(|it| (it, None)));
+        let mut is_renamed = vec![false; heirs.len()];
+        // By name and row, then by name alone, and then by row alone.
+        for (by_name, by_print) in [(true, true), (true, false), (false, true)] {
+            for (index, (temp, old)) in heirs.iter_mut().enumerate().filter(|it| it.1.1.is_none()) {
+                let (name, print) = (name_in(section, *temp), print(*temp));
+                let mut fitting = (0..olds.len()).filter(|&it| {
+                    (!by_name || forms::same(olds[it].name, &name.0))
+                        && (!by_print || olds[it].print == print)
+                });
+                let found = if by_name { fitting.next_back() } else { fitting.next() };
+                (*old, is_renamed[index]) = (found.map(|it| olds.remove(it)), !by_name);
+            }
+        }
+        let mut approach = None;
+        for ((temp, old), is_renamed) in heirs.into_iter().zip(is_renamed) {
+            let (name, place) = (temp.name(), || temp.declared_at().location());
+            let fitted = |saved| self.finder.kept(saved, temp.ty(), &|| format!("`{name}`"));
+            let own = old.as_ref().and_then(|it| it.value);
+            let other = || {
+                let local = levels.iter().rev().find_map(|it| it.local(name));
+                local.or_else(|| self.former_variable(talk, section.instance(), name))
             };
-            let is_whole = restore(each.item) & (!row.repeats() || restore(each.rest()));
-            if is_whole || row.pos == statement.pos && cursor.phase == Phase::Test {
-                continue;
+            let saved = own.or_else(|| old.is_none().then(other)?);
+            let mut value = saved.map(fitted);
+            if is_renamed && own.is_some() || !matches!(value, Some(Ok(_))) {
+                let approach =
+                    approach.get_or_insert_with(|| Approach::to(statement, cursor.phase));
+                let was_unset = old.is_some() && own.is_none();
+                if was_unset && !approach.has_surely_set(&self.finder, temp) {
+                    continue;
+                }
+                value = approach.work_out(&self.finder, temp, cursor, state).map(Ok).or(value);
+                if !matches!(value, Some(Ok(_))) && approach.needs(&self.finder, temp) {
+                    let why = match (saved, &value) {
+                        (Some(saved), Some(Err(wanted))) => {
+                            format!("was saved as {} and must now be {wanted}", saved.spelled())
+                        }
+                        _ => "is not in the save and cannot be worked out".into(),
+                    };
+                    self.notes.push(format!(
+                        "`{name}` at {} {why}, so reading it is a fault until it is set",
+                        place()
+                    ));
+                }
             }
-            self.notes.push(format!(
-                "the save does not tell which `{}` the `[for]` at {} had got to, so it takes no more",
-                each.item.name(),
-                row.location()
-            ));
-            if row.repeats() {
-                cursor.context.set_temp(each.rest().key(), Val::list(Vec::new()));
+            if let Some(Ok(value)) = value {
+                cursor.context.set_temp(temp.key(), value);
             }
+        }
+        for old in olds {
+            self.hand_to_variable(old, section.instance(), cursor, state);
         }
     }
 
-    fn restore_temp(&mut self, cursor: &mut Cursor, temp: Temp, saved: &Saved) -> bool {
-        let value = self.value(saved, temp.ty()).inspect_err(|wanted| {
-            self.notes.push(format!(
-                "`{}` at {} was saved as {} and must now be {wanted}, so it has no value",
-                temp.name(),
-                temp.declared_at().location(),
-                saved.plain().spelled(),
-            ));
-        });
-        value.map(|value| cursor.context.set_temp(temp.key(), value)).is_ok()
+    /// The saved value of a variable that the story no longer has.
+    fn former_variable(
+        &self,
+        talk: &'r SavedTalk<'r>,
+        instance: Instance,
+        name: &str,
+    ) -> Option<&'r Saved<'r>> {
+        let records = talk.memory.iter().chain(&self.contents.world);
+        records.filter(|it| !it.set_aside).find_map(|record| {
+            let value = record.variables.get(name)?;
+            let owner = record.module.as_ref().map(|path| self.story.find_instance(&path.0));
+            let is_for_it = record.npc.as_ref().is_none_or(|it| it.0 == talk.npc)
+                && record.player.as_ref().is_none_or(|it| it.0 == talk.player)
+                && owner.is_none_or(|owner| owner == Some(instance.index));
+            (is_for_it && self.story.find_variable(owner.flatten(), name).is_none())
+                .then_some(value)
+        })
+    }
+
+    /// Gives a temp's value to the new variable that has its name.
+    fn hand_to_variable(
+        &mut self,
+        old: Old,
+        instance: Instance,
+        cursor: &mut Cursor,
+        state: &mut State,
+    ) -> Option<()> {
+        let (story, saved) = (self.story, old.value?);
+        let own = story.find_variable(Some(instance.index), old.name);
+        let variable = story.variable(own.or_else(|| story.find_variable(None, old.name))?);
+        let path = own.map(|_| instance.path()).unwrap_or_default();
+        if self.finder.former().mentions(&path, &[VARIABLE, old.name].concat()) {
+            return None;
+        }
+        let value: Val = self.variable_value(variable, saved)?;
+        match cursor.context.keeper(story, variable.scope, None) {
+            Some(keeper) => state.assign(variable, keeper, value),
+            None => drop(cursor.context.memory.insert(Slot::Variable(variable.index), value)),
+        }
+        Some(())
     }
 }

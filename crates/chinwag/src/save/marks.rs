@@ -43,7 +43,7 @@ pub(super) fn inlined_rank<'r>(finder: &Finder<'r>, path: &str, call: &str) -> O
 impl<'r> Restorer<'r> {
     /// A statement that was spent; or if its `[once]` has gone to a new `if`, call or section
     /// around it, that.
-    fn once_holder(&self, statement: At<'r>) -> At<'r> {
+    pub fn once_holder(&self, statement: At<'r>) -> At<'r> {
         if statement.successor().once().is_some() {
             return statement;
         }
@@ -61,14 +61,29 @@ impl<'r> Restorer<'r> {
         holder(statement).or_else(of_a_use).unwrap_or(statement)
     }
 
+    /// Whether a spent statement now has a `[once]` for each of its items, which is noted.
+    fn has_gained_items(&mut self, statement: At) -> bool {
+        let heir = statement.successor();
+        let has_gained = heir.is_each() && heir.once().is_some();
+        let note = has_gained.then(|| format!(
+            "the `[once]` at {} was spent before it had a `[for]`, and is spent for none of the items",
+            heir.location()
+        ));
+        self.notes.extend(note.filter(|it| !self.notes.contains(it)));
+        has_gained
+    }
+
     /// Under what a saved mark is kept, which `keeper` had.
-    pub fn mark_key(&mut self, statement: At<'r>, keeper: Scope) -> Pos {
+    pub fn mark_key(&mut self, statement: At<'r>, keeper: Scope) -> Option<Pos> {
         let statement = self.once_holder(statement);
+        if self.has_gained_items(statement) {
+            return None;
+        }
         let scope = statement.successor().once().map_or(keeper, |once| once.scope);
         if scope == keeper || scope.is_for_all() && keeper.is_for_all() {
             let is_plain = statement.successor().once().is_some_and(|once| !once.needs_mark());
             self.rescoped.extend(is_plain.then_some(statement));
-            return statement.mark_key(scope);
+            return Some(statement.mark_key(scope));
         }
         // A shared copy holds the `per game` marks of its uses, and of what replaces its statement in one.
         let may_be_per_game = keeper.is_for_all() && statement.instance().role() != Role::Used;
@@ -79,7 +94,7 @@ impl<'r> Restorer<'r> {
             self.rescoped.push(statement);
             self.rescoped_if_run.extend(uses);
         }
-        statement.mark_key(keeper)
+        Some(statement.mark_key(keeper))
     }
 
     /// The child of a `pick` that a saved rank is for.
@@ -148,12 +163,14 @@ impl<'r> Restorer<'r> {
         }
         let run = self.rescoped_if_run.drain(..).filter(|&it| has_run(it, state));
         self.rescoped.extend(run);
+        self.spend_items_for_all(state, None);
         self.spend_rescoped(state);
     }
 
     /// As [`Self::settle_world`]. What was spent for good stays so in the talks that are open.
     pub fn settle_talk(&mut self, memory: &mut Memory, state: &mut State) {
         self.spend_rescoped(state);
+        self.spend_items_for_all(state, Some(memory));
         let is_per_talk =
             |it: &&At| it.successor().once().is_some_and(|once| once.scope == Scope::Talk);
         let marks = self.rescoped.iter().filter(is_per_talk);
@@ -161,7 +178,12 @@ impl<'r> Restorer<'r> {
     }
 
     fn spend_rescoped(&mut self, state: &mut State) {
-        self.rescoped = self.rescoped.iter().map(|&it| self.once_holder(it)).collect();
+        for statement in std::mem::take(&mut self.rescoped) {
+            let holder = self.once_holder(statement);
+            if !self.has_gained_items(holder) {
+                self.rescoped.push(holder);
+            }
+        }
         for &statement in &self.rescoped {
             let Some(once) = statement.successor().once() else { continue };
             let slot = match once.scope {

@@ -1,6 +1,7 @@
 //! Saves: a world and its talks, by name and id, so that they outlive edits to the story.
 
 mod anchor;
+mod approach;
 mod asker;
 mod capture;
 mod compact;
@@ -11,6 +12,7 @@ mod growable;
 #[cfg(feature = "json")]
 mod json;
 mod locals;
+mod loops;
 mod losses;
 mod marks;
 mod played;
@@ -21,6 +23,7 @@ mod restore;
 mod resume;
 mod routes;
 mod schema;
+mod spent_items;
 mod stack;
 pub mod trial;
 mod value;

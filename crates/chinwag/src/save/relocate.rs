@@ -47,7 +47,7 @@ impl<'f, 'r> Moved<'f, 'r> {
             }
         }
         for (id, items) in &missed.spent_items.0 {
-            match finder.statement(path, &id.0) {
+            match marked(finder, path, &id.0) {
                 Some(found) => self
                     .part(&missed, Some(found.instance()))
                     .spent_items
@@ -91,15 +91,8 @@ impl<'f, 'r> Moved<'f, 'r> {
         type List<'r> = for<'x> fn(&'x mut Record<'r>) -> &'x mut Ids<'r>;
         let (finder, path) = (self.finder, missed.path());
         let seen = |id: &str| finder.statement(path, id);
-        let spent = |id: &str| seen(id).or_else(|| inlined_once(finder, path, id));
-        let is_per_game = |it: &At| it.once().is_some_and(|once| once.scope == Scope::Game);
-        let marked = |id: &str| {
-            finder
-                .shared_statement(path, id)
-                .filter(is_per_game)
-                .or_else(|| spent(id))
-                .or_else(|| finder.shared_statement(path, id).filter(|it| it.once().is_none()))
-        };
+        let spent = |id: &str| spent(finder, path, id);
+        let marked = |id: &str| marked(finder, path, id);
         let lists: [(Ids, Find<'_, 'r>, List<'r>); 4] = [
             (missed.seen.ids(), &seen, |it| it.seen.listed()),
             (missed.spent.ids(), &spent, |it| it.spent.listed()),
@@ -128,6 +121,18 @@ impl<'f, 'r> Moved<'f, 'r> {
         });
         &mut self.records[place].1
     }
+}
+
+fn spent<'r>(finder: &Finder<'r>, path: &str, id: &str) -> Option<At<'r>> {
+    finder.statement(path, id).or_else(|| inlined_once(finder, path, id))
+}
+
+/// As [`spent`], for a mark that may be `per game`.
+fn marked<'r>(finder: &Finder<'r>, path: &str, id: &str) -> Option<At<'r>> {
+    let is_per_game = |it: &At| it.once().is_some_and(|once| once.scope == Scope::Game);
+    let shared = finder.shared_statement(path, id);
+    let unspent = shared.filter(|it| it.once().is_none());
+    shared.filter(is_per_game).or_else(|| spent(finder, path, id)).or(unspent)
 }
 
 impl<'a> Played<'a> {

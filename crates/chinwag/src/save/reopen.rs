@@ -8,12 +8,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::anchor;
 use super::finder::Finder;
-use super::schema::{Level, Saved, SavedEntry, SavedTalk};
+use super::schema::{Level, Pairs, Saved, SavedEntry, SavedTalk};
 use crate::format::Run;
 use crate::run::{Eval, Flow, Runner};
 use crate::state::{Entry, Given, Mark, Shown};
 use crate::value::{Noted, Val};
-use crate::view::{At, Data, Offered, Pos, Statement, forms};
+use crate::view::{At, Data, Offered, Pos, Statement};
 
 /// How many menus are weighed as the heir of one.
 const MOST_MENUS: usize = 64;
@@ -117,12 +117,17 @@ fn data<'r>(
     saved: &[(u32, Saved)],
     shown: &mut Shown,
 ) {
-    for (key, value) in statement.live_data().map(|(key, value)| (Data::note_key(key), value)) {
+    for (name, value) in statement.live_data() {
+        let key = Data::note_key(name);
         match saved.iter().rfind(|it| it.0 == key).and_then(|it| finder.noted(&it.1)) {
             Some(value) => shown.values.push(Noted { key, value }),
-            None => drop(attempt(eval, shown, |eval, shown| {
+            None if attempt(eval, shown, |eval, shown| {
                 eval.plain_value(value).map(|value| shown.values.push(Noted { key, value }))
-            })),
+            }) => {}
+            None => finder.note_once(format!(
+                "the data `{name}` at {} cannot be worked out now, so it is missing this time",
+                statement.location()
+            )),
         }
     }
 }
@@ -236,7 +241,9 @@ pub(super) fn menu<'r>(
     for entry in &saved.shown {
         match route(entry) {
             Some(route) => {
-                routes.extend((1..route.len()).map(|end| (route[..end].into(), entry)));
+                for end in 1..route.len() {
+                    routes.entry(route[..end].into()).or_insert(entry);
+                }
                 shown.entry(route).or_default().push(entry);
             }
             None => find(&entry.statement)
@@ -308,13 +315,11 @@ impl Known<'_, '_> {
                     if !is_open && saved.is_none() && !self.has_rerouted_behind(item) {
                         continue;
                     }
-                    let kept = saved.and_then(|it| self.passed(offered.section, it, key.len() - 1));
-                    let mut passed = kept.or(opened.and_then(|it| it.1));
-                    if passed.is_none() {
-                        attempt(eval, shown, |eval, _| {
-                            eval.passed(offered.args).map(|it| passed = it)
-                        });
-                    }
+                    let saved = saved.and_then(|it| it.passed.get(key.len() - 1));
+                    let passed = match opened.filter(|_| saved.is_none()) {
+                        Some((_, passed)) => passed,
+                        None => self.passed(eval, offered, saved, shown),
+                    };
                     let route = shown.extend_route(route, item.pos, passed);
                     eval.nested(|eval| self.regather(eval, inner, inner, route, is_open, shown))?;
                 }
@@ -322,7 +327,7 @@ impl Known<'_, '_> {
                     eval.nested(|eval| self.regather(eval, item, menu, route, false, shown))?;
                 }
                 _ if may_gain && !self.choices.contains(&item.pos) => {
-                    gain(eval, item, menu, route, shown)
+                    gain(eval, item, menu, route, shown);
                 }
                 _ => {}
             }
@@ -341,13 +346,21 @@ impl Known<'_, '_> {
         shown: &mut Shown,
     ) -> Flow<()> {
         if saved.iter().any(|it| it.item.is_some() != choice.is_each()) {
-            gain(eval, choice, menu, route, shown);
+            if !gain(eval, choice, menu, route, shown) {
+                self.finder.note_once(format!(
+                    "the choice at {} has gained or lost a `[for]`, and is missing until its menu opens again",
+                    choice.location()
+                ));
+            }
             return Ok(());
         }
+        let what = || format!("the choice at {}", choice.location());
         for &saved in if choice.is_each() { saved } else { &saved[..1] } {
             let mut given = Entry { route, ..Entry::new(choice.pos) };
             if let Some((each, item)) = choice.each().zip(saved.item.as_ref()) {
-                let Ok(item) = self.finder.value(item, each.item.ty()) else { continue };
+                let mut kept =
+                    self.finder.kept_items(std::slice::from_ref(item), each.item.ty(), &what);
+                let Some(item) = kept.pop() else { continue };
                 given = shown.with_item(given, item);
             }
             eval.questions.given = shown.given_to(choice, &given);
@@ -366,13 +379,23 @@ impl Known<'_, '_> {
         Ok(())
     }
 
-    /// The list that one step of a choice's route passed, if that still fits its section.
-    fn passed(&self, section: At, choice: &SavedEntry, step: usize) -> Option<Val> {
-        let pairs = &choice.passed.get(step)?.0;
-        let values = section.parameters().map(|(name, ty)| {
-            self.finder.value(&pairs.iter().find(|it| forms::same(&it.0.0, name))?.1, ty).ok()
-        });
-        values.collect::<Option<Vec<_>>>().filter(|it| !it.is_empty()).map(Val::list)
+    /// The list that an offer passed, with any new argument that can be worked out.
+    fn passed<'r>(
+        &self,
+        eval: &mut Eval<'r, '_>,
+        Offered { section, args, .. }: Offered<'r>,
+        saved: Option<&Pairs<Saved>>,
+        shown: &mut Shown,
+    ) -> Option<Val> {
+        let mut values = Vec::new();
+        for (place, (arg, (name, ty))) in args.zip(section.parameters()).enumerate() {
+            let mut value = saved.and_then(|it| self.finder.parameter(section, place, it));
+            if value.is_none() {
+                attempt(eval, shown, |eval, _| eval.value(arg).map(|it| value = Some(it)));
+            }
+            values.push(value.unwrap_or_else(|| self.finder.missing_parameter(section, name, ty)));
+        }
+        (!values.is_empty()).then(|| Val::list(values))
     }
 
     fn has_rerouted_behind(&self, offer: At) -> bool {
@@ -394,10 +417,16 @@ impl Known<'_, '_> {
 }
 
 /// Adds a new choice, if it can be offered without asking the host.
-fn gain<'r>(eval: &mut Eval<'r, '_>, item: At<'r>, menu: At<'r>, route: Run, shown: &mut Shown) {
+fn gain<'r>(
+    eval: &mut Eval<'r, '_>,
+    item: At<'r>,
+    menu: At<'r>,
+    route: Run,
+    shown: &mut Shown,
+) -> bool {
     attempt(eval, shown, |eval, shown| {
         let first = shown.entries.len();
         eval.gather_item(item, menu, route, shown)?;
         eval.write_choices(first, shown)
-    });
+    })
 }

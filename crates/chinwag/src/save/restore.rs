@@ -7,6 +7,7 @@ use super::finder::Finder;
 use super::played::Played;
 use super::relocate::Moved;
 use super::schema::*;
+use super::spent_items::ForAll;
 use crate::format::forms;
 use crate::format::ids::Ids;
 use crate::order;
@@ -25,6 +26,7 @@ pub(super) struct Restorer<'r> {
     pub rescoped_if_run: Vec<At<'r>>,
     /// The sequences and cycles that are under way.
     pub picks: Vec<At<'r>>,
+    pub spent_for_all: ForAll,
 }
 
 /// What will become a [`Memory`], which is quicker to build all at once. Later entries win.
@@ -55,8 +57,8 @@ impl InOrder {
 impl<'r> Restorer<'r> {
     pub fn new(story: &'r Linked<'r>, contents: &'r Contents<'r>) -> Self {
         let finder = Finder::new(story, contents);
-        let (notes, rescoped, rescoped_if_run, picks) = Default::default();
-        Self { story, finder, contents, notes, rescoped, rescoped_if_run, picks }
+        let (notes, rescoped, rescoped_if_run, picks, spent_for_all) = Default::default();
+        Self { story, finder, contents, notes, rescoped, rescoped_if_run, picks, spent_for_all }
     }
 
     /// Fills a new state, and returns the parts of the records that the story does not know.
@@ -165,6 +167,26 @@ impl<'r> Restorer<'r> {
         self.finder.value(saved, ty)
     }
 
+    /// A variable's saved value, or else a note.
+    #[inline]
+    pub fn variable_value(&mut self, variable: Variable, saved: &Saved) -> Option<Val> {
+        let story = self.story;
+        let name = || format!("`{}`", story.variable_name(variable.index));
+        let value = match (saved, variable.ty) {
+            (&Saved::Bool(value), BaseType::Bool) => Ok(Val::Bool(value)),
+            (&Saved::Int(value), BaseType::Int) => Ok(Val::Int(value)),
+            _ => self.finder.kept(saved, story.declaration_of(variable.index).ty(), &name),
+        };
+        let note = |wanted| {
+            self.notes.push(format!(
+                "{} was saved as {} and must now be {wanted}, so it has its first value again",
+                name(),
+                saved.spelled(),
+            ))
+        };
+        value.map_err(note).ok()
+    }
+
     /// Restores variables, marks and pick state, and returns the rest.
     fn sparse<'a>(
         &mut self,
@@ -187,18 +209,8 @@ impl<'r> Restorer<'r> {
                 unknown.variables.0.push((name.clone(), saved.clone()));
                 continue;
             };
-            let value = match (saved, variable.ty) {
-                (&Saved::Bool(value), BaseType::Bool) => Ok(Val::Bool(value)),
-                (&Saved::Int(value), BaseType::Int) => Ok(Val::Int(value)),
-                _ => self.value(saved, story.declaration_of(variable.index).ty()),
-            };
-            match value {
-                Ok(value) => put(Slot::Variable(variable.index), Some(variable), value),
-                Err(wanted) => self.notes.push(format!(
-                    "`{}` was saved as {} and must now be {wanted}, so it has its first value again",
-                    story.variable_name(variable.index),
-                    saved.plain().spelled(),
-                )),
+            if let Some(value) = self.variable_value(variable, saved) {
+                put(Slot::Variable(variable.index), Some(variable), value);
             }
         }
         let Some((instance, module)) =
@@ -212,7 +224,9 @@ impl<'r> Restorer<'r> {
                 unknown.marks.push(id);
                 continue;
             };
-            put(Slot::Spent(self.mark_key(statement, scope)), None, Val::Bool(true));
+            if let Some(key) = self.mark_key(statement, scope) {
+                put(Slot::Spent(key), None, Val::Bool(true));
+            }
         }
         for id in record.spent_for_all.iter() {
             match find(id) {
@@ -221,10 +235,12 @@ impl<'r> Restorer<'r> {
             }
         }
         for (id, items) in &record.spent_items.0 {
-            let restored = find(id.0.as_bytes()).and_then(|it| self.spent_items(it, items, scope));
-            match restored {
-                Some((slot, items)) => put(slot, None, items),
-                None => unknown.spent_items.0.push((id.clone(), items.clone())),
+            let put = &mut |slot, value| put(slot, None, value);
+            if find(id.0.as_bytes())
+                .and_then(|it| self.spent_items(it, items, scope, put))
+                .is_none()
+            {
+                unknown.spent_items.0.push((id.clone(), items.clone()));
             }
         }
         for (id, rank) in &record.taken.0 {
@@ -239,16 +255,6 @@ impl<'r> Restorer<'r> {
             );
         }
         unknown
-    }
-
-    /// The items that a statement can still have, if it still spends them for this keeper.
-    fn spent_items(&self, statement: At, saved: &Saved, keeper: Scope) -> Option<(Slot, Val)> {
-        let (heir, Saved::List(items)) = (statement.successor(), saved) else { return None };
-        let is_kept = |scope: &Scope| *scope == keeper || scope.is_for_all() && keeper.is_for_all();
-        let (scope, ty) = (heir.once().map(|it| it.scope).filter(is_kept)?, heir.each()?.item.ty());
-        let mut items = Vec::from_iter(items.iter().filter_map(|it| self.value(it, ty).ok()));
-        order::sort_unstable(&mut items, |a, b| self.story.compare(a, b));
-        Some((Slot::SpentItems(statement.mark_key(scope)), Val::list(items)))
     }
 
     /// Marks statements as seen, and returns those that the story does not know.

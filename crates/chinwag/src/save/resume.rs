@@ -1,6 +1,7 @@
 //! Puts a saved talk back at its place, or as near after it as the story allows.
 
-use super::asker::{Query, parts_of};
+use super::asker::{Query, all_parts};
+use super::loops::Unplaced;
 use super::marks::has_run;
 use super::restore::Restorer;
 use super::routes::landing;
@@ -16,8 +17,6 @@ use crate::view::{At, Collective, Expr, Function, Pos, Statement, SymbolKind, Te
 
 /// How many statements may be looked at to show a line or menu again.
 const BUDGET: u32 = 1_000_000;
-/// How many `let`s and params of an expression are opened.
-const MOST_LETS: usize = 100;
 
 impl<'r> Restorer<'r> {
     pub fn talk(&mut self, saved: &'r SavedTalk<'r>, state: &mut State) -> Cursor {
@@ -51,11 +50,12 @@ impl<'r> Restorer<'r> {
             )
         }));
         let (mut resumed, mut caller) = (None, None);
+        let (mut later, mut loops) = (levels, self.saved_loops(levels));
         for (index, &place) in places.iter().enumerate() {
             let is_top = index + 1 == places.len();
             let phase = match place {
                 Place::Kept(_, statement) if is_top => {
-                    resumed.insert((statement, self.phase_at(statement, top, saved, &mut cursor))).1
+                    self.phase_at(*resumed.insert(statement), top, saved, &mut cursor)
                 }
                 Place::Kept(level, _) if level.phase == Phase::Test => Phase::Test,
                 Place::Kept(..) | Place::Added(_) => Phase::After,
@@ -63,13 +63,25 @@ impl<'r> Restorer<'r> {
             };
             (cursor.at, cursor.phase) = (place.statement().map_or(Pos::NONE, |it| it.pos), phase);
             self.enter(&mut cursor, place, levels, caller, state);
+            if cursor.section.is_some() {
+                // Its rows may have been those of any level up to the next that is kept.
+                let next = places[index..].iter().find_map(|it| it.level());
+                let is_next = |it: &Level| next.is_some_and(|next| std::ptr::eq(it, next));
+                let count = later.iter().position(is_next).map_or(0, |it| it + 1);
+                self.locals(&mut cursor, place, (saved, &later[..count]), &mut loops, state);
+            }
+            let passed =
+                later.iter().position(|it| place.level().is_some_and(|own| std::ptr::eq(it, own)));
+            later = &later[passed.map_or(0, |it| it + 1)..];
             self.spend_new_holders(&mut cursor, place, state);
             let offered = place.offered(&self.finder);
             cursor.frames.extend((!is_top).then(|| Frame { offered, ..cursor.top_frame() }));
             caller = Some(place);
         }
-        let Some((statement, phase)) = resumed else { return cursor };
-        if phase == top.phase || phase == Phase::Run {
+        self.note_lost_loops(loops);
+        self.forgo_result(&mut cursor);
+        let (Some(statement), phase) = (resumed, cursor.phase) else { return cursor };
+        if phase == top.phase || phase.is_unrun() && top.phase.is_unrun() || phase == Phase::Run {
             self.questions(saved, &mut cursor);
         }
         let mut no_host = |_: Call| None;
@@ -105,9 +117,7 @@ impl<'r> Restorer<'r> {
         {
             found = reopen::find_menu(&self.finder, saved, top).or(found);
         }
-        let query = self
-            .last_query(saved)
-            .filter(|_| matches!(top.phase, Phase::Test | Phase::Item | Phase::Run));
+        let query = self.last_query(saved).filter(|_| top.phase.is_unrun());
         query.map_or(found, |query| query.asker(&self.finder, top, &saved.stack, found))
     }
 
@@ -156,12 +166,53 @@ impl<'r> Restorer<'r> {
         cursor.context.locals.extend(values.into_iter().flatten().map(Local::parameter));
         cursor.section = section.map_or(Pos::NONE, |section| section.pos);
         let Some(section) = section else { return };
-        if let Some(statement) = place.statement() {
-            self.temps(cursor, statement, own);
-        }
         cursor.make_due(section);
         if let Some(number) = own.and_then(|level| level.on_end) {
             recount_on_ends(cursor, section, number);
+        }
+    }
+
+    /// Gives the running section its items and temps.
+    fn locals(
+        &mut self,
+        cursor: &mut Cursor,
+        place: Place<'r, 'r>,
+        saved: (&'r SavedTalk<'r>, &'r [Level<'r>]),
+        loops: &mut Unplaced<'r>,
+        state: &mut State,
+    ) {
+        let Some(statement) = place.statement() else { return };
+        let new = self.loops(cursor, place, loops);
+        self.temps(cursor, statement, saved, state);
+        new.into_iter().for_each(|it| self.begin_loop(it, cursor, state));
+    }
+
+    /// Lets play go on after a call that is to keep a value, if none can come any more.
+    fn forgo_result(&mut self, cursor: &mut Cursor) {
+        let waiting = match cursor.phase {
+            Phase::Return => cursor.frames.len().checked_sub(1),
+            Phase::After if cursor.reply.is_none() => Some(cursor.frames.len()),
+            _ => None,
+        };
+        // A caller that has nothing left to do comes back empty-handed too.
+        let callers =
+            (1..cursor.frames.len()).filter(|&it| cursor.frames[it].phase == Phase::Return);
+        for depth in Vec::from_iter(callers.map(|it| it - 1).chain(waiting)) {
+            let offered = cursor.frames[..depth].last().map_or(Pos::NONE, |it| it.offered);
+            let (at, phase) = match cursor.frames.get_mut(depth) {
+                Some(frame) => (&mut frame.at, &mut frame.phase),
+                None => (&mut cursor.at, &mut cursor.phase),
+            };
+            let call = self.story.at(*at);
+            if *phase == Phase::After && call.kept_result().is_some() {
+                self.notes.push(format!(
+                    "the call at {} gets no value, and play goes on without setting one",
+                    call.location()
+                ));
+                (*at, *phase) = call
+                    .after_turn(offered)
+                    .map_or((*at, Phase::Return), |it| (it.pos, Phase::Test));
+            }
         }
     }
 
@@ -188,35 +239,15 @@ impl<'r> Restorer<'r> {
         let has_new_call = own.is_none() && !is_unentered && self.contents.story.is_none();
         let level = level.or(own.filter(|own| home(own).is_none() && !is_extracted));
         let caller = caller.and_then(Place::statement);
-        let pairs = level.map_or(&[][..], |level| &level.parameters.0);
         let mut values = Vec::new();
         for (place, (name, ty)) in section.parameters().enumerate() {
-            let renamed = pairs.get(place).filter(|it| section.parameters().all(|p| it.0.0 != p.0));
-            let saved = pairs.iter().find(|pair| forms::same(&pair.0.0, name)).or(renamed);
-            let kept = saved.and_then(|pair| self.value(&pair.1, ty).ok());
-            let passed = || {
-                let argument = self.argument(section, place, caller)?;
-                let mut no_host = |_: Call| None;
-                let mut runner = Runner::new(self.story, state, cursor, BUDGET, &mut no_host);
-                runner.eval(argument.pos).0.value(argument).ok()
-            };
-            let by_name = || {
-                levels
-                    .iter()
-                    .rev()
-                    .flat_map(|it| &it.parameters.0)
-                    .find(|it| level.is_none() && it.0.0 == name)
-            };
-            let named = || self.value(&by_name()?.1, ty).ok();
+            let kept = level.and_then(|it| self.finder.parameter(section, place, &it.parameters));
+            let passed = || without_host(self.argument(section, place, caller)?, cursor, state);
+            let by_name =
+                || levels.iter().rev().filter(|_| level.is_none()).find_map(|it| it.local(name));
+            let named = || self.value(by_name()?, ty).ok();
             let value = kept.or_else(|| has_new_call.then(named)?).or_else(passed).or_else(named);
-            cursor.questions.forget();
-            values.push(value.unwrap_or_else(|| {
-                let location = section.location();
-                self.notes.push(format!(
-                    "the save has no value for the parameter `{name}` at {location}, so it is empty"
-                ));
-                Val::from_bits(ty.base(), 0)
-            }));
+            values.push(value.unwrap_or_else(|| self.finder.missing_parameter(section, name, ty)));
         }
         values
     }
@@ -225,12 +256,12 @@ impl<'r> Restorer<'r> {
     fn argument(&self, section: At<'r>, place: usize, caller: Option<At<'r>>) -> Option<Expr<'r>> {
         let argument = |site: At<'r>| {
             let (Statement::Call(way) | Statement::Jump(way)) = site.statement() else {
-                return None;
+                return site.offered()?.args.nth(place);
             };
             way.args().nth(place)
         };
         let ways = self.finder.routes().ways_in(section);
-        let is_call = |site: &At| matches!(site.statement(), Statement::Call(_));
+        let is_call = |site: &At| !matches!(site.statement(), Statement::Jump(_));
         let leads_there = |&site: &At| landing(site).is_some_and(|it| it.pos == section.pos);
         // A jump may have entered it again since the call, with other values.
         let called = caller.filter(leads_there).filter(|_| ways.iter().all(is_call));
@@ -268,9 +299,14 @@ impl<'r> Restorer<'r> {
             Phase::Test | Phase::Run if statement.is_section() || statement.is_on_end() => {
                 Phase::Block
             }
-            Phase::Item if !statement.repeats() => Phase::Test,
-            Phase::Test if !statement.is_each() && self.has_passed(statement, level, saved) => {
+            Phase::Test | Phase::Item if self.has_passed(statement, level, saved) => {
                 return Phase::Run;
+            }
+            Phase::Item if !statement.repeats() && !statement.is_pick() => return Phase::Test,
+            Phase::After => {
+                let result = saved.result.as_ref().zip(statement.kept_result());
+                cursor.reply = result.and_then(|(it, (_, ty))| self.value(it, ty).ok());
+                return Phase::After;
             }
             phase => return phase,
         };
@@ -348,27 +384,25 @@ impl<'r> Restorer<'r> {
     }
 }
 
+/// An expression's value, unless that takes a query or chance.
+pub(super) fn without_host(expr: Expr, cursor: &mut Cursor, state: &mut State) -> Option<Val> {
+    let (dice, questions) = (state.dice, std::mem::take(&mut cursor.questions));
+    let mut no_host = |_: Call| None;
+    let mut runner = Runner::new(expr.statement().story, state, cursor, BUDGET, &mut no_host);
+    let value = runner.eval(expr.pos).0.value(expr).ok().filter(|_| runner.allowance.dice == dice);
+    cursor.questions = questions;
+    value
+}
+
 /// Whether working an expression out again could give another value by chance.
 fn rolls_dice(expr: Expr) -> bool {
-    let is_roll = |it: Expr| {
+    all_parts(vec![expr]).any(|it| {
         matches!(
             it.term(),
             Term::Function { function: Function::Random, .. }
                 | Term::Collective { function: Collective::Random, .. }
-                | Term::Apply { .. }
         )
-    };
-    let mut pending = vec![expr];
-    for _ in 0..MOST_LETS {
-        let Some(next) = pending.pop() else { return false };
-        if parts_of(next).any(is_roll) {
-            break;
-        }
-        pending.extend(
-            parts_of(next).map(|it| (it, it.resolved())).filter(|it| it.0 != it.1).map(|it| it.1),
-        );
-    }
-    true
+    })
 }
 
 /// Keeps the count of `on end` blocks that have run in step with the running one, as others may

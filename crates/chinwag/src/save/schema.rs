@@ -135,6 +135,9 @@ growable! {
         /// What has been worked out for the open menu's own data.
         #[serde(borrow)]
         menu_values: Vec<(u32, Saved<'a>)>,
+        /// What a section has given, while its call waits for a query in order to keep it.
+        #[serde(borrow)]
+        result: Option<Saved<'a>>,
     }
 
     /// A position, with enough around it to find it again in an edited story.
@@ -164,6 +167,28 @@ growable! {
         /// See `locals.rs` for their names.
         #[serde(borrow)]
         temps: Pairs<'a, Saved<'a>>,
+        /// Each temp of the section, set or not, with a fingerprint of its row.
+        #[serde(borrow)]
+        declared: Pairs<'a, u32>,
+        /// The outermost first.
+        #[serde(borrow)]
+        loops: Vec<SavedLoop<'a>>,
+    }
+
+    /// A `[for]` that play is within.
+    SavedLoop {
+        row: String,
+        /// That of its item.
+        #[serde(borrow)]
+        name: Name<'a>,
+        /// A fingerprint of what gave the items.
+        print: u32,
+        /// Absent between two turns.
+        #[serde(borrow)]
+        item: Option<Saved<'a>>,
+        /// The items that are still to come, in order.
+        #[serde(borrow)]
+        rest: Vec<Saved<'a>>,
     }
 
     /// A delivered line or choice, in the source language.
@@ -182,7 +207,7 @@ growable! {
         /// For a choice with `[for]`.
         #[serde(borrow)]
         item: Option<Saved<'a>>,
-        /// What each of `offered_by` passed.
+        /// What each of `offered_by` passed, unless the choice before came the same way.
         #[serde(borrow)]
         passed: Vec<Pairs<'a, Saved<'a>>>,
     }

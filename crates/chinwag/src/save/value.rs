@@ -1,14 +1,17 @@
 //! A value as a save holds it: bare in JSON, and tagged in bytes.
 
 use std::cell::Cell;
+use std::fmt;
+use std::marker::PhantomData;
 
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::finder::Finder;
 use super::schema::Name;
 use crate::state::Context;
 use crate::value::{Applied, Shared, Val};
-use crate::view::{Source, Type};
+use crate::view::Source;
 use crate::{Value, World};
 
 #[derive(Clone, Debug)]
@@ -53,25 +56,65 @@ enum Tagged<'a> {
     },
 }
 
-/// The first variant that fits is taken.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 #[serde(remote = "Saved", untagged)]
 enum Bare<'a> {
     Bool(bool),
     Int(i64),
     Float(f64),
-    Text(#[serde(borrow)] Name<'a>),
-    List(#[serde(borrow)] Vec<Saved<'a>>),
-    Applied {
-        phrase: String,
-        text: String,
-        #[serde(borrow)]
-        given: Vec<Saved<'a>>,
-    },
-    Phrase {
-        phrase: String,
-        text: String,
-    },
+    Text(Name<'a>),
+    Phrase { phrase: String, text: String },
+    List(Vec<Saved<'a>>),
+    Applied { phrase: String, text: String, given: Vec<Saved<'a>> },
+}
+
+/// Reads a bare value by its shape. Trying each variant in turn would take exponential time.
+struct ByShape<'a>(PhantomData<Saved<'a>>);
+
+#[derive(Deserialize)]
+struct BarePhrase<'a> {
+    phrase: String,
+    text: String,
+    #[serde(borrow, default)]
+    given: Vec<Saved<'a>>,
+}
+
+impl<'de: 'a, 'a> Visitor<'de> for ByShape<'a> {
+    type Value = Saved<'a>;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("a value")
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Saved<'a>, E> {
+        Ok(Saved::Bool(value))
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Saved<'a>, E> {
+        Ok(Saved::Int(value))
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<Saved<'a>, E> {
+        Ok(value.try_into().map_or(Saved::Float(value as f64), Saved::Int))
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<Saved<'a>, E> {
+        Ok(Saved::Float(value))
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Saved<'a>, E> {
+        Ok(Saved::Text(text.to_owned().into()))
+    }
+
+    fn visit_seq<S: SeqAccess<'de>>(self, items: S) -> Result<Saved<'a>, S::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(items)).map(Saved::List)
+    }
+
+    fn visit_map<M: MapAccess<'de>>(self, fields: M) -> Result<Saved<'a>, M::Error> {
+        let BarePhrase { phrase, text, given } =
+            BarePhrase::deserialize(MapAccessDeserializer::new(fields))?;
+        Ok(Saved::of_phrase(phrase, text, given))
+    }
 }
 
 impl Serialize for Saved<'_> {
@@ -92,7 +135,7 @@ impl<'de: 'a, 'a> Deserialize<'de> for Saved<'a> {
         let value = if depth > 2 * Applied::MAX_DEPTH + 2 {
             Err(serde::de::Error::custom("its values nest too deep"))
         } else if input.is_human_readable() {
-            Bare::deserialize(input)
+            input.deserialize_any(ByShape(PhantomData))
         } else {
             Tagged::deserialize(input)
         };
@@ -124,13 +167,26 @@ fn saved_compound<'a>(world: &'a World, value: &Val) -> Saved<'a> {
     let source = Source::Phrase(story.at(phrase));
     let text = world.evaluate(source, &Context::nobody(), |eval, _| eval.plain(value.clone()));
     let text = text.map(|text| story.text(&text).to_owned()).unwrap_or_default();
-    match (story.place_name(phrase), args) {
-        (phrase, []) => Saved::Phrase { phrase, text },
-        (phrase, args) => Saved::Applied { phrase, text, given: all(args) },
-    }
+    Saved::of_phrase(story.place_name(phrase), text, all(args))
 }
 
 impl<'a> Saved<'a> {
+    fn of_phrase(phrase: String, text: String, given: Vec<Self>) -> Self {
+        if given.is_empty() {
+            Self::Phrase { phrase, text }
+        } else {
+            Self::Applied { phrase, text, given }
+        }
+    }
+
+    /// For a note, in which a long list would drown the rest.
+    pub fn spelled(&self) -> String {
+        match self {
+            Self::List(items) if items.len() > 5 => format!("a list of {} items", items.len()),
+            _ => self.plain().spelled().to_string(),
+        }
+    }
+
     /// The value, with a phrase as the text that it had.
     pub fn plain(&'a self) -> Value<'a> {
         match self {
@@ -140,50 +196,6 @@ impl<'a> Saved<'a> {
             Self::Text(text) => (*text.0).into(),
             Self::Phrase { text, .. } | Self::Applied { text, .. } => text.as_str().into(),
             Self::List(items) => items.iter().map(Self::plain).collect(),
-        }
-    }
-}
-
-impl Finder<'_> {
-    /// A saved value as one of a type, under today's names. The error says what would fit.
-    pub fn value(&self, saved: &Saved, ty: Type) -> Result<Val, String> {
-        let found = match (saved, ty) {
-            (Saved::List(items), _) if let Some(item) = ty.item() => {
-                return self.story.collect(&mut items.iter().map(|it| self.value(it, item)), ty);
-            }
-            (Saved::Phrase { phrase, .. }, _) => self.phrase(phrase, &[]),
-            (Saved::Applied { phrase, given, .. }, _) => self.phrase(phrase, given),
-            (Saved::Text(name), Type::Section) => match self.section(&name.0) {
-                Some(section) if section.is_plain_section() => {
-                    return Ok(Val::Section(section.pos));
-                }
-                _ => None,
-            },
-            (Saved::Text(name), Type::Speaker) => {
-                self.story.renamed_character(&name.0).map(Val::text)
-            }
-            (Saved::Text(name), Type::Enum(of)) => {
-                self.story.renamed_variant(of, &name.0).map(Val::text)
-            }
-            _ => None,
-        };
-        self.story.admit(found.unwrap_or_else(|| saved.plain().into()), ty)
-    }
-
-    /// A value that went into a text, whose type is not known.
-    pub fn noted(&self, saved: &Saved) -> Option<Val> {
-        let is_list = matches!(saved, Saved::List(_));
-        self.value(saved, if is_list { Type::Any.list()? } else { Type::Any }).ok()
-    }
-
-    /// A phrase, if it is still there and takes these values.
-    fn phrase(&self, name: &str, given: &[Saved]) -> Option<Val> {
-        let phrase = self.named(name).filter(|it| it.is_phrase())?;
-        let types = Vec::from_iter(phrase.parameters().map(|(_, ty)| ty));
-        let args = given.iter().zip(&types).map(|(arg, &ty)| self.value(arg, ty).ok());
-        match args.collect::<Option<Vec<_>>>().filter(|_| types.len() == given.len())? {
-            args if args.is_empty() => Some(Val::Phrase(phrase.pos)),
-            args => Applied::new(phrase.pos, args).map(Val::from),
         }
     }
 }

@@ -42,10 +42,17 @@ pub(crate) enum Phase {
 }
 
 impl Phase {
+    /// Whether its statement has yet to take effect.
+    #[inline]
+    pub fn is_unrun(self) -> bool {
+        matches!(self, Self::Test | Self::Item | Self::Run)
+    }
+
     /// Whether a statement is being worked out, and so may be waiting for a query.
     #[inline]
     pub fn is_working_out(self) -> bool {
-        matches!(self, Self::Test | Self::Item | Self::Run | Self::Answered | Self::Leaving)
+        use Phase::*;
+        matches!(self, Test | Item | Run | Answered | Leaving | After)
     }
 }
 

@@ -8,6 +8,7 @@ mod detours;
 mod heirs;
 mod homes;
 mod twins;
+mod values;
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
@@ -32,7 +33,7 @@ pub(super) struct Finder<'r> {
     known: Known<'r>,
     /// Those that a found statement takes.
     pub detours: Vec<Detour<'r>>,
-    /// Notes on the finds that may be wrong, until the load takes them.
+    /// Notes on the finds that may be wrong and the values that are not whole, until the load takes them.
     pub doubts: RefCell<Vec<String>>,
 }
 
@@ -74,6 +75,7 @@ impl<'r> Keyed<'r> {
             return declared(SymbolKind::Var, name).map(Self::Variable);
         }
         let section = key.strip_prefix(SECTION).and_then(|it| declared(SymbolKind::Section, it));
+        let section = section.or_else(|| declared(SymbolKind::Phrase, key.strip_prefix(':')?));
         let by_id = || instance.story.module(instance.module())?.find_id(key.as_bytes());
         let found = section.map(Declared::statement).or_else(|| by_id().map(|it| instance.at(it)));
         found.map(Self::Statement)
@@ -119,6 +121,14 @@ impl<'r> Finder<'r> {
 
     pub fn former(&self) -> &Former<'r> {
         self.known.former.get_or_init(|| Former::of(self.contents))
+    }
+
+    /// Adds a note, unless it has just been added for another item.
+    pub fn note_once(&self, note: String) {
+        let mut notes = self.doubts.borrow_mut();
+        if !notes.iter().rev().take(8).any(|it| *it == note) {
+            notes.push(note);
+        }
     }
 
     /// False for a save of format 1.
