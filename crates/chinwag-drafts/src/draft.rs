@@ -1,7 +1,7 @@
 //! A story as a tree, in which whatever is moved is still named rightly when it is printed.
 //!
 //! In a row's text, `«7»` is the section, variable or row with that key, and `‹7›` or `‹p7›` is a
-//! number or parameter that an edit may turn into the other.
+//! number or a parameter, temp or item, which an edit may turn into one another.
 
 use std::collections::BTreeMap;
 
@@ -12,6 +12,9 @@ pub(crate) type Key = usize;
 pub(crate) const MAIN: Key = 0;
 /// The module that `main` uses twice.
 pub(crate) const TOPIC: Key = 1;
+
+/// What a menu may have for itself, and does not give to its choices.
+pub(crate) const MENU_DATA: [&str; 2] = [" [#timeout: 5]", " [#left: {count(bag)}]"];
 
 /// A project's scripts, stamped as `chinwag fmt` would leave them.
 #[derive(Clone, Default)]
@@ -24,6 +27,8 @@ pub struct Draft {
     pub(crate) overrides: Vec<Override>,
     /// The module that patches the topic, in an elaborate story.
     pub(crate) patcher: Option<Key>,
+    /// Whether it uses what format 1 lacked.
+    pub(crate) has_logic: bool,
     /// What has ever had each name in each module.
     pub(crate) owners: BTreeMap<(Key, String), Key>,
     pub(crate) keys: Key,
@@ -61,6 +66,7 @@ pub(crate) struct Section {
     pub module: Key,
     pub name: String,
     pub parameters: Vec<String>,
+    pub gives_a_value: bool,
     pub gate: String,
     pub is_on_end: bool,
     pub was: String,
@@ -82,6 +88,8 @@ pub(crate) struct Variable {
 pub(crate) struct Row {
     pub key: Key,
     pub text: String,
+    /// What stands in its `[for]`.
+    pub each: Option<String>,
     pub condition: Option<String>,
     pub once: Option<&'static str>,
     pub attributes: String,
@@ -107,7 +115,7 @@ impl Row {
     }
 
     pub fn is_bare(&self) -> bool {
-        self.condition.is_none() && self.once.is_none()
+        self.condition.is_none() && self.once.is_none() && self.each.is_none()
     }
 
     /// Whether it would do something else in another section.
@@ -125,7 +133,8 @@ impl Row {
     }
 
     pub fn code(&self) -> String {
-        format!("{} {}", self.text, self.condition.as_deref().unwrap_or(""))
+        let [condition, each] = [&self.condition, &self.each].map(|it| it.as_deref().unwrap_or(""));
+        format!("{} {condition} {each} {}", self.text, self.attributes)
     }
 
     pub fn stamped(mut self) -> Self {
@@ -149,6 +158,8 @@ pub(crate) fn replace(rows: &mut [Row], old: &str, new: &str) {
     for row in rows {
         row.text = row.text.replace(old, new);
         row.condition = row.condition.as_ref().map(|it| it.replace(old, new));
+        row.each = row.each.as_ref().map(|it| it.replace(old, new));
+        row.attributes = row.attributes.replace(old, new);
         replace(&mut row.block, old, new);
     }
 }

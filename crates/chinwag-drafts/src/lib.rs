@@ -17,6 +17,7 @@ mod generate;
 mod play;
 mod print;
 mod reorganise;
+mod reorganise_logic;
 mod rewrite;
 mod shrink;
 

@@ -1,6 +1,6 @@
 //! A game whose choices and answers depend only on a seed and on how many events have passed.
 
-use chinwag::{Cast, Event, Passage, Save, Story, Talk, World};
+use chinwag::{Cast, Data, Event, Passage, Save, Story, Talk, Value, World};
 use fastrand::Rng;
 
 /// One player, who talks to two npcs by turns.
@@ -43,6 +43,12 @@ impl Play {
                 let enabled = menu.choices().enumerate().filter(|it| it.1.enabled());
                 let choice = rng.choice(Vec::from_iter(enabled.map(|it| it.0))).unwrap();
                 self.talk.choose(&mut self.world, choice).unwrap();
+            }
+            Some(Event::Query(call)) if call.name() == "stock" => {
+                self.talk.answer(Value::from_iter(rng.i64(1..4)..4)).unwrap()
+            }
+            Some(Event::Command(call)) if call.name() == "roll" => {
+                self.talk.answer(rng.i64(1..7)).unwrap()
             }
             Some(Event::Command(call) | Event::Query(call)) if call.name() != "give" => {
                 self.talk.answer(rng.u8(..3) > 0).unwrap()
@@ -88,7 +94,9 @@ impl Play {
 }
 
 fn show(event: Event) -> String {
-    let passage = |it: &Passage| it.text().to_owned() + &"<>".repeat(it.markup().count());
+    let data = |data: Data| String::from_iter(data.iter().map(|it| format!("[#{}]", it.1)));
+    let passage =
+        |it: &Passage| it.text().to_owned() + &"<>".repeat(it.markup().count()) + &data(it.data());
     match event {
         Event::Line(line) => format!("{}: {}", line.speaker().unwrap_or(""), passage(&line)),
         Event::Menu(menu) => {
@@ -96,7 +104,7 @@ fn show(event: Event) -> String {
                 true => passage(&it),
                 false => format!("({})", passage(&it)),
             });
-            let data = "[#]".repeat(menu.data().iter().count());
+            let data = data(menu.data());
             format!("menu{data} {}", Vec::from_iter(choices).join(" | "))
         }
         Event::Command(call) => format!("do {call}"),

@@ -31,6 +31,25 @@ character Bob
 character Tib
 ";
 
+/// What a story with logic declares too.
+const LOGIC: &str = "\
+enum Item: badge \"your badge\", ledger, key \"a key\"
+query stock(n: int) -> list of int
+command roll(n: int) -> int
+global bag: set of Item = set(ledger)
+global moods: set of Mood = set(calm)
+global best = Item.badge
+global log = list(1)
+global spoils = list(\"nothing\")
+global tale = \"none\"
+global let twice(n: int) = 2 * n
+global let half(n: int) = if ask(n) then n / 2 else 0
+global let sum_to(n: int) -> int = if n <= 0 then 0 else n + sum_to(n - 1)
+global phrase coins(n: int): {n, plural, one {a coin} other {# coins}}
+global phrase gossip(n: int): {n} say {ask(n)}
+global phrase bone: a bone
+";
+
 impl Draft {
     /// Where talks start.
     pub fn start(&self) -> String {
@@ -55,7 +74,9 @@ impl Draft {
     /// Whether each text is as it is in another draft, though what it names may have moved.
     pub fn has_the_words_of(&self, other: &Self) -> bool {
         let words = |draft: &Self| {
-            let texts = draft.rows().filter(|row| row.text.contains('{') && row.is_line());
+            let texts = draft
+                .rows()
+                .filter(|row| row.text.contains('{') && (row.is_line() || row.text.contains('‹')));
             let names = draft.variables.iter().map(|it| format!("{} {}", it.key, it.name));
             BTreeSet::from_iter(texts.map(|row| row.text.clone()).chain(names))
         };
@@ -108,6 +129,7 @@ impl Draft {
                 out += "    | That is {share} {trust} {whatever}. [@bye_too]\n";
                 out += EXTRAS;
             }
+            out += if self.has_logic { LOGIC } else { "" };
         } else if module.key == TOPIC {
             out += "param price: int\nlet dear = price > 1\n";
             out += "on end\n    Ann: That was {price}, {dear}. [@bye]\n";
@@ -122,7 +144,8 @@ impl Draft {
         for it in self.sections.iter().filter(|it| it.module == module.key) {
             let list = Vec::from_iter(it.parameters.iter().map(|name| format!("{name}: int")));
             let list = if list.is_empty() { "".into() } else { format!("({})", list.join(", ")) };
-            let heading = format!("== {}{list}{}{}", it.name, it.gate, it.was);
+            let result = if it.gives_a_value { " -> int" } else { "" };
+            let heading = format!("== {}{list}{result}{}{}", it.name, it.gate, it.was);
             _ = writeln!(out, "{}", if it.is_on_end { "on end" } else { &heading });
             self.print(&it.rows, it.is_on_end.into(), module.key, &mut out);
         }
@@ -132,6 +155,7 @@ impl Draft {
     fn print(&self, rows: &[Row], depth: usize, module: Key, out: &mut String) {
         for (index, row) in rows.iter().enumerate() {
             let mut text = row.text.clone() + &row.attributes;
+            text.extend(row.each.iter().map(|it| format!(" [for {it}]")));
             text.extend(row.condition.iter().map(|it| format!(" [if {it}]")));
             text.extend(row.once.map(|it| format!(" [{it}]")));
             text.extend(row.id.iter().map(|it| format!(" [@{it}]")));

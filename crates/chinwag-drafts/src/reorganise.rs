@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 
-use crate::draft::{Block, Draft, Key, MAIN, Row, TOPIC, all, code, replace};
+use crate::draft::{Block, Draft, Key, MAIN, MENU_DATA, Row, Section, TOPIC, all, code, replace};
+use crate::reorganise_logic::free_locals;
 
 /// An edit after which an old save must play on exactly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,17 +28,23 @@ pub enum Reorganisation {
     ChangeOnceScope,
     VarToGlobal,
     SharedToUse,
+    RenameLocal,
+    NumberToTemp,
+    KeepResult,
 }
 
 use Reorganisation::*;
 
 impl Reorganisation {
+    /// Those that any draft can have.
     #[rustfmt::skip]
     pub const ALL: [Self; 18] = [
         MoveLine, MoveSection, RenameSection, SplitFile, JoinFiles, RenameFile, Extract,
         ExtractWithParameter, ExtractToUse, Inline, ChoicesToOffer, OfferToChoices, WrapInIf,
         ReorderEnum, ReorderPick, ChangeOnceScope, VarToGlobal, SharedToUse,
     ];
+    /// Those that only a draft [with logic](Draft::with_logic) is for.
+    pub const OF_LOGIC: [Self; 3] = [RenameLocal, NumberToTemp, KeepResult];
 }
 
 /// Whether a row is a statement that can stand by itself.
@@ -47,11 +54,26 @@ pub(crate) fn is_statement(row: &Row, holder: Option<&Row>) -> bool {
 
 /// What a menu gives to each of its own choices.
 fn rules(menu: &Row) -> (String, Option<&'static str>) {
-    (menu.attributes.replace(" [#timeout: 5]", ""), menu.once)
+    (MENU_DATA.iter().fold(menu.attributes.clone(), |rest, it| rest.replace(it, "")), menu.once)
 }
 
-fn require(holds: bool) -> Option<()> {
+pub(crate) fn require(holds: bool) -> Option<()> {
     holds.then_some(())
+}
+
+/// A section's rows, with the arguments of a call or offer for its parameters.
+fn inlined(section: &Section, site: &Row) -> Vec<Row> {
+    let (mut rows, arguments) =
+        (section.rows.clone(), site.text.split(['‹', '›']).skip(1).step_by(2));
+    for (name, argument) in section.parameters.iter().zip(arguments) {
+        replace(&mut rows, &format!("‹{name}›"), &format!("‹{argument}›"));
+    }
+    rows
+}
+
+/// Arguments as they follow a section's name.
+fn bracketed(arguments: &[String]) -> String {
+    if arguments.is_empty() { "".into() } else { format!("({})", arguments.join(", ")) }
 }
 
 impl Draft {
@@ -100,7 +122,7 @@ impl Draft {
                 pins.insert(section.key, format!("{menu:?}"));
             }
             for row in all(&section.rows) {
-                let gates = format!("{:?} {:?}", row.condition, row.once);
+                let gates = format!("{:?} {:?} {:?}", row.condition, row.once, row.each);
                 if jumped_to.contains(&row.key) {
                     pins.insert(row.key, format!("{gates} {}", section.key));
                 } else if is_overridden(row.key) {
@@ -161,9 +183,14 @@ impl Draft {
                 let outer = draft.holder(&block)?.clone();
                 require(menu.is("menu") && menu.condition.is_none() && !menu.leaves())?;
                 require(draft.block(&block)[index].is_bare() && rules(menu) == rules(&outer))?;
+                let offer = draft.block(&block)[index].clone();
+                let [menu] = &inlined(&draft.sections[section], &offer)[..] else { return None };
                 draft.block(&block).splice(index..=index, menu.block.clone());
                 draft.remove_section(section)
             }
+            RenameLocal => draft.rename_local(rng),
+            NumberToTemp => draft.number_to_temp(rng),
+            KeepResult => draft.keep_result(rng),
             WrapInIf => draft.wrap(rng),
             ReorderEnum => {
                 draft.variants.rotate_left(1);
@@ -313,7 +340,10 @@ impl Draft {
         require(!is_picked || !["call", "if", "pick"].iter().any(|it| old[0].is(it)))?;
         if is_picked || old.len() == 1 && !old[0].is("if") && !old[0].is("menu") && rng.bool() {
             (new.condition, new.once) = (old[0].condition.take(), old[0].once.take());
-            new.attributes = std::mem::take(&mut old[0].attributes);
+            new.each = old[0].each.take();
+            // Data stays with the line.
+            let data = old[0].attributes.find("}]").map_or(0, |end| end + 2);
+            new.attributes = old[0].attributes.split_off(data);
         }
         let needs_stamp = is_picked || new.once.is_some() || new.is("call");
         rows.insert(first, if needs_stamp { new.stamped() } else { new });
@@ -322,6 +352,8 @@ impl Draft {
 
     fn wrap(&mut self, rng: &mut Rng) -> Option<()> {
         let (block, index, rows) = self.displace(rng, "if")?;
+        // A load cannot tell that a new temp in an `if` above it would have been set.
+        require(!rows.iter().any(|it| it.is("temp ‹pn") || it.is("temp ‹pr")))?;
         let row = &mut self.block(&block)[index];
         let condition = row.condition.take().unwrap_or(format!("{} > 0", row.key));
         (row.text, row.block) = (format!("if {condition}"), rows);
@@ -332,8 +364,8 @@ impl Draft {
         let (block, index, mut rows) = self.displace(rng, "call")?;
         require(!rows.iter().any(Row::leaves))?;
         let (from, text) = (self.sections[block[0]].clone(), code(&rows));
-        let mut parameters = from.parameters;
-        parameters.retain(|name| text.contains(&format!("‹{name}›")));
+        let mut parameters = free_locals(&rows)?;
+        parameters.sort_by_key(|name| from.parameters.iter().position(|it| it == name));
         let mut arguments = Vec::from_iter(parameters.iter().map(|name| format!("‹{name}›")));
         if edit == ExtractWithParameter {
             let (number, name) = (text.split(['‹', '›']).nth(1)?, format!("p{}", self.key()));
@@ -349,8 +381,7 @@ impl Draft {
         require(module == from.module || self.is_single(from.module) || !text.contains('«'))?;
         let section = self.add_section(module, rows);
         section.parameters = parameters;
-        let list =
-            if arguments.is_empty() { "".into() } else { format!("({})", arguments.join(", ")) };
+        let list = bracketed(&arguments);
         self.block(&block)[index].text = format!("call «{}»{list}", section.key);
         Some(())
     }
@@ -367,17 +398,15 @@ impl Draft {
             (self.block(&block)[index].clone(), self.sections[section].clone());
         require(!callee.rows.iter().any(Row::leaves) && !call.text.contains('+'))?;
         require(self.rows().all(|row| row.target() != Some(call.key)))?;
-        let arguments = call.text.split(['‹', '›']).skip(1).step_by(2);
-        for (name, argument) in callee.parameters.iter().zip(arguments) {
-            replace(&mut callee.rows, &format!("‹{name}›"), &format!("‹{argument}›"));
-        }
+        callee.rows = inlined(&callee, &call);
         let is_picked = self.holder(&block).is_some_and(|it| it.is("pick"));
         let is_plain = |it: &Row| it.is_bare() && (it.is_line() || it.is("do") || it.is("set"));
         let rows = match &callee.rows[..] {
             _ if call.is_bare() && !is_picked => callee.rows,
             [row] if is_plain(row) => {
-                let Row { key, text, id, block, .. } = row.clone();
-                vec![Row { key, text, id, block, ..call }.stamped()]
+                let Row { key, text, id, block, attributes, .. } = row.clone();
+                let attributes = attributes + &call.attributes;
+                vec![Row { key, text, id, block, attributes, ..call }.stamped()]
             }
             _ => {
                 let text = format!("if {}", call.condition.as_deref().unwrap_or("true"));
@@ -400,10 +429,14 @@ impl Draft {
         let choices = self.block(&block).drain(first..end).collect();
         let menu = Row { block: choices, attributes, once, ..self.row("menu") };
         let menu = if once.is_some() { menu.stamped() } else { menu };
-        require(!menu.leaves() && !code(&menu.block).contains("‹p"))?;
+        let parameters = free_locals(&menu.block)?;
+        require(!menu.leaves() && (self.has_logic || parameters.is_empty()))?;
+        let list = bracketed(&Vec::from_iter(parameters.iter().map(|name| format!("‹{name}›"))));
         let module = self.nearby(self.sections[block[0]].module, rng);
-        let key = self.add_section(module, vec![menu]).key;
-        let offer = self.row(format!("offer «{key}»")).stamped();
+        let section = self.add_section(module, vec![menu]);
+        section.parameters = parameters;
+        let text = format!("offer «{}»{list}", section.key);
+        let offer = self.row(text).stamped();
         self.block(&block).insert(first, offer);
         Some(())
     }

@@ -27,15 +27,21 @@ fn seeds() -> std::ops::Range<u64> {
     }
 }
 
+fn every_edit() -> Vec<Reorganisation> {
+    [&Reorganisation::ALL[..], &Reorganisation::OF_LOGIC].concat()
+}
+
 /// A story and each later draft of it, with the edits between them.
-fn chain(seed: u64) -> (Vec<Draft>, Vec<Reorganisation>) {
-    let (mut rng, mut drafts, mut edits) =
-        (Rng::with_seed(seed), vec![Draft::elaborate(seed)], vec![]);
+fn chain(seed: u64, format: Format) -> (Vec<Draft>, Vec<Reorganisation>) {
+    let (first, kinds) = match format {
+        Format::Present => (Draft::with_logic(seed), every_edit()),
+        Format::First => (Draft::elaborate(seed), Reorganisation::ALL.into()),
+    };
+    let (mut rng, mut drafts, mut edits) = (Rng::with_seed(seed), vec![first], vec![]);
     drafts[0].story().unwrap_or_else(|errors| panic!("{errors}\n{}", drafts[0]));
     let length = rng.usize(2..=10);
     while edits.len() < length {
-        let (mut draft, edit) =
-            (drafts[edits.len()].clone(), rng.choice(Reorganisation::ALL).unwrap());
+        let (mut draft, edit) = (drafts[edits.len()].clone(), *rng.choice(&kinds).unwrap());
         if draft.reorganise(edit, &mut rng) {
             drafts.push(draft);
             edits.push(edit);
@@ -164,7 +170,7 @@ fn first_fault(pair: &[Draft; 2], seed: u64, format: Format) -> Option<String> {
 
 /// The shortest run of edits that fails, and if `shrinks`, on the smallest story.
 fn explain(seed: u64, format: Format, shrinks: bool) -> String {
-    let (drafts, edits) = chain(seed);
+    let (drafts, edits) = chain(seed, format);
     let spans = (1..drafts.len()).flat_map(|len| (len..drafts.len()).map(move |to| (to - len, to)));
     for (from, to) in spans {
         let mut pair = [drafts[from].clone(), drafts[to].clone()];
@@ -198,7 +204,7 @@ struct Counts {
 fn run(format: Format) -> Counts {
     let mut counts = Counts::default();
     for seed in seeds() {
-        let (drafts, edits) = chain(seed);
+        let (drafts, edits) = chain(seed, format);
         // An earlier draft may already have had a module extracted, or a former name.
         let from = Rng::with_seed(!seed).usize(..edits.len()) / 2;
         edits[from..].iter().for_each(|&edit| *counts.edits.entry(edit).or_default() += 1);
@@ -221,7 +227,7 @@ fn a_save_from_every_event_plays_on_exactly() {
     let counts = run(Format::Present);
     assert_eq!(counts.failed, [0; 0]);
     assert!(counts.noted * 20 < counts.saves, "too many moves are taken for ambiguous");
-    assert!(counts.stories == 1 || counts.edits.len() == Reorganisation::ALL.len());
+    assert!(counts.stories == 1 || counts.edits.len() == every_edit().len());
 }
 
 #[test]
@@ -232,7 +238,7 @@ fn a_save_of_format_1_plays_on_exactly_or_has_a_note() {
 #[test]
 fn a_save_of_format_1_has_no_note_in_its_own_story() {
     let is_misread = |&seed: &u64| {
-        let last = chain(seed).0.pop().unwrap();
+        let last = chain(seed, Format::First).0.pop().unwrap();
         let pair = [last.clone(), last];
         outcomes(&pair, seed, Format::First).unwrap().any(|it| !matches!(it, Outcome::Exact))
     };
@@ -243,7 +249,7 @@ fn a_save_of_format_1_has_no_note_in_its_own_story() {
 fn the_stories_use_the_whole_language() {
     let mut features = Features::default();
     for seed in 0..STORIES {
-        let (drafts, _) = chain(seed);
+        let (drafts, _) = chain(seed, Format::Present);
         let last = drafts.last().unwrap();
         features.add(&last.story().unwrap(), &last.to_string());
     }

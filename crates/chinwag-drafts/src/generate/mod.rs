@@ -1,8 +1,12 @@
 //! Makes up a story. A section leads only to later ones, or a few times to itself, so talks end.
 
+mod logic;
+
 use fastrand::Rng;
 
-use crate::draft::{Draft, Key, Layer, MAIN, Module, Override, Row, TOPIC, Variable, all};
+use crate::draft::{
+    Draft, Key, Layer, MAIN, MENU_DATA, Module, Override, Row, TOPIC, Variable, all,
+};
 
 const ONCES: [&str; 7] =
     ["once", "once", "once", "once per player", "once per game", "once per npc", "once per talk"];
@@ -37,6 +41,8 @@ struct Writer {
     /// The index of the section that is being written. Those after it are done.
     section: usize,
     extras: Extras,
+    /// The temps and items that the next row can name.
+    locals: Vec<String>,
 }
 
 /// The dice for what only an elaborate story has.
@@ -58,18 +64,24 @@ impl Draft {
 
     /// A story of three to five files, with each kind of statement and state.
     pub fn random(seed: u64) -> Self {
-        Self::make_up(seed, Extras(None))
+        Self::make_up(seed, Extras(None), false)
     }
 
-    /// As [`Self::random`], with the rest of the language too: characters, a patch, each override
+    /// As [`Self::random`], with the rest of format 1 too: characters, a patch, each override
     /// and function, and more names that several modules have.
     pub fn elaborate(seed: u64) -> Self {
-        Self::make_up(seed, Extras(Some(Rng::with_seed(!seed))))
+        Self::make_up(seed, Extras(Some(Rng::with_seed(!seed))), false)
     }
 
-    fn make_up(seed: u64, mut extras: Extras) -> Self {
+    /// As [`Self::elaborate`], with all that format 1 lacked: functions, temps, sections that give
+    /// a value, sets and lists, `[for]`, offers with arguments, and data that is worked out.
+    pub fn with_logic(seed: u64) -> Self {
+        Self::make_up(seed, Extras(Some(Rng::with_seed(!seed))), true)
+    }
+
+    fn make_up(seed: u64, mut extras: Extras, has_logic: bool) -> Self {
         let (mut rng, variants) = (Rng::with_seed(seed), vec!["calm", "cross", "glad"]);
-        let mut draft = Self { variants, keys: TOPIC, ..Self::default() };
+        let mut draft = Self { variants, has_logic, keys: TOPIC, ..Self::default() };
         for (key, name) in [(MAIN, "main"), (TOPIC, "topic")] {
             draft.modules.push(Module { key, name: name.into(), ..Module::default() });
             draft.add_section(key, Vec::new());
@@ -85,7 +97,8 @@ impl Draft {
             let name = if is_common { "asked".into() } else { format!("v{key}") };
             draft.variables.push(Variable { key, module, name, is_global, per, was: "".into() });
         }
-        for index in 0..rng.usize(4..7) {
+        let count = rng.usize(4..7);
+        for index in 0..count {
             let section = draft.add_section(homes[index % homes.len()], Vec::new());
             match rng.u8(..6) {
                 0 if index > 0 => section.parameters.push(format!("p{}", section.key)),
@@ -93,12 +106,18 @@ impl Draft {
                 2 if extras.one_in(2) => section.gate = " [if paid] [priority 2]".into(),
                 _ => {}
             }
+            if has_logic && (1..count - 1).contains(&index) {
+                section.gives_a_value = extras.one_in(3);
+                if section.parameters.is_empty() && extras.one_in(3) {
+                    section.parameters.push(format!("p{}", section.key));
+                }
+            }
             if index < homes.len() && extras.one_in(3) {
                 section.name = "hub".into();
             }
         }
         draft.patcher = extras.0.is_some().then_some(homes[1]);
-        let mut writer = Writer { draft, rng, section: 0, extras };
+        let mut writer = Writer { draft, rng, section: 0, extras, locals: Vec::new() };
         (0..writer.draft.sections.len()).rev().for_each(|section| writer.write(section));
         writer.section = 0;
         if writer.extras.one_in(3) {
@@ -132,7 +151,18 @@ impl Writer {
             let condition = Some(format!("visits(«{key}») % 2 == 1"));
             rows.push(Row { condition, ..self.draft.row(format!("-> «{key}»")) });
         }
+        if self.draft.sections[section].gives_a_value {
+            let text = self.way_back();
+            rows.push(self.draft.row(text));
+        }
         self.draft.sections[section].rows = rows;
+    }
+
+    fn way_back(&mut self) -> String {
+        match self.draft.sections[self.section].gives_a_value {
+            true => format!("return {}", self.number()),
+            false => "return".into(),
+        }
     }
 
     /// Lays overrides on the topic, with new rows for them to lie on.
@@ -195,11 +225,22 @@ impl Writer {
     }
 
     fn number(&mut self) -> String {
+        if !self.locals.is_empty() && self.rng.u8(..4) > 0 {
+            return format!("‹{}›", self.rng.choice(&self.locals).unwrap());
+        }
         let own = self.draft.sections[self.section].parameters.first().cloned();
         format!("‹{}›", own.filter(|_| self.rng.bool()).unwrap_or(self.draft.key().to_string()))
     }
 
     fn condition(&mut self) -> String {
+        if !self.locals.is_empty() && self.rng.bool() {
+            let number = self.number();
+            return if self.rng.bool() {
+                format!("ask({number})")
+            } else {
+                format!("half({number}) != 1")
+            };
+        }
         let later = self.rng.choice(self.later()).map(|it| self.draft.sections[it].clone());
         match (self.rng.u8(..10), later) {
             (0, Some(it)) => format!("visits(«{}») % 2 == 0", it.key),
@@ -217,6 +258,7 @@ impl Writer {
 
     fn line(&mut self) -> Row {
         let tail = match self.rng.u8(..8) {
+            _ if self.logic_in(3) => self.logic_value(),
             0 | 1 => format!(" has {{«{}»}}", self.variable()),
             2 => format!(" <b>pays</b> {{{}}}", self.number()),
             3 | 5 if self.extras.0.is_some() => {
@@ -234,7 +276,8 @@ impl Writer {
             .and_then(|it| speakers.get(it))
             .filter(|_| !tail.contains("speaker"));
         let text = format!("{}: L{}{tail}.", speaker.unwrap_or(&"Ann"), self.draft.keys + 1);
-        self.draft.row(text).stamped()
+        let row = self.draft.row(text).stamped();
+        Row { attributes: if self.logic_in(8) { self.live_data() } else { "".into() }, ..row }
     }
 
     fn call(&mut self) -> Option<Row> {
@@ -249,10 +292,11 @@ impl Writer {
 
     /// A jump to a later section, or to a row at the top level of one.
     fn jump(&mut self) -> Option<String> {
-        let call = self.call()?;
+        let call = self.call().filter(|_| !self.draft.sections[self.section].gives_a_value)?;
         let target = self.draft.sections.iter().find(|it| Some(it.key) == call.target())?;
-        let rows =
-            target.rows.iter().filter(|row| row.id.is_some() && target.parameters.is_empty());
+        let has_locals =
+            !target.parameters.is_empty() || target.rows.iter().any(|it| it.is("temp"));
+        let rows = target.rows.iter().filter(|row| row.id.is_some() && !has_locals);
         let row = self.extras.one_in(3).then(|| self.rng.choice(Vec::from_iter(rows))).flatten();
         Some(row.map_or(call.text.replace("call", "->"), |row| format!("-> «{}»", row.key)))
     }
@@ -264,9 +308,21 @@ impl Writer {
     }
 
     fn run(&mut self, depth: usize) -> Vec<Row> {
-        let mut rows = Vec::new();
+        let (mut rows, outer) = (Vec::new(), self.locals.len());
         for _ in 0..self.rng.usize(if depth == 0 { 2..5 } else { 1..3 }) {
-            rows.push(self.statement(depth));
+            if self.logic_in(3) {
+                rows.push(self.logic_row());
+            }
+            let not_a_menu = |writer: &mut Self| {
+                Some(writer.statement(depth))
+                    .filter(|it| !it.is("menu"))
+                    .unwrap_or_else(|| writer.line())
+            };
+            rows.push(if self.logic_in(5) {
+                self.for_each(not_a_menu)
+            } else {
+                self.statement(depth)
+            });
             let is_if = rows.last().unwrap().is("if");
             if is_if && self.extras.one_in(4) {
                 let text = format!("else if {}", self.condition());
@@ -277,9 +333,10 @@ impl Writer {
             }
         }
         if depth > 0 && self.rng.u8(..12) == 0 {
-            let ways = [self.jump(), Some("return".into()), Some("end early".into())];
+            let ways = [self.jump(), Some(self.way_back()), Some("end early".into())];
             rows.extend(self.rng.choice(ways).flatten().map(|text| self.draft.row(text)));
         }
+        self.locals.truncate(outer);
         rows
     }
 
@@ -348,6 +405,12 @@ impl Writer {
 
     fn choice(&mut self, depth: usize) -> Row {
         let mut row = self.draft.row(format!("* C{}", self.draft.keys + 1)).stamped();
+        if !self.locals.is_empty() {
+            row.text += &format!(" {{{}}}", self.number());
+        }
+        if self.logic_in(4) {
+            row.attributes = self.live_data();
+        }
         row.block = if self.rng.bool() { self.run(depth + 1) } else { Vec::new() };
         row = self.gated(row);
         match self.rng.u8(..12) {
@@ -368,20 +431,36 @@ impl Writer {
 
     fn menu(&mut self, depth: usize) -> Row {
         let mut menu = self.draft.row("menu");
-        menu.attributes.extend((self.rng.u8(..6) == 0).then_some(" [#timeout: 5]"));
+        menu.attributes.extend((self.rng.u8(..6) == 0).then_some(MENU_DATA[0]));
+        menu.attributes.extend(self.logic_in(6).then_some(MENU_DATA[1]));
         match self.extras.roll(12) {
             Some(0) => menu.attributes += " [say]",
             Some(1) => menu.attributes += " [needs mood != glad]",
             Some(2) => menu = self.gated(menu),
             _ => {}
         }
-        menu.block.extend((0..self.rng.u8(1..4)).map(|_| self.choice(depth)));
+        menu.block.extend((0..self.rng.u8(1..4)).map(|_| match self.logic_in(3) {
+            true => self.for_each(|writer| writer.choice(depth)),
+            false => self.choice(depth),
+        }));
         menu.block.extend((self.rng.u8(..6) == 0).then(|| self.pick(|writer| writer.choice(2))));
         let later = self.rng.choice(self.later()).map(|it| &self.draft.sections[it]);
         let has_menu = |rows: &[Row]| rows.iter().any(|row| row.is("menu"));
-        let offered = later.filter(|it| it.parameters.is_empty() && has_menu(&it.rows));
-        if let Some(key) = offered.map(|it| it.key).filter(|_| self.rng.u8(..3) == 0) {
-            let offer = self.draft.row(format!("offer «{key}»")).stamped();
+        // An offer plays none of the rows above its menu.
+        let sees_all =
+            |rows: &[Row]| !rows.iter().take_while(|it| !it.is("menu")).any(|it| it.is("temp"));
+        let offered = later.filter(|it| {
+            (it.parameters.is_empty() || self.draft.has_logic)
+                && !it.gives_a_value
+                && has_menu(&it.rows)
+                && sees_all(&it.rows)
+        });
+        let offered = offered.map(|it| (it.key, !it.parameters.is_empty()));
+        if let Some((key, takes_one)) =
+            offered.filter(|_| self.rng.u8(..3) == 0 || self.draft.has_logic)
+        {
+            let argument = if takes_one { format!("({})", self.number()) } else { "".into() };
+            let offer = self.draft.row(format!("offer «{key}»{argument}")).stamped();
             menu.block.push(if self.extras.0.is_some() { self.gated(offer) } else { offer });
         }
         menu
