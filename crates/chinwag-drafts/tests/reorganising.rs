@@ -63,6 +63,7 @@ fn in_format_1(save: &Save) -> String {
         from.as_object_mut().unwrap().retain(|key, _| !keys.contains(&key.as_str()))
     };
     drop(&mut json, &["story", "checksum"]);
+    drop(&mut json["talks"][0], &["menu_keys"]);
     for level in json["talks"][0]["stack"].as_array_mut().into_iter().flatten() {
         drop(level, &["section", "terms"]);
     }

@@ -509,3 +509,24 @@ fn a_pick_rarest_keeps_its_counts_when_its_children_are_reordered_and_extracted(
     ",
     );
 }
+
+#[test]
+fn a_menu_keeps_its_data_when_it_is_extracted_and_its_choices_are_offered() {
+    play(
+        r"
+        menu [#timeout: 5]
+        * Go [@go]
+        --- play
+        menu [#timeout: 5] Go
+        --- file main
+        call ask [@call]
+        == ask
+        menu [#timeout: 5]
+        offer ways [@offer]
+        == ways
+        * Go [@go]
+        --- play
+        again menu [#timeout: 5] Go
+    ",
+    );
+}

@@ -14,7 +14,7 @@ fn a_collection_keeps_what_it_can() {
         enum Item: badge, ledger, key
         global bag = set(badge, key)
         global row = list(key, ledger, key)
-        global pages = list(one, two)
+        global pages: list of section = list(one, two)
         set bag += ledger
         : Hi.
         == one
@@ -24,10 +24,10 @@ fn a_collection_keeps_what_it_can() {
         --- play
         : Hi.
         --- file main
-        enum Item: pass [was badge], key
+        enum Item: pass, key [was badge as pass]
         global bag = set(key)
         global row = list(key)
-        global pages = list(other.second)
+        global pages: list of section = list(other.second)
         : Hi.
         --- file other
         == second [was main.two]
@@ -39,7 +39,7 @@ fn a_collection_keeps_what_it_can() {
         > get bag = ["pass", "key"]
         > get row = ["key", "key"]
         > get pages = ["other.second"]
-        > edit pass [was badge], key => key, pass
+        > edit pass, key [was badge as pass] => key, pass
         > get bag = ["key", "pass"]
     "#,
     );
@@ -89,8 +89,6 @@ fn a_saved_phrase_follows_its_name_file_and_parameters() {
         > set gold = 2
         : 2 gold and 2 of 2
         > edit phrase coins(n: int): {n} of {gold}\n =>
-        --- file words
-        --- play
         note `told` has "2 of 2" as plain text
         > set gold = 3
         : 3 gold and 2 of 2
@@ -114,7 +112,9 @@ fn a_saved_phrase_follows_its_name_file_and_parameters() {
         --- play
         > set gold = 2
         : 2 of 2
-        > edit coins(n: int): {n} of => coins: some of
+        > edit global phrase coins(n: int): {n} of {gold} => phrase money(n: int): {n} in {gold} [was main.coins] [was coins]
+        : 2 in 2
+        > edit phrase money(n: int): {n} in {gold} [was main.coins] [was coins] => phrase coins: some of {gold} [was money]
         : some of 2
         > edit coins: some of => coins(n: int): {n} of
         note `told` has "some of 2" as plain text
@@ -231,7 +231,7 @@ fn an_open_menu_keeps_its_items_arguments_and_data() {
             : Paid {due + tip}. [@paid]
         --- play
         note the choice at main.wag:3 has lost "ledger"
-        note the data `tax` at main.wag:6
+        note the data `tax` at main.wag
         again menu Show badge | Show key | Pay 5 [#cost: 5] [#tip: 3]
     "#,
     );
@@ -305,6 +305,7 @@ fn saving_and_loading_take_room_and_time_in_step_with_the_items() {
 
 const LOOP: &str = "global none: list of int = list()
 temp few = none
+set few -= 9
 : {n} {count(few)} [for n in range(1, 3)] [@loop]
 : Done. [@done]";
 

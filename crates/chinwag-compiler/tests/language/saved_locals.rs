@@ -318,19 +318,20 @@ fn what_follows_a_deleted_call_is_not_given_its_value() {
 }
 
 #[test]
-fn a_value_is_kept_while_its_place_waits_for_a_query() {
+fn a_value_is_kept_while_it_waits_for_a_query() {
     play(
         r#"
-        query who() -> speaker
-        global trust = 0 per npc
-        set trust of who() = call give
-        : {trust of Ann}
-        == give -> int
-        return 4
+        query word() -> text
+        global clues: tags = ""
+        phrase said: {word()}
+        set clues = call give
+        : {clues}
+        == give -> text
+        return said
         --- play
-        ask who()
-        > answer "Ann"
-        : 4
+        ask word()
+        > answer "Rope"
+        : rope
     "#,
     );
 }

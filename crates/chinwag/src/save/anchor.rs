@@ -200,6 +200,11 @@ fn later_twins(name: &str) -> impl Iterator<Item = String> {
     (u32::from(number) + 1..).map(move |number| format!("{base}_{number}"))
 }
 
+pub(super) fn data_keys(menu: At) -> Vec<String> {
+    let live = menu.live_data().map(|it| it.0);
+    menu.data().iter().map(|it| it.0).chain(live).map(String::from).collect()
+}
+
 /// The choices and offers of a menu, and of those that it offers, that are not among `shown`.
 pub(super) fn hidden_items(menu: At, shown: &[Entry]) -> Vec<String> {
     let mut known: FxHashSet<Pos> = shown.iter().map(|entry| entry.pos).collect();

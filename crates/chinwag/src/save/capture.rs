@@ -68,6 +68,10 @@ pub(super) fn talk<'a>(world: &'a World, name: &str, cursor: &'a Cursor) -> Save
             Phase::Menu => noted(world, &cursor.shown.values[cursor.shown.menu_values.range()]),
             _ => Vec::new(),
         },
+        menu_keys: match cursor.phase {
+            Phase::Menu => anchor::data_keys(story.at(cursor.at)),
+            _ => Vec::new(),
+        },
         result: cursor
             .reply
             .as_ref()

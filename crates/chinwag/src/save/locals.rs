@@ -48,7 +48,13 @@ fn declared<'s>(statement: At<'s>, mut others: Vec<u32>) -> Vec<Temp<'s>> {
     others.extend(statement.lineage().map(|it| it.pos.instance));
     while let Some(instance) = others.pop() {
         others.retain(|&other| other != instance);
-        all.extend(story.instance(instance).temps().filter(|it| {
+        let owner = story.instance(instance);
+        let [first, end] = match instance == section.pos.instance {
+            true => [0, section.written_inside().saturating_add(1)]
+                .map(|rows| owner.temps_before(section.pos.node.saturating_add(rows))),
+            false => [0, owner.temps_before(u32::MAX)],
+        };
+        all.extend((first..end).map(|it| owner.temp(it)).filter(|it| {
             it.role() == TempRole::Declared && it.declared_at().root().pos == section.pos
         }));
     }
@@ -127,9 +133,13 @@ impl<'r> Restorer<'r> {
         }
         let mut approach = None;
         for ((temp, old), is_renamed) in heirs.into_iter().zip(is_renamed) {
-            let (name, place) = (temp.name(), || temp.declared_at().location());
+            let (name, row) = (temp.name(), temp.declared_at());
             let fitted = |saved| self.finder.kept(saved, temp.ty(), &|| format!("`{name}`"));
             let own = old.as_ref().and_then(|it| it.value);
+            let was_unset = old.is_some() && own.is_none();
+            if was_unset && row.pos.instance == statement.pos.instance && row.pos > statement.pos {
+                continue;
+            }
             let other = || {
                 let local = levels.iter().rev().find_map(|it| it.local(name));
                 local.or_else(|| self.former_variable(talk, section.instance(), name))
@@ -139,7 +149,6 @@ impl<'r> Restorer<'r> {
             if is_renamed && own.is_some() || !matches!(value, Some(Ok(_))) {
                 let approach =
                     approach.get_or_insert_with(|| Approach::to(statement, cursor.phase));
-                let was_unset = old.is_some() && own.is_none();
                 if was_unset && !approach.has_surely_set(&self.finder, temp) {
                     continue;
                 }
@@ -153,7 +162,7 @@ impl<'r> Restorer<'r> {
                     };
                     self.notes.push(format!(
                         "`{name}` at {} {why}, so reading it is a fault until it is set",
-                        place()
+                        row.location()
                     ));
                 }
             }

@@ -19,8 +19,8 @@ use crate::view::{At, Data, Offered, Pos, Statement};
 const MOST_MENUS: usize = 64;
 
 /// The menu that shows most of a saved one's choices, be they its own or behind its offers. Of
-/// equals, it is one in the same section, then the one that holds most itself, then one
-/// in the copy of its module that had played, then the first.
+/// equals, it is one in the same section, then one with its data, then the one that holds most
+/// itself, then one in the copy of its module that had played, then the first.
 pub(super) fn find_menu<'s>(
     finder: &Finder<'s>,
     saved: &SavedTalk,
@@ -57,7 +57,8 @@ pub(super) fn find_menu<'s>(
     let count = |menu: At| counts.get(&menu.pos).copied().unwrap_or(0);
     holders.into_iter().take(MOST_MENUS).rev().max_by_key(|&menu| {
         let in_all: usize = with_offered(menu).into_iter().map(count).sum();
-        (in_all, is_at_home(menu), count(menu), finder.had_played(menu.root()))
+        let has_data = !saved.menu_keys.is_empty() && anchor::data_keys(menu) == saved.menu_keys;
+        (in_all, is_at_home(menu), has_data, count(menu), finder.had_played(menu.root()))
     })
 }
 

@@ -135,6 +135,8 @@ growable! {
         /// What has been worked out for the open menu's own data.
         #[serde(borrow)]
         menu_values: Vec<(u32, Saved<'a>)>,
+        /// The keys of that data, by which the menu is told from one that it offers.
+        menu_keys: Vec<String>,
         /// What a section has given, while its call waits for a query in order to keep it.
         #[serde(borrow)]
         result: Option<Saved<'a>>,

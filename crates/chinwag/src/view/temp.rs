@@ -66,6 +66,18 @@ impl<'s> Instance<'s> {
         Temp { instance: self, index }
     }
 
+    /// How many of its temps are declared above a node. They are in the order of their rows.
+    pub(crate) fn temps_before(self, node: u32) -> u32 {
+        let temps = &self.code().temps;
+        let (mut low, mut high) = (0, temps.len() as u32);
+        while low < high {
+            let middle = low.midpoint(high);
+            (low, high) =
+                if temps.at(middle).node < node { (middle + 1, high) } else { (low, middle) };
+        }
+        low
+    }
+
     /// Every temp that is written in its module.
     pub fn temps(self) -> impl Iterator<Item = Temp<'s>> + Clone {
         (0..self.code().temps.len() as u32).map(move |index| self.temp(index))

@@ -51,7 +51,8 @@ impl<'r> Finder<'r> {
     fn stated_home(&self, path: &str, key: &str) -> Option<Keyed<'r>> {
         let section = key.strip_prefix(SECTION).map(|name| (SymbolKind::Section, name));
         let variable = key.strip_prefix(VARIABLE).map(|it| (SymbolKind::Var, it));
-        let Some((kind, name)) = section.or(variable) else {
+        let phrase = key.strip_prefix(':').map(|it| (SymbolKind::Phrase, it));
+        let Some((kind, name)) = section.or(variable).or(phrase) else {
             let module = self.former().module_name(path);
             return self.story.find_moved_statement(module, key).map(Keyed::Statement);
         };
@@ -59,7 +60,7 @@ impl<'r> Finder<'r> {
         let declared = stated(self.former().module_name(path))
             .or_else(|| stated(self.story.module_name(self.own_module(path)?)))?;
         Some(match kind {
-            SymbolKind::Section => Keyed::Statement(declared.statement()),
+            SymbolKind::Section | SymbolKind::Phrase => Keyed::Statement(declared.statement()),
             _ => Keyed::Variable(declared),
         })
     }
