@@ -286,7 +286,7 @@ fn saving_and_loading_take_room_and_time_in_step_with_the_items() {
             let story = Project::of(&script.replace('§', &count.to_string())).story();
             let game = played(&story, count);
             let once = || {
-                let (start, bytes) = (Instant::now(), game.save().to_bytes());
+                let bytes = game.save().to_bytes();
                 let mut loaded = Save::from_bytes(&bytes).unwrap().load(&story);
                 assert_eq!(loaded.notes, [""; 0]);
                 let talk = &mut loaded.talks[0].1;
@@ -294,12 +294,21 @@ fn saving_and_loading_take_room_and_time_in_step_with_the_items() {
                     let Ok(Event::Menu(menu)) = talk.next(&mut loaded.world) else { panic!() };
                     assert_eq!(menu.choices().count(), count + 1);
                 }
-                (start.elapsed(), bytes.len())
+                bytes.len()
             };
-            (0..5).map(|_| once()).min().unwrap()
+            // Both sizes do the same work in all, so a busy machine slows them alike.
+            let batch = |_| {
+                let (start, len) =
+                    (Instant::now(), (0..most / count).map(|_| once()).sum::<usize>());
+                (start.elapsed(), len)
+            };
+            (0..3).map(batch).min().unwrap()
         });
         println!("{small:?} and {large:?} for {script:?}");
-        assert!(large.1 < 15 * small.1 && large.0 < 50 * small.0, "{small:?} {large:?}: {script}");
+        assert!(
+            2 * large.1 < 3 * small.1 && large.0 < 5 * small.0,
+            "{small:?} {large:?}: {script}"
+        );
     }
 }
 
