@@ -27,9 +27,7 @@ impl Holder {
             (Term::Npc, _) => Self::Npc,
             (Term::Player, _) => Self::Player,
             (Term::Speaker, _) => Self::Speaker,
-            (_, Some(Place::Local { index, .. })) => {
-                Self::Local(expr.statement().root().pos, index)
-            }
+            (_, Some(Place::Local { index, .. })) => Self::Local(expr.section().pos, index),
             (_, Some(Place::Variable { variable, whose: None })) => Self::Variable(variable.index),
             (_, Some(Place::Temp(temp))) => Self::Temp(temp.key()),
             (_, Some(Place::Variable { .. }) | None) => Self::Other(expr.pos, expr.key().1),

@@ -328,9 +328,9 @@ fn holder_of(expr: Expr<'_>) -> Option<Holder<'_>> {
     let (holder, ty) = if let Term::Read { ty, .. } = expr.term() {
         (Holder::Named(imported(expr.import()?)?), ty)
     } else if let Term::Local { index, ty } = expr.term() {
-        (Holder::Argument(spot(expr.statement().written_root()), index), ty)
+        (Holder::Argument(spot(expr.section()), index), ty)
     } else if let Term::Temp(temp) = expr.term() {
-        (Holder::Temp(expr.statement().instance().module(), temp.key().node), temp.ty().base())
+        (Holder::Temp(temp.declared_at().instance().module(), temp.key().node), temp.ty().base())
     } else if let Term::Datum { key, ty, .. } = expr.term() {
         (Holder::Datum(key), ty)
     } else {

@@ -36,7 +36,7 @@ pub(super) struct Usage {
 impl Cell {
     /// The parameter that an expression reads, unless it stands outside that section's block.
     pub fn parameter(read: Expr, index: u32) -> Option<Self> {
-        let section = read.statement().root();
+        let section = read.section();
         let is_own = section.pos != read.pos && (index as usize) < section.parameters().count();
         (is_own && section.is_section()).then_some(Self::Parameter(section.pos, index))
     }

@@ -36,10 +36,12 @@ impl Unset {
             if !known.insert(at.pos) {
                 continue;
             }
-            // No row above its own can name it.
-            if at.pos.instance == first.instance && at.pos.node >= first.node {
-                self.0.insert((temp.key(), at.pos));
-            }
+            // No row above its own can name it, but any override may borrow it.
+            let readers = [at, at.wording()].into_iter().chain(at.guards()).chain(at.redirect());
+            let readers = readers
+                .map(|it| it.pos)
+                .filter(|it| it.instance != first.instance || it.node >= first.node);
+            self.0.extend(readers.map(|reader| (temp.key(), reader)));
             let place = at.statement().written_place().and_then(Expr::place);
             let sets = matches!(place, Some(Place::Temp(it)) if it.key() == temp.key());
             if !(sets && is_sure(at)) {

@@ -50,7 +50,8 @@ impl<'a> Linker<'a> {
         let view = Viewpoint { at, horizon, is_beside: matches!(kind, Before | After | Replace) };
         self.loans.viewpoints.insert(by, view);
 
-        let mut number = code.details.at(self.node(by).detail).operand;
+        let own = code.details.at(self.node(by).detail).operand;
+        let mut number = own;
         loop {
             number = number.wrapping_add(1);
             let import = code.imports.at(number);
@@ -71,6 +72,8 @@ impl<'a> Linker<'a> {
             } else if is_item && import.overridden == Import::BORROWED_AND_SET {
                 return Err(format!("has `{name}` as the item of a `[for]`, so it cannot be set"));
             }
+            let lender = Binding::new(BindingKind::Node, target.instance, target.node);
+            self.loans.bindings.insert(by.at(own), lender);
             self.loans.bindings.insert(by.at(number), binding);
         }
     }

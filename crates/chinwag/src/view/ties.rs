@@ -211,6 +211,14 @@ impl<'s> Instance<'s> {
 }
 
 impl<'s> Expr<'s> {
+    /// The section whose parameters and temps it reads. A `reword`, `guard` or `redirect` is in none,
+    /// and borrows those of its target's.
+    pub fn section(self) -> At<'s> {
+        let (row, is_borrowed) = (self.statement(), self.record().code() == raw::OpCode::Borrowed);
+        let by = row.enclosing_override().filter(|_| is_borrowed);
+        by.map_or(row, |by| by.at.resolve(by.at.detail().operand | IMPORTED)).root()
+    }
+
     /// The name that it reads or asks, or by which it names a place in another module.
     pub fn import(self) -> Option<Import<'s>> {
         use raw::OpCode::*;

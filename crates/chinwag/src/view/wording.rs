@@ -80,7 +80,7 @@ impl Display for Expr<'_> {
             Read { .. } | Ask(_) | Section(_) if let Some(name) = inner.import() => name.fmt(out),
             Section(section) => out.write_str(section.section().map_or("…", |it| it.name())),
             Local { index, .. } => {
-                let parameter = inner.statement().root().parameters().nth(index as usize);
+                let parameter = inner.section().parameters().nth(index as usize);
                 out.write_str(parameter.map_or("…", |(name, _)| name))
             }
             Temp(temp) => out.write_str(temp.name()),

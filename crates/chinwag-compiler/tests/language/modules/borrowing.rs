@@ -1,7 +1,10 @@
 //! Overrides that take a parameter, temp or item from their target.
 
+use chinwag::Language;
+use chinwag_compiler::{Compiler, Entry};
+
 use super::play;
-use crate::harness::{self, check};
+use crate::harness::{self, Game, Mode, Project, check, show};
 
 #[test]
 fn a_choice_with_an_item_is_reworded_guarded_and_redirected() {
@@ -196,6 +199,34 @@ fn a_borrowed_name_outlives_a_save_and_an_edit_of_the_game() {
         : Still 4 rope.
         "#,
     );
+}
+
+#[test]
+fn a_translation_shows_what_is_borrowed_and_tools_find_its_section() {
+    let case = r#"
+        use shop
+            reword @buy(ware: text, cost: int): Purchase {ware} for {cost}. [@new]
+        call shop.hub(2)
+        --- file shop
+        == hub(cost: int)
+        * Buy {ware}. [for ware in list("rope")] [@buy]"#;
+    let mut compiler = Compiler::default();
+    let story = Project::of(case).build_with(&mut compiler).story.unwrap();
+    let reword =
+        compiler.texts(None).into_iter().find(|it| it.source.starts_with("Purchase")).unwrap();
+    let text = "{cost, plural, one {# Mark} other {# Märker}} für {ware}".into();
+    let entry = Entry { text, key: reword.key, source: reword.source, place: None };
+    let (file, mistakes) = compiler.translate(None, "de", &[entry]);
+    assert!(mistakes.is_empty(), "{mistakes:?}");
+    let german = story.in_language("de", &[Language::from_bytes(file).unwrap()]);
+    let mut game = Game::started(&german, 0, Mode::Plainly);
+    let (talk, world) = game.talk();
+    assert_eq!(show(talk.next(world).unwrap()), "menu 2 Märker für rope");
+
+    let rows = story.linked().instances().flat_map(|it| it.written());
+    let choice = rows.into_iter().find(|it| it.is_choice() && it.wording().is_reword()).unwrap();
+    let sections = choice.text().expressions().map(|it| it.section().pos);
+    assert_eq!(Vec::from_iter(sections), [choice.root().pos; 2]);
 }
 
 #[test]
