@@ -22,7 +22,7 @@ fn link_error(packages: [Package; 2]) -> String {
 }
 
 /// A mod that is compiled against a shipped file, and shipped itself.
-fn mod_of(name: &str, game: &Story, script: &str) -> Mod {
+pub(super) fn mod_of(name: &str, game: &Story, script: &str) -> Mod {
     let shipped = Input::Compiled(Package::from_bytes(game.to_bytes()).unwrap());
     let sources = Input::Sources(vec![Source::new("changes", script)], Settings::default());
     let build = Compiler::default().build(shipped, vec![(name.into(), sources)]);

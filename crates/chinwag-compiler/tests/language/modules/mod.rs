@@ -3,6 +3,7 @@
 mod borrowing;
 mod compiled;
 mod flatten;
+mod flatten_logic;
 mod guards;
 mod misfits;
 mod mods;
@@ -11,6 +12,7 @@ mod overrides;
 mod random;
 mod saves;
 mod town;
+mod updates;
 mod uses;
 
 use chinwag::Story;

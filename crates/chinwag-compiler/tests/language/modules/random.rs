@@ -4,11 +4,12 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use chinwag::{Mod, Package, Story};
 use chinwag_compiler::{Build, Compiler, ShownIds};
+use fastrand::Rng;
 
 use super::town::{Piece, Town};
 use super::{story_of, transcript, transcript_at};
 use crate::harness::Mode;
-use crate::random::{for_seeds, walk};
+use crate::random::{for_seeds, logic_left_out, walk};
 
 fn module_bytes(package: &Package) -> Vec<(String, Vec<u8>)> {
     let alone = |module: &chinwag::Module| Package { modules: vec![module.clone()], start: None };
@@ -25,6 +26,20 @@ fn linked_from_loose_files(build: &Build) -> Story {
     let mods =
         build.mods.iter().map(|it| Mod { name: it.name.clone(), package: reloaded(&it.package) });
     Story::link(&reloaded(&build.game), &mods.collect::<Vec<_>>()).unwrap()
+}
+
+#[test]
+fn the_towns_use_all_the_logic_of_the_language_and_borrow_in_every_override() {
+    let towns = Vec::from_iter((0..12).map(|seed| Town::random(&mut Rng::with_seed(seed))));
+    assert_eq!(logic_left_out(towns.iter().map(|town| town.project().story())), [""; 0]);
+    let text = String::from_iter(towns.iter().map(Town::to_string));
+    for keyword in ["reword", "guard", "redirect", "before", "after", "replace"] {
+        let borrows = |row: &str| row.split(' ').nth(1).is_some_and(|it| it.contains('('));
+        assert!(
+            text.lines().map(str::trim).any(|row| row.starts_with(keyword) && borrows(row)),
+            "{keyword}"
+        );
+    }
 }
 
 #[test]
@@ -118,7 +133,11 @@ fn changing_a_used_modules_text_leaves_the_others_bytes_unchanged() {
 
 #[test]
 fn a_compiler_that_remembers_gives_what_a_fresh_one_gives() {
-    const EDITS: [(&str, &str); 12] = [
+    const EDITS: [(&str, &str); 16] = [
+        ("let twice(k: int)", "let twice(k: float)"),
+        ("= gold + k", "= gold + k + 0.5"),
+        ("calm \"at ease\", angry", "angry, sad, calm"),
+        ("temp roll = random(1, 3)", "temp roll = 0.5"),
         (" T", " Now T"),
         ("var n = 0", "var n = 0.5"),
         ("var n = 0", "var n = 0 per npc"),

@@ -7,12 +7,14 @@ use crate::harness::Project;
 const MODULES: [&str; 4] = ["main", "inn", "topics/gossip", "leaf"];
 const SECTIONS: [&str; 3] = ["start", "hub", "last"];
 const PICKS: [&str; 7] = ["first", "random", "sequence", "cycle", "shuffle", "best", "rarest"];
-const GLOBALS: [&str; 10] = [
+const GLOBALS: [&str; 12] = [
     "global gold = 0\n",
     "global fame = 7\n",
     "query has(n: int) -> bool\n",
     "command give(n: int)\n",
-    "enum Mood: calm, angry\n",
+    "enum Mood: calm \"at ease\", angry\n",
+    "global let richer(k: int) = gold + k\n",
+    "global phrase coins(k: int): {k} of {fame} coins\n",
     "global mood = calm\n",
     "global known: tags = \"mine\"\n",
     "extern raining: bool\n",
@@ -26,7 +28,42 @@ var laps = 0 per talk
 var page: section = last
 == tell(times: int, teller: speaker)
 teller: <b>{times, plural, one {Once} other {# times}}</b>.
+var moods = set(calm)
+var trail = list(1)
+let twice(k: int) = k * 2 + n
+phrase some(k: int): {k} for {who}
+== worth(k: int) -> int
+temp roll = random(1, 3) [@roll]
+who: {some(roll)} {i}. [for i in range(1, k % 3)] [@count]
+    set roll += i [@add]
+return 0 [if odd] [@early]
+return roll + k [@give]
+== stall(k: int)
+* Buy {m} [for m in all(Mood)] [once] [#k: {k}] [@buy]
+    temp got = call worth(k) [@keep]
+    : {got} {m} [@paid]
 ";
+/// Overrides of [`OWN`], with `~` for the way to a use. Not all fit, or fit together.
+const ON_LOGIC: [&str; 18] = [
+    "reword ~@buy(m: Mood, k: int): Get {m} {n} [#k: {k + n}]",
+    "reword ~@count(i: int, roll: int): {i} of {roll}",
+    "reword ~@paid: Paid",
+    "guard ~@buy(m: Mood) [if m in moods or odd]",
+    "guard ~@count(i: int) [if i != n]",
+    "redirect ~@buy(k: int) -> tell(k, who)",
+    "redirect ~@keep(m: Mood) -> worth(int(m))",
+    "after ~@roll(roll: int)|temp k = n|set roll += k",
+    "before ~@add(k: int)|temp roll = twice(k)|: {roll} {i} [for i in trail]",
+    "after ~@paid(got: int, m: Mood)|set moods += m|set trail += got",
+    "replace ~@roll(roll: int)|set roll = call worth(0)",
+    "replace ~@buy|* New {m} [for m in moods]",
+    "replace ~@count|: New {i} [for i in trail]",
+    "replace ~@give(k: int)|return k [if odd]|-> worth(0)",
+    "replace ~@early|: Late",
+    "remove ~@keep",
+    "remove ~@give",
+    "remove ~@count",
+];
 /// Files that hold only declarations, or nothing. They sort before, among and after the others.
 const PLAIN_FILES: [&str; 4] = ["cast", "engine/calls", "state", "world"];
 
@@ -228,8 +265,14 @@ impl Writer<'_> {
     }
 
     fn overrides(&mut self, used: &Reach) -> Vec<Piece> {
-        let count = if used.ids.is_empty() { 0 } else { self.dice.usize(..9) };
+        let count = if used.ids.is_empty() { 0 } else { self.dice.usize(..11) };
         let one = |_| {
+            if self.dice.u8(..4) == 0 {
+                let (path, rows) = (self.one_of(&used.paths), self.one_of(&ON_LOGIC));
+                let rows = rows.replace('~', path.trim_end_matches('.')).replace('|', "\n        ");
+                self.out += &format!("    {rows}\n");
+                return self.piece(true);
+            }
             let own =
                 used.ids.iter().filter(|id| id.0.starts_with('@')).cloned().collect::<Vec<_>>();
             let ids = if own.is_empty() || self.dice.u8(..3) == 0 { &used.ids } else { &own };
@@ -275,7 +318,19 @@ impl Writer<'_> {
     fn text(&mut self) -> String {
         self.count += 1;
         let path = self.one_of(&self.reach.paths.clone());
-        let value = self.one_of(&["", "", "", "n", "word", "who", "chats", "laps"]);
+        let value = self.one_of(&[
+            "",
+            "",
+            "",
+            "n",
+            "word",
+            "who",
+            "chats",
+            "laps",
+            "twice(n)",
+            "some(1)",
+            "moods, list, or",
+        ]);
         if self.dice.u8(..8) == 0 {
             let global = self.one_of(&[
                 "gold",
@@ -285,6 +340,9 @@ impl Writer<'_> {
                 "won",
                 "random(1, 9)",
                 "6 / (2 - n)",
+                "coins(richer(n))",
+                "first(trail) + last(trail) + at(trail, 0)",
+                "max(mood, random(all(Mood)))",
             ]);
             format!("T{} {{{global}}}", self.count)
         } else if value.is_empty() {
@@ -318,6 +376,8 @@ impl Writer<'_> {
                     "\"road\" in known",
                     "page == hub",
                     "1 / n > 0",
+                    "count(common(moods, set(mood))) > 0",
+                    "trail - n == list(1)",
                 ])
                 .into(),
             _ => self.one_of(&["not odd", "gold < 3", "has(n)", "random(0, 2) > 0"]).into(),
@@ -333,6 +393,8 @@ impl Writer<'_> {
         let has_choices = head.starts_with('*') || head == "menu";
         if self.dice.u8(..5) == 0 {
             let scope = self.one_of(&["", " per talk", " per game", " per npc", " per player"]);
+            // Flattening only warns of this too.
+            let scope = if scope == " per game" && head.contains("[for") { "" } else { scope };
             // Flattening only warns of a `[once shown per game]`, so that is kept rare.
             let is_shown =
                 has_choices && self.dice.u8(..if scope == " per game" { 30 } else { 3 }) == 0;
@@ -366,6 +428,12 @@ impl Writer<'_> {
                 let section = self.one_of(&self.offerable.clone());
                 self.row(depth, &format!("offer {section}"), true);
             }
+            7 if self.dice.bool() => {
+                // Flattening only warns of such an offer to a use with an `on end`, so that is rare.
+                let paths = if self.dice.u8(..20) == 0 { self.reach.paths.len() } else { 1 };
+                let path = self.reach.paths[self.dice.usize(..paths)].clone();
+                self.row(depth, &format!("offer {path}stall(n)"), true);
+            }
             2 if depth < 3 => {
                 let mode = self.one_of(&PICKS);
                 self.row(depth, &format!("pick {mode}"), true);
@@ -385,7 +453,16 @@ impl Writer<'_> {
     fn block(&mut self, depth: usize, most: usize) {
         let mut has_line = false;
         for _ in 0..self.dice.usize(1..=most) {
-            match self.dice.u8(..if depth < 3 { 12 } else { 8 }) {
+            match self.dice.u8(..if depth < 3 { 13 } else { 8 }) {
+                12 => {
+                    let path = self.one_of(&self.reach.paths.clone());
+                    let head = self.one_of(&[
+                        format!("set n = call {path}worth(n + 1)"),
+                        format!("call {path}stall(i) [for i in range(1, 2)]"),
+                        format!(": {{i}} [for i in {path}trail] [#i: {{i}}]"),
+                    ]);
+                    self.row(depth, &head, false);
+                }
                 8 | 9 => self.choices(depth),
                 10 => {
                     let head = format!("if {}", self.condition());

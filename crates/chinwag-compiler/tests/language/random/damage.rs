@@ -8,20 +8,25 @@ use fastrand::Rng;
 use serde_json::{Value as Json, json};
 
 use super::script::{Script, Shape};
-use super::{for_seeds, step};
+use super::{for_seeds, logic_left_out, step};
 use crate::harness::{Game, Mode, Project, show};
 
 const HEADER_LEN: usize = 20;
 
 const SAMPLE: &str = r#"
     [#zone: inn] [was tavern]
-    enum Mood: calm, angry
+    enum Mood: calm "at ease", angry
+    global moods = set(angry)
+    var trail = list(1, 2) per talk
+    global let steps(k: int) -> int = if k <= 0 then 0 else 1 + steps(k - 1)
+    global phrase coins(k: int): {k, plural, one {a coin} other {# coins}}
     character Ann "Ann Lée" [#gender: female]
     global mood = calm
     global gold = 1.5 per player
     var trust = 0 per npc [was faith]
     var any_value: any = "é" per talk
     let rich = gold * 2 > 1
+    let twice(k: int) = k * 2
     phrase rope: {trust} ropes
     extern Bank.open: bool = false
     query has(item: text) -> bool = true
@@ -35,10 +40,17 @@ const SAMPLE: &str = r#"
             * More. -> hub(2)
         replace @road
             : Closed.
+        reword @ware(m: Mood, cost: int): Get {m} for {cost}. [#cost: {cost}]
+        after @roll(roll: int, k: int)
+            set roll += k
     on end
         Ann: Bye, {speaker.gender, select, female {lass} other {you}}. [once per npc]
     == start
     set any_value = rope
+    temp got = call gossip.worth(twice(count(trail)))
+    : {coins(steps(i))} {moods + max(mood, calm), list, and} {got}. [for i in range(1, 2)] [once] [#i: {i}]
+        set trail = list(at(trail, 0), last(trail), i) - first(trail)
+    set moods = common(moods + random(all(Mood)), set(mood, angry)) [if not (mood in moods) or trail == list(1)]
     call hub(random(1, 3))
     -> start
     == hub(n: int) [priority 1]
@@ -47,6 +59,7 @@ const SAMPLE: &str = r#"
         : {max(n, 2)} {mood} {any_value} {visits(hub)} [if Bank.open or has(rope)]
     menu [say]
     offer gossip
+    offer gossip.stall(n)
     * Buy {rope}. [needs not seen(@a_long_identifier) or rich]
         set any_value = do buy("ale", n, mood) [@a_long_identifier]
     * Leave. [once shown per talk]
@@ -56,6 +69,13 @@ const SAMPLE: &str = r#"
     * Mine? [@ask]
         teller: Flooded. [@mine]
         teller: Wolves. [@road]
+    == stall(cost: int)
+    * Buy {m}. [for m in all(Mood)] [once] [@ware]
+        : {m} it is.
+    == worth(k: int) -> int
+    temp roll = random(1, 6) [@roll]
+    : Rolled {roll}.
+    return roll
 "#;
 
 /// A game of the sample, a random way in.
@@ -127,6 +147,11 @@ fn exercise(mut world: World, talks: Vec<(String, Talk)>, dice: &mut Rng) -> boo
         save.to_json();
     }
     has_spoken
+}
+
+#[test]
+fn the_sample_uses_all_the_logic_of_the_language() {
+    assert_eq!(logic_left_out([Project::of(SAMPLE).story()]), [""; 0]);
 }
 
 #[test]
@@ -242,7 +267,8 @@ fn meddle(json: &mut Json, dice: &mut Rng) {
     paths(json, String::new(), &mut all);
     let mut donors = all.iter().filter_map(|path| json.pointer(path));
     let path = dice.choice(&all).unwrap();
-    let phases = "start test run line menu echo block command awaiting answered after return ended";
+    let phases =
+        "start test item run line menu echo block command awaiting answered after return ended";
     let value = match json.pointer(path).unwrap() {
         _ if path.ends_with("phase") => json!(dice.choice(phases.split(' ').collect::<Vec<_>>())),
         Json::Number(_) => {

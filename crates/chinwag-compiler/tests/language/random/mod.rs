@@ -3,12 +3,14 @@
 mod damage;
 mod edits;
 mod script;
+mod tally;
 
 use chinwag::{Cast, Event, Story};
 use fastrand::Rng;
 
 use crate::harness::{Game, Mode, Project, show};
 use script::{Script, Shape};
+pub use tally::logic_left_out;
 
 /// Runs a test for each of `count` seeds, and names the first few that fail.
 pub fn for_seeds(count: u64, test: impl Fn(&mut Rng)) {
