@@ -97,6 +97,24 @@ fn a_call_that_comes_back_with_no_value_is_found() {
 }
 
 #[test]
+fn what_an_override_borrows_is_followed() {
+    let game = "global met = false\ntemp x = 1 [if not met]\n: Hello. [@hello]\nset met = true";
+    for rows in [
+        "reword @hello(x: int): Hello {x}.",
+        "guard @hello(x: int) [if x > 0]",
+        "after @hello(x: int)\n        : {x}",
+    ] {
+        let patch = format!("patch a\n    {rows}");
+        assert_eq!(fault_lines(&[("a", game), ("mod", &patch)]).len(), 1, "{rows}");
+    }
+    let game = "call ask(1)\n== ask(n: int)\n: One. [@one]\n: Two. [if n == 2]\n: Three. [if n == 3] [@never]";
+    assert_exact(
+        &[("a", game), ("mod", "patch a\n    after @one(n: int)\n        set n = 2")],
+        brief(),
+    );
+}
+
+#[test]
 fn a_silence_of_too_many_turns_is_not_ruled_out() {
     let script = "var n = 0\nif true [for a in range(1, 2000)]\n    call inner\n== inner\nset n = 1 [for b in range(1, 2000)]";
     let (story, options) = (features::story_of(&[("a", script)]), brief());
