@@ -183,7 +183,9 @@ impl<'a> Schedule<'a> {
         let is_swept = locked(&self.extents).iter().all(|&extent| extent != Extent::Cut);
         let is_finished = if search.board.open_goals() == 0 {
             let decided_at = *queue.all_decided_at.get_or_insert_with(Instant::now);
-            let has_thought = decided_at.elapsed() > AFTERTHOUGHT.max(decided_at - search.began);
+            // On a slow machine too, each part has had a second and longer sweep.
+            let has_thought = queue.round > 1
+                && decided_at.elapsed() > AFTERTHOUGHT.max(decided_at - search.began);
             let is_proved = search.proves_no_faults() && search.proves_no_traps();
             is_swept || has_thought || is_proved || !search.is_last
         } else {
