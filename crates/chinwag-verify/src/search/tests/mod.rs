@@ -9,7 +9,8 @@ mod proofs;
 mod stories;
 mod vocabulary;
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::sync::{Mutex, OnceLock};
 
 use chinwag::explore::Decisions;
 use chinwag::{Call, Cast, Event, Passage, Talk, Value, World};
@@ -85,6 +86,12 @@ fn effort() -> u64 {
     std::env::var("CHINWAG_EFFORT").map_or(1, |effort| effort.parse().unwrap())
 }
 
+/// The brute-force search takes most of the time, so the tests share what it finds.
+fn truth_of(seed: u64) -> Arc<OnceLock<brute::Truth>> {
+    static TRUTHS: Mutex<BTreeMap<u64, Arc<OnceLock<brute::Truth>>>> = Mutex::new(BTreeMap::new());
+    board::locked(&TRUTHS).entry(seed).or_default().clone()
+}
+
 /// Each random story that compiles, with the truth about it as far as that can be found. `check`
 /// returns whether it could check the story, and those that it can must use the whole language.
 fn for_random_stories(
@@ -108,9 +115,10 @@ fn for_random_stories(
             continue;
         };
         let inquiry = Inquiry::new(&story, &options).unwrap();
-        let truth =
-            brute::search(&story, &[&inquiry.starts.sure[..], &inquiry.starts.guessed].concat());
-        if deeply(|| check(&inquiry, &truth, &shown)) {
+        let starts = [&inquiry.starts.sure[..], &inquiry.starts.guessed].concat();
+        let truth = truth_of(seed);
+        let truth = truth.get_or_init(|| brute::search(&story, &starts));
+        if deeply(|| check(&inquiry, truth, &shown)) {
             features.add(&story, &shown);
             checked += 1;
         }
