@@ -109,10 +109,9 @@ impl<'s> Prover<'s> {
             (At, _, [whole, index]) => self.item_at(whole, index.range()),
             (Add | Remove | Common, _, [Possible::Set(of, own), operand]) => {
                 let other = self.members(self.story.enumeration(*of), operand);
-                let merge = |(&own, other): (&Truth, Truth)| match function {
-                    Add => own.or(other),
-                    Remove => own.and(|| other.not()),
-                    _ => own.and(|| other),
+                let merge = |(&own, other): (&Truth, Truth)| match function == Add {
+                    true => own.or(other),
+                    false => own.and(|| if function == Remove { other.not() } else { other }),
                 };
                 Possible::Set(*of, own.iter().zip(other).map(merge).collect())
             }

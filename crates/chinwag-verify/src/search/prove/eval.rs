@@ -172,11 +172,11 @@ impl<'s> Prover<'s> {
 
     /// As a command's answer, or what a section gives, is converted when it is stored.
     pub(super) fn fit_to_place(&mut self, value: Possible, place: Expr) -> Possible {
-        match place.place().map_or(BaseType::Any, Place::ty) {
-            ty if ty.is_scalar() || ty == BaseType::List => self.fit(value, ty),
-            BaseType::Tags => Possible::Anything,
-            _ => value,
+        let ty = place.place().map_or(BaseType::Any, Place::ty);
+        if ty.is_scalar() || ty == BaseType::List {
+            return self.fit(value, ty);
         }
+        if ty == BaseType::Tags { Possible::Anything } else { value }
     }
 
     pub(super) fn fit(&mut self, value: Possible, ty: BaseType) -> Possible {

@@ -20,9 +20,11 @@ struct Gathered<'s> {
     /// Whether it is there and enabled.
     enabled: Truth,
     is_fallback: bool,
-    /// If it has `[for]`, the key and the value of its item.
-    item: Option<(Pos, Possible)>,
+    item: Item,
 }
+
+/// For a choice with `[for]`, the key and the value of its item.
+type Item = Option<(Pos, Possible)>;
 
 /// What may run in a statement's place, each with whether it is sure to.
 type Selection<'s> = Vec<(At<'s>, bool)>;
@@ -282,7 +284,7 @@ impl<'s> Prover<'s> {
     }
 
     /// What a menu's rows may come to, each with whether it is sure to, and with its item.
-    fn select_rows(&mut self, menu: At<'s>) -> Vec<(At<'s>, bool, Option<(Pos, Possible)>)> {
+    fn select_rows(&mut self, menu: At<'s>) -> Vec<(At<'s>, bool, Item)> {
         let mut rows = Vec::new();
         for row in menu.children() {
             self.fuel = EXPRESSION_STEPS;

@@ -18,7 +18,8 @@ impl<'s> Prover<'s> {
         let section = match cell {
             Cell::Temp(key) => temp_at(self.story, key).declared_at().root().pos,
             Cell::Parameter(section, _) => section,
-            _ => return false,
+            Cell::Variable(_) | Cell::Member(..) | Cell::Query(_) => return false,
+            Cell::Seen(_) | Cell::Spent(_) | Cell::Ranks(_) | Cell::Visits(_) => return false,
         };
         let mut known = self.facts.sites.get(&section).cloned().unwrap_or_default();
         // An offered menu reads its parameters before any call has begun.
@@ -118,20 +119,18 @@ impl<'s> Prover<'s> {
     /// After a turn. Unless it is known what is left, there may be another turn or none.
     pub(super) fn next_item(&mut self, here: At<'s>, each: Each<'s>, caller: Pos) {
         let (rest, before, edge) = (Cell::Temp(each.rest().key()), self.current.clone(), self.edge);
-        match self.read(rest, None) {
-            Possible::List(left) if self.is_tracked(rest) => {
-                if let Some((item, left)) = left.split_first() {
-                    self.set(rest, Possible::List(left.into()));
-                    self.take_item(here, each, item.clone(), caller);
-                    return self.current = before;
-                }
+        let left = self.read(rest, None);
+        if let (Possible::List(left), true) = (&left, self.is_tracked(rest)) {
+            if let Some((item, left)) = left.split_first() {
+                self.set(rest, Possible::List(left.into()));
+                self.take_item(here, each, item.clone(), caller);
+                return self.current = before;
             }
-            left => {
-                let item = left.summary().map_or(Possible::Anything, |it| it.0);
-                self.edge = Edge::Again { is_silent: edge == Edge::Silent };
-                self.take_item(here, each, item, caller);
-                (self.current, self.edge) = (before.clone(), edge);
-            }
+        } else {
+            let item = left.summary().map_or(Possible::Anything, |it| it.0);
+            self.edge = Edge::Again { is_silent: edge == Edge::Silent };
+            self.take_item(here, each, item, caller);
+            (self.current, self.edge) = (before.clone(), edge);
         }
         self.set(rest, Possible::NOTHING);
         self.set(Cell::Temp(each.item.key()), Possible::NOTHING);

@@ -148,7 +148,8 @@ impl<'s> Prover<'s> {
                 values.into_iter().map(Possible::just).collect()
             }
             Possible::Set(of, members) => self.split_set(cell, of, &members),
-            _ => vec![value],
+            Possible::Listed(_) | Possible::Ints(..) | Possible::Anything => vec![value],
+            Possible::List(_) | Possible::Items(..) => vec![value],
         };
         let after = |value: Possible| {
             let mut after = self.current.clone();
@@ -178,10 +179,10 @@ impl<'s> Prover<'s> {
                 |variable| self.tracked_parts.contains(&Cell::Member(variable, place as u32));
             self.tracked_parts.contains(&cell) || matches!(cell, Cell::Variable(it) if member(it))
         };
-        let blurred = |place: usize| match &ever {
-            _ if is_tracked(place) => members[place],
-            Possible::Set(_, ever) => ever.get(place).copied().unwrap_or(Truth::EITHER),
-            _ => Truth::EITHER,
+        let ever = if let Possible::Set(_, ever) = &ever { &ever[..] } else { &[] };
+        let blurred = |place: usize| match is_tracked(place) {
+            true => members[place],
+            false => ever.get(place).copied().unwrap_or(Truth::EITHER),
         };
         let mut ways = vec![Vec::from_iter((0..members.len()).map(blurred))];
         for place in (0..members.len()).filter(|&it| is_tracked(it) && members[it] == Truth::EITHER)

@@ -269,10 +269,8 @@ impl Possible {
                 combination /= known.len();
             }
             let result = operation(&values).inspect_err(|_| *may_fault = true);
-            match result.map_or(Self::NOTHING, Self::from) {
-                Self::Listed(known) => results.extend(known),
-                _ => return None,
-            }
+            let Self::Listed(known) = result.map_or(Self::NOTHING, Self::from) else { return None };
+            results.extend(known);
         }
         // Text that keeps growing would otherwise fill the memory.
         let is_long =
