@@ -284,3 +284,60 @@ fn foreign_and_unstamped_input_is_recorded_too() {
     folder.run(0, "test a.wag new.wagtest --update");
     assert!(folder.read("new.wagtest").contains(": Good.\n"));
 }
+
+const SHOP: &str = "\
+enum Item: ale, bread, cheese
+global bag: set of Item = set()
+query stock() -> set of Item
+command show(words: list of text, more: set of Item) -> list of int
+* Buy. [for ware in stock()] [#ware: {ware}] [@buy]
+    set bag += ware
+temp shown = do show(list(\"a) [b], c\"), bag)
+: {shown, list, and}. [#bag: {bag}]
+";
+
+const CHEESE: &str = "\
+talk inn
+ask stock() -> list(\"ale\", \"cheese\")
+* Buy. [#ware: \"ale\"]
+* Buy. [#ware: \"cheese\"]
+> Buy. [inn@buy for \"cheese\"]
+do show(list(\"a) [b], c\"), list(\"cheese\")) -> list(2, 3)
+: 2 and 3. [#bag: list(\"cheese\")]
+end
+expect bag = list(\"cheese\")
+";
+
+#[test]
+fn a_recording_holds_lists_and_the_item_that_was_picked() {
+    let recorded = record(&inn(SHOP, CHEESE), "g --seed 1", "ale, cheese\n2\n2, 3\n");
+    assert_eq!(recorded, format!("seed 1\n{CHEESE}"));
+}
+
+#[test]
+fn a_pick_follows_its_item_and_never_takes_another() {
+    let more = CHEESE.replacen("list(\"ale\", \"cheese\")", "set(ale, bread, cheese)", 1);
+    let folder = inn(SHOP, &more);
+    folder.run(0, "test g --update");
+    let row = "* Buy. [#ware: \"bread\"]\n";
+    assert_eq!(folder.read("g/t.wagtest").replace(row, ""), more);
+
+    let fewer = CHEESE.replacen("\"ale\", \"cheese\"", "\"ale\", \"bread\"", 1);
+    let ran = inn(SHOP, &fewer).run(1, "test g --update");
+    ran.tells(&["this choice is not in the menu", "`> Buy. [inn@buy for \"bread\"]`"]);
+    let vague = CHEESE.replace(" for \"cheese\"", "");
+    inn(SHOP, &vague).run(1, "test g").tells(&["several choices in the menu have this text"]);
+}
+
+#[test]
+fn a_test_sets_and_expects_lists() {
+    let rows = "set bag = list(cheese, ale)\nexpect bag = set(cheese, ale)\n\
+                set inn.numbers = list(1, 2)\nexpect inn.numbers = list(1, 2.0)\nset bag = set()\nexpect bag = list()\n";
+    let script = format!("var numbers = list(0.5)\n{SHOP}");
+    inn(&script, rows).run(0, "test g");
+    inn(&script, &rows.replace("(1, 2.0)", "(2, 1)")).run(1, "test g");
+    for broken in ["list(ale", "list(ale bread)", "list(list())", "list(\"ale\"x)", "list(,)"] {
+        let ran = inn(&script, &format!("expect bag = {broken}\n")).run(1, "test g");
+        ran.tells(&["this `expect` row cannot be read"]);
+    }
+}

@@ -275,3 +275,23 @@ fn the_game_may_change_a_set_to_listed_values_whose_variants_follow_a_rename() {
     folder.run(0, "rename g Item.ticket stub");
     assert!(folder.read("g/chinwag.toml").contains("bag=set(),set(badge, stub)"));
 }
+
+#[test]
+fn the_way_to_a_fault_replays_with_its_lists_and_items() {
+    let script = "enum Item: ale, bread\nglobal bag = set(ale)\nquery stock() -> set of Item\n\
+                  * Sell. [for ware in stock()] [@sell]\n    set bag -= ware\n: {first(bag)}\n";
+    let folder = Folder::with(&[("a.wag", script)]);
+    let ran = folder.run(1, "verify a.wag -o found");
+    ran.tells(&["ask stock() -> list(\"ale\")", "> Sell. [a@sell for \"ale\"]"]);
+    folder.run(0, "test a.wag found");
+}
+
+#[test]
+fn the_game_may_be_said_to_give_a_set_some_values() {
+    let script =
+        "enum Item: ale, bread\nglobal bag: set of Item = set()\n: Both. [if count(bag) == 2]\n";
+    let folder = Folder::with(&[("a.wag", script)]);
+    folder.run(1, "verify a.wag --game-changes bag=set(ale),set(bread)");
+    folder.run(0, "verify a.wag --game-changes bag=set(),set(ale,bread)");
+    folder.run(0, "verify a.wag --game-changes bag");
+}
