@@ -230,7 +230,7 @@ impl Writer {
     fn data(&mut self) -> String {
         let data = ["[#n: {6 / dial}]", "[#bag: {bag}]", "[#top: item {last(rolls)}]"];
         let is_wanted = self.rng.u8(..12) == 0;
-        is_wanted.then(|| format!(" {}", data[self.rng.usize(..3)])).unwrap_or_default()
+        if is_wanted { format!(" {}", data[self.rng.usize(..3)]) } else { String::new() }
     }
 
     fn condition(&mut self) -> String {
