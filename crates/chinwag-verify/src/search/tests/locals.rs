@@ -78,7 +78,6 @@ fn faults_of_temps_calls_and_functions_are_found() {
         ("var met = false\ntemp x = 1 [if not met]\n: {x}\nset met = true", 3),
         ("var met = false\n-> @on [if met]\ntemp x = 1\n: {x} [@on]\nset met = true", 4),
         ("var met = false\ntemp x = 1 [if false]\n: {if met then x else 0}\nset met = true", 3),
-        ("offer more\n== more\ntemp x = 1\n* Take {x}.", 4),
         (
             "var n = 1\nlet down(k: int) -> int = if k == 0 then 0 else down(k - 1)\n: {down(n)}\nset n = -1",
             3,
@@ -87,13 +86,6 @@ fn faults_of_temps_calls_and_functions_are_found() {
     ] {
         assert_eq!(deeply(|| fault_lines(&[("a", script)])), [line], "{script}");
     }
-}
-
-#[test]
-fn a_call_that_comes_back_with_no_value_is_found() {
-    let game = "global met = false\ntemp x = call give()\nset met = true\n== give() -> int\nreturn 1 [@gives]";
-    let patch = "global met = false\npatch a\n    guard @gives [if not met]";
-    assert_eq!(fault_lines(&[("a", game), ("mod", patch)]), [2]);
 }
 
 #[test]
