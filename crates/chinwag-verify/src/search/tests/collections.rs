@@ -44,7 +44,7 @@ fn the_order_of_an_enum_is_followed_among_too_many_states() {
     let script = "enum Knife: unknown, noticed, bloody\nglobal knife = Knife.unknown\n== start\n\
                   call panel\nset knife = max(knife, noticed)\n: Seen. [if knife >= noticed]\n\
                   : Lost. [if knife < noticed] [@never]\n";
-    assert_exact(&[("a", &(script.to_owned() + &switches()))], brief());
+    assert_exact(&[("a", &(script.to_owned() + &switches()))], Options::default());
 }
 
 #[test]
