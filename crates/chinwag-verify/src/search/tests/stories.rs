@@ -43,6 +43,8 @@ struct Writer {
     locals: Vec<(String, String)>,
     /// How many `[for]`s are around the next row.
     loops: usize,
+    /// The section's first menu may yet be offered, and then could not read a temp.
+    is_before_offered: bool,
 }
 
 pub fn story(seed: u64) -> Vec<Source> {
@@ -61,6 +63,7 @@ pub fn story(seed: u64) -> Vec<Source> {
             rows: 0,
             locals: Vec::new(),
             loops: 0,
+            is_before_offered: false,
         };
         let (text, handles) = writer.module(targets);
         sources.push(Source::new(name, text));
@@ -99,7 +102,7 @@ impl Writer {
         self.handles.clear();
         self.text += OWN;
         for section in 0..SECTIONS {
-            self.section = section;
+            (self.section, self.is_before_offered) = (section, section > 0);
             let attribute = self.attribute(false) + &self.one_of(&["", "", " [priority #]"]);
             _ = writeln!(self.text, "== s{section}{attribute}\n: Here. [@l{section}]");
             // Every section but the first can be offered.
@@ -109,6 +112,7 @@ impl Writer {
             if section > 0 || self.rng.bool() {
                 self.menu(0);
             }
+            self.is_before_offered = false;
             if self.rng.bool() {
                 self.statement(0);
             }
@@ -126,13 +130,7 @@ impl Writer {
         let id = |rng: &mut Rng| handles[rng.usize(..handles.len())].id.clone();
         let mut pieces = self.text.split('?');
         let first = pieces.next().unwrap_or_default().to_owned();
-        let text = pieces.fold(first, |text, piece| text + &id(&mut self.rng) + piece);
-        // Only an override can make a section come back with no value.
-        let returns = ["@checked", "@deep", "@chosen"].into_iter().filter(|id| text.contains(id));
-        let returns =
-            returns.map(|id| Handle { id: id.into(), kind: Kind::Other, is_in_pick: false });
-        let handles = handles.into_iter().chain(returns).collect();
-        (text, handles)
+        (pieces.fold(first, |text, piece| text + &id(&mut self.rng) + piece), handles)
     }
 
     fn add_helpers(&mut self) {
@@ -304,7 +302,7 @@ impl Writer {
     }
 
     fn statement(&mut self, depth: usize) {
-        if self.rng.u8(..10) == 0 {
+        if !self.is_before_offered && self.rng.u8(..6) == 0 {
             self.temp(depth);
         }
         let kind = self.rng.u8(..[14, 13, 12, 10][depth.min(3)]);

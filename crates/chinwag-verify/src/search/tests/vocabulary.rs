@@ -50,15 +50,15 @@ phrase aside(words: text): ({words})
 pub const HELPERS: [(&str, &str); 4] = [
     (
         "check(",
-        "== check(dc: int) -> bool\ntemp roll = random(0, 1)\n& [if roll == 1]\nreturn true [if %]\nreturn roll + 1 >= dc [@checked]\n",
+        "== check(dc: int) -> bool\ntemp roll = random(0, 1)\n& [if roll == 1]\nreturn true [if %]\nreturn roll + 1 >= dc\n",
     ),
     (
         "depth(",
-        "== depth(n: int) -> int\nreturn 0 [if n <= 0]\ntemp own = n\ntemp below = call depth(n - 1)\n: Below. [if own == below + 1]\nend [if own == 3 and (%)]\nreturn own [@deep]\n",
+        "== depth(n: int) -> int\nreturn 0 [if n <= 0]\ntemp own = n\ntemp below = call depth(n - 1)\n: Below. [if own == below + 1]\nend [if own == 3 and (%)]\nreturn own\n",
     ),
     (
         "choose(",
-        "== choose() -> Item\n* Take {it}. [for it in bag]\n    return it\n* Nothing. [if %]\n    -> pocket\nreturn key [@chosen]\n== pocket -> Item\nreturn held\n",
+        "== choose() -> Item\n* Take {it}. [for it in bag]\n    return it\n* Nothing. [if %]\n    -> pocket\nreturn key\n== pocket -> Item\nreturn held\n",
     ),
     (
         "wares(",
