@@ -40,6 +40,11 @@ impl Project {
         let scripts = draft.files().into_iter().map(|(name, text)| (name + ".wag", text));
         let mut files = BTreeMap::from_iter(scripts);
         *files.get_mut("main.wag").unwrap() += "\ncharacter Ann \"The cook\"\n";
+        Self::around(files, &draft.start(), seed)
+    }
+
+    /// Gives some scripts a file of each other kind.
+    fn around(files: BTreeMap<String, String>, start: &str, seed: u64) -> Self {
         let mut it = Self { workspace: scripts_of(&files), files };
         let entries = it.workspace.compiler().texts(None).into_iter().map(|text| Entry {
             key: text.key,
@@ -49,7 +54,7 @@ impl Project {
         });
         let catalogue = Catalogue { entries: entries.collect(), ..Catalogue::default() };
         it.files.insert("locales/de.po".into(), po::write(&catalogue));
-        it.files.insert("t.wagtest".into(), record(it.story(), &draft.start(), seed));
+        it.files.insert("t.wagtest".into(), record(it.story(), start, seed));
         for (x, (file, card)) in it.cards().into_iter().enumerate() {
             *it.files.entry(file).or_default() += &format!("{card} {x} 0\n");
         }
@@ -233,4 +238,51 @@ fn play_saves_and_files_all_fit_after_each_change() {
     }
     println!("made {made:?}, refused {refused:?}, {loads} loads");
     assert!(made.len() >= 9, "{made:?}");
+}
+
+fn mystery() -> BTreeMap<String, String> {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/mystery");
+    let names = std::fs::read_dir(folder).unwrap().map(|it| it.unwrap().file_name());
+    let scripts = names.map(|it| it.into_string().unwrap()).filter(|it| it.ends_with(".wag"));
+    let read = |name: &str| std::fs::read_to_string(format!("{folder}/{name}")).unwrap();
+    scripts.map(|name| (name.clone(), read(&name))).collect()
+}
+
+#[test]
+fn each_name_of_a_story_with_temps_functions_and_sets_can_be_changed() {
+    const STEPS: usize = 60;
+    let (base, seed) = (Project::around(mystery(), "green", 2), 4);
+    let mut play = Play::new(&base.translated(), "green", seed);
+    let (mut saves, mut unbroken) = (Vec::new(), Vec::new());
+    for _ in 0..STEPS {
+        unbroken.push(play.step());
+        saves.push((play.clone(), play.save().to_json()));
+    }
+    let mut nouns = BTreeSet::new();
+    for symbol in base.symbols() {
+        if matches!(noun_of(&symbol), "id" | "character" | "module") {
+            continue;
+        }
+        let context = format!("{symbol:?}");
+        let mut project = Project { files: base.files.clone(), workspace: scripts_of(&base.files) };
+        let renaming = match rename_symbol(&project.workspace, &symbol, "fresh") {
+            Err(cause) if cause.contains("`start` cannot") => continue,
+            renaming => renaming.unwrap_or_else(|cause| panic!("{context}: {cause}")),
+        };
+        project.carry_out(&renaming, &context);
+        project.check_files(&context);
+        let story = project.translated();
+        let mut play = Play::new(&story, "green", seed);
+        assert_eq!(Vec::from_iter((0..STEPS).map(|_| play.step())), unbroken, "{context}");
+        for (at, (play, save)) in saves.iter().enumerate() {
+            let (mut loaded, notes) = play.load(&Save::from_json(save).unwrap(), &story, "green");
+            assert_eq!(notes, [""; 0], "{context}, at event {at}");
+            for row in unbroken[at + 1..].iter().take(5) {
+                assert_eq!(loaded.step(), *row, "{context}, from event {at}");
+            }
+        }
+        nouns.insert(noun_of(&symbol));
+    }
+    let wanted = ["enum", "item", "let", "parameter", "phrase", "temp", "variant"];
+    assert!(wanted.iter().all(|it| nouns.contains(it)), "{nouns:?}");
 }
