@@ -240,6 +240,20 @@ fn the_mystery_is_stamped_and_clean() {
 }
 
 #[test]
+fn the_mystery_passes_verify_and_is_all_in_french() {
+    let folder = Folder::with_examples();
+    let (succeeded, printed) = folder.run("verify examples/mystery --time 300", "");
+    assert!(succeeded && printed.contains("48 reached, 0 unreachable, 0 unknown"), "{printed}");
+    let (succeeded, printed) = folder.run("loc status examples/mystery --check", "");
+    assert!(succeeded, "{printed}");
+    let (_, printed) = folder.run("play examples/mystery --lang fr", "3\n1\n1\n4\n4\n");
+    assert!(
+        printed.contains("Vous avez aussi une bougie et un sachet de berlingots."),
+        "{printed}"
+    );
+}
+
+#[test]
 fn each_character_starts_alone_and_gives_their_own_answer() {
     let folder = Folder::with_examples();
     for (module, answer, goodbye) in [
