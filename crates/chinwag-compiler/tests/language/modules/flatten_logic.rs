@@ -37,6 +37,36 @@ fn each_use_keeps_its_functions_and_all_share_the_global_ones() {
 }
 
 #[test]
+fn temps_of_one_name_stay_apart() {
+    play(
+        r#"
+        var x = 7
+        use game
+            before @inner
+                temp n = "mine"
+                : {n} {i} {x} [for i in list(8)]
+            after @inner
+                temp n = true
+                : {n}
+            reword @inner(n: int): Inner {n}. [#x: {x + n}]
+        -> game
+        --- file game
+        temp n = 1
+        temp x = 2
+        : Outer {x}. [for i in list(5)] [#i: {i}]
+            : Inner. [@inner] [#i: {i}] [#x: {x}]
+            : {n} {i}
+        --- play
+        : Outer 2. [#i: 5]
+        : mine 8 7
+        : Inner 1. [#i: 5] [#x: 8]
+        : true
+        : 1 5
+        "#,
+    );
+}
+
+#[test]
 fn a_temp_keeps_its_type_when_its_first_row_goes() {
     play(
         "

@@ -19,7 +19,7 @@ fn stamp(script: &mut Script) {
     script.rows.iter_mut().zip(rows).for_each(|(row, stamped)| row.text = stamped.into());
 }
 
-/// The `T12` of a line or choice.
+/// The `T12` of a line or choice, or for one item of a choice `T12/1`.
 fn label(row: &str) -> Option<&str> {
     row.split([' ', '(']).find(|word| word.starts_with('T'))
 }
@@ -30,16 +30,24 @@ fn edit(script: &mut Script, dice: &mut Rng) {
     let Row { depth, text } = script.rows[index].clone();
     match (dice.u8(..3), label(&text)) {
         (0, _) => {
+            // Under a row that repeats, an effect needs a number for each item.
+            let above = script.rows[..index].iter().rfind(|row| row.depth < depth);
+            let repeated = above.filter(|row| !row.text.starts_with('*'));
+            let item = repeated.and_then(|row| row.text.split("[for ").nth(1)?.split(' ').next());
             let new = [
                 format!(": T{number} new"),
                 format!("* T{number} new [once]"),
-                format!("do effect({number})"),
+                format!("do effect({} * 1000 + {number})", item.unwrap_or("0")),
             ];
             script.rows.insert(index, Row { depth, text: dice.choice(new).unwrap() });
         }
         (1, Some(label)) => {
             // With no stamp, new words make a new statement.
             let new = if text.contains("[@") { label.into() } else { format!("T{number}") };
+            let new = match label.split_once('/') {
+                Some((_, item)) if new != label => format!("{new}/{item}"),
+                _ => new,
+            };
             script.rows[index].text = text.replacen(label, &format!("{new} reworded"), 1);
         }
         _ if !text.starts_with("==") => {
@@ -80,7 +88,10 @@ fn no_spent_choice_returns_and_no_effect_repeats() {
             } else if row.starts_with("> pick") {
                 let picked = label(&row).unwrap().to_owned();
                 assert!(!spent.contains(&picked), "{}", history());
-                let is_it = |row: &&Row| label(&row.text) == Some(&picked);
+                let is_it = |row: &&Row| {
+                    label(&row.text).map(|it| it.split('/').next())
+                        == Some(picked.split('/').next())
+                };
                 if script.rows.iter().find(is_it).unwrap().text.contains("[once]") {
                     spent.insert(picked);
                 }

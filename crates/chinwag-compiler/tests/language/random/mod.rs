@@ -96,3 +96,12 @@ fn fmt_is_idempotent_and_changes_no_transcript_or_save() {
         assert_eq!(back_and_forth.collect::<Vec<_>>(), unstamped, "{script}");
     });
 }
+
+#[test]
+fn the_scripts_use_all_the_logic_of_the_language() {
+    for shape in [Shape::Tangled, Shape::OneWay] {
+        let script = |seed| Script::random(&mut Rng::with_seed(seed), shape).to_string();
+        let stories = (0..30).map(|seed| Project::of(&script(seed)).story());
+        assert_eq!(logic_left_out(stories), [""; 0]);
+    }
+}
