@@ -137,7 +137,10 @@ impl<'r> Restorer<'r> {
             let fitted = |saved| self.finder.kept(saved, temp.ty(), &|| format!("`{name}`"));
             let own = old.as_ref().and_then(|it| it.value);
             let was_unset = old.is_some() && own.is_none();
-            if was_unset && row.pos.instance == statement.pos.instance && row.pos > statement.pos {
+            let is_ahead = row.pos.instance == statement.pos.instance && row.pos > statement.pos;
+            // An offer plays no row outside its menu.
+            let menu = cursor.offered();
+            if was_unset && (is_ahead || menu.is_some() && row.lineage().all(|it| it.pos != menu)) {
                 continue;
             }
             let other = || {
