@@ -239,3 +239,12 @@ impl Draft {
         attempts.next().map(|edited| *self = edited).is_some()
     }
 }
+
+/// Whether a row is a statement that can stand by itself.
+pub(crate) fn is_statement(row: &Row, holder: Option<&Row>) -> bool {
+    !row.is("else") && !row.is("* ") && holder.is_none_or(|it| !it.is("menu"))
+}
+
+pub(crate) fn require(holds: bool) -> Option<()> {
+    holds.then_some(())
+}

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 
-use crate::draft::{Block, Draft, Key, MAIN, MENU_DATA, Row, Section, TOPIC, all, code, replace};
+use crate::draft::{
+    Block, Draft, Key, MAIN, MENU_DATA, Row, Section, TOPIC, all, code, is_statement, replace,
+    require,
+};
 use crate::reorganise_logic::free_locals;
 
 /// An edit after which an old save must play on exactly.
@@ -47,18 +50,9 @@ impl Reorganisation {
     pub const OF_LOGIC: [Self; 3] = [RenameLocal, NumberToTemp, KeepResult];
 }
 
-/// Whether a row is a statement that can stand by itself.
-pub(crate) fn is_statement(row: &Row, holder: Option<&Row>) -> bool {
-    !row.is("else") && !row.is("* ") && holder.is_none_or(|it| !it.is("menu"))
-}
-
 /// What a menu gives to each of its own choices.
 fn rules(menu: &Row) -> (String, Option<&'static str>) {
     (MENU_DATA.iter().fold(menu.attributes.clone(), |rest, it| rest.replace(it, "")), menu.once)
-}
-
-pub(crate) fn require(holds: bool) -> Option<()> {
-    holds.then_some(())
 }
 
 /// A section's rows, with the arguments of a call or offer for its parameters.

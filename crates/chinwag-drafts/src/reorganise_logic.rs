@@ -2,8 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::draft::{Draft, Row, all, code, replace};
-use crate::reorganise::{is_statement, require};
+use crate::draft::{Draft, Row, all, code, is_statement, replace, require};
 
 /// The parameters, temps and items that some rows name, in order.
 fn locals(rows: &[Row]) -> Vec<String> {

@@ -2,8 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::draft::{Draft, Key, Row, all, replace};
-use crate::reorganise::is_statement;
+use crate::draft::{Draft, Key, Row, all, is_statement, replace};
 
 /// An arbitrary edit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,6 +1,8 @@
 //! What must and what may have played on the way through a section to a saved place. That tells
 //! whether a temp that the save lacks can be worked out, and whether it will be missed.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use super::asker::all_parts;
 use super::finder::Finder;
 use super::resume::without_host;
@@ -97,10 +99,11 @@ impl<'r> Approach<'r> {
         let has_called = since
             .iter()
             .any(|it| matches!(it.statement(), Statement::Call(_) | Statement::Offer { .. }));
-        let may_differ = |part: Expr| match part.term() {
-            Term::Seen(_) | Term::Visits(_) | Term::Available(_) | Term::Offered => true,
-            Term::Read { source: Source::Variable(_), .. } if has_called => true,
-            _ => part.place().is_some_and(is_set),
+        let may_differ = |part: Expr| {
+            let term = part.term();
+            matches!(term, Term::Seen(_) | Term::Visits(_) | Term::Available(_) | Term::Offered)
+                || has_called && matches!(term, Term::Read { source: Source::Variable(_), .. })
+                || part.place().is_some_and(is_set)
         };
         if is_set(Place::Temp(temp))
             || all_parts(vec![value]).any(may_differ)
