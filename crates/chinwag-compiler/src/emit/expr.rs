@@ -174,24 +174,30 @@ impl<'a> Emitter<'_, 'a> {
         right: Typed<'a>,
         span: Span,
     ) -> Typed<'a> {
-        let [left, right] =
-            match self.checked(typing::comparison(operator, left.ty, right.ty), span) {
-                Some(Type::Tags) => [left, right].map(|side| self.convert(side, Type::Tags, span)),
-                Some(Type::Enum(_)) if operator > Binary::NotEqual => {
-                    [left, right].map(|side| self.ranked(side).op)
-                }
-                Some(Type::Set(_) | Type::List(_)) => {
-                    let equal =
-                        self.collective(Collective::Equal, None, &[left.op, right.op], Type::Bool);
-                    let is_negated = operator == Binary::NotEqual;
-                    return if is_negated {
-                        self.typed(OpCode::Not, 0, equal.op, 0, Type::Bool)
-                    } else {
-                        equal
-                    };
-                }
-                _ => [left.op, right.op],
-            };
+        // What is of any type has no order of its own, so it takes that of a variant beside it.
+        let is_ordering = operator > Binary::NotEqual;
+        let like = |side: Typed<'a>, other: Type<'a>| match (side.ty, other) {
+            (Type::Any, Type::Enum(_)) if is_ordering => Typed { ty: other, ..side },
+            _ => side,
+        };
+        let (left, right) = (like(left, right.ty), like(right, left.ty));
+        let [left, right] = match self
+            .checked(typing::comparison(operator, left.ty, right.ty), span)
+        {
+            Some(Type::Tags) => [left, right].map(|side| self.convert(side, Type::Tags, span)),
+            Some(Type::Enum(_)) if is_ordering => [left, right].map(|side| self.ranked(side).op),
+            Some(Type::Set(_) | Type::List(_)) => {
+                let equal =
+                    self.collective(Collective::Equal, None, &[left.op, right.op], Type::Bool);
+                let is_negated = operator == Binary::NotEqual;
+                return if is_negated {
+                    self.typed(OpCode::Not, 0, equal.op, 0, Type::Bool)
+                } else {
+                    equal
+                };
+            }
+            _ => [left.op, right.op],
+        };
         self.typed(OpCode::Binary, operator as u8, left, right, Type::Bool)
     }
 

@@ -200,3 +200,18 @@ fn mistakes_with_collections_are_named() {
     "#,
     );
 }
+
+#[test]
+fn a_value_of_any_type_is_ordered_as_the_variant_beside_it() {
+    play(
+        r#"
+        enum Rank: low, high
+        let above(x: any) = x > low
+        let below(x: any) = high > x
+        : {above(high)} {above("low")} {below(low)}
+        --- play
+        : true false true
+        end
+    "#,
+    );
+}

@@ -288,3 +288,23 @@ fn a_choice_tells_the_game_its_item() {
     let items = Vec::from_iter(menu.choices().map(|choice| choice.item()));
     assert_eq!(items, [Some("a rope".into()), Some("coins(3)".into()), None]);
 }
+
+#[test]
+fn a_guard_is_tested_once_for_a_replacement_that_repeats() {
+    play(
+        r#"
+        use inner as inner
+            guard @step [if total == 0]
+            replace @step
+                set total += 1 [for n in list(5, 1, 6)]
+        global total = 0
+        call inner
+        : Total {total}.
+        --- file inner
+        : Step. [@step]
+        --- play
+        : Total 3.
+        end
+    "#,
+    );
+}

@@ -193,3 +193,51 @@ fn every_way_out_must_give_a_value() {
     "#,
     );
 }
+
+#[test]
+fn a_jump_keeps_the_call_that_waits_for_its_value() {
+    play(
+        r#"
+        temp total = call depth(3)
+        : {total}
+        == depth(n: int) -> int
+        return 0 [if n == 0]
+        temp below = call step(n)
+        return below + 1
+        == step(n: int) -> int
+        : Step {n}.
+        -> depth(n - 1)
+        --- play
+        : Step 3.
+        : Step 2.
+        : Step 1.
+        : 3
+        end
+    "#,
+    );
+}
+
+#[test]
+fn a_call_to_a_row_of_its_own_section_has_its_parameters() {
+    play(
+        r#"
+        enum Item: rope, oil
+        var bag = set(rope)
+        call pack(set(rope), 2)
+        set bag += oil
+        : {bag}
+        == pack(items: set of Item, n: int)
+        call @stow
+        : Still {n}.
+        return
+        set bag = items [@stow]
+        set n += 1
+        : Stowed {n}.
+        --- play
+        : Stowed 3.
+        : Still 2.
+        : rope, oil
+        end
+    "#,
+    );
+}

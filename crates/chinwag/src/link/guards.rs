@@ -30,7 +30,9 @@ impl Linker<'_> {
             heirs.retain(|&heir| !self.is_removed(heir));
             let (Some(&first), Some(&last)) = (heirs.first(), heirs.last()) else { continue };
             let holder = self.node(self.splice(first).parent).kind();
-            if first == last || matches!(holder, NodeKind::Menu | NodeKind::Pick) {
+            // A guard holds for each item only if its own statement had items.
+            let gains_items = self.node(first).has(Node::EACH) && !self.node(named).has(Node::EACH);
+            if first == last && !gains_items || matches!(holder, NodeKind::Menu | NodeKind::Pick) {
                 if first == last {
                     // The heir may have a `[for]` of its own. If not, the audit finds the loss.
                     for each in Vec::from_iter(self.follow(guard, |splice| splice.guard)) {

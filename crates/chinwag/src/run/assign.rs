@@ -39,7 +39,9 @@ impl<'r> Runner<'r, '_> {
         let (collection, operand) = (eval.value(place)?, eval.value(operand)?);
         let change = eval.change(function, &collection, operand)?;
         self.store(place, Val::EMPTY)?;
-        self.store(place, change.apply(collection)).map(|()| true)
+        // The variable gets its value back even when the fuel is spent.
+        let paid = self.eval(place.pos).0.pay_for_copy(&collection);
+        self.store(place, change.apply(collection)).and(paid).map(|()| true)
     }
 
     /// `return value`. It is dropped unless the call keeps it.

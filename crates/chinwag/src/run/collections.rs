@@ -99,7 +99,10 @@ impl<'r> Eval<'r, '_> {
                 self.item_at(&first, index as i64)
             }
             (Common, _) => self.sifted(&first, &second, true),
-            (Add | Remove, _) => Ok(self.change(function, &first, second)?.apply(first)),
+            (Add | Remove, _) => {
+                let change = self.change(function, &first, second)?;
+                self.pay_for_copy(&first).map(|()| change.apply(first))
+            }
             (Within, _) => self.is_within(first, &second).map(Val::Bool),
             (Equal, _) => self.are_equal(&first, &second).map(Val::Bool),
             (Place, Some(of)) => Ok(Val::Int(self.place_in(of, &first)?.into())),
@@ -121,7 +124,13 @@ impl<'r> Eval<'r, '_> {
         self.check_len(items.len()).map(|()| Val::list(items))
     }
 
-    fn check_len(&mut self, len: usize) -> Flow<()> {
+    /// A list that something else holds too is copied when it is changed.
+    pub(super) fn pay_for_copy(&mut self, collection: &Val) -> Flow<()> {
+        let copied = collection.as_list().filter(|_| collection.has_other_holders());
+        self.check_len(copied.map_or(0, <[_]>::len))
+    }
+
+    pub(super) fn check_len(&mut self, len: usize) -> Flow<()> {
         if len > MAX_ITEMS {
             return Err(self.too_many());
         }

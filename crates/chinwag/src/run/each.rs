@@ -66,7 +66,8 @@ impl<'r> Runner<'r, '_> {
         let (item, rest) = (each.item.key(), each.rest().key());
         if self.talk.context.temp(rest).is_none() && !here.is_removed() {
             let all = self.eval(here.pos).0.value(each.items)?;
-            let left = self.story.items(&all).iter().rev().cloned().collect();
+            let left = Vec::from_iter(self.story.items(&all).iter().rev().cloned());
+            self.eval(here.pos).0.check_len(left.len())?;
             self.talk.context.set_temp(rest, Val::list(left));
         }
         let context = &mut self.talk.context;

@@ -68,9 +68,13 @@ impl<'r> Runner<'r, '_> {
         self.arrive(from, arrival)
     }
 
-    /// Drops the calls above the one in which a jump goes on.
+    /// Drops the calls above the one in which a jump goes on. A call that keeps a value stays, since
+    /// the target is to give that value.
     fn unwind(&mut self, arrival: Arrival<'r>) -> Option<Leap> {
         let talk = &mut *self.talk;
+        if self.story.at(talk.frames.last()?.at).kept_result().is_some() {
+            return None;
+        }
         self.allowance.fuel -= talk.frames.len() as i64 / 4;
         let (depth, leap) = (0..=talk.frames.len()).rev().find_map(|depth| {
             let running = talk.frames.get(depth).map_or(talk.section, |frame| frame.section);
@@ -90,8 +94,19 @@ impl<'r> Runner<'r, '_> {
     pub(super) fn call(&mut self, site: At<'r>, way: Way<'r>) -> Flow<Step> {
         let arrival = self.work_out(way)?.arrival();
         self.check_depth(site)?;
+        if !arrival.is_entry() && arrival.section.pos == self.talk.section {
+            self.pass_own_parameters();
+        }
         self.push_frame(site.pos, Pos::NONE);
         self.arrive(site.pos, arrival)
+    }
+
+    /// A call to a row of the running section can name no arguments, so it has the caller's.
+    #[cold]
+    fn pass_own_parameters(&mut self) {
+        let talk = &mut *self.talk;
+        let own = (0..).map_while(|index| talk.context.parameter(index));
+        talk.questions.stack.extend(own.cloned());
     }
 
     #[inline]

@@ -123,6 +123,10 @@ impl Val {
         if let Shared::List(items) = Arc::make_mut(shared) { Some(items) } else { None }
     }
 
+    pub fn has_other_holders(&self) -> bool {
+        matches!(self, Self::Shared(shared) if Arc::strong_count(shared) > 1)
+    }
+
     /// Puts a variant into a set, or takes it out.
     pub fn put_variant(&mut self, place: u32, is_in: bool) {
         let word = if let Self::Set { bits, .. } = self {

@@ -64,6 +64,9 @@ impl<'s> Prover<'s> {
 
     /// What a jump comes to, and within which call, over every stack that there may be.
     pub(super) fn leaps(&mut self, from: At, arrival: Arrival, caller: Pos) -> Vec<(Leap, Pos)> {
+        if caller.is_some() && self.story.at(caller).kept_result().is_some() {
+            return vec![(Leap::Arrives, caller)];
+        }
         // Each call to look at, and the section that runs in it.
         let first = (caller, from.root().pos);
         let (mut pending, mut known) = (vec![first], FxHashSet::from_iter([first]));
