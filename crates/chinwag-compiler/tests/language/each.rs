@@ -308,3 +308,19 @@ fn a_guard_is_tested_once_for_a_replacement_that_repeats() {
     "#,
     );
 }
+
+#[test]
+fn copying_a_list_counts_against_the_budget() {
+    for row in ["-> last [for n in numbers]", "set copy = numbers + 1", "set copy += 1"] {
+        let script = format!(
+            "var numbers = list(1)\nvar copy = list(1)\nset numbers = range(1, 90000)\n\
+             set copy = numbers\n: Begun.\n{row}\n-> last\n== last\n: Done."
+        );
+        let mut world = World::new(&Project::of(&script).story(), 0);
+        let mut talk = Talk::start(&world, "main", Cast::default()).unwrap();
+        assert!(matches!(talk.next(&mut world), Ok(Event::Line(_))));
+        world.set_budget(100);
+        let fault = talk.next(&mut world).err().expect(row).to_string();
+        assert!(fault.contains("round and round"), "{row}: {fault}");
+    }
+}

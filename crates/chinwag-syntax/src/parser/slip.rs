@@ -136,7 +136,9 @@ impl Parser<'_> {
         let hidden = inside.find(is_hidden).and_then(|at| advice(&inside[at..]));
         let mut help =
             hidden.or_else(|| did_you_mean(scan::word(inside), known())).unwrap_or_default();
-        if help.is_empty() {
+        if scan::word(inside) == "for" {
+            help = "to repeat a row, write `[for item in items]`.".to_owned();
+        } else if help.is_empty() {
             help = format!("an attribute starts with `#`, `@`, {}.", either(known()));
         }
         if is_text {
