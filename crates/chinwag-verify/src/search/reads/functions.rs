@@ -32,7 +32,7 @@ impl Reader {
 
     pub(super) fn apply(&mut self, function: Source, args: Exprs, used: &Use) {
         let named = match function {
-            Source::Let { value, .. } => Named::Let(value.key()),
+            Source::Let { value, .. } => Named::Function(value.key()),
             Source::Phrase(phrase) => {
                 // A phrase that is kept may be given to itself, until it nests too deep.
                 let nests = phrase.parameters().zip(args).any(|((_, ty), arg)| {

@@ -35,6 +35,8 @@ pub(super) enum Use {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Named {
     Let((u32, u32)),
+    /// Apart from `Let`, since equal bodies have one key and the two are counted differently.
+    Function((u32, u32)),
     Phrase(Pos),
     Target(Pos),
 }

@@ -114,3 +114,10 @@ fn a_silence_of_too_many_turns_is_not_ruled_out() {
     let search = Search::new(&inquiry, true, Duration::MAX).unwrap();
     assert!(!prove::overview(&search).unwrap().is_free_of_faults);
 }
+
+#[test]
+fn a_function_does_not_hide_a_let_with_the_same_body() {
+    let script = "query gold() -> int = 77\nlet purse() = gold()\nlet money = gold()\n\
+                  : Hit. [if purse() > 0 and purse() < 100 and money == 77]";
+    assert_exact(&[("a", script)], brief());
+}
