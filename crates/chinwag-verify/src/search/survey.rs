@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cells::{Cell, Usage};
 use super::goals::Condition;
-use super::reads::{Reader, SMALL_STEP, Use, number};
+use super::reads::{Reader, Repeated, SMALL_STEP, Use, number};
 use super::temps::Unset;
 
 #[derive(Default)]
@@ -39,6 +39,7 @@ pub(super) struct Survey {
     pub relevant: Vec<Cell>,
     /// A watched `let` rolls the dice.
     pub watches_dice: bool,
+    pub repeated: Repeated,
     pub reader: Reader,
 }
 
@@ -68,7 +69,12 @@ impl Survey {
             }
         }
         survey.reader.unset = Unset::of(story, &survey.statements, starts);
-        survey.statements.clone().into_iter().for_each(|pos| survey.add(story.at(pos)));
+        survey.repeated = Repeated::of(story, &survey.statements);
+        for at in survey.statements.clone().into_iter().map(|pos| story.at(pos)) {
+            survey.reader.is_repeated = survey.repeated.holds(at);
+            survey.add(at);
+        }
+        survey.reader.is_repeated = false;
         for variable in story.variables().map(|it| it.index) {
             let cells =
                 survey.reader.cells_of(story.declaration_of(variable).value(), &Use::Opaque);

@@ -117,7 +117,7 @@ impl<'s> Prover<'s> {
             }
             (Add | Remove | Common, _, [Possible::Anything, _]) => {
                 let is_set = { exprs }.next().and_then(held_as) == Some(BaseType::Set);
-                self.may_fault |= function == Add && !is_set && is_plural(1);
+                self.may_fault |= function == Add && !is_set && self.may_fill_list(is_plural(1));
                 Possible::Anything
             }
             (Add, _, [list, operand]) => self.joined(list, operand, is_plural(1)),
@@ -260,11 +260,16 @@ impl<'s> Prover<'s> {
         found
     }
 
+    /// One item at a time takes too long to fill a list, unless a `[for]` adds them.
+    fn may_fill_list(&self, adds_many: bool) -> bool {
+        let at = self.here.at;
+        adds_many || at.is_some() && self.search.survey.repeated.holds(self.story.at(at))
+    }
+
     fn joined(&mut self, list: &Possible, operand: &Possible, is_plural: bool) -> Possible {
         let more = self.as_operand(operand, is_plural);
         let ((item, own), (other, added)) = (summary(list), summary(&more));
-        // One item at a time takes too long to fill a list.
-        self.may_fault |= is_plural && own.1 + added.1 > MOST;
+        self.may_fault |= own.1 + added.1 > MOST && self.may_fill_list(is_plural);
         match (list, &more) {
             (Possible::List(a), Possible::List(b)) => Possible::list([&a[..], b].concat()),
             _ => Possible::items(item.join(&other), (own.0 + added.0, own.1 + added.1)),

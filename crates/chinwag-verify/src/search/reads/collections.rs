@@ -39,10 +39,10 @@ impl Reader {
             }
             First | Last | At | Random => self.may_fault = true,
             Range => self.may_fault |= { args }.any(|end| end.constant().is_none()),
-            // One item at a time takes too long to fill a list.
+            // One item at a time takes too long to fill a list, unless a `[for]` adds them.
             Add => {
                 self.may_fault |= first.and_then(held_as) != Some(BaseType::Set)
-                    && second.is_some_and(is_collection)
+                    && (self.is_repeated || second.is_some_and(is_collection))
             }
             Set | List | All | Count | Common | Remove | Equal | Place | Variant | Shown => {}
         }

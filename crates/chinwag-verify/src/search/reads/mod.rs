@@ -2,6 +2,7 @@
 
 mod collections;
 mod functions;
+mod repeated;
 
 use chinwag::Value;
 use chinwag::view::{
@@ -13,6 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::cells::{Cell, Usage};
 use super::temps::Unset;
 use functions::Frame;
+pub(super) use repeated::Repeated;
 
 /// Deeper than this, the runtime has faulted long since.
 pub(super) const MAX_DEPTH: u32 = 2_000;
@@ -55,6 +57,8 @@ pub(super) struct Reader {
     /// An expression was too large to read, so nothing else here can be relied on.
     pub has_given_up: bool,
     pub unset: Unset,
+    /// A `[for]` may repeat the statement that is being read.
+    pub is_repeated: bool,
     /// The functions that are being read, the innermost last.
     frames: Vec<Frame>,
     steps: u32,

@@ -105,3 +105,27 @@ fn faults_of_collections_are_found() {
         assert_eq!(fault_lines(&[("a", script)]), [line], "{script}");
     }
 }
+
+#[test]
+fn a_list_that_a_loop_fills_over_several_talks_is_found_to_overflow() {
+    for (rows, line) in [
+        ("set log += i [for i in range(1, 4)]", 2),
+        ("if i == 0 [for i in range(1, 4)]\n    : Never.\nelse\n    set log += i", 5),
+        ("call note [for i in range(1, 4)]\n== note\n-> write\n== write\nset log += 1", 6),
+    ] {
+        let script = format!("global log = range(1, 99990)\n{rows}");
+        let report = search(&[("a", &script)], Options::default());
+        assert_eq!(Vec::from_iter(report.findings.iter().map(|it| it.location.line)), [line]);
+    }
+}
+
+#[test]
+fn a_loop_that_adds_to_a_set_or_to_a_fresh_list_is_free_of_faults() {
+    for script in [
+        "enum Item: a, b\nglobal bag: set of Item = set()\nset bag += it [for it in all(Item)]",
+        "temp xs = list(0)\nset xs += i [for i in range(1, 4)]\n: {xs, list, and}",
+    ] {
+        let report = search(&[("a", script)], brief());
+        assert!(report.faults_are_decided && report.findings.is_empty(), "{script}");
+    }
+}
