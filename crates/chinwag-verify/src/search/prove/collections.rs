@@ -5,7 +5,7 @@ use chinwag::view::{BaseType, Binary, Collective, Enumeration, Exprs, MAX_ITEMS,
 
 use super::Prover;
 use super::values::{Known, MAX_KNOWN_ITEMS, Possible, Truth};
-use crate::search::reads::{held_as, is_collection};
+use crate::search::reads::{goes_through, held_as, is_collection};
 
 const MOST: i64 = MAX_ITEMS as i64;
 
@@ -89,6 +89,9 @@ impl<'s> Prover<'s> {
         use Collective::*;
         let args = self.values(exprs);
         let is_plural = |index| { exprs }.nth(index).is_some_and(is_collection);
+        for (_, list) in exprs.zip(&args).filter(|it| goes_through(function, it.0)) {
+            self.spend_on(list);
+        }
         match (function, of, &args[..]) {
             _ if args.contains(&Possible::NOTHING) => Possible::NOTHING,
             (Set, Some(of), _) => self.as_set(of, &args),
@@ -235,6 +238,7 @@ impl<'s> Prover<'s> {
         let length = |low: i64, high: i64| high.saturating_sub(low).saturating_add(1).max(0);
         let (least, most) = (length(low.1, high.0), length(low.0, high.1));
         self.may_fault |= most > MOST;
+        self.spend_on(&Possible::items(Possible::Anything, (least, most)));
         if least == most && most <= MAX_KNOWN_ITEMS as i64 {
             return Possible::list((low.0..=high.1).map(Possible::int).collect());
         }

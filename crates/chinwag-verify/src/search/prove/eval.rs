@@ -7,6 +7,7 @@ use chinwag::view::{
 };
 
 use super::collections::set_with;
+use super::cost::STEP_FUEL;
 use super::values::{Known, Possible, Truth};
 use super::{Prover, is_marked_plainly};
 use crate::search::cells::Cell;
@@ -87,6 +88,7 @@ impl<'s> Prover<'s> {
     pub(super) fn value(&mut self, expr: Expr<'s>) -> Possible {
         let Some(fuel) = self.fuel.checked_sub(1) else { return self.give_up() };
         self.fuel = fuel;
+        self.spend(STEP_FUEL);
         self.deeper(|prover| prover.operate(expr)).unwrap_or(Possible::Anything)
     }
 
@@ -181,7 +183,9 @@ impl<'s> Prover<'s> {
 
     pub(super) fn fit(&mut self, value: Possible, ty: BaseType) -> Possible {
         if ty == BaseType::List {
-            return self.as_list(&value);
+            let list = self.as_list(&value);
+            self.spend_on(&list);
+            return list;
         }
         let fit = |values: &[Value]| ty.fit(values[0].clone().into_owned());
         match Possible::combine(std::slice::from_ref(&value), &mut self.may_fault, fit) {

@@ -290,6 +290,9 @@ impl<'s> Prover<'s> {
             self.fuel = EXPRESSION_STEPS;
             let items = row.each().map_or(vec![(None, true)], |each| {
                 let items = self.value(each.items);
+                let is_itemized = matches!(items, Possible::Set(..) | Possible::List(_));
+                let stood_for = if is_itemized { 1 } else { self.count(&items).1 };
+                self.items_stood_for.insert(each.item.key(), stood_for);
                 let items = self.each_item(&items).into_iter();
                 items.map(|(item, is_sure)| (Some((each.item.key(), item)), is_sure)).collect()
             });

@@ -4,14 +4,10 @@
 //! under way at once.
 
 use chinwag::view::{Arrival, At, BaseType, Each, Expr, Pos, Temp};
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::values::Possible;
 use super::{Edge, Point, Prover};
 use crate::search::cells::{Cell, temp_at};
-
-/// So many turns of nested `[for]`s are sure to fit in the runtime's budget.
-const SAFE_TURNS: i64 = 20_000;
 
 impl<'s> Prover<'s> {
     pub(super) fn can_track_local(&self, cell: Cell) -> bool {
@@ -94,6 +90,7 @@ impl<'s> Prover<'s> {
             return self.beyond(here, caller);
         }
         let items = self.value(each.items);
+        self.spend_on(&items);
         let (rest, count) = (Cell::Temp(each.rest().key()), self.count(&items));
         if self.is_learning {
             let turns = self.facts.to_mut().turns.entry(here.pos).or_default();
@@ -143,30 +140,5 @@ impl<'s> Prover<'s> {
             self.current = after;
             self.go(Point::Item, here.pos, caller);
         }
-    }
-
-    /// The `[for]`s that may have so many turns, with those around them, that play is stopped.
-    /// No call may lead back to itself.
-    pub(super) fn long_loops(&self) -> FxHashSet<Pos> {
-        let mut known = FxHashMap::default();
-        let items = self.states.iter().filter(|state| state.point == Point::Item);
-        let is_long = |at, caller, known: &mut _| {
-            self.turns_around(at).saturating_mul(self.turns_of_call(caller, known)) > SAFE_TURNS
-        };
-        items.filter(|it| is_long(it.at, it.caller, &mut known)).map(|it| it.at).collect()
-    }
-
-    fn turns_around(&self, at: Pos) -> i64 {
-        let turns = self.story.at(at).lineage().filter_map(|it| self.facts.turns.get(&it.pos));
-        turns.fold(1, |all, &turns| turns.max(1).saturating_mul(all))
-    }
-
-    fn turns_of_call(&self, site: Pos, known: &mut FxHashMap<Pos, i64>) -> i64 {
-        let Some(callers) = self.facts.callers.get(&site) else { return 1 };
-        if !known.contains_key(&site) {
-            let outer = callers.iter().map(|&it| self.turns_of_call(it, known)).max().unwrap_or(1);
-            known.insert(site, outer.saturating_mul(self.turns_around(site)));
-        }
-        known[&site]
     }
 }

@@ -5,6 +5,7 @@
 //! each track a few cells exactly.
 
 mod collections;
+mod cost;
 mod eval;
 mod flow;
 mod locals;
@@ -112,6 +113,8 @@ struct Prover<'s> {
     dependents: FxHashMap<Fact, FxHashSet<u32>>,
     ways_on: Vec<Vec<(u32, Edge)>>,
     faulty: FxHashSet<u32>,
+    /// The most fuel that the runtime may spend on each state.
+    costs: Vec<i64>,
 
     // The state that is being looked at.
     number: u32,
@@ -122,6 +125,9 @@ struct Prover<'s> {
     arguments: Vec<Vec<Possible>>,
     /// The key and the item of the choice that is being worked out.
     item: Option<(Pos, Possible)>,
+    /// By that key, for how many items it is worked out in play.
+    items_stood_for: FxHashMap<Pos, i64>,
+    cost: i64,
     /// What is worked out may belong to a section that is not running.
     is_elsewhere: bool,
     may_fault: bool,
@@ -159,6 +165,7 @@ impl<'s> Prover<'s> {
             dependents: FxHashMap::default(),
             ways_on: Vec::new(),
             faulty: FxHashSet::default(),
+            costs: Vec::new(),
             number: NONE,
             here: State {
                 point: Point::Idle,
@@ -171,6 +178,8 @@ impl<'s> Prover<'s> {
             edge: Edge::Silent,
             arguments: Vec::new(),
             item: None,
+            items_stood_for: FxHashMap::default(),
+            cost: 0,
             is_elsewhere: false,
             may_fault: false,
             depth: 0,
@@ -223,7 +232,12 @@ impl<'s> Prover<'s> {
             self.current = self.worlds[self.here.world as usize].to_vec();
             (self.edge, self.may_fault, self.fuel) = (Edge::Silent, false, eval::EXPRESSION_STEPS);
             self.ways_on.get_mut(number as usize).into_iter().for_each(Vec::clear);
+            self.cost = cost::STATE_FUEL;
             self.advance();
+            self.may_fault |= self.cost > cost::SAFE_FUEL;
+            if let Some(most) = self.costs.get_mut(number as usize) {
+                *most = self.cost.max(*most);
+            }
             self.faulty.extend((self.may_fault && self.is_learning).then_some(number));
         }
         true
@@ -249,6 +263,7 @@ impl<'s> Prover<'s> {
             self.is_pending.push(true);
             self.pending.push_back(number);
             self.ways_on.extend(self.is_learning.then(Vec::new));
+            self.costs.extend(self.is_learning.then_some(0));
         }
         if let Some(ways) = self.ways_on.get_mut(self.number as usize) {
             ways.push((number, self.edge));
@@ -269,21 +284,15 @@ impl<'s> Prover<'s> {
         }
     }
 
-    fn edges(&self, is_wanted: impl Fn(Edge, Pos) -> bool) -> Vec<(u32, u32)> {
+    fn edges(&self, is_wanted: impl Fn(Edge) -> bool) -> Vec<(u32, u32)> {
         let all = (0..)
             .zip(&self.ways_on)
             .flat_map(|(from, ways)| ways.iter().map(move |&(to, edge)| (from, to, edge)));
-        all.filter(|way| is_wanted(way.2, self.states[way.1 as usize].at))
-            .map(|(from, to, _)| (from, to))
-            .collect()
+        all.filter(|way| is_wanted(way.2)).map(|(from, to, _)| (from, to)).collect()
     }
 
     fn may_circle(&self) -> bool {
-        let long = self.long_loops();
-        let is_endless = |edge, to| {
-            edge == Edge::Silent || edge == Edge::Again { is_silent: true } && long.contains(&to)
-        };
-        has_cycle(self.states.len(), &self.edges(is_endless))
+        has_cycle(self.states.len(), &self.edges(|edge| edge == Edge::Silent))
     }
 
     fn may_nest_too_deep(&self) -> bool {
@@ -313,7 +322,7 @@ pub(super) fn overview(search: &Search) -> Option<Overview> {
     }
     let states = &prover.states;
     let ends = |number: usize| matches!(states[number].point, Point::Idle | Point::Closing);
-    let all_edges = prover.edges(|_, _| true);
+    let all_edges = prover.edges(|_| true);
     let may_end = reaching(
         &all_edges,
         (0..states.len())
@@ -327,8 +336,8 @@ pub(super) fn overview(search: &Search) -> Option<Overview> {
             .collect::<FxHashSet<_>>()
     };
     let stops = (0..states.len()).map(|number| ends(number) || prover.ways_on[number].is_empty());
-    let onward = prover.edges(|edge, _| !matches!(edge, Edge::Again { .. }));
-    let must_end = forced(&onward, &prover.edges(|edge, _| edge == Edge::Chosen), stops.collect());
+    let onward = prover.edges(|edge| !matches!(edge, Edge::Again { .. }));
+    let must_end = forced(&onward, &prover.edges(|edge| edge == Edge::Chosen), stops.collect());
     // A phrase that is held in a variable may fault wherever that is shown.
     let knows_faults = !search.survey.reader.passes_risky_phrase;
     Some(Overview {
@@ -336,7 +345,8 @@ pub(super) fn overview(search: &Search) -> Option<Overview> {
         is_free_of_faults: knows_faults
             && prover.faulty.is_empty()
             && !prover.may_nest_too_deep()
-            && !prover.may_circle(),
+            && !prover.may_circle()
+            && prover.cost_of_silent_turns() <= cost::SAFE_FUEL,
         is_free_of_traps: !must_end.contains(&false),
         reached: prover.reached,
         facts: prover.facts.into_owned(),

@@ -30,6 +30,8 @@ impl Reader {
     pub(super) fn collective(&mut self, function: Collective, args: Exprs, used: &Use) {
         use Collective::*;
         let (first, second) = ({ args }.next(), { args }.nth(1));
+        // In a `[for]`, a list's length decides whether the budget is used up.
+        self.may_fault |= self.is_repeated && { args }.any(|arg| goes_through(function, arg));
         match function {
             Within => {
                 let items = first.and_then(|it| self.named_items(it)).filter(|it| !it.is_empty());
@@ -53,6 +55,13 @@ impl Reader {
         }
         self.all(args, used.of_parts());
     }
+}
+
+/// Whether an operand is a list that costs the runtime more fuel the longer it is.
+pub(in crate::search) fn goes_through(function: Collective, operand: Expr) -> bool {
+    use Collective::*;
+    matches!(function, Add | Remove | Common | Within | Equal)
+        && held_as(operand) == Some(BaseType::List)
 }
 
 fn is_asked(expr: Expr) -> bool {

@@ -13,6 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cells::{Cell, Usage};
 use super::temps::Unset;
+pub(super) use collections::goes_through;
 use functions::Frame;
 pub(super) use repeated::Repeated;
 

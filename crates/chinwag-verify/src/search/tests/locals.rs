@@ -109,10 +109,33 @@ fn what_an_override_borrows_is_followed() {
 #[test]
 fn a_silence_of_too_many_turns_is_not_ruled_out() {
     let script = "var n = 0\nif true [for a in range(1, 2000)]\n    call inner\n== inner\nset n = 1 [for b in range(1, 2000)]";
+    assert!(!is_proved_free_of_faults(script));
+}
+
+#[test]
+fn what_each_turn_costs_counts_towards_the_budget() {
+    let each = "[for i in range(1, clamp(size(), 0, 15000))]";
+    let block = "    set n = 1\n".repeat(100);
+    for (rows, is_safe) in [
+        (format!("set n = 1 {each} [if i > 7]"), true),
+        (format!(": Turn. {each}\n{block}set n = 1 [for k in range(1, 3)]"), true),
+        (format!("* Pick. {each} [if i > 7]"), true),
+        (format!("set n = 1 {each} [if i in range(1, 15000)]"), false),
+        (format!("set n = 1 {each} [if i in long]"), false),
+        (format!("* Pick. {each} [if i in long]"), false),
+        (format!("if true {each}\n{block}"), false),
+        (format!("call work {each}\n== work\nif true\n{block}"), false),
+    ] {
+        let declared = "query size() -> int = 15000\nglobal n = 0\nglobal long = range(1, 50000)";
+        assert_eq!(is_proved_free_of_faults(&format!("{declared}\n{rows}")), is_safe, "{rows}");
+    }
+}
+
+fn is_proved_free_of_faults(script: &str) -> bool {
     let (story, options) = (features::story_of(&[("a", script)]), brief());
     let inquiry = Inquiry::new(&story, &options).unwrap();
     let search = Search::new(&inquiry, true, Duration::MAX).unwrap();
-    assert!(!prove::overview(&search).unwrap().is_free_of_faults);
+    prove::overview(&search).unwrap().is_free_of_faults
 }
 
 #[test]
