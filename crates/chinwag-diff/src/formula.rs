@@ -1,7 +1,7 @@
 //! Compiled expressions, spelled in full and much as a script has them.
 
 use chinwag::Value;
-use chinwag::view::{At, Binary, Collective, Expr, Exprs, Function, Hole, Origin, Source, Term};
+use chinwag::view::{At, Binary, Collective, Expr, Exprs, Function, Hole, Origin, Term};
 
 /// A damaged story may have expressions of any size.
 const MOST_TERMS: usize = 10_000;
@@ -114,26 +114,24 @@ impl Speller<'_> {
             Constant(Value::Text(text)) if !is_of_enum => format!("{text:?}"),
             Constant(Value::Float(number)) => format!("{number:?}"),
             Read { whose: Some(whose), .. } => {
-                format!("{expr} of {}", self.operand(whose, false, |it| it == Binding::Atom))
+                format!("{expr:#} of {}", self.operand(whose, false, |it| it == Binding::Atom))
             }
             Datum { speaker, key, .. } => format!("{}.{key}", self.spell(speaker, true).0),
             Argument { index, .. } => {
                 self.parameters.get(index as usize).unwrap_or(&"…").to_string()
             }
-            Apply { function: Source::Let { declared, .. }, args } => {
-                self.call(declared.name(), args, false)
+            Apply { args, .. } => {
+                let name = expr.import().map_or("…".into(), |name| format!("{name:#}"));
+                self.call(&name, args, false)
             }
-            Apply { function: Source::Phrase(phrase), args } => {
-                self.call(phrase.id().trim_start_matches(':'), args, false)
-            }
-            Apply { args, .. } => self.call("…", args, false),
             Ask(call) => self.call(&expr.to_string(), call.args, false),
             Function { function, args } => self.function(function, args, is_of_enum),
             Seen(target) => format!("seen({})", target_name(target)),
             Visits(target) => format!("visits({})", target_name(target)),
             Available(target) => format!("available({})", target_name(target)),
             Offered => "offered()".into(),
-            Constant(_) | Read { .. } | Local { .. } | Temp(_) | Section(_) => expr.to_string(),
+            Read { .. } => format!("{expr:#}"),
+            Constant(_) | Local { .. } | Temp(_) | Section(_) => expr.to_string(),
             Npc | Player | Speaker | Damaged => expr.to_string(),
         };
         (atom, Binding::Atom)

@@ -30,7 +30,11 @@ return roll >= dc
     A: Thanks for {fee}. [@thanks]"#;
 
 fn listed(new: &str) -> Vec<String> {
-    let (old, new) = (story(SHOP), story(new));
+    listed_between(SHOP, new)
+}
+
+fn listed_between(old: &str, new: &str) -> Vec<String> {
+    let (old, new) = (story(old), story(new));
     let row = |it: Option<Rule>| it.map_or("-".into(), |it| it.row);
     let changes = logic_changes(&Texts::of(&old, &new), &old, &new).into_iter();
     changes.map(|it| format!("{} => {}", row(it.old), row(it.new))).collect()
@@ -108,4 +112,18 @@ fn a_reworded_text_shows_its_values_in_full() {
     rows.sort();
     let hello = ["A: Hello, {coins(tip)}.", "A: Hello, {coins(tip + 1)}."];
     assert_eq!(rows, [hello, ["{n} coins", "{2 * n} coins"]]);
+}
+
+#[test]
+fn a_name_of_another_use_is_a_change() {
+    let module = "let f(n: int) = n / phrase p(n: int): {n} / let v = 1";
+    for name in ["f(1)", "p(1)", "v"] {
+        let script = |used| {
+            format!(
+                "use easy / use hard / temp x = {used}.{name} / --- easy / {module} / --- hard / {module}"
+            )
+        };
+        let told = format!("temp x = easy.{name} => temp x = hard.{name}");
+        assert_eq!(listed_between(&script("easy"), &script("hard")), [told]);
+    }
 }
