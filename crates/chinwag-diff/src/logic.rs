@@ -2,7 +2,9 @@
 
 use std::collections::VecDeque;
 
-use chinwag::view::{At, Declared, Destination, Linked, Place, Pos, Statement, SymbolKind, Type};
+use chinwag::view::{
+    At, Declared, Destination, Expr, Linked, Place, Pos, Statement, SymbolKind, Term, Type,
+};
 use chinwag::{Location, Story};
 use rustc_hash::FxHashMap;
 
@@ -159,8 +161,13 @@ fn declaration(declared: Declared) -> Option<(&'static str, String)> {
     if kind == SymbolKind::Enum {
         Some(("enum", format!(": {}", Vec::from_iter(declared.variants()).join(", "))))
     } else if kind == SymbolKind::Let {
-        let value = formula(declared.value()?, &names);
-        Some((if is_global { "global let" } else { "let" }, format!("{takes} = {value}")))
+        let value = declared.value()?;
+        let ty = match declared.is_function() {
+            true => format!("({}) -> {}", typed.join(", "), declared.ty()),
+            false => conversion(value, declared.ty()),
+        };
+        let logic = format!("{ty} = {}", formula(value, &names));
+        Some((if is_global { "global let" } else { "let" }, logic))
     } else if kind == SymbolKind::Phrase {
         declared
             .is_function()
@@ -169,6 +176,11 @@ fn declaration(declared: Declared) -> Option<(&'static str, String)> {
         let gives = declared.definition().contains("->") && declared.ty() != Type::Nothing;
         gives.then(|| ("==", format!("{takes} -> {}", declared.ty())))
     }
+}
+
+/// The type of a `let` or temp, if its value is converted to it. A formula does not show that.
+fn conversion(value: Expr, ty: Type) -> String {
+    if matches!(value.term(), Term::Fit { .. }) { format!(": {ty}") } else { String::new() }
 }
 
 /// The start of a row, which tells it from the others of its section.
@@ -194,7 +206,15 @@ fn rest(row: At, today: &Linked) -> (String, bool) {
     let is_temp = matches!(place.and_then(|it| it.place()), Some(Place::Temp(_)));
     let is = if place.is_some() { " = " } else { "" };
     match row.statement() {
-        Set { value, .. } => (format!(" = {}", formula(value, &[])), is_temp),
+        Set { place, value } => {
+            let ty = match place.place() {
+                Some(Place::Temp(temp)) if temp.declared_at().pos == row.pos => {
+                    conversion(value, temp.ty())
+                }
+                _ => String::new(),
+            };
+            (format!("{ty} = {}", formula(value, &[])), is_temp)
+        }
         Do { call, .. } => {
             let sent =
                 if place.is_some() { format!("do {}", row.summary().1) } else { String::new() };

@@ -46,7 +46,7 @@ fn each_kind_of_logic_is_listed_with_what_it_was() {
         (
             "(skill - dc)",
             "skill - dc",
-            "global let odds(skill: int, dc: int) = clamp(50 + 10 * (skill - dc), 5, 95) => global let odds(skill: int, dc: int) = clamp(50 + 10 * skill - dc, 5, 95)",
+            "global let odds(skill: int, dc: int) -> int = clamp(50 + 10 * (skill - dc), 5, 95) => global let odds(skill: int, dc: int) -> int = clamp(50 + 10 * skill - dc, 5, 95)",
         ),
         (
             ">= noticed",
@@ -125,5 +125,17 @@ fn a_name_of_another_use_is_a_change() {
         };
         let told = format!("temp x = easy.{name} => temp x = hard.{name}");
         assert_eq!(listed_between(&script("easy"), &script("hard")), [told]);
+    }
+}
+
+#[test]
+fn another_type_for_the_same_value_is_a_change() {
+    for (old, new) in [
+        ("let f(n: int) -> int = n", "let f(n: int) -> float = n"),
+        ("let x = g", "let x: float = g"),
+        ("temp x = g", "temp x: float = g"),
+    ] {
+        let script = |row| format!("global g = 1 / {row}");
+        assert_eq!(listed_between(&script(old), &script(new)), [format!("{old} => {new}")]);
     }
 }
