@@ -177,7 +177,7 @@ No line has changed.
   rules.wag:1  enum Knife: unknown, bloody, noticed
     was  enum Knife: unknown, noticed, bloody
   rules.wag:3  temp bonus = 2  (added)
-  rules.wag:2  global let twice(n: int) = 2 * n  (removed)
+  rules.wag:2  global let twice(n: int) -> int = 2 * n  (removed)
 
 Nothing would be lost.
 ";
