@@ -125,6 +125,77 @@ fn a_saved_phrase_follows_its_name_file_and_parameters() {
 }
 
 #[test]
+fn a_saved_phrase_keeps_its_arguments_by_name() {
+    play(
+        r#"
+        global told = "x"
+        phrase deal(qty: int, price: int): {qty} at {price}
+        set told = deal(2, 10)
+        : {told} [for n in range(1, 9)] [@told]
+        --- play
+        : 2 at 10
+        > edit qty: int, price: int => price: int, qty: int
+        : 2 at 10
+        > edit qty: int): {qty} at => eels: int): {eels} for
+        : 2 for 10
+        > edit price: int, eels: int): {eels} for => fish: int, price: int): {fish} by
+        note `told` has "2 for 10" as plain text
+        : 2 for 10
+    "#,
+    );
+}
+
+#[test]
+fn renamed_parameters_keep_their_places_whatever_the_order_of_their_names() {
+    play(
+        r"
+        offer shop(1, 10) [@offer]
+        == shop(tip: int, price: int)
+        * Pay {tip} and {price} [@pay]
+            : Paid. [@paid]
+            : Gave {tip} and {price}. [@gave]
+        --- play
+        menu Pay 1 and 10
+        --- file main
+        offer shop(0, 0) [@offer]
+        == shop(z: int, y: int)
+        * Pay {z} with {y} [@pay]
+            : Paid. [@paid]
+            : Gave {z} and {y}. [@gave]
+        --- play
+        again menu Pay 1 with 10
+    ",
+    );
+    play(
+        r"
+        call pay(1, 10) [@call]
+        == pay(tip: int, price: int)
+        : Paid. [@paid]
+        : Gave. [@gave]
+        --- play
+        : Paid.
+        > edit tip: int, price: int => extra: int, cost: int
+        > edit : Gave. => : Gave {extra} and {cost}.
+        : Gave 1 and 10.
+    ",
+    );
+}
+
+#[test]
+fn the_data_of_an_open_menu_follows_a_renamed_variant() {
+    play(
+        r#"
+        enum Clue: ash, glove
+        * Take [for clue in all(Clue)] [#icon: {clue}] [@take]
+        --- play
+        menu Take [#icon: "ash"] | Take [#icon: "glove"]
+        > edit ash, glove => soot, glove [was ash as soot]
+        again menu Take [#icon: "soot"] | Take [#icon: "glove"]
+    "#,
+    );
+}
+
+#[test]
 fn a_for_comes_to_a_spent_once_and_goes_from_it() {
     for once in ["once", "once per npc", "once per game"] {
         play(&format!(
@@ -343,7 +414,8 @@ fn forged_values_and_loops_give_an_error_or_a_note() {
         ("/temps/few", nested(|it| json!(["a", "b", it])), "nest too deep"),
         (
             "/temps/few",
-            nested(|it| json!({"phrase": "", "text": "", "given": [it]})),
+            (0..25)
+                .fold(json!(1), |it, _| json!({"phrase": "", "text": "", "given": [["n", [it]]]})),
             "nest too deep",
         ),
         ("/temps/few", json!([[1]]), "must now be"),

@@ -110,6 +110,77 @@ fn a_temp_keeps_its_value_when_renamed_retyped_or_moved() {
 }
 
 #[test]
+fn a_temp_does_not_take_the_value_of_an_unrelated_one() {
+    for (old, new) in [
+        ("temp a = random(1, 6) + 100", "temp b = random(1, 6) * 100"),
+        ("temp a = min(random(1, 6), 3)", "temp b = max(random(1, 6), 3)"),
+        ("temp a = low(random(1, 6))", "temp b = high(random(1, 6))"),
+        ("temp a = 0\nset a += 5", "temp b = 0\nset b += 1"),
+    ] {
+        let [old, edited, new] = [(old, "\n            "), (old, r"\n"), (new, r"\n")]
+            .map(|(rows, joint)| rows.replace('\n', joint));
+        play(&format!(
+            r"
+            let low(n: int) = n - 1
+            let high(n: int) = n + 1
+            {old}
+            : Hello. [@hello]
+            : Pay. [@pay]
+            --- play
+            : Hello.
+            > edit {edited} => {new}
+            > edit : Pay. => : Pay {{b}}.
+            note `b` at main.wag … cannot be worked out
+            fault `b` has no value
+            "
+        ));
+    }
+}
+
+#[test]
+fn a_renamed_temp_keeps_what_it_was_set_to() {
+    play(
+        r"
+        temp a = 0
+        set a += 5
+        : Hello. [@hello]
+        : Pay. [@pay]
+        --- play
+        : Hello.
+        > edit temp a = 0\nset a => temp b = 0\nset b
+        > edit : Pay. => : Pay {b}.
+        : Pay 5.
+    ",
+    );
+}
+
+#[test]
+fn nested_loops_that_change_places_keep_their_own_items() {
+    play(
+        r#"
+        if true [for who in list("Moll", "Crake")] [@outer]
+            : {who} on {clue}. [for clue in list("ash", "glove")] [@ask]
+        --- play
+        : Moll on ash.
+        --- file main
+        if true [for clue in list("ash", "glove")] [@outer]
+            : {who} on {clue}. [for who in list("Moll", "Crake")] [@ask]
+        --- play
+        note `who` has changed places
+        note `clue` has changed places
+        : Crake on ash.
+        : Moll on glove.
+        --- file main
+        if true [for who in list("ash", "glove")] [@outer]
+            : {clue} on {who}. [for clue in list("Moll", "Crake")] [@ask]
+        --- play
+        : Crake on glove.
+        end
+    "#,
+    );
+}
+
+#[test]
 fn a_temp_that_was_passed_over_has_no_note() {
     play(
         r"

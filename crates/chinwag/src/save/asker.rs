@@ -68,22 +68,42 @@ pub(super) fn terms(statement: At) -> Vec<u32> {
 
 /// A fingerprint of the constants and names in an expression. It is the same in any section or module.
 pub(super) fn print(expr: Expr) -> u32 {
-    let story = expr.statement().story;
-    let word = |part: Expr| {
+    fingerprint(&String::from_iter(parts_of(expr).map(word)))
+}
+
+/// As [`print`], but it also tells operators and functions apart. A `let` counts by what it says,
+/// so that it may be renamed.
+pub(super) fn exact_print(expr: Expr) -> u32 {
+    let spelled = |part: Expr| {
         let term = part.term();
-        if let Term::Constant(value) = &term {
-            value.to_string()
-        } else if let Term::Read { source: Source::Variable(variable), .. } = term {
-            story.declaration_of(variable.index).name().into()
-        } else if let Term::Read { source: Source::Extern(global), .. }
-        | Term::Ask(HostCall { global, .. }) = term
-        {
-            story.global(global).name().into()
+        if let Term::Binary { operator, .. } = term {
+            format!("b{} ", operator as u8)
+        } else if let Term::Function { function, .. } = term {
+            format!("f{} ", function as u8)
+        } else if let Term::Collective { function, .. } = term {
+            format!("c{} ", function as u8)
+        } else if matches!(term, Term::And(..)) {
+            "and ".into()
         } else {
-            ".".into()
+            word(part) + " "
         }
     };
-    fingerprint(&String::from_iter(parts_of(expr).map(word)))
+    fingerprint(&String::from_iter(all_parts(vec![expr]).take(MOST_TERMS).map(spelled)))
+}
+
+fn word(part: Expr) -> String {
+    let (story, term) = (part.statement().story, part.term());
+    if let Term::Constant(value) = &term {
+        value.to_string()
+    } else if let Term::Read { source: Source::Variable(variable), .. } = term {
+        story.declaration_of(variable.index).name().into()
+    } else if let Term::Read { source: Source::Extern(global), .. }
+    | Term::Ask(HostCall { global, .. }) = term
+    {
+        story.global(global).name().into()
+    } else {
+        ".".into()
+    }
 }
 
 /// The last question of a saved talk.

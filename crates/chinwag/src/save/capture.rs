@@ -99,6 +99,9 @@ fn stack<'a>(world: &'a World, cursor: &'a Cursor) -> Vec<Level<'a>> {
         let values =
             own.iter().take_while(|it| !it.key.is_some()).map(|it| saved(world, &it.value));
         level.parameters = Pairs(names.zip(values).collect());
+        if !level.parameters.0.is_sorted_by(|a, b| a.0.0 <= b.0.0) {
+            level.parameter_order = level.parameters.0.iter().map(|it| it.0.clone()).collect();
+        }
         if level.is_under_way() {
             locals::capture(world, story.at(frame.at), own, &mut level);
             level.loops = loops::capture(world, story.at(frame.at), frame.phase, own);
@@ -127,7 +130,7 @@ fn shown_entry<'a>(world: &'a World, cursor: &Cursor, index: usize) -> SavedEntr
         let section = story.at(shown.routes[step]).offered().map(|offered| offered.section);
         let names = section.into_iter().flat_map(|it| it.parameters()).map(|(name, _)| name.into());
         let values = shown.passed[step].iter().filter_map(Val::as_list).flatten();
-        Pairs(names.zip(values.map(|value| saved(world, value))).collect())
+        Vec::from_iter(names.zip(values.map(|value| saved(world, value))))
     };
     SavedEntry {
         statement: anchor::name(story.at(entry.pos)),

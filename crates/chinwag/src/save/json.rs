@@ -1,13 +1,14 @@
 //! Saves as JSON that a person can read.
 
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::schema::Contents;
+use super::schema::{Contents, Level, Name};
 use super::{Held, Save};
-use crate::Error;
 use crate::format::envelope::{FORMAT, SAVE};
 use crate::format::fingerprint;
+use crate::{Error, order};
 
 const VERSION_KEY: &str = "chinwag_save";
 const CHECKSUM_KEY: &str = "checksum";
@@ -36,11 +37,21 @@ impl Save<'_> {
                 SAVE.damaged("its checksum does not match (if you edited it, delete `checksum`)")
             );
         }
-        <Contents as Deserialize>::deserialize(json)
-            .map(Held::Read)
-            .map(Save)
-            .map_err(|cause| SAVE.damaged(cause))
+        let mut contents =
+            <Contents as Deserialize>::deserialize(json).map_err(|cause| SAVE.damaged(cause))?;
+        contents.talks.iter_mut().flat_map(|it| &mut it.stack).for_each(order_parameters);
+        Ok(Save(Held::Read(contents)))
     }
+}
+
+/// A parameter that has been renamed is known by its place.
+fn order_parameters(level: &mut Level) {
+    if level.parameter_order.is_empty() {
+        return;
+    }
+    let places = FxHashMap::from_iter(level.parameter_order.iter().map(|it| &*it.0).zip(0..));
+    let place = |name: &Name| places.get(&*name.0).copied();
+    order::sort_unstable(&mut level.parameters.0, |a, b| place(&a.0).cmp(&place(&b.0)));
 }
 
 /// Over the values alone, so that layout and line ends do not matter.
@@ -55,7 +66,7 @@ fn drop_empty_fields(json: &mut Json) {
         Json::Object(fields) => fields.retain(|key, field| {
             // Among values, an empty list is one.
             if ["answer", "item", "result", "passed"].contains(&&**key) {
-                return !field.is_null() && (key != "passed" || field[0].is_object());
+                return !field.is_null() && (key != "passed" || field[0].is_array());
             } else if !["variables", "parameters", "temps", "spent_items"].contains(&&**key) {
                 drop_empty_fields(field);
             }

@@ -3,9 +3,12 @@
 //! What an override declares has its instance in front, as in `shop@roll`, and a number behind if it
 //! is not the first of that name in the section.
 
+use rustc_hash::FxHashMap;
+
 use super::approach::Approach;
 use super::asker;
 use super::restore::Restorer;
+use super::routes::with_block;
 use super::schema::{Level, Name, Pairs, Saved, SavedTalk};
 use super::value::saved;
 use crate::World;
@@ -13,7 +16,7 @@ use crate::format::fingerprint;
 use crate::state::{Cursor, Local, Slot, State};
 use crate::value::Val;
 use crate::view::census::VARIABLE;
-use crate::view::{At, Destination, Instance, Statement, Temp, TempRole, forms};
+use crate::view::{At, Destination, Instance, Place, Pos, Statement, Temp, TempRole, forms};
 
 fn name_in<'s>(section: At, temp: Temp<'s>) -> Name<'s> {
     let (row, name) = (temp.declared_at(), temp.name());
@@ -27,8 +30,24 @@ fn name_in<'s>(section: At, temp: Temp<'s>) -> Name<'s> {
     format!("{}@{name}{number}", row.instance().path()).into()
 }
 
-/// A fingerprint of a temp's row, which outlives a change of name.
-fn print(temp: Temp) -> u32 {
+/// By the row that declares a temp, a fingerprint of what the section's `set`s give it.
+fn settings(section: At) -> FxHashMap<Pos, u32> {
+    let mut all = FxHashMap::<Pos, u32>::default();
+    for row in with_block(section) {
+        if let Statement::Set { place, value } = row.statement()
+            && let Some(Place::Temp(temp)) = place.place()
+            && temp.declared_at().pos != row.pos
+        {
+            let sum = all.entry(temp.declared_at().pos).or_default();
+            *sum = sum.wrapping_add(asker::exact_print(value));
+        }
+    }
+    all
+}
+
+/// A fingerprint of a temp, which outlives a change of name. Its [`settings`] count, since a row
+/// such as `temp n = 0` tells little.
+fn print(temp: Temp, settings: &FxHashMap<Pos, u32>) -> u32 {
     let row = temp.declared_at();
     if row.is_named() {
         return fingerprint(row.id());
@@ -39,7 +58,10 @@ fn print(temp: Temp) -> u32 {
         (_, Some(Destination::Fixed(section))) => section.id(),
         _ => "",
     };
-    asker::terms(row).into_iter().fold(fingerprint(source), |sum, it| sum.rotate_left(5) ^ it)
+    let terms = row.expressions().into_iter().map(asker::exact_print);
+    terms
+        .chain(settings.get(&row.pos).copied())
+        .fold(fingerprint(source), |sum, it| sum.rotate_left(5) ^ it)
 }
 
 /// The temps of a statement's section that its own module, the overrides around it, or `others` declare.
@@ -69,12 +91,17 @@ pub(super) fn capture<'a>(
     level: &mut Level<'a>,
 ) {
     let owners = locals.iter().filter(|it| it.key.is_some()).map(|it| it.key.instance);
-    for temp in declared(statement, owners.collect()) {
+    let temps = declared(statement, owners.collect());
+    if temps.is_empty() {
+        return;
+    }
+    let settings = settings(statement.root());
+    for temp in temps {
         let name = name_in(statement.root(), temp);
         if let Some(local) = locals.iter().find(|it| it.key == temp.key()) {
             level.temps.0.push((name.clone(), saved(world, &local.value)));
         }
-        level.declared.0.push((name, print(temp)));
+        level.declared.0.push((name, print(temp, &settings)));
     }
 }
 
@@ -117,12 +144,13 @@ impl<'r> Restorer<'r> {
             }
         }
         let temps = declared(statement, owners);
+        let settings = if temps.is_empty() { FxHashMap::default() } else { settings(section) };
         let mut heirs = Vec::from_iter(temps.into_iter().map(|it| (it, None)));
         let mut is_renamed = vec![false; heirs.len()];
         // By name and row, then by name alone, and then by row alone.
         for (by_name, by_print) in [(true, true), (true, false), (false, true)] {
             for (index, (temp, old)) in heirs.iter_mut().enumerate().filter(|it| it.1.1.is_none()) {
-                let (name, print) = (name_in(section, *temp), print(*temp));
+                let (name, print) = (name_in(section, *temp), print(*temp, &settings));
                 let mut fitting = (0..olds.len()).filter(|&it| {
                     (!by_name || forms::same(olds[it].name, &name.0))
                         && (!by_print || olds[it].print == print)

@@ -23,6 +23,15 @@ fn around(statement: At<'_>, phase: Phase) -> impl Iterator<Item = (At<'_>, Each
     Vec::from_iter(rows.filter_map(|row| Some((row, row.each()?)))).into_iter().rev()
 }
 
+/// How like a saved loop a `[for]` is, wherever it stands.
+fn likeness(saved: &SavedLoop, each: Each) -> u8 {
+    2 * u8::from(saved.print == asker::print(each.items)) + u8::from(is_namesake(saved, each))
+}
+
+fn is_namesake(saved: &SavedLoop, each: Each) -> bool {
+    forms::same(&saved.name.0, each.item.name())
+}
+
 pub(super) fn capture<'a>(
     world: &'a World,
     statement: At<'a>,
@@ -51,6 +60,39 @@ impl<'r> Restorer<'r> {
         all.map(|it| (it, row(&it.row).map(|row| row.pos))).collect()
     }
 
+    /// Follows each loop whose row now has another's `[for]` to the row that has its own.
+    fn follow_swaps(&mut self, around: impl Iterator<Item = At<'r>>, unplaced: &mut Unplaced<'r>) {
+        let story = self.story;
+        let row_at = |home: Option<Pos>| home.filter(|it| it.is_some()).map(|it| story.at(it));
+        let displaced = unplaced.iter().enumerate().filter_map(|(index, &(saved, home))| {
+            let there = row_at(home)?.each().filter(|&it| !is_namesake(saved, it))?;
+            Some((index, likeness(saved, there)))
+        });
+        let displaced = Vec::from_iter(displaced);
+        if displaced.is_empty() {
+            return;
+        }
+        let mut rows = Vec::from_iter(around.chain(unplaced.iter().filter_map(|it| row_at(it.1))));
+        rows.retain(|row| {
+            let is_its = |&(saved, home): &(&SavedLoop, Option<Pos>)| {
+                home.is_none_or(|it| it == row.pos)
+                    && row.each().is_some_and(|it| is_namesake(saved, it))
+            };
+            !unplaced.iter().any(is_its)
+        });
+        for (index, at_home) in displaced {
+            let saved = unplaced[index].0;
+            let weighed = rows.iter().filter_map(|row| Some((likeness(saved, row.each()?), row)));
+            if let Some((_, row)) = weighed.filter(|it| it.0 > at_home).max_by_key(|it| it.0) {
+                unplaced[index].1 = Some(row.pos);
+                self.finder.note_once(format!(
+                    "the `[for]` of `{}` has changed places with another, so turns may be repeated or left out",
+                    saved.name.0
+                ));
+            }
+        }
+    }
+
     /// Gives the running section the loops that are around a place. Returns those that are new.
     pub fn loops(
         &mut self,
@@ -59,21 +101,20 @@ impl<'r> Restorer<'r> {
         unplaced: &mut Unplaced<'r>,
     ) -> Vec<(At<'r>, Each<'r>)> {
         let (Some(statement), mut new) = (place.statement(), Vec::new()) else { return Vec::new() };
+        self.follow_swaps(around(statement, cursor.phase).map(|it| it.0), unplaced);
         for (row, each) in around(statement, cursor.phase) {
             let is_unrun = row.pos == statement.pos && cursor.phase.is_unrun();
             // What follows a row that is gone may be another loop of the same kind.
             let may_be_heir = !(is_unrun && place.is_gone());
-            let (name, print) = (each.item.name(), asker::print(each.items));
-            let likeness = |&(saved, home): &(&SavedLoop, Option<Pos>)| match home {
-                Some(home) => 4 * u8::from(home == row.pos),
+            let claim = |&(saved, home): &(&SavedLoop, Option<Pos>)| match home {
+                Some(home) if home == row.pos => 4 + u8::from(is_namesake(saved, each)),
+                Some(_) => 0,
                 None if !may_be_heir => 0,
-                None => {
-                    2 * u8::from(saved.print == print) + u8::from(forms::same(&saved.name.0, name))
-                }
+                None => likeness(saved, each),
             };
-            let best = (0..unplaced.len()).rev().max_by_key(|&it| likeness(&unplaced[it]));
+            let best = (0..unplaced.len()).rev().max_by_key(|&it| claim(&unplaced[it]));
             let Some((saved, _)) =
-                best.filter(|&it| likeness(&unplaced[it]) > 0).map(|it| unplaced.remove(it))
+                best.filter(|&it| claim(&unplaced[it]) > 0).map(|it| unplaced.remove(it))
             else {
                 if is_unrun {
                     cursor.phase = Phase::Test;

@@ -8,12 +8,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::anchor;
 use super::finder::Finder;
-use super::schema::{Level, Pairs, Saved, SavedEntry, SavedTalk};
+use super::schema::{Arguments, Level, Saved, SavedEntry, SavedTalk};
 use crate::format::Run;
 use crate::run::{Eval, Flow, Runner};
 use crate::state::{Entry, Given, Mark, Shown};
 use crate::value::{Noted, Val};
-use crate::view::{At, Data, Offered, Pos, Statement};
+use crate::view::{At, Data, Expr, Offered, Place, Pos, Statement, Type};
 
 /// How many menus are weighed as the heir of one.
 const MOST_MENUS: usize = 64;
@@ -110,6 +110,16 @@ fn reword<'r>(
     entry
 }
 
+/// The enum of a piece of data that is just a variable, parameter, temp or item.
+fn enum_of<'r>(statement: At<'r>, value: Expr<'r>) -> Option<Type<'r>> {
+    let ty = match value.place()? {
+        Place::Temp(temp) => temp.ty(),
+        Place::Local { index, .. } => statement.root().parameters().nth(index as usize)?.1,
+        Place::Variable { variable, .. } => statement.story.declaration_of(variable.index).ty(),
+    };
+    matches!(ty, Type::Enum(_)).then_some(ty)
+}
+
 /// Notes the values of a statement's data: those that were saved, and any new ones.
 fn data<'r>(
     eval: &mut Eval<'r, '_>,
@@ -120,7 +130,11 @@ fn data<'r>(
 ) {
     for (name, value) in statement.live_data() {
         let key = Data::note_key(name);
-        match saved.iter().rfind(|it| it.0 == key).and_then(|it| finder.noted(&it.1)) {
+        let kept = |saved: &Saved| {
+            let renamed = enum_of(statement, value).and_then(|ty| finder.value(saved, ty).ok());
+            renamed.or_else(|| finder.noted(saved))
+        };
+        match saved.iter().rfind(|it| it.0 == key).and_then(|it| kept(&it.1)) {
             Some(value) => shown.values.push(Noted { key, value }),
             None if attempt(eval, shown, |eval, shown| {
                 eval.plain_value(value).map(|value| shown.values.push(Noted { key, value }))
@@ -385,7 +399,7 @@ impl Known<'_, '_> {
         &self,
         eval: &mut Eval<'r, '_>,
         Offered { section, args, .. }: Offered<'r>,
-        saved: Option<&Pairs<Saved>>,
+        saved: Option<&Arguments>,
         shown: &mut Shown,
     ) -> Option<Val> {
         let mut values = Vec::new();

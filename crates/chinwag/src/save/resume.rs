@@ -241,7 +241,7 @@ impl<'r> Restorer<'r> {
         let caller = caller.and_then(Place::statement);
         let mut values = Vec::new();
         for (place, (name, ty)) in section.parameters().enumerate() {
-            let kept = level.and_then(|it| self.finder.parameter(section, place, &it.parameters));
+            let kept = level.and_then(|it| self.finder.parameter(section, place, &it.parameters.0));
             let passed = || without_host(self.argument(section, place, caller)?, cursor, state);
             let by_name =
                 || levels.iter().rev().filter(|_| level.is_none()).find_map(|it| it.local(name));

@@ -169,12 +169,15 @@ growable! {
         /// See `locals.rs` for their names.
         #[serde(borrow)]
         temps: Pairs<'a, Saved<'a>>,
-        /// Each temp of the section, set or not, with a fingerprint of its row.
+        /// Each temp of the section, set or not, with a fingerprint of the rows that set it.
         #[serde(borrow)]
         declared: Pairs<'a, u32>,
         /// The outermost first.
         #[serde(borrow)]
         loops: Vec<SavedLoop<'a>>,
+        /// The names of `parameters` as declared, if sorting them as JSON does would change that.
+        #[serde(borrow)]
+        parameter_order: Vec<Name<'a>>,
     }
 
     /// A `[for]` that play is within.
@@ -211,7 +214,7 @@ growable! {
         item: Option<Saved<'a>>,
         /// What each of `offered_by` passed, unless the choice before came the same way.
         #[serde(borrow)]
-        passed: Vec<Pairs<'a, Saved<'a>>>,
+        passed: Vec<Arguments<'a>>,
     }
 
     SavedCall {
@@ -223,7 +226,10 @@ growable! {
     }
 }
 
-/// A map that keeps its order and costs no hashing.
+/// Values under the names of their parameters. It is no map, since JSON would lose the order.
+pub(super) type Arguments<'a> = Vec<(Name<'a>, Saved<'a>)>;
+
+/// A map that keeps its order, except through JSON, and costs no hashing.
 #[derive(Clone, Debug)]
 pub(super) struct Pairs<'a, V>(pub Vec<(Name<'a>, V)>);
 

@@ -8,7 +8,7 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::schema::Name;
+use super::schema::{Arguments, Name};
 use crate::state::Context;
 use crate::value::{Applied, Shared, Val};
 use crate::view::Source;
@@ -27,11 +27,11 @@ pub(super) enum Saved<'a> {
     },
     /// A set is the list of its variants.
     List(Vec<Saved<'a>>),
-    /// A phrase that has been given values.
+    /// A phrase that has been given values, each under its parameter's name.
     Applied {
         phrase: String,
         text: String,
-        given: Vec<Saved<'a>>,
+        given: Arguments<'a>,
     },
 }
 
@@ -52,7 +52,7 @@ enum Tagged<'a> {
         phrase: String,
         text: String,
         #[serde(borrow)]
-        given: Vec<Saved<'a>>,
+        given: Arguments<'a>,
     },
 }
 
@@ -65,7 +65,7 @@ enum Bare<'a> {
     Text(Name<'a>),
     Phrase { phrase: String, text: String },
     List(Vec<Saved<'a>>),
-    Applied { phrase: String, text: String, given: Vec<Saved<'a>> },
+    Applied { phrase: String, text: String, given: Arguments<'a> },
 }
 
 /// Reads a bare value by its shape. Trying each variant in turn would take exponential time.
@@ -76,7 +76,7 @@ struct BarePhrase<'a> {
     phrase: String,
     text: String,
     #[serde(borrow, default)]
-    given: Vec<Saved<'a>>,
+    given: Arguments<'a>,
 }
 
 impl<'de: 'a, 'a> Visitor<'de> for ByShape<'a> {
@@ -160,18 +160,19 @@ pub(super) fn saved<'a>(world: &'a World, value: &Val) -> Saved<'a> {
 
 fn saved_compound<'a>(world: &'a World, value: &Val) -> Saved<'a> {
     let story = world.story.linked();
-    let all = |values: &[Val]| values.iter().map(|it| saved(world, it)).collect();
     let Some((phrase, args)) = value.as_phrase() else {
-        return Saved::List(all(&story.items(value)));
+        return Saved::List(story.items(value).iter().map(|it| saved(world, it)).collect());
     };
     let source = Source::Phrase(story.at(phrase));
     let text = world.evaluate(source, &Context::nobody(), |eval, _| eval.plain(value.clone()));
     let text = text.map(|text| story.text(&text).to_owned()).unwrap_or_default();
-    Saved::of_phrase(story.place_name(phrase), text, all(args))
+    let given = story.at(phrase).parameters().zip(args);
+    let given = given.map(|((name, _), arg)| (name.into(), saved(world, arg)));
+    Saved::of_phrase(story.place_name(phrase), text, given.collect())
 }
 
 impl<'a> Saved<'a> {
-    fn of_phrase(phrase: String, text: String, given: Vec<Self>) -> Self {
+    fn of_phrase(phrase: String, text: String, given: Arguments<'a>) -> Self {
         if given.is_empty() {
             Self::Phrase { phrase, text }
         } else {

@@ -1,9 +1,9 @@
 //! What a saved value is in the story as it is now.
 
 use super::Finder;
-use crate::save::schema::{Pairs, Saved};
+use crate::save::schema::{Arguments, Saved};
 use crate::value::{Applied, MAX_ITEMS, Val};
-use crate::view::{At, Type, tags};
+use crate::view::{At, Type, forms, tags};
 
 /// Names what holds a value, for a note.
 type Holder<'h> = &'h dyn Fn() -> String;
@@ -105,11 +105,10 @@ impl<'r> Finder<'r> {
         });
     }
 
-    /// The saved value of a section's parameter, which may have been renamed in its place.
-    pub fn parameter(&self, section: At, place: usize, saved: &Pairs<Saved>) -> Option<Val> {
+    /// The saved value of a section's parameter.
+    pub fn parameter(&self, section: At, place: usize, saved: &Arguments) -> Option<Val> {
         let (name, ty) = section.parameters().nth(place)?;
-        let renamed = saved.0.get(place).filter(|it| section.parameters().all(|p| it.0.0 != p.0));
-        self.kept(saved.get(name).or(renamed.map(|it| &it.1))?, ty, &|| format!("`{name}`")).ok()
+        self.kept(argument(section, place, saved)?, ty, &|| format!("`{name}`")).ok()
     }
 
     /// What stands for a parameter that has no value, which is noted.
@@ -140,13 +139,22 @@ impl<'r> Finder<'r> {
     /// A phrase, if it is still there, and takes the values that it was given or else none.
     fn phrase(&self, saved: &Saved) -> Option<Val> {
         let phrase = self.phrase_row(saved)?;
-        let given = if let Saved::Applied { given, .. } = saved { &given[..] } else { &[] };
-        let types = Vec::from_iter(phrase.parameters().map(|(_, ty)| ty));
-        if types.is_empty() {
+        let count = phrase.parameters().count();
+        if count == 0 {
             return Some(Val::Phrase(phrase.pos));
         }
-        let args = given.iter().zip(&types).map(|(arg, &ty)| self.value(arg, ty).ok());
-        let args = args.collect::<Option<Vec<_>>>().filter(|_| types.len() == given.len())?;
+        let Saved::Applied { given, .. } = saved else { return None };
+        let args = phrase.parameters().enumerate();
+        let args =
+            args.map(|(place, (_, ty))| self.value(argument(phrase, place, given)?, ty).ok());
+        let args = args.collect::<Option<Vec<_>>>().filter(|_| count == given.len())?;
         Applied::new(phrase.pos, args).map(Val::from)
     }
+}
+
+/// What was saved for a parameter of a section or phrase, which may have been renamed in its place.
+fn argument<'p, 'a>(owner: At, place: usize, saved: &'p Arguments<'a>) -> Option<&'p Saved<'a>> {
+    let (name, _) = owner.parameters().nth(place)?;
+    let renamed = saved.get(place).filter(|it| owner.parameters().all(|p| it.0.0 != p.0));
+    saved.iter().find(|it| forms::same(&it.0.0, name)).or(renamed).map(|it| &it.1)
 }
