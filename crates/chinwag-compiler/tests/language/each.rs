@@ -320,7 +320,7 @@ fn copying_a_list_counts_against_the_budget() {
         let mut talk = Talk::start(&world, "main", Cast::default()).unwrap();
         assert!(matches!(talk.next(&mut world), Ok(Event::Line(_))));
         world.set_budget(100);
-        let fault = talk.next(&mut world).err().expect(row).to_string();
+        let fault = talk.next(&mut world).expect_err(row).to_string();
         assert!(fault.contains("round and round"), "{row}: {fault}");
     }
 }
