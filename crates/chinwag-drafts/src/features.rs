@@ -26,7 +26,7 @@ kinds!(TERMS, term_kind, Term:
     Constant Read Local Npc Player Speaker Not And Or Binary Conditional Function Fit Ask Seen
     Visits Available Offered Section ShownName Datum Temp Argument Apply Collective Damaged);
 kinds!(SOURCES, source_kind, Source: Variable Param Let Extern Phrase Unbound);
-kinds!(PIECES, piece_kind, Piece: Literal Value List Number Open Close Form Damaged);
+kinds!(PIECES, piece_kind, Piece: Literal Value List Number Open Close Form Variety Damaged);
 kinds!(FORMS, form_kind, FormKind: Plural Ordinal Select);
 
 /// A tally of stories, by which a test shows that they leave nothing out.

@@ -126,8 +126,10 @@ impl<'a> RowRef<'a> {
         let (tree, head) = (self.script.tree, self.head());
         let (text, lead_end, mark) = match self.kind() {
             _ if self.row().broken => return None,
-            RowKind::Line { continues: true, text, .. } => (text, head.start, '|'),
-            RowKind::Line { speaker, text, .. } => match speaker {
+            RowKind::Line { is_ditto: true, text, .. } => (text, head.start, '|'),
+            RowKind::Line { speaker, text, direction, .. } => match speaker {
+                _ if !direction.is_empty() => (text, direction.end as usize, ':'),
+                Speaker::Last => (text, head.start, '+'), // UNFINISHED
                 Speaker::Narrator => (text, head.start, ':'),
                 Speaker::Named(name) => (text, name.span.end as usize, ':'),
                 Speaker::Value(value) => (text, tree[value].span.end as usize, ':'),
@@ -192,7 +194,7 @@ impl<'a> RowRef<'a> {
     pub fn speaker_code(self) -> Option<String> {
         let RowKind::Line { speaker, .. } = self.kind() else { return None };
         match speaker {
-            Speaker::Narrator => None,
+            Speaker::Narrator | Speaker::Last => None,
             Speaker::Named(name) => Some(self.source(name.span).to_owned()),
             Speaker::Value(value) => Some(format!("{{{}}}", self.expression(value))),
         }

@@ -44,6 +44,9 @@ fn find_prose(tree: &Tree, text: Text, prose: &mut Vec<Span>) {
             Part::Form(form) => {
                 tree[tree[form].cases].iter().for_each(|case| find_prose(tree, case.text, prose));
             }
+            Part::Variety(variety) => {
+                tree[tree[variety].branches].iter().for_each(|&it| find_prose(tree, it, prose));
+            }
             _ => {}
         }
     }

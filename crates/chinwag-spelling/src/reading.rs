@@ -35,7 +35,7 @@ pub fn runs(script: &str, tree: &Tree, row: usize, visit: &mut dyn FnMut(&[Lette
     let mut open = vec![Reading::default()];
     let name = match tree.rows[row].kind {
         RowKind::Character(it) => Some(tree[it].display.unwrap_or(tree[it].name)),
-        RowKind::Line { speaker: Speaker::Named(name), continues: false, .. } => Some(name),
+        RowKind::Line { speaker: Speaker::Named(name), is_ditto: false, .. } => Some(name),
         _ => None,
     };
     // A name that is one bare word may be code: `player`.
@@ -104,6 +104,10 @@ impl Reader<'_> {
                 },
                 Part::Count(_) | Part::List(_) => self.push(UNKNOWN, span, open),
                 Part::Form(form) => self.form(self.tree[form], open),
+                Part::Variety(variety) => {
+                    let branches = &self.tree[self.tree[variety].branches];
+                    self.branches(&span.start.to_string(), branches, span, open);
+                }
             }
         }
     }
@@ -133,14 +137,18 @@ impl Reader<'_> {
             [self.tree[form.subject].span].into_iter().chain(cases.iter().map(|it| it.key_span));
         let asked = Vec::from_iter(asked.map(|it| &self.script[it.range()])).join(" ");
         let question = format!("{:?} {} {asked}", form.kind, form.offset);
+        self.branches(&question, &Vec::from_iter(cases.iter().map(|it| it.text)), form.span, open);
+    }
+
+    fn branches(&mut self, question: &str, texts: &[Text], span: Span, open: &mut Vec<Reading>) {
         let mut after = Vec::new();
-        for (index, case) in cases.iter().enumerate() {
+        for (index, &text) in texts.iter().enumerate() {
             // Two forms that ask the same get the same answer.
             let agrees =
                 |it: &&Reading| it.cases.iter().all(|it| it.0 != question || it.1 == index);
             let mut taken = Vec::from_iter(open.iter().filter(agrees).cloned());
-            self.text(case.text, &mut taken);
-            let answer = (question.clone(), index);
+            self.text(text, &mut taken);
+            let answer = (question.to_owned(), index);
             for reading in taken.iter_mut().filter(|it| !it.cases.contains(&answer)) {
                 reading.cases.push(answer.clone());
             }
@@ -154,9 +162,9 @@ impl Reader<'_> {
         *open = after;
         let is_long = |it: &Reading| it.letters.len().max(it.cases.len()) > LONGEST_STEM;
         if open.len() > MOST_READINGS || open.iter().any(is_long) {
-            self.push(UNKNOWN, form.span, open);
+            self.push(UNKNOWN, span, open);
             self.end_run(open);
-            self.push(UNKNOWN, form.span, open);
+            self.push(UNKNOWN, span, open);
         }
     }
 }

@@ -97,5 +97,5 @@ fn habits_from_other_tools_get_fitting_advice() {
     assert_only_error("=== hub ===", "two `=`");
     assert_only_error("Ann: {$gold}", "leave out the `$`");
     assert_only_error("1. Yes", "a choice starts with `*`");
-    assert_only_error("Ann: It was late\nand we were tired", "cannot go on");
+    assert_only_error("Ann: It was late\nand we were tired", "start it with `+ `");
 }

@@ -135,6 +135,7 @@ impl<'s, 'r> Pass<'s, 'r> {
                     }
                     self.depth -= 1;
                 }
+                Piece::Variety(_) => {} // UNFINISHED
                 Piece::Form(_) | Piece::Damaged => {}
             }
         }

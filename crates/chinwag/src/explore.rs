@@ -9,7 +9,7 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::run::Runner;
-use crate::state::{Dice, Local, Memory, Phase, Slot};
+use crate::state::{Dice, Local, Memory, Phase, Slot, Turns};
 use crate::value::{Shared, Val};
 use crate::view::{At, BaseType, Declared, Linked, Pos, Scope, Source, TempRole};
 use crate::{Call, Error, Event, Talk, Value, World};
@@ -171,6 +171,7 @@ pub struct Focus {
     temps: FxHashMap<Pos, Bounds>,
     seen: FxHashMap<usize, u64>,
     marks: FxHashSet<Pos>,
+    varieties: FxHashSet<Pos>,
     visits: Vec<(u32, i64)>,
 }
 
@@ -204,6 +205,11 @@ impl Focus {
     /// The statement's once-mark of any scope, and its rank in a `pick`.
     pub fn add_marks(&mut self, statement: At) {
         self.marks.extend([Scope::Playthrough, Scope::Game].map(|it| statement.mark_key(it)));
+    }
+
+    /// Where the varieties of a text have got to.
+    pub fn add_varieties(&mut self, holder: At) {
+        self.varieties.insert(holder.pos);
     }
 
     pub fn add_visits(&mut self, section: At, most: i64) {
@@ -285,6 +291,11 @@ impl Focus {
                     value
                 }
                 Slot::SpentItems(pos) if self.marks.contains(&pos) => value,
+                Slot::UsedBranches(pos, _) if self.varieties.contains(&pos) => value,
+                Slot::LatestTurn(pos, _) if self.varieties.contains(&pos) => {
+                    &Val::Int(Turns::from_latest(value).last.into())
+                }
+                Slot::LatestTurn(..) | Slot::UsedBranches(..) => continue,
                 Slot::Spent(_) | Slot::SpentForAll(_) | Slot::Taken(_) | Slot::SpentItems(_) => {
                     continue;
                 }

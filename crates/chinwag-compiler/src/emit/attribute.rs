@@ -2,20 +2,18 @@
 
 use chinwag::format::{Binary, Detail, Function, NONE, Node, NodeKind, Once, Op, OpCode, Run};
 use chinwag::view::{RECORDED_IN, Type};
-use chinwag_syntax::{Attribute, AttributeKind, List, Pair, Part};
+use chinwag_syntax::{Attribute, AttributeKind, List, Pair, Part, Row};
 
 use super::Emitter;
 use crate::interface::scope_of;
 
 impl Emitter<'_, '_> {
-    pub(super) fn set_attributes(
-        &mut self,
-        node: u32,
-        attributes: List<Attribute>,
-        mut detail: Detail,
-    ) {
+    pub(super) fn set_attributes(&mut self, node: u32, row: Option<&Row>, mut detail: Detail) {
+        let attributes = row.map(|it| it.attributes).unwrap_or_default();
+        let first_datum = self.out.code.data.len();
+        row.into_iter().for_each(|row| self.push_direction(row));
         self.has_speaker = self.out.node(node).kind() != NodeKind::Menu;
-        detail.data = self.data(attributes);
+        detail.data = self.data_from(first_datum, attributes);
         self.has_speaker = false;
         for attribute in &self.tree[attributes] {
             match attribute.kind {
@@ -99,7 +97,10 @@ impl Emitter<'_, '_> {
     }
 
     pub(super) fn data(&mut self, attributes: List<Attribute>) -> Run {
-        let start = self.out.code.data.len();
+        self.data_from(self.out.code.data.len(), attributes)
+    }
+
+    fn data_from(&mut self, start: usize, attributes: List<Attribute>) -> Run {
         for attribute in &self.tree[attributes] {
             if let AttributeKind::Data(pair) = attribute.kind {
                 match self.live_value(pair) {

@@ -93,7 +93,7 @@ impl<'a> Emitter<'_, 'a> {
         self.node_of_decl[decl] = node;
         // A section's conditions are tested before it has any parameters.
         self.locals.clear();
-        self.set_attributes(node, attributes, Detail::BARE);
+        self.set_attributes(node, header.map(|row| &tree.rows[row]), Detail::BARE);
         let (mut name, mut ty) = Default::default();
         if let Some(RowKind::Section { name: own, params, gives }) =
             header.map(|row| tree.rows[row].kind)

@@ -23,6 +23,7 @@ mod name;
 mod output;
 mod overrides;
 mod parts;
+mod piece;
 mod result;
 mod statement;
 mod stray_jump;

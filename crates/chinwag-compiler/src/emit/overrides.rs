@@ -138,6 +138,7 @@ impl<'a> Emitter<'_, 'a> {
             let node = self.open_statement(kind, parent, index, import);
             match action {
                 Override::Reword(text) => {
+                    self.note_piece(node, index);
                     self.spoken_text(node, text);
                     self.check_stray_jump(text, false);
                 }

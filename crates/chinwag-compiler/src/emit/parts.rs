@@ -41,7 +41,7 @@ impl Output {
         self.code.parts[part].b = self.code.parts.len() as u32;
     }
 
-    /// Writes any part but a value, a list or a form.
+    /// Writes any part but a value, a list, a form or a variety.
     pub(crate) fn fixed_part(&mut self, part: Part, tree: &Tree, typed: &str) {
         match part {
             Part::Literal { span, escaped } => {
@@ -58,7 +58,7 @@ impl Output {
                 self.push_part(PartKind::Open, start as u32, (self.code.data.len() - start) as u32);
             }
             Part::Count(_) => _ = self.push_part(PartKind::Number, 0, 0),
-            Part::Close(_) | Part::Value(_) | Part::List(_) | Part::Form(_) => {}
+            Part::Close(_) | Part::Value(_) | Part::List(_) | Part::Form(_) | Part::Variety(_) => {}
         }
         if matches!(part, Part::Empty(_) | Part::Close(_)) {
             self.push_part(PartKind::Close, 0, 0);
@@ -82,10 +82,11 @@ impl Output {
         self.code.data.push(Datum { key, value });
     }
 
-    pub(crate) fn open_form(&mut self, form: Form, subject: u32) -> usize {
+    pub(crate) fn open_form(&mut self, form: Form, tree: &Tree, subject: u32) -> usize {
         let kind = match form.kind {
             FormKind::Plural => PartKind::Plural,
             FormKind::Ordinal => PartKind::Ordinal,
+            FormKind::Select if form.is_if(tree) => PartKind::If,
             FormKind::Select => PartKind::Select,
         };
         let head = self.push_part(kind, subject, 0);
@@ -95,9 +96,20 @@ impl Output {
         head
     }
 
+    /// See [`format::Part::variety`].
+    pub(crate) fn open_variety(&mut self, mode: PickMode, number: u32) -> usize {
+        self.push_part(PartKind::Variety, format::Part::variety(mode, number), 0)
+    }
+
+    pub(crate) fn open_branch(&mut self, index: usize) -> usize {
+        let key = self.constant(&*(index + 1).to_string());
+        self.push_part(PartKind::Case, key, 0)
+    }
+
     pub(crate) fn case_key(&mut self, key: CaseKey, typed: &str) -> u32 {
         match key {
             CaseKey::Exact(number) => self.constant(number),
+            CaseKey::Holds => self.constant("true"),
             CaseKey::Other => self.constant("other"),
             CaseKey::Category(category) => self.constant(PLURAL_CATEGORIES[category as usize]),
             CaseKey::Word(word) => self.constant(&*word.value(typed)),

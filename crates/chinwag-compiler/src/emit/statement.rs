@@ -15,8 +15,13 @@ impl<'a> Emitter<'_, 'a> {
     pub(super) fn block(&mut self, parent: u32, rows: impl Iterator<Item = usize>) {
         let tree = self.tree;
         let mut rows = rows.filter(|&row| !tree.rows[row].kind.is_declaration()).peekable();
+        let mut follows_menu = false;
         while let Some(row) = rows.next() {
-            if matches!(tree.rows[row].kind, RowKind::Menu) || self.tree.is_menu_item(row) {
+            if let RowKind::Line { speaker: Speaker::Last, .. } = tree.rows[row].kind {
+                self.check_piece(row, follows_menu);
+            }
+            follows_menu = matches!(tree.rows[row].kind, RowKind::Menu) || tree.is_menu_item(row);
+            if follows_menu {
                 self.menu(parent, row, &mut rows);
             } else if let RowKind::If(condition) = tree.rows[row].kind {
                 self.with_item(row, |emitter| emitter.chain(parent, row, condition, &mut rows));
@@ -70,14 +75,15 @@ impl<'a> Emitter<'_, 'a> {
         self.move_to_row(index);
         let row = &self.tree.rows[index];
         let node = match row.kind {
-            Line { speaker, continues, text } => {
+            Line { speaker, is_ditto, text, .. } => {
                 let errors = self.diagnostics.len();
                 let speaker = self.speaker(speaker);
                 // The line that it continues has reported it, unless the speaker was that one's item.
-                if continues && self.diagnostics[..errors].iter().any(Diagnostic::is_error) {
+                if is_ditto && self.diagnostics[..errors].iter().any(Diagnostic::is_error) {
                     self.diagnostics.truncate(errors);
                 }
                 let node = self.open_statement(NodeKind::Line, parent, index, speaker);
+                self.note_piece(node, index);
                 self.spoken_text(node, text);
                 self.check_stray_jump(text, false);
                 node
@@ -113,6 +119,7 @@ impl<'a> Emitter<'_, 'a> {
     fn speaker(&mut self, speaker: Speaker) -> u32 {
         match speaker {
             Speaker::Narrator => NONE,
+            Speaker::Last => self.last_speaker(),
             Speaker::Named(name) => self.line_speaker(name),
             Speaker::Value(expr) => match self.expr(expr, Type::Speaker) {
                 value if value.ty == Type::Text => value.op,
@@ -125,6 +132,9 @@ impl<'a> Emitter<'_, 'a> {
         self.has_speaker = true;
         self.set_text(node, text, true);
         self.has_speaker = false;
+        if !self.out.node(node).has(Node::CONTINUES) {
+            self.check_never_empty(text);
+        }
     }
 
     pub(super) fn action(
@@ -228,7 +238,7 @@ impl<'a> Emitter<'_, 'a> {
             self.out.node(node).flags =
                 if kind.has_text() { Node::TRACKED } else { Node::TRACKED | Node::NAMED };
         }
-        self.set_attributes(node, row.attributes, detail);
+        self.set_attributes(node, Some(row), detail);
         node
     }
 }

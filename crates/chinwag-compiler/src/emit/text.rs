@@ -6,7 +6,7 @@ use chinwag::format::{self, Detail, Node, PLURAL_CATEGORIES, PartKind};
 use chinwag::view::Type;
 use chinwag_syntax::*;
 
-use super::{Emitter, rich_gist, rich_wording};
+use super::{Emitter, Typed, rich_gist, rich_wording};
 
 /// By this a translation finds a parameter of its phrase, in any build that still has it.
 pub(crate) fn parameter_key(name: &str, ty: Type) -> u32 {
@@ -44,13 +44,14 @@ impl<'a> Emitter<'_, 'a> {
             .code
             .gists
             .extend(gist.map(|wording| format::Gist { part: start as u32, wording }));
-        self.parts(parts, allows_markup);
+        self.parts(parts, allows_markup, &mut 0);
         self.out.code.parts[start].a = self.out.code.parts.len() as u32;
         let node = self.out.node(node);
         (node.a, node.flags) = (start as u32, node.flags | Node::RICH);
     }
 
-    fn parts(&mut self, parts: &[Part], allows_markup: bool) {
+    /// `varieties` counts those of the whole text.
+    fn parts(&mut self, parts: &[Part], allows_markup: bool, varieties: &mut u32) {
         for &part in parts {
             match part {
                 Part::Value(expr) => {
@@ -75,7 +76,18 @@ impl<'a> Emitter<'_, 'a> {
                         "put the markup in the line that uses it",
                     );
                 }
-                Part::Form(form) => self.form(self.tree[form], allows_markup),
+                Part::Form(form) => self.form(self.tree[form], allows_markup, varieties),
+                Part::Variety(variety) => {
+                    let Variety { mode, branches, .. } = self.tree[variety];
+                    let head = self.out.open_variety(mode, *varieties);
+                    *varieties += 1;
+                    for (index, &branch) in self.tree[branches].iter().enumerate() {
+                        let part = self.out.open_branch(index);
+                        self.parts(&self.tree[branch], allows_markup, varieties);
+                        self.out.close_part(part);
+                    }
+                    self.out.close_part(head);
+                }
                 Part::Literal { .. }
                 | Part::Open(_)
                 | Part::Close(_)
@@ -85,8 +97,11 @@ impl<'a> Emitter<'_, 'a> {
         }
     }
 
-    fn form(&mut self, form: Form, allows_markup: bool) {
-        let subject = self.expr(form.subject, Type::Unknown);
+    fn form(&mut self, form: Form, allows_markup: bool, varieties: &mut u32) {
+        let subject = match form.is_if(self.tree) {
+            true => Typed { op: self.condition(form.subject), ty: Type::Bool },
+            false => self.expr(form.subject, Type::Unknown),
+        };
         if form.kind != FormKind::Select {
             self.uses_plurals = true;
             if !subject.ty.is_number() && !subject.ty.is_open() {
@@ -113,12 +128,12 @@ impl<'a> Emitter<'_, 'a> {
         // A translation may show the variant by which its source only chooses.
         let chooser =
             if matches!(subject.ty, Type::Enum(_)) { self.shown(subject) } else { subject.op };
-        let head = self.out.open_form(form, chooser);
+        let head = self.out.open_form(form, self.tree, chooser);
         for case in &self.tree[form.cases] {
             self.check_case(case, form.kind, subject.ty);
             let key = self.out.case_key(case.key, self.text);
             let part = self.out.push_part(PartKind::Case, key, 0);
-            self.parts(&self.tree[case.text], allows_markup);
+            self.parts(&self.tree[case.text], allows_markup, varieties);
             self.out.close_part(part);
         }
         self.out.close_part(head);
@@ -126,7 +141,7 @@ impl<'a> Emitter<'_, 'a> {
 
     fn check_case(&mut self, case: &Case, form: FormKind, subject: Type<'a>) {
         match case.key {
-            CaseKey::Exact(_) | CaseKey::Other => {}
+            CaseKey::Exact(_) | CaseKey::Holds | CaseKey::Other => {}
             CaseKey::Category(category) => {
                 let (name, plurals) = (PLURAL_CATEGORIES[category as usize], &self.scope.plurals);
                 if let Some(lack) = plurals.lack(form == FormKind::Ordinal, name) {

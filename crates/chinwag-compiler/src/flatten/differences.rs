@@ -102,10 +102,10 @@ impl<'s> Flattener<'s> {
 }
 
 /// Whether a text has plural forms or a list in prose, which depend on its language.
-fn counts(mut pieces: Pieces) -> bool {
-    pieces.any(|piece| {
+fn counts(pieces: Pieces) -> bool {
+    pieces.throughout().any(|piece| {
         let Piece::Form(form) = piece else { return matches!(piece, Piece::List(_)) };
-        form.kind != FormKind::Select || form.cases().any(|case| counts(case.pieces))
+        form.kind != FormKind::Select
     })
 }
 

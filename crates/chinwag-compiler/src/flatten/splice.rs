@@ -183,7 +183,7 @@ impl<'s> Flattener<'s> {
             matches!(who.term(), Term::Read { source: Source::Param(_), ty: BaseType::Speaker, .. })
         };
         match (speaker, who.filter(is_param).and_then(Expr::constant)) {
-            (Speaker::Narrator, _) => String::new(),
+            (Speaker::Narrator | Speaker::Last, _) => String::new(),
             (Speaker::Named(_), Some(fixed)) => speaker_spelling(&fixed.to_string()),
             (Speaker::Named(name), None) => self.splice(row, name.span.range()),
             (Speaker::Value(expr), _) => {
@@ -197,21 +197,27 @@ impl<'s> Flattener<'s> {
         let row = self.row(at.wording())?;
         let (page, tree, head) = (row.page, &row.page.script.tree, row.head());
         let mut range = head.start + 1..head.end;
-        if let RowKind::Override { target, .. } = row.kind() {
+        let piece_start = row.get().and_then(|it| tree.piece_start(it, page.text));
+        if let Some(start) = piece_start {
+            range.start = start;
+        } else if let RowKind::Override { target, .. } = row.kind() {
             range.start = page.after(':', tree[target].last_word_end(tree));
         } else if let RowKind::Choice { target: Some(target), .. } = row.kind() {
             range.end =
                 page.text[..tree[target].span.start as usize].rfind("->").unwrap_or(head.end);
-        } else if let RowKind::Line { speaker, continues: false, .. } = row.kind() {
+        } else if let RowKind::Line { speaker, is_ditto: false, direction, .. } = row.kind() {
             range.start = match speaker {
+                _ if !direction.is_empty() => page.after(':', direction.end),
                 Speaker::Named(name) => page.after(':', name.span.end),
                 Speaker::Value(expr) => page.after(':', tree[expr].span.end),
-                Speaker::Narrator => range.start,
+                Speaker::Narrator | Speaker::Last => range.start,
             };
         }
         self.check_language(row, at.text())?;
         // An arrow that was plain text in its own module may name a section in this one.
-        let words = guarded(self.splice(row, range));
+        let typed = &page.text[range.clone()];
+        let blanks = &typed[..piece_start.map_or(0, |_| typed.len() - typed.trim_start().len())];
+        let words = [blanks, guarded(self.splice(row, range)).trim_start()].concat();
         Ok(if at.is_choice() { guarded_choice(words) } else { words })
     }
 

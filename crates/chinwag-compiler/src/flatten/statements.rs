@@ -76,13 +76,19 @@ impl<'s> Flattener<'s> {
         let (row, mut inner) = (self.row(at)?, Block::at_depth(block.depth + 1));
         let head = match at.statement() {
             Statement::Menu => return self.write_menu(at, block),
+            Statement::Line { .. } if at.continues() => format!("+{}", self.wording(at)?),
             Statement::Line { speaker, .. } => {
                 let (speaker, text) = (self.speaker(row, speaker), self.wording(at)?);
-                let continues = matches!(row.kind(), RowKind::Line { continues: true, .. });
+                let is_ditto = matches!(row.kind(), RowKind::Line { is_ditto: true, .. });
                 inner.speaker = Some(speaker.clone());
                 let before = block.speaker.replace(speaker.clone());
-                if continues && before == inner.speaker {
+                if is_ditto && before == inner.speaker {
                     format!("| {text}")
+                } else if let RowKind::Line { direction, .. } = row.kind()
+                    && !direction.is_empty()
+                {
+                    let direction = &row.page.text[direction.range()];
+                    format!("{speaker} ({direction}): {text}").trim_start().into()
                 } else {
                     format!("{speaker}: {text}")
                 }

@@ -189,12 +189,13 @@ impl<'a> Flow<'a> {
             Pick { .. } | If | Else | Return { .. } | End { .. } | Do { .. } | Inert => {}
         }
         if at.has_text() || at.is_phrase() || at.is_reword() {
-            let cases = at.text().forms().flat_map(|form| form.cases());
-            for piece in at.text().pieces().chain(cases.flat_map(|case| case.pieces)) {
+            for piece in at.text().pieces().throughout() {
                 let hole = match piece {
                     Piece::Value(hole) => hole,
                     Piece::List(listing) => listing.items(),
-                    Piece::Literal(_) | Piece::Number | Piece::Form(_) => continue,
+                    Piece::Literal(_) | Piece::Number | Piece::Form(_) | Piece::Variety(_) => {
+                        continue;
+                    }
                     Piece::Open { .. } | Piece::Close | Piece::Damaged => continue,
                 };
                 let shown = if hole.aspect == Aspect::Name { Shown::AsName } else { Shown::Whole };

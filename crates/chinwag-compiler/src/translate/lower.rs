@@ -2,7 +2,7 @@
 
 use chinwag::format::*;
 use chinwag::view::Type;
-use chinwag_syntax::{self as syntax, CaseKey, Diagnostic, Form, FormKind, Part, closest};
+use chinwag_syntax::{self as syntax, CaseKey, Diagnostic, Form, FormKind, Part, Variety, closest};
 use rustc_hash::FxHashMap;
 
 use super::parsed::Parsed;
@@ -40,6 +40,8 @@ pub(super) struct Book<'a> {
     /// The keys of characters' data.
     fields: FxHashMap<&'a str, BaseType>,
     placeholders: Vec<Placeholder>,
+    /// The mode and the part of each variety of the source.
+    varieties: Vec<(PickMode, u32)>,
 }
 
 impl<'a> Book<'a> {
@@ -60,6 +62,7 @@ impl<'a> Book<'a> {
             categories: [false, true].map(categories),
             fields,
             placeholders: Vec::new(),
+            varieties: Vec::new(),
         }
     }
 
@@ -95,6 +98,9 @@ impl<'a> Book<'a> {
     fn find_placeholders(&mut self, code: &Code, node: Node, source: &Parsed) {
         self.placeholders.clear();
         let compiled = (0..).zip(code.parts.all().iter().skip(node.a as usize));
+        let varieties = compiled.clone().filter(|(_, part)| part.kind() == PartKind::Variety);
+        let varieties = varieties.map(|(index, part)| (part.as_variety().0, index));
+        self.varieties = varieties.take(source.variety_count()).collect();
         let compiled = compiled.filter(|(_, part)| part.has_value());
         for ((written, is_shown), (index, part)) in source.values().zip(compiled) {
             let name = squeezed(&written);
@@ -143,6 +149,7 @@ impl<'a> Book<'a> {
                     self.out.push_part(PartKind::List, blank, joint as u32);
                 }
                 Part::Form(form) => self.form(text, text.tree[form], allows_markup)?,
+                Part::Variety(variety) => self.variety(text, text.tree[variety], allows_markup)?,
                 Part::Open(_) | Part::Empty(_) if !allows_markup => {
                     return Err(("a phrase is plain text, so it cannot hold markup".into(), None));
                 }
@@ -182,11 +189,35 @@ impl<'a> Book<'a> {
             );
             return Err((message, Some(format!("add `{category} {{…}}`"))));
         }
-        let head = self.out.open_form(form, blank);
+        let head = self.out.open_form(form, &text.tree, blank);
         for case in cases {
             let key = self.out.case_key(case.key, &text.row);
             let part = self.out.push_part(PartKind::Case, key, 0);
             self.parts(text, &text.tree[case.text], allows_markup)?;
+            self.out.close_part(part);
+        }
+        self.out.close_part(head);
+        Ok(())
+    }
+
+    /// Each follows the source's next of the same mode, and after the last its first again.
+    fn variety(&mut self, text: &Parsed, variety: Variety, markup: bool) -> Result<(), Mistake> {
+        let is_alike = |it: &(PickMode, u32)| it.0 == variety.mode;
+        let Some(first) = self.varieties.iter().position(is_alike) else {
+            let message =
+                format!("the source text has no `{}`", &text.row[variety.keyword.range()]);
+            let help =
+                "a translation varies in the same way as its source, with any number of branches";
+            return Err((message, Some(help.into())));
+        };
+        let parts = Vec::from_iter(self.varieties.iter().filter(|it| is_alike(it)).map(|it| it.1));
+        self.varieties[first..].rotate_left(1);
+        let parts = self.out.list(&parts);
+        self.index.blanks.push(Blank { parts, ..Blank::default() });
+        let head = self.out.open_variety(variety.mode, self.index.blanks.len() as u32 - 1);
+        for (index, &branch) in text.tree[variety.branches].iter().enumerate() {
+            let part = self.out.open_branch(index);
+            self.parts(text, &text.tree[branch], markup)?;
             self.out.close_part(part);
         }
         self.out.close_part(head);

@@ -51,6 +51,11 @@ impl Parsed {
         forms::composed(&self.row[self.tree[expr].span.range()]).into_owned()
     }
 
+    pub fn variety_count(&self) -> usize {
+        let all = self.tree.walk(syntax::Node::Text(self.text));
+        all.filter(|node| matches!(node, syntax::Node::Part(Part::Variety(_)))).count()
+    }
+
     /// Each value in the order of the compiled parts, and whether the player gets to see it.
     pub fn values(&self) -> impl Iterator<Item = (String, bool)> {
         let tree = &self.tree;

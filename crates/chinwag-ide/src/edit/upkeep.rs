@@ -172,7 +172,7 @@ fn unpin(
 
 /// Names the speaker of a `| text` row that would now be someone else's, or no one's.
 fn keep_speaker(old: RowRef, row: RowRef, line: &mut Line) -> bool {
-    let continues = |row: RowRef| matches!(row.kind(), RowKind::Line { continues: true, .. });
+    let continues = |row: RowRef| matches!(row.kind(), RowKind::Line { is_ditto: true, .. });
     let is_orphan = || {
         let bar = Span::new(row.head().start, row.head().start + 1);
         row.script.tree.errors.iter().any(|error| error.span == bar)

@@ -144,7 +144,7 @@ impl<'a> Drawing<'_, 'a> {
             key: item.key.clone(),
             kind,
             speaker: row.speaker().filter(|_| kind == StatementKind::Line),
-            continues: matches!(row.kind(), RowKind::Line { continues: true, .. }),
+            continues: matches!(row.kind(), RowKind::Line { is_ditto: true, .. }),
             text,
             target: target.map(str::to_owned),
             each: row.each().map(str::to_owned),

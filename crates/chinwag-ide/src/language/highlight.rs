@@ -122,7 +122,7 @@ pub fn highlight(workspace: &Workspace, file: &str, lines: Range<u32>) -> Vec<To
 fn of_row(script: Script, index: usize) -> Painted {
     let (tree, row, mut painted) = (script.tree, &script.tree.rows[index], Vec::new());
     match row.kind {
-        RowKind::Line { speaker: Speaker::Named(name), continues: false, .. } => {
+        RowKind::Line { speaker: Speaker::Named(name), is_ditto: false, .. } => {
             painted.push((name.span, TokenKind::Speaker));
         }
         RowKind::End { outcome: Some(name) } => painted.push((name.span, TokenKind::String)),

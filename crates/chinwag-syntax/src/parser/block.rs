@@ -186,6 +186,7 @@ impl<'a> Parser<'a> {
             self.report(self.whole_row(), message, help);
         }
         let speaker = match parent.kind {
+            RowKind::Line { speaker: Speaker::Last, .. } => self.blocks.speaker(),
             RowKind::Line { speaker, .. } => Some(speaker),
             _ => None,
         };
@@ -256,6 +257,7 @@ impl<'a> Parser<'a> {
             let block = self.blocks.current_mut();
             block.latest_row = Some(self.tree.rows.len());
             match row.kind {
+                RowKind::Line { speaker: Speaker::Last, .. } => {}
                 RowKind::Line { speaker, .. } => block.speaker = Some(speaker),
                 // It may have been meant as a line, so a `|` after it is no second error.
                 RowKind::Invalid => block.speaker = Some(Speaker::Narrator),

@@ -10,6 +10,7 @@ mod declaration;
 mod expr;
 mod form;
 mod former;
+mod habit;
 mod markup;
 mod pasted;
 mod placement;
@@ -17,6 +18,7 @@ mod slip;
 mod speaker;
 mod statement;
 mod text;
+mod variety;
 
 use crate::tree::ids::{self, RowId};
 use crate::tree::*;
@@ -102,6 +104,7 @@ struct Parser<'a> {
     errors_on_line: usize,
     expr_depth: usize,
     open_tags: Vec<Span>,
+    varieties_on_line: usize,
 }
 
 impl<'a> Parser<'a> {
@@ -114,6 +117,7 @@ impl<'a> Parser<'a> {
         self.end = self.at + content.len();
         self.failed = false;
         self.errors_on_line = 0;
+        self.varieties_on_line = 0;
         if content.is_empty() {
             return;
         }

@@ -1,6 +1,6 @@
 //! Guessing what a writer meant, and wording it.
 
-use super::Parser;
+use super::{Parser, habit};
 use crate::lookalike::{
     half_width, is_break, is_bullet, is_dash, is_hidden, is_quote, starts_with_arrow,
 };
@@ -90,9 +90,11 @@ impl Parser<'_> {
             first.starts_with(char::is_lowercase) || first.eq_ignore_ascii_case(word)
         });
         let help = if after_speaker
-            .starts_with(|c| is_hidden(c) || half_width(c).is_some_and(|c| ":*|=/".contains(c)))
+            .starts_with(|c| is_hidden(c) || half_width(c).is_some_and(|c| ":*|=/+(".contains(c)))
         {
             advice(after_speaker).unwrap_or_default()
+        } else if let Some(advice) = habit::row_advice(row) {
+            advice.to_owned()
         } else if OVERRIDE_KEYWORDS.contains(&first) {
             format!(
                 "`{first}` is an override, so it must be indented directly under `use` or `patch`"
@@ -104,7 +106,8 @@ impl Parser<'_> {
         } else if starts_with_arrow(row) {
             "to jump, type a hyphen and `>`: `-> name`".to_owned()
         } else if is_rest_of_sentence(row) {
-            "a line cannot go on in the next row; join the two, or start this one with `|`"
+            "to add this to the line before, start it with `+ `; for a new line by the same \
+             speaker, with `|`"
                 .to_owned()
         } else if let Some(keyword) = keyword {
             format!("did you mean `{keyword}`? Otherwise {HOW_TO_SPEAK}")
@@ -114,7 +117,7 @@ impl Parser<'_> {
             "a section starts with `== name`".to_owned()
         } else if row.starts_with(['#', '/']) {
             "a comment starts with `//`".to_owned()
-        } else if row.starts_with(|c| c == '+' || is_dash(c) || is_bullet(c)) || is_numbered(row) {
+        } else if row.starts_with(|c| is_dash(c) || is_bullet(c)) || is_numbered(row) {
             "a choice starts with `*`, and a jump with `->`".to_owned()
         } else if row.starts_with(|c| c != '"' && is_quote(c)) && row.contains(':') {
             format!("a speaker's name goes in straight double quotes; {HOW_TO_SPEAK}")

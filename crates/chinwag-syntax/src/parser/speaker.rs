@@ -24,6 +24,27 @@ impl Parser<'_> {
         }
     }
 
+    /// The words of `(whispering):`, if that comes next.
+    pub(super) fn direction(&mut self) -> Option<Span> {
+        let inside = self.ahead().strip_prefix('(')?;
+        let mut depth = 1;
+        let len = inside.find(|c| {
+            depth += i32::from(c == '(') - i32::from(c == ')');
+            depth == 0
+        })?;
+        let after = scan::trim_start(&inside[len + 1..]).strip_prefix(':')?;
+        let (whole, words) = (self.take(len + 2), scan::trim(&inside[..len]));
+        let start = self.end - scan::trim_start(inside).len();
+        if words.is_empty() {
+            self.report(whole, "this direction is empty", "write one such as `(whispering)`");
+        } else if words.contains('{') {
+            let help = "for one that is worked out, write `[#direction: {…}]` after the text";
+            self.report(whole, "a direction in round brackets cannot hold `{…}`", help);
+        }
+        self.at = self.end - after.len();
+        Some(Span::new(start, start + words.len()))
+    }
+
     /// Fails the row from `start` if the colon that comes next belongs to something else.
     #[inline]
     pub(super) fn refuses_speaker(&mut self, speaker: Speaker, start: usize) -> bool {

@@ -24,7 +24,8 @@ impl Parser<'_> {
         let start = self.at;
         match self.rest().as_bytes()[0] {
             b'*' => self.choice(),
-            b'|' => self.continued_line(),
+            b'|' => self.ditto_line(),
+            b'+' => self.piece(),
             b'-' if self.eat("->") => {
                 self.target_with_args().map_or(RowKind::Invalid, RowKind::Jump)
             }
@@ -36,24 +37,38 @@ impl Parser<'_> {
             }
             _ => match self.speaker() {
                 speaker if self.refuses_speaker(speaker, start) => RowKind::Invalid,
-                speaker if self.eat(":") => self.spoken(speaker, false),
+                speaker if self.eat(":") => self.spoken(speaker, false, Span::default()),
+                speaker if let Some(direction) = self.direction() => {
+                    self.spoken(speaker, false, direction)
+                }
                 _ => self.unknown_row(start),
             },
         }
     }
 
-    fn spoken(&mut self, speaker: Speaker, continues: bool) -> RowKind {
-        RowKind::Line { speaker, continues, text: self.row_text(Prose::Line) }
+    fn spoken(&mut self, speaker: Speaker, is_ditto: bool, direction: Span) -> RowKind {
+        RowKind::Line { speaker, is_ditto, direction, text: self.row_text(Prose::Line) }
     }
 
-    fn continued_line(&mut self) -> RowKind {
+    fn piece(&mut self) -> RowKind {
+        let plus = self.take(1);
+        if ["+ ", " + "].iter().any(|more| self.rest().starts_with(more)) {
+            let help = "a choice starts with `*`, and is nested by indenting it; \
+                to add a plus to a line, write `{\"+\"}`";
+            self.fail(plus, "a piece of a line starts with just one `+`", help);
+        }
+        let (speaker, text) = (Speaker::Last, self.rest_as_text(Prose::Piece));
+        RowKind::Line { speaker, is_ditto: false, direction: Span::default(), text }
+    }
+
+    fn ditto_line(&mut self) -> RowKind {
         let bar = self.take(1);
         let speaker = self.blocks.speaker().unwrap_or_else(|| {
             let message = "`|` continues a line, but no line comes before it in this block";
             self.report(bar, message, "name the speaker: `Name: text`");
             Speaker::Narrator
         });
-        self.spoken(speaker, true)
+        self.spoken(speaker, true, Span::default())
     }
 
     fn choice(&mut self) -> RowKind {
@@ -169,6 +184,7 @@ impl Parser<'_> {
         }
         let target = self.add(Target { borrowed, ..place });
         let action = match keyword {
+            "reword" if self.eat("+") => Override::Reword(self.rest_as_text(Prose::Reword)),
             "reword" => {
                 self.expect(":", "for example: `reword @greeting: Well met.`");
                 Override::Reword(self.row_text(Prose::Reword))

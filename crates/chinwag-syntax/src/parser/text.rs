@@ -7,6 +7,7 @@ use crate::{Part, Span, Text, lookalike, scan};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Prose {
     Line,
+    Piece,
     Choice,
     Reword,
     Phrase,
@@ -17,7 +18,7 @@ pub enum Prose {
 #[derive(Clone, Copy)]
 pub struct Context {
     pub prose: Prose,
-    /// How many plural, ordinal and select forms are around it.
+    /// How many forms and varieties are around it.
     pub forms: usize,
     /// Whether one of them gives `#` a meaning.
     pub has_count: bool,
@@ -49,6 +50,11 @@ impl Parser<'_> {
     /// A row's text, up to its attributes or a choice's `->`.
     pub(super) fn row_text(&mut self, prose: Prose) -> Text {
         self.at = self.next_start();
+        self.rest_as_text(prose)
+    }
+
+    /// As [`Self::row_text`], with any blanks at its start.
+    pub(super) fn rest_as_text(&mut self, prose: Prose) -> Text {
         let start = self.at;
         let text = self.parts(Context { prose, forms: 0, has_count: false });
         if text.is_empty() {
@@ -71,6 +77,7 @@ impl Parser<'_> {
     fn misplaced_jump(&mut self, prose: Prose) {
         let advice = match prose {
             Prose::Reword => "use `redirect` to change where it leads",
+            Prose::Piece => "start a choice with `*`; it stays unless it has `[once]`",
             _ => "put the jump on a line of its own",
         };
         let help = format!("{advice}, or write `\\->` if the arrow is part of the text");
@@ -215,7 +222,7 @@ impl Parser<'_> {
 }
 
 /// What follows the bracket that closes the leading one.
-fn after_brackets(mut code: &str, open: char, close: char) -> Option<&str> {
+pub(super) fn after_brackets(mut code: &str, open: char, close: char) -> Option<&str> {
     let mut depth = 0usize;
     loop {
         code = &code[code.find([open, close, '"'])?..];

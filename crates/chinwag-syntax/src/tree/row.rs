@@ -45,10 +45,12 @@ pub enum RowKind {
         gives: Span,
     },
 
-    /// With `continues`, it is a `| text` row and `speaker` is copied from the line it continues.
     Line {
         speaker: Speaker,
-        continues: bool,
+        /// Whether it is a `| text` row, whose `speaker` is copied from the line above.
+        is_ditto: bool,
+        /// The words in round brackets before the colon, or empty.
+        direction: Span,
         text: Text,
     },
     Choice {
@@ -169,6 +171,8 @@ pub enum Speaker {
     /// Bare words may also be a `speaker` value: `player`, `gossip.teller`.
     Named(Str),
     Value(ExprId),
+    /// Of a `+` row: whoever spoke last, which only play can tell.
+    Last,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -289,4 +293,20 @@ pub struct Use {
 pub struct Binding {
     pub name: Span,
     pub value: ExprId,
+}
+
+impl Tree {
+    /// Whether a row's words are a piece: it is a `+` row, or a `reword` with `+` for its colon.
+    /// Returns where they start, which is straight after that sign.
+    pub fn piece_start(&self, row: &Row, text: &str) -> Option<usize> {
+        if let RowKind::Line { speaker: Speaker::Last, .. } = row.kind {
+            return Some(row.span.start as usize + 1);
+        }
+        let RowKind::Override { target, action: Override::Reword(_) } = row.kind else {
+            return None;
+        };
+        let after = self[target].last_word_end(self) as usize;
+        let sign = after + text.get(after..row.span.end as usize)?.find([':', '+'])?;
+        text[sign..].starts_with('+').then_some(sign + 1)
+    }
 }

@@ -126,6 +126,7 @@ store! {
     assignments: Assignment,
     attributes: Attribute,
     bindings: Binding,
+    branches: Text,
     cases: Case,
     characters: Character,
     exprs: Expr,
@@ -141,4 +142,5 @@ store! {
     targets: Target,
     uses: Use,
     variables: Variable,
+    varieties: Variety,
 }

@@ -1,6 +1,6 @@
 //! What is said: prose, values, markup and plural forms.
 
-use super::{Constant, ExprId, FormKind, Joint, List, Pair, Ref};
+use super::{Constant, ExprId, FormKind, Joint, List, Pair, PickMode, Ref};
 use crate::Span;
 
 /// Unless its row is broken, each [`Part::Open`] is closed within the same list.
@@ -23,6 +23,7 @@ pub enum Part {
     /// `<pause 0.5/>`
     Empty(Ref<Tag>),
     Form(Ref<Form>),
+    Variety(Ref<Variety>),
     /// `#`: the number of the innermost plural or ordinal form around it.
     Count(Span),
 }
@@ -36,6 +37,7 @@ impl Part {
             Self::Open(tag) | Self::Empty(tag) => tree[tag].span,
             Self::List(listing) => tree[listing].span,
             Self::Form(form) => tree[form].span,
+            Self::Variety(variety) => tree[variety].span,
         }
     }
 }
@@ -57,7 +59,18 @@ pub struct Tag {
     pub attributes: List<Pair>,
 }
 
-/// `{subject, plural, offset:1 one {..} other {..}}`
+/// `{cycle {..} {..}}`
+#[derive(Clone, Copy, Debug)]
+pub struct Variety {
+    pub mode: PickMode,
+    pub span: Span,
+    /// The word for its mode.
+    pub keyword: Span,
+    pub branches: List<Text>,
+}
+
+/// `{subject, plural, offset:1 one {..} other {..}}`, or `{if subject {..} else {..}}`. An `else if` is
+/// a form of its own, with no braces, and is all the text of the case before.
 #[derive(Clone, Copy, Debug)]
 pub struct Form {
     pub kind: FormKind,
@@ -66,6 +79,14 @@ pub struct Form {
     pub offset: u32,
     /// All different, and one is [`CaseKey::Other`], unless the row is broken.
     pub cases: List<Case>,
+}
+
+impl Form {
+    /// Whether it is an `if`: a `select` with the cases [`CaseKey::Holds`] and [`CaseKey::Other`],
+    /// whose key spans are the words `if` and `else`. With no `else`, that span is empty.
+    pub fn is_if(self, tree: &super::Tree) -> bool {
+        matches!(tree[self.cases], [Case { key: CaseKey::Holds, .. }, ..])
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -83,6 +104,8 @@ pub enum CaseKey {
     Category(PluralCategory),
     /// In a `select`: a word, a number or a quoted text.
     Word(super::Str),
+    /// In an `if`.
+    Holds,
     Other,
 }
 

@@ -17,7 +17,7 @@ pub enum Node {
     /// Of a query, a command or a built-in function.
     Call(Call),
     Target(Ref<Target>),
-    /// The words of a row, or of one case of a form.
+    /// The words of a row, or of one case of a form or branch of a variety.
     Text(Text),
     Part(Part),
 }
@@ -84,6 +84,9 @@ impl Tree {
                 visit(Node::Expr(self[form].subject));
                 self[self[form].cases].iter().for_each(|case| visit(Node::Text(case.text)));
             }
+            Node::Part(Part::Variety(variety)) => {
+                self[self[variety].branches].iter().copied().map(Node::Text).for_each(visit);
+            }
             Node::Part(Part::Literal { .. } | Part::Count(_)) => {}
             Node::Part(Part::Open(_) | Part::Close(_) | Part::Empty(_)) => {}
         }
@@ -92,9 +95,9 @@ impl Tree {
     fn inside_row(&self, kind: RowKind, visit: &mut impl FnMut(Node)) {
         use RowKind::*;
         match kind {
-            Line { speaker, continues, text } => {
+            Line { speaker, is_ditto, text, .. } => {
                 // The speaker of a `|` row is written on the line that it continues.
-                if let (Speaker::Value(speaker), false) = (speaker, continues) {
+                if let (Speaker::Value(speaker), false) = (speaker, is_ditto) {
                     visit(Node::Expr(speaker));
                 }
                 visit(Node::Text(text));

@@ -55,13 +55,15 @@ impl Outline<'_> {
                 let gives = maybe(gives.non_empty(), |ty| format!(" -> {}", self.at(ty)));
                 format!("section {}{}{gives}", self.at(name), self.params(params))
             }
-            RowKind::Line { speaker, text, .. } => {
+            RowKind::Line { speaker, text, direction, .. } => {
                 let speaker = match speaker {
                     Speaker::Narrator => "narrator".into(),
+                    Speaker::Last => "the last".into(),
                     Speaker::Named(name) => self.str(name),
                     Speaker::Value(value) => self.expr(value),
                 };
-                format!("{speaker} says {}", self.parts(text))
+                let how = maybe(direction.non_empty(), |it| format!(" ({})", self.at(it)));
+                format!("{speaker}{how} says {}", self.parts(text))
             }
             RowKind::Choice { text, target } => {
                 format!(
@@ -235,6 +237,11 @@ impl Outline<'_> {
             Part::Empty(tag) => format!("<{}/>", self.tag(self.tree[tag])),
             Part::Close(_) => "</>".into(),
             Part::Count(_) => "#".into(),
+            Part::Variety(it) => {
+                let branch = |&text: &Text| format!("{{{}}}", self.parts(text));
+                let branches = join(&self.tree[self.tree[it].branches], " ", branch);
+                format!("{:?}({branches})", self.tree[it].mode)
+            }
             Part::Form(form) => {
                 let Form { kind, subject, offset, cases, .. } = self.tree[form];
                 let case = |case: &Case| {

@@ -46,8 +46,14 @@ impl<'a> Line<'a> {
         self.0.shown.speaker.as_ref().map(|speaker| self.0.story.text(speaker))
     }
 
+    /// Whether it is a piece to add to the line that was said last, whose speaker it has.
+    #[inline]
+    pub fn continues(&self) -> bool {
+        self.statement().continues()
+    }
+
     /// The key of the line's recording: its `[#voice: …]`, or else `module/id`, then `.speaker`,
-    /// then `.case` for each `select` branch that was taken.
+    /// then `.case` for each branch that was taken of a `select`, `if`, `cycle` or the like.
     pub fn voice(&self) -> String {
         let (text, marks) = self.marks();
         let cases = marks.iter().filter_map(|mark| text.case_at(mark.part));

@@ -75,6 +75,14 @@ impl Linker<'_> {
             (Guard, _) => self.guard(by, target),
             (_, Else) => return Err("is an `else`, which only `guard` takes"),
             (Reword, Line | Choice) => {
+                // The blank at the start of a piece would be lost, or a stray one shown.
+                match [by, target].map(|it| self.node(it).has(Node::CONTINUES)) {
+                    [false, true] => {
+                        return Err("is a `+` row, so reword it with `+` in place of the colon");
+                    }
+                    [true, false] => return Err("is no `+` row, so reword it with a colon"),
+                    _ => {}
+                }
                 self.note_rewrite(by, named, target);
                 self.edit(target).wording = by;
             }

@@ -1,6 +1,7 @@
 //! What a statement is worked out with, and the limits on that. Nothing changes the world then, so
 //! a statement that has to wait for the host can simply be worked out again.
 
+use super::Turning;
 use crate::error::Fault;
 use crate::event::Call;
 use crate::state::{Context, Dice, Questions, State};
@@ -68,6 +69,7 @@ pub(crate) struct Eval<'r, 'h> {
     pub depth: u32,
     /// Where the arguments of the `let` or phrase that is being worked out begin on the stack.
     pub arguments: usize,
+    pub turning: Turning,
 }
 
 impl<'r, 'h> Eval<'r, 'h> {
@@ -91,6 +93,7 @@ impl<'r, 'h> Eval<'r, 'h> {
             offered: 0,
             depth: 0,
             arguments: 0,
+            turning: Turning::Looks,
         }
     }
 

@@ -39,6 +39,7 @@ impl<'r> Runner<'r, '_> {
     /// Records that the waiting menu has appeared.
     #[inline]
     pub(crate) fn mark_shown(&mut self) {
+        self.remember_turns();
         while let Some(taken) = self.talk.shown.taken.pop() {
             let children = self.story.at(taken).lineage();
             for (child, pick) in children.filter_map(|child| Some((child, child.parent()?))) {

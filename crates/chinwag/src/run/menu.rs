@@ -15,6 +15,7 @@ impl<'r> Eval<'r, '_> {
         let resumed = shown.progress.is_some().then(|| self.carry_on(menu.pos, shown)).flatten();
         let built = resumed.unwrap_or_else(|| {
             shown.clear();
+            self.questions.turns.clear();
             self.gather(menu.children(), menu, Run::default(), shown)?;
             self.finish_menu(menu, shown)
         });

@@ -18,10 +18,12 @@ mod query;
 mod retell;
 mod select;
 mod text;
+mod variety;
 
 pub(crate) use eval::{Allowance, Eval, Flow, Host, STATEMENT_FUEL, Stop};
 pub(crate) use flow::MAX_CALL_DEPTH;
 pub(crate) use retell::retell;
+pub(crate) use variety::Turning;
 
 use crate::event::Call;
 use crate::state::{Cursor, Phase, Shown, State};
@@ -203,7 +205,9 @@ impl<'r, 'h> Runner<'r, 'h> {
     fn say(&mut self, line: &At<'r>, speaker: Option<Expr<'r>>) -> Flow<Step> {
         if !self.talk.shown.show_plain(*line) {
             let (mut eval, shown) = self.eval(line.pos);
+            eval.questions.turns.clear();
             eval.write_line(*line, speaker, shown)?;
+            self.remember_turns();
         }
         Ok(Step::Deliver(Phase::Line))
     }
@@ -223,7 +227,9 @@ impl<'r, 'h> Runner<'r, 'h> {
 
     #[inline(never)]
     fn command(&mut self, here: Pos, call: HostCall<'r>) -> Flow<Step> {
-        self.eval(here).0.push_args(call.args)?;
+        self.talk.questions.turns.clear();
+        self.eval(here).0.with_turning(Turning::MovesOn, |eval| eval.push_args(call.args))?;
+        self.remember_turns();
         let sent =
             Call { story: self.story, global: call.global, args: &self.talk.questions.stack };
         Ok(Step::Deliver(if sent.returns().is_some() { Phase::Awaiting } else { Phase::Command }))

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::Turning;
 use super::eval::{DAMAGED, Eval, Flow, MAX_TEXT};
 use crate::format::{NONE, Run};
 use crate::state::{Entry, Mark, Shown};
@@ -20,7 +21,7 @@ impl Keys {
     }
 
     #[inline]
-    fn of(self, part: u32) -> u32 {
+    pub fn of(self, part: u32) -> u32 {
         self.0.wrapping_mul(0x9E37_79B1).wrapping_add(part)
     }
 }
@@ -64,8 +65,20 @@ impl<'p> Page<'p> {
     }
 
     #[inline]
-    fn noted(&self) -> &'p [Noted] {
+    pub fn noted(&self) -> &'p [Noted] {
         if let Filling::From(noted) = self.filling { noted } else { &[] }
+    }
+
+    #[inline]
+    pub fn note(&mut self, key: u32, value: Val) {
+        if let Filling::Into(noted) = &mut self.filling {
+            noted.push(Noted { key, value });
+        }
+    }
+
+    /// Notes a case or branch that was taken, for the voice key.
+    pub fn mark_case(&mut self, part: u32) {
+        self.marks.push(Mark { part, start: 0, end: 0 });
     }
 }
 
@@ -126,7 +139,10 @@ impl<'r> Eval<'r, '_> {
         shown: &mut Shown,
     ) -> Flow<()> {
         shown.clear();
-        self.speaker = speaker.map(|speaker| self.plain_value(speaker)).transpose()?;
+        self.speaker = match speaker {
+            _ if line.continues() => shown.speaker.clone(),
+            speaker => speaker.map(|speaker| self.plain_value(speaker)).transpose()?,
+        };
         let mut entry = Entry::new(line.pos);
         self.write_entry(line, &mut entry, shown)?;
         shown.entries.push(entry);
@@ -142,12 +158,14 @@ impl<'r> Eval<'r, '_> {
         entry: &mut Entry,
         shown: &mut Shown,
     ) -> Flow<()> {
-        self.write_words(statement, entry, shown)?;
-        if statement.has_live_data() {
-            self.write_data(statement, &mut shown.values)?;
-            entry.values = Run::new(entry.values.start as usize, shown.values.len());
-        }
-        Ok(())
+        self.with_turning(Turning::MovesOn, |eval| {
+            eval.write_words(statement, entry, shown)?;
+            if statement.has_live_data() {
+                eval.write_data(statement, &mut shown.values)?;
+                entry.values = Run::new(entry.values.start as usize, shown.values.len());
+            }
+            Ok(())
+        })
     }
 
     #[inline]
@@ -217,7 +235,7 @@ impl<'r> Eval<'r, '_> {
     }
 
     /// `number` is what `#` stands for.
-    fn write_pieces(
+    pub(super) fn write_pieces(
         &mut self,
         pieces: Pieces<'r>,
         keys: Keys,
@@ -243,6 +261,9 @@ impl<'r> Eval<'r, '_> {
                 Piece::Form(form) => {
                     self.nested(|eval| eval.write_form(form, keys, number, page))?
                 }
+                Piece::Variety(variety) => {
+                    self.nested(|eval| eval.write_variety(variety, keys, number, page))?
+                }
                 Piece::Damaged => return Err(self.fault(DAMAGED)),
             }
             if page.buffer.len() > MAX_TEXT {
@@ -265,9 +286,7 @@ impl<'r> Eval<'r, '_> {
                 None => (self.value(expr)?, keys.of(hole.parts().next().unwrap_or(0))),
             },
         };
-        if let Filling::Into(noted) = &mut page.filling {
-            noted.push(Noted { key, value: value.clone() });
-        }
+        page.note(key, value.clone());
         let Aspect::Datum { key: name, ty } = hole.aspect else { return Ok((value, key)) };
         let speaker = self.plain(value)?;
         Ok((self.datum(&speaker, name, ty)?, key))
@@ -364,7 +383,7 @@ impl<'r> Eval<'r, '_> {
 
         let Some(case) = case else { return Ok(()) };
         if is_select {
-            page.marks.push(Mark { part: case.part, start: 0, end: 0 });
+            page.mark_case(case.part);
         }
         self.write_pieces(case.pieces, keys, if is_select { outer } else { Some(&counted) }, page)
     }

@@ -52,7 +52,7 @@ pub(super) fn talk<'a>(world: &'a World, name: &str, cursor: &'a Cursor) -> Save
         } else {
             Vec::new()
         },
-        speaker: cursor.shown.speaker.as_ref().filter(|_| cursor.phase == Phase::Line).map(text),
+        speaker: cursor.shown.speaker.as_ref().map(text),
         questions: asked.collect(),
         command: command_at(story.at(cursor.at), &questions.stack)
             .filter(|_| is_command)

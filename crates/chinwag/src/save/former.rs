@@ -88,7 +88,8 @@ impl<'c> Former<'c> {
         for key in variables.chain(record.taken.0.iter().map(|(id, _)| id.0.to_string())) {
             keys.entry(key).or_insert(false);
         }
-        for (id, _) in &record.spent_items.0 {
+        let varied = record.varieties.0.iter().map(|it| &it.0);
+        for id in record.spent_items.0.iter().map(|it| &it.0).chain(varied) {
             keys.entry(id.0.to_string()).or_insert(false);
         }
         let lists = [&record.seen.ids(), &record.spent.ids(), &record.marks, &record.spent_for_all];

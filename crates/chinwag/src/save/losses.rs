@@ -52,9 +52,10 @@ impl<'r> Restorer<'r> {
             may_be_read || !unknown.set_aside && (has(WATCHED) || has(SPENT_BY_ENTRY))
         };
         let visited = unknown.visits.0.iter().map(|it| it.0.0.to_string());
-        let lists: [(_, Vec<String>); 4] = [
+        let lists: [(_, Vec<String>); 5] = [
             ("once-mark", marks.map(id).collect()),
             ("`pick` state", unknown.taken.0.iter().map(|it| id(&it.0.0)).collect()),
+            ("turns", unknown.varieties.0.iter().map(|it| id(&it.0.0)).collect()),
             ("seen mark", texts(&seen).filter(|it| is_read(it)).map(id).collect()),
             ("visits", visited.filter(|name| is_read(&[SECTION, name].concat())).collect()),
         ];

@@ -27,6 +27,7 @@ mod spent_items;
 mod stack;
 pub mod trial;
 mod value;
+mod varieties;
 
 use std::borrow::Cow;
 

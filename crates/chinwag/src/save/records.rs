@@ -4,6 +4,7 @@ use super::marks::has_run;
 use super::played::Played;
 use super::schema::{Name, Record};
 use super::value::saved;
+use super::varieties;
 use crate::World;
 use crate::format::ids::SeenBits;
 use crate::order;
@@ -75,6 +76,8 @@ impl<'a> Items<'a> {
                 Slot::Spent(pos)
                 | Slot::SpentForAll(pos)
                 | Slot::Taken(pos)
+                | Slot::LatestTurn(pos, _)
+                | Slot::UsedBranches(pos, _)
                 | Slot::SpentItems(pos) => Some(pos.instance),
             };
             self.push(instance, Item::Remembered(slot, value));
@@ -151,6 +154,14 @@ impl<'a> Record<'a> {
             Item::Remembered(&Slot::SpentItems(pos), items) => {
                 self.spent_items.0.push((story.at(pos).id().into(), saved(world, items)))
             }
+            Item::Remembered(&Slot::LatestTurn(pos, _), _) => {
+                let holder = story.at(pos);
+                if self.varieties.0.last().is_none_or(|last| last.0.0 != holder.id()) {
+                    let saved = varieties::capture(holder, &world.state);
+                    self.varieties.0.push((holder.id().into(), saved));
+                }
+            }
+            Item::Remembered(Slot::UsedBranches(..), _) => {}
             Item::Lasting(variable) => {
                 if let Some(value) = lasting_value(world, variable) {
                     add_variable(variable, &value);

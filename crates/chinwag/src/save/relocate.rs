@@ -56,6 +56,13 @@ impl<'f, 'r> Moved<'f, 'r> {
                 None => rest.spent_items.0.push((id.clone(), items.clone())),
             }
         }
+        for (id, saved) in &missed.varieties.0 {
+            let (record, id) = match finder.statement(path, &id.0) {
+                Some(found) => (self.part(&missed, Some(found.instance())), found.id().into()),
+                None => (&mut rest, id.clone()),
+            };
+            record.varieties.0.push((id, saved.clone()));
+        }
         for (name, visits) in &missed.visits.0 {
             let found = finder.statement(path, &[SECTION, &name.0].concat());
             let is_namesake = |it| !finder.is_outlined() && finder.had_played(it);

@@ -10,7 +10,7 @@ use super::anchor;
 use super::finder::Finder;
 use super::schema::{Arguments, Level, Saved, SavedEntry, SavedTalk};
 use crate::format::Run;
-use crate::run::{Eval, Flow, Runner};
+use crate::run::{Eval, Flow, Runner, Turning};
 use crate::state::{Entry, Given, Mark, Shown};
 use crate::value::{Noted, Val};
 use crate::view::{At, Data, Expr, Offered, Place, Pos, Statement, Type};
@@ -82,12 +82,13 @@ fn attempt<'r, 'h>(
     work: impl FnOnce(&mut Eval<'r, 'h>, &mut Shown) -> Flow<()>,
 ) -> bool {
     let (entries, taken) = (shown.entries.len(), shown.taken.len());
-    let given = eval.questions.given.clone();
+    let (given, turns) = (eval.questions.given.clone(), eval.questions.turns.len());
     let succeeded = work(eval, shown).is_ok();
     if !succeeded {
         (eval.questions.given, shown.progress) = (given, None);
         shown.entries.truncate(entries);
         shown.taken.truncate(taken);
+        eval.questions.turns.truncate(turns);
         eval.questions.stack.clear();
         eval.questions.asked.pop_if(|question| question.answer.is_none());
     }
@@ -160,7 +161,9 @@ fn words<'r>(
     let text = statement.text();
     let is_unchanged = text.plain().is_none() && text.fingerprint() == saved.wording;
     if !is_unchanged
-        && attempt(eval, shown, |eval, shown| eval.write_words(statement, &mut entry, shown))
+        && attempt(eval, shown, |eval, shown| {
+            eval.with_turning(Turning::Repeats, |it| it.write_words(statement, &mut entry, shown))
+        })
     {
         return entry;
     }
@@ -191,7 +194,9 @@ pub(super) fn line<'r>(
     saved: &SavedTalk,
 ) {
     let (mut eval, shown) = runner.eval(statement.pos);
-    if let Statement::Line { speaker: Some(speaker), .. } = statement.statement() {
+    if statement.continues() {
+        eval.speaker = shown.speaker.clone();
+    } else if let Statement::Line { speaker: Some(speaker), .. } = statement.statement() {
         // The writer may have given the line to someone else.
         eval.speaker = speaker.held().or(saved.speaker.as_ref().map(|it| finder.speaker(it)));
         if eval.speaker.is_none() {
@@ -214,6 +219,7 @@ pub(super) fn line<'r>(
     let entry = item.map_or(entry, |item| shown.with_item(entry, item.clone()));
     shown.entries.push(entry);
     shown.speaker = eval.speaker.take();
+    runner.remember_turns();
 }
 
 /// What a save knows of its open menu.

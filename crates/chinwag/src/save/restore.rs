@@ -8,6 +8,7 @@ use super::played::Played;
 use super::relocate::Moved;
 use super::schema::*;
 use super::spent_items::ForAll;
+use super::varieties;
 use crate::format::forms;
 use crate::format::ids::Ids;
 use crate::order;
@@ -241,6 +242,14 @@ impl<'r> Restorer<'r> {
                 .is_none()
             {
                 unknown.spent_items.0.push((id.clone(), items.clone()));
+            }
+        }
+        for (id, saved) in &record.varieties.0 {
+            match find(id.0.as_bytes()) {
+                Some(it) => {
+                    varieties::restore(it, saved, &mut |slot, value| put(slot, None, value))
+                }
+                None => unknown.varieties.0.push((id.clone(), saved.clone())),
             }
         }
         for (id, rank) in &record.taken.0 {

@@ -32,6 +32,7 @@ impl<'r> Restorer<'r> {
         context.memory = self.talk_memory(&saved.memory, state);
         let mut cursor = Cursor::new(Pos::NONE, Phase::Ended, context);
         cursor.outcome = saved.outcome.as_ref().map(Val::text);
+        cursor.shown.speaker = saved.speaker.as_ref().map(|it| self.finder.speaker(it));
         for (path, done) in &saved.entered {
             let heir = self.finder.heir_that(path, |it| it.on_ends().len() > 0);
             heir.into_iter()

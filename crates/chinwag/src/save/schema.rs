@@ -86,6 +86,21 @@ growable! {
         /// For each statement with `[for]` and `[once]`, the list of items for which it is spent.
         #[serde(borrow)]
         spent_items: Pairs<'a, Saved<'a>>,
+        /// For each text that has shown a `{cycle …}` or the like, all of its own.
+        #[serde(borrow)]
+        varieties: Pairs<'a, Vec<SavedVariety<'a>>>,
+    }
+
+    /// See [`Turns`](crate::state::Turns).
+    SavedVariety {
+        #[serde(borrow)]
+        mode: Name<'a>,
+        /// A fingerprint of each.
+        branches: Vec<u32>,
+        used: Vec<u8>,
+        last: u8,
+        count: u32,
+        chance: u16,
     }
 }
 
@@ -105,6 +120,7 @@ impl<'a> Record<'a> {
         self.variables.0.len() + self.taken.0.len() + self.visits.0.len() + self.spent_items.0.len()
             == 0
             && self.seen.likely_len() + self.spent.likely_len() == 0
+            && self.varieties.0.is_empty()
             && self.marks.is_empty()
             && self.spent_for_all.is_empty()
     }
@@ -124,6 +140,7 @@ growable! {
         shown: Vec<SavedEntry<'a>>,
         /// The rest of the open menu, so that a new choice can be told from a hidden one.
         hidden: Vec<String>,
+        /// That of the latest line.
         speaker: Option<String>,
         #[serde(borrow)]
         questions: Vec<SavedCall<'a>>,

@@ -6,6 +6,7 @@ mod locals;
 mod people;
 mod questions;
 mod shown;
+mod turns;
 
 use std::collections::BTreeMap;
 
@@ -14,6 +15,7 @@ pub(crate) use locals::{Given, Local};
 pub(crate) use people::People;
 pub(crate) use questions::{Question, Questions};
 pub(crate) use shown::*;
+pub(crate) use turns::{Turns, VarietyKey};
 
 use crate::value::Val;
 use crate::view::{At, Pos, Variable};
@@ -31,6 +33,9 @@ pub(crate) enum Slot {
     Taken(Pos),
     /// The items for which a statement with `[for]` and `[once]` is spent, as a sorted list.
     SpentItems(Pos),
+    /// The two halves of a variety's [`Turns`].
+    LatestTurn(Pos, u16),
+    UsedBranches(Pos, u16),
 }
 
 pub(crate) type Memory = BTreeMap<Slot, Val>;

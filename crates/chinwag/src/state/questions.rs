@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use hashbrown::HashTable;
 use rustc_hash::FxHasher;
 
-use super::Given;
+use super::{Given, Turns, VarietyKey};
 use crate::format::Run;
 use crate::value::{Val, Value};
 use crate::view::Linked;
@@ -34,6 +34,8 @@ pub(crate) struct Questions {
     pub given: Given,
     /// What a statement with `[for]` runs for. It may have left the section when it is marked.
     pub running_for: Option<Val>,
+    /// The turns that varieties have taken, to be remembered on delivery.
+    pub turns: Vec<(VarietyKey, Turns)>,
     /// The hash and the number of each of the first answered questions.
     index: HashTable<(u64, usize)>,
 }

@@ -5,7 +5,7 @@ use crate::format::Run;
 use crate::value::{Noted, Val};
 use crate::view::{At, Pos};
 
-/// A range of a delivered text that a tag covers, or a `select` case that was taken.
+/// A range of a delivered text that a tag covers, or a `select` case or a branch that was taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Mark {
     /// Counted from the text's first part.
@@ -55,6 +55,7 @@ pub(crate) struct Entry {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Shown {
     pub entries: Vec<Entry>,
+    /// That of the latest line, which outlasts a menu for the sake of `+` rows.
     pub speaker: Option<Val>,
     pub buffer: String,
     pub marks: Vec<Mark>,

@@ -57,6 +57,7 @@ mod translation;
 mod tree;
 mod types;
 mod values;
+mod variety;
 mod voice;
 mod wording;
 
@@ -79,9 +80,10 @@ pub use ties::{Action, Import, Override, Tie};
 pub(crate) use translation::Translation;
 pub use tree::{At, Children};
 pub use types::{Signature, Type};
+pub use variety::{VARIETY_MODES, Variety};
 
 pub use crate::format::{
-    BaseType, Binary, Collective, Function, Joint, Once, PickMode, Pos, Role, Scope, SymbolKind,
-    TempRole, fingerprint, forms, language_tag, stamps, tags,
+    BaseType, Binary, Collective, Function, Joint, MAX_BRANCHES, MAX_VARIETIES, Once, PickMode,
+    Pos, Role, Scope, SymbolKind, TempRole, fingerprint, forms, language_tag, stamps, tags,
 };
 pub use crate::value::MAX_ITEMS;

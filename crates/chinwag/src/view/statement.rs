@@ -14,7 +14,8 @@ pub enum Statement<'s> {
     OnEnd,
     /// Something said or narrated.
     Line {
-        /// Absent for narration.
+        /// Absent for narration. If the line [continues](At::continues) another, it is a
+        /// [`Term::Speaker`](super::Term), and stands for whoever said that one, or for nobody.
         speaker: Option<Expr<'s>>,
         /// Its words, or those of its `reword`.
         text: Text<'s>,
@@ -245,6 +246,12 @@ impl<'s> At<'s> {
     /// Whether it is a `reword`, which holds a text but is no line or choice itself.
     pub fn is_reword(self) -> bool {
         self.node.kind() == NodeKind::Reword
+    }
+
+    /// Whether it is a `+` row, which adds to the line that was said last; or the `reword` of one.
+    #[inline]
+    pub fn continues(self) -> bool {
+        self.node.has(Node::CONTINUES)
     }
 
     /// Whether it is a `phrase`.

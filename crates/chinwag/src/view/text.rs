@@ -1,11 +1,11 @@
 //! The texts of lines, choices and phrases, in the script's words or a translation's.
 
-use super::{At, Data, Enumeration, Expr, Term};
+use super::{At, Data, Enumeration, Expr, Term, Variety};
 use crate::format::{
     Access, BaseType, Binary, Blank, BlankOrigin, Code, Collective, Item, Joint, NONE, Node,
     OpCode, Part, PartKind, Run, Table, forms, plural_category,
 };
-use crate::value::Value;
+use crate::value::{Value, is_true};
 
 /// The words of a line, choice or phrase.
 #[derive(Clone, Copy)]
@@ -38,8 +38,10 @@ pub enum Piece<'s> {
     },
     /// The innermost tag closes.
     Close,
-    /// A `plural`, `selectordinal` or `select`.
+    /// A `plural`, `selectordinal`, `select` or `if`.
     Form(Form<'s>),
+    /// A `sequence`, `cycle`, `shuffle` or `random`.
+    Variety(Variety<'s>),
     /// It cannot be read, and is a fault in play.
     Damaged,
 }
@@ -111,14 +113,14 @@ pub enum FormKind {
     Plural,
     /// By a number's ordinal category.
     Ordinal,
-    /// By the value itself.
+    /// By the value itself, or by whether it holds: see [`Form::is_if`].
     Select,
 }
 
-/// One wording of a [`Form`].
+/// One wording of a [`Form`] or [`Variety`].
 #[derive(Clone)]
 pub struct Case<'s> {
-    /// What it matches: the number of `=2`, or else a word.
+    /// What it matches: the number of `=2`, or else a word. A variety's are "1", "2" and so on.
     pub key: Value<'s>,
     /// For [`Text::case_at`].
     pub part: u32,
@@ -204,6 +206,11 @@ impl<'s> Text<'s> {
         self.pieces().forms()
     }
 
+    /// Every variety, at any depth.
+    pub fn varieties(self) -> impl Iterator<Item = Variety<'s>> {
+        self.pieces().varieties()
+    }
+
     /// Every expression of the script that it shows or chooses by, at any depth.
     pub fn expressions(self) -> impl Iterator<Item = Expr<'s>> {
         let holes = self.pieces().all_parts().filter(move |&index| self.part(index).has_value());
@@ -222,7 +229,7 @@ impl<'s> Text<'s> {
         })
     }
 
-    /// The word of a `select`'s case, by its [`Case::part`].
+    /// The word of a `select`'s case or the number of a variety's branch, by its [`Case::part`].
     pub fn case_at(self, part: u32) -> Option<&'s str> {
         Some(self.code.constant_text(self.numbered(part, PartKind::Case)?.a))
     }
@@ -234,7 +241,7 @@ impl<'s> Text<'s> {
     }
 
     #[inline]
-    fn part(self, index: u32) -> Part {
+    pub(super) fn part(self, index: u32) -> Part {
         self.code.parts.at(index)
     }
 
@@ -285,6 +292,37 @@ impl<'s> Text<'s> {
         Hole { aspect, ..hole }
     }
 
+    /// The varieties of the script's text that one of this text's stands for, by their parts.
+    pub(super) fn source_varieties(self, index: u32) -> impl Iterator<Item = (u32, Variety<'s>)> {
+        let blank = self.blanks.map(|blanks| blanks.at(self.part(index).as_variety().1));
+        let listed = blank.map_or(&[][..], |blank| self.code.items(blank.parts));
+        let own = blank.is_none().then(|| index - self.body.start);
+        let source = self.holder().text();
+        own.into_iter().chain(listed.iter().map(|it| it.value)).filter_map(move |part| {
+            Some((part, source.variety(source.body.start.wrapping_add(part), NONE)?))
+        })
+    }
+
+    #[inline]
+    fn variety(self, index: u32, limit: u32) -> Option<Variety<'s>> {
+        let part = Some(self.part(index)).filter(|it| it.kind() == PartKind::Variety)?;
+        let end = part.b.min(limit).min(self.code.parts.len() as u32);
+        (end > index + 1).then_some(Variety { text: self, index, end, mode: part.as_variety().0 })
+    }
+
+    /// The cases that lie from one part up to another.
+    pub(super) fn cases(self, first: u32, end: u32) -> impl Iterator<Item = Case<'s>> + Clone {
+        let next =
+            move |&case: &u32| Some(self.part(case).b).filter(|&next| case < next && next < end);
+        std::iter::successors(Some(first).filter(|&first| first < end), next).map(move |index| {
+            Case {
+                key: Value::constant(self.code, self.code.ops.at(self.part(index).a)),
+                part: index - self.body.start,
+                pieces: self.between(index, self.part(index).b.min(end)),
+            }
+        })
+    }
+
     /// The expression that reads a parameter of its phrase.
     #[cold]
     fn parameter(self, key: u32) -> u32 {
@@ -297,7 +335,7 @@ impl<'s> Text<'s> {
         let kind = match self.part(index).kind() {
             PartKind::Plural => FormKind::Plural,
             PartKind::Ordinal => FormKind::Ordinal,
-            PartKind::Select => FormKind::Select,
+            PartKind::Select | PartKind::If => FormKind::Select,
             PartKind::Start
             | PartKind::Literal
             | PartKind::Value
@@ -306,6 +344,7 @@ impl<'s> Text<'s> {
             | PartKind::Offset
             | PartKind::Case
             | PartKind::List
+            | PartKind::Variety
             | PartKind::Number => return None,
         };
         let end = self.part(index).b.min(limit);
@@ -321,6 +360,20 @@ impl<'s> Pieces<'s> {
     /// Every form among them, at any depth.
     pub fn forms(self) -> impl Iterator<Item = Form<'s>> {
         self.all_parts().filter_map(move |index| self.text.form(index, self.end))
+    }
+
+    /// Every variety among them, at any depth.
+    pub fn varieties(self) -> impl Iterator<Item = Variety<'s>> {
+        self.all_parts().filter_map(move |index| self.text.variety(index, self.end))
+    }
+
+    /// Every piece among them, at any depth.
+    pub fn throughout(self) -> impl Iterator<Item = Piece<'s>> {
+        let heads = (self.next..self.end).filter(move |&index| {
+            self.text.body.len != NONE
+                || !matches!(self.text.part(index).kind(), PartKind::Case | PartKind::Offset)
+        });
+        heads.filter_map(move |next| Pieces { next, ..self }.next())
     }
 }
 
@@ -342,7 +395,11 @@ impl<'s> Iterator for Pieces<'s> {
             PartKind::Number => Piece::Number,
             PartKind::Open => Piece::Open { part: index - text.body.start },
             PartKind::Close => Piece::Close,
-            PartKind::Plural | PartKind::Ordinal | PartKind::Select => {
+            PartKind::Variety => {
+                self.next = self.next.max(part.b);
+                text.variety(index, self.end).map_or(Piece::Damaged, Piece::Variety)
+            }
+            PartKind::Plural | PartKind::Ordinal | PartKind::Select | PartKind::If => {
                 self.next = self.next.max(part.b);
                 text.form(index, self.end).map_or(Piece::Damaged, Piece::Form)
             }
@@ -434,17 +491,12 @@ impl<'s> Form<'s> {
 
     /// Its cases, as they are written.
     pub fn cases(self) -> impl Iterator<Item = Case<'s>> + Clone {
-        let Self { text, end, .. } = self;
-        let first = self.index + 1 + u32::from(self.offset().is_some());
-        let next =
-            move |&case: &u32| Some(text.part(case).b).filter(|&next| case < next && next < end);
-        std::iter::successors(Some(first).filter(|&first| first < end), next).map(move |index| {
-            Case {
-                key: Value::constant(text.code, text.code.ops.at(text.part(index).a)),
-                part: index - text.body.start,
-                pieces: text.between(index, text.part(index).b.min(end)),
-            }
-        })
+        self.text.cases(self.index + 1 + u32::from(self.offset().is_some()), self.end)
+    }
+
+    /// Whether it is written `{if c {…} else {…}}`. Its cases are then `true` and `other`.
+    pub fn is_if(self) -> bool {
+        self.text.part(self.index).kind() == PartKind::If
     }
 
     /// What `#` stands for in a plural or ordinal with this value; or the cause of a fault.
@@ -457,6 +509,9 @@ impl<'s> Form<'s> {
     pub fn case_for(self, value: &Value, shown: &str) -> Option<Case<'s>> {
         let rules = &self.text.code.plural_ranges;
         let word = match self.kind {
+            FormKind::Select if self.is_if() => {
+                return self.cases().nth(usize::from(!is_true(value)));
+            }
             FormKind::Select => shown,
             FormKind::Plural => plural_category(rules, false, shown),
             FormKind::Ordinal => plural_category(rules, true, shown),

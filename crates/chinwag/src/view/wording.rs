@@ -54,7 +54,9 @@ impl At<'_> {
 impl Display for At<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let (kind, words) = self.summary();
-        if let Statement::Line { speaker: Some(speaker), .. } = self.statement() {
+        if self.continues() {
+            return write!(out, "+{words}");
+        } else if let Statement::Line { speaker: Some(speaker), .. } = self.statement() {
             speaker.fmt(out)?;
         }
         let sign = match kind {
@@ -142,6 +144,11 @@ fn write_pieces(
     spell: &dyn Fn(Hole) -> String,
     out: &mut fmt::Formatter,
 ) -> fmt::Result {
+    let write_case = |lead: &str, pieces, out: &mut fmt::Formatter| {
+        write!(out, "{lead}{{")?;
+        write_pieces(pieces, depth + 1, spell, out)?;
+        out.write_str("}")
+    };
     for piece in pieces.take_while(|_| depth < DEEPEST) {
         match piece {
             Piece::Literal(words) => out.write_str(words)?,
@@ -151,6 +158,20 @@ fn write_pieces(
                 write!(out, "{{{}, list, {joint}}}", spell(listing.items()))?;
             }
             Piece::Number => out.write_str("#")?,
+            Piece::Variety(variety) => {
+                write!(out, "{{{}", variety.keyword())?;
+                variety.branches().try_for_each(|it| write_case(" ", it.pieces, out))?;
+                out.write_str("}")?;
+            }
+            Piece::Form(form) if form.is_if() => {
+                write!(out, "{{if {}", spell(form.subject()))?;
+                for (lead, case) in [" ", " else "].into_iter().zip(form.cases()) {
+                    if lead == " " || case.pieces.count() > 0 {
+                        write_case(lead, case.pieces, out)?;
+                    }
+                }
+                out.write_str("}")?;
+            }
             Piece::Form(form) => {
                 let keyword = match form.kind {
                     FormKind::Plural => "plural",
@@ -160,9 +181,7 @@ fn write_pieces(
                 write!(out, "{{{}, {keyword},", spell(form.subject()))?;
                 for case in form.cases() {
                     let sign = if case.key.as_text().is_some() { "" } else { "=" };
-                    write!(out, " {sign}{} {{", case.key)?;
-                    write_pieces(case.pieces, depth + 1, spell, out)?;
-                    out.write_str("}")?;
+                    write_case(&format!(" {sign}{} ", case.key), case.pieces, out)?;
                 }
                 out.write_str("}")?;
             }

@@ -5,6 +5,9 @@ use chinwag::{Data, Event, Passage};
 /// An event as a row of a transcript.
 pub fn show(event: Event) -> String {
     match event {
+        Event::Line(line) if line.continues() => {
+            format!("{}+{}", line.speaker().unwrap_or(""), passage(&line))
+        }
         Event::Line(line) => format!("{}: {}", line.speaker().unwrap_or(""), passage(&line)),
         Event::Menu(menu) => {
             let choices = menu.choices().map(|choice| match choice.enabled() {

@@ -1,6 +1,6 @@
 //! Follows a transcript, in which each row is the next event or, after `>`, what the host does.
 //!
-//! Events are `Ann: text`, `: text`, `menu One | (Disabled)`, `do give("ale")`, `ask has("key")`,
+//! Events are `Ann: text`, `: text`, `Ann+ a piece`, `menu One | (Disabled)`, `do give("ale")`, `ask has("key")`,
 //! `end`, `end outcome` and `fault some words`. A talk starts at `main` if none is open.
 //!
 //! | row | the host |

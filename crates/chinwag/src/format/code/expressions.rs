@@ -1,6 +1,6 @@
 //! The records of expressions, and of the texts that hold them.
 
-use super::BaseType;
+use super::{BaseType, PickMode};
 use crate::format::{Run, byte_enums, records};
 
 records! {
@@ -213,6 +213,11 @@ byte_enums! {
         Number,
         /// An expression, and a [`Joint`].
         List,
+        /// As `Select`, by whether the expression holds. Its cases are `true` and `other`.
+        If,
+        /// See [`Part::variety`]; and the index after the last branch. Each branch is a `Case` whose
+        /// constant is its number from 1, as text.
+        Variety,
     }
 }
 
@@ -246,11 +251,27 @@ impl Op {
     }
 }
 
+/// How many branches one `{cycle …}` or the like may have.
+pub const MAX_BRANCHES: usize = 64;
+/// How many of those one text may have.
+pub const MAX_VARIETIES: usize = 100;
+
 impl Part {
+    /// The `a` of a variety. `number` is its place among those of its text, or in a language file a blank.
+    pub fn variety(mode: PickMode, number: u32) -> u32 {
+        number << 8 | mode as u32
+    }
+
+    /// What [`Self::variety`] was given.
+    #[inline]
+    pub fn as_variety(self) -> (PickMode, u32) {
+        (PickMode::from_byte(self.a as u8), self.a >> 8)
+    }
+
     /// Whether its `a` is an expression, or in a language file a blank.
     pub fn has_value(self) -> bool {
         use PartKind::*;
-        matches!(self.kind(), Value | Plural | Ordinal | Select | List)
+        matches!(self.kind(), Value | Plural | Ordinal | Select | List | If)
     }
 
     #[inline]

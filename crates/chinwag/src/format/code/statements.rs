@@ -135,6 +135,8 @@ impl Node {
     pub const REPEATS: u16 = 512;
     /// Some of its data is worked out.
     pub const LIVE_DATA: u16 = 1024;
+    /// It is a `+` row, whose speaker is an `OpCode::Speaker`; or the `reword` of one.
+    pub const CONTINUES: u16 = 32768;
 
     pub(crate) const DAMAGED: Self =
         Self { kind: 0, flags: Self::LAST, len: 0, parent: NONE, end: 0, a: NONE, detail: 0 };

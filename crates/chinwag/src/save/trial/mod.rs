@@ -237,6 +237,9 @@ impl Trial {
         for pair in &whole.spent_items.0 {
             add(mark(pair.0.0.as_bytes()), &|it| it.spent_items.0.push(pair.clone()));
         }
+        for pair in &whole.varieties.0 {
+            add(mark(pair.0.0.as_bytes()), &|it| it.varieties.0.push(pair.clone()));
+        }
         for pair in &whole.taken.0 {
             add(mark(pair.0.0.as_bytes()), &|it| it.taken.0.push(pair.clone()));
         }

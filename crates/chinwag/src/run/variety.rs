@@ -1,0 +1,103 @@
+//! Writes the branch of a variety whose turn it is.
+
+use super::Runner;
+use super::eval::{Eval, Flow};
+use super::text::{Keys, Page};
+use crate::state::Turns;
+use crate::value::Val;
+use crate::view::{Case, Variety};
+
+/// What becomes of a variety when its text is worked out.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Turning {
+    /// It gives its next branch and stays where it is, since expressions have no effects.
+    Looks,
+    /// It gives its next branch, which is remembered if the text is delivered.
+    MovesOn,
+    /// It gives its latest again, for a saved text that has been reworded.
+    Repeats,
+}
+
+impl<'r> Eval<'r, '_> {
+    #[inline]
+    pub(crate) fn with_turning<T>(
+        &mut self,
+        turning: Turning,
+        work: impl FnOnce(&mut Self) -> Flow<T>,
+    ) -> Flow<T> {
+        let (outer, taken) =
+            (std::mem::replace(&mut self.turning, turning), self.questions.turns.len());
+        let result = work(self);
+        self.turning = outer;
+        result.inspect_err(|_| self.questions.turns.truncate(taken))
+    }
+
+    #[inline(never)]
+    pub(super) fn write_variety(
+        &mut self,
+        variety: Variety<'r>,
+        keys: Keys,
+        number: Option<&Val>,
+        page: &mut Page,
+    ) -> Flow<()> {
+        let branches = variety.branches().count();
+        let branch = if page.is_retold() {
+            retold_branch(variety, branches, keys, page)
+        } else {
+            let turns = self.take_turn(variety, branches);
+            variety.sources().for_each(|(part, _)| page.note(keys.of(part), turns.latest()));
+            turns.last.into()
+        };
+        let Some(Case { part, pieces, .. }) = variety.branches().nth(branch) else { return Ok(()) };
+        page.mark_case(part);
+        self.write_pieces(pieces, keys, number, page)
+    }
+
+    fn take_turn(&mut self, variety: Variety<'r>, branches: usize) -> Turns {
+        let holder = variety.text().holder();
+        let key = (holder.pos, variety.place());
+        // Only these can come up twice before they are delivered.
+        let may_recur = holder.is_phrase() || self.questions.given.item.is_some();
+        let mut pending = self.questions.turns.iter().rev().take_while(|_| may_recur);
+        let earlier = pending.find(|it| it.0 == key).map(|it| it.1);
+        let mut turns = earlier.unwrap_or_else(|| self.world.turns(key));
+        if self.turning == Turning::Repeats && turns.count > 0 {
+            return Turns { last: turns.last.min(branches as u8 - 1), ..turns };
+        }
+        turns = turns.next(variety.mode, branches, |most| self.allowance.roll(most));
+        if turns.count == 1 {
+            turns.chance = (self.allowance.dice.0 >> 24) as u16;
+        }
+        if self.turning != Turning::Looks {
+            self.questions.turns.push((key, turns));
+        }
+        turns
+    }
+}
+
+/// A translation with as many branches as its source takes the same one.
+fn retold_branch(variety: Variety, branches: usize, keys: Keys, page: &Page) -> usize {
+    let noted = |(part, source)| {
+        let noted = page.noted().iter().find(|it| it.key == keys.of(part))?;
+        Some((Turns::from_latest(&noted.value), source))
+    };
+    match variety.sources().find_map(noted) {
+        Some((turns, source)) if Variety::branches(source).count() == branches => turns.last.into(),
+        Some((turns, _)) => turns.branch_among(variety.mode, branches),
+        None => 0,
+    }
+}
+
+impl Runner<'_, '_> {
+    /// Records the turns that were taken for what is being delivered.
+    #[inline]
+    pub(crate) fn remember_turns(&mut self) {
+        if !self.talk.questions.turns.is_empty() {
+            for (key, turns) in self.talk.questions.turns.drain(..) {
+                turns.slots(key).into_iter().for_each(|(slot, value)| {
+                    self.world.memory.insert(slot, value);
+                });
+            }
+        }
+    }
+}

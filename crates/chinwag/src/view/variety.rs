@@ -1,0 +1,59 @@
+//! Wordings that take turns, or are chosen by chance.
+
+use super::{Case, MAX_BRANCHES, PickMode, Piece, Text, fingerprint};
+
+/// The words that open a variety.
+pub const VARIETY_MODES: &[(&str, PickMode)] = &[
+    ("sequence", PickMode::Sequence),
+    ("cycle", PickMode::Cycle),
+    ("shuffle", PickMode::Shuffle),
+    ("random", PickMode::Random),
+];
+
+/// `{cycle {Morning} {You again}}` and the like.
+#[derive(Clone, Copy)]
+pub struct Variety<'s> {
+    pub(super) text: Text<'s>,
+    pub(super) index: u32,
+    pub(super) end: u32,
+    /// One of [`VARIETY_MODES`]. It chooses as a `pick` of that mode does.
+    pub mode: PickMode,
+}
+
+impl<'s> Variety<'s> {
+    /// Its wordings, as they are written.
+    pub fn branches(self) -> impl Iterator<Item = Case<'s>> + Clone {
+        self.text.cases(self.index + 1, self.end).take(MAX_BRANCHES)
+    }
+
+    /// Its mode, as a script spells it.
+    pub fn keyword(self) -> &'static str {
+        VARIETY_MODES.iter().find(|it| it.1 == self.mode).map_or("random", |it| it.0)
+    }
+
+    /// The script's varieties that it stands for, each with its part: itself, unless it is a
+    /// translation's. That follows the first of them that play has been through.
+    pub fn sources(self) -> impl Iterator<Item = (u32, Self)> {
+        self.text.source_varieties(self.index)
+    }
+
+    /// Its place among the varieties of the script's text, from 0.
+    pub fn place(self) -> u16 {
+        self.text.part(self.index).as_variety().1 as u16
+    }
+
+    /// The text that it is in. A world remembers its turns under that text's holder.
+    pub fn text(self) -> Text<'s> {
+        self.text
+    }
+}
+
+impl Case<'_> {
+    /// A hash of its prose, by which a save knows it among its fellows.
+    pub fn fingerprint(&self) -> u32 {
+        self.pieces.throughout().fold(0, |sum, piece| {
+            let Piece::Literal(words) = piece else { return sum };
+            sum.rotate_left(5) ^ fingerprint(words)
+        })
+    }
+}
