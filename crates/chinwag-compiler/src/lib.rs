@@ -54,5 +54,5 @@ pub use translate::{Entry, Text, TextKind};
 #[cfg(doctest)]
 #[doc = include_str!("../runtime.md")]
 struct RuntimeManual;
-pub use flatten::{Flattened, ShownIds};
+pub use flatten::{Flattened, Notes, ShownIds};
 pub use outline::{Change, Outline, Tie, outline};

@@ -79,9 +79,7 @@ impl Recordings {
         let fresh = texts.fresh().flat_map(|text| after.at(text)).chain(retold);
         let lacking = fresh
             .filter(|take| !manifests.iter().any(|it| it.has_recording(&take.key, &take.text)));
-        let count = |sum: (usize, usize), take: &Take| {
-            (sum.0 + 1, sum.1 + take.text.split_whitespace().count())
-        };
+        let count = |sum: (usize, usize), take: &Take| (sum.0 + 1, sum.1 + take.words());
         Self { losses: losses.collect(), to_record: lacking.fold((0, 0), count) }
     }
 }

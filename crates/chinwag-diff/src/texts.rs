@@ -78,7 +78,7 @@ fn traced<'s>(story: &'s Linked<'s>, today: &'s Linked<'s>) -> (Vec<At<'s>>, Vec
 }
 
 fn words(text: At) -> usize {
-    text.text().to_string().split_whitespace().count()
+    chinwag_voice::written_words(text.text())
 }
 
 fn speaker(text: At) -> Option<String> {

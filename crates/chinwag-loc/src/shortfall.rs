@@ -17,19 +17,29 @@ impl Shortfall {
     /// `all` has each of the project's languages, with the status of each text in one order.
     /// A variant of the source language, such as `en-GB`, lacks nothing that it leaves out.
     pub fn of(language: &str, source_language: &str, all: &[(&str, &[Status])]) -> Self {
+        let each = Self::of_each(language, source_language, all);
+        let count = |status| each.iter().filter(|it| **it == status).count();
+        Self { stale: count(Status::Stale), missing: count(Status::Missing) }
+    }
+
+    /// As [`Self::of`], text by text. One that lacks nothing counts as translated.
+    pub fn of_each(
+        language: &str,
+        source_language: &str,
+        all: &[(&str, &[Status])],
+    ) -> Vec<Status> {
         let serving = Vec::from_iter(all.iter().filter(|(tag, _)| serves(tag, language)));
         let texts = serving.iter().map(|(_, statuses)| statuses.len()).max().unwrap_or(0);
         let is_variant = serves(source_language, language);
-        let mut shortfall = Self::default();
-        for at in 0..texts {
+        let status = |at: usize| {
             let has = |status| serving.iter().any(|(_, it)| it.get(at) == Some(&status));
             match (has(Status::Translated), has(Status::Stale)) {
-                (true, _) => {}
-                (false, true) => shortfall.stale += 1,
-                (false, false) => shortfall.missing += usize::from(!is_variant),
+                (false, true) => Status::Stale,
+                (false, false) if !is_variant => Status::Missing,
+                (true, _) | (false, false) => Status::Translated,
             }
-        }
-        shortfall
+        };
+        (0..texts).map(status).collect()
     }
 
     pub fn total(self) -> usize {

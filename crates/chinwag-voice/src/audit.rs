@@ -198,6 +198,15 @@ impl Manifest {
         audit
     }
 
+    /// The keys with no recording of today's text, as far as is known without their files. If a
+    /// key has been recorded with several texts, its file is of the one that was last accepted.
+    pub fn unrecorded(&self, wanted: &Wanted) -> Vec<String> {
+        let recorded = |key: &str| self.0.get(key)?.wordings.iter().find(|it| !it.takes.is_empty());
+        let lacking = (wanted.0.iter())
+            .filter(|(key, texts)| recorded(key).is_none_or(|it| it.text != joined(texts)));
+        lacking.map(|(key, _)| key.clone()).collect()
+    }
+
     /// The texts of each known recording that is no longer under its own key, by its checksum.
     fn takes_astray(&self, audio: &Audio) -> FxHashMap<String, BTreeSet<String>> {
         let mut astray = FxHashMap::<_, BTreeSet<_>>::default();

@@ -8,6 +8,7 @@ use chinwag::view::{
 };
 use chinwag::{Story, Value};
 
+use crate::outline::{Mark, Outline};
 use crate::values::Holder;
 
 /// The most readings that one line may have for one speaker.
@@ -63,6 +64,14 @@ pub fn overview<'s>(story: &'s Story, at: At<'s>, reader: Reader) -> String {
     pass.reading.text
 }
 
+/// An [`overview`] of a line, choice or phrase, with its marks. `speaker` says it, if that is known.
+pub fn outline<'s>(story: &'s Story, at: At<'s>, speaker: Option<&str>) -> Outline<'s> {
+    let mut pass = Pass::new(story, at, Reader { name: speaker, holder: None }, None);
+    pass.marks = Some(Vec::new());
+    pass.read();
+    Outline { text: pass.reading.text, marks: pass.marks.unwrap_or_default() }
+}
+
 /// A point at which readings part.
 struct Turn {
     taken: usize,
@@ -92,6 +101,10 @@ struct Pass<'s, 'r> {
     /// The one whose phrase is being written. Its cases are no part of the key.
     call: Option<usize>,
     reading: Reading<'s>,
+    /// Only an outline has them.
+    marks: Option<Vec<(std::ops::Range<usize>, Mark<'s>)>>,
+    /// What `#` stands for, if only play can tell.
+    counted: Option<Hole<'s>>,
 }
 
 impl<'s, 'r> Pass<'s, 'r> {
@@ -110,6 +123,17 @@ impl<'s, 'r> Pass<'s, 'r> {
             calls,
             call,
             reading,
+            marks: None,
+            counted: None,
+        }
+    }
+
+    /// Writes what stands for a mark.
+    fn mark(&mut self, signs: &str, mark: Mark<'s>) {
+        let start = self.reading.text.len();
+        self.reading.text += signs;
+        if let Some(marks) = &mut self.marks {
+            marks.push((start..self.reading.text.len(), mark));
         }
     }
 
@@ -123,7 +147,10 @@ impl<'s, 'r> Pass<'s, 'r> {
             match piece {
                 Piece::Literal(words) => self.reading.text += words,
                 Piece::List(listing) => self.write_hole(listing.items(), Some(listing)),
-                Piece::Number => self.reading.text += number,
+                Piece::Number => match self.counted {
+                    Some(hole) => self.mark(number, Mark::Value(hole)),
+                    None => self.reading.text += number,
+                },
                 Piece::Value(hole) => self.write_hole(hole, None),
                 Piece::Open { part } => self.open_tag(part),
                 Piece::Close => self.close_tag(),
@@ -131,7 +158,11 @@ impl<'s, 'r> Pass<'s, 'r> {
                     self.depth += 1;
                     match form.kind {
                         FormKind::Select => self.select(form, number),
-                        FormKind::Plural | FormKind::Ordinal => self.plural(form),
+                        FormKind::Plural | FormKind::Ordinal => {
+                            let outer = self.counted.take();
+                            self.plural(form);
+                            self.counted = outer;
+                        }
                     }
                     self.depth -= 1;
                 }
@@ -175,7 +206,7 @@ impl<'s, 'r> Pass<'s, 'r> {
             self.write_phrase(Call { phrase, args: args.collect(), outer: call });
         } else {
             let name = self.variable(hole);
-            self.reading.text += &name;
+            self.mark(&name, Mark::Value(hole));
         }
     }
 
@@ -214,12 +245,14 @@ impl<'s, 'r> Pass<'s, 'r> {
 
     fn open_tag(&mut self, part: u32) {
         let Some(tag) = self.text.tag_at(part) else { return };
-        let value = tag.value.map(|value| format!(" {value}")).unwrap_or_default();
+        let value = tag.value.as_ref().map(|value| format!(" {value}")).unwrap_or_default();
         self.tags.push((format!("{}{value}", tag.name), self.reading.text.len()));
+        self.mark("", Mark::Open(tag));
     }
 
     fn close_tag(&mut self) {
         let Some((name, start)) = self.tags.pop() else { return };
+        self.mark("", Mark::Close);
         let (before, within) = self.reading.text.split_at(start);
         self.reading.directions.push(match (within, before.split_whitespace().next_back()) {
             ("", Some(word)) => format!("<{name}> after: {word}"),
@@ -232,7 +265,8 @@ impl<'s, 'r> Pass<'s, 'r> {
     fn fixed(&self, hole: Hole<'s>) -> Option<Value<'static>> {
         let holder = Holder::of_origin(hole.origin);
         let whole = if holder == Holder::Speaker || Some(holder) == self.reader.holder {
-            self.reader.name.unwrap_or_default().into()
+            // An outline may be of a line that several could say.
+            self.reader.name.or(self.marks.is_none().then_some(""))?.into()
         } else if let Term::Read { source: Source::Phrase(phrase), .. } =
             hole.expr()?.resolved().term()
         {
@@ -327,6 +361,7 @@ impl<'s, 'r> Pass<'s, 'r> {
             return;
         }
         let number = self.variable(hole);
+        self.counted = Some(hole);
         // The number then decides which `select` is met, and so the key.
         let holds_select = self.call.is_none()
             && form.cases().any(|case| case.pieces.forms().any(|it| is_select(&it)));
@@ -338,12 +373,13 @@ impl<'s, 'r> Pass<'s, 'r> {
     }
 
     fn side_by_side(&mut self, form: Form<'s>, number: &str) {
-        self.reading.text.push('{');
+        let (subject, _) = self.given(form.subject());
         for (index, case) in form.cases().enumerate() {
-            self.reading.text += if index == 0 { "" } else { " | " };
+            let signs = if index == 0 { "{" } else { " | " };
+            self.mark(signs, Mark::Case { form, subject, key: case.key, index });
             self.write(case.pieces, number);
         }
-        self.reading.text.push('}');
+        self.mark("}", Mark::End);
     }
 }
 

@@ -54,9 +54,9 @@ fn stem_for(speaker: &str) -> String {
 }
 
 impl Script<'_> {
-    /// How many words there are to speak, counted between blanks.
+    /// How many words there are to speak.
     pub fn words(&self) -> usize {
-        self.takes.iter().map(|take| take.text.split_whitespace().count()).sum()
+        self.takes.iter().map(|take| take.words()).sum()
     }
 
     /// A row for each recording.

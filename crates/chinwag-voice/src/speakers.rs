@@ -10,14 +10,16 @@ use chinwag::view::{At, Collective, Destination, Expr, Exprs, Pos, Source, State
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::values::Holder;
-use crate::walk::Step;
+use crate::walk::{Step, steps};
 
 /// Who may say a line.
 #[derive(Default)]
 pub struct Speakers {
     /// Those that the scripts name.
     pub named: BTreeSet<String>,
+    /// Whoever the game names as `npc`.
     pub npc: bool,
+    /// Whoever it names as `player`.
     pub player: bool,
     /// It is read from a variable or parameter.
     pub varies: bool,
@@ -49,7 +51,12 @@ pub struct Assignments<'s> {
 }
 
 impl<'s> Assignments<'s> {
-    pub fn of(steps: &[Step<'s>]) -> Self {
+    /// Of every statement that can play.
+    pub fn of_story(story: &'s chinwag::Story) -> Self {
+        Self::of(&steps(story.linked()))
+    }
+
+    pub(crate) fn of(steps: &[Step<'s>]) -> Self {
         let mut all = Self::default();
         steps.iter().for_each(|step| all.add(step.at));
         all
@@ -101,6 +108,7 @@ impl<'s> Assignments<'s> {
         Giver::Result(Some(section))
     }
 
+    /// Who may say a line that has this speaker.
     pub fn speakers(&mut self, speaker: Expr<'s>) -> Rc<Speakers> {
         let place = Holder::for_anyone(speaker);
         if let Some(known) = self.known.get(&place) {

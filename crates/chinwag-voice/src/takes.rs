@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::collections::hash_map::Entry;
 use std::path::{Component, Path};
 
-use chinwag::view::{At, Expr, Statement};
+use chinwag::view::{At, Expr, Pos, Statement};
 use chinwag::{Cast, Location, Story, Value};
 use chinwag_syntax::composed;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,6 +13,7 @@ use crate::reading::{MOST_READINGS, Reader, Reading, overview, readings, shown_n
 use crate::speakers::Assignments;
 use crate::values::Holder;
 use crate::walk::{Step, steps};
+use crate::words::count_words;
 
 /// The speakers that only the game knows.
 #[derive(Clone, Debug, Default)]
@@ -44,9 +45,16 @@ pub struct Take {
     pub directions: Vec<String>,
     /// Where the words are written.
     pub location: Location,
+    /// The line or choice, in the first use that asks for this recording.
+    pub statement: Pos,
 }
 
 impl Take {
+    /// How many words there are to speak.
+    pub fn words(&self) -> usize {
+        count_words(&self.text)
+    }
+
     /// The folder of its key if no script names another.
     pub(crate) fn own_folder(&self) -> String {
         composed(&self.location.module).replace(':', "/")
@@ -64,6 +72,17 @@ pub struct Concern {
     pub help: &'static str,
     /// Another line that has a part in it.
     pub other: Option<Location>,
+}
+
+const TOO_MANY_READINGS: &str = "split it into shorter lines";
+const NO_NPCS: &str = "name each one that the game starts a talk with, as in `--npc Guard`";
+const NO_SPEAKERS: &str = "name each of them, as in `--speaker Guard`";
+
+impl Concern {
+    /// Whether the game may ask for recordings that the plan lacks.
+    pub fn leaves_some_out(&self) -> bool {
+        [TOO_MANY_READINGS, NO_NPCS, NO_SPEAKERS].contains(&self.help)
+    }
 }
 
 /// What there is to record.
@@ -143,7 +162,7 @@ impl<'s> Planner<'s> {
                 let message = format!(
                     "this line can be read in more than {MOST_READINGS} ways, so it is left out"
                 );
-                return self.warn(at, message, "split it into shorter lines", None);
+                return self.warn(at, message, TOO_MANY_READINGS, None);
             };
             for Reading { text, cases, directions, variables } in readings {
                 if let Some(name) = variables.first() {
@@ -162,6 +181,7 @@ impl<'s> Planner<'s> {
                     cue_speaker: cue_speaker.clone(),
                     directions: [common.clone(), directions].concat(),
                     location: location.clone(),
+                    statement: at.pos,
                 };
                 self.add_take(at, take);
             }
@@ -213,10 +233,9 @@ impl<'s> Planner<'s> {
         }
         if found.npc {
             names.extend(cast(&casting.npcs, nobody.npc));
-            let help = "name each one that the game starts a talk with, as in `--npc Guard`";
-            if casting.npcs.is_empty() && self.told.insert((help, None)) {
+            if casting.npcs.is_empty() && self.told.insert((NO_NPCS, None)) {
                 let message = "`npc` is whoever the game names; for now, that is an actor \"npc\"";
-                self.warn(at, message.into(), help, None);
+                self.warn(at, message.into(), NO_NPCS, None);
             }
         }
         if found.varies || found.is_open {
@@ -224,7 +243,7 @@ impl<'s> Planner<'s> {
         }
         if found.is_open && casting.speakers.is_empty() {
             let message = "only the game knows who may say this, so some recordings are not listed";
-            self.warn(at, message.into(), "name each of them, as in `--speaker Guard`", None);
+            self.warn(at, message.into(), NO_SPEAKERS, None);
         }
         let doubt =
             (found.varies || found.is_passing || found.is_open).then(|| format!("as `{speaker}`"));

@@ -9,6 +9,7 @@ mod declarations;
 mod differences;
 mod endings;
 mod names;
+mod notes;
 mod page;
 mod splice;
 mod statements;
@@ -22,6 +23,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Compiler;
 use names::Names;
+pub use notes::Notes;
 use page::{Page, SourceRow};
 
 /// A module as one script that needs no other.

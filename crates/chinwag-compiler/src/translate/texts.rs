@@ -32,6 +32,8 @@ pub enum TextKind {
 pub struct Text {
     /// `module@id`, `module@:phrase`, `module@:Enum.variant` or `character:Name`.
     pub key: String,
+    /// The module that it is written in.
+    pub module: String,
     /// What it is.
     pub kind: TextKind,
     /// As typed in the script, with escapes, braces and markup, and without attributes.
@@ -77,6 +79,7 @@ impl Compiler {
                     {
                         texts.push(Text {
                             key: [CHARACTER, name].concat(),
+                            module: script.source.module.clone(),
                             kind: TextKind::Character,
                             source: unguarded(&escape_text(shown)).into(),
                             speaker: None,
@@ -113,6 +116,7 @@ impl Compiler {
                     let is_played = matches!(kind, TextKind::Line | TextKind::Choice);
                     texts.push(Text {
                         key: format!("{}@{id}", script.source.module),
+                        module: script.source.module.clone(),
                         kind,
                         source: unguarded(source).into(),
                         speaker: speaker_of(typed, tree, row),
@@ -146,6 +150,7 @@ fn variant(script: &Script, of: Span, name: &ShownName, mut notes: Vec<String>) 
     ));
     Text {
         key: format!("{}@:{of}.{variant}", script.source.module),
+        module: script.source.module.clone(),
         kind: TextKind::Variant,
         source: unguarded(&escape_text(&name.shown.value(typed))).into(),
         speaker: None,
