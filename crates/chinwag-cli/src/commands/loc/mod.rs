@@ -52,7 +52,7 @@ fn format_of(path: &Path) -> Result<Format, Failure> {
 }
 
 /// A language becomes a file's name, so it may hold nothing that leads to another folder.
-fn language_tag(typed: &str) -> Result<String, &'static str> {
+pub fn language_tag(typed: &str) -> Result<String, &'static str> {
     let is_part = |part: &str| {
         (1..=8).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_alphanumeric())
     };

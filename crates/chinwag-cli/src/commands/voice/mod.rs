@@ -68,6 +68,22 @@ pub struct Args {
     #[arg(long, value_name = "LANGUAGE")]
     lang: Option<String>,
 
+    #[command(flatten)]
+    cast: CastArgs,
+
+    #[command(flatten)]
+    mods: ModArgs,
+
+    #[command(flatten)]
+    import: ImportArgs,
+
+    #[command(flatten)]
+    report: ReportArgs,
+}
+
+/// The speakers that only the game knows.
+#[derive(clap::Args)]
+pub struct CastArgs {
     /// Someone that the game names as `npc` (repeatable)
     #[arg(long = "npc", value_name = "NAME")]
     npcs: Vec<String>,
@@ -79,15 +95,13 @@ pub struct Args {
     /// Someone that the game gives to a variable of type `speaker` (repeatable)
     #[arg(long = "speaker", value_name = "NAME")]
     speakers: Vec<String>,
+}
 
-    #[command(flatten)]
-    mods: ModArgs,
-
-    #[command(flatten)]
-    import: ImportArgs,
-
-    #[command(flatten)]
-    report: ReportArgs,
+impl CastArgs {
+    pub fn casting(&self) -> Casting {
+        let Self { npcs, players, speakers } = self;
+        Casting { npcs: npcs.clone(), players: players.clone(), speakers: speakers.clone() }
+    }
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
@@ -112,15 +126,14 @@ pub fn run(args: Args) -> Result<(), Failure> {
 
         let wanted = Wanted::of(&takes);
         let files = args.audio.as_deref().map(recordings).transpose()?;
-        let path = args.manifest.clone().unwrap_or(args.manifest_of(&project_for(&args.path.path)));
+        let (given, lang) = (&args.path.path, args.lang.as_deref());
+        let path = args.manifest.clone().unwrap_or(manifest_of(&project_for(given), lang));
         let _turn = (!args.check).then(|| Turn::take(&path)).transpose()?;
         let mut target = Target::of_kind(&path, &MANIFEST)?;
         let before = read_manifest(&target)?;
         let mut manifest = before.clone();
-        // A script that was once voiced outside its project has a manifest of its own.
-        if let Some(member) = Member::of(&args.path.path).filter(|_| args.manifest.is_none()) {
-            let own = Target::look(&args.manifest_of(&args.path.path))?;
-            manifest.take_in(read_manifest(&own)?, &member.module);
+        if args.manifest.is_none() {
+            take_in_own(&mut manifest, given, lang)?;
         }
         let mut moved = manifest.moves(&story, &takes);
         files.iter().for_each(|files| manifest.follow_files(&takes, &mut moved, files));
@@ -186,9 +199,7 @@ impl Args {
             let noted = compiler.texts(origin).into_iter().filter(|text| !text.notes.is_empty());
             notes.extend(noted.map(|text| (format!("{prefix}{}", text.key), text.notes.join(" "))));
         }
-        let Self { npcs, players, speakers, .. } = self;
-        let casting =
-            Casting { npcs: npcs.clone(), players: players.clone(), speakers: speakers.clone() };
+        let casting = self.cast.casting();
         let note = |module: &str, id: &str| notes.get(&format!("{module}@{id}")).cloned();
         let plan = chinwag_voice::plan(story, &casting, &note);
         report.diagnostics.extend(plan.concerns.into_iter().map(|it| warning(it, compiler)));
@@ -237,12 +248,6 @@ impl Args {
         Vec::new()
     }
 
-    fn manifest_of(&self, project: &Path) -> PathBuf {
-        let language = self.lang.as_ref().map(|tag| language_tag::key(tag) + ".");
-        let name = format!("voice.{}jsonl", language.unwrap_or_default());
-        if project.is_dir() { project.join(name) } else { project.with_extension(name) }
-    }
-
     fn audit(
         &self,
         audio: &Audio,
@@ -265,13 +270,58 @@ impl Args {
     }
 }
 
-fn warning(Concern { location, message, help, other }: Concern, compiler: &Compiler) -> Diagnostic {
+pub fn warning(
+    Concern { location, message, help, other }: Concern,
+    compiler: &Compiler,
+) -> Diagnostic {
     let place = |location: &Location| compiler.place(location);
     let message =
         if place(&location).is_some() { message } else { format!("{location}: {message}") };
     let mut warning = Diagnostic::warning(place(&location), message).with_help(help);
     warning.related.extend(other.as_ref().and_then(place).map(|it| (it, "the other one".into())));
     warning
+}
+
+fn manifest_of(project: &Path, language: Option<&str>) -> PathBuf {
+    let language = language.map(|tag| language_tag::key(tag) + ".");
+    let name = format!("voice.{}jsonl", language.unwrap_or_default());
+    if project.is_dir() { project.join(name) } else { project.with_extension(name) }
+}
+
+/// A script that was once voiced outside its project has a manifest of its own.
+fn take_in_own(
+    manifest: &mut Manifest,
+    given: &Path,
+    language: Option<&str>,
+) -> Result<(), Failure> {
+    if let Some(member) = Member::of(given) {
+        let own = Target::look(&manifest_of(given, language))?;
+        manifest.take_in(read_manifest(&own)?, &member.module);
+    }
+    Ok(())
+}
+
+/// The keys that `--audio` would list as missing or outdated. With no folder, the manifest tells.
+pub fn unrecorded(
+    given: &Path,
+    language: Option<&str>,
+    (story, takes): (&Story, &[Take]),
+    audio: Option<&Path>,
+) -> Result<Vec<String>, Failure> {
+    let (path, wanted) = (manifest_of(&project_for(given), language), Wanted::of(takes));
+    let mut manifest = read_manifest(&Target::look(&path)?)?;
+    take_in_own(&mut manifest, given, language)?;
+    let Some(files) = audio.map(recordings).transpose()? else {
+        manifest.follow_renames(&wanted);
+        return Ok(manifest.unrecorded(&wanted));
+    };
+    let mut moved = manifest.moves(story, takes);
+    manifest.follow_files(takes, &mut moved, &files);
+    manifest.follow_renames(&wanted);
+    let audio = Audio::of(&wanted, &files);
+    other_languages(&path).for_each(|other| manifest.learn_from(&other, &audio));
+    let Audit { missing, outdated, .. } = manifest.audit(&wanted, &audio, true);
+    Ok(missing.into_iter().chain(outdated.into_iter().map(|it| it.key)).collect())
 }
 
 pub fn read_manifest(target: &Target) -> Result<Manifest, Failure> {
