@@ -22,7 +22,7 @@ pub use filed::{Filed, endings_of, is_audio};
 pub use key::{Stem, split_key};
 pub use manifest::Manifest;
 pub use moves::Moved;
-pub use outline::{Mark, Outline};
+pub use outline::{Call, Given, Mark, Outline};
 pub use pins::{Pins, pin};
 pub use printed::Printed;
 pub use reading::outline;

@@ -3,12 +3,11 @@
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 use chinwag::view::{
-    Aspect, At, Expr, Form, FormKind, Hole, Listing, Origin, Piece, Pieces, Source, Term, Text,
-    Type,
+    Aspect, At, Form, FormKind, Hole, Listing, Origin, Piece, Pieces, Source, Term, Text, Type,
 };
 use chinwag::{Story, Value};
 
-use crate::outline::{Mark, Outline};
+use crate::outline::{Call, Given, Mark, Outline};
 use crate::values::Holder;
 
 /// The most readings that one line may have for one speaker.
@@ -69,21 +68,13 @@ pub fn outline<'s>(story: &'s Story, at: At<'s>, speaker: Option<&str>) -> Outli
     let mut pass = Pass::new(story, at, Reader { name: speaker, holder: None }, None);
     pass.marks = Some(Vec::new());
     pass.read();
-    Outline { text: pass.reading.text, marks: pass.marks.unwrap_or_default() }
+    Outline { text: pass.reading.text, marks: pass.marks.unwrap_or_default(), calls: pass.calls }
 }
 
 /// A point at which readings part.
 struct Turn {
     taken: usize,
     ways: usize,
-}
-
-/// A phrase that is being filled in.
-struct Call<'s> {
-    phrase: At<'s>,
-    args: Vec<Expr<'s>>,
-    /// The call in whose phrase those are written.
-    outer: Option<usize>,
 }
 
 struct Pass<'s, 'r> {
@@ -104,7 +95,7 @@ struct Pass<'s, 'r> {
     /// Only an outline has them.
     marks: Option<Vec<(std::ops::Range<usize>, Mark<'s>)>>,
     /// What `#` stands for, if only play can tell.
-    counted: Option<Hole<'s>>,
+    counted: Option<Given<'s>>,
 }
 
 impl<'s, 'r> Pass<'s, 'r> {
@@ -148,7 +139,7 @@ impl<'s, 'r> Pass<'s, 'r> {
                 Piece::Literal(words) => self.reading.text += words,
                 Piece::List(listing) => self.write_hole(listing.items(), Some(listing)),
                 Piece::Number => match self.counted {
-                    Some(hole) => self.mark(number, Mark::Value(hole)),
+                    Some(given) => self.mark(number, Mark::Value(given)),
                     None => self.reading.text += number,
                 },
                 Piece::Value(hole) => self.write_hole(hole, None),
@@ -166,14 +157,23 @@ impl<'s, 'r> Pass<'s, 'r> {
                     }
                     self.depth -= 1;
                 }
-                Piece::Variety(_) => {} // UNFINISHED
-                Piece::Form(_) | Piece::Damaged => {}
+                // UNFINISHED: right for an overview, but a reading must take one branch.
+                Piece::Variety(variety) if self.depth < DEEPEST => {
+                    self.depth += 1;
+                    for (index, branch) in variety.branches().enumerate() {
+                        self.mark(opening(index), Mark::Branch(variety, index));
+                        self.write(branch.pieces, number);
+                    }
+                    self.mark("}", Mark::End);
+                    self.depth -= 1;
+                }
+                Piece::Form(_) | Piece::Variety(_) | Piece::Damaged => {}
             }
         }
     }
 
     /// A hole as its line sees it, and the call in whose phrase it is then written.
-    fn given(&self, hole: Hole<'s>) -> (Hole<'s>, Option<usize>) {
+    fn given(&self, hole: Hole<'s>) -> Given<'s> {
         let (mut hole, mut call) = (plainest(hole), self.call);
         while let Some(Term::Argument { index, .. }) = hole.expr().map(|it| it.resolved().term())
             && let Some(own) = call.map(|call| &self.calls[call])
@@ -206,7 +206,7 @@ impl<'s, 'r> Pass<'s, 'r> {
             self.write_phrase(Call { phrase, args: args.collect(), outer: call });
         } else {
             let name = self.variable(hole);
-            self.mark(&name, Mark::Value(hole));
+            self.mark(&name, Mark::Value((hole, call)));
         }
     }
 
@@ -351,7 +351,7 @@ impl<'s, 'r> Pass<'s, 'r> {
     }
 
     fn plural(&mut self, form: Form<'s>) {
-        let (hole, _) = self.given(form.subject());
+        let (hole, call) = self.given(form.subject());
         if let Some(value) = self.fixed(hole)
             && let Ok(number) = form.counted(&value).map(|count| count.to_string())
         {
@@ -361,7 +361,7 @@ impl<'s, 'r> Pass<'s, 'r> {
             return;
         }
         let number = self.variable(hole);
-        self.counted = Some(hole);
+        self.counted = Some((hole, call));
         // The number then decides which `select` is met, and so the key.
         let holds_select = self.call.is_none()
             && form.cases().any(|case| case.pieces.forms().any(|it| is_select(&it)));
@@ -373,14 +373,18 @@ impl<'s, 'r> Pass<'s, 'r> {
     }
 
     fn side_by_side(&mut self, form: Form<'s>, number: &str) {
-        let (subject, _) = self.given(form.subject());
+        let subject = self.given(form.subject());
         for (index, case) in form.cases().enumerate() {
-            let signs = if index == 0 { "{" } else { " | " };
-            self.mark(signs, Mark::Case { form, subject, key: case.key, index });
+            self.mark(opening(index), Mark::Case { form, subject, key: case.key, index });
             self.write(case.pieces, number);
         }
         self.mark("}", Mark::End);
     }
+}
+
+/// What stands before one of some wordings that are side by side.
+fn opening(index: usize) -> &'static str {
+    if index == 0 { "{" } else { " | " }
 }
 
 fn in_language(at: At<'_>) -> Text<'_> {

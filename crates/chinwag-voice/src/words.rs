@@ -2,7 +2,7 @@
 
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
-use chinwag::view::{Piece, Pieces, Text};
+use chinwag::view::{Case, Piece, Pieces, Text};
 use icu_segmenter::WordSegmenter;
 
 /// Deeper than the compiler lets forms nest.
@@ -26,7 +26,7 @@ pub fn count_words(text: &str) -> usize {
     runs.map(count).sum()
 }
 
-/// The words that somebody wrote: each case counts, a value is one word, and markup is none.
+/// The words that somebody wrote: each wording counts, a value is one word, and markup is none.
 pub fn written_words(text: Text) -> usize {
     let mut prose = String::new();
     write_prose(text.pieces(), 0, &mut prose);
@@ -38,14 +38,17 @@ fn write_prose(pieces: Pieces, depth: usize, prose: &mut String) {
         match piece {
             Piece::Literal(words) => *prose += words,
             Piece::Value(_) | Piece::List(_) | Piece::Number => *prose += VALUE,
-            Piece::Form(form) => {
-                for (index, case) in form.cases().enumerate() {
-                    *prose += if index == 0 { "" } else { " " };
-                    write_prose(case.pieces, depth + 1, prose);
-                }
-            }
+            Piece::Form(form) => write_cases(&mut form.cases(), depth, prose),
+            Piece::Variety(variety) => write_cases(&mut variety.branches(), depth, prose),
             Piece::Open { .. } | Piece::Close | Piece::Damaged => {}
         }
+    }
+}
+
+fn write_cases(cases: &mut dyn Iterator<Item = Case>, depth: usize, prose: &mut String) {
+    for (index, case) in cases.enumerate() {
+        *prose += if index == 0 { "" } else { " " };
+        write_prose(case.pieces, depth + 1, prose);
     }
 }
 

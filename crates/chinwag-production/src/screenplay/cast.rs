@@ -25,12 +25,19 @@ pub struct Company<'s> {
 }
 
 /// The speaker of one line.
+#[derive(Clone)]
 pub struct Speaker {
     /// What stands over the line. Narration has none.
     pub heading: Option<String>,
     /// As the scripts have it, if that is always the same.
     pub name: Option<String>,
     pub is_actor: bool,
+}
+
+impl Speaker {
+    pub fn last() -> Self {
+        Self { heading: Some("Whoever spoke last".into()), name: None, is_actor: false }
+    }
 }
 
 impl<'s> Company<'s> {

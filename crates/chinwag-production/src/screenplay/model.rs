@@ -207,7 +207,9 @@ pub const UNTRANSLATED: &str = "not translated";
 pub const LEGEND: [&str; 3] = [
     "Every scene and row has a number: 4.2 is the second row of scene 4. Where the story \
      branches, each branch says where to read on.",
-    "When a scene is over, the story goes back to the row that played it, or else the talk ends.",
+    "When a scene is over, the story goes back to the row that played it, or else the talk ends. A \
+     choice that was offered in another scene's menu leads on below that menu, when it ends or \
+     goes to its own scene.",
     "In a line, {braces} hold what the game fills in, and [brackets] hold wordings of which one \
      is said, each after a hint of when.",
 ];

@@ -1,5 +1,7 @@
 //! The order in which a reader meets modules and their uses.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use chinwag::Story;
 use chinwag::view::{At, Destination, Instance};
 use rustc_hash::FxHashSet;

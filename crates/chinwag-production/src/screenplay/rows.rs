@@ -7,7 +7,7 @@ use chinwag::{Cast, Value};
 use chinwag_compiler::Notes;
 use rustc_hash::FxHashSet;
 
-use super::cast::Company;
+use super::cast::{Company, Speaker};
 use super::flow::{destination, onward, runs_out};
 use super::model::{Kind, Number, Row};
 use super::prose::{Prose, prose, spaced};
@@ -27,6 +27,7 @@ pub struct Writer<'w, 's> {
     pub is_translated: bool,
     /// That of the latest row.
     pub number: Number,
+    pub last_speaker: Option<Speaker>,
 }
 
 enum Step<'s> {
@@ -46,6 +47,7 @@ impl<'s> Writer<'_, 's> {
                 Step::Statement(at) if !met.insert(at.pos) => {}
                 Step::Statement(at) => {
                     rows.extend(self.row(at, depth));
+                    drop_needless_guide(&mut rows);
                     push_block(at, depth, &mut waiting);
                 }
                 Step::End(at) if runs_out(at) => {
@@ -66,7 +68,7 @@ impl<'s> Writer<'_, 's> {
         let menu = branch.menu().filter(|menu| self.offered.contains(&menu.pos));
         match menu.filter(|menu| branch.following(menu.pos).is_none()) {
             Some(menu) if menu.following(Pos::NONE).is_none() => {
-                "Then go on below the menu that offered this, if one did.".into()
+                "Then go on below the menu that offered this.".into()
             }
             Some(_) => prose![
                 "Then go on below the menu that offered this, or if none did, ",
@@ -85,9 +87,14 @@ impl<'s> Writer<'_, 's> {
         let (teller, mut is_marked) = (self.teller, false);
         let (kind, words) = match at.statement() {
             Statement::Line { speaker, .. } => {
-                let speaker = self.company.speaker(speaker, self.number.scene);
+                let speaker = match at.continues() {
+                    true => self.last_speaker.clone().unwrap_or_else(Speaker::last),
+                    false => self.company.speaker(speaker, self.number.scene),
+                };
+                self.last_speaker =
+                    Some(speaker.clone()).filter(|_| at.continues() || at.is_certain());
                 is_marked = speaker.is_actor;
-                let kind = Kind::Line { speaker: speaker.heading, continues: false };
+                let kind = Kind::Line { speaker: speaker.heading, continues: at.continues() };
                 (kind, speech(teller, at, speaker.name.as_deref()))
             }
             Statement::Choice { .. } => {
@@ -134,6 +141,7 @@ impl<'s> Writer<'_, 's> {
             }
             Statement::Section | Statement::OnEnd | Statement::Inert => return None,
         };
+        self.last_speaker.take_if(|_| !at.is_line());
         self.number.row += 1;
         let (directions, data) = data(teller, at);
         Some(Row {
@@ -215,6 +223,16 @@ fn push_block<'s>(at: At<'s>, depth: usize, waiting: &mut Vec<(Step<'s>, usize)>
         }
     }
     waiting[first..].reverse();
+}
+
+/// Nobody needs telling to read the next row.
+fn drop_needless_guide(rows: &mut Vec<Row>) {
+    if let [.., guide, next] = &rows[..]
+        && matches!(guide.kind, Kind::Guide)
+        && guide.words == prose!["Then ", "go to ", next.link, "."]
+    {
+        rows.swap_remove(rows.len() - 2);
+    }
 }
 
 fn rule(mode: PickMode) -> &'static str {

@@ -3,7 +3,7 @@
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 use chinwag::Value;
-use chinwag::view::{Aspect, At, FormKind, Hole, Tag};
+use chinwag::view::{Aspect, At, FormKind, Hole, PickMode, Tag, Variety};
 use chinwag_voice::{Mark, Outline, outline};
 
 use super::prose::{Prose, Span, Style, prose, spaced};
@@ -11,7 +11,8 @@ use super::terms::{Teller, fixed};
 
 /// `speaker` says it, if only one can.
 pub fn speech<'s>(teller: &Teller<'s>, at: At<'s>, speaker: Option<&str>) -> Prose {
-    let Outline { text, marks } = outline(teller.story, at, speaker);
+    let Outline { text, marks, calls } = outline(teller.story, at, speaker);
+    teller.fill_in(calls);
     let mut speech = Speech::default();
     let (mut marks, mut done) = (marks.into_iter().peekable(), 0);
     while let Some((range, mark)) = marks.next() {
@@ -29,16 +30,26 @@ pub fn speech<'s>(teller: &Teller<'s>, at: At<'s>, speaker: Option<&str>) -> Pro
                 }
             }
             Mark::Close => speech.close(),
-            Mark::Value(hole) => match fixed_number(hole) {
+            Mark::Value(hole) => match fixed_number(hole.0) {
                 Some(number) => speech.say(&number.to_string()),
                 None => speech.spans.push(Span::Value(teller.hole(hole))),
             },
-            Mark::Case { form, subject, key, index } => {
-                speech.spans.push(Span::Sign(if index == 0 { "[" } else { " / " }));
-                let subject = (index == 0).then(|| teller.hole(subject));
-                speech.spans.push(Span::Hint(prose![case(form.kind, subject, &key), ":"]));
+            Mark::Case { form, subject, index, .. } if form.is_if() => {
+                let is_empty = marks
+                    .peek()
+                    .is_some_and(|next| matches!(next.1, Mark::End) && next.0.start == done);
+                match index {
+                    0 => speech.begin(index, prose!["if ", teller.held(subject)]),
+                    _ if is_empty => {}
+                    _ => speech.begin(index, "otherwise".into()),
+                }
             }
-            Mark::End => speech.spans.push(Span::Sign("]")),
+            Mark::Case { form, subject, key, index } => {
+                let subject = (index == 0).then(|| teller.hole(subject));
+                speech.begin(index, case(form.kind, subject, &key));
+            }
+            Mark::Branch(variety, index) => speech.begin(index, turn(variety, index)),
+            Mark::End => speech.sign("]"),
         }
     }
     speech.say(&text[done..]);
@@ -66,8 +77,25 @@ fn case(kind: FormKind, subject: Option<Prose>, key: &Value) -> Prose {
     prose!["if ", subject.map(|it| prose![it, " is "]).unwrap_or_default(), word]
 }
 
+/// When one of a variety's wordings plays. It may need no saying.
+fn turn(variety: Variety, index: usize) -> Prose {
+    let is_last = index + 1 == variety.branches().count();
+    match (variety.mode, index) {
+        (PickMode::Sequence, 0) if !is_last => "at first",
+        (PickMode::Sequence, _) if !is_last => "next",
+        (PickMode::Sequence, _) => "from then on",
+        (PickMode::Cycle, 0) => "by turns",
+        (PickMode::Shuffle, 0) => "by turns, in any order",
+        (_, 0) => "at random",
+        _ => return Prose::default(),
+    }
+    .into()
+}
+
 #[derive(Default)]
 struct Speech {
+    /// Where the latest wording began, until it ends.
+    wording: Option<usize>,
     spans: Vec<Span>,
     style: Style,
     /// For each open tag, the style around it, and its name unless it is only a style.
@@ -81,6 +109,19 @@ impl Speech {
             Some(Span::Said(before, style)) if *style == self.style => *before += words,
             _ => self.spans.push(Span::Said(words.into(), self.style)),
         }
+    }
+
+    fn begin(&mut self, index: usize, when: Prose) {
+        self.sign(if index == 0 { "[" } else { " / " });
+        self.spans.extend((!when.is_empty()).then(|| Span::Hint(prose![when, ":"])));
+        self.wording = Some(self.spans.len());
+    }
+
+    fn sign(&mut self, sign: &'static str) {
+        if self.wording.take() == Some(self.spans.len()) && sign != "[" {
+            self.spans.push(Span::Hint("nothing".into()));
+        }
+        self.spans.push(Span::Sign(sign));
     }
 
     fn open(&mut self, tag: &Tag) {

@@ -5,9 +5,10 @@
 use std::cell::{Cell, RefCell};
 
 use chinwag::view::{
-    Aspect, At, Binary, Collective, Expr, Exprs, Function, Hole, HostCall, Origin, Source, Term,
+    Aspect, At, Binary, Collective, Expr, Exprs, Function, HostCall, Origin, Source, Term,
 };
 use chinwag::{Story, Value};
+use chinwag_voice::{Call, Given};
 
 use super::prose::{Link, Prose, prose};
 
@@ -29,12 +30,15 @@ pub struct Teller<'s> {
     names_params: Cell<bool>,
     /// Those of the `let` that is being told.
     function_parameters: RefCell<Vec<&'s str>>,
+    /// The phrases that are filled into the text that is being told, and the one that it is in.
+    calls: RefCell<Vec<Call<'s>>>,
+    call: Cell<Option<usize>>,
 }
 
 impl<'s> Teller<'s> {
     pub fn new(story: &'s Story, part: u32) -> Self {
-        let (depth, terms, names_params, function_parameters) = Default::default();
-        Self { story, part, depth, terms, names_params, function_parameters }
+        let (depth, terms, names_params, function_parameters, calls, call) = Default::default();
+        Self { story, part, depth, terms, names_params, function_parameters, calls, call }
     }
 
     pub fn link(&self, at: At) -> Link {
@@ -213,6 +217,13 @@ impl<'s> Teller<'s> {
 
     /// A parameter of the phrase or `let` that holds an expression.
     fn argument(&self, expr: Expr<'s>, index: u32) -> Prose {
+        let given = self.call.get().and_then(|call| {
+            let calls = self.calls.borrow();
+            Some((*calls.get(call)?.args.get(index as usize)?, calls[call].outer))
+        });
+        if let Some((arg, outer)) = given {
+            return self.within(outer, || self.operand(arg));
+        }
         let of_phrase = expr.statement().parameters().nth(index as usize).map(|it| it.0);
         let of_let = self.function_parameters.borrow().get(index as usize).copied();
         Prose::name(of_let.or(of_phrase).unwrap_or("…"))
@@ -316,9 +327,29 @@ impl<'s> Teller<'s> {
         told
     }
 
-    pub fn hole(&self, hole: Hole<'s>) -> Prose {
+    /// Names the phrases that the next values may be written in.
+    pub fn fill_in(&self, calls: Vec<Call<'s>>) {
+        self.calls.replace(calls);
+    }
+
+    fn within(&self, call: Option<usize>, tell: impl FnOnce() -> Prose) -> Prose {
+        let outer = self.call.replace(call);
+        let told = tell();
+        self.call.set(outer);
+        told
+    }
+
+    /// The condition of an `{if}`.
+    pub fn held(&self, (hole, call): Given<'s>) -> Prose {
+        match hole.expr().filter(|_| hole.aspect == Aspect::Whole) {
+            Some(condition) => self.within(call, || self.claim(condition)),
+            None => self.hole((hole, call)),
+        }
+    }
+
+    pub fn hole(&self, (hole, call): Given<'s>) -> Prose {
         let whole = match hole.origin {
-            Origin::Script(expr) => self.value(expr),
+            Origin::Script(expr) => self.within(call, || self.value(expr)),
             Origin::Speaker => "the speaker".into(),
             Origin::Player => PLAYER.into(),
             Origin::Npc => NPC.into(),
@@ -363,7 +394,7 @@ impl<'s> Teller<'s> {
 }
 
 fn name_of(expr: Expr) -> Prose {
-    Prose::name(&format!("{expr:#}"))
+    Prose::name(&expr.import().map_or_else(|| expr.to_string(), |name| format!("{name:#}")))
 }
 
 pub fn constant(value: &Value) -> Prose {
