@@ -20,6 +20,7 @@ mod explain;
 mod flatten;
 mod formatting;
 mod former;
+pub mod formula;
 mod gist;
 mod infer;
 mod interface;

@@ -4,7 +4,6 @@
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 #![warn(missing_docs)]
 
-mod formula;
 mod logic;
 mod loss;
 mod mods;

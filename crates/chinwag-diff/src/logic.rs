@@ -8,8 +8,8 @@ use chinwag::view::{
 use chinwag::{Location, Story};
 use rustc_hash::FxHashMap;
 
-use crate::formula::{arguments, formula, text_row};
 use crate::texts::Texts;
+use chinwag_compiler::formula::{arguments, formula, text_row};
 
 /// A piece of logic as one of the stories has it.
 #[derive(Clone, Debug)]

@@ -5,8 +5,8 @@ use chinwag::view::{At, Linked, Statement, Trace};
 use chinwag::{Location, Story};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::formula::text_row;
 use crate::loss::{Kind, Loss, quoted};
+use chinwag_compiler::formula::text_row;
 
 /// What has happened to a text. One that is both reworded and moved counts as reworded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -20,11 +20,12 @@ enum Binding {
     Atom,
 }
 
-/// `parameters` are those of the function that holds it.
+/// An expression in full. `parameters` are those of the function or phrase that holds it.
 pub fn formula(expr: Expr, parameters: &[&str]) -> String {
     Speller { parameters, terms: 0, depth: 0 }.spell(expr, false).0
 }
 
+/// Each in full, with commas between them.
 pub fn arguments(args: Exprs) -> String {
     Vec::from_iter(args.map(|it| formula(it, &[]))).join(", ")
 }
