@@ -120,10 +120,8 @@ impl Interface {
 
     /// What it makes visible everywhere, each with its place.
     pub fn globals(&self) -> impl Iterator<Item = (usize, &Decl)> {
-        self.decls[..self.range(SymbolKind::Phrase).end]
-            .iter()
-            .enumerate()
-            .filter(|it| it.1.is_global())
+        let places = (0..self.range(SymbolKind::Phrase).end).chain(self.range(SymbolKind::Pool));
+        places.map(|index| (index, &self.decls[index])).filter(|it| it.1.is_global())
     }
 
     pub fn start(&self) -> Option<usize> {
@@ -329,6 +327,7 @@ fn declared_by(row: &Row, tree: &Tree, text: &str) -> Option<(Decl, Span)> {
             };
             (decl.visible_everywhere(is_global), name)
         }
+        RowKind::Pool(name) => (named(SymbolKind::Pool, name), name),
         RowKind::Use(used) => {
             let (module, alias) = (tree[used].module, tree[used].alias);
             let path = module.value(text);

@@ -17,7 +17,8 @@ pub use format::{format, rows_to_stamp};
 pub use lookalike::is_break;
 pub use parser::{parse, parse_text};
 pub use scan::{
-    ATTRIBUTE_KEYWORDS, OVERRIDE_KEYWORDS, ROW_KEYWORDS, composed, is_name_char, opens_markup,
+    ATTRIBUTE_KEYWORDS, ODDS_KEYWORDS, OVERRIDE_KEYWORDS, ROW_KEYWORDS, composed, is_name_char,
+    opens_markup,
 };
 pub use source::{Origin, Place, Source, SourceFile, Span};
 pub use spelling::{

@@ -35,6 +35,9 @@ pub const OVERRIDE_KEYWORDS: &[&str] =
 pub const ATTRIBUTE_KEYWORDS: &[&str] =
     &["if", "once", "needs", "fallback", "say", "priority", "was"];
 
+/// Attributes of a pick's children. In a text, they are attributes only as its very end.
+pub const ODDS_KEYWORDS: [&str; 2] = ["cooldown", "weight"];
+
 /// The characters that a backslash makes plain in text.
 pub const ESCAPABLE: [char; 10] = ['\\', '{', '}', '<', '>', '[', ']', '-', '#', '［'];
 
@@ -243,6 +246,27 @@ fn opens_for(inside: &str) -> bool {
         }
     }
     false
+}
+
+/// Whether what follows a `[` is a `[cooldown 3]` or `[weight 2]` with only attributes after it.
+pub fn opens_odds(after_bracket: &str) -> bool {
+    fn after_odds(inside: &str) -> Option<&str> {
+        let inside = trim_start(inside);
+        let keyword = Some(word(inside)).filter(|it| ODDS_KEYWORDS.contains(it))?;
+        let number = trim_start(&inside[keyword.len()..]);
+        let digits = Some(run(number, |c| c.is_ascii_digit())).filter(|&len| len > 0)?;
+        trim_start(&number[digits..]).strip_prefix(']').map(trim_start)
+    }
+    let Some(rest) = after_odds(after_bracket) else { return false };
+    let rest = rest.strip_prefix('[').and_then(after_odds).unwrap_or(rest);
+    rest.is_empty() || rest.strip_prefix('[').is_some_and(|next| opens_attribute(next, false))
+}
+
+/// What follows a word that is no keyword and the name after it, if the code starts with those.
+pub fn after_word_and_name<'a>(code: &'a str, first: &str) -> Option<&'a str> {
+    let rest =
+        code.strip_prefix(first).filter(|rest| rest.starts_with(is_blank)).map(trim_start)?;
+    rest.starts_with(is_name_start).then(|| &rest[dotted_len(rest)..])
 }
 
 /// The length of the leading type: a name, or `set of` or `list of` and one.

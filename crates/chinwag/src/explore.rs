@@ -202,7 +202,7 @@ impl Focus {
         *self.seen.entry(word).or_default() |= bit;
     }
 
-    /// The statement's once-mark of any scope, and its rank in a `pick`.
+    /// The statement's once-mark of any scope, and its rank and cooldown in a `pick`.
     pub fn add_marks(&mut self, statement: At) {
         self.marks.extend([Scope::Playthrough, Scope::Game].map(|it| statement.mark_key(it)));
     }
@@ -285,7 +285,10 @@ impl Focus {
                     }
                     continue;
                 }
-                Slot::Spent(pos) | Slot::SpentForAll(pos) | Slot::Taken(pos)
+                Slot::Spent(pos)
+                | Slot::SpentForAll(pos)
+                | Slot::Taken(pos)
+                | Slot::Cooling(pos)
                     if value.to_bits() > 0 && self.marks.contains(&pos) =>
                 {
                     value
@@ -296,7 +299,11 @@ impl Focus {
                     &Val::Int(Turns::from_latest(value).last.into())
                 }
                 Slot::LatestTurn(..) | Slot::UsedBranches(..) => continue,
-                Slot::Spent(_) | Slot::SpentForAll(_) | Slot::Taken(_) | Slot::SpentItems(_) => {
+                Slot::Spent(_)
+                | Slot::SpentForAll(_)
+                | Slot::Taken(_)
+                | Slot::SpentItems(_)
+                | Slot::Cooling(_) => {
                     continue;
                 }
             };

@@ -32,6 +32,8 @@ impl Emitter<'_, '_> {
                 AttributeKind::Say(Some(condition)) => detail.say = self.condition(condition),
                 AttributeKind::Say(None) => detail.say = self.out.constant(true),
                 AttributeKind::Priority(priority) => detail.priority = priority,
+                AttributeKind::Cooldown(runs) => detail.cooldown = runs + 1,
+                AttributeKind::Weight(weight) => detail.weight = weight + 1,
                 AttributeKind::Over(stamp) => detail.say = self.out.constant(i64::from(stamp)),
                 AttributeKind::For { .. } => {
                     detail.item = self.own_item().unwrap_or_default();
@@ -44,6 +46,7 @@ impl Emitter<'_, '_> {
                 }
                 AttributeKind::Data(_)
                 | AttributeKind::Id(_)
+                | AttributeKind::In(_)
                 | AttributeKind::Was(_)
                 | AttributeKind::FormerId(_) => {}
             }

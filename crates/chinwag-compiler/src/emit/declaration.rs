@@ -73,6 +73,8 @@ impl<'a> Emitter<'_, 'a> {
             symbol_ends: std::array::from_fn(|kind| {
                 self.interface.range(SymbolKind::ALL[kind]).end as u32
             }),
+            pooling: self.out.list(&self.pooling),
+            has_cooldowns: self.out.code.details.iter().any(|it| it.cooldown > 1).into(),
         };
         self.out.code.header.push(header);
     }
@@ -93,7 +95,9 @@ impl<'a> Emitter<'_, 'a> {
         self.node_of_decl[decl] = node;
         // A section's conditions are tested before it has any parameters.
         self.locals.clear();
-        self.set_attributes(node, header.map(|row| &tree.rows[row]), Detail::BARE);
+        let operand = header.map_or(NONE, |row| self.join_pools(node, row));
+        let detail = Detail { operand, ..Detail::BARE };
+        self.set_attributes(node, header.map(|row| &tree.rows[row]), detail);
         let (mut name, mut ty) = Default::default();
         if let Some(RowKind::Section { name: own, params, gives }) =
             header.map(|row| tree.rows[row].kind)

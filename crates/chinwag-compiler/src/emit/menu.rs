@@ -72,6 +72,7 @@ impl Emitter<'_, '_> {
                 node
             }
             RowKind::Offer(target) => self.offer(parent, row, self.tree[target]),
+            RowKind::OfferFrom(pool) => self.drawing(parent, row, PickMode::Every, pool),
             RowKind::Pick(mode) if self.tree.is_menu_item(row) => {
                 let node = self.open_pick(parent, row, mode);
                 self.tree.statements_in(row).for_each(|child| self.menu_item(menu, node, child));
@@ -94,8 +95,7 @@ impl Emitter<'_, '_> {
     /// Opens a `pick` that is no part of a menu.
     pub(super) fn pick_of_statements(&mut self, parent: u32, index: usize, mode: PickMode) -> u32 {
         let is_choice = |&child: &usize| {
-            !matches!(self.tree.rows[child].kind, RowKind::Offer(_))
-                && self.tree.is_menu_item(child)
+            !self.tree.rows[child].kind.is_offer() && self.tree.is_menu_item(child)
         };
         self.tree
             .statements_in(index)

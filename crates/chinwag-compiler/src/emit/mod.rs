@@ -2,7 +2,7 @@
 //!
 //! | job | where |
 //! |---|---|
-//! | rows | `declaration`, `overrides`, `statement`, `menu`, `assignment`, `attribute`, `result` |
+//! | rows | `declaration`, `overrides`, `statement`, `menu`, `pool`, `assignment`, `attribute`, `result` |
 //! | values and words | `expr`, `call`, `collection`, `fixed`, `tags`, `text`, `stray_jump` |
 //! | what a name means | `name`, `local`, `target` |
 //! | appending records | `output`, `parts` |
@@ -24,6 +24,7 @@ mod output;
 mod overrides;
 mod parts;
 mod piece;
+mod pool;
 mod result;
 mod statement;
 mod stray_jump;
@@ -124,6 +125,8 @@ pub(crate) struct Emitter<'s, 'a> {
     node_of_decl: Vec<u32>,
     fixups: Vec<(Fixup, target::Local)>,
     offers: Vec<u32>,
+    /// The sections that are in a pool, and the rows that take from one.
+    pooling: Vec<u32>,
     /// Only when a tool has asked for one.
     trace: Option<Trace>,
     notes: Option<Notes<'s, 'a>>,
@@ -160,6 +163,7 @@ impl<'s, 'a> Emitter<'s, 'a> {
             node_of_decl: Vec::new(),
             fixups: Vec::new(),
             offers: Vec::new(),
+            pooling: Vec::new(),
             trace: None,
             notes: None,
         }

@@ -89,6 +89,7 @@ impl<'a> Emitter<'_, 'a> {
                 node
             }
             Pick(mode) => self.pick_of_statements(parent, index, mode),
+            PickFrom { mode, pool } => self.drawing(parent, index, mode, pool),
             Jump(target) => self.leap(NodeKind::Jump, parent, index, self.tree[target]),
             Call(target) => self.leap(NodeKind::Call, parent, index, self.tree[target]),
             Return(value) => self.return_row(parent, index, value),
@@ -109,6 +110,7 @@ impl<'a> Emitter<'_, 'a> {
             // `block` takes these in groups, or leaves them out.
             If(_) | Menu | Choice { .. } | Offer(_) | OnEnd | Variable(_) | Function(_) => return,
             Enum { .. } | Character(_) | Phrase { .. } | Use(_) | Patch(_) => return,
+            OfferFrom(_) | Pool(_) => return,
         };
         if row.end as usize > index + 1 {
             self.block(node, self.tree.children(index));

@@ -287,6 +287,7 @@ impl<'s> Flattener<'s> {
                 // A former name is of use only to the story's own saves.
                 If(_) | Id(_) | Was(_) | FormerId(_) | Over(_) => false,
                 Priority(_) => priority(at) != 0,
+                Cooldown(_) | Weight(_) | In(_) => true, // UNFINISHED
                 // That recording is of the old words.
                 Data(pair) if is_reworded && row.page.source(pair.key) == "voice" => false,
                 Data(pair) => new_data.iter().all(|new| new.0 != row.page.source(pair.key)),

@@ -28,7 +28,7 @@ pub(super) fn imported(import: Import<'_>) -> Option<Named<'_>> {
     match import.kind()? {
         Global => Some((None, import.name())),
         Var | Let | Param => import.declared().map(|it| named(it.instance, it.kind(), it.name())),
-        Extern | Query | Command | Enum | Character | Phrase | Section | Use => None,
+        Extern | Query | Command | Enum | Character | Phrase | Section | Use | Pool => None,
     }
 }
 

@@ -117,7 +117,7 @@ fn needless(declared: Declared, script: &Script, mentions: &Mentions) -> Option<
             (format!("`{name}` is read, but no script sets it"), help)
         }
         Global | Var | Let | Param | Extern | Query | Command => return None,
-        Enum | Character | Phrase | Use => return None,
+        Enum | Character | Phrase | Use | Pool => return None,
     };
     let place = script.source.place(script.sites.get(declared.index as usize)?.name);
     Some(Diagnostic::warning(place, message).with_help(help))

@@ -20,6 +20,7 @@ mod namesakes;
 mod pasted;
 mod picks;
 mod pieces;
+mod pools;
 mod random;
 mod reorganised;
 mod saved_items;

@@ -254,6 +254,8 @@ fn kind_of(row: RowRef) -> StatementKind {
         ElseIf(_) => StatementKind::ElseIf,
         Else => StatementKind::Else,
         Pick(_) => StatementKind::Pick,
+        PickFrom { .. } => StatementKind::Pick, // UNFINISHED
+        OfferFrom(_) => StatementKind::Offer,   // UNFINISHED
         Set(_) => StatementKind::Set,
         Do(_) => StatementKind::Do,
         Invalid
@@ -266,6 +268,7 @@ fn kind_of(row: RowRef) -> StatementKind {
         | Character(_)
         | Phrase { .. }
         | Use(_)
+        | Pool(_)
         | Patch(_) => StatementKind::Invalid,
     }
 }

@@ -69,6 +69,7 @@ impl TokenKind {
             Character => Self::Speaker,
             Section => Self::Section,
             Use => Self::Module,
+            Pool => Self::Section, // UNFINISHED
             Global | Extern | Var | Let | Param | Phrase => Self::Variable,
         }
     }

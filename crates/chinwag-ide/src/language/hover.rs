@@ -89,6 +89,7 @@ pub(super) fn described(it: Declaration) -> String {
     let (kind, name, signature) = ([reach, it.kind.word()].concat(), it.name, &it.signature);
     match it.kind {
         Character => format!("{kind} {signature}"),
+        Pool => format!("{kind} {name}"), // UNFINISHED
         Use => format!("{kind} {signature} as {name}"),
         _ if signature.is_empty() => format!("{kind} {name}"),
         _ if signature.starts_with('(') => format!("{kind} {}", CallHelp::of(&it).label),

@@ -60,7 +60,7 @@ impl Parser<'_> {
             let name = match attribute.kind {
                 AttributeKind::Data(pair) => pair.key,
                 AttributeKind::Was(old) => old.span,
-                AttributeKind::FormerId(old) => old,
+                AttributeKind::FormerId(name) | AttributeKind::In(name) => name,
                 _ => Span::default(),
             };
             Some((std::mem::discriminant(&attribute.kind), scan::composed(self.written(name))))
@@ -89,6 +89,8 @@ impl Parser<'_> {
         if !self.eat("]") {
             let help = match kind {
                 AttributeKind::Id(_) => "an id holds only letters, digits and `_`",
+                AttributeKind::In(_) => "give each pool its own brackets: `[in barks] [in idle]`",
+                AttributeKind::Cooldown(_) | AttributeKind::Weight(_) => slip::ODDS,
                 AttributeKind::Data(_) => "data is written `[#flag]` or `[#key: value]`",
                 _ if self.sees(",") => "give each attribute its own brackets: `[once] [say]`",
                 _ if is_text => slip::LITERAL_BRACKET,
@@ -108,6 +110,9 @@ impl Parser<'_> {
             "fallback" => AttributeKind::Fallback,
             "say" => AttributeKind::Say(self.eat_word("if").then(|| self.expr())),
             "priority" => AttributeKind::Priority(self.integer()),
+            "cooldown" => AttributeKind::Cooldown(self.count()),
+            "weight" => AttributeKind::Weight(self.count()),
+            "in" if !is_text => AttributeKind::In(self.pool_name()),
             "was" if self.sees("@") => AttributeKind::FormerId(self.id()?),
             "was" => AttributeKind::Was(self.former_name()),
             "for" => self.each(is_text),
@@ -128,6 +133,16 @@ impl Parser<'_> {
             self.expected("`in`", help);
         }
         AttributeKind::For { item, items: self.expr() }
+    }
+
+    fn count(&mut self) -> u32 {
+        let digits = self.next_word();
+        let count = digits.parse().ok().filter(|_| digits.len() <= 9);
+        match count {
+            Some(_) => _ = self.take(digits.len()),
+            None => self.expected("a whole number", slip::ODDS),
+        }
+        count.unwrap_or_default()
     }
 
     fn fingerprint(&mut self) -> u32 {

@@ -181,6 +181,9 @@ impl<'a> Parser<'a> {
                 format!("this line is indented, but {} takes no block", self.shown(parent.span));
             let help = match parent.kind {
                 RowKind::Menu => "a menu's choices follow it at the same indentation",
+                RowKind::PickFrom { .. } | RowKind::OfferFrom(_) | RowKind::Pool(_) => {
+                    "a section joins a pool in its header: `== rain [in barks]`"
+                }
                 _ => "line it up with the line above",
             };
             self.report(self.whole_row(), message, help);

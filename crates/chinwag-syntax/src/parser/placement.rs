@@ -25,7 +25,7 @@ fn misplaced_for(
     use RowKind::*;
     Some(match row {
         Some(Else | ElseIf(_)) => "put `[for]` on the `if`, which repeats with all its branches",
-        Some(Menu | Offer(_)) => "put `[for]` on a choice",
+        Some(Menu | Offer(_) | OfferFrom(_)) => "put `[for]` on a choice",
         Some(&Set(it)) if tree[it].is_temp => "declare it first, and repeat a `set`",
         Some(row) if !row.is_statement() => "`[for]` is for statements",
         None => "`[for]` is for statements",
@@ -65,6 +65,9 @@ pub fn misfit(
     let is_statement = is(RowKind::is_statement);
     let is_section = is(|row| matches!(row, Section { .. }));
     let is_choice = is(|row| matches!(row, Choice { .. } | Menu));
+    // What an override inserts may land in a pick.
+    let may_be_picked =
+        is_section || is_statement && matches!(parent, Some(Pick(_) | Override { .. } | Invalid));
     let (fits, home) = match attribute {
         AttributeKind::If(_) => (
             is_statement || is_section || matches!(action(row), Some(self::Override::Guard)),
@@ -77,14 +80,15 @@ pub fn misfit(
         AttributeKind::Needs(_) => (is_choice, "`[needs]` is for choices; try `[if]`"),
         AttributeKind::Fallback => (is_choice, "`[fallback]` is for choices"),
         AttributeKind::Say(_) => (is_choice, "`[say]` is for choices"),
-        AttributeKind::Priority(_) => {
-            // What an override inserts may land in a pick.
-            let may_be_picked = matches!(parent, Some(Pick(_) | Override { .. } | Invalid));
-            (
-                is_section || (is_statement && may_be_picked),
-                "`[priority]` is for sections, and for what stands directly under a `pick`",
-            )
-        }
+        AttributeKind::Priority(_) => (
+            may_be_picked,
+            "`[priority]` is for sections, and for what stands directly under a `pick`",
+        ),
+        AttributeKind::Cooldown(_) | AttributeKind::Weight(_) => (
+            may_be_picked && !is(|row| matches!(row, Else | ElseIf(_) | Menu)),
+            "`[cooldown]` and `[weight]` are for sections, and for what a `pick` takes",
+        ),
+        AttributeKind::In(_) => (is_section, "only a section can be in a pool"),
         AttributeKind::Data(_) => (
             is_choice
                 || is_section

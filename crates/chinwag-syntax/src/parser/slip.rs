@@ -9,6 +9,8 @@ use crate::{RowKind, Span, closest, did_you_mean};
 
 pub const LITERAL_BRACKET: &str = "if the brackets are part of the text, write `\\[`";
 
+pub const ODDS: &str = "a cooldown or weight is a whole number from 0, of up to nine digits";
+
 /// A piece of the script as a message quotes it: short, and with what cannot be seen spelled out.
 pub fn shown(written: &str) -> String {
     const MOST_CHARS: usize = 40;
@@ -99,6 +101,8 @@ impl Parser<'_> {
             format!(
                 "`{first}` is an override, so it must be indented directly under `use` or `patch`"
             )
+        } else if first == "pool" && !is_assignment(row) && !is_rest_of_sentence(row) {
+            "a pool has a name of one word: `pool barks`".to_owned()
         } else if matches!(first, "elif" | "elseif" | "elsif") {
             "did you mean `else if`?".to_owned()
         } else if is_assignment(row) {
@@ -137,10 +141,15 @@ impl Parser<'_> {
         let inside = scan::trim_start(&self.written(span)[1..]);
         let known = || ATTRIBUTE_KEYWORDS.iter().copied();
         let hidden = inside.find(is_hidden).and_then(|at| advice(&inside[at..]));
-        let mut help =
-            hidden.or_else(|| did_you_mean(scan::word(inside), known())).unwrap_or_default();
+        let mut help = hidden
+            .or_else(|| did_you_mean(scan::word(inside), known().chain(scan::ODDS_KEYWORDS)))
+            .unwrap_or_default();
         if scan::word(inside) == "for" {
             help = "to repeat a row, write `[for item in items]`.".to_owned();
+        } else if scan::ODDS_KEYWORDS.contains(&scan::word(inside)) {
+            help = format!("{ODDS}.");
+        } else if scan::word(inside) == "in" {
+            help = "only a section can be in a pool: `== rain [in barks]`.".to_owned();
         } else if help.is_empty() {
             help = format!("an attribute starts with `#`, `@`, {}.", either(known()));
         }

@@ -14,6 +14,7 @@ const PICK_MODES: &[(&str, PickMode)] = &[
     ("shuffle", PickMode::Shuffle),
     ("best", PickMode::Best),
     ("rarest", PickMode::Rarest),
+    ("specific", PickMode::Specific),
 ];
 
 impl Parser<'_> {
@@ -34,6 +35,10 @@ impl Parser<'_> {
             }
             b't' if scan::opens_temp(self.rest()) => {
                 self.temp().map_or(RowKind::Invalid, RowKind::Set)
+            }
+            b'p' if scan::after_word_and_name(self.rest(), "pool").is_some_and(scan::is_tail) => {
+                self.take("pool".len());
+                self.new_name(false).map_or(RowKind::Invalid, RowKind::Pool)
             }
             _ => match self.speaker() {
                 speaker if self.refuses_speaker(speaker, start) => RowKind::Invalid,
@@ -91,16 +96,37 @@ impl Parser<'_> {
             "set" => RowKind::Set(self.assignment()?),
             "do" => RowKind::Do(self.command()?),
             "call" => RowKind::Call(self.target_with_args()?),
+            // A section may be called `from`.
+            "offer" if scan::after_word_and_name(self.ahead(), "from").is_some() => {
+                self.eat_word("from");
+                RowKind::OfferFrom(self.pool_name())
+            }
             "offer" => RowKind::Offer(self.named_target()?),
             "return" => RowKind::Return((!scan::is_tail(self.rest())).then(|| self.expr())),
             "end" => RowKind::End { outcome: self.outcome() },
             "if" => RowKind::If(self.expr()),
             "else" if self.eat_word("if") => RowKind::ElseIf(self.expr()),
             "else" => RowKind::Else,
-            "pick" => RowKind::Pick(self.one_of(PICK_MODES).unwrap_or(PickMode::First)),
+            "pick" => self.pick(),
             "menu" => RowKind::Menu,
             _ => self.declaration(keyword)?,
         })
+    }
+
+    fn pick(&mut self) -> RowKind {
+        if self.next_word() == "from" {
+            let help = "say how it chooses, as in `pick specific from barks`";
+            self.expected("a mode", help);
+        }
+        let mode = self.one_of(PICK_MODES).unwrap_or(PickMode::First);
+        if self.eat_word("from") {
+            return RowKind::PickFrom { mode, pool: self.pool_name() };
+        }
+        RowKind::Pick(mode)
+    }
+
+    pub(super) fn pool_name(&mut self) -> Span {
+        self.name("the name of a pool")
     }
 
     fn outcome(&mut self) -> Option<Str> {

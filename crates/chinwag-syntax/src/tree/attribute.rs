@@ -24,6 +24,10 @@ pub enum AttributeKind {
     /// `[say]` or `[say if condition]`
     Say(Option<ExprId>),
     Priority(i32),
+    Cooldown(u32),
+    Weight(u32),
+    /// `[in pool]`
+    In(Span),
     Data(Pair),
     /// Without the `@`.
     Id(Span),
@@ -47,7 +51,7 @@ impl AttributeKind {
             If(condition) | Needs(condition) => Some(condition),
             Say(condition) => condition,
             Once { .. } | Fallback | Priority(_) | Data(_) | Id(_) | Was(_) | Over(_) => None,
-            FormerId(_) | For { .. } => None,
+            FormerId(_) | For { .. } | Cooldown(_) | Weight(_) | In(_) => None,
         }
     }
 }

@@ -56,7 +56,7 @@ impl Tree {
     /// An `offer` may also be one alternative among other statements, so a `pick` goes by its first
     /// statement that is no offer. An empty `pick` is in no menu.
     pub fn is_menu_item(&self, row: usize) -> bool {
-        let is_offer = |&row: &usize| matches!(self.rows[row].kind, RowKind::Offer(_));
+        let is_offer = |&row: &usize| self.rows[row].kind.is_offer();
         if let RowKind::Pick(_) = self.rows[row].kind {
             let mut statements = self.statements_in(row);
             let deciding = statements.clone().find(|row| !is_offer(row));

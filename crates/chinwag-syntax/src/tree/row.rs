@@ -18,7 +18,7 @@ pub struct Row {
     pub line: u32,
     /// The index after its block. A section's block is every row up to the next header.
     pub end: u32,
-    /// Only those that its kind can take, each at most once (`[was]` and data: once for each name).
+    /// Only those that its kind can take, each at most once (`[was]`, `[in]` and data: once for each name).
     pub attributes: List<Attribute>,
     /// The `///` lines above it, or empty. Read it with [`Row::note_lines`].
     pub note: Span,
@@ -68,6 +68,13 @@ pub enum RowKind {
     ElseIf(ExprId),
     Else,
     Pick(PickMode),
+    /// `pick mode from pool`
+    PickFrom {
+        mode: PickMode,
+        pool: Span,
+    },
+    /// `offer from pool`
+    OfferFrom(Span),
     Menu,
     /// `set` or `temp`.
     Set(Ref<Assignment>),
@@ -92,6 +99,7 @@ pub enum RowKind {
     },
     Use(Ref<Use>),
     Patch(Ref<Use>),
+    Pool(Span),
 
     /// Stands directly under `use` or `patch`.
     Override {
@@ -115,15 +123,20 @@ impl RowKind {
         !self.is_declaration() && !matches!(self, Invalid | Section { .. } | Override { .. })
     }
 
+    /// Whether it is an `offer` or an `offer from`.
+    pub fn is_offer(&self) -> bool {
+        matches!(self, Self::Offer(_) | Self::OfferFrom(_))
+    }
+
     /// Whether it declares something, and so has no effect on the flow around it.
     pub fn is_declaration(&self) -> bool {
         use RowKind::*;
         match self {
             OnEnd | Variable(_) | Function(_) | Enum { .. } | Character(_) => true,
-            Phrase { .. } | Use(_) | Patch(_) => true,
+            Phrase { .. } | Use(_) | Patch(_) | Pool(_) => true,
             Line { .. } | Choice { .. } | Jump(_) | Call(_) | Offer(_) | Return(_) => false,
             End { .. } | If(_) | ElseIf(_) | Else | Pick(_) | Menu | Set(_) | Do(_) => false,
-            Invalid | Section { .. } | Override { .. } => false,
+            Invalid | Section { .. } | Override { .. } | PickFrom { .. } | OfferFrom(_) => false,
         }
     }
 
@@ -139,7 +152,7 @@ impl RowKind {
             Override { action: Reword(_) | Guard | Redirect(_) | Remove, .. } => Takes::NoBlock,
             Jump(_) | Call(_) | Offer(_) | Return(_) | End { .. } | Menu | Set(_) => Takes::NoBlock,
             Do(_) | Variable(_) | Function(_) | Enum { .. } | Character(_) => Takes::NoBlock,
-            Phrase { .. } => Takes::NoBlock,
+            Phrase { .. } | PickFrom { .. } | OfferFrom(_) | Pool(_) => Takes::NoBlock,
         }
     }
 }
@@ -150,15 +163,19 @@ impl Tree {
         use RowKind::*;
         let by_kind = match row.kind {
             Line { .. } | Choice { .. } | Call(_) | Do(_) | Offer(_) => true,
+            PickFrom { .. } | OfferFrom(_) => true,
             Override { action, .. } => matches!(action, self::Override::Reword(_)),
             Set(set) => !matches!(self[set].value, Assigned::Value(_)),
             Pick(mode) => mode.has_memory(),
             Jump(_) | Return(_) | End { .. } | If(_) | ElseIf(_) | Else | Menu => false,
             Invalid | Section { .. } | OnEnd | Variable(_) | Function(_) | Enum { .. } => false,
-            Character(_) | Phrase { .. } | Use(_) | Patch(_) => false,
+            Character(_) | Phrase { .. } | Use(_) | Patch(_) | Pool(_) => false,
         };
         let holds_state = |it: &Attribute| {
-            matches!(it.kind, AttributeKind::Once { .. } | AttributeKind::For { .. })
+            matches!(
+                it.kind,
+                AttributeKind::Once { .. } | AttributeKind::For { .. } | AttributeKind::Cooldown(_)
+            )
         };
         matches!(row.id, RowId::Derived { .. })
             && (by_kind || self[row.attributes].iter().any(holds_state))

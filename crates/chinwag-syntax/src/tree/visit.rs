@@ -133,7 +133,7 @@ impl Tree {
                 }
             }
             Return(value) => exprs(value, visit),
-            End { .. } | Else | Pick(_) | Menu => {}
+            End { .. } | Else | Pick(_) | Menu | PickFrom { .. } | OfferFrom(_) | Pool(_) => {}
             Invalid | Section { .. } | OnEnd | Enum { .. } | Character(_) => {}
         }
     }

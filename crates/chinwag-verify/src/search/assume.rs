@@ -10,7 +10,7 @@ pub(super) fn answered<'s>(story: &'s Linked) -> impl Iterator<Item = (u32, Decl
     use SymbolKind::*;
     (0..).zip(story.globals()).filter(|(_, global)| match global.kind() {
         Extern | Query | Command => global.ty() != Type::Nothing,
-        Global | Enum | Character | Var | Let | Param | Phrase | Section | Use => false,
+        Global | Enum | Character | Var | Let | Param | Phrase | Section | Use | Pool => false,
     })
 }
 

@@ -1,6 +1,6 @@
 //! The records that the linker writes: how modules are joined into one story.
 
-use super::{BaseType, Code, NONE, Run, Scope, Symbol, SymbolKind, byte_enums, records};
+use super::{BaseType, Code, NONE, Node, Run, Scope, Symbol, SymbolKind, byte_enums, records};
 
 records! {
     /// How much state a world holds.
@@ -60,6 +60,17 @@ records! {
         instance: u32,
     }
 
+    /// A `pick … from` or an `offer from`. They are sorted by module and node.
+    Drawing {
+        module: u32,
+        /// Its pool's place among the pools.
+        pool: u32,
+        /// The number of its child for the first member. The others follow.
+        first_seat: u32,
+        /// What each of those children plays as. Its `parent` is the row itself.
+        seat: Node,
+    }
+
     /// What overrides have made of one node. An instance's splices are sorted by node.
     Splice {
         node: u32,
@@ -113,6 +124,9 @@ byte_enums! {
         Temp,
     }
 }
+
+/// The children that stand for a pool's members are in no module. They are numbered from here on.
+pub(crate) const FIRST_SEAT: u32 = 1 << 30;
 
 impl Pos {
     pub const NONE: Self = Self { instance: NONE, node: NONE };

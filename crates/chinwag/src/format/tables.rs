@@ -59,6 +59,11 @@ table_set! {
         globals: Declared,
         /// The `global`s, then the `var`s of each instance.
         variables: Declared,
+        /// For each pool, in the order of `globals`, its run of `pooled`.
+        pools: Run,
+        /// The sections that are members.
+        pooled: Pos,
+        drawings: Drawing,
     }
 }
 
@@ -236,6 +241,11 @@ impl<'a> Code<'a> {
                 items.next()?,
             ))
         })
+    }
+
+    /// The sections that are in a pool, and the rows that take from one.
+    pub(crate) fn pooling(&self) -> impl Iterator<Item = u32> + use<'a> {
+        self.list(self.header().pooling)
     }
 
     /// Whether the module can only play as a use.

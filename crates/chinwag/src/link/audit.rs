@@ -32,7 +32,8 @@ impl Linker<'_> {
             );
             let code = self.code(instance.module());
             for offer in code.list(code.header().offers).map(|node| instance.at(node)) {
-                if offer.is_live() {
+                // An `offer from` holds one for each member.
+                for offer in offer.children().chain([offer]).filter(|_| offer.is_live()) {
                     self.follow_offers(offer, &mut finished);
                 }
             }
@@ -104,7 +105,7 @@ impl Linker<'_> {
                 {
                     let (name, module) = (declared.name(), declared.instance.module_name());
                     let message = format!("`{name}` in `{module}` has no menu to offer");
-                    let issue = Issue::error(IssueKind::Skipped, self.location(offer.pos), message);
+                    let issue = Issue::error(IssueKind::Skipped, offer.location(), message);
                     self.report(issue.with_other(self.location(section.pos)));
                 }
                 continue;
@@ -137,7 +138,7 @@ impl Linker<'_> {
         // A mod that closes the circle is to blame, so that the game still loads.
         let blamed = offers.iter().find(|offer| self.origin(offer.instance().module()) != GAME);
         if let Some(offer) = blamed.or(offers.last()) {
-            self.report(Issue::error(IssueKind::Cycle, self.location(offer.pos), message));
+            self.report(Issue::error(IssueKind::Cycle, offer.location(), message));
         }
     }
 }

@@ -41,6 +41,7 @@ impl<'a> Linker<'a> {
         for module in self.load_order() {
             let code = self.code(module);
             let all = 0..code.symbols_of(SymbolKind::Phrase).end;
+            let all = all.chain(code.symbols_of(SymbolKind::Pool));
             for symbol in all.filter(|&it| code.symbols.at(it).is_global()) {
                 let (kind, name) = (code.symbols.at(symbol).kind(), code.symbol_name(symbol));
                 // A module's shared instance has the module's own number.

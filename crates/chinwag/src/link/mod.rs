@@ -14,6 +14,7 @@ mod layers;
 mod misfits;
 mod moved;
 mod overrides;
+mod pools;
 
 pub(crate) use moved::surveyed;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -178,6 +179,7 @@ impl<'a> Linker<'a> {
             self.write_splices();
             if is_whole {
                 self.bind_imports();
+                self.fill_pools();
             }
             self.report_likely_moves();
         }

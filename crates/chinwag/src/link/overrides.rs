@@ -68,6 +68,11 @@ impl Linker<'_> {
                 self.children(target).into_iter().for_each(|statement| self.remove(statement, by));
                 self.append(target, &self.children(by));
             }
+            (Guard, Section)
+                if self.code_at(target).details.at(self.node(target).detail).operand != NONE =>
+            {
+                self.guard(by, target)
+            }
             (_, Section | OnEnd) => {
                 return Err("is a section, which only `before`, `replace` and `extend` take");
             }

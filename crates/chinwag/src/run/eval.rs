@@ -70,6 +70,8 @@ pub(crate) struct Eval<'r, 'h> {
     /// Where the arguments of the `let` or phrase that is being worked out begin on the stack.
     pub arguments: usize,
     pub turning: Turning,
+    /// Whether a `pick` has passed its own conditions, and so has run even if it took nothing.
+    pub has_picked: bool,
 }
 
 impl<'r, 'h> Eval<'r, 'h> {
@@ -94,6 +96,7 @@ impl<'r, 'h> Eval<'r, 'h> {
             depth: 0,
             arguments: 0,
             turning: Turning::Looks,
+            has_picked: false,
         }
     }
 

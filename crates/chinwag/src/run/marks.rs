@@ -36,17 +36,26 @@ impl<'r> Runner<'r, '_> {
         }
     }
 
+    /// Records that the picks of a menu have run, whether or not it appears.
+    #[inline]
+    pub(super) fn cool_down(&mut self) {
+        while let Some(pick) = self.talk.shown.ran.pop() {
+            self.world.cool_down(self.story.at(pick));
+        }
+    }
+
     /// Records that the waiting menu has appeared.
     #[inline]
     pub(crate) fn mark_shown(&mut self) {
         self.remember_turns();
+        self.cool_down();
         while let Some(taken) = self.talk.shown.taken.pop() {
             let children = self.story.at(taken).lineage();
             for (child, pick) in children.filter_map(|child| Some((child, child.parent()?))) {
                 if !pick.is_pick() {
                     break;
                 }
-                self.world.take(pick, child);
+                self.world.take(pick, child, child.cooldown());
             }
         }
         for index in 0..self.talk.shown.entries.len() {

@@ -85,12 +85,17 @@ impl<'r> Eval<'r, '_> {
             let mut rest = item.onwards();
             rest.by_ref().take(is_done.into()).for_each(drop);
             self.gather(rest, holder, route, shown)?;
-            let Some(&offer) = shown.routes[route.range()].last() else {
-                return self.finish_menu(menu, shown);
+            let done = match (item.pool_row(), shown.routes[route.range()].last()) {
+                (Some(row), _) => row,
+                (None, Some(&offer)) => {
+                    route.len -= 1;
+                    menu.go(offer)
+                }
+                (None, None) => return self.finish_menu(menu, shown),
             };
-            let is_in_menu = |it: &At| it.parent().is_some_and(At::is_menu);
-            item = menu.go(offer).lineage().find(is_in_menu).unwrap_or(menu.go(offer));
-            (route.len, is_done) = (route.len - 1, true);
+            self.spend(1)?;
+            let has_neighbours = |it: &At| it.is_seat() || it.parent().is_some_and(At::is_menu);
+            (item, is_done) = (done.lineage().find(has_neighbours).unwrap_or(done), true);
         }
     }
 
@@ -162,7 +167,7 @@ impl<'r> Eval<'r, '_> {
         }
     }
 
-    /// Adds what a `pick`, an `offer` or a choice with `[for]` comes to.
+    /// Adds what a `pick`, an `offer`, an `offer from` or a choice with `[for]` comes to.
     #[inline(never)]
     fn gather_indirectly(
         &mut self,
@@ -177,14 +182,24 @@ impl<'r> Eval<'r, '_> {
             let items = self.value(each.items).and_then(|items| self.as_list(items))?;
             return self.gather_each(item, menu, route, (items, 0), shown);
         }
-        let Some(taken) = self.select(item, menu.own_once())? else { return Ok(()) };
+        self.has_picked = false;
+        let selected = self.select(item, menu.own_once())?;
+        let ran = (self.has_picked && self.story.has_cooldowns).then_some(item.pos);
+        let Some(taken) = selected else {
+            shown.ran.extend(ran);
+            return Ok(());
+        };
         let offered = if taken.is_offer() { self.offered_menu(taken)? } else { None };
-        if !taken.is_offer() {
+        if !taken.is_offer() && !taken.is_pick() {
             self.add_choice(taken, menu, route, shown)?;
         }
         // Only now, since what had to wait is gathered again.
         if taken.pos != item.pos {
             shown.taken.push(taken.pos);
+        }
+        shown.ran.extend(ran);
+        if taken.is_pick() {
+            return self.nested(|eval| eval.gather(taken.children(), menu, route, shown));
         }
         let Some((offered, passed)) = offered else { return Ok(()) };
         let inner = shown.extend_route(route, taken.pos, passed);

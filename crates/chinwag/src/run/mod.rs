@@ -14,9 +14,11 @@ mod function;
 mod listing;
 mod marks;
 mod menu;
+mod pool;
 mod query;
 mod retell;
 mod select;
+mod taking;
 mod text;
 mod variety;
 
@@ -28,7 +30,7 @@ pub(crate) use variety::Turning;
 use crate::event::Call;
 use crate::state::{Cursor, Phase, Shown, State};
 use crate::value::Val;
-use crate::view::{At, Expr, HostCall, Linked, Pos, Statement};
+use crate::view::{At, Expr, HostCall, Linked, PickMode, Pos, Statement};
 
 pub(crate) struct Runner<'r, 'h> {
     pub story: &'r Linked<'r>,
@@ -144,7 +146,7 @@ impl<'r, 'h> Runner<'r, 'h> {
                 return Ok(self.enter_block(*here));
             }
             // Only a jump gets to an offer, and it opens the menu that holds it.
-            Statement::Offer { .. } => {
+            Statement::Offer { .. } | Statement::Pick { mode: PickMode::Every } => {
                 let menu = here.menu().map(|menu| Step::Go(menu.pos, Phase::Test));
                 return Ok(menu.unwrap_or_else(|| self.after(*here)));
             }
@@ -187,7 +189,14 @@ impl<'r, 'h> Runner<'r, 'h> {
     #[inline(never)]
     fn branch(&mut self, here: At<'r>) -> Flow<Step> {
         let of_menu = if here.is_if() { None } else { here.menu().and_then(At::own_once) };
-        let selected = self.eval(here.pos).0.select(here, of_menu)?.map(|taken| taken.pos);
+        let (mut eval, _) = self.eval(here.pos);
+        let selected = eval.select(here, of_menu)?;
+        let cooldown =
+            selected.filter(|_| here.is_pick()).map(|it| eval.cooldown(it)).transpose()?;
+        let selected = selected.map(|taken| taken.pos);
+        if eval.has_picked && self.story.has_cooldowns {
+            self.world.cool_down(here);
+        }
         let Some(taken) = selected.map(|pos| here.go(pos)) else { return Ok(self.after(here)) };
         if here.is_if() {
             return Ok(Step::Go(taken.pos, Phase::Run));
@@ -195,7 +204,8 @@ impl<'r, 'h> Runner<'r, 'h> {
         let child = if taken.is_else() { taken.parent().unwrap_or(taken) } else { taken };
         for holder in child.lineage().take_while(|holder| holder.pos != here.pos) {
             let Some(pick) = holder.parent() else { break };
-            self.world.take(pick, holder);
+            let of_target = cooldown.flatten().filter(|_| holder.pos == taken.pos);
+            self.world.take(pick, holder, holder.cooldown().or(of_target));
             self.mark(pick, pick.own_once());
         }
         Ok(Step::Go(taken.pos, Phase::Run))
@@ -218,6 +228,7 @@ impl<'r, 'h> Runner<'r, 'h> {
         let (mut eval, shown) = self.eval(menu.pos);
         eval.build_menu(menu, shown)?;
         if shown.entries.is_empty() {
+            self.cool_down();
             return Ok(self.after(menu));
         }
         self.mark(menu, menu.once_under(None));

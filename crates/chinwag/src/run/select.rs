@@ -1,12 +1,34 @@
 //! Decides what may run: conditions, once-marks, and the child that a `pick` takes.
 
-use super::eval::{Eval, Flow, STATEMENT_FUEL};
-use crate::state::{Slot, State};
+use super::eval::{Allowance, Eval, Flow, STATEMENT_FUEL};
+use crate::state::Slot;
 use crate::value::Val;
 use crate::view::{At, Once, PickMode, Scope, Statement};
 
-/// How many turns a child of `pick rarest` can be behind the next, and so has to make up.
-const MOST_BEHIND: u64 = 16;
+/// What would run if a `pick` took a child, and the section or statement that the child leads to.
+#[derive(Clone, Copy)]
+struct Candidate<'r> {
+    taken: At<'r>,
+    target: Option<At<'r>>,
+}
+
+/// A `pick` takes one of the children with the highest score. `standing` is for the modes that go by
+/// priority.
+pub(super) fn score(mode: PickMode, index: i64, standing: i64, rank: u64) -> (i64, i64) {
+    let rarity = !(rank as i64);
+    match mode {
+        PickMode::Sequence => (index, 0),
+        PickMode::Best | PickMode::Specific => (standing, rarity),
+        PickMode::Rarest => (rarity, standing),
+        PickMode::Shuffle => (0, rarity),
+        PickMode::First | PickMode::Cycle | PickMode::Random | PickMode::Every => (0, 0),
+    }
+}
+
+/// A child's share of the chance among equals.
+pub(super) fn weight(mode: PickMode, stated: impl FnOnce() -> Option<u32>) -> u32 {
+    (mode == PickMode::Random).then(stated).flatten().unwrap_or(1)
+}
 
 impl<'r> Eval<'r, '_> {
     /// Whether a statement is there, unspent and allowed by its conditions.
@@ -77,6 +99,7 @@ impl<'r> Eval<'r, '_> {
             if !self.passes(statement, None)? {
                 return Ok(None);
             }
+            self.has_picked = true;
             return self.nested(|eval| eval.pick(statement, mode, of_menu));
         }
         for branch in statement.branches().filter(|_| !statement.is_removed()) {
@@ -89,11 +112,28 @@ impl<'r> Eval<'r, '_> {
     }
 
     /// As [`Self::select`], and a jump or call must also find its section available.
-    fn candidate(&mut self, child: At<'r>, of_menu: Option<Once>) -> Flow<Option<At<'r>>> {
+    fn candidate(&mut self, child: At<'r>, of_menu: Option<Once>) -> Flow<Option<Candidate<'r>>> {
         self.spend(STATEMENT_FUEL)?;
-        let Some(selected) = self.select(child, of_menu)? else { return Ok(None) };
-        let Some(target) = self.target_of(child)? else { return Ok(Some(selected)) };
-        Ok(self.is_available(target)?.then_some(selected))
+        if self.is_cooling(child) {
+            return Ok(None);
+        }
+        let Some(taken) = self.select(child, of_menu)? else { return Ok(None) };
+        let target = self.target_of(child)?;
+        let is_available = target.map_or(Ok(true), |target| self.is_available(target))?;
+        Ok(is_available.then_some(Candidate { taken, target }))
+    }
+
+    #[inline]
+    pub(super) fn is_cooling(&self, child: At) -> bool {
+        self.story.has_cooldowns && self.world.cooling(child) > 0
+    }
+
+    /// A child's own cooldown, or else that of the section that it leads to.
+    pub(super) fn cooldown(&mut self, child: At<'r>) -> Flow<Option<u32>> {
+        if !self.story.has_cooldowns || child.cooldown().is_some() {
+            return Ok(child.cooldown());
+        }
+        Ok(self.target_of(child)?.and_then(At::cooldown))
     }
 
     fn target_of(&mut self, leap: At<'r>) -> Flow<Option<At<'r>>> {
@@ -108,14 +148,40 @@ impl<'r> Eval<'r, '_> {
         }
     }
 
+    /// What a child has in its favour, apart from when it was taken.
+    fn standing(&mut self, child: At<'r>, found: Candidate, mode: PickMode) -> Flow<i64> {
+        let mut terms = 0;
+        if mode == PickMode::Specific {
+            // Of an `if`, it is the branch that would run.
+            let tested = if child.is_if() { found.taken } else { child };
+            terms = tested.terms() + found.target.map_or(0, |it| it.landing().terms());
+            self.spend(terms.into())?;
+        } else if !matches!(mode, PickMode::Best | PickMode::Rarest) {
+            return Ok(0);
+        }
+        Ok(At::standing(self.priority(child)?, terms))
+    }
+
+    /// The index of one of some weights, none of which is 0, each with its share of the chance.
+    pub(super) fn roll_among(
+        allowance: &mut Allowance,
+        weights: impl Iterator<Item = u64> + Clone,
+    ) -> usize {
+        let mut left = allowance.roll(weights.clone().sum::<u64>().saturating_sub(1));
+        weights.take_while(|&weight| left.checked_sub(weight).map(|it| left = it).is_some()).count()
+    }
+
     fn pick(
         &mut self,
         pick: At<'r>,
         mode: PickMode,
         of_menu: Option<Once>,
     ) -> Flow<Option<At<'r>>> {
-        if matches!(mode, PickMode::Random | PickMode::Shuffle | PickMode::Best | PickMode::Rarest)
-        {
+        if mode == PickMode::Every {
+            return Ok(Some(pick));
+        } else if let Some(pool) = pick.pool() {
+            return self.pick_member(pick, pool, mode);
+        } else if !matches!(mode, PickMode::First | PickMode::Sequence | PickMode::Cycle) {
             return self.pick_by_score(pick, mode, of_menu);
         }
         // Each child is marked as it is taken or passed over, so the order may change under a save.
@@ -126,7 +192,7 @@ impl<'r> Eval<'r, '_> {
         };
         let again = children(true).take(if mode == PickMode::Sequence { 0 } else { usize::MAX });
         for child in children(false).chain(again) {
-            if let Some(taken) = self.candidate(child, of_menu)? {
+            if let Some(Candidate { taken, .. }) = self.candidate(child, of_menu)? {
                 return Ok(Some(taken));
             }
         }
@@ -142,84 +208,28 @@ impl<'r> Eval<'r, '_> {
     ) -> Flow<Option<At<'r>>> {
         let world = self.world;
         let contends = |&child: &At| mode != PickMode::Sequence || world.rank(child) > 0;
-        // The candidates with the best score so far wait on the stack, for chance to choose one.
+        // The candidates with the best score so far wait on the stack, each with its weight, for
+        // chance to choose one.
         let (mut best, base) = (None, self.questions.stack.len());
         for (index, child) in (0..).zip(pick.children().filter(contends)) {
-            let Some(taken) = self.candidate(child, of_menu)? else { continue };
-            let rarity = !(world.rank(child) as i64);
-            let score = match mode {
-                PickMode::Sequence => (index, 0),
-                PickMode::Best => (self.priority(child)?.into(), rarity),
-                PickMode::Rarest => (rarity, self.priority(child)?.into()),
-                PickMode::Shuffle => (0, rarity),
-                PickMode::First | PickMode::Cycle | PickMode::Random => (0, 0),
-            };
-            if Some(score) > best {
+            let Some(found) = self.candidate(child, of_menu)? else { continue };
+            let weight = weight(mode, || child.weight().or_else(|| found.target?.weight()));
+            let score = score(mode, index, self.standing(child, found, mode)?, world.rank(child));
+            if weight == 0 {
+                continue;
+            } else if Some(score) > best {
                 best = Some(score);
                 self.questions.stack.truncate(base);
-            } else if Some(score) < best || mode == PickMode::Best {
+            } else if Some(score) < best || mode.goes_by_standing() {
                 continue;
             }
-            self.questions.stack.push(Val::Section(taken.pos));
+            self.questions.stack.extend([Val::Section(found.taken.pos), Val::Int(weight.into())]);
         }
-        let equals = self.questions.stack.len() - base;
-        let chosen = self.allowance.roll(equals.saturating_sub(1) as u64) as usize;
-        Ok(match self.questions.stack.drain(base..).nth(chosen) {
+        let weights = self.questions.stack[base..].iter().skip(1).step_by(2).map(Val::to_bits);
+        let chosen = Self::roll_among(self.allowance, weights);
+        Ok(match self.questions.stack.drain(base..).nth(2 * chosen) {
             Some(Val::Section(taken)) => Some(pick.go(taken)),
             _ => None,
         })
-    }
-}
-
-impl State {
-    /// Records that a `pick` took a child. Ranks stay small, so play has finitely many states.
-    pub(crate) fn take(&mut self, pick: At, child: At) {
-        let Statement::Pick { mode } = pick.statement() else { return };
-        let own = self.rank(child);
-        let ranks = || pick.children().map(|other| self.rank(other));
-        // Instead of drawing too far from those behind it, a child draws in those ahead.
-        let draws_in = mode == PickMode::Rarest && {
-            let behind = ranks().filter(|&rank| rank < own).max();
-            ranks().filter(|&rank| rank == own).count() == 1
-                && behind.is_none_or(|behind| own - behind >= MOST_BEHIND)
-        };
-        // In a shuffle, 2 is the latest, which a new round does not begin with.
-        let (starts_afresh, new_rank) = match mode {
-            PickMode::First | PickMode::Random => return,
-            PickMode::Sequence => (false, 1),
-            PickMode::Cycle => (own > 0, 1),
-            PickMode::Shuffle => (own > 0, 2),
-            PickMode::Rarest => (false, own.saturating_add(u64::from(!draws_in))),
-            PickMode::Best => {
-                (false, ranks().max().unwrap_or(0).saturating_add(u64::from(own == 0)))
-            }
-        };
-        for other in pick.children() {
-            let Some(rank) = self.memory.get_mut(&Slot::Taken(other.identity().pos)) else {
-                continue;
-            };
-            let old = rank.to_bits();
-            *rank = Val::Int(match mode {
-                _ if starts_afresh => 0,
-                PickMode::Shuffle => old.min(1),
-                PickMode::Best if own > 0 && old > own => old - 1,
-                PickMode::Rarest if draws_in && old > own => old - 1,
-                PickMode::First
-                | PickMode::Random
-                | PickMode::Sequence
-                | PickMode::Cycle
-                | PickMode::Best
-                | PickMode::Rarest => old,
-            } as i64);
-        }
-        let is_in_order = matches!(mode, PickMode::Sequence | PickMode::Cycle);
-        // Those still to come get a rank of 0, by which a load tells them from new ones.
-        for other in pick.children().filter(|_| is_in_order) {
-            self.memory.entry(Slot::Taken(other.identity().pos)).or_insert(Val::Int(0));
-        }
-        let passed = pick.children().take_while(|other| is_in_order && other.pos != child.pos);
-        for marked in passed.chain([child]) {
-            self.memory.insert(Slot::Taken(marked.identity().pos), Val::Int(new_rank as i64));
-        }
     }
 }

@@ -23,7 +23,7 @@ pub(super) fn find<'s>(finder: &Finder<'s>, name: &str) -> Option<At<'s>> {
 }
 
 pub(super) fn is_holder(statement: At) -> bool {
-    statement.is_menu() || statement.is_pick() || statement.is_if()
+    statement.is_menu() || statement.is_pick() && statement.pool().is_none() || statement.is_if()
 }
 
 /// Every item of a menu does, because a menu with no `menu` row has no id.
@@ -33,6 +33,10 @@ fn names_its_holder(child: At) -> bool {
 
 /// Adds names for a statement, best first, until there are `limit`.
 fn add_names(statement: At, names: &mut Vec<String>, limit: usize) {
+    // If its member has left the pool, play still comes back to the row.
+    if let Some(row) = statement.pool_row() {
+        return names.extend([name(statement), name(row)]);
+    }
     // An id that the writer gave is surer than the contents, and a derived one less sure.
     let is_sure = !is_holder(statement) || statement.is_named();
     let own = (!statement.id().is_empty()).then(|| name(statement));
@@ -63,6 +67,7 @@ pub(super) fn describe<'a>(statement: At, phase: Phase, offered: Pos) -> Level<'
         return level;
     }
     add_names(statement, &mut level.at, FOLLOWERS);
+    let statement = statement.pool_row().unwrap_or(statement);
     level.unstamped = !is_holder(statement) && !statement.is_named();
     let root = statement.root();
     level.on_end = on_end_number(root);
@@ -213,6 +218,7 @@ pub(super) fn hidden_items(menu: At, shown: &[Entry]) -> Vec<String> {
         for item in holder.children().filter(|item| known.insert(item.pos)) {
             if item.is_pick() {
                 pending.push(item);
+                hidden.extend(item.pool().map(|_| name(item)));
             } else {
                 hidden.push(name(item));
                 pending.extend(item.offered().map(|offered| offered.menu));

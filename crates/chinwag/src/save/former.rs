@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::schema::{Contents, Outline, Record};
 use crate::format::ids::Ids;
 use crate::view::census::{LEADS_TO, SECTION, VARIABLE};
-use crate::view::module_name_ends;
+use crate::view::{module_name_ends, split_seat_key};
 
 #[derive(Default)]
 pub(super) struct Former<'c> {
@@ -33,6 +33,11 @@ pub(super) fn texts<'c>(ids: &'c Ids) -> impl Iterator<Item = &'c str> {
     ids.iter().filter_map(|id| str::from_utf8(id).ok())
 }
 
+/// A key, or for a seat that of its row.
+fn row_in(key: &str) -> &str {
+    split_seat_key(key).map_or(key, |(row, _)| row)
+}
+
 impl<'c> Former<'c> {
     pub fn of(contents: &'c Contents) -> Self {
         let mut former = Self::default();
@@ -43,7 +48,7 @@ impl<'c> Former<'c> {
             let names = levels.chain(&talk.hidden).chain(talk.shown.iter().map(|it| &it.statement));
             for (path, id) in names.filter_map(|name| name.trim_start_matches('^').rsplit_once('@'))
             {
-                former.mentioned.entry(path).or_default().insert(id.into(), false);
+                former.mentioned.entry(path).or_default().insert(row_in(id).into(), false);
             }
         }
         let of_talks = contents.talks.iter().flat_map(|talk| &talk.memory);
@@ -85,7 +90,8 @@ impl<'c> Former<'c> {
         }
         let keys = self.mentioned.entry(record.path()).or_default();
         let variables = record.variables.0.iter().map(|(name, _)| [VARIABLE, &name.0].concat());
-        for key in variables.chain(record.taken.0.iter().map(|(id, _)| id.0.to_string())) {
+        let children = record.taken.0.iter().chain(&record.cooling.0);
+        for key in variables.chain(children.map(|(key, _)| row_in(&key.0).to_owned())) {
             keys.entry(key).or_insert(false);
         }
         let varied = record.varieties.0.iter().map(|it| &it.0);

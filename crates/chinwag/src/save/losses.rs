@@ -8,6 +8,7 @@ use super::restore::Restorer;
 use super::schema::Record;
 use crate::state::State;
 use crate::view::census::{LEADS_TO, SECTION, SPENT_BY_ENTRY, WATCHED};
+use crate::view::split_seat_key;
 
 /// How many names a note lists.
 const NAMES_IN_A_NOTE: usize = 5;
@@ -54,7 +55,7 @@ impl<'r> Restorer<'r> {
         let visited = unknown.visits.0.iter().map(|it| it.0.0.to_string());
         let lists: [(_, Vec<String>); 5] = [
             ("once-mark", marks.map(id).collect()),
-            ("`pick` state", unknown.taken.0.iter().map(|it| id(&it.0.0)).collect()),
+            ("`pick` state", self.lost_picks(unknown).into_iter().map(id).collect()),
             ("turns", unknown.varieties.0.iter().map(|it| id(&it.0.0)).collect()),
             ("seen mark", texts(&seen).filter(|it| is_read(it)).map(id).collect()),
             ("visits", visited.filter(|name| is_read(&[SECTION, name].concat())).collect()),
@@ -62,6 +63,21 @@ impl<'r> Restorer<'r> {
         variables
             .chain(lists.iter().filter_map(|(what, names)| listed(what, names, path)))
             .collect()
+    }
+
+    /// The children whose rank or cooldown is lost. A pool's members may come and go, so for those
+    /// it is only the `pick` itself.
+    fn lost_picks<'a>(&self, unknown: &'a Record) -> Vec<&'a str> {
+        let mut known = FxHashSet::default();
+        let keys = unknown.taken.0.iter().chain(&unknown.cooling.0).map(|it| &*it.0.0);
+        let lost = keys.filter_map(|key| {
+            let Some((row, _)) = split_seat_key(key) else {
+                return known.insert(key).then_some(key);
+            };
+            let pool = || self.finder.statement(unknown.path(), row)?.successor().pool();
+            (known.insert(row) && pool().is_none()).then_some(row)
+        });
+        lost.collect()
     }
 
     /// Whether the story reads a mark in this instance that the save has not set, and so may have

@@ -8,7 +8,7 @@ use super::routes::leading_to;
 use crate::state::{Memory, Slot, State};
 use crate::value::Val;
 use crate::view::census::{SECTION, SPENT_BY_ENTRY};
-use crate::view::{At, PickMode, Pos, Role, Scope, Statement};
+use crate::view::{At, Destination, PickMode, Pos, Role, Scope, Statement};
 
 /// The statements that stand where a call stood, if its section has been inlined: the first of
 /// that section, then what holds that.
@@ -38,6 +38,15 @@ pub(super) fn inlined_rank<'r>(finder: &Finder<'r>, path: &str, call: &str) -> O
     // Its rows may have been extracted again since.
     let is_new = |section: &At| !finder.former().has_played_anywhere(section.id());
     inlined(finder, path, call)?.take_while(|it| !it.is_section() || is_new(it)).find(is_child)
+}
+
+/// For how many runs a child can be passed over, since its `[cooldown]` may have been shortened.
+pub(super) fn most_cooling(child: At) -> u32 {
+    child.cooldown().unwrap_or_else(|| match child.pick_target() {
+        Some(Destination::Fixed(target)) => target.cooldown().unwrap_or(0),
+        Some(Destination::Computed(_)) => u32::MAX,
+        None => 0,
+    })
 }
 
 impl<'r> Restorer<'r> {
@@ -109,7 +118,10 @@ impl<'r> Restorer<'r> {
             pick.statement(),
             Statement::Pick { mode: PickMode::Sequence | PickMode::Cycle }
         );
-        if is_in_order && self.picks.last().is_none_or(|last| last.pos != pick.pos) {
+        if is_in_order
+            && !child.is_seat()
+            && self.picks.last().is_none_or(|last| last.pos != pick.pos)
+        {
             self.picks.push(pick);
         }
         child

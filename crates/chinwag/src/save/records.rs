@@ -78,6 +78,7 @@ impl<'a> Items<'a> {
                 | Slot::Taken(pos)
                 | Slot::LatestTurn(pos, _)
                 | Slot::UsedBranches(pos, _)
+                | Slot::Cooling(pos)
                 | Slot::SpentItems(pos) => Some(pos.instance),
             };
             self.push(instance, Item::Remembered(slot, value));
@@ -148,8 +149,15 @@ impl<'a> Record<'a> {
                 self.spent_for_all.push(story.at(pos).id().as_bytes())
             }
             Item::Remembered(&Slot::Taken(pos), rank) => {
-                let id = story.at(pos).id();
-                self.taken.0.push((id.into(), rank.to_bits() as u32))
+                let child = story.at(pos);
+                if rank.to_bits() > 0 || !child.is_seat() {
+                    self.taken.0.push((child.key().into(), rank.to_bits() as u32));
+                }
+            }
+            Item::Remembered(&Slot::Cooling(pos), runs) => {
+                if runs.to_bits() > 0 {
+                    self.cooling.0.push((story.at(pos).key().into(), runs.to_bits() as u32));
+                }
             }
             Item::Remembered(&Slot::SpentItems(pos), items) => {
                 self.spent_items.0.push((story.at(pos).id().into(), saved(world, items)))

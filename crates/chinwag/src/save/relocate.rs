@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::finder::Finder;
 use super::marks::{inlined_once, inlined_rank};
 use super::played::Played;
-use super::schema::{Name, Record};
+use super::schema::{Name, Pairs, Record};
 use crate::format::ids::Ids;
 use crate::view::census::SECTION;
 use crate::view::{At, Instance, Scope, SymbolKind};
@@ -36,14 +36,17 @@ impl<'f, 'r> Moved<'f, 'r> {
         self.take_variables(&missed, &mut rest);
         self.take_marks(&missed, &mut rest);
         let (finder, path) = (self.finder, missed.path());
-        for (id, rank) in &missed.taken.0 {
-            match finder.statement(path, &id.0).or_else(|| inlined_rank(finder, path, &id.0)) {
-                Some(found) => self
-                    .part(&missed, Some(found.instance()))
-                    .taken
-                    .0
-                    .push((found.id().into(), *rank)),
-                None => rest.taken.0.extend((*rank > 0).then(|| (id.clone(), *rank))),
+        type Numbers<'r> = for<'x> fn(&'x mut Record<'r>) -> &'x mut Pairs<'r, u32>;
+        let lists: [(_, Numbers<'r>); 2] =
+            [(&missed.taken, |it| &mut it.taken), (&missed.cooling, |it| &mut it.cooling)];
+        for (saved, list) in lists {
+            for (id, number) in &saved.0 {
+                match finder.statement(path, &id.0).or_else(|| inlined_rank(finder, path, &id.0)) {
+                    Some(found) => list(self.part(&missed, Some(found.instance())))
+                        .0
+                        .push((found.key().into(), *number)),
+                    None => list(&mut rest).0.extend((*number > 0).then(|| (id.clone(), *number))),
+                }
             }
         }
         for (id, items) in &missed.spent_items.0 {

@@ -81,14 +81,15 @@ fn attempt<'r, 'h>(
     shown: &mut Shown,
     work: impl FnOnce(&mut Eval<'r, 'h>, &mut Shown) -> Flow<()>,
 ) -> bool {
-    let (entries, taken) = (shown.entries.len(), shown.taken.len());
     let (given, turns) = (eval.questions.given.clone(), eval.questions.turns.len());
+    let (entries, taken, ran) = (shown.entries.len(), shown.taken.len(), shown.ran.len());
     let succeeded = work(eval, shown).is_ok();
     if !succeeded {
         (eval.questions.given, shown.progress) = (given, None);
         shown.entries.truncate(entries);
         shown.taken.truncate(taken);
         eval.questions.turns.truncate(turns);
+        shown.ran.truncate(ran);
         eval.questions.stack.clear();
         eval.questions.asked.pop_if(|question| question.answer.is_none());
     }
@@ -343,6 +344,14 @@ impl Known<'_, '_> {
                     };
                     let route = shown.extend_route(route, item.pos, passed);
                     eval.nested(|eval| self.regather(eval, inner, inner, route, is_open, shown))?;
+                }
+                _ if item.pool().is_some() => {
+                    let mut is_open = false;
+                    attempt(eval, shown, |eval, _| {
+                        is_open = may_gain && eval.passes(item, None)?;
+                        Ok(())
+                    });
+                    eval.nested(|eval| self.regather(eval, item, menu, route, is_open, shown))?;
                 }
                 _ if item.is_pick() && self.knows_any_in(eval, item)? => {
                     eval.nested(|eval| self.regather(eval, item, menu, route, false, shown))?;

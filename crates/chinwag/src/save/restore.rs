@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::finder::Finder;
+use super::marks::most_cooling;
 use super::played::Played;
 use super::relocate::Moved;
 use super::schema::*;
@@ -14,7 +15,9 @@ use crate::format::ids::Ids;
 use crate::order;
 use crate::state::{Memory, People, Slot, State};
 use crate::value::Val;
-use crate::view::{At, BaseType, Linked, Pos, Role, Scope, SymbolKind, Type, Variable};
+use crate::view::{
+    At, BaseType, Linked, Pos, Role, Scope, SymbolKind, Type, Variable, split_seat_key,
+};
 
 pub(super) struct Restorer<'r> {
     pub story: &'r Linked<'r>,
@@ -252,8 +255,24 @@ impl<'r> Restorer<'r> {
                 None => unknown.varieties.0.push((id.clone(), saved.clone())),
             }
         }
+        let find_child = |key: &str| {
+            let Some((row, member)) = split_seat_key(key) else { return find(key.as_bytes()) };
+            let (path, name) = member.rsplit_once('.')?;
+            let member =
+                story.find_declared(story.find_module(path)?, SymbolKind::Section, name)?;
+            find(row.as_bytes())?.successor().seat_for(member.statement())
+        };
+        for (id, runs) in &record.cooling.0 {
+            match find_child(&id.0).map(|it| self.ranked_child(it)) {
+                Some(child) => {
+                    let left = Val::Int(most_cooling(child).min(*runs).into());
+                    put(Slot::Cooling(child.identity().pos), None, left)
+                }
+                None => unknown.cooling.0.push((id.clone(), *runs)),
+            }
+        }
         for (id, rank) in &record.taken.0 {
-            let Some(child) = find(id.0.as_bytes()) else {
+            let Some(child) = find_child(&id.0) else {
                 unknown.taken.0.push((id.clone(), *rank));
                 continue;
             };

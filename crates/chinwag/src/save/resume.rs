@@ -322,7 +322,7 @@ impl<'r> Restorer<'r> {
         let is_past = |query: Query| {
             !level.was_beside(&self.finder, statement) && !query.is_a_condition_of(statement)
         };
-        !(anchor::is_holder(statement) || statement.is_choice())
+        !(anchor::is_holder(statement) || statement.is_pick() || statement.is_choice())
             && level.section.is_some()
             && self.last_query(saved).is_some_and(is_past)
             && !statement.conditions().any(rolls_dice)

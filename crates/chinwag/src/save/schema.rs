@@ -89,6 +89,9 @@ growable! {
         /// For each text that has shown a `{cycle …}` or the like, all of its own.
         #[serde(borrow)]
         varieties: Pairs<'a, Vec<SavedVariety<'a>>>,
+        /// The children that picks are to pass over, each with for how many more runs.
+        #[serde(borrow)]
+        cooling: Pairs<'a, u32>,
     }
 
     /// See [`Turns`](crate::state::Turns).
@@ -121,6 +124,7 @@ impl<'a> Record<'a> {
             == 0
             && self.seen.likely_len() + self.spent.likely_len() == 0
             && self.varieties.0.is_empty()
+            && self.cooling.0.is_empty()
             && self.marks.is_empty()
             && self.spent_for_all.is_empty()
     }

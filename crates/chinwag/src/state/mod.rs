@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 pub(crate) use cursor::*;
 pub(crate) use locals::{Given, Local};
 pub(crate) use people::People;
-pub(crate) use questions::{Question, Questions};
+pub(crate) use questions::{Question, Questions, Scan};
 pub(crate) use shown::*;
 pub(crate) use turns::{Turns, VarietyKey};
 
@@ -36,6 +36,8 @@ pub(crate) enum Slot {
     /// The two halves of a variety's [`Turns`].
     LatestTurn(Pos, u16),
     UsedBranches(Pos, u16),
+    /// A child with a `[cooldown]`, and for how many more runs its `pick` passes it over.
+    Cooling(Pos),
 }
 
 pub(crate) type Memory = BTreeMap<Slot, Val>;
@@ -147,6 +149,11 @@ impl State {
     /// The rank with which a `pick` took this child, or 0.
     pub fn rank(&self, child: At) -> u64 {
         self.memory.get(&Slot::Taken(child.identity().pos)).map_or(0, Val::to_bits)
+    }
+
+    /// For how many more runs its `pick` passes this child over.
+    pub fn cooling(&self, child: At) -> u64 {
+        self.memory.get(&Slot::Cooling(child.identity().pos)).map_or(0, Val::to_bits)
     }
 }
 

@@ -5,10 +5,10 @@ use std::hash::{Hash, Hasher};
 use hashbrown::HashTable;
 use rustc_hash::FxHasher;
 
-use super::{Given, Turns, VarietyKey};
+use super::{Dice, Given, Turns, VarietyKey};
 use crate::format::Run;
 use crate::value::{Val, Value};
-use crate::view::Linked;
+use crate::view::{Linked, Pos};
 
 /// Up to so many questions are searched one by one.
 const WITHOUT_INDEX: usize = 8;
@@ -21,6 +21,21 @@ pub(crate) struct Question {
     pub args: Run,
     /// Absent for the last question, while the talk waits for it.
     pub answer: Option<Val>,
+}
+
+/// How far a `pick` has got among the members of its pool. After an answer it goes on from there,
+/// unless the world has changed meanwhile; starting again each time would take quadratic time.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Scan {
+    pub pick: Pos,
+    /// The world's, then.
+    pub turn: u64,
+    pub dice: Dice,
+    /// How many members it has dealt with. A sequence or cycle may go through them twice.
+    pub done: usize,
+    /// The best score so far, and the place and weight of each member that has it.
+    pub best: Option<(i64, i64)>,
+    pub equals: Vec<(u32, u32)>,
 }
 
 /// What the present statement has asked and been told.
@@ -36,6 +51,10 @@ pub(crate) struct Questions {
     pub running_for: Option<Val>,
     /// The turns that varieties have taken, to be remembered on delivery.
     pub turns: Vec<(VarietyKey, Turns)>,
+    /// Those of the statement's picks, once it has asked something.
+    pub scans: Vec<Scan>,
+    /// The buffer of a scan that is over.
+    pub spare_equals: Vec<(u32, u32)>,
     /// The hash and the number of each of the first answered questions.
     index: HashTable<(u64, usize)>,
 }
@@ -57,9 +76,19 @@ impl Questions {
         if !self.asked.is_empty() {
             self.asked.clear();
             self.values.clear();
+            if !self.scans.is_empty() {
+                self.end_scans();
+            }
             if !self.index.is_empty() {
                 self.index = HashTable::new();
             }
+        }
+    }
+
+    #[cold]
+    fn end_scans(&mut self) {
+        while let Some(scan) = self.scans.pop() {
+            self.spare_equals = scan.equals;
         }
     }
 

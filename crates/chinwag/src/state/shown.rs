@@ -69,6 +69,8 @@ pub(crate) struct Shown {
     pub progress: Option<Progress>,
     /// What the menu's picks took, to be remembered on delivery.
     pub taken: Vec<Pos>,
+    /// Those of its picks that have run, if the story has cooldowns to count down.
+    pub ran: Vec<Pos>,
     /// For each entry, if the story has a translation.
     pub told: Vec<Told>,
     pub told_buffer: String,
@@ -83,6 +85,7 @@ impl Shown {
         self.marks.clear();
         self.values.clear();
         self.taken.clear();
+        self.ran.clear();
         if !(self.routes.is_empty() && self.items.is_empty()) {
             self.routes.clear();
             self.passed.clear();

@@ -168,7 +168,7 @@ impl<'s> Declared<'s> {
             Global | Extern | Query | Command | Var | Let | Param => {
                 self.instance.at(0).optional_expr(self.symbol().value)
             }
-            Enum | Character | Phrase | Section | Use => None,
+            Enum | Character | Phrase | Section | Use | Pool => None,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::{Declared, Instance, Translation, Variable, census, enumeration, renames};
+use super::{Declared, Instance, Translation, Variable, census, enumeration, ranking, renames};
 use crate::error::Location;
 use crate::format::module::Module;
 use crate::format::{self as raw, *};
@@ -26,18 +26,27 @@ pub struct Linked<'a> {
     pub(super) renames: OnceLock<renames::Renames>,
     pub(super) orders: enumeration::Orders,
     pub(super) census: OnceLock<census::Census>,
+    /// For each pool.
+    pub(super) rankings: Vec<ranking::Rankings>,
+    /// Whether any row has a `[cooldown]`, which spares most picks a look-up.
+    pub(crate) has_cooldowns: bool,
 }
 
 impl<'a> Linked<'a> {
     pub(crate) fn new(modules: &'a [Module], links: Links<'a>) -> Option<Self> {
         let codes: Vec<_> = modules.iter().map(|module| *module.code()).collect();
         let nodes: usize = codes.iter().map(|code| code.nodes.len()).sum();
+        let members = |it: &Drawing| links.pooled.run(links.pools.at(it.pool)).len();
+        let seats = links.drawings.iter().map(members).fold(0, usize::saturating_add);
+        let seats = seats.min(MAX_LINKED_ITEMS);
         let mut linked = Self {
+            has_cooldowns: codes.iter().any(|code| code.header().has_cooldowns != 0),
+            rankings: links.pools.iter().map(|_| Default::default()).collect(),
             modules,
             codes,
             no_code: Code::default(),
             links,
-            longest_walk: nodes * 2,
+            longest_walk: (nodes + seats) * 2,
             characters: &[],
             translation: None,
             renames: OnceLock::new(),
@@ -173,7 +182,8 @@ impl<'a> Linked<'a> {
     /// Where a statement is written.
     pub fn location(&self, pos: Pos) -> Location {
         let module = self.instance_record(pos.instance).module;
-        self.location_in(module, self.module(module).map_or(1, |module| module.line_of(pos.node)))
+        let node = self.drawing_of(pos.node).map_or(pos.node, |it| it.seat.parent);
+        self.location_in(module, self.module(module).map_or(1, |module| module.line_of(node)))
     }
 
     /// A line of a module's script.

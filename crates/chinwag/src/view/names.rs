@@ -24,7 +24,7 @@ impl<'a> Linked<'a> {
     /// A statement as `instance@id`.
     pub fn place_name(&'a self, pos: Pos) -> String {
         let statement = self.at(pos);
-        [&statement.instance().path(), "@", statement.id()].concat()
+        [&statement.instance().path(), "@", &statement.key()].concat()
     }
 
     /// A section as `instance.name`.
@@ -113,6 +113,10 @@ impl<'a> Linked<'a> {
     /// A statement that is named as `instance@id`.
     pub fn find_statement(&'a self, name: &str) -> Option<Pos> {
         let (path, id) = name.rsplit_once('@')?;
+        if let Some((row, member)) = super::split_seat_key(id) {
+            let row = self.at(self.find_statement(&[path, "@", row].concat())?);
+            return Some(row.seat_for(self.at(self.find_section(member)?))?.pos);
+        }
         let in_place = self.find_instance(path).and_then(|instance| {
             let node = self.module(self.instance(instance).module())?.find_id(id.as_bytes())?;
             Some(Pos { instance, node })

@@ -3,9 +3,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Linked;
+use super::{At, Linked};
 use crate::error::Error;
-use crate::format::{Binding, BindingKind, Code, Pos, Splice};
+use crate::format::{Binding, BindingKind, Code, Drawing, Node, NodeKind, Pos, Splice};
 
 impl<'s> Linked<'s> {
     /// Refuses a story whose statements are no tree, or that numbers something which it lacks.
@@ -56,7 +56,20 @@ fn links_fit(story: &Linked) -> bool {
         | BindingKind::Unbound => true,
     };
     let splice_fits = |splice: &Splice| exists(splice.wording) && exists(splice.identity);
-    links.bindings.iter().all(binding_fits) && links.splices.iter().all(splice_fits)
+    let is_member = |&pos: &Pos| exists(pos) && story.at(pos).is_plain_section();
+    let drawing_fits = |(index, it): (u32, &Drawing)| {
+        let row = story.instance(it.module).at(it.seat.parent);
+        let is_leap = matches!(it.seat.kind(), NodeKind::Call | NodeKind::Offer);
+        let flags = Node::IMPLIED | Node::LAST;
+        let seat =
+            Node { kind: it.seat.kind, flags, parent: row.pos.node, a: index, ..Node::DAMAGED };
+        let is_own = |seat: At| seat.is_seat() && seat.node.a == index;
+        row.is_pick() && is_leap && it.seat == seat && row.children().all(is_own)
+    };
+    links.pooled.iter().all(is_member)
+        && (0..).zip(links.drawings.iter()).all(drawing_fits)
+        && links.bindings.iter().all(binding_fits)
+        && links.splices.iter().all(splice_fits)
 }
 
 fn is_tree(story: &Linked) -> bool {

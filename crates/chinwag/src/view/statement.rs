@@ -34,7 +34,7 @@ pub enum Statement<'s> {
         /// The values for that section's parameters.
         args: Exprs<'s>,
     },
-    /// Plays one of its children.
+    /// Plays one of its children. With [`PickMode::Every`], it is an `offer from`. See [`At::pool`].
     Pick {
         /// How that child is chosen.
         mode: PickMode,
@@ -100,7 +100,7 @@ impl<'s> Way<'s> {
         if jump.node.has(Node::COMPUTED) {
             return Destination::Computed(jump.expr(jump.node.a));
         }
-        Destination::Fixed(jump.resolve(jump.node.a))
+        Destination::Fixed(jump.fixed_target())
     }
 
     /// Where a call keeps the value that it is given. Coming back with none is then a fault.
@@ -181,7 +181,7 @@ impl<'s> At<'s> {
             },
             Menu => Statement::Menu,
             Choice => Statement::Choice { text: self.text() },
-            Offer => Statement::Offer { section: self.resolve(a), args: self.way(self).args() },
+            Offer => Statement::Offer { section: self.fixed_target(), args: self.way(self).args() },
             Pick => Statement::Pick { mode: PickMode::from_byte(a as u8) },
             If => Statement::If,
             Else => Statement::Else,
@@ -260,7 +260,8 @@ impl<'s> At<'s> {
     }
 
     /// Whether it has no row of its own: a menu with no `menu` row, the `->` at the end of a choice
-    /// or `redirect`, or the `if` that a `guard` puts around several statements of a `replace`.
+    /// or `redirect`, the `if` that a `guard` puts around several statements of a `replace`, or a
+    /// [seat](Self::is_seat).
     pub fn is_implied(self) -> bool {
         self.node.has(Node::IMPLIED)
     }
@@ -296,6 +297,16 @@ impl<'s> At<'s> {
     /// Its own `[priority]`, or 0.
     pub fn priority(self) -> i32 {
         self.detail().priority
+    }
+
+    /// Its own `[cooldown]`.
+    pub fn cooldown(self) -> Option<u32> {
+        self.detail().cooldown.checked_sub(1)
+    }
+
+    /// Its own `[weight]`.
+    pub fn weight(self) -> Option<u32> {
+        self.detail().weight.checked_sub(1)
     }
 
     /// The declaration of a section.

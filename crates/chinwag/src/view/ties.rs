@@ -233,7 +233,7 @@ impl<'s> Expr<'s> {
 impl<'s> At<'s> {
     /// The record of its module, even where it plays as a [group](Self::is_group).
     fn as_written(self) -> raw::Node {
-        self.code.nodes.at(self.pos.node)
+        if self.is_seat() { *self.node } else { self.code.nodes.at(self.pos.node) }
     }
 
     /// The row that it is written under.
@@ -273,7 +273,7 @@ impl<'s> At<'s> {
             return None;
         }
         let by_name = || self.instance().import(node.a & !IMPORTED).target();
-        Some(self.resolve(node.a)).filter(|bound| bound.pos.is_some()).or_else(by_name)
+        Some(self.fixed_target()).filter(|bound| bound.pos.is_some()).or_else(by_name)
     }
 
     /// The override that it is.

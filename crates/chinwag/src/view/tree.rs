@@ -36,8 +36,7 @@ impl<'s> At<'s> {
         instance: &'s raw::Instance,
         pos: Pos,
     ) -> Self {
-        static NO_NODE: Node = Node::DAMAGED;
-        let node = code.nodes.all().get(pos.node as usize).unwrap_or(&NO_NODE);
+        let node = code.nodes.all().get(pos.node as usize).unwrap_or_else(|| unwritten(story, pos));
         let (splice, node) = if instance.splices.len == 0 {
             (None, node)
         } else {
@@ -92,7 +91,8 @@ impl<'s> At<'s> {
 
     /// The line of [`Self::location`], with no allocation.
     pub fn line(self) -> u32 {
-        self.story.module(self.instance.module).map_or(1, |module| module.line_of(self.pos.node))
+        let node = self.pool_row().unwrap_or(self).pos.node;
+        self.story.module(self.instance.module).map_or(1, |module| module.line_of(node))
     }
 
     /// This row as its own script has it, as if no override lay on it.
@@ -106,11 +106,19 @@ impl<'s> At<'s> {
     pub fn next(self) -> Option<Self> {
         match self.splice {
             Some(splice) => self.try_go(splice.next),
-            None => self.own(self.node.next()),
+            None => self.own(self.next_node()),
         }
     }
 
-    /// The first child, even if it has been removed.
+    #[inline]
+    fn next_node(self) -> u32 {
+        match self.node.next() {
+            NONE if self.is_seat() => self.next_seat(),
+            next => next,
+        }
+    }
+
+    /// The first child, even if it has been removed. It is never a [seat](Self::is_seat).
     #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     pub fn first_child(self) -> Option<Self> {
         match self.splice {
@@ -128,12 +136,13 @@ impl<'s> At<'s> {
         }
     }
 
-    /// The children that have not been removed.
+    /// The children that have not been removed. Under a row that takes from a pool, they are its
+    /// [seats](Self::is_seat).
     #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     pub fn children(self) -> Children<'s> {
         Children {
             parent: self,
-            next: self.first_child().map_or(Pos::NONE, |child| child.pos),
+            next: self.first_child().map_or_else(|| self.first_seat(), |child| child.pos),
             left: self.story.longest_walk,
         }
     }
@@ -217,6 +226,12 @@ impl<'s> At<'s> {
         successors(guard_of(&self), guard_of).take(self.story.longest_walk)
     }
 
+    /// What a jump, call or offer names, unless that is worked out.
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
+    pub(super) fn fixed_target(self) -> Self {
+        if self.is_seat() { self.seated() } else { self.resolve(self.node.a) }
+    }
+
     /// What a target in this node's code refers to.
     #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     pub(crate) fn resolve(self, target: u32) -> Self {
@@ -244,14 +259,22 @@ impl<'s> Iterator for Children<'s> {
         loop {
             let child = self.parent.try_go(self.next)?;
             self.left = self.left.checked_sub(1)?;
-            self.next = child
-                .splice
-                .map_or(Pos { node: child.node.next(), ..child.pos }, |splice| splice.next);
+            self.next = match child.splice {
+                Some(splice) => splice.next,
+                None => Pos { node: child.next_node(), ..child.pos },
+            };
             if !child.is_removed() {
                 return Some(child);
             }
         }
     }
+}
+
+/// What a position that is not in its module plays as.
+#[cold]
+fn unwritten<'s>(story: &Linked<'s>, pos: Pos) -> &'s Node {
+    static NO_NODE: Node = Node::DAMAGED;
+    story.drawing_of(pos.node).map_or(&NO_NODE, |drawing| &drawing.seat)
 }
 
 /// A node's splice, and the node that it plays as.

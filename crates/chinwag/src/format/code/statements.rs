@@ -24,7 +24,8 @@ records! {
         condition: u32,
         /// A line's speaker, a choice's or menu's `needs`, the argument list of a jump, call or
         /// offer, the place for a command's answer, the constant that spells the type of a
-        /// `return`, or the import that an override targets.
+        /// `return`, the import that an override targets, the import of a pick's pool, or the list of
+        /// those of a section's pools.
         operand: u32,
         /// Whether a picked choice is spoken. On a `reword` or `replace`, its `over` stamp. On a
         /// call that keeps a value, an `OpCode::Assign` of the place and of the spelled type.
@@ -34,6 +35,10 @@ records! {
         once: u8,
         /// With [`Node::EACH`], the temp that is its item.
         item: u32,
+        /// One more than its `[cooldown]`, or 0 if it has none.
+        cooldown: u32,
+        /// Likewise for its `[weight]`.
+        weight: u32,
     }
 
     /// A statement's id: up to eight bytes padded with zeros, or `0xFF` and a place in the pool.
@@ -100,13 +105,21 @@ byte_enums! {
         Shuffle,
         Best,
         Rarest,
+        Specific,
+        /// That of `offer from`, which stands in a menu and takes all its children.
+        Every,
     }
 }
 
 impl PickMode {
     /// Whether its choice depends on what it has chosen before.
     pub fn has_memory(self) -> bool {
-        !matches!(self, Self::First | Self::Random)
+        !matches!(self, Self::First | Self::Random | Self::Every)
+    }
+
+    /// Whether it takes the highest priority, and leaves nothing to chance.
+    pub fn goes_by_standing(self) -> bool {
+        matches!(self, Self::Best | Self::Specific)
     }
 }
 
@@ -188,6 +201,8 @@ impl Detail {
         data: Run { start: 0, len: 0 },
         once: 0,
         item: 0,
+        cooldown: 0,
+        weight: 0,
     };
 }
 

@@ -20,7 +20,11 @@ records! {
         patches: u32,
         offers: u32,
         /// For each [`SymbolKind`], where its symbols end.
-        symbol_ends: [u32; 12],
+        symbol_ends: [u32; 13],
+        /// The list of the sections that are in a pool, and of the rows that take from one.
+        pooling: u32,
+        /// Nonzero if any row has a `[cooldown]`.
+        has_cooldowns: u8,
     }
 
     /// Something that the module declares. Symbols are sorted by kind, then by name.
@@ -104,6 +108,7 @@ byte_enums! {
         Phrase,
         Section,
         Use,
+        Pool,
     }
 
     /// Where the search for an [`Import`] begins.
@@ -149,7 +154,7 @@ impl Scope {
 impl SymbolKind {
     /// Whether all of its kind are visible in every module.
     pub fn is_global(self) -> bool {
-        self <= Self::Character
+        self <= Self::Character || self == Self::Pool
     }
 
     /// Whether one with this scope is visible in every module.
@@ -174,7 +179,7 @@ impl SymbolKind {
 
     /// The word that declares it.
     pub fn word(self) -> &'static str {
-        const WORDS: [&str; 12] = [
+        const WORDS: [&str; 13] = [
             "global",
             "extern",
             "query",
@@ -187,6 +192,7 @@ impl SymbolKind {
             "phrase",
             "section",
             "use",
+            "pool",
         ];
         WORDS[self as usize]
     }

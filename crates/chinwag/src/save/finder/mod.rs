@@ -21,7 +21,7 @@ use super::schema::Contents;
 use crate::order::only;
 use crate::value::Val;
 use crate::view::census::{Homes, SECTION, VARIABLE};
-use crate::view::{At, Declared, Instance, Linked, Pos, Role, SymbolKind};
+use crate::view::{At, Declared, Instance, Linked, Pos, Role, SymbolKind, split_seat_key};
 pub(super) use detours::Detour;
 
 /// How many of a section's rows are looked at for evidence.
@@ -160,6 +160,13 @@ impl<'r> Finder<'r> {
 
     /// It takes no detour.
     pub fn statement(&self, path: &str, key: &str) -> Option<At<'r>> {
+        if let Some((row, member)) = split_seat_key(key) {
+            let (home, name) =
+                member.rsplit_once('.').filter(|it| split_seat_key(it.1).is_none())?;
+            let member = self.statement(home, &[SECTION, name].concat())?;
+            let member = member.instance().shared().at(member.pos.node);
+            return self.statement(path, row)?.successor().seat_for(member);
+        }
         let in_place = self.present(path).and_then(|instance| Keyed::find(instance, key));
         in_place.or_else(|| self.moved(path, key))?.statement()
     }

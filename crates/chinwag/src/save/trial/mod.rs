@@ -8,6 +8,7 @@ mod values;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::marks::most_cooling;
 use super::played::Played;
 use super::restore::Restorer;
 use super::schema::{Contents, Record};
@@ -106,7 +107,7 @@ impl Trial {
                 trial.remember(once.scope, slot, Val::Bool(true));
             }
             for child in statement.children().filter(|_| statement.is_pick()) {
-                trial.world.state.take(statement, child);
+                trial.world.state.take(statement, child, Some(most_cooling(child)));
             }
         }
         trial
@@ -155,7 +156,7 @@ impl Trial {
         let heir = |&statement: &At| {
             let found = match statement.is_section() {
                 true => finder.section(&former.section_name(statement.pos)),
-                false if statement.identity().id().is_empty() => None,
+                false if statement.identity().key().is_empty() => None,
                 false => anchor::find(finder, &anchor::name(statement)),
             };
             Some((statement.pos, found?.pos))
@@ -242,6 +243,9 @@ impl Trial {
         }
         for pair in &whole.taken.0 {
             add(mark(pair.0.0.as_bytes()), &|it| it.taken.0.push(pair.clone()));
+        }
+        for pair in &whole.cooling.0 {
+            add(mark(pair.0.0.as_bytes()), &|it| it.cooling.0.push(pair.clone()));
         }
         for pair in &whole.visits.0 {
             let section = |it| story.find_declared(it, SymbolKind::Section, &pair.0.0);
