@@ -80,6 +80,8 @@ pub(crate) struct Variable {
     pub name: String,
     pub is_global: bool,
     pub per: &'static str,
+    /// With these it is a phrase.
+    pub words: Option<String>,
     pub was: String,
 }
 
@@ -111,7 +113,7 @@ impl Row {
     }
 
     pub fn is_line(&self) -> bool {
-        self.text.contains(": L")
+        self.text.contains(": L") || self.is("+")
     }
 
     pub fn is_bare(&self) -> bool {

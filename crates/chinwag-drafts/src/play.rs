@@ -98,7 +98,10 @@ fn show(event: Event) -> String {
     let passage =
         |it: &Passage| it.text().to_owned() + &"<>".repeat(it.markup().count()) + &data(it.data());
     match event {
-        Event::Line(line) => format!("{}: {}", line.speaker().unwrap_or(""), passage(&line)),
+        Event::Line(line) => {
+            let joint = if line.continues() { "+" } else { ": " };
+            format!("{}{joint}{}", line.speaker().unwrap_or(""), passage(&line))
+        }
         Event::Menu(menu) => {
             let choices = menu.choices().map(|it| match it.enabled() {
                 true => passage(&it),

@@ -138,8 +138,12 @@ impl Draft {
             _ = writeln!(out, "use {} as u{}", used.name, used.key);
         }
         for it in self.variables.iter().filter(|it| it.module == module.key) {
-            let keyword = if it.is_global { "global" } else { "var" };
-            _ = writeln!(out, "{keyword} {} = 0{}{}", it.name, it.per, it.was);
+            let [phrase, var] =
+                if it.is_global { ["global phrase", "global"] } else { ["phrase", "var"] };
+            _ = match &it.words {
+                Some(words) => writeln!(out, "{phrase} {}: {words}{}", it.name, it.was),
+                None => writeln!(out, "{var} {} = 0{}{}", it.name, it.per, it.was),
+            };
         }
         for it in self.sections.iter().filter(|it| it.module == module.key) {
             let list = Vec::from_iter(it.parameters.iter().map(|name| format!("{name}: int")));

@@ -34,6 +34,7 @@ pub enum Reorganisation {
     RenameLocal,
     NumberToTemp,
     KeepResult,
+    MovePhrase,
 }
 
 use Reorganisation::*;
@@ -48,6 +49,8 @@ impl Reorganisation {
     ];
     /// Those that only a draft [with logic](Draft::with_logic) is for.
     pub const OF_LOGIC: [Self; 3] = [RenameLocal, NumberToTemp, KeepResult];
+    /// Those that only a draft [with prose](Draft::with_prose) is for.
+    pub const OF_PROSE: [Self; 1] = [MovePhrase];
 }
 
 /// What a menu gives to each of its own choices.
@@ -185,6 +188,13 @@ impl Draft {
             RenameLocal => draft.rename_local(rng),
             NumberToTemp => draft.number_to_temp(rng),
             KeepResult => draft.keep_result(rng),
+            MovePhrase => {
+                let (index, to) = (rng.usize(..draft.variables.len()), draft.any_single(rng)?);
+                let from = draft.variables[index].module;
+                require(draft.variables[index].words.is_some() && draft.is_single(from))?;
+                draft.variables[index].module = to;
+                require(from != to)
+            }
             WrapInIf => draft.wrap(rng),
             ReorderEnum => {
                 draft.variants.rotate_left(1);

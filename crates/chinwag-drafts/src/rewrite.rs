@@ -159,6 +159,7 @@ impl Draft {
                 RenameVariable => rng.choice(&mut draft.variables)?.name = format!("v{key}"),
                 ChangePer => {
                     let variable = rng.choice(&mut draft.variables)?;
+                    variable.words.is_none().then_some(())?;
                     variable.per = if variable.per.is_empty() { " per npc" } else { "" };
                 }
             }

@@ -28,7 +28,7 @@ fn seeds() -> std::ops::Range<u64> {
 }
 
 fn every_edit() -> Vec<Reorganisation> {
-    [&Reorganisation::ALL[..], &Reorganisation::OF_LOGIC].concat()
+    [&Reorganisation::ALL[..], &Reorganisation::OF_LOGIC, &Reorganisation::OF_PROSE].concat()
 }
 
 /// A story and each later draft of it, with the edits between them.
@@ -255,4 +255,5 @@ fn the_stories_use_the_whole_language() {
         features.add(&last.story().unwrap(), &last.to_string());
     }
     assert_eq!(features.missing_kinds(), [].into());
+    assert_eq!(features.missing_prose(), [].into());
 }

@@ -1,6 +1,7 @@
 //! Makes up a story. A section leads only to later ones, or a few times to itself, so talks end.
 
 mod logic;
+mod prose;
 
 use fastrand::Rng;
 
@@ -41,11 +42,12 @@ struct Writer {
     /// The index of the section that is being written. Those after it are done.
     section: usize,
     extras: Extras,
+    prose: Extras,
     /// The temps and items that the next row can name.
     locals: Vec<String>,
 }
 
-/// The dice for what only an elaborate story has.
+/// The dice for what only some kinds of story have.
 struct Extras(Option<Rng>);
 
 impl Extras {
@@ -64,22 +66,28 @@ impl Draft {
 
     /// A story of three to five files, with each kind of statement and state.
     pub fn random(seed: u64) -> Self {
-        Self::make_up(seed, Extras(None), false)
+        Self::make_up(seed, Extras(None), false, false)
+    }
+
+    /// As [`Self::random`], with words that vary, lines in pieces, and directions.
+    pub fn with_prose(seed: u64) -> Self {
+        Self::make_up(seed, Extras(None), false, true)
     }
 
     /// As [`Self::random`], with the rest of format 1 too: characters, a patch, each override
     /// and function, and more names that several modules have.
     pub fn elaborate(seed: u64) -> Self {
-        Self::make_up(seed, Extras(Some(Rng::with_seed(!seed))), false)
+        Self::make_up(seed, Extras(Some(Rng::with_seed(!seed))), false, false)
     }
 
     /// As [`Self::elaborate`], with all that format 1 lacked: functions, temps, sections that give
-    /// a value, sets and lists, `[for]`, offers with arguments, and data that is worked out.
+    /// a value, sets and lists, `[for]`, offers with arguments, data that is worked out, and all of
+    /// [`Self::with_prose`].
     pub fn with_logic(seed: u64) -> Self {
-        Self::make_up(seed, Extras(Some(Rng::with_seed(!seed))), true)
+        Self::make_up(seed, Extras(Some(Rng::with_seed(!seed))), true, true)
     }
 
-    fn make_up(seed: u64, mut extras: Extras, has_logic: bool) -> Self {
+    fn make_up(seed: u64, mut extras: Extras, has_logic: bool, has_prose: bool) -> Self {
         let (mut rng, variants) = (Rng::with_seed(seed), vec!["calm", "cross", "glad"]);
         let mut draft = Self { variants, has_logic, keys: TOPIC, ..Self::default() };
         for (key, name) in [(MAIN, "main"), (TOPIC, "topic")] {
@@ -95,7 +103,14 @@ impl Draft {
             let is_first = draft.variables.iter().all(|it| it.module != module);
             let is_common = is_first && !is_global && extras.one_in(3);
             let name = if is_common { "asked".into() } else { format!("v{key}") };
-            draft.variables.push(Variable { key, module, name, is_global, per, was: "".into() });
+            draft.variables.push(Variable {
+                key,
+                module,
+                name,
+                is_global,
+                per,
+                ..Variable::default()
+            });
         }
         let count = rng.usize(4..7);
         for index in 0..count {
@@ -117,7 +132,11 @@ impl Draft {
             }
         }
         draft.patcher = extras.0.is_some().then_some(homes[1]);
-        let mut writer = Writer { draft, rng, section: 0, extras, locals: Vec::new() };
+        let prose = Extras(has_prose.then(|| Rng::with_seed(seed.rotate_left(32) ^ 1)));
+        let mut writer = Writer { draft, rng, section: 0, extras, prose, locals: Vec::new() };
+        if has_prose {
+            writer.add_phrases(&[MAIN, TOPIC, homes[1]]);
+        }
         (0..writer.draft.sections.len()).rev().for_each(|section| writer.write(section));
         writer.section = 0;
         if writer.extras.one_in(3) {
@@ -169,12 +188,9 @@ impl Writer {
     fn overrides(&mut self, rows: &mut Vec<Row>) {
         let (mut subject, topic) = (rows[0].key, self.draft.sections[1].key);
         if self.extras.0.is_none() {
-            let text = "reword §: Far off. [@far_off]\nafter §\n    Ann: Once, far off. [once] [@far_once]";
-            return self.draft.overrides.push(Override {
-                layer: Layer::Far,
-                subject,
-                text: text.into(),
-            });
+            let after = "after §\n    Ann: Once, far off. [once] [@far_once]";
+            let text = format!("{} [@far_off]\n{after}", self.reword(&rows[0], "Far off."));
+            return self.draft.overrides.push(Override { layer: Layer::Far, subject, text });
         }
         let stamp = |draft: &mut Draft, text: &str| {
             let row = draft.row("").stamped();
@@ -184,10 +200,12 @@ impl Writer {
             let line = format!("Ann: Added {}. [once]", self.draft.keys);
             let (line, gift) =
                 (stamp(&mut self.draft, &line), stamp(&mut self.draft, "do give(0)"));
+            let reword = line.replace("Ann: ", "").replace(" [once]", "");
+            let (reword, rewords) = (self.reword(&rows[0], &reword), self.prose_in(5));
             let mut add =
                 |subject, text| self.draft.overrides.push(Override { layer, subject, text });
             match self.rng.u8(..8) {
-                0 => add(subject, line.replace("Ann:", "reword §:").replace(" [once]", "")),
+                kind if kind == 0 || rewords => add(subject, reword),
                 1 => add(subject, format!("before §\n    {line}")),
                 2 => add(subject, format!("replace §\n    {line}\n    {gift}")),
                 3 => add(subject, "guard § [if mood != cross]".into()),
@@ -206,10 +224,16 @@ impl Writer {
                 }
                 _ => add(subject, format!("after §\n    {line}")),
             }
-            rows.insert(0, self.line());
+            rows.insert(0, if self.prose_in(4) { self.piece() } else { self.line() });
             subject = rows[0].key;
         }
         rows.remove(0);
+    }
+
+    fn reword(&mut self, line: &Row, words: &str) -> String {
+        let varied = if self.prose_in(2) { self.free_variety() } else { String::new() };
+        let words = words.replacen('.', &(varied + "."), 1);
+        format!("reword §{} {words}", if line.is("+") { '+' } else { ':' })
     }
 
     /// The later sections that this one may name.
@@ -221,6 +245,7 @@ impl Writer {
     fn variable(&mut self) -> Key {
         let module = self.draft.sections[self.section].module;
         let seen = self.draft.variables.iter().filter(|it| it.is_global || it.module == module);
+        let seen = seen.filter(|it| it.words.is_none());
         self.rng.choice(Vec::from_iter(seen)).unwrap().key
     }
 
@@ -275,7 +300,11 @@ impl Writer {
             .roll(12)
             .and_then(|it| speakers.get(it))
             .filter(|_| !tail.contains("speaker"));
-        let text = format!("{}: L{}{tail}.", speaker.unwrap_or(&"Ann"), self.draft.keys + 1);
+        let varied = if self.prose_in(3) { self.varied() } else { String::new() };
+        let speaker = speaker.unwrap_or(&"Ann");
+        let lead =
+            if tail.contains("speaker") { format!("{speaker}:") } else { self.lead(speaker) };
+        let text = format!("{lead} L{}{tail}{varied}.", self.draft.keys + 1);
         let row = self.draft.row(text).stamped();
         Row { attributes: if self.logic_in(8) { self.live_data() } else { "".into() }, ..row }
     }
@@ -330,6 +359,9 @@ impl Writer {
             }
             if is_if && self.rng.bool() {
                 rows.push(Row { block: self.run(depth + 1), ..self.draft.row("else") });
+            }
+            if self.prose_in(8) {
+                rows.push(self.piece());
             }
         }
         if depth > 0 && self.rng.u8(..12) == 0 {
@@ -407,6 +439,9 @@ impl Writer {
         let mut row = self.draft.row(format!("* C{}", self.draft.keys + 1)).stamped();
         if !self.locals.is_empty() {
             row.text += &format!(" {{{}}}", self.number());
+        }
+        if self.prose_in(4) {
+            row.text += &self.varied();
         }
         if self.logic_in(4) {
             row.attributes = self.live_data();

@@ -1,5 +1,7 @@
 //! Which parts of the language some stories have used.
 
+mod prose;
+
 use std::collections::BTreeSet;
 use std::fmt::Debug;
 
@@ -60,6 +62,7 @@ impl Features {
             }
             instance.all_expressions().for_each(|expr| self.add_term(expr.term()));
             instance.written().for_each(|at| self.add_statement(at));
+            instance.written().for_each(|at| self.add_prose(at.without_overrides()));
         }
     }
 
@@ -103,6 +106,8 @@ impl Features {
                 self.note("form", form_kind(&form.kind));
                 self.note("offset", form.counted(&0.into()) != Ok(0.into()));
                 form.cases().for_each(|case| self.add_pieces(case.pieces));
+            } else if let Piece::Variety(variety) = piece {
+                variety.branches().for_each(|branch| self.add_pieces(branch.pieces));
             } else if let Piece::Value(Hole { variants_of: Some(of), .. }) = piece
                 && of.declared().variants().any(|it| of.shown_name(it).is_some())
             {
