@@ -1,4 +1,4 @@
-"""Prints facts.tsv from two unpacked npm packages: `extract.py CLDR_CORE CLDR_MISC_FULL > facts.tsv`."""
+"""Prints facts.tsv from three unpacked npm packages: `extract.py CLDR_CORE CLDR_MISC_FULL CLDR_NUMBERS_FULL`."""
 
 import json
 import sys
@@ -47,28 +47,47 @@ def facts(package: Path) -> Iterator[tuple[str, str, str]]:
                 yield kind, tag, ";".join(rule.split("@")[0].strip() for rule in found)
 
 
-def list_facts(core: Path, misc: Path) -> Iterator[tuple[str, str, str]]:
-    """The patterns of each locale that does not have its parent's."""
+def by_locale(package: Path, name: str) -> dict[str, Any]:
+    files = package.glob(f"main/*/{name}.json")
+    return {it.parent.name: json.loads(it.read_bytes())["main"][it.parent.name][name] for it in files}
+
+
+def uninherited(core: Path, kind: str, values: dict[str, str]) -> Iterator[tuple[str, str, str]]:
+    """The value of each locale that does not have its parent's."""
     parents = supplemental(core, "parentLocales")["parentLocales"]["parentLocale"]
-    found: dict[str, Any] = {}
-    for file in misc.glob("main/*/listPatterns.json"):
-        tag = file.parent.name
-        found[tag] = json.loads(file.read_bytes())["main"][tag]["listPatterns"]
 
     def parent_of(tag: str) -> str:
         stated = parents.get(tag, "")
         is_kin = stated.split("-")[0] == tag.split("-")[0]
         return stated if is_kin else tag.rpartition("-")[0] or "und"
 
+    for tag, own in values.items():
+        if tag == "und" or own != values.get(parent_of(tag)):
+            yield kind, tag, own
+
+
+def list_facts(core: Path, misc: Path) -> Iterator[tuple[str, str, str]]:
+    found = by_locale(misc, "listPatterns")
     for kind, style in ("list-and", "standard"), ("list-or", "or"):
         places = "2", "start", "middle", "end"
         patterns = {
             tag: ";".join(styles[f"listPattern-type-{style}"][place] for place in places)
             for tag, styles in found.items()
         }
-        for tag, own in patterns.items():
-            if tag == "und" or own != patterns.get(parent_of(tag)):
-                yield kind, tag, own
+        yield from uninherited(core, kind, patterns)
+
+
+def number_facts(core: Path, numbers: Path) -> Iterator[tuple[str, str, str]]:
+    """How each locale writes a number with the digits 0 to 9."""
+
+    def style(own: Any) -> str:
+        marks = own["symbols-numberSystem-latn"]
+        groups = own["decimalFormats-numberSystem-latn"]["standard"].split(".")[0].split(",")[1:]
+        sizes = str(len(groups[-1])), str(len(groups[0])), own["minimumGroupingDigits"]
+        return ";".join((marks["decimal"], marks["group"], marks["minusSign"], *sizes))
+
+    styles = {tag: style(own) for tag, own in by_locale(numbers, "numbers").items()}
+    return uninherited(core, "number", styles)
 
 
 def version(package: Path) -> str:
@@ -76,11 +95,12 @@ def version(package: Path) -> str:
 
 
 def main() -> None:
-    core, misc = map(Path, sys.argv[1:])
+    core, misc, numbers = map(Path, sys.argv[1:])
     rows: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
-    for kind, tag, value in *facts(core), *list_facts(core, misc):
+    for kind, tag, value in *facts(core), *list_facts(core, misc), *number_facts(core, numbers):
         rows[kind, value].append(tag.lower())
-    print(f"# Made by extract.py from CLDR {version(core)}, and the list patterns of {version(misc)}.")
+    others = f"the list patterns of {version(misc)} and the numbers of {version(numbers)}"
+    print(f"# Made by extract.py from CLDR {version(core)}, with {others}.")
     print("# © Unicode, Inc., under the Unicode License v3.")
     print("# A row is a kind of fact, its value, and the tags for which it holds.")
     for (kind, value), tags in sorted(rows.items()):

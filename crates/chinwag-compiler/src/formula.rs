@@ -35,7 +35,8 @@ pub fn text_row(row: At) -> String {
     let parameters = Vec::from_iter(row.parameters().map(|it| it.0));
     let spell = |hole: Hole| match hole.origin {
         Origin::Script(value) if hole.to_string() == "…" => formula(value, &parameters),
-        Origin::Script(_) | Origin::Speaker | Origin::Player | Origin::Npc => hole.to_string(),
+        Origin::Script(_) | Origin::Grammar(_) => hole.to_string(),
+        Origin::Speaker | Origin::Player | Origin::Npc => hole.to_string(),
     };
     let (whole, words) = (row.to_string(), row.text().to_string());
     let lead = whole.strip_suffix(words.trim_end()).filter(|_| row.has_text());

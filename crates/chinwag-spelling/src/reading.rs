@@ -102,7 +102,7 @@ impl Reader<'_> {
                     }
                     _ => self.push(UNKNOWN, span, open),
                 },
-                Part::Count(_) | Part::List(_) => self.push(UNKNOWN, span, open),
+                Part::Count(_) | Part::Grouped(_) | Part::List(_) => self.push(UNKNOWN, span, open),
                 Part::Form(form) => self.form(self.tree[form], open),
                 Part::Variety(variety) => {
                     let branches = &self.tree[self.tree[variety].branches];

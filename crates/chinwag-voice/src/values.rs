@@ -2,7 +2,7 @@
 
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
-use chinwag::view::{Expr, Origin, Place, Pos, Term};
+use chinwag::view::{Expr, Origin, Place, Pos, Source, Term};
 
 /// Something that holds a value which only play can tell.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -40,6 +40,12 @@ impl Holder {
             Origin::Speaker => Self::Speaker,
             Origin::Player => Self::Player,
             Origin::Npc => Self::Npc,
+            Origin::Grammar(global) => match global.global_source() {
+                Source::Variable(variable) => Self::Variable(variable.index),
+                Source::Let { value, .. } | Source::Param(value) => Self::of(value),
+                Source::Extern(global) => Self::Other(Pos::NONE, global),
+                Source::Phrase(_) | Source::Unbound => Self::Other(Pos::NONE, u32::MAX),
+            },
         }
     }
 

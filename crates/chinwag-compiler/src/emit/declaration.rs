@@ -168,7 +168,38 @@ impl<'a> Emitter<'_, 'a> {
                 .earlier_names(row.map(|row| self.tree.rows[row].attributes).unwrap_or_default()),
             value,
             line,
+            is_grammar: row.is_some_and(|row| self.is_grammar(id, row)).into(),
         }
+    }
+
+    /// Whether a row is a variable that is marked `[#grammar]`. It can have no other data.
+    fn is_grammar(&mut self, id: DeclId, row: usize) -> bool {
+        let (row, mut is_marked) = (&self.tree.rows[row], false);
+        let RowKind::Variable(variable) = row.kind else { return false };
+        for attribute in &self.tree[row.attributes] {
+            let AttributeKind::Data(pair) = attribute.kind else { continue };
+            let ty = self.scope.type_of(id);
+            let (message, help) =
+                if self.source(pair.key) != "grammar" || pair.value != Constant::Flag {
+                    (
+                        "a variable takes no data but `[#grammar]`",
+                        "that lets any translation choose by it",
+                    )
+                } else if self.tree[variable].params.is_some()
+                    || ty.item().is_some()
+                    || ty == Type::Tags
+                {
+                    (
+                        "a translation chooses by one value, so this cannot be `[#grammar]`",
+                        "mark a `global let` that gives a variant, bool, number or text",
+                    )
+                } else {
+                    is_marked = true;
+                    continue;
+                };
+            self.error(attribute.span, message, help);
+        }
+        is_marked
     }
 
     fn declared_value(&mut self, id: DeclId, index: usize) -> u32 {

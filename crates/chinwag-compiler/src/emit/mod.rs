@@ -194,6 +194,7 @@ impl<'s, 'a> Emitter<'s, 'a> {
         if self.uses_listings {
             crate::locale::lists::add_patterns(self.scope.plurals.language, &mut self.out.code);
         }
+        self.add_number_style();
         self.drop_errors_on_broken_rows();
         let module = Module::from_code(self.out.finish());
         if let Err(cause) = &module {

@@ -58,7 +58,8 @@ impl Output {
                 self.push_part(PartKind::Open, start as u32, (self.code.data.len() - start) as u32);
             }
             Part::Count(_) => _ = self.push_part(PartKind::Number, 0, 0),
-            Part::Close(_) | Part::Value(_) | Part::List(_) | Part::Form(_) | Part::Variety(_) => {}
+            Part::Value(_) | Part::Grouped(_) | Part::List(_) => {}
+            Part::Close(_) | Part::Form(_) | Part::Variety(_) => {}
         }
         if matches!(part, Part::Empty(_) | Part::Close(_)) {
             self.push_part(PartKind::Close, 0, 0);

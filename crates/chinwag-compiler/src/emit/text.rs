@@ -27,6 +27,17 @@ impl<'a> Emitter<'_, 'a> {
         }
     }
 
+    /// English needs none but for `{n, number}`, which spares most builds the reading of CLDR.
+    pub(super) fn add_number_style(&mut self) {
+        let (language, code) = (self.scope.plurals.language, &mut self.out.code);
+        let needs_it = |part: &format::Part| {
+            part.kind() == PartKind::Grouped || part.has_value() && language != "en"
+        };
+        if code.parts.iter().any(needs_it) {
+            crate::locale::numbers::add_style(language, code);
+        }
+    }
+
     pub(super) fn set_text(&mut self, node: u32, text: Text, allows_markup: bool) {
         let parts = &self.tree[text];
         if let &[Part::Literal { span, escaped }] = parts
@@ -59,6 +70,7 @@ impl<'a> Emitter<'_, 'a> {
                     let shown = self.shown(value);
                     self.out.push_part(PartKind::Value, shown, value.ty.base() as u32);
                 }
+                Part::Grouped(number) => self.grouped(self.tree[number].value),
                 Part::List(listing) => {
                     let Listing { items, joint, span } = self.tree[listing];
                     let items = self.collection(items, "`list`");
@@ -95,6 +107,15 @@ impl<'a> Emitter<'_, 'a> {
                 | Part::Count(_) => self.out.fixed_part(part, self.tree, self.text),
             }
         }
+    }
+
+    fn grouped(&mut self, expr: ExprId) {
+        let Typed { op, ty } = self.expr(expr, Type::Unknown);
+        if !ty.is_number() && !ty.is_open() {
+            let message = format!("`number` needs a number, but this is {}", ty.described());
+            self.error(self.tree[expr].span, message, "leave out `, number`");
+        }
+        self.out.push_part(PartKind::Grouped, op, ty.base() as u32);
     }
 
     fn form(&mut self, form: Form, allows_markup: bool, varieties: &mut u32) {

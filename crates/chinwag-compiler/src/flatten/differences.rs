@@ -101,10 +101,11 @@ impl<'s> Flattener<'s> {
     }
 }
 
-/// Whether a text has plural forms or a list in prose, which depend on its language.
+/// Whether a text has plural forms, `{n, number}` or a list in prose, which depend on its language.
 fn counts(pieces: Pieces) -> bool {
     pieces.throughout().any(|piece| {
-        let Piece::Form(form) = piece else { return matches!(piece, Piece::List(_)) };
+        let is_grouped = matches!(piece, Piece::Value(hole) if hole.is_grouped);
+        let Piece::Form(form) = piece else { return is_grouped || matches!(piece, Piece::List(_)) };
         form.kind != FormKind::Select
     })
 }

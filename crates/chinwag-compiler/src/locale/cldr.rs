@@ -40,3 +40,6 @@ pub(crate) static ORDINAL: LazyLock<Facts> = LazyLock::new(|| Facts::read("ordin
 /// between them. `und` has those of the languages that have none of their own.
 pub(crate) static LIST_AND: LazyLock<Facts> = LazyLock::new(|| Facts::read("list-and"));
 pub(crate) static LIST_OR: LazyLock<Facts> = LazyLock::new(|| Facts::read("list-or"));
+/// The decimal mark, the mark between groups of digits and the minus sign; then the size of the last
+/// group, the size of the others, and how many digits must come before the last. `;` is between them.
+pub(crate) static NUMBER: LazyLock<Facts> = LazyLock::new(|| Facts::read("number"));

@@ -3,23 +3,17 @@
 use chinwag::format::{CodeBuilder, Joint, ListChange, ListPattern};
 use chinwag_syntax::Diagnostic;
 
-use super::Locale;
 use super::cldr::{Facts, LIST_AND, LIST_OR};
-
-const ROOT: &str = "und";
+use super::{Locale, ROOT};
 
 /// The texts from the first up to, but not with, the second.
 type Range = (String, String);
-
-fn patterns(facts: &Facts, locale: &Locale) -> &'static str {
-    locale.inherited(facts).or(facts.get(ROOT)).expect("CLDR has a root")
-}
 
 pub(crate) fn add_patterns(language: &str, code: &mut CodeBuilder) {
     let locale = Locale::of(language);
     for (joint, facts) in [(Joint::And, &LIST_AND), (Joint::Or, &LIST_OR)] {
         let mut last = "";
-        for pattern in patterns(facts, &locale).split(';') {
+        for pattern in locale.inherited_or_root(facts).split(';') {
             let around = pattern.strip_prefix("{0}").and_then(|it| it.split_once("{1}"));
             let (between, after) = around.expect("each of CLDR's patterns begins with its item");
             last = between;
@@ -38,7 +32,7 @@ pub(crate) fn add_patterns(language: &str, code: &mut CodeBuilder) {
 /// A warning, if CLDR has no word for a language's lists. Some do have only commas for `and`.
 pub(crate) fn lack(language: &str, joint: Joint) -> Option<Diagnostic> {
     let locale = Locale::of(language);
-    let is_root = |facts: &Facts| facts.get(ROOT) == Some(patterns(facts, &locale));
+    let is_root = |facts: &Facts| facts.get(ROOT) == Some(locale.inherited_or_root(facts));
     let is_english = locale.0.language == "en" && locale.0.script == "latn";
     let outcome = match joint {
         _ if is_english || !is_root(&LIST_OR) => return None,

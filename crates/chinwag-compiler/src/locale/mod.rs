@@ -3,11 +3,14 @@
 pub(crate) mod cldr;
 mod fallback;
 pub(crate) mod lists;
+pub(crate) mod numbers;
 
 use chinwag::view::language_tag::Tag;
 use cldr::{ALIAS, Facts, HOME, PARENT, REGION_ALIAS, SCRIPT};
 pub(crate) use fallback::audience;
 pub use fallback::{is_for, serves};
+
+const ROOT: &str = "und";
 
 /// A tag as BCP 47 has it: `sr-Latn` for `sr@latin`, and `he-IL` for `iw_IL.UTF-8`.
 /// `None` if the text is no language tag.
@@ -97,6 +100,11 @@ impl Locale {
     /// The fact for the closest of its regions that has one.
     pub fn inherited(&self, facts: &Facts) -> Option<&'static str> {
         self.regions().find_map(|region| self.fact(facts, region))
+    }
+
+    /// As [`Self::inherited`], or else what CLDR has for languages that it does not know.
+    fn inherited_or_root(&self, facts: &Facts) -> &'static str {
+        self.inherited(facts).or(facts.get(ROOT)).expect("CLDR has a root")
     }
 
     fn home(&self) -> Option<&'static str> {

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::parsed::Parsed;
 use super::placeholder::{Nature, Placeholder};
 use crate::emit::{Output, parameter_key};
-use crate::locale::lists;
+use crate::locale::{lists, numbers};
 use crate::plural::PluralRules;
 use crate::typing::Mistake;
 
@@ -25,6 +25,7 @@ fn squeezed(written: &str) -> String {
 enum Usage {
     Shown,
     Listed,
+    Grouped,
     Form(FormKind),
 }
 
@@ -49,6 +50,7 @@ impl<'a> Book<'a> {
         let mut out = Output::new();
         out.code.plural_ranges = rules.ranges().to_vec();
         lists::add_patterns(rules.language, &mut out.code);
+        numbers::add_style(rules.language, &mut out.code);
         let categories = |ordinal| {
             (0..COMMON_NUMBERS)
                 .map(|number| plural_category(rules.ranges(), ordinal, &number.to_string()))
@@ -140,6 +142,11 @@ impl<'a> Book<'a> {
                 Part::Value(expr) => {
                     let blank = self.blank(&text.spelling(expr), Usage::Shown)?;
                     self.out.push_part(PartKind::Value, blank, 0);
+                }
+                Part::Grouped(number) => {
+                    let blank =
+                        self.blank(&text.spelling(text.tree[number].value), Usage::Grouped)?;
+                    self.out.push_part(PartKind::Grouped, blank, 0);
                 }
                 Part::List(listing) => {
                     let syntax::Listing { items, joint, .. } = text.tree[listing];
@@ -274,6 +281,9 @@ impl<'a> Book<'a> {
                 .ok_or_else(|| (format!("no character has a `{key}`"), help()))?;
             (blank.access, blank.ty, blank.key) =
                 (Access::Datum as u8, *ty as u8, self.out.text(key));
+        } else if usage == Usage::Grouped && nature.is_no_number {
+            let help = format!("write `{{{written}}}`");
+            return Err((format!("`{written}` is not a number"), Some(help)));
         } else if counts && nature.is_no_number {
             return Err((
                 format!("`{written}` is not a number, so it has no plural"),

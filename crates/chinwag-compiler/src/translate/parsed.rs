@@ -62,6 +62,7 @@ impl Parsed {
         let counts = |case: &Case| tree[case.text].iter().any(|it| matches!(it, Part::Count(_)));
         tree.walk(syntax::Node::Text(self.text)).filter_map(move |node| match node {
             syntax::Node::Part(Part::Value(expr)) => Some((self.spelling(expr), true)),
+            syntax::Node::Part(Part::Grouped(it)) => Some((self.spelling(tree[it].value), true)),
             syntax::Node::Part(Part::List(listing)) => {
                 Some((self.spelling(tree[listing].items), true))
             }

@@ -45,7 +45,7 @@ impl Nature {
         let ty = match part.kind() {
             PartKind::List => BaseType::List,
             // Format 1 left it out.
-            PartKind::Value if part.b != 0 => BaseType::from_byte(part.b as u8),
+            PartKind::Value | PartKind::Grouped if part.b != 0 => BaseType::from_byte(part.b as u8),
             _ if matches!(op.code(), Read | Local | Temp | Argument | Apply) => {
                 BaseType::from_byte(op.mode)
             }

@@ -156,6 +156,10 @@ fn of_row(script: Script, index: usize) -> Painted {
                 let Listing { span, items, .. } = tree[listing];
                 painted.push(keyword(script, Span { start: tree[items].span.end, ..span }, "list"));
             }
+            Node::Part(Part::Grouped(number)) => {
+                let (span, start) = (tree[number].span, tree[tree[number].value].span.end);
+                painted.push(keyword(script, Span { start, ..span }, "number"));
+            }
             Node::Part(Part::Count(span)) => painted.push((span, TokenKind::Number)),
             Node::Part(Part::Form(form)) => {
                 let cases = tree[tree[form].cases].iter();

@@ -353,6 +353,7 @@ impl<'s> Teller<'s> {
             Origin::Speaker => "the speaker".into(),
             Origin::Player => PLAYER.into(),
             Origin::Npc => NPC.into(),
+            Origin::Grammar(global) => Prose::name(global.name()),
         };
         match hole.aspect {
             Aspect::Whole => whole,

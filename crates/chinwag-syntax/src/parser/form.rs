@@ -87,6 +87,10 @@ impl Parser<'_> {
         if self.eat(",") {
             if self.eat_word("list") {
                 return Part::List(self.listing(open, subject));
+            } else if self.eat_word("number") {
+                self.expect("}", "`number` takes no style; to round, write `{round(n), number}`");
+                let span = self.since(open.start as usize);
+                return Part::Grouped(self.add(Grouped { span, value: subject }));
             }
             return Part::Form(self.form(open, subject, context));
         }

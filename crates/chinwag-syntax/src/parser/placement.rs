@@ -93,8 +93,9 @@ pub fn misfit(
             is_choice
                 || is_section
                 || is_reword
+                || matches!(row, Some(&Variable(it)) if tree[it].is_visible_everywhere())
                 || row.is_none_or(|row| matches!(row, Line { .. } | Character(_))),
-            "data is for lines, choices, menus, sections, characters and modules",
+            "data is for lines, choices, menus, sections, characters and modules, and `[#grammar]` for a `global` or `extern`",
         ),
         AttributeKind::Id(_) | AttributeKind::FormerId(_) => {
             (is(has_id), "an id is for statements and `reword`")

@@ -249,6 +249,13 @@ pub struct Variable {
     pub per: Option<Per>,
 }
 
+impl Variable {
+    /// Whether it is a `global`, `extern` or `global let`.
+    pub fn is_visible_everywhere(self) -> bool {
+        self.is_global_let || matches!(self.kind, VariableKind::Global | VariableKind::Extern)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum VariableKind {
     Global,

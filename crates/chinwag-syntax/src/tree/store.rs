@@ -132,6 +132,7 @@ store! {
     exprs: Expr,
     forms: Form,
     functions: Function,
+    grouped: Grouped,
     listings: Listing,
     names: Span,
     pairs: Pair,

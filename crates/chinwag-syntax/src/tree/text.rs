@@ -16,6 +16,8 @@ pub enum Part {
     Value(ExprId),
     /// `{items, list, and}`
     List(Ref<Listing>),
+    /// `{n, number}`
+    Grouped(Ref<Grouped>),
     /// `<b>`
     Open(Ref<Tag>),
     /// `</b>` or `</>`: closes the innermost open tag.
@@ -36,6 +38,7 @@ impl Part {
             Self::Value(expr) => tree[expr].span,
             Self::Open(tag) | Self::Empty(tag) => tree[tag].span,
             Self::List(listing) => tree[listing].span,
+            Self::Grouped(number) => tree[number].span,
             Self::Form(form) => tree[form].span,
             Self::Variety(variety) => tree[variety].span,
         }
@@ -48,6 +51,13 @@ pub struct Listing {
     pub span: Span,
     pub items: ExprId,
     pub joint: Joint,
+}
+
+/// `{n, number}`
+#[derive(Clone, Copy, Debug)]
+pub struct Grouped {
+    pub span: Span,
+    pub value: ExprId,
 }
 
 /// `<name value key=value>`

@@ -80,6 +80,7 @@ impl Tree {
             Node::Text(text) => self[text].iter().copied().map(Node::Part).for_each(visit),
             Node::Part(Part::Value(value)) => visit(Node::Expr(value)),
             Node::Part(Part::List(listing)) => visit(Node::Expr(self[listing].items)),
+            Node::Part(Part::Grouped(number)) => visit(Node::Expr(self[number].value)),
             Node::Part(Part::Form(form)) => {
                 visit(Node::Expr(self[form].subject));
                 self[self[form].cases].iter().for_each(|case| visit(Node::Text(case.text)));

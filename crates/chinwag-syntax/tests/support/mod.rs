@@ -230,6 +230,7 @@ impl Outline<'_> {
                 format!("‹{}›", plain.replace('\n', "⏎"))
             }
             Part::Value(value) => format!("{{{}}}", self.expr(value)),
+            Part::Grouped(it) => format!("{{{} number}}", self.expr(self.tree[it].value)),
             Part::List(it) => {
                 format!("{{{} {:?}}}", self.expr(self.tree[it].items), self.tree[it].joint)
             }

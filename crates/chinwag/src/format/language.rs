@@ -66,6 +66,9 @@ byte_enums! {
         /// A parameter of the phrase that its source text does not name. The blank's `parts` is the
         /// key of one of the pairs, of a key and an expression, that are the phrase's operand.
         Parameter,
+        /// A `[#grammar]` global. The blank's `parts` lists the constant that is its name, and its
+        /// [`BaseType`](super::BaseType).
+        Grammar,
     }
 
     /// What a [`Blank`] takes from that value.

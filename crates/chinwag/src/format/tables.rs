@@ -43,6 +43,8 @@ table_set! {
         /// Empty unless a text has a list in prose.
         list_patterns: ListPattern,
         list_changes: ListChange,
+        /// One, or none where a full stop will do.
+        number_styles: NumberStyle,
     }
 }
 

@@ -45,7 +45,7 @@ impl<'r> Eval<'r, '_> {
                 written.push(page.buffer.split_off(start));
             }
         }
-        listing.into_iter().for_each(|it| it.join(&written, page.is_retold(), page.buffer));
+        listing.into_iter().for_each(|it| it.join(&written, page.is_translated(), page.buffer));
         Ok(())
     }
 }

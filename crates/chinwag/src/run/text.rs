@@ -41,12 +41,29 @@ pub(super) struct Page<'p> {
     filling: Filling<'p>,
     start: usize,
     first_mark: usize,
+    pub reader: Reader,
+    /// What holds the innermost text, whose script says how numbers are written.
+    holder: Pos,
+}
+
+/// For whom a text is written.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reader {
+    /// Scripts and the game, for which a float has a full stop in every language.
+    Script,
+    /// A player of the source language.
+    Source,
+    /// A player of the story's language.
+    Translation,
 }
 
 impl<'p> Page<'p> {
     #[inline]
     pub fn new(buffer: &'p mut String, marks: &'p mut Vec<Mark>, filling: Filling<'p>) -> Self {
-        Self { start: buffer.len(), first_mark: marks.len(), buffer, marks, filling }
+        let reader =
+            if matches!(filling, Filling::From(_)) { Reader::Translation } else { Reader::Source };
+        let (start, first_mark) = (buffer.len(), marks.len());
+        Self { start, first_mark, buffer, marks, filling, reader, holder: Pos::NONE }
     }
 
     fn len(&self) -> u32 {
@@ -62,6 +79,11 @@ impl<'p> Page<'p> {
     #[inline]
     pub fn is_retold(&self) -> bool {
         matches!(self.filling, Filling::From(_))
+    }
+
+    #[inline]
+    pub fn is_translated(&self) -> bool {
+        self.reader == Reader::Translation
     }
 
     #[inline]
@@ -205,13 +227,14 @@ impl<'r> Eval<'r, '_> {
         }
         let (mut buffer, mut marks, mut values) = Default::default();
         let mut page = Page::new(&mut buffer, &mut marks, Filling::Into(&mut values));
+        page.reader = Reader::Script;
         self.write_phrase(phrase, args, 0, &mut page)?;
         Ok(Val::text(buffer))
     }
 
     fn write_phrase(&mut self, phrase: Pos, args: &[Val], key: u32, page: &mut Page) -> Flow<()> {
         let source = self.story.at(phrase).text();
-        let text = page.is_retold().then(|| source.translated()).flatten().unwrap_or(source);
+        let text = page.is_translated().then(|| source.translated()).flatten().unwrap_or(source);
         if let Some(words) = text.plain() {
             page.buffer.push_str(words);
             return Ok(());
@@ -229,7 +252,9 @@ impl<'r> Eval<'r, '_> {
 
     #[inline]
     pub(super) fn write_text(&mut self, text: Text<'r>, keys: Keys, page: &mut Page) -> Flow<()> {
+        let outer = std::mem::replace(&mut page.holder, text.holder_pos());
         self.write_pieces(text.pieces(), keys, None, page)?;
+        page.holder = outer;
         let is_closed = page.marks[page.first_mark..].iter().all(|mark| mark.end != OPEN);
         if is_closed { Ok(()) } else { Err(self.fault(DAMAGED)) }
     }
@@ -248,7 +273,7 @@ impl<'r> Eval<'r, '_> {
                 Piece::Literal(words) => page.buffer.push_str(words),
                 Piece::Value(hole) => self.write_hole(hole, keys, page)?,
                 Piece::List(listing) => self.write_listing(listing, keys, page)?,
-                Piece::Number => self.write_value(number.unwrap_or(&Val::EMPTY), page.buffer),
+                Piece::Number => self.write_prose(number.unwrap_or(&Val::EMPTY), false, page),
                 Piece::Open { part } => {
                     page.marks.push(Mark { part, start: page.len(), end: OPEN })
                 }
@@ -280,6 +305,8 @@ impl<'r> Eval<'r, '_> {
             Origin::Speaker => (self.speaker.clone().unwrap_or(Val::EMPTY), 0),
             Origin::Player => (self.context.player.clone(), 0),
             Origin::Npc => (self.context.npc.clone(), 0),
+            // Nothing is noted under this key, so a phrase that it holds is worked out afresh.
+            Origin::Grammar(global) => (self.read(global.global_source(), None)?, NONE),
             Origin::Script(expr) => match self.noted_for(hole, keys, page.noted())? {
                 Some(noted) => (noted.value.clone(), noted.key),
                 // A translation may need what the source had only in a case that was not taken.
@@ -334,13 +361,34 @@ impl<'r> Eval<'r, '_> {
         }
         let value = self.plain(value)?;
         if !is_name || value.scalar().is_some() {
-            self.write_value(&value, page.buffer);
-        } else if page.is_retold() {
+            self.write_prose(&value, hole.is_grouped, page);
+        } else if page.is_translated() {
             page.buffer.push_str(self.story.display_name(self.story.text(&value)));
         } else {
             page.buffer.push_str(self.story.source_name(self.story.text(&value)));
         }
         Ok(())
+    }
+
+    /// Writes a plain value as the page's reader would.
+    #[inline]
+    pub(super) fn write_prose(&self, value: &Val, is_grouped: bool, page: &mut Page) {
+        let start = page.buffer.len();
+        self.write_value(value, page.buffer);
+        let is_number = || matches!(value, Val::Int(_) | Val::Float(_));
+        if is_grouped && is_number() || matches!(value, Val::Float(_)) {
+            self.restyle(start, is_grouped, page);
+        }
+    }
+
+    /// Gives the number at the end of a page its language's marks.
+    #[inline(never)]
+    fn restyle(&self, start: usize, is_grouped: bool, page: &mut Page) {
+        let numerals = self.story.at(page.holder).numerals(page.is_translated());
+        if is_grouped || page.reader != Reader::Script && numerals.decimal_mark() != "." {
+            let spelled = page.buffer.split_off(start);
+            numerals.write(&spelled, is_grouped, page.buffer);
+        }
     }
 
     #[inline]
@@ -381,7 +429,7 @@ impl<'r> Eval<'r, '_> {
         let case = form.case_for(&self.story.value(&value), &page.buffer[start..]);
         page.buffer.truncate(start);
 
-        let Some(case) = case else { return Ok(()) };
+        let case = case.ok_or_else(|| self.fault(DAMAGED))?;
         if is_select {
             page.mark_case(case.part);
         }

@@ -125,6 +125,11 @@ impl<'s> Declaration<'s> {
         self.symbol().is_global()
     }
 
+    /// Whether it is marked `[#grammar]`, so that any translation may choose by it.
+    pub fn is_grammar(self) -> bool {
+        self.symbol().is_grammar != 0
+    }
+
     /// Whether it is a `let` or phrase that is called with brackets.
     pub fn is_function(self) -> bool {
         matches!(self.kind(), SymbolKind::Let | SymbolKind::Phrase)

@@ -1,9 +1,9 @@
 //! The texts of lines, choices and phrases, in the script's words or a translation's.
 
-use super::{At, Data, Enumeration, Expr, Term, Variety};
+use super::{At, Data, Declared, Enumeration, Expr, Term, Variety};
 use crate::format::{
     Access, BaseType, Binary, Blank, BlankOrigin, Code, Collective, Item, Joint, NONE, Node,
-    OpCode, Part, PartKind, Run, Table, forms, plural_category,
+    OpCode, Part, PartKind, Pos, Run, Table, forms, plural_category,
 };
 use crate::value::{Value, is_true};
 
@@ -25,7 +25,7 @@ pub struct Text<'s> {
 pub enum Piece<'s> {
     /// Words that are shown as they are.
     Literal(&'s str),
-    /// `{value}`.
+    /// `{value}` or `{value, number}`.
     Value(Hole<'s>),
     /// `{items, list, and}`.
     List(Listing<'s>),
@@ -55,6 +55,8 @@ pub struct Hole<'s> {
     pub aspect: Aspect<'s>,
     /// The enum, if the value is a variant or holds some. Those are shown by their shown names.
     pub variants_of: Option<Enumeration<'s>>,
+    /// Whether it is written `{n, number}`: see [`At::numerals`].
+    pub is_grouped: bool,
     /// The script's own part, or those of the script that a translation's blank stands for.
     parts: (u32, &'s [Item]),
 }
@@ -77,6 +79,8 @@ pub enum Origin<'s> {
     Player,
     /// The npc, likewise.
     Npc,
+    /// A `[#grammar]` global, likewise. See [`Declared::global_source`].
+    Grammar(Declared<'s>),
 }
 
 /// What a [`Hole`] takes from its value.
@@ -152,10 +156,15 @@ impl<'s> At<'s> {
     /// lies on it, they are that one's.
     #[inline]
     pub fn text(self) -> Text<'s> {
-        let wording = self.wording();
-        let len = if wording.node.has(Node::RICH) { NONE } else { wording.node.len.into() };
-        let body = Run { start: wording.node.a, len };
-        Text { source: wording.expr(body.start), code: wording.code, blanks: None, body }
+        self.wording().own_text()
+    }
+
+    /// As [`Self::text`], whatever `reword` lies on it.
+    #[inline]
+    pub fn own_text(self) -> Text<'s> {
+        let len = if self.node.has(Node::RICH) { NONE } else { self.node.len.into() };
+        let body = Run { start: self.node.a, len };
+        Text { source: self.expr(body.start), code: self.code, blanks: None, body }
     }
 }
 
@@ -164,6 +173,11 @@ impl<'s> Text<'s> {
     #[inline]
     pub fn holder(self) -> At<'s> {
         self.source.statement()
+    }
+
+    #[inline]
+    pub(crate) fn holder_pos(self) -> Pos {
+        self.source.pos
     }
 
     /// A hash of the script's words as they were typed, which changes when they do.
@@ -262,23 +276,32 @@ impl<'s> Text<'s> {
                 (expr, Aspect::Whole)
             };
             let (expr, variants_of) = expr.behind_shown();
-            Hole { origin: Origin::Script(expr), aspect, variants_of, parts }
+            Hole { origin: Origin::Script(expr), aspect, variants_of, is_grouped: false, parts }
         };
         let of_script = |part: u32, others| {
             of_op(self.source.code.parts.at(self.source.op.wrapping_add(part)).a, (part, others))
         };
         let Some(blanks) = self.blanks else { return of_script(index - self.body.start, &[]) };
         let blank = blanks.at(self.part(index).a);
-        let own =
-            |origin| Hole { origin, aspect: Aspect::Whole, variants_of: None, parts: (0, &[]) };
+        let own = |origin| Hole {
+            origin,
+            aspect: Aspect::Whole,
+            variants_of: None,
+            is_grouped: false,
+            parts: (0, &[]),
+        };
         let hole = match BlankOrigin::from_byte(blank.origin) {
             BlankOrigin::Speaker => own(Origin::Speaker),
             BlankOrigin::Player => own(Origin::Player),
             BlankOrigin::Npc => own(Origin::Npc),
             BlankOrigin::Parameter => of_op(self.parameter(blank.parts), (0, &[])),
+            BlankOrigin::Grammar => match self.grammar(blank.parts) {
+                Some(it) => Hole { variants_of: it.variant_of(), ..own(Origin::Grammar(it)) },
+                None => own(Origin::Script(self.source.with(NONE))),
+            },
             BlankOrigin::Source => match self.code.items(blank.parts).split_first() {
                 Some((first, others)) => of_script(first.value, others),
-                None => Hole { origin: Origin::Script(self.source.with(NONE)), ..own(Origin::Npc) },
+                None => own(Origin::Script(self.source.with(NONE))),
             },
         };
         let aspect = match Access::from_byte(blank.access) {
@@ -323,6 +346,14 @@ impl<'s> Text<'s> {
         })
     }
 
+    /// The global that a translation names, unless it is gone or has another type now.
+    #[cold]
+    fn grammar(self, list: u32) -> Option<Declared<'s>> {
+        let [name, ty] = self.code.items(list) else { return None };
+        let found = self.source.story.find_grammar(self.code.constant_text(name.value))?;
+        (u32::from(found.symbol().ty) == ty.value && !found.is_function()).then_some(found)
+    }
+
     /// The expression that reads a parameter of its phrase.
     #[cold]
     fn parameter(self, key: u32) -> u32 {
@@ -345,6 +376,7 @@ impl<'s> Text<'s> {
             | PartKind::Case
             | PartKind::List
             | PartKind::Variety
+            | PartKind::Grouped
             | PartKind::Number => return None,
         };
         let end = self.part(index).b.min(limit);
@@ -391,6 +423,7 @@ impl<'s> Iterator for Pieces<'s> {
         Some(match part.kind() {
             PartKind::Literal => Piece::Literal(text.code.text.at(part.run())),
             PartKind::Value => Piece::Value(text.hole(index)),
+            PartKind::Grouped => Piece::Value(Hole { is_grouped: true, ..text.hole(index) }),
             PartKind::List => Piece::List(Listing { text, index }),
             PartKind::Number => Piece::Number,
             PartKind::Open => Piece::Open { part: index - text.body.start },
@@ -506,6 +539,7 @@ impl<'s> Form<'s> {
 
     /// The case for a value: an exact number's, or else its word's or category's, or else `other`.
     /// `shown` is the value as a line would show it, or for a plural or ordinal, the count.
+    /// There is none if it is damaged, or is a translation's that knows its enum by other names.
     pub fn case_for(self, value: &Value, shown: &str) -> Option<Case<'s>> {
         let rules = &self.text.code.plural_ranges;
         let word = match self.kind {
@@ -520,6 +554,22 @@ impl<'s> Form<'s> {
         let find = |matches: &dyn Fn(&Value) -> bool| self.cases().find(|case| matches(&case.key));
         find(&|key| number.is_some() && key.as_float() == number)
             .or_else(|| find(&|key| key.as_text().is_some_and(|key| forms::same(key, word))))
-            .or_else(|| find(&|key| key.as_text() == Some("other")))
+            .or_else(|| self.remaining_case(word))
+    }
+
+    /// The case for a word that none has. A language file may be older than a variant's name.
+    fn remaining_case(self, word: &str) -> Option<Case<'s>> {
+        let subject = self.text.blanks.map(|_| self.subject());
+        let of = subject.filter(|it| matches!(it.origin, Origin::Grammar(_)));
+        let (of, mut other, mut is_lost) = (of.and_then(|it| it.variants_of), None, false);
+        for case in self.cases() {
+            match (case.key.as_text(), of) {
+                (Some("other"), _) => other = Some(case),
+                (Some(key), Some(of)) if of.place(key) == of.place(word) => return Some(case),
+                (Some(key), Some(of)) => is_lost |= of.place(key).is_none(),
+                _ => {}
+            }
+        }
+        other.filter(|_| !is_lost)
     }
 }

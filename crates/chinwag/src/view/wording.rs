@@ -119,6 +119,7 @@ impl Display for Hole<'_> {
             Origin::Speaker => out.write_str("speaker")?,
             Origin::Player => out.write_str("player")?,
             Origin::Npc => out.write_str("npc")?,
+            Origin::Grammar(global) => out.write_str(global.name())?,
         }
         if let Aspect::Datum { key, .. } = self.aspect { write!(out, ".{key}") } else { Ok(()) }
     }
@@ -152,6 +153,7 @@ fn write_pieces(
     for piece in pieces.take_while(|_| depth < DEEPEST) {
         match piece {
             Piece::Literal(words) => out.write_str(words)?,
+            Piece::Value(hole) if hole.is_grouped => write!(out, "{{{}, number}}", spell(hole))?,
             Piece::Value(hole) => write!(out, "{{{}}}", spell(hole))?,
             Piece::List(listing) => {
                 let joint = if listing.joint() == Joint::And { "and" } else { "or" };

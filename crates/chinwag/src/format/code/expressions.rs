@@ -54,6 +54,18 @@ records! {
         until: Run,
         between: Run,
     }
+
+    /// How a language writes numbers.
+    NumberStyle {
+        decimal: Run,
+        group: Run,
+        minus: Run,
+        /// How many digits are in the last group of the whole part, and in each of the others.
+        last_group: u8,
+        other_groups: u8,
+        /// With fewer digits than this before the last group, a number is not grouped.
+        least_before: u8,
+    }
 }
 
 byte_enums! {
@@ -218,6 +230,8 @@ byte_enums! {
         /// See [`Part::variety`]; and the index after the last branch. Each branch is a `Case` whose
         /// constant is its number from 1, as text.
         Variety,
+        /// As `Value`, for `{n, number}`.
+        Grouped,
     }
 }
 
@@ -271,7 +285,7 @@ impl Part {
     /// Whether its `a` is an expression, or in a language file a blank.
     pub fn has_value(self) -> bool {
         use PartKind::*;
-        matches!(self.kind(), Value | Plural | Ordinal | Select | List | If)
+        matches!(self.kind(), Value | Plural | Ordinal | Select | List | If | Grouped)
     }
 
     #[inline]

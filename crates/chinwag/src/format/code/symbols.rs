@@ -46,6 +46,8 @@ records! {
         /// names as phrases, or else an expression: the first value, definition, default or stand-in.
         value: u32,
         line: u32,
+        /// Nonzero if it is marked `[#grammar]`.
+        is_grammar: u8,
     }
 
     /// A name that the linker resolves for each instance of the module.
