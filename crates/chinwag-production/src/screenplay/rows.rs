@@ -244,6 +244,8 @@ fn rule(mode: PickMode) -> &'static str {
         PickMode::Shuffle => "each in turn, in a random order",
         PickMode::Best => "the one with the highest priority",
         PickMode::Rarest => "the one that has played least",
+        PickMode::Specific => "the one with the highest priority, and then the most conditions",
+        PickMode::Every => "all that can be offered", // UNFINISHED
     }
 }
 
