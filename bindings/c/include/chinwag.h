@@ -236,6 +236,22 @@ typedef struct ChinwagScope {
   const char* player;
 } ChinwagScope;
 
+// A variable whose value is not the one that `chinwag_changes` last gave.
+typedef struct ChinwagChange {
+  struct ChinwagText name;
+  // The npc or player whose value it is. If it is absent, the value is that of everyone who has
+  // not been named in a change.
+  struct ChinwagText whose;
+  // `CHINWAG_NONE` if the story no longer has the variable.
+  struct ChinwagValue value;
+} ChinwagChange;
+
+// A result: changed variables, sorted by name.
+typedef struct ChinwagChanges {
+  const struct ChinwagChange *items;
+  size_t count;
+} ChinwagChanges;
+
 // UTF-8 bytes.
 #define CHINWAG_BYTES 0
 
@@ -511,6 +527,11 @@ enum ChinwagStatus chinwag_set(struct ChinwagSession* session,
 enum ChinwagStatus chinwag_variables(const struct ChinwagSession *session,
                                      const struct ChinwagScope *scope,
                                      struct ChinwagPairs **out);
+
+// The variables that have changed since this was last called on the session, by any cause: a
+// script, the game, a load, a reload or a rollback. The first call gives them all. Those that are
+// `per talk` are left out. Its cost follows the number that were written.
+enum ChinwagStatus chinwag_changes(struct ChinwagSession* session, struct ChinwagChanges **out);
 
 // The tags in a variable of type `tags`, sorted and in lower case.
 enum ChinwagStatus chinwag_tags(const struct ChinwagSession *session,

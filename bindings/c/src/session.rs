@@ -4,7 +4,7 @@ use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 
-use chinwag::{Save, Session, Value};
+use chinwag::{Save, Session, Value, Watcher};
 
 use crate::event::Lender;
 use crate::files::{self, ChinwagLanguage, ChinwagStory, handle};
@@ -39,6 +39,7 @@ impl ChinwagSession {
 pub struct Play {
     pub session: Session,
     pub lender: Lender,
+    pub watcher: Watcher,
 }
 
 /// A `ChinwagSession *`. It is not `&mut`, since a callback may pass the same session again.
@@ -66,7 +67,8 @@ fn busy() -> Failure {
 }
 
 fn wrap(session: Session) -> *mut ChinwagSession {
-    let play = RefCell::new(Play { session, lender: Lender::default() });
+    let play =
+        RefCell::new(Play { session, lender: Lender::default(), watcher: Watcher::default() });
     handle(ChinwagSession { play, lent: RefCell::default(), has_changed: Cell::new(false) })
 }
 

@@ -57,7 +57,7 @@ pub extern "C" fn chinwag_next_with(
 ) -> ChinwagStatus {
     guard(|| {
         let event = given(event, "event")?.write(ChinwagEvent::NOTHING);
-        let Play { session, lender } = &mut *session.get()?;
+        let Play { session, lender, .. } = &mut *session.get()?;
         let next = session.next_with(talk.get("talk")?, |query| {
             let mut reply = ChinwagReply(None);
             ask?(user, lender.call(query), &mut reply);
@@ -115,7 +115,7 @@ pub extern "C" fn chinwag_waiting(
 ) -> ChinwagStatus {
     guard(|| {
         let event = given(event, "event")?.write(ChinwagEvent::NOTHING);
-        let Play { session, lender } = &mut *session.get()?;
+        let Play { session, lender, .. } = &mut *session.get()?;
         *event = lender.event(session.talk(talk.get("talk")?).and_then(Talk::waiting));
         Ok(())
     })

@@ -6,9 +6,9 @@ use chinwag::Cast;
 
 use crate::input::{Name, cast, given};
 use crate::owned::{ChinwagPairs, ChinwagTexts, owned};
-use crate::session::{Changing, ChinwagSession, reading};
+use crate::session::{Changing, ChinwagSession, Play, reading};
 use crate::status::{ChinwagStatus, Result, guard, invalid, making};
-use crate::value::{ChinwagValue, GivenValue};
+use crate::value::{ChinwagText, ChinwagValue, GivenValue};
 
 /// Whose variables are meant, for those that are `per npc`, `per player` or `per talk`. Any field
 /// may be null, and so may a pointer to the whole.
@@ -18,6 +18,26 @@ pub struct ChinwagScope<'a> {
     talk: Name<'a>,
     npc: Name<'a>,
     player: Name<'a>,
+}
+
+/// A variable whose value is not the one that `chinwag_changes` last gave.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ChinwagChange {
+    name: ChinwagText,
+    /// The npc or player whose value it is. If it is absent, the value is that of everyone who has
+    /// not been named in a change.
+    whose: ChinwagText,
+    /// `CHINWAG_NONE` if the story no longer has the variable.
+    value: ChinwagValue,
+}
+
+/// A result: changed variables, sorted by name.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ChinwagChanges {
+    items: *const ChinwagChange,
+    count: usize,
 }
 
 enum Whose<'a> {
@@ -87,6 +107,28 @@ pub extern "C" fn chinwag_variables(
             Whose::Cast(cast) => session.world().variables(cast),
         };
         Ok(owned(|arena| arena.pairs(variables)))
+    })
+}
+
+/// The variables that have changed since this was last called on the session, by any cause: a
+/// script, the game, a load, a reload or a rollback. The first call gives them all. Those that are
+/// `per talk` are left out. Its cost follows the number that were written.
+#[unsafe(no_mangle)]
+pub extern "C" fn chinwag_changes(
+    session: Changing,
+    out: Option<&mut MaybeUninit<*mut ChinwagChanges>>,
+) -> ChinwagStatus {
+    making(out, || {
+        let Play { session, watcher, .. } = &mut *session.get()?;
+        let changes = watcher.changes(session.world_mut());
+        Ok(owned(|arena| {
+            let (items, count) = arena.list(changes.into_iter().map(|change| ChinwagChange {
+                name: arena.text(&*change.name),
+                whose: arena.text(change.whose.as_deref()),
+                value: arena.value(change.value),
+            }));
+            ChinwagChanges { items, count }
+        }))
     })
 }
 

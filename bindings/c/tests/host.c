@@ -124,6 +124,15 @@ static void variable_step(ChinwagSession *session, char **words) {
     if (!ok(chinwag_has_tag(session, words[1], words[2], &is_set))) return;
     print_value("value ", chinwag_bool(is_set), "\n");
   }
+  if (STEP("changes")) {
+    ChinwagChanges *changes;
+    if (!ok(chinwag_changes(session, &changes))) return;
+    for (size_t i = 0; i < changes->count; i++) {
+      printf("changed %s %s", changes->items[i].name.ptr, or_dash(changes->items[i].whose).ptr);
+      print_value(" ", changes->items[i].value, "\n");
+    }
+    chinwag_free(changes);
+  }
   if (STEP("variables")) {
     ChinwagPairs *variables;
     if (ok(chinwag_variables(session, NULL, &variables))) print_pairs("variable", variables);

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use chinwag::{Cast, Language, Mod, Package, Save, Session, Story, Talk, Value};
+use chinwag::{Cast, Language, Mod, Package, Save, Session, Story, Talk, Value, Watcher};
 
 use transcript::{parse_value, print_call, print_data, print_event, value};
 
@@ -19,6 +19,7 @@ struct Host {
     load_from: PathBuf,
     session: Option<Session>,
     snapshot: Option<Session>,
+    watcher: Watcher,
     bound: HashMap<String, Value<'static>>,
 }
 
@@ -43,6 +44,7 @@ impl Host {
     fn step(&mut self, words: &[&str]) -> Result {
         if let ["new", seed, game, mods @ ..] = words {
             self.session = Some(Session::new(&story(&self.built, game, mods)?, seed.parse()?));
+            self.watcher = Watcher::default();
             return Ok(());
         }
         let session = self.session.as_mut().ok_or("a play-through starts with `new`")?;
@@ -78,6 +80,13 @@ impl Host {
             ["set-in", talk, name, word] => session.set_in(talk, name, given(word)?)?,
             ["has-tag", name, tag] => show(session.world().has_tag(name, tag)?.into()),
             ["set-tag", name, tag, to] => session.world_mut().set_tag(name, tag, to == "true")?,
+            ["changes"] => {
+                for change in self.watcher.changes(session.world_mut()) {
+                    let whose = change.whose.as_deref().unwrap_or("-");
+                    let held = change.value.as_ref().map_or("-".into(), value);
+                    println!("changed {} {whose} {held}", change.name);
+                }
+            }
             ["variables"] => {
                 for (name, held) in session.world().variables(Cast::default()) {
                     println!("variable {name} {}", value(&held));

@@ -16,6 +16,17 @@ public sealed unsafe partial class Session
     /// <summary>Every <c>global</c> and <c>var</c>, with its value.</summary>
     public IReadOnlyDictionary<string, Value> Variables(string? npc = null, string? player = null) => Variables(null, npc, player);
 
+    /// <summary>
+    /// The variables that have changed since the last call, by any cause: a script, the game, a load, a reload or a rollback.
+    /// The first call gives them all. Those that are <c>per talk</c> are left out. Its cost follows the number that were written.
+    /// </summary>
+    public IReadOnlyList<Change> Changes()
+    {
+        RawChanges* changes;
+        using (Gate.Enter()) Native.chinwag_changes(Handle, out changes).Check();
+        return Results.Take(changes, it => Results.List(it.Items, it.Count, change => new Change(change)));
+    }
+
     /// <summary>The tags in a variable of type <c>tags</c>, sorted and in lower case.</summary>
     public IReadOnlyList<string> Tags(string name)
     {

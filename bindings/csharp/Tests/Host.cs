@@ -60,6 +60,7 @@ internal sealed class Host(string built, string saveTo, string loadFrom)
             case "set-in": Talk().Set(words[2], Parse(words[3])); break;
             case "has-tag": Show(Session.HasTag(words[1], words[2])); break;
             case "set-tag": Session.SetTag(words[1], words[2], words[3] == "true"); break;
+            case "changes": Print("changed", Session.Changes().Select(it => $"{it.Name} {it.Whose ?? "-"} {Spell(it.Value)}")); break;
             case "variables": Print("variable", Session.Variables()); break;
 
             case "modules": Print("module", Session.GetStory().Modules); break;

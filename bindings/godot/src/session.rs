@@ -1,6 +1,6 @@
 //! A playthrough, from which a script pulls events.
 
-use chinwag::{Cast, Error, Language, Mod, Package, Save, Session, Story, Value};
+use chinwag::{Cast, Error, Language, Mod, Package, Save, Session, Story, Value, Watcher};
 use godot::prelude::*;
 
 use crate::events::object;
@@ -11,6 +11,8 @@ use crate::values::{bytes, data, strings, table, value, variant};
 #[class(init)]
 pub struct ChinwagSession {
     session: Option<Session>,
+    /// It outlasts a playthrough, so that a restart is reported like any other change.
+    watcher: Watcher,
     /// Empty if the last call succeeded.
     #[var]
     error: GString,
@@ -162,6 +164,18 @@ impl ChinwagSession {
     #[func]
     fn variables(&mut self) -> VarDictionary {
         table(self.attempt(|it| Ok(it.world().variables(Cast::default()))).unwrap_or_default())
+    }
+
+    /// The variables that have changed since the last call, each as `[name, value, whose]`.
+    #[func]
+    fn changes(&mut self) -> Array<VarArray> {
+        let Some(session) = &mut self.session else { return Array::new() };
+        let changes = self.watcher.changes(session.world_mut()).into_iter().map(|change| {
+            let value = change.value.as_ref().map(variant).unwrap_or_default();
+            let whose = change.whose.unwrap_or_default();
+            VarArray::from_iter([change.name.to_variant(), value, whose.to_variant()])
+        });
+        changes.collect()
     }
 
     #[func]

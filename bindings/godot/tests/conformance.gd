@@ -71,6 +71,10 @@ func _step(words: Array) -> bool:
 			done = _show(_session.has_tag(variable, tag))
 		["set-tag", var variable, var tag, var to]:
 			done = _session.set_tag(variable, tag, to == "true")
+		["changes"]:
+			_dialogue.variable_changed.connect(_print_change)
+			_dialogue.notification(Node.NOTIFICATION_PROCESS)
+			_dialogue.variable_changed.disconnect(_print_change)
 		["variables"]:
 			_print_data("variable", _session.variables())
 		["modules"]:
@@ -172,6 +176,10 @@ func _print_each(label: String, texts: PackedStringArray) -> void:
 func _print_data(label: String, data: Dictionary) -> void:
 	for key: String in data:
 		print(label, " ", key, " ", _spell(data[key]))
+
+
+func _print_change(variable: String, value: Variant, whose: String) -> void:
+	print("changed ", variable, " ", _or_dash(whose), " ", _spell(value))
 
 
 func _print_error(message: String) -> void:

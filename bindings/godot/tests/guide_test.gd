@@ -7,12 +7,15 @@ func test_the_guide_plays_its_story() -> void:
 	root.add_child(inn)
 	dialogue = inn.dialogue
 	listen()
+	var purse: Label = load("res://purse.gd").new()
+	root.add_child(purse)
+	purse.follow(dialogue)
 	await press(KEY_ENTER)
 	await press(KEY_ENTER)
 	await press(KEY_2)
 	await seconds(1.0)
 	expect_heard(["menu", "That leaves you 3."])
-	expect(inn.bag, ["ale"])
+	expect([inn.bag, purse.text], [["ale"], "3"])
 
 	var slots: GDScript = load("res://slots.gd")
 	slots.save(dialogue)

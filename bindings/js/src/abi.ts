@@ -54,6 +54,7 @@ export interface Abi {
   chinwag_get(session: Ptr, name: Ptr, scope: Ptr, value: Ptr): Status;
   chinwag_set(session: Ptr, name: Ptr, scope: Ptr, value: Ptr): Status;
   chinwag_variables(session: Ptr, scope: Ptr, out: Ptr): Status;
+  chinwag_changes(session: Ptr, out: Ptr): Status;
   chinwag_tags(session: Ptr, name: Ptr, out: Ptr): Status;
   chinwag_has_tag(session: Ptr, name: Ptr, tag: Ptr, isSet: Ptr): Status;
   chinwag_set_tag(session: Ptr, name: Ptr, tag: Ptr, isSet: number): Status;

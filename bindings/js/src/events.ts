@@ -89,5 +89,14 @@ export interface Upcoming {
   readonly distance: number;
 }
 
+/** A variable whose value is not the one that `changes` last gave. */
+export interface Change {
+  readonly name: string;
+  /** The npc or player whose value it is. With none, it is that of all who have not been named. */
+  readonly whose: string | undefined;
+  /** There is none if the story no longer has the variable. */
+  readonly value: Value | undefined;
+}
+
 /** The contents of a compiled file or a save. */
 export type Bytes = ArrayBuffer | ArrayBufferView;

@@ -41,3 +41,5 @@ export const Choice = { text: 0, enabled: 8, size: 12 };
 export const Call = { name: 0, returns: 8, args: 16, arg_count: 20, stand_in: 24, size: 56 };
 export const Event = { kind: 0, text: 4, speaker: 12, character: 20, choices: 28, choice_count: 32, call: 36, size: 40 };
 export const Scope = { talk: 0, npc: 4, player: 8, size: 12 };
+export const Change = { name: 0, whose: 8, value: 16, size: 48 };
+export const Changes = { items: 0, count: 4, size: 8 };

@@ -1,11 +1,11 @@
 import type { Abi, Ptr } from "./abi.js";
-import type { Bytes, Data, Value } from "./events.js";
+import type { Bytes, Change, Data, Value } from "./events.js";
 import type { Handlers } from "./handlers.js";
 import { type Memory, wholeNumber } from "./memory.js";
 import { pointerOf, Resource } from "./resource.js";
 import { type Language, putLanguages, Story } from "./story.js";
 import { Talk } from "./talk.js";
-import { getVariable, putScope, setVariable } from "./variables.js";
+import { getChanges, getVariable, putScope, setVariable } from "./variables.js";
 import { call, Handle } from "./wasm.js";
 
 export interface SessionOptions extends Handlers {
@@ -87,6 +87,14 @@ export class Session extends Resource {
       const scope = putScope(memory, [undefined, npc, player]);
       return memory.data(memory.result(abi.chinwag_variables(self, scope, memory.out)));
     });
+  }
+
+  /**
+   * The variables that have changed since the last call, by any cause: a script, the game, a load,
+   * a reload or a rollback. The first call gives them all. Those that are `per talk` are left out.
+   */
+  changes(): Change[] {
+    return getChanges(this.handle);
   }
 
   /** The tags in a variable of type `tags`, sorted and in lower case. */

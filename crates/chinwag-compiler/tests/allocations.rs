@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use chinwag::{Cast, Event, Language, Passage, Story, Talk, World};
+use chinwag::{Cast, Event, Language, Passage, Story, Talk, Watcher, World};
 use chinwag_compiler::{Compiler, Entry, Input, Settings, Source};
 
 const DECLARATIONS: &str = r#"
@@ -128,6 +128,33 @@ fn state_of_every_scope() {
         "set trust += 1\nset trust of Ann -= 1\nset debt = n\nset lap = n\nset mood = angry\n\
          set word = \"pie\"\n: Hi. [once per npc]\n: {trust} {debt} {lap} [if word == \"pie\"]",
     );
+}
+
+#[test]
+fn a_host_that_has_stopped_asking_for_changes() {
+    let body = "set trust += 1\nset debt = n\nset word = \"pie\"\nset bag += ticket\n: Hi.";
+    let mut world = World::new(&looped(body, &mut Compiler::default()), 1);
+    let mut talk = Talk::start(&world, "main", Cast::default()).unwrap();
+    let mut watcher = Watcher::default();
+    watcher.changes(&mut world);
+    let mut play = || (0..1000).for_each(|turn| step(&mut talk, &mut world, turn));
+    play();
+    assert_eq!(allocation_counter::measure(play).count_total, 0);
+}
+
+#[test]
+fn asking_for_changes_costs_the_same_among_any_number_of_variables() {
+    let costs = [10, 10_000].map(|count| {
+        let spare = String::from_iter((0..count).map(|it| format!("global spare{it} = 0\n")));
+        let mut world = World::new(&looped(&(spare + ": Hi."), &mut Compiler::default()), 1);
+        let mut watcher = Watcher::default();
+        watcher.changes(&mut world);
+        let idle = allocation_counter::measure(|| assert!(watcher.changes(&mut world).is_empty()));
+        world.set("n", 3).unwrap();
+        let one = allocation_counter::measure(|| assert_eq!(watcher.changes(&mut world).len(), 1));
+        (idle.count_total, one.bytes_total)
+    });
+    assert_eq!((costs[0].0, costs[0]), (0, costs[1]));
 }
 
 #[test]

@@ -30,6 +30,7 @@ mod talk;
 mod upcoming;
 mod value;
 pub mod view;
+mod watcher;
 mod world;
 
 pub use buffer::Buffer;
@@ -46,4 +47,5 @@ pub use talk::Talk;
 pub use upcoming::Upcoming;
 pub use value::Value;
 pub use view::Data;
+pub use watcher::{Change, Watcher};
 pub use world::{Cast, World};

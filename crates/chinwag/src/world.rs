@@ -64,6 +64,7 @@ impl World {
             dice: Dice(seed),
             has_marks_for_all: false,
             turn: 0,
+            journal: Default::default(),
         };
         let mut world = Self { story: story.clone(), state, budget: DEFAULT_BUDGET, kept: None };
         let nobody = Context::nobody();

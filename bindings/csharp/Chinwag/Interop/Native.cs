@@ -131,6 +131,9 @@ internal static unsafe class Native
     public static extern Status chinwag_variables(SessionHandle session, RawScope* scope, out RawPairs* variables);
 
     [DllImport(Library, CallingConvention = C)]
+    public static extern Status chinwag_changes(SessionHandle session, out RawChanges* changes);
+
+    [DllImport(Library, CallingConvention = C)]
     public static extern Status chinwag_tags(SessionHandle session, byte[] name, out RawTexts* tags);
 
     [DllImport(Library, CallingConvention = C)]

@@ -66,6 +66,18 @@ internal unsafe struct RawPairs
     }
 }
 
+internal struct RawChange
+{
+    public RawText Name, Whose;
+    public RawValue Value;
+}
+
+internal unsafe struct RawChanges
+{
+    public RawChange* Items;
+    public nuint Count;
+}
+
 internal unsafe struct RawBytes
 {
     public byte* Ptr;

@@ -15,6 +15,9 @@ signal talk_ended(outcome: String, talk: String)
 signal restored(notes: PackedStringArray)
 ## A load, rollback or restart has undone what was said. [signal restored] follows.
 signal rewound
+## A variable is not as this last gave it, whatever the cause. It begins by giving them all.
+## [param whose] names the npc or player, if any. The value is null if the variable is gone.
+signal variable_changed(variable: String, value: Variant, whose: String)
 ## Something was refused, or a script is wrong. With no listener, it goes to Godot's output.
 signal failed(message: String)
 
@@ -71,6 +74,9 @@ func _process(delta: float) -> void:
 	if hot_reload and _since_reload >= RELOAD_INTERVAL:
 		_since_reload = 0.0
 		_relink()
+	# A listener needs the first values, though no talk has begun. One try is enough.
+	if story and not _linked and not _session.is_open() and variable_changed.has_connections():
+		restart()
 	# Godot drops a freed object's coroutines, so the talk would wait for ever.
 	for talk: String in _running.keys():
 		if _running.get(talk) and not is_instance_id_valid(_running[talk]):
@@ -136,7 +142,10 @@ func get_variable(variable: String) -> Variant:
 
 
 func set_variable(variable: String, value: Variant) -> bool:
-	return _check(session.set_variable(variable, value))
+	if not _check(session.set_variable(variable, value)):
+		return false
+	_deliver()
+	return true
 
 
 ## The playthrough and its open talks. Every other binding reads the same bytes.
@@ -188,7 +197,7 @@ func _deliver() -> void:
 		return
 	_is_delivering = true
 	for _step: int in STEPS_AT_ONCE:
-		if _signals:
+		if _signals or _queue_changes():
 			var emit: Callable = _signals.pop_front()
 			emit.call()
 		elif _due:
@@ -196,6 +205,13 @@ func _deliver() -> void:
 		else:
 			break
 	_is_delivering = false
+
+
+func _queue_changes() -> bool:
+	if variable_changed.has_connections():
+		for change: Array in _session.changes():
+			_signals.append(variable_changed.emit.bindv(change))
+	return not _signals.is_empty()
 
 
 func _step_talk(talk: String) -> void:

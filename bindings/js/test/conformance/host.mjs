@@ -115,6 +115,11 @@ export async function play(script, files) {
     "set-in": (talk, name, word) => session.talk(talk).set(name, parse(word)),
     "has-tag": (name, tag) => show(session.hasTag(name, tag)),
     "set-tag": (name, tag, to) => session.setTag(name, tag, to === "true"),
+    changes() {
+      for (const { name, whose = "-", value } of session.changes()) {
+        print(`changed ${name} ${whose} ${value === undefined ? "-" : spell(value)}`);
+      }
+    },
     variables: () => each("variable", pairs(session.variables())),
 
     modules: () => each("module", session.story.modules),

@@ -2,7 +2,7 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use chinwag::view::tags;
-use chinwag::{Cast, Error, Save, Session, Talk, Value, World};
+use chinwag::{Cast, Error, Save, Session, Talk, Value, Watcher, World};
 use chinwag_project::LanguageSource;
 use chinwag_syntax::Diagnostic;
 
@@ -13,13 +13,14 @@ use crate::options::{PlayOptions, UNNAMED_TALK};
 
 pub struct Host {
     session: Session,
+    watcher: Watcher,
     defaults: PlayOptions,
     languages: LanguageSource,
 }
 
 impl Host {
     pub fn new(world: World, defaults: PlayOptions, languages: LanguageSource) -> Self {
-        Self { session: world.into(), defaults, languages }
+        Self { session: world.into(), watcher: Watcher::default(), defaults, languages }
     }
 
     pub fn handle(&mut self, request: Request) -> Result<Reply<'_>, Error> {
@@ -33,6 +34,10 @@ impl Host {
             Verb::Get => self.get(name, &request),
             Verb::Set => self.set(name, &request),
             Verb::List => self.list(name, &request),
+            Verb::Changes => {
+                let changes = self.watcher.changes(self.session.world_mut());
+                Ok(Reply::Changes { changes, world: self.session.world() })
+            }
             Verb::Data => self
                 .session
                 .world()
@@ -111,8 +116,8 @@ impl Host {
             Viewpoint::Cast(cast) => self.session.world().variables(cast),
         };
         let held = |(name, value): (String, Value<'static>)| {
-            let is_tags = value.as_text().is_some() && self.session.world().is_tags(&name);
-            (name, Held { value, is_tags })
+            let held = Held::of(self.session.world(), &name, value);
+            (name, held)
         };
         let variables = variables.into_iter().map(held).collect();
         let talks = self.session.talks().map(|(name, _)| name).collect();

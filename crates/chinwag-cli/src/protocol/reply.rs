@@ -1,7 +1,9 @@
 //! Replies, written straight from what the runtime lends.
 
 use chinwag::view::tags;
-use chinwag::{Call, Choice, Data, Error, Event, Markup, Passage, Session, Story, Units, Value};
+use chinwag::{
+    Call, Change, Choice, Data, Error, Event, Markup, Passage, Session, Story, Units, Value, World,
+};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 pub enum Reply<'a> {
@@ -9,6 +11,7 @@ pub enum Reply<'a> {
     Value(Held<'a>),
     Ok,
     List { story: &'a Story, variables: Vec<(String, Held<'a>)>, talks: Vec<&'a str> },
+    Changes { changes: Vec<Change>, world: &'a World },
     Data(Data<'a>),
     Saved(String),
     Loaded { at: Option<Event<'a>>, notes: Vec<String>, session: &'a Session },
@@ -20,6 +23,12 @@ pub enum Reply<'a> {
 pub struct Held<'a> {
     pub value: Value<'a>,
     pub is_tags: bool,
+}
+
+impl<'a> Held<'a> {
+    pub fn of(world: &World, variable: &str, value: Value<'a>) -> Self {
+        Self { is_tags: value.as_text().is_some() && world.is_tags(variable), value }
+    }
 }
 
 impl Serialize for Held<'_> {
@@ -51,6 +60,10 @@ impl Serialize for Reply<'_> {
                 "start": story.default_start(),
                 "variables": Object(|| variables.iter().map(|(name, value)| (name, value))),
                 "talks": talks,
+            }),
+            Self::Changes { changes, world } => entries!(map, {
+                "event": "changes",
+                "changes": List(|| changes.iter().map(|change| Json((change, *world)))),
             }),
             Self::Data(data) => entries!(map, { "event": "data", "data": Json(*data) }),
             Self::Saved(save) => entries!(map, { "event": "saved", "save": save }),
@@ -149,6 +162,16 @@ impl Serialize for Json<Choice<'_>> {
         let mut map = out.serialize_map(None)?;
         write_passage(&mut map, &self.0)?;
         entries!(map, { "enabled": self.0.enabled(), "item": self.0.item().map(Json) });
+        map.end()
+    }
+}
+
+impl Serialize for Json<(&Change, &World)> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let (Change { name, whose, value, .. }, world) = self.0;
+        let held = value.clone().map(|value| Held::of(world, name, value));
+        let mut map = out.serialize_map(None)?;
+        entries!(map, { "name": name, "whose": whose, "value": held });
         map.end()
     }
 }

@@ -17,6 +17,7 @@ pub enum Verb {
     Get,
     Set,
     List,
+    Changes,
     Data,
     Save,
     Load,

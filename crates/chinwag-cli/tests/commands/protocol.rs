@@ -264,3 +264,24 @@ fn a_wrong_array_is_refused_and_changes_nothing() {
         assert_eq!(replies[1]["value"], json!(["awl"]));
     }
 }
+
+#[test]
+fn changes_are_those_since_the_last_request_for_them() {
+    let script = "global clues: tags = \"a\"\nvar trust = 0 per npc\nset trust = 2\n: Hi.\n";
+    let change =
+        |name, whose: Json, value: Json| json!({"name": name, "whose": whose, "value": value});
+    let first =
+        [change("clues", Json::Null, json!(["a"])), change("gate.trust", Json::Null, json!(0))];
+    let later = [
+        change("clues", Json::Null, json!(["a", "b"])),
+        change("gate.trust", json!("Bo"), json!(2)),
+    ];
+    let pairs = json!([
+        [{"do": "changes"}, {"event": "changes", "changes": first}],
+        [{"do": "start", "npc": "Bo"}, {"text": "Hi."}],
+        [{"do": "set", "name": "clues", "tag": "B", "value": true}, {"event": "ok"}],
+        [{"do": "changes"}, {"changes": later}],
+        [{"do": "changes"}, {"changes": []}],
+    ]);
+    exchange(&Folder::with(&[("gate.wag", script)]), "gate.wag", pairs);
+}

@@ -2,6 +2,7 @@
 
 mod harness;
 
+mod changes;
 mod collections;
 mod corners;
 mod each;

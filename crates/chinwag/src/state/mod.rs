@@ -2,6 +2,7 @@
 
 mod cursor;
 mod entered;
+mod journal;
 mod locals;
 mod people;
 mod questions;
@@ -11,6 +12,7 @@ mod turns;
 use std::collections::BTreeMap;
 
 pub(crate) use cursor::*;
+pub(crate) use journal::Journal;
 pub(crate) use locals::{Given, Local};
 pub(crate) use people::People;
 pub(crate) use questions::{Question, Questions, Scan};
@@ -68,6 +70,7 @@ pub(crate) struct State {
     pub has_marks_for_all: bool,
     /// Counts the host's requests that may have changed it.
     pub turn: u64,
+    pub journal: Journal,
 }
 
 impl State {
@@ -81,6 +84,7 @@ impl State {
     }
 
     pub fn remember(&mut self, keeper: Keeper, slot: Slot, value: Val) {
+        self.journal.note(keeper, slot);
         match keeper {
             Keeper::World => drop(self.memory.insert(slot, value)),
             Keeper::Npc(name) => self.npcs.remember(name, slot, value),
@@ -105,6 +109,7 @@ impl State {
     pub fn set_cell(&mut self, variable: u32, value: &Val) {
         if let Some(cell) = self.cells.get_mut(variable as usize) {
             *cell = value.to_bits();
+            self.journal.note(Keeper::World, Slot::Variable(variable));
         }
     }
 
