@@ -1,6 +1,5 @@
-extends "suite.gd"
+extends "box_suite.gd"
 
-const BOX := preload("res://addons/chinwag/box/box.tscn")
 const LINES := """
 character Ida "Ida Rusk"
 Ida: [b]a[/b] <b>🍺<color red>[img]x</></b>!
@@ -15,32 +14,6 @@ const MENU := """
     : soup
 """
 const ASKING := "Ida: Ale? [@ask]\n* Yes. [@yes]\n    * Large. [@large]\n* No. [@no]"
-
-var box: ChinwagBox
-
-
-func show_box(script: String, speed := 0.0) -> void:
-	play(script)
-	box = BOX.instantiate()
-	box.dialogue = dialogue
-	box.letters_per_second = speed
-	box.price_format = "{price} gold"
-	box.portraits = {"Ida": PlaceholderTexture2D.new(), "cross": PlaceholderTexture2D.new()}
-	root.add_child(box)
-	dialogue.start()
-	await frames()
-
-
-func part(part_name: String) -> Node:
-	return box.get_node("%" + part_name)
-
-
-func shown_line() -> String:
-	return part("Text").get_parsed_text() if part("Text").is_visible_in_tree() else ""
-
-
-func middle_of_choice(index: int) -> Vector2:
-	return part("Choices").get_child(index).get_global_rect().get_center()
 
 
 func test_a_line_has_its_name_and_portrait_and_is_never_bbcode() -> void:

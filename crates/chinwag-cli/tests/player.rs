@@ -386,3 +386,13 @@ extern wares: list of text = list(\"rope\", \"oil\")
     stall.ends_with("/load\n/vars wares\n", "wares = list(\"salt, fine\", \"oil\")\n");
     stall.ends_with("/load\n2\n", "> Buy oil. [#price: 9]\nOne oil.\n(the talk ends)\n");
 }
+
+#[test]
+fn a_timed_menu_waits_and_tells_what_a_clock_would_do() {
+    let project = Project::of(
+        "menu [#timeout: 2.5]\n* Hide. [needs false] [#default]\n* Run.\n* Freeze. [#default]\n",
+    );
+    let shown = "[#timeout: 2.5] (in a game, choice 3 is taken after 2.5 seconds)\n  \
+        1. Hide. [#default] (disabled)\n  2. Run.\n  3. Freeze. [#default]\n";
+    assert_eq!(project.transcript(""), shown);
+}

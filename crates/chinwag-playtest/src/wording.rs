@@ -1,7 +1,7 @@
 //! How plays and searches are put into words.
 
 use chinwag::view::Type;
-use chinwag::{Call, Data, Value};
+use chinwag::{Call, Choice, Data, Menu, Value};
 use chinwag_project::Statement;
 use chinwag_verify::{FindingKind, LineVerdict, Verdict};
 
@@ -16,6 +16,15 @@ pub fn data(data: Data) -> Option<String> {
     };
     let shown = data.iter().filter(|(key, _)| *key != "voice");
     Some(shown.map(spell).collect::<Vec<_>>().join(" ")).filter(|tags| !tags.is_empty())
+}
+
+/// What a player's clock would do with a menu, if it would run. A playtest has none.
+pub fn timeout(menu: Menu) -> Option<String> {
+    let seconds = menu.data().get("timeout").filter(|it| it.as_float() > Some(0.0))?;
+    let is_default = |it: Choice| it.enabled() && it.data().get("default") == Some(true.into());
+    let number = menu.choices().position(is_default)? + 1;
+    let unit = if seconds.as_float() == Some(1.0) { "second" } else { "seconds" };
+    Some(format!("in a game, choice {number} is taken after {seconds} {unit}"))
 }
 
 /// A call as a plain question: `has_item("key")` is "Has item key?"

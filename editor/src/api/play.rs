@@ -68,7 +68,8 @@ shared! {
         /// No talk is open.
         Idle,
         Next,
-        Menu { choices: Vec<Offered> },
+        /// `timeout` tells what a clock would do.
+        Menu { choices: Vec<Offered>, timeout: Option<String> },
         /// The host must answer, with one of `options` if there are any.
         Answer {
             call: String,

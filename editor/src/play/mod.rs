@@ -273,7 +273,7 @@ fn prompt(play: &Playtest<Entries>) -> Prompt {
                 words: words(&it, &play.transcript.languages),
                 enabled: it.enabled(),
             });
-            Prompt::Menu { choices: choices.collect() }
+            Prompt::Menu { choices: choices.collect(), timeout: wording::timeout(menu) }
         }
         Some(Event::Command(call) | Event::Query(call)) if call.returns().is_some() => {
             Prompt::Answer {

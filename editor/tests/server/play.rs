@@ -310,3 +310,14 @@ temp n = 1
         assert_eq!(shown[usize::from(is_earlier)], first, "{id}");
     }
 }
+
+#[test]
+fn a_timed_menu_tells_what_a_clock_would_do() {
+    let script =
+        "global calm = true\nmenu [#timeout: 5]\n* Run.\n* Freeze. [needs calm] [#default]\n";
+    let editor = started(&[("inn.wag", script)]);
+    let told = "in a game, choice 2 is taken after 5 seconds";
+    assert_eq!(editor.playing()["prompt"]["timeout"], told);
+    editor.set("calm", "false");
+    assert_eq!(editor.playing()["prompt"]["timeout"], Value::Null);
+}

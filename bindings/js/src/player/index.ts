@@ -2,9 +2,10 @@
 
 import type { Story } from "../index.js";
 import { AnswerList } from "./answer-list.js";
+import { Clock } from "./clock.js";
 import { button, make } from "./dom.js";
 import type { Entry } from "./entry.js";
-import { ignoreDoubleClicks, listenToKeys } from "./input.js";
+import { ignoreDoubleClicks, ignoreLatePicks, listenToKeys } from "./input.js";
 import { nameOf, nearest, writingOf } from "./languages.js";
 import { Phrasebook, type PhrasebookOptions } from "./phrasebook.js";
 import { Bookmark } from "./place.js";
@@ -27,6 +28,8 @@ export interface PlayerOptions extends ReadingOptions, PhrasebookOptions, VoiceO
 
 /** Plays a story inside an element. The story and languages must outlive it. */
 export class Player {
+  /** Holds the clock of a timed menu, as while the game is paused. */
+  isPaused = false;
   readonly #options: PlayerOptions;
   readonly #reading: Reading;
   readonly #modules: readonly string[];
@@ -50,6 +53,13 @@ export class Player {
   readonly #languages = make("select", { onchange: () => this.#changeLanguage() });
   readonly #workings = make("input", { type: "checkbox", onchange: () => this.#redraw() });
   readonly #workingsLabel = make("span");
+  readonly #untimed = make("input", { type: "checkbox", onchange: () => this.#toggleClock() });
+  readonly #untimedLabel = make("label");
+  readonly #clock = new Clock(this.#prompt, {
+    isHeld: () => this.#isHeld(),
+    isSpeaking: () => this.#voices.isSounding,
+    take: (index) => this.#takeDefault(index),
+  });
   // A click anywhere in it takes the focus, and so the keys.
   readonly #root = make("section", { className: "chinwag", tabIndex: -1 });
   readonly #listening = new AbortController();
@@ -73,6 +83,7 @@ export class Player {
     this.#languages.hidden = this.#tags.length < 2;
     Object.assign(this.#mute, { className: "chinwag-mute", hidden: !options.recording });
     this.#workings.checked = options.workings ?? false;
+    this.#untimedLabel.append(this.#untimed, "");
     this.#root.append(
       title ? make("h1", { dir: "auto" }, title) : "",
       make("header", {}, this.#mute, this.#languages, this.#back, this.#restart),
@@ -83,6 +94,7 @@ export class Player {
         "footer",
         { className: "chinwag-footer" },
         this.#answers.element,
+        this.#untimedLabel,
         make("label", {}, this.#workings, this.#workingsLabel),
       ),
     );
@@ -103,6 +115,7 @@ export class Player {
   /** Takes the player off the page, and frees its session. */
   dispose(): void {
     this.#listening.abort();
+    this.#clock.dispose();
     this.#voices.stop();
     this.#root.remove();
     this.#reading.dispose();
@@ -134,6 +147,28 @@ export class Player {
     this.#mute.ariaPressed = String(isMuted);
   }
 
+  #toggleClock(): void {
+    const isUntimed = this.#untimed.checked;
+    this.#catchUp();
+    this.#untimed.checked = isUntimed;
+    this.#store();
+    this.#redraw();
+  }
+
+  #isHeld(): boolean {
+    const { open, hidden } = this.#answers.element;
+    const isCovered = document.querySelector("dialog:modal")?.contains(this.#root) === false;
+    return this.isPaused || (open && !hidden) || isCovered;
+  }
+
+  #takeDefault(index: number): void {
+    const focus = document.activeElement;
+    // The reader may be using another part of the page.
+    const isAttended = focus === document.body || this.#root.contains(focus);
+    ignoreLatePicks(this.#prompt);
+    this.#act(() => this.#reading.choose(index), isAttended);
+  }
+
   /** What was sounding stops, even if there is nothing new to hear. */
   #speak(entries: readonly Entry[]): void {
     this.#voices.play(this.#isMuted ? [] : entries);
@@ -158,7 +193,7 @@ export class Player {
     }
   }
 
-  #act(change: () => void): void {
+  #act(change: () => void, takesFocus = true): void {
     // The move was meant for a place that another tab has left.
     if (this.#catchUp()) return;
     const isInAnswers = this.#answers.element.contains(document.activeElement);
@@ -169,6 +204,7 @@ export class Player {
     this.#store();
     const firstNew = this.#transcript.show(this.#draw());
     this.#speak(this.#reading.entries.filter((entry) => !old.has(entry)));
+    if (!takesFocus) return;
     if (isInAnswers && this.#answers.element.contains(document.activeElement)) return;
     // The control that had the focus is gone. A held Enter must not pick from the next menu.
     const field = this.#prompt.querySelector<HTMLElement>("input, textarea");
@@ -198,6 +234,9 @@ export class Player {
     Object.assign(this.#root, writingOf(reading.language));
     this.#prompt.ariaLabel = book.word("turn");
     this.#prompt.replaceChildren(...drawPrompt(scene, this.#modules));
+    this.#clock.show(scene, !this.#untimed.checked);
+    this.#untimedLabel.hidden = !this.#clock.isNeeded;
+    this.#untimedLabel.lastChild?.replaceWith(book.say("untimed"));
     Object.assign(this.#languages, { value: reading.language, ariaLabel: book.word("language") });
     this.#back.replaceChildren(book.say("back"));
     // Unlike `disabled`, this leaves it the focus.
@@ -219,7 +258,11 @@ export class Player {
     // A place that could not be read is left for whatever can, until the reader plays on.
     if (!this.#bookmark || this.#notice === "unread") return;
     const { edition } = this.#options;
-    const picked = { language: this.#pickedLanguage, isMuted: this.#isMuted };
+    const picked = {
+      language: this.#pickedLanguage,
+      isMuted: this.#isMuted,
+      isUntimed: this.#untimed.checked,
+    };
     const isKept = this.#isOfOtherEdition
       ? this.#bookmark.amend({ ...picked, told: edition })
       : this.#bookmark.write({ ...this.#reading.place, ...picked, edition });
@@ -243,6 +286,7 @@ export class Player {
       if (!place) return false;
       this.#pickedLanguage = place.language;
       this.#isMuted = place.isMuted ?? false;
+      this.#untimed.checked = place.isUntimed ?? false;
       reading.language = this.#language();
       reading.restore(place, edition !== undefined && edition === place.edition);
       const isNewDraft = edition !== undefined && edition !== place.edition;

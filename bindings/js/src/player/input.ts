@@ -4,6 +4,8 @@
 const DIGIT_WAIT = 1000;
 /** How long after a pick a second click or tap is taken to be part of it. */
 const DOUBLE_CLICK_WAIT = 400;
+/** How long after a timeout a pick is taken to be meant for the menu that has gone. */
+const LATE_PICK_WAIT = 500;
 
 /** A number picks, and Enter goes on. `goOn` says whether it could. */
 export function listenToKeys(
@@ -65,4 +67,12 @@ export function ignoreDoubleClicks(root: HTMLElement, prompt: HTMLElement): void
   prompt.addEventListener("click", click, { capture: true });
   // It would select a word.
   root.addEventListener("mousedown", (event) => isSettling() && event.preventDefault());
+}
+
+/** A pick that just misses a timed menu would land on whatever has taken its place. */
+export function ignoreLatePicks(prompt: HTMLElement): void {
+  const listening = new AbortController();
+  const ignore = (event: Event) => event.stopImmediatePropagation();
+  prompt.addEventListener("click", ignore, { capture: true, signal: listening.signal });
+  setTimeout(() => listening.abort(), LATE_PICK_WAIT);
 }

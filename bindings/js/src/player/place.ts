@@ -13,6 +13,7 @@ export interface Place {
   language: string | undefined;
   edition: string | undefined;
   isMuted?: boolean;
+  isUntimed?: boolean;
   /** Another edition that the reader has been told of, and has not played yet. */
   told?: string | undefined;
 }
@@ -74,7 +75,7 @@ export class Bookmark {
   }
 
   /** Changes only this much of the place that was last read. */
-  amend(change: Pick<Place, "language" | "isMuted" | "told">): boolean {
+  amend(change: Pick<Place, "language" | "isMuted" | "isUntimed" | "told">): boolean {
     return this.#set({ ...JSON.parse(this.#seen ?? ""), ...change });
   }
 

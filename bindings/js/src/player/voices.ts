@@ -27,6 +27,10 @@ export class Voices {
     };
   }
 
+  get isSounding(): boolean {
+    return this.#queue.length > 0;
+  }
+
   /** Stops what is sounding, and plays those of the entries that have a recording. */
   play(entries: readonly Entry[]): void {
     this.#show(false);

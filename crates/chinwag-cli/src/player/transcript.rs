@@ -39,7 +39,8 @@ impl Transcript for Paragraphs {
             Happening::Line(line) => self.palette.line(line),
             Happening::Menu { menu, .. } => {
                 let Some(data) = wording::data(menu.data()) else { return };
-                Text::dim(&data)
+                let timeout = wording::timeout(menu).map(|it| format!(" ({it})"));
+                Text::dim(&(data + &timeout.unwrap_or_default()))
             }
             Happening::Picked(choice) => {
                 echo(&look::passage(Text::default(), &choice, ContentStyle::new()))

@@ -239,3 +239,52 @@ fn what_another_file_reads_is_used_and_a_row_with_for_may_not_leave() {
     let found = warnings(&[("g/rules.wag", rules), ("g/a.wag", script)], "g");
     assert_eq!(found, ["rules.wag:2 no script uses `idle`"]);
 }
+
+#[test]
+fn a_timed_menu_whose_clock_would_not_run() {
+    let script = "\
+menu [#timeout: 5]\n* A.\n* B.
+menu [#timeout: 5]\n* A.
+menu [#timeout: 5s]\n* A. [#default]
+menu [#timeout: 0]\n* A. [#default]
+menu [#timeout: 5]\n* A. [#default]\n* B. [#default]
+menu [#timeout: 5]\n* A.\n* B. [fallback] [#default]
+menu\n* A. [#default] [#timeout: 5]
+";
+    let expected = [
+        "a.wag:1 this menu has a `[#timeout]` but no `[#default]`, so its clock does not run",
+        "a.wag:4 this menu has a `[#timeout]` but no `[#default]`, so its clock does not run",
+        "a.wag:6 this `[#timeout]` is not a number above 0, so the clock does not run",
+        "a.wag:8 this `[#timeout]` is not a number above 0, so the clock does not run",
+        "a.wag:12 this `[#default]` is never taken, since another comes first",
+        "a.wag:15 this `[#default]` is never taken, since a fallback is hidden here",
+        "a.wag:17 a `[#timeout]` on a choice starts no clock",
+    ];
+    assert_eq!(of_script(script), expected);
+}
+
+#[test]
+fn timed_menus_that_are_sound() {
+    let script = "\
+query brave() -> bool\nquery patience() -> int
+menu [#timeout: 2.5]\n* A.\n* B. [#default]
+menu [#timeout: {patience()}]\n* A. [#default: {brave()}]\n* B. [#default]
+menu [#timeout: 5]\n* A. [if brave()] [#default]\n* B. [needs brave()] [#default]\n* C. [#default]
+menu [#timeout: 5] [once]\n* A. [#default]\n* B. [#default]\n* C. [fallback] [#default]
+menu [#timeout: 5]\npick random\n  * A. [#default]\n  * B. [#default]
+menu [#timeout: 5]\n* A. [#default: false]
+menu [#timeout: slow]\n* A.
+menu [#timeout: 5]\n* A.\noffer silence
+== silence\n* Say nothing. [#default]
+";
+    assert_eq!(of_script(script), NONE);
+}
+
+#[test]
+fn a_game_with_a_clock_of_its_own_is_told_once() {
+    let warnings = of_script(&"menu [#timeout: 5]\n* A.\n".repeat(3));
+    assert!(
+        matches!(&warnings[..], [only] if only.starts_with("a.wag:1 this menu")),
+        "{warnings:?}"
+    );
+}

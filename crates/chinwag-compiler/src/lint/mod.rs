@@ -5,6 +5,7 @@
 mod mentions;
 mod menus;
 mod speakers;
+mod timeouts;
 mod untranslatable;
 mod values;
 
@@ -35,9 +36,11 @@ impl Compiler {
         let mentions = Mentions::of(story, host);
         let mut warnings = speakers::slips(&mentions, script_of);
         let (mut globals, mut dice) = (rustc_hash::FxHashSet::default(), values::Dice::default());
+        let mut timeouts = timeouts::Timeouts::default();
         for module in story.linked().shared_copies() {
             let Some(script) = script_of(module) else { continue };
             warnings.extend(menus::split(module, script));
+            timeouts.look_at(module, script);
             warnings.extend(values::idle_braces(script));
             warnings.extend(declarations(module).filter_map(|it| dice.warning(it, script)));
             // A global that several modules declare is judged once.
@@ -45,6 +48,7 @@ impl Compiler {
                 .filter(|it| it.kind() != SymbolKind::Global || globals.insert(it.name()));
             warnings.extend(declarations.filter_map(|it| needless(it, script, &mentions)));
         }
+        warnings.extend(timeouts.warnings());
         let dead = |&exit: &At| dead_code(exit, script_of(exit.instance())?, &mentions);
         warnings.extend(mentions.exits.iter().filter_map(dead));
         crate::compiler::sort_by_place(&mut warnings);

@@ -500,7 +500,7 @@ undo: string | null, redo: string | null, };
 /**
  * What play is waiting for.
  */
-export type Prompt = { "kind": "idle" } | { "kind": "next" } | { "kind": "menu", choices: Array<Offered>, } | { "kind": "answer", call: string, question: string, wanted: string, options: Array<string>, standIn: string | null, };
+export type Prompt = { "kind": "idle" } | { "kind": "next" } | { "kind": "menu", choices: Array<Offered>, timeout: string | null, } | { "kind": "answer", call: string, question: string, wanted: string, options: Array<string>, standIn: string | null, };
 
 /**
  * Counters that go up as things change.

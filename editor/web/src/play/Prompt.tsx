@@ -45,18 +45,21 @@ export function Prompt({ state }: { state: PlayState }): ReactNode {
       );
     case "menu":
       return (
-        <ol className="prompt offered" aria-label="Choices">
-          {prompt.choices.map(({ id, words, enabled }, index) => (
-            <li key={id}>
-              <Step dir="auto" disabled={!enabled} action={{ kind: "choose", id }}>
-                <kbd aria-hidden>{index + 1}</kbd>
-                <span>
-                  <Spoken words={words} />
-                </span>
-              </Step>
-            </li>
-          ))}
-        </ol>
+        <>
+          <ol className="prompt offered" aria-label="Choices">
+            {prompt.choices.map(({ id, words, enabled }, index) => (
+              <li key={id}>
+                <Step dir="auto" disabled={!enabled} action={{ kind: "choose", id }}>
+                  <kbd aria-hidden>{index + 1}</kbd>
+                  <span>
+                    <Spoken words={words} />
+                  </span>
+                </Step>
+              </li>
+            ))}
+          </ol>
+          {prompt.timeout !== null && <p className="told-note">({prompt.timeout})</p>}
+        </>
       );
   }
 }

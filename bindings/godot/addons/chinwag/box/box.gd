@@ -4,13 +4,18 @@ extends PanelContainer
 
 ## The whole line is now visible.
 signal typed
+## A timed menu has run out, and its default is about to be taken.
+signal timed_out
 
 const ChoiceRow := preload("choice_row.gd")
+const Clock := preload("clock.gd")
 const VOICE_EXTENSIONS: PackedStringArray = ["ogg", "wav", "mp3"]
 ## For a `<pause/>` that gives no time.
 const DEFAULT_PAUSE := 0.5
 ## The share of the screen's height past which choices scroll.
 const TALLEST_MENU := 0.5
+## How long after a timeout a key or click is taken to be meant for the menu that has gone.
+const LATE_PICK_WAIT := 0.5
 
 @export var dialogue: ChinwagDialogue:
 	set(value):
@@ -23,6 +28,8 @@ const TALLEST_MENU := 0.5
 @export var portraits: Dictionary[String, Texture2D] = {}
 ## With 0, lines appear at once.
 @export var letters_per_second := 50.0
+## Multiplies a menu's `[#timeout]`. With 0, no clock runs.
+@export var timeout_scale := 1.0
 ## How a choice's `[#price: 4]` is shown.
 @export var price_format := "{price}"
 ## Holds `KEY.ogg`, `.wav` or `.mp3` for each voice key, and other languages' as `de/KEY.ogg`.
@@ -35,6 +42,9 @@ var _lead_in_moment: ChinwagSnapshot
 var _rows: Array[ChoiceRow] = []
 var _pauses: Dictionary[int, float] = {}
 var _time_in_hand := 0.0
+var _clock: Clock
+var _default := -1
+var _deaf_for := 0.0
 
 @onready var _portrait: TextureRect = %Portrait
 @onready var _name: Label = %Name
@@ -54,12 +64,16 @@ func _enter_tree() -> void:
 
 func _ready() -> void:
 	_choices.minimum_size_changed.connect(_fit_choices)
+	_clock = Clock.new()
+	_clock.ran_out.connect(_take_default)
+	_text.add_sibling(_clock)
 	_catch_up()
 
 
 func _process(delta: float) -> void:
 	if visible and not is_instance_valid(dialogue):
 		_close()
+	_deaf_for = maxf(_deaf_for - delta, 0.0)
 	if not is_typing():
 		return
 	_time_in_hand += delta
@@ -89,12 +103,13 @@ func _unhandled_input(event: InputEvent) -> void:
 	var is_accept := is_pad or event.is_action("ui_accept")
 	if _line and (is_click or is_accept):
 		accept_event()
-		proceed()
+		if not _deaf_for:
+			proceed()
 	elif _rows and (number > 0 or is_accept):
 		accept_event()
 		for index: int in _rows.size():
 			if index + 1 == number or (is_accept and _rows[index].button.has_focus()):
-				_choose(index)
+				_pick(index)
 				break
 
 
@@ -193,7 +208,7 @@ func _show_menu(menu: ChinwagMenu) -> void:
 	for choice: ChinwagChoice in menu.choices:
 		var price := price_format.format(choice.data) if choice.data.has("price") else ""
 		var row := ChoiceRow.new(_rows.size() + 1, choice, price)
-		row.button.pressed.connect(_choose.bind(_rows.size()))
+		row.button.pressed.connect(_pick.bind(_rows.size()))
 		_rows.append(row)
 		_choices.add_child(row)
 		if choice.enabled:
@@ -205,6 +220,10 @@ func _show_menu(menu: ChinwagMenu) -> void:
 	_scroll.scroll_vertical = 0
 	if buttons:
 		buttons[0].grab_focus()
+	_default = Clock.default_of(menu)
+	if _default >= 0 and timeout_scale > 0.0:
+		_rows[_default].button.grab_focus()
+		_clock.start(menu.data.timeout * timeout_scale)
 
 
 func _draw_lead_in() -> void:
@@ -218,6 +237,23 @@ func _draw_lead_in() -> void:
 func _forget_lead_in() -> void:
 	_lead_in = null
 	_lead_in_moment = null
+
+
+func _take_default() -> void:
+	# The game may have chosen by itself, and be in a command.
+	if not is_instance_valid(dialogue) or dialogue.session.waiting(talk) is not ChinwagMenu:
+		return
+	var row := _rows[_default]
+	_deaf_for = LATE_PICK_WAIT
+	timed_out.emit()
+	# A listener may have moved the talk on.
+	if row in _rows:
+		_choose(_default)
+
+
+func _pick(index: int) -> void:
+	if not _deaf_for:
+		_choose(index)
 
 
 func _choose(index: int) -> void:
@@ -293,6 +329,7 @@ func _clear_choices() -> void:
 		row.hide()
 		row.queue_free()
 	_rows.clear()
+	_clock.hide()
 	_scroll.hide()
 
 
