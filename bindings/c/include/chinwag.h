@@ -41,7 +41,7 @@ typedef enum ChinwagStatus {
 typedef enum ChinwagKind {
   // From `chinwag_waiting` alone: there is nothing to show again, so call `chinwag_next`.
   CHINWAG_NOTHING = 0,
-  // Show `text`, then call `chinwag_next`.
+  // Show `text`, then call `chinwag_next`. `chinwag_details` tells if it `continues` a line.
   CHINWAG_LINE = 1,
   // Show `choices`, then call `chinwag_choose`.
   CHINWAG_MENU = 2,
@@ -134,6 +134,8 @@ typedef struct ChinwagDetails {
   struct ChinwagTexts variants;
   // What a choice with `[for]` stands for, or else `CHINWAG_NONE`.
   struct ChinwagValue item;
+  // Whether a line is a piece to add to the one that was said last, whose speaker it has.
+  bool continues;
 } ChinwagDetails;
 
 // A line that may be delivered soon.

@@ -50,6 +50,8 @@ pub struct ChinwagDetails {
     variants: ChinwagTexts,
     /// What a choice with `[for]` stands for, or else `CHINWAG_NONE`.
     item: ChinwagValue,
+    /// Whether a line is a piece to add to the one that was said last, whose speaker it has.
+    continues: bool,
 }
 
 /// A line that may be delivered soon.
@@ -83,6 +85,7 @@ impl ChinwagDetails {
             markup_count: 0,
             variants: arena.texts(None::<&str>),
             item: ChinwagValue::NONE,
+            continues: false,
         }
     }
 
@@ -125,6 +128,7 @@ pub extern "C" fn chinwag_details(
         Ok(owned(|arena| match event {
             Event::Line(line) => ChinwagDetails {
                 voice: arena.text(&*line.voice()),
+                continues: line.continues(),
                 ..ChinwagDetails::of_passage(arena, &line, units)
             },
             Event::Menu(menu) => ChinwagDetails::of_data(arena, Some(menu.data())),

@@ -13,7 +13,7 @@ use crate::value::{ChinwagText, ChinwagValue, Store};
 pub enum ChinwagKind {
     /// From `chinwag_waiting` alone: there is nothing to show again, so call `chinwag_next`.
     ChinwagNothing = 0,
-    /// Show `text`, then call `chinwag_next`.
+    /// Show `text`, then call `chinwag_next`. `chinwag_details` tells if it `continues` a line.
     ChinwagLine = 1,
     /// Show `choices`, then call `chinwag_choose`.
     ChinwagMenu = 2,

@@ -90,6 +90,7 @@ static void print_event(const ChinwagSession *session, const char *talk, const C
     case CHINWAG_LINE:
       printf("line %.*s|%.*s\n  voice %s\n", CHINWAG_PRINT(or_dash(event->speaker)),
              CHINWAG_PRINT(or_dash(event->character)), details->voice.ptr);
+      if (details->continues) puts("  continues");
       print_passage(event->text, details);
       break;
     case CHINWAG_MENU:

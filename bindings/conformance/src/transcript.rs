@@ -38,6 +38,9 @@ pub fn print_event(event: Option<Event>) {
             let (speaker, character) = (line.speaker(), line.character());
             println!("line {}|{}", speaker.unwrap_or("-"), character.unwrap_or("-"));
             println!("  voice {}", line.voice());
+            if line.continues() {
+                println!("  continues");
+            }
             print_passage(&line);
         }
         Some(Event::Menu(menu)) => {

@@ -19,6 +19,7 @@ internal sealed unsafe class Details(RawDetails raw)
     public Markup[] Markup { get; } = Results.List(raw.Markup, raw.MarkupCount, tag => new Markup(tag));
     public string[] Variants { get; } = raw.Variants.Read();
     public Value Item { get; } = raw.Item.Read();
+    public bool Continues { get; } = raw.Continues != 0;
 }
 
 /// <summary>A tag in a text, such as <c>&lt;wave speed=2&gt;</c>. Its range counts <c>char</c>s, as <c>Substring</c> does.</summary>

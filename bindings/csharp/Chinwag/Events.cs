@@ -5,7 +5,7 @@ namespace Chinwag;
 
 /// <summary>
 /// A <see cref="Line"/>, <see cref="Menu"/>, <see cref="Command"/>, <see cref="Query"/> or <see cref="End"/>.
-/// Ids, voice keys, data, markup, items and variants are fetched when one is first read. That must be before the
+/// Ids, voice keys, data, markup, items, variants and <see cref="Line.Continues"/> are fetched when one is first read. That must be before the
 /// talk moves on, or else after <see cref="Keep"/>. All else can be read at any time.
 /// </summary>
 public abstract class TalkEvent
@@ -60,6 +60,9 @@ public sealed class Line : TalkEvent, IPassage
 
     /// <summary>The key of the line's recording.</summary>
     public string Voice => Details.Voice;
+
+    /// <summary>Whether it is a piece to add to the line that was said last, whose speaker it has.</summary>
+    public bool Continues => Details.Continues;
 
     /// <inheritdoc/>
     public string Text { get; }

@@ -46,6 +46,7 @@ internal static class Transcript
         {
             case Line line:
                 WriteLine($"line {line.Speaker ?? "-"}|{line.Character ?? "-"}\n  voice {line.Voice}");
+                if (line.Continues) WriteLine("  continues");
                 PrintPassage(line);
                 break;
             case Menu menu:

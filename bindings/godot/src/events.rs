@@ -18,6 +18,9 @@ pub struct ChinwagLine {
     character: GString,
     #[var]
     voice: GString,
+    /// Whether it is a piece to add to the line that was said last.
+    #[var]
+    continues: bool,
     #[var]
     module: GString,
     #[var]
@@ -110,6 +113,7 @@ pub fn object(talk: GString, event: Event) -> Gd<RefCounted> {
             speaker: line.speaker().unwrap_or_default().into(),
             character: line.character().unwrap_or_default().into(),
             voice: line.voice().as_str().into(),
+            continues: line.continues(),
             module: line.module().into(),
             id: line.id().into(),
             data: data(line.data()),

@@ -5,6 +5,7 @@
 
 mod compiler;
 mod events;
+mod pieces;
 mod session;
 mod values;
 

@@ -4,6 +4,7 @@ use chinwag::{Cast, Error, Language, Mod, Package, Save, Session, Story, Value, 
 use godot::prelude::*;
 
 use crate::events::object;
+use crate::pieces::is_continued;
 use crate::values::{bytes, data, strings, table, value, variant};
 
 /// A method that fails gives false, null or nothing, and leaves the cause in `error`.
@@ -85,6 +86,13 @@ impl ChinwagSession {
         past.roll_back(&snapshot.bind().session).ok()?;
         let event = past.talk(&talk.to_string())?.waiting()?;
         Some(object(talk, event))
+    }
+
+    /// Whether the talk is at a line, and a piece of it comes next whatever the game answers.
+    #[func]
+    fn is_continued(&self, talk: String) -> bool {
+        let session = self.session.as_ref();
+        session.and_then(|it| Some(is_continued(it.world(), it.talk(&talk)?))).unwrap_or_default()
     }
 
     #[func]

@@ -195,6 +195,8 @@ func _print_event(event: RefCounted) -> void:
 	if event is ChinwagLine:
 		print("line ", _or_dash(event.speaker), "|", _or_dash(event.character))
 		print("  voice ", event.voice)
+		if event.continues:
+			print("  continues")
 		_print_passage(event)
 	elif event is ChinwagMenu:
 		print("menu")

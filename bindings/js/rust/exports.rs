@@ -64,6 +64,7 @@ struct Joined {
 const HAS_DETAILS: usize = 1;
 const IS_SPOKEN: usize = 2;
 const IS_ENABLED: usize = 4;
+const CONTINUES: usize = 8;
 
 thread_local! {
     static JOINED: RefCell<Joined> = RefCell::default();
@@ -90,7 +91,8 @@ impl Joined {
 
     fn line(&mut self, line: Line) {
         let character = line.character();
-        let statement = self.passage(&line, if character.is_some() { IS_SPOKEN } else { 0 });
+        let flags = if character.is_some() { IS_SPOKEN } else { 0 };
+        let statement = self.passage(&line, flags | if line.continues() { CONTINUES } else { 0 });
         if line.is_plain() {
             statement.write_voice(character.into_iter(), &mut self.text);
             self.ends.push(self.text.len());

@@ -42,6 +42,8 @@ export interface Line extends Passage {
   readonly character: string | undefined;
   /** The key of the line's recording. */
   readonly voice: string;
+  /** Whether it is a piece to add to the line that was said last, whose speaker it has. */
+  readonly continues: boolean;
 }
 
 export interface Choice extends Passage {

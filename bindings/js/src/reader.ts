@@ -5,7 +5,7 @@ import type { Call, Choice, Line, Markup, Menu, TalkEvent, Value } from "./event
 import * as c from "./layout.js";
 import { type Memory, NO_DATA } from "./memory.js";
 
-const [HAS_DETAILS, IS_SPOKEN, IS_ENABLED] = [1, 2, 4];
+const [HAS_DETAILS, IS_SPOKEN, IS_ENABLED, CONTINUES] = [1, 2, 4, 8];
 const NO_MARKUP = Object.freeze<Markup[]>([]);
 
 type Extras = Pick<Line, "data" | "markup">;
@@ -62,6 +62,7 @@ function readLine(memory: Memory, session: Ptr, talk: Ptr): Line {
     module: whole.slice(words[at + 1], words[at + 2]),
     id: whole.slice(words[at + 2], words[at + 3]),
     voice: whole.slice(words[at + 3], words[at + 4]),
+    continues: (flags & CONTINUES) !== 0,
   };
   if (flags & HAS_DETAILS) Object.assign(line, extras(memory, details(memory, session, talk)));
   return line;

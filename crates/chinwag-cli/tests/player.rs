@@ -396,3 +396,23 @@ fn a_timed_menu_waits_and_tells_what_a_clock_would_do() {
         1. Hide. [#default] (disabled)\n  2. Run.\n  3. Freeze. [#default]\n";
     assert_eq!(project.transcript(""), shown);
 }
+
+const BOAT: &str = "\
+query chased() -> bool = true
+Oda (whispering): We ran
++ from the <b>dog</b> [if chased()] [#fast]
++, and missed it.
+* Oh [say]
+* Shrug.
++, well.
+";
+
+#[test]
+fn pieces_are_added_to_their_line() {
+    let project = Project::of(BOAT);
+    let line = "Oda: We ran from the dog, and missed it. [#direction: whispering] [#fast]\n";
+    let opening = format!("{line}(ask chased() -> true)\n  1. Oh\n  2. Shrug.\n");
+    assert_eq!(project.transcript("1\n"), format!("{opening}> Oh, well.\n(the talk ends)\n"));
+    project.ends_with("2\n", "> Shrug.\nOda: …, well.\n(the talk ends)\n");
+    project.ends_with("2\n/back\n", &format!("(back)\n{line}  1. Oh\n  2. Shrug.\n"));
+}

@@ -12,8 +12,9 @@ pub struct Moment {
     pub game: Box<dyn StandIn>,
     pub answers: Answers,
     pub talk: Option<Talk>,
-    /// The talk at the line that led straight to the open menu. The two are shown again together.
-    pub(crate) lead_in: Option<Talk>,
+    /// The talk at each line or piece that led straight to the menu or piece on show. They are all
+    /// shown again together.
+    pub(crate) lead_in: Vec<Talk>,
     /// Play just before the line on show, from which to find that line again if it loses its id.
     pub(crate) approach: Option<(World, Talk)>,
     pub(crate) asking: Option<Asking>,
@@ -40,6 +41,18 @@ pub(crate) struct Asking {
     pub settled: usize,
     /// How many have been answered.
     pub count: usize,
+    /// How much of the lead-in came before it.
+    pub led_in: usize,
+}
+
+/// What comes after a line.
+#[derive(PartialEq)]
+pub(crate) enum Sequel {
+    /// A menu or a piece of the line, with no command sent and no variable changed on the way.
+    Joined,
+    /// A piece of the line, after a variable has changed.
+    Piece,
+    Other,
 }
 
 /// What a reload leaves to be done.
@@ -59,7 +72,7 @@ impl Moment {
             asking: None,
             asked: None,
             faulted: None,
-            lead_in: None,
+            lead_in: Vec::new(),
             approach: None,
             at: String::new(),
             commands_sent: 0,
@@ -74,7 +87,7 @@ impl Moment {
         let mut game = for_story(world.story());
         game.restore(&world)?;
         (self.world, self.game, self.answers, self.asking) = (world, game, answers, None);
-        (self.talk, self.lead_in, self.approach) = (None, None, None);
+        (self.talk, self.lead_in, self.approach) = (None, Vec::new(), None);
         (self.asked, self.faulted) = (None, None);
         Ok(())
     }
@@ -94,12 +107,11 @@ impl Moment {
             });
         }
         self.faulted = self.faulted.take().and_then(|talk| Some(moved(&self.world, &talk)?.1));
-        let line = self.lead_in.as_ref().or(self.talk.as_ref()).filter(|talk| is_at_line(talk));
-        let line =
-            line.map(|line| moved(&self.world, line).map(|moved| moved.1).filter(is_at_line));
-        let is_line_lost = matches!(line, Some(None));
-        let line = line.flatten();
-        self.lead_in = self.lead_in.take().and(line.clone());
+        let lines = self.lead_in.iter().chain(self.talk.iter().filter(|talk| is_at_line(talk)));
+        let lines = lines.map(|line| moved(&self.world, line).map(|it| it.1).filter(is_at_line));
+        let lines = Option::<Vec<_>>::from_iter(lines);
+        let (is_line_lost, line) = (lines.is_none(), lines.iter().flatten().next().cloned());
+        self.lead_in = lines.into_iter().flatten().take(self.lead_in.len()).collect();
 
         match self.approach.take().and_then(|(world, talk)| moved(&world, &talk)) {
             // An unstamped line is known by its words. No command lies between here and its approach.
@@ -108,6 +120,7 @@ impl Moment {
                     || line.is_some_and(|line| self.is_recast(&line, &world, &talk)) =>
             {
                 (self.world, self.talk, self.asking) = (world, Some(talk), None);
+                self.lead_in.clear();
                 Moved { notes, is_rewound: true }
             }
             approach => {
@@ -149,10 +162,15 @@ impl Moment {
         self.talk.as_ref().is_some_and(skips)
     }
 
-    /// Whether a menu comes next, with no command sent and no variable changed on the way. It is tried on copies.
-    pub(crate) fn leads_to_menu(&self, talk: &Talk) -> bool {
+    /// It is tried on copies.
+    pub(crate) fn sequel(&self, talk: &Talk) -> Sequel {
         let (mut later, mut ahead) = (self.world.clone(), talk.clone());
-        let next = ahead.next_with(&mut later, |query| self.answer_to(query));
-        matches!(next, Ok(Event::Menu(_))) && ahead.variables(&later) == talk.variables(&self.world)
+        let after_change = match ahead.next_with(&mut later, |query| self.answer_to(query)) {
+            Ok(Event::Menu(_)) => Sequel::Other,
+            Ok(Event::Line(line)) if line.continues() => Sequel::Piece,
+            _ => return Sequel::Other,
+        };
+        let is_unchanged = ahead.variables(&later) == talk.variables(&self.world);
+        if is_unchanged { Sequel::Joined } else { after_change }
     }
 }

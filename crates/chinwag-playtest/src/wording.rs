@@ -7,6 +7,9 @@ use chinwag_verify::{FindingKind, LineVerdict, Verdict};
 
 use crate::typed::as_typed;
 
+/// Stands before a piece of a line whose beginning is not on show with it.
+pub const ELLIPSIS: &str = "…";
+
 /// `[#key: value]` attributes as a script has them, if there are any. A voice key is only noise.
 pub fn data(data: Data) -> Option<String> {
     let spell = |(key, value)| match value {

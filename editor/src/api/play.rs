@@ -92,6 +92,8 @@ shared! {
     pub enum Entry {
         /// `voice` is the path of its recording, if the project has one.
         Line { speaker: Option<String>, words: Words, voice: Option<String> },
+        /// It is added to the line or pick before it, with nothing but calls between the two.
+        Piece { words: Words, voice: Option<String> },
         /// A `[say]` choice may have a recording.
         Picked { words: Words, voice: Option<String> },
         /// A command or query.

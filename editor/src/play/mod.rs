@@ -231,7 +231,10 @@ impl PlayPane {
         };
         let with_recording = |(entry, heard): &(Entry, Option<Voice>)| {
             let mut entry = entry.clone();
-            if let Entry::Line { voice, .. } | Entry::Picked { voice, .. } = &mut entry {
+            if let Entry::Line { voice, .. }
+            | Entry::Piece { voice, .. }
+            | Entry::Picked { voice, .. } = &mut entry
+            {
                 *voice = heard.as_ref().and_then(recording);
             }
             entry

@@ -5,11 +5,12 @@ use std::collections::HashSet;
 use chinwag::Line;
 use chinwag::view::At;
 use chinwag_playtest::typed::as_typed;
+use chinwag_playtest::wording::ELLIPSIS;
 use chinwag_playtest::{Answer, Happening, Transcript};
 
 use super::languages::Languages;
 use super::words::{key_of, words};
-use crate::api::Entry;
+use crate::api::{Entry, Piece};
 use crate::written::Written;
 
 /// How to find the recording of words as they were shown.
@@ -38,6 +39,19 @@ impl Entries {
         Voice { key: line.voice(), languages: self.languages.speaking(line.statement()) }
     }
 
+    fn entry_for(&self, line: Line) -> Entry {
+        let mut words = words(&line, &self.languages);
+        if line.continues() {
+            // All that is spoken has a voice key.
+            let before = self.all.iter().rfind(|it| !matches!(it.0, Entry::Call { .. }));
+            if before.is_some_and(|(_, voice)| voice.is_some()) {
+                return Entry::Piece { words, voice: None };
+            }
+            words.pieces.insert(0, Piece { text: ELLIPSIS.into(), tags: Vec::new() });
+        }
+        Entry::Line { speaker: line.speaker().map(str::to_owned), words, voice: None }
+    }
+
     fn stand_at(&mut self, statement: At) {
         self.current = Some(key_of(statement));
     }
@@ -51,9 +65,7 @@ impl Transcript for Entries {
             Happening::Line(line) => {
                 self.shown.insert(Written::of(line.statement()));
                 self.stand_at(line.statement());
-                let speaker = line.speaker().map(str::to_owned);
-                let entry =
-                    Entry::Line { speaker, words: words(&line, &self.languages), voice: None };
+                let entry = self.entry_for(line);
                 self.all.push((entry, Some(self.voice_of(line))));
             }
             Happening::Menu { menu, is_led_in } => {

@@ -139,6 +139,7 @@ fn told(state: &Value) -> Vec<String> {
     };
     let entry = |it: &Value| match (it["kind"].as_str().unwrap(), it["answer"].as_str()) {
         ("line", _) => words(it),
+        ("piece", _) => format!("+{}", words(it)),
         ("picked", _) => format!("> {}", words(it)),
         (_, Some(answer)) => format!("({} -> {answer})", it["text"].as_str().unwrap()),
         _ => format!("({})", it["text"].as_str().unwrap()),

@@ -321,3 +321,43 @@ fn a_timed_menu_tells_what_a_clock_would_do() {
     editor.set("calm", "false");
     assert_eq!(editor.playing()["prompt"]["timeout"], Value::Null);
 }
+
+const BOAT: &str = "\
+global chased = true
+query late() -> bool = true
+Oda: We ran [@ran]
++ from the dog [if chased] [@dog]
++, and missed it. [if late()] [@missed]
+Oda: So. [@so]
+";
+
+#[test]
+fn a_line_in_pieces_is_one_step() {
+    let editor = started(&[("inn.wag", BOAT)]);
+    let whole = ["We ran", "+ from the dog", "(ask late() -> true)", "+, and missed it."];
+    assert_eq!(told(&editor.playing()), whole);
+    assert_eq!(editor.press("next")[4..], ["So."]);
+    assert_eq!(editor.press("back"), ["We ran", "+ from the dog", "+, and missed it."]);
+}
+
+#[test]
+fn every_piece_on_show_follows_edits_values_and_answers() {
+    let editor = started(&[("inn.wag", BOAT)]);
+    let said =
+        |told: Vec<String>| String::from_iter(told.into_iter().filter(|it| !it.starts_with('(')));
+    editor.retype("inn.wag", &BOAT.replace("We ran [@ran]", "We fled [@ran]\n+ uphill"));
+    assert_eq!(said(told(&editor.playing())), "We fled+ uphill+ from the dog+, and missed it.");
+    assert_eq!(said(editor.set("chased", "false")), "We fled+ uphill+, and missed it.");
+    assert!(said(editor.set("late()", "false")).starts_with("We fled+ uphill"));
+    assert!(!said(told(&editor.playing())).contains("missed"));
+}
+
+#[test]
+fn a_piece_joins_a_spoken_choice_and_stands_apart_after_a_silent_one() {
+    let script = "Ida: I want\n* Tea. [@tea]\n* Ale [say] [@ale]\n+, please.\n";
+    let editor = started(&[("inn.wag", script)]);
+    let pick = |id: &str| told(&editor.play(json!({"kind": "choose", "id": id})));
+    assert_eq!(pick("inn@tea"), ["I want", "> Tea.", "…, please."]);
+    editor.press("back");
+    assert_eq!(pick("inn@ale"), ["I want", "> Ale", "+, please."]);
+}

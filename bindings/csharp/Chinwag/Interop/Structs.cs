@@ -127,6 +127,7 @@ internal unsafe struct RawDetails
     public nuint MarkupCount;
     public RawTexts Variants;
     public RawValue Item;
+    public byte Continues;
 }
 
 internal struct RawUpcomingLine

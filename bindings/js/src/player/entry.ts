@@ -11,6 +11,8 @@ export interface Entry extends Wording {
   kind: "line" | "choice" | "answer" | "end" | "fault" | "note" | "command" | "mark";
   speaker?: string | undefined;
   character?: string | undefined;
+  /** Whether it is a piece to add to the line that was said last. */
+  continues?: boolean | undefined;
   /** The statement that it shows, as `module@id`. */
   source?: string;
   /** Which of the choices of a `[for]` row it is. Items may repeat, and `nth` counts those before. */
@@ -32,9 +34,13 @@ export function plainEntry(kind: Entry["kind"], text = ""): Entry {
   return { kind, text, tags: [] };
 }
 
+export function isOfWorkings({ kind }: Entry): boolean {
+  return ["note", "command", "mark"].includes(kind);
+}
+
 /** The latest entries. The workings are counted apart, so that they do not crowd out the story. */
 export function latest(entries: readonly Entry[]): Entry[] {
-  const isWorkings = (it: Entry) => !it.isMove && ["note", "command", "mark"].includes(it.kind);
+  const isWorkings = (it: Entry) => !it.isMove && isOfWorkings(it);
   let [rows, workings] = [0, 0];
   const stays = (it: Entry) =>
     rows < MOST_ROWS && (isWorkings(it) ? ++workings <= MOST_ROWS : ++rows);

@@ -217,8 +217,9 @@ export class Reading {
         this.entries = this.entries.map((it) => (it === last ? { ...it, voice } : it));
         continue;
       }
+      const said = { speaker, character, continues: event.continues || undefined };
       const when = { moment: this.#moment(), language: this.language, voice };
-      this.entries.push({ kind: "line", speaker, character, source, ...wordingOf(event), ...when });
+      this.entries.push({ kind: "line", ...said, source, ...wordingOf(event), ...when });
       if (lines >= MOST_LINES_AT_ONCE) return;
     }
   }
@@ -275,7 +276,11 @@ export class Reading {
       shown.filter((it) => sourceOf(it) === entry.source)[nth] ??
       shown.filter((it) => entry.source?.endsWith(`@${it.id}`))[nth];
     if (!passage) return entry;
-    const speaking = { speaker: line?.speaker, character: line?.character };
+    const speaking = {
+      speaker: line?.speaker,
+      character: line?.character,
+      continues: line?.continues,
+    };
     const voice = line?.voice ?? entry.voice;
     return { ...entry, ...wordingOf(passage), ...speaking, voice, language: this.language };
   }

@@ -1,5 +1,5 @@
 import { make } from "./dom.js";
-import type { Entry } from "./entry.js";
+import { type Entry, isOfWorkings } from "./entry.js";
 import { writingOf } from "./languages.js";
 import { fromPlain } from "./moment.js";
 import type { Scene } from "./prompt.js";
@@ -14,21 +14,32 @@ export class Transcript {
   #rows = new Map<Entry, HTMLElement[]>();
   readonly #characters: string[] = [];
 
-  /** Returns the first row that is new. */
+  /** Returns the first row, or piece of one, that is new. */
   show(scene: Scene): HTMLElement | undefined {
-    const old = this.#rows;
-    const rowsOf = (entry: Entry) => old.get(entry) ?? this.#draw(entry, scene);
-    this.#rows = new Map(scene.reading.entries.map((entry) => [entry, rowsOf(entry)]));
-    for (const [entry, rows] of old) if (!this.#rows.has(entry)) for (const it of rows) it.remove();
+    const [old, { entries }] = [this.#rows, scene.reading];
+    const staying = new Set(entries);
+    for (const [entry, rows] of old) if (!staying.has(entry)) for (const it of rows) it.remove();
+    this.#rows = new Map();
     let first: HTMLElement | undefined;
     let previous: HTMLElement | undefined;
-    for (const [entry, rows] of this.#rows) {
-      if (!old.has(entry)) {
-        first ??= rows[0];
-        if (previous) previous.after(...rows);
-        else this.element.prepend(...rows);
+    /** The row that a piece would be added to. */
+    let said: HTMLElement | undefined;
+    for (const entry of entries) {
+      const line = entry.continues ? said : undefined;
+      let rows = old.get(entry);
+      // The beginning of a piece's line may have dropped out of the transcript.
+      if (!rows || rows.some((it) => it.parentElement !== (line ?? this.element))) {
+        for (const it of rows ?? []) it.remove();
+        rows = line ? [this.#addWords(line, entry, scene)] : this.#draw(entry, scene);
+        if (!old.has(entry)) first ??= rows[0];
+        if (!line && previous) previous.after(...rows);
+        else if (!line) this.element.prepend(...rows);
       }
+      this.#rows.set(entry, rows);
+      if (line) continue;
       previous = rows.at(-1) ?? previous;
+      if (entry.kind === "line" || entry.voice !== undefined) said = rows[0];
+      else if (!isOfWorkings(entry)) said = undefined;
     }
     return first;
   }
@@ -59,21 +70,30 @@ export class Transcript {
     return showsWorkings && text ? [...own, row("note", make("bdi", {}, text))] : own;
   }
 
-  #drawPassage(entry: Entry, { book, reading, voices }: Scene): HTMLElement {
+  #drawPassage(entry: Entry, scene: Scene): HTMLElement {
+    const { book } = scene;
     const writing = book.writingOf(entry.text, entry.language);
     const isNarration = entry.kind === "line" && entry.speaker === undefined;
     const className = `chinwag-${isNarration ? "narration" : entry.kind}`;
-    const text = make("span", writing, ...drawWording(entry));
     // A picked choice stays on the reader's side, whichever way its words run.
     const side = entry.kind === "line" ? writing : writingOf(book.language);
-    const row = make("p", { className, ...side }, text);
-    const listen = voices.button(entry, book.word("listen"), () => reading.entries);
-    if (listen) row.append(listen);
+    const row = make("p", { className, ...side }, entry.continues ? "…" : "");
+    this.#addWords(row, entry, scene);
     if (entry.speaker === undefined) return row;
     const character = entry.character ?? entry.speaker;
     if (!this.#characters.includes(character)) this.#characters.push(character);
     row.style.setProperty("--hue", String(35 + HUE_STEP * this.#characters.indexOf(character)));
     row.prepend(make("b", { className: "chinwag-speaker" }, entry.speaker), " ");
     return row;
+  }
+
+  /** Adds an entry's words to a row. One button, at the end, plays the recordings of them all. */
+  #addWords(row: HTMLElement, entry: Entry, { book, reading, voices }: Scene): HTMLElement {
+    const words = make("span", book.writingOf(entry.text, entry.language), ...drawWording(entry));
+    const shared = row.querySelector("button");
+    row.insertBefore(words, shared);
+    const listen = voices.button(entry, book.word("listen"), () => reading.entries, shared);
+    if (listen && !shared) row.append(listen);
+    return words;
   }
 }

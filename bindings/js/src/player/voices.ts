@@ -50,17 +50,27 @@ export class Voices {
     this.play([]);
   }
 
-  /** If the entry has a recording, a button that plays on from it to the reader's next move. */
-  button(entry: Entry, label: string, all: () => readonly Entry[]): HTMLElement | undefined {
+  /**
+   * If the entry has a recording, a button that plays on from it to the reader's next move. A piece
+   * of a line takes the `shared` one of an earlier piece, if there is one.
+   */
+  button(
+    entry: Entry,
+    label: string,
+    all: () => readonly Entry[],
+    shared: HTMLElement | null,
+  ): HTMLElement | undefined {
     if (!this.#addressOf(entry)) return undefined;
-    const element = button(() => {
-      if (this.#queue[0] === entry) return this.stop();
-      const later = all().slice(all().indexOf(entry) + 1);
-      const move = later.findIndex((it) => it.isMove);
-      this.play([entry, ...(move < 0 ? later : later.slice(0, move))]);
-    });
+    const element: HTMLElement =
+      shared ??
+      button(() => {
+        if (this.#soundingButton === element) return this.stop();
+        const later = all().slice(all().indexOf(entry) + 1);
+        const move = later.findIndex((it) => it.isMove);
+        this.play([entry, ...(move < 0 ? later : later.slice(0, move))]);
+      });
     this.#buttons.set(entry, element);
-    const ariaPressed = String(this.#queue[0] === entry);
+    const ariaPressed = String(this.#soundingButton === element);
     return Object.assign(element, { className: "chinwag-listen", title: label, ariaPressed });
   }
 
@@ -68,8 +78,12 @@ export class Voices {
     return voice && language ? this.#options.recording?.(voice, language) : undefined;
   }
 
+  get #soundingButton(): HTMLElement | undefined {
+    return this.#queue[0] && this.#buttons.get(this.#queue[0]);
+  }
+
   #show(isSounding: boolean): void {
-    const element = this.#queue[0] && this.#buttons.get(this.#queue[0]);
+    const element = this.#soundingButton;
     if (element) element.ariaPressed = String(isSounding);
   }
 }

@@ -57,6 +57,7 @@ export async function play(script, files) {
     if (event.type === "line") {
       print(`line ${event.speaker ?? "-"}|${event.character ?? "-"}`);
       print(`  voice ${event.voice}`);
+      if (event.continues) print("  continues");
       return printPassage(event);
     }
     if (event.type !== "menu") return printCall(event.type, event);

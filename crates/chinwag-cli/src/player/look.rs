@@ -1,6 +1,7 @@
 //! How lines, choices and values look.
 
 use std::collections::HashMap;
+use std::fmt::Display;
 
 use chinwag::{Line, Markup, Passage};
 use chinwag_playtest::wording::data;
@@ -30,21 +31,31 @@ impl Palette {
         Color::AnsiValue(SPEAKER_COLOURS[slot])
     }
 
-    pub fn line(&mut self, line: Line) -> Text {
+    /// What stands before the words of a line, and their style.
+    pub fn opening(&mut self, line: Line) -> (Text, ContentStyle) {
         let plain = ContentStyle::new();
         match line.character().zip(line.speaker()) {
             Some((character, name)) => {
                 let name =
                     Text::new(&format!("{name}:"), plain.with(self.colour(character)).bold());
-                passage(name.then(" ", plain), &line, plain)
+                (name.then(" ", plain), plain)
             }
-            None => passage(Text::default(), &line, plain.italic()),
+            None => (Text::default(), plain.italic()),
         }
     }
 }
 
-/// Appends the words of a line or choice in their markup, then its data.
-pub fn passage(mut text: Text, passage: &Passage, base: ContentStyle) -> Text {
+/// The words of a choice in their markup, then its data.
+pub fn choice(choice: &Passage) -> Text {
+    with_data(words(Text::default(), choice, ContentStyle::new()), data(choice.data()))
+}
+
+pub fn with_data(text: Text, data: impl IntoIterator<Item = impl Display>) -> Text {
+    data.into_iter().fold(text, |text, it| text.then(&format!(" {it}"), ContentStyle::new().dim()))
+}
+
+/// Appends the words of a line or choice in their markup.
+pub fn words(mut text: Text, passage: &Passage, base: ContentStyle) -> Text {
     let words = passage.text();
     let mut tags = passage.markup().filter(|tag| !tag.range.is_empty()).peekable();
     let mut open = vec![(words.len(), base)];
@@ -59,10 +70,7 @@ pub fn passage(mut text: Text, passage: &Passage, base: ContentStyle) -> Text {
             None => drop(open.pop()),
         }
     }
-    match data(passage.data()) {
-        Some(data) => text.then(&format!(" {data}"), ContentStyle::new().dim()),
-        None => text,
-    }
+    text
 }
 
 fn marked(mut style: ContentStyle, tag: &Markup) -> ContentStyle {

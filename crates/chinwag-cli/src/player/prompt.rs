@@ -44,7 +44,7 @@ impl Item {
 impl Prompt {
     pub fn menu(menu: Menu) -> Self {
         let item = |choice: chinwag::Choice| Item {
-            text: look::passage(Text::default(), &choice, ContentStyle::new()),
+            text: look::choice(&choice),
             enabled: choice.enabled(),
         };
         Self::Menu(menu.choices().map(item).collect())

@@ -79,7 +79,7 @@ impl Session {
 
     /// What has been added to the transcript since the last call.
     pub fn take_output(&mut self) -> Vec<Output> {
-        std::mem::take(&mut self.play.transcript.waiting)
+        self.play.transcript.take()
     }
 
     /// Carries out an action. One that is refused changes nothing. Quitting is up to the front end.

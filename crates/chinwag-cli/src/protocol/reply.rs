@@ -96,6 +96,7 @@ fn write_event<M: SerializeMap>(map: &mut M, event: &Event) -> Result<(), M::Err
             entries!(map, { "event": "line", "speaker": line.speaker() });
             write_passage(map, line)?;
             entries!(map, { "character": line.character(), "voice": line.voice() });
+            entries!(map, { "continues": line.continues() });
         }
         Event::Menu(menu) => entries!(map, {
             "event": "menu",

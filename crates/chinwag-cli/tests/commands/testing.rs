@@ -341,3 +341,28 @@ fn a_test_sets_and_expects_lists() {
         ran.tells(&["this `expect` row cannot be read"]);
     }
 }
+
+#[test]
+fn pieces_are_recorded_with_their_blanks() {
+    let script = "\
+Oda (softly): We ran
++ for <b>it</b>: fast [#out]
++, and{\" \"}
++{\"  \"}on
++{\" \"}
+";
+    let test = "\
+seed 1
+talk inn
+Oda: We ran [#direction: \"softly\"]
++ for <b>it</b>: fast [#out]
++, and\\u{20}
++  on
++\\u{20}
+end
+";
+    assert_eq!(record(&inn(script, test), "g --seed 1", ""), test);
+    for (old, new) in [("+ for", "+for"), ("+, and", "+ , and"), ("+ for", "Oda: {\" \"}for")] {
+        inn(&script.replace(old, new), test).run(1, "test g");
+    }
+}

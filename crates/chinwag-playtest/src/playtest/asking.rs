@@ -46,8 +46,9 @@ impl<T: Transcript> Playtest<T> {
     pub(super) fn note_question(&mut self, talk: &Talk) {
         let now = &mut self.now;
         if matches!(talk.waiting(), Some(Event::Query(_))) {
-            let (world, settled) = (&now.world, now.settled);
-            let first = || Asking { world: world.clone(), talk: talk.clone(), settled, count: 0 };
+            let (world, settled, led_in) = (&now.world, now.settled, now.lead_in.len());
+            let first =
+                || Asking { world: world.clone(), talk: talk.clone(), settled, count: 0, led_in };
             now.asking.get_or_insert_with(first).count += 1;
         }
     }
@@ -57,7 +58,7 @@ impl<T: Transcript> Playtest<T> {
         let at = self.now.world.story().linked().at(talk.position());
         let is_in_long_menu = self.now.asking.as_ref().is_some_and(|it| it.count > LONG_MENU)
             && (at.is_choice() || at.is_menu());
-        self.expects_edits && self.now.lead_in.is_none() && !is_in_long_menu
+        self.expects_edits && self.now.lead_in.is_empty() && !is_in_long_menu
     }
 
     /// The externs, and the calls that have been met in this sitting, each with its present answer.
@@ -89,7 +90,7 @@ impl<T: Transcript> Playtest<T> {
         give_typed(typed, |value| answers.set(story, question, value))?;
         let value = answers.given(story, question).expect("it has just been set");
         // It holds the old answers of the menu that it leads to.
-        self.now.approach.take_if(|_| self.now.asking.is_some() && self.now.lead_in.is_none());
+        self.now.approach.take_if(|_| self.now.asking.is_some() && self.now.lead_in.is_empty());
         Ok(value)
     }
 
@@ -103,7 +104,8 @@ impl<T: Transcript> Playtest<T> {
     /// As [`Self::ask_anew`], for the line on show.
     pub fn ask_anew_for_line(&mut self, notes: &[String]) -> bool {
         let Some(asked) = self.now.asked.take() else { return false };
-        (self.now.lead_in, self.now.approach, self.now.asking) = (None, None, None);
+        (self.now.approach, self.now.asking) = (None, None);
+        self.now.lead_in.truncate(asked.led_in);
         self.ask_from(asked, notes);
         true
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 use chinwag::{Error, Event, Story, Talk, World};
 use chinwag_verify::testing::Act;
 
-use crate::moment::Moment;
+use crate::moment::{Moment, Sequel};
 use crate::transcript::{Answer, Happening, Transcript};
 
 mod acts;
@@ -116,11 +116,11 @@ impl<T: Transcript> Playtest<T> {
     }
 
     fn move_to_edition(&mut self, story: &Story, edition: u64) {
-        let was_at_menu = self.is_at_menu();
+        let may_differ = self.is_at_menu() || !self.now.lead_in.is_empty();
         let moved = self.now.move_into(story, edition);
         if moved.is_rewound {
             self.resume(if T::IS_REDRAWN { &[] } else { &moved.notes }, false);
-        } else if !(was_at_menu && self.offer_anew(&[])) {
+        } else if !(may_differ && self.offer_anew(&[])) {
             self.show_again(&moved.notes);
         }
     }
@@ -130,7 +130,7 @@ impl<T: Transcript> Playtest<T> {
         let Some((world, talk)) = self.now.approach.take_if(|_| T::IS_REDRAWN) else {
             return T::IS_REDRAWN && self.ask_anew(notes);
         };
-        (self.now.world, self.now.talk, self.now.lead_in) = (world, Some(talk), None);
+        (self.now.world, self.now.talk, self.now.lead_in) = (world, Some(talk), Vec::new());
         self.now.asking = None;
         self.resume(notes, false);
         true
@@ -145,8 +145,10 @@ impl<T: Transcript> Playtest<T> {
         self.transcript.take_back_to(self.now.settled);
         notes.iter().for_each(|note| self.note(note));
         self.settle();
-        if let Some(Event::Line(line)) = self.now.lead_in.as_ref().and_then(Talk::waiting) {
-            self.transcript.add(Happening::Line(line));
+        for event in self.now.lead_in.iter().filter_map(Talk::waiting) {
+            if let Event::Line(line) = event {
+                self.transcript.add(Happening::Line(line));
+            }
         }
         self.play(is_repeat);
     }
@@ -158,7 +160,7 @@ impl<T: Transcript> Playtest<T> {
 
     /// Leaves what is on show, and plays until there is something to wait for.
     pub fn play_on(&mut self) {
-        (self.now.lead_in, self.now.approach, self.now.asked) = (None, None, None);
+        (self.now.lead_in, self.now.approach, self.now.asked) = (Vec::new(), None, None);
         self.play(false);
     }
 
@@ -193,7 +195,7 @@ impl<T: Transcript> Playtest<T> {
     }
 
     fn close(&mut self) {
-        (self.now.lead_in, self.now.approach, self.now.asked) = (None, None, None);
+        (self.now.lead_in, self.now.approach, self.now.asked) = (Vec::new(), None, None);
         self.settle();
     }
 
@@ -215,7 +217,7 @@ impl<T: Transcript> Playtest<T> {
                 })?
             }
         };
-        if self.now.lead_in.is_none() {
+        if self.now.lead_in.is_empty() {
             self.settle();
             if !is_repeat {
                 let is_shown = matches!(event, Event::Line(_) | Event::Menu(_));
@@ -223,7 +225,10 @@ impl<T: Transcript> Playtest<T> {
             }
         }
         if !matches!(event, Event::Query(_) | Event::Menu(_)) {
-            let asked = self.now.asking.take().or(self.now.asked.take());
+            let (latest, earlier) = (self.now.asking.take(), self.now.asked.take());
+            // A line in pieces is asked again from its first query.
+            let is_piece = !self.now.lead_in.is_empty();
+            let asked = if is_piece { earlier.or(latest) } else { latest.or(earlier) };
             self.now.asked = asked.filter(|_| matches!(event, Event::Line(_)));
         }
         if let Event::Command(call) | Event::Query(call) = event {
@@ -260,9 +265,13 @@ impl<T: Transcript> Playtest<T> {
         if then != Then::Read {
             return Ok(then);
         }
-        self.now.lead_in = self.now.leads_to_menu(talk).then(|| talk.clone());
-        let goes_on = self.now.lead_in.is_some() || self.pace == Pace::Flowing;
-        self.now.asked.take_if(|_| goes_on && self.now.lead_in.is_none());
+        let sequel = self.now.sequel(talk);
+        let goes_on = sequel != Sequel::Other || self.pace == Pace::Flowing;
+        if sequel == Sequel::Joined {
+            self.now.lead_in.push(talk.clone());
+        } else if goes_on {
+            (self.now.lead_in, self.now.asked) = (Vec::new(), None);
+        }
         Ok(if goes_on { Then::GoOn } else { Then::Read })
     }
 
@@ -276,7 +285,7 @@ impl<T: Transcript> Playtest<T> {
             }
             Event::Line(line) => (Happening::Line(line), Then::Read),
             Event::Menu(menu) => {
-                (Happening::Menu { menu, is_led_in: self.now.lead_in.is_some() }, Then::Choose)
+                (Happening::Menu { menu, is_led_in: !self.now.lead_in.is_empty() }, Then::Choose)
             }
             Event::Command(call) | Event::Query(call) if call.returns().is_some() => {
                 return Then::Ask;

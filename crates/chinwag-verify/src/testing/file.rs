@@ -30,6 +30,8 @@ pub(super) enum Row {
 /// Something that the story does. It is compared as it is written.
 pub(super) enum Output {
     Line,
+    /// A `+` row. It has the speaker of the line before.
+    Piece,
     /// A command or query, and the host's answer.
     Call(String, Option<Value<'static>>),
     /// A row of a menu, or the end: play waits here.
@@ -139,6 +141,7 @@ impl Test {
             }
             "menu" | "end" => return Ok(Row::Output(Output::Halt)),
             "fault" => return Ok(Row::Output(Output::Fault)),
+            _ if text.starts_with('+') => return Ok(Row::Output(Output::Piece)),
             _ if text.starts_with('*') => return Ok(Row::Output(Output::Halt)),
             _ if text.contains(':') && !text.starts_with(char::is_lowercase) => {
                 return Ok(Row::Output(Output::Line));
@@ -155,7 +158,7 @@ fn is_comment(text: &str) -> bool {
 fn unknown(word: &str) -> Slip {
     let help = did_you_mean(word, KEYWORDS).unwrap_or_else(|| {
         format!(
-            "a row is `Name: text`, `* choice` or `> pick`, or starts with one of: {}",
+            "a row is `Name: text`, `+ piece`, `* choice` or `> pick`, or starts with one of: {}",
             KEYWORDS.join(", ")
         )
     });

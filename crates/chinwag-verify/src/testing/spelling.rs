@@ -188,6 +188,13 @@ pub(super) fn spell_data(data: Data) -> String {
 }
 
 pub(super) fn spell_line(line: &Line) -> String {
+    if line.continues() {
+        let text = spell_text(line);
+        // After the `+`, a first blank is inside the row, and so counts as it is.
+        let after_blank = text.strip_prefix("\\u{20}").filter(|rest| !rest.is_empty());
+        let text = after_blank.map_or(text.clone(), |rest| format!(" {rest}"));
+        return format!("+{text}{}", spell_data(line.data()));
+    }
     let spell =
         |name: &str| if speaker_spelling(name) == name { name.into() } else { quoted(name) };
     let speaker = line.character().map(spell).unwrap_or_default();

@@ -114,7 +114,7 @@ notices: Array<string>, };
 /**
  * A paragraph of the transcript.
  */
-export type Entry = { "kind": "line", speaker: string | null, words: Words, voice: string | null, } | { "kind": "picked", words: Words, voice: string | null, } | { "kind": "call", text: string, answer: string | null, } | { "kind": "note", text: string, } | { "kind": "fault", text: string, };
+export type Entry = { "kind": "line", speaker: string | null, words: Words, voice: string | null, } | { "kind": "piece", words: Words, voice: string | null, } | { "kind": "picked", words: Words, voice: string | null, } | { "kind": "call", text: string, answer: string | null, } | { "kind": "note", text: string, } | { "kind": "fault", text: string, };
 
 /**
  * A script as it is typed: with `\n` for line ends, and no byte-order mark.

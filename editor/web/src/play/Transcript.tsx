@@ -7,11 +7,14 @@ import { Spoken } from "./Spoken";
 
 const loudspeaker = new Audio();
 
-async function hear(file: string): Promise<void> {
+/** Plays the recordings one after another. */
+async function hear([file, ...rest]: string[]): Promise<void> {
+  if (file === undefined) return;
   try {
     const recording = await api.voice(file);
     URL.revokeObjectURL(loudspeaker.src);
     loudspeaker.src = URL.createObjectURL(recording);
+    loudspeaker.onended = () => hear(rest);
     await loudspeaker.play();
   } catch (error) {
     const wasInterrupted = error instanceof DOMException && error.name === "AbortError";
@@ -25,18 +28,35 @@ async function showInGraph(key: string): Promise<void> {
   else toast("That line has been changed or deleted since.");
 }
 
+type Piece = Entry & { kind: "piece" };
+
+interface Told {
+  entry: Entry;
+  pieces: Piece[];
+}
+
+function paragraphsOf(entries: Entry[]): Told[] {
+  const all: Told[] = [];
+  for (const entry of entries) {
+    const before = all.findLast((it) => it.entry.kind !== "call");
+    if (entry.kind === "piece" && before) before.pieces.push(entry);
+    else all.push({ entry, pieces: [] });
+  }
+  return all;
+}
+
 export function Transcript({ entries }: { entries: Entry[] }): ReactNode {
   return (
     <div className="transcript" role="log" aria-label="Transcript">
-      {entries.map((entry, index) => (
+      {paragraphsOf(entries).map((told, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: the same line may be said many times.
-        <Paragraph key={index} entry={entry} />
+        <Paragraph key={index} {...told} />
       ))}
     </div>
   );
 }
 
-function Paragraph({ entry }: { entry: Entry }): ReactNode {
+function Paragraph({ entry, pieces }: Told): ReactNode {
   if (entry.kind === "note" || entry.kind === "fault") {
     return <p className={`told-${entry.kind}`}>{entry.text}</p>;
   }
@@ -48,7 +68,14 @@ function Paragraph({ entry }: { entry: Entry }): ReactNode {
       </p>
     );
   }
-  const { voice } = entry;
+  const parts = [entry, ...pieces];
+  const voices = parts.flatMap(({ voice }) => voice ?? []);
+  const words = {
+    key: entry.words.key,
+    pieces: parts.flatMap((it) => it.words.pieces),
+    data: parts.flatMap((it) => it.words.data),
+    isUntranslated: parts.some((it) => it.words.isUntranslated),
+  };
   const speaker = entry.kind === "line" ? entry.speaker : null;
   const kind = entry.kind === "line" && speaker === null ? "narration" : entry.kind;
   return (
@@ -56,15 +83,15 @@ function Paragraph({ entry }: { entry: Entry }): ReactNode {
       {/* The words set the direction, since `auto` passes over what is in a `bdi`. */}
       <p dir="auto">
         {speaker !== null && <bdi>{speaker}</bdi>}
-        <Spoken words={entry.words} />
+        <Spoken words={words} />
       </p>
-      {voice !== null && (
+      {voices.length > 0 && (
         <button
           type="button"
           className="quiet"
           aria-label="Hear this line"
-          title={voice}
-          onClick={() => hear(voice)}
+          title={voices.join(", ")}
+          onClick={() => hear(voices)}
         >
           <Volume2 />
         </button>

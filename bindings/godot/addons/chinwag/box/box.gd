@@ -9,11 +9,14 @@ signal timed_out
 
 const ChoiceRow := preload("choice_row.gd")
 const Clock := preload("clock.gd")
+const Said := preload("said.gd")
 const VOICE_EXTENSIONS: PackedStringArray = ["ogg", "wav", "mp3"]
 ## For a `<pause/>` that gives no time.
 const DEFAULT_PAUSE := 0.5
 ## The share of the screen's height past which choices scroll.
 const TALLEST_MENU := 0.5
+## Past so many pieces the box waits for the player, so that an endless line cannot freeze the game.
+const MOST_PIECES := 100
 ## How long after a timeout a key or click is taken to be meant for the menu that has gone.
 const LATE_PICK_WAIT := 0.5
 
@@ -36,9 +39,12 @@ const LATE_PICK_WAIT := 0.5
 @export_dir var voice_folder := "res://voice"
 
 var _line: ChinwagLine
-## The last line and its moment, from which it is drawn afresh above the menu that follows it.
-var _lead_in: ChinwagLine
-var _lead_in_moment: ChinwagSnapshot
+var _said := Said.new()
+## Whether the line that was said last stays above the menu that follows it.
+var _leads_in := false
+## Whether the player has skipped the typing of this line, and so of the pieces that are to come.
+var _is_hurried := false
+var _recordings: Array[AudioStream] = []
 var _rows: Array[ChoiceRow] = []
 var _pauses: Dictionary[int, float] = {}
 var _time_in_hand := 0.0
@@ -64,6 +70,7 @@ func _enter_tree() -> void:
 
 func _ready() -> void:
 	_choices.minimum_size_changed.connect(_fit_choices)
+	_voice.finished.connect(_play_next_recording)
 	_clock = Clock.new()
 	_clock.ran_out.connect(_take_default)
 	_text.add_sibling(_clock)
@@ -83,7 +90,7 @@ func _process(delta: float) -> void:
 		if _time_in_hand < wait:
 			break
 		_time_in_hand -= wait
-		if at + 1 >= _line.text.length():
+		if at + 1 >= _said.text.length():
 			_finish_typing()
 		else:
 			_text.visible_characters = at + 1
@@ -120,6 +127,7 @@ func is_typing() -> bool:
 ## Shows the rest of the line, or if it is all there, goes on.
 func proceed() -> void:
 	if is_typing():
+		_is_hurried = true
 		_finish_typing()
 	elif _line and is_instance_valid(dialogue):
 		_leave_line()
@@ -136,7 +144,7 @@ func _listen(is_on: bool) -> void:
 		dialogue.menu_shown: _show_menu,
 		dialogue.talk_ended: _on_talk_ended,
 		dialogue.restored: _on_restored,
-		dialogue.rewound: _forget_lead_in,
+		dialogue.rewound: _said.clear,
 	}
 	for event: Signal in handlers:
 		if is_on:
@@ -149,7 +157,7 @@ func _listen(is_on: bool) -> void:
 func _catch_up() -> void:
 	if not _is_live():
 		return
-	_forget_lead_in()
+	_said.clear()
 	_close()
 	if is_instance_valid(dialogue) and dialogue.is_talking(talk):
 		var event := dialogue.session.waiting(talk)
@@ -163,36 +171,41 @@ func _is_live() -> bool:
 	return is_node_ready() and is_inside_tree()
 
 
-func _draw_line(line: ChinwagLine) -> void:
+func _draw_line() -> void:
+	var line := _said.pieces[-1]
 	_name.text = line.speaker
 	_name.visible = not line.speaker.is_empty()
 	var own := dialogue.session.character_data(line.character)
-	var key := str(line.data.get("portrait", own.get("portrait", line.character)))
+	var key := str(_said.data.get("portrait", own.get("portrait", line.character)))
 	_portrait.texture = portraits.get(key, portraits.get(line.character))
 	_portrait.visible = _portrait.texture != null
 	_text.show()
-	_text.show_text(line.text, line.markup)
+	_text.show_text(_said.text, _said.markup)
 
 
 func _show_line(line: ChinwagLine) -> void:
 	if line.talk != talk or not _is_live():
 		return
+	if not line.continues:
+		_leave_line()
 	_open()
 	_line = line
-	_lead_in = line
-	_lead_in_moment = dialogue.snapshot()
-	_draw_line(line)
-	_text.visible_characters = 0
+	_leads_in = true
+	var shown := _said.text.length() if line.continues else 0
+	_said.add(line, dialogue.snapshot())
+	_draw_line()
+	_more.hide()
+	_text.visible_characters = shown
 	_time_in_hand = 0.0
 	_pauses.clear()
-	for tag: ChinwagTag in line.markup:
+	for tag: ChinwagTag in _said.markup:
 		if tag.name == "pause":
 			var seconds: float = (
 				tag.value if tag.value is float or tag.value is int else DEFAULT_PAUSE
 			)
 			_pauses[tag.start] = _pauses.get(tag.start, 0.0) + seconds
 	_speak(line.voice)
-	if letters_per_second <= 0.0:
+	if letters_per_second <= 0.0 or _is_hurried:
 		_finish_typing()
 
 
@@ -201,9 +214,12 @@ func _show_menu(menu: ChinwagMenu) -> void:
 		return
 	# The game has answered the last menu by itself.
 	if _rows:
-		_forget_lead_in()
+		_leads_in = false
+	_leave_line()
 	_open()
-	_draw_lead_in()
+	_hide_line()
+	if _leads_in and _said.pieces:
+		_draw_line()
 	var buttons: Array[Button] = []
 	for choice: ChinwagChoice in menu.choices:
 		var price := price_format.format(choice.data) if choice.data.has("price") else ""
@@ -226,19 +242,6 @@ func _show_menu(menu: ChinwagMenu) -> void:
 		_clock.start(menu.data.timeout * timeout_scale)
 
 
-func _draw_lead_in() -> void:
-	_hide_line()
-	if _lead_in:
-		var line := dialogue.session.waiting_in(_lead_in_moment, talk) as ChinwagLine
-		if line and line.id == _lead_in.id:
-			_draw_line(line)
-
-
-func _forget_lead_in() -> void:
-	_lead_in = null
-	_lead_in_moment = null
-
-
 func _take_default() -> void:
 	# The game may have chosen by itself, and be in a command.
 	if not is_instance_valid(dialogue) or dialogue.session.waiting(talk) is not ChinwagMenu:
@@ -258,13 +261,18 @@ func _pick(index: int) -> void:
 
 func _choose(index: int) -> void:
 	if is_instance_valid(dialogue) and index < _rows.size() and not _rows[index].button.disabled:
-		_forget_lead_in()
+		_leads_in = false
 		_clear_choices()
 		dialogue.choose(index, talk)
 
 
 func _finish_typing() -> void:
 	_text.visible_characters = -1
+	var may_go_on := is_instance_valid(dialogue) and _said.pieces.size() < MOST_PIECES
+	if may_go_on and dialogue.session.is_continued(talk):
+		dialogue.advance(talk)
+		return
+	_is_hurried = false
 	_more.show()
 	typed.emit()
 
@@ -279,24 +287,34 @@ func _speak(key: String) -> void:
 		for extension: String in VOICE_EXTENSIONS:
 			var path := voice_folder.path_join(folder).path_join(key + "." + extension)
 			if ResourceLoader.exists(path, "AudioStream"):
-				_voice.stream = load(path)
-				_voice.play()
+				_recordings.append(load(path))
+				if not _voice.playing:
+					_play_next_recording()
 				return
+
+
+func _play_next_recording() -> void:
+	if _recordings:
+		_voice.stream = _recordings.pop_front()
+		_voice.play()
 
 
 func _on_talk_ended(_outcome: String, ended: String) -> void:
 	if ended == talk and is_node_ready():
-		_forget_lead_in()
+		_said.clear()
 		_close()
 
 
 func _on_restored(_notes: PackedStringArray) -> void:
-	if is_node_ready():
-		_close()
+	if not is_node_ready():
+		return
+	# The piece that the talk is at will be shown again.
+	var is_repeated := dialogue.session.waiting(talk) is ChinwagLine
+	_said.reword(dialogue.session, _said.pieces.size() - int(is_repeated))
+	_close()
 
 
 func _open() -> void:
-	_leave_line()
 	_clear_choices()
 	var server := TextServerManager.get_primary_interface()
 	var is_rtl := server.is_locale_right_to_left(dialogue.language.replace("-", "_"))
@@ -320,7 +338,9 @@ func _hide_line() -> void:
 func _leave_line() -> void:
 	_line = null
 	_text.visible_characters = -1
+	_is_hurried = false
 	_more.hide()
+	_recordings.clear()
 	_voice.stop()
 
 
