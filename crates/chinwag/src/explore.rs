@@ -9,9 +9,12 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::run::Runner;
-use crate::state::{Dice, Local, Memory, Phase, Slot, Turns};
+pub use crate::run::Stake;
+use crate::state::{Dice, Local, Memory, Phase, Slot, Turns, VarietyKey};
 use crate::value::{Shared, Val};
-use crate::view::{At, BaseType, Declared, Linked, Pos, Scope, Source, TempRole};
+use crate::view::{
+    At, BaseType, Declared, Linked, PickMode, Pos, Scope, Source, TempRole, Variety,
+};
 use crate::{Call, Error, Event, Talk, Value, World};
 
 /// How deep calls and offers may nest.
@@ -21,6 +24,11 @@ pub const MAX_CALL_DEPTH: usize = crate::run::MAX_CALL_DEPTH;
 pub trait Decisions {
     /// A number from 0 to `most`, which is at least 1.
     fn roll(&mut self, most: u64) -> u64;
+
+    /// As [`Self::roll`], for one who needs to know what hangs on it.
+    fn roll_for(&mut self, most: u64, _stake: Stake) -> u64 {
+        self.roll(most)
+    }
 
     fn answer(&mut self, query: Call) -> Value<'static>;
 
@@ -42,9 +50,9 @@ impl Talk {
         self.check_turn()?;
         let (decisions, mut rolls) = (RefCell::new(decisions), Vec::new());
         // A roll that is worked out twice comes out the same, as with real dice.
-        let mut rigged = |number: u64, most: u64| {
+        let mut rigged = |number: u64, most: u64, stake: Stake| {
             if rolls.len() as u64 <= number {
-                rolls.push(decisions.borrow_mut().roll(most));
+                rolls.push(decisions.borrow_mut().roll_for(most, stake));
             }
             rolls.get(number as usize).map_or(0, |&roll| most.min(roll))
         };
@@ -128,6 +136,18 @@ impl World {
             None => self.read_source(source, &crate::Cast::default().context()).ok(),
         }
     }
+
+    #[doc(hidden)]
+    /// Whether a `let` is true, as a talk sees it. One that faults is not. `None` if it rolls.
+    pub fn meets(&self, condition: Source, talk: Option<&Talk>) -> Option<bool> {
+        let (nobody, mut rolls) = (crate::Cast::default().context(), false);
+        let context = talk.map_or(&nobody, |talk| &talk.cursor.context);
+        let value = self.evaluate(condition, context, |eval, value| {
+            rolls = eval.allowance.dice != self.state.dice;
+            Ok(value)
+        });
+        (!rolls).then_some(matches!(value, Ok(Val::Bool(true))))
+    }
 }
 
 /// Roughly how many bytes a copy of a world and its talk keeps alive.
@@ -171,7 +191,8 @@ pub struct Focus {
     temps: FxHashMap<Pos, Bounds>,
     seen: FxHashMap<usize, u64>,
     marks: FxHashSet<Pos>,
-    varieties: FxHashSet<Pos>,
+    varieties: FxHashMap<VarietyKey, PickMode>,
+    has_speaker: bool,
     visits: Vec<(u32, i64)>,
 }
 
@@ -207,9 +228,18 @@ impl Focus {
         self.marks.extend([Scope::Playthrough, Scope::Game].map(|it| statement.mark_key(it)));
     }
 
-    /// Where the varieties of a text have got to.
-    pub fn add_varieties(&mut self, holder: At) {
-        self.varieties.insert(holder.pos);
+    /// Where a variety has got to.
+    pub fn add_variety(&mut self, variety: Variety) {
+        self.varieties.insert((variety.text().holder().pos, variety.place()), variety.mode);
+    }
+
+    pub fn has_variety(&self, holder: Pos, place: u16) -> bool {
+        self.varieties.contains_key(&(holder, place))
+    }
+
+    /// Who said the latest line, and so says a `+` row.
+    pub fn add_speaker(&mut self) {
+        self.has_speaker = true;
     }
 
     pub fn add_visits(&mut self, section: At, most: i64) {
@@ -247,6 +277,7 @@ impl Focus {
             Some(&context.player),
             cursor.reply.as_ref(),
             cursor.outcome.as_ref(),
+            cursor.shown.speaker.as_ref().filter(|_| self.has_speaker),
         ] {
             hash_value(story, value.unwrap_or(&Val::Bool(false)), out);
         }
@@ -294,8 +325,15 @@ impl Focus {
                     value
                 }
                 Slot::SpentItems(pos) if self.marks.contains(&pos) => value,
-                Slot::UsedBranches(pos, _) if self.varieties.contains(&pos) => value,
-                Slot::LatestTurn(pos, _) if self.varieties.contains(&pos) => {
+                Slot::UsedBranches(pos, place)
+                    if value.to_bits() > 0 && self.has_variety(pos, place) =>
+                {
+                    value
+                }
+                // Only a shuffle goes by its latest branch.
+                Slot::LatestTurn(pos, place)
+                    if self.varieties.get(&(pos, place)) == Some(&PickMode::Shuffle) =>
+                {
                     &Val::Int(Turns::from_latest(value).last.into())
                 }
                 Slot::LatestTurn(..) | Slot::UsedBranches(..) => continue,

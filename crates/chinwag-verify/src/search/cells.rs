@@ -20,6 +20,10 @@ pub(super) enum Cell {
     /// What a `pick` has taken.
     Ranks(Pos),
     Visits(Pos),
+    /// Where a variety has got to, by its text's holder and its place there.
+    Turns(Pos, u16),
+    /// Who spoke last, as this `+` row reads it.
+    Speaker(Pos),
 }
 
 /// All that the story does with a cell.
@@ -58,6 +62,7 @@ impl Cell {
             Self::Parameter(at, index) => Some(story.at(at).parameters().nth(index as usize)?.1),
             Self::Member(..) | Self::Query(_) | Self::Seen(_) => None,
             Self::Spent(_) | Self::Ranks(_) | Self::Visits(_) => None,
+            Self::Turns(..) | Self::Speaker(_) => None,
         }
     }
 

@@ -146,7 +146,7 @@ impl<'a> Inquiry<'a> {
         } else if watched_cells.any(|cell| matches!(cell, Cell::Query(_))) {
             "a condition to verify cannot use a query or `extern`, since only the game knows those"
         } else if survey.watches_dice {
-            "a condition to verify cannot use `random`"
+            "a condition to verify cannot use `random`, or a phrase that is chosen by chance"
         } else {
             let starts = match options.talks.is_empty() {
                 true => Starts::of(story, &survey),

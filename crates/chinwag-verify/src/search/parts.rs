@@ -57,6 +57,7 @@ pub(super) fn split(
         Cell::Seen(pos) | Cell::Spent(pos) | Cell::Ranks(pos) | Cell::Visits(pos) => {
             Some(pos.instance as usize)
         }
+        Cell::Turns(pos, _) | Cell::Speaker(pos) => Some(pos.instance as usize),
         Cell::Query(_) => None,
     };
     let is_shared = |once: Option<Once>| once.is_some_and(|once| once.scope == Scope::Game);
@@ -91,7 +92,11 @@ pub(super) fn split(
         }
     }
     // A section or phrase that is a value is played by whoever gets hold of it.
-    if is_one || !survey.reader.section_values.is_empty() || survey.reader.passes_risky_phrase {
+    let is_passed = !survey.reader.section_values.is_empty() || survey.reader.passes_risky_phrase;
+    // Whoever shows a phrase moves its varieties on.
+    let is_in_phrase =
+        |cell: &Cell| matches!(*cell, Cell::Turns(pos, _) if story.at(pos).is_phrase());
+    if is_one || is_passed || survey.relevant.iter().any(is_in_phrase) {
         (1..groups.0.len()).for_each(|other| groups.join(0, other));
     }
 
@@ -143,6 +148,7 @@ pub(super) fn slice(story: &Linked, survey: &Survey, goal: Pos, width: usize) ->
                 }
                 Cell::Seen(other) | Cell::Visits(other) => next.push(other),
                 Cell::Query(_) | Cell::Spent(_) | Cell::Ranks(_) => {}
+                Cell::Turns(..) | Cell::Speaker(_) => {}
             }
         }
         pending.extend(next.into_iter().filter(|&other| known.insert(other)));

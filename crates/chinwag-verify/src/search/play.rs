@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use chinwag::explore::{Decisions, Focus};
+use chinwag::explore::{Decisions, Focus, Stake};
 use chinwag::view::{At, Place, Pos, Statement};
 use chinwag::{Call, Error, Event, Story, Talk, Value, World};
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
@@ -117,6 +117,11 @@ impl Log {
         });
     }
 
+    fn note_roll(&mut self, roll: u64) -> u64 {
+        self.rolls.extend(self.moves.is_some().then_some(roll));
+        roll
+    }
+
     fn note_assignment(&mut self, at: At) {
         if let Some(place) = at.statement().written_place()
             && let Some(Place::Variable { variable, .. }) = place.place()
@@ -199,8 +204,16 @@ impl Decisions for Stepper<'_> {
         self.log.is_open_ended |= tried < most;
         let roll = (self.gamble(Decision::Roll, tried as usize + 1) as u128 * u128::from(most)
             / u128::from(tried)) as u64;
-        self.log.rolls.extend(self.log.moves.is_some().then_some(roll));
-        roll
+        self.log.note_roll(roll)
+    }
+
+    fn roll_for(&mut self, most: u64, stake: Stake) -> u64 {
+        match stake {
+            Stake::Branch(holder, place) if !self.rules.focus.has_variety(holder, place) => {
+                self.log.note_roll(0)
+            }
+            Stake::Branch(..) | Stake::Value => self.roll(most),
+        }
     }
 
     fn answer(&mut self, query: Call) -> Value<'static> {
@@ -367,9 +380,10 @@ impl Rules {
 
     pub fn check_conditions(&self, play: &Play, log: &mut Log) {
         for condition in &self.goals.conditions {
-            let value = play.world.peek(condition.source(self.story.linked()), play.talk.as_ref());
-            // One that faults does not hold.
-            if (value == Some(Value::Bool(true))) == condition.wanted {
+            let holds = play.world.meets(condition.source(self.story.linked()), play.talk.as_ref());
+            // A variable may hold a phrase that rolls.
+            log.is_partial |= holds.is_none();
+            if holds == Some(condition.wanted) {
                 log.reach(condition.goal, condition.place());
             }
         }

@@ -60,7 +60,23 @@ impl Survey {
         starts: &[Pos],
         game_names_sections: bool,
     ) -> Self {
+        let read = |fears_phrases| Self::read(story, watched, starts, fears_phrases);
+        let mut survey = Some(read(false))
+            .filter(|survey| !survey.reader.passes_risky_phrase)
+            .unwrap_or_else(|| read(true));
+        if game_names_sections {
+            let sections = plain_sections(story).map(|it| (it.pos.instance, it.pos));
+            survey.reader.section_values.extend(sections);
+        }
+        survey.add_computed_ways(story);
+        survey.add_speakers(story);
+        survey.find_relevant(story);
+        survey
+    }
+
+    fn read(story: &Linked, watched: &[Condition], starts: &[Pos], fears_phrases: bool) -> Self {
         let mut survey = Self::default();
+        survey.reader.fears_phrases = fears_phrases;
         for instance in story.instances().filter(|it| it.plays_sections()) {
             let mut pending = instance.roots();
             while let Some(holder) = pending.pop() {
@@ -89,12 +105,6 @@ impl Survey {
             survey.controls.insert(condition.place(), survey.reader.collect(read).0);
         }
         survey.watches_dice = survey.reader.rolls;
-        if game_names_sections {
-            let sections = plain_sections(story).map(|it| (it.pos.instance, it.pos));
-            survey.reader.section_values.extend(sections);
-        }
-        survey.add_computed_ways(story);
-        survey.find_relevant(story);
         survey
     }
 
@@ -104,7 +114,7 @@ impl Survey {
         controls.extend(at.each().map(|each| self.add_each(at, each)).unwrap_or_default());
         let (reader, data) = (&mut self.reader, at.live_data().map(|datum| datum.1));
         controls.extend(match at.statement() {
-            Line { speaker, text } => reader.risks_of(Some(text), data.chain(speaker)),
+            Line { speaker, text } => reader.risks_of_line(at, speaker, text),
             Choice { text } => {
                 let ChoiceRules { needs, say, .. } = at.choice_rules(at.menu().unwrap_or(at));
                 let tested = reader.cells_of(needs.into_iter().flatten().chain(say), &Use::Truth);
@@ -241,6 +251,19 @@ impl Survey {
         }
     }
 
+    /// If it matters who spoke last, so does all that names any line's speaker.
+    fn add_speakers(&mut self, story: &Linked) {
+        if !self.controls.values().flatten().any(|cell| matches!(cell, Cell::Speaker(_))) {
+            return;
+        }
+        for &pos in &self.statements {
+            if let Statement::Line { speaker, .. } = story.at(pos).statement() {
+                let cells = self.reader.cells_of(speaker, &Use::Opaque);
+                self.controls.entry(pos).or_default().extend(cells);
+            }
+        }
+    }
+
     fn find_relevant(&mut self, story: &Linked) {
         let mut known = FxHashSet::default();
         let mut pending: Vec<Cell> = self.controls.values().flatten().copied().collect();
@@ -325,6 +348,11 @@ impl Survey {
                     story.at(pick).children().for_each(|child| focus.add_marks(child))
                 }
                 Cell::Visits(section) => focus.add_visits(story.at(section), self.bounds(cell).1),
+                Cell::Turns(holder, place) => {
+                    let own = story.at(holder).text().varieties().filter(|it| it.place() == place);
+                    own.for_each(|variety| focus.add_variety(variety))
+                }
+                Cell::Speaker(_) => focus.add_speaker(),
                 Cell::Query(_) | Cell::Parameter(..) => {}
             }
         }

@@ -38,18 +38,34 @@ pub(crate) struct Allowance<'h> {
     pub fuel: i64,
     pub host: Host<'h>,
     /// Stands in for the dice, which then only count the rolls.
-    pub rigged: Option<&'h mut dyn FnMut(u64, u64) -> u64>,
+    pub rigged: Option<Rigged<'h>>,
+}
+
+/// Gives a roll from its number, the most that it may be, and what it decides.
+type Rigged<'h> = &'h mut dyn FnMut(u64, u64, Stake) -> u64;
+
+/// What a roll decides.
+#[derive(Clone, Copy)]
+pub enum Stake {
+    /// A value, for which each number counts.
+    Value,
+    /// The branch of a variety, which is given by its text's holder and its place there.
+    Branch(Pos, u16),
 }
 
 impl Allowance<'_> {
     /// A number from 0 to `most`, both included.
     pub fn roll(&mut self, most: u64) -> u64 {
+        self.roll_for(most, Stake::Value)
+    }
+
+    pub fn roll_for(&mut self, most: u64, stake: Stake) -> u64 {
         match &mut self.rigged {
             _ if most == 0 => 0,
             None => self.dice.roll(most),
             Some(rigged) => {
                 self.dice.0 += 1;
-                rigged(self.dice.0 - 1, most)
+                rigged(self.dice.0 - 1, most, stake)
             }
         }
     }

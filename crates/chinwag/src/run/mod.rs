@@ -22,6 +22,7 @@ mod taking;
 mod text;
 mod variety;
 
+pub use eval::Stake;
 pub(crate) use eval::{Allowance, Eval, Flow, Host, STATEMENT_FUEL, Stop};
 pub(crate) use flow::MAX_CALL_DEPTH;
 pub(crate) use retell::retell;

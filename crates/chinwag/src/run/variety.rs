@@ -1,7 +1,7 @@
 //! Writes the branch of a variety whose turn it is.
 
 use super::Runner;
-use super::eval::{Eval, Flow};
+use super::eval::{Eval, Flow, Stake};
 use super::text::{Keys, Page};
 use crate::state::Turns;
 use crate::value::Val;
@@ -64,7 +64,8 @@ impl<'r> Eval<'r, '_> {
         if self.turning == Turning::Repeats && turns.count > 0 {
             return Turns { last: turns.last.min(branches as u8 - 1), ..turns };
         }
-        turns = turns.next(variety.mode, branches, |most| self.allowance.roll(most));
+        let stake = Stake::Branch(key.0, key.1);
+        turns = turns.next(variety.mode, branches, |most| self.allowance.roll_for(most, stake));
         if turns.count == 1 {
             turns.chance = (self.allowance.dice.0 >> 24) as u16;
         }

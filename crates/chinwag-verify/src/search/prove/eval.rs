@@ -2,8 +2,8 @@
 
 use chinwag::Value;
 use chinwag::view::{
-    At, BaseType, Binary, Expr, Exprs, Function, HostCall, Once, Place, Scope, Source, Term, Text,
-    Type,
+    At, BaseType, Binary, Case, Expr, Exprs, Form, FormKind, Function, HostCall, Once, Piece,
+    Pieces, Place, Scope, Source, Term, Text, Type,
 };
 
 use super::collections::set_with;
@@ -11,7 +11,7 @@ use super::cost::STEP_FUEL;
 use super::values::{Known, Possible, Truth};
 use super::{Prover, is_marked_plainly};
 use crate::search::cells::Cell;
-use crate::search::reads::{MAX_DEPTH, counted_in};
+use crate::search::reads::MAX_DEPTH;
 
 /// How many steps one statement's expressions may take before they are given up on.
 pub(super) const EXPRESSION_STEPS: u32 = 20_000;
@@ -75,10 +75,40 @@ impl<'s> Prover<'s> {
 
     /// Works out a text's values, for the faults that they may hold.
     pub(super) fn show(&mut self, text: Text<'s>) {
-        self.values(text.expressions());
-        for counted in self.values(counted_in(text)) {
-            Possible::binary(Binary::Subtract, counted, Possible::int(0), &mut self.may_fault);
+        self.show_pieces(text.pieces());
+    }
+
+    fn show_pieces(&mut self, pieces: Pieces<'s>) {
+        for piece in pieces {
+            self.spend(STEP_FUEL);
+            match piece {
+                Piece::Literal(_) | Piece::Number | Piece::Open { .. } | Piece::Close => {}
+                Piece::Value(hole) => drop(self.values(hole.expr())),
+                Piece::List(listing) => drop(self.values(listing.items().expr())),
+                Piece::Form(form) => {
+                    self.cases_taken(form).into_iter().for_each(|case| self.show_case(case))
+                }
+                Piece::Variety(variety) => variety.branches().for_each(|it| self.show_case(it)),
+                Piece::Damaged => self.may_fault = true,
+            }
         }
+    }
+
+    fn show_case(&mut self, case: Case<'s>) {
+        self.deeper(|prover| prover.show_pieces(case.pieces));
+    }
+
+    /// Works out a form's subject, and gives the cases that it may take.
+    fn cases_taken(&mut self, form: Form<'s>) -> Vec<Case<'s>> {
+        let subject = self.values(form.subject().expr()).pop().unwrap_or(Possible::Anything);
+        if form.is_if() {
+            let Truth { may_hold, may_fail } = subject.truth();
+            let cases = form.cases().zip([may_hold, may_fail]);
+            return cases.filter_map(|(case, is_taken)| is_taken.then_some(case)).collect();
+        } else if form.kind != FormKind::Select {
+            Possible::binary(Binary::Subtract, subject, Possible::int(0), &mut self.may_fault);
+        }
+        form.cases().collect()
     }
 
     pub(super) fn values(&mut self, all: impl IntoIterator<Item = Expr<'s>>) -> Vec<Possible> {

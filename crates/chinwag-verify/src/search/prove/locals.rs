@@ -16,6 +16,7 @@ impl<'s> Prover<'s> {
             Cell::Parameter(section, _) => section,
             Cell::Variable(_) | Cell::Member(..) | Cell::Query(_) => return false,
             Cell::Seen(_) | Cell::Spent(_) | Cell::Ranks(_) | Cell::Visits(_) => return false,
+            Cell::Turns(..) | Cell::Speaker(_) => return false,
         };
         let mut known = self.facts.sites.get(&section).cloned().unwrap_or_default();
         // An offered menu reads its parameters before any call has begun.

@@ -194,7 +194,7 @@ impl<'s> Prover<'s> {
                 !self.search.changed.contains(&variable)
             }
             Cell::Temp(_) | Cell::Parameter(..) => self.can_track_local(cell),
-            Cell::Query(_) | Cell::Ranks(_) => false,
+            Cell::Query(_) | Cell::Ranks(_) | Cell::Turns(..) | Cell::Speaker(_) => false,
             Cell::Seen(_) | Cell::Spent(_) | Cell::Visits(_) => true,
         };
         self.tracked_parts.insert(part);

@@ -37,7 +37,8 @@ impl<'s> Prover<'s> {
             Cell::Variable(variable) | Cell::Member(variable, _) => {
                 self.story.variable(variable).scope
             }
-            Cell::Spent(_) | Cell::Temp(_) | Cell::Parameter(..) => Scope::Talk,
+            Cell::Spent(_) | Cell::Temp(_) | Cell::Parameter(..) | Cell::Speaker(_) => Scope::Talk,
+            Cell::Turns(..) => Scope::Playthrough,
             Cell::Query(_) | Cell::Seen(_) | Cell::Ranks(_) | Cell::Visits(_) => Scope::Playthrough,
         }
     }
@@ -49,6 +50,7 @@ impl<'s> Prover<'s> {
             Cell::Seen(_) | Cell::Spent(_) => Truth::of(false).into(),
             Cell::Temp(_) | Cell::Parameter(..) => Possible::NOTHING,
             Cell::Query(_) | Cell::Ranks(_) | Cell::Member(..) => Possible::Anything,
+            Cell::Turns(..) | Cell::Speaker(_) => Possible::Anything,
         }
     }
 

@@ -36,11 +36,11 @@ impl Reader {
             Source::Phrase(phrase) => {
                 // A phrase that is kept may be given to itself, until it nests too deep.
                 let nests = phrase.parameters().zip(args).any(|((_, ty), arg)| {
-                    may_be_phrase(ty) && self.constant(arg).is_none() && *used != Use::Shown
+                    may_be_phrase(ty) && self.constant(arg).is_none() && !used.is_only_shown()
                 });
                 self.passes_risky_phrase |= nests;
                 self.may_fault |= nests;
-                Named::Phrase(phrase.pos)
+                Named::Phrase(phrase.pos, false)
             }
             Source::Variable(_) | Source::Param(_) | Source::Extern(_) | Source::Unbound => {
                 return self.may_fault = true;

@@ -3,11 +3,12 @@
 mod collections;
 mod functions;
 mod repeated;
+mod texts;
 
 use chinwag::Value;
 use chinwag::view::{
-    At, BaseType, Binary, Collective, Expr, FormKind, Function, HostCall, Linked, Once, Pos, Scope,
-    Source, Term, Text,
+    At, BaseType, Binary, Collective, Expr, Function, HostCall, Linked, Once, Pos, Scope, Source,
+    Term, Text,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -26,6 +27,9 @@ pub(super) const SMALL_STEP: f64 = 1e9;
 
 #[derive(Clone, PartialEq)]
 pub(super) enum Use {
+    /// It goes straight into a text, or to the game.
+    Written,
+    /// It goes into or chooses something that is only written.
     Shown,
     Truth,
     Against(Value<'static>),
@@ -40,7 +44,8 @@ enum Named {
     Let((u32, u32)),
     /// Apart from `Let`, since equal bodies have one key and the two are counted differently.
     Function((u32, u32)),
-    Phrase(Pos),
+    /// With whether it is written, in which case less of it is noted.
+    Phrase(Pos, bool),
     Target(Pos),
 }
 
@@ -53,6 +58,8 @@ pub(super) struct Reader {
     pub read_of_others: FxHashSet<u32>,
     /// A phrase that can fault is used as a value. It is worked out wherever that is shown.
     pub passes_risky_phrase: bool,
+    /// That is known from an earlier reading, so any text that is kept is taken to fault.
+    pub fears_phrases: bool,
     /// Something that was read rolls the dice.
     pub rolls: bool,
     /// An expression was too large to read, so nothing else here can be relied on.
@@ -76,18 +83,14 @@ pub(super) fn number(value: &Value) -> Option<f64> {
     value.as_float().or(value.as_bool().map(f64::from))
 }
 
-/// The values in a text that fault unless they are numbers.
-pub(super) fn counted_in(text: Text<'_>) -> impl Iterator<Item = Expr<'_>> {
-    text.forms().filter_map(|form| match form.kind {
-        FormKind::Plural | FormKind::Ordinal => form.subject().expr(),
-        FormKind::Select => None,
-    })
-}
-
 impl Use {
+    fn is_only_shown(&self) -> bool {
+        matches!(self, Self::Written | Self::Shown)
+    }
+
     /// The use of what goes into a value that is used so.
     fn of_parts(&self) -> &'static Self {
-        if *self == Self::Shown { &Self::Shown } else { &Self::Opaque }
+        if self.is_only_shown() { &Self::Shown } else { &Self::Opaque }
     }
 }
 
@@ -123,10 +126,25 @@ impl Reader {
         text: Option<Text>,
         values: impl IntoIterator<Item = Expr<'s>>,
     ) -> Vec<Cell> {
-        let (cells, may_fault) = self.collect(|reader| {
-            text.into_iter().for_each(|text| reader.text(text, &Use::Shown));
-            reader.all(values, &Use::Shown);
-        });
+        self.risks_in(|reader| reader.written(text, values))
+    }
+
+    /// As [`Self::risks_of`]. Its text may read `speaker`, which for a `+` row is state.
+    pub fn risks_of_line(&mut self, line: At, speaker: Option<Expr>, text: Text) -> Vec<Cell> {
+        self.risks_in(|reader| {
+            reader.cells.extend(line.continues().then_some(Cell::Speaker(line.pos)));
+            reader.all(speaker, &Use::Shown);
+            reader.written(Some(text), line.live_data().map(|datum| datum.1));
+        })
+    }
+
+    fn written<'s>(&mut self, text: Option<Text>, values: impl IntoIterator<Item = Expr<'s>>) {
+        text.into_iter().for_each(|text| self.text(text, &Use::Written));
+        self.all(values, &Use::Written);
+    }
+
+    fn risks_in(&mut self, work: impl FnOnce(&mut Self)) -> Vec<Cell> {
+        let (cells, may_fault) = self.collect(work);
         if may_fault { cells } else { Vec::new() }
     }
 
@@ -137,7 +155,7 @@ impl Reader {
             Use::Against(value) | Use::Holding(value) => {
                 self.usage.entry(cell).or_default().constants.push(value.clone())
             }
-            Use::Shown => self.shown.push(cell),
+            Use::Written | Use::Shown => self.shown.push(cell),
             Use::Truth => {}
         }
     }
@@ -178,11 +196,6 @@ impl Reader {
         *self.met.entry(named).and_modify(|count| *count += 1).or_insert(1)
     }
 
-    fn text(&mut self, text: Text, used: &Use) {
-        self.may_fault |= counted_in(text).any(is_any);
-        self.all(text.expressions(), used);
-    }
-
     pub fn all<'s>(&mut self, all: impl IntoIterator<Item = Expr<'s>>, used: &Use) {
         all.into_iter().for_each(|expr| self.expression(expr, used));
     }
@@ -202,6 +215,7 @@ impl Reader {
         // So deep, the runtime faults. Only a circle in a damaged file goes there very often.
         self.steps += if self.depth + 1 == MAX_DEPTH { MAX_DEPTH } else { 1 };
         self.depth += 1;
+        self.may_fault |= self.fears_phrases && may_be_kept_phrase(expr);
         match expr.term() {
             Term::Read { source, whose, .. } => {
                 if let (Source::Variable(variable), Some(_)) = (source, whose) {
@@ -273,23 +287,12 @@ impl Reader {
                 _ => {}
             },
             Source::Phrase(phrase) => {
-                if self.meet(Named::Phrase(phrase.pos)) <= 2 {
+                if self.meet(Named::Phrase(phrase.pos, *used == Use::Written)) <= 2 {
                     self.phrase(phrase, used);
                 }
             }
             Source::Unbound => self.may_fault = true,
         }
-    }
-
-    fn phrase(&mut self, phrase: At, used: &Use) {
-        if *used == Use::Shown {
-            return self.text(phrase.text(), used);
-        }
-        let first = self.cells.len();
-        self.text(phrase.text(), &Use::Opaque);
-        // A phrase that shows a variable which holds that phrase never comes to an end.
-        let shows_text = self.cells[first..].iter().any(|cell| cell.may_hold_phrase(phrase.story));
-        self.passes_risky_phrase |= self.may_fault || shows_text;
     }
 
     fn binary(&mut self, operator: Binary, left: Expr, right: Expr) {
@@ -317,6 +320,13 @@ impl Reader {
 /// Whether an expression is directly a value of type `any`. What is made of one is caught there.
 fn is_any(expr: Expr) -> bool {
     matches!(expr.term(), Term::Conditional { .. }) || held_as(expr) == Some(BaseType::Any)
+}
+
+/// Whether it reads a variable, temp or parameter that may hold a phrase.
+fn may_be_kept_phrase(expr: Expr) -> bool {
+    use Term::{Local, Read, Temp};
+    matches!(expr.term(), Read { source: Source::Variable(_), .. } | Local { .. } | Temp(_))
+        && matches!(held_as(expr), Some(BaseType::Text | BaseType::Any | BaseType::List))
 }
 
 /// How a value is held. It is sure to tell a set, a list, and what is directly of type `any`.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hasher};
 
 use chinwag::explore::{Decisions, Focus};
-use chinwag::view::{Pos, Term};
+use chinwag::view::{Pos, SymbolKind, Term};
 use chinwag::{Call, Cast, Event, Passage, Story, Talk, Value, World};
 
 use super::Opening;
@@ -82,7 +82,12 @@ fn everything(story: &Story) -> Focus {
     for variable in linked.variables() {
         focus.add_variable(linked, variable.index, (i64::MIN, LARGEST_CONSTANT + 1));
     }
+    focus.add_speaker();
     for instance in linked.instances() {
+        let phrases = instance.declarations(SymbolKind::Phrase).map(|it| it.statement());
+        for holder in instance.written().filter(|it| it.has_text()).chain(phrases) {
+            holder.text().varieties().for_each(|variety| focus.add_variety(variety));
+        }
         instance.written().for_each(|at| focus.add_marks(at));
         instance.temps().for_each(|temp| focus.add_temp(temp.key(), (i64::MIN, i64::MAX)));
         let asked = instance.all_expressions().filter_map(|expr| {

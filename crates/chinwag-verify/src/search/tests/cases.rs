@@ -1,7 +1,5 @@
 //! Stories that each need one particular way of searching.
 
-use chinwag_compiler::Source;
-
 use super::*;
 
 fn check(script: &str, options: Options) -> (Story, Report) {

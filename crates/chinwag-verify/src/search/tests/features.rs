@@ -1,7 +1,5 @@
 //! Parts of the language, and of the options, that each need care.
 
-use chinwag_compiler::Source;
-
 use super::cases::unreached;
 use super::*;
 use crate::search::replay::End;

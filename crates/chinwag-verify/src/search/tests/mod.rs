@@ -6,6 +6,7 @@ mod damage;
 mod features;
 mod locals;
 mod proofs;
+mod prose;
 mod stories;
 mod vocabulary;
 
@@ -14,7 +15,7 @@ use std::sync::{Mutex, OnceLock};
 
 use chinwag::explore::Decisions;
 use chinwag::{Call, Cast, Event, Passage, Talk, Value, World};
-use chinwag_compiler::compile;
+use chinwag_compiler::{Source, compile};
 
 use super::*;
 
@@ -68,6 +69,13 @@ fn replay(story: &Story, path: &Path) -> (World, Result<Vec<(String, String)>, E
         }
     }
     (world, last)
+}
+
+/// Writes a path as `verify` does, and runs that as `test` does.
+fn assert_passes_as_a_test(story: &Story, path: &Path) {
+    let text = path.to_test(story).unwrap();
+    let test = crate::Test::parse(&Source::new("found", &*text).file).unwrap();
+    assert!(test.run(story, &mut crate::Coverage::default(), false).has_passed(), "{text}");
 }
 
 /// A search in which play contradicts no proof.
@@ -165,6 +173,9 @@ fn verdicts_equal_those_of_a_brute_force_search_and_every_path_replays() {
         let has_any_trap = report.findings.iter().any(|finding| !finding.kind.is_fault());
         assert_eq!(has_any_trap, truth.has_held_trap, "{shown}");
         assert!(report.faults_are_decided && report.traps_are_decided, "{shown}");
+        let last = report.lines.iter().rev().find_map(|line| line.verdict.path());
+        let paths = of_kind(FindingKind::Fault).map(|fault| &fault.path).take(1).chain(last);
+        paths.for_each(|path| assert_passes_as_a_test(story, path));
         for finding in &report.findings {
             assert_eq!(
                 replay(story, &finding.path.shortened()).1.is_err(),

@@ -1,7 +1,5 @@
 //! Where the prover must follow the runtime closely, and what happens if it does not.
 
-use chinwag_compiler::Source;
-
 use super::cases::{switches, unreached};
 use super::features::{assert_exact, brief, fault_lines};
 use super::*;

@@ -16,6 +16,7 @@ const PICK_MODES: [&str; 7] = ["first", "random", "sequence", "cycle", "shuffle"
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
     Line,
+    Piece,
     Choice,
     Leap,
     Other,
@@ -148,6 +149,7 @@ impl Writer {
         let has_text = matches!(kind, Kind::Line | Kind::Choice);
         match self.rng.u8(..9) {
             0 if has_text => self.row(1, &format!("reword {id}: Other {{dial}}.")),
+            0 if *kind == Kind::Piece => self.row(1, &format!("reword {id}+ {{wager}}.")),
             1 if *kind != Kind::Other => {
                 let target = self.one_of(&["s$", "{page}"]);
                 self.row(1, &format!("redirect {id} -> {target}"));
@@ -284,7 +286,7 @@ impl Writer {
     }
 
     fn words(&mut self) -> String {
-        let value = if self.rng.u8(..10) == 0 { TEXTS[self.rng.usize(..TEXTS.len())] } else { "" };
+        let value = if self.rng.u8(..7) == 0 { TEXTS[self.rng.usize(..TEXTS.len())] } else { "" };
         format!("Number {value}{}.", self.rows)
     }
 
@@ -317,8 +319,13 @@ impl Writer {
     fn simple(&mut self, depth: usize, is_in_pick: bool, each: &str) {
         let (row, kind) = match self.rng.u8(..12) {
             0..=2 => {
-                let row = self.one_of(&[":", "Ida:", "npc:", "{who}:"]) + " " + &self.words();
-                self.named(depth, &(row + each), Kind::Line, is_in_pick);
+                let row = match self.rng.u8(..12) {
+                    0 => "+ by {if speaker != Ida {{6 / speaker.rank}}}".into(),
+                    1 => format!("+, {}", self.words()),
+                    _ => self.one_of(&[":", "Ida:", "npc:", "{who} (low):"]) + " " + &self.words(),
+                };
+                let kind = if row.starts_with('+') { Kind::Piece } else { Kind::Line };
+                self.named(depth, &(row + each), kind, is_in_pick);
                 return if self.rng.u8(..if each.is_empty() { 8 } else { 2 }) == 0 {
                     self.statement(depth + 1)
                 };

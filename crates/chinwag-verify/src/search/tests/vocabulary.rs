@@ -23,6 +23,7 @@ query temper() -> Mood
 extern door: bool
 command buy() -> bool
 command wave(times: int)
+command tell(words: text)
 global bag: set of Item = set(map)
 global pouch: set of Item = set() per npc
 global held = Item.key
@@ -36,6 +37,8 @@ global let over(a: int, b: int) = a > b
 global let carries(item: Item) = item in bag
 global let sum(n: int) -> int = if n == 0 then 0 else n + sum(n - 1)
 global phrase share(n: int): {6 / n} each
+global phrase hail: {cycle {Hi} {Yo}}
+global phrase cheer: {shuffle {Hi} {Yo} {Ho}}
 "#;
 pub const OWN: &str = "
 var warm = false per talk
@@ -44,6 +47,7 @@ let bright = lamp and not flag
 phrase motto: dial {dial}
 let part(n: int) = 6 / n
 phrase aside(words: text): ({words})
+phrase wager: {sequence {none} {{6 / dial}}}
 ";
 
 /// Sections that take and give values. `%` is a condition, and `&` an action.
@@ -92,7 +96,7 @@ pub const TEMPS: [(&str, &str, &str); 8] = [
 
 /// Each pairs a condition with an action that bears on it. `#` is a small number, `$` a section's
 /// number, and `?` some statement's id.
-pub const THEMES: [(&str, &str); 62] = [
+pub const THEMES: [(&str, &str); 67] = [
     ("flag", "set flag = true"),
     ("not flag", "set flag = not flag"),
     ("bright", "set lamp = has(\"oil\")"),
@@ -155,8 +159,13 @@ pub const THEMES: [(&str, &str); 62] = [
     ("word == \"(dial 0)\"", "set word = aside(motto)"),
     ("flag", "set flag = call check(#)"),
     ("dial == #", "set dial = call depth(#)"),
+    ("hail == \"Yo\"", "do tell(hail)"),
+    ("cheer == \"Ho\"", "do tell(cheer)"),
+    ("word == \"Yo\"", "set word = hail"),
+    ("flag and word == \"none\"", "set word = wager"),
+    ("who == Tom", "set who = Tom"),
 ];
-pub const TEXTS: [&str; 11] = [
+pub const TEXTS: [&str; 22] = [
     "{bag, list, and}",
     "{held}",
     "{first(rolls)} {notes, list, or}",
@@ -168,4 +177,15 @@ pub const TEXTS: [&str; 11] = [
     "{dial, selectordinal, one {#st} other {#th}}",
     "{mood, select, calm {well} other {{1 / dial}}}",
     "{speaker.name}",
+    "{word}",
+    "{hail}",
+    "{wager}",
+    "{random {a} {b}}",
+    "{cycle {a} {}} {6 / dial}",
+    "{sequence {a} {{has(word)}} {{6 / dial}}}",
+    "{shuffle {a} {{random {b} {{1 / dial}}}}}",
+    "{if flag {{word}} else if dial > 0 {{6 / dial}}}",
+    "{if lamp {a} else {{6 / dial}}}",
+    "{hail, select, Yo {{6 / dial}} other {a}}",
+    "{if speaker == Tom {{6 / speaker.rank}}}",
 ];
