@@ -3,7 +3,7 @@
 use chinwag::view::Type;
 use chinwag::{Call, Choice, Data, Menu, Value};
 use chinwag_project::Statement;
-use chinwag_verify::{FindingKind, LineVerdict, Verdict};
+use chinwag_verify::{Cause, FindingKind, Lead, LineVerdict, Rival, Verdict};
 
 use crate::typed::as_typed;
 
@@ -71,12 +71,12 @@ pub fn word(verdict: &Verdict) -> &'static str {
     }
 }
 
-/// The runs of neighbouring lines that have this verdict.
+/// The runs of neighbouring lines that have this verdict, each for one cause.
 pub fn runs<'l>(
     lines: &'l [LineVerdict],
     verdict: &str,
 ) -> impl Iterator<Item = &'l [LineVerdict]> {
-    let key = |line: &'l LineVerdict| (&line.location.module, word(&line.verdict));
+    let key = |line: &'l LineVerdict| (&line.location.module, word(&line.verdict), &line.cause);
     let mut start = 0;
     let ends = (1..=lines.len())
         .filter(move |&end| lines.get(end).is_none_or(|next| key(next) != key(&lines[end - 1])));
@@ -93,7 +93,36 @@ pub fn never_seen(run: &[LineVerdict]) -> String {
         1 => format!(", nor can the next, on line {}", last.location.line),
         more => format!(", nor can the next {more}, down to line {}", last.location.line),
     };
-    format!("this {noun} can never be seen{more}")
+    let cause = first.cause.as_ref().map(|cause| format!(": {}", never_taken(cause)));
+    format!("this {noun} can never be seen{more}{}", cause.unwrap_or_default())
+}
+
+fn never_taken(cause: &Cause) -> String {
+    let Cause::Outranked(rivals) = cause else {
+        return "`pick random` never takes what has a weight of 0".into();
+    };
+    let name = |rival: &Rival| match &rival.section {
+        Some(section) => format!("`{section}`"),
+        None => format!("the row at {}", rival.location),
+    };
+    let (first, others) = (&rivals[0], &rivals[1..]);
+    let names = match others {
+        [] => name(first),
+        [second] => format!("{} or {}", name(first), name(second)),
+        _ => format!("{} or one of {} others", name(first), others.len()),
+    };
+    let is_alike = others.iter().all(|other| other.lead == first.lead);
+    let lead = if is_alike { lead(first.lead) } else { "ranks higher" };
+    format!("whenever it could be picked, so could {names}, which {lead}")
+}
+
+/// What a rival has in its favour.
+pub fn lead(lead: Lead) -> &'static str {
+    match lead {
+        Lead::Place => "comes first",
+        Lead::Priority => "has a higher priority",
+        Lead::Terms => "is more specific",
+    }
 }
 
 /// For a run of lines that were reached only from a guessed start.

@@ -191,6 +191,8 @@ pub struct Focus {
     temps: FxHashMap<Pos, Bounds>,
     seen: FxHashMap<usize, u64>,
     marks: FxHashSet<Pos>,
+    /// The tier of each child whose rank counts only against those of that tier.
+    tiers: FxHashMap<Pos, Option<Pos>>,
     varieties: FxHashMap<VarietyKey, PickMode>,
     has_speaker: bool,
     visits: Vec<(u32, i64)>,
@@ -226,6 +228,12 @@ impl Focus {
     /// The statement's once-mark of any scope, and its rank and cooldown in a `pick`.
     pub fn add_marks(&mut self, statement: At) {
         self.marks.extend([Scope::Playthrough, Scope::Game].map(|it| statement.mark_key(it)));
+    }
+
+    /// Of the rank of a child of `pick best` or `specific`, only how it compares within its tier.
+    /// A tier is named by any one position, and a child that has none has no equals.
+    pub fn limit_rank(&mut self, child: At, tier: Option<Pos>) {
+        self.tiers.insert(child.identity().pos, tier);
     }
 
     /// Where a variety has got to.
@@ -302,8 +310,14 @@ impl Focus {
     }
 
     fn hash_memory(&self, story: &Linked, keeper: &str, memory: &Memory, out: &mut impl Hasher) {
+        let mut ranks = Vec::new();
         for (&slot, value) in memory {
             let value = match slot {
+                Slot::Taken(pos) if let Some(&tier) = self.tiers.get(&pos) => {
+                    let rank = value.to_bits();
+                    ranks.extend(tier.filter(|_| rank > 0).map(|tier| (tier, rank, pos)));
+                    continue;
+                }
                 Slot::Variable(variable) => {
                     if let Some(&bounds) = self.variables.get(&variable) {
                         (keeper, slot).hash(out);
@@ -348,6 +362,8 @@ impl Focus {
             (keeper, slot).hash(out);
             hash_value(story, value, out);
         }
+        ranks.sort_unstable();
+        ranks.iter().for_each(|&(.., pos)| Slot::Taken(pos).hash(out));
     }
 }
 

@@ -105,6 +105,36 @@ pub struct LineVerdict {
     pub is_choice: bool,
     /// A choice is reached when a menu shows it, even disabled.
     pub verdict: Verdict,
+    /// Why it is unreachable, if that is known.
+    pub cause: Option<Cause>,
+}
+
+/// Why a `pick` never takes a line, or what holds it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// Whenever it passes, so does one of these.
+    Outranked(Vec<Rival>),
+    /// Its `[weight]` is 0.
+    NoWeight,
+}
+
+/// A child of a `pick`, or a member of its pool, that is taken in place of another.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rival {
+    pub location: Location,
+    /// The section that it is or leads to.
+    pub section: Option<String>,
+    pub lead: Lead,
+}
+
+/// What puts a rival ahead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Lead {
+    /// It comes earlier in a `pick first`.
+    Place,
+    Priority,
+    /// Its conditions have more terms.
+    Terms,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

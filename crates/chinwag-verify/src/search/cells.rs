@@ -17,7 +17,7 @@ pub(super) enum Cell {
     Seen(Pos),
     /// A once-mark that is not simply "has been seen".
     Spent(Pos),
-    /// What a `pick` has taken.
+    /// What a `pick` has taken, and which of its children are cooling down.
     Ranks(Pos),
     Visits(Pos),
     /// Where a variety has got to, by its text's holder and its place there.

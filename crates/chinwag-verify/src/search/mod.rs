@@ -6,7 +6,9 @@
 mod api;
 mod assume;
 mod board;
+mod causes;
 mod cells;
+mod contests;
 mod domain;
 mod exhaust;
 mod goals;
@@ -77,6 +79,7 @@ struct Search<'a> {
     fixed_answers: FxHashMap<u32, Value<'static>>,
     /// For each variable, the numbers that it is compared with.
     spans: Vec<Bounds>,
+    facts: Option<prove::Facts>,
     doomed: FxHashSet<Pos>,
     is_free_of_faults: bool,
     is_free_of_traps: bool,
@@ -179,7 +182,7 @@ impl Search<'_> {
         if board.witness(&log) {
             board.reach(&log, &Trail::default());
         }
-        let facts = prove::overview(self).map(|overview| {
+        self.facts = prove::overview(self).map(|overview| {
             board.refute(Proof::Prover, |place| !overview.reached.contains(&place.pos));
             (self.is_free_of_faults, self.is_free_of_traps) =
                 (overview.is_free_of_faults, overview.is_free_of_traps);
@@ -190,7 +193,7 @@ impl Search<'_> {
             self.rules.openings.iter().map(|opening| opening.1.position().instance).collect();
         let is_one = !self.rules.goals.conditions.is_empty();
         let parts = parts::split(story, self.survey, &starts, &self.changed, is_one);
-        let schedule = &Schedule::new(self, &parts, facts.as_ref());
+        let schedule = &Schedule::new(self, &parts);
         // A small story is settled here, with the shortest paths and the same ones every time.
         for part in (0..parts.len()).take_while(|_| self.began.elapsed() < self.time / 4) {
             schedule.sweep(part, FIRST_SWEEP_STEPS);

@@ -10,6 +10,8 @@ use super::survey::Survey;
 
 /// How many statements [`slice`] looks at.
 const MAX_STATEMENTS: usize = 5_000;
+/// How many children of one `pick` it looks at.
+const MAX_RIVALS: usize = 200;
 
 /// Instances, and the state between them, that nothing else in the story can affect.
 #[derive(Default)]
@@ -166,16 +168,19 @@ fn givers(call: At, survey: &Survey) -> Vec<Pos> {
     survey.returns.get(&target.arrival().section.pos).cloned().unwrap_or_default()
 }
 
-/// A statement, those that hold it, and those before them that can turn play aside.
+/// A statement, those that hold it, and those beside them that can turn play aside.
 fn deciders(statement: At) -> Vec<Pos> {
     let mut found: Vec<Pos> = statement.lineage().map(|holder| holder.pos).collect();
     for own in statement.lineage() {
         let Some(parent) = own.parent() else { break };
-        let earlier =
-            parent.children().take_while(|other| other.pos != own.pos).take(MAX_STATEMENTS);
-        let turns_aside = |it: &At| it.statement().leaves() || it.is_if() || it.is_else();
-        let is_rival = |other: &At| parent.is_pick() || !parent.is_menu() && turns_aside(other);
-        found.extend(earlier.filter(is_rival).map(|other| other.pos));
+        if parent.is_pick() {
+            found.extend(parent.children().take(MAX_RIVALS).map(|other| other.pos));
+        } else if !parent.is_menu() {
+            let earlier =
+                parent.children().take_while(|other| other.pos != own.pos).take(MAX_STATEMENTS);
+            let turns_aside = |it: &At| it.statement().leaves() || it.is_if() || it.is_else();
+            found.extend(earlier.filter(turns_aside).map(|other| other.pos));
+        }
         if own.is_fallback() {
             found.extend(parent.children().map(|other| other.pos));
         }

@@ -213,6 +213,11 @@ impl Decisions for Stepper<'_> {
                 self.log.note_roll(0)
             }
             Stake::Branch(..) | Stake::Value => self.roll(most),
+            Stake::Child(weights) => {
+                let weights: Vec<u64> = weights.collect();
+                let child = self.gamble(Decision::Roll, weights.len());
+                self.log.note_roll(weights[..child].iter().sum())
+            }
         }
     }
 

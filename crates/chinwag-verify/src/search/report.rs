@@ -34,12 +34,14 @@ impl Search<'_> {
             None if board.is_open(goal) => Verdict::Unknown,
             None => Verdict::Unreachable,
         };
+        let mut causes = self.causes(|goal| !trails.contains_key(&goal) && !board.is_open(goal));
         let mut lines = Vec::new();
         for at in goals::lines(self.story) {
             let verdict = goals.of_written(at).map_or(Verdict::Unknown, verdict);
             if verdict.path().is_some() || !is_spare(at) {
                 let (location, id) = (at.location(), at.id().to_owned());
-                lines.push(LineVerdict { location, id, is_choice: at.is_choice(), verdict });
+                let cause = goals.of_written(at).and_then(|goal| causes.remove(&goal));
+                lines.push(LineVerdict { location, id, is_choice: at.is_choice(), verdict, cause });
             }
         }
         lines.sort_by(|a, b| a.location.cmp(&b.location));

@@ -15,7 +15,7 @@ use super::cells::Cell;
 use super::exhaust::{Extent, Sweep};
 use super::goals::Goal;
 use super::parts::{Part, slice};
-use super::prove::{self, Facts};
+use super::prove;
 use super::wander::Wanderer;
 
 pub(super) const FIRST_SWEEP_STEPS: usize = 30_000;
@@ -44,16 +44,14 @@ pub(super) struct Schedule<'a> {
     pub search: &'a Search<'a>,
     pub parts: &'a [Part],
     pub extents: Mutex<Vec<Extent>>,
-    facts: Option<&'a Facts>,
     queue: Mutex<Queue>,
 }
 
 impl<'a> Schedule<'a> {
-    pub fn new(search: &'a Search<'a>, parts: &'a [Part], facts: Option<&'a Facts>) -> Self {
+    pub fn new(search: &'a Search<'a>, parts: &'a [Part]) -> Self {
         Self {
             search,
             parts,
-            facts,
             extents: Mutex::new(vec![Extent::Cut; parts.len()]),
             queue: Mutex::default(),
         }
@@ -153,7 +151,7 @@ impl<'a> Schedule<'a> {
         }
         queue.tried.insert(cells.clone(), usize::MAX);
         drop(queue);
-        let facts = self.facts.filter(|_| search.board.trusts(Proof::Prover));
+        let facts = search.facts.as_ref().filter(|_| search.board.trusts(Proof::Prover));
         let reached = facts.and_then(|facts| prove::reachable(search, facts, &cells, limit));
         if let Some(reached) = &reached {
             search.board.refute(Proof::Prover, |place| !reached.contains(&place.pos));

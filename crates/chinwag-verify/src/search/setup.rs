@@ -97,6 +97,7 @@ impl<'a> Search<'a> {
             changed,
             freely_changed,
             fixed_answers,
+            facts: None,
             doomed: FxHashSet::default(),
             is_free_of_faults: false,
             is_free_of_traps: false,

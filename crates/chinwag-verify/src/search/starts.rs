@@ -1,6 +1,8 @@
 //! Where the game is taken to start talks, and with whom, if the project does not say.
 
-use chinwag::view::{Expr, Instance, Linked, Pos, Role, Scope, SymbolKind, Term};
+use std::collections::BTreeSet;
+
+use chinwag::view::{Expr, Instance, Linked, Pool, Pos, Role, Scope, SymbolKind, Term};
 use chinwag::{Cast, Story, Talk, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -28,7 +30,16 @@ impl Starts {
         };
         let place = |name| linked.find_place(name).ok();
         let default = story.default_start().and_then(place);
+        // A pool's member is played by the rows that take from the pool.
+        let is_member = |name| {
+            let first = place(name).map(|pos| linked.at(pos));
+            first.is_some_and(|it| it.pools().next().is_some()) && !has_start(name)
+        };
         let mut places: Vec<&str> = story.modules().collect();
+        if default.is_some() || !places.iter().all(|&name| is_member(name) || place(name).is_none())
+        {
+            places.retain(|&name| !is_member(name));
+        }
         if !places.iter().any(|&name| place(name) == default) {
             places.extend(story.default_start());
         }
@@ -84,6 +95,8 @@ pub fn talks_at<'a>(story: &Story, places: impl IntoIterator<Item = &'a str>) ->
 struct Casting {
     world: World,
     by_first_name: FxHashMap<String, String>,
+    /// For each pool, the npcs and the players whom its members' modules ask for.
+    of_pools: Vec<[Vec<String>; 2]>,
 }
 
 impl Casting {
@@ -100,11 +113,22 @@ impl Casting {
             let first_name = person.split(' ').next().unwrap_or_default().to_lowercase();
             by_first_name.entry(first_name).or_insert(person);
         }
-        Self { world: World::new(story, 0), by_first_name }
+        let asked_for = |pool: Pool| {
+            let mut modules: Vec<u32> = pool.members().map(|it| it.pos.instance).collect();
+            modules.dedup();
+            [is_npc, is_player].map(|is_role| {
+                let names =
+                    modules.iter().flat_map(|&it| compared_with(linked.instance(it), is_role));
+                Vec::from_iter(BTreeSet::from_iter(names))
+            })
+        };
+        let of_pools = linked.pools().map(asked_for).collect();
+        Self { world: World::new(story, 0), by_first_name, of_pools }
     }
 
     /// The npc is a character or other speaker whose name the module bears, as `erek_start` does
     /// that of Erek Stonebreaker, or else the module's name; and anyone whom the module asks for.
+    /// One that bears nobody's name also stands for those whom the pools that it draws on ask for.
     fn openings(&self, at: &str) -> Vec<Opening> {
         let linked = self.world.story().linked();
         let Ok(talk) = Talk::start(&self.world, at, Cast::default()) else { return Vec::new() };
@@ -113,15 +137,20 @@ impl Casting {
         let stem = name.rsplit(['/', ':']).next().unwrap_or(name).to_lowercase();
         let mut words = stem.split(|letter: char| !letter.is_alphanumeric());
         let namesake = words.find_map(|word| self.by_first_name.get(word));
-        let candidates = |usual: &str, is_role: fn(Expr) -> bool| {
+        let pools = BTreeSet::from_iter(module.written().filter_map(|it| Some(it.pool()?.index)));
+        let pools = || pools.iter().filter_map(|&pool| self.of_pools.get(pool as usize));
+        let candidates = |usual: &str, is_role: fn(Expr) -> bool, of_pools: Vec<&String>| {
             let mut names = compared_with(module, is_role);
+            names.extend(of_pools.into_iter().cloned());
             names.push(usual.to_owned());
             names.sort();
             names.dedup();
             names
         };
-        let npcs = candidates(namesake.map_or(name, String::as_str), is_npc);
-        let players = candidates(Cast::default().player, |it| matches!(it.term(), Term::Player));
+        let others = pools().filter(|_| namesake.is_none()).flat_map(|it| &it[0]);
+        let npcs = candidates(namesake.map_or(name, String::as_str), is_npc, others.collect());
+        let players =
+            candidates(Cast::default().player, is_player, pools().flat_map(|it| &it[1]).collect());
         let pairs = npcs.iter().flat_map(|npc| players.iter().map(move |player| (npc, player)));
         let opening = |(npc, player): (&String, &String)| Opening {
             at: at.into(),
@@ -134,6 +163,10 @@ impl Casting {
 
 fn is_npc(expr: Expr) -> bool {
     matches!(expr.term(), Term::Npc)
+}
+
+fn is_player(expr: Expr) -> bool {
+    matches!(expr.term(), Term::Player)
 }
 
 fn speaker_in(expr: Expr) -> Option<String> {

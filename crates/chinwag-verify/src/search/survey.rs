@@ -1,5 +1,7 @@
 //! One pass over the story: what each statement depends on, and which state matters at all.
 
+use std::sync::Arc;
+
 use chinwag::Value;
 use chinwag::explore::{Bounds, Focus};
 use chinwag::view::{
@@ -9,6 +11,7 @@ use chinwag::view::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cells::{Cell, Usage};
+use super::contests::{Contest, contests, may_cool};
 use super::goals::Condition;
 use super::reads::{Reader, Repeated, SMALL_STEP, Use, number};
 use super::temps::Unset;
@@ -39,6 +42,8 @@ pub(super) struct Survey {
     pub relevant: Vec<Cell>,
     /// A watched `let` rolls the dice.
     pub watches_dice: bool,
+    /// By pick.
+    pub contests: FxHashMap<Pos, Arc<Contest>>,
     pub repeated: Repeated,
     pub reader: Reader,
 }
@@ -71,6 +76,7 @@ impl Survey {
         survey.add_computed_ways(story);
         survey.add_speakers(story);
         survey.find_relevant(story);
+        survey.contests = contests(story, &survey.statements, survey.reader.keeps_dice);
         survey
     }
 
@@ -120,7 +126,10 @@ impl Survey {
                 let tested = reader.cells_of(needs.into_iter().flatten().chain(say), &Use::Truth);
                 [tested, reader.risks_of(Some(text), data)].concat()
             }
-            Pick { mode } => Vec::from_iter(mode.has_memory().then_some(Cell::Ranks(at.pos))),
+            Pick { mode } => {
+                let remembers = mode.has_memory() || at.children().any(may_cool);
+                Vec::from_iter(remembers.then_some(Cell::Ranks(at.pos)))
+            }
             Menu => reader.risks_of(None, data),
             Jump(way) | Call(way) => {
                 let kept = way.result_to().map(|it| self.add_assignment(at, it, Given::Result));
@@ -344,9 +353,7 @@ impl Survey {
                 Cell::Temp(key) => focus.add_temp(key, (i64::MIN, i64::MAX)),
                 Cell::Seen(pos) => focus.add_seen(story.at(pos)),
                 Cell::Spent(pos) => focus.add_marks(story.at(pos)),
-                Cell::Ranks(pick) => {
-                    story.at(pick).children().for_each(|child| focus.add_marks(child))
-                }
+                Cell::Ranks(pick) => self.add_ranks(story.at(pick), &mut focus),
                 Cell::Visits(section) => focus.add_visits(story.at(section), self.bounds(cell).1),
                 Cell::Turns(holder, place) => {
                     let own = story.at(holder).text().varieties().filter(|it| it.place() == place);
@@ -357,6 +364,15 @@ impl Survey {
             }
         }
         focus
+    }
+
+    fn add_ranks(&self, pick: At, focus: &mut Focus) {
+        let children: Vec<At> = pick.children().collect();
+        children.iter().for_each(|&child| focus.add_marks(child));
+        let tiers = self.contests.get(&pick.pos).and_then(|contest| contest.tiers.as_ref());
+        for (&child, tier) in children.iter().zip(tiers.into_iter().flatten()) {
+            focus.limit_rank(child, tier.map(|first| children[first].pos));
+        }
     }
 }
 

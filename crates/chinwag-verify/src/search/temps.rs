@@ -70,6 +70,8 @@ fn way_in(at: At) -> Option<At> {
 fn push_ways_on<'s>(at: At<'s>, next: &mut Vec<At<'s>>) {
     let (statement, following) = (at.statement(), at.following(Pos::NONE));
     if at.is_menu() || at.is_pick() {
+        // A jump to an `offer from` opens its menu.
+        next.extend(at.menu().filter(|_| at.pool().is_some()));
         return next.extend(at.children().chain(following));
     }
     if let Statement::Jump(way) = statement

@@ -45,12 +45,13 @@ pub(crate) struct Allowance<'h> {
 type Rigged<'h> = &'h mut dyn FnMut(u64, u64, Stake) -> u64;
 
 /// What a roll decides.
-#[derive(Clone, Copy)]
-pub enum Stake {
+pub enum Stake<'a> {
     /// A value, for which each number counts.
     Value,
     /// The branch of a variety, which is given by its text's holder and its place there.
     Branch(Pos, u16),
+    /// The child that a `pick` takes. Each has so many of the numbers, in this order.
+    Child(&'a mut dyn Iterator<Item = u64>),
 }
 
 impl Allowance<'_> {

@@ -1,6 +1,6 @@
 //! Decides what may run: conditions, once-marks, and the child that a `pick` takes.
 
-use super::eval::{Allowance, Eval, Flow, STATEMENT_FUEL};
+use super::eval::{Allowance, Eval, Flow, STATEMENT_FUEL, Stake};
 use crate::state::Slot;
 use crate::value::Val;
 use crate::view::{At, Once, PickMode, Scope, Statement};
@@ -167,7 +167,8 @@ impl<'r> Eval<'r, '_> {
         allowance: &mut Allowance,
         weights: impl Iterator<Item = u64> + Clone,
     ) -> usize {
-        let mut left = allowance.roll(weights.clone().sum::<u64>().saturating_sub(1));
+        let most = weights.clone().sum::<u64>().saturating_sub(1);
+        let mut left = allowance.roll_for(most, Stake::Child(&mut weights.clone()));
         weights.take_while(|&weight| left.checked_sub(weight).map(|it| left = it).is_some()).count()
     }
 

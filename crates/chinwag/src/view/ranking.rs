@@ -116,7 +116,7 @@ impl<'s> At<'s> {
     }
 
     /// A priority and a number of terms as one number, by which `pick specific` goes.
-    pub(crate) fn standing(priority: i32, terms: u32) -> i64 {
+    pub fn standing(priority: i32, terms: u32) -> i64 {
         i64::from(priority) << 32 | i64::from(terms)
     }
 }

@@ -1,7 +1,7 @@
 //! What to do about a verdict that is open, or that rests on an assumption.
 
 use chinwag_syntax::quote;
-use chinwag_verify::{Limits, Report};
+use chinwag_verify::{Cause, Limits, Report};
 
 /// How many names a piece of advice lists.
 const MOST_NAMED: usize = 6;
@@ -34,6 +34,15 @@ pub fn state_talks(searched: &Report) -> String {
     format!(
         "say where the game starts talks: put `talk = [{sure}]` under `[verify]` in chinwag.toml, and add this place only if it is one"
     )
+}
+
+pub fn give_a_turn(cause: &Cause) -> &'static str {
+    match cause {
+        Cause::Outranked(_) => {
+            "give the one that wins a `[cooldown]`, a `[once]` or a narrower condition, or rank this one above it"
+        }
+        Cause::NoWeight => "give it a `[weight]` of 1 or more, or remove it",
+    }
 }
 
 pub fn open_the_way(never_set: &[String]) -> String {

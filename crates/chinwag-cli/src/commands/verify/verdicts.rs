@@ -6,7 +6,7 @@ use chinwag_playtest::Plan;
 use chinwag_playtest::wording::{self, runs, summary, word};
 use chinwag_project::Statement;
 use chinwag_syntax::{Diagnostic, Severity};
-use chinwag_verify::{Finding, FindingKind, Limits, LineVerdict, Path, Verdict};
+use chinwag_verify::{Cause, Finding, FindingKind, Limits, LineVerdict, Path, Rival, Verdict};
 use serde_json::{Value as Json, json};
 
 use super::advice;
@@ -19,6 +19,8 @@ const MOST_SHORTENED: usize = 20;
 const MOST_ROWS: usize = 30;
 /// How many runs of undecided lines are named.
 const MOST_UNKNOWN: usize = 5;
+/// How many of those that outrank a line are shown.
+const MOST_RIVALS: usize = 3;
 
 pub struct Teller<'a> {
     /// Without the mod of conditions, as `test` will play it.
@@ -63,10 +65,12 @@ impl<'a> Teller<'a> {
         self.found.remove_stale();
 
         let line = |line: &LineVerdict| {
-            let LineVerdict { location, id, is_choice, verdict } = line;
+            let LineVerdict { location, id, is_choice, verdict, .. } = line;
+            let place = |it: &Rival| json!({"file": file_of(self.compiler, &it.location), "line": it.location.line});
+            let outranked_by = Vec::from_iter(rivals(line).iter().map(place));
             json!({
                 "file": file_of(self.compiler, location), "line": location.line, "module": location.module,
-                "id": id, "choice": is_choice, "verdict": word(verdict),
+                "id": id, "choice": is_choice, "verdict": word(verdict), "outranked_by": outranked_by,
             })
         };
         if self.report.is_json {
@@ -196,8 +200,13 @@ impl<'a> Teller<'a> {
     fn unreachable(&mut self, lines: &[LineVerdict], host: &HostUses) {
         let help = advice::open_the_way(&Compiler::never_set(self.story, host));
         for run in runs(lines, "unreachable") {
-            let error = self.error_at(&run[0].location, wording::never_seen(run));
-            self.report.diagnostics.push(error.with_help(&help));
+            let mut error = self.error_at(&run[0].location, wording::never_seen(run));
+            error.related.extend(rivals(&run[0]).iter().take(MOST_RIVALS).filter_map(|rival| {
+                let place = self.compiler.place(&rival.location)?;
+                Some((place, format!("this {}", wording::lead(rival.lead))))
+            }));
+            let help = run[0].cause.as_ref().map_or(&*help, |it| advice::give_a_turn(it));
+            self.report.diagnostics.push(error.with_help(help));
         }
     }
 
@@ -240,6 +249,10 @@ impl<'a> Teller<'a> {
             .diagnostics
             .push(Diagnostic::warning(None, message).with_help(advice::further(&limits)));
     }
+}
+
+fn rivals(line: &LineVerdict) -> &[Rival] {
+    if let Some(Cause::Outranked(rivals)) = &line.cause { rivals } else { &[] }
 }
 
 /// A test's last rows, without the choices that were not picked.

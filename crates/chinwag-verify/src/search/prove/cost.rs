@@ -9,6 +9,8 @@ use crate::search::graph::reaching;
 
 /// Half of the runtime's budget. The rest is left for what is outside any `[for]`.
 pub(super) const SAFE_FUEL: i64 = 8_000_000;
+/// After a state that costs more, the prover looks at the clock.
+pub(super) const SLOW_FUEL: i64 = 10_000;
 /// Each of these overstates what the runtime charges.
 pub(super) const STATE_FUEL: i64 = 32;
 pub(super) const STEP_FUEL: i64 = 2;

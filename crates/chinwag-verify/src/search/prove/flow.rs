@@ -5,7 +5,9 @@ use chinwag::view::{
     Arrival, At, Binary, ChoiceRules, Destination, Expr, Leap, PickMode, Place, Pos, Scope,
     Showing, Statement, Way,
 };
+use rustc_hash::FxHashSet;
 
+use super::cost::STATE_FUEL;
 use super::eval::EXPRESSION_STEPS;
 use super::values::{Known, Possible, Truth};
 use super::{Edge, Fact, NONE, Point, Prover, is_marked_plainly};
@@ -25,9 +27,6 @@ struct Gathered<'s> {
 
 /// For a choice with `[for]`, the key and the value of its item.
 type Item = Option<(Pos, Possible)>;
-
-/// What may run in a statement's place, each with whether it is sure to.
-type Selection<'s> = Vec<(At<'s>, bool)>;
 
 impl<'s> Prover<'s> {
     pub(super) fn advance(&mut self) {
@@ -81,77 +80,6 @@ impl<'s> Prover<'s> {
         }
     }
 
-    /// Adds what may be taken, and returns whether anything is.
-    fn select(&mut self, statement: At<'s>, is_in_pick: bool, taken: &mut Selection<'s>) -> Truth {
-        use Statement::*;
-        match statement.statement() {
-            If => {
-                let there = Truth::of(!statement.is_removed());
-                self.select_among(there, statement.branches(), true, false, taken)
-            }
-            Pick { mode } => {
-                let select = |prover: &mut Self| {
-                    let passes = prover.passes(statement, statement.once());
-                    let is_in_order = mode == PickMode::First;
-                    prover.select_among(passes, statement.children(), is_in_order, true, taken)
-                };
-                self.deeper(select).unwrap_or(Truth::EITHER)
-            }
-            Section
-            | OnEnd
-            | Line { .. }
-            | Menu
-            | Choice { .. }
-            | Offer { .. }
-            | Else
-            | Jump(_)
-            | Call(_)
-            | Return { .. }
-            | End { .. }
-            | Set { .. }
-            | Do { .. }
-            | Inert => self.select_itself(statement, is_in_pick, taken),
-        }
-    }
-
-    fn select_itself(&mut self, at: At<'s>, is_in_pick: bool, taken: &mut Selection<'s>) -> Truth {
-        let target = at.pick_target().filter(|_| is_in_pick);
-        let passes = self.passes(at, at.once()).and(|| match target {
-            None => Truth::of(true),
-            Some(Destination::Fixed(target)) => self.is_available(target),
-            Some(computed @ Destination::Computed(_)) => {
-                // A target's conditions may fault.
-                self.targets(computed).into_iter().for_each(|it| _ = self.is_available(it));
-                Truth::EITHER
-            }
-        });
-        taken.extend(passes.may_hold.then_some((at, !passes.may_fail)));
-        passes
-    }
-
-    /// Among the branches of an `if`, or the children of a `pick`, which itself `passes`.
-    fn select_among(
-        &mut self,
-        passes: Truth,
-        options: impl Iterator<Item = At<'s>>,
-        is_in_order: bool,
-        is_pick: bool,
-        taken: &mut Selection<'s>,
-    ) -> Truth {
-        let (first, mut may_take_none) = (taken.len(), true);
-        for option in options.take_while(|_| passes.may_hold) {
-            let select = if is_pick { Self::select } else { Self::select_itself };
-            may_take_none &= select(self, option, is_pick, taken).may_fail;
-            if is_in_order && !may_take_none {
-                break;
-            }
-        }
-        let may_fail = passes.may_fail || passes.may_hold && may_take_none;
-        let is_sure = taken.len() == first + 1 && !may_fail;
-        taken[first..].iter_mut().for_each(|option| option.1 &= is_sure);
-        Truth { may_hold: taken.len() > first, may_fail }
-    }
-
     pub(super) fn mark(&mut self, statement: At<'s>) {
         let own = statement.identity().pos;
         let is_per_talk = statement.once().is_some_and(|once| once.scope == Scope::Talk);
@@ -197,7 +125,7 @@ impl<'s> Prover<'s> {
                 self.mark(here);
                 self.go(Point::Closing, Pos::NONE, Pos::NONE);
             }
-            Statement::Offer { .. } => {
+            Statement::Offer { .. } | Statement::Pick { mode: PickMode::Every } => {
                 here.menu().into_iter().for_each(|menu| self.go(Point::Test, menu.pos, caller))
             }
             Statement::If | Statement::Else | Statement::Choice { .. } => {
@@ -247,7 +175,7 @@ impl<'s> Prover<'s> {
 
     fn menu(&mut self, menu: At<'s>, caller: Pos) {
         let mut choices = Vec::new();
-        self.gather(menu, caller, true, &mut choices, &mut Vec::new());
+        self.gather(menu, caller, true, &mut choices, &mut FxHashSet::default());
         let surely_enabled = choices.iter().filter(|it| !it.enabled.may_fail);
         match Showing::of(surely_enabled.map(|it| it.is_fallback)) {
             Showing::Nothing => self.after(menu, caller),
@@ -301,7 +229,14 @@ impl<'s> Prover<'s> {
                 (self.item, self.fuel) = (item, EXPRESSION_STEPS);
                 self.select(row, false, &mut selection);
                 let item = self.item.take();
-                rows.extend(selection.into_iter().map(|it| (it.0, it.1 && is_there, item.clone())));
+                for (taken, is_sure) in selection {
+                    let row = |row| (row, is_sure && is_there, item.clone());
+                    // The only pick that takes itself is an `offer from`, which has all its seats.
+                    match taken.is_pick() {
+                        true => rows.extend(taken.children().map(row)),
+                        false => rows.push(row(taken)),
+                    }
+                }
             }
         }
         rows
@@ -313,7 +248,7 @@ impl<'s> Prover<'s> {
         caller: Pos,
         is_sure: bool,
         choices: &mut Vec<Gathered<'s>>,
-        offers: &mut Vec<Pos>,
+        offers: &mut FxHashSet<Pos>,
     ) {
         for (row, is_there, item) in self.select_rows(menu) {
             let there = Truth { may_hold: true, may_fail: !(is_sure && is_there) };
@@ -327,6 +262,8 @@ impl<'s> Prover<'s> {
             }
             let Some(offered) = row.offered() else { continue };
             let [section, inner] = offered.gates();
+            self.fuel = EXPRESSION_STEPS;
+            self.spend(STATE_FUEL);
             let is_open = there.and(|| self.passes(section, section.once())).and(|| {
                 let args = self.values(offered.args);
                 self.add_caller(row.pos, section.pos, caller);
@@ -336,8 +273,7 @@ impl<'s> Prover<'s> {
             if is_open.may_hold {
                 self.note_entered(section);
                 // An offer that is met twice has given its choices already.
-                if !offers.contains(&row.pos) {
-                    offers.push(row.pos);
+                if offers.insert(row.pos) {
                     let is_sure = !is_open.may_fail;
                     self.deeper(|it| it.gather(inner, row.pos, is_sure, choices, offers));
                 }
@@ -374,7 +310,7 @@ impl<'s> Prover<'s> {
         }
     }
 
-    fn targets(&mut self, destination: Destination<'s>) -> Vec<At<'s>> {
+    pub(super) fn targets(&mut self, destination: Destination<'s>) -> Vec<At<'s>> {
         let (story, value) = match destination {
             Destination::Fixed(target) => return vec![target],
             Destination::Computed(section) => (self.story, self.value(section)),
@@ -393,6 +329,7 @@ impl<'s> Prover<'s> {
     fn arrive(&mut self, arrival: Arrival<'s>, caller: Pos) {
         let Arrival { section, landing } = arrival;
         self.note_entered(section);
+        self.reached.insert(section.pos);
         if !arrival.is_entry() {
             return self.go(Point::Test, landing.pos, caller);
         }

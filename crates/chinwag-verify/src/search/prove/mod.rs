@@ -9,6 +9,7 @@ mod cost;
 mod eval;
 mod flow;
 mod locals;
+mod select;
 mod state;
 mod values;
 mod ways;
@@ -16,6 +17,7 @@ mod ways;
 use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::Instant;
 
 use chinwag::explore::MAX_CALL_DEPTH;
 use chinwag::view::{At, Linked, Pos, Scope, Statement};
@@ -107,8 +109,12 @@ struct Prover<'s> {
     world_numbers: FxHashMap<Arc<[Possible]>, u32>,
     pending: VecDeque<u32>,
     is_pending: Vec<bool>,
-    /// The statements that may run, and the choices that may be shown.
+    /// The statements and sections that may run, and the choices that may be shown.
     reached: FxHashSet<Pos>,
+    /// Kept only if wanted: the children that a pick passed over for a higher one, with that one.
+    losses: Option<FxHashSet<(Pos, Pos)>>,
+    /// For a pass that comes after the search.
+    deadline: Option<Instant>,
     /// While learning: the states to look at again when a fact grows, and each state's ways on.
     dependents: FxHashMap<Fact, FxHashSet<u32>>,
     ways_on: Vec<Vec<(u32, Edge)>>,
@@ -162,6 +168,8 @@ impl<'s> Prover<'s> {
             pending: VecDeque::new(),
             is_pending: Vec::new(),
             reached: FxHashSet::default(),
+            losses: None,
+            deadline: None,
             dependents: FxHashMap::default(),
             ways_on: Vec::new(),
             faulty: FxHashSet::default(),
@@ -223,7 +231,7 @@ impl<'s> Prover<'s> {
             let bytes = self.states.len() * 120 + self.worlds.len() * self.tracked.len() * 80;
             if self.states.len() > max_states
                 || bytes > self.search.memory
-                || looked_at % 1024 == 0 && self.is_late()
+                || (looked_at % 1024 == 0 || self.cost > cost::SLOW_FUEL) && self.is_late()
             {
                 return false;
             }
@@ -246,6 +254,9 @@ impl<'s> Prover<'s> {
     /// The first pass leaves half of the time for finding paths.
     fn is_late(&self) -> bool {
         let search = self.search;
+        if let Some(deadline) = self.deadline {
+            return Instant::now() > deadline;
+        }
         search.is_over() || self.is_learning && search.began.elapsed() > search.time / 2
     }
 
@@ -363,6 +374,20 @@ pub(super) fn reachable(
     let mut prover = Prover::new(search, Some(facts));
     cells.iter().for_each(|&cell| prover.track(cell));
     prover.explore(max_states).then_some(prover.reached)
+}
+
+/// As [`reachable`], and also each child of a pick with each higher one for which it is passed over.
+pub(super) fn losses(
+    search: &Search,
+    facts: &Facts,
+    cells: &[Cell],
+    deadline: Instant,
+) -> Option<(FxHashSet<Pos>, FxHashSet<(Pos, Pos)>)> {
+    let mut prover = Prover::new(search, Some(facts));
+    (prover.losses, prover.deadline) = (Some(FxHashSet::default()), Some(deadline));
+    cells.iter().for_each(|&cell| prover.track(cell));
+    let is_whole = prover.explore(search.survey.statements.len() * 32 + 20_000);
+    Some((prover.reached, prover.losses.filter(|_| is_whole)?))
 }
 
 /// Each line, menu or choice, with each that may come next, or with none if the talk may end.

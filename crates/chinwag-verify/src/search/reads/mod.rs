@@ -62,6 +62,8 @@ pub(super) struct Reader {
     pub fears_phrases: bool,
     /// Something that was read rolls the dice.
     pub rolls: bool,
+    /// A phrase that rolls is used as a value.
+    pub keeps_dice: bool,
     /// An expression was too large to read, so nothing else here can be relied on.
     pub has_given_up: bool,
     pub unset: Unset,

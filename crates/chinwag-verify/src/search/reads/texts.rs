@@ -45,8 +45,10 @@ impl Reader {
         if used.is_only_shown() {
             return self.text(phrase.text(), used);
         }
-        let first = self.cells.len();
+        let (first, rolled) = (self.cells.len(), std::mem::take(&mut self.rolls));
         self.text(phrase.text(), &Use::Opaque);
+        self.keeps_dice |= self.rolls;
+        self.rolls |= rolled;
         // A phrase that shows a variable which holds that phrase never comes to an end.
         let shows_text = self.cells[first..].iter().any(|cell| cell.may_hold_phrase(phrase.story));
         self.passes_risky_phrase |= self.may_fault || shows_text;

@@ -58,7 +58,7 @@ impl Decisions for Script {
 
     fn answer(&mut self, query: Call) -> Value<'static> {
         let count = match query.returns() {
-            Some("int") => LARGEST_CONSTANT as u64 + 2,
+            Some("int") => LARGEST_CONSTANT as u64 + 3,
             Some("set of Mood" | "list of text") => 4,
             _ => 2,
         };
@@ -68,7 +68,7 @@ impl Decisions for Script {
             (0..2).filter(|at| answer >> at & 1 == 1).map(|at| items[at]).collect()
         };
         match query.returns() {
-            Some("int") => Value::Int(answer as i64),
+            Some("int") => Value::Int(answer as i64 - 1),
             Some("bool") => Value::Bool(answer == 1),
             Some("set of Mood") => some_of(["calm", "angry"]),
             Some("list of text") => some_of(["ale", "bread"]),
@@ -88,7 +88,9 @@ fn everything(story: &Story) -> Focus {
         for holder in instance.written().filter(|it| it.has_text()).chain(phrases) {
             holder.text().varieties().for_each(|variety| focus.add_variety(variety));
         }
-        instance.written().for_each(|at| focus.add_marks(at));
+        let seats =
+            instance.written().filter(|it| it.pool().is_some()).flat_map(|it| it.children());
+        instance.written().chain(seats).for_each(|at| focus.add_marks(at));
         instance.temps().for_each(|temp| focus.add_temp(temp.key(), (i64::MIN, i64::MAX)));
         let asked = instance.all_expressions().filter_map(|expr| {
             if let Term::Seen(at) | Term::Visits(at) = expr.term() { Some(at) } else { None }

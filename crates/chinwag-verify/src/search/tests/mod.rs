@@ -5,6 +5,7 @@ mod collections;
 mod damage;
 mod features;
 mod locals;
+mod pools;
 mod proofs;
 mod prose;
 mod stories;
@@ -18,6 +19,7 @@ use chinwag::{Call, Cast, Event, Passage, Talk, Value, World};
 use chinwag_compiler::{Source, compile};
 
 use super::*;
+use crate::testing::{Coverage, Test};
 
 /// The statement's module and id, and those of its reword.
 fn names_of(passage: &Passage) -> [(String, String); 2] {
@@ -74,8 +76,8 @@ fn replay(story: &Story, path: &Path) -> (World, Result<Vec<(String, String)>, E
 /// Writes a path as `verify` does, and runs that as `test` does.
 fn assert_passes_as_a_test(story: &Story, path: &Path) {
     let text = path.to_test(story).unwrap();
-    let test = crate::Test::parse(&Source::new("found", &*text).file).unwrap();
-    assert!(test.run(story, &mut crate::Coverage::default(), false).has_passed(), "{text}");
+    let test = Test::parse(&Source::new("found", &*text).file).unwrap();
+    assert!(test.run(story, &mut Coverage::default(), false).has_passed(), "{text}");
 }
 
 /// A search in which play contradicts no proof.

@@ -5,13 +5,16 @@ use std::fmt::Write;
 use chinwag_compiler::Source;
 use fastrand::Rng;
 
-use super::vocabulary::{GLOBALS, HELPERS, LOOPS, OWN, TEMPS, TEXTS, THEMES};
+use super::vocabulary::{GLOBALS, HELPERS, LOOPS, OWN, RANGES, TEMPS, TEXTS, THEMES};
 
 /// No story compares `count` or an answer with more than this.
 pub const LARGEST_CONSTANT: i64 = 3;
 
 const SECTIONS: usize = 3;
-const PICK_MODES: [&str; 7] = ["first", "random", "sequence", "cycle", "shuffle", "best", "rarest"];
+const PICK_MODES: [&str; 8] =
+    ["first", "random", "sequence", "cycle", "shuffle", "best", "rarest", "specific"];
+const ODDS: [&str; 8] =
+    ["", "", "", " [priority #]", " [priority #]", " [cooldown #]", " [weight #]", " [weight 0]"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -37,6 +40,7 @@ struct Writer {
     text: String,
     section: usize,
     has_use: bool,
+    has_pools: bool,
     is_in_override: bool,
     handles: Vec<Handle>,
     rows: usize,
@@ -51,6 +55,7 @@ struct Writer {
 pub fn story(seed: u64) -> Vec<Source> {
     let mut rng = Rng::with_seed(seed);
     let themes: Vec<_> = (0..3).map(|_| THEMES[rng.usize(..THEMES.len())]).collect();
+    let has_pools = rng.u8(..3) == 0;
     let mut sources = vec![Source::new("world", GLOBALS)];
     let mut add = |name: &str, head: &str, targets: &[Handle], rng: &mut Rng| {
         let writer = Writer {
@@ -59,6 +64,7 @@ pub fn story(seed: u64) -> Vec<Source> {
             text: head.to_owned(),
             section: 0,
             has_use: head.contains("use "),
+            has_pools,
             is_in_override: false,
             handles: Vec::new(),
             rows: 0,
@@ -127,11 +133,36 @@ impl Writer {
         self.text += "== down(n: int)\n: Down.\nset n -= 1\n-> down(n) [if n > 0]\n";
         self.text += if self.text.contains("-> spin") { "== spin\n-> spin\n" } else { "" };
         self.locals.clear();
+        // A module that needs a param has no shared copy to join a pool.
+        if self.has_pools && !self.text.contains("price: int") {
+            self.add_members();
+        }
         self.add_helpers();
         let id = |rng: &mut Rng| handles[rng.usize(..handles.len())].id.clone();
         let mut pieces = self.text.split('?');
         let first = pieces.next().unwrap_or_default().to_owned();
         (pieces.fold(first, |text, piece| text + &id(&mut self.rng) + piece), handles)
+    }
+
+    /// Their conditions share terms, so that one often passes only along with another.
+    fn add_members(&mut self) {
+        let terms =
+            [self.condition(), self.condition(), self.one_of(&RANGES), self.one_of(&RANGES)];
+        for member in 0..self.rng.usize(1..=3) {
+            let own = terms.iter().filter(|_| self.rng.u8(..3) == 0).map(|it| format!("({it})"));
+            let condition = Some(Vec::from_iter(own).join(" and ")).filter(|it| !it.is_empty());
+            let condition = condition.map(|it| format!(" [if {it}]")).unwrap_or_default();
+            let once = self.one_of(&["", "", "", "", "", " [once]"]);
+            let (odds, action) = (self.one_of(&ODDS), self.action());
+            let (pools, row) = match self.rng.u8(..4) {
+                0 => ("[in barks] [in topics]", "* Ask."),
+                _ => ("[in barks]", "Ida: Bark."),
+            };
+            _ = writeln!(self.text, "== m{member} {pools}{condition}{once}{odds}\n{row}");
+            if self.rng.bool() {
+                self.row(1, &action);
+            }
+        }
     }
 
     fn add_helpers(&mut self) {
@@ -270,11 +301,8 @@ impl Writer {
             Some("if") => self.one_of(&["", "", "", " [once]"]),
             _ => self.attribute(row.starts_with('*') || row == "menu"),
         };
-        let priority = if is_in_pick && !row.starts_with("offer") {
-            self.one_of(&["", "", " [priority #]"])
-        } else {
-            "".into()
-        };
+        let priority =
+            if is_in_pick && !row.starts_with("offer") { self.one_of(&ODDS) } else { "".into() };
         let has_data = matches!(kind, Kind::Line | Kind::Choice) && !row.starts_with("pick");
         let data = if has_data || row == "menu" { self.data() } else { String::new() };
         self.row(depth, &format!("{row}{attribute}{priority}{data} [{id}]"));
@@ -306,6 +334,9 @@ impl Writer {
     fn statement(&mut self, depth: usize) {
         if !self.is_before_offered && self.rng.u8(..6) == 0 {
             self.temp(depth);
+        }
+        if self.has_pools && self.rng.u8(..5) == 0 {
+            return self.pick_from(depth, false);
         }
         let kind = self.rng.u8(..[14, 13, 12, 10][depth.min(3)]);
         self.perhaps_each(kind != 11, |writer, each| match kind {
@@ -370,11 +401,21 @@ impl Writer {
         for _ in 0..2 {
             match self.rng.u8(..8) {
                 0 if depth < 3 => self.pick(depth + 1, of_choices, true, ""),
+                2 if self.has_pools && !of_choices => self.pick_from(depth + 1, true),
+                2 if self.has_pools => {
+                    self.named(depth + 1, "offer from topics", Kind::Other, true)
+                }
                 _ if of_choices => self.choice(depth + 1, true),
                 1 => self.branches(depth + 1, true, ""),
                 _ => self.simple(depth + 1, true, ""),
             }
         }
+    }
+
+    fn pick_from(&mut self, depth: usize, is_in_pick: bool) {
+        let modes = if self.rng.bool() { &PICK_MODES[..] } else { &["best", "specific"] };
+        let row = format!("pick {} from barks", self.one_of(modes));
+        self.named(depth, &row, Kind::Other, is_in_pick);
     }
 
     fn choice(&mut self, depth: usize, is_in_pick: bool) {
@@ -404,6 +445,9 @@ impl Writer {
             } else {
                 self.choice(depth, false)
             }
+        }
+        if self.has_pools && !self.is_in_override && self.rng.u8(..5) == 0 {
+            self.named(depth, "offer from topics", Kind::Other, true);
         }
         if let Some(section) = self.later().filter(|_| !self.is_in_override && self.rng.bool()) {
             self.named(depth, &format!("offer {section}"), Kind::Other, true);

@@ -23,6 +23,8 @@ query temper() -> Mood
 extern door: bool
 command buy() -> bool
 command wave(times: int)
+pool barks
+pool topics
 command tell(words: text)
 global bag: set of Item = set(map)
 global pouch: set of Item = set() per npc
@@ -188,4 +190,14 @@ pub const TEXTS: [&str; 22] = [
     "{if lamp {a} else {{6 / dial}}}",
     "{hail, select, Yo {{6 / dial}} other {a}}",
     "{if speaker == Tom {{6 / speaker.rank}}}",
+];
+/// Terms that imply or exclude one another.
+pub const RANGES: [&str; 7] = [
+    "level() > #",
+    "not level() >= #",
+    "# >= level()",
+    "level() == #",
+    "level() != #",
+    "temper() == calm",
+    "temper() != angry",
 ];
