@@ -45,16 +45,6 @@ pub(crate) struct Asking {
     pub led_in: usize,
 }
 
-/// What comes after a line.
-#[derive(PartialEq)]
-pub(crate) enum Sequel {
-    /// A menu or a piece of the line, with no command sent and no variable changed on the way.
-    Joined,
-    /// A piece of the line, after a variable has changed.
-    Piece,
-    Other,
-}
-
 /// What a reload leaves to be done.
 pub(crate) struct Moved {
     pub notes: Vec<String>,
@@ -162,15 +152,14 @@ impl Moment {
         self.talk.as_ref().is_some_and(skips)
     }
 
-    /// It is tried on copies.
-    pub(crate) fn sequel(&self, talk: &Talk) -> Sequel {
+    /// Whether what comes next is shown along with the line: a piece of it, or a menu with no
+    /// variable changed on the way. No command may come first. It is tried on copies.
+    pub(crate) fn leads_on(&self, talk: &Talk) -> bool {
         let (mut later, mut ahead) = (self.world.clone(), talk.clone());
-        let after_change = match ahead.next_with(&mut later, |query| self.answer_to(query)) {
-            Ok(Event::Menu(_)) => Sequel::Other,
-            Ok(Event::Line(line)) if line.continues() => Sequel::Piece,
-            _ => return Sequel::Other,
-        };
-        let is_unchanged = ahead.variables(&later) == talk.variables(&self.world);
-        if is_unchanged { Sequel::Joined } else { after_change }
+        match ahead.next_with(&mut later, |query| self.answer_to(query)) {
+            Ok(Event::Line(line)) => line.continues(),
+            Ok(Event::Menu(_)) => ahead.variables(&later) == talk.variables(&self.world),
+            _ => false,
+        }
     }
 }

@@ -361,3 +361,14 @@ fn a_piece_joins_a_spoken_choice_and_stands_apart_after_a_silent_one() {
     editor.press("back");
     assert_eq!(pick("inn@ale"), ["I want", "> Ale", "+, please."]);
 }
+
+#[test]
+fn a_set_between_pieces_runs_once_however_often_they_are_shown() {
+    let script = "global n = 0\n: From {n} [@from]\nset n += 1\n+ to {n}. [@to]\n: Now {n}.\n";
+    let editor = started(&[("inn.wag", script)]);
+    editor.retype("inn.wag", &script.replace("From", "Up from"));
+    let whole = ["Up from 0", "+ to 1."];
+    assert_eq!(told(&editor.playing()), whole);
+    assert_eq!(editor.press("next")[2..], ["Now 1."]);
+    assert_eq!(editor.press("back"), whole);
+}

@@ -228,3 +228,20 @@ test("the top bar tells of findings and failing tests, and a mended mark dims", 
   write("tests/a.wagtest", "talk inn\nIda: Eh?\n");
   await bar.getByText("1 failing test").waitFor();
 });
+
+test("a line in pieces is one paragraph, and a timed menu tells of its default", async (t) => {
+  const script = `query wet() -> bool = true
+Oda: We ran
++ through the <b>rain</b> [if wet()]
++, and missed it.
+menu [#timeout: 5]
+* Swim.
+* Stare. [#default]
+`;
+  const { page } = await openEditor(t, { "inn.wag": script });
+  const play = playtestOf(page);
+  await button(play, "Play").click();
+  await play.getByText("(in a game, choice 2 is taken after 5 seconds)").waitFor();
+  const said = await play.locator(".told p").allTextContents();
+  assert.deepEqual(said, ["OdaWe ran through the rain, and missed it."]);
+});

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 use chinwag::{Error, Event, Story, Talk, World};
 use chinwag_verify::testing::Act;
 
-use crate::moment::{Moment, Sequel};
+use crate::moment::Moment;
 use crate::transcript::{Answer, Happening, Transcript};
 
 mod acts;
@@ -265,14 +265,14 @@ impl<T: Transcript> Playtest<T> {
         if then != Then::Read {
             return Ok(then);
         }
-        let sequel = self.now.sequel(talk);
-        let goes_on = sequel != Sequel::Other || self.pace == Pace::Flowing;
-        if sequel == Sequel::Joined {
+        if self.now.leads_on(talk) {
             self.now.lead_in.push(talk.clone());
-        } else if goes_on {
+        } else if self.pace == Pace::Flowing {
             (self.now.lead_in, self.now.asked) = (Vec::new(), None);
+        } else {
+            return Ok(Then::Read);
         }
-        Ok(if goes_on { Then::GoOn } else { Then::Read })
+        Ok(Then::GoOn)
     }
 
     fn show(&mut self, event: Event, is_repeat: bool) -> Then {
