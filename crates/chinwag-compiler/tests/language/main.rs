@@ -27,6 +27,7 @@ mod reorganised;
 mod saved_items;
 mod saved_locals;
 mod saved_state;
+mod saved_turns;
 mod saves;
 mod section_values;
 mod state;

@@ -67,7 +67,9 @@ fn keepers(outline: &Outline) -> FxHashSet<u32> {
             Statement::Pick { mode: PickMode::Sequence | PickMode::Cycle }
         );
         let has_mark = row.once().is_some_and(|once| once.scope != Scope::Game);
-        own.extend((is_in_order || has_mark).then_some(row.pos.instance));
+        let mut varieties = row.has_text().then(|| row.text().varieties()).into_iter().flatten();
+        let has_turns = varieties.any(|it| it.mode != PickMode::Random);
+        own.extend((is_in_order || has_mark || has_turns).then_some(row.pos.instance));
         let watched = |it| if let Marks(pos) = it { Some(pos.instance) } else { None };
         own.extend(referents(row).into_iter().filter_map(watched));
     }

@@ -1,15 +1,15 @@
 //! The variables and marks that a load cannot keep, and what would let it.
 
 use chinwag::trial::Held;
-use chinwag::view::{At, BaseType, Declared, Scope, SymbolKind, Type};
+use chinwag::view::{At, BaseType, Declared, Scope, Statement, SymbolKind, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::outline::written;
+use super::outline::{landing, written};
 use super::pairing::Pairing;
 use super::uses::advice_on_use;
 use crate::loss::{Kind, Loss, quoted_old};
 use crate::speakers::Speakers;
-use crate::texts::old_id_advice;
+use crate::texts::{old_id_advice, quoted_text};
 
 const ADVICE_ON_EACH: &str = "keep the row as it was, and write the one with `[for]` beside it";
 
@@ -25,8 +25,9 @@ pub fn losses(pairing: &Pairing) -> Vec<Loss> {
                 newcomers.get_or_insert_with(|| Newcomers::of(pairing)),
             ),
             Held::Mark(pos) => {
-                let row = old.at(pos);
+                let row = old.at(pos).pool_row().unwrap_or(old.at(pos));
                 let what = match row.once() {
+                    _ if row.pos != pos => "forgets which members were taken by",
                     Some(_) => "forgets that it has spent",
                     None if row.is_section() => "forgets its visits to",
                     None if note.contains("`pick`") => "forgets whether its `pick` has taken",
@@ -50,6 +51,9 @@ pub fn losses(pairing: &Pairing) -> Vec<Loss> {
                 let help = "keep the item's type, and put `[was]` on a value that was renamed";
                 Loss::new(Kind::Mark, message, help).between(Some(row), pairing.found(row))
             }
+            Held::Turns(pos) | Held::Branch(pos) => {
+                turns(pairing, old.at(pos), matches!(held, Held::Branch(_)))
+            }
             Held::Parameter(pos) => {
                 let section = old.at(pos);
                 let message = format!("in {}, the parameter {note}", quoted_old(section));
@@ -69,7 +73,54 @@ pub fn losses(pairing: &Pairing) -> Vec<Loss> {
         }
     }
     losses.extend(characters(pairing));
+    losses.extend(members(pairing));
     losses
+}
+
+/// `text` holds a variety that is gone, or that has lost a branch.
+fn turns(pairing: &Pairing, text: At, is_branch: bool) -> Loss {
+    let what = if is_branch { "that it has shown a branch of" } else { "the turns of" };
+    let message = format!("a save forgets {what} {} (old {})", quoted_text(text), text.location());
+    let (help, new) = match (pairing.found(text), text.phrase()) {
+        (Some(new), _) if is_branch => {
+            let help = "keep the branch in its place, where it may have other words; add or \
+                        move others in another update";
+            (help.into(), Some(new))
+        }
+        (Some(new), _) => {
+            let help = "keep the variety in this text or in a new phrase that it shows, with the \
+                        words of one of its branches";
+            (help.into(), Some(new))
+        }
+        (None, Some(phrase)) => {
+            (format!("if the phrase was renamed, put `[was {}]` on it", phrase.name()), None)
+        }
+        (None, None) if text.is_reword() => {
+            (format!("give `[@{}]` to the `reword` that takes its place", text.id()), None)
+        }
+        (None, None) => advice_on_row(pairing, text),
+    };
+    Loss::new(Kind::Mark, message, help).between(Some(text), new)
+}
+
+/// A load takes a member that it cannot find to have left its pool. Here its rows tell otherwise.
+fn members(pairing: &Pairing) -> Vec<Loss> {
+    let mut told = FxHashSet::default();
+    let seats =
+        pairing.old.statements.iter().filter(|&&it| it.is_seat() && pairing.found(it).is_none());
+    let lost = seats.filter_map(|&seat| {
+        let (row, member) = (seat.pool_row()?, landing(seat)?.root());
+        let Statement::Pick { mode } = row.statement() else { return None };
+        let is_remembered = mode.has_memory() || member.cooldown().is_some_and(|it| it > 0);
+        let heir = pairing.new.story.at(pairing.heir(member)?);
+        pairing.found(row)?.seat_for(heir).filter(|_| is_remembered && !seat.is_offer())?;
+        let message =
+            format!("a save forgets that a `pick` has taken {} from its pool", quoted_old(member));
+        let help = advice_on_row(pairing, member).0;
+        told.insert(member.pos)
+            .then(|| Loss::new(Kind::Mark, message, help).between(Some(member), Some(heir)))
+    });
+    lost.collect()
 }
 
 /// A load cannot tell a character who was renamed from one whom the game no longer meets. Here the

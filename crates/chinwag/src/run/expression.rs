@@ -140,6 +140,8 @@ impl<'r> Eval<'r, '_> {
 
     fn first_value(&mut self, variable: Variable) -> Flow<Val> {
         let first = self.story.declaration_of(variable.index).value();
+        // A constant costs no more here than once a load has stored it.
+        self.allowance.fuel += 1;
         self.value(first.ok_or_else(|| self.fault(DAMAGED))?)
     }
 

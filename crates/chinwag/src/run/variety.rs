@@ -5,7 +5,7 @@ use super::eval::{Eval, Flow, Stake};
 use super::text::{Keys, Page};
 use crate::state::Turns;
 use crate::value::Val;
-use crate::view::{Case, Variety};
+use crate::view::{Case, PickMode, Variety};
 
 /// What becomes of a variety when its text is worked out.
 #[derive(Clone, Copy, PartialEq)]
@@ -14,7 +14,7 @@ pub(crate) enum Turning {
     Looks,
     /// It gives its next branch, which is remembered if the text is delivered.
     MovesOn,
-    /// It gives its latest again, for a saved text that has been reworded.
+    /// It gives the branch that it gave, for a saved text that has been reworded.
     Repeats,
 }
 
@@ -61,18 +61,34 @@ impl<'r> Eval<'r, '_> {
         let mut pending = self.questions.turns.iter().rev().take_while(|_| may_recur);
         let earlier = pending.find(|it| it.0 == key).map(|it| it.1);
         let mut turns = earlier.unwrap_or_else(|| self.world.turns(key));
-        if self.turning == Turning::Repeats && turns.count > 0 {
-            return Turns { last: turns.last.min(branches as u8 - 1), ..turns };
+        if self.turning == Turning::Repeats
+            && let Some(shown) = self.repeated(turns)
+        {
+            return Turns { last: shown.last.min(branches as u8 - 1), ..shown };
         }
         let stake = Stake::Branch(key.0, key.1);
         turns = turns.next(variety.mode, branches, |most| self.allowance.roll_for(most, stake));
         if turns.count == 1 {
-            turns.chance = (self.allowance.dice.0 >> 24) as u16;
+            // Those that roll no dice would otherwise share it.
+            let rolls = matches!(variety.mode, PickMode::Shuffle | PickMode::Random);
+            let own = variety.branches().next().filter(|_| !rolls).map_or(0, |it| it.fingerprint());
+            turns.chance = (self.allowance.dice.0 >> 24) as u16 ^ own as u16;
         }
         if self.turning != Turning::Looks {
             self.questions.turns.push((key, turns));
         }
         turns
+    }
+
+    /// The turn that a saved text had of a variety. In a menu or a phrase, it may have had several.
+    fn repeated(&mut self, latest: Turns) -> Option<Turns> {
+        let is_its =
+            |it: &Turns| it.chance == latest.chance && (1..=latest.count).contains(&it.count);
+        let repeats = &mut self.questions.repeats;
+        let shown = repeats.iter().position(is_its).map(|it| repeats.remove(it));
+        // Only the latest has been followed through an edit of the branches.
+        let shown = shown.filter(|it| it.count < latest.count).unwrap_or(latest);
+        (shown.count > 0 && shown.last != Turns::GONE).then_some(shown)
     }
 }
 

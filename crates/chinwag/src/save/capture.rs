@@ -123,6 +123,8 @@ fn stack<'a>(world: &'a World, cursor: &'a Cursor) -> Vec<Level<'a>> {
 fn shown_entry<'a>(world: &'a World, cursor: &Cursor, index: usize) -> SavedEntry<'a> {
     let (story, shown) = (world.story.linked(), &cursor.shown);
     let entry = &shown.entries[index];
+    // A choice that is being said needs no route, and a load gives it none.
+    let route = if cursor.phase == Phase::Menu { entry.route.range() } else { 0..0 };
     // A list that was passed may give a choice for each of its items.
     let has_passed = shown.entries[..index].last().is_none_or(|last| last.route != entry.route)
         && shown.passed[entry.route.range()].iter().any(Option::is_some);
@@ -134,7 +136,7 @@ fn shown_entry<'a>(world: &'a World, cursor: &Cursor, index: usize) -> SavedEntr
     };
     SavedEntry {
         statement: anchor::name(story.at(entry.pos)),
-        offered_by: shown.routes[entry.route.range()]
+        offered_by: shown.routes[route.clone()]
             .iter()
             .map(|&offer| anchor::name(story.at(offer)))
             .collect(),
@@ -145,6 +147,6 @@ fn shown_entry<'a>(world: &'a World, cursor: &Cursor, index: usize) -> SavedEntr
         enabled: entry.enabled,
         spoken: entry.spoken,
         item: shown.item_of(entry).map(|item| saved(world, item)),
-        passed: entry.route.range().filter(|_| has_passed).map(passed).collect(),
+        passed: route.filter(|_| has_passed).map(passed).collect(),
     }
 }

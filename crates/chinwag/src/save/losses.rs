@@ -41,6 +41,7 @@ impl<'r> Restorer<'r> {
             format!("the story has no variable `{path}{joint}{}` like the saved one", name.0)
         });
         let id = |id: &str| format!("@{id}");
+        let holder = |key: &str| key.strip_prefix(':').map_or_else(|| id(key), str::to_owned);
         let (seen, spent) = (unknown.seen.ids(), unknown.spent.ids());
         let marks = [&spent, &unknown.marks, &unknown.spent_for_all].into_iter().flat_map(texts);
         let marks = marks.chain(unknown.spent_items.0.iter().map(|it| &*it.0.0));
@@ -56,7 +57,7 @@ impl<'r> Restorer<'r> {
         let lists: [(_, Vec<String>); 5] = [
             ("once-mark", marks.map(id).collect()),
             ("`pick` state", self.lost_picks(unknown).into_iter().map(id).collect()),
-            ("turns", unknown.varieties.0.iter().map(|it| id(&it.0.0)).collect()),
+            ("turns", unknown.varieties.0.iter().map(|it| holder(&it.0.0)).collect()),
             ("seen mark", texts(&seen).filter(|it| is_read(it)).map(id).collect()),
             ("visits", visited.filter(|name| is_read(&[SECTION, name].concat())).collect()),
         ];

@@ -9,6 +9,7 @@ mod finder;
 mod former;
 mod future;
 mod growable;
+mod heirs;
 #[cfg(feature = "json")]
 mod json;
 mod locals;

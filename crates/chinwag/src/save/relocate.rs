@@ -62,7 +62,8 @@ impl<'f, 'r> Moved<'f, 'r> {
         for (id, saved) in &missed.varieties.0 {
             let (record, id) = match finder.statement(path, &id.0) {
                 Some(found) => (self.part(&missed, Some(found.instance())), found.id().into()),
-                None => (&mut rest, id.clone()),
+                None if saved.iter().any(|it| it.has_a_place()) => (&mut rest, id.clone()),
+                None => continue,
             };
             record.varieties.0.push((id, saved.clone()));
         }

@@ -11,7 +11,7 @@ use super::finder::Finder;
 use super::schema::{Arguments, Level, Saved, SavedEntry, SavedTalk};
 use crate::format::Run;
 use crate::run::{Eval, Flow, Runner, Turning};
-use crate::state::{Entry, Given, Mark, Shown};
+use crate::state::{Entry, Given, Mark, Shown, Turns};
 use crate::value::{Noted, Val};
 use crate::view::{At, Data, Expr, Offered, Place, Pos, Statement, Type};
 
@@ -161,12 +161,23 @@ fn words<'r>(
         Entry { enabled: saved.enabled, spoken: saved.spoken, ..Entry::new(statement.pos) };
     let text = statement.text();
     let is_unchanged = text.plain().is_none() && text.fingerprint() == saved.wording;
-    if !is_unchanged
-        && attempt(eval, shown, |eval, shown| {
+    if !is_unchanged {
+        // The turns are noted among the values, and each variety knows its own.
+        let turn = |it: &(u32, Saved)| {
+            if let Saved::Int(bits) = it.1 {
+                Some(Turns::from_latest(&Val::Int(bits)))
+            } else {
+                None
+            }
+        };
+        eval.questions.repeats = saved.values.iter().filter_map(turn).collect();
+        let is_written = attempt(eval, shown, |eval, shown| {
             eval.with_turning(Turning::Repeats, |it| it.write_words(statement, &mut entry, shown))
-        })
-    {
-        return entry;
+        });
+        eval.questions.repeats.clear();
+        if is_written {
+            return entry;
+        }
     }
     let (start, first_mark) = (shown.buffer.len(), shown.marks.len());
     shown.buffer.push_str(&saved.text);

@@ -9,7 +9,6 @@ use super::played::Played;
 use super::relocate::Moved;
 use super::schema::*;
 use super::spent_items::ForAll;
-use super::varieties;
 use crate::format::forms;
 use crate::format::ids::Ids;
 use crate::order;
@@ -247,14 +246,7 @@ impl<'r> Restorer<'r> {
                 unknown.spent_items.0.push((id.clone(), items.clone()));
             }
         }
-        for (id, saved) in &record.varieties.0 {
-            match find(id.0.as_bytes()) {
-                Some(it) => {
-                    varieties::restore(it, saved, &mut |slot, value| put(slot, None, value))
-                }
-                None => unknown.varieties.0.push((id.clone(), saved.clone())),
-            }
-        }
+        self.varieties(record, &find, &mut |slot, value| put(slot, None, value), &mut unknown);
         let find_child = |key: &str| {
             let Some((row, member)) = split_seat_key(key) else { return find(key.as_bytes()) };
             let (path, name) = member.rsplit_once('.')?;

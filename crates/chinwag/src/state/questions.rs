@@ -51,6 +51,8 @@ pub(crate) struct Questions {
     pub running_for: Option<Val>,
     /// The turns that varieties have taken, to be remembered on delivery.
     pub turns: Vec<(VarietyKey, Turns)>,
+    /// During a load, the turns that a saved text may have shown and has yet to show again.
+    pub repeats: Vec<Turns>,
     /// Those of the statement's picks, once it has asked something.
     pub scans: Vec<Scan>,
     /// The buffer of a scan that is over.

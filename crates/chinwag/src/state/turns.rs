@@ -13,12 +13,15 @@ pub(crate) struct Turns {
     pub used: u64,
     /// The branch that was shown last.
     pub last: u8,
-    /// How often it has been shown. Only translations go by this, and by `chance`.
+    /// How often it has been shown. Only translations and loads go by this, and by `chance`.
     pub count: u32,
     pub chance: u16,
 }
 
 impl Turns {
+    /// In `last`, a branch that has been deleted since it was shown.
+    pub const GONE: u8 = u8::MAX;
+
     /// All but `used`, which is what a delivered text notes.
     pub fn latest(self) -> Val {
         Val::Int(i64::from(self.count) << 24 | i64::from(self.chance) << 8 | i64::from(self.last))

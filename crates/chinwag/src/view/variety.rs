@@ -49,11 +49,16 @@ impl<'s> Variety<'s> {
 }
 
 impl Case<'_> {
-    /// A hash of its prose, by which a save knows it among its fellows.
+    /// A hash of its prose, or else of the names in it, by which a save knows it among its fellows.
     pub fn fingerprint(&self) -> u32 {
-        self.pieces.throughout().fold(0, |sum, piece| {
-            let Piece::Literal(words) = piece else { return sum };
-            sum.rotate_left(5) ^ fingerprint(words)
-        })
+        let (mut prose, mut names) = (0u32, 0u32);
+        for piece in self.pieces.throughout() {
+            if let Piece::Literal(words) = piece {
+                prose = prose.rotate_left(5) ^ fingerprint(words);
+            } else if let (Piece::Value(hole), 0) = (piece, prose) {
+                names = names.rotate_left(5) ^ fingerprint(&hole.to_string());
+            }
+        }
+        if prose == 0 { names } else { prose }
     }
 }

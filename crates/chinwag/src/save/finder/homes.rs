@@ -35,11 +35,21 @@ impl<'r> Finder<'r> {
     /// What has a key now, in its module's shared copy.
     pub(super) fn home(&self, path: &str, key: &str) -> Option<Keyed<'r>> {
         let in_own = || Keyed::find(self.story.instance(self.own_module(path)?), key);
-        self.stated_home(path, key).or_else(in_own).or_else(|| {
+        let global = || self.global_phrase(path, key);
+        self.stated_home(path, key).or_else(in_own).or_else(global).or_else(|| {
             let found = self.sure_home(path, key).or_else(|| self.likely_home(path, key))?;
             self.doubt(path, key, found);
             Some(found)
         })
+    }
+
+    /// A global phrase has its name to itself in whichever file it stands.
+    fn global_phrase(&self, path: &str, key: &str) -> Option<Keyed<'r>> {
+        let name = key.strip_prefix(':').filter(|_| !self.former().is_shared(key))?;
+        let found = self.story.global(self.story.find_global(SymbolKind::Phrase, name)?);
+        let is_its =
+            self.former().is_outlined && origin(found.instance.module_name()) == origin(path);
+        is_its.then(|| Keyed::Statement(found.statement()))
     }
 
     /// The module that an instance played, if the story still has it.

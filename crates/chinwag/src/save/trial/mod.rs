@@ -4,6 +4,7 @@
 
 mod locals;
 mod talks;
+mod turns;
 mod values;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -28,6 +29,8 @@ pub struct Trial {
     world: World,
     /// What a talk in it keeps `per talk`.
     memory: Memory,
+    /// The texts that have taken turns.
+    varied: Vec<Pos>,
     new: Story,
     is_format_1: bool,
 }
@@ -41,6 +44,10 @@ pub enum Held {
     Mark(Pos),
     /// Some of the items for which a statement's `[once]` is spent.
     Items(Pos),
+    /// The turns of a variety in this statement, `reword` or phrase.
+    Turns(Pos),
+    /// That a branch of one has been shown.
+    Branch(Pos),
     /// A parameter of this section.
     Parameter(Pos),
     /// What only the note tells.
@@ -79,7 +86,7 @@ impl Trial {
     /// only what those of that format did.
     pub fn new(old: &Story, played: &[At], new: &Story, is_format_1: bool) -> Self {
         let (world, memory) = (World::new(old, 0), Memory::new());
-        let mut trial = Self { world, memory, new: new.clone(), is_format_1 };
+        let mut trial = Self { world, memory, varied: Vec::new(), new: new.clone(), is_format_1 };
         for variable in old.linked().variables().filter(|it| !it.scope.is_for_all()) {
             let first = trial.world.held(Source::Variable(variable), &Context::nobody());
             let slot = Slot::Variable(variable.index);
@@ -110,6 +117,7 @@ impl Trial {
                 trial.world.state.take(statement, child, Some(most_cooling(child)));
             }
         }
+        trial.take_turns(played);
         trial
     }
 
@@ -176,6 +184,7 @@ impl Trial {
             }
         }
         self.try_values(finder, old, &mut carried);
+        self.try_turns(finder, &mut carried);
 
         let mut no_host = |_: Call| None;
         let mut runner = Runner::new(story, &mut state, &mut cursor, 0, &mut no_host);
@@ -237,9 +246,6 @@ impl Trial {
         }
         for pair in &whole.spent_items.0 {
             add(mark(pair.0.0.as_bytes()), &|it| it.spent_items.0.push(pair.clone()));
-        }
-        for pair in &whole.varieties.0 {
-            add(mark(pair.0.0.as_bytes()), &|it| it.varieties.0.push(pair.clone()));
         }
         for pair in &whole.taken.0 {
             add(mark(pair.0.0.as_bytes()), &|it| it.taken.0.push(pair.clone()));
