@@ -29,6 +29,8 @@ pub struct Draft {
     pub(crate) patcher: Option<Key>,
     /// Whether it uses what format 1 lacked.
     pub(crate) has_logic: bool,
+    /// Whether it has words that vary, and pools.
+    pub(crate) has_prose: bool,
     /// What has ever had each name in each module.
     pub(crate) owners: BTreeMap<(Key, String), Key>,
     pub(crate) keys: Key,
@@ -101,6 +103,17 @@ pub(crate) struct Row {
 
 /// A section's index, then the index of each row on the way down to a block.
 pub(crate) type Block = Vec<usize>;
+
+impl Section {
+    pub fn is_member(&self) -> bool {
+        self.gate.contains("[in ")
+    }
+
+    /// Whether an `offer from` shows its menu.
+    pub fn is_offered(&self) -> bool {
+        self.gate.contains("[in topics]")
+    }
+}
 
 impl Row {
     pub fn is(&self, start: &str) -> bool {

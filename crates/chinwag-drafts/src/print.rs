@@ -50,6 +50,18 @@ global phrase gossip(n: int): {n} say {ask(n)}
 global phrase bone: a bone
 ";
 
+/// What a story with prose declares too.
+const PROSE: &str = "\
+pool barks
+pool cries
+pool topics
+pool unused
+global manner: Mood = calm [#grammar]
+global phrase ale: an ale
+global phrase ales(n: int): {n, number} ales
+global order = \"nothing\"
+";
+
 impl Draft {
     /// Where talks start.
     pub fn start(&self) -> String {
@@ -130,6 +142,7 @@ impl Draft {
                 out += EXTRAS;
             }
             out += if self.has_logic { LOGIC } else { "" };
+            out += if self.has_prose { PROSE } else { "" };
         } else if module.key == TOPIC {
             out += "param price: int\nlet dear = price > 1\n";
             out += "on end\n    Ann: That was {price}, {dear}. [@bye]\n";

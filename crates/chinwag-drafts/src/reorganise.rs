@@ -35,6 +35,8 @@ pub enum Reorganisation {
     NumberToTemp,
     KeepResult,
     MovePhrase,
+    MoveMember,
+    RenamePool,
 }
 
 use Reorganisation::*;
@@ -50,7 +52,7 @@ impl Reorganisation {
     /// Those that only a draft [with logic](Draft::with_logic) is for.
     pub const OF_LOGIC: [Self; 3] = [RenameLocal, NumberToTemp, KeepResult];
     /// Those that only a draft [with prose](Draft::with_prose) is for.
-    pub const OF_PROSE: [Self; 1] = [MovePhrase];
+    pub const OF_PROSE: [Self; 3] = [MovePhrase, MoveMember, RenamePool];
 }
 
 /// What a menu gives to each of its own choices.
@@ -103,7 +105,7 @@ impl Draft {
             .all(|(module, name, key)| *self.owners.entry((module, name)).or_insert(key) == key)
     }
 
-    /// What must stay as it is, since a jump, an offer or an override elsewhere depends on it.
+    /// What must stay as it is, since a jump, an offer, a pool or an override elsewhere depends on it.
     fn pins(&self) -> BTreeMap<Key, String> {
         let targets = |start| {
             Vec::from_iter(
@@ -113,9 +115,14 @@ impl Draft {
         let (jumped_to, offered) = (targets("-> «"), targets("offer «"));
         let is_overridden = |key| self.overrides.iter().any(|it| it.subject == key);
         let mut pins = BTreeMap::new();
+        let mut members = Vec::from_iter(self.sections.iter().filter(|it| it.is_member()));
+        members.sort_by_key(|it| &self.module(it.module).name);
+        let places = members.iter().map(|it| (it.key, self.module(it.module).user));
+        pins.insert(MAIN, format!("{:?}", Vec::from_iter(places)));
         for section in &self.sections {
             let menu = section.rows.iter().find(|row| row.is("menu")).map(|row| row.key);
-            if offered.contains(&section.key) || is_overridden(section.key) {
+            if offered.contains(&section.key) || section.is_offered() || is_overridden(section.key)
+            {
                 pins.insert(section.key, format!("{menu:?}"));
             }
             for row in all(&section.rows) {
@@ -195,6 +202,20 @@ impl Draft {
                 draft.variables[index].module = to;
                 require(from != to)
             }
+            MoveMember => {
+                let members =
+                    (0..draft.sections.len()).filter(|&it| draft.sections[it].is_member());
+                let (section, to) = (rng.choice(Vec::from_iter(members))?, draft.any_single(rng)?);
+                draft.move_section(section, to, rng)
+            }
+            RenamePool => {
+                require(draft.sections.iter().any(|it| it.gate.contains("[in barks]")))?;
+                for section in &mut draft.sections {
+                    section.gate = section.gate.replace("[in barks]", "[in cries]");
+                    replace(&mut section.rows, "from barks", "from cries");
+                }
+                Some(())
+            }
             WrapInIf => draft.wrap(rng),
             ReorderEnum => {
                 draft.variants.rotate_left(1);
@@ -209,7 +230,8 @@ impl Draft {
                         && it.condition.as_ref().is_none_or(|it| !it.contains(['(', '.']))
                 };
                 let fits = |it: &Row| {
-                    (it.is("pick best") || it.is("pick rarest")) && it.block.iter().all(is_ranked)
+                    ["pick best", "pick rarest", "pick specific"].contains(&&*it.text)
+                        && it.block.iter().all(is_ranked)
                 };
                 let (block, index) = draft.any_row(rng, |row, _| fits(row))?;
                 draft.block(&block)[index].block.rotate_left(1);

@@ -32,6 +32,17 @@ pub enum Rewrite {
     AddParameter,
     /// With no `[was]`.
     RenameVariant,
+    /// A variety gains a first branch.
+    InsertBranch,
+    /// Its first.
+    DeleteBranch,
+    DeleteVariety,
+    ChangeMode,
+    /// A line becomes a piece, or the reverse.
+    ChangePiece,
+    LeavePool,
+    /// With no `[was]`.
+    RenameMember,
 }
 
 use Rewrite::*;
@@ -42,6 +53,33 @@ impl Rewrite {
         DeleteRow, InsertRow, ShiftRow, MoveRow, Reword, ChangeId, ChangeOnce, RenameSection,
         RenameVariable, ChangePer, MoveEffect, MoveChoice, Retarget, AddParameter, RenameVariant,
     ];
+    /// Those that only a draft [with prose](Draft::with_prose) is for.
+    pub const OF_PROSE: [Self; 7] = [
+        InsertBranch,
+        DeleteBranch,
+        DeleteVariety,
+        ChangeMode,
+        ChangePiece,
+        LeavePool,
+        RenameMember,
+    ];
+}
+
+/// Where a text's first `sequence`, `cycle` or `shuffle` begins, and where its first branch does.
+fn variety(text: &str) -> Option<(usize, usize)> {
+    let found = ["{sequence ", "{cycle ", "{shuffle "]
+        .map(|it| text.find(it).map(|at| (at, at + it.len())));
+    found.into_iter().flatten().min()
+}
+
+/// A text without the braces that open at a place, and what they hold.
+fn without_braces(text: &str, start: usize) -> Option<String> {
+    let mut depth = 0;
+    let len = text[start..].bytes().position(|it| {
+        depth += i32::from(it == b'{') - i32::from(it == b'}');
+        depth == 0
+    })?;
+    Some([text[..start].trim_end(), &text[start + len + 1..]].concat())
 }
 
 fn target(row: &Row) -> Option<Key> {
@@ -90,6 +128,10 @@ impl Draft {
                 MoveEffect => ["do ", "set ", "call "].iter().any(|it| row.is(it)),
                 MoveChoice => row.is("* "),
                 Retarget | AddParameter => row.is("call «") || row.is("-> «"),
+                InsertBranch | DeleteBranch | DeleteVariety | ChangeMode => {
+                    variety(&row.text).is_some()
+                }
+                ChangePiece => row.is("+") || row.is("Ann:"),
                 _ => true,
             })?;
             let key = draft.key();
@@ -148,6 +190,30 @@ impl Draft {
                 RenameVariant => {
                     *draft.variants.iter_mut().find(|it| **it == "glad")? = "merry";
                     draft.sections.iter_mut().for_each(|it| replace(&mut it.rows, "glad", "merry"));
+                }
+                InsertBranch | DeleteBranch | DeleteVariety | ChangeMode => {
+                    let text = &mut rows[index].text;
+                    let (start, first) = variety(text)?;
+                    match edit {
+                        InsertBranch => text.insert_str(first, &format!("{{w{key}}} ")),
+                        DeleteBranch => *text = without_braces(text, first)?,
+                        DeleteVariety => *text = without_braces(text, start)?,
+                        _ => text.replace_range(start..first, rng.choice(["{cycle ", "{random "])?),
+                    }
+                }
+                ChangePiece => {
+                    let (old, new) =
+                        if rows[index].is("+") { ("+", "Ann:") } else { ("Ann:", "+") };
+                    rows[index].text = rows[index].text.replacen(old, new, 1);
+                }
+                LeavePool | RenameMember => {
+                    let members =
+                        draft.sections.iter_mut().filter(|it| it.gate.contains("[in barks]"));
+                    let member = rng.choice(Vec::from_iter(members))?;
+                    match edit {
+                        LeavePool => member.gate = member.gate.replace("[in barks]", "[in cries]"),
+                        _ => member.name = format!("s{key}"),
+                    }
                 }
                 Reword => rows[index].text += " Truly.",
                 ChangeId => rows[index].id = Row { key, ..Row::default() }.stamped().id,

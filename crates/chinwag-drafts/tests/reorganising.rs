@@ -47,6 +47,14 @@ fn chain(seed: u64, format: Format) -> (Vec<Draft>, Vec<Reorganisation>) {
             edits.push(edit);
         }
     }
+    // Few stories have a place for these, so chance alone may leave one out.
+    use Reorganisation::*;
+    let rare = [KeepResult, OfferToChoices, SharedToUse, Inline][seed as usize % 4];
+    let mut draft = drafts[length].clone();
+    if format == Format::Present && draft.reorganise(rare, &mut rng) {
+        drafts.push(draft);
+        edits.push(rare);
+    }
     (drafts, edits)
 }
 

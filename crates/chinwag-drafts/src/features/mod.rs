@@ -69,6 +69,7 @@ impl Features {
     fn add_declaration(&mut self, declared: Declared) {
         let kind = declared.kind();
         self.note("symbol", kind);
+        self.note("grammar", declared.is_grammar());
         if declared.is_global() {
             self.note("global", kind);
         }

@@ -1,4 +1,4 @@
-//! Where some stories have had words that vary, lines in pieces, and directions.
+//! Where some stories have had words that vary, lines in pieces, directions and pools.
 
 use std::collections::BTreeSet;
 
@@ -9,6 +9,14 @@ use super::{Features, all, piece_kind, statement_kind};
 fn asks(pieces: Pieces) -> bool {
     let is_asked = |hole: Hole| hole.expr().is_some_and(|it| matches!(it.term(), Term::Ask(_)));
     pieces.throughout().any(|piece| matches!(piece, Piece::Value(hole) if is_asked(hole)))
+}
+
+fn is_phrase(expr: Expr) -> bool {
+    matches!(
+        expr.term(),
+        Term::Read { source: Source::Phrase(_), .. }
+            | Term::Apply { function: Source::Phrase(_), .. }
+    )
 }
 
 impl Features {
@@ -30,6 +38,7 @@ impl Features {
         {
             self.note("piece by way of", statement_kind(&at.statement()));
         }
+        self.add_odds(at);
         if holder.is_empty() {
             return;
         }
@@ -38,6 +47,16 @@ impl Features {
         }
         if at.has_text() && at.data().get("direction").is_some() {
             self.note("line with", "direction");
+        }
+        for piece in at.text().pieces().throughout() {
+            let Piece::Value(hole) = piece else { continue };
+            self.note("value", if hole.is_grouped { "grouped" } else { "bare" });
+            if let Some(Term::Binary { operator: Binary::Add, left, right }) =
+                hole.expr().map(Expr::term)
+                && [left, right].into_iter().any(is_phrase)
+            {
+                self.note("value", "joined");
+            }
         }
         for form in at.text().forms().filter(|it| it.is_if()) {
             self.note("if in", holder);
@@ -57,7 +76,20 @@ impl Features {
         }
     }
 
-    /// The ways of varying a text, or of continuing a line, that no story has had.
+    fn add_odds(&mut self, at: At) {
+        if let (Some(pool), Statement::Pick { mode }) = (at.pool(), at.statement()) {
+            self.note("from a pool", mode);
+            let homes = BTreeSet::from_iter(pool.members().map(|it| it.pos.instance));
+            self.note("files of a pool", homes.len().min(2));
+        } else if let Statement::Pick { mode: PickMode::Specific } = at.statement() {
+            self.note("with children", PickMode::Specific);
+        }
+        let holder = if at.is_section() { "member" } else { "child" };
+        at.cooldown().into_iter().for_each(|_| self.note("cooldown of", holder));
+        at.weight().into_iter().for_each(|_| self.note("weight of", holder));
+    }
+
+    /// The ways of varying a text, continuing a line or taking from a pool that no story has had.
     pub fn missing_prose(&self) -> BTreeSet<String> {
         let wanted = [
             all("variety", VARIETY_MODES.iter().map(|it| it.0)),
@@ -68,6 +100,13 @@ impl Features {
             all("continues", ["Line", "Reword"]),
             all("piece after", ["Line", "Menu", "Call"]),
             all("piece by way of", ["Jump", "Call"]),
+            all("from a pool", PickMode::ALL),
+            all("files of a pool", [2]),
+            all("with children", [PickMode::Specific]),
+            all("cooldown of", ["member", "child"]),
+            all("weight of", ["member", "child"]),
+            all("value", ["grouped", "joined"]),
+            all("grammar", [true]),
             all("line with", ["direction"]),
         ];
         wanted.concat().into_iter().filter(|it| !self.0.contains(it)).collect()

@@ -1,6 +1,7 @@
 //! Makes up a story. A section leads only to later ones, or a few times to itself, so talks end.
 
 mod logic;
+mod pools;
 mod prose;
 
 use fastrand::Rng;
@@ -69,7 +70,7 @@ impl Draft {
         Self::make_up(seed, Extras(None), false, false)
     }
 
-    /// As [`Self::random`], with words that vary, lines in pieces, and directions.
+    /// As [`Self::random`], with words that vary, lines in pieces, directions and pools.
     pub fn with_prose(seed: u64) -> Self {
         Self::make_up(seed, Extras(None), false, true)
     }
@@ -89,7 +90,7 @@ impl Draft {
 
     fn make_up(seed: u64, mut extras: Extras, has_logic: bool, has_prose: bool) -> Self {
         let (mut rng, variants) = (Rng::with_seed(seed), vec!["calm", "cross", "glad"]);
-        let mut draft = Self { variants, has_logic, keys: TOPIC, ..Self::default() };
+        let mut draft = Self { variants, has_logic, has_prose, keys: TOPIC, ..Self::default() };
         for (key, name) in [(MAIN, "main"), (TOPIC, "topic")] {
             draft.modules.push(Module { key, name: name.into(), ..Module::default() });
             draft.add_section(key, Vec::new());
@@ -136,6 +137,7 @@ impl Draft {
         let mut writer = Writer { draft, rng, section: 0, extras, prose, locals: Vec::new() };
         if has_prose {
             writer.add_phrases(&[MAIN, TOPIC, homes[1]]);
+            writer.add_members(&homes);
         }
         (0..writer.draft.sections.len()).rev().for_each(|section| writer.write(section));
         writer.section = 0;
@@ -150,6 +152,9 @@ impl Draft {
 impl Writer {
     fn write(&mut self, section: usize) {
         self.section = section;
+        if let Some(rows) = self.member_rows() {
+            return self.draft.sections[section].rows = rows;
+        }
         let (key, mut rows) = (self.draft.sections[section].key, vec![self.line()]);
         if (2..4).contains(&section) && !self.extras.one_in(2) {
             (rows[0].id, rows[0].once) = (Some("hello".into()), Some("once"));
@@ -360,6 +365,8 @@ impl Writer {
             if is_if && self.rng.bool() {
                 rows.push(Row { block: self.run(depth + 1), ..self.draft.row("else") });
             }
+            rows.extend(self.pick_from());
+            rows.extend(self.prose_in(16).then(|| self.joining()));
             if self.prose_in(8) {
                 rows.push(self.piece());
             }
@@ -427,9 +434,14 @@ impl Writer {
         let mut pick = self.draft.row(format!("pick {name}"));
         let has_priorities =
             name == "best" && self.rng.u8(..4) > 0 || is_rarest && pick.key.is_multiple_of(2);
+        // Priorities decide it, since an edit may add a term.
+        if name == "best" && has_priorities && self.prose_in(2) {
+            pick.text = "pick specific".into();
+        }
         for priority in 1..self.rng.u8(3..5) {
             let mut row = child(self);
             row.attributes.extend(has_priorities.then(|| format!(" [priority {priority}]")));
+            let row = self.with_odds(row, name);
             pick.block.push(if mode > 1 { row.stamped() } else { row });
         }
         if mode > 1 { pick.stamped() } else { pick }
@@ -498,6 +510,7 @@ impl Writer {
             let offer = self.draft.row(format!("offer «{key}»{argument}")).stamped();
             menu.block.push(if self.extras.0.is_some() { self.gated(offer) } else { offer });
         }
+        menu.block.extend(self.offer_from());
         menu
     }
 }

@@ -15,7 +15,7 @@ impl Writer {
         self.prose.one_in(sides)
     }
 
-    fn prose_roll(&mut self, sides: usize) -> usize {
+    pub(super) fn prose_roll(&mut self, sides: usize) -> usize {
         self.prose.roll(sides).unwrap_or(0)
     }
 
@@ -58,7 +58,7 @@ impl Writer {
         let module = self.draft.sections[self.section].module;
         let seen = |it: &&Variable| it.words.is_some() && (it.is_global || it.module == module);
         let phrases = Vec::from_iter(self.draft.variables.iter().filter(seen).map(|it| it.key));
-        match self.prose_roll(8) {
+        match self.prose_roll(10) {
             0 | 1 if !phrases.is_empty() => {
                 format!(" {{«{}»}}", phrases[self.prose_roll(phrases.len())])
             }
@@ -67,8 +67,16 @@ impl Writer {
                 let (number, inner) = (self.number(), self.variety(1, &mut Self::number));
                 format!(" {{if ask({number}) {{{inner}}} else if paid {{paid}} else {{owed}}}}")
             }
+            4 => format!(" {{{} * 999.5, number}} {{order}}", self.number()),
+            5 => format!(" {{ale + \" or \" + ales({})}} {{manner}}", self.number()),
             _ => format!(" {}", self.variety(0, &mut Self::number)),
         }
+    }
+
+    /// Keeps some joined phrases in a variable.
+    pub(super) fn joining(&mut self) -> Row {
+        let text = format!("set order = ales({}) + \" and \" + ale", self.draft.key());
+        self.draft.row(text)
     }
 
     /// What stands between a line's start and its words.

@@ -9,7 +9,7 @@ use fastrand::Rng;
 use super::town::{Piece, Town};
 use super::{story_of, transcript, transcript_at};
 use crate::harness::Mode;
-use crate::random::{for_seeds, logic_left_out, walk};
+use crate::random::{for_seeds, logic_left_out, prose_left_out, walk};
 
 fn module_bytes(package: &Package) -> Vec<(String, Vec<u8>)> {
     let alone = |module: &chinwag::Module| Package { modules: vec![module.clone()], start: None };
@@ -29,9 +29,10 @@ fn linked_from_loose_files(build: &Build) -> Story {
 }
 
 #[test]
-fn the_towns_use_all_the_logic_of_the_language_and_borrow_in_every_override() {
+fn the_towns_use_all_the_logic_and_prose_of_the_language_and_borrow_in_every_override() {
     let towns = Vec::from_iter((0..12).map(|seed| Town::random(&mut Rng::with_seed(seed))));
     assert_eq!(logic_left_out(towns.iter().map(|town| town.project().story())), [""; 0]);
+    assert_eq!(prose_left_out(towns.iter().map(|town| town.project().story())), [""; 0]);
     let text = String::from_iter(towns.iter().map(Town::to_string));
     for keyword in ["reword", "guard", "redirect", "before", "after", "replace"] {
         let borrows = |row: &str| row.split(' ').nth(1).is_some_and(|it| it.contains('('));
@@ -133,7 +134,13 @@ fn changing_a_used_modules_text_leaves_the_others_bytes_unchanged() {
 
 #[test]
 fn a_compiler_that_remembers_gives_what_a_fresh_one_gives() {
-    const EDITS: [(&str, &str); 16] = [
+    const EDITS: [(&str, &str); 22] = [
+        ("pool barks", "pool cries"),
+        (" [in barks]", ""),
+        ("== last", "== last [in barks]"),
+        ("{cycle {", "{shuffle {new} {"),
+        ("+ more", ": more"),
+        ("phrase oath: ", "phrase oath: {has(3)} "),
         ("let twice(k: int)", "let twice(k: float)"),
         ("= gold + k", "= gold + k + 0.5"),
         ("calm \"at ease\", angry", "angry, sad, calm"),

@@ -6,10 +6,17 @@ use crate::harness::Project;
 
 const MODULES: [&str; 4] = ["main", "inn", "topics/gossip", "leaf"];
 const SECTIONS: [&str; 3] = ["start", "hub", "last"];
-const PICKS: [&str; 7] = ["first", "random", "sequence", "cycle", "shuffle", "best", "rarest"];
-const GLOBALS: [&str; 12] = [
+const PICKS: [&str; 8] =
+    ["first", "random", "sequence", "cycle", "shuffle", "best", "rarest", "specific"];
+/// What a pool's member may have besides.
+const ODDS: [&str; 5] =
+    ["", " [cooldown 2]", " [weight 3] [if gold < 3]", " [if mood == calm and has(2)]", " [once]"];
+const GLOBALS: [&str; 15] = [
+    "pool barks\n",
+    "pool topics\n",
+    "global phrase cheer: {cycle {hip} {hop} {hooray}}\n",
     "global gold = 0\n",
-    "global fame = 7\n",
+    "global fame = 7 [#grammar]\n",
     "query has(n: int) -> bool\n",
     "command give(n: int)\n",
     "enum Mood: calm \"at ease\", angry\n",
@@ -32,19 +39,25 @@ var moods = set(calm)
 var trail = list(1)
 let twice(k: int) = k * 2 + n
 phrase some(k: int): {k} for {who}
+phrase oath: {sequence {drat} {blast {n}} {dash}}
 == worth(k: int) -> int
 temp roll = random(1, 3) [@roll]
 who: {some(roll)} {i}. [for i in range(1, k % 3)] [@count]
     set roll += i [@add]
 return 0 [if odd] [@early]
 return roll + k [@give]
+== tail
++ anyway.
 == stall(k: int)
-* Buy {m} [for m in all(Mood)] [once] [#k: {k}] [@buy]
+* {cycle {Buy} {Get} {Take}} {m} [for m in all(Mood)] [once] [#k: {k}] [@buy]
     temp got = call worth(k) [@keep]
     : {got} {m} [@paid]
+    + more [@more]
 ";
 /// Overrides of [`OWN`], with `~` for the way to a use. Not all fit, or fit together.
-const ON_LOGIC: [&str; 18] = [
+const ON_LOGIC: [&str; 20] = [
+    "reword ~@more+ {cycle {less} {least}}",
+    "replace ~@paid|Cy (flat): Paid|+ in full",
     "reword ~@buy(m: Mood, k: int): Get {m} {n} [#k: {k + n}]",
     "reword ~@count(i: int, roll: int): {i} of {roll}",
     "reword ~@paid: Paid",
@@ -63,6 +76,14 @@ const ON_LOGIC: [&str; 18] = [
     "remove ~@keep",
     "remove ~@give",
     "remove ~@count",
+];
+/// Words that vary, with `~` for the way to a use.
+const VARIED: [&str; 5] = [
+    "{cycle {a} {<b>b</b> {~n}} {}}",
+    "{sequence {a} {{cycle {b} {c}}} {{has(n)}}}",
+    "{shuffle {a} {b} {{~oath}}}",
+    "{random {a} {{n, plural, other {#}}}}",
+    "{if ~odd {{cycle {a} {b}}} else if has(1) {c} else {d}}",
 ];
 /// Files that hold only declarations, or nothing. They sort before, among and after the others.
 const PLAIN_FILES: [&str; 4] = ["cast", "engine/calls", "state", "world"];
@@ -228,6 +249,7 @@ impl Writer<'_> {
             }
         }
         self.out += OWN;
+        self.member();
         for _ in 0..self.one_of(&[0, 0, 1, 1, 2]) {
             self.out += "on end\n";
             self.block(1, 2);
@@ -249,12 +271,21 @@ impl Writer<'_> {
         pieces
     }
 
+    fn member(&mut self) {
+        let (odds, count) = (self.one_of(&ODDS), self.count);
+        let topics = self.one_of(&["", " [in topics]"]);
+        self.out += &format!(
+            "== bark [in barks]{topics}{odds}\nwho: Bark {count}, {{oath}}.\n* Hush {count}. [if odd or won]\n"
+        );
+    }
+
     fn patch(&mut self, patched: &str, reach: &Reach) -> Vec<Piece> {
         self.reach = Reach { paths: vec![String::new()], ids: Vec::new() };
         self.offerable.clear();
         self.out += "var who: speaker = Dee\nvar n = 0\nlet odd = n > 1\nphrase word: patch\n";
         self.out += "== start\n: Aside.\n== hub\n* Aside?\n== last\n";
         self.out += OWN;
+        self.member();
         let ending = self.one_of(&["", "", "on end\n    : Patched {n}.\n"]);
         self.out += ending;
         self.reach.add("r", reach);
@@ -283,7 +314,12 @@ impl Writer<'_> {
             let (id, path) = (id.replace("@added", "@s"), self.one_of(&used.paths));
             let (head, is_choice) = match self.dice.u8(..15) {
                 0 => (
-                    format!("reword {id}: {}{}", self.text(), self.one_of(&["", " [#mood: new]"])),
+                    format!(
+                        "reword {id}{} {}{}",
+                        self.one_of(&[":", ":", "+"]),
+                        self.text(),
+                        self.one_of(&["", " [#mood: new]"])
+                    ),
                     None,
                 ),
                 1 | 12 | 13 => (format!("guard {id} [if {}]", self.condition()), None),
@@ -329,10 +365,17 @@ impl Writer<'_> {
             "laps",
             "twice(n)",
             "some(1)",
+            "oath",
             "moods, list, or",
         ]);
-        if self.dice.u8(..8) == 0 {
+        if self.dice.u8(..6) == 0 {
+            let varied = self.one_of(&VARIED).replace('~', &path);
+            format!("T{} {varied}", self.count)
+        } else if self.dice.u8(..8) == 0 {
             let global = self.one_of(&[
+                "cheer",
+                "fame * 999, number",
+                "cheer + coins(n)",
                 "gold",
                 "fame",
                 "mood",
@@ -434,6 +477,7 @@ impl Writer<'_> {
                 let path = self.reach.paths[self.dice.usize(..paths)].clone();
                 self.row(depth, &format!("offer {path}stall(n)"), true);
             }
+            6 if self.dice.bool() => self.row(depth, "offer from topics", true),
             2 if depth < 3 => {
                 let mode = self.one_of(&PICKS);
                 self.row(depth, &format!("pick {mode}"), true);
@@ -481,9 +525,10 @@ impl Writer<'_> {
                 11 => {
                     let mode = self.one_of(&PICKS);
                     self.row(depth, &format!("pick {mode}"), false);
+                    let weight = if mode == "random" { " [weight 3]" } else { "" };
                     for _ in 0..2 {
                         self.simple(depth + 1, &mut false);
-                        let priority = self.one_of(&["", "", " [priority 2]"]);
+                        let priority = self.one_of(&["", " [cooldown 1]", " [priority 2]", weight]);
                         self.out.insert_str(self.out.len() - 1, priority);
                     }
                 }
@@ -494,10 +539,12 @@ impl Writer<'_> {
 
     fn simple(&mut self, depth: usize, has_line: &mut bool) {
         let head = match self.dice.u8(..15) {
+            10 if self.dice.u8(..3) == 0 => self.one_of(&["call tail", "-> tail"]).into(),
             0 => format!("-> {}", self.target()),
             1..4 => format!("call {}", self.target()),
             4 => self.one_of(&["do give(n)", "set gold += 1", "return", "end done"]).into(),
             5 => format!("set {}n += 1", self.one_of(&self.reach.paths.clone())),
+            11 => format!("pick {} from barks", self.one_of(&PICKS)),
             12 => format!("set page = {}", self.section()),
             13 => {
                 let path = self.one_of(&self.reach.paths.clone());
@@ -514,8 +561,9 @@ impl Writer<'_> {
                 .into(),
             6 | 7 if *has_line => format!("| {}", self.text()),
             _ => {
-                *has_line = true;
-                format!("{}: {}", self.one_of(&["who", "Bo", ""]), self.text())
+                let lead = self.one_of(&["who:", "Bo:", ":", "who (low):", "+"]);
+                *has_line |= lead != "+";
+                format!("{lead} {}", self.text())
             }
         };
         self.row(depth, &head, false);

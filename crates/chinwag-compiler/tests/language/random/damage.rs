@@ -8,7 +8,7 @@ use fastrand::Rng;
 use serde_json::{Value as Json, json};
 
 use super::script::{Script, Shape};
-use super::{for_seeds, logic_left_out, step};
+use super::{for_seeds, logic_left_out, prose_left_out, step};
 use crate::harness::{Game, Mode, Project, show};
 
 const HEADER_LEN: usize = 20;
@@ -21,18 +21,19 @@ const SAMPLE: &str = r#"
     global let steps(k: int) -> int = if k <= 0 then 0 else 1 + steps(k - 1)
     global phrase coins(k: int): {k, plural, one {a coin} other {# coins}}
     character Ann "Ann Lée" [#gender: female]
-    global mood = calm
+    global mood = calm [#grammar]
     global gold = 1.5 per player
     var trust = 0 per npc [was faith]
     var any_value: any = "é" per talk
     let rich = gold * 2 > 1
     let twice(k: int) = k * 2
-    phrase rope: {trust} ropes
+    phrase rope: {trust} {cycle {ropes} {cords}}
     extern Bank.open: bool = false
     query has(item: text) -> bool = true
     command buy(item: text, args: any...) -> bool
     use topic(teller = Ann) as gossip
-        reword @mine: Cursed, <b>{gossip.teller}</b>.
+        reword @mine: {shuffle {Cursed} {Damned}}, <b>{gossip.teller}</b>.
+        reword @deep+ and dark.
         after @mine
             set trust of Ann += 1
         guard @ask [if rich]
@@ -45,33 +46,55 @@ const SAMPLE: &str = r#"
             set roll += k
     on end
         Ann: Bye, {speaker.gender, select, female {lass} other {you}}. [once per npc]
+    pool barks
     == start
+    pick specific
+        pick random from barks [cooldown 1]
+        pick cycle from barks [if rich and trust < 3]
+    pick random
+        pick first from barks [weight 2]
+        pick sequence from barks
+        pick shuffle from barks
+        pick best from barks
+        pick rarest from barks
+        pick specific from barks
     set any_value = rope
     temp got = call gossip.worth(twice(count(trail)))
     : {coins(steps(i))} {moods + max(mood, calm), list, and} {got}. [for i in range(1, 2)] [once] [#i: {i}]
         set trail = list(at(trail, 0), last(trail), i) - first(trail)
     set moods = common(moods + random(all(Mood)), set(mood, angry)) [if not (mood in moods) or trail == list(1)]
     call hub(random(1, 3))
+    + or so {if rich {{sequence {<i>they</i>} {} {{random {I} {{has("we")}}}}}} else {you}} say.
+    -> hub(0) [if trust > 9]
     -> start
+    == dry [in barks] [weight 2]
+    * Dry?
     == hub(n: int) [priority 1]
+    + and then
     pick shuffle
-        Ann: <wave speed=2>é{n, plural, one {# coin} other {# coins}}</wave> [#sad]
-        : {max(n, 2)} {mood} {any_value} {visits(hub)} [if Bank.open or has(rope)]
+        Ann (low): <wave speed=2>é{n, plural, one {# coin} other {# coins}}</wave> [#sad]
+        : {max(n, 2), number} {rope + coins(n)} {mood} {any_value} {visits(hub)} [if Bank.open or has(rope)]
     menu [say]
     offer gossip
+    offer from barks
     offer gossip.stall(n)
     * Buy {rope}. [needs not seen(@a_long_identifier) or rich]
         set any_value = do buy("ale", n, mood) [@a_long_identifier]
-    * Leave. [once shown per talk]
+    * Leave{if rich { rich}}. [once shown per talk]
         end glad
+    --- file cries
+    == wet [in barks] [cooldown 2] [if mood == calm]
+    * Wet?
     --- file topic
     param teller: speaker
     * Mine? [@ask]
         teller: Flooded. [@mine]
+        + and deep. [@deep]
         teller: Wolves. [@road]
     == stall(cost: int)
-    * Buy {m}. [for m in all(Mood)] [once] [@ware]
+    * {cycle {Buy} {Take {cost, plural, one {it} other {#}}}} {m}. [for m in all(Mood)] [once] [@ware]
         : {m} it is.
+    + at last.
     == worth(k: int) -> int
     temp roll = random(1, 6) [@roll]
     : Rolled {roll}.
@@ -150,8 +173,9 @@ fn exercise(mut world: World, talks: Vec<(String, Talk)>, dice: &mut Rng) -> boo
 }
 
 #[test]
-fn the_sample_uses_all_the_logic_of_the_language() {
+fn the_sample_uses_all_the_logic_and_prose_of_the_language() {
     assert_eq!(logic_left_out([Project::of(SAMPLE).story()]), [""; 0]);
+    assert_eq!(prose_left_out([Project::of(SAMPLE).story()]), [""; 0]);
 }
 
 #[test]

@@ -28,7 +28,7 @@ fn label(row: &str) -> Option<&str> {
 fn edit(script: &mut Script, dice: &mut Rng) {
     let (index, number) = (dice.usize(1..script.rows.len()), script.number());
     let Row { depth, text } = script.rows[index].clone();
-    match (dice.u8(..3), label(&text)) {
+    match (dice.u8(..4), label(&text)) {
         (0, _) => {
             // Under a row that repeats, an effect needs a number for each item.
             let above = script.rows[..index].iter().rfind(|row| row.depth < depth);
@@ -49,6 +49,10 @@ fn edit(script: &mut Script, dice: &mut Rng) {
                 _ => new,
             };
             script.rows[index].text = text.replacen(label, &format!("{new} reworded"), 1);
+        }
+        (2, _) if text.contains("[@") && text.contains("{tick}") => {
+            let new = dice.choice(["", "{tack} {tick}", "{tick} {teck}", "{tuck}"]).unwrap();
+            script.rows[index].text = text.replacen("{tick}", new, 1);
         }
         _ if !text.starts_with("==") => {
             let block = script.rows[index + 1..].iter().take_while(|row| row.depth > depth).count();
@@ -85,7 +89,7 @@ fn no_spent_choice_returns_and_no_effect_repeats() {
             assert_ne!(row, "fault", "{}", history());
             if row.starts_with("do ") {
                 assert!(this_talk.insert(row), "{}", history());
-            } else if row.starts_with("> pick") {
+            } else if row.starts_with("> pick T") {
                 let picked = label(&row).unwrap().to_owned();
                 assert!(!spent.contains(&picked), "{}", history());
                 let is_it = |row: &&Row| {

@@ -10,7 +10,7 @@ use fastrand::Rng;
 
 use crate::harness::{Game, Mode, Project, show};
 use script::{Script, Shape};
-pub use tally::logic_left_out;
+pub use tally::{logic_left_out, prose_left_out};
 
 /// Runs a test for each of `count` seeds, and names the first few that fail.
 pub fn for_seeds(count: u64, test: impl Fn(&mut Rng)) {
@@ -98,10 +98,13 @@ fn fmt_is_idempotent_and_changes_no_transcript_or_save() {
 }
 
 #[test]
-fn the_scripts_use_all_the_logic_of_the_language() {
+fn the_scripts_use_all_the_logic_and_prose_of_the_language() {
     for shape in [Shape::Tangled, Shape::OneWay] {
         let script = |seed| Script::random(&mut Rng::with_seed(seed), shape).to_string();
         let stories = (0..30).map(|seed| Project::of(&script(seed)).story());
-        assert_eq!(logic_left_out(stories), [""; 0]);
+        assert_eq!(logic_left_out(stories.clone()), [""; 0]);
+        // They are one file each, with no overrides.
+        let left = prose_left_out(stories);
+        assert_eq!(left, ["continues Reword", "files of a pool 2", "variety in Reword"]);
     }
 }

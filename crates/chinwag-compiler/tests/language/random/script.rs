@@ -6,12 +6,13 @@ use fastrand::Rng;
 
 const SECTIONS: usize = 5;
 const DECLARATIONS: &str = "\
-global n = 0
+global n = 0 [#grammar]
 var mood = 0 per npc
 var lap = 0 per talk
 var word = \"\"
 var ok = false
 phrase thing: {n} things
+phrase oath: {shuffle {drat} {blast {has(2)}} {{cycle {oh} {ah}} dear}}
 query has(item: int) -> bool
 command effect(number: int)
 command attempt(number: int) -> bool
@@ -28,8 +29,20 @@ return 1 [if k <= 0]
 : Worth {half} of {k}.
 temp rest = call worth(k - 1)
 return rest + half
+pool barks
+pool topics
+== wet [in barks] [if n % 2 == 0 and has(5)] [cooldown 2]
+Cy: Wet, {oath}.
+== dry [in barks] [in topics] [weight 3]
++ and dry.
+* Why? [once per talk]
+    : So.
+== known [in barks] [in topics] [if npc == Ann] [priority 1] [cooldown 1]
+* Who? [if has(6)]
 ";
-const ASSIGNMENTS: [&str; 13] = [
+const ASSIGNMENTS: [&str; 15] = [
+    "set word = coins(n) + \", \" + oath",
+    "set word = oath",
     "set n += 1",
     "set mood += 1",
     "set lap += 1",
@@ -44,7 +57,8 @@ const ASSIGNMENTS: [&str; 13] = [
     "set trail += n",
     "set trail = list(lap) + trail - n",
 ];
-const CONDITIONS: [&str; 12] = [
+const CONDITIONS: [&str; 13] = [
+    "oath != \"drat\"",
     "lacks(best)",
     "best < key or bag == set(key)",
     "count(trail) < steps(3)",
@@ -58,7 +72,8 @@ const CONDITIONS: [&str; 12] = [
     "visits(s1) < 3",
     "offered() < 3",
 ];
-const PICKS: [&str; 7] = ["first", "random", "sequence", "cycle", "shuffle", "best", "rarest"];
+const PICKS: [&str; 8] =
+    ["first", "random", "sequence", "cycle", "shuffle", "best", "rarest", "specific"];
 const SCOPES: [&str; 6] = ["", "", " per talk", " per npc", " per player", " per game"];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -172,6 +187,11 @@ impl Script {
             "<b>{random(1, 9)}</b><pause 1/>",
             "{has(1)} {random(1, 3), plural, one {# cat} other {<i>#</i> cats}}",
             "{npc, select, Ann {{thing}} other {{ok}}}",
+            "{sequence {plain} {<i>twice</i> {n}} {}} {cycle {tick} {tock {has(lap)}}}",
+            "{random {heads} {{shuffle {a} {plain} {c}}} {{n, plural, other {# tails}}}}",
+            "{oath} and {oath}",
+            "{n * 999.5, number} {thing + oath}",
+            "{if has(4) {{cycle {yes} {plain}}} else if ok {maybe} else {no}}",
         ];
         format!("T{number} {} {{{}}}", one_of(dice, &ending), self.value(dice))
     }
@@ -235,25 +255,36 @@ impl Script {
                 format!("{} {target}", one_of(dice, &["call", "call", "->"]))
             }
             7 if depth > 0 => one_of(dice, &["return", "end", "end glad"]).into(),
+            9 if dice.bool() => format!("pick {} from barks", one_of(dice, &PICKS)),
             12 => format!("if {}", one_of(dice, &CONDITIONS)),
             13 => format!("pick {}", one_of(dice, &PICKS)),
             _ => format!(
-                "{}: {}{}",
-                one_of(dice, &["", "Ann", "npc"]),
+                "{} {}{}",
+                one_of(dice, &[":", "Ann:", "npc:", "Ann (low):", "+", "+"]),
                 self.words(dice),
                 self.data(dice)
             ),
         };
+        let is_random = text == "pick random";
         self.push(depth, text + &attributes);
         match kind {
             12 | 14 => self.block(dice, depth + 1),
-            13 => (0..3).for_each(|_| self.statement(dice, depth + 1)),
+            13 => (0..3).for_each(|_| {
+                let child = self.rows.len();
+                self.statement(dice, depth + 1);
+                self.add_odds(dice, child, is_random);
+            }),
             _ => {}
         }
         if kind == 12 && dice.bool() {
             self.push(depth, "else".into());
             self.block(dice, depth + 1);
         }
+    }
+
+    fn add_odds(&mut self, dice: &mut Rng, child: usize, is_random: bool) {
+        let odds = ["", "", " [cooldown 1]", if is_random { " [weight 3]" } else { "" }];
+        self.rows[child].text += one_of(dice, &odds);
     }
 
     fn menu(&mut self, dice: &mut Rng, depth: usize) {
@@ -273,7 +304,14 @@ impl Script {
                 }
                 1 => {
                     self.push(depth, format!("pick {}", one_of(dice, &PICKS)));
-                    (0..2).for_each(|_| self.choice(dice, depth + 1, ""));
+                    for _ in 0..2 {
+                        let child = self.rows.len();
+                        self.choice(dice, depth + 1, "");
+                        self.add_odds(dice, child, false);
+                    }
+                }
+                3 if dice.u8(..3) == 0 => {
+                    self.push(depth, format!("offer from topics{}", self.attributes(dice)))
                 }
                 2 => {
                     let each = self.each(dice);

@@ -1,9 +1,11 @@
-//! Whether some stories use functions, temps, collections and `[for]` in every way.
+//! Whether some stories use functions, temps, collections and `[for]` in every way, and words
+//! that vary, and pools.
 
 use std::collections::BTreeSet;
 
 use chinwag::Story;
 use chinwag::view::*;
+use chinwag_drafts::Features;
 
 const FORMS: &str = "let, phrase, global let, global phrase, argument, temp, item, kept call, \
     returned value, offer with values, repeated row, choice for each, once for each, live data, \
@@ -31,6 +33,13 @@ pub fn logic_left_out(stories: impl IntoIterator<Item = Story>) -> Vec<String> {
         }
     }
     Vec::from_iter(left)
+}
+
+/// The ways of varying a text, continuing a line or taking from a pool that none of them has.
+pub fn prose_left_out(stories: impl IntoIterator<Item = Story>) -> Vec<String> {
+    let mut features = Features::default();
+    stories.into_iter().for_each(|story| features.add(&story, ""));
+    Vec::from_iter(features.missing_prose())
 }
 
 fn forms_of(row: At) -> impl Iterator<Item = &'static str> {
