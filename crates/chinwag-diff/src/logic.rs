@@ -1,9 +1,10 @@
-//! The enums, functions and rows of logic that were added, changed or removed.
+//! The enums, functions, pools and rows of logic that were added, changed or removed.
 
 use std::collections::VecDeque;
 
 use chinwag::view::{
-    At, Declared, Destination, Expr, Linked, Place, Pos, Statement, SymbolKind, Term, Type,
+    At, Declared, Destination, Expr, Linked, PickMode, Place, Pos, Statement, SymbolKind, Term,
+    Type,
 };
 use chinwag::{Location, Story};
 use rustc_hash::FxHashMap;
@@ -14,7 +15,7 @@ use chinwag_compiler::formula::{arguments, formula, text_row};
 /// A piece of logic as one of the stories has it.
 #[derive(Clone, Debug)]
 pub struct Rule {
-    /// Its row, with no attributes but `[for]` and the data that is worked out.
+    /// Its row, with no attributes but `[for]`, the data that is worked out, and its odds.
     pub row: String,
     /// Where it is written.
     pub location: Location,
@@ -115,6 +116,15 @@ fn facts<'s>(
             let logic = [keyword, &logic].concat();
             facts.push(Fact { subject, logic, rule: Rule { row, location: declared.location() } });
         }
+        for pool in instance.declarations(SymbolKind::Pool) {
+            // Each module that needs a pool may declare it.
+            let first = story.find_global(SymbolKind::Pool, pool.name()).map(|it| story.global(it));
+            if first.is_some_and(|it| it.instance.index == instance.index) {
+                let rule = Rule { row: format!("pool {}", pool.name()), location: pool.location() };
+                let subject = Subject::Named(["", pool.name(), "pool"].map(Into::into));
+                facts.push(Fact { subject, logic: String::new(), rule });
+            }
+        }
         for row in instance.written().map(At::without_overrides) {
             let ((rest, is_logic), attributes) = (rest(row, today), attributes(row));
             if !is_logic && attributes.is_empty() {
@@ -193,6 +203,8 @@ fn head(row: At, today: &Linked) -> String {
         Some((place, _)) => format!("set {}", formula(place, &[])),
         None if matches!(statement, Statement::Return { .. }) => "return".into(),
         None if row.is_if() => "if".into(),
+        None if row.is_pick() => if pick_mode(row).is_empty() { "offer" } else { "pick" }.into(),
+        None if let Some(section) = row.section() => format!("== {}", name_in(today, section)),
         None if row.is_reword() => format!("reword {}", text_row(row)),
         None if row.has_text() => text_row(row),
         None => plainly(row, today),
@@ -229,11 +241,33 @@ fn rest(row: At, today: &Linked) -> (String, bool) {
         If => {
             (row.condition().map(|it| format!(" {}", formula(it, &[]))).unwrap_or_default(), false)
         }
-        Section | OnEnd | Line { .. } | Menu | Choice { .. } | Pick { .. } | Else => {
-            Default::default()
+        Pick { .. } => {
+            let from = row.pool().map(|it| format!(" from {}", it.declared().name()));
+            (pick_mode(row) + from.as_deref().unwrap_or(""), from.is_some())
         }
+        Section | OnEnd | Line { .. } | Menu | Choice { .. } | Else => Default::default(),
         Return { .. } | End { .. } | Inert => Default::default(),
     }
+}
+
+/// With a blank before it. An `offer from` has none.
+fn pick_mode(row: At) -> String {
+    let Statement::Pick { mode } = row.statement() else { return String::new() };
+    if mode == PickMode::Every { String::new() } else { format!(" {mode:?}").to_lowercase() }
+}
+
+/// What decides how often a `pick` takes a row, if that is a pool's member or has odds of its own.
+fn odds(row: At) -> String {
+    let mut odds =
+        String::from_iter(row.pools().map(|it| format!(" [in {}]", it.declared().name())));
+    odds.extend(row.cooldown().map(|it| format!(" [cooldown {it}]")));
+    odds.extend(row.weight().map(|it| format!(" [weight {it}]")));
+    if !odds.is_empty() {
+        let condition = row.condition().filter(|_| !row.is_if());
+        odds.extend(condition.map(|it| format!(" [if {}]", formula(it, &[]))));
+        odds.extend((row.priority() != 0).then(|| format!(" [priority {}]", row.priority())));
+    }
+    odds
 }
 
 fn attributes(row: At) -> String {
@@ -241,5 +275,5 @@ fn attributes(row: At) -> String {
         row.each().map(|it| format!(" [for {} in {}]", it.item.name(), formula(it.items, &[])));
     let data =
         row.live_data().map(|(key, value)| format!(" [#{key}: {{{}}}]", formula(value, &[])));
-    each.into_iter().chain(data).collect()
+    each.into_iter().chain(data).chain([odds(row)]).collect()
 }

@@ -11,7 +11,7 @@ const LONGEST_QUOTE: usize = 50;
 pub enum Kind {
     /// A saved variable, or some of its values.
     Variable,
-    /// A once-mark, a seen mark, a section's visits or the state of a `pick`.
+    /// A once-mark, a seen mark, a section's visits, or the state of a `pick` or variety.
     Mark,
     /// The place of a saved talk, or a parameter there.
     Place,

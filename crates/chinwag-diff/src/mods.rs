@@ -1,11 +1,14 @@
 //! What mods that fit the old game lose when they are linked with the new.
 
+use chinwag::view::At;
 use chinwag::{Error, Issue, IssueKind, Mod, Story};
 use rustc_hash::FxHashSet;
 
-use crate::loss::{Kind, Loss};
+use crate::loss::{Kind, Loss, quoted};
 use crate::saves::save_losses;
 use crate::texts::{Texts, old_id_advice};
+
+const OR_UPDATE: &str = "or have the mod updated";
 
 /// Links the mods with both games. It gives what only the new one refuses, and what the saves of
 /// those who play with the mods lose beyond `known`.
@@ -35,26 +38,52 @@ pub fn mod_losses(
         let known = FxHashSet::from_iter(known.iter().map(|it| (it.kind, &it.old)));
         let of_saves = save_losses(&before, &after, is_format_1).into_iter();
         losses.extend(of_saves.filter(|it| !known.contains(&(it.kind, &it.old))));
+        losses.extend(deserted_pools([old, new], [&before, &after]));
     }
     Ok(losses)
 }
 
+/// The names of the pools that a story takes from.
+fn drawn_from(story: &Story) -> FxHashSet<&str> {
+    let rows = story.linked().instances().flat_map(|it| it.written()).filter(|it| it.is_live());
+    rows.filter_map(|it| Some(it.pool()?.declared().name())).collect()
+}
+
+/// A mod that declares a pool itself still links when the game no longer takes from that one.
+fn deserted_pools([old, new]: [&Story; 2], [before, after]: [&Story; 2]) -> Vec<Loss> {
+    let [was_drawn, is_drawn] = [old, new].map(drawn_from);
+    let pools = before.linked().pools().map(|it| (it, it.declared().name()));
+    let deserted = pools.filter(|it| was_drawn.contains(it.1) && !is_drawn.contains(it.1));
+    let lost = deserted.filter_map(|(pool, name)| {
+        let is_a_mods = |it: &At| old.linked().find_module(it.instance().module_name()).is_none();
+        let member =
+            pool.members().find(is_a_mods).filter(|_| !drawn_from(after).contains(name))?;
+        let message = format!(
+            "{}: {} no longer plays, since nothing takes from the pool `{name}`",
+            member.location(),
+            quoted(member)
+        );
+        let help = format!("keep the pool's name and a row that takes from it, {OR_UPDATE}");
+        Some(Loss::new(Kind::Mod, message, help).between(Some(member), None))
+    });
+    lost.collect()
+}
+
 fn advice(issue: &Issue, texts: &Texts) -> String {
-    let or_update = "or have the mod updated";
     if let IssueKind::MissingModule(module) = &issue.kind {
         return format!(
-            "if the module was renamed, put `[was {module}]` on its first row; {or_update}"
+            "if the module was renamed, put `[was {module}]` on its first row; {OR_UPDATE}"
         );
     } else if issue.kind == IssueKind::Stale {
         return "the mod's words still play in place of the new ones, so tell its author".into();
     }
     let IssueKind::MissingTarget { module, target } = &issue.kind else {
-        return format!("keep what the mod names as it was, {or_update}");
+        return format!("keep what the mod names as it was, {OR_UPDATE}");
     };
     let Some(id) = target.strip_prefix('@') else {
         return format!(
             "if the section was renamed, put `[was {target}]` on it, or if it has moved, \
-             `[was {module}.{target}]`; {or_update}"
+             `[was {module}.{target}]`; {OR_UPDATE}"
         );
     };
     let is_it = |&(&old, _): &(&usize, _)| {
@@ -68,6 +97,6 @@ fn advice(issue: &Issue, texts: &Texts) -> String {
                 old_id_advice(texts.old[old], texts.new[new])
             )
         }
-        None => format!("keep a row with `[@{id}]` in `{module}`, {or_update}"),
+        None => format!("keep a row with `[@{id}]` in `{module}`, {OR_UPDATE}"),
     }
 }

@@ -71,17 +71,49 @@ impl Recordings {
                     .between(Some(old), Some(new)),
             )
         });
+        let pairs = texts.old.iter().zip(&texts.heirs);
+        let pairs = pairs.filter_map(|(&old, at)| Some((old, texts.new[(*at)?])));
+        let renumbered = pairs.filter_map(|(old, new)| {
+            let (was, now) = renumbered(before.at(old), after.at(new), manifests)?;
+            let message = format!(
+                "{} loses its recording `{was}`, since the game now asks for those words as `{now}`",
+                quoted_text(new)
+            );
+            let help = "keep each branch in its place and add new ones last, or rename the files \
+                        and run `chinwag voice --audio`";
+            Some(Loss::new(Kind::Recording, message, help).between(Some(old), Some(new)))
+        });
         // A line's words also change with a phrase or shown name in it, and with its items.
         let retold = texts.unchanged().flat_map(|(old, new)| {
-            let said = FxHashSet::from_iter(before.at(old).iter().map(|it| &it.text));
-            after.at(new).iter().filter(move |take| !said.contains(&take.text))
+            // A piece has another speaker when the line before it has.
+            let what =
+                move |it: &Take| (it.speaker.clone().filter(|_| new.continues()), it.text.clone());
+            let said = FxHashSet::from_iter(before.at(old).iter().map(what));
+            after.at(new).iter().filter(move |take| !said.contains(&what(take)))
         });
         let fresh = texts.fresh().flat_map(|text| after.at(text)).chain(retold);
         let lacking = fresh
             .filter(|take| !manifests.iter().any(|it| it.has_recording(&take.key, &take.text)));
         let count = |sum: (usize, usize), take: &Take| (sum.0 + 1, sum.1 + take.words());
-        Self { losses: losses.collect(), to_record: lacking.fold((0, 0), count) }
+        Self { losses: losses.chain(renumbered).collect(), to_record: lacking.fold((0, 0), count) }
     }
+}
+
+/// The old key and the new of a recorded wording that has kept its line and speaker, but is now
+/// reached by other branches.
+fn renumbered<'t>(
+    old: &'t [Take],
+    new: &'t [Take],
+    manifests: &[Manifest],
+) -> Option<(&'t str, &'t str)> {
+    let is_recorded =
+        |take: &&Take| manifests.iter().any(|it| it.has_recording(&take.key, &take.text));
+    let what = |it: &'t Take| (split_key(&it.key).0, &it.speaker, &it.text);
+    let kept = FxHashSet::from_iter(new.iter().map(|it| (&it.key, &it.text)));
+    let astray = old.iter().filter(|it| !kept.contains(&(&it.key, &it.text))).filter(is_recorded);
+    let astray = FxHashMap::from_iter(astray.map(|it| (what(it), &*it.key)));
+    let mut lacking = new.iter().filter(|it| !astray.is_empty() && !is_recorded(it));
+    lacking.find_map(|it| Some((*astray.get(&what(it))?, &*it.key)))
 }
 
 /// Whether a take's speaker has only been given another name.

@@ -95,7 +95,17 @@ fn row(text: At) -> String {
     if is_shown_name(text) {
         return format!("{} \"{}\"", text.id().trim_start_matches(':'), text.text());
     }
-    text_row(text)
+    let row = text_row(text);
+    match direction(text).zip(row.split_once(':').filter(|_| !text.continues())) {
+        Some((direction, (who, words))) => {
+            format!("{who} ({direction}):{words}").trim_start().into()
+        }
+        None => row,
+    }
+}
+
+fn direction(text: At) -> Option<String> {
+    text.is_line().then(|| Some(text.data().get("direction")?.to_string()))?
 }
 
 fn wording(text: At) -> Wording {
@@ -178,6 +188,7 @@ impl<'s> Texts<'s> {
             let change = match new {
                 None => Change::Removed,
                 Some(new) if !says_the_same(old, new) || !is_same_speaker(new) => Change::Reworded,
+                Some(new) if direction(old) != direction(new) => Change::Reworded,
                 Some(new) if has_moved(old, new) => Change::Moved,
                 Some(_) => continue,
             };

@@ -33,7 +33,7 @@ fn listed(new: &str) -> Vec<String> {
     listed_between(SHOP, new)
 }
 
-fn listed_between(old: &str, new: &str) -> Vec<String> {
+pub fn listed_between(old: &str, new: &str) -> Vec<String> {
     let (old, new) = (story(old), story(new));
     let row = |it: Option<Rule>| it.map_or("-".into(), |it| it.row);
     let changes = logic_changes(&Texts::of(&old, &new), &old, &new).into_iter();

@@ -3,6 +3,7 @@
 mod locals;
 mod logic;
 mod oracle;
+mod prose;
 mod random;
 mod referents;
 mod rewards;

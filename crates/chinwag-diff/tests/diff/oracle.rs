@@ -51,7 +51,7 @@ struct Game {
 
 /// The `L12` or `C12` by which a text is known through any rewording.
 fn label(text: &str) -> &str {
-    text.split([' ', '.']).next().unwrap()
+    text.trim_start().split([' ', '.']).next().unwrap()
 }
 
 fn bare(variable: &str) -> &str {
@@ -153,7 +153,13 @@ pub struct Outcome {
 fn once_lines(draft: &Draft) -> Vec<String> {
     let script = draft.to_string();
     let rows = script.lines().filter(|row| row.contains("[once]"));
-    rows.filter_map(|row| Some(label(row.split_once(": ")?.1).to_owned())).collect()
+    rows.filter_map(|row| {
+        Some(
+            label(row.trim_start().strip_prefix('+').or(row.split_once(": ").map(|it| it.1))?)
+                .to_owned(),
+        )
+    })
+    .collect()
 }
 
 /// Saves a game of the old story at every event, and plays each save on in the new.

@@ -23,9 +23,10 @@ fn report(failures: &[String]) {
 #[test]
 fn random_stories_lose_nothing_by_being_reorganised() {
     let (mut failures, mut made, mut missed) = (Vec::new(), 0, 0);
+    let all = [&Reorganisation::ALL[..], &Reorganisation::OF_PROSE].concat();
     for seed in seeds(54) {
-        let (mut rng, old) = (Rng::with_seed(seed), Draft::random(seed));
-        let (mut new, all) = (old.clone(), Reorganisation::ALL);
+        let (mut rng, old) = (Rng::with_seed(seed), Draft::with_prose(seed));
+        let mut new = old.clone();
         let mut edits = vec![all[seed as usize % all.len()]];
         edits.extend((0..rng.usize(..4)).map(|_| all[rng.usize(..all.len())]));
         edits.retain(|&edit| new.reorganise(edit, &mut rng));
@@ -69,9 +70,10 @@ fn random_stories_lose_nothing_by_being_reorganised() {
 #[test]
 fn random_stories_suffer_nothing_that_was_not_foretold() {
     let (mut failures, mut counts) = (Vec::new(), BTreeMap::<&str, usize>::new());
-    for seed in seeds(15) {
-        let (mut rng, old) = (Rng::with_seed(seed), Draft::random(seed).with_steady_conditions());
-        let (mut new, all) = (old.clone(), Rewrite::ALL);
+    let all = [&Rewrite::ALL[..], &Rewrite::OF_PROSE].concat();
+    for seed in seeds(22) {
+        let old = Draft::with_prose(seed).with_steady_conditions();
+        let (mut rng, mut new) = (Rng::with_seed(seed), old.clone());
         let mut edits = vec![all[seed as usize % all.len()]];
         edits.extend((rng.u8(..3) == 0).then(|| all[rng.usize(..all.len())]));
         edits.retain(|&edit| new.rewrite(edit, &mut rng));
@@ -121,7 +123,10 @@ fn random_stories_suffer_nothing_that_was_not_foretold() {
             "stories with a foretold loss that no save suffered",
             usize::from(!losses.is_empty() && !has_suffered),
         );
-        let only_adds = edits.iter().all(|it| matches!(it, Rewrite::InsertRow | Rewrite::Reword));
+        let only_adds = edits.iter().all(|it| {
+            use Rewrite::*;
+            matches!(it, InsertRow | Reword | InsertBranch | ChangeMode | ChangePiece)
+        });
         if let Some(loss) = losses.first().filter(|_| only_adds) {
             failures.push(format!(
                 "seed {seed} {edits:?}: a false alarm: {}\n{old}=====\n{new}",
@@ -131,5 +136,5 @@ fn random_stories_suffer_nothing_that_was_not_foretold() {
     }
     println!("{counts:#?}");
     report(&failures);
-    assert!(seeds(15).count() == 1 || counts.values().take(4).all(|&it| it > 0), "{counts:?}");
+    assert!(seeds(22).count() == 1 || counts.values().take(4).all(|&it| it > 0), "{counts:?}");
 }
