@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use chinwag::Story;
 use chinwag::view::Instance;
-use chinwag_syntax::{Diagnostic, Part, RowKind, SourceFile, Span};
+use chinwag_syntax::{Diagnostic, Node, Part, RowKind, SourceFile, Span};
 
 use crate::script::Script;
 
@@ -31,6 +31,13 @@ impl Rewording {
         let same = before.bytes().zip(after.bytes()).take_while(|(a, b)| a == b).count() as u32;
         let (was, is) = (prose_at(old, same)?, prose_at(new, same)?);
         if was.start != is.start || before[was.end as usize..] != after[is.end as usize..] {
+            return None;
+        }
+        // A lint takes a small letter after a speaker's colon for a sign of narration.
+        let runs_on = |text: &str| text[is.start as usize..].starts_with(char::is_lowercase);
+        if before[..is.start as usize].trim_end().ends_with(':')
+            && runs_on(before) != runs_on(after)
+        {
             return None;
         }
         let ids = old.tree.rows.iter().zip(&new.tree.rows);
@@ -93,8 +100,9 @@ fn prose_at(script: &Script, at: u32) -> Option<Span> {
     if around.any(|row| matches!(row.kind, RowKind::Override { .. })) {
         return None;
     }
-    script.tree[text].iter().rev().find_map(|part| match *part {
-        Part::Literal { span, .. } if span.start <= at => Some(span),
+    let runs = script.tree.walk(Node::Text(text)).filter_map(|node| match node {
+        Node::Part(Part::Literal { span, .. }) => Some(span),
         _ => None,
-    })
+    });
+    runs.take_while(|span| span.start <= at).last()
 }

@@ -6,6 +6,9 @@ use chinwag_syntax::*;
 
 use crate::Script;
 
+/// The key of the datum for which round brackets after a speaker stand.
+pub(crate) const DIRECTION: &str = "direction";
+
 /// A row, with its script.
 #[derive(Clone, Copy)]
 pub(crate) struct RowRef<'a> {
@@ -121,16 +124,26 @@ impl<'a> RowRef<'a> {
         &self.script.text()[if self.row().broken { self.row().span.range() } else { self.head() }]
     }
 
-    /// The words of a line, choice or `reword`, and where they are.
+    /// Whether its words are added to a line: it is a `+` row, or a `reword` of one.
+    pub fn is_piece(self) -> bool {
+        self.script.tree.piece_start(self.row(), self.script.text()).is_some()
+    }
+
+    /// The words of a line, choice or `reword`, and where they are. A piece's have its first blank.
     pub fn words(self) -> Option<(Text, Range<usize>)> {
         let (tree, head) = (self.script.tree, self.head());
         let (text, lead_end, mark) = match self.kind() {
             _ if self.row().broken => return None,
+            RowKind::Line { text, .. }
+            | RowKind::Override { action: Override::Reword(text), .. }
+                if let Some(start) = tree.piece_start(self.row(), self.script.text()) =>
+            {
+                return Some((text, start..head.end.max(start)));
+            }
             RowKind::Line { is_ditto: true, text, .. } => (text, head.start, '|'),
             RowKind::Line { speaker, text, direction, .. } => match speaker {
                 _ if !direction.is_empty() => (text, direction.end as usize, ':'),
-                Speaker::Last => (text, head.start, '+'), // UNFINISHED
-                Speaker::Narrator => (text, head.start, ':'),
+                Speaker::Narrator | Speaker::Last => (text, head.start, ':'),
                 Speaker::Named(name) => (text, name.span.end as usize, ':'),
                 Speaker::Value(value) => (text, tree[value].span.end as usize, ':'),
             },
@@ -198,6 +211,20 @@ impl<'a> RowRef<'a> {
             Speaker::Named(name) => Some(self.source(name.span).to_owned()),
             Speaker::Value(value) => Some(format!("{{{}}}", self.expression(value))),
         }
+    }
+
+    /// The words in round brackets before a line's colon.
+    pub fn bracketed_direction(self) -> Option<&'a str> {
+        let RowKind::Line { direction, .. } = self.kind() else { return None };
+        direction.non_empty().map(|words| self.source(words))
+    }
+
+    /// Its `[#direction]`.
+    pub fn direction_datum(self) -> Option<Pair> {
+        self.attributes().iter().find_map(|it| match it.kind {
+            AttributeKind::Data(pair) if self.source(pair.key) == DIRECTION => Some(pair),
+            _ => None,
+        })
     }
 
     pub fn expression(self, expression: ExprId) -> &'a str {

@@ -3,6 +3,7 @@
 mod dictionary;
 mod lexicon;
 mod misspelling;
+mod passage;
 mod reading;
 mod search;
 mod settings;

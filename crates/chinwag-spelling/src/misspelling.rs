@@ -1,6 +1,6 @@
 //! A word that is not known, and the edits that would mend it.
 
-use chinwag_syntax::Span;
+use chinwag_syntax::{SourceFile, Span};
 
 use crate::words::{Letter, is_apostrophe, is_word, plain, shown};
 
@@ -8,7 +8,8 @@ use crate::words::{Letter, is_apostrophe, is_word, plain, shown};
 pub struct Misspelling {
     /// As players read it, in the form that the word list takes.
     pub word: String,
-    /// From its first letter to its last, with any markup between them.
+    /// From its first letter to its last, with any markup between them. Of a word that runs on in
+    /// a piece, it is what stands in the last row.
     pub span: Span,
     /// Whether it is in the name that identifies a speaker, which only a rename can change.
     pub identifies_speaker: bool,
@@ -29,8 +30,10 @@ fn are_adjacent(letters: &[Letter]) -> bool {
 
 impl Misspelling {
     /// `name` is the one that identifies its row's speaker.
-    pub(crate) fn new(letters: &[Letter], name: Option<Span>) -> Self {
-        let span = letters[0].span.to(letters[letters.len() - 1].span);
+    pub(crate) fn new(letters: &[Letter], name: Option<Span>, file: &SourceFile) -> Self {
+        let last = letters[letters.len() - 1].span;
+        let row_start = file.line_span(file.line_of(last.start)).start;
+        let span = letters[letters.partition_point(|it| it.span.start < row_start)].span.to(last);
         let identifies_speaker = name.is_some_and(|it| (it.start..it.end).contains(&span.start));
         Self { word: plain(&shown(letters)), span, identifies_speaker, letters: letters.to_owned() }
     }

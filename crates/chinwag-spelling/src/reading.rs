@@ -1,7 +1,10 @@
 //! A script's text as players read it: markup is gone, and each case of a form stands in its place.
 
+use std::ops::Range;
+
 use chinwag_syntax::{
-    ExprKind, Form, Node, Part, RowKind, Span, Speaker, Str, Text, Tree, unescape_text,
+    AttributeKind, ExprId, ExprKind, Form, Node, Part, PickMode, RowKind, Span, Speaker, Str, Text,
+    Tree, unescape_text,
 };
 
 use crate::words::{Letter, SEAM, UNKNOWN, is_in_run};
@@ -29,9 +32,9 @@ pub fn identifying_name(tree: &Tree, row: usize) -> Option<Span> {
     }
 }
 
-/// Visits each run of a row: letters, and the marks among them, with no blank.
-pub fn runs(script: &str, tree: &Tree, row: usize, visit: &mut dyn FnMut(&[Letter])) {
-    let mut reader = Reader { script, tree, visit };
+/// Visits each run of a passage: letters, and the marks among them, with no blank.
+pub fn runs(script: &str, tree: &Tree, rows: Range<usize>, visit: &mut dyn FnMut(&[Letter])) {
+    let (mut reader, row) = (Reader { script, tree, visit, end: rows.end }, rows.start);
     let mut open = vec![Reading::default()];
     let name = match tree.rows[row].kind {
         RowKind::Character(it) => Some(tree[it].display.unwrap_or(tree[it].name)),
@@ -49,11 +52,12 @@ pub fn runs(script: &str, tree: &Tree, row: usize, visit: &mut dyn FnMut(&[Lette
             reader.end_run(&mut open);
         }
     }
-    tree.visit_inside(Node::Row(row), &mut |node| {
-        if let Node::Text(text) = node {
-            reader.text(text, &mut open);
-        }
-    });
+    // Only play can tell what stands before a piece with no line above it.
+    if let Some(start) = tree.piece_start(&tree.rows[row], script) {
+        reader.push(UNKNOWN, Span::new(start - 1, start), &mut open);
+    }
+    reader.words_and_block(row, &mut open);
+    reader.rows(tree.rows[row].end as usize..rows.end, &mut open);
     reader.end_run(&mut open);
 }
 
@@ -69,6 +73,21 @@ struct Reader<'a> {
     script: &'a str,
     tree: &'a Tree,
     visit: &'a mut dyn FnMut(&[Letter]),
+    /// The index after the passage's last row.
+    end: usize,
+}
+
+/// What decides between some wordings, and whether its answers come the other way round.
+struct Question {
+    asks: String,
+    is_negated: bool,
+}
+
+impl Question {
+    /// One that nothing else asks.
+    fn at(span: Span) -> Self {
+        Self { asks: format!("{}-{}", span.start, span.end), is_negated: false }
+    }
 }
 
 impl Reader<'_> {
@@ -106,7 +125,15 @@ impl Reader<'_> {
                 Part::Form(form) => self.form(self.tree[form], open),
                 Part::Variety(variety) => {
                     let branches = &self.tree[self.tree[variety].branches];
-                    self.branches(&span.start.to_string(), branches, span, open);
+                    self.branches(
+                        Question::at(span),
+                        branches.len(),
+                        span,
+                        open,
+                        |it, index, open| {
+                            it.text(branches[index], open);
+                        },
+                    );
                 }
             }
         }
@@ -131,24 +158,104 @@ impl Reader<'_> {
         }
     }
 
-    fn form(&mut self, form: Form, open: &mut Vec<Reading>) {
-        let cases = &self.tree[form.cases];
-        let asked =
-            [self.tree[form.subject].span].into_iter().chain(cases.iter().map(|it| it.key_span));
-        let asked = Vec::from_iter(asked.map(|it| &self.script[it.range()])).join(" ");
-        let question = format!("{:?} {} {asked}", form.kind, form.offset);
-        self.branches(&question, &Vec::from_iter(cases.iter().map(|it| it.text)), form.span, open);
+    fn words_and_block(&mut self, row: usize, open: &mut Vec<Reading>) {
+        let tree = self.tree;
+        tree.visit_inside(Node::Row(row), &mut |node| {
+            if let Node::Text(text) = node {
+                self.text(text, open);
+            }
+        });
+        let block = row + 1..self.end.min(tree.rows[row].end as usize);
+        match tree.rows[row].kind {
+            RowKind::Pick(mode) if !block.is_empty() => {
+                let (children, span) = (Vec::from_iter(tree.siblings(block)), tree.rows[row].span);
+                let may_take_none =
+                    mode == PickMode::Sequence || children.iter().all(|&it| self.may_skip(it));
+                let count = children.len() + usize::from(may_take_none);
+                self.branches(Question::at(span), count, span, open, |it, index, open| {
+                    children
+                        .get(index)
+                        .into_iter()
+                        .for_each(|&child| it.words_and_block(child, open));
+                });
+            }
+            _ => self.rows(block, open),
+        }
     }
 
-    fn branches(&mut self, question: &str, texts: &[Text], span: Span, open: &mut Vec<Reading>) {
+    fn may_skip(&self, row: usize) -> bool {
+        use AttributeKind::*;
+        let mut attributes = self.tree[self.tree.rows[row].attributes].iter();
+        attributes.any(|it| matches!(it.kind, If(_) | Once { .. } | For { .. }))
+    }
+
+    /// Some rows of one block, each of which may or may not play.
+    fn rows(&mut self, rows: Range<usize>, open: &mut Vec<Reading>) {
+        let tree = self.tree;
+        let rows = Vec::from_iter(tree.siblings(rows));
+        let is_else =
+            |row: usize| matches!(tree.rows[row].kind, RowKind::Else | RowKind::ElseIf(_));
+        for chain in rows.chunk_by(|_, &next| is_else(next)) {
+            let (row, last) = (&tree.rows[chain[0]], &tree.rows[chain[chain.len() - 1]]);
+            let has_else = matches!(last.kind, RowKind::Else);
+            let question = match (row.kind, &tree[row.attributes]) {
+                (RowKind::If(it), _) if chain.len() == 1 + usize::from(has_else) => self.holds(it),
+                (RowKind::If(_), _) => Question::at(row.span),
+                _ if !self.may_skip(chain[0]) => {
+                    self.words_and_block(chain[0], open);
+                    continue;
+                }
+                (_, attributes) => {
+                    let condition = attributes.iter().find_map(|it| it.kind.condition());
+                    condition.map_or(Question::at(row.span), |it| self.holds(it))
+                }
+            };
+            let count = chain.len() + usize::from(!has_else);
+            self.branches(question, count, row.span, open, |it, index, open| {
+                chain.get(index).into_iter().for_each(|&row| it.words_and_block(row, open));
+            });
+        }
+    }
+
+    fn holds(&self, condition: ExprId) -> Question {
+        let (asked, is_negated) = match self.tree[condition].kind {
+            ExprKind::Not(operand) => (operand, true),
+            _ => (condition, false),
+        };
+        Question { asks: format!("if {}", &self.script[self.tree[asked].span.range()]), is_negated }
+    }
+
+    fn form(&mut self, form: Form, open: &mut Vec<Reading>) {
+        let cases = &self.tree[form.cases];
+        let question = if form.is_if(self.tree) {
+            self.holds(form.subject)
+        } else {
+            let asked = [self.tree[form.subject].span]
+                .into_iter()
+                .chain(cases.iter().map(|it| it.key_span));
+            let asked = Vec::from_iter(asked.map(|it| &self.script[it.range()])).join(" ");
+            Question { asks: format!("{:?} {} {asked}", form.kind, form.offset), is_negated: false }
+        };
+        self.branches(question, cases.len(), form.span, open, |it, index, open| {
+            it.text(cases[index].text, open);
+        });
+    }
+
+    fn branches(
+        &mut self,
+        Question { asks, is_negated }: Question,
+        count: usize,
+        span: Span,
+        open: &mut Vec<Reading>,
+        read: impl Fn(&mut Self, usize, &mut Vec<Reading>),
+    ) {
         let mut after = Vec::new();
-        for (index, &text) in texts.iter().enumerate() {
+        for index in 0..count {
+            let answer = (asks.clone(), index ^ usize::from(is_negated));
             // Two forms that ask the same get the same answer.
-            let agrees =
-                |it: &&Reading| it.cases.iter().all(|it| it.0 != question || it.1 == index);
+            let agrees = |it: &&Reading| it.cases.iter().all(|it| it.0 != asks || *it == answer);
             let mut taken = Vec::from_iter(open.iter().filter(agrees).cloned());
-            self.text(text, &mut taken);
-            let answer = (question.to_owned(), index);
+            read(self, index, &mut taken);
             for reading in taken.iter_mut().filter(|it| !it.cases.contains(&answer)) {
                 reading.cases.push(answer.clone());
             }

@@ -13,6 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::lexicon::{Lexicon, proper_nouns};
+use crate::passage::passages;
 use crate::search::Shelf;
 use crate::settings::Settings;
 use crate::words::{Letter, plain, unknown_in, words_of};
@@ -42,7 +43,7 @@ pub struct Speller {
     listed: BTreeSet<String>,
     /// By module.
     scripts: FxHashMap<String, Script>,
-    /// Fingerprints of the rows in which nothing was found.
+    /// Fingerprints of the passages in which nothing was found.
     sound_rows: FxHashSet<u64>,
 }
 
@@ -155,16 +156,16 @@ impl Speller {
         };
         let check = || {
             let mut found = Vec::new();
-            for (index, row) in tree.rows.iter().enumerate().filter(|it| !it.1.broken) {
-                let (before, print) =
-                    (found.len(), xxh3_64(file.text[row.span.range()].as_bytes()));
+            for rows in passages(tree) {
+                let whole = tree.rows[rows.start].span.to(tree.rows[rows.end - 1].span);
+                let (before, print) = (found.len(), xxh3_64(file.text[whole.range()].as_bytes()));
                 if sound_rows.contains(&print) {
                     continue;
                 }
-                let name = reading::identifying_name(tree, index);
-                reading::runs(&file.text, tree, index, &mut |run| {
+                let name = reading::identifying_name(tree, rows.start);
+                reading::runs(&file.text, tree, rows, &mut |run| {
                     unknown_in(run, &mut |it| lexicon.knows(it), |it| {
-                        found.push(Misspelling::new(it, name))
+                        found.push(Misspelling::new(it, name, file))
                     });
                 });
                 sound_rows.extend((found.len() == before).then_some(print));
@@ -211,12 +212,14 @@ impl Script {
         Self { file: file.clone(), tree, names, found: None }
     }
 
-    /// Where those letters of a word's row start that some reading finds no fault with.
+    /// Where those letters of a word's passage start that some reading finds no fault with.
     fn sound_letters(&self, word: Span, lexicon: &mut Lexicon) -> FxHashSet<u32> {
         let row = self.tree.rows.partition_point(|it| it.span.start <= word.start).checked_sub(1);
         let mut sound = FxHashSet::default();
-        let Some(row) = row else { return sound };
-        reading::runs(&self.file.text, &self.tree, row, &mut |run| {
+        let rows =
+            row.and_then(|row| passages(&self.tree).into_iter().find(|it| it.contains(&row)));
+        let Some(rows) = rows else { return sound };
+        reading::runs(&self.file.text, &self.tree, rows, &mut |run| {
             let mut starts = FxHashSet::from_iter(run.iter().map(|it| it.span.start));
             unknown_in(run, &mut |it| lexicon.knows(it), |unknown| {
                 unknown.iter().for_each(|it| _ = starts.remove(&it.span.start));

@@ -412,3 +412,48 @@ fn shown_names_are_checked_and_code_in_data_is_not() {
     let corrected = project.corrected("enum Item: cta \"the cta\"\n", "cat");
     assert_eq!(corrected.unwrap(), "enum Item: cta \"the cat\"\n");
 }
+
+#[test]
+fn a_word_is_read_with_each_branch() {
+    assert_unknown(
+        &Project::english(),
+        &[
+            ("cit{cycle {y} {ies}}", ""),
+            ("cit{shuffle {y} {}} {random {helo} {no}}", "cit helo"),
+            ("cit{if a {y} else if b {ies} else {ees}}", "citees"),
+            ("cit{if a {y}}{if not a {ies}}", ""),
+            ("cit{if a {y}}{if b {ies}}", "cit cityies"),
+        ],
+    );
+}
+
+#[test]
+fn a_word_is_read_with_the_pieces_that_add_to_it() {
+    let project = Project::english();
+    for (script, unknown) in [
+        ("A (sotto vocce): won\n+derful\n+, helo", "helo"),
+        (": won\n+ derful", "won derful"),
+        (": the cat\n+s [if many]\n+ is", ""),
+        (": the cit\n+ies [if many]", "cit"),
+        (": the cit\n+ies [if many]\n+y [if not many]", ""),
+        (": the cit\nif many\n    +ies\nelse\n    set n = 1\n    +y\n: helo", "helo"),
+        (": the cit\npick cycle\n    +ies\n    +y\n    +ees", "citees"),
+        ("pick cycle\n    : won\n    +derful", "won"),
+        ("if a\n    : won\n== b\n+derful helo", "won helo"),
+        ("call name\n+'s catt", "catt"),
+        ("use a\n    reword @b+ish catt\n    reword @c+ ish", "catt ish"),
+    ] {
+        assert_eq!(project.unknown(script), unknown, "in {script}");
+    }
+    let script = ": wonder [once]\n+full [@b]\n";
+    assert_eq!(&script[project.check(script).2[0].span.range()], "full");
+    assert_eq!(project.corrected(script, "wonderful").unwrap(), ": wonder [once]\n+ful [@b]\n");
+}
+
+#[test]
+fn a_piece_is_checked_again_when_its_line_changes() {
+    let (mut speller, ..) = Project::english().check(": won\n+derful");
+    let source = Source::new("a", ": cat\n+derful");
+    speller.follow([&source], &[]);
+    assert_eq!(speller.misspellings(&source)[0].word, "catderful");
+}

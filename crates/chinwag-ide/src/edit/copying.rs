@@ -155,9 +155,11 @@ impl<'a> Editor<'a> {
         let author = picked.author();
         let code = self.respelled(picked, author, Piece::Row, row.source(row.row().span));
         let mut parts = read(&code, Parts::of).unwrap_or_default();
-        if let RowKind::Line { .. } = row.kind() {
-            parts.lead =
-                self.respelled(picked, author, Piece::Lead, &lead(row.speaker_code().as_deref()));
+        if matches!(row.kind(), RowKind::Line { .. }) && !row.is_piece() {
+            let is_covered = picked.rewords().any(|by| by.direction_datum().is_some());
+            let direction = row.bracketed_direction().filter(|_| !is_covered);
+            let lead = lead(row.speaker_code().as_deref(), direction);
+            parts.lead = self.respelled(picked, author, Piece::Lead, &lead);
         }
         if let Some((_, words)) = wording.words() {
             let words = &wording.script.text()[words];

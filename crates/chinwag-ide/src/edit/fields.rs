@@ -1,15 +1,14 @@
-//! Setting a row's words, speaker, conditions, `[for]`, once-mark and note.
+//! Setting a row's words, conditions, `[for]`, once-mark and note.
 
-use chinwag_syntax::{AttributeKind, RowKind, is_blank, speaker_spelling};
+use chinwag_syntax::{AttributeKind, RowKind, is_blank};
 
 use super::copying::note_lines;
 use super::draft::{Line, indent};
 use super::editor::{Editor, Picked, own};
 use super::names::Piece;
-use super::parts::{self, Field, Parts, lead, one_row, read};
+use super::parts::{self, Field, Parts, one_row, read, rewording};
 use super::{Done, Refusal, refuse};
 use crate::graph::item::{all_of, binds_loosely};
-use crate::graph::module::Module;
 use crate::graph::places::{Instance, Site};
 use crate::graph::{OnceMark, OncePer, prose};
 use crate::row::RowRef;
@@ -29,17 +28,22 @@ impl<'a> Editor<'a> {
         let Some(old) = prose::typed(wording.row) else { return self.set_code(&picked, text) };
         if is_blank(text) {
             refuse!("This needs some words. To do without it, delete it.")
-        } else if old == text.trim() {
+        } else if old == if picked.is_piece() { text.trim_end() } else { text.trim() } {
             return Ok(());
         }
-        let words =
-            self.typed_over(&picked, &wording.instance, Piece::Words, &prose::written(text));
+        let words = prose::written_for(wording.row, text);
+        let words = self.typed_over(&picked, &wording.instance, Piece::Words, &words);
         self.tell_of_new_markup(&words);
         if picked.is_own() {
             return self.reshape(&picked, |parts| parts.body = words);
         }
         let Some(reword) = own(wording) else {
-            return self.put_override(&picked, None, "reword", &format!(": {words}"));
+            return self.put_override(
+                &picked,
+                None,
+                "reword",
+                &rewording(picked.is_piece(), &words),
+            );
         };
         self.focus = Some(picked.key.clone());
         let has_data =
@@ -111,47 +115,6 @@ impl<'a> Editor<'a> {
             }
             _ => refuse!("Write a statement, such as `set gold += 1`, `if gold > 0` or `end`."),
         }
-    }
-
-    pub fn set_speaker(&mut self, key: &str, speaker: Option<&str>) -> Done {
-        let picked = self.pick(key)?;
-        let Some(row) = picked.row().filter(|row| matches!(row.kind(), RowKind::Line { .. }))
-        else {
-            refuse!("Only a line has a speaker.")
-        };
-        if row.speaker().unwrap_or_default() == speaker.unwrap_or_default().trim() {
-            return Ok(());
-        }
-        let lead = self.typed_over(
-            &picked,
-            picked.author(),
-            Piece::Lead,
-            &self.lead_for(&picked, speaker)?,
-        );
-        self.reshape(&picked, |parts| parts.lead = lead)
-    }
-
-    /// The start of a line near `at`, for a typed speaker.
-    pub fn lead_for(&self, at: &Picked<'a>, speaker: Option<&str>) -> Result<String, Refusal> {
-        let Some(name) = speaker.map(one_row).filter(|name| !is_blank(name)) else {
-            return Ok(lead(None));
-        };
-        let is_value = name.starts_with('{') && name.ends_with('}')
-            || at.played.instance.lineage().any(|instance| self.is_value(&instance.module, &name))
-            || at.locals().iter().any(|it| it.name == name);
-        let lead = lead(Some(&if is_value { name.clone() } else { speaker_spelling(&name) }));
-        match read(&format!("{lead}x"), |row| row.words().map(|(_, words)| words.start)) {
-            Some(Some(start)) if start == lead.len() => Ok(lead),
-            _ => refuse!("`{name}` is neither a name nor a value in braces."),
-        }
-    }
-
-    /// Whether a name means a value in a module, and so must not be quoted.
-    pub fn is_value(&self, module: &Module, name: &str) -> bool {
-        matches!(name, "player" | "npc")
-            || module.has_value(name)
-            || name.split_once('.').is_some_and(|(alias, _)| module.use_named(alias).is_some())
-            || self.places.workspace.census().globals.contains(name)
     }
 
     pub fn set_condition(&mut self, key: &str, typed: Option<&str>) -> Done {
@@ -268,7 +231,8 @@ impl<'a> Editor<'a> {
             (None, Some(words)) if note.is_some() => {
                 let address = self.address(&picked)?;
                 let mut lines = note_lines(note);
-                lines.push(Line::new(format!("reword {}: {words}", address.target)));
+                let rest = rewording(picked.is_piece(), &words);
+                lines.push(Line::new(format!("reword {}{rest}", address.target)));
                 self.draft.append(address.block, lines);
             }
             (_, Some(_)) => refuse!(

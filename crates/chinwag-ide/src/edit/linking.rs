@@ -168,6 +168,8 @@ impl<'a> Editor<'a> {
 
     fn link_below(&mut self, from: &Picked<'a>, aim: Aim, how: LinkKind) -> Done {
         let played = &from.played;
+        // A line is said to its end first.
+        let from = &from.at(played.pieces_below(from.index).last().unwrap_or(from.index));
         let next =
             played.onwards(from.index).iter().skip(1).find(|&&next| !played.is_removed(next));
         match next.map(|&next| from.at(next)) {

@@ -21,6 +21,7 @@ mod placing;
 mod removing;
 mod reorganising;
 mod reverting;
+mod speaking;
 mod trial;
 mod upkeep;
 
@@ -74,7 +75,10 @@ impl Refusal {
         let text = match operation {
             Operation::SetText { text, .. }
             | Operation::Add {
-                statement: NewStatement::Line { text, .. } | NewStatement::Choice { text, .. },
+                statement:
+                    NewStatement::Line { text, .. }
+                    | NewStatement::Piece { text }
+                    | NewStatement::Choice { text, .. },
                 ..
             } => text.as_str(),
             _ => "",
@@ -182,6 +186,7 @@ impl Editor<'_> {
         match operation {
             SetText { key, text } => self.set_text(key, text),
             SetSpeaker { key, speaker } => self.set_speaker(key, speaker.as_deref()),
+            SetDirection { key, direction } => self.set_direction(key, direction.as_deref()),
             SetCondition { key, condition } => self.set_condition(key, condition.as_deref()),
             SetNeeds { key, needs } => self.set_needs(key, needs.as_deref()),
             SetEach { key, each } => self.set_each(key, each.as_deref()),

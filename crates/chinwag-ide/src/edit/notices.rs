@@ -1,8 +1,8 @@
 //! Words for what an operation does beyond what it names.
 
-use chinwag_syntax::opens_markup;
+use chinwag_syntax::{RowKind, opens_markup};
 
-use super::editor::Editor;
+use super::editor::{Editor, Picked};
 use crate::row::RowRef;
 
 const MOST_LISTED: usize = 8;
@@ -31,6 +31,15 @@ impl Editor<'_> {
     pub fn tell_of(&mut self, what: &str, rows: &[RowRef]) {
         if !rows.is_empty() {
             self.notices.push(format!("{what}: {}.", listed(rows)));
+        }
+    }
+
+    /// A piece adds to whatever was said last, so no error tells that its line has gone.
+    pub fn tell_of_pieces_left(&mut self, line: &Picked) {
+        if matches!(line.kind(), Some(RowKind::Line { .. })) && !line.is_piece() {
+            let pieces = line.played.pieces_below(line.index).filter_map(|it| line.at(it).row());
+            let what = "These pieces stay, and add to whichever line is now said before them";
+            self.tell_of(what, &Vec::from_iter(pieces));
         }
     }
 

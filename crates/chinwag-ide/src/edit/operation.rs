@@ -17,10 +17,15 @@ pub enum Operation {
         key: String,
         text: String,
     },
-    /// With no speaker, the line is narration.
+    /// With no speaker, the line is narration. It keeps its direction.
     SetSpeaker {
         key: String,
         speaker: Option<String>,
+    },
+    /// How a line is said. It is plain words.
+    SetDirection {
+        key: String,
+        direction: Option<String>,
     },
     /// Of a statement or section. On an inherited statement, a new condition is a `guard`.
     SetCondition {
@@ -165,7 +170,9 @@ pub enum Spot {
 #[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum NewStatement {
     /// With no speaker, it is narration.
-    Line { speaker: Option<String>, text: String },
+    Line { speaker: Option<String>, direction: Option<String>, text: String },
+    /// A `+` row. A blank at the start of its text is kept, and none is added.
+    Piece { text: String },
     /// It is `[once]` unless `once` is false.
     Choice { text: String, once: Option<bool> },
     /// One row of code, such as `set gold += 1`, `if rich`, `pick cycle` or `end`.

@@ -89,12 +89,12 @@ impl Parts {
 
     /// Sets `[#key]` or `[#key: value]`, given what stands in its brackets.
     pub fn set_datum(&mut self, inside: &str) {
-        let key = |code: &str| {
-            let code = code.trim_start().trim_start_matches('[');
-            code.split([':', ']']).next().unwrap_or_default().trim().to_owned()
-        };
-        self.attributes.retain(|(_, old)| key(old) != key(inside));
+        self.remove_datum(datum_key(inside).unwrap_or_default());
         self.add(Field::Other, inside);
+    }
+
+    pub fn remove_datum(&mut self, key: &str) {
+        self.attributes.retain(|(_, old)| datum_key(old) != Some(key));
     }
 
     fn add(&mut self, field: Field, inside: &str) {
@@ -111,9 +111,20 @@ impl fmt::Display for Parts {
     }
 }
 
+fn datum_key(code: &str) -> Option<&str> {
+    let code = code.trim_start().trim_start_matches('[').trim_start().strip_prefix('#')?;
+    code.split([':', ']']).next().map(str::trim)
+}
+
 /// The start of a line, for a speaker as it is written.
-pub(super) fn lead(speaker: Option<&str>) -> String {
-    format!("{}: ", speaker.unwrap_or_default())
+pub(super) fn lead(speaker: Option<&str>, direction: Option<&str>) -> String {
+    let direction = direction.map(|words| format!("({words})"));
+    Vec::from_iter(speaker.into_iter().chain(direction.as_deref())).join(" ") + ": "
+}
+
+/// What follows the target of a `reword` that gives a row some words.
+pub(super) fn rewording(is_piece: bool, words: &str) -> String {
+    [if is_piece { "+" } else { ": " }, words].concat()
 }
 
 /// Reads code as a row that stands alone. `None` if it is blank or a comment.

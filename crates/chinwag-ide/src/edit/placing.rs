@@ -30,9 +30,11 @@ impl<'a> Editor<'a> {
         let at = self.pick(spot.key())?;
         let words = |text: &str| prose::written(if is_blank(text) { PLACEHOLDER } else { text });
         let typed = match statement {
-            NewStatement::Line { speaker, text } => {
-                self.lead_for(&at, speaker.as_deref())? + &words(text)
+            NewStatement::Line { speaker, direction, text } => {
+                self.line_code(&at, speaker.as_deref(), direction.as_deref(), &words(text))?
             }
+            NewStatement::Piece { text } if is_blank(text) => format!("+{PLACEHOLDER}"),
+            NewStatement::Piece { text } => format!("+{}", prose::written_piece(text)),
             NewStatement::Choice { text, once: Some(false) } => format!("* {}", words(text)),
             NewStatement::Choice { text, .. } => format!("* {} [once]", words(text)),
             NewStatement::Code { code }
@@ -184,6 +186,7 @@ impl<'a> Editor<'a> {
         {
             refuse!("All that stood under this has been removed. Revert that first.")
         }
+        self.tell_of_pieces_left(&moved);
         let (Some(first), Some(last)) =
             (moved.own_row(), branches.last().and_then(Picked::own_row))
         else {

@@ -16,6 +16,7 @@ impl<'a> Editor<'a> {
             self.draft.close_gap(top..below(row));
         } else {
             let picked = self.pick(key)?;
+            self.tell_of_pieces_left(&picked);
             match (picked.is_own(), picked.is_section()) {
                 (true, true) => self.delete_section(&picked),
                 (true, false) => self.delete_statement(&picked),

@@ -9,7 +9,7 @@ use super::copying::note_lines;
 use super::draft::{Line, below, indent};
 use super::editor::{Editor, Picked, own};
 use super::notices::listed;
-use super::parts::{Field, Parts};
+use super::parts::{Field, Parts, rewording};
 use super::{Done, refuse};
 use crate::graph::places::{Place, Site};
 use crate::row::RowRef;
@@ -122,7 +122,8 @@ impl<'a> Editor<'a> {
         };
         let original = self.pick_any(&self.places.overridden(&self.home.site(by))?.1?).ok()?;
         let copy = original.at(original.played.find(&self.home.site(copy).key())?);
-        let is_alike = discriminant(&original.kind()?) == discriminant(&copy.kind()?);
+        let is_alike = discriminant(&original.kind()?) == discriminant(&copy.kind()?)
+            && original.is_piece() == copy.is_piece();
         (is_alike && self.shape(&original, true).is_ok()).then_some(Copied { original, copy, by })
     }
 
@@ -204,9 +205,9 @@ impl<'a> Editor<'a> {
             let address = self.address(original)?;
             // The words keep their id, and so their translations.
             let id = copy.row().and_then(written_id).map(|id| format!(" [{id}]"));
-            let rest = now.parts.body + &id.unwrap_or_default();
+            let rest = rewording(original.is_piece(), &now.parts.body) + &id.unwrap_or_default();
             let mut lines = note_lines(note.as_deref());
-            lines.push(Line::new(format!("reword {}: {rest}", address.target)));
+            lines.push(Line::new(format!("reword {}{rest}", address.target)));
             self.draft.append(address.block, lines);
         }
         Ok(())

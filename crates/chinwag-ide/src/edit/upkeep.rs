@@ -172,17 +172,17 @@ fn unpin(
 
 /// Names the speaker of a `| text` row that would now be someone else's, or no one's.
 fn keep_speaker(old: RowRef, row: RowRef, line: &mut Line) -> bool {
-    let continues = |row: RowRef| matches!(row.kind(), RowKind::Line { is_ditto: true, .. });
+    let is_ditto = |row: RowRef| matches!(row.kind(), RowKind::Line { is_ditto: true, .. });
     let is_orphan = || {
         let bar = Span::new(row.head().start, row.head().start + 1);
         row.script.tree.errors.iter().any(|error| error.span == bar)
     };
-    if !continues(old) || !continues(row) || old.speaker() == row.speaker() && !is_orphan() {
+    if !is_ditto(old) || !is_ditto(row) || old.speaker() == row.speaker() && !is_orphan() {
         return false;
     }
     let Some((_, words)) = row.words() else { return false };
     let bar = column(row, row.head().start)..column(row, words.start);
-    line.text.replace_range(bar, &lead(old.speaker_code().as_deref()));
+    line.text.replace_range(bar, &lead(old.speaker_code().as_deref(), None));
     true
 }
 

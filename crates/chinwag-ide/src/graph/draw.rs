@@ -13,7 +13,7 @@ use super::places::{Instance, Place, Places, Site};
 use super::played::PlayedTree;
 use super::prose::typed;
 use super::reuse::Reuse;
-use crate::row::RowRef;
+use crate::row::{DIRECTION, RowRef};
 
 pub(super) struct Drawing<'s, 'a> {
     pub places: &'s Places<'a>,
@@ -132,6 +132,8 @@ impl<'a> Drawing<'_, 'a> {
             data.retain(|old| old.key != datum.key);
             data.push(datum);
         }
+        let direction = item.direction();
+        data.retain(|datum| direction.is_none() || datum.key != DIRECTION);
         let target = item.link().and_then(|link| link.target_code());
         let (kind, text) = match (kind_of(row), target.filter(|_| item.redirect.is_some())) {
             (kind, Some(target)) if row.is_call() => (kind, row.calling(target)),
@@ -144,7 +146,8 @@ impl<'a> Drawing<'_, 'a> {
             key: item.key.clone(),
             kind,
             speaker: row.speaker().filter(|_| kind == StatementKind::Line),
-            continues: matches!(row.kind(), RowKind::Line { is_ditto: true, .. }),
+            direction,
+            is_piece: row.is_piece(),
             text,
             target: target.map(str::to_owned),
             each: row.each().map(str::to_owned),

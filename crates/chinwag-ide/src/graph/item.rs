@@ -1,6 +1,8 @@
 //! A statement, with what its layers have done to it.
 
-use chinwag_syntax::{Attribute, AttributeKind, BinaryOp, ExprKind, Override, Per, RowKind, parse};
+use chinwag_syntax::{
+    Attribute, AttributeKind, BinaryOp, Constant, ExprKind, Override, Pair, Per, RowKind, parse,
+};
 
 use super::places::{Place, Site};
 use super::{Datum, OnceMark, OncePer};
@@ -75,6 +77,23 @@ impl<'a> Item<'a> {
 
     pub fn note(&self) -> Option<String> {
         self.rewords().rev().chain(self.place.site()).find_map(|site| site.note())
+    }
+
+    pub fn is_piece(&self) -> bool {
+        self.row().is_some_and(RowRef::is_piece)
+    }
+
+    /// A line's direction, however it is written, unless it is worked out in play.
+    pub fn direction(&self) -> Option<String> {
+        let row = self.row().filter(|row| matches!(row.kind(), RowKind::Line { .. }))?;
+        let mut layers = self.rewords().rev().map(|by| by.row).chain([row]);
+        match layers.find_map(|by| Some((by, by.direction_datum()?))) {
+            Some((by, Pair { value: Constant::Text(words), parts, .. })) if parts.is_empty() => {
+                Some(words.value(by.script.text()).into_owned())
+            }
+            Some(_) => None,
+            None => row.bracketed_direction().map(str::to_owned),
+        }
     }
 
     pub fn is_conditional(&self) -> bool {

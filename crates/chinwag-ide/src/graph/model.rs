@@ -128,8 +128,10 @@ pub struct Statement {
     pub kind: StatementKind,
     /// As `setSpeaker` takes it. Narration has none.
     pub speaker: Option<String>,
-    /// Whether it is a `| text` row.
-    pub continues: bool,
+    /// How a line is said. One that is worked out in play is among the data instead.
+    pub direction: Option<String>,
+    /// Whether it is a `+` row. Its text then begins with its blank, if it has one.
+    pub is_piece: bool,
     /// What `setText` takes: the words of a line or choice with their `{values}` and markup, or
     /// else the whole code, such as `set gold += 1` or `-> hub`. It holds no attributes.
     pub text: String,

@@ -102,6 +102,12 @@ impl<'a> PlayedTree<'a> {
             .collect()
     }
 
+    /// The `+` rows that stand straight below a statement.
+    pub fn pieces_below(&self, item: usize) -> impl Iterator<Item = usize> {
+        let later = self.onwards(item).iter().skip(1).copied();
+        later.filter(|&it| !self.items[it].is_removed).take_while(|&it| self.items[it].is_piece())
+    }
+
     /// The `if` of an `else`, or any other statement itself.
     pub fn first_branch(&self, item: usize) -> usize {
         let Some((parent, at)) = self.position(item) else { return item };

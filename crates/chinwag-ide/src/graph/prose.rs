@@ -19,6 +19,7 @@ pub(crate) fn typed(row: RowRef) -> Option<String> {
         return Some(escaped);
     }
     // `<sigh>` and `:-{` are plain without a backslash too.
+    let written = |typed: &str| written_for(row, typed);
     spelled(row, false).filter(|bare| written(bare) == written(&escaped)).or(Some(escaped))
 }
 
@@ -43,16 +44,42 @@ fn spelled(row: RowRef, escapes: bool) -> Option<String> {
         }
     }
     typed += source.get(done..range.end).unwrap_or_default();
-    let starred = typed.strip_prefix("{\"*\"}").map(|rest| format!("*{rest}"));
-    Some(starred.filter(|starred| guarded_choice(starred.clone()) == typed).unwrap_or(typed))
+    let (mark, guard) = match row.is_piece() {
+        true => ("+", guarded_piece as fn(String) -> String),
+        false => ("*", guarded_choice as _),
+    };
+    let bare = typed.replacen(&format!("{{\"{mark}\"}}"), mark, 1);
+    Some(if guard(bare.clone()) == typed { bare } else { typed })
+}
+
+/// Typed words as they must be written to take the place of a row's.
+pub(crate) fn written_for(row: RowRef, typed: &str) -> String {
+    if row.is_piece() { written_piece(typed) } else { written(typed) }
+}
+
+/// As [`written`], with any blanks at the start, which part a piece from the words before it.
+pub(crate) fn written_piece(typed: &str) -> String {
+    guarded_piece(as_script(typed.trim_end()))
+}
+
+/// A second `+` would be taken for a nested choice in the manner of ink.
+fn guarded_piece(written: String) -> String {
+    match written.strip_prefix(' ').unwrap_or(&written).starts_with('+') {
+        true => written.replacen('+', "{\"+\"}", 1),
+        false => written,
+    }
 }
 
 /// Typed words as a script holds them. Angle brackets that make no sound markup are plain.
 pub(crate) fn written(typed: &str) -> String {
-    let typed = typed.trim().replace("\r\n", "\n").replace(|c| c == '\r' || is_break(c), "\n");
+    guarded_choice(as_script(typed.trim()))
+}
+
+fn as_script(typed: &str) -> String {
+    let typed = typed.replace("\r\n", "\n").replace(|c| c == '\r' || is_break(c), "\n");
     let with_markup = spell(&typed, true);
     let is_sound = parse_text(&with_markup).0.errors.is_empty();
-    guarded_choice(guarded(if is_sound { with_markup } else { spell(&typed, false) }))
+    guarded(if is_sound { with_markup } else { spell(&typed, false) })
 }
 
 fn spell(mut typed: &str, has_markup: bool) -> String {

@@ -73,6 +73,11 @@ impl Places<'_> {
 /// All that a writer sees of a row, but for its speaker.
 fn described(row: RowRef) -> String {
     let mut text = typed(row).unwrap_or_else(|| row.code().to_owned());
+    if let Some(direction) = row.bracketed_direction() {
+        text = format!("({direction}) {text}");
+    } else if row.is_piece() && !row.row().broken {
+        text.insert(0, '+');
+    }
     text.extend(row.words().and(row.target_code()).map(|target| format!(" -> {target}")));
     for attribute in row.attributes() {
         if !matches!(attribute.kind, AttributeKind::Id(_) | AttributeKind::Over(_)) {

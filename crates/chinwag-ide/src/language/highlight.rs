@@ -137,6 +137,9 @@ fn of_row(script: Script, index: usize) -> Painted {
         }
         _ => {}
     }
+    if let RowKind::Line { direction, .. } = row.kind {
+        painted.push((direction, TokenKind::Data));
+    }
     let is_choice = matches!(row.kind, RowKind::Choice { .. });
     let prose = if is_choice { TokenKind::Choice } else { TokenKind::Text };
     for node in tree.walk(Node::Row(index)) {
@@ -163,8 +166,11 @@ fn of_row(script: Script, index: usize) -> Painted {
             Node::Part(Part::Count(span)) => painted.push((span, TokenKind::Number)),
             Node::Part(Part::Form(form)) => {
                 let cases = tree[tree[form].cases].iter();
-                painted.extend(cases.map(|case| (case.key_span, TokenKind::Variant)));
+                let kind =
+                    if tree[form].is_if(tree) { TokenKind::Keyword } else { TokenKind::Variant };
+                painted.extend(cases.map(|case| (case.key_span, kind)));
             }
+            Node::Part(Part::Variety(it)) => painted.push((tree[it].keyword, TokenKind::Keyword)),
             Node::Part(tag) => painted.push((tag.span(tree), TokenKind::Markup)),
             _ => {}
         }

@@ -10,6 +10,7 @@ mod linking;
 mod logic;
 mod moving;
 mod overriding;
+mod pieces;
 mod random;
 mod reorganising;
 mod reverting;

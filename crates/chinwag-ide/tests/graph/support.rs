@@ -135,7 +135,16 @@ pub fn set_condition(key: &str, condition: &str) -> Operation {
 }
 
 pub fn line(at: Spot, speaker: &str, text: &str) -> Operation {
-    Add { at, statement: NewStatement::Line { speaker: Some(speaker.into()), text: text.into() } }
+    let (speaker, text) = (Some(speaker.into()), text.into());
+    Add { at, statement: NewStatement::Line { speaker, direction: None, text } }
+}
+
+pub fn piece(at: Spot, text: &str) -> Operation {
+    Add { at, statement: NewStatement::Piece { text: text.into() } }
+}
+
+pub fn set_direction(key: &str, direction: &str) -> Operation {
+    SetDirection { key: key.into(), direction: Some(direction.into()) }
 }
 
 pub fn choice(at: Spot, text: &str) -> Operation {

@@ -2,7 +2,7 @@ use chinwag_ide::Workspace;
 use chinwag_ide::language::highlight;
 
 /// The tokens of the last line.
-fn painted(text: &str) -> String {
+pub fn painted(text: &str) -> String {
     let (line, last) = text.lines().enumerate().last().unwrap();
     let units: Vec<_> = last.trim_start_matches('\u{feff}').encode_utf16().collect();
     let tokens = highlight(&Workspace::of(&[("a.wag", text)]), "a.wag", line as u32..u32::MAX);

@@ -8,6 +8,7 @@ mod locals;
 mod navigation;
 mod outline;
 mod problems;
+mod prose;
 mod random;
 mod rename;
 mod signatures;

@@ -1,5 +1,6 @@
 //! Tells from the start of a row what may come next. The parser cannot, as the row is half typed.
 
+use chinwag::view::VARIETY_MODES;
 use chinwag_syntax::{OVERRIDE_KEYWORDS, ROW_KEYWORDS};
 
 use super::{FORMS, PICK_MODES};
@@ -30,6 +31,10 @@ pub(super) enum Wanted<'a> {
     /// What follows a value and a comma in braces.
     Form,
     Value,
+    /// After a brace in words: a value, or the word that opens a variety or an `if`.
+    InBraces,
+    /// In the round brackets after a speaker.
+    Direction,
     /// After the `=` of a `set` or `temp`.
     Assigned,
     Settable,
@@ -41,6 +46,8 @@ pub(super) enum Wanted<'a> {
 enum Within {
     Prose,
     Code,
+    /// Between the wordings of a form or variety, and whether that is an `if`.
+    Form(bool),
     Attribute,
     /// `[#key: …`
     Datum,
@@ -59,7 +66,9 @@ pub(super) fn wanted(row: &str, is_override: bool) -> Option<(Wanted<'_>, &str)>
     if is_override && !is_code {
         return (keyword == row).then_some((Wanted::Words(OVERRIDE_KEYWORDS), row));
     }
-    if !is_code && !row.contains([':', '*', '|', '{']) {
+    if let Some(typed) = open_direction(row).filter(|_| !is_code) {
+        return Some((Wanted::Direction, typed));
+    } else if !is_code && !row.contains([':', '*', '|', '{']) && !row.starts_with('+') {
         return Some((Wanted::Row, row));
     }
 
@@ -79,7 +88,12 @@ pub(super) fn wanted(row: &str, is_override: bool) -> Option<(Wanted<'_>, &str)>
         _ if lead(name).strip_suffix("all(").is_some_and(|it| !it.ends_with(is_name_char)) => {
             Wanted::Enum
         }
-        Within::Datum => return None,
+        Within::Datum | Within::Form(false) => return None,
+        Within::Form(true) => match lead(name) {
+            "" => Wanted::Words(&["else"]),
+            "else" => Wanted::Words(&["if"]),
+            _ => Wanted::Value,
+        },
         Within::Attribute => match lead(name) {
             "" => Wanted::Attribute,
             lead if keyword_of(lead) == "for" => match lead.split_whitespace().count() {
@@ -97,6 +111,8 @@ pub(super) fn wanted(row: &str, is_override: bool) -> Option<(Wanted<'_>, &str)>
             _ => return None,
         },
         Within::Code if !is_whole_row => match lead(name) {
+            "" if is_in_words(&row[..row.len() - inner.len() - 1], is_code) => Wanted::InBraces,
+            lead if VARIETY_MODES.iter().any(|it| it.0 == lead) => return None,
             lead if lead.replace(' ', "").ends_with(",list,") && !is_in_call(lead) => {
                 Wanted::Words(&["and", "or"])
             }
@@ -147,6 +163,33 @@ fn in_code<'a>(keyword: &str, lead: &'a str, last: &str, is_typed: bool) -> Opti
         ("if" | "else" | "set" | "return", _) => Wanted::Value,
         _ => return is_in_call(lead).then_some(Wanted::Value),
     })
+}
+
+fn is_in_words(row: &str, is_code: bool) -> bool {
+    innermost(row, is_code).is_some_and(|(within, words)| {
+        // `-> {page}`
+        within == Within::Prose && !words.trim_end().ends_with("->")
+    })
+}
+
+/// What has been typed in the brackets of `Name (…`.
+fn open_direction(row: &str) -> Option<&str> {
+    let (speaker, typed) = row.split_once('(')?;
+    let is_speaker = !speaker.starts_with(['*', '|', '+'])
+        && !speaker.contains(':')
+        && speaker.matches('"').count() % 2 == 0
+        && speaker.contains('{') == speaker.contains('}');
+    (is_speaker && brackets_len(&row[speaker.len()..]).is_none()).then(|| typed.trim_start())
+}
+
+/// The length of the leading round brackets, if they close. They hold words, so quotes mean nothing.
+fn brackets_len(text: &str) -> Option<usize> {
+    let mut depth = 0;
+    let close = text.find(|letter| {
+        depth += i32::from(letter == '(') - i32::from(letter == ')');
+        depth == 0
+    });
+    close.map(|at| at + 1)
 }
 
 fn ends_with_equals(code: &str) -> bool {
@@ -217,14 +260,17 @@ fn is_in_call(code: &str) -> bool {
 /// What the end of a row is in, and all of that so far. `None` in a string or a comment.
 fn innermost(row: &str, is_code: bool) -> Option<(Within, &str)> {
     let is_all_code = is_code && !["phrase", "reword"].contains(&keyword_of(row));
-    let starts_as_code = is_all_code || !row.starts_with(['*', '|']);
+    let starts_as_code = is_all_code || !row.starts_with(['*', '|', '+']);
     let mut open = vec![(if starts_as_code { Within::Code } else { Within::Prose }, 0)];
     let mut at = 0;
     while let Some(letter) = row[at..].chars().next() {
         let (&(within, start), mut next) = (open.last()?, at + letter.len_utf8());
         match (within, letter) {
             (Within::Prose, '\\') => next += row[next..].chars().next().map_or(0, char::len_utf8),
-            (Within::Code | Within::Attribute | Within::Datum, '"') => {
+            (Within::Code, '(') if open.len() == 1 && !is_code => {
+                next = at + brackets_len(&row[at..])?
+            }
+            (Within::Code | Within::Form(_) | Within::Attribute | Within::Datum, '"') => {
                 next = at + string_len(&row[at..])?
             }
             (Within::Code, '/') if row[next..].starts_with('/') => return None,
@@ -232,15 +278,27 @@ fn innermost(row: &str, is_code: bool) -> Option<(Within, &str)> {
                 open.pop();
                 open.push((Within::Datum, next));
             }
-            (Within::Code, ':') if open.len() == 1 && !is_all_code && !is_in_call(&row[..at]) => {
+            (Within::Code, ':' | '+')
+                if open.len() == 1 && !is_all_code && !is_in_call(&row[..at]) =>
+            {
                 open[0] = (Within::Prose, next)
             }
-            (Within::Code, '{') if open.len() > 1 => open.push((Within::Prose, next)),
+            (Within::Code | Within::Form(_), '{') if open.len() > 1 => {
+                open.push((Within::Prose, next))
+            }
+            (Within::Prose, '}') if open.len() > 1 => {
+                open.pop();
+                let (form, start) = open.pop()?;
+                let is_if =
+                    form == Within::Form(true) || keyword_of(row[start..].trim_start()) == "if";
+                open.push((Within::Form(is_if), next));
+            }
             (_, '{') => open.push((Within::Code, next)),
             // Brackets that open the text are part of it, as in `* [Lie] I can swim.`
-            (Within::Prose, '[') if row[start..at].trim_matches([' ', '*', '|']).is_empty() => {}
+            (Within::Prose, '[')
+                if row[start..at].trim_matches([' ', '*', '|', '+']).is_empty() => {}
             (_, '[') if open.len() == 1 => open.push((Within::Attribute, next)),
-            (Within::Attribute | Within::Datum, ']') | (Within::Code | Within::Prose, '}')
+            (Within::Attribute | Within::Datum, ']') | (Within::Code | Within::Form(_), '}')
                 if open.len() > 1 =>
             {
                 open.pop();

@@ -4,7 +4,7 @@ mod context;
 
 use std::collections::BTreeSet;
 
-use chinwag::view::{SymbolKind, Type};
+use chinwag::view::{SymbolKind, Type, VARIETY_MODES};
 use chinwag_compiler::{Declaration, LocalRole, Names, Symbol};
 use chinwag_syntax::*;
 
@@ -80,6 +80,16 @@ pub fn complete(workspace: &Workspace, file: &str, at: TextPosition) -> Option<C
         }
         Wanted::Form => offer.words(FORMS.iter().copied().chain(["list"]), TokenKind::Keyword),
         Wanted::Value => offer.values(typed),
+        Wanted::InBraces => {
+            offer.values(typed);
+            let openers = VARIETY_MODES.iter().map(|it| it.0).chain(["if"]);
+            offer.words(openers.filter(|_| !typed.contains('.')), TokenKind::Keyword);
+        }
+        Wanted::Direction => {
+            let rows = index.scripts().flat_map(RowRef::all);
+            let used = BTreeSet::from_iter(rows.filter_map(RowRef::bracketed_direction));
+            offer.words(used, TokenKind::Data);
+        }
         Wanted::Assigned => {
             offer.values(typed);
             offer.words(["call", "do"], TokenKind::Keyword);

@@ -112,21 +112,10 @@ fn keeps_state_by_speaker(script: Script) -> bool {
 }
 
 fn selects_on(script: Script, name: &str) -> bool {
-    fn in_text(script: Script, text: Text, name: &str) -> bool {
-        script.tree[text].iter().any(|&part| {
-            let Part::Form(form) = part else { return false };
-            script.tree[script.tree[form].cases].iter().any(|case| {
-                matches!(case.key, CaseKey::Word(word) if word.value(script.text()) == name)
-                    || in_text(script, case.text, name)
-            })
-        })
-    }
-    script.tree.rows.iter().any(|row| match row.kind {
-        RowKind::Line { text, .. }
-        | RowKind::Choice { text, .. }
-        | RowKind::Phrase { text, .. }
-        | RowKind::Override { action: Override::Reword(text), .. } => in_text(script, text, name),
-        _ => false,
+    let is_it =
+        |it: &Case| matches!(it.key, CaseKey::Word(word) if word.value(script.text()) == name);
+    script.tree.walk_all().any(|node| {
+        matches!(node, Node::Part(Part::Form(form)) if script.tree[script.tree[form].cases].iter().any(is_it))
     })
 }
 
