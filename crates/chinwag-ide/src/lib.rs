@@ -10,11 +10,13 @@ pub mod graph;
 pub mod language;
 pub mod layout;
 mod locals;
+mod pool;
 mod row;
 mod script;
 mod text_edit;
 mod workspace;
 
+pub use pool::{Member, Members, pool_key, pool_named};
 pub use script::{Script, module_of, stem_of};
 pub use text_edit::{TextEdit, apply_edits};
 pub use workspace::{Game, Workspace};

@@ -1,5 +1,6 @@
 //! Reading one row of a script.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use chinwag_syntax::*;
@@ -261,10 +262,30 @@ impl<'a> RowRef<'a> {
     }
 
     pub fn flags(self) -> Vec<String> {
-        use AttributeKind::*;
-        let flags = self.attributes().iter();
-        let flags = flags.filter(|it| matches!(it.kind, Fallback | Say(_) | Priority(_)));
-        flags.map(|flag| self.inside(flag).to_owned()).collect()
+        let flag = |it: &Attribute| match it.kind {
+            AttributeKind::Fallback | AttributeKind::Say(_) => Some(self.inside(it).to_owned()),
+            AttributeKind::Priority(number) => Some(format!("priority {number}")),
+            AttributeKind::Cooldown(number) => Some(format!("cooldown {number}")),
+            AttributeKind::Weight(number) => Some(format!("weight {number}")),
+            _ => None,
+        };
+        self.attributes().iter().filter_map(flag).collect()
+    }
+
+    /// The pools that a header's `[in]`s name.
+    pub fn pools(self) -> impl Iterator<Item = Cow<'a, str>> {
+        self.attributes().iter().filter_map(move |it| match it.kind {
+            AttributeKind::In(pool) => Some(composed(self.source(pool))),
+            _ => None,
+        })
+    }
+
+    /// Where a `pick … from` or an `offer from` names its pool.
+    pub fn pool_span(self) -> Option<Span> {
+        match self.kind() {
+            RowKind::PickFrom { pool, .. } | RowKind::OfferFrom(pool) => pool.non_empty(),
+            _ => None,
+        }
     }
 
     pub fn note(self) -> Option<String> {
@@ -276,7 +297,7 @@ impl<'a> RowRef<'a> {
     pub fn name(self) -> Option<String> {
         let (tree, text) = (self.script.tree, self.script.text());
         let span = match self.kind() {
-            RowKind::Section { name, .. } => name,
+            RowKind::Section { name, .. } | RowKind::Pool(name) => name,
             RowKind::Enum { name, .. } | RowKind::Phrase { name, .. } => name,
             RowKind::Variable(variable) => tree[variable].name,
             RowKind::Function(function) => tree[function].name,

@@ -152,7 +152,7 @@ impl<'a> Heirs<'a> {
         self.new.files().find(|file| self.in_story(&module_of(file)) == module)
     }
 
-    fn global(&self, kinds: &[SymbolKind], name: &str) -> Option<String> {
+    pub fn global(&self, kinds: &[SymbolKind], name: &str) -> Option<String> {
         let symbol =
             |&kind| Symbol::Declared { module: None, kind, name: forms::composed(name).into() };
         match kinds.iter().find_map(|kind| self.names.get(&symbol(kind)))? {

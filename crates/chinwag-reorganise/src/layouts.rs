@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use chinwag::view::{Linked, SymbolKind};
 use chinwag_compiler::Compiler;
 use chinwag_ide::layout::{self, Point};
-use chinwag_ide::module_of;
+use chinwag_ide::{module_of, pool_key, pool_named};
 use chinwag_project::files::{Step, all_or_nothing, read_text};
 use chinwag_project::{Failure, files_under};
 use chinwag_syntax::LAYOUT_HEADER;
@@ -60,7 +60,9 @@ pub(crate) fn follow(
 ) -> Result<(), Failure> {
     let layouts = Layouts::read(files, read);
     layouts.rearrange(plan, |file, id| {
-        if let Some(path) = id.strip_prefix('/') {
+        if let Some(pool) = pool_named(id) {
+            return Some((file.into(), pool_key(&heirs.global(&[SymbolKind::Pool], pool)?)));
+        } else if let Some(path) = id.strip_prefix('/') {
             return Some((file.into(), format!("/{}", heirs.instance(path)?)));
         }
         let module = heirs.in_story(&module_of(file));

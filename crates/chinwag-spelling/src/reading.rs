@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use chinwag_syntax::{
-    AttributeKind, ExprId, ExprKind, Form, Node, Part, PickMode, RowKind, Span, Speaker, Str, Text,
-    Tree, unescape_text,
+    AttributeKind, ExprId, ExprKind, Form, Node, Part, RowKind, Span, Speaker, Str, Text, Tree,
+    unescape_text,
 };
 
 use crate::words::{Letter, SEAM, UNKNOWN, is_in_run};
@@ -167,10 +167,9 @@ impl Reader<'_> {
         });
         let block = row + 1..self.end.min(tree.rows[row].end as usize);
         match tree.rows[row].kind {
-            RowKind::Pick(mode) if !block.is_empty() => {
+            RowKind::Pick(_) if !block.is_empty() => {
                 let (children, span) = (Vec::from_iter(tree.siblings(block)), tree.rows[row].span);
-                let may_take_none =
-                    mode == PickMode::Sequence || children.iter().all(|&it| self.may_skip(it));
+                let may_take_none = children.iter().all(|&it| self.may_skip(it));
                 let count = children.len() + usize::from(may_take_none);
                 self.branches(Question::at(span), count, span, open, |it, index, open| {
                     children

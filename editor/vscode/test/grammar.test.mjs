@@ -63,6 +63,25 @@ for (const [row, scopes] of [
     { reword: "keyword", text: "support.type", if: "source" },
   ],
   ["    guard @buy(ware: text) [if true]", { guard: "keyword", text: "support.type" }],
+  ["Oda (low: (so) low): if", { Oda: "entity.name.type", so: "entity.other", if: "source" }],
+  ["  + said: if [if x]", { "+": "entity.name.type", said: "source", x: "variable" }],
+  ["    reword @a+ so: if", { reword: "keyword", so: "source" }],
+  [
+    ": {cycle {not} {{n}}} {random(1, 2)}",
+    { cycle: "keyword", not: "meta.case", "n}": "variable", random: "support.function" },
+  ],
+  [": {if wet {so} else {if}}", { if: "keyword", wet: "variable", so: "meta.case", else: "keyword" }],
+  [": {n, number} {max(a, number)}", { number: "keyword", "number)": "variable" }],
+  ["pool barks // why", { pool: "storage", barks: "entity.name.namespace", why: "comment" }],
+  ["pool boy: Hi", { pool: "entity.name.type" }],
+  ["pick specific from barks", { specific: "keyword", from: "keyword", barks: "entity.name.namespace" }],
+  ["offer from barks", { from: "keyword", barks: "entity.name.namespace" }],
+  ["offer from", { from: "entity.name.function" }],
+  [
+    "== a [in barks] [cooldown 3] [weight 2]",
+    { "in ": "keyword", barks: "entity.name.namespace", cooldown: "keyword", weight: "keyword" },
+  ],
+  [": A [weight 2] sack [in town]", { weight: "source", town: "source" }],
   ["guard: Halt.", { guard: "entity.name.type" }],
 ]) {
   test(row, () => {

@@ -11,6 +11,7 @@ use super::placing::reachable_children;
 use super::{Argument, Done, Refusal, refuse};
 use crate::graph::ModuleParam;
 use crate::graph::module_tree::params;
+use crate::pool_named;
 use crate::row::RowRef;
 
 /// A typed name, as a section or use can have it.
@@ -41,7 +42,10 @@ impl<'a> Editor<'a> {
 
     pub fn add_section(&mut self, name: &str, from: Option<&str>) -> Done {
         let name = self.free_name(name)?;
-        if let Some(from) = from {
+        if let Some(pool) = from.and_then(pool_named) {
+            self.append_section(&format!("{name} [in {pool}]"), Vec::new());
+            return Ok(());
+        } else if let Some(from) = from {
             self.link_to(from, Aim { target: &name, takes: 0 }, None)?;
             self.draft.lines().into_iter().for_each(|line| line.is_focus = false);
         }

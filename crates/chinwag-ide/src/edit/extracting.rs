@@ -1,7 +1,7 @@
 //! Makes some rows a section of their own, which plays where they did.
 
 use chinwag_compiler::Symbol;
-use chinwag_syntax::{Override, RowKind};
+use chinwag_syntax::{Override, RowKind, composed};
 
 use super::draft::{Line, below, indent};
 use super::editor::{Editor, Picked, overridden_code};
@@ -133,6 +133,11 @@ impl<'a> Editor<'a> {
     fn may_want_menu(&self, row: RowRef<'a>, section: &str) -> bool {
         let place = match (row.kind(), row.action()) {
             (RowKind::Offer(_), _) => self.destination_of(row),
+            (RowKind::OfferFrom(pool), _) => {
+                let mut pools =
+                    self.home.module.header(section).into_iter().flat_map(RowRef::pools);
+                return pools.any(|it| it == composed(row.source(pool)));
+            }
             (_, Some(Override::Extend)) => {
                 return overridden_code(row).and_then(|it| it.rsplit('.').next()) == Some(section);
             }
@@ -174,7 +179,7 @@ impl<'a> Editor<'a> {
             to != whole.start && is_taken(to)
         }));
         whole.map(|index| last.at(index)).find(|row| {
-            (row.is_call() || matches!(row.kind(), RowKind::Offer(_)))
+            (row.is_call() || row.kind().is_offer() || row.pool_span().is_some())
                 && sides.contains(&!is_taken(row.index))
         })
     }

@@ -131,8 +131,9 @@ impl<'a> Editor<'a> {
             editor.typed_over(&picked, author, Piece::Condition, code)
         };
         let shown = all_of(beneath.iter().map(|&(_, condition)| condition));
+        let is_member = picked.row().is_some_and(|row| row.pools().next().is_some());
         let Some(added) = narrowing(shown.as_deref(), typed.as_deref())
-            .filter(|_| !picked.is_own() && !picked.is_section())
+            .filter(|_| !picked.is_own() && (!picked.is_section() || is_member))
         else {
             let condition = self.without_lasting_guards(&picked, typed.as_deref())?;
             let condition = condition.map(|condition| written(self, &author, condition));

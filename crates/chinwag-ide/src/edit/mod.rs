@@ -18,6 +18,7 @@ mod notices;
 mod operation;
 mod parts;
 mod placing;
+mod pooling;
 mod removing;
 mod reorganising;
 mod reverting;
@@ -29,7 +30,7 @@ pub use operation::*;
 
 use crate::graph::View;
 use crate::language::Renaming;
-use crate::{TextEdit, Workspace};
+use crate::{TextEdit, Workspace, pool_named};
 use editor::Editor;
 use trial::Verdict;
 
@@ -192,12 +193,18 @@ impl Editor<'_> {
             SetEach { key, each } => self.set_each(key, each.as_deref()),
             SetGives { key, gives } => self.set_gives(key, gives.as_deref()),
             SetOnce { key, once } => self.set_once(key, *once),
+            SetPools { key, pools } => self.set_pools(key, pools.as_deref()),
+            SetOdds { key, odds, number } => self.set_odds(key, *odds, number.as_deref()),
             SetNote { key, note } => self.set_note(key, note.as_deref()),
             Add { at, statement } => self.add(at, statement),
             AddSection { name, from } => self.add_section(name, from.as_deref()),
             AddDeclaration { code } => self.add_declaration(code),
             Delete { key } => self.delete(key),
             Move { key, to } => self.move_to(key, to),
+            Link { from, to, .. } if let Some(pool) = pool_named(from) => self.join_pool(pool, to),
+            Link { from, to, how } if let Some(pool) = pool_named(to) => {
+                self.link_to_pool(from, pool, *how)
+            }
             Link { from, to, how } => self.link(from, to, *how),
             Unlink { key } => self.unlink(key),
             AddUse { module, alias, arguments } => {

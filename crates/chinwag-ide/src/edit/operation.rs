@@ -51,6 +51,17 @@ pub enum Operation {
         key: String,
         once: Option<OnceMark>,
     },
+    /// The pools that a section is in, with commas between them.
+    SetPools {
+        key: String,
+        pools: Option<String>,
+    },
+    /// Of a section, or of a statement under a `pick`.
+    SetOdds {
+        key: String,
+        odds: Odds,
+        number: Option<String>,
+    },
     SetNote {
         key: String,
         note: Option<String>,
@@ -80,7 +91,7 @@ pub enum Operation {
     },
     /// Makes a statement, or the end of a section, lead to a section, statement or use.
     /// Either end may be inside a use. With no `how`, an existing link keeps its kind, and a new
-    /// one is a jump.
+    /// one is a jump. A link to a pool takes from it, and one from a pool makes a section a member.
     Link {
         from: String,
         to: String,
@@ -100,7 +111,7 @@ pub enum Operation {
     CreateModule {
         name: String,
     },
-    /// Of a section, a use, a declaration or a statement's id, in every script.
+    /// Of a section, a use, a pool, a declaration or a statement's id, in every script.
     Rename {
         key: String,
         name: String,
@@ -186,6 +197,16 @@ pub enum LinkKind {
     Jump,
     Call,
     Offer,
+}
+
+/// What bears on whether a `pick` takes something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Odds {
+    Priority,
+    Cooldown,
+    Weight,
 }
 
 /// The value for a param: code, or for a `text` or `speaker` also plain words.

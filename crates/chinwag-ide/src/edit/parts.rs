@@ -11,10 +11,14 @@ use crate::row::RowRef;
 /// The kinds of attribute, in the order in which new ones are placed.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Field {
+    Pool,
     Each,
     If,
     Needs,
     Once,
+    Priority,
+    Cooldown,
+    Weight,
     Other,
     Id,
     Over,
@@ -44,6 +48,10 @@ impl Parts {
                 AttributeKind::If(_) => Field::If,
                 AttributeKind::Needs(_) => Field::Needs,
                 AttributeKind::Once { .. } => Field::Once,
+                AttributeKind::In(_) => Field::Pool,
+                AttributeKind::Priority(_) => Field::Priority,
+                AttributeKind::Cooldown(_) => Field::Cooldown,
+                AttributeKind::Weight(_) => Field::Weight,
                 AttributeKind::Id(_) => Field::Id,
                 AttributeKind::Over(_) => Field::Over,
                 _ => Field::Other,
@@ -85,6 +93,11 @@ impl Parts {
 
     pub fn set_condition(&mut self, condition: Option<&str>) {
         self.set(Field::If, condition.map(|condition| format!("if {condition}")).as_deref());
+    }
+
+    pub fn set_pools(&mut self, pools: &[String]) {
+        self.attributes.retain(|(field, _)| *field != Field::Pool);
+        pools.iter().for_each(|pool| self.add(Field::Pool, &format!("in {pool}")));
     }
 
     /// Sets `[#key]` or `[#key: value]`, given what stands in its brackets.

@@ -59,7 +59,7 @@ impl<'a> Editor<'a> {
         if matches!(kind, RowKind::If(_) | RowKind::ElseIf(_) | RowKind::Else | RowKind::Pick(_)) {
             lines.extend(self.draft.nested(vec![Line::new(format!(": {PLACEHOLDER}"))]));
         }
-        let gap = self.gap(spot, at, matches!(kind, RowKind::Choice { .. } | RowKind::Offer(_)))?;
+        let gap = self.gap(spot, at, matches!(kind, RowKind::Choice { .. }) || kind.is_offer())?;
         match (kind, &gap) {
             (RowKind::ElseIf(_), (Side::After, branch)) if let Some(row) = branch.own_row() => {
                 self.draft.insert_after(row, lines);

@@ -9,6 +9,7 @@ use crate::graph::View;
 use crate::language::{
     Renaming, TextPosition, declared_by, definition, move_symbol, name_of, rename, rename_symbol,
 };
+use crate::pool::{pool_key, pool_symbol};
 use crate::row::RowRef;
 
 /// A module's name, as it may be typed.
@@ -87,6 +88,10 @@ impl Workspace {
         key: &str,
         typed: &str,
     ) -> Result<Change, Refusal> {
+        if let Some(pool) = pool_symbol(key) {
+            let name = declaring::name_from(typed)?;
+            return Change::of(rename_symbol(self, &pool, &name), Some(pool_key(&name)));
+        }
         let editor = Editor::new(self, view)?;
         let ((row, symbol), home) = (editor.named(key)?, &editor.home.name);
         let is_card = row.is_header() || row.used().is_some();

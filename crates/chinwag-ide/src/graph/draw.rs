@@ -32,7 +32,8 @@ impl<'a> Drawing<'_, 'a> {
         }
         let (uses, strays) = self.overrides_by_use();
         nodes.extend(uses.iter().map(|(used, overrides)| self.use_node(used, overrides)));
-        let (edges, mut outside) = self.edges(&uses);
+        let (mut edges, mut outside) = self.edges(&uses);
+        self.add_pools(&mut nodes, &mut edges);
         // The dialogue that was opened is always there to link to, and so is what this one patches.
         outside.extend(instance.lineage().skip(1).last().cloned());
         let patches = RowRef::all(script).filter(|row| matches!(row.kind(), RowKind::Patch(_)));
@@ -98,6 +99,7 @@ impl<'a> Drawing<'_, 'a> {
         let drawn = || Vec::from_iter(item.children.iter().filter_map(|&it| self.statement(it)));
         let kept = item.row().and_then(|header| self.reuse.statements(header));
         Node {
+            condition: all_of(item.conditions().map(|(_, condition)| condition)),
             is_start: start.as_ref() == Some(&item.key),
             standing: self.played.standing(index),
             layers: self.played.layers(index).filter_map(|by| self.layer(by)).collect(),
@@ -248,7 +250,7 @@ fn kind_of(row: RowRef) -> StatementKind {
         Line { .. } => StatementKind::Line,
         Choice { .. } => StatementKind::Choice,
         Menu => StatementKind::Menu,
-        Offer(_) => StatementKind::Offer,
+        Offer(_) | OfferFrom(_) => StatementKind::Offer,
         Jump(_) => StatementKind::Jump,
         Call(_) => StatementKind::Call,
         Return(_) => StatementKind::Return,
@@ -256,9 +258,7 @@ fn kind_of(row: RowRef) -> StatementKind {
         If(_) => StatementKind::If,
         ElseIf(_) => StatementKind::ElseIf,
         Else => StatementKind::Else,
-        Pick(_) => StatementKind::Pick,
-        PickFrom { .. } => StatementKind::Pick, // UNFINISHED
-        OfferFrom(_) => StatementKind::Offer,   // UNFINISHED
+        Pick(_) | PickFrom { .. } => StatementKind::Pick,
         Set(_) => StatementKind::Set,
         Do(_) => StatementKind::Do,
         Invalid
@@ -276,7 +276,7 @@ fn kind_of(row: RowRef) -> StatementKind {
     }
 }
 
-fn bare_node(key: String, kind: NodeKind, name: String, instance: &Instance) -> Node {
+pub(super) fn bare_node(key: String, kind: NodeKind, name: String, instance: &Instance) -> Node {
     Node {
         key,
         kind,
@@ -287,6 +287,9 @@ fn bare_node(key: String, kind: NodeKind, name: String, instance: &Instance) -> 
         is_start: false,
         condition: None,
         once: None,
+        pools: Vec::new(),
+        flags: Vec::new(),
+        members: None,
         data: Vec::new(),
         note: None,
         file: instance.module.script.file().to_owned(),
@@ -307,8 +310,9 @@ fn node_at(place: &Place, kind: NodeKind) -> Node {
     Node {
         parameters: row.and_then(RowRef::parameters),
         gives: row.and_then(RowRef::gives).map(str::to_owned),
-        condition: row.and_then(RowRef::condition).map(str::to_owned),
         once: row.and_then(RowRef::once),
+        pools: row.into_iter().flat_map(RowRef::pools).map(Into::into).collect(),
+        flags: row.map(RowRef::flags).unwrap_or_default(),
         data: row.map(RowRef::data).unwrap_or_default(),
         note: row.and_then(RowRef::note),
         line: place.first_row().line(),

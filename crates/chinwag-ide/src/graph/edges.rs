@@ -77,17 +77,22 @@ impl<'a> Drawing<'_, 'a> {
         (edges, outside)
     }
 
+    /// Whether a condition stands on a statement, or around it in its section.
+    pub fn may_not_play(&self, index: usize) -> bool {
+        let mut around = self.played.lineage(index).map(|it| &self.played.items[it]);
+        around.any(|it| {
+            it.parent.is_some() && (it.is_conditional() || it.row().is_some_and(is_branch))
+        })
+    }
+
     fn departure(&self, index: usize) -> Option<Departure<'a>> {
         let (played, item) = (self.played, &self.played.items[index]);
         let link = item.link().filter(|_| !played.is_removed(index))?.clone();
-        let mut around = played.lineage(index).map(|it| &played.items[it]);
         Some(Departure {
             node: played.root(index).key.clone(),
             statement: item.key.clone(),
             link,
-            conditional: around.any(|it| {
-                it.parent.is_some() && (it.is_conditional() || it.row().is_some_and(is_branch))
-            }),
+            conditional: self.may_not_play(index),
             standing: played.standing(index),
             hidden: None,
         })

@@ -121,7 +121,8 @@ impl<'a> Reader<'_, 'a> {
     fn note_changes(&mut self, item: &mut Item<'a>, Compiled { at, guards, remover }: &Compiled) {
         let mut changes = Vec::from_iter(guards.iter().chain(remover).map(|by| by.pos));
         // The jump that ends a choice or a redirected line is shown as a part of that row.
-        let ending = at.children().last().filter(|it| it.is_implied() && it.statement().leaves());
+        let last = at.pool().is_none().then(|| at.children().last()).flatten();
+        let ending = last.filter(|it| it.is_implied() && it.statement().leaves());
         let jump = at.redirect().or(ending.map(|it| it.redirect().unwrap_or(it)));
         if let Some(by) = jump.and_then(At::added_by).map(|by| by.at.pos) {
             item.redirect = self.site(at.story, by);

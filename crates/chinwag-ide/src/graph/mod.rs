@@ -10,6 +10,7 @@ pub(crate) mod module;
 pub(crate) mod module_tree;
 pub(crate) mod places;
 pub(crate) mod played;
+mod pools;
 pub(crate) mod prose;
 mod reuse;
 mod search;

@@ -7,6 +7,7 @@
 //! | `tib.hub`, `tib.shop.start` | a section: `Linked::section_name` |
 //! | `tib@leave`, `tib.shop@pitch` | a statement: `Linked::place_name` |
 //! | `tib.shop` | a use: `Linked::instance_path` |
+//! | `[in barks]` | a pool |
 //! | `tib#gold` | a declaration, by its name |
 //! | `tib#12` | any other row with no id, by its line. It lasts until the next edit |
 //!
@@ -15,6 +16,8 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+
+use crate::Members;
 
 /// A dialogue, and the uses that have been descended into from it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,7 +40,7 @@ pub struct Graph {
     pub file: String,
     /// From the dialogue that was opened down to this view.
     pub crumbs: Vec<Crumb>,
-    /// Sections in source order, then uses, then what lies outside.
+    /// Sections in source order, then uses, then pools, then what lies outside.
     pub nodes: Vec<Node>,
     pub edges: Vec<Edge>,
     /// Those of the module on show. Uses are nodes instead.
@@ -76,6 +79,10 @@ pub struct Node {
     pub is_start: bool,
     pub condition: Option<String>,
     pub once: Option<OnceMark>,
+    /// The pools that a section's `[in]`s name.
+    pub pools: Vec<String>,
+    /// As a statement's.
+    pub flags: Vec<String>,
     pub data: Vec<Datum>,
     pub note: Option<String>,
     pub file: String,
@@ -93,6 +100,8 @@ pub struct Node {
     pub opens: Option<View>,
     /// For a use: its sections, as ends for a link. Its start is first.
     pub ports: Vec<Port>,
+    /// For a pool.
+    pub members: Option<Members>,
     /// Its name in the layout file of the module on show.
     pub layout_id: String,
 }
@@ -106,6 +115,8 @@ pub enum NodeKind {
     OnEnd,
     /// A used module.
     Use,
+    /// A pool that the module on show declares, joins or takes from.
+    Pool,
     /// Where links leave the view: a user of this module, or another module's shared copy.
     Outside,
 }
@@ -143,7 +154,7 @@ pub struct Statement {
     pub condition: Option<String>,
     pub needs: Option<String>,
     pub once: Option<OnceMark>,
-    /// Its other attributes as written, without brackets: `say`, `fallback`, `priority 2`.
+    /// Its other attributes, without brackets: `say`, `fallback`, `priority 2`, `cooldown 3`.
     pub flags: Vec<String>,
     pub data: Vec<Datum>,
     pub note: Option<String>,
@@ -296,6 +307,8 @@ pub enum EdgeKind {
     Offer,
     Choice,
     Redirect,
+    /// From a pool to one of its sections. Its statement is the pool.
+    Member,
 }
 
 /// A variable, character, param or the like.

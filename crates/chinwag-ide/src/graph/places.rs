@@ -258,7 +258,8 @@ impl<'a> Places<'a> {
             });
         }
         if let Some((instance, id)) = key.rsplit_once('@') {
-            return self.instance(instance)?.statement(id);
+            // A pool's row has a statement for each member, whose name follows a `>`.
+            return self.instance(instance)?.statement(id.split('>').next()?);
         }
         let without_id = || {
             let (instance, which) = key.rsplit_once('#')?;

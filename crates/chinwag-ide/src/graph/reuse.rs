@@ -47,8 +47,10 @@ impl<'g> Reuse<'g> {
             if let RowKind::OnEnd = row.kind() {
                 reuse.is_spare[row.index..row.row().end as usize].fill(false);
             }
-            let Some(target) = row.target() else { continue };
-            let named = target.id.and_then(|id| module.statement(row.source(id)));
+            if row.target().is_none() && row.pool_span().is_none() {
+                continue;
+            }
+            let named = row.target().and_then(|it| module.statement(row.source(it.id?)));
             for end in [row].into_iter().chain(named) {
                 module.lineage(end).for_each(|it| reuse.is_spare[it.index] = false);
             }

@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::Located;
 use super::places::{Place, Places};
 use super::prose::typed;
-use crate::Workspace;
 use crate::language::{declared_by, name_of, rows_naming};
+use crate::pool::pool_symbol;
 use crate::row::RowRef;
+use crate::{Workspace, pool_named};
 
 /// A match of a search.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,21 +30,35 @@ const LEAD: usize = 24;
 
 impl Workspace {
     /// Up to `limit` rows whose text, speaker, attributes or note hold every word of the query, in
-    /// any case. A word that starts with `@` is matched against ids too.
+    /// any case. A word that starts with `@` is matched against ids too. After `[in barks]`, only
+    /// the members of that pool are searched.
     pub fn search(&self, query: &str, limit: usize) -> Vec<Hit> {
-        let (places, query) = (Places::new(self), folded(query));
+        let pool = query.split_inclusive(']').next().and_then(pool_named);
+        let rest = pool.and(query.split_once(']')).map_or(query, |it| it.1);
+        let (places, query) = (Places::new(self), folded(rest));
         let words: Vec<_> = query.split_whitespace().collect();
         let is_found = |row: &RowRef| {
             let searched = folded(&[row.speaker().unwrap_or_default(), described(*row)].join(" "));
             let has_id = |id: &str| row.id().is_some_and(|own| folded(&own).starts_with(id));
             words.iter().all(|it| searched.contains(it) || it.strip_prefix('@').is_some_and(has_id))
         };
+        if let Some(pool) = pool.map(composed) {
+            let has_words = |header: &RowRef| {
+                let rows = header
+                    .with_block()
+                    .flat_map(|it| [it.speaker().unwrap_or_default(), described(it)]);
+                let searched = folded(&Vec::from_iter(rows).join(" "));
+                words.iter().all(|it| searched.contains(it))
+            };
+            let found = self.headers_in(&pool).filter(has_words);
+            return found.filter_map(|row| places.hit(row, &[])).take(limit).collect();
+        }
         let limit = if words.is_empty() { 0 } else { limit };
         let found = self.scripts().flat_map(RowRef::all).filter(is_found);
         found.filter_map(|row| places.hit(row, &words)).take(limit).collect()
     }
 
-    /// Up to `limit` rows that name the section, use, declaration or statement with a key.
+    /// Up to `limit` rows that name the section, use, pool, declaration or statement with a key.
     pub fn uses_of(&self, key: &str, limit: usize) -> Vec<Hit> {
         let places = Places::new(self);
         let symbol = places.find(key).and_then(|place| match place.site() {
@@ -54,7 +69,7 @@ impl Workspace {
                 name: "start".into(),
             }),
         });
-        let Some(symbol) = symbol else { return Vec::new() };
+        let Some(symbol) = symbol.or_else(|| pool_symbol(key)) else { return Vec::new() };
         let (rows, name) = (rows_naming(self, &symbol), folded(name_of(&symbol)));
         rows.into_iter().filter_map(|row| places.hit(row, &[&name])).take(limit).collect()
     }

@@ -68,8 +68,7 @@ impl TokenKind {
             Enum => Self::Type,
             Character => Self::Speaker,
             Section => Self::Section,
-            Use => Self::Module,
-            Pool => Self::Section, // UNFINISHED
+            Use | Pool => Self::Module,
             Global | Extern | Var | Let | Param | Phrase => Self::Variable,
         }
     }
@@ -128,6 +127,10 @@ fn of_row(script: Script, index: usize) -> Painted {
         }
         RowKind::End { outcome: Some(name) } => painted.push((name.span, TokenKind::String)),
         RowKind::Set(set) if tree[set].is_temp => painted.push(keyword(script, row.span, "temp")),
+        RowKind::Pool(_) => painted.push(keyword(script, row.span, "pool")),
+        RowKind::PickFrom { .. } | RowKind::OfferFrom(_) => {
+            painted.push(keyword(script, row.span, "from"))
+        }
         // It is most likely prose that is half typed.
         RowKind::Invalid => {
             let mut words = script.written(row.span).split_whitespace();
@@ -147,6 +150,8 @@ fn of_row(script: Script, index: usize) -> Painted {
             Node::Attribute(Attribute { span, kind }) => match kind {
                 AttributeKind::Data(pair) => painted.extend(of_datum(script, span, pair)),
                 AttributeKind::For { .. } => painted.push(keyword(script, span, "for")),
+                AttributeKind::Cooldown(_) => painted.push(keyword(script, span, "cooldown")),
+                AttributeKind::Weight(_) => painted.push(keyword(script, span, "weight")),
                 AttributeKind::Id(_)
                 | AttributeKind::Was(_)
                 | AttributeKind::FormerId(_)

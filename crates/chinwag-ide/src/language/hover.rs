@@ -9,7 +9,7 @@ use chinwag_syntax::{Row, RowKind, Span};
 use super::index::{Index, name_of};
 use super::layers::{Layer, layers_on};
 use super::{CallHelp, TextPosition, TextRange};
-use crate::{Script, Workspace};
+use crate::{Member, Members, Script, Workspace};
 
 const MOST_LAYERS: usize = 20;
 const MOST_ROWS_OF_A_BLOCK: usize = 4;
@@ -38,6 +38,9 @@ pub fn hover(workspace: &Workspace, file: &str, at: TextPosition) -> Option<Hove
         Some(mention) => {
             let layer = Layer::at(&index, script, mention.span.start);
             let mut parts = about(&index, &mention.symbol, mention.local_type.as_deref());
+            if let Symbol::Declared { kind: SymbolKind::Pool, name, .. } = &mention.symbol {
+                parts.push(about_members(workspace, name));
+            }
             parts.extend(layers(&index, &mention.symbol, layer.as_ref()));
             (mention.span, parts)
         }
@@ -82,6 +85,20 @@ fn about_module(index: &Index, module: &str, name: &str) -> Vec<HoverPart> {
     [words(format!("module {name}"))].into_iter().chain(rows).collect()
 }
 
+fn about_members(workspace: &Workspace, pool: &str) -> HoverPart {
+    let Members { first, count } = workspace.members(pool, MOST_LAYERS);
+    let more = count as usize - first.len();
+    let row = |Member { module, name, condition, .. }| {
+        format!("== {module}.{name}")
+            + &condition.map(|it| format!(" [if {it}]")).unwrap_or_default()
+    };
+    let rows = first.into_iter().map(row).chain((more > 0).then(|| format!("// and {more} more")));
+    HoverPart {
+        words: format!("{count} member{}", if count == 1 { "" } else { "s" }),
+        script: (count > 0).then(|| Vec::from_iter(rows).join("\n")),
+    }
+}
+
 /// Its kind, name and type.
 pub(super) fn described(it: Declaration) -> String {
     use SymbolKind::*;
@@ -89,7 +106,7 @@ pub(super) fn described(it: Declaration) -> String {
     let (kind, name, signature) = ([reach, it.kind.word()].concat(), it.name, &it.signature);
     match it.kind {
         Character => format!("{kind} {signature}"),
-        Pool => format!("{kind} {name}"), // UNFINISHED
+        Pool => format!("{kind} {name}"),
         Use => format!("{kind} {signature} as {name}"),
         _ if signature.is_empty() => format!("{kind} {name}"),
         _ if signature.starts_with('(') => format!("{kind} {}", CallHelp::of(&it).label),

@@ -45,6 +45,7 @@ fn headings(script: Script, rows: Range<usize>) -> Vec<Heading> {
             RowKind::Use(used) => {
                 (TokenKind::Module, tree[used].alias.unwrap_or(tree[used].module.span))
             }
+            RowKind::Pool(name) => (TokenKind::Module, name),
             RowKind::Patch(_) => (TokenKind::Module, bare),
             RowKind::OnEnd => (TokenKind::Keyword, bare),
             RowKind::Override { target, .. } => {

@@ -11,6 +11,7 @@ mod logic;
 mod moving;
 mod overriding;
 mod pieces;
+mod pools;
 mod random;
 mod reorganising;
 mod reverting;

@@ -21,8 +21,14 @@ const WORDS: &[&str] = &[
     "x\\",
     "* y",
     "{1 + 1}",
+    " and on",
+    " + z",
+    "a [weight 2]",
+    "{cycle {a} {b [c]}}.",
+    "So{if true { -> it} else {<b>!</b>}}",
 ];
 const SPEAKERS: &[&str] = &["Maud", "Old Man", "if", "player", "x: y"];
+const DIRECTIONS: &[&str] = &["low", "", "to (him): now", "a) b", "{n}", "true", "[x] \"y"];
 const CONDITIONS: &[&str] = &["true", "1 > 2 or true", "", "nonsense", "x]"];
 const CODE: &[&str] = &[
     "end",
@@ -31,6 +37,10 @@ const CODE: &[&str] = &[
     "else",
     "else if false",
     "pick cycle",
+    "pick specific from barks",
+    "offer from barks",
+    "+ more",
+    "temp u = call luck(2)",
     "menu",
     "-> start",
     "?",
@@ -49,6 +59,13 @@ fn block(rng: &mut Rng, depth: usize) -> String {
             &[
                 "Maud: Hi {n}.",
                 "Maud: A.\n| B.",
+                "Maud (low): A\n+ and {cycle {{n}} {b}} [if n > 1]\n+, C.\n| D.",
+                "+ so {if n > 0 {{twice(n)}} else {on}}",
+                "pick random\n    Maud: E. [weight 2]\n    call more [cooldown 1]",
+                "pick specific from barks",
+                "offer from barks",
+                ": F {x}. [for x in list(n, 2)]",
+                "set n = call luck(count(range(1, n)))",
                 "* Ask",
                 "* Go -> more",
                 "if n > 0",
@@ -73,13 +90,19 @@ fn block(rng: &mut Rng, depth: usize) -> String {
     (0..3).map(statement).collect()
 }
 
+const DECLARED: &str = "var n = 0\nlet twice(k: int) = 2 * k\npool barks\n";
+const LUCK: &str = "== luck(k: int) -> int\ntemp t = k + 1\n: G\n+ {t}.\nreturn t\n";
+
 /// `c` uses `b`, which uses `a` twice, as people save them.
 fn generated(rng: &mut Rng) -> Project {
     let files = [("a.wag", ""), ("b.wag", "use a\nuse a as z\n"), ("c.wag", "// C.\nuse b\n")].map(
         |(file, uses)| {
             let header = any(rng, &["== start\n", "== start\n", ""]);
-            let text =
-                format!("{uses}var n = 0\n\n{header}{}\n== more\n{}", block(rng, 0), block(rng, 0));
+            let text = format!(
+                "{uses}{DECLARED}\n{header}{}\n== more [in barks]\n{}{LUCK}",
+                block(rng, 0),
+                block(rng, 0)
+            );
             let text = text
                 .replace("    ", any(rng, &["\t", "  ", "    "]))
                 .replace('\n', any(rng, &["\n", "\r\n"]));
@@ -114,7 +137,16 @@ fn any_operation(rng: &mut Rng, graph: &Graph) -> Operation {
     let (key, other) = (any(rng, &keys), any(rng, &keys));
     let spot = any(rng, &[before, after, start, end])(&other);
     let (words, name) = (any(rng, WORDS), format!("s{}", rng.u8(..)));
-    match rng.u8(..22) {
+    match rng.u8(..27) {
+        22 => piece(spot, words),
+        23 => set_direction(&key, any(rng, DIRECTIONS)),
+        24 => SetPools { key, pools: rng.bool().then(|| "barks".into()) },
+        25 => SetOdds {
+            key,
+            odds: any(rng, &[Odds::Priority, Odds::Cooldown, Odds::Weight]),
+            number: rng.bool().then(|| "2".into()),
+        },
+        26 => SetEach { key, each: rng.bool().then(|| "y in list(1, 2)".into()) },
         0 | 1 => set_text(&key, words),
         2 => set_speaker(&key, any(rng, SPEAKERS)),
         3 | 4 => set_condition(&key, any(rng, CONDITIONS)),
@@ -159,12 +191,41 @@ fn check_effect(project: &Project, old: &Graph, operation: &Operation, focus: Op
     };
     let focused = || live(&new, focus.unwrap()).unwrap();
     let given = |typed: &Option<String>| typed.clone().filter(|typed| !typed.is_empty());
+    let as_kept =
+        |it: &Statement, typed: &str| if it.is_piece { typed } else { typed.trim() }.to_owned();
+    // No gesture on anything else may touch a piece's blank or a line's direction.
+    let manners = |graph| {
+        let rows = statements(graph).into_iter().filter(|it| it.standing != Standing::Removed);
+        let rows = rows.filter(|it| it.is_piece || it.direction.is_some());
+        let mut all =
+            Vec::from_iter(rows.map(|it| (it.is_piece, it.text.starts_with(' '), &it.direction)));
+        all.sort();
+        all
+    };
+    if matches!(
+        operation,
+        SetSpeaker { .. }
+            | SetCondition { .. }
+            | SetOnce { .. }
+            | SetNote { .. }
+            | SetEach { .. }
+            | SetOdds { .. }
+            | Link { .. }
+            | Extract { .. }
+    ) || matches!(operation, Move { .. }) && count(&new) == count(old)
+    {
+        assert_eq!(manners(&new), manners(old));
+    }
     match operation {
+        SetDirection { key, direction } if let Some(old) = live(old, key) => {
+            let new = live(&new, focus.unwrap_or(key)).unwrap();
+            assert_eq!((new.direction, new.is_piece), (given(direction), old.is_piece));
+        }
         SetText { key, text } if let Some(old) = live(old, key).filter(has_words) => {
             let new = live(&new, key).unwrap();
             assert_eq!(
-                (&new.text, new.speaker, new.once, new.target),
-                (text, old.speaker, old.once, old.target)
+                (new.text, new.speaker, new.direction, new.once, new.target),
+                (as_kept(&old, text), old.speaker, old.direction, old.once, old.target)
             );
         }
         SetSpeaker { key, speaker } => {
@@ -183,11 +244,14 @@ fn check_effect(project: &Project, old: &Graph, operation: &Operation, focus: Op
         }
         Add {
             at,
-            statement: NewStatement::Line { text, .. } | NewStatement::Choice { text, .. },
+            statement:
+                NewStatement::Line { text, .. }
+                | NewStatement::Piece { text }
+                | NewStatement::Choice { text, .. },
         } if let Before { key } | After { key } | Start { key } | End { key } = at
             && project.0.locate(key).is_some_and(|it| it.view == old.view) =>
         {
-            assert_eq!((&focused().text, count(&new)), (text, count(old) + 1));
+            assert_eq!((focused().text, count(&new)), (as_kept(&focused(), text), count(old) + 1));
         }
         Extract { .. } => assert_eq!(count(&new), count(old)),
         Delete { key } if live(old, key).is_some_and(|it| has_words(&it)) => {
@@ -396,6 +460,10 @@ fn after_any_change_of_text_a_graph_is_as_if_drawn_anew() {
         "use a\n    after @pitch\n        -> @deep",
         "patch m as p\n    remove @here",
         "var n = 0",
+        "+ and so on",
+        "pool barks",
+        "== bark [in barks] [cooldown 1]",
+        "if true\n    pick best from barks",
     ];
     let mut shared = 0;
     for seed in 0..seeds().end * 10 {

@@ -7,6 +7,7 @@ mod hover;
 mod locals;
 mod navigation;
 mod outline;
+mod pools;
 mod problems;
 mod prose;
 mod random;

@@ -15,6 +15,9 @@ var spare = 0
 let rich = gold > 4 or has(\"gem\")
 enum Mood: calm, cross
 var mood: Mood = Mood.calm
+pool barks
+phrase hail: {cycle {Ho} {Hey, {gold}}}.
+let twice(k: int) = 2 * k
 query has(item: text) -> bool
 use tib
     after shop@buy
@@ -37,6 +40,10 @@ if has(\"key\") and trust of npc > 1
 pick cycle
     set gold += 1
     call count(2)
+Ann (to gold): {hail} {shuffle {One {trust}.} {Two.} {{if rich {Rich.} else {Not {mood}.}}}}
++ And {twice(x)}. [for x in list(gold, 2)]
+pick cycle from barks
+offer from barks
 * Shop. -> tib
 * Brag, {mood}. [once] [if rich]
     set mood = cross
@@ -46,6 +53,13 @@ pick cycle
 == count(n: int)
 Ann: Counting {n}. [if seen(@wait)]
 -> count(n - 1) [if n > 0]
+
+== hum [in barks] [cooldown 2]
+temp tune = gold + 1
+Ann: {sequence {Hum.} {Hum {tune}.} {Hush.}}
+
+== chat [in barks] [if trust > 1]
+* Chat. [once]
 
 == lost
 end
@@ -67,6 +81,10 @@ if x > n [for x in range(1, 3)]
 else
     : {some(list(\"a\"))} {x}
 return false
+== bark [in barks] [weight 2]
+A (low): a {if true {b} else if false {{cycle {c} {}}}}
++ d
+pick specific from barks
 ";
 const FILES: [(&str, &str); 3] = [("main.wag", MAIN), ("tib.wag", TIB), ("topics/shop.wag", SHOP)];
 
@@ -202,7 +220,10 @@ fn an_edited_workspace_is_the_same_as_a_new_one() {
             let file = FILES[dice.usize(..5).saturating_sub(2)].0;
             let mut text = workspace.text(file).unwrap().to_owned();
             let (at, _) = dice.choice(Vec::from_iter(text.match_indices(['.', ' ']))).unwrap();
-            text.insert_str(at, dice.choice(["x", "語", " so", " ", "{gold}", "\\n"]).unwrap());
+            text.insert_str(
+                at,
+                dice.choice(["x", "語", " so", " ", "{gold}", "\\n", "{cycle {a} { }}"]).unwrap(),
+            );
             let earlier = workspace.text(file).unwrap().to_owned();
             workspace.set_file(file, text);
             shortcuts += usize::from(workspace.compiler().rewording().is_some());

@@ -8,7 +8,7 @@ const TYPING = [
   { label: "Save, and stop typing", keys: ["Shift+Enter"] },
   { label: "Save, and write inside it", keys: ["Ctrl+Enter"] },
   { label: "In an empty row: step out, or stop", keys: ["Enter"] },
-  { label: "Make an empty row a choice, code or a line", keys: ["*", "/", ":"] },
+  { label: "Make an empty row a choice, a piece, code or a line", keys: ["*", "+", "/", ":"] },
   { label: "Drop what is typed", keys: ["Escape"] },
 ];
 

@@ -1,6 +1,6 @@
 // Dialogs that pick from a list.
 
-import { api, type Graph, type Hit, type LinkKind } from "../api";
+import { api, type Graph, type Hit, type LinkKind, type Node } from "../api";
 import { attempt, complain } from "../editing/perform";
 import { outlineOf } from "../graph/outline";
 import { goTo, useProject } from "../project";
@@ -26,6 +26,12 @@ export function askForSearch(): void {
   showDialog(<Picker title="Search" hint="Words, a speaker or a name" find={find} />);
 }
 
+export function askForMember({ key, name }: Node): void {
+  const find = async (query: string) => (await api.search(`${key} ${query}`)).map(optionOf);
+  const hint = "A name, a condition or words";
+  showDialog(<Picker title={`Members of ${name}`} hint={hint} none="It has none here." find={find} />);
+}
+
 export function askWhichModule(): void {
   const here = useProject.getState().shown?.graph.view.module;
   async function find(query: string): Promise<Option[]> {
@@ -45,6 +51,7 @@ type End = Omit<Option, "pick"> & { key: string };
 function sectionsOf({ nodes, module }: Graph): End[] {
   return nodes.flatMap(({ key, kind, name, ports, module: used }) => {
     if (kind === "section") return { key, label: name, detail: module };
+    if (kind === "pool") return { key, label: name, detail: "pool" };
     return ports.map((it) => ({ key: it.key, label: `${name} › ${it.name}`, detail: used ?? "" }));
   });
 }

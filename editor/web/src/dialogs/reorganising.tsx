@@ -10,7 +10,7 @@ import { Form } from "./forms";
 import { type Option, Picker } from "./Picker";
 import { matches, optionOf } from "./pickers";
 
-/** A section, a use, a declaration, or a row by its id. */
+/** A section, a use, a pool, a declaration, or a row by its id. */
 export interface Named {
   key: string;
   noun: string;
@@ -19,7 +19,7 @@ export interface Named {
 
 export function namedBy({ key, node, row }: Item): Named | null {
   if (row) return key.includes("@") ? { key, noun: "id", name: key.split("@").at(-1) ?? "" } : null;
-  const hasName = node.kind === "section" || node.kind === "use";
+  const hasName = ["section", "use", "pool"].includes(node.kind);
   return hasName ? { key, noun: node.kind, name: node.name } : null;
 }
 

@@ -14,9 +14,10 @@ import { holdsSentence, OPENERS, type, typeOn, typeSpeaker } from "./draft";
 import { cancel, enter, finish } from "./draftQueue";
 import { type Draft, isClosing, isNew as isNewRow, type Kind, useDraft } from "./draftState";
 import { isComposing } from "./keys";
+import { jointOf, partGap } from "./piece";
 
-const KINDS: Kind[] = ["line", "choice", "code"];
-const PROMPTS = { line: "What is said", choice: "What the player picks", code: "set gold += 1" };
+const KINDS: Kind[] = ["line", "piece", "choice", "code"];
+const PROMPTS = { line: "What is said", piece: "What is added to the line before", choice: "What the player picks", code: "set gold += 1" };
 
 const isTypingElsewhere = (): boolean =>
   Boolean(document.activeElement?.matches("input, textarea, [contenteditable]"));
@@ -36,6 +37,7 @@ function Fields({ draft, gap }: { draft: Draft; gap: Box | null }): ReactNode {
   const { typed, turn } = draft;
   const isNew = isNewRow(draft);
   const isBlank = isNew && typed.text === "";
+  const [isPiece, joint] = [typed.kind === "piece", typed.gap ?? ""];
   useOnShow(draft.id, frame);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: only a new row or kind moves the caret.
@@ -110,7 +112,10 @@ function Fields({ draft, gap }: { draft: Draft; gap: Box | null }): ReactNode {
       if (event.key !== "Escape" || isComposing(event)) return;
     }
     const inSpeaker = event.target === speakerField.current;
-    const opened = isAtStart(event) && !(inSpeaker && event.key === ":") && OPENERS[event.key];
+    // A piece may begin with any mark, and a choice with a plus.
+    const mayOpen = isAtStart(event) && !isPiece && event.key !== (inSpeaker ? ":" : "+");
+    const opened = mayOpen && OPENERS[event.key];
+    const isAtJoint = isPiece && textField.current?.selectionEnd === 0;
     const endsName =
       event.key === "Enter" ? !isUntouched() && !holdsSentence() : event.key === ":" && !isBlank;
     if (event.key === "Escape") cancel();
@@ -120,6 +125,8 @@ function Fields({ draft, gap }: { draft: Draft; gap: Box | null }): ReactNode {
       const isInside = event.ctrlKey || event.metaKey;
       enter(isInside ? "inside" : event.shiftKey ? "stop" : "below");
     } else if (opened) type({ kind: opened, isStarred: opened === "choice" });
+    else if (isAtJoint && event.key === " ") type({ gap: " " });
+    else if (isAtJoint && event.key === "Backspace") type({ gap: "" });
     else return;
     event.preventDefault();
   }
@@ -139,7 +146,7 @@ function Fields({ draft, gap }: { draft: Draft; gap: Box | null }): ReactNode {
           ref={speakerField}
           className="speaker"
           aria-label="Speaker"
-          placeholder="Speaker, or none to narrate"
+          placeholder="Speaker (direction), or none to narrate"
           list="speakers"
           dir="auto"
           value={typed.speaker}
@@ -151,6 +158,21 @@ function Fields({ draft, gap }: { draft: Draft; gap: Box | null }): ReactNode {
           }}
           onCompositionEnd={({ currentTarget }) => typeSpeaker(currentTarget.value)}
         />
+      )}
+      {isPiece && (
+        <button
+          type="button"
+          className="joint"
+          aria-label="Space before it"
+          title="Whether a space parts it from the words before"
+          aria-pressed={joint !== ""}
+          onClick={() => {
+            type({ gap: joint ? "" : " " });
+            textField.current?.focus({ preventScroll: true });
+          }}
+        >
+          {jointOf(joint)} <span>{joint ? "after a space" : "with no space"}</span>
+        </button>
       )}
       <datalist id="speakers">
         {speakers?.map((name) => (
@@ -169,6 +191,7 @@ function Fields({ draft, gap }: { draft: Draft; gap: Box | null }): ReactNode {
         readOnly={isClosing(draft)}
         onChange={({ target: { value } }) => {
           const text = isNew ? value.trimStart() : value;
+          if (isPiece && isNew && text !== value) type({ gap: partGap(value).gap });
           type(text === value ? { text } : { text, isStarred: false });
         }}
       />

@@ -38,7 +38,7 @@ import type { KeyboardEvent as CanvasKey } from "react";
 import { showDialog } from "../dialogs/Dialog";
 import { askForModule, askForSection } from "../dialogs/forms";
 import { Help } from "../dialogs/Help";
-import { askForLink, askForSearch, askWhichModule } from "../dialogs/pickers";
+import { askForLink, askForMember, askForSearch, askWhichModule } from "../dialogs/pickers";
 import {
   askForHome,
   askForModuleName,
@@ -76,6 +76,7 @@ const hasRows = (item: Item): boolean => holdsRows(item.node) && isLive(item);
 export function open(item: Item): void {
   if (item.row) editRow(item);
   else if (item.node.opens) openView(item.node.opens);
+  else if (item.node.kind === "pool") askForMember(item.node);
   else if (item.node.kind === "section") naming(askForName)(item)?.();
 }
 
@@ -180,7 +181,7 @@ const MOVING = {
     label: "Play from here",
     keys: ["P"],
     icon: Play,
-    on: (it) => it && it.node.kind !== "onEnd" && isLive(it) && (() => playFrom(it.key)),
+    on: (it) => it && !["onEnd", "pool"].includes(it.node.kind) && isLive(it) && (() => playFrom(it.key)),
   },
 } satisfies Record<string, Command>;
 
@@ -245,7 +246,7 @@ const WRITING = {
     keys: ["Delete", "Backspace"],
     icon: Trash2,
     on: (it) =>
-      it && it.node.kind !== "outside" && isLive(it) && (() => remove(it).catch(complain)),
+      it && !["outside", "pool"].includes(it.node.kind) && isLive(it) && (() => remove(it).catch(complain)),
   },
   revert: {
     label: "Revert its overrides",

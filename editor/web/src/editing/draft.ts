@@ -22,11 +22,12 @@ import {
   useDraft,
   withStray,
 } from "./draftState";
+import { partGap } from "./piece";
 import { isSentence, partLine, withSpeakersJoined } from "./speaker";
 import { whichIs } from "./twins";
 import { INSIDE, TypeAhead, takeTyping } from "./typeAhead";
 
-export const OPENERS: Record<string, Kind> = { "*": "choice", "/": "code", ":": "line" };
+export const OPENERS: Record<string, Kind> = { "*": "choice", "+": "piece", "/": "code", ":": "line" };
 
 useEditor.subscribe(({ view }) => {
   const draft = current();
@@ -133,9 +134,10 @@ export function typeOn(keys: string): void {
     } else {
       const opened = OPENERS[piece.charAt(0)];
       const kind = opened ?? draft.typed.kind;
+      const rest = piece.slice(opened ? 1 : 0);
       type({ kind, isStarred: /^\*\S/.test(piece) });
       if (kind === "line") typeSpeaker(piece);
-      else type({ text: piece.slice(opened ? 1 : 0).trimStart() });
+      else type({ gap: partGap(rest).gap, text: rest.trimStart() });
       update({ turn: draft.turn + 1 });
     }
   }

@@ -13,9 +13,11 @@ import {
   isClosing,
   isNew,
   type Kind,
+  leadOf,
   type Next,
   type Place,
   type Typed,
+  textOf,
   typedOf,
   unsent,
   update,
@@ -23,7 +25,8 @@ import {
   withStray,
 } from "./draftState";
 import { complain, perform, performOver } from "./perform";
-import { isSentence, nameIn } from "./speaker";
+import { partGap } from "./piece";
+import { isSentence, withDirection } from "./speaker";
 import { whichIs } from "./twins";
 
 /** A refusal waits for such a pause, or the rest of a sentence would land in the refused row. */
@@ -55,8 +58,10 @@ export function enter(wish: Next): void {
     around.push(typed.kind);
     kind = "line";
   }
-  const blank = { ...typed, kind, text: "", once: true, isStarred: false };
-  const onward = { typed: blank, offered: typed.speaker, isNamed: false, turn: draft.turn + 1 };
+  // A direction is for one line only.
+  const speaker = leadOf(typed).name;
+  const blank = { kind, speaker, text: "", once: true, isStarred: false };
+  const onward = { typed: blank, offered: speaker, isNamed: false, turn: draft.turn + 1 };
   const sent = [...draft.sent, { typed, next }];
   update({ sent, around, error: null, ...(next !== "stop" && onward) });
   if (sent.length === 1) sending = send();
@@ -78,7 +83,7 @@ function enterBeforeHeld(draft: Draft, typed: Typed, [first, ...held]: Held[], w
   const around = isInside
     ? [...draft.around, typed.kind]
     : draft.around.slice(0, -outs || undefined);
-  const fields = { typed: first.typed, offered: typed.speaker, isNamed: false };
+  const fields = { typed: first.typed, offered: leadOf(typed).name, isNamed: false };
   update({ ...fields, sent, held, around, error: null, turn: draft.turn + 1 });
   if (draft.sent.length === 0) sending = send();
 }
@@ -194,8 +199,9 @@ function refuse(error: string): void {
 
 /** Returns the row's key, or null if there was nothing to write. */
 async function write({ view, place, card }: Draft, typed: Typed): Promise<string | null> {
-  const { kind, once, text } = typed;
-  const speaker = nameIn(typed.speaker);
+  const [{ kind, once }, text] = [typed, textOf(typed)];
+  const { name, direction } = leadOf(typed);
+  const speaker = name || null;
   if (place.kind !== "over" && text.trim() === "") return null;
   if (place.kind === "over" && JSON.stringify(typed) === JSON.stringify(place.was))
     return place.key;
@@ -209,7 +215,8 @@ async function write({ view, place, card }: Draft, typed: Typed): Promise<string
   };
   if (place.kind !== "over") {
     const statements = {
-      line: { kind: "line", speaker, text },
+      line: { kind: "line", speaker, direction, text },
+      piece: { kind: "piece", text },
       choice: { kind: "choice", text, once },
       code: { kind: "code", code: text },
     } as const;
@@ -225,10 +232,13 @@ async function write({ view, place, card }: Draft, typed: Typed): Promise<string
       insistOnRow(on, key);
       const row = on.items.get(key)?.row;
       const now = row ? typedOf(row) : was;
-      for (const part of ["text", "speaker"] as const) {
-        if (typed[part] === was[part] || now[part] === was[part]) continue;
-        update({ place: { kind: "over", key, was: { ...was, [part]: now[part] } } });
-        throw new Error(meanwhile(now[part]));
+      for (const [read, parts] of [
+        [textOf, { text: now.text, gap: now.gap ?? "" }],
+        [(it: Typed) => it.speaker, { speaker: now.speaker }],
+      ] as const) {
+        if (read(typed) === read(was) || read(now) === read(was)) continue;
+        update({ place: { kind: "over", key, was: { ...was, ...parts } } });
+        throw new Error(meanwhile(read(now)));
       }
       return operation;
     });
@@ -237,9 +247,18 @@ async function write({ view, place, card }: Draft, typed: Typed): Promise<string
     [key, was] = [changed ?? key, { ...was, ...change }];
     update({ place: { kind: "over", key, was }, opened: null });
   };
-  if (text !== was.text) note(await replace({ kind: "setText", key, text }), { text });
-  if (typed.speaker !== was.speaker) {
-    note(await replace({ kind: "setSpeaker", key, speaker }), { speaker: typed.speaker });
+  if (text !== textOf(was)) {
+    const { gap, words } = partGap(text);
+    const change = kind === "piece" ? { gap, text: words } : { text };
+    note(await replace({ kind: "setText", key, text }), change);
+  }
+  const old = leadOf(was);
+  if (name !== old.name) {
+    const between = withDirection(name, old.direction);
+    note(await replace({ kind: "setSpeaker", key, speaker }), { speaker: between });
+  }
+  if (direction !== old.direction) {
+    note(await replace({ kind: "setDirection", key, direction }), { speaker: typed.speaker });
   }
   if (once !== was.once) {
     const mark = once ? { shown: false, per: null } : null;

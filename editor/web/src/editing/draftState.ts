@@ -5,6 +5,8 @@ import type { NewStatement, Spot, Statement, View } from "../api";
 import type { Item } from "../graph/outline";
 import { useProject } from "../project";
 import { keep, release } from "../unsaved/ledger";
+import { joinGap, partGap } from "./piece";
+import { partDirection, withDirection } from "./speaker";
 
 export type Kind = NewStatement["kind"];
 
@@ -12,7 +14,10 @@ export interface Typed {
   kind: Kind;
   /** Whether a star made it a choice. That may turn out to be the first of `*sigh*`. */
   isStarred?: boolean;
+  /** With any direction, in round brackets. */
   speaker: string;
+  /** The blank before a piece's words, which `text` is then without. */
+  gap?: string;
   text: string;
   once: boolean;
 }
@@ -68,10 +73,26 @@ export function update(change: Partial<Draft>): void {
   useDraft.setState(({ draft }) => ({ draft: draft && { ...draft, ...change } }));
 }
 
-export function typedOf({ kind, speaker, text, once }: Statement): Typed {
-  const isWords = kind === "line" || kind === "choice";
-  return { kind: isWords ? kind : "code", speaker: speaker ?? "", text, once: once !== null };
+export function typedOf({ kind, isPiece, speaker, direction, text, once }: Statement): Typed {
+  const { gap, words } = partGap(text);
+  const ofWords = kind === "line" && isPiece ? "piece" : kind;
+  return {
+    kind: ofWords === "line" || ofWords === "piece" || ofWords === "choice" ? ofWords : "code",
+    speaker: isPiece ? "" : withDirection(speaker ?? "", direction),
+    ...(isPiece && { gap }),
+    text: isPiece ? words : text,
+    once: once !== null,
+  };
 }
+
+/** What is sent as a row's text. */
+export const textOf = ({ kind, gap = "", text }: Typed): string =>
+  kind === "piece" ? joinGap(gap, text) : text;
+
+const knownSpeakers = (): string[] => useProject.getState().shown?.graph.speakers ?? [];
+
+/** The name and the direction that stand in Speaker. */
+export const leadOf = ({ speaker }: Typed) => partDirection(speaker, knownSpeakers());
 
 export function aroundOf(item: Item | null): Kind[] {
   return item?.row ? [...aroundOf(item.parent), typedOf(item.row).kind] : [];
@@ -89,8 +110,9 @@ export const isBlankLine = (draft: Draft): boolean =>
 /** What stands in Speaker, if the row says nothing and that is no known name. */
 export function strayOf(draft: Draft): string {
   const name = draft.typed.speaker.trim();
-  const known = [draft.offered.trim(), ...(useProject.getState().shown?.graph.speakers ?? [])];
-  return isBlankLine(draft) && !known.includes(name) ? name : "";
+  const known = [draft.offered.trim(), ...knownSpeakers()];
+  const isKnown = [name, leadOf(draft.typed).name || name].some((it) => known.includes(it));
+  return isBlankLine(draft) && !isKnown ? name : "";
 }
 
 /** The row, with any such words as its narration. */
@@ -122,8 +144,11 @@ export function unsent(draft: Draft): Draft {
   return { ...draft, typed: first, offered: first.speaker, held, sent: [] };
 }
 
-const spelled = ({ kind, speaker, text }: Typed): string =>
-  kind === "line" && speaker ? `${speaker}: ${text}` : text;
+function spelled(typed: Typed): string {
+  const { kind, speaker, text } = typed;
+  if (kind === "piece") return `+${textOf(typed)}`;
+  return kind === "line" && speaker ? `${speaker}: ${text}` : text;
+}
 
 useDraft.subscribe(({ draft: open }, before) => {
   if (!open || open === before.draft) return;

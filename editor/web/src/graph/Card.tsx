@@ -1,5 +1,5 @@
 import type { Node as FlowNode, NodeProps } from "@xyflow/react";
-import { ArrowUpRight, ChevronDown, ChevronRight, Package, Plus } from "lucide-react";
+import { ArrowUpRight, ChevronDown, ChevronRight, Package, Plus, Shuffle } from "lucide-react";
 import { memo, type ReactNode, useLayoutEffect, useRef } from "react";
 import type { Node } from "../api";
 import { open } from "../editing/commands";
@@ -11,6 +11,7 @@ import { setOpen, setShape, useCanvas } from "./canvasState";
 import { LinkDot, useLanding } from "./drag";
 import { foldedIn, isOpen as isCardOpen, rowsInSight, shapeKey, unfoldTo } from "./folds";
 import { INDENT, type Span } from "./geometry/estimate";
+import { Members } from "./Members";
 import { Conditions, FoldedTroubles, LayerTags, Troubles } from "./marks";
 import { holdsRows, type Item, isWithin, itemsOf } from "./outline";
 import { Ports } from "./Ports";
@@ -24,7 +25,7 @@ export const GAP = " gap";
 /** A row that is added at the end goes above one of these. */
 const CLOSERS: unknown[] = ["jump", "return", "end"];
 
-const KINDS = { section: "Section", onEnd: "Block", use: "Used module", outside: "Outside" };
+const KINDS = { section: "Section", onEnd: "Block", use: "Used module", pool: "Pool", outside: "Outside" };
 
 export const Card = memo(
   function Card({ id }: NodeProps<CardNode>): ReactNode {
@@ -77,6 +78,7 @@ function Contents({ item }: { item: Item }): ReactNode {
     >
       <Header item={item} isOpen={isOpen} isSelected={isSelected} />
       {isOpen && node.kind === "use" && <Ports node={node} />}
+      {isOpen && node.members && <Members node={node} members={node.members} />}
       {isOpen && holdsRows(node) && <Rows card={item} place={place} />}
       <div className="far-name" aria-hidden="true">
         <bdi>{node.name.replaceAll("_", " ")}</bdi>
@@ -119,6 +121,7 @@ function Header(props: { item: Item; isOpen: boolean; isSelected: boolean }): Re
           </button>
         )}
         {node.kind === "use" && <Package />}
+        {node.kind === "pool" && <Shuffle />}
         <bdi className="name" title={node.name}>
           {node.name}
           {node.kind === "section" && node.parameters && <code>({node.parameters})</code>}
@@ -128,6 +131,7 @@ function Header(props: { item: Item; isOpen: boolean; isSelected: boolean }): Re
             → {node.gives}
           </code>
         )}
+        {node.members && <span className="muted count">pool of {node.members.count.toLocaleString("en")}</span>}
         {node.isStart && <span className="chip start">begins here</span>}
         {node.standing === "inherited" && holdsRows(node) && <InheritedFrom />}
         {!isOpen && holdsRows(node) && (
@@ -151,7 +155,7 @@ function Header(props: { item: Item; isOpen: boolean; isSelected: boolean }): Re
         {node.kind !== "use" && <LayerTags layers={node.layers} />}
         {node.kind !== "outside" && <Troubles of={node} />}
       </div>
-      {node.kind === "section" && <LinkDot from={node.key} />}
+      {(node.kind === "section" || node.kind === "pool") && <LinkDot from={node.key} />}
     </header>
   );
 }

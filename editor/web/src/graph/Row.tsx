@@ -4,6 +4,7 @@ import type { Statement } from "../api";
 
 import { editRow } from "../editing/draft";
 import { follow } from "../editing/navigate";
+import { jointOf, partGap } from "../editing/piece";
 import { select } from "../project";
 import { Slips } from "../spelling/Slips";
 import { useEditor } from "../store";
@@ -16,7 +17,7 @@ import { countRows, type Item } from "./outline";
 const LINKABLE: Statement["kind"][] = ["line", "choice", "jump", "call", "offer", "set", "do"];
 
 export const canLink = (row: Statement): boolean =>
-  LINKABLE.includes(row.kind) && row.standing !== "removed";
+  (LINKABLE.includes(row.kind) || (row.kind === "pick" && row.children.length === 0)) && row.standing !== "removed";
 
 export const Row = memo(function Row(props: { item: Item; isFolded: boolean }): ReactNode {
   const { item, isFolded } = props;
@@ -99,12 +100,21 @@ export function Words({ row }: { row: Statement }): ReactNode {
   if (row.kind !== "line" && row.kind !== "choice") {
     return <code className={`words ${row.kind}`}>{row.text}</code>;
   }
+  const isNarration = row.kind === "line" && !row.speaker && !row.isPiece;
+  const { gap, words } = partGap(row.isPiece ? row.text : "");
   // The speaker is isolated, so the words alone decide which way the row runs.
   return (
-    <div className={row.kind === "line" && !row.speaker ? "words narration" : "words"} dir="auto">
+    <div className={isNarration ? "words narration" : "words"} dir="auto">
       {row.speaker && <bdi className="speaker">{row.speaker}</bdi>}
       {row.speaker && " "}
-      {withoutEscapes(row.text)}
+      {row.isPiece && (
+        <bdi className="joint" title={`Added to the line before, ${gap ? "after a" : "with no"} space`}>
+          {jointOf(gap)}
+        </bdi>
+      )}
+      {row.direction && <bdi className="direction">({row.direction})</bdi>}
+      {row.direction && " "}
+      {withoutEscapes(row.isPiece ? words : row.text)}
     </div>
   );
 }

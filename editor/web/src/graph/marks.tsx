@@ -10,6 +10,7 @@ import {
   Pencil,
   Plus,
   Repeat,
+  Shuffle,
   TriangleAlert,
   Undo2,
 } from "lucide-react";
@@ -37,12 +38,18 @@ export const onceLabel = ({ shown, per }: OnceMark): string =>
   `once${shown ? " shown" : ""}${per ? ` per ${per}` : ""}`;
 
 export function Conditions({ of }: { of: Node | Statement }): ReactNode {
-  const { each = null, needs = null, flags = [] } = "flags" in of ? of : {};
+  const { each = null, needs = null } = "children" in of ? of : {};
   // Yarn's editor writes a place on every node, which means nothing to this graph.
-  const shown = "flags" in of ? of.data : of.data.filter((it) => it.key !== "position");
+  const shown = "children" in of ? of.data : of.data.filter((it) => it.key !== "position");
   const data = shown.map(({ key, value }) => (value ? `#${key}: ${value}` : `#${key}`));
   return (
     <>
+      {"pools" in of &&
+        of.pools.map((pool) => (
+          <span key={pool} className="chip pool">
+            <Shuffle /> in {pool}
+          </span>
+        ))}
       {each && (
         <code className="chip condition">
           <Repeat /> for {each}
@@ -55,7 +62,7 @@ export function Conditions({ of }: { of: Node | Statement }): ReactNode {
         </code>
       )}
       {of.once && <span className="chip once">{onceLabel(of.once)}</span>}
-      {[...flags, ...data].map((it) => (
+      {[...of.flags, ...data].map((it) => (
         <span key={it} className="chip">
           {it}
         </span>

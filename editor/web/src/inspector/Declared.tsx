@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import type { Declaration } from "../api";
 import { askForHome, askForName, type Named, showUses } from "../dialogs/reorganising";
 
-const MOVABLE = ["var", "global", "let"];
+const MOVABLE = ["var", "global", "let", "pool"];
 
 /** A declaration's field, with what can be done to its name. */
 export function Declared(props: { of: Declaration; children: ReactNode }): ReactNode {

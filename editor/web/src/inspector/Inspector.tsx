@@ -1,5 +1,5 @@
 import { type ReactNode, useRef } from "react";
-import type { Graph, OnceMark, OncePer, Statement } from "../api";
+import type { Graph, Odds, OnceMark, OncePer, Statement } from "../api";
 import { CommandButton } from "../editing/CommandButton";
 import type { CommandId } from "../editing/commands";
 import { attempt } from "../editing/perform";
@@ -26,6 +26,11 @@ const FOR_ALL: CommandId[] = ["play", "open", "link", "unlink", "source", "delet
 const FOR_NAMES: CommandId[] = ["rename", "uses"];
 const FOR_CARDS: CommandId[] = ["raise", "lower", "rehome"];
 const NEVER_REPEATED: Statement["kind"][] = ["elseIf", "else", "menu", "offer", "invalid"];
+const ODDS: [Odds, label: string, unset: string][] = [
+  ["priority", "Priority", "0"],
+  ["cooldown", "Cooldown", "0"],
+  ["weight", "Weight", "1"],
+];
 const PERS: OncePer[] = ["talk", "npc", "player", "game"];
 const TITLES: Record<string, string> = { elseIf: "else if", onEnd: "on end", use: "used module" };
 
@@ -54,6 +59,7 @@ function Details({ item, on }: { item: Item; on: Shown }): ReactNode {
   const subject = row ?? node;
   const isLive = subject.standing !== "removed";
   const takesMarks = isLive && (row !== null || node.kind === "section");
+  const mayBePicked = row ? item.parent?.row?.kind === "pick" : node.kind === "section";
   const name = `“${row ? row.text : node.name}” in ${subject.file}`;
   const owner = { view: on.graph.view, key, which: whichIs(key, on), name };
   const holding = (part: (it: Item) => string | null) => ({
@@ -83,6 +89,14 @@ function Details({ item, on }: { item: Item; on: Shown }): ReactNode {
           edit={(condition) => ({ kind: "setCondition", key, condition })}
         />
       )}
+      {isLive && row?.kind === "line" && (
+        <Field
+          label="Direction"
+          hint="whispering"
+          {...holding((it) => it.row?.direction ?? null)}
+          edit={(direction) => ({ kind: "setDirection", key, direction })}
+        />
+      )}
       {isLive && row?.kind === "choice" && (
         <Field
           label="Disabled unless"
@@ -99,6 +113,27 @@ function Details({ item, on }: { item: Item; on: Shown }): ReactNode {
         />
       )}
       {takesMarks && <Once item={item} />}
+      {isLive && !row && node.kind === "section" && (
+        <Field
+          label="In the pools"
+          hint="none"
+          {...holding((it) => it.node.pools.join(", ") || null)}
+          edit={(pools) => ({ kind: "setPools", key, pools })}
+        />
+      )}
+      {isLive && mayBePicked && (
+        <div className="odds">
+          {ODDS.map(([odds, label, unset]) => (
+            <Field
+              key={odds}
+              label={label}
+              hint={unset}
+              {...holding((it) => numberOf(odds, it))}
+              edit={(number) => ({ kind: "setOdds", key, odds, number })}
+            />
+          ))}
+        </div>
+      )}
       {isLive && !row && (node.kind === "use" || node.kind === "section") && (
         <Field
           label={node.kind === "use" ? "Arguments" : "Parameters"}
@@ -127,6 +162,9 @@ function Details({ item, on }: { item: Item; on: Shown }): ReactNode {
     </>
   );
 }
+
+const numberOf = (odds: Odds, { row, node }: Item): string | null =>
+  (row ?? node).flags.find((it) => it.startsWith(`${odds} `))?.slice(odds.length + 1) ?? null;
 
 function Once({ item: { key, row, node } }: { item: Item }): ReactNode {
   const { once } = row ?? node;

@@ -16,6 +16,11 @@ pub(super) enum Wanted<'a> {
         section: bool,
         statement: bool,
     },
+    /// A statement, or a section that is in a pool.
+    Guarded,
+    /// A target, or the `from` that leads to a pool.
+    Offered,
+    Pool,
     Module,
     /// With what has been typed between the brackets.
     Param {
@@ -101,6 +106,7 @@ pub(super) fn wanted(row: &str, is_override: bool) -> Option<(Wanted<'_>, &str)>
                 2 => Wanted::Words(&["in"]),
                 _ => Wanted::Value,
             },
+            "in" => Wanted::Pool,
             "once" => Wanted::Words(&["shown", "per"]),
             "once shown" => Wanted::Words(&["per"]),
             "once per" | "once shown per" => Wanted::Words(&["talk", "npc", "player", "game"]),
@@ -121,7 +127,10 @@ pub(super) fn wanted(row: &str, is_override: bool) -> Option<(Wanted<'_>, &str)>
             _ => Wanted::Value,
         },
         Within::Code => match (keyword, lead(target)) {
-            (_, "->" | "call" | "offer") => return Some((Wanted::Target, target)),
+            (_, "->" | "call") => return Some((Wanted::Target, target)),
+            (_, "offer") => return Some((Wanted::Offered, target)),
+            ("pick" | "offer", _) if last_word == "from" => Wanted::Pool,
+            (_, "guard") if is_override => return Some((Wanted::Guarded, target)),
             ("set" | "temp", lead) if lead.strip_suffix("call").is_some_and(ends_with_equals) => {
                 return Some((Wanted::Target, target));
             }
@@ -149,6 +158,7 @@ fn in_code<'a>(keyword: &str, lead: &'a str, last: &str, is_typed: bool) -> Opti
         (_, "of") if is_typed && word_before(lead, "of") == "set" => Wanted::Enum,
         (_, "of") if is_typed && word_before(lead, "of") == "list" => Wanted::ItemType,
         ("pick", "pick") => Wanted::Words(PICK_MODES),
+        ("pick", mode) if PICK_MODES.contains(&mode) => Wanted::Words(&["from"]),
         ("on", "on") => Wanted::Words(&["end"]),
         ("else", _) if lead == keyword => Wanted::Words(&["if"]),
         ("global" | "var", "per") => Wanted::Words(&["talk", "npc", "player"]),

@@ -17,7 +17,7 @@ use context::{Wanted, item_in, open_call, wanted};
 
 pub(super) const FORMS: &[&str] = &["plural", "selectordinal", "select"];
 pub(super) const PICK_MODES: &[&str] =
-    &["first", "random", "sequence", "cycle", "shuffle", "best", "rarest"];
+    &["first", "random", "sequence", "cycle", "shuffle", "best", "specific", "rarest"];
 const COLLECTIONS: [&str; 2] = ["set of ", "list of "];
 const CAST: &[&str] = &["player", "npc"];
 
@@ -57,6 +57,18 @@ pub fn complete(workspace: &Workspace, file: &str, at: TextPosition) -> Option<C
             let (path, within) = path_of(typed);
             offer.places(index.names.used(used, path)?, path, within, section, statement);
         }
+        Wanted::Guarded => {
+            let used = index.names.module(&module, &holder?.module.value(script.text()))?;
+            let (path, within) = path_of(typed);
+            let owner = index.names.used(used, path)?;
+            offer.places(owner, path, within, false, true);
+            offer.members_in(owner, path, within);
+        }
+        Wanted::Offered => {
+            offer.targets(typed);
+            offer.words(path_of(typed).1.is_none().then_some("from"), TokenKind::Keyword);
+        }
+        Wanted::Pool => offer.visible("", |it| it.kind == SymbolKind::Pool),
         Wanted::Module => offer.modules(),
         Wanted::Param { module: used, bound } => {
             let is_bound =
@@ -76,7 +88,9 @@ pub fn complete(workspace: &Workspace, file: &str, at: TextPosition) -> Option<C
         }
         Wanted::Enum => offer.enums(),
         Wanted::Attribute => {
-            offer.words(ATTRIBUTE_KEYWORDS.iter().copied().chain(["for"]), TokenKind::Keyword);
+            let others =
+                ODDS_KEYWORDS.into_iter().chain([if row.starts_with("==") { "in" } else { "for" }]);
+            offer.words(ATTRIBUTE_KEYWORDS.iter().copied().chain(others), TokenKind::Keyword);
         }
         Wanted::Form => offer.words(FORMS.iter().copied().chain(["list"]), TokenKind::Keyword),
         Wanted::Value => offer.values(typed),
@@ -267,7 +281,7 @@ impl<'a> Candidates<'a> {
         if path.is_empty() {
             self.locals(|_| true);
         }
-        self.visible(typed, |it| it.kind != SymbolKind::Command);
+        self.visible(typed, |it| !matches!(it.kind, SymbolKind::Command | SymbolKind::Pool));
         for it in names.globals().filter(|it| it.kind == SymbolKind::Enum) {
             let prefix = if it.name == path { format!("{path}.") } else { String::new() };
             for variant in it.signature.split_terminator(", ") {
@@ -292,7 +306,7 @@ impl<'a> Candidates<'a> {
     }
 
     fn row_starts(&mut self) {
-        self.words(ROW_KEYWORDS.iter().copied().chain(["temp"]), TokenKind::Keyword);
+        self.words(ROW_KEYWORDS.iter().copied().chain(["temp", "pool"]), TokenKind::Keyword);
         let names = &self.index.names;
         let mut speakers: BTreeSet<String> = CAST.iter().map(|&it| it.to_owned()).collect();
         let visible = names.globals().chain(names.declared_in(self.module));
@@ -357,6 +371,23 @@ impl<'a> Candidates<'a> {
         if statements && mark != Some('.') {
             self.ids(module, path);
         }
+    }
+
+    /// The sections of a module that are in a pool.
+    fn members_in(&mut self, module: &str, path: &str, mark: Option<char>) {
+        let linked = self
+            .index
+            .workspace
+            .linked()
+            .or(self.index.workspace.playable())
+            .map(chinwag::Story::linked);
+        let members = linked.into_iter().flat_map(|it| it.pools()).flat_map(|it| it.members());
+        let own = members.filter(|it| mark != Some('@') && it.instance().module_name() == module);
+        let names = BTreeSet::from_iter(own.filter_map(|it| Some(it.section()?.name())));
+        let declared = self.index.names.declared_in(module);
+        declared
+            .filter(|it| it.kind == SymbolKind::Section && names.contains(it.name))
+            .for_each(|it| self.declared(path, it, ""));
     }
 
     fn ids(&mut self, module: &str, path: &str) {

@@ -4,6 +4,7 @@ mod keeping;
 mod module;
 mod moving;
 mod named;
+mod pools;
 mod refusals;
 mod variant;
 
@@ -198,6 +199,11 @@ fn without_was(script: Script, row: &Row, name: &str) -> Option<TextEdit> {
 fn notice(symbol: &Symbol, new: &str) -> Option<String> {
     use SymbolKind::*;
     let noun = match symbol {
+        Symbol::Declared { kind: Pool, name, .. } => {
+            return Some(format!(
+                "Mods know this pool by name: any that names `{name}` must change it to `{new}`."
+            ));
+        }
         Symbol::Declared { kind: kind @ (Query | Command | Extern | Character), .. } => kind.word(),
         Symbol::Variant { .. } => "variant",
         _ => return None,

@@ -4,7 +4,7 @@ use chinwag_compiler::Symbol;
 use chinwag_syntax::{RowKind, composed, is_id, is_name};
 
 use super::refusals::{check_compiles, check_meanings, check_readable};
-use super::{Renaming, alias, insertion, joined, keeping, line_end, trial, was};
+use super::{Renaming, alias, insertion, joined, keeping, line_end, pools, trial, was};
 use crate::language::index::Index;
 use crate::{TextEdit, module_of};
 
@@ -84,7 +84,7 @@ pub(super) fn rename(index: &Index, module: &str, new: &str) -> Result<Renaming,
         edits,
         notice: None,
         names: vec![(symbol, Symbol::Module(heir.clone()))],
-        moved_file: Some((own.file().into(), file)),
+        moved_file: Some((own.file().into(), file.clone())),
     };
     renaming.edits.extend(keeping::fingerprints(workspace, &renaming.result(workspace)?));
 
@@ -108,5 +108,7 @@ pub(super) fn rename(index: &Index, module: &str, new: &str) -> Result<Renaming,
         }
         symbol
     })?;
+    renaming.notice =
+        pools::reordered(workspace, &result, |old, _| if old == own.file() { &file } else { old });
     Ok(renaming)
 }

@@ -1,4 +1,4 @@
-//! Takes a section or a variable to another module.
+//! Takes a section, a variable or a pool to another module.
 //!
 //! First each reference is mended where it stands, and then the rows are cut and pasted.
 
@@ -11,8 +11,9 @@ use chinwag_syntax::{AttributeKind, Node, Row, RowKind, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::refusals::{check_compiles, check_meanings, check_not_former, check_readable};
-use super::{Renaming, insertion, keeping, line_end, module, trial, was, without_was};
+use super::{Renaming, insertion, keeping, line_end, module, pools, trial, was, without_was};
 use crate::language::index::{Index, home_of, name_of};
+use crate::row::RowRef;
 use crate::{Script, TextEdit, Workspace, apply_edits, module_of};
 
 struct Move<'a> {
@@ -33,8 +34,8 @@ pub fn move_symbol(workspace: &Workspace, symbol: &Symbol, to: &str) -> Result<R
     use SymbolKind::*;
     check_compiles(workspace, "first mend this error")?;
     let (index, name) = (Index::of(workspace).ok_or("there is no such script")?, name_of(symbol));
-    if !matches!(symbol, Symbol::Declared { kind: Section | Var | Global | Let, .. }) {
-        return Err(format!("`{name}` cannot be moved: only a section or a variable can"));
+    if !matches!(symbol, Symbol::Declared { kind: Section | Var | Global | Let | Pool, .. }) {
+        return Err(format!("`{name}` cannot be moved: only a section, a variable or a pool can"));
     }
     let (source, span) = match index.declarations(symbol)[..] {
         [(script, span)] if index.is_own(script) => (script, span),
@@ -81,11 +82,15 @@ pub fn move_symbol(workspace: &Workspace, symbol: &Symbol, to: &str) -> Result<R
         .map_err(refused)?;
     let renewed = keeping::fingerprints(workspace, &result).into_iter();
     edits.extend(renewed.filter(|edit| edit.file != file && edit.file != source.file()));
+    let is_section = matches!(symbol, Symbol::Declared { kind: Section, .. });
+    let reordered = pools::reordered(workspace, &result, |old, section| {
+        if is_section && old == source.file() && section == name { &file } else { old }
+    });
+    let notices =
+        is_section.then(|| notice(&index, source, symbol)).flatten().into_iter().chain(reordered);
     Ok(Renaming {
         edits: super::joined(edits),
-        notice: matches!(symbol, Symbol::Declared { kind: Section, .. })
-            .then(|| notice(&index, source, symbol))
-            .flatten(),
+        notice: notices.reduce(|first, second| format!("{first} {second}")),
         names: it.names.into_iter().collect(),
         moved_file: None,
     })
@@ -110,7 +115,11 @@ fn check_homes(
     };
     let is_named_outside = || {
         let mut mentions = index.mentions_of(symbol).filter(|it| !it.1.declares);
+        let is_member = |header: RowRef| {
+            header.pools().next().is_some() && header.name().as_deref() == Some(name_of(symbol))
+        };
         mentions.any(|(script, it)| script.file() != source.file() || is_value(it.span))
+            || RowRef::all(source).any(is_member)
     };
     for script in [source].into_iter().chain(target) {
         let module = module_of(script.file());

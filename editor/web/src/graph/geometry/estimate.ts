@@ -43,12 +43,15 @@ export function estimate(node: Node, folded: ReadonlySet<string>): Shape {
   };
   if (node.kind === "use") add("", node.parameters ? 3 : 1, 0);
   for (const port of node.ports) add(port.key, 1, 0);
+  if (node.members) add("", 2, 0);
+  for (const member of node.members?.first ?? []) add(member.key, 1, 0);
   addBlock(node.statements, 0);
   return { height: top + FOOTER_HEIGHT, rows };
 }
 
 function linesOf(row: Statement, lettersInLine: number): number {
-  const words = (row.speaker?.length ?? 0) + row.text.length + (row.once ? 8 : 0);
+  const lead = (row.speaker?.length ?? 0) + (row.direction?.length ?? 0);
+  const words = lead + row.text.length + (row.once ? 8 : 0);
   const target = row.kind === "choice" ? row.target : null;
   const marks = [row.each, row.condition, row.needs, target, row.note].filter((it) => it !== null);
   const lengths = [words, ...marks.map((it) => it.length + 4)];
