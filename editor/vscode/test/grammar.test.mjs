@@ -70,11 +70,17 @@ for (const [row, scopes] of [
     ": {cycle {not} {{n}}} {random(1, 2)}",
     { cycle: "keyword", not: "meta.case", "n}": "variable", random: "support.function" },
   ],
-  [": {if wet {so} else {if}}", { if: "keyword", wet: "variable", so: "meta.case", else: "keyword" }],
+  [
+    ": {if wet {so} else {if}}",
+    { if: "keyword", wet: "variable", so: "meta.case", else: "keyword" },
+  ],
   [": {n, number} {max(a, number)}", { number: "keyword", "number)": "variable" }],
   ["pool barks // why", { pool: "storage", barks: "entity.name.namespace", why: "comment" }],
   ["pool boy: Hi", { pool: "entity.name.type" }],
-  ["pick specific from barks", { specific: "keyword", from: "keyword", barks: "entity.name.namespace" }],
+  [
+    "pick specific from barks",
+    { specific: "keyword", from: "keyword", barks: "entity.name.namespace" },
+  ],
   ["offer from barks", { from: "keyword", barks: "entity.name.namespace" }],
   ["offer from", { from: "entity.name.function" }],
   [

@@ -14,9 +14,12 @@ test("pieces and directions are typed as in a script", async (t) => {
   await row(page, "Listen.").click();
   await page.keyboard.press("a");
   await draft(page).waitFor();
-  await page.keyboard.type("Oda (so low that we must lean in): We ran\n+ for the boat\n+: all of us\n:Twice.");
+  await page.keyboard.type(
+    "Oda (so low that we must lean in): We ran\n+ for the boat\n+: all of us\n:Twice.",
+  );
   await page.keyboard.press("Shift+Enter");
-  const typed = "Oda (so low that we must lean in): We ran\n+ for the boat\n+: all of us\nOda: Twice.\n";
+  const typed =
+    "Oda (so low that we must lean in): We ran\n+ for the boat\n+: all of us\nOda: Twice.\n";
   await expectFile(editor, "m.wag", `== start\nOda: Listen.\n${typed}`);
 });
 
@@ -61,7 +64,7 @@ test("a pool leads to its members in other files, and they are changed there", a
   const { page } = editor;
   const pool = card(page, "Pool barks");
   await pool.getByRole("button", { name: "and 19 more" }).click();
-  await page.getByRole("combobox").fill("wet");
+  await page.getByRole("dialog").getByRole("combobox").fill("wet");
   await page.keyboard.press("Enter");
   await card(page, "Section rain").getByText("in barks").waitFor();
   await enter(page, "Cooldown", "3");

@@ -37,7 +37,7 @@ pub struct RenameArgs {
     options: Options,
 }
 
-/// Move a section or a variable to another module, and mend every reference
+/// Move a section, a variable or a pool to another module, and mend every reference
 #[derive(clap::Args)]
 #[command(after_help = "\
 Tests, settings, translations, recordings and layouts follow, and old saves still play.

@@ -1,7 +1,7 @@
 //! New sections, uses and other declarations.
 
 use chinwag::view::Type;
-use chinwag_syntax::{ExprKind, RowKind, is_name, quote, speaker_spelling};
+use chinwag_syntax::{ExprKind, RowKind, composed, is_name, quote, speaker_spelling};
 
 use super::draft::{Line, below, indent};
 use super::editor::{Editor, headless, not_overridable};
@@ -43,7 +43,11 @@ impl<'a> Editor<'a> {
     pub fn add_section(&mut self, name: &str, from: Option<&str>) -> Done {
         let name = self.free_name(name)?;
         if let Some(pool) = from.and_then(pool_named) {
-            self.append_section(&format!("{name} [in {pool}]"), Vec::new());
+            // What is offered must have a menu.
+            let offers = |row: RowRef| matches!(row.kind(), RowKind::OfferFrom(it) if composed(row.source(it)) == pool);
+            let is_offered = self.places.workspace.scripts().flat_map(RowRef::all).any(offers);
+            let body = Vec::from_iter(is_offered.then(|| Line::new("* …")));
+            self.append_section(&format!("{name} [in {pool}]"), body);
             return Ok(());
         } else if let Some(from) = from {
             self.link_to(from, Aim { target: &name, takes: 0 }, None)?;

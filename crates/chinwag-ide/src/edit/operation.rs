@@ -121,7 +121,7 @@ pub enum Operation {
         module: String,
         name: String,
     },
-    /// Takes a section or a variable to another module, which is made if need be.
+    /// Takes a section, a variable or a pool to another module, which is made if need be.
     MoveToModule {
         key: String,
         module: String,

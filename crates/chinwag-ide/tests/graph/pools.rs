@@ -22,8 +22,10 @@ global raining = true
 set raining = false
 == rain [in barks] [if raining] [cooldown 1]
 Ida: Wet out.
+* Is it?
 == fog
 Ida: Thick.
+* Very.
 ";
 const BARKS: &str = "[in barks]";
 

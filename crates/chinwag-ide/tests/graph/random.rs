@@ -38,7 +38,7 @@ const CODE: &[&str] = &[
     "else if false",
     "pick cycle",
     "pick specific from barks",
-    "offer from barks",
+    "offer from topics",
     "+ more",
     "temp u = call luck(2)",
     "menu",
@@ -63,7 +63,7 @@ fn block(rng: &mut Rng, depth: usize) -> String {
                 "+ so {if n > 0 {{twice(n)}} else {on}}",
                 "pick random\n    Maud: E. [weight 2]\n    call more [cooldown 1]",
                 "pick specific from barks",
-                "offer from barks",
+                "offer from topics",
                 ": F {x}. [for x in list(n, 2)]",
                 "set n = call luck(count(range(1, n)))",
                 "* Ask",
@@ -90,8 +90,9 @@ fn block(rng: &mut Rng, depth: usize) -> String {
     (0..3).map(statement).collect()
 }
 
-const DECLARED: &str = "var n = 0\nlet twice(k: int) = 2 * k\npool barks\n";
-const LUCK: &str = "== luck(k: int) -> int\ntemp t = k + 1\n: G\n+ {t}.\nreturn t\n";
+const DECLARED: &str = "var n = 0\nlet twice(k: int) = 2 * k\npool barks\npool topics\n";
+const LUCK: &str =
+    "== chat [in topics]\n* Chat\n== luck(k: int) -> int\ntemp t = k + 1\n: G\n+ {t}.\nreturn t\n";
 
 /// `c` uses `b`, which uses `a` twice, as people save them.
 fn generated(rng: &mut Rng) -> Project {
@@ -140,7 +141,10 @@ fn any_operation(rng: &mut Rng, graph: &Graph) -> Operation {
     match rng.u8(..27) {
         22 => piece(spot, words),
         23 => set_direction(&key, any(rng, DIRECTIONS)),
-        24 => SetPools { key, pools: rng.bool().then(|| "barks".into()) },
+        24 => SetPools {
+            key,
+            pools: any(rng, &[None, Some("barks"), Some("barks, topics")]).map(Into::into),
+        },
         25 => SetOdds {
             key,
             odds: any(rng, &[Odds::Priority, Odds::Cooldown, Odds::Weight]),

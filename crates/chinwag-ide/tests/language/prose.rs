@@ -42,6 +42,7 @@ fn completion_follows_the_braces() {
     }
     assert_eq!(offered(&with_gold("A: {if gold > 1 {a} ‸")), ["else"]);
     assert_eq!(offered(&with_gold("A: {if gold > 1 {a} else ‸")), ["if"]);
+    offers(&with_gold("A: {gold, ‸"), &["number", "plural"], &["gold"]);
     assert_eq!(offered(&with_gold("B (s‸")), ["softly"]);
     for row in [
         "+ se‸",

@@ -16,6 +16,7 @@ let rich = gold > 4 or has(\"gem\")
 enum Mood: calm, cross
 var mood: Mood = Mood.calm
 pool barks
+pool topics
 phrase hail: {cycle {Ho} {Hey, {gold}}}.
 let twice(k: int) = 2 * k
 query has(item: text) -> bool
@@ -43,7 +44,7 @@ pick cycle
 Ann (to gold): {hail} {shuffle {One {trust}.} {Two.} {{if rich {Rich.} else {Not {mood}.}}}}
 + And {twice(x)}. [for x in list(gold, 2)]
 pick cycle from barks
-offer from barks
+offer from topics
 * Shop. -> tib
 * Brag, {mood}. [once] [if rich]
     set mood = cross
@@ -58,7 +59,7 @@ Ann: Counting {n}. [if seen(@wait)]
 temp tune = gold + 1
 Ann: {sequence {Hum.} {Hum {tune}.} {Hush.}}
 
-== chat [in barks] [if trust > 1]
+== chat [in barks] [in topics] [if trust > 1]
 * Chat. [once]
 
 == lost

@@ -181,7 +181,8 @@ fn play_saves_and_files_all_fit_after_each_change() {
     let (mut made, mut refused, mut loads) =
         (BTreeMap::<_, u32>::new(), BTreeMap::<_, u32>::new(), 0);
     for seed in seeds(12) {
-        let (draft, mut rng) = (Draft::random(seed), Rng::with_seed(seed));
+        let draft = if seed % 3 == 0 { Draft::random(seed) } else { Draft::with_prose(seed) };
+        let mut rng = Rng::with_seed(seed);
         let (mut project, start) = (Project::new(&draft, seed), draft.start());
         // The transcript shows characters and variants, so each new name is turned back.
         let (mut words, mut saves, mut unbroken) =

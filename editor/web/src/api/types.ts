@@ -95,7 +95,7 @@ label: string | null,
  */
 conditional: boolean, standing: Standing, };
 
-export type EdgeKind = "jump" | "call" | "offer" | "choice" | "redirect";
+export type EdgeKind = "jump" | "call" | "offer" | "choice" | "redirect" | "member";
 
 export type EditReply = {
 /**
@@ -146,7 +146,7 @@ module: string, file: string,
  */
 crumbs: Array<Crumb>,
 /**
- * Sections in source order, then uses, then what lies outside.
+ * Sections in source order, then uses, then pools, then what lies outside.
  */
 nodes: Array<Node>, edges: Array<Edge>,
 /**
@@ -284,6 +284,24 @@ byKey: { [key in string]: Mark },
 isOutdated: boolean, };
 
 /**
+ * A section that is in a pool.
+ */
+export type Member = { key: string, name: string, module: string, condition: string | null,
+/**
+ * Whether it belongs to a mod's game, and so cannot be opened.
+ */
+isGames: boolean, };
+
+/**
+ * The first members of a pool, in its order.
+ */
+export type Members = { first: Array<Member>,
+/**
+ * How many it has in all.
+ */
+count: number, };
+
+/**
  * An unknown word at one place.
  */
 export type Misspelt = { word: string,
@@ -341,7 +359,7 @@ default: string | null, };
 /**
  * A statement to add.
  */
-export type NewStatement = { "kind": "line", speaker: string | null, text: string, } | { "kind": "choice", text: string, once: boolean | null, } | { "kind": "code", code: string, };
+export type NewStatement = { "kind": "line", speaker: string | null, direction: string | null, text: string, } | { "kind": "piece", text: string, } | { "kind": "choice", text: string, once: boolean | null, } | { "kind": "code", code: string, };
 
 /**
  * A box on the canvas.
@@ -362,7 +380,15 @@ gives: string | null,
 /**
  * Whether a talk with the module begins here.
  */
-isStart: boolean, condition: string | null, once: OnceMark | null, data: Array<Datum>, note: string | null, file: string, line: number, standing: Standing,
+isStart: boolean, condition: string | null, once: OnceMark | null,
+/**
+ * The pools that a section's `[in]`s name.
+ */
+pools: Array<string>,
+/**
+ * As a statement's.
+ */
+flags: Array<string>, data: Array<Datum>, note: string | null, file: string, line: number, standing: Standing,
 /**
  * For a section, the overrides that name it. For a use, all that reach into it.
  */
@@ -380,11 +406,20 @@ opens: View | null,
  */
 ports: Array<Port>,
 /**
+ * For a pool.
+ */
+members: Members | null,
+/**
  * Its name in the layout file of the module on show.
  */
 layoutId: string, };
 
-export type NodeKind = "section" | "onEnd" | "use" | "outside";
+export type NodeKind = "section" | "onEnd" | "use" | "pool" | "outside";
+
+/**
+ * What bears on whether a `pick` takes something.
+ */
+export type Odds = "priority" | "cooldown" | "weight";
 
 export type Offered = {
 /**
@@ -404,7 +439,7 @@ export type OncePer = "talk" | "npc" | "player" | "game";
  *
  * Inside a used module it writes an override in the dialogue that was opened.
  */
-export type Operation = { "kind": "setText", key: string, text: string, } | { "kind": "setSpeaker", key: string, speaker: string | null, } | { "kind": "setCondition", key: string, condition: string | null, } | { "kind": "setNeeds", key: string, needs: string | null, } | { "kind": "setEach", key: string, each: string | null, } | { "kind": "setGives", key: string, gives: string | null, } | { "kind": "setOnce", key: string, once: OnceMark | null, } | { "kind": "setNote", key: string, note: string | null, } | { "kind": "add", at: Spot, statement: NewStatement, } | { "kind": "addSection", name: string, from: string | null, } | { "kind": "addDeclaration", code: string, } | { "kind": "delete", key: string, } | { "kind": "move", key: string, to: Spot, } | { "kind": "link", from: string, to: string, how: LinkKind | null, } | { "kind": "unlink", key: string, } | { "kind": "addUse", module: string, alias: string | null, arguments: Array<Argument>, } | { "kind": "createModule", name: string, } | { "kind": "rename", key: string, name: string, } | { "kind": "renameModule", module: string, name: string, } | { "kind": "moveToModule", key: string, module: string, } | { "kind": "extract", from: string, to: string, name: string, } | { "kind": "confirm", key: string, } | { "kind": "revert", key: string, };
+export type Operation = { "kind": "setText", key: string, text: string, } | { "kind": "setSpeaker", key: string, speaker: string | null, } | { "kind": "setDirection", key: string, direction: string | null, } | { "kind": "setCondition", key: string, condition: string | null, } | { "kind": "setNeeds", key: string, needs: string | null, } | { "kind": "setEach", key: string, each: string | null, } | { "kind": "setGives", key: string, gives: string | null, } | { "kind": "setOnce", key: string, once: OnceMark | null, } | { "kind": "setPools", key: string, pools: string | null, } | { "kind": "setOdds", key: string, odds: Odds, number: string | null, } | { "kind": "setNote", key: string, note: string | null, } | { "kind": "add", at: Spot, statement: NewStatement, } | { "kind": "addSection", name: string, from: string | null, } | { "kind": "addDeclaration", code: string, } | { "kind": "delete", key: string, } | { "kind": "move", key: string, to: Spot, } | { "kind": "link", from: string, to: string, how: LinkKind | null, } | { "kind": "unlink", key: string, } | { "kind": "addUse", module: string, alias: string | null, arguments: Array<Argument>, } | { "kind": "createModule", name: string, } | { "kind": "rename", key: string, name: string, } | { "kind": "renameModule", module: string, name: string, } | { "kind": "moveToModule", key: string, module: string, } | { "kind": "extract", from: string, to: string, name: string, } | { "kind": "confirm", key: string, } | { "kind": "revert", key: string, };
 
 /**
  * Rows that were written here, and that another program then saved over.
@@ -577,9 +612,13 @@ export type Statement = { key: string, kind: StatementKind,
  */
 speaker: string | null,
 /**
- * Whether it is a `| text` row.
+ * How a line is said. One that is worked out in play is among the data instead.
  */
-continues: boolean,
+direction: string | null,
+/**
+ * Whether it is a `+` row. Its text then begins with its blank, if it has one.
+ */
+isPiece: boolean,
 /**
  * What `setText` takes: the words of a line or choice with their `{values}` and markup, or
  * else the whole code, such as `set gold += 1` or `-> hub`. It holds no attributes.
@@ -598,7 +637,7 @@ each: string | null,
  */
 condition: string | null, needs: string | null, once: OnceMark | null,
 /**
- * Its other attributes as written, without brackets: `say`, `fallback`, `priority 2`.
+ * Its other attributes, without brackets: `say`, `fallback`, `priority 2`, `cooldown 3`.
  */
 flags: Array<string>, data: Array<Datum>, note: string | null,
 /**

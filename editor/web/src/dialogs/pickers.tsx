@@ -29,7 +29,9 @@ export function askForSearch(): void {
 export function askForMember({ key, name }: Node): void {
   const find = async (query: string) => (await api.search(`${key} ${query}`)).map(optionOf);
   const hint = "A name, a condition or words";
-  showDialog(<Picker title={`Members of ${name}`} hint={hint} none="It has none here." find={find} />);
+  showDialog(
+    <Picker title={`Members of ${name}`} hint={hint} none="It has none here." find={find} />,
+  );
 }
 
 export function askWhichModule(): void {

@@ -17,7 +17,12 @@ import { isComposing } from "./keys";
 import { jointOf, partGap } from "./piece";
 
 const KINDS: Kind[] = ["line", "piece", "choice", "code"];
-const PROMPTS = { line: "What is said", piece: "What is added to the line before", choice: "What the player picks", code: "set gold += 1" };
+const PROMPTS = {
+  line: "What is said",
+  piece: "What is added to the line before",
+  choice: "What the player picks",
+  code: "set gold += 1",
+};
 
 const isTypingElsewhere = (): boolean =>
   Boolean(document.activeElement?.matches("input, textarea, [contenteditable]"));

@@ -181,7 +181,8 @@ const MOVING = {
     label: "Play from here",
     keys: ["P"],
     icon: Play,
-    on: (it) => it && !["onEnd", "pool"].includes(it.node.kind) && isLive(it) && (() => playFrom(it.key)),
+    on: (it) =>
+      it && !["onEnd", "pool"].includes(it.node.kind) && isLive(it) && (() => playFrom(it.key)),
   },
 } satisfies Record<string, Command>;
 
@@ -246,7 +247,10 @@ const WRITING = {
     keys: ["Delete", "Backspace"],
     icon: Trash2,
     on: (it) =>
-      it && !["outside", "pool"].includes(it.node.kind) && isLive(it) && (() => remove(it).catch(complain)),
+      it &&
+      !["outside", "pool"].includes(it.node.kind) &&
+      isLive(it) &&
+      (() => remove(it).catch(complain)),
   },
   revert: {
     label: "Revert its overrides",

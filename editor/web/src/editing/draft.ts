@@ -27,7 +27,12 @@ import { isSentence, partLine, withSpeakersJoined } from "./speaker";
 import { whichIs } from "./twins";
 import { INSIDE, TypeAhead, takeTyping } from "./typeAhead";
 
-export const OPENERS: Record<string, Kind> = { "*": "choice", "+": "piece", "/": "code", ":": "line" };
+export const OPENERS: Record<string, Kind> = {
+  "*": "choice",
+  "+": "piece",
+  "/": "code",
+  ":": "line",
+};
 
 useEditor.subscribe(({ view }) => {
   const draft = current();

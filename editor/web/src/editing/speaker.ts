@@ -12,7 +12,9 @@ export function partLine(line: string, last: string): { speaker: string; text: s
   // After a digit it may be the colon of `10:30`, which only the next key tells.
   const [, name, text = ""] = line.match(/^(.*?)(?:(?<!\d)[:：]|[:：](?=\D))\s*(.*)$/su) ?? [];
   if (name === undefined) return null;
-  return isLong(partDirection(name).name) ? { speaker: "", text: line } : { speaker: name.trim() || last, text };
+  return isLong(partDirection(name).name)
+    ? { speaker: "", text: line }
+    : { speaker: name.trim() || last, text };
 }
 
 /** A screenplay has `Tom:` on a row of its own, above what he says. */
@@ -37,7 +39,8 @@ export function partDirection(
     depth += Number(letter === ")") - Number(letter === "(");
     return depth === 0;
   });
-  if (!whole.endsWith(")") || open < 0 || known.includes(whole)) return { name: whole, direction: null };
+  if (!whole.endsWith(")") || open < 0 || known.includes(whole))
+    return { name: whole, direction: null };
   return { name: whole.slice(0, open).trim(), direction: whole.slice(open + 1, -1).trim() || null };
 }
 

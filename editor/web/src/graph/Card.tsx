@@ -25,7 +25,13 @@ export const GAP = " gap";
 /** A row that is added at the end goes above one of these. */
 const CLOSERS: unknown[] = ["jump", "return", "end"];
 
-const KINDS = { section: "Section", onEnd: "Block", use: "Used module", pool: "Pool", outside: "Outside" };
+const KINDS = {
+  section: "Section",
+  onEnd: "Block",
+  use: "Used module",
+  pool: "Pool",
+  outside: "Outside",
+};
 
 export const Card = memo(
   function Card({ id }: NodeProps<CardNode>): ReactNode {
@@ -131,7 +137,9 @@ function Header(props: { item: Item; isOpen: boolean; isSelected: boolean }): Re
             → {node.gives}
           </code>
         )}
-        {node.members && <span className="muted count">pool of {node.members.count.toLocaleString("en")}</span>}
+        {node.members && (
+          <span className="muted count">pool of {node.members.count.toLocaleString("en")}</span>
+        )}
         {node.isStart && <span className="chip start">begins here</span>}
         {node.standing === "inherited" && holdsRows(node) && <InheritedFrom />}
         {!isOpen && holdsRows(node) && (

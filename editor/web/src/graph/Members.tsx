@@ -27,7 +27,12 @@ export function Members({ node, members }: { node: Node; members: Listed }): Rea
       ))}
       {count === 0 && <div className="about">No section is in it yet.</div>}
       {count > first.length && (
-        <button type="button" className="member nodrag" tabIndex={-1} onClick={() => askForMember(node)}>
+        <button
+          type="button"
+          className="member nodrag"
+          tabIndex={-1}
+          onClick={() => askForMember(node)}
+        >
           and {(count - first.length).toLocaleString("en")} more…
         </button>
       )}

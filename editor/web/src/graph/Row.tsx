@@ -17,7 +17,8 @@ import { countRows, type Item } from "./outline";
 const LINKABLE: Statement["kind"][] = ["line", "choice", "jump", "call", "offer", "set", "do"];
 
 export const canLink = (row: Statement): boolean =>
-  (LINKABLE.includes(row.kind) || (row.kind === "pick" && row.children.length === 0)) && row.standing !== "removed";
+  (LINKABLE.includes(row.kind) || (row.kind === "pick" && row.children.length === 0)) &&
+  row.standing !== "removed";
 
 export const Row = memo(function Row(props: { item: Item; isFolded: boolean }): ReactNode {
   const { item, isFolded } = props;
@@ -108,7 +109,10 @@ export function Words({ row }: { row: Statement }): ReactNode {
       {row.speaker && <bdi className="speaker">{row.speaker}</bdi>}
       {row.speaker && " "}
       {row.isPiece && (
-        <bdi className="joint" title={`Added to the line before, ${gap ? "after a" : "with no"} space`}>
+        <bdi
+          className="joint"
+          title={`Added to the line before, ${gap ? "after a" : "with no"} space`}
+        >
           {jointOf(gap)}
         </bdi>
       )}

@@ -92,7 +92,7 @@ function Details({ item, on }: { item: Item; on: Shown }): ReactNode {
       {isLive && row?.kind === "line" && (
         <Field
           label="Direction"
-          hint="whispering"
+          hint="none"
           {...holding((it) => it.row?.direction ?? null)}
           edit={(direction) => ({ kind: "setDirection", key, direction })}
         />

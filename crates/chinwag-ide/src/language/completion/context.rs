@@ -122,6 +122,7 @@ pub(super) fn wanted(row: &str, is_override: bool) -> Option<(Wanted<'_>, &str)>
             lead if lead.replace(' ', "").ends_with(",list,") && !is_in_call(lead) => {
                 Wanted::Words(&["and", "or"])
             }
+            lead if lead.replace(' ', "").ends_with(",number") && !is_in_call(lead) => return None,
             lead if lead.split(',').skip(1).any(|it| FORMS.contains(&it.trim())) => return None,
             lead if lead.ends_with(',') && !is_in_call(lead) => Wanted::Form,
             _ => Wanted::Value,

@@ -92,7 +92,9 @@ pub fn complete(workspace: &Workspace, file: &str, at: TextPosition) -> Option<C
                 ODDS_KEYWORDS.into_iter().chain([if row.starts_with("==") { "in" } else { "for" }]);
             offer.words(ATTRIBUTE_KEYWORDS.iter().copied().chain(others), TokenKind::Keyword);
         }
-        Wanted::Form => offer.words(FORMS.iter().copied().chain(["list"]), TokenKind::Keyword),
+        Wanted::Form => {
+            offer.words(FORMS.iter().copied().chain(["list", "number"]), TokenKind::Keyword)
+        }
         Wanted::Value => offer.values(typed),
         Wanted::InBraces => {
             offer.values(typed);
