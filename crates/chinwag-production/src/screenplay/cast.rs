@@ -1,10 +1,12 @@
 //! Who speaks each line, and in which scenes.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 use std::collections::BTreeMap;
 
-use chinwag::view::Expr;
+use chinwag::view::{At, Expr, Statement};
 use chinwag::{Cast, Story};
-use chinwag_compiler::Notes;
+use chinwag_compiler::{LeadIns, Notes};
 use chinwag_voice::Assignments;
 
 use super::model::Role;
@@ -18,6 +20,7 @@ const MOST_NAMED: usize = 4;
 pub struct Company<'s> {
     story: &'s Story,
     assignments: Assignments<'s>,
+    lead_ins: LeadIns<'s>,
     /// By the scripts' name. The narrator has none.
     scenes: BTreeMap<Option<String>, Vec<usize>>,
     /// Whose scenes are wanted, in lower case.
@@ -25,7 +28,6 @@ pub struct Company<'s> {
 }
 
 /// The speaker of one line.
-#[derive(Clone)]
 pub struct Speaker {
     /// What stands over the line. Narration has none.
     pub heading: Option<String>,
@@ -34,16 +36,11 @@ pub struct Speaker {
     pub is_actor: bool,
 }
 
-impl Speaker {
-    pub fn last() -> Self {
-        Self { heading: Some("Whoever spoke last".into()), name: None, is_actor: false }
-    }
-}
-
 impl<'s> Company<'s> {
     pub fn new(story: &'s Story, actor: Option<&str>) -> Self {
         let (assignments, actor) = (Assignments::of_story(story), actor.map(folded));
-        Self { story, assignments, scenes: BTreeMap::new(), actor }
+        let lead_ins = LeadIns::of(story.linked());
+        Self { story, assignments, lead_ins, scenes: BTreeMap::new(), actor }
     }
 
     fn shown(&self, name: Option<&str>) -> String {
@@ -62,7 +59,7 @@ impl<'s> Company<'s> {
     }
 
     /// Notes that somebody speaks in a scene, and tells whether that is the actor.
-    pub fn enter(&mut self, name: Option<&str>, scene: usize) -> bool {
+    fn enter(&mut self, name: Option<&str>, scene: usize) -> bool {
         let scenes = self.scenes.entry(name.map(str::to_owned)).or_default();
         if scenes.last() != Some(&scene) {
             scenes.push(scene);
@@ -70,7 +67,42 @@ impl<'s> Company<'s> {
         self.is_actor(name)
     }
 
-    pub fn speaker(&mut self, speaker: Option<Expr<'s>>, scene: usize) -> Speaker {
+    /// Who says a line, or a choice that is spoken.
+    pub fn speaker(&mut self, at: At<'s>, scene: usize) -> Speaker {
+        if !at.continues() {
+            return self.opener(at, scene);
+        }
+        let lead_in = self.lead_ins.to(at);
+        let (openers, may_be_first) = (lead_in.openers.clone(), lead_in.may_be_first);
+        let mut all = Vec::from_iter(openers.into_iter().map(|it| self.opener(it, scene)));
+        all.extend(may_be_first.then(|| self.written(None, scene)));
+        let is_actor = all.iter().any(|it| it.is_actor);
+        all.sort_by(|a, b| (&a.heading, &a.name).cmp(&(&b.heading, &b.name)));
+        all.dedup_by(|a, b| (&a.heading, &a.name) == (&b.heading, &b.name));
+        let heading = match all.len() {
+            1 => return all.remove(0),
+            2..=MOST_NAMED => {
+                let names = all.iter().map(|it| it.heading.as_deref().unwrap_or(NARRATOR));
+                Vec::from_iter(names).join(" or ")
+            }
+            _ => "Whoever spoke last".into(),
+        };
+        Speaker { heading: Some(heading), name: None, is_actor }
+    }
+
+    fn opener(&mut self, at: At<'s>, scene: usize) -> Speaker {
+        if let Statement::Line { speaker, .. } = at.statement() {
+            return self.written(speaker, scene);
+        }
+        let player = Some(Cast::default().player);
+        Speaker {
+            heading: Some(self.shown(player)),
+            name: None,
+            is_actor: self.enter(player, scene),
+        }
+    }
+
+    fn written(&mut self, speaker: Option<Expr<'s>>, scene: usize) -> Speaker {
         let Some(speaker) = speaker else {
             return Speaker { heading: None, name: None, is_actor: self.enter(None, scene) };
         };

@@ -9,6 +9,7 @@ use chinwag::view::{At, Destination, Exprs, Pos, Statement};
 use super::prose::{Prose, prose};
 use super::terms::Teller;
 
+pub const OVER: &str = "the scene is over";
 /// How far into branches it is worth looking for a way through.
 const FARTHEST_LOOK: usize = 8;
 const MOST_REMOVED: usize = 1 << 20;
@@ -47,7 +48,7 @@ pub fn destination<'s>(teller: &Teller<'s>, to: Destination<'s>, args: Exprs<'s>
 
 /// What comes after a statement and all its branches: `go to 4.2`.
 pub fn onward<'s>(teller: &Teller<'s>, at: At<'s>) -> Prose {
-    let Some(next) = live(at.following(Pos::NONE)) else { return "the scene is over".into() };
+    let Some(next) = live(at.following(Pos::NONE)) else { return OVER.into() };
     if next.repeats() && at.lineage().skip(1).any(|outer| outer.pos == next.pos) {
         return prose!["go back to ", teller.link(next), " for the next item"];
     }

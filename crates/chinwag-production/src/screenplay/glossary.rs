@@ -1,7 +1,7 @@
 //! What the names in conditions and braces stand for, and the words that may fill a line's gaps.
 
-use chinwag::Story;
 use chinwag::view::{Declared, Instance, SymbolKind};
+use chinwag::{Story, Value};
 use chinwag_compiler::Notes;
 use rustc_hash::FxHashMap;
 
@@ -12,7 +12,7 @@ use super::terms::Teller;
 
 pub fn glossary<'s>(story: &'s Story, order: &[Instance<'s>], notes: &Notes) -> Vec<Entry> {
     let (linked, teller) = (story.linked(), Teller::new(story, u32::MAX));
-    let kinds = [SymbolKind::Phrase, SymbolKind::Let];
+    let kinds = [SymbolKind::Phrase, SymbolKind::Let, SymbolKind::Var];
     let local =
         order.iter().flat_map(|it| kinds.into_iter().flat_map(|kind| it.declarations(kind)));
     let (mut entries, mut firsts) = (Vec::<Entry>::new(), FxHashMap::default());
@@ -48,6 +48,17 @@ fn entries_of<'s>(teller: &Teller<'s>, declared: Declared<'s>, notes: &Notes) ->
     } else if let Some(value) = declared.value().filter(|_| declared.kind() == SymbolKind::Let) {
         let meaning = teller.definition(parameters().collect(), value);
         vec![Entry { name: name(), meaning, note: None, is_text: false }]
+    } else if matches!(declared.kind(), SymbolKind::Global | SymbolKind::Var) {
+        let is_blank = |value: Value| ["", "0", "false"].contains(&&*value.to_string());
+        let first =
+            declared.value().filter(|it| !it.resolved().spelled_out().is_some_and(is_blank));
+        let meaning = first.map(|first| prose!["at first ", teller.value(first)]);
+        Vec::from_iter(meaning.map(|meaning| Entry {
+            name: name(),
+            meaning,
+            note: None,
+            is_text: false,
+        }))
     } else {
         let of = declared.instance.story.find_enum(declared.name());
         let shown = declared.variants().filter_map(|it| Some((it, of?.shown_name(it)?)));

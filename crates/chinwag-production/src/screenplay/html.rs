@@ -142,6 +142,7 @@ impl Page<'_> {
             Kind::Choice => "choice",
             Kind::Fork => "fork",
             Kind::Way => "way",
+            Kind::Effect if before.is_some_and(|it| self.shares_line(row, it)) => "effect more",
             Kind::Effect => "effect",
             Kind::Guide => "guide",
             Kind::Same(_) => "same",
@@ -173,6 +174,13 @@ impl Page<'_> {
             Kind::Same(same) => self.same(same),
         }
         put!(self, "</div>\n");
+    }
+
+    /// Changes that stand together take one paragraph, so that they do not crowd out the lines.
+    fn shares_line(&self, row: &Row, before: &Row) -> bool {
+        matches!(before.kind, Kind::Effect)
+            && (before.depth, row.is_rival, row.notes.len()) == (row.depth, false, 0)
+            && !row.number.is_some_and(|it| self.play.targets.contains(&it))
     }
 
     fn spoken(&mut self, row: &Row) {

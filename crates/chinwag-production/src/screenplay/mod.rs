@@ -118,15 +118,8 @@ fn parts<'s>(
             let (number, is_translated) =
                 (Number { scene: count, row: 0 }, story.translations().next().is_some());
             let (company, offered) = (&mut *company, &offered);
-            let mut writer = rows::Writer {
-                teller,
-                notes,
-                company,
-                offered,
-                is_translated,
-                number,
-                last_speaker: None,
-            };
+            let mut writer =
+                rows::Writer { teller, notes, company, offered, is_translated, number };
             let name = root.section().map_or("when the talk ends".into(), |it| spaced(it.name()));
             let location = root.location();
             Scene {

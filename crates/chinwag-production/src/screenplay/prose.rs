@@ -124,9 +124,14 @@ impl Prose {
     }
 }
 
-/// `has pan` for `has_pan`.
+/// `has pan` for `has_pan`, and `Day One` for `DayOne`.
 pub fn spaced(name: &str) -> String {
-    let words = name.replace('_', " ");
+    let (mut words, mut before) = (String::new(), ' ');
+    for letter in name.chars() {
+        words.extend((before.is_lowercase() && letter.is_uppercase()).then_some(' '));
+        words.push(if letter == '_' { ' ' } else { letter });
+        before = letter;
+    }
     if words.trim().is_empty() { name.into() } else { words.trim().into() }
 }
 

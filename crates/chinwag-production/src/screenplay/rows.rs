@@ -2,13 +2,13 @@
 
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
+use chinwag::Value;
 use chinwag::view::{At, Destination, Once, PickMode, Pos, Scope, Statement};
-use chinwag::{Cast, Value};
 use chinwag_compiler::Notes;
 use rustc_hash::FxHashSet;
 
-use super::cast::{Company, Speaker};
-use super::flow::{destination, onward, runs_out};
+use super::cast::Company;
+use super::flow::{OVER, destination, onward, runs_out};
 use super::model::{Kind, Number, Row};
 use super::prose::{Prose, prose, spaced};
 use super::speech::speech;
@@ -27,7 +27,6 @@ pub struct Writer<'w, 's> {
     pub is_translated: bool,
     /// That of the latest row.
     pub number: Number,
-    pub last_speaker: Option<Speaker>,
 }
 
 enum Step<'s> {
@@ -56,6 +55,10 @@ impl<'s> Writer<'_, 's> {
                     } else {
                         self.way_out(at)
                     };
+                    // Where several branches end together, the outermost speaks for all.
+                    let said =
+                        if at.pos == root.pos { &prose!["Then ", OVER, "."] } else { &words };
+                    rows.pop_if(|last| matches!(last.kind, Kind::Guide) && last.words == *said);
                     rows.push(self.bare_row(at, depth, Kind::Guide, words));
                 }
                 Step::End(_) => {}
@@ -86,20 +89,15 @@ impl<'s> Writer<'_, 's> {
     fn row(&mut self, at: At<'s>, depth: usize) -> Option<Row> {
         let (teller, mut is_marked) = (self.teller, false);
         let (kind, words) = match at.statement() {
-            Statement::Line { speaker, .. } => {
-                let speaker = match at.continues() {
-                    true => self.last_speaker.clone().unwrap_or_else(Speaker::last),
-                    false => self.company.speaker(speaker, self.number.scene),
-                };
-                self.last_speaker =
-                    Some(speaker.clone()).filter(|_| at.continues() || at.is_certain());
+            Statement::Line { .. } => {
+                let speaker = self.company.speaker(at, self.number.scene);
                 is_marked = speaker.is_actor;
                 let kind = Kind::Line { speaker: speaker.heading, continues: at.continues() };
                 (kind, speech(teller, at, speaker.name.as_deref()))
             }
             Statement::Choice { .. } => {
                 is_marked = at.choice_rules(at.menu().unwrap_or(at)).say.is_some()
-                    && self.company.enter(Some(Cast::default().player), self.number.scene);
+                    && self.company.speaker(at, self.number.scene).is_actor;
                 (Kind::Choice, speech(teller, at, None))
             }
             Statement::Menu => (Kind::Fork, self.menu(at)),
@@ -141,7 +139,6 @@ impl<'s> Writer<'_, 's> {
             }
             Statement::Section | Statement::OnEnd | Statement::Inert => return None,
         };
-        self.last_speaker.take_if(|_| !at.is_line());
         self.number.row += 1;
         let (directions, data) = data(teller, at);
         Some(Row {
@@ -194,8 +191,8 @@ impl<'s> Writer<'_, 's> {
         };
         match branch.branches().nth(1) {
             _ if branch.is_certain() && branch.condition().is_none() => head,
-            Some(next) => prose![head, " (if not, go to ", self.teller.link(next), ")"],
-            None => prose![head, " (if not, ", onward(self.teller, branch), ")"],
+            Some(next) => prose![head, " (otherwise go to ", self.teller.link(next), ")"],
+            None => prose![head, " (otherwise ", onward(self.teller, branch), ")"],
         }
     }
 }

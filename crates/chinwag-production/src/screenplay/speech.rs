@@ -144,6 +144,8 @@ fn styled(tag: &Tag, around: Style) -> Option<Style> {
     match tag.name {
         "i" | "em" => Some(Style { is_italic: true, ..around }),
         "b" | "strong" => Some(Style { is_bold: true, ..around }),
+        // These ask nothing of an actor, and some games put them round every line.
+        "color" | "colour" | "font" | "size" => Some(around),
         _ => None,
     }
 }
