@@ -113,7 +113,8 @@ fn abridged(rows: Vec<Row>, twins: &[Option<usize>], original: &[Row]) -> Vec<Ro
         let numbers = own.iter().filter_map(|row| row.number).collect();
         let same = Same { numbers, originals: [first.link, last.link] };
         let words = same.words();
-        out.push(Row::new(own[0].link, own[0].depth, Kind::Same(same), words));
+        let depth = own.iter().map(|row| row.depth).min().unwrap_or(0);
+        out.push(Row::new(own[0].link, depth, Kind::Same(same), words));
     }
     out
 }

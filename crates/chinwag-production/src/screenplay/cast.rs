@@ -131,13 +131,16 @@ impl<'s> Company<'s> {
         names.find(|name| self.is_actor(*name)).map(|name| self.shown(name))
     }
 
+    /// In order of appearance.
     pub fn roles(&self, notes: &Notes) -> Vec<Role> {
         let role = |(name, scenes): (&Option<String>, &Vec<usize>)| {
             let declared = name.as_ref().and_then(|name| self.story.linked().character(name));
             let note = declared.and_then(|it| notes.on_character(it)).map(str::to_owned);
             Role { name: self.shown(name.as_deref()), note, scenes: scenes.clone() }
         };
-        self.scenes.iter().map(role).collect()
+        let mut roles = Vec::from_iter(self.scenes.iter().map(role));
+        roles.sort_by_key(|role| role.scenes.first().copied());
+        roles
     }
 }
 

@@ -226,7 +226,7 @@ impl Sheet<'_> {
                 self.quote(lead, &row.words);
             }
             Kind::Choice => self.quote(prose![label, "Choice: ", asides], &row.words),
-            Kind::Fork | Kind::Way | Kind::Effect | Kind::Guide => {
+            Kind::Fork | Kind::Way | Kind::Member | Kind::Effect | Kind::Guide => {
                 self.tell(&prose![label, "[", row.sentence(), "]"]);
             }
             Kind::Same(same) => self.same(same),

@@ -61,24 +61,25 @@ impl Page<'_> {
         if let Some(actor) = &play.actor {
             put!(self, "<p class=\"whose\">The scenes of <bdi>{}</bdi></p>\n", escape(actor));
         }
-        put!(self, "<h2>Cast</h2>\n<table>\n");
+        put!(self, "<h2>How to read it</h2>\n<p>{}</p>\n", LEGEND.join("</p>\n<p>"));
+        put!(self, "<h2>Cast</h2>\n<div class=\"columns\">\n");
         for role in &play.cast {
             let runs = role.runs().map(|(first, last)| match first == last {
                 true => format!("<a href=\"#s{first}\">{first}</a>"),
                 false => format!("<a href=\"#s{first}\">{first}–{last}</a>"),
             });
             let scenes = if role.scenes.len() == 1 { "scene" } else { "scenes" };
-            put!(self, "<tr><th><bdi>{}</bdi><td>", escape(&role.name));
+            let (name, runs) = (escape(&role.name), Vec::from_iter(runs).join(", "));
+            put!(self, "<p><b><bdi>{name}</bdi></b>&ensp;{scenes} {runs}</p>\n");
             role.note.iter().for_each(|note| self.note(note));
-            put!(self, "{scenes} {}\n", Vec::from_iter(runs).join(", "));
         }
-        put!(self, "</table>\n<h2>How to read it</h2>\n<p>{}</p>\n", LEGEND.join("</p>\n<p>"));
-        put!(self, "<h2>Contents</h2>\n<nav>\n");
+        put!(self, "</div>\n<h2>Contents</h2>\n<nav class=\"columns\">\n");
         for (index, part) in play.parts.iter().enumerate() {
             put!(self, "<p><a href=\"#p{index}\"><b><bdi>{}</bdi></b></a>", escape(&part.title));
             for Scene { number, name, same, .. } in &part.scenes {
                 let label = match same {
                     Some(same) => same.range(),
+                    None if part.scenes.len() == 1 => number.to_string(),
                     None => format!("{number}&nbsp;<bdi>{}</bdi>", escape(name)),
                 };
                 put!(self, " <a href=\"#s{number}\">{label}</a>");
@@ -142,6 +143,7 @@ impl Page<'_> {
             Kind::Choice => "choice",
             Kind::Fork => "fork",
             Kind::Way => "way",
+            Kind::Member => "member",
             Kind::Effect if before.is_some_and(|it| self.shares_line(row, it)) => "effect more",
             Kind::Effect => "effect",
             Kind::Guide => "guide",
@@ -167,7 +169,7 @@ impl Page<'_> {
                 self.spoken(row);
                 self.terms(row.terms.iter());
             }
-            Kind::Fork | Kind::Way | Kind::Effect | Kind::Guide => {
+            Kind::Fork | Kind::Way | Kind::Member | Kind::Effect | Kind::Guide => {
                 row.notes.iter().for_each(|note| self.note(note));
                 put!(self, "<p>{}</p>", self.prose(&row.sentence()));
             }

@@ -10,12 +10,13 @@ mod html;
 mod model;
 mod order;
 mod prose;
+mod routes;
 mod rows;
 mod speech;
 mod terms;
 
 use chinwag::Story;
-use chinwag::view::{At, Destination, Instance, Pos, SymbolKind};
+use chinwag::view::{At, Instance, Pos, SymbolKind};
 use chinwag_compiler::Notes;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -23,6 +24,7 @@ use cast::Company;
 pub use model::Screenplay;
 use model::{Number, Part, Place, Scene};
 use prose::{Link, Prose, prose, spaced};
+use routes::Routes;
 use terms::Teller;
 
 /// A scene lists no more of the rows that lead to it.
@@ -100,16 +102,7 @@ fn parts<'s>(
     notes: &Notes,
     company: &mut Company<'s>,
 ) -> Vec<Part> {
-    let (mut offered, mut ways_in) = (FxHashSet::default(), FxHashMap::<Pos, Vec<At>>::default());
-    for at in order.iter().flat_map(|instance| order::statements(*instance)) {
-        offered.extend(at.offered().map(|it| it.menu.pos));
-        if let Some(Destination::Fixed(target)) = at.statement().exit()
-            && let section = target.arrival().section.pos
-            && section != at.root().pos
-        {
-            ways_in.entry(section).or_default().push(at);
-        }
-    }
+    let routes = &Routes::of(order);
     let (mut parts, mut count) = (Vec::new(), 0);
     for &instance in order {
         let (teller, title) = (&Teller::new(story, instance.index), instance.path().into_owned());
@@ -117,9 +110,8 @@ fn parts<'s>(
             count += 1;
             let (number, is_translated) =
                 (Number { scene: count, row: 0 }, story.translations().next().is_some());
-            let (company, offered) = (&mut *company, &offered);
-            let mut writer =
-                rows::Writer { teller, notes, company, offered, is_translated, number };
+            let company = &mut *company;
+            let mut writer = rows::Writer { teller, notes, company, routes, is_translated, number };
             let name = root.section().map_or("when the talk ends".into(), |it| spaced(it.name()));
             let location = root.location();
             Scene {
@@ -130,7 +122,7 @@ fn parts<'s>(
                 source: format!("{}:{}", location.file, location.line),
                 notes: rows::notes(notes, root),
                 terms: scene_terms(teller, root),
-                ways_in: listed_ways(teller, ways_in.get(&root.pos).map_or(&[], Vec::as_slice)),
+                ways_in: listed_ways(teller, routes.ways_in(root)),
                 rows: writer.rows(root),
                 same: None,
             }
@@ -147,7 +139,10 @@ fn scene_terms<'s>(teller: &Teller<'s>, root: At<'s>) -> Vec<Prose> {
     let given = (!given.is_empty()).then(|| prose!["is given ", given]);
     let gates = Prose::list(rows::terms(teller, root), ", ");
     let gates = (!gates.is_empty()).then(|| prose!["to be picked or offered: ", gates]);
-    given.into_iter().chain(gates).chain(rows::data(teller, root).1).collect()
+    let is_member = root.instance().parent().is_none();
+    let pools = root.pools().filter(|_| is_member);
+    let pools = pools.map(|pool| prose!["in the pool ", Prose::name(pool.declared().name())]);
+    given.into_iter().chain(pools).chain(gates).chain(rows::data(teller, root).1).collect()
 }
 
 fn listed_ways(teller: &Teller, ways: &[At]) -> Prose {

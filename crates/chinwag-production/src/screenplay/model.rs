@@ -155,6 +155,7 @@ impl Row {
     pub fn sentence(&self) -> Prose {
         match Prose::list(self.terms.iter().cloned(), ", ") {
             none if none.is_empty() => self.words.clone(),
+            terms if matches!(self.kind, Kind::Member) => prose![self.words.clone(), ": ", terms],
             terms => prose!["(", terms, ") ", self.words.clone()],
         }
     }
@@ -171,6 +172,8 @@ pub enum Kind {
     Fork,
     /// A jump, call, offer or ending.
     Way,
+    /// One of a pool.
+    Member,
     /// What changes, in the story or the game.
     Effect,
     /// Where to read on from the end of a branch.

@@ -41,12 +41,12 @@ fn top(at: At<'_>) -> Instance<'_> {
     instance.lineage().last().unwrap_or(instance)
 }
 
-/// All that can play in an instance, in order.
+/// All that can play in an instance, in order, but for the seats of pools.
 pub fn statements(instance: Instance<'_>) -> impl Iterator<Item = At<'_>> {
     let mut waiting = Vec::from_iter(instance.roots().into_iter().rev());
     std::iter::from_fn(move || {
         let (at, first) = (waiting.pop()?, waiting.len());
-        waiting.extend(at.children());
+        waiting.extend(at.pool().is_none().then(|| at.children()).into_iter().flatten());
         waiting[first..].reverse();
         Some(at)
     })

@@ -11,6 +11,7 @@ use super::cast::Company;
 use super::flow::{OVER, destination, onward, runs_out};
 use super::model::{Kind, Number, Row};
 use super::prose::{Prose, prose, spaced};
+use super::routes::Routes;
 use super::speech::speech;
 use super::terms::{PLAYER, Teller};
 
@@ -22,8 +23,7 @@ pub struct Writer<'w, 's> {
     pub teller: &'w Teller<'s>,
     pub notes: &'w Notes,
     pub company: &'w mut Company<'s>,
-    /// The menus that some `offer` brings in.
-    pub offered: &'w FxHashSet<Pos>,
+    pub routes: &'w Routes<'s>,
     pub is_translated: bool,
     /// That of the latest row.
     pub number: Number,
@@ -47,7 +47,9 @@ impl<'s> Writer<'_, 's> {
                 Step::Statement(at) => {
                     rows.extend(self.row(at, depth));
                     drop_needless_guide(&mut rows);
-                    push_block(at, depth, &mut waiting);
+                    if self.routes.earlier_listing(at).is_none() {
+                        push_block(at, depth, &mut waiting);
+                    }
                 }
                 Step::End(at) if runs_out(at) => {
                     let words = if at.pos == root.pos {
@@ -68,7 +70,7 @@ impl<'s> Writer<'_, 's> {
     }
 
     fn way_out(&self, branch: At<'s>) -> Prose {
-        let menu = branch.menu().filter(|menu| self.offered.contains(&menu.pos));
+        let menu = branch.menu().filter(|menu| self.routes.is_offered(*menu));
         match menu.filter(|menu| branch.following(menu.pos).is_none()) {
             Some(menu) if menu.following(Pos::NONE).is_none() => {
                 "Then go on below the menu that offered this.".into()
@@ -88,7 +90,13 @@ impl<'s> Writer<'_, 's> {
 
     fn row(&mut self, at: At<'s>, depth: usize) -> Option<Row> {
         let (teller, mut is_marked) = (self.teller, false);
-        let (kind, words) = match at.statement() {
+        let statement = at.statement();
+        let member = match statement.exit().filter(|_| at.is_seat()) {
+            Some(Destination::Fixed(member)) => Some(member),
+            Some(Destination::Computed(_)) | None => None,
+        };
+        let (kind, words) = match statement {
+            _ if let Some(member) = member => (Kind::Member, teller.link(member).into()),
             Statement::Line { .. } => {
                 let speaker = self.company.speaker(at, self.number.scene);
                 is_marked = speaker.is_actor;
@@ -143,7 +151,7 @@ impl<'s> Writer<'_, 's> {
         let (directions, data) = data(teller, at);
         Some(Row {
             number: Some(self.number),
-            terms: [terms(teller, at), data].concat(),
+            terms: [terms(teller, member.unwrap_or(at)), data].concat(),
             notes: notes(self.notes, at),
             directions,
             is_untranslated: self.is_translated
@@ -172,9 +180,21 @@ impl<'s> Writer<'_, 's> {
     }
 
     fn pick(&self, pick: At<'s>, mode: PickMode) -> Prose {
-        let count = pick.children().count();
-        let what = self.listed(pick).unwrap_or_else(|| format!("these {count}").into());
-        let one = prose!["One of ", what, ": ", rule(mode), "."];
+        let one = match pick.pool() {
+            Some(pool) => {
+                let name = Prose::name(pool.declared().name());
+                let listing = match self.routes.earlier_listing(pick) {
+                    _ if pool.members().len() == 0 => ", which is empty".into(),
+                    Some(first) => prose![", which is listed at ", self.teller.link(first)],
+                    None => Prose::default(),
+                };
+                prose!["From the pool ", name, listing, ": ", rule(mode), "."]
+            }
+            None => {
+                let these = || format!("these {}", pick.children().count()).into();
+                prose!["One of ", self.listed(pick).unwrap_or_else(these), ": ", rule(mode), "."]
+            }
+        };
         match pick.menu().is_some() || pick.parent().is_some_and(At::is_pick) {
             true => one,
             false => prose![one, " Then ", onward(self.teller, pick), "."],
@@ -184,15 +204,15 @@ impl<'s> Writer<'_, 's> {
     fn branch(&self, branch: At<'s>) -> Prose {
         let claim = self.teller.claims(branch.conditions());
         let head = match (branch.is_else(), claim.is_empty()) {
-            (true, true) => "Otherwise:".into(),
-            (true, false) => prose!["Otherwise, if ", claim, ":"],
-            (false, true) => "Together:".into(),
-            (false, false) => prose!["If ", claim, ":"],
+            (true, true) => "Otherwise".into(),
+            (true, false) => prose!["Otherwise, if ", claim],
+            (false, true) => "Together".into(),
+            (false, false) => prose!["If ", claim],
         };
         match branch.branches().nth(1) {
-            _ if branch.is_certain() && branch.condition().is_none() => head,
-            Some(next) => prose![head, " (otherwise go to ", self.teller.link(next), ")"],
-            None => prose![head, " (otherwise ", onward(self.teller, branch), ")"],
+            _ if branch.is_certain() && branch.condition().is_none() => prose![head, ":"],
+            Some(next) => prose![head, " (otherwise go to ", self.teller.link(next), "):"],
+            None => prose![head, " (otherwise ", onward(self.teller, branch), "):"],
         }
     }
 }
@@ -242,7 +262,7 @@ fn rule(mode: PickMode) -> &'static str {
         PickMode::Best => "the one with the highest priority",
         PickMode::Rarest => "the one that has played least",
         PickMode::Specific => "the one with the highest priority, and then the most conditions",
-        PickMode::Every => "all that can be offered", // UNFINISHED
+        PickMode::Every => "the choices of all that can be offered",
     }
 }
 
@@ -277,6 +297,11 @@ pub fn terms<'s>(teller: &Teller<'s>, at: At<'s>) -> Vec<Prose> {
         }));
     }
     terms.extend((at.priority() != 0).then(|| format!("priority {}", at.priority()).into()));
+    terms.extend(at.weight().map(|weight| format!("weight {weight}").into()));
+    terms.extend(at.cooldown().filter(|turns| *turns > 0).map(|turns| match turns {
+        1 => "rests for a turn after it plays".into(),
+        _ => format!("rests for {turns} turns after it plays").into(),
+    }));
     // With no indent to go by, a reader must be told how far that holds.
     if !terms.is_empty()
         && at.is_line()

@@ -31,7 +31,11 @@ pub fn speech<'s>(teller: &Teller<'s>, at: At<'s>, speaker: Option<&str>) -> Pro
             }
             Mark::Close => speech.close(),
             Mark::Value(hole) => match fixed_number(hole.0) {
-                Some(number) => speech.say(&number.to_string()),
+                Some(number) => {
+                    let mut digits = String::new();
+                    at.numerals(true).write(&number.to_string(), hole.0.is_grouped, &mut digits);
+                    speech.say(&digits);
+                }
                 None => speech.spans.push(Span::Value(teller.hole(hole))),
             },
             Mark::Case { form, subject, index, .. } if form.is_if() => {
@@ -59,6 +63,7 @@ pub fn speech<'s>(teller: &Teller<'s>, at: At<'s>, speaker: Option<&str>) -> Pro
 /// A sum of params, such as `{price - 1}`.
 fn fixed_number(hole: Hole) -> Option<Value<'static>> {
     fixed(hole.expr().filter(|_| hole.aspect == Aspect::Whole)?)
+        .filter(|it| it.as_float().is_some())
 }
 
 /// When a wording plays. Only the first names what chooses.

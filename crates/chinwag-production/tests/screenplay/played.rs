@@ -40,7 +40,10 @@ fn parse(mut html: &str) -> Vec<Part> {
             "[" => open.push(vec![Vec::new()]),
             " / " => open.last_mut().unwrap().push(Vec::new()),
             "]" => {
-                let wordings = Part::Wordings(open.pop().unwrap());
+                let mut all = open.pop().unwrap();
+                // An `if` with no `else`.
+                all.extend((all.len() == 1).then(Vec::new));
+                let wordings = Part::Wordings(all);
                 open.last_mut().unwrap().last_mut().unwrap().push(wordings);
             }
             _ => {}

@@ -24,7 +24,7 @@ fn each_branch_says_where_to_read_on() {
         * Knock. [once]\n    if late\n        Ida: Shut.\n    else\n        Ida: Open.\n    : Hm.\n\
         * Go. -> road\n* Wait.\n: Rain.\n== road\nend gone\n";
     let expected = "[The player chooses 1.2, 1.8 or 1.10.]\n1.2 Choice: (only once) Knock.\n\
-        [If late: (otherwise go to 1.5)]\n@Ida\nShut.\n[Then go to 1.7.]\n1.5 [Otherwise:]\n\
+        [If late (otherwise go to 1.5):]\n@Ida\nShut.\n[Then go to 1.7.]\n1.5 [Otherwise:]\n\
         @Ida\nOpen.\n1.7 Hm.\n[Then go to 1.11.]\n1.8 Choice: Go.\n1.9 [Go to scene 2 (road).]\n\
         1.10 Choice: Wait.\n1.11 Rain.\n[The scene is over.]\n.a: road #2#\n(reached from 1.9)\n\
         [The talk ends, with the outcome “gone”.]\n";
@@ -95,6 +95,24 @@ fn overrides_are_applied_and_notes_are_shown() {
     let fountain = screenplay(&files, Layout::default()).fountain();
     assert!(fountain.contains("Aunt Ann: scene 2. Tall.") && !fountain.contains("Gone."));
     assert_eq!(fountain.matches("First.").count(), 1);
+}
+
+#[test]
+fn a_pool_lists_its_members_once_with_their_conditions() {
+    let main = "pool barks\npool topics\npool spare\nglobal wet = false\npick specific from barks\n\
+        pick random from barks\npick first from spare\noffer from topics\n* Bye.\n";
+    let barks = "== soaked [in barks] [if wet] [cooldown 3]\nIda: Hat.\n\
+        == idle [in barks] [weight 2]\nIda: Hm.\n== ask [in topics]\n* Why?\n: Never offered.\n";
+    let expected = [
+        "1.2 [scene 2 (b: soaked): only if wet, rests for 3 turns after it plays]\n\
+         1.3 [scene 3 (b: idle): weight 2]\n",
+        "[From the pool barks, which is listed at 1.1: any, at random. Then go to 1.5.]\n1.5 ",
+        "[From the pool spare, which is empty: ",
+        "[From the pool topics: the choices of all that can be offered.]\n1.8 [scene 4 (b: ask)]",
+        ".b: soaked #2#\n(in the pool barks)\n",
+        "Why?\n[Then go on below the menu that offered this, or if none did, go to 4.3.]",
+    ];
+    assert_reads(&[("a", main), ("b", barks)], &expected);
 }
 
 const SHOP: &str = "param keeper: speaker\nparam price: int\n== start\nkeeper: Welcome.\n\
