@@ -40,6 +40,9 @@ fn add_steps<'s>(root: At<'s>, steps: &mut Vec<Step<'s>>) {
             // What follows this block is reached some other way.
             cue = open.iter().rev().nth(1).and_then(|outer| outer.2);
         }
-        open.push((at.children(), at.is_menu() || at.is_pick(), cue));
+        // A pool's seats say nothing, and each row that takes from it has them all.
+        if at.pool().is_none() {
+            open.push((at.children(), at.is_menu() || at.is_pick(), cue));
+        }
     }
 }

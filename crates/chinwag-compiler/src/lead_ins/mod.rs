@@ -55,7 +55,7 @@ impl<'s> LeadIns<'s> {
         let playing = story.instances().filter(|it| it.plays_sections());
         let roots = Vec::from_iter(playing.flat_map(|it| it.roots()));
         let mut all = Self::default();
-        if !roots.iter().any(|&root| paths::within(root).any(At::continues)) {
+        if !story.shared_copies().any(|it| it.written().any(At::continues)) {
             return all;
         }
         let nodes = paths::nodes(&roots);
