@@ -100,6 +100,13 @@ fn it_agrees_with_loc_status_and_voice() {
 }
 
 #[test]
+fn every_wording_is_written_and_a_direction_is_not() {
+    let script = "global wet = false\nIda (very softly): {cycle {Morning} {You again}}, {if wet {poor thing}}\n+ and welcome.\n";
+    let stats = json(&Folder::with(&[("a.wag", script)]), "stats a.wag");
+    assert_eq!(stats["languages"][0]["total"]["texts"], amount(3, 8));
+}
+
+#[test]
 fn a_mod_adds_its_own_texts_and_a_new_language_lacks_all() {
     let stats = json(&game(), "stats g --mod dog --lang es");
     let spanish = &stats["languages"][1];

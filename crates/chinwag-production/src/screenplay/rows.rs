@@ -328,11 +328,15 @@ fn how_often(Once { scope, when_shown }: Once) -> Prose {
 pub fn data<'s>(teller: &Teller<'s>, at: At<'s>) -> (Vec<String>, Vec<Prose>) {
     let (mut directions, mut data) = (Vec::new(), Vec::new());
     for (key, value) in at.data().iter().filter(|(key, _)| *key != "voice") {
-        match value {
-            value if key == "direction" && at.has_text() => directions.insert(0, value.to_string()),
-            Value::Bool(true) if at.is_line() => directions.push(spaced(key)),
-            Value::Bool(true) => data.push(Prose::name(key)),
-            value => data.push(prose![Prose::name(key), ": ", Prose::quoted(value.to_string())]),
+        match (matches!(value, Value::Bool(true)), at.is_line()) {
+            (false, _) if key == "direction" && at.has_text() => {
+                directions.insert(0, value.to_string())
+            }
+            (false, _) => {
+                data.push(prose![Prose::name(key), ": ", Prose::quoted(value.to_string())])
+            }
+            (true, true) => directions.push(spaced(key)),
+            (true, false) => data.push(Prose::name(key)),
         }
     }
     data.extend(
