@@ -1,7 +1,7 @@
 //! Compiled expressions, spelled in full and much as a script has them.
 
 use chinwag::Value;
-use chinwag::view::{At, Binary, Collective, Expr, Exprs, Function, Hole, Origin, Term};
+use chinwag::view::{At, Binary, Collective, Expr, Exprs, Function, Hole, Origin, Term, Type};
 
 /// A damaged story may have expressions of any size.
 const MOST_TERMS: usize = 10_000;
@@ -172,7 +172,7 @@ impl Speller<'_> {
         (sign, own): (&str, Binding),
     ) -> (String, Binding) {
         let compares = own == Binding::Comparison;
-        let is_of_enum = compares && is_place(left) && is_place(right);
+        let is_of_enum = compares && (is_place(left) && is_place(right) || is_variant(left));
         let left = self.operand(left, is_of_enum, |it| it > own || it == own && !compares);
         let right = self.operand(right, is_of_enum, |it| it > own);
         (format!("{left} {sign} {right}"), own)
@@ -198,6 +198,12 @@ impl Speller<'_> {
 
 fn is_place(expr: Expr) -> bool {
     matches!(expr.term(), Term::Collective { function: Collective::Place, .. })
+}
+
+fn is_variant(expr: Expr) -> bool {
+    let ty =
+        if let Term::Temp(temp) = expr.term() { Some(temp.ty()) } else { expr.declared_type() };
+    matches!(ty, Some(Type::Enum(_)))
 }
 
 fn target_name(target: At) -> String {

@@ -48,6 +48,8 @@ impl Recordings {
         // The game may name speakers that no take has, so a line's folder and id are enough.
         let recorded = manifests.iter().flat_map(Manifest::recorded_keys);
         let recorded = FxHashSet::from_iter(recorded.flat_map(|key| [key, split_key(key).0]));
+        let outgrown = after.0.values().flatten().filter_map(|it| it.key_without_phrases.as_ref());
+        let outgrown = FxHashSet::from_iter(outgrown.map(|key| composed(key)));
         let speakers = Speakers::of(&texts.old, &texts.new);
         let losses = texts.old.iter().enumerate().filter_map(|(at, &old)| {
             let new = texts.new[texts.heirs[at].or(texts.twins.get(&at).copied())?];
@@ -56,7 +58,9 @@ impl Recordings {
                 _ => {
                     recorded.contains(&*take.key)
                         && !wanted.contains(&*take.key)
-                        && (is_renamed(take, new) || speakers.renamed(old, new).is_some())
+                        && (is_renamed(take, new)
+                            || outgrown.contains(&*take.key)
+                            || speakers.renamed(old, new).is_some())
                 }
             };
             let was =
@@ -134,6 +138,9 @@ fn advice(old: At, new: At, was: &str, now: &str) -> String {
             format!(
                 "put `[#recorded_in: \"{was}\"]` on the row, its section or its module, as `chinwag fmt` does"
             )
+        }
+        _ if now.matches('.').count() > was.matches('.').count() => {
+            "`chinwag voice --audio DIR` lists the files to rename or record".into()
         }
         _ => format!("rename the file to `{now}`, and run `chinwag voice --audio`"),
     }

@@ -6,15 +6,24 @@ use chinwag_syntax::composed;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use crate::key::part_of;
 use crate::manifest::Entry;
+use crate::shifts::{Known, Renaming, renamings};
 use crate::{Manifest, Take};
 
 /// A file in the audio folder.
+#[derive(Clone)]
 pub struct Recording {
     /// Its path there, with `/`.
     pub path: String,
     /// Of its bytes. `None` if it has none.
     pub checksum: Option<String>,
+}
+
+impl Recording {
+    fn key(&self) -> String {
+        composed(self.path.rsplit_once('.').map_or(&*self.path, |(key, _)| key)).into_owned()
+    }
 }
 
 /// A recording that is, or may be, of other words than its line's.
@@ -42,10 +51,14 @@ pub struct Audit {
     pub unknown: Vec<String>,
     /// The files that no line asks for.
     pub orphaned: Vec<String>,
+    /// What would put files under the keys that have their words, in an order that loses none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub renamings: Vec<Renaming>,
 }
 
-/// The words of each key. A key that stands for several texts has them all.
-pub struct Wanted<'t>(BTreeMap<String, BTreeSet<&'t str>>);
+/// The words of each key, and what it has in common with its speaker's other keys for its line. A
+/// key that stands for several texts has them all.
+pub struct Wanted<'t>(BTreeMap<String, BTreeSet<&'t str>>, FxHashMap<String, String>);
 
 impl<'t> Wanted<'t> {
     /// What these takes ask for.
@@ -54,7 +67,12 @@ impl<'t> Wanted<'t> {
         for take in takes {
             texts.entry(composed(&take.key).into_owned()).or_default().insert(&*take.text);
         }
-        Self(texts)
+        let part = |take: &Take| {
+            let key = composed(&take.key).into_owned();
+            let part = part_of(&key, take.speaker.is_some() && !take.has_own_key).to_owned();
+            (key, part)
+        };
+        Self(texts, takes.iter().map(part).collect())
     }
 
     /// Every key, sorted.
@@ -72,15 +90,16 @@ pub struct Audio {
     /// The checksums of each wanted key's files.
     sounds: FxHashMap<String, Vec<String>>,
     orphaned: Vec<String>,
+    files: Vec<Recording>,
 }
 
 impl Audio {
     /// Sorts the files by key. An empty file is no recording.
     pub fn of(wanted: &Wanted, files: &[Recording]) -> Self {
-        let mut audio = Self { sounds: FxHashMap::default(), orphaned: Vec::new() };
-        for Recording { path, checksum } in files {
-            let key =
-                composed(path.rsplit_once('.').map_or(path.as_str(), |(key, _)| key)).into_owned();
+        let mut audio =
+            Self { sounds: FxHashMap::default(), orphaned: Vec::new(), files: files.to_vec() };
+        for file @ Recording { path, checksum } in files {
+            let key = file.key();
             if wanted.0.contains_key(&key) {
                 audio.sounds.entry(key).or_default().extend(checksum.clone());
             } else {
@@ -159,6 +178,11 @@ impl Manifest {
     /// `trusts_unknown`, a key with no text on record is taken to be recorded as it stands.
     pub fn audit(&mut self, wanted: &Wanted, audio: &Audio, trusts_unknown: bool) -> Audit {
         let moved = self.takes_astray(audio);
+        let known = Vec::from_iter(audio.files.iter().filter_map(|file| {
+            let (key, sound) = (file.key(), file.checksum.as_ref()?);
+            let [text] = self.0.get(&key)?.texts_of(sound, moved.get(sound)).try_into().ok()?;
+            Some(Known { path: &file.path, key, text })
+        }));
         let mut audit = Audit { orphaned: audio.orphaned.clone(), ..Audit::default() };
         for (key, texts) in &wanted.0 {
             let (now, sounds) = (joined(texts), audio.sounds(key));
@@ -195,6 +219,13 @@ impl Manifest {
                 Some(was) => audit.outdated.push(Outdated { key: key.clone(), was, now }),
             }
         }
+        let lacking = audit.missing.iter().chain(audit.outdated.iter().map(|it| &it.key));
+        let lacking = lacking.map(|key| (&**key, joined(&wanted.0[key])));
+        let has_its_words =
+            |it: &Known| wanted.0.get(&it.key).is_some_and(|now| joined(now) == it.text);
+        let astray = known.iter().filter(|it| !has_its_words(it));
+        let paths = audio.files.iter().filter(|it| it.checksum.is_some()).map(|it| &*it.path);
+        audit.renamings = renamings(astray, lacking, &wanted.1, paths.collect());
         audit
     }
 

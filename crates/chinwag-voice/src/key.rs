@@ -14,6 +14,13 @@ pub(crate) fn ending(key: &str) -> &str {
     split_key(key).1
 }
 
+/// A key without its cases.
+pub(crate) fn part_of(key: &str, has_speaker: bool) -> &str {
+    let (stem, ending) = split_key(key);
+    let speaker = ending.split('.').nth(1).filter(|_| has_speaker);
+    &key[..stem.len() + speaker.map_or(0, |it| it.len() + 1)]
+}
+
 /// What all the keys of one line begin with: `folder/id`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Stem {

@@ -1,6 +1,7 @@
 //! Recording scripts for actors, and the state of their recordings.
 
 mod audit;
+mod cues;
 mod filed;
 mod key;
 mod manifest;
@@ -11,6 +12,7 @@ mod printed;
 mod reading;
 mod refresh;
 mod script;
+mod shifts;
 mod speakers;
 mod takes;
 mod values;
@@ -28,6 +30,7 @@ pub use printed::Printed;
 pub use reading::outline;
 pub use refresh::Refreshed;
 pub use script::{Script, scripts};
+pub use shifts::Renaming;
 pub use speakers::{Assignments, Speakers};
 pub use takes::{Casting, Concern, Plan, Take, plan, takes_of, uncast_takes};
 pub use words::{count_words, written_words};

@@ -7,7 +7,7 @@ use chinwag::{Location, Story};
 use chinwag_syntax::composed;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::key::ending;
+use crate::key::{ending, part_of};
 use crate::manifest::gist;
 use crate::{Manifest, Recording, Stem, Take};
 
@@ -15,7 +15,7 @@ impl Stem {
     /// That of the line whose `[was]` gives this module and id.
     fn heir(&self, story: &Story) -> Option<Self> {
         let heir = story.linked().find_moved_statement(&self.folder, &self.id)?;
-        Self::of(&heir.without_overrides().voice(std::iter::empty()))
+        Self::of(&heir.without_overrides().voice(None, std::iter::empty()))
     }
 }
 
@@ -42,6 +42,13 @@ struct Lost {
     is_recorded: bool,
     /// That of a line which has its id, and words that it has had.
     gist: Option<u32>,
+}
+
+/// A key of a take's line, without its speaker.
+fn cases(key: &str, take: &Take) -> String {
+    let key = composed(key);
+    let part = part_of(&key, take.speaker.is_some() && !take.has_own_key);
+    [part_of(&key, false), &key[part.len()..]].concat()
 }
 
 /// The first take of each line.
@@ -289,6 +296,29 @@ impl Manifest {
         for key in Vec::from_iter(vacated.map(|(key, _)| key.clone())) {
             self.0.remove(&key);
         }
+    }
+
+    /// For each line that was recorded before its phrases had a say in its keys, and has not been
+    /// recorded since: one of its takes, and the key of that recording.
+    pub fn outgrown<'t>(&self, takes: &'t [Take]) -> Vec<(&'t Take, String)> {
+        let keyed = takes.iter().filter(|it| it.key_without_phrases.is_some());
+        let mut lines = BTreeMap::<_, Vec<&Take>>::new();
+        keyed.for_each(|take| lines.entry(Stem::of(&take.key)).or_default().push(take));
+        let wanted = FxHashSet::from_iter(takes.iter().map(|it| cases(&it.key, it)));
+        let outgrown = lines.into_iter().filter_map(|(stem, takes)| {
+            let stem = stem?;
+            let recorded = self.keys_of(&stem).filter(|key| self.is_recorded(key));
+            // The game may name speakers that no take has.
+            let recorded = FxHashMap::from_iter(recorded.map(|key| (cases(key, takes[0]), key)));
+            if takes.iter().any(|it| recorded.contains_key(&cases(&it.key, it))) {
+                return None;
+            }
+            takes.into_iter().find_map(|take| {
+                let was = cases(take.key_without_phrases.as_ref()?, take);
+                Some((take, (*recorded.get(&was).filter(|_| !wanted.contains(&was))?).clone()))
+            })
+        });
+        outgrown.collect()
     }
 
     /// Whether it has a row for any of a line's keys.

@@ -29,6 +29,10 @@ pub struct Speakers {
     pub is_open: bool,
 }
 
+pub fn speaker_of(line: At<'_>) -> Option<Expr<'_>> {
+    if let Statement::Line { speaker, .. } = line.statement() { speaker } else { None }
+}
+
 /// A function, by its instance and its number there.
 type Function = (u32, u32);
 

@@ -1,16 +1,18 @@
 //! Every recording that a story can ask for.
 
-use std::collections::BTreeSet;
 use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path};
 
-use chinwag::view::{At, Expr, Pos, Statement};
+use chinwag::view::{At, Pos};
 use chinwag::{Cast, Location, Story, Value};
+use chinwag_compiler::{LeadIn, LeadIns};
 use chinwag_syntax::composed;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::reading::{MOST_READINGS, Reader, Reading, overview, readings, shown_name};
-use crate::speakers::Assignments;
+use crate::cues::{cue, running_on, words_of};
+use crate::reading::{MOST_READINGS, Reader, Reading, readings, shown_name};
+use crate::speakers::{Assignments, speaker_of};
 use crate::values::Holder;
 use crate::walk::{Step, steps};
 use crate::words::count_words;
@@ -31,7 +33,9 @@ pub struct Casting {
 pub struct Take {
     /// What `Line::voice` gives: the file's name, with no extension.
     pub key: String,
-    /// Whether a `[#voice]` gives the whole key, so that no move changes it.
+    /// The key without what its phrases add, if they add anything. Format 1 had that one.
+    pub key_without_phrases: Option<String>,
+    /// Whether a `[#voice]` gives the key, so that no move changes it.
     pub has_own_key: bool,
     /// As the script names them, or `None` for narration.
     pub speaker: Option<String>,
@@ -74,7 +78,7 @@ pub struct Concern {
     pub other: Option<Location>,
 }
 
-const TOO_MANY_READINGS: &str = "split it into shorter lines";
+const TOO_MANY_READINGS: &str = "split it into `+` rows or shorter lines";
 const NO_NPCS: &str = "name each one that the game starts a talk with, as in `--npc Guard`";
 const NO_SPEAKERS: &str = "name each of them, as in `--speaker Guard`";
 
@@ -103,10 +107,16 @@ pub fn plan<'s>(
     let steps = steps(story.linked());
     let (plan, firsts, listed, told) = Default::default();
     let assignments = Assignments::of(&steps);
-    let mut planner = Planner { story, casting, note, assignments, plan, firsts, listed, told };
+    let lead_ins = &LeadIns::of(story.linked());
+    let mut planner =
+        Planner { story, casting, note, assignments, lead_ins, plan, firsts, listed, told };
     steps.iter().filter(|step| is_spoken(step.at)).for_each(|step| planner.add_line(*step));
     planner.plan
 }
+
+const DIRECTION: &str = "direction";
+/// In bytes. An extension has to fit too.
+const LONGEST_FILE_NAME: usize = 250;
 
 /// Stands for a speaker that only the game knows.
 const SOMEBODY: &str = "speaker";
@@ -129,19 +139,26 @@ fn is_spoken(at: At) -> bool {
     at.is_line() || at.is_choice() && at.choice_rules(at.menu().unwrap_or(at)).say.is_some()
 }
 
-fn speaker_of(line: At<'_>) -> Option<Expr<'_>> {
-    if let Statement::Line { speaker, .. } = line.statement() { speaker } else { None }
-}
-
 fn holder_of(at: At) -> Option<Holder> {
     if at.is_choice() { Some(Holder::Player) } else { speaker_of(at).map(Holder::of) }
 }
 
-struct Planner<'s> {
+/// One who may say a line.
+struct Part {
+    speaker: Option<String>,
+    /// What is known to hold that speaker.
+    holder: Option<Holder>,
+    /// Who speaks it, and its words.
+    cue: (String, String),
+    direction: Option<String>,
+}
+
+struct Planner<'s, 'l> {
     story: &'s Story,
     casting: &'s Casting,
     note: &'s dyn Fn(&str, &str) -> Option<String>,
     assignments: Assignments<'s>,
+    lead_ins: &'l LeadIns<'s>,
     plan: Plan,
     /// The first take of each key, in lower case as some file systems see it.
     firsts: FxHashMap<String, usize>,
@@ -150,21 +167,21 @@ struct Planner<'s> {
     told: FxHashSet<(&'static str, Option<(u32, u32)>)>,
 }
 
-impl<'s> Planner<'s> {
+impl<'s> Planner<'s, '_> {
     fn add_line(&mut self, Step { at, cue }: Step<'s>) {
-        let (speakers, doubt) = self.speakers(at);
-        let (cue_speaker, cue) = cue.map(|cue| self.cue(cue)).unwrap_or_default();
-        let common = self.directions(at).chain(doubt).collect::<Vec<_>>();
-        let location = at.wording().location();
-        for speaker in speakers {
-            let reader = Reader { name: speaker.as_deref(), holder: holder_of(at) };
+        let parts = if at.continues() { self.parts_in_piece(at) } else { self.parts(at, cue) };
+        let (common, location) = (self.directions(at), at.wording().location());
+        for Part { speaker, holder, cue: (cue_speaker, cue), direction } in parts {
+            let reader = Reader { name: speaker.as_deref(), holder };
             let Some(readings) = readings(self.story, at, reader) else {
                 let message = format!(
                     "this line can be read in more than {MOST_READINGS} ways, so it is left out"
                 );
                 return self.warn(at, message, TOO_MANY_READINGS, None);
             };
-            for Reading { text, cases, directions, variables } in readings {
+            let ending = running_on(self.story, self.lead_ins, at, reader);
+            let common = Vec::from_iter(common.iter().cloned().chain(direction).chain(ending));
+            for Reading { text, taken, directions, variables } in readings {
                 if let Some(name) = variables.first() {
                     let message = format!(
                         "this line holds a variable, `{{{name}}}`, but has only one recording"
@@ -172,8 +189,14 @@ impl<'s> Planner<'s> {
                     let help = "give each value a `select` case, or word the line without it";
                     self.warn(at, message, help, None);
                 }
+                let key = at.voice(reader.name, taken.iter().map(|it| it.0));
+                let own = taken.iter().filter(|it| !it.1).map(|it| it.0);
+                let has_phrase = taken.iter().any(|it| it.1);
                 let take = Take {
-                    key: at.voice(reader.name.into_iter().chain(cases)),
+                    key_without_phrases: has_phrase
+                        .then(|| at.voice(reader.name, own))
+                        .filter(|it| *it != key),
+                    key,
                     has_own_key: at.has_own_voice(),
                     speaker: speaker.clone(),
                     text,
@@ -186,6 +209,59 @@ impl<'s> Planner<'s> {
                 self.add_take(at, take);
             }
         }
+    }
+
+    fn parts(&mut self, line: At<'s>, before: Option<At<'s>>) -> Vec<Part> {
+        let (speakers, direction) = self.speakers(line);
+        let (holder, cue) = (holder_of(line), before.map(|it| self.cue(it)).unwrap_or_default());
+        let part =
+            |speaker| Part { speaker, holder, cue: cue.clone(), direction: direction.clone() };
+        speakers.into_iter().map(part).collect()
+    }
+
+    /// A piece is labelled with its speaker, if it can have only one.
+    fn cue(&self, line: At<'s>) -> (String, String) {
+        let (label, words) = cue(self.story, line);
+        match self.lead_ins.to(line).openers[..] {
+            _ if !line.continues() => (label, words),
+            [opener] => (cue(self.story, opener).0, format!("…{words}")),
+            _ => (label, format!("…{words}")),
+        }
+    }
+
+    /// Each who may have said the line that a piece continues, with that line as the cue.
+    fn parts_in_piece(&mut self, piece: At<'s>) -> Vec<Part> {
+        let LeadIn { openers, may_be_first, before } = self.lead_ins.to(piece);
+        let mut starts = BTreeMap::<_, Vec<At>>::new();
+        for &opener in openers {
+            let speakers = self.speakers(opener).0.into_iter();
+            speakers.for_each(|speaker| starts.entry(speaker).or_default().push(opener));
+        }
+        if *may_be_first {
+            starts.entry(None).or_default();
+        }
+        let mut parts = Vec::new();
+        for (speaker, openers) in starts {
+            // A variable may have changed since it gave the speaker.
+            let is_common = |it: &Holder| openers.iter().all(|&line| holder_of(line) == Some(*it));
+            let holder = [Holder::Npc, Holder::Player].into_iter().find(is_common);
+            let holder = holder.filter(|_| speaker.is_some());
+            let reader = Reader { name: speaker.as_deref(), holder };
+            let mut cues = Vec::from_iter(
+                before
+                    .iter()
+                    .copied()
+                    .filter(|&line| line.continues() || self.speakers(line).0.contains(&speaker)),
+            );
+            if cues.iter().all(|it| it.continues()) {
+                cues.splice(0..0, openers.first().copied());
+            }
+            let cues = Vec::from_iter(cues.into_iter().map(|it| words_of(self.story, it, reader)));
+            let label = speaker.as_deref().map(|it| shown_name(self.story, it)).unwrap_or_default();
+            let direction = (!cues.is_empty()).then(|| "runs on from the cue".into());
+            parts.push(Part { speaker, holder, cue: (label, cues.join(" | ")), direction });
+        }
+        parts
     }
 
     fn add_take(&mut self, at: At, take: Take) {
@@ -209,7 +285,10 @@ impl<'s> Planner<'s> {
                     format!("the voice key `{key}` stands for two different speakers")
                 };
                 let other = Some(first.location.clone()).filter(|other| *other != take.location);
-                let help = "one file holds one recording: give each its own key, or `reword` it";
+                let help = match other.is_none() && take.has_own_key {
+                    true => "`[#voice]` replaces the speaker and the `select` cases: remove it",
+                    false => "one file holds one recording: give each its own key, or `reword` it",
+                };
                 self.warn(at, message, help, other);
             }
         }
@@ -250,28 +329,20 @@ impl<'s> Planner<'s> {
         (names.into_iter().map(Some).collect(), doubt)
     }
 
-    fn cue(&self, cue: At<'s>) -> (String, String) {
-        let speaker = speaker_of(cue);
-        let name = speaker.and_then(Expr::constant).map(|name| name.to_string());
-        let label = match (&name, speaker) {
-            (Some(name), _) => shown_name(self.story, name),
-            (None, Some(speaker)) => speaker.to_string(),
-            _ if cue.is_choice() => "*".into(),
-            _ => String::new(),
-        };
-        (label, overview(self.story, cue, Reader { name: name.as_deref(), holder: None }))
-    }
-
-    /// The note, of the `reword` if that has one, and the data.
-    fn directions(&self, at: At<'s>) -> impl Iterator<Item = String> + use<'s> {
+    /// The `[#direction]`; the note, of the `reword` if that has one; and the other data.
+    fn directions(&self, at: At<'s>) -> Vec<String> {
         let note = |at: At| (self.note)(at.instance().module_name(), at.id());
-        let data = at.data().iter().filter(|(key, _)| *key != "voice");
-        let data = data.map(|(key, value)| match value {
+        let is_words = |key: &str, value: &Value| key == DIRECTION && value.as_text().is_some();
+        let (words, data): (Vec<_>, Vec<_>) = (at.data().iter())
+            .filter(|(key, _)| *key != "voice")
+            .partition(|(key, value)| is_words(key, value));
+        let data = data.into_iter().map(|(key, value)| match value {
             Value::Bool(true) => key.to_owned(),
             value => format!("{key}: {value}"),
         });
         let worked_out = at.live_data().map(|(key, value)| format!("{key}: {{{value}}}"));
-        note(at.wording()).or_else(|| note(at)).into_iter().chain(data).chain(worked_out)
+        let words = words.into_iter().map(|(_, words)| words.to_string());
+        words.chain(note(at.wording()).or_else(|| note(at))).chain(data).chain(worked_out).collect()
     }
 
     fn warn(&mut self, at: At, message: String, help: &'static str, other: Option<Location>) {
@@ -286,6 +357,7 @@ impl<'s> Planner<'s> {
 /// Whether a key stays inside a folder, and every system allows its letters.
 fn is_file_name(key: &str) -> bool {
     !key.is_empty()
+        && key.split('/').all(|name| name.len() <= LONGEST_FILE_NAME)
         && !key.contains(|letter: char| letter.is_control() || r#"\:*?"<>|"#.contains(letter))
         && Path::new(key).components().all(|part| matches!(part, Component::Normal(_)))
 }

@@ -64,8 +64,8 @@ fn what_is_known_is_filled_in() {
     assert_eq!(
         rows(&plan),
         [
-            "a a badge, a badge, ink, or key; Ann and Bo Lee; Ann, Bo Lee.",
-            "b.Bo his ink and a coin; her key and 3 coins.",
+            "a.badge a badge, a badge, ink, or key; Ann and Bo Lee; Ann, Bo Lee.",
+            "b.Bo.male.ink.other.key his ink and a coin; her key and 3 coins.",
             "c.player.badge Show.",
             "c.player.ink Write.",
             "c.player.key Open."
@@ -80,7 +80,7 @@ fn what_only_play_can_tell_is_warned_of() {
         "global bag = set(badge)\nglobal gold = 1\nquery crowd() -> list of speaker\n\
          phrase down(n: int): {n, plural, =0 {} other {{down(n - 1)}{down(n - 2)}}}\n\
          : I have {bag, list, and}. [@a]\n: Pay {coins(gold)}. [#price: {gold}] [@b]\n\
-         : See {item}. [for item in bag] [@c]\n: {down(gold)} [@d]\nwho: Boo. [for who in crowd()] [@e]\n",
+         : See {item}. [for item in range(1, gold)] [@c]\n: {down(gold)} [@d]\nwho: Boo. [for who in crowd()] [@e]\n",
     ));
     assert_eq!(
         rows(&plan)[..3],

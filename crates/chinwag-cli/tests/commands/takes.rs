@@ -173,3 +173,57 @@ fn a_scripts_own_manifest_comes_into_its_project() {
     folder.run(0, "voice g/inn/a.wag --audio audio");
     folder.is_outdated("Hello.");
 }
+
+/// Does what `voice --audio` says, and gives those rows.
+fn follow_renamings(folder: &Folder) -> Vec<String> {
+    let report = folder.run(1, "voice g --audio audio --check --json").json_lines().remove(0);
+    let rename = |it: &serde_json::Value| {
+        let [from, to] = ["from", "to"].map(|end| it[end].as_str().unwrap());
+        assert!(!folder.path(&format!("audio/{to}")).exists());
+        folder.rename(&format!("audio/{from}"), &format!("audio/{to}"));
+        format!("{from} {to}")
+    };
+    report["audio"]["renamings"].as_array().unwrap().iter().map(rename).collect()
+}
+
+#[test]
+fn files_follow_their_words_when_branches_shift() {
+    let script =
+        |branches: &str| format!("Ann: {{cycle {branches}}} [@h]\n: {{cycle {branches}}} [@n]\n");
+    let takes = ["h.Ann.1", "h.Ann.2", "n.1", "n.2"].map(|it| (format!("audio/a/{it}.wav"), it));
+    let folder = Folder::with(&[("g/a.wag", &script("{Hi} {Yo}"))]);
+    takes.iter().for_each(|(path, sound)| folder.write(path, sound));
+    folder.run(0, "voice g --audio audio");
+
+    folder.write("g/a.wag", script("{Yo} {Hi}"));
+    let swapped = follow_renamings(&folder);
+    assert_eq!(
+        swapped[3..],
+        ["a/n.1.wav a/n.1.old1.wav", "a/n.2.wav a/n.1.wav", "a/n.1.old1.wav a/n.2.wav"]
+    );
+    folder.is_current();
+    folder.run(0, "voice g --audio audio");
+
+    folder.write("g/a.wag", script("{Hey} {Yo} {Hi}"));
+    folder.run(0, "voice g --audio audio -o booth");
+    let shifted = follow_renamings(&folder);
+    assert_eq!(shifted[..2], ["a/h.Ann.2.wav a/h.Ann.3.wav", "a/h.Ann.1.wav a/h.Ann.2.wav"]);
+    let audio = &folder.run(1, "voice g --audio audio --check --json").json_lines()[0]["audio"];
+    assert_eq!((&audio["current"], &audio["missing"]), (&json!(4), &json!(["a/h.Ann.1", "a/n.1"])));
+}
+
+#[test]
+fn a_recording_from_before_phrases_had_keys_is_not_lost_unnoticed() {
+    let script = "phrase hello: {speaker, select, Ann {Hello} other {Hi}}\nAnn: {hello}. [@h]\n";
+    let folder =
+        Folder::with(&[("g/a.wag", script), (TAKE, "hello"), ("g/voice.jsonl", AS_RELEASED)]);
+    let is_warned = |command| {
+        let report = folder.run(0, &format!("{command} --json")).json_lines().remove(0);
+        report.to_string().contains("no longer asks for the recording `a/h.Ann`")
+    };
+    assert!(is_warned("check g") && is_warned("build g -o out.wagc"));
+    assert_eq!(follow_renamings(&folder), ["a/h.Ann.wav a/h.Ann.Ann.wav"]);
+    folder.run(0, "voice g --audio audio");
+    folder.is_current();
+    assert!(!is_warned("check g"));
+}

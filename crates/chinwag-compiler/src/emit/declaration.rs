@@ -75,6 +75,7 @@ impl<'a> Emitter<'_, 'a> {
             }),
             pooling: self.out.list(&self.pooling),
             has_cooldowns: self.out.code.details.iter().any(|it| it.cooldown > 1).into(),
+            keys_phrases: 1,
         };
         self.out.code.header.push(header);
     }

@@ -5,7 +5,7 @@
 use std::iter::{from_fn, successors};
 
 use chinwag::Value;
-use chinwag::view::{At, Destination, Pos, Statement};
+use chinwag::view::{At, Destination, Pool, Pos, Statement};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A moment of play.
@@ -33,6 +33,8 @@ enum Point {
     Dismissed(Pos),
     /// A computed jump or call, which may lead to any section that has no parameters.
     Anywhere,
+    /// A `pick` calls a member of this pool.
+    Drawn(u32),
     /// The game may stop the talk, which has entered this instance.
     Stop(u32),
     /// The `on end` of this instance is next.
@@ -59,7 +61,7 @@ pub struct Node<'s> {
     pub next: Vec<usize>,
 }
 
-/// Stands for where a computed jump or call leads.
+/// Stands for where a computed jump or call leads. Those below it stand for pools.
 const ANY_INSTANCE: u32 = u32::MAX;
 
 /// The node at which every talk begins.
@@ -83,14 +85,16 @@ pub fn nodes<'s>(roots: &[At<'s>]) -> Vec<Node<'s>> {
     paths.nodes
 }
 
-/// A statement and all that its block holds.
+/// A statement and all that its block holds, but for the calls of a pool's members.
 pub fn within(root: At<'_>) -> impl Iterator<Item = At<'_>> {
     let mut open = vec![root.children()];
     [root].into_iter().chain(from_fn(move || {
         loop {
             match open.last_mut()?.next() {
                 Some(at) => {
-                    open.push(at.children());
+                    open.extend(
+                        (at.pool().is_none() || at.menu().is_some()).then(|| at.children()),
+                    );
                     return Some(at);
                 }
                 None => _ = open.pop(),
@@ -198,10 +202,16 @@ impl<'s> Paths<'s> {
                 self.add_call(picked, Point::Picked(offered.menu.pos), at, section);
             }
             Statement::Pick { .. } if at.menu().is_some() => {
+                if at.pool().is_some() {
+                    self.go_on(run, at.menu());
+                }
                 for item in at.children() {
                     self.join(picked, Point::Picked(item.pos));
                     self.join(run, Point::Run(item.pos));
                 }
+            }
+            Statement::Pick { .. } if let Some(pool) = at.pool() => {
+                self.add_draw(at, pool, section)
             }
             Statement::Pick { .. } => {
                 for child in at.children() {
@@ -257,6 +267,20 @@ impl<'s> Paths<'s> {
         if say.is_none_or(|say| say.constant() != Some(Value::Bool(true))) {
             self.join(picked, run);
         }
+    }
+
+    /// All the picks from one pool share the ways into its members.
+    fn add_draw(&mut self, pick: At, pool: Pool, section: Section) {
+        let (drawn, instance) = (Point::Drawn(pool.index), ANY_INSTANCE - 1 - pool.index);
+        if !self.numbers.contains_key(&drawn) {
+            for member in pool.members() {
+                self.named.insert(member.pos);
+                self.stops_with(instance, member.pos.instance);
+                self.join(drawn, Point::Run(member.pos));
+            }
+        }
+        self.stops_with(instance, section.root.pos.instance);
+        self.add_call(Point::Run(pick.pos), drawn, pick, section);
     }
 
     fn add_call(&mut self, from: Point, callee: Point, site: At, section: Section) {
@@ -328,7 +352,11 @@ fn landing_point(landing: At) -> Point {
 }
 
 fn has_no_test(at: At) -> bool {
-    at.is_certain() && at.conditions().next().is_none() && at.once().is_none()
+    let may_be_passed_over = at.cooldown().is_some() || at.weight() == Some(0);
+    at.is_certain()
+        && at.conditions().next().is_none()
+        && at.once().is_none()
+        && !may_be_passed_over
 }
 
 /// Whether it, or one of its branches or children, runs whenever play gets to it.

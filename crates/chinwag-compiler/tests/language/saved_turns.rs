@@ -86,7 +86,7 @@ fn turns_that_are_lost_have_a_note() {
 fn a_variety_that_is_set_aside_comes_back_and_no_other_takes_its_turns() {
     play(
         "
-        : {cycle {a} {b} {c}}{cycle {x} {y} {z}} [@a]
+        : {if true {{cycle {a} {b} {c}}}}{cycle {x} {y} {z}} [@a]
         : Next. [@b]
         -> start
         --- play
@@ -100,8 +100,29 @@ fn a_variety_that_is_set_aside_comes_back_and_no_other_takes_its_turns() {
         note turns of `@a`
         : cp
         : Next.
-        > edit {cycle {p} => {cycle {x} {y} {z}}{cycle {p}
+        > edit {cycle {p} => {if true {{cycle {x} {y} {z}}}}{cycle {p}
         : ayq
+        ",
+    );
+}
+
+#[test]
+fn varieties_that_stand_side_by_side_stay_in_step() {
+    play(
+        "
+        : {cycle {a} {b} {c}}! [@a]
+        : Next. [@b]
+        -> start
+        --- play
+        : a!
+        : Next.
+        : b!
+        > edit ! => {cycle {x} {y} {z}}
+        again : by
+        : Next.
+        : cz
+        : Next.
+        : ax
         ",
     );
 }

@@ -52,12 +52,11 @@ impl<'a> Line<'a> {
         self.statement().continues()
     }
 
-    /// The key of the line's recording: its `[#voice: …]`, or else `module/id`, then `.speaker`,
-    /// then `.case` for each branch that was taken of a `select`, `if`, `cycle` or the like.
+    /// The key of the line's recording: `module/id`, then `.speaker`, then `.case` for each branch
+    /// that was taken of a `select`, `if`, `cycle` or the like. A `[#voice: …]` takes the place of
+    /// all but the branches of an `if` or a variety.
     pub fn voice(&self) -> String {
-        let (text, marks) = self.marks();
-        let cases = marks.iter().filter_map(|mark| text.case_at(mark.part));
-        self.statement().voice(self.character().into_iter().chain(cases))
+        self.statement().voice(self.character(), self.taken())
     }
 }
 

@@ -6,7 +6,7 @@ use crate::error::Location;
 use crate::format::NONE;
 use crate::state::{Entry, Mark, Shown, Told};
 use crate::value::Value;
-use crate::view::{At, Data, Linked, Tag, Text};
+use crate::view::{At, Data, Linked, Tag, Taken, Text};
 
 /// The text of a line or choice, and what goes with it.
 #[derive(Clone, Copy)]
@@ -64,7 +64,7 @@ impl<'a> Passage<'a> {
     /// The tags, in the order in which they open.
     pub fn markup(&self) -> impl Iterator<Item = Markup<'a>> + use<'a> {
         let (text, marks) = self.marks();
-        marks.iter().filter_map(move |mark| {
+        marks.iter().filter(|mark| !mark.has_word()).filter_map(move |mark| {
             let Tag { name, value, attributes } = text.tag_at(mark.part)?;
             Some(Markup { name, range: mark.start as usize..mark.end as usize, value, attributes })
         })
@@ -85,8 +85,16 @@ impl<'a> Passage<'a> {
         })
     }
 
-    /// The tags and `select` cases of what is shown, with the text whose parts they name.
-    pub(super) fn marks(&self) -> (Text<'a>, &'a [Mark]) {
+    /// What goes into its voice key.
+    pub(super) fn taken(&self) -> impl Iterator<Item = Taken<'a>> + Clone + use<'a> {
+        let (text, marks) = self.marks();
+        let is_retold = matches!(self.told, Some(Told::Written { .. }));
+        let all = if is_retold { &self.shown.told_marks } else { &self.shown.marks };
+        marks.iter().filter_map(move |mark| all.taken(mark, text))
+    }
+
+    /// The tags and cases of what is shown, with the text whose parts they name.
+    fn marks(&self) -> (Text<'a>, &'a [Mark]) {
         let text = self.statement().text();
         let (text, marks) = match self.told {
             Some(Told::Plain { .. }) => (text, None),

@@ -29,6 +29,7 @@ impl<'r> Eval<'r, '_> {
         page: &mut Page,
     ) -> Flow<()> {
         let (mut written, mut len) = (Vec::new(), page.buffer.len());
+        let keying = page.keying.take();
         for (index, item) in (0u32..).zip(&*self.story.items(collection)) {
             // Each item may be a phrase with values of its own to note.
             let key = if key == 0 { 0 } else { key.wrapping_add(index << 12) };
@@ -45,6 +46,7 @@ impl<'r> Eval<'r, '_> {
                 written.push(page.buffer.split_off(start));
             }
         }
+        page.keying = keying;
         listing.into_iter().for_each(|it| it.join(&written, page.is_translated(), page.buffer));
         Ok(())
     }

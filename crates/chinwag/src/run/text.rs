@@ -5,9 +5,11 @@ use std::fmt::Write;
 use super::Turning;
 use super::eval::{DAMAGED, Eval, Flow, MAX_TEXT};
 use crate::format::{NONE, Run};
-use crate::state::{Entry, Mark, Shown};
+use crate::state::{Entry, Mark, Marks, Shown};
 use crate::value::{Noted, Val, push_float};
-use crate::view::{Aspect, At, Data, Expr, Form, FormKind, Hole, Origin, Piece, Pieces, Pos, Text};
+use crate::view::{
+    Aspect, At, Case, Data, Expr, Form, FormKind, Hole, Keying, Origin, Piece, Pieces, Pos, Text,
+};
 
 /// Tells one text's values from those of the phrases that it holds, and of an earlier wording.
 /// Saves hold the keys that it gives.
@@ -37,13 +39,15 @@ pub(super) enum Filling<'p> {
 /// Where one text is being written.
 pub(super) struct Page<'p> {
     pub buffer: &'p mut String,
-    marks: &'p mut Vec<Mark>,
+    marks: &'p mut Marks,
     filling: Filling<'p>,
     start: usize,
     first_mark: usize,
     pub reader: Reader,
     /// What holds the innermost text, whose script says how numbers are written.
     holder: Pos,
+    /// Absent while that text has no say in the voice key.
+    pub keying: Option<Keying>,
 }
 
 /// For whom a text is written.
@@ -59,11 +63,12 @@ pub(super) enum Reader {
 
 impl<'p> Page<'p> {
     #[inline]
-    pub fn new(buffer: &'p mut String, marks: &'p mut Vec<Mark>, filling: Filling<'p>) -> Self {
+    pub fn new(buffer: &'p mut String, marks: &'p mut Marks, filling: Filling<'p>) -> Self {
         let reader =
             if matches!(filling, Filling::From(_)) { Reader::Translation } else { Reader::Source };
         let (start, first_mark) = (buffer.len(), marks.len());
-        Self { start, first_mark, buffer, marks, filling, reader, holder: Pos::NONE }
+        let (holder, keying) = (Pos::NONE, Some(Keying::LINE));
+        Self { start, first_mark, buffer, marks, filling, reader, holder, keying }
     }
 
     fn len(&self) -> u32 {
@@ -98,9 +103,21 @@ impl<'p> Page<'p> {
         }
     }
 
+    /// What has last been noted under a key while this page was written.
+    pub fn last_noted(&self, key: u32) -> Option<&Val> {
+        let Filling::Into(noted) = &self.filling else { return None };
+        noted.iter().rfind(|it| it.key == key).map(|it| &it.value)
+    }
+
     /// Notes a case or branch that was taken, for the voice key.
-    pub fn mark_case(&mut self, part: u32) {
-        self.marks.push(Mark { part, start: 0, end: 0 });
+    pub fn mark_case(&mut self, case: &Case, is_branch: bool) {
+        match &self.keying {
+            None => {}
+            Some(keying) if is_branch || keying.is_within_phrase() => {
+                self.marks.push_word(case.word(), is_branch)
+            }
+            Some(_) => self.marks.push(Mark { part: case.part, start: 0, end: 0 }),
+        }
     }
 }
 
@@ -227,26 +244,33 @@ impl<'r> Eval<'r, '_> {
         }
         let (mut buffer, mut marks, mut values) = Default::default();
         let mut page = Page::new(&mut buffer, &mut marks, Filling::Into(&mut values));
-        page.reader = Reader::Script;
-        self.write_phrase(phrase, args, 0, &mut page)?;
+        (page.reader, page.keying) = (Reader::Script, None);
+        self.write_phrase(phrase, args, None, 0, &mut page)?;
         Ok(Val::text(buffer))
     }
 
-    fn write_phrase(&mut self, phrase: Pos, args: &[Val], key: u32, page: &mut Page) -> Flow<()> {
+    /// `hole` is what shows it.
+    fn write_phrase(
+        &mut self,
+        phrase: Pos,
+        args: &[Val],
+        hole: Option<Hole>,
+        key: u32,
+        page: &mut Page,
+    ) -> Flow<()> {
         let source = self.story.at(phrase).text();
         let text = page.is_translated().then(|| source.translated()).flatten().unwrap_or(source);
         if let Some(words) = text.plain() {
             page.buffer.push_str(words);
             return Ok(());
         }
-        // The cases that a phrase takes are not the line's, so they leave no marks.
-        let (outer, marks) = (page.first_mark, page.marks.len());
-        page.first_mark = marks;
+        let outer = (page.first_mark, page.keying);
+        page.first_mark = page.marks.len();
+        page.keying = page.keying.zip(hole).and_then(|it| it.0.within(it.1, source.holder()));
         let (base, keys) = (self.questions.stack.len(), Keys::within(key, source));
         self.questions.stack.extend_from_slice(args);
         self.given(base, |eval| eval.nested(|eval| eval.write_text(text, keys, page)))?;
-        page.marks.truncate(marks);
-        page.first_mark = outer;
+        (page.first_mark, page.keying) = outer;
         Ok(())
     }
 
@@ -274,8 +298,13 @@ impl<'r> Eval<'r, '_> {
                 Piece::Value(hole) => self.write_hole(hole, keys, page)?,
                 Piece::List(listing) => self.write_listing(listing, keys, page)?,
                 Piece::Number => self.write_prose(number.unwrap_or(&Val::EMPTY), false, page),
+                // Only damage puts a tag in a phrase, and its part would be taken for the line's.
+                Piece::Open { .. } if page.keying.is_none_or(|it| it.is_within_phrase()) => {
+                    return Err(self.fault(DAMAGED));
+                }
                 Piece::Open { part } => {
-                    page.marks.push(Mark { part, start: page.len(), end: OPEN })
+                    let start = page.len();
+                    page.marks.push(Mark { part, start, end: OPEN })
                 }
                 Piece::Close => {
                     let end = page.len();
@@ -338,8 +367,18 @@ impl<'r> Eval<'r, '_> {
         let (value, key) = self.fill(hole, keys, page)?;
         if value.is_collection() {
             return self.write_items(&value, hole, key, None, page);
+        } else if page.keying.is_some() && hole.keys_variant() {
+            self.mark_variant(&value, hole, page);
         }
         self.write_shown(value, hole, key, page)
+    }
+
+    /// By today's name, since a mod may know it by an earlier one.
+    #[inline(never)]
+    fn mark_variant(&self, value: &Val, hole: Hole, page: &mut Page) {
+        let name = self.story.text(value);
+        let today = hole.variants_of.and_then(|of| of.variant(of.place(name)?));
+        page.marks.push_word(today.unwrap_or(name), false);
     }
 
     /// Writes a hole's value, or one of its items.
@@ -353,11 +392,11 @@ impl<'r> Eval<'r, '_> {
     ) -> Flow<()> {
         let is_name = hole.aspect == Aspect::Name;
         if let Some((phrase, args)) = value.as_phrase().filter(|_| !is_name) {
-            return self.write_phrase(phrase, args, key, page);
+            return self.write_phrase(phrase, args, Some(hole), key, page);
         } else if let Some(name) =
             hole.variants_of.and_then(|of| of.shown_name(self.story.text(&value)))
         {
-            return self.write_phrase(name.pos, &[], key, page);
+            return self.write_phrase(name.pos, &[], Some(hole), key, page);
         }
         let value = self.plain(value)?;
         if !is_name || value.scalar().is_some() {
@@ -431,7 +470,7 @@ impl<'r> Eval<'r, '_> {
 
         let case = case.ok_or_else(|| self.fault(DAMAGED))?;
         if is_select {
-            page.mark_case(case.part);
+            page.mark_case(&case, form.is_if());
         }
         self.write_pieces(case.pieces, keys, if is_select { outer } else { Some(&counted) }, page)
     }

@@ -5,7 +5,7 @@ use super::eval::{Eval, Flow, Stake};
 use super::text::{Keys, Page};
 use crate::state::Turns;
 use crate::value::Val;
-use crate::view::{Case, PickMode, Variety};
+use crate::view::{PickMode, Variety};
 
 /// What becomes of a variety when its text is worked out.
 #[derive(Clone, Copy, PartialEq)]
@@ -44,16 +44,22 @@ impl<'r> Eval<'r, '_> {
         let branch = if page.is_retold() {
             retold_branch(variety, branches, keys, page)
         } else {
-            let turns = self.take_turn(variety, branches);
+            let turns = self.take_turn(variety, branches, keys, page);
             variety.sources().for_each(|(part, _)| page.note(keys.of(part), turns.latest()));
             turns.last.into()
         };
-        let Some(Case { part, pieces, .. }) = variety.branches().nth(branch) else { return Ok(()) };
-        page.mark_case(part);
-        self.write_pieces(pieces, keys, number, page)
+        let Some(branch) = variety.branches().nth(branch) else { return Ok(()) };
+        page.mark_case(&branch, true);
+        self.write_pieces(branch.pieces, keys, number, page)
     }
 
-    fn take_turn(&mut self, variety: Variety<'r>, branches: usize) -> Turns {
+    fn take_turn(
+        &mut self,
+        variety: Variety<'r>,
+        branches: usize,
+        keys: Keys,
+        page: &Page,
+    ) -> Turns {
         let holder = variety.text().holder();
         let key = (holder.pos, variety.place());
         // Only these can come up twice before they are delivered.
@@ -62,7 +68,7 @@ impl<'r> Eval<'r, '_> {
         let earlier = pending.find(|it| it.0 == key).map(|it| it.1);
         let mut turns = earlier.unwrap_or_else(|| self.world.turns(key));
         if self.turning == Turning::Repeats
-            && let Some(shown) = self.repeated(turns)
+            && let Some(shown) = self.repeated_in_step(variety, turns, keys, page)
         {
             return Turns { last: shown.last.min(branches as u8 - 1), ..shown };
         }
@@ -78,6 +84,27 @@ impl<'r> Eval<'r, '_> {
             self.questions.turns.push((key, turns));
         }
         turns
+    }
+
+    /// Those that move in step show the turn that the first of them shows.
+    #[cold]
+    fn repeated_in_step(
+        &mut self,
+        variety: Variety,
+        latest: Turns,
+        keys: Keys,
+        page: &Page,
+    ) -> Option<Turns> {
+        let (branches, mut fellows) = (variety.branches().count(), variety.fellows());
+        let Some(first) = fellows.next().filter(|_| fellows.next().is_some()) else {
+            return self.repeated(latest);
+        };
+        let count = match first.place() == variety.place() {
+            true => self.repeated(latest)?.count,
+            false => Turns::from_latest(page.last_noted(keys.of(first.sources().next()?.0))?).count,
+        };
+        let turns = Turns { chance: latest.chance, ..Turns::after(count, variety.mode, branches) };
+        (count <= latest.count).then_some(turns)
     }
 
     /// The turn that a saved text had of a variety. In a menu or a phrase, it may have had several.

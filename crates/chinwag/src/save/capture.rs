@@ -134,6 +134,7 @@ fn shown_entry<'a>(world: &'a World, cursor: &Cursor, index: usize) -> SavedEntr
         let values = shown.passed[step].iter().filter_map(Val::as_list).flatten();
         Vec::from_iter(names.zip(values.map(|value| saved(world, value))))
     };
+    let (markup, cases) = shown.marks.saved(&shown.marks[entry.marks.range()]);
     SavedEntry {
         statement: anchor::name(story.at(entry.pos)),
         offered_by: shown.routes[route.clone()]
@@ -142,7 +143,9 @@ fn shown_entry<'a>(world: &'a World, cursor: &Cursor, index: usize) -> SavedEntr
             .collect(),
         wording: story.at(entry.pos).text().fingerprint(),
         text: Passage { story, shown, entry, told: None }.text().to_owned(),
-        markup: shown.marks[entry.marks.range()].to_vec(),
+        markup,
+        cases,
+        phrases: story.at(entry.pos).text().keyed_phrases(),
         values: noted(world, &shown.values[entry.values.range()]),
         enabled: entry.enabled,
         spoken: entry.spoken,

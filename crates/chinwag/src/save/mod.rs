@@ -10,6 +10,7 @@ mod former;
 mod future;
 mod growable;
 mod heirs;
+mod in_step;
 #[cfg(feature = "json")]
 mod json;
 mod locals;

@@ -11,7 +11,7 @@ use super::finder::Finder;
 use super::schema::{Arguments, Level, Saved, SavedEntry, SavedTalk};
 use crate::format::Run;
 use crate::run::{Eval, Flow, Runner, Turning};
-use crate::state::{Entry, Given, Mark, Shown, Turns};
+use crate::state::{Entry, Given, Shown, Turns};
 use crate::value::{Noted, Val};
 use crate::view::{At, Data, Expr, Offered, Place, Pos, Statement, Type};
 
@@ -160,7 +160,9 @@ fn words<'r>(
     let mut entry =
         Entry { enabled: saved.enabled, spoken: saved.spoken, ..Entry::new(statement.pos) };
     let text = statement.text();
-    let is_unchanged = text.plain().is_none() && text.fingerprint() == saved.wording;
+    let is_unchanged = text.plain().is_none()
+        && text.fingerprint() == saved.wording
+        && text.keyed_phrases() == saved.phrases;
     if !is_unchanged {
         // The turns are noted among the values, and each variety knows its own.
         let turn = |it: &(u32, Saved)| {
@@ -181,10 +183,9 @@ fn words<'r>(
     }
     let (start, first_mark) = (shown.buffer.len(), shown.marks.len());
     shown.buffer.push_str(&saved.text);
-    let fits = |mark: &&Mark| {
-        is_unchanged && saved.text.get(mark.start as usize..mark.end as usize).is_some()
-    };
-    shown.marks.extend(saved.markup.iter().filter(fits));
+    if is_unchanged {
+        shown.marks.restore(&saved.markup, &saved.cases, &saved.text);
+    }
     let first_value = shown.values.len();
     let is_text = |key: u32| statement.live_data().all(|it| Data::note_key(it.0) != key);
     let values = saved.values.iter().filter(|it| is_unchanged && is_text(it.0));

@@ -236,6 +236,10 @@ growable! {
         /// What each of `offered_by` passed, unless the choice before came the same way.
         #[serde(borrow)]
         passed: Vec<Arguments<'a>>,
+        /// The words of those of `markup` that have one, for the voice key.
+        cases: Vec<String>,
+        /// A fingerprint of the phrases that may have given some of those.
+        phrases: u32,
     }
 
     SavedCall {

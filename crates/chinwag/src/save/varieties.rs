@@ -2,6 +2,7 @@
 
 use super::finder::Finder;
 use super::heirs::{SAME, add_reworded, heirs};
+use super::in_step::put_in_step;
 use super::restore::Restorer;
 use super::schema::{Record, SavedVariety};
 use crate::state::{Slot, State, Turns};
@@ -137,13 +138,17 @@ pub(super) fn follow<'a>(
         }
     }
     let mut followed = Followed { slots: Vec::new(), left: Vec::new(), has_lost_a_branch: false };
+    let mut all = Vec::from_iter(now.iter().map(|it| (it.variety, None)));
     for (old, heir) in saved.iter().zip(&found).filter(|it| it.0.count > 0) {
-        let Some(heir) = heir.map(|it| &now[it]) else { continue };
-        let (turns, has_lost) = old.turns_in(heir);
-        followed
-            .slots
-            .extend(turns.slots((heir.variety.text().holder().pos, heir.variety.place())));
+        let Some(heir) = *heir else { continue };
+        let (turns, has_lost) = old.turns_in(&now[heir]);
+        all[heir].1 = Some(turns);
         followed.has_lost_a_branch |= has_lost;
+    }
+    put_in_step(&mut all);
+    for (variety, turns) in all {
+        let key = (variety.text().holder().pos, variety.place());
+        followed.slots.extend(turns.into_iter().flat_map(|it| it.slots(key)));
     }
     if saved.iter().zip(&found).any(|(old, heir)| heir.is_none() && old.has_a_place()) {
         let left = |(old, heir): (&SavedVariety<'a>, &Option<usize>)| SavedVariety {

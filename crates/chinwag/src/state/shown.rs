@@ -1,18 +1,9 @@
 //! The line or menu that a talk has delivered, or is still putting together.
 
-use super::{Dice, Given};
+use super::{Dice, Given, Marks};
 use crate::format::Run;
 use crate::value::{Noted, Val};
 use crate::view::{At, Pos};
-
-/// A range of a delivered text that a tag covers, or a `select` case or a branch that was taken.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Mark {
-    /// Counted from the text's first part.
-    pub part: u32,
-    pub start: u32,
-    pub end: u32,
-}
 
 /// How a delivered text reads in the story's language.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,7 +49,7 @@ pub(crate) struct Shown {
     /// That of the latest line, which outlasts a menu for the sake of `+` rows.
     pub speaker: Option<Val>,
     pub buffer: String,
-    pub marks: Vec<Mark>,
+    pub marks: Marks,
     pub values: Vec<Noted>,
     pub routes: Vec<Pos>,
     /// Beside each of `routes`, the list that the offer passed, if any.
@@ -74,7 +65,7 @@ pub(crate) struct Shown {
     /// For each entry, if the story has a translation.
     pub told: Vec<Told>,
     pub told_buffer: String,
-    pub told_marks: Vec<Mark>,
+    pub told_marks: Marks,
 }
 
 impl Shown {

@@ -49,6 +49,12 @@ impl Turns {
         Self { used, last, count: self.count.saturating_add(1), ..self }
     }
 
+    /// Those of a sequence or cycle that has played so many times, and has never been edited.
+    pub fn after(count: u32, mode: PickMode, branches: usize) -> Self {
+        let last = Self { count, ..Self::default() }.branch_among(mode, branches);
+        Self { used: u64::MAX >> (MAX_BRANCHES - 1 - last), last: last as u8, count, chance: 0 }
+    }
+
     /// The branch for the latest turn, in a translation that has another number of them.
     pub fn branch_among(self, mode: PickMode, branches: usize) -> usize {
         let turn = self.count.saturating_sub(1) as usize;

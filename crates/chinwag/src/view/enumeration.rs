@@ -92,6 +92,12 @@ impl<'s> Enumeration<'s> {
         Val::set(self.global, self.count().div_ceil(64) as usize, &|_| 0)
     }
 
+    /// Whether any of its variants has a shown name.
+    pub fn has_shown_names(self) -> bool {
+        let declared = self.declared();
+        !declared.code.items(declared.symbol().value).is_empty()
+    }
+
     /// The phrase that holds a variant's shown name, if it has one.
     pub fn shown_name(self, variant: &str) -> Option<At<'s>> {
         let declared = self.declared();

@@ -169,7 +169,7 @@ impl<'a> Linked<'a> {
 
     /// The same in the source language.
     #[inline]
-    pub(crate) fn source_name(&'a self, speaker: &'a str) -> &'a str {
+    pub fn source_name(&'a self, speaker: &'a str) -> &'a str {
         self.character(speaker).map_or(speaker, |character| character.definition())
     }
 

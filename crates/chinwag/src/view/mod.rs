@@ -44,6 +44,7 @@ mod expr;
 mod flow;
 mod grammar;
 mod instance;
+mod keying;
 mod linked;
 mod moves;
 mod names;
@@ -72,6 +73,7 @@ pub use enumeration::Enumeration;
 pub use expr::{Expr, Exprs, HostCall, Place, Source, Term, Variable};
 pub use flow::{Arrival, ChoiceRules, Leap, Offered, Showing};
 pub use instance::Instance;
+pub use keying::Keying;
 pub use linked::Linked;
 pub(crate) use linked::{MAX_INSTANCES, MAX_LINKED_ITEMS};
 pub use moves::Trace;
@@ -89,6 +91,7 @@ pub(crate) use translation::Translation;
 pub use tree::{At, Children};
 pub use types::{Signature, Type};
 pub use variety::{VARIETY_MODES, Variety};
+pub use voice::Taken;
 
 pub use crate::format::{
     BaseType, Binary, Collective, Function, Joint, MAX_BRANCHES, MAX_VARIETIES, Once, PickMode,

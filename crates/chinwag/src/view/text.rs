@@ -248,6 +248,23 @@ impl<'s> Text<'s> {
         Some(self.code.constant_text(self.numbered(part, PartKind::Case)?.a))
     }
 
+    /// The [`Case::part`] of the innermost case or branch that holds a part.
+    pub(super) fn case_around(self, index: u32) -> Option<u32> {
+        let holds = |part: Part| part.kind() == PartKind::Case && part.b > index;
+        let case = (self.body.start..index).rfind(|&it| holds(self.part(it)))?;
+        Some(case - self.body.start)
+    }
+
+    /// Whether one of its holes shows a set or a list.
+    pub fn shows_many(self, hole: Hole) -> bool {
+        if let Some(Term::Argument { ty, .. }) = hole.expr().map(Expr::term) {
+            return ty.is_collection();
+        }
+        let part = self.source.code.parts.at(self.source.op.wrapping_add(hole.parts.0));
+        part.kind() == PartKind::List
+            || part.kind() == PartKind::Value && BaseType::from_byte(part.b as u8).is_collection()
+    }
+
     /// Parts are numbered from their text's first, so that a save's marks fit any build.
     fn numbered(self, part: u32, kind: PartKind) -> Option<Part> {
         let found = self.part(self.body.start.wrapping_add(part));
@@ -381,6 +398,13 @@ impl<'s> Text<'s> {
         };
         let end = self.part(index).b.min(limit);
         (end > index).then_some(Form { text: self, index, end, kind })
+    }
+}
+
+impl<'s> Case<'s> {
+    /// What it adds to a voice key.
+    pub fn word(&self) -> &'s str {
+        self.pieces.text.case_at(self.part).unwrap_or_default()
     }
 }
 

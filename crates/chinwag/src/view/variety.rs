@@ -42,6 +42,22 @@ impl<'s> Variety<'s> {
         self.text.part(self.index).as_variety().1 as u16
     }
 
+    /// The same for the cycles and sequences of one text that stand side by side, in no branch or
+    /// in the same one. Those move in step. The other modes have none.
+    pub fn clock(self) -> Option<u32> {
+        let is_ordered = matches!(self.mode, PickMode::Sequence | PickMode::Cycle);
+        is_ordered.then(|| self.text.case_around(self.index).unwrap_or(Self::OUTERMOST))
+    }
+
+    /// Those that have its [clock](Self::clock), itself among them.
+    pub fn fellows(self) -> impl Iterator<Item = Self> {
+        let clock = self.clock();
+        self.text.varieties().filter(move |it| clock.is_some() && it.clock() == clock)
+    }
+
+    /// The [clock](Self::clock) of those that are in no branch.
+    pub const OUTERMOST: u32 = 0;
+
     /// The text that it is in. A world remembers its turns under that text's holder.
     pub fn text(self) -> Text<'s> {
         self.text

@@ -7,8 +7,17 @@ use super::{At, Data, RECORDED_IN};
 use crate::format::NodeKind;
 use crate::value::Value;
 
+/// A case or branch that a line has taken, or a variant that it shows.
+#[derive(Clone, Copy, Debug)]
+pub struct Taken<'w> {
+    /// What it adds to the key.
+    pub word: &'w str,
+    /// Whether it is a branch of an `if` or a variety, which adds to a `[#voice]` too.
+    pub is_branch: bool,
+}
+
 impl<'s> At<'s> {
-    /// Whether a `[#voice]` gives its whole key.
+    /// Whether a `[#voice]` gives its key.
     pub fn has_own_voice(self) -> bool {
         self.wording().own_data().get("voice").is_some()
     }
@@ -30,14 +39,23 @@ impl<'s> At<'s> {
         })
     }
 
-    /// A statement's voice key, given its speaker, if any, and then each `select` case taken.
-    pub fn voice<'w>(self, words: impl Iterator<Item = &'w str>) -> String {
+    /// A statement's voice key.
+    pub fn voice<'w>(
+        self,
+        speaker: Option<&'w str>,
+        taken: impl Iterator<Item = Taken<'w>> + Clone,
+    ) -> String {
         let mut key = String::with_capacity(48);
-        self.write_voice(words, &mut key);
+        self.write_voice(speaker.into_iter().chain(taken.clone().map(|it| it.word)), &mut key);
+        let mut branches = taken.filter(|it| it.is_branch).peekable();
+        if branches.peek().is_some() && self.has_own_voice() {
+            branches.for_each(|it| push_word(&mut key, it.word));
+        }
         key
     }
 
-    /// Adds [`Self::voice`] to the end of `key`.
+    /// Adds the voice key of a line that has taken no branch to the end of `key`, given its speaker,
+    /// if any, and then each `select` case taken.
     pub fn write_voice<'w>(self, words: impl Iterator<Item = &'w str>, key: &mut String) {
         let wording = self.wording();
         if let Some(own) = wording.own_data().get("voice") {
@@ -60,12 +78,15 @@ impl<'s> At<'s> {
         }
         key.push('/');
         key.push_str(id);
-        for word in words {
-            // The key is likely to become a file's name, and a speaker may come from the player.
-            key.push('.');
-            push_mended(key, word, char::is_alphanumeric, '_');
-        }
+        words.for_each(|word| push_word(key, word));
     }
+}
+
+/// The key is likely to become a file's name, and a speaker may come from the player.
+#[inline]
+fn push_word(key: &mut String, word: &str) {
+    key.push('.');
+    push_mended(key, word, char::is_alphanumeric, '_');
 }
 
 /// Adds a word, with `stand_in` for each letter that is not fit. Nearly every word goes in whole.

@@ -33,7 +33,7 @@ pub fn recordings(folder: &Path) -> Result<Vec<Recording>, Failure> {
 
 /// Lists what is wrong with the audio, and returns a sentence that sums it up.
 pub fn list(audit: &Audit, report: &mut Report) -> String {
-    let Audit { current, missing, outdated, unknown, orphaned } = audit;
+    let Audit { current, missing, outdated, unknown, orphaned, renamings } = audit;
     report.fields.insert("audio".into(), json!(audit));
     let rows = &mut report.afterword;
     rows.extend(missing.iter().map(|key| format!("missing   {key}\n")));
@@ -50,6 +50,11 @@ pub fn list(audit: &Audit, report: &mut Report) -> String {
     );
     if !outdated.is_empty() {
         *rows += "Once a line's file is of the new words, say so with `--accept KEY`.\n";
+    }
+    rows.extend(renamings.iter().map(|it| format!("rename    {} to {}\n", it.from, it.to)));
+    if !renamings.is_empty() {
+        *rows += "These files have the words of another branch. Rename them in this order, \
+            before you accept any, and check again.\n";
     }
     let (missing, outdated, orphaned) = (missing.len(), outdated.len(), orphaned.len());
     let unknown =

@@ -42,6 +42,37 @@ impl Manifests {
         self.found.iter().any(|(_, manifest)| manifest.has(line))
     }
 
+    /// Warnings of the lines whose recordings are under keys that lack the cases of their phrases.
+    fn outgrown(
+        &self,
+        scope: &Scope,
+        loader: &Loader,
+        story: &Story,
+        takes: &[Take],
+    ) -> Vec<Diagnostic> {
+        let mut warnings = Vec::new();
+        for (language, manifest) in &self.found {
+            let told =
+                language.as_ref().map(|tag| story.in_language(tag, &loader.languages(tag).0));
+            let told = told.as_ref().map(takes_of);
+            let lines = manifest.outgrown(told.as_deref().unwrap_or(takes));
+            let option = language.as_ref().map(|tag| format!(" --lang {tag}")).unwrap_or_default();
+            for (take, was) in lines.into_iter().filter(|it| scope.holds(&it.0.location.module)) {
+                let message = format!(
+                    "the game no longer asks for the recording `{was}`, since each branch of a \
+                     phrase has a key of its own, such as `{}`",
+                    take.key
+                );
+                let help = format!(
+                    "`chinwag voice{option} --audio DIR` lists the files to rename or record"
+                );
+                let place = loader.compiler().place(&take.location);
+                warnings.push(Diagnostic::warning(place, message).with_help(help));
+            }
+        }
+        warnings
+    }
+
     /// The subject's lines that any language shows to have moved without their files: those that
     /// `fmt` gives their old keys, and the others.
     fn moves(
@@ -167,8 +198,9 @@ pub fn changed_keys(
 ) -> Result<Vec<Diagnostic>, Failure> {
     let (mut warnings, compiler) = (Vec::new(), loader.compiler());
     if let Some(manifests) = Manifests::of(subject, &mut warnings) {
-        let (mut kept, mut left) =
-            manifests.moves(&Scope::of(subject)?, loader, story, &takes_of(story));
+        let (scope, takes) = (Scope::of(subject)?, takes_of(story));
+        let (mut kept, mut left) = manifests.moves(&scope, loader, story, &takes);
+        warnings.extend(manifests.outgrown(&scope, loader, story, &takes));
         kept.retain(|line| line.is_recorded);
         left.retain(|line| line.is_recorded);
         warnings.extend(astray(&kept, compiler).into_values().map(as_warning));

@@ -25,6 +25,8 @@ records! {
         pooling: u32,
         /// Nonzero if any row has a `[cooldown]`.
         has_cooldowns: u8,
+        /// Nonzero if the cases of phrases go into voice keys. In format 1 they did not.
+        keys_phrases: u8,
     }
 
     /// Something that the module declares. Symbols are sorted by kind, then by name.

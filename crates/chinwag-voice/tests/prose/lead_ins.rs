@@ -84,6 +84,19 @@ fn through_jumps_and_calls() {
 }
 
 #[test]
+fn through_pools() {
+    let pick = "pool barks\nA: a\npick random from barks\n+ p [@p]";
+    check(&[
+        (pick, "A"),
+        (&format!("{pick}\n== b [in barks]\nB: b\n== c [in barks] [if wet]\nC: c"), "B C"),
+        (&format!("{pick}\n== b [in barks] [cooldown 1]\nB: b"), "A B"),
+        (&format!("{pick}\nC: c\npick best from barks\n== b [in barks]\n+ q"), "A"),
+        ("pool barks\nA: a\npick best from barks\n== b [in barks]\n+ p [@p]", "A"),
+        ("pool asks\nA: a\noffer from asks\n+ p [@p]\n== b [in asks]\n* x\n    B: b", "A B"),
+    ]);
+}
+
+#[test]
 fn through_overrides() {
     let tale = "call tale\n+ p [@p]\n--- tale\nA: a\nB: b [@b]";
     check(&[
