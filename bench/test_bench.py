@@ -9,6 +9,7 @@ from harness.comparison import Size, ratings
 from harness.paths import BENCH
 from harness.sampling import RESUMED_STEPS, BenchError, Job
 from harness.tables import goals_table
+from stories.barks import BarkGenerator
 from stories.files import write_plain, write_project
 from stories.locks import LockGenerator
 from stories.plain import Generator
@@ -56,6 +57,17 @@ class Runs(unittest.TestCase):
         unbroken = Job([RUNNER, "rich", "play", built, STEPS + RESUMED_STEPS]).checksum()
         job = Job([RUNNER, "rich", "play", built, STEPS], {"resumed": unbroken})
         self.assertTrue(job.figures())
+
+    def test_a_pool_and_a_pick_of_calls_say_the_barks_that_the_reference_does(self) -> None:
+        for has_concepts in (True, False):
+            barks = BarkGenerator(500, 200, has_concepts, seed=1)
+            barks.write(self.folder)
+            self.assertGreater(len(set(barks.said())), 50)
+            expected = {"checksum": (self.folder / "checksum").read_text().strip()}
+            for is_pooled in (True, False):
+                built = self.build(barks.modules(is_pooled))
+                job = Job([RUNNER, "barks", built, self.folder / "situations"], expected)
+                self.assertTrue(job.figures())
 
     def test_verify_and_random_play_count_the_same_lines(self) -> None:
         built = self.build({"story": list(LockGenerator(1, seed=1).rows())})

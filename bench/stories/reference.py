@@ -84,7 +84,11 @@ def play(story: Story) -> Iterator[Spoken | Menu]:
 
 def checksums(story: Story, stretches: list[int]) -> list[str]:
     """Play each stretch of steps in turn, and give the checksum so far after each."""
-    steps, checksum, found = play(story), 0x811C9DC5, []
+    return checksums_of(play(story), stretches)
+
+
+def checksums_of(steps: Iterator[Spoken | Menu], stretches: list[int]) -> list[str]:
+    checksum, found = 0x811C9DC5, []
     for stretch in stretches:
         for step in islice(steps, stretch):
             for byte in step.encode():

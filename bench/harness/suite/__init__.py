@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from . import commands, editor, runtime, translation
+from . import barks, commands, editor, runtime, translation
 from .pair import Pair
 
 
@@ -19,6 +19,7 @@ PARTS = {
     "steadiness": Part(runtime.steadiness, ("first", "second")),
     "rich": Part(runtime.rich, ("plain", "rich")),
     "modules": Part(runtime.modules, ("copies", "uses")),
+    "barks": Part(barks.picking, ("`pick best` of calls", "pool")),
     "edit": Part(runtime.edit, ("full build", "edit")),
     "editor": Part(editor.editor, ("yardstick", "editor"), needs_command=True, needs_runner=False),
     "scale": Part(commands.scale, ("100k lines", "a million"), needs_command=True),

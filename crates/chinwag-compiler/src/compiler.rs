@@ -160,6 +160,12 @@ impl Compiler {
         self.scripts(mod_name).filter_map(Script::unstamped).collect()
     }
 
+    /// The place of a module's mod in the load order. The game's have none.
+    pub(crate) fn load_place(&self, module: &str) -> Option<usize> {
+        let (origin, _) = module.split_once(':')?;
+        self.mods.iter().position(|it| it.name == origin)
+    }
+
     pub(crate) fn missing_over(&self, module: &str, line: u32) -> Option<u32> {
         self.stamps.get(&(module.to_owned(), line)).copied()
     }

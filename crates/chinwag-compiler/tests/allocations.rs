@@ -37,6 +37,13 @@ Ann: {count} {what}
 offer inner
 == inner
 * Nested. -> inner
+pool barks
+== sigh [in barks] [if n == 3 and word == "rope"] [cooldown 2]
+* Sigh.
+== hum [in barks] [if npc == Ann and has("tune")] [weight 3]
+* Hum.
+== cough [in barks] [cooldown 1]
+* Cough.
 "#;
 
 fn looped(body: &str, compiler: &mut Compiler) -> Story {
@@ -108,8 +115,9 @@ fn menus_picks_and_calls() {
         "* One {n}. [say]\n* Two. [if rich]\n* Three. [needs n >= 0]\n* Once. [once]",
     );
     assert_no_allocation("offer topics\n* Own.\n    call aside(2, \"pie\")");
-    for kind in ["first", "random", "sequence", "cycle", "shuffle", "best", "rarest"] {
+    for kind in ["first", "random", "sequence", "cycle", "shuffle", "best", "rarest", "specific"] {
         assert_no_allocation(&format!("pick {kind}\n  : A\n  : B\npick {kind}\n  * C\n  * D"));
+        assert_no_allocation(&format!("pick {kind} from barks\noffer from barks\n: Next."));
     }
 }
 

@@ -41,6 +41,44 @@ set page = assigned
 }
 
 #[test]
+fn pools_that_are_unused_and_weights_and_cooldowns_that_nothing_reads() {
+    let script = "\
+pool barks
+pool topics
+pool idle
+pool dice
+pick best from barks
+pick random from dice
+offer from topics
+pick cycle
+    : A. [weight 2] [cooldown 1]
+    call c
+pick random
+    call d
+    call e [weight 1]
+call f
+== a [in barks] [cooldown 1] [weight 2]
+== b [in topics] [cooldown 1]
+* B.
+== c [cooldown 1]
+== d [weight 2]
+== e [weight 2]
+== f [cooldown 1]
+== g [in idle] [weight 2] [cooldown 1]
+== h [in barks] [in dice] [weight 2]
+";
+    let expected = [
+        "a.wag:3 nothing takes from the pool `idle`",
+        "a.wag:9 no `pick random` reads this `[weight]`",
+        "a.wag:15 no `pick random` reads this `[weight]`",
+        "a.wag:16 no `pick` reads this `[cooldown]`",
+        "a.wag:20 no `pick random` reads this `[weight]`",
+        "a.wag:21 no `pick` reads this `[cooldown]`",
+    ];
+    assert_eq!(of_script(script), expected);
+}
+
+#[test]
 fn variables_that_are_unused_or_never_set() {
     let script = "\
 global idle = 0

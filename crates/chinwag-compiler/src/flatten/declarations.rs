@@ -35,7 +35,11 @@ impl<'s> Flattener<'s> {
         for global in story.globals() {
             // The host may name any character as the npc, or any variant in an answer.
             let is_for_host = matches!(global.kind(), SymbolKind::Character | SymbolKind::Enum);
-            if is_for_host || self.found.globals.contains(global.name()) {
+            let is_named = match global.kind() == SymbolKind::Pool {
+                true => self.found.pools.contains(global.name()),
+                false => self.found.globals.contains(global.name()),
+            };
+            if is_for_host || is_named {
                 self.write_declaration(global)?;
             }
         }
@@ -79,7 +83,10 @@ impl<'s> Flattener<'s> {
         if plays {
             let uses = instance.ties().into_iter().filter_map(|tie| tie.used);
             uses.for_each(|used| self.include(used.used()));
-            instance.roots().into_iter().try_for_each(|root| self.write_root(root))?;
+            self.write_way_to_start(instance);
+            let mut roots = instance.roots();
+            roots.retain(|&root| !self.is_member(root));
+            roots.into_iter().try_for_each(|root| self.write_root(root))?;
             let end = SourceRow { page, instance, index: Some(page.script.tree.rows.len()) };
             self.write_stray_comments(0, end);
         }
@@ -122,7 +129,7 @@ impl<'s> Flattener<'s> {
     }
 
     /// A section or `on end`.
-    fn write_root(&mut self, root: At<'s>) -> Written {
+    pub(super) fn write_root(&mut self, root: At<'s>) -> Written {
         let mut head = match root.section() {
             Some(section) => format!("== {}", self.names.of(section)),
             None if self.stacks_endings() => format!("== {}", self.names.helper_at(root, "on_end")),

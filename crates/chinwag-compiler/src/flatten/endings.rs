@@ -19,7 +19,7 @@ const MOST_OFFERS: usize = 256;
 
 impl<'s> Flattener<'s> {
     /// The flattened module itself is always entered, and first.
-    fn notes_entry(&self, instance: Instance) -> bool {
+    pub(super) fn notes_entry(&self, instance: Instance) -> bool {
         instance.index != self.root.index
             && instance.plays_sections()
             && instance.on_ends().len() > 0

@@ -11,6 +11,7 @@ mod endings;
 mod names;
 mod notes;
 mod page;
+mod pools;
 mod splice;
 mod statements;
 
@@ -116,6 +117,9 @@ struct Findings<'s> {
     heights: FxHashMap<Pos, usize>,
     /// The statements that share each `[once per game]` mark.
     copies: BTreeMap<Pos, BTreeSet<Pos>>,
+    /// The pools that some row takes from.
+    pools: BTreeSet<&'s str>,
+    has_specific_pick: bool,
 }
 
 struct Flattener<'s> {
@@ -141,6 +145,7 @@ impl<'s> Flattener<'s> {
             self.write_instance(instance)?;
             next += 1;
         }
+        self.write_members()?;
         self.write_endings();
         if self.found.needs_nothing {
             let (name, id) = self.nothing();

@@ -37,9 +37,10 @@ impl<'s> Names<'s> {
         // The module's own sections go first, so that a host finds them where they were.
         root.declarations(SymbolKind::Section).for_each(|section| drop(names.of(section)));
         // A variable hides whatever else has its name, which another module may need.
-        let is_called =
-            |it: &Declared| matches!(it.kind(), SymbolKind::Query | SymbolKind::Command);
-        let globals = root.story.globals().filter(|global| !is_called(global));
+        let is_apart = |it: &Declared| {
+            matches!(it.kind(), SymbolKind::Query | SymbolKind::Command | SymbolKind::Pool)
+        };
+        let globals = root.story.globals().filter(|global| !is_apart(global));
         let speakers = pages.iter().flatten().flat_map(|page| {
             let named = page.names.values().filter(|name| matches!(name.1, Meaning::Speaker));
             named.map(|name| page.source(name.0).trim_matches('"'))

@@ -15,6 +15,8 @@ pub(super) struct Page<'s> {
     pub script: &'s Script,
     pub text: &'s str,
     pub language: &'s str,
+    /// That of its mod.
+    pub load_place: Option<usize>,
     /// What each name stands for, by where it starts.
     pub names: BTreeMap<u32, (Span, Meaning)>,
     pub temps: BTreeMap<u32, TempName>,
@@ -42,6 +44,7 @@ impl<'s> Page<'s> {
                 script,
                 text,
                 language,
+                load_place: compiler.load_place(shared.module_name()),
                 names: trace.names,
                 temps: trace.temps,
                 row_of_node,

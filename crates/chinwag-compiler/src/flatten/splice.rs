@@ -269,6 +269,13 @@ impl<'s> Flattener<'s> {
                 cannot say; in the flattened one, the other copies go only when one is picked",
             );
         }
+        if self.found.has_specific_pick && may_be_picked(at) {
+            self.warn(
+                row,
+                "several uses share this `[once per game]`, which in the flattened script is one \
+                more term for `pick specific` to count",
+            );
+        }
         Some(format!("not {}", self.names.helper_at(at.go(mark), "spent")))
     }
 
@@ -287,7 +294,8 @@ impl<'s> Flattener<'s> {
                 // A former name is of use only to the story's own saves.
                 If(_) | Id(_) | Was(_) | FormerId(_) | Over(_) => false,
                 Priority(_) => priority(at) != 0,
-                Cooldown(_) | Weight(_) | In(_) => true, // UNFINISHED
+                Cooldown(_) | Weight(_) => may_be_picked(at),
+                In(pool) => self.is_member(at) && self.found.pools.contains(row.page.source(pool)),
                 // That recording is of the old words.
                 Data(pair) if is_reworded && row.page.source(pair.key) == "voice" => false,
                 Data(pair) => new_data.iter().all(|new| new.0 != row.page.source(pair.key)),
@@ -304,7 +312,12 @@ impl<'s> Flattener<'s> {
     }
 }
 
-/// Its priority in the script, where only a section or the child of a `pick` may have one.
+/// Only a section or the child of a `pick` may have a priority, cooldown or weight.
+fn may_be_picked(at: At) -> bool {
+    !at.is_removed() && at.parent().is_none_or(At::is_pick)
+}
+
+/// Its priority in the script.
 pub(super) fn priority(at: At) -> i32 {
-    if !at.is_removed() && at.parent().is_none_or(At::is_pick) { at.priority() } else { 0 }
+    if may_be_picked(at) { at.priority() } else { 0 }
 }

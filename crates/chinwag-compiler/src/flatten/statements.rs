@@ -48,8 +48,10 @@ impl<'s> Flattener<'s> {
             }
         }
         // These blocks may not be empty, and a `pick` of nothing but offers would join a menu.
-        let needs_row =
-            parent.is_if() || parent.is_else() || parent.is_pick() || parent.is_on_end();
+        let needs_row = parent.is_if()
+            || parent.is_else()
+            || parent.is_pick() && parent.pool().is_none()
+            || parent.is_on_end();
         if needs_row && parent.children().all(|it| it.is_else() || parent.is_pick() && it.is_menu())
         {
             self.write(block.depth, never_runs(parent));
@@ -108,9 +110,11 @@ impl<'s> Flattener<'s> {
             Statement::If => "if".into(),
             Statement::Else => "else".into(),
             Statement::Set { .. } | Statement::Do { .. } => self.assignment(at, row, None),
-            Statement::Pick { .. } | Statement::Return { .. } | Statement::End { .. } => {
+            Statement::Pick { mode } => {
+                self.note_pick(at, mode, row);
                 self.splice(row, row.head())
             }
+            Statement::Return { .. } | Statement::End { .. } => self.splice(row, row.head()),
             Statement::Section | Statement::OnEnd | Statement::Inert => return Ok(()),
         };
         self.write_row(at, head, block)?;

@@ -60,6 +60,11 @@ impl<'a> Mentions<'a> {
     pub fn of(story: &'a Story, host: &'a HostUses) -> Self {
         let (linked, mut mentions) = (story.linked(), Self::default());
         linked.shared_copies().for_each(|module| mentions.add_module(module));
+        // A pool that nothing takes from has a warning of its own.
+        for member in linked.pools().flat_map(|pool| pool.members()) {
+            mentions.enter(member, None);
+            mentions.offered.insert(spot(member));
+        }
         let overridden = linked.instances().flat_map(Instance::overridden);
         let changed = overridden.filter(|at| at.is_removed() || at.guards().next().is_some());
         mentions.overridden.extend(changed.map(spot));

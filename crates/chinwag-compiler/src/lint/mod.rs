@@ -4,6 +4,7 @@
 
 mod mentions;
 mod menus;
+mod pools;
 mod speakers;
 mod timeouts;
 mod untranslatable;
@@ -49,6 +50,7 @@ impl Compiler {
             warnings.extend(declarations.filter_map(|it| needless(it, script, &mentions)));
         }
         warnings.extend(timeouts.warnings());
+        warnings.extend(pools::idle(story.linked(), script_of));
         let dead = |&exit: &At| dead_code(exit, script_of(exit.instance())?, &mentions);
         warnings.extend(mentions.exits.iter().filter_map(dead));
         crate::compiler::sort_by_place(&mut warnings);

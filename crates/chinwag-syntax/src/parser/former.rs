@@ -75,6 +75,9 @@ impl Parser<'_> {
                     "a use",
                     "its old alias alone, as in `[was gossip]`",
                 ),
+                Some(RowKind::Pool(_)) => {
+                    (is_word(&name), "a pool", "its old name, as in `[was barks]`")
+                }
                 Some(RowKind::Character(_)) => (
                     !name.is_empty() && (old.quoted || !name.contains('@')),
                     "a character",

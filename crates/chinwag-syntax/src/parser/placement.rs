@@ -39,7 +39,7 @@ fn misplaced_for(
 /// Whether `[was]` has any effect on a row. `None` is the module.
 fn takes_was(tree: &Tree, row: Option<&RowKind>) -> bool {
     match row {
-        None | Some(RowKind::Section { .. } | RowKind::Use(_)) => true,
+        None | Some(RowKind::Section { .. } | RowKind::Use(_) | RowKind::Pool(_)) => true,
         Some(RowKind::Character(_) | RowKind::Enum { .. } | RowKind::Phrase { .. }) => true,
         Some(&RowKind::Variable(it)) => {
             matches!(tree[it].kind, VariableKind::Global | VariableKind::Var)
@@ -102,7 +102,7 @@ pub fn misfit(
         }
         AttributeKind::Was(_) => (
             takes_was(tree, row),
-            "`[was]` is for what a save knows by name: a module, use, section, `var`, `global`, phrase, character, variant or id",
+            "`[was]` is for what a save knows by name: a module, use, section, `var`, `global`, phrase, character, variant, pool or id",
         ),
         AttributeKind::For { .. } => return misplaced_for(tree, row, parent),
         AttributeKind::Over(_) => (

@@ -250,6 +250,13 @@ impl<'a> Code<'a> {
         self.list(self.header().pooling)
     }
 
+    /// The imports of the pools that a section is in.
+    pub(crate) fn pools_of(&self, section: u32) -> impl Iterator<Item = u32> + use<'a> {
+        let node = self.nodes.at(section);
+        let is_section = node.kind() == NodeKind::Section;
+        self.list(if is_section { self.details.at(node.detail).operand } else { NONE })
+    }
+
     /// Whether the module can only play as a use.
     pub(crate) fn needs_params(&self) -> bool {
         self.symbols_of(SymbolKind::Param).any(|param| self.symbols.at(param).value == NONE)

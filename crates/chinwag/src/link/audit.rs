@@ -3,7 +3,7 @@
 
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{GAME, Issue, IssueKind, Linker};
 use crate::format::*;
@@ -25,6 +25,7 @@ impl Linker<'_> {
                     .for_each(|it| self.check_leap(it));
             }
         }
+        let mut offered_pools = FxHashSet::default();
         for instance in story.instances().filter(|instance| instance.role() != Role::Dormant) {
             self.check_landings(
                 instance.at(0),
@@ -32,9 +33,10 @@ impl Linker<'_> {
             );
             let code = self.code(instance.module());
             for offer in code.list(code.header().offers).map(|node| instance.at(node)) {
-                // An `offer from` holds one for each member.
-                for offer in offer.children().chain([offer]).filter(|_| offer.is_live()) {
-                    self.follow_offers(offer, &mut finished);
+                if offer.is_live() && offer.pool().is_none_or(|it| offered_pools.insert(it.index)) {
+                    // An `offer from` holds one for each member.
+                    let offers = offer.children().chain([offer]);
+                    offers.for_each(|offer| self.follow_offers(offer, &mut finished));
                 }
             }
         }
@@ -105,8 +107,10 @@ impl Linker<'_> {
                 {
                     let (name, module) = (declared.name(), declared.instance.module_name());
                     let message = format!("`{name}` in `{module}` has no menu to offer");
-                    let issue = Issue::error(IssueKind::Skipped, offer.location(), message);
-                    self.report(issue.with_other(self.location(section.pos)));
+                    let [blamed, other] =
+                        if offer.is_seat() { [section, offer] } else { [offer, section] };
+                    let issue = Issue::error(IssueKind::Skipped, blamed.location(), message);
+                    self.report(issue.with_other(other.location()));
                 }
                 continue;
             };

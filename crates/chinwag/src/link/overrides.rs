@@ -68,9 +68,7 @@ impl Linker<'_> {
                 self.children(target).into_iter().for_each(|statement| self.remove(statement, by));
                 self.append(target, &self.children(by));
             }
-            (Guard, Section)
-                if self.code_at(target).details.at(self.node(target).detail).operand != NONE =>
-            {
+            (Guard, Section) if self.code_at(target).pools_of(target.node).next().is_some() => {
                 self.guard(by, target)
             }
             (_, Section | OnEnd) => {

@@ -16,13 +16,15 @@ impl Linker<'_> {
         let first_pool = (self.out.globals.len() - pools.len()) as u32;
         for module in self.load_order() {
             let code = self.code(module);
-            let is_member = |&node: &u32| code.nodes.at(node).kind() == NodeKind::Section;
             let plays = self.instance(module).plays_sections();
-            for node in code.pooling().filter(|node| plays && is_member(node)) {
-                for import in code.list(code.details.at(code.nodes.at(node).detail).operand) {
-                    if let Some(pool) = self.bound_pool(module, import, first_pool) {
-                        pools[pool as usize].push(Pos { instance: module, node });
-                    }
+            let joins = code
+                .pooling()
+                .filter(|_| plays)
+                .flat_map(|node| code.pools_of(node).map(move |import| (node, import)));
+            // Damage can give every section the same long list.
+            for (node, import) in joins.take(code.lists.len()) {
+                if let Some(pool) = self.bound_pool(module, import, first_pool) {
+                    pools[pool as usize].push(Pos { instance: module, node });
                 }
             }
         }

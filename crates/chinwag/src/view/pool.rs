@@ -86,8 +86,7 @@ impl<'s> At<'s> {
 
     /// The pools that a section's `[in]`s name. Only its shared copy is a member of those.
     pub fn pools(self) -> impl Iterator<Item = Pool<'s>> {
-        let imports = self.code.list(if self.is_section() { self.detail().operand } else { NONE });
-        imports.filter_map(move |import| {
+        self.code.pools_of(self.pos.node).filter_map(move |import| {
             let global = self.story.binding(self.instance, import).a;
             self.story.pools().nth(global.checked_sub(self.story.first_pool())? as usize)
         })

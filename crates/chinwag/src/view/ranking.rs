@@ -12,8 +12,10 @@ use crate::order;
 use crate::value::Value;
 
 /// How many terms of one condition count, and how deep in brackets. Damage can make them endless.
-const MOST_TERMS: u32 = 10_000;
+const MOST_TERMS: u32 = 1_000;
 const MOST_BRACKETS: u32 = 200;
+/// How many terms of a member are looked at for a subject.
+const MOST_COMPARED: u32 = 16;
 /// How many subjects a pool is sifted by. Each has 16 bits of a word.
 const SUBJECTS: usize = 4;
 
@@ -142,8 +144,9 @@ impl<'s> Pool<'s> {
         for (place, member) in (0..).zip(self.members()) {
             let mut terms = 0;
             member.each_term(&mut |term| {
-                terms += u32::from(mode == PickMode::Specific);
-                let Some((number, subject, value)) = comparison(term) else { return };
+                terms += 1;
+                let found = (terms <= MOST_COMPARED).then(|| comparison(term)).flatten();
+                let Some((number, subject, value)) = found else { return };
                 let index = *numbers.entry(number).or_insert_with(|| {
                     subjects.push((Reverse(0), subjects.len(), subject.key()));
                     subjects.len() - 1
@@ -151,7 +154,8 @@ impl<'s> Pool<'s> {
                 subjects[index].0.0 += 1;
                 compared.push((place as usize, index, value));
             });
-            let standing = At::standing(member.priority(), terms);
+            let standing =
+                At::standing(member.priority(), if mode == PickMode::Specific { terms } else { 0 });
             entrants.push(Entrant { place, standing, wants: Subjects::default() });
         }
         order::sort_unstable(&mut subjects, Ord::cmp);

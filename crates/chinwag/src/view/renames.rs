@@ -14,6 +14,7 @@ pub(crate) enum Among<'a> {
     Modules(&'a str),
     Globals,
     Characters,
+    Pools,
     /// The `global phrase`s.
     Phrases,
     /// Those of one enum.
@@ -68,6 +69,8 @@ impl Renames {
                         add(Among::Moved(origin, SymbolKind::Var), old, index);
                     } else if kind == SymbolKind::Character {
                         add(Among::Characters, old, index);
+                    } else if kind == SymbolKind::Pool {
+                        add(Among::Pools, old, index);
                     } else if let Some((old, _)) = variant_names(old) {
                         add(Among::Variants(&forms::composed(code.symbol_name(index))), old, index);
                     } else {
@@ -101,6 +104,7 @@ impl<'a> Linked<'a> {
             Among::Modules(_) | Among::Moved(..) | Among::Statements(_) => Some(module),
             Among::Globals => as_global(SymbolKind::Global),
             Among::Characters => as_global(SymbolKind::Character),
+            Among::Pools => as_global(SymbolKind::Pool),
             Among::Symbols(..) | Among::Variants(_) | Among::Phrases => Some(index),
         }
     }

@@ -1,5 +1,6 @@
 //! Chinwag, through its public API and with its default settings.
 
+mod barks;
 mod edit;
 mod game;
 mod project;
@@ -13,6 +14,7 @@ fn main() -> driver::Result {
         ("mapped", _) => driver::run::<Game<Mapped>>(job),
         ("translated", _) => driver::run::<Game<Translated>>(job),
         ("rich", _) => driver::run::<rich::RichGame>(job),
+        ("barks", [built, situations]) => barks::run(built.as_ref(), situations.as_ref()),
         ("edit", [folder, steps]) => edit::run(folder.as_ref(), steps.parse()?),
         ("stamp", [folder]) => project::stamp(folder.as_ref()),
         _ => Err("no such form; see bench/README.md".into()),

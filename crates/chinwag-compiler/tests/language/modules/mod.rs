@@ -9,6 +9,7 @@ mod misfits;
 mod mods;
 mod moved;
 mod overrides;
+mod pools;
 mod random;
 mod saves;
 mod town;

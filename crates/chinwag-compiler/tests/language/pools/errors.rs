@@ -1,6 +1,8 @@
 //! What is refused.
 
-use crate::harness::check;
+use chinwag_compiler::Compiler;
+
+use crate::harness::{Project, check};
 
 #[test]
 fn a_pool_must_be_declared() {
@@ -71,19 +73,34 @@ fn an_offered_member_needs_a_menu_and_cannot_offer_its_own_pool_there() {
     check(
         "
         pool topics
+        pool loops
         offer from topics
-        //^ error: `b` in `main` has no menu to offer
-        == a [in topics]
+        == a [in loops]
         * A.
-        offer from topics
+        offer from loops
         //^ error: in a circle: `main.a` offers `main.a`
-        //^ error: `b` in `main` has no menu to offer
         == b [in topics]
+        //^ error: `b` in `main` has no menu to offer
         : B.
         == c [in topics]
         * C.
             offer from topics
-            //^ error: `b` in `main` has no menu to offer
         ",
     );
+}
+
+#[test]
+fn an_edit_to_a_pool_reaches_the_files_that_have_not_changed() {
+    let mut project = Project::of("pick first from p\n--- file a\npool p\n--- file b\n== x\n: X.");
+    let mut compiler = Compiler::default();
+    let mut build = |old: &str, new: &str| {
+        project.edit(old, new);
+        let build = project.build_with(&mut compiler);
+        build.story.map(|it| it.linked().pools().map(|pool| pool.members().len()).sum::<usize>())
+    };
+    assert_eq!(build("X.", "Y."), Some(0));
+    assert_eq!(build("== x", "== x [in p]"), Some(1));
+    assert_eq!(build("Y.", "Z."), Some(1));
+    assert_eq!(build("pool p", "pool q"), None);
+    assert_eq!(build("pool q", "pool a\npool p"), Some(1));
 }

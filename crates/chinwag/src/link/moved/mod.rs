@@ -104,7 +104,11 @@ impl<'a> Linker<'a> {
         name: &str,
     ) -> Option<&'a str> {
         (self.origin(user) != GAME).then_some(())?;
-        let among = if kind == SymbolKind::Phrase { Among::Phrases } else { Among::Globals };
+        let among = match kind {
+            SymbolKind::Phrase => Among::Phrases,
+            SymbolKind::Pool => Among::Pools,
+            _ => Among::Globals,
+        };
         let spot = self.renamed(among, name)?;
         Some(self.code(spot.module).symbol_name(spot.index))
     }

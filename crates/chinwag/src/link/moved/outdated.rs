@@ -1,7 +1,7 @@
 //! Refuses a mod that holds an earlier name which cannot be followed.
 //!
 //! A compiled variant or speaker is a text like any other, so nothing tells which texts to change.
-//! And a mod that declares a global would keep one of its own under the earlier name.
+//! And a mod that declares a global or pool would keep one of its own under the earlier name.
 
 use rustc_hash::FxHashSet;
 
@@ -69,7 +69,9 @@ impl<'a> Linker<'a> {
         let characters = texts.iter().filter_map(|&it| renamed(Among::Characters, "character", it));
         let globals = code.symbols_of(SymbolKind::Global).map(|it| code.symbol_name(it));
         let globals = globals.filter_map(|it| renamed(Among::Globals, "global", it));
-        variants.into_iter().chain(characters).chain(globals).collect()
+        let pools = code.symbols_of(SymbolKind::Pool).map(|it| code.symbol_name(it));
+        let pools = pools.filter_map(|it| renamed(Among::Pools, "pool", it));
+        variants.into_iter().chain(characters).chain(globals).chain(pools).collect()
     }
 
     /// The game's own declaration of a name that is visible everywhere.
