@@ -40,10 +40,10 @@ pub(super) fn idle<'a>(
     script_of: impl Fn(Instance) -> Option<&'a Script>,
 ) -> Vec<Diagnostic> {
     let (mut weights, mut cooldowns) = (Read::default(), Read::default());
-    let (mut taken_from, mut stated) = (FxHashSet::default(), Vec::new());
+    let mut taken_from = FxHashSet::default();
     let has_odds = |row: &At| row.weight().or(row.cooldown()).is_some();
-    for row in story.shared_copies().flat_map(rows) {
-        stated.extend(Some(row).filter(has_odds));
+    let stated = Vec::from_iter(story.shared_copies().flat_map(rows).filter(has_odds));
+    for row in story.shared_copies().flat_map(Instance::pool_rows) {
         let Some((Statement::Pick { mode }, pool)) = row.pool().map(|it| (row.statement(), it))
         else {
             continue;

@@ -27,6 +27,8 @@ pub(super) struct Former<'c> {
     pub mentioned: FxHashMap<&'c str, FxHashMap<String, bool>>,
     /// The keys that have played in any instance.
     played: FxHashSet<String>,
+    /// The ids of the rows that had taken from a pool.
+    pub pool_rows: FxHashSet<&'c str>,
 }
 
 pub(super) fn texts<'c>(ids: &'c Ids) -> impl Iterator<Item = &'c str> {
@@ -91,6 +93,7 @@ impl<'c> Former<'c> {
         let keys = self.mentioned.entry(record.path()).or_default();
         let variables = record.variables.0.iter().map(|(name, _)| [VARIABLE, &name.0].concat());
         let children = record.taken.0.iter().chain(&record.cooling.0);
+        self.pool_rows.extend(children.clone().filter_map(|it| Some(split_seat_key(&it.0.0)?.0)));
         for key in variables.chain(children.map(|(key, _)| row_in(&key.0).to_owned())) {
             keys.entry(key).or_insert(false);
         }

@@ -5,10 +5,11 @@ use super::finder::Finder;
 use super::former::texts;
 use super::restore::Restorer;
 use super::routes::leading_to;
+use crate::order::only;
 use crate::state::{Memory, Slot, State};
 use crate::value::Val;
 use crate::view::census::{SECTION, SPENT_BY_ENTRY};
-use crate::view::{At, Destination, PickMode, Pos, Role, Scope, Statement};
+use crate::view::{At, Destination, Instance, PickMode, Pos, Role, Scope, Statement, SymbolKind};
 
 /// The statements that stand where a call stood, if its section has been inlined: the first of
 /// that section, then what holds that.
@@ -37,7 +38,25 @@ pub(super) fn inlined_rank<'r>(finder: &Finder<'r>, path: &str, call: &str) -> O
     let is_child = |it: &At| it.parent().is_some_and(At::is_pick);
     // Its rows may have been extracted again since.
     let is_new = |section: &At| !finder.former().has_played_anywhere(section.id());
-    inlined(finder, path, call)?.take_while(|it| !it.is_section() || is_new(it)).find(is_child)
+    let around = || {
+        inlined(finder, path, call)?.take_while(|it| !it.is_section() || is_new(it)).find(is_child)
+    };
+    pooled(finder, path, call).or_else(around)
+}
+
+/// The seat for a call's section, if its `pick` has come to take from a pool instead.
+fn pooled<'r>(finder: &Finder<'r>, path: &str, call: &str) -> Option<At<'r>> {
+    let (story, former) = (finder.story, finder.former());
+    let (name, first) = former.lead(path, call)?;
+    let is_heir = |row: &At| finder.had_played(*row) && !former.pool_rows.contains(row.id());
+    let member_in = |home: Instance<'r>| {
+        let section = story.find_declared(home.index, SymbolKind::Section, name)?.statement();
+        let first = story.module(home.index)?.find_id(first.trim_start_matches('^').as_bytes())?;
+        (home.at(first).written_root().pos == section.pos).then_some(section)
+    };
+    let seats =
+        |row: At<'r>| story.shared_copies().filter_map(move |it| row.seat_for(member_in(it)?));
+    only(finder.heir(path)?.pool_rows().filter(is_heir).flat_map(seats))
 }
 
 /// For how many runs a child can be passed over, since its `[cooldown]` may have been shortened.

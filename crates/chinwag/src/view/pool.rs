@@ -7,7 +7,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::{At, Declared, Linked};
+use super::{At, Declared, Instance, Linked};
 use crate::format::{Drawing, FIRST_SEAT, NONE, Pos};
 
 /// Between the id of a seat's row and the name of its member.
@@ -66,6 +66,15 @@ impl<'s> Linked<'s> {
     }
 }
 
+impl<'s> Instance<'s> {
+    /// The rows of its module that take from a pool, in source order.
+    pub fn pool_rows(self) -> impl Iterator<Item = At<'s>> {
+        let (all, module) = (self.story.links.drawings.all(), self.module());
+        let onwards = all[all.partition_point(|it| it.module < module)..].iter();
+        onwards.take_while(move |it| it.module == module).map(move |it| self.at(it.seat.parent))
+    }
+}
+
 impl<'s> At<'s> {
     #[inline]
     fn drawing(self) -> Option<&'s Drawing> {
@@ -94,7 +103,7 @@ impl<'s> At<'s> {
 
     /// Whether it is the `call` or `offer` that stands for a member under a row that takes from a
     /// pool. A seat has no id, attributes or overrides, and is not among
-    /// [`Instance::written`](super::Instance::written): its [`Pos::node`] is far past those.
+    /// [`Instance::written`]: its [`Pos::node`] is far past those.
     #[inline]
     pub fn is_seat(self) -> bool {
         self.pos.node >= FIRST_SEAT && self.node.parent != NONE

@@ -47,6 +47,74 @@ fn members_may_come_go_move_and_be_renamed() {
 }
 
 #[test]
+fn a_pick_of_calls_keeps_its_place_when_it_comes_to_take_from_a_pool() {
+    play(
+        "
+        pool talk
+        pick cycle [@p]
+            call chat.a [@ca]
+            call chat.b [@cb]
+            call chat.c [@cc]
+        : Next. [@next]
+        -> start
+        --- file chat
+        == a [in talk]
+        : A. [@a]
+        == b [in talk]
+        : B. [@b]
+        : More. [@more]
+        == c [in talk]
+        : C. [@c]
+        --- play
+        : A.
+        : Next.
+        : B.
+        --- file main
+        pool talk
+        pick cycle from talk [@p]
+        : Next. [@next]
+        -> start
+        --- play
+        : More.
+        : Next.
+        : C.
+        ",
+    );
+}
+
+#[test]
+fn a_talk_stays_in_a_member_that_has_moved_or_become_a_call() {
+    play(
+        "
+        pool talk
+        pick first from talk [@p]
+        : After. [@after]
+        == a [in talk]
+        : One. [@b4kq0x7a]
+        : Two. [@b4kq0x7b]
+        : Three. [@b4kq0x7c]
+        --- play
+        : One.
+        --- file main
+        pool talk
+        pick first from talk [@p]
+        : After. [@after]
+        --- file other
+        == b [in talk]
+        : One. [@b4kq0x7a]
+        : Two. [@b4kq0x7b]
+        : Three. [@b4kq0x7c]
+        --- play
+        : Two.
+        > edit pick first from talk [@p] => call other.b [@call]
+        : Three.
+        : After.
+        end
+        ",
+    );
+}
+
+#[test]
 fn a_cooldown_is_kept_and_shortened_with_its_attribute() {
     play(
         "
