@@ -95,7 +95,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
             let name = layout.character.unwrap_or_default();
             let meant = did_you_mean(name, cast.iter().map(String::as_str));
             Failure::new(format!("--character: `{name}` has no lines"))
-                .with_help(&meant.unwrap_or("`chinwag stats` lists those who do".into()))
+                .with_help(meant.unwrap_or("`chinwag stats` lists those who do".into()))
         })?;
         target.write(write(&screenplay))?;
         report.files.push(args.output.clone());
