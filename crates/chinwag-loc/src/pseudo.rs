@@ -1,10 +1,9 @@
 //! A made-up language that shows which text will not fit, and which is not translated at all.
 
 use chinwag::view::language_tag;
+use chinwag_compiler::locale::accented;
 use chinwag_syntax::{Part, RowKind, Span, Text, Tree, parse};
 
-const PLAIN: &str = "acdeghiklnorstuwyzACDEGHIKLNORSTUWYZ";
-const ACCENTED: &str = "áçďéğĥíķĺñöřšťüŵýžÅÇĎÉĞĤÎĶĹÑÖŘŠŤÜŴÝŽ";
 /// In tenths of a letter, for each letter.
 const GROWTH: usize = 4;
 
@@ -56,8 +55,7 @@ fn find_prose(tree: &Tree, text: Text, prose: &mut Vec<Span>) {
 fn stretch(prose: &str, out: &mut String) {
     let (mut owed, mut is_escaped) = (0, false);
     for letter in prose.chars() {
-        let accented = PLAIN.find(letter).and_then(|at| ACCENTED.chars().nth(at));
-        let shown = accented.filter(|_| !is_escaped).unwrap_or(letter);
+        let shown = if is_escaped { letter } else { accented(letter) };
         is_escaped = letter == '\\' && !is_escaped;
         out.push(shown);
         owed += GROWTH;

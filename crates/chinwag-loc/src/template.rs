@@ -51,7 +51,8 @@ impl Template {
                 shown_names.entry(composed(old).into()).or_insert(key);
             }
         }
-        let mut entries: Vec<_> = texts.into_iter().map(entry).collect();
+        let guidance = compiler.guidance(mod_name, &texts);
+        let mut entries = Vec::from_iter(texts.into_iter().zip(guidance).map(entry));
         for at in 1..entries.len() {
             let (text, next) = (&entries[at - 1], &entries[at]);
             if text.neighbour.is_empty() && next.neighbour.ends_with(&text.source) {
@@ -62,8 +63,9 @@ impl Template {
     }
 }
 
-fn entry(text: Text) -> Entry {
+fn entry((text, guidance): (Text, Vec<String>)) -> Entry {
     let role = match text.kind {
+        TextKind::Line if text.continues => "(continued)",
         TextKind::Line => "(narration)",
         TextKind::Choice => "(choice)",
         TextKind::Reword => "(reword)",
@@ -76,7 +78,7 @@ fn entry(text: Text) -> Entry {
         key: text.key,
         source: text.source,
         speaker: text.speaker.unwrap_or_else(|| role.into()),
-        notes: text.notes.join("\n"),
+        notes: [text.notes, guidance].concat().join("\n"),
         neighbour: text.before.unwrap_or_default(),
         place: Some(text.place),
         ..Entry::default()

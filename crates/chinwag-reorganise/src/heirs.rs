@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use chinwag::Story;
-use chinwag::view::{Source, SymbolKind, forms};
+use chinwag::view::{Source, SymbolKind, Type, forms};
 use chinwag_compiler::Symbol;
 use chinwag_ide::language::{Renaming, name_of};
 use chinwag_ide::{Workspace, module_of};
@@ -21,6 +21,7 @@ pub(crate) struct Heirs<'a> {
     names: FxHashMap<&'a Symbol, &'a Symbol>,
     templates: OnceCell<[Template; 2]>,
     sources: OnceCell<[FxHashMap<String, String>; 2]>,
+    grammar: OnceCell<FxHashMap<&'a str, Type<'a>>>,
 }
 
 impl<'a> Heirs<'a> {
@@ -33,8 +34,8 @@ impl<'a> Heirs<'a> {
             || Failure::new("first mend the errors that keep the scripts from being linked");
         let (before, after) = old.linked().zip(new.linked()).ok_or_else(unlinked)?;
         let names = renaming.names.iter().map(|(old, new)| (old, new)).collect();
-        let (templates, sources) = Default::default();
-        Ok(Self { old, new, renaming, before, after, names, templates, sources })
+        let (templates, sources, grammar) = Default::default();
+        Ok(Self { old, new, renaming, before, after, names, templates, sources, grammar })
     }
 
     /// What there is to translate: before, and after.
@@ -49,6 +50,16 @@ impl<'a> Heirs<'a> {
             it.entries.iter().map(|it| (it.key.clone(), it.source.clone())).collect()
         };
         self.sources.get_or_init(|| self.templates().each_ref().map(sources))
+    }
+
+    /// The type of each `[#grammar]` global, as they were.
+    pub fn grammar(&self) -> &FxHashMap<&'a str, Type<'a>> {
+        self.grammar.get_or_init(|| {
+            let story = self.before.linked();
+            let modules = (0..story.module_count()).filter_map(|it| story.module(it));
+            let marked = modules.flat_map(|it| it.declarations()).filter(|it| it.is_grammar());
+            marked.map(|it| (it.name(), it.ty())).collect()
+        })
     }
 
     /// `None` if the name still serves.

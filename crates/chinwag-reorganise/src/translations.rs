@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use chinwag::view::Type;
 use chinwag_compiler::Symbol;
 use chinwag_ide::{TextEdit, apply_edits};
 use chinwag_loc::{Entry, Format, po};
@@ -27,6 +28,7 @@ pub(crate) fn follow(heirs: &Heirs, file: &Arc<SourceFile>) -> Result<String, Fa
         {
             has_changed |= respell(heirs, entry, old, new);
         }
+        has_changed |= respell_grammar(heirs, entry);
         has_changed |= key != entry.key;
         entry.key = key;
     }
@@ -81,6 +83,53 @@ fn respell(heirs: &Heirs, entry: &mut Entry, old: &str, new: &str) -> bool {
         }
     }
     has_changed
+}
+
+/// Renames a `[#grammar]` global, or a variant of one, where only the translation names it.
+fn respell_grammar(heirs: &Heirs, entry: &mut Entry) -> bool {
+    let ([(old, new)], text) = (&heirs.renaming.names[..], &entry.translation) else {
+        return false;
+    };
+    if !text.contains('{') {
+        return false;
+    }
+    let own = names(&entry.source);
+    let global = |span: Span| {
+        let name = composed(&text[span.range()]);
+        let is_sources =
+            own.iter().any(|it| !it.1 && composed(&entry.source[it.0.range()]) == name);
+        heirs.grammar().get(&*name).filter(|_| !is_sources).map(|&ty| (name.clone(), ty))
+    };
+    let mut edits = Vec::new();
+    match (old, new) {
+        (Symbol::Declared { module: None, name: old, .. }, Symbol::Declared { name: new, .. }) => {
+            for (span, _) in names(text).into_iter().filter(|it| !it.1) {
+                // It may read a key of a speaker: `hero.gender`.
+                let len = text[span.range()].rfind('.').filter(|_| global(span).is_none());
+                let head = len.map_or(span, |len| Span { end: span.start + len as u32, ..span });
+                if global(head).is_some_and(|it| it.0 == **old) {
+                    edits.push(TextEdit::new("", head.range(), new));
+                }
+            }
+        }
+        (Symbol::Variant { of, name: old }, Symbol::Variant { name: new, .. }) => {
+            let (tree, words) = parse_text(text);
+            for node in tree.walk(Node::Text(words)) {
+                if let Node::Part(Part::Form(form)) = node
+                    && global(tree[tree[form].subject].span)
+                        .is_some_and(|it| it.1 == Type::Enum(of))
+                {
+                    let keys = tree[tree[form].cases].iter().map(|it| it.key_span.range());
+                    let keys = keys.filter(|it| composed(&text[it.clone()]) == **old);
+                    edits.extend(keys.map(|key| TextEdit::new("", key, new)));
+                }
+            }
+        }
+        _ => {}
+    }
+    edits.sort_by_key(|it| it.start);
+    let respelled = apply_edits(text, &edits).filter(|_| !edits.is_empty());
+    respelled.map(|it| entry.translation = it).is_some()
 }
 
 /// Each name in a text's braces, and whether it is the key of a case.

@@ -15,7 +15,7 @@ pub use arrows::StrayJump;
 pub use diagnostic::{Diagnostic, Severity, closest, did_you_mean};
 pub use format::{format, rows_to_stamp};
 pub use lookalike::is_break;
-pub use parser::{parse, parse_text};
+pub use parser::{parse, parse_piece, parse_text};
 pub use scan::{
     ATTRIBUTE_KEYWORDS, ODDS_KEYWORDS, OVERRIDE_KEYWORDS, ROW_KEYWORDS, composed, is_name_char,
     opens_markup,

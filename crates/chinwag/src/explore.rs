@@ -158,6 +158,7 @@ pub fn footprint(world: &World, talk: Option<&Talk>) -> usize {
     let weigh = |value: &Val| {
         let own = value.shared().map_or(0, |shared| match shared {
             Shared::Text(text) => text.len(),
+            Shared::Joined(joined) => joined.text.len() + size_of_val(&joined.insets[..]),
             Shared::Set { words, .. } => size_of_val(&words[..]),
             Shared::List(items) => size_of_val(&items[..]),
             Shared::Phrase(applied) => size_of_val(&applied.args[..]),

@@ -72,11 +72,36 @@ impl Talk {
             self.follow(world)?;
         }
         world.state.turn += 1;
-        if !step_plainly(self.story.linked(), &mut world.state, &mut self.cursor) {
+        let mut first = 0;
+        if self.cursor.questions.untold.is_some() {
+            first = self.take_untold()?;
+        } else if !step_plainly(self.story.linked(), &mut world.state, &mut self.cursor) {
             self.advance(world, &mut answer)?;
         }
-        self.retell(world);
+        self.retell(world, first, Some(&mut answer));
         Ok(self.event().unwrap_or(Event::End(None)))
+    }
+
+    /// The entry from which a translation goes on, now that it has its answer.
+    #[cold]
+    fn take_untold(&mut self) -> Result<u32, Error> {
+        self.check_answered()?;
+        Ok(self.cursor.questions.untold.take().unwrap_or(0))
+    }
+
+    /// Lets the translation of the waiting line or menu ask what it needs, after a change of language
+    /// or a load. If `answer` returns `None`, [`Self::waiting`] gives the query, and once that is
+    /// answered [`Self::next`] delivers the line or menu again.
+    pub fn translate_with(
+        &mut self,
+        world: &World,
+        mut answer: impl FnMut(Call<'_>) -> Option<Value<'static>>,
+    ) -> Result<(), Error> {
+        self.follow(world)?;
+        if self.cursor.questions.untold.is_none() {
+            self.retell(world, 0, Some(&mut answer));
+        }
+        Ok(())
     }
 
     /// Takes on the language of its world.
@@ -85,15 +110,18 @@ impl Talk {
         self.check_world(world)?;
         self.story = world.story.clone();
         self.cursor.shown.told.clear();
-        self.retell(world);
+        match &mut self.cursor.questions.untold {
+            Some(first) => *first = 0,
+            None => self.retell(world, 0, None),
+        }
         Ok(())
     }
 
     #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
-    pub(crate) fn retell(&mut self, world: &World) {
+    pub(crate) fn retell(&mut self, world: &World, first: u32, host: Option<Host>) {
         let story = self.story.linked();
         if story.translation.is_some() {
-            retell(story, &world.state, &mut self.cursor);
+            retell(story, &world.state, &mut self.cursor, first, host);
         }
     }
 
@@ -109,7 +137,13 @@ impl Talk {
     pub(crate) fn check_turn(&self) -> Result<(), Error> {
         if self.cursor.phase == Phase::Menu {
             refuse!("the talk is waiting for a choice");
-        } else if let Some(call) = self.awaited() {
+        }
+        self.check_answered()
+    }
+
+    #[inline]
+    fn check_answered(&self) -> Result<(), Error> {
+        if let Some(call) = self.awaited() {
             refuse!("the talk is waiting for the answer to `{call}`");
         }
         Ok(())
@@ -135,7 +169,7 @@ impl Talk {
         self.check_world(world)?;
         let entries = &self.cursor.shown.entries;
         match entries.get(index) {
-            _ if self.cursor.phase != Phase::Menu => {
+            _ if self.cursor.phase != Phase::Menu || self.cursor.questions.untold.is_some() => {
                 refuse!("the talk is not waiting for a choice")
             }
             None => refuse!(
@@ -259,11 +293,13 @@ impl Talk {
         let (story, Cursor { at, shown, questions, outcome, .. }) =
             (self.story.linked(), &self.cursor);
         match self.cursor.phase {
-            Phase::Line => {
+            Phase::Line if questions.untold.is_none() => {
                 let (entry, told) = (shown.entries.first()?, shown.told.first());
                 Some(Event::Line(Line(Passage { story, shown, entry, told })))
             }
-            Phase::Menu => Some(Event::Menu(Menu { story, shown, pos: *at })),
+            Phase::Menu if questions.untold.is_none() => {
+                Some(Event::Menu(Menu { story, shown, pos: *at }))
+            }
             Phase::Command | Phase::Awaiting => {
                 command_at(story.at(*at), &questions.stack).map(Event::Command)
             }
@@ -276,7 +312,7 @@ impl Talk {
 impl World {
     /// Goes on in another language, chosen as by [`Story::in_language`]. Nothing is rolled, spent
     /// or asked again. Then show each talk's [`Talk::waiting`] again. An open talk that is not
-    /// passed changes over at its next event.
+    /// passed changes over at its next event. See also [`Talk::translate_with`].
     pub fn set_language<'t>(
         &mut self,
         tag: &str,

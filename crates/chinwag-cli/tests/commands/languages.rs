@@ -377,3 +377,12 @@ fn a_translation_outlives_a_guard_and_another_form_of_its_key() {
     assert!(folder.run(0, "loc status g").out.contains("1 translated, 0 stale, 0 missing"));
     assert!(folder.run(0, "play g --lang de").out.contains("Auf // ab"));
 }
+
+#[test]
+fn the_terminal_asks_what_a_translation_needs_when_the_language_changes() {
+    let inn = "extern she: bool = true [#grammar]\n* Ready. [@a]\n: Go. [@b]\n";
+    let po = "msgctxt \"inn@a\"\nmsgid \"Ready.\"\nmsgstr \"{if she {Prête} else {Prêt}}.\"\n";
+    let folder = Folder::with(&[("p/inn.wag", inn), ("p/locales/fr.po", po)]);
+    let out = folder.feed(0, "play p", "/lang fr\n1\n").out;
+    assert!(out.contains("Prête.") && out.contains("Go.") && !out.contains("Prêt."), "{out}");
+}

@@ -23,6 +23,7 @@ mod moved_texts;
 mod new;
 mod outputs;
 mod protocol;
+mod pseudo;
 mod rename;
 mod script;
 mod spelling;

@@ -447,3 +447,21 @@ fn sounds_that_are_only_named_like_a_line_stay() {
     others.iter().for_each(|it| assert_eq!(folder.read(&format!("p/s/inn/{it}.ogg")), *it));
     takes.iter().for_each(|it| assert_eq!(folder.read(&format!("p/s/pub/{it}.ogg")), *it));
 }
+
+#[test]
+fn a_translation_follows_the_grammar_that_only_it_names() {
+    let inn = "enum Gender: she, he\nenum Ship: she, it\nglobal ship = Ship.she [#grammar]\n\
+        global gender = Gender.she [#grammar]\nextern formal: bool = true [#grammar]\n: Ready? [@a]\n";
+    let typed =
+        "{gender, select, she {Prête} other {Prêt}}{if formal { ?}}{ship, select, she {} other {}}";
+    let po = format!("msgctxt \"inn@a\"\nmsgid \"Ready?\"\nmsgstr \"{typed}\"\n");
+    let folder = Folder::with(&[("p/inn.wag", inn), ("p/locales/fr.po", &po)]);
+    for names in ["gender sex", "formal polite", "Gender.she woman"] {
+        folder.run(0, &format!("rename p {names}"));
+    }
+    let renamed =
+        "{sex, select, woman {Prête} other {Prêt}}{if polite { ?}}{ship, select, she {} other {}}";
+    let po = folder.read("p/locales/fr.po").replace("\"\n\"", "");
+    assert!(po.contains(renamed), "{po}");
+    assert!(folder.run(0, "play p --lang fr").out.contains("Prête ?"));
+}

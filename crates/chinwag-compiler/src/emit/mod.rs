@@ -192,7 +192,11 @@ impl<'s, 'a> Emitter<'s, 'a> {
             self.out.code.plural_ranges = self.scope.plurals.ranges().to_vec();
         }
         if self.uses_listings {
-            crate::locale::lists::add_patterns(self.scope.plurals.language, &mut self.out.code);
+            crate::locale::lists::add_patterns(
+                self.scope.plurals.language,
+                |it| it,
+                &mut self.out.code,
+            );
         }
         self.add_number_style();
         self.drop_errors_on_broken_rows();

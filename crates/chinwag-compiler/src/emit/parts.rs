@@ -103,8 +103,12 @@ impl Output {
     }
 
     pub(crate) fn open_branch(&mut self, index: usize) -> usize {
-        let key = self.constant(&*(index + 1).to_string());
+        let key = self.branch_key(index);
         self.push_part(PartKind::Case, key, 0)
+    }
+
+    pub(crate) fn branch_key(&mut self, index: usize) -> u32 {
+        self.constant(&*(index + 1).to_string())
     }
 
     pub(crate) fn case_key(&mut self, key: CaseKey, typed: &str) -> u32 {

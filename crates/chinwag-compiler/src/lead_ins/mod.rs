@@ -78,6 +78,13 @@ impl<'s> LeadIns<'s> {
         self.pieces.get(&piece.pos).unwrap_or(&self.none)
     }
 
+    /// Each `+` row that can play, in the story's order.
+    pub fn all(&self, story: &'s Linked<'s>) -> Vec<(At<'s>, &LeadIn<'s>)> {
+        let mut all = Vec::from_iter(self.pieces.iter().map(|(&pos, it)| (story.at(pos), it)));
+        all.sort_by_key(|it| it.0.pos);
+        all
+    }
+
     /// Whether a `+` row may come straight after a line or spoken choice.
     pub fn may_be_continued(&self, line: At) -> bool {
         self.continued.contains(&line.pos)

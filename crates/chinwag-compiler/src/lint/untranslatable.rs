@@ -69,14 +69,12 @@ impl<'a> Written<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Shown {
     Whole,
-    /// As part of a text that is worked out, which makes plain text of a phrase.
-    Joined,
     AsName,
     AsDatum,
 }
 
 impl Compiler {
-    /// A warning for each string, name and phrase that the story shows untranslated in every
+    /// A warning for each string and name that the story shows untranslated in every
     /// language. They cover the scripts of one mod if that is named, and never imported code.
     pub fn untranslatable(&self, story: &Story, only_mod: Option<&str>) -> Vec<Diagnostic> {
         let mut flow = Flow::default();
@@ -222,14 +220,13 @@ impl<'a> Flow<'a> {
         let mut want = |parts: &[Expr<'a>], shown| {
             self.wanted.extend(parts.iter().map(|&part| (value.part(part), shown, text)));
         };
-        let joined = if shown == Shown::AsName { shown } else { Shown::Joined };
         match expr.term() {
             Term::Conditional { then, otherwise, .. } => want(&[then, otherwise], shown),
             Term::ShownName(speaker) => want(&[speaker], Shown::AsName),
             Term::Fit { value, ty } if holds_words(ty) => want(&[value], shown),
-            Term::Function { function: Function::Text, .. } => want(&expr.operands(), joined),
+            Term::Function { function: Function::Text, .. } => want(&expr.operands(), shown),
             Term::Binary { operator: Binary::Add, left, right } if shown != Shown::AsName => {
-                want(&[left, right], joined);
+                want(&[left, right], shown);
             }
             Term::Read { .. } | Term::Local { .. } | Term::Temp(_) | Term::Datum { .. } => {
                 let Some(holder) = holder_of(expr) else { return };
@@ -271,13 +268,6 @@ impl<'a> Flow<'a> {
     }
 
     fn warning(&self, at: Written, shown: Shown, row: Place) -> Option<Diagnostic> {
-        let import = at.expr.and_then(Expr::import).filter(|_| shown == Shown::Joined);
-        if let Some(phrase) = import.filter(|it| it.kind() == Some(SymbolKind::Phrase)) {
-            let name = phrase.name();
-            let message = format!("the phrase `{name}` is not translated after `+` or `text(…)`");
-            let help = format!("give it braces of its own, in the line or a phrase: `{{{name}}}`");
-            return Some(Diagnostic::warning(row, message).with_help(help));
-        }
         let words = at.words.filter(|words| words.contains(char::is_alphabetic))?;
         let quoted = quote(words).to_string();
         let found = row.file.text[row.span.range()].find(&quoted).map(|offset| {
@@ -298,7 +288,7 @@ impl<'a> Flow<'a> {
                 (found.unwrap_or(row), "data", help)
             }
             // What is not in quotes is a variant or a speaker, by which a translation can `select`.
-            Shown::Whole | Shown::Joined => {
+            Shown::Whole => {
                 let help = format!(
                     "declare `phrase some_name: {words}` and use its name; or write the words in \
                      the line, as in `{{condition, select, true {{{words}}} other {{…}}}}`"

@@ -9,7 +9,9 @@ use super::{Locale, ROOT};
 /// The texts from the first up to, but not with, the second.
 type Range = (String, String);
 
-pub(crate) fn add_patterns(language: &str, code: &mut CodeBuilder) {
+/// `respell` is for the pseudo-language, whose words are the source's in other letters.
+pub(crate) fn add_patterns(language: &str, respell: fn(char) -> char, code: &mut CodeBuilder) {
+    let respelled = |words: &str| String::from_iter(words.chars().map(respell));
     let locale = Locale::of(language);
     for (joint, facts) in [(Joint::And, &LIST_AND), (Joint::Or, &LIST_OR)] {
         let mut last = "";
@@ -17,11 +19,11 @@ pub(crate) fn add_patterns(language: &str, code: &mut CodeBuilder) {
             let around = pattern.strip_prefix("{0}").and_then(|it| it.split_once("{1}"));
             let (between, after) = around.expect("each of CLDR's patterns begins with its item");
             last = between;
-            let [between, after] = [between, after].map(|it| code.add_text(it));
+            let [between, after] = [between, after].map(|it| code.add_text(&respelled(it)));
             code.list_patterns.push(ListPattern { between, after });
         }
         let Some((between, ranges)) = change(&locale.0.language, last) else { continue };
-        let between = code.add_text(between);
+        let between = code.add_text(&respelled(between));
         for (from, until) in ranges {
             let [from, until] = [from, until].map(|it| code.add_text(&it));
             code.list_changes.push(ListChange { joint: joint as u8, from, until, between });

@@ -44,6 +44,13 @@ pub fn closeness(own: &str, wanted: &str) -> Option<(u8, bool)> {
     Some((by_region, own.0.rest == wanted.0.rest))
 }
 
+/// A letter as the pseudo-language has it.
+pub fn accented(letter: char) -> char {
+    const PLAIN: &str = "acdeghiklnorstuwyzACDEGHIKLNORSTUWYZ";
+    const ACCENTED: &str = "áçďéğĥíķĺñöřšťüŵýžÅÇĎÉĞĤÎĶĹÑÖŘŠŤÜŴÝŽ";
+    PLAIN.find(letter).and_then(|at| ACCENTED.chars().nth(at)).unwrap_or(letter)
+}
+
 pub(crate) fn is_tag(text: &str) -> bool {
     spelled(&Tag::of(text)).is_some()
 }
@@ -82,6 +89,10 @@ impl Locale {
             tag.script = likely.or(SCRIPT.get(&tag.language)).unwrap_or("latn").into();
         }
         Self(tag)
+    }
+
+    pub fn tag(&self) -> &Tag {
+        &self.0
     }
 
     /// The fact for its language in a region, or in none, whether or not that names the script.

@@ -1,24 +1,28 @@
 //! Checks one translated text against its source, and writes its parts.
 
+use std::cell::LazyCell;
+
 use chinwag::format::*;
 use chinwag::view::Type;
-use chinwag_syntax::{self as syntax, CaseKey, Diagnostic, Form, FormKind, Part, Variety, closest};
+use chinwag_syntax::{
+    self as syntax, CaseKey, Diagnostic, Form, FormKind, Part, Variety, closest, is_name,
+    is_name_char,
+};
 use rustc_hash::FxHashMap;
 
+use super::grammar::Grammar;
 use super::parsed::Parsed;
-use super::placeholder::{Nature, Placeholder};
+use super::placeholder::{Nature, Placeholder, squeezed};
+use super::places::Found;
+use super::spacing::Spacing;
+use super::varieties::{Originals, Step, branch_step, case_step};
 use crate::emit::{Output, parameter_key};
-use crate::locale::{lists, numbers};
+use crate::locale::{accented, lists, numbers};
 use crate::plural::PluralRules;
 use crate::typing::Mistake;
 
 /// A form needs a case for each category that a number below this falls in.
 const COMMON_NUMBERS: i64 = 200;
-
-/// An expression without its blanks, by which source and translation are matched.
-fn squeezed(written: &str) -> String {
-    written.split_whitespace().collect()
-}
 
 /// What a translation does with a value.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,15 +45,25 @@ pub(super) struct Book<'a> {
     /// The keys of characters' data.
     fields: FxHashMap<&'a str, BaseType>,
     placeholders: Vec<Placeholder>,
-    /// The mode and the part of each variety of the source.
-    varieties: Vec<(PickMode, u32)>,
+    varieties: Originals,
+    grammar: &'a Grammar<'a>,
+    is_phrase: bool,
 }
 
 impl<'a> Book<'a> {
-    pub fn new(rules: &'a PluralRules<'a>, fields: FxHashMap<&'a str, BaseType>) -> Self {
+    pub fn new(
+        rules: &'a PluralRules<'a>,
+        is_pseudo: bool,
+        fields: FxHashMap<&'a str, BaseType>,
+        grammar: &'a Grammar<'a>,
+    ) -> Self {
         let mut out = Output::new();
         out.code.plural_ranges = rules.ranges().to_vec();
-        lists::add_patterns(rules.language, &mut out.code);
+        lists::add_patterns(
+            rules.language,
+            if is_pseudo { accented } else { |it| it },
+            &mut out.code,
+        );
         numbers::add_style(rules.language, &mut out.code);
         let categories = |ordinal| {
             (0..COMMON_NUMBERS)
@@ -64,31 +78,43 @@ impl<'a> Book<'a> {
             categories: [false, true].map(categories),
             fields,
             placeholders: Vec::new(),
-            varieties: Vec::new(),
+            varieties: Originals::default(),
+            grammar,
+            is_phrase: false,
         }
     }
 
-    /// Returns the translation as [`Translated::text`] has it.
+    /// Returns the translation as [`Translated::text`] has it. A piece has a `spacing`.
     pub fn add(
         &mut self,
-        code: &Code,
-        node: Node,
+        found: Found,
         parameters: &[(&str, Type)],
         source: &Parsed,
         translation: &Parsed,
+        spacing: Option<Spacing>,
     ) -> Result<Run, Mistake> {
+        let code = found.module.code();
+        let node = code.nodes.at(found.node);
+        self.is_phrase = node.kind() == NodeKind::Phrase;
         self.find_placeholders(code, node, source);
         self.add_parameters(parameters);
         let text = match translation.plain() {
-            Some(words) => self.out.code.add_text(&words),
+            Some(words) => {
+                let blank = spacing.and_then(|it| it.before(translation, translation.parts()));
+                self.out.code.add_text(&[blank.unwrap_or_default(), &words].concat())
+            }
             None => {
                 let first = self.out.push_part(PartKind::Start, 0, 0);
-                self.parts(translation, translation.parts(), node.kind() != NodeKind::Phrase)?;
+                self.parts(translation, translation.parts(), spacing)?;
                 self.out.code.parts[first].a = self.out.code.parts.len() as u32;
                 Run { start: first as u32, len: NONE }
             }
         };
-        match self.placeholders.iter().find(|value| value.is_shown && !value.is_used) {
+        let dispensable = LazyCell::new(|| {
+            self.grammar.dispensable(found.module.name(), found.is_own, found.node)
+        });
+        let is_needed = |value: &Placeholder| dispensable.get(value.place) != Some(&true);
+        match self.placeholders.iter().find(|it| it.is_shown && !it.is_used && is_needed(it)) {
             Some(Placeholder { written, .. }) => Err((
                 format!("the translation leaves out `{{{written}}}`"),
                 Some("put it where it belongs in the sentence".into()),
@@ -101,19 +127,24 @@ impl<'a> Book<'a> {
         self.placeholders.clear();
         let compiled = (0..).zip(code.parts.all().iter().skip(node.a as usize));
         let varieties = compiled.clone().filter(|(_, part)| part.kind() == PartKind::Variety);
-        let varieties = varieties.map(|(index, part)| (part.as_variety().0, index));
-        self.varieties = varieties.take(source.variety_count()).collect();
+        self.varieties = Originals::of(source, varieties.map(|(index, _)| index));
         let compiled = compiled.filter(|(_, part)| part.has_value());
-        for ((written, is_shown), (index, part)) in source.values().zip(compiled) {
+        for (place, ((written, is_shown), (index, part))) in
+            source.values().zip(compiled).enumerate()
+        {
             let name = squeezed(&written);
-            let known = self
-                .placeholders
-                .iter()
-                .position(|other| other.name == name)
-                .unwrap_or_else(|| {
-                    self.placeholders.push(Placeholder { written, name, ..Placeholder::default() });
-                    self.placeholders.len() - 1
-                });
+            let known =
+                self.placeholders.iter().position(|other| other.name == name).unwrap_or_else(
+                    || {
+                        self.placeholders.push(Placeholder {
+                            written,
+                            name,
+                            place,
+                            ..Placeholder::default()
+                        });
+                        self.placeholders.len() - 1
+                    },
+                );
             let placeholder = &mut self.placeholders[known];
             placeholder.parts.push(index);
             placeholder.is_shown |= is_shown;
@@ -136,9 +167,21 @@ impl<'a> Book<'a> {
         }
     }
 
-    fn parts(&mut self, text: &Parsed, parts: &[Part], allows_markup: bool) -> Result<(), Mistake> {
-        for &part in parts {
+    fn parts(
+        &mut self,
+        text: &Parsed,
+        parts: &[Part],
+        mut spacing: Option<Spacing>,
+    ) -> Result<(), Mistake> {
+        if let Some(blank) = spacing.and_then(|it| it.before(text, parts)) {
+            self.words(blank);
+            spacing = None;
+        }
+        for (index, &part) in parts.iter().enumerate() {
+            // If it is still to be decided, each wording of the first form has a blank of its own.
+            let mut inner = || spacing.take().map(|it| it.within(text, &parts[index + 1..]));
             match part {
+                Part::Value(expr) if let Some(blanks) = text.blanks(expr) => self.words(&blanks),
                 Part::Value(expr) => {
                     let blank = self.blank(&text.spelling(expr), Usage::Shown)?;
                     self.out.push_part(PartKind::Value, blank, 0);
@@ -155,9 +198,9 @@ impl<'a> Book<'a> {
                         self.warning.take().or_else(|| lists::lack(self.rules.language, joint));
                     self.out.push_part(PartKind::List, blank, joint as u32);
                 }
-                Part::Form(form) => self.form(text, text.tree[form], allows_markup)?,
-                Part::Variety(variety) => self.variety(text, text.tree[variety], allows_markup)?,
-                Part::Open(_) | Part::Empty(_) if !allows_markup => {
+                Part::Form(form) => self.form(text, text.tree[form], inner())?,
+                Part::Variety(variety) => self.variety(text, text.tree[variety], inner())?,
+                Part::Open(_) | Part::Empty(_) if self.is_phrase => {
                     return Err(("a phrase is plain text, so it cannot hold markup".into(), None));
                 }
                 _ => self.out.fixed_part(part, &text.tree, &text.row),
@@ -166,9 +209,60 @@ impl<'a> Book<'a> {
         Ok(())
     }
 
-    fn form(&mut self, text: &Parsed, form: Form, allows_markup: bool) -> Result<(), Mistake> {
+    fn words(&mut self, words: &str) {
+        if !words.is_empty() {
+            let run = self.out.text(words);
+            self.out.push_part(PartKind::Literal, run.start, run.len);
+        }
+    }
+
+    /// Writes the cases of a form or the branches of a variety, each with its key.
+    fn wordings(
+        &mut self,
+        text: &Parsed,
+        wordings: Vec<(u32, Step, syntax::Text)>,
+        spacing: Option<Spacing>,
+    ) -> Result<(), Mistake> {
+        // Only one is shown, so each may follow the same varieties of the source.
+        let (before, mut after) = (self.varieties.uses.clone(), self.varieties.uses.clone());
+        for (key, step, wording) in wordings {
+            let part = self.out.push_part(PartKind::Case, key, 0);
+            self.varieties.within.push(step);
+            self.parts(text, &text.tree[wording], spacing)?;
+            self.varieties.within.pop();
+            self.out.close_part(part);
+            let uses = std::mem::replace(&mut self.varieties.uses, before.clone());
+            after.iter_mut().zip(uses).for_each(|(most, own)| *most = own.max(*most));
+        }
+        self.varieties.uses = after;
+        Ok(())
+    }
+
+    /// Refuses a case that a `[#grammar]` global never has.
+    fn check_cases(&self, text: &Parsed, form: Form, blank: u32) -> Result<(), Mistake> {
+        let subject = text.spelling(form.subject);
+        let is_grammar = self.index.blanks[blank as usize].origin == BlankOrigin::Grammar as u8;
+        let Some(global) = self.grammar.find(&subject).filter(|_| is_grammar) else {
+            return Ok(());
+        };
+        for case in &text.tree[form.cases] {
+            let word = match case.key {
+                CaseKey::Word(word) => word.value(&text.row),
+                CaseKey::Holds => "true".into(),
+                _ => continue,
+            };
+            if !global.may_be(&word) {
+                let help = format!("`select` chooses among: {}", global.cases.join(", "));
+                return Err((format!("`{subject}` is never `{word}`"), Some(help)));
+            }
+        }
+        Ok(())
+    }
+
+    fn form(&mut self, text: &Parsed, form: Form, spacing: Option<Spacing>) -> Result<(), Mistake> {
         let (subject, cases) = (text.spelling(form.subject), &text.tree[form.cases]);
         let blank = self.blank(&subject, Usage::Form(form.kind))?;
+        self.check_cases(text, form, blank)?;
         let lack = cases.iter().find_map(|case| match case.key {
             CaseKey::Category(own) => {
                 self.rules.lack(form.kind == FormKind::Ordinal, PLURAL_CATEGORIES[own as usize])
@@ -197,41 +291,43 @@ impl<'a> Book<'a> {
             return Err((message, Some(format!("add `{category} {{…}}`"))));
         }
         let head = self.out.open_form(form, &text.tree, blank);
-        for case in cases {
-            let key = self.out.case_key(case.key, &text.row);
-            let part = self.out.push_part(PartKind::Case, key, 0);
-            self.parts(text, &text.tree[case.text], allows_markup)?;
-            self.out.close_part(part);
-        }
+        let wordings = cases.iter().enumerate().map(|(index, case)| {
+            (self.out.case_key(case.key, &text.row), case_step(text, form, index), case.text)
+        });
+        let wordings = wordings.collect();
+        self.wordings(text, wordings, spacing)?;
         self.out.close_part(head);
         Ok(())
     }
 
-    /// Each follows the source's next of the same mode, and after the last its first again.
-    fn variety(&mut self, text: &Parsed, variety: Variety, markup: bool) -> Result<(), Mistake> {
-        let is_alike = |it: &(PickMode, u32)| it.0 == variety.mode;
-        let Some(first) = self.varieties.iter().position(is_alike) else {
+    fn variety(
+        &mut self,
+        text: &Parsed,
+        variety: Variety,
+        spacing: Option<Spacing>,
+    ) -> Result<(), Mistake> {
+        let branches = &text.tree[variety.branches];
+        let parts = self.varieties.for_next(variety.mode, branches.len());
+        if parts.is_empty() {
             let message =
                 format!("the source text has no `{}`", &text.row[variety.keyword.range()]);
             let help =
                 "a translation varies in the same way as its source, with any number of branches";
             return Err((message, Some(help.into())));
-        };
-        let parts = Vec::from_iter(self.varieties.iter().filter(|it| is_alike(it)).map(|it| it.1));
-        self.varieties[first..].rotate_left(1);
+        }
         let parts = self.out.list(&parts);
         self.index.blanks.push(Blank { parts, ..Blank::default() });
         let head = self.out.open_variety(variety.mode, self.index.blanks.len() as u32 - 1);
-        for (index, &branch) in text.tree[variety.branches].iter().enumerate() {
-            let part = self.out.open_branch(index);
-            self.parts(text, &text.tree[branch], markup)?;
-            self.out.close_part(part);
-        }
+        let wordings = branches.iter().enumerate().map(|(index, &branch)| {
+            (self.out.branch_key(index), branch_step(text, variety, index), branch)
+        });
+        let wordings = wordings.collect();
+        self.wordings(text, wordings, spacing)?;
         self.out.close_part(head);
         Ok(())
     }
 
-    /// A value of the source, a member of the cast, or the name or data of either.
+    /// A value of the source, a member of the cast or a `[#grammar]` global; or its name or data.
     fn blank(&mut self, written: &str, usage: Usage) -> Result<u32, Mistake> {
         let name = &*squeezed(written);
         let counts = matches!(usage, Usage::Form(FormKind::Plural | FormKind::Ordinal));
@@ -244,13 +340,29 @@ impl<'a> Book<'a> {
             None => {
                 let known = self.placeholders.iter().map(|value| value.written.as_str());
                 let listed: Vec<_> = known.clone().map(|name| format!("`{{{name}}}`")).collect();
-                let help = match closest(written, known.clone()) {
+                let globals = self.grammar.globals.iter().map(|it| it.declared.name());
+                let tested =
+                    written.split(|it| !is_name_char(it)).find_map(|it| self.grammar.find(it));
+                let help = match closest(written, known.clone().chain(globals)) {
+                    _ if let Some(global) = tested => format!(
+                        "choose by its value alone, as in `{{{}, select, … other {{…}}}}`",
+                        global.declared.name()
+                    ),
                     _ if name.contains('"') && known.clone().any(|it| it.contains('"')) => format!(
                         "words in quotes cannot be translated, so keep {} as it is; the writer \
                          can put the words in a `phrase` or a `select`",
                         listed.join(", ")
                     ),
                     Some(meant) => format!("did you mean `{{{meant}}}`?"),
+                    None if matches!(usage, Usage::Form(_)) && is_name(written) => format!(
+                        "to let every translation choose by a global, the writer marks it \
+                         `[#grammar]`{}",
+                        if listed.is_empty() {
+                            "".into()
+                        } else {
+                            format!("; this source has {}", listed.join(", "))
+                        }
+                    ),
                     None if listed.is_empty() => "write `\\{` for a brace that is text".into(),
                     None => format!(
                         "keep what is in braces as the source has it: {}",
@@ -300,26 +412,31 @@ impl<'a> Book<'a> {
     fn origin(&mut self, name: &str) -> Option<(Blank, Nature)> {
         let mut own = self.placeholders.iter_mut().find(|value| value.name == name);
         own.iter_mut().for_each(|value| value.is_used = true);
-        let cast = |origin: BlankOrigin| {
-            Some((
-                Blank { origin: origin as u8, ..Blank::default() },
-                Nature::of(BaseType::Speaker),
-            ))
+        let cast = match name {
+            "speaker" => Some(BlankOrigin::Speaker),
+            "player" => Some(BlankOrigin::Player),
+            "npc" => Some(BlankOrigin::Npc),
+            _ => None,
         };
-        match name {
-            "speaker" => cast(BlankOrigin::Speaker),
-            "player" => cast(BlankOrigin::Player),
-            "npc" => cast(BlankOrigin::Npc),
-            _ => own.map(|own| {
-                if let Some(parts) = own.parameter {
-                    let origin = BlankOrigin::Parameter as u8;
-                    return (Blank { origin, parts, ..Blank::default() }, own.nature);
-                }
+        let speaker = Nature::of(BaseType::Speaker);
+        let (origin, parts, nature) = match (own, cast) {
+            (Some(Placeholder { parameter: Some(key), nature, .. }), None) => {
+                (BlankOrigin::Parameter, *key, *nature)
+            }
+            // A phrase that was joined may be shown in another talk, to another cast.
+            (Some(own), _) if cast.is_none() || self.is_phrase && own.parameter.is_none() => {
                 let parts = self.out.list(&own.parts);
                 // Two rolls that are spelt alike differ, so the next use prefers the next of them.
                 own.parts.rotate_left(1);
-                (Blank { parts, ..Blank::default() }, own.nature)
-            }),
-        }
+                (BlankOrigin::Source, parts, cast.map_or(own.nature, |_| speaker))
+            }
+            (_, Some(origin)) => (origin, 0, speaker),
+            (_, None) => {
+                let global = self.grammar.find(name)?.declared;
+                let (name, ty) = (self.out.constant(global.name()), global.ty().base());
+                (BlankOrigin::Grammar, self.out.list(&[name, ty as u32]), Nature::of(ty))
+            }
+        };
+        Some((Blank { origin: origin as u8, parts, ..Blank::default() }, nature))
     }
 }

@@ -1,10 +1,14 @@
 //! Checks a translation, and compiles it to a language file.
 
+mod grammar;
+mod guidance;
 mod lower;
 mod parsed;
 mod placeholder;
 mod places;
+mod spacing;
 mod texts;
+mod varieties;
 
 use std::collections::BTreeMap;
 
@@ -12,10 +16,12 @@ use chinwag::Language;
 use chinwag::format::*;
 use chinwag::view::Type;
 use chinwag_syntax::{Diagnostic, Place};
+use grammar::Grammar;
 use lower::Book;
 use parsed::Parsed;
 use places::Found;
 use rustc_hash::{FxHashMap, FxHashSet};
+use spacing::{Custom, Spacing};
 pub use texts::{Text, TextKind};
 
 use crate::plural::PluralRules;
@@ -71,14 +77,20 @@ impl Compiler {
                 *known = if *known == ty { ty } else { BaseType::Any };
             }
         }
-        let (mut book, mut texts) = (Book::new(&rules, fields), BTreeMap::<_, Vec<_>>::new());
+        let (grammar, mut texts) = (Grammar::of(self, mod_name), BTreeMap::<_, Vec<_>>::new());
+        let mut book = Book::new(&rules, is_pseudo, fields, &grammar);
+        let own_language = self.package(mod_name).map(|it| it.language());
+        let (into, own_custom) =
+            (Custom::of(rules.language), Custom::of(own_language.unwrap_or("en")));
+        let games_custom = self.source_language().map_or(own_custom, Custom::of);
         let (places, mut listed) = (self.places_of(mod_name, entries), FxHashSet::default());
         for (entry, found) in entries.iter().zip(places).filter(|it| !it.0.text.trim().is_empty()) {
             let added = match (entry.key.strip_prefix(CHARACTER), found) {
                 (Some(speaker), _) => add_name(&mut book, speaker, entry),
                 (_, Some(found)) => {
                     let own = texts.entry(found.home()).or_default();
-                    add_text(&mut book, found, entry).map(|text| {
+                    let from = if found.is_own { own_custom } else { games_custom };
+                    add_text(&mut book, found, entry, [from, into]).map(|text| {
                         listed.extend(text.map(|_| (found.home(), found.node)));
                         own.extend(text);
                     })
@@ -107,7 +119,7 @@ impl Compiler {
             });
             book.index.texts.extend(own);
         }
-        let audience = locale::audience(language, self.package(mod_name).map(|it| it.language()));
+        let audience = locale::audience(language, own_language);
         (
             Language::write(&locale::file_name(language), &audience, &book.index, &book.out.code),
             diagnostics,
@@ -133,17 +145,24 @@ fn add_name(book: &mut Book, speaker: &str, entry: &Entry) -> Result<(), Mistake
 }
 
 /// Gives nothing if the entry was made for another wording.
-fn add_text(book: &mut Book, found: Found, entry: &Entry) -> Result<Option<Translated>, Mistake> {
+fn add_text(
+    book: &mut Book,
+    found: Found,
+    entry: &Entry,
+    [from, into]: [Custom; 2],
+) -> Result<Option<Translated>, Mistake> {
     let code = found.module.code();
     let node = code.nodes.at(found.node);
     let fits = |source: &Parsed| {
         source.wording() == code.wording(node) || source.gist() == code.gist(node)
     };
-    let Some(source) = Parsed::of(&entry.source).ok().filter(fits) else { return Ok(None) };
+    let source = Parsed::after(spacing::blanks_of(code, node), &entry.source);
+    let Some(source) = source.ok().filter(fits) else { return Ok(None) };
     let phrase = found.id.strip_prefix(':').and_then(|it| code.find_symbol(SymbolKind::Phrase, it));
     let phrase = phrase.and_then(|index| found.module.declaration(index));
     let parameters = Vec::from_iter(phrase.into_iter().flat_map(|it| it.parameters()));
-    let text = book.add(code, node, &parameters, &source, &Parsed::of(&entry.text)?)?;
+    let spacing = node.has(Node::CONTINUES).then(|| Spacing::new(&source, from, into));
+    let text = book.add(found, &parameters, &source, &Parsed::of(&entry.text)?, spacing)?;
     Ok(Some(record(book, found, text)))
 }
 

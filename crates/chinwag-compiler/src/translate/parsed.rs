@@ -1,7 +1,7 @@
 //! A source or a translation, as a translator's file has it.
 
 use chinwag::format::{fingerprint, forms};
-use chinwag_syntax::{self as syntax, Case, ExprId, Part, Tree};
+use chinwag_syntax::{self as syntax, Case, ExprId, ExprKind, Part, Tree};
 
 use crate::typing::Mistake;
 
@@ -14,8 +14,15 @@ pub(super) struct Parsed {
 
 impl Parsed {
     pub fn of(text: &str) -> Result<Self, Mistake> {
+        Self::after("", text)
+    }
+
+    /// With the blanks that it has after a `+` in its script, which no translator's file keeps.
+    pub fn after(blanks: &str, text: &str) -> Result<Self, Mistake> {
         let row = text.trim().replace("\r\n", "\n").replace(['\n', '\r'], "\\n");
-        let (tree, text) = syntax::parse_text(&row);
+        let row = [blanks, &row].concat();
+        let (tree, text) =
+            if blanks.is_empty() { syntax::parse_text(&row) } else { syntax::parse_piece(&row) };
         match tree.errors.first() {
             Some(error) => Err((error.message.clone(), error.help.clone())),
             None => Ok(Self { row, tree, text }),
@@ -51,17 +58,25 @@ impl Parsed {
         forms::composed(&self.row[self.tree[expr].span.range()]).into_owned()
     }
 
-    pub fn variety_count(&self) -> usize {
-        let all = self.tree.walk(syntax::Node::Text(self.text));
-        all.filter(|node| matches!(node, syntax::Node::Part(Part::Variety(_)))).count()
+    /// All that is in it, at any depth.
+    pub fn nodes(&self) -> impl Iterator<Item = syntax::Node> {
+        self.tree.walk(syntax::Node::Text(self.text))
+    }
+
+    /// What a string holds, if it is `{" "}`, `{""}` or the like.
+    pub fn blanks(&self, expr: ExprId) -> Option<String> {
+        let ExprKind::Text(words) = self.tree[expr].kind else { return None };
+        Some(words.value(&self.row).into_owned()).filter(|it| syntax::is_blank(it))
     }
 
     /// Each value in the order of the compiled parts, and whether the player gets to see it.
     pub fn values(&self) -> impl Iterator<Item = (String, bool)> {
         let tree = &self.tree;
         let counts = |case: &Case| tree[case.text].iter().any(|it| matches!(it, Part::Count(_)));
-        tree.walk(syntax::Node::Text(self.text)).filter_map(move |node| match node {
-            syntax::Node::Part(Part::Value(expr)) => Some((self.spelling(expr), true)),
+        self.nodes().filter_map(move |node| match node {
+            syntax::Node::Part(Part::Value(expr)) => {
+                Some((self.spelling(expr), self.blanks(expr).is_none()))
+            }
             syntax::Node::Part(Part::Grouped(it)) => Some((self.spelling(tree[it].value), true)),
             syntax::Node::Part(Part::List(listing)) => {
                 Some((self.spelling(tree[listing].items), true))

@@ -2,6 +2,11 @@
 
 use chinwag::format::{self, BaseType, Code, OpCode, Part, PartKind};
 
+/// An expression without its blanks, by which source and translation are matched.
+pub(super) fn squeezed(written: &str) -> String {
+    written.split_whitespace().collect()
+}
+
 /// A value of the source text.
 #[derive(Default)]
 pub(super) struct Placeholder {
@@ -9,6 +14,8 @@ pub(super) struct Placeholder {
     /// Without its blanks.
     pub name: String,
     pub parts: Vec<u32>,
+    /// Where it first stands among the source's values.
+    pub place: usize,
     /// Its key, if it is a parameter of the phrase that the source does not name.
     pub parameter: Option<u32>,
     pub nature: Nature,

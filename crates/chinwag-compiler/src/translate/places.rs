@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Entry;
 use super::parsed::Parsed;
+use super::spacing::blanks_of;
 use crate::Compiler;
 
 /// A module's name, and whether it belongs to what is being translated and not to a mod's game.
@@ -67,10 +68,25 @@ impl Compiler {
 
         let foreign =
             entries.iter().enumerate().filter(|it| places[it.0].is_none_or(|it| !it.is_own));
+        // An entry for a piece lacks the blanks that are part of that one's words.
+        let pieces = self.compiled_texts(mod_name).filter_map(|(found, trace)| {
+            let code = found.module.code();
+            let blanks =
+                Some(blanks_of(code, code.nodes.at(found.node))).filter(|it| !it.is_empty());
+            Some((forms::composed(trace.id), (blanks?, trace.gist?)))
+        });
+        let mut blanks = FxHashMap::<_, Vec<_>>::default();
+        pieces.for_each(|(id, piece)| blanks.entry(id).or_default().push(piece));
+        let gist_of = |entry: &Entry| {
+            let after = |blanks| Parsed::after(blanks, &entry.source).ok().map(|it| it.gist());
+            let pieces =
+                entry.key.rsplit_once('@').and_then(|it| blanks.get(&forms::composed(it.1)));
+            let piece = pieces.into_iter().flatten().find(|it| after(it.0) == Some(it.1));
+            piece.map(|it| it.1).or_else(|| after(""))
+        };
         let (numbers, old): (Vec<_>, Vec<_>) = foreign
             .filter_map(|(at, entry)| {
-                let old =
-                    Trace::of_key(&entry.key, Parsed::of(&entry.source).ok().map(|it| it.gist()))?;
+                let old = Trace::of_key(&entry.key, gist_of(entry))?;
                 let heir = stated(old.module, old.id).map(|it| (it.module.name(), it.id));
                 let (module, id) = heir.unwrap_or((present(old.module), old.id));
                 Some((at, Trace { module, id, ..old }))

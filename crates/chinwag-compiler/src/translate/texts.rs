@@ -2,11 +2,13 @@
 
 use chinwag::view::{SymbolKind, forms};
 use chinwag_syntax::{
-    Override, Part, Place, Row, RowKind, ShownName, Span, Speaker, Tree, escape_text, unguarded,
+    AttributeKind, Constant, Override, Part, Place, Row, RowKind, ShownName, Span, Speaker, Tree,
+    escape_text, unguarded,
 };
 use rustc_hash::FxHashSet;
 
 use super::CHARACTER;
+use super::spacing::leading_blanks;
 use crate::Compiler;
 use crate::script::Script;
 
@@ -38,13 +40,17 @@ pub struct Text {
     pub kind: TextKind,
     /// As typed in the script, with escapes, braces and markup, and without attributes.
     pub source: String,
-    /// Who says a line, as written. `None` for narration and for every other kind.
+    /// Whether it follows a `+`. Its `source` is then without the blanks that it begins with.
+    pub continues: bool,
+    /// A line's `[#direction]`, as it is written.
+    pub direction: Option<String>,
+    /// Who says a line, as written. `None` for narration, a `+` row and every other kind.
     pub speaker: Option<String>,
     /// The lines of its `///` note, and then what a translator cannot tell from its words.
     pub notes: Vec<String>,
     /// Its row.
     pub place: Place,
-    /// The line or choice that leads to it in its section, as `Speaker: text`, `: text` or `* text`.
+    /// The line or choice that leads to it in its section, as `Speaker: text`, `: text` `+ text` or `* text`.
     pub before: Option<String>,
 }
 
@@ -82,6 +88,8 @@ impl Compiler {
                             module: script.source.module.clone(),
                             kind: TextKind::Character,
                             source: unguarded(&escape_text(shown)).into(),
+                            continues: false,
+                            direction: None,
                             speaker: None,
                             notes,
                             place: script.source.place(row.span),
@@ -118,7 +126,9 @@ impl Compiler {
                         key: format!("{}@{id}", script.source.module),
                         module: script.source.module.clone(),
                         kind,
-                        source: unguarded(source).into(),
+                        source: unguarded(&source[leading_blanks(source).len()..]).into(),
+                        continues: tree.piece_start(row, typed).is_some(),
+                        direction: direction_of(typed, tree, row),
                         speaker: speaker_of(typed, tree, row),
                         notes: notes().into_iter().chain(parameters(script, row)).collect(),
                         place: script.source.place(row.span),
@@ -153,6 +163,8 @@ fn variant(script: &Script, of: Span, name: &ShownName, mut notes: Vec<String>) 
         module: script.source.module.clone(),
         kind: TextKind::Variant,
         source: unguarded(&escape_text(&name.shown.value(typed))).into(),
+        continues: false,
+        direction: None,
         speaker: None,
         notes,
         place: script.source.place(name.shown.span),
@@ -205,11 +217,25 @@ fn speaker_of(typed: &str, tree: &Tree, row: &Row) -> Option<String> {
     }
 }
 
+fn direction_of(typed: &str, tree: &Tree, row: &Row) -> Option<String> {
+    let stated = tree[row.attributes].iter().find_map(|it| match it.kind {
+        AttributeKind::Data(pair) if &typed[pair.key.range()] == "direction" => Some(pair.value),
+        _ => None,
+    });
+    match (row.kind, stated) {
+        (_, Some(Constant::Text(words))) => Some(words.value(typed).into()),
+        (RowKind::Line { direction, .. }, _) => Some(typed[direction.non_empty()?.range()].into()),
+        _ => None,
+    }
+}
+
 fn quoted(script: &Script, row: &Row) -> Option<String> {
     let (kind, _, words) = words_of(script, row)?;
     let speaker = speaker_of(&script.source.file.text, &script.tree, row).unwrap_or_default();
     Some(if kind == TextKind::Choice {
         format!("* {words}")
+    } else if matches!(row.kind, RowKind::Line { speaker: Speaker::Last, .. }) {
+        format!("+{words}")
     } else {
         format!("{speaker}: {words}")
     })

@@ -79,13 +79,13 @@ fn results_and_offers_are_followed() {
 }
 
 #[test]
-fn a_phrase_with_arguments_is_not_translated_once_it_is_joined() {
-    let mut compiler = Compiler::default();
-    let case = "phrase coins(n: int): {n} coins\n: {coins(1) + coins(2)} {list(coins(3))}";
-    let story = Project::of(case).build_with(&mut compiler).story.unwrap();
-    let warnings = compiler.untranslatable(&story, None);
-    assert!(
-        warnings.len() == 1 && warnings[0].message.contains("the phrase `coins`"),
-        "{warnings:?}"
+fn a_phrase_may_be_joined_but_not_with_a_string() {
+    warns_of_the_bad(
+        r#"
+        phrase coins(n: int): {n} coins
+        temp order = coins(1) + ", " + text(coins(2))
+        set order += "bad joint" + coins(3)
+        : {order} {list(coins(3))}
+        "#,
     );
 }

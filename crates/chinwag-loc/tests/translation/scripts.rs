@@ -1,8 +1,8 @@
-//! Shown names, phrases and lists, from real scripts to a translator and back into play.
+//! Shown names, phrases, lists and pieces, from real scripts to a translator and back into play.
 
 use chinwag::{Cast, Event, Language, Talk, World};
 use chinwag_compiler::{Compiler, Input, Settings, Source};
-use chinwag_loc::{Template, pseudo};
+use chinwag_loc::{Format, Template, pseudo};
 
 use super::{FORMATS, Project};
 
@@ -24,7 +24,8 @@ impl Game {
         Template::new(&self.compiler, None, &self.build.story.as_ref().unwrap().game())
     }
 
-    fn first_line(&self, language: &str, project: &Project) -> String {
+    /// All the lines that `inn` says, with nothing between them.
+    fn said(&self, language: &str, project: &Project) -> String {
         let ready = project.catalogue().entries.into_iter().filter(|it| !it.is_stale);
         let entries = Vec::from_iter(ready.map(|it| chinwag_compiler::Entry {
             key: it.key,
@@ -38,8 +39,11 @@ impl Game {
         let mut world =
             World::new(&self.build.story.as_ref().unwrap().in_language(language, &file), 0);
         let mut talk = Talk::start(&world, "inn", Cast::default()).unwrap();
-        let Event::Line(line) = talk.next(&mut world).unwrap() else { panic!("no line") };
-        line.text().into()
+        let mut said = String::new();
+        while let Event::Line(line) = talk.next(&mut world).unwrap() {
+            said += line.text();
+        }
+        said
     }
 }
 
@@ -57,7 +61,7 @@ const GERMAN: [(&str, &str); 5] = [
 ];
 const IN_GERMAN: &str = "Marke oder Tinte: 2 Münzen, Seil, 1, 2";
 
-fn translated(format: chinwag_loc::Format) -> Project {
+fn translated(format: Format) -> Project {
     let mut project =
         Project { template: Game::of(&[("inn", INN)]).template(), ..Project::default() };
     let file = project.export(format).changed(|row| {
@@ -70,7 +74,7 @@ fn translated(format: chinwag_loc::Format) -> Project {
 #[test]
 fn each_format_carries_them() {
     for format in FORMATS {
-        assert_eq!(Game::of(&[("inn", INN)]).first_line("de", &translated(format)), IN_GERMAN);
+        assert_eq!(Game::of(&[("inn", INN)]).said("de", &translated(format)), IN_GERMAN);
     }
 }
 
@@ -81,7 +85,7 @@ fn they_keep_their_translations_when_they_are_renamed_and_moved() {
         phrase cord: a rope [was inn.rope]\nglobal phrase coins(n: int): {n} coins\n";
     let game = Game::of(&[("inn", &inn), ("words", words)]);
     let project = Project { template: game.template(), ..translated(FORMATS[0]) };
-    assert_eq!(game.first_line("de", &project), IN_GERMAN);
+    assert_eq!(game.said("de", &project), IN_GERMAN);
     assert!(project.catalogue().retired.is_empty());
 }
 
@@ -92,9 +96,56 @@ fn the_pseudo_language_changes_their_words_alone() {
     let file =
         project.export(FORMATS[0]).changed(|it| it.translation = pseudo::translate(&it.source));
     project.import(&file);
-    let line = game.first_line("qps", &project);
+    let line = game.said("qps", &project);
     assert!(
-        line.contains("] and [íñķ~]") && line.contains("[2 ç") && line.contains("1 or 2"),
+        line.contains("] áñď [íñķ~]") && line.contains("[2 ç") && line.contains("1 öř 2"),
         "{line}"
     );
+}
+
+const PIECES: &str = "global n = 2\n: We ran [#direction: low] [@a]\n+ with {n} dogs [@b]\n+ that bit [@c]\n\
+    +, and fell [@d]\n+ -1 times [@e]\n+ {cycle {again} {once more}} [@f]\n+s. [@g]\n";
+
+#[test]
+fn each_format_carries_pieces_whatever_becomes_of_their_blanks() {
+    let game = Game::of(&[("inn", PIECES)]);
+    let german = [
+        "Wir liefen",
+        "mit {n} Hunden",
+        ", die bissen",
+        "und fielen",
+        "-1 Mal",
+        "{cycle {wieder} {erneut} {noch}}",
+        "{\"\"}um.",
+    ];
+    for (format, padding) in FORMATS.into_iter().flat_map(|it| [(it, ""), (it, " ")]) {
+        let mut project = Project { template: game.template(), ..Project::default() };
+        let file = project.export(format);
+        let rows = file.read().entries;
+        assert_eq!(rows[1].source, "with {n} dogs");
+        let written = String::from_utf8_lossy(&file.bytes);
+        for note in ["Direction: low", "It goes on from `: We ran`", "(continued)"] {
+            assert!(format == Format::Xlsx || written.contains(note), "{written}");
+        }
+        let mut texts = german.iter();
+        let file = file.changed(|row| {
+            row.source.insert_str(0, padding);
+            row.translation = [padding, texts.next().unwrap()].concat();
+        });
+        assert_eq!(project.import(&file), "");
+        assert_eq!(
+            game.said("de", &project),
+            "Wir liefen mit 2 Hunden, die bissen und fielen -1 Mal wiederum."
+        );
+    }
+}
+
+#[test]
+fn the_pseudo_language_keeps_pieces_apart() {
+    let game = Game::of(&[("inn", ": We [@a]\n+ ran [@b]\n+s [@c]\n")]);
+    let mut project = Project { template: game.template(), ..Project::default() };
+    let file =
+        project.export(FORMATS[0]).changed(|it| it.translation = pseudo::translate(&it.source));
+    project.import(&file);
+    assert_eq!(game.said("qps", &project), "[Ŵé~] [řáñ~][š]");
 }

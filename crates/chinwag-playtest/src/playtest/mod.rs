@@ -200,6 +200,11 @@ impl<T: Transcript> Playtest<T> {
     }
 
     fn step(&mut self, talk: &mut Talk, is_repeat: bool) -> Result<Then, Error> {
+        if is_repeat {
+            // After a load or a change of language, its translation may have something to ask.
+            let Moment { world, game, .. } = &mut self.now;
+            talk.translate_with(world, |query| game.answer(query))?;
+        }
         let waiting = talk.waiting().filter(|_| is_repeat);
         let is_repeat = waiting.is_some();
         let is_kept = !is_repeat && self.needs_approach(talk);

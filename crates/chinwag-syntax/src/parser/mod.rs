@@ -66,6 +66,15 @@ fn read(mut parser: Parser) -> Tree {
 /// Parses a text that stands alone, such as a translation. It has no attributes and no jump, so
 /// brackets and arrows at its end are prose.
 pub fn parse_text(text: &str) -> (Tree, Text) {
+    parse_alone(text, false)
+}
+
+/// As [`parse_text`], for all that follows a `+`: blanks at its start are part of it.
+pub fn parse_piece(text: &str) -> (Tree, Text) {
+    parse_alone(text, true)
+}
+
+fn parse_alone(text: &str, is_piece: bool) -> (Tree, Text) {
     let end = scan::trim_end(text).len();
     let mut parser =
         Parser { text, end, is_alone: true, blocks: Blocks::new(), ..Parser::default() };
@@ -73,7 +82,10 @@ pub fn parse_text(text: &str) -> (Tree, Text) {
         parser.report(Span::default(), "this text is larger than 1 GiB", "shorten it");
         return (parser.tree, Text::default());
     }
-    let parts = parser.row_text(text::Prose::Alone);
+    if !is_piece {
+        parser.at = parser.next_start();
+    }
+    let parts = parser.rest_as_text(text::Prose::Alone);
     if !parser.failed && parser.next_start() < end {
         let help = "leave attributes out, or write `\\[` if the bracket is part of the text";
         parser.fail(Span::new(parser.at, end), "this looks like an attribute", help);

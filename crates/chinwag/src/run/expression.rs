@@ -2,7 +2,7 @@
 
 use super::eval::{DAMAGED, Eval, Flow, MAX_TEXT, OPERATORS_IN_A_LEVEL, Stop};
 use crate::state::Slot;
-use crate::value::{Outcome, Val, Value, is_true};
+use crate::value::{Joined, Outcome, Val, Value, is_true};
 use crate::view::{
     At, BaseType, Binary, Declared, Destination, Expr, Exprs, Function, Leaf, Operation, Scope,
     Source, Term, Variable,
@@ -80,7 +80,9 @@ impl<'r> Eval<'r, '_> {
             Term::Available(target) => self.is_available(target).map(Val::Bool),
             Term::Offered => Ok(Val::Int(self.offered.into())),
             Term::Section(section) => Ok(Val::Section(section.pos)),
-            Term::ShownName(speaker) => self.plain_value(speaker).map(|who| self.name_of(who)),
+            Term::ShownName(speaker) => {
+                self.plain_value(speaker).map(|who| self.joinable_name(who))
+            }
             Term::Datum { speaker, key, ty } => {
                 self.plain_value(speaker).and_then(|who| self.datum(&who, key, ty))
             }
@@ -161,6 +163,8 @@ impl<'r> Eval<'r, '_> {
     fn plain_shared(&mut self, value: Val) -> Flow<Val> {
         if let Some((phrase, args)) = value.as_phrase() {
             return self.phrase_text(phrase, args);
+        } else if let Some(joined) = value.as_joined() {
+            return Ok(Val::text(&*joined.text));
         }
         let is_wrapped = |item: &Val| item.as_phrase().is_some() || matches!(item, Val::Section(_));
         let Some(items) = value.as_list().filter(|it| it.iter().any(is_wrapped)) else {
@@ -215,10 +219,16 @@ impl<'r> Eval<'r, '_> {
         {
             return Ok(Val::Bool(holds));
         }
-        let (left, right) = (self.plain(left)?, self.plain(right)?);
+        let ready = if operator == Binary::Add { Self::joinable } else { Self::plain };
+        let (left, right) = (ready(self, left)?, ready(self, right)?);
         // Long texts cost more, or a loop that builds one would outlast the budget by hours.
         self.spend((self.story.text(&left).len() + self.story.text(&right).len()) as i64 / 256)?;
-        self.settle(operator.apply(&self.story.value(&left), &self.story.value(&right)))
+        match operator.apply(&self.story.value(&left), &self.story.value(&right)) {
+            Ok(Value::Text(text)) if operator == Binary::Add && text.len() <= MAX_TEXT => {
+                Ok(self.joined(text.into(), &left, &right))
+            }
+            outcome => self.settle(outcome),
+        }
     }
 
     pub fn fitted(&mut self, value: Val, ty: BaseType) -> Flow<Val> {
@@ -233,8 +243,9 @@ impl<'r> Eval<'r, '_> {
 
     fn function(&mut self, function: Function, args: Exprs<'r>) -> Flow<Val> {
         let mut held = [Val::EMPTY, Val::EMPTY, Val::EMPTY];
+        let ready = if function == Function::Text { Self::joinable } else { Self::plain };
         for (slot, arg) in held.iter_mut().zip(args) {
-            *slot = self.plain_value(arg)?;
+            *slot = self.value(arg).and_then(|value| ready(self, value))?;
         }
         let args = held.each_ref().map(|arg| self.story.value(arg));
         match (function, &args) {
@@ -245,6 +256,9 @@ impl<'r> Eval<'r, '_> {
                 Err(self.fault(format!("`random({low}, {high})` needs the lower number first")))
             }
             (Function::Text, [Value::Text(_), ..]) => Ok(held[0].clone()),
+            (Function::Text, [number @ Value::Float(_), ..]) if held[0].has_fraction() => {
+                Ok(Joined::whole(number.to_string(), held[0].clone(), Vec::new()))
+            }
             (function, _) => self.settle(function.apply(&args)),
         }
     }

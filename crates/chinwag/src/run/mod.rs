@@ -11,6 +11,7 @@ mod eval;
 mod expression;
 mod flow;
 mod function;
+mod joining;
 mod listing;
 mod marks;
 mod menu;

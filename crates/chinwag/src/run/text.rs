@@ -8,7 +8,8 @@ use crate::format::{NONE, Run};
 use crate::state::{Entry, Mark, Marks, Shown};
 use crate::value::{Noted, Val, push_float};
 use crate::view::{
-    Aspect, At, Case, Data, Expr, Form, FormKind, Hole, Keying, Origin, Piece, Pieces, Pos, Text,
+    Aspect, At, Case, Data, Expr, Form, FormKind, Hole, Keying, Numerals, Origin, Piece, Pieces,
+    Pos, Text,
 };
 
 /// Tells one text's values from those of the phrases that it holds, and of an earlier wording.
@@ -242,15 +243,25 @@ impl<'r> Eval<'r, '_> {
         if let Some((module, text)) = self.story.at(phrase).plain_words() {
             return Ok(Val::Literal { module, text });
         }
+        Ok(Val::text(self.phrase_words(phrase, args, 0)?.0))
+    }
+
+    /// As [`Self::phrase_text`], with the values that went into it.
+    pub(super) fn phrase_words(
+        &mut self,
+        phrase: Pos,
+        args: &[Val],
+        key: u32,
+    ) -> Flow<(String, Vec<Noted>)> {
         let (mut buffer, mut marks, mut values) = Default::default();
         let mut page = Page::new(&mut buffer, &mut marks, Filling::Into(&mut values));
         (page.reader, page.keying) = (Reader::Script, None);
-        self.write_phrase(phrase, args, None, 0, &mut page)?;
-        Ok(Val::text(buffer))
+        self.write_phrase(phrase, args, None, key, &mut page)?;
+        Ok((buffer, values))
     }
 
     /// `hole` is what shows it.
-    fn write_phrase(
+    pub(super) fn write_phrase(
         &mut self,
         phrase: Pos,
         args: &[Val],
@@ -397,6 +408,8 @@ impl<'r> Eval<'r, '_> {
             hole.variants_of.and_then(|of| of.shown_name(self.story.text(&value)))
         {
             return self.write_phrase(name.pos, &[], Some(hole), key, page);
+        } else if let Some(joined) = value.as_joined().filter(|_| !is_name) {
+            return self.write_joined(joined, page);
         }
         let value = self.plain(value)?;
         if !is_name || value.scalar().is_some() {
@@ -420,10 +433,14 @@ impl<'r> Eval<'r, '_> {
         }
     }
 
+    pub(super) fn numerals(&self, page: &Page) -> Numerals<'r> {
+        self.story.at(page.holder).numerals(page.is_translated())
+    }
+
     /// Gives the number at the end of a page its language's marks.
     #[inline(never)]
     fn restyle(&self, start: usize, is_grouped: bool, page: &mut Page) {
-        let numerals = self.story.at(page.holder).numerals(page.is_translated());
+        let numerals = self.numerals(page);
         if is_grouped || page.reader != Reader::Script && numerals.decimal_mark() != "." {
             let spelled = page.buffer.split_off(start);
             numerals.write(&spelled, is_grouped, page.buffer);
@@ -452,7 +469,11 @@ impl<'r> Eval<'r, '_> {
         outer: Option<&Val>,
         page: &mut Page,
     ) -> Flow<()> {
-        let (value, _) = self.fill(form.subject(), keys, page)?;
+        let height = self.questions.stack.len();
+        let value = match self.fill(form.subject(), keys, page) {
+            Ok((value, _)) => value,
+            Err(stop) => self.unknown_subject(form, stop, height)?,
+        };
         let value = self.plain(value)?;
         let value = if form.subject().aspect == Aspect::Name { self.name_of(value) } else { value };
         let is_select = form.kind == FormKind::Select;

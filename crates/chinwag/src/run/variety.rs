@@ -78,7 +78,8 @@ impl<'r> Eval<'r, '_> {
             // Those that roll no dice would otherwise share it.
             let rolls = matches!(variety.mode, PickMode::Shuffle | PickMode::Random);
             let own = variety.branches().next().filter(|_| !rolls).map_or(0, |it| it.fingerprint());
-            turns.chance = (self.allowance.dice.0 >> 24) as u16 ^ own as u16;
+            // It is rolled on a copy, which leaves the story's dice alone.
+            turns.chance = { self.allowance.dice }.roll(u16::MAX.into()) as u16 ^ own as u16;
         }
         if self.turning != Turning::Looks {
             self.questions.turns.push((key, turns));

@@ -118,7 +118,9 @@ impl<'a> Save<'a> {
         let talk = |saved| {
             let cursor = restorer.talk(saved, &mut world.state);
             let mut talk = Talk { story: story.clone(), cursor };
-            talk.retell(&world);
+            // Only a host that was being asked something expects a query in place of its line.
+            let was_asking = saved.questions.last().is_some_and(|it| it.answer.is_none());
+            talk.retell(&world, 0, was_asking.then_some(&mut |_| None));
             (String::clone(&saved.name), talk)
         };
         let talks = contents.talks.iter().map(talk).collect();

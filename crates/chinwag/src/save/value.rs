@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::schema::{Arguments, Name};
 use crate::state::Context;
-use crate::value::{Applied, Shared, Val};
+use crate::value::{Applied, Inset, Joined, Shared, Val};
 use crate::view::Source;
 use crate::{Value, World};
 
@@ -33,6 +33,12 @@ pub(super) enum Saved<'a> {
         text: String,
         given: Arguments<'a>,
     },
+    /// A text that was joined. Each part lists where a stretch of it starts, its length, what it was
+    /// made from, and then the key and the value of all that went into that.
+    Joined {
+        text: String,
+        parts: Vec<Saved<'a>>,
+    },
 }
 
 /// Bytes know a variant by its place, so add one only at the end.
@@ -54,6 +60,11 @@ enum Tagged<'a> {
         #[serde(borrow)]
         given: Arguments<'a>,
     },
+    Joined {
+        text: String,
+        #[serde(borrow)]
+        parts: Vec<Saved<'a>>,
+    },
 }
 
 #[derive(Serialize)]
@@ -66,17 +77,20 @@ enum Bare<'a> {
     Phrase { phrase: String, text: String },
     List(Vec<Saved<'a>>),
     Applied { phrase: String, text: String, given: Arguments<'a> },
+    Joined { text: String, parts: Vec<Saved<'a>> },
 }
 
 /// Reads a bare value by its shape. Trying each variant in turn would take exponential time.
 struct ByShape<'a>(PhantomData<Saved<'a>>);
 
 #[derive(Deserialize)]
-struct BarePhrase<'a> {
-    phrase: String,
+struct BareText<'a> {
+    phrase: Option<String>,
     text: String,
     #[serde(borrow, default)]
     given: Arguments<'a>,
+    #[serde(borrow, default)]
+    parts: Vec<Saved<'a>>,
 }
 
 impl<'de: 'a, 'a> Visitor<'de> for ByShape<'a> {
@@ -111,9 +125,12 @@ impl<'de: 'a, 'a> Visitor<'de> for ByShape<'a> {
     }
 
     fn visit_map<M: MapAccess<'de>>(self, fields: M) -> Result<Saved<'a>, M::Error> {
-        let BarePhrase { phrase, text, given } =
-            BarePhrase::deserialize(MapAccessDeserializer::new(fields))?;
-        Ok(Saved::of_phrase(phrase, text, given))
+        let BareText { phrase, text, given, parts } =
+            BareText::deserialize(MapAccessDeserializer::new(fields))?;
+        Ok(match phrase {
+            Some(phrase) => Saved::of_phrase(phrase, text, given),
+            None => Saved::Joined { text, parts },
+        })
     }
 }
 
@@ -132,7 +149,7 @@ impl<'de: 'a, 'a> Deserialize<'de> for Saved<'a> {
         // Postcard has no limit of its own, and a forged save must not overflow the stack.
         thread_local!(static DEPTH: Cell<u32> = const { Cell::new(0) });
         let depth = DEPTH.replace(DEPTH.get() + 1);
-        let value = if depth > 2 * Applied::MAX_DEPTH + 2 {
+        let value = if depth > 2 * Applied::MAX_DEPTH + Joined::MAX_DEPTH + 2 {
             Err(serde::de::Error::custom("its values nest too deep"))
         } else if input.is_human_readable() {
             input.deserialize_any(ByShape(PhantomData))
@@ -160,6 +177,10 @@ pub(super) fn saved<'a>(world: &'a World, value: &Val) -> Saved<'a> {
 
 fn saved_compound<'a>(world: &'a World, value: &Val) -> Saved<'a> {
     let story = world.story.linked();
+    if let Some(Joined { text, insets, .. }) = value.as_joined() {
+        let parts = insets.iter().map(|it| saved_inset(world, it)).collect();
+        return Saved::Joined { text: text.clone(), parts };
+    }
     let Some((phrase, args)) = value.as_phrase() else {
         return Saved::List(story.items(value).iter().map(|it| saved(world, it)).collect());
     };
@@ -169,6 +190,16 @@ fn saved_compound<'a>(world: &'a World, value: &Val) -> Saved<'a> {
     let given = story.at(phrase).parameters().zip(args);
     let given = given.map(|((name, _), arg)| (name.into(), saved(world, arg)));
     Saved::of_phrase(story.place_name(phrase), text, given.collect())
+}
+
+fn saved_inset<'a>(world: &'a World, Inset { at, value, noted, .. }: &Inset) -> Saved<'a> {
+    let number = |number: u32| Saved::Int(number.into());
+    let mut cells = vec![number(at.start), number(at.len), saved(world, value)];
+    for noted in noted.iter() {
+        cells.push(number(noted.key));
+        cells.push(saved(world, &noted.value));
+    }
+    Saved::List(cells)
 }
 
 impl<'a> Saved<'a> {
@@ -195,7 +226,9 @@ impl<'a> Saved<'a> {
             Self::Int(value) => (*value).into(),
             Self::Float(value) => (*value).into(),
             Self::Text(text) => (*text.0).into(),
-            Self::Phrase { text, .. } | Self::Applied { text, .. } => text.as_str().into(),
+            Self::Phrase { text, .. } | Self::Applied { text, .. } | Self::Joined { text, .. } => {
+                text.as_str().into()
+            }
             Self::List(items) => items.iter().map(Self::plain).collect(),
         }
     }

@@ -164,6 +164,7 @@ impl Cursor {
     pub fn wind_up(&mut self) {
         self.frames.clear();
         self.questions.forget();
+        self.questions.untold = None;
         self.reply = None;
         self.phase = Phase::Return;
     }

@@ -57,6 +57,9 @@ pub(crate) struct Questions {
     pub scans: Vec<Scan>,
     /// The buffer of a scan that is over.
     pub spare_equals: Vec<(u32, u32)>,
+    /// While the translation of a line or menu is asking for something, the entry that it is at.
+    /// The statement has taken effect, but the host has yet to be given it.
+    pub untold: Option<u32>,
     /// The hash and the number of each of the first answered questions.
     index: HashTable<(u64, usize)>,
 }

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod collection;
+mod joined;
 
 use std::borrow::Cow;
 use std::fmt::{self, Write};
@@ -10,6 +11,7 @@ use std::sync::Arc;
 pub(crate) use arithmetic::{Outcome, is_true};
 pub use collection::MAX_ITEMS;
 pub(crate) use collection::{Applied, Variants};
+pub(crate) use joined::{Inset, Joined};
 
 use crate::format::{BaseType, Code, Op, Pos, Run};
 
@@ -193,6 +195,7 @@ pub(crate) enum Shared {
     /// None of its items is a collection.
     List(Vec<Val>),
     Phrase(Applied),
+    Joined(Joined),
 }
 
 impl Val {

@@ -589,7 +589,11 @@ impl<'s> Form<'s> {
         for case in self.cases() {
             match (case.key.as_text(), of) {
                 (Some("other"), _) => other = Some(case),
-                (Some(key), Some(of)) if of.place(key) == of.place(word) => return Some(case),
+                (Some(key), Some(of))
+                    if of.place(key).is_some_and(|it| Some(it) == of.place(word)) =>
+                {
+                    return Some(case);
+                }
                 (Some(key), Some(of)) => is_lost |= of.place(key).is_none(),
                 _ => {}
             }

@@ -17,7 +17,11 @@ impl<'a> Linked<'a> {
         if let Val::Literal { module, text } = value {
             return self.code(*module).text.at(*text);
         }
-        if let Some(Shared::Text(text)) = value.shared() { text } else { "" }
+        match value.shared() {
+            Some(Shared::Text(text)) => text,
+            Some(Shared::Joined(joined)) => &joined.text,
+            Some(Shared::Set { .. } | Shared::List(_) | Shared::Phrase(_)) | None => "",
+        }
     }
 
     /// A value that holds no phrase or section, as the host sees it.

@@ -110,7 +110,7 @@ fn an_untranslated_text_lists_in_the_language_being_played() {
     assert_eq!(game.played("es", NAMES)[0], "una placa e índigo.");
     assert_eq!(lines(&game.story)[2], "a rope, 2 coins, or a coin.");
     assert_eq!(game.played("en-GB", "")[2], "a rope, 2 coins or a coin.");
-    assert_eq!(game.played("qps", "")[2], "a rope, 2 coins, or a coin.");
+    assert_eq!(game.played("qps", "")[2], "a rope, 2 coins, öř a coin.");
 }
 
 #[test]

@@ -1,8 +1,14 @@
 //! Which translation a player gets, and which plural rules it has.
 
+mod asking;
+mod grammar;
+mod joined;
 mod lists;
+mod numbers;
 mod peers;
+mod pieces;
 mod translated;
+mod varieties;
 
 use chinwag::{Cast, Event, Language, Story, Talk, World};
 use chinwag_compiler::locale::{is_for, is_same, standard};

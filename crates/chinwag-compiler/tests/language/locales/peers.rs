@@ -1,4 +1,4 @@
-//! Plural categories and lists, as the runtime plays them, against other implementations of CLDR.
+//! Plural categories, lists and numbers, as the runtime plays them, against other implementations of CLDR.
 
 use std::collections::BTreeSet;
 use std::process::Command;
@@ -147,4 +147,56 @@ fn node_agrees_on_lists() {
     let lists = Vec::from_iter(lists.iter().map(String::as_str));
     // It follows `en-GB` here, and `en` in Node.
     assert_eq!(list_differences(&table, &lists), ("48", vec!["en-Shaw-GB"]));
+}
+
+/// Babel ignores the least number of digits that is grouped, so it is given none that are short.
+const LONG_NUMBERS: &str = "0 7 0.5 999.125 123456 1234567.5 123456789012";
+const OTHER_NUMBERS: &str = "1000 1234.5 12345 -1 -123 -1234 -1234567.000001";
+
+/// The peer's CLDR version, and each tag in which it writes some numbers otherwise.
+fn number_differences<'t>(table: &'t str, numbers: &[String]) -> (&'t str, Vec<&'t str>) {
+    let (version, rows) = table.split_once('\n').unwrap();
+    let game = OneLine::new("{n}", "0.0", "en");
+    let differs = |&(tag, wanted): &(&str, &str)| {
+        let story = game.story.in_language(tag, &[game.translate(tag, "{n, number}").0]);
+        !numbers.iter().map(|it| said(&story, it.parse::<f64>().unwrap())).eq(wanted.split('|'))
+    };
+    println!("{} locales", rows.lines().count());
+    assert!(rows.lines().count() > 800);
+    let rows = rows.lines().map(|row| row.split_once(' ').unwrap());
+    (version, rows.filter(differs).map(|it| it.0).collect())
+}
+
+/// Our numbers are of CLDR 48.2. These are the locales for which Babel has other data.
+const OTHER_NUMBERS_IN_BABEL: &str = "ady ady_JO ady_RU ady_TR az_Cyrl az_Cyrl_AZ ba ba_RU blo blo_BJ \
+    de_AT de_CH de_LI dv dv_MV en_CH en_US_POSIX fr_CH fr_MA fr_RW fur fur_IT gl gl_ES gsw gsw_CH gsw_FR \
+    gsw_LI it_CH kbd kbd_RU kbd_TR kk_Arab kk_Arab_CN ksh ksh_DE lmo lmo_IT nds nds_DE nds_NL oc oc_ES \
+    oc_FR os os_GE os_RU prg prg_PL szl szl_PL tn tn_BW tn_ZA to to_TO vmw vmw_MZ wae wae_CH";
+const OTHER_NUMBERS_IN_NODE: &str = "az-Arab az-Arab-IQ az-Arab-IR az-Arab-TR en-US-u-va-posix fr-CH \
+    ku-Arab ku-Arab-IQ ku-Arab-IR ms-Arab-BN";
+
+#[test]
+#[ignore = "needs Babel"]
+fn babel_agrees_on_numbers() {
+    let numbers = Vec::from_iter(LONG_NUMBERS.split(' ').map(String::from));
+    let table = output(&python(), "babel_numbers.py", &numbers);
+    assert_eq!(
+        number_differences(&table, &numbers),
+        ("49", OTHER_NUMBERS_IN_BABEL.split(' ').collect())
+    );
+}
+
+#[test]
+#[ignore = "needs Babel and Node"]
+fn node_agrees_on_numbers() {
+    let numbers =
+        Vec::from_iter(LONG_NUMBERS.split(' ').chain(OTHER_NUMBERS.split(' ')).map(String::from));
+    let babel = output(&python(), "babel_numbers.py", &[]);
+    let tags = babel.lines().skip(1).map(|row| row.trim().replace('_', "-"));
+    let args = Vec::from_iter(tags.chain(["--".into()]).chain(numbers.clone()));
+    let table = output("node", "intl_numbers.mjs", &args);
+    assert_eq!(
+        number_differences(&table, &numbers),
+        ("48", OTHER_NUMBERS_IN_NODE.split(' ').collect())
+    );
 }

@@ -1,6 +1,6 @@
 //! Shown names, phrases with parameters and lists, in translation.
 
-use chinwag::{Cast, Event, Language, Story, Talk, World};
+use chinwag::{Cast, Event, Language, Save, Session, Story, Talk, World};
 use chinwag_compiler::{Compiler, Diagnostic, Entry, TextKind};
 
 use crate::harness::Project;
@@ -38,9 +38,62 @@ impl Game {
     }
 
     #[track_caller]
-    pub fn played(&self, language: &str, rows: &str) -> Vec<String> {
-        lines(&self.story.in_language(language, &[self.file(language, rows)]))
+    pub fn told_in(&self, language: &str, rows: &str) -> Story {
+        self.story.in_language(language, &[self.file(language, rows)])
     }
+
+    /// The message and help of the error that one row gives.
+    #[track_caller]
+    pub fn refusal(&self, row: &str) -> String {
+        let (_, told) = self.translate("de", row);
+        assert!(told.len() == 1 && told[0].is_error(), "{told:#?}");
+        format!("{}; {}", told[0].message, told[0].help.as_deref().unwrap_or_default())
+    }
+
+    pub fn guidance(&self, key: &str) -> String {
+        let texts = self.compiler.texts(None);
+        let place = texts.iter().position(|it| it.key == key).expect(key);
+        self.compiler.guidance(None, &texts)[place].join("\n")
+    }
+
+    #[track_caller]
+    pub fn played(&self, language: &str, rows: &str) -> Vec<String> {
+        lines(&self.told_in(language, rows))
+    }
+}
+
+/// A session with a talk at `main`.
+pub fn begun(story: &Story, seed: u64) -> Session {
+    let mut session = Session::new(story, seed);
+    session.start("", "main", Cast::default()).unwrap();
+    session
+}
+
+/// A line's text, a menu's choices, or `?` and a query.
+pub fn words(event: Option<Event>) -> String {
+    match event {
+        Some(Event::Line(line)) => line.text().into(),
+        Some(Event::Menu(menu)) => Vec::from_iter(menu.choices().map(|it| it.text())).join(" | "),
+        Some(Event::Query(call)) => format!("?{call}"),
+        Some(Event::Command(call)) => format!("!{call}"),
+        _ => String::new(),
+    }
+}
+
+pub fn next(session: &mut Session) -> String {
+    words(Some(session.next("").unwrap()))
+}
+
+pub fn waiting(session: &Session) -> String {
+    words(session.talk("").unwrap().waiting())
+}
+
+/// The session in a story, by way of both forms of its save.
+pub fn reloaded(session: &Session, story: &Story) -> Session {
+    let bytes = Save::from_json(&session.save().unwrap().to_json()).unwrap().to_bytes();
+    let mut loaded = Session::new(story, 0);
+    assert_eq!(loaded.load(&Save::from_bytes(&bytes).unwrap()), [""; 0]);
+    loaded
 }
 
 /// The lines that `main` begins with.

@@ -1,8 +1,9 @@
 //! What a saved value is in the story as it is now.
 
 use super::Finder;
+use crate::format::Run;
 use crate::save::schema::{Arguments, Saved};
-use crate::value::{Applied, MAX_ITEMS, Val};
+use crate::value::{Applied, Joined, MAX_ITEMS, Noted, Val};
 use crate::view::{At, Type, forms, tags};
 
 /// Names what holds a value, for a note.
@@ -16,6 +17,12 @@ impl<'r> Finder<'r> {
                 return self.story.collect(&mut items.iter().map(|it| self.value(it, item)), ty);
             }
             (Saved::Phrase { .. } | Saved::Applied { .. }, _) => self.phrase(saved),
+            (Saved::Joined { text, parts }, Type::Text | Type::Any) => {
+                Some(self.joined(text, parts))
+            }
+            (Saved::Joined { text, .. }, _) => {
+                return self.value(&Saved::Text(text.as_str().into()), ty);
+            }
             (Saved::Text(name), Type::Section) => match self.section(&name.0) {
                 Some(section) if section.is_plain_section() => {
                     return Ok(Val::Section(section.pos));
@@ -124,6 +131,32 @@ impl<'r> Finder<'r> {
     pub fn noted(&self, saved: &Saved) -> Option<Val> {
         let is_list = matches!(saved, Saved::List(_));
         self.value(saved, if is_list { Type::Any.list()? } else { Type::Any }).ok()
+    }
+
+    /// It keeps its words, as any text does. Those of a phrase that is gone are no longer translated.
+    fn joined(&self, text: &str, parts: &[Saved]) -> Val {
+        let mut joined = Joined::new(text.into());
+        for part in parts {
+            let Saved::List(cells) = part else { continue };
+            let [Saved::Int(start), Saved::Int(len), from, pairs @ ..] = &cells[..] else {
+                continue;
+            };
+            let value = match from {
+                Saved::Text(_) => self.value(from, Type::Speaker).ok(),
+                Saved::Float(_) => self.value(from, Type::Float).ok(),
+                _ => self.phrase(from),
+            };
+            let mut noted = Vec::new();
+            for [key, saved] in pairs.as_chunks().0 {
+                if let (&Saved::Int(key), Some(value)) = (key, self.noted(saved)) {
+                    noted.push(Noted { key: key as u32, value });
+                }
+            }
+            if let Some(value) = value {
+                joined.add(Run { start: *start as u32, len: *len as u32 }, value, noted);
+            }
+        }
+        joined.into()
     }
 
     fn phrase_row(&self, saved: &Saved) -> Option<At<'r>> {
