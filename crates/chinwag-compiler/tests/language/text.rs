@@ -143,7 +143,7 @@ fn plurals_follow_the_source_language() {
         : 1 moneta
         : 22 monety
         : 12 monet
-        : 1.5 monety (ułamek)
+        : 1,5 monety (ułamek)
     ",
     );
 }
