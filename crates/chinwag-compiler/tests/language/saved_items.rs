@@ -414,7 +414,7 @@ fn forged_values_and_loops_give_an_error_or_a_note() {
         ("/temps/few", nested(|it| json!(["a", "b", it])), "nest too deep"),
         (
             "/temps/few",
-            (0..25)
+            (0..30)
                 .fold(json!(1), |it, _| json!({"phrase": "", "text": "", "given": [["n", [it]]]})),
             "nest too deep",
         ),
