@@ -408,7 +408,7 @@ fn json_shows_lists_and_loops_as_they_are() {
 #[test]
 fn forged_values_and_loops_give_an_error_or_a_note() {
     let story = Project::of(LOOP).story();
-    let nested = |wrap: fn(Json) -> Json| (0..50).fold(json!(1), |inner, _| wrap(inner));
+    let nested = |wrap: fn(Json) -> Json| (0..60).fold(json!(1), |inner, _| wrap(inner));
     let level = "/talks/0/stack/0";
     for (place, forged, told) in [
         ("/temps/few", nested(|it| json!(["a", "b", it])), "nest too deep"),
