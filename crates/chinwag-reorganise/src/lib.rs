@@ -1,6 +1,7 @@
 //! Makes a project's tests, settings, translations, recordings and layouts follow a rename or a
 //! move in its scripts. The command, the language server and the editor all carry out one [`Plan`].
 
+mod cases;
 mod heirs;
 mod keys;
 mod layouts;

@@ -11,6 +11,7 @@ use chinwag_syntax::{CaseKey, ExprKind, Node, Part, SourceFile, Span, composed, 
 use chinwag_verify::testing::Named;
 use rustc_hash::FxHashMap;
 
+use crate::cases::RenamedCase;
 use crate::heirs::Heirs;
 
 const CHARACTER: &str = "character:";
@@ -20,7 +21,9 @@ pub(crate) fn follow(heirs: &Heirs, file: &Arc<SourceFile>) -> Result<String, Fa
     let ([before, after], [old_template, new_template]) = (heirs.sources(), heirs.templates());
     // Texts may have been moved by hand since the file was written.
     let (mut catalogue, mut has_changed) = (old_template.fill(catalogue), false);
+    let case = RenamedCase::of(heirs);
     for entry in catalogue.entries.iter_mut().chain(&mut catalogue.retired) {
+        has_changed |= case.as_ref().is_some_and(|it| it.respell(entry));
         let key = key(heirs, &entry.key).unwrap_or_else(|| entry.key.clone());
         // A character's text is the name itself, which a translator must look at again.
         if let Some((old, new)) = before.get(&entry.key).zip(after.get(&key))

@@ -35,5 +35,8 @@ pub use navigation::{definition, references};
 pub use outline::{Heading, outline};
 pub use position::{TextLocation, TextPosition, TextRange};
 pub use problems::{TextProblem, problems};
-pub use rename::{Renaming, move_symbol, noun_of, renamable, rename, rename_symbol, symbols_named};
+pub use rename::{
+    Renaming, holders_of_variants, move_symbol, noun_of, renamable, rename, rename_symbol,
+    symbols_named,
+};
 pub use signature::{CallHelp, call_help};

@@ -244,7 +244,7 @@ fn check_effect(project: &Project, old: &Graph, operation: &Operation, focus: Op
             assert_eq!(focused().once, *once)
         }
         SetNote { key, note: note @ Some(_) } if live(old, key).is_some() => {
-            assert_eq!(focused().note, *note)
+            assert_eq!(focused().note.as_deref(), note.as_deref().map(str::trim))
         }
         Add {
             at,

@@ -6,7 +6,7 @@ use chinwag::view::SymbolKind;
 use chinwag::{Language, Save, Story};
 use chinwag_compiler::Symbol;
 use chinwag_drafts::{Draft, Play, Rng};
-use chinwag_ide::language::{Renaming, move_symbol, noun_of, rename_symbol};
+use chinwag_ide::language::{Renaming, move_symbol, noun_of, rename_symbol, symbols_named};
 use chinwag_ide::{Workspace, layout, module_of};
 use chinwag_loc::{Catalogue, Entry, Format, po};
 use chinwag_voice::Casting;
@@ -15,7 +15,8 @@ use crate::{record, replay, seeds};
 
 const EVENTS: usize = 30;
 /// Any other refusal fails the test.
-const REASONS: [&str; 6] = [
+const REASONS: [&str; 7] = [
+    "another order",
     "each `use`",
     "`on end`",
     "begin there",
@@ -162,8 +163,11 @@ fn change(
         "enum",
         "let",
         "param",
+        "pool",
     ];
-    let noun = nouns[rng.usize(..if moves { 2 } else { nouns.len() })];
+    let is_present = |noun: &&str| symbols.iter().any(|it| noun_of(it) == *noun);
+    let nouns = nouns.into_iter().take(if moves { 2 } else { nouns.len() }).filter(is_present);
+    let noun = rng.choice(Vec::from_iter(nouns)).unwrap();
     let fitting = Vec::from_iter(symbols.into_iter().filter(|it| noun_of(it) == noun));
     let symbol = rng.choice(fitting).unwrap();
     if !moves {
@@ -192,6 +196,11 @@ fn play_saves_and_files_all_fit_after_each_change() {
             if round > 0 {
                 let new = format!("New{round}x");
                 let (kind, symbol, renaming) = change(&project, &new, &mut rng);
+                // Play may then differ, as its notice says.
+                let renaming = renaming.and_then(|it| match &it.notice {
+                    Some(notice) if notice.contains("another order") => Err(notice.clone()),
+                    _ => Ok(it),
+                });
                 let renaming = match renaming {
                     Ok(renaming) => renaming,
                     Err(cause) => {
@@ -286,4 +295,45 @@ fn each_name_of_a_story_with_temps_functions_and_sets_can_be_changed() {
     }
     let wanted = ["enum", "item", "let", "parameter", "phrase", "temp", "variant"];
     assert!(wanted.iter().all(|it| nouns.contains(it)), "{nouns:?}");
+}
+
+#[test]
+fn names_follow_into_the_branches_and_cases_of_a_translation() {
+    const SCRIPT: &str = "\
+enum Mood: calm, cross
+enum Shape: cross, ring
+global mood = Mood.cross
+global shape = Shape.cross
+global wet = true
+phrase look(m: Mood): a look
+temp all = list(mood)
+A: {mood} {shape} {first(all)} {look(mood)} [@a]
++, {if wet {soaked} else {{cycle {dry} {{mood}}}}} [@b]
+";
+    let translations = |mood: &str, cross: &str, wet: &str| {
+        let choose = |by: &str, case: &str| format!("{{{by}, select, {case} {{x}} other {{y}}}}");
+        let cases = [choose(mood, cross), choose("shape", "cross"), choose("first(all)", cross)];
+        [
+            ("m@a", cases.join(" ")),
+            ("m@:look", choose("m", cross)),
+            ("m@b", format!(", {{if {wet} {{a}} else {{{{cycle {{b}} {{{}}}}}}}}}", cases[0])),
+        ]
+    };
+    let read =
+        |it: &Project| Format::Po.read("de.po", it.files["locales/de.po"].as_bytes()).unwrap();
+    let mut project = Project::around([("m.wag".into(), SCRIPT.into())].into(), "m", 0);
+    let mut catalogue = read(&project);
+    for (key, text) in translations("mood", "cross", "wet") {
+        catalogue.entries.iter_mut().find(|it| it.key == key).unwrap().translation = text;
+    }
+    project.files.insert("locales/de.po".into(), po::write(&catalogue));
+    for (old, new) in [("Mood.cross", "angry"), ("mood", "humour"), ("wet", "damp")] {
+        let symbol = symbols_named(&project.workspace, old).remove(0);
+        project.carry_out(&rename_symbol(&project.workspace, &symbol, new).unwrap(), old);
+    }
+    let catalogue = read(&project);
+    for (key, text) in translations("humour", "angry", "damp") {
+        let entry = catalogue.entries.iter().find(|it| it.key == key).unwrap();
+        assert_eq!((&entry.translation, &entry.old_source), (&text, &None));
+    }
 }

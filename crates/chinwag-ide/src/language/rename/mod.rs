@@ -17,6 +17,7 @@ use super::{TextPosition, TextRange};
 use crate::{Script, TextEdit, Workspace};
 pub use moving::move_symbol;
 pub use named::{noun_of, symbols_named};
+pub use variant::holders_of_variants;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Renaming {

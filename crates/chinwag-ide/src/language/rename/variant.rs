@@ -2,11 +2,13 @@
 
 use chinwag::view::SymbolKind;
 use chinwag_compiler::{Mention, Symbol};
-use chinwag_syntax::{AttributeKind, CaseKey, ExprKind, Node, Part, Row, Span};
+use chinwag_syntax::{AttributeKind, CaseKey, ExprKind, Node, Part, Row, RowKind, Span, composed};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{insertion, without_was};
-use crate::language::index::{Index, may_name};
-use crate::{Script, TextEdit};
+use crate::language::index::{Index, may_name, name_of};
+use crate::row::RowRef;
+use crate::{Script, TextEdit, Workspace};
 
 /// Adds `[was old as new]`, and leads the variant's earlier names to the new one.
 pub(super) fn former_names(script: Script, row: &Row, old: &str, new: &str) -> Vec<TextEdit> {
@@ -66,8 +68,37 @@ pub(super) fn check_cases(index: &Index, of: &str, old: &str) -> Result<(), Stri
     Ok(())
 }
 
+/// Each name that a text reads and that holds or gives variants of an enum, with the key by which
+/// translations know that text.
+pub fn holders_of_variants(workspace: &Workspace, of: &str) -> FxHashSet<(String, String)> {
+    let Some(index) = Index::of(workspace) else { return FxHashSet::default() };
+    let (mut found, mut verdicts) = (FxHashSet::default(), FxHashMap::default());
+    for script in workspace.scripts() {
+        for mention in index.own_mentions(script) {
+            let holds =
+                || type_named(&index, &mention).is_some_and(|ty| ty.rsplit(' ').next() == Some(of));
+            let row = script.row_from(mention.span.start).map(|index| RowRef { script, index });
+            let Some(row) =
+                row.filter(|_| *verdicts.entry(mention.symbol.clone()).or_insert_with(holds))
+            else {
+                continue;
+            };
+            let id = match row.kind() {
+                RowKind::Phrase { name, .. } => Some(format!(":{}", composed(row.source(name)))),
+                _ => row.id().map(|id| id.to_string()),
+            };
+            let name = name_of(&mention.symbol);
+            found.extend(id.map(|id| (format!("{}@{id}", script.source.module), name.to_owned())));
+        }
+    }
+    found
+}
+
 fn type_of(index: &Index, mentions: &[Mention], path: Span) -> Option<String> {
-    let Mention { symbol, local_type, .. } = mentions.iter().rfind(|it| it.span.end == path.end)?;
+    type_named(index, mentions.iter().rfind(|it| it.span.end == path.end)?)
+}
+
+fn type_named(index: &Index, Mention { symbol, local_type, .. }: &Mention) -> Option<String> {
     match symbol {
         Symbol::Field(_) => Some("text".into()),
         Symbol::Declared { kind: SymbolKind::Character, .. } => Some("speaker".into()),
