@@ -40,7 +40,7 @@ impl Project {
     fn new(draft: &Draft, seed: u64) -> Self {
         let scripts = draft.files().into_iter().map(|(name, text)| (name + ".wag", text));
         let mut files = BTreeMap::from_iter(scripts);
-        *files.get_mut("main.wag").unwrap() += "\ncharacter Ann \"The cook\"\n";
+        *files.get_mut("main.wag").unwrap() += "\ncharacter Ann \"The cook\"\ncharacter Tib\n";
         Self::around(files, &draft.start(), seed)
     }
 
@@ -188,6 +188,8 @@ fn play_saves_and_files_all_fit_after_each_change() {
         let draft = if seed % 3 == 0 { Draft::random(seed) } else { Draft::with_prose(seed) };
         let mut rng = Rng::with_seed(seed);
         let (mut project, start) = (Project::new(&draft, seed), draft.start());
+        let error = project.workspace.diagnostics().iter().find(|it| it.is_error());
+        assert_eq!(error.map(ToString::to_string), None, "seed {seed}");
         // The transcript shows characters and variants, so each new name is turned back.
         let (mut words, mut saves, mut unbroken) =
             (Vec::<(String, String)>::new(), Vec::new(), Vec::new());
