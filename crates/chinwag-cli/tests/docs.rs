@@ -240,10 +240,18 @@ fn the_mystery_is_stamped_and_clean() {
 }
 
 #[test]
+fn the_mysterys_mod_adds_a_companion_and_a_bark() {
+    let play = "play examples/mystery --mod examples/mystery-mods/terrier --lang fr";
+    let (_, printed) = Folder::with_examples().run(play, "1\n3\n7\n5\n");
+    assert!(printed.contains("Un badaud: Ce chien, c’est le billet"), "{printed}");
+    assert!(printed.contains("Le Major: Grr."), "{printed}");
+}
+
+#[test]
 fn the_mystery_passes_verify_and_is_all_in_french() {
     let folder = Folder::with_examples();
     let (succeeded, printed) = folder.run("verify examples/mystery --time 300", "");
-    assert!(succeeded && printed.contains("48 reached, 0 unreachable, 0 unknown"), "{printed}");
+    assert!(succeeded && printed.contains("56 reached, 0 unreachable, 0 unknown"), "{printed}");
     let (succeeded, printed) = folder.run("loc status examples/mystery --check", "");
     assert!(succeeded, "{printed}");
     let (_, printed) = folder.run("play examples/mystery --lang fr", "3\n1\n1\n4\n4\n");
