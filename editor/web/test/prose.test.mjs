@@ -76,7 +76,7 @@ test("a pool leads to its members in other files, and they are changed there", a
   await pool.locator("header .name").click();
   await page.keyboard.press("n");
   await enter(page, "Name", "chat");
-  await expectFile(editor, "ida.wag", "pool chat\n== start\npick specific from chat\n");
+  await expectFile(editor, "ida.wag", "pool chat [was barks]\n== start\npick specific from chat\n");
   await card(page, "Pool chat").getByRole("button", { name: "b0" }).click();
   await card(page, "Section b0").waitFor();
 });

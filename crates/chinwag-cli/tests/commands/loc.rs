@@ -346,8 +346,7 @@ Ann: {if wet then "soaked" else "dry"}{", "}{meal} {pet of Ann} {mood} {rope}
     };
     assert_eq!(told("story"), "");
     ["story", "crew"].iter().for_each(|it| folder.write(&format!("{it}/locales/de.po"), ""));
-    let wanted =
-        "Oda|ale|argument|cat|choice|dry|fish|hot |long|mead|nested|reworded|soaked|wares";
+    let wanted = "Oda|ale|argument|cat|choice|dry|fish|hot |long|mead|nested|reworded|soaked|wares";
     assert_eq!([told("story"), told("crew")], [wanted, "captain"]);
     folder.run(0, "fmt story");
     for command in ["build story -o game.wagc", "loc export story --lang de", "loc status story"] {

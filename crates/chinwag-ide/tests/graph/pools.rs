@@ -193,6 +193,7 @@ fn a_pool_is_renamed_from_any_file_that_shows_it() {
     let mut project = town();
     let key = project.edit("weather", Rename { key: BARKS.into(), name: "small talk".into() });
     assert_eq!(key, "[in small_talk]");
-    assert_eq!(project.text("ida"), IDA.replace("barks", "small_talk"));
+    let renamed = IDA.replace("barks", "small_talk");
+    assert_eq!(project.text("ida"), renamed.replacen("small_talk", "small_talk [was barks]", 1));
     assert_eq!(project.text("weather"), WEATHER.replace("barks", "small_talk"));
 }

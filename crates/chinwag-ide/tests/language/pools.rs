@@ -106,7 +106,7 @@ fn a_save_keeps_its_turns_and_cooldowns() {
             .load(renaming.result(&old).unwrap().playable().unwrap());
         assert!(loaded.notes.is_empty(), "{:?}", loaded.notes);
         assert_eq!(barks(&mut loaded.world, 6), later, "{:?}", renaming.names);
-        assert!(renaming.notice.is_none_or(|it| it.starts_with("Mods know")));
+        assert_eq!(renaming.notice, None);
     }
 }
 

@@ -165,7 +165,7 @@ fn edits_at(script: Script, mention: &Mention, new: &str) -> Vec<TextEdit> {
         }
         _ => {}
     }
-    if !matches!(kind, Some(Global | Var | Section | Use | Character | Phrase)) {
+    if !matches!(kind, Some(Global | Var | Section | Use | Character | Phrase | Pool)) {
         return edits;
     }
     if matches!(row.kind, RowKind::Use(used) if script.tree[used].alias.is_none()) {
@@ -200,11 +200,6 @@ fn without_was(script: Script, row: &Row, name: &str) -> Option<TextEdit> {
 fn notice(symbol: &Symbol, new: &str) -> Option<String> {
     use SymbolKind::*;
     let noun = match symbol {
-        Symbol::Declared { kind: Pool, name, .. } => {
-            return Some(format!(
-                "Mods know this pool by name: any that names `{name}` must change it to `{new}`."
-            ));
-        }
         Symbol::Declared { kind: kind @ (Query | Command | Extern | Character), .. } => kind.word(),
         Symbol::Variant { .. } => "variant",
         _ => return None,
