@@ -27,6 +27,7 @@ pub(super) struct Sweep<'a> {
     /// Whether the focus holds all that matters, so that what is not found is not there.
     pub is_exact: bool,
     pub openings: &'a [u32],
+    /// A step counts for more if it takes from a large pool.
     pub max_steps: usize,
 }
 
@@ -123,6 +124,7 @@ impl Search<'_> {
         let mut pending_bytes = sweep.from.play.bytes();
         let mut pending = VecDeque::from([(0, pending_bytes, sweep.from)]);
         let (mut log, mut steps, mut extent) = (Log::default(), 0, Extent::Complete);
+        let (mut effort, mut is_cut) = (0, false);
         let has_game = !self.rules.answers.is_empty() || !self.rules.changes.is_empty();
         let mut holds = (sweep.is_exact && has_game).then(AnswerGraph::new);
         log.questions = holds.is_some().then(FxHashMap::default);
@@ -133,7 +135,7 @@ impl Search<'_> {
                 + edges.len() * 16
                 + holds.as_ref().map_or(0, AnswerGraph::bytes);
             self.lacks_memory.fetch_or(bytes > self.memory, Relaxed);
-            if steps > sweep.max_steps || bytes > self.memory || self.is_over() {
+            if effort > sweep.max_steps || bytes > self.memory || self.is_over() {
                 extent = Extent::Cut;
                 break;
             }
@@ -168,12 +170,15 @@ impl Search<'_> {
                         holds.iter_mut().for_each(|holds| holds.add(number, &log, Some(next)));
                     }
                 }
-                steps += 1;
+                (steps, effort) = (steps + 1, effort + log.effort());
                 let has_more = odometer.turn();
-                let is_full =
-                    branch >= MAX_BRANCHES || pending_bytes > self.memory || self.is_over();
+                is_cut |= has_more && effort > sweep.max_steps;
+                let is_full = is_cut
+                    || branch >= MAX_BRANCHES
+                    || pending_bytes > self.memory
+                    || self.is_over();
                 if log.is_partial || has_more && is_full {
-                    (may_end, extent) = (true, Extent::Partial);
+                    (may_end, extent) = (true, if is_cut { Extent::Cut } else { Extent::Partial });
                 }
                 is_open_ended |= log.is_open_ended || has_more && is_full;
                 if !has_more || is_full {

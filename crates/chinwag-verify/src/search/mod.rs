@@ -3,6 +3,7 @@
 //! A line is **reached** only by playing it on the real runtime, which gives its path. It is
 //! **unreachable** only by a complete sweep ([`exhaust`]) or a proof ([`prove`]).
 
+mod aim;
 mod api;
 mod assume;
 mod board;

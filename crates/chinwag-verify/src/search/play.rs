@@ -19,6 +19,8 @@ const MAX_ROLLS: u64 = 1024;
 const EVENTS_IN_A_STEP: u32 = 32;
 /// How often a long silence is checked for going in circles, in statements.
 const SILENCE_CHECK: u32 = 500;
+/// To test so many members of a pool takes as long as a plain step.
+const MEMBERS_IN_A_STEP: usize = 16;
 /// The runtime's own budget.
 const LONGEST_SILENCE: u32 = 1_000_000;
 
@@ -34,6 +36,8 @@ pub(super) struct Rules {
     pub changes: Vec<(u32, String, Value<'static>)>,
     pub changes_are_exact: bool,
     pub answers: FxHashMap<String, Domain>,
+    /// For each pick or menu that takes from pools, how many members those have.
+    pub members: FxHashMap<Pos, usize>,
     pub goals: Goals,
     /// All the state that matters.
     pub focus: Focus,
@@ -50,13 +54,15 @@ pub(super) struct Play {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Decision {
+pub(super) enum Decision<'a> {
     /// 0 for none, or else one more than the index of a change.
     Change,
     Opening,
     /// Counted over the enabled choices.
     Choice,
     Roll,
+    /// Which of these a `pick` takes.
+    Child(&'a [Pos]),
     /// The game's answer to the question that has this hash.
     Answer(u64),
 }
@@ -86,6 +92,8 @@ pub(super) struct Log {
     /// Kept only if wanted, and across steps: each question's name, and how it is written.
     pub questions: Option<FxHashMap<u64, (String, String)>>,
     pub sends_command: bool,
+    /// How many members the pools had that it took from.
+    members: usize,
     /// The game changed a variable, which it need not have done.
     pub is_unbidden: bool,
     /// The lines and menus that were delivered.
@@ -103,6 +111,11 @@ pub(super) struct Log {
 }
 
 impl Log {
+    /// How many plain steps it was worth.
+    pub fn effort(&self) -> usize {
+        1 + self.members / MEMBERS_IN_A_STEP
+    }
+
     fn record(&mut self, step: impl FnOnce(&mut Self) -> Move) {
         if self.moves.is_some() {
             let step = step(self);
@@ -170,7 +183,8 @@ impl Stepper<'_> {
         self.log.is_open_ended |= is_sampled && is_awaited;
         let values = domain.map_or(&[][..], |domain| &domain.values);
         // States are not told apart by a command's arguments.
-        let (question, place) = (hash_of(call, is_query), self.log.decisions.len());
+        let question = question_of(call.name(), call.args().filter(|_| is_query));
+        let place = self.log.decisions.len();
         let index = self.gamble(Decision::Answer(question), values.len());
         if self.log.decisions.len() > place && !is_awaited {
             self.log.asked.push((place, question));
@@ -184,10 +198,10 @@ impl Stepper<'_> {
     }
 }
 
-fn hash_of(call: Call, with_args: bool) -> u64 {
+pub(super) fn question_of<'v>(name: &str, args: impl Iterator<Item = Value<'v>>) -> u64 {
     let mut hasher = FxHasher::default();
-    call.name().hash(&mut hasher);
-    call.args().filter(|_| with_args).for_each(|arg| hash_argument(&arg, &mut hasher));
+    name.hash(&mut hasher);
+    args.for_each(|arg| hash_argument(&arg, &mut hasher));
     hasher.finish()
 }
 
@@ -213,9 +227,9 @@ impl Decisions for Stepper<'_> {
                 self.log.note_roll(0)
             }
             Stake::Branch(..) | Stake::Value => self.roll(most),
-            Stake::Child(weights) => {
-                let weights: Vec<u64> = weights.collect();
-                let child = self.gamble(Decision::Roll, weights.len());
+            Stake::Child(candidates) => {
+                let (children, weights): (Vec<Pos>, Vec<u64>) = candidates.unzip();
+                let child = self.gamble(Decision::Child(&children), children.len());
                 self.log.note_roll(weights[..child].iter().sum())
             }
         }
@@ -237,6 +251,8 @@ impl Decisions for Stepper<'_> {
         let pauses = self.has_gambled || is_long && may_go_back();
         if !pauses && matches!(opened, Statement::Set { .. }) {
             self.log.note_assignment(statement);
+        } else if !pauses {
+            self.log.members += self.rules.members.get(&statement.pos).unwrap_or(&0);
         }
         pauses
     }
@@ -259,6 +275,7 @@ impl Rules {
         log.events.clear();
         log.assignments.clear();
         log.asked.clear();
+        log.members = 0;
         (log.guessed, log.sends_command, log.is_unbidden) = (play.guessed, false, false);
         log.is_partial = !self.changes_are_exact;
         log.is_open_ended =

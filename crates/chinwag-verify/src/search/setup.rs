@@ -36,6 +36,7 @@ impl<'a> Search<'a> {
             changes: Vec::new(),
             changes_are_exact: true,
             answers: Default::default(),
+            members: Default::default(),
             goals: goals.clone(),
             focus: survey.focus(linked, survey.relevant.iter().copied()),
         };
@@ -44,6 +45,12 @@ impl<'a> Search<'a> {
             let mut cells = vec![Cell::Query(global)];
             cells.extend(copies);
             rules.answers.insert(declared.name().into(), domain(survey, declared, &cells));
+        }
+        for row in survey.statements.iter().map(|&pos| linked.at(pos)) {
+            let Some(pool) = row.pool() else { continue };
+            let picks = row.lineage().take_while(|holder| holder.is_pick());
+            let tested = row.menu().or(picks.last()).unwrap_or(row);
+            *rules.members.entry(tested.pos).or_default() += pool.members().len();
         }
         let mut fixed_answers = FxHashMap::default();
         for (global, declared) in assume::answered(linked) {

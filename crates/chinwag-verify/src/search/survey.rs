@@ -76,7 +76,7 @@ impl Survey {
         survey.add_computed_ways(story);
         survey.add_speakers(story);
         survey.find_relevant(story);
-        survey.contests = contests(story, &survey.statements, survey.reader.keeps_dice);
+        survey.contests = contests(story, &survey.statements, &survey.reader);
         survey
     }
 

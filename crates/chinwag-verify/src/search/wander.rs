@@ -9,9 +9,11 @@ use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
 use super::Search;
+use super::aim::Aim;
 use super::board::Proof;
 use super::cells::Cell;
 use super::exhaust::{Sweep, Waypoint};
+use super::goals::Goal;
 use super::play::{Decide, Decision, Halt, Log, Play};
 use super::replay::End;
 
@@ -20,6 +22,10 @@ const NODES_LOOKED_AT: u32 = 64;
 /// After so many steps in one talk, it is checked for being a trap.
 const SUSPICIOUS_STEPS: usize = 60;
 const TRAP_CHECK_STEPS: usize = 2_000;
+/// How long a run that has an aim may be, beside its changes.
+const AIMED_STEPS: usize = 12;
+/// A run that takes from large pools stops early, once it is worth so many plain steps.
+const MOST_EFFORT: usize = 20_000;
 const MAX_FEATURES: usize = 2_000_000;
 
 pub(super) struct Wanderer {
@@ -31,6 +37,8 @@ pub(super) struct Wanderer {
     features: FxHashSet<(Pos, i64)>,
     /// Runs since a goal was last reached.
     dry_runs: u32,
+    /// The open lines of pools' members that have yet to be aimed at in this round.
+    targets: Vec<(Pos, Goal)>,
     log: Log,
 }
 
@@ -40,10 +48,20 @@ struct RandomDecider<'a> {
     changes: bool,
     /// With this, the game keeps to its answers.
     habit: Option<u64>,
+    aim: Option<&'a mut Aim>,
+    is_in_talk: bool,
 }
 
 impl Decide for RandomDecider<'_> {
     fn decide(&mut self, what: Decision, count: usize) -> Option<usize> {
+        match &mut self.aim {
+            // Only within a talk can the game set what belongs to its cast.
+            Some(aim) if what == Decision::Change => {
+                return Some(aim.changes.pop_if(|_| self.is_in_talk).map_or(0, |index| index + 1));
+            }
+            Some(aim) if let Some(decision) = aim.decide(what, self.rng) => return Some(decision),
+            Some(_) | None => {}
+        }
         match (what, self.habit) {
             (Decision::Change, _) if !self.changes => Some(0),
             (Decision::Answer(question), Some(habit)) => {
@@ -63,17 +81,43 @@ impl Wanderer {
             archive_bytes: 0,
             features: FxHashSet::default(),
             dry_runs: 0,
+            targets: Vec::new(),
             log: Log::default(),
         }
     }
 
     pub fn wander(&mut self, search: &Search, until: Instant) {
-        while Instant::now() < until && !search.is_over() {
+        // Aiming has half of the time, and more while it pays.
+        let halfway = Instant::now() + until.saturating_duration_since(Instant::now()) / 2;
+        let mut dry_aims = 0;
+        while Instant::now() < if dry_aims < 8 { until } else { halfway } && !search.is_over() {
+            let Some((pos, goal)) = self.next_target(search) else { break };
+            let aim = Aim::at(search, search.story.at(pos), &mut self.rng);
+            let is_afresh = self.rng.u8(..4) > 0;
+            let point =
+                if is_afresh { search.beginning.clone() } else { self.starting_point(search) };
+            self.run(search, point, Some(aim));
+            dry_aims = if search.board.is_open(goal) { dry_aims + 1 } else { 0 };
+        }
+        let mut has_run = false;
+        while (Instant::now() < until || !has_run && dry_aims >= 8) && !search.is_over() {
+            has_run = true;
             let open = search.board.open_goals();
             let point = self.starting_point(search);
-            self.run(search, point);
+            self.run(search, point, None);
             self.dry_runs = if search.board.open_goals() < open { 0 } else { self.dry_runs + 1 };
         }
+    }
+
+    fn next_target(&mut self, search: &Search) -> Option<(Pos, Goal)> {
+        while self.targets.pop_if(|target| !search.board.is_open(target.1)).is_some() {}
+        if self.targets.is_empty() && !search.rules.members.is_empty() {
+            let is_member = |pos| search.story.at(pos).root().pools().next().is_some();
+            let open = search.board.open_places().filter(|place| is_member(place.pos));
+            self.targets.extend(open.map(|place| (place.pos, place.goal)));
+            self.rng.shuffle(&mut self.targets);
+        }
+        self.targets.pop()
     }
 
     /// The least tried of a few kept states, the newest among them; or now and then a new world.
@@ -98,18 +142,21 @@ impl Wanderer {
         self.archive.push((point, 0, bytes));
     }
 
-    fn run(&mut self, search: &Search, mut point: Waypoint) {
+    fn run(&mut self, search: &Search, mut point: Waypoint, mut aim: Option<Aim>) {
         let longest = (search.survey.statements.len() * 2).max(500) as f64;
         let length = (8.0 * (longest / 8.0).powf(self.rng.f64())) as usize;
+        let length = aim.as_ref().map_or(length, |aim| aim.changes.len() + AIMED_STEPS);
         // A choice that is spent at once is never there when its lines' conditions come true.
         let thrift = [0.0, 0.5, 0.9, 0.99][self.rng.usize(..4)];
         let (mut decisions, mut steps_in_talk, mut is_doomed) = (Vec::new(), 0, false);
-        let first_step = point.steps;
+        let (first_step, mut effort) = (point.steps, 0);
         let habit = (self.rng.u8(..4) == 0).then(|| self.rng.u64(..));
         for step in (0..length).take_while(|step| step % 4 > 0 || !search.is_over()) {
             let choice = self.consider_menu(search, &mut point, &mut decisions, thrift);
             let changes = habit.is_none() && self.rng.u8(..4) == 0;
-            let mut decider = RandomDecider { rng: &mut self.rng, choice, changes, habit };
+            let (rng, is_in_talk) = (&mut self.rng, point.play.talk.is_some());
+            let mut decider =
+                RandomDecider { rng, choice, changes, habit, aim: aim.as_mut(), is_in_talk };
             let result = search.rules.step(&mut point.play, &mut decider, &mut self.log);
             decisions.extend(&self.log.decisions);
             point.steps += 1;
@@ -132,6 +179,12 @@ impl Wanderer {
             is_doomed |= doomed.is_some();
             if is_doomed && point.play.talk.is_none() {
                 search.board.distrust(Proof::Prover);
+            }
+            // Each pick from a large pool takes long.
+            let is_done = aim.is_some() && point.play.talk.is_none();
+            effort += self.log.effort();
+            if is_done || aim.is_none() && effort > length.max(MOST_EFFORT) {
+                break;
             }
         }
         search.board.states.fetch_add((point.steps - first_step) as u64, Relaxed);
@@ -196,8 +249,14 @@ impl Wanderer {
                 continue;
             }
             let (mut play, choice) = (point.play.clone(), Some(index));
-            let mut decider =
-                RandomDecider { rng: &mut self.rng, choice, changes: false, habit: None };
+            let mut decider = RandomDecider {
+                rng: &mut self.rng,
+                choice,
+                changes: false,
+                habit: None,
+                aim: None,
+                is_in_talk: true,
+            };
             let result = search.rules.step(&mut play, &mut decider, &mut self.log);
             if search.board.witness(&self.log) {
                 point.trail = point.trail.then(&std::mem::take(decisions));

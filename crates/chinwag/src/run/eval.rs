@@ -50,8 +50,8 @@ pub enum Stake<'a> {
     Value,
     /// The branch of a variety, which is given by its text's holder and its place there.
     Branch(Pos, u16),
-    /// The child that a `pick` takes. Each has so many of the numbers, in this order.
-    Child(&'a mut dyn Iterator<Item = u64>),
+    /// What a `pick` takes. Each candidate has so many of the numbers, in this order.
+    Child(&'a mut dyn Iterator<Item = (Pos, u64)>),
 }
 
 impl Allowance<'_> {

@@ -20,8 +20,9 @@ impl<'r> Eval<'r, '_> {
         let mut scan = self.open_scan(pick);
         let taken = self.scan(&mut scan, pool, ranking, mode, &seat).map(|()| {
             scan.dice = self.allowance.dice;
-            let weights = scan.equals.iter().map(|&(_, weight)| weight.into());
-            scan.equals.get(Self::roll_among(self.allowance, weights)).map(|it| seat(it.0))
+            let pos = |place: u32| pick.pos.at(seats.start.wrapping_add(place));
+            let candidates = scan.equals.iter().map(|&(place, weight)| (pos(place), weight.into()));
+            scan.equals.get(Self::roll_among(self.allowance, candidates)).map(|it| seat(it.0))
         });
         if self.questions.asked.is_empty() {
             self.questions.spare_equals = scan.equals;

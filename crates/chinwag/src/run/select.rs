@@ -3,7 +3,7 @@
 use super::eval::{Allowance, Eval, Flow, STATEMENT_FUEL, Stake};
 use crate::state::Slot;
 use crate::value::Val;
-use crate::view::{At, Once, PickMode, Scope, Statement};
+use crate::view::{At, Once, PickMode, Pos, Scope, Statement};
 
 /// What would run if a `pick` took a child, and the section or statement that the child leads to.
 #[derive(Clone, Copy)]
@@ -162,13 +162,14 @@ impl<'r> Eval<'r, '_> {
         Ok(At::standing(self.priority(child)?, terms))
     }
 
-    /// The index of one of some weights, none of which is 0, each with its share of the chance.
+    /// The index of one of some candidates, each with its share of the chance, which is never 0.
     pub(super) fn roll_among(
         allowance: &mut Allowance,
-        weights: impl Iterator<Item = u64> + Clone,
+        mut candidates: impl Iterator<Item = (Pos, u64)> + Clone,
     ) -> usize {
+        let weights = candidates.clone().map(|(_, weight)| weight);
         let most = weights.clone().sum::<u64>().saturating_sub(1);
-        let mut left = allowance.roll_for(most, Stake::Child(&mut weights.clone()));
+        let mut left = allowance.roll_for(most, Stake::Child(&mut candidates));
         weights.take_while(|&weight| left.checked_sub(weight).map(|it| left = it).is_some()).count()
     }
 
@@ -226,8 +227,11 @@ impl<'r> Eval<'r, '_> {
             }
             self.questions.stack.extend([Val::Section(found.taken.pos), Val::Int(weight.into())]);
         }
-        let weights = self.questions.stack[base..].iter().skip(1).step_by(2).map(Val::to_bits);
-        let chosen = Self::roll_among(self.allowance, weights);
+        let candidates =
+            self.questions.stack[base..].as_chunks().0.iter().map(|[taken, weight]| {
+                (if let Val::Section(pos) = *taken { pos } else { Pos::NONE }, weight.to_bits())
+            });
+        let chosen = Self::roll_among(self.allowance, candidates);
         Ok(match self.questions.stack.drain(base..).nth(2 * chosen) {
             Some(Val::Section(taken)) => Some(pick.go(taken)),
             _ => None,

@@ -15,8 +15,8 @@ pub(super) use claims::Claim;
 use claims::{Claims, Test};
 pub(super) use needs::Needs;
 
-/// A child with more terms than this takes no part.
-const MOST_TERMS: usize = 32;
+/// Conditions that have more terms and joints than this are not taken apart.
+const MOST_PARTS: usize = 100;
 
 /// The children of a pick. Rows that take from one pool in one way share it.
 pub(super) struct Contest {
@@ -34,6 +34,7 @@ pub(super) struct Entrant {
     pub needs: Vec<Need>,
     /// It passes whenever it has all that it needs: it is never spent, and never cools down.
     pub is_steady: bool,
+    may_fault: bool,
 }
 
 /// That a term holds, or else that it fails.
@@ -57,6 +58,25 @@ pub(super) fn fixed_target(child: At<'_>) -> Option<At<'_>> {
     Some(target)
 }
 
+/// The terms that some conditions come to, each with whether it must hold or else fail.
+pub(super) fn terms_of<'s>(
+    conditions: impl Iterator<Item = Expr<'s>>,
+) -> Option<Vec<(Expr<'s>, bool)>> {
+    let (mut pending, mut terms) = (Vec::from_iter(conditions.map(|it| (it, true))), Vec::new());
+    for _ in 0..MOST_PARTS {
+        let Some((term, holds)) = pending.pop() else { return Some(terms) };
+        let term = term.resolved();
+        match (term.term(), holds) {
+            (Term::Not(inner), _) => pending.push((inner, !holds)),
+            (Term::And(left, right), true) | (Term::Or(left, right), false) => {
+                pending.extend([(right, holds), (left, holds)])
+            }
+            _ => terms.push((term, holds)),
+        }
+    }
+    None
+}
+
 fn leads_anywhere(child: At) -> bool {
     matches!(child.pick_target(), Some(Destination::Computed(_)))
 }
@@ -76,13 +96,14 @@ pub(super) fn is_weightless(child: At, mode: PickMode) -> bool {
     mode == PickMode::Random && child.weight().or_else(|| fixed_target(child)?.weight()) == Some(0)
 }
 
-/// `keeps_dice` is whether a variable may hold a phrase that rolls.
+/// `known` has read the whole story.
 pub(super) fn contests(
     story: &Linked,
     statements: &[Pos],
-    keeps_dice: bool,
+    known: &Reader,
 ) -> FxHashMap<Pos, Arc<Contest>> {
-    let mut judge = Judge { keeps_dice, ..Judge::default() };
+    let mut judge = Judge { keeps_dice: known.keeps_dice, ..Judge::default() };
+    judge.reader.fears_phrases = known.passes_risky_phrase;
     let (mut all, mut of_pools) = (FxHashMap::default(), FxHashMap::default());
     for pick in statements.iter().map(|&pos| story.at(pos)) {
         let Statement::Pick { mode } = pick.statement() else { continue };
@@ -127,28 +148,14 @@ impl Judge {
             false => -(place as i64),
         };
         let is_steady = !may_cool(child) && gates().all(|gate| gate.once().is_none());
-        let needs = self.needs(gates().flat_map(At::conditions))?;
-        Some(Entrant { place, standing, needs, is_steady })
-    }
-
-    fn needs<'s>(&mut self, conditions: impl Iterator<Item = Expr<'s>>) -> Option<Vec<Need>> {
-        let (mut pending, mut needs) =
-            (Vec::from_iter(conditions.map(|it| (it, true))), Vec::new());
-        for _ in 0..3 * MOST_TERMS {
-            let Some((term, holds)) = pending.pop() else { return Some(needs) };
-            let term = term.resolved();
-            match (term.term(), holds) {
-                (Term::Not(inner), _) => pending.push((inner, !holds)),
-                (Term::And(left, right), true) | (Term::Or(left, right), false) => {
-                    pending.extend([(right, holds), (left, holds)])
-                }
-                _ => {
-                    let claim = self.is_settled(term).then(|| self.claims.of(term, holds));
-                    needs.push(Need { term: term.key(), holds, claim });
-                }
-            }
-        }
-        None
+        let conditions = || gates().flat_map(At::conditions);
+        let needs = terms_of(conditions())?.into_iter().map(|(term, holds)| {
+            let claim = self.is_settled(term).then(|| self.claims.of(term, holds));
+            Need { term: term.key(), holds, claim }
+        });
+        let needs = needs.collect();
+        let (_, may_fault) = self.reader.collect(|reader| reader.all(conditions(), &Use::Truth));
+        Some(Entrant { place, standing, needs, is_steady, may_fault })
     }
 
     /// Whether a term has one value for all the children of a pick.
@@ -165,7 +172,9 @@ fn tiers(entrants: &[Entrant]) -> Vec<Option<usize>> {
     let equals = entrants.chunk_by(|a, b| a.standing == b.standing);
     let mut pending: Vec<Vec<&Entrant>> = equals.map(|it| it.iter().collect()).collect();
     while let Some(tier) = pending.pop() {
-        match tier[0].claims().find_map(|claim| apart_by(&tier, claim.subject)) {
+        // Whether a member is tested at all hangs on its rank against those that cannot tie with it.
+        let is_safe = tier.iter().all(|entrant| !entrant.may_fault);
+        match tier[0].claims().filter(|_| is_safe).find_map(|it| apart_by(&tier, it.subject)) {
             Some(smaller) => pending.extend(smaller),
             None if tier.len() == 1 => {}
             None => tier.iter().for_each(|it| tiers[it.place] = Some(tier[0].place)),

@@ -26,7 +26,7 @@ pub(super) struct Tracked {
 }
 
 impl Opening {
-    pub(super) fn member(&self, is_npc: bool) -> Arc<str> {
+    pub(in crate::search) fn member(&self, is_npc: bool) -> Arc<str> {
         if is_npc { &*self.npc } else { &*self.player }.into()
     }
 }

@@ -181,3 +181,33 @@ fn tests_cover_a_member_once_however_many_rows_take_it() {
     let lines = coverage.lines(&story).into_iter().map(|it| (it.0.line, it.1));
     assert_eq!(Vec::from_iter(lines), [(2, true), (4, false)]);
 }
+
+#[test]
+fn a_fault_in_a_member_that_is_tested_only_in_its_turn_is_found() {
+    let barks = members(&["[if wet == hat and gold == 0]", "[if 1 / hp() > 1 and gold == 1]"]);
+    let main = format!("{HEAD}pick best from barks");
+    let barks =
+        barks.replace("gold == 0", "event() == \"a\"").replace("gold == 1", "event() == \"b\"");
+    let options = Options { fixed_answers: vec![("event".into(), "a".into())], ..brief() };
+    let report = search(&[("main", &main), ("barks", &barks)], options);
+    assert_eq!(Vec::from_iter(report.findings.iter().map(|it| it.kind)), [FindingKind::Fault]);
+}
+
+/// Chance would need fifty thousand picks for each.
+#[test]
+fn each_of_many_barks_is_reached_in_a_few_picks() {
+    const BARKS: u64 = 200;
+    let term =
+        |n: u64, bit: u64| format!("{}has({bit})", ["", "not "][((n * 40503) >> bit) as usize & 1]);
+    let bark = |n| {
+        let terms = Vec::from_iter((0..8).map(|bit| term(n, bit))).join(" and ");
+        format!("== b{n} [in barks] [if hp() == {n} and {terms}]\n: Bark {n}.\n")
+    };
+    let barks = String::from_iter((0..BARKS).map(bark));
+    for mode in ["specific", "shuffle"] {
+        let script = format!("{HEAD}query has(n: int) -> bool\npick {mode} from barks\n{barks}");
+        let report = searched(&story_of(&[("a", &script)]), &Options::default());
+        assert!(unreached(&report).concat().is_empty() && report.faults_are_decided);
+        assert!(report.states < 100 * BARKS, "{}", report.states);
+    }
+}
