@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Search;
 use super::contests::terms_of;
+use super::goals::Goal;
 use super::play::{Decision, question_of};
 
 /// Beside the variables that the member asks for, so many others may be changed, to stop its rivals.
@@ -15,6 +16,7 @@ const MOST_OTHER_CHANGES: usize = 32;
 /// What the game should do for a line to be shown. It is a guide, and proves nothing.
 #[derive(Default)]
 pub(super) struct Aim {
+    pub goal: Goal,
     /// The seats of its member.
     seats: FxHashSet<Pos>,
     openings: Vec<usize>,
@@ -54,10 +56,10 @@ impl<'s> Wish<'s> {
 }
 
 impl Aim {
-    pub fn at(search: &Search, line: At, rng: &mut Rng) -> Self {
+    pub fn at(search: &Search, line: At, goal: Goal, rng: &mut Rng) -> Self {
         let (story, rules) = (search.story, &search.rules);
         let ways = search.survey.ways_in.get(&line.root().pos).into_iter().flatten();
-        let mut aim = Self { seats: ways.copied().collect(), ..Self::default() };
+        let mut aim = Self { goal, seats: ways.copied().collect(), ..Self::default() };
         aim.openings.extend(0..rules.openings.len());
         let mut changes = FxHashMap::<u32, Vec<usize>>::default();
         (0..)

@@ -22,7 +22,7 @@ const NODES_LOOKED_AT: u32 = 64;
 /// After so many steps in one talk, it is checked for being a trap.
 const SUSPICIOUS_STEPS: usize = 60;
 const TRAP_CHECK_STEPS: usize = 2_000;
-/// How long a run that has an aim may be, beside its changes.
+/// How long a run that has an aim may be, beside its changes. Its equals may have their turns first.
 const AIMED_STEPS: usize = 12;
 /// A run that takes from large pools stops early, once it is worth so many plain steps.
 const MOST_EFFORT: usize = 20_000;
@@ -92,7 +92,7 @@ impl Wanderer {
         let mut dry_aims = 0;
         while Instant::now() < if dry_aims < 8 { until } else { halfway } && !search.is_over() {
             let Some((pos, goal)) = self.next_target(search) else { break };
-            let aim = Aim::at(search, search.story.at(pos), &mut self.rng);
+            let aim = Aim::at(search, search.story.at(pos), goal, &mut self.rng);
             let is_afresh = self.rng.u8(..4) > 0;
             let point =
                 if is_afresh { search.beginning.clone() } else { self.starting_point(search) };
@@ -150,7 +150,7 @@ impl Wanderer {
         let thrift = [0.0, 0.5, 0.9, 0.99][self.rng.usize(..4)];
         let (mut decisions, mut steps_in_talk, mut is_doomed) = (Vec::new(), 0, false);
         let (first_step, mut effort) = (point.steps, 0);
-        let habit = (self.rng.u8(..4) == 0).then(|| self.rng.u64(..));
+        let habit = (self.rng.u8(..4) == 0 || aim.is_some()).then(|| self.rng.u64(..));
         for step in (0..length).take_while(|step| step % 4 > 0 || !search.is_over()) {
             let choice = self.consider_menu(search, &mut point, &mut decisions, thrift);
             let changes = habit.is_none() && self.rng.u8(..4) == 0;
@@ -180,10 +180,9 @@ impl Wanderer {
             if is_doomed && point.play.talk.is_none() {
                 search.board.distrust(Proof::Prover);
             }
-            // Each pick from a large pool takes long.
-            let is_done = aim.is_some() && point.play.talk.is_none();
             effort += self.log.effort();
-            if is_done || aim.is_none() && effort > length.max(MOST_EFFORT) {
+            let is_hit = aim.as_ref().map(|aim| !search.board.is_open(aim.goal));
+            if is_hit.unwrap_or(effort > length.max(MOST_EFFORT)) {
                 break;
             }
         }

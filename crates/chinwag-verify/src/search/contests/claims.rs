@@ -6,7 +6,7 @@ use chinwag::Value;
 use chinwag::view::{BaseType, Binary, Expr, Source, Term, forms};
 use rustc_hash::FxHashMap;
 
-use crate::search::reads::{held_as, number};
+use crate::search::reads::{held_as, is_any, number};
 
 /// A subject that takes more to spell is known only within its own use of its module.
 const LONGEST_SPELLING: usize = 400;
@@ -37,6 +37,16 @@ pub(super) enum Point {
 }
 
 impl Test {
+    pub fn negated(self) -> Self {
+        match self {
+            Self::Is(Point::Truth(holds)) => Self::Is(Point::Truth(!holds)),
+            Self::Is(point) => Self::IsNot(point),
+            Self::IsNot(point) => Self::Is(point),
+            Self::AtLeast(bits) => Self::AtMost(f64::from_bits(bits).next_down().to_bits()),
+            Self::AtMost(bits) => Self::AtLeast(f64::from_bits(bits).next_up().to_bits()),
+        }
+    }
+
     /// Whether every value that passes it also passes another.
     pub fn implies(self, other: Self) -> bool {
         let (float, number) = (f64::from_bits, |point| match point {
@@ -104,15 +114,19 @@ impl Claims {
             }
         };
         let (is_above, is_strict) = ((is_above != is_mirrored) == holds, is_strict == holds);
-        let is_whole = held_as(subject) == Some(BaseType::Int) && value.as_int().is_some();
+        let is_int = held_as(subject) == Some(BaseType::Int) && !is_any(subject);
+        let is_whole = is_int && value.as_int().is_some();
         let limit = exact(&value)?;
-        let limit = match (is_strict, is_whole) {
-            (false, _) => limit,
-            (true, true) => limit + if is_above { 1.0 } else { -1.0 },
-            (true, false) if is_above => limit.next_up(),
-            (true, false) => limit.next_down(),
+        // A whole number's limit has one form, so that `n > 2` is `n >= 3`, and `n < 3` its negation.
+        let test = match (is_above, is_strict) {
+            (true, true) if is_whole => Test::AtLeast((limit + 1.0).to_bits()),
+            (false, false) if is_whole => Test::AtLeast((limit + 1.0).to_bits()).negated(),
+            (true, true) => Test::AtMost(limit.to_bits()).negated(),
+            (false, false) => Test::AtMost(limit.to_bits()),
+            (true, false) => Test::AtLeast(limit.to_bits()),
+            (false, true) => Test::AtLeast(limit.to_bits()).negated(),
         };
-        Some((subject, if is_above { Test::AtLeast } else { Test::AtMost }(limit.to_bits())))
+        Some((subject, test))
     }
 
     fn point(&mut self, value: &Value) -> Option<Point> {

@@ -34,6 +34,9 @@ const MAX_CASTS: usize = 32;
 /// In place of the number of a state or opening.
 const NONE: u32 = u32::MAX;
 
+/// Each child of a pick, with each higher one for which it is passed over.
+type Losses = FxHashSet<(Pos, Pos)>;
+
 /// What holds in every state.
 #[derive(Clone, Default)]
 pub(super) struct Facts {
@@ -111,8 +114,8 @@ struct Prover<'s> {
     is_pending: Vec<bool>,
     /// The statements and sections that may run, and the choices that may be shown.
     reached: FxHashSet<Pos>,
-    /// Kept only if wanted: the children that a pick passed over for a higher one, with that one.
-    losses: Option<FxHashSet<(Pos, Pos)>>,
+    /// Kept only if wanted.
+    losses: Option<Losses>,
     /// For a pass that comes after the search.
     deadline: Option<Instant>,
     /// While learning: the states to look at again when a fact grows, and each state's ways on.
@@ -376,13 +379,13 @@ pub(super) fn reachable(
     prover.explore(max_states).then_some(prover.reached)
 }
 
-/// As [`reachable`], and also each child of a pick with each higher one for which it is passed over.
+/// As [`reachable`], and also who loses to whom.
 pub(super) fn losses(
     search: &Search,
     facts: &Facts,
     cells: &[Cell],
     deadline: Instant,
-) -> Option<(FxHashSet<Pos>, FxHashSet<(Pos, Pos)>)> {
+) -> Option<(FxHashSet<Pos>, Losses)> {
     let mut prover = Prover::new(search, Some(facts));
     (prover.losses, prover.deadline) = (Some(FxHashSet::default()), Some(deadline));
     cells.iter().for_each(|&cell| prover.track(cell));

@@ -98,13 +98,17 @@ impl<'s> Prover<'s> {
             let losers = self.losers(contest, &children);
             let rest = taken.split_off(first);
             taken.extend(rest.into_iter().filter(|it| !losers.contains_key(&it.0.pos)));
-            self.losses.iter_mut().for_each(|all| all.extend(losers.clone()));
+            for (&loser, winners) in &losers {
+                self.losses
+                    .iter_mut()
+                    .for_each(|all| all.extend(winners.iter().map(|&it| (loser, it))));
+            }
         }
         children.iter().all(|child| child.1.may_fail)
     }
 
-    /// Each child that may pass, but only along with a higher one; and that one.
-    fn losers(&mut self, contest: &Contest, children: &[Tested<'s>]) -> FxHashMap<Pos, Pos> {
+    /// Each child that may pass, but only along with one of some higher ones; and those.
+    fn losers(&mut self, contest: &Contest, children: &[Tested<'s>]) -> FxHashMap<Pos, Vec<Pos>> {
         let (mut higher, mut losers) = (Needs::default(), FxHashMap::default());
         let mut levels = contest.entrants.chunk_by(|a, b| a.standing == b.standing).peekable();
         while let Some(level) = levels.next() {
@@ -112,8 +116,13 @@ impl<'s> Prover<'s> {
             for entrant in level {
                 let tested = children.get(entrant.place).filter(|it| it.1.may_hold);
                 let Some(&(child, passes)) = tested else { continue };
-                match higher.met_by(entrant.claims()) {
-                    Some(winner) => drop(losers.insert(child.pos, children[winner].0.pos)),
+                match higher.met_by(entrant.claims().collect()) {
+                    Some(winners) => {
+                        losers.insert(
+                            child.pos,
+                            winners.iter().map(|&it| children[it].0.pos).collect(),
+                        );
+                    }
                     None => left.push((entrant, passes)),
                 }
             }

@@ -320,7 +320,7 @@ impl Reader {
 }
 
 /// Whether an expression is directly a value of type `any`. What is made of one is caught there.
-fn is_any(expr: Expr) -> bool {
+pub(super) fn is_any(expr: Expr) -> bool {
     matches!(expr.term(), Term::Conditional { .. }) || held_as(expr) == Some(BaseType::Any)
 }
 

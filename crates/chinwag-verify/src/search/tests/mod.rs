@@ -135,7 +135,8 @@ fn for_random_stories(
     }
     println!("{checked} stories checked");
     assert!(checked * 2 > count * effort(), "only {checked} stories were checked");
-    assert_eq!(features.missing(), BTreeSet::new(), "no story that was checked has these");
+    let missing = &features.missing() | &features.missing_prose();
+    assert_eq!(missing, BTreeSet::new(), "no story that was checked has these");
 }
 
 #[test]

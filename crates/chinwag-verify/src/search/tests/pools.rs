@@ -62,6 +62,8 @@ fn a_bark_that_can_never_win_is_told_with_the_one_that_does() {
             "b < barks.a Place",
         ),
         ("specific", &["", "[if wet]", "[if not wet]"], "a < barks.b Terms < barks.c Terms"),
+        ("first", &["[if hurt()]", "[if not hurt()]", ""], "c < barks.a Place < barks.b Place"),
+        ("first", &["[if hp() < 3]", "[if hp() > 2]", ""], "c < barks.a Place < barks.b Place"),
         ("random", &["[weight 0]", "[weight 1000000]", ""], "a has no weight"),
         ("best", &["[if gold > 0]", "[priority 1]"], "a"),
     ] {
@@ -81,6 +83,7 @@ fn a_bark_whose_rival_sometimes_stands_aside_is_reached() {
         assert_eq!(losers("best", &["[if hp() < 9]", &format!("{rival} [priority 1]")]), [""; 0]);
     }
     assert_eq!(losers("first", &["[if random(0, 1) == 1]"; 2]), [""; 0]);
+    assert_eq!(losers("first", &["[if hp() < 3]", "[if hp() > 3]", ""]), [""; 0]);
     assert_eq!(losers("first", &["[cooldown 2]", "[cooldown 1]", ""]), [""; 0]);
     assert_eq!(losers("specific", &["[if wet]", "[if hat]", "[weight 0]"]), [""; 0]);
 }

@@ -13,6 +13,8 @@ fn a_fault_in_a_later_branch_is_found() {
         "{random {a} {{6 / level()}}}",
         "{cycle {a} {{6 / random(0, 1)}}}",
         "{late}",
+        "{cycle {a} {{6 / zero, number}}}",
+        "{late + \"!\"}",
         "{hail, select, Yo {{6 / zero}} other {a}}",
         "{hail} {hail} {first(common(list(hail), list(\"Hi\")))}",
         "{if hail == \"Yo\" {{6 / zero}}}",
@@ -60,6 +62,13 @@ fn a_condition_follows_a_phrase_wherever_that_is_shown() {
     let rolls =
         "phrase hail: {random {Hi} {Yo}}\nvar t = \"\"\nset t = hail\n: Yo. [if t == \"Yo\"]";
     assert_exact(&[("a", rolls)], brief());
+}
+
+#[test]
+fn a_joined_phrase_keeps_the_words_that_it_had() {
+    let script = "global n = 0 [#grammar]\nphrase p: {n, number}\nvar t = \"\"\nset n = 1000\nset t = p + \"!\"\n\
+                  set n = 0\n: Then. [if t == \"1,000!\"]\n: Now. [if t == \"0!\"] [@never]";
+    assert_exact(&[("a", script)], brief());
 }
 
 #[test]

@@ -111,7 +111,8 @@ impl Writer {
         for section in 0..SECTIONS {
             (self.section, self.is_before_offered) = (section, section > 0);
             let attribute = self.attribute(false) + &self.one_of(&["", "", " [priority #]"]);
-            _ = writeln!(self.text, "== s{section}{attribute}\n: Here. [@l{section}]");
+            let sign = if section + 1 == SECTIONS { '+' } else { ':' };
+            _ = writeln!(self.text, "== s{section}{attribute}\n{sign} here. [@l{section}]");
             // Every section but the first can be offered.
             if section == 0 || self.rng.bool() {
                 self.block(0);
@@ -179,7 +180,9 @@ impl Writer {
     fn overriding(&mut self, Handle { id, kind, is_in_pick }: &Handle) {
         let has_text = matches!(kind, Kind::Line | Kind::Choice);
         match self.rng.u8(..9) {
-            0 if has_text => self.row(1, &format!("reword {id}: Other {{dial}}.")),
+            0 if has_text => {
+                self.row(1, &format!("reword {id}: Other {{sequence {{}} {{{{dial}}}}}}."))
+            }
             0 if *kind == Kind::Piece => self.row(1, &format!("reword {id}+ {{wager}}.")),
             1 if *kind != Kind::Other => {
                 let target = self.one_of(&["s$", "{page}"]);

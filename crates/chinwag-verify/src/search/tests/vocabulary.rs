@@ -10,7 +10,7 @@ global lamp = true
 global dial = 0
 global count = 0
 global trust = 0 per npc
-global fame = false per player
+global fame = false per player [#grammar]
 global mood = Mood.calm
 global weight = 0.5
 global word = "1"
@@ -98,7 +98,7 @@ pub const TEMPS: [(&str, &str, &str); 8] = [
 
 /// Each pairs a condition with an action that bears on it. `#` is a small number, `$` a section's
 /// number, and `?` some statement's id.
-pub const THEMES: [(&str, &str); 67] = [
+pub const THEMES: [(&str, &str); 68] = [
     ("flag", "set flag = true"),
     ("not flag", "set flag = not flag"),
     ("bright", "set lamp = has(\"oil\")"),
@@ -165,9 +165,10 @@ pub const THEMES: [(&str, &str); 67] = [
     ("cheer == \"Ho\"", "do tell(cheer)"),
     ("word == \"Yo\"", "set word = hail"),
     ("flag and word == \"none\"", "set word = wager"),
+    ("word == \"Yo!\"", "set word = hail + \"!\""),
     ("who == Tom", "set who = Tom"),
 ];
-pub const TEXTS: [&str; 22] = [
+pub const TEXTS: [&str; 26] = [
     "{bag, list, and}",
     "{held}",
     "{first(rolls)} {notes, list, or}",
@@ -180,6 +181,10 @@ pub const TEXTS: [&str; 22] = [
     "{mood, select, calm {well} other {{1 / dial}}}",
     "{speaker.name}",
     "{word}",
+    "{dial, number} {6 / weight, number}",
+    "{hail + \"!\"}",
+    "{if lamp {{cycle {a} {{1 / dial}}}}}",
+    "{cycle {<b>a</b>} {{if flag {b}}}}",
     "{hail}",
     "{wager}",
     "{random {a} {b}}",
