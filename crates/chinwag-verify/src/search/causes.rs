@@ -13,8 +13,8 @@ use super::goals::Goal;
 use super::parts::slice;
 use super::{Search, prove};
 
-/// It comes on top of the search's own time.
-const TIME: Duration = Duration::from_secs(2);
+/// This, or else a quarter of the search's own time, comes on top of that.
+const LEAST_TIME: Duration = Duration::from_secs(2);
 /// How many cells are followed, in turn, for a line that has no cause yet.
 const WIDTHS: [usize; 3] = [0, 4, 16];
 
@@ -34,7 +34,8 @@ impl Search<'_> {
         let Some(facts) = self.facts.as_ref().filter(|_| self.board.trusts(Proof::Prover)) else {
             return causes;
         };
-        let (deadline, mut tried) = (Instant::now() + TIME, FxHashSet::default());
+        let (deadline, mut tried) =
+            (Instant::now() + LEAST_TIME.max(self.time / 4), FxHashSet::default());
         for (width, &(goal, line)) in
             WIDTHS.iter().flat_map(|&it| open.iter().map(move |x| (it, x)))
         {
