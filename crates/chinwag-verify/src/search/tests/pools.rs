@@ -209,8 +209,13 @@ fn each_of_many_barks_is_reached_in_a_few_picks() {
     let barks = String::from_iter((0..BARKS).map(bark));
     for mode in ["specific", "shuffle"] {
         let script = format!("{HEAD}query has(n: int) -> bool\npick {mode} from barks\n{barks}");
-        let report = searched(&story_of(&[("a", &script)]), &Options::default());
-        assert!(unreached(&report).concat().is_empty() && report.faults_are_decided);
-        assert!(report.states < 100 * BARKS, "{}", report.states);
+        let (story, options) = (story_of(&[("a", &script)]), Options::default());
+        let inquiry = Inquiry::new(&story, &options).unwrap();
+        let search = Search::new(&inquiry, true, Duration::MAX).unwrap();
+        let mut wanderer = wander::Wanderer::new(0);
+        while search.board.open_goals() > 0 {
+            assert!(search.board.states.load(Relaxed) < 100 * BARKS);
+            wanderer.wander(&search, Instant::now() + Duration::from_millis(10));
+        }
     }
 }
