@@ -40,11 +40,7 @@ fn losers_before(rest: &str, mode: &str, attributes: &[&str]) -> Vec<String> {
 
 #[test]
 fn a_bark_is_proved_never_to_win_among_too_many_states() {
-    let barks = [
-        "[if hat and hp() < 3]",
-        "[if wet and hp() < 9 and not hurt()]",
-        "[if wet and hp() < 5 and hat]",
-    ];
+    let barks = ["[if hp() < 3]", "[if hp() < 9 and not hurt()]", "[if hp() < 5 and gold == 0]"];
     let told = losers_before(&format!("call panel\n{}", switches()), "specific", &barks);
     assert_eq!(told, ["a < barks.c Terms"]);
 }
