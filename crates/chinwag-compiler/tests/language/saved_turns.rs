@@ -204,11 +204,13 @@ fn each_choice_of_the_open_menu_keeps_its_branch_when_it_is_reworded() {
         menu Buy 1 | Get 2
         > edit {n} => {n}!
         again menu Buy 1! | Get 2!
+        > edit {Buy} => {Nab} {Buy}
+        again menu Buy 1! | Get 2!
         > pick Buy 1!
         player: Buy 1!
         > edit {n}! => {n}?
         again player: Buy 1?
-        menu Take 1? | Buy 2?
+        menu Take 1? | Nab 2?
         ",
     );
 }
@@ -278,4 +280,36 @@ fn odd_numbers_in_a_saves_turns_still_give_a_branch() {
             assert!(shown.iter().all(|it| it == ": a!" || it == ": b!"), "{field}: {shown:?}");
         }
     }
+}
+
+#[test]
+fn a_row_that_asks_through_a_phrase_in_a_variable_keeps_its_place() {
+    play(
+        "
+        query has() -> bool
+        phrase rumour: {has()}
+        global word = rumour
+        : One {word}.
+        : Two {has()}.
+        --- play
+        ask has()
+        > answer true
+        : One true.
+        ",
+    );
+}
+
+#[test]
+fn a_save_with_no_last_speaker_as_of_0_1_gives_the_piece_to_nobody() {
+    let story = Project::of("Ann: One [@a]\n* Go. [@go]\n+ two. [@b]").story();
+    let mut game = Game::started(&story, 1, Mode::Plainly);
+    let (talk, world) = game.talk();
+    (0..2).for_each(|_| _ = talk.next(world).unwrap());
+    let mut save: Json = serde_json::from_str(&game.save().to_json()).unwrap();
+    save.as_object_mut().unwrap().retain(|key, _| key != "checksum" && key != "story");
+    assert_eq!(save["talks"][0].as_object_mut().unwrap().remove("speaker"), Some(json!("Ann")));
+    let mut loaded = Save::from_json(&save.to_string()).unwrap().load(&story);
+    let talk = &mut loaded.talks[0].1;
+    talk.choose(&mut loaded.world, 0).unwrap();
+    assert_eq!(show(talk.next(&mut loaded.world).unwrap()), "+ two.");
 }

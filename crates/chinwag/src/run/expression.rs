@@ -142,9 +142,11 @@ impl<'r> Eval<'r, '_> {
 
     fn first_value(&mut self, variable: Variable) -> Flow<Val> {
         let first = self.story.declaration_of(variable.index).value();
-        // A constant costs no more here than once a load has stored it.
-        self.allowance.fuel += 1;
-        self.value(first.ok_or_else(|| self.fault(DAMAGED))?)
+        let fuel = self.allowance.fuel;
+        let value = self.value(first.ok_or_else(|| self.fault(DAMAGED))?);
+        // The two steps of one term are free, as they are once a load has stored the value.
+        self.allowance.fuel = fuel.min(self.allowance.fuel + 2);
+        value
     }
 
     /// A value that is, and holds, no phrase or section.

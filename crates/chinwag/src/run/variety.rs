@@ -77,7 +77,10 @@ impl<'r> Eval<'r, '_> {
         if turns.count == 1 {
             // Those that roll no dice would otherwise share it.
             let rolls = matches!(variety.mode, PickMode::Shuffle | PickMode::Random);
-            let own = variety.branches().next().filter(|_| !rolls).map_or(0, |it| it.fingerprint());
+            let own = variety
+                .branches()
+                .filter(|_| !rolls)
+                .fold(0, |sum: u32, it| sum.rotate_left(3) ^ it.fingerprint());
             // It is rolled on a copy, which leaves the story's dice alone.
             turns.chance = { self.allowance.dice }.roll(u16::MAX.into()) as u16 ^ own as u16;
         }
@@ -114,8 +117,7 @@ impl<'r> Eval<'r, '_> {
             |it: &Turns| it.chance == latest.chance && (1..=latest.count).contains(&it.count);
         let repeats = &mut self.questions.repeats;
         let shown = repeats.iter().position(is_its).map(|it| repeats.remove(it));
-        // Only the latest has been followed through an edit of the branches.
-        let shown = shown.filter(|it| it.count < latest.count).unwrap_or(latest);
+        let shown = shown.unwrap_or(latest);
         (shown.count > 0 && shown.last != Turns::GONE).then_some(shown)
     }
 }

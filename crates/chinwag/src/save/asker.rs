@@ -16,7 +16,7 @@ use super::routes::{landing, leading_to, with_block};
 use super::schema::{Level, SavedCall};
 use super::stack::Place;
 use crate::format::fingerprint;
-use crate::view::{At, Expr, HostCall, Pos, Source, Term};
+use crate::view::{At, Expr, HostCall, Pos, Source, Term, Type};
 
 /// How many sections are searched for a statement with no id to go by, and how many are weighed.
 const NEAREST: usize = 64;
@@ -54,6 +54,22 @@ pub(super) fn all_parts(mut pending: Vec<Expr<'_>>) -> impl Iterator<Item = Expr
         pending.extend(next.operands().into_iter().chain(behind(next)));
         Some(next)
     })
+}
+
+/// The type of a statement's expression that is just a variable, parameter, temp or item.
+pub(super) fn held_type<'r>(statement: At<'r>, value: Expr<'r>) -> Option<Type<'r>> {
+    use crate::view::Place::*;
+    Some(match value.place()? {
+        Temp(temp) => temp.ty(),
+        Local { index, .. } => statement.root().parameters().nth(index as usize)?.1,
+        Variable { variable, .. } => statement.story.declaration_of(variable.index).ty(),
+    })
+}
+
+/// Whether it reads a variable, parameter or temp that may have been given a phrase.
+fn may_hold_a_phrase(expr: Expr) -> bool {
+    let ty = held_type(expr.statement(), expr);
+    ty.is_some_and(|ty| matches!(ty.item().unwrap_or(ty), Type::Text | Type::Any))
 }
 
 fn key_of(expr: Expr) -> (Pos, u32) {
@@ -129,7 +145,9 @@ impl Query<'_> {
                 })
         };
         let is_same = |it: &At| is_own(it) || level.section.is_none() || terms(*it) == level.terms;
-        if found.is_some_and(|it| self.is_asked_by(it) && is_same(&it)) {
+        let may_still_ask =
+            |it: At| terms(it) == level.terms && self.is_asked_in(vec![it], Vec::new(), true);
+        if found.is_some_and(|it| self.is_asked_by(it) && is_same(&it) || may_still_ask(it)) {
             return found;
         }
         let named = |name: &String| finder.named(name.trim_start_matches('^')).map(At::successor);
@@ -204,15 +222,21 @@ impl Query<'_> {
 
     /// Whether working a statement out may put this question to the game.
     fn is_asked_by(self, statement: At) -> bool {
-        self.is_asked_in(vec![statement], Vec::new())
+        self.is_asked_in(vec![statement], Vec::new(), false)
     }
 
     /// Whether it may be asked in deciding if a statement runs.
     pub fn is_a_condition_of(self, statement: At) -> bool {
-        self.is_asked_in(Vec::new(), statement.conditions().collect())
+        self.is_asked_in(Vec::new(), statement.conditions().collect(), true)
     }
 
-    fn is_asked_in<'r>(self, mut statements: Vec<At<'r>>, mut exprs: Vec<Expr<'r>>) -> bool {
+    /// With `by_any_phrase`, a value that may be a phrase is taken to ask it.
+    fn is_asked_in<'r>(
+        self,
+        mut statements: Vec<At<'r>>,
+        mut exprs: Vec<Expr<'r>>,
+        by_any_phrase: bool,
+    ) -> bool {
         let mut known = FxHashSet::<(Pos, u32)>::default();
         loop {
             while let Some(expr) = exprs.pop() {
@@ -221,7 +245,9 @@ impl Query<'_> {
                 }
                 exprs.extend(expr.operands().into_iter().chain(behind(expr)));
                 let term = expr.term();
-                if matches!(term, Term::Ask(call) if self.is(call)) {
+                if matches!(term, Term::Ask(call) if self.is(call))
+                    || by_any_phrase && may_hold_a_phrase(expr)
+                {
                     return true;
                 } else if let Term::Available(target) = term {
                     statements.push(target.landing());

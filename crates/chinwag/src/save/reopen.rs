@@ -7,13 +7,14 @@ use std::cell::RefCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::anchor;
+use super::asker::held_type;
 use super::finder::Finder;
 use super::schema::{Arguments, Level, Saved, SavedEntry, SavedTalk};
 use crate::format::Run;
 use crate::run::{Eval, Flow, Runner, Turning};
 use crate::state::{Entry, Given, Shown, Turns};
 use crate::value::{Noted, Val};
-use crate::view::{At, Data, Expr, Offered, Place, Pos, Statement, Type};
+use crate::view::{At, Data, Offered, Pos, Statement, Type};
 
 /// How many menus are weighed as the heir of one.
 const MOST_MENUS: usize = 64;
@@ -112,16 +113,6 @@ fn reword<'r>(
     entry
 }
 
-/// The enum of a piece of data that is just a variable, parameter, temp or item.
-fn enum_of<'r>(statement: At<'r>, value: Expr<'r>) -> Option<Type<'r>> {
-    let ty = match value.place()? {
-        Place::Temp(temp) => temp.ty(),
-        Place::Local { index, .. } => statement.root().parameters().nth(index as usize)?.1,
-        Place::Variable { variable, .. } => statement.story.declaration_of(variable.index).ty(),
-    };
-    matches!(ty, Type::Enum(_)).then_some(ty)
-}
-
 /// Notes the values of a statement's data: those that were saved, and any new ones.
 fn data<'r>(
     eval: &mut Eval<'r, '_>,
@@ -133,7 +124,8 @@ fn data<'r>(
     for (name, value) in statement.live_data() {
         let key = Data::note_key(name);
         let kept = |saved: &Saved| {
-            let renamed = enum_of(statement, value).and_then(|ty| finder.value(saved, ty).ok());
+            let of_enum = held_type(statement, value).filter(|ty| matches!(ty, Type::Enum(_)));
+            let renamed = of_enum.and_then(|ty| finder.value(saved, ty).ok());
             renamed.or_else(|| finder.noted(saved))
         };
         match saved.iter().rfind(|it| it.0 == key).and_then(|it| kept(&it.1)) {
@@ -172,7 +164,8 @@ fn words<'r>(
                 None
             }
         };
-        eval.questions.repeats = saved.values.iter().filter_map(turn).collect();
+        eval.questions.repeats =
+            saved.values.iter().filter_map(turn).map(|it| finder.today(it)).collect();
         let is_written = attempt(eval, shown, |eval, shown| {
             eval.with_turning(Turning::Repeats, |it| it.write_words(statement, &mut entry, shown))
         });
@@ -313,7 +306,7 @@ pub(super) fn menu<'r>(
     true
 }
 
-impl Known<'_, '_> {
+impl<'a> Known<'a, '_> {
     /// Walks the items of a menu, or of a `pick` in it. `may_gain` is false inside a `pick` that
     /// has been decided, and behind an offer whose conditions do not pass.
     fn regather<'r>(
@@ -330,11 +323,7 @@ impl Known<'_, '_> {
             eval.questions.given = shown.given_along(route);
             let key: Vec<Pos> =
                 shown.routes[route.range()].iter().copied().chain([item.pos]).collect();
-            let saved = self
-                .shown
-                .get(&key)
-                .cloned()
-                .or_else(|| self.rerouted.borrow_mut().remove(&item.pos));
+            let saved = self.shown.get(&key).cloned().or_else(|| self.take_rerouted(item));
             match (saved.filter(|_| item.is_choice()), item.offered()) {
                 (Some(saved), _) => self.show_again(eval, item, menu, route, &saved, shown)?,
                 (_, Some(offered @ Offered { menu: inner, .. })) => {
@@ -438,6 +427,16 @@ impl Known<'_, '_> {
             values.push(value.unwrap_or_else(|| self.finder.missing_parameter(section, name, ty)));
         }
         (!values.is_empty()).then(|| Val::list(values))
+    }
+
+    /// What a choice showed behind the first of its old offers. It may have had several.
+    fn take_rerouted(&self, choice: At) -> Option<Vec<&'a SavedEntry<'a>>> {
+        let mut rerouted = self.rerouted.borrow_mut();
+        let mut first = rerouted.remove(&choice.pos)?;
+        let count = first.iter().take_while(|it| it.offered_by == first[0].offered_by).count();
+        let rest = first.split_off(count);
+        rerouted.extend((!rest.is_empty()).then_some((choice.pos, rest)));
+        Some(first)
     }
 
     fn has_rerouted_behind(&self, offer: At) -> bool {

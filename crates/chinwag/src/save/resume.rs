@@ -13,7 +13,10 @@ use crate::format::{Run, forms};
 use crate::run::{MAX_CALL_DEPTH, Runner, command_at};
 use crate::state::{Context, Cursor, Frame, Local, Phase, Question, State};
 use crate::value::Val;
-use crate::view::{At, Collective, Expr, Function, Pos, Statement, SymbolKind, Term, Type};
+use crate::view::{
+    At, Collective, Expr, Function, PickMode, Pos, Source, Statement, SymbolKind, Term, Type,
+    Variety,
+};
 
 /// How many statements may be looked at to show a line or menu again.
 const BUDGET: u32 = 1_000_000;
@@ -397,7 +400,13 @@ pub(super) fn without_host(expr: Expr, cursor: &mut Cursor, state: &mut State) -
 
 /// Whether working an expression out again could give another value by chance.
 fn rolls_dice(expr: Expr) -> bool {
+    let rolls = |it: Variety| matches!(it.mode, PickMode::Shuffle | PickMode::Random);
     all_parts(vec![expr]).any(|it| {
+        if let Term::Read { source: Source::Phrase(phrase), .. }
+        | Term::Apply { function: Source::Phrase(phrase), .. } = it.term()
+        {
+            return phrase.text().varieties().any(rolls);
+        }
         matches!(
             it.term(),
             Term::Function { function: Function::Random, .. }

@@ -62,11 +62,15 @@ impl SavedVariety<'_> {
     }
 
     /// Its turns among today's branches, and whether it has had one that is gone.
-    fn turns_in(&self, Present { variety, prints }: &Present) -> (Turns, bool) {
+    fn turns_in(&self, finder: &Finder, Present { variety, prints }: &Present) -> (Turns, bool) {
         let old = self.prints();
         let likeness = |a: usize, b: usize| if old[a] == prints[b] { SAME } else { 0 };
         let mut heirs = heirs([old.len(), prints.len()], &likeness);
         add_reworded(&mut heirs, prints.len());
+        if heirs.iter().enumerate().any(|(place, &heir)| heir != Some(place)) {
+            let places = heirs.iter().map(|it| it.map_or(Turns::GONE, |it| it as u8));
+            finder.moved_branches.borrow_mut().insert(self.chance, places.collect());
+        }
         let heir = |branch: &u8| heirs.get(usize::from(*branch)).copied().flatten();
         let mut used = self.used.iter().filter_map(heir).fold(0u64, |used, it| used | 1 << it);
         // As in a `pick`, a branch that is new above the place that it has got to is passed over.
@@ -141,7 +145,7 @@ pub(super) fn follow<'a>(
     let mut all = Vec::from_iter(now.iter().map(|it| (it.variety, None)));
     for (old, heir) in saved.iter().zip(&found).filter(|it| it.0.count > 0) {
         let Some(heir) = *heir else { continue };
-        let (turns, has_lost) = old.turns_in(&now[heir]);
+        let (turns, has_lost) = old.turns_in(finder, &now[heir]);
         all[heir].1 = Some(turns);
         followed.has_lost_a_branch |= has_lost;
     }

@@ -21,8 +21,8 @@ pub(crate) const VARIABLE: &str = "$";
 pub(crate) const WATCHED: &str = "?";
 /// Begins a remark on a section that being entered spends.
 pub(crate) const SPENT_BY_ENTRY: &str = "!";
-/// Begins a remark on a call that holds a once-mark or a rank: its id, the section that it calls,
-/// and that section's first stamped statement, with a `^` for each holder to go out by.
+/// Begins a remark on a call that holds a once-mark, rank or cooldown: its id, the section that it
+/// calls, and that section's first stamped statement, with a `^` for each holder to go out by.
 pub(crate) const LEADS_TO: &str = ">";
 
 /// Worked out once for all the saves of a story.
@@ -179,7 +179,8 @@ impl At<'_> {
         let is_ranked = self.parent().is_some_and(
             |parent| matches!(parent.statement(), Statement::Pick { mode } if mode.has_memory()),
         );
-        let name = section.section().filter(|_| is_ranked || self.own_once().is_some())?.name();
+        let has_state = is_ranked || self.cooldown().is_some() || self.own_once().is_some();
+        let name = section.section().filter(|_| has_state)?.name();
         let inside = (1..=section.written_inside()).map(|it| section.pos.node.wrapping_add(it));
         let first = inside.map(|node| section.instance().at(node)).find(|it| it.is_remembered())?;
         let top = first.lineage().take_while(|it| !it.is_section()).enumerate().last()?;

@@ -106,6 +106,9 @@ fn an_override_never_changes_another_use() {
         let mut town = Town::random(dice);
         town.files.retain(|file| file.0 != "fix" && !file.0.contains(':'));
         while !town.drop_misfits() {}
+        // A pool would lead into it.
+        let old = &mut town.files.iter_mut().find(|file| file.0 == "main").unwrap().1;
+        old[0].text = old[0].text.replace(" [in barks]", "").replace(" [in topics]", "");
         let mut project = town.project();
         project.change("file old", project.text("main").to_owned());
         project.change("file main", "use inn\nuse old\ncall inn\n-> inn.hub\n".into());

@@ -301,3 +301,42 @@ fn a_pick_that_waits_for_an_answer_is_taken_up_again() {
         ",
     );
 }
+
+#[test]
+fn a_cooldown_outlives_the_inlining_of_its_call() {
+    play(
+        "
+        pick first
+            call hello [cooldown 2] [@call]
+            : Other. [@other]
+        -> start
+        == hello
+        : Hello. [@hello]
+        --- play
+        : Hello.
+        : Other.
+        > edit == hello\\n: Hello. [@hello] =>
+        > edit call hello [cooldown 2] [@call] => : Hello. [cooldown 2] [@hello]
+        : Other.
+        : Hello.
+        ",
+    );
+}
+
+#[test]
+fn a_choice_that_is_offered_twice_keeps_both_places_behind_a_new_offer() {
+    play(
+        "
+        pool topics
+        offer from topics [@one]
+        * Mid. [@mid]
+        offer from topics [@two]
+        == ask [in topics]
+        * {cycle {Ask} {Beg} {Try}} {n}. [for n in list(1)] [@ask]
+        --- play
+        menu Ask 1. | Mid. | Beg 1.
+        > edit offer from topics [@one] => offer all [@all]\\n== all\\noffer from topics [@one]
+        again menu Ask 1. | Mid. | Beg 1.
+        ",
+    );
+}

@@ -19,6 +19,7 @@ use super::former::Former;
 use super::routes::{Routes, landing};
 use super::schema::Contents;
 use crate::order::only;
+use crate::state::Turns;
 use crate::value::Val;
 use crate::view::census::{Homes, SECTION, VARIABLE};
 use crate::view::{At, Declared, Instance, Linked, Pos, Role, SymbolKind, split_seat_key};
@@ -35,6 +36,8 @@ pub(super) struct Finder<'r> {
     pub detours: Vec<Detour<'r>>,
     /// Notes on the finds that may be wrong and the values that are not whole, until the load takes them.
     pub doubts: RefCell<Vec<String>>,
+    /// For each variety whose branches have moved, by its [`Turns::chance`], where each is now.
+    pub moved_branches: RefCell<FxHashMap<u16, Vec<u8>>>,
 }
 
 /// What has been worked out so far. A save that fits its story needs none of it.
@@ -113,8 +116,8 @@ impl<'r> Keyed<'r> {
 
 impl<'r> Finder<'r> {
     pub fn new(story: &'r Linked<'r>, contents: &'r Contents<'r>) -> Self {
-        let (known, detours, doubts) = Default::default();
-        let mut finder = Self { story, contents, known, detours, doubts };
+        let (known, detours, doubts, moved_branches) = Default::default();
+        let mut finder = Self { story, contents, known, detours, doubts, moved_branches };
         finder.detours = finder.detours_from(&[]);
         finder
     }
@@ -138,6 +141,13 @@ impl<'r> Finder<'r> {
 
     pub fn routes(&self) -> &Routes<'r> {
         self.known.routes.get_or_init(|| Routes::of(self.story))
+    }
+
+    /// A turn that a saved text showed, with its branch's present place.
+    pub fn today(&self, shown: Turns) -> Turns {
+        let moved = self.moved_branches.borrow();
+        let last = moved.get(&shown.chance).and_then(|it| it.get(usize::from(shown.last)));
+        Turns { last: last.copied().unwrap_or(shown.last), ..shown }
     }
 
     /// A saved speaker, under the name that the character has now.
