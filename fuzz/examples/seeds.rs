@@ -1,10 +1,11 @@
-//! Writes the released files in today's format into a target's corpus: `seeds TARGET FOLDER`.
+//! Writes the released files in today's format, and some with what they lack, into a target's
+//! corpus: `seeds TARGET FOLDER`.
 
 use std::path::Path;
 
-use chinwag::{Package, Save, Story};
+use chinwag::{Cast, Event, Package, Save, Story, Talk, World};
 use chinwag_compiler::{Compiler, Entry, Input};
-use chinwag_fuzz::released;
+use chinwag_fuzz::{prose, released};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let args: Vec<String> = std::env::args().collect();
@@ -18,7 +19,17 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             let talks = loaded.talks.iter().map(|(name, talk)| (name.as_str(), talk));
             write(name, Save::new(&loaded.world, talks)?.to_bytes())?;
         }
+        let mut world = World::new(&prose(), 1);
+        let mut talk = Talk::start(&world, "prose", Cast::default())?;
+        for step in 0..12 {
+            let is_menu = matches!(talk.next(&mut world)?, Event::Menu(_));
+            write(&format!("prose-{step}"), Save::new(&world, [("", &talk)])?.to_bytes())?;
+            if is_menu {
+                talk.choose(&mut world, 0)?;
+            }
+        }
     } else if target == "compiled" {
+        write("prose", prose().to_bytes())?;
         write("linked", story.to_bytes())?;
         write("loose", story.game().to_bytes())?;
         write("mod", Package::from_bytes(released("lamps.wagc"))?.to_bytes())?;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use chinwag::{Cast, Event, Save, Story, Talk, World};
-use chinwag_compiler::compile;
+use chinwag_compiler::{Source, compile};
 use chinwag_formats::Input;
 
 const HEADER_LEN: usize = 20;
@@ -13,6 +13,12 @@ pub fn released(name: &str) -> Vec<u8> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     std::fs::read(root.join("../crates/chinwag-compiler/tests/released/0.1").join(name))
         .expect("the fixtures are in the checkout")
+}
+
+/// A story with varieties, pieces and pools, which the first release lacked.
+pub fn prose() -> Story {
+    let script = include_str!("../../crates/chinwag-syntax/tests/scripts/prose.wag");
+    compile(vec![Source::new("prose", script)]).story.expect("it has no errors")
 }
 
 /// A binary file with its length and checksum put right, so that a mutation gets past them.

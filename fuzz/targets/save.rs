@@ -5,10 +5,11 @@
 use std::sync::LazyLock;
 
 use chinwag::{Save, Story};
-use chinwag_fuzz::{play_saved, released, resealed};
+use chinwag_fuzz::{play_saved, prose, released, resealed};
 
 static STORY: LazyLock<Story> =
     LazyLock::new(|| Story::from_bytes(released("game.wagc")).expect("it is whole"));
+static PROSE: LazyLock<Story> = LazyLock::new(prose);
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let sealed = resealed(bytes);
@@ -18,5 +19,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     };
     if let Ok(save) = save {
         play_saved(&save, &STORY);
+        play_saved(&save, &PROSE);
     }
 });

@@ -9,7 +9,8 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use support::{Outline, outline};
 
-const LANGUAGE: &str = include_str!("scripts/language.wag");
+const LANGUAGE: &str =
+    concat!(include_str!("scripts/language.wag"), include_str!("scripts/prose.wag"));
 
 #[rustfmt::skip]
 const PIECES: &[&str] = &[
@@ -17,6 +18,7 @@ const PIECES: &[&str] = &[
     "*", "|", "=", "==", ",", ".", "'", " ", " ", "\t", "\n", "\r", "［", "：", "\u{3000}", "\u{200f}",
     "\u{feff}", "👋", "שלום", "a", "n", "B", "1", "if", "of", "once", "over", "end", "other", "[@a]",
     "/*", "<!--", "→", "=>", "–", "｛a｝", "【once】", "\u{b}", "\u{2028}", "\u{200b}", "[[a]]", "* ",
+    "+", "{cycle ", "{if a ", " else ", "{a}", ", number}", "(a):", "from", "[in a]",
 ];
 
 fn noise() -> impl Strategy<Value = String> {
@@ -43,8 +45,10 @@ fn correct_script() -> impl Strategy<Value = String> {
         "== a", "== b [was a]", "", "// note", "/// note", "set a += 1", "set a += 1 [once]", "do f() // x",
         "-> a", "var a = 1", ": Same.", "| Same.", ": Same. [@a]", "* Go. -> a", "pick cycle\n\t-> a",
         "if a\n\tend", "use m\n\treword @a: Hi.\n\treplace @b\n\t\tend",
+        "+ same.", "+, same. [if a]", "Ann (low): {cycle {a} {}}", "* {if a {b} else {c}}", "pool a", "== c [in a] [weight 2]",
+        "pick specific from a", "offer from a", "pick first\n\tend [cooldown 1]", "use m\n\treword @a+ hi.",
     ][..]);
-    let spoken = (select(&["Ann: ", "* ", ": x"][..]), noise())
+    let spoken = (select(&["Ann: ", "* ", ": x", "+", "Ann (a): "][..]), noise())
         .prop_map(|(start, text)| start.to_owned() + &text);
     let row = (
         0..3usize,
@@ -77,6 +81,7 @@ fn said(script: &str, tree: &Tree, text: Text) -> String {
                 other => panic!("{other:?} in {script:?}"),
             },
             Part::Form(form) => out += &said(script, tree, tree[tree[form].cases][0].text),
+            Part::Variety(it) => out += &said(script, tree, tree[tree[it].branches][0]),
             other => panic!("{other:?} in {script:?}"),
         }
     }
@@ -139,6 +144,8 @@ proptest! {
                 format!(": {{\"\"}}{}{{\"\"}}", escape_fragment(&text)),
                 format!(": {{n, plural, other {{{}}}}}", escape_case(&text)),
                 format!(": {{{}}}", quote(&text)),
+                format!(": {{cycle {{{}}} {{b}}}}", escape_case(&text)),
+                format!(": {{if a {{{}}}}}", escape_case(&text)),
             ];
             for script in scripts {
                 prop_assert_eq!(&last_said(&script), &text, "in {:?}", script);
@@ -189,4 +196,9 @@ fn a_jump_is_guarded_whatever_blanks_follow_it() {
         let written = guarded(format!("Go -> the mill{blank}"));
         assert_eq!(written, format!("Go \\-> the mill{blank}"));
     }
+}
+
+#[test]
+fn the_script_that_is_damaged_starts_out_correct() {
+    assert_eq!(parse(LANGUAGE).errors, []);
 }

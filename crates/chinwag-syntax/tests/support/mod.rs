@@ -149,6 +149,9 @@ impl Outline<'_> {
                 }
                 _ => format!("{action:?} {}", self.target(target)),
             },
+            RowKind::Pool(name) => format!("pool {}", self.at(name)),
+            RowKind::PickFrom { mode, pool } => format!("pick {mode:?} from {}", self.at(pool)),
+            RowKind::OfferFrom(pool) => format!("offer from {}", self.at(pool)),
             RowKind::Return(value) => {
                 format!("Return{}", maybe(value, |it| format!(" {}", self.expr(it))))
             }
@@ -301,6 +304,7 @@ impl Outline<'_> {
                     format!("was @{}", self.str(Str { span: old, quoted: false }))
                 }
                 AttributeKind::Was(old) => format!("was {}", self.str(old)),
+                AttributeKind::In(pool) => format!("in {}", self.at(pool)),
                 other => format!("{other:?}"),
             };
             format!(" [{shown}]")
