@@ -100,6 +100,8 @@ fn random_stories_suffer_nothing_that_was_not_foretold() {
             } else if has_crossed
                 && outcome.notes.is_empty()
                 && !has(&[Kind::Repeat, Kind::Skip, Kind::Place])
+                // A load has no note on a member that is gone, though its pick then takes others.
+                && !losses.iter().any(|it| it.message.ends_with("from its pool"))
             {
                 "an effect was repeated or skipped, and that was not foretold"
             } else {
