@@ -38,33 +38,36 @@ pub fn mod_losses(
         let known = FxHashSet::from_iter(known.iter().map(|it| (it.kind, &it.old)));
         let of_saves = save_losses(&before, &after, is_format_1).into_iter();
         losses.extend(of_saves.filter(|it| !known.contains(&(it.kind, &it.old))));
-        losses.extend(deserted_pools([old, new], [&before, &after]));
+        losses.extend(deserted_pools(old, [&before, &after]));
     }
     Ok(losses)
 }
 
-/// The names of the pools that a story takes from.
-fn drawn_from(story: &Story) -> FxHashSet<&str> {
+/// The members of the pools that a story takes from, each with its pool's name.
+fn drawn(story: &Story) -> Vec<(At<'_>, &str)> {
     let rows = story.linked().instances().flat_map(|it| it.written()).filter(|it| it.is_live());
-    rows.filter_map(|it| Some(it.pool()?.declared().name())).collect()
+    let mut known = FxHashSet::default();
+    let pools = rows.filter_map(At::pool).filter(|it| known.insert(it.index));
+    pools.flat_map(|pool| pool.members().map(move |it| (it, pool.declared().name()))).collect()
 }
 
 /// A mod that declares a pool itself still links when the game no longer takes from that one.
-fn deserted_pools([old, new]: [&Story; 2], [before, after]: [&Story; 2]) -> Vec<Loss> {
-    let [was_drawn, is_drawn] = [old, new].map(drawn_from);
-    let pools = before.linked().pools().map(|it| (it, it.declared().name()));
-    let deserted = pools.filter(|it| was_drawn.contains(it.1) && !is_drawn.contains(it.1));
-    let lost = deserted.filter_map(|(pool, name)| {
-        let is_a_mods = |it: &At| old.linked().find_module(it.instance().module_name()).is_none();
-        let member =
-            pool.members().find(is_a_mods).filter(|_| !drawn_from(after).contains(name))?;
+fn deserted_pools(game: &Story, [before, after]: [&Story; 2]) -> Vec<Loss> {
+    let name = |member: At| member.story.section_name(member.pos);
+    let playing = FxHashSet::from_iter(drawn(after).into_iter().map(|it| name(it.0)));
+    let is_a_mods = |it: At| game.linked().find_module(it.instance().module_name()).is_none();
+    let mut told = FxHashSet::default();
+    let deserted = drawn(before).into_iter().filter(|&(member, pool)| {
+        is_a_mods(member) && !playing.contains(&name(member)) && told.insert(pool)
+    });
+    let lost = deserted.map(|(member, pool)| {
         let message = format!(
-            "{}: {} no longer plays, since nothing takes from the pool `{name}`",
+            "{}: {} no longer plays, since nothing takes from the pool `{pool}`",
             member.location(),
             quoted(member)
         );
-        let help = format!("keep the pool's name and a row that takes from it, {OR_UPDATE}");
-        Some(Loss::new(Kind::Mod, message, help).between(Some(member), None))
+        let help = format!("if the pool was renamed, put `[was {pool}]` on it; {OR_UPDATE}");
+        Loss::new(Kind::Mod, message, help).between(Some(member), None)
     });
     lost.collect()
 }
