@@ -66,7 +66,7 @@ fn deserted_pools(game: &Story, [before, after]: [&Story; 2]) -> Vec<Loss> {
             member.location(),
             quoted(member)
         );
-        let help = format!("if the pool was renamed, put `[was {pool}]` on it; {OR_UPDATE}");
+        let help = format!("keep the pool's name and a row that takes from it, {OR_UPDATE}");
         Loss::new(Kind::Mod, message, help).between(Some(member), None)
     });
     lost.collect()

@@ -150,9 +150,6 @@ fn a_mods_members_are_lost_with_their_pool_even_if_it_declares_that_too() {
     for script in [member.to_owned(), format!("pool barks / {member}")] {
         let told = under_a_mod(BARKS, &BARKS.replace("barks", "cries"), &script);
         assert!(told.len() == 1 && told[0].contains("`barks`"), "{told:#?}");
-        let renamed =
-            BARKS.replace("barks", "cries").replace("pool cries", "pool cries [was barks]");
-        assert_eq!(under_a_mod(BARKS, &renamed, &script), [""; 0]);
         assert_eq!(under_a_mod(BARKS, &BARKS.replace("cycle", "best"), &script), [""; 0]);
     }
     let left = BARKS.replace("sun [in barks] [weight 3]", "sun");
