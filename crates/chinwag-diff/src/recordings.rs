@@ -60,6 +60,7 @@ impl Recordings {
                         && !wanted.contains(&*take.key)
                         && (is_renamed(take, new)
                             || outgrown.contains(&*take.key)
+                                && renumbered(before.at(old), after.at(new), manifests).is_none()
                             || speakers.renamed(old, new).is_some())
                 }
             };

@@ -182,3 +182,26 @@ fn a_file_whose_format_number_is_damaged_is_refused() {
     }
     assert!(Language::from_bytes(relabelled(bytes("game.de.wagl"))).is_err());
 }
+
+#[test]
+fn the_cases_of_a_phrase_add_to_a_voice_key_only_once_the_game_is_built_again() {
+    let (mut compiler, modules) = (Compiler::default(), ["lighthouse", "topics/directions"]);
+    let show = vec![Source::new("show", "Ann: {lighthouse.lamp} [@a]")];
+    let mods = vec![("extra".into(), Input::Sources(show, Settings::default()))];
+    let afresh = compiler.build(scripts("game", &modules, Some("lighthouse")), mods);
+    assert!(afresh.story.is_some(), "{:?}", afresh.diagnostics);
+    let entry = chinwag_compiler::Entry {
+        key: "lighthouse@:lamp".into(),
+        source: "the brass lamp".into(),
+        text: "{player, select, Robin {deine Lampe} other {die Lampe}}".into(),
+        place: None,
+    };
+    let german = [Language::from_bytes(compiler.translate(None, "de", &[entry]).0).unwrap()];
+    for (game, cases) in [(package("game.wagc"), ""), (afresh.game, ".Robin")] {
+        let story = Story::link(&game, &afresh.mods).unwrap().in_language("de", &german);
+        let mut session = Session::new(&story, 0);
+        session.start(TALK, "extra:show", Cast { npc: "Edda", player: "Robin" }).unwrap();
+        session.next(TALK).unwrap();
+        assert_eq!(step(&mut session), format!("Ann: deine Lampe  (extra/show/a.Ann{cases})"));
+    }
+}

@@ -238,8 +238,8 @@ impl<'s> Pass<'s, '_> {
     }
 }
 
-fn term_of(Given { hole, .. }: Given<'_>) -> Option<Term<'_>> {
-    hole.expr().filter(|_| hole.aspect == Aspect::Whole).map(|it| it.resolved().term())
+fn term_of(given: Given<'_>) -> Option<Term<'_>> {
+    given.whole().map(|it| it.resolved().term())
 }
 
 fn subject_of(Given { hole, call }: Given<'_>, is_tested: bool) -> Option<Subject<'_>> {

@@ -14,6 +14,8 @@ use crate::values::Holder;
 const MOST_PHRASES: usize = 64;
 /// The same for those that have a say in the key, without which the line has no readings.
 const MOST_KEYED_PHRASES: usize = 1024;
+/// How many terms of a chain of `+` are looked at.
+const MOST_JOINED: u32 = 200;
 /// The longest argument that is spelled out in a direction, in bytes.
 const LONGEST_ARGUMENT: usize = 200;
 
@@ -23,6 +25,17 @@ pub(super) struct Given<'s> {
     pub hole: Hole<'s>,
     /// The call in whose phrase it is then written.
     pub call: Option<usize>,
+}
+
+impl<'s> Given<'s> {
+    /// Its expression, unless only a speaker's name or datum is taken from that.
+    pub fn whole(self) -> Option<Expr<'s>> {
+        self.hole.expr().filter(|_| self.hole.aspect == Aspect::Whole)
+    }
+
+    fn phrase(self) -> Option<At<'s>> {
+        self.whole()?.phrase()
+    }
 }
 
 impl<'s> Pass<'s, '_> {
@@ -68,14 +81,36 @@ impl<'s> Pass<'s, '_> {
     }
 
     pub(super) fn write_hole(&mut self, written: Hole<'s>) {
-        let given @ Given { hole, call } = self.given(written, self.call);
+        let given = self.given(written, self.call);
         if self.text.shows_many(written) {
             self.write_items(written, None);
         } else if let Some(of) = written.variants_of.filter(|_| written.keys_variant()) {
             self.write_variant(written, given, of);
-        } else if let Some(value) = hole.expr().filter(|_| hole.aspect == Aspect::Whole)
-            && let Some(phrase) = value.phrase()
+        } else if let parts = self.parts_of(given, &mut { MOST_JOINED })
+            && parts.iter().any(|it| it.phrase().is_some())
         {
+            parts.into_iter().for_each(|part| self.write_part(written, part));
+        } else {
+            self.write_part(written, given);
+        }
+    }
+
+    /// What `+` joins into a text, or else just the value.
+    fn parts_of(&self, given: Given<'s>, terms: &mut u32) -> Vec<Given<'s>> {
+        *terms = terms.saturating_sub(1);
+        let operands = given.whole().and_then(Expr::joined).filter(|_| *terms > 0);
+        let parts = operands.into_iter().flatten();
+        let parts =
+            Vec::from_iter(parts.flat_map(|it| self.parts_of(self.operand(given, it), terms)));
+        let is_text = |it: &Given<'s>| {
+            it.phrase().is_some() || self.fixed(it.hole).is_some_and(|it| it.as_text().is_some())
+        };
+        if parts.iter().any(is_text) { parts } else { vec![given] }
+    }
+
+    /// Writes the value of a hole, or one of those that it joins.
+    fn write_part(&mut self, written: Hole<'s>, given @ Given { hole, call }: Given<'s>) {
+        if let Some((value, phrase)) = given.whole().zip(given.phrase()) {
             let args = value.resolved().operands();
             self.write_phrase(written, Call { phrase, args, outer: call });
         } else if let Some(value) = self.fixed(hole) {

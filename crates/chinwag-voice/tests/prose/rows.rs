@@ -88,7 +88,7 @@ fn a_phrase_that_is_named_gives_a_row_for_each_branch() {
         "phrase hi: {cycle {Hi} {Yo}}\nphrase rich(n: int): {if n > 2 {rich} else {poor}}\n\
          phrase they: {mood, select, calm {he} other {it}}\nphrase loud(it: text): {it}!\n\
          global held = hi\n: {loud(hi)} [@a]\n: {rich(gold + 1)} {rich(3)} [@b]\n\
-         : {they} {they} [@c]\n: {held} [@d]\n: See {item}. [@e]\n: {hi + they} [@f]",
+         : {they} {they} [@c]\n: {held} [@d]\n: See {item}. [@e]\n: {hi + \", \" + loud(\"you\")} [@f]\n: {hi + held} [@g]",
         &[
             "a.1 Hi! (`hi`: the 1st, 3rd, 5th… time)",
             "a.2 Yo! (`hi`: the 2nd, 4th, 6th… time)",
@@ -99,7 +99,9 @@ fn a_phrase_that_is_named_gives_a_row_for_each_branch() {
             "d {held}",
             "e.badge See a badge. (when item is badge)",
             "e.key See key. (when item is key)",
-            "f {…}",
+            "f.1 Hi, you! (`hi`: the 1st, 3rd, 5th… time)",
+            "f.2 Yo, you! (`hi`: the 2nd, 4th, 6th… time)",
+            "g {Hi | Yo}{held}",
         ],
     );
 }
@@ -117,7 +119,7 @@ fn a_translation_has_its_own_branches() {
     let script = "global formal = false [#grammar]\nphrase you: you\n\
         : {cycle {a} {b}} {cycle {c} {d}} [@a]\n: Hi {you}, {1.5} {1234, number} [@b]";
     let translate = |source: &str| match source {
-        "you" => Some("{speaker, select, Ann {Sie} other {du}}".into()),
+        "you" => Some("{if formal {Sie} else {du}}".into()),
         _ if source.contains("cycle") => Some("{cycle {w} {x} {y} {z}} {cycle {C} {D}}".into()),
         _ => None,
     };
@@ -125,5 +127,5 @@ fn a_translation_has_its_own_branches() {
     let words = Vec::from_iter(rows.iter().filter_map(|it| it.split(" (").next()));
     let varied = ["a.1.1 w C", "a.2.2 x D", "a.3.1 y C", "a.4.2 z D"];
     assert_eq!(words[..4], varied);
-    assert_eq!(words[4..], ["b.other Hi du, 1,5 1.234"]);
+    assert_eq!(words[4..], ["b.true Hi Sie, 1,5 1.234", "b.other Hi du, 1,5 1.234"]);
 }

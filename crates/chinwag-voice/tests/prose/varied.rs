@@ -121,7 +121,15 @@ fn every_key_has_a_row_with_its_words_and_most_rows_play() {
     let (mut lines, mut whole, mut heard, mut keys, mut left_out) = (0, 0, 0, 0, 0);
     for seed in 0..150 {
         let dice = &mut Rng::with_seed(seed);
-        let values = ["item", "hi", "wrap(hi)", "stars(gold)", "gold"];
+        let values = [
+            "item",
+            "hi",
+            "wrap(hi)",
+            "stars(gold)",
+            "wrap(hi + \"!\")",
+            "hi + text(gold)",
+            "\"-\" + hi",
+        ];
         let mut texts =
             [&values[..1], &values, &values, &values].map(|it| random_text(dice, 2, it));
         let mut saved: Option<Vec<u8>> = None;

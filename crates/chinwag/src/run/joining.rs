@@ -1,9 +1,10 @@
 //! Joins texts so that the phrases, names and floats in them can still be translated.
 
 use super::eval::{Eval, Flow};
-use super::text::{Filling, Page, Reader};
+use super::text::{Page, Reader};
 use crate::format::Run;
 use crate::value::{Inset, Joined, Val};
+use crate::view::Hole;
 
 /// The key under which an inset's phrase notes its values.
 const KEY: u32 = 1;
@@ -47,23 +48,29 @@ impl Eval<'_, '_> {
     }
 
     #[inline(never)]
-    pub(super) fn write_joined(&mut self, joined: &Joined, page: &mut Page) -> Flow<()> {
+    pub(super) fn write_joined(
+        &mut self,
+        joined: &Joined,
+        hole: Hole,
+        page: &mut Page,
+    ) -> Flow<()> {
         let (mut done, is_translated) = (0, page.is_translated());
         // In the source language, only a decimal mark can differ from what scripts see.
         let differs = page.reader == Reader::Source && self.numerals(page).decimal_mark() != ".";
         for Inset { at, value, noted, .. } in &joined.insets {
-            if !(is_translated || differs && joined.text[at.range()].contains('.')) {
+            // A phrase is written again for the sake of its cases, if those add to the voice key.
+            let keyed = page.keying.zip(value.as_phrase());
+            let is_keyed =
+                keyed.is_some_and(|it| it.0.within(hole, self.story.at(it.1.0)).is_some());
+            if !(is_translated || is_keyed || differs && joined.text[at.range()].contains('.')) {
                 continue;
             }
             self.spend(1)?;
             page.buffer.push_str(&joined.text[done..at.start as usize]);
             done = at.range().end;
             if let Some((phrase, args)) = value.as_phrase() {
-                // It is worked out already, so its cases are no part of a voice key.
-                let mut marks = Default::default();
-                let mut own = Page::new(page.buffer, &mut marks, Filling::From(noted));
-                (own.reader, own.keying) = (page.reader, None);
-                self.nested(|eval| eval.write_phrase(phrase, args, None, KEY, &mut own))?;
+                let own = &mut page.with_noted(noted);
+                self.nested(|eval| eval.write_phrase(phrase, args, Some(hole), KEY, own))?;
             } else if value.scalar().is_some() {
                 self.write_prose(value, false, page);
             } else if is_translated {

@@ -72,6 +72,12 @@ impl<'p> Page<'p> {
         Self { start, first_mark, buffer, marks, filling, reader, holder, keying }
     }
 
+    /// A page that goes on with this one, for a phrase whose values were noted elsewhere.
+    pub fn with_noted<'n>(&'n mut self, noted: &'n [Noted]) -> Page<'n> {
+        let page = Page::new(self.buffer, self.marks, Filling::From(noted));
+        Page { reader: self.reader, keying: self.keying, ..page }
+    }
+
     fn len(&self) -> u32 {
         (self.buffer.len() - self.start) as u32
     }
@@ -409,7 +415,7 @@ impl<'r> Eval<'r, '_> {
         {
             return self.write_phrase(name.pos, &[], Some(hole), key, page);
         } else if let Some(joined) = value.as_joined().filter(|_| !is_name) {
-            return self.write_joined(joined, page);
+            return self.write_joined(joined, hole, page);
         }
         let value = self.plain(value)?;
         if !is_name || value.scalar().is_some() {

@@ -4,10 +4,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{At, Expr, FormKind, Hole, Pos, Source, Term, Text};
+use super::{At, Binary, Expr, FormKind, Function, Hole, Pos, Source, Term, Text};
 
 /// Phrases that nest deeper add nothing to a key.
 const DEEPEST: usize = 8;
+/// Nor do those in a longer chain of `+`, counted in terms.
+const MOST_JOINED: u32 = 64;
 
 /// Stands for a text whose cases and branches go into the key: the line's own, or a phrase that it
 /// names. A phrase that a variable holds, or that holds itself, may come to anything and adds none.
@@ -47,11 +49,21 @@ impl Keying {
         Some(Self { depth: self.depth + 1, ..self })
     }
 
+    /// Whether it is a phrase, or joins phrases with nothing but constants and speakers' names.
     fn names_phrase(&self, value: Expr) -> bool {
-        if let Term::Argument { index, .. } = value.resolved().term() {
+        self.is_named(value, &mut { MOST_JOINED })
+    }
+
+    fn is_named(&self, value: Expr, terms: &mut u32) -> bool {
+        let Some(left) = terms.checked_sub(1) else { return false };
+        *terms = left;
+        let term = value.resolved().term();
+        if let Term::Argument { index, .. } = term {
             return self.named.checked_shr(index).is_some_and(|bits| bits & 1 != 0);
+        } else if let Some(mut parts) = value.joined() {
+            return parts.all(|part| self.is_named(part, terms));
         }
-        value.phrase().is_some()
+        matches!(term, Term::Constant(_) | Term::ShownName(_)) || value.phrase().is_some()
     }
 }
 
@@ -62,6 +74,19 @@ fn arguments(value: Expr<'_>) -> impl Iterator<Item = Expr<'_>> {
 }
 
 impl<'s> Expr<'s> {
+    /// The operands of a `+` or of `text(…)`, even from behind a param or `let`.
+    pub fn joined(self) -> Option<impl Iterator<Item = Self>> {
+        let term = self.resolved().term();
+        let parts = if let Term::Binary { operator: Binary::Add, left, right } = term {
+            [Some(left), Some(right)]
+        } else if let Term::Function { function: Function::Text, mut args } = term {
+            [args.next(), None]
+        } else {
+            return None;
+        };
+        Some(parts.into_iter().flatten())
+    }
+
     /// The phrase that it names, with arguments or without, even from behind a param or `let`.
     pub fn phrase(self) -> Option<At<'s>> {
         if let Term::Read { source, .. } | Term::Apply { function: source, .. } =
