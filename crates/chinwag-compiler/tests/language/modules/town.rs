@@ -8,8 +8,6 @@ const MODULES: [&str; 4] = ["main", "inn", "topics/gossip", "leaf"];
 const SECTIONS: [&str; 3] = ["start", "hub", "last"];
 const PICKS: [&str; 8] =
     ["first", "random", "sequence", "cycle", "shuffle", "best", "rarest", "specific"];
-/// Flattening only warns of a `[once per game]` under a `pick specific`, so [`OWN`] has the only one.
-const PLAIN_PICKS: &[&str] = PICKS.split_at(7).0;
 /// What a pool's member may have besides.
 const ODDS: [&str; 5] =
     ["", " [cooldown 2]", " [weight 3] [if gold < 3]", " [if mood == calm and has(2)]", " [once]"];
@@ -50,9 +48,6 @@ return 0 [if odd] [@early]
 return roll + k [@give]
 == tail
 + anyway.
-pick specific
-    : Both. [if odd and won]
-    : Odd. [if odd]
 == stall(k: int)
 * {cycle {Buy} {Get} {Take}} {m} [for m in all(Mood)] [once] [#k: {k}] [@buy]
     temp got = call worth(k) [@keep]
@@ -254,9 +249,8 @@ impl Writer<'_> {
             }
         }
         self.out += OWN;
-        let endings = self.one_of(&[0, 0, 1, 1, 2]);
-        self.member(endings > 0);
-        for _ in 0..endings {
+        self.member();
+        for _ in 0..self.one_of(&[0, 0, 1, 1, 2]) {
             self.out += "on end\n";
             self.block(1, 2);
         }
@@ -277,10 +271,9 @@ impl Writer<'_> {
         pieces
     }
 
-    fn member(&mut self, has_ending: bool) {
+    fn member(&mut self) {
         let (odds, count) = (self.one_of(&ODDS), self.count);
-        // Flattening only warns of an offered member whose module has an `on end`, so that is rare.
-        let topics = if !has_ending || self.dice.u8(..50) == 0 { " [in topics]" } else { "" };
+        let topics = self.one_of(&["", " [in topics]"]);
         self.out += &format!(
             "== bark [in barks]{topics}{odds}\nwho: Bark {count}, {{oath}}.\n* Hush {count}. [if odd or won]\n"
         );
@@ -292,8 +285,8 @@ impl Writer<'_> {
         self.out += "var who: speaker = Dee\nvar n = 0\nlet odd = n > 1\nphrase word: patch\n";
         self.out += "== start\n: Aside.\n== hub\n* Aside?\n== last\n";
         self.out += OWN;
+        self.member();
         let ending = self.one_of(&["", "", "on end\n    : Patched {n}.\n"]);
-        self.member(!ending.is_empty());
         self.out += ending;
         self.reach.add("r", reach);
         self.out += &format!("patch {patched} as r\n");
@@ -486,7 +479,7 @@ impl Writer<'_> {
             }
             6 if self.dice.bool() => self.row(depth, "offer from topics", true),
             2 if depth < 3 => {
-                let mode = self.one_of(PLAIN_PICKS);
+                let mode = self.one_of(&PICKS);
                 self.row(depth, &format!("pick {mode}"), true);
                 self.row(depth + 1, &format!("* {text}"), true);
                 self.choice(depth + 1);
@@ -530,7 +523,7 @@ impl Writer<'_> {
                     }
                 }
                 11 => {
-                    let mode = self.one_of(PLAIN_PICKS);
+                    let mode = self.one_of(&PICKS);
                     self.row(depth, &format!("pick {mode}"), false);
                     let weight = if mode == "random" { " [weight 3]" } else { "" };
                     for _ in 0..2 {
