@@ -119,7 +119,13 @@ struct Findings<'s> {
     copies: BTreeMap<Pos, BTreeSet<Pos>>,
     /// The pools that some row takes from.
     pools: BTreeSet<&'s str>,
-    has_specific_pick: bool,
+    /// The statements and sections whose terms a `pick specific` of written children counts.
+    counted: FxHashSet<Pos>,
+    /// Whether one takes from a pool, and whether a member has then gained a term.
+    counts_members: bool,
+    pads_members: bool,
+    /// Each `offer from` that is written out as offers, since some go through a door or have no menu.
+    spelled_out: BTreeMap<Pos, At<'s>>,
 }
 
 struct Flattener<'s> {
@@ -146,6 +152,7 @@ impl<'s> Flattener<'s> {
             next += 1;
         }
         self.write_members()?;
+        self.write_spelled_out();
         self.write_endings();
         if self.found.needs_nothing {
             let (name, id) = self.nothing();

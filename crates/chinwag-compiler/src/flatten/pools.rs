@@ -1,27 +1,79 @@
 //! Keeps each pool's members, and their order. That is their order in the one script, so they are
 //! written together, apart from the rest of their modules.
 
-use chinwag::view::{At, Instance, PickMode, Role};
+use chinwag::view::{At, Destination, Instance, PickMode, Role};
 
 use super::page::SourceRow;
 use super::{Flattener, Written};
 
 impl<'s> Flattener<'s> {
-    /// Brings in the modules of the members that a row may take.
-    pub(super) fn note_pick(&mut self, pick: At<'s>, mode: PickMode, row: SourceRow) {
-        self.found.has_specific_pick |= mode == PickMode::Specific;
-        let Some(pool) = pick.pool() else { return };
+    /// The head of a `pick` or `offer from`. It brings in the modules of the members that it may take.
+    pub(super) fn pick(&mut self, pick: At<'s>, mode: PickMode, row: SourceRow<'s>) -> String {
+        let counts = mode == PickMode::Specific;
+        let Some(pool) = pick.pool() else {
+            pick.children().filter(|_| counts).for_each(|it| self.note_counted(it));
+            return self.splice(row, row.head());
+        };
+        self.found.counts_members |= counts;
         if self.found.pools.insert(pool.declared().name()) {
             pool.members().for_each(|member| self.include(member.instance()));
         }
-        let enters =
-            |it: At| it.pos.instance != pick.root().pos.instance && self.notes_entry(it.instance());
-        if mode == PickMode::Every && pool.members().any(enters) {
+        let home = pick.root().pos.instance;
+        let needs_door = |it: At| it.pos.instance != home && self.notes_entry(it.instance());
+        // An override may have taken a member's last choice, and a script cannot offer that.
+        let is_special = |it: At| needs_door(it) || it.first_menu().is_none();
+        if mode != PickMode::Every || !pool.members().any(is_special) {
+            return self.splice(row, row.head());
+        }
+        self.found.spelled_out.insert(pick.pos, pick);
+        format!("offer {}", self.names.helper_at(pick, "members"))
+    }
+
+    /// The term that a statement gains in the script. If one member gains one, all do, so that
+    /// `pick specific` ranks them as before.
+    pub(super) fn added_term(
+        &mut self,
+        at: At<'s>,
+        row: SourceRow,
+        needed: Option<String>,
+    ) -> Option<String> {
+        let is_ranked = self.found.counts_members && self.is_member(at);
+        self.found.pads_members |= is_ranked && needed.is_some();
+        let term =
+            needed.or_else(|| (is_ranked && self.found.pads_members).then(|| "true".into()))?;
+        if self.found.counted.contains(&at.pos) {
             self.warn(
                 row,
-                "this offers a member of a module that has an `on end`; in the flattened script, \
-                picking one of its choices does not make that due",
+                "several uses share a `[once per game]`, so in the flattened script this has one \
+                more term for `pick specific` to count",
             );
+        }
+        Some(term)
+    }
+
+    fn note_counted(&mut self, child: At<'s>) {
+        let counted = &mut self.found.counted;
+        counted.insert(child.pos);
+        counted.extend(child.children().filter(|it| it.is_else()).map(|it| it.pos));
+        match child.pick_target() {
+            Some(Destination::Fixed(target)) => _ = counted.insert(target.landing().pos),
+            Some(Destination::Computed(_)) => counted
+                .extend(self.found.instances.iter().flat_map(|it| it.roots()).map(|it| it.pos)),
+            None => {}
+        }
+    }
+
+    pub(super) fn write_spelled_out(&mut self) {
+        for row in self.found.spelled_out.clone().into_values() {
+            let name = self.names.helper_at(row, "members");
+            self.write(0, &format!("\n== {name}"));
+            for seat in row.children() {
+                let offered = match seat.offered() {
+                    Some(offered) => self.entrance(seat, offered.section),
+                    None => self.nothing().0,
+                };
+                self.write(0, &format!("offer {offered}"));
+            }
         }
     }
 

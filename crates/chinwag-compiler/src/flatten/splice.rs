@@ -223,7 +223,8 @@ impl<'s> Flattener<'s> {
 
     /// All that a statement must pass, in the order in which play tests it.
     pub(super) fn conditions(&mut self, at: At<'s>, own: SourceRow<'s>) -> Written<String> {
-        let mut terms = Vec::from_iter(self.unspent(at, own).map(|term| (term, false)));
+        let unspent = self.unspent(at, own);
+        let mut terms = Vec::from_iter(self.added_term(at, own, unspent).map(|term| (term, false)));
         for row in [Ok(own)].into_iter().chain(Vec::from_iter(at.guards().map(|it| self.row(it)))) {
             let row = row?;
             let attributes = row.attributes().iter();
@@ -267,13 +268,6 @@ impl<'s> Flattener<'s> {
                 row,
                 "several uses share this `[once shown per game]`, which one script \
                 cannot say; in the flattened one, the other copies go only when one is picked",
-            );
-        }
-        if self.found.has_specific_pick && may_be_picked(at) {
-            self.warn(
-                row,
-                "several uses share this `[once per game]`, which in the flattened script is one \
-                more term for `pick specific` to count",
             );
         }
         Some(format!("not {}", self.names.helper_at(at.go(mark), "spent")))

@@ -110,10 +110,7 @@ impl<'s> Flattener<'s> {
             Statement::If => "if".into(),
             Statement::Else => "else".into(),
             Statement::Set { .. } | Statement::Do { .. } => self.assignment(at, row, None),
-            Statement::Pick { mode } => {
-                self.note_pick(at, mode, row);
-                self.splice(row, row.head())
-            }
+            Statement::Pick { mode } => self.pick(at, mode, row),
             Statement::Return { .. } | Statement::End { .. } => self.splice(row, row.head()),
             Statement::Section | Statement::OnEnd | Statement::Inert => return Ok(()),
         };

@@ -4,7 +4,7 @@
 use std::fmt::{self, Display};
 
 use super::{Aspect, At, Destination, Expr, FormKind, Hole, Joint, Origin, Piece, Pieces};
-use super::{Statement, Term, Text};
+use super::{PickMode, Statement, Term, Text};
 
 /// Deeper than the compiler lets forms nest.
 const DEEPEST: usize = 64;
@@ -21,6 +21,10 @@ impl At<'_> {
             Menu => ("menu", String::new()),
             Choice { text } => ("choice", text.to_string()),
             Offer { section, .. } => ("offer", self.name_for(Destination::Fixed(section))),
+            Pick { mode } if let Some(pool) = self.pool() => {
+                let kind = if mode == PickMode::Every { "offer" } else { "pick" };
+                (kind, ["from ", pool.declared().name()].concat())
+            }
             Pick { .. } => ("pick", String::new()),
             If => ("if", self.condition().map_or("…".into(), |it| it.to_string())),
             Else if self.condition().is_some() => ("else if", words(self.condition())),

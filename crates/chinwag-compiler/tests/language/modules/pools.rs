@@ -59,11 +59,54 @@ fn a_flattened_script_has_the_same_members_in_the_same_order() {
 }
 
 #[test]
+fn an_offered_member_makes_its_modules_on_end_due_and_may_have_lost_its_menu() {
+    play(
+        "
+        pool topics
+        pool gone
+        offer from topics
+        offer from gone
+        * Own.
+        patch shop
+            remove @b
+        --- file shop
+        on end
+            : Bye.
+        == a [in topics]
+        * A.
+        == b [in gone]
+        * B. [@b]
+        --- play
+        menu A. | Own.
+        > pick A.
+        : Bye.
+        end
+        ",
+    );
+}
+
+#[test]
+fn a_once_per_game_that_uses_share_makes_no_member_more_specific() {
+    play(
+        "
+        pool barks
+        use idle as other
+        pick specific from barks
+        == near [in barks] [if true]
+        : Near.
+        --- file idle
+        == far [in barks] [once per game]
+        : Far.
+        --- play
+        : Near.
+        ",
+    );
+}
+
+#[test]
 fn a_flattened_script_warns_of_what_it_cannot_keep() {
     let project = Project::of(
         "
-        pool topics
-        offer from topics
         use bark as one
         use bark as two
         pick specific
@@ -72,18 +115,12 @@ fn a_flattened_script_warns_of_what_it_cannot_keep() {
         --- file bark
         == start [once per game]
         : Once.
-        --- file shop
-        on end
-            : Bye.
-        == a [in topics]
-        * A.
         ",
     );
     let warnings = flattened(&project, ShownIds::Needed).warnings;
-    let [offer, once] = &Vec::from_iter(warnings.iter().map(|it| it.to_string()))[..] else {
+    let [once] = &Vec::from_iter(warnings.iter().map(|it| it.to_string()))[..] else {
         panic!("{warnings:?}")
     };
-    assert!(offer.contains("offers a member of a module that has an `on end`"), "{offer}");
     assert!(once.contains("one more term for `pick specific`"), "{once}");
 }
 

@@ -6,7 +6,7 @@ mod odds;
 mod offers;
 mod saves;
 
-use super::harness::play;
+use super::harness::{Project, play};
 
 #[test]
 fn the_most_specific_bark_wins_and_then_cools_down() {
@@ -69,6 +69,13 @@ fn members_go_by_module_and_place_and_mods_by_load_order() {
         : barn
         ",
     );
+}
+
+#[test]
+fn a_listing_names_the_pool_of_each_row() {
+    let story = Project::of("pool p\npick best from p\noffer from p").story();
+    let rows = story.linked().instance(0).pool_rows().map(|row| row.to_string());
+    assert_eq!(Vec::from_iter(rows), ["pick from p", "offer from p"]);
 }
 
 #[test]
