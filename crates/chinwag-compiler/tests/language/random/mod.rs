@@ -55,12 +55,18 @@ fn fault(error: chinwag::Error) -> String {
 /// The transcript of 80 steps, and the save after them.
 pub fn walk(story: &Story, seed: u64, mode: Mode) -> (Vec<String>, String) {
     let (mut game, mut dice) = (Game::started(story, seed, mode), Rng::with_seed(seed));
-    let rows = (0..80).filter_map(|_| {
+    // The turn on which an endless loop is cut off is no part of play, and shows in its visits.
+    let mut before_runaway = None;
+    let rows = Vec::from_iter((0..80).filter_map(|_| {
         game.pause();
         game.world.set_budget(300);
-        step(&mut game, &mut dice)
-    });
-    (rows.collect(), game.save().to_json())
+        let (before, row) = (game.clone(), step(&mut game, &mut dice));
+        if row.as_deref() == Some("runaway") {
+            before_runaway.get_or_insert(before);
+        }
+        row
+    }));
+    (rows, before_runaway.unwrap_or(game).save().to_json())
 }
 
 #[test]
