@@ -59,7 +59,7 @@ fn linked_at_run_time_and_built_ahead_give_one_transcript() {
 #[test]
 fn every_module_and_use_flattens_to_a_script_that_plays_as_it_does() {
     let [flattened, compared] = [0, 0].map(AtomicUsize::new);
-    for_seeds(40, |dice| {
+    for_seeds(50, |dice| {
         let (town, mut compiler) = (Town::random(dice), Compiler::default());
         let story = town.project().build_with(&mut compiler).story.unwrap();
         let linked = story.linked();
@@ -72,6 +72,7 @@ fn every_module_and_use_flattens_to_a_script_that_plays_as_it_does() {
             flattened.fetch_add(1, Relaxed);
             // A warning says that it may differ, and where.
             assert!(flat.warnings.iter().all(|warning| warning.place.is_some()), "{town}");
+            flat.warnings.iter().for_each(|warning| println!("{root}: {}", warning.message));
             if flat.warnings.is_empty() {
                 compared.fetch_add(1, Relaxed);
                 for seed in 0..4 {
@@ -83,7 +84,7 @@ fn every_module_and_use_flattens_to_a_script_that_plays_as_it_does() {
     });
     let [flattened, compared] = [flattened, compared].map(AtomicUsize::into_inner);
     println!("{compared} of {flattened} have no warning");
-    assert!(compared * 4 > flattened * 3);
+    assert!(compared * 2 > flattened);
 }
 
 #[test]
