@@ -1,5 +1,6 @@
 //! What each voice key becomes. A key is `folder/id`, and then a word for the speaker and each case.
 
+use chinwag::view::Type;
 use chinwag_compiler::Symbol;
 use chinwag_syntax::composed;
 use chinwag_voice::{Stem, Take, split_key, takes_of, uncast_takes};
@@ -43,6 +44,13 @@ fn stems(takes: &[Take]) -> FxHashMap<(String, String), String> {
     stems.collect()
 }
 
+/// The `folder/id` of each line that has a word in some key.
+fn stems_with(takes: &[Take], word: Option<&str>) -> FxHashSet<String> {
+    let keys = takes.iter().map(|take| split_key(&take.key));
+    let found = keys.filter(|(_, words)| words.split('.').any(|it| Some(it) == word));
+    found.map(|(stem, _)| composed(stem).into_owned()).collect()
+}
+
 /// A text in pieces, each with whether a brace opens just before it.
 fn pieces(text: &str) -> impl Iterator<Item = (&str, bool)> {
     let pieces = text.split_inclusive(['{', '}']);
@@ -58,18 +66,29 @@ impl Keys {
             let [old, new] = heirs.sources();
             old.get(&key) != new.get(&key)
         };
+        let mend = |word: &str| word.replace(|it: char| !it.is_alphanumeric(), "_");
+        let word = heirs.word().map(|(old, new)| (mend(old), mend(new)));
+        // A variant is in the keys of a line that shows it, or a phrase that chooses by it.
+        let gains = stems_with(&after, word.as_ref().map(|it| &*it.1));
+        let keeps = stems_with(&after, word.as_ref().map(|it| &*it.0));
+        // Any translation may choose by one of a `[#grammar]` global, and record each case.
+        let is_grammar = matches!(&heirs.renaming.names[..], [(Symbol::Variant { of, .. }, _)]
+            if heirs.grammar().values().any(|ty| *ty == Type::Enum(of)));
         let new_stems = stems(&after);
         let lines = stems(&before).into_iter().map(|((module, id), old)| {
             let stem = new_stems.get(&heirs.statement(&module, &id)).unwrap_or(&old).clone();
-            (old, Line { stem, has_word: !is_variant || is_respelled(&module, &id) })
+            let has_word = !is_variant
+                || gains.contains(&*stem)
+                || is_grammar && !keeps.contains(&*stem)
+                || is_respelled(&module, &id);
+            (old, Line { stem, has_word })
         });
-        let mend = |word: &str| word.replace(|it: char| !it.is_alphanumeric(), "_");
         let uncast = uncast_takes(heirs.before);
         let mut keys = Self {
             lines: lines.collect(),
             openings: before.iter().map(|it| composed(opening(&it.key)).into_owned()).collect(),
             uncast: uncast.iter().map(|it| composed(split_key(&it.key).0).into_owned()).collect(),
-            word: heirs.word().map(|(old, new)| (mend(old), mend(new))),
+            word,
             fixed: after.iter().map(|it| it.key.clone()).collect(),
             values: FxHashMap::default(),
         };

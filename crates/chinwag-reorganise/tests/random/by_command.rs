@@ -6,7 +6,9 @@ use chinwag::view::SymbolKind;
 use chinwag::{Language, Save, Story};
 use chinwag_compiler::Symbol;
 use chinwag_drafts::{Draft, Play, Rng};
-use chinwag_ide::language::{Renaming, move_symbol, noun_of, rename_symbol, symbols_named};
+use chinwag_ide::language::{
+    Renaming, move_symbol, name_of, noun_of, rename_symbol, symbols_named,
+};
 use chinwag_ide::{Workspace, layout, module_of};
 use chinwag_loc::{Catalogue, Entry, Format, po};
 use chinwag_voice::Casting;
@@ -150,7 +152,9 @@ fn change(
     new: &str,
     rng: &mut Rng,
 ) -> (&'static str, Symbol, Result<Renaming, String>) {
-    let symbols = project.symbols();
+    let mut symbols = project.symbols();
+    // The game casts Tib by name.
+    symbols.retain(|it| name_of(it) != "Tib");
     let moves = rng.u8(..5) < 2;
     let nouns = [
         "section",
