@@ -186,7 +186,7 @@ fn a_file_whose_format_number_is_damaged_is_refused() {
 #[test]
 fn the_cases_of_a_phrase_add_to_a_voice_key_only_once_the_game_is_built_again() {
     let (mut compiler, modules) = (Compiler::default(), ["lighthouse", "topics/directions"]);
-    let show = vec![Source::new("show", "Ann: {lighthouse.lamp} [@a]")];
+    let show = vec![Source::new("show", "Edda: {lighthouse.lamp} [@a]")];
     let mods = vec![("extra".into(), Input::Sources(show, Settings::default()))];
     let afresh = compiler.build(scripts("game", &modules, Some("lighthouse")), mods);
     assert!(afresh.story.is_some(), "{:?}", afresh.diagnostics);
@@ -202,6 +202,6 @@ fn the_cases_of_a_phrase_add_to_a_voice_key_only_once_the_game_is_built_again() 
         let mut session = Session::new(&story, 0);
         session.start(TALK, "extra:show", Cast { npc: "Edda", player: "Robin" }).unwrap();
         session.next(TALK).unwrap();
-        assert_eq!(step(&mut session), format!("Ann: deine Lampe  (extra/show/a.Ann{cases})"));
+        assert_eq!(step(&mut session), format!("Edda: deine Lampe  (extra/show/a.Edda{cases})"));
     }
 }
