@@ -202,6 +202,9 @@ fn the_cases_of_a_phrase_add_to_a_voice_key_only_once_the_game_is_built_again() 
         let mut session = Session::new(&story, 0);
         session.start(TALK, "extra:show", Cast { npc: "Edda", player: "Robin" }).unwrap();
         session.next(TALK).unwrap();
-        assert_eq!(step(&mut session), format!("Edda: deine Lampe  (extra/show/a.Edda{cases})"));
+        assert_eq!(
+            step(&mut session),
+            format!("Keeper Edda: deine Lampe  (extra/show/a.Edda{cases})")
+        );
     }
 }
