@@ -40,6 +40,10 @@ impl Rewording {
         {
             return None;
         }
+        let runs = [&before[was.range()], &after[is.range()]];
+        if runs.into_iter().any(|it| crate::lint::habits::in_prose(it).is_some()) {
+            return None;
+        }
         let ids = old.tree.rows.iter().zip(&new.tree.rows);
         let ids = ids.filter_map(|(was, is)| Some([was.id(before)?, is.id(after)?]));
         let moved = ids.filter(|[was, is]| **was != **is).flatten();

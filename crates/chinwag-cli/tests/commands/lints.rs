@@ -326,3 +326,19 @@ fn a_game_with_a_clock_of_its_own_is_told_once() {
         "{warnings:?}"
     );
 }
+
+#[test]
+fn a_once_on_a_member_that_is_only_offered() {
+    let script = "pool jobs\noffer from jobs\n== post [in jobs] [once]\n* Post it.\n";
+    assert_eq!(of_script(script), ["a.wag:3 `offer from` does not spend this `[once]`"]);
+    assert_eq!(of_script(&script.replace("offer", "pick best")), NONE);
+}
+
+#[test]
+fn habits_from_ink_and_yarn_that_a_player_would_read() {
+    let script = "let wet = true\n: Hi. #line:a1\n: [wave]Hi[/wave] there.\n: We ran <>\n\
+        * {wet} Go north\n: \\#line:1 and \\[/b\\] and a <> b, #1 \\<>\n";
+    let read = |line| format!("a.wag:{line} the player will read this as it is written");
+    let choice = "a.wag:5 this choice begins with the word `true` or `false`".to_owned();
+    assert_eq!(of_script(script), [read(2), read(3), read(4), choice]);
+}

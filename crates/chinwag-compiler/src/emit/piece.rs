@@ -51,6 +51,25 @@ impl Emitter<'_, '_> {
         }
     }
 
+    /// `above` are the two rows over a piece, the nearest first. Several lines with conditions may
+    /// well take turns to be its start.
+    pub(super) fn check_opener(&mut self, piece: usize, above: [Option<usize>; 2]) {
+        let is_conditional = |row: &Row| {
+            let mut kinds = self.tree[row.attributes].iter().map(|it| it.kind);
+            matches!(row.kind, RowKind::Line { .. })
+                && kinds.any(|it| matches!(it, AttributeKind::If(_) | AttributeKind::Once { .. }))
+        };
+        let [line, other] =
+            above.map(|it| it.is_some_and(|it| is_conditional(&self.tree.rows[it])));
+        if line && !other && !is_conditional(&self.tree.rows[piece]) {
+            self.warn(
+                self.tree.rows[piece].span,
+                "when the line above is left out, this is added to whatever was said before",
+                "indent it under that line, so that the two play together",
+            );
+        }
+    }
+
     /// A game would show an empty box, or a choice with no words.
     pub(super) fn check_never_empty(&mut self, text: Text) {
         let is_new = |part: &Part| match *part {

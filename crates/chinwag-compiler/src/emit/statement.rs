@@ -15,10 +15,15 @@ impl<'a> Emitter<'_, 'a> {
     pub(super) fn block(&mut self, parent: u32, rows: impl Iterator<Item = usize>) {
         let tree = self.tree;
         let mut rows = rows.filter(|&row| !tree.rows[row].kind.is_declaration()).peekable();
-        let mut follows_menu = false;
+        let (mut follows_menu, mut above) = (false, [None; 2]);
         while let Some(row) = rows.next() {
             if let RowKind::Line { speaker: Speaker::Last, .. } = tree.rows[row].kind {
                 self.check_piece(row, follows_menu);
+                if self.out.node(parent).kind() != NodeKind::Pick {
+                    self.check_opener(row, std::mem::take(&mut above));
+                }
+            } else {
+                above = [Some(row), above[0]];
             }
             follows_menu = matches!(tree.rows[row].kind, RowKind::Menu) || tree.is_menu_item(row);
             if follows_menu {

@@ -2,6 +2,7 @@
 
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
+pub(crate) mod habits;
 mod mentions;
 mod menus;
 mod pools;
@@ -41,6 +42,7 @@ impl Compiler {
         for module in story.linked().shared_copies() {
             let Some(script) = script_of(module) else { continue };
             warnings.extend(menus::split(module, script));
+            warnings.extend(habits::foreign(module, script));
             timeouts.look_at(module, script);
             warnings.extend(values::idle_braces(script));
             warnings.extend(declarations(module).filter_map(|it| dice.warning(it, script)));

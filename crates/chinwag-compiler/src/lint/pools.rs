@@ -1,4 +1,5 @@
-//! Pools that nothing takes from, and weights and cooldowns that no `pick` reads.
+//! Pools that nothing takes from, weights and cooldowns that no `pick` reads, and once-marks that no
+//! offer spends.
 
 use chinwag::view::{At, Destination, Instance, Linked, PickMode, Statement};
 use chinwag_syntax::{Diagnostic, Place};
@@ -77,6 +78,18 @@ pub(super) fn idle<'a>(
         warnings.push(
             Diagnostic::warning(place, format!("nothing takes from the pool `{name}`"))
                 .with_help(format!("write `pick best from {name}` or `offer from {name}`")),
+        );
+    }
+    let is_only_offered = |it: &At| it.pools().all(|pool| !cooldowns.pools.contains(&pool.index));
+    let mut members = Vec::from_iter(story.pools().flat_map(|pool| pool.members()));
+    let mut met = FxHashSet::default();
+    members.retain(|it| it.own_once().is_some() && is_only_offered(it) && met.insert(it.pos));
+    for member in members {
+        let Some(script) = script_of(member.instance()) else { continue };
+        let place = Place::at_line(&script.source.file, member.line());
+        warnings.push(
+            Diagnostic::warning(place, "`offer from` does not spend this `[once]`")
+                .with_help("an offer does not enter the section, so put `[once]` on its choices"),
         );
     }
     for row in stated {

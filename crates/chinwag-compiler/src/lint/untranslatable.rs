@@ -291,7 +291,7 @@ impl<'a> Flow<'a> {
             Shown::Whole => {
                 let help = format!(
                     "declare `phrase some_name: {words}` and use its name; or write the words in \
-                     the line, as in `{{condition, select, true {{{words}}} other {{…}}}}`"
+                     the line, as in `{{if condition {{{words}}} else {{…}}}}`"
                 );
                 (found?, "string", help)
             }

@@ -121,3 +121,47 @@ fn a_plus_that_was_meant_as_a_choice_gets_a_warning() {
         ",
     );
 }
+
+#[test]
+fn overrides_treat_a_line_and_the_pieces_below_it_as_one() {
+    play(
+        "
+        patch tale
+            after @ran
+                Bo: Hey.
+            after @ran
+                + fast
+            remove @slept
+        call tale
+        --- file tale
+        Ann: We ran [@ran]
+        + home.
+        Ann: We slept [@slept]
+        + well.
+        : Dawn.
+        --- play
+        Ann: We ran
+        Ann+ fast
+        Ann+ home.
+        Bo: Hey.
+        : Dawn.
+        ",
+    );
+}
+
+#[test]
+fn a_piece_below_a_line_that_may_be_left_out_gets_a_warning() {
+    check(
+        "
+        global wet = true
+        Ann: We ran [once]
+        + home.
+        //^ warning: when the line above is left out
+        Ann: We swam [if wet]
+        Ann: We walked [if not wet]
+        + back.
+        Ann: We slept [once]
+            + well.
+        ",
+    );
+}

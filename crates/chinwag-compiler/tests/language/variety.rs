@@ -5,12 +5,14 @@ use chinwag::{Cast, Event, Talk, World};
 use crate::harness::{Mode, Project, check, play};
 
 /// The first lines of a script that starts again whenever it ends, with their voice keys.
-fn lines(script: &str, seed: u64, count: usize) -> Vec<(String, String)> {
+pub fn lines(script: &str, seed: u64, count: usize) -> Vec<(String, String)> {
     let mut world = World::new(&Mode::ALL[0].story(&Project::of(script)), seed);
     let mut lines = Vec::new();
     while lines.len() < count {
         let mut talk = Talk::start(&world, "main", Cast::default()).unwrap();
-        while let Event::Line(line) = talk.next(&mut world).unwrap() {
+        while lines.len() < count
+            && let Event::Line(line) = talk.next(&mut world).unwrap()
+        {
             lines.push((line.text().to_owned(), line.voice()));
         }
     }
@@ -256,6 +258,38 @@ fn a_text_that_may_be_empty_gets_a_warning() {
         Ida: {if wet {Wet.}}{if not wet {Dry.}}
         * {if wet {Towel}}
         //^ warning: sometimes empty
+        ",
+    );
+}
+
+#[test]
+fn a_test_within_a_line_takes_no_turn_and_data_has_what_was_shown() {
+    play(
+        r#"
+        phrase g: {sequence {Oh} {Ah} {}}
+        phrase h: {cycle {a} {b}}
+        Ann: Hi{if g != "" {, {g}}}. {h, select, a {A} other {B}}{h} [#sub: {h}]
+        -> start
+        --- play
+        Ann: Hi, Oh. Aa [#sub: "a"]
+        Ann: Hi, Ah. Bb [#sub: "b"]
+        Ann: Hi. Aa [#sub: "a"]
+        "#,
+    );
+}
+
+#[test]
+fn an_open_line_keeps_its_values_when_a_phrase_in_it_is_reworded() {
+    play(
+        "
+        global gold = 1
+        phrase they: {gold > 0, select, true {Shee} other {He}}
+        Ann: {they} had {gold}.
+        --- play
+        Ann: Shee had 1.
+        > set gold = 2
+        > edit Shee => She
+        again Ann: She had 1.
         ",
     );
 }

@@ -69,6 +69,9 @@ impl Linker<'_> {
                 self.append(target, &self.children(by));
             }
             (Guard, Section) if self.code_at(target).pools_of(target.node).next().is_some() => {
+                if self.node(by.at(self.node(by).parent)).kind() == Use {
+                    return Err("is in its pool as the shared copy, so guard it under `patch`");
+                }
                 self.guard(by, target)
             }
             (_, Section | OnEnd) => {
@@ -97,12 +100,28 @@ impl Linker<'_> {
             }
             (After, _) => {
                 let statements = self.statements_beside(by, target)?;
-                self.insert_at_tail(by, named, parent, self.group(named).pop(), &statements);
+                let (last, first) = (self.group(named).pop(), statements.first());
+                // Another speaker would take over the rest of the line.
+                let cuts_in = first.is_some_and(|&it| !self.node(it).has(Node::CONTINUES));
+                let piece = last.filter(|_| cuts_in).and_then(|it| self.pieces_after(it).pop());
+                self.insert_at_tail(
+                    by,
+                    piece.unwrap_or(named),
+                    parent,
+                    piece.or(last),
+                    &statements,
+                );
             }
             (Replace, _) => self.replace(by, named, target)?,
             (Remove, _) => {
                 self.note_rewrite(by, named, target);
-                self.group(named).into_iter().for_each(|statement| self.remove(statement, by));
+                let group = self.group(named);
+                // After a line that may not be said, pieces are meant for others too.
+                let opens = |it: &&Pos| !self.node(**it).has(Node::GUARDED | Node::CONTINUES);
+                let pieces = group.last().filter(opens).map(|&it| self.pieces_after(it));
+                for statement in group.into_iter().chain(pieces.unwrap_or_default()) {
+                    self.remove(statement, by);
+                }
             }
             (Redirect, Jump | Call | Line | Choice) => {
                 self.note_rewrite(by, named, target);
@@ -111,6 +130,17 @@ impl Linker<'_> {
             _ => return Err("is no jump, call, choice or line, so it cannot be redirected"),
         }
         Ok(())
+    }
+
+    /// The `+` rows that stand straight below a line.
+    fn pieces_after(&self, line: Pos) -> Vec<Pos> {
+        let is_in_pick = self.node(self.splice(line).parent).kind() == Pick;
+        if self.node(line).kind() != Line || is_in_pick {
+            return Vec::new();
+        }
+        let below = self.follow(self.splice(line).next, |splice| splice.next);
+        let live = below.filter(|&it| !self.is_removed(it));
+        live.take_while(|&it| self.node(it).has(Node::CONTINUES)).collect()
     }
 
     fn replace(&mut self, by: Pos, named: Pos, target: Pos) -> Result<(), &'static str> {

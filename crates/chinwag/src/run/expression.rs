@@ -227,6 +227,8 @@ impl<'r> Eval<'r, '_> {
         self.spend((self.story.text(&left).len() + self.story.text(&right).len()) as i64 / 256)?;
         match operator.apply(&self.story.value(&left), &self.story.value(&right)) {
             Ok(Value::Text(text)) if operator == Binary::Add && text.len() <= MAX_TEXT => {
+                let insets = |side: &Val| side.as_joined().map_or(0, |it| it.insets.len());
+                self.spend((insets(&left) + insets(&right)) as i64 / 8)?;
                 Ok(self.joined(text.into(), &left, &right))
             }
             outcome => self.settle(outcome),

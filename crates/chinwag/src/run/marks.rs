@@ -1,6 +1,7 @@
 //! The lasting effects of running a statement, showing a menu and picking a choice.
 
 use super::Runner;
+use crate::order;
 use crate::state::{Entry, Given, Local, Phase, Slot};
 use crate::value::Val;
 use crate::view::{At, Offered, Once, Scope};
@@ -39,8 +40,12 @@ impl<'r> Runner<'r, '_> {
     /// Records that the picks of a menu have run, whether or not it appears.
     #[inline]
     pub(super) fn cool_down(&mut self) {
-        while let Some(pick) = self.talk.shown.ran.pop() {
-            self.world.cool_down(self.story.at(pick));
+        let ran = &mut self.talk.shown.ran;
+        if !ran.is_empty() {
+            // A menu that is offered twice has still come up once.
+            order::sort_unstable(ran, Ord::cmp);
+            ran.dedup();
+            ran.drain(..).for_each(|pick| self.world.cool_down(self.story.at(pick)));
         }
     }
 

@@ -241,7 +241,7 @@ impl<'r, 'h> Runner<'r, 'h> {
     #[inline(never)]
     fn command(&mut self, here: Pos, call: HostCall<'r>) -> Flow<Step> {
         self.talk.questions.turns.clear();
-        self.eval(here).0.with_turning(Turning::MovesOn, |eval| eval.push_args(call.args))?;
+        self.eval(here).0.with_turning(Turning::Sends, |eval| eval.push_args(call.args))?;
         self.remember_turns();
         let sent =
             Call { story: self.story, global: call.global, args: &self.talk.questions.stack };

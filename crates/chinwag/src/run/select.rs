@@ -133,7 +133,10 @@ impl<'r> Eval<'r, '_> {
         if !self.story.has_cooldowns || child.cooldown().is_some() {
             return Ok(child.cooldown());
         }
-        Ok(self.target_of(child)?.and_then(At::cooldown))
+        // The child is about to work out its target, and must roll the same.
+        let (dice, target) = (self.allowance.dice, self.target_of(child)?);
+        self.allowance.dice = dice;
+        Ok(target.and_then(At::cooldown))
     }
 
     fn target_of(&mut self, leap: At<'r>) -> Flow<Option<At<'r>>> {

@@ -42,6 +42,8 @@ pub(super) struct Page<'p> {
     pub buffer: &'p mut String,
     marks: &'p mut Marks,
     filling: Filling<'p>,
+    /// Values that need not be worked out again.
+    noted: &'p [Noted],
     start: usize,
     first_mark: usize,
     pub reader: Reader,
@@ -65,11 +67,13 @@ pub(super) enum Reader {
 impl<'p> Page<'p> {
     #[inline]
     pub fn new(buffer: &'p mut String, marks: &'p mut Marks, filling: Filling<'p>) -> Self {
-        let reader =
-            if matches!(filling, Filling::From(_)) { Reader::Translation } else { Reader::Source };
+        let (reader, noted) = match filling {
+            Filling::From(noted) => (Reader::Translation, noted),
+            Filling::Into(_) => (Reader::Source, &[][..]),
+        };
         let (start, first_mark) = (buffer.len(), marks.len());
         let (holder, keying) = (Pos::NONE, Some(Keying::LINE));
-        Self { start, first_mark, buffer, marks, filling, reader, holder, keying }
+        Self { start, first_mark, buffer, marks, filling, noted, reader, holder, keying }
     }
 
     /// A page that goes on with this one, for a phrase whose values were noted elsewhere.
@@ -100,7 +104,7 @@ impl<'p> Page<'p> {
 
     #[inline]
     pub fn noted(&self) -> &'p [Noted] {
-        if let Filling::From(noted) = self.filling { noted } else { &[] }
+        self.noted
     }
 
     #[inline]
@@ -205,8 +209,9 @@ impl<'r> Eval<'r, '_> {
         shown: &mut Shown,
     ) -> Flow<()> {
         self.with_turning(Turning::MovesOn, |eval| {
-            eval.write_words(statement, entry, shown)?;
+            eval.write_words(statement, &[], entry, shown)?;
             if statement.has_live_data() {
+                eval.turning = Turning::Sends;
                 eval.write_data(statement, &mut shown.values)?;
                 entry.values = Run::new(entry.values.start as usize, shown.values.len());
             }
@@ -214,10 +219,12 @@ impl<'r> Eval<'r, '_> {
         })
     }
 
+    /// `kept` are the values that a save has for these very words.
     #[inline]
     pub fn write_words(
         &mut self,
         statement: At<'r>,
+        kept: &[Noted],
         entry: &mut Entry,
         shown: &mut Shown,
     ) -> Flow<()> {
@@ -228,6 +235,7 @@ impl<'r> Eval<'r, '_> {
         let Shown { buffer, marks, values, .. } = shown;
         let first_value = values.len();
         let mut page = Page::new(buffer, marks, Filling::Into(values));
+        page.noted = kept;
         self.write_text(statement.text(), Keys::default(), &mut page)?;
         (entry.text, entry.marks) = page.written();
         (entry.module, entry.values) = (NONE, Run::new(first_value, values.len()));
@@ -249,7 +257,9 @@ impl<'r> Eval<'r, '_> {
         if let Some((module, text)) = self.story.at(phrase).plain_words() {
             return Ok(Val::Literal { module, text });
         }
-        Ok(Val::text(self.phrase_words(phrase, args, 0)?.0))
+        // Even within a line, this is for a test and not for show.
+        let turning = if self.turning == Turning::Sends { Turning::Sends } else { Turning::Looks };
+        Ok(Val::text(self.with_turning(turning, |eval| eval.phrase_words(phrase, args, 0))?.0))
     }
 
     /// As [`Self::phrase_text`], with the values that went into it.

@@ -14,6 +14,8 @@ pub(crate) enum Turning {
     Looks,
     /// It gives its next branch, which is remembered if the text is delivered.
     MovesOn,
+    /// Likewise for data or a command, unless the statement has shown it: then it gives that branch.
+    Sends,
     /// It gives the branch that it gave, for a saved text that has been reworded.
     Repeats,
 }
@@ -66,6 +68,9 @@ impl<'r> Eval<'r, '_> {
         let may_recur = holder.is_phrase() || self.questions.given.item.is_some();
         let mut pending = self.questions.turns.iter().rev().take_while(|_| may_recur);
         let earlier = pending.find(|it| it.0 == key).map(|it| it.1);
+        if let Some(shown) = earlier.filter(|_| self.turning == Turning::Sends) {
+            return shown;
+        }
         let mut turns = earlier.unwrap_or_else(|| self.world.turns(key));
         if self.turning == Turning::Repeats
             && let Some(shown) = self.repeated_in_step(variety, turns, keys, page)

@@ -152,9 +152,12 @@ fn words<'r>(
     let mut entry =
         Entry { enabled: saved.enabled, spoken: saved.spoken, ..Entry::new(statement.pos) };
     let text = statement.text();
-    let is_unchanged = text.plain().is_none()
-        && text.fingerprint() == saved.wording
-        && text.keyed_phrases() == saved.phrases;
+    let has_same_words = text.plain().is_none() && text.fingerprint() == saved.wording;
+    let is_unchanged = has_same_words && text.keyed_phrases() == saved.phrases;
+    let is_text = |key: u32| statement.live_data().all(|it| Data::note_key(it.0) != key);
+    let kept = saved.values.iter().filter(|it| has_same_words && is_text(it.0));
+    let kept = kept.filter_map(|(key, it)| Some(Noted { key: *key, value: finder.noted(it)? }));
+    let mut kept = Vec::from_iter(kept);
     if !is_unchanged {
         // The turns are noted among the values, and each variety knows its own.
         let turn = |it: &(u32, Saved)| {
@@ -167,7 +170,9 @@ fn words<'r>(
         eval.questions.repeats =
             saved.values.iter().filter_map(turn).map(|it| finder.today(it)).collect();
         let is_written = attempt(eval, shown, |eval, shown| {
-            eval.with_turning(Turning::Repeats, |it| it.write_words(statement, &mut entry, shown))
+            eval.with_turning(Turning::Repeats, |it| {
+                it.write_words(statement, &kept, &mut entry, shown)
+            })
         });
         eval.questions.repeats.clear();
         if is_written {
@@ -180,11 +185,9 @@ fn words<'r>(
         shown.marks.restore(&saved.markup, &saved.cases, &saved.text);
     }
     let first_value = shown.values.len();
-    let is_text = |key: u32| statement.live_data().all(|it| Data::note_key(it.0) != key);
-    let values = saved.values.iter().filter(|it| is_unchanged && is_text(it.0));
-    shown
-        .values
-        .extend(values.filter_map(|(key, it)| Some(Noted { key: *key, value: finder.noted(it)? })));
+    if is_unchanged {
+        shown.values.append(&mut kept);
+    }
     Entry {
         values: Run::new(first_value, shown.values.len()),
         text: Run::new(start, shown.buffer.len()),

@@ -10,8 +10,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::schema::{Arguments, Name};
 use crate::state::Context;
-use crate::value::{Applied, Inset, Joined, Shared, Val};
-use crate::view::Source;
+use crate::value::{Applied, Inset, Joined, Noted, Shared, Val};
+use crate::view::{Linked, Source};
 use crate::{Value, World};
 
 #[derive(Clone, Debug)]
@@ -34,7 +34,7 @@ pub(super) enum Saved<'a> {
         given: Arguments<'a>,
     },
     /// A text that was joined. Each part lists where a stretch of it starts, its length, what it was
-    /// made from, and then the key and the value of all that went into that.
+    /// made from, its [`wording`], and then the key and the value of all that went into that.
     Joined {
         text: String,
         parts: Vec<Saved<'a>>,
@@ -192,9 +192,18 @@ fn saved_compound<'a>(world: &'a World, value: &Val) -> Saved<'a> {
     Saved::of_phrase(story.place_name(phrase), text, given.collect())
 }
 
+/// A hash of the phrases whose values an inset has noted, which fit no other wording.
+pub(super) fn wording(story: &Linked, value: &Val, noted: &[Noted]) -> u32 {
+    let values = noted.iter().map(|it| &it.value).chain([value]).filter(|_| !noted.is_empty());
+    let items = values.flat_map(|it| it.as_list().unwrap_or(std::slice::from_ref(it)));
+    let texts = items.filter_map(|it| Some(story.at(it.as_phrase()?.0).text()));
+    texts.filter(|it| it.plain().is_none()).fold(0, |sum, it| sum.wrapping_add(it.fingerprint()))
+}
+
 fn saved_inset<'a>(world: &'a World, Inset { at, value, noted, .. }: &Inset) -> Saved<'a> {
     let number = |number: u32| Saved::Int(number.into());
     let mut cells = vec![number(at.start), number(at.len), saved(world, value)];
+    cells.push(number(wording(world.story.linked(), value, noted)));
     for noted in noted.iter() {
         cells.push(number(noted.key));
         cells.push(saved(world, &noted.value));

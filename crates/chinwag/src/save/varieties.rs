@@ -7,7 +7,7 @@ use super::restore::Restorer;
 use super::schema::{Record, SavedVariety};
 use crate::state::{Slot, State, Turns};
 use crate::value::Val;
-use crate::view::{At, MAX_BRANCHES, MAX_VARIETIES, PickMode, Source, Term, Variety};
+use crate::view::{At, MAX_BRANCHES, MAX_VARIETIES, PickMode, Source, Term, Text, Variety};
 
 /// A variety of the story, with the fingerprints of its branches.
 struct Present<'s> {
@@ -15,11 +15,14 @@ struct Present<'s> {
     prints: Vec<u32>,
 }
 
+fn own_text(holder: At<'_>) -> Option<Text<'_>> {
+    let has_text = holder.has_text() || holder.is_phrase() || holder.is_reword();
+    has_text.then(|| holder.own_text())
+}
+
 /// Those of a statement's, `reword`'s or phrase's own words.
 pub(super) fn varieties(holder: At<'_>) -> impl Iterator<Item = Variety<'_>> {
-    let has_text = holder.has_text() || holder.is_phrase() || holder.is_reword();
-    let text = has_text.then(|| holder.without_overrides().text());
-    text.into_iter().flat_map(|it| it.varieties()).take(MAX_VARIETIES)
+    own_text(holder).into_iter().flat_map(|it| it.varieties()).take(MAX_VARIETIES)
 }
 
 fn present(holder: At<'_>) -> impl Iterator<Item = Present<'_>> {
@@ -97,9 +100,7 @@ pub(super) struct Followed<'a> {
 /// The varieties of the phrases that a text names, unless the save has turns for those.
 fn in_fresh_phrases<'s>(finder: &Finder, holder: At<'s>) -> Vec<Present<'s>> {
     let mut phrases = Vec::<At>::new();
-    let has_text = holder.has_text() || holder.is_phrase() || holder.is_reword();
-    let text = has_text.then(|| holder.without_overrides().text());
-    for value in text.into_iter().flat_map(|it| it.expressions()).take(MAX_VARIETIES) {
+    for value in own_text(holder).into_iter().flat_map(|it| it.expressions()).take(MAX_VARIETIES) {
         if let Term::Read { source: Source::Phrase(phrase), .. }
         | Term::Apply { function: Source::Phrase(phrase), .. } = value.term()
             && phrases.iter().all(|it| it.pos != phrase.pos)

@@ -122,3 +122,15 @@ fn past_its_limits_a_text_grows_as_plain_text() {
         assert!(shown.ends_with("Bier))") && shown.replace("Bier", "ale") == english, "{shown}");
     }
 }
+
+#[test]
+fn a_saved_text_keeps_its_values_when_its_phrase_is_reworded() {
+    let script = "global gold = 30\nglobal log = \"\"\nphrase paid: Payed {gold}\n\
+        set log = paid + \" for \" + ale\nset gold = 0\n: Wait. [@a]\n: {log} [@b]";
+    let mut session = begun(&game(script).story, 0);
+    next(&mut session);
+    let rows = "main@:paid = Zahlte {gold}\nmain@:ale = Bier";
+    let shown = |script: &str| next(&mut reloaded(&session, &game(script).told_in("de", rows)));
+    assert_eq!(shown(script), "Zahlte 30 for Bier");
+    assert_eq!(shown(&script.replace("Payed", "Paid")), "Payed 30 for Bier");
+}

@@ -140,3 +140,53 @@ fn weights_share_out_the_chance_and_one_of_nothing_is_never_taken() {
         "pick first\n    pick random\n        : Never. [weight 0]\n    : Else.\n--- play\n: Else.",
     );
 }
+
+#[test]
+fn a_menu_that_is_offered_twice_cools_once() {
+    play(
+        "
+        offer s(1)
+        offer s(2)
+        * Wait.
+        -> start
+        == s(n: int)
+        pick first
+            * Rare {n}. [cooldown 2]
+        --- play
+        menu Rare 1. | Rare 2. | Wait.
+        > pick Wait.
+        menu Wait.
+        > pick Wait.
+        menu Wait.
+        > pick Wait.
+        menu Rare 1. | Rare 2. | Wait.
+        ",
+    );
+}
+
+#[test]
+fn a_call_that_rolls_for_its_section_cools_by_the_one_that_it_enters() {
+    let script = "pick first\n    call {if random(1, 2) == 1 then a else b}\n    : none\n\
+        -> start\n== a [cooldown 1]\n: a\n== b\n: b";
+    let shown = Vec::from_iter(crate::variety::lines(script, 1, 60).into_iter().map(|it| it.0));
+    assert!(shown.windows(2).all(|it| (it[0] == "a") == (it[1] == "none")), "{shown:?}");
+    assert!(shown.iter().any(|it| it == "a") && shown.iter().any(|it| it == "b"));
+}
+
+#[test]
+fn a_member_cannot_be_guarded_for_one_use() {
+    crate::harness::check(
+        "
+        pool errands
+        offer from errands
+        use jobs
+            guard post [if false]
+            //^ error: guard it under `patch`
+        call jobs
+        --- file jobs
+        : Busy.
+        == post [in errands]
+        * Post a letter.
+        ",
+    );
+}

@@ -133,12 +133,15 @@ impl<'r> Finder<'r> {
         self.value(saved, if is_list { Type::Any.list()? } else { Type::Any }).ok()
     }
 
-    /// It keeps its words, as any text does. Those of a phrase that is gone are no longer translated.
+    /// It keeps its words, as any text does. Those of a phrase that is gone are no longer translated,
+    /// nor those of one with values that has been reworded.
     fn joined(&self, text: &str, parts: &[Saved]) -> Val {
         let mut joined = Joined::new(text.into());
         for part in parts {
             let Saved::List(cells) = part else { continue };
-            let [Saved::Int(start), Saved::Int(len), from, pairs @ ..] = &cells[..] else {
+            let [Saved::Int(start), Saved::Int(len), from, Saved::Int(print), pairs @ ..] =
+                &cells[..]
+            else {
                 continue;
             };
             let value = match from {
@@ -152,7 +155,9 @@ impl<'r> Finder<'r> {
                     noted.push(Noted { key: key as u32, value });
                 }
             }
-            if let Some(value) = value {
+            let fits =
+                |it: &Val| i64::from(crate::save::value::wording(self.story, it, &noted)) == *print;
+            if let Some(value) = value.filter(fits) {
                 joined.add(Run { start: *start as u32, len: *len as u32 }, value, noted);
             }
         }
