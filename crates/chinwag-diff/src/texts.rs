@@ -96,10 +96,10 @@ fn row(text: At) -> String {
         return format!("{} \"{}\"", text.id().trim_start_matches(':'), text.text());
     }
     let row = text_row(text);
-    match direction(text).zip(row.split_once(':').filter(|_| !text.continues())) {
-        Some((direction, (who, words))) => {
-            format!("{who} ({direction}):{words}").trim_start().into()
-        }
+    let Statement::Line { speaker, .. } = text.statement() else { return row };
+    let who = speaker.map(|it| it.to_string()).unwrap_or_default();
+    match direction(text).zip(row.strip_prefix(&who).filter(|_| !text.continues())) {
+        Some((direction, words)) => format!("{who} ({direction}){words}").trim_start().into(),
         None => row,
     }
 }

@@ -4,10 +4,17 @@ use chinwag_compiler::{Names, Symbol};
 use chinwag_ide::language::holders_of_variants;
 use chinwag_ide::{TextEdit, apply_edits};
 use chinwag_loc::Entry;
-use chinwag_syntax::{ExprKind, Node, Part, composed, parse_text};
+use chinwag_syntax::{Case, CaseKey, ExprKind, Node, Part, composed, parse_text};
 use rustc_hash::FxHashSet;
 
 use crate::heirs::Heirs;
+
+/// The edits that give a variant's case its new name.
+pub(crate) fn renamed_keys(cases: &[Case], text: &str, old: &str, new: &str) -> Vec<TextEdit> {
+    let is_old =
+        |it: &&Case| matches!(it.key, CaseKey::Word(word) if composed(&word.value(text)) == old);
+    cases.iter().filter(is_old).map(|it| TextEdit::new("", it.key_span.range(), new)).collect()
+}
 
 /// A variant that gets another name.
 pub(crate) struct RenamedCase<'a> {
@@ -47,10 +54,7 @@ impl<'a> RenamedCase<'a> {
             let Some(name) = name.map(|it| composed(&text[it.range()])) else { continue };
             let mut spellings = [&*name, name.rsplit('.').next().unwrap_or_default()].into_iter();
             if spellings.any(|it| self.holders.contains(&(entry.key.clone(), it.into()))) {
-                let keys = tree[tree[form].cases].iter().map(|it| it.key_span.range());
-                let keys =
-                    keys.filter(|it| composed(text[it.clone()].trim_matches('"')) == self.old);
-                edits.extend(keys.map(|key| TextEdit::new("", key, self.new)));
+                edits.extend(renamed_keys(&tree[tree[form].cases], text, self.old, self.new));
             }
         }
         let respelled = apply_edits(text, &edits).filter(|_| !edits.is_empty());

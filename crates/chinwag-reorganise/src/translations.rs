@@ -11,7 +11,7 @@ use chinwag_syntax::{CaseKey, ExprKind, Node, Part, SourceFile, Span, composed, 
 use chinwag_verify::testing::Named;
 use rustc_hash::FxHashMap;
 
-use crate::cases::RenamedCase;
+use crate::cases::{RenamedCase, renamed_keys};
 use crate::heirs::Heirs;
 
 const CHARACTER: &str = "character:";
@@ -122,9 +122,7 @@ fn respell_grammar(heirs: &Heirs, entry: &mut Entry) -> bool {
                     && global(tree[tree[form].subject].span)
                         .is_some_and(|it| it.1 == Type::Enum(of))
                 {
-                    let keys = tree[tree[form].cases].iter().map(|it| it.key_span.range());
-                    let keys = keys.filter(|it| composed(&text[it.clone()]) == **old);
-                    edits.extend(keys.map(|key| TextEdit::new("", key, new)));
+                    edits.extend(renamed_keys(&tree[tree[form].cases], text, old, new));
                 }
             }
         }

@@ -342,3 +342,8 @@ fn habits_from_ink_and_yarn_that_a_player_would_read() {
     let choice = "a.wag:5 this choice begins with the word `true` or `false`".to_owned();
     assert_eq!(of_script(script), [read(2), read(3), read(4), choice]);
 }
+
+#[test]
+fn a_global_for_translators_needs_no_use_in_the_scripts() {
+    assert_eq!(of_script("global is_formal = true [#grammar]\n: Go?\n"), NONE);
+}

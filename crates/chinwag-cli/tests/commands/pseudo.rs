@@ -122,7 +122,7 @@ fn prose_of(draft: &Draft) -> BTreeSet<String> {
 fn nor_do_random_stories_which_play_as_in_their_own_language() {
     let mut texts = 0;
     for seed in 0..30 {
-        let (draft, folder) = (Draft::random(seed), Folder::with(&[]));
+        let (draft, folder) = (Draft::with_prose(seed), Folder::with(&[]));
         draft.files().iter().for_each(|(name, text)| folder.write(&format!("p/{name}.wag"), text));
         folder.run(0, "fmt p");
         let prose = prose_of(&draft);

@@ -116,6 +116,8 @@ fn needless(declared: Declared, script: &Script, mentions: &Mentions) -> Option<
             };
             (format!("nothing leads to the section `{name}`"), help)
         }
+        // Translations read it.
+        Global | Let if declared.is_grammar() && !mentions.used.contains(&value) => return None,
         Global | Var | Let if !mentions.used.contains(&value) => {
             (format!("no script uses `{name}`"), "delete it, unless the game needs it".into())
         }
