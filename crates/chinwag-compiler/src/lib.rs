@@ -18,6 +18,7 @@ mod composed;
 mod emit;
 mod explain;
 mod flatten;
+mod foreign_marks;
 mod formatting;
 mod former;
 pub mod formula;

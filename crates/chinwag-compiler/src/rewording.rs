@@ -41,7 +41,7 @@ impl Rewording {
             return None;
         }
         let runs = [&before[was.range()], &after[is.range()]];
-        if runs.into_iter().any(|it| crate::lint::habits::in_prose(it).is_some()) {
+        if runs.into_iter().any(|it| crate::foreign_marks::advice(it).is_some()) {
             return None;
         }
         let ids = old.tree.rows.iter().zip(&new.tree.rows);

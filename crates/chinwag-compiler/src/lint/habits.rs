@@ -4,21 +4,8 @@ use chinwag::view::{At, Instance, Piece, Type};
 use chinwag_syntax::{Diagnostic, Node, Part, Place, RowKind};
 
 use super::rows;
+use crate::foreign_marks;
 use crate::script::Script;
-
-/// Advice on a run of prose, as it is typed.
-pub(crate) fn in_prose(typed: &str) -> Option<&'static str> {
-    let has = |mark: &str| typed.match_indices(mark).any(|it| !typed[..it.0].ends_with('\\'));
-    if has("#line:") {
-        Some("give a line its id as `[@abc123]`; to show this, write `\\#`")
-    } else if has("[/") && typed.contains(']') {
-        Some("write markup as `<wave>…</wave>`; to show this, write `\\[`")
-    } else if typed.starts_with("<>") || typed.ends_with("<>") && !typed.ends_with("\\<>") {
-        Some("to join two rows, start the second with `+`; to show this, write `\\<`")
-    } else {
-        None
-    }
-}
 
 /// ink hides `* {wet} Go north` unless `wet` holds.
 fn starts_with_condition(choice: At) -> bool {
@@ -38,7 +25,7 @@ pub(super) fn foreign(module: Instance, script: &Script) -> Vec<Diagnostic> {
     };
     for node in (0..tree.rows.len()).filter(may_have).flat_map(|it| tree.walk(Node::Row(it))) {
         if let Node::Part(Part::Literal { span, .. }) = node
-            && let Some(help) = in_prose(&typed[span.range()])
+            && let Some(help) = foreign_marks::advice(&typed[span.range()])
         {
             let message = "the player will read this as it is written";
             warnings.push(Diagnostic::warning(script.source.place(span), message).with_help(help));

@@ -2,7 +2,7 @@
 
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
-pub(crate) mod habits;
+mod habits;
 mod mentions;
 mod menus;
 mod pools;
