@@ -115,13 +115,13 @@ impl State {
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     pub fn is_seen(&self, statement: At) -> bool {
         let (word, bit) = statement.seen_bit();
         self.seen.get(word).is_some_and(|word| word & bit != 0)
     }
 
-    #[inline]
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     pub fn see(&mut self, statement: At) {
         let (word, bit) = statement.seen_bit();
         if let Some(word) = self.seen.get_mut(word) {

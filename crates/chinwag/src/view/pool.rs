@@ -58,6 +58,22 @@ impl<'s> Linked<'s> {
         drawing.first_seat..drawing.first_seat.saturating_add(count)
     }
 
+    /// These two take numbers, so that their callers need not put an `At` in memory.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn next_seat(&self, drawing: u32, seat: u32) -> u32 {
+        let seats = self.seats_of(&self.links.drawings.at(drawing));
+        Some(seat.wrapping_add(1)).filter(|next| seats.contains(next)).unwrap_or(NONE)
+    }
+
+    /// The member for which a seat stands.
+    #[inline(never)]
+    pub(super) fn seated(&self, drawing: u32, seat: u32) -> Pos {
+        let Drawing { pool, first_seat, .. } = self.links.drawings.at(drawing);
+        let members = self.links.pooled.run(self.links.pools.at(pool));
+        members.get(seat.wrapping_sub(first_seat) as usize).copied().unwrap_or(Pos::NONE)
+    }
+
     /// The row of which a node is a seat.
     pub(super) fn drawing_of(&self, node: u32) -> Option<&'s Drawing> {
         let all = Some(self.links.drawings.all()).filter(|_| node >= FIRST_SEAT)?;
@@ -123,7 +139,7 @@ impl<'s> At<'s> {
     /// Its id, or for a [seat](Self::is_seat) that of its row, `>` and its member's whole name.
     pub fn key(self) -> Cow<'s, str> {
         let Some(row) = self.pool_row() else { return self.id().into() };
-        [row.id(), SEAT_JOINT, &self.story.section_name(self.seated().pos)].concat().into()
+        [row.id(), SEAT_JOINT, &self.story.section_name(self.fixed_target().pos)].concat().into()
     }
 
     /// The nodes of its seats, if it takes from a pool.
@@ -135,20 +151,5 @@ impl<'s> At<'s> {
     #[inline]
     pub(super) fn first_seat(self) -> Pos {
         self.pos.at(self.seats().and_then(|mut seats| seats.next()).unwrap_or(NONE))
-    }
-
-    #[cold]
-    pub(super) fn next_seat(self) -> u32 {
-        let seats = self.story.seats_of(&self.story.links.drawings.at(self.node.a));
-        Some(self.pos.node.wrapping_add(1)).filter(|next| seats.contains(next)).unwrap_or(NONE)
-    }
-
-    /// The member for which a seat stands.
-    #[inline(never)]
-    pub(super) fn seated(self) -> Self {
-        let Drawing { pool, first_seat, .. } = self.story.links.drawings.at(self.node.a);
-        let members = Pool { story: self.story, index: pool }.positions();
-        let member = members.get(self.pos.node.wrapping_sub(first_seat) as usize);
-        self.go(member.copied().unwrap_or(Pos::NONE))
     }
 }

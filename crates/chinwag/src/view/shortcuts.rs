@@ -109,7 +109,7 @@ impl At<'_> {
     }
 
     /// The word of a world's seen bits that holds its own, and that bit.
-    #[inline]
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     pub(crate) fn seen_bit(self) -> (usize, u64) {
         let At { instance, pos, .. } = self.identity();
         (instance.first_mark_word as usize + pos.node as usize / 64, 1 << (pos.node % 64))

@@ -113,7 +113,7 @@ impl<'s> At<'s> {
     #[inline]
     fn next_node(self) -> u32 {
         match self.node.next() {
-            NONE if self.is_seat() => self.next_seat(),
+            NONE if self.is_seat() => self.story.next_seat(self.node.a, self.pos.node),
             next => next,
         }
     }
@@ -229,7 +229,11 @@ impl<'s> At<'s> {
     /// What a jump, call or offer names, unless that is worked out.
     #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     pub(super) fn fixed_target(self) -> Self {
-        if self.is_seat() { self.seated() } else { self.resolve(self.node.a) }
+        if self.is_seat() {
+            self.story.at(self.story.seated(self.node.a, self.pos.node))
+        } else {
+            self.resolve(self.node.a)
+        }
     }
 
     /// What a target in this node's code refers to.
@@ -254,7 +258,7 @@ pub struct Children<'s> {
 impl<'s> Iterator for Children<'s> {
     type Item = At<'s>;
 
-    #[inline]
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     fn next(&mut self) -> Option<At<'s>> {
         loop {
             let child = self.parent.try_go(self.next)?;
@@ -272,6 +276,7 @@ impl<'s> Iterator for Children<'s> {
 
 /// What a position that is not in its module plays as.
 #[cold]
+#[inline(never)]
 fn unwritten<'s>(story: &Linked<'s>, pos: Pos) -> &'s Node {
     static NO_NODE: Node = Node::DAMAGED;
     story.drawing_of(pos.node).map_or(&NO_NODE, |drawing| &drawing.seat)
