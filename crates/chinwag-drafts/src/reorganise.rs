@@ -133,6 +133,15 @@ impl Draft {
                     pins.insert(row.key, gates);
                 }
             }
+            // `after` and `remove` go by the pieces that stand straight below their line.
+            let inner = all(&section.rows).into_iter().map(|row| &row.block);
+            for block in inner.chain([&section.rows]) {
+                for (index, row) in block.iter().enumerate().filter(|it| is_overridden(it.1.key)) {
+                    let pieces = block[index + 1..].iter().take_while(|it| it.is("+"));
+                    let pieces = Vec::from_iter(pieces.map(|it| it.key));
+                    *pins.entry(row.key).or_default() += &format!(" {pieces:?}");
+                }
+            }
         }
         pins
     }

@@ -172,14 +172,9 @@ fn links_join_a_pool_and_take_from_it() {
 }
 
 #[test]
-fn a_member_takes_a_guard() {
-    let mut project = town();
-    project.edit("m.weather", set_condition("m.weather.rain", "raining and true"));
-    assert!(project.text("m").contains("    guard rain [if true]\n"));
-    assert_eq!(
-        node(&project, "m.weather", "m.weather.rain").condition.unwrap(),
-        "raining and true"
-    );
+fn a_member_takes_no_guard_in_one_use_since_its_pool_would_ignore_that() {
+    let guard = set_condition("m.weather.rain", "raining and true");
+    town().refuses("m.weather", guard, "guard it under `patch`");
 }
 
 #[test]

@@ -40,7 +40,8 @@ impl Project {
     /// With a dialogue that uses the modules which have temps and items.
     pub fn mystery() -> Self {
         let own = scripts!["mystery/":
-            "fitch.wag", "green.wag", "oakum.wag", "rules.wag", "stall.wag", "tent.wag"
+            "crowd.wag", "fitch.wag", "green.wag", "oakum.wag", "pip.wag", "rules.wag", "stall.wag",
+            "tent.wag"
         ];
         Self::of(&[&own[..], &[("c.wag", "use stall\nuse oakum\nuse tent\ncall stall\n")]].concat())
     }
