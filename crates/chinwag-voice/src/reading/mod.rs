@@ -71,7 +71,7 @@ pub fn overview<'s>(story: &'s Story, at: At<'s>, reader: Reader) -> String {
     pass.reading.text
 }
 
-/// An [`overview`] of a line, choice or phrase, with its marks. `speaker` says it, if that is known.
+/// An overview of a line, choice or phrase, with its marks. `speaker` says it, if that is known.
 pub fn outline<'s>(story: &'s Story, at: At<'s>, speaker: Option<&str>) -> Outline<'s> {
     let mut pass = Pass::new(story, at, Reader { name: speaker, holder: None }, None);
     pass.marks = Some(Vec::new());

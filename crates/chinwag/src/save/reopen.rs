@@ -156,6 +156,8 @@ fn words<'r>(
     let is_unchanged = has_same_words && text.keyed_phrases() == saved.phrases;
     let is_text = |key: u32| statement.live_data().all(|it| Data::note_key(it.0) != key);
     let kept = saved.values.iter().filter(|it| has_same_words && is_text(it.0));
+    // What was joined from phrases is joined again, since its cases go into the voice key.
+    let kept = kept.filter(|it| is_unchanged || !it.1.holds_joined());
     let kept = kept.filter_map(|(key, it)| Some(Noted { key: *key, value: finder.noted(it)? }));
     let mut kept = Vec::from_iter(kept);
     if !is_unchanged {

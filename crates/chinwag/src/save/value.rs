@@ -220,6 +220,13 @@ impl<'a> Saved<'a> {
         }
     }
 
+    pub fn holds_joined(&self) -> bool {
+        match self {
+            Self::Applied { given, .. } => given.iter().any(|it| it.1.holds_joined()),
+            other => matches!(other, Self::Joined { .. }),
+        }
+    }
+
     /// For a note, in which a long list would drown the rest.
     pub fn spelled(&self) -> String {
         match self {

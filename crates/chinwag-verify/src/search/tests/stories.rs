@@ -100,6 +100,12 @@ impl Writer {
     /// Its text, and its statements. It overrides some of the `targets`.
     fn module(mut self, targets: &[Handle]) -> (String, Vec<Handle>) {
         self.is_in_override = true;
+        // Pieces are too few to be left to chance.
+        if let Some(piece) = targets.iter().find(|it| it.kind == Kind::Piece)
+            && targets.len().is_multiple_of(2)
+        {
+            self.row(1, &format!("reword {}+ {{wager}}.", piece.id));
+        }
         for _ in 0..targets.len().min(self.rng.usize(1..=2)) {
             let target = &targets[self.rng.usize(..targets.len())];
             self.overriding(target);
@@ -183,7 +189,6 @@ impl Writer {
             0 if has_text => {
                 self.row(1, &format!("reword {id}: Other {{sequence {{}} {{{{dial}}}}}}."))
             }
-            0 if *kind == Kind::Piece => self.row(1, &format!("reword {id}+ {{wager}}.")),
             1 if *kind != Kind::Other => {
                 let target = self.one_of(&["s$", "{page}"]);
                 self.row(1, &format!("redirect {id} -> {target}"));
