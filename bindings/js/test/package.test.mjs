@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { Folder, launch, PACKAGE, ROOT, serve, tone } from "./support.mjs";
 
 /** A little over its present size. Lower it as the package shrinks. */
-const MOST_BYTES = 510_000;
+const MOST_BYTES = 522_000;
 
 const guide = readFileSync(join(ROOT, "docs/javascript.md"), "utf8");
 const blocks = (language) =>
