@@ -1,5 +1,7 @@
 //! The recordings that the new story no longer asks for, though it has their words.
 
+use std::collections::BTreeMap;
+
 use chinwag::Story;
 use chinwag::view::At;
 use chinwag::view::forms::composed;
@@ -40,28 +42,30 @@ pub struct Recordings {
 }
 
 impl Recordings {
-    /// `manifests` are the project's, in all its languages.
-    pub fn of(texts: &Texts, old: &Story, new: &Story, manifests: &[Manifest]) -> Self {
+    /// `manifests` are the project's, each with the new story in its language.
+    pub fn of(texts: &Texts, old: &Story, new: &Story, manifests: &[(Story, Manifest)]) -> Self {
+        let translated =
+            manifests.iter().map(|it| it.0.language().map(|tag| (tag, Takes::of(&it.0))));
+        let translated = Vec::from_iter(translated);
+        let manifests = Vec::from_iter(manifests.iter().map(|it| &it.1));
         let (before, after) = (Takes::of(old), Takes::of(new));
         let wanted = FxHashSet::from_iter(after.0.values().flatten().map(|it| &*it.key));
         let stems = FxHashSet::from_iter(wanted.iter().map(|key| split_key(key).0));
         // The game may name speakers that no take has, so a line's folder and id are enough.
-        let recorded = manifests.iter().flat_map(Manifest::recorded_keys);
+        let recorded = manifests.iter().flat_map(|it| it.recorded_keys());
         let recorded = FxHashSet::from_iter(recorded.flat_map(|key| [key, split_key(key).0]));
         let outgrown = after.0.values().flatten().filter_map(|it| it.key_without_phrases.as_ref());
         let outgrown = FxHashSet::from_iter(outgrown.map(|key| composed(key)));
         let speakers = Speakers::of(&texts.old, &texts.new);
-        let losses = texts.old.iter().enumerate().filter_map(|(at, &old)| {
-            let new = texts.new[texts.heirs[at].or(texts.twins.get(&at).copied())?];
+        let rekeyed = |old: At, new: At, is_respoken: bool, is_renumbered: bool| {
             let is_astray = |take: &&Take| match split_key(&take.key).0 {
                 stem if !stems.contains(stem) => recorded.contains(stem),
                 _ => {
                     recorded.contains(&*take.key)
                         && !wanted.contains(&*take.key)
                         && (is_renamed(take, new)
-                            || outgrown.contains(&*take.key)
-                                && renumbered(before.at(old), after.at(new), manifests).is_none()
-                            || speakers.renamed(old, new).is_some())
+                            || outgrown.contains(&*take.key) && !is_renumbered
+                            || is_respoken)
                 }
             };
             let was =
@@ -75,19 +79,40 @@ impl Recordings {
                 Loss::new(Kind::Recording, message, advice(old, new, was, now))
                     .between(Some(old), Some(new)),
             )
-        });
-        let pairs = texts.old.iter().zip(&texts.heirs);
-        let pairs = pairs.filter_map(|(&old, at)| Some((old, texts.new[(*at)?])));
-        let renumbered = pairs.filter_map(|(old, new)| {
-            let (was, now) = renumbered(before.at(old), after.at(new), manifests)?;
-            let message = format!(
-                "{} loses its recording `{was}`, since the game now asks for those words as `{now}`",
-                quoted_text(new)
-            );
-            let help = "keep each branch in its place and add new ones last, or rename the files \
-                        and run `chinwag voice --audio`";
-            Some(Loss::new(Kind::Recording, message, help).between(Some(old), Some(new)))
-        });
+        };
+        let mut losses = Vec::new();
+        for (at, &old) in texts.old.iter().enumerate() {
+            let Some(heir) = texts.heirs[at].or(texts.twins.get(&at).copied()) else { continue };
+            let new = texts.new[heir];
+            let renamed = speakers.renamed(old, new);
+            let first = losses.len();
+            let today = |name: &str| {
+                let undeclared = renamed.filter(|it| it.0 == name).map(|it| it.1);
+                new.story.renamed_character(name).or(undeclared).unwrap_or(name).to_owned()
+            };
+            for (manifest, translated) in manifests.iter().zip(&translated) {
+                let takes = translated.as_ref().map_or(&after, |it| &it.1).at(new);
+                let found =
+                    renumbered(before.at(old), takes, &today, manifest, translated.is_some());
+                let Some((was, now)) = found else { continue };
+                let tag = translated.as_ref().map(|it| format!(" ({})", it.0)).unwrap_or_default();
+                let message = format!(
+                    "{} loses its recording `{was}`{tag}, since the game now asks for those words as `{now}`",
+                    quoted_text(new)
+                );
+                let option = translated.as_ref().map(|it| format!(" --lang {}", it.0));
+                let help = format!(
+                    "keep each branch in its place and add new ones last, or rename the files \
+                     and run `chinwag voice{} --audio`",
+                    option.unwrap_or_default()
+                );
+                losses
+                    .push(Loss::new(Kind::Recording, message, help).between(Some(old), Some(new)));
+            }
+            if let Some(loss) = rekeyed(old, new, renamed.is_some(), losses.len() > first) {
+                losses.splice(first.., [loss]);
+            }
+        }
         // A line's words also change with a phrase or shown name in it, and with its items.
         let retold = texts.unchanged().flat_map(|(old, new)| {
             // A piece has another speaker when the line before it has.
@@ -100,25 +125,42 @@ impl Recordings {
         let lacking = fresh
             .filter(|take| !manifests.iter().any(|it| it.has_recording(&take.key, &take.text)));
         let count = |sum: (usize, usize), take: &Take| (sum.0 + 1, sum.1 + take.words());
-        Self { losses: losses.chain(renumbered).collect(), to_record: lacking.fold((0, 0), count) }
+        Self { losses, to_record: lacking.fold((0, 0), count) }
     }
 }
 
 /// The old key and the new of a recorded wording that has kept its line and speaker, but is now
-/// reached by other branches.
+/// reached by other branches. The old key comes from the manifest, since `move` and `rename` change
+/// keys there, and an old build holds no translations. `today` gives a speaker's present name.
 fn renumbered<'t>(
-    old: &'t [Take],
+    old: &[Take],
     new: &'t [Take],
-    manifests: &[Manifest],
+    today: &dyn Fn(&str) -> String,
+    manifest: &'t Manifest,
+    is_translated: bool,
 ) -> Option<(&'t str, &'t str)> {
-    let is_recorded =
-        |take: &&Take| manifests.iter().any(|it| it.has_recording(&take.key, &take.text));
-    let what = |it: &'t Take| (split_key(&it.key).0, &it.speaker, &it.text);
-    let kept = FxHashSet::from_iter(new.iter().map(|it| (&it.key, &it.text)));
-    let astray = old.iter().filter(|it| !kept.contains(&(&it.key, &it.text))).filter(is_recorded);
-    let astray = FxHashMap::from_iter(astray.map(|it| (what(it), &*it.key)));
-    let mut lacking = new.iter().filter(|it| !astray.is_empty() && !is_recorded(it));
-    lacking.find_map(|it| Some((*astray.get(&what(it))?, &*it.key)))
+    let (current, lacking): (Vec<_>, Vec<_>) =
+        new.iter().partition(|it| manifest.has_recording(&it.key, &it.text));
+    let current = FxHashSet::from_iter(current.iter().map(|it| &*it.key));
+    let speaker = |it: &Take| it.speaker.as_deref().map(today);
+    let mut parts = Vec::from_iter(old.iter().map(|it| (speaker(it), it.part())));
+    let speakers = FxHashSet::from_iter(parts.iter().map(|it| it.0.clone()));
+    parts.extend(new.iter().map(|it| (it.speaker.clone(), it.part())));
+    parts.sort();
+    parts.dedup();
+    // The narrator comes first, and the keys that have a speaker are then taken from them.
+    let mut astray = BTreeMap::new();
+    for (speaker, part) in &parts {
+        let rows = manifest.recordings_under(part).into_iter().filter(|it| !current.contains(it.0));
+        astray.extend(rows.map(|row| (row, speaker)));
+    }
+    let astray = astray.into_iter().filter(|it| speakers.contains(it.1));
+    let astray = FxHashMap::from_iter(astray.map(|((key, text), speaker)| ((speaker, text), key)));
+    let said = FxHashSet::from_iter(old.iter().map(|it| &*it.text));
+    let kept = FxHashSet::from_iter(old.iter().map(|it| (&it.key, &it.text)));
+    let has_shifted = |it: &Take| said.contains(&*it.text) && !kept.contains(&(&it.key, &it.text));
+    let mut shifted = lacking.into_iter().filter(|it| is_translated || has_shifted(it));
+    shifted.find_map(|it| Some((*astray.get(&(&it.speaker, &*it.text))?, &*it.key)))
 }
 
 /// Whether a take's speaker has only been given another name.

@@ -19,7 +19,9 @@ mod watch;
 
 pub use failure::{Failure, gather};
 pub use folder::{files_under, project_around};
-pub use loader::languages::{LOCALES, Translation, compiled_beside, languages_of, named_files};
+pub use loader::languages::{
+    LOCALES, Translation, compile_catalogue, compiled_beside, languages_of, named_files,
+};
 pub use loader::{LanguageSource, Loader, mod_name};
 pub use manifests::{ManifestName, manifests_of};
 pub use member::{Member, project_for};

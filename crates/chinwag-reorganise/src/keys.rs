@@ -7,6 +7,7 @@ use chinwag_voice::{Stem, Take, split_key, takes_of, uncast_takes};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::heirs::Heirs;
+use crate::variants::{Cases, Translated, translated_takes};
 
 pub(crate) struct Keys {
     /// By `folder/id`.
@@ -16,6 +17,7 @@ pub(crate) struct Keys {
     /// The old `folder/id` of each line that anyone may speak.
     uncast: FxHashSet<String>,
     word: Option<(String, String)>,
+    cases: Cases,
     /// Those that are still asked for, such as one that a script gives whole.
     fixed: FxHashSet<String>,
     /// By the old `folder/id`, each value that the texts of its takes now spell otherwise.
@@ -25,7 +27,7 @@ pub(crate) struct Keys {
 struct Line {
     /// Its new `folder/id`.
     stem: String,
-    /// Whether the renamed word means anything in its keys.
+    /// Whether the renamed word means anything in those of its keys that `cases` lacks.
     has_word: bool,
 }
 
@@ -44,13 +46,6 @@ fn stems(takes: &[Take]) -> FxHashMap<(String, String), String> {
     stems.collect()
 }
 
-/// The `folder/id` of each line that has a word in some key.
-fn stems_with(takes: &[Take], word: Option<&str>) -> FxHashSet<String> {
-    let keys = takes.iter().map(|take| split_key(&take.key));
-    let found = keys.filter(|(_, words)| words.split('.').any(|it| Some(it) == word));
-    found.map(|(stem, _)| composed(stem).into_owned()).collect()
-}
-
 /// A text in pieces, each with whether a brace opens just before it.
 fn pieces(text: &str) -> impl Iterator<Item = (&str, bool)> {
     let pieces = text.split_inclusive(['{', '}']);
@@ -58,7 +53,7 @@ fn pieces(text: &str) -> impl Iterator<Item = (&str, bool)> {
 }
 
 impl Keys {
-    pub fn of(heirs: &Heirs) -> Self {
+    pub fn of(heirs: &Heirs, translations: &[Translated]) -> Self {
         let [before, after] = [heirs.before, heirs.after].map(takes_of);
         let is_variant = matches!(heirs.renaming.names[..], [(Symbol::Variant { .. }, _)]);
         let is_respelled = |module: &str, id: &str| {
@@ -68,27 +63,35 @@ impl Keys {
         };
         let mend = |word: &str| word.replace(|it: char| !it.is_alphanumeric(), "_");
         let word = heirs.word().map(|(old, new)| (mend(old), mend(new)));
-        // A variant is in the keys of a line that shows it, or a phrase that chooses by it.
-        let gains = stems_with(&after, word.as_ref().map(|it| &*it.1));
-        let keeps = stems_with(&after, word.as_ref().map(|it| &*it.0));
-        // Any translation may choose by one of a `[#grammar]` global, and record each case.
+        let (mut cases, mut translated) = (Cases::default(), Vec::new());
+        if let Some((old, new)) = word.as_ref().filter(|_| is_variant) {
+            translated = translated_takes(heirs, translations);
+            cases.compare(&before, &after, (old, new));
+            translated.iter().for_each(|[before, after]| cases.compare(before, after, (old, new)));
+        }
+        // A translation that is stale for now may choose by one of a `[#grammar]` global.
         let is_grammar = matches!(&heirs.renaming.names[..], [(Symbol::Variant { of, .. }, _)]
             if heirs.grammar().values().any(|ty| *ty == Type::Enum(of)));
         let new_stems = stems(&after);
         let lines = stems(&before).into_iter().map(|((module, id), old)| {
             let stem = new_stems.get(&heirs.statement(&module, &id)).unwrap_or(&old).clone();
             let has_word = !is_variant
-                || gains.contains(&*stem)
-                || is_grammar && !keeps.contains(&*stem)
+                || cases.gains.contains(&*stem)
+                || is_grammar && !cases.keeps.contains(&*stem)
                 || is_respelled(&module, &id);
             (old, Line { stem, has_word })
         });
         let uncast = uncast_takes(heirs.before);
         let mut keys = Self {
             lines: lines.collect(),
-            openings: before.iter().map(|it| composed(opening(&it.key)).into_owned()).collect(),
+            openings: before
+                .iter()
+                .chain(translated.iter().flat_map(|it| &it[0]))
+                .map(|it| composed(opening(&it.key)).into_owned())
+                .collect(),
             uncast: uncast.iter().map(|it| composed(split_key(&it.key).0).into_owned()).collect(),
             word,
+            cases,
             fixed: after.iter().map(|it| it.key.clone()).collect(),
             values: FxHashMap::default(),
         };
@@ -111,10 +114,18 @@ impl Keys {
         self.openings.contains(opening(key)) || self.uncast.contains(split_key(key).0)
     }
 
+    /// Whether its word is the renamed variant in one language, and another enum's in another.
+    pub fn is_disputed(&self, key: &str) -> bool {
+        self.cases.heir(key) == Some(None)
+    }
+
     /// `None` if its folder and id are those of no text.
     pub fn heir(&self, key: &str) -> Option<String> {
         let (stem, words) = split_key(key);
         let line = self.lines.get(&*composed(stem))?;
+        if let Some(Some(heir)) = self.cases.heir(key) {
+            return Some(if heir == composed(key) { key.into() } else { heir });
+        }
         let renamed = self.word.as_ref().filter(|_| line.has_word);
         let word = |it| renamed.filter(|(old, _)| *old == it).map_or(it, |(_, new)| new.as_str());
         let heir = line.stem.clone() + &Vec::from_iter(words.split('.').map(word)).join(".");

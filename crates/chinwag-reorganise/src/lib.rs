@@ -10,6 +10,7 @@ mod recordings;
 mod settings;
 mod tests;
 mod translations;
+mod variants;
 
 use std::path::Path;
 
@@ -49,6 +50,7 @@ pub fn plan(
     let settings = has_settings.then(|| read(SETTINGS_FILE)).transpose()?;
     let followed = settings::follow(&heirs, settings.as_deref().unwrap_or_default())?;
     plan.rewrite(SETTINGS_FILE, settings.as_deref(), followed);
+    let mut translated = Vec::new();
     for file in files {
         let path = Path::new(file);
         let follow = if has_extension(path, TEST) {
@@ -60,10 +62,12 @@ pub fn plan(
         };
         let source = SourceFile::new(file.as_str(), read(file)?);
         let followed = follow(&heirs, &source)?;
+        let tag = path.file_stem().and_then(|it| it.to_str()).filter(|_| has_extension(path, "po"));
+        translated.extend(tag.map(|tag| (tag, [source.text.clone(), followed.clone()])));
         plan.rewrite(file, Some(&source.text), followed);
     }
     layouts::follow(&heirs, files, read, &mut plan)?;
-    recordings::follow(&heirs, files, read, &mut plan)?;
+    recordings::follow(&heirs, &translated, files, read, &mut plan)?;
     plan.move_companions(files);
     plan.notices.extend(heirs.lost_start().map(|module| {
         format!("`{module}` is no longer the only module, so the game must put `{module}.` before the names of its sections and variables.")

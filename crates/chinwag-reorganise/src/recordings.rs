@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::heirs::Heirs;
 use crate::keys::Keys;
 use crate::plan::{Plan, Read};
+use crate::variants::Translated;
 
 struct Stored<'a> {
     file: &'a str,
@@ -24,6 +25,7 @@ type Found<'a> = FxHashMap<String, FxHashSet<&'a str>>;
 
 pub(crate) fn follow(
     heirs: &Heirs,
+    translations: &[Translated],
     files: &[String],
     read: Read,
     plan: &mut Plan,
@@ -39,8 +41,15 @@ pub(crate) fn follow(
     if manifests.is_empty() && !files.iter().any(|it| is_audio(it)) {
         return Ok(());
     }
-    let keys = Keys::of(heirs);
+    let keys = Keys::of(heirs, translations);
     let found = move_files(&keys, &manifests, files, plan);
+    let known = manifests.iter().flat_map(|it| it.manifest.recorded_keys());
+    if let Some(key) =
+        known.chain(found.keys().map(|it| &**it)).filter(|it| keys.is_disputed(it)).min()
+    {
+        let cause = format!("the recording `{key}` must get a new name in only some languages");
+        return Err(Failure::new(cause).with_help("rename the variant and those files by hand"));
+    }
     let changes = |key: &str| keys.heir(key).is_some_and(|it| it != key);
     let recorded = manifests.iter().flat_map(|it| it.manifest.recorded_keys());
     let mut shared = Vec::new();

@@ -116,6 +116,14 @@ impl Manifest {
         wordings.any(|it| it.text == text && !it.takes.is_empty())
     }
 
+    /// The key and the words of each known recording whose key is `part`, or that with more words.
+    pub fn recordings_under(&self, part: &str) -> Vec<(&str, &str)> {
+        let rows = self.0.range(part.to_owned()..).take_while(|it| it.0.starts_with(part));
+        let rows = rows.filter(|it| matches!(it.0.as_bytes().get(part.len()), None | Some(b'.')));
+        let wordings = rows.flat_map(|(key, entry)| entry.wordings.iter().map(move |it| (key, it)));
+        wordings.filter(|it| !it.1.takes.is_empty()).map(|(key, it)| (&**key, &*it.text)).collect()
+    }
+
     /// Whether it has a row for a key.
     pub fn has_key(&self, key: &str) -> bool {
         self.0.contains_key(key)

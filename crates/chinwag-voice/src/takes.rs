@@ -4,18 +4,19 @@ use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path};
 
-use chinwag::view::{At, Pos};
+use chinwag::view::{At, Piece, Pos};
 use chinwag::{Cast, Location, Story, Value};
 use chinwag_compiler::{LeadIn, LeadIns};
 use chinwag_syntax::composed;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::cues::{cue, running_on, words_of};
+use crate::key::part_of;
 use crate::reading::{MOST_READINGS, Reader, Reading, readings, shown_name};
 use crate::speakers::{Assignments, speaker_of};
 use crate::values::Holder;
 use crate::walk::{Step, steps};
-use crate::words::count_words;
+use crate::words::{count_words, written_words};
 
 /// The speakers that only the game knows.
 #[derive(Clone, Debug, Default)]
@@ -57,6 +58,11 @@ impl Take {
     /// How many words there are to speak.
     pub fn words(&self) -> usize {
         count_words(&self.text)
+    }
+
+    /// Its key without the cases and branches.
+    pub fn part(&self) -> &str {
+        part_of(&self.key, self.speaker.is_some() && !self.has_own_key)
     }
 
     /// The folder of its key if no script names another.
@@ -104,6 +110,31 @@ pub fn plan<'s>(
     casting: &'s Casting,
     note: &'s dyn Fn(&str, &str) -> Option<String>,
 ) -> Plan {
+    let mut plan = plan_with_silences(story, casting, note);
+    plan.takes.retain(|it| !it.text.trim().is_empty() || is_sound(story.linked().at(it.statement)));
+    plan
+}
+
+/// Whether a line is written with no words, for the sake of its `[#voice]`, direction or markup.
+fn is_sound(at: At) -> bool {
+    let is_tag = |it: Piece| matches!(it, Piece::Open { .. });
+    let is_blank = |it: Piece| {
+        let Piece::Value(hole) = it else { return false };
+        hole.expr().and_then(|it| it.literal()).is_some_and(|it| it.to_string().trim().is_empty())
+    };
+    let is_wordless = written_words(at.text()) == 0 || at.text().pieces().all(is_blank);
+    is_wordless
+        && (at.has_own_voice()
+            || at.data().get(DIRECTION).is_some()
+            || at.text().pieces().throughout().any(is_tag))
+}
+
+/// With a take for each reading that has no words too.
+fn plan_with_silences<'s>(
+    story: &'s Story,
+    casting: &'s Casting,
+    note: &'s dyn Fn(&str, &str) -> Option<String>,
+) -> Plan {
     let steps = steps(story.linked());
     let (plan, firsts, listed, told) = Default::default();
     let assignments = Assignments::of(&steps);
@@ -124,13 +155,14 @@ const SOMEBODY: &str = "speaker";
 /// At least one take of each spoken line, for those who do not know the game's cast.
 pub fn takes_of(story: &Story) -> Vec<Take> {
     let casting = Casting { speakers: vec![SOMEBODY.into()], ..Casting::default() };
-    plan(story, &casting, &|_, _| None).takes
+    plan_with_silences(story, &casting, &|_, _| None).takes
 }
 
 /// The takes of lines that the game may give to anyone, so that any name may be in their keys.
 pub fn uncast_takes(story: &Story) -> Vec<Take> {
     let [npcs, players, speakers] = [(); 3].map(|()| vec![SOMEBODY.into()]);
-    let mut takes = plan(story, &Casting { npcs, players, speakers }, &|_, _| None).takes;
+    let mut takes =
+        plan_with_silences(story, &Casting { npcs, players, speakers }, &|_, _| None).takes;
     takes.retain(|take| take.speaker.as_deref() == Some(SOMEBODY));
     takes
 }
@@ -189,9 +221,9 @@ impl<'s> Planner<'s, '_> {
                     let help = "give each value a `select` case, or word the line without it";
                     self.warn(at, message, help, None);
                 }
-                let key = at.voice(reader.name, taken.iter().map(|it| it.0));
-                let own = taken.iter().filter(|it| !it.1).map(|it| it.0);
-                let has_phrase = taken.iter().any(|it| it.1);
+                let key = at.voice(reader.name, taken.iter().map(|it| it.taken()));
+                let own = taken.iter().filter(|it| !it.is_of_phrase).map(|it| it.taken());
+                let has_phrase = taken.iter().any(|it| it.is_of_phrase);
                 let take = Take {
                     key_without_phrases: has_phrase
                         .then(|| at.voice(reader.name, own))

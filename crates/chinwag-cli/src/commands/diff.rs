@@ -63,10 +63,15 @@ pub fn run(args: Args) -> Result<(), Failure> {
         list_logic(&logic_changes(&texts, &old, &new), args.all, report)?;
 
         let mut losses = save_losses(&old, &new, is_format_1);
-        let languages = languages(&new, &loader);
+        let files = Vec::from_iter(loader.translations(None).0.into_iter().map(|it| it.language));
+        let languages = files.iter().map(|it| new.in_language(it.tag(), std::slice::from_ref(it)));
+        let languages = Vec::from_iter(languages);
         losses.extend(texts.translation_losses(&languages));
         let manifests = manifests_of(&project_for(&args.path.path)).into_iter();
-        let manifests = gather(manifests.map(|(_, path)| read_manifest(&Target::look(&path)?)))?;
+        let manifests = gather(manifests.map(|(tag, path)| {
+            let story = tag.map_or_else(|| new.clone(), |tag| new.in_language(&tag, &files));
+            Ok::<_, Failure>((story, read_manifest(&Target::look(&path)?)?))
+        }))?;
         let mut to_record = None;
         if !manifests.is_empty() {
             let recordings = Recordings::of(&texts, &old, &new, &manifests);
@@ -108,14 +113,6 @@ impl Args {
         });
         Ok((story.map_err(|cause| Failure::about(&self.old, cause))?, is_format_1))
     }
-}
-
-/// The new story in each language that it is translated into.
-fn languages(story: &Story, loader: &Loader) -> Vec<Story> {
-    let translations = loader.translations(None).0.into_iter();
-    translations
-        .map(|it| story.in_language(it.language.tag(), std::slice::from_ref(&it.language)))
-        .collect()
 }
 
 fn list(changes: &[Changed], is_all: bool, report: &mut Report) -> Result<(), Failure> {

@@ -188,3 +188,33 @@ Nothing would be lost.
         json!({"old": null, "new": {"text": "temp bonus = 2", "file": "rules.wag", "line": 3}});
     assert_eq!(report["logic"][1], added);
 }
+
+#[test]
+fn a_branch_that_shifts_loses_its_recording_in_any_language_and_after_any_command() {
+    let script = "character Ida\n-> gate [@j]\n== gate\nIda: {cycle {Halt.} {Who?}} [@x]\n";
+    let po = |german: &str| {
+        format!("msgctxt \"a@x\"\nmsgid \"{{cycle {{Halt.}} {{Who?}}}}\"\nmsgstr \"{german}\"\n")
+    };
+    let recorded = |options: &str| {
+        let folder = Folder::with(&[
+            ("g/a.wag", script),
+            ("g/locales/de.po", &po("{cycle {Stopp.} {Wer?}}")),
+            ("g/audio/a/x.Ida.1.wav", "one"),
+            ("g/audio/a/x.Ida.2.wav", "two"),
+        ]);
+        folder.run(0, &format!("voice g --audio g/audio{options}"));
+        folder.run(0, "build g -o old.wagc");
+        folder
+    };
+    for (command, file) in [("move g a.gate b", "g/b.wag"), ("rename g Ida Oda", "g/a.wag")] {
+        let folder = recorded("");
+        folder.run(0, command);
+        folder.run(0, "diff old.wagc g");
+        folder.write(file, folder.read(file).replace("{Halt.}", "{You.} {Halt.}"));
+        folder.run(1, "diff old.wagc g").tells(&["loses its recording", "da.1`", "da.2`"]);
+    }
+    let folder = recorded(" --lang de");
+    folder.run(0, "diff old.wagc g");
+    folder.write("g/locales/de.po", po("{cycle {Wer?} {Stopp.}}"));
+    folder.run(1, "diff old.wagc g").tells(&["`a/x.Ida.2` (de)", "--lang de"]);
+}

@@ -465,3 +465,33 @@ fn a_translation_follows_the_grammar_that_only_it_names() {
     assert!(po.contains(renamed), "{po}");
     assert!(folder.run(0, "play p --lang fr").out.contains("Prête ?"));
 }
+
+#[test]
+fn a_section_that_is_patched_is_moved_only_without_its_overrides() {
+    let folder = Folder::with(&[
+        ("p/a.wag", "call hub [@c]\n== hub\n* A [@a]\n"),
+        ("p/pip.wag", "patch a\n    extend hub\n        * B [@b]\n"),
+    ]);
+    folder.run(1, "move p a.hub sq").tells(&["pip.wag:2", "under `patch sq`"]);
+}
+
+#[test]
+fn recordings_follow_a_variant_wherever_it_comes_into_their_keys() {
+    let script = "enum G: woman, man\nenum H: woman, child\nglobal g = G.woman [#grammar]\n\
+        global h = H.woman [#grammar]\nphrase they: {g, select, woman {she} other {he}}\n\
+        Ida: Is {they} here? [@p]\nIda: {they}, {h, select, woman {yes} other {no}}. [@both]\n\
+        : Ready? [@de]\n: Set? [@not]\n";
+    let po = "msgctxt \"a@de\"\nmsgid \"Ready?\"\nmsgstr \"{g, select, woman {Sie} other {Er}}\"\n\n\
+        msgctxt \"a@not\"\nmsgid \"Set?\"\nmsgstr \"{h, select, woman {Sie} other {Es}}\"\n";
+    let folder = Folder::with(&[("p/a.wag", script), ("p/locales/de.po", po)]);
+    let keys = [
+        ("p.Ida.woman", "p.Ida.female"),
+        ("both.Ida.woman.woman", "both.Ida.female.woman"),
+        ("both.Ida.other.woman", "both.Ida.other.woman"),
+        ("de.woman", "de.female"),
+        ("not.woman", "not.woman"),
+    ];
+    keys.iter().for_each(|it| folder.write(&format!("p/s/a/{}.wav", it.0), it.0));
+    folder.run(0, "rename p G.woman female");
+    keys.iter().for_each(|it| assert_eq!(folder.read(&format!("p/s/a/{}.wav", it.1)), it.0));
+}

@@ -103,7 +103,8 @@ fn a_line_with_another_direction_or_that_becomes_a_piece_is_reworded() {
 
 fn recordings(old: &str, new: &str, key: &str, text: &str) -> (Vec<String>, usize) {
     let row = format!(r#"{{"key":"{key}","recorded":true,"text":"{text}","takes":["1"]}}"#);
-    let (manifests, old, new) = ([Manifest::parse(&row).unwrap()], story(old), story(new));
+    let (old, new) = (story(old), story(new));
+    let manifests = [(new.clone(), Manifest::parse(&row).unwrap())];
     let found = Recordings::of(&Texts::of(&old, &new), &old, &new, &manifests);
     (told(found.losses), found.to_record.0)
 }

@@ -19,7 +19,8 @@ fn an_undeclared_speaker_who_is_renamed_loses_their_recordings() {
     let old = "Nell: Hm. [@a] / Nell: Ha. [@b]";
     let lost = |new: &str, key: &str| {
         let row = format!(r#"{{"key":"{key}","recorded":true,"text":"Hm."}}"#);
-        let (manifests, old, new) = ([Manifest::parse(&row).unwrap()], story(old), story(new));
+        let (old, new) = (story(old), story(new));
+        let manifests = [(new.clone(), Manifest::parse(&row).unwrap())];
         told(Recordings::of(&Texts::of(&old, &new), &old, &new, &manifests).losses)
     };
     let new = old.replace("Nell", "Nelly");

@@ -1,7 +1,7 @@
 //! What the names in conditions and braces stand for, and the words that may fill a line's gaps.
 
+use chinwag::Story;
 use chinwag::view::{Declared, Instance, SymbolKind};
-use chinwag::{Story, Value};
 use chinwag_compiler::Notes;
 use rustc_hash::FxHashMap;
 
@@ -49,10 +49,7 @@ fn entries_of<'s>(teller: &Teller<'s>, declared: Declared<'s>, notes: &Notes) ->
         let meaning = teller.definition(parameters().collect(), value);
         vec![Entry { name: name(), meaning, note: None, is_text: false }]
     } else if matches!(declared.kind(), SymbolKind::Global | SymbolKind::Var) {
-        let is_blank = |value: Value| ["", "0", "false"].contains(&&*value.to_string());
-        let first =
-            declared.value().filter(|it| !it.resolved().spelled_out().is_some_and(is_blank));
-        let meaning = first.map(|first| prose!["at first ", teller.value(first)]);
+        let meaning = declared.value().map(|first| prose!["at first ", teller.value(first)]);
         Vec::from_iter(meaning.map(|meaning| Entry {
             name: name(),
             meaning,

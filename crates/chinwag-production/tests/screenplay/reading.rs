@@ -167,3 +167,12 @@ fn text_stays_text_on_the_page() {
     }
     assert!(page.contains("&amp;lt;") && page.contains("&amp;amp;"));
 }
+
+#[test]
+fn every_first_value_is_given() {
+    let script = "global late = false\nglobal gold = 0\nvar pints = 2\n: Hi.\n";
+    assert_eq!(
+        screenplay(&[("a", script)], Layout::default()).fountain().matches("at first ").count(),
+        3
+    );
+}

@@ -213,3 +213,15 @@ fn entries(catalogue: Catalogue, tag: &str, is_mod: bool) -> Vec<Entry> {
         })
         .collect()
 }
+
+/// A filled catalogue as play would have it, without the entries that have mistakes.
+pub fn compile_catalogue(
+    compiler: &Compiler,
+    mod_name: Option<&str>,
+    tag: &str,
+    catalogue: Catalogue,
+) -> Option<Language> {
+    let (bytes, _) =
+        compiler.translate(mod_name, tag, &entries(catalogue, tag, mod_name.is_some()));
+    Some(mod_name.iter().fold(Language::from_bytes(bytes).ok()?, |it, name| it.of_mod(name)))
+}

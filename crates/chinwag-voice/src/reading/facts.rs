@@ -4,7 +4,7 @@
 
 use chinwag::Value;
 use chinwag::view::{
-    Aspect, BaseType, Binary, Collective, Expr, Function, Origin, Pos, Source, Term, Type,
+    Aspect, BaseType, Binary, Collective, Expr, Form, Function, Origin, Pos, Source, Term, Type,
 };
 use chinwag_compiler::formula::formula;
 use rustc_hash::FxHashSet;
@@ -47,6 +47,8 @@ pub(super) struct Fact<'s> {
     subject: Option<Subject<'s>>,
     is: Option<Value<'s>>,
     is_not: Vec<Value<'s>>,
+    /// The case that each plural on it has taken, by the plural's call and shape.
+    counts: Vec<((Option<usize>, String), usize)>,
     /// Where it is told among the directions.
     direction: Option<usize>,
 }
@@ -103,6 +105,21 @@ impl<'s> Pass<'s, '_> {
         };
         self.facts[at].direction = Some(self.direct(place, direction));
         value.or(Some(OTHER.into()))
+    }
+
+    /// Which case of a plural this reading takes. Those of one shape on one value agree.
+    pub(super) fn settle_count(&mut self, given: Given<'s>, form: Form<'s>) -> Option<usize> {
+        let keys = Vec::from_iter(form.cases().map(|it| it.key.to_string()));
+        let shape =
+            (self.call, format!("{:?} {:?} {keys:?}", form.kind, form.counted(&Value::Int(0))));
+        let at = self.fact_of(subject_of(given, false));
+        if let Some(earlier) = self.facts[at].counts.iter().find(|it| it.0 == shape) {
+            return Some(earlier.1);
+        }
+        let taken = self.turn(keys.len())?;
+        self.facts[at].counts.push((shape, taken));
+        self.direct(None, format!("when {} counts as {}", self.spelled(given), keys[taken]));
+        Some(taken)
     }
 
     /// Whether the condition of an `if` holds in this reading.

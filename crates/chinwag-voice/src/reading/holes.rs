@@ -134,7 +134,7 @@ impl<'s> Pass<'s, '_> {
         let value = self.settle(given, of.declared().variants().map(Value::from).collect());
         match value.and_then(|value| of.variant(of.place(value.as_text()?)?)) {
             Some(variant) => {
-                self.add_to_key(variant, false);
+                self.add_to_key(variant, false, false);
                 self.write_item(written, variant);
             }
             None => {

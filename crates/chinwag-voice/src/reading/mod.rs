@@ -6,6 +6,7 @@ mod facts;
 mod holes;
 mod varieties;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use chinwag::view::{At, Case, Form, FormKind, Keying, Piece, Pieces, Taken, Text};
@@ -15,7 +16,7 @@ use crate::outline::{Call, Mark, Outline};
 use crate::values::Holder;
 use facts::Fact;
 use holes::Given;
-use varieties::Clock;
+use varieties::{Clock, Lead};
 
 /// The most readings that one line may have for one speaker.
 pub const MOST_READINGS: usize = 1024;
@@ -28,12 +29,28 @@ const OTHER: &str = "other";
 pub struct Reading<'s> {
     /// With no markup. What only play can tell is in braces.
     pub text: String,
-    /// What goes into the voice key, and whether each comes from a phrase.
-    pub taken: Vec<(Taken<'s>, bool)>,
+    /// What goes into the voice key.
+    pub taken: Vec<KeyWord<'s>>,
     /// When it plays, and what the markup asks for.
     pub directions: Vec<String>,
     /// The names of the values that only play can tell.
     pub variables: Vec<String>,
+}
+
+/// What a case, branch or variant adds to a key.
+pub struct KeyWord<'s> {
+    word: Cow<'s, str>,
+    is_branch: bool,
+    /// Whether the key has it only because of a phrase.
+    pub is_of_phrase: bool,
+    /// Whether the case of a plural that holds it goes into the key too.
+    keys_plural: bool,
+}
+
+impl KeyWord<'_> {
+    pub fn taken(&self) -> Taken<'_> {
+        Taken { word: &self.word, is_branch: self.is_branch }
+    }
 }
 
 /// Who reads, and the holder that is known to have that name.
@@ -95,6 +112,8 @@ struct Pass<'s, 'r> {
     /// What this reading takes to be so, so that two forms on one value agree.
     facts: Vec<Fact<'s>>,
     clocks: Vec<Clock>,
+    /// The branch that each variety has taken.
+    branches: Vec<(Lead, usize)>,
     tags: Vec<(String, usize)>,
     depth: usize,
     calls: Vec<Call<'s>>,
@@ -123,6 +142,7 @@ impl<'s, 'r> Pass<'s, 'r> {
             turns_passed: 0,
             facts: Vec::new(),
             clocks: Vec::new(),
+            branches: Vec::new(),
             tags: Vec::new(),
             depth: 0,
             calls: Vec::new(),
@@ -217,16 +237,42 @@ impl<'s, 'r> Pass<'s, 'r> {
         place
     }
 
-    fn add_to_key(&mut self, word: &'s str, is_branch: bool) {
+    fn add_to_key(&mut self, word: &'s str, is_branch: bool, is_case: bool) {
         if let Some(keying) = self.keying {
-            self.reading.taken.push((Taken { word, is_branch }, keying.is_within_phrase()));
+            let is_of_phrase = keying.is_within_phrase();
+            let keys_plural = is_branch || is_of_phrase || !is_case;
+            let word = KeyWord { word: word.into(), is_branch, is_of_phrase, keys_plural };
+            self.reading.taken.push(word);
             self.keyed += 1;
         }
     }
 
     fn take(&mut self, case: Case<'s>, is_branch: bool, number: &str) {
-        self.add_to_key(case.word(), is_branch);
+        self.add_to_key(case.word(), is_branch, true);
         self.write(case.pieces, number);
+    }
+
+    /// Writes a plural's case, and gives it a place in the key as play does.
+    fn take_count(&mut self, form: Form<'s>, case: Case<'s>, number: &str) {
+        let first = self.reading.taken.len();
+        self.write(case.pieces, number);
+        let Some(keying) = self.keying else { return };
+        let mut within = self.reading.taken[first..].iter().filter(|it| it.keys_plural);
+        let is_own = form.holds_branches();
+        if let Some(is_branch) =
+            within.clone().map(|it| it.is_branch).max().max(is_own.then_some(true))
+        {
+            let is_of_phrase =
+                keying.is_within_phrase() || !is_own && within.all(|it| it.is_of_phrase);
+            let word = KeyWord {
+                word: case.key.to_string().into(),
+                is_branch,
+                is_of_phrase,
+                keys_plural: true,
+            };
+            self.reading.taken.insert(first, word);
+            self.keyed += 1;
+        }
     }
 
     fn select(&mut self, form: Form<'s>, number: &str) {
@@ -252,7 +298,7 @@ impl<'s, 'r> Pass<'s, 'r> {
             && let Ok(count) = form.counted(&value)
         {
             if let Some(case) = form.case_for(&value, &count.to_string()) {
-                self.write(case.pieces, &self.numeral(&count, false));
+                self.take_count(form, case, &self.numeral(&count, false));
             }
             return;
         }
@@ -260,9 +306,9 @@ impl<'s, 'r> Pass<'s, 'r> {
         self.counted = Some(given);
         // The number then decides which `select` or variety is met, and so the key.
         let decides = self.turns.is_some() && self.adds_to_key(form);
-        let taken = decides.then(|| self.turn(form.cases().count())).flatten();
+        let taken = decides.then(|| self.settle_count(given, form)).flatten();
         match taken.and_then(|taken| form.cases().nth(taken)) {
-            Some(case) => self.write(case.pieces, &number),
+            Some(case) => self.take_count(form, case, &number),
             None => self.write_cases(form, &number),
         }
     }

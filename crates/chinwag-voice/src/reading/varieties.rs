@@ -33,11 +33,23 @@ enum Dial {
     Own(u32),
 }
 
+/// Equal for the varieties of a translation that follow the same one with as many branches.
+#[derive(PartialEq)]
+pub(super) struct Lead {
+    call: Option<usize>,
+    sources: Vec<u32>,
+    count: usize,
+}
+
 impl<'s> Pass<'s, '_> {
     pub(super) fn variety(&mut self, variety: Variety<'s>, number: &str) {
         let count = variety.branches().count();
+        let sources = variety.sources().map(|it| it.0).collect();
+        let lead = Lead { call: self.call, sources, count };
         let taken = if self.turns.is_none() || self.keying.is_none() {
             None
+        } else if let Some(earlier) = self.branches.iter().find(|it| it.0 == lead) {
+            Some(earlier.1)
         } else if variety.clock().is_some() {
             self.branch_in_order(variety)
         } else {
@@ -46,6 +58,7 @@ impl<'s> Pass<'s, '_> {
             self.reading.directions.extend(direction.filter(|_| count > 1));
             taken
         };
+        self.branches.extend(taken.map(|it| (lead, it)));
         match taken.and_then(|taken| variety.branches().nth(taken)) {
             Some(branch) => self.take(branch, true, number),
             None => {

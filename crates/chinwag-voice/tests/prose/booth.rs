@@ -52,7 +52,8 @@ impl Booth {
         let rows = self.rows.get(&key).into_iter().flatten();
         let own = rows.filter(|it| it.speaker.as_deref() == line.character());
         let texts = Vec::from_iter(own.map(|it| &*it.text));
-        if !texts.iter().any(|row| reads_as(row, words)) {
+        let is_silent = texts.is_empty() && words.trim().is_empty();
+        if !is_silent && !texts.iter().any(|row| reads_as(row, words)) {
             return Err(format!("`{key}` is {words:?} in play, and {texts:?} in the scripts"));
         }
         self.lines += 1;

@@ -129,3 +129,42 @@ fn a_translation_has_its_own_branches() {
     assert_eq!(words[..4], varied);
     assert_eq!(words[4..], ["b.true Hi Sie, 1,5 1.234", "b.other Hi du, 1,5 1.234"]);
 }
+
+fn german_words(script: &str, source: &str, german: &str) -> Vec<String> {
+    let rows = rows_of(&stories(script, &|it| (it == source).then(|| german.into()))[1]);
+    rows.iter().filter_map(|it| Some(it.split(" (").next()?.into())).collect()
+}
+
+#[test]
+fn a_reading_with_no_words_has_no_row_unless_it_is_a_sound() {
+    check(": {if wet {Ugh.}} [@a]", &["a.true Ugh. (when wet)"]);
+    check("Bell: {\"\"} [#voice: \"dong\"] [@a]", &["dong "]);
+    assert_eq!(german_words("A: We ran [@a]\n+ off. [@b]", "off.", "{\"\"}"), ["a.A We ran"]);
+}
+
+#[test]
+fn a_plural_that_holds_branches_adds_its_case() {
+    let words = |line: &str| german_words(&[DECLARATIONS, line].concat(), "", "");
+    assert_eq!(
+        words(": {gold, plural, one {{cycle {a} {b}}} other {{cycle {c} {d}}}} [@a]"),
+        ["a.one.1 a", "a.one.2 b", "a.other.1 c", "a.other.2 d"]
+    );
+    assert_eq!(
+        words(": {gold, plural, =0 {a} one {b} other {{if wet {c} else {d}}}} [@a]"),
+        ["a.0 a", "a.one b", "a.other.true c", "a.other.other d"]
+    );
+    assert_eq!(
+        words(": {gold, plural, one {a} other {{wet, select, true {b} other {c}}}} [@a]"),
+        ["a a", "a.true b", "a.other c"]
+    );
+}
+
+#[test]
+fn varieties_that_follow_the_same_one_agree() {
+    for mode in ["random", "shuffle", "cycle", "sequence"] {
+        let source = "{M {quit} {drop it}}".replace('M', mode);
+        let german = "{M {gebe} {lege}} es {M {auf} {hin}}".replace('M', mode);
+        let rows = german_words(&format!(": {source} [@a]"), &source, &german);
+        assert_eq!(rows, ["a.1.1 gebe es auf", "a.2.2 lege es hin"]);
+    }
+}

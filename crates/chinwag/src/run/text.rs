@@ -120,6 +120,20 @@ impl<'p> Page<'p> {
         noted.iter().rfind(|it| it.key == key).map(|it| &it.value)
     }
 
+    /// Puts a plural's case before the marks that were made within it. Keys have never had the case
+    /// of one that holds no more than a `select`.
+    fn mark_count(&mut self, form: Form, case: &Case, first: usize) {
+        if self.keying.is_none() {
+            return;
+        }
+        let within = self.marks[first..].iter().filter_map(|it| self.marks.word(it));
+        let within = within.map(|it| it.is_branch).max();
+        if let Some(is_branch) = within.max(form.holds_branches().then_some(true)) {
+            self.marks.push_word(&case.key.to_string(), is_branch);
+            self.marks[first..].rotate_right(1);
+        }
+    }
+
     /// Notes a case or branch that was taken, for the voice key.
     pub fn mark_case(&mut self, case: &Case, is_branch: bool) {
         match &self.keying {
@@ -508,7 +522,11 @@ impl<'r> Eval<'r, '_> {
         let case = case.ok_or_else(|| self.fault(DAMAGED))?;
         if is_select {
             page.mark_case(&case, form.is_if());
+            return self.write_pieces(case.pieces, keys, outer, page);
         }
-        self.write_pieces(case.pieces, keys, if is_select { outer } else { Some(&counted) }, page)
+        let first_mark = page.marks.len();
+        self.write_pieces(case.pieces, keys, Some(&counted), page)?;
+        page.mark_count(form, &case, first_mark);
+        Ok(())
     }
 }

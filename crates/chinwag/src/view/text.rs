@@ -556,6 +556,13 @@ impl<'s> Form<'s> {
         self.text.part(self.index).kind() == PartKind::If
     }
 
+    /// Whether a variety or an `if` stands in one of its cases, at any depth.
+    pub fn holds_branches(self) -> bool {
+        let is_branched =
+            |it| matches!(self.text.part(it).kind(), PartKind::Variety | PartKind::If);
+        (self.index + 1..self.end).any(is_branched)
+    }
+
     /// What `#` stands for in a plural or ordinal with this value; or the cause of a fault.
     pub fn counted(self, value: &Value) -> Result<Value<'static>, String> {
         Binary::Subtract.apply(value, &Value::Int(self.offset().unwrap_or(0).into()))

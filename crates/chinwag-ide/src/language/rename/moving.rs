@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use chinwag::view::SymbolKind;
 use chinwag_compiler::{Mention, Symbol};
-use chinwag_syntax::{AttributeKind, Node, Row, RowKind, Span};
+use chinwag_syntax::{AttributeKind, Node, Override, Row, RowKind, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::refusals::{check_compiles, check_meanings, check_not_former, check_readable};
@@ -77,7 +77,8 @@ pub fn move_symbol(workspace: &Workspace, symbol: &Symbol, to: &str) -> Result<R
     }
 
     let result = trial(workspace, &edits)?;
-    check_compiles(&result, &refused("it would cause this".into()))?;
+    check_compiles(&result, &refused("it would cause this".into()))
+        .map_err(|cause| it.patch_advice().map_or(cause, refused))?;
     check_meanings(&index, &result, |old| it.names.get(&old).cloned().unwrap_or(old))
         .map_err(refused)?;
     let renewed = keeping::fingerprints(workspace, &result).into_iter();
@@ -209,6 +210,29 @@ impl<'a> Move<'a> {
         let mentions = self.index.mentions(self.source).into_iter();
         let mut read = mentions.filter(|it| goes(it) && stays(&it.symbol));
         read.try_for_each(|it| check_readable(bare(&self.from), &it.symbol))
+    }
+
+    /// What to do about an override of what moves, which a `patch` of its old module cannot reach.
+    fn patch_advice(&self) -> Option<String> {
+        let mentions = self.names.keys().flat_map(|it| self.index.mentions_of(it));
+        let places = mentions.filter_map(|(script, it)| {
+            let index = script.row_from(it.span.start)?;
+            let is_target = match (RowRef { script, index }).action()? {
+                Override::Redirect(to) => it.span.start < script.tree[to].span.start,
+                _ => true,
+            };
+            let is_place = matches!(
+                it.symbol,
+                Symbol::Statement { .. } | Symbol::Declared { kind: SymbolKind::Section, .. }
+            );
+            (is_target && is_place)
+                .then(|| (script.file().to_owned(), script.tree.rows[index].line))
+        });
+        let ((file, line), from, to) = (places.min()?, bare(&self.from), bare(&self.to));
+        Some(format!(
+            "{file}:{line} overrides it, and a `patch {from}` cannot reach `{to}`. \
+             Take that override out, move again, and put it back under `patch {to}`"
+        ))
     }
 
     /// Its name and ids must be free in the module that gets it.
