@@ -13,6 +13,7 @@ mod cast;
 mod circles;
 mod d3;
 mod disk;
+mod ink;
 mod monogame;
 mod project;
 mod report;

@@ -1,0 +1,5 @@
+//! inkle's ink.
+
+#![allow(dead_code)] // UNFINISHED
+
+mod model;
