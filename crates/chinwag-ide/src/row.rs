@@ -263,7 +263,9 @@ impl<'a> RowRef<'a> {
 
     pub fn flags(self) -> Vec<String> {
         let flag = |it: &Attribute| match it.kind {
-            AttributeKind::Fallback | AttributeKind::Say(_) => Some(self.inside(it).to_owned()),
+            AttributeKind::Fallback | AttributeKind::Say(_) | AttributeKind::RunsOn { .. } => {
+                Some(self.inside(it).to_owned())
+            }
             AttributeKind::Priority(number) => Some(format!("priority {number}")),
             AttributeKind::Cooldown(number) => Some(format!("cooldown {number}")),
             AttributeKind::Weight(number) => Some(format!("weight {number}")),

@@ -236,7 +236,9 @@ fn opens_for(inside: &str) -> bool {
     let items = after(inside, "for").and_then(|rest| after(&rest[word(rest).len()..], "in"));
     let Some(mut rest) = items else { return false };
     let ends_text = |tail| match trim_start(tail).strip_prefix('[').map(trim_start) {
-        Some(next) => has_attribute_word(next, true) || word(next) == "for",
+        Some(next) => {
+            has_attribute_word(next, true) || word(next) == "for" || after_final(next).is_some()
+        }
         None => is_tail(tail),
     };
     while let Some(at) = rest.find(['[', ']', '"', '\\']) {
@@ -248,18 +250,31 @@ fn opens_for(inside: &str) -> bool {
     false
 }
 
-/// Whether what follows a `[` is a `[cooldown 3]` or `[weight 2]` with only attributes after it.
-pub fn opens_odds(after_bracket: &str) -> bool {
-    fn after_odds(inside: &str) -> Option<&str> {
-        let inside = trim_start(inside);
-        let keyword = Some(word(inside)).filter(|it| ODDS_KEYWORDS.contains(it))?;
-        let number = trim_start(&inside[keyword.len()..]);
-        let digits = Some(run(number, |c| c.is_ascii_digit())).filter(|&len| len > 0)?;
-        trim_start(&number[digits..]).strip_prefix(']').map(trim_start)
-    }
-    let Some(rest) = after_odds(after_bracket) else { return false };
-    let rest = rest.strip_prefix('[').and_then(after_odds).unwrap_or(rest);
+/// Whether what follows a `[` is a `[cooldown 3]`, `[weight 2]` or `[runs on]` with only attributes
+/// after it. Anywhere else in a text, those are words.
+pub fn opens_final_attribute(after_bracket: &str) -> bool {
+    let each =
+        std::iter::successors(after_final(after_bracket), |it| after_final(it.strip_prefix('[')?));
+    // A row has no more than one of each.
+    let Some(rest) = each.take(3).last() else { return false };
     rest.is_empty() || rest.strip_prefix('[').is_some_and(|next| opens_attribute(next, false))
+}
+
+/// What follows one such attribute, given what follows its `[`.
+fn after_final(inside: &str) -> Option<&str> {
+    fn after<'a>(code: &'a str, keyword: &str) -> Option<&'a str> {
+        (word(code) == keyword).then(|| trim_start(&code[keyword.len()..]))
+    }
+    let inside = trim_start(inside);
+    let close = if let Some(rest) = after(inside, "runs") {
+        let rest = after(rest, "on")?;
+        after(rest, "tight").unwrap_or(rest)
+    } else {
+        let number = ODDS_KEYWORDS.iter().find_map(|keyword| after(inside, keyword))?;
+        let digits = Some(run(number, |c| c.is_ascii_digit())).filter(|&len| len > 0)?;
+        trim_start(&number[digits..])
+    };
+    close.strip_prefix(']').map(trim_start)
 }
 
 /// What follows a word that is no keyword and the name after it, if the code starts with those.

@@ -69,6 +69,7 @@ impl Talk {
         let result = runner.run_until(|statement| decisions.borrow_mut().pauses_at(statement));
         world.state.dice = dice;
         self.settle(result)?;
+        self.space_line();
         Ok(self.event())
     }
 

@@ -9,7 +9,7 @@ use crate::run::{Host, Runner, Stop, command_at, retell, step_plainly};
 use crate::state::{Cursor, Phase};
 use crate::story::Story;
 use crate::value::Value;
-use crate::view::Role;
+use crate::view::{Role, RunOn};
 use crate::world::{Cast, World};
 
 /// One conversation. Nothing happens in it until the host asks for the next event.
@@ -123,6 +123,28 @@ impl Talk {
         if story.translation.is_some() {
             retell(story, &world.state, &mut self.cursor, first, host);
         }
+        self.space_line();
+    }
+
+    /// Puts the blank before a line that has been run into, once its language is settled.
+    #[inline]
+    pub(crate) fn space_line(&mut self) {
+        if self.cursor.shown.run_into == Some(RunOn::Spaced) {
+            self.write_spaced();
+        }
+    }
+
+    #[cold]
+    fn write_spaced(&mut self) {
+        let mut spaced = std::mem::take(&mut self.cursor.shown.spaced);
+        spaced.clear();
+        if let Some(Event::Line(line)) = self.event()
+            && line.takes_blank()
+        {
+            spaced.push(' ');
+            spaced.push_str(line.text());
+        }
+        self.cursor.shown.spaced = spaced;
     }
 
     fn advance(&mut self, world: &mut World, host: Host) -> Result<(), Error> {
@@ -205,6 +227,7 @@ impl Talk {
 
     /// The player walks away. The events that follow are those of `on end`, then the end.
     pub fn stop(&mut self) {
+        self.cursor.shown.runs_on = None;
         match self.cursor.phase {
             Phase::Ended => {}
             // The game has acted on its answer, so the script must still learn of it.

@@ -31,6 +31,10 @@ impl Emitter<'_, '_> {
                 AttributeKind::Fallback => self.out.node(node).flags |= Node::FALLBACK,
                 AttributeKind::Say(Some(condition)) => detail.say = self.condition(condition),
                 AttributeKind::Say(None) => detail.say = self.out.constant(true),
+                AttributeKind::RunsOn { is_tight } => {
+                    self.out.node(node).flags |=
+                        Node::RUNS_ON | if is_tight { Node::TIGHT } else { 0 }
+                }
                 AttributeKind::Priority(priority) => detail.priority = priority,
                 AttributeKind::Cooldown(runs) => detail.cooldown = runs + 1,
                 AttributeKind::Weight(weight) => detail.weight = weight + 1,

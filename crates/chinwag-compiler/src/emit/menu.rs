@@ -58,6 +58,7 @@ impl Emitter<'_, '_> {
                     self.note_once(node, self.out.code.details[common as usize].once);
                 }
                 self.spoken_text(node, text);
+                self.check_said(node, menu, row);
                 if target.is_none() {
                     self.check_stray_jump(text, true);
                 }

@@ -1,6 +1,6 @@
 //! `+` rows and directions, and the warnings for texts that are likely not what was meant.
 
-use chinwag::format::{Datum, Node, Op, OpCode};
+use chinwag::format::{Datum, NONE, Node, NodeKind, Op, OpCode};
 use chinwag_syntax::*;
 
 use super::Emitter;
@@ -66,6 +66,26 @@ impl Emitter<'_, '_> {
                 self.tree.rows[piece].span,
                 "when the line above is left out, this is added to whatever was said before",
                 "indent it under that line, so that the two play together",
+            );
+        }
+    }
+
+    /// Only a choice that is said can run on. One that an override adds may land under `menu [say]`.
+    pub(super) fn check_said(&mut self, choice: u32, menu: u32, row: usize) {
+        use NodeKind::{After, Before, Extend, Replace};
+        let attributes = &self.tree[self.tree.rows[row].attributes];
+        let runs_on = attributes.iter().find(|it| matches!(it.kind, AttributeKind::RunsOn { .. }));
+        let Some(attribute) = runs_on else { return };
+        let [choice, menu] = [choice, menu].map(|it| *self.out.node(it));
+        let has_say = |it: Node| self.out.code.details[it.detail as usize].say != NONE;
+        if !has_say(choice)
+            && !has_say(menu)
+            && !matches!(self.out.node(menu.parent).kind(), Before | After | Extend | Replace)
+        {
+            self.warn(
+                attribute.span,
+                "this choice is not said, so it cannot run on",
+                "add `[say]`, or put `[runs on]` on a line under it",
             );
         }
     }

@@ -139,7 +139,9 @@ impl<'a> Emitter<'_, 'a> {
         self.has_speaker = true;
         self.set_text(node, text, true);
         self.has_speaker = false;
-        if !self.out.node(node).has(Node::CONTINUES) {
+        let node = *self.out.node(node);
+        let is_part = node.has(Node::CONTINUES | Node::RUNS_ON) && node.kind() != NodeKind::Choice;
+        if !is_part {
             self.check_never_empty(text);
         }
     }

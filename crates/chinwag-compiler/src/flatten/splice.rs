@@ -293,7 +293,7 @@ impl<'s> Flattener<'s> {
                 // That recording is of the old words.
                 Data(pair) if is_reworded && row.page.source(pair.key) == "voice" => false,
                 Data(pair) => new_data.iter().all(|new| new.0 != row.page.source(pair.key)),
-                Once { .. } | Needs(_) | Fallback | Say(_) | For { .. } => true,
+                Once { .. } | Needs(_) | Fallback | Say(_) | For { .. } | RunsOn { .. } => true,
             };
             if is_kept {
                 out.extend([" ", &self.splice(row, attribute.span.range())]);

@@ -119,6 +119,7 @@ impl Compiler {
             });
             book.index.texts.extend(own);
         }
+        book.index.spacings.push(WordSpacing { is_unspaced: (!into.has_blanks).into() });
         let audience = locale::audience(language, own_language);
         (
             Language::write(&locale::file_name(language), &audience, &book.index, &book.out.code),

@@ -92,7 +92,7 @@ impl Start {
 /// How a language sets words and signs apart.
 #[derive(Clone, Copy)]
 pub(super) struct Custom {
-    has_blanks: bool,
+    pub has_blanks: bool,
     /// The signs that have a blank before them, at which no line breaks.
     spaced_signs: &'static str,
 }

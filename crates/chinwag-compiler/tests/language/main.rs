@@ -24,6 +24,7 @@ mod pieces;
 mod pools;
 mod random;
 mod reorganised;
+mod runs_on;
 mod saved_items;
 mod saved_locals;
 mod saved_state;

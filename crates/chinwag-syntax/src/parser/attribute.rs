@@ -91,6 +91,7 @@ impl Parser<'_> {
                 AttributeKind::Id(_) => "an id holds only letters, digits and `_`",
                 AttributeKind::In(_) => "give each pool its own brackets: `[in barks] [in idle]`",
                 AttributeKind::Cooldown(_) | AttributeKind::Weight(_) => slip::ODDS,
+                AttributeKind::RunsOn { .. } => slip::RUNS_ON,
                 AttributeKind::Data(_) => "data is written `[#flag]` or `[#key: value]`",
                 _ if self.sees(",") => "give each attribute its own brackets: `[once] [say]`",
                 _ if is_text => slip::LITERAL_BRACKET,
@@ -109,6 +110,9 @@ impl Parser<'_> {
             "once" => AttributeKind::Once { shown: self.eat_word("shown"), per: self.per() },
             "fallback" => AttributeKind::Fallback,
             "say" => AttributeKind::Say(self.eat_word("if").then(|| self.expr())),
+            "runs" if self.eat_word("on") => {
+                AttributeKind::RunsOn { is_tight: self.eat_word("tight") }
+            }
             "priority" => AttributeKind::Priority(self.integer()),
             "cooldown" => AttributeKind::Cooldown(self.count()),
             "weight" => AttributeKind::Weight(self.count()),

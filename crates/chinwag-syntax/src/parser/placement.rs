@@ -80,6 +80,13 @@ pub fn misfit(
         AttributeKind::Needs(_) => (is_choice, "`[needs]` is for choices; try `[if]`"),
         AttributeKind::Fallback => (is_choice, "`[fallback]` is for choices"),
         AttributeKind::Say(_) => (is_choice, "`[say]` is for choices"),
+        AttributeKind::RunsOn { .. } if is_reword => {
+            (false, "a reworded line runs on if it did before; to change that, `replace` it")
+        }
+        AttributeKind::RunsOn { .. } => (
+            is(|row| matches!(row, Line { .. } | Choice { .. })),
+            "`[runs on]` is for lines, `+` rows and `[say]` choices",
+        ),
         AttributeKind::Priority(_) => (
             may_be_picked,
             "`[priority]` is for sections, and for what stands directly under a `pick`",

@@ -7,6 +7,7 @@ use crate::lookalike::{
 use crate::scan::{self, ATTRIBUTE_KEYWORDS, OVERRIDE_KEYWORDS, ROW_KEYWORDS};
 use crate::{RowKind, Span, closest, did_you_mean};
 
+pub const RUNS_ON: &str = "write `[runs on]`, or `[runs on tight]` for no blank";
 pub const LITERAL_BRACKET: &str = "if the brackets are part of the text, write `\\[`";
 
 pub const ODDS: &str = "a cooldown or weight is a whole number from 0, of up to nine digits";
@@ -148,6 +149,8 @@ impl Parser<'_> {
             help = "to repeat a row, write `[for item in items]`.".to_owned();
         } else if scan::ODDS_KEYWORDS.contains(&scan::word(inside)) {
             help = format!("{ODDS}.");
+        } else if matches!(scan::word(inside), "run" | "runs" | "runs_on" | "runson") {
+            help = format!("{RUNS_ON}.");
         } else if scan::word(inside) == "in" {
             help = "only a section can be in a pool: `== rain [in barks]`.".to_owned();
         } else if help.is_empty() {

@@ -162,7 +162,7 @@ impl Parser<'_> {
                     }
                     return;
                 }
-                '[' if !in_case && !self.is_alone && scan::opens_odds(after) => return,
+                '[' if !in_case && !self.is_alone && scan::opens_final_attribute(after) => return,
                 '[' => passed.open_bracket = Some(self.at),
                 ']' => {
                     // The links of other tools: `[[Go|mill]]`.

@@ -23,6 +23,10 @@ pub enum AttributeKind {
     Fallback,
     /// `[say]` or `[say if condition]`
     Say(Option<ExprId>),
+    /// `[runs on]` or `[runs on tight]`
+    RunsOn {
+        is_tight: bool,
+    },
     Priority(i32),
     Cooldown(u32),
     Weight(u32),
@@ -51,7 +55,7 @@ impl AttributeKind {
             If(condition) | Needs(condition) => Some(condition),
             Say(condition) => condition,
             Once { .. } | Fallback | Priority(_) | Data(_) | Id(_) | Was(_) | Over(_) => None,
-            FormerId(_) | For { .. } | Cooldown(_) | Weight(_) | In(_) => None,
+            FormerId(_) | For { .. } | Cooldown(_) | Weight(_) | In(_) | RunsOn { .. } => None,
         }
     }
 }

@@ -9,7 +9,7 @@ use std::ops::Deref;
 pub use call::Call;
 pub use passage::{Markup, Passage, Units};
 
-use crate::state::{Entry, Shown};
+use crate::state::{Entry, Shown, Told};
 use crate::value::Value;
 use crate::view::{Data, Linked, Pos};
 
@@ -46,10 +46,22 @@ impl<'a> Line<'a> {
         self.0.shown.speaker.as_ref().map(|speaker| self.0.story.text(speaker))
     }
 
-    /// Whether it is a piece to add to the line that was said last, whose speaker it has.
+    /// Whether to add it to the line that was said last. A `+` piece has that line's speaker, and
+    /// a line that follows a `[runs on]` has its own.
     #[inline]
     pub fn continues(&self) -> bool {
-        self.statement().continues()
+        self.0.shown.run_into.is_some() || self.statement().continues()
+    }
+
+    /// Whether a `[runs on]` before it is to put a blank in front of its words.
+    pub(crate) fn takes_blank(&self) -> bool {
+        let is_source = matches!(
+            self.0.told,
+            None | Some(Told::Source | Told::Written { is_translated: false, .. })
+        );
+        self.words().starts_with(|first: char| !first.is_whitespace())
+            && !self.statement().continues()
+            && (is_source || !self.0.story.is_unspaced(self.statement()))
     }
 
     /// The key of the line's recording: `module/id`, then `.speaker`, then `.case` for each branch

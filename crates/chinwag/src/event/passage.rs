@@ -22,6 +22,13 @@ impl<'a> Passage<'a> {
     /// The text, with values filled in and markup removed.
     #[inline]
     pub fn text(&self) -> &'a str {
+        if self.shown.spaced.is_empty() { self.words() } else { &self.shown.spaced }
+    }
+
+    /// The text without the blank that a `[runs on]` has put before it.
+    #[doc(hidden)]
+    #[inline]
+    pub fn words(&self) -> &'a str {
         if self.told.is_none() && self.entry.module != NONE {
             return self.story.pooled(self.entry.module, self.entry.text);
         }
@@ -64,9 +71,11 @@ impl<'a> Passage<'a> {
     /// The tags, in the order in which they open.
     pub fn markup(&self) -> impl Iterator<Item = Markup<'a>> + use<'a> {
         let (text, marks) = self.marks();
+        let blank = usize::from(!self.shown.spaced.is_empty());
         marks.iter().filter(|mark| !mark.has_word()).filter_map(move |mark| {
             let Tag { name, value, attributes } = text.tag_at(mark.part)?;
-            Some(Markup { name, range: mark.start as usize..mark.end as usize, value, attributes })
+            let range = mark.start as usize + blank..mark.end as usize + blank;
+            Some(Markup { name, range, value, attributes })
         })
     }
 

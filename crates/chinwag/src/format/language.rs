@@ -42,6 +42,12 @@ records! {
         text: Run,
     }
 
+    /// How the file's language sets words apart.
+    WordSpacing {
+        /// Not zero if it puts no blank between them, as Chinese does not.
+        is_unspaced: u8,
+    }
+
     /// A value in a translation.
     Blank {
         origin: u8,

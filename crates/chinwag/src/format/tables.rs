@@ -83,6 +83,7 @@ table_set! {
         texts: Translated,
         names: TranslatedName,
         blanks: Blank,
+        spacings: WordSpacing,
     }
 }
 

@@ -191,6 +191,7 @@ impl<'r> Runner<'r, '_> {
             talk.section = block;
             return Ok(Step::Go(block, Phase::Block));
         }
+        talk.shown.runs_on = None;
         Ok(Step::Deliver(Phase::Ended))
     }
 }

@@ -172,6 +172,7 @@ impl<'r, 'h> Runner<'r, 'h> {
             Phase::Command | Phase::After => Ok(self.after(here)),
             Phase::Echo => {
                 self.talk.shown.speaker = Some(self.talk.context.player.clone());
+                self.talk.shown.begin_line(here);
                 Ok(Step::Deliver(Phase::Line))
             }
             Phase::Answered => self.store_reply(here),
@@ -233,6 +234,7 @@ impl<'r, 'h> Runner<'r, 'h> {
             self.cool_down();
             return Ok(self.after(menu));
         }
+        shown.runs_on = None;
         self.mark(menu, menu.once_under(None));
         self.mark_shown();
         Ok(Step::Deliver(Phase::Menu))

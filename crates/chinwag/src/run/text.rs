@@ -178,11 +178,12 @@ impl Entry {
 }
 
 impl Shown {
-    /// Shows a line, if its speaker and text are constants.
+    /// Shows a line, if its speaker and text are constants and it has no part in a `[runs on]`.
     #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     pub(super) fn show_plain(&mut self, line: At) -> bool {
         let mut entry = Entry::new(line.pos);
-        if !entry.borrow_text(line) {
+        let is_joined = self.runs_on.is_some() | self.run_into.is_some() | line.runs_on().is_some();
+        if is_joined || !entry.borrow_text(line) {
             return false;
         }
         let Some(speaker) = line.plain_speaker() else { return false };
@@ -211,6 +212,7 @@ impl<'r> Eval<'r, '_> {
         self.write_entry(line, &mut entry, shown)?;
         shown.entries.push(entry);
         shown.speaker = self.speaker.take();
+        shown.begin_line(line);
         Ok(())
     }
 

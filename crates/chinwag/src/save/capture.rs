@@ -77,6 +77,8 @@ pub(super) fn talk<'a>(world: &'a World, name: &str, cursor: &'a Cursor) -> Save
             .as_ref()
             .filter(|_| cursor.phase == Phase::After)
             .map(|it| saved(world, it)),
+        runs_on: cursor.shown.runs_on.map(joint),
+        run_into: cursor.shown.run_into.filter(|_| cursor.phase == Phase::Line).map(joint),
     }
 }
 
@@ -142,7 +144,7 @@ fn shown_entry<'a>(world: &'a World, cursor: &Cursor, index: usize) -> SavedEntr
             .map(|&offer| anchor::name(story.at(offer)))
             .collect(),
         wording: story.at(entry.pos).text().fingerprint(),
-        text: Passage { story, shown, entry, told: None }.text().to_owned(),
+        text: Passage { story, shown, entry, told: None }.words().to_owned(),
         markup,
         cases,
         phrases: story.at(entry.pos).text().keyed_phrases(),

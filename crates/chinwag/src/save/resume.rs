@@ -44,6 +44,9 @@ impl<'r> Restorer<'r> {
 
         let levels = &saved.stack[..saved.stack.len().min(MAX_CALL_DEPTH + 1)];
         let Some((top, callers)) = levels.split_last() else { return cursor };
+        // A line on show is delivered anew, and if it is gone, the next takes its place.
+        cursor.shown.runs_on =
+            run_on(if top.phase == Phase::Line { &saved.run_into } else { &saved.runs_on });
         let found = callers.iter().map(|caller| caller.statement(&self.finder));
         let found = Vec::from_iter(found.chain([self.top_statement(top, saved)]));
         let places = lay_out(&self.finder, levels, &found);
@@ -91,7 +94,12 @@ impl<'r> Restorer<'r> {
         let mut no_host = |_: Call| None;
         let mut runner = Runner::new(self.story, state, &mut cursor, BUDGET, &mut no_host);
         match phase {
-            Phase::Line | Phase::Echo => reopen::line(&mut runner, &self.finder, statement, saved),
+            Phase::Line | Phase::Echo => {
+                reopen::line(&mut runner, &self.finder, statement, saved);
+                if phase == Phase::Line {
+                    cursor.shown.begin_line(statement);
+                }
+            }
             Phase::Menu if !reopen::menu(&mut runner, &self.finder, statement, saved) => {
                 cursor.phase = Phase::After;
                 self.notes.push(format!(

@@ -14,6 +14,7 @@ use super::played::Played;
 pub(super) use super::value::Saved;
 use crate::format::ids::Ids;
 use crate::state::{Mark, Phase};
+use crate::view::RunOn;
 
 /// Text that is borrowed from the story when saving, and from the bytes when loading.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -130,6 +131,15 @@ impl<'a> Record<'a> {
     }
 }
 
+/// As [`SavedTalk::runs_on`] has it.
+pub(super) fn joint(how: RunOn) -> String {
+    if how == RunOn::Spaced { " " } else { "" }.into()
+}
+
+pub(super) fn run_on(joint: &Option<String>) -> Option<RunOn> {
+    joint.as_ref().map(|it| if it.is_empty() { RunOn::Tight } else { RunOn::Spaced })
+}
+
 growable! {
     SavedTalk {
         name: String,
@@ -161,6 +171,10 @@ growable! {
         /// What a section has given, while its call waits for a query in order to keep it.
         #[serde(borrow)]
         result: Option<Saved<'a>>,
+        /// If the latest line runs on, what goes between it and the next: a blank or nothing.
+        runs_on: Option<String>,
+        /// Likewise, if the line before ran on into the one on show.
+        run_into: Option<String>,
     }
 
     /// A position, with enough around it to find it again in an edited story.

@@ -3,7 +3,7 @@
 use super::{Dice, Given, Marks};
 use crate::format::Run;
 use crate::value::{Noted, Val};
-use crate::view::{At, Pos};
+use crate::view::{At, Pos, RunOn};
 
 /// How a delivered text reads in the story's language.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,6 +48,12 @@ pub(crate) struct Shown {
     pub entries: Vec<Entry>,
     /// That of the latest line, which outlasts a menu for the sake of `+` rows.
     pub speaker: Option<Val>,
+    /// How the latest line runs on, until the next line or a menu is delivered.
+    pub runs_on: Option<RunOn>,
+    /// How the line before ran on into the one on show.
+    pub run_into: Option<RunOn>,
+    /// The text on show with the blank that this has put before it, or else empty.
+    pub spaced: String,
     pub buffer: String,
     pub marks: Marks,
     pub values: Vec<Noted>,
@@ -77,11 +83,21 @@ impl Shown {
         self.values.clear();
         self.taken.clear();
         self.ran.clear();
+        if self.run_into.is_some() {
+            self.run_into = None;
+            self.spaced.clear();
+        }
         if !(self.routes.is_empty() && self.items.is_empty()) {
             self.routes.clear();
             self.passed.clear();
             self.items.clear();
         }
+    }
+
+    /// Notes that a line, or what a choice says, is being delivered.
+    #[inline]
+    pub fn begin_line(&mut self, line: At) {
+        self.run_into = std::mem::replace(&mut self.runs_on, line.runs_on());
     }
 
     pub fn extend_route(&mut self, route: Run, offer: Pos, passed: Option<Val>) -> Run {

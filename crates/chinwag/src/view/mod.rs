@@ -83,7 +83,7 @@ pub use pool::Pool;
 pub(crate) use pool::split_seat_key;
 pub(crate) use ranking::{Entrant, Ranking, Subjects};
 pub(crate) use shortcuts::{Leaf, Operation};
-pub use statement::{Destination, Statement, Way};
+pub use statement::{Destination, RunOn, Statement, Way};
 pub use temp::{Each, Temp};
 pub use text::{Aspect, Case, Form, FormKind, Hole, Listing, Origin, Piece, Pieces, Tag, Text};
 pub use ties::{Action, Import, Override, Tie};

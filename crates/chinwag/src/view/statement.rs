@@ -75,6 +75,15 @@ pub enum Statement<'s> {
     Inert,
 }
 
+/// How a line runs on into the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RunOn {
+    /// `[runs on]`
+    Spaced,
+    /// `[runs on tight]`
+    Tight,
+}
+
 /// Where a jump or call leads, and with what.
 #[derive(Clone, Copy)]
 pub struct Way<'s> {
@@ -252,6 +261,13 @@ impl<'s> At<'s> {
     #[inline]
     pub fn continues(self) -> bool {
         self.node.has(Node::CONTINUES)
+    }
+
+    /// How the next line is added to this one, or to what this choice says. A `reword` has no say.
+    #[inline]
+    pub fn runs_on(self) -> Option<RunOn> {
+        let how = if self.node.has(Node::TIGHT) { RunOn::Tight } else { RunOn::Spaced };
+        self.node.has(Node::RUNS_ON).then_some(how)
     }
 
     /// Whether it is a `phrase`.

@@ -182,6 +182,15 @@ impl<'s> Linked<'s> {
         Some((fit.text.len != NONE).then_some((fit.book, fit.text)))
     }
 
+    /// Whether a statement has a translation into a language that puts no blanks between words.
+    pub(crate) fn is_unspaced(&self, statement: super::At) -> bool {
+        let wording = statement.wording();
+        let book = self.translation.as_ref().and_then(|it| {
+            it.books.get(it.of(wording.instance.module, wording.pos.node)?.book as usize)
+        });
+        book.is_some_and(|book| book.index.spacings.at(0).is_unspaced != 0)
+    }
+
     /// Some of a language file's pool of text.
     #[inline]
     pub(crate) fn translated_words(&self, book: u32, text: Run) -> &'s str {

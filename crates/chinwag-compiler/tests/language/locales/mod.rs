@@ -7,6 +7,7 @@ mod lists;
 mod numbers;
 mod peers;
 mod pieces;
+mod runs_on;
 mod translated;
 mod varieties;
 

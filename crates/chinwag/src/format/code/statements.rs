@@ -148,6 +148,10 @@ impl Node {
     pub const REPEATS: u16 = 512;
     /// Some of its data is worked out.
     pub const LIVE_DATA: u16 = 1024;
+    /// The next line is added to it.
+    pub const RUNS_ON: u16 = 2048;
+    /// With [`Self::RUNS_ON`]: no blank goes between the two.
+    pub const TIGHT: u16 = 4096;
     /// It is a `+` row, whose speaker is an `OpCode::Speaker`; or the `reword` of one.
     pub const CONTINUES: u16 = 32768;
 
