@@ -57,6 +57,15 @@ impl Report {
     }
 }
 
+/// Opens a file that must be text.
+pub fn open_text(input: &Input) -> Result<Arc<SourceFile>, Box<Diagnostic>> {
+    let (Report { file, .. }, damage) = Report::of_text(input);
+    let Some(at) = damage.or_else(|| file.text.find('\0')) else { return Ok(file) };
+    let error =
+        Diagnostic::error(Place::new(&file, Span::new(at, at)), "this file is not UTF-8 text");
+    Err(error.with_help("save it again, with the encoding set to UTF-8").into())
+}
+
 pub fn in_file_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     diagnostics.sort_by_key(|it| it.place.as_ref().map(|place| place.span));
     diagnostics

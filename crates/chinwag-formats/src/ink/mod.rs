@@ -3,3 +3,4 @@
 #![allow(dead_code)] // UNFINISHED
 
 mod model;
+mod read;

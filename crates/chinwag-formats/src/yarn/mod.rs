@@ -4,11 +4,9 @@
 //! together, and each file is written as one module.
 
 use std::path::Path;
-use std::sync::Arc;
 
-use chinwag_syntax::{Diagnostic, Place, SourceFile, Span};
+use chinwag_syntax::{Diagnostic, Place};
 
-use crate::report::Report;
 use crate::{Disk, Imported, Input, Options};
 
 mod flow;
@@ -52,13 +50,6 @@ fn error(place: &Place, cause: impl Into<String>) -> Diagnostic {
 
 fn warning(place: &Place, cause: impl Into<String>) -> Diagnostic {
     Diagnostic::warning(place.clone(), cause)
-}
-
-fn open(input: &Input) -> Outcome<Arc<SourceFile>> {
-    let (Report { file, .. }, damage) = Report::of_text(input);
-    let Some(at) = damage.or_else(|| file.text.find('\0')) else { return Ok(file) };
-    let error = error(&Place::new(&file, Span::new(at, at)), "this file is not UTF-8 text");
-    Err(error.with_help("save it again, with the encoding set to UTF-8").into())
 }
 
 pub(crate) fn import(inputs: &[&Input], options: &Options, disk: &dyn Disk, out: &mut Imported) {

@@ -1,7 +1,7 @@
 //! The files that a project names, by paths and patterns from its own folder.
 
 use std::collections::BTreeSet;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use chinwag_syntax::{Diagnostic, Place, SourceFile};
@@ -11,7 +11,9 @@ use super::kinds::FileKind;
 use super::mention;
 use super::surroundings::{Marks, Surroundings};
 use crate::Input;
-use crate::yarn::{Outcome, error, open, warning};
+use crate::disk::{in_any_case, is_within, tidy};
+use crate::report::open_text;
+use crate::yarn::{Outcome, error, warning};
 
 const MOST_ENTRIES: usize = 500_000;
 const MOST_PATTERNS: usize = 10_000;
@@ -21,19 +23,6 @@ const MATCHING: MatchOptions = MatchOptions {
     require_literal_separator: true,
     require_literal_leading_dot: false,
 };
-
-/// The path without `.`, and with each `..` taken back where it can be.
-fn tidy(path: impl AsRef<Path>) -> PathBuf {
-    let mut tidy = PathBuf::new();
-    for part in path.as_ref().components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if tidy.file_name().is_some() => _ = tidy.pop(),
-            _ => tidy.push(part),
-        }
-    }
-    tidy
-}
 
 pub struct Files<'a> {
     pub project: &'a Arc<SourceFile>,
@@ -127,27 +116,17 @@ impl<'a> Files<'a> {
         Ok(bytes.map(|bytes| Input { path: path.to_string_lossy().into(), bytes }))
     }
 
-    /// The file that Windows and macOS would find.
-    fn in_any_case(&self, path: &Path) -> Option<PathBuf> {
-        let inner = path.strip_prefix(&self.root).ok().filter(|_| is_within(&self.root, path))?;
-        inner.iter().try_fold(self.root.clone(), |folder, part| {
-            let (names, part) = (self.around.disk.list(&folder), part.to_str()?);
-            let alike = || names.iter().find(|it| it.to_lowercase() == part.to_lowercase());
-            Some(folder.join(names.iter().find(|it| *it == part).or_else(alike)?))
-        })
-    }
-
     /// Every CSV in the folder that the user gave, of those that are text.
     pub fn sheets(mut self) -> impl Iterator<Item = Arc<SourceFile>> + use<'a> {
         self.folder.clone_from(&self.root);
         let paths = self.matching(&["**/*.csv"], &[]).unwrap_or_default();
-        paths.into_iter().filter_map(move |path| open(&self.read(&path).ok()??).ok())
+        paths.into_iter().filter_map(move |path| open_text(&self.read(&path).ok()??).ok())
     }
 
     /// The `.meta` of a file, if it has one.
     pub fn open_meta(&self, asset: &Path) -> Outcome<Option<Arc<SourceFile>>> {
         let path = tidy(format!("{}.meta", asset.display()));
-        self.read(&path)?.as_ref().map(open).transpose()
+        self.read(&path)?.as_ref().map(open_text).transpose()
     }
 
     /// Tells, at the place that names it, if the file is outside, or of the `loss` if it is missing.
@@ -171,16 +150,18 @@ impl<'a> Files<'a> {
             return Err(misfit());
         }
         let Some(input) = self.read(path)? else {
-            if let Some(stored) = self.in_any_case(path).filter(|it| it != path) {
+            if let Some(stored) =
+                in_any_case(self.around.disk, &self.root, path).filter(|it| it != path)
+            {
                 return self.open(&stored, kind, place, loss, log);
             }
             log.push(warning(place, format!("there is no file {shown}, so {loss}")));
             return Ok(None);
         };
         if !is_outside {
-            return open(&input).map(Some);
+            return open_text(&input).map(Some);
         }
-        let file = open(&input).ok().filter(|file| kind.fits_text(file)).ok_or_else(misfit)?;
+        let file = open_text(&input).ok().filter(|file| kind.fits_text(file)).ok_or_else(misfit)?;
         log.push(warning(place, format!("{shown} is read, from outside the project's folder")));
         Ok(Some(file))
     }
@@ -234,12 +215,4 @@ impl<'a> Files<'a> {
         }
         Ok(found)
     }
-}
-
-/// Both are tidy.
-fn is_within(folder: &Path, path: &Path) -> bool {
-    let steps_up = |it: &Path| it.components().take_while(|it| *it == Component::ParentDir).count();
-    // A folder such as `../..` holds the current one, whose name no path tells.
-    let is_above = steps_up(folder) == folder.components().count() && path.is_relative();
-    steps_up(path) <= steps_up(folder) && (is_above || path.starts_with(folder))
 }

@@ -8,8 +8,9 @@ use chinwag_syntax::{Diagnostic, Place, SourceFile, Span};
 
 use super::model::{Membership, Version};
 use super::types::Signature;
-use super::{Outcome, error, open, warning};
+use super::{Outcome, error, warning};
 use crate::Input;
+use crate::report::open_text;
 use files::Files;
 use kinds::FileKind;
 pub use strings::{Strings, Translation};
@@ -124,7 +125,7 @@ pub fn gather(
         Path::new(&input.path).extension().is_some_and(|it| it.eq_ignore_ascii_case(EXTENSION))
     };
     let (projects, loose): (Vec<&Input>, Vec<_>) = inputs.iter().copied().partition(is_project);
-    let projects: Vec<_> = projects.into_iter().map(open).collect::<Outcome<_>>()?;
+    let projects: Vec<_> = projects.into_iter().map(open_text).collect::<Outcome<_>>()?;
     if let Some(file) = projects.get(MOST_PROJECTS) {
         let cause = format!("there are more than {MOST_PROJECTS} projects");
         return Err(error(&Place::at_line(file, 1), cause).into());
@@ -142,7 +143,7 @@ pub fn gather(
         game.add(number, files.project, contents, log);
     }
     for input in loose {
-        let opened = open(input);
+        let opened = open_text(input);
         if opened.as_ref().is_ok_and(|file| game.known.contains_key(&identity(file))) {
             continue;
         } else if let Some(files) = folders.iter().find(|it| it.holds(&input.path)) {
