@@ -84,15 +84,17 @@ pub enum Format {
     DialogTree,
     MonoGame,
     Yarn,
+    Ink,
 }
 
 impl Format {
-    pub const ALL: [Format; 6] = [
+    pub const ALL: [Format; 7] = [
         Format::Yack,
         Format::Adonthell,
         Format::DialogTree,
         Format::MonoGame,
         Format::Yarn,
+        Format::Ink,
         Format::Strife,
     ];
 
@@ -105,9 +107,12 @@ impl Format {
 
     /// The format of a file, by its extension, or else by how it opens.
     pub fn of(path: &str, bytes: &[u8]) -> Option<Format> {
-        let is_yarn = |named| named == Format::MonoGame && yarn::resembles_json(bytes);
         Self::named_by(Path::new(path))
-            .map(|named| if is_yarn(named) { Format::Yarn } else { named })
+            .map(|named| match named {
+                Format::MonoGame if ink::is_compiled(bytes) => Format::Ink,
+                Format::MonoGame if yarn::resembles_json(bytes) => Format::Yarn,
+                _ => named,
+            })
             .or_else(|| {
                 if bytes.starts_with(d3::SIGNATURE) {
                     return Some(Format::DialogTree);
@@ -127,6 +132,7 @@ impl Format {
             Format::DialogTree => "d3",
             Format::MonoGame => "json",
             Format::Yarn => "yarn",
+            Format::Ink => "ink",
         }
     }
 
@@ -145,6 +151,7 @@ impl Format {
             Format::DialogTree => d3::import(inputs, project),
             Format::MonoGame => monogame::import(inputs, project),
             Format::Yarn => yarn::import(inputs, options, disk, project),
+            Format::Ink => ink::import(inputs, disk, project),
         }
     }
 }
@@ -222,8 +229,8 @@ fn admit<'a>(
         let cause = format!("the file is larger than the limit of {} MB", limit >> 20);
         return Err(refusal(&input.path, cause).into());
     }
-    // An archive or project holds any number of modules, so these importers name their own.
-    if matches!(format, Format::Strife | Format::Yarn) {
+    // An archive, project or story holds any number of modules, so these importers name their own.
+    if matches!(format, Format::Strife | Format::Yarn | Format::Ink) {
         return Ok(format);
     }
     let module = match format {

@@ -12,12 +12,13 @@ use chinwag_verify::talks_at;
 use super::ImportArgs;
 use crate::report::{Failure, ReportArgs, counted, gather};
 
-/// Turn Yarn Spinner, Yack, Adonthell, Strife, DialogTree and MonoGame files into a project
+/// Turn ink, Yarn Spinner, Yack, Adonthell, Strife, DialogTree and MonoGame files into a project
 #[derive(clap::Args)]
 #[command(after_help = "\
 Files that share variables should be imported together. Those that they refer to come along.
 
 Examples:
+  chinwag import main.ink -o my-story
   chinwag import ferry.yack inn.yack -o my-story
   chinwag import old-dialogues -o my-story --force")]
 pub struct Args {

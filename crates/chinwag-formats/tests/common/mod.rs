@@ -110,7 +110,7 @@ pub fn random_talks(story: &Story, at: &str, seed: u64, talks: usize) -> Vec<Str
     for _ in 0..talks {
         let mut talk = Talk::start(&world, at, Cast::default()).unwrap();
         for _ in 0..LONGEST_TALK {
-            let Step { row, enabled } =
+            let Step { row, enabled, .. } =
                 step(&mut talk, &mut world, |call| random_answer(call, &mut dice));
             rows.push(row);
             if let Some(index) = dice.choice(enabled) {
@@ -154,19 +154,30 @@ fn start(world: &World, words: &[&str]) -> Talk {
 }
 
 /// One event, and for a menu the choices that can be picked.
-struct Step {
-    row: String,
-    enabled: Vec<usize>,
+pub struct Step {
+    pub row: String,
+    pub enabled: Vec<usize>,
+    pub line: Option<Said>,
 }
 
-fn step(
+pub enum Said {
+    Line,
+    /// Words to add to the line before.
+    Piece(String),
+}
+
+pub fn step(
     talk: &mut Talk,
     world: &mut World,
     answer: impl FnOnce(Call) -> Option<Value<'static>>,
 ) -> Step {
-    let (mut enabled, mut reply) = (Vec::new(), None);
+    let (mut enabled, mut reply, mut said) = (Vec::new(), None, None);
     let mut row = match talk.next(world) {
-        Ok(Event::Line(line)) => format!("{}: {}", line.speaker().unwrap_or(""), line.text()),
+        Ok(Event::Line(line)) => {
+            said =
+                Some(if line.continues() { Said::Piece(line.text().into()) } else { Said::Line });
+            format!("{}: {}", line.speaker().unwrap_or(""), line.text())
+        }
         Ok(Event::Menu(menu)) => {
             enabled.extend(menu.choices().enumerate().filter(|it| it.1.enabled()).map(|it| it.0));
             let texts = menu.choices().map(|choice| match choice.enabled() {
@@ -188,14 +199,14 @@ fn step(
         row += &format!(" = {}", spell(&reply));
         talk.answer(reply).unwrap();
     }
-    Step { row, enabled }
+    Step { row, enabled, line: said }
 }
 
 fn spell(value: &Value) -> String {
     value.as_text().map_or_else(|| value.to_string(), |text| format!("{text:?}"))
 }
 
-fn parse_value(spelled: &str) -> Value<'static> {
+pub fn parse_value(spelled: &str) -> Value<'static> {
     let text = || spelled.trim_matches('"').to_owned().into();
     let bool = spelled.parse().map(Value::Bool).ok();
     let int = spelled.parse().map(Value::Int).ok();

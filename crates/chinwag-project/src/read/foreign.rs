@@ -104,6 +104,12 @@ fn foreign_among(paths: &[PathBuf], folder: Option<&Path>) -> (Vec<PathBuf>, Vec
             foreign.push(path.clone());
         }
     }
+    // ink's editors keep the compiled story beside its scripts.
+    let is_ink =
+        |path: &PathBuf| Format::of(&path.to_string_lossy(), &opening(path)) == Some(Format::Ink);
+    if foreign.iter().any(|path| Format::named_by(path) == Some(Format::Ink)) {
+        unrelated.retain(|path| !is_ink(path));
+    }
     (foreign, unrelated)
 }
 
