@@ -10,6 +10,7 @@ mod lower;
 mod main_file;
 mod model;
 mod read;
+mod values;
 
 pub(crate) use main_file::is_compiled;
 
