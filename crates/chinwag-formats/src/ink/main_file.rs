@@ -2,12 +2,13 @@
 
 use std::cell::RefCell;
 use std::collections::HashSet;
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 use chinwag_syntax::Diagnostic;
 
 use super::model::{Kind, ROOT, Story};
 use super::read;
+use crate::disk::tidy;
 use crate::report::{refusal, remark};
 use crate::{Disk, Format, Input};
 
@@ -92,7 +93,7 @@ pub fn advice_for_part(part: &Input, disk: &dyn Disk) -> Option<Diagnostic> {
                 remark(&part.path, format!("this is a part of {main}, which includes it"));
             return Some(warning.with_help(format!("give {main} in its place")));
         }
-        folder = plain(&folder.join(".."));
+        folder = tidy(folder.join(".."));
     }
     None
 }
@@ -135,18 +136,5 @@ impl Disk for Noting<'_> {
 
 /// What the spellings of one path have in common, on any file system.
 fn key(path: impl AsRef<Path>) -> String {
-    chinwag_syntax::composed(&plain(path.as_ref()).to_string_lossy()).to_lowercase()
-}
-
-/// A path without `.`, and with `..` only at its start.
-fn plain(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
-            _ => plain.push(part),
-        }
-    }
-    plain
+    chinwag_syntax::composed(&tidy(path).to_string_lossy()).to_lowercase()
 }

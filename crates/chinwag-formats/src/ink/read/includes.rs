@@ -1,5 +1,6 @@
 //! Joins a main file and all that it includes.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -12,7 +13,7 @@ use super::tree::{Flow, Form, Item};
 use crate::disk::{in_any_case, is_within, tidy};
 use crate::ink::model::{At, File, FileId, Kind};
 use crate::report::open_text;
-use crate::{Disk, Input, MAX_FILE_BYTES};
+use crate::{Disk, Format, Input, MAX_FILE_BYTES};
 
 const DEEPEST_INCLUDE: usize = 32;
 const MOST_INCLUDES: usize = 5_000;
@@ -39,7 +40,7 @@ pub fn gather(
         includes: 0,
         bytes: main.text.len(),
     };
-    let file = loader.add(path, main);
+    let file = loader.add(path, 1, main);
     let root = Flow { at: At { file, line: 1 }, body: loader.load(file), ..Flow::default() };
     loader.flows.sort_by_key(|it| it.at.file);
     std::iter::once(root).chain(loader.flows).collect()
@@ -51,7 +52,7 @@ struct Loader<'a> {
     faults: &'a mut Faults,
     /// The main file's folder, where every include's path starts.
     folder: PathBuf,
-    /// The folder that no include may leave.
+    /// The folder that was given. Only `.ink` files are read outside it.
     root: PathBuf,
     known: HashMap<PathBuf, FileId>,
     modules: HashSet<String>,
@@ -62,12 +63,12 @@ struct Loader<'a> {
 }
 
 impl Loader<'_> {
-    fn add(&mut self, path: PathBuf, source: Arc<SourceFile>) -> FileId {
-        let inner = path.strip_prefix(&self.folder).or(path.strip_prefix(&self.root));
-        let inner = inner.unwrap_or(&path).with_extension("");
-        let parts = inner.components().filter(|it| matches!(it, Component::Normal(_)));
-        let parts: Vec<_> = parts.map(|it| it.as_os_str().to_string_lossy()).collect();
-        let mut module = composed(&parts.join("/")).into_owned();
+    /// The module is named by the last `depth` parts of the path, wherever the story is kept.
+    fn add(&mut self, path: PathBuf, depth: usize, source: Arc<SourceFile>) -> FileId {
+        let stem = path.with_extension("");
+        let parts = Vec::from_iter(names_in(&stem));
+        let mut module =
+            composed(&parts[parts.len().saturating_sub(depth)..].join("/")).into_owned();
         while !self.modules.insert(module.to_lowercase()) {
             module += &format!("_{}", self.files.len());
         }
@@ -123,15 +124,21 @@ impl Loader<'_> {
     }
 
     fn file(&mut self, written: &str, at: At) -> Outcome<Option<FileId>> {
-        let mut path = tidy(self.folder.join(written.replace('\\', "/")));
-        if !is_within(&self.root, &path) {
-            let help = "import a folder that holds both files";
-            return fail(at, format!("`{written}` is outside the folder that is imported; {help}"));
+        let way = tidy(written.replace('\\', "/"));
+        let mut path = tidy(self.folder.join(&way));
+        if way.has_root() {
+            let help = "write its path from the main file's folder";
+            return fail(at, format!("`{written}` is a path on one computer; {help}"));
         }
-        let read = |path: &Path| self.disk.read(&self.root, path);
+        let root = self.reach(&path, way.iter().count());
+        let Some(root) = root else {
+            let help = "only .ink files are included from there";
+            return fail(at, format!("`{written}` is outside the folder that is imported; {help}"));
+        };
+        let read = |path: &Path| self.disk.read(&root, path);
         let mut bytes = read(&path);
         if !matches!(bytes, Ok(Some(_)))
-            && let Some(stored) = in_any_case(self.disk, &self.root, &path)
+            && let Some(stored) = in_any_case(self.disk, &root, &path)
         {
             (bytes, path) = (read(&stored), stored);
         } else if !matches!(bytes, Ok(Some(_))) {
@@ -145,6 +152,21 @@ impl Loader<'_> {
             return fail(at, format!("there is no file `{written}` to include; {help}"));
         };
         let source = open_text(&Input { path: path.to_string_lossy().into(), bytes });
-        Ok(source.map_err(|it| self.faults.unopened.push(*it)).ok().map(|it| self.add(path, it)))
+        let source = source.map_err(|it| self.faults.unopened.push(*it)).ok();
+        Ok(source.map(|it| self.add(path, names_in(&way).count(), it)))
     }
+
+    /// The nearest folder that holds both the root and a path. A stranger's story could otherwise
+    /// have any file of this computer read as its prose, so outside the root it must be a script.
+    fn reach(&self, path: &Path, most_steps: usize) -> Option<PathBuf> {
+        let is_script = Format::named_by(path) == Some(Format::Ink);
+        let above = |folder: &PathBuf| is_script.then(|| tidy(folder.join("..")));
+        let folders = std::iter::successors(Some(self.root.clone()), above);
+        folders.take(most_steps + 1).find(|folder| is_within(folder, path))
+    }
+}
+
+fn names_in(path: &Path) -> impl Iterator<Item = Cow<'_, str>> {
+    let names = path.components().filter(|it| matches!(it, Component::Normal(_)));
+    names.map(|it| it.as_os_str().to_string_lossy())
 }
