@@ -134,7 +134,7 @@ typedef struct ChinwagDetails {
   struct ChinwagTexts variants;
   // What a choice with `[for]` stands for, or else `CHINWAG_NONE`.
   struct ChinwagValue item;
-  // Whether a line is a piece to add to the one that was said last, whose speaker it has.
+  // Whether to add a line to the one that was said last: it is a piece, or follows a `[runs on]`.
   bool continues;
 } ChinwagDetails;
 

@@ -50,7 +50,7 @@ pub struct ChinwagDetails {
     variants: ChinwagTexts,
     /// What a choice with `[for]` stands for, or else `CHINWAG_NONE`.
     item: ChinwagValue,
-    /// Whether a line is a piece to add to the one that was said last, whose speaker it has.
+    /// Whether to add a line to the one that was said last: it is a piece, or follows a `[runs on]`.
     continues: bool,
 }
 

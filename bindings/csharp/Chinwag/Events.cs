@@ -61,7 +61,7 @@ public sealed class Line : TalkEvent, IPassage
     /// <summary>The key of the line's recording.</summary>
     public string Voice => Details.Voice;
 
-    /// <summary>Whether it is a piece to add to the line that was said last, whose speaker it has.</summary>
+    /// <summary>Whether to add it to the line that was said last: it is a piece, or that line runs on.</summary>
     public bool Continues => Details.Continues;
 
     /// <inheritdoc/>

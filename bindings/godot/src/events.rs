@@ -18,7 +18,7 @@ pub struct ChinwagLine {
     character: GString,
     #[var]
     voice: GString,
-    /// Whether it is a piece to add to the line that was said last.
+    /// Whether to add it to the line that was said last: it is a piece, or that line runs on.
     #[var]
     continues: bool,
     #[var]

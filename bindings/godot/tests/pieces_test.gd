@@ -23,6 +23,11 @@ func test_pieces_are_typed_on_as_one_line() -> void:
 	expect(shown_line(), "Next.")
 
 
+func test_a_line_that_is_run_into_stays_under_the_first_name() -> void:
+	await show_box("Ida: We ran [runs on]\n: for the boat.\n: Next.")
+	expect([shown_line(), part("Name").text], ["We ran for the boat.", "Ida"])
+
+
 func test_one_key_finishes_every_piece() -> void:
 	await show_box(BOAT, 1.0)
 	await press(KEY_ENTER)

@@ -42,7 +42,7 @@ export interface Line extends Passage {
   readonly character: string | undefined;
   /** The key of the line's recording. */
   readonly voice: string;
-  /** Whether it is a piece to add to the line that was said last, whose speaker it has. */
+  /** Whether to add it to the line that was said last: it is a piece, or that line runs on. */
   readonly continues: boolean;
 }
 

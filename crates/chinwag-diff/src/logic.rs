@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use chinwag::view::{
-    At, Declared, Destination, Expr, Linked, PickMode, Place, Pos, Statement, SymbolKind, Term,
-    Type,
+    At, Declared, Destination, Expr, Linked, PickMode, Place, Pos, RunOn, Statement, SymbolKind,
+    Term, Type,
 };
 use chinwag::{Location, Story};
 use rustc_hash::FxHashMap;
@@ -15,7 +15,7 @@ use chinwag_compiler::formula::{arguments, formula, text_row};
 /// A piece of logic as one of the stories has it.
 #[derive(Clone, Debug)]
 pub struct Rule {
-    /// Its row, with no attributes but `[for]`, the data that is worked out, and its odds.
+    /// Its row, with no attributes but `[for]`, `[runs on]`, the data that is worked out, and its odds.
     pub row: String,
     /// Where it is written.
     pub location: Location,
@@ -275,5 +275,9 @@ fn attributes(row: At) -> String {
         row.each().map(|it| format!(" [for {} in {}]", it.item.name(), formula(it.items, &[])));
     let data =
         row.live_data().map(|(key, value)| format!(" [#{key}: {{{}}}]", formula(value, &[])));
-    each.into_iter().chain(data).chain([odds(row)]).collect()
+    let runs_on = row.runs_on().map(|how| match how {
+        RunOn::Spaced => " [runs on]".into(),
+        RunOn::Tight => " [runs on tight]".into(),
+    });
+    each.into_iter().chain(data).chain(runs_on).chain([odds(row)]).collect()
 }

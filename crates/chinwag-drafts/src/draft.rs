@@ -263,3 +263,6 @@ pub(crate) fn is_statement(row: &Row, holder: Option<&Row>) -> bool {
 pub(crate) fn require(holds: bool) -> Option<()> {
     holds.then_some(())
 }
+
+/// Either may begin a line's attributes.
+pub(crate) const RUNS_ON: [&str; 2] = [" [runs on]", " [runs on tight]"];

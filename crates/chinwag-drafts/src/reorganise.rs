@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 
 use crate::draft::{
-    Block, Draft, Key, MAIN, MENU_DATA, Row, Section, TOPIC, all, code, is_statement, replace,
-    require,
+    Block, Draft, Key, MAIN, MENU_DATA, RUNS_ON, Row, Section, TOPIC, all, code, is_statement,
+    replace, require,
 };
 use crate::reorganise_logic::free_locals;
 
@@ -376,8 +376,10 @@ impl Draft {
         if is_picked || old.len() == 1 && !old[0].is("if") && !old[0].is("menu") && rng.bool() {
             (new.condition, new.once) = (old[0].condition.take(), old[0].once.take());
             new.each = old[0].each.take();
-            // Data stays with the line.
-            let data = old[0].attributes.find("}]").map_or(0, |end| end + 2);
+            // Data stays with the line, and so does `[runs on]`.
+            let runs_on = RUNS_ON.iter().find(|it| old[0].attributes.starts_with(*it));
+            let data = old[0].attributes.find("}]");
+            let data = data.map_or(runs_on.map_or(0, |it| it.len()), |end| end + 2);
             new.attributes = old[0].attributes.split_off(data);
         }
         let needs_stamp = is_picked || new.once.is_some() || new.is("call");

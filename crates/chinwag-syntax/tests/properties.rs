@@ -19,6 +19,7 @@ const PIECES: &[&str] = &[
     "\u{feff}", "👋", "שלום", "a", "n", "B", "1", "if", "of", "once", "over", "end", "other", "[@a]",
     "/*", "<!--", "→", "=>", "–", "｛a｝", "【once】", "\u{b}", "\u{2028}", "\u{200b}", "[[a]]", "* ",
     "+", "{cycle ", "{if a ", " else ", "{a}", ", number}", "(a):", "from", "[in a]",
+    "[runs on]", "[runs on tight]",
 ];
 
 fn noise() -> impl Strategy<Value = String> {
@@ -45,7 +46,7 @@ fn correct_script() -> impl Strategy<Value = String> {
         "== a", "== b [was a]", "", "// note", "/// note", "set a += 1", "set a += 1 [once]", "do f() // x",
         "-> a", "var a = 1", ": Same.", "| Same.", ": Same. [@a]", "* Go. -> a", "pick cycle\n\t-> a",
         "if a\n\tend", "use m\n\treword @a: Hi.\n\treplace @b\n\t\tend",
-        "+ same.", "+, same. [if a]", "Ann (low): {cycle {a} {}}", "* {if a {b} else {c}}", "pool a", "== c [in a] [weight 2]",
+        "+ same.", ": a [runs on]", "+{\"\"} [runs on tight] [if a]", "+, same. [if a]", "Ann (low): {cycle {a} {}}", "* {if a {b} else {c}}", "pool a", "== c [in a] [weight 2]",
         "pick specific from a", "offer from a", "pick first\n\tend [cooldown 1]", "use m\n\treword @a+ hi.",
     ][..]);
     let spoken = (select(&["Ann: ", "* ", ": x", "+", "Ann (a): "][..]), noise())

@@ -10,7 +10,7 @@ use chinwag_compiler::{LeadIn, LeadIns};
 use chinwag_syntax::composed;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::cues::{cue, running_on, words_of};
+use crate::cues::{RunInto, cue, running_on, words_of};
 use crate::key::part_of;
 use crate::reading::{MOST_READINGS, Reader, Reading, readings, shown_name};
 use crate::speakers::{Assignments, speaker_of};
@@ -139,8 +139,19 @@ fn plan_with_silences<'s>(
     let (plan, firsts, listed, told) = Default::default();
     let assignments = Assignments::of(&steps);
     let lead_ins = &LeadIns::of(story.linked());
-    let mut planner =
-        Planner { story, casting, note, assignments, lead_ins, plan, firsts, listed, told };
+    let run_into = RunInto::of(story, lead_ins);
+    let mut planner = Planner {
+        story,
+        casting,
+        note,
+        assignments,
+        lead_ins,
+        run_into,
+        plan,
+        firsts,
+        listed,
+        told,
+    };
     steps.iter().filter(|step| is_spoken(step.at)).for_each(|step| planner.add_line(*step));
     planner.plan
 }
@@ -191,6 +202,7 @@ struct Planner<'s, 'l> {
     note: &'s dyn Fn(&str, &str) -> Option<String>,
     assignments: Assignments<'s>,
     lead_ins: &'l LeadIns<'s>,
+    run_into: RunInto,
     plan: Plan,
     /// The first take of each key, in lower case as some file systems see it.
     firsts: FxHashMap<String, usize>,
@@ -212,7 +224,8 @@ impl<'s> Planner<'s, '_> {
                 return self.warn(at, message, TOO_MANY_READINGS, None);
             };
             let ending = running_on(self.story, self.lead_ins, at, reader);
-            let common = Vec::from_iter(common.iter().cloned().chain(direction).chain(ending));
+            let joints = self.run_into.direction(at).into_iter().chain(ending);
+            let common = Vec::from_iter(common.iter().cloned().chain(direction).chain(joints));
             for Reading { text, taken, directions, variables } in readings {
                 if let Some(name) = variables.first() {
                     let message = format!(

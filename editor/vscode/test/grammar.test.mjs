@@ -88,6 +88,8 @@ for (const [row, scopes] of [
     { "in ": "keyword", barks: "entity.name.namespace", cooldown: "keyword", weight: "keyword" },
   ],
   [": A [weight 2] sack [in town]", { weight: "source", town: "source" }],
+  [": He nods. [runs on tight] [if wet]", { "runs on tight": "keyword", nods: "source" }],
+  [": She [runs on] ahead.", { "runs on": "source" }],
   ["guard: Halt.", { guard: "entity.name.type" }],
 ]) {
   test(row, () => {

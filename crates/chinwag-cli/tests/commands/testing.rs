@@ -366,3 +366,14 @@ end
         inn(&script.replace(old, new), test).run(1, "test g");
     }
 }
+
+#[test]
+fn a_line_that_is_run_into_is_recorded_with_its_speaker() {
+    let script = "Oda: We ran [runs on]\n: for <b>it</b> [runs on tight]\nAnn: , fast.\n";
+    let test = "seed 1\ntalk inn\nOda: We ran\n:+ for <b>it</b>\nAnn:+, fast.\nend\n";
+    assert_eq!(record(&inn(script, test), "g --seed 1", ""), test);
+    inn(script, test).run(0, "test g");
+    for (old, new) in [("Ann:", "Bo:"), (" [runs on]", ""), ("on]", "on tight]")] {
+        inn(&script.replace(old, new), test).run(1, "test g");
+    }
+}

@@ -1,4 +1,4 @@
-//! Which lines may have been said last when a `+` row plays.
+//! Which lines may have been said last when a `+` row plays, and which may run on into a line.
 //!
 //! Every way through the story counts, whatever its conditions. What a called section says comes
 //! back only to the call that led there.
@@ -30,6 +30,7 @@ use paths::{Happening, Node, START};
 pub struct LeadIns<'s> {
     pieces: FxHashMap<Pos, LeadIn<'s>>,
     continued: FxHashSet<Pos>,
+    run_into: FxHashMap<Pos, Vec<At<'s>>>,
     none: LeadIn<'s>,
 }
 
@@ -55,22 +56,42 @@ impl<'s> LeadIns<'s> {
         let playing = story.instances().filter(|it| it.plays_sections());
         let roots = Vec::from_iter(playing.flat_map(|it| it.roots()));
         let mut all = Self::default();
-        if !story.shared_copies().any(|it| it.written().any(At::continues)) {
-            return all;
+        let has = |test: fn(At<'s>) -> bool| story.shared_copies().any(|it| it.written().any(test));
+        let (has_pieces, has_run_ons) = (has(At::continues), has(|it| it.runs_on().is_some()));
+        if has_pieces || has_run_ons {
+            let nodes = paths::nodes(&roots);
+            if has_pieces {
+                all.add_pieces(&nodes);
+            }
+            if has_run_ons {
+                all.add_run_ons(&nodes);
+            }
         }
-        let nodes = paths::nodes(&roots);
-        let speakers = Currents::of(&nodes, |line| !line.continues());
+        all
+    }
+
+    fn add_run_ons(&mut self, nodes: &[Node<'s>]) {
+        let currents = Currents::of(nodes, Carried::RunOn);
+        for (line, before) in currents.spread(|line| line.map(|it| it.pos), MOST_BEFORE) {
+            let mut before = in_order(before);
+            // The paths lead from every line to an `on end`, but a talk that is stopped does not run on.
+            before.retain(|it| it.root().is_on_end() || !line.root().is_on_end());
+            self.run_into.extend((!before.is_empty()).then_some((line.pos, before)));
+        }
+    }
+
+    fn add_pieces(&mut self, nodes: &[Node<'s>]) {
+        let speakers = Currents::of(nodes, Carried::Speaker);
         for (piece, lines) in speakers.spread(|line| line.map(Voice::of), usize::MAX) {
             let may_be_first = lines.is_empty() || lines.iter().any(Option::is_none);
             let lead_in = LeadIn { openers: in_order(lines), may_be_first, before: Vec::new() };
-            all.pieces.insert(piece.pos, lead_in);
+            self.pieces.insert(piece.pos, lead_in);
         }
-        let words = Currents::of(&nodes, |_| true);
+        let words = Currents::of(nodes, Carried::Words);
         for (piece, lines) in words.spread(|line| line.map(|it| it.pos), MOST_BEFORE) {
-            all.pieces.entry(piece.pos).or_default().before = in_order(lines);
+            self.pieces.entry(piece.pos).or_default().before = in_order(lines);
         }
-        all.continued = words.springs.iter().filter_map(|it| Some(it.1?.pos)).collect();
-        all
+        self.continued = words.springs.iter().filter_map(|it| Some(it.1?.pos)).collect();
     }
 
     /// It is empty for any statement but a `+` row that can play.
@@ -83,6 +104,16 @@ impl<'s> LeadIns<'s> {
         let mut all = Vec::from_iter(self.pieces.iter().map(|(&pos, it)| (story.at(pos), it)));
         all.sort_by_key(|it| it.0.pos);
         all
+    }
+
+    /// The nearest few rows with `[runs on]` that may come straight before a line that is no `+` row.
+    pub fn running_into(&self, line: At) -> &[At<'s>] {
+        self.run_into.get(&line.pos).map_or(&[], Vec::as_slice)
+    }
+
+    /// Each line that has any of those, in the story's order.
+    pub fn all_run_into(&self, story: &'s Linked<'s>) -> Vec<At<'s>> {
+        in_order(self.run_into.keys().map(|&pos| Some(story.at(pos))).collect())
     }
 
     /// Whether a `+` row may come straight after a line or spoken choice.
@@ -123,10 +154,21 @@ impl Voice {
     }
 }
 
-/// How the last line is carried to the `+` rows. Each node has three basins: what may be last on
+/// What a line leaves for a later one.
+#[derive(Clone, Copy, PartialEq)]
+enum Carried {
+    /// It goes to the `+` rows, and passes through them.
+    Speaker,
+    /// They go to the next `+` row.
+    Words,
+    /// It goes to the next line that is no `+` row, unless a menu or one of those comes first.
+    RunOn,
+}
+
+/// How the last line is carried to the rows that may continue it. Each node has three basins: what may be last on
 /// getting there, what may be last on returning if it is said from there on, and what it says.
 struct Currents<'s> {
-    /// For each basin, those into which it runs on the way to a `+` row.
+    /// For each basin, those into which it runs on the way to such a row.
     onwards: Vec<Vec<usize>>,
     /// The basins that lines fill, or with none the start of a talk.
     springs: Vec<(usize, Option<At<'s>>)>,
@@ -134,10 +176,13 @@ struct Currents<'s> {
 }
 
 impl<'s> Currents<'s> {
-    /// The lines that `counts` does not hold for are taken to be silent.
-    fn of(nodes: &[Node<'s>], counts: fn(At) -> bool) -> Self {
+    fn of(nodes: &[Node<'s>], carried: Carried) -> Self {
+        let is_run_on = carried == Carried::RunOn;
         let happening = |node: &Node<'s>| match node.happening {
-            Happening::Says(line) if !counts(line) => Happening::Nothing,
+            Happening::Says(line) if carried == Carried::Speaker && line.continues() => {
+                Happening::Nothing
+            }
+            Happening::Asks if !is_run_on => Happening::Nothing,
             other => other,
         };
         let happenings = Vec::from_iter(nodes.iter().map(happening));
@@ -152,8 +197,10 @@ impl<'s> Currents<'s> {
                 Happening::Nothing | Happening::Returns => {}
                 Happening::Says(line) => {
                     passes = false;
-                    springs.push((said(at), Some(line)));
+                    let leaves_any = !is_run_on || line.runs_on().is_some();
+                    springs.extend(leaves_any.then(|| (said(at), Some(line))));
                 }
+                Happening::Asks => passes = false,
                 Happening::Recalls(other) => {
                     passes = false;
                     sources[said(at)].push(arriving(other));
@@ -171,7 +218,7 @@ impl<'s> Currents<'s> {
                 sources[returning(at)].extend(is_silent[next].then(|| said(at)));
             }
             if let Happening::Says(line) = node.happening {
-                pieces.extend(line.continues().then(|| (arriving(at), line)));
+                pieces.extend((line.continues() != is_run_on).then(|| (arriving(at), line)));
             }
         }
         let (mut onwards, mut matters) =
@@ -183,11 +230,11 @@ impl<'s> Currents<'s> {
                 waiting.extend(&sources[basin]);
             }
         }
-        springs.retain(|it| matters[it.0]);
+        springs.retain(|it| matters[it.0] && (it.1.is_some() || !is_run_on));
         Self { onwards, springs, pieces }
     }
 
-    /// For each `+` row, the nearest line of each kind that gets to it, up to `most` of them.
+    /// For each such row, the nearest line of each kind that gets to it, up to `most` of them.
     fn spread<Kind: Eq + Hash>(
         &self,
         kind_of: impl Fn(Option<At>) -> Kind,
@@ -220,7 +267,7 @@ fn returns_silently(nodes: &[Node], happenings: &[Happening]) -> Vec<bool> {
     let mut waiting = Vec::new();
     for (at, node) in nodes.iter().enumerate() {
         match happenings[at] {
-            Happening::Says(_) | Happening::Recalls(_) => continue,
+            Happening::Says(_) | Happening::Asks | Happening::Recalls(_) => continue,
             Happening::Returns => waiting.push(at),
             Happening::Calls(callee) => callers[callee].push(at),
             Happening::Nothing => {}

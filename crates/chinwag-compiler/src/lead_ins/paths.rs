@@ -48,6 +48,8 @@ pub enum Happening<'s> {
     Nothing,
     /// A line, or a choice that is spoken.
     Says(At<'s>),
+    /// A menu has been shown.
+    Asks,
     /// The last line is now what it may be at that other point.
     Recalls(usize),
     /// Play goes to that point, and goes on from here once it returns.
@@ -188,6 +190,7 @@ impl<'s> Paths<'s> {
             }
             Statement::Menu => {
                 self.join(run, picked);
+                self.happens(picked, Happening::Asks);
                 at.children().for_each(|item| self.join(picked, Point::Picked(item.pos)));
                 if !at.children().any(|item| is_always_enabled(item, at)) {
                     self.leave(run, at, section);

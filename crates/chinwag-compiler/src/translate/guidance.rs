@@ -1,6 +1,6 @@
 //! What a translator needs to know of a text, and cannot see from its words.
 
-use chinwag::view::{At, Linked};
+use chinwag::view::{At, Linked, RunOn};
 use chinwag_syntax::{Node, Part};
 use rustc_hash::FxHashMap;
 
@@ -19,6 +19,9 @@ struct Neighbours {
     before: Vec<String>,
     openers: Vec<String>,
     after: Vec<String>,
+    /// Those with `[runs on]`, of which another way to the line may have none.
+    running_in: Vec<String>,
+    runs_on: Option<RunOn>,
 }
 
 /// By module, as the story names it, and id.
@@ -73,9 +76,11 @@ const BLANK: &str = "It is added to the line before, after a blank where your la
 fn neighbours<'s>(story: &'s Linked<'s>) -> Around<'s> {
     let (lead_ins, mut around) = (LeadIns::of(story), Around::default());
     // A `reword` has the neighbours of the row that it lies on.
+    let keys = |at: At<'s>| {
+        [at, at.wording()].map(|it| (story.module_name(it.instance().module()), it.id()))
+    };
     let mut note = |at: At<'s>, other: At, list: fn(&mut Neighbours) -> &mut Vec<String>| {
-        for at in [at, at.wording()] {
-            let key = (story.module_name(at.instance().module()), at.id());
+        for key in keys(at) {
             let list = list(around.entry(key).or_default());
             if list.len() < MOST_NAMED {
                 add_once(list, other.to_string());
@@ -91,6 +96,15 @@ fn neighbours<'s>(story: &'s Linked<'s>) -> Around<'s> {
             lead_in.openers.iter().for_each(|&line| note(piece, line, |it| &mut it.openers));
         }
     }
+    for line in lead_ins.all_run_into(story) {
+        for &before in lead_ins.running_into(line) {
+            note(line, before, |it| &mut it.running_in);
+            note(before, line, |it| &mut it.after);
+        }
+    }
+    for at in story.instances().flat_map(|it| it.written()).filter(|it| it.runs_on().is_some()) {
+        keys(at).into_iter().for_each(|key| around.entry(key).or_default().runs_on = at.runs_on());
+    }
     around
 }
 
@@ -98,6 +112,13 @@ impl Neighbours {
     fn describe(&self, notes: &mut Vec<String>) {
         notes.extend(either(&self.openers).map(|it| format!("Its line begins {it}")));
         notes.extend(either(&self.before).map(|it| format!("It goes on from {it}")));
+        notes.extend(either(&self.running_in).map(|it| format!("It may be added to {it}")));
+        notes.extend(self.runs_on.map(|how| match how {
+            RunOn::Spaced => {
+                "It runs on: the next line is added to it, after a blank where your language needs one.".into()
+            }
+            RunOn::Tight => "It runs on: the next line is added to it, with no blank.".into(),
+        }));
         notes.extend(either(&self.after).map(|it| format!("It may go on with {it}")));
     }
 }

@@ -41,6 +41,15 @@ pub fn listed_between(old: &str, new: &str) -> Vec<String> {
 }
 
 #[test]
+fn a_line_that_comes_to_run_on_is_listed() {
+    let [plain, spaced, tight] =
+        ["", " [runs on]", " [runs on tight]"].map(|it| format!("A: Well,{it} [@a]\n: yes. [@b]"));
+    assert_eq!(listed_between(&plain, &spaced), ["- => A: Well, [runs on]"]);
+    assert_eq!(listed_between(&spaced, &tight), ["A: Well, [runs on] => A: Well, [runs on tight]"]);
+    assert_eq!(listed_between(&spaced, &spaced.replace("Well", "Oh")), [""; 0]);
+}
+
+#[test]
 fn each_kind_of_logic_is_listed_with_what_it_was() {
     for (from, to, told) in [
         (

@@ -45,6 +45,10 @@ impl Features {
         if at.continues() {
             self.note("continues", holder);
         }
+        if let Some(how) = at.runs_on() {
+            self.note("runs on", how);
+            self.note("runs on from", if at.continues() { "piece" } else { holder });
+        }
         if at.has_text() && at.data().get("direction").is_some() {
             self.note("line with", "direction");
         }
@@ -98,6 +102,8 @@ impl Features {
             all("branch is empty", [true]),
             all("if in", ["Line", "Choice"]),
             all("continues", ["Line", "Reword"]),
+            all("runs on", [RunOn::Spaced, RunOn::Tight]),
+            all("runs on from", ["Line", "piece", "Choice"]),
             all("piece after", ["Line", "Menu", "Call"]),
             all("piece by way of", ["Jump", "Call"]),
             all("from a pool", PickMode::ALL),

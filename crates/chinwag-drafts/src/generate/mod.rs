@@ -311,7 +311,8 @@ impl Writer {
             if tail.contains("speaker") { format!("{speaker}:") } else { self.lead(speaker) };
         let text = format!("{lead} L{}{tail}{varied}.", self.draft.keys + 1);
         let row = self.draft.row(text).stamped();
-        Row { attributes: if self.logic_in(8) { self.live_data() } else { "".into() }, ..row }
+        let data = if self.logic_in(8) { self.live_data() } else { String::new() };
+        Row { attributes: self.runs_on(row.key, 9).to_owned() + &data, ..row }
     }
 
     fn call(&mut self) -> Option<Row> {
@@ -461,7 +462,7 @@ impl Writer {
         row.block = if self.rng.bool() { self.run(depth + 1) } else { Vec::new() };
         row = self.gated(row);
         match self.rng.u8(..12) {
-            0 => row.attributes += " [say]",
+            0 => row.attributes += &format!(" [say]{}", self.runs_on(row.key, 2)),
             1 => row.attributes += " [fallback]",
             2 => row.attributes += " [needs not paid]",
             3 => row.once = Some(SHOWN_ONCES[self.extras.roll(SHOWN_ONCES.len()).unwrap_or(0)]),

@@ -1,7 +1,7 @@
 //! Makes up words that vary, lines in pieces, and directions.
 
 use super::Writer;
-use crate::draft::{Key, Row, Variable};
+use crate::draft::{Key, RUNS_ON, Row, Variable};
 
 const MODES: [&str; 4] = ["sequence", "cycle", "shuffle", "random"];
 
@@ -88,10 +88,21 @@ impl Writer {
         }
     }
 
+    /// A `[runs on]` for one row in so many, by its key.
+    pub(super) fn runs_on(&self, key: Key, among: Key) -> &'static str {
+        match key % (3 * among) {
+            _ if self.prose.0.is_none() => "",
+            0 => RUNS_ON[1],
+            rest if rest % among == 0 => RUNS_ON[0],
+            _ => "",
+        }
+    }
+
     /// A `+` row, whose speaker is whoever play has heard last.
     pub(super) fn piece(&mut self) -> Row {
         let tail = if self.prose_in(3) { self.varied() } else { String::new() };
         let row = self.draft.row(format!("+ L{}{tail}.", self.draft.keys + 1)).stamped();
-        Row { condition: self.prose_in(4).then(|| self.condition()), ..row }
+        let attributes = self.runs_on(row.key, 4).into();
+        Row { condition: self.prose_in(4).then(|| self.condition()), attributes, ..row }
     }
 }

@@ -154,7 +154,7 @@ pub struct Statement {
     pub condition: Option<String>,
     pub needs: Option<String>,
     pub once: Option<OnceMark>,
-    /// Its other attributes, without brackets: `say`, `fallback`, `priority 2`, `cooldown 3`.
+    /// Its other attributes, without brackets: `say`, `runs on`, `fallback`, `priority 2`, `cooldown 3`.
     pub flags: Vec<String>,
     pub data: Vec<Datum>,
     pub note: Option<String>,

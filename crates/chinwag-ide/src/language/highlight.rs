@@ -152,6 +152,9 @@ fn of_row(script: Script, index: usize) -> Painted {
                 AttributeKind::For { .. } => painted.push(keyword(script, span, "for")),
                 AttributeKind::Cooldown(_) => painted.push(keyword(script, span, "cooldown")),
                 AttributeKind::Weight(_) => painted.push(keyword(script, span, "weight")),
+                AttributeKind::RunsOn { .. } => {
+                    painted.extend(["runs", "on", "tight"].map(|it| keyword(script, span, it)))
+                }
                 AttributeKind::Id(_)
                 | AttributeKind::Was(_)
                 | AttributeKind::FormerId(_)

@@ -60,7 +60,7 @@ fn block(rng: &mut Rng, depth: usize) -> String {
                 "Maud: Hi {n}.",
                 "Maud: A.\n| B.",
                 "Maud (low): A\n+ and {cycle {{n}} {b}} [if n > 1]\n+, C.\n| D.",
-                "+ so {if n > 0 {{twice(n)}} else {on}}",
+                "+ so {if n > 0 {{twice(n)}} else {on}} [runs on]",
                 "pick random\n    Maud: E. [weight 2]\n    call more [cooldown 1]",
                 "pick specific from barks",
                 "offer from topics",

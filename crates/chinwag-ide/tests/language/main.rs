@@ -12,6 +12,7 @@ mod problems;
 mod prose;
 mod random;
 mod rename;
+mod runs_on;
 mod signatures;
 
 use chinwag_ide::Workspace;

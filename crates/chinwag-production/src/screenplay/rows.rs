@@ -3,7 +3,7 @@
 #![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
 use chinwag::Value;
-use chinwag::view::{At, Destination, Once, PickMode, Pos, Scope, Statement};
+use chinwag::view::{At, Destination, Once, PickMode, Pos, RunOn, Scope, Statement};
 use chinwag_compiler::Notes;
 use rustc_hash::FxHashSet;
 
@@ -275,7 +275,7 @@ pub fn notes(all: &Notes, at: At) -> Vec<String> {
     added.into_iter().chain(own).map(str::to_owned).collect()
 }
 
-/// When and how often a statement plays.
+/// When and how often a statement plays, and whether it runs on.
 pub fn terms<'s>(teller: &Teller<'s>, at: At<'s>) -> Vec<Prose> {
     let mut terms = Vec::from_iter(at.each().map(|each| {
         prose!["for each ", Prose::name(each.item.name()), " in ", teller.value(each.items)]
@@ -310,6 +310,10 @@ pub fn terms<'s>(teller: &Teller<'s>, at: At<'s>) -> Vec<Prose> {
     {
         terms.push(prose!["to pass over it, ", onward(teller, at)]);
     }
+    terms.extend(at.runs_on().map(|how| match how {
+        RunOn::Spaced => "runs on into the next line".into(),
+        RunOn::Tight => "runs on into the next line with no gap".into(),
+    }));
     terms
 }
 

@@ -103,7 +103,7 @@ fn check(story: &Story, start: &str, seed: u64) -> usize {
             Some(Event::Line(line)) => {
                 let who =
                     if line.statement().is_choice() { "*" } else { line.speaker().unwrap_or("") };
-                shown.insert((who.to_owned(), line.text().to_owned()));
+                shown.insert((who.to_owned(), line.words().to_owned()));
             }
             Some(Event::Menu(menu)) => {
                 shown.extend(menu.choices().map(|it| ("*".into(), it.text().to_owned())));

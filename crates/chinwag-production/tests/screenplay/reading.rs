@@ -98,6 +98,13 @@ fn overrides_are_applied_and_notes_are_shown() {
 }
 
 #[test]
+fn a_line_that_runs_on_says_so() {
+    let main = "Ida: Well, [runs on]\nIda: it is four [runs on tight]\n: teen.\n";
+    let expected = ["runs on into the next line", "runs on into the next line with no gap"];
+    assert_reads(&[("a", main)], &expected);
+}
+
+#[test]
 fn a_pool_lists_its_members_once_with_their_conditions() {
     let main = "pool barks\npool topics\npool spare\nglobal wet = false\npick specific from barks\n\
         pick random from barks\npick first from spare\noffer from topics\n* Bye.\n";

@@ -188,16 +188,18 @@ pub(super) fn spell_data(data: Data) -> String {
 }
 
 pub(super) fn spell_line(line: &Line) -> String {
+    let spell =
+        |name: &str| if speaker_spelling(name) == name { name.into() } else { quoted(name) };
+    let speaker = line.character().map(spell).unwrap_or_default();
     if line.continues() {
+        // A line that is run into has a speaker of its own.
+        let lead = if line.statement().continues() { String::new() } else { speaker + ":" };
         let text = spell_text(line);
         // After the `+`, a first blank is inside the row, and so counts as it is.
         let after_blank = text.strip_prefix("\\u{20}").filter(|rest| !rest.is_empty());
         let text = after_blank.map_or(text.clone(), |rest| format!(" {rest}"));
-        return format!("+{text}{}", spell_data(line.data()));
+        return format!("{lead}+{text}{}", spell_data(line.data()));
     }
-    let spell =
-        |name: &str| if speaker_spelling(name) == name { name.into() } else { quoted(name) };
-    let speaker = line.character().map(spell).unwrap_or_default();
     format!("{speaker}: {}{}", spell_text(line), spell_data(line.data())).trim_end().into()
 }
 

@@ -48,13 +48,19 @@ impl Booth {
 
     /// Fails unless the line's speaker has a row with its key and its words.
     pub fn hear(&mut self, line: Line) -> Result<(), String> {
-        let (key, words) = (line.voice(), line.text());
+        let (key, words) = (line.voice(), line.words());
         let rows = self.rows.get(&key).into_iter().flatten();
         let own = rows.filter(|it| it.speaker.as_deref() == line.character());
         let texts = Vec::from_iter(own.map(|it| &*it.text));
         let is_silent = texts.is_empty() && words.trim().is_empty();
         if !is_silent && !texts.iter().any(|row| reads_as(row, words)) {
             return Err(format!("`{key}` is {words:?} in play, and {texts:?} in the scripts"));
+        }
+        let (at, mut rows) = (line.statement(), self.rows.get(&key).into_iter().flatten());
+        let is_run_into = line.continues() && !at.continues() && !at.root().is_on_end();
+        let is_directed = |it: &Take| it.directions.iter().any(|it| it.contains("run on from"));
+        if is_run_into && !is_silent && !rows.any(is_directed) {
+            return Err(format!("`{key}` is run into in play, and its directions do not say so"));
         }
         self.lines += 1;
         self.whole += usize::from(texts.contains(&words));

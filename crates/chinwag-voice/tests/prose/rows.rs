@@ -42,6 +42,21 @@ fn a_piece_has_a_row_for_each_who_may_say_it() {
 }
 
 #[test]
+fn both_sides_of_a_run_on_are_directed_and_a_piece_has_the_later_speaker() {
+    check(
+        "Ann: Well, [runs on] [if wet] [@a]\n+{\"\"} [runs on tight] [if gold > 1] [@glue]\n\
+         Bo: tea [runs on] [@b]\nCy: at last [@c]\n+. [runs on] [@d]\n* Sit.\nAnn: So. [@e]",
+        &[
+            "a.Ann Well, (runs on)",
+            "b.Bo tea (may run on from: Well,; runs on into: at last)",
+            "c.Cy at last (may run on from: tea; runs on into: ….)",
+            "d.Cy . <Cy: at last> (runs on from the cue; runs on)",
+            "e.Ann So.",
+        ],
+    );
+}
+
+#[test]
 fn cycles_and_sequences_move_in_step() {
     check(
         ": {cycle {a} {b}} {cycle {c} {d}} [@a]\n: {sequence {a} {b}} {cycle {c} {d}} [@b]\n\

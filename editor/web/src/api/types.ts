@@ -637,7 +637,7 @@ each: string | null,
  */
 condition: string | null, needs: string | null, once: OnceMark | null,
 /**
- * Its other attributes, without brackets: `say`, `fallback`, `priority 2`, `cooldown 3`.
+ * Its other attributes, without brackets: `say`, `runs on`, `fallback`, `priority 2`, `cooldown 3`.
  */
 flags: Array<string>, data: Array<Datum>, note: string | null,
 /**

@@ -172,7 +172,7 @@ func _is_live() -> bool:
 
 
 func _draw_line() -> void:
-	var line := _said.pieces[-1]
+	var line := _said.pieces[0]
 	_name.text = line.speaker
 	_name.visible = not line.speaker.is_empty()
 	var own := dialogue.session.character_data(line.character)

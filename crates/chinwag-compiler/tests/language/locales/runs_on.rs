@@ -63,3 +63,32 @@ fn a_save_holds_no_blank_of_its_own_language() {
     assert_eq!(waiting(&session), "お茶。");
     assert_eq!(waiting(&reloaded(&session, &game.story)), " Tea at last.");
 }
+
+#[test]
+fn a_translator_is_told_which_lines_are_joined() {
+    let game = Game::of(
+        "
+        * Nod. [say] [runs on tight] [@nod]
+        * Wait.
+            : I wait. [@wait]
+        * Sit.
+            call sit
+        Ann: Tea. [runs on] [@tea]
+        * Drink.
+        : Done. [@done]
+        == sit
+        : I sit. [runs on] [@sit]
+        on end
+            : Bye. [@bye]
+        ",
+    );
+    let notes = |id| game.guidance(&format!("main@{id}"));
+    assert_eq!(
+        notes("nod"),
+        "It runs on: the next line is added to it, with no blank.\nIt may go on with `Ann: Tea.`"
+    );
+    assert!(notes("sit").ends_with("needs one.\nIt may go on with `Ann: Tea.`"));
+    assert!(notes("tea").starts_with("It may be added to `* Nod.` or `: I sit.`\nIt runs on"));
+    assert!(!notes("tea").contains("go on with"));
+    assert_eq!(["wait", "done", "bye"].map(notes), ["", "", ""]);
+}

@@ -449,6 +449,12 @@ impl Writer<'_> {
                 self.one_of(&[&needs, " [fallback]", " [say]", " [say if odd]", " [#mood: old]"]);
             self.out += attribute;
         }
+        let is_said = head.starts_with('*') && self.out.ends_with("[say]");
+        let is_line = ["who:", "Bo:", ":", "+"].iter().any(|it| head.starts_with(it));
+        if is_said || is_line && self.count.is_multiple_of(4) {
+            self.out +=
+                if self.count.is_multiple_of(3) { " [runs on tight]" } else { " [runs on]" };
+        }
         if self.dice.u8(..4) > 0 {
             self.count += 1;
             self.out += &format!(" [@s{}]", self.count);

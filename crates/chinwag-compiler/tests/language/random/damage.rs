@@ -70,7 +70,7 @@ const SAMPLE: &str = r#"
     == dry [in barks] [weight 2]
     * Dry?
     == hub(n: int) [priority 1]
-    + and then
+    + and then [runs on]
     pick shuffle
         Ann (low): <wave speed=2>é{n, plural, one {# coin} other {# coins}}</wave> [#sad]
         : {max(n, 2), number} {rope + coins(n)} {mood} {any_value} {visits(hub)} [if Bank.open or has(rope)]
@@ -78,7 +78,7 @@ const SAMPLE: &str = r#"
     offer gossip
     offer from barks
     offer gossip.stall(n)
-    * Buy {rope}. [needs not seen(@a_long_identifier) or rich]
+    * Buy {rope}. [runs on] [needs not seen(@a_long_identifier) or rich]
         set any_value = do buy("ale", n, mood) [@a_long_identifier]
     * Leave{if rich { rich}}. [once shown per talk]
         end glad
@@ -90,7 +90,7 @@ const SAMPLE: &str = r#"
     * Mine? [@ask]
         teller: Flooded. [@mine]
         + and deep. [@deep]
-        teller: Wolves. [@road]
+        teller: Wolves. [runs on tight] [@road]
     == stall(cost: int)
     * {cycle {Buy} {Take {cost, plural, one {it} other {#}}}} {m}. [for m in all(Mood)] [once] [@ware]
         : {m} it is.

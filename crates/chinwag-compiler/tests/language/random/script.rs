@@ -259,9 +259,10 @@ impl Script {
             12 => format!("if {}", one_of(dice, &CONDITIONS)),
             13 => format!("pick {}", one_of(dice, &PICKS)),
             _ => format!(
-                "{} {}{}",
+                "{} {}{}{}",
                 one_of(dice, &[":", "Ann:", "npc:", "Ann (low):", "+", "+"]),
                 self.words(dice),
+                one_of(dice, &["", "", "", "", " [runs on]", " [runs on tight]"]),
                 self.data(dice)
             ),
         };
@@ -328,7 +329,7 @@ impl Script {
         let attributes = match dice.u8(..10) {
             0 => format!(" [needs {}]", one_of(dice, &CONDITIONS)),
             1 => format!(" [once shown{}]", one_of(dice, &SCOPES)),
-            2 => one_of(dice, &[" [say]", " [say if has(3)]", " [fallback]"]).into(),
+            2 => one_of(dice, &[" [say]", " [say if has(3)] [runs on]", " [fallback]"]).into(),
             3 | 4 => " [once]".into(),
             _ => self.attributes(dice),
         };

@@ -111,6 +111,8 @@ pub(super) fn wanted(row: &str, is_override: bool) -> Option<(Wanted<'_>, &str)>
             "once shown" => Wanted::Words(&["per"]),
             "once per" | "once shown per" => Wanted::Words(&["talk", "npc", "player", "game"]),
             "say" => Wanted::Words(&["if"]),
+            "runs" => Wanted::Words(&["on"]),
+            "runs on" => Wanted::Words(&["tight"]),
             lead if ["if", "needs", "say if"].iter().any(|it| lead.starts_with(it)) => {
                 Wanted::Value
             }

@@ -88,8 +88,8 @@ pub fn complete(workspace: &Workspace, file: &str, at: TextPosition) -> Option<C
         }
         Wanted::Enum => offer.enums(),
         Wanted::Attribute => {
-            let others =
-                ODDS_KEYWORDS.into_iter().chain([if row.starts_with("==") { "in" } else { "for" }]);
+            let own: &[_] = if row.starts_with("==") { &["in"] } else { &["for", "runs on"] };
+            let others = ODDS_KEYWORDS.into_iter().chain(own.iter().copied());
             offer.words(ATTRIBUTE_KEYWORDS.iter().copied().chain(others), TokenKind::Keyword);
         }
         Wanted::Form => {

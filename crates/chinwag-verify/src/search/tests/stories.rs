@@ -313,7 +313,14 @@ impl Writer {
             if is_in_pick && !row.starts_with("offer") { self.one_of(&ODDS) } else { "".into() };
         let has_data = matches!(kind, Kind::Line | Kind::Choice) && !row.starts_with("pick");
         let data = if has_data || row == "menu" { self.data() } else { String::new() };
-        self.row(depth, &format!("{row}{attribute}{priority}{data} [{id}]"));
+        let is_said = matches!(kind, Kind::Line | Kind::Piece) && !row.starts_with("pick")
+            || row.starts_with('*') && attribute.contains("[say");
+        let runs_on = match self.rows % 6 {
+            0 if is_said => " [runs on]",
+            1 if is_said => " [runs on tight]",
+            _ => "",
+        };
+        self.row(depth, &format!("{row}{attribute}{priority}{data}{runs_on} [{id}]"));
         // No way may lead into a `[for]`.
         let is_within = self.loops > usize::from(row.contains("[for ") && kind != Kind::Choice);
         if row != "menu" && !is_within {
