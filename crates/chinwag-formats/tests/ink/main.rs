@@ -8,6 +8,7 @@
 mod common;
 
 mod files;
+mod refusals;
 
 use chinwag::{Cast, Save, Story, Talk, World};
 use chinwag_formats::{Imported, Input};

@@ -5,6 +5,7 @@ use chinwag_syntax::Diagnostic;
 use crate::ink::model::{At, Story};
 
 const MOST_MESSAGES: usize = 100;
+const MOST_HINTS: usize = 10;
 
 pub struct Fault {
     pub at: At,
@@ -45,6 +46,11 @@ impl Faults {
 
     pub fn is_clean(&self) -> bool {
         self.errors.is_empty() && self.unopened.is_empty()
+    }
+
+    /// A suggestion takes a search of all names, so only the first errors get one.
+    pub fn wants_hints(&self) -> bool {
+        self.errors.len() < MOST_HINTS
     }
 
     pub fn is_full(&self) -> bool {

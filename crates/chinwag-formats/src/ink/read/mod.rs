@@ -13,6 +13,8 @@ mod faults;
 mod includes;
 mod parse;
 mod resolve;
+#[cfg(test)]
+mod tests;
 mod tidy;
 mod tree;
 mod weave;

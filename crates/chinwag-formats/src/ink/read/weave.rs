@@ -43,6 +43,8 @@ struct LooseEnd {
     exit: usize,
     /// If it is a gather's.
     depth: Option<usize>,
+    /// Without its exit, the flow would carry on with what follows the weave.
+    can_pass: bool,
 }
 
 struct Weaver<'a> {
@@ -64,6 +66,8 @@ struct Level {
     choice: Option<Item>,
     /// The depth of the last gather, while only plain lines have followed it.
     gather: Option<usize>,
+    /// A weave stands under the last gather, and no choice has followed.
+    follows_weave: bool,
     follows_choice: bool,
     /// The exit over the gathers that are set apart.
     bypass: Option<usize>,
@@ -134,9 +138,14 @@ impl Weaver<'_> {
             level.target(out).append(&mut self.comments);
         }
         self.close_choice(&mut level, true, out)?;
+        level.loose_ends.iter_mut().for_each(|it| it.can_pass &= level.bypass.is_none());
         if let Some(depth) = level.gather {
             let exit = self.exit(at, out);
-            level.loose_ends.push(LooseEnd { exit, depth: Some(depth) });
+            level.loose_ends.push(LooseEnd {
+                exit,
+                depth: Some(depth),
+                can_pass: level.bypass.is_none(),
+            });
         }
         if let Some(bypass) = level.bypass {
             out.extend([Item::plain(at, Kind::Stop), Item { at, form: Form::Join(bypass) }]);
@@ -154,8 +163,10 @@ impl Weaver<'_> {
         out: &mut Vec<Item>,
     ) -> Outcome<()> {
         let loose_ends = self.weave(items, base, floor, level.target(out))?;
-        level.loose_ends.extend(loose_ends);
-        level.gather = None;
+        let is_open = level.choice.is_none();
+        let passed_up = |end: LooseEnd| LooseEnd { can_pass: end.can_pass && is_open, ..end };
+        level.loose_ends.extend(loose_ends.into_iter().map(passed_up));
+        level.follows_weave |= level.gather.take().is_some();
         self.close_choice(level, false, out)
     }
 
@@ -174,6 +185,10 @@ impl Weaver<'_> {
             Form::Choice(choice) => {
                 self.close_choice(level, true, out)?;
                 out.append(&mut self.comments);
+                // inkjs lets the inner gather lead to this choice, and not past it to the next gather.
+                if take(&mut level.follows_weave) {
+                    level.loose_ends.pop_if(|it| it.can_pass);
+                }
                 choice.place = self.place(choice.label.take(), at);
                 self.within(&mut item)?;
                 (level.choice, level.gather, level.follows_choice) = (Some(item), None, true);
@@ -190,7 +205,7 @@ impl Weaver<'_> {
                 for end in level.loose_ends.drain(..).filter(|it| it.depth != Some(*depth)) {
                     self.exits[end.exit] = Some(Kind::Onward(place));
                 }
-                level.gather = Some(*depth);
+                (level.gather, level.follows_weave) = (Some(*depth), false);
                 out.append(&mut self.comments);
                 out.push(Item::plain(at, Kind::Gather(place)));
             }
@@ -236,9 +251,11 @@ impl Weaver<'_> {
         if let Form::Choice(choice) = &mut item.form {
             let at = choice.body.last().map_or(item.at, |it| it.at);
             if is_loose {
-                level
-                    .loose_ends
-                    .push(LooseEnd { exit: self.exit(at, &mut choice.body), depth: None });
+                level.loose_ends.push(LooseEnd {
+                    exit: self.exit(at, &mut choice.body),
+                    depth: None,
+                    can_pass: false,
+                });
             }
             choice.body.push(Item::plain(at, Kind::Stop));
         }

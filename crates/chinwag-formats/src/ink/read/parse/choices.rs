@@ -1,7 +1,6 @@
 //! The lines of choices and gathers.
 
 use super::Parser;
-use super::expressions::MOST_OPERATORS;
 use crate::ink::model::Kind;
 use crate::ink::read::faults::Outcome;
 use crate::ink::read::tree::{Choice, Form, Term};
@@ -57,12 +56,12 @@ impl Parser<'_> {
     }
 
     fn choice_conditions(&mut self) -> Outcome<Vec<Term>> {
-        let mut conditions = Vec::new();
+        let (mut conditions, mut operators) = (Vec::new(), 0);
         while self.eat("{") {
-            if conditions.len() == MOST_OPERATORS {
-                return self.fail(format!("this choice has more than {MOST_OPERATORS} conditions"));
-            }
             conditions.push(self.required_expression("the choice's condition")?);
+            // The conditions become one expression, with `and` between them.
+            operators += self.state.operators + usize::from(conditions.len() > 1);
+            self.check_operators(operators)?;
             self.expect("}", "after the choice's condition")?;
             self.eat_ahead("\n");
             self.blanks();

@@ -7,7 +7,7 @@ use crate::ink::read::tree::{Call, Form, Path, Term, Way, is_keyword};
 use crate::tokens::{Levels, TokenCursor};
 
 const DEEPEST_TERM: usize = 64;
-pub const MOST_OPERATORS: usize = 400;
+const MOST_OPERATORS: usize = 400;
 
 /// `and` and `or` share a level, and each operator of arithmetic has one of its own.
 const LEVELS: &Levels<Operator> = &[
@@ -41,6 +41,13 @@ impl Parser<'_> {
         self.expression()?.map_or_else(|| self.expected(what), Ok)
     }
 
+    pub fn check_operators(&self, count: usize) -> Outcome<()> {
+        if count > MOST_OPERATORS {
+            return self.fail(format!("this expression has more than {MOST_OPERATORS} operators"));
+        }
+        Ok(())
+    }
+
     fn nested<T>(&mut self, rule: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
         if self.term_depth == DEEPEST_TERM {
             return self.fail(format!("this expression is nested more than {DEEPEST_TERM} deep"));
@@ -55,10 +62,7 @@ impl Parser<'_> {
         let Some(first) = self.unary()? else { return Ok(None) };
         let joined = self.operators(LEVELS, loosest, first, |it, left, operator, level| {
             it.state.operators += 1;
-            if it.state.operators > MOST_OPERATORS {
-                return it
-                    .fail(format!("this expression has more than {MOST_OPERATORS} operators"));
-            }
+            it.check_operators(it.state.operators)?;
             match it.attempt(|it| it.binary(level + 1))? {
                 Some(right) => Ok(Term::Binary(left.into(), operator, right.into())),
                 None => it.expected("a value after the operator"),

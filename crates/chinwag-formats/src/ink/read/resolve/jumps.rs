@@ -93,7 +93,7 @@ impl Resolver<'_> {
             if place.is_none() && self.names.constants.contains_key(path) {
                 return self.fail(format!("ink cannot go to a constant; make `{path}` a `VAR`"));
             }
-            return place.map_or_else(|| self.unknown(what, path, self.place_names()), Ok);
+            return place.map_or_else(|| self.unknown(what, path, Self::place_names), Ok);
         };
         let is_early = match self.names.homes.get(&variable) {
             Some(&home) => {

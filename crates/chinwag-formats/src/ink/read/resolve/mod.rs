@@ -58,13 +58,9 @@ impl Resolver<'_> {
         fail(self.at, cause)
     }
 
-    fn unknown<'a, T>(
-        &self,
-        what: &str,
-        name: &str,
-        known: impl IntoIterator<Item = &'a str>,
-    ) -> Outcome<T> {
-        self.fail(format!("there is no {what} `{name}` here{}", hint(name, known)))
+    fn unknown<T>(&self, what: &str, name: &str, known: fn(&Self) -> Vec<&str>) -> Outcome<T> {
+        let hint = if self.faults.wants_hints() { hint(name, known(self)) } else { String::new() };
+        self.fail(format!("there is no {what} `{name}` here{hint}"))
     }
 
     /// A line, as a message about another names it.

@@ -168,7 +168,7 @@ impl Resolver<'_> {
             None if self.names.constants.contains_key(name) => {
                 self.fail(format!("`{name}` is a constant, and cannot be changed"))
             }
-            None => self.unknown("variable", name, self.value_names()),
+            None => self.unknown("variable", name, Self::value_names),
         }
     }
 }

@@ -69,7 +69,7 @@ impl Resolver<'_> {
                     return self
                         .fail(format!("ink takes `({path})` for a list; drop the brackets"));
                 }
-                None => return self.unknown("list item", path, self.value_names()),
+                None => return self.unknown("list item", path, Self::value_names),
             }
         }
         Ok(Expr::Items(items))
@@ -85,8 +85,9 @@ impl Resolver<'_> {
         } else if let Some(variable) = self.variable(path) {
             Ok(Expr::Variable(variable))
         } else {
-            let known = self.value_names().into_iter().chain(self.place_names());
-            self.unknown("variable, list item or place", path, known)
+            self.unknown("variable, list item or place", path, |it| {
+                [it.value_names(), it.place_names()].concat()
+            })
         }
     }
 }
