@@ -154,7 +154,7 @@ pub(crate) enum Shape {
     Fixed(usize, Type<'static>, Type<'static>),
 }
 
-pub(crate) const FUNCTIONS: [(&str, Function, Shape); 18] = [
+pub(crate) const FUNCTIONS: [(&str, Function, Shape); 19] = [
     ("random", Function::Random, Shape::Fixed(2, Type::Int, Type::Int)),
     ("min", Function::Min, Shape::Extreme),
     ("max", Function::Max, Shape::Extreme),
@@ -173,6 +173,7 @@ pub(crate) const FUNCTIONS: [(&str, Function, Shape); 18] = [
     ("bit_and", Function::BitAnd, Shape::Fixed(2, Type::Int, Type::Int)),
     ("bit_or", Function::BitOr, Shape::Fixed(2, Type::Int, Type::Int)),
     ("bit_xor", Function::BitXor, Shape::Fixed(2, Type::Int, Type::Int)),
+    ("contains", Function::Contains, Shape::Fixed(2, Type::Text, Type::Bool)),
 ];
 
 /// The functions of sets and lists, each with how many values it takes, if that is fixed.

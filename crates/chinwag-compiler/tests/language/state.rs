@@ -64,6 +64,9 @@ fn functions_do_what_their_names_say() {
             ("bool(0)", "false"),
             (r#"speaker("npc") == npc"#, "true"),
             ("bit_and(6, 3) + bit_or(6, 3) * 10 + bit_xor(6, 3) * 100", "572"),
+            (r#"contains("harbour", "arb") and contains("harbour", "")"#, "true"),
+            (r#"contains("harbour", "Arb") or contains("arb", "harbour")"#, "false"),
+            ("contains(\"cafe\u{301} noir\", \"f\u{e9}\")", "true"),
             ("random(4, 4)", "4"),
         ],
     );

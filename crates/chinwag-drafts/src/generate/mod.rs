@@ -30,7 +30,7 @@ const VALUES: [&str; 12] = [
     "{random(1, 6)}",
     "{teller.name}, {speaker.rank, select, captain {sir} other {you}}",
     "{npc} to {player}",
-    "{bool(whatever)} {\"rope\" in clues} {§ > 50}",
+    "{bool(whatever)} {\"rope\" in clues} {§ > 50 or contains(text(§), \"5\")}",
     "{trust of Tib}",
     "{§, plural, offset:1 =0 {no egg} one {egg} other {# eggs}}",
     "{§, selectordinal, one {#st} other {#th}}",

@@ -315,6 +315,7 @@ impl<'s> Teller<'s> {
             BitAnd => "the bits in both _ and _",
             BitOr => "the bits in _ or _",
             BitXor => "the bits in just one of _ and _",
+            Contains => "_ contains _",
         };
         self.filled(pattern, args)
     }

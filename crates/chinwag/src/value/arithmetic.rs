@@ -213,6 +213,10 @@ impl Function {
             (Self::BitAnd, _) => (int(0)? & int(1)?).into(),
             (Self::BitOr, _) => (int(0)? | int(1)?).into(),
             (Self::BitXor, _) => (int(0)? ^ int(1)?).into(),
+            (Self::Contains, _) => {
+                let text = |at: usize| args.get(at).and_then(Value::as_text).unwrap_or_default();
+                forms::composed(text(0)).contains(&*forms::composed(text(1))).into()
+            }
         })
     }
 }

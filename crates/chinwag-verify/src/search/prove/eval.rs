@@ -249,7 +249,7 @@ impl<'s> Prover<'s> {
             (Function::BitAnd | Function::BitOr | Function::BitXor, Some(_)) => {
                 Possible::Ints(i64::MIN, i64::MAX)
             }
-            (Function::Bool, _) => Truth::EITHER.into(),
+            (Function::Bool | Function::Contains, _) => Truth::EITHER.into(),
             (Function::Text, _) => Possible::Anything,
             _ => self.give_up(),
         }

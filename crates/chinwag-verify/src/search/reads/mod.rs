@@ -238,8 +238,10 @@ impl Reader {
             Term::Function { function, args } => {
                 use Function::*;
                 // Any function that is not listed is taken to fault.
-                let is_total =
-                    matches!(function, Min | Max | Clamp | Text | Bool | BitAnd | BitOr | BitXor);
+                let is_total = matches!(
+                    function,
+                    Min | Max | Clamp | Text | Bool | BitAnd | BitOr | BitXor | Contains
+                );
                 self.rolls |= function == Random;
                 self.may_fault |=
                     { args }.any(|arg| is_any(arg) || !is_total && arg.constant().is_none());

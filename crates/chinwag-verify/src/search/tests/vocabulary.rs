@@ -126,7 +126,7 @@ pub const THEMES: [(&str, &str); 68] = [
     ("min(dial, 1) + max(dial, 2) == clamp(abs(dial), 1, 2) + 2", "set dial = pow(2, dial) % 3"),
     ("bit_and(dial, 1) == bit_xor(bit_or(dial, 1), 1)", "set dial = #"),
     ("int(word) == 1 and bool(word)", "set word = if flag then \"x\" else text(dial)"),
-    ("word == \"dial 0\"", "set word = motto"),
+    ("word == \"dial 0\" or contains(word, \"l 2\")", "set word = motto"),
     ("who.name == \"Captain Ida\" and who.rank == 2", "set who = Tom"),
     ("npc == Ida or player == who", "set who = player"),
     ("\"knife\" in clues", "set clues += \"Knife\""),

@@ -199,6 +199,7 @@ byte_enums! {
         BitAnd,
         BitOr,
         BitXor,
+        Contains,
     }
 
     /// What a [`Part`] is, and the meaning of its `a` and `b`.
