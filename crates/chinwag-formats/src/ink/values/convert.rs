@@ -45,9 +45,7 @@ impl Values<'_> {
     pub fn as_text(&self, value: Value) -> Expr {
         let (shape, family) = (value.shape(), self.family(value.shape()));
         match shape.form() {
-            Form::Items | Form::Item
-                if shape.form() == Form::Items || family.has_renamed_items() =>
-            {
+            Form::Items | Form::Item if shape.form() == Form::Items || family.has_renamed_items => {
                 Expr::call(
                     self.helper(Some(family), "words"),
                     [self.printed_items(value)],
@@ -97,8 +95,7 @@ impl Values<'_> {
     pub(super) fn as_any(&self, value: Value) -> Expr {
         match value.shape().form() {
             Form::Nothing => Expr::text(""),
-            // Only where a section is wanted does a bare name mean one.
-            Form::Section => self.call("section", [value.expr], Type::Any),
+            Form::Section => self.address_of(value.expr),
             _ => value.expr,
         }
     }
@@ -112,7 +109,13 @@ impl Values<'_> {
             (_, Form::Any) if from.is_never() => value.expr,
             _ if from.is_never() => Expr::choose(value.expr, zero(), zero()),
             (Form::Nothing, _) => zero(),
-            _ if from.is_mixed() && from == to => value.expr,
+            (Form::Any, Form::Section) if from.may(SECTION | TEXT) => self.section_at(value.expr),
+            (_, Form::Any) if from.is_mixed() && !to.may(LIST) => self.for_game(value),
+            (_, Form::Any)
+                if from.is_mixed() && (from.kinds ^ to.kinds) & (MARKED | WHOLE) == 0 =>
+            {
+                value.expr
+            }
             _ if from.is_mixed() => self.apply(Operation::Become(to), vec![value], false).expr,
             (Form::Item, Form::Item) => value.expr,
             (Form::Item | Form::Items, form) if to.may(LIST) => {
@@ -140,7 +143,7 @@ impl Values<'_> {
     }
 
     fn is_list(&self, value: &Value) -> Expr {
-        self.call("is_list", [Expr::call("text", [value.expr.clone()], Type::Text)], Type::Bool)
+        self.call("is_list", [value.expr.clone()], Type::Bool)
     }
 
     /// A value that may be a list or not, once it is known which.
@@ -150,7 +153,6 @@ impl Values<'_> {
                 self.shaped(self.list_call(self.family(part), "unpack", [value.expr]), part)
             }
             Form::Bool => Expr::call("bool", [value.expr], Type::Bool),
-            // It stays an `any`, since nothing makes a section of one.
             Form::Section => return Value::of(value.expr, part.with(TEXT)),
             _ => value.expr,
         };

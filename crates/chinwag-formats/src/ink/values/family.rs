@@ -38,6 +38,13 @@ pub(super) struct Family {
     /// Of two items with one number, ink prefers the one that was added first. Where that can be
     /// told, values are lists in that order, and not sets.
     pub keeps_order: bool,
+    /// The first number, if each of the rest is one more.
+    pub counts_from: Option<i64>,
+    /// Whether two items have one number.
+    pub has_ties: bool,
+    /// Whether two of one list have.
+    pub has_twins: bool,
+    pub has_renamed_items: bool,
 }
 
 impl Family {
@@ -68,22 +75,15 @@ impl Family {
         Some(self.in_full(self.marks.get(self.lists.binary_search(&list).ok()?)?))
     }
 
-    /// The first number, if each of the rest is one more.
-    pub fn counts_from(&self) -> Option<i64> {
-        let is_next = |pair: &[Variant]| pair[0].number.checked_add(1) == Some(pair[1].number);
-        self.variants.first().map(|it| it.number).filter(|_| self.variants.windows(2).all(is_next))
-    }
-
-    pub fn has_ties(&self) -> bool {
-        self.variants.windows(2).any(|pair| pair[0].number == pair[1].number)
-    }
-
-    pub fn has_ties_within_a_list(&self) -> bool {
-        self.variants.windows(2).any(|pair| pair[0].is_twin_of(&pair[1]))
-    }
-
-    pub fn has_renamed_items(&self) -> bool {
-        self.variants.iter().any(|it| it.name != it.shown)
+    /// Sorts the variants, and notes how they are numbered.
+    fn order(&mut self, list_names: &[String]) {
+        self.variants.sort_by_cached_key(|it| (it.number, sorting_key(&list_names[it.list])));
+        let pairs = || self.variants.windows(2);
+        let is_counting = pairs().all(|it| it[0].number.checked_add(1) == Some(it[1].number));
+        self.counts_from = self.variants.first().map(|it| it.number).filter(|_| is_counting);
+        self.has_ties = pairs().any(|it| it[0].number == it[1].number);
+        self.has_twins = pairs().any(|it| it[0].is_twin_of(&it[1]));
+        self.keeps_order = self.has_twins;
     }
 
     pub fn declaration(&self) -> String {
@@ -141,14 +141,14 @@ impl Families {
                 });
             }
         }
+        let list_names = Vec::from_iter(lists.iter().map(|it| it.0.to_owned()));
         let mut places = HashMap::new();
         for family in &mut all {
-            family.variants.sort_by_cached_key(|it| (it.number, sorting_key(lists[it.list].0)));
+            family.order(&list_names);
             places
                 .extend(family.variants.iter().zip(0..).map(|(it, at)| ((it.list, it.index), at)));
-            family.keeps_order = family.has_ties_within_a_list();
         }
-        let list_names = lists.iter().map(|it| it.0.to_owned()).collect();
+
         let mut families = Families { all, list_names, of_list, places };
         families.note_uses(inference);
         families.name(names, !story.lists.is_empty());
@@ -170,7 +170,6 @@ impl Families {
     }
 
     fn note_uses(&mut self, inference: &Inference) {
-        let has_ties = Vec::from_iter(self.all.iter().map(Family::has_ties));
         let mut shapes = inference.shapes.clone();
         for (_, expr) in &inference.graph.exprs {
             shapes.push(inference.shape(expr));
@@ -179,8 +178,8 @@ impl Families {
                 && let [operand @ Shape { from: Lists::Many(list), .. }] =
                     inference.operands(expr)[..]
             {
-                let family = self.of_list[list];
-                self.all[family].keeps_order |= operand.may(SEVERAL) && has_ties[family];
+                let family = &mut self.all[self.of_list[list]];
+                family.keeps_order |= operand.may(SEVERAL) && family.has_ties;
             }
         }
         for list in shapes.iter().filter(|it| it.may(MARKED)).filter_map(|it| it.from.some()) {
@@ -218,6 +217,7 @@ impl Families {
                 };
                 *uses.entry(variant.name.clone()).or_default() += 1;
             }
+            family.has_renamed_items = family.variants.iter().any(|it| it.name != it.shown);
             for mark in &mut family.marks {
                 *mark = taken.fresh(mark);
                 *uses.entry(mark.clone()).or_default() += 1;

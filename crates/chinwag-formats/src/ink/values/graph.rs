@@ -66,6 +66,8 @@ pub(super) struct Graph<'a> {
     /// The places that each variable may point to.
     pub targets: Vec<BTreeSet<PlaceId>>,
     leaders: Vec<Slot>,
+    /// The `LIST` that a variable is.
+    lists: HashMap<VariableId, ListId>,
 }
 
 impl<'a> Graph<'a> {
@@ -81,6 +83,7 @@ impl<'a> Graph<'a> {
             jumps: Vec::new(),
             targets: vec![BTreeSet::new(); count],
             leaders: (0..count).collect(),
+            lists: story.lists.iter().map(|it| it.variable).zip(0..).collect(),
         };
         graph.read_declarations();
         graph.read_flows();
@@ -105,20 +108,23 @@ impl<'a> Graph<'a> {
     pub fn slot(&self, expr: &Expr) -> Option<Slot> {
         match expr {
             Expr::Variable(id) => Some(self.variable(*id)),
-            Expr::Call(jump) => self.flows(jump.target).first().map(|&flow| self.result(flow)),
+            Expr::Call(jump) => self.flows(jump).first().map(|&flow| self.result(flow)),
             Expr::External(id, _) => Some(self.answer(*id)),
             _ => None,
         }
     }
 
-    /// The flows whose heading the target may be.
-    pub fn flows(&self, target: Target) -> Vec<FlowId> {
+    /// The flows whose heading the jump may lead to.
+    pub fn flows(&self, jump: &Jump) -> Vec<FlowId> {
         let flow = |place: PlaceId| {
             Some(self.story.places[place].flow).filter(|&it| self.story.flows[it].place == place)
         };
-        match target {
+        let fits = |&flow: &FlowId| self.story.flows[flow].parameters.len() == jump.arguments.len();
+        match jump.target {
             Target::Place(place) => flow(place).into_iter().collect(),
-            Target::Variable(id) => self.targets[id].iter().filter_map(|&it| flow(it)).collect(),
+            Target::Variable(id) => {
+                self.targets[id].iter().filter_map(|&it| flow(it)).filter(fits).collect()
+            }
         }
     }
 
@@ -149,9 +155,8 @@ impl<'a> Graph<'a> {
         let VariableKind::Global(Expr::Items(items)) = &self.story.variables[id].kind else {
             return None;
         };
-        let list =
-            items.is_empty().then(|| self.story.lists.iter().position(|it| it.variable == id));
-        Some(Shape { kinds: EMPTIED, from: Lists::One(list??) })
+        let list = *self.lists.get(&id).filter(|_| items.is_empty())?;
+        Some(Shape { kinds: EMPTIED, from: Lists::One(list) })
     }
 
     fn read_declarations(&mut self) {
@@ -243,7 +248,7 @@ impl<'a> Graph<'a> {
     fn arguments(&self) -> Vec<(VariableId, &'a Expr)> {
         let story = self.story;
         let jumps = self.jumps.iter().flat_map(|&jump| {
-            self.flows(jump.target).into_iter().map(move |flow| (flow, &jump.arguments))
+            self.flows(jump).into_iter().map(move |flow| (flow, &jump.arguments))
         });
         let fallbacks = self.exprs.iter().filter_map(|(_, expr)| match expr {
             Expr::External(id, arguments) => Some((story.externals[*id].fallback?, arguments)),
@@ -286,7 +291,7 @@ impl<'a> Graph<'a> {
                         continue;
                     }
                     (_, Some(Expr::Call(jump))) => {
-                        self.flows(jump.target).into_iter().map(|it| self.result(it)).collect()
+                        self.flows(jump).into_iter().map(|it| self.result(it)).collect()
                     }
                     (_, expr) => expr.and_then(|it| self.slot(it)).into_iter().collect(),
                 };
@@ -315,11 +320,10 @@ impl<'a> Graph<'a> {
         }
         // One row may lead to any of these, so they take and give the same.
         for jump in &self.jumps {
-            for pair in self.flows(jump.target).windows(2) {
+            for pair in self.flows(jump).windows(2) {
                 groups.merge(self.result(pair[0]), self.result(pair[1]));
                 let [one, other] = [0, 1].map(|it| &self.story.flows[pair[it]].parameters);
-                let pairs = one.iter().zip(other).take(jump.arguments.len());
-                pairs.for_each(|(&one, &other)| groups.merge(one, other));
+                one.iter().zip(other).for_each(|(&one, &other)| groups.merge(one, other));
             }
         }
         self.leaders = groups.leaders();

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::family::Family;
+use super::shape::{Form, Lists};
 use super::{Value, Values};
 use crate::ink::model::Story;
 use crate::writer::{Expr, Names, Type, Writer};
@@ -12,15 +13,30 @@ use crate::writer::{Expr, Names, Type, Writer};
 /// and `<S>` the value `xs` in the enum's order.
 pub(super) type Template = (&'static str, String);
 
+/// How the text begins that stands for a list in an `any`.
+pub(super) const PACKED: &str = "(ink list)";
+
+/// The terms added up, in brackets that keep the expression shallow.
+pub(super) fn sum(terms: &[String]) -> String {
+    if terms.len() <= 8 {
+        return terms.join(" + ");
+    }
+    let (one, other) = terms.split_at(terms.len() / 2);
+    format!("({}) + ({})", sum(one), sum(other))
+}
+
 fn general(stem: &str) -> Template {
     let (comment, code) = match stem {
         "fault" => {
             ("Stops the talk, where ink stops with an error.", "(cause: text) -> any = int(cause)")
         }
-        "section" => ("A section, as a value of any type.", "(place: section) -> any = place"),
+        "join" => ("Joins if either value is text.", "(a: any, b: any) -> any = a + b"),
         "is_text" => ("Whether a value is text.", "(x: any) -> bool = text(x) == x"),
         "is_int" => ("Whether a number is not a float.", "(x: any) -> bool = (x * 0 + 1) / 2 == 0"),
-        "is_list" => ("Whether a text stands for a list.", r#"(x: tags) -> bool = "(list)" in x"#),
+        "is_list" => {
+            let code = format!(r#"(x: any) -> bool = contains(text(x), "{PACKED}")"#);
+            return ("Whether a value is a text that stands for a list.", code);
+        }
         "whole" => (
             "Makes an int of a whole float, as ink's arithmetic does.",
             "(x: any) -> any = if $is_text(x) or $is_int(x) or x != floor(x) then x else floor(x)",
@@ -46,7 +62,7 @@ fn general(stem: &str) -> Template {
             "(a: any, b: any) -> bool = if $is_text(a) or $is_text(b) then text(a) == text(b) else a == b",
         ),
         "add" => (
-            "Joins if either value is text.",
+            "Joins if either value is text, with all of a float's decimals.",
             "(a: any, b: any) -> any = if $is_text(a) or $is_text(b) then $text(a) + $text(b) else a + b",
         ),
         "bound" => (
@@ -114,9 +130,14 @@ impl Helpers {
     }
 
     /// The name of what is known by this key, and whether it is still to be declared.
-    fn name(&mut self, key: String, wanted: &str) -> (String, bool) {
+    pub fn name(&mut self, key: String, wanted: &str) -> (String, bool) {
         let is_new = !self.known.contains_key(&key);
         (self.known.entry(key).or_insert_with(|| self.names.fresh(wanted)).clone(), is_new)
+    }
+
+    /// The name of what is known by this key, if that is in use.
+    pub fn known(&self, key: &str) -> Option<&str> {
+        self.known.get(key).map(String::as_str)
     }
 
     pub fn write(&self, out: &mut Writer) {
@@ -189,8 +210,13 @@ impl Values<'_> {
         }
         drop(helpers);
         let args = operands.into_iter().map(|it| {
-            let own = it.ty;
-            self.converted(it, own.shape())
+            let own = it.shape();
+            // What is always empty takes the parameter's type.
+            if own.form() == Form::Items && own.from == Lists::None {
+                self.zero(it.ty)
+            } else {
+                it.expr
+            }
         });
         Value { expr: Expr::call(name, Vec::from_iter(args), self.written_type(ty)), ty }
     }

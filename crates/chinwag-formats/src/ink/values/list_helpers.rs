@@ -2,16 +2,12 @@
 
 use super::Values;
 use super::family::{Family, Variant};
-use super::helpers::Template;
+use super::helpers::{PACKED, Template, sum};
 use crate::ink::model::ListId;
 
-/// The terms added up, in brackets that keep the expression shallow.
-fn sum(terms: &[String]) -> String {
-    if terms.len() <= 8 {
-        return terms.join(" + ");
-    }
-    let (one, other) = terms.split_at(terms.len() / 2);
-    format!("({}) + ({})", sum(one), sum(other))
+/// What `pack` makes of the variants at these places.
+pub(super) fn packed(places: impl Iterator<Item = usize>) -> String {
+    places.enumerate().fold(PACKED.into(), |text, (at, place)| format!("{text} {at}={place};"))
 }
 
 /// What a helper does for the places `from` to `to`, by halves, so that it never goes deep.
@@ -101,7 +97,7 @@ impl Values<'_> {
             }
             "item" => (
                 "The item that has a number, if any.",
-                match family.counts_from().filter(|_| family.lists.len() == 1) {
+                match family.counts_from.filter(|_| family.lists.len() == 1) {
                     Some(first) => format!(
                         "(n: int) -> <T> = if n < {first} or n > {} then <K>() else <K>(at(all(<E>), n - {first}))",
                         first + last as i64
@@ -115,7 +111,7 @@ impl Values<'_> {
             ),
             "step_some" => {
                 let number = self.number_code(family, "at(xs, from)");
-                let among = match (family.lists.len(), family.counts_from()) {
+                let among = match (family.lists.len(), family.counts_from) {
                     (1, Some(_)) => String::new(),
                     (1, None) => format!("{}, ", every(family.lists[0])),
                     _ => "@list_of(at(xs, from)), ".into(),
@@ -163,20 +159,35 @@ impl Values<'_> {
             }
             "pack" => (
                 "The items as a text, for a variable that holds other things too.",
-                r#"(xs: <T>) -> any = "(list)" + @pack_some(xs, 0, count(xs) - 1)"#.into(),
+                format!(r#"(xs: <T>) -> any = "{PACKED}" + @pack_some(xs, 0, count(xs) - 1)"#),
             ),
             "pack_some" => {
-                let code = by_halves(stem, "xs", "", r#""""#, r#"", " + text(int(at(xs, from)))"#);
+                let one = r#"" " + text(from) + "=" + text(int(at(xs, from))) + ";""#;
+                let code = by_halves(stem, "xs", "", r#""""#, one);
                 ("The same, for some of the items.", format!("(xs: <T>, from: int, to: int) -> text = {code}"))
             }
-            "unpack" => (
-                "The items that such a text stands for.",
-                "(packed: tags) -> <T> = @unpack_some(packed, 0, count(all(<E>)) - 1)".into(),
+            "unpack" => {
+                let items = r#"@find(text(packed), "", all(<E>), 0, count(all(<E>)) - 1)"#;
+                let code = match family.keeps_order {
+                    true => format!("@in_order(text(packed), {items})"),
+                    false => items.into(),
+                };
+                ("The items that such a text stands for.", format!("(packed: any) -> <T> = {code}"))
+            }
+            "find" => {
+                let is_there = r#"contains(packed, mark + "=" + text(int(at(xs, from))) + ";")"#;
+                let one = format!("(if {is_there} then <K>(at(xs, from)) else <K>())");
+                let code = by_halves(stem, "packed, mark, xs", "", "<K>()", &one);
+                ("Those of some items that it has after a mark.", format!("(packed: text, mark: text, xs: <T>, from: int, to: int) -> <T> = {code}"))
+            }
+            "in_order" => (
+                "Its items in the order in which it has them.",
+                "(packed: text, xs: <T>) -> <T> = @order_some(packed, xs, 0, count(xs) - 1)".into(),
             ),
-            "unpack_some" => {
-                let one = "(if text(from) in packed then <K>(at(all(<E>), from)) else <K>())";
-                let code = by_halves(stem, "packed", "", "<K>()", one);
-                ("The same, among some of the items.", format!("(packed: tags, from: int, to: int) -> <T> = {code}"))
+            "order_some" => {
+                let one = r#"@find(packed, " " + text(from), xs, 0, count(xs) - 1)"#;
+                let code = by_halves(stem, "packed, xs", "", "<K>()", one);
+                ("The same, for some of the items.", format!("(packed: text, xs: <T>, from: int, to: int) -> <T> = {code}"))
             }
             _ => {
                 let is_meant = |it: &&Variant| Self::every_stem(it.list) == stem;

@@ -101,14 +101,14 @@ impl Values<'_> {
 
     fn sorted(&self, family: &Family, items: Expr) -> Expr {
         match family.keeps_order {
-            true if family.has_ties_within_a_list() => self.list_call(family, "sorted", [items]),
+            true if family.has_twins => self.list_call(family, "sorted", [items]),
             true => function("common", [whole_enum(family), items]),
             false => items,
         }
     }
 
     pub(super) fn number_of(&self, family: &Family, item: Expr) -> Expr {
-        match family.counts_from() {
+        match family.counts_from {
             Some(0) => Expr::call("int", [item], Type::Int),
             Some(first) => Expr::call("int", [item], Type::Int).binary(Op::Add, Expr::Int(first)),
             None => self.list_call(family, "number", [item]),
@@ -130,7 +130,7 @@ impl Values<'_> {
     pub(super) fn numbered_item(&self, list: ListId, number: Value) -> Expr {
         let (family, number) =
             (self.families.of_list(list), self.converted(number, Shape::of(INT)));
-        match family.counts_from().filter(|_| family.lists.len() == 1) {
+        match family.counts_from.filter(|_| family.lists.len() == 1) {
             Some(_) => self.list_call(family, "item", [number]),
             None => self.list_call(family, "item", [self.every(family, list), number]),
         }
@@ -266,7 +266,7 @@ impl Values<'_> {
             }
             _ if are_items => {
                 let rank = |it: Value| {
-                    if family.has_ties() { self.number_of(family, it.expr) } else { it.expr }
+                    if family.has_ties { self.number_of(family, it.expr) } else { it.expr }
                 };
                 rank(left).binary(super::scalars::spelled(operator), rank(right))
             }

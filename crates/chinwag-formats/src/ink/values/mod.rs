@@ -3,11 +3,13 @@
 mod convert;
 mod family;
 mod graph;
+mod guess;
 mod helpers;
 mod infer;
 mod list_helpers;
 mod lists;
 mod needs;
+mod places;
 mod rules;
 mod scalars;
 mod shape;
@@ -57,7 +59,6 @@ pub trait Scope {
 enum Remark {
     Fault,
     WholeDivision,
-    PlaceAmongOthers,
 }
 
 pub struct Values<'a> {
@@ -76,19 +77,22 @@ impl<'a> Values<'a> {
         let inference = Inference::of(story);
         let families = Families::of(&inference, names);
         let mut remarks = BTreeSet::new();
+        let is_loose = |it: &Shape| it.is_mixed() || it.may(SECTION) && it.form() == Form::Any;
+        let mut needs_functions = inference.shapes.iter().any(is_loose);
         for &(at, expr) in &inference.graph.exprs {
             let model::Expr::Binary(_, operator, _) = expr else { continue };
             let operands = inference.operands(expr);
             let are = |kinds| operands.iter().all(|it| it.may(kinds));
             let has = |kinds| operands.iter().any(|it| it.may(kinds));
-            match operator {
-                Operator::Divide if are(INT | BOOL) && has(DOTTED) => {
-                    remarks.insert((at, Remark::WholeDivision));
-                }
-                Operator::Has | Operator::Hasnt if has(TEXT) && !names.contains("contains") => {
-                    names.unique("contains".into());
-                }
-                _ => {}
+            if *operator == Operator::Divide && are(INT | BOOL) && has(DOTTED) {
+                remarks.insert((at, Remark::WholeDivision));
+            }
+            needs_functions |= matches!(operator, Operator::Has | Operator::Hasnt) && has(TEXT);
+        }
+        // A function of the story's would hide the built-in one of its name.
+        for name in ["contains", "list", "at"].into_iter().filter(|_| needs_functions) {
+            if !names.contains(name) {
+                names.unique(name.into());
             }
         }
         Values {
@@ -237,10 +241,7 @@ impl<'a> Values<'a> {
     }
 
     /// For an argument, a result, or a temp where it is declared.
-    pub fn convert(&self, value: Value, to: Ty, at: At) -> Expr {
-        if to == Ty::Section && value.shape().form() == Form::Any && !value.shape().is_never() {
-            self.remarks.borrow_mut().insert((at, Remark::PlaceAmongOthers));
-        }
+    pub fn convert(&self, value: Value, to: Ty, _at: At) -> Expr {
         self.converted(value, to.shape())
     }
 
@@ -268,15 +269,12 @@ impl<'a> Values<'a> {
                 let mark = mark.and_then(|list| family.lists.binary_search(&list).ok());
                 let places = items.iter().map(|&item| self.families.place(item));
                 let places = places.chain(mark.map(|it| family.variants.len() + it));
-                Expr::Text(places.fold("(list)".into(), |text, place| format!("{text}, {place}")))
+                Expr::Text(list_helpers::packed(places))
             }
             model::Expr::Items(items) => {
                 self.converted(Value::of(self.list_literal(items, shape), shape), ty.shape())
             }
-            model::Expr::Address(_) if ty != Ty::Section => {
-                self.remarks.borrow_mut().insert((*at, Remark::PlaceAmongOthers));
-                self.zero(ty)
-            }
+            model::Expr::Address(place) if ty != Ty::Section => Expr::Text(self.address(*place)),
             _ => self.convert(self.translate(first, *at, scope), ty, *at),
         }
     }
@@ -340,12 +338,14 @@ impl<'a> Values<'a> {
         out.row(family.declaration());
     }
 
-    pub fn helpers(&self, out: &mut Writer) {
+    /// `section` spells the section that `-> place` is, as the module of the helpers sees it.
+    pub fn helpers(&self, out: &mut Writer, section: &mut dyn FnMut(PlaceId) -> Expr) {
         if self.story.lists.is_empty() && self.has_spelled_list.get() {
             out.blank();
             self.declare_list(0, out);
         }
         self.helpers.borrow().write(out);
+        self.write_place_helpers(out, section);
     }
 
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
@@ -361,11 +361,6 @@ impl<'a> Values<'a> {
                     "this division rounds down if both numbers are whole, since inkjs compiles a number such as `2.0` as `2`",
                 )
                 .with_help("to keep the fraction, as inklecate does, write `FLOAT(…)` around one side"),
-                Remark::PlaceAmongOthers => Diagnostic::error(
-                    place,
-                    "this value is a divert target at some times, and a number, text or list at others",
-                )
-                .with_help("keep divert targets in variables and parameters of their own"),
             }
         };
         self.remarks.borrow().iter().map(diagnostic).collect()

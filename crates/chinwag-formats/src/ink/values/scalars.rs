@@ -2,7 +2,7 @@
 
 use super::rules::Operation;
 use super::shape::*;
-use super::{Value, Values};
+use super::{Ty, Value, Values};
 use crate::ink::model::{Builtin, Operator};
 use crate::writer::{Expr, Op, Type};
 
@@ -84,7 +84,7 @@ impl Values<'_> {
     ) -> Expr {
         let mut operands = operands.into_iter();
         let Some(first) = operands.next() else { return Expr::Int(0) };
-        let (shape, ty) = (first.shape(), self.written_type(super::Ty::of(result)));
+        let (shape, ty) = (first.shape(), self.written_type(Ty::of(result)));
         let Some(second) = operands.next() else {
             let has_fraction = shape.may(FRACTION);
             let name =
@@ -135,6 +135,9 @@ impl Values<'_> {
                 self.call("add", [left.expr, right.expr], Type::Any)
             }
             // A bool must stay one, since it joins a text as a word.
+            Operator::Add if result.may(TEXT) && [left.ty, right.ty].contains(&Ty::Bool) => {
+                self.call("join", [left.expr, right.expr], Type::Any)
+            }
             Operator::Add if result.may(TEXT) => left.expr.binary(Op::Add, right.expr),
             Operator::Divide => self.divide(left, right),
             _ => number(left).binary(spelled(operator), number(right)),
