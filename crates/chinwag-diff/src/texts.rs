@@ -239,7 +239,8 @@ impl<'s> Texts<'s> {
 }
 
 fn is_translated(language: &Story, text: At) -> bool {
-    language.linked().at(text.pos).without_overrides().text().translated().is_some()
+    let text = language.linked().at(text.pos).without_overrides();
+    text.text().translated().is_some() || text.is_empty_piece()
 }
 
 pub(crate) fn quoted_text(text: At) -> String {

@@ -303,7 +303,7 @@ fn compiled_texts<'s>(story: &'s Linked<'s>, mod_name: Option<&str>) -> Vec<Writ
         words: written_words(at.text()),
         place: Place::Statement(at.pos),
     };
-    texts.map(written).collect()
+    texts.filter(|it| !it.is_empty_piece()).map(written).collect()
 }
 
 fn kind_of(at: At) -> TextKind {

@@ -45,7 +45,7 @@ pub fn running_on<'s>(
         before.any(|it| it.pos == line.pos)
     };
     let next = line.block().or_else(|| line.following(Pos::NONE)).filter(is_next);
-    let next = next.filter(|&it| has_words(story, it));
+    let next = next.filter(|it| !it.is_empty_piece());
     let words = |next: At<'s>| {
         if next.continues() { words_of(story, next, reader) } else { cue(story, next).1 }
     };
@@ -66,7 +66,7 @@ impl RunInto {
         let mut all = FxHashMap::<_, Vec<_>>::default();
         for line in lead_ins.all_run_into(story.linked()) {
             let known = all.entry(Self::key(line)).or_default();
-            for &before in lead_ins.running_into(line).iter().filter(|&&it| has_words(story, it)) {
+            for &before in lead_ins.running_into(line).iter().filter(|it| !it.is_empty_piece()) {
                 let words = cue(story, before).1;
                 if known.len() < MOST_QUOTED && !known.contains(&words) {
                     known.push(words);
@@ -86,9 +86,4 @@ impl RunInto {
     fn key(line: At) -> (u32, u32) {
         (line.wording().instance().module(), line.wording().pos.node)
     }
-}
-
-/// An empty piece only decides whether its line runs on.
-fn has_words<'s>(story: &'s Story, line: At<'s>) -> bool {
-    !cue(story, line).1.trim().is_empty()
 }

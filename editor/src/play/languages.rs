@@ -36,6 +36,6 @@ impl Languages {
     }
 
     pub fn lacks(&self, statement: At) -> bool {
-        self.should_have_all && self.speaking(statement).is_empty()
+        self.should_have_all && !statement.is_empty_piece() && self.speaking(statement).is_empty()
     }
 }

@@ -19,8 +19,8 @@ struct Neighbours {
     before: Vec<String>,
     openers: Vec<String>,
     after: Vec<String>,
-    /// Those with `[runs on]`, of which another way to the line may have none.
-    running_in: Vec<String>,
+    /// Those with `[runs on]`. It is empty if they are all empty pieces.
+    running_in: Option<Vec<String>>,
     runs_on: Option<RunOn>,
 }
 
@@ -82,7 +82,7 @@ fn neighbours<'s>(story: &'s Linked<'s>) -> Around<'s> {
     let mut note = |at: At<'s>, other: At, list: fn(&mut Neighbours) -> &mut Vec<String>| {
         for key in keys(at) {
             let list = list(around.entry(key).or_default());
-            if list.len() < MOST_NAMED {
+            if list.len() < MOST_NAMED && !other.is_empty_piece() {
                 add_once(list, other.to_string());
             }
         }
@@ -98,7 +98,7 @@ fn neighbours<'s>(story: &'s Linked<'s>) -> Around<'s> {
     }
     for line in lead_ins.all_run_into(story) {
         for &before in lead_ins.running_into(line) {
-            note(line, before, |it| &mut it.running_in);
+            note(line, before, |it| it.running_in.get_or_insert_default());
             note(before, line, |it| &mut it.after);
         }
     }
@@ -112,7 +112,9 @@ impl Neighbours {
     fn describe(&self, notes: &mut Vec<String>) {
         notes.extend(either(&self.openers).map(|it| format!("Its line begins {it}")));
         notes.extend(either(&self.before).map(|it| format!("It goes on from {it}")));
-        notes.extend(either(&self.running_in).map(|it| format!("It may be added to {it}")));
+        notes.extend(self.running_in.as_deref().map(|it| {
+            format!("It may be added to {}", either(it).as_deref().unwrap_or("the line before."))
+        }));
         notes.extend(self.runs_on.map(|how| match how {
             RunOn::Spaced => {
                 "It runs on: the next line is added to it, after a blank where your language needs one.".into()

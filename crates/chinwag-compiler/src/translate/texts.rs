@@ -136,6 +136,7 @@ impl Compiler {
                     });
                 }
                 let inner = match row.kind {
+                    RowKind::Line { .. } if words_of(script, row).is_none() => before,
                     RowKind::Line { .. } => {
                         blocks.last_mut().into_iter().for_each(|block| block.1 = Some(row));
                         Some(row)
@@ -181,7 +182,7 @@ fn parameters(script: &Script, row: &Row) -> Option<String> {
     (!params.is_empty()).then(|| format!("It is given {}.", Vec::from_iter(each).join(", ")))
 }
 
-/// A row's kind of text, its id and its words.
+/// A row's kind of text, its id and its words. An empty piece has none.
 fn words_of<'a>(script: &'a Script, row: &Row) -> Option<(TextKind, String, &'a str)> {
     let (tree, typed) = (&script.tree, script.source.file.text.as_str());
     let id = || row.id(typed).map(|id| id.to_string());
@@ -204,7 +205,8 @@ fn words_of<'a>(script: &'a Script, row: &Row) -> Option<(TextKind, String, &'a 
     if let Part::Value(_) = last {
         end += typed[end..].find('}')? + 1;
     }
-    Some((kind, id, &typed[start..end]))
+    let words = &typed[start..end];
+    (words != r#"{""}"# || tree.piece_start(row, typed).is_none()).then_some((kind, id, words))
 }
 
 fn speaker_of(typed: &str, tree: &Tree, row: &Row) -> Option<String> {

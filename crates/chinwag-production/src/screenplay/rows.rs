@@ -156,6 +156,7 @@ impl<'s> Writer<'_, 's> {
             directions,
             is_untranslated: self.is_translated
                 && at.has_text()
+                && !at.is_empty_piece()
                 && at.text().translated().is_none(),
             is_marked,
             is_rival: at.parent().is_some_and(At::is_pick),

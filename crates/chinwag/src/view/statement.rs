@@ -1,6 +1,6 @@
 //! What each statement is, and what it holds.
 
-use super::{At, Declared, Expr, Exprs, HostCall, Text, Type};
+use super::{At, Declared, Expr, Exprs, HostCall, Piece, Text, Type};
 use crate::format::{NONE, Node, NodeKind, Once, PickMode, Pos, SymbolKind};
 
 /// What a statement does, with its overrides applied. Its block is [`At::children`]. What decides
@@ -261,6 +261,15 @@ impl<'s> At<'s> {
     #[inline]
     pub fn continues(self) -> bool {
         self.node.has(Node::CONTINUES)
+    }
+
+    /// Whether it is a `+{""}`, which has nothing to show or to translate.
+    pub fn is_empty_piece(self) -> bool {
+        let is_empty = |piece: Piece| {
+            let Piece::Value(hole) = piece else { return false };
+            hole.expr().and_then(Expr::literal).is_some_and(|it| it.as_text() == Some(""))
+        };
+        self.continues() && self.text().pieces().map(is_empty).eq([true])
     }
 
     /// How the next line is added to this one, or to what this choice says. A `reword` has no say.

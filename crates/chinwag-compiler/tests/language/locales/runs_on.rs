@@ -92,3 +92,13 @@ fn a_translator_is_told_which_lines_are_joined() {
     assert!(!notes("tea").contains("go on with"));
     assert_eq!(["wait", "done", "bye"].map(notes), ["", "", ""]);
 }
+
+#[test]
+fn an_empty_piece_is_not_for_translators() {
+    let game = Game::of(": Four [@a]\n+{\"\"} [runs on tight] [@glue]\n: teen. [@b]");
+    let texts = game.compiler.texts(None);
+    assert_eq!(Vec::from_iter(texts.iter().map(|it| &*it.key)), ["main@a", "main@b"]);
+    assert_eq!(texts[1].before.as_deref(), Some(": Four"));
+    assert_eq!(game.guidance("main@b"), "It may be added to the line before.");
+    assert_eq!(game.played("de", "main@a = Vier\nmain@b = zehn."), ["Vier", "", "zehn."]);
+}
