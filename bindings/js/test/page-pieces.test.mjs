@@ -32,6 +32,17 @@ test("pieces are added to their line, whatever the reader does", async (t) => {
   assert.equal((await rows(page))[0], "Oda We ran from the dog, vergebens.");
 });
 
+test("a line is added to one that runs on", async (t) => {
+  const script = "* Nod.\n  Oda: He nods. [runs on]\n* Wait.\n: He has <i>tea</i>.";
+  const page = await open(t, build({ "a.wag": script }));
+  await keys(page, "1");
+  assert.deepEqual(await rows(await visit(page)), ["Nod.", "Oda He nods. He has tea.", "The end"]);
+  assert.deepEqual(await page.locator("p > span > i").allTextContents(), ["tea"]);
+  await press(page, "Back");
+  await keys(page, "2");
+  assert.deepEqual(await rows(page), ["Wait.", "He has tea.", "The end"]);
+});
+
 test("a later piece is all that a screen reader hears, and Back takes it off", async (t) => {
   const page = await open(t, build({ "a.wag": `${": Line.\n".repeat(39)}: One\n+ more.` }));
   await page.evaluate(() => {
