@@ -2,8 +2,6 @@
 //!
 //! A main file is read with all that it includes, and each file is then written as one module.
 
-#![allow(dead_code)] // UNFINISHED
-
 use crate::{Disk, Imported, Input};
 
 mod lower;

@@ -1,0 +1,393 @@
+//! Expressions. A call with effects gets a row of its own, before the row that needs its value.
+
+use chinwag_syntax::Diagnostic;
+
+use super::declarations::NO_GAME;
+use super::plan::{Form, Home, destinations, flow_at};
+use super::rows::{Mark, Step};
+use super::support::Part;
+use super::{Binding, Lowering};
+use crate::ink::model::{
+    self, Builtin, ExternalId, FlowId, FlowKind, Jump, Kind, Operator, PlaceId, Target,
+    VariableKind,
+};
+use crate::ink::values::{Scope, Ty, Value};
+use crate::writer::{Expr, Op, Type};
+
+pub fn nothing() -> Value {
+    Value { expr: Expr::text(""), ty: Ty::Void }
+}
+
+pub fn with_arguments(name: &str, arguments: &[Expr]) -> String {
+    if arguments.is_empty() {
+        name.into()
+    } else {
+        Expr::call(name, arguments, Type::Any).to_string()
+    }
+}
+
+impl Scope for Lowering<'_> {
+    fn leaf(&mut self, expr: &model::Expr) -> Value {
+        let (ahead, own) = (self.effects_ahead, self.effects(expr));
+        let later = ahead.saturating_sub(own);
+        // What is read within the operands is read before this call's own effect.
+        self.effects_ahead = later + own.saturating_sub(self.has_effect(expr).into());
+        let value = match expr {
+            model::Expr::Variable(id)
+                if matches!(self.story.variables[*id].kind, VariableKind::Constant(_)) =>
+            {
+                return self.read(*id);
+            }
+            model::Expr::Variable(id)
+                if self.plan.storage.homes[*id] != Home::Global && !self.is_reference(*id) =>
+            {
+                return self.read(*id);
+            }
+            model::Expr::Variable(id) => self.read(*id),
+            model::Expr::Address(place) => {
+                return Value { expr: self.address(*place), ty: Ty::Section };
+            }
+            model::Expr::Count(place) => self.read_count(*place),
+            model::Expr::Text(nodes) => Value { expr: self.string(nodes), ty: Ty::Text },
+            model::Expr::Call(jump) => self.call(jump, true),
+            model::Expr::External(id, arguments) => self.external(*id, arguments, true),
+            model::Expr::Builtin(builtin, arguments) => self.builtin(*builtin, arguments),
+            _ => nothing(),
+        };
+        self.effects_ahead = later;
+        if later > 0 && value.ty != Ty::Void { self.hold("value", value) } else { value }
+    }
+
+    fn seen(&mut self, place: PlaceId) -> Expr {
+        let expr = self.was_seen(place);
+        let is_function =
+            self.story.flows[self.story.places[place].flow].kind == FlowKind::Function;
+        if self.effects_ahead > 0 && is_function {
+            self.hold("value", Value { expr, ty: Ty::Bool }).expr
+        } else {
+            expr
+        }
+    }
+}
+
+impl Lowering<'_> {
+    /// Whether this very call or string may change a variable, apart from its operands.
+    fn has_effect(&self, expr: &model::Expr) -> bool {
+        match expr {
+            model::Expr::Call(Jump { target: Target::Place(place), .. }) => {
+                matches!(
+                    self.plan.functions.forms[self.story.places[*place].flow],
+                    Form::Section | Form::Shorthand
+                )
+            }
+            model::Expr::Call(_) => true,
+            model::Expr::External(id, _) => self.fixed_fallback(*id).is_none(),
+            model::Expr::Text(_) => !self.plan.functions.is_pure(expr),
+            _ => false,
+        }
+    }
+
+    fn effects(&self, expr: &model::Expr) -> usize {
+        usize::from(self.has_effect(expr))
+            + expr.operands().into_iter().map(|it| self.effects(it)).sum::<usize>()
+    }
+
+    /// Runs `translate` over expressions that are worked out one after another.
+    pub fn in_turn<'e, T>(
+        &mut self,
+        exprs: impl IntoIterator<Item = &'e model::Expr>,
+        translate: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let ahead = exprs.into_iter().map(|it| self.effects(it)).sum();
+        let outer = std::mem::replace(&mut self.effects_ahead, ahead);
+        let result = translate(self);
+        self.effects_ahead = outer;
+        result
+    }
+
+    pub fn value(&mut self, expr: &model::Expr) -> Value {
+        self.in_turn([expr], |this| this.values.translate(expr, this.at, this))
+    }
+
+    pub fn converted(&mut self, expr: &model::Expr, ty: Ty) -> Expr {
+        let value = self.value(expr);
+        self.values.convert(value, ty, self.at)
+    }
+
+    pub fn test(&mut self, expr: &model::Expr) -> Expr {
+        self.in_turn([expr], |this| this.values.test(expr, this.at, this))
+    }
+
+    pub fn branch_test(&mut self, subject: Option<&model::Expr>, test: &model::Expr) -> Expr {
+        match subject.map(|it| self.value(it)) {
+            Some(subject) => self.matches(subject, test),
+            None => self.test(test),
+        }
+    }
+
+    pub fn matches(&mut self, subject: Value, case: &model::Expr) -> Expr {
+        let case = self.value(case);
+        self.values.condition(self.values.binary(subject, Operator::Equal, case, self.at), self.at)
+    }
+
+    /// A call whose value is dropped.
+    pub fn run(&mut self, expr: &model::Expr) {
+        self.in_turn(expr.operands(), |this| match expr {
+            model::Expr::Call(jump) => this.call(jump, false),
+            model::Expr::External(id, arguments) => this.external(*id, arguments, false),
+            _ => this.values.translate(expr, this.at, this),
+        });
+    }
+
+    /// Works out the arguments. Those of a jump through a variable serve for each of its places.
+    pub fn operands(&mut self, jump: &Jump) -> Vec<Option<Value>> {
+        let places = destinations(self.story, self.values, jump);
+        let flows = Vec::from_iter(places.into_iter().filter_map(|it| flow_at(self.story, it)));
+        let operand = |(index, argument): (usize, &model::Expr)| {
+            let is_lent =
+                |&flow: &FlowId| self.is_reference(self.story.flows[flow].parameters[index]);
+            (flows.is_empty() || !flows.iter().all(is_lent))
+                .then(|| self.values.translate(argument, self.at, self))
+        };
+        jump.arguments.iter().enumerate().map(operand).collect()
+    }
+
+    pub fn arguments(
+        &mut self,
+        flow: FlowId,
+        written: &[model::Expr],
+        operands: &[Option<Value>],
+    ) -> Vec<Expr> {
+        let argument = |((&parameter, written), operand): (
+            (&usize, &model::Expr),
+            &Option<Value>,
+        )| match (written, operand) {
+            (model::Expr::Variable(given), _) if self.is_reference(parameter) => {
+                self.pointer(*given)
+            }
+            (_, Some(value)) if !self.is_reference(parameter) => {
+                self.values.convert(value.clone(), self.values.variable(parameter), self.at)
+            }
+            _ => Expr::text(""),
+        };
+        self.story.flows[flow].parameters.iter().zip(written).zip(operands).map(argument).collect()
+    }
+
+    fn call(&mut self, jump: &Jump, is_kept: bool) -> Value {
+        let operands = self.operands(jump);
+        let variable = match jump.target {
+            Target::Place(place) => {
+                return self.call_of(
+                    self.story.places[place].flow,
+                    &jump.arguments,
+                    &operands,
+                    is_kept,
+                );
+            }
+            Target::Variable(variable) => variable,
+        };
+        let mut places = destinations(self.story, self.values, jump);
+        places
+            .retain(|&it| self.story.flows[self.story.places[it].flow].kind == FlowKind::Function);
+        let ty = places
+            .first()
+            .filter(|_| is_kept)
+            .map_or(Ty::Void, |&it| self.values.result(self.story.places[it].flow));
+        let name = self.temp("result");
+        if ty != Ty::Void {
+            self.code(format!("temp {name}: {} = {}", self.values.spell(ty), self.values.zero(ty)));
+        }
+        self.for_each_place(variable, &places, |this, place| {
+            let value =
+                this.call_of(this.story.places[place].flow, &jump.arguments, &operands, is_kept);
+            if ty != Ty::Void {
+                this.code(format!("set {name} = {}", value.expr));
+            }
+        });
+        if ty == Ty::Void {
+            nothing()
+        } else {
+            Value { expr: Expr::name(name, self.values.written_type(ty)), ty }
+        }
+    }
+
+    pub fn phrase_value(&mut self, flow: FlowId, arguments: &[Expr]) -> Expr {
+        Expr::name(with_arguments(&self.naming.flows[flow], arguments), Type::Text)
+    }
+
+    fn call_of(
+        &mut self,
+        flow: FlowId,
+        written: &[model::Expr],
+        operands: &[Option<Value>],
+        is_kept: bool,
+    ) -> Value {
+        let arguments = self.arguments(flow, written, operands);
+        let (functions, ty) = (&self.plan.functions, self.values.result(flow));
+        match functions.forms[flow] {
+            Form::Formula => {
+                let expr = Expr::name(
+                    with_arguments(&self.naming.flows[flow], &arguments),
+                    self.values.written_type(ty),
+                );
+                return Value { expr, ty };
+            }
+            Form::Phrase => {
+                let expr = self.phrase_value(flow, &arguments);
+                let held = self.hold("words", Value { expr, ty: Ty::Text });
+                self.print_value(held);
+                return nothing();
+            }
+            Form::Shorthand | Form::Section => {}
+        }
+        let is_quoted = self.is_quoting && functions.prints[flow];
+        if is_quoted || functions.forms[flow] == Form::Shorthand {
+            self.wanted.insert((flow, is_quoted));
+        }
+        let place = self.story.flows[flow].place;
+        let label = self.label_in_form(place, is_quoted);
+        let call =
+            format!("call {}", with_arguments(&self.naming.target(label, self.file()), &arguments));
+        let result = (is_kept && ty != Ty::Void).then(|| self.temp("result"));
+        let code = result.as_ref().map_or(call.clone(), |name| format!("temp {name} = {call}"));
+        let kept = self.keep_locals(flow, written);
+        self.visit_on_way(place, None);
+        if is_quoted {
+            self.quoted_call(code);
+        } else if functions.prints[flow] {
+            self.push(Step::Call(code, label));
+        } else {
+            self.code(code);
+        }
+        kept.into_iter().for_each(|row| self.code(row));
+        result.map_or(nothing(), |name| Value {
+            expr: Expr::name(name, self.values.written_type(ty)),
+            ty,
+        })
+    }
+
+    /// Holds the locals that are globals here, if the call may come round to this function again.
+    /// Gives the rows that put them back.
+    fn keep_locals(&mut self, callee: FlowId, arguments: &[model::Expr]) -> Vec<String> {
+        let storage = &self.plan.storage;
+        let stored = Vec::from_iter(
+            storage.locals[self.flow]
+                .iter()
+                .copied()
+                .filter(|&it| storage.homes[it] == Home::Global),
+        );
+        if stored.is_empty() || !self.plan.functions.leads_to(callee, self.flow) {
+            return Vec::new();
+        }
+        let is_own = |(argument, &parameter): (&model::Expr, &usize)| {
+            self.is_reference(parameter)
+                && matches!(argument, model::Expr::Variable(it) if stored.contains(it) && !self.is_reference(*it))
+        };
+        if arguments.iter().zip(&self.story.flows[callee].parameters).any(is_own) {
+            self.refuse(
+                "a function's own temp or parameter cannot be given as a `ref` to a call that leads back to that function",
+                "have the call return the new value instead",
+            );
+        }
+        let keep = |id: usize| {
+            let (name, ty) = (self.naming.variables[id].clone(), self.own_type(id));
+            format!(
+                "set {name} = {}",
+                self.hold("kept", Value { expr: Expr::name(&name, Type::Any), ty }).expr
+            )
+        };
+        stored.into_iter().map(keep).collect()
+    }
+
+    /// The rows of a shorthand, in place of its call.
+    pub fn spell_out(&mut self, jump: &Jump) {
+        let Target::Place(place) = jump.target else { return };
+        let flow = &self.story.flows[self.story.places[place].flow];
+        let mut bindings = std::collections::HashMap::new();
+        for (&parameter, argument) in flow.parameters.iter().zip(&jump.arguments) {
+            let ty = self.values.variable(parameter);
+            let binding = match argument {
+                model::Expr::Variable(given) if self.is_reference(parameter) => {
+                    Binding::Variable(*given)
+                }
+                _ => Binding::Value(Value { expr: self.converted(argument, ty), ty }),
+            };
+            bindings.insert(parameter, binding);
+        }
+        self.bindings = bindings;
+        for node in &flow.body {
+            if let Kind::Assign { variable, value, .. } = &node.kind {
+                self.assign(*variable, value, false);
+            }
+        }
+        self.bindings.clear();
+    }
+
+    fn external(&mut self, id: ExternalId, written: &[model::Expr], is_kept: bool) -> Value {
+        let fallback =
+            self.story.externals[id].fallback.filter(|_| self.fixed_fallback(id).is_none());
+        let mut operands = Vec::new();
+        for argument in written {
+            let value = self.values.translate(argument, self.at, self);
+            operands.push(Some(if fallback.is_some() { self.hold("value", value) } else { value }));
+        }
+        let arguments =
+            Vec::from_iter(operands.iter().flatten().map(|it| self.values.for_game(it.clone())));
+        let command =
+            format!("do {}", Expr::call(&self.naming.externals[id], arguments, Type::Any));
+        let ty = if is_kept { self.values.answer(id) } else { Ty::Void };
+        self.mark(Mark::Barrier);
+        if ty == Ty::Void && fallback.is_none() {
+            self.code(command);
+            return nothing();
+        }
+        let name = self.temp("answer");
+        let answer = Expr::name(&name, Type::Any);
+        self.code(format!("temp {name} = {command}"));
+        if let Some(flow) = fallback {
+            let rows = self.block(|this| {
+                let value = this.call_of(flow, written, &operands, ty != Ty::Void);
+                if ty != Ty::Void {
+                    this.code(format!("set {name} = {}", this.values.convert(value, ty, this.at)));
+                }
+            });
+            self.push(Step::If(vec![(
+                Some(answer.clone().binary(Op::Equal, Expr::text(NO_GAME))),
+                rows,
+            )]));
+        }
+        match ty {
+            Ty::Void => nothing(),
+            _ if fallback.is_some() && ty != Ty::Any => {
+                let typed = self.temp("answer");
+                self.code(format!("temp {typed}: {} = {answer}", self.values.spell(ty)));
+                Value { expr: Expr::name(typed, self.values.written_type(ty)), ty }
+            }
+            _ => Value { expr: Expr::name(name, self.values.written_type(ty)), ty },
+        }
+    }
+
+    fn builtin(&mut self, builtin: Builtin, arguments: &[model::Expr]) -> Value {
+        let expr = match (builtin, arguments) {
+            (Builtin::Turns, _) => self.turns(),
+            (Builtin::TurnsSince | Builtin::ReadCount, [place]) => self.count_at(builtin, place),
+            (Builtin::ChoiceCount, _) if self.plan.routes.collecting.is_empty() => {
+                Expr::call("offered", [], Type::Int)
+            }
+            (Builtin::ChoiceCount, _) => {
+                self.supporting(Part::Choices, "");
+                Expr::name("ink_choice_count", Type::Int)
+            }
+            _ => {
+                arguments.iter().for_each(|it| _ = self.values.translate(it, self.at, self));
+                let remark =
+                    Diagnostic::warning(self.story.locate(self.at), "`SEED_RANDOM` is left out");
+                self.log.push(remark.with_help(
+                    "the game seeds the dice when it makes the world; `play` takes `--seed`",
+                ));
+                return nothing();
+            }
+        };
+        Value { expr, ty: Ty::Int }
+    }
+}

@@ -1,0 +1,157 @@
+//! Knots, stitches and functions, as sections, `let`s and phrases.
+
+use std::collections::BTreeSet;
+
+use super::Lowering;
+use super::plan::{Form, Home, is_idle};
+use super::rows::{Label, Row, Section, Step};
+use crate::ink::model::{FlowId, FlowKind, Kind, Node, ROOT};
+use crate::ink::values::Ty;
+use crate::writer::{Expr, Writer};
+
+impl Lowering<'_> {
+    pub fn flows(&mut self) {
+        self.name_stored_locals();
+        let story = self.story;
+        let body = self.take_heading(&story.flows[ROOT].body);
+        self.flow_as_section(ROOT, body, false);
+        for (id, flow) in story.flows.iter().enumerate().skip(1) {
+            match self.plan.functions.forms[id] {
+                Form::Formula | Form::Phrase => self.function_as_declaration(id),
+                Form::Shorthand => {}
+                Form::Section => self.flow_as_section(id, &flow.body, false),
+            }
+        }
+        let mut written = BTreeSet::new();
+        while let Some(&(id, is_quoted)) = self.wanted.difference(&written).next() {
+            written.insert((id, is_quoted));
+            self.flow_as_section(id, &story.flows[id].body, is_quoted);
+        }
+        let rows =
+            self.resumed.iter().map(|&it| Row { at: self.at, step: Step::Fork(it) }).collect();
+        self.add_section(None, self.resumptions, rows);
+    }
+
+    pub fn add_section(&mut self, heading: Option<String>, label: Label, rows: Vec<Row>) {
+        self.sections.push(Section {
+            file: self.file(),
+            at: self.at,
+            heading,
+            comments: Vec::new(),
+            label,
+            rows,
+        });
+    }
+
+    fn enter(&mut self, id: FlowId) {
+        (self.flow, self.temps) = (id, Default::default());
+        self.at = self.story.places[self.story.flows[id].place].at;
+    }
+
+    fn parameters(&self, id: FlowId, name: impl Fn(usize) -> String) -> String {
+        let spelled = self.story.flows[id]
+            .parameters
+            .iter()
+            .map(|&it| format!("{}: {}", name(it), self.stored_type(it)));
+        Some(Vec::from_iter(spelled).join(", "))
+            .filter(|it| !it.is_empty())
+            .map(|it| format!("({it})"))
+            .unwrap_or_default()
+    }
+
+    fn flow_as_section(&mut self, id: FlowId, body: &[Node], is_quoted: bool) {
+        self.enter(id);
+        (self.is_quoting, self.is_quoted_form) = (is_quoted, is_quoted);
+        let (flow, at, first) = (&self.story.flows[id], self.at, self.sections.len());
+        let label = self.label_of(flow.place);
+        let is_function = flow.kind == FlowKind::Function;
+        let result = match self.values.result(id) {
+            ty if is_function && ty != Ty::Void => format!(" -> {}", self.values.spell(ty)),
+            _ => String::new(),
+        };
+        let name = self.naming.wanted_name(label).to_owned();
+        let is_stored =
+            flow.parameters.iter().any(|&it| self.plan.storage.homes[it] == Home::Global);
+        let given = |it: usize| self.given_name(it);
+        let heading = format!("{name}{}{result}", self.parameters(id, given));
+        let mut rows = self.block(|this| {
+            for &local in &this.plan.storage.locals[id] {
+                this.declare_local(local, !is_quoted);
+            }
+            this.nodes(body);
+        });
+        // A jump into the middle of a section cannot give it arguments.
+        if is_stored && !is_function {
+            let (inner, inner_name) = self.naming.section(self.file(), &format!("{name}_body"));
+            let own = rows.iter().take_while(|it| {
+                matches!(it.step, Step::Declaration(_))
+                    || it.at == at && matches!(it.step, Step::Code(_))
+            });
+            let rest = rows.split_off(own.count());
+            rows.push(Row { at, step: Step::Go(format!("-> {inner_name}"), vec![inner]) });
+            self.add_section(Some(inner_name), inner, rest);
+            self.sections[first..].rotate_right(1);
+        }
+        let comments = if is_quoted { Vec::new() } else { flow.comments.clone() };
+        self.sections.insert(
+            first,
+            Section { file: self.file(), at, heading: Some(heading), comments, label, rows },
+        );
+        (self.is_quoting, self.is_quoted_form) = (false, false);
+    }
+
+    fn function_as_declaration(&mut self, id: FlowId) {
+        self.enter(id);
+        let (flow, at) = (&self.story.flows[id], self.at);
+        let head =
+            format!("{}{}", self.naming.flows[id], self.parameters(id, |it| self.given_name(it)));
+        let mut out = Writer::new();
+        out.at(at.line);
+        flow.comments.iter().for_each(|it| out.comment(it));
+        crate::ink::model::walk(&flow.body, &mut |part| {
+            if let crate::ink::model::Part::Node(node) = part {
+                self.write_declaration(node, &mut out);
+            }
+        });
+        let row = if self.plan.functions.forms[id] == Form::Phrase {
+            let mut words = self.words(&flow.body);
+            words.tidy();
+            format!("global phrase {head}: {}", words.spelled(false))
+        } else {
+            let ty = self.values.result(id);
+            let sign = if flow.parameters.is_empty() { ":" } else { " ->" };
+            format!(
+                "global let {head}{sign} {} = {}",
+                self.values.spell(ty),
+                self.formula(&flow.body, ty)
+            )
+        };
+        out.at(at.line).row(row);
+        self.add_section(None, flow.place, vec![Row { at, step: Step::Declaration(out) }]);
+    }
+
+    fn formula(&mut self, nodes: &[Node], ty: Ty) -> Expr {
+        let mut cases = Vec::new();
+        for node in nodes.iter().filter(|it| !is_idle(it)) {
+            self.at = node.at;
+            match &node.kind {
+                Kind::Return(Some(value)) => cases.push((None, self.converted(value, ty))),
+                Kind::If { subject, branches } => {
+                    for branch in branches {
+                        let test =
+                            branch.test.as_ref().map(|it| self.branch_test(subject.as_ref(), it));
+                        cases.push((test, self.formula(&branch.body, ty)));
+                    }
+                }
+                _ => {}
+            }
+            if cases.last().is_some_and(|it| it.0.is_none()) {
+                break;
+            }
+        }
+        cases.into_iter().rev().fold(self.values.zero(ty), |rest, (test, value)| match test {
+            Some(test) => Expr::choose(test, value, rest),
+            None => value,
+        })
+    }
+}

@@ -1,0 +1,346 @@
+//! What each function becomes, and which text and expressions are free of effects.
+
+use super::{Graph, destinations};
+use crate::ink::model::*;
+use crate::ink::values::{Ty, Values};
+
+/// Forms within one text, counting each `else if`. The language allows 20, with those of a choice.
+const MAX_FORM_DEPTH: usize = 16;
+const MAX_VARIETY_BRANCHES: usize = 60;
+const MAX_FORMULA_BRANCHES: usize = 40;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// A `let`: it only works out a value.
+    Formula,
+    /// A `phrase`: it only prints, and no more than one line.
+    Phrase,
+    /// It only sets what its `ref`s name, so its rows can stand where it is called.
+    Shorthand,
+    Section,
+}
+
+pub struct Functions<'a> {
+    story: &'a Story,
+    values: &'a Values<'a>,
+    pub forms: Vec<Form>,
+    /// Whether a flow, or a function that it calls, may add to the line.
+    pub prints: Vec<bool>,
+    /// The same for setting a global, or counting a visit that is read.
+    pub sets_variables: Vec<bool>,
+    /// Whether a function may be called for a string or a choice's text.
+    pub is_quoted: Vec<bool>,
+    /// Whether a phrase always has words.
+    is_wordy: Vec<bool>,
+    pub callees: Vec<Vec<FlowId>>,
+}
+
+/// Whether a node does nothing, if no line is under way.
+pub fn is_idle(node: &Node) -> bool {
+    match &node.kind {
+        Kind::Text(words) => words.trim().is_empty(),
+        Kind::Newline | Kind::Comment(_) | Kind::Declaration(_) | Kind::External(_) => true,
+        _ => false,
+    }
+}
+
+fn holds(nodes: &[Node], test: impl Fn(Part) -> bool) -> bool {
+    let mut found = false;
+    walk(nodes, &mut |part| found |= test(part));
+    found
+}
+
+/// Marks each flow that `ways` lead to from a marked one.
+fn spread(marks: &mut [bool], ways: &[Vec<FlowId>]) {
+    let mut left = Vec::from_iter((0..marks.len()).filter(|&it| marks[it]));
+    while let Some(flow) = left.pop() {
+        left.extend(ways[flow].iter().filter(|&&it| !std::mem::replace(&mut marks[it], true)));
+    }
+}
+
+impl<'a> Functions<'a> {
+    pub fn of(story: &'a Story, values: &'a Values<'a>, graph: &Graph) -> Self {
+        let count = story.flows.len();
+        let sets = |part: Part| match part {
+            Part::Node(Node { kind: Kind::Assign { variable, .. }, .. }) => {
+                matches!(
+                    story.variables[*variable].kind,
+                    VariableKind::Global(_) | VariableKind::Reference(_)
+                )
+            }
+            _ => false,
+        };
+        let mut all = Self {
+            story,
+            values,
+            forms: vec![Form::Section; count],
+            prints: story.flows.iter().map(|flow| Self::has_output(&flow.body)).collect(),
+            sets_variables: story
+                .flows
+                .iter()
+                .map(|flow| graph.uses[flow.place].is_counted || holds(&flow.body, sets))
+                .collect(),
+            is_quoted: vec![false; count],
+            is_wordy: vec![false; count],
+            callees: Vec::new(),
+        };
+        all.callees = story.flows.iter().map(|flow| all.called_in(&flow.body)).collect();
+        let mut callers = vec![Vec::new(); count];
+        for (id, flow) in story.flows.iter().enumerate() {
+            all.callees[id].iter().for_each(|&callee| callers[callee].push(id));
+            walk(&flow.body, &mut |part| {
+                let quoted = match part {
+                    Part::Expr(Expr::Text(nodes)) => [nodes, &[][..]],
+                    Part::Node(Node { kind: Kind::Tag(nodes), .. }) => [nodes, &[][..]],
+                    Part::Node(Node { kind: Kind::Choice(it), .. }) => {
+                        [&it.start[..], &it.bracketed]
+                    }
+                    _ => return,
+                };
+                for callee in quoted.map(|nodes| all.called_in(nodes)).concat() {
+                    all.is_quoted[callee] = true;
+                }
+            });
+        }
+        spread(&mut all.prints, &callers);
+        spread(&mut all.sets_variables, &callers);
+        spread(&mut all.is_quoted, &all.callees);
+
+        let functions = (0..count).filter(|&id| story.flows[id].kind == FlowKind::Function);
+        let mut left = Vec::from_iter(functions);
+        for &id in &left {
+            let uses = &graph.uses[story.flows[id].place];
+            all.is_wordy[id] = all.has_words(&story.flows[id].body);
+            if !uses.is_counted && !uses.is_address {
+                all.forms[id] = all.likely_form(id);
+            }
+        }
+        while let Some(id) = left.pop() {
+            if all.forms[id] != Form::Section && !all.fits(id) {
+                all.forms[id] = Form::Section;
+                left.extend(&callers[id]);
+            }
+        }
+        all
+    }
+
+    pub fn called_in(&self, nodes: &[Node]) -> Vec<FlowId> {
+        let mut found = Vec::new();
+        walk(nodes, &mut |part| found.extend(self.called_by(part)));
+        found
+    }
+
+    pub fn called_by(&self, part: Part) -> Vec<FlowId> {
+        let mut found = match part {
+            Part::Expr(Expr::Call(jump)) => Vec::from_iter(
+                destinations(self.story, self.values, jump)
+                    .into_iter()
+                    .map(|it| self.story.places[it].flow),
+            ),
+            Part::Expr(Expr::External(id, _)) => Vec::from_iter(self.story.externals[*id].fallback),
+            _ => Vec::new(),
+        };
+        found.retain(|&flow| self.story.flows[flow].kind == FlowKind::Function);
+        found
+    }
+
+    /// Whether a call of one flow can lead to a call of the other.
+    pub fn leads_to(&self, from: FlowId, to: FlowId) -> bool {
+        let mut marks = vec![false; self.forms.len()];
+        marks[from] = true;
+        spread(&mut marks, &self.callees);
+        marks[to]
+    }
+
+    fn has_output(nodes: &[Node]) -> bool {
+        nodes.iter().any(|node| match &node.kind {
+            Kind::Text(_) => !is_idle(node),
+            Kind::Print(_) | Kind::Glue | Kind::Tag(_) => true,
+            other => other.blocks().into_iter().any(Self::has_output),
+        })
+    }
+
+    fn likely_form(&self, id: FlowId) -> Form {
+        let is_reference =
+            |&it: &usize| matches!(self.story.variables[it].kind, VariableKind::Reference(_));
+        if self.story.externals.iter().any(|it| it.fallback == Some(id)) {
+            Form::Section
+        } else if self.story.flows[id].parameters.iter().any(is_reference) {
+            Form::Shorthand
+        } else if self.prints[id] {
+            Form::Phrase
+        } else {
+            Form::Formula
+        }
+    }
+
+    fn fits(&self, id: FlowId) -> bool {
+        let body = &self.story.flows[id].body[..];
+        let inner = match body {
+            [inner @ .., Node { kind: Kind::Return(None), .. }] => inner,
+            _ => body,
+        };
+        match self.forms[id] {
+            Form::Formula => {
+                let mut branches = 0;
+                self.values.result(id) != Ty::Void
+                    && self.is_formula(body, &mut branches)
+                    && branches <= MAX_FORMULA_BRANCHES
+            }
+            Form::Phrase => {
+                // A phrase that is only tested or joined takes no turn, and may be worked out twice.
+                let varies = holds(body, |part| match part {
+                    Part::Node(node) => matches!(node.kind, Kind::Sequence { .. }),
+                    Part::Expr(_) => false,
+                });
+                let may_roll = holds(body, |part| matches!(part, Part::Expr(it) if self.rolls(it)));
+                !(varies && self.is_quoted[id])
+                    && (self.is_wordy[id] || !varies && !may_roll)
+                    && Self::lines(inner, 0) < 3
+                    && self.is_text(inner, 0, true)
+            }
+            Form::Shorthand => inner.iter().all(|node| match &node.kind {
+                Kind::Assign { variable, value, .. } => {
+                    let kind = &self.story.variables[*variable].kind;
+                    matches!(kind, VariableKind::Reference(_) | VariableKind::Global(_))
+                        && self.is_pure(value)
+                }
+                _ => is_idle(node),
+            }),
+            Form::Section => true,
+        }
+    }
+
+    /// Whether each way through the nodes comes to a `return`, by conditions alone.
+    fn is_formula(&self, nodes: &[Node], count: &mut usize) -> bool {
+        for node in nodes.iter().filter(|it| !is_idle(it)) {
+            if !node.kind.expressions().into_iter().all(|it| self.is_pure(it)) {
+                return false;
+            }
+            match &node.kind {
+                Kind::Return(value) => return value.is_some(),
+                Kind::If { subject, branches } => {
+                    *count += branches.len();
+                    if subject.iter().any(|it| self.may_vary(it))
+                        || !branches.iter().all(|it| self.is_formula(&it.body, count))
+                    {
+                        return false;
+                    }
+                    if branches.iter().any(|it| it.test.is_none()) {
+                        return true;
+                    }
+                }
+                _ => return false,
+            }
+        }
+        false
+    }
+
+    /// How far the output may have got: 0 nothing, 1 words, 2 a line's end, 3 a second line.
+    fn lines(nodes: &[Node], mut stage: u8) -> u8 {
+        for node in nodes {
+            stage = match &node.kind {
+                Kind::Newline if stage == 1 => 2,
+                Kind::Text(_) | Kind::Print(_) | Kind::Run(_) if !is_idle(node) => stage | 1,
+                other => {
+                    other.blocks().into_iter().map(|it| Self::lines(it, stage)).fold(stage, u8::max)
+                }
+            };
+        }
+        stage
+    }
+
+    /// The phrase that an expression calls, if it does no more.
+    pub fn phrase_called(&self, expr: &Expr) -> Option<FlowId> {
+        let Expr::Call(Jump { target: Target::Place(place), arguments }) = expr else {
+            return None;
+        };
+        let flow = self.story.places[*place].flow;
+        (self.forms[flow] == Form::Phrase && arguments.iter().all(|it| self.is_pure(it)))
+            .then_some(flow)
+    }
+
+    /// Whether an expression can be worked out where it stands, with no row before it.
+    pub fn is_pure(&self, expr: &Expr) -> bool {
+        let own = match expr {
+            Expr::External(..) | Expr::Builtin(Builtin::SeedRandom, _) => false,
+            Expr::Call(Jump { target: Target::Place(place), .. }) => {
+                self.forms[self.story.places[*place].flow] == Form::Formula
+            }
+            Expr::Call(_) => false,
+            Expr::Text(nodes) => self.is_steady(nodes),
+            _ => true,
+        };
+        own && expr.operands().into_iter().all(|it| self.is_pure(it))
+    }
+
+    fn rolls(&self, expr: &Expr) -> bool {
+        match expr {
+            Expr::Builtin(Builtin::Random | Builtin::ListRandom, _) => true,
+            Expr::Call(_) => self.phrase_called(expr).is_none(),
+            _ => false,
+        }
+    }
+
+    /// Whether working an expression out twice might give two values.
+    pub fn may_vary(&self, expr: &Expr) -> bool {
+        let mut found = false;
+        expr.walk(&mut |part| found |= matches!(part, Part::Expr(it) if self.rolls(it)));
+        found
+    }
+
+    /// Whether a node can stand within the text of one row.
+    pub fn is_inline(&self, node: &Node) -> bool {
+        self.is_text(std::slice::from_ref(node), 0, false)
+    }
+
+    /// Whether the nodes are inline, and hold no sequence.
+    pub fn is_steady(&self, nodes: &[Node]) -> bool {
+        let is_sequence =
+            |part: Part| matches!(part, Part::Node(Node { kind: Kind::Sequence { .. }, .. }));
+        self.is_text(nodes, 0, false) && !holds(nodes, is_sequence)
+    }
+
+    fn is_text(&self, nodes: &[Node], depth: usize, in_phrase: bool) -> bool {
+        let within = |nodes: &[Node], more| self.is_text(nodes, depth + more, in_phrase);
+        depth <= MAX_FORM_DEPTH
+            && nodes.iter().all(|node| match &node.kind {
+                Kind::Text(_) => true,
+                Kind::Newline | Kind::Comment(_) => in_phrase,
+                Kind::Print(value) => self.is_pure(value) || self.phrase_called(value).is_some(),
+                Kind::Run(value) => self.phrase_called(value).is_some(),
+                Kind::If { subject, branches } => {
+                    node.kind.expressions().into_iter().all(|it| self.is_pure(it))
+                        && !subject.iter().any(|it| self.may_vary(it))
+                        && branches
+                            .iter()
+                            .enumerate()
+                            .all(|(index, it)| within(&it.body, index + 1))
+                }
+                Kind::Sequence { order, branches } => {
+                    !matches!(order, Order::ShuffleOnce | Order::ShuffleStopping)
+                        && branches.len() <= MAX_VARIETY_BRANCHES
+                        && branches.iter().all(|it| within(it, 1))
+                }
+                _ => false,
+            })
+    }
+
+    /// Whether inline nodes show more than blanks, whatever the variables hold.
+    pub fn has_words(&self, nodes: &[Node]) -> bool {
+        nodes.iter().any(|node| match &node.kind {
+            Kind::Text(_) => !is_idle(node),
+            Kind::Print(value) | Kind::Run(value) => {
+                self.phrase_called(value).is_some_and(|it| self.is_wordy[it])
+            }
+            Kind::If { branches, .. } => {
+                branches.iter().any(|it| it.test.is_none())
+                    && branches.iter().all(|it| self.has_words(&it.body))
+            }
+            Kind::Sequence { order, branches } => {
+                *order != Order::Once && branches.iter().all(|it| self.has_words(it))
+            }
+            _ => false,
+        })
+    }
+}

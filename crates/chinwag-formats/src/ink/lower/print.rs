@@ -1,0 +1,451 @@
+//! Rows as a person would write them: no jump to where play goes anyway, no block for one row, and
+//! no id that nothing needs.
+
+use chinwag_syntax::{guarded_choice, speaker_spelling};
+
+use super::names::Naming;
+use super::rows::{Item, Label, Menu, Offer, Pick, Row, Say, Section, Step, Tag};
+use super::support::{Part, Support};
+use super::tags::data;
+use super::words::{Side, Words};
+use crate::ink::model::{FileId, Story};
+use crate::writer::{Attributes, Expr, Writer};
+
+#[derive(Clone, Copy, PartialEq, Default)]
+enum Sort {
+    Line,
+    /// A statement with no block, which can take any attribute.
+    #[default]
+    Simple,
+    /// A `temp`, or a row that has a condition already.
+    Fixed,
+    Block,
+    Choice,
+    Menu,
+    /// A comment or declaration.
+    Aside,
+    Label(Label),
+}
+
+#[derive(Default)]
+struct Out {
+    sort: Sort,
+    line: u32,
+    code: String,
+    declaration: Option<Writer>,
+    attributes: Vec<String>,
+    id: Option<String>,
+    /// The label that a choice is.
+    label: Option<Label>,
+    block: Vec<Out>,
+}
+
+/// Where play goes of itself, at the end of a block.
+#[derive(Clone, Default)]
+struct Next {
+    labels: Vec<Label>,
+    is_end: bool,
+}
+
+struct Printer<'a> {
+    story: &'a Story,
+    naming: &'a mut Naming,
+    support: &'a mut Support,
+    file: FileId,
+}
+
+/// Adds each section to its file's script.
+pub fn modules(
+    story: &Story,
+    mut sections: Vec<Section>,
+    naming: &mut Naming,
+    support: &mut Support,
+    tags: &[Tag],
+    scripts: &mut [Writer],
+) {
+    let mut main = Writer::new();
+    main.at(1).module_attributes(&data(tags).into_iter().fold(Attributes::new(), Attributes::with));
+    main.append(std::mem::take(&mut scripts[0]));
+    scripts[0] = main;
+    sections.sort_by_key(|it| (it.label != 0, it.at));
+    for Section { file, at, heading, comments, rows, .. } in sections {
+        let mut printer = Printer { story, naming, support, file };
+        let mut outs = printer.block(rows, &Next { labels: Vec::new(), is_end: true });
+        printer.place_labels(&mut outs);
+        let script = &mut scripts[file];
+        if heading.is_some() || !outs.is_empty() {
+            script.at(at.line).blank();
+        }
+        comments.iter().for_each(|it| script.comment(it));
+        heading.inspect(|heading| script.section(heading, Attributes::NONE));
+        write(outs, script, true);
+    }
+}
+
+fn write(outs: Vec<Out>, script: &mut Writer, is_top: bool) {
+    let (mut last, mut is_in_menu) = (Sort::Aside, false);
+    for out in outs {
+        let is_choice = out.sort == Sort::Choice;
+        // A gap sets each of a section's own menus apart from the text around it.
+        if is_top
+            && last != Sort::Aside
+            && last != Sort::Menu
+            && (is_in_menu != is_choice || matches!(out.sort, Sort::Menu | Sort::Aside))
+        {
+            script.blank();
+        }
+        (last, is_in_menu) =
+            (out.sort, if out.sort == Sort::Aside { is_in_menu } else { is_choice });
+        script.at(out.line);
+        if let Some(declaration) = out.declaration {
+            script.append(declaration);
+            continue;
+        }
+        let attributes = out.attributes.into_iter().chain(out.id.map(|id| format!("@{id}")));
+        script.statement(out.code, &attributes.fold(Attributes::new(), Attributes::with));
+        script.block(|script| write(out.block, script, false));
+    }
+}
+
+fn is_statement(out: &Out) -> bool {
+    !matches!(out.sort, Sort::Aside | Sort::Label(_))
+}
+
+fn row(line: u32, sort: Sort, code: impl Into<String>) -> Out {
+    Out { line, sort, code: code.into(), ..Out::default() }
+}
+
+fn runs_on(say: &Say) -> Option<String> {
+    say.joins.runs_on.map(|has_blank| if has_blank { "runs on" } else { "runs on tight" }.into())
+}
+
+/// The words without the blanks that the row's sign or attribute stands for.
+fn trimmed(say: &Say) -> Words {
+    let mut words = say.words.clone();
+    words.tidy();
+    for (side, may_join) in
+        [(Side::Start, say.joins.may_continue), (Side::End, say.joins.may_be_continued)]
+    {
+        if !may_join || words.has_blank(side) {
+            words.trim(side);
+        }
+    }
+    words
+}
+
+impl Printer<'_> {
+    fn block(&mut self, rows: Vec<Row>, next: &Next) -> Vec<Out> {
+        let mut nexts = vec![next.clone()];
+        for row in rows.iter().skip(1).rev() {
+            let after = &nexts[nexts.len() - 1];
+            nexts.push(match &row.step {
+                Step::Label(label) => {
+                    Next { labels: [&after.labels[..], &[*label]].concat(), ..after.clone() }
+                }
+                Step::Mark(_) | Step::Comment(_) | Step::Declaration(_) | Step::Fork(_) => {
+                    after.clone()
+                }
+                Step::Onward(label) if after.labels.contains(label) => after.clone(),
+                Step::Onward(label) => Next { labels: vec![*label], is_end: false },
+                Step::Return(code) | Step::Go(code, _) | Step::Stop(code, _) => {
+                    Next { labels: Vec::new(), is_end: code == "return" }
+                }
+                _ => Next::default(),
+            });
+        }
+        let mut outs = Vec::new();
+        for (row, next) in rows.into_iter().zip(nexts.into_iter().rev()) {
+            self.row(row, &next, &mut outs);
+        }
+        outs
+    }
+
+    fn row(&mut self, Row { at, step }: Row, next: &Next, outs: &mut Vec<Out>) {
+        // The root's rows may come from other files, whose lines this module's map cannot name.
+        let line = if at.file == self.file { at.line } else { 1 };
+        let mut waiting = outs.iter().rev().take_while(|it| !is_statement(it));
+        let is_named = waiting
+            .any(|it| matches!(it.sort, Sort::Label(label) if self.naming.id(label).is_some()));
+        match step {
+            Step::Mark(_) | Step::Fork(_) | Step::Visit(..) => {}
+            Step::Label(label) => outs.push(row(line, Sort::Label(label), "")),
+            Step::Comment(words) => {
+                let mut comment = Writer::new();
+                comment.at(line).comment(&words);
+                outs.push(Out { declaration: Some(comment), ..row(line, Sort::Aside, "") });
+            }
+            Step::Declaration(rows) => {
+                outs.push(Out { declaration: Some(rows), ..row(line, Sort::Aside, "") })
+            }
+            Step::Onward(label) if next.labels.contains(&label) && !is_named => {}
+            Step::Onward(label) => outs.push(row(
+                line,
+                Sort::Simple,
+                format!("-> {}", self.naming.target(label, self.file)),
+            )),
+            Step::Return(code) | Step::Go(code, _) | Step::Stop(code, _)
+                if code == "return" && next.is_end && !is_named => {}
+            Step::Code(code)
+            | Step::Call(code, _)
+            | Step::Return(code)
+            | Step::Go(code, _)
+            | Step::Stop(code, _) => {
+                let is_fixed = code.starts_with("temp ") || code.ends_with(']');
+                outs.push(row(line, if is_fixed { Sort::Fixed } else { Sort::Simple }, code));
+            }
+            Step::Say(say) => outs.push(self.line(line, &say)),
+            Step::If(branches) => {
+                let branches = branches
+                    .into_iter()
+                    .map(|(test, rows)| (test, self.block(rows, next)))
+                    .collect();
+                self.conditional(line, branches, outs);
+            }
+            Step::Pick(pick, branches) => self.pick(line, pick, branches, next, outs),
+            Step::Menu(menu) => self.menu(line, menu, next, outs),
+        }
+    }
+
+    /// The first id among the tags that is still free, and the others as data.
+    fn tagged(&mut self, out: &mut Out, tags: &[Tag]) {
+        let ids = &mut self.naming.ids[self.file];
+        let own = tags.iter().position(|tag| tag.id().is_some_and(|id| !ids.contains(id)));
+        out.id = own.and_then(|it| tags[it].id()).map(|id| ids.unique(id.into()));
+        out.attributes
+            .extend(data(tags.iter().enumerate().filter(|it| Some(it.0) != own).map(|it| it.1)));
+    }
+
+    fn line(&mut self, line: u32, say: &Say) -> Out {
+        let mut words = trimmed(say);
+        let sign = match say.joins.piece {
+            Some(true) => "+ ".into(),
+            Some(false) => "+".into(),
+            None if say.joins.may_continue => ": ".into(),
+            None => format!(
+                "{}: ",
+                words.take_speaker().map(|it| speaker_spelling(&it)).unwrap_or_default()
+            ),
+        };
+        let mut out = row(line, Sort::Line, sign + &words.spelled(true));
+        out.attributes.extend(runs_on(say));
+        self.tagged(&mut out, &say.tags);
+        out
+    }
+
+    fn is_needed(&self, out: &Out) -> bool {
+        match out.sort {
+            Sort::Label(label) => self.naming.id(label).is_some(),
+            sort => sort != Sort::Aside,
+        }
+    }
+
+    /// Drops the labels that only told where play comes back to.
+    fn drop_spare_labels(&self, outs: &mut Vec<Out>) {
+        outs.retain(|it| !matches!(it.sort, Sort::Label(label) if label >= self.story.places.len() && !self.is_needed(it)));
+    }
+
+    fn conditional(
+        &mut self,
+        line: u32,
+        mut branches: Vec<(Option<Expr>, Vec<Out>)>,
+        outs: &mut Vec<Out>,
+    ) {
+        branches.iter_mut().for_each(|it| self.drop_spare_labels(&mut it.1));
+        let is_empty = |this: &Self, block: &[Out]| !block.iter().any(|it| this.is_needed(it));
+        while let Some(last) = branches.pop_if(|it| is_empty(self, &it.1)) {
+            outs.extend(last.1);
+        }
+        if let Some(empty) = branches.iter().position(|it| is_empty(self, &it.1)) {
+            let mut inner = Vec::new();
+            self.conditional(line, branches.split_off(empty + 1), &mut inner);
+            let (test, asides) = &mut branches[empty];
+            asides.append(&mut inner);
+            *test = test.take().map(Expr::negated);
+        }
+        match &mut branches[..] {
+            [(None, block), ..] => outs.append(block),
+            [(Some(test), block)] if matches!(&block[..], [only] if matches!(only.sort, Sort::Line | Sort::Simple)) =>
+            {
+                block[0].attributes.insert(0, format!("if {test}"));
+                block[0].sort = Sort::Fixed;
+                outs.append(block);
+            }
+            _ => {
+                for (index, (test, block)) in branches.into_iter().enumerate() {
+                    let code = test.map_or("else".into(), |test| {
+                        format!("{}if {test}", if index > 0 { "else " } else { "" })
+                    });
+                    outs.push(Out { block, ..row(line, Sort::Block, code) });
+                }
+            }
+        }
+    }
+
+    fn nothing(&mut self, line: u32) -> Out {
+        row(
+            line,
+            Sort::Simple,
+            format!("call {}", self.support.section(self.naming, Part::Nothing, "nothing")),
+        )
+    }
+
+    fn pick(
+        &mut self,
+        line: u32,
+        pick: Pick,
+        branches: Vec<Vec<Row>>,
+        next: &Next,
+        outs: &mut Vec<Out>,
+    ) {
+        let mut blocks = Vec::from_iter(branches.into_iter().map(|it| self.block(it, next)));
+        blocks.iter_mut().for_each(|it| self.drop_spare_labels(it));
+        let is_empty = |this: &Self, block: &[Out]| !block.iter().any(|it| this.is_needed(it));
+        if blocks.iter().all(|it| is_empty(self, it)) {
+            return outs.extend(blocks.into_iter().flatten());
+        }
+        // `{first|}` is the usual way to say a thing once.
+        let ends_empty = pick.mode == "sequence" && blocks.last().is_some_and(Vec::is_empty);
+        let Pick { mode, is_once } =
+            if ends_empty { Pick { mode: "first", is_once: true } } else { pick };
+        while mode == "first" && is_once && blocks.pop_if(|it| it.is_empty()).is_some() {}
+        let mut children = Vec::new();
+        for mut block in blocks {
+            if is_empty(self, &block) {
+                block.push(self.nothing(line));
+            }
+            // A child that jumps passes only if its target does, and a child `pick` if one of its own does.
+            let stands_alone = |it: &Out| {
+                it.sort == Sort::Simple && !it.code.contains(['@', '{'])
+                    || pick.mode == "first" && !pick.is_once && it.code == "pick random"
+            };
+            let mut child = match &block[..] {
+                [first, ..] if first.sort == Sort::Line => {
+                    let rest = block.split_off(1);
+                    Out { block: rest, ..block.remove(0) }
+                }
+                [only] if stands_alone(only) => block.remove(0),
+                _ => Out { block, ..row(line, Sort::Block, "if true") },
+            };
+            child.attributes.splice(..0, is_once.then(|| "once".into()));
+            children.push(child);
+        }
+        match &mut children[..] {
+            [only] => outs.push(Out {
+                sort: if only.sort == Sort::Block { Sort::Block } else { Sort::Fixed },
+                ..std::mem::take(only)
+            }),
+            _ => {
+                outs.push(Out { block: children, ..row(line, Sort::Block, format!("pick {mode}")) })
+            }
+        }
+    }
+
+    fn menu(&mut self, line: u32, menu: Menu, next: &Next, outs: &mut Vec<Out>) {
+        let mut items = Vec::new();
+        for item in menu.items {
+            match item {
+                Item::Choice(offer) => items.push(self.choice(*offer, next)),
+                Item::Other(other, label) => {
+                    self.row(other, next, &mut items);
+                    label.and(items.last_mut()).into_iter().for_each(|it| it.sort = Sort::Choice);
+                }
+            }
+        }
+        if !items.iter().any(is_statement) {
+            return outs.append(&mut items);
+        }
+        let mut head = row(line, Sort::Menu, "menu");
+        let mut own = Vec::from_iter(items.iter_mut().filter(|it| it.code.starts_with('*')));
+        for shared in ["once", "say"] {
+            if own.len() > 1 && own.iter().all(|it| it.attributes.iter().any(|it| it == shared)) {
+                own.iter_mut().for_each(|it| it.attributes.retain(|it| it != shared));
+                head.attributes.push(shared.into());
+            }
+        }
+        let above = outs.iter().rfind(|it| self.is_needed(it)).map(|it| it.sort);
+        if !head.attributes.is_empty() || matches!(above, Some(Sort::Choice | Sort::Label(_))) {
+            outs.push(head);
+        }
+        outs.append(&mut items);
+    }
+
+    fn choice(&mut self, mut offer: Offer, next: &Next) -> Out {
+        offer.words.tidy();
+        [Side::Start, Side::End].into_iter().for_each(|side| offer.words.trim(side));
+        let mut out = row(
+            offer.at.line,
+            Sort::Choice,
+            format!("* {}", guarded_choice(offer.words.spelled(true))),
+        );
+        out.attributes.extend(offer.condition.map(|test| format!("if {test}")));
+        out.attributes.extend(offer.is_once.then(|| "once".into()));
+        let first = offer
+            .rows
+            .iter()
+            .position(|it| !matches!(it.step, Step::Mark(_) | Step::Code(_)))
+            .filter(|_| offer.is_echoed);
+        if let Some((first, Step::Say(say))) = first.map(|it| (it, &offer.rows[it].step))
+            && trimmed(say) == offer.words
+            && offer.words.clone().take_speaker().is_none()
+            && say.tags == offer.tags
+        {
+            out.attributes.extend(["say".into()].into_iter().chain(runs_on(say)));
+            offer.rows.remove(first);
+        }
+        if offer.label.is_some_and(|it| self.naming.id(it).is_some()) {
+            out.attributes.extend(data(&offer.tags));
+        } else {
+            self.tagged(&mut out, &offer.tags);
+        }
+        (out.label, out.block) = (offer.label, self.block(offer.rows, next));
+        self.drop_spare_labels(&mut out.block);
+        if let [only] = &out.block[..]
+            && only.sort == Sort::Simple
+            && only.code.starts_with("-> ")
+        {
+            out.code = format!("{} {}", out.code, out.block.remove(0).code);
+        }
+        out
+    }
+
+    /// The id for a label: one that is needed, or else the name that the writer gave it.
+    fn id_of(&mut self, label: Label) -> Option<String> {
+        if self.story.places.get(label).is_some_and(|it| it.name.is_some()) {
+            self.naming.target(label, self.file);
+        }
+        self.naming.id(label).map(str::to_owned)
+    }
+
+    /// Gives each label's id to the row below it, or to a row of its own.
+    fn place_labels(&mut self, outs: &mut Vec<Out>) {
+        let mut placed = Vec::<Out>::new();
+        for mut out in std::mem::take(outs).into_iter().rev() {
+            self.place_labels(&mut out.block);
+            if out.id.is_none() {
+                out.id = out.label.and_then(|it| self.id_of(it));
+            }
+            let Sort::Label(label) = out.sort else {
+                placed.push(out);
+                continue;
+            };
+            let below = placed.iter().rposition(is_statement).filter(|&it| {
+                let Out { sort, id, code, .. } = &placed[it];
+                // `seen` is true only of a row that has played, and not yet while it plays.
+                let is_sure = matches!(sort, Sort::Line | Sort::Simple)
+                    && !code.contains('{')
+                    && !code.contains('(');
+                id.is_none()
+                    && *sort != Sort::Choice
+                    && (is_sure || !self.naming.watched.contains(&label))
+            });
+            match below {
+                Some(below) => placed[below].id = self.id_of(label),
+                None if self.is_needed(&out) => {
+                    placed.push(Out { id: self.id_of(label), ..self.nothing(out.line) })
+                }
+                None => {}
+            }
+        }
+        outs.extend(placed.into_iter().rev());
+    }
+}

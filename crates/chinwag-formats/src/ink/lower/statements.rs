@@ -1,0 +1,176 @@
+//! A run of nodes as rows.
+
+use super::Lowering;
+use super::plan::Storage;
+use super::rows::{Mark, Pick, Row, Step};
+use crate::ink::model::{self, Branch, Kind, Node, Order};
+use crate::ink::values::{Ty, Value};
+use crate::writer::{Expr, Op, Type};
+
+impl Lowering<'_> {
+    pub fn nodes(&mut self, mut nodes: &[Node]) {
+        let mut starts_line = true;
+        while let Some(first) = nodes.first() {
+            self.at = first.at;
+            let functions = &self.plan.functions;
+            let length = if let Some(group) = self.plan.routes.group(self.story, functions, nodes) {
+                self.group(&group, first);
+                group.length
+            } else if let length @ 1.. = nodes.iter().take_while(|it| self.is_words(it)).count() {
+                let is_whole_line = starts_line
+                    && nodes.get(length).is_none_or(|it| matches!(it.kind, Kind::Newline));
+                self.text(&nodes[..length], is_whole_line);
+                length
+            } else {
+                self.node(first);
+                1
+            };
+            starts_line = matches!(
+                nodes[length - 1].kind,
+                Kind::Newline | Kind::Gather(_) | Kind::Comment(_) | Kind::Assign { .. }
+            );
+            nodes = &nodes[length..];
+        }
+    }
+
+    pub fn node(&mut self, node: &Node) {
+        self.at = node.at;
+        match &node.kind {
+            Kind::Text(_) => self.text(std::slice::from_ref(node), false),
+            Kind::Print(value) => {
+                let value = self.value(value);
+                let value = if matches!(value.expr, Expr::Name(..)) {
+                    value
+                } else {
+                    self.hold("value", value)
+                };
+                self.print_value(value);
+            }
+            Kind::Glue => self.mark(Mark::Glue),
+            Kind::Newline => self.mark(Mark::Newline),
+            Kind::Tag(nodes) => self.tag_line(nodes),
+            Kind::Comment(_) | Kind::Declaration(_) | Kind::External(_) => self.declaration(node),
+            Kind::Assign { variable, value, declares } => self.assign(*variable, value, *declares),
+            Kind::Run(model::Expr::Call(jump))
+                if Storage::is_spelled_out(self.story, &self.plan.functions, node) =>
+            {
+                self.spell_out(jump)
+            }
+            Kind::Run(value) => self.run(value),
+            Kind::Return(value) => {
+                let ty = self.values.result(self.flow);
+                let code = match value.as_ref().map(|it| self.converted(it, ty)) {
+                    _ if ty == Ty::Void => "return".into(),
+                    value => format!("return {}", value.unwrap_or_else(|| self.values.zero(ty))),
+                };
+                self.push(Step::Return(code));
+            }
+            Kind::Divert(jump) => self.divert(jump),
+            Kind::Tunnel(jump) => self.tunnel(node, jump),
+            Kind::Thread(jump) => self.thread(jump),
+            Kind::TunnelReturn(onward) => self.tunnel_return(node, onward.as_ref()),
+            Kind::Done | Kind::Stop => self.stop(node),
+            Kind::End => self.push(Step::Go("end".into(), Vec::new())),
+            Kind::If { subject, branches } => {
+                let subject =
+                    subject.as_ref().map(|it| (self.value(it), self.plan.functions.may_vary(it)));
+                let may_change = branches
+                    .iter()
+                    .filter_map(|it| it.test.as_ref())
+                    .any(|it| !self.plan.functions.is_pure(it));
+                let subject =
+                    subject.map(
+                        |(it, may_vary)| {
+                            if may_vary || may_change { self.hold("value", it) } else { it }
+                        },
+                    );
+                self.conditional(subject, branches);
+            }
+            Kind::Sequence { order, branches } => self.sequence(node, *order, branches),
+            Kind::Gather(place) => self.arrive(*place),
+            Kind::Onward(place) => {
+                let label = self.label_of(self.plan.graph.first_gathers[*place]);
+                self.push(Step::Onward(label));
+            }
+            // Each choice is part of a group.
+            Kind::Choice(_) => {}
+        }
+    }
+
+    pub fn arrive(&mut self, place: model::PlaceId) {
+        let label = self.label_of(place);
+        self.push(Step::Label(label));
+        self.push(Step::Visit(place, None));
+    }
+
+    fn conditional(&mut self, subject: Option<Value>, branches: &[Branch]) {
+        let mut written = Vec::new();
+        for (index, branch) in branches.iter().enumerate() {
+            // The rows that a condition needs must run only if those above it have failed.
+            if index > 0 && branch.test.as_ref().is_some_and(|it| !self.plan.functions.is_pure(it))
+            {
+                written
+                    .push((None, self.block(|this| this.conditional(subject, &branches[index..]))));
+                break;
+            }
+            self.at = branch.at;
+            let test = branch.test.as_ref().map(|test| match &subject {
+                Some(subject) => self.matches(subject.clone(), test),
+                None => self.test(test),
+            });
+            written.push((test, self.block(|this| this.nodes(&branch.body))));
+        }
+        self.at = branches.first().map_or(self.at, |it| it.at);
+        self.push(Step::If(written));
+    }
+
+    fn sequence(&mut self, node: &Node, order: Order, branches: &[Vec<Node>]) {
+        let is_shuffled =
+            matches!(order, Order::Shuffle | Order::ShuffleOnce | Order::ShuffleStopping);
+        let is_shared = self.is_quoting
+            || self.plan.functions.is_quoted[self.flow]
+            || self.counters.contains_key(&std::ptr::from_ref(node));
+        let tests =
+            (is_shared && !is_shuffled).then(|| self.take_turn(node, order, branches.len()));
+        let mut blocks =
+            Vec::from_iter(branches.iter().map(|nodes| self.block(|this| this.nodes(nodes))));
+        let pick = |mode, is_once, blocks| Step::Pick(Pick { mode, is_once }, blocks);
+        let step = match (tests, order) {
+            (Some(tests), _) => Step::If(tests.into_iter().zip(blocks).collect()),
+            (_, Order::Stopping) => pick("sequence", false, blocks),
+            (_, Order::Cycle) => pick("cycle", false, blocks),
+            (_, Order::Shuffle) => pick("shuffle", false, blocks),
+            (_, Order::Once) => pick("first", true, blocks),
+            (_, Order::ShuffleOnce) => pick("random", true, blocks),
+            (_, Order::ShuffleStopping) => {
+                let last = blocks.pop().unwrap_or_default();
+                let others = (!blocks.is_empty())
+                    .then(|| vec![Row { at: self.at, step: pick("random", true, blocks) }]);
+                pick("first", false, others.into_iter().chain([last]).collect())
+            }
+        };
+        self.push(step);
+    }
+
+    /// Moves a sequence's counter on, and gives the condition of each branch.
+    pub fn take_turn(&mut self, node: &Node, order: Order, count: usize) -> Vec<Option<Expr>> {
+        if !self.counters.contains_key(&std::ptr::from_ref(node)) {
+            let name =
+                self.naming.names.fresh(&format!("{}_sequence", self.naming.flows[self.flow]));
+            self.declare(format!("global {name} = 0"));
+            self.counters.insert(node, name);
+        }
+        let name = self.counters[&std::ptr::from_ref(node)].clone();
+        // It stays within bounds, so that `verify` has few states to search.
+        self.code(match order {
+            Order::Cycle => format!("set {name} = {name} % {count} + 1"),
+            _ => format!(
+                "set {name} = min({name} + 1, {})",
+                count + usize::from(order == Order::Once)
+            ),
+        });
+        let test =
+            |turn: usize| Expr::name(&name, Type::Int).binary(Op::Equal, Expr::Int(turn as i64));
+        (1..=count).map(|turn| (turn < count || order == Order::Once).then(|| test(turn))).collect()
+    }
+}

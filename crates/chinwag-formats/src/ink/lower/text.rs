@@ -1,0 +1,169 @@
+//! The nodes of a line as its words.
+
+use super::Lowering;
+use super::plan::is_idle;
+use super::rows::{Mark, Say, Step};
+use super::words::{Part, Words};
+use crate::ink::model::{self, Kind, Node, Order};
+use crate::ink::values::{Ty, Value};
+use crate::writer::{Expr, Op};
+
+impl Lowering<'_> {
+    /// Whether a node can be part of a row's text here.
+    pub fn is_words(&self, node: &Node) -> bool {
+        let functions = &self.plan.functions;
+        match self.is_quoting || functions.is_quoted[self.flow] {
+            true => functions.is_steady(std::slice::from_ref(node)),
+            false => functions.is_inline(node) && !self.has_counter(node),
+        }
+    }
+
+    /// Inline nodes. A row is written only for what has words, so that no line is empty.
+    pub fn text(&mut self, nodes: &[Node], is_whole_line: bool) {
+        let is_one_form =
+            matches!(nodes, [Node { kind: Kind::If { .. } | Kind::Sequence { .. }, .. }]);
+        if nodes.iter().all(is_idle) {
+            self.mark(Mark::Blank);
+        } else if self.is_quoting || !(is_one_form && is_whole_line) && self.has_words(nodes) {
+            let words = self.words(nodes);
+            self.say(words);
+        } else if let Some(test) = self.shows_words(nodes) {
+            let words = self.words(nodes);
+            let has_blanks = nodes.iter().any(is_idle);
+            let said = self.block(|this| this.say(words));
+            let blank =
+                self.block(|this| has_blanks.then(|| this.mark(Mark::Blank)).unwrap_or_default());
+            self.push(Step::If(vec![(Some(test), said), (None, blank)]));
+        } else {
+            nodes.iter().for_each(|node| self.node(node));
+        }
+    }
+
+    fn has_words(&mut self, nodes: &[Node]) -> bool {
+        let is_number = |this: &mut Self, value: &model::Expr| {
+            this.plan.functions.phrase_called(value).is_none()
+                && matches!(this.value(value).ty, Ty::Bool | Ty::Int | Ty::Float)
+        };
+        self.plan.functions.has_words(nodes)
+            || nodes
+                .iter()
+                .any(|it| matches!(&it.kind, Kind::Print(value) if is_number(self, value)))
+    }
+
+    /// The condition that one of the values has words, if the nodes are only values and blanks.
+    fn shows_words(&mut self, nodes: &[Node]) -> Option<Expr> {
+        let mut tests = Vec::new();
+        for node in nodes.iter().filter(|it| !is_idle(it)) {
+            let (Kind::Print(value) | Kind::Run(value)) = &node.kind else { return None };
+            if self.plan.functions.may_vary(value) {
+                return None;
+            }
+            let text = self.printed(value);
+            tests.push(self.values.as_text(text).binary(Op::NotEqual, Expr::text("")));
+        }
+        Expr::any(tests)
+    }
+
+    /// A value that a row above has worked out.
+    pub fn print_value(&mut self, value: Value) {
+        let test = self.values.as_text(value.clone()).binary(Op::NotEqual, Expr::text(""));
+        let (ty, words) = (value.ty, Words(vec![self.part(value)]));
+        match ty {
+            Ty::Void => {}
+            _ if self.is_quoting => self.say(words),
+            Ty::Bool | Ty::Int | Ty::Float => self.say(words),
+            _ => {
+                let rows = self.block(|this| this.say(words));
+                self.push(Step::If(vec![(Some(test), rows)]));
+            }
+        }
+    }
+
+    pub fn say(&mut self, words: Words) {
+        if self.is_quoting {
+            return self.quote(words);
+        }
+        let tags = std::mem::take(&mut self.tags);
+        self.push(Step::Say(Box::new(Say { words, tags, ..Say::default() })));
+    }
+
+    pub fn mark(&mut self, mark: Mark) {
+        match (self.is_quoting, mark) {
+            (true, _) => self.quote_mark(mark),
+            (false, _) => self.push(Step::Mark(mark)),
+        }
+    }
+
+    fn printed(&mut self, value: &model::Expr) -> Value {
+        match (self.plan.functions.phrase_called(value), value) {
+            (Some(flow), model::Expr::Call(jump)) => {
+                let operands = self.in_turn([], |this| this.operands(jump));
+                let arguments = self.arguments(flow, &jump.arguments, &operands);
+                Value { expr: self.phrase_value(flow, &arguments), ty: Ty::Text }
+            }
+            _ => self.value(value),
+        }
+    }
+
+    fn part(&self, value: Value) -> Part {
+        match value.expr {
+            Expr::Text(words) if value.ty == Ty::Text || value.ty == Ty::Void => Part::Plain(words),
+            _ => Part::Value {
+                shown: self.values.shown(value.clone()),
+                text: self.values.as_text(value),
+            },
+        }
+    }
+
+    pub fn words(&mut self, nodes: &[Node]) -> Words {
+        let mut words = Words::default();
+        for node in nodes {
+            match &node.kind {
+                Kind::Text(text) => words.push(Part::Plain(text.clone())),
+                Kind::Print(value) | Kind::Run(value) => {
+                    let value = self.printed(value);
+                    words.push(self.part(value));
+                }
+                Kind::If { subject, branches } => {
+                    let branch = |it: &model::Branch| {
+                        (
+                            it.test.as_ref().map(|test| self.branch_test(subject.as_ref(), test)),
+                            self.words(&it.body),
+                        )
+                    };
+                    let branches = branches.iter().map(branch).collect();
+                    words.extend(choice_of(branches));
+                }
+                Kind::Sequence { order, branches } => {
+                    let mut branches = Vec::from_iter(branches.iter().map(|it| self.words(it)));
+                    branches.extend((*order == Order::Once).then(Words::default));
+                    let mode = match order {
+                        Order::Stopping | Order::Once => "sequence",
+                        Order::Cycle => "cycle",
+                        Order::Shuffle | Order::ShuffleOnce | Order::ShuffleStopping => "shuffle",
+                    };
+                    match branches.len() {
+                        ..2 => words.extend(branches.pop().unwrap_or_default()),
+                        _ => words.push(Part::Variety(mode, branches)),
+                    }
+                }
+                _ => {}
+            }
+        }
+        words
+    }
+}
+
+/// The first of the wordings whose condition holds, or none.
+pub fn choice_of(mut branches: Vec<(Option<Expr>, Words)>) -> Words {
+    match branches.iter().position(|it| it.0.is_none()) {
+        Some(0) => return branches.swap_remove(0).1,
+        Some(last) => branches.truncate(last + 1),
+        None => branches.push((None, Words::default())),
+    }
+    if branches.iter().all(|it| it.1.0.is_empty()) {
+        Words::default()
+    } else {
+        Words(vec![Part::If(branches)])
+    }
+}
