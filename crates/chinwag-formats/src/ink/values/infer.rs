@@ -12,12 +12,18 @@ pub(super) struct Inference<'a> {
     pub shapes: Vec<Shape>,
     /// The operations whose result must be exact, each as it is spelled.
     exact: HashSet<String>,
+    /// The same among the story's own expressions, which is quicker to ask.
+    exact_at: HashSet<*const Expr>,
 }
 
 impl<'a> Inference<'a> {
     pub fn of(story: &'a Story) -> Self {
-        let mut this =
-            Inference { graph: Graph::of(story), shapes: Vec::new(), exact: HashSet::new() };
+        let mut this = Inference {
+            graph: Graph::of(story),
+            shapes: Vec::new(),
+            exact: HashSet::new(),
+            exact_at: HashSet::new(),
+        };
         this.solve();
         this.guess_unset();
         this.drop_what_is_never_seen();
@@ -28,20 +34,20 @@ impl<'a> Inference<'a> {
     }
 
     pub fn is_exact(&self, expr: &Expr) -> bool {
-        let could_be = matches!(
-            expr,
-            Expr::Builtin(..) | Expr::Binary(_, Operator::Add | Operator::Subtract, _)
-        );
-        could_be && !self.exact.is_empty() && self.exact.contains(&format!("{expr:?}"))
+        could_be_exact(expr) && !self.exact.is_empty() && self.exact.contains(&format!("{expr:?}"))
     }
 
-    pub fn make_exact(&mut self, expr: &Expr) {
-        self.exact.insert(format!("{expr:?}"));
+    /// It holds for all that are spelled alike, since what is translated may be a copy.
+    pub fn make_exact(&mut self, exprs: &[&Expr]) {
+        self.exact.extend(exprs.iter().map(|expr| format!("{expr:?}")));
+        let exact = self.graph.exprs.iter().filter(|it| self.is_exact(it.1));
+        self.exact_at = exact.map(|it| std::ptr::from_ref(it.1)).collect();
     }
 
     pub fn shape(&self, expr: &Expr) -> Shape {
         match (Operation::of(expr), self.graph.slot(expr)) {
-            (Some(operation), _) => operation.result(&self.operands(expr), self.is_exact(expr)),
+            (Some(operation), _) => operation
+                .result(&self.operands(expr), self.exact_at.contains(&std::ptr::from_ref(expr))),
             (_, Some(slot)) => self.shapes[slot],
             _ => fixed_shape(expr),
         }
@@ -102,4 +108,8 @@ impl<'a> Inference<'a> {
             }
         }
     }
+}
+
+fn could_be_exact(expr: &Expr) -> bool {
+    matches!(expr, Expr::Builtin(..) | Expr::Binary(_, Operator::Add | Operator::Subtract, _))
 }

@@ -99,7 +99,7 @@ impl<'a> Inference<'a> {
             _ => None,
         };
         self.reaching(divided, |_, _| true, step);
-        exact.into_iter().for_each(|expr| self.make_exact(expr));
+        self.make_exact(&exact);
     }
 
     pub(super) fn mark_emptied_lists(&mut self) {
@@ -125,7 +125,7 @@ impl<'a> Inference<'a> {
             held.needs_marks() && (held.is_mixed() || !matches!(source, Source::Assigned(_)))
         };
         let is_asked = self.reaching(asked, is_followed, step);
-        exact.into_iter().for_each(|expr| self.make_exact(expr));
+        self.make_exact(&exact);
         for (shape, is_asked) in self.shapes.iter_mut().zip(is_asked) {
             if is_asked && shape.needs_marks() {
                 *shape = shape.with(MARKED);
