@@ -8,7 +8,9 @@
 mod common;
 
 mod files;
+mod lists;
 mod refusals;
+mod values;
 
 use chinwag::{Cast, Save, Story, Talk, World};
 use chinwag_formats::{Imported, Input};
