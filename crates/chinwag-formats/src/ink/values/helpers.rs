@@ -158,7 +158,10 @@ impl Values<'_> {
     /// The name of a helper, which will now be written.
     pub(super) fn helper(&self, family: Option<&Family>, stem: &str) -> String {
         let owner = family.map(|it| it.name.as_str());
-        let wanted = format!("{}_{stem}", owner.unwrap_or("ink"));
+        let wanted = match Self::list_of_stem(stem) {
+            Some(list) => format!("{}_items", self.families.list_names[list]),
+            None => format!("{}_{stem}", owner.unwrap_or("ink")),
+        };
         let (name, is_new) = self.helpers.borrow_mut().name(format!("{owner:?} {stem}"), &wanted);
         if is_new {
             let (comment, code) = match family {

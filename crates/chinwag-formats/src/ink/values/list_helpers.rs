@@ -10,6 +10,18 @@ pub(super) fn packed(places: impl Iterator<Item = usize>) -> String {
     places.enumerate().fold(PACKED.into(), |text, (at, place)| format!("{text} {at}={place};"))
 }
 
+/// Chooses among numbers, each with the place in the enum before which it ends.
+fn number_by_place(runs: &[(usize, i64)]) -> String {
+    let (low, high) = runs.split_at(runs.len() / 2);
+    let Some((end, _)) = low.last() else { return high.first().map_or(0, |it| it.1).to_string() };
+    let (open, close) = if low.len() > 1 { ("(", ")") } else { ("", "") };
+    format!(
+        "if int(x) < {end} then {open}{}{close} else {}",
+        number_by_place(low),
+        number_by_place(high)
+    )
+}
+
 /// What a helper does for the places `from` to `to`, by halves, so that it never goes deep.
 fn by_halves(stem: &str, args: &str, stop: &str, nothing: &str, one: &str) -> String {
     format!(
@@ -19,9 +31,14 @@ fn by_halves(stem: &str, args: &str, stop: &str, nothing: &str, one: &str) -> St
 }
 
 impl Values<'_> {
+    /// The list of which a helper is all the items.
+    pub(super) fn list_of_stem(stem: &str) -> Option<ListId> {
+        stem.strip_prefix("every_")?.parse().ok()
+    }
+
     /// The stem of the helper that is all the items of a list.
     pub(super) fn every_stem(list: ListId) -> String {
-        format!("every_{}", list + 1)
+        format!("every_{list}")
     }
 
     pub(super) fn list_template(&self, family: &Family, stem: &str) -> Template {
@@ -40,8 +57,12 @@ impl Values<'_> {
             "none" => ("No items.", ": <T> = <K>()".to_owned()),
             "words" => ("The items as text.", "(xs: <T>): {xs}".into()),
             "number" => {
-                let numbers = Vec::from_iter(family.variants.iter().map(|it| it.number.to_string()));
-                let code = format!("(x: <E>) -> int = at(list({}), int(x))", numbers.join(", "));
+                let runs = family.variants.chunk_by(|one, next| one.number == next.number);
+                let ends = runs.scan(0, |end, run| {
+                    *end += run.len();
+                    Some((*end, run[0].number))
+                });
+                let code = format!("(x: <E>) -> int = {}", number_by_place(&Vec::from_iter(ends)));
                 ("The number that ink gives an item.", code)
             }
             "value" => (
@@ -61,11 +82,11 @@ impl Values<'_> {
             "random" => ("One item by chance, if any.", format!("(xs: <T>) -> <T> = {}", filled("xs", "<K>(random(xs))"))),
             "min" => (
                 "The item with the lowest number; of several, the one that was added first.",
-                "(xs: <T>) -> <T> = @first(common(xs, @numbered(@lowest(xs), @lowest(xs))))".into(),
+                "(xs: <T>) -> <T> = @first(common(xs, @between(xs, @lowest(xs), @lowest(xs))))".into(),
             ),
             "max" => (
                 "The item with the highest number; of several, the one that was added first.",
-                "(xs: <T>) -> <T> = @first(common(xs, @numbered(@value(xs), @value(xs))))".into(),
+                "(xs: <T>) -> <T> = @first(common(xs, @between(xs, @value(xs), @value(xs))))".into(),
             ),
             "has" => (
                 "Whether `xs` has all of `ys`, which must be something.",
@@ -84,16 +105,19 @@ impl Values<'_> {
                 "Whether `xs` starts and ends no lower than `ys`.",
                 "(xs: <T>, ys: <T>) -> bool = count(xs) > 0 and (count(ys) == 0 or @lowest(xs) >= @lowest(ys) and @value(xs) >= @value(ys))".into(),
             ),
-            "numbered" => (
-                "All the items whose numbers are from `low` to `high`.",
-                format!("(low: int, high: int) -> set of <E> = @search(low, high, 0, {last})"),
+            "between" => (
+                "The items whose numbers are from `low` to `high`.",
+                "(xs: <T>, low: int, high: int) -> <T> = @search(<S>, low, high, 0, count(xs) - 1)".into(),
+            ),
+            "range" => (
+                "The same, with those of one number in the order in which they were added.",
+                "(xs: <T>, low: int, high: int) -> <T> = @sorted(common(xs, @between(xs, low, high)))".into(),
             ),
             "search" => {
-                let [lowest, highest] =
-                    ["from", "to"].map(|it| self.number_code(family, &format!("at(all(<E>), {it})")));
+                let [lowest, highest] = ["from", "to"].map(|it| self.number_code(family, &format!("at(xs, {it})")));
                 let stop = format!(" or {lowest} > high or {highest} < low");
-                let code = by_halves(stem, "low, high", &stop, "set()", "set(at(all(<E>), from))");
-                ("The same, among some of the items.", format!("(low: int, high: int, from: int, to: int) -> set of <E> = {code}"))
+                let code = by_halves(stem, "xs, low, high", &stop, "set()", "set(at(xs, from))");
+                ("The same, among some of the items.", format!("(xs: set of <E>, low: int, high: int, from: int, to: int) -> set of <E> = {code}"))
             }
             "item" => (
                 "The item that has a number, if any.",
@@ -102,7 +126,7 @@ impl Values<'_> {
                         "(n: int) -> <T> = if n < {first} or n > {} then <K>() else <K>(at(all(<E>), n - {first}))",
                         first + last as i64
                     ),
-                    None => "(among: <T>, n: int) -> <T> = @first(common(among, @numbered(n, n)))".into(),
+                    None => "(among: <T>, n: int) -> <T> = @first(@between(among, n, n))".into(),
                 },
             ),
             "step" => (
@@ -123,15 +147,19 @@ impl Values<'_> {
                 let term = |list, items| format!("(if x in {items} then {} else <K>())", every(list));
                 ("All the items of the list that an item is from.", format!("(x: <E>) -> <T> = {}", each_list(&term)))
             }
-            "all" => (
-                "All the items of the lists that these are from.",
-                match family.lists[..] {
-                    [list] => format!("(xs: <T>) -> <T> = {}", filled("xs", &every(list))),
-                    _ => format!(
-                        "(xs: <T>) -> <T> = {}",
-                        filled("xs", "@list_of(first(xs)) + @all(xs - first(xs) - @list_of(first(xs)))")
-                    ),
-                },
+            "all" => {
+                let term = |list, items| format!("(if count(common(xs, {items})) > 0 then {} else set())", every(list));
+                let code = match family.lists[..] {
+                    [list] => filled("xs", &every(list)),
+                    _ if family.keeps_order => filled("xs", "@all_some(xs, 0, count(xs) - 1)"),
+                    _ => each_list(&term),
+                };
+                ("All the items of the lists that these are from.", format!("(xs: <T>) -> <T> = {code}"))
+            }
+            "all_some" => (
+                "The same, for some of the items.",
+                "(xs: <T>, from: int, to: int) -> <T> = if from == to then @list_of(at(xs, from)) else \
+                 @with(@all_some(xs, from, (from + to) / 2), @all_some(xs, (from + to) / 2 + 1, to))".into(),
             ),
             "invert" => ("The other items of the lists that these are from.", "(xs: <T>) -> <T> = @all(xs) - xs".into()),
             "marks" => {
@@ -190,7 +218,8 @@ impl Values<'_> {
                 ("The same, for some of the items.", format!("(packed: text, xs: <T>, from: int, to: int) -> <T> = {code}"))
             }
             _ => {
-                let is_meant = |it: &&Variant| Self::every_stem(it.list) == stem;
+                let list = Self::list_of_stem(stem);
+let is_meant = |it: &&Variant| Some(it.list) == list;
                 let mut variants = Vec::from_iter(family.variants.iter().filter(is_meant));
                 variants.sort_by_key(|it| it.index);
                 ("All the items of one list.", format!(": <T> = {}", family.value_of(variants)))

@@ -180,10 +180,10 @@ impl Values<'_> {
             }
             (_, Some(low), Some(high)) => {
                 let family = self.family(result);
-                let ends = [self.bound(low, "lowest", 0), self.bound(high, "limit", i64::MAX)];
-                let range = self.list_call(family, "numbered", ends);
-                let items = function("common", [self.typed_items(family, list), range]);
-                self.sorted(family, items)
+                let (low, high) =
+                    (self.bound(low, "lowest", 0), self.bound(high, "limit", i64::MAX));
+                let stem = if family.has_twins { "range" } else { "between" };
+                self.list_call(family, stem, [self.items(family, list), low, high])
             }
             (Operation::Builtin(builtin), ..) => self.on_one_list(builtin, list, result),
             _ => Expr::call("int", [self.truth(list).negated()], Type::Int),
