@@ -42,6 +42,9 @@ impl Emitter<'_, '_> {
         let row = &self.tree.rows[index];
         let words = self.text[row.span.range()][1..].trim_start();
         let is_sentence = words.starts_with(|c: char| c.is_uppercase() || "[\"“(".contains(c));
+        // A gap under the menu shows that the row is meant to come after it.
+        let above = self.text[..row.span.range().start].trim_end_matches([' ', '\t']);
+        let follows_menu = follows_menu && !above.ends_with("\n\n") && !above.ends_with("\n\r\n");
         if is_sentence && (follows_menu || row.end as usize > index + 1 || words.starts_with('[')) {
             self.warn(
                 row.span,

@@ -67,7 +67,8 @@ impl Lowering<'_> {
         if self.plan.graph.uses[place].has_side_door || self.has_two_forms(place) {
             self.read_count(place).expr.binary(Op::Greater, Expr::Int(0))
         } else {
-            self.naming.watched.insert(place);
+            *self.naming.watched.entry(place).or_default() |=
+                self.story.flows[self.flow].kind == model::FlowKind::Function;
             Expr::call("seen", [Expr::name(self.target(place), Type::Any)], Type::Bool)
         }
     }

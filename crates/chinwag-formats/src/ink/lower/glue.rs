@@ -15,6 +15,8 @@ enum Line {
     /// Glue can still open it again.
     Ended,
     Glued,
+    /// All joins, until the next choice.
+    Stuck,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -29,16 +31,17 @@ const FRESH: State = State { line: Line::Fresh, has_blank: false, is_quiet: fals
 
 impl State {
     fn joins(self) -> bool {
-        matches!(self.line, Line::Open | Line::Glued)
+        matches!(self.line, Line::Open | Line::Glued | Line::Stuck)
     }
 
     fn after(self, mark: Mark) -> Self {
         match (mark, self.line) {
             (Mark::Fresh, _) => FRESH,
-            (Mark::Barrier, Line::Ended) => State { is_quiet: self.is_quiet, ..FRESH },
+            (Mark::Tag, Line::Glued) => State { line: Line::Stuck, ..self },
+            (Mark::Barrier | Mark::Tag, Line::Ended) => State { is_quiet: self.is_quiet, ..FRESH },
             (Mark::Newline, Line::Open) if !self.is_quiet => State { line: Line::Ended, ..self },
             (Mark::Glue, Line::Open | Line::Ended) => State { line: Line::Glued, ..self },
-            (Mark::Blank, Line::Open | Line::Glued) => State { has_blank: true, ..self },
+            (Mark::Blank, _) if self.joins() => State { has_blank: true, ..self },
             _ => self,
         }
     }
@@ -160,7 +163,7 @@ impl Ways {
         let mut is_settled = false;
         while !std::mem::replace(&mut is_settled, true) {
             for &function in &functions {
-                for first in [Line::Fresh, Line::Open, Line::Ended, Line::Glued] {
+                for first in [Line::Fresh, Line::Open, Line::Ended, Line::Glued, Line::Stuck] {
                     let (mut met, mut left) = (HashSet::new(), vec![(function, first)]);
                     while let Some((point, line)) = left.pop() {
                         let state = State { line, has_blank: false, is_quiet: true };
@@ -223,7 +226,8 @@ impl Visits {
                 Op::Pass | Op::Back => Some(state),
                 Op::Mark(mark) => Some(state.after(mark)),
                 Op::Say { ends_blank, .. } => {
-                    Some(State { line: Line::Open, has_blank: ends_blank, is_quiet: false })
+                    let line = if state.line == Line::Stuck { Line::Stuck } else { Line::Open };
+                    Some(State { line, has_blank: ends_blank, is_quiet: false })
                 }
                 Op::Call(function, back) => {
                     let ends = quiet_ends.get(&(function, state.line)).into_iter().flatten();
@@ -267,6 +271,7 @@ struct Verdicts {
     is_open: Vec<bool>,
     /// The points on the way to those.
     is_tracked: Vec<bool>,
+    may_stick: Vec<bool>,
 }
 
 /// Settles each text's joins, and drops the stops that play cannot get to. `track` gives the row
@@ -352,16 +357,21 @@ impl Verdicts {
                 bit => is_open[point] |= bit != APART && joins[point].piece.is_none(),
             }
         }
+        let mut may_stick = vec![false; count];
+        visits.all.iter().for_each(|&(point, state)| may_stick[point] |= state.line == Line::Stuck);
         let (sources, mut is_tracked) = (reversed(&ways.next), vec![false; count]);
         let mut left =
             Vec::from_iter((0..count).filter(|&it| is_open[it]).flat_map(|it| &sources[it]));
         while let Some(&point) = left.pop() {
-            let is_known = matches!(ways.ops[point], Op::Say { .. } | Op::Mark(Mark::Fresh));
+            let is_known = match ways.ops[point] {
+                Op::Say { .. } => !may_stick[point],
+                op => op == Op::Mark(Mark::Fresh),
+            };
             if !std::mem::replace(&mut is_tracked[point], true) && !is_known {
                 left.extend(&sources[point]);
             }
         }
-        Self { ways, joins, is_reached: visits.is_reached, is_open, is_tracked }
+        Self { ways, joins, is_reached: visits.is_reached, is_open, is_tracked, may_stick }
     }
 
     fn apply(
@@ -376,7 +386,7 @@ impl Verdicts {
             let (before, after) = match self.ways.ops[point] {
                 Op::Say { starts_blank, ends_blank } => (
                     self.is_open[point].then(|| format!("join({starts_blank})")),
-                    is_tracked.then(|| format!("said({ends_blank})")),
+                    is_tracked.then(|| format!("said({ends_blank}, {})", self.may_stick[point])),
                 ),
                 Op::Mark(mark) => (None, is_tracked.then(|| format!("{mark:?}").to_lowercase())),
                 Op::Call(_, back) => (

@@ -17,7 +17,6 @@ impl Lowering<'_> {
             return group.entries.iter().for_each(|it| self.collect(it));
         }
         self.send_tags();
-        let is_repeated = self.plan.routes.repeated.contains(&point);
         let last_effect =
             group.entries.iter().rposition(|it| it.changes_variables(&self.plan.functions));
         let (mut items, mut fallbacks, mut sure) = (Vec::new(), Vec::new(), Vec::new());
@@ -30,7 +29,7 @@ impl Lowering<'_> {
                 }
                 Kind::Choice(choice) => {
                     let offer = self.offer(entry, choice, is_held, last_effect == Some(index));
-                    if choice.is_sticky || !is_repeated && !self.is_entered(choice) {
+                    if !self.may_be_spent(entry, choice) {
                         sure.push(offer.condition.clone());
                     }
                     items.push(Item::Choice(Box::new(offer)));
@@ -50,14 +49,20 @@ impl Lowering<'_> {
         self.push(Step::Menu(Menu { items, may_be_empty }));
         for (entry, choice, condition) in fallbacks {
             self.at = entry.node.at;
-            let unspent = (!choice.is_sticky && (is_repeated || self.is_entered(choice)))
-                .then(|| self.was_seen(choice.place).negated());
+            let unspent =
+                (self.may_be_spent(entry, choice)).then(|| self.was_seen(choice.place).negated());
             let rows = self.block(|this| this.choice_body(choice, true));
             match Expr::all(condition.into_iter().chain(unspent)) {
                 Some(test) => self.push(Step::If(vec![(Some(test), rows)])),
                 None => self.rows.extend(rows),
             }
         }
+    }
+
+    fn may_be_spent(&self, entry: &Entry, choice: &Choice) -> bool {
+        !choice.is_sticky
+            && (self.is_entered(choice)
+                || self.plan.routes.comes_back(&self.plan.graph, entry.node))
     }
 
     /// Whether a divert can lead into the choice.

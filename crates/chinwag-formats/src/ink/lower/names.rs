@@ -27,8 +27,8 @@ pub struct Naming {
     /// As a heading names a parameter, which differs if it is kept in a global.
     pub given: Vec<String>,
     pub externals: Vec<String>,
-    /// The labels that `seen` asks about.
-    pub watched: HashSet<Label>,
+    /// The labels that `seen` asks about, and whether a function does.
+    pub watched: HashMap<Label, bool>,
     /// Whether the row under way goes to another module than its flow's, so that paths must be whole.
     pub is_abroad: bool,
     twins: HashMap<Label, Label>,
@@ -102,7 +102,7 @@ impl Naming {
             ids,
             spots,
             given: Vec::new(),
-            watched: HashSet::new(),
+            watched: HashMap::new(),
             is_abroad: false,
             twins: HashMap::new(),
             temp_names: HashSet::new(),

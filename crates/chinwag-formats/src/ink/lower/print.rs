@@ -1,6 +1,8 @@
 //! Rows as a person would write them: no jump to where play goes anyway, no block for one row, and
 //! no id that nothing needs.
 
+use std::collections::HashSet;
+
 use chinwag_syntax::{guarded_choice, speaker_spelling};
 
 use super::names::Naming;
@@ -67,6 +69,7 @@ pub fn modules(
     main.at(1).module_attributes(&data(tags).into_iter().fold(Attributes::new(), Attributes::with));
     main.append(std::mem::take(&mut scripts[0]));
     scripts[0] = main;
+    sections.iter_mut().for_each(|it| name_distant_labels(it, naming));
     sections.sort_by_key(|it| (it.label != 0, it.at));
     for Section { file, at, heading, comments, rows, .. } in sections {
         let mut printer = Printer { story, naming, support, file };
@@ -82,15 +85,35 @@ pub fn modules(
     }
 }
 
+/// Gives ids to the gathers that a section leads on to in another, which may be written first.
+fn name_distant_labels(section: &mut Section, naming: &mut Naming) {
+    let (mut own, mut wanted, mut blocks) = (HashSet::new(), Vec::new(), vec![&mut section.rows]);
+    while let Some(rows) = blocks.pop() {
+        for row in rows {
+            match &mut row.step {
+                Step::Label(label) => _ = own.insert(*label),
+                Step::Onward(label) => wanted.push(*label),
+                step => blocks.extend(step.blocks()),
+            }
+        }
+    }
+    wanted
+        .into_iter()
+        .filter(|it| !own.contains(it))
+        .for_each(|it| _ = naming.target(it, section.file));
+}
+
 fn write(outs: Vec<Out>, script: &mut Writer, is_top: bool) {
     let (mut last, mut is_in_menu) = (Sort::Aside, false);
     for out in outs {
         let is_choice = out.sort == Sort::Choice;
         // A gap sets each of a section's own menus apart from the text around it.
-        if is_top
-            && last != Sort::Aside
-            && last != Sort::Menu
-            && (is_in_menu != is_choice || matches!(out.sort, Sort::Menu | Sort::Aside))
+        let follows_menu = is_in_menu && out.code.starts_with('+');
+        if follows_menu
+            || is_top
+                && last != Sort::Aside
+                && last != Sort::Menu
+                && (is_in_menu != is_choice || matches!(out.sort, Sort::Menu | Sort::Aside))
         {
             script.blank();
         }
@@ -431,12 +454,16 @@ impl Printer<'_> {
             let below = placed.iter().rposition(is_statement).filter(|&it| {
                 let Out { sort, id, code, .. } = &placed[it];
                 // `seen` is true only of a row that has played, and not yet while it plays.
+                let may_ask = |id: &str| {
+                    code.contains(&format!("@{id})"))
+                        || self.naming.watched.get(&label) == Some(&true)
+                };
                 let is_sure = matches!(sort, Sort::Line | Sort::Simple)
-                    && !code.contains('{')
-                    && !code.contains('(');
+                    && !self.naming.id(label).is_some_and(may_ask)
+                    && !code.starts_with("call ");
                 id.is_none()
                     && *sort != Sort::Choice
-                    && (is_sure || !self.naming.watched.contains(&label))
+                    && (is_sure || !self.naming.watched.contains_key(&label))
             });
             match below {
                 Some(below) => placed[below].id = self.id_of(label),

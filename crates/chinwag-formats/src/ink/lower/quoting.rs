@@ -40,7 +40,7 @@ impl Lowering<'_> {
             Mark::Newline => "break_text",
             Mark::Glue => "glue_text",
             Mark::Blank => "add_text(\" \")",
-            Mark::Barrier | Mark::Fresh => return,
+            Mark::Barrier | Mark::Tag | Mark::Fresh => return,
         };
         let section = self.supporting(Quotes, name);
         self.code(format!("call {section}"));

@@ -57,6 +57,8 @@ pub enum Mark {
     Blank,
     /// ink has given the game the line that ended, so no glue can reach it.
     Barrier,
+    /// A barrier too, but glue that a tag follows is never used up.
+    Tag,
     /// A choice was picked.
     Fresh,
 }

@@ -34,18 +34,19 @@ impl Lowering<'_> {
 
     pub fn tag_line(&mut self, nodes: &[Node]) {
         let tag = self.tag(nodes);
-        let is_in_line = |row: &&mut Row| !matches!(row.step, Step::Mark(Mark::Glue | Mark::Blank));
+        let is_in_line =
+            |row: &&mut Row| !matches!(row.step, Step::Mark(Mark::Glue | Mark::Blank | Mark::Tag));
         match self.rows.iter_mut().rev().find(is_in_line).map(|it| &mut it.step) {
             Some(Step::Say(say)) if !self.is_quoting => say.tags.push(tag),
             _ => {
                 let is_fixed = tag.rest.is_none();
-                self.mark(Mark::Barrier);
                 self.tags.push(tag);
                 if self.is_quoting || !is_fixed && !self.leads_to_words(nodes) {
                     self.send_tags();
                 }
             }
         }
+        self.mark(Mark::Tag);
     }
 
     /// Whether nothing can change between a tag and the words of its line.

@@ -33,8 +33,8 @@ pub struct Routes {
     pub goes_onward: bool,
     /// The tunnel calls that each `->->` may go back to.
     pub returns: HashMap<Point, Vec<Point>>,
-    /// The points that one playthrough may pass more than once.
-    pub repeated: HashSet<Point>,
+    /// For each point, a number that it shares with those that it leads both to and from.
+    circles: Vec<usize>,
 }
 
 fn in_frame(way: Way) -> bool {
@@ -44,8 +44,9 @@ fn in_frame(way: Way) -> bool {
 impl Routes {
     pub fn of(story: &Story, graph: &Graph, functions: &Functions) -> Self {
         let returning = Self::returning(graph);
-        let mut routes = Self { repeated: Self::repeated(graph), ..Self::default() };
+        let mut routes = Self::default();
         routes.match_tunnels(graph, &returning);
+        routes.find_circles(graph);
         routes.threadings = Self::threadings(story, graph, functions, &returning);
         // A knot that one menu cannot offer is collected for all, which may loosen more menus.
         loop {
@@ -105,21 +106,25 @@ impl Routes {
         found
     }
 
-    fn repeated(graph: &Graph) -> HashSet<Point> {
-        let ways = || {
-            graph
-                .sites
-                .iter()
-                .enumerate()
-                .flat_map(|(at, it)| it.ways.iter().map(move |it| (at, *it)))
-        };
-        let circles =
-            DiGraph::<(), (), usize>::from_edges(ways().map(|(from, (_, to))| (from, to)));
-        let circles = kosaraju_scc(&circles).into_iter().filter(|it| it.len() > 1).flatten();
-        let called = ways().filter(|(_, it)| matches!(it.0, Way::Tunnel | Way::Thread));
-        let mut found = graph.reach(called.map(|(_, it)| it.1), |_| true);
-        found.extend(circles.map(|it| it.index()));
-        found
+    fn find_circles(&mut self, graph: &Graph) {
+        let ways = graph
+            .sites
+            .iter()
+            .enumerate()
+            .flat_map(|(at, it)| it.ways.iter().map(move |it| (at, it.1)));
+        let calls =
+            self.returns.iter().flat_map(|(&at, calls)| calls.iter().map(move |&it| (at, it)));
+        let ways_back = calls.filter_map(|(at, call)| Some((at, graph.sites[call].next?)));
+        self.circles = vec![0; graph.sites.len()];
+        for circle in kosaraju_scc(&DiGraph::<(), (), usize>::from_edges(ways.chain(ways_back))) {
+            circle.iter().for_each(|it| self.circles[it.index()] = circle[0].index());
+        }
+    }
+
+    /// Whether play can come from a choice back to its menu.
+    pub fn comes_back(&self, graph: &Graph, choice: &Node) -> bool {
+        let point = graph.point(choice);
+        graph.ends(point, Way::Pick).any(|body| self.circles[body] == self.circles[point])
     }
 
     fn match_tunnels(&mut self, graph: &Graph, returning: &HashSet<Point>) {
