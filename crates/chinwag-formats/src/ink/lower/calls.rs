@@ -177,12 +177,7 @@ impl Lowering<'_> {
         let operands = self.operands(jump);
         let variable = match jump.target {
             Target::Place(place) => {
-                return self.call_of(
-                    self.story.places[place].flow,
-                    &jump.arguments,
-                    &operands,
-                    is_kept,
-                );
+                return self.call_of(self.story.places[place].flow, jump, &operands, is_kept);
             }
             Target::Variable(variable) => variable,
         };
@@ -198,8 +193,7 @@ impl Lowering<'_> {
             self.code(format!("temp {name}: {} = {}", self.values.spell(ty), self.values.zero(ty)));
         }
         self.for_each_place(variable, &places, |this, place| {
-            let value =
-                this.call_of(this.story.places[place].flow, &jump.arguments, &operands, is_kept);
+            let value = this.call_of(this.story.places[place].flow, jump, &operands, is_kept);
             if ty != Ty::Void {
                 this.code(format!("set {name} = {}", value.expr));
             }
@@ -218,10 +212,11 @@ impl Lowering<'_> {
     fn call_of(
         &mut self,
         flow: FlowId,
-        written: &[model::Expr],
+        jump: &Jump,
         operands: &[Option<Value>],
         is_kept: bool,
     ) -> Value {
+        let written = &jump.arguments;
         let arguments = self.arguments(flow, written, operands);
         let (functions, ty) = (&self.plan.functions, self.values.result(flow));
         match functions.forms[flow] {
@@ -241,7 +236,7 @@ impl Lowering<'_> {
             Form::Shorthand | Form::Section => {}
         }
         let is_quoted = self.is_quoting && functions.prints[flow];
-        if is_quoted || functions.forms[flow] == Form::Shorthand {
+        if is_quoted || self.may_go_unused(flow) {
             self.wanted.insert((flow, is_quoted));
         }
         let place = self.story.flows[flow].place;
@@ -251,7 +246,7 @@ impl Lowering<'_> {
         let result = (is_kept && ty != Ty::Void).then(|| self.temp("result"));
         let code = result.as_ref().map_or(call.clone(), |name| format!("temp {name} = {call}"));
         let kept = self.keep_locals(flow, written);
-        self.visit_on_way(place, None);
+        self.visit_on_way(jump.target, place, None);
         if is_quoted {
             self.quoted_call(code);
         } else if functions.prints[flow] {
@@ -346,7 +341,11 @@ impl Lowering<'_> {
         self.code(format!("temp {name} = {command}"));
         if let Some(flow) = fallback {
             let rows = self.block(|this| {
-                let value = this.call_of(flow, written, &operands, ty != Ty::Void);
+                let jump = Jump {
+                    target: Target::Place(this.story.flows[flow].place),
+                    arguments: written.to_vec(),
+                };
+                let value = this.call_of(flow, &jump, &operands, ty != Ty::Void);
                 if ty != Ty::Void {
                     this.code(format!("set {name} = {}", this.values.convert(value, ty, this.at)));
                 }

@@ -126,9 +126,9 @@ impl Lowering<'_> {
             .unwrap_or(Expr::Int(0))
     }
 
-    /// Counts the knot and stitch that a jump from here enters, and the gathers just above a label.
-    pub fn visit_on_way(&mut self, place: PlaceId, condition: Option<Expr>) {
-        for entered in Graph::entered(self.story, self.flow, place) {
+    /// Counts the knot and stitch that a jump from here enters.
+    pub fn visit_on_way(&mut self, by: model::Target, place: PlaceId, condition: Option<Expr>) {
+        for entered in Graph::entered(self.story, self.flow, by, place) {
             self.push(Step::Visit(entered, condition.clone()));
         }
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Lowering;
 use super::plan::{Form, Home, is_idle};
 use super::rows::{Label, Row, Section, Step};
-use crate::ink::model::{FlowId, FlowKind, Kind, Node, ROOT};
+use crate::ink::model::{FlowId, FlowKind, Kind, Node, Part, ROOT, walk};
 use crate::ink::values::Ty;
 use crate::writer::{Expr, Writer};
 
@@ -18,14 +18,20 @@ impl Lowering<'_> {
         for (id, flow) in story.flows.iter().enumerate().skip(1) {
             match self.plan.functions.forms[id] {
                 Form::Formula | Form::Phrase => self.function_as_declaration(id),
-                Form::Shorthand => {}
-                Form::Section => self.flow_as_section(id, &flow.body, false),
+                _ if self.may_go_unused(id) => {}
+                Form::Shorthand | Form::Section => self.flow_as_section(id, &flow.body, false),
             }
         }
         let mut written = BTreeSet::new();
         while let Some(&(id, is_quoted)) = self.wanted.difference(&written).next() {
             written.insert((id, is_quoted));
             self.flow_as_section(id, &story.flows[id].body, is_quoted);
+        }
+        for id in 1..story.flows.len() {
+            if self.may_go_unused(id) && !written.contains(&(id, false)) {
+                let out = self.asides(id);
+                self.add_asides(id, out);
+            }
         }
         let rows =
             self.resumed.iter().map(|&it| Row { at: self.at, step: Step::Fork(it) }).collect();
@@ -100,19 +106,41 @@ impl Lowering<'_> {
         (self.is_quoting, self.is_quoted_form) = (false, false);
     }
 
-    fn function_as_declaration(&mut self, id: FlowId) {
+    /// Whether a function's calls may all be written without it.
+    pub fn may_go_unused(&self, id: FlowId) -> bool {
+        let mut externals = self.story.externals.iter().enumerate();
+        self.plan.functions.forms[id] == Form::Shorthand
+            || externals.any(|(external, it)| {
+                it.fallback == Some(id) && self.fixed_fallback(external).is_some()
+            })
+    }
+
+    /// The comments and declarations of a function that is no section.
+    fn asides(&mut self, id: FlowId) -> Writer {
         self.enter(id);
-        let (flow, at) = (&self.story.flows[id], self.at);
-        let head =
-            format!("{}{}", self.naming.flows[id], self.parameters(id, |it| self.given_name(it)));
         let mut out = Writer::new();
-        out.at(at.line);
-        flow.comments.iter().for_each(|it| out.comment(it));
-        crate::ink::model::walk(&flow.body, &mut |part| {
-            if let crate::ink::model::Part::Node(node) = part {
+        self.story.flows[id].comments.iter().for_each(|it| out.at(self.at.line).comment(it));
+        walk(&self.story.flows[id].body, &mut |part| {
+            if let Part::Node(node) = part {
                 self.write_declaration(node, &mut out);
             }
         });
+        out
+    }
+
+    fn add_asides(&mut self, id: FlowId, out: Writer) {
+        self.enter(id);
+        self.add_section(
+            None,
+            self.story.flows[id].place,
+            vec![Row { at: self.at, step: Step::Declaration(out) }],
+        );
+    }
+
+    fn function_as_declaration(&mut self, id: FlowId) {
+        let (mut out, flow, at) = (self.asides(id), &self.story.flows[id], self.at);
+        let head =
+            format!("{}{}", self.naming.flows[id], self.parameters(id, |it| self.given_name(it)));
         let row = if self.plan.functions.forms[id] == Form::Phrase {
             let mut words = self.words(&flow.body);
             words.tidy();
@@ -127,7 +155,7 @@ impl Lowering<'_> {
             )
         };
         out.at(at.line).row(row);
-        self.add_section(None, flow.place, vec![Row { at, step: Step::Declaration(out) }]);
+        self.add_asides(id, out);
     }
 
     fn formula(&mut self, nodes: &[Node], ty: Ty) -> Expr {

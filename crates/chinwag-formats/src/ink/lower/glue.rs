@@ -11,6 +11,9 @@ use super::words::Side;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Line {
     Fresh,
+    /// Glue has come, with nothing before it.
+    FreshGlued,
+    FreshStuck,
     Open,
     /// Glue can still open it again.
     Ended,
@@ -27,6 +30,16 @@ struct State {
     is_quiet: bool,
 }
 
+const LINES: [Line; 7] = [
+    Line::Fresh,
+    Line::FreshGlued,
+    Line::FreshStuck,
+    Line::Open,
+    Line::Ended,
+    Line::Glued,
+    Line::Stuck,
+];
+
 const FRESH: State = State { line: Line::Fresh, has_blank: false, is_quiet: false };
 
 impl State {
@@ -34,9 +47,16 @@ impl State {
         matches!(self.line, Line::Open | Line::Glued | Line::Stuck)
     }
 
+    fn is_stuck(self) -> bool {
+        matches!(self.line, Line::FreshStuck | Line::Stuck)
+    }
+
     fn after(self, mark: Mark) -> Self {
         match (mark, self.line) {
             (Mark::Fresh, _) => FRESH,
+            (Mark::Quoted, _) => State { is_quiet: false, ..self },
+            (Mark::Glue, Line::Fresh) => State { line: Line::FreshGlued, ..self },
+            (Mark::Tag, Line::FreshGlued) => State { line: Line::FreshStuck, ..self },
             (Mark::Tag, Line::Glued) => State { line: Line::Stuck, ..self },
             (Mark::Barrier | Mark::Tag, Line::Ended) => State { is_quiet: self.is_quiet, ..FRESH },
             (Mark::Newline, Line::Open) if !self.is_quiet => State { line: Line::Ended, ..self },
@@ -163,14 +183,14 @@ impl Ways {
         let mut is_settled = false;
         while !std::mem::replace(&mut is_settled, true) {
             for &function in &functions {
-                for first in [Line::Fresh, Line::Open, Line::Ended, Line::Glued, Line::Stuck] {
+                for first in LINES {
                     let (mut met, mut left) = (HashSet::new(), vec![(function, first)]);
                     while let Some((point, line)) = left.pop() {
                         let state = State { line, has_blank: false, is_quiet: true };
                         let onward = |line| self.next[point].iter().map(move |&it| (it, line));
                         match self.ops[point] {
                             _ if !met.insert((point, line)) => {}
-                            Op::Say { .. } => {}
+                            Op::Say { .. } | Op::Mark(Mark::Quoted) => {}
                             Op::Mark(mark) => left.extend(onward(state.after(mark).line)),
                             Op::Pass | Op::Back => left.extend(onward(line)),
                             Op::Call(inner, back) => left.extend(
@@ -226,7 +246,7 @@ impl Visits {
                 Op::Pass | Op::Back => Some(state),
                 Op::Mark(mark) => Some(state.after(mark)),
                 Op::Say { ends_blank, .. } => {
-                    let line = if state.line == Line::Stuck { Line::Stuck } else { Line::Open };
+                    let line = if state.is_stuck() { Line::Stuck } else { Line::Open };
                     Some(State { line, has_blank: ends_blank, is_quiet: false })
                 }
                 Op::Call(function, back) => {
@@ -358,7 +378,7 @@ impl Verdicts {
             }
         }
         let mut may_stick = vec![false; count];
-        visits.all.iter().for_each(|&(point, state)| may_stick[point] |= state.line == Line::Stuck);
+        visits.all.iter().for_each(|&(point, state)| may_stick[point] |= state.is_stuck());
         let (sources, mut is_tracked) = (reversed(&ways.next), vec![false; count]);
         let mut left =
             Vec::from_iter((0..count).filter(|&it| is_open[it]).flat_map(|it| &sources[it]));

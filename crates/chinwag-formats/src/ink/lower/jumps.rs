@@ -35,7 +35,7 @@ impl Lowering<'_> {
             let (label, name) =
                 self.naming.section(file, &format!("to_{}", self.naming.wanted_name(place)));
             self.addresses.insert(place, label);
-            let (at, landing) = (self.story.places[place].at, self.plan.graph.first_gathers[place]);
+            let at = self.story.places[place].at;
             let (comment, step) = match is_top {
                 true => (
                     "Stands for `{}` in a variable, and is never played.",
@@ -43,7 +43,7 @@ impl Lowering<'_> {
                 ),
                 false => (
                     "Stands for `@{}` in a variable.",
-                    Step::Go(format!("-> {}", self.naming.target(landing, file)), Vec::new()),
+                    Step::Go(format!("-> {}", self.naming.target(place, file)), Vec::new()),
                 ),
             };
             let comments = vec![comment.replace("{}", self.naming.wanted_name(place))];
@@ -98,8 +98,10 @@ impl Lowering<'_> {
         let go = |this: &mut Self, place: PlaceId| {
             let arguments = flow_at(this.story, place)
                 .map(|flow| this.arguments(flow, &jump.arguments, operands));
-            this.visit_on_way(place, None);
-            let label = this.label_of(this.plan.graph.first_gathers[place]);
+            this.visit_on_way(jump.target, place, None);
+            let is_direct = matches!(jump.target, Target::Place(_));
+            let label =
+                this.label_of(if is_direct { this.plan.graph.first_gathers[place] } else { place });
             let target = with_arguments(&this.target(label), &arguments.unwrap_or_default());
             this.push(Step::Go(format!("{verb} {target}"), vec![label]));
         };
@@ -112,10 +114,9 @@ impl Lowering<'_> {
                 let held = self.held_place(variable);
                 for &place in &places {
                     let test = held.clone().binary(Op::Equal, self.address(place));
-                    self.visit_on_way(place, Some(test));
+                    self.visit_on_way(jump.target, place, Some(test));
                 }
-                let labels = places.iter().map(|&it| self.plan.graph.first_gathers[it]).collect();
-                self.push(Step::Go(format!("{verb} {{{held}}}"), labels));
+                self.push(Step::Go(format!("{verb} {{{held}}}"), places));
             }
         }
     }

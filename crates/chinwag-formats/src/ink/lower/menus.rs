@@ -2,7 +2,7 @@
 
 use super::Lowering;
 use super::calls::with_arguments;
-use super::plan::{Entry, Group};
+use super::plan::{Entry, Graph, Group};
 use super::rows::{Item, Mark, Menu, Offer, Row, Step, Tag};
 use super::text::choice_of;
 use super::words::{Part, Words};
@@ -140,6 +140,10 @@ impl Lowering<'_> {
     }
 
     pub fn choice_body(&mut self, choice: &Choice, has_label: bool) {
+        let flow = &self.story.flows[self.flow];
+        if Graph::recounting_fallback(flow) == Some(choice.place) {
+            self.push(Step::Visit(flow.place, None));
+        }
         if has_label {
             self.arrive(choice.place);
         } else {

@@ -2,16 +2,23 @@
 
 use super::Lowering;
 use super::calls::with_arguments;
+use super::plan::Form;
 use super::rows::Mark;
 use super::support::Part::Quotes;
 use super::words::{Part, Words};
-use crate::ink::model::Node;
+use crate::ink::model::{FlowKind, Node};
 use crate::writer::{Expr, Op, Type};
 
 impl Lowering<'_> {
     /// A string in quotes.
     pub fn string(&mut self, nodes: &[Node]) -> Expr {
-        if self.plan.functions.is_steady(nodes) {
+        let functions = &self.plan.functions;
+        let is_section = self.story.flows[self.flow].kind == FlowKind::Function
+            && functions.forms[self.flow] == Form::Section;
+        if is_section && functions.called_in(nodes).iter().any(|&it| functions.prints[it]) {
+            self.mark(Mark::Quoted);
+        }
+        if functions.is_steady(nodes) {
             return joined(&self.words(nodes));
         }
         self.gather(|this| this.nodes(nodes))
@@ -40,7 +47,7 @@ impl Lowering<'_> {
             Mark::Newline => "break_text",
             Mark::Glue => "glue_text",
             Mark::Blank => "add_text(\" \")",
-            Mark::Barrier | Mark::Tag | Mark::Fresh => return,
+            Mark::Barrier | Mark::Tag | Mark::Quoted | Mark::Fresh => return,
         };
         let section = self.supporting(Quotes, name);
         self.code(format!("call {section}"));

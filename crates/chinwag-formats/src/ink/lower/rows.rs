@@ -59,6 +59,8 @@ pub enum Mark {
     Barrier,
     /// A barrier too, but glue that a tag follows is never used up.
     Tag,
+    /// A function has printed into a string, which ink takes for output of the functions around it.
+    Quoted,
     /// A choice was picked.
     Fresh,
 }

@@ -70,6 +70,7 @@ impl<'a> Graph<'a> {
         }
         for flow in &story.flows {
             graph.link(&flow.body, None);
+            graph.uses[flow.place].is_restarted |= Self::recounting_fallback(flow).is_some();
         }
         for point in 0..graph.sites.len() {
             graph.link_jump(story, values, point);
@@ -83,6 +84,18 @@ impl<'a> Graph<'a> {
             }
         }
         graph
+    }
+
+    /// A bare fallback at the very top of a flow, for which ink counts the flow once more.
+    pub fn recounting_fallback(flow: &Flow) -> Option<PlaceId> {
+        match &flow.body.iter().find(|it| !matches!(it.kind, Kind::Comment(_)))?.kind {
+            Kind::Choice(it)
+                if it.is_fallback && it.condition.is_none() && flow.parameters.is_empty() =>
+            {
+                Some(it.place)
+            }
+            _ => None,
+        }
     }
 
     pub fn point(&self, node: &Node) -> Point {
@@ -184,12 +197,12 @@ impl<'a> Graph<'a> {
             let uses = &mut self.uses[place];
             *if way == Way::Thread { &mut uses.is_threaded } else { &mut uses.is_jumped_to } = true;
             uses.is_side_door |= !is_plain || story.places[place].flow != flow;
-            self.note_entry(story, flow, place);
+            self.note_entry(story, flow, jump.target, place);
         }
     }
 
-    fn note_entry(&mut self, story: &Story, from: FlowId, place: PlaceId) {
-        let entered = Self::entered(story, from, place);
+    fn note_entry(&mut self, story: &Story, from: FlowId, by: Target, place: PlaceId) {
+        let entered = Self::entered(story, from, by, place);
         for &flow in entered.iter().filter(|&&it| it != place) {
             self.uses[flow].has_side_door = true;
         }
@@ -198,7 +211,11 @@ impl<'a> Graph<'a> {
     }
 
     /// The knot and stitch whose read counts go up on the way from a flow to a place.
-    pub fn entered(story: &Story, from: FlowId, place: PlaceId) -> Vec<PlaceId> {
+    /// By way of a variable, ink counts the place alone, wherever play comes from.
+    pub fn entered(story: &Story, from: FlowId, by: Target, place: PlaceId) -> Vec<PlaceId> {
+        if matches!(by, Target::Variable(_)) {
+            return Vec::from_iter(flow_at(story, place).map(|_| place));
+        }
         let chain = |flow: FlowId| match story.flows[flow].kind {
             FlowKind::Root => Vec::new(),
             FlowKind::Stitch(knot) => vec![knot, flow],
@@ -215,7 +232,7 @@ impl<'a> Graph<'a> {
             Part::Expr(Expr::Address(place)) => self.uses[*place].is_address = true,
             Part::Expr(Expr::Call(jump)) => {
                 for place in destinations(story, values, jump) {
-                    self.note_entry(story, flow, place);
+                    self.note_entry(story, flow, jump.target, place);
                 }
             }
             _ => {}

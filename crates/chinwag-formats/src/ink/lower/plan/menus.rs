@@ -121,6 +121,14 @@ pub fn counts_choices(expr: &Expr) -> bool {
     found
 }
 
+pub fn shows_choice_count(choice: &Choice) -> bool {
+    let mut found = false;
+    for nodes in [&choice.start, &choice.bracketed] {
+        walk(nodes, &mut |part| found |= matches!(part, Part::Expr(it) if counts_choices(it)));
+    }
+    found
+}
+
 /// ink runs a choice's text even if the choice is hidden, and its start again when it is picked.
 /// So only a sequence in the brackets of a choice with no condition is simply a variety.
 fn has_effects(choice: &Choice, functions: &Functions) -> bool {

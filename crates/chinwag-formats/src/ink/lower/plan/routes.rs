@@ -177,7 +177,7 @@ impl Routes {
             is_plain[site.flow] &= stays && !matches!(site.node.kind, Kind::TunnelReturn(_));
             let Kind::Thread(jump) = &site.node.kind else { continue };
             for flow in graph.ends(point, Way::Thread).map(|it| graph.sites[it].flow) {
-                let knots = Graph::entered(story, site.flow, story.flows[flow].place);
+                let knots = Graph::entered(story, site.flow, jump.target, story.flows[flow].place);
                 may_offer[flow] &= !returning.contains(&point)
                     && !knots
                         .iter()
@@ -255,6 +255,7 @@ impl Routes {
                 // ink counts fallbacks as choices, and `offered()` does not.
                 let is_miscounted = counts_choices
                     && (group.has_effects(functions)
+                        || group.choices().any(|it| super::menus::shows_choice_count(it.1))
                         || group
                             .choices()
                             .skip_while(|it| !it.1.is_fallback)
