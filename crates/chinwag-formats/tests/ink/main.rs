@@ -15,6 +15,7 @@ mod values;
 use chinwag::{Cast, Save, Story, Talk, World};
 use chinwag_formats::{Imported, Input};
 
+const MANUAL: &str = include_str!("../../../../docs/formats/ink.md");
 const LONGEST_PLAY: usize = 5_000;
 
 fn input(path: &str, text: &str) -> Input {
@@ -117,4 +118,15 @@ fn play_story(
         }
     }
     rows
+}
+
+#[test]
+fn the_manuals_examples_are_true() {
+    let examples = Vec::from_iter(MANUAL.match_indices("```ink").map(|(at, _)| &MANUAL[at..]));
+    assert!(!examples.is_empty());
+    for example in examples {
+        let imported = import(&common::fenced(example, "ink"));
+        common::story(&imported);
+        assert_eq!(imported.sources[0].file.text, common::fenced(example, "wag"));
+    }
 }
