@@ -292,6 +292,19 @@ fn await_row(rows: &Receiver<String>, part: &str) {
 }
 
 #[test]
+fn watch_follows_the_includes_of_an_ink_story() {
+    let project = Project(TempDir::new().unwrap());
+    fs::create_dir(project.0.path().join("story")).unwrap();
+    project.write("story/main.ink", "INCLUDE ../inn.ink\n-> inn\n");
+    project.write("inn.ink", "== inn\n* [An ale.]\n-> END\n");
+    let mut player = Watching::start(&project, "story/main.ink");
+    await_row(&player.out, "An ale.");
+    project.write("inn.ink", "== inn\n* [An ale.]\n* [A bed.]\n- -> END\n");
+    await_row(&player.out, "A bed.");
+    player.child.kill().unwrap();
+}
+
+#[test]
 fn watch_reloads_survives_errors_and_goes_back() {
     for path in [".", "inn.wag"] {
         let inn = Project::of(INN);

@@ -9,6 +9,7 @@ mod fmt;
 mod former;
 mod ids;
 mod import;
+mod ink;
 mod killed;
 mod languages;
 mod lints;

@@ -70,6 +70,7 @@ pub fn says_nothing(story: &Story) -> bool {
                 | Kind::Comment(_)
                 | Kind::Declaration(_)
                 | Kind::External(_)
+                | Kind::Gather(_)
                 | Kind::Done
         )
     })
