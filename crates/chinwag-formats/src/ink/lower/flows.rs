@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::Lowering;
-use super::plan::{Form, Home, is_idle};
+use super::plan::{Form, Home, ends_in_blank, is_idle};
 use super::rows::{Label, Row, Section, Step};
+use super::words::Side;
 use crate::ink::model::{FlowId, FlowKind, Kind, Node, Part, ROOT, walk};
 use crate::ink::values::Ty;
 use crate::writer::{Expr, Writer};
@@ -144,6 +145,9 @@ impl Lowering<'_> {
         let row = if self.plan.functions.forms[id] == Form::Phrase {
             let mut words = self.words(&flow.body);
             words.tidy();
+            if ends_in_blank(&flow.body, true) {
+                words.trim(Side::End);
+            }
             format!("global phrase {head}: {}", words.spelled(false))
         } else {
             let ty = self.values.result(id);

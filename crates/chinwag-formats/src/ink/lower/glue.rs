@@ -26,6 +26,8 @@ enum Line {
 struct State {
     line: Line,
     has_blank: bool,
+    /// The blank stands alone, so the end of a function drops it.
+    is_blank_alone: bool,
     /// The running function has printed nothing, so its line breaks are dropped.
     is_quiet: bool,
 }
@@ -40,7 +42,8 @@ const LINES: [Line; 7] = [
     Line::Stuck,
 ];
 
-const FRESH: State = State { line: Line::Fresh, has_blank: false, is_quiet: false };
+const FRESH: State =
+    State { line: Line::Fresh, has_blank: false, is_blank_alone: false, is_quiet: false };
 
 impl State {
     fn joins(self) -> bool {
@@ -61,7 +64,9 @@ impl State {
             (Mark::Barrier | Mark::Tag, Line::Ended) => State { is_quiet: self.is_quiet, ..FRESH },
             (Mark::Newline, Line::Open) if !self.is_quiet => State { line: Line::Ended, ..self },
             (Mark::Glue, Line::Open | Line::Ended) => State { line: Line::Glued, ..self },
-            (Mark::Blank, _) if self.joins() => State { has_blank: true, ..self },
+            (Mark::Blank, _) if self.joins() && !self.has_blank => {
+                State { has_blank: true, is_blank_alone: true, ..self }
+            }
             _ => self,
         }
     }
@@ -186,7 +191,7 @@ impl Ways {
                 for first in LINES {
                     let (mut met, mut left) = (HashSet::new(), vec![(function, first)]);
                     while let Some((point, line)) = left.pop() {
-                        let state = State { line, has_blank: false, is_quiet: true };
+                        let state = State { line, is_quiet: true, ..FRESH };
                         let onward = |line| self.next[point].iter().map(move |&it| (it, line));
                         match self.ops[point] {
                             _ if !met.insert((point, line)) => {}
@@ -247,7 +252,7 @@ impl Visits {
                 Op::Mark(mark) => Some(state.after(mark)),
                 Op::Say { ends_blank, .. } => {
                     let line = if state.is_stuck() { Line::Stuck } else { Line::Open };
-                    Some(State { line, has_blank: ends_blank, is_quiet: false })
+                    Some(State { line, has_blank: ends_blank, ..FRESH })
                 }
                 Op::Call(function, back) => {
                     let ends = quiet_ends.get(&(function, state.line)).into_iter().flatten();
@@ -255,8 +260,14 @@ impl Visits {
                     Some(State { is_quiet: true, ..state })
                 }
                 Op::Exit if state.is_quiet => None,
-                Op::Exit if state.line == Line::Ended => Some(State { line: Line::Open, ..state }),
-                Op::Exit => Some(state),
+                Op::Exit => {
+                    let line = if state.line == Line::Ended { Line::Open } else { state.line };
+                    Some(State {
+                        line,
+                        has_blank: state.has_blank && !state.is_blank_alone,
+                        ..FRESH
+                    })
+                }
             };
             next.extend(
                 onward

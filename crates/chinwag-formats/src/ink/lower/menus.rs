@@ -11,7 +11,13 @@ use crate::ink::values::{Ty, Value};
 use crate::writer::Expr;
 
 impl Lowering<'_> {
-    pub fn group(&mut self, group: &Group, first: &Node) {
+    pub fn group(&mut self, group: &Group, nodes: &[Node]) {
+        let first = &nodes[0];
+        if group.has_text {
+            self.skips_choices = true;
+            self.nodes(&nodes[..group.length]);
+            self.skips_choices = false;
+        }
         let point = self.plan.graph.point(first);
         if self.plan.routes.loose.contains(&point) {
             return group.entries.iter().for_each(|it| self.collect(it));

@@ -106,6 +106,8 @@ struct Lowering<'a> {
     temps: HashMap<&'static str, usize>,
     /// How many calls with effects the expression under way has yet to make.
     effects_ahead: usize,
+    /// Whether only the text among a menu's choices is being written.
+    skips_choices: bool,
     /// Whether text goes into a string instead of being said.
     is_quoting: bool,
     /// Whether the flow is a function's second form, which gives its text to a string.
@@ -143,6 +145,7 @@ impl<'a> Lowering<'a> {
             tags: Vec::new(),
             temps: HashMap::new(),
             effects_ahead: 0,
+            skips_choices: false,
             is_quoting: false,
             is_quoted_form: false,
             bindings: HashMap::new(),
@@ -154,7 +157,8 @@ impl<'a> Lowering<'a> {
         names::file_of(self.story, self.flow)
     }
 
-    fn push(&mut self, step: Step) {
+    fn push(&mut self, mut step: Step) {
+        self.hand_tags_to(&mut step);
         if !matches!(
             step,
             Step::Say(_) | Step::Mark(_) | Step::Code(_) | Step::Comment(_) | Step::Declaration(_)
@@ -170,11 +174,11 @@ impl<'a> Lowering<'a> {
 
     /// The rows that `write` makes.
     fn block(&mut self, write: impl FnOnce(&mut Self)) -> Vec<Row> {
-        self.send_tags();
-        let (outer, at) = (std::mem::take(&mut self.rows), self.at);
+        let (outer, tags, at) =
+            (std::mem::take(&mut self.rows), std::mem::take(&mut self.tags), self.at);
         write(self);
         self.send_tags();
-        self.at = at;
+        (self.tags, self.at) = (tags, at);
         std::mem::replace(&mut self.rows, outer)
     }
 

@@ -342,7 +342,10 @@ impl Printer<'_> {
                     || pick.mode == "first" && !pick.is_once && it.code == "pick random"
             };
             let mut child = match &block[..] {
-                [first, ..] if first.sort == Sort::Line => {
+                [first, rest @ ..]
+                    if first.sort == Sort::Line
+                        && (rest.is_empty() || !first.code.starts_with('+')) =>
+                {
                     let rest = block.split_off(1);
                     Out { block: rest, ..block.remove(0) }
                 }

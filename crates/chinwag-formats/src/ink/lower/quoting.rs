@@ -68,7 +68,7 @@ impl Lowering<'_> {
         }
         let (mut parameters, mut arguments) = (Vec::new(), Vec::new());
         self.lift(&mut words, &mut parameters, &mut arguments);
-        let name = self.naming.names.fresh(&format!("{}_text", self.naming.flows[self.flow]));
+        let name = self.naming.names.fresh(&format!("{}_words", self.naming.flows[self.flow]));
         let parameters = if parameters.is_empty() {
             String::new()
         } else {

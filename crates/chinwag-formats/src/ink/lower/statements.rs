@@ -1,7 +1,7 @@
 //! A run of nodes as rows.
 
 use super::Lowering;
-use super::plan::Storage;
+use super::plan::{Storage, is_idle};
 use super::rows::{Mark, Pick, Row, Step};
 use crate::ink::model::{self, Branch, Kind, Node, Order};
 use crate::ink::values::{Ty, Value};
@@ -13,22 +13,30 @@ impl Lowering<'_> {
         while let Some(first) = nodes.first() {
             self.at = first.at;
             let functions = &self.plan.functions;
-            let length = if let Some(group) = self.plan.routes.group(self.story, functions, nodes) {
-                self.group(&group, first);
+            let length = if let Some(group) = (!self.skips_choices)
+                .then(|| self.plan.routes.group(self.story, functions, nodes))
+                .flatten()
+            {
+                self.group(&group, nodes);
                 group.length
             } else if let length @ 1.. = nodes.iter().take_while(|it| self.is_words(it)).count() {
                 let is_whole_line = starts_line
                     && nodes.get(length).is_none_or(|it| matches!(it.kind, Kind::Newline));
                 self.text(&nodes[..length], is_whole_line);
                 length
+            } else if let Kind::Tag(words) = &first.kind {
+                self.tag_line(words, !starts_line);
+                nodes = &nodes[1..];
+                continue;
             } else {
                 self.node(first);
                 1
             };
-            starts_line = matches!(
-                nodes[length - 1].kind,
-                Kind::Newline | Kind::Gather(_) | Kind::Comment(_) | Kind::Assign { .. }
-            );
+            starts_line = starts_line && nodes[..length].iter().all(is_idle)
+                || matches!(
+                    nodes[length - 1].kind,
+                    Kind::Newline | Kind::Gather(_) | Kind::Comment(_) | Kind::Assign { .. }
+                );
             nodes = &nodes[length..];
         }
     }
@@ -48,7 +56,7 @@ impl Lowering<'_> {
             }
             Kind::Glue => self.mark(Mark::Glue),
             Kind::Newline => self.mark(Mark::Newline),
-            Kind::Tag(nodes) => self.tag_line(nodes),
+            Kind::Tag(nodes) => self.tag_line(nodes, true),
             Kind::Comment(_) | Kind::Declaration(_) | Kind::External(_) => self.declaration(node),
             Kind::Assign { variable, value, declares } => self.assign(*variable, value, *declares),
             Kind::Run(model::Expr::Call(jump))
@@ -67,6 +75,7 @@ impl Lowering<'_> {
             }
             Kind::Divert(jump) => self.divert(jump),
             Kind::Tunnel(jump) => self.tunnel(node, jump),
+            Kind::Thread(_) if self.skips_choices => {}
             Kind::Thread(jump) => self.thread(jump),
             Kind::TunnelReturn(onward) => self.tunnel_return(node, onward.as_ref()),
             Kind::Done | Kind::Stop => self.stop(node),

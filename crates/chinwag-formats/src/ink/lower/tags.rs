@@ -3,8 +3,9 @@
 use chinwag_syntax::{is_id, quote};
 
 use super::Lowering;
-use super::rows::{Mark, Row, Step, Tag};
+use super::rows::{Mark, Row, Say, Step, Tag};
 use super::support::Part;
+use super::words::Side;
 use crate::ink::model::{Kind, Node};
 use crate::writer::{Expr, Names, Op};
 
@@ -32,21 +33,38 @@ impl Lowering<'_> {
         Tag { start, rest: (!rest.is_empty()).then(|| self.string(rest)) }
     }
 
-    pub fn tag_line(&mut self, nodes: &[Node]) {
+    /// `may_follow_words` says that the tag is not the first thing on its line.
+    pub fn tag_line(&mut self, nodes: &[Node], may_follow_words: bool) {
         let tag = self.tag(nodes);
         let is_in_line =
             |row: &&mut Row| !matches!(row.step, Step::Mark(Mark::Glue | Mark::Blank | Mark::Tag));
-        match self.rows.iter_mut().rev().find(is_in_line).map(|it| &mut it.step) {
-            Some(Step::Say(say)) if !self.is_quoting => say.tags.push(tag),
-            _ => {
-                let is_fixed = tag.rest.is_none();
+        let last =
+            self.rows.iter_mut().rev().find(is_in_line).filter(|it| {
+                !self.is_quoting && (may_follow_words || matches!(it.step, Step::Say(_)))
+            });
+        let last = last.and_then(|it| lines_at(&mut it.step, Side::End));
+        match last {
+            Some(lines) => lines.into_iter().for_each(|it| it.tags.push(tag.clone())),
+            None => {
+                let may_change =
+                    tag.rest.is_some() && !self.is_quoting && !self.leads_to_words(nodes);
                 self.tags.push(tag);
-                if self.is_quoting || !is_fixed && !self.leads_to_words(nodes) {
+                if self.is_quoting || may_follow_words || may_change {
                     self.send_tags();
                 }
             }
         }
         self.mark(Mark::Tag);
+    }
+
+    /// Gives the tags that wait to the first line of each branch, if each begins with one.
+    pub fn hand_tags_to(&mut self, step: &mut Step) {
+        if !self.tags.is_empty()
+            && let Some(lines) = lines_at(step, Side::Start)
+        {
+            let tags = std::mem::take(&mut self.tags);
+            lines.into_iter().for_each(|it| _ = it.tags.splice(..0, tags.clone()));
+        }
     }
 
     /// Whether nothing can change between a tag and the words of its line.
@@ -70,6 +88,24 @@ impl Lowering<'_> {
             self.code(format!("do ink.tag({})", tag.whole()));
         }
     }
+}
+
+/// The lines with which a row begins or ends, if it is sure to do so with one.
+fn lines_at(step: &mut Step, side: Side) -> Option<Vec<&mut Say>> {
+    let is_sure = match step {
+        Step::Say(say) => return Some(vec![say]),
+        Step::If(branches) => branches.iter().any(|it| it.0.is_none()),
+        Step::Pick(pick, _) => !pick.is_once,
+        _ => false,
+    };
+    let mut lines = Vec::new();
+    for rows in is_sure.then(|| step.blocks())? {
+        let mut rows =
+            rows.iter_mut().filter(|it| !matches!(it.step, Step::Mark(_) | Step::Comment(_)));
+        let row = if side == Side::Start { rows.next() } else { rows.next_back() }?;
+        lines.extend(lines_at(&mut row.step, side)?);
+    }
+    Some(lines)
 }
 
 impl Tag {

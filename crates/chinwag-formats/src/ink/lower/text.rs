@@ -1,10 +1,10 @@
 //! The nodes of a line as its words.
 
 use super::Lowering;
-use super::plan::is_idle;
+use super::plan::{ends_in_blank, is_idle};
 use super::rows::{Mark, Say, Step};
 use super::words::{Part, Words};
-use crate::ink::model::{self, Kind, Node, Order};
+use crate::ink::model::{self, FlowKind, Kind, Node, Order};
 use crate::ink::values::{Ty, Value};
 use crate::writer::{Expr, Op};
 
@@ -24,6 +24,16 @@ impl Lowering<'_> {
             matches!(nodes, [Node { kind: Kind::If { .. } | Kind::Sequence { .. }, .. }]);
         if nodes.iter().all(is_idle) {
             self.mark(Mark::Blank);
+        } else if self.story.flows[self.flow].kind == FlowKind::Function
+            && !self.is_quoting
+            && ends_in_blank(nodes, true)
+        {
+            // The blank goes if the function ends here.
+            let (last, others) = (&nodes[nodes.len() - 1], &nodes[..nodes.len() - 1]);
+            if !others.is_empty() {
+                self.text(others, false);
+            }
+            self.node(last);
         } else if self.is_quoting || !(is_one_form && is_whole_line) && self.has_words(nodes) {
             let words = self.words(nodes);
             self.say(words);
@@ -83,8 +93,7 @@ impl Lowering<'_> {
         if self.is_quoting {
             return self.quote(words);
         }
-        let tags = std::mem::take(&mut self.tags);
-        self.push(Step::Say(Box::new(Say { words, tags, ..Say::default() })));
+        self.push(Step::Say(Box::new(Say { words, ..Say::default() })));
     }
 
     pub fn mark(&mut self, mark: Mark) {

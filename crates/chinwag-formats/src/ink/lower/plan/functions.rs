@@ -44,6 +44,25 @@ pub fn is_idle(node: &Node) -> bool {
     }
 }
 
+/// Whether inline nodes may end with a blank that stands alone, or with one that ends some words.
+/// ink drops the first kind at the end of a function.
+pub fn ends_in_blank(nodes: &[Node], is_alone: bool) -> bool {
+    for node in nodes.iter().rev() {
+        match &node.kind {
+            Kind::Text(words) if !is_idle(node) => {
+                return !is_alone && words.ends_with([' ', '\t']);
+            }
+            Kind::Text(words) if is_alone && !words.is_empty() => return true,
+            Kind::Print(_) => return false,
+            other if other.blocks().into_iter().any(|it| ends_in_blank(it, is_alone)) => {
+                return true;
+            }
+            _ => {}
+        }
+    }
+    false
+}
+
 fn holds(nodes: &[Node], test: impl Fn(Part) -> bool) -> bool {
     let mut found = false;
     walk(nodes, &mut |part| found |= test(part));
@@ -196,6 +215,7 @@ impl<'a> Functions<'a> {
                 let may_roll = holds(body, |part| matches!(part, Part::Expr(it) if self.rolls(it)));
                 !(varies && self.is_quoted[id])
                     && (self.is_wordy[id] || !varies && !may_roll)
+                    && !(ends_in_blank(inner, true) && ends_in_blank(inner, false))
                     && Self::lines(inner, 0) < 3
                     && self.is_text(inner, 0, true)
             }

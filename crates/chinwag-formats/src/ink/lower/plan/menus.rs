@@ -21,6 +21,8 @@ pub struct Group<'a> {
     pub entries: Vec<Entry<'a>>,
     /// How many nodes it spans.
     pub length: usize,
+    /// Whether text stands among the choices. It changes nothing, so it can be said before the menu.
+    pub has_text: bool,
 }
 
 impl<'a> Group<'a> {
@@ -30,28 +32,39 @@ impl<'a> Group<'a> {
         functions: &Functions,
         offers: &impl Fn(&Node) -> bool,
     ) -> Option<Self> {
-        let (mut group, mut kept) = (Group { entries: Vec::new(), length: 0 }, 0);
+        let mut group = Group { entries: Vec::new(), length: 0, has_text: false };
+        if !holds_choice(nodes.first()?, offers) {
+            return None;
+        }
+        let (mut kept, mut has_text, mut has_effects) = (0, false, false);
         for (index, node) in nodes.iter().enumerate() {
             let before = group.entries.len();
-            if !Self::add(node, &[], functions, offers, &mut group.entries) {
+            let fits = group.add(node, &[], before == 0, functions, offers);
+            let new = &group.entries[before..];
+            has_effects |= new.iter().any(|it| it.has_effects(functions));
+            // Effects must keep their order, and must not happen where a conditional hides them.
+            if !fits
+                || has_effects && group.has_text
+                || new.iter().any(|it| !it.guards.is_empty() && it.has_effects(functions))
+            {
                 break;
-            }
-            if group.entries[before..].iter().any(|it| !is_idle(it.node)) {
-                (group.length, kept) = (index + 1, group.entries.len());
-            } else if index == 0 {
-                break;
+            } else if !is_idle(node) {
+                (group.length, kept, has_text) = (index + 1, group.entries.len(), group.has_text);
             }
         }
         group.entries.truncate(kept);
-        (kept > 0).then_some(group)
+        group.entries.retain(|it| !has_text || !is_idle(it.node));
+        (group.length > 0).then_some(Group { has_text, ..group })
     }
 
+    /// `is_first` says that no choice has been collected before the node.
     fn add(
+        &mut self,
         node: &'a Node,
         guards: &[Guard<'a>],
+        is_first: bool,
         functions: &Functions,
         offers: &impl Fn(&Node) -> bool,
-        entries: &mut Vec<Entry<'a>>,
     ) -> bool {
         match &node.kind {
             Kind::Thread(_) if !offers(node) => return false,
@@ -60,18 +73,18 @@ impl<'a> Group<'a> {
             | Kind::Comment(_)
             | Kind::Declaration(_)
             | Kind::External(_) => {
-                entries.push(Entry { node, guards: guards.to_vec() });
+                self.entries.push(Entry { node, guards: guards.to_vec() });
             }
-            Kind::If { subject, branches } => {
+            Kind::If { subject, branches } if holds_choice(node, offers) => {
                 let is_steady = |it: &Expr| {
                     functions.is_pure(it) && !functions.may_vary(it) && !counts_choices(it)
                 };
-                let (mut passed, before) = (guards.to_vec(), entries.len());
                 if branches.len() > MAX_BRANCHES
                     || !node.kind.expressions().into_iter().all(is_steady)
                 {
                     return false;
                 }
+                let mut passed = guards.to_vec();
                 for branch in branches {
                     let guard = |holds| {
                         branch.test.as_ref().map(|test| Guard {
@@ -81,18 +94,31 @@ impl<'a> Group<'a> {
                         })
                     };
                     let own = Vec::from_iter(passed.iter().copied().chain(guard(true)));
-                    if !branch.body.iter().all(|it| Self::add(it, &own, functions, offers, entries))
-                    {
+                    let last = branch.body.iter().rfind(|it| !is_idle(it)).map(|it| &it.kind);
+                    let leaves = matches!(last, Some(Kind::Divert(_) | Kind::End))
+                        && branch.body.iter().all(is_straight);
+                    let before = self.entries.len();
+                    if is_first && leaves {
+                        self.has_text = true;
+                    } else if !branch.body.iter().all(|it| {
+                        self.add(
+                            it,
+                            &own,
+                            is_first && self.entries.len() == before,
+                            functions,
+                            offers,
+                        )
+                    }) {
                         return false;
                     }
                     passed.extend(guard(false));
                 }
-                return entries[before..].iter().all(|it| match &it.node.kind {
-                    Kind::Choice(choice) => !has_effects(choice, functions),
-                    _ => true,
-                });
             }
-            _ => return is_idle(node),
+            _ if is_idle(node) => {}
+            _ => {
+                self.has_text = true;
+                return is_only_text(node, functions);
+            }
         }
         true
     }
@@ -112,6 +138,43 @@ impl<'a> Group<'a> {
 
 /// Each branch repeats the conditions of those above it.
 const MAX_BRANCHES: usize = 8;
+
+fn holds_choice(node: &Node, offers: &impl Fn(&Node) -> bool) -> bool {
+    match &node.kind {
+        Kind::Choice(_) => true,
+        Kind::Thread(_) => offers(node),
+        Kind::If { branches, .. } => {
+            branches.iter().flat_map(|it| &it.body).any(|it| holds_choice(it, offers))
+        }
+        _ => false,
+    }
+}
+
+/// Whether a node collects no choice, and cannot be come back to.
+fn is_straight(node: &Node) -> bool {
+    !matches!(
+        node.kind,
+        Kind::Choice(_) | Kind::Thread(_) | Kind::Tunnel(_) | Kind::Gather(_) | Kind::Onward(_)
+    ) && node.kind.blocks().into_iter().flatten().all(is_straight)
+}
+
+fn is_only_text(node: &Node, functions: &Functions) -> bool {
+    let is_plain = |it: &Expr| {
+        (functions.is_pure(it) || functions.phrase_called(it).is_some()) && !counts_choices(it)
+    };
+    let is_text = matches!(
+        node.kind,
+        Kind::Text(_)
+            | Kind::Print(_)
+            | Kind::Glue
+            | Kind::Tag(_)
+            | Kind::If { .. }
+            | Kind::Sequence { .. }
+    );
+    (is_text || is_idle(node))
+        && node.kind.expressions().into_iter().all(is_plain)
+        && node.kind.blocks().into_iter().flatten().all(|it| is_only_text(it, functions))
+}
 
 pub fn counts_choices(expr: &Expr) -> bool {
     let mut found = false;

@@ -9,7 +9,7 @@ mod menus;
 mod routes;
 mod storage;
 
-pub use functions::{Form, Functions, is_idle};
+pub use functions::{Form, Functions, ends_in_blank, is_idle};
 pub use graph::Graph;
 pub use menus::{Entry, Group};
 pub use routes::{Routes, Threading};

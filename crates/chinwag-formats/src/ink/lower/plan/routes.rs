@@ -209,6 +209,7 @@ impl Routes {
             });
             Group::at(body, functions, &|_| false).is_some_and(|group| {
                 !group.has_effects(functions)
+                    && !group.has_text
                     && group.choices().all(|(_, it)| !it.is_fallback)
                     && Self::ends_flow(story, graph, &body[group.length - 1])
             }) && flow.parameters.iter().all(is_local)
