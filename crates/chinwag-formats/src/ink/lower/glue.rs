@@ -54,7 +54,10 @@ impl State {
         matches!(self.line, Line::FreshStuck | Line::Stuck)
     }
 
-    fn after(self, mark: Mark) -> Self {
+    fn after(mut self, mark: Mark) -> Self {
+        if mark == Mark::Tag {
+            (self.is_blank_alone, self.is_quiet) = (false, false);
+        }
         match (mark, self.line) {
             (Mark::Fresh, _) => FRESH,
             (Mark::Quoted, _) => State { is_quiet: false, ..self },
@@ -195,7 +198,7 @@ impl Ways {
                         let onward = |line| self.next[point].iter().map(move |&it| (it, line));
                         match self.ops[point] {
                             _ if !met.insert((point, line)) => {}
-                            Op::Say { .. } | Op::Mark(Mark::Quoted) => {}
+                            Op::Say { .. } | Op::Mark(Mark::Quoted | Mark::Tag) => {}
                             Op::Mark(mark) => left.extend(onward(state.after(mark).line)),
                             Op::Pass | Op::Back => left.extend(onward(line)),
                             Op::Call(inner, back) => left.extend(
@@ -402,6 +405,12 @@ impl Verdicts {
                 left.extend(&sources[point]);
             }
         }
+        // A mark that never changes anything needs no row.
+        let mut matters = vec![false; count];
+        for &(point, state) in &visits.all {
+            matters[point] |= !matches!(ways.ops[point], Op::Mark(mark) if mark != Mark::Fresh && state.after(mark) == state);
+        }
+        is_tracked.iter_mut().zip(matters).for_each(|(it, matters)| *it &= matters);
         Self { ways, joins, is_reached: visits.is_reached, is_open, is_tracked, may_stick }
     }
 

@@ -2,7 +2,7 @@
 
 use super::Lowering;
 use super::calls::with_arguments;
-use super::plan::{Entry, Graph, Group};
+use super::plan::{Entry, Graph, Group, Threading};
 use super::rows::{Item, Mark, Menu, Offer, Row, Step, Tag};
 use super::text::choice_of;
 use super::words::{Part, Words};
@@ -52,7 +52,8 @@ impl Lowering<'_> {
             |it: &Option<Expr>| it.clone().is_none_or(|it| sure.contains(&Some(it.negated())));
         let may_be_empty = !fallbacks.is_empty() || !sure.iter().any(is_covered);
         self.at = first.at;
-        self.push(Step::Menu(Menu { items, may_be_empty }));
+        let is_offered = self.plan.routes.threadings[self.flow] == Threading::Offer;
+        self.push(Step::Menu(Menu { items, may_be_empty, is_offered }));
         for (entry, choice, condition) in fallbacks {
             self.at = entry.node.at;
             let unspent =

@@ -367,7 +367,7 @@ impl Printer<'_> {
     }
 
     fn menu(&mut self, line: u32, menu: Menu, next: &Next, outs: &mut Vec<Out>) {
-        let mut items = Vec::new();
+        let (mut items, next) = (Vec::new(), if menu.is_offered { &Next::default() } else { next });
         for item in menu.items {
             match item {
                 Item::Choice(offer) => items.push(self.choice(*offer, next)),

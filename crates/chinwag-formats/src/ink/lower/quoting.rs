@@ -6,12 +6,21 @@ use super::plan::Form;
 use super::rows::Mark;
 use super::support::Part::Quotes;
 use super::words::{Part, Words};
-use crate::ink::model::{FlowKind, Node};
+use crate::ink::model::{FlowKind, Kind, Node};
+use crate::ink::values::Values;
 use crate::writer::{Expr, Op, Type};
 
 impl Lowering<'_> {
     /// A string in quotes.
     pub fn string(&mut self, nodes: &[Node]) -> Expr {
+        let plain = nodes.iter().map(|node| match &node.kind {
+            Kind::Text(words) => Some(words.as_str()),
+            Kind::Newline => Some("\n"),
+            _ => None,
+        });
+        if let Some(words) = plain.collect() {
+            return Expr::Text(words);
+        }
         let functions = &self.plan.functions;
         let is_section = self.story.flows[self.flow].kind == FlowKind::Function
             && functions.forms[self.flow] == Form::Section;
@@ -19,7 +28,8 @@ impl Lowering<'_> {
             self.mark(Mark::Quoted);
         }
         if functions.is_steady(nodes) {
-            return joined(&self.words(nodes));
+            let words = self.words(nodes);
+            return joined(&words, self.values);
         }
         self.gather(|this| this.nodes(nodes))
     }
@@ -46,7 +56,7 @@ impl Lowering<'_> {
         let name = match mark {
             Mark::Newline => "break_text",
             Mark::Glue => "glue_text",
-            Mark::Blank => "add_text(\" \")",
+            Mark::Blank => "add_blank",
             Mark::Barrier | Mark::Tag | Mark::Quoted | Mark::Fresh => return,
         };
         let section = self.supporting(Quotes, name);
@@ -64,7 +74,7 @@ impl Lowering<'_> {
     /// The words as a value. Any letters go into a phrase, so that translators get them.
     pub fn translatable(&mut self, mut words: Words) -> Expr {
         if !has_letters(&words) {
-            return joined(&words);
+            return joined(&words, self.values);
         }
         let (mut parameters, mut arguments) = (Vec::new(), Vec::new());
         self.lift(&mut words, &mut parameters, &mut arguments);
@@ -88,8 +98,8 @@ impl Lowering<'_> {
                 Expr::name(name, ty)
             };
             match part {
-                Part::Value { shown, text } => {
-                    *shown = lifted(self, text.clone(), "shown", Type::Text)
+                Part::Value { shown, value } => {
+                    *shown = lifted(self, self.values.as_text(value.clone()), "shown", Type::Text)
                 }
                 Part::If(branches) => {
                     for test in branches.iter_mut().filter_map(|it| it.0.as_mut()) {
@@ -112,14 +122,14 @@ fn has_letters(words: &Words) -> bool {
 }
 
 /// Words that hold no variety, as an expression.
-pub fn joined(words: &Words) -> Expr {
+pub fn joined(words: &Words, values: &Values) -> Expr {
     let text = |part: &Part| match part {
         Part::Plain(words) => Expr::text(words),
-        Part::Value { text, .. } => text.clone(),
+        Part::Value { value, .. } => values.as_text(value.clone()),
         Part::If(branches) => {
             branches.iter().rev().fold(Expr::text(""), |rest, (test, words)| match test {
-                Some(test) => Expr::choose(test.clone(), joined(words), rest),
-                None => joined(words),
+                Some(test) => Expr::choose(test.clone(), joined(words, values), rest),
+                None => joined(words, values),
             })
         }
         Part::Variety(..) => Expr::text(""),

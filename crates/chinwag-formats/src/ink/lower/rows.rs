@@ -101,6 +101,8 @@ pub struct Menu {
     pub items: Vec<Item>,
     /// Whether it may have no choice to show.
     pub may_be_empty: bool,
+    /// The end of an offered choice's block leads back to the menu that offered it.
+    pub is_offered: bool,
 }
 
 pub enum Item {

@@ -25,7 +25,6 @@ impl Lowering<'_> {
         if nodes.iter().all(is_idle) {
             self.mark(Mark::Blank);
         } else if self.story.flows[self.flow].kind == FlowKind::Function
-            && !self.is_quoting
             && ends_in_blank(nodes, true)
         {
             // The blank goes if the function ends here.
@@ -42,7 +41,7 @@ impl Lowering<'_> {
             let has_blanks = nodes.iter().any(is_idle);
             let said = self.block(|this| this.say(words));
             let blank =
-                self.block(|this| has_blanks.then(|| this.mark(Mark::Blank)).unwrap_or_default());
+                if has_blanks { self.block(|this| this.mark(Mark::Blank)) } else { Vec::new() };
             self.push(Step::If(vec![(Some(test), said), (None, blank)]));
         } else {
             nodes.iter().for_each(|node| self.node(node));
@@ -117,10 +116,7 @@ impl Lowering<'_> {
     fn part(&self, value: Value) -> Part {
         match value.expr {
             Expr::Text(words) if value.ty == Ty::Text || value.ty == Ty::Void => Part::Plain(words),
-            _ => Part::Value {
-                shown: self.values.shown(value.clone()),
-                text: self.values.as_text(value),
-            },
+            _ => Part::Value { shown: self.values.shown(value.clone()), value },
         }
     }
 

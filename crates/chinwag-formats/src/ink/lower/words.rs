@@ -3,6 +3,7 @@
 
 use chinwag_syntax::{escape_case, escape_fragment, guarded, quote};
 
+use crate::ink::values::{Ty, Value};
 use crate::writer::Expr;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -11,10 +12,10 @@ pub struct Words(pub Vec<Part>);
 #[derive(Clone, Debug, PartialEq)]
 pub enum Part {
     Plain(String),
-    /// As it stands in braces, and as a text.
+    /// As it stands in braces, and as it is.
     Value {
         shown: Expr,
-        text: Expr,
+        value: Value,
     },
     /// Its last branch has no condition.
     If(Vec<(Option<Expr>, Words)>),
@@ -42,7 +43,7 @@ impl Part {
 
 impl Words {
     pub fn of(text: Expr) -> Self {
-        Words(vec![Part::Value { shown: text.clone(), text }])
+        Words(vec![Part::Value { shown: text.clone(), value: Value { expr: text, ty: Ty::Text } }])
     }
 
     pub fn has_variety(&self) -> bool {
@@ -199,7 +200,7 @@ impl Words {
     pub fn spelled(&self, has_markup: bool) -> String {
         let written = self.spell(escape_fragment, has_markup && self.is_balanced());
         let inner = written.trim();
-        if inner.is_empty() {
+        if chinwag_syntax::is_blank(&written) {
             return format!("{{{}}}", quote(&written));
         }
         let (before, after) = written.split_once(inner).unwrap_or_default();

@@ -30,7 +30,7 @@ use super::model::{
 };
 use crate::writer::{Expr, Names, Op, Type, Writer};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Value {
     pub expr: Expr,
     pub ty: Ty,

@@ -38,7 +38,7 @@ pub struct Functions<'a> {
 /// Whether a node does nothing, if no line is under way.
 pub fn is_idle(node: &Node) -> bool {
     match &node.kind {
-        Kind::Text(words) => words.trim().is_empty(),
+        Kind::Text(words) => words.trim_matches([' ', '\t']).is_empty(),
         Kind::Newline | Kind::Comment(_) | Kind::Declaration(_) | Kind::External(_) => true,
         _ => false,
     }
