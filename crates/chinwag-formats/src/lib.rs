@@ -66,6 +66,8 @@ pub struct Imported {
     pub settings: Settings,
     /// The places at which the game starts talks, as far as the files tell.
     pub talks: Vec<String>,
+    /// The story is played through once, and never started again in the same world.
+    pub is_one_talk: bool,
     pub diagnostics: Vec<Diagnostic>,
 }
 

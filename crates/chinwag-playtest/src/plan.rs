@@ -58,6 +58,7 @@ impl Plan {
             key => {
                 match key {
                     "talk" => options.talks.push(opening(world, statement)?),
+                    "one-talk" => options.is_one_talk = text == "true",
                     "game-changes" => options.changes.push(change(world, statement)?),
                     "time" => {
                         options.time = Duration::from_secs_f64(amount(statement, LONGEST_TIME)?)

@@ -14,8 +14,9 @@ use crate::files::read_text;
 use crate::{Failure, gather};
 
 /// Each key, with an example of its value.
-const KEYS: [(&str, &str); 10] = [
+const KEYS: [(&str, &str); 11] = [
     ("talk", "[\"inn\", \"guard,npc=Tom\"]"),
+    ("one-talk", "true"),
     ("game-changes", "[\"gold\", \"hour=6,22\"]"),
     ("waits-for", "[\"door_is_open\"]"),
     ("always", "[\"gold >= 0\"]"),
@@ -104,7 +105,8 @@ fn read_entry(
         let place = place(file, value.span());
         let text = match value.get_ref() {
             DeValue::String(text) if example.contains('"') => text.to_string(),
-            DeValue::Integer(_) | DeValue::Float(_) if !example.contains('"') => {
+            DeValue::Boolean(value) if example == "true" => value.to_string(),
+            DeValue::Integer(_) | DeValue::Float(_) if example.parse::<f64>().is_ok() => {
                 file.text[value.span()].replace('_', "")
             }
             _ => {
@@ -117,10 +119,11 @@ fn read_entry(
 }
 
 /// A `[verify]` table that states these talks.
-pub fn table_of_talks(talks: &[String]) -> String {
+pub fn table_of_talks(talks: &[String], is_one_talk: bool) -> String {
     let rows: String = talks.iter().map(|talk| format!("    {},\n", quote(talk))).collect();
     let about = "Where the game starts talks, as far as the imported files tell. Delete any that it never starts.";
-    format!("[verify]\n# {about}\ntalk = [\n{rows}]\n")
+    let single = "# Delete this if the game starts another talk, in the same world, after the first.\none-talk = true\n";
+    format!("[verify]\n# {about}\ntalk = [\n{rows}]\n{}", if is_one_talk { single } else { "" })
 }
 
 pub fn host_uses(statements: &[Statement]) -> HostUses {

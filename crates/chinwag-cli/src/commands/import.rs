@@ -66,7 +66,13 @@ pub fn run(args: Args) -> Result<(), Failure> {
         if has_others && args.output.join(SETTINGS_FILE).exists() {
             files.retain(|file| file.0 != SETTINGS_FILE);
         }
-        report.diagnostics.extend(add_talks(&talks, has_others, &args.output, &mut files));
+        report.diagnostics.extend(add_talks(
+            &talks,
+            imported.is_one_talk,
+            has_others,
+            &args.output,
+            &mut files,
+        ));
         let outputs = gather(stamped.into_iter().chain(files).map(|(name, text)| {
             let path = path_within(&args.output, &name)?;
             if inputs.contains(&identity(&path)) {
@@ -109,6 +115,7 @@ fn beside_others(target: &Target, imported: &str, story: &Story) -> Result<Strin
 /// a project, has talks that are not known here, so it gets a warning instead.
 fn add_talks(
     talks: &[String],
+    is_one_talk: bool,
     has_others: bool,
     folder: &Path,
     files: &mut Vec<(String, String)>,
@@ -118,11 +125,11 @@ fn add_talks(
     match files.iter_mut().find(|file| file.0 == SETTINGS_FILE) {
         _ if talks.is_empty() || has_others => {}
         Some(settings) => {
-            settings.1 += &format!("\n{}", table_of_talks(talks));
+            settings.1 += &format!("\n{}", table_of_talks(talks, is_one_talk));
             return None;
         }
         None if member.is_none() => {
-            files.push((SETTINGS_FILE.into(), table_of_talks(talks)));
+            files.push((SETTINGS_FILE.into(), table_of_talks(talks, is_one_talk)));
             return None;
         }
         None => {}

@@ -25,5 +25,6 @@ pub(crate) fn import(inputs: &[&Input], disk: &dyn Disk, out: &mut Imported) {
     out.diagnostics.extend(log);
     if let Some(story) = story {
         lower::project(&story, out);
+        out.is_one_talk = true;
     }
 }

@@ -30,6 +30,7 @@ pub struct Loader {
     packages: Vec<Package>,
     imported_files: Vec<(usize, String, String)>,
     imported_talks: Vec<String>,
+    imported_one_talk: bool,
 }
 
 impl Loader {
@@ -46,6 +47,7 @@ impl Loader {
             packages: Vec::new(),
             imported_files: Vec::new(),
             imported_talks: Vec::new(),
+            imported_one_talk: false,
         }
     }
 
@@ -86,18 +88,19 @@ impl Loader {
         let mut reader = self.reader.clone();
         reader.apart = self.paths().map(identity).collect();
         let mut imported_files = Vec::new();
-        let mut imported_talks = Vec::new();
+        let (mut imported_talks, mut one_talk) = (Vec::new(), false);
         let inputs = gather(self.paths().enumerate().map(|(index, path)| {
             let input = reader.read(path);
             if index == 0 {
                 imported_talks = std::mem::take(&mut reader.imported_talks);
+                one_talk = reader.imported_one_talk;
             }
             imported_files
                 .extend(reader.imported_files.drain(..).map(|(name, text)| (index, name, text)));
             input
         }));
         (self.files, self.imported_files) = (reader.files, imported_files);
-        self.imported_talks = imported_talks;
+        (self.imported_talks, self.imported_one_talk) = (imported_talks, one_talk);
         let mut inputs = inputs?;
         let game = inputs.remove(0);
 
@@ -146,6 +149,11 @@ impl Loader {
     /// If the game is foreign files, where it starts talks.
     pub fn imported_talks(&self) -> &[String] {
         &self.imported_talks
+    }
+
+    /// Whether the game is foreign files that are played through in one talk.
+    pub fn imported_one_talk(&self) -> bool {
+        self.imported_one_talk
     }
 
     /// The compiler, as the last load left it.

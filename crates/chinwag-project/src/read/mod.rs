@@ -26,6 +26,7 @@ pub struct Reader {
     pub imported_files: Vec<(String, String)>,
     /// Where the imported files' game starts talks.
     pub imported_talks: Vec<String>,
+    pub imported_one_talk: bool,
     pub warnings: Vec<Diagnostic>,
     #[cfg(feature = "import")]
     pub options: chinwag_formats::Options,

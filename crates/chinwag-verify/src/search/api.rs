@@ -15,6 +15,8 @@ pub struct Options {
     /// The talks that the game may start, any number of times and in any order. With none, every
     /// module that can be started is assumed, and see [`Verdict::Assumed`].
     pub talks: Vec<Opening>,
+    /// A play-through is just one of those talks, in a new world.
+    pub is_one_talk: bool,
     /// The variables that the game may change between any two events.
     pub changes: Vec<Change>,
     /// The queries, commands and changed variables that are sure to come right in time, so that a
@@ -35,6 +37,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             talks: Vec::new(),
+            is_one_talk: false,
             changes: Vec::new(),
             awaited: Vec::new(),
             fixed_answers: Vec::new(),

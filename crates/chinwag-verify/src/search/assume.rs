@@ -53,10 +53,13 @@ pub(super) fn sentences(
     let changed: Vec<_> =
         options.changes.iter().map(|change| format!("`{}`", change.variable)).collect();
     let sentences = [
-        Some(format!(
-            "Talks start at {}: any number of times, in any order, and one at a time.",
-            list(sure)
-        )),
+        Some(match options.is_one_talk {
+            true => format!("A play-through is one talk, which starts at {}.", list(sure)),
+            false => format!(
+                "Talks start at {}: any number of times, in any order, and one at a time.",
+                list(sure)
+            ),
+        }),
         (!guessed.is_empty()).then(|| {
             format!("They may also start at {}; what depends on that is reported.", list(guessed))
         }),

@@ -30,6 +30,7 @@ pub(super) struct Rules {
     pub openings: Vec<(Opening, Talk)>,
     /// The openings from this one on are guesses.
     pub sure_openings: usize,
+    pub is_one_talk: bool,
     /// The queries, commands and variables that are sure to come right in time.
     pub awaited: FxHashSet<String>,
     /// Each variable's number and name, with one value that the game may give it.
@@ -51,6 +52,8 @@ pub(super) struct Play {
     pub is_at_event: bool,
     /// The latest opening on the way here that is only a guess.
     pub guessed: Option<u32>,
+    /// Whether the game may start another talk.
+    pub may_start: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -260,7 +263,8 @@ impl Decisions for Stepper<'_> {
 
 impl Rules {
     pub fn new_play(&self) -> Play {
-        Play { world: World::new(&self.story, 0), talk: None, is_at_event: true, guessed: None }
+        let world = World::new(&self.story, 0);
+        Play { world, talk: None, is_at_event: true, guessed: None, may_start: true }
     }
 
     /// Plays from one decision up to the next.
@@ -287,8 +291,10 @@ impl Rules {
         }
         let talk = match &mut play.talk {
             Some(talk) => talk,
+            None if !play.may_start => return Err(Halt::NothingToTry),
             None => {
                 let index = stepper.decide(Decision::Opening, self.openings.len())?;
+                play.may_start = !self.is_one_talk;
                 let (opening, talk) = &self.openings[index];
                 if index >= self.sure_openings {
                     play.guessed = Some(index as u32);
@@ -433,7 +439,7 @@ impl Play {
         }
 
         let mut bytes = Bytes(Vec::with_capacity(1024));
-        bytes.0.push(self.is_at_event.into());
+        bytes.0.extend([self.is_at_event, self.may_start].map(u8::from));
         focus.hash(&self.world, self.talk.as_ref(), &mut bytes);
         xxh3_128(&bytes.0)
     }

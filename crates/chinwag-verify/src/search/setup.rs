@@ -32,6 +32,7 @@ impl<'a> Search<'a> {
             story: (*story).clone(),
             openings: openings.map(start).collect::<Result<_, Error>>()?,
             sure_openings: starts.sure.len(),
+            is_one_talk: options.is_one_talk,
             awaited: options.awaited.iter().cloned().collect(),
             changes: Vec::new(),
             changes_are_exact: true,

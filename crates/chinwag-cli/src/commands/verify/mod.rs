@@ -32,6 +32,10 @@ pub struct Args {
     #[arg(long, value_name = "AT[,npc=NAME][,player=NAME]")]
     talk: Vec<String>,
 
+    /// A play-through is a single talk, and no other follows it
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    one_talk: Option<bool>,
+
     /// A variable that the game may change, to these values or to any (repeatable)
     #[arg(long, value_name = "NAME[=VALUE,…]")]
     game_changes: Vec<String>,
@@ -88,6 +92,7 @@ impl Args {
         ];
         (lists.into_iter())
             .flat_map(|(key, list)| list.iter().map(move |text| Statement::of_flag(key, text)))
+            .chain(self.one_talk.map(|is_one| Statement::of_flag("one-talk", is_one)))
             .chain(self.time.map(|time| Statement::of_flag("time", time)))
             .chain(self.memory.map(|memory| Statement::of_flag("memory", memory)))
     }
@@ -105,6 +110,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
         if statements.iter().all(|statement| statement.key != "talk") {
             let talks = talks_at(&story, loader.imported_talks().iter().map(String::as_str));
             statements.extend(talks.iter().map(|talk| Statement::of_flag("talk", talk)));
+            // It comes first, so that whatever is stated replaces it.
+            statements.insert(0, Statement::of_flag("one-talk", loader.imported_one_talk()));
         }
         let found = Found::new(project, args.output.as_deref(), &statements)?;
         let plan = Plan::new(&story, build, &statements)?;

@@ -34,6 +34,7 @@ impl<'s> Prover<'s> {
         match self.here.point {
             Point::Idle => self.open_talks(),
             Point::Closing => self.close(),
+            Point::Over => self.check_conditions(),
             Point::Return => self.return_to(caller),
             Point::Test if let Some(each) = here.each().filter(|_| here.repeats()) => {
                 self.begin_each(here, each, caller)
@@ -70,7 +71,8 @@ impl<'s> Prover<'s> {
             self.story.instance(instance).on_ends().for_each(|it| self.enter_block(it, Pos::NONE));
         }
         self.forget_talk();
-        self.go(Point::Idle, Pos::NONE, Pos::NONE);
+        let next = if self.search.rules.is_one_talk { Point::Over } else { Point::Idle };
+        self.go(next, Pos::NONE, Pos::NONE);
     }
 
     fn enter_block(&mut self, holder: At<'s>, caller: Pos) {

@@ -70,6 +70,8 @@ enum Point {
     Return,
     /// The `on end` blocks are running.
     Closing,
+    /// After the talk, if no other may follow.
+    Over,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -335,7 +337,8 @@ pub(super) fn overview(search: &Search) -> Option<Overview> {
         return None;
     }
     let states = &prover.states;
-    let ends = |number: usize| matches!(states[number].point, Point::Idle | Point::Closing);
+    let ends =
+        |number: usize| matches!(states[number].point, Point::Idle | Point::Closing | Point::Over);
     let all_edges = prover.edges(|_| true);
     let may_end = reaching(
         &all_edges,
