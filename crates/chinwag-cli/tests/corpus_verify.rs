@@ -106,3 +106,25 @@ fn every_line_of_wastes_edge_is_decided() {
     assert_eq!(["reached", "unreachable", "unknown"].map(count), [595, 125, 0]);
     assert_eq!(found["findings"], serde_json::json!([]));
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_line_of_the_intercept_is_decided() {
+    let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus/ink/stories");
+    let folder = TempDir::new().unwrap();
+    fs::copy(corpus.join("intercept/main.ink"), folder.path().join("main.ink")).unwrap();
+
+    // The search stops when all is decided, so the time is only a limit for a slow machine.
+    let found = report(folder.path(), &["verify", "main.ink", "--time", "600"]);
+    let lines = found["lines"].as_array().unwrap();
+    let with = |verdict: &'static str| lines.iter().filter(move |line| line["verdict"] == verdict);
+    assert!(lines.len() > 900 && lines.iter().all(|line| line["file"] == "main.ink"));
+    assert_eq!(with("reached").count() + with("unreachable").count(), lines.len());
+
+    // Debugging; a knot that no play has yet entered; `not x == 2`; and endings that others forestall.
+    let dead = [48..=51, 182..=190, 212..=263, 1080..=1081, 1408..=1408, 1582..=1591, 1670..=1674];
+    let numbers = Vec::from_iter(with("unreachable").map(|line| line["line"].as_u64().unwrap()));
+    assert!(numbers.iter().all(|line| dead.iter().any(|run| run.contains(line))), "{numbers:?}");
+    assert!(dead.iter().all(|run| numbers.contains(run.start())), "{numbers:?}");
+    assert_eq!(found["findings"], serde_json::json!([]));
+}

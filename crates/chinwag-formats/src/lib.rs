@@ -66,8 +66,8 @@ pub struct Imported {
     pub settings: Settings,
     /// The places at which the game starts talks, as far as the files tell.
     pub talks: Vec<String>,
-    /// The story is played through once, and never started again in the same world.
-    pub is_one_talk: bool,
+    /// What else `verify` should be told: each key of the `[verify]` table, with its value.
+    pub stated: Vec<(&'static str, &'static str)>,
     pub diagnostics: Vec<Diagnostic>,
 }
 

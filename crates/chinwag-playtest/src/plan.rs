@@ -30,7 +30,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Of two statements of the time or the memory, the later wins.
+    /// Of two statements of a key that takes one value, the later wins.
     pub fn new(story: &Story, build: Build, statements: &[Statement]) -> Result<Self, Failure> {
         let mut plan =
             Self { story: story.clone(), options: Options::default(), asked: Vec::new() };
@@ -47,7 +47,7 @@ impl Plan {
         let (options, text) = (&mut self.options, statement.text.trim());
         let question = match statement.key {
             "reach" => Question::Line(line(world.story(), statement)?),
-            "reach-outcome" => Question::Outcome(composed(text).into()),
+            "reach-outcome" | "never-outcome" => Question::Outcome(composed(text).into()),
             "always" | "reach-if" if text.contains(['\n', '\r']) => {
                 return Err(statement.error("a condition must fit on one row"));
             }

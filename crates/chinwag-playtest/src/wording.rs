@@ -149,7 +149,9 @@ pub fn answer(statement: &Statement, verdict: &Verdict) -> (String, bool) {
     let (yes, no) = match key {
         "always" => ("can be false", "always holds"),
         "reach-if" => ("can be true", "is never true"),
-        "reach-outcome" => ("can be a talk's outcome", "is never a talk's outcome"),
+        "reach-outcome" | "never-outcome" => {
+            ("can be a talk's outcome", "is never a talk's outcome")
+        }
         _ => ("can be reached", "can never be reached"),
     };
     let message = match verdict {
@@ -159,7 +161,7 @@ pub fn answer(statement: &Statement, verdict: &Verdict) -> (String, bool) {
         Verdict::Unknown => format!("it is not known whether `{text}` {yes}"),
     };
     let is_fine = match key {
-        "always" => matches!(verdict, Verdict::Unreachable),
+        "always" | "never-outcome" => matches!(verdict, Verdict::Unreachable),
         _ => verdict.path().is_some(),
     };
     (message, is_fine)

@@ -14,7 +14,7 @@ use crate::files::read_text;
 use crate::{Failure, gather};
 
 /// Each key, with an example of its value.
-const KEYS: [(&str, &str); 11] = [
+const KEYS: [(&str, &str); 12] = [
     ("talk", "[\"inn\", \"guard,npc=Tom\"]"),
     ("one-talk", "true"),
     ("game-changes", "[\"gold\", \"hour=6,22\"]"),
@@ -22,6 +22,7 @@ const KEYS: [(&str, &str); 11] = [
     ("always", "[\"gold >= 0\"]"),
     ("reach", "[\"inn@greeting\"]"),
     ("reach-outcome", "[\"victory\"]"),
+    ("never-outcome", "[\"stuck\"]"),
     ("reach-if", "[\"gold > 100\"]"),
     ("time", "60"),
     ("memory", "2048"),
@@ -118,12 +119,15 @@ fn read_entry(
     }))
 }
 
-/// A `[verify]` table that states these talks.
-pub fn table_of_talks(talks: &[String], is_one_talk: bool) -> String {
+/// A `[verify]` table that states these talks, and other keys with their values.
+pub fn table_of_talks(talks: &[String], others: &[(&str, &str)]) -> String {
     let rows: String = talks.iter().map(|talk| format!("    {},\n", quote(talk))).collect();
     let about = "Where the game starts talks, as far as the imported files tell. Delete any that it never starts.";
-    let single = "# Delete this if the game starts another talk, in the same world, after the first.\none-talk = true\n";
-    format!("[verify]\n# {about}\ntalk = [\n{rows}]\n{}", if is_one_talk { single } else { "" })
+    let row = |&(key, value): &(&str, &str)| match KEYS.iter().find(|known| known.0 == key) {
+        Some((_, example)) if example.starts_with('[') => format!("{key} = [{}]\n", quote(value)),
+        _ => format!("{key} = {value}\n"),
+    };
+    format!("[verify]\n# {about}\ntalk = [\n{rows}]\n{}", String::from_iter(others.iter().map(row)))
 }
 
 pub fn host_uses(statements: &[Statement]) -> HostUses {

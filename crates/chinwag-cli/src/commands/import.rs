@@ -68,7 +68,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         }
         report.diagnostics.extend(add_talks(
             &talks,
-            imported.is_one_talk,
+            &imported.stated,
             has_others,
             &args.output,
             &mut files,
@@ -115,7 +115,7 @@ fn beside_others(target: &Target, imported: &str, story: &Story) -> Result<Strin
 /// a project, has talks that are not known here, so it gets a warning instead.
 fn add_talks(
     talks: &[String],
-    is_one_talk: bool,
+    others: &[(&str, &str)],
     has_others: bool,
     folder: &Path,
     files: &mut Vec<(String, String)>,
@@ -125,11 +125,11 @@ fn add_talks(
     match files.iter_mut().find(|file| file.0 == SETTINGS_FILE) {
         _ if talks.is_empty() || has_others => {}
         Some(settings) => {
-            settings.1 += &format!("\n{}", table_of_talks(talks, is_one_talk));
+            settings.1 += &format!("\n{}", table_of_talks(talks, others));
             return None;
         }
         None if member.is_none() => {
-            files.push((SETTINGS_FILE.into(), table_of_talks(talks, is_one_talk)));
+            files.push((SETTINGS_FILE.into(), table_of_talks(talks, others)));
             return None;
         }
         None => {}

@@ -295,3 +295,22 @@ fn the_game_may_be_said_to_give_a_set_some_values() {
     folder.run(0, "verify a.wag --game-changes bag=set(),set(ale,bread)");
     folder.run(0, "verify a.wag --game-changes bag");
 }
+
+#[test]
+fn an_ink_story_is_played_once_and_must_not_run_out() {
+    let sound = "-> hall\n== hall\n{hall > 1: Back again.}\n* Left\n* Right\n- Out.\n-> END\n";
+    let spent = "-> hall\n== hall\n* Look\n    -> hall\n";
+    let folder = Folder::with(&[("a/sound.ink", sound), ("b/spent.ink", spent)]);
+    folder.run(0, "import a/sound.ink -o g");
+    for path in ["a/sound.ink", "g"] {
+        let once = folder.run(1, &format!("verify {path}"));
+        assert!(once.out.contains("`ran_out` is never a talk's outcome"), "{}", once.out);
+        once.tells(&["this line can never be seen", "Back again."]);
+        let again = folder.run(1, &format!("verify {path} --one-talk=false"));
+        again.tells(&["`ran_out` can be a talk's outcome", "0 unreachable"]);
+    }
+    folder.run(1, "verify a/sound.ink").tells(&["sound.ink:3:"]);
+    folder.run(1, "verify b/spent.ink").tells(&["`ran_out` can be a talk's outcome", "> Look"]);
+    folder.write("g/chinwag.toml", "[verify]\none-talk = 1\n");
+    folder.run(1, "verify g").tells(&["one-talk = true"]);
+}

@@ -25,6 +25,7 @@ pub(crate) fn import(inputs: &[&Input], disk: &dyn Disk, out: &mut Imported) {
     out.diagnostics.extend(log);
     if let Some(story) = story {
         lower::project(&story, out);
-        out.is_one_talk = true;
+        // ink starts again only with all its state reset, and to run out of content is an error.
+        out.stated = vec![("one-talk", "true"), ("never-outcome", "ran_out")];
     }
 }

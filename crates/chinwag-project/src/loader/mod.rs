@@ -30,7 +30,7 @@ pub struct Loader {
     packages: Vec<Package>,
     imported_files: Vec<(usize, String, String)>,
     imported_talks: Vec<String>,
-    imported_one_talk: bool,
+    imported_stated: Vec<(&'static str, &'static str)>,
 }
 
 impl Loader {
@@ -47,7 +47,7 @@ impl Loader {
             packages: Vec::new(),
             imported_files: Vec::new(),
             imported_talks: Vec::new(),
-            imported_one_talk: false,
+            imported_stated: Vec::new(),
         }
     }
 
@@ -88,19 +88,19 @@ impl Loader {
         let mut reader = self.reader.clone();
         reader.apart = self.paths().map(identity).collect();
         let mut imported_files = Vec::new();
-        let (mut imported_talks, mut one_talk) = (Vec::new(), false);
+        let (mut imported_talks, mut stated) = (Vec::new(), Vec::new());
         let inputs = gather(self.paths().enumerate().map(|(index, path)| {
             let input = reader.read(path);
             if index == 0 {
                 imported_talks = std::mem::take(&mut reader.imported_talks);
-                one_talk = reader.imported_one_talk;
+                stated = std::mem::take(&mut reader.imported_stated);
             }
             imported_files
                 .extend(reader.imported_files.drain(..).map(|(name, text)| (index, name, text)));
             input
         }));
         (self.files, self.imported_files) = (reader.files, imported_files);
-        (self.imported_talks, self.imported_one_talk) = (imported_talks, one_talk);
+        (self.imported_talks, self.imported_stated) = (imported_talks, stated);
         let mut inputs = inputs?;
         let game = inputs.remove(0);
 
@@ -151,9 +151,9 @@ impl Loader {
         &self.imported_talks
     }
 
-    /// Whether the game is foreign files that are played through in one talk.
-    pub fn imported_one_talk(&self) -> bool {
-        self.imported_one_talk
+    /// If the game is foreign files, what else they tell `verify`: each key and value.
+    pub fn imported_stated(&self) -> &[(&'static str, &'static str)] {
+        &self.imported_stated
     }
 
     /// The compiler, as the last load left it.

@@ -53,7 +53,7 @@ impl Reader {
         self.warnings.append(&mut imported.diagnostics);
         self.imported_files.clone_from(&imported.files);
         self.imported_talks.clone_from(&imported.talks);
-        self.imported_one_talk = imported.is_one_talk;
+        self.imported_stated.clone_from(&imported.stated);
         Ok(imported)
     }
 

@@ -26,7 +26,8 @@ pub struct Reader {
     pub imported_files: Vec<(String, String)>,
     /// Where the imported files' game starts talks.
     pub imported_talks: Vec<String>,
-    pub imported_one_talk: bool,
+    /// What else they tell `verify`: each key and value.
+    pub imported_stated: Vec<(&'static str, &'static str)>,
     pub warnings: Vec<Diagnostic>,
     #[cfg(feature = "import")]
     pub options: chinwag_formats::Options,

@@ -181,9 +181,21 @@ fn deciders(statement: At) -> Vec<Pos> {
             let turns_aside = |it: &At| it.statement().leaves() || it.is_if() || it.is_else();
             found.extend(earlier.filter(turns_aside).map(|other| other.pos));
         }
+        let before = parent.children().take_while(|other| other.pos != own.pos).last();
+        // Below such a menu play gets only when it has no choice left to show.
+        if let Some(menu) = before.filter(|it| it.is_menu() && it.children().all(ends_by_leaving)) {
+            found.extend(menu.children().map(|choice| choice.pos));
+        }
         if own.is_fallback() {
             found.extend(parent.children().map(|other| other.pos));
         }
     }
     found
+}
+
+/// Whether a block's last statement always leads elsewhere, in whichever of its branches.
+fn ends_by_leaving(holder: At) -> bool {
+    let Some(last) = holder.children().filter(|it| !it.is_else()).last() else { return false };
+    let has_else = || last.branches().last().is_some_and(|it| it.is_else() && it.is_certain());
+    last.always_leaves() || last.is_if() && has_else() && last.branches().all(ends_by_leaving)
 }

@@ -38,7 +38,7 @@ impl Search<'_> {
         let mut lines = Vec::new();
         for at in goals::lines(self.story) {
             let verdict = goals.of_written(at).map_or(Verdict::Unknown, verdict);
-            if verdict.path().is_some() || !is_spare(at) {
+            if verdict.path().is_some() || !is_spare(at) && !at.is_empty_piece() {
                 let (location, id) = (at.location(), at.id().to_owned());
                 let cause = goals.of_written(at).and_then(|goal| causes.remove(&goal));
                 lines.push(LineVerdict { location, id, is_choice: at.is_choice(), verdict, cause });

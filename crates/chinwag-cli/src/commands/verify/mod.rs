@@ -56,6 +56,10 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     reach_outcome: Vec<String>,
 
+    /// An outcome with which no talk may end (repeatable)
+    #[arg(long, value_name = "NAME")]
+    never_outcome: Vec<String>,
+
     /// Find a way to make this condition true (repeatable)
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     reach_if: Vec<String>,
@@ -88,6 +92,7 @@ impl Args {
             ("always", &self.always),
             ("reach", &self.reach),
             ("reach-outcome", &self.reach_outcome),
+            ("never-outcome", &self.never_outcome),
             ("reach-if", &self.reach_if),
         ];
         (lists.into_iter())
@@ -110,8 +115,9 @@ pub fn run(args: Args) -> Result<(), Failure> {
         if statements.iter().all(|statement| statement.key != "talk") {
             let talks = talks_at(&story, loader.imported_talks().iter().map(String::as_str));
             statements.extend(talks.iter().map(|talk| Statement::of_flag("talk", talk)));
-            // It comes first, so that whatever is stated replaces it.
-            statements.insert(0, Statement::of_flag("one-talk", loader.imported_one_talk()));
+            // These come first, so that a flag replaces them.
+            let stated = loader.imported_stated().iter();
+            statements.splice(..0, stated.map(|&(key, value)| Statement::of_flag(key, value)));
         }
         let found = Found::new(project, args.output.as_deref(), &statements)?;
         let plan = Plan::new(&story, build, &statements)?;

@@ -407,9 +407,9 @@ pub(super) fn successions(search: &Search) -> FxHashSet<(Pos, Pos)> {
         while let Some(number) = pending.pop() {
             for &(next, _) in prover.ways_on[number].iter().filter(|way| known.insert(way.0)) {
                 let State { point, at, .. } = prover.states[next as usize];
-                let is_stop =
-                    point == Point::Idle || point == Point::Run && search.story.at(at).is_line();
-                pairs.extend(matches!(point, Point::Idle | Point::Run).then_some((from.at, at)));
+                let is_idle = matches!(point, Point::Idle | Point::Over);
+                let is_stop = is_idle || point == Point::Run && search.story.at(at).is_line();
+                pairs.extend((is_idle || point == Point::Run).then_some((from.at, at)));
                 pending.extend((!is_stop).then_some(next as usize));
             }
         }

@@ -105,7 +105,7 @@ fn everything(story: &Story) -> Focus {
     focus
 }
 
-pub fn search(story: &Story, openings: &[Opening]) -> Truth {
+pub fn search(story: &Story, openings: &[Opening], is_one_talk: bool) -> Truth {
     let (focus, mut truth, mut steps) = (everything(story), Truth::default(), 0);
     let mut first = World::new(story, 0);
     // Enough to return from the deepest calls, which is no silent loop.
@@ -115,7 +115,7 @@ pub fn search(story: &Story, openings: &[Opening]) -> Truth {
     while let Some(from) = states.get(can_end.len()).cloned() {
         let (number, mut script, ends) =
             (can_end.len(), Script(Vec::new(), 0, Vec::new()), from.1.is_none());
-        loop {
+        while !(is_one_talk && ends && number > 0) {
             let (mut world, talk) = from.clone();
             let mut talk = talk.unwrap_or_else(|| {
                 let Opening { at, npc, player } =

@@ -118,3 +118,21 @@ fn a_jump_to_a_value_goes_where_the_value_may() {
     let script = "var page: section = one per npc\n== start\n-> {page}\n== one\n: One.\nset page = two\n== two\n: Two.\n== three\n: Three. [@three]";
     assert_eq!(unreached(&check(script, Options::default()).1), [vec!["three"], vec![]]);
 }
+
+#[test]
+fn what_needs_a_second_talk_is_proved_unreachable_in_a_single_one() {
+    let script = "== start\n: Again. [if seen(@met)] [@again]\n: Hello. [@met]\ncall panel\n\
+                  menu [once]\n* Left. -> on\n* Right. -> on\n: Spent. [@spent]\n== on\n";
+    for (is_one_talk, unreachable) in [(false, vec![]), (true, vec!["again", "spent"])] {
+        let options = Options { is_one_talk, ..Options::default() };
+        let (_, report) = check(&(script.to_owned() + &switches()), options);
+        assert_eq!(unreached(&report), [unreachable, vec![]]);
+    }
+}
+
+#[test]
+fn a_piece_with_no_words_is_not_missed() {
+    let script =
+        "var wet = false\n: Rain.\n+{\"\"} [runs on] [if wet]\n+, still. [if wet] [@still]";
+    assert_eq!(unreached(&check(script, Options::default()).1), [vec!["still"], vec![]]);
+}

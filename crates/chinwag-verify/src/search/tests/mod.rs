@@ -97,20 +97,29 @@ fn effort() -> u64 {
 }
 
 /// The brute-force search takes most of the time, so the tests share what it finds.
-fn truth_of(seed: u64) -> Arc<OnceLock<brute::Truth>> {
-    static TRUTHS: Mutex<BTreeMap<u64, Arc<OnceLock<brute::Truth>>>> = Mutex::new(BTreeMap::new());
-    board::locked(&TRUTHS).entry(seed).or_default().clone()
+fn truth_of(seed: u64, is_one_talk: bool) -> Arc<OnceLock<brute::Truth>> {
+    type Truths = BTreeMap<(u64, bool), Arc<OnceLock<brute::Truth>>>;
+    static TRUTHS: Mutex<Truths> = Mutex::new(BTreeMap::new());
+    board::locked(&TRUTHS).entry((seed, is_one_talk)).or_default().clone()
 }
 
 /// Each random story that compiles, with the truth about it as far as that can be found. `check`
 /// returns whether it could check the story, and those that it can must use the whole language.
-fn for_random_stories(
+fn for_random_stories(count: u64, check: impl FnMut(&Inquiry, &brute::Truth, &str) -> bool + Send) {
+    for_random_talks(count, false, check);
+}
+
+fn for_random_talks(
     count: u64,
+    is_one_talk: bool,
     mut check: impl FnMut(&Inquiry, &brute::Truth, &str) -> bool + Send,
 ) {
     let (mut checked, mut features) = (0, chinwag_drafts::Features::default());
-    let options =
-        Options { questions: vec![Question::Outcome("well".into())], ..Options::default() };
+    let options = Options {
+        questions: vec![Question::Outcome("well".into())],
+        is_one_talk,
+        ..Options::default()
+    };
     for seed in 0..count * effort() {
         let sources = stories::story(seed);
         let shown = sources.iter().skip(1).fold(format!("seed {seed}"), |shown, source| {
@@ -126,8 +135,8 @@ fn for_random_stories(
         };
         let inquiry = Inquiry::new(&story, &options).unwrap();
         let starts = [&inquiry.starts.sure[..], &inquiry.starts.guessed].concat();
-        let truth = truth_of(seed);
-        let truth = truth.get_or_init(|| brute::search(&story, &starts));
+        let truth = truth_of(seed, is_one_talk);
+        let truth = truth.get_or_init(|| brute::search(&story, &starts, is_one_talk));
         if deeply(|| check(&inquiry, truth, &shown)) {
             features.add(&story, &shown);
             checked += 1;
@@ -141,14 +150,23 @@ fn for_random_stories(
 
 #[test]
 fn verdicts_equal_those_of_a_brute_force_search_and_every_path_replays() {
-    for_random_stories(400, |inquiry, truth, shown| {
+    compare_verdicts(false);
+}
+
+#[test]
+fn verdicts_on_a_single_talk_equal_those_of_a_brute_force_search() {
+    compare_verdicts(true);
+}
+
+fn compare_verdicts(is_one_talk: bool) {
+    for_random_talks(400, is_one_talk, |inquiry, truth, shown| {
         if !truth.is_whole {
             return false;
         }
         let (story, report) = (inquiry.story, inquiry.run(&|_| {}).unwrap());
         assert!(!report.has_clash, "{shown}");
         let is_guessing = !inquiry.starts.guessed.is_empty();
-        let sure = is_guessing.then(|| brute::search(story, &inquiry.starts.sure));
+        let sure = is_guessing.then(|| brute::search(story, &inquiry.starts.sure, is_one_talk));
         for line in &report.lines {
             let name = (line.location.module.clone(), line.id.clone());
             match &line.verdict {
@@ -193,8 +211,17 @@ fn verdicts_equal_those_of_a_brute_force_search_and_every_path_replays() {
 /// Small stories are settled by a sweep, so the prover is tried apart.
 #[test]
 fn the_prover_never_rules_out_what_happens_in_random_stories() {
+    check_the_prover(false);
+}
+
+#[test]
+fn the_prover_never_rules_out_what_happens_in_a_single_talk() {
+    check_the_prover(true);
+}
+
+fn check_the_prover(is_one_talk: bool) {
     let mut refuted = 0;
-    for_random_stories(400, |inquiry, truth, shown| {
+    for_random_talks(400, is_one_talk, |inquiry, truth, shown| {
         let (linked, board) = (inquiry.story.linked(), &inquiry.board);
         let search = Search::new(inquiry, true, Duration::MAX).unwrap();
         let overview = prove::overview(&search).unwrap();
