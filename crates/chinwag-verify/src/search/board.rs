@@ -117,6 +117,13 @@ impl Board {
         self.open_places.get(goal as usize).is_some_and(|count| count.load(Relaxed) > 0)
     }
 
+    /// Whether a goal is open, and not ruled out at this one of its places.
+    pub fn is_open_at(&self, goal: Goal, pos: Pos) -> bool {
+        let places = self.places_of(goal);
+        let index = places.binary_search_by_key(&pos, |place| place.pos);
+        self.is_open(goal) && index.is_ok_and(|index| places[index].refuters() == 0)
+    }
+
     pub fn open_goals(&self) -> usize {
         self.open_goals.load(Relaxed)
     }

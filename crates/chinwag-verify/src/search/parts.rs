@@ -168,34 +168,55 @@ fn givers(call: At, survey: &Survey) -> Vec<Pos> {
     survey.returns.get(&target.arrival().section.pos).cloned().unwrap_or_default()
 }
 
-/// A statement, those that hold it, and those beside them that can turn play aside.
+/// A statement, those that hold it, and those beside them that can turn play aside, the
+/// nearest first.
 fn deciders(statement: At) -> Vec<Pos> {
     let mut found: Vec<Pos> = statement.lineage().map(|holder| holder.pos).collect();
+    let mut unlikely = Vec::new();
     for own in statement.lineage() {
         let Some(parent) = own.parent() else { break };
         if parent.is_pick() {
             found.extend(parent.children().take(MAX_RIVALS).map(|other| other.pos));
         } else if !parent.is_menu() {
-            let earlier =
-                parent.children().take_while(|other| other.pos != own.pos).take(MAX_STATEMENTS);
-            let turns_aside = |it: &At| it.statement().leaves() || it.is_if() || it.is_else();
-            found.extend(earlier.filter(turns_aside).map(|other| other.pos));
-        }
-        let before = parent.children().take_while(|other| other.pos != own.pos).last();
-        // Below such a menu play gets only when it has no choice left to show.
-        if let Some(menu) = before.filter(|it| it.is_menu() && it.children().all(ends_by_leaving)) {
-            found.extend(menu.children().map(|choice| choice.pos));
+            let earlier = parent.children().take_while(|other| other.pos != own.pos);
+            let earlier = Vec::from_iter(earlier.take(MAX_STATEMENTS));
+            // Below such a menu play gets only when it has no choice left to show.
+            let rows = earlier
+                .last()
+                .filter(|it| is_closed_menu(**it))
+                .into_iter()
+                .flat_map(|it| it.children());
+            found.extend(rows.map(|row| row.pos));
+            for other in earlier.into_iter().rev() {
+                let is_branch = other.is_if() || other.is_else();
+                if other.statement().leaves() || is_branch && other.branches().any(has_way_out) {
+                    found.push(other.pos);
+                } else if is_branch {
+                    unlikely.push(other.pos);
+                }
+            }
         }
         if own.is_fallback() {
             found.extend(parent.children().map(|other| other.pos));
         }
     }
+    found.extend(unlikely);
     found
 }
 
-/// Whether a block's last statement always leads elsewhere, in whichever of its branches.
+fn has_way_out(holder: At) -> bool {
+    holder.children().map(At::statement).any(|it| it.leaves() || it.exit().is_some())
+}
+
+fn is_closed_menu(menu: At) -> bool {
+    menu.is_menu() && menu.children().all(ends_by_leaving)
+}
+
+/// Whether a block's last statement leads elsewhere, in whichever of its branches or choices.
 fn ends_by_leaving(holder: At) -> bool {
     let Some(last) = holder.children().filter(|it| !it.is_else()).last() else { return false };
     let has_else = || last.branches().last().is_some_and(|it| it.is_else() && it.is_certain());
-    last.always_leaves() || last.is_if() && has_else() && last.branches().all(ends_by_leaving)
+    last.always_leaves()
+        || is_closed_menu(last)
+        || last.is_if() && has_else() && last.branches().all(ends_by_leaving)
 }

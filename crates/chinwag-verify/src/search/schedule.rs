@@ -32,7 +32,11 @@ enum Job {
 
 #[derive(Default)]
 struct Queue {
+    /// The rounds of slices, and of sweeps, which are fewer while slices cost far less.
     round: u32,
+    sweeps: u32,
+    time_in_slices: Duration,
+    time_in_sweeps: Duration,
     jobs: VecDeque<Job>,
     /// Each slice that has been tried, with the limit that stopped it or else `usize::MAX`.
     tried: FxHashMap<Vec<Cell>, usize>,
@@ -107,8 +111,9 @@ impl<'a> Schedule<'a> {
 
     fn do_jobs(&self, until: Instant) {
         while let Some((job, round)) = self.next_job() {
+            let began = Instant::now();
             match job {
-                Job::Slice(pos, goal) if self.search.board.is_open(goal) => {
+                Job::Slice(pos, goal) if self.search.board.is_open_at(goal, pos) => {
                     self.try_slice(pos, goal, round)
                 }
                 Job::Slice(..) => {}
@@ -117,7 +122,13 @@ impl<'a> Schedule<'a> {
                     self.refute_swept();
                 }
             }
-            locked(&self.queue).running -= 1;
+            let mut queue = locked(&self.queue);
+            queue.running -= 1;
+            match job {
+                Job::Slice(..) => queue.time_in_slices += began.elapsed(),
+                Job::Sweep(_) => queue.time_in_sweeps += began.elapsed(),
+            }
+            drop(queue);
             if Instant::now() > until || self.search.is_over() {
                 break;
             }
@@ -130,13 +141,22 @@ impl<'a> Schedule<'a> {
             queue.round += 1;
             let open =
                 self.search.board.open_places().map(|place| Job::Slice(place.pos, place.goal));
-            let extents = locked(&self.extents);
-            let cut = (0..extents.len()).filter(|&it| extents[it] == Extent::Cut).map(Job::Sweep);
-            queue.jobs = open.chain(cut).collect();
+            queue.jobs = open.collect();
+            // The next sweep takes longer than all before it, so slices get their share first.
+            if queue.jobs.is_empty()
+                || queue.round > LAST_SLICING_ROUND
+                || queue.time_in_slices >= queue.time_in_sweeps * 2
+            {
+                queue.sweeps += 1;
+                let extents = locked(&self.extents);
+                let cut = (0..extents.len()).filter(|&it| extents[it] == Extent::Cut);
+                queue.jobs.extend(cut.map(Job::Sweep));
+            }
         }
         let job = queue.jobs.pop_front()?;
         queue.running += 1;
-        Some((job, queue.round))
+        let round = if matches!(job, Job::Sweep(_)) { queue.sweeps } else { queue.round };
+        Some((job, round))
     }
 
     /// Tells states apart by only the cells that bear on one line: first to prove that it cannot
@@ -151,13 +171,19 @@ impl<'a> Schedule<'a> {
         }
         queue.tried.insert(cells.clone(), usize::MAX);
         drop(queue);
-        let facts = search.facts.as_ref().filter(|_| search.board.trusts(Proof::Prover));
-        let reached = facts.and_then(|facts| prove::reachable(search, facts, &cells, limit));
-        if let Some(reached) = &reached {
-            search.board.refute(Proof::Prover, |place| !reached.contains(&place.pos));
+        let mut is_cut = !self.prove(&cells, limit);
+        if is_cut && search.board.is_open_at(goal, pos) {
+            // Scores that go up and down have the most values, and a proof seldom needs them.
+            let is_score =
+                |&cell: &Cell| search.survey.usage(cell).rises && search.survey.usage(cell).falls;
+            if cells.iter().any(is_score) {
+                self.prove(
+                    &Vec::from_iter(cells.iter().copied().filter(|it| !is_score(it))),
+                    limit,
+                );
+            }
         }
-        let mut is_cut = reached.is_none();
-        if search.board.is_open(goal) {
+        if search.board.is_open_at(goal, pos) {
             let focus = search.survey.focus(search.story, cells.iter().copied());
             let all: Vec<u32> = (0..search.rules.openings.len() as u32).collect();
             let part = self.parts.iter().find(|part| part.instances.contains(&{ pos.instance }));
@@ -176,13 +202,24 @@ impl<'a> Schedule<'a> {
         }
     }
 
+    /// Rules out what it can by following these cells exactly. Returns false if it gave up.
+    fn prove(&self, cells: &[Cell], limit: usize) -> bool {
+        let search = self.search;
+        let facts = search.facts.as_ref().filter(|_| search.board.trusts(Proof::Prover));
+        let reached = facts.and_then(|facts| prove::reachable(search, facts, cells, limit));
+        if let Some(reached) = &reached {
+            search.board.refute(Proof::Prover, |place| !reached.contains(&place.pos));
+        }
+        reached.is_some()
+    }
+
     fn check_finished(&self) {
         let (search, mut queue) = (self.search, locked(&self.queue));
         let is_swept = locked(&self.extents).iter().all(|&extent| extent != Extent::Cut);
         let is_finished = if search.board.open_goals() == 0 {
             let decided_at = *queue.all_decided_at.get_or_insert_with(Instant::now);
             // On a slow machine too, each part has had a second and longer sweep.
-            let has_thought = queue.round > 1
+            let has_thought = queue.sweeps > 1
                 && decided_at.elapsed() > AFTERTHOUGHT.max(decided_at - search.began);
             let is_proved = search.proves_no_faults() && search.proves_no_traps();
             is_swept || has_thought || is_proved || !search.is_last
