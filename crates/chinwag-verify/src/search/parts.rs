@@ -180,13 +180,8 @@ fn deciders(statement: At) -> Vec<Pos> {
         } else if !parent.is_menu() {
             let earlier = parent.children().take_while(|other| other.pos != own.pos);
             let earlier = Vec::from_iter(earlier.take(MAX_STATEMENTS));
-            // Below such a menu play gets only when it has no choice left to show.
-            let rows = earlier
-                .last()
-                .filter(|it| is_closed_menu(**it))
-                .into_iter()
-                .flat_map(|it| it.children());
-            found.extend(rows.map(|row| row.pos));
+            let menu = earlier.last().filter(|it| it.is_menu());
+            found.extend(menu.and_then(|&menu| barriers(menu)).unwrap_or_default());
             for other in earlier.into_iter().rev() {
                 let is_branch = other.is_if() || other.is_else();
                 if other.statement().leaves() || is_branch && other.branches().any(has_way_out) {
@@ -208,15 +203,18 @@ fn has_way_out(holder: At) -> bool {
     holder.children().map(At::statement).any(|it| it.leaves() || it.exit().is_some())
 }
 
-fn is_closed_menu(menu: At) -> bool {
-    menu.is_menu() && menu.children().all(ends_by_leaving)
-}
-
-/// Whether a block's last statement leads elsewhere, in whichever of its branches or choices.
-fn ends_by_leaving(holder: At) -> bool {
-    let Some(last) = holder.children().filter(|it| !it.is_else()).last() else { return false };
-    let has_else = || last.branches().last().is_some_and(|it| it.is_else() && it.is_certain());
-    last.always_leaves()
-        || is_closed_menu(last)
-        || last.is_if() && has_else() && last.branches().all(ends_by_leaving)
+/// If play gets past a statement only where a menu has no choice left, the rows of those menus.
+fn barriers(statement: At) -> Option<Vec<Pos>> {
+    let at_end = |holder: At| barriers(holder.children().filter(|it| !it.is_else()).last()?);
+    let has_else = || statement.branches().last().is_some_and(|it| it.is_else() && it.is_certain());
+    let mut rows = Vec::new();
+    if statement.is_menu() {
+        rows.extend(statement.children().map(|row| row.pos));
+        statement.children().try_for_each(|row| at_end(row).map(|it| rows.extend(it)))?;
+    } else if statement.is_if() && has_else() {
+        statement.branches().try_for_each(|branch| at_end(branch).map(|it| rows.extend(it)))?;
+    } else if !statement.always_leaves() {
+        return None;
+    }
+    Some(rows)
 }
