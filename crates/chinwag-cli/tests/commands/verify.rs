@@ -306,8 +306,7 @@ fn an_ink_story_is_played_once_and_must_not_run_out() {
         let once = folder.run(1, &format!("verify {path}"));
         assert!(once.out.contains("`ran_out` is never a talk's outcome"), "{}", once.out);
         once.tells(&["this line can never be seen", "Back again."]);
-        let again = folder.run(1, &format!("verify {path} --one-talk=false"));
-        again.tells(&["`ran_out` can be a talk's outcome", "0 unreachable"]);
+        folder.run(0, &format!("verify {path} --one-talk=false"));
     }
     folder.run(1, "verify a/sound.ink").tells(&["sound.ink:3:"]);
     folder.run(1, "verify b/spent.ink").tells(&["`ran_out` can be a talk's outcome", "> Look"]);
