@@ -18,6 +18,16 @@ pub fn awkward(dice: &mut Rng) -> String {
     (0..dice.choice([1, 1, 1, 2, 3]).unwrap()).map(|_| words[dice.usize(..words.len())]).collect()
 }
 
+/// Three of the rows, with awkward words for each `@`.
+#[allow(dead_code)] // Only some formats are made of rows.
+pub fn rows(rows: &[&str], dice: &mut Rng) -> String {
+    let row = |_| {
+        let pieces = rows[dice.usize(..rows.len())].split('@').map(str::to_owned);
+        pieces.reduce(|all, next| all + &awkward(dice) + &next).unwrap() + "\n"
+    };
+    (0..3).map(row).collect()
+}
+
 /// Changes, repeats, drops or cuts off a few bytes.
 pub fn damage(bytes: &mut Vec<u8>, dice: &mut Rng) {
     let start = dice.usize(..=bytes.len());
@@ -60,8 +70,10 @@ fn plays(path: &str, bytes: &[u8], seed: u64) -> bool {
     let story = common::formatted_story(&imported);
     let (mut world, mut dice) = (World::new(&story, seed), Rng::with_seed(seed));
     world.set_budget(500);
-    for module in story.modules() {
-        let mut talk = Talk::start(&world, module, Cast::default()).unwrap();
+    // An ink story has one way in, and may have a module that only serves the others.
+    let start = imported.settings.start.as_deref().filter(|_| path.ends_with(".ink"));
+    for at in start.map_or_else(|| Vec::from_iter(story.modules()), |it| vec![it]) {
+        let mut talk = Talk::start(&world, at, Cast::default()).unwrap();
         for _ in 0..30 {
             match talk.next(&mut world) {
                 Ok(Event::Menu(menu)) => {

@@ -6,7 +6,10 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+#[path = "../common/mutation.rs"]
+mod mutation;
 
+mod damage;
 mod files;
 mod lists;
 mod refusals;

@@ -8,21 +8,12 @@ const ROWS: &str = "Ann: [b]Hi[/b] {$n} #tag|-> Go|-> Stay <<once>>|    Under it
     [plural value={$n} one=\"@\" other=\"% @\"/]|[select value={$n} @=\"@\"/]|[@ @=@/]|A #line:@|\
     <<@>>|<<set $@ = 1>>|<<call @()>>|<<detour {string($n)}>>|<<enum @>>\n<<case @>>\n<<endenum>>";
 
-/// Three of the rows, with awkward words for each `@`.
-fn body(rows: &[&str], dice: &mut fastrand::Rng) -> String {
-    let row = |_| {
-        let pieces = rows[dice.usize(..rows.len())].split('@').map(str::to_owned);
-        pieces.reduce(|all, next| all + &mutation::awkward(dice) + &next).unwrap() + "\n"
-    };
-    (0..3).map(row).collect()
-}
-
 #[test]
 fn any_file_is_refused_or_plays() {
     let rows = Vec::from_iter(ROWS.split('|'));
     let seconds = std::env::var("CHINWAG_FUZZ_SECONDS").map_or(0, |it| it.parse().unwrap());
     mutation::run("a.yarn", 1500, Duration::from_secs(seconds), |dice| {
-        let (start, side) = (body(&rows, dice), body(&rows, dice));
+        let (start, side) = (mutation::rows(&rows, dice), mutation::rows(&rows, dice));
         let made = format!(
             "title: Start\n---\n<<declare $n = 0>>\n{start}===\ntitle: Side\nwhen: once\n---\n{side}===\n"
         );
@@ -44,7 +35,7 @@ fn any_file_of_yarn_1_is_refused_or_plays() {
     let rows = Vec::from_iter(OLD_ROWS.split('¦'));
     for path in ["a.yarn", "a.yarn.txt"] {
         mutation::run(path, 750, Duration::ZERO, |dice| {
-            let (start, side) = (body(&rows, dice), body(&rows, dice));
+            let (start, side) = (mutation::rows(&rows, dice), mutation::rows(&rows, dice));
             let mut bytes = nodes(&format!("{start}[[On|Side]]\n== Side\n{side}")).into_bytes();
             (0..dice.usize(..2)).for_each(|_| mutation::damage(&mut bytes, dice));
             bytes
