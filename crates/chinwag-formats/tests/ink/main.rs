@@ -2,8 +2,6 @@
 //!
 //! A transcript is as in `common`, but starts by itself, and shows a line with its pieces joined.
 
-#![allow(dead_code)] // UNFINISHED
-
 #[path = "../common/mod.rs"]
 mod common;
 #[path = "../common/mutation.rs"]

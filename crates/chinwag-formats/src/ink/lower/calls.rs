@@ -271,7 +271,7 @@ impl Lowering<'_> {
                 .copied()
                 .filter(|&it| storage.homes[it] == Home::Global),
         );
-        if stored.is_empty() || !self.plan.functions.leads_to(callee, self.flow) {
+        if stored.is_empty() || !self.plan.functions.calls_back(self.flow, callee) {
             return Vec::new();
         }
         let is_own = |(argument, &parameter): (&model::Expr, &usize)| {

@@ -142,6 +142,9 @@ impl<'a> Lowering<'a> {
             .parameters
             .iter()
             .map(|it| format!("{}: any", names.fresh(it)));
+        if self.fixed_fallback(id).is_none() {
+            out.comment("With no game attached it gives this answer, and then its fallback plays.");
+        }
         let answer = match self.fixed_fallback(id) {
             None => format!(" -> any = {}", Expr::text(NO_GAME)),
             Some(_) if ty == Ty::Void => String::new(),

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::Lowering;
 use super::plan::{Form, Home, ends_in_blank, is_idle};
 use super::rows::{Label, Row, Section, Step};
+use super::tags::data;
 use super::words::Side;
 use crate::ink::model::{FlowId, FlowKind, Kind, Node, Part, ROOT, walk};
 use crate::ink::values::Ty;
@@ -13,6 +14,8 @@ use crate::writer::{Expr, Writer};
 impl Lowering<'_> {
     pub fn flows(&mut self) {
         self.name_stored_locals();
+        self.name_choices();
+        self.join_tunnels();
         let story = self.story;
         let body = self.take_heading(&story.flows[ROOT].body);
         self.flow_as_section(ROOT, body, false);
@@ -30,7 +33,16 @@ impl Lowering<'_> {
         }
         for id in 1..story.flows.len() {
             if self.may_go_unused(id) && !written.contains(&(id, false)) {
-                let out = self.asides(id);
+                let mut out = self.asides(id);
+                let name = story.places[story.flows[id].place].name.as_deref().unwrap_or_default();
+                let how = if self.plan.functions.forms[id] == Form::Shorthand {
+                    "is written out wherever it was called"
+                } else {
+                    "is its command's stand-in answer"
+                };
+                if !out.is_empty() {
+                    out.comment(&format!("(The function `{name}` {how}.)"));
+                }
                 self.add_asides(id, out);
             }
         }
@@ -80,7 +92,12 @@ impl Lowering<'_> {
         let is_stored =
             flow.parameters.iter().any(|&it| self.plan.storage.homes[it] == Home::Global);
         let given = |it: usize| self.given_name(it);
-        let heading = format!("{name}{}{result}", self.parameters(id, given));
+        let parameters = self.parameters(id, given);
+        let tags = if id == ROOT || is_function { Vec::new() } else { self.leading_tags(body) };
+        let heading = format!(
+            "{name}{parameters}{result}{}",
+            String::from_iter(data(&tags).iter().map(|it| format!(" [{it}]")))
+        );
         let mut rows = self.block(|this| {
             for &local in &this.plan.storage.locals[id] {
                 this.declare_local(local, !is_quoted);

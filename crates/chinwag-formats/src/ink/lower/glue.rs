@@ -3,7 +3,7 @@
 //! A text that always joins is a `+` piece. If it does so only after some texts, they run on. Where
 //! even that depends on the way between the two, the rows on that way keep track as ink does.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::rows::{Item, Joins, Label, Mark, Row, Section, Step};
 use super::words::Side;
@@ -186,33 +186,33 @@ impl Ways {
     /// What a function that prints nothing may do to each state, by trying every one.
     fn quiet_ends(&self) -> HashMap<(Label, Line), Vec<Line>> {
         let mut ends = HashMap::<_, Vec<Line>>::new();
-        let mut functions = Vec::from_iter(self.exits.keys().copied());
-        functions.sort_unstable();
-        let mut is_settled = false;
-        while !std::mem::replace(&mut is_settled, true) {
-            for &function in &functions {
-                for first in LINES {
-                    let (mut met, mut left) = (HashSet::new(), vec![(function, first)]);
-                    while let Some((point, line)) = left.pop() {
-                        let state = State { line, is_quiet: true, ..FRESH };
-                        let onward = |line| self.next[point].iter().map(move |&it| (it, line));
-                        match self.ops[point] {
-                            _ if !met.insert((point, line)) => {}
-                            Op::Say { .. } | Op::Mark(Mark::Quoted | Mark::Tag) => {}
-                            Op::Mark(mark) => left.extend(onward(state.after(mark).line)),
-                            Op::Pass | Op::Back => left.extend(onward(line)),
-                            Op::Call(inner, back) => left.extend(
+        let mut left_to_try = BTreeSet::from_iter(self.exits.keys().copied());
+        let mut callers = HashMap::<Label, BTreeSet<Label>>::new();
+        while let Some(function) = left_to_try.pop_first() {
+            for first in LINES {
+                let (mut met, mut left) = (HashSet::new(), vec![(function, first)]);
+                while let Some((point, line)) = left.pop() {
+                    let state = State { line, is_quiet: true, ..FRESH };
+                    let onward = |line| self.next[point].iter().map(move |&it| (it, line));
+                    match self.ops[point] {
+                        _ if !met.insert((point, line)) => {}
+                        Op::Say { .. } | Op::Mark(Mark::Quoted | Mark::Tag) => {}
+                        Op::Mark(mark) => left.extend(onward(state.after(mark).line)),
+                        Op::Pass | Op::Back => left.extend(onward(line)),
+                        Op::Call(inner, back) => {
+                            callers.entry(inner).or_default().insert(function);
+                            left.extend(
                                 ends.get(&(inner, line))
                                     .into_iter()
                                     .flatten()
                                     .map(|&it| (back, it)),
-                            ),
-                            Op::Exit => {
-                                let known = ends.entry((function, first)).or_default();
-                                if !known.contains(&line) {
-                                    known.push(line);
-                                    is_settled = false;
-                                }
+                            );
+                        }
+                        Op::Exit => {
+                            let known = ends.entry((function, first)).or_default();
+                            if !known.contains(&line) {
+                                known.push(line);
+                                left_to_try.extend(callers.get(&function).into_iter().flatten());
                             }
                         }
                     }
@@ -376,6 +376,7 @@ impl Verdicts {
             piece: blank(before[point]),
             may_continue: before[point] & !APART != 0,
             runs_on: blank(after[point] & !PIECE),
+            is_only_continued: after[point] == PIECE,
             may_be_continued: after[point] & !APART != 0,
         }));
 

@@ -134,6 +134,19 @@ impl Lowering<'_> {
             .or_insert_with(|| self.naming.label(file_of(self.story, flow), &name))
     }
 
+    /// For each family of tunnels, a label that leads back to all its calls.
+    pub fn join_tunnels(&mut self) {
+        for (&family, calls) in &self.plan.routes.calls {
+            let end = self.naming.label(0, "tunnel_end");
+            let rows = calls
+                .iter()
+                .map(|&it| Row { at: self.at, step: Step::Fork(self.way_back(it)) })
+                .collect();
+            self.add_section(None, end, rows);
+            self.tunnel_ends.insert(family, end);
+        }
+    }
+
     pub fn tunnel(&mut self, node: &Node, jump: &Jump) {
         let back = self.way_back(self.plan.graph.point(node));
         if self.plan.routes.keeps_returns {
@@ -151,8 +164,9 @@ impl Lowering<'_> {
             // No `->->` lies that way, so the call is never come back to.
             Some(jump) => self.divert(jump),
             None => {
-                let calls = routes.returns.get(&self.plan.graph.point(node)).into_iter().flatten();
-                let labels = calls.map(|&it| self.way_back(it)).collect();
+                let family = routes.families.get(&self.plan.graph.point(node));
+                let labels =
+                    Vec::from_iter(family.and_then(|it| self.tunnel_ends.get(it)).copied());
                 let code = if routes.keeps_returns { self.go_back() } else { "return".into() };
                 self.push(Step::Go(code, labels));
             }

@@ -73,7 +73,7 @@ impl Lowering<'_> {
     }
 
     /// Whether a divert can lead into the choice.
-    fn is_entered(&self, choice: &Choice) -> bool {
+    pub fn is_entered(&self, choice: &Choice) -> bool {
         let uses = &self.plan.graph.uses[choice.place];
         uses.is_jumped_to || uses.is_threaded || uses.is_address
     }
@@ -159,8 +159,7 @@ impl Lowering<'_> {
         // The two parts are one line, and so one row if they can be.
         let start = choice.start.iter().rev().take_while(|it| self.is_words(it)).count();
         let (before, start) = choice.start.split_at(choice.start.len() - start);
-        let (more, after) =
-            choice.body.split_at(choice.body.iter().take_while(|it| self.is_words(it)).count());
+        let (more, after) = choice.body.split_at(self.count_words(&choice.body));
         if self.plan.functions.has_words(start)
             || !start.is_empty() && self.plan.functions.has_words(more)
         {
@@ -221,6 +220,7 @@ impl Lowering<'_> {
                 _ => words.extend(self.words(std::slice::from_ref(node))),
             }
         }
+        tags.extend(self.bare_id(choice).map(|it| it.1));
         (words, tags)
     }
 

@@ -3,13 +3,13 @@
 //! `plan` decides what each part becomes, and the [`Lowering`] turns each flow into rows. Then
 //! `glue` settles how their texts join, and `print` writes them as a person would.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use chinwag_syntax::Diagnostic;
 
 use self::names::Naming;
 use self::plan::Plan;
-use self::rows::{Label, Row, Section, Step, Tag};
+use self::rows::{Label, Mark, Row, Section, Step, Tag};
 use self::support::Support;
 use super::model::{At, FlowId, Node, PlaceId, ROOT, Story, VariableId};
 use super::values::{Value, Values};
@@ -41,7 +41,10 @@ pub fn project(story: &Story, out: &mut Imported) {
     let values = Values::of(story, &mut naming.names);
     naming.name_locals(story);
     values.set_nowhere(naming.nowhere(story));
-    let plan = Plan::of(story, &values);
+    let plan = match Plan::of(story, &values) {
+        Ok(plan) => plan,
+        Err(refusal) => return out.diagnostics.push(*refusal),
+    };
     let mut lowering = Lowering::new(story, &values, &plan, naming);
     lowering.flows();
     lowering.declare_counts();
@@ -96,6 +99,9 @@ struct Lowering<'a> {
     resumed: Vec<Label>,
     /// The label after each tunnel call, by its point.
     ways_back: HashMap<usize, Label>,
+    tunnel_ends: HashMap<usize, Label>,
+    /// The tags that name a choice, though they stand after its brackets.
+    choice_ids: HashSet<*const Node>,
 
     flow: FlowId,
     at: At,
@@ -139,6 +145,8 @@ impl<'a> Lowering<'a> {
             wanted: BTreeSet::new(),
             resumed: Vec::new(),
             ways_back: HashMap::new(),
+            tunnel_ends: HashMap::new(),
+            choice_ids: HashSet::new(),
             flow: ROOT,
             at: At::default(),
             rows: Vec::new(),
@@ -158,11 +166,18 @@ impl<'a> Lowering<'a> {
     }
 
     fn push(&mut self, mut step: Step) {
+        self.hand_speaker_to(&mut step);
         self.hand_tags_to(&mut step);
-        if !matches!(
-            step,
-            Step::Say(_) | Step::Mark(_) | Step::Code(_) | Step::Comment(_) | Step::Declaration(_)
-        ) {
+        if matches!(step, Step::Mark(Mark::Newline))
+            || !matches!(
+                step,
+                Step::Say(_)
+                    | Step::Mark(_)
+                    | Step::Code(_)
+                    | Step::Comment(_)
+                    | Step::Declaration(_)
+            )
+        {
             self.send_tags();
         }
         self.rows.push(Row { at: self.at, step });

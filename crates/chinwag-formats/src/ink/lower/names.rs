@@ -163,6 +163,10 @@ impl Naming {
         (self.spots.len() - 1, name)
     }
 
+    pub fn rename(&mut self, label: Label, name: String) {
+        self.spots[label].name = name;
+    }
+
     pub fn label_count(&self) -> usize {
         self.spots.len()
     }

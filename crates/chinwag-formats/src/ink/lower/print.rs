@@ -229,13 +229,18 @@ impl Printer<'_> {
         }
     }
 
-    /// The first id among the tags that is still free, and the others as data.
+    /// The first id among the tags that is still free, unless the row has one, and the others as data.
     fn tagged(&mut self, out: &mut Out, tags: &[Tag]) {
         let ids = &mut self.naming.ids[self.file];
-        let own = tags.iter().position(|tag| tag.id().is_some_and(|id| !ids.contains(id)));
-        out.id = own.and_then(|it| tags[it].id()).map(|id| ids.unique(id.into()));
+        if out.id.is_none() {
+            out.id = tags
+                .iter()
+                .filter_map(Tag::id)
+                .find(|id| !ids.contains(id))
+                .map(|id| ids.unique(id));
+        }
         out.attributes
-            .extend(data(tags.iter().enumerate().filter(|it| Some(it.0) != own).map(|it| it.1)));
+            .extend(data(tags.iter().filter(|tag| !out.id.as_ref().is_some_and(|id| tag.is(id)))));
     }
 
     fn line(&mut self, line: u32, say: &Say) -> Out {
@@ -244,10 +249,19 @@ impl Printer<'_> {
             Some(true) => "+ ".into(),
             Some(false) => "+".into(),
             None if say.joins.may_continue => ": ".into(),
-            None => format!(
-                "{}: ",
-                words.take_speaker().map(|it| speaker_spelling(&it)).unwrap_or_default()
-            ),
+            None => {
+                // The blank after a name that stands alone has been trimmed.
+                let mut named = words.clone();
+                named.push(super::words::Part::Plain(" ".into()));
+                let alone = named.take_speaker(true).filter(|_| {
+                    named.0.is_empty()
+                        && say.joins.is_only_continued
+                        && say.words.has_blank(Side::End)
+                });
+                let speaker =
+                    alone.inspect(|_| words = named).or_else(|| words.take_speaker(false));
+                format!("{}: ", speaker.map(|it| speaker_spelling(&it)).unwrap_or_default())
+            }
         };
         let mut out = row(line, Sort::Line, sign + &words.spelled(true));
         out.attributes.extend(runs_on(say));
@@ -336,6 +350,8 @@ impl Printer<'_> {
             if is_empty(self, &block) {
                 block.push(self.nothing(line));
             }
+            let asides = block.iter().take_while(|it| it.sort == Sort::Aside).count();
+            children.extend(block.drain(..asides));
             // A child that jumps passes only if its target does, and a child `pick` if one of its own does.
             let stands_alone = |it: &Out| {
                 it.sort == Sort::Simple && !it.code.contains(['@', '{'])
@@ -412,17 +428,14 @@ impl Printer<'_> {
             .filter(|_| offer.is_echoed);
         if let Some((first, Step::Say(say))) = first.map(|it| (it, &offer.rows[it].step))
             && trimmed(say) == offer.words
-            && offer.words.clone().take_speaker().is_none()
+            && offer.words.clone().take_speaker(false).is_none()
             && say.tags == offer.tags
         {
             out.attributes.extend(["say".into()].into_iter().chain(runs_on(say)));
             offer.rows.remove(first);
         }
-        if offer.label.is_some_and(|it| self.naming.id(it).is_some()) {
-            out.attributes.extend(data(&offer.tags));
-        } else {
-            self.tagged(&mut out, &offer.tags);
-        }
+        out.id = offer.label.and_then(|it| self.naming.id(it)).map(str::to_owned);
+        self.tagged(&mut out, &offer.tags);
         (out.label, out.block) = (offer.label, self.block(offer.rows, next));
         self.drop_spare_labels(&mut out.block);
         if let [only] = &out.block[..]

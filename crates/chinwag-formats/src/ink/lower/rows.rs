@@ -1,6 +1,6 @@
 //! A script's rows, before it is known how their texts join and which labels are needed.
 
-use super::words::Words;
+use super::words::{Side, Words};
 use crate::ink::model::{At, FileId, PlaceId};
 use crate::writer::{Expr, Writer};
 
@@ -87,6 +87,8 @@ pub struct Joins {
     /// The next line continues it: with a blank, or without.
     pub runs_on: Option<bool>,
     pub may_be_continued: bool,
+    /// The next text is always a piece.
+    pub is_only_continued: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -124,6 +126,30 @@ pub struct Offer {
 }
 
 impl Step {
+    /// The lines with which it begins or ends, if it is sure to, with only such marks beyond them.
+    pub fn lines_at(
+        &mut self,
+        side: Side,
+        may_pass: &dyn Fn(Mark) -> bool,
+    ) -> Option<Vec<&mut Say>> {
+        let is_sure = match self {
+            Step::Say(say) => return Some(vec![say]),
+            Step::If(branches) => branches.iter().any(|it| it.0.is_none()),
+            Step::Pick(pick, _) => !pick.is_once,
+            _ => false,
+        };
+        let mut lines = Vec::new();
+        for rows in is_sure.then(|| self.blocks())? {
+            let mut rows = rows.iter_mut().filter(|it| match it.step {
+                Step::Mark(mark) => !may_pass(mark),
+                _ => !matches!(it.step, Step::Comment(_)),
+            });
+            let row = if side == Side::Start { rows.next() } else { rows.next_back() }?;
+            lines.extend(row.step.lines_at(side, may_pass)?);
+        }
+        Some(lines)
+    }
+
     pub fn blocks(&mut self) -> Vec<&mut Vec<Row>> {
         match self {
             Step::If(branches) => branches.iter_mut().map(|it| &mut it.1).collect(),

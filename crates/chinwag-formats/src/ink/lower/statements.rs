@@ -19,7 +19,7 @@ impl Lowering<'_> {
             {
                 self.group(&group, nodes);
                 group.length
-            } else if let length @ 1.. = nodes.iter().take_while(|it| self.is_words(it)).count() {
+            } else if let length @ 1.. = self.count_words(nodes) {
                 let is_whole_line = starts_line
                     && nodes.get(length).is_none_or(|it| matches!(it.kind, Kind::Newline));
                 self.text(&nodes[..length], is_whole_line);

@@ -1,12 +1,13 @@
 //! Tags, as the data and ids of their lines. One that has no line is a command.
 
-use chinwag_syntax::{is_id, quote};
+use chinwag_syntax::{is_id, is_name_char, quote};
 
 use super::Lowering;
-use super::rows::{Mark, Row, Say, Step, Tag};
+use super::plan::is_idle;
+use super::rows::{Mark, Row, Step, Tag};
 use super::support::Part;
 use super::words::Side;
-use crate::ink::model::{Kind, Node};
+use crate::ink::model::{Choice, Kind, Node};
 use crate::writer::{Expr, Names, Op};
 
 /// The keys under which translation tools for ink write a line's id.
@@ -33,8 +34,57 @@ impl Lowering<'_> {
         Tag { start, rest: (!rest.is_empty()).then(|| self.string(rest)) }
     }
 
+    fn fixed_tag(&mut self, node: &Node) -> Option<Tag> {
+        let Kind::Tag(nodes) = &node.kind else { return None };
+        nodes.iter().all(|it| matches!(it.kind, Kind::Text(_))).then(|| self.tag(nodes))
+    }
+
+    /// The tags at the top of a knot, which a game can ask for without playing it.
+    pub fn leading_tags(&mut self, body: &[Node]) -> Vec<Tag> {
+        body.iter()
+            .filter(|it| !is_idle(it))
+            .map_while(|it| self.fixed_tag(it))
+            .filter(|it| it.id().is_none())
+            .collect()
+    }
+
+    /// An id that follows the brackets of a choice that prints nothing, and so can only mean the choice.
+    pub fn bare_id<'c>(&mut self, choice: &'c Choice) -> Option<(&'c Node, Tag)> {
+        let line =
+            choice.start.iter().chain(&choice.body).take_while(|it| it.kind != Kind::Newline);
+        let line = Vec::from_iter(line.filter(|it| !is_idle(it)));
+        let has_words = line.iter().any(|it| !matches!(it.kind, Kind::Tag(_) | Kind::Divert(_)));
+        let is_own = |node: &&Node| {
+            !has_words && choice.start.is_empty() && node.at == self.story.places[choice.place].at
+        };
+        let line = Vec::from_iter(line.into_iter().filter(is_own));
+        line.into_iter()
+            .find_map(|node| Some((node, self.fixed_tag(node).filter(|it| it.id().is_some())?)))
+    }
+
+    /// A choice that has a line id goes by that, whatever its label.
+    pub fn name_choices(&mut self) {
+        for site in &self.plan.graph.sites {
+            let Kind::Choice(choice) = &site.node.kind else { continue };
+            let bare = self.bare_id(choice);
+            self.choice_ids
+                .extend(bare.iter().flat_map(|it| it.0.kind.blocks()).map(<[Node]>::as_ptr));
+            let shown = Vec::from_iter(
+                choice.start.iter().chain(&choice.bracketed).filter_map(|it| self.fixed_tag(it)),
+            );
+            if let Some(id) = shown.iter().chain(bare.as_ref().map(|it| &it.1)).find_map(Tag::id)
+                && !self.is_entered(choice)
+            {
+                self.naming.rename(choice.place, id);
+            }
+        }
+    }
+
     /// `may_follow_words` says that the tag is not the first thing on its line.
     pub fn tag_line(&mut self, nodes: &[Node], may_follow_words: bool) {
+        if nodes.first().is_some_and(|it| self.choice_ids.contains(&std::ptr::from_ref(it))) {
+            return self.mark(Mark::Tag);
+        }
         let tag = self.tag(nodes);
         let is_in_line =
             |row: &&mut Row| !matches!(row.step, Step::Mark(Mark::Glue | Mark::Blank | Mark::Tag));
@@ -42,7 +92,7 @@ impl Lowering<'_> {
             self.rows.iter_mut().rev().find(is_in_line).filter(|it| {
                 !self.is_quoting && (may_follow_words || matches!(it.step, Step::Say(_)))
             });
-        let last = last.and_then(|it| lines_at(&mut it.step, Side::End));
+        let last = last.and_then(|it| it.step.lines_at(Side::End, &|_| true));
         match last {
             Some(lines) => lines.into_iter().for_each(|it| it.tags.push(tag.clone())),
             None => {
@@ -60,7 +110,7 @@ impl Lowering<'_> {
     /// Gives the tags that wait to the first line of each branch, if each begins with one.
     pub fn hand_tags_to(&mut self, step: &mut Step) {
         if !self.tags.is_empty()
-            && let Some(lines) = lines_at(step, Side::Start)
+            && let Some(lines) = step.lines_at(Side::Start, &|_| true)
         {
             let tags = std::mem::take(&mut self.tags);
             lines.into_iter().for_each(|it| _ = it.tags.splice(..0, tags.clone()));
@@ -85,27 +135,10 @@ impl Lowering<'_> {
     pub fn send_tags(&mut self) {
         for tag in std::mem::take(&mut self.tags) {
             self.supporting(Part::Tags, "");
-            self.code(format!("do ink.tag({})", tag.whole()));
+            let (key, value) = tag.split();
+            self.code(format!("do ink.tag({}, {})", quote(key), join(value, tag.rest.as_ref())));
         }
     }
-}
-
-/// The lines with which a row begins or ends, if it is sure to do so with one.
-fn lines_at(step: &mut Step, side: Side) -> Option<Vec<&mut Say>> {
-    let is_sure = match step {
-        Step::Say(say) => return Some(vec![say]),
-        Step::If(branches) => branches.iter().any(|it| it.0.is_none()),
-        Step::Pick(pick, _) => !pick.is_once,
-        _ => false,
-    };
-    let mut lines = Vec::new();
-    for rows in is_sure.then(|| step.blocks())? {
-        let mut rows =
-            rows.iter_mut().filter(|it| !matches!(it.step, Step::Mark(_) | Step::Comment(_)));
-        let row = if side == Side::Start { rows.next() } else { rows.next_back() }?;
-        lines.extend(lines_at(&mut row.step, side)?);
-    }
-    Some(lines)
 }
 
 impl Tag {
@@ -126,12 +159,19 @@ impl Tag {
         }
     }
 
-    pub fn id(&self) -> Option<&str> {
+    /// The line id, with `_` for whatever an id cannot hold.
+    pub fn id(&self) -> Option<String> {
         let (key, value) = self.split();
-        (ID_KEYS.iter().any(|it| it.eq_ignore_ascii_case(key))
+        let is_given = ID_KEYS.iter().any(|it| it.eq_ignore_ascii_case(key))
             && self.rest.is_none()
-            && is_id(value))
-        .then_some(value)
+            && !value.is_empty()
+            && !value.contains(' ');
+        is_given.then(|| value.replace(|c| !is_name_char(c), "_"))
+    }
+
+    /// Whether a row's id says all that the tag does.
+    pub fn is(&self, id: &str) -> bool {
+        self.id().is_some() && self.split().1 == id
     }
 }
 

@@ -3,8 +3,8 @@
 use super::Lowering;
 use super::plan::{ends_in_blank, is_idle};
 use super::rows::{Mark, Say, Step};
-use super::words::{Part, Words};
-use crate::ink::model::{self, FlowKind, Kind, Node, Order};
+use super::words::{Part, Side, Words};
+use crate::ink::model::{self, FlowKind, Kind, Node, Order, walk};
 use crate::ink::values::{Ty, Value};
 use crate::writer::{Expr, Op};
 
@@ -16,6 +16,53 @@ impl Lowering<'_> {
             true => functions.is_steady(std::slice::from_ref(node)),
             false => functions.is_inline(node) && !self.has_counter(node),
         }
+    }
+
+    /// How many of the first nodes make one row. A text holds only so many varieties.
+    pub fn count_words(&self, nodes: &[Node]) -> usize {
+        const MAX_VARIETIES: usize = 45;
+        let mut varieties = 0;
+        let fits = |node: &&Node| {
+            self.is_words(node) && {
+                walk(std::slice::from_ref(*node), &mut |part| {
+                    varieties += usize::from(matches!(
+                        part,
+                        model::Part::Node(Node { kind: Kind::Sequence { .. }, .. })
+                    ));
+                });
+                varieties <= MAX_VARIETIES
+            }
+        };
+        nodes.iter().take_while(fits).count()
+    }
+
+    /// A name and a colon before a row whose branches each begin with words go into those, so that
+    /// each has its speaker.
+    pub fn hand_speaker_to(&mut self, step: &mut Step) {
+        let marks = self
+            .rows
+            .iter()
+            .rev()
+            .take_while(|it| matches!(it.step, Step::Mark(Mark::Glue | Mark::Newline)))
+            .count();
+        let Some(start) = self.rows.len().checked_sub(marks + 1) else { return };
+        let is_glued =
+            self.rows[start..].iter().any(|it| matches!(it.step, Step::Mark(Mark::Glue)));
+        let Step::Say(say) = &self.rows[start].step else { return };
+        let mut rest = say.words.clone();
+        rest.tidy();
+        rest.trim(Side::Start);
+        if rest.take_speaker(true).is_none() || !rest.0.is_empty() || !is_glued && marks > 0 {
+            return;
+        }
+        let may_pass = |mark| is_glued && mark == Mark::Newline;
+        let Some(lines) = step.lines_at(Side::Start, &may_pass) else { return };
+        for line in lines {
+            let own = std::mem::replace(&mut line.words, say.words.clone());
+            line.words.extend(own);
+            line.tags.splice(..0, say.tags.clone());
+        }
+        self.rows.truncate(start);
     }
 
     /// Inline nodes. A row is written only for what has words, so that no line is empty.
@@ -61,10 +108,11 @@ impl Lowering<'_> {
 
     /// The condition that one of the values has words, if the nodes are only values and blanks.
     fn shows_words(&mut self, nodes: &[Node]) -> Option<Expr> {
+        const MAX_VALUES: usize = 16;
         let mut tests = Vec::new();
         for node in nodes.iter().filter(|it| !is_idle(it)) {
             let (Kind::Print(value) | Kind::Run(value)) = &node.kind else { return None };
-            if self.plan.functions.may_vary(value) {
+            if self.plan.functions.may_vary(value) || tests.len() == MAX_VALUES {
                 return None;
             }
             let text = self.printed(value);

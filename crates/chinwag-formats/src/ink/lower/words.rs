@@ -168,12 +168,15 @@ impl Words {
         }
     }
 
-    /// Takes a name and its colon from the start, if words follow them.
-    pub fn take_speaker(&mut self) -> Option<String> {
-        let has_more = self.0.len() > 1;
+    /// Takes a name and its colon from the start, if words follow them here or in a piece.
+    pub fn take_speaker(&mut self, is_continued: bool) -> Option<String> {
+        let has_more = self.0.len() > 1 || is_continued;
         let Some(Part::Plain(words)) = self.0.first_mut() else { return None };
-        let (name, rest) = words.split_once(": ")?;
-        let name = name.trim_end();
+        let (whole, rest) = words.split_once(": ")?;
+        let whole = whole.trim_end();
+        // A direction stays with the name, since the player sees it there.
+        let name =
+            whole.strip_suffix(')').and_then(|it| it.split_once(" (")).map_or(whole, |it| it.0);
         let is_small = |word: &str| word.starts_with(char::is_lowercase);
         let is_name = name.starts_with(char::is_alphabetic)
             && name.chars().count() <= MAX_NAME_LETTERS
@@ -190,7 +193,7 @@ impl Words {
         if !is_name || rest.is_empty() && !has_more {
             return None;
         }
-        let name = name.to_owned();
+        let name = whole.to_owned();
         *words = format!(" {rest}");
         self.trim(Side::Start);
         Some(name)
@@ -219,7 +222,8 @@ impl Words {
                     Run::Open(name, None) => format!("<{name}>"),
                     Run::Open(name, Some(value)) => format!("<{name} {}>", quote(value)),
                     Run::Close(name) => format!("</{name}>"),
-                    Run::Alone(name) => format!("<{name}/>"),
+                    Run::Alone(name, None) => format!("<{name}/>"),
+                    Run::Alone(name, Some(value)) => format!("<{name} {}/>", quote(value)),
                 };
                 runs(words).into_iter().map(spell).collect()
             }
@@ -251,7 +255,7 @@ impl Words {
                     true
                 }
                 Run::Close(name) => open.pop() == Some(name),
-                Run::Words(_) | Run::Alone(_) => true,
+                Run::Words(_) | Run::Alone(..) => true,
             }),
             Part::Value { .. } => true,
             Part::If(branches) => branches.iter().all(|it| it.1.is_balanced()),
@@ -266,8 +270,10 @@ enum Run<'a> {
     Words(&'a str),
     Open(&'a str, Option<&'a str>),
     Close(&'a str),
-    Alone(&'a str),
+    Alone(&'a str, Option<&'a str>),
 }
+
+const UNCLOSED_TAGS: [&str; 5] = ["br", "hr", "sprite", "space", "page"];
 
 fn runs(words: &str) -> Vec<Run<'_>> {
     let is_name = |name: &str| {
@@ -282,12 +288,16 @@ fn runs(words: &str) -> Vec<Run<'_>> {
         let inner = &rest[..end];
         let run = match (inner.strip_prefix('/'), inner.strip_suffix('/'), inner.split_once('=')) {
             (Some(name), ..) if is_name(name) => Run::Close(name),
-            (_, Some(name), _) if is_name(name) => Run::Alone(name),
+            (_, Some(name), _) if is_name(name) => Run::Alone(name, None),
             (.., Some((name, value))) if is_name(name) && !value.contains(' ') => {
                 Run::Open(name, Some(value.trim_matches('"')))
             }
             _ if is_name(inner) => Run::Open(inner, None),
             _ => continue,
+        };
+        let run = match run {
+            Run::Open(name, value) if UNCLOSED_TAGS.contains(&name) => Run::Alone(name, value),
+            other => other,
         };
         found.extend([Run::Words(&words[done..start]), run]);
         done = start + end + 2;

@@ -1,5 +1,6 @@
 //! What each function becomes, and which text and expressions are free of effects.
 
+use super::graph::circles;
 use super::{Graph, destinations};
 use crate::ink::model::*;
 use crate::ink::values::{Ty, Values};
@@ -32,7 +33,8 @@ pub struct Functions<'a> {
     pub is_quoted: Vec<bool>,
     /// Whether a phrase always has words.
     is_wordy: Vec<bool>,
-    pub callees: Vec<Vec<FlowId>>,
+    callees: Vec<Vec<FlowId>>,
+    circles: Vec<usize>,
 }
 
 /// Whether a node does nothing, if no line is under way.
@@ -102,8 +104,12 @@ impl<'a> Functions<'a> {
             is_quoted: vec![false; count],
             is_wordy: vec![false; count],
             callees: Vec::new(),
+            circles: Vec::new(),
         };
         all.callees = story.flows.iter().map(|flow| all.called_in(&flow.body)).collect();
+        let calls =
+            all.callees.iter().enumerate().flat_map(|(id, it)| it.iter().map(move |&it| (id, it)));
+        all.circles = circles(count, calls);
         let mut callers = vec![Vec::new(); count];
         for (id, flow) in story.flows.iter().enumerate() {
             all.callees[id].iter().for_each(|&callee| callers[callee].push(id));
@@ -163,12 +169,9 @@ impl<'a> Functions<'a> {
         found
     }
 
-    /// Whether a call of one flow can lead to a call of the other.
-    pub fn leads_to(&self, from: FlowId, to: FlowId) -> bool {
-        let mut marks = vec![false; self.forms.len()];
-        marks[from] = true;
-        spread(&mut marks, &self.callees);
-        marks[to]
+    /// Whether a call from one flow to the other can lead back to it.
+    pub fn calls_back(&self, caller: FlowId, callee: FlowId) -> bool {
+        self.circles[caller] == self.circles[callee]
     }
 
     fn has_output(nodes: &[Node]) -> bool {

@@ -2,6 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
+
 use super::{destinations, flow_at};
 use crate::ink::model::*;
 use crate::ink::values::Values;
@@ -52,6 +55,18 @@ pub struct Graph<'a> {
     /// The first of the gathers that stand together with each, since ink counts them as one.
     pub first_gathers: Vec<PlaceId>,
     pub uses: Vec<Uses>,
+}
+
+/// For each of `count` nodes, a number that it shares with those that it leads both to and from.
+pub fn circles(count: usize, ways: impl Iterator<Item = (usize, usize)>) -> Vec<usize> {
+    let mut numbers = Vec::from_iter(0..count);
+    for circle in kosaraju_scc(&DiGraph::<(), (), usize>::from_edges(ways)) {
+        circle
+            .iter()
+            .filter(|it| it.index() < count)
+            .for_each(|it| numbers[it.index()] = circle[0].index());
+    }
+    numbers
 }
 
 impl<'a> Graph<'a> {
@@ -117,6 +132,13 @@ impl<'a> Graph<'a> {
             }
         }
         reached
+    }
+
+    pub fn ways(&self) -> impl Iterator<Item = (Point, Way, Point)> {
+        self.sites
+            .iter()
+            .enumerate()
+            .flat_map(|(from, site)| site.ways.iter().map(move |&(way, to)| (from, way, to)))
     }
 
     pub fn ends(&self, point: Point, way: Way) -> impl Iterator<Item = Point> {

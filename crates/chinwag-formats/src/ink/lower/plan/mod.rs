@@ -1,6 +1,8 @@
 //! What must be known of the whole story before any of it is written.
 
-use crate::ink::model::{FlowId, Jump, PlaceId, Story, Target};
+use chinwag_syntax::Diagnostic;
+
+use crate::ink::model::{Expr, FlowId, Jump, Part, PlaceId, Story, Target, walk};
 use crate::ink::values::Values;
 
 mod functions;
@@ -23,13 +25,44 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn of(story: &'a Story, values: &'a Values<'a>) -> Self {
+    pub fn of(story: &'a Story, values: &'a Values<'a>) -> Result<Self, Box<Diagnostic>> {
+        check_size(story, values)?;
         let graph = Graph::of(story, values);
         let functions = Functions::of(story, values, &graph);
         let routes = Routes::of(story, &graph, &functions);
         let storage = Storage::of(story, values, &graph, &functions, &routes);
-        Self { functions, graph, routes, storage }
+        Ok(Self { functions, graph, routes, storage })
     }
+}
+
+/// Diverts and calls through variables, each counted once for every place that it may lead to.
+const MAX_VARIABLE_WAYS: usize = 1_000_000;
+
+fn check_size(story: &Story, values: &Values) -> Result<(), Box<Diagnostic>> {
+    let (mut count, mut at) = (0, Default::default());
+    for flow in &story.flows {
+        walk(&flow.body, &mut |part| {
+            let jump = match part {
+                _ if count > MAX_VARIABLE_WAYS => None,
+                Part::Node(node) => {
+                    at = node.at;
+                    node.kind.jump()
+                }
+                Part::Expr(Expr::Call(jump)) => Some(jump),
+                Part::Expr(_) => None,
+            };
+            if let Some(Jump { target: Target::Variable(variable), .. }) = jump {
+                count += values.targets(*variable).len();
+            }
+        });
+    }
+    if count <= MAX_VARIABLE_WAYS {
+        return Ok(());
+    }
+    let cause = "diverts through variables, times the places that each may lead to, are past the limit of 1,000,000";
+    Err(Diagnostic::error(story.locate(at), cause)
+        .with_help("lead them through one knot, which diverts to the variable")
+        .into())
 }
 
 /// The flow that a place is the top of, if it is no label.

@@ -1,12 +1,11 @@
 //! Which menus, threads and tunnels are the language's own, and which need the story to keep ink's
 //! lists of waiting choices and ways back.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::DiGraph;
+use petgraph::unionfind::UnionFind;
 
-use super::graph::{Point, Way};
+use super::graph::{Point, Way, circles};
 use super::{Functions, Graph, Group, flow_at, is_idle};
 use crate::ink::model::*;
 
@@ -31,8 +30,10 @@ pub struct Routes {
     pub keeps_returns: bool,
     /// Whether any `->->` names a place to go on to.
     pub goes_onward: bool,
-    /// The tunnel calls that each `->->` may go back to.
-    pub returns: HashMap<Point, Vec<Point>>,
+    /// Tunnels that share a `->->` are one family. This is the family of each `->->`.
+    pub families: HashMap<Point, usize>,
+    /// The calls of each family.
+    pub calls: BTreeMap<usize, Vec<Point>>,
     /// For each point, a number that it shares with those that it leads both to and from.
     circles: Vec<usize>,
 }
@@ -45,7 +46,7 @@ impl Routes {
     pub fn of(story: &Story, graph: &Graph, functions: &Functions) -> Self {
         let returning = Self::returning(graph);
         let mut routes = Self::default();
-        routes.match_tunnels(graph, &returning);
+        routes.match_tunnels(story, graph, &returning);
         routes.find_circles(graph);
         routes.threadings = Self::threadings(story, graph, functions, &returning);
         // A knot that one menu cannot offer is collected for all, which may loosen more menus.
@@ -107,18 +108,18 @@ impl Routes {
     }
 
     fn find_circles(&mut self, graph: &Graph) {
-        let ways = graph
-            .sites
-            .iter()
-            .enumerate()
-            .flat_map(|(at, it)| it.ways.iter().map(move |it| (at, it.1)));
-        let calls =
-            self.returns.iter().flat_map(|(&at, calls)| calls.iter().map(move |&it| (at, it)));
-        let ways_back = calls.filter_map(|(at, call)| Some((at, graph.sites[call].next?)));
-        self.circles = vec![0; graph.sites.len()];
-        for circle in kosaraju_scc(&DiGraph::<(), (), usize>::from_edges(ways.chain(ways_back))) {
-            circle.iter().for_each(|it| self.circles[it.index()] = circle[0].index());
-        }
+        let count = graph.sites.len();
+        let returns = self.families.iter().map(|(&at, family)| (at, count + family));
+        let ways_back = self
+            .calls
+            .keys()
+            .flat_map(|&it| self.ways_back(graph, it).map(move |to| (count + it, to)));
+        self.circles =
+            circles(count, graph.ways().map(|it| (it.0, it.2)).chain(returns).chain(ways_back));
+    }
+
+    fn ways_back(&self, graph: &Graph, family: usize) -> impl Iterator<Item = Point> {
+        self.calls.get(&family).into_iter().flatten().filter_map(|&it| graph.sites[it].next)
     }
 
     /// Whether play can come from a choice back to its menu.
@@ -127,30 +128,36 @@ impl Routes {
         graph.ends(point, Way::Pick).any(|body| self.circles[body] == self.circles[point])
     }
 
-    fn match_tunnels(&mut self, graph: &Graph, returning: &HashSet<Point>) {
-        let (mut calls, mut goes_onward) = (HashMap::<Point, Vec<Point>>::new(), false);
-        for (point, site) in graph.sites.iter().enumerate() {
-            graph.ends(point, Way::Tunnel).for_each(|it| calls.entry(it).or_default().push(point));
-            self.goes_onward |= matches!(site.node.kind, Kind::TunnelReturn(Some(_)));
-            goes_onward |=
-                matches!(site.node.kind, Kind::TunnelReturn(Some(_))) && returning.contains(&point);
+    fn match_tunnels(&mut self, story: &Story, graph: &Graph, returning: &HashSet<Point>) {
+        let calls = Vec::from_iter(graph.ways().filter(|it| it.1 == Way::Tunnel));
+        let within = &graph.reach(calls.iter().map(|it| it.2), |_| true) & returning;
+        let onward = |it: &Point| matches!(graph.sites[*it].node.kind, Kind::TunnelReturn(Some(_)));
+        self.goes_onward = (0..graph.sites.len()).any(|it| onward(&it));
+        // After `->-> onward`, the next `->->` is that of an outer tunnel, which may be any.
+        let is_one_family = within.iter().any(onward);
+        let mut families = UnionFind::new(graph.sites.len());
+        for (from, _, to) in graph
+            .ways()
+            .filter(|it| in_frame(it.1) && within.contains(&it.0) && within.contains(&it.2))
+        {
+            families.union(from, to);
         }
-        self.keeps_returns = goes_onward;
-        for (&top, sites) in &calls {
-            // After `->-> onward`, the next `->->` is that of an outer tunnel.
-            for point in graph.reach([top], |way| goes_onward || in_frame(way)) {
-                if graph.sites[point].node.kind == Kind::TunnelReturn(None) {
-                    self.returns.entry(point).or_default().extend(sites);
-                }
-            }
-            // A jump to a section that waits on a call drops that call, which ink would go back to.
-            let callers = HashSet::<_>::from_iter(sites.iter().map(|&it| graph.sites[it].flow));
-            let comes_back =
-                |it: &Point| returning.contains(it) && callers.contains(&graph.sites[*it].flow);
-            self.keeps_returns =
-                self.keeps_returns || graph.reach([top], |_| true).iter().any(comes_back);
-        }
-        self.returns.values_mut().for_each(|sites| sites.sort_unstable());
+        let family = |point| if is_one_family { 0 } else { families.find(point) };
+        calls
+            .iter()
+            .for_each(|&(call, _, top)| self.calls.entry(family(top)).or_default().push(call));
+        let returns =
+            within.iter().filter(|&&it| graph.sites[it].node.kind == Kind::TunnelReturn(None));
+        self.families = returns.map(|&it| (it, family(it))).collect();
+
+        // A jump to a section that waits on a call drops that call, which ink would go back to.
+        let flow = |point: Point| graph.sites[point].flow;
+        let circles = circles(story.flows.len(), graph.ways().map(|it| (flow(it.0), flow(it.2))));
+        let returning_flows = HashSet::<_>::from_iter(within.iter().map(|&it| flow(it)));
+        self.keeps_returns = is_one_family
+            || calls.iter().any(|&(call, _, top)| {
+                returning_flows.contains(&flow(call)) && circles[flow(call)] == circles[flow(top)]
+            });
     }
 
     fn threadings(
@@ -276,18 +283,13 @@ impl Routes {
             }
         }
         // A `->->` leads to every caller only if the tunnel began before the collecting did.
-        let (mut outer, mut inner) = (HashSet::new(), Vec::new());
+        let (mut outer, mut inner, mut left) = (HashSet::new(), Vec::new(), HashSet::new());
         while let Some(point) = starts.pop() {
             if outer.insert(point) {
                 starts.extend(graph.ends(point, Way::On).chain(self.collected(graph, point)));
                 inner.extend(graph.ends(point, Way::Tunnel));
-                starts.extend(
-                    self.returns
-                        .get(&point)
-                        .into_iter()
-                        .flatten()
-                        .filter_map(|&it| graph.sites[it].next),
-                );
+                let family = self.families.get(&point).filter(|&&it| left.insert(it));
+                starts.extend(family.into_iter().flat_map(|&it| self.ways_back(graph, it)));
             }
         }
         let mut within = HashSet::new();

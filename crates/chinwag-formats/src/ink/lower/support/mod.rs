@@ -52,7 +52,7 @@ impl Support {
         for part in self.parts.clone() {
             let text = match part {
                 Part::Tags => {
-                    "// A tag that has no line of its own.\ncommand ink.tag(words: text)\n".into()
+                    "// A tag that has no line of its own.\ncommand ink.tag(key: text, value: text)\n".into()
                 }
                 Part::Nothing => {
                     "// For a branch or a label that has no row of its own.\n== nothing\n".into()
