@@ -358,6 +358,24 @@ pub fn walk<'a>(nodes: &'a [Node], visit: &mut impl FnMut(Part<'a>)) {
 }
 
 impl Story {
+    /// Visits all the nodes and expressions of the flows, and the first values of the variables.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(Part<'a>)) {
+        self.flows.iter().for_each(|flow| walk(&flow.body, visit));
+        for variable in &self.variables {
+            if let VariableKind::Global(first) | VariableKind::Constant(first) = &variable.kind {
+                first.walk(visit);
+            }
+        }
+    }
+
+    pub fn uses(&self, builtins: &[Builtin]) -> bool {
+        let mut found = false;
+        self.walk(&mut |part| {
+            found |= matches!(part, Part::Expr(Expr::Builtin(it, _)) if builtins.contains(it))
+        });
+        found
+    }
+
     /// The line, as messages name it.
     pub fn locate(&self, at: At) -> chinwag_syntax::Place {
         chinwag_syntax::Place::at_line(&self.files[at.file].source, at.line)

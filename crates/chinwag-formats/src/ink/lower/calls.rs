@@ -261,6 +261,18 @@ impl Lowering<'_> {
         })
     }
 
+    /// Whether the arguments give one of this flow's temps or parameters as a `ref`.
+    pub fn lends_local(&self, callee: FlowId, arguments: &[model::Expr]) -> bool {
+        let is_own = |id: &usize| {
+            self.plan.storage.locals[self.flow].contains(id) && !self.is_reference(*id)
+        };
+        let mut given = arguments.iter().zip(&self.story.flows[callee].parameters);
+        given.any(|(argument, &parameter)| {
+            self.is_reference(parameter)
+                && matches!(argument, model::Expr::Variable(it) if is_own(it))
+        })
+    }
+
     /// Holds the locals that are globals here, if the call may come round to this function again.
     /// Gives the rows that put them back.
     fn keep_locals(&mut self, callee: FlowId, arguments: &[model::Expr]) -> Vec<String> {
@@ -274,11 +286,7 @@ impl Lowering<'_> {
         if stored.is_empty() || !self.plan.functions.calls_back(self.flow, callee) {
             return Vec::new();
         }
-        let is_own = |(argument, &parameter): (&model::Expr, &usize)| {
-            self.is_reference(parameter)
-                && matches!(argument, model::Expr::Variable(it) if stored.contains(it) && !self.is_reference(*it))
-        };
-        if arguments.iter().zip(&self.story.flows[callee].parameters).any(is_own) {
+        if self.lends_local(callee, arguments) {
             self.refuse(
                 "a function's own temp or parameter cannot be given as a `ref` to a call that leads back to that function",
                 "have the call return the new value instead",
@@ -374,7 +382,7 @@ impl Lowering<'_> {
                 Expr::call("offered", [], Type::Int)
             }
             (Builtin::ChoiceCount, _) => {
-                self.supporting(Part::Choices, "");
+                self.support.include(Part::Choices);
                 Expr::name("ink_choice_count", Type::Int)
             }
             _ => {

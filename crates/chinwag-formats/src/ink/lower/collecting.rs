@@ -24,7 +24,10 @@ impl Lowering<'_> {
     fn resumption(&mut self, name: &str, rest: impl FnOnce(&mut Self)) -> (Label, String) {
         let (label, name) = self.naming.section(self.file(), name);
         let mut taken = Vec::new();
-        for &id in &self.plan.storage.locals[self.flow] {
+        // What a knot has been lent, it may change for good.
+        let storage = &self.plan.storage;
+        for &id in storage.locals[self.flow].iter().filter(|it| !storage.lent_to_knots.contains(it))
+        {
             let (variable, kind) = (
                 self.naming.variables[id].clone(),
                 self.support.stack(self.values, self.own_type(id)),

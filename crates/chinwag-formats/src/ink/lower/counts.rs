@@ -7,13 +7,14 @@ use super::Lowering;
 use super::names::file_of;
 use super::plan::{Graph, flow_at};
 use super::rows::{Row, Step};
-use crate::ink::model::{self, Builtin, Part, PlaceId, Story, walk};
+use crate::ink::model::{self, Builtin, PlaceId, Story};
 use crate::ink::values::{Ty, Value};
 use crate::writer::{Expr, Op, Type};
 
 #[derive(Default)]
 pub struct Counts {
-    pub has_turns: bool,
+    has_turns: bool,
+    reads_addresses: bool,
     turns: Option<String>,
     visits: BTreeMap<PlaceId, String>,
     /// The turn of each place's last visit.
@@ -22,16 +23,11 @@ pub struct Counts {
 
 impl Counts {
     pub fn of(story: &Story) -> Self {
-        let mut has_turns = false;
-        for flow in &story.flows {
-            walk(&flow.body, &mut |part| {
-                has_turns |= matches!(
-                    part,
-                    Part::Expr(model::Expr::Builtin(Builtin::Turns | Builtin::TurnsSince, _))
-                );
-            });
+        Self {
+            has_turns: story.uses(&[Builtin::Turns, Builtin::TurnsSince]),
+            reads_addresses: story.uses(&[Builtin::ReadCount, Builtin::TurnsSince]),
+            ..Self::default()
         }
-        Self { has_turns, ..Self::default() }
     }
 }
 
@@ -129,7 +125,9 @@ impl Lowering<'_> {
     /// Counts the knot and stitch that a jump from here enters.
     pub fn visit_on_way(&mut self, by: model::Target, place: PlaceId, condition: Option<Expr>) {
         for entered in Graph::entered(self.story, self.flow, by, place) {
-            self.push(Step::Visit(entered, condition.clone()));
+            if self.counts.reads_addresses || self.plan.graph.uses[entered].is_counted {
+                self.push(Step::Visit(entered, condition.clone()));
+            }
         }
     }
 

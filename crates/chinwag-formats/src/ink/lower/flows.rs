@@ -91,7 +91,7 @@ impl Lowering<'_> {
         let name = self.naming.wanted_name(label).to_owned();
         let is_stored =
             flow.parameters.iter().any(|&it| self.plan.storage.homes[it] == Home::Global);
-        let given = |it: usize| self.given_name(it);
+        let given = |it: usize| self.naming.given[it].clone();
         let parameters = self.parameters(id, given);
         let tags = if id == ROOT || is_function { Vec::new() } else { self.leading_tags(body) };
         let heading = format!(
@@ -102,6 +102,7 @@ impl Lowering<'_> {
             for &local in &this.plan.storage.locals[id] {
                 this.declare_local(local, !is_quoted);
             }
+            flow.parameters.iter().for_each(|&it| this.hand_down(it));
             this.nodes(body);
         });
         // A jump into the middle of a section cannot give it arguments.
@@ -157,8 +158,11 @@ impl Lowering<'_> {
 
     fn function_as_declaration(&mut self, id: FlowId) {
         let (mut out, flow, at) = (self.asides(id), &self.story.flows[id], self.at);
-        let head =
-            format!("{}{}", self.naming.flows[id], self.parameters(id, |it| self.given_name(it)));
+        let head = format!(
+            "{}{}",
+            self.naming.flows[id],
+            self.parameters(id, |it| self.naming.given[it].clone())
+        );
         let row = if self.plan.functions.forms[id] == Form::Phrase {
             let mut words = self.words(&flow.body);
             words.tidy();

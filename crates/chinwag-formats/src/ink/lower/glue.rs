@@ -429,7 +429,7 @@ impl Verdicts {
                     self.is_open[point].then(|| format!("join({starts_blank})")),
                     is_tracked.then(|| format!("said({ends_blank}, {})", self.may_stick[point])),
                 ),
-                Op::Mark(mark) => (None, is_tracked.then(|| format!("{mark:?}").to_lowercase())),
+                Op::Mark(mark) => (None, is_tracked.then(|| mark.section().into())),
                 Op::Call(_, back) => (
                     is_tracked.then(|| "enter".into()),
                     self.is_tracked[back].then(|| "leave".into()),

@@ -5,7 +5,7 @@ use super::calls::with_arguments;
 use super::names::file_of;
 use super::plan::{Threading, destinations, flow_at};
 use super::rows::{Label, Row, Section, Step};
-use crate::ink::model::{FlowKind, Jump, Kind, Node, PlaceId, Target, VariableId};
+use crate::ink::model::{FlowId, FlowKind, Jump, Kind, Node, PlaceId, Target, VariableId};
 use crate::ink::values::{Ty, Value};
 use crate::writer::{Expr, Op, Type};
 
@@ -173,14 +173,27 @@ impl Lowering<'_> {
         }
     }
 
+    /// A label that leads back to all the threads of a knot with no choices.
+    fn aside_end(&mut self, flow: FlowId) -> Label {
+        *self.aside_ends.entry(flow).or_insert_with(|| self.naming.label(0, "aside_end"))
+    }
+
     pub fn thread(&mut self, jump: &Jump) {
+        let places = destinations(self.story, self.values, jump);
+        if places
+            .into_iter()
+            .filter_map(|it| flow_at(self.story, it))
+            .any(|it| self.lends_local(it, &jump.arguments))
+        {
+            self.refuse("a temp or parameter cannot be given as a `ref` to a thread, which would change only its own copy", "use a `VAR`, or leave out `ref`");
+        }
         let name = format!("{}_after_thread", self.naming.flows[self.flow]);
         let after = self.naming.label(self.file(), &name);
         if self.plan.routes.threading(self.story, jump) == Threading::Collected {
             self.leap("->", jump, |this| this.keep_thread(after));
         } else if let Target::Place(place) = jump.target {
             self.leap("call", jump, |_| {});
-            let end = self.naming.twin(self.story.flows[self.story.places[place].flow].place);
+            let end = self.aside_end(self.story.places[place].flow);
             self.add_section(None, end, vec![Row { at: self.at, step: Step::Fork(after) }]);
         }
         self.push(Step::Label(after));
@@ -190,7 +203,7 @@ impl Lowering<'_> {
     pub fn stop(&mut self, node: &Node) {
         let routes = &self.plan.routes;
         let step = if routes.threadings[self.flow] == Threading::Aside {
-            Step::Stop("return".into(), vec![self.naming.twin(self.story.flows[self.flow].place)])
+            Step::Stop("return".into(), vec![self.aside_end(self.flow)])
         } else if routes.collecting.contains(&self.plan.graph.point(node)) {
             Step::Stop(self.wait(), vec![self.resumptions])
         } else {

@@ -10,6 +10,9 @@ use crate::ink::model::{self, Choice, Kind, Node, Order, Target, walk};
 use crate::ink::values::{Ty, Value};
 use crate::writer::Expr;
 
+/// Each branch of a sequence with a counter is an `else if`, and those nest only so deep.
+const MAX_COUNTED_BRANCHES: usize = 7;
+
 impl Lowering<'_> {
     pub fn group(&mut self, group: &Group, nodes: &[Node]) {
         let first = &nodes[0];
@@ -183,7 +186,8 @@ impl Lowering<'_> {
             && !self.plan.routes.collecting.contains(&self.plan.graph.point(entry.node));
         let is_counted = |node: &Node| match &node.kind {
             Kind::Sequence { order: Order::Stopping | Order::Cycle | Order::Once, branches } => {
-                branches.len() < 8 && branches.iter().all(|it| functions.is_steady(it))
+                branches.len() <= MAX_COUNTED_BRANCHES
+                    && branches.iter().all(|it| functions.is_steady(it))
             }
             _ => false,
         };
@@ -192,7 +196,8 @@ impl Lowering<'_> {
                 || is_counted(it)
                 || functions.is_steady(std::slice::from_ref(it))
         };
-        if !is_plain && !nodes().all(is_simple) {
+        let is_gathered = !is_plain && !nodes().all(is_simple);
+        if is_gathered {
             let text = self.gather(|this| {
                 for run in [&choice.start, &choice.bracketed]
                     .into_iter()
@@ -206,7 +211,7 @@ impl Lowering<'_> {
         for node in nodes() {
             match &node.kind {
                 Kind::Tag(nodes) => tags.push(self.tag(nodes)),
-                _ if !is_plain && !nodes().all(is_simple) => {}
+                _ if is_gathered => {}
                 Kind::Sequence { order, branches } if !is_plain => {
                     let tests = self.take_turn(node, *order, branches.len());
                     words.extend(choice_of(

@@ -100,6 +100,7 @@ struct Lowering<'a> {
     /// The label after each tunnel call, by its point.
     ways_back: HashMap<usize, Label>,
     tunnel_ends: HashMap<usize, Label>,
+    aside_ends: HashMap<FlowId, Label>,
     /// The tags that name a choice, though they stand after its brackets.
     choice_ids: HashSet<*const Node>,
 
@@ -146,6 +147,7 @@ impl<'a> Lowering<'a> {
             resumed: Vec::new(),
             ways_back: HashMap::new(),
             tunnel_ends: HashMap::new(),
+            aside_ends: HashMap::new(),
             choice_ids: HashSet::new(),
             flow: ROOT,
             at: At::default(),

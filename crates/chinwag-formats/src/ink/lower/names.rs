@@ -60,6 +60,9 @@ impl Naming {
 
         // The game knows its commands and the globals by name, so they choose first.
         let mut names = Names::new();
+        for global in super::support::GLOBALS {
+            names.unique(global.into());
+        }
         let externals = story.externals.iter().map(|it| names.command(&it.name)).collect();
         let variables = story.variables.iter().map(|it| match it.kind {
             VariableKind::Global(_) | VariableKind::Constant(_) => names.fresh(&it.name),
@@ -140,7 +143,7 @@ impl Naming {
         self.temp_names.contains(name)
     }
 
-    /// A second label for a place: in the form of its function that gives text, or where an aside ends.
+    /// A place's label in the form of its function that gives text.
     pub fn twin(&mut self, label: Label) -> Label {
         if !self.twins.contains_key(&label) {
             let Spot { file, is_section, .. } = self.spots[label];

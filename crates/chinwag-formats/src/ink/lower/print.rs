@@ -276,6 +276,10 @@ impl Printer<'_> {
         }
     }
 
+    fn is_empty(&self, block: &[Out]) -> bool {
+        !block.iter().any(|it| self.is_needed(it))
+    }
+
     /// Drops the labels that only told where play comes back to.
     fn drop_spare_labels(&self, outs: &mut Vec<Out>) {
         outs.retain(|it| !matches!(it.sort, Sort::Label(label) if label >= self.story.places.len() && !self.is_needed(it)));
@@ -288,11 +292,10 @@ impl Printer<'_> {
         outs: &mut Vec<Out>,
     ) {
         branches.iter_mut().for_each(|it| self.drop_spare_labels(&mut it.1));
-        let is_empty = |this: &Self, block: &[Out]| !block.iter().any(|it| this.is_needed(it));
-        while let Some(last) = branches.pop_if(|it| is_empty(self, &it.1)) {
+        while let Some(last) = branches.pop_if(|it| self.is_empty(&it.1)) {
             outs.extend(last.1);
         }
-        if let Some(empty) = branches.iter().position(|it| is_empty(self, &it.1)) {
+        if let Some(empty) = branches.iter().position(|it| self.is_empty(&it.1)) {
             let mut inner = Vec::new();
             self.conditional(line, branches.split_off(empty + 1), &mut inner);
             let (test, asides) = &mut branches[empty];
@@ -336,8 +339,7 @@ impl Printer<'_> {
     ) {
         let mut blocks = Vec::from_iter(branches.into_iter().map(|it| self.block(it, next)));
         blocks.iter_mut().for_each(|it| self.drop_spare_labels(it));
-        let is_empty = |this: &Self, block: &[Out]| !block.iter().any(|it| this.is_needed(it));
-        if blocks.iter().all(|it| is_empty(self, it)) {
+        if blocks.iter().all(|it| self.is_empty(it)) {
             return outs.extend(blocks.into_iter().flatten());
         }
         // `{first|}` is the usual way to say a thing once.
@@ -347,16 +349,13 @@ impl Printer<'_> {
         while mode == "first" && is_once && blocks.pop_if(|it| it.is_empty()).is_some() {}
         let mut children = Vec::new();
         for mut block in blocks {
-            if is_empty(self, &block) {
+            if self.is_empty(&block) {
                 block.push(self.nothing(line));
             }
             let asides = block.iter().take_while(|it| it.sort == Sort::Aside).count();
             children.extend(block.drain(..asides));
-            // A child that jumps passes only if its target does, and a child `pick` if one of its own does.
-            let stands_alone = |it: &Out| {
-                it.sort == Sort::Simple && !it.code.contains(['@', '{'])
-                    || pick.mode == "first" && !pick.is_once && it.code == "pick random"
-            };
+            // A child that jumps passes only if its target does.
+            let stands_alone = |it: &Out| it.sort == Sort::Simple && !it.code.contains(['@', '{']);
             let mut child = match &block[..] {
                 [first, rest @ ..]
                     if first.sort == Sort::Line

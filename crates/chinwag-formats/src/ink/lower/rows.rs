@@ -125,6 +125,21 @@ pub struct Offer {
     pub rows: Vec<Row>,
 }
 
+impl Mark {
+    /// The section of the supporting module that keeps track of it.
+    pub fn section(self) -> &'static str {
+        match self {
+            Mark::Newline => "newline",
+            Mark::Glue => "glue",
+            Mark::Blank => "blank",
+            Mark::Barrier => "barrier",
+            Mark::Tag => "tag",
+            Mark::Quoted => "quoted",
+            Mark::Fresh => "fresh",
+        }
+    }
+}
+
 impl Step {
     /// The lines with which it begins or ends, if it is sure to, with only such marks beyond them.
     pub fn lines_at(

@@ -152,10 +152,12 @@ impl Lowering<'_> {
             (_, Order::Once) => pick("first", true, blocks),
             (_, Order::ShuffleOnce) => pick("random", true, blocks),
             (_, Order::ShuffleStopping) => {
+                self.take_turn(node, Order::Stopping, branches.len());
+                let turn = Expr::name(&self.counters[&std::ptr::from_ref(node)], Type::Int);
+                let is_early = turn.binary(Op::Less, Expr::Int(branches.len() as i64));
                 let last = blocks.pop().unwrap_or_default();
-                let others = (!blocks.is_empty())
-                    .then(|| vec![Row { at: self.at, step: pick("random", true, blocks) }]);
-                pick("first", false, others.into_iter().chain([last]).collect())
+                let others = vec![Row { at: self.at, step: pick("shuffle", false, blocks) }];
+                Step::If(vec![(Some(is_early), others), (None, last)])
             }
         };
         self.push(step);

@@ -4,6 +4,7 @@ use chinwag_syntax::{is_id, is_name_char, quote};
 
 use super::Lowering;
 use super::plan::is_idle;
+use super::quoting::joined;
 use super::rows::{Mark, Row, Step, Tag};
 use super::support::Part;
 use super::words::Side;
@@ -25,13 +26,21 @@ impl Lowering<'_> {
         let start = Vec::from_iter(nodes.iter().map_while(words));
         let mut rest = &nodes[start.len()..];
         while let [more @ .., last] = rest
-            && words(last).is_some_and(|it| it.trim().is_empty())
+            && (is_idle(last) || last.kind == Kind::Glue)
         {
             rest = more;
         }
         let start = start.concat();
         let start = if rest.is_empty() { start.trim() } else { start.trim_start() }.to_owned();
-        Tag { start, rest: (!rest.is_empty()).then(|| self.string(rest)) }
+        let rest = (!rest.is_empty()).then(|| match self.plan.functions.is_steady(rest) {
+            true => {
+                let mut words = self.words(rest);
+                words.trim(Side::End);
+                joined(&words, self.values)
+            }
+            false => self.string(rest),
+        });
+        Tag { start, rest }
     }
 
     fn fixed_tag(&mut self, node: &Node) -> Option<Tag> {
@@ -86,25 +95,54 @@ impl Lowering<'_> {
             return self.mark(Mark::Tag);
         }
         let tag = self.tag(nodes);
-        let is_in_line =
-            |row: &&mut Row| !matches!(row.step, Step::Mark(Mark::Glue | Mark::Blank | Mark::Tag));
-        let last =
-            self.rows.iter_mut().rev().find(is_in_line).filter(|it| {
-                !self.is_quoting && (may_follow_words || matches!(it.step, Step::Say(_)))
-            });
-        let last = last.and_then(|it| it.step.lines_at(Side::End, &|_| true));
-        match last {
-            Some(lines) => lines.into_iter().for_each(|it| it.tags.push(tag.clone())),
-            None => {
-                let may_change =
-                    tag.rest.is_some() && !self.is_quoting && !self.leads_to_words(nodes);
-                self.tags.push(tag);
-                if self.is_quoting || may_follow_words || may_change {
-                    self.send_tags();
-                }
+        if self.is_quoting || !self.add_to_last_line(&tag, may_follow_words) {
+            let may_change = tag.rest.is_some() && !self.is_quoting && !self.leads_to_words(nodes);
+            self.tags.push(tag);
+            if self.is_quoting || may_follow_words || may_change {
+                self.send_tags();
             }
         }
+        if nodes.iter().any(|it| it.kind == Kind::Glue) {
+            self.mark(Mark::Glue);
+        }
         self.mark(Mark::Tag);
+    }
+
+    /// Gives a tag to the words that were said last. If a branch has none, that sends it alone.
+    fn add_to_last_line(&mut self, tag: &Tag, may_branch: bool) -> bool {
+        let is_in_line =
+            |row: &Row| !matches!(row.step, Step::Mark(Mark::Glue | Mark::Blank | Mark::Tag));
+        let Some(last) = self.rows.iter().rposition(is_in_line) else { return false };
+        let mut step = std::mem::replace(&mut self.rows[last].step, Step::Mark(Mark::Tag));
+        let is_added = match &mut step {
+            Step::Say(say) => {
+                say.tags.push(tag.clone());
+                true
+            }
+            Step::If(branches) if may_branch => {
+                if branches.iter().all(|it| it.0.is_some()) {
+                    branches.push((None, Vec::new()));
+                }
+                true
+            }
+            // An id names a text, so none is lost when all of them are spent.
+            Step::Pick(pick, _) => may_branch && (!pick.is_once || tag.id().is_some()),
+            _ => false,
+        };
+        for rows in step.blocks().into_iter().filter(|_| is_added) {
+            *rows = self.block(|this| {
+                this.rows = std::mem::take(rows);
+                let has_left = matches!(
+                    this.rows.last().map(|it| &it.step),
+                    Some(Step::Go(..) | Step::Stop(..) | Step::Return(_))
+                );
+                if !has_left && !this.add_to_last_line(tag, true) && tag.id().is_none() {
+                    this.tags.push(tag.clone());
+                }
+            });
+        }
+        self.rows[last].step = step;
+        is_added
     }
 
     /// Gives the tags that wait to the first line of each branch, if each begins with one.
@@ -134,7 +172,7 @@ impl Lowering<'_> {
     /// Gives the game the tags that wait, since no line follows straight on.
     pub fn send_tags(&mut self) {
         for tag in std::mem::take(&mut self.tags) {
-            self.supporting(Part::Tags, "");
+            self.support.include(Part::Tags);
             let (key, value) = tag.split();
             self.code(format!("do ink.tag({}, {})", quote(key), join(value, tag.rest.as_ref())));
         }

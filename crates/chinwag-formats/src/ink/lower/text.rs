@@ -6,7 +6,7 @@ use super::rows::{Mark, Say, Step};
 use super::words::{Part, Side, Words};
 use crate::ink::model::{self, FlowKind, Kind, Node, Order, walk};
 use crate::ink::values::{Ty, Value};
-use crate::writer::{Expr, Op};
+use crate::writer::{Expr, Op, Type};
 
 impl Lowering<'_> {
     /// Whether a node can be part of a row's text here.
@@ -83,16 +83,29 @@ impl Lowering<'_> {
         } else if self.is_quoting || !(is_one_form && is_whole_line) && self.has_words(nodes) {
             let words = self.words(nodes);
             self.say(words);
-        } else if let Some(test) = self.shows_words(nodes) {
+        } else if let Some(values) = self.values_alone(nodes) {
             let words = self.words(nodes);
-            let has_blanks = nodes.iter().any(is_idle);
-            let said = self.block(|this| this.say(words));
-            let blank =
-                if has_blanks { self.block(|this| this.mark(Mark::Blank)) } else { Vec::new() };
-            self.push(Step::If(vec![(Some(test), said), (None, blank)]));
+            self.say_if_any(words, values, nodes.iter().any(is_idle));
         } else {
             nodes.iter().for_each(|node| self.node(node));
         }
+    }
+
+    /// Says the words unless all the values in them are empty or a blank.
+    fn say_if_any(&mut self, words: Words, values: Vec<Expr>, has_blanks: bool) {
+        let differs = |value: &Expr, from| value.clone().binary(Op::NotEqual, Expr::text(from));
+        let has_words = |value| match self.plan.has_blank_strings {
+            true => differs(value, "").binary(Op::And, differs(value, " ")),
+            false => differs(value, ""),
+        };
+        let mut branches =
+            vec![(Expr::any(values.iter().map(has_words)), self.block(|this| this.say(words)))];
+        if has_blanks || self.plan.has_blank_strings {
+            let is_blank =
+                Expr::any(values.iter().map(|it| differs(it, ""))).filter(|_| !has_blanks);
+            branches.push((is_blank, self.block(|this| this.mark(Mark::Blank))));
+        }
+        self.push(Step::If(branches));
     }
 
     fn has_words(&mut self, nodes: &[Node]) -> bool {
@@ -106,33 +119,33 @@ impl Lowering<'_> {
                 .any(|it| matches!(&it.kind, Kind::Print(value) if is_number(self, value)))
     }
 
-    /// The condition that one of the values has words, if the nodes are only values and blanks.
-    fn shows_words(&mut self, nodes: &[Node]) -> Option<Expr> {
+    /// The values as texts, if the nodes are only a few values and blanks.
+    fn values_alone(&mut self, nodes: &[Node]) -> Option<Vec<Expr>> {
         const MAX_VALUES: usize = 16;
-        let mut tests = Vec::new();
+        let mut texts = Vec::new();
         for node in nodes.iter().filter(|it| !is_idle(it)) {
             let (Kind::Print(value) | Kind::Run(value)) = &node.kind else { return None };
-            if self.plan.functions.may_vary(value) || tests.len() == MAX_VALUES {
+            if self.plan.functions.may_vary(value) || texts.len() == MAX_VALUES {
                 return None;
             }
             let text = self.printed(value);
-            tests.push(self.values.as_text(text).binary(Op::NotEqual, Expr::text("")));
+            let is_phrase = self.plan.functions.phrase_called(value).is_some();
+            texts.push(match self.part(text.clone()) {
+                Part::Value { shown, .. } if is_phrase => shown,
+                _ => self.values.as_text(text),
+            });
         }
-        Expr::any(tests)
+        Some(texts)
     }
 
     /// A value that a row above has worked out.
     pub fn print_value(&mut self, value: Value) {
-        let test = self.values.as_text(value.clone()).binary(Op::NotEqual, Expr::text(""));
-        let (ty, words) = (value.ty, Words(vec![self.part(value)]));
-        match ty {
+        let words = Words(vec![self.part(value.clone())]);
+        match value.ty {
             Ty::Void => {}
             _ if self.is_quoting => self.say(words),
             Ty::Bool | Ty::Int | Ty::Float => self.say(words),
-            _ => {
-                let rows = self.block(|this| this.say(words));
-                self.push(Step::If(vec![(Some(test), rows)]));
-            }
+            _ => self.say_if_any(words, vec![self.values.as_text(value)], false),
         }
     }
 
@@ -155,7 +168,11 @@ impl Lowering<'_> {
             (Some(flow), model::Expr::Call(jump)) => {
                 let operands = self.in_turn([], |this| this.operands(jump));
                 let arguments = self.arguments(flow, &jump.arguments, &operands);
-                Value { expr: self.phrase_value(flow, &arguments), ty: Ty::Text }
+                // A phrase that a variable held would follow later changes, but one that is joined does not.
+                Value {
+                    expr: Expr::text("").binary(Op::Add, self.phrase_value(flow, &arguments)),
+                    ty: Ty::Text,
+                }
             }
             _ => self.value(value),
         }
@@ -164,6 +181,11 @@ impl Lowering<'_> {
     fn part(&self, value: Value) -> Part {
         match value.expr {
             Expr::Text(words) if value.ty == Ty::Text || value.ty == Ty::Void => Part::Plain(words),
+            Expr::Binary(ref start, Op::Add, ref phrase)
+                if **start == Expr::text("") && phrase.ty() == Type::Text =>
+            {
+                Part::Value { shown: (**phrase).clone(), value }
+            }
             _ => Part::Value { shown: self.values.shown(value.clone()), value },
         }
     }

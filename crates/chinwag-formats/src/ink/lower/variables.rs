@@ -22,11 +22,6 @@ impl Lowering<'_> {
         }
     }
 
-    /// A parameter's name in the heading.
-    pub fn given_name(&self, id: VariableId) -> String {
-        self.naming.given[id].clone()
-    }
-
     /// The type of what the variable itself holds.
     pub fn own_type(&self, id: VariableId) -> Ty {
         if self.is_reference(id) { Ty::Text } else { self.values.variable(id) }
@@ -45,7 +40,8 @@ impl Lowering<'_> {
     /// What a parameter or temp needs at the top of its section.
     pub fn declare_local(&mut self, id: VariableId, is_first_form: bool) {
         let (name, ty) = (self.naming.variables[id].clone(), self.own_type(id));
-        let zero = self.values.zero(ty);
+        let (zero, uses) =
+            (self.values.zero(ty), &self.plan.graph.uses[self.story.flows[self.flow].place]);
         let declared = format!("{name}{} = {zero}", self.annotation(ty, &zero));
         match self.plan.storage.homes[id] {
             Home::Local => {}
@@ -55,7 +51,12 @@ impl Lowering<'_> {
                     self.declare(format!("global {declared}"));
                 }
                 if !matches!(self.story.variables[id].kind, VariableKind::Temp(_)) {
-                    self.code(format!("set {name} = {}", self.given_name(id)));
+                    self.code(format!("set {name} = {}", self.naming.given[id]));
+                } else if self.plan.storage.may_be_unset.contains(&id)
+                    && uses.is_tunnel
+                    && !uses.is_restarted
+                {
+                    self.code(format!("set {name} = {zero}"));
                 }
             }
         }
@@ -126,7 +127,8 @@ impl Lowering<'_> {
         if declares && is_temp && self.plan.storage.homes[id] == Home::Local {
             let row =
                 format!("temp {}{} = {new}", self.naming.variables[id], self.annotation(ty, &new));
-            return self.code_with_result(row, &new);
+            self.code_with_result(row, &new);
+            return self.hand_down(id);
         } else if !self.is_reference(id) {
             return self.set(id, new);
         }
@@ -153,6 +155,16 @@ impl Lowering<'_> {
             _ => format!("set {name} = {new}"),
         };
         self.code_with_result(row, &new);
+        self.hand_down(id);
+    }
+
+    pub fn hand_down(&mut self, id: VariableId) {
+        for &heir in self.plan.storage.heirs.get(&id).into_iter().flatten() {
+            self.code(format!(
+                "set {} = {}",
+                self.naming.variables[heir], self.naming.variables[id]
+            ));
+        }
     }
 
     /// A row that ends with `value`. If the row above only put that in a temp, the two are one.

@@ -184,8 +184,11 @@ impl Words {
             && !["player", "npc"].contains(&name)
             && match Vec::from_iter(name.split(' '))[..] {
                 [_] => true,
-                [first, _] => {
-                    !is_small(first) && !first.ends_with('.') || !name.split(' ').any(is_small)
+                // `He said: yes` and `She asked: "Why?"` are prose.
+                [first, last] => {
+                    !is_small(first)
+                        && (!is_small(last)
+                            || !first.ends_with('.') && rest.starts_with(char::is_uppercase))
                 }
                 [first, _, last] | [first, _, _, last] => !is_small(first) && !is_small(last),
                 _ => false,

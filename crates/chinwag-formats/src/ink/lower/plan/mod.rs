@@ -2,7 +2,7 @@
 
 use chinwag_syntax::Diagnostic;
 
-use crate::ink::model::{Expr, FlowId, Jump, Part, PlaceId, Story, Target, walk};
+use crate::ink::model::{Expr, FlowId, Jump, Kind, Node, Part, PlaceId, Story, Target};
 use crate::ink::values::Values;
 
 mod functions;
@@ -22,6 +22,8 @@ pub struct Plan<'a> {
     pub graph: Graph<'a>,
     pub routes: Routes,
     pub storage: Storage,
+    /// Whether any string is one blank, which makes no line.
+    pub has_blank_strings: bool,
 }
 
 impl<'a> Plan<'a> {
@@ -31,7 +33,11 @@ impl<'a> Plan<'a> {
         let functions = Functions::of(story, values, &graph);
         let routes = Routes::of(story, &graph, &functions);
         let storage = Storage::of(story, values, &graph, &functions, &routes);
-        Ok(Self { functions, graph, routes, storage })
+        let mut has_blank_strings = false;
+        story.walk(&mut |part| {
+            has_blank_strings |= matches!(part, Part::Expr(Expr::Text(nodes)) if matches!(&nodes[..], [Node { kind: Kind::Text(it), .. }] if it == " "));
+        });
+        Ok(Self { functions, graph, routes, storage, has_blank_strings })
     }
 }
 
@@ -40,22 +46,20 @@ const MAX_VARIABLE_WAYS: usize = 1_000_000;
 
 fn check_size(story: &Story, values: &Values) -> Result<(), Box<Diagnostic>> {
     let (mut count, mut at) = (0, Default::default());
-    for flow in &story.flows {
-        walk(&flow.body, &mut |part| {
-            let jump = match part {
-                _ if count > MAX_VARIABLE_WAYS => None,
-                Part::Node(node) => {
-                    at = node.at;
-                    node.kind.jump()
-                }
-                Part::Expr(Expr::Call(jump)) => Some(jump),
-                Part::Expr(_) => None,
-            };
-            if let Some(Jump { target: Target::Variable(variable), .. }) = jump {
-                count += values.targets(*variable).len();
+    story.walk(&mut |part| {
+        let jump = match part {
+            _ if count > MAX_VARIABLE_WAYS => None,
+            Part::Node(node) => {
+                at = node.at;
+                node.kind.jump()
             }
-        });
-    }
+            Part::Expr(Expr::Call(jump)) => Some(jump),
+            Part::Expr(_) => None,
+        };
+        if let Some(Jump { target: Target::Variable(variable), .. }) = jump {
+            count += values.targets(*variable).len();
+        }
+    });
     if count <= MAX_VARIABLE_WAYS {
         return Ok(());
     }

@@ -246,13 +246,9 @@ impl Routes {
     }
 
     fn find_loose(&mut self, story: &Story, graph: &Graph, functions: &Functions) {
-        let (mut groups, mut starts, mut counts_choices) = (Vec::new(), Vec::new(), false);
+        let (mut groups, mut starts, counts_choices) =
+            (Vec::new(), Vec::new(), story.uses(&[Builtin::ChoiceCount]));
         let mut blocks = Vec::from_iter(story.flows.iter().map(|flow| &flow.body[..]));
-        for flow in &story.flows {
-            walk(&flow.body, &mut |part| {
-                counts_choices |= matches!(part, Part::Expr(Expr::Builtin(Builtin::ChoiceCount, _)))
-            });
-        }
         while let Some(mut nodes) = blocks.pop() {
             while let Some(first) = nodes.first() {
                 let Some(group) = self.group(story, functions, nodes) else {
@@ -268,7 +264,14 @@ impl Routes {
                             .choices()
                             .skip_while(|it| !it.1.is_fallback)
                             .any(|it| it.1.condition.is_some()));
-                if is_miscounted || !Self::ends_flow(story, graph, &nodes[group.length - 1]) {
+                // An offer is worked out with the menu, after all the rows that other choices need.
+                let is_late =
+                    group.entries.iter().any(|it| matches!(it.node.kind, Kind::Thread(_)))
+                        && group.entries.iter().any(|it| it.changes_variables(functions));
+                if is_miscounted
+                    || is_late
+                    || !Self::ends_flow(story, graph, &nodes[group.length - 1])
+                {
                     starts.push(graph.point(first));
                 }
                 groups.push(graph.point(first));

@@ -22,6 +22,11 @@ pub struct Storage {
     pub locals: Vec<Vec<VariableId>>,
     /// The variables that each `ref` may name.
     pub referents: HashMap<VariableId, BTreeSet<VariableId>>,
+    /// The temps and parameters whose declarations play can pass by.
+    pub may_be_unset: BTreeSet<VariableId>,
+    /// ink keeps temps across a divert, by name. These get each value that the key is given.
+    pub heirs: HashMap<VariableId, Vec<VariableId>>,
+    pub lent_to_knots: BTreeSet<VariableId>,
 }
 
 impl Storage {
@@ -34,6 +39,9 @@ impl Storage {
     ) -> Self {
         let mut storage = Self {
             homes: vec![Home::Global; story.variables.len()],
+            may_be_unset: BTreeSet::new(),
+            heirs: HashMap::new(),
+            lent_to_knots: BTreeSet::new(),
             locals: vec![Vec::new(); story.flows.len()],
             referents: Self::referents(story, values, graph, functions),
         };
@@ -81,19 +89,28 @@ impl Storage {
                         range.contains(from) || *to == first || !range.contains(to)
                     })
             };
+            let is_set = spans.get(&id).is_some_and(is_declared_in_time);
+            let may_be_unset = if matches!(variable.kind, VariableKind::Temp(_)) {
+                !is_set
+            } else {
+                has_side_door[flow]
+            };
+            storage.may_be_unset.extend(may_be_unset.then_some(id));
             storage.homes[id] = match variable.kind {
                 _ if is_resumed[flow] => Home::Global,
-                VariableKind::Temp(_) if spans.get(&id).is_some_and(is_declared_in_time) => {
-                    Home::Local
-                }
+                VariableKind::Temp(_) if is_set => Home::Local,
                 VariableKind::Temp(_) if story.flows[flow].kind == FlowKind::Function => Home::Top,
                 VariableKind::Temp(_) => Home::Global,
                 _ if has_side_door[flow] => Home::Global,
                 _ => Home::Local,
             };
         }
-        for &variable in storage.referents.values().flatten() {
-            storage.homes[variable] = Home::Global;
+        for (&reference, variables) in &storage.referents {
+            variables.iter().for_each(|&it| storage.homes[it] = Home::Global);
+            if matches!(story.variables[reference].kind, VariableKind::Reference(flow) if story.flows[flow].kind != FlowKind::Function)
+            {
+                storage.lent_to_knots.extend(variables);
+            }
         }
         // Parameters are handed on together.
         for flow in &story.flows {
@@ -101,7 +118,36 @@ impl Storage {
                 flow.parameters.iter().for_each(|&it| storage.homes[it] = Home::Global);
             }
         }
+        storage.find_heirs(story, values, graph);
         storage
+    }
+
+    fn find_heirs(&mut self, story: &Story, values: &Values, graph: &Graph) {
+        let mut sources = vec![BTreeSet::new(); story.flows.len()];
+        for (from, _, to) in graph.ways().filter(|it| it.1 != Way::Tunnel) {
+            sources[graph.sites[to].flow].insert(graph.sites[from].flow);
+        }
+        let is_value =
+            |id: VariableId| !matches!(story.variables[id].kind, VariableKind::Reference(_));
+        for (flow, locals) in self.locals.iter().enumerate() {
+            let unset =
+                locals.iter().filter(|&&it| self.may_be_unset.contains(&it) && is_value(it));
+            let unset =
+                HashMap::<_, _>::from_iter(unset.map(|&it| (&story.variables[it].name, it)));
+            let (mut met, mut left) = (BTreeSet::from([flow]), vec![flow]);
+            while let Some(later) = left.pop().filter(|_| !unset.is_empty()) {
+                for &earlier in sources[later].iter().filter(|&&it| met.insert(it)) {
+                    left.push(earlier);
+                    for &own in self.locals[earlier].iter().filter(|&&it| is_value(it)) {
+                        let heir = unset
+                            .get(&story.variables[own].name)
+                            .filter(|&&it| values.variable(it) == values.variable(own));
+                        heir.into_iter()
+                            .for_each(|&it| self.heirs.entry(own).or_default().push(it));
+                    }
+                }
+            }
+        }
     }
 
     /// Whether the rows of a shorthand can stand for this call of it.

@@ -17,6 +17,8 @@ pub enum Part {
     Choices,
 }
 
+pub const GLOBALS: [&str; 2] = ["ink_choice_count", "ink_goes_onward"];
+
 #[derive(Default)]
 pub struct Support {
     parts: BTreeSet<Part>,
@@ -25,9 +27,13 @@ pub struct Support {
 }
 
 impl Support {
-    pub fn section(&mut self, naming: &Naming, part: Part, name: &str) -> String {
+    pub fn include(&mut self, part: Part) {
         self.parts.insert(part);
         self.parts.extend((part == Part::Choices).then_some(Part::Stack));
+    }
+
+    pub fn section(&mut self, naming: &Naming, part: Part, name: &str) -> String {
+        self.include(part);
         format!("{}.{name}", naming.support)
     }
 
