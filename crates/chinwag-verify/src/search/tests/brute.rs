@@ -115,7 +115,11 @@ pub fn search(story: &Story, openings: &[Opening], is_one_talk: bool) -> Truth {
     while let Some(from) = states.get(can_end.len()).cloned() {
         let (number, mut script, ends) =
             (can_end.len(), Script(Vec::new(), 0, Vec::new()), from.1.is_none());
-        while !(is_one_talk && ends && number > 0) {
+        if is_one_talk && ends && number > 0 {
+            can_end.push(true);
+            continue;
+        }
+        loop {
             let (mut world, talk) = from.clone();
             let mut talk = talk.unwrap_or_else(|| {
                 let Opening { at, npc, player } =

@@ -122,7 +122,7 @@ fn a_jump_to_a_value_goes_where_the_value_may() {
 #[test]
 fn what_needs_a_second_talk_is_proved_unreachable_in_a_single_one() {
     let script = "== start\n: Again. [if seen(@met)] [@again]\n: Hello. [@met]\ncall panel\n\
-                  menu [once]\n* Left. -> on\n* Right.\n    * Sure? [once] -> on\n: Spent. [@spent]\n== on\n";
+                  menu [once]\n* Left. -> on\n* Right.\n    * Sure? -> on [once]\n: Spent. [@spent]\n== on\n";
     for (is_one_talk, unreachable) in [(false, vec![]), (true, vec!["again", "spent"])] {
         let options = Options { is_one_talk, ..Options::default() };
         let (_, report) = check(&(script.to_owned() + &switches()), options);

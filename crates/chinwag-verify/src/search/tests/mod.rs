@@ -105,11 +105,7 @@ fn truth_of(seed: u64, is_one_talk: bool) -> Arc<OnceLock<brute::Truth>> {
 
 /// Each random story that compiles, with the truth about it as far as that can be found. `check`
 /// returns whether it could check the story, and those that it can must use the whole language.
-fn for_random_stories(count: u64, check: impl FnMut(&Inquiry, &brute::Truth, &str) -> bool + Send) {
-    for_random_talks(count, false, check);
-}
-
-fn for_random_talks(
+fn for_random_stories(
     count: u64,
     is_one_talk: bool,
     mut check: impl FnMut(&Inquiry, &brute::Truth, &str) -> bool + Send,
@@ -159,7 +155,7 @@ fn verdicts_on_a_single_talk_equal_those_of_a_brute_force_search() {
 }
 
 fn compare_verdicts(is_one_talk: bool) {
-    for_random_talks(400, is_one_talk, |inquiry, truth, shown| {
+    for_random_stories(400, is_one_talk, |inquiry, truth, shown| {
         if !truth.is_whole {
             return false;
         }
@@ -221,7 +217,7 @@ fn the_prover_never_rules_out_what_happens_in_a_single_talk() {
 
 fn check_the_prover(is_one_talk: bool) {
     let mut refuted = 0;
-    for_random_talks(400, is_one_talk, |inquiry, truth, shown| {
+    for_random_stories(400, is_one_talk, |inquiry, truth, shown| {
         let (linked, board) = (inquiry.story.linked(), &inquiry.board);
         let search = Search::new(inquiry, true, Duration::MAX).unwrap();
         let overview = prove::overview(&search).unwrap();
