@@ -273,6 +273,10 @@ impl Lowering<'_> {
         })
     }
 
+    pub fn refuse_recursive_loan(&mut self) {
+        self.refuse("a temp or parameter cannot be given as a `ref` to a function or tunnel that leads back to its own", "use a `VAR`, or have a function return the new value");
+    }
+
     /// Holds the locals that are globals here, if the call may come round to this function again.
     /// Gives the rows that put them back.
     fn keep_locals(&mut self, callee: FlowId, arguments: &[model::Expr]) -> Vec<String> {
@@ -287,10 +291,7 @@ impl Lowering<'_> {
             return Vec::new();
         }
         if self.lends_local(callee, arguments) {
-            self.refuse(
-                "a function's own temp or parameter cannot be given as a `ref` to a call that leads back to that function",
-                "have the call return the new value instead",
-            );
+            self.refuse_recursive_loan();
         }
         let keep = |id: usize| {
             let (name, ty) = (self.naming.variables[id].clone(), self.own_type(id));

@@ -98,7 +98,9 @@ impl Lowering<'_> {
             "{name}{parameters}{result}{}",
             String::from_iter(data(&tags).iter().map(|it| format!(" [{it}]")))
         );
+        let waiting_tags = std::mem::take(&mut self.tags);
         let mut rows = self.block(|this| {
+            this.tags = waiting_tags;
             for &local in &this.plan.storage.locals[id] {
                 this.declare_local(local, !is_quoted);
             }
@@ -166,6 +168,9 @@ impl Lowering<'_> {
         let row = if self.plan.functions.forms[id] == Form::Phrase {
             let mut words = self.words(&flow.body);
             words.tidy();
+            if !self.plan.functions.may_follow_words[id] {
+                words.trim(Side::Start);
+            }
             if ends_in_blank(&flow.body, true) {
                 words.trim(Side::End);
             }

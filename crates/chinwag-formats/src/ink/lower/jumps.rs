@@ -125,6 +125,14 @@ impl Lowering<'_> {
         self.leap("->", jump, |_| {});
     }
 
+    /// The flows to which a jump may give a temp or parameter as a `ref`.
+    fn borrowers(&self, jump: &Jump) -> Vec<FlowId> {
+        let flows = destinations(self.story, self.values, jump)
+            .into_iter()
+            .filter_map(|it| flow_at(self.story, it));
+        flows.filter(|&it| self.lends_local(it, &jump.arguments)).collect()
+    }
+
     fn way_back(&mut self, point: usize) -> Label {
         let flow = self.plan.graph.sites[point].flow;
         let name = format!("{}_back", self.naming.flows[flow]);
@@ -148,6 +156,10 @@ impl Lowering<'_> {
     }
 
     pub fn tunnel(&mut self, node: &Node, jump: &Jump) {
+        let circles = &self.plan.routes.flow_circles;
+        if self.borrowers(jump).into_iter().any(|it| circles[it] == circles[self.flow]) {
+            self.refuse_recursive_loan();
+        }
         let back = self.way_back(self.plan.graph.point(node));
         if self.plan.routes.keeps_returns {
             self.leap("->", jump, |this| this.keep_way_back(back));

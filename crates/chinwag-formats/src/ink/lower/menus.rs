@@ -192,7 +192,7 @@ impl Lowering<'_> {
             _ => false,
         };
         let is_simple = |it: &Node| {
-            matches!(it.kind, Kind::Tag(_))
+            matches!(it.kind, Kind::Tag(_) | Kind::Glue)
                 || is_counted(it)
                 || functions.is_steady(std::slice::from_ref(it))
         };

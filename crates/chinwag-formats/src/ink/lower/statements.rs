@@ -46,8 +46,8 @@ impl Lowering<'_> {
         match &node.kind {
             Kind::Text(_) => self.text(std::slice::from_ref(node), false),
             Kind::Print(value) => {
-                let value = self.value(value);
-                let value = if matches!(value.expr, Expr::Name(..)) {
+                let (may_vary, value) = (self.plan.functions.may_vary(value), self.value(value));
+                let value = if matches!(value.expr, Expr::Name(..)) && !may_vary {
                     value
                 } else {
                     self.hold("value", value)

@@ -114,14 +114,16 @@ impl Words {
         edge.branches().into_iter().for_each(|branch| branch.trim(side));
         let (form, inner) =
             if side == Side::Start { (0, 1) } else { (length - 1, length.wrapping_sub(2)) };
-        self.take_in_blank(form, inner);
+        if self.take_in_blank(form, inner) {
+            self.trim(side);
+        }
     }
 
     /// Moves the blank beside a form into each of its branches that has words, if one has none.
-    fn take_in_blank(&mut self, form: usize, beside: usize) {
+    fn take_in_blank(&mut self, form: usize, beside: usize) -> bool {
         let (near, far) =
             if beside > form { (Side::Start, Side::End) } else { (Side::End, Side::Start) };
-        let Some(Part::Plain(words)) = self.0.get(beside) else { return };
+        let Some(Part::Plain(words)) = self.0.get(beside) else { return false };
         let rest = if near == Side::Start {
             words.trim_start_matches(BLANKS)
         } else {
@@ -129,27 +131,23 @@ impl Words {
         };
         let (rest, had_blank) = (rest.to_owned(), rest.len() < words.len());
         let branches = self.0[form].branches();
-        if !had_blank || rest.is_empty() || !branches.iter().any(|it| it.0.is_empty()) {
-            return;
+        if !had_blank || !branches.iter().any(|it| it.0.is_empty()) {
+            return false;
         }
         for branch in branches.into_iter().filter(|it| !it.0.is_empty() && !it.has_blank(far)) {
             let (blank, own) = (Words(vec![Part::Plain(" ".into())]), std::mem::take(branch));
             let both = if far == Side::End { [own, blank] } else { [blank, own] };
             both.into_iter().for_each(|it| branch.extend(it));
         }
-        self.0[beside] = Part::Plain(rest);
+        self.0.splice(beside..=beside, (!rest.is_empty()).then_some(Part::Plain(rest)));
+        true
     }
 
     /// Leaves one blank where several would meet.
     pub fn tidy(&mut self) {
-        for index in 0..self.0.len() {
-            let is_blank = |at: usize, side| {
-                self.0.get(at..=at).is_some_and(|it| {
-                    matches!(it[0], Part::Plain(_)) && Self::meets_blank(it, side, false)
-                })
-            };
-            let (before, after) =
-                (index > 0 && is_blank(index - 1, Side::End), is_blank(index + 1, Side::Start));
+        let (mut index, mut before) = (0, false);
+        while index < self.0.len() {
+            let after = matches!(self.0.get(index + 1), Some(Part::Plain(words)) if words.starts_with(BLANKS));
             if let Part::Plain(words) = &mut self.0[index] {
                 let mut letters = Vec::from_iter(words.replace('\t', " ").chars());
                 letters.dedup_by(|a, b| *a == ' ' && *b == ' ');
@@ -165,6 +163,8 @@ impl Words {
             if before && after {
                 self.take_in_blank(index, index + 1);
             }
+            before = Self::meets_blank(&self.0[index..=index], Side::End, before);
+            index += 1;
         }
     }
 

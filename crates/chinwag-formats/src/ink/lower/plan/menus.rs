@@ -196,6 +196,7 @@ pub fn shows_choice_count(choice: &Choice) -> bool {
 /// So only a sequence in the brackets of a choice with no condition is simply a variety.
 fn has_effects(choice: &Choice, functions: &Functions) -> bool {
     let is_steady = |node: &Node| match &node.kind {
+        Kind::Glue => true,
         Kind::Tag(nodes) => functions.is_steady(nodes),
         _ => functions.is_steady(std::slice::from_ref(node)),
     };

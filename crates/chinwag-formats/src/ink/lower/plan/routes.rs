@@ -36,6 +36,8 @@ pub struct Routes {
     pub calls: BTreeMap<usize, Vec<Point>>,
     /// For each point, a number that it shares with those that it leads both to and from.
     circles: Vec<usize>,
+    /// The same for each flow.
+    pub flow_circles: Vec<usize>,
 }
 
 fn in_frame(way: Way) -> bool {
@@ -153,6 +155,7 @@ impl Routes {
         // A jump to a section that waits on a call drops that call, which ink would go back to.
         let flow = |point: Point| graph.sites[point].flow;
         let circles = circles(story.flows.len(), graph.ways().map(|it| (flow(it.0), flow(it.2))));
+        self.flow_circles.clone_from(&circles);
         let returning_flows = HashSet::<_>::from_iter(within.iter().map(|&it| flow(it)));
         self.keeps_returns = is_one_family
             || calls.iter().any(|&(call, _, top)| {
