@@ -7,11 +7,20 @@ mod common;
 #[path = "../common/mutation.rs"]
 mod mutation;
 
+mod chance;
+mod counts;
 mod damage;
 mod files;
+mod functions;
+mod glue;
 mod lists;
 mod refusals;
+mod shape;
+mod tags;
+mod threads;
+mod tunnels;
 mod values;
+mod weave;
 
 use chinwag::{Cast, Save, Story, Talk, World};
 use chinwag_formats::{Imported, Input};
