@@ -2,17 +2,15 @@
 
 use chinwag_syntax::Diagnostic;
 
-use super::declarations::NO_GAME;
 use super::plan::{Form, Home, destinations, flow_at};
-use super::rows::{Mark, Step};
+use super::rows::Step;
 use super::support::Part;
 use super::{Binding, Lowering};
 use crate::ink::model::{
-    self, Builtin, ExternalId, FlowId, FlowKind, Jump, Kind, Operator, PlaceId, Target,
-    VariableKind,
+    self, Builtin, FlowId, FlowKind, Jump, Kind, Operator, PlaceId, Target, VariableKind,
 };
 use crate::ink::values::{Scope, Ty, Value};
-use crate::writer::{Expr, Op, Type};
+use crate::writer::{Expr, Type};
 
 pub fn nothing() -> Value {
     Value { expr: Expr::text(""), ty: Ty::Void }
@@ -209,7 +207,7 @@ impl Lowering<'_> {
         Expr::name(with_arguments(&self.naming.flows[flow], arguments), Type::Text)
     }
 
-    fn call_of(
+    pub fn call_of(
         &mut self,
         flow: FlowId,
         jump: &Jump,
@@ -325,54 +323,6 @@ impl Lowering<'_> {
             }
         }
         self.bindings.clear();
-    }
-
-    fn external(&mut self, id: ExternalId, written: &[model::Expr], is_kept: bool) -> Value {
-        let fallback =
-            self.story.externals[id].fallback.filter(|_| self.fixed_fallback(id).is_none());
-        let mut operands = Vec::new();
-        for argument in written {
-            let value = self.values.translate(argument, self.at, self);
-            operands.push(Some(if fallback.is_some() { self.hold("value", value) } else { value }));
-        }
-        let arguments =
-            Vec::from_iter(operands.iter().flatten().map(|it| self.values.for_game(it.clone())));
-        let command =
-            format!("do {}", Expr::call(&self.naming.externals[id], arguments, Type::Any));
-        let ty = if is_kept { self.values.answer(id) } else { Ty::Void };
-        self.mark(Mark::Barrier);
-        if ty == Ty::Void && fallback.is_none() {
-            self.code(command);
-            return nothing();
-        }
-        let name = self.temp("answer");
-        let answer = Expr::name(&name, Type::Any);
-        self.code(format!("temp {name} = {command}"));
-        if let Some(flow) = fallback {
-            let rows = self.block(|this| {
-                let jump = Jump {
-                    target: Target::Place(this.story.flows[flow].place),
-                    arguments: written.to_vec(),
-                };
-                let value = this.call_of(flow, &jump, &operands, ty != Ty::Void);
-                if ty != Ty::Void {
-                    this.code(format!("set {name} = {}", this.values.convert(value, ty, this.at)));
-                }
-            });
-            self.push(Step::If(vec![(
-                Some(answer.clone().binary(Op::Equal, Expr::text(NO_GAME))),
-                rows,
-            )]));
-        }
-        match ty {
-            Ty::Void => nothing(),
-            _ if fallback.is_some() && ty != Ty::Any => {
-                let typed = self.temp("answer");
-                self.code(format!("temp {typed}: {} = {answer}", self.values.spell(ty)));
-                Value { expr: Expr::name(typed, self.values.written_type(ty)), ty }
-            }
-            _ => Value { expr: Expr::name(name, self.values.written_type(ty)), ty },
-        }
     }
 
     fn builtin(&mut self, builtin: Builtin, arguments: &[model::Expr]) -> Value {

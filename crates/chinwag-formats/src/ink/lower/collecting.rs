@@ -12,8 +12,8 @@ use crate::ink::values::{Ty, Value};
 use crate::writer::{Expr, Op, Type};
 
 impl Lowering<'_> {
-    pub fn wait(&mut self) -> String {
-        format!("-> {}", self.supporting(Part::Choices, "wait"))
+    pub fn wait(&mut self, is_done: bool) -> String {
+        format!("-> {}({is_done})", self.supporting(Part::Choices, "wait"))
     }
 
     pub fn go_back(&mut self) -> String {

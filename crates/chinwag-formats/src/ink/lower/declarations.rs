@@ -1,14 +1,11 @@
-//! `VAR`, `CONST`, `LIST` and `EXTERNAL`, and the comments among them.
+//! Declarations, and the comments among them.
 
 use super::Lowering;
 use super::plan::is_idle;
 use super::rows::Step;
-use crate::ink::model::{self, ExternalId, Kind, Node, ROOT, VariableId, VariableKind};
+use crate::ink::model::{Kind, Node, ROOT, VariableId, VariableKind};
 use crate::ink::values::Ty;
-use crate::writer::{Expr, Names, Writer};
-
-/// What an external answers when no game is attached, if its ink function is to run instead.
-pub const NO_GAME: &str = "(no game)";
+use crate::writer::{Expr, Writer};
 
 impl<'a> Lowering<'a> {
     /// Puts what stands above the root's content at the top of its file, and gives the rest.
@@ -118,45 +115,5 @@ impl<'a> Lowering<'a> {
             | (Ty::Float, Expr::Float(_)) => String::new(),
             _ => format!(": {}", self.values.spell(ty)),
         }
-    }
-
-    /// What an external's ink function gives, if it does nothing else.
-    pub fn fixed_fallback(&self, id: ExternalId) -> Option<Option<&'a model::Expr>> {
-        use model::Expr::{Bool, Float, Int, Text};
-        let Some(flow) = self.story.externals[id].fallback else { return Some(None) };
-        match &self.story.flows[flow].body.iter().find(|it| !is_idle(it))?.kind {
-            Kind::Return(None) => Some(None),
-            Kind::Return(Some(value @ (Bool(_) | Int(_) | Float(_)))) => Some(Some(value)),
-            Kind::Return(Some(value @ Text(nodes)))
-                if nodes.iter().all(|it| matches!(it.kind, Kind::Text(_))) =>
-            {
-                Some(Some(value))
-            }
-            _ => None,
-        }
-    }
-
-    fn declare_external(&mut self, id: ExternalId, out: &mut Writer) {
-        let (mut names, ty) = (Names::new(), self.values.answer(id));
-        let parameters = self.story.externals[id]
-            .parameters
-            .iter()
-            .map(|it| format!("{}: any", names.fresh(it)));
-        if self.fixed_fallback(id).is_none() {
-            out.comment("With no game attached it gives this answer, and then its fallback plays.");
-        }
-        let answer = match self.fixed_fallback(id) {
-            None => format!(" -> any = {}", Expr::text(NO_GAME)),
-            Some(_) if ty == Ty::Void => String::new(),
-            Some(None) => format!(" -> {} = {}", self.values.spell(ty), self.values.zero(ty)),
-            Some(Some(value)) => {
-                format!(" -> {} = {}", self.values.spell(ty), self.converted(value, ty))
-            }
-        };
-        out.row(format_args!(
-            "command {}({}){answer}",
-            self.naming.externals[id],
-            Vec::from_iter(parameters).join(", ")
-        ));
     }
 }

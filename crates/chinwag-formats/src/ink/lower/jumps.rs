@@ -191,12 +191,7 @@ impl Lowering<'_> {
     }
 
     pub fn thread(&mut self, jump: &Jump) {
-        let places = destinations(self.story, self.values, jump);
-        if places
-            .into_iter()
-            .filter_map(|it| flow_at(self.story, it))
-            .any(|it| self.lends_local(it, &jump.arguments))
-        {
+        if !self.borrowers(jump).is_empty() {
             self.refuse("a temp or parameter cannot be given as a `ref` to a thread, which would change only its own copy", "use a `VAR`, or leave out `ref`");
         }
         let name = format!("{}_after_thread", self.naming.flows[self.flow]);
@@ -217,7 +212,7 @@ impl Lowering<'_> {
         let step = if routes.threadings[self.flow] == Threading::Aside {
             Step::Stop("return".into(), vec![self.aside_end(self.flow)])
         } else if routes.collecting.contains(&self.plan.graph.point(node)) {
-            Step::Stop(self.wait(), vec![self.resumptions])
+            Step::Stop(self.wait(node.kind == Kind::Done), vec![self.resumptions])
         } else {
             Step::Stop(
                 if node.kind == Kind::Done { "end" } else { "end ran_out" }.into(),

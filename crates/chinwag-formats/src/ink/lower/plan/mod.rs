@@ -7,12 +7,14 @@ use crate::ink::values::Values;
 
 mod functions;
 mod graph;
+mod inline;
 mod menus;
 mod routes;
 mod storage;
 
-pub use functions::{Form, Functions, ends_in_blank, is_idle};
+pub use functions::{Form, Functions};
 pub use graph::Graph;
+pub use inline::{ends_in_blank, is_idle};
 pub use menus::{Entry, Group};
 pub use routes::{Routes, Threading};
 pub use storage::{Home, Storage};

@@ -3,15 +3,18 @@
 
 use std::collections::HashSet;
 
-use chinwag_syntax::{guarded_choice, speaker_spelling};
+use chinwag_syntax::speaker_spelling;
 
 use super::names::Naming;
-use super::rows::{Item, Label, Menu, Offer, Pick, Row, Say, Section, Step, Tag};
+use super::rows::{Label, Row, Say, Section, Step, Tag};
 use super::support::{Part, Support};
 use super::tags::data;
-use super::words::{Side, Words};
+use super::words::{self, Side, Words};
 use crate::ink::model::{FileId, Story};
-use crate::writer::{Attributes, Expr, Writer};
+use crate::writer::{Attributes, Writer};
+
+mod branches;
+mod menus;
 
 #[derive(Clone, Copy, PartialEq, Default)]
 enum Sort {
@@ -252,7 +255,7 @@ impl Printer<'_> {
             None => {
                 // The blank after a name that stands alone has been trimmed.
                 let mut named = words.clone();
-                named.push(super::words::Part::Plain(" ".into()));
+                named.push(words::Part::Plain(" ".into()));
                 let alone = named.take_speaker(true).filter(|_| {
                     named.0.is_empty()
                         && say.joins.is_only_continued
@@ -285,165 +288,12 @@ impl Printer<'_> {
         outs.retain(|it| !matches!(it.sort, Sort::Label(label) if label >= self.story.places.len() && !self.is_needed(it)));
     }
 
-    fn conditional(
-        &mut self,
-        line: u32,
-        mut branches: Vec<(Option<Expr>, Vec<Out>)>,
-        outs: &mut Vec<Out>,
-    ) {
-        branches.iter_mut().for_each(|it| self.drop_spare_labels(&mut it.1));
-        while let Some(last) = branches.pop_if(|it| self.is_empty(&it.1)) {
-            outs.extend(last.1);
-        }
-        if let Some(empty) = branches.iter().position(|it| self.is_empty(&it.1)) {
-            let mut inner = Vec::new();
-            self.conditional(line, branches.split_off(empty + 1), &mut inner);
-            let (test, asides) = &mut branches[empty];
-            asides.append(&mut inner);
-            *test = test.take().map(Expr::negated);
-        }
-        match &mut branches[..] {
-            [(None, block), ..] => outs.append(block),
-            [(Some(test), block)] if matches!(&block[..], [only] if matches!(only.sort, Sort::Line | Sort::Simple)) =>
-            {
-                block[0].attributes.insert(0, format!("if {test}"));
-                block[0].sort = Sort::Fixed;
-                outs.append(block);
-            }
-            _ => {
-                for (index, (test, block)) in branches.into_iter().enumerate() {
-                    let code = test.map_or("else".into(), |test| {
-                        format!("{}if {test}", if index > 0 { "else " } else { "" })
-                    });
-                    outs.push(Out { block, ..row(line, Sort::Block, code) });
-                }
-            }
-        }
-    }
-
     fn nothing(&mut self, line: u32) -> Out {
         row(
             line,
             Sort::Simple,
             format!("call {}", self.support.section(self.naming, Part::Nothing, "nothing")),
         )
-    }
-
-    fn pick(
-        &mut self,
-        line: u32,
-        pick: Pick,
-        branches: Vec<Vec<Row>>,
-        next: &Next,
-        outs: &mut Vec<Out>,
-    ) {
-        let mut blocks = Vec::from_iter(branches.into_iter().map(|it| self.block(it, next)));
-        blocks.iter_mut().for_each(|it| self.drop_spare_labels(it));
-        if blocks.iter().all(|it| self.is_empty(it)) {
-            return outs.extend(blocks.into_iter().flatten());
-        }
-        // `{first|}` is the usual way to say a thing once.
-        let ends_empty = pick.mode == "sequence" && blocks.last().is_some_and(Vec::is_empty);
-        let Pick { mode, is_once } =
-            if ends_empty { Pick { mode: "first", is_once: true } } else { pick };
-        while mode == "first" && is_once && blocks.pop_if(|it| it.is_empty()).is_some() {}
-        let mut children = Vec::new();
-        for mut block in blocks {
-            if self.is_empty(&block) {
-                block.push(self.nothing(line));
-            }
-            let asides = block.iter().take_while(|it| it.sort == Sort::Aside).count();
-            children.extend(block.drain(..asides));
-            // A child that jumps passes only if its target does.
-            let stands_alone = |it: &Out| it.sort == Sort::Simple && !it.code.contains(['@', '{']);
-            let mut child = match &block[..] {
-                [first, rest @ ..]
-                    if first.sort == Sort::Line
-                        && (rest.is_empty() || !first.code.starts_with('+')) =>
-                {
-                    let rest = block.split_off(1);
-                    Out { block: rest, ..block.remove(0) }
-                }
-                [only] if stands_alone(only) => block.remove(0),
-                _ => Out { block, ..row(line, Sort::Block, "if true") },
-            };
-            child.attributes.splice(..0, is_once.then(|| "once".into()));
-            children.push(child);
-        }
-        match &mut children[..] {
-            [only] => outs.push(Out {
-                sort: if only.sort == Sort::Block { Sort::Block } else { Sort::Fixed },
-                ..std::mem::take(only)
-            }),
-            _ => {
-                outs.push(Out { block: children, ..row(line, Sort::Block, format!("pick {mode}")) })
-            }
-        }
-    }
-
-    fn menu(&mut self, line: u32, menu: Menu, next: &Next, outs: &mut Vec<Out>) {
-        let (mut items, next) = (Vec::new(), if menu.is_offered { &Next::default() } else { next });
-        for item in menu.items {
-            match item {
-                Item::Choice(offer) => items.push(self.choice(*offer, next)),
-                Item::Other(other, label) => {
-                    self.row(other, next, &mut items);
-                    label.and(items.last_mut()).into_iter().for_each(|it| it.sort = Sort::Choice);
-                }
-            }
-        }
-        if !items.iter().any(is_statement) {
-            return outs.append(&mut items);
-        }
-        let mut head = row(line, Sort::Menu, "menu");
-        let mut own = Vec::from_iter(items.iter_mut().filter(|it| it.code.starts_with('*')));
-        for shared in ["once", "say"] {
-            if own.len() > 1 && own.iter().all(|it| it.attributes.iter().any(|it| it == shared)) {
-                own.iter_mut().for_each(|it| it.attributes.retain(|it| it != shared));
-                head.attributes.push(shared.into());
-            }
-        }
-        let above = outs.iter().rfind(|it| self.is_needed(it)).map(|it| it.sort);
-        if !head.attributes.is_empty() || matches!(above, Some(Sort::Choice | Sort::Label(_))) {
-            outs.push(head);
-        }
-        outs.append(&mut items);
-    }
-
-    fn choice(&mut self, mut offer: Offer, next: &Next) -> Out {
-        offer.words.tidy();
-        [Side::Start, Side::End].into_iter().for_each(|side| offer.words.trim(side));
-        let mut out = row(
-            offer.at.line,
-            Sort::Choice,
-            format!("* {}", guarded_choice(offer.words.spelled(true))),
-        );
-        out.attributes.extend(offer.condition.map(|test| format!("if {test}")));
-        out.attributes.extend(offer.is_once.then(|| "once".into()));
-        let first = offer
-            .rows
-            .iter()
-            .position(|it| !matches!(it.step, Step::Mark(_) | Step::Code(_)))
-            .filter(|_| offer.is_echoed);
-        if let Some((first, Step::Say(say))) = first.map(|it| (it, &offer.rows[it].step))
-            && trimmed(say) == offer.words
-            && offer.words.clone().take_speaker(false).is_none()
-            && say.tags == offer.tags
-        {
-            out.attributes.extend(["say".into()].into_iter().chain(runs_on(say)));
-            offer.rows.remove(first);
-        }
-        out.id = offer.label.and_then(|it| self.naming.id(it)).map(str::to_owned);
-        self.tagged(&mut out, &offer.tags);
-        (out.label, out.block) = (offer.label, self.block(offer.rows, next));
-        self.drop_spare_labels(&mut out.block);
-        if let [only] = &out.block[..]
-            && only.sort == Sort::Simple
-            && only.code.starts_with("-> ")
-        {
-            out.code = format!("{} {}", out.code, out.block.remove(0).code);
-        }
-        out
     }
 
     /// The id for a label: one that is needed, or else the name that the writer gave it.
