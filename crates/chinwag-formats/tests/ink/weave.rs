@@ -278,7 +278,7 @@ fn a_sequence_in_a_collected_choice_moves_on_each_time() {
         VAR n = 0
         - (top)
         {n < 3:
-          + [Row {!hard} {&left|right}] -> top
+          + [Row {!hard }{&left|right}] -> top
         }
         ~ n++
         + [Rest] -> END
@@ -286,9 +286,9 @@ fn a_sequence_in_a_collected_choice_moves_on_each_time() {
         "
         * Row hard left | Rest
         > 0
-        * Row  right | Rest
+        * Row right | Rest
         > 0
-        * Row  left | Rest
+        * Row left | Rest
         > 0
         * Rest
         ",
