@@ -150,6 +150,14 @@ fn a_roll_decides_once_between_the_choices_of_a_conditional() {
 }
 
 #[test]
+fn a_roll_that_may_print_nothing_is_made_once() {
+    assert_outcomes(
+        "x\n{word()}\n=== function word\n{RANDOM(0, 1):\n~ return \"a\"\n}\n~ return \"\"",
+        &["x", "x a"],
+    );
+}
+
+#[test]
 fn list_random_gives_any_item_that_is_in_the_list() {
     let bag = "LIST Bag = (rope), oil, (map)\nLIST Pets = (cat), dog\n";
     assert_outcomes(&format!("{bag}{{LIST_RANDOM(Bag)}}"), &["map", "rope"]);

@@ -220,6 +220,51 @@ fn blanks_around_forms_come_out_as_one() {
 }
 
 #[test]
+fn a_line_does_not_start_with_the_blank_of_an_empty_form() {
+    assert_plays(
+        "
+        VAR yes = true
+        {yes: {not yes: deep}} end
+        ",
+        "
+        : end
+        end
+        ",
+    );
+}
+
+#[test]
+fn a_line_does_not_start_with_the_blank_of_a_functions_branch() {
+    assert_plays(
+        "
+        {answer(true)}
+        === function answer(yes)
+        {yes: Yes|No}
+        ",
+        "
+        : Yes
+        end
+        ",
+    );
+}
+
+#[test]
+fn glue_at_the_end_of_a_choice_leaves_no_blank_in_the_menu() {
+    assert_plays(
+        "
+        * I agree <>
+        - at once.
+        ",
+        "
+        * I agree
+        > 0
+        player: I agree at once.
+        end
+        ",
+    );
+}
+
+#[test]
 fn a_blank_alone_parts_two_glued_texts() {
     assert_plays(
         r#"

@@ -80,6 +80,11 @@ fn glue_after_a_menu_is_not_taken_for_a_choice() {
 }
 
 #[test]
+fn a_choice_that_ends_in_glue_is_said_and_runs_on() {
+    assert_plain("* I agree <>\n* I refuse <>\n- at once.", &["* I agree", "+ at once."]);
+}
+
+#[test]
 fn a_tunnel_is_a_call() {
     assert_plain(
         "-> eat(2) ->\nFull.\n-> END\n=== eat(buns)\n{buns} buns.\n->->",

@@ -122,6 +122,14 @@ fn a_collected_choice_has_its_tags_as_one_text() {
 }
 
 #[test]
+fn the_storys_own_tags_are_the_modules_and_come_with_the_first_line() {
+    let script = "# author: Ann\n\nVAR n = 1\n\nOne.";
+    assert_tags(script, &["One. #author=Ann"]);
+    let story = common::story(&import(script));
+    assert_eq!(tagged("", story.data("main").unwrap()), " #author=Ann");
+}
+
+#[test]
 fn an_id_tag_is_the_lines_id_unless_that_is_taken() {
     let script = "One. #id:a\nTwo. #line:b\nThree. #loc:a";
     assert_tags(script, &["One.", "Two.", "Three. #loc=a"]);

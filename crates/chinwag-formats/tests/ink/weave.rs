@@ -296,6 +296,26 @@ fn a_sequence_in_a_collected_choice_moves_on_each_time() {
 }
 
 #[test]
+fn a_collected_choice_does_not_end_in_the_blank_before_an_empty_form() {
+    assert_plays(
+        "
+        VAR n = 0
+        - (top)
+        {true:
+          + [Row {&left|right} {!hard}] -> top
+        }
+        ~ n++
+        + [Rest] -> END
+        ",
+        "
+        * Row left hard | Rest
+        > 0
+        * Row right | Rest
+        ",
+    );
+}
+
+#[test]
 fn blocks_of_alternatives_go_in_order() {
     assert_plays(
         "
