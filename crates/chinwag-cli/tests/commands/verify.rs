@@ -304,12 +304,21 @@ fn an_ink_story_is_played_once_and_must_not_run_out() {
     folder.run(0, "import a/sound.ink -o g");
     for path in ["a/sound.ink", "g"] {
         let once = folder.run(1, &format!("verify {path}"));
-        assert!(once.out.contains("`ran_out` is never a talk's outcome"), "{}", once.out);
         once.tells(&["this line can never be seen", "Back again."]);
         folder.run(0, &format!("verify {path} --one-talk=false"));
     }
     folder.run(1, "verify a/sound.ink").tells(&["sound.ink:3:"]);
-    folder.run(1, "verify b/spent.ink").tells(&["`ran_out` can be a talk's outcome", "> Look"]);
+    folder.run(1, "verify b/spent.ink").tells(&[
+        "`ran_out` can be a talk's outcome",
+        "spent.ink:",
+        "> Look",
+    ]);
+    folder.write("c/safe.ink", "VAR lost = false\n-> hall\n== hall\n{not lost: -> END}\n");
+    let safe = folder.run(0, "verify c/safe.ink");
+    assert!(safe.out.contains("`ran_out` is never a talk's outcome"), "{}", safe.out);
+    folder
+        .run(0, "verify c/safe.ink --never-outcome ran_uot")
+        .tells(&["no `end` names the outcome `ran_uot`"]);
     folder.write("g/chinwag.toml", "[verify]\none-talk = 1\n");
     folder.run(1, "verify g").tells(&["one-talk = true"]);
 }

@@ -26,6 +26,8 @@ pub(crate) fn import(inputs: &[&Input], disk: &dyn Disk, out: &mut Imported) {
     if let Some(story) = story {
         lower::project(&story, out);
         // ink starts again only with all its state reset, and to run out of content is an error.
-        out.stated = vec![("one-talk", "true"), ("never-outcome", "ran_out")];
+        out.stated = vec![("one-talk", "true")];
+        let may_run_out = out.sources.iter().any(|it| it.file.text.contains("end ran_out"));
+        out.stated.extend(may_run_out.then_some(("never-outcome", "ran_out")));
     }
 }

@@ -180,6 +180,9 @@ pub struct Report {
     pub lines: Vec<LineVerdict>,
     /// For each of [`Options::questions`].
     pub answers: Vec<Verdict>,
+    /// For each question about an outcome, the `end` rows that name it, but for those proved unreachable
+    /// unless all are.
+    pub ends: Vec<Vec<Location>>,
     pub findings: Vec<Finding>,
     /// Whether it is proved that there are no faults or silent loops beyond the findings.
     pub faults_are_decided: bool,

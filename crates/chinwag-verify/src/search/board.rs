@@ -108,7 +108,7 @@ impl Board {
         board
     }
 
-    fn places_of(&self, goal: Goal) -> &[GoalPlace] {
+    pub fn places_of(&self, goal: Goal) -> &[GoalPlace] {
         &self.places[self.firsts[goal as usize]..self.firsts[goal as usize + 1]]
     }
 

@@ -1,5 +1,7 @@
 //! Turns what is on the board into the report.
 
+use super::api::Question;
+use std::collections::BTreeSet;
 use std::sync::atomic::Ordering::Relaxed;
 
 use chinwag::Location;
@@ -82,6 +84,13 @@ impl Search<'_> {
             memory: self.lacks_memory.load(Relaxed),
             sampled: self.sampled.clone(),
         };
+        let ends = |(question, &goal): (&Question, _)| {
+            let places =
+                if matches!(question, Question::Outcome(_)) { board.places_of(goal) } else { &[] };
+            let is_dead = places.iter().all(|it| it.refuters() != 0);
+            let possible = places.iter().filter(|it| is_dead || it.refuters() == 0);
+            Vec::from_iter(BTreeSet::from_iter(possible.map(|it| story.linked().location(it.pos))))
+        };
         let has_host = !self.rules.answers.is_empty();
         Report {
             assumptions: assume::sentences(
@@ -92,6 +101,7 @@ impl Search<'_> {
             ),
             lines,
             answers: goals.questions.iter().map(|&goal| verdict(goal)).collect(),
+            ends: options.questions.iter().zip(&goals.questions).map(ends).collect(),
             findings,
             faults_are_decided: is_swept || self.proves_no_faults(),
             traps_are_decided: is_swept || self.proves_no_traps(),

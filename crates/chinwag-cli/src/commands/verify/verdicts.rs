@@ -21,6 +21,8 @@ const MOST_ROWS: usize = 30;
 const MOST_UNKNOWN: usize = 5;
 /// How many of those that outrank a line are shown.
 const MOST_RIVALS: usize = 3;
+/// How many more `end` rows are shown for an outcome.
+const MOST_ENDS: usize = 5;
 
 pub struct Teller<'a> {
     /// Without the mod of conditions, as `test` will play it.
@@ -55,8 +57,9 @@ impl<'a> Teller<'a> {
         let assumptions: String =
             searched.assumptions.iter().map(|it| format!("  {it}\n")).collect();
         self.report.say(&format!("Assumed:\n{assumptions}"))?;
-        let asked = plan.asked.iter().zip(&searched.answers);
-        let answers = asked.map(|(statement, verdict)| self.answer(statement, verdict, searched));
+        let asked = plan.asked.iter().zip(&searched.answers).zip(&searched.ends);
+        let answers = asked
+            .map(|((statement, verdict), ends)| self.answer(statement, verdict, ends, searched));
         let answers = answers.collect::<Result<Vec<_>, _>>()?;
         let findings: Vec<_> = searched.findings.iter().map(|it| self.finding(it)).collect();
         self.undecided(searched);
@@ -150,6 +153,7 @@ impl<'a> Teller<'a> {
         &mut self,
         statement: &Statement,
         verdict: &Verdict,
+        ends: &[Location],
         searched: &chinwag_verify::Report,
     ) -> Result<Json, Failure> {
         let (key, text) = (statement.key, statement.text.trim());
@@ -163,6 +167,25 @@ impl<'a> Teller<'a> {
             Verdict::Assumed { .. } if is_fine => {
                 let warning = Diagnostic::warning(statement.place.clone(), message);
                 self.report.add_with(warning.with_help(advice::state_talks(searched)), &shown)
+            }
+            _ if is_fine && key == "never-outcome" && ends.is_empty() => {
+                let warning = Diagnostic::warning(
+                    statement.place.clone(),
+                    format!("no `end` names the outcome `{text}`"),
+                );
+                self.report
+                    .diagnostics
+                    .push(warning.with_help("mend its spelling, or stop asking about it"));
+            }
+            Verdict::Reached(_) if !is_fine && let [first, others @ ..] = ends => {
+                let mut error = self.error_at(first, message);
+                let others = others.iter().take(MOST_ENDS).filter_map(|it| self.compiler.place(it));
+                error.related.extend(others.map(|place| (place, "or the talk ends here".into())));
+                let help = "the way there shows where it ends. In an ink story, `ran_out` is where the content runs out";
+                self.report.add_with(
+                    if text == "ran_out" { error.with_help(help) } else { error },
+                    &shown,
+                );
             }
             _ if is_fine => self.report.say(&format!("{message}.\n{shown}"))?,
             Verdict::Unknown => self

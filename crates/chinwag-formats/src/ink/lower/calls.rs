@@ -2,12 +2,13 @@
 
 use chinwag_syntax::Diagnostic;
 
-use super::plan::{Form, Home, destinations, flow_at};
+use super::plan::{Form, Graph, Home, destinations, flow_at};
 use super::rows::Step;
 use super::support::Part;
 use super::{Binding, Lowering};
 use crate::ink::model::{
-    self, Builtin, FlowId, FlowKind, Jump, Kind, Operator, PlaceId, Target, VariableKind,
+    self, Builtin, FlowId, FlowKind, Jump, Kind, Operator, PlaceId, Target, VariableId,
+    VariableKind,
 };
 use crate::ink::values::{Scope, Ty, Value};
 use crate::writer::{Expr, Type};
@@ -22,6 +23,22 @@ pub fn with_arguments(name: &str, arguments: &[Expr]) -> String {
     } else {
         Expr::call(name, arguments, Type::Any).to_string()
     }
+}
+
+fn may_read_counts(expr: &model::Expr) -> bool {
+    use model::Expr::{Call, Count};
+    let mut found = false;
+    expr.walk(&mut |part| {
+        found |= matches!(
+            part,
+            model::Part::Expr(
+                Count(_)
+                    | Call(_)
+                    | model::Expr::Builtin(Builtin::TurnsSince | Builtin::ReadCount, _)
+            )
+        );
+    });
+    found
 }
 
 impl Scope for Lowering<'_> {
@@ -141,11 +158,23 @@ impl Lowering<'_> {
     pub fn operands(&mut self, jump: &Jump) -> Vec<Option<Value>> {
         let places = destinations(self.story, self.values, jump);
         let flows = Vec::from_iter(places.into_iter().filter_map(|it| flow_at(self.story, it)));
+        // The visit is counted before the row that has the arguments, and ink counts it after.
+        let entered = flows.iter().flat_map(|&it| {
+            Graph::entered(self.story, self.flow, jump.target, self.story.flows[it].place)
+        });
+        let is_counted =
+            entered.map(|it| &self.plan.graph.uses[it]).any(|it| it.is_counted || it.is_address);
         let operand = |(index, argument): (usize, &model::Expr)| {
             let is_lent =
                 |&flow: &FlowId| self.is_reference(self.story.flows[flow].parameters[index]);
-            (flows.is_empty() || !flows.iter().all(is_lent))
-                .then(|| self.values.translate(argument, self.at, self))
+            (flows.is_empty() || !flows.iter().all(is_lent)).then(|| {
+                let value = self.values.translate(argument, self.at, self);
+                if is_counted && may_read_counts(argument) {
+                    self.hold("value", value)
+                } else {
+                    value
+                }
+            })
         };
         jump.arguments.iter().enumerate().map(operand).collect()
     }
@@ -259,20 +288,24 @@ impl Lowering<'_> {
         })
     }
 
-    /// Whether the arguments give one of this flow's temps or parameters as a `ref`.
-    pub fn lends_local(&self, callee: FlowId, arguments: &[model::Expr]) -> bool {
+    /// This flow's temps and parameters that the arguments give as a `ref`.
+    pub fn lent_locals(&self, callee: FlowId, arguments: &[model::Expr]) -> Vec<VariableId> {
         let is_own = |id: &usize| {
             self.plan.storage.locals[self.flow].contains(id) && !self.is_reference(*id)
         };
-        let mut given = arguments.iter().zip(&self.story.flows[callee].parameters);
-        given.any(|(argument, &parameter)| {
-            self.is_reference(parameter)
-                && matches!(argument, model::Expr::Variable(it) if is_own(it))
-        })
+        let given = arguments.iter().zip(&self.story.flows[callee].parameters);
+        let lent = given.filter_map(|(argument, &parameter)| match argument {
+            model::Expr::Variable(id) if self.is_reference(parameter) => Some(*id),
+            _ => None,
+        });
+        lent.filter(is_own).collect()
     }
 
     pub fn refuse_recursive_loan(&mut self) {
-        self.refuse("a temp or parameter cannot be given as a `ref` to a function or tunnel that leads back to its own", "use a `VAR`, or have a function return the new value");
+        self.refuse(
+            "a temp or parameter cannot be a `ref` for a function or tunnel that leads back here",
+            "use a `VAR`, or have a function return the new value",
+        );
     }
 
     /// Holds the locals that are globals here, if the call may come round to this function again.
@@ -288,7 +321,7 @@ impl Lowering<'_> {
         if stored.is_empty() || !self.plan.functions.calls_back(self.flow, callee) {
             return Vec::new();
         }
-        if self.lends_local(callee, arguments) {
+        if !self.lent_locals(callee, arguments).is_empty() {
             self.refuse_recursive_loan();
         }
         let keep = |id: usize| {

@@ -7,7 +7,7 @@ use super::plan::Entry;
 use super::rows::{Label, Mark, Step};
 use super::support::Part;
 use super::words::Side;
-use crate::ink::model::{Jump, Kind, Target};
+use crate::ink::model::{Jump, Kind, Target, VariableId};
 use crate::ink::values::{Ty, Value};
 use crate::writer::{Expr, Op, Type};
 
@@ -21,13 +21,16 @@ impl Lowering<'_> {
     }
 
     /// Notes the flow's variables, and makes the section that takes them back and runs `rest`.
-    fn resumption(&mut self, name: &str, rest: impl FnOnce(&mut Self)) -> (Label, String) {
+    /// Those that are `lent` may be changed for good.
+    fn resumption(
+        &mut self,
+        name: &str,
+        lent: &[VariableId],
+        rest: impl FnOnce(&mut Self),
+    ) -> (Label, String) {
         let (label, name) = self.naming.section(self.file(), name);
         let mut taken = Vec::new();
-        // What a knot has been lent, it may change for good.
-        let storage = &self.plan.storage;
-        for &id in storage.locals[self.flow].iter().filter(|it| !storage.lent_to_knots.contains(it))
-        {
+        for &id in self.plan.storage.locals[self.flow].iter().filter(|it| !lent.contains(it)) {
             let (variable, kind) = (
                 self.naming.variables[id].clone(),
                 self.support.stack(self.values, self.own_type(id)),
@@ -48,9 +51,9 @@ impl Lowering<'_> {
     }
 
     /// A section that only leads back to a label. Play gets to that by other ways, as far as glue goes.
-    fn way_to(&mut self, label: Label, is_tunnel: bool) -> String {
+    fn way_to(&mut self, label: Label, is_tunnel: bool, lent: &[VariableId]) -> String {
         let name = self.naming.wanted_name(label).to_owned();
-        let (_, name) = self.resumption(&name, |this| {
+        let (_, name) = self.resumption(&name, lent, |this| {
             if is_tunnel && this.plan.routes.goes_onward {
                 let onward = this.supporting(Part::Stack, "onward");
                 this.code(format!("-> {onward} [if ink_goes_onward]"));
@@ -61,13 +64,15 @@ impl Lowering<'_> {
         name
     }
 
-    pub fn keep_way_back(&mut self, back: Label) {
-        let (next, tunnel) = (self.way_to(back, true), self.supporting(Part::Stack, "tunnel"));
+    pub fn keep_way_back(&mut self, back: Label, lent: &[VariableId]) {
+        let (next, tunnel) =
+            (self.way_to(back, true, lent), self.supporting(Part::Stack, "tunnel"));
         self.code(format!("call {tunnel}({next})"));
     }
 
     pub fn keep_thread(&mut self, after: Label) {
-        let (next, thread) = (self.way_to(after, false), self.supporting(Part::Choices, "thread"));
+        let (next, thread) =
+            (self.way_to(after, false, &[]), self.supporting(Part::Choices, "thread"));
         self.resumed.push(after);
         self.code(format!("call {thread}({next})"));
     }
@@ -114,7 +119,7 @@ impl Lowering<'_> {
         let unspent = (!choice.is_sticky).then(|| self.was_seen(choice.place).negated());
         let rows = self.block(|this| {
             let name = format!("{}_picked", this.naming.wanted_name(choice.place));
-            let (label, next) = this.resumption(&name, |this| {
+            let (label, next) = this.resumption(&name, &[], |this| {
                 if !choice.is_fallback {
                     this.mark(Mark::Fresh);
                     this.count_turn();

@@ -125,12 +125,28 @@ impl Lowering<'_> {
         self.leap("->", jump, |_| {});
     }
 
-    /// The flows to which a jump may give a temp or parameter as a `ref`.
-    fn borrowers(&self, jump: &Jump) -> Vec<FlowId> {
+    /// The temps and parameters that a jump may give as a `ref`, each with the flow that gets it.
+    fn loans(&self, jump: &Jump) -> Vec<(FlowId, VariableId)> {
         let flows = destinations(self.story, self.values, jump)
             .into_iter()
             .filter_map(|it| flow_at(self.story, it));
-        flows.filter(|&it| self.lends_local(it, &jump.arguments)).collect()
+        flows
+            .flat_map(|flow| {
+                self.lent_locals(flow, &jump.arguments).into_iter().map(move |it| (flow, it))
+            })
+            .collect()
+    }
+
+    /// Each thread and waiting choice has its own copy of a temp, and a `ref` names only one.
+    pub fn check_loans(&mut self, node: &Node) {
+        let Some(jump) = node.kind.jump() else { return };
+        let is_collecting = self.plan.routes.collecting.contains(&self.plan.graph.point(node));
+        if (is_collecting || matches!(node.kind, Kind::Thread(_))) && !self.loans(jump).is_empty() {
+            self.refuse(
+                "a temp or parameter cannot be a `ref` for a knot in a thread, or while choices wait",
+                "use a `VAR`, or leave out `ref`",
+            );
+        }
     }
 
     fn way_back(&mut self, point: usize) -> Label {
@@ -156,13 +172,15 @@ impl Lowering<'_> {
     }
 
     pub fn tunnel(&mut self, node: &Node, jump: &Jump) {
-        let circles = &self.plan.routes.flow_circles;
-        if self.borrowers(jump).into_iter().any(|it| circles[it] == circles[self.flow]) {
+        let (circles, loans) = (&self.plan.routes.flow_circles, self.loans(jump));
+        if loans.iter().any(|it| circles[it.0] == circles[self.flow]) {
             self.refuse_recursive_loan();
         }
         let back = self.way_back(self.plan.graph.point(node));
         if self.plan.routes.keeps_returns {
-            self.leap("->", jump, |this| this.keep_way_back(back));
+            self.leap("->", jump, |this| {
+                this.keep_way_back(back, &Vec::from_iter(loans.iter().map(|it| it.1)))
+            });
         } else {
             self.leap("call", jump, |_| {});
         }
@@ -191,9 +209,6 @@ impl Lowering<'_> {
     }
 
     pub fn thread(&mut self, jump: &Jump) {
-        if !self.borrowers(jump).is_empty() {
-            self.refuse("a temp or parameter cannot be given as a `ref` to a thread, which would change only its own copy", "use a `VAR`, or leave out `ref`");
-        }
         let name = format!("{}_after_thread", self.naming.flows[self.flow]);
         let after = self.naming.label(self.file(), &name);
         if self.plan.routes.threading(self.story, jump) == Threading::Collected {

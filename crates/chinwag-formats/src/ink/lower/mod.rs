@@ -103,7 +103,7 @@ struct Lowering<'a> {
     ways_back: HashMap<usize, Label>,
     tunnel_ends: HashMap<usize, Label>,
     aside_ends: HashMap<FlowId, Label>,
-    /// The tags that name a choice, though they stand after its brackets.
+    /// The words of the tags that name a choice, though they stand after its brackets.
     choice_ids: HashSet<*const Node>,
 
     flow: FlowId,

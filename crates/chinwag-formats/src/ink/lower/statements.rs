@@ -43,6 +43,7 @@ impl Lowering<'_> {
 
     pub fn node(&mut self, node: &Node) {
         self.at = node.at;
+        self.check_loans(node);
         match &node.kind {
             Kind::Text(_) => self.text(std::slice::from_ref(node), false),
             Kind::Print(value) => {

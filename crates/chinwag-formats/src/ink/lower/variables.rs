@@ -55,6 +55,7 @@ impl Lowering<'_> {
                 } else if self.plan.storage.may_be_unset.contains(&id)
                     && uses.is_tunnel
                     && !uses.is_restarted
+                    && !uses.is_diverted_to
                 {
                     self.code(format!("set {name} = {zero}"));
                 }

@@ -219,7 +219,7 @@ impl Values<'_> {
             }
             _ => {
                 let list = Self::list_of_stem(stem);
-let is_meant = |it: &&Variant| Some(it.list) == list;
+                let is_meant = |it: &&Variant| Some(it.list) == list;
                 let mut variants = Vec::from_iter(family.variants.iter().filter(is_meant));
                 variants.sort_by_key(|it| it.index);
                 ("All the items of one list.", format!(": <T> = {}", family.value_of(variants)))

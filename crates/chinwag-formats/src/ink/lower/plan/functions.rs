@@ -2,6 +2,7 @@
 
 use super::graph::circles;
 use super::inline::{ends_in_blank, holds, is_idle};
+use super::spacing::tight_calls;
 use super::{Graph, destinations};
 use crate::ink::model::*;
 use crate::ink::values::{Ty, Values};
@@ -113,49 +114,8 @@ impl<'a> Functions<'a> {
                 left.extend(&callers[id]);
             }
         }
-        all.find_tight_calls();
+        all.may_follow_words = tight_calls(story, &all);
         all
-    }
-
-    fn find_tight_calls(&mut self) {
-        let ends_blank =
-            |node: &Node| matches!(&node.kind, Kind::Text(words) if words.ends_with(' '));
-        let mut blocks = Vec::from_iter(
-            self.story.flows.iter().map(|it| (&it.body[..], it.kind != FlowKind::Function, true)),
-        );
-        let (mut opening_lines, mut has_tight_glue) = (Vec::new(), false);
-        while let Some((nodes, has_lines, is_top)) = blocks.pop() {
-            for (index, node) in nodes.iter().enumerate() {
-                let before = nodes[..index].iter().rfind(|it| !matches!(it.kind, Kind::Comment(_)));
-                let opens_line = has_lines && before.map_or(is_top, |it| it.kind == Kind::Newline);
-                let is_spaced = before.is_some_and(ends_blank);
-                let has_words_next =
-                    nodes.get(index + 1).is_some_and(|it| matches!(it.kind, Kind::Text(_)));
-                has_tight_glue |= node.kind == Kind::Glue && !is_spaced && !has_words_next
-                    || node.kind.jump().is_some()
-                        && before
-                            .is_some_and(|it| matches!(it.kind, Kind::Text(_) | Kind::Print(_)))
-                        && !is_spaced;
-                blocks.extend(node.kind.blocks().into_iter().map(|it| (it, has_lines, false)));
-                let own = if let Kind::Print(value) | Kind::Run(value) = &node.kind {
-                    self.phrase_called(value)
-                } else {
-                    None
-                };
-                let mut called = Vec::new();
-                node.kind
-                    .expressions()
-                    .into_iter()
-                    .for_each(|it| it.walk(&mut |part| called.extend(self.called_by(part))));
-                opening_lines.extend(own.filter(|_| opens_line));
-                let is_loose = own.is_some() && (is_spaced || opens_line);
-                called
-                    .into_iter()
-                    .skip(is_loose.into())
-                    .for_each(|it| self.may_follow_words[it] = true);
-            }
-        }
-        opening_lines.into_iter().for_each(|it| self.may_follow_words[it] |= has_tight_glue);
     }
 
     pub fn called_in(&self, nodes: &[Node]) -> Vec<FlowId> {

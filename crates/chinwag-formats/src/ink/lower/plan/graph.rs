@@ -38,6 +38,7 @@ pub struct Uses {
     pub is_jumped_to: bool,
     pub is_threaded: bool,
     pub is_tunnel: bool,
+    pub is_diverted_to: bool,
     pub is_address: bool,
     pub is_counted: bool,
     /// Play comes to this label from another flow, or from another tunnel or thread.
@@ -219,6 +220,7 @@ impl<'a> Graph<'a> {
             self.sites[point].ways.push((way, self.landings[place]));
             let uses = &mut self.uses[place];
             *if way == Way::Thread { &mut uses.is_threaded } else { &mut uses.is_jumped_to } = true;
+            uses.is_diverted_to |= way == Way::On;
             uses.is_tunnel |= way == Way::Tunnel;
             uses.is_side_door |= !is_plain || story.places[place].flow != flow;
             self.note_entry(story, flow, jump.target, place);

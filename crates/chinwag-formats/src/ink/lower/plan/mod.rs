@@ -10,6 +10,7 @@ mod graph;
 mod inline;
 mod menus;
 mod routes;
+mod spacing;
 mod storage;
 
 pub use functions::{Form, Functions};

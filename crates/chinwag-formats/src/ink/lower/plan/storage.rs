@@ -26,7 +26,6 @@ pub struct Storage {
     pub may_be_unset: BTreeSet<VariableId>,
     /// ink keeps temps across a divert, by name. These get each value that the key is given.
     pub heirs: HashMap<VariableId, Vec<VariableId>>,
-    pub lent_to_knots: BTreeSet<VariableId>,
 }
 
 impl Storage {
@@ -41,7 +40,6 @@ impl Storage {
             homes: vec![Home::Global; story.variables.len()],
             may_be_unset: BTreeSet::new(),
             heirs: HashMap::new(),
-            lent_to_knots: BTreeSet::new(),
             locals: vec![Vec::new(); story.flows.len()],
             referents: Self::referents(story, values, graph, functions),
         };
@@ -105,12 +103,8 @@ impl Storage {
                 _ => Home::Local,
             };
         }
-        for (&reference, variables) in &storage.referents {
-            variables.iter().for_each(|&it| storage.homes[it] = Home::Global);
-            if matches!(story.variables[reference].kind, VariableKind::Reference(flow) if story.flows[flow].kind != FlowKind::Function)
-            {
-                storage.lent_to_knots.extend(variables);
-            }
+        for &variable in storage.referents.values().flatten() {
+            storage.homes[variable] = Home::Global;
         }
         // Parameters are handed on together.
         for flow in &story.flows {
