@@ -96,6 +96,19 @@ fn a_shuffle_in_a_choice_is_dealt_each_time_that_it_is_shown() {
 }
 
 #[test]
+fn a_shuffle_in_a_choice_is_dealt_again_when_it_is_said() {
+    assert_outcomes("* x{~a|b}\n- -> END", &["xa xb", "xb xa"]);
+}
+
+#[test]
+fn a_function_deals_from_one_pack_to_lines_and_strings() {
+    let script = "{draw()}\n~ temp held = \"{draw()}\"\n{held}\n{draw()}\n=== function draw\n";
+    assert_outcomes(&format!("{script}{{~a|b|c}}"), &ORDERS);
+    assert_outcomes(&format!("{script}{{~!a|b|c}}"), &ORDERS);
+    assert_outcomes(&format!("{script}{{~$a|b|c}}"), &["a b c", "b a c"]);
+}
+
+#[test]
 fn an_empty_branch_takes_its_turn_in_a_shuffle() {
     assert_outcomes("- (top) x\n{~a|}\n{top < 2: -> top}", &["x a x", "x x a"]);
 }

@@ -377,3 +377,25 @@ fn a_variable_that_leads_to_a_stitch_or_its_knot_counts_what_it_holds() {
         ",
     );
 }
+
+#[test]
+fn a_jumps_arguments_are_worked_out_before_its_place_is_counted() {
+    assert_plays(
+        "
+        -> well(TURNS_SINCE(-> well)) ->
+        * [Wait]
+        - -> well(TURNS_SINCE(-> well)) ->
+        -> END
+        === well(since)
+        Since {since}.
+        ->->
+        ",
+        "
+        : Since -1.
+        * Wait
+        > 0
+        : Since 1.
+        end
+        ",
+    );
+}

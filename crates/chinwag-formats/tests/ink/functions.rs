@@ -514,7 +514,7 @@ fn an_externals_ink_function_runs_only_when_no_game_answers() {
 fn a_temp_lent_to_a_call_that_leads_back_is_refused() {
     assert_refused(
         "~ temp n = 2\n~ down(n)\n=== function down(ref n)\n~ temp less = n - 1\n{less: {down(less)}}",
-        "main.ink:5 … cannot be given as a `ref`",
+        "main.ink:5 … cannot be a `ref` for a function",
     );
 }
 

@@ -359,3 +359,19 @@ fn a_name_glued_to_a_conditional_is_the_speaker_of_each_branch() {
         ",
     );
 }
+
+#[test]
+fn a_phrase_keeps_its_first_blank_where_a_divert_carries_words_to_it() {
+    let script = "Hello{true:-> on}\n=== on\n{whom()}\n-> END\n=== function whom\n{true: world}";
+    assert_plays(script, ": Hello world\nend");
+}
+
+#[test]
+fn a_piece_may_begin_with_a_plus() {
+    assert_plays("2 <>\n\\+ 2 <>\n\\+", ": 2 + 2 +\nend");
+}
+
+#[test]
+fn a_word_processors_line_break_may_end_a_text() {
+    assert_plays("One\u{2028}<>two", ": One\u{2028}two\nend");
+}

@@ -345,6 +345,28 @@ fn an_offered_thread_may_end_in_a_bare_gather() {
 fn a_temp_lent_to_a_thread_is_refused() {
     assert_refused(
         "~ temp n = 1\n<- stall(n)\n-> DONE\n=== stall(ref n)\n~ n++\n* [Buy] -> END",
-        "main.ink:2 … cannot be given as a `ref` to a thread",
+        "main.ink:2 … cannot be a `ref` for a knot in a thread",
+    );
+}
+
+#[test]
+fn each_waiting_choice_lends_its_own_parameter() {
+    assert_plays(
+        "
+        <- stall(1)
+        <- stall(2)
+        -> DONE
+        === stall(price)
+        + [Pay {price}] -> till(price)
+        === till(ref sum)
+        Paid {sum}.
+        -> END
+        ",
+        "
+        * Pay 1 | Pay 2
+        > 0
+        : Paid 1.
+        end
+        ",
     );
 }

@@ -45,7 +45,7 @@ impl GoalPlace {
         self.flags.load(Relaxed) & PLAYED != 0
     }
 
-    fn refuters(&self) -> u8 {
+    pub fn refuters(&self) -> u8 {
         self.flags.load(Relaxed) & EVERY_PROOF
     }
 }

@@ -6,7 +6,7 @@ use super::plan::{Entry, Graph, Group, Threading};
 use super::rows::{Item, Mark, Menu, Offer, Row, Step, Tag};
 use super::text::choice_of;
 use super::words::{Part, Words};
-use crate::ink::model::{self, Choice, Kind, Node, Order, Target, walk};
+use crate::ink::model::{self, Choice, Kind, Node, Target, walk};
 use crate::ink::values::{Ty, Value};
 use crate::writer::Expr;
 
@@ -185,7 +185,7 @@ impl Lowering<'_> {
         let is_plain = !entry.has_effects(functions)
             && !self.plan.routes.collecting.contains(&self.plan.graph.point(entry.node));
         let is_counted = |node: &Node| match &node.kind {
-            Kind::Sequence { order: Order::Stopping | Order::Cycle | Order::Once, branches } => {
+            Kind::Sequence { branches, .. } => {
                 branches.len() <= MAX_COUNTED_BRANCHES
                     && branches.iter().all(|it| functions.is_steady(it))
             }

@@ -31,6 +31,7 @@ mod plan;
 mod print;
 mod quoting;
 mod rows;
+mod sequences;
 mod statements;
 mod support;
 mod tags;
@@ -91,7 +92,7 @@ struct Lowering<'a> {
     sections: Vec<Section>,
     counts: counts::Counts,
     /// The counters of sequences that cannot be varieties.
-    counters: HashMap<*const Node, String>,
+    counters: HashMap<*const Node, sequences::Counter>,
     /// The sections that stand for places in variables, where a place cannot do so itself.
     addresses: HashMap<PlaceId, Label>,
     /// The functions that are called for their text, and the shorthands that are called at all.

@@ -2,10 +2,10 @@
 
 use super::Lowering;
 use super::plan::{Storage, is_idle};
-use super::rows::{Mark, Pick, Row, Step};
-use crate::ink::model::{self, Branch, Kind, Node, Order};
+use super::rows::{Mark, Step};
+use crate::ink::model::{self, Branch, Kind, Node};
 use crate::ink::values::{Ty, Value};
-use crate::writer::{Expr, Op, Type};
+use crate::writer::Expr;
 
 impl Lowering<'_> {
     pub fn nodes(&mut self, mut nodes: &[Node]) {
@@ -132,57 +132,5 @@ impl Lowering<'_> {
         }
         self.at = branches.first().map_or(self.at, |it| it.at);
         self.push(Step::If(written));
-    }
-
-    fn sequence(&mut self, node: &Node, order: Order, branches: &[Vec<Node>]) {
-        let is_shuffled =
-            matches!(order, Order::Shuffle | Order::ShuffleOnce | Order::ShuffleStopping);
-        let is_shared = self.is_quoting
-            || self.plan.functions.is_quoted[self.flow]
-            || self.counters.contains_key(&std::ptr::from_ref(node));
-        let tests =
-            (is_shared && !is_shuffled).then(|| self.take_turn(node, order, branches.len()));
-        let mut blocks =
-            Vec::from_iter(branches.iter().map(|nodes| self.block(|this| this.nodes(nodes))));
-        let pick = |mode, is_once, blocks| Step::Pick(Pick { mode, is_once }, blocks);
-        let step = match (tests, order) {
-            (Some(tests), _) => Step::If(tests.into_iter().zip(blocks).collect()),
-            (_, Order::Stopping) => pick("sequence", false, blocks),
-            (_, Order::Cycle) => pick("cycle", false, blocks),
-            (_, Order::Shuffle) => pick("shuffle", false, blocks),
-            (_, Order::Once) => pick("first", true, blocks),
-            (_, Order::ShuffleOnce) => pick("random", true, blocks),
-            (_, Order::ShuffleStopping) => {
-                self.take_turn(node, Order::Stopping, branches.len());
-                let turn = Expr::name(&self.counters[&std::ptr::from_ref(node)], Type::Int);
-                let is_early = turn.binary(Op::Less, Expr::Int(branches.len() as i64));
-                let last = blocks.pop().unwrap_or_default();
-                let others = vec![Row { at: self.at, step: pick("shuffle", false, blocks) }];
-                Step::If(vec![(Some(is_early), others), (None, last)])
-            }
-        };
-        self.push(step);
-    }
-
-    /// Moves a sequence's counter on, and gives the condition of each branch.
-    pub fn take_turn(&mut self, node: &Node, order: Order, count: usize) -> Vec<Option<Expr>> {
-        if !self.counters.contains_key(&std::ptr::from_ref(node)) {
-            let name =
-                self.naming.names.fresh(&format!("{}_sequence", self.naming.flows[self.flow]));
-            self.declare(format!("global {name} = 0"));
-            self.counters.insert(node, name);
-        }
-        let name = self.counters[&std::ptr::from_ref(node)].clone();
-        // It stays within bounds, so that `verify` has few states to search.
-        self.code(match order {
-            Order::Cycle => format!("set {name} = {name} % {count} + 1"),
-            _ => format!(
-                "set {name} = min({name} + 1, {})",
-                count + usize::from(order == Order::Once)
-            ),
-        });
-        let test =
-            |turn: usize| Expr::name(&name, Type::Int).binary(Op::Equal, Expr::Int(turn as i64));
-        (1..=count).map(|turn| (turn < count || order == Order::Once).then(|| test(turn))).collect()
     }
 }

@@ -205,16 +205,25 @@ impl Words {
 
     /// The text as a row holds it. A blank at either end is written as a value.
     pub fn spelled(&self, has_markup: bool) -> String {
-        let written = self.spell(escape_fragment, has_markup && self.is_balanced());
-        let inner = written.trim();
+        // Taken off before the rest is escaped, as a break would leave its backslash behind.
+        let mut inner = self.clone();
+        let [before, after] = [Side::Start, Side::End].map(|side| match inner.edge(side) {
+            Some(Part::Plain(words)) => {
+                let kept =
+                    if side == Side::Start { words.trim_start() } else { words.trim_end() }.len();
+                let range =
+                    if side == Side::Start { 0..words.len() - kept } else { kept..words.len() };
+                words.drain(range).collect()
+            }
+            _ => String::new(),
+        });
+        let written = inner.spell(escape_fragment, has_markup && self.is_balanced());
+        let value = |blanks: &str| format!("{{{}}}", quote(blanks));
         if chinwag_syntax::is_blank(&written) {
-            return format!("{{{}}}", quote(&written));
+            return value(&[before, written, after].concat());
         }
-        let (before, after) = written.split_once(inner).unwrap_or_default();
-        let edge = |blanks: &str| {
-            if blanks.is_empty() { String::new() } else { format!("{{{}}}", quote(blanks)) }
-        };
-        guarded([&edge(before), inner, &edge(after)].concat())
+        let [before, after] = [before, after].map(|it| if it.is_empty() { it } else { value(&it) });
+        guarded([before, written, after].concat())
     }
 
     fn spell(&self, escape: fn(&str) -> String, has_markup: bool) -> String {

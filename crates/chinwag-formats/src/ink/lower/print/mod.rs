@@ -266,7 +266,11 @@ impl Printer<'_> {
                 format!("{}: ", speaker.map(|it| speaker_spelling(&it)).unwrap_or_default())
             }
         };
-        let mut out = row(line, Sort::Line, sign + &words.spelled(true));
+        let mut text = words.spelled(true);
+        if say.joins.piece.is_some() && text.starts_with('+') {
+            text.replace_range(..1, r#"{"+"}"#);
+        }
+        let mut out = row(line, Sort::Line, sign + &text);
         out.attributes.extend(runs_on(say));
         self.tagged(&mut out, &say.tags);
         out
