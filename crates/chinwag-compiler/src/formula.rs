@@ -2,23 +2,11 @@
 
 use chinwag::Value;
 use chinwag::view::{At, Binary, Collective, Expr, Exprs, Function, Hole, Origin, Term, Type};
+use chinwag_syntax::Precedence;
 
 /// A damaged story may have expressions of any size.
 const MOST_TERMS: usize = 10_000;
 const DEEPEST: usize = 300;
-
-/// How tightly an expression holds together, loosest first.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Binding {
-    Conditional,
-    Or,
-    And,
-    Not,
-    Comparison,
-    Sum,
-    Product,
-    Atom,
-}
 
 /// An expression in full. `parameters` are those of the function or phrase that holds it.
 pub fn formula(expr: Expr, parameters: &[&str]) -> String {
@@ -49,21 +37,21 @@ struct Speller<'p> {
     depth: usize,
 }
 
-fn sign(operator: Binary) -> (&'static str, Binding) {
+fn sign(operator: Binary) -> (&'static str, Precedence) {
     use Binary::*;
     match operator {
-        Add | AddTags => ("+", Binding::Sum),
-        Subtract | RemoveTags => ("-", Binding::Sum),
-        Multiply => ("*", Binding::Product),
-        Divide => ("/", Binding::Product),
-        Remainder => ("%", Binding::Product),
-        Equal => ("==", Binding::Comparison),
-        NotEqual => ("!=", Binding::Comparison),
-        Less => ("<", Binding::Comparison),
-        LessOrEqual => ("<=", Binding::Comparison),
-        Greater => (">", Binding::Comparison),
-        GreaterOrEqual => (">=", Binding::Comparison),
-        In => ("in", Binding::Comparison),
+        Add | AddTags => ("+", Precedence::Sum),
+        Subtract | RemoveTags => ("-", Precedence::Sum),
+        Multiply => ("*", Precedence::Product),
+        Divide => ("/", Precedence::Product),
+        Remainder => ("%", Precedence::Product),
+        Equal => ("==", Precedence::Comparison),
+        NotEqual => ("!=", Precedence::Comparison),
+        Less => ("<", Precedence::Comparison),
+        LessOrEqual => ("<=", Precedence::Comparison),
+        Greater => (">", Precedence::Comparison),
+        GreaterOrEqual => (">=", Precedence::Comparison),
+        In => ("in", Precedence::Comparison),
     }
 }
 
@@ -74,10 +62,10 @@ fn called(function: impl std::fmt::Debug) -> String {
 
 impl Speller<'_> {
     /// With `is_of_enum`, a text is a variant, and a variant's place stands for the variant.
-    fn spell(&mut self, expr: Expr, is_of_enum: bool) -> (String, Binding) {
+    fn spell(&mut self, expr: Expr, is_of_enum: bool) -> (String, Precedence) {
         self.terms += 1;
         if self.terms > MOST_TERMS || self.depth > DEEPEST {
-            return ("…".into(), Binding::Atom);
+            return ("…".into(), Precedence::Atom);
         }
         self.depth += 1;
         let spelled = self.term(expr, is_of_enum);
@@ -85,7 +73,7 @@ impl Speller<'_> {
         spelled
     }
 
-    fn term(&mut self, expr: Expr, is_of_enum: bool) -> (String, Binding) {
+    fn term(&mut self, expr: Expr, is_of_enum: bool) -> (String, Precedence) {
         use Term::*;
         let atom = match expr.term() {
             Fit { value, .. } | ShownName(value) => return self.spell(value, is_of_enum),
@@ -95,28 +83,25 @@ impl Speller<'_> {
             Collective { function, args, .. } => {
                 return self.collective(function, args, is_of_enum);
             }
-            And(left, right) => return self.infix([left, right], ("and", Binding::And)),
-            Or(left, right) => return self.infix([left, right], ("or", Binding::Or)),
+            And(left, right) => return self.infix([left, right], ("and", Precedence::And)),
+            Or(left, right) => return self.infix([left, right], ("or", Precedence::Or)),
             Binary { operator, left, right } => return self.infix([left, right], sign(operator)),
             Not(inner) => {
                 return (
-                    format!("not {}", self.operand(inner, false, |it| it >= Binding::Not)),
-                    Binding::Not,
+                    format!("not {}", self.operand(inner, false, |it| it >= Precedence::Not)),
+                    Precedence::Not,
                 );
             }
             Conditional { condition, then, otherwise } => {
-                let [condition, then] = [condition, then]
-                    .map(|it| self.operand(it, false, |it| it > Binding::Conditional));
+                let [condition, then] =
+                    [condition, then].map(|it| self.operand(it, false, |it| it > Precedence::If));
                 let otherwise = self.spell(otherwise, false).0;
-                return (
-                    format!("if {condition} then {then} else {otherwise}"),
-                    Binding::Conditional,
-                );
+                return (format!("if {condition} then {then} else {otherwise}"), Precedence::If);
             }
             Constant(Value::Text(text)) if !is_of_enum => format!("{text:?}"),
             Constant(Value::Float(number)) => format!("{number:?}"),
             Read { whose: Some(whose), .. } => {
-                format!("{expr:#} of {}", self.operand(whose, false, |it| it == Binding::Atom))
+                format!("{expr:#} of {}", self.operand(whose, false, |it| it == Precedence::Atom))
             }
             Datum { speaker, key, .. } => format!("{}.{key}", self.spell(speaker, true).0),
             Argument { index, .. } => {
@@ -136,7 +121,7 @@ impl Speller<'_> {
             Constant(_) | Local { .. } | Temp(_) | Section(_) => expr.to_string(),
             Npc | Player | Speaker | Damaged => expr.to_string(),
         };
-        (atom, Binding::Atom)
+        (atom, Precedence::Atom)
     }
 
     fn function(&mut self, function: Function, args: Exprs, is_of_enum: bool) -> String {
@@ -150,18 +135,18 @@ impl Speller<'_> {
         function: Collective,
         args: Exprs,
         is_of_enum: bool,
-    ) -> (String, Binding) {
+    ) -> (String, Precedence) {
         use Collective::*;
         let operator = match (function, &Vec::from_iter(args)[..]) {
             (Shown, &[only]) => return self.spell(only, is_of_enum),
             (Variant, &[only]) => return self.spell(only, true),
             (Place, &[only]) if is_of_enum => return self.spell(only, true),
-            (Place, _) => return (self.call("int", args, true), Binding::Atom),
+            (Place, _) => return (self.call("int", args, true), Precedence::Atom),
             (Add, &[left, right]) => ([left, right], Binary::Add),
             (Remove, &[left, right]) => ([left, right], Binary::Subtract),
             (Within, &[left, right]) => ([left, right], Binary::In),
             (Equal, &[left, right]) => ([left, right], Binary::Equal),
-            _ => return (self.call(&called(function), args, function == Set), Binding::Atom),
+            _ => return (self.call(&called(function), args, function == Set), Precedence::Atom),
         };
         self.infix(operator.0, sign(operator.1))
     }
@@ -169,9 +154,9 @@ impl Speller<'_> {
     fn infix(
         &mut self,
         [left, right]: [Expr; 2],
-        (sign, own): (&str, Binding),
-    ) -> (String, Binding) {
-        let compares = own == Binding::Comparison;
+        (sign, own): (&str, Precedence),
+    ) -> (String, Precedence) {
+        let compares = own == Precedence::Comparison;
         let is_of_enum = compares && (is_place(left) && is_place(right) || is_variant(left));
         let left = self.operand(left, is_of_enum, |it| it > own || it == own && !compares);
         let right = self.operand(right, is_of_enum, |it| it > own);
@@ -182,7 +167,7 @@ impl Speller<'_> {
         &mut self,
         expr: Expr,
         is_of_enum: bool,
-        is_bare: impl Fn(Binding) -> bool,
+        is_bare: impl Fn(Precedence) -> bool,
     ) -> String {
         let (spelled, binding) = self.spell(expr, is_of_enum);
         if is_bare(binding) { spelled } else { format!("({spelled})") }
