@@ -34,6 +34,10 @@ fn survives(folder: &Folder, args: &str, inner: &str, files: &[String]) {
         }
     }
     folder.run(0, args);
+    assert!(contents().iter().zip(&before).all(|(now, old)| now != old), "{args}");
+    // Once any file is stamped, the others get random stamps, so only a whole run can be repeated.
+    files.iter().zip(&before).for_each(|(file, text)| folder.write(file, text));
+    folder.run(0, args);
     assert_eq!(contents(), after);
 }
 
